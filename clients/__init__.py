@@ -1,0 +1,1 @@
+"""The terminal client, the browser client and the Python SDK."""

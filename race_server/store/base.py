@@ -1,0 +1,133 @@
+"""What the server needs from a store: append-only logs, and ordered indexes beside them."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import NamedTuple, Protocol
+
+
+class StoreError(Exception):
+    """The store did not do what was asked. A write that raised this may still have committed.
+
+    The message is one line, fit for an operator, and never holds a password.
+    """
+
+
+class Head(NamedTuple):
+    """Where a log ends.
+
+    After a failover a log can lose its tail and grow back to the same length, so the last entry's
+    random mark is part of the head.
+    """
+
+    length: int
+    mark: int
+
+
+EMPTY = Head(0, 0)
+
+
+class Append(NamedTuple):
+    """Entries to add if `log` still ends at `expected`. With no entries, only that check."""
+
+    log: str
+    expected: Head
+    entries: Sequence[bytes]
+
+
+class Page(NamedTuple):
+    """Consecutive entries, and the head of the log up to the last of them."""
+
+    entries: Sequence[bytes]
+    head: Head
+    more: bool
+
+
+class Conflict(NamedTuple):
+    """Nothing was appended: catch up and decide again.
+
+    `missed` holds what follows the expected head, so that a retry costs one round trip. It is empty
+    when it is only another writer's turn, and None when the log no longer holds that head.
+    """
+
+    missed: Page | None
+
+
+class Row(NamedTuple):
+    """An index entry. Rows are ordered by score, then by member; scores are exact up to 2**53."""
+
+    member: str
+    score: float
+    value: bytes = b""
+
+
+class Store(Protocol):
+    """Every method raises `StoreError` rather than wait long for a store that is away.
+
+    Names of logs and indexes are made by the server from ASCII letters, digits and `:_-`.
+    """
+
+    @property
+    def description(self) -> str:
+        """Which store this is, for the start-up line, without credentials."""
+
+    async def warnings(self) -> list[str]:
+        """Settings of the store that can lose data, a line each."""
+
+    async def check(self) -> None:
+        """Raise unless the store can be written to now."""
+
+    async def close(self) -> None: ...
+
+    async def append(self, appends: Sequence[Append]) -> list[Head | Conflict | StoreError]:
+        """Make each append durable, whole or not at all, and give its new head.
+
+        A log appears once at most. One append's failure leaves the others alone. Writers that
+        keep conflicting on a log take turns, so that none starves.
+        """
+
+    async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
+        """The entries that follow `after`, or None if the log no longer holds that head.
+
+        A log that does not exist is an empty one.
+        """
+
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
+        """Where each log ends; None for one that is damaged."""
+
+    async def delete_log(self, log: str) -> None: ...
+
+    def log_names(self, prefix: str = "") -> AsyncIterator[str]:
+        """Every log whose name starts with `prefix`, once. A scan: never for serving requests."""
+
+    def listen(self, on_hint: Callable[[Sequence[str] | None], None]) -> None:
+        """Report logs that other processes append to; None means that any may have changed.
+
+        Only a hint: one can be lost, and None is sent after every gap.
+        """
+
+    async def put(self, index: str, rows: Sequence[Row]) -> None:
+        """Add or replace rows, all or none."""
+
+    async def remove(self, index: str, members: Sequence[str]) -> None: ...
+
+    async def get(self, index: str, members: Sequence[str]) -> list[Row | None]: ...
+
+    async def rows(
+        self,
+        index: str,
+        *,
+        offset: int = 0,
+        limit: int = 100,
+        descending: bool = False,
+        up_to: float | None = None,
+    ) -> list[Row]:
+        """A page of rows in order, leaving out those with a score above `up_to`."""
+
+    async def rank(self, index: str, member: str) -> int | None:
+        """How many rows come before this member in ascending order."""
+
+    async def count(self, index: str) -> int: ...
+
+    async def delete_index(self, index: str) -> None: ...
+
+    def index_names(self, prefix: str = "") -> AsyncIterator[str]:
+        """Every index whose name starts with `prefix`, once. A scan, like `log_names`."""

@@ -1,0 +1,43 @@
+"""A race on one deal, as pure `decide` and `evolve` over a log of events."""
+
+from engine.race.decide import advance, catch_up, decide
+from engine.race.events import Event, Origin, Standing
+from engine.race.evolve import begin, evolve, fold
+from engine.race.record import RecordError, read_record, verify_record, write_record
+from engine.race.refusal import Refusal
+from engine.race.run import Run, Step
+from engine.race.settings import RaceLimits, Settings
+from engine.race.standings import ranked
+from engine.race.state import Entrant, Race, Seat
+from engine.race.text import clean_text
+from engine.race.timelines import Frame, Timeline, frames, timelines
+
+__all__ = [
+    "Entrant",
+    "Event",
+    "Frame",
+    "Origin",
+    "Race",
+    "RaceLimits",
+    "RecordError",
+    "Refusal",
+    "Run",
+    "Seat",
+    "Settings",
+    "Standing",
+    "Step",
+    "Timeline",
+    "advance",
+    "begin",
+    "catch_up",
+    "clean_text",
+    "decide",
+    "evolve",
+    "fold",
+    "frames",
+    "ranked",
+    "read_record",
+    "timelines",
+    "verify_record",
+    "write_record",
+]

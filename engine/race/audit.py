@@ -1,0 +1,106 @@
+"""Checking that a log is one that the rules could have written."""
+
+import sys
+
+from engine.game import NotationError, normalise_seed
+from engine.race import commands as cmd
+from engine.race import events as ev
+from engine.race.deadlines import due_event
+from engine.race.decide import decide
+from engine.race.evolve import begin, evolve
+from engine.race.refusal import Refusal
+from engine.race.settings import RaceLimits
+from engine.race.state import Race
+
+# Limits are a server's own choice, so they are no part of what makes a log right.
+_NO_LIMITS = RaceLimits(*[sys.maxsize] * len(RaceLimits._fields))
+
+
+def audited(race: Race | None, event: ev.Event) -> Race:
+    """The state after `event`; raises `ValueError` with the reason if it can't have happened."""
+    try:
+        if race is None:
+            return _begin(event)
+        expected = _expected(race, event)
+    except (Refusal, NotationError) as error:
+        raise ValueError(str(error)) from None
+    if event != expected:
+        if isinstance(event, ev.Finished) and isinstance(expected, ev.Finished):
+            raise ValueError("the standings or the end do not follow from the moves")
+        raise ValueError("this event can't happen at this point of the match")
+    return evolve(race, event)
+
+
+def _begin(event: ev.Event) -> Race:
+    if not isinstance(event, ev.Created):
+        raise ValueError("the first event must be the creation of the match")
+    if event.seed != normalise_seed(event.seed):
+        raise ValueError("the seed is not in its normal form")
+    event.settings.checked()
+    return begin(event)
+
+
+def _expected(race: Race, event: ev.Event) -> ev.Event | None:
+    if event.at < race.at:
+        raise ValueError("its time runs backward")
+    if race.due is not None and race.due <= event.at:
+        return due_event(race)
+    command = _cause(race, event)
+    events = decide(race, command, event.at, _NO_LIMITS) if command else []
+    return events[-1] if events else None
+
+
+def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
+    """The command that gives this event, where it was not due by itself."""
+    host = race.table.host
+    match event:
+        case ev.Solved():
+            return cmd.RecordPar(event.proven, event.par)
+        case ev.SettingsChanged():
+            return cmd.ChangeSettings(host, event.settings._asdict())
+        case ev.Locked():
+            return cmd.Lock(host, event.locked)
+        case ev.HostChanged():
+            return cmd.HandOver(host, event.host)
+        case ev.Joined() if event.script is None:
+            return cmd.Join(event.player, event.name, event.kind)
+        case ev.Joined(script=tuple(script)):
+            return cmd.AddScripted(host, event.player, event.name, event.kind, event.level, script)
+        case ev.Connected():
+            return cmd.Connect(event.player, event.session)
+        case ev.Disconnected():
+            return cmd.Disconnect(event.player, event.session)
+        case ev.Readied():
+            return cmd.Ready(event.player, event.ready)
+        case ev.CountingDown():
+            return cmd.Start(host)
+        case ev.Said():
+            return cmd.Say(event.player, event.name, event.text, event.key)
+        case ev.Finished():
+            return cmd.End(host)
+        case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
+            return _cause_at_seat(race, event)
+    return None
+
+
+def _cause_at_seat(
+    race: Race, event: ev.Renamed | ev.Left | ev.Moved | ev.Undone | ev.Resigned
+) -> cmd.Command | None:
+    if event.seat not in race.seats:
+        raise ValueError("nobody has that seat")
+    seat = race.seats[event.seat]
+    player = seat.who.player
+    if isinstance(event, ev.Left) and event.kicked:
+        return cmd.Kick(race.table.host, player)
+    if seat.who.script is not None:
+        return None
+    match event:
+        case ev.Renamed():
+            return cmd.Join(player, event.name)
+        case ev.Left():
+            return cmd.Leave(player)
+        case ev.Moved():
+            return cmd.Play(player, seat.run.n + 1, event.moves, event.auto)
+        case ev.Undone():
+            return cmd.Undo(player, seat.run.n + 1)
+    return cmd.Resign(player)

@@ -1,0 +1,127 @@
+"""What can be asked of a match. `player` is always the one who asks."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from engine.game import Move
+from engine.race.events import Kind
+from engine.race.run import Step
+
+
+class Join(NamedTuple):
+    player: str
+    name: str
+    kind: Kind = "person"
+
+
+class AddScripted(NamedTuple):
+    """Seat a bot, a ghost or a game played elsewhere. `newcomer` is its player id."""
+
+    player: str
+    newcomer: str
+    name: str
+    kind: Kind
+    level: int | None
+    script: tuple[Step, ...]
+
+
+class Leave(NamedTuple):
+    player: str
+
+
+class Connect(NamedTuple):
+    player: str
+    session: str
+
+
+class Disconnect(NamedTuple):
+    player: str
+    session: str
+
+
+class Ready(NamedTuple):
+    player: str
+    ready: bool = True
+
+
+class Start(NamedTuple):
+    player: str
+
+
+class ChangeSettings(NamedTuple):
+    player: str
+    changes: Mapping[str, Any]
+
+
+class Lock(NamedTuple):
+    player: str
+    locked: bool = True
+
+
+class Kick(NamedTuple):
+    player: str
+    other: str
+
+
+class HandOver(NamedTuple):
+    player: str
+    other: str
+
+
+class End(NamedTuple):
+    player: str
+
+
+class Play(NamedTuple):
+    player: str
+    n: int
+    moves: tuple[Move, ...]
+    auto: bool = False
+
+
+class Undo(NamedTuple):
+    player: str
+    n: int
+
+
+class Resign(NamedTuple):
+    player: str
+
+
+class Say(NamedTuple):
+    player: str
+    name: str
+    text: str
+    key: str | None = None
+
+
+class Rematch(NamedTuple):
+    player: str
+    next: str
+
+
+class RecordPar(NamedTuple):
+    proven: bool | None
+    par: int | None
+
+
+Command = (
+    Join
+    | AddScripted
+    | Leave
+    | Connect
+    | Disconnect
+    | Ready
+    | Start
+    | ChangeSettings
+    | Lock
+    | Kick
+    | HandOver
+    | End
+    | Play
+    | Undo
+    | Resign
+    | Say
+    | Rematch
+    | RecordPar
+)

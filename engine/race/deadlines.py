@@ -1,0 +1,129 @@
+"""What happens by itself: the start, the end, a new host, and the moves of bots and ghosts."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from engine.race.events import CountingDown, Event, HostChanged, Moved, Resigned, Started, Undone
+from engine.race.run import RESIGN, UNDO, Step, read_gesture
+from engine.race.settings import milliseconds
+from engine.race.standings import finish
+from engine.race.state import Race, Seat
+
+HOST_ABSENCE = 60_000
+LOBBY_LIFE = 3_600_000
+# How long a script that has run out looks at the board before it resigns.
+_GIVING_UP = 5_000
+_AT_ONCE = 0
+
+
+class Deadline(NamedTuple):
+    at: int
+    make_event: Callable[[int], Event]
+
+
+def due_at(race: Race) -> int | None:
+    deadline = _earliest(race)
+    if deadline is None:
+        return None
+    return _AT_ONCE if _only_scripts_remain(race) else deadline.at
+
+
+def due_event(race: Race) -> Event:
+    """The event that `race.due` stands for, at its own time however late it is asked for."""
+    deadline = _earliest(race)
+    assert deadline is not None
+    return deadline.make_event(max(deadline.at, race.at))
+
+
+def successor(race: Race) -> str | None:
+    """Who is host if the host goes: the connected player who joined first, a person if any."""
+    table = race.table
+    present = [
+        seat.who
+        for seat in race.seats.values()
+        if seat.who.player != table.host and seat.who.player in table.sessions
+    ]
+    return min(present, key=lambda who: who.kind != "person").player if present else None
+
+
+def _earliest(race: Race) -> Deadline | None:
+    return min(_deadlines(race), key=lambda deadline: deadline.at, default=None)
+
+
+def _deadlines(race: Race) -> Iterator[Deadline]:
+    table = race.table
+    if table.phase == "finished":
+        return
+    if table.phase == "lobby":
+        yield from _lobby_deadlines(race)
+    elif table.phase == "countdown":
+        assert table.starts_at is not None
+        yield Deadline(table.starts_at, Started)
+    else:
+        yield from _racing_deadlines(race)
+    if table.host_away_since is not None and (host := successor(race)):
+        yield Deadline(table.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
+
+
+def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
+    table = race.table
+    if (
+        len(race.seats) >= 2
+        and table.host in table.ready
+        and all(
+            seat.who.script is not None or seat.who.player in table.ready
+            for seat in race.seats.values()
+        )
+    ):
+        yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
+    if table.deserted_since is not None:
+        yield Deadline(table.deserted_since + LOBBY_LIFE, lambda at: finish(race, at, "expired"))
+
+
+def count_down(race: Race, at: int) -> CountingDown:
+    return CountingDown(at, at + milliseconds(race.table.settings.countdown))
+
+
+def _racing_deadlines(race: Race) -> Iterator[Deadline]:
+    table = race.table
+    assert table.starts_at is not None and table.ends_at is not None
+    if all(seat.status != "racing" for seat in race.seats.values()):
+        yield Deadline(_AT_ONCE, lambda at: finish(race, at, "done"))
+    cut_short = table.ends_at < table.starts_at + milliseconds(table.settings.time_limit)
+    yield Deadline(
+        table.ends_at, lambda at: finish(race, at, "grace" if cut_short else "time_limit")
+    )
+    for number in table.scripted:
+        if (seat := race.seats[number]).status == "racing":
+            yield _scripted_deadline(seat, table.starts_at)
+
+
+def _scripted_deadline(seat: Seat, starts_at: int) -> Deadline:
+    after, text = _next_step(seat)
+
+    def make_event(at: int) -> Event:
+        if text == RESIGN:
+            return Resigned(at, seat.number)
+        if text == UNDO:
+            return Undone(at, seat.number)
+        return Moved(at, seat.number, *read_gesture(text))
+
+    return Deadline(starts_at + after, make_event)
+
+
+def _next_step(seat: Seat) -> Step:
+    script = seat.who.script or ()
+    if seat.run.n < len(script):
+        return script[seat.run.n]
+    return (script[-1][0] if script else 0) + _GIVING_UP, RESIGN
+
+
+def _only_scripts_remain(race: Race) -> bool:
+    """Once every live player is done nobody should wait, so scripts play out ahead of time."""
+    return (
+        race.table.phase == "racing"
+        and len(race.seats) > len(race.table.scripted)
+        and all(
+            seat.who.script is not None or seat.status != "racing" for seat in race.seats.values()
+        )
+    )

@@ -1,0 +1,117 @@
+"""Deciding what only the host may do."""
+
+from engine.game import IllegalMove, NotationError
+from engine.race import commands as cmd
+from engine.race import events as ev
+from engine.race.deadlines import count_down
+from engine.race.refusal import Refusal
+from engine.race.run import Run
+from engine.race.settings import RaceLimits
+from engine.race.standings import finish
+from engine.race.state import Race, Seat
+
+
+def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:
+    require_host(race, command.player)
+    if race.table.starts_at is not None:
+        return []
+    require_open(race)
+    if not race.seats:
+        raise Refusal("wrong_phase", "nobody has joined yet")
+    return [count_down(race, at)]
+
+
+def change_settings(
+    race: Race, command: cmd.ChangeSettings, at: int, _: RaceLimits
+) -> list[ev.Event]:
+    require_host_in_lobby(race, command.player)
+    settings = race.table.settings._replace(**command.changes).checked()
+    return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
+
+
+def add_scripted(
+    race: Race, command: cmd.AddScripted, at: int, limits: RaceLimits
+) -> list[ev.Event]:
+    table = race.table
+    require_host(race, command.player)
+    if command.newcomer in table.seat_numbers or command.newcomer in table.banned:
+        return []
+    require_host_in_lobby(race, command.player)
+    require_free_seat(race, limits)
+    if len(table.scripted) >= limits.scripted_players:
+        raise Refusal("limit", f"a race takes {limits.scripted_players} bots and ghosts at most")
+    if len(command.script) > limits.seat_actions + 1:
+        raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
+    # A script is checked whole here, so that playing it later can never fail.
+    try:
+        Run.from_steps(table.deal, command.script)
+    except IllegalMove as error:
+        raise Refusal("illegal_move", str(error)) from None
+    except NotationError as error:
+        raise Refusal("bad_request", str(error)) from None
+    who = command.newcomer, command.name, command.kind, command.level, command.script
+    return [ev.Joined(at, table.seats_given, *who)]
+
+
+def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event]:
+    require_host(race, command.player)
+    if command.locked == race.table.locked:
+        return []
+    require_open(race)
+    return [ev.Locked(at, command.locked)]
+
+
+def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event]:
+    require_host(race, command.player)
+    if command.other in race.table.banned:
+        return []
+    require_open(race)
+    if command.other == command.player:
+        raise Refusal("bad_request", "to go yourself, leave the race")
+    seat = _seat(race, command.other)
+    if seat.status == "finished":
+        raise Refusal("wrong_phase", "that player has finished, and the result stands")
+    return [ev.Left(at, seat.number, kicked=True)]
+
+
+def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list[ev.Event]:
+    if command.other == race.table.host:
+        return []
+    require_host(race, command.player)
+    require_open(race)
+    if _seat(race, command.other).who.script is not None or command.other in race.table.banned:
+        raise Refusal("bad_request", "that player can't be host")
+    return [ev.HostChanged(at, command.other)]
+
+
+def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
+    require_host(race, command.player)
+    return [] if race.table.finish else [finish(race, at, "host")]
+
+
+def require_host(race: Race, player: str) -> None:
+    if player != race.table.host:
+        raise Refusal("forbidden", "only the host can do that")
+
+
+def require_host_in_lobby(race: Race, player: str) -> None:
+    require_host(race, player)
+    if race.table.phase != "lobby":
+        raise Refusal("wrong_phase", "that can only be done in the lobby")
+
+
+def require_open(race: Race) -> None:
+    if race.table.finish:
+        raise Refusal("wrong_phase", "the race is over")
+
+
+def require_free_seat(race: Race, limits: RaceLimits) -> None:
+    if len(race.seats) >= limits.players:
+        raise Refusal("limit", f"the race is full: it takes {limits.players} players")
+
+
+def _seat(race: Race, player: str) -> Seat:
+    seat = race.seat_of(player)
+    if seat is None:
+        raise Refusal("not_found", "that player is not in this race")
+    return seat

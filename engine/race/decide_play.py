@@ -1,0 +1,83 @@
+"""Deciding a seat's own actions: moves, undos and resigning."""
+
+from engine.game import DRAW, IllegalMove
+from engine.race.commands import Play, Resign, Undo
+from engine.race.events import Event, Moved, Resigned, Undone
+from engine.race.refusal import Refusal
+from engine.race.run import Gesture
+from engine.race.settings import RaceLimits
+from engine.race.state import Race, Seat
+
+
+def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
+    player, n, moves, auto = command
+    if not moves:
+        raise Refusal("bad_request", "a gesture needs at least one move")
+    if len(moves) > limits.gesture_moves:
+        raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
+    if DRAW in moves[:-1]:
+        raise Refusal("bad_request", "a draw can only be the last move of a gesture")
+    seat = race.own_seat(player)
+    if _is_repeat(seat, n, moves, auto):
+        return []
+    _require_next_action(race, seat, n, limits)
+    try:
+        board = race.table.deal.play_all(seat.run.board, moves[:-1])
+    except IllegalMove as error:
+        raise Refusal("illegal_move", str(error)) from None
+    if reason := board.refusal(moves[-1]):
+        raise Refusal("illegal_move", reason)
+    return [Moved(at, seat.number, moves, auto)]
+
+
+def undo(race: Race, command: Undo, at: int, limits: RaceLimits) -> list[Event]:
+    seat = race.own_seat(command.player)
+    if _is_repeat(seat, command.n, (), auto=False):
+        return []
+    _require_next_action(race, seat, command.n, limits)
+    if refusal := undo_refusal(race, seat):
+        raise refusal
+    return [Undone(at, seat.number)]
+
+
+def resign(race: Race, command: Resign, at: int, _: RaceLimits) -> list[Event]:
+    seat = race.own_seat(command.player)
+    if seat.status == "resigned":
+        return []
+    _require_racing(race, seat)
+    return [Resigned(at, seat.number)]
+
+
+def undo_refusal(race: Race, seat: Seat) -> Refusal | None:
+    policy, gestures = race.table.settings.undo, seat.run.gestures
+    if policy == "off":
+        return Refusal("forbidden", "undo is off in this race")
+    if not gestures:
+        return Refusal("illegal_move", "there is nothing to undo")
+    if policy == "safe" and DRAW in gestures.last:
+        return Refusal("forbidden", "a draw can't be undone in this race")
+    return None
+
+
+def _is_repeat(seat: Seat, n: int, moves: Gesture, auto: bool) -> bool:
+    if not 1 <= n <= seat.run.n:
+        return False
+    stored = seat.run.actions[n - 1]
+    return stored.moves == moves and stored.auto == auto
+
+
+def _require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> None:
+    if n != seat.run.n + 1 and race.table.started:
+        raise Refusal("out_of_order", f"the next action is number {seat.run.n + 1}")
+    _require_racing(race, seat)
+    if n > limits.seat_actions:
+        raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
+
+
+def _require_racing(race: Race, seat: Seat) -> None:
+    phase = race.table.phase
+    if phase != "racing":
+        over = phase == "finished"
+        raise Refusal("wrong_phase", "the race is over" if over else "the race has not started")
+    if seat.status != "racing":
+        raise Refusal("wrong_phase", f"you have {seat.status}")

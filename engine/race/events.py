@@ -1,0 +1,219 @@
+"""What can happen in a match. These are stored, so a field is never renamed or reordered."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from engine.game import Move
+from engine.race.run import Step
+from engine.race.settings import Settings
+
+Kind = Literal["person", "bot", "ghost"]
+Status = Literal["racing", "finished", "resigned", "timed_out"]
+Reason = Literal["done", "time_limit", "grace", "host", "expired"]
+
+
+class Origin(NamedTuple):
+    """Why a match exists. `ref` names the raced match, the day or the series."""
+
+    kind: Literal["race", "ghost", "practice", "daily", "series", "quick"] = "race"
+    ref: str | None = None
+
+
+class Standing(NamedTuple):
+    player: str
+    name: str
+    status: Status
+    place: int
+    home: int
+    moves: int
+    time: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Created:
+    at: int
+    match: str
+    host: str
+    seed: str
+    settings: Settings
+    origin: Origin
+    seed_chosen: bool
+    proven: bool | None
+    par: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Solved:
+    at: int
+    proven: bool | None
+    par: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsChanged:
+    at: int
+    settings: Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    at: int
+    locked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class HostChanged:
+    at: int
+    host: str
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    at: int
+    seat: int
+    player: str
+    name: str
+    kind: Kind
+    level: int | None
+    script: tuple[Step, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Renamed:
+    at: int
+    seat: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Left:
+    at: int
+    seat: int
+    kicked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Connected:
+    at: int
+    player: str
+    session: str
+
+
+@dataclass(frozen=True, slots=True)
+class Disconnected:
+    at: int
+    player: str
+    session: str
+
+
+@dataclass(frozen=True, slots=True)
+class Readied:
+    at: int
+    player: str
+    ready: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CountingDown:
+    at: int
+    starts_at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    at: int
+    seat: int
+    moves: tuple[Move, ...]
+    auto: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    at: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Resigned:
+    at: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    at: int
+    player: str
+    name: str
+    text: str
+    key: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    at: int
+    reason: Reason
+    standings: tuple[Standing, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rematched:
+    at: int
+    next: str
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    at: int
+
+
+Event = (
+    Created
+    | Solved
+    | SettingsChanged
+    | Locked
+    | HostChanged
+    | Joined
+    | Renamed
+    | Left
+    | Connected
+    | Disconnected
+    | Readied
+    | CountingDown
+    | Started
+    | Moved
+    | Undone
+    | Resigned
+    | Said
+    | Finished
+    | Rematched
+    | Imported
+)
+
+# The record holds the name and the store the position, so new types go at the end.
+EVENT_TYPES: dict[str, type[Event]] = {
+    "created": Created,
+    "solved": Solved,
+    "settings_changed": SettingsChanged,
+    "locked": Locked,
+    "host_changed": HostChanged,
+    "joined": Joined,
+    "renamed": Renamed,
+    "left": Left,
+    "connected": Connected,
+    "disconnected": Disconnected,
+    "readied": Readied,
+    "counting_down": CountingDown,
+    "started": Started,
+    "moved": Moved,
+    "undone": Undone,
+    "resigned": Resigned,
+    "said": Said,
+    "finished": Finished,
+    "rematched": Rematched,
+    "imported": Imported,
+}

@@ -1,0 +1,189 @@
+"""From a match and an event to the next state. Events are facts: nothing is refused here."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from engine.game import deal
+from engine.race import events as ev
+from engine.race.deadlines import due_at
+from engine.race.history import History
+from engine.race.run import Run
+from engine.race.settings import milliseconds
+from engine.race.state import Entrant, Race, Seat, Table
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def begin(created: ev.Created) -> Race:
+    """The state after a match's first event."""
+    table = Table(
+        match=created.match,
+        deal=deal(created.seed),
+        settings=created.settings,
+        origin=created.origin,
+        seed_chosen=created.seed_chosen,
+        proven=created.proven,
+        par=created.par,
+        created_at=created.at,
+        host=created.host,
+        host_away_since=created.at,
+        deserted_since=created.at,
+        seat_numbers={},
+        sessions={},
+        chat=History(),
+    )
+    return _with_due(Race(table, {}, created.at, 1, None))
+
+
+def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
+    """The state after `events`, which start a log or follow `race`."""
+    for event in events:
+        if race is not None:
+            race = evolve(race, event)
+        elif isinstance(event, ev.Created):
+            race = begin(event)
+        else:
+            raise ValueError("the log does not start with the creation of a match")
+    return race
+
+
+def evolve(race: Race, event: ev.Event) -> Race:
+    if isinstance(event, ev.Moved | ev.Undone):
+        return _act(race, event)
+    changed = _change(race, event)._replace(at=event.at, length=race.length + 1)
+    return _with_due(_with_absences(changed))
+
+
+def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
+    table, seat = race.table, race.seats[event.seat]
+    elapsed = event.at - (table.starts_at or 0)
+    if isinstance(event, ev.Moved):
+        run = seat.run.play(event.moves, event.auto, at=elapsed)
+    else:
+        run = seat.run.undo(elapsed)
+    home, firsts = run.board.home, seat.firsts
+    if home >= len(firsts):
+        firsts += (race.length,) * (home + 1 - len(firsts))
+    done = home >= table.settings.goal
+    seats = dict(race.seats)
+    seats[event.seat] = Seat(event.seat, seat.who, run, "finished" if done else "racing", firsts)
+    if done and seat.who.kind == "person" and table.settings.grace is not None:
+        assert table.ends_at is not None
+        ends_at = min(table.ends_at, event.at + milliseconds(table.settings.grace))
+        table = table._replace(ends_at=ends_at)
+    race = Race(table, seats, event.at, race.length + 1, race.due)
+    # An ordinary move changes no deadline, and is by far the commonest event.
+    return _with_due(race) if done or seat.who.script is not None else race
+
+
+def _change(race: Race, event: ev.Event) -> Race:
+    table = race.table
+    match event:
+        case ev.Solved():
+            return _with_table(race, proven=event.proven, par=event.par)
+        case ev.SettingsChanged():
+            return _with_table(race, settings=event.settings)
+        case ev.Locked():
+            return _with_table(race, locked=event.locked)
+        case ev.HostChanged():
+            return _with_table(race, host=event.host, host_away_since=None)
+        case ev.Joined():
+            return _seat_newcomer(race, event)
+        case ev.Renamed():
+            seat = race.seats[event.seat]
+            return _with_seat(race, seat._replace(who=seat.who._replace(name=event.name)))
+        case ev.Left():
+            return _remove(race, event)
+        case ev.Connected():
+            return _with_table(race, sessions={**table.sessions, event.player: event.session})
+        case ev.Disconnected():
+            return _with_table(race, sessions=_without(table.sessions, event.player))
+        case ev.Readied():
+            others = table.ready - {event.player}
+            return _with_table(race, ready=others | {event.player} if event.ready else others)
+        case ev.CountingDown():
+            return _with_table(race, phase="countdown", starts_at=event.starts_at)
+        case ev.Started():
+            ends_at = event.at + milliseconds(table.settings.time_limit)
+            return _with_table(
+                race, phase="racing", started=True, starts_at=event.at, ends_at=ends_at
+            )
+        case ev.Resigned():
+            return _with_seat(race, race.seats[event.seat]._replace(status="resigned"))
+        case ev.Said():
+            return _with_table(race, chat=table.chat.add(event))
+        case ev.Finished():
+            seats = {
+                number: seat._replace(status="timed_out") if seat.status == "racing" else seat
+                for number, seat in race.seats.items()
+            }
+            return _with_table(race._replace(seats=seats), phase="finished", finish=event)
+        case ev.Rematched():
+            return _with_table(race, rematch=event.next)
+        case ev.Imported():
+            return _with_table(race, imported=True)
+    raise ValueError("a match is created only once")
+
+
+def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
+    table = race.table
+    who = Entrant(event.player, event.name, event.kind, event.level, event.script)
+    run = Run.start(table.deal)
+    seat = Seat(event.seat, who, run, "racing", (race.length,) * (run.board.home + 1))
+    return _with_table(
+        _with_seat(race, seat),
+        seat_numbers={**table.seat_numbers, event.player: event.seat},
+        seats_given=event.seat + 1,
+        scripted=table.scripted if event.script is None else (*table.scripted, event.seat),
+    )
+
+
+def _remove(race: Race, event: ev.Left) -> Race:
+    table, seat = race.table, race.seats[event.seat]
+    player = seat.who.player
+    if event.kicked:
+        race = _with_table(
+            race, banned=table.banned | {player}, sessions=_without(table.sessions, player)
+        )
+    if table.started:
+        return _with_seat(race, seat._replace(status="resigned"))
+    return _with_table(
+        race._replace(seats=_without(race.seats, event.seat)),
+        seat_numbers=_without(table.seat_numbers, player),
+        scripted=tuple(number for number in table.scripted if number != event.seat),
+        ready=table.ready - {player},
+    )
+
+
+def _with_absences(race: Race) -> Race:
+    """Note since when the host, and since when every player, has been away."""
+    table = race.table
+
+    def since(present: bool, earlier: int | None) -> int | None:
+        return None if present else race.at if earlier is None else earlier
+
+    anyone = any(player in table.seat_numbers for player in table.sessions)
+    return _with_table(
+        race,
+        host_away_since=since(table.host in table.sessions, table.host_away_since),
+        deserted_since=since(anyone, table.deserted_since),
+    )
+
+
+def _with_due(race: Race) -> Race:
+    return race._replace(due=due_at(race))
+
+
+def _with_table(race: Race, **changes: Any) -> Race:
+    return race._replace(table=race.table._replace(**changes))
+
+
+def _with_seat(race: Race, seat: Seat) -> Race:
+    return race._replace(seats={**race.seats, seat.number: seat})
+
+
+def _without(mapping: Mapping[Key, Value], key: Key) -> dict[Key, Value]:
+    rest = dict(mapping)
+    rest.pop(key, None)
+    return rest

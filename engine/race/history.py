@@ -1,0 +1,46 @@
+"""An immutable sequence that is as cheap to extend when it is long as when it is short."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_CHUNK = 32
+
+
+@dataclass(slots=True)
+class History(Generic[T]):
+    """Full chunks are shared between versions, so `add` copies only the last few items."""
+
+    _chunks: tuple[tuple[T, ...], ...] = ()
+    _tail: tuple[T, ...] = ()
+
+    def add(self, item: T) -> "History[T]":
+        if len(self._tail) < _CHUNK:
+            return History(self._chunks, (*self._tail, item))
+        return History((*self._chunks, self._tail), (item,))
+
+    def without_last(self) -> "History[T]":
+        if len(self._tail) > 1 or not self._chunks:
+            return History(self._chunks, self._tail[:-1])
+        return History(self._chunks[:-1], self._chunks[-1])
+
+    @property
+    def last(self) -> T:
+        return self._tail[-1]
+
+    def since(self, start: int) -> list[T]:
+        """The items from position `start` on."""
+        return [self[position] for position in range(start, len(self))]
+
+    def __getitem__(self, position: int) -> T:
+        chunk, offset = divmod(position, _CHUNK)
+        return (self._tail if chunk == len(self._chunks) else self._chunks[chunk])[offset]
+
+    def __iter__(self) -> Iterator[T]:
+        return chain(*self._chunks, self._tail)
+
+    def __len__(self) -> int:
+        return len(self._chunks) * _CHUNK + len(self._tail)

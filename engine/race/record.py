@@ -1,0 +1,138 @@
+"""A finished match as JSON Lines: a header, then its events, each line chained to the last."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from engine.game import commitment
+from engine.game.dealing import RULES_VERSION
+from engine.race.audit import audited
+from engine.race.events import EVENT_TYPES, Created, Event, Finished
+from engine.race.plain import from_plain, to_plain
+from engine.race.state import Race
+
+RECORD_FORMAT = "skippy-record"
+RECORD_VERSION = 1
+
+_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+
+
+class RecordError(ValueError):
+    """A record that is foreign, cut off or changed. `line` counts from 1."""
+
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(line, reason)
+        self.line = line
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.reason}"
+
+
+def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
+    """The lines for `events`, up to the finish, and the `check` that the next lines follow."""
+    lines = []
+    for event in events:
+        headers = [_header(event)] if isinstance(event, Created) else []
+        for fields in (*headers, _fields(event)):
+            check = _check(check, fields)
+            lines.append(json.dumps({**fields, "check": check}, separators=(",", ":")) + "\n")
+        if isinstance(event, Finished):
+            break
+    return "".join(lines), check
+
+
+def read_record(text: str) -> Race:
+    """Verify a record and give its finished match; raises `RecordError`."""
+    return verify_record(text)[0]
+
+
+def verify_record(text: str) -> tuple[Race, list[Event]]:
+    """Check the seed against its commitment, every event against the rules, and the standings."""
+    lines = _numbered_lines(text)
+    number, header = _read_header(next(lines, (1, "")))
+    check = _checked("", header, {name: header[name] for name in header if name != "check"}, number)
+    race: Race | None = None
+    events: list[Event] = []
+    for number, line in lines:
+        if race and race.table.finish:
+            raise RecordError(number, "there is more after the end of the match")
+        fields = _read_line(number, line)
+        try:
+            event = _read_event(fields)
+            race = audited(race, event)
+        except ValueError as error:
+            raise RecordError(number, str(error)) from None
+        if isinstance(event, Created):
+            if commitment(event.seed) != header.get("commitment"):
+                raise RecordError(number, "the seed does not match its commitment")
+            if event.match != header.get("match"):
+                raise RecordError(number, "the header names another match")
+        check = _checked(check, fields, _fields(event), number)
+        events.append(event)
+    if race is None or race.table.finish is None:
+        raise RecordError(number, "the record is cut off: it ends before the match does")
+    return race, events
+
+
+def _header(created: Created) -> dict[str, Any]:
+    return {
+        "format": RECORD_FORMAT,
+        "version": RECORD_VERSION,
+        "rules": RULES_VERSION,
+        "match": created.match,
+        "commitment": commitment(created.seed),
+    }
+
+
+def _fields(event: Event) -> dict[str, Any]:
+    return {"type": _TYPE_NAMES[type(event)], **to_plain(event)}
+
+
+def _check(previous: str, fields: dict[str, Any]) -> str:
+    canonical = json.dumps(fields, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256((previous + canonical).encode()).hexdigest()[:8]
+
+
+def _checked(previous: str, written: dict[str, Any], fields: dict[str, Any], number: int) -> str:
+    check = _check(previous, fields)
+    if written.get("check") != check:
+        raise RecordError(number, "this line was changed, or the one before it is missing")
+    return check
+
+
+def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    # Not splitlines(): it also splits at characters that JSON allows inside a string.
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _read_header(first: tuple[int, str]) -> tuple[int, dict[str, Any]]:
+    number, line = first
+    if not line:
+        raise RecordError(number, "the file is empty")
+    header = _read_line(number, line) if RECORD_FORMAT in line else {}
+    if header.get("format") != RECORD_FORMAT:
+        raise RecordError(number, "this is not a Skippy Race record")
+    if (header.get("version"), header.get("rules")) != (RECORD_VERSION, RULES_VERSION):
+        raise RecordError(number, "this record needs a newer version of Skippy Race")
+    return number, header
+
+
+def _read_line(number: int, line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise RecordError(number, "this line is cut off or damaged: it is no whole JSON object")
+    return fields
+
+
+def _read_event(fields: dict[str, Any]) -> Event:
+    name = fields.get("type")
+    if not isinstance(name, str) or name not in EVENT_TYPES:
+        raise ValueError("this is no known type of event")
+    event: Event = from_plain(EVENT_TYPES[name], fields)
+    return event

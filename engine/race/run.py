@@ -1,0 +1,114 @@
+"""One player's game: the board, what can be undone, and when each action was taken."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.game import DRAW, Board, Card, Deal, IllegalMove, Move, NotationError
+from engine.race.history import History
+
+Gesture = tuple[Move, ...]
+
+# Milliseconds since the start, and `t1-t2 s-w`, `+t3-f1` (added by autoplay), `undo` or `resign`.
+Step = tuple[int, str]
+UNDO = "undo"
+RESIGN = "resign"
+
+
+class Action(NamedTuple):
+    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to."""
+
+    at: int
+    moves: Gesture
+    auto: bool
+    drawn: Card | None
+    home: int
+    undone_to: Board | None
+
+    @property
+    def step(self) -> Step:
+        text = "+" * self.auto + " ".join(map(str, self.moves))
+        return self.at, text or UNDO
+
+
+class Run(NamedTuple):
+    """Immutable. `n` counts actions, `moves` card moves and draws, undone ones included.
+
+    Times are milliseconds since the start.
+    """
+
+    deal: Deal
+    board: Board
+    gestures: History[Gesture]
+    actions: History[Action]
+    n: int
+    moves: int
+
+    @staticmethod
+    def start(deal: Deal) -> "Run":
+        return Run(deal, deal.board, History(), History(), 0, 0)
+
+    @staticmethod
+    def from_steps(deal: Deal, steps: Iterable[Step]) -> "Run":
+        """Play `steps`; raises `IllegalMove` or `NotationError`, naming the step."""
+        run, previous = Run.start(deal), 0
+        for number, (at, text) in enumerate(steps, 1):
+            try:
+                if at < previous:
+                    raise NotationError("its time runs backward")
+                if text == RESIGN:
+                    break
+                run = run.undo(at) if text == UNDO else run.play(*read_gesture(text), at=at)
+            except (IllegalMove, NotationError) as error:
+                raise type(error)(f"step {number}: {error}") from None
+            previous = at
+        return run
+
+    def steps(self) -> list[Step]:
+        return [action.step for action in self.actions]
+
+    def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
+        """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
+        gesture = tuple(moves)
+        board = self.deal.play_all(self.board, gesture)
+        drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
+        if auto and self.gestures:
+            gestures = self.gestures.without_last().add(self.gestures.last + gesture)
+        else:
+            gestures = self.gestures.add(gesture)
+        actions = self.actions.add(Action(at, gesture, auto, drawn, board.home, None))
+        return Run(self.deal, board, gestures, actions, self.n + 1, self.moves + len(gesture))
+
+    def undo(self, at: int = 0) -> "Run":
+        if not self.gestures:
+            raise IllegalMove("there is nothing to undo")
+        board = self.board
+        for move in reversed(self.gestures.last):
+            board = board.take_back(move)
+        actions = self.actions.add(Action(at, (), False, None, board.home, board))
+        return Run(self.deal, board, self.gestures.without_last(), actions, self.n + 1, self.moves)
+
+    def boards(self) -> Iterable[Board]:
+        """The opening board, then the board after each action."""
+        board = self.deal.board
+        yield board
+        for action in self.actions:
+            board = action.undone_to or self.deal.play_all(board, action.moves)
+            yield board
+
+    def pace(self, n: int | None = None) -> list[tuple[int, int]]:
+        """The time and the cards home at each change, over the first `n` actions or all."""
+        points = [(0, self.deal.board.home)]
+        for _, action in zip(range(self.n if n is None else n), self.actions, strict=False):
+            if action.home != points[-1][1]:
+                points.append((action.at, action.home))
+        return points
+
+
+def read_gesture(text: str) -> tuple[Gesture, bool]:
+    """The moves of a step, and whether autoplay made them."""
+    moves = tuple(map(Move.parse, text.removeprefix("+").split()))
+    if not moves:
+        raise NotationError("it has no moves")
+    if DRAW in moves[:-1]:
+        raise NotationError("a draw can only be the last move of a gesture")
+    return moves, text.startswith("+")

@@ -1,0 +1,93 @@
+"""A match at one point in its log. Nothing here is changed in place."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from engine.game import Deal
+from engine.race.events import Finished, Kind, Origin, Said, Status
+from engine.race.history import History
+from engine.race.refusal import Refusal
+from engine.race.run import Run, Step
+from engine.race.settings import Settings
+
+Phase = Literal["lobby", "countdown", "racing", "finished"]
+
+
+class Entrant(NamedTuple):
+    """Who sits in a seat. With a `script`, the match itself plays it."""
+
+    player: str
+    name: str
+    kind: Kind
+    level: int | None
+    script: tuple[Step, ...] | None
+
+
+class Seat(NamedTuple):
+    """`firsts[count]` is the position in the log at which that many cards were first home."""
+
+    number: int
+    who: Entrant
+    run: Run
+    status: Status
+    firsts: tuple[int, ...]
+
+    @property
+    def time(self) -> int | None:
+        """Milliseconds from the start to the goal."""
+        return self.run.actions.last.at if self.status == "finished" else None
+
+
+class Table(NamedTuple):
+    """The part of a match that a move leaves alone."""
+
+    match: str
+    deal: Deal
+    settings: Settings
+    origin: Origin
+    seed_chosen: bool
+    proven: bool | None
+    par: int | None
+    created_at: int
+    host: str
+    host_away_since: int | None
+    deserted_since: int | None
+    seat_numbers: Mapping[str, int]
+    sessions: Mapping[str, str]
+    chat: History[Said]
+    seats_given: int = 0
+    scripted: tuple[int, ...] = ()
+    ready: frozenset[str] = frozenset()
+    banned: frozenset[str] = frozenset()
+    locked: bool = False
+    phase: Phase = "lobby"
+    starts_at: int | None = None
+    started: bool = False
+    ends_at: int | None = None
+    finish: Finished | None = None
+    rematch: str | None = None
+    imported: bool = False
+
+
+class Race(NamedTuple):
+    """`at` is the time of the last event and `length` the number of events.
+
+    `due` is when something next happens by itself: 0 for at once, None for never.
+    """
+
+    table: Table
+    seats: Mapping[int, Seat]
+    at: int
+    length: int
+    due: int | None
+
+    def seat_of(self, player: str) -> Seat | None:
+        number = self.table.seat_numbers.get(player)
+        return None if number is None else self.seats[number]
+
+    def own_seat(self, player: str) -> Seat:
+        """The seat of the player who asks; refuses one who has none."""
+        number = self.table.seat_numbers.get(player)
+        if number is None:
+            raise Refusal("forbidden", "you have no seat in this race: join it first")
+        return self.seats[number]

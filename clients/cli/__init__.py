@@ -1,0 +1,1 @@
+"""The `skippy` command and its terminal screens."""

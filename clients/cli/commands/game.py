@@ -1,0 +1,70 @@
+"""Commands on one deal: `deal`, `check` and `solve`."""
+
+import json
+from itertools import zip_longest
+from typing import Annotated
+
+import typer
+
+from clients.cli.commands.files import file_label, read_text
+from clients.cli.commands.output import fail
+from engine import game
+from engine.game import CARDS_IN_GAME, Board, Deal, IllegalMove, NotationError
+from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU, WASTE
+
+Seed = Annotated[str, typer.Argument(help="Any text; the same seed gives the same cards.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def deal(seed: Seed, as_json: AsJson = False) -> None:
+    """Print the opening board of a seed."""
+    board = _dealt(seed).board
+    typer.echo(json.dumps(board.to_json()) if as_json else board_text(board))
+
+
+def check(
+    seed: Seed,
+    file: Annotated[str, typer.Argument(help="Moves such as t3-t7; - is standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Play a file of moves on a seed's deal, and print where they lead."""
+    try:
+        board = game.play_text(_dealt(seed), read_text(file))
+    except (IllegalMove, NotationError) as error:
+        fail(f"{file_label(file)}: {error}")
+    legal = [str(move) for move in board.legal_moves()]
+    if as_json:
+        result = {"won": board.won, "home": board.home, "board": board.to_json(), "legal": legal}
+        typer.echo(json.dumps(result))
+    elif board.won:
+        typer.echo(f"Won: all {CARDS_IN_GAME} cards are home.")
+    else:
+        typer.echo(f"{board_text(board)}\n\nLegal moves: {' '.join(legal) or 'none'}")
+
+
+def board_text(board: Board) -> str:
+    """A board in plain columns, each under the name of its place."""
+
+    def row(texts: tuple[str, ...]) -> str:
+        return "".join(f"{text:<4}" for text in texts).rstrip()
+
+    upper = (*FOUNDATIONS, "", *CELLS, "", WASTE)
+    return "\n".join(
+        [
+            f"Base rank {board.base}, top rank {board.top_rank}. "
+            f"{board.home} of {CARDS_IN_GAME} home, {board.stock} in the stock.",
+            "",
+            row(upper),
+            row(tuple(place and (board.top(place) or "--") for place in upper)),
+            "",
+            row(TABLEAU),
+            *map(row, zip_longest(*map(board.pile, TABLEAU), fillvalue="")),
+        ]
+    )
+
+
+def _dealt(seed: str) -> Deal:
+    try:
+        return game.deal(seed)
+    except NotationError as error:
+        fail(error)

@@ -1,0 +1,23 @@
+"""How a command speaks to its user."""
+
+import unicodedata
+from typing import NoReturn
+
+import typer
+
+WRONG_CALL = 2
+
+
+def one_line(text: str) -> str:
+    """Text from a file or a server, with nothing left in it that a terminal would obey."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def complain(message: object) -> None:
+    typer.echo(f"skippy: {one_line(str(message))}", err=True)
+
+
+def fail(message: object, status: int = 1) -> NoReturn:
+    """End the command with one line on standard error."""
+    complain(message)
+    raise typer.Exit(status)

@@ -1,0 +1,62 @@
+"""The `skippy` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from clients.cli.commands import game
+from clients.cli.commands.output import complain
+
+app = typer.Typer(
+    help="Race friends at Skippy Solitaire on one deal. With no command, opens the menu.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+)
+
+PLAY, DEALS, RECORDS, HOSTING = "Play", "Deals", "Records", "Host"
+
+app.command(rich_help_panel=DEALS)(game.deal)
+app.command(rich_help_panel=DEALS)(game.check)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"skippy {version('skippy-race')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _open_menu(
+    context: typer.Context,
+    _version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_print_version),
+    ] = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        # Through the parser, so that the menu's options get their SKIPPY_… variables.
+        raise typer.Exit(run(["menu"]))
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line and give its exit status."""
+    try:
+        return app(arguments, prog_name="skippy", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        advice = f" (see {context.command_path} --help)" if context else ""
+        complain(error.format_message().rstrip(".") + advice)
+        return error.exit_code
+    except typer.Abort:
+        return 1
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A player's name must not crash a terminal that has no Unicode.
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(run())

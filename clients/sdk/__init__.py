@@ -1,0 +1,23 @@
+"""An async client for a Skippy Race server: it predicts moves, reconnects and resumes by itself."""
+
+from clients.sdk.client import Client
+from clients.sdk.errors import Refused, SkippyError, Unreachable
+from clients.sdk.links import Link
+from clients.sdk.match import Match
+from clients.sdk.seat import Seat
+from clients.sdk.spectator import Spectator
+from clients.sdk.state import ChatLine, Player, Settings
+
+__all__ = [
+    "ChatLine",
+    "Client",
+    "Link",
+    "Match",
+    "Player",
+    "Refused",
+    "Seat",
+    "Settings",
+    "SkippyError",
+    "Spectator",
+    "Unreachable",
+]

@@ -1,0 +1,179 @@
+"""One socket at a time, replaced whenever it fails."""
+
+import asyncio
+import itertools
+import logging
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Protocol
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from clients.sdk.dialling import dial, why_unreachable
+from clients.sdk.errors import Refused, Unreachable
+from race_server.protocol import MSGPACK
+
+Frame = dict[str, Any]
+ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
+
+# A socket that lasted this many seconds was a success, so the next is opened at once.
+STEADY = 1.0
+LONGEST_WAIT = 0.8
+_FAILURES = (OSError, WebSocketException, Refused)
+
+logger = logging.getLogger("skippy.sdk")
+
+
+class Listener(Protocol):
+    def _connection_changed(self) -> None: ...
+
+    def _pushed(self, push: Frame) -> None: ...
+
+
+def refusal(reply: Frame) -> Refused:
+    return Refused(reply["code"], reply["message"])
+
+
+def retry_delay(reply: Frame) -> float | None:
+    """Seconds until the request should be sent again, or None if this reply is final."""
+    if reply["type"] == "error" and reply["code"] in ("rate_limited", "unavailable"):
+        return float(reply.get("retry_after") or 200) / 1000 * random.uniform(1, 1.5)
+    return None
+
+
+def reconnect_delay(failures: int, addresses: int) -> float:
+    """No wait until every address has been tried, then short ones that keep clients apart."""
+    rounds, position = divmod(failures, addresses)
+    if position or not rounds:
+        return 0
+    return min(0.1 * rounds, LONGEST_WAIT) * random.uniform(0.5, 1)
+
+
+class Connection:
+    """Replies and pushes go to plain callbacks, so that they take effect in the order sent."""
+
+    def __init__(
+        self, addresses: Sequence[str], hello: Frame, clock: Callable[[], float], listener: Listener
+    ) -> None:
+        self.addresses = addresses
+        self.address = addresses[0]
+        self.state: ConnectionState = "connecting"
+        self.welcome: Frame = {}
+        self._hello = hello
+        self._clock = clock
+        self._offset = (time.time() - clock()) * 1000
+        self._listener = listener
+        self._ids = itertools.count(1)
+        self._awaited: dict[int, Callable[[Frame | None], None]] = {}
+        self._outbox: asyncio.Queue[bytes | str] = asyncio.Queue()
+        self._task: asyncio.Task[None] | None = None
+
+    def now(self) -> int:
+        return round(self._clock() * 1000 + self._offset)
+
+    async def open(self) -> None:
+        """Try each address once: a wrong one should be reported, not retried for ever."""
+        problems = []
+        for address in self.addresses:
+            try:
+                socket = await self._greet(address, timeout=5)
+            except Refused:
+                raise
+            except _FAILURES as error:
+                problems.append(f"{address} ({why_unreachable(error)})")
+            else:
+                self._task = asyncio.create_task(self._keep_connected(socket))
+                self._enter("connected")
+                return
+        raise Unreachable(f"can't reach a Skippy server at {' or '.join(problems)}")
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._enter("closed")
+
+    def send(self, request: Frame, on_reply: Callable[[Frame | None], None]) -> None:
+        """Send while connected. `on_reply` gets the reply, or None if the socket fails first."""
+        number = next(self._ids)
+        self._outbox.put_nowait(MSGPACK.encode({**request, "id": number}))
+        self._awaited[number] = on_reply
+
+    def _enter(self, state: ConnectionState) -> None:
+        self.state = state
+        unanswered, self._awaited = self._awaited, {}
+        for on_reply in unanswered.values():
+            on_reply(None)
+        self._listener._connection_changed()
+
+    async def _greet(self, address: str, timeout: float) -> ClientConnection:
+        async with asyncio.timeout(timeout):
+            socket = await dial(address, has_fallback=len(self.addresses) > 1)
+            try:
+                sent = self._clock()
+                await socket.send(MSGPACK.encode({**self._hello, "type": "hello", "id": 0}))
+                while (reply := MSGPACK.decode(await socket.recv())).get("id") != 0:
+                    pass
+                if reply["type"] == "error":
+                    raise refusal(reply)
+            except BaseException:
+                socket.transport.abort()
+                raise
+        self._offset = reply["now"] - (sent + self._clock()) / 2 * 1000
+        self._hello["token"] = reply["token"]
+        self.address, self.welcome, self._outbox = address, reply, asyncio.Queue()
+        return socket
+
+    async def _keep_connected(self, socket: ClientConnection) -> None:
+        failures = 0
+        while True:
+            opened = time.monotonic()
+            await self._serve(socket)
+            self._enter("reconnecting")
+            failures = 0 if time.monotonic() - opened > STEADY else failures + 1
+            socket, failures = await self._reconnect(failures)
+            self._enter("connected")
+
+    async def _reconnect(self, failures: int) -> tuple[ClientConnection, int]:
+        count = len(self.addresses)
+        index = self.addresses.index(self.address)
+        while True:
+            await asyncio.sleep(reconnect_delay(failures, count))
+            index = (index + 1) % count
+            # With another node to try, a silent one gets little time at first.
+            timeout = 10 if count == 1 else min(1 + failures // count, 10)
+            try:
+                return await self._greet(self.addresses[index], timeout), failures
+            except _FAILURES as error:
+                logger.debug("no connection to %s: %s", self.addresses[index], error)
+                failures += 1
+
+    async def _serve(self, socket: ClientConnection) -> None:
+        writer = asyncio.create_task(self._write(socket))
+        try:
+            async for data in socket:
+                self._receive(MSGPACK.decode(data))
+        except ConnectionClosed:
+            pass
+        except Exception:
+            # Resuming fetches the whole state again, which mends whatever this frame left undone.
+            logger.exception("could not follow a frame from %s", self.address)
+        finally:
+            writer.cancel()
+            await socket.close()
+
+    async def _write(self, socket: ClientConnection) -> None:
+        outbox = self._outbox
+        try:
+            while True:
+                await socket.send(await outbox.get())
+        except ConnectionClosed:
+            pass
+
+    def _receive(self, frame: Frame) -> None:
+        if frame["type"] not in ("ok", "error"):
+            self._listener._pushed(frame)
+        elif on_reply := self._awaited.pop(frame.get("id") or 0, None):
+            on_reply(frame)

@@ -1,0 +1,68 @@
+"""Server addresses and invite links, as people type and paste them."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from clients.sdk.errors import SkippyError
+from race_server.protocol import DEFAULT_PORT, normalise_code
+
+LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
+
+_HTTP_SCHEME = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
+_LINK_PATH = re.compile(r"(.*/)([mc])/([^/]+)/", re.IGNORECASE)
+
+
+class Link(NamedTuple):
+    """A match on a server. A `challenge` is an invitation to race its recorded players."""
+
+    server: str
+    code: str
+    challenge: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.server}{'c' if self.challenge else 'm'}/{self.code}"
+
+    @staticmethod
+    def parse(text: str, server: str | None = None) -> "Link":
+        """Read `http(s)://host[/sub]/m/CODE`, `…/c/CODE`, or a bare code on `server`.
+
+        With no `server`, a bare code is on this computer. Raises `SkippyError`.
+        """
+        text = text.strip()
+        if "/" not in text:
+            return Link(server_address(server or LOCAL_SERVER), _code(text))
+        if found := _LINK_PATH.fullmatch(server_address(text)):
+            address, kind, code = found.groups()
+            if urlsplit(address).netloc:
+                return Link(address, _code(code), challenge=kind.lower() == "c")
+        raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
+
+
+def _code(text: str) -> str:
+    try:
+        return normalise_code(text)
+    except ValueError as error:
+        raise SkippyError(str(error)) from None
+
+
+def server_address(text: str) -> str:
+    """`http(s)://host[:port][/sub]/`, from that, from a socket's URL, or from `host[:port]`."""
+    text = text.strip()
+    bare = "://" not in text
+    try:
+        parts = urlsplit(f"http://{text}" if bare else text)
+        scheme = _HTTP_SCHEME[parts.scheme]
+        host = parts.netloc + (f":{DEFAULT_PORT}" if parts.port is None and bare else "")
+        if not (parts.hostname or "").encode("idna") or " " in host:
+            raise ValueError(host)
+    except (KeyError, ValueError):
+        raise SkippyError(f"{text[:80]!r} is not an address like {LOCAL_SERVER}") from None
+    path = parts.path.rstrip("/")
+    if parts.scheme.startswith("ws"):
+        path = path.removesuffix("/ws")
+    return f"{scheme}://{host}{path}/"
+
+
+def socket_url(address: str) -> str:
+    return f"ws{address.removeprefix('http')}ws"

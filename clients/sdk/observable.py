@@ -1,0 +1,41 @@
+"""Telling a program that something it holds has changed."""
+
+import asyncio
+from collections.abc import Callable
+
+
+class Observable:
+    def __init__(self) -> None:
+        self._callbacks: list[Callable[[], object]] = []
+        self._change = asyncio.Event()
+
+    def on_change(self, callback: Callable[[], object]) -> Callable[[], None]:
+        """Call `callback` after each change, until the function returned is called."""
+        self._callbacks.append(callback)
+
+        def stop() -> None:
+            if callback in self._callbacks:
+                self._callbacks.remove(callback)
+
+        return stop
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until `condition()` is true. Raises `SkippyError` once no change can come."""
+        while not condition():
+            self._raise_if_closed()
+            await self._change.wait()
+
+    def _raise_if_closed(self) -> None:
+        raise NotImplementedError
+
+    def _changed(self) -> None:
+        self._change.set()
+        self._change.clear()
+        for callback in list(self._callbacks):
+            try:
+                callback()
+            except Exception as error:
+                # A fault in a program's callback must not take the connection down with it.
+                asyncio.get_running_loop().call_exception_handler(
+                    {"message": "an on_change callback failed", "exception": error}
+                )

@@ -1,0 +1,234 @@
+"""A player's seat: moves show at once, and reach the server exactly once."""
+
+import time
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from msgspec import convert
+
+from clients.sdk.connection import Frame, refusal, retry_delay
+from clients.sdk.errors import Refused
+from clients.sdk.live_match import LiveMatch
+from clients.sdk.prediction import Gesture, Position, Prediction
+from clients.sdk.state import Player
+from engine.game import DRAW, Board, IllegalMove, Move
+
+if TYPE_CHECKING:
+    from clients.sdk.client import Client
+
+MOST_IN_FLIGHT = 32
+# For how many seconds a node that has stopped answering may still act on a `join` that it holds.
+STRAY_JOIN_LIFE = 60
+
+
+class Seat(LiveMatch):
+    """`you` is this player's row. `refusal` is why the server took moves back, until the next."""
+
+    you: Player
+
+    def __init__(self, client: "Client", code: str) -> None:
+        super().__init__(client, code)
+        self.seated = True
+        self.refusal: Refused | None = None
+        self._prediction: Prediction | None = None
+        self._in_flight = 0
+        self._window = MOST_IN_FLIGHT
+        self._store_away = False
+        self._stray_joins: list[float] = []
+
+    @property
+    def live(self) -> bool:
+        """False while moves have to wait: reconnecting, resuming, or the server's store is away."""
+        return self._entered and not self._store_away
+
+    @property
+    def dealt(self) -> bool:
+        """Whether there is a board yet."""
+        return self._prediction is not None
+
+    @property
+    def board(self) -> Board:
+        """The board with every move made so far. A drawn card is `FACE_DOWN` until its reply."""
+        return self._started().shown.board
+
+    @property
+    def gestures(self) -> tuple[Gesture, ...]:
+        """The moves of each gesture not undone, oldest first."""
+        return self._prediction.shown.gestures if self._prediction else ()
+
+    @property
+    def pending(self) -> int:
+        """How many actions the server has not acknowledged yet."""
+        return len(self._prediction.pending) if self._prediction else 0
+
+    @property
+    def racing(self) -> bool:
+        """Whether this player can move now."""
+        return (
+            self.phase == "racing"
+            and not self.closed
+            and self.you.status == "racing"
+            and self.board.home < self.settings.goal
+        )
+
+    @property
+    def can_undo(self) -> bool:
+        return self.racing and self._why_no_undo() is None
+
+    def play(self, *moves: Move | str, auto: bool = False) -> None:
+        """Make one gesture, and send it without waiting. With no moves, do nothing.
+
+        `auto` adds the moves to the previous gesture. Moves past the goal are left out. Raises
+        `IllegalMove`, or `Refused` unless `racing`, and then nothing has changed.
+        """
+        if not moves:
+            return
+        self._require_racing()
+        board = self.board
+        gesture: list[Move] = []
+        for move in moves:
+            if DRAW in gesture:
+                raise IllegalMove("a draw can only be the last move of a gesture")
+            gesture.append(Move.parse(str(move)))
+            board = board.play(gesture[-1])
+            if board.home >= self.settings.goal:
+                break
+        self._act(tuple(gesture), auto)
+
+    def undo(self) -> None:
+        """Take the last gesture back, without waiting. Raises as `play` does."""
+        self._require_racing()
+        if reason := self._why_no_undo():
+            raise IllegalMove(reason)
+        self._act((), auto=False)
+
+    async def settled(self) -> None:
+        """Wait until every action is acknowledged or taken back, however long the outage."""
+        await self.until(lambda: not self.pending)
+
+    async def ready(self, ready: bool = True) -> None:
+        await self._ask("ready", ready=ready)
+
+    async def resign(self) -> None:
+        await self._ask_after_moves("resign")
+
+    async def leave(self) -> None:
+        """Give the seat up before the start, or resign after it, and get no more updates."""
+        await self._ask_after_moves("leave")
+        self._close(Refused("left", "you have left this race"))
+
+    async def _ask_after_moves(self, type: str) -> None:
+        async with self.client._patience():
+            await self.settled()
+        await self._ask(type)
+
+    def _started(self) -> Prediction:
+        if self._prediction is None:
+            raise Refused("wrong_phase", "the race has not started yet")
+        return self._prediction
+
+    def _require_racing(self) -> None:
+        self._raise_if_closed()
+        self._started()
+        if not self.racing:
+            raise Refused("wrong_phase", "your race is over")
+
+    def _why_no_undo(self) -> str | None:
+        if self.settings.undo == "off":
+            return "undo is off in this race"
+        if not self.gestures:
+            return "there is nothing to undo"
+        if self.settings.undo == "safe" and DRAW in self.gestures[-1]:
+            return "a draw can't be undone in this race"
+        return None
+
+    def _act(self, moves: Gesture, auto: bool) -> None:
+        self._started().add(moves, auto)
+        self.refusal = None
+        self._send_pending()
+        self._changed()
+
+    def _send_pending(self) -> None:
+        if self._entered and self._prediction:
+            for action in islice(self._prediction.pending, self._in_flight, self._window):
+                self._in_flight += 1
+                self._send(action.request(), self._action_answered)
+
+    def _send_again(self, window: int) -> None:
+        self._in_flight, self._window = 0, window
+        self._send_pending()
+
+    def _action_answered(self, reply: Frame) -> None:
+        self._store_away = reply.get("code") == "unavailable"
+        if reply["type"] == "ok":
+            self._started().confirm(reply.get("drawn"))
+            self._in_flight -= 1
+            self._window = min(self._window + 1, MOST_IN_FLIGHT)
+            self._send_pending()
+        elif (delay := retry_delay(reply)) is not None:
+            # Start again with one action: a whole backlog would only be refused once more.
+            self._window = 0
+            self._later(delay, lambda: self._send_again(window=1))
+        else:
+            self.refusal = refusal(reply)
+            if reply.get("board"):
+                self._round += 1
+                self._take(Position.read(reply))
+            else:
+                self._take(self._started().confirmed)
+                self._enter()
+
+    def _take(self, position: Position) -> None:
+        """Drop what was predicted."""
+        self._prediction = Prediction(position)
+        self._in_flight = 0
+
+    def _entry_request(self) -> Frame:
+        return {"type": "join"}
+
+    def _load(self, state: Frame) -> None:
+        super()._load(state)
+        self.you = convert(state["you"], Player)
+        self._store_away = False
+        stored = Position.read(state) if state["board"] else None
+        held = self._prediction
+        if held and held.confirmed.n > state["n"]:
+            self.refusal = Refused("out_of_order", "the server has lost your last moves")
+        if stored is None:
+            self._prediction = None
+        elif not (held and held.leads_to(stored)):
+            self._take(stored)
+        self._send_again(MOST_IN_FLIGHT)
+
+    def _apply(self, push: Frame) -> None:
+        super()._apply(push)
+        match push["type"]:
+            case "started" if not self._prediction:
+                self._take(Position(0, Board.from_json(push["board"])))
+            case "removed":
+                self._close(Refused("removed", "the host has removed you from this race"))
+            case "replaced" if self._replaced_by_own_join():
+                self._enter()
+            case "replaced":
+                self._close(Refused("replaced", "your seat was taken over in another window"))
+
+    def _unanswered(self, request: Frame) -> None:
+        if request["type"] == "join":
+            self._stray_joins.append(time.monotonic())
+
+    def _replaced_by_own_join(self) -> bool:
+        """A node that was stalled can wake and seat a socket that this client gave up long ago."""
+        recent = [at for at in self._stray_joins if time.monotonic() - at < STRAY_JOIN_LIFE]
+        self._stray_joins = recent[1:]
+        return bool(recent)
+
+    def _take_rows(self, rows: list[Player]) -> None:
+        super()._take_rows(rows)
+        player = self.client.player
+        if own := next((row for row in rows if row.player == player), None):
+            self.you = own
+
+    def _close(self, reason: Refused) -> None:
+        if self._prediction:
+            self._take(self._prediction.confirmed)
+        super()._close(reason)

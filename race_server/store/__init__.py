@@ -1,0 +1,43 @@
+"""Append-only logs and ordered indexes, on Redis or in one SQLite file."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from race_server.store.base import EMPTY, Append, Conflict, Head, Page, Row, Store, StoreError
+
+__all__ = [
+    "EMPTY",
+    "Append",
+    "Conflict",
+    "Head",
+    "Page",
+    "Row",
+    "Store",
+    "StoreError",
+    "open_store",
+]
+
+
+async def open_store(
+    *,
+    redis: str | None = None,
+    data: Path | None = None,
+    prefix: str = "skippy",
+    replicas: int = 0,
+) -> Store:
+    """The Redis at a URL, or without one the file `skippy.db` in the folder `data`.
+
+    On Redis every key starts with `prefix`, and a write counts once `replicas` replicas have it.
+    """
+    # Each store is imported only when used: redis-py alone takes longer to load than the server.
+    if redis is not None:
+        from race_server.store.redis.store import RedisStore
+
+        return await RedisStore.open(redis, prefix, replicas)
+    if replicas:
+        raise StoreError("waiting for replicas needs Redis: a SQLite file has none")
+    from race_server.store.sqlite.store import SqliteStore
+
+    folder = data or user_data_path("skippy-race", appauthor=False)
+    return await SqliteStore.open(folder / "skippy.db")

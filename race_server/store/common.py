@@ -1,0 +1,43 @@
+"""What both stores do alike."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from race_server.store.base import Append, Conflict, Head, StoreError
+
+FORMAT = 1
+TIMEOUT = 2.0  # seconds until a call gives up on a store that is away
+TURN_MS = 100  # how long a log is kept for the writer whose turn it is
+MISSED_LIMIT = 500  # entries that a conflict brings along
+
+Outcome = Head | Conflict | StoreError
+OnHint = Callable[[Sequence[str] | None], None]
+
+
+def new_mark() -> int:
+    """One mark serves a whole batch: it only has to tell two histories of the same log apart."""
+    return secrets.randbits(31) or 1
+
+
+def new_writer_id() -> str:
+    return secrets.token_hex(6)
+
+
+def heads_after(appends: Sequence[Append], mark: int) -> list[Outcome]:
+    """The outcomes of a batch if all of it succeeds."""
+    return [
+        Head(expected[0] + len(entries), mark) if entries else expected
+        for _, expected, entries in appends
+    ]
+
+
+def damaged(log: str) -> StoreError:
+    return StoreError(f"the log {log} is damaged: something other than Skippy Race changed it")
+
+
+def require_known_format(found: int, where: str) -> None:
+    if found > FORMAT:
+        raise StoreError(
+            f"{where} holds data in format {found}, and this version reads only up to {FORMAT}: "
+            "upgrade Skippy Race"
+        )

@@ -1,0 +1,60 @@
+"""Listening to the channel on which the append script names the logs that it changed."""
+
+import asyncio
+from typing import Any
+
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import RedisError
+
+from race_server.store.common import TIMEOUT, OnHint
+from race_server.store.redis.node import Node
+from race_server.store.redis.topology import Topology
+
+_QUIET = 1.0  # seconds of silence before a ping asks whether the server is still there
+_RECONNECT = 0.1
+
+
+class Listener:
+    def __init__(self, topology: Topology, channel: str, writer: str, on_hint: OnHint) -> None:
+        self._topology = topology
+        self._channel = channel
+        self._writer = writer
+        self._on_hint = on_hint
+
+    async def run(self) -> None:
+        attempt = 0
+        while True:
+            primaries = self._topology.primaries
+            node = primaries[attempt % len(primaries)]
+            connection = node.new_connection()
+            try:
+                await self._listen(node, connection)
+            except (RedisError, OSError):
+                attempt += 1
+            finally:
+                await connection.disconnect(nowait=True)
+            await asyncio.sleep(_RECONNECT)
+
+    async def _listen(self, node: Node, connection: AbstractConnection) -> None:
+        loop = asyncio.get_running_loop()
+        async with asyncio.timeout(TIMEOUT):
+            # Nothing is sent on the second channel: it lets the script leave us out of its count.
+            await connection.send_command(
+                "SUBSCRIBE", self._channel, f"{self._channel}:{self._writer}"
+            )
+            await connection.read_response()
+        loop.call_soon(self._on_hint, None)
+        while node in self._topology.primaries:
+            message = await _next_message(connection)
+            if message[0] == b"message":
+                writer, *logs = message[2].decode(errors="replace").split(" ")
+                if logs and writer != self._writer:
+                    loop.call_soon(self._on_hint, logs)
+
+
+async def _next_message(connection: AbstractConnection) -> Any:
+    if message := await connection.read_response(timeout=_QUIET):
+        return message
+    async with asyncio.timeout(TIMEOUT):
+        await connection.send_command("PING")
+        return await connection.read_response()

@@ -1,0 +1,43 @@
+"""The Lua scripts in `lua/`. Each takes its arguments as one MessagePack array."""
+
+from collections.abc import Sequence
+from hashlib import sha1
+from importlib.resources import files
+
+import msgpack
+
+from race_server.store.redis.node import Command
+
+_sources: dict[object, str] = {}
+
+
+class Script:
+    """Redis refuses a script without `flags` outright while it is full or read-only."""
+
+    def __init__(self, *parts: str, flags: str = "") -> None:
+        folder = files("race_server.store.redis") / "lua"
+        bodies = [(folder / f"{part}.lua").read_text("utf-8") for part in parts]
+        source = "\n".join([f"#!lua flags={flags}", *bodies])
+        self._digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
+        _sources[self._digest] = source
+
+    def __call__(self, keys: Sequence[str], *arguments: object) -> Command:
+        # Redis's MessagePack predates the binary type, and Lua's strings are bytes anyway.
+        packed = msgpack.packb(arguments, use_bin_type=False, default=list)
+        return (b"EVALSHA", self._digest, len(keys), *keys, packed)
+
+
+def with_source(command: Command) -> Command:
+    """The same command for a server that may not have seen its script yet."""
+    if command[0] == b"EVALSHA":
+        return (b"EVAL", _sources[command[1]], *command[2:])
+    return command
+
+
+APPEND = Script("page", "append")
+READ = Script("page", "read", flags="no-writes")
+HEADS = Script("heads", flags="no-writes")
+PUT = Script("put")
+REMOVE = Script("remove", flags="allow-oom")
+GET = Script("get", flags="no-writes")
+ROWS = Script("rows", flags="no-writes")

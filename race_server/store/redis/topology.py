@@ -1,0 +1,133 @@
+"""Which server holds which key: fixed for a single Redis, followed for Sentinel and Cluster."""
+
+import asyncio
+import contextlib
+from bisect import bisect_right
+from collections.abc import Awaitable, Callable
+
+from redis.crc import key_slot
+
+from race_server.store.base import StoreError
+from race_server.store.redis.node import Node
+from race_server.store.redis.url import Address, RedisUrl
+
+_POLL = 0.5
+_OLDEST_VERSION = 7
+
+
+class Topology:
+    def __init__(self, url: RedisUrl) -> None:
+        self.clustered = False
+        self._url = url
+        self._nodes: dict[Address, Node] = {}
+        self._sentinels = {at: Node(at, url.sentinel_login) for at in url.addresses if url.service}
+        # Those to ask about the layout, in order. One that fails goes to the back.
+        self._informants = list(url.addresses)
+        # The slots from _first_slots[i] up to the next belong to _owners[i].
+        self._first_slots = [0]
+        self._owners: list[Node] = []
+        self._follower: asyncio.Task[None] | None = None
+
+    async def discover(self) -> None:
+        if self._url.service:
+            await self._ask_around(self._ask_sentinel)
+            self._follower = asyncio.create_task(self._follow(self._ask_sentinel))
+        else:
+            await self._ask_around(self._greet)
+        if self.clustered:
+            await self._ask_around(self._ask_cluster)
+            self._follower = asyncio.create_task(self._follow(self._ask_cluster))
+        elif not self._url.service and len(self._url.addresses) > 1:
+            raise StoreError("several Redis addresses need a cluster, or a redis+sentinel:// URL")
+
+    @property
+    def description(self) -> str:
+        where = ", ".join(map(str, self._url.addresses))
+        if self._url.service:
+            return f"Redis service {self._url.service} through Sentinel at {where}"
+        return f"Redis Cluster at {where}" if self.clustered else f"Redis at {where}"
+
+    @property
+    def primaries(self) -> list[Node]:
+        return list(dict.fromkeys(self._owners))
+
+    def slot(self, key: str) -> int:
+        """Keys in one slot can share a script call. Outside a cluster, all can."""
+        return key_slot(key.encode()) if self.clustered else 0
+
+    def owner(self, slot: int) -> Node:
+        return self._owners[bisect_right(self._first_slots, slot) - 1]
+
+    def node(self, address: Address) -> Node:
+        if address not in self._nodes:
+            self._nodes[address] = Node(address, self._url.login)
+        return self._nodes[address]
+
+    async def close(self) -> None:
+        if self._follower:
+            self._follower.cancel()
+            await asyncio.wait([self._follower])
+        for node in [*self._nodes.values(), *self._sentinels.values()]:
+            await node.close()
+
+    async def _follow(self, ask: Callable[[Address], Awaitable[None]]) -> None:
+        # A deposed primary can go on taking writes for seconds, so an error would come too late.
+        while True:
+            await asyncio.sleep(_POLL)
+            with contextlib.suppress(StoreError):
+                await self._ask_around(ask)
+
+    async def _ask_around(self, ask: Callable[[Address], Awaitable[None]]) -> None:
+        errors = []
+        for address in list(self._informants):
+            try:
+                return await ask(address)
+            except StoreError as error:
+                errors.append(error)
+                self._informants.append(self._informants.pop(0))
+        raise errors[0]
+
+    async def _greet(self, address: Address) -> None:
+        node = self.node(address)
+        hello = await _usable_hello(node)
+        if hello["mode"] == "sentinel":
+            raise StoreError(f"{address} is a sentinel: use redis+sentinel://{address}/SERVICE")
+        self.clustered = hello["mode"] == "cluster"
+        self._owners = [node]
+
+    async def _ask_sentinel(self, address: Address) -> None:
+        service = str(self._url.service)
+        found = await self._sentinels[address].ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", service)
+        if not found:
+            raise StoreError(f"the sentinel at {address} knows no service called {service}")
+        node = self.node(Address(found[0].decode(), int(found[1])))
+        if (await _usable_hello(node))["role"] != "master":
+            raise StoreError(f"Redis at {node.address} is no longer the primary of {service}")
+        self._owners = [node]
+
+    async def _ask_cluster(self, address: Address) -> None:
+        ranges = sorted(await self.node(address).ask("CLUSTER", "SLOTS"))
+        if not ranges:
+            raise StoreError(f"the Redis Cluster at {address} has no slots assigned")
+        members = [
+            [Address((host or b"").decode() or address.host, port) for host, port, *_ in servers]
+            for _, _, *servers in ranges
+        ]
+        self._first_slots = [first for first, *_ in ranges]
+        self._owners = [self.node(servers[0]) for servers in members]
+        others = [server for servers in members for server in servers]
+        # A different one is asked each time, so that one cut off from the rest cannot mislead us.
+        known = dict.fromkeys([*self._url.addresses, *others])
+        self._informants = [
+            at for at in dict.fromkeys([*self._informants[1:], *known]) if at in known
+        ]
+
+
+async def _usable_hello(node: Node) -> dict[str, str]:
+    hello = await node.hello()
+    version = hello["version"]
+    if int(version.split(".")[0]) < _OLDEST_VERSION:
+        raise StoreError(
+            f"Redis at {node.address} is version {version}: {_OLDEST_VERSION}.0 or later is needed"
+        )
+    return hello

@@ -1,0 +1,96 @@
+"""Logs as rows of the `entries` table. Each function runs inside one transaction."""
+
+import json
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from race_server.store.base import EMPTY, Append, Conflict, Head, Page, StoreError
+from race_server.store.common import MISSED_LIMIT, Outcome, damaged, heads_after, new_mark
+from race_server.store.sqlite import hints
+from race_server.store.sqlite.turns import Turns
+
+_COLUMNS = 4
+_VALUES_PER_INSERT = 2000 * _COLUMNS
+
+
+def append(db: Connection, appends: Sequence[Append], writer: str) -> list[Outcome]:
+    # Each statement and each fetched row hands the GIL to a busy event loop and waits to get it
+    # back, so a batch takes the same few statements whatever its size.
+    mark = new_mark()
+    outcomes = heads_after(appends, mark)
+    current = heads(db, [each.log for each in appends])
+    turns = Turns(db, writer)
+    values: list[object] = []
+    changed = []
+    for at, (log, expected, entries) in enumerate(appends):
+        if current[at] != expected:
+            outcomes[at] = conflict = _conflict(db, log, expected)
+            if entries and isinstance(conflict, Conflict) and conflict.missed:
+                turns.wait(log)
+        elif turns.take(log):
+            for position, entry in enumerate(entries, expected.length + 1):
+                values += (log, position, mark, entry)
+            if entries:
+                changed.append(log)
+        elif entries:
+            outcomes[at] = Conflict(Page([], expected, more=False))
+            turns.wait(log)
+    for start in range(0, len(values), _VALUES_PER_INSERT):
+        part = values[start : start + _VALUES_PER_INSERT]
+        rows = ",".join(["(?,?,?,?)"] * (len(part) // _COLUMNS))
+        db.execute(f"INSERT INTO entries VALUES {rows}", part)
+    if changed:
+        hints.leave(db, writer, changed)
+    return outcomes
+
+
+def _conflict(db: Connection, log: str, expected: Head) -> Conflict | StoreError:
+    try:
+        return Conflict(read(db, log, expected, MISSED_LIMIT))
+    except StoreError as error:
+        return error
+
+
+def read(db: Connection, log: str, after: Head, limit: int) -> Page | None:
+    if after != EMPTY:
+        anchor = "SELECT 1 FROM entries WHERE log = ? AND position = ? AND mark = ?"
+        if not db.execute(anchor, (log, *after)).fetchone():
+            return None
+    rows = db.execute(
+        """SELECT position, mark, entry FROM entries WHERE log = ? AND position > ?
+        ORDER BY position LIMIT ?""",
+        (log, after.length, limit + 1),
+    ).fetchall()
+    for expected, (position, mark, entry) in enumerate(rows, after.length + 1):
+        if position != expected or type(mark) is not int or type(entry) is not bytes:
+            raise damaged(log)
+    page = rows[:limit]
+    head = Head(*page[-1][:2]) if page else after
+    return Page([row[2] for row in page], head, more=len(rows) > limit)
+
+
+def heads(db: Connection, logs: Sequence[str]) -> list[Head | None]:
+    (found,) = db.execute(
+        """SELECT json_group_object(value, (
+            SELECT quote(position) || ' ' || quote(mark) FROM entries WHERE log = value
+            ORDER BY position DESC LIMIT 1
+        )) FROM json_each(?)""",
+        (json.dumps(list(logs)),),
+    ).fetchone()
+    last = json.loads(found)
+    return [_parse_head(last[log]) for log in logs]
+
+
+def _parse_head(text: str | None) -> Head | None:
+    if text is None:
+        return EMPTY
+    try:
+        length, mark = text.split()
+        return Head(int(length), int(mark))
+    except ValueError:
+        return None
+
+
+def delete(db: Connection, log: str) -> None:
+    db.execute("DELETE FROM entries WHERE log = ?", (log,))
+    db.execute("DELETE FROM turns WHERE log = ?", (log,))

@@ -1,0 +1,125 @@
+"""The `Store` interface over one SQLite file."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Self
+
+from race_server.store.base import EMPTY, Append, Head, Page, Row, StoreError
+from race_server.store.common import OnHint, Outcome, new_writer_id
+from race_server.store.sqlite import entries, hints, indexes, schema
+from race_server.store.sqlite.session import Session
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self.description = f"SQLite file {path}"
+        self._id = new_writer_id()
+        # Two sessions, so that a read never waits for a commit.
+        self._reads = Session(path, "BEGIN")
+        self._writes = Session(path, "BEGIN IMMEDIATE")
+        self._watchers: list[asyncio.Task[None]] = []
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        path = _make_folder_for(path)
+        store = cls(path)
+        try:
+            await store._reads.run(schema.is_blank, str(path))
+            await store._writes.use_write_ahead_log()
+            await store._writes.run(schema.create, str(path))
+            await store.check()
+        except BaseException:
+            await store.close()
+            raise
+        return store
+
+    async def warnings(self) -> list[str]:
+        return []
+
+    async def check(self) -> None:
+        await self._writes.run(schema.confirm_writable)
+
+    async def close(self) -> None:
+        for watcher in self._watchers:
+            watcher.cancel()
+        await self._reads.close()
+        await self._writes.close()
+
+    async def append(self, appends: Sequence[Append]) -> list[Outcome]:
+        try:
+            return await self._writes.run(entries.append, appends, self._id)
+        except StoreError as error:
+            return [error] * len(appends)
+
+    async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
+        return await self._reads.run(entries.read, log, after, limit)
+
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
+        return await self._reads.run(entries.heads, logs)
+
+    async def delete_log(self, log: str) -> None:
+        await self._writes.run(entries.delete, log)
+
+    def log_names(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("entries", "log", prefix)
+
+    def listen(self, on_hint: OnHint) -> None:
+        watcher = hints.Watcher(self._reads, self._id)
+        self._watchers.append(asyncio.create_task(watcher.run(on_hint)))
+
+    async def put(self, index: str, rows: Sequence[Row]) -> None:
+        await self._writes.run(indexes.put, index, rows)
+
+    async def remove(self, index: str, members: Sequence[str]) -> None:
+        await self._writes.run(indexes.remove, index, members)
+
+    async def get(self, index: str, members: Sequence[str]) -> list[Row | None]:
+        return await self._reads.run(indexes.get, index, members)
+
+    async def rows(
+        self,
+        index: str,
+        *,
+        offset: int = 0,
+        limit: int = 100,
+        descending: bool = False,
+        up_to: float | None = None,
+    ) -> list[Row]:
+        return await self._reads.run(indexes.rows, index, offset, limit, descending, up_to)
+
+    async def rank(self, index: str, member: str) -> int | None:
+        return await self._reads.run(indexes.rank, index, member)
+
+    async def count(self, index: str) -> int:
+        return await self._reads.run(indexes.count, index)
+
+    async def delete_index(self, index: str) -> None:
+        await self._writes.run(indexes.delete, index)
+
+    def index_names(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("index_spans", "name", prefix)
+
+    async def _names(self, table: str, column: str, prefix: str) -> AsyncIterator[str]:
+        start = prefix
+        while names := await self._reads.run(_page_of_names, table, column, start, prefix):
+            for name in names:
+                yield name
+            start = names[-1] + " "  # the space sorts below every character of a name
+
+
+def _page_of_names(db: Connection, table: str, column: str, start: str, prefix: str) -> list[str]:
+    # DISTINCT on the first column of the primary key jumps from name to name.
+    query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} >= ? ORDER BY 1 LIMIT 500"
+    return [name for (name,) in db.execute(query, (start,)) if name.startswith(prefix)]
+
+
+def _make_folder_for(path: Path) -> Path:
+    path = path.expanduser().absolute()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StoreError(f"cannot use {path.parent} as the data folder: {reason}") from error
+    return path

@@ -1,0 +1,47 @@
+"""Writers that conflict on a log queue for it, so that a slow one is not beaten for ever."""
+
+import time
+from sqlite3 import Connection
+
+from race_server.store.common import TURN_MS
+
+
+class Turns:
+    """The queues as one writer sees them during one transaction. Nearly always there are none."""
+
+    def __init__(self, db: Connection, writer: str) -> None:
+        self._db = db
+        self._writer = writer
+        self._now = time.time()
+        self._queues: dict[str, list[str]] = {}
+        for log, writers, since in db.execute("SELECT log, writers, since FROM turns").fetchall():
+            if abs(self._now - since) * 1000 < TURN_MS:
+                self._queues[log] = writers.split()
+            else:
+                self._restart(log, [])
+
+    def take(self, log: str) -> bool:
+        """Use up our turn, or give False if it is another writer's."""
+        queue = self._queues.get(log)
+        if not queue:
+            return True
+        if queue[0] != self._writer:
+            return False
+        self._restart(log, queue[1:])
+        return True
+
+    def wait(self, log: str) -> None:
+        queue = self._queues.get(log)
+        if not queue:
+            self._restart(log, [self._writer])
+        elif self._writer not in queue:
+            writers = " ".join([*queue, self._writer])
+            self._db.execute("UPDATE turns SET writers = ? WHERE log = ?", (writers, log))
+
+    def _restart(self, log: str, queue: list[str]) -> None:
+        """Begin the turn of the first writer in `queue`."""
+        if queue:
+            row = (log, " ".join(queue), self._now)
+            self._db.execute("INSERT OR REPLACE INTO turns VALUES (?, ?, ?)", row)
+        else:
+            self._db.execute("DELETE FROM turns WHERE log = ?", (log,))

@@ -1,0 +1,89 @@
+"""The contract for indexes, which every kind of store keeps."""
+
+import math
+import random
+
+import pytest
+
+from race_server.store import EMPTY, Append, Row, StoreError
+
+
+async def test_an_index_that_does_not_exist_is_empty(store):
+    await store.put("i", [])
+    await store.remove("i", ["a"])
+    assert await store.rows("i") == []
+    assert await store.get("i", ["a"]) == [None]
+    assert await store.get("i", []) == []
+    assert await store.rank("i", "a") is None
+    assert await store.count("i") == 0
+    assert [name async for name in store.index_names()] == []
+
+
+async def test_rows_are_ordered_by_score_and_then_member(store, other):
+    rows = [
+        Row("", -math.inf),
+        Row("low", -(2**53), b"\x00\xff"),
+        Row("Z", 0.1),
+        Row("a {b} *", 0.1, b"1"),
+        Row("é🂡", 0.1),
+        Row("time", 1_790_000_000_123),
+        Row("nearly", 2**53 - 1),
+        Row("high", 2**53),
+        Row("never", math.inf),
+    ]
+    await store.put("i", rows[::-1])
+    assert await other.rows("i") == await other.rows("i", up_to=math.inf) == rows
+    assert await other.rows("i", up_to=2**53 - 1, descending=True) == rows[6::-1]
+    assert await other.get("i", ["low", "none", "é🂡"]) == [rows[1], None, rows[4]]
+    assert [await other.rank("i", row.member) for row in rows] == list(range(9))
+
+
+async def test_a_row_is_replaced_whole(store):
+    await store.put("i", [Row("a", 1, b"old")])
+    await store.put("i", [Row("a", 2)])
+    assert await store.rows("i") == [Row("a", 2, b"")]
+
+
+async def test_a_put_is_all_or_none(store):
+    with pytest.raises(StoreError):
+        await store.put("i", [Row("a", 1), Row("b", math.nan)])
+    assert await store.count("i") == 0
+
+
+async def test_indexes_and_logs_do_not_share_names(store):
+    await store.append([Append("day:1", EMPTY, [b"x"])])
+    for index in ("day:1", "day:2", "day:3", "day:4", "open"):
+        await store.put(index, [Row("a", 1, b"value")])
+    await store.delete_index("day:1")
+    await store.remove("day:2", ["a"])
+    assert sorted([name async for name in store.index_names("day:")]) == ["day:3", "day:4"]
+    assert await store.get("day:1", ["a"]) == [None]
+    assert (await store.read("day:1")).entries == [b"x"]
+
+
+async def test_random_changes_agree_with_a_sorted_list(store, monkeypatch):
+    monkeypatch.setattr("race_server.store.sqlite.indexes.SPAN_LIMIT", 4)
+    dice = random.Random(1)
+    model = {}
+    for _ in range(80):
+        members = [f"m{number}" for number in dice.choices(range(60), k=dice.randrange(30))]
+        if dice.random() < 0.5:
+            rows = [Row(member, dice.randrange(12), dice.randbytes(2)) for member in members]
+            await store.put("i", rows)
+            model |= {row.member: row for row in rows}
+        else:
+            await store.remove("i", members)
+            model = {member: row for member, row in model.items() if member not in members}
+
+        ordered = sorted(model.values(), key=lambda row: (row.score, row.member))
+        assert await store.count("i") == len(ordered)
+        for row in dice.sample(ordered, min(3, len(ordered))):
+            assert await store.rank("i", row.member) == ordered.index(row)
+        for descending in (False, True):
+            offset, limit = dice.randrange(15), dice.randrange(15)
+            up_to = dice.choice([None, dice.randrange(-1, 12)])
+            kept = [row for row in ordered if up_to is None or row.score <= up_to]
+            page = await store.rows(
+                "i", offset=offset, limit=limit, descending=descending, up_to=up_to
+            )
+            assert page == (kept[::-1] if descending else kept)[offset : offset + limit]

@@ -1,0 +1,138 @@
+"""Several real Redis servers that work together: replication, Sentinel and Cluster.
+
+Each group is a context manager with a `url`. Its `servers` can be killed and paused one by one.
+"""
+
+import contextlib
+from pathlib import Path
+
+from tests.support.redis_server import HOST, RedisServer, free_port, wait_until
+
+SLOTS = 16384
+
+
+class Group:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.servers = []
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(self.kill)
+            self._assemble()
+            on_failure.pop_all()
+        return self
+
+    def kill(self):
+        for server in self.servers:
+            server.kill()
+
+    def _add(self, *config, kind=RedisServer, password=None):
+        server = kind(self.folder / str(len(self.servers)), *config, password=password)
+        self.servers.append(server)
+        return server.start()
+
+
+class Replicated(Group):
+    """A `primary` and `replicas`."""
+
+    def __init__(self, folder, replicas=1):
+        super().__init__(folder)
+        self._count = replicas
+
+    @property
+    def url(self):
+        return self.primary.url
+
+    def _assemble(self):
+        self.primary = self._add()
+        self.replicas = [
+            self._add(f"replicaof {HOST} {self.primary.port}") for _ in range(self._count)
+        ]
+        self._wait_for_replicas()
+
+    def _wait_for_replicas(self):
+        def confirmed():
+            pipeline = self.primary.client.pipeline(transaction=False)
+            return pipeline.set("ready", 1).wait(len(self.replicas), 100).execute()[1]
+
+        wait_until(lambda: confirmed() == len(self.replicas), "the replicas")
+
+
+class Sentinel(RedisServer):
+    arguments = ("--sentinel",)
+    defaults = ()
+
+
+class SentinelSet(Replicated):
+    """Replication that a `sentinel` watches. A failover uses up one of the `replicas`."""
+
+    service = "races"
+
+    def __init__(self, folder, replicas=1, sentinel_password=None):
+        super().__init__(folder, replicas)
+        self._password = sentinel_password
+
+    @property
+    def url(self):
+        options = f"?sentinel_password={self._password}" if self._password else ""
+        return f"redis+sentinel://{HOST}:{self.sentinel.port}/{self.service}{options}"
+
+    def fail_over(self, *, kill=True):
+        """Kill the primary, or only depose it, and wait until a replica has taken its place."""
+        if kill:
+            self.primary.kill()
+        else:
+            wait_until(lambda: self._ask("FAILOVER"), "the failover to start")
+        candidates = {replica.port: replica for replica in self.replicas}
+        self.primary = wait_until(
+            lambda: candidates.get(int(self._ask("GET-MASTER-ADDR-BY-NAME")[1])), "a new primary"
+        )
+        self.replicas.remove(self.primary)
+
+    def _assemble(self):
+        super()._assemble()
+        self.sentinel = self._add(
+            f"sentinel monitor {self.service} {HOST} {self.primary.port} 1",
+            f"sentinel down-after-milliseconds {self.service} 1000",
+            f"sentinel failover-timeout {self.service} 3000",
+            kind=Sentinel,
+            password=self._password,
+        )
+        wait_until(
+            lambda: sum(b"ok" in row for row in self._ask("REPLICAS")) == len(self.replicas),
+            "the sentinel to meet the replicas",
+        )
+
+    def _ask(self, question):
+        return self.sentinel.client.execute_command("SENTINEL", question, self.service)
+
+
+class Cluster(Group):
+    """Three primaries that share the slots."""
+
+    @property
+    def url(self):
+        return self.servers[0].url
+
+    def _assemble(self):
+        bus_ports = []
+        for number in range(3):
+            bus_ports.append(free_port())
+            server = self._add("cluster-enabled yes", f"cluster-port {bus_ports[-1]}")
+            first, last = SLOTS * number // 3, SLOTS * (number + 1) // 3 - 1
+            server.client.execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
+            server.client.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+            for other, bus_port in zip(self.servers[:-1], bus_ports, strict=False):
+                server.client.execute_command("CLUSTER", "MEET", HOST, other.port, bus_port)
+        wait_until(self.is_up, "the cluster to form")
+
+    def is_up(self):
+        states = (server.client.execute_command("CLUSTER", "INFO") for server in self.servers)
+        return all(b"cluster_state:ok" in state for state in states)

@@ -35,6 +35,6 @@ def is_stuck(board: Board, limit: int = SEARCH_LIMIT) -> bool:
 
 
 def _shape(board: Board) -> Hashable:
-    """A position without the order of its piles, cells and twin foundations, which never matters."""
+    """A position without the order of its piles, cells and twin foundations."""
     piles = board.piles
     return (*sorted(piles[:16]), *sorted(piles[16:20]), *sorted(piles[20:28]), piles[28])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import game
+from clients.cli.commands import game, records
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -19,6 +19,9 @@ PLAY, DEALS, RECORDS, HOSTING = "Play", "Deals", "Records", "Host"
 
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
+app.command(rich_help_panel=DEALS)(game.solve)
+app.command(rich_help_panel=RECORDS)(records.export)
+app.command(rich_help_panel=RECORDS)(records.verify)
 
 
 def _print_version(wanted: bool) -> None:

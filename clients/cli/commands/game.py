@@ -12,7 +12,9 @@ from engine import game
 from engine.game import CARDS_IN_GAME, Board, Deal, IllegalMove, NotationError
 from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU, WASTE
 
-Seed = Annotated[str, typer.Argument(help="Any text; the same seed gives the same cards.")]
+Seed = Annotated[
+    str, typer.Argument(metavar="SEED", help="Any text; the same seed gives the same cards.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -24,7 +26,9 @@ def deal(seed: Seed, as_json: AsJson = False) -> None:
 
 def check(
     seed: Seed,
-    file: Annotated[str, typer.Argument(help="Moves such as t3-t7; - is standard input.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Moves such as t3-t7; - is standard input.")
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Play a file of moves on a seed's deal, and print where they lead."""
@@ -40,6 +44,35 @@ def check(
         typer.echo(f"Won: all {CARDS_IN_GAME} cards are home.")
     else:
         typer.echo(f"{board_text(board)}\n\nLegal moves: {' '.join(legal) or 'none'}")
+
+
+def solve(
+    seed: Seed,
+    effort: Annotated[
+        int, typer.Option(min=1, max=1000, help="Look this many times as long for a shorter line.")
+    ] = 1,
+) -> None:
+    """Print a winning line for a seed, a move a line."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from engine import solver
+
+    dealt, errors = _dealt(seed), Console(stderr=True, highlight=False)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Searching", total=None)
+        solution = solver.solve(
+            dealt,
+            effort=effort,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    if solution.outcome == "lost":
+        fail("this deal can't be won: every position was searched")
+    if solution.outcome == "unknown":
+        fail(f"no win found in {solution.nodes:,} positions: try a higher --effort")
+    typer.echo("\n".join(map(str, solution.moves)))
+    if errors.is_terminal:
+        errors.print(f"Won in {len(solution.moves)} moves.")
 
 
 def board_text(board: Board) -> str:

@@ -1,0 +1,65 @@
+"""Loading a finished match from a link or a file."""
+
+import os.path
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clients.cli.commands.files import STANDARD_INPUT, file_label, read_text
+from clients.cli.commands.output import fail
+
+if TYPE_CHECKING:
+    from engine.race import Race
+
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        envvar="SKIPPY_SERVER",
+        help="The server that a bare code is on; this computer unless named.",
+    ),
+]
+
+
+def load_race(link_or_file: str, server: str | None = None) -> "Race":
+    """A verified match. A file wins over a code of the same name."""
+    if _is_file(link_or_file):
+        return race_in_file(link_or_file)
+    return _verified(fetch_record(link_or_file, server), link_or_file)
+
+
+def race_in_file(file: str) -> "Race":
+    return _verified(read_text(file), file_label(file))
+
+
+def fetch_record(link: str, server: str | None = None) -> str:
+    import asyncio
+
+    from clients.sdk import Client, Link, SkippyError
+
+    async def fetch() -> str:
+        match = Link.parse(link, server)
+        async with Client(match.server) as client:
+            return await client.record(match.code)
+
+    try:
+        return asyncio.run(fetch())
+    except SkippyError as error:
+        fail(error)
+
+
+def _is_file(text: str) -> bool:
+    """Whether a file is meant, so that a missing one is reported as that."""
+    if text == STANDARD_INPUT or os.path.lexists(text):
+        return True
+    return "://" not in text and bool(Path(text).suffix)
+
+
+def _verified(record: str, source: str) -> "Race":
+    from engine.race import RecordError, read_record
+
+    try:
+        return read_record(record)
+    except RecordError as error:
+        fail(f"{source}: {error}")

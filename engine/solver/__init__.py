@@ -2,6 +2,7 @@
 
 from engine.solver.bots import bot_line
 from engine.solver.hints import Hints, hint_line
+from engine.solver.reviewing import Review, review
 from engine.solver.solving import Solution, first_win, solve
 
-__all__ = ["Hints", "Solution", "bot_line", "first_win", "hint_line", "solve"]
+__all__ = ["Hints", "Review", "Solution", "bot_line", "first_win", "hint_line", "review", "solve"]

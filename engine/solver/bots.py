@@ -9,36 +9,41 @@ from engine.solver.hints import hint_line
 
 
 class _Level(NamedTuple):
-    nodes: int  # how far it looks for each plan
-    beat: int  # its usual milliseconds a move
+    nodes: int  # how far it looks for a plan, on average
+    beat: int  # the milliseconds that its pauses are measured in
 
 
 _LEVELS = {
-    1: _Level(nodes=100, beat=3700),
-    2: _Level(nodes=150, beat=2500),
-    3: _Level(nodes=200, beat=1700),
-    4: _Level(nodes=250, beat=1150),
-    5: _Level(nodes=300, beat=750),
+    1: _Level(nodes=30, beat=3900),
+    2: _Level(nodes=50, beat=2650),
+    3: _Level(nodes=80, beat=1800),
+    4: _Level(nodes=120, beat=1200),
+    5: _Level(nodes=180, beat=800),
 }
 
 
 def bot_line(deal: Deal, level: int, key: str) -> tuple[tuple[int, Move], ...]:
-    """A bot's whole game, as (milliseconds since the start, move). It ends early if it stalls."""
+    """A bot's whole game, as (milliseconds since the start, move). It ends early if it stalls.
+
+    `key` settles all that is left to chance, so bots of one level need not play alike.
+    """
     if level not in _LEVELS:
         raise ValueError(f"a bot's level is 1 to 5, not {level}")
     nodes, beat = _LEVELS[level]
     chance = Random(f"{level}/{key}")
+    form = chance.uniform(0.92, 1.08)
     line: list[tuple[int, Move]] = []
     board, now = deal.board, 0
-    while plan := hint_line(board, limit=nodes):
+    while plan := hint_line(board, limit=round(nodes * chance.uniform(0.5, 1.5))):
         for index, move in enumerate(plan):
-            now += round(beat * _beats(chance, move, index == 0))
+            now += round(beat * form * _beats(chance, move, new_plan=index == 0))
             line.append((now, move))
         board = deal.play_all(board, plan)
     return tuple(line)
 
 
 def _beats(chance: Random, move: Move, new_plan: bool) -> float:
+    """Plain moves are quick, a new card takes a look, and now and then the mind wanders."""
     beats = 0.7 if move == DRAW or move.target in FOUNDATIONS else 1.2
     beats *= chance.lognormvariate(0, 0.35)
     if new_plan:

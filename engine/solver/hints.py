@@ -1,15 +1,16 @@
 """Advice from the face-up cards alone. Nothing here is ever given a stock."""
 
+from collections.abc import Iterator
 from itertools import islice
+from operator import attrgetter
 
 from engine.game import DRAW, FACE_DOWN, Board, Move
 from engine.game.moves import WASTE
-from engine.solver.costs import QUICK
-from engine.solver.search import best_first
+from engine.solver.costs import BLIND, EAGER, Costs
+from engine.solver.search import Node, best_first
 from engine.solver.space import position_of
 
-HINT_NODES = 600
-# With the stock gone all is known, and one long search can see the game to its end.
+HINT_NODES = 400
 _ENDGAME_FACTOR = 8
 
 
@@ -21,16 +22,28 @@ def hint_line(board: Board, *, limit: int = HINT_NODES) -> tuple[Move, ...]:
     """
     if board.won or FACE_DOWN in board.pile(WASTE):
         return ()
-    search = best_first(position_of(board, QUICK), QUICK.move)
-    best, best_score = None, 0
-    for node in islice(search, limit if board.stock else limit * _ENDGAME_FACTOR):
-        score = node.cost + node.depth * QUICK.move
-        if (board.stock or node.went_home) and (best is None or score < best_score):
-            best, best_score = node, score
-        if node.cost == 0:
+    if board.stock:
+        best = min(_look_ahead(board, BLIND, limit), key=_cost_with_moves)
+        return (*best.line(), DRAW)
+    # With the stock gone all is known: look for the whole way to a win before settling for less.
+    gains: list[Node] = []
+    for costs in (BLIND, EAGER):
+        nodes = _look_ahead(board, costs, limit * _ENDGAME_FACTOR)
+        gains = [node for node in nodes if node.went_home] or gains
+        if gains and gains[-1].cost == 0:
             break
-    moves = best.line() if best else ()
-    return (*moves, DRAW) if board.stock else moves
+    return min(gains, key=attrgetter("cost")).line() if gains else ()
+
+
+def _look_ahead(board: Board, costs: Costs, limit: int) -> Iterator[Node]:
+    for node in islice(best_first(position_of(board, costs), costs.move), limit):
+        yield node
+        if node.cost == 0:
+            return
+
+
+def _cost_with_moves(node: Node) -> int:
+    return node.cost + node.depth * BLIND.move
 
 
 class Hints:

@@ -1,20 +1,22 @@
 """Winning a deal with its stock in view."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from engine.game import Board, Deal, Move
-from engine.solver.costs import QUICK, SHORT, Costs
+from engine.game import CARDS_IN_GAME, Board, Deal, Move
+from engine.solver.costs import BLIND, EAGER, SHORT, Costs
 from engine.solver.search import Node, beam, best_first
-from engine.solver.space import Position, position_of
+from engine.solver.space import Position, cards_home, position_of
 
 Outcome = Literal["won", "lost", "unknown"]
 Progress = Callable[[int, int], None]
 
 FIRST_WIN_NODES = 20_000
-NODES_PER_EFFORT = 12_000
-_LONGEST_BEAM = 200
+BEAM_WIDTH = 80
+# A beam that has gone this deep is lost in moves that gain nothing.
+_BEAM_DEPTH = 200
 _REPORT_EVERY = 500
 
 
@@ -26,62 +28,88 @@ class Solution(NamedTuple):
     nodes: int
 
 
-def first_win(deal: Deal, *, start: Board | None = None, limit: int = FIRST_WIN_NODES) -> Solution:
-    """The first winning line found within `limit` nodes, however long it is."""
-    return _Attempt(deal, start, limit).find_any(limit)
+def first_win(
+    deal: Deal,
+    *,
+    start: Board | None = None,
+    goal: int = CARDS_IN_GAME,
+    limit: int = FIRST_WIN_NODES,
+) -> Solution:
+    """The first line to `goal` cards home that is found within `limit` nodes, however long."""
+    return _Attempt(deal, start or deal.board, goal, limit).find_any(limit)
 
 
 def solve(
-    deal: Deal, *, start: Board | None = None, effort: int = 1, progress: Progress | None = None
+    deal: Deal,
+    *,
+    start: Board | None = None,
+    goal: int = CARDS_IN_GAME,
+    effort: int = 1,
+    progress: Progress | None = None,
 ) -> Solution:
-    """A short winning line from `start`, or from the opening. Time grows in step with `effort`."""
+    """A short line to `goal` cards home, from `start` or else from the opening.
+
+    Time grows in step with `effort`, and more effort never gives a longer line. `progress` is
+    told the nodes done and their total, which shrinks once a first win is found.
+    """
     if effort < 1:
         raise ValueError(f"effort must be 1 or more, not {effort}")
-    total = effort * (FIRST_WIN_NODES + NODES_PER_EFFORT)
-    attempt = _Attempt(deal, start, total, progress)
-    best = attempt.find_short(effort * NODES_PER_EFFORT)
-    if best.outcome != "won":
-        best = attempt.find_any(effort * FIRST_WIN_NODES)
+    # Each doubling of effort adds a wider beam to the same narrower ones.
+    widths = [BEAM_WIDTH << step for step in range(effort.bit_length())]
+    shortening = sum(widths) * _BEAM_DEPTH
+    limit = effort * FIRST_WIN_NODES
+    attempt = _Attempt(deal, start or deal.board, goal, limit + shortening, progress)
+    best = attempt.find_any(limit)
+    if best.outcome != "lost":
+        attempt.total = attempt.nodes + shortening
+        for width in widths:
+            found = attempt.find_short(width)
+            if found.outcome == "won" and (not best.moves or len(found.moves) < len(best.moves)):
+                best = found
     if progress:
-        progress(total, total)
-    return best
+        progress(attempt.total, attempt.total)
+    return best._replace(nodes=attempt.nodes)
 
 
+@dataclass
 class _Attempt:
     """Searches from one board that share a count of nodes."""
 
-    def __init__(
-        self, deal: Deal, start: Board | None, total: int, progress: Progress | None = None
-    ) -> None:
-        self._deal, self._board = deal, start or deal.board
-        self._nodes, self._total, self._progress = 0, total, progress
+    deal: Deal
+    start: Board
+    goal: int
+    total: int
+    progress: Progress | None = None
+    nodes: int = 0
 
     def find_any(self, limit: int) -> Solution:
-        end = self._nodes + limit
-        found = self._follow(best_first(self._position(QUICK), QUICK.move), limit // 2)
-        if found.outcome == "won":
-            return found
-        everything = best_first(self._position(QUICK), QUICK.move, take_backs=True)
-        return self._follow(everything, end - self._nodes, complete=True)
+        """Two short searches in different styles, then one that leaves nothing out."""
+        end = self.nodes + limit
+        for costs in (EAGER, BLIND._replace(move=EAGER.move)):
+            found = self._follow(best_first(self._position(costs), costs.move), limit // 4)
+            if found.outcome == "won":
+                return found
+        everything = best_first(self._position(EAGER), EAGER.move, take_backs=True)
+        return self._follow(everything, end - self.nodes, complete=True)
 
-    def find_short(self, limit: int) -> Solution:
-        return self._follow(beam(self._position(SHORT), limit // _LONGEST_BEAM), limit)
+    def find_short(self, width: int) -> Solution:
+        return self._follow(beam(self._position(SHORT), width), width * _BEAM_DEPTH)
 
     def _position(self, costs: Costs) -> Position:
-        stock = self._deal.stock
-        return position_of(self._board, costs, stock[len(stock) - self._board.stock :])
+        stock = self.deal.stock
+        return position_of(self.start, costs, stock[len(stock) - self.start.stock :])
 
     def _follow(self, search: Iterator[Node], limit: int, complete: bool = False) -> Solution:
         for node in islice(search, limit):
-            self._nodes += 1
-            if self._progress and self._nodes % _REPORT_EVERY == 0:
-                self._progress(self._nodes, self._total)
-            if node.cost == 0:
+            self.nodes += 1
+            if self.progress and self.nodes % _REPORT_EVERY == 0:
+                self.progress(self.nodes, self.total)
+            if (node.went_home or not node.depth) and cards_home(node.position) >= self.goal:
                 return self._replayed(node.line())
         proven = complete and next(search, None) is None
-        return Solution("lost" if proven else "unknown", (), self._nodes)
+        return Solution("lost" if proven else "unknown", (), self.nodes)
 
     def _replayed(self, moves: tuple[Move, ...]) -> Solution:
-        if not self._deal.play_all(self._board, moves).won:
+        if self.deal.play_all(self.start, moves).home < self.goal:
             raise RuntimeError("the solver found a line that does not win")
-        return Solution("won", moves, self._nodes)
+        return Solution("won", moves, self.nodes)

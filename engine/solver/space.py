@@ -44,13 +44,23 @@ class Stack:
         return stack
 
     def _price(self, card: int) -> int:
-        costs, blocks = self.costs, card // 4 > self.lowest
+        costs, gap = self.costs, card // 4 - self.lowest
         if self.kind == "t":
-            extra = costs.blocking_in_sequence if card // 4 == self.takes else costs.blocking
-            return costs.tableau + blocks * extra
+            if gap <= 0:
+                return costs.tableau + (gap == 0) * costs.covering_own_rank
+            own_suit = self._holds_earlier_of_suit(card) * costs.blocking_own_suit
+            return costs.tableau + costs.blocking + gap * costs.per_gap + own_suit
         if self.kind == "w":
-            return costs.waste + blocks * costs.waste_blocking
-        return {"c": costs.cell, "s": costs.stock, "f": 0}[self.kind]
+            return costs.waste + (gap > 0) * (costs.waste_blocking + gap * costs.waste_per_gap)
+        if self.kind == "c":
+            return costs.cell + card // 4 * costs.cell_per_height
+        return costs.stock if self.kind == "s" else 0
+
+    def _holds_earlier_of_suit(self, card: int) -> bool:
+        stack = self
+        while stack.size and not (stack.card < card and stack.card % 4 == card % 4):
+            stack = stack.below
+        return stack.size > 0
 
 
 Position = tuple[Stack, ...]
@@ -119,6 +129,10 @@ def total_cost(position: Position) -> int:
         while stack.size:
             total, stack = total + stack.cost, stack.below
     return total
+
+
+def cards_home(position: Position) -> int:
+    return sum(position[place].size for place in _FOUNDATIONS)
 
 
 def as_move(source: int, target: int) -> Move:

@@ -6,6 +6,7 @@ import typer
 
 from clients.cli.commands.matches import ServerOption, fetch_record, race_in_file
 from clients.cli.commands.output import one_line
+from clients.cli.commands.tables import print_table, result
 
 
 def export(
@@ -20,22 +21,12 @@ def verify(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A record; - is standard input.")],
 ) -> None:
     """Check a record's seed, moves and standings, offline."""
-    from clients.cli.commands.tables import minutes, print_table
-
     table = race_in_file(file).table
-    typer.echo(
-        one_line(f"Match {table.match} is sound: its seed, moves and standings all agree.") + "\n"
-    )
+    typer.echo(one_line(f"Match {table.match} is sound: its seed, moves and standings all agree."))
     print_table(
-        {"Place": "right", "Player": "left", "Home": "right", "Moves": "right", "Result": "left"},
+        {"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
         (
-            (
-                row.place,
-                row.name,
-                row.home,
-                row.moves,
-                row.status.replace("_", " ") if row.time is None else minutes(row.time),
-            )
+            (row.place, row.name, result(row), row.home, row.moves)
             for row in (table.finish.standings if table.finish else ())
         ),
     )

@@ -1,14 +1,12 @@
 """Tables for people to read."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING, Literal
 
 from clients.cli.commands.output import one_line
+
+if TYPE_CHECKING:
+    from engine.race import Standing
 
 Columns = Mapping[str, Literal["left", "right"]]
 
@@ -18,11 +16,20 @@ def minutes(milliseconds: int) -> str:
     return "{}:{:02}".format(*divmod(milliseconds // 1000, 60))
 
 
+def result(standing: "Standing") -> str:
+    return standing.status.replace("_", " ") if standing.time is None else minutes(standing.time)
+
+
 def print_table(columns: Columns, rows: Iterable[Iterable[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading, side in columns.items():
         table.add_column(heading, justify=side, overflow="fold")
     for row in rows:
         # As `Text`, a `[` in a player's name is no markup.
         table.add_row(*(Text(one_line(str(cell))) for cell in row))
-    Console().print(table)
+    Console().print("", table)

@@ -12,8 +12,11 @@ SLOTS = 16384
 
 
 class Group:
-    def __init__(self, folder):
+    """`config` lines go to every server that holds data."""
+
+    def __init__(self, folder, *config):
         self.folder = Path(folder)
+        self._config = config
         self.servers = []
 
     def __enter__(self):
@@ -34,6 +37,8 @@ class Group:
             server.kill()
 
     def _add(self, *config, kind=RedisServer, password=None):
+        if kind is RedisServer:
+            config += self._config
         server = kind(self.folder / str(len(self.servers)), *config, password=password)
         self.servers.append(server)
         return server.start()
@@ -42,8 +47,8 @@ class Group:
 class Replicated(Group):
     """A `primary` and `replicas`."""
 
-    def __init__(self, folder, replicas=1):
-        super().__init__(folder)
+    def __init__(self, folder, *config, replicas=1):
+        super().__init__(folder, *config)
         self._count = replicas
 
     @property
@@ -75,8 +80,8 @@ class SentinelSet(Replicated):
 
     service = "races"
 
-    def __init__(self, folder, replicas=1, sentinel_password=None):
-        super().__init__(folder, replicas)
+    def __init__(self, folder, *config, replicas=1, sentinel_password=None):
+        super().__init__(folder, *config, replicas=replicas)
         self._password = sentinel_password
 
     @property

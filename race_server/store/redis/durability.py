@@ -1,15 +1,16 @@
-"""Settings of a Redis server under which it can lose what it has acknowledged."""
+"""Settings of a Redis server that put races at risk."""
 
 from redis.exceptions import ResponseError
 
 from race_server.store.redis.node import Node, as_dict
 
 
-async def risks(node: Node) -> list[str]:
-    config, info = await node.send(
+async def risks(node: Node, channel: str) -> list[str]:
+    config, info, published = await node.send(
         [
             ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy"),
             ("INFO", "persistence", "memory"),
+            ("PUBLISH", channel, ""),
         ]
     )
     if not isinstance(config, ResponseError):
@@ -24,9 +25,13 @@ async def risks(node: Node) -> list[str]:
         found.append("has no append-only file, so a restart loses moves: set appendonly yes")
     elif (fsync := settings.get("appendfsync", "always")) != "always":
         found.append(f"has appendfsync {fsync}, so a power cut loses moves: set appendfsync always")
-    # Only the turn queues and health checks expire, so a volatile-* policy costs nothing.
-    if (policy := settings.get("maxmemory-policy", "")).startswith("allkeys"):
-        found.append(f"can evict whole matches under {policy}: set maxmemory-policy noeviction")
+    if (policy := settings.get("maxmemory-policy", "noeviction")) != "noeviction":
+        found.append(f"evicts keys when it is full ({policy}): set maxmemory-policy noeviction")
+    if isinstance(published, ResponseError):
+        found.append(
+            "forbids the channel that servers tell each other of moves on, so they lag: "
+            f"allow &{channel.removesuffix('hints')}* and +publish"
+        )
     return [f"Redis at {node.address} {risk}" for risk in found]
 
 
@@ -34,5 +39,5 @@ def _settings_in(info: str) -> dict[str, str]:
     fields = dict(line.split(":", 1) for line in info.splitlines() if ":" in line)
     return {
         "appendonly": "no" if fields.get("aof_enabled") == "0" else "yes",
-        "maxmemory-policy": fields.get("maxmemory_policy", ""),
+        "maxmemory-policy": fields.get("maxmemory_policy", "noeviction"),
     }

@@ -56,7 +56,11 @@ class RedisStore:
         return store
 
     async def warnings(self) -> list[str]:
-        return [risk for node in self._topology.primaries for risk in await durability.risks(node)]
+        return [
+            risk
+            for node in self._topology.primaries
+            for risk in await durability.risks(node, self._keys.hints)
+        ]
 
     async def check(self) -> None:
         unchecked = set(self._topology.primaries)

@@ -1,19 +1,15 @@
 """Reading a Redis URL. No error repeats any part of it, since any part may be a password."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from race_server.store.base import StoreError
 
 _SCHEMES = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel")
-_TLS_OPTIONS = (
-    "ssl_ca_certs",
-    "ssl_certfile",
-    "ssl_keyfile",
-    "ssl_cert_reqs",
-    "ssl_check_hostname",
-)
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs", "ssl_check_hostname")
 _OPTIONS = ("db", "username", "password", "sentinel_username", "sentinel_password", *_TLS_OPTIONS)
 _ENCODE = "in a password, write / ? # @ as %2F %3F %23 %40"
 
@@ -89,9 +85,14 @@ def parse_url(text: str) -> RedisUrl:
 def _addresses(parts: SplitResult, default_port: int) -> list[Address]:
     try:
         hosts = [urlsplit(f"//{host}") for host in parts.netloc.rpartition("@")[2].split(",")]
-        return [Address(host.hostname or "localhost", host.port or default_port) for host in hosts]
+        found = [Address(host.hostname or "localhost", host.port or default_port) for host in hosts]
+        for address in found:
+            address.host.encode("idna")  # as the resolver will
+    except UnicodeError:
+        raise _bad("its host cannot be read") from None
     except ValueError:
         raise _bad(f"the port must be a number up to 65535 ({_ENCODE})") from None
+    return found
 
 
 def _tls(scheme: str, options: dict[str, str]) -> dict[str, Any] | None:
@@ -100,13 +101,13 @@ def _tls(scheme: str, options: dict[str, str]) -> dict[str, Any] | None:
         if tls:
             raise _bad("TLS options need rediss://")
         return None
+    for name in _TLS_FILES:
+        if name in tls and not Path(tls[name]).is_file():
+            raise _bad(f"{name} names no file")
     if tls.get("ssl_cert_reqs", "required") not in ("required", "optional", "none"):
         raise _bad("ssl_cert_reqs can be required, optional or none")
-    tls["ssl_check_hostname"] = tls.get("ssl_check_hostname", "").lower() not in (
-        "false",
-        "no",
-        "0",
-    )
+    check_hostname = tls.get("ssl_check_hostname", "").lower()
+    tls["ssl_check_hostname"] = check_hostname not in ("false", "no", "0")
     return tls
 
 

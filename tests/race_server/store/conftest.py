@@ -5,11 +5,12 @@ import pytest
 from race_server.store import open_store
 from tests.support.redis_groups import Cluster
 from tests.support.redis_server import RedisServer
+from tests.support.redis_setups import as_documented_user, documented_user
 
 
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
-    with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+    with Cluster(tmp_path_factory.mktemp("cluster"), documented_user()) as cluster:
         yield cluster
 
 
@@ -23,9 +24,11 @@ def own_redis(tmp_path):
 def options(request, tmp_path):
     if request.param == "sqlite":
         return {"data": tmp_path}
-    clustered = request.param == "cluster"
-    found = request.getfixturevalue("cluster" if clustered else "redis_url")
-    return {"redis": found.url if clustered else found, "prefix": secrets.token_hex(4)}
+    if request.param == "cluster":
+        url = as_documented_user(request.getfixturevalue("cluster").url)
+    else:
+        url = request.getfixturevalue("redis_url")
+    return {"redis": url, "prefix": f"skippy:{secrets.token_hex(4)}"}
 
 
 @pytest.fixture

@@ -6,11 +6,7 @@ from collections import Counter
 import pytest
 
 from race_server.store import EMPTY, Append, Conflict, Head, Page, StoreError
-
-
-async def add(store, log, head, *entries):
-    (outcome,) = await store.append([Append(log, head, entries)])
-    return outcome
+from tests.support.stores import add, listening
 
 
 @pytest.fixture
@@ -146,15 +142,12 @@ async def test_names_are_listed_once_by_prefix(store):
 
 
 async def test_hints_name_what_others_appended(store, other):
-    hints = asyncio.Queue()
-    store.listen(hints.put_nowait)
-    async with asyncio.timeout(10):
-        assert await hints.get() is None
-        await add(store, "own", EMPTY, b"1")
-        await add(other, "own", EMPTY, b"refused")
-        await add(other, "checked", EMPTY)
-        await add(other, "theirs", EMPTY, b"1")
-        assert await hints.get() == ["theirs"]
+    next_hint = await listening(store)
+    await add(store, "own", EMPTY, b"1")
+    await add(other, "own", EMPTY, b"refused")
+    await add(other, "checked", EMPTY)
+    await add(other, "theirs", EMPTY, b"1")
+    assert await next_hint() == ["theirs"]
 
 
 async def test_a_closed_store_says_so(store):

@@ -1,0 +1,61 @@
+"""Redis as people run it. Each set-up is a context manager that gives a URL."""
+
+import contextlib
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.support.needs import need
+from tests.support.redis_server import HOST, RedisServer, free_port
+
+PASSWORD = "hunter2"
+DOCS = Path(__file__).parents[2] / "docs" / "stores.md"
+
+
+@contextlib.contextmanager
+def with_password(folder):
+    with RedisServer(folder, password=PASSWORD) as server:
+        yield server.url
+
+
+def documented_user():
+    """The config line for the user that the docs tell operators to create."""
+    (rule,) = re.findall(r"^user skippy .*", DOCS.read_text("utf-8"), re.MULTILINE)
+    return rule.replace("PASSWORD", PASSWORD)
+
+
+def as_documented_user(url):
+    return url.replace("//", f"//skippy:{PASSWORD}@")
+
+
+@contextlib.contextmanager
+def with_acl(folder):
+    with RedisServer(folder, documented_user(), password="for-the-administrator") as server:
+        yield as_documented_user(f"redis://{HOST}:{server.port}")
+
+
+@contextlib.contextmanager
+def with_tls(folder):
+    """Both sides show the same self-signed certificate."""
+    certificate, key, port = folder / "redis.crt", folder / "redis.key", free_port()
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=redis"
+    files = ["-addext", f"subjectAltName=IP:{HOST}", "-out", certificate, "-keyout", key]
+    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+    config = [f"tls-cert-file {certificate}", f"tls-ca-cert-file {certificate}"]
+    with RedisServer(folder, f"tls-port {port}", f"tls-key-file {key}", *config):
+        options = f"ssl_certfile={certificate}&ssl_keyfile={key}&ssl_ca_certs={certificate}"
+        yield f"rediss://{HOST}:{port}?{options}"
+
+
+@contextlib.contextmanager
+def with_unix_socket(folder):
+    # Not in `folder`, whose path may be longer than a socket's can be.
+    with (
+        tempfile.TemporaryDirectory() as short,
+        RedisServer(folder, f"unixsocket {short}/redis.sock", password=PASSWORD),
+    ):
+        yield f"unix://:{PASSWORD}@{short}/redis.sock?db=2"
+
+
+SETUPS = [with_password, with_acl, with_tls, with_unix_socket]

@@ -1,0 +1,21 @@
+FROM python:3.13-slim AS build
+WORKDIR /src
+COPY . .
+RUN python -m venv --without-pip /opt/skippy \
+    && pip --python /opt/skippy/bin/python install --no-cache-dir --constraint requirements.lock .
+
+FROM python:3.13-slim
+RUN useradd --uid 10001 --no-create-home skippy && install --directory --owner skippy /data
+COPY --from=build /opt/skippy /opt/skippy
+# Without SKIPPY_REDIS, matches go to /data/skippy-race/skippy.db: mount a volume on /data.
+ENV PATH=/opt/skippy/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    SKIPPY_HOST=0.0.0.0 \
+    SKIPPY_PORT=8420 \
+    XDG_DATA_HOME=/data
+USER 10001
+EXPOSE 8420
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s \
+    CMD python -c "from urllib.request import urlopen; urlopen('http://127.0.0.1:$SKIPPY_PORT/healthz')"
+ENTRYPOINT ["skippy"]
+CMD ["serve"]

@@ -1,0 +1,56 @@
+# Each target installs what it needs. ARGS goes to its command: make test ARGS="-k sqlite".
+
+BIN := .venv/bin
+# Programs that scripts/install-tools fetched, and sbin for nginx.
+export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
+
+.PHONY: help run test check format chaos bench wheel-check lock
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: .venv/.run ## start the server
+	$(BIN)/skippy serve $(ARGS)
+
+test: .venv/.dev ## run the tests
+	@scripts/install-tools redis chromium nginx openssl node
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+check: .venv/.dev node_modules/.package-lock.json ## check style, types and imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run check
+
+format: .venv/.dev node_modules/.package-lock.json ## fix the style
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	npm run format
+
+chaos: .venv/.dev ## race while servers and Redis are killed, then audit the logs
+	@scripts/install-tools redis
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: .venv/.dev ## run the benchmarks
+	@scripts/install-tools redis
+	$(BIN)/python -m benchmarks $(ARGS)
+
+wheel-check: .venv/.run ## install the wheel outside the checkout and race on it
+	scripts/check-wheel
+
+lock: ## pin versions anew, with uv; ARGS=--upgrade takes the newest
+	uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
+		pyproject.toml --group dev --output-file requirements.lock $(ARGS)
+
+.venv/.run: pyproject.toml requirements.lock
+	@scripts/install-python .venv --constraint requirements.lock --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml requirements.lock
+	@scripts/install-python .venv --requirement requirements.lock --editable .
+	@touch $@ .venv/.run
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@scripts/install-tools node
+	npm ci --no-audit --no-fund

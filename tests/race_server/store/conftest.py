@@ -1,10 +1,11 @@
 import secrets
+import socket
 
 import pytest
 
 from race_server.store import open_store
 from tests.support.redis_groups import Cluster
-from tests.support.redis_server import RedisServer
+from tests.support.redis_server import HOST, RedisServer
 from tests.support.redis_setups import as_documented_user, documented_user
 
 
@@ -18,6 +19,14 @@ def cluster(tmp_path_factory):
 def own_redis(tmp_path):
     with RedisServer(tmp_path / "redis") as server:
         yield server
+
+
+@pytest.fixture
+def closed_port():
+    """A port that refuses connections, held so that nobody else can take it."""
+    with socket.socket() as holder:
+        holder.bind((HOST, 0))
+        yield holder.getsockname()[1]
 
 
 @pytest.fixture(params=["sqlite", "redis", "cluster"])

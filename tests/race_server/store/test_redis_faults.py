@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Row, StoreError
-from tests.support.redis_server import HOST, free_port, wait_until
+from tests.support.redis_server import HOST, wait_until
 from tests.support.stores import add, listening
 
 
@@ -69,9 +69,11 @@ async def test_many_calls_at_once_all_get_their_own_answer(store):
         (f"REPLICAOF {HOST} {{port}}", "REPLICAOF NO ONE", "read-only"),
     ],
 )
-async def test_a_full_or_read_only_redis_is_still_read(own_redis, store, harm, mend, message):
+async def test_a_full_or_read_only_redis_is_still_read(
+    own_redis, store, closed_port, harm, mend, message
+):
     head = await add(store, "a", EMPTY, b"1")
-    own_redis.client.execute_command(*harm.format(port=free_port()).split())
+    own_redis.client.execute_command(*harm.format(port=closed_port).split())
     assert message in str(await add(store, "a", head, b"2", b"3"))
     for call in (store.check(), store.put("i", [Row("a", 1)])):
         with pytest.raises(StoreError, match=message):

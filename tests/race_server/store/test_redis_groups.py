@@ -7,7 +7,7 @@ from redis.crc import key_slot
 
 from race_server.store import EMPTY, Append, Conflict, Head, Row, StoreError, open_store
 from tests.support.redis_groups import Replicated, SentinelSet
-from tests.support.redis_server import HOST, free_port
+from tests.support.redis_server import HOST
 from tests.support.redis_setups import PASSWORD, as_documented_user, documented_user
 from tests.support.stores import add, listening, until_writable
 
@@ -60,9 +60,9 @@ async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_pat
         assert (await store.read("a")).entries == [b"kept", b"new"]
 
 
-async def test_a_deposed_primary_is_left_although_it_still_answers(tmp_path, opened):
+async def test_a_deposed_primary_is_left_although_it_still_answers(tmp_path, opened, closed_port):
     with SentinelSet(tmp_path) as group:
-        absent_first = group.url.replace("//", f"//{HOST}:{free_port()},")
+        absent_first = group.url.replace("//", f"//{HOST}:{closed_port},")
         store = await opened(redis=absent_first)
         with pytest.raises(StoreError, match="no service called other"):
             await open_store(redis=group.url.replace(group.service, "other"))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from race_server.store import EMPTY, Row, StoreError, open_store
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.redis_server import HOST, RedisServer
 from tests.support.redis_setups import PASSWORD, SETUPS, with_tls
 from tests.support.stores import add, listening
 
@@ -42,8 +42,8 @@ async def test_everything_works_on_each_setup(setup, tmp_path, opened):
         await store.delete_log("a")
 
 
-async def test_an_unreachable_redis(tmp_path):
-    address = f"{HOST}:{free_port()}"
+async def test_an_unreachable_redis(tmp_path, closed_port):
+    address = f"{HOST}:{closed_port}"
     assert await refusal(f"redis://:{PASSWORD}@{address}") == (
         f"Redis at {address} is unreachable: Connection refused"
     )

@@ -11,6 +11,8 @@ from engine.race.state import Race, Seat
 
 HOST_ABSENCE = 60_000
 LOBBY_LIFE = 3_600_000
+# A node that dies can't log that its players are gone, so a lobby that looks attended expires too.
+SILENT_LOBBY_LIFE = 24 * LOBBY_LIFE
 # How long a script that has run out looks at the board before it resigns.
 _GIVING_UP = 5_000
 _AT_ONCE = 0
@@ -41,7 +43,9 @@ def successor(race: Race) -> str | None:
     present = [
         seat.who
         for seat in race.seats.values()
-        if seat.who.player != table.host and seat.who.player in table.sessions
+        if seat.who.player != table.host
+        and seat.who.player in table.sessions
+        and seat.who.script is None
     ]
     return min(present, key=lambda who: who.kind != "person").player if present else None
 
@@ -61,7 +65,10 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
         yield Deadline(table.starts_at, Started)
     else:
         yield from _racing_deadlines(race)
-    if table.host_away_since is not None and (host := successor(race)):
+    # Time that scripts play out ahead is no time that the host was away.
+    if table.host_away_since is None or _only_scripts_remain(race):
+        return
+    if host := successor(race):
         yield Deadline(table.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
 
 
@@ -76,8 +83,9 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
         )
     ):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
-    if table.deserted_since is not None:
-        yield Deadline(table.deserted_since + LOBBY_LIFE, lambda at: finish(race, at, "expired"))
+    deserted = table.deserted_since
+    expires_at = race.at + SILENT_LOBBY_LIFE if deserted is None else deserted + LOBBY_LIFE
+    yield Deadline(expires_at, lambda at: finish(race, at, "expired"))
 
 
 def count_down(race: Race, at: int) -> CountingDown:

@@ -43,7 +43,7 @@ def advance(
 
 def _record_par(race: Race, command: cmd.RecordPar, at: int, _: RaceLimits) -> list[Event]:
     table = race.table
-    proven = table.proven or command.proven
+    proven = table.proven if table.proven or command.proven is None else command.proven
     if table.par is not None or (proven, command.par) == (table.proven, None):
         return []
     return [Solved(at, proven, command.par)]

@@ -7,19 +7,20 @@ from engine.race.decide_host import require_free_seat, require_open
 from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
+from engine.race.text import clean_text
 
 
 def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.Event]:
-    table = race.table
+    table, name = race.table, clean_text(command.name)
     _require_welcome(race, command.player)
     if seat := race.seat_of(command.player):
-        renamed = seat.who.name != command.name and table.phase == "lobby"
-        return [ev.Renamed(at, seat.number, command.name)] if renamed else []
+        renamed = seat.who.name != name and table.phase == "lobby" and seat.who.script is None
+        return [ev.Renamed(at, seat.number, name)] if renamed else []
     require_open(race)
     if table.locked and command.player != table.host:
         raise Refusal("forbidden", "the host has locked this race")
     require_free_seat(race, limits)
-    return [ev.Joined(at, table.seats_given, *command, level=None, script=None)]
+    return [ev.Joined(at, table.seats_given, command.player, name, command.kind, None, None)]
 
 
 def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -29,9 +30,11 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
         return events
     if command.player == table.host and (host := successor(race)):
         events.append(ev.HostChanged(at, host))
-    if seat and not table.started:
+    if seat is None or seat.who.script is not None:
+        return events
+    if not table.started:
         events.append(ev.Left(at, seat.number, kicked=False))
-    elif seat and seat.status == "racing":
+    elif seat.status == "racing":
         events.append(ev.Resigned(at, seat.number))
     return events
 
@@ -65,7 +68,7 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
 
 
 def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
-    chat = race.table.chat
+    chat, text = race.table.chat, clean_text(command.text)
     _require_welcome(race, command.player)
     if command.key is not None and any(
         line.key == command.key and line.player == command.player for line in chat
@@ -73,11 +76,11 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
         return []
     if race.table.phase == "racing" and not _belongs(race, command.player):
         raise Refusal("forbidden", "spectators can chat again once the race is over")
-    if not command.text:
+    if not text:
         raise Refusal("bad_request", "the chat line is empty")
     if len(chat) >= limits.chat_lines:
         raise Refusal("limit", f"a match keeps {limits.chat_lines} chat lines at most")
-    return [ev.Said(at, *command)]
+    return [ev.Said(at, command.player, clean_text(command.name), text, command.key)]
 
 
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:

@@ -1,14 +1,16 @@
 """Deciding what only the host may do."""
 
-from engine.game import IllegalMove, NotationError
+from engine.game import Deal, IllegalMove, NotationError
 from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.deadlines import count_down
+from engine.race.plain import LARGEST_NUMBER, from_plain
 from engine.race.refusal import Refusal
-from engine.race.run import Run
-from engine.race.settings import RaceLimits
+from engine.race.run import Run, Step
+from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import finish
 from engine.race.state import Race, Seat
+from engine.race.text import clean_text
 
 
 def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -25,7 +27,11 @@ def change_settings(
     race: Race, command: cmd.ChangeSettings, at: int, _: RaceLimits
 ) -> list[ev.Event]:
     require_host_in_lobby(race, command.player)
-    settings = race.table.settings._replace(**command.changes).checked()
+    try:
+        settings = from_plain(Settings, {**race.table.settings._asdict(), **command.changes})
+    except ValueError as error:
+        raise Refusal("bad_request", str(error)) from None
+    settings = settings.checked()
     return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
 
 
@@ -40,17 +46,27 @@ def add_scripted(
     require_free_seat(race, limits)
     if len(table.scripted) >= limits.scripted_players:
         raise Refusal("limit", f"a race takes {limits.scripted_players} bots and ghosts at most")
-    if len(command.script) > limits.seat_actions + 1:
+    script = _checked_script(table.deal, command.script, limits)
+    who = command.newcomer, clean_text(command.name), command.kind, command.level, script
+    return [ev.Joined(at, table.seats_given, *who)]
+
+
+def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) -> tuple[Step, ...]:
+    """A script is tried whole, so that playing it later can't fail, and put in the exact form."""
+    if len(script) > limits.seat_actions + 1:
         raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
-    # A script is checked whole here, so that playing it later can never fail.
+    if any(len(text.split()) > limits.gesture_moves for _, text in script):
+        raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
+    if any(at >= LARGEST_NUMBER for at, _ in script):
+        raise Refusal("bad_request", "a step's time is out of range")
     try:
-        Run.from_steps(table.deal, command.script)
+        run = Run.from_steps(deal, script)
     except IllegalMove as error:
         raise Refusal("illegal_move", str(error)) from None
     except NotationError as error:
         raise Refusal("bad_request", str(error)) from None
-    who = command.newcomer, command.name, command.kind, command.level, command.script
-    return [ev.Joined(at, table.seats_given, *who)]
+    resignation = script[run.n : run.n + 1]
+    return (*run.steps(), *resignation)
 
 
 def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event]:

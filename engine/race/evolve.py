@@ -83,7 +83,8 @@ def _change(race: Race, event: ev.Event) -> Race:
         case ev.Solved():
             return _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
-            return _with_table(race, settings=event.settings)
+            par = table.par if event.settings.goal == table.settings.goal else None
+            return _with_table(race, settings=event.settings, par=par)
         case ev.Locked():
             return _with_table(race, locked=event.locked)
         case ev.HostChanged():
@@ -142,10 +143,8 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
 def _remove(race: Race, event: ev.Left) -> Race:
     table, seat = race.table, race.seats[event.seat]
     player = seat.who.player
-    if event.kicked:
-        race = _with_table(
-            race, banned=table.banned | {player}, sessions=_without(table.sessions, player)
-        )
+    banned = table.banned | {player} if event.kicked else table.banned
+    race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
     if table.started:
         return _with_seat(race, seat._replace(status="resigned"))
     return _with_table(
@@ -157,17 +156,16 @@ def _remove(race: Race, event: ev.Left) -> Race:
 
 
 def _with_absences(race: Race) -> Race:
-    """Note since when the host, and since when every player, has been away."""
+    """Note since when the host, and since when everyone, has been away."""
     table = race.table
 
     def since(present: bool, earlier: int | None) -> int | None:
         return None if present else race.at if earlier is None else earlier
 
-    anyone = any(player in table.seat_numbers for player in table.sessions)
     return _with_table(
         race,
         host_away_since=since(table.host in table.sessions, table.host_away_since),
-        deserted_since=since(anyone, table.deserted_since),
+        deserted_since=since(bool(table.sessions), table.deserted_since),
     )
 
 

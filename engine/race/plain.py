@@ -9,7 +9,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from engine.game import Move
 from engine.race.text import clean_text
 
-_LARGEST = 2**53
+# JavaScript holds whole numbers exactly up to here.
+LARGEST_NUMBER = 2**53
 
 
 @cache
@@ -67,4 +68,4 @@ def _is_scalar(kind: type, value: Any, name: str) -> bool:
     if kind is str:
         # Only a seed and a key may be any text: the rest is printed as it is.
         return isinstance(value, str) and (name in ("seed", "key") or clean_text(value) == value)
-    return type(value) in (int, kind) and abs(value) < _LARGEST
+    return type(value) in (int, kind) and abs(value) < LARGEST_NUMBER

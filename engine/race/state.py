@@ -86,8 +86,11 @@ class Race(NamedTuple):
         return None if number is None else self.seats[number]
 
     def own_seat(self, player: str) -> Seat:
-        """The seat of the player who asks; refuses one who has none."""
+        """The seat of the player who asks; refuses one who has none, or whom a script plays."""
         number = self.table.seat_numbers.get(player)
         if number is None:
             raise Refusal("forbidden", "you have no seat in this race: join it first")
-        return self.seats[number]
+        seat = self.seats[number]
+        if seat.who.script is not None:
+            raise Refusal("forbidden", "your seat in this race plays a recorded game")
+        return seat

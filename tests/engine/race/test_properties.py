@@ -1,0 +1,120 @@
+"""Whatever is asked of a match, and whenever."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+from typing import get_args
+
+import pytest
+
+from engine.game import DRAW, Move
+from engine.race import Refusal, fold, verify_record, write_record
+from engine.race import commands as cmd
+from engine.race import events as ev
+from tests.support.story import LINE, Story, paced, scripted
+
+PLAYERS = ["ada", "bo", "cy", "di"]
+TEXTS = ["Bo", "[/", " two  words ", "\x1b[2J", "é\u2028😀", "\ud800", ""]
+WAITS = [0] * 20 + [1, 300, 2000, -5000] * 5 + [70_000]
+
+
+def any_command(chance, story):
+    """Mostly sensible, so that races get somewhere; sometimes from anyone about anything."""
+    pick = chance.choice
+    player, other = pick(PLAYERS), pick([*PLAYERS, "robo"])
+    host = story.table.host if chance.random() < 0.8 else player
+    seat = story.seat(player)
+    n = (seat.run.n if seat else 0) + pick([1] * 9 + [0, 2])
+    legal = seat.run.board.legal_moves() if seat else []
+    homeward = [move for move in legal if move.target[0] == "f" != move.source[0]]
+    move = pick(homeward or legal or [DRAW]) if chance.random() < 0.9 else Move("c1", "t1")
+    script = paced(LINE[: chance.randrange(40)], pick([1, 700])) + pick([[], [(10**5, " s-w")]])
+    weighted = [
+        (120 if story.table.started else 2, cmd.Play(player, n, (move,), chance.random() < 0.2)),
+        (12, cmd.Undo(player, n)),
+        (1, cmd.Resign(player)),
+        (14, cmd.Join(player, pick(TEXTS), pick(["person", "person", "bot"]))),
+        (3, scripted(pick(["robo", "tin", "di"]), script, pick(get_args(ev.Kind)), by=host)),
+        (2, cmd.Leave(player)),
+        (10, cmd.Connect(player, pick("ab"))),
+        (6, cmd.Disconnect(player, pick("ab"))),
+        (10, cmd.Ready(player, chance.random() < 0.8)),
+        (3, cmd.Start(host)),
+        (2, cmd.ChangeSettings(host, any_settings(chance))),
+        (2, cmd.Lock(host, chance.random() < 0.3)),
+        (1, cmd.Kick(host, other)),
+        (2, cmd.HandOver(host, other)),
+        (0.3, cmd.End(host)),
+        (3, cmd.Say(player, pick(TEXTS), pick(TEXTS), pick([None, *TEXTS]))),
+        (1, cmd.Rematch(player, "NEXT22")),
+        (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
+    ]
+    weights, commands = zip(*weighted, strict=True)
+    assert set(map(type, commands)) == set(get_args(cmd.Command))
+    return chance.choices(commands, weights)[0]
+
+
+def any_settings(chance):
+    return {
+        "countdown": chance.choice([0, 0.25, 5.0]),
+        "time_limit": chance.choice([30, 1200]),
+        "grace": chance.choice([None, 0, 2.5]),
+        "goal": chance.choice([2, 3, 5, 104]),
+        "undo": chance.choice(["free", "safe", "off"]),
+    }
+
+
+def meddle(story, chance, commands):
+    for _ in range(commands):
+        story.wait(chance.choice(WAITS))
+        with suppress(Refusal):
+            story.when(any_command(chance, story))
+
+
+def random_story(seed):
+    """A match that gets random commands, and is then left to itself for two days."""
+    chance = Random(seed)
+    story = Story(**any_settings(chance))
+    meddle(story, chance, chance.choice([15, 150, 300]))
+    story.wait(2 * 86_400_000)
+    return story
+
+
+@pytest.fixture(scope="module")
+def stories():
+    return [random_story(seed) for seed in range(150)]
+
+
+def test_the_random_matches_reach_every_event_and_every_ending(stories):
+    seen = Counter(type(event) for story in stories for event in story.log)
+    assert set(seen) == set(ev.EVENT_TYPES.values()) - {ev.Imported}
+    assert {story.table.finish.reason for story in stories} == set(get_args(ev.Reason))
+
+
+def test_every_match_ends_once_and_time_never_runs_backward(stories):
+    for story in stories:
+        times = [event.at for event in story.log]
+        assert times == sorted(times)
+        assert sum(isinstance(event, ev.Finished) for event in story.log) == 1
+
+
+def test_the_log_folds_to_the_live_state_from_any_point(stories):
+    for seed, story in enumerate(stories):
+        cut = Random(seed).randrange(len(story.log))
+        assert fold(story.log[cut:], fold(story.log[:cut])) == story.race
+
+
+def test_every_record_verifies_and_gives_the_same_match(stories):
+    for story in stories:
+        race, events = verify_record(write_record(story.log)[0])
+        assert events == story.log[: len(events)]
+        assert (race.seats, race.table.finish) == (story.race.seats, story.table.finish)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_command_changes_a_finished_result(seed):
+    story = random_story(seed)
+    before, length = story.race, len(story.log)
+    meddle(story, Random(seed), 600)
+    assert (story.race.seats, story.table.finish) == (before.seats, before.table.finish)
+    assert {type(event) for event in story.log[length:]} <= {ev.Said, ev.Rematched, ev.Solved}

@@ -1,0 +1,107 @@
+// A key for every pile, arrows for every place, and labels for screen readers.
+
+import { top } from "../rules/board.js";
+import {
+  aRank,
+  CELLS,
+  cardName,
+  PLACES,
+  rankBelow,
+  SUIT_NAMES,
+  suitOf,
+  TABLEAU,
+} from "../rules/cards.js";
+import { keyIsTaken } from "../ui/dom.js";
+import { showHelp } from "../ui/page.js";
+
+/** @import { Table } from "../play/table.js" */
+
+const KEYED = [...TABLEAU, ...CELLS, "w"];
+const KEYS = [..."qwertyuiasdfghjk1234x"];
+
+/** @type {Record<string, Point>} */
+const ARROWS = {
+  arrowleft: { x: -1, y: 0 },
+  arrowright: { x: 1, y: 0 },
+  arrowup: { x: 0, y: -1 },
+  arrowdown: { x: 0, y: 1 },
+};
+
+/** @param {Place} place */
+export function placeName(place) {
+  if (place[0] === "f") return `${SUIT_NAMES[suitOf(place)]} foundation ${2 - (+place[1] % 2)}`;
+  return (
+    { s: "stock", w: "waste" }[place] ?? `${place[0] === "t" ? "pile" : "cell"} ${place.slice(1)}`
+  );
+}
+
+/** @type {(board: Board, place: Place) => string} */
+export function describe(board, place) {
+  const card = top(board, place);
+  const takes = { t: rankBelow(board.base), f: board.base }[place[0]];
+  const under = place[0] === "t" ? board.piles[place].slice(0, -1).reverse() : [];
+  let content = takes ? `empty, takes ${aRank(takes)}` : "empty";
+  if (card) content = [card, ...under].map(cardName).join(", on ");
+  return `${placeName(place)}: ${place === "s" ? `${board.stock} cards` : content}`;
+}
+
+/** @type {(layout: Layout, from: Place, way: Point) => Place} */
+function neighbour({ spots }, from, way) {
+  /** @param {Place} place */
+  function cost(place) {
+    const [dx, dy] = [spots[place].x - spots[from].x, spots[place].y - spots[from].y];
+    const ahead = dx * way.x + dy * way.y;
+    return ahead > 0 ? ahead + 3 * Math.abs(dx * way.y + dy * way.x) : Infinity;
+  }
+  return PLACES.reduce((best, place) => (cost(place) < cost(best) ? place : best), from);
+}
+
+/** @type {(table: Table, signal: AbortSignal) => void} */
+export function useKeyboard(table, signal) {
+  const { view } = table;
+  let cursor = "t1";
+  for (const place of PLACES) {
+    const element = view.places[place];
+    element.role = "button";
+    element.ariaLabel = place;
+    element.tabIndex = place === cursor ? 0 : -1;
+    if (KEYED.includes(place)) element.dataset.key = KEYS[KEYED.indexOf(place)];
+    element.onfocus = () => {
+      view.places[cursor].tabIndex = -1;
+      cursor = place;
+      element.tabIndex = 0;
+      if (element.matches(":focus-visible")) table.inspect(place, view.cards[place].at(-1));
+    };
+  }
+
+  /** @param {KeyboardEvent} event */
+  function actionFor({ key, code, shiftKey, ctrlKey, metaKey }) {
+    const name = /^Digit[1-4]$/.test(code) ? code[5] : key.toLowerCase();
+    if (name === "z") return () => table.undo();
+    if (ctrlKey || metaKey) return undefined;
+    const place = name === "enter" ? cursor : KEYED[KEYS.indexOf(name)];
+    if (place) return () => (shiftKey && !table.lifted ? table.lift(place) : table.activate(place));
+    if (ARROWS[name])
+      return () => view.places[neighbour(view.layout, cursor, ARROWS[name])].focus();
+    return {
+      " ": () => table.move("s", "w"),
+      c: () => table.moveToKind(table.lifted ?? cursor, "c"),
+      b: () => table.moveToKind(table.lifted ?? cursor, "f"),
+      v: () => table.sendAllHome(),
+      n: () => table.onhint(),
+      escape: () => table.lift(null),
+      "?": showHelp,
+    }[name];
+  }
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const action = keyIsTaken(event) ? undefined : actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    view.element.classList.add("keyed");
+    // A held key would run through the stock, which has no redeal.
+    if (!event.repeat || /^(z|Arrow)/.test(event.key)) action();
+  }
+  addEventListener("keydown", press, { signal });
+}

@@ -1,0 +1,141 @@
+// Mouse, pen and touch. Places are found by geometry, so a card in flight never takes a click.
+
+import { targets } from "../rules/board.js";
+import { PLACES } from "../rules/cards.js";
+import { offsetOf, overlap } from "./layout.js";
+
+/** @import { Table } from "../play/table.js" */
+/** @import { BoardView } from "./view.js" */
+
+const DRAG_AFTER_PIXELS = 6;
+const HOLD_AFTER = 450;
+const LEAST_OVERLAP = 0.15;
+
+/** @type {(view: BoardView, point: Point) => Place | undefined} */
+function placeAt({ layout }, { x, y }) {
+  const slack = layout.card.width * 0.05;
+  return PLACES.find((place) => {
+    const spot = layout.spots[place];
+    const across = x >= spot.x - slack && x <= spot.x + spot.width + slack;
+    return across && y >= spot.y - slack && y <= spot.y + spot.height + slack;
+  });
+}
+
+/** @type {(view: BoardView, place: Place, point: Point) => HTMLElement | undefined} */
+function cardAt({ layout, cards }, place, { x, y }) {
+  const spot = layout.spots[place];
+  const found = cards[place].findLast((_, index) => {
+    const offset = offsetOf(layout, place, index, cards[place].length);
+    return x >= spot.x + offset.x && y >= spot.y + offset.y;
+  });
+  return found ?? cards[place].at(-1);
+}
+
+/**
+ * Where a dropped card is meant to go: the legal place that it covers best. Any foundation or
+ * cell stands for the right one.
+ * @type {(view: BoardView, source: Place, card: Box, pointer: Point) => Place | undefined}
+ */
+function dropTarget(view, source, card, pointer) {
+  const legal = targets(view.board, source);
+  const pointed = placeAt(view, pointer);
+  if (pointed && (pointed === source || legal.includes(pointed))) return pointed;
+  /** @param {Place} place */
+  const share = (place) => overlap(card, view.layout.spots[place]);
+  const near = PLACES.filter((place) => share(place) > LEAST_OVERLAP);
+  near.sort((a, b) => share(b) - share(a));
+  const aimed = pointed ?? near[0];
+  const grouped = aimed && "fc".includes(aimed[0]) && aimed[0] !== source[0];
+  const alike = grouped ? legal.find((place) => place[0] === aimed[0]) : undefined;
+  return near.find((place) => legal.includes(place)) ?? alike ?? aimed;
+}
+
+/** @param {Table} table */
+export function usePointer(table) {
+  const { view } = table;
+  const { element } = view;
+  /** @type {Map<number, {place: Place, card?: HTMLElement, start: Point, time: number}>} */
+  const presses = new Map();
+
+  /** @param {PointerEvent} event */
+  function pointOf({ clientX, clientY }) {
+    const frame = element.getBoundingClientRect();
+    return { x: clientX - frame.x, y: clientY - frame.y };
+  }
+
+  /** @param {Point} [point] */
+  function inspect(point) {
+    const place = point && placeAt(view, point);
+    table.inspect(place, place && point ? cardAt(view, place, point) : undefined);
+  }
+
+  /**
+   * A press counts only while its card is still on top: autoplay may take it away.
+   * @param {PointerEvent} event
+   */
+  function pressOf({ pointerId }) {
+    const press = presses.get(pointerId);
+    return press && press.card === view.cards[press.place].at(-1) ? press : undefined;
+  }
+
+  element.onpointerdown = (event) => {
+    const start = pointOf(event);
+    const place = placeAt(view, start);
+    if (!place || !table.game?.active) return;
+    if (event.button === 2) return table.moveToKind(place, "c");
+    if (event.button) return;
+    if (place === "s" || table.lifted) return table.activate(place);
+    presses.set(event.pointerId, {
+      place,
+      card: view.cards[place].at(-1),
+      start,
+      time: event.timeStamp,
+    });
+    element.setPointerCapture(event.pointerId);
+    inspect(start);
+  };
+
+  element.onpointermove = (event) => {
+    const point = pointOf(event);
+    const press = pressOf(event);
+    if (!press?.card) return inspect(point);
+    const { card, place, start } = press;
+    const [dx, dy] = [point.x - start.x, point.y - start.y];
+    if (!card.classList.contains("dragged")) {
+      if (Math.hypot(dx, dy) < DRAG_AFTER_PIXELS) return;
+      for (const animation of card.getAnimations()) animation.finish();
+      card.classList.add("dragged");
+      table.inspect(place, card);
+    }
+    card.style.translate = `${dx}px ${dy}px`;
+    view.mark("aimed", [dropTarget(view, place, view.boxOf(card), point) ?? ""]);
+  };
+
+  element.onpointerup = element.onpointercancel = (event) => {
+    const point = pointOf(event);
+    const press = pressOf(event);
+    const place = presses.get(event.pointerId)?.place;
+    presses.delete(event.pointerId);
+    view.mark("aimed", []);
+    if (press?.card && event.type === "pointerup") {
+      const { card, place, start, time } = press;
+      const travelled = Math.hypot(point.x - start.x, point.y - start.y);
+      const held = event.timeStamp - time > HOLD_AFTER;
+      const target = dropTarget(view, place, view.boxOf(card), point);
+      // A hurried click slides a little, and is still a click.
+      if (travelled > view.layout.card.width * 0.3) {
+        if (target && target !== place) table.move(place, target);
+      } else if (!held) table.activate(place);
+    }
+    if (place) view.settle(place);
+    inspect(event.pointerType === "mouse" ? point : undefined);
+  };
+
+  element.onpointerleave = () => inspect();
+  element.oncontextmenu = (event) => event.preventDefault();
+  // A screen reader clicks without a pointer.
+  element.onclick = ({ detail, target }) => {
+    const place = PLACES.find((name) => view.places[name].contains(/** @type {Node} */ (target)));
+    if (place && detail === 0) table.activate(place);
+  };
+}

@@ -1,0 +1,171 @@
+// Draws a board. The page changes at once; cards then glide from where they were.
+
+import { BARE } from "../rules/board.js";
+import { FACE_DOWN, PILES, PLACES, rankBelow, rankIndex, suitOf } from "../rules/cards.js";
+import { fill, h, setText } from "../ui/dom.js";
+import { motionAllowed } from "../ui/preferences.js";
+import { cardElement, pip } from "./art.js";
+import { layOut, offsetOf } from "./layout.js";
+
+const GLIDE = { duration: 170, easing: "cubic-bezier(.2,.7,.3,1)" };
+
+/** @type {(element: HTMLElement, lengths: Record<string, number>) => void} */
+function setLengths(element, lengths) {
+  for (const [name, pixels] of Object.entries(lengths))
+    element.style.setProperty(name, `${pixels}px`);
+}
+
+export class BoardView {
+  board = BARE;
+  layout = layOut(0, 0, BARE);
+  element = h("div", "board");
+  /** @type {Record<Place, HTMLElement>} */
+  places = {};
+  /** @type {Record<Place, HTMLElement[]>} */
+  cards = {};
+  #size = { width: 0, height: 0 };
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    for (const place of PLACES) {
+      this.cards[place] = [];
+      this.places[place] = h("div", { class: "place", "data-place": place }, h("div", "slot"));
+    }
+    fill(this.element, ...Object.values(this.places));
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      this.#arrange();
+    });
+    observer.observe(this.element);
+    signal.addEventListener("abort", () => observer.disconnect());
+  }
+
+  /** @param {Board} board */
+  show(board, animate = true) {
+    const before = this.board;
+    if (board === before) return;
+    this.board = board;
+    const moving = animate && this.#size.width > 0 && motionAllowed();
+    const changed = PILES.filter((place) => board.piles[place] !== before.piles[place]);
+
+    const taken = changed.flatMap((place) => {
+      const differs = before.piles[place].findIndex((card, i) => card !== board.piles[place][i]);
+      return differs < 0 ? [] : this.cards[place].splice(differs);
+    });
+    const origins = new Map(moving ? taken.map((card) => [card, this.boxOf(card)]) : []);
+    const turned = taken.some((card) => !card.dataset.card);
+    for (const card of taken) card.remove();
+
+    const arrivals = [];
+    for (const place of changed) {
+      for (const name of board.piles[place].slice(this.cards[place].length)) {
+        const known = taken.findIndex((card) => (card.dataset.card ?? FACE_DOWN) === name);
+        const card = known < 0 ? cardElement(name) : taken.splice(known, 1)[0];
+        if (name !== FACE_DOWN) card.dataset.card = name;
+        arrivals.push({ card, place, index: this.cards[place].push(card) - 1 });
+        this.places[place].append(card);
+        this.#release(card);
+      }
+    }
+    for (const place of before.base === board.base ? [...changed, "s"] : PLACES) this.#label(place);
+    this.#arrange();
+    if (!moving) return;
+
+    const stagger = Math.min(45, (before === BARE ? 250 : 600) / arrivals.length);
+    arrivals.sort(
+      (a, b) => Number(a.place[0] === "f") - Number(b.place[0] === "f") || a.index - b.index,
+    );
+    for (const [order, { card, place, index }] of arrivals.entries()) {
+      const origin = origins.get(card);
+      if (!origin && turned) card.animate({ scale: ["0.2 1", "1 1"] }, 90);
+      else this.#glide(place, index, origin ?? this.layout.spots.s, order * stagger);
+    }
+  }
+
+  /**
+   * Where a card is now, in flight or not.
+   * @param {HTMLElement} card
+   * @returns {Box}
+   */
+  boxOf(card) {
+    const [box, frame] = [card.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    return { x: box.x - frame.x, y: box.y - frame.y, ...this.layout.card };
+  }
+
+  /**
+   * Let go of a dragged card that has not moved.
+   * @param {Place} place
+   */
+  settle(place) {
+    const card = this.cards[place].at(-1);
+    if (!card?.classList.contains("dragged")) return;
+    const origin = this.boxOf(card);
+    this.#release(card);
+    if (motionAllowed()) this.#glide(place, this.cards[place].length - 1, origin, 0);
+  }
+
+  /** @param {Place} place */
+  shake(place) {
+    const card = this.cards[place].at(-1) ?? this.places[place];
+    if (motionAllowed()) card.animate({ rotate: ["0deg", "-4deg", "4deg", "-2deg", "0deg"] }, 240);
+  }
+
+  /**
+   * Give a class to these places' top cards (or empty slots), and take it from all others.
+   * @param {string} mark
+   * @param {Place[]} places
+   */
+  mark(mark, places) {
+    for (const place of PLACES) this.places[place].classList.toggle(mark, places.includes(place));
+  }
+
+  /** @param {HTMLElement} card */
+  #release(card) {
+    card.classList.remove("dragged");
+    card.style.translate = "";
+    for (const animation of card.getAnimations()) animation.cancel();
+  }
+
+  /** @type {(place: Place, index: number, from: Point, delay: number) => void} */
+  #glide = (place, index, from, delay) => {
+    const spot = this.layout.spots[place];
+    const offset = offsetOf(this.layout, place, index, this.cards[place].length);
+    const start = `translate(${from.x - spot.x - offset.x}px,${from.y - spot.y - offset.y}px)`;
+    // Cards that wait their turn keep the order in which they lay; those in flight pass over them.
+    const frames = [
+      { transform: start, zIndex: 60 - index },
+      { zIndex: 70 + index, offset: 0.01 },
+      { transform: "none", zIndex: 70 + index },
+    ];
+    this.cards[place][index].animate(frames, { ...GLIDE, delay, fill: "backwards" });
+  };
+
+  /**
+   * An empty place shows the rank that it takes, and the stock its count.
+   * @param {Place} place
+   */
+  #label(place) {
+    const { base, stock, piles } = this.board;
+    const slot = this.places[place].children[0];
+    if (place === "s") {
+      slot.classList.toggle("back", stock > 0);
+      setText(slot.firstElementChild ?? slot.appendChild(h("span")), stock);
+    } else if (piles[place].length) fill(slot);
+    else if (place[0] === "f") fill(slot, rankIndex(base), pip(suitOf(place)));
+    else if (place[0] === "t") fill(slot, rankIndex(rankBelow(base)));
+  }
+
+  #arrange() {
+    const layout = layOut(this.#size.width, this.#size.height, this.board);
+    this.layout = layout;
+    setLengths(this.element, { "--w": layout.card.width, "--h": layout.card.height });
+    for (const place of PLACES) {
+      const { x, y, width, height, step } = layout.spots[place];
+      setLengths(this.places[place], { left: x, top: y, width, height, "--step": step });
+      for (const [index, card] of this.cards[place].entries()) {
+        const offset = offsetOf(layout, place, index, this.cards[place].length);
+        setLengths(card, { left: offset.x, top: offset.y });
+      }
+    }
+  }
+}

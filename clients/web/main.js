@@ -1,0 +1,19 @@
+import { server } from "./net/connection.js";
+import { showFailure } from "./ui/page.js";
+import { applyPreferences } from "./ui/preferences.js";
+import { startRouter } from "./ui/router.js";
+
+applyPreferences();
+server.start();
+
+// A page is named by the first part of its path, and exports `show(visit)`.
+startRouter(
+  {
+    "": () => import("./pages/home.js"),
+    m: () => import("./pages/match.js"),
+    c: () => import("./pages/challenge.js"),
+    play: () => import("./pages/solo.js"),
+    replay: () => import("./pages/open-record.js"),
+  },
+  showFailure,
+);

@@ -1,0 +1,88 @@
+// The playing screen, shared by races and games alone: figures, board and tools.
+
+import { isStuck } from "../rules/stuck.js";
+import { button, confirmThen } from "../ui/controls.js";
+import { fill, h, setText } from "../ui/dom.js";
+import { brand, commonTools } from "../ui/page.js";
+import { mount } from "../ui/router.js";
+import { Table } from "./table.js";
+
+const STUCK_CHECK_AFTER = 250;
+
+/** @param {string} label */
+function figure(label) {
+  const [value, caption] = [h("b", "", "–"), h("small", "", label)];
+  return { value, caption, element: h("div", "figure", value, caption) };
+}
+
+/**
+ * @param {object} parts
+ * @param {string} parts.title
+ * @param {AbortSignal} parts.signal
+ * @param {() => unknown} parts.resign
+ * @param {Child[]} parts.tools
+ * @param {Child} [parts.rivals]
+ * @param {() => void} [parts.onchange]
+ */
+export function showTable({ title, signal, resign, tools, rivals, onchange }) {
+  const table = new Table(signal);
+  const [time, home, moves, place] = ["time", "home", "moves", "place"].map(figure);
+  const undo = button("Undo", () => table.undo(), "", "undo");
+  const askResign = () =>
+    confirmThen("Resign?", "You stop here, and keep your count of cards home.", "Resign", resign);
+  const toolbar = h(
+    "div",
+    // A clicked tool must not keep the focus, or the space bar would press it and not draw.
+    { class: "tools", onmousedown: (/** @type {Event} */ event) => event.preventDefault() },
+    undo,
+    button("All home", () => table.sendAllHome(), "", "home"),
+    ...tools,
+    button("Resign", () => table.game?.active && askResign(), "", "flag"),
+    ...commonTools(),
+  );
+  const banner = h("div", { class: "banner", role: "status" });
+  const cover = h("div", "cover");
+
+  let stuckTimer = 0;
+  function noticeStuck() {
+    if (!table.game?.active || !isStuck(table.view.board)) return;
+    const back = !table.game.undoRefusal() && button("Undo", () => table.undo(), "primary");
+    const text = h("p", "", h("b", "", "You're stuck. "), "No more cards can get home from here.");
+    fill(banner, h("div", "panel row", text, back, button("Resign", resign)));
+  }
+
+  table.onchange = () => {
+    const { game } = table;
+    if (!game) return;
+    setText(home.value, `${game.position.board.home}/${game.goal}`);
+    setText(moves.value, game.moves);
+    undo.ariaDisabled = `${!game.active || game.undoRefusal() !== null}`;
+    fill(banner);
+    clearTimeout(stuckTimer);
+    stuckTimer = setTimeout(noticeStuck, STUCK_CHECK_AFTER);
+    onchange?.();
+  };
+
+  mount(
+    title,
+    h(
+      "main",
+      "table felt",
+      h("h1", "unseen", title),
+      h(
+        "div",
+        "figures",
+        brand(),
+        time.element,
+        home.element,
+        moves.element,
+        rivals && place.element,
+      ),
+      rivals,
+      h("div", "stage", table.view.element, banner, cover),
+      toolbar,
+      table.spoken,
+    ),
+  );
+  return { table, time, place, cover };
+}

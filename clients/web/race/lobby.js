@@ -1,0 +1,96 @@
+import { button, dialog, form, panel } from "../ui/controls.js";
+import { fill, h, setText } from "../ui/dom.js";
+import { howToPlay } from "../ui/help.js";
+import { nameField } from "../ui/name.js";
+import { showPage } from "../ui/page.js";
+import { linkBox, qrCode } from "../ui/share.js";
+import { chat } from "./chat.js";
+import { roster } from "./roster.js";
+import { settingsPanel } from "./settings.js";
+
+/** @import { Match } from "../net/match.js" */
+
+/** @type {(match: Match, signal: AbortSignal) => void} */
+export function showLobby(match, signal) {
+  const path = `m/${match.code}`;
+  const invite = h(
+    "section",
+    "invite felt",
+    h(
+      "div",
+      "stack grow",
+      h("h1", "", h("small", "", "Invite friends to race "), match.code),
+      linkBox("Invite link", path),
+    ),
+    qrCode(path),
+  );
+  showPage(
+    `Lobby ${match.code}`,
+    "lobby",
+    h(
+      "div",
+      "columns",
+      h("div", "stack", invite, panel("Players", roster(match, signal)), actions(match, signal)),
+      h("div", "stack", settingsPanel(match, signal), panel("Chat", chat(match, signal))),
+    ),
+    panel("New to Skippy?", howToPlay()),
+  );
+  readyOnceAllAreBack(match, signal);
+}
+
+/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+function actions(match, signal) {
+  const ready = button(
+    "I'm ready",
+    () => match.ask("ready", { ready: !match.you?.ready }),
+    "primary large grow",
+  );
+  const start = button("Start now", () => match.ask("start"), "large");
+  const join = button("Join the race", () => match.join(), "primary large grow");
+  const rename = button("Change name", () => askName(match), "quiet");
+  const watch = button("Watch instead", () => match.giveUpSeat(), "quiet");
+  const status = h("p", { class: "muted grow", role: "status" });
+  match.render(signal, () => {
+    const { seated, hosting, you, state } = match;
+    ready.hidden = rename.hidden = watch.hidden = !seated;
+    join.hidden = seated || (state.locked && !hosting);
+    start.hidden = !hosting;
+    ready.classList.toggle("primary", !you?.ready);
+    fill(ready, you?.ready ? "Not ready" : "I'm ready");
+    if (!seated) setText(status, "You are watching.");
+    else if (state.total < 2) setText(status, "Send the link, or add a bot.");
+    else setText(status, "It starts once everyone is ready.");
+  });
+  return h(
+    "div",
+    "panel actions",
+    h("div", "row", ready, join, start),
+    h("div", "row", status, rename, watch),
+  );
+}
+
+/** @param {Match} match */
+function askName(match) {
+  const name = nameField();
+  async function save() {
+    await name.save();
+    await match.join();
+    box.close();
+  }
+  const box = dialog(
+    "Change name",
+    form("stack", save, name.element, h("button", "button primary", "Save")),
+  );
+}
+
+/**
+ * A click on Rematch also means "ready", but not before the others have had their chance.
+ * @type {(match: Match, signal: AbortSignal) => void}
+ */
+function readyOnceAllAreBack(match, signal) {
+  match.render(signal, () => {
+    if (!match.seated || !(match.state.total >= history.state?.expected)) return;
+    history.replaceState(null, "");
+    match.ask("ready").catch(() => {});
+  });
+}

@@ -1,0 +1,92 @@
+// A racer's screen, from the countdown until the race is over.
+
+import { server } from "../net/connection.js";
+import { showTable } from "../play/screen.js";
+import { celebrate } from "../ui/confetti.js";
+import { button, linkButton } from "../ui/controls.js";
+import { every, fill, h, setText } from "../ui/dom.js";
+import { clock, count, ordinal } from "../ui/format.js";
+import { rivalStrip } from "./rivals.js";
+import { roomButton } from "./room.js";
+
+/** @import { Match } from "../net/match.js" */
+
+const URGENT_WITHIN = 120_000;
+
+/** @type {(match: Match, signal: AbortSignal) => void} */
+export function showRacing(match, signal) {
+  const { state } = match;
+  const rivals = rivalStrip();
+  const { table, time, place, cover } = showTable({
+    title: `Race ${match.code}`,
+    signal,
+    resign: () => match.ask("resign"),
+    tools: [roomButton(match, signal)],
+    rivals: rivals.element,
+    onchange: showPlaces,
+  });
+  const countdown = h("p", { class: "countdown", role: "timer" });
+  fill(cover, countdown);
+
+  function showPlaces() {
+    const { you, seat } = match;
+    if (!you) return;
+    // The player's own bar moves with the board, ahead of the server's word.
+    const own = { ...you, home: seat?.position.board.home ?? you.home };
+    const others = state.players.filter(({ player }) => player !== you.player);
+    rivals.update([own, ...others], you.place, state.settings.goal);
+    setText(place.value, ordinal(you.place));
+    setText(place.caption, `of ${state.total}`);
+  }
+
+  let status = "racing";
+  match.render(signal, () => {
+    const { you, seat } = match;
+    if (seat && table.game !== seat) {
+      fill(cover);
+      table.start(seat);
+    }
+    showPlaces();
+    if (!you || you.status === status) return;
+    status = you.status;
+    table.onchange();
+    fill(cover, status !== "racing" && waiting(match, you));
+    if (status === "finished") celebrate();
+  });
+
+  every(100, signal, () => {
+    const now = server.now();
+    const elapsed = now - (state.starts_at ?? now);
+    const left = (state.ends_at ?? Infinity) - now;
+    const urgent = left < URGENT_WITHIN && status === "racing";
+    setText(countdown, Math.max(1, Math.ceil(-elapsed / 1000)));
+    if (state.phase === "finished" && !match.you?.time) return;
+    setText(time.value, clock(urgent ? left + 999 : (match.you?.time ?? elapsed)));
+    setText(time.caption, urgent ? "left" : "time");
+    time.element.classList.toggle("urgent", urgent);
+  });
+}
+
+/**
+ * For a player who is done while others race on.
+ * @type {(match: Match, you: Row) => HTMLElement}
+ */
+function waiting(match, { status, place, time, home, moves }) {
+  const finished = status === "finished";
+  const heading = place === 1 ? "You won!" : `You finished ${ordinal(place)}`;
+  const stopped = status === "resigned" ? "You resigned" : "Time is up";
+  const result = finished ? clock(time ?? 0) : `${count(home, "card")} home`;
+  return h(
+    "section",
+    { class: "panel outcome", role: "status" },
+    h("h2", "", finished ? heading : stopped),
+    h("p", "", `${result} · ${count(moves, "move")}`),
+    match.state.phase === "racing" &&
+      h(
+        "div",
+        "row",
+        button("Watch the others", () => match.watch(), "primary", "eye"),
+        linkButton("Home", "./"),
+      ),
+  );
+}

@@ -1,0 +1,40 @@
+// The solver's winning line from a position, to step through.
+
+import { BoardView } from "../board/view.js";
+import { fromJson, play } from "../rules/board.js";
+import { dialog } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Timeline } from "./timeline.js";
+
+const MOVE_TAKES = 700;
+
+/** @type {(record: MatchRecord, rescue: Rescue) => void} */
+export function showRescue({ deal }, { board, line }) {
+  const boards = [fromJson(board)];
+  for (const [i, move] of line.entries())
+    boards.push(play(boards[i], move, deal.stock.at(-boards[i].stock)));
+
+  const closed = new AbortController();
+  const view = new BoardView(closed.signal);
+  /** @param {number} at */
+  const movesBy = (at) => Math.floor(at / MOVE_TAKES);
+  const timeline = new Timeline({
+    duration: line.length * MOVE_TAKES,
+    signal: closed.signal,
+    stops: () => boards.map((_, i) => i * MOVE_TAKES),
+    label: (at) => `${movesBy(at)} / ${line.length}`,
+    show(at, animate) {
+      view.show(boards[movesBy(at)], animate);
+      view.mark("hinted", line[movesBy(at)]?.split("-") ?? []);
+    },
+  });
+  view.element.ariaHidden = "true";
+  const box = dialog(
+    "The way to win",
+    h("div", "lesson felt", h("div", "stage", view.element), timeline.element),
+  );
+  box.classList.add("wide");
+  box.addEventListener("close", () => closed.abort());
+  timeline.seek(0);
+  timeline.slider.focus();
+}

@@ -1,0 +1,66 @@
+// Elements are only ever built from nodes and text, so nothing a player types can become markup.
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {string | Record<string, unknown>} props a class, or attributes and `on…` listeners
+ * @param {Child[]} children
+ */
+function build(element, props, children) {
+  for (const [name, value] of Object.entries(
+    typeof props === "string" ? { class: props } : props,
+  )) {
+    if (typeof value === "function") {
+      element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    } else if (value || value === 0) element.setAttribute(name, value === true ? "" : `${value}`);
+  }
+  return fill(element, ...children);
+}
+
+/** @type {<E extends Element>(element: E, ...children: Child[]) => E} */
+export function fill(element, ...children) {
+  const shown = children.filter((child) => child || child === 0);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : `${child}`)));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {string | Record<string, unknown>} props
+ * @param {Child[]} children
+ */
+export const h = (tag, props = "", ...children) =>
+  build(document.createElement(tag), props, children);
+
+/** @type {(tag: string, props: Record<string, unknown>, ...children: Child[]) => SVGElement} */
+export const svg = (tag, props, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
+
+/** @type {(element: Element, text: string | number) => void} */
+export function setText(element, text) {
+  if (element.textContent !== `${text}`) element.textContent = `${text}`;
+}
+
+/** @type {(milliseconds: number, signal: AbortSignal, tick: () => void) => void} */
+export function every(milliseconds, signal, tick) {
+  if (signal.aborted) return;
+  const timer = setInterval(tick, milliseconds);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  tick();
+}
+
+/** @type {(milliseconds: number) => Promise<void>} */
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+/**
+ * Whether a key press belongs to a field, a dialog or the browser.
+ * @param {KeyboardEvent} event
+ */
+export const keyIsTaken = (event) =>
+  event.altKey ||
+  document.querySelector("dialog[open]") !== null ||
+  (event.target instanceof Element &&
+    event.target.matches(
+      [" ", "Enter"].includes(event.key) ? "input, select, button, a, summary" : "input, select",
+    ));

@@ -1,0 +1,28 @@
+/**
+ * `4:07`, or `1:04:07`.
+ * @param {number} milliseconds
+ */
+export function clock(milliseconds) {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  /** @param {number} part */
+  const two = (part) => `${part}`.padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
+/** @param {number} place */
+export const ordinal = (place) =>
+  place + ((Math.floor(place / 10) % 10 !== 1 && ["", "st", "nd", "rd"][place % 10]) || "th");
+
+/** @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(moves: number, par: number) => string} */
+export const againstPar = (moves, par) =>
+  moves === par ? "par" : `${Math.abs(moves - par)} ${moves > par ? "over" : "under"} par`;
+
+/** @param {unknown} error */
+export const explain = (error) => capitalised(error instanceof Error ? error.message : `${error}`);

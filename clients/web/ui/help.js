@@ -1,0 +1,81 @@
+// The rules in four pictures, and the controls.
+
+import { cardRow } from "../board/art.js";
+import { loadStyle } from "../ui/router.js";
+import { dialog } from "./controls.js";
+import { h } from "./dom.js";
+
+await loadStyle("help");
+
+/** @type {[string, string, string, Card[]][]} */
+const LESSONS = [
+  [
+    "Bring every card home",
+    "The first card dealt sets the base rank. Build eight foundations up from it by suit, round past King to Ace.",
+    "spaced",
+    ["QH", "KH", "AH", "2H"],
+  ],
+  [
+    "Build down, in any suit",
+    "Move one card at a time onto the next rank up. A King goes on an Ace.",
+    "piled",
+    ["9S", "8D", "7D"],
+  ],
+  [
+    "Make room",
+    "Each of four cells holds any card. An empty pile takes only the rank that it shows: the one under the base.",
+    "spaced",
+    ["cell", "4C", "J"],
+  ],
+  [
+    "Draw with care",
+    "You go through the stock once. A click plays a card to its best place; drag it to choose.",
+    "spaced",
+    ["??", "5D"],
+  ],
+];
+
+const KEYS = [
+  ["Q…I A…K", "play the card of pile 1–8, 9–16"],
+  ["1…4 X", "play a cell's card, or the waste's"],
+  ["Shift", "with one of those: pick the card up, then press the key of where it goes"],
+  ["← ↑ → ↓ Enter", "go to any place, and play its card"],
+  ["C B", "the picked card to a cell, or home"],
+  ["Space", "draw"],
+  ["Z", "undo"],
+  ["V", "send home all that can go"],
+  ["N", "hint, when playing alone"],
+];
+
+export const howToPlay = () =>
+  h(
+    "ol",
+    "lessons",
+    ...LESSONS.map(([title, text, style, cards]) =>
+      h(
+        "li",
+        "",
+        h("div", "picture felt", cardRow(style, cards)),
+        h("h3", "", title),
+        h("p", "muted", text),
+      ),
+    ),
+  );
+
+export function showHelp() {
+  const keys = KEYS.map(([names, effect]) =>
+    h("li", "", h("span", "", ...names.split(" ").map((name) => h("kbd", "", name))), effect),
+  );
+  dialog(
+    "How to play",
+    howToPlay(),
+    h(
+      "p",
+      "muted",
+      "Hover over a card, or hold it, to see its twin in blue and the cards that can go home next in gold. ",
+      "A right click sends it to a cell. The published rules leave open whether piles wrap and ",
+      "what fills an empty one: both are played here as in PySolFC.",
+    ),
+    h("ul", { class: "keys", "aria-label": "Keys" }, ...keys),
+  ).classList.add("wide");
+}

@@ -1,0 +1,18 @@
+import { server } from "../net/connection.js";
+import { field } from "./controls.js";
+import { h } from "./dom.js";
+import { recall, remember } from "./storage.js";
+
+export const hasChosenName = () => recall("named", false);
+
+/** A field for the player's name; `save` tells the server and stops it being asked again. */
+export function nameField() {
+  const input = h("input", { value: server.name, maxlength: 24, autocomplete: "nickname" });
+  async function save() {
+    const name = input.value.trim();
+    if (name && name !== server.name) await server.rename(name);
+    input.value = server.name;
+    remember("named", true);
+  }
+  return { element: field("Your name", input), save };
+}

@@ -1,0 +1,43 @@
+// The frame around every screen but the table.
+
+import { button, iconButton, linkButton } from "./controls.js";
+import { h } from "./dom.js";
+import { explain } from "./format.js";
+import { showPreferences } from "./preferences.js";
+import { mount } from "./router.js";
+
+export const brand = () =>
+  h(
+    "a",
+    { class: "brand", href: "./", "aria-label": "Skippy Race home" },
+    h("img", { src: "static/icon.svg", alt: "" }),
+    h("span", "", "Skippy Race"),
+  );
+
+export const showHelp = async () => (await import("./help.js")).showHelp();
+
+export const commonTools = () => [
+  iconButton("How to play", showHelp, "help"),
+  iconButton("Options", showPreferences, "options"),
+];
+
+/** @type {(title: string, style: string, ...content: Child[]) => void} */
+export function showPage(title, style, ...content) {
+  const header = h("header", "row spread", brand(), h("div", "row tight", ...commonTools()));
+  mount(title, h("div", `page ${style}`, header, h("main", "", ...content)));
+}
+
+/** @type {(title: string, message: unknown, ...actions: Child[]) => void} */
+export function showMessage(title, message, ...actions) {
+  const buttons = h("div", "row", ...actions, linkButton("Home", "./"));
+  const text = h("p", "", `${explain(message)}.`);
+  showPage(title, "narrow", h("section", "panel", h("h1", "", title), text, buttons));
+}
+
+/** @param {unknown} error */
+export const showFailure = (error) =>
+  showMessage(
+    "That didn't work",
+    error,
+    button("Try again", () => location.reload()),
+  );

@@ -1,0 +1,71 @@
+import { fill } from "./dom.js";
+
+/** @typedef {() => Promise<{show: (visit: Visit) => unknown}>} Loader */
+
+// The base is relative, and would shift with every pushState.
+export const BASE = document.baseURI;
+document.querySelector("base")?.setAttribute("href", BASE);
+
+/** @type {(visit: Visit, path: string) => void} */
+let open = () => {};
+let current = new AbortController();
+
+function route() {
+  current.abort();
+  current = new AbortController();
+  const path = location.pathname.slice(new URL(BASE).pathname.length);
+  const [page, param = ""] = path.split("/");
+  open({ param, query: new URLSearchParams(location.search), signal: current.signal }, page);
+}
+
+/**
+ * Go to a path relative to the base, such as `m/K7QM3X`.
+ * @type {(path: string, how?: {replace?: boolean, state?: unknown}) => void}
+ */
+export function go(path, { replace = false, state = null } = {}) {
+  history[replace ? "replaceState" : "pushState"](state, "", new URL(path, BASE));
+  route();
+}
+
+/** @type {(title: string, screen: HTMLElement) => void} */
+export function mount(title, screen) {
+  document.title = title ? `${title} · Skippy Race` : "Skippy Race";
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  fill(/** @type {Element} */ (document.getElementById("app")), screen);
+  scrollTo(0, 0);
+}
+
+/** @type {(pages: Record<string, Loader>, fail: (error: unknown) => void) => void} */
+export function startRouter(pages, fail) {
+  open = async (visit, name) => {
+    try {
+      if (!Object.hasOwn(pages, name)) throw new Error("there is no such page");
+      const page = await pages[name]();
+      if (!visit.signal.aborted) await page.show(visit);
+    } catch (error) {
+      if (!visit.signal.aborted) fail(error);
+    }
+  };
+  addEventListener("popstate", route);
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    if (!link?.href.startsWith(BASE) || link.download) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(link.href);
+  });
+  route();
+}
+
+/**
+ * Add a stylesheet that only some pages need.
+ * @param {string} name
+ */
+export function loadStyle(name) {
+  const link = document.createElement("link");
+  Object.assign(link, { rel: "stylesheet", href: `static/css/${name}.css` });
+  document.head.append(link);
+  return new Promise((done) => {
+    link.onload = link.onerror = done;
+  });
+}

@@ -1,0 +1,35 @@
+import { server } from "../net/connection.js";
+import { button, notify } from "./controls.js";
+import { h } from "./dom.js";
+import { BASE } from "./router.js";
+
+/**
+ * The address at which others can reach a path.
+ * @param {string} path
+ */
+export const publicLink = (path) => new URL(path, server.url ?? BASE).href;
+
+/** @type {(label: string, path: string) => HTMLElement} */
+export function linkBox(label, path) {
+  const value = publicLink(path);
+  const onfocus = () => input.select();
+  const input = h("input", { readonly: true, value, "aria-label": label, onfocus });
+  async function copy() {
+    input.select();
+    // Plain HTTP has no clipboard API.
+    const written = await navigator.clipboard?.writeText(value).then(
+      () => true,
+      () => false,
+    );
+    notify(written || document.execCommand("copy") ? "Link copied" : "Copy the selected link");
+  }
+  return h("div", "row joined", input, button("Copy link", copy, "", "link"));
+}
+
+/** @param {string} path */
+export const qrCode = (path) =>
+  h("img", {
+    class: "qr",
+    src: `qr.svg?text=${encodeURIComponent(publicLink(path))}`,
+    alt: "QR code of the link",
+  });

@@ -1,0 +1,66 @@
+// The screen that watching and replaying share: boards, with the standings beside them.
+
+import { fill, h, setText } from "../ui/dom.js";
+import { brand, commonTools } from "../ui/page.js";
+import { nameTag, resultOf } from "../ui/players.js";
+import { loadStyle, mount } from "../ui/router.js";
+
+/** @import { Gallery } from "./gallery.js" */
+
+const MOST_RANKED = 50;
+
+await loadStyle("viewer");
+
+/**
+ * @param {object} parts
+ * @param {string} parts.title
+ * @param {Gallery} parts.gallery
+ * @param {Child[]} parts.side
+ * @param {Child[]} [parts.facts]
+ * @param {Child} [parts.footer]
+ */
+export function showViewer({ title, gallery, side, facts = [], footer }) {
+  const header = h(
+    "div",
+    "viewer-head",
+    brand(),
+    h("h1", "", title),
+    h("div", "row grow", ...facts),
+    h("div", "row controls", ...gallery.controls),
+    h("div", "row tight", ...commonTools()),
+  );
+  const screen = h("div", "screen", header, gallery.element, footer);
+  mount(title, h("main", "viewer felt", screen, h("div", "side panel", ...side)));
+}
+
+/**
+ * The order of the race. Its buttons stay put while names move, so that no click is lost.
+ * @param {(player: string) => void} choose
+ */
+export function ranking(choose) {
+  const element = h("ol", { class: "ranking", "aria-label": "Places" });
+  function line() {
+    const [place, name, result] = [h("b"), h("span", "grow"), h("span")];
+    const pick = h("button", { onclick: () => choose(parts.player) }, place, name, result);
+    const parts = { place, name, result, player: "", element: h("li", "", pick) };
+    return parts;
+  }
+  /** @type {ReturnType<typeof line>[]} */
+  const lines = [];
+
+  /** @param {Standing[]} rows */
+  function update(rows) {
+    const shown = rows.slice(0, MOST_RANKED);
+    for (const spare of lines.splice(shown.length)) spare.element.remove();
+    for (const [i, row] of shown.entries()) {
+      lines[i] ??= line();
+      const parts = lines[i];
+      if (!parts.element.parentNode) element.append(parts.element);
+      if (parts.player !== row.player) fill(parts.name, nameTag(row));
+      parts.player = row.player;
+      setText(parts.place, row.place);
+      setText(parts.result, row.status === "finished" ? resultOf(row) : row.home);
+    }
+  }
+  return { element, update };
+}

@@ -1,0 +1,76 @@
+// A spectator's screen.
+
+import { server } from "../net/connection.js";
+import { LiveBoards } from "../net/live-boards.js";
+import { roomButton } from "../race/room.js";
+import { button, notify } from "../ui/controls.js";
+import { every, h, setText } from "../ui/dom.js";
+import { clock } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { Chart } from "./chart.js";
+import { ranking, showViewer } from "./frame.js";
+import { Gallery } from "./gallery.js";
+
+/** @import { Match } from "../net/match.js" */
+
+const SHORTEST_CHART = 30_000;
+
+/** @type {(match: Match, signal: AbortSignal) => void} */
+export function showWatching(match, signal) {
+  const { state } = match;
+  const { goal, spectator_delay: delay } = state.settings;
+  const live = new LiveBoards(match, signal);
+  const gallery = new Gallery(goal, signal);
+  const chart = new Chart(goal);
+  const places = ranking((player) => gallery.choose(player));
+  const [time, audience] = [h("b", { role: "timer" }), h("span")];
+  const joinLate = button("Join late", () => match.join());
+  showViewer({
+    title: `Race ${match.code}`,
+    gallery,
+    facts: [
+      h("span", "chip live", delay ? `${delay} s behind` : "Live"),
+      time,
+      h("span", "row audience", icon("eye"), audience),
+    ],
+    side: [
+      h("h2", "", "Cards home"),
+      chart.element,
+      places.element,
+      h("div", "row", roomButton(match, signal), joinLate),
+    ],
+  });
+
+  const onPage = () => live.rowsFrom(gallery.page * gallery.pageSize, gallery.pageSize);
+
+  function draw() {
+    const enlarged = gallery.following ? state.players[0]?.player : gallery.chosen;
+    live.want(gallery.page * gallery.pageSize, gallery.pageSize, enlarged).catch(notify);
+    const rows = enlarged ? [live.rows.get(enlarged)] : onPage();
+    const exhibits = rows.flatMap((row) => (row ? { row, board: live.boardOf(row.player) } : []));
+    // Until a newly chosen board arrives, the last ones stay.
+    if (exhibits.length) gallery.show(exhibits, state.total, exhibits.length <= 4);
+    places.update(state.players);
+    setText(audience, `${state.spectators} watching`);
+    joinLate.hidden = match.seated || state.locked;
+  }
+  gallery.onchoose = draw;
+  match.render(signal, draw);
+
+  every(500, signal, () => {
+    const elapsed = server.now() - (state.starts_at ?? 0);
+    setText(time, elapsed < 0 ? `Starts in ${Math.ceil(-elapsed / 1000)}` : clock(elapsed));
+    const now = Math.max(0, elapsed - delay * 1000);
+    const rows = new Set([...onPage(), live.rows.get(gallery.chosen ?? state.players[0]?.player)]);
+    const lines = [...rows].flatMap((row) =>
+      row
+        ? {
+            player: row.player,
+            pace: live.paceOf(row.player),
+            until: Math.min(now, row.time ?? now),
+          }
+        : [],
+    );
+    chart.draw(lines, Math.max(now, SHORTEST_CHART));
+  });
+}

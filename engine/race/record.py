@@ -16,6 +16,8 @@ RECORD_FORMAT = "skippy-record"
 RECORD_VERSION = 1
 
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+# 5.0 and 5 are one JSON value, and tools write either.
+_DECODER = json.JSONDecoder(parse_float=lambda digits: to_plain(float(digits)))
 
 
 class RecordError(ValueError):
@@ -114,15 +116,23 @@ def _read_header(first: tuple[int, str]) -> tuple[int, dict[str, Any]]:
         raise RecordError(number, "the file is empty")
     header = _read_line(number, line) if RECORD_FORMAT in line else {}
     if header.get("format") != RECORD_FORMAT:
-        raise RecordError(number, "this is not a Skippy Race record")
-    if (header.get("version"), header.get("rules")) != (RECORD_VERSION, RULES_VERSION):
-        raise RecordError(number, "this record needs a newer version of Skippy Race")
+        raise RecordError(
+            number, "this is not a Skippy Race record, whose first line is its JSON header"
+        )
+    for name, known in (("version", RECORD_VERSION), ("rules", RULES_VERSION)):
+        version = header.get(name)
+        if type(version) is not int or version < 1:
+            raise RecordError(number, f"the header's {name} must be a whole number from 1")
+        if version > known:
+            raise RecordError(number, "this record needs a newer version of Skippy Race")
+    if any(isinstance(value, list | dict) for value in header.values()):
+        raise RecordError(number, "the header holds only text and numbers")
     return number, header
 
 
 def _read_line(number: int, line: str) -> dict[str, Any]:
     try:
-        fields = json.loads(line)
+        fields = _DECODER.decode(line)
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -50,6 +51,7 @@ def test_a_record_can_be_written_in_parts_and_stops_at_the_finish():
         pytest.param(RECORD.replace("\n", "\r"), id="CR"),
         pytest.param("\n" + RECORD.replace("\n", " \n\t\n"), id="blank lines"),
         pytest.param(RECORD.rstrip(), id="no final newline"),
+        pytest.param(re.sub(r'(":\d+)(?=[,}])', r"\1.0", RECORD), id="whole numbers with a point"),
         pytest.param(
             "\n".join(
                 json.dumps(json.loads(line), sort_keys=True, ensure_ascii=False) for line in LINES
@@ -128,6 +130,7 @@ def test_right_checksums_do_not_save_what_the_rules_forbid(kind, forge, cause):
         pytest.param('{"format": "other"}', 1, "not a Skippy Race record", id="foreign"),
         pytest.param(edited(1, version=2), 1, "newer version", id="newer format"),
         pytest.param(edited(1, rules=2), 1, "newer version", id="newer rules"),
+        pytest.param(edited(1, version="1"), 1, "whole number", id="version as text"),
         pytest.param(edited(1, commitment="0" * 64), 1, "was changed", id="other commitment"),
         pytest.param(RECORD[:40], 1, "cut off", id="cut in the header"),
         pytest.param(RECORD[:-9], len(LINES), "cut off", id="cut in a line"),

@@ -2,6 +2,7 @@
 
 The names in `__all__` are promised to keep working. The rest may change with any release.
 
+>>> from engine import deal, solve
 >>> dealt = deal("friday")
 >>> dealt.play_all(dealt.board, solve(dealt).moves).won
 True

@@ -19,7 +19,7 @@ def test_a_misspelt_name_is_an_import_error():
 
 
 def test_the_example_runs():
-    assert doctest.testmod(engine) == (0, 2)
+    assert doctest.testmod(engine) == (0, 3)
 
 
 def test_dealing_loads_neither_the_race_nor_the_solver():

@@ -85,8 +85,10 @@ class _Attempt:
     def find_any(self, limit: int) -> Solution:
         """Two short searches in different styles, then one that leaves nothing out."""
         end = self.nodes + limit
+        # Capped, so that a higher limit finds the same line as a lower one, not a longer one.
+        short = min(limit, FIRST_WIN_NODES) // 4
         for costs in (EAGER, BLIND._replace(move=EAGER.move)):
-            found = self._follow(best_first(self._position(costs), costs.move), limit // 4)
+            found = self._follow(best_first(self._position(costs), costs.move), short)
             if found.outcome == "won":
                 return found
         everything = best_first(self._position(EAGER), EAGER.move, take_backs=True)

@@ -3,6 +3,7 @@ import secrets
 import pytest
 
 from tests.support.redis_server import RedisServer
+from tests.support.server import SkippingClock, running
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +19,23 @@ def store_options(request, tmp_path):
     if request.param == "sqlite":
         return {"data": tmp_path / "data"}
     return {"redis": request.getfixturevalue("redis_url"), "prefix": f"test-{secrets.token_hex(4)}"}
+
+
+@pytest.fixture
+def clock():
+    return SkippingClock()
+
+
+@pytest.fixture
+async def node(tmp_path, clock):
+    """A server on SQLite in the test's event loop, with `url` and `port`."""
+    async with running({"data": tmp_path / "node"}, clock=clock) as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def _no_bug_was_logged(caplog):
+    """A server catches its own bugs to keep running, which must not hide them from a test."""
+    yield
+    records = caplog.get_records("call")
+    assert not [r for r in records if r.name in ("skippy", "asyncio") and r.levelname == "ERROR"]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import game, records, review
+from clients.cli.commands import game, records, review, serve
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command(rich_help_panel=DEALS)(game.solve)
 app.command(rich_help_panel=RECORDS)(records.export)
 app.command(rich_help_panel=RECORDS)(records.verify)
 app.command(rich_help_panel=RECORDS)(review.review)
+app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve)
 
 
 def _print_version(wanted: bool) -> None:

@@ -26,6 +26,7 @@ def begin(created: ev.Created) -> Race:
         proven=created.proven,
         par=created.par,
         created_at=created.at,
+        creator=created.host,
         host=created.host,
         host_away_since=created.at,
         deserted_since=created.at,

@@ -49,6 +49,7 @@ class Table(NamedTuple):
     proven: bool | None
     par: int | None
     created_at: int
+    creator: str
     host: str
     host_away_since: int | None
     deserted_since: int | None

@@ -1,0 +1,8 @@
+"""`python -m race_server` is `skippy serve`."""
+
+import sys
+
+from race_server.command import main
+
+if __name__ == "__main__":
+    sys.exit(main())

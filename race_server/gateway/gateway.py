@@ -1,0 +1,148 @@
+"""The front door: admits sockets, keeps the node's beat, and lets everyone out on a restart."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+from typing import NamedTuple
+
+from websockets.frames import CloseCode
+from websockets.http11 import Request, Response
+
+from race_server import logs
+from race_server.gateway.addresses import Network, Visitor, Visitors, client_address, origin_allowed
+from race_server.gateway.audience import Audiences
+from race_server.gateway.caller import Caller
+from race_server.gateway.pages import Pages, plain
+from race_server.gateway.session import Session
+from race_server.gateway.socket import Socket
+from race_server.gateway.writer import Writer
+from race_server.rooms.node import Node
+
+TICK_SECONDS = 0.08
+# Milliseconds. A peer that is silent for one period is pinged, and after another it is dropped.
+KEEPALIVE = 20_000
+_DRAIN_SECONDS = 2
+
+
+class Policy(NamedTuple):
+    """`lan_url` is for invite links made on the server's own machine."""
+
+    rate_limit: int
+    origins: Sequence[str]
+    proxies: Sequence[Network]
+    public_url: str | None
+    lan_url: str | None
+
+
+class Gateway:
+    def __init__(self, node: Node, policy: Policy) -> None:
+        self.writer = Writer()
+        self.limits = node.limits
+        self.sessions: dict[Socket, Session] = {}
+        self._node = node
+        self._policy = policy
+        self._pages = Pages(node)
+        self._audiences = Audiences(node)
+        self._visitors = Visitors(node.limits)
+        self._sockets: set[Socket] = set()
+        # When each socket that has not said hello was opened.
+        self._strangers: dict[Socket, int] = {}
+        self._pinged: set[Socket] = set()
+        self._keepalive_at = node.clock() + KEEPALIVE
+
+    def new_socket(self) -> Socket:
+        return Socket(self)
+
+    def opened(self, socket: Socket) -> None:
+        self._sockets.add(socket)
+        self._strangers[socket] = self._node.clock()
+
+    def requested(self, socket: Socket, request: Request) -> None:
+        if request.path.partition("?")[0] != "/ws":
+            self._node.tasks.start(self._serve_page(socket, request))
+            return
+        node, policy = self._node, self._policy
+        address = client_address(socket.peer, request.headers, policy.proxies)
+        visitor = self._visitors.at(address, node.clock())
+        if refusal := self._refusal(request, visitor):
+            socket.respond(refusal)
+        elif socket.accept(request):
+            url = policy.public_url or (policy.lan_url if visitor.local else None)
+            caller = Caller(socket, node, self._audiences, visitor, url)
+            socket.receiver = self.sessions[socket] = Session(caller, policy.rate_limit)
+            visitor.connections += 1
+            node.metrics.connections.inc()
+
+    def lost(self, socket: Socket) -> None:
+        self._sockets.discard(socket)
+        self._strangers.pop(socket, None)
+        if session := self.sessions.pop(socket, None):
+            session.caller.visitor.connections -= 1
+            self._node.metrics.connections.dec()
+
+    async def run(self) -> None:
+        node, loop = self._node, asyncio.get_running_loop()
+        while True:
+            due = loop.time() + TICK_SECONDS
+            await asyncio.sleep(TICK_SECONDS)
+            node.metrics.loop_lag.observe(max(0, loop.time() - due))
+            node.metrics.matches.set(len(node.rooms))
+            try:
+                node.rooms.tick(TICK_SECONDS)
+                self._audiences.tick()
+                self._drop_the_silent(node.clock())
+            except Exception as error:
+                logs.bug("a tick failed", error)
+
+    async def drain(self) -> None:
+        """Answer what has been asked, then send everyone to another node or a restarted one."""
+        for session in self.sessions.values():
+            session.stopped = True
+        await _wait_until(lambda: not any(each.unanswered for each in self.sessions.values()))
+        for socket in list(self._sockets):
+            socket.close(CloseCode.SERVICE_RESTART, "the server is restarting")
+        await _wait_until(lambda: not self._sockets and all(x.idle for x in self._node.rooms))
+        for socket in list(self._sockets):
+            socket.abort()
+
+    def _refusal(self, request: Request, visitor: Visitor) -> Response | None:
+        if not origin_allowed(request.headers, self._policy.origins):
+            return plain(HTTPStatus.FORBIDDEN, "That origin is not allowed: see --allow-origin.")
+        if len(self.sessions) >= self.limits.connections:
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full (limit connections).")
+        if visitor.connections >= self.limits.address_connections and not visitor.local:
+            reason = "Too many connections from your address (limit address_connections)."
+            return plain(HTTPStatus.TOO_MANY_REQUESTS, reason)
+        return None
+
+    async def _serve_page(self, socket: Socket, request: Request) -> None:
+        socket.respond(await self._pages.answer(request))
+
+    def _drop_the_silent(self, now: int) -> None:
+        for socket, opened_at in list(self._strangers.items()):
+            session = self.sessions.get(socket)
+            if session and session.caller.player:
+                del self._strangers[socket]
+            elif now > opened_at + self.limits.hello_seconds * 1000:
+                del self._strangers[socket]
+                socket.close(CloseCode.POLICY_VIOLATION, "no hello in time (limit hello_seconds)")
+        if now >= self._keepalive_at:
+            self._keepalive_at = now + KEEPALIVE
+            self._visitors.forget_absent(now)
+            silent = {socket for socket in self.sessions if not socket.heard}
+            for socket in self.sessions:
+                socket.heard = False
+            for socket in silent:
+                if socket in self._pinged:
+                    socket.abort()
+                else:
+                    socket.ping()
+            self._pinged = silent
+
+
+async def _wait_until(condition: Callable[[], bool]) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_DRAIN_SECONDS):
+            while not condition():  # noqa: ASYNC110 - too many things bear on it for an event
+                await asyncio.sleep(0.01)

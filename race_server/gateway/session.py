@@ -1,0 +1,179 @@
+"""One websocket's requests: checked, applied in order, and each answered once."""
+
+import time
+from collections import deque
+from functools import partial
+
+import msgspec
+
+from engine.race import Race, Refusal, clean_text
+from race_server import logs
+from race_server.gateway.allowance import Allowance
+from race_server.gateway.caller import Caller, TooFast
+from race_server.gateway.handlers import ROUTES, Route, actions
+from race_server.gateway.socket import framed
+from race_server.protocol import Message, requests
+from race_server.protocol.codecs import is_deeper_than
+from race_server.rooms.room import unavailable
+from race_server.store import StoreError
+
+# Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
+_UNANSWERED = 256
+_COOLING_SECONDS = 0.05
+_SEARCHES_AT_ONCE = 4
+# Milliseconds that a client is told to wait, where no better figure is known.
+_RETRY_AFTER = 250
+
+
+class Session:
+    """Moves go straight to their room. Any other request holds up those behind it until it ends."""
+
+    def __init__(self, caller: Caller, rate_limit: int) -> None:
+        self.caller = caller
+        self.unanswered = 0
+        self.stopped = False
+        self._socket = caller.socket
+        self._clock = caller.node.clock
+        self._allowance = (
+            Allowance(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
+        )
+        self._cooling_until = 0.0
+        # Only there while a request is holding others up: an empty deque is not small.
+        self._queue: deque[tuple[int, Route, requests.Request]] | None = None
+        self._searches = 0
+
+    @property
+    def busy(self) -> bool:
+        cooling = bool(self._cooling_until) and time.monotonic() < self._cooling_until
+        return cooling or self.unanswered >= _UNANSWERED
+
+    def closed(self) -> None:
+        self.caller.leave_all()
+
+    def received(self, data: bytes, binary: bool) -> None:
+        if self.stopped:
+            return
+        self.unanswered += 1
+        number = None
+        try:
+            message, number = self._decode(data, binary)
+            route, request = self._check(message, len(data))
+        except Refusal as refusal:
+            self._spend()
+            self._refuse(number, refusal)
+            return
+        if wait := self._spend():
+            self._refuse(number, TooFast("too many messages a second (rate limit)", wait))
+        elif self._queue is not None:
+            self._queue.append((number, route, request))
+        elif not self._start_at_once(number, route, request):
+            self._queue = deque([(number, route, request)])
+            self.caller.node.tasks.start(self._work_off_queue(self._queue))
+
+    def _spend(self) -> int:
+        """Milliseconds to wait, or 0 if the rate limit allows one more message."""
+        if self._allowance is None:
+            return 0
+        if wait := self._allowance.wait(self._clock()):
+            self._cooling_until = time.monotonic() + _COOLING_SECONDS
+        else:
+            self._allowance.spend()
+        return wait
+
+    def _decode(self, data: bytes, binary: bool) -> tuple[Message, int]:
+        codec = self._socket.codec
+        if binary != codec.binary:
+            kind = "binary" if codec.binary else "text"
+            raise Refusal("bad_request", f"{codec.subprotocol} takes {kind} frames")
+        try:
+            message = codec.decode(data)
+        except ValueError as error:
+            raise Refusal("bad_request", str(error)) from None
+        number = message.get("id")
+        if type(number) is not int or abs(number) >= 2**63:
+            raise Refusal("bad_request", "a request needs an integer id")
+        return message, number
+
+    def _check(self, message: Message, size: int) -> tuple[Route, requests.Request]:
+        depth = self.caller.node.limits.frame_depth
+        # Each level takes a byte at least, so a short frame needs no look.
+        if size > depth and is_deeper_than(depth, message):
+            raise Refusal("bad_request", f"a frame is nested {depth} deep at most")
+        kind = message.get("type")
+        route = ROUTES.get(kind) if isinstance(kind, str) else None
+        if route is None:
+            raise Refusal("bad_request", "the request's type is missing or unknown")
+        try:
+            return route, msgspec.convert(message, route.shape)
+        except msgspec.ValidationError as error:
+            raise Refusal("bad_request", clean_text(str(error)[:200])) from None
+
+    def _start_at_once(self, number: int, route: Route, request: requests.Request) -> bool:
+        """Take a request that those behind it need not wait for, and tell whether it was one."""
+        caller = self.caller
+        if isinstance(request, requests.Move | requests.Undo):
+            room = caller.rooms.get(request.match)
+            if room is None or not room.observer:
+                return False
+            try:
+                command = actions.command(caller, request)
+            except Refusal as refusal:
+                self._refuse(number, refusal)
+            else:
+                room.submit((command,), partial(self._acted, number, request))
+            return True
+        if route.searches and self._searches < _SEARCHES_AT_ONCE:
+            self._searches += 1
+            caller.node.tasks.start(self._search(number, route, request))
+            return True
+        return False
+
+    async def _work_off_queue(self, queue: deque[tuple[int, Route, requests.Request]]) -> None:
+        while queue:
+            waiting = queue.popleft()
+            if not self._start_at_once(*waiting):
+                await self._handle(*waiting)
+        self._queue = None
+
+    async def _search(self, number: int, route: Route, request: requests.Request) -> None:
+        await self._handle(number, route, request)
+        self._searches -= 1
+
+    async def _handle(self, number: int, route: Route, request: requests.Request) -> None:
+        caller = self.caller
+        try:
+            if not caller.player and route.needs_hello:
+                raise Refusal("forbidden", "say hello first")
+            self._reply({"type": "ok", "id": number, **(await route.handle(caller, request) or {})})
+        except actions.ActionRefused as refusal:
+            self._refuse(number, refusal, refusal.position)
+        except Refusal as refusal:
+            if refusal.code == "not_found":
+                caller.visitor.wrong_codes.spend()
+            self._refuse(number, refusal)
+        except StoreError as error:
+            caller.node.rooms.store_failed(error)
+            self._refuse(number, unavailable())
+        except Exception as error:
+            logs.bug("a request failed", error, type=request.type_name())
+            self._refuse(number, Refusal("unavailable", "the server failed on this request"))
+
+    def _acted(
+        self, number: int, request: actions.Action, race: Race | None, refusal: Refusal | None
+    ) -> None:
+        if refusal:
+            self._refuse(number, refusal, actions.position(self.caller, race))
+        else:
+            assert race is not None
+            self._reply({"type": "ok", "id": number, **actions.receipt(self.caller, request, race)})
+
+    def _refuse(self, number: int | None, refusal: Refusal, fields: Message | None = None) -> None:
+        error: Message = {"type": "error", "id": number, "code": refusal.code}
+        if refusal.code == "rate_limited":
+            error["retry_after"] = getattr(refusal, "retry_after", _RETRY_AFTER)
+        self._reply({**error, "message": refusal.message, **(fields or {})})
+
+    def _reply(self, message: Message) -> None:
+        frame = framed(self._socket.codec, message)
+        self.unanswered -= 1
+        self._socket.send(frame, urgent=True)

@@ -1,0 +1,47 @@
+"""Every limit of a server. `docs/operations.md` says what each one counts."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine.race import RaceLimits
+
+_RACE = RaceLimits()
+
+
+class Limits(NamedTuple):
+    frame_bytes: int = 256 * 1024
+    frame_depth: int = 100
+    buffered_bytes: int = 4 * 1024 * 1024
+    hello_seconds: int = 30
+    name_length: int = 40
+    chat_length: int = 500
+    connections: int = 20_000
+    address_connections: int = 500
+    address_matches: int = 120
+    address_wrong_codes: int = 120
+    connection_matches: int = 32
+    spectators: int = 10_000
+    solver_queue: int = 32
+    players: int = _RACE.players
+    scripted_players: int = _RACE.scripted_players
+    gesture_moves: int = _RACE.gesture_moves
+    seat_actions: int = _RACE.seat_actions
+    chat_lines: int = _RACE.chat_lines
+
+    @property
+    def race(self) -> RaceLimits:
+        return RaceLimits(*(getattr(self, name) for name in RaceLimits._fields))
+
+    @staticmethod
+    def parse(assignments: Iterable[str]) -> "Limits":
+        """Read `players=200`, or several with commas between; raises `ValueError`."""
+        values = {}
+        for assignment in ",".join(assignments).replace(",", " ").split():
+            name, _, value = assignment.partition("=")
+            name = name.lower().replace("-", "_")
+            if name not in Limits._fields:
+                raise ValueError(f"{name!r} is no limit: use one of {', '.join(Limits._fields)}")
+            if not value.isdecimal() or int(value) < 1:
+                raise ValueError(f"{name} needs a whole number above 0, as in {name}=100")
+            values[name] = int(value)
+        return Limits(**values)

@@ -1,0 +1,52 @@
+"""Indexes whose rows lapse unless a node renews them, so that a node's death needs no clean-up."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgpack
+
+from race_server.store import Row, Store
+
+_PAGE = 200
+
+
+class Leases:
+    """A row's score is when it lapses."""
+
+    def __init__(self, store: Store, index: str) -> None:
+        self._store = store
+        self.index = index
+
+    async def hold(self, values: Mapping[str, Any], until: int) -> None:
+        if values:
+            rows = [Row(member, until, msgpack.packb(value)) for member, value in values.items()]
+            await self._store.put(self.index, rows)
+
+    async def release(self, members: Sequence[str]) -> None:
+        if members:
+            await self._store.remove(self.index, members)
+
+    async def held(self, now: int, limit: int = _PAGE) -> dict[str, Any]:
+        rows = await self._store.rows(self.index, limit=limit, descending=True)
+        return {row.member: msgpack.unpackb(row.value) for row in rows if row.score > now}
+
+    async def lapsed(self, now: int) -> list[str]:
+        return [row.member for row in await self._store.rows(self.index, limit=_PAGE, up_to=now)]
+
+
+def unsettled(store: Store) -> Leases:
+    """Matches from before their first event until their projections are written.
+
+    A node renews those that it holds in memory, and any node takes up one that lapses.
+    """
+    return Leases(store, "unsettled")
+
+
+def listed(store: Store) -> Leases:
+    """The public races, each with what the home page shows of it."""
+    return Leases(store, "listed")
+
+
+def nodes(store: Store) -> Leases:
+    """The running nodes, each with its count of spectators by match."""
+    return Leases(store, "nodes")

@@ -1,0 +1,1 @@
+"""Live matches: decide, append, publish, and keep deadlines."""

@@ -1,0 +1,85 @@
+"""Creating a match exactly once, however often and on whichever nodes it is asked for."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from itertools import count
+from weakref import WeakValueDictionary
+
+from engine.race import Race, RaceLimits, Refusal
+from race_server import logs
+from race_server.clock import Clock
+from race_server.protocol.codes import code_from
+from race_server.records import leases
+from race_server.records.match_log import log_name
+from race_server.records.server_log import Secret
+from race_server.rooms.lane import Lane
+from race_server.rooms.openings import Plan, opening_entries
+from race_server.rooms.room import unavailable
+from race_server.rooms.rooms import Rooms
+from race_server.store import EMPTY, Append, Head, Store
+
+# Milliseconds for which other nodes leave a match alone that is about to get its first event.
+_HEAD_START = 10_000
+
+
+class Founder:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        secret: Secret,
+        rooms: Rooms,
+        lane: Lane,
+        limits: RaceLimits,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._secret = secret
+        self._rooms = rooms
+        self._lane = lane
+        self._limits = limits
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(
+        self, key: str, plan: Callable[[], Awaitable[Plan]], is_ours: Callable[[Race], bool]
+    ) -> Race:
+        """The match for `key`. `plan` is called only if it does not exist yet.
+
+        The code follows from the key. Another match can have that code by chance: `is_ours`
+        tells the two apart, and the key then gives a further code.
+        """
+        async with self._turns.setdefault(key, asyncio.Lock()):
+            for attempt in count():
+                code = code_from(self._secret.derive("code", key, attempt))
+                try:
+                    race = await self._find(code) or await self._found(code, await plan())
+                except Refusal as refusal:
+                    if refusal.code == "damaged":
+                        continue
+                    raise
+                if is_ours(race):
+                    break
+        return race
+
+    async def _find(self, code: str) -> Race | None:
+        try:
+            return await self._rooms.open(code).ask()
+        except Refusal as refusal:
+            if refusal.code == "not_found":
+                return None
+            raise
+
+    async def _found(self, code: str, plan: Plan) -> Race:
+        arguments = plan, code, self._clock(), self._limits
+        if plan.bots or plan.scripted:
+            entries = await self._lane.run(opening_entries, *arguments)
+        else:
+            entries = opening_entries(*arguments)
+        await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
+        (outcome,) = await self._store.append([Append(log_name(code), EMPTY, entries)])
+        if isinstance(outcome, Head):
+            logs.info("match created", match=code, origin=plan.origin.kind)
+        # Whatever the outcome, the log knows whether this append or another node's got there.
+        if race := await self._find(code):
+            return race
+        raise unavailable()

@@ -1,0 +1,110 @@
+"""Real servers for tests: in the test's own event loop, or as a process to kill and restart."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from race_server.app import Config, serve
+from race_server.clock import wall_clock
+from tests.support.redis_server import HOST, free_port, wait_until
+
+ROOT = Path(__file__).parents[2]
+
+
+class SkippingClock:
+    """Runs with the real clock, and jumps ahead when told to."""
+
+    def __init__(self):
+        self._ahead = 0
+
+    def __call__(self):
+        return wall_clock() + self._ahead
+
+    def skip(self, seconds):
+        self._ahead += round(seconds * 1000)
+
+
+def running(store, **settings):
+    """`async with running(store_options) as server`. No solver runs unless it is asked for."""
+    store = {"redis_prefix" if name == "prefix" else name: value for name, value in store.items()}
+    quiet = {"port": 0, "ready_deals": 0, "par": False, "rate_limit": 0}
+    return serve(Config(**{**quiet, **store, **settings}))
+
+
+def fetch(url, timeout=10):
+    """The body of a GET; raises `HTTPError` for an error status."""
+    with build_opener(ProxyHandler({})).open(url, timeout=timeout) as response:
+        return response.read()
+
+
+class ServerProcess:
+    """`with ServerProcess("--data", folder) as server` runs `skippy serve` with those flags.
+
+    Flags override the defaults here, which are no rate limit and no solver in the background:
+    pass `--par` for par. `start()` after `kill()` or `stop()` comes back on the same port.
+    """
+
+    def __init__(self, *flags, port=None, module="race_server", env=None):
+        self.port = port or free_port()
+        self.url = f"http://{HOST}:{self.port}/"
+        quiet = ("--port", self.port, "--ready-deals", 0, "--no-par", "--rate-limit", 0)
+        self._command = [sys.executable, "-m", module, *map(str, (*quiet, *flags))]
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("SKIPPY_")}
+        self._env = inherited | (env or {})
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives each process
+        self._process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def output(self):
+        """All that it has printed and logged, over every start."""
+        descriptor = self._log.fileno()
+        return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode()
+
+    def start(self):
+        self._process = subprocess.Popen(
+            self._command, cwd=ROOT, env=self._env, stdout=self._log, stderr=self._log
+        )
+        try:
+            wait_until(self._answers, f"the server on port {self.port}", timeout=60)
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def kill(self):
+        """SIGKILL."""
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def stop(self):
+        """SIGTERM; gives the exit status."""
+        self._process.terminate()
+        return self._process.wait(30)
+
+    def pause(self):
+        self._process.send_signal(signal.SIGSTOP)
+
+    def resume(self):
+        self._process.send_signal(signal.SIGCONT)
+
+    def _answers(self):
+        if self._process.poll() is not None:
+            raise RuntimeError(f"the server stopped:\n{self.output}")
+        with contextlib.suppress(OSError):
+            return fetch(f"{self.url}healthz")

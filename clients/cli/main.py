@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import game, records, review, serve
+from clients.cli.commands import game, interactive, records, review, serve, transfer
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -17,6 +17,12 @@ app = typer.Typer(
 
 PLAY, DEALS, RECORDS, HOSTING = "Play", "Deals", "Records", "Host"
 
+app.command(rich_help_panel=PLAY)(interactive.race)
+app.command(rich_help_panel=PLAY)(interactive.join)
+app.command(rich_help_panel=PLAY)(interactive.play)
+app.command(rich_help_panel=PLAY)(interactive.watch)
+app.command(rich_help_panel=PLAY)(interactive.replay)
+app.command(rich_help_panel=PLAY)(interactive.menu)
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)
@@ -24,6 +30,9 @@ app.command(rich_help_panel=RECORDS)(records.export)
 app.command(rich_help_panel=RECORDS)(records.verify)
 app.command(rich_help_panel=RECORDS)(review.review)
 app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve)
+app.command("import", rich_help_panel=HOSTING)(transfer.import_records)
+app.command(rich_help_panel=HOSTING)(transfer.backup)
+app.command(rich_help_panel=HOSTING)(transfer.restore)
 
 
 def _print_version(wanted: bool) -> None:

@@ -35,12 +35,16 @@ def read_secret(entry: bytes) -> Secret:
         raise StoreError(f"the log {SERVER_LOG} is damaged: restore it from a backup") from None
 
 
+async def find_secret(store: Store) -> Secret | None:
+    page = await store.read(SERVER_LOG)
+    return read_secret(page.entries[-1]) if page and page.entries else None
+
+
 async def load_secret(store: Store) -> Secret:
     """Makes one in an empty store. Of nodes that start together, the first to append wins."""
     while True:
-        page = await store.read(SERVER_LOG)
-        if page and page.entries:
-            return read_secret(page.entries[-1])
+        if secret := await find_secret(store):
+            return secret
         entry = msgpack.packb((DATA_FORMAT, secrets.token_bytes(32)))
         (outcome,) = await store.append([Append(SERVER_LOG, EMPTY, [entry])])
         if isinstance(outcome, StoreError):

@@ -1,0 +1,56 @@
+"""What the commands that work on a store share. The store is loaded only when one of them runs."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clients.cli.commands.output import WRONG_CALL, fail
+
+if TYPE_CHECKING:
+    from race_server.store import Store
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", envvar="SKIPPY_DATA", help="The folder of the SQLite file."),
+]
+RedisOption = Annotated[
+    str | None, typer.Option(metavar="URL", envvar="SKIPPY_REDIS", help="Use Redis, not SQLite.")
+]
+PrefixOption = Annotated[
+    str, typer.Option(envvar="SKIPPY_REDIS_PREFIX", help="What every Redis key starts with.")
+]
+DEFAULT_PREFIX = "skippy"
+
+
+@asynccontextmanager
+async def opened_store(data: Path | None, redis: str | None, prefix: str) -> AsyncIterator["Store"]:
+    """Any failure of the store ends the command with one line, as does data in a newer format."""
+    from race_server.records.server_log import find_secret
+    from race_server.store import StoreError, open_store
+
+    if data and redis:
+        fail("give --data or --redis, not both", WRONG_CALL)
+    try:
+        store = await open_store(redis=redis or None, data=data, prefix=prefix)
+        try:
+            await find_secret(store)
+            yield store
+        finally:
+            await store.close()
+    except StoreError as error:
+        fail(error)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to tell how many are done of how many. Only a terminal shows the bar."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    errors, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

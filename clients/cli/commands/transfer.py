@@ -1,0 +1,118 @@
+"""Commands that carry data into and out of a store: `import`, `backup` and `restore`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clients.cli.commands.files import file_label, read_text
+from clients.cli.commands.output import complain, fail, one_line
+from clients.cli.commands.stores import (
+    DEFAULT_PREFIX,
+    DataOption,
+    PrefixOption,
+    RedisOption,
+    opened_store,
+    progress_bar,
+)
+
+if TYPE_CHECKING:
+    from race_server.store import Store
+
+
+def import_records(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Records to store.")],
+    data: DataOption = None,
+    redis: RedisOption = None,
+    redis_prefix: PrefixOption = DEFAULT_PREFIX,
+) -> None:
+    """Verify records and store them, to replay and race. They count on no board."""
+    import asyncio
+
+    async def import_all() -> list[bool]:
+        async with opened_store(data, redis, redis_prefix) as store:
+            return [await _import_one(store, file) for file in files]
+
+    if not all(asyncio.run(import_all())):
+        raise typer.Exit(1)
+
+
+async def _import_one(store: "Store", file: str) -> bool:
+    """A bad file is reported, and does not keep the others out."""
+    from engine.race import RecordError, Refusal, verify_record
+    from race_server.clock import wall_clock
+    from race_server.records.importing import import_match
+    from race_server.records.server_log import load_secret
+
+    try:
+        race, events = verify_record(read_text(file))
+        await load_secret(store)
+        is_new = await import_match(store, race, events, wall_clock())
+    except typer.Exit:
+        return False
+    except (RecordError, Refusal) as error:
+        complain(f"{file_label(file)}: {error}")
+        return False
+    outcome = "imported" if is_new else "was there already"
+    typer.echo(one_line(f"{file_label(file)}: match {race.table.match} {outcome}"))
+    return True
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")],
+    data: DataOption = None,
+    redis: RedisOption = None,
+    redis_prefix: PrefixOption = DEFAULT_PREFIX,
+) -> None:
+    """Copy all of a store into one file. The server can keep running."""
+    import asyncio
+
+    from race_server.records.backup import back_up
+    from race_server.records.backup_file import BackupError
+
+    async def copy() -> tuple[int, list[str]]:
+        async with opened_store(data, redis, redis_prefix) as store:
+            with progress_bar("Backing up") as progress:
+                return await back_up(store, file, progress)
+
+    if data and not data.is_dir():
+        fail(f"there is no folder {data}")
+    try:
+        count, damaged = asyncio.run(copy())
+    except BackupError as error:
+        fail(error)
+    except OSError as error:
+        fail(f"can't write {file}: {error.strerror}")
+    typer.echo(one_line(f"Backed up {count:,} logs to {file}."))
+    if damaged:
+        fail(f"these logs are damaged and were left out: {', '.join(damaged)}")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to read.")],
+    data: DataOption = None,
+    redis: RedisOption = None,
+    redis_prefix: PrefixOption = DEFAULT_PREFIX,
+) -> None:
+    """Fill a new store of either kind from a backup. Stop its servers first."""
+    import asyncio
+
+    from race_server.records import backup
+    from race_server.records.backup_file import BackupError
+    from race_server.records.rebuilding import rebuild
+
+    async def copy() -> int:
+        async with opened_store(data, redis, redis_prefix) as store:
+            with progress_bar("Restoring") as progress:
+                count = await backup.restore(store, file, progress)
+            with progress_bar("Rebuilding") as progress:
+                await rebuild(store, progress)
+            return count
+
+    try:
+        count = asyncio.run(copy())
+    except BackupError as error:
+        fail(error)
+    except OSError as error:
+        fail(f"can't read {file}: {error.strerror}")
+    typer.echo(one_line(f"Restored {count:,} logs from {file}."))

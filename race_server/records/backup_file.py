@@ -1,0 +1,85 @@
+"""A backup: a gzipped run of msgpack arrays. A header, `[name, entries]` for each log, a count."""
+
+import contextlib
+import gzip
+import os
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import msgspec
+
+BACKUP_FORMAT = "skippy-backup"
+BACKUP_VERSION = 1
+
+Log = tuple[str, Sequence[bytes]]
+
+
+class BackupError(Exception):
+    """The message is one line for an operator."""
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[Callable[[Log], None]]:
+    """Gives a function that adds a log. The file appears, for its owner alone, once it is whole."""
+    if path.exists():
+        try:
+            next(_values(path))
+        except BackupError:
+            raise BackupError(f"{path} exists and is no backup: choose another name") from None
+    count = 0
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".skippy-backup-") as folder:
+        draft = Path(folder) / path.name
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as zipped:
+
+                def add(log: Log) -> None:
+                    nonlocal count
+                    count += 1
+                    zipped.write(msgpack.packb(log))
+
+                zipped.write(msgpack.packb((BACKUP_FORMAT, BACKUP_VERSION)))
+                yield add
+                zipped.write(msgpack.packb((count,)))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def read_logs(path: Path) -> Iterator[Log]:
+    """Raises `BackupError` for a foreign, newer, cut-off or damaged file, perhaps only at its end."""
+    values = _values(path)
+    next(values)
+    for count, value in enumerate(values):
+        # Reading on to the end is what makes gzip compare its checksum.
+        if value == [count] and not list(values):
+            return
+        try:
+            yield msgspec.convert(value, tuple[str, list[bytes]], builtin_types=[bytes])
+        except msgspec.ValidationError:
+            break
+    raise BackupError(f"{path} is cut off or damaged")
+
+
+def _values(path: Path) -> Iterator[Any]:
+    """The header first, once it is checked."""
+    foreign, header = BackupError(f"{path} is not a Skippy Race backup"), None
+    try:
+        with gzip.open(path) as file:
+            values = msgpack.Unpacker(file, read_size=4096, max_buffer_size=2**31 - 1)
+            match header := next(values, None):
+                case [str(name), int(version)] if name == BACKUP_FORMAT:
+                    if version > BACKUP_VERSION:
+                        raise BackupError(f"{path} needs a newer version of Skippy Race")
+                case _:
+                    raise foreign
+            yield header
+            yield from values
+    except (EOFError, zlib.error):
+        raise BackupError(f"{path} is cut off or damaged") from None
+    except (gzip.BadGzipFile, ValueError, msgpack.UnpackException):
+        raise (BackupError(f"{path} is cut off or damaged") if header else foreign) from None

@@ -1,9 +1,11 @@
+import contextlib
 import secrets
 
 import pytest
 
 from tests.support.redis_server import RedisServer
 from tests.support.server import SkippingClock, running
+from tests.support.wire import Wires
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +41,22 @@ def _no_bug_was_logged(caplog):
     yield
     records = caplog.get_records("call")
     assert not [r for r in records if r.name in ("skippy", "asyncio") and r.levelname == "ERROR"]
+
+
+@pytest.fixture
+async def wires():
+    async with Wires() as wires:
+        yield wires
+
+
+@pytest.fixture
+async def launch(tmp_path, clock, wires):
+    """`await launch(store_options, **settings)` starts a server; by default on one SQLite file."""
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def launch(store=None, **settings):
+            server = running(store or {"data": tmp_path / "launched"}, clock=clock, **settings)
+            return await stack.enter_async_context(server)
+
+        yield launch
+        await wires.aclose()

@@ -73,7 +73,7 @@ class Committer:
         for (room, draft), outcome in zip(drafts.items(), outcomes, strict=True):
             if isinstance(outcome, Head):
                 moves += sum(isinstance(event, Moved | Undone) for event in draft.events)
-            elif isinstance(outcome, Conflict):
+            elif isinstance(outcome, Conflict) and draft.events:
                 self._metrics.conflicts.inc()
             try:
                 room.conclude(draft, outcome)

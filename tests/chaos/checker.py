@@ -1,0 +1,130 @@
+"""Compares what clients were told with the stored logs.
+
+It decodes and folds the entries itself, from docs/log-format.md, and shares only the rules of the
+card game with the server. The server's own reader is used just to verify each record.
+"""
+
+from collections import Counter, defaultdict
+
+import msgpack
+
+from engine.game import DRAW, IllegalMove, Move, deal
+from engine.race import RecordError, read_record
+
+EVENTS = (
+    *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
+    *("left", "connected", "disconnected", "readied", "counting_down", "started", "moved"),
+    *("undone", "resigned", "said", "finished", "rematched", "imported"),
+)
+PLACES = (
+    *(f"t{number}" for number in range(1, 17)),
+    *(f"c{number}" for number in range(1, 5)),
+    *(f"f{number}" for number in range(1, 9)),
+    *("w", "s"),
+)
+
+
+class Game:
+    """One seat, folded. Each of `actions` is (moves, auto, what the reply should have said)."""
+
+    def __init__(self, dealt):
+        self.dealt, self.board, self.actions, self._before = dealt, dealt.board, [], []
+
+    def move(self, packed, auto):
+        moves = [Move(PLACES[a], PLACES[b]) for a, b in zip(packed[::2], packed[1::2], strict=True)]
+        if not (auto and self._before):
+            self._before.append(self.board)
+        self.board = self.dealt.play_all(self.board, moves)
+        drawn = self.board.top("w") if moves[-1] == DRAW else None
+        self.actions.append((tuple(map(str, moves)), auto, drawn))
+
+    def undo(self):
+        if not self._before:
+            raise IllegalMove("there is nothing to undo")
+        self.board = self._before.pop()
+        self.actions.append(((), False, self.board.to_json()))
+
+
+class Log:
+    def __init__(self, entries):
+        self.games, self.chat, self.standings = {}, [], []
+        self.counts, self.times, self._seats = Counter(), [], {}
+        for entry in entries:
+            kind, at, *fields = msgpack.unpackb(entry)
+            self.counts[EVENTS[kind]] += 1
+            self.times.append(at)
+            self._fold(EVENTS[kind], fields)
+
+    def _fold(self, kind, fields):
+        match kind, fields:
+            case "created", [_, _, seed, *_]:
+                self._dealt = deal(seed)
+            case "joined", [seat, player, *_]:
+                self.games[player] = self._seats[seat] = Game(self._dealt)
+            case "moved", [seat, packed, auto]:
+                self._seats[seat].move(packed, auto)
+            case "undone", [seat]:
+                self._seats[seat].undo()
+            case "said", [_, _, text, _]:
+                self.chat.append(text)
+            case "finished", [_, standings]:
+                self.standings = [(row[0], *row[3:]) for row in standings]
+
+
+def check(ledger, logs):
+    """Every disagreement, a line each. `logs` has each stored match's entries by its code."""
+    problems = [f"{code}: stored, but nobody was told" for code in logs.keys() - ledger.matches]
+    for code, told in ledger.matches.items():
+        problems += (f"{code}: {each}" for each in _check_match(told, logs.get(code, [])))
+    return problems
+
+
+def _check_match(told, entries):
+    try:
+        log = Log(entries)
+    except IllegalMove as error:
+        yield f"the log holds an action that the rules refuse: {error}"
+        return
+    for kind in ("created", "started", "finished"):
+        if log.counts[kind] != 1:
+            yield f"{kind} {log.counts[kind]} times"
+    if log.times != sorted(log.times):
+        yield "time runs backward in the log"
+    if sorted(told.chat) != sorted(log.chat):
+        yield f"{len(told.chat)} chat lines were acknowledged, and {len(log.chat)} stored"
+    yield from _check_actions(told, log)
+    for viewer, player, board in told.boards:
+        if player not in log.games or board != log.games[player].board.to_json():
+            yield f"{viewer} shows a board for {player} that is not the log's"
+    for rows in told.standings:
+        fields = ("player", "place", "home", "moves", "time")
+        if [tuple(row[field] for field in fields) for row in rows] != log.standings:
+            yield "a client was given standings that are not the log's"
+    yield from _check_record(told, log)
+
+
+def _check_actions(told, log):
+    highest = defaultdict(int)
+    for player, n, *content in told.actions:
+        stored = log.games[player].actions if player in log.games else []
+        if n > len(stored):
+            yield f"action {n} of {player} was acknowledged, and is lost"
+        elif tuple(content) != stored[n - 1]:
+            yield f"action {n} of {player} was acknowledged, and another is stored in its place"
+        if n > highest[player] + 1:
+            yield f"action {n} of {player} was acknowledged out of order"
+        highest[player] = max(highest[player], n)
+    for player, game in log.games.items():
+        if len(game.actions) > highest[player]:
+            yield f"{player} made {highest[player]} actions, and {len(game.actions)} are stored"
+
+
+def _check_record(told, log):
+    try:
+        race = read_record(told.record)
+    except RecordError as error:
+        yield f"the record does not verify: {error}"
+        return
+    recorded = {seat.who.player: (seat.run.n, seat.run.board) for seat in race.seats.values()}
+    if recorded != {player: (len(game.actions), game.board) for player, game in log.games.items()}:
+        yield "the record is not the log"

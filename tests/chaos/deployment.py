@@ -1,0 +1,83 @@
+"""Two real nodes on one store, with a proxy that can fail on each side of each node."""
+
+import asyncio
+import contextlib
+import sqlite3
+from collections import defaultdict
+from typing import NamedTuple
+
+from tests.support.proxy import Proxy
+from tests.support.redis_server import HOST, RedisServer
+from tests.support.server import ServerProcess
+
+NODES = 2
+
+
+class Node(NamedTuple):
+    """Clients connect through `front`, and the server reaches Redis through `back`."""
+
+    server: ServerProcess
+    front: Proxy
+    back: Proxy | None
+
+
+class Deployment:
+    """`store` is `redis` or `sqlite`. `broken` names a write path of `broken_server`."""
+
+    def __init__(self, folder, store, broken=None):
+        self.redis = RedisServer(folder / "redis") if store == "redis" else None
+        self.nodes = []
+        self._folder, self._broken = folder, broken
+
+    async def __aenter__(self):
+        async with contextlib.AsyncExitStack() as stack:
+            if self.redis:
+                stack.enter_context(self.redis)
+            for number in range(NODES):
+                self.nodes.append(await self._add_node(stack, number))
+            await asyncio.gather(*(asyncio.to_thread(node.server.start) for node in self.nodes))
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_):
+        await self._stack.aclose()
+
+    def logs(self):
+        """Each match's entries by its code, read without the server's code."""
+        logs = defaultdict(list)
+        for name, entry in self._redis_entries() if self.redis else self._sqlite_entries():
+            if name.startswith("match:"):
+                logs[name.removeprefix("match:")].append(entry)
+        return dict(logs)
+
+    def tracebacks(self):
+        outputs = (node.server.output for node in self.nodes)
+        return [
+            f"a node logged:\n{x[x.index('Traceback') :][:2000]}"
+            for x in outputs
+            if "Traceback" in x
+        ]
+
+    async def _add_node(self, stack, number):
+        back = await stack.enter_async_context(Proxy(self.redis.port)) if self.redis else None
+        store = ("--redis", f"redis://{HOST}:{back.port}") if back else ("--data", self._folder)
+        if self._broken:
+            module, env = "tests.chaos.broken_server", {"BROKEN_WRITES": self._broken}
+            server = ServerProcess(*store, module=module, env=env)
+        else:
+            server = ServerProcess(*store)
+        stack.callback(lambda: (self._folder / f"node-{number}.log").write_text(server.output))
+        stack.callback(server.kill)
+        return Node(server, await stack.enter_async_context(Proxy(server.port)), back)
+
+    def _redis_entries(self):
+        client = self.redis.client
+        for key in set(client.scan_iter("skippy:log:*")):
+            name = key.decode().removeprefix("skippy:log:").strip("{}")
+            yield from ((name, fields[b"e"]) for _, fields in client.xrange(key))
+
+    def _sqlite_entries(self):
+        with contextlib.closing(sqlite3.connect(self._folder / "skippy.db")) as database:
+            return database.execute(
+                "SELECT log, entry FROM entries ORDER BY log, position"
+            ).fetchall()

@@ -1,0 +1,90 @@
+"""What clients were told, from the frames themselves and not from the SDK's reading of them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from clients.sdk import Client
+
+
+class Acknowledged(NamedTuple):
+    """An `ok` for a move or an undo. `answer` is the card drawn, or the board after an undo."""
+
+    player: str
+    n: int
+    moves: tuple[str, ...]
+    auto: bool
+    answer: object
+
+
+@dataclass
+class Told:
+    """About one match. `boards` holds (who shows it, whose it is, the board) at the end."""
+
+    actions: list[Acknowledged] = field(default_factory=list)
+    chat: list[str] = field(default_factory=list)
+    boards: list[tuple[str, str, dict]] = field(default_factory=list)
+    standings: list[list[dict]] = field(default_factory=list)
+    record: str = ""
+
+
+@dataclass
+class Ledger:
+    matches: dict[str, Told] = field(default_factory=dict)
+    surprises: list[str] = field(default_factory=list)
+    moves: int = 0
+    actions: int = 0
+    resent: int = 0
+    unavailable: int = 0
+
+    def about(self, code):
+        return self.matches.setdefault(code, Told())
+
+
+class Witness(Client):
+    """A client that writes each answer in the ledger before the SDK sees it."""
+
+    def __init__(self, ledger, urls, name):
+        super().__init__(urls, name=name, timeout=None)
+        self._ledger = ledger
+        self._sent = set()
+        self._acknowledged = set()
+        self._send_unseen = self._connection.send
+        self._connection.send = self._send
+
+    @property
+    def address(self):
+        return self._connection.address
+
+    def _send(self, request, on_reply):
+        def witnessed(reply):
+            if reply:
+                self._note(request, reply)
+            on_reply(reply)
+
+        if "n" in request:
+            self._ledger.resent += request["n"] in self._sent
+            self._sent.add(request["n"])
+        self._send_unseen(request, witnessed)
+
+    def _note(self, request, reply):
+        ledger = self._ledger
+        if reply["type"] == "error":
+            ledger.unavailable += reply["code"] == "unavailable"
+        elif request["type"] == "chat":
+            ledger.about(request["match"]).chat.append(request["text"])
+        elif "n" in request:
+            moves = tuple(request.get("moves", ()))
+            answer = reply["drawn"] if moves else reply["board"]
+            action = Acknowledged(self.player, reply["n"], moves, bool(request.get("auto")), answer)
+            ledger.about(request["match"]).actions.append(action)
+            if action.n not in self._acknowledged:
+                self._acknowledged.add(action.n)
+                ledger.actions += 1
+                ledger.moves += len(moves)
+        if reply.get("standings"):
+            ledger.about(request["match"]).standings.append(reply["standings"])
+
+    def _pushed(self, push):
+        if push["type"] == "finished":
+            self._ledger.about(push["match"]).standings.append(push["standings"])
+        super()._pushed(push)

@@ -1,0 +1,86 @@
+"""One fault run: race, break things, then check."""
+
+import asyncio
+import statistics
+import time
+from random import Random
+from typing import NamedTuple
+
+from tests.chaos.checker import check
+from tests.chaos.faults import SECONDS_TO_RECOVER, Faults, eventually
+from tests.chaos.ledger import Ledger
+from tests.chaos.players import Table
+
+RESUME_WITHIN = 2.0
+
+
+class Outcome(NamedTuple):
+    ledger: Ledger
+    faults: Faults
+    logs: dict[str, list[bytes]]
+    problems: list[str]
+    seconds: float
+
+    @property
+    def slow_resumes(self):
+        return [each for each in self.faults.resumes.get("kill_node", ()) if each > RESUME_WITHIN]
+
+    def report(self):
+        ledger, done = self.ledger, self.faults.done
+        kinds = ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in done.items())
+        yield f"{done.total()} faults in {self.seconds:.0f} s: {kinds}"
+        yield (
+            f"{ledger.moves:,} moves acknowledged, in {ledger.actions:,} actions and "
+            f"{len(ledger.matches)} matches; {ledger.resent:,} actions sent again, "
+            f"{ledger.unavailable:,} answers of `unavailable`"
+        )
+        for kind, times in self.faults.resumes.items():
+            yield (
+                f"resumed on the other node after {kind.replace('_', ' ')}: {len(times)} clients, "
+                f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
+            )
+        yield from self.problems[:20]
+        yield f"{len(self.problems)} problems" if self.problems else "nothing lost or doubled"
+
+
+async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None):
+    """Race until both counts are reached, with the faults spread evenly over the moves.
+
+    The seed fixes the faults, their order and the players' choices, but not the timing.
+    """
+    started, random, ledger = time.monotonic(), Random(seed), Ledger()
+    async with deployment:
+        urls = [node.front.url for node in deployment.nodes]
+        playing = [Table(ledger, urls, random.random()) for _ in range(tables)]
+        trouble = Faults(deployment, playing, random)
+        async with asyncio.TaskGroup() as group:
+            races = [group.create_task(table.run()) for table in playing]
+            try:
+                for number in range(1, faults + 2):
+                    await _play_until(ledger, playing, moves * number // (faults + 1))
+                    if ledger.surprises or number > faults:
+                        break
+                    await trouble.next()
+                    if progress:
+                        progress(number, ledger.moves)
+                for table in playing:
+                    table.winding_up = True
+                await asyncio.wait_for(asyncio.gather(*races), SECONDS_TO_RECOVER)
+            except TimeoutError:
+                ledger.surprises.append(f"the races stalled after {dict(trouble.done)}")
+                for race in races:
+                    race.cancel()
+        logs = deployment.logs()
+    problems = [*ledger.surprises, *check(ledger, logs), *deployment.tracebacks()]
+    return Outcome(ledger, trouble, logs, problems, time.monotonic() - started)
+
+
+async def _play_until(ledger, tables, moves):
+    """Also waits for everyone to have recovered, so that the next fault meets moves under way."""
+    moves = max(moves, ledger.moves + 30)
+
+    def reached():
+        recovered = all(match.live for table in tables for match in table.entered)
+        return ledger.surprises or (ledger.moves >= moves and recovered)
+
+    await eventually(reached)

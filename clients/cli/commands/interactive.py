@@ -1,0 +1,236 @@
+"""The commands that take over the terminal. Textual is loaded only when one of them runs."""
+
+import codecs
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from clients.cli.commands.matches import ServerOption, load_race
+from clients.cli.commands.output import WRONG_CALL, fail, one_line
+from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
+
+if TYPE_CHECKING:
+    from clients.cli.tui.app import Flow
+    from clients.cli.tui.session import Session
+    from clients.sdk import Link
+
+_YOU, _RACE, _HOSTING = "You", "The race", "Hosting it yourself"
+
+LinkArgument = Annotated[str, typer.Argument(help="A race's link, or its code.")]
+Seed = Annotated[str | None, typer.Option(help="Any text; the same seed gives the same cards.")]
+Name = Annotated[
+    str | None,
+    typer.Option(envvar="SKIPPY_NAME", help="Your name; it is remembered.", rich_help_panel=_YOU),
+]
+Profile = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SKIPPY_PROFILE",
+        help="Another identity, for a second player on this computer.",
+        rich_help_panel=_YOU,
+    ),
+]
+Ascii = Annotated[
+    bool,
+    typer.Option("--ascii", envvar="SKIPPY_ASCII", help="Draw in ASCII.", rich_help_panel=_YOU),
+]
+Autoplay = Annotated[
+    bool,
+    typer.Option(
+        envvar="SKIPPY_AUTOPLAY",
+        help="Send home the cards that can be of no more use.",
+        rich_help_panel=_YOU,
+    ),
+]
+Host = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SKIPPY_HOST",
+        help="0.0.0.0 lets friends on your network in.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+Port = Annotated[
+    int | None,
+    typer.Option(
+        envvar="SKIPPY_PORT",
+        min=1,
+        max=65535,
+        help="The port of the server on this computer.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+
+
+def _setting(help: str, **limits: Any) -> Any:
+    return typer.Option(help=help, rich_help_panel=_RACE, **limits)
+
+
+def menu(
+    server: ServerOption = None,
+    name: Name = None,
+    profile: Profile = None,
+    autoplay: Autoplay = True,
+    ascii_only: Ascii = False,
+    host: Host = None,
+    port: Port = None,
+) -> None:
+    """Open the menu."""
+    from clients.cli.tui.menu import menu
+
+    run_screens(menu, _session(server, profile, name, autoplay, host, port), ascii_only)
+
+
+def play(
+    seed: Seed = None,
+    new: Annotated[bool, typer.Option("--new", help="Start afresh instead of resuming.")] = False,
+    autoplay: Autoplay = True,
+    ascii_only: Ascii = False,
+    server: ServerOption = None,
+    profile: Profile = None,
+    port: Port = None,
+) -> None:
+    """Play alone, offline. An unfinished game is resumed."""
+    from clients.cli.tui import flows
+
+    flow = partial(flows.play, seed=_checked(seed), new=new)
+    run_screens(flow, _session(server, profile, None, autoplay, port=port), ascii_only)
+
+
+def race(
+    bot: Annotated[
+        list[int] | None, _setting("Race a bot of this level at once; repeatable.", min=1, max=5)
+    ] = None,
+    seed: Annotated[str | None, _setting("Your own deal instead of a secret one.")] = None,
+    goal: Annotated[
+        int | None,
+        _setting("Cards home to finish; 26 or 52 is a sprint.", min=2, max=CARDS_IN_GAME),
+    ] = None,
+    time_limit: Annotated[float | None, _setting("Seconds for the whole race.")] = None,
+    grace: Annotated[float | None, _setting("Seconds left to the others after a win.")] = None,
+    countdown: Annotated[float | None, _setting("Seconds before the start.")] = None,
+    undo: Annotated[
+        Literal["free", "safe", "off"] | None, _setting("safe stops at a draw.")
+    ] = None,
+    spectator_delay: Annotated[float | None, _setting("Seconds that spectators lag.")] = None,
+    public: Annotated[
+        bool, typer.Option("--public", help="List it.", rich_help_panel=_RACE)
+    ] = False,
+    server: ServerOption = None,
+    name: Name = None,
+    profile: Profile = None,
+    autoplay: Autoplay = True,
+    ascii_only: Ascii = False,
+    host: Host = None,
+    port: Port = None,
+) -> None:
+    """Create a race and show its invite. With no server running, this window hosts it."""
+    from clients.cli.tui import flows
+
+    chosen = {
+        **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "public": public},
+        **{"time_limit": time_limit, "grace": grace, "countdown": countdown},
+        "spectator_delay": spectator_delay,
+    }
+    settings = {field: value for field, value in chosen.items() if value is not None}
+    flow = partial(flows.race, settings=settings, start=bool(bot))
+    run_screens(flow, _session(server, profile, name, autoplay, host, port), ascii_only)
+
+
+def join(
+    link: LinkArgument,
+    server: ServerOption = None,
+    name: Name = None,
+    profile: Profile = None,
+    autoplay: Autoplay = True,
+    ascii_only: Ascii = False,
+    host: Host = None,
+    port: Port = None,
+) -> None:
+    """Join a race, take your seat back, or take up a challenge."""
+    from clients.cli.tui import flows
+
+    session = _session(server, profile, name, autoplay, host, port)
+    run_screens(partial(flows.join, link=_link(link, session)), session, ascii_only)
+
+
+def watch(
+    link: LinkArgument,
+    server: ServerOption = None,
+    name: Name = None,
+    profile: Profile = None,
+    ascii_only: Ascii = False,
+    port: Port = None,
+) -> None:
+    """Watch a race live."""
+    from clients.cli.tui import flows
+
+    session = _session(server, profile, name, port=port)
+    run_screens(partial(flows.watch, link=_link(link, session)), session, ascii_only)
+
+
+def replay(
+    match: Annotated[str, typer.Argument(metavar="LINK|FILE", help="A link, a code or a record.")],
+    server: ServerOption = None,
+    profile: Profile = None,
+    autoplay: Autoplay = True,
+    ascii_only: Ascii = False,
+    port: Port = None,
+) -> None:
+    """Play a finished match back, review it, or race it."""
+    from clients.cli.tui import flows
+
+    if match == "-":
+        fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)
+    session = _session(server, profile, None, autoplay, port=port)
+    is_link = "://" in match or (match.isalnum() and not Path(match).exists())
+    source = _link(match, session) if is_link else load_race(match, server)
+    run_screens(partial(flows.replay, source=source), session, ascii_only)
+
+
+def run_screens(flow: "Flow", session: "Session", ascii_only: bool) -> None:
+    from clients.cli.tui.app import SkippyApp
+
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        fail("this command needs a terminal")
+    has_unicode = codecs.lookup(sys.stderr.encoding).name == "utf-8"
+    app = SkippyApp(flow, session, ascii_only=ascii_only or not has_unicode)
+    app.run()
+    if app.failure:
+        fail(app.failure)
+    if app.farewell:
+        typer.echo(one_line(app.farewell))
+    raise typer.Exit(app.return_code or 0)
+
+
+def _session(
+    server: str | None,
+    profile: str | None,
+    name: str | None,
+    autoplay: bool = True,
+    host: str | None = None,
+    port: int | None = None,
+) -> "Session":
+    from clients.cli.tui.session import LOOPBACK, Session
+    from race_server.protocol import DEFAULT_PORT
+
+    return Session(server, profile, name, host or LOOPBACK, port or DEFAULT_PORT, autoplay)
+
+
+def _link(text: str, session: "Session") -> "Link":
+    from clients.sdk import Link, SkippyError
+
+    try:
+        return Link.parse(text, session.address)
+    except SkippyError as error:
+        fail(error)
+
+
+def _checked(seed: str | None) -> str | None:
+    try:
+        return None if seed is None else normalise_seed(seed)
+    except NotationError as error:
+        fail(error)

@@ -1,0 +1,1 @@
+"""The terminal screens: playing, racing, watching and replaying."""

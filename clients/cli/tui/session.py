@@ -1,0 +1,75 @@
+"""What lasts for one run of the program: who is playing, and the server if it is our own."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from clients.cli.identity import Identity, load_identity
+from clients.sdk import Client, Unreachable
+from race_server.protocol import DEFAULT_PORT
+
+if TYPE_CHECKING:
+    from race_server.app import Server
+
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass
+class Session:
+    """With no `server` named, races are on this computer's `port`, hosted here if need be."""
+
+    server: str | None = None
+    profile: str | None = None
+    name: str | None = None
+    host: str = LOOPBACK
+    port: int = DEFAULT_PORT
+    autoplay: bool = True
+    hosted: "Server | None" = field(default=None, init=False)
+    _cleanup: AsyncExitStack = field(default_factory=AsyncExitStack, init=False)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._cleanup.aclose()
+
+    @property
+    def address(self) -> str:
+        """Where new races are created, and where a bare code is looked for."""
+        return self.server or self._own_address
+
+    @property
+    def _own_address(self) -> str:
+        host = LOOPBACK if self.host in ("0.0.0.0", "::") else self.host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/"
+
+    @property
+    def guests(self) -> int:
+        """How many connections our own server has."""
+        return self.hosted.connections if self.hosted else 0
+
+    def identity(self) -> Identity:
+        return load_identity(self.profile, self.name)
+
+    @asynccontextmanager
+    async def connect(self, address: str | None = None) -> AsyncIterator[Client]:
+        address = address or self.address
+        name, token = self.identity()
+        async with AsyncExitStack() as stack:
+            client = Client(address, name=name, token=token)
+            try:
+                await stack.enter_async_context(client)
+            except Unreachable:
+                if self.server or self.hosted or address != self._own_address:
+                    raise
+                await self._host()
+                await stack.enter_async_context(client)
+            yield client
+
+    async def _host(self) -> None:
+        from race_server.app import Config, serve
+
+        self.hosted = await self._cleanup.enter_async_context(
+            serve(Config(host=self.host, port=self.port))
+        )

@@ -1,0 +1,77 @@
+"""A game alone: a run, and a clock that stops while the player is away."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from engine.game import CARDS_IN_GAME, Board, Card, Deal, Move, deal
+from engine.race import Event, Origin, Race, Run, Settings, begin, evolve
+from engine.race import events as ev
+from engine.race.standings import finish
+from engine.solver import first_win
+
+
+class SoloGame:
+    online = False
+    goal = CARDS_IN_GAME
+
+    def __init__(
+        self, run: Run, elapsed: int = 0, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.run = run
+        self.hints = 0
+        self.held: frozenset[Card] = frozenset()
+        self._clock = clock
+        self._banked = max(elapsed, run.actions.last.at if run.n else 0)
+        self._running_since: float | None = None
+
+    @property
+    def board(self) -> Board:
+        return self.run.board
+
+    @property
+    def elapsed(self) -> int:
+        """Milliseconds of play."""
+        if self.board.won:
+            return self.run.actions.last.at
+        since = self._running_since
+        return self._banked + (0 if since is None else int((self._clock() - since) * 1000))
+
+    def keep_time(self, running: bool) -> None:
+        if running != (self._running_since is not None):
+            self._banked = self.elapsed
+            self._running_since = self._clock() if running else None
+
+    def play(self, moves: Sequence[Move], *, auto: bool = False) -> None:
+        self.run = self.run.play(moves, auto, at=self.elapsed)
+
+    def undo(self) -> None:
+        self.run = self.run.undo(self.elapsed)
+
+    def as_race(self, name: str) -> Race:
+        """The game as a finished match of one, to replay, review and race."""
+        seed = self.run.deal.seed
+        race = begin(
+            ev.Created(0, "", name, seed, Settings(), Origin("practice"), True, None, None)
+        )
+        opening: list[Event] = [
+            ev.Joined(0, 0, name, name, "person", None, None),
+            ev.CountingDown(0, 0),
+            ev.Started(0),
+        ]
+        actions = (
+            ev.Moved(each.at, 0, each.moves, each.auto) if each.moves else ev.Undone(each.at, 0)
+            for each in self.run.actions
+        )
+        ending = [] if self.board.won else [ev.Resigned(self.elapsed, 0)]
+        race = reduce(evolve, [*opening, *actions, *ending], race)
+        return evolve(race, finish(race, self.elapsed, "done"))
+
+
+def winnable_deal() -> Deal:
+    """A random deal that the solver has won, with a seed short enough to pass on."""
+    while True:
+        dealt = deal(secrets.token_hex(4))
+        if first_win(dealt).outcome == "won":
+            return dealt

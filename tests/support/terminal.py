@@ -1,0 +1,126 @@
+"""A terminal for tests: type and click as a player does, and read what the screen shows."""
+
+import asyncio
+import contextlib
+import re
+
+from textual import events
+from textual.keys import _character_to_key
+
+from clients.cli.tui.app import SkippyApp
+from clients.cli.tui.keys import KEY_OF
+from clients.cli.tui.session import Session
+from clients.cli.tui.widgets import BoardView
+from engine.game import DRAW, Move, deal, finishing_moves
+
+PATIENCE = 30
+
+
+class Terminal:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def strips(self):
+        with self.app._context():
+            return self.app.screen._compositor.render_strips()
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.strips]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def board(self):
+        return self.app.screen.table.game.board
+
+    def press(self, *keys):
+        """All at once, with no wait for the screen between them."""
+        for key in keys:
+            character = key if len(key) == 1 else {"space": " "}.get(key)
+            name = _character_to_key(key) if len(key) == 1 else key
+            with self.app._context():
+                self.app.post_message(events.Key(name, character))
+
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not condition():
+                    await asyncio.sleep(0.02)
+        except TimeoutError:
+            shown = self.text if self.app.screen_stack else f"closed: {self.app.failure}"
+            raise AssertionError(f"waited in vain; the screen:\n{shown}") from None
+
+    async def sees(self, *texts):
+        await self.until(lambda: self.app.screen_stack and all(t in self.text for t in texts))
+
+    async def do(self, *keys, sees):
+        self.press(*keys)
+        await self.sees(sees)
+
+    async def closes(self):
+        await self.until(lambda: self.app._exit)
+
+    def find(self, pattern):
+        return re.search(pattern, self.text)[0]
+
+    def mouse(self, kind, x, y, button=1):
+        with self.app._context():
+            self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False, x, y))
+
+    def drag(self, source, target, button=1):
+        view = self.app.screen.query_one(BoardView)
+        for kind, place in (events.MouseDown, source), (events.MouseUp, target):
+            x, y = view.places.corner(place)
+            self.mouse(kind, view.region.x + x, view.region.y + y, button)
+
+    def click(self, place, button=1):
+        self.drag(place, place, button)
+
+    def click_on(self, text):
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        self.mouse(events.MouseDown, line.index(text), y)
+        self.mouse(events.MouseUp, line.index(text), y)
+
+
+@contextlib.asynccontextmanager
+async def terminal(flow, *, size=(80, 24), ascii_only=False, **session):
+    """Runs in a task of its own, so that several terminals can be open at once."""
+    app = SkippyApp(flow, Session(**session), ascii_only=ascii_only)
+    opened, done = asyncio.Future(), asyncio.Event()
+
+    async def run():
+        async with app.run_test(size=size) as pilot:
+            opened.set_result(Terminal(app, pilot))
+            await done.wait()
+
+    task = asyncio.create_task(run())
+    await asyncio.wait([task, opened], return_when=asyncio.FIRST_COMPLETED)
+    try:
+        yield opened.result()
+    finally:
+        done.set()
+        await task
+
+
+def keys_for(*moves):
+    """The keys that make these exact moves."""
+    moves = [Move.parse(str(move)) for move in moves]
+    pairs = (
+        ["space"] if m == DRAW else [KEY_OF[m.source].upper(), KEY_OF[m.target]] for m in moves
+    )
+    return [key for pair in pairs for key in pair]
+
+
+def until_the_finish(seed, line, goal=104):
+    """The moves of a winning line that a player has to make before the finish plays itself."""
+    dealt = deal(seed)
+    board = dealt.board
+    for number, move in enumerate(line, start=1):
+        board = dealt.play(board, Move.parse(move))
+        if board.home >= goal or finishing_moves(board, goal):
+            return line[:number]
+    raise AssertionError("this line does not win")

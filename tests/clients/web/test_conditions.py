@@ -1,0 +1,170 @@
+"""Bad networks, wrong clocks, plain HTTP, proxies and hostile text."""
+
+import re
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from engine.game import DRAW, Move, deal
+from tests.conformance import SEED, WIN
+from tests.support.browser import LAN_HOST, PHONE
+from tests.support.proxy import Proxy
+from tests.support.server import ServerProcess
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+DEALT = deal(SEED)
+HOSTILE = ["<b>x</b>", "<img src=x onerror=a()>", "[/ =1+1 🙂", "مرحبا بالعالم", "W" * 24]
+
+
+async def race_alone(host, racer, **settings):
+    """Start a race that the host only watches."""
+    code = await host.create(**{"seed": SEED, "countdown": 0, **settings})
+    spectator = await host.watch(code)
+    await racer.go(f"m/{code}")
+    await spectator.until(lambda: spectator.total == 1)
+    await spectator.start()
+    return spectator
+
+
+async def server_has(spectator, board):
+    await spectator.until(lambda: list(spectator.boards.values()) == [board])
+
+
+async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, program, site):
+    async with Proxy(site.port) as proxy:
+        ada = await visit("Ada", proxy.url, reduced_motion="no-preference")
+        spectator = await race_alone(await program(), ada)
+        await ada.shows(DEALT.board)
+        proxy.drop_replies()
+        for place in ("t11", "s"):
+            await ada.click(place)
+        assert (await ada.board())["w"] == ["??"]
+        assert (await ada.board())["f5"] == ["AH"]
+
+        await proxy.dropped.wait()
+        proxy.refusing = True
+        proxy.cut()
+        await ada.sees("Reconnecting")
+        await ada.drag("t13", "c1")
+        proxy.refusing = False
+        board = DEALT.play_all(DEALT.board, [Move("t11", "f5"), DRAW, Move("t13", "c1")])
+        await ada.shows(board)
+        await server_has(spectator, board)
+
+
+async def test_a_move_that_the_server_refuses_is_taken_back(visit, program):
+    def garble_first_cell_move(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda text: server.send(text.replace("t1-c1", "t1-t3")))
+
+    ada = await visit("Ada")
+    await ada.page.route_web_socket(re.compile("/ws$"), garble_first_cell_move)
+    spectator = await race_alone(await program(), ada)
+    await ada.dealt()
+    await ada.drag("t1", "c1")
+    await ada.sees("Only a 4 can go on a 5")
+    await ada.shows(DEALT.board)
+    await server_has(spectator, await ada.play(DEALT, DEALT.board, WIN[:3]))
+
+
+async def test_a_burst_of_input_outlasts_the_rate_limit_and_a_restart(visit, program, tmp_path):
+    with ServerProcess("--data", tmp_path, "--rate-limit", "10") as server:
+        ada = await visit("Ada", server.url, reduced_motion="no-preference")
+        spectator = await race_alone(await program(url=server.url), ada)
+        await ada.dealt()
+        await ada.page.keyboard.type(" " * 30)
+        server.kill()
+        await ada.page.keyboard.type("zzz ")
+        server.start()
+        board = DEALT.play_all(DEALT.board, [DRAW] * 28)
+        await ada.shows(board)
+        await server_has(spectator, board)
+
+
+async def test_a_clock_five_minutes_off_changes_no_timer(visit, program):
+    ada = await visit("Ada")
+    await ada.page.clock.set_system_time(time.time() + 300)
+    await race_alone(await program(), ada, countdown=60)
+    await expect(ada.page.locator(".countdown")).to_have_text(re.compile(r"^[2-6]\d$"))
+    await race_alone(await program(), ada)
+    await ada.dealt()
+    await expect(ada.page.locator(".figure").first).to_have_text(re.compile(r"^0:\d\dtime$"))
+
+
+async def test_plain_http_on_a_lan_deals_and_copies_the_link(visit, site):
+    ada = await visit("Ada", f"http://{LAN_HOST}:{site.port}")
+    await ada.go(f"play?seed={SEED}")
+    assert await ada.page.evaluate("[navigator.clipboard, crypto.subtle]") == [None, None]
+    await ada.shows(DEALT.board)
+    await ada.press("Skippy Race home")
+    await ada.press("Race friends")
+    await ada.press("Copy link")
+    await ada.page.get_by_label("Message").press("ControlOrMeta+v")
+    await expect(ada.page.get_by_label("Message")).to_have_value(ada.page.url)
+
+
+class SubPath(Proxy):
+    """Serves the site under /games/skippy/ and nowhere else."""
+
+    async def _pump(self, link, reader, writer, replies):
+        if not replies:
+            line, found = re.subn(rb"^GET /games/skippy/", b"GET /", await reader.readline())
+            writer.write(line if found else b"GET /outside HTTP/1.1\r\n")
+        await super()._pump(link, reader, writer, replies)
+
+
+async def test_under_a_sub_path_and_another_port(visit, site):
+    async with SubPath(site.port) as proxy:
+        ada = await visit("Ada", f"{proxy.url}games/skippy/")
+        await ada.go()
+        await ada.press("Race friends")
+        link = await ada.page.get_by_label("Invite link").input_value()
+        assert re.fullmatch(re.escape(ada.url) + r"m/\w{6}", link)
+        await ada.page.goto(link)
+        await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
+        await ada.press("Start now")
+        await expect(ada.page.locator(".countdown")).to_be_visible()
+
+
+async def test_hostile_names_and_chat_stay_text_and_the_layout_holds(visit, program):
+    clients = [await program(name) for name in HOSTILE]
+    code = await clients[0].create(countdown=0)
+    seats = [await client.join(code) for client in clients]
+    ada = await visit("Ada", device=PHONE)
+    await ada.go(f"m/{code}")
+
+    async def holds(names):
+        await expect(ada.page.locator(names)).to_contain_text(HOSTILE)
+        assert await ada.page.locator("bdi *").count() == 0
+        assert await ada.page.evaluate("document.documentElement.scrollWidth") == 390
+
+    await holds(".roster bdi")
+    for seat, text in zip(seats, HOSTILE, strict=True):
+        await seat.say(f"\x1b{text * 5}")
+    await holds(".chat p > bdi")
+    await seats[0].start()
+    await holds(".rival bdi")
+    await seats[0].end()
+    await holds(".standings bdi")
+    await ada.press("Replay")
+    await holds(".ranking bdi")
+
+
+async def test_the_first_board_is_light_and_comes_from_one_host(visit, program, site):
+    sid = await program()
+    code = await sid.create(countdown=0)
+    ada = await visit()
+    await ada.go(f"m/{code}")
+    await ada.press("Join the race")
+    await ada.sees("New to Skippy?")
+    await sid.request("start", match=code)
+    await ada.dealt()
+    loads = await ada.page.evaluate(
+        "performance.getEntries().filter(one => 'transferSize' in one).map(one => one.toJSON())"
+    )
+    assert all(load["name"].startswith(ada.url) for load in loads)
+    total = sum(load["transferSize"] for load in loads)
+    print(f"{total} bytes in {len(loads)} requests")
+    assert 10_000 < total < 150_000

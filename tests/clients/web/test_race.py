@@ -1,0 +1,200 @@
+"""Races from the invite to the replay."""
+
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from engine.game import deal, finishing_moves
+from engine.race import read_record, timelines
+from tests.conformance import SEED, WIN
+from tests.support.browser import PHONE
+from tests.support.racing import board_after, play_line
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+DEALT = deal(SEED)
+
+
+def tile(player):
+    return f'[data-player="{player}"]'
+
+
+async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, program):
+    sid = await program("Sid")
+    code = await sid.create(seed=SEED, countdown=0)
+    seat = await sid.join(code)
+    ada, bea, wes = await visit(), await visit("Bea", device=PHONE), await visit("Wes")
+    await ada.go(f"m/{code.lower()}")
+    await ada.page.get_by_label("Your name").fill("Ada")
+    await ada.press("Join the race")
+    await bea.go(f"m/{code}")
+    await wes.go(f"m/{code}?watch")
+    await seat.until(lambda: seat.total == 3)
+    ids = {row.name: row.player for row in seat.players}
+    await seat.ready()
+    for racer in (ada, bea):
+        await racer.press("I'm ready")
+    for racer in (ada, bea):
+        await racer.shows(DEALT.board)
+
+    await seat.until(lambda: seat.dealt)
+    await play_line(seat, WIN[:60])
+    ada_board = await ada.play(DEALT, DEALT.board, WIN[:30])
+    bea_board = await bea.play(DEALT, DEALT.board, WIN[:15])
+    for name, board in {"Sid": board_after(60), "Ada": ada_board, "Bea": bea_board}.items():
+        await wes.shows(board, tile(ids[name]))
+    await wes.sees("1 watching")
+    await expect(ada.page.locator(".rival bdi")).to_have_text(["Sid", "Ada", "Bea"])
+
+    await bea.page.reload()
+    await bea.shows(bea_board)
+    await bea.press("Undo")
+    await wes.shows(board_after(14), tile(ids["Bea"]))
+    await wes.press("Follow the leader")
+    await expect(wes.page.locator(".tile bdi")).to_have_text(["Sid"])
+
+    last_by_hand = next(n for n in range(len(WIN)) if finishing_moves(board_after(n), 104))
+    await ada.play(DEALT, ada_board, WIN[30:last_by_hand])
+    await ada.sees("You won!")
+    await expect(wes.page.locator(".tile bdi")).to_have_text(["Ada"])
+    await ada.press("Watch the others")
+    await ada.shows(board_after(60), tile(ids["Sid"]))
+    await play_line(seat, WIN[60:])
+    await bea.press("Resign")
+    await bea.page.locator("dialog").get_by_role("button", name="Resign").click()
+    for person in (ada, bea, wes):
+        await expect(person.page.locator(".standings bdi")).to_have_text(["Ada", "Sid", "Bea"])
+    await expect(ada.page.locator(".standings .you")).to_contain_text("par")
+
+    await wes.press("Replay")
+    await wes.press("Pause")
+    games = timelines(read_record(await sid.record(code)))
+    for at in (games[0].frames[50].at, 0, games[0].time):
+        await wes.page.get_by_label("Timeline").fill(str(at))
+        for game in games:
+            await wes.shows(game.frame_at(at).board, tile(game.who.player))
+    await expect(wes.page.locator(".chart .lead")).not_to_have_count(0)
+
+    await ada.press("Rematch")
+    await bea.press("Join the rematch")
+    await expect(bea.page.locator(".roster bdi")).to_have_text(["Ada", "Bea"])
+
+
+async def test_a_host_sets_a_race_up_from_the_home_page(visit):
+    ada, bea = await visit(), await visit("Bea")
+    await ada.go()
+    await ada.page.get_by_label("Your name").fill("Ada")
+    await ada.press("Race friends")
+    await ada.page.get_by_label("Goal").select_option(label="Sprint to 26")
+    await ada.page.get_by_label("List as a public race").check()
+    await ada.press("Add a bot")
+    await expect(ada.page.locator(".roster li", has_text="bot")).to_have_count(1)
+    await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
+
+    await bea.go()
+    await bea.page.locator("li", has_text="26 cards").get_by_role("link", name="Join").click()
+    await expect(bea.page.get_by_label("Goal")).to_be_disabled()
+    await bea.page.get_by_label("Message").fill("good luck")
+    await bea.press("Send")
+    await ada.sees("good luck")
+
+    await ada.press("Make Bea the host")
+    await bea.press("Remove Ada")
+    await bea.press("Remove")
+    await ada.sees("The host removed you")
+
+
+async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
+    ada = await visit()
+    await ada.go()
+    await ada.press("Race a bot")
+    await ada.dealt()
+    await expect(ada.page.locator(".rival", has_text="bot")).to_be_visible()
+    await ada.page.keyboard.press("n")
+    await ada.sees("no hints in a race")
+
+
+async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, program):
+    sid = await program()
+    seat = await sid.join(await sid.create(seed=SEED, countdown=0))
+    await seat.start()
+    ada = await visit()
+    await ada.go(f"m/{seat.code}")
+    await ada.sees("This race is under way")
+    await ada.press("Watch")
+    await ada.shows(DEALT.board, tile(sid.player))
+    await ada.press("Join late")
+    await ada.shows(DEALT.board)
+
+    other = await ada.page.context.new_page()
+    await other.goto(ada.page.url)
+    await ada.press("Play here")
+    await expect(other.get_by_text("Playing elsewhere")).to_be_visible()
+    await ada.shows(await ada.play(DEALT, DEALT.board, WIN[:2]))
+
+
+async def test_a_large_race_shows_the_leaders_and_neighbours_and_pages_the_boards(visit, program):
+    clients = [await program(f"Racer {number}") for number in range(20)]
+    code = await clients[0].create(seed=SEED, countdown=0)
+    seats = [await client.join(code) for client in clients]
+    await seats[0].start()
+    await seats[-1].until(lambda: seats[-1].dealt)
+    await play_line(seats[-1], WIN[:20])
+    ada, wes = await visit(), await visit()
+    await ada.go(f"m/{code}")
+    await ada.press("Join late")
+    await expect(ada.page.locator(".rival.you b")).to_have_text("21")
+    await expect(ada.page.locator(".rival bdi").first).to_have_text("Racer 19")
+    await expect(ada.page.locator(".rival bdi").nth(-2)).to_have_text("Racer 18")
+
+    await wes.go(f"m/{code}?watch")
+    await expect(wes.page.locator(".tile")).to_have_count(12)
+    await wes.press("Follow the leader")
+    await wes.shows(board_after(20), tile(clients[-1].player))
+    await wes.press("All boards")
+    await wes.press("Next boards")
+    await expect(wes.page.locator(".tile")).to_have_count(9)
+    await wes.press("Enlarge the board of Racer 19")
+    await play_line(seats[-1], WIN[20:25])
+    await wes.shows(board_after(25), ".tile:only-child")
+
+
+async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, program, tmp_path):
+    sid = await program()
+    steps = [[1000 * n, move] for n, move in enumerate(WIN, 1)]
+    code = await sid.keep(SEED, [{"name": "Sid", "steps": steps}])
+    ada = await visit()
+    await ada.go(f"m/{code}?t=20")
+    await ada.shows(board_after(20), ".tile")
+    await ada.press("Step forward")
+    await ada.shows(board_after(21), ".tile")
+    await ada.press("Link to now")
+    await ada.page.goto(await ada.page.get_by_label("Link to this moment").input_value())
+    await ada.shows(board_after(21), ".tile")
+
+    async with ada.page.expect_download() as started:
+        await ada.press("Download")
+    record = await (await started.value).path()
+    assert record.read_text() == await sid.record(code)
+
+    await ada.press("Play on from here")
+    await ada.shows(board_after(21))
+    await ada.shows(await ada.play(DEALT, board_after(21), WIN[21:23]))
+
+    await ada.go("replay")
+    lines = record.read_text().splitlines()
+    number = next(n for n, line in enumerate(lines) if '"moved"' in line)
+    illegal = json.dumps(json.loads(lines[number]) | {"moves": ["t1-t3"]})
+    for text, complaint in [
+        ("hello", "This is not a Skippy Race record"),
+        ("\n".join(lines[:-1]), "The record is cut off"),
+        ("\n".join([*lines[:number], illegal]), f"Line {number + 1}: only a 4 can go on a 5"),
+    ]:
+        (bad := tmp_path / f"{len(text)}.jsonl").write_text(text)
+        await ada.page.locator("[type=file]").set_input_files(bad)
+        await ada.sees(complaint)
+    await ada.page.locator("[type=file]").set_input_files(record)
+    await ada.page.get_by_label("Speed").select_option(label="32×")
+    await ada.page.get_by_label("Timeline").fill(str(1000 * (len(WIN) - 10)))
+    await ada.shows(board_after(len(WIN)), ".tile")

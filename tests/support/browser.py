@@ -1,0 +1,175 @@
+"""Real Chromium, and a player who uses the page as a person does."""
+
+import asyncio
+import contextlib
+import json
+import re
+import time
+
+from playwright.async_api import async_playwright, expect
+
+from engine.game import DRAW, Move, best_move
+from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU
+from tests.support.needs import need
+
+DESKTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+
+# A name for loopback that the browser does not trust, as it doesn't an address on a LAN.
+LAN_HOST = "skippy.test"
+PATIENCE = 15_000
+
+_KEYS = dict(zip((*TABLEAU, *CELLS, "w"), "qwertyuiasdfghjk1234x", strict=True))
+_READ_PLACES = """board => Object.fromEntries([...board.querySelectorAll('[data-place]')].map(
+    place => [place.dataset.place, place.dataset.place === 's' ? Number(place.textContent)
+        : [...place.querySelectorAll('.card')].map(card => card.dataset.card ?? '??')]))"""
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextlib.asynccontextmanager
+async def chromium():
+    path = need("chromium", "chromium-browser", "google-chrome")
+    # The page may look up no host but the test's own.
+    hosts = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    flags = [f"--host-resolver-rules={hosts}", "--disable-gpu", "--no-proxy-server"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+class Visitor:
+    """One person's browser. `errors` gathers uncaught exceptions and breaches of the CSP."""
+
+    def __init__(self, page, url, touch):
+        self.page = page
+        self.url = url
+        self.touch = touch
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        page.on("console", self._note_breach)
+
+    @classmethod
+    async def open(cls, browser, url, *, name=None, autoplay=False, device=DESKTOP, **options):
+        """Someone with a `name` has been here before, and is not asked for it."""
+        stored = {"preferences": {"autoplay": autoplay}}
+        if name:
+            stored |= {"name": name, "named": True}
+        items = [{"name": f"skippy.{key}", "value": json.dumps(stored[key])} for key in stored]
+        origin = re.match(r"\w+://[^/]+", url)[0]
+        context = await browser.new_context(
+            storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": items}]},
+            **{"reduced_motion": "reduce", **device, **options},
+        )
+        context.set_default_timeout(PATIENCE)
+        return cls(await context.new_page(), url.rstrip("/") + "/", device.get("has_touch", False))
+
+    async def resume_alone(self, seed, moves):
+        """Open a saved solo game that has come this far."""
+        steps = [[1000 * n, str(move)] for n, move in enumerate(moves, 1)]
+        elapsed = 1000 * len(steps)
+        game = {"id": "saved", "seed": seed, "par": None, "goal": 104, "elapsed": elapsed}
+        await self.go("static/icon.svg")
+        await self.page.evaluate(
+            "game => localStorage.setItem('skippy.solo', game)", json.dumps(game | {"steps": steps})
+        )
+        await self.go("play")
+        await self.dealt()
+
+    def _note_breach(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+    async def go(self, path=""):
+        await self.page.goto(self.url + path)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    async def press(self, name):
+        """Click the button or the link with this name."""
+        await (
+            self.button(name).or_(self.page.get_by_role("link", name=name, exact=True)).last.click()
+        )
+
+    async def sees(self, text):
+        await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def place(self, name):
+        return self.page.locator(f'[data-place="{name}"]')
+
+    async def dealt(self):
+        await expect(self.page.locator(".table [data-card]").first).to_be_visible()
+
+    async def board(self, within=".table"):
+        """The cards in the page, shaped as `places` gives them."""
+        return await self.page.locator(f"{within} .board").evaluate(_READ_PLACES)
+
+    async def shows(self, board, within=".table"):
+        """Wait until the page shows exactly this board of the engine's."""
+        deadline = time.monotonic() + PATIENCE / 1000
+        while (shown := await self.board(within)) != places(board) and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+        assert shown == places(board)
+
+    async def point(self, place):
+        """The middle of a place's top card, or of the place if it is empty."""
+        return await self.page.evaluate(
+            """name => {
+                const place = document.querySelector(`[data-place="${name}"]`);
+                const top = place.lastElementChild, frame = place.getBoundingClientRect();
+                return [frame.x + top.offsetLeft + top.offsetWidth / 2,
+                        frame.y + top.offsetTop + top.offsetHeight / 2];
+            }""",
+            place,
+        )
+
+    async def click(self, place):
+        point = await self.point(place)
+        await (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
+
+    async def drag(self, source, target, miss=(0, 0)):
+        """Drag with a finger or the mouse, and let go `miss` pixels from the target's middle."""
+        start, (x, y) = await self.point(source), await self.point(target)
+        end = x + miss[0], y + miss[1]
+        if self.touch:
+            session = await self.page.context.new_cdp_session(self.page)
+            for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+                touches = [{"x": x, "y": y} for x, y in points]
+                await session.send(
+                    "Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches}
+                )
+            await session.detach()
+            return
+        await self.page.mouse.move(*start)
+        await self.page.mouse.down()
+        await self.page.mouse.move(*end)
+        await self.page.mouse.up()
+
+    async def play(self, dealt, board, moves):
+        """Click where one click makes the move, and drag otherwise. Gives the board after."""
+        for move in map(Move.parse, moves):
+            if best_move(board, move.source) == move:
+                await self.click(move.source)
+            else:
+                await self.drag(*move)
+            board = dealt.play(board, move)
+            if move == DRAW:
+                await expect(self.place("w").locator(".back")).to_have_count(0)
+        return board
+
+    async def type_move(self, source, target):
+        """Make a move by keyboard. It goes to the first foundation that takes the card."""
+        keys = ["Space"] if source == "s" else [f"Shift+{_KEYS[source]}", _KEYS.get(target, "b")]
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+
+def places(board):
+    """Each place's cards, bottom first, and the stock's count."""
+    names = (*TABLEAU, *CELLS, *FOUNDATIONS, "w")
+    return {name: list(board.pile(name)) for name in names} | {"s": board.stock}

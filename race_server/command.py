@@ -1,6 +1,6 @@
 """The flags of `skippy serve` and `python -m race_server`."""
 
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -95,7 +95,7 @@ def serve(
             redis_prefix=redis_prefix,
             replicas=replicas,
             public_url=_web_address(public_url) if public_url else None,
-            trusted_proxies=[ip_network(each, strict=False) for each in _items(trusted_proxy)],
+            trusted_proxies=[_network(each) for each in _items(trusted_proxy)],
             allowed_origins=[x if x == "*" else _web_address(x) for x in _items(allow_origin)],
             rate_limit=rate_limit,
             limits=Limits.parse(limit or ()),
@@ -115,6 +115,13 @@ def serve(
 def _items(values: list[str] | None) -> list[str]:
     """A flag can be repeated, or hold a list with commas."""
     return ",".join(values or ()).replace(",", " ").split()
+
+
+def _network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise ValueError(f"--trusted-proxy takes 10.0.0.7 or 10.0.0.0/8, not {text!r}") from None
 
 
 def _web_address(text: str) -> str:

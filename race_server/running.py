@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import signal
 import socket
 import sys
@@ -45,6 +46,8 @@ async def serve_until_stopped(
     async with serve(config, listener) as server:
         if listener is None:
             await announce(config, server.node.store, server.url, server.lan_url)
+        else:
+            logs.info("worker ready", pid=os.getpid())
         _calm_the_collector()
         await stopping.wait()
         logs.info("draining", connections=server.connections)

@@ -12,6 +12,7 @@ from race_server.config import Config, StartError
 from race_server.gateway.addresses import origin_of
 from race_server.gateway.gateway import Gateway, Policy
 from race_server.metrics import Metrics
+from race_server.records.club.ledger import Ledger
 from race_server.records.server_log import load_secret
 from race_server.rooms.founder import Founder
 from race_server.rooms.keeper import Keeper
@@ -80,8 +81,22 @@ async def _start_node(config: Config, stack: AsyncExitStack) -> Node:
     stack.push_async_callback(tasks.close)
     founder = Founder(store, clock, secret, rooms, solver.rivals, limits.race)
     days = config.retention_days
-    keeper = Keeper(store, clock, rooms, presence, milliseconds(days * DAY) if days else None)
+    ledger = Ledger(store)
+    retention = milliseconds(days * DAY) if days else None
+    keeper = Keeper(store, ledger, clock, rooms, presence, retention)
     tasks.start(keeper.run())
+    tasks.start(keeper.keep_settling())
     return Node(
-        store, secret, clock, limits, metrics, tasks, rooms, presence, solver, founder, keeper
+        store,
+        secret,
+        clock,
+        limits,
+        metrics,
+        tasks,
+        rooms,
+        presence,
+        solver,
+        founder,
+        keeper,
+        ledger,
     )

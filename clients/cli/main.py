@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import game, interactive, records, review, serve, transfer
+from clients.cli.commands import club, game, interactive, records, review, serve, transfer
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-PLAY, DEALS, RECORDS, HOSTING = "Play", "Deals", "Records", "Host"
+PLAY, CLUB, DEALS, RECORDS, HOSTING = "Play", "Club", "Deals", "Records", "Host"
 
 app.command(rich_help_panel=PLAY)(interactive.race)
 app.command(rich_help_panel=PLAY)(interactive.join)
@@ -23,6 +23,11 @@ app.command(rich_help_panel=PLAY)(interactive.play)
 app.command(rich_help_panel=PLAY)(interactive.watch)
 app.command(rich_help_panel=PLAY)(interactive.replay)
 app.command(rich_help_panel=PLAY)(interactive.menu)
+app.command(rich_help_panel=CLUB)(club.daily)
+app.command(rich_help_panel=CLUB)(club.leaderboard)
+app.command(rich_help_panel=CLUB)(club.history)
+app.command(rich_help_panel=CLUB)(club.profile)
+app.command(rich_help_panel=CLUB)(club.link)
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)
@@ -33,6 +38,7 @@ app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve
 app.command("import", rich_help_panel=HOSTING)(transfer.import_records)
 app.command(rich_help_panel=HOSTING)(transfer.backup)
 app.command(rich_help_panel=HOSTING)(transfer.restore)
+app.command(rich_help_panel=HOSTING)(transfer.rebuild)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,6 +1,7 @@
 """An async client for a Skippy Race server: it predicts moves, reconnects and resumes by itself."""
 
 from clients.sdk.client import Client
+from clients.sdk.club import Club
 from clients.sdk.errors import Refused, SkippyError, Unreachable
 from clients.sdk.links import Link
 from clients.sdk.match import Match
@@ -11,6 +12,7 @@ from clients.sdk.state import ChatLine, Player, Settings
 __all__ = [
     "ChatLine",
     "Client",
+    "Club",
     "Link",
     "Match",
     "Player",

@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Any, Self
 
+from clients.sdk.club import Club
 from clients.sdk.connection import Connection, ConnectionState, Frame, refusal, retry_delay
 from clients.sdk.errors import SkippyError, Unreachable
 from clients.sdk.links import LOCAL_SERVER, Link, server_address
@@ -44,6 +45,7 @@ class Client(Observable):
             raise SkippyError("no server address was given")
         hello = {"name": name, "bot": bot} | ({"token": token} if token else {})
         self._connection = Connection(list(dict.fromkeys(addresses)), hello, clock, self)
+        self.club = Club(self)
         self._timeout = timeout
         self._seats: dict[str, Seat] = {}
         self._spectators: dict[str, Spectator] = {}
@@ -177,6 +179,10 @@ class Client(Observable):
     def _raise_if_closed(self) -> None:
         if self.state in ("connecting", "closed"):
             raise Unreachable("the client is not open: use it inside `async with`")
+
+    def _became(self, identity: Frame) -> None:
+        self._connection.take_identity(identity)
+        self._changed()
 
     def _connection_changed(self) -> None:
         for match in (*self._seats.values(), *self._spectators.values()):

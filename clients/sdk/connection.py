@@ -101,6 +101,11 @@ class Connection:
         self._outbox.put_nowait(MSGPACK.encode({**request, "id": number}))
         self._awaited[number] = on_reply
 
+    def take_identity(self, identity: Frame) -> None:
+        """After a new name or a link, so that the next hello agrees with it."""
+        self._hello["name"] = identity["name"]
+        self.welcome |= {key: identity[key] for key in ("player", "name") if key in identity}
+
     def _enter(self, state: ConnectionState) -> None:
         self.state = state
         unanswered, self._awaited = self._awaited, {}

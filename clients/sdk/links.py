@@ -10,22 +10,24 @@ from race_server.protocol import DEFAULT_PORT, normalise_code
 LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
 _HTTP_SCHEME = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
-_LINK_PATH = re.compile(r"(.*/)([mc])/([^/]+)/", re.IGNORECASE)
+_LINK_PATH = re.compile(r"(.*/)([mcs])/([^/]+)/", re.IGNORECASE)
 
 
 class Link(NamedTuple):
-    """A match on a server. A `challenge` is an invitation to race its recorded players."""
+    """A match or a `series` on a server. A `challenge` invites to race a match's players again."""
 
     server: str
     code: str
     challenge: bool = False
+    series: bool = False
 
     def __str__(self) -> str:
-        return f"{self.server}{'c' if self.challenge else 'm'}/{self.code}"
+        kind = "s" if self.series else "c" if self.challenge else "m"
+        return f"{self.server}{kind}/{self.code}"
 
     @staticmethod
     def parse(text: str, server: str | None = None) -> "Link":
-        """Read `http(s)://host[/sub]/m/CODE`, `…/c/CODE`, or a bare code on `server`.
+        """Read `http(s)://host[/sub]/m/CODE`, `…/c/CODE`, `…/s/CODE`, or a bare code on `server`.
 
         With no `server`, a bare code is on this computer. Raises `SkippyError`.
         """
@@ -35,7 +37,7 @@ class Link(NamedTuple):
         if found := _LINK_PATH.fullmatch(server_address(text)):
             address, kind, code = found.groups()
             if urlsplit(address).netloc:
-                return Link(address, _code(code), challenge=kind.lower() == "c")
+                return Link(address, _code(code), kind in "cC", kind in "sS")
         raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.race.events import CountingDown, Event, HostChanged, Moved, Resigned, Started, Undone
 from engine.race.run import RESIGN, UNDO, Step, read_gesture
-from engine.race.settings import milliseconds
+from engine.race.settings import day_ends_at, milliseconds
 from engine.race.standings import finish
 from engine.race.state import Race, Seat
 
@@ -66,7 +66,7 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
     else:
         yield from _racing_deadlines(race)
     # Time that scripts play out ahead is no time that the host was away.
-    if table.host_away_since is None or _only_scripts_remain(race):
+    if not table.host or table.host_away_since is None or _only_scripts_remain(race):
         return
     if host := successor(race):
         yield Deadline(table.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
@@ -74,18 +74,20 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
 
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
     table = race.table
-    if (
-        len(race.seats) >= 2
-        and table.host in table.ready
-        and all(
-            seat.who.script is not None or seat.who.player in table.ready
-            for seat in race.seats.values()
-        )
-    ):
+    if len(race.seats) >= 2 and (table.origin.kind == "quick" or _all_are_ready(race)):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
     deserted = table.deserted_since
     expires_at = race.at + SILENT_LOBBY_LIFE if deserted is None else deserted + LOBBY_LIFE
+    if table.origin.kind == "daily":
+        expires_at = min(expires_at, day_ends_at(table.created_at))
     yield Deadline(expires_at, lambda at: finish(race, at, "expired"))
+
+
+def _all_are_ready(race: Race) -> bool:
+    ready = race.table.ready
+    return race.table.host in ready and all(
+        seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
+    )
 
 
 def count_down(race: Race, at: int) -> CountingDown:

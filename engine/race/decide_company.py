@@ -49,8 +49,13 @@ def connect(race: Race, command: cmd.Connect, at: int, _: RaceLimits) -> list[ev
 
 def disconnect(race: Race, command: cmd.Disconnect, at: int, _: RaceLimits) -> list[ev.Event]:
     """An old socket that closes after the player came back on a new one changes nothing."""
-    current = race.table.sessions.get(command.player) == command.session
-    return [ev.Disconnected(at, *command)] if current and not race.table.finish else []
+    table = race.table
+    if table.finish or table.sessions.get(command.player) != command.session:
+        return []
+    if table.origin.kind == "quick" and table.phase == "lobby":
+        # The next to come must not be matched with someone who has gone.
+        return [ev.Left(at, table.seat_numbers[command.player], kicked=False)]
+    return [ev.Disconnected(at, *command)]
 
 
 def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Event]:

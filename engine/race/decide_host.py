@@ -74,6 +74,7 @@ def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event
     if command.locked == race.table.locked:
         return []
     require_open(race)
+    _require_not_daily(race)
     return [ev.Locked(at, command.locked)]
 
 
@@ -114,6 +115,12 @@ def require_host_in_lobby(race: Race, player: str) -> None:
     require_host(race, player)
     if race.table.phase != "lobby":
         raise Refusal("wrong_phase", "that can only be done in the lobby")
+    _require_not_daily(race)
+
+
+def _require_not_daily(race: Race) -> None:
+    if race.table.origin.kind == "daily":
+        raise Refusal("forbidden", "the daily deal is played alone, on the same terms by everyone")
 
 
 def require_open(race: Race) -> None:

@@ -33,6 +33,7 @@ def begin(created: ev.Created) -> Race:
         seat_numbers={},
         sessions={},
         chat=History(),
+        locked=created.origin.kind == "daily",
     )
     return _with_due(Race(table, {}, created.at, 1, None))
 

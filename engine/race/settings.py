@@ -49,3 +49,9 @@ class RaceLimits(NamedTuple):
 
 def milliseconds(seconds: float) -> int:
     return round(seconds * 1000)
+
+
+def day_ends_at(moment: int) -> int:
+    """The next UTC midnight."""
+    day = milliseconds(DAY)
+    return (moment // day + 1) * day

@@ -11,7 +11,7 @@ from engine.race.events import Said
 from engine.race.plain import to_plain
 from engine.race.refusal import Refusal
 from engine.race.run import Run
-from engine.race.settings import DAY, milliseconds
+from engine.race.settings import day_ends_at, milliseconds
 from engine.race.standings import ranked
 from engine.race.state import Race, Seat, Table
 
@@ -39,7 +39,7 @@ class Sight(NamedTuple):
 def sight(race: Race, viewer: str | None, now: int) -> Sight:
     """`viewer` is a player id, or None for anyone without a seat."""
     table = race.table
-    if table.origin.kind == "daily" and now < daily_opens_at(table):
+    if table.origin.kind == "daily" and now < daily_opens_at(table.created_at):
         sealed = Refusal("forbidden", "a daily deal stays closed while anyone can still play it")
         return Sight(sealed, sealed)
     if table.finish:
@@ -52,9 +52,9 @@ def sight(race: Race, viewer: str | None, now: int) -> Sight:
     return Sight(None, unfinished, milliseconds(table.settings.spectator_delay))
 
 
-def daily_opens_at(table: Table) -> int:
-    day = milliseconds(DAY)
-    return (table.created_at // day + 1) * day + _LAST_ATTEMPT
+def daily_opens_at(moment: int) -> int:
+    """When the deal of the day that holds `moment` stops being a secret."""
+    return day_ends_at(moment) + _LAST_ATTEMPT
 
 
 def state(race: Race, viewer: str, now: int) -> Plain:

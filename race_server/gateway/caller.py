@@ -20,6 +20,13 @@ def player_id(token: str) -> str:
     return base64.b32encode(hashlib.sha256(token.encode()).digest())[:20].decode().lower()
 
 
+def checked_code(text: str) -> str:
+    try:
+        return normalise_code(text)
+    except ValueError as error:
+        raise Refusal("not_found", str(error)) from None
+
+
 class TooFast(Refusal):
     """`retry_after` is in milliseconds."""
 
@@ -61,14 +68,14 @@ class Caller:
 
     def room(self, text: str) -> Room:
         """An address that has tried too many wrong codes waits, except for its own seats."""
-        try:
-            code = normalise_code(text)
-        except ValueError as error:
-            raise Refusal("not_found", str(error)) from None
+        code = checked_code(text)
         held = self.node.rooms.held(code)
         if not (code in self.rooms or (held and held.race and held.race.seat_of(self.player))):
-            self._require(self.visitor.wrong_codes, "wrong codes", "address_wrong_codes")
+            self.require_few_wrong_codes()
         return self.node.rooms.open(code)
+
+    def require_few_wrong_codes(self) -> None:
+        self._require(self.visitor.wrong_codes, "wrong codes", "address_wrong_codes")
 
     async def ask(self, code: str, *commands: Command) -> Race:
         return await self.room(code).ask(*commands)

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+MOST_ROUNDS = 50
+
 Key = Annotated[str, Meta(max_length=64)]
 PlayerId = Annotated[str, Meta(max_length=64)]
 Seed = Annotated[str, Meta(max_length=256)]
@@ -56,6 +58,9 @@ class Create(WithSettings):
     seed: Seed | None = None
     bots: list[Level] | None = None
     ghosts: str | None = None
+    daily: bool = False
+    day: str | None = None
+    rounds: Annotated[int, Meta(ge=2, le=MOST_ROUNDS)] | None = None
 
 
 class Look(InMatch):

@@ -1,14 +1,14 @@
 """Copying every log out of a store and into another. Indexes are left out: they are rebuilt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from race_server.records.backup_file import BackupError, Log, read_logs, writing
+from race_server.records.club.entries import LEDGER
+from race_server.records.rebuilding import Progress
 from race_server.records.server_log import SERVER_LOG, find_secret, read_secret
-from race_server.store import EMPTY, Append, Head, Page, Store, StoreError
-
-# Told the logs done and their total.
-Progress = Callable[[int, int], None]
+from race_server.records.small_logs import read_whole
+from race_server.store import EMPTY, Append, Head, Store, StoreError
 
 # Few enough for one call to end well within the store's time-out.
 _ENTRIES_AT_ONCE = 5_000
@@ -16,14 +16,16 @@ _ENTRIES_AT_ONCE = 5_000
 
 async def back_up(store: Store, path: Path, progress: Progress) -> tuple[int, list[str]]:
     """Gives the number of logs copied, and the names of those left out as damaged."""
-    names = sorted([name async for name in store.log_names()], key=lambda x: (x != SERVER_LOG, x))
+    # The ledger goes before the matches, so that it counts none that the backup holds unfinished.
+    names = [name async for name in store.log_names()]
+    names.sort(key=lambda name: (name != SERVER_LOG, name != LEDGER, name))
     if not names:
         raise BackupError("there is nothing to back up: that store is empty")
     damaged = []
     with writing(path) as add:
         for done, name in enumerate(names, 1):
             try:
-                add((name, (await _read_whole(store, name)).entries))
+                add((name, (await read_whole(store, name)).entries))
             except StoreError:
                 if await store.heads([name]) != [None]:
                     raise
@@ -70,7 +72,7 @@ async def _check_fit(store: Store, path: Path) -> int:
 async def _complete(store: Store, log: Log) -> None:
     """Add what the store lacks of a log. What it has beyond the backup stays."""
     name, entries = log
-    stored, head, _ = await _read_whole(store, name)
+    stored, head, _ = await read_whole(store, name)
     if any(ours != theirs for ours, theirs in zip(entries, stored, strict=False)):
         raise BackupError(f"the log {name} in that store differs from the backup's")
     for start in range(len(stored), len(entries), _ENTRIES_AT_ONCE):
@@ -87,14 +89,3 @@ async def _append(store: Store, appends: Sequence[Append]) -> list[Head]:
             raise BackupError("something else is writing to that store: stop it, and restore again")
         heads.append(outcome)
     return heads
-
-
-async def _read_whole(store: Store, name: str) -> Page:
-    entries: list[bytes] = []
-    page: Page | None = Page((), EMPTY, more=True)
-    while page and page.more:
-        page = await store.read(name, page.head)
-        entries += page.entries if page else ()
-    if page is None:
-        raise StoreError(f"the log {name} lost its tail while it was read")
-    return Page(entries, page.head, more=False)

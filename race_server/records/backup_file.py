@@ -51,7 +51,7 @@ def writing(path: Path) -> Iterator[Callable[[Log], None]]:
 
 
 def read_logs(path: Path) -> Iterator[Log]:
-    """Raises `BackupError` for a foreign, newer, cut-off or damaged file, perhaps only at its end."""
+    """Raises `BackupError` for a foreign, newer or damaged file, perhaps only at its end."""
     values = _values(path)
     next(values)
     for count, value in enumerate(values):

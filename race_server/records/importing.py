@@ -6,7 +6,8 @@ from engine.race import Event, Race, Refusal
 from engine.race.events import Imported
 from race_server.protocol import normalise_code
 from race_server.records import leases, match_log
-from race_server.store import EMPTY, Append, Head, Store, StoreError
+from race_server.records.small_logs import try_append
+from race_server.store import EMPTY, Store
 
 
 async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:
@@ -23,10 +24,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         # A server takes it up from here, and writes its projections.
         await leases.unsettled(store).hold({code: None}, now + 5_000)
         # In one append, so that no log is ever there without its mark.
-        (outcome,) = await store.append([Append(match_log.log_name(code), EMPTY, entries)])
-        if isinstance(outcome, StoreError):
-            raise outcome
-        if isinstance(outcome, Head):
+        if await try_append(store, match_log.log_name(code), EMPTY, entries):
             return True
         stored = await _stored_events(store, code)
     if stored[: len(events)] != list(events):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgpack
 import msgspec
 
-from race_server.store import EMPTY, Append, Store, StoreError
+from race_server.records.small_logs import try_append
+from race_server.store import EMPTY, Store, StoreError
 
 SERVER_LOG = "server"
 DATA_FORMAT = 1
@@ -42,10 +43,7 @@ async def find_secret(store: Store) -> Secret | None:
 
 async def load_secret(store: Store) -> Secret:
     """Makes one in an empty store. Of nodes that start together, the first to append wins."""
-    while True:
-        if secret := await find_secret(store):
-            return secret
+    while not (secret := await find_secret(store)):
         entry = msgpack.packb((DATA_FORMAT, secrets.token_bytes(32)))
-        (outcome,) = await store.append([Append(SERVER_LOG, EMPTY, [entry])])
-        if isinstance(outcome, StoreError):
-            raise outcome
+        await try_append(store, SERVER_LOG, EMPTY, [entry])
+    return secret

@@ -52,7 +52,7 @@ class Founder:
             for attempt in count():
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
-                    race = await self._find(code) or await self._found(code, await plan())
+                    race = await self._rooms.find(code) or await self._found(code, await plan())
                 except Refusal as refusal:
                     if refusal.code == "damaged":
                         continue
@@ -60,14 +60,6 @@ class Founder:
                 if is_ours(race):
                     break
         return race
-
-    async def _find(self, code: str) -> Race | None:
-        try:
-            return await self._rooms.open(code).ask()
-        except Refusal as refusal:
-            if refusal.code == "not_found":
-                return None
-            raise
 
     async def _found(self, code: str, plan: Plan) -> Race:
         arguments = plan, code, self._clock(), self._limits
@@ -80,6 +72,6 @@ class Founder:
         if isinstance(outcome, Head):
             logs.info("match created", match=code, origin=plan.origin.kind)
         # Whatever the outcome, the log knows whether this append or another node's got there.
-        if race := await self._find(code):
+        if race := await self._rooms.find(code):
             return race
         raise unavailable()

@@ -1,7 +1,6 @@
 """Housekeeping: sees every match to its end with nobody connected, and keeps memory small."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ from engine.race import Race, Refusal
 from race_server import logs
 from race_server.clock import Clock
 from race_server.records import leases, projections
+from race_server.records.club.ledger import Ledger
 from race_server.rooms.presence import Presence
 from race_server.rooms.room import Room
 from race_server.rooms.rooms import Rooms
@@ -28,9 +28,16 @@ class Keeper:
     """`retention` is for how many milliseconds finished matches are kept; None for ever."""
 
     def __init__(
-        self, store: Store, clock: Clock, rooms: Rooms, presence: Presence, retention: int | None
+        self,
+        store: Store,
+        ledger: Ledger,
+        clock: Clock,
+        rooms: Rooms,
+        presence: Presence,
+        retention: int | None,
     ) -> None:
         self._store = store
+        self._ledger = ledger
         self._clock = clock
         self._rooms = rooms
         self._presence = presence
@@ -42,20 +49,39 @@ class Keeper:
         self._shown: set[str] = set()
         self._listing_changed = False
         self._finishes = asyncio.Event()
+        self._settling = asyncio.Lock()
         rooms.watchers.append(self._table_changed)
 
     async def run(self) -> None:
-        """One chore at a time, so that no renewal can undo a removal."""
         chores = (self._renew, self._take_up, self._rooms.check_heads, self._evict, self._expire)
         loop = asyncio.get_running_loop()
         while True:
             next_round = loop.time() + ROUND_SECONDS
-            for chore in (*chores, self._settle, self.publish_listing):
+            for chore in (*chores, self.publish_listing):
                 await self._attempt(chore)
-            while (left := next_round - loop.time()) > 0:
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._finishes.wait(), left)
-                    await self._attempt(self._settle)
+            # For matches that were taken up already finished, or whose settling failed.
+            self._finishes.set()
+            await asyncio.sleep(next_round - loop.time())
+
+    async def keep_settling(self) -> None:
+        """Apart from `run`, since a long projection must not hold up the node's heartbeat."""
+        while await self._finishes.wait():
+            self._finishes.clear()
+            await self._attempt(self.settle)
+
+    async def settle(self) -> None:
+        """Project the matches that have finished here. After it, a player's pages include them."""
+        async with self._settling:
+            races = {x: x.race for x in self._charges if x.race and x.race.table.finish}
+            if not races:
+                return
+            await projections.project(self._store, self._ledger, list(races.values()))
+            # A renewal that crosses this only makes some node settle the match once more.
+            self._charges -= races.keys()
+            await self._unsettled.release([room.code for room in races])
+            for room, race in races.items():
+                reason = race.table.finish and race.table.finish.reason
+                logs.info("match finished", match=room.code, reason=reason, players=len(race.seats))
 
     async def public_races(self) -> list[dict[str, Any]]:
         """Lobbies first, then the newest."""
@@ -93,7 +119,7 @@ class Keeper:
     async def _renew(self) -> None:
         now = self._clock()
         await self._presence.beat(now)
-        for room in self._charges:
+        for room in list(self._charges):
             self._presence.reconcile(room)
         codes = (room.code for room in self._charges if not room.damage)
         await self._unsettled.hold(dict.fromkeys(codes), now + _LEASE)
@@ -117,16 +143,6 @@ class Keeper:
         else:
             self._charges.add(room)
             self._presence.reconcile(room)
-
-    async def _settle(self) -> None:
-        self._finishes.clear()
-        for room in list(self._charges):
-            if (race := room.race) and (finish := race.table.finish):
-                await projections.project(self._store, race)
-                await self._unsettled.release([room.code])
-                self._charges.discard(room)
-                players = len(race.seats)
-                logs.info("match finished", match=room.code, reason=finish.reason, players=players)
 
     async def _evict(self) -> None:
         now = self._clock()

@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+from engine.race import Race
 from race_server.clock import Clock
 from race_server.limits import Limits
 from race_server.metrics import Metrics
+from race_server.records import projections
+from race_server.records.club.devices import Devices
+from race_server.records.club.indexes import Indexes
+from race_server.records.club.ledger import Ledger
 from race_server.records.server_log import Secret
 from race_server.rooms.founder import Founder
 from race_server.rooms.keeper import Keeper
@@ -27,3 +32,17 @@ class Node(NamedTuple):
     solver: Solver
     founder: Founder
     keeper: Keeper
+    ledger: Ledger
+
+    @property
+    def devices(self) -> Devices:
+        return Devices(self.store, self.secret, self.ledger)
+
+    async def club(self) -> Indexes:
+        """The indexes, with every match in them that this node has seen finish."""
+        await self.keeper.settle()
+        return await Indexes.current(self.store)
+
+    async def project(self, race: Race) -> None:
+        """For a finished match that another node may not have settled yet."""
+        await projections.project(self.store, self.ledger, [race])

@@ -27,7 +27,10 @@ _BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}
 
 
 class Plan(NamedTuple):
-    """A match to be. `played` means that its scripts are past games, to be stored as finished."""
+    """A match to be. `played` means that its scripts are past games, to be stored as finished.
+
+    `at` fixes the time of creation, which ties an attempt at the daily deal to its day.
+    """
 
     host: str
     seed: str
@@ -38,10 +41,11 @@ class Plan(NamedTuple):
     bots: Sequence[int] = ()
     scripted: Sequence[Entrant] = ()
     played: bool = False
+    at: int | None = None
 
 
 def opening_entries(plan: Plan, code: str, now: int, limits: RaceLimits) -> list[bytes]:
-    at = max(0, now - longest_script(plan.scripted)) if plan.played else now
+    at = max(0, now - longest_script(plan.scripted)) if plan.played else plan.at or now
     created = Created(
         at,
         code,

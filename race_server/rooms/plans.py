@@ -54,13 +54,17 @@ def kept_games(
     return Plan(host, checked_seed(seed), settings, origin, True, None, (), entrants, played=True)
 
 
+def bot_levels(race: Race) -> tuple[int, ...]:
+    seated = (seat.who for seat in race.seats.values())
+    return tuple(who.level for who in seated if who.kind == "bot" and who.level)
+
+
 async def rematch(solver: Solver, last: Race, host: str) -> Plan:
     """The same settings and bots on a new deal; against ghosts, another try at the same deal."""
     table = last.table
-    scripted = [last.seats[number].who for number in table.scripted]
-    bots = [who.level for who in scripted if who.kind == "bot" and who.level]
+    bots = bot_levels(last)
     if table.origin.kind == "ghost":
-        ghosts = [who for who in scripted if who.kind == "ghost"]
+        ghosts = [seat.who for seat in last.seats.values() if seat.who.kind == "ghost"]
         seed = table.deal.seed
         return Plan(host, seed, table.settings, table.origin, True, table.proven, bots, ghosts)
     settings = Settings() if table.origin.kind in ("practice", "daily") else table.settings

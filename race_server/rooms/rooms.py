@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 
-from engine.race import RaceLimits
+from engine.race import Race, RaceLimits, Refusal
 from race_server import logs
 from race_server.clock import Clock
 from race_server.metrics import Metrics
@@ -50,6 +50,15 @@ class Rooms:
         if in_use:
             room.used_at = self._clock()
         return room
+
+    async def find(self, code: str) -> Race | None:
+        """A match as it is now, or None if there is none."""
+        try:
+            return await self.open(code).ask()
+        except Refusal as refusal:
+            if refusal.code == "not_found":
+                return None
+            raise
 
     def held(self, code: str) -> Room | None:
         return self._rooms.get(code)

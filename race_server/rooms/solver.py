@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import secrets
+from collections.abc import Iterator
+from itertools import count
 from weakref import WeakSet
 
 from engine.race import Refusal
@@ -19,7 +21,11 @@ _PAR_QUEUE = 256
 
 async def winnable_seed(lane: Lane) -> str:
     """128 random bits, since a shorter seed could be worked out from the face-up cards."""
-    while not await lane.run(searches.is_winnable, seed := secrets.token_hex(16)):
+    return await _first_winnable(lane, (secrets.token_hex(16) for _ in count()))
+
+
+async def _first_winnable(lane: Lane, seeds: Iterator[str]) -> str:
+    while not await lane.run(searches.is_winnable, seed := next(seeds)):
         pass
     return seed
 
@@ -47,6 +53,9 @@ class Solver:
         if self._ready.empty():
             return await winnable_seed(self._dealing)
         return self._ready.get_nowait()
+
+    async def first_winnable(self, seeds: Iterator[str]) -> str:
+        return await _first_winnable(self._dealing, seeds)
 
     async def close(self) -> None:
         for lane in (self.rivals, self.advice, self._dealing, self._judging):

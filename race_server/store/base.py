@@ -23,6 +23,7 @@ class Head(NamedTuple):
 
 
 EMPTY = Head(0, 0)
+VERSION_BYTES = 6
 
 
 class Append(NamedTuple):
@@ -104,8 +105,12 @@ class Store(Protocol):
         Only a hint: one can be lost, and None is sent after every gap.
         """
 
-    async def put(self, index: str, rows: Sequence[Row]) -> None:
-        """Add or replace rows, all or none."""
+    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
+        """Add or replace rows, all or none.
+
+        A `versioned` row's value starts with a big-endian number of `VERSION_BYTES`, and it does
+        not replace a row with a higher one. So a writer that comes late undoes nothing.
+        """
 
     async def remove(self, index: str, members: Sequence[str]) -> None: ...
 

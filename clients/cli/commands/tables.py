@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from clients.cli.commands.output import one_line
 
 if TYPE_CHECKING:
+    from clients.sdk.club_replies import DailyRow
     from engine.race import Standing
 
 Columns = Mapping[str, Literal["left", "right"]]
@@ -16,7 +17,7 @@ def minutes(milliseconds: int) -> str:
     return "{}:{:02}".format(*divmod(milliseconds // 1000, 60))
 
 
-def result(standing: "Standing") -> str:
+def result(standing: "Standing | DailyRow") -> str:
     return standing.status.replace("_", " ") if standing.time is None else minutes(standing.time)
 
 

@@ -1,4 +1,4 @@
-"""Commands that carry data into and out of a store: `import`, `backup` and `restore`."""
+"""Commands that carry data into and out of a store, and remake its indexes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -75,8 +75,7 @@ def backup(
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 
-    if data and not data.is_dir():
-        fail(f"there is no folder {data}")
+    _require_folder(data)
     try:
         count, damaged = asyncio.run(copy())
     except BackupError as error:
@@ -97,16 +96,15 @@ def restore(
     """Fill a new store of either kind from a backup. Stop its servers first."""
     import asyncio
 
-    from race_server.records import backup
+    from race_server.records import backup, rebuilding
     from race_server.records.backup_file import BackupError
-    from race_server.records.rebuilding import rebuild
 
     async def copy() -> int:
         async with opened_store(data, redis, redis_prefix) as store:
             with progress_bar("Restoring") as progress:
                 count = await backup.restore(store, file, progress)
             with progress_bar("Rebuilding") as progress:
-                await rebuild(store, progress)
+                await rebuilding.rebuild(store, progress)
             return count
 
     try:
@@ -116,3 +114,29 @@ def restore(
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}")
     typer.echo(one_line(f"Restored {count:,} logs from {file}."))
+
+
+def rebuild(
+    data: DataOption = None, redis: RedisOption = None, redis_prefix: PrefixOption = DEFAULT_PREFIX
+) -> None:
+    """Remake the boards, ratings and histories from the logs. The server can keep running."""
+    import asyncio
+
+    from race_server.records import rebuilding
+
+    async def remake() -> rebuilding.Rebuilt:
+        async with opened_store(data, redis, redis_prefix) as store:
+            with progress_bar("Rebuilding") as progress:
+                return await rebuilding.rebuild(store, progress)
+
+    _require_folder(data)
+    count, damaged = asyncio.run(remake())
+    typer.echo(f"Rebuilt the indexes of {count:,} matches.")
+    if damaged:
+        fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")
+
+
+def _require_folder(data: Path | None) -> None:
+    """Opening a store makes its folder, which would hide a typing mistake."""
+    if data and not data.is_dir():
+        fail(f"there is no folder {data}")

@@ -9,8 +9,13 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.handlers.lobby import key_or_new
 from race_server.gateway.handlers.routes import handles
 from race_server.protocol import Message, requests
-from race_server.rooms import plans
+from race_server.records.club.days import read_day
+from race_server.records.club.series import Terms
+from race_server.rooms import daily, plans, series
 from race_server.rooms.openings import Plan
+from race_server.rooms.room import Room
+
+_DEAL_CHOICES = ("seed", "ghosts", "daily", "day", "rounds")
 
 
 @handles(requests.Create)
@@ -18,17 +23,37 @@ async def create(caller: Caller, request: requests.Create) -> Message:
     node, bots, changes = caller.node, request.bots or (), request.changes()
     settings = Settings(**changes).checked()
     _require_few_rivals(caller, len(bots))
+    _require_one_deal(request)
 
     async def plan() -> Plan:
-        if request.ghosts is None:
-            return await plans.new_race(node.solver, caller.player, settings, request.seed, bots)
-        if request.seed is not None:
-            raise Refusal("bad_request", "ghosts bring their own deal: give no seed")
-        raced = await open_match(caller, request.ghosts)
-        return plans.ghost_race(raced, caller.player, changes, bots, node.limits.race)
+        if request.day is not None:
+            return await daily.past_day(node, read_day(request.day), caller.player, settings, bots)
+        if request.ghosts is not None:
+            raced = await open_match(caller, request.ghosts)
+            return plans.ghost_race(raced, caller.player, changes, bots, node.limits.race)
+        return await plans.new_race(node.solver, caller.player, settings, request.seed, bots)
 
-    table = (await _found(caller, "create", request.key, plan)).table
-    return {"match": table.match, "commitment": commitment(table.deal.seed)}
+    if request.daily:
+        if bots:
+            raise Refusal("bad_request", "the daily deal is played alone: give no bots")
+        caller.spend_on_new_match()
+        race = await daily.attempt(node, caller.player, settings.countdown)
+    elif request.rounds:
+        caller.spend_on_new_match()
+        key = f"{caller.player}/{key_or_new(request.key)}"
+        terms = Terms(key, caller.player, request.rounds, settings, tuple(bots))
+        race = await series.begin(node, terms)
+    else:
+        race = await _found(caller, "create", request.key, plan)
+    table = race.table
+    reply = {"match": table.match, "commitment": commitment(table.deal.seed)}
+    return {**reply, "series": table.origin.ref} if request.rounds else reply
+
+
+def _require_one_deal(request: requests.Create) -> None:
+    given = [name for name in _DEAL_CHOICES if getattr(request, name) not in (None, False)]
+    if len(given) > 1:
+        raise Refusal("bad_request", f"{given[0]} and {given[1]} each choose the deal: give one")
 
 
 @handles(requests.Keep)
@@ -39,30 +64,33 @@ async def keep(caller: Caller, request: requests.Keep) -> Message:
         runs = [(caller.checked_name(run.name), run.steps) for run in request.runs]
         return plans.kept_games(caller.player, request.seed, request.goal, runs)
 
-    return {"match": (await _found(caller, "keep", request.key, plan)).table.match}
+    race = await _found(caller, "keep", request.key, plan)
+    await caller.node.project(race)
+    return {"match": race.table.match}
 
 
 @handles(requests.Rematch)
 async def rematch(caller: Caller, request: requests.Rematch) -> Message:
-    node, room = caller.node, caller.room(request.match)
+    room = caller.room(request.match)
     last = await room.ask()
-    if decide(last, cmd.Rematch(caller.player, ""), node.clock()):
-        host = last.table.host
-        session = last.table.sessions.get(host)
-        if session is None or not node.presence.is_alive(room, session):
-            host = caller.player
-
-        async def plan() -> Plan:
-            caller.spend_on_new_match()
-            return await plans.rematch(node.solver, last, host)
-
-        following = await node.founder.create(
-            f"rematch/{room.code}",
-            plan,
-            is_ours=lambda race: race.table.created_at >= last.table.created_at,
-        )
+    if decide(last, cmd.Rematch(caller.player, ""), caller.node.clock()):
+        caller.spend_on_new_match()
+        following = await _match_after(caller, room, last)
         last = await caller.ask(room.code, cmd.Rematch(caller.player, following.table.match))
     return {"match": last.table.rematch}
+
+
+async def _match_after(caller: Caller, room: Room, last: Race) -> Race:
+    node, table = caller.node, last.table
+    session = table.sessions.get(table.host)
+    host = table.host if session and node.presence.is_alive(room, session) else caller.player
+    if table.origin.kind == "series" and not table.imported:
+        return await series.after(node, last, host)
+    return await node.founder.create(
+        f"rematch/{room.code}",
+        lambda: plans.rematch(node.solver, last, host),
+        is_ours=lambda race: race.table.created_at >= table.created_at,
+    )
 
 
 async def open_match(caller: Caller, code: str) -> Race:

@@ -15,8 +15,11 @@ async def hello(caller: Caller, request: requests.Hello) -> Message:
     token = request.token or caller.token or secrets.token_urlsafe(24)
     if caller.token and token != caller.token:
         raise Refusal("forbidden", "one connection is one player: open another for that token")
-    caller.name = caller.checked_name(request.name)
-    caller.token, caller.player, caller.is_bot = token, player_id(token), request.bot
+    name, device = caller.checked_name(request.name), player_id(token)
+    if not caller.player:
+        # A token made just now can't have been linked to another player.
+        caller.player = await caller.node.devices.player_of(device) if request.token else device
+    caller.token, caller.name, caller.is_bot = token, name, request.bot
     return {
         "player": caller.player,
         "token": token,

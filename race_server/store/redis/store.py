@@ -135,8 +135,8 @@ class RedisStore:
         listener = Listener(self._topology, self._keys.hints, self._id, on_hint)
         self._listeners.append(asyncio.create_task(listener.run()))
 
-    async def put(self, index: str, rows: Sequence[Row]) -> None:
-        await self._on_index(index, scripts.PUT, rows, write=True)
+    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
+        await self._on_index(index, scripts.PUT, rows, versioned, write=True)
 
     async def remove(self, index: str, members: Sequence[str]) -> None:
         await self._on_index(index, scripts.REMOVE, members, write=True)

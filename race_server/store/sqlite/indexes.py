@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from race_server.store.base import Row
+from race_server.store.base import VERSION_BYTES, Row
 
 SPAN_LIMIT = 1024
 
@@ -18,8 +18,11 @@ _FROM_KEY = "FROM index_rows WHERE name = ? AND (score, member) >= (?, ?)"
 _AT_SPAN = "WHERE name = ? AND score = ? AND member = ?"
 
 
-def put(db: Connection, index: str, rows: Sequence[Row]) -> None:
+def put(db: Connection, index: str, rows: Sequence[Row], versioned: bool) -> None:
     for member, score, value in rows:
+        stored = get(db, index, [member])[0] if versioned else None
+        if stored and stored.value[:VERSION_BYTES] > value[:VERSION_BYTES]:
+            continue
         remove(db, index, [member])
         db.execute("INSERT INTO index_rows VALUES (?, ?, ?, ?)", (index, member, score, value))
         _resize_span(db, index, (score, member), +1)

@@ -69,8 +69,8 @@ class SqliteStore:
         watcher = hints.Watcher(self._reads, self._id)
         self._watchers.append(asyncio.create_task(watcher.run(on_hint)))
 
-    async def put(self, index: str, rows: Sequence[Row]) -> None:
-        await self._writes.run(indexes.put, index, rows)
+    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
+        await self._writes.run(indexes.put, index, rows, versioned)
 
     async def remove(self, index: str, members: Sequence[str]) -> None:
         await self._writes.run(indexes.remove, index, members)

@@ -1,0 +1,149 @@
+"""Commands that print a server's boards and a player's record."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from clients.cli.commands import club_tables
+from clients.cli.commands.interactive import Profile
+from clients.cli.commands.output import fail, one_line
+
+if TYPE_CHECKING:
+    from clients.sdk import Client
+
+Answer = TypeVar("Answer")
+
+Server = Annotated[
+    str | None,
+    typer.Option(metavar="URL", envvar="SKIPPY_SERVER", help="This computer unless named."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Page = Annotated[int, typer.Option(min=1, max=10**6, help="Which page to print.")]
+Limit = Annotated[int, typer.Option(min=1, max=100, help="Rows on a page.")]
+Player = Annotated[
+    str | None, typer.Argument(metavar="[PLAYER]", help="A player's id or link; else yourself.")
+]
+
+
+def daily(
+    day: Annotated[str | None, typer.Argument(help="A date like 2026-12-25; else today.")] = None,
+    archive: Annotated[bool, typer.Option("--archive", help="List the past days.")] = False,
+    page: Page = 1,
+    limit: Limit = 20,
+    as_json: Json = False,
+    server: Server = None,
+    profile: Profile = None,
+) -> None:
+    """Print the board of the daily deal. Play it with skippy race --daily."""
+    paging = (page - 1) * limit, limit
+    if archive:
+        days = _ask(server, profile, lambda client: client.club.archive(*paging))
+        _print(days, as_json, club_tables.archive)
+    else:
+        board = _ask(server, profile, lambda client: client.club.daily(day, *paging))
+        _print(board, as_json, club_tables.daily)
+
+
+def leaderboard(
+    page: Page = 1,
+    limit: Limit = 20,
+    as_json: Json = False,
+    server: Server = None,
+    profile: Profile = None,
+) -> None:
+    """Print the ratings."""
+    board = _ask(server, profile, lambda client: client.club.leaderboard((page - 1) * limit, limit))
+    _print(board, as_json, club_tables.leaderboard)
+
+
+def history(
+    player: Player = None,
+    page: Page = 1,
+    limit: Limit = 20,
+    as_json: Json = False,
+    server: Server = None,
+    profile: Profile = None,
+) -> None:
+    """Print a player's matches, newest first, with the codes of their replays."""
+    server, player = _player_on_server(player, server)
+    paging = (page - 1) * limit, limit
+    past = _ask(server, profile, lambda client: client.club.history(player, *paging))
+    _print(past, as_json, club_tables.history)
+
+
+def profile(
+    player: Player = None,
+    rename: Annotated[str | None, typer.Option(metavar="NAME", help="Change your name.")] = None,
+    as_json: Json = False,
+    server: Server = None,
+    profile: Profile = None,
+) -> None:
+    """Print a player's wins, rating, best times and head-to-head scores."""
+    server, player = _player_on_server(player, server)
+    if rename is not None:
+        _remember_name(profile, _ask(server, profile, lambda client: client.club.rename(rename)))
+    found = _ask(server, profile, lambda client: client.club.profile(player))
+    _print(found, as_json, club_tables.profile)
+
+
+def link(
+    code: Annotated[str | None, typer.Argument(help="A code that the other device shows.")] = None,
+    server: Server = None,
+    profile: Profile = None,
+) -> None:
+    """Be the same player on two devices: make a one-time code on one, and give it on the other."""
+    if code is None:
+        made = _ask(server, profile, lambda client: client.club.link_code()).code
+        typer.echo(f"{made[:4]}-{made[4:]}")
+        advice = "enter it on the other device's profile page, or give it to skippy link there"
+        typer.echo(f"Within ten minutes, {advice}. Whoever does so becomes you.", err=True)
+    else:
+        name = _ask(server, profile, lambda client: client.club.link(code))
+        _remember_name(profile, name)
+        typer.echo(one_line(f"On that server you are now {name}."))
+
+
+def _player_on_server(player: str | None, server: str | None) -> tuple[str | None, str | None]:
+    if player and "/p/" in player:
+        server, _, player = player.rstrip("/").rpartition("/p/")
+    return server, player
+
+
+def _ask(
+    server: str | None, profile: str | None, question: "Callable[[Client], Awaitable[Answer]]"
+) -> Answer:
+    import asyncio
+
+    from clients.cli.identity import IdentityError, load_identity
+    from clients.sdk import Client, SkippyError
+    from clients.sdk.links import LOCAL_SERVER
+
+    async def ask() -> Answer:
+        name, token = load_identity(profile)
+        async with Client(server or LOCAL_SERVER, name=name, token=token, timeout=10) as client:
+            return await question(client)
+
+    try:
+        return asyncio.run(ask())
+    except (SkippyError, IdentityError) as error:
+        fail(error)
+
+
+def _remember_name(profile: str | None, name: str) -> None:
+    from clients.cli.identity import IdentityError, load_identity
+
+    try:
+        load_identity(profile, name)
+    except IdentityError as error:
+        fail(error)
+
+
+def _print(answer: Answer, as_json: bool, as_table: Callable[[Answer], None]) -> None:
+    from msgspec import to_builtins
+
+    if as_json:
+        typer.echo(json.dumps(to_builtins(answer)))
+    else:
+        as_table(answer)

@@ -1,0 +1,27 @@
+"""UTC days, as numbers since the epoch and as dates."""
+
+from datetime import date, timedelta
+
+from engine.race import Refusal
+from engine.race.settings import DAY, milliseconds
+
+_EPOCH = date(1970, 1, 1)
+
+
+def day_of(moment: int) -> int:
+    return moment // milliseconds(DAY)
+
+
+def begins_at(day: int) -> int:
+    return day * milliseconds(DAY)
+
+
+def date_of(day: int) -> str:
+    return (_EPOCH + timedelta(day)).isoformat()
+
+
+def read_day(text: str) -> int:
+    try:
+        return (date.fromisoformat(text.strip()) - _EPOCH).days
+    except ValueError:
+        raise Refusal("bad_request", f"{text[:20]!r} is not a date like 2026-12-25") from None

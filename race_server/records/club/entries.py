@@ -1,0 +1,127 @@
+"""The entries of the ledger. These are stored, so a field is only ever added at the end."""
+
+import msgspec
+from msgspec import Struct
+
+from engine.race import Race, Seat, ranked
+from engine.race.events import Kind, Status
+from race_server.store import StoreError
+
+LEDGER = "ledger"
+
+# The fastest bot takes over 1.5 s for each card that it brings home.
+_FASTEST_MS_A_CARD = 400
+# Autoplay can bring a few cards home at once, so the pace of fewer tells nothing.
+_CARDS_THAT_SHOW_A_PACE = 26
+
+
+class Placing(Struct, array_like=True, frozen=True):
+    """`scripted` is a bot or ghost that the server played. `reached` is when `home` was."""
+
+    player: str
+    name: str
+    kind: Kind
+    scripted: bool
+    kicked: bool
+    status: Status
+    home: int
+    moves: int
+    time: int | None
+    reached: int
+    too_fast: bool
+
+    @property
+    def on_boards(self) -> bool:
+        return self.kind == "person" and not (self.too_fast or self.kicked)
+
+
+class Result(Struct, array_like=True, frozen=True, tag=0):
+    """A match that was raced, with its `placings` in order. `kind` and `ref` are its origin."""
+
+    match: str
+    created_at: int
+    at: int
+    kind: str
+    ref: str | None
+    goal: int
+    public: bool
+    secret_deal: bool
+    placings: tuple[Placing, ...]
+
+    @property
+    def mark(self) -> str:
+        # A code can be given out again once retention has deleted its match.
+        return f"match/{self.match}/{self.created_at}"
+
+
+class Renamed(Struct, array_like=True, frozen=True, tag=1):
+    at: int
+    player: str
+    name: str
+
+    @property
+    def mark(self) -> str:
+        return f"name/{self.player}/{self.at}/{self.name}"
+
+
+class Linked(Struct, array_like=True, frozen=True, tag=2):
+    """From now on the token whose own id is `device` is `player`. `offer` names the code used."""
+
+    at: int
+    device: str
+    player: str
+    offer: str
+
+    @property
+    def mark(self) -> str:
+        return f"link/{self.offer}"
+
+
+# The ledger takes one entry for each `mark`.
+Entry = Result | Renamed | Linked
+
+encode = msgspec.msgpack.Encoder().encode
+_decoder: msgspec.msgpack.Decoder[Entry] = msgspec.msgpack.Decoder(Entry)
+
+
+def decode(entry: bytes) -> Entry:
+    try:
+        return _decoder.decode(entry)
+    except msgspec.DecodeError:
+        raise StoreError(f"the log {LEDGER} is damaged, or from a newer version") from None
+
+
+def result_of(race: Race) -> Result | None:
+    """None for a match that counts nowhere: unfinished, never started, or imported."""
+    table = race.table
+    if table.finish is None or not table.started or table.imported:
+        return None
+    return Result(
+        table.match,
+        table.created_at,
+        table.finish.at,
+        *table.origin,
+        table.settings.goal,
+        table.settings.public,
+        not table.seed_chosen,
+        tuple(_placing(seat, seat.who.player in table.banned) for seat in ranked(race)),
+    )
+
+
+def _placing(seat: Seat, kicked: bool) -> Placing:
+    who, run = seat.who, seat.run
+    reached, home = run.pace()[-1] if seat.time is None else (seat.time, run.board.home)
+    telling = seat.time is not None or home >= _CARDS_THAT_SHOW_A_PACE
+    return Placing(
+        who.player,
+        who.name,
+        who.kind,
+        who.script is not None and who.kind != "person",
+        kicked,
+        seat.status,
+        home,
+        run.moves,
+        seat.time,
+        reached,
+        too_fast=who.kind == "person" and telling and reached < (home - 1) * _FASTEST_MS_A_CARD,
+    )

@@ -8,12 +8,12 @@ from textual import events
 from textual.keys import _character_to_key
 
 from clients.cli.tui.app import SkippyApp
-from clients.cli.tui.keys import KEY_OF
+from clients.cli.tui.board.keys import KEY_OF
+from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.session import Session
-from clients.cli.tui.widgets import BoardView
 from engine.game import DRAW, Move, deal, finishing_moves
 
-PATIENCE = 30
+PATIENCE = 20
 
 
 class Terminal:

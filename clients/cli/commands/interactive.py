@@ -79,7 +79,7 @@ def menu(
     port: Port = None,
 ) -> None:
     """Open the menu."""
-    from clients.cli.tui.menu import menu
+    from clients.cli.tui.flows.menu import menu
 
     run_screens(menu, _session(server, profile, name, autoplay, host, port), ascii_only)
 
@@ -94,7 +94,7 @@ def play(
     port: Port = None,
 ) -> None:
     """Play alone, offline. An unfinished game is resumed."""
-    from clients.cli.tui import flows
+    from clients.cli.tui.flows import entering as flows
 
     flow = partial(flows.play, seed=_checked(seed), new=new)
     run_screens(flow, _session(server, profile, None, autoplay, port=port), ascii_only)
@@ -128,7 +128,7 @@ def race(
     port: Port = None,
 ) -> None:
     """Create a race and show its invite. With no server running, this window hosts it."""
-    from clients.cli.tui import flows
+    from clients.cli.tui.flows import entering as flows
 
     chosen = {
         **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "public": public},
@@ -151,7 +151,7 @@ def join(
     port: Port = None,
 ) -> None:
     """Join a race, take your seat back, or take up a challenge."""
-    from clients.cli.tui import flows
+    from clients.cli.tui.flows import entering as flows
 
     session = _session(server, profile, name, autoplay, host, port)
     run_screens(partial(flows.join, link=_link(link, session)), session, ascii_only)
@@ -166,7 +166,7 @@ def watch(
     port: Port = None,
 ) -> None:
     """Watch a race live."""
-    from clients.cli.tui import flows
+    from clients.cli.tui.flows import entering as flows
 
     session = _session(server, profile, name, port=port)
     run_screens(partial(flows.watch, link=_link(link, session)), session, ascii_only)
@@ -181,7 +181,7 @@ def replay(
     port: Port = None,
 ) -> None:
     """Play a finished match back, review it, or race it."""
-    from clients.cli.tui import flows
+    from clients.cli.tui.flows import entering as flows
 
     if match == "-":
         fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)

@@ -8,13 +8,12 @@ from typing import ClassVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
-from textual.worker import Worker, WorkerCancelled
 
 from clients.cli.identity import IdentityError
-from clients.cli.tui.look import THEME, AsciiOnly
-from clients.cli.tui.notices import StillHosting
-from clients.cli.tui.page import Outcome, Page
 from clients.cli.tui.session import Session
+from clients.cli.tui.ui.look import THEME, AsciiOnly
+from clients.cli.tui.ui.notices import StillHosting
+from clients.cli.tui.ui.page import Outcome, Page
 from clients.sdk import SkippyError
 
 Flow = Callable[["SkippyApp"], Awaitable["Flow | None"]]
@@ -40,7 +39,7 @@ class SkippyApp(App[None]):
         self.failure = ""
         self.farewell = ""
         self._first_flow = flow
-        self._running_flow: Worker[None] | None = None
+        self._running_flow: asyncio.Task[None] | None = None
         self._ascii = [AsciiOnly()] if ascii_only else []
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -53,10 +52,10 @@ class SkippyApp(App[None]):
 
     async def _main(self) -> None:
         async with self.session:
-            self._running_flow = self.run_worker(self._follow_first_flow())
+            self._running_flow = asyncio.create_task(self._follow_first_flow())
             try:
-                await self._running_flow.wait()
-            except WorkerCancelled:
+                await self._running_flow
+            except asyncio.CancelledError:
                 if (task := asyncio.current_task()) and task.cancelling():
                     raise
             if self.session.guests:

@@ -1,6 +1,6 @@
 import pytest
 
-from clients.cli.tui import page
+from clients.cli.tui.ui import page
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from clients.cli.tui import flows
-from clients.cli.tui.saved_games import SavedGames
-from clients.cli.tui.solo_game import SoloGame
-from engine.game import DRAW, Move, best_move, deal, is_stuck
+from clients.cli.tui.flows import entering as flows
+from clients.cli.tui.solo.game import SoloGame
+from clients.cli.tui.solo.saved_games import SavedGames
+from engine.game import DRAW, Move, best_move, deal
 from engine.game.moves import FOUNDATIONS
 from engine.race import Run
 from tests.conformance import SEED, WIN
@@ -83,11 +83,7 @@ async def test_a_hint_is_shown_and_then_played():
 
 
 async def test_only_a_proven_dead_end_gets_the_stuck_notice():
-    dealt = next(
-        dealt
-        for dealt in map(deal, map(str, range(50)))
-        if is_stuck(dealt.play_all(dealt.board, careless_line(dealt)))
-    )
+    dealt = deal("example-7")
     line = careless_line(dealt)
     save(dealt.seed, line)
     async with terminal(flows.play) as t:
@@ -102,15 +98,15 @@ async def test_a_game_is_resumed_as_it_was_left(leave):
     home = next(place for place in FOUNDATIONS if DEAL.board.pile(place))
     async with terminal(PLAY) as t:
         await t.sees("space draw")
-        await t.do(*keys_for(f"{home}-c1"), sees="1 move")
+        await t.do(*keys_for(f"{home}-c1"), sees="2 moves")
         board = t.board
         t.press(leave)
         await t.closes()
         assert "saved" in t.app.farewell
     async with terminal(flows.play) as t:
-        await t.sees("as you left it", f"base {DEAL.board.base}", "home 0/104")
+        await t.sees("as you left it", f"base {DEAL.board.base}", "home 1/104")
         assert t.board == board
-        await t.do("B", "z", sees="2 moves")
+        await t.do("B", "z", sees="3 moves")
         assert t.board.top("c1") == board.top("c1")
 
 
@@ -185,7 +181,8 @@ async def test_help_gives_the_rules_and_keys_on_one_screen():
         await t.sees("? help")
         t.press("?")
         await t.sees("Rules", "base rank", "shift+key", "autoplay", "quit")
-        await t.do("a", "escape", "space", sees="1 move")
+        await t.do("a", "escape", "space", sees=" 38 ")
+        assert t.board.pile("t1") == DEAL.board.pile("t1")
 
 
 async def test_ascii_is_all_ascii_with_four_suits():

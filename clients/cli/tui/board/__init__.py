@@ -1,0 +1,1 @@
+"""Drawing a board, and moving its cards."""

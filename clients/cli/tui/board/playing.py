@@ -1,0 +1,146 @@
+"""A board that the player moves on: what a game alone and a race have in common."""
+
+import asyncio
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from clients.cli.tui.board.art import Marks
+from clients.cli.tui.board.keys import KEY_OF
+from clients.cli.tui.board.table import Table
+from clients.cli.tui.board.view import BoardView
+from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
+from clients.cli.tui.ui.page import Outcome, Page, key
+from clients.cli.tui.ui.words import count, rank_label
+from engine.game import Board, is_stuck
+from engine.game.cards import card_name
+from engine.game.moves import FOUNDATIONS, STOCK
+
+_TABLE_ACTIONS = ("press", "pick_up", "send_home", "undo", "autoplay")
+
+
+def board_facts(board: Board, goal: int, moves: int) -> Text:
+    return Text.assemble(
+        ("base ", QUIET),
+        (rank_label(board.base), STRONG),
+        ("  empty pile ", QUIET),
+        (rank_label(board.top_rank), STRONG),
+        ("  home ", QUIET),
+        (f"{board.home}/{goal}", STRONG),
+        (f"  {count(moves, 'move')}", QUIET),
+    )
+
+
+class Playing(Page[Outcome]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(key(name, f"press('{place}')") for place, name in KEY_OF.items()),
+        *(key(n.upper(), f"pick_up('{place}')") for place, n in KEY_OF.items() if n.isalpha()),
+        key("space", "press('s')", "draw"),
+        key("enter", "send_home", "all home"),
+        key("u,U,backspace", "undo", "undo"),
+        key("escape", "put_down"),
+    ]
+    AUTOPLAY_KEY = key("exclamation_mark", "autoplay", "autoplay", "!")
+    WAY_OUT = ""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self._pressed: str | None = None
+        self._seen: Board | None = None
+        self._examined: Board | None = None
+        self._stuck: Board | None = None
+
+    @property
+    def in_play(self) -> bool:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        yield BoardView(lambda: (self.table.game.board, self.marks()))
+
+    def marks(self) -> Marks:
+        return self.table.marks
+
+    def news(self, width: int) -> Text:
+        board = self.table.game.board
+        if self.table.in_hand and (card := board.top(self.table.in_hand)):
+            keys = " ".join(KEY_OF[place] for place in board.targets(self.table.in_hand))
+            return Text.assemble(f"The {card_name(card)} can go to  ", (keys, TITLE))
+        if self.table.refusal:
+            return Text(self.table.refusal, BAD)
+        if self._stuck == board:
+            return Text(f"Stuck: no more cards can get home from here. {self.WAY_OUT}", BAD)
+        if news := super().news(width):
+            return news
+        if board.home < 3 and board.stock > 37:
+            return Text("A card's key plays it. With shift, you choose where it goes.", QUIET)
+        return Text()
+
+    def offers(self, action: str) -> bool:
+        return self.in_play or action not in _TABLE_ACTIONS
+
+    def after_input(self) -> None:
+        self.changed()
+
+    def action_press(self, place: str) -> None:
+        self.table.press(place)
+        self.after_input()
+
+    def action_pick_up(self, place: str) -> None:
+        self.table.press(place, pick_up=True)
+        self.after_input()
+
+    def action_send_home(self) -> None:
+        self.table.send_home()
+        self.after_input()
+
+    def action_undo(self) -> None:
+        self.table.undo()
+        self.after_input()
+
+    def action_put_down(self) -> None:
+        self.table.put_down()
+        self.changed()
+
+    def action_autoplay(self) -> None:
+        preferences = self.table.preferences
+        preferences.autoplay = not preferences.autoplay
+        self.table.put_down()
+        self.tell(f"Autoplay is {'on' if preferences.autoplay else 'off'}.")
+
+    def on_board_view_pressed(self, event: BoardView.Pressed) -> None:
+        """The button picks a card up as it goes down, so that a drag shows where it may go."""
+        self._pressed = None
+        if event.place is None:
+            self.action_put_down()
+        elif self.check_action("press", ()):
+            if event.left_button and self.table.in_hand is None and event.place != STOCK:
+                self._pressed = event.place
+            self.action_pick_up(event.place)
+
+    def on_board_view_released(self, event: BoardView.Released) -> None:
+        source, self._pressed = self._pressed, None
+        if source is None or source != self.table.in_hand or not self.in_play:
+            return
+        if event.place in (None, STOCK):
+            self.action_put_down()
+        elif event.place != source:
+            self.action_press(event.place)
+        elif source not in FOUNDATIONS:
+            self.table.put_down()
+            self.action_press(source)
+
+    def tick(self) -> None:
+        """Look for a dead end only once the player pauses: the search would slow a flurry."""
+        super().tick()
+        board = self.table.game.board
+        if self.in_play and not board.stock and board == self._seen != self._examined:
+            self._examined = board
+            self.run_worker(self._examine(board), group="stuck", exclusive=True)
+        self._seen = board
+
+    async def _examine(self, board: Board) -> None:
+        if await asyncio.to_thread(is_stuck, board):
+            self._stuck = board

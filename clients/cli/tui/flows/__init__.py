@@ -1,0 +1,1 @@
+"""The ways through the pages. Bind a flow's other arguments with `functools.partial`."""

@@ -1,0 +1,42 @@
+"""Going over a finished match: the replay, its review, and practice from any position."""
+
+import asyncio
+from collections.abc import Callable
+
+from clients.cli.tui.app import SkippyApp
+from clients.cli.tui.replay.page import Replay
+from clients.cli.tui.replay.playback import Playback
+from clients.cli.tui.replay.review import Findings, ReviewPage
+from clients.cli.tui.solo.game import SoloGame
+from clients.cli.tui.solo.pages import Solo
+from clients.cli.tui.ui.notices import Notice
+from clients.sdk import Client, SkippyError
+from engine.race import Race, RecordError, read_record
+
+
+async def fetch_race(client: Client, code: str) -> Race:
+    try:
+        return await asyncio.to_thread(read_record, await client.record(code))
+    except RecordError as error:
+        raise SkippyError(f"the record of {code}: {error}") from None
+
+
+async def look_back(
+    app: SkippyApp, race: Race, player: str = "", notice: Callable[[], str] = str
+) -> bool:
+    """Opens on `player`'s board, or the winner's. True if the player wants to race the match."""
+    if not race.table.started or not race.seats:
+        raise SkippyError("that race never started, so there is nothing to replay")
+    playback, findings = await asyncio.to_thread(Playback, race), Findings()
+    playback.choose(playback.index_of(player))
+    while (outcome := await app.show(Replay(playback, notice))) in ("review", "practice"):
+        playback.playing = False
+        if outcome == "review":
+            await app.show(ReviewPage(playback, findings))
+        elif not playback.frame.board.won:
+            start = playback.run_so_far()
+            while (ending := await app.show(Solo(SoloGame(start), app.session, None))) == "again":
+                pass
+            if ending == "over":
+                await app.show(Notice("★  Won from there  ★"))
+    return outcome == "ghosts"

@@ -1,0 +1,121 @@
+"""Watching a race: one board at a time, the leader's or a chosen player's."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from clients.cli.tui.board.art import Marks
+from clients.cli.tui.board.playing import board_facts
+from clients.cli.tui.board.view import BoardView
+from clients.cli.tui.match.page import MatchPage
+from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
+from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.widgets import Lines
+from clients.cli.tui.ui.words import clock, ordinal, shown
+from clients.sdk import Player, Seat, Spectator
+from clients.sdk.spectator import PAGE_SIZE
+from engine.game import Board
+
+
+class Watching(MatchPage):
+    """`match` is the seat of a racer who is done, or else the spectator itself."""
+
+    STAGE = "watching"
+    DEAF_AT_FIRST = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right,down,tab", "switch(1)", "player", "←→"),
+        key("left,up,shift+tab", "switch(-1)"),
+        key("l", "follow_leader", "follow the leader"),
+    ]
+
+    def __init__(self, match: Seat | Spectator, spectator: Spectator) -> None:
+        super().__init__()
+        self.match = match
+        self._spectator = spectator
+        self._chosen: str | None = None
+        self._asked_for: str | None = None
+
+    def on_mount(self) -> None:
+        self._stop_watching = self._spectator.on_change(self.changed)
+
+    def on_unmount(self) -> None:
+        self._stop_watching()
+
+    def _rows(self) -> list[Player]:
+        """In a large race, progress leaves out players whose boards we have."""
+        rows = {row.player: row for row in (*self._spectator.followed, *self._spectator.players)}
+        return sorted(rows.values(), key=lambda row: row.place)
+
+    @property
+    def followed(self) -> Player:
+        """The chosen player, or else the leader of those still racing."""
+        return min(
+            self._rows(), key=lambda row: (row.player != self._chosen, row.status != "racing")
+        )
+
+    def _showing(self) -> tuple[Board | None, Marks]:
+        player = self.followed.player
+        last_moves = self._spectator.last_moves.get(player, ())
+        return self._spectator.boards.get(player), Marks.after(last_moves)
+
+    def heading(self, width: int) -> Text:
+        row, (board, _) = self.followed, self._showing()
+        left = Text.assemble((shown(row.name, 14), TITLE), "  ")
+        if board:
+            left += board_facts(board, self.match.settings.goal, row.moves)
+        return spread(left, self.race_clock() if self.match.live else self.status(), width)
+
+    def body(self) -> ComposeResult:
+        yield BoardView(self._showing)
+        yield Lines(
+            lambda *size: self.side_panel(self._rows(), self.followed.player, *size), id="side"
+        )
+
+    def under_body(self) -> ComposeResult:
+        goal = self.match.settings.goal
+        yield Lines(
+            lambda width, _: standings.strip(self._rows(), self.followed.player, goal, width),
+            id="strip",
+        )
+
+    def news(self, width: int) -> Text:
+        line = Text()
+        if isinstance(self.match, Seat):
+            you = self.match.you
+            if you.time is None:
+                line.append(f"You stopped with {you.home} home. ")
+            else:
+                line.append(f"You finished {ordinal(you.place)} in {clock(you.time)}! ", GOOD)
+        whom = shown(self.followed.name, 20) if self._chosen else "the leader"
+        delay = self.match.settings.spectator_delay
+        line.append(f"Watching {whom}{f', {delay:g} s behind' if delay else ''}.", QUIET)
+        return super().news(width) or line
+
+    def offers(self, action: str) -> bool:
+        if action == "chat":
+            return isinstance(self.match, Seat) or self.match.is_host
+        return super().offers(action)
+
+    def tick(self) -> None:
+        """Ask for the followed board if the server is not sending it."""
+        super().tick()
+        player = self.followed.player
+        if player not in self._spectator.boards and player != self._asked_for:
+            self._asked_for = player
+            wanted = dict.fromkeys([player, *(row.player for row in self._rows())])
+            self.request(self.match.client.watch(self.match.code, follow=[*wanted][:PAGE_SIZE]))
+
+    def action_switch(self, step: int) -> None:
+        rows = self._rows()
+        self.action_pick(rows[(rows.index(self.followed) + step) % len(rows)].player)
+
+    def action_pick(self, player: str) -> None:
+        self._chosen = player
+        self.changed()
+
+    def action_follow_leader(self) -> None:
+        self._chosen = None
+        self.changed()

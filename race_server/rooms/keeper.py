@@ -79,6 +79,9 @@ class Keeper:
             # A renewal that crosses this only makes some node settle the match once more.
             self._charges -= races.keys()
             await self._unsettled.release([room.code for room in races])
+            # The node that listed one may be gone.
+            public = [room.code for room, race in races.items() if race.table.settings.public]
+            await self._listed.release(public)
             for room, race in races.items():
                 reason = race.table.finish and race.table.finish.reason
                 logs.info("match finished", match=room.code, reason=reason, players=len(race.seats))

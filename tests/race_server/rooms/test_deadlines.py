@@ -90,6 +90,21 @@ async def test_a_race_ends_and_leaves_the_listing_after_a_restart(store_options,
         assert (await (await wires(server)).ok("races"))["races"] == []
 
 
+async def test_a_race_that_another_node_listed_is_unlisted_at_its_finish(tmp_path, wires):
+    def frozen():
+        return 1_800_000_000_000
+
+    async with running({"data": tmp_path}, clock=frozen) as server:
+        ada = await wires(server)
+        code = await race(ada, public=True)
+        assert (await ada.ok("races"))["races"]
+    async with running({"data": tmp_path}, clock=frozen) as server:
+        ada = await wires(server, token=ada.token)
+        await ada.ok("end", match=code)
+        await server.node.keeper.settle()
+        assert (await ada.ok("races"))["races"] == []
+
+
 async def test_finished_matches_are_kept_unless_a_retention_is_set(store_options, wires, clock):
     async with running(store_options, clock=clock) as server:
         ada = await wires(server)

@@ -1,13 +1,15 @@
 """Reading what a command is pointed at: a text file as people save it, or a match."""
 
 import codecs
+import os
 import sys
 from pathlib import Path
 
-from clients.cli.commands.output import fail
+from clients.cli.commands.output import WRONG_CALL, fail
 
 STANDARD_INPUT = "-"
-MAX_FILE_MEGABYTES = 256
+SIZE_VARIABLE = "SKIPPY_FILE_MEGABYTES"
+DEFAULT_MEGABYTES = 256
 
 
 def file_label(file: str | Path) -> str:
@@ -16,7 +18,8 @@ def file_label(file: str | Path) -> str:
 
 def read_text(file: str | Path) -> str:
     """A file's text, in UTF-8 or in UTF-16 as PowerShell writes it. `-` is standard input."""
-    limit = MAX_FILE_MEGABYTES * 2**20
+    megabytes = _most_megabytes()
+    limit = megabytes * 2**20
     try:
         if str(file) == STANDARD_INPUT:
             data = sys.stdin.buffer.read(limit + 1)
@@ -26,7 +29,7 @@ def read_text(file: str | Path) -> str:
     except OSError as error:
         fail(f"can't read {file_label(file)}: {error.strerror}")
     if len(data) > limit:
-        fail(f"{file_label(file)} is larger than {MAX_FILE_MEGABYTES} MB")
+        fail(f"{file_label(file)} is larger than {megabytes} MB: {SIZE_VARIABLE} raises that")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
@@ -35,3 +38,10 @@ def read_text(file: str | Path) -> str:
     if text is None or "\0" in text:
         fail(f"{file_label(file)} is not text in UTF-8 or UTF-16: save it as UTF-8")
     return text
+
+
+def _most_megabytes() -> int:
+    text = os.environ.get(SIZE_VARIABLE) or str(DEFAULT_MEGABYTES)
+    if not (text.isdecimal() and len(text) < 5 and int(text)):
+        fail(f"{SIZE_VARIABLE} must be a whole number from 1 to 9999", WRONG_CALL)
+    return int(text)

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from clients.cli.commands import files
 from engine.game import deal
 from tests.conformance import SEED, WIN
 from tests.support.command import complaint, skippy
@@ -75,9 +74,11 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_MEGABYTES", 1)
+    monkeypatch.setenv("SKIPPY_FILE_MEGABYTES", "1")
     assert skippy("check", SEED, "-", stdin=b" " * 2**20).status == 0
     assert "larger than 1 MB" in complaint(skippy("check", SEED, "-", stdin=b" " * (2**20 + 1)))
+    monkeypatch.setenv("SKIPPY_FILE_MEGABYTES", "lots")
+    assert "whole number" in complaint(skippy("check", SEED, "-"), status=2)
 
 
 def test_solve_prints_only_a_line_that_wins():

@@ -76,7 +76,7 @@ def check(ledger, logs):
     problems = [f"{code}: stored, but nobody was told" for code in logs.keys() - ledger.matches]
     for code, told in ledger.matches.items():
         problems += (f"{code}: {each}" for each in _check_match(told, logs.get(code, [])))
-    return problems
+    return list(dict.fromkeys(problems))
 
 
 def _check_match(told, entries):

@@ -30,9 +30,9 @@ class Faults:
     @property
     def kinds(self):
         kinds = [self.kill_node, self.pause_node, self.cut_clients, self.drop_replies_to_clients]
+        kinds += [self.kill_everything, self.rolling_restart]
         if self._deployment.redis:
             kinds += [self.kill_redis, self.pause_redis, self.drop_replies_from_redis]
-            kinds += [self.kill_everything, self.rolling_restart]
         return kinds
 
     async def next(self):
@@ -85,9 +85,10 @@ class Faults:
 
     async def kill_everything(self):
         servers = [node.server for node in self._deployment.nodes]
-        for process in (self._deployment.redis, *servers):
-            process.kill()
-        await asyncio.to_thread(self._deployment.redis.start)
+        for server in servers:
+            server.kill()
+        if self._deployment.redis:
+            await asyncio.to_thread(self._deployment.redis.restart)
         await asyncio.gather(*(asyncio.to_thread(server.start) for server in servers))
 
     async def _lose_replies(self, proxy):
@@ -117,7 +118,7 @@ class Faults:
                 await match.until(lambda: match.live and client.address != node.front.url)
                 self.resumes[fault].append(time.monotonic() - started)
 
-        timed = self._matches_on(node) if expected and len(self._deployment.nodes) > 1 else []
+        timed = self._matches_on(node) if expected else []
         async with asyncio.timeout(SECONDS_TO_RECOVER), asyncio.TaskGroup() as group:
             for match in timed:
                 group.create_task(time_resume(match))

@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     def report(self):
         ledger, done = self.ledger, self.faults.done
         kinds = ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in done.items())
-        yield f"{done.total()} faults in {self.seconds:.0f} s: {kinds}"
+        yield f"{done.total()} faults in {self.seconds:.0f} s: {kinds or 'none'}"
         yield (
             f"{ledger.moves:,} moves acknowledged, in {ledger.actions:,} actions and "
             f"{len(ledger.matches)} matches; {ledger.resent:,} actions sent again, "

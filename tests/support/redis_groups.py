@@ -60,9 +60,9 @@ class Replicated(Group):
         self.replicas = [
             self._add(f"replicaof {HOST} {self.primary.port}") for _ in range(self._count)
         ]
-        self._wait_for_replicas()
+        self.wait_for_replicas()
 
-    def _wait_for_replicas(self):
+    def wait_for_replicas(self):
         def confirmed():
             pipeline = self.primary.client.pipeline(transaction=False)
             return pipeline.set("ready", 1).wait(len(self.replicas), 100).execute()[1]

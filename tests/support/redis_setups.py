@@ -35,13 +35,19 @@ def with_acl(folder):
         yield as_documented_user(f"redis://{HOST}:{server.port}")
 
 
+def self_signed(folder):
+    """The files of a new certificate for the loopback address, and of its key."""
+    certificate, key = folder / "tls.crt", folder / "tls.key"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
+    files = ["-addext", f"subjectAltName=IP:{HOST}", "-out", certificate, "-keyout", key]
+    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+    return certificate, key
+
+
 @contextlib.contextmanager
 def with_tls(folder):
     """Both sides show the same self-signed certificate."""
-    certificate, key, port = folder / "redis.crt", folder / "redis.key", free_port()
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=redis"
-    files = ["-addext", f"subjectAltName=IP:{HOST}", "-out", certificate, "-keyout", key]
-    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+    (certificate, key), port = self_signed(folder), free_port()
     config = [f"tls-cert-file {certificate}", f"tls-ca-cert-file {certificate}"]
     with RedisServer(folder, f"tls-port {port}", f"tls-key-file {key}", *config):
         options = f"ssl_certfile={certificate}&ssl_keyfile={key}&ssl_ca_certs={certificate}"

@@ -76,15 +76,24 @@ class ServerProcess:
         return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode()
 
     def start(self):
-        self._process = subprocess.Popen(
-            self._command, cwd=ROOT, env=self._env, stdout=self._log, stderr=self._log
-        )
+        self._launch()
         try:
-            wait_until(self._answers, f"the server on port {self.port}", timeout=60)
+            self.wait_until_healthy()
         except BaseException:
             self.kill()
             raise
         return self
+
+    def run(self):
+        """For a server that should not start; gives the exit status."""
+        self._launch()
+        try:
+            return self._process.wait(60)
+        finally:
+            self.kill()
+
+    def wait_until_healthy(self):
+        wait_until(self._answers, f"the server on port {self.port}", timeout=60)
 
     def kill(self):
         """SIGKILL."""
@@ -102,6 +111,11 @@ class ServerProcess:
 
     def resume(self):
         self._process.send_signal(signal.SIGCONT)
+
+    def _launch(self):
+        self._process = subprocess.Popen(
+            self._command, cwd=ROOT, env=self._env, stdout=self._log, stderr=self._log
+        )
 
     def _answers(self):
         if self._process.poll() is not None:

@@ -46,6 +46,9 @@ class Wire:
     async def reply(self, number):
         return await self._claim(lambda f: f["type"] in ("ok", "error") and f["id"] == number)
 
+    async def any_reply(self):
+        return await self._claim(lambda frame: frame["type"] in ("ok", "error"))
+
     async def ask(self, type, **fields):
         return await self.reply(await self.send(type, **fields))
 

@@ -1,0 +1,89 @@
+"""A full race on each way of running Redis. `spawn` checks that no password reaches a log."""
+
+import asyncio
+
+import pytest
+
+from tests.support.full_race import finish, play_to, race_through
+from tests.support.racing import board_after, start_race
+from tests.support.redis_groups import Cluster, Replicated, SentinelSet
+from tests.support.redis_server import HOST, RedisServer
+from tests.support.redis_setups import PASSWORD, SETUPS
+
+
+@pytest.fixture
+def race_on(spawn, connect):
+    """The seats of two players in one race, each on a node of their own."""
+
+    async def race_on(url, *flags):
+        one, other = await spawn(*flags, count=2, env={"SKIPPY_REDIS": url})
+        return await start_race(await connect("Ada", one), await connect("Bo", other))
+
+    return race_on
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+async def test_a_password_an_acl_tls_and_a_unix_socket(setup, race_on, tmp_path):
+    with setup(tmp_path) as url:
+        await finish(await race_on(url))
+
+
+async def test_a_prefix_holds_every_key_and_config_may_be_forbidden(race_on, tmp_path):
+    with RedisServer(tmp_path, 'rename-command CONFIG ""') as redis:
+        await finish(await race_on(redis.url, "--redis-prefix", "club"))
+        assert {key.partition(b":")[0] for key in redis.client.scan_iter()} == {b"club"}
+
+
+async def test_settings_that_can_lose_data_are_named_at_the_start(spawn, tmp_path):
+    risky = ("appendonly no", "maxmemory-policy allkeys-lru")
+    with RedisServer(tmp_path, *risky, password=PASSWORD) as redis:
+        (server,) = await spawn("--redis", redis.url)
+        assert await asyncio.to_thread(server.stop) == 0
+    assert "set appendonly yes" in server.output and "allkeys-lru" in server.output
+
+
+async def test_a_cluster_whose_primary_is_killed_and_comes_back(race_on, tmp_path):
+    with Cluster(tmp_path) as cluster:
+        seats = await race_on(cluster.url)
+        (holder,) = [x for x in cluster.servers if x.client.keys(f"skippy:log:*{seats[0].code}*")]
+        await race_through(seats, holder.restart)
+
+
+async def test_no_move_is_acknowledged_before_the_replica_has_it(race_on, tmp_path):
+    with Replicated(tmp_path) as group:
+        seats = ada, _ = await race_on(group.url, "--replicas", 1)
+        group.replicas[0].pause()
+        playing = asyncio.create_task(play_to([ada], 1))
+        await ada.until(lambda: not ada.live)
+        assert ada.pending == 1
+        group.replicas[0].resume()
+        await playing
+        await finish(seats)
+
+
+async def test_a_sentinel_failover_loses_nothing_with_a_replica_wait(race_on, tmp_path):
+    with SentinelSet(tmp_path, sentinel_password=PASSWORD) as group:
+
+        def fail_over():
+            old = group.primary
+            group.fail_over()
+            # The sentinel would do this too, but only after eight seconds.
+            old.start().client.replicaof(HOST, group.primary.port)
+
+        await race_through(await race_on(group.url, "--replicas", 1), fail_over)
+
+
+async def test_after_a_failover_that_loses_a_tail_both_nodes_take_the_new_log(race_on, tmp_path):
+    with SentinelSet(tmp_path) as group:
+        seats = await race_on(group.url)
+        await play_to(seats, 20)
+        group.wait_for_replicas()
+        group.primary.client.acl_setuser("default", enabled=True, commands=["-psync", "-sync"])
+        group.primary.client.client_kill_filter(_type="replica")
+        await play_to(seats, 30)
+        await asyncio.to_thread(group.fail_over)
+        for seat in seats:
+            await seat.until(lambda seat=seat: seat.refusal and seat.live)
+            assert "lost your last moves" in seat.refusal.message
+            assert seat.board == board_after(20)
+        await finish(seats)

@@ -110,7 +110,8 @@ class Socket(asyncio.Protocol):
         return self._protocol.state is State.OPEN
 
     def respond(self, response: Response) -> None:
-        if self._protocol.state is State.CONNECTING and not self._closing:
+        # Bad bytes right behind the request can have ended the stream already.
+        if self._protocol.state is State.CONNECTING and not self._protocol.eof_sent:
             self._protocol.send_response(response)
             self._send_protocol_data()
 

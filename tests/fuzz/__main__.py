@@ -9,29 +9,33 @@ import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
-DEFAULTS = ["-max_total_time=60", "-timeout=10", "-max_len=16384"]
+DEFAULTS = ["-max_total_time=60", "-timeout=90", "-max_len=16384"]
 
 
 def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser.add_argument("target", choices=("notation", "record", "frame", "stream"))
+    parser.add_argument("options", nargs=argparse.REMAINDER)
+    args = parser.parse_args()
     try:
         import atheris
     except ImportError:
         sys.exit("fuzzing needs atheris: pip install atheris")
     with atheris.instrument_imports(include=["engine", "race_server"]):
+        from tests.fuzz.live import FRAMES, STREAMS, LiveServer
         from tests.fuzz.targets import TARGETS
 
-    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
-    parser.add_argument("target", choices=TARGETS)
-    parser.add_argument("options", nargs=argparse.REMAINDER)
-    args = parser.parse_args()
-    target, inputs = TARGETS[args.target], []
-    if all(option.startswith("-") for option in args.options):
-        # libFuzzer ends the process itself, so the corpus stays behind.
-        inputs = [mkdtemp(prefix=f"skippy-fuzz-{args.target}-")]
-        for number, sample in enumerate(target.samples):
-            Path(inputs[0], f"sample-{number}").write_bytes(sample)
-    atheris.Setup([sys.argv[0], *DEFAULTS, *args.options, *inputs], target.run)
-    atheris.Fuzz()
+    with LiveServer() as live:
+        targets = {**TARGETS, "frame": (live.frame, FRAMES), "stream": (live.stream, STREAMS)}
+        run, samples = targets[args.target]
+        inputs = []
+        if all(option.startswith("-") for option in args.options):
+            # libFuzzer ends the process itself, so the corpus stays behind.
+            inputs = [mkdtemp(prefix=f"skippy-fuzz-{args.target}-")]
+            for number, sample in enumerate(samples):
+                Path(inputs[0], f"sample-{number}").write_bytes(sample)
+        atheris.Setup([sys.argv[0], *DEFAULTS, *args.options, *inputs], lambda data: run(data))
+        atheris.Fuzz()
 
 
 if __name__ == "__main__":

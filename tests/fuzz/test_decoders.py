@@ -1,46 +1,18 @@
-"""The fuzz targets on a few hundred inputs each, the same ones every time."""
+"""The fuzz targets on some inputs each, the same ones every time."""
 
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.game import NotationError, play_text
+from tests.fuzz.strategies import altered, seeded, spliced
 from tests.fuzz.targets import RECORD, TARGETS, notation, record
 from tests.support.story import DEALT
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
-
 WORDS = ["t1", "T16", "t17", "t٣", "c", "c1", "f", "f7", "s", "w", "draw", "-", "->", ">", " "]
 WORDS += [",", ";", "#", "\n", "\r", "\t", "\0", "\u2028", "\ufeff", "İ"]
-SCALARS = [None, True, -1, 0, 1, 2**53, 0.5, 1e308, float("nan"), "", "\ud800", "s-w", "7C", "ada"]
-values = st.recursive(
-    st.sampled_from(SCALARS),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
-    max_leaves=4,
-)
-
-
-@st.composite
-def spliced(draw, sample):
-    start = draw(st.integers(0, len(sample)))
-    return sample[:start] + draw(st.binary(max_size=8)) + sample[start + draw(st.integers(0, 80)) :]
-
-
-@st.composite
-def altered(draw, value):
-    """`value` with one part, at any depth, replaced or removed."""
-    if not isinstance(value, dict | list) or not value:
-        return draw(values)
-    copy = value.copy()
-    key = draw(st.sampled_from(list(copy) if isinstance(copy, dict) else range(len(copy))))
-    choice = draw(st.integers(0, 5))
-    if choice == 0:
-        del copy[key]
-    else:
-        copy[key] = draw(values if choice == 1 else altered(copy[key]))
-    return copy
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -48,7 +20,7 @@ def altered(draw, value):
 @given(data=st.data())
 def test_damaged_bytes_give_only_the_named_errors(name, data):
     run, samples = TARGETS[name]
-    run(data.draw(st.sampled_from(samples).flatmap(spliced)))
+    run(data.draw(spliced(samples)))
 
 
 @seeded

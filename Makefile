@@ -32,7 +32,7 @@ chaos: .venv/.dev ## race while servers and Redis are killed, then audit the log
 	@scripts/install-tools redis
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-bench: .venv/.dev ## run the benchmarks
+bench: .venv/.dev benchmarks/peers/node_modules/.package-lock.json ## run the benchmarks
 	@scripts/install-tools redis
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -54,3 +54,7 @@ lock: ## pin versions anew, with uv; ARGS=--upgrade takes the newest
 node_modules/.package-lock.json: package.json package-lock.json
 	@scripts/install-tools node
 	npm ci --no-audit --no-fund
+
+benchmarks/peers/node_modules/.package-lock.json: benchmarks/peers/package-lock.json
+	@scripts/install-tools node
+	cd benchmarks/peers && npm ci --no-audit --no-fund

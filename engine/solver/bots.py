@@ -14,11 +14,11 @@ class _Level(NamedTuple):
 
 
 _LEVELS = {
-    1: _Level(nodes=30, beat=3900),
-    2: _Level(nodes=50, beat=2650),
-    3: _Level(nodes=80, beat=1800),
-    4: _Level(nodes=120, beat=1200),
-    5: _Level(nodes=180, beat=800),
+    1: _Level(nodes=30, beat=4300),
+    2: _Level(nodes=50, beat=2900),
+    3: _Level(nodes=80, beat=2000),
+    4: _Level(nodes=120, beat=1330),
+    5: _Level(nodes=180, beat=880),
 }
 
 

@@ -14,7 +14,7 @@ Outcome = Literal["won", "lost", "unknown"]
 Progress = Callable[[int, int], None]
 
 FIRST_WIN_NODES = 20_000
-BEAM_WIDTH = 80
+BEAM_WIDTH = 40
 # A beam that has gone this deep is lost in moves that gain nothing.
 _BEAM_DEPTH = 200
 _REPORT_EVERY = 500

@@ -1,0 +1,1 @@
+"""Measurements behind the docs' figures: `python -m benchmarks`, `python -m benchmarks.solver`."""

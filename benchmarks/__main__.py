@@ -1,0 +1,83 @@
+"""Measure the server against its targets. Exits with status 1 if one is missed or not run."""
+
+import argparse
+import asyncio
+import gc
+import json
+import os
+import platform
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import uvloop
+
+from benchmarks import report
+from benchmarks.chart import chart
+from benchmarks.servers import PEERS
+from benchmarks.suites import SUITES
+from benchmarks.suites.suite import Effort, Round
+from race_server.listening import allow_many_files
+
+_TURN_SECONDS = 240
+
+
+async def run_suite(name: str, rounds: int, effort: Effort, file: Path) -> None:
+    """Each round begins with the next contender, so that none always follows the same one."""
+    suite, done = SUITES[name], list[Round]()
+    async with AsyncExitStack() as stack:
+        contenders = await suite.prepare(effort, stack)
+        names = list(contenders)
+        for number in range(rounds if suite.noisy else 1):
+            print(f"{name}: round {number + 1}", file=sys.stderr, flush=True)
+            samples: Round = {}
+            for turn in range(len(names)):
+                contender = names[(number + turn) % len(names)]
+                gc.collect()
+                async with asyncio.timeout(_TURN_SECONDS):
+                    samples[contender] = await contenders[contender]()
+            done.append(samples)
+            await asyncio.to_thread(file.write_text, json.dumps(done, indent=1))
+
+
+def publish(folder: Path, names: list[str]) -> bool:
+    """Report on every suite in the folder, print those named, and tell whether they passed."""
+    files = {name: folder / f"{name}.json" for name in SUITES}
+    saved = {name: json.loads(file.read_text()) for name, file in files.items() if file.exists()}
+    (folder / "report.md").write_text(report.markdown(saved), encoding="utf-8")
+    if "saturated" in saved:
+        (folder / "performance.svg").write_text(chart(saved["saturated"]), encoding="utf-8")
+    results = {name: saved[name] for name in names}
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
+    print(report.markdown(results))
+    return report.all_met(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; else all")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--scale", type=float, default=1, help="below 1, a smaller trial run")
+    parser.add_argument("--out", type=Path, default=Path("bench-results"), help="the results")
+    parser.add_argument("--no-peers", action="store_true", help="leave out the servers on Node")
+    args = parser.parse_args()
+    if unknown := [name for name in args.suites if name not in SUITES]:
+        parser.error(f"{unknown[0]!r} is no suite: use any of {', '.join(SUITES)}")
+    if args.rounds < 1 or not 0 < args.scale <= 1:
+        parser.error("--rounds must be 1 or more, and --scale above 0 and at most 1")
+    if sys.platform != "linux":
+        parser.error("it reads other processes' CPU time and memory as only Linux allows")
+    if not (args.no_peers or (PEERS / "node_modules").exists()):
+        parser.error("run `npm ci` in benchmarks/peers first, or give --no-peers")
+    allow_many_files()
+    # A collection in the driver would show as a slow answer, so it collects between turns.
+    gc.disable()
+    args.out.mkdir(parents=True, exist_ok=True)
+    names, effort = args.suites or list(SUITES), Effort(args.scale, not args.no_peers)
+    for name in names:
+        uvloop.run(run_suite(name, args.rounds, effort, args.out / f"{name}.json"))
+    return 0 if publish(args.out, names) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,12 @@
+"""The suites, by the names that the command line takes."""
+
+from benchmarks.suites import big_race, footprint, growth, rooms, spectators
+
+SUITES = {
+    "saturated": rooms.SATURATED,
+    "paced": rooms.PACED,
+    "big-race": big_race.SUITE,
+    "spectators": spectators.SUITE,
+    "footprint": footprint.SUITE,
+    "growth": growth.SUITE,
+}

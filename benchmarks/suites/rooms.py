@@ -1,0 +1,78 @@
+"""Many small races: Skippy Race on each store, against other servers."""
+
+from contextlib import AsyncExitStack
+from functools import partial
+
+from benchmarks import servers
+from benchmarks.load import rivals
+from benchmarks.load.player import Sample, measure
+from benchmarks.load.racer import seated
+from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered_in_time
+
+ROOMS = 50
+REDIS, SQLITE, CLUSTER = (f"Skippy Race, {each}" for each in ("Redis", "SQLite", "Redis Cluster"))
+COLYSEUS, PATCHES = "Colyseus, a message a move", "Colyseus, state patches"
+BOARDGAME, ECHO = "boardgame.io", "websockets echo"
+
+_STORES: dict[str, servers.StoreKind] = {REDIS: "redis", SQLITE: "sqlite", CLUSTER: "cluster"}
+_PEERS = {
+    COLYSEUS: (rivals.ColyseusPlayer, "colyseus-server.mjs", "message"),
+    PATCHES: (rivals.ColyseusPlayer, "colyseus-server.mjs", "patch"),
+    BOARDGAME: (rivals.BoardgamePlayer, "bgio-server.mjs", ""),
+}
+# Races for each player to get through, so that nobody runs out of moves when playing flat out.
+_RACES = 3
+
+
+async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) -> Contenders:
+    rooms, seconds = effort.many(ROOMS), effort.seconds(2.5 if pace else 2)
+
+    async def skippy(store: servers.StoreKind) -> Sample:
+        async with (
+            servers.skippy(store) as server,
+            seated(server.ports, rooms, races=1 if pace else _RACES) as racers,
+        ):
+            return await measure(racers, server, seconds, pace)
+
+    async def rival(kind: type[rivals.Rival], server: servers.Server, rate: float | None) -> Sample:
+        async with rivals.joined(kind, server.ports[0], rooms) as players:
+            return await measure(players, server, seconds, rate)
+
+    contenders = {name: partial(skippy, store) for name, store in _STORES.items()}
+    echo = await stack.enter_async_context(servers.baseline("echo"))
+    contenders[ECHO] = partial(rival, rivals.EchoPlayer, echo, pace)
+    if effort.peers:
+        for name, (kind, script, mode) in _PEERS.items():
+            command = servers.listening("node", str(servers.PEERS / script), mode)
+            server = await stack.enter_async_context(command)
+            # Node compiles as it runs, so each peer is warmed up and then kept for all rounds.
+            await rival(kind, server, None)
+            contenders[name] = partial(rival, kind, server, pace)
+    return contenders
+
+
+SATURATED = Suite(
+    "50 rooms of 4, flat out",
+    partial(_prepare, None),
+    ("moves_a_cpu_second", "moves_a_second", "busy", "cpu_us", "redis_cpu_us", "p99"),
+    (
+        Target("moves_a_cpu_second", REDIS, COLYSEUS, ("at least", 1)),
+        Target("moves_a_cpu_second", REDIS, BOARDGAME, ("at least", 5)),
+        Target("moves_a_cpu_second", REDIS, ECHO, ("at least", 0.8)),
+        Target("moves_a_cpu_second", REDIS, PATCHES),
+        Target("moves_a_cpu_second", SQLITE, REDIS),
+        Target("moves_a_cpu_second", CLUSTER, REDIS),
+    ),
+)
+
+PACED = Suite(
+    "50 rooms of 4, at 1,000 moves a second",
+    partial(_prepare, 5),
+    ("moves_a_second", "p50", "p99", "delivery_p99", "cpu_us", "redis_cpu_us"),
+    (
+        Target("p99", REDIS, ECHO, ("at most", 5)),
+        Target("p99", REDIS, BOARDGAME, ("at most", 1)),
+        Target("p99", REDIS, COLYSEUS),
+        *delivered_in_time(*_STORES),
+    ),
+)

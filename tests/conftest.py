@@ -3,6 +3,7 @@ import secrets
 
 import pytest
 
+from tests.support.club import two_nodes
 from tests.support.redis_server import RedisServer
 from tests.support.server import SkippingClock, running
 from tests.support.wire import Wires
@@ -60,3 +61,9 @@ async def launch(tmp_path, clock, wires):
 
         yield launch
         await wires.aclose()
+
+
+@pytest.fixture
+async def club(store_options, clock):
+    async with two_nodes(store_options, clock) as club:
+        yield club

@@ -87,3 +87,12 @@ async def test_random_changes_agree_with_a_sorted_list(store, monkeypatch):
                 "i", offset=offset, limit=limit, descending=descending, up_to=up_to
             )
             assert page == (kept[::-1] if descending else kept)[offset : offset + limit]
+
+
+async def test_a_versioned_row_never_replaces_a_later_one(store):
+    def row(member, version):
+        return Row(member, version, version.to_bytes(6) + b"\xff" * (version % 2))
+
+    await store.put("i", [row("a", 256), row("b", 255)], versioned=True)
+    await store.put("i", [row("a", 255), row("b", 2**40), row("c", 1)], versioned=True)
+    assert await store.rows("i") == [row("c", 1), row("a", 256), row("b", 2**40)]

@@ -1,0 +1,87 @@
+"""Two nodes on one store, with shortcuts for playing whole matches on secret deals."""
+
+import contextlib
+
+from clients.sdk import Client
+from engine.race.settings import DAY, day_ends_at
+from engine.solver import first_win
+from tests.support.racing import play_line
+from tests.support.server import running
+
+
+class Club(contextlib.AsyncExitStack):
+    """The clock starts at noon, so that no test meets midnight unless it means to."""
+
+    def __init__(self, options, clock):
+        super().__init__()
+        self.options, self.clock, self.servers = options, clock, []
+        self._clients = 0
+        clock.skip((day_ends_at(clock()) - clock()) / 1000 + DAY / 2)
+
+    async def add_node(self, **settings):
+        server = running(self.options, clock=self.clock, **settings)
+        self.servers.append(await self.enter_async_context(server))
+        return self.servers[-1]
+
+    @property
+    def store(self):
+        return self.servers[0].node.store
+
+    async def player(self, name, **options):
+        """Each is on the other node from the one before."""
+        self._clients += 1
+        url = self.servers[self._clients % len(self.servers)].url
+        return await self.enter_async_context(Client(url, name=name, **options))
+
+    async def players(self, *names):
+        return [await self.player(name) for name in names]
+
+    async def start(self, code, *clients):
+        seats = [await client.join(code) for client in clients]
+        await next(seat for seat in seats if seat.is_host).start()
+        for seat in seats:
+            await seat.until(lambda seat=seat: seat.dealt)
+        return seats
+
+    async def play(self, code, *clients):
+        """They finish in the order given: all resign, and a tie goes to who joined first."""
+        await finish(await self.start(code, *clients))
+        return code
+
+    async def race(self, *clients, **settings):
+        return await self.play(await clients[0].create(countdown=0, **settings), *clients)
+
+    async def win(self, seat, seconds):
+        """Reach the goal in a little over that time, by looking at the server's secret."""
+        table = (await self.servers[0].node.rooms.find(seat.code)).table
+        board, line = table.deal.board, []
+        for move in first_win(table.deal).moves:
+            if board.home < table.settings.goal:
+                board = table.deal.play(board, move)
+                line.append(str(move))
+        self.clock.skip(seconds)
+        await play_line(seat, line)
+
+    async def daily(self, client, seconds=None):
+        """An attempt that wins in that time, or without one resigns."""
+        (seat,) = await self.start(await client.create(daily=True, countdown=0), client)
+        if seconds is not None:
+            await self.win(seat, seconds)
+        await finish([seat])
+        return seat
+
+
+async def finish(seats):
+    for seat in seats:
+        if seat.racing:
+            await seat.resign()
+    for seat in seats:
+        await seat.until(lambda seat=seat: seat.phase == "finished")
+
+
+@contextlib.asynccontextmanager
+async def two_nodes(options, clock):
+    async with Club(options, clock) as club:
+        await club.add_node()
+        await club.add_node()
+        yield club

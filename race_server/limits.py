@@ -16,6 +16,7 @@ class Limits(NamedTuple):
     name_length: int = 40
     chat_length: int = 500
     connections: int = 20_000
+    unnamed_connections: int = 20_000
     address_connections: int = 500
     address_matches: int = 120
     address_wrong_codes: int = 120

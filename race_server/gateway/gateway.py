@@ -57,6 +57,9 @@ class Gateway:
     def opened(self, socket: Socket) -> None:
         self._sockets.add(socket)
         self._strangers[socket] = self._node.clock()
+        if len(self._strangers) > self.limits.unnamed_connections:
+            # The oldest goes, so that a crowd of silent sockets keeps no player out.
+            self._dismiss(next(iter(self._strangers)), "unnamed_connections")
 
     def requested(self, socket: Socket, request: Request) -> None:
         if request.path.partition("?")[0] != "/ws":
@@ -119,14 +122,19 @@ class Gateway:
     async def _serve_page(self, socket: Socket, request: Request) -> None:
         socket.respond(await self._pages.answer(request))
 
+    def _has_said_hello(self, socket: Socket) -> bool:
+        return socket in self.sessions and bool(self.sessions[socket].caller.player)
+
+    def _dismiss(self, stranger: Socket, limit: str) -> None:
+        """Stop waiting for a socket's hello, and close it unless that has come."""
+        del self._strangers[stranger]
+        if not self._has_said_hello(stranger):
+            stranger.close(CloseCode.POLICY_VIOLATION, f"no hello in time (limit {limit})")
+
     def _drop_the_silent(self, now: int) -> None:
         for socket, opened_at in list(self._strangers.items()):
-            session = self.sessions.get(socket)
-            if session and session.caller.player:
-                del self._strangers[socket]
-            elif now > opened_at + self.limits.hello_seconds * 1000:
-                del self._strangers[socket]
-                socket.close(CloseCode.POLICY_VIOLATION, "no hello in time (limit hello_seconds)")
+            if self._has_said_hello(socket) or now > opened_at + self.limits.hello_seconds * 1000:
+                self._dismiss(socket, "hello_seconds")
         if now >= self._keepalive_at:
             self._keepalive_at = now + KEEPALIVE
             self._visitors.forget_absent(now)

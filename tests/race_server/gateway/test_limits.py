@@ -131,6 +131,15 @@ async def test_those_who_never_say_hello_are_dropped(node, wires, clock):
     await ada.ok("ping")
 
 
+async def test_a_crowd_that_never_says_hello_gives_way_to_players(launch, wires):
+    server = await launch(limits=Limits(unnamed_connections=2))
+    ada = await wires(server)
+    oldest, _, newest = [await wires(server, None) for _ in range(3)]
+    assert await oldest.closing() == (1008, "no hello in time (limit unnamed_connections)")
+    await race(ada, await wires(server, "Bo"))
+    await newest.ok("hello", name="Cy")
+
+
 async def test_a_peer_that_has_vanished_is_dropped(node, wires, clock):
     async with Proxy(node.port) as proxy:
         ada, bo = await wires(node), await wires(proxy, "Bo")

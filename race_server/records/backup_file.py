@@ -67,9 +67,11 @@ def read_logs(path: Path) -> Iterator[Log]:
 
 def _values(path: Path) -> Iterator[Any]:
     """The header first, once it is checked."""
-    foreign, header = BackupError(f"{path} is not a Skippy Race backup"), None
+    foreign, recognised = BackupError(f"{path} is not a Skippy Race backup"), False
     try:
         with gzip.open(path) as file:
+            # Tells a foreign file now: the first read of a short backup meets its checksum too.
+            recognised = BACKUP_FORMAT.encode() in file.peek(32)[:32]
             values = msgpack.Unpacker(file, read_size=4096, max_buffer_size=2**31 - 1)
             match header := next(values, None):
                 case [str(name), int(version)] if name == BACKUP_FORMAT:
@@ -82,4 +84,4 @@ def _values(path: Path) -> Iterator[Any]:
     except (EOFError, zlib.error):
         raise BackupError(f"{path} is cut off or damaged") from None
     except (gzip.BadGzipFile, ValueError, msgpack.UnpackException):
-        raise (BackupError(f"{path} is cut off or damaged") if header else foreign) from None
+        raise (BackupError(f"{path} is cut off or damaged") if recognised else foreign) from None

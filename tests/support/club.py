@@ -10,13 +10,10 @@ from tests.support.server import running
 
 
 class Club(contextlib.AsyncExitStack):
-    """The clock starts at noon, so that no test meets midnight unless it means to."""
-
     def __init__(self, options, clock):
         super().__init__()
         self.options, self.clock, self.servers = options, clock, []
         self._clients = 0
-        clock.skip((day_ends_at(clock()) - clock()) / 1000 + DAY / 2)
 
     async def add_node(self, **settings):
         server = running(self.options, clock=self.clock, **settings)
@@ -79,8 +76,14 @@ async def finish(seats):
         await seat.until(lambda seat=seat: seat.phase == "finished")
 
 
+def skip_to_noon(clock):
+    clock.skip((day_ends_at(clock()) - clock()) / 1000 + DAY / 2)
+
+
 @contextlib.asynccontextmanager
 async def two_nodes(options, clock):
+    """The clock starts at noon, so that no test meets midnight unless it means to."""
+    skip_to_noon(clock)
     async with Club(options, clock) as club:
         await club.add_node()
         await club.add_node()

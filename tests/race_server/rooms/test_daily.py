@@ -23,7 +23,7 @@ async def test_everyone_gets_one_deal_a_day_and_another_server_gets_another(club
     ada, bo = await club.players("Ada", "Bo")
     first, second = await asyncio.gather(*(x.request("create", daily=True) for x in (ada, bo)))
     assert first["commitment"] == second["commitment"] and first["match"] != second["match"]
-    async with Club({"data": tmp_path / "other"}, type(club.clock)()) as other:
+    async with Club({"data": tmp_path / "other"}, club.clock) as other:
         await other.add_node()
         stranger = await (await other.player("Cy")).request("create", daily=True)
     assert stranger["commitment"] != first["commitment"]

@@ -1,0 +1,153 @@
+import asyncio
+import gzip
+import secrets
+
+import msgpack
+import pytest
+
+from clients.sdk import Refused
+from engine.race import write_record
+from race_server.store import EMPTY, Append, open_store
+from tests.support.club import Club
+from tests.support.command import complaint, skippy
+from tests.support.story import Story, full_story
+
+
+def flags(options):
+    if "data" in options:
+        return "--data", options["data"]
+    return "--redis", options["redis"], "--redis-prefix", options["prefix"]
+
+
+async def run(*arguments):
+    return await asyncio.to_thread(skippy, *arguments)
+
+
+async def succeeds(*arguments):
+    result = await run(*arguments)
+    assert result.status == 0, result.err
+    return result.out
+
+
+async def evening(club):
+    """Something of every kind. Gives a function that reads it all back from a club."""
+    ada, bo, phone = await club.players("Ada", "Bo", "Phone")
+    series = await ada.request("create", rounds=2, countdown=0)
+    await club.play(series["match"], bo, ada)
+    code = await club.race(ada, bo)
+    await club.daily(bo)
+    await phone.club.link((await ada.club.link_code()).code)
+    await bo.club.rename("Bob")
+    running, _ = await club.start(await ada.create(countdown=0), ada, bo)
+    running.play("s-w")
+    await running.settled()
+
+    async def read_back(club):
+        client = await club.player("Ada", token=phone.token)
+        pages = client.club
+        return [
+            *(await pages.leaderboard(), await pages.daily(), await pages.archive()),
+            *(await pages.profile(), await pages.history(), await pages.result(code)),
+            await pages.series(series["series"]),
+            await client.record(code),
+            (await client.request("create", daily=True))["commitment"],
+            (await client.join(running.code)).board,
+        ]
+
+    return read_back
+
+
+async def test_a_backup_of_a_running_server_restores_to_the_other_store(club, tmp_path, redis_url):
+    read_back, file = await evening(club), tmp_path / "backup"
+    other = {"data": tmp_path / "restored"}
+    if "data" in club.options:
+        other = {"redis": redis_url, "prefix": secrets.token_hex(4)}
+    assert "Backed up 8 logs" in await succeeds("backup", file, *flags(club.options))
+    for _ in range(2):
+        assert "Restored 8 logs" in await succeeds("restore", file, *flags(other))
+    async with Club(other, club.clock) as restored:
+        await restored.add_node()
+        assert await read_back(restored) == await read_back(club)
+
+
+async def test_a_rebuild_beside_running_servers_gives_the_same_pages(club):
+    read_back = await evening(club)
+    before = await read_back(club)
+    await succeeds("rebuild", *flags(club.options))
+    assert await read_back(club) == before
+    for name in [name async for name in club.store.index_names()]:
+        await club.store.delete_index(name)
+    assert "5 matches" in await succeeds("rebuild", *flags(club.options))
+    assert await read_back(club) == before
+
+
+async def test_a_rebuild_counts_what_the_ledger_lacks_and_names_a_damaged_match(club):
+    ada, bo = await club.players("Ada", "Bo")
+    await club.race(ada, bo)
+    await club.race(bo, ada)
+    before = await ada.club.leaderboard()
+    await club.store.delete_log("ledger")
+    await club.store.append([Append("match:K7QM3X", EMPTY, [b"\xc1"])])
+    result = await run("rebuild", *flags(club.options))
+    assert result.status == 1 and "K7QM3X" in result.err
+    assert await ada.club.leaderboard() == before
+
+
+@pytest.fixture
+def record(tmp_path):
+    (tmp_path / "race.jsonl").write_text(write_record(full_story().log)[0], encoding="utf-8")
+    return tmp_path / "race.jsonl"
+
+
+async def test_an_imported_match_replays_and_counts_nowhere(club, record, tmp_path):
+    result = await run("import", tmp_path / "missing", record, *flags(club.options))
+    assert result.status == 1 and "missing" in result.err and "K7QM3X imported" in result.out
+    assert "was there already" in await succeeds("import", record, *flags(club.options))
+    ada = await club.player("Ada")
+    assert await ada.record("K7QM3X") == record.read_text(encoding="utf-8")
+    await succeeds("rebuild", *flags(club.options))
+    assert (await ada.club.result("K7QM3X")).players == []
+    assert (await club.store.read("ledger")).entries == []
+    with pytest.raises(Refused, match="over"):
+        await ada.join("K7QM3X")
+
+
+async def test_an_import_never_replaces_a_match(record, tmp_path):
+    await succeeds("import", record, "--data", tmp_path)
+    forged = Story("ada").start()
+    forged.wait(1_200_000)
+    record.write_text(write_record(forged.log)[0], encoding="utf-8")
+    assert "another match has the code" in complaint(
+        await run("import", record, "--data", tmp_path)
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "saying"),
+    [
+        (lambda data: data[:-20], "cut off or damaged"),
+        (lambda data: data[:-8] + bytes(8), "cut off or damaged"),
+        (lambda data: b"", "not a Skippy Race backup"),
+        (lambda data: b"name,score\n", "not a Skippy Race backup"),
+        (lambda data: gzip.compress(msgpack.packb(["skippy-backup", 2])), "newer version"),
+    ],
+)
+async def test_a_bad_backup_is_named_and_nothing_is_written(record, tmp_path, spoil, saying):
+    file = tmp_path / "backup"
+    await succeeds("import", record, "--data", tmp_path)
+    await succeeds("backup", file, "--data", tmp_path)
+    file.write_bytes(spoil(file.read_bytes()))
+    assert saying in complaint(await run("restore", file, "--data", tmp_path / "new"))
+    store = await open_store(data=tmp_path / "new")
+    assert [name async for name in store.log_names()] == []
+    await store.close()
+
+
+async def test_neither_a_file_nor_a_store_is_overwritten(record, tmp_path):
+    first, second, file = tmp_path / "first", tmp_path / "second", tmp_path / "backup"
+    for data in (first, second):
+        await succeeds("import", record, "--data", data)
+    assert "is no backup" in complaint(await run("backup", record, "--data", first))
+    assert "no folder" in complaint(await run("backup", file, "--data", tmp_path / "typo"))
+    await succeeds("backup", file, "--data", first)
+    assert "another server's data" in complaint(await run("restore", file, "--data", second))

@@ -6,6 +6,8 @@ x-server: &server
   build: .
   restart: unless-stopped
   read_only: true
+  # Workers share their metrics through a temporary folder.
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   depends_on:
     redis:
@@ -16,6 +18,9 @@ x-environment: &environment
   # Passed on from the shell or from .env, if set there.
   SKIPPY_PUBLIC_URL:
   SKIPPY_WORKERS:
+  SKIPPY_LIMIT:
+  SKIPPY_RETENTION_DAYS:
+  SKIPPY_LOG_FORMAT:
 
 x-node: &node
   <<: *server
@@ -28,7 +33,9 @@ x-node: &node
 services:
   server:
     <<: *server
-    environment: *environment
+    environment:
+      <<: *environment
+      SKIPPY_TRUSTED_PROXY:
     ports: ["8420:8420"]
 
   redis:

@@ -87,16 +87,55 @@ interface Visit {
 // biome-ignore lint/suspicious/noExplicitAny: the fields depend on the frame's type
 type Frame = Record<string, any>;
 
-interface Standing {
+interface Who {
   player: string;
   name: string;
   kind?: "person" | "bot" | "ghost";
-  level?: number | null;
+}
+
+interface Outcome {
   status: "racing" | "finished" | "resigned" | "timed_out";
   home: number;
   moves: number;
   place: number;
   time: number | null;
+}
+
+interface Standing extends Who, Outcome {}
+
+/** What a race did to a player's rating. */
+interface Verdict {
+  too_fast: boolean;
+  rating: number | null;
+  change: number | null;
+  provisional?: boolean;
+}
+
+interface PastMatch extends Outcome, Verdict {
+  at: number;
+  kind: string;
+  goal: number;
+  total: number;
+  match: string | null;
+  against: string[];
+}
+
+interface DailyRow extends Standing {
+  streak: number;
+  match: string | null;
+}
+
+interface RatedRow extends Who {
+  place: number;
+  races: number;
+  rating: number;
+  provisional: boolean;
+}
+
+interface SeriesRow extends Who {
+  place: number;
+  points: number;
+  places: (number | null)[];
 }
 
 interface Row extends Standing {

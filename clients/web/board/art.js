@@ -70,7 +70,7 @@ export function cardElement(card) {
   return h(
     "div",
     `card suit-${suit}`,
-    h("b", rank === "T" ? "ten" : "", rankIndex(rank)),
+    h("b", { "data-index": rankIndex(rank) }),
     pip(suit),
     COURTS[rank] ? picture("court", COURTS[rank]) : pip(suit, "emblem"),
   );

@@ -114,11 +114,20 @@ class Connection {
 
   /** @param {string} name */
   async rename(name) {
-    this.#identify(await this.ask("hello", { name, token: this.token }));
+    this.#identify(await this.ask("rename", { name }));
   }
 
-  /** @param {Frame} hello */
-  #identify({ player, name, url }) {
+  /**
+   * Become the player who made this one-time code.
+   * @param {string} code
+   */
+  async link(code) {
+    this.#identify(await this.ask("link", { code }));
+    remember("named", true);
+  }
+
+  /** @param {Frame} reply */
+  #identify({ name, player = this.player, url = this.url }) {
     Object.assign(this, { player, name, url });
     remember("name", name);
   }

@@ -3,7 +3,7 @@
 import { cardRow } from "../board/art.js";
 import { server } from "../net/connection.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
-import { button, dialog, field, form, linkButton, panel, select } from "../ui/controls.js";
+import { button, form, linkButton, panel, select } from "../ui/controls.js";
 import { every, fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
@@ -21,8 +21,8 @@ export function show({ signal }) {
     "",
     "home",
     hero(name),
-    h("div", "ways", botPanel(name.save), alonePanel(), codePanel()),
-    publicRaces(signal),
+    h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
+    publicRaces(signal, name.save),
     h(
       "div",
       "row spread muted",
@@ -38,19 +38,7 @@ function hero(name) {
     await name.save();
     await openLobby(settings);
   }
-  function chooseDeal() {
-    const seed = h("input", { required: true, maxlength: 200, placeholder: "Any word" });
-    dialog(
-      "Choose the deal",
-      h("p", "muted", "The same seed always deals the same cards. Players see that you chose it."),
-      form(
-        "stack",
-        () => raceFriends({ seed: seed.value }),
-        field("Seed", seed),
-        h("button", "button primary", "Open the lobby"),
-      ),
-    );
-  }
+  const custom = () => import("../race/custom.js");
   return h(
     "section",
     "hero felt",
@@ -69,7 +57,8 @@ function hero(name) {
         "div",
         "row",
         button("How to play", showHelp, "quiet"),
-        button("Choose the deal", chooseDeal, "quiet"),
+        button("Play a series", async () => (await custom()).chooseSeries(raceFriends), "quiet"),
+        button("Choose the deal", async () => (await custom()).chooseDeal(raceFriends), "quiet"),
       ),
     ),
     cardRow("fan", ["TC", "JD", "QS", "KH", "AS"]),
@@ -97,9 +86,14 @@ function botPanel(saveName) {
 
 const alonePanel = () =>
   panel(
-    "At your own pace",
-    h("p", "muted", "A deal that can be won, with hints. Your game is kept if you leave."),
-    linkButton("Play alone", "play"),
+    "On your own",
+    h("p", "muted", "A winnable deal with hints, or the one that everyone plays today."),
+    h(
+      "div",
+      "row joined",
+      linkButton("Play alone", "play", "grow"),
+      linkButton("Daily deal", "daily", "grow"),
+    ),
   );
 
 function codePanel() {
@@ -112,9 +106,8 @@ function codePanel() {
     spellcheck: "false",
   });
   async function join() {
-    const [, page = "m", typed = code.value] = code.value.match(/\/([mc])\/(\w+)/) ?? [];
-    const { match } = await server.ask("look", { match: typed.replace(/\s/g, "") });
-    go(`${page}/${match}`);
+    const link = code.value.match(/\/([mcs]\/\w+)/);
+    go(link ? link[1] : await pathOf(code.value.replace(/\s/g, "")));
   }
   return panel(
     "Got a code?",
@@ -123,8 +116,22 @@ function codePanel() {
   );
 }
 
-/** @param {AbortSignal} signal */
-function publicRaces(signal) {
+/**
+ * A code names a match or a series.
+ * @param {string} code
+ */
+async function pathOf(code) {
+  try {
+    return `m/${(await server.ask("look", { match: code })).match}`;
+  } catch (error) {
+    const found = await server.ask("series", { series: code }, 0).catch(() => null);
+    if (!found) throw error;
+    return `s/${found.series}`;
+  }
+}
+
+/** @type {(signal: AbortSignal, saveName: () => Promise<void>) => HTMLElement} */
+function publicRaces(signal, saveName) {
   const list = h("ul", "lines", h("li", "muted", "Looking…"));
   let listed = "";
   /** @type {(key: string, lines: Child[]) => void} */
@@ -136,7 +143,11 @@ function publicRaces(signal) {
     if (document.hidden && listed) return;
     try {
       const { races } = await server.ask("races", {}, LIST_RACES_EVERY / 2);
-      const none = h("li", "muted", "None right now. A host can list a race here from its lobby.");
+      const none = h(
+        "li",
+        "muted",
+        "None right now. Quick race pairs you with the next who comes.",
+      );
       update(JSON.stringify(races), races.length ? races.map(raceLine) : [none]);
     } catch {
       update("offline", [
@@ -144,7 +155,13 @@ function publicRaces(signal) {
       ]);
     }
   });
-  return panel("Public races", list);
+  const quick = button("Quick race", () => saveName().then(() => go("quick")));
+  return h(
+    "section",
+    "panel public",
+    h("div", "row spread", h("h2", "", "Public races"), quick),
+    list,
+  );
 }
 
 /** @param {Frame} race */
@@ -155,7 +172,7 @@ const raceLine = ({ match, phase, host_name, total, goal, locked }) =>
     h(
       "div",
       "grow",
-      h("div", "name-tag plain", h("bdi", "", host_name || match)),
+      h("div", "name-tag plain", h("bdi", "", host_name || "Quick race")),
       h(
         "p",
         "muted",

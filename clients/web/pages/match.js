@@ -8,6 +8,7 @@ import { button } from "../ui/controls.js";
 import { h, pause } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
+import { go } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
@@ -17,9 +18,11 @@ const LAST_CARDS_FLY = 900;
 /** @type {Record<string, () => Screen | Promise<Screen>>} */
 const SCREENS = {
   lobby: async () => (await import("../race/lobby.js")).showLobby,
+  searching: async () => (await import("../race/quick.js")).showSearch,
   racing: () => showRacing,
   watching: async () => (await import("../viewer/watching.js")).showWatching,
   results: async () => (await import("../race/results.js")).showResults,
+  daily: () => (match) => toDailyBoard(match.state, match.you),
   replaced: () => (match) =>
     showMessage(
       "Playing elsewhere",
@@ -35,6 +38,7 @@ export async function show(visit) {
   const state = /** @type {MatchState} */ (await server.ask("look", { match: param }));
   if (signal.aborted) return;
   const finished = state.phase === "finished";
+  if (isClosedDaily(state)) return toDailyBoard(state);
   if (finished && !query.has("results") && state.starts_at !== null) {
     return (await import("../replay/open.js")).replayMatch(state, visit);
   }
@@ -46,13 +50,28 @@ export async function show(visit) {
   else showDoor(match);
 }
 
+/**
+ * An attempt at a deal that others can still play has no replay yet.
+ * @param {MatchState} state
+ */
+const isClosedDaily = ({ phase, origin, seed }) =>
+  phase === "finished" && origin.kind === "daily" && !seed;
+
+/** @type {(state: MatchState, attempt?: Row) => Promise<void>} */
+async function toDailyBoard({ match, origin }, attempt) {
+  // The reply means that the board has counted this attempt.
+  await server.ask("result", { match }).catch(() => {});
+  go(`daily?day=${origin.ref}`, { replace: true, state: { attempt } });
+}
+
 /** @param {Match} match */
-function screenName({ lost, replaced, seated, watching, state: { phase } }) {
+function screenName({ lost, replaced, seated, watching, state }) {
+  const { phase, origin } = state;
   if (lost) return "lost";
   if (!seated && !watching) return "";
-  if (phase === "finished") return "results";
+  if (phase === "finished") return isClosedDaily(state) ? "daily" : "results";
   if (replaced) return "replaced";
-  if (phase === "lobby") return "lobby";
+  if (phase === "lobby") return origin.kind === "quick" && seated ? "searching" : "lobby";
   return watching ? "watching" : "racing";
 }
 
@@ -68,7 +87,7 @@ function follow(match, signal) {
 
   /** @param {string} name */
   async function change(name) {
-    const linger = name === "results" && (shown === "racing" || shown === "watching");
+    const linger = match.state.phase === "finished" && ["racing", "watching"].includes(shown);
     shown = name;
     const [draw] = await Promise.all([SCREENS[name](), linger && pause(LAST_CARDS_FLY)]);
     if (shown !== name || signal.aborted) return;

@@ -7,8 +7,6 @@ import { brand, commonTools } from "../ui/page.js";
 import { mount } from "../ui/router.js";
 import { Table } from "./table.js";
 
-const STUCK_CHECK_AFTER = 250;
-
 /** @param {string} label */
 function figure(label) {
   const [value, caption] = [h("b", "", "–"), h("small", "", label)];
@@ -43,10 +41,13 @@ export function showTable({ title, signal, resign, tools, rivals, onchange }) {
   const banner = h("div", { class: "banner", role: "status" });
   const cover = h("div", "cover");
 
-  let stuckTimer = 0;
-  function noticeStuck() {
-    if (!table.game?.active || !isStuck(table.view.board)) return;
-    const back = !table.game.undoRefusal() && button("Undo", () => table.undo(), "primary");
+  let search = new AbortController();
+  /** @param {Game} game */
+  async function noticeStuck(game) {
+    search.abort();
+    search = new AbortController();
+    if (!game.active || !(await isStuck(game.position.board, search.signal))) return;
+    const back = !game.undoRefusal() && button("Undo", () => table.undo(), "primary");
     const text = h("p", "", h("b", "", "You're stuck. "), "No more cards can get home from here.");
     fill(banner, h("div", "panel row", text, back, button("Resign", resign)));
   }
@@ -58,8 +59,7 @@ export function showTable({ title, signal, resign, tools, rivals, onchange }) {
     setText(moves.value, game.moves);
     undo.ariaDisabled = `${!game.active || game.undoRefusal() !== null}`;
     fill(banner);
-    clearTimeout(stuckTimer);
-    stuckTimer = setTimeout(noticeStuck, STUCK_CHECK_AFTER);
+    noticeStuck(game);
     onchange?.();
   };
 

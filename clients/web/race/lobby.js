@@ -1,27 +1,30 @@
-import { button, dialog, form, panel } from "../ui/controls.js";
+import { button, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { howToPlay } from "../ui/help.js";
-import { nameField } from "../ui/name.js";
+import { askName } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
 import { linkBox, qrCode } from "../ui/share.js";
 import { chat } from "./chat.js";
+import { botOffer } from "./quick.js";
 import { roster } from "./roster.js";
+import { seriesSlot } from "./series-slot.js";
 import { settingsPanel } from "./settings.js";
 
 /** @import { Match } from "../net/match.js" */
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showLobby(match, signal) {
-  const path = `m/${match.code}`;
+  const { kind, ref } = match.state.origin;
+  // One link serves every round of a series.
+  const [path, code] = kind === "series" ? [`s/${ref}`, ref] : [`m/${match.code}`, match.code];
+  const caption = h("small", "", "Invite friends to race ");
+  const series = seriesSlot(match, ({ played, rounds }) =>
+    setText(caption, `Round ${played + 1} of ${rounds}: invite friends to `),
+  );
   const invite = h(
     "section",
     "invite felt",
-    h(
-      "div",
-      "stack grow",
-      h("h1", "", h("small", "", "Invite friends to race "), match.code),
-      linkBox("Invite link", path),
-    ),
+    h("div", "stack grow", h("h1", "", caption, code), linkBox("Invite link", path)),
     qrCode(path),
   );
   showPage(
@@ -30,8 +33,8 @@ export function showLobby(match, signal) {
     h(
       "div",
       "columns",
-      h("div", "stack", invite, panel("Players", roster(match, signal)), actions(match, signal)),
-      h("div", "stack", settingsPanel(match, signal), panel("Chat", chat(match, signal))),
+      h("div", "stack", invite, actions(match, signal), panel("Players", roster(match, signal))),
+      h("div", "stack", series, settingsPanel(match, signal), panel("Chat", chat(match, signal))),
     ),
     panel("New to Skippy?", howToPlay()),
   );
@@ -47,7 +50,7 @@ function actions(match, signal) {
   );
   const start = button("Start now", () => match.ask("start"), "large");
   const join = button("Join the race", () => match.join(), "primary large grow");
-  const rename = button("Change name", () => askName(match), "quiet");
+  const rename = button("Change name", () => askName(() => match.join()), "quiet");
   const watch = button("Watch instead", () => match.giveUpSeat(), "quiet");
   const status = h("p", { class: "muted grow", role: "status" });
   match.render(signal, () => {
@@ -66,20 +69,7 @@ function actions(match, signal) {
     "panel actions",
     h("div", "row", ready, join, start),
     h("div", "row", status, rename, watch),
-  );
-}
-
-/** @param {Match} match */
-function askName(match) {
-  const name = nameField();
-  async function save() {
-    await name.save();
-    await match.join();
-    box.close();
-  }
-  const box = dialog(
-    "Change name",
-    form("stack", save, name.element, h("button", "button primary", "Save")),
+    history.state?.botOffer && botOffer(match, history.state.botOffer),
   );
 }
 
@@ -90,7 +80,7 @@ function askName(match) {
 function readyOnceAllAreBack(match, signal) {
   match.render(signal, () => {
     if (!match.seated || !(match.state.total >= history.state?.expected)) return;
-    history.replaceState(null, "");
+    history.replaceState({ ...history.state, expected: undefined }, "");
     match.ask("ready").catch(() => {});
   });
 }

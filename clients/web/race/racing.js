@@ -21,7 +21,7 @@ export function showRacing(match, signal) {
     title: `Race ${match.code}`,
     signal,
     resign: () => match.ask("resign"),
-    tools: [roomButton(match, signal)],
+    tools: [state.origin.kind !== "daily" && roomButton(match, signal)],
     rivals: rivals.element,
     onchange: showPlaces,
   });
@@ -37,6 +37,7 @@ export function showRacing(match, signal) {
     rivals.update([own, ...others], you.place, state.settings.goal);
     setText(place.value, ordinal(you.place));
     setText(place.caption, `of ${state.total}`);
+    place.element.hidden = state.total < 2;
   }
 
   let status = "racing";

@@ -1,11 +1,12 @@
 import { server } from "../net/connection.js";
-import { button, linkButton, panel } from "../ui/controls.js";
+import { button, linkButton, notify, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { count, ordinal } from "../ui/format.js";
 import { showMessage, showPage } from "../ui/page.js";
 import { hue, nameTag, resultOf } from "../ui/players.js";
 import { go } from "../ui/router.js";
 import { chat } from "./chat.js";
+import { seriesSlot } from "./series-slot.js";
 import { standingsTable } from "./standings.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -24,25 +25,14 @@ export function showResults(match, signal) {
   if (state.starts_at === null || !rows.length) {
     return showMessage("This race never started", "its lobby has closed");
   }
-  const table = h("div");
-  const facts = h("p", "muted");
-  /** @type {number | null | undefined} */
-  let par = -1;
-  match.render(signal, () => {
-    if (par === state.par) return;
-    par = state.par;
-    fill(table, standingsTable(rows, par));
-    fill(
-      facts,
-      `${ENDINGS[state.reason ?? ""] ?? ""} `,
-      !!par && `Par, the solver's line, is ${count(par, "move")}. `,
-      state.seed && h("span", "", "Seed: ", h("bdi", "code", state.seed)),
-    );
+  const rematch = rematchButton(match, signal);
+  const series = seriesSlot(match, ({ finished, played, rounds }) => {
+    rematch.call(finished ? "New series" : `On to round ${played + 1} of ${rounds}`);
   });
   const actions = h(
     "div",
     "row",
-    rematchButton(match, signal),
+    rematch.element,
     linkButton("Replay", `m/${code}`, "large"),
     linkButton("Review", `m/${code}?review`, "large"),
     linkButton("Race this", `c/${code}`, "large"),
@@ -51,8 +41,45 @@ export function showResults(match, signal) {
     `Results of ${code}`,
     "results",
     h("section", "hero felt", h("div", "stack", ...headline(rows), actions), podium(rows)),
-    h("div", "columns", panel("Standings", table, facts), panel("Chat", chat(match, signal))),
+    h(
+      "div",
+      "columns",
+      h("div", "stack", series, standingsPanel(match, signal)),
+      panel("Chat", chat(match, signal)),
+    ),
   );
+}
+
+/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+function standingsPanel(match, signal) {
+  const { state } = match;
+  const [table, facts] = [h("div"), h("p", "muted")];
+  /** @type {Map<string, Verdict>} */
+  const verdicts = new Map();
+  function draw() {
+    const { standings = [], par, reason, seed } = state;
+    const hasty = [...verdicts.values()].some((verdict) => verdict.too_fast);
+    fill(table, standingsTable(standings, par, verdicts));
+    fill(
+      facts,
+      `${ENDINGS[reason ?? ""] ?? ""} `,
+      hasty && "A pace too fast for a person stays off the boards. ",
+      !!par && `Par, the solver's line, is ${count(par, "move")}. `,
+      seed && h("span", "", "Seed: ", h("bdi", "code", seed)),
+    );
+  }
+  draw();
+  let { par } = state;
+  match.listen(signal, () => {
+    if (par !== state.par) draw();
+    par = state.par;
+  });
+  match.ask("result").then(({ players }) => {
+    for (const one of players)
+      if (one.too_fast || one.rating !== null) verdicts.set(one.player, one);
+    if (verdicts.size) draw();
+  }, notify);
+  return panel(state.origin.kind === "series" ? "This round" : "Standings", table, facts);
 }
 
 /** @param {Row[]} rows */
@@ -89,7 +116,10 @@ const podium = (rows) =>
       ),
   );
 
-/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+/**
+ * `call` gives the button another name.
+ * @type {(match: Match, signal: AbortSignal) => {element: HTMLElement, call: (name: string) => void}}
+ */
 function rematchButton(match, signal) {
   const { state } = match;
   async function rematch() {
@@ -97,9 +127,18 @@ function rematchButton(match, signal) {
     go(`m/${next}${match.seated ? "" : "?watch"}`, { state: { expected: state.total } });
   }
   const element = button("Rematch", rematch, "primary large");
-  match.render(signal, () => {
+  let name = "";
+  function draw() {
+    const invitation = match.seated ? "Join the rematch" : "Watch the rematch";
     element.hidden = !match.seated && !match.hosting && !state.rematch;
-    if (state.rematch) setText(element, match.seated ? "Join the rematch" : "Watch the rematch");
-  });
-  return element;
+    setText(element, name || (state.rematch ? invitation : "Rematch"));
+  }
+  match.render(signal, draw);
+  return {
+    element,
+    call(chosen) {
+      name = chosen;
+      draw();
+    },
+  };
 }

@@ -34,6 +34,7 @@ const CHOICES = [
       ["off", "Off"],
     ],
   ],
+  ["countdown", "Countdown", [[0, "None"], ...[3, 5, 10, 30].map(lasting)]],
   ["spectator_delay", "Spectator delay", [[0, "None"], ...[10, 30, 120].map(lasting)]],
 ];
 

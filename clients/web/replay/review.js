@@ -122,7 +122,8 @@ export function reviewPanel(record, leads, visit) {
 
   /** @param {Run[]} shown */
   function showFor(shown) {
-    runs = shown;
+    const own = shown.filter(({ standing }) => standing.player === server.player);
+    runs = [...new Set([...own, ...shown])];
     draw();
   }
   return { element, toggle, showFor };

@@ -2,6 +2,7 @@ import { legalMoves, play } from "./board.js";
 import { CELLS, FACE_DOWN, FOUNDATIONS, TABLEAU } from "./cards.js";
 
 const SEARCH_LIMIT = 1500;
+const MILLISECONDS_A_SLICE = 5;
 
 /**
  * A position without the order of its piles, which never matters.
@@ -13,13 +14,20 @@ const shape = ({ piles }) =>
     .join("|");
 
 /**
- * True only where it is proven that no line of moves brings more cards home.
- * @param {Board} board
+ * True only where it is proven that no line of moves brings more cards home. The search runs in
+ * slices, so that it never holds up a move, and gives up once the signal aborts.
+ * @type {(board: Board, signal?: AbortSignal) => Promise<boolean>}
  */
-export function isStuck(board) {
+export async function isStuck(board, signal) {
   if (board.stock || board.home === 104 || board.piles.w.includes(FACE_DOWN)) return false;
   const seen = new Map([[shape(board), board]]);
+  let sliceEnds = 0;
   for (const position of seen.values()) {
+    if (performance.now() > sliceEnds) {
+      await new Promise((resume) => setTimeout(resume));
+      if (signal?.aborted) return false;
+      sliceEnds = performance.now() + MILLISECONDS_A_SLICE;
+    }
     for (const move of legalMoves(position)) {
       const reached = play(position, move);
       if (reached.home > board.home) return false;

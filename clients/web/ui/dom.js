@@ -8,11 +8,12 @@
  */
 function build(element, props, children) {
   for (const [name, value] of Object.entries(
-    typeof props === "string" ? { class: props } : props,
+    typeof props === "string" ? { class: props || null } : props,
   )) {
     if (typeof value === "function") {
       element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
-    } else if (value || value === 0) element.setAttribute(name, value === true ? "" : `${value}`);
+    } else if ((value ?? false) !== false)
+      element.setAttribute(name, value === true ? "" : `${value}`);
   }
   return fill(element, ...children);
 }

@@ -18,6 +18,9 @@ const PATHS = {
   back: "m15 5-7 7 7 7",
   forward: "m9 5 7 7-7 7",
   grid: "M4 4h6v6H4zm10 0h6v6h-6zM4 14h6v6H4zm10 0h6v6h-6z",
+  day: "M4 6h16v15H4zm0 5h16M8 3v5m8-5v5",
+  podium: "M9 21V4h6v17M3 21V10h6m6 4h6v7H3",
+  person: "M12 3a4.5 4.5 0 1 0 .01 0M4 21q0-6 8-6t8 6",
   cards: "M9 3h11v15H9zM4 7v14h11",
 };
 

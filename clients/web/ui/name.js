@@ -1,5 +1,5 @@
 import { server } from "../net/connection.js";
-import { field } from "./controls.js";
+import { dialog, field, form } from "./controls.js";
 import { h } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
@@ -15,4 +15,16 @@ export function nameField() {
     remember("named", true);
   }
   return { element: field("Your name", input), save };
+}
+
+/** @param {() => unknown} renamed */
+export function askName(renamed) {
+  const name = nameField();
+  async function save() {
+    await name.save();
+    box.close();
+    await renamed();
+  }
+  const submit = h("button", "button primary", "Save");
+  const box = dialog("Change name", form("stack", save, name.element, submit));
 }

@@ -3,6 +3,7 @@
 import { button, iconButton, linkButton } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./format.js";
+import { icon } from "./icons.js";
 import { showPreferences } from "./preferences.js";
 import { mount } from "./router.js";
 
@@ -21,9 +22,30 @@ export const commonTools = () => [
   iconButton("Options", showPreferences, "options"),
 ];
 
+/** @type {[string, string, import("./icons.js").Icon][]} */
+const SECTIONS = [
+  ["Daily", "daily", "day"],
+  ["Leaderboard", "leaderboard", "podium"],
+  ["Profile", "profile", "person"],
+];
+
+const sections = () =>
+  h(
+    "nav",
+    "row tight",
+    ...SECTIONS.map(([label, href, picture]) =>
+      h(
+        "a",
+        { href, class: "button", "aria-current": location.pathname.endsWith(`/${href}`) && "page" },
+        icon(picture),
+        h("span", "", label),
+      ),
+    ),
+  );
+
 /** @type {(title: string, style: string, ...content: Child[]) => void} */
 export function showPage(title, style, ...content) {
-  const header = h("header", "row spread", brand(), h("div", "row tight", ...commonTools()));
+  const header = h("header", "row tight joined", brand(), sections(), ...commonTools());
   mount(title, h("div", `page ${style}`, header, h("main", "", ...content)));
 }
 

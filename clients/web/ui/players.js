@@ -29,15 +29,50 @@ export function hue(player) {
   return `hue-${hues.get(player)}`;
 }
 
-/** @param {Pick<Standing, "player" | "name" | "kind">} row */
-export const nameTag = ({ player, name, kind }) =>
-  h(
+/**
+ * What tells two players of one name apart. A bot's or ghost's id starts with its kind.
+ * @param {string} player
+ */
+export const idMark = (player) => `#${player.slice(player.lastIndexOf("-") + 1).slice(0, 4)}`;
+
+/** @type {WeakMap<Element, Who>} */
+const tagged = new WeakMap();
+let markingDue = false;
+
+/** Add the mark to each name that two players in the page share. */
+function markNamesakes() {
+  markingDue = false;
+  /** @type {Map<string, Set<string>>} */
+  const bearers = new Map();
+  const tags = [...document.querySelectorAll(".name-tag")].flatMap((tag) => {
+    const who = tagged.get(tag);
+    if (!who) return [];
+    const key = `${who.kind ?? "person"} ${who.name.toLowerCase()}`;
+    const players = bearers.get(key) ?? new Set();
+    bearers.set(key, players.add(who.player));
+    return { tag, who, players };
+  });
+  for (const { tag, who, players } of tags) {
+    if (players.size > 1 && !tag.querySelector(".mark"))
+      tag.firstElementChild?.after(h("span", "mark", idMark(who.player)));
+  }
+}
+
+/** @param {Who} who */
+export function nameTag(who) {
+  const { player, name, kind } = who;
+  const tag = h(
     "span",
     `name-tag ${hue(player)}`,
     h("bdi", "", name),
-    player === server.player && h("small", "", "you"),
+    player === server.player && h("small", "own", "you"),
     kind && kind !== "person" && h("small", "", kind),
   );
+  tagged.set(tag, who);
+  if (!markingDue) requestAnimationFrame(markNamesakes);
+  markingDue = true;
+  return tag;
+}
 
 /**
  * A finisher's time, or what became of the others.

@@ -9,9 +9,8 @@ import { BASE } from "./router.js";
  */
 export const publicLink = (path) => new URL(path, server.url ?? BASE).href;
 
-/** @type {(label: string, path: string) => HTMLElement} */
-export function linkBox(label, path) {
-  const value = publicLink(path);
+/** @type {(label: string, value: string, action: string) => HTMLElement} */
+export function copyBox(label, value, action) {
   const onfocus = () => input.select();
   const input = h("input", { readonly: true, value, "aria-label": label, onfocus });
   async function copy() {
@@ -21,10 +20,13 @@ export function linkBox(label, path) {
       () => true,
       () => false,
     );
-    notify(written || document.execCommand("copy") ? "Link copied" : "Copy the selected link");
+    notify(written || document.execCommand("copy") ? "Copied" : "Copy the selected text");
   }
-  return h("div", "row joined", input, button("Copy link", copy, "", "link"));
+  return h("div", "row joined", input, button(action, copy, "", "link"));
 }
+
+/** @type {(label: string, path: string) => HTMLElement} */
+export const linkBox = (label, path) => copyBox(label, publicLink(path), "Copy link");
 
 /** @param {string} path */
 export const qrCode = (path) =>

@@ -1,0 +1,45 @@
+// A player's matches, newest first.
+
+import { h } from "../ui/dom.js";
+import { count, ordinal } from "../ui/format.js";
+import { note, RESULT, ratingCell, scoreTable } from "../ui/scores.js";
+import { shortDate } from "./dates.js";
+
+/** @type {Record<string, string>} */
+const KINDS = {
+  race: "Race",
+  ghost: "Challenge",
+  practice: "Practice",
+  daily: "Daily deal",
+  series: "Series round",
+  quick: "Quick race",
+};
+
+/** @param {PastMatch} entry */
+function describe({ kind, goal, match, at, against, total }) {
+  const title = `${KINDS[kind] ?? "Race"}${goal < 104 ? ` to ${goal}` : ""}`;
+  const unnamed = total - 1 - against.length;
+  const rivals = against.flatMap((name, i) => [i ? ", " : " · ", h("bdi", "", name)]);
+  return [
+    match ? h("a", { href: `m/${match}` }, title) : title,
+    h(
+      "small",
+      "muted",
+      shortDate(at),
+      ...rivals,
+      unnamed > 0 && (against.length ? ` and ${unnamed} more` : ` · ${count(unnamed, "rival")}`),
+    ),
+  ];
+}
+
+/** @param {Frame} reply */
+export function historyTable({ matches }) {
+  if (!matches.length) return h("p", "empty", "No matches yet.");
+  return scoreTable("Matches", /** @type {PastMatch[]} */ (matches), [
+    ["Place", ({ place, total }) => (total > 1 ? [ordinal(place), note(`of ${total}`)] : "–")],
+    ["Match", describe],
+    RESULT,
+    ["Moves", ({ moves }) => moves, "optional"],
+    ["Rating", ratingCell],
+  ]);
+}

@@ -1,0 +1,175 @@
+// /daily: today's deal and its board. `?day=` is an earlier one.
+
+import { cardRow } from "../board/art.js";
+import { dayName, wait } from "../club/dates.js";
+import { paged, withOwnRow } from "../club/paged.js";
+import { server } from "../net/connection.js";
+import { raceAtOnce } from "../race/create.js";
+import { button, form, linkButton, panel } from "../ui/controls.js";
+import { every, h, setText } from "../ui/dom.js";
+import { clock, count, ordinal } from "../ui/format.js";
+import { hasChosenName, nameField } from "../ui/name.js";
+import { showPage } from "../ui/page.js";
+import { go } from "../ui/router.js";
+import { PLACE_AND_PLAYER, RESULT, scoreTable } from "../ui/scores.js";
+import { copyBox, publicLink } from "../ui/share.js";
+
+/** @import { Column } from "../ui/scores.js" */
+
+const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
+
+/** @param {Visit} visit */
+export async function show({ query, signal }) {
+  const day = query.get("day");
+  const [board, archive] = await Promise.all([
+    paged((paging) => server.ask("daily", { day, ...paging }), PLAYERS_A_PAGE, boardTable),
+    paged((paging) => server.ask("archive", paging), DAYS_A_PAGE, dayList),
+  ]);
+  if (signal.aborted) return;
+  const daily = board.first;
+  const shared = daily.share && `${daily.share} ${publicLink("daily")}`;
+  showPage(
+    "Daily deal",
+    "daily",
+    hero(daily, signal),
+    h(
+      "div",
+      "columns",
+      panel(daily.day === daily.today ? "Today's board" : "The board", board.element),
+      h(
+        "div",
+        "stack",
+        shared && panel("Share, without spoilers", copyBox("Your result", shared, "Copy")),
+        panel("Archive", archive.element),
+      ),
+    ),
+  );
+}
+
+/** @type {(daily: Frame, signal: AbortSignal) => HTMLElement} */
+function hero(daily, signal) {
+  const { day, today, streak, open } = daily;
+  const timing = h("small");
+  const changesAt = day === today ? daily.ends_at : daily.opens_at;
+  const change = day === today ? "A new deal" : "Replays and ghosts open";
+  const refresh = () => {
+    const left = changesAt - server.now();
+    if (left > 0) setText(timing, `${change} in ${wait(left)}.`);
+    else go(location.href, { replace: true });
+  };
+  if (!open) {
+    setText(timing, `${change} in ${wait(changesAt - server.now())}.`);
+    setTimeout(() => every(10_000, signal, refresh), 10_000);
+  }
+  return h(
+    "section",
+    "hero felt",
+    h(
+      "div",
+      "stack",
+      h(
+        "h1",
+        "",
+        h(
+          "small",
+          "",
+          "Daily deal ",
+          streak > 1 && h("span", "chip streak", `${streak}-day streak`),
+        ),
+        dayName(day),
+      ),
+      ...ownResult(daily).map((text) => text && h("p", "", text)),
+      day === today ? attempt(daily) : pastDay(daily),
+      !open && timing,
+    ),
+    cardRow("fan", ["??", "??", "QH"]),
+  );
+}
+
+/** @param {Outcome} row */
+const inWords = ({ time, home, moves }) =>
+  `${time === null ? `${count(home, "card")} home` : clock(time)} in ${count(moves, "move")}`;
+
+/** @param {Frame} daily */
+function ownResult({ you, played, total, day, today }) {
+  /** The attempt that has just ended. @type {Outcome | undefined} */
+  const latest = history.state?.attempt;
+  if (you) {
+    const again = latest && inWords(latest) !== inWords(you);
+    return [
+      `You are ${ordinal(you.place)} of ${total}, with ${inWords(you)}.`,
+      again && `This try, ${inWords(latest)}, was for practice.`,
+    ];
+  }
+  if (played) return ["Your attempt was faster than a person can play, so it is not on the board."];
+  return [
+    day === today && "One deal for everyone. Your first attempt counts, and a draw is final.",
+  ];
+}
+
+/** @param {Frame} daily */
+function attempt({ played }) {
+  const name = nameField();
+  async function play() {
+    await name.save();
+    await raceAtOnce({ daily: true });
+  }
+  const submit = played
+    ? h("button", "button large", "Play again for practice")
+    : h("button", "button primary large", "Play today's deal");
+  return form("row start", play, !hasChosenName() && name.element, submit);
+}
+
+/** @param {Frame} daily */
+const pastDay = ({ day, seed, total }) =>
+  h(
+    "div",
+    "row",
+    seed && total > 0 && button("Race the best", () => raceAtOnce({ day }), "primary large"),
+    seed && linkButton("Play alone", `play?seed=${encodeURIComponent(seed)}`, "large"),
+    linkButton("Today's deal", "daily", "large"),
+  );
+
+/** @param {Frame} daily */
+function boardTable(daily) {
+  if (!daily.total) {
+    return h(
+      "p",
+      "empty",
+      daily.day === daily.today ? "Nobody yet. Be the first." : "Nobody played.",
+    );
+  }
+  /** @type {Column<DailyRow>[]} */
+  const columns = [
+    ...PLACE_AND_PLAYER,
+    RESULT,
+    ["Moves", (row) => row.moves],
+    ["Streak", (row) => row.streak, daily.open ? "optional" : ""],
+  ];
+  if (daily.open) columns.push(["Game", ({ match }) => h("a", { href: `m/${match}` }, "Replay")]);
+  return scoreTable("The daily board", withOwnRow(daily), columns);
+}
+
+/** @param {Frame} archive */
+function dayList({ days }) {
+  /** @param {Frame} day */
+  const line = ({ day, total, best }) =>
+    h(
+      "li",
+      "",
+      h(
+        "div",
+        "grow",
+        h("a", { href: `daily?day=${day}` }, dayName(day)),
+        h(
+          "p",
+          "muted",
+          count(total, "player"),
+          best && h("span", "", " · ", h("bdi", "", best.name), `, ${inWords(best)}`),
+        ),
+      ),
+    );
+  return days.length
+    ? h("ul", "lines", ...days.map(line))
+    : h("p", "muted", "Once a day is over, you can replay its games and race them as ghosts.");
+}

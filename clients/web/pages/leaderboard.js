@@ -1,0 +1,43 @@
+// /leaderboard: everyone with a rating.
+
+import { paged, withOwnRow } from "../club/paged.js";
+import { server } from "../net/connection.js";
+import { linkButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { showPage } from "../ui/page.js";
+import { PLACE_AND_PLAYER, ratingText, scoreTable } from "../ui/scores.js";
+
+const PAGE = 20;
+
+/** @param {Visit} visit */
+export async function show({ signal }) {
+  const { element } = await paged((paging) => server.ask("leaderboard", paging), PAGE, board);
+  if (signal.aborted) return;
+  const title = h("h1", "", "Leaderboard");
+  const about =
+    "Races of two or more people on a secret deal are rated. A question mark means that a rating is provisional: it rests on fewer than ten.";
+  showPage(
+    "Leaderboard",
+    "medium",
+    h(
+      "section",
+      "panel",
+      h("div", "row spread", title, linkButton("Quick race", "quick", "primary")),
+      element,
+      h("p", "muted", about),
+    ),
+  );
+}
+
+/** @type {import("../ui/scores.js").Column<RatedRow>[]} */
+const COLUMNS = [
+  ...PLACE_AND_PLAYER,
+  ["Races", (row) => row.races],
+  ["Rating", (row) => h("b", "", ratingText(row.rating, row.provisional))],
+];
+
+/** @param {Frame} reply */
+const board = (reply) =>
+  reply.total
+    ? scoreTable("Ratings", withOwnRow(reply), COLUMNS)
+    : h("p", "empty", "Nobody has a rating yet. Race a friend, and you both will.");

@@ -1,0 +1,94 @@
+// /profile is one's own, and /p/PLAYER anyone's.
+
+import { linkDevices } from "../club/devices.js";
+import { historyTable } from "../club/history.js";
+import { paged } from "../club/paged.js";
+import { ratingChart } from "../club/rating-chart.js";
+import { server } from "../net/connection.js";
+import { button, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { clock, count, ordinal } from "../ui/format.js";
+import { askName } from "../ui/name.js";
+import { showPage } from "../ui/page.js";
+import { idMark } from "../ui/players.js";
+import { go } from "../ui/router.js";
+import { profileLink, ratingText } from "../ui/scores.js";
+
+const MATCHES_A_PAGE = 10;
+
+/** @param {Visit} visit */
+export async function show({ param, signal }) {
+  const player = param || null;
+  const [profile, history] = await Promise.all([
+    server.ask("profile", { player }),
+    paged((paging) => server.ask("history", { player, ...paging }), MATCHES_A_PAGE, historyTable),
+  ]);
+  if (signal.aborted) return;
+  const { name, chart, best, rivals } = profile;
+  const own = profile.player === server.player;
+  const ratings = chart.map((/** @type {number[]} */ [, rating]) => rating);
+  const noBest = h("p", "muted", "No finish yet.");
+  showPage(
+    name,
+    "profile",
+    hero(profile, own),
+    h(
+      "div",
+      "columns",
+      panel("Matches", history.element),
+      h(
+        "div",
+        "stack",
+        ratings.length > 1 && panel("Rating", ratingChart(ratings)),
+        panel("Best times", best.length ? h("ul", "lines", ...best.map(bestTime)) : noBest),
+        rivals.length > 0 && panel("Head to head", h("ul", "lines", ...rivals.map(headToHead))),
+      ),
+    ),
+  );
+}
+
+/** @type {(profile: Frame, own: boolean) => HTMLElement} */
+function hero({ player, name, rating, provisional, place, races, wins, streak }, own) {
+  const rank = provisional ? "provisional" : `rating, ${ordinal(place)}`;
+  const figures = [
+    rating === null ? ["–", "unrated"] : [ratingText(rating, provisional), rank],
+    [races, races === 1 ? "race" : "races"],
+    [wins, wins === 1 ? "win" : "wins"],
+    [streak, "daily streak"],
+  ];
+  const rename = () => askName(() => go("profile", { replace: true }));
+  return h(
+    "section",
+    "hero felt",
+    h(
+      "div",
+      "stack",
+      h("h1", "", h("bdi", "", name), " ", h("span", "mark", idMark(player))),
+      own && h("div", "row", button("Change name", rename), button("Link a device", linkDevices)),
+    ),
+    h(
+      "ul",
+      "career",
+      ...figures.map(([value, label]) => h("li", "", h("b", "", value), " ", label)),
+    ),
+  );
+}
+
+/** @param {Frame} best */
+const bestTime = ({ goal, time, moves }) =>
+  h(
+    "li",
+    "",
+    h("span", "grow", goal === 104 ? "All 104 cards" : `Sprint to ${goal}`),
+    h("span", "muted", count(moves, "move")),
+    h("b", "", clock(time)),
+  );
+
+/** @param {Who & {wins: number, losses: number}} rival */
+const headToHead = (rival) =>
+  h(
+    "li",
+    "",
+    h("div", "grow", profileLink(rival)),
+    h("span", "score", `won ${rival.wins}, lost ${rival.losses}`),
+  );

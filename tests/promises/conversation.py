@@ -1,0 +1,119 @@
+"""An evening that uses every request, to see which fields the replies and pushes have."""
+
+from engine.race.settings import DAY
+from race_server.gateway.handlers import ROUTES
+from tests.conformance import SEED, WIN
+from tests.support.club import skip_to_noon
+from tests.support.wire import Wires
+
+# Maps from player ids, whose keys are no fields.
+_BY_PLAYER = ("boards", "history")
+
+
+def _fields(label, value):
+    yield label
+    if isinstance(value, list):
+        for each in value:
+            yield from _fields(label, each)
+    elif isinstance(value, dict) and label.rpartition(".")[2] not in _BY_PLAYER:
+        for name, each in value.items():
+            yield from _fields(f"{label}.{name}", each)
+
+
+class _Notes:
+    def __init__(self):
+        self.lines, self.asked = set(), set()
+
+    async def ask(self, wire, type, **fields):
+        reply = await wire.ok(type, **fields)
+        self.asked.add(type)
+        self.lines.update(_fields(f"reply {type}", reply))
+        return reply
+
+    async def hear(self, wire, type, where=lambda _: True):
+        self.lines.update(_fields(f"push {type}", await wire.push(type, where)))
+
+
+async def converse(server, clock):
+    skip_to_noon(clock)
+    notes = _Notes()
+    async with Wires() as wires:
+        ada, bo, cy = [await wires(server, name) for name in ("Ada", "Bo", "Cy")]
+        code = await _lobby(notes, ada, bo, cy)
+        await _race(notes, code, ada, bo, cy, await wires(server, "Bo", token=bo.token))
+        await _club(notes, clock, ada, bo, cy)
+    assert notes.asked == set(ROUTES)
+    return notes.lines
+
+
+async def _lobby(notes, ada, bo, cy):
+    ask = notes.ask
+    await ask(ada, "hello", name="Ada")
+    await ask(ada, "ping")
+    code = (await ask(ada, "create", seed=SEED, public=True, countdown=0.01))["match"]
+    for wire in (ada, bo, cy):
+        await wire.ok("join", match=code)
+    await ask(ada, "races")
+    await ask(ada, "settings", match=code, goal=26)
+    await ask(ada, "add_bot", match=code, level=1)
+    await ask(ada, "kick", match=code, player=cy.player)
+    await notes.hear(cy, "removed")
+    await ask(ada, "lock", match=code)
+    await ask(bo, "ready", match=code)
+    await ask(bo, "chat", match=code, text="hello")
+    for push in ("lobby", "chat"):
+        await notes.hear(ada, push)
+    return code
+
+
+async def _race(notes, code, ada, bo, cy, bo_again):
+    ask = notes.ask
+    await ask(ada, "start", match=code)
+    for push in ("countdown", "started"):
+        await notes.hear(ada, push)
+    await ask(cy, "watch", match=code)
+    await ask(ada, "move", match=code, n=1, moves=[WIN[0]])
+    await ask(ada, "undo", match=code, n=2)
+    refusal = await ada.refused("out_of_order", "undo", match=code, n=9)
+    notes.lines.update(_fields("reply error", refusal))
+    await notes.hear(cy, "moved")
+    if not any("board" in x for push in cy.pushes("moved") for x in push["actions"]):
+        await notes.hear(cy, "moved", lambda push: "board" in push["actions"][-1])
+    notes.lines.update(line for push in cy.pushes("moved") for line in _fields("push moved", push))
+    for push in ("progress", "audience"):
+        await notes.hear(ada, push)
+    await ask(cy, "unwatch", match=code)
+    board = (await ask(bo_again, "join", match=code))["board"]
+    await notes.hear(bo, "replaced")
+    await ask(bo, "resign", match=code)
+    await ask(ada, "hand_over", match=code, player=bo.player)
+    await ask(bo, "end", match=code)
+    await notes.hear(ada, "finished")
+    for request in ("look", "record", "review", "rematch", "leave"):
+        await ask(bo, request, match=code)
+    await notes.hear(ada, "rematch")
+    await ask(cy, "hint", board=board)
+    await ask(cy, "deal")
+    await ask(cy, "keep", seed=SEED, runs=[{"name": "Cy", "steps": [[900, WIN[0]]]}])
+
+
+async def _club(notes, clock, ada, bo, cy):
+    ask = notes.ask
+
+    async def play(code, *wires):
+        for request, some in (("join", wires), ("start", wires[:1]), ("resign", wires)):
+            for wire in some:
+                await wire.ok(request, match=code)
+
+    first = await ask(ada, "create", rounds=2, countdown=0)
+    await play(first["match"], ada, bo)
+    await play((await ada.ok("create", daily=True, countdown=0))["match"], ada)
+    await ask(ada, "result", match=first["match"])
+    for request in ("series", "next_round"):
+        await ask(ada, request, series=first["series"])
+    for request in ("daily", "leaderboard", "profile", "history", "quick"):
+        await ask(ada, request)
+    await ask(ada, "rename", name="Lady Ada")
+    await ask(cy, "link", code=(await ask(ada, "link_code"))["code"])
+    clock.skip(DAY)
+    await ask(ada, "archive")

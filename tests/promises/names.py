@@ -1,0 +1,110 @@
+"""All that programs can rely on, a fact a line, read from the code and from a running server."""
+
+import asyncio
+import inspect
+import tempfile
+from pathlib import Path
+from urllib.error import HTTPError
+
+import msgspec
+import typer
+
+import clients.sdk
+import engine
+from clients.cli.main import app
+from clients.sdk import club_replies
+from race_server import command
+from race_server.gateway.handlers import ROUTES
+from race_server.limits import Limits
+from tests.promises.conversation import converse
+from tests.support.server import SkippingClock, fetch, running
+
+FILE = Path(__file__).parents[1] / "data" / "promised-names.txt"
+
+PATHS = (
+    *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
+    *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x"),
+)
+
+
+def pinned():
+    return set(FILE.read_text(encoding="utf-8").splitlines())
+
+
+async def current():
+    lines = {*_python(), *_commands(), *_requests(), *(f"limit {x}" for x in Limits._fields)}
+    clock = SkippingClock()
+    with tempfile.TemporaryDirectory() as folder:
+        async with running({"data": Path(folder)}, clock=clock) as server:
+            lines |= await converse(server, clock)
+            lines |= await asyncio.to_thread(lambda: set(_routes(server.url)))
+    return lines
+
+
+def _python():
+    for module in (engine, clients.sdk):
+        for name in module.__all__:
+            yield from _described(f"python {module.__name__}.{name}", getattr(module, name))
+    for name, reply in inspect.getmembers(club_replies, inspect.isclass):
+        yield from (f"python club reply {name}.{field}" for field in reply.__struct_fields__)
+
+
+def _described(label, thing):
+    yield label
+    if inspect.isfunction(thing):
+        yield from _parameters(label, thing)
+    elif inspect.isclass(thing):
+        ours = [x for x in thing.__mro__ if x.__module__.startswith(("engine", "clients"))]
+        for owner in reversed(ours):
+            for name in {*vars(owner), *inspect.get_annotations(owner)}:
+                if name == "__init__" or not name.startswith("_"):
+                    member = getattr(thing, name, None)
+                    member = getattr(member, "__func__", member)
+                    yield from _described(f"{label}.{name}", inspect.isfunction(member) and member)
+
+
+def _parameters(label, function):
+    parameters = inspect.signature(function).parameters.values()
+    required = [
+        x.name
+        for x in parameters
+        if x.default is x.empty and x.kind not in (x.VAR_POSITIONAL, x.VAR_KEYWORD)
+    ]
+    waits = "async, " * inspect.iscoroutinefunction(function)
+    yield f"{label}: {waits}requires ({', '.join(required)})"
+    for position, each in enumerate(parameters):
+        yield f"{label}: takes {each.name}" + f" at {position}" * (each.kind < each.KEYWORD_ONLY)
+
+
+def _commands():
+    root = typer.main.get_command(app)
+    every = {"": root, **root.commands, "serve": typer.main.get_command(command.app)}
+    for name, each in every.items():
+        label = f"command skippy {name}".strip()
+        arguments = [x for x in each.params if x.param_type_name == "argument"]
+        yield f"{label}: requires {sum(x.required for x in each.params)}"
+        yield from (f"{label}: argument {number}" for number, _ in enumerate(arguments, 1))
+        for option in each.params:
+            if option not in arguments:
+                names = (*option.opts, *option.secondary_opts, option.envvar)
+                yield from (f"{label}: {flag}" for flag in names if flag)
+
+
+def _requests():
+    for name, route in ROUTES.items():
+        fields = msgspec.structs.fields(route.shape)
+        required = sorted(field.name for field in fields if field.required)
+        yield f"request {name}: requires ({', '.join(required)})"
+        yield from (f"request {name}: takes {field.name}" for field in fields)
+
+
+def _routes(url):
+    for path in PATHS:
+        try:
+            fetch(url + path)
+        except HTTPError:
+            continue
+        yield f"route /{path}"
+    for line in fetch(f"{url}metrics").decode().splitlines():
+        if line.startswith("# TYPE skippy") and "_created " not in line:
+            yield f"metric {line.removeprefix('# TYPE ')}"

@@ -7,8 +7,10 @@ from urllib.error import HTTPError
 
 import pytest
 
+from race_server.records.match_log import log_name
 from tests.conformance import WIN
 from tests.support.full_race import finish, play_to
+from tests.support.proxy import Proxy
 from tests.support.racing import board_after, start_race
 from tests.support.redis_server import HOST, RedisServer
 from tests.support.redis_setups import PASSWORD
@@ -80,3 +82,19 @@ async def test_redis(outage, spawn, connect, wires, tmp_path):
 async def test_a_sqlite_file_that_another_program_has_locked(spawn, connect, wires, tmp_path):
     (server,) = await spawn("--data", tmp_path)
     await sit_out(locked(tmp_path), server, await connect("Ada", server), await wires(server))
+
+
+async def test_resuming_on_a_log_that_is_gone_has_no_moves_or_is_whole(launch, connect, redis_url):
+    server = await launch({"redis": redis_url, "prefix": "resumed"})
+    async with Proxy(server.port) as proxy:
+        ada = await connect("Ada", proxy)
+        gone, unplayed, whole = [(await start_race(ada))[0] for _ in range(3)]
+        await play_to([gone, whole], 10)
+        await server.node.store.delete_log(log_name(gone.code))
+        proxy.cut()
+        await gone.until(lambda: gone.closed)
+        assert gone.closed.code == "not_found"
+        for seat, moves in ((unplayed, 0), (whole, 10)):
+            await seat.until(lambda seat=seat: proxy.accepted == 2 and seat.live)
+            assert seat.board == board_after(moves) and not seat.refusal
+            await finish([seat])

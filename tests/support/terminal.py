@@ -3,15 +3,17 @@
 import asyncio
 import contextlib
 import re
+from unittest.mock import patch
 
 from textual import events
 from textual.keys import _character_to_key
 
+from clients.cli.commands import interactive
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.board.keys import KEY_OF
 from clients.cli.tui.board.view import BoardView
-from clients.cli.tui.session import Session
 from engine.game import DRAW, Move, deal, finishing_moves
+from tests.support.command import skippy
 
 PATIENCE = 20
 
@@ -64,6 +66,22 @@ class Terminal:
     async def closes(self):
         await self.until(lambda: self.app._exit)
 
+    async def quit(self):
+        def quitting():
+            self.press("ctrl+c")
+            return self.app._exit
+
+        await self.until(quitting)
+
+    async def then(self, *keys, sees):
+        """For a page that ignores the keys of its first moment."""
+        await self.until(lambda: not self.app.screen._deaf)
+        await self.do(*keys, sees=sees)
+
+    async def answer(self, text, *, sees):
+        await self.sees("enter: done")
+        await self.do(*text, "enter", sees=sees)
+
     def find(self, pattern):
         return re.search(pattern, self.text)[0]
 
@@ -87,9 +105,12 @@ class Terminal:
 
 
 @contextlib.asynccontextmanager
-async def terminal(flow, *, size=(80, 24), ascii_only=False, **session):
-    """Runs in a task of its own, so that several terminals can be open at once."""
-    app = SkippyApp(flow, Session(**session), ascii_only=ascii_only)
+async def terminal(*arguments, size=(80, 24)):
+    """`skippy ARGUMENTS`, in a task of its own, so that several terminals can be open at once."""
+    with patch.object(interactive, "run_screens") as run_screens:
+        assert skippy(*arguments) == (0, "", "")
+    flow, session, ascii_only = run_screens.call_args.args
+    app = SkippyApp(flow, session, ascii_only=ascii_only)
     opened, done = asyncio.Future(), asyncio.Event()
 
     async def run():
@@ -102,6 +123,9 @@ async def terminal(flow, *, size=(80, 24), ascii_only=False, **session):
     try:
         yield opened.result()
     finally:
+        # As a player's ctrl+c does, so that the flow closes its connections.
+        if not task.done():
+            await opened.result().quit()
         done.set()
         await task
 

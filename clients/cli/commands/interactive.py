@@ -69,6 +69,10 @@ def _setting(help: str, **limits: Any) -> Any:
     return typer.Option(help=help, rich_help_panel=_RACE, **limits)
 
 
+def _switch(flag: str, help: str) -> Any:
+    return typer.Option(flag, help=help, rich_help_panel=_RACE)
+
+
 def menu(
     server: ServerOption = None,
     name: Name = None,
@@ -94,15 +98,23 @@ def play(
     port: Port = None,
 ) -> None:
     """Play alone, offline. An unfinished game is resumed."""
-    from clients.cli.tui.flows import entering as flows
+    from clients.cli.tui.flows import solo
 
-    flow = partial(flows.play, seed=_checked(seed), new=new)
+    flow = partial(solo.play, seed=_checked(seed), new=new)
     run_screens(flow, _session(server, profile, None, autoplay, port=port), ascii_only)
 
 
 def race(
     bot: Annotated[
         list[int] | None, _setting("Race a bot of this level at once; repeatable.", min=1, max=5)
+    ] = None,
+    quick: Annotated[bool, _switch("--quick", "Join whoever else is waiting.")] = False,
+    daily: Annotated[bool, _switch("--daily", "Play today's deal; one attempt counts.")] = False,
+    day: Annotated[
+        str | None, _setting("Race the best of a past daily deal.", metavar="DATE")
+    ] = None,
+    series: Annotated[
+        int | None, _setting("Play this many deals from one link.", min=2, max=50, metavar="N")
     ] = None,
     seed: Annotated[str | None, _setting("Your own deal instead of a secret one.")] = None,
     goal: Annotated[
@@ -116,9 +128,7 @@ def race(
         Literal["free", "safe", "off"] | None, _setting("safe stops at a draw.")
     ] = None,
     spectator_delay: Annotated[float | None, _setting("Seconds that spectators lag.")] = None,
-    public: Annotated[
-        bool, typer.Option("--public", help="List it.", rich_help_panel=_RACE)
-    ] = False,
+    public: Annotated[bool, _switch("--public", "List it for anyone to join.")] = False,
     server: ServerOption = None,
     name: Name = None,
     profile: Profile = None,
@@ -128,15 +138,19 @@ def race(
     port: Port = None,
 ) -> None:
     """Create a race and show its invite. With no server running, this window hosts it."""
-    from clients.cli.tui.flows import entering as flows
+    from clients.cli.tui.flows import club, entering
 
     chosen = {
-        **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "public": public},
-        **{"time_limit": time_limit, "grace": grace, "countdown": countdown},
-        "spectator_delay": spectator_delay,
+        **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "day": day},
+        **{"time_limit": time_limit, "grace": grace, "countdown": countdown, "rounds": series},
+        **{"spectator_delay": spectator_delay, "public": public or None},
     }
     settings = {field: value for field, value in chosen.items() if value is not None}
-    flow = partial(flows.race, settings=settings, start=bool(bot))
+    if quick + daily + bool(settings) > 1:
+        fail(f"--{'quick' if quick else 'daily'} takes no other choice of race", WRONG_CALL)
+    flow: Flow = partial(entering.race, settings=settings, start=bool(bot))
+    if quick or daily:
+        flow = entering.quick_race if quick else club.play_daily
     run_screens(flow, _session(server, profile, name, autoplay, host, port), ascii_only)
 
 
@@ -150,11 +164,11 @@ def join(
     host: Host = None,
     port: Port = None,
 ) -> None:
-    """Join a race, take your seat back, or take up a challenge."""
-    from clients.cli.tui.flows import entering as flows
+    """Join a race or a series, take your seat back, or take up a challenge."""
+    from clients.cli.tui.flows import entering
 
     session = _session(server, profile, name, autoplay, host, port)
-    run_screens(partial(flows.join, link=_link(link, session)), session, ascii_only)
+    run_screens(partial(entering.join, link=_link(link, session)), session, ascii_only)
 
 
 def watch(
@@ -166,10 +180,10 @@ def watch(
     port: Port = None,
 ) -> None:
     """Watch a race live."""
-    from clients.cli.tui.flows import entering as flows
+    from clients.cli.tui.flows import entering
 
     session = _session(server, profile, name, port=port)
-    run_screens(partial(flows.watch, link=_link(link, session)), session, ascii_only)
+    run_screens(partial(entering.watch, link=_link(link, session)), session, ascii_only)
 
 
 def replay(
@@ -181,22 +195,26 @@ def replay(
     port: Port = None,
 ) -> None:
     """Play a finished match back, review it, or race it."""
-    from clients.cli.tui.flows import entering as flows
+    from clients.cli.tui.flows import entering
+    from clients.cli.tui.replay.recording import Moment
 
     if match == "-":
         fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)
     session = _session(server, profile, None, autoplay, port=port)
     is_link = "://" in match or (match.isalnum() and not Path(match).exists())
     source = _link(match, session) if is_link else load_race(match, server)
-    run_screens(partial(flows.replay, source=source), session, ascii_only)
+    flow = partial(entering.replay, source=source, moment=Moment.in_link(match))
+    run_screens(flow, session, ascii_only)
 
 
 def run_screens(flow: "Flow", session: "Session", ascii_only: bool) -> None:
     from clients.cli.tui.app import SkippyApp
 
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    # Where Textual draws.
+    screen = sys.stdout if sys.platform == "win32" else sys.stderr
+    if not (sys.stdin.isatty() and screen.isatty()):
         fail("this command needs a terminal")
-    has_unicode = codecs.lookup(sys.stderr.encoding).name == "utf-8"
+    has_unicode = codecs.lookup(screen.encoding).name == "utf-8"
     app = SkippyApp(flow, session, ascii_only=ascii_only or not has_unicode)
     app.run()
     if app.failure:

@@ -12,8 +12,9 @@ from textual.filter import LineFilter
 from clients.cli.identity import IdentityError
 from clients.cli.tui.session import Session
 from clients.cli.tui.ui.look import THEME, AsciiOnly
-from clients.cli.tui.ui.notices import StillHosting
+from clients.cli.tui.ui.notices import Notice, StillHosting
 from clients.cli.tui.ui.page import Outcome, Page
+from clients.cli.tui.ui.words import sentence
 from clients.sdk import SkippyError
 
 Flow = Callable[["SkippyApp"], Awaitable["Flow | None"]]
@@ -39,7 +40,7 @@ class SkippyApp(App[None]):
         self.failure = ""
         self.farewell = ""
         self._first_flow = flow
-        self._running_flow: asyncio.Task[None] | None = None
+        self._flows: list[asyncio.Task[None]] = []
         self._ascii = [AsciiOnly()] if ascii_only else []
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -52,26 +53,35 @@ class SkippyApp(App[None]):
 
     async def _main(self) -> None:
         async with self.session:
-            self._running_flow = asyncio.create_task(self._follow_first_flow())
             try:
-                await self._running_flow
-            except asyncio.CancelledError:
-                if (task := asyncio.current_task()) and task.cancelling():
-                    raise
+                await self.follow(self._first_flow)
+            except TROUBLE as error:
+                self.failure = str(error)
             if self.session.guests:
-                self._running_flow = None
                 await self.show(StillHosting(self.session))
         self.exit()
 
-    async def _follow_first_flow(self) -> None:
+    async def follow(self, flow: Flow) -> None:
+        """Run a flow and those it hands over to, until they end or the player gives up waiting."""
+        self._flows.append(asyncio.create_task(self._hand_over(flow)))
         try:
-            await self.follow(self._first_flow)
-        except TROUBLE as error:
-            self.failure = str(error)
+            await self._flows[-1]
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+        finally:
+            self._flows.pop()
 
-    async def follow(self, flow: Flow | None) -> None:
+    async def _hand_over(self, flow: Flow | None) -> None:
         while flow:
             flow = await flow(self)
+
+    async def visit(self, flow: Flow) -> None:
+        """Follow a flow from a page that the player comes back to, whatever goes wrong."""
+        try:
+            await self.follow(flow)
+        except TROUBLE as error:
+            await self.show(Notice(sentence(str(error))))
 
     async def display_page(self, page: Page[Outcome]) -> None:
         """Put a page in place of the last one and of any dialog over that."""
@@ -88,9 +98,13 @@ class SkippyApp(App[None]):
         await self.display_page(page)
         return await page.outcome
 
+    def on_waiting_given_up(self) -> None:
+        if self._flows:
+            self._flows[-1].cancel()
+
     async def action_quit(self) -> None:
         """End the flow in good order, so that the game is saved and moves reach the server."""
-        if self._running_flow:
-            self._running_flow.cancel()
+        if self._flows:
+            self._flows[0].cancel()
         elif isinstance(self.screen, StillHosting):
             self.screen.leave()

@@ -1,12 +1,14 @@
 """What lasts for one run of the program: who is playing, and the server if it is our own."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from clients.cli.identity import Identity, load_identity
-from clients.sdk import Client, Unreachable
+from clients.cli.identity import Identity, data_folder, load_identity
+from clients.sdk import Client, SkippyError, Unreachable
 from race_server.protocol import DEFAULT_PORT
 
 if TYPE_CHECKING:
@@ -52,6 +54,9 @@ class Session:
     def identity(self) -> Identity:
         return load_identity(self.profile, self.name)
 
+    def remember_name(self, name: str) -> None:
+        self.name = load_identity(self.profile, name).name
+
     @asynccontextmanager
     async def connect(self, address: str | None = None) -> AsyncIterator[Client]:
         address = address or self.address
@@ -68,8 +73,11 @@ class Session:
             yield client
 
     async def _host(self) -> None:
-        from race_server.app import Config, serve
+        from race_server.app import Config, StartError, serve
 
-        self.hosted = await self._cleanup.enter_async_context(
-            serve(Config(host=self.host, port=self.port))
-        )
+        data = Path(os.environ.get("SKIPPY_DATA") or data_folder())
+        try:
+            server = serve(Config(host=self.host, port=self.port, data=data))
+            self.hosted = await self._cleanup.enter_async_context(server)
+        except StartError as error:
+            raise SkippyError(f"can't host the race here: {error}") from None

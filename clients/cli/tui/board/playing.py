@@ -36,8 +36,12 @@ def board_facts(board: Board, goal: int, moves: int) -> Text:
 class Playing(Page[Outcome]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(key(name, f"press('{place}')") for place, name in KEY_OF.items()),
-        *(key(n.upper(), f"pick_up('{place}')") for place, n in KEY_OF.items() if n.isalpha()),
-        key("space", "press('s')", "draw"),
+        *(
+            key(f"{n.upper()},shift+{n}", f"pick_up('{place}')")
+            for place, n in KEY_OF.items()
+            if n.isalpha()
+        ),
+        key("space,shift+space", "press('s')", "draw"),
         key("enter", "send_home", "all home"),
         key("u,U,backspace", "undo", "undo"),
         key("escape", "put_down"),

@@ -1,18 +1,20 @@
-"""Staying with a match from its lobby to its results, and on into its rematches."""
+"""Staying with a match from its lobby to its results, and on into its rematches and rounds."""
 
 import asyncio
 import contextlib
 
 from clients.cli.tui.app import SkippyApp
-from clients.cli.tui.flows.looking_back import fetch_race, look_back
-from clients.cli.tui.match.lobby import Countdown, Lobby
+from clients.cli.tui.flows.looking_back import fetch_recording, look_back
+from clients.cli.tui.match.countdown import Countdown
+from clients.cli.tui.match.lobby import Lobby
 from clients.cli.tui.match.page import MatchOutcome, stage_of
 from clients.cli.tui.match.racing import Racing
 from clients.cli.tui.match.results import Results
 from clients.cli.tui.match.watching import Watching
-from clients.cli.tui.ui.notices import Notice
+from clients.cli.tui.ui.notices import Notice, Waiting
 from clients.cli.tui.ui.words import sentence
-from clients.sdk import Seat, SkippyError, Spectator
+from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
+from clients.sdk.club_replies import Pairing
 
 Attended = Seat | Spectator
 
@@ -24,69 +26,130 @@ For two players on one computer, give each a profile:
 skippy join LINK --profile NAME"""
 
 
-async def attend(app: SkippyApp, match: Attended) -> None:
-    # A rematch that began before we came is no reason to hurry past these results.
-    come_along = not match.next_match
-    try:
-        while outcome := await _show_stage(app, match, come_along):
-            try:
-                following = await _act(app, match, outcome)
-            except SkippyError as error:
-                come_along = False
-                await app.show(Notice(sentence(str(error))))
-                continue
-            if following is not match:
-                await _leave(match)
-                match, come_along = following, not following.next_match
-    finally:
-        seat_kept = stage_of(match) in ("countdown", "racing") and isinstance(match, Seat)
-        about = "Your seat is kept: skippy join" if seat_kept else "The race:"
-        app.farewell = f"{about} {match.link}"
-    if match.phase == "lobby":
-        await _leave(match)
+async def start_race(client: Client, **settings: object) -> Seat:
+    """A race with no lobby, as against bots."""
+    seat = await client.join(await client.create(**settings))
+    if seat.phase == "lobby":
+        await seat.start()
+    return seat
 
 
-async def _show_stage(app: SkippyApp, match: Attended, come_along: bool) -> MatchOutcome | None:
-    stage = stage_of(match)
-    if match.closed:
-        if match.closed.code != "replaced":
-            raise match.closed
-        if not await app.show(Notice(_REPLACED)):
-            return None
-        await match.client.join(match.code)
+async def attend(
+    app: SkippyApp, match: Attended, *, racer: bool = False, pairing: Pairing | None = None
+) -> None:
+    """A `racer` who has no seat in this match takes one in the next."""
+    await _Attendance(app, match, racer or isinstance(match, Seat), pairing).run()
+
+
+class _Attendance:
+    def __init__(
+        self, app: SkippyApp, match: Attended, racer: bool, pairing: Pairing | None
+    ) -> None:
+        self._app, self._client = app, match.client
+        self._racer, self._pairing = racer, pairing
+        self._move_to(match)
+
+    def _move_to(self, match: Attended) -> None:
+        self._match = match
+        # A rematch that began before we came is no reason to hurry past these results.
+        self._come_along = not match.next_match
+
+    async def run(self) -> None:
+        try:
+            while outcome := await self._show_stage():
+                try:
+                    await self._act(outcome)
+                except SkippyError as error:
+                    self._come_along = False
+                    await self._app.show(Notice(sentence(str(error))))
+        finally:
+            self._app.farewell = self._farewell()
+        if self._match.phase == "lobby":
+            await _leave(self._match)
+
+    def _farewell(self) -> str:
+        match = self._match
+        if isinstance(match, Seat) and stage_of(match) in ("countdown", "racing"):
+            return f"Your seat is kept: skippy join {match.link}"
+        if match.origin["kind"] == "series":
+            return f"The series: {match.link._replace(code=match.origin['ref'], series=True)}"
+        return (
+            f"The race: {match.link}" if match.starts_at and match.origin["kind"] != "daily" else ""
+        )
+
+    async def _show_stage(self) -> MatchOutcome | None:
+        app, match = self._app, self._match
+        if match.closed:
+            if match.closed.code != "replaced":
+                raise match.closed
+            return "join" if await app.show(Notice(_REPLACED)) else None
+        match stage_of(match):
+            case "lobby":
+                return await app.show(Lobby(match, app.session, self._pairing))
+            case "countdown":
+                return await app.show(Countdown(match))
+            case "results":
+                return await app.show(Results(match, come_along=self._come_along))
+            case "racing" if isinstance(match, Seat):
+                return await app.show(Racing(match, app.session))
+        if isinstance(match, Spectator):
+            return await app.show(Watching(match, match))
+        return await self._watch_the_others(match)
+
+    async def _watch_the_others(self, seat: Seat) -> MatchOutcome | None:
+        # With no person left racing, the results are a moment away.
+        others = (row for row in seat.players if row.kind == "person" and row.status == "racing")
+        if any(others) or len(seat.players) < seat.total:
+            with contextlib.suppress(Refused):
+                return await self._app.show(Watching(seat, await self._client.watch(seat.code)))
+        await self._app.display_page(Waiting("Waiting for the results…"))
+        await seat.until(lambda: stage_of(seat) != "watching")
         return "next stage"
-    if stage == "lobby":
-        return await app.show(Lobby(match, own_server=bool(app.session.hosted)))
-    if stage == "countdown":
-        return await app.show(Countdown(match))
-    if stage == "results":
-        return await app.show(Results(match, come_along=come_along))
-    if isinstance(match, Spectator):
-        return await app.show(Watching(match, match))
-    if stage == "racing":
-        return await app.show(Racing(match, app.session))
-    return await app.show(Watching(match, await match.client.watch(match.code)))
 
+    async def _act(self, outcome: MatchOutcome) -> None:
+        if outcome == "replay" and await self._replay():
+            outcome = "ghosts"
+        if outcome in ("join", "watch"):
+            await self._change_sides(racer=outcome == "join")
+        elif outcome not in ("next stage", "replay"):
+            await self._app.display_page(Waiting("Setting up the race…"))
+            following = await self._enter_next(outcome)
+            await _leave(self._match)
+            self._pairing = None
+            self._move_to(following)
 
-async def _act(app: SkippyApp, match: Attended, outcome: MatchOutcome) -> Attended:
-    """Do what was asked for on the results page, and give the match to be in after that."""
-    client = match.client
-    if outcome == "rematch" and match.next_match:
-        enter = client.join if isinstance(match, Seat) else client.watch
-        return await enter(match.next_match)
-    if outcome == "ghosts" or (outcome == "replay" and await _replay(app, match)):
-        return await client.join(await client.create(ghosts=match.code))
-    return match
+    async def _enter_next(self, outcome: MatchOutcome) -> Attended:
+        client, match = self._client, self._match
+        if outcome == "bot" and self._pairing:
+            return await start_race(client, bots=[self._pairing.bot_level])
+        if outcome == "ghosts":
+            self._racer = True
+            return await client.join(await client.create(ghosts=match.code))
+        if outcome == "next round":
+            code = await client.club.next_round(match.origin["ref"])
+        else:
+            code = match.next_match or await match.rematch()
+        return await (client.join if self._racer else client.watch)(code)
 
+    async def _change_sides(self, *, racer: bool) -> None:
+        client, match = self._client, self._match
+        if not match.closed:
+            await match.leave()
+        try:
+            self._move_to(await (client.join if racer else client.watch)(match.code))
+        except Refused:
+            self._move_to(await client.watch(match.code))
+            raise
+        self._racer = racer
 
-async def _replay(app: SkippyApp, match: Attended) -> bool:
-    earlier = match.next_match
+    async def _replay(self) -> bool:
+        match, earlier = self._match, self._match.next_match
 
-    def notice() -> str:
-        return "A rematch is waiting: q goes there" if match.next_match != earlier else ""
+        def notice() -> str:
+            return "The next race is waiting: q goes there" if match.next_match != earlier else ""
 
-    race = await fetch_race(match.client, match.code)
-    return await look_back(app, race, match.client.player, notice)
+        recording = await fetch_recording(self._client, match.code)
+        return await look_back(self._app, recording, self._client.player, notice=notice)
 
 
 async def _leave(match: Attended) -> None:

@@ -1,68 +1,36 @@
-"""The ways through the pages. Bind a flow's other arguments with `functools.partial`."""
+"""The ways into a match: creating it, joining it, watching it and replaying it."""
 
-import asyncio
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from clients.cli.tui.app import Flow, SkippyApp
-from clients.cli.tui.flows.attending import attend
-from clients.cli.tui.flows.looking_back import fetch_race, look_back
-from clients.cli.tui.solo.game import SoloGame, winnable_deal
-from clients.cli.tui.solo.pages import Solo, SoloOutcome, SoloResult
-from clients.cli.tui.solo.saved_games import SavedGames
+from clients.cli.tui.flows.attending import attend, start_race
+from clients.cli.tui.flows.looking_back import fetch_recording, look_back
+from clients.cli.tui.replay.recording import Moment, Recording
 from clients.cli.tui.ui.notices import Notice, Waiting
-from clients.sdk import Link, SkippyError
-from engine.game import deal
-from engine.race import Race, RaceLimits, Run, ranked
+from clients.sdk import Client, Link, Match, Refused, SkippyError
+from engine.race import Race, RaceLimits, ranked
 
-
-async def play(app: SkippyApp, seed: str | None = None, *, new: bool = False) -> Flow | None:
-    """A game alone: the unfinished one on this seed, or the last unfinished one, or a new one."""
-    saves = SavedGames()
-    game = saves.resume(seed) if seed or not new else None
-    for problem in saves.problems:
-        if not await app.show(Notice(problem)):
-            return None
-    if game is None or new:
-        await app.display_page(Waiting("Dealing…"))
-        game = SoloGame(Run.start(deal(seed) if seed else await asyncio.to_thread(winnable_deal)))
-    outcome = await _play_and_save(app, game, saves)
-    if outcome is None:
-        return None
-    saves.forget(game.run.deal.seed)
-    race = game.as_race(app.session.identity().name)
-    while outcome in ("over", "replay"):
-        if outcome == "replay" and await look_back(app, race):
-            return partial(race_recorded, race=race)
-        outcome = await app.show(SoloResult(game))
-    if outcome == "ghosts":
-        return partial(race_recorded, race=race)
-    if outcome == "again":
-        return partial(play, seed=game.run.deal.seed)
-    return partial(play, new=True) if outcome else None
-
-
-async def _play_and_save(app: SkippyApp, game: SoloGame, saves: SavedGames) -> SoloOutcome | None:
-    page = Solo(game, app.session, saves)
-    outcome = None
-    try:
-        outcome = await app.show(page)
-    finally:
-        game.keep_time(False)
-        resumable = await page.save() and outcome is None
-        app.farewell = "Your game is saved: skippy play resumes it." if resumable else ""
-    return outcome
+_LOCKED = "The host has locked this race. Enter watches it."
+_START = Moment()
 
 
 async def race(app: SkippyApp, settings: Mapping[str, Any], *, start: bool = False) -> None:
-    """Create a race and join it."""
+    """Create a race or a series, and join it."""
     await app.display_page(Waiting("Setting up the race…"))
     async with app.session.connect() as client:
-        seat = await client.join(await client.create(**settings))
         if start:
-            await seat.start()
-        await attend(app, seat)
+            await attend(app, await start_race(client, **settings))
+        else:
+            await attend(app, await client.join(await client.create(**settings)))
+
+
+async def quick_race(app: SkippyApp) -> None:
+    await app.display_page(Waiting("Looking for a race…"))
+    async with app.session.connect() as client:
+        pairing = await client.club.quick()
+        await attend(app, await client.join(pairing.match), pairing=pairing)
 
 
 async def race_recorded(app: SkippyApp, race: Race) -> None:
@@ -81,29 +49,53 @@ async def join(app: SkippyApp, link: Link) -> None:
     """Take a seat, take it back, take up a challenge, or see the results of a finished race."""
     await app.display_page(Waiting("Joining…"))
     async with app.session.connect(link.server) as client:
-        code = await client.create(ghosts=link.code) if link.challenge else link.code
-        seen = await client.look(code)
-        enter = client.watch if seen.phase == "finished" and not seen.seated else client.join
-        await attend(app, await enter(code))
+        if link.challenge:
+            link = client.link(await client.create(ghosts=link.code))
+        seen = await _look(client, link)
+        shut_out = seen.locked and not seen.is_host
+        if seen.seated or not (shut_out or seen.phase == "finished"):
+            await attend(app, await client.join(seen.code))
+        elif seen.phase == "finished" or await app.show(Notice(_LOCKED)):
+            await attend(app, await client.watch(seen.code), racer=True)
 
 
 async def watch(app: SkippyApp, link: Link) -> None:
     await app.display_page(Waiting("Connecting…"))
     async with app.session.connect(link.server) as client:
-        seen = await client.look(link.code)
+        seen = await _look(client, link)
         if any(row.player == client.player and row.status == "racing" for row in seen.players):
             raise SkippyError(
                 "you are racing in this match: take your seat with skippy join, "
                 "or watch as someone else with --profile NAME"
             )
-        await attend(app, await client.watch(link.code))
+        await attend(app, await client.watch(seen.code))
 
 
-async def replay(app: SkippyApp, source: Link | Race) -> Flow | None:
+async def _look(client: Client, link: Link) -> Match:
+    """The match of a link, or the latest round of its series. A bare code can be either."""
+    missing = None
+    if not link.series:
+        try:
+            return await client.look(link.code)
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+            missing = refusal
+    try:
+        series = await client.club.series(link.code)
+    except Refused as refusal:
+        raise missing or refusal from None
+    return await client.look(series.match or await client.club.next_round(link.code))
+
+
+async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -> Flow | None:
     if isinstance(source, Race):
-        return partial(race_recorded, race=source) if await look_back(app, source) else None
+        wants_ghosts = await look_back(app, Recording(source))
+        return partial(race_recorded, race=source) if wants_ghosts else None
+    if source.series:
+        raise SkippyError("that is a series: skippy watch shows its table and its latest round")
     await app.display_page(Waiting("Fetching the match…"))
     async with app.session.connect(source.server) as client:
-        race = await fetch_race(client, source.code)
-    wants_ghosts = await look_back(app, race, client.player)
+        recording = await fetch_recording(client, source.code)
+    wants_ghosts = await look_back(app, recording, moment.player or client.player, moment.at)
     return partial(join, link=source._replace(challenge=True)) if wants_ghosts else None

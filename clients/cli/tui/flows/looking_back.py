@@ -6,30 +6,43 @@ from collections.abc import Callable
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.replay.page import Replay
 from clients.cli.tui.replay.playback import Playback
+from clients.cli.tui.replay.recording import Recording
 from clients.cli.tui.replay.review import Findings, ReviewPage
 from clients.cli.tui.solo.game import SoloGame
 from clients.cli.tui.solo.pages import Solo
 from clients.cli.tui.ui.notices import Notice
 from clients.sdk import Client, SkippyError
-from engine.race import Race, RecordError, read_record
+from engine.race import RecordError, read_record
 
 
-async def fetch_race(client: Client, code: str) -> Race:
+async def fetch_recording(client: Client, code: str) -> Recording:
+    text = await client.record(code)
     try:
-        return await asyncio.to_thread(read_record, await client.record(code))
+        return Recording(await asyncio.to_thread(read_record, text), client.link(code), text)
     except RecordError as error:
         raise SkippyError(f"the record of {code}: {error}") from None
 
 
 async def look_back(
-    app: SkippyApp, race: Race, player: str = "", notice: Callable[[], str] = str
+    app: SkippyApp,
+    recording: Recording,
+    player: str = "",
+    at: float | None = None,
+    notice: Callable[[], str] = str,
 ) -> bool:
     """Opens on `player`'s board, or the winner's. True if the player wants to race the match."""
+    race = recording.race
     if not race.table.started or not race.seats:
         raise SkippyError("that race never started, so there is nothing to replay")
     playback, findings = await asyncio.to_thread(Playback, race), Findings()
     playback.choose(playback.index_of(player))
-    while (outcome := await app.show(Replay(playback, notice))) in ("review", "practice"):
+    if at is not None:
+        playback.seek(at)
+        playback.playing = False
+    while (outcome := await app.show(Replay(playback, recording, notice))) in (
+        "review",
+        "practice",
+    ):
         playback.playing = False
         if outcome == "review":
             await app.show(ReviewPage(playback, findings))

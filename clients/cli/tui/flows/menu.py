@@ -1,42 +1,57 @@
-"""What bare `skippy` opens. A new entry is a flow and a line in `ENTRIES`."""
+"""What the menu offers. A new entry is a flow and a line in `_GROUPS`."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import ClassVar, NamedTuple
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.binding import BindingType
 
 from clients.cli.tui.app import TROUBLE, Flow, SkippyApp
-from clients.cli.tui.flows import entering as flows
+from clients.cli.tui.flows import club, entering, identity, solo
 from clients.cli.tui.match.settings import BOT_LEVELS
+from clients.cli.tui.menu import Entry, Menu
+from clients.cli.tui.replay.recording import Moment
 from clients.cli.tui.ui.dialogs import Ask, Choose
-from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
+from clients.cli.tui.ui.look import BAD, QUIET
 from clients.cli.tui.ui.notices import Waiting
-from clients.cli.tui.ui.page import Page, key, spread
-from clients.cli.tui.ui.widgets import Lines, clickable
 from clients.cli.tui.ui.words import count, sentence, shown
 from clients.sdk import Link, SkippyError
 
-
-class Entry(NamedTuple):
-    key: str
-    label: str
-    about: str
-    flow: Flow
+_ROUNDS = [(count(rounds, "deal"), rounds) for rounds in (2, 3, 5, 7, 10)]
+_ASK_FOR_LINK = "The link, or its code"
 
 
 async def _race_a_bot(app: SkippyApp) -> Flow | None:
     level = await app.push_screen_wait(Choose("How strong a bot?", BOT_LEVELS))
-    return partial(flows.race, settings={"bots": [level]}, start=True) if level else None
+    return partial(entering.race, settings={"bots": [level]}, start=True) if level else None
+
+
+async def _series(app: SkippyApp) -> Flow | None:
+    rounds = await app.push_screen_wait(Choose("How long a series?", _ROUNDS))
+    return partial(entering.race, settings={"rounds": rounds}) if rounds else None
+
+
+async def _chosen_deal(app: SkippyApp) -> Flow | None:
+    seed = await app.push_screen_wait(Ask("A seed: any text, which always deals the same cards"))
+    if not seed:
+        return None
+    ways: list[tuple[str, Flow]] = [
+        ("Race friends on it", partial(entering.race, settings={"seed": seed})),
+        ("Play it alone", partial(solo.play, seed=seed)),
+    ]
+    return await app.push_screen_wait(Choose(shown(seed, 50), ways))
 
 
 async def _with_a_link(
     flow: Callable[[SkippyApp, Link], Awaitable[Flow | None]], app: SkippyApp
 ) -> Flow | None:
-    text = await app.push_screen_wait(Ask("The link, or its code"))
+    text = await app.push_screen_wait(Ask(_ASK_FOR_LINK))
     return await flow(app, Link.parse(text, app.session.address)) if text else None
+
+
+async def _replay(app: SkippyApp) -> Flow | None:
+    if not (text := await app.push_screen_wait(Ask(_ASK_FOR_LINK))):
+        return None
+    return await entering.replay(app, Link.parse(text, app.session.address), Moment.in_link(text))
 
 
 async def _open_races(app: SkippyApp) -> Flow | None:
@@ -45,85 +60,52 @@ async def _open_races(app: SkippyApp) -> Flow | None:
         races = await client.races()
     if not races:
         raise SkippyError("no public race is open on this server")
+    await app.display_page(Waiting())
     options = [
-        (f"{shown(race['host_name'], 20)}: {count(race['total'], 'player')}, {race['phase']}", race)
+        (
+            f"{shown(race['host_name'] or 'Quick race', 20)}: "
+            f"{count(race['total'], 'player')}, {race['phase']}",
+            Link.parse(race["match"], app.session.address),
+        )
         for race in races
     ]
-    if not (chosen := await app.push_screen_wait(Choose("Public races", options))):
+    if not (link := await app.push_screen_wait(Choose("Public races", options))):
         return None
-    link = Link.parse(chosen["match"], app.session.address)
-    return partial(flows.watch if chosen["locked"] else flows.join, link=link)
+    ways = [("Join it", entering.join), ("Watch it", entering.watch)]
+    way = await app.push_screen_wait(Choose(f"Race {link.code}", ways))
+    return partial(way, link=link) if way else None
 
 
-async def _rename(app: SkippyApp) -> None:
-    if name := await app.push_screen_wait(Ask("Your name", app.session.identity().name)):
-        app.session.name = name
-
-
-ENTRIES = [
-    Entry("r", "Race friends", "get a link to send them", partial(flows.race, settings={})),
-    Entry("j", "Join a race", "by link, code or challenge", partial(_with_a_link, flows.join)),
-    Entry("b", "Race a bot", "five levels", _race_a_bot),
-    Entry("p", "Play alone", "with hints; resumes your last game", flows.play),
-    Entry("o", "Open races", "the public ones on this server", _open_races),
-    Entry("w", "Watch a race", "live, by its link", partial(_with_a_link, flows.watch)),
-    Entry("v", "View a replay", "with the solver's review", partial(_with_a_link, flows.replay)),
-    Entry("n", "Change your name", "", _rename),
+_GROUPS = [
+    [
+        Entry("r", "Race friends", "get a link to send them", partial(entering.race, settings={})),
+        Entry("j", "Join a race", "by link or code", partial(_with_a_link, entering.join)),
+        Entry("s", "Start a series", "several deals from one link", _series),
+        Entry("c", "Choose the deal", "by its seed", _chosen_deal),
+    ],
+    [
+        Entry("f", "Quick race", "find whoever else is waiting", entering.quick_race),
+        Entry("b", "Race a bot", "five levels", _race_a_bot),
+        Entry("d", "Daily deal", "one for everyone, and the archive", club.daily),
+        Entry("p", "Play alone", "with hints; resumes your last game", solo.play),
+    ],
+    [
+        Entry("o", "Open races", "the public ones on this server", _open_races),
+        Entry("w", "Watch a race", "live, by its link", partial(_with_a_link, entering.watch)),
+        Entry("v", "View a replay", "with the solver's review", _replay),
+        Entry("l", "Leaderboard", "", club.leaderboard),
+        Entry("m", "My profile", "history, rivals, other devices", club.profile),
+        Entry("n", "Change my name", "", identity.rename),
+    ],
 ]
 
 
-class Menu(Page[int]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(key(entry.key, f"choose({index})") for index, entry in enumerate(ENTRIES)),
-        key("down,tab", "move(1)", "move", "↑↓"),
-        key("up,shift+tab", "move(-1)"),
-        key("enter,space", "open", "open"),
-    ]
-
-    def __init__(self, who: str, cursor: int, note: Text) -> None:
-        super().__init__()
-        self._who, self._cursor, self._note = who, cursor, note
-
-    def heading(self, width: int) -> Text:
-        return spread(super().heading(width), Text(shown(self._who, 30), QUIET), width)
-
-    def body(self) -> ComposeResult:
-        yield Lines(self._entries)
-
-    def _entries(self, width: int, height: int) -> list[Text]:
-        lines = [
-            Text("   ♣ ♦  Skippy Race  ♥ ♠", TITLE),
-            Text("   One deal, two decks, first home wins.", QUIET),
-            Text(),
-        ]
-        for index, entry in enumerate(ENTRIES):
-            here = index == self._cursor
-            line = Text.assemble(
-                (f"{'▶' if here else ' '}  {entry.key}  ", TITLE),
-                (f"{entry.label:<19}", TITLE if here else STRONG),
-                (entry.about, QUIET),
-                style=clickable(f"choose({index})"),
-            )
-            lines.append(line)
-        top = [Text()] * ((height - len(lines) - 3) // 2)
-        indent = Text(" " * ((width - max(line.cell_len for line in lines)) // 2))
-        note = self._note.wrap(self.app.console, width, justify="center")
-        return [*top, *(indent + line for line in lines), Text(), *note]
-
-    def action_move(self, step: int) -> None:
-        self._cursor = (self._cursor + step) % len(ENTRIES)
-        self.changed()
-
-    def action_open(self) -> None:
-        self.leave(self._cursor)
-
-
 async def menu(app: SkippyApp) -> None:
-    chosen, note = 0, Text()
-    while (index := await app.show(Menu(app.session.identity().name, chosen, note))) is not None:
-        chosen, app.farewell = index, ""
+    last, note = _GROUPS[0][0], Text()
+    while chosen := await app.show(Menu(_GROUPS, last, app.session.identity().name, note)):
+        last, app.farewell = chosen, ""
         try:
-            await app.follow(ENTRIES[chosen].flow)
+            await app.follow(chosen.flow)
             note = Text(shown(app.farewell), QUIET)
         except TROUBLE as error:
             note = Text(sentence(shown(str(error))), BAD)

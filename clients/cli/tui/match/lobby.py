@@ -1,7 +1,7 @@
-"""Before the start: the invite, who is in, the settings, and then the countdown."""
+"""Before the start: the invite, who is in, and the settings or a series' table."""
 
-import math
 from itertools import zip_longest
+from math import inf
 from typing import ClassVar
 from urllib.parse import urlsplit
 
@@ -12,18 +12,18 @@ from textual.binding import BindingType
 
 from clients.cli.tui.match.page import MatchPage
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
-from clients.cli.tui.session import LOOPBACK
+from clients.cli.tui.match.tables import series_table
+from clients.cli.tui.session import LOOPBACK, Session
 from clients.cli.tui.ui import standings
-from clients.cli.tui.ui.dialogs import Choose, Confirm
-from clients.cli.tui.ui.help import MOVING, key_table
+from clients.cli.tui.ui.dialogs import Ask, Choose
 from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE
 from clients.cli.tui.ui.page import key, spread
-from clients.cli.tui.ui.widgets import Lines, Sheet
+from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import shown
 from clients.sdk import Player, Seat, Spectator
+from clients.sdk.club_replies import Pairing
 
 _PLAYERS_WIDTH = 40
-_DIGITS = "75557 26227 71747 71717 55711 74717 74757 71111 75757 75717"
 
 
 class Lobby(MatchPage):
@@ -31,19 +31,29 @@ class Lobby(MatchPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space,enter", "ready", "ready"),
         key("s", "start", "start"),
+        key("j", "join", "join"),
         key("b", "add_bot", "bot"),
+        key("b", "race_a_bot", "race a bot"),
         key("o", "settings", "settings"),
         key("i", "copy_invite", "copy"),
+        key("n", "rename", "name"),
+        key("w", "watch", "just watch"),
     ]
     chat_in_view = True
 
-    def __init__(self, match: Seat | Spectator, *, own_server: bool) -> None:
+    def __init__(self, match: Seat | Spectator, session: Session, pairing: Pairing | None) -> None:
         super().__init__()
         self.match = match
-        self._own_server = own_server
+        self._session = session
+        self._offer_bot_at = match.client.now() + (
+            pairing.offer_bot_after * 1000 if pairing else inf
+        )
+
+    def on_mount(self) -> None:
+        self.request(self.fetch_series())
 
     def heading(self, width: int) -> Text:
-        left = Text.assemble(("Race ", QUIET), (self.match.code, TITLE))
+        left = Text(self.title_text(), TITLE)
         left.append("  locked" if self.match.locked else "", BAD)
         return spread(left, self.status(), width)
 
@@ -52,41 +62,49 @@ class Lobby(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         lines = [*self._invite(width), Text()]
-        settings = self._settings()
-        players = self._players(max(len(settings), height - len(lines) - 7))
-        for left, right in zip_longest(players, settings, fillvalue=Text()):
+        room = max(len(SETTINGS) + 2, height - len(lines) - 7)
+        beside = self._table(width - _PLAYERS_WIDTH - 3, room) or self._settings()
+        for left, right in zip_longest(self._players(room), beside, fillvalue=Text()):
             lines.append(Text.assemble(spread(left, Text(), _PLAYERS_WIDTH + 3), right))
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def _invite(self, width: int) -> list[Text]:
-        link = self.match.link
+        link = self.invite
         lines = [
             Text.assemble(("Invite  ", STRONG), (shown(str(link)), TITLE)),
             Text("Friends open it in a browser, or run: skippy join LINK", QUIET),
         ]
         if urlsplit(link.server).hostname in (LOOPBACK, "localhost"):
-            command = "race" if self._own_server else "serve"
+            command = "race" if self._session.hosted else "serve"
             lines += [
                 Text("It works on this computer only: a second player adds --profile NAME.", QUIET),
                 Text(f"For friends on your network, use: skippy {command} --host 0.0.0.0", QUIET),
             ]
-        if self.match.origin["kind"] == "ghost":
+        if self.match.origin["kind"] == "ghost" and self.match.origin["ref"]:
             challenge = link._replace(code=self.match.origin["ref"], challenge=True)
             lines.append(Text.assemble(("Challenge for later  ", STRONG), shown(str(challenge))))
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 
     def _players(self, room: int) -> list[Text]:
-        rows = standings.in_view(self.match.players, self.match.client.player, room - 1)
+        rows = standings.in_view(self.rows, self.match.client.player, room - 1)
         return [Text(f"Players ({self.match.total})", STRONG), *map(self._player, rows)]
 
     def _player(self, row: Player) -> Text:
         own = row.player == self.match.client.player
-        notes = ["you" * own, "host" * (row.player == self.match.host), standings.tag(row)]
+        kind = {"bot": f"bot {row.level or ''}".strip(), "ghost": "ghost"}.get(row.kind)
+        notes = ["you" * own, "host" * (row.player == self.match.host), kind]
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)
         name = (f"  {shown(row.name, 18)} ", TITLE if own else Style())
         return Text.assemble(state, name, (", ".join(filter(None, notes)), QUIET))
+
+    def _table(self, width: int, room: int) -> list[Text]:
+        if not (self.series and self.series.table):
+            return []
+        own = self.match.client.player
+        rows = standings.in_view(standings.told_apart(self.series.table), own, room - 1)
+        return series_table(rows, own, width)
 
     def _settings(self) -> list[Text]:
         match = self.match
@@ -99,6 +117,10 @@ class Lobby(MatchPage):
     def news(self, width: int) -> Text:
         if not isinstance(self.match, Seat):
             advice = "You are watching. The boards appear when the race starts."
+        elif self.offers("race_a_bot"):
+            advice = "No race yet. Wait on, or press b to race a bot instead."
+        elif not self.match.host:
+            advice = "Looking for a rival. The race starts as soon as one comes."
         elif self.match.total < 2 and self.match.is_host:
             advice = "Waiting for a rival. b adds a bot, and s starts alone."
         elif self.match.you.ready:
@@ -108,9 +130,16 @@ class Lobby(MatchPage):
         return super().news(width) or Text(advice)
 
     def offers(self, action: str) -> bool:
+        match, seated = self.match, isinstance(self.match, Seat)
         if action in ("start", "add_bot", "settings"):
-            return self.match.is_host
-        return isinstance(self.match, Seat) if action == "ready" else super().offers(action)
+            return match.is_host
+        waited = match.client.now() >= self._offer_bot_at
+        return {
+            "ready": seated and bool(match.host),
+            "watch": seated and bool(match.host),
+            "rename": seated,
+            "race_a_bot": seated and waited and not match.is_host,
+        }.get(action, super().offers(action))
 
     def action_ready(self) -> None:
         if isinstance(self.match, Seat):
@@ -120,8 +149,23 @@ class Lobby(MatchPage):
         self.request(self.match.start())
 
     def action_copy_invite(self) -> None:
-        self.app.copy_to_clipboard(str(self.match.link))
-        self.tell("Copied, if this terminal allows it. If not, hold shift and select the link.")
+        self.copy(str(self.invite))
+
+    def action_watch(self) -> None:
+        self.leave("watch")
+
+    def action_race_a_bot(self) -> None:
+        self.leave("bot")
+
+    async def action_rename(self) -> None:
+        question = Ask("Your name", self.match.client.name)
+        await self.ask(question, lambda name: self.request(self._rename(name)))
+
+    async def _rename(self, name: str) -> None:
+        client = self.match.client
+        self._session.remember_name(await client.club.rename(name))
+        # Joining again is what tells the lobby.
+        await client.join(self.match.code)
 
     async def action_add_bot(self) -> None:
         question = Choose("Add a bot", BOT_LEVELS)
@@ -136,41 +180,3 @@ class Lobby(MatchPage):
         options = [(setting.wording(value), {setting.field: value}) for value in setting.offered]
         question = Choose(setting.label, options)
         await self.ask(question, lambda change: self.request(self.match.configure(**change)))
-
-
-class Countdown(MatchPage):
-    STAGE = "countdown"
-
-    def __init__(self, match: Seat | Spectator) -> None:
-        super().__init__()
-        self.match = match
-
-    def heading(self, width: int) -> Text:
-        return spread(Text("Get ready", TITLE), self.status(), width)
-
-    def body(self) -> ComposeResult:
-        yield Lines(self._count)
-
-    def _count(self, width: int, height: int) -> list[Text]:
-        seconds = math.ceil(((self.match.starts_at or 0) - self.match.client.now()) / 1000)
-        keys = key_table(MOVING[:2]) if isinstance(self.match, Seat) else []
-        blocks = _big(max(1, seconds)), [Text()] * 3, keys
-        lines = [
-            Text(" " * ((width - max(each.cell_len for each in block)) // 2)) + line
-            for block in blocks
-            for line in block
-        ]
-        return [*[Text()] * ((height - len(lines)) // 2), *lines]
-
-    def offers(self, action: str) -> bool:
-        return action != "chat" and super().offers(action)
-
-    def action_back(self) -> None:
-        self.call_later(self.ask, Confirm("Leave the race?"), lambda _: self.leave())
-
-
-def _big(number: int) -> list[Text]:
-    """Digits five rows high. In `_DIGITS`, each row is three bits."""
-    glyphs = [_DIGITS.split()[int(digit)] for digit in str(number)]
-    rows = ("0".join(f"{int(glyph[row]):03b}" for glyph in glyphs) for row in range(5))
-    return [Text(row.replace("0", "  ").replace("1", "██"), TITLE) for row in rows]

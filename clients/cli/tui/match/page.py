@@ -10,11 +10,14 @@ from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.dialogs import Ask, Choose, Confirm
 from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
 from clients.cli.tui.ui.page import Page, key
-from clients.cli.tui.ui.words import clock, sentence, shown
-from clients.sdk import Player, Seat, SkippyError, Spectator
+from clients.cli.tui.ui.words import clock, shown
+from clients.sdk import Link, Player, Seat, Spectator
+from clients.sdk.club_replies import Series
 
 Stage = Literal["lobby", "countdown", "racing", "watching", "results", "closed"]
-MatchOutcome = Literal["next stage", "rematch", "replay", "ghosts"]
+MatchOutcome = Literal[
+    "next stage", "join", "watch", "bot", "rematch", "next round", "replay", "ghosts"
+]
 
 
 def stage_of(match: Seat | Spectator) -> Stage:
@@ -36,6 +39,7 @@ class MatchPage(Page[MatchOutcome]):
         key("at", "host", "host", "@"),
     ]
     match: Seat | Spectator
+    series: Series | None = None
 
     def on_mount(self) -> None:
         self._last_said = self.match.chat[-1:]
@@ -51,23 +55,37 @@ class MatchPage(Page[MatchOutcome]):
         if (said := self.match.chat[-1:]) != self._last_said:
             self._last_said = said
             if said and not self.chat_in_view:
-                self.tell(standings.chat_line(said[0]))
+                self.tell(standings.chat_line(said[0], self.match.players))
         self.changed()
 
     @property
     def chat_in_view(self) -> bool:
         return self.has_class("-wide")
 
-    def request(self, request: Awaitable[object]) -> None:
-        """Send without holding up the keys, and show a refusal."""
+    @property
+    def rows(self) -> list[Player]:
+        return standings.told_apart(self.match.players)
 
-        async def send() -> None:
-            try:
-                await request
-            except SkippyError as error:
-                self.tell(sentence(shown(str(error))), bad=True)
+    @property
+    def invite(self) -> Link:
+        """For a round of a series, the link that lasts through them all."""
+        link, origin = self.match.link, self.match.origin
+        return (
+            link._replace(code=origin["ref"], series=True) if origin["kind"] == "series" else link
+        )
 
-        self.run_worker(send())
+    async def fetch_series(self) -> None:
+        if self.invite.series:
+            self.series = await self.match.client.club.series(self.invite.code)
+
+    def title_text(self) -> str:
+        match, series = self.match, self.series
+        if series:
+            number = [*series.matches, match.code].index(match.code) + 1
+            return f"Round {min(number, series.rounds)} of {series.rounds}"
+        if match.origin["kind"] == "daily":
+            return f"Daily deal {shown(match.origin['ref'])}"
+        return f"{'Quick race' if match.origin['kind'] == 'quick' else 'Race'} {match.code}"
 
     def status(self) -> Text:
         """For the right of the title: the connection if it is down, else the audience."""
@@ -84,7 +102,7 @@ class MatchPage(Page[MatchOutcome]):
         )
 
     def chat_lines(self, width: int, height: int) -> list[Text]:
-        said = map(standings.chat_line, self.match.chat[-height:])
+        said = (standings.chat_line(line, self.match.players) for line in self.match.chat[-height:])
         lines = [part for line in said for part in line.wrap(self.app.console, width)]
         return [Text("Chat", STRONG), *(lines[-max(1, height - 1) :] or [Text("/ to talk", QUIET)])]
 
@@ -93,9 +111,14 @@ class MatchPage(Page[MatchOutcome]):
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def offers(self, action: str) -> bool:
+        if action == "join":
+            return isinstance(self.match, Spectator) and not self.match.locked
         if action == "host":
             return self.match.is_host and self.match.phase != "finished"
         return super().offers(action)
+
+    def action_join(self) -> None:
+        self.leave("join")
 
     async def action_chat(self) -> None:
         await self.ask(Ask("Say"), lambda text: self.request(self.match.say(text)))
@@ -116,7 +139,7 @@ class MatchPage(Page[MatchOutcome]):
     ) -> None:
         others = [
             (standings.labelled(row, 40), row.player)
-            for row in self.match.players
+            for row in self.rows
             if row.player != self.match.host and (row.kind == "person" or not people_only)
         ]
         if others:

@@ -108,7 +108,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
             self._refusal = seat.refusal
             self.table.put_down()
             self.tell(sentence(f"taken back: {shown(seat.refusal.message)}"), bad=True)
-        for row in seat.players:
+        for row in self.rows:
             if row.time is not None and row.player not in self._finishers:
                 self._finishers.add(row.player)
                 self.tell(f"{shown(row.name, 30)} has finished {ordinal(row.place)}.")

@@ -1,4 +1,4 @@
-"""After the finish: the standings against par, and what to do next."""
+"""After the finish: the standings, what they did to ratings and boards, and what to do next."""
 
 from typing import ClassVar
 
@@ -6,14 +6,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from clients.cli.tui.club.daily import own_daily_result
 from clients.cli.tui.match.page import MatchPage
-from clients.cli.tui.ui import standings
-from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
+from clients.cli.tui.match.tables import race_table, series_table
+from clients.cli.tui.ui.look import QUIET, TITLE
 from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.standings import in_view, told_apart
 from clients.cli.tui.ui.widgets import Sheet
-from clients.cli.tui.ui.words import against_par, clock, ordinal, shown
-from clients.sdk import Player, Seat, Spectator
-from engine.game import CARDS_IN_GAME
+from clients.cli.tui.ui.words import count, fact, ordinal, shown
+from clients.sdk import Seat, Spectator
+from clients.sdk.club_replies import Daily, RatingChange
 
 _REASONS = {
     "time_limit": "Time ran out.",
@@ -21,6 +23,7 @@ _REASONS = {
     "host": "The host ended the race.",
     "expired": "The lobby expired.",
 }
+_CHAT_ROOM = 3
 
 
 class Results(MatchPage):
@@ -29,9 +32,11 @@ class Results(MatchPage):
     STAGE = "results"
     DEAF_AT_FIRST = True
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("r", "next_round", "next round"),
         key("r", "rematch", "rematch"),
         key("p", "choose('replay')", "replay and review"),
         key("g", "choose('ghosts')", "race this"),
+        key("i", "copy", "copy"),
         key("down", "scroll(1)"),
         key("up", "scroll(-1)"),
     ]
@@ -41,7 +46,21 @@ class Results(MatchPage):
         super().__init__()
         self.match = match
         self._come_along = come_along
+        self._is_daily = match.origin["kind"] == "daily"
         self._first = 0
+        self._ratings: dict[str, RatingChange] = {}
+        self._daily: Daily | None = None
+
+    def on_mount(self) -> None:
+        self.request(self._fetch_consequences())
+
+    async def _fetch_consequences(self) -> None:
+        match, club = self.match, self.match.client.club
+        await self.fetch_series()
+        if match.starts_at is not None:
+            self._ratings = {each.player: each for each in (await club.result(match.code)).players}
+        if self._is_daily:
+            self._daily = await club.daily(match.origin["ref"], limit=1)
 
     def match_changed(self) -> None:
         super().match_changed()
@@ -49,71 +68,88 @@ class Results(MatchPage):
             self.leave("rematch")
 
     def heading(self, width: int) -> Text:
-        return spread(Text(f"Results of {self.match.code}", TITLE), self.status(), width)
+        return spread(Text(f"Results: {self.title_text()}", TITLE), self.status(), width)
 
     def body(self) -> ComposeResult:
         yield Sheet(self._sheet)
 
     def _sheet(self, width: int, height: int) -> list[Text]:
-        match = self.match
-        rows = standings.in_view(match.players[self._first :], match.client.player, height - 13)
-        more = f"  ↑↓ all {match.total}" if len(rows) < match.total else ""
-        facts = {
-            "Par": match.par and f"{match.par} moves",
-            "Seed": match.seed,
-            "Replay": match.link,
-            "Challenge": match.link._replace(challenge=True),
-        }
+        reason = _REASONS.get(self.match.reason or "", "")
+        facts = [part for line in self._facts() for part in line.wrap(self.app.console, width)]
         lines = [
-            Text.assemble((self._verdict(), TITLE), "  ", _REASONS.get(match.reason or "", "")),
+            Text.assemble((self._verdict(), TITLE), "  ", reason),
             Text(),
-            Text(f"{more:<36}{'Time':>10}{'Home':>7}{'Moves':>8}{'To par':>9}", QUIET),
-            *map(self._row, rows),
-            Text(),
-            *(
-                Text.assemble((f"{label:<11}", QUIET), shown(str(fact)))
-                for label, fact in facts.items()
-                if fact
-            ),
+            *self._tables(width, height - len(facts) - _CHAT_ROOM - 3),
+            *facts,
             Text(),
         ]
-        return [*lines, *self.chat_lines(width, height - len(lines))]
+        return lines if self._is_daily else [*lines, *self.chat_lines(width, height - len(lines))]
+
+    def _tables(self, width: int, height: int) -> list[Text]:
+        match, own = self.match, self.match.client.player
+        overall = told_apart(self.series.table) if self.series else []
+        room = max(2, height // (2 if overall else 1) - 2)
+        rows = in_view(self.rows[self._first :], own, room)
+        lines = [*race_table(rows, own, match.par, self._ratings), Text()]
+        if max(match.total, len(overall)) > room:
+            lines[-1] = Text("      ↑↓ shows the rest", QUIET)
+        if overall:
+            lines += [*series_table(in_view(overall[self._first :], own, room), own, width), Text()]
+        return lines
+
+    def _facts(self) -> list[Text]:
+        match = self.match
+        if self._daily and not match.seed:
+            return own_daily_result(self._daily)
+        if self.series:
+            return [fact("Series", str(self.invite))]
+        if not match.seed or match.starts_at is None:
+            return []
+        return [
+            *([fact("Par", count(match.par, "move"))] if match.par else []),
+            fact("Seed", match.seed),
+            fact("Replay", str(match.link)),
+            fact("Challenge", str(match.link._replace(challenge=True))),
+        ]
 
     def _verdict(self) -> str:
-        match = self.match
+        match, series = self.match, self.series
+        if series and series.finished and match.code == series.match:
+            names = [row.name for row in told_apart(series.table) if row.player in series.winners]
+            verb = "wins" if len(names) == 1 else "share"
+            return f"★  {shown(' and '.join(names), 50)} {verb} the series!"
         if match.starts_at is None or not match.players:
             return "The race never started."
         if not isinstance(match, Seat):
-            return f"{shown(match.players[0].name, 24)} wins."
+            return f"{shown(self.rows[0].name, 24)} wins."
         if match.you.place > 1:
             return f"You came {ordinal(match.you.place)} of {match.total}."
-        if match.total == 1 and match.you.time is None:
-            return f"You got {match.you.home} home."
-        return "★  You win!"
-
-    def _row(self, row: Player) -> Text:
-        par = self.match.par
-        time = standings.STOPPED.get(row.status) or clock(row.time or 0, tenths=True)
-        # Par is for a whole game, so it says nothing of a sprint.
-        to_par = against_par(row.moves, par) if par and row.home == CARDS_IN_GAME else ""
-        return Text(
-            f"{row.place:>4}  {standings.labelled(row, 30)}"
-            f"{time:>10}{row.home:>7}{row.moves:>8}{to_par:>9}",
-            TITLE if row.player == self.match.client.player else PLAIN,
-        )
+        if match.total > 1:
+            return "★  You win!"
+        return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
 
     def offers(self, action: str) -> bool:
         match = self.match
-        if action == "rematch":
-            return isinstance(match, Seat) or match.is_host or bool(match.next_match)
-        return match.starts_at is not None if action == "choose" else super().offers(action)
+        rounds_left = bool(self.series and not self.series.finished)
+        takes_part = isinstance(match, Seat) or match.is_host or bool(match.next_match)
+        return {
+            "next_round": rounds_left,
+            "rematch": takes_part and not rounds_left and not self._is_daily,
+            "choose": match.starts_at is not None and bool(match.seed),
+            "chat": not self._is_daily,
+        }.get(action, super().offers(action))
 
     def action_scroll(self, step: int) -> None:
-        self._first = max(0, min(self._first + step, self.match.total - 1))
+        longest = max(self.match.total, len(self.series.table) if self.series else 0)
+        self._first = max(0, min(self._first + step, longest - 1))
         self.changed()
 
+    def action_next_round(self) -> None:
+        self.leave("next round")
+
     def action_rematch(self) -> None:
-        self._come_along = True
-        if not self.match.next_match:
-            self.request(self.match.rematch())
-        self.match_changed()
+        self.leave("rematch")
+
+    def action_copy(self) -> None:
+        link = self.invite if self.series else self.match.link._replace(challenge=True)
+        self.copy((self._daily and self._daily.share) or str(link))

@@ -11,6 +11,7 @@ from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.match.page import MatchPage
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
 from clients.cli.tui.ui.page import key, spread
 from clients.cli.tui.ui.widgets import Lines
@@ -29,6 +30,7 @@ class Watching(MatchPage):
         key("right,down,tab", "switch(1)", "player", "←→"),
         key("left,up,shift+tab", "switch(-1)"),
         key("l", "follow_leader", "follow the leader"),
+        key("j", "join_late", "join late"),
     ]
 
     def __init__(self, match: Seat | Spectator, spectator: Spectator) -> None:
@@ -47,7 +49,7 @@ class Watching(MatchPage):
     def _rows(self) -> list[Player]:
         """In a large race, progress leaves out players whose boards we have."""
         rows = {row.player: row for row in (*self._spectator.followed, *self._spectator.players)}
-        return sorted(rows.values(), key=lambda row: row.place)
+        return standings.told_apart(sorted(rows.values(), key=lambda row: row.place))
 
     @property
     def followed(self) -> Player:
@@ -95,6 +97,8 @@ class Watching(MatchPage):
         return super().news(width) or line
 
     def offers(self, action: str) -> bool:
+        if action == "join_late":
+            return super().offers("join")
         if action == "chat":
             return isinstance(self.match, Seat) or self.match.is_host
         return super().offers(action)
@@ -107,6 +111,11 @@ class Watching(MatchPage):
             self._asked_for = player
             wanted = dict.fromkeys([player, *(row.player for row in self._rows())])
             self.request(self.match.client.watch(self.match.code, follow=[*wanted][:PAGE_SIZE]))
+
+    async def action_join_late(self) -> None:
+        await self.ask(
+            Confirm("Join this race, on the running clock?"), lambda _: self.leave("join")
+        )
 
     def action_switch(self, step: int) -> None:
         rows = self._rows()

@@ -13,6 +13,7 @@ from clients.cli.tui.board.keys import describe
 from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.replay.playback import Playback
+from clients.cli.tui.replay.recording import Moment, Recording, save_record
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.look import FAINT, GOOD, QUIET, TITLE
 from clients.cli.tui.ui.page import Page, key, spread
@@ -46,12 +47,15 @@ class Replay(Page[ReplayOutcome]):
         key("end", "seek(1)"),
         key("right_square_bracket,shift+right", f"skip({_SKIP})", "10 seconds", "[ ]"),
         key("left_square_bracket,shift+left", f"skip({-_SKIP})"),
+        key("i", "pass_on('link')", "link to now"),
+        key("s", "pass_on('file')", "save record"),
         key("escape", "switch(0)"),
     ]
 
-    def __init__(self, playback: Playback, notice: Callable[[], str] = str) -> None:
+    def __init__(self, playback: Playback, recording: Recording, notice: Callable[[], str]) -> None:
         super().__init__()
         self.playback = playback
+        self._recording = recording
         self._notice = notice
         self._ticked = time.monotonic()
         self._goal = playback.race.table.settings.goal
@@ -65,7 +69,7 @@ class Replay(Page[ReplayOutcome]):
     def heading(self, width: int) -> Text:
         playback = self.playback
         moves = sum(len(frame.moves) for frame in playback.timeline.frames[: playback.n + 1])
-        whose = "Winning line" if playback.branch else shown(playback.timeline.who.name, 16)
+        whose = "Winning line" if playback.branch else shown(playback.name, 16)
         facts = board_facts(playback.frame.board, self._goal, moves)
         left = Text.assemble((whose, TITLE), "  ", facts)
         return spread(left, Text(f"Replay {shown(playback.race.table.match, 8)}", QUIET), width)
@@ -82,6 +86,8 @@ class Replay(Page[ReplayOutcome]):
         return self.playback.rows(), self.playback.timeline.who.player, self._goal
 
     def news(self, width: int) -> Text:
+        if news := super().news(width):
+            return news
         playback = self.playback
         state = "playing" if playback.playing else "paused "
         times = f"{clock(playback.at)}/{clock(playback.length)}"
@@ -106,6 +112,19 @@ class Replay(Page[ReplayOutcome]):
             start, end = (width * edge // _CLICK_STOPS for edge in (stop, stop + 1))
             bar.stylize(clickable(f"seek({stop / (_CLICK_STOPS - 1)})"), start, end)
         return bar
+
+    def offers(self, action: str) -> bool:
+        return action != "pass_on" or self._recording.link is not None
+
+    def action_pass_on(self, form: str) -> None:
+        _, link, text = self._recording
+        if link and form == "link":
+            self.copy(Moment(self.playback.timeline.who.player, self.playback.at).added_to(link))
+        elif link:
+            try:
+                self.tell(f"Saved as {save_record(link.code, text)}, in the current folder.")
+            except OSError as error:
+                self.tell(f"Can't write {error.filename}: {error.strerror}.", bad=True)
 
     def action_play_or_pause(self) -> None:
         self.playback.toggle()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from clients.cli.tui.ui.standings import told_apart
 from clients.sdk import Player
 from engine.game import Move
 from engine.race import Frame, Race, Run, Timeline, frames, timelines
@@ -26,6 +27,11 @@ class Playback:
         self.n = 0
         self.speed: float = 1
         self.playing = True
+        self.names = {row.player: row.name for row in told_apart(self.rows())}
+
+    @property
+    def name(self) -> str:
+        return self.names[self.timeline.who.player]
 
     @property
     def timeline(self) -> Timeline:

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.replay.playback import Playback
+from clients.cli.tui.ui.charts import bar_chart
 from clients.cli.tui.ui.look import GOOD, PLAIN, QUIET, STRONG, TITLE
 from clients.cli.tui.ui.page import Page, key, spread
 from clients.cli.tui.ui.widgets import Sheet, clickable
@@ -18,7 +19,6 @@ from engine.solver import Review, review
 from engine.solver.rescue import Rescue, find_rescue
 from engine.solver.reviewing import PlayerReview
 
-_LEVELS = "▁▂▃▄▅▆▇█"
 _LEAD_CHANGES_SHOWN = 4
 _AFTERWARDS = {
     "lost": "After the next move, the game was lost.",
@@ -92,7 +92,7 @@ class ReviewPage(Page[None]):
             Text(f"{'':<20}{'Moves':>6}{'Undos':>7}{'Wasted':>8}  Cards home over time", QUIET),
             *(self._row(player, width) for player in found.players[first : first + room]),
             Text(),
-            Text(f"Moments for {shown(found.players[chosen].name, 30)}", STRONG),
+            Text(f"Moments for {shown(self._playback.name, 30)}", STRONG),
             *moments,
             Text(),
             *self._verdict(),
@@ -101,7 +101,9 @@ class ReviewPage(Page[None]):
     def _row(self, player: PlayerReview, width: int) -> Text:
         chosen = player.place - 1 == self._playback.chosen
         figures = f"{player.moves:>6}{player.undos:>7}{player.wasted:>8}  "
-        who = column(f"{'▶' if chosen else ' '}{player.place} {player.name}", 20)
+        who = column(
+            f"{'▶' if chosen else ' '}{player.place} {self._playback.names[player.player]}", 20
+        )
         pace = self._pace(player.pace, width - 43)
         return Text.assemble(
             (who + figures, TITLE if chosen else PLAIN),
@@ -113,11 +115,11 @@ class ReviewPage(Page[None]):
         goal = self._playback.race.table.settings.goal
         times = (self._playback.length * step / width for step in range(1, width + 1))
         homes = (points[bisect_right(points, at, key=lambda p: p[0]) - 1][1] for at in times)
-        return "".join(_LEVELS[min(home, goal) * (len(_LEVELS) - 1) // goal] for home in homes)
+        return bar_chart([home / goal for home in homes])[0]
 
     def _moments(self, found: Review) -> list[tuple[int, str, str]]:
         """The time, the player to look at, and what happened."""
-        names = {player.player: shown(player.name, 30) for player in found.players}
+        names = {player: shown(name, 30) for player, name in self._playback.names.items()}
         own = found.players[self._playback.chosen]
         changes = found.lead_changes[-_LEAD_CHANGES_SHOWN:] if len(names) > 1 else ()
         moments = [(at, player, f"{names[player]} took the lead") for at, player in changes]

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from rich.text import Text
+from textual import message
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
@@ -31,8 +32,12 @@ class Message(Page[Outcome]):
 class Waiting(Message[bool]):
     """Displayed while a flow is busy."""
 
+    class GivenUp(message.Message):
+        pass
+
     def action_back(self) -> None:
-        self.app.call_later(self.app.action_quit)
+        self.leave()
+        self.app.post_message(self.GivenUp())
 
 
 class Notice(Message[bool]):

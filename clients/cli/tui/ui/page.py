@@ -1,7 +1,7 @@
 """The frame of every screen: a title, a body, a line of news and the keys."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from inspect import isawaitable
 from typing import ClassVar, Generic, TypeVar
 
@@ -10,11 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
+from textual.worker import Worker
 
 from clients.cli.tui.ui.dialogs import Answer, Dialog
 from clients.cli.tui.ui.help import Help
 from clients.cli.tui.ui.look import BAD, PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.widgets import Lines, Picture, clickable
+from clients.cli.tui.ui.words import sentence, shown
+from clients.sdk import SkippyError
 
 SMALLEST = (80, 24)
 WIDE = 112
@@ -105,6 +108,22 @@ class Page(Screen[None], Generic[Outcome]):
 
         self.set_timer(_NEWS_SECONDS, forget)
         self.changed()
+
+    def request(self, request: Awaitable[object]) -> Worker[None]:
+        """Send without holding up the keys, and show a refusal."""
+
+        async def send() -> None:
+            try:
+                await request
+            except SkippyError as error:
+                self.tell(sentence(shown(str(error))), bad=True)
+            self.changed()
+
+        return self.run_worker(send())
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.tell(Text.assemble(("Copied, if this terminal can: ", QUIET), shown(text)))
 
     def leave(self, outcome: Outcome | None = None) -> None:
         if not self.outcome.done():

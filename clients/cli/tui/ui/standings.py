@@ -1,27 +1,41 @@
 """Who is ahead, as two lines under a narrow board or a list beside a wide one."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 
+from msgspec.structs import replace
 from rich.style import Style
 from rich.text import Text
 
+from clients.cli.names import distinct_names
 from clients.cli.tui.ui.look import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.widgets import clickable
 from clients.cli.tui.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player
+from clients.sdk.club_replies import DailyRow, LeaderboardRow, Rival, SeriesRow
 
-STOPPED = {"resigned": "resigned", "timed_out": "time up"}
+_STOPPED = {"resigned": "resigned", "timed_out": "time up"}
 
-
-def tag(row: Player) -> str:
-    """What sets a bot or a ghost apart from a person of the same name."""
-    return {"bot": f"bot {row.level}", "ghost": "ghost"}.get(row.kind, "")
+Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | LeaderboardRow | Rival)
 
 
-def labelled(row: Player, width: int) -> str:
-    """A name in exactly `width` cells. The name is cut before its tag is."""
-    suffix = f" ({row.kind})" if tag(row) else ""
-    return column(shown(row.name, width - len(suffix)) + suffix, width)
+def told_apart(rows: Sequence[Row]) -> list[Row]:
+    """The rows, with `Ada#k3xq` for a shared name. Bots and ghosts have their labels instead."""
+    kinds: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        kinds[getattr(row, "kind", "person")].append(row)
+    names = ChainMap(*map(distinct_names, kinds.values()))
+    return [replace(row, name=names[row.player]) for row in rows]
+
+
+def labelled(row: Player | SeriesRow, width: int) -> str:
+    """A name in exactly `width` cells, marked if it is a bot's or a ghost's."""
+    return column(row.name, width, "" if row.kind == "person" else f" ({row.kind})")
+
+
+def result(row: Player | DailyRow) -> str:
+    return _STOPPED.get(row.status) or clock(row.time or 0, tenths=True)
 
 
 def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
@@ -29,14 +43,14 @@ def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
     return Text.assemble(("━" * filled, TITLE if own else GOOD), ("─" * (width - filled), FAINT))
 
 
-def in_view(rows: Sequence[Player], marked: str | None, room: int) -> list[Player]:
+def in_view(rows: Sequence[Row], marked: str | None, room: int) -> list[Row]:
     """The leaders, and the marked player however far behind."""
     behind = [row for row in rows[room:] if row.player == marked]
     return [*rows[: room - len(behind)], *behind]
 
 
 def strip(rows: Sequence[Player], marked: str | None, goal: int, width: int) -> list[Text]:
-    rows = in_view(rows, marked, 6)
+    rows = in_view(told_apart(rows), marked, 6)
     columns = max(1, (len(rows) + 1) // 2)
     each = (width + 2) // columns - 2
     entries = [_entry(row, row.player == marked, goal, each) for row in rows]
@@ -55,7 +69,7 @@ def side(
     rows: Sequence[Player], marked: str | None, goal: int, width: int, room: int
 ) -> list[Text]:
     lines = []
-    for row in in_view(rows, marked, max(1, room // 2)):
+    for row in in_view(told_apart(rows), marked, max(1, room // 2)):
         own, state = row.player == marked, _state(row)
         name = _name(row, own, width - state.cell_len - 5)
         lines.append(Text.assemble(name, " ", state, f"{row.home:>4}", style=_picks(row)))
@@ -78,10 +92,12 @@ def _name(row: Player, marked: bool, width: int) -> Text:
 def _state(row: Player) -> Text:
     if row.time is not None:
         return Text(f"✓ {clock(row.time)}", GOOD)
-    if row.status in STOPPED:
-        return Text(STOPPED[row.status], QUIET)
+    if row.status in _STOPPED:
+        return Text(_STOPPED[row.status], QUIET)
     return Text("away" if row.kind == "person" and not row.connected else "", BAD)
 
 
-def chat_line(line: ChatLine) -> Text:
-    return Text.assemble((f"{shown(line.name, 16)}: ", GOOD), shown(line.text))
+def chat_line(line: ChatLine, among: Sequence[Player]) -> Text:
+    people = (row for row in among if row.kind == "person")
+    name = distinct_names([*people, line])[line.player]
+    return Text.assemble((f"{shown(name, 16)}: ", GOOD), shown(line.text))

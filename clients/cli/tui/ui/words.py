@@ -3,6 +3,9 @@
 import unicodedata
 
 from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from clients.cli.tui.ui.look import QUIET
 
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
@@ -11,16 +14,18 @@ def shown(text: str, width: int | None = None) -> str:
     """Someone's text, made safe to draw and cut to `width` cells."""
     text = "".join(filter(_has_agreed_width, text))
     if width is not None and cell_len(text) > width:
-        text = set_cell_size(text, width - 1).rstrip() + "…"
+        # The end of `Ada#k3xq` is what tells two players apart.
+        tag = text[-5:] if text[-5:-4] == "#" and text[-5:].isascii() and width > 5 else ""
+        text = set_cell_size(text, width - len(tag) - 1).rstrip() + "…" + tag
     # Without the mark, a terminal that knows right-to-left text pulls the next numbers into it.
     if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
         text += _LEFT_TO_RIGHT_MARK
     return text
 
 
-def column(text: str, width: int) -> str:
-    """Someone's text in exactly `width` cells."""
-    text = shown(text, width)
+def column(text: str, width: int, note: str = "") -> str:
+    """Someone's text and a note in exactly `width` cells. The text is cut before the note is."""
+    text = shown(shown(text, max(2, width - len(note))) + note, width)
     return text + " " * (width - cell_len(text))
 
 
@@ -58,6 +63,14 @@ def rank_label(rank: str) -> str:
 def sentence(text: str) -> str:
     """A reason from the rules or the server, as a sentence."""
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def fact(label: str, text: str) -> Text:
+    return Text.assemble((f"{label:<11}", QUIET), shown(text))
+
+
+def rating(value: int, provisional: bool) -> str:
+    return f"{value}{'?' * provisional}"
 
 
 def against_par(moves: int, par: int) -> str:

@@ -1,11 +1,49 @@
+import contextlib
+import os
+import socket
+
 import pytest
 
 from clients.cli.tui.ui import page
+from tests.support.club import Club, skip_to_noon
+from tests.support.terminal import terminal
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("SKIPPY_", "NO_COLOR"))]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("SKIPPY_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr(page, "DEAF_SECONDS", 0.01)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def own_port(home, monkeypatch):
+    """Where `skippy race` looks for a server, and hosts one: never the port of a real one."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    monkeypatch.setenv("SKIPPY_PORT", str(port))
+    return port
+
+
+@pytest.fixture
+async def club(tmp_path, clock):
+    """One server, whose other players use the SDK."""
+    skip_to_noon(clock)
+    async with Club({"data": tmp_path / "club"}, clock) as club:
+        await club.add_node(par=False)
+        yield club
+
+
+@pytest.fixture
+async def skippy(club, monkeypatch):
+    """`await skippy("Ada", "race")` runs that command as that player, on the club's server."""
+    monkeypatch.setenv("SKIPPY_SERVER", club.servers[0].url)
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def skippy(who, *arguments, **options):
+            opening = terminal(*arguments, "--profile", who, **options)
+            return await stack.enter_async_context(opening)
+
+        yield skippy

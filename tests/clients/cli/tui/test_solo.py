@@ -1,21 +1,21 @@
 import json
-from functools import partial
+import shutil
 from pathlib import Path
 
 import pytest
 
-from clients.cli.tui.flows import entering as flows
 from clients.cli.tui.solo.game import SoloGame
 from clients.cli.tui.solo.saved_games import SavedGames
-from engine.game import DRAW, Move, best_move, deal
+from engine.game import DRAW, Move, best_move, commitment, deal
 from engine.game.moves import FOUNDATIONS
 from engine.race import Run
 from tests.conformance import SEED, WIN
 from tests.support.boards import careless_line
 from tests.support.terminal import keys_for, terminal, until_the_finish
 
-PLAY = partial(flows.play, seed=SEED)
+PLAY = "play", "--seed", SEED
 DEAL = deal(SEED)
+FORMAT_1 = Path(__file__).parents[3] / "data" / "formats" / "v1" / "saved-game.json"
 
 
 def save(seed=SEED, line=(DRAW,)):
@@ -28,19 +28,19 @@ def save(seed=SEED, line=(DRAW,)):
 
 
 async def test_a_whole_game_typed_at_once_is_won_and_can_be_replayed():
-    async with terminal(PLAY, autoplay=False) as t:
+    async with terminal(*PLAY, "--no-autoplay") as t:
         await t.sees("home 1/104")
         t.press(*keys_for(*until_the_finish(SEED, WIN)))
         await t.sees("You won", "par ", "p replay")
         assert SavedGames().resume() is None
-        await t.do("p", sees="playing")
+        await t.then("p", sees="playing")
         await t.do("end", sees="home 104/104")
         await t.do("q", sees="a again")
-        await t.do("a", sees="home 1/104")
+        await t.then("a", sees="home 1/104")
 
 
 async def test_destinations_light_up_and_a_refusal_is_explained():
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("space draw")
         await t.do("A", sees="can go to")
         assert all(lit in t.text for lit in ("[a]", ">w<", ">x<", ">y<", ">z<"))
@@ -50,7 +50,7 @@ async def test_destinations_light_up_and_a_refusal_is_explained():
 
 
 async def test_an_undone_draw_is_hidden_again():
-    async with terminal(PLAY, autoplay=False) as t:
+    async with terminal(*PLAY, "--no-autoplay") as t:
         await t.sees(" 39 ")
         upper = t.lines[1:5]
         await t.do("space", sees=" 38 ")
@@ -60,7 +60,7 @@ async def test_an_undone_draw_is_hidden_again():
 
 @pytest.mark.parametrize("size", [(80, 24), (170, 50)])
 async def test_the_mouse_plays_drags_and_picks_up(size):
-    async with terminal(PLAY, size=size, autoplay=False) as t:
+    async with terminal(*PLAY, "--no-autoplay", size=size) as t:
         await t.sees("space draw")
         t.click("t1")
         t.drag("t2", "c4")
@@ -75,7 +75,7 @@ async def test_the_mouse_plays_drags_and_picks_up(size):
 
 
 async def test_a_hint_is_shown_and_then_played():
-    async with terminal(PLAY, autoplay=False) as t:
+    async with terminal(*PLAY, "--no-autoplay") as t:
         await t.sees("t hint")
         await t.do("t", sees="Hint: ")
         assert t.board == DEAL.board and "<" in t.text
@@ -86,7 +86,7 @@ async def test_only_a_proven_dead_end_gets_the_stuck_notice():
     dealt = deal("example-7")
     line = careless_line(dealt)
     save(dealt.seed, line)
-    async with terminal(flows.play) as t:
+    async with terminal("play") as t:
         await t.sees("Stuck")
         t.press(*"u" * (len(line) - 4))
         await t.sees(" 39 ")
@@ -96,18 +96,27 @@ async def test_only_a_proven_dead_end_gets_the_stuck_notice():
 @pytest.mark.parametrize("leave", ["q", "ctrl+c"])
 async def test_a_game_is_resumed_as_it_was_left(leave):
     home = next(place for place in FOUNDATIONS if DEAL.board.pile(place))
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("space draw")
         await t.do(*keys_for(f"{home}-c1"), sees="2 moves")
         board = t.board
         t.press(leave)
         await t.closes()
         assert "saved" in t.app.farewell
-    async with terminal(flows.play) as t:
+    async with terminal("play") as t:
         await t.sees("as you left it", f"base {DEAL.board.base}", "home 1/104")
         assert t.board == board
         await t.do("B", "z", sees="3 moves")
         assert t.board.top("c1") == board.top("c1")
+
+
+async def test_a_game_saved_in_format_1_is_resumed(home):
+    (home / "games").mkdir(parents=True)
+    shutil.copy(FORMAT_1, home / "games" / f"{commitment('friday')[:12]}.json")
+    async with terminal("play") as t:
+        await t.sees("as you left it", "friday", "base 4", "home 1/104", "5 moves")
+        assert (t.board.stock, t.board.top("c1")) == (37, "4S")
+        await t.do("u", "u", "u", sees=" 39 ")
 
 
 def test_starting_one_game_keeps_another():
@@ -138,7 +147,7 @@ def test_a_damaged_save_is_reported_and_kept(damage):
 async def test_a_newer_save_is_reported_and_never_written_over():
     path = save()
     path.write_text(newer := json.dumps({"version": 2, "rules": 1}))
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("newer Skippy Race")
         await t.do("enter", sees="0 moves")
         t.press("space", "q")
@@ -150,7 +159,7 @@ async def test_a_newer_save_is_reported_and_never_written_over():
 async def test_a_game_that_cannot_be_saved_says_so_and_goes_on(home):
     home.mkdir()
     (home / "games").write_text("in the way")
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("space draw")
         await t.do("space", sees="can't be saved")
         await t.do("space", sees=" 37 ")
@@ -166,7 +175,7 @@ def test_the_clock_stops_while_the_player_is_away():
 
 
 async def test_a_small_window_gets_a_message_and_loses_nothing():
-    async with terminal(PLAY, autoplay=False) as t:
+    async with terminal(*PLAY, "--no-autoplay") as t:
         await t.sees("space draw")
         await t.do("space", sees="1 move")
         await t.pilot.resize_terminal(40, 8)
@@ -177,7 +186,7 @@ async def test_a_small_window_gets_a_message_and_loses_nothing():
 
 
 async def test_help_gives_the_rules_and_keys_on_one_screen():
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("? help")
         t.press("?")
         await t.sees("Rules", "base rank", "shift+key", "autoplay", "quit")
@@ -186,7 +195,7 @@ async def test_help_gives_the_rules_and_keys_on_one_screen():
 
 
 async def test_ascii_is_all_ascii_with_four_suits():
-    async with terminal(PLAY, ascii_only=True) as t:
+    async with terminal(*PLAY, "--ascii") as t:
         await t.sees("space draw")
         assert t.text.isascii()
         assert all(DEAL.board.base + suit in t.lines[2] for suit in "CDHS")
@@ -196,7 +205,7 @@ async def test_ascii_is_all_ascii_with_four_suits():
 
 async def test_no_color_uses_no_colour_and_four_shapes(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with terminal(PLAY) as t:
+    async with terminal(*PLAY) as t:
         await t.sees("♣", "♢", "♡", "♠")
         await t.do("A", sees=">w<")
         styles = [segment.style for strip in t.strips for segment in strip if segment.style]

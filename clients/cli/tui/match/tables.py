@@ -1,0 +1,54 @@
+"""The tables of a finished race and of a series."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
+from clients.cli.tui.ui.standings import labelled, result
+from clients.cli.tui.ui.words import against_par, rating
+from clients.sdk import Player
+from clients.sdk.club_replies import RatingChange, SeriesRow
+from engine.game import CARDS_IN_GAME
+
+_POINTS_WIDTH = 8
+
+
+def race_table(
+    rows: Sequence[Player], own: str, par: int | None, ratings: Mapping[str, RatingChange]
+) -> list[Text]:
+    # Par is for a whole game, so it says nothing of a sprint.
+    to_par = {
+        row.player: against_par(row.moves, par) for row in rows if par and row.home == CARDS_IN_GAME
+    }
+    changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
+    columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]
+    columns = [(name, cells) for name, cells in columns if any(cells.values())]
+    heading = f"{'':<32}{'Time':>9}{'Home':>6}{'Moves':>7}"
+    lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]
+    for row in rows:
+        line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
+        line += "".join(f"{cells.get(row.player, ''):>12}" for _, cells in columns)
+        lines.append(Text(line, TITLE if row.player == own else PLAIN))
+    return lines
+
+
+def _change(change: RatingChange) -> str:
+    if change.rating is None:
+        return "too fast" * change.too_fast
+    return f"{rating(change.rating, change.provisional)} {change.change or 0:+4}"
+
+
+def series_table(rows: Sequence[SeriesRow], own: str, width: int) -> list[Text]:
+    """Points, and the places in as many of the latest rounds as fit."""
+    name_width = min(26, width - 6 - _POINTS_WIDTH)
+    played = len(rows[0].places) if rows else 0
+    fitting = (width - 6 - name_width - _POINTS_WIDTH) // 5
+    rounds = range(max(0, played - fitting), played)
+    heading = f"{'Series':<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
+    lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
+    for row in rows:
+        places = "".join(f"{row.places[index] or '–':>5}" for index in rounds)
+        line = f"{row.place:>4}  {labelled(row, name_width)}{row.points:>{_POINTS_WIDTH}}{places}"
+        lines.append(Text(line, TITLE if row.player == own else PLAIN))
+    return lines

@@ -1,0 +1,45 @@
+"""A finished match to look back on, and the ways to pass it on."""
+
+import contextlib
+import math
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from clients.sdk import Link
+from engine.race import Race
+
+
+class Recording(NamedTuple):
+    """Only a match that came from a server has a `link` and its record's `text`."""
+
+    race: Race
+    link: Link | None = None
+    text: str = ""
+
+
+class Moment(NamedTuple):
+    """A player's board, `at` milliseconds after the start, as the web client's links give it."""
+
+    player: str = ""
+    at: float | None = None
+
+    @staticmethod
+    def in_link(link: str) -> "Moment":
+        query = dict(parse_qsl(link.partition("?")[2]))
+        with contextlib.suppress(KeyError, ValueError):
+            if math.isfinite(at := float(query["t"]) * 1000):
+                return Moment(query.get("player", ""), round(at))
+        return Moment(query.get("player", ""))
+
+    def added_to(self, link: Link) -> str:
+        return f"{link}?{urlencode({'t': int(self.at or 0) / 1000, 'player': self.player})}"
+
+
+def save_record(code: str, text: str) -> Path:
+    """Into the current folder, and never over a file with something else in it."""
+    path, data = Path(f"skippy-{code}.jsonl"), text.encode()
+    if not (path.is_file() and path.read_bytes() == data):
+        with path.open("xb") as file:
+            file.write(data)
+    return path

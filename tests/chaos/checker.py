@@ -72,11 +72,22 @@ class Log:
 
 
 def check(ledger, logs):
-    """Every disagreement, a line each. `logs` has each stored match's entries by its code."""
-    problems = [f"{code}: stored, but nobody was told" for code in logs.keys() - ledger.matches]
+    """Every disagreement, a line each. `logs` has each stored log's entries by its name."""
+    stored = {name.removeprefix("match:") for name in logs if name.startswith("match:")}
+    problems = [f"{code}: stored, but nobody was told" for code in stored - ledger.matches.keys()]
+    results = counted_results(logs)
     for code, told in ledger.matches.items():
-        problems += (f"{code}: {each}" for each in _check_match(told, logs.get(code, [])))
+        found = _check_match(told, logs.get(f"match:{code}", []))
+        problems += (f"{code}: {each}" for each in found)
+        if results[code] != 1:
+            problems.append(f"{code}: its result counts {results[code]} times")
     return list(dict.fromkeys(problems))
+
+
+def counted_results(logs):
+    """How often each match is in the log from which ratings and boards are made."""
+    entries = map(msgpack.unpackb, logs.get("ledger", ()))
+    return Counter(code for kind, code, *_ in entries if kind == 0)
 
 
 def _check_match(told, entries):

@@ -43,11 +43,10 @@ class Deployment:
         await self._stack.aclose()
 
     def logs(self):
-        """Each match's entries by its code, read without the server's code."""
+        """Each log's entries by its name, read without the server's code."""
         logs = defaultdict(list)
         for name, entry in self._redis_entries() if self.redis else self._sqlite_entries():
-            if name.startswith("match:"):
-                logs[name.removeprefix("match:")].append(entry)
+            logs[name].append(entry)
         return dict(logs)
 
     def tracebacks(self):

@@ -6,7 +6,7 @@ import time
 from random import Random
 from typing import NamedTuple
 
-from tests.chaos.checker import check
+from tests.chaos.checker import check, counted_results
 from tests.chaos.faults import SECONDS_TO_RECOVER, Faults, eventually
 from tests.chaos.ledger import Ledger
 from tests.chaos.players import Table
@@ -66,6 +66,10 @@ async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None)
                 for table in playing:
                     table.winding_up = True
                 await asyncio.wait_for(asyncio.gather(*races), SECONDS_TO_RECOVER)
+                if not ledger.surprises:
+                    await eventually(
+                        lambda: counted_results(deployment.logs()).keys() >= ledger.matches.keys()
+                    )
             except TimeoutError:
                 ledger.surprises.append(f"the races stalled after {dict(trouble.done)}")
                 for race in races:

@@ -58,5 +58,11 @@ def last(kind, entries):
 def test_each_check_can_fail(sound, tamper, finding):
     ledger, logs = copy.deepcopy((sound.ledger, sound.logs))
     code = next(iter(ledger.matches))
-    tamper(ledger.matches[code], logs[code])
+    tamper(ledger.matches[code], logs[f"match:{code}"])
     assert any(finding in problem for problem in check(ledger, logs))
+
+
+@pytest.mark.parametrize("times", [0, 2])
+def test_a_result_must_count_once(sound, times):
+    logs = {**sound.logs, "ledger": sound.logs["ledger"] * times}
+    assert all(f"counts {times} times" in each for each in check(sound.ledger, logs) or [""])

@@ -59,7 +59,7 @@ async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:
     # What an interrupted rebuild left behind.
     await _delete_all_but(old)
     new = old.following()
-    if not await catch_up(new, 5 * _AT_ONCE, reached):
+    if not await catch_up(new, _AT_ONCE, reached):
         raise StoreError(f"the log {LEDGER} lost its tail while it was read: rebuild again")
     await new.make_current()
     await _delete_all_but(new)

@@ -71,6 +71,7 @@ interface Spot extends Box {
 
 interface Layout {
   card: { width: number; height: number };
+  pitch: number;
   spots: Record<Place, Spot>;
 }
 

@@ -5,7 +5,9 @@ import contextlib
 import json
 import re
 import time
+from pathlib import Path
 
+import pytest
 from playwright.async_api import async_playwright, expect
 
 from engine.game import DRAW, Move, best_move
@@ -19,7 +21,10 @@ PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 # A name for loopback that the browser does not trust, as it doesn't an address on a LAN.
 LAN_HOST = "skippy.test"
 PATIENCE = 15_000
+# A seed on which careless play is provably stuck.
+DEAD_END = "example-7"
 
+_AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 _KEYS = dict(zip((*TABLEAU, *CELLS, "w"), "qwertyuiasdfghjk1234x", strict=True))
 _READ_PLACES = """board => Object.fromEntries([...board.querySelectorAll('[data-place]')].map(
     place => [place.dataset.place, place.dataset.place === 's' ? Number(place.textContent)
@@ -98,6 +103,24 @@ class Visitor:
 
     async def sees(self, text):
         await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    async def resign(self):
+        await self.dealt()
+        await self.press("Resign")
+        await self.page.locator("dialog").get_by_role("button", name="Resign").click()
+
+    async def passes_axe(self):
+        """No serious or critical finding in the page as it is now."""
+        if not _AXE.exists():
+            pytest.skip("run `npm ci` to install axe-core (`make check` does)")
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(_AXE.read_text(encoding="utf-8"))
+        found = await self.page.evaluate(
+            """async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations
+                .filter(({impact}) => ['serious', 'critical'].includes(impact))
+                .flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html}`))"""
+        )
+        assert not found, "\n".join(found)
 
     def place(self, name):
         return self.page.locator(f'[data-place="{name}"]')

@@ -1,6 +1,6 @@
 // Card faces. The index runs along the top edge, so that a sliver of a card still names it.
 
-import { FACE_DOWN, rankIndex } from "../rules/cards.js";
+import { FACE_DOWN } from "../rules/cards.js";
 import { h, svg } from "../ui/dom.js";
 
 /** @type {Record<string, string>} */
@@ -9,6 +9,24 @@ const PIPS = {
   D: "M50 1q17 28 40 49Q67 71 50 99 33 71 10 50 33 29 50 1",
   H: "M50 96C36 74 3 58 3 31 3 3 42-2 50 27 58-2 97 3 97 31c0 27-33 43-47 65",
   S: "M50 2C36 23 5 37 5 60c0 22 29 28 41 11q-2 18-13 26h34q-11-8-13-26c12 17 41 11 41-11C95 37 64 23 50 2",
+};
+
+// Strokes and not type: in many fonts a J or Q hangs below the line, where the next card hides it.
+/** @type {Record<string, string>} */
+const INDICES = {
+  A: "M8 91 36 9l28 82M17 67h38",
+  2: "M10 30C10 2 58 1 58 31c0 23-40 35-48 60h49",
+  3: "M11 24C17 2 56 4 56 29q-2 19-25 20 27 0 28 21C59 98 14 98 9 74",
+  4: "M49 91V9L8 68h56",
+  5: "M55 9H16l-4 41c16-16 47-10 47 15 0 33-44 33-50 11",
+  6: "M53 16C36-1 9 10 9 55q1 36 25 36t25-26C59 33 14 32 9 62",
+  7: "M9 9h50L24 91",
+  8: "M34 47C3 47 4 9 34 9s31 38 0 38C0 47 0 91 34 91s34-44 0-44",
+  9: "M15 84c17 17 44 6 44-39Q58 9 34 9T9 35c0 32 45 33 50 3",
+  T: "M7 21 20 9v82M68 9Q46 9 46 50t22 41 22-41T68 9",
+  J: "M52 9v57c0 34-42 33-43 4",
+  Q: "M40 9Q9 9 9 50t31 41 31-41T40 9m5 57 29 26",
+  K: "M11 9v82M58 9 12 59m18-17 31 49",
 };
 
 const ROBE = ["suit", "M6 100q2-27 32-30h24q30 3 32 30z"];
@@ -70,7 +88,7 @@ export function cardElement(card) {
   return h(
     "div",
     `card suit-${suit}`,
-    h("b", { "data-index": rankIndex(rank) }),
+    picture("index", [["", INDICES[rank]]]),
     pip(suit),
     COURTS[rank] ? picture("court", COURTS[rank]) : pip(suit, "emblem"),
   );

@@ -15,7 +15,7 @@ const isTall = (width, height) => height > width * 0.9;
  * @type {(width: number, height: number) => number}
  */
 export const pitchFor = (width, height) =>
-  isTall(width, height) ? Math.min(width / 8.1, height / 9.8) : Math.min(width / 16.3, height / 5);
+  isTall(width, height) ? Math.min(width / 8.2, height / 9.8) : Math.min(width / 16.3, height / 5);
 
 /** @type {(width: number, height: number, board: Board) => Layout} */
 export function layOut(width, height, { piles }) {
@@ -56,7 +56,7 @@ export function layOut(width, height, { piles }) {
       const lacking = card.height + covered(place) * card.width * EASY_STEP - room;
       put(place, i, under, room + Math.max(0, Math.min(lacking, card.height * 0.4)));
     }
-    return { card, spots };
+    return { card, pitch, spots };
   }
   // The two piles of a column share its height, evenly until one needs more.
   const spare = shelf - under - 2 * gap - 2 * card.height;
@@ -70,7 +70,7 @@ export function layOut(width, height, { piles }) {
     put(upper, i, under, card.height + share);
     put(lower, i, Math.round(under + card.height + share + gap), card.height + spare - share);
   }
-  return { card, spots };
+  return { card, pitch, spots };
 }
 
 /**

@@ -158,7 +158,8 @@ export class BoardView {
   #arrange() {
     const layout = layOut(this.#size.width, this.#size.height, this.board);
     this.layout = layout;
-    setLengths(this.element, { "--w": layout.card.width, "--h": layout.card.height });
+    const { card: size, pitch } = layout;
+    setLengths(this.element, { "--w": size.width, "--h": size.height, "--pitch": pitch });
     for (const place of PLACES) {
       const { x, y, width, height, step } = layout.spots[place];
       setLengths(this.places[place], { left: x, top: y, width, height, "--step": step });

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from playwright.async_api import expect
 
@@ -8,27 +6,14 @@ from tests.support.browser import DESKTOP, PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
-
 
 @pytest.mark.parametrize(("scheme", "device"), [("light", DESKTOP), ("dark", PHONE)])
 async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, device):
-    if not AXE.exists():
-        pytest.skip("run `npm ci` to install axe-core (`make check` does)")
     ada = await visit(color_scheme=scheme, device=device)
-    findings = {}
 
     async def audit(screen):
         await ada.sees(screen)
-        if not await ada.page.evaluate("'axe' in window"):
-            await ada.page.evaluate(AXE.read_text(encoding="utf-8"))
-        found = await ada.page.evaluate(
-            """async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations
-                .filter(({impact}) => ['serious', 'critical'].includes(impact))
-                .flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html}`))"""
-        )
-        if found:
-            findings[screen] = found
+        await ada.passes_axe()
 
     sid = await program()
     seat = await sid.join(await sid.create(seed=SEED, countdown=0))
@@ -54,7 +39,6 @@ async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, d
     await audit("Public races")
     await ada.press("How to play")
     await audit("Make room")
-    assert findings == {}
 
 
 async def test_places_are_labelled_and_reached_by_arrows(visit):

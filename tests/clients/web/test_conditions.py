@@ -1,5 +1,6 @@
 """Bad networks, wrong clocks, plain HTTP, proxies and hostile text."""
 
+import asyncio
 import re
 import time
 
@@ -8,7 +9,7 @@ from playwright.async_api import expect
 
 from engine.game import DRAW, Move, deal
 from tests.conformance import SEED, WIN
-from tests.support.browser import LAN_HOST, PHONE
+from tests.support.browser import LAN_HOST, PHONE, places
 from tests.support.proxy import Proxy
 from tests.support.server import ServerProcess
 
@@ -52,6 +53,22 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         board = DEALT.play_all(DEALT.board, [Move("t11", "f5"), DRAW, Move("t13", "c1")])
         await ada.shows(board)
         await server_has(spectator, board)
+
+
+async def test_with_200_ms_of_delay_play_runs_ahead_and_the_boards_agree(visit, program):
+    def delay_replies(socket):
+        later = asyncio.get_running_loop().call_later
+        socket.connect_to_server().on_message(lambda text: later(0.2, socket.send, text))
+
+    ada = await visit("Ada", reduced_motion="no-preference")
+    await ada.page.route_web_socket(re.compile("/ws$"), delay_replies)
+    spectator = await race_alone(await program(), ada)
+    await ada.dealt()
+    board = DEALT.board
+    for move in WIN[:20]:
+        board = await ada.play(DEALT, board, [move])
+        assert await ada.board() == places(board)
+    await server_has(spectator, board)
 
 
 async def test_a_move_that_the_server_refuses_is_taken_back(visit, program):

@@ -10,6 +10,7 @@ from engine.race import read_record, timelines
 from tests.conformance import SEED, WIN
 from tests.support.browser import PHONE
 from tests.support.racing import board_after, play_line
+from tests.support.wire import Wires, race
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -61,8 +62,7 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
     await ada.press("Watch the others")
     await ada.shows(board_after(60), tile(ids["Sid"]))
     await play_line(seat, WIN[60:])
-    await bea.press("Resign")
-    await bea.page.locator("dialog").get_by_role("button", name="Resign").click()
+    await bea.resign()
     for person in (ada, bea, wes):
         await expect(person.page.locator(".standings bdi")).to_have_text(["Ada", "Sid", "Bea"])
     await expect(ada.page.locator(".standings .you")).to_contain_text("par")
@@ -134,30 +134,34 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
     await ada.shows(await ada.play(DEALT, DEALT.board, WIN[:2]))
 
 
-async def test_a_large_race_shows_the_leaders_and_neighbours_and_pages_the_boards(visit, program):
-    clients = [await program(f"Racer {number}") for number in range(20)]
-    code = await clients[0].create(seed=SEED, countdown=0)
-    seats = [await client.join(code) for client in clients]
-    await seats[0].start()
-    await seats[-1].until(lambda: seats[-1].dealt)
-    await play_line(seats[-1], WIN[:20])
-    ada, wes = await visit(), await visit()
-    await ada.go(f"m/{code}")
-    await ada.press("Join late")
-    await expect(ada.page.locator(".rival.you b")).to_have_text("21")
-    await expect(ada.page.locator(".rival bdi").first).to_have_text("Racer 19")
-    await expect(ada.page.locator(".rival bdi").nth(-2)).to_have_text("Racer 18")
+async def test_a_race_of_500_shows_leaders_and_neighbours_and_pages_the_boards(visit, site):
+    async with Wires() as wires:
+        field = [await wires(site, f"Racer {number}") for number in range(499)]
+        code = await race(*field)
+        leader = field[20]
+        await leader.play(code, WIN[:20])
+        ada, wes = await visit(), await visit()
+        await ada.go(f"m/{code}")
+        await ada.press("Join late")
+        await expect(ada.page.locator(".rival.you b")).to_have_text("500")
+        await expect(ada.page.locator(".rival bdi").first).to_have_text("Racer 20")
+        await expect(ada.page.locator(".rival bdi").nth(-2)).to_have_text("Racer 498")
+        await ada.click("t11")
+        await ada.sees("2nd")
 
-    await wes.go(f"m/{code}?watch")
-    await expect(wes.page.locator(".tile")).to_have_count(12)
-    await wes.press("Follow the leader")
-    await wes.shows(board_after(20), tile(clients[-1].player))
-    await wes.press("All boards")
-    await wes.press("Next boards")
-    await expect(wes.page.locator(".tile")).to_have_count(9)
-    await wes.press("Enlarge the board of Racer 19")
-    await play_line(seats[-1], WIN[20:25])
-    await wes.shows(board_after(25), ".tile:only-child")
+        await wes.go(f"m/{code}?watch")
+        await expect(wes.page.locator(".tile")).to_have_count(12)
+        await wes.press("Follow the leader")
+        await wes.shows(board_after(20), tile(leader.player))
+        await wes.press("All boards")
+        await wes.press("Next boards")
+        await wes.sees("2/42")
+        await wes.press("Enlarge the board of Racer 20")
+        await leader.play(code, WIN[20:25], n=20)
+        await wes.shows(board_after(25), ".tile:only-child")
+
+        await field[0].ok("end", match=code)
+        await expect(ada.page.locator(".standings tbody tr")).to_have_count(500)
 
 
 async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, program, tmp_path):

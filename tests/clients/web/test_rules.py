@@ -6,8 +6,8 @@ import pytest_asyncio
 from engine.game import Board, IllegalMove, Move, deal, is_stuck
 from engine.game import assists as engine_assists
 from tests.conformance import GAMES, SEEDS
-from tests.support.boards import careless_line, moves
-from tests.support.browser import Visitor, places
+from tests.support.boards import careless_line, laid_out, moves
+from tests.support.browser import DEAD_END, Visitor, places
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -25,7 +25,7 @@ async def run(browser, site):
                 .map(name => import(`./static/rules/${name}.js`))))"""
     )
     yield lambda function, cases: rules.evaluate(
-        f"(rules, cases) => cases.map(one => ({function})(rules, one))", cases
+        f"(rules, cases) => Promise.all(cases.map(one => ({function})(rules, one)))", cases
     )
     await visitor.page.context.close()
 
@@ -125,9 +125,12 @@ async def test_the_same_moves_are_refused(run):
 
 
 async def test_stuck_is_judged_as_the_engine_does(run):
-    boards = [
-        board for game in GAMES[:4] for board in along(game, careless_line(deal(game["seed"])), 25)
-    ]
+    dealt = deal(DEAD_END)
+    line = careless_line(dealt)
+    boards = [dealt.play_all(dealt.board, line[:length]) for length in (0, 42, 43, len(line))]
+    # A free cell would let the Queen off the 7.
+    stalled = {"t1": "7C QH", "t2": "5C 4H", "t3": "5D", "c1": "2C", "c2": "2D", "c3": "2H"}
+    boards += [laid_out(**stalled), laid_out(**stalled, c4="2S")]
     found = await run(
         "({fromJson, isStuck}, json) => isStuck(fromJson(json))", [b.to_json() for b in boards]
     )

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from engine.game import Move, deal, finishing_moves
 from tests.conformance import GAMES, SEED, WIN
 from tests.support.boards import careless_line
-from tests.support.browser import DESKTOP, PHONE, PHONE_SIDEWAYS
+from tests.support.browser import DEAD_END, DESKTOP, PHONE, PHONE_SIDEWAYS
 from tests.support.racing import board_after
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -107,7 +107,7 @@ async def test_a_hint_is_a_move_that_a_click_makes(visit):
 
 async def test_a_stuck_player_is_told_and_the_review_shows_the_way_to_win(visit):
     ada = await visit("Ada")
-    await ada.resume_alone(SEED, careless_line(DEALT))
+    await ada.resume_alone(DEAD_END, careless_line(deal(DEAD_END)))
     await ada.sees("You're stuck")
     await ada.page.locator(".banner").get_by_role("button", name="Resign").click()
     await ada.press("Review")
@@ -134,17 +134,17 @@ async def test_a_pile_of_20_can_be_read_without_scrolling(visit, device):
             const pile = json.tableau.flat().slice(0, 20);
             view.show(fromJson({...json, tableau: json.tableau.with(0, pile)}));
             for (const _ of 'ab') await new Promise(requestAnimationFrame);
-            return view.cards.t1.map(card => [...card.querySelectorAll('b, .pip')].map(mark => {
-                const {x, y, width, height} = mark.getBoundingClientRect();
-                const seen = document.elementFromPoint(x + width / 2, y + height * 0.8);
-                const {fontSize} = getComputedStyle(card.firstChild);
-                return card.contains(seen) ? parseFloat(fontSize) : 0;
-            })).flat();
+            const box = element => element?.getBoundingClientRect();
+            return view.cards.t1.flatMap((card, i, pile) => {
+                const edge = box(pile[i + 1])?.top ?? innerHeight;
+                const marks = [...card.querySelectorAll('.index, .pip')].map(box);
+                return marks.map(({bottom, height}) => bottom <= edge ? height : 0);
+            });
         }""",
         DEALT.board.to_json(),
     )
     assert len(indices) == 40
-    assert min(indices) >= 11
+    assert min(indices) >= 8.5  # pixels: the capitals of 12-pixel type
     size = await ada.page.locator("html").evaluate(
         "root => ({width: root.scrollWidth, height: root.scrollHeight})"
     )

@@ -9,18 +9,13 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
-from clients.cli.identity import IdentityError
 from clients.cli.tui.session import Session
-from clients.cli.tui.ui.look import THEME, AsciiOnly
+from clients.cli.tui.ui.look import AsciiOnly, theme
 from clients.cli.tui.ui.notices import Notice, StillHosting
-from clients.cli.tui.ui.page import Outcome, Page
+from clients.cli.tui.ui.page import TROUBLE, Outcome, Page
 from clients.cli.tui.ui.words import sentence
-from clients.sdk import SkippyError
 
 Flow = Callable[["SkippyApp"], Awaitable["Flow | None"]]
-
-# What can go wrong through no fault of the program. Each has a message for the player.
-TROUBLE = (SkippyError, IdentityError)
 
 
 class SkippyApp(App[None]):
@@ -42,8 +37,9 @@ class SkippyApp(App[None]):
         self._first_flow = flow
         self._flows: list[asyncio.Task[None]] = []
         self._ascii = [AsciiOnly()] if ascii_only else []
-        self.register_theme(THEME)
-        self.theme = THEME.name
+        colours = theme(true_colour=self.console.color_system == "truecolor")
+        self.register_theme(colours)
+        self.theme = colours.name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]

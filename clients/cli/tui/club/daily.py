@@ -59,7 +59,7 @@ class DailyBoard(Listing[DailyRow]):
             return [f"Its replays open in {wait}, when the last attempt has ended."]
         rule = "Another attempt won't count." if board.played else "Your first attempt counts."
         wait = clock(board.ends_at - self._now())
-        return [f"One deal for everyone; the next comes in {wait}. {rule}"]
+        return [f"One deal for everyone; the next comes in {wait}.", rule]
 
     def lines(self) -> list[str]:
         own = self._board.you and self._board.you.player

@@ -72,7 +72,7 @@ class ProfilePage(Listing[Rival]):
         ]
         return [
             fact("Won", f"{profile.wins} of {count(profile.races, 'race')}"),
-            fact("Best", "  ·  ".join(best) or "no finish yet"),
+            fact("Best", "  ·  ".join(best) or "no finish on a secret deal yet"),
             fact("Streak", f"{count(profile.streak, 'day')} of the daily deal"),
             fact("Rating", self._rating()),
             *self._chart(width - 12),

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from clients.cli.tui.app import TROUBLE, Flow, SkippyApp
+from clients.cli.tui.app import Flow, SkippyApp
 from clients.cli.tui.flows import club, entering, identity, solo
 from clients.cli.tui.match.settings import BOT_LEVELS
 from clients.cli.tui.menu import Entry, Menu
@@ -13,6 +13,7 @@ from clients.cli.tui.replay.recording import Moment
 from clients.cli.tui.ui.dialogs import Ask, Choose
 from clients.cli.tui.ui.look import BAD, QUIET
 from clients.cli.tui.ui.notices import Waiting
+from clients.cli.tui.ui.page import TROUBLE
 from clients.cli.tui.ui.words import count, sentence, shown
 from clients.sdk import Link, SkippyError
 

@@ -1,15 +1,18 @@
 """The seconds before the start."""
 
 import math
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import BindingType
 
-from clients.cli.tui.match.page import MatchPage
+from clients.cli.tui.match.page import HOST_KEY, MatchPage
 from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.help import MOVING, key_table
 from clients.cli.tui.ui.look import QUIET, TITLE
 from clients.cli.tui.ui.page import spread
+from clients.cli.tui.ui.standings import kind_note
 from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import shown
 from clients.sdk import Seat, Spectator
@@ -19,6 +22,7 @@ _DIGITS = "75557 26227 71747 71717 55711 74717 74757 71111 75757 75717"
 
 class Countdown(MatchPage):
     STAGE = "countdown"
+    BINDINGS: ClassVar[list[BindingType]] = [HOST_KEY]
 
     def __init__(self, match: Seat | Spectator) -> None:
         super().__init__()
@@ -33,7 +37,7 @@ class Countdown(MatchPage):
     def _count(self, width: int, height: int) -> list[Text]:
         seconds = math.ceil(((self.match.starts_at or 0) - self.match.client.now()) / 1000)
         keys = key_table(MOVING[:2]) if isinstance(self.match, Seat) else []
-        names = shown("  ·  ".join(row.name for row in self.rows), width - 4)
+        names = shown("  ·  ".join(row.name + kind_note(row) for row in self.rows), width - 4)
         gap = [Text()] * 2
         blocks = _big(max(1, seconds)), gap, [Text(names, QUIET)], gap, keys
         lines = [
@@ -42,9 +46,6 @@ class Countdown(MatchPage):
             for line in block
         ]
         return [*[Text()] * ((height - len(lines)) // 2), *lines]
-
-    def offers(self, action: str) -> bool:
-        return action != "chat" and super().offers(action)
 
     def action_back(self) -> None:
         self.call_later(self.ask, Confirm("Leave the race?"), lambda _: self.leave())

@@ -10,7 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from clients.cli.tui.match.page import MatchPage
+from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.tui.match.tables import series_table
 from clients.cli.tui.session import LOOPBACK, Session
@@ -34,8 +34,10 @@ class Lobby(MatchPage):
         key("j", "join", "join"),
         key("b", "add_bot", "bot"),
         key("b", "race_a_bot", "race a bot"),
-        key("o", "settings", "settings"),
         key("i", "copy_invite", "copy"),
+        key("o", "settings", "options"),
+        CHAT_KEY,
+        HOST_KEY,
         key("n", "rename", "name"),
         key("w", "watch", "just watch"),
     ]

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import ClassVar, Literal
 
 from rich.text import Text
-from textual.binding import BindingType
 
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.dialogs import Ask, Choose, Confirm
@@ -18,6 +17,10 @@ Stage = Literal["lobby", "countdown", "racing", "watching", "results", "closed"]
 MatchOutcome = Literal[
     "next stage", "join", "watch", "bot", "rematch", "next round", "replay", "ghosts"
 ]
+
+# Each page lists these itself, after the keys that matter more on it.
+CHAT_KEY = key("slash", "chat", "chat", "/")
+HOST_KEY = key("at", "host", "host", "@")
 
 
 def stage_of(match: Seat | Spectator) -> Stage:
@@ -34,10 +37,6 @@ class MatchPage(Page[MatchOutcome]):
     """Leaves by itself when the match moves on from `STAGE`."""
 
     STAGE: ClassVar[Stage]
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "chat", "chat", "/"),
-        key("at", "host", "host", "@"),
-    ]
     match: Seat | Spectator
     series: Series | None = None
 

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 
 from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
-from clients.cli.tui.match.page import MatchOutcome, MatchPage
+from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchOutcome, MatchPage
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import BAD, STRONG
@@ -55,7 +55,12 @@ class SeatedGame:
 
 class Racing(MatchPage, Playing[MatchOutcome]):
     STAGE = "racing"
-    BINDINGS: ClassVar[list[BindingType]] = [key("r,R", "resign", "resign"), Playing.AUTOPLAY_KEY]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("r,R", "resign", "resign"),
+        CHAT_KEY,
+        HOST_KEY,
+        Playing.AUTOPLAY_KEY,
+    ]
     WAY_OUT = "u undoes, r resigns."
     match: Seat
 

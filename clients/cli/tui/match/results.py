@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.club.daily import own_daily_result
-from clients.cli.tui.match.page import MatchPage
+from clients.cli.tui.match.page import CHAT_KEY, MatchPage
 from clients.cli.tui.match.tables import race_table, series_table
 from clients.cli.tui.ui.look import QUIET, TITLE
 from clients.cli.tui.ui.page import key, spread
@@ -36,6 +36,7 @@ class Results(MatchPage):
         key("r", "rematch", "rematch"),
         key("p", "choose('replay')", "replay and review"),
         key("g", "choose('ghosts')", "race this"),
+        CHAT_KEY,
         key("i", "copy", "copy"),
         key("down", "scroll(1)"),
         key("up", "scroll(-1)"),
@@ -68,7 +69,8 @@ class Results(MatchPage):
             self.leave("rematch")
 
     def heading(self, width: int) -> Text:
-        return spread(Text(f"Results: {self.title_text()}", TITLE), self.status(), width)
+        status = Text() if self.match.live else self.status()
+        return spread(Text(f"Results: {self.title_text()}", TITLE), status, width)
 
     def body(self) -> ComposeResult:
         yield Sheet(self._sheet)

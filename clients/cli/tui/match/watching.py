@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from clients.cli.tui.board.art import Marks
 from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
-from clients.cli.tui.match.page import MatchPage
+from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
@@ -31,6 +31,8 @@ class Watching(MatchPage):
         key("left,up,shift+tab", "switch(-1)"),
         key("l", "follow_leader", "follow the leader"),
         key("j", "join_late", "join late"),
+        CHAT_KEY,
+        HOST_KEY,
     ]
 
     def __init__(self, match: Seat | Spectator, spectator: Spectator) -> None:

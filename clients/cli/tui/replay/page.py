@@ -32,7 +32,8 @@ class Replay(Page[ReplayOutcome]):
 
     TICK = 0.05
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "play_or_pause", "play"),
+        key("space", "play", "play"),
+        key("space", "pause", "pause"),
         key("right", "step(1)", "step", "←→"),
         key("left", "step(-1)"),
         key("down,tab", "switch(1)", "player", "↑↓"),
@@ -114,7 +115,8 @@ class Replay(Page[ReplayOutcome]):
         return bar
 
     def offers(self, action: str) -> bool:
-        return action != "pass_on" or self._recording.link is not None
+        playing, stored = self.playback.playing, self._recording.link is not None
+        return {"play": not playing, "pause": playing, "pass_on": stored}.get(action, True)
 
     def action_pass_on(self, form: str) -> None:
         _, link, text = self._recording
@@ -126,8 +128,11 @@ class Replay(Page[ReplayOutcome]):
             except OSError as error:
                 self.tell(f"Can't write {error.filename}: {error.strerror}.", bad=True)
 
-    def action_play_or_pause(self) -> None:
-        self.playback.toggle()
+    def action_play(self) -> None:
+        self.playback.play()
+
+    def action_pause(self) -> None:
+        self.playback.playing = False
 
     def action_step(self, step: int) -> None:
         self.playback.go_to(self.playback.n + step)

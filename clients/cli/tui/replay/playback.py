@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from clients.cli.tui.ui.standings import told_apart
+from clients.cli.tui.ui.standings import kind_note, told_apart
 from clients.sdk import Player
 from engine.game import Move
 from engine.race import Frame, Race, Run, Timeline, frames, timelines
@@ -27,7 +27,7 @@ class Playback:
         self.n = 0
         self.speed: float = 1
         self.playing = True
-        self.names = {row.player: row.name for row in told_apart(self.rows())}
+        self.names = {row.player: row.name + kind_note(row) for row in told_apart(self.rows())}
 
     @property
     def name(self) -> str:
@@ -50,10 +50,10 @@ class Playback:
         run = self.timeline.run
         return Run.from_steps(run.deal, run.steps()[: self.n])
 
-    def toggle(self) -> None:
-        if not self.playing and self.at >= self.length:
+    def play(self) -> None:
+        if self.at >= self.length:
             self.go_to(self.branches_at if self.branch else 0)
-        self.playing = not self.playing
+        self.playing = True
 
     def advance(self, milliseconds: float) -> None:
         if self.playing:

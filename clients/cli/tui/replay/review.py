@@ -19,6 +19,8 @@ from engine.solver import Review, review
 from engine.solver.rescue import Rescue, find_rescue
 from engine.solver.reviewing import PlayerReview
 
+# Short of a whole line, so that one player's chart does not run into the next.
+_TALLEST = 0.8
 _LEAD_CHANGES_SHOWN = 4
 _AFTERWARDS = {
     "lost": "After the next move, the game was lost.",
@@ -114,8 +116,13 @@ class ReviewPage(Page[None]):
     def _pace(self, points: Sequence[tuple[int, int]], width: int) -> str:
         goal = self._playback.race.table.settings.goal
         times = (self._playback.length * step / width for step in range(1, width + 1))
-        homes = (points[bisect_right(points, at, key=lambda p: p[0]) - 1][1] for at in times)
-        return bar_chart([home / goal for home in homes])[0]
+        last = points[-1][0] + self._playback.length / width
+        homes = (
+            points[bisect_right(points, at, key=lambda p: p[0]) - 1][1]
+            for at in times
+            if at <= last
+        )
+        return bar_chart([_TALLEST * home / goal for home in homes])[0]
 
     def _moments(self, found: Review) -> list[tuple[int, str, str]]:
         """The time, the player to look at, and what happened."""

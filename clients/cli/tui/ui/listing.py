@@ -40,7 +40,7 @@ class Rows(Generic[Row]):
 
     @property
     def running_low(self) -> bool:
-        return self.cursor + BATCH // 2 > len(self.loaded) < self.total
+        return self.cursor + BATCH // 2 >= len(self.loaded) < self.total
 
     async def fetch_more(self) -> None:
         if self._fetch:

@@ -11,22 +11,25 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-FELT = "#12352b"
-PANEL = "#0b211b"
 GOLD = "#ffd75f"
 MINT = "#87d7af"
 CORAL = "#ff8787"
 
-THEME = Theme(
-    name="felt",
-    primary=MINT,
-    accent=GOLD,
-    error=CORAL,
-    foreground="#e4e4e4",
-    background=FELT,
-    surface=PANEL,
-    panel=PANEL,
-)
+
+def theme(*, true_colour: bool) -> Theme:
+    """Green felt, or grey where the nearest of 256 colours would be too bright to read on."""
+    table, panel = ("#12352b", "#0b211b") if true_colour else ("#262626", "#121212")
+    return Theme(
+        name="table",
+        primary=MINT,
+        accent=GOLD,
+        error=CORAL,
+        foreground="#e4e4e4",
+        background=table,
+        surface=panel,
+        panel=panel,
+    )
+
 
 TITLE = Style(color=GOLD, bold=True)
 STRONG = Style(color="#ffffff", bold=True)

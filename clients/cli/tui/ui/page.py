@@ -12,6 +12,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.worker import Worker
 
+from clients.cli.identity import IdentityError
 from clients.cli.tui.ui.dialogs import Answer, Dialog
 from clients.cli.tui.ui.help import Help
 from clients.cli.tui.ui.look import BAD, PLAIN, QUIET, TITLE
@@ -23,6 +24,9 @@ SMALLEST = (80, 24)
 WIDE = 112
 _NEWS_SECONDS = 6
 DEAF_SECONDS = 0.7
+
+# What can go wrong through no fault of the program. Each has a message for the player.
+TROUBLE = (SkippyError, IdentityError)
 
 Outcome = TypeVar("Outcome")
 
@@ -115,7 +119,7 @@ class Page(Screen[None], Generic[Outcome]):
         async def send() -> None:
             try:
                 await request
-            except SkippyError as error:
+            except TROUBLE as error:
                 self.tell(sentence(shown(str(error))), bad=True)
             self.changed()
 
@@ -157,10 +161,11 @@ class Page(Screen[None], Generic[Outcome]):
     def on_resize(self) -> None:
         self.query_one("#cramped").display = self.cramped
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self._deaf or self.outcome.done():
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if not (action == "back" if self.cramped else self.offers(action)):
             return False
-        return action == "back" if self.cramped else self.offers(action)
+        # None keeps a key listed while it does nothing.
+        return None if self._deaf or self.outcome.done() else True
 
     def offers(self, action: str) -> bool:
         """Whether an action can be used, and so is listed, right now."""

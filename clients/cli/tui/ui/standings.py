@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -29,9 +30,12 @@ def told_apart(rows: Sequence[Row]) -> list[Row]:
     return [replace(row, name=names[row.player]) for row in rows]
 
 
+def kind_note(row: Player | SeriesRow) -> str:
+    return "" if row.kind == "person" else f" ({row.kind})"
+
+
 def labelled(row: Player | SeriesRow, width: int) -> str:
-    """A name in exactly `width` cells, marked if it is a bot's or a ghost's."""
-    return column(row.name, width, "" if row.kind == "person" else f" ({row.kind})")
+    return column(row.name, width, kind_note(row))
 
 
 def result(row: Player | DailyRow) -> str:
@@ -53,12 +57,14 @@ def strip(rows: Sequence[Player], marked: str | None, goal: int, width: int) -> 
     rows = in_view(told_apart(rows), marked, 6)
     columns = max(1, (len(rows) + 1) // 2)
     each = (width + 2) // columns - 2
-    entries = [_entry(row, row.player == marked, goal, each) for row in rows]
+    longest = max((cell_len(f" {row.place} {row.name}{kind_note(row)}") for row in rows), default=0)
+    name_width = min(longest, each - 13)
+    entries = [_entry(row, row.player == marked, goal, each, name_width) for row in rows]
     return [Text("  ").join(entries[line::2]) for line in (0, 1)]
 
 
-def _entry(row: Player, marked: bool, goal: int, width: int) -> Text:
-    name = _name(row, marked, min(22, width // 2 + 2))
+def _entry(row: Player, marked: bool, goal: int, width: int, name_width: int) -> Text:
+    name = _name(row, marked, name_width)
     room = width - name.cell_len - 5
     progress = _state(row) or bar(row.home, goal, room, own=marked)
     progress.truncate(room, pad=True)

@@ -20,6 +20,8 @@ from race_server.store import StoreError
 # Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
 _UNANSWERED = 256
 _COOLING_SECONDS = 0.05
+# After a longer frame, reading stops for the time of as many messages: it costs as much to decode.
+_BYTES_A_MESSAGE = 1024
 _SEARCHES_AT_ONCE = 4
 # Milliseconds that a client is told to wait, where no better figure is known.
 _RETRY_AFTER = 250
@@ -37,6 +39,7 @@ class Session:
         self._allowance = (
             Allowance(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
         )
+        self._rate_limit = rate_limit
         self._cooling_until = 0.0
         # Only there while a request is holding others up: an empty deque is not small.
         self._queue: deque[tuple[int, Route, requests.Request]] | None = None
@@ -54,6 +57,8 @@ class Session:
         if self.stopped:
             return
         self.unanswered += 1
+        if len(data) > _BYTES_A_MESSAGE and self._rate_limit:
+            self._cool(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
         number = None
         try:
             message, number = self._decode(data, binary)
@@ -75,10 +80,13 @@ class Session:
         if self._allowance is None:
             return 0
         if wait := self._allowance.wait(self._clock()):
-            self._cooling_until = time.monotonic() + _COOLING_SECONDS
+            self._cool(_COOLING_SECONDS)
         else:
             self._allowance.spend()
         return wait
+
+    def _cool(self, seconds: float) -> None:
+        self._cooling_until = max(self._cooling_until, time.monotonic() + seconds)
 
     def _decode(self, data: bytes, binary: bool) -> tuple[Message, int]:
         codec = self._socket.codec

@@ -8,6 +8,8 @@ import msgspec
 
 Message = dict[str, Any]
 
+_CONTAINERS = (dict, list)
+
 
 class Codec(NamedTuple):
     """`decode` raises `ValueError` for anything but one well-formed map."""
@@ -46,8 +48,9 @@ def is_deeper_than(limit: int, message: Message) -> bool:
         level = [
             child
             for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
+            if parent
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in _CONTAINERS
         ]
         if not level:
             return False

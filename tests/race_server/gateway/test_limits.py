@@ -74,6 +74,16 @@ async def test_a_flood_is_refused_until_the_time_it_names(launch, wires, clock):
     await ada.ok("ping")
 
 
+async def test_a_long_frame_takes_the_time_of_many_messages(launch, wires):
+    server = await launch(rate_limit=2)
+    ada, bo = await wires(server), await wires(server, "Bo")
+    await ada.ok("ping", padding="x" * 200_000)
+    held_up = await ada.send("ping")
+    for _ in range(2):
+        await bo.ok("ping")
+    assert held_up not in [frame["id"] for frame in ada.frames]
+
+
 async def test_limits_on_connections(launch, wires):
     limits = Limits(connections=5, address_connections=2)
     server = await launch(limits=limits, trusted_proxies=LOOPBACK)

@@ -1,6 +1,7 @@
 """A room between its store and its clients: other writers, doubtful writes, damaged logs."""
 
 import asyncio
+import json
 
 import msgpack
 import pytest
@@ -42,6 +43,20 @@ async def test_after_a_quiet_minute_a_move_reaches_every_node(launch, store_opti
     other.node.store.heads = lambda logs: asyncio.Event().wait()
     await ada.play(code, WIN[:1])
     await bo.push("progress", lambda push: row(push, ada)["moves"] == 1)
+
+
+async def test_time_never_runs_backward_on_a_node_whose_clock_is_behind(tmp_path, wires, clock):
+    clock.skip(5)
+    store = {"data": tmp_path}
+    async with running(store, clock=clock) as ahead, running(store) as behind:
+        ada, bo = await wires(ahead), await wires(behind, "Bo")
+        code = await race(ada, bo)
+        for n in range(5):
+            for wire in (ada, bo):
+                await wire.play(code, WIN[n : n + 1], n=n)
+        await ada.ok("end", match=code)
+        times = [json.loads(line)["at"] for line in (await record(bo, code)).splitlines()[1:]]
+    assert len(times) > 10 and times == sorted(times)
 
 
 async def test_a_seat_moves_between_nodes(launch, store_options, wires):

@@ -22,10 +22,9 @@ export function layOut(width, height, { piles }) {
   const tall = isTall(width, height);
   const columns = tall ? 8 : 16;
   const pitch = pitchFor(width, height);
-  const card = {
-    width: Math.floor(pitch * 0.925),
-    height: Math.floor(pitch * 1.32),
-  };
+  // Cards grow taller where there is height to spare, which makes them easier to hit.
+  const tallness = Math.max(1.32, Math.min(height / pitch / (tall ? 9.8 : 5.5), 1.44));
+  const card = { width: Math.floor(pitch * 0.925), height: Math.floor(pitch * tallness) };
   const left = (width - columns * pitch + pitch - card.width) / 2;
   const gap = Math.round(Math.min(pitch * 0.34, height * (tall ? 0.016 : 0.032)));
   /** @type {Layout["spots"]} */

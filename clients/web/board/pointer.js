@@ -120,7 +120,8 @@ export function usePointer(table) {
     if (press?.card && event.type === "pointerup") {
       const { card, place, start, time } = press;
       const travelled = Math.hypot(point.x - start.x, point.y - start.y);
-      const held = event.timeStamp - time > HOLD_AFTER;
+      // A finger is held down to look. A mouse can hover, so its slow click is still a click.
+      const held = event.pointerType !== "mouse" && event.timeStamp - time > HOLD_AFTER;
       const target = dropTarget(view, place, view.boxOf(card), point);
       // A hurried click slides a little, and is still a click.
       if (travelled > view.layout.card.width * 0.3) {

@@ -34,10 +34,11 @@ export function linkDevices() {
   const box = dialog(
     "Link a device",
     h("h3", "", "Take this profile elsewhere"),
-    h("p", "muted", "Enter the code on this page in the other browser, or run skippy link CODE."),
+    h("p", "muted", "Enter the code under Profile in the other browser, or run skippy link CODE."),
     offer,
     h("h3", "", "Bring a profile here"),
     h("p", "muted", "This browser becomes that player, and leaves its own results behind."),
     form("row joined", link, typed, h("button", "button", "Link")),
   );
+  offer.querySelector("button")?.focus();
 }

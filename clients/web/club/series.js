@@ -18,7 +18,7 @@ export function seriesTable({ table, matches }) {
   const rounds = matches.map((/** @type {string} */ _, /** @type {number} */ i) => [
     `R${i + 1}`,
     (/** @type {SeriesRow} */ row) => row.places[i] ?? "–",
-    i < matches.length - 2 ? "muted optional" : "muted",
+    i < matches.length - 2 ? "round optional" : "round",
   ]);
   return scoreTable("The series", table, [
     ...PLACE_AND_PLAYER,
@@ -46,17 +46,17 @@ export function seriesHeadline({ finished, winners, table, played, rounds }) {
 
 /**
  * A panel for a round's lobby or results.
- * @type {(code: string, loaded: (series: Frame) => void) => HTMLElement}
+ * @type {(code: string, loaded: (series: Frame, headline: Child[]) => void) => HTMLElement}
  */
 export function seriesPanel(code, loaded) {
   const [title, body] = [h("h2", "", "The series"), h("div", "", h("p", "muted", "Counting…"))];
   server.ask("series", { series: code }).then(
     (series) => {
-      fill(title, ...seriesHeadline(series));
+      if (!series.finished) fill(title, ...seriesHeadline(series));
       fill(body, seriesTable(series));
-      loaded(series);
+      loaded(series, seriesHeadline(series));
     },
     (error) => setText(body, `${explain(error)}.`),
   );
-  return h("section", "panel series", title, body);
+  return h("section", "panel", title, body);
 }

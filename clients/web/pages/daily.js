@@ -39,7 +39,8 @@ export async function show({ query, signal }) {
       h(
         "div",
         "stack",
-        shared && panel("Share, without spoilers", copyBox("Your result", shared, "Copy")),
+        shared &&
+          panel("Share, without spoilers", copyBox("textarea", "Your result", shared, "Copy")),
         panel("Archive", archive.element),
       ),
     ),
@@ -49,18 +50,6 @@ export async function show({ query, signal }) {
 /** @type {(daily: Frame, signal: AbortSignal) => HTMLElement} */
 function hero(daily, signal) {
   const { day, today, streak, open } = daily;
-  const timing = h("small");
-  const changesAt = day === today ? daily.ends_at : daily.opens_at;
-  const change = day === today ? "A new deal" : "Replays and ghosts open";
-  const refresh = () => {
-    const left = changesAt - server.now();
-    if (left > 0) setText(timing, `${change} in ${wait(left)}.`);
-    else go(location.href, { replace: true });
-  };
-  if (!open) {
-    setText(timing, `${change} in ${wait(changesAt - server.now())}.`);
-    setTimeout(() => every(10_000, signal, refresh), 10_000);
-  }
   return h(
     "section",
     "hero felt",
@@ -80,10 +69,25 @@ function hero(daily, signal) {
       ),
       ...ownResult(daily).map((text) => text && h("p", "", text)),
       day === today ? attempt(daily) : pastDay(daily),
-      !open && timing,
+      !open && timer(daily, signal),
     ),
     cardRow("fan", ["??", "??", "QH"]),
   );
+}
+
+/**
+ * Counts down to the page's next change, and then shows it.
+ * @type {(daily: Frame, signal: AbortSignal) => HTMLElement}
+ */
+function timer({ day, today, ends_at, opens_at }, signal) {
+  const element = h("small");
+  const [change, at] = day === today ? ["A new deal", ends_at] : ["Replays open", opens_at];
+  every(10_000, signal, () => {
+    const left = at - server.now();
+    if (left < 0 && element.isConnected) go(location.href, { replace: true });
+    else setText(element, `${change} in ${wait(left)}.`);
+  });
+  return element;
 }
 
 /** @param {Outcome} row */

@@ -20,6 +20,7 @@ export function show({ signal }) {
   showPage(
     "",
     "home",
+    unfinishedRace(),
     hero(name),
     h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
     publicRaces(signal, name.save),
@@ -30,6 +31,22 @@ export function show({ signal }) {
       h("a", { href: "replay" }, "Open a record file"),
     ),
   );
+}
+
+/** The way back, for a player who left the page in mid-race. */
+function unfinishedRace() {
+  const element = h("div", { class: "offer", role: "status" });
+  const match = recall("race", "");
+  /** @param {Frame} state */
+  function offer({ phase, seated, players }) {
+    const you = players.find((/** @type {Row} */ { player }) => player === server.player);
+    if (phase === "finished" || !seated || (you && you.status !== "racing")) return forget();
+    const back = linkButton("Back to the race", `m/${match}`, "primary");
+    fill(element, h("p", "grow", "Your clock is still running."), back);
+  }
+  const forget = () => remember("race", "");
+  if (match) server.ask("look", { match }).then(offer, (error) => error.passing || forget());
+  return element;
 }
 
 /** @param {ReturnType<typeof nameField>} name */

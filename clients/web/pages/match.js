@@ -46,7 +46,7 @@ export async function show(visit) {
   follow(match, signal);
   if (state.seated) await match.join();
   else if (finished || query.has("watch")) await match.watch();
-  else if (state.phase === "lobby" && !state.locked && hasChosenName()) await match.join();
+  else if (state.phase !== "racing" && !state.locked && hasChosenName()) await match.join();
   else showDoor(match);
 }
 

@@ -19,7 +19,7 @@ export function showLobby(match, signal) {
   const [path, code] = kind === "series" ? [`s/${ref}`, ref] : [`m/${match.code}`, match.code];
   const caption = h("small", "", "Invite friends to race ");
   const series = seriesSlot(match, ({ played, rounds }) =>
-    setText(caption, `Round ${played + 1} of ${rounds}: invite friends to `),
+    setText(caption, `Round ${played + 1} of ${rounds} in series `),
   );
   const invite = h(
     "section",
@@ -40,6 +40,9 @@ export function showLobby(match, signal) {
   );
   readyOnceAllAreBack(match, signal);
 }
+
+/** @param {MatchState} state */
+const readyCount = ({ players }) => players.filter(({ ready }) => ready).length;
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 function actions(match, signal) {
@@ -62,7 +65,9 @@ function actions(match, signal) {
     fill(ready, you?.ready ? "Not ready" : "I'm ready");
     if (!seated) setText(status, "You are watching.");
     else if (state.total < 2) setText(status, "Send the link, or add a bot.");
-    else setText(status, "It starts once everyone is ready.");
+    else if (state.players.length < state.total) setText(status, "It starts once all are ready.");
+    else
+      setText(status, `${readyCount(state)} of ${state.total} are ready. It starts once all are.`);
   });
   return h(
     "div",

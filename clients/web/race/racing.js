@@ -6,12 +6,14 @@ import { celebrate } from "../ui/confetti.js";
 import { button, linkButton } from "../ui/controls.js";
 import { every, fill, h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
+import { remember } from "../ui/storage.js";
 import { rivalStrip } from "./rivals.js";
 import { roomButton } from "./room.js";
 
 /** @import { Match } from "../net/match.js" */
 
 const URGENT_WITHIN = 120_000;
+const REMINDER = "Build down in any suit, and up by suit in the gold tray. One click plays a card.";
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showRacing(match, signal) {
@@ -26,7 +28,8 @@ export function showRacing(match, signal) {
     onchange: showPlaces,
   });
   const countdown = h("p", { class: "countdown", role: "timer" });
-  fill(cover, countdown);
+  fill(cover, countdown, h("p", "reminder", REMINDER));
+  remember("race", match.code);
 
   function showPlaces() {
     const { you, seat } = match;

@@ -26,8 +26,10 @@ export function showResults(match, signal) {
     return showMessage("This race never started", "its lobby has closed");
   }
   const rematch = rematchButton(match, signal);
-  const series = seriesSlot(match, ({ finished, played, rounds }) => {
-    rematch.call(finished ? "New series" : `On to round ${played + 1} of ${rounds}`);
+  const [title, own] = headline(rows, state.origin.kind === "series");
+  const series = seriesSlot(match, ({ finished }, outcome) => {
+    rematch.call(finished ? "New series" : "Next round");
+    if (finished) fill(title, ...outcome);
   });
   const actions = h(
     "div",
@@ -40,12 +42,12 @@ export function showResults(match, signal) {
   showPage(
     `Results of ${code}`,
     "results",
-    h("section", "hero felt", h("div", "stack", ...headline(rows), actions), podium(rows)),
+    h("section", "hero felt", h("div", "stack", title, own, actions), podium(rows)),
     h(
       "div",
       "columns",
-      h("div", "stack", series, standingsPanel(match, signal)),
-      panel("Chat", chat(match, signal)),
+      standingsPanel(match, signal),
+      h("div", "stack", series, panel("Chat", chat(match, signal))),
     ),
   );
 }
@@ -82,15 +84,15 @@ function standingsPanel(match, signal) {
   return panel(state.origin.kind === "series" ? "This round" : "Standings", table, facts);
 }
 
-/** @param {Row[]} rows */
-function headline(rows) {
+/** @type {(rows: Row[], round: boolean) => [HTMLElement, Child]} */
+function headline(rows, round) {
   const you = rows.find(({ player }) => player === server.player);
   const [winner] = rows;
   const beaten = winner.status === "finished" || rows.length > 1;
   const title = winner === you ? ["You won!"] : [h("bdi", "", winner.name), " wins"];
   const own =
     you &&
-    `You came ${ordinal(you.place)} of ${rows.length}, with ${count(you.home, "card")} home.`;
+    `You came ${ordinal(you.place)} of ${rows.length}${round ? " in this round" : ""}, with ${count(you.home, "card")} home.`;
   return [h("h1", "", ...(beaten ? title : ["Race over"])), own && h("p", "", own)];
 }
 

@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 
 /**
  * Holds the place of the series' table, if the match is a round of one. Other races never load it.
- * @type {(match: Match, loaded: (series: Frame) => void) => Child}
+ * @type {(match: Match, loaded: (series: Frame, headline: Child[]) => void) => Child}
  */
 export function seriesSlot({ state: { origin } }, loaded) {
   const code = origin.kind === "series" && origin.ref;

@@ -109,6 +109,7 @@ export function dialog(title, ...content) {
   );
   document.body.append(element);
   element.showModal();
+  element.querySelector("form")?.querySelector("input")?.focus();
   return element;
 }
 

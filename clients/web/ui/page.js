@@ -4,6 +4,7 @@ import { button, iconButton, linkButton } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./format.js";
 import { icon } from "./icons.js";
+import { markNamesakes } from "./players.js";
 import { showPreferences } from "./preferences.js";
 import { mount } from "./router.js";
 
@@ -47,6 +48,7 @@ const sections = () =>
 export function showPage(title, style, ...content) {
   const header = h("header", "row tight joined", brand(), sections(), ...commonTools());
   mount(title, h("div", `page ${style}`, header, h("main", "", ...content)));
+  markNamesakes();
 }
 
 /** @type {(title: string, message: unknown, ...actions: Child[]) => void} */

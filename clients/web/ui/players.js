@@ -30,7 +30,7 @@ export function hue(player) {
 }
 
 /**
- * What tells two players of one name apart. A bot's or ghost's id starts with its kind.
+ * What tells two players of one name apart. A ghost's id starts with its kind.
  * @param {string} player
  */
 export const idMark = (player) => `#${player.slice(player.lastIndexOf("-") + 1).slice(0, 4)}`;
@@ -40,7 +40,7 @@ const tagged = new WeakMap();
 let markingDue = false;
 
 /** Add the mark to each name that two players in the page share. */
-function markNamesakes() {
+export function markNamesakes() {
   markingDue = false;
   /** @type {Map<string, Set<string>>} */
   const bearers = new Map();
@@ -68,7 +68,8 @@ export function nameTag(who) {
     player === server.player && h("small", "own", "you"),
     kind && kind !== "person" && h("small", "", kind),
   );
-  tagged.set(tag, who);
+  // The server's bots have names of their own, and a new id in each round of a series.
+  if (!player.startsWith("bot-")) tagged.set(tag, who);
   if (!markingDue) requestAnimationFrame(markNamesakes);
   markingDue = true;
   return tag;

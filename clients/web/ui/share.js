@@ -9,10 +9,11 @@ import { BASE } from "./router.js";
  */
 export const publicLink = (path) => new URL(path, server.url ?? BASE).href;
 
-/** @type {(label: string, value: string, action: string) => HTMLElement} */
-export function copyBox(label, value, action) {
+/** @type {(tag: "input" | "textarea", label: string, value: string, action: string) => HTMLElement} */
+export function copyBox(tag, label, value, action) {
   const onfocus = () => input.select();
-  const input = h("input", { readonly: true, value, "aria-label": label, onfocus });
+  const input = h(tag, { readonly: true, "aria-label": label, onfocus });
+  input.value = value;
   async function copy() {
     input.select();
     // Plain HTTP has no clipboard API.
@@ -26,7 +27,7 @@ export function copyBox(label, value, action) {
 }
 
 /** @type {(label: string, path: string) => HTMLElement} */
-export const linkBox = (label, path) => copyBox(label, publicLink(path), "Copy link");
+export const linkBox = (label, path) => copyBox("input", label, publicLink(path), "Copy link");
 
 /** @param {string} path */
 export const qrCode = (path) =>

@@ -114,6 +114,11 @@ async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     await ada.page.keyboard.press("n")
     await ada.sees("no hints in a race")
 
+    await ada.press("Skippy Race home")
+    await ada.press("Back to the race")
+    await ada.resign()
+    await ada.sees("Tortoise wins")
+
 
 async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, program):
     sid = await program()

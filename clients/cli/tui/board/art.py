@@ -20,6 +20,9 @@ _UPPER = {
     **{place: 8 + index for index, place in enumerate(FOUNDATIONS)},
 }
 
+# Cards get two rows only where a pile this long has room for them, so that piles look alike.
+_USUAL_PILE = 10
+
 Span = tuple[str, Style]
 Rows = list[list[Span]]
 
@@ -120,7 +123,7 @@ class BoardArt:
                     self._small(second, self._width - half, shade + 1),
                 ]
             )
-        roomy = self._layout.card_height > 2 and 2 * len(covered) <= room
+        roomy = self._layout.card_height > 2 and 2 * max(len(covered), _USUAL_PILE) <= room
         for card in covered[paired:]:
             paper = self._deck.covered[0 if roomy else (len(covered) - len(rows)) % 2]
             rows.append([(self._index(card), paper + self._deck.inks[card[1]])])

@@ -2,10 +2,11 @@ import pytest
 from rich.cells import cell_len
 
 from clients.cli.identity import load_identity
+from clients.sdk.spectator import PAGE_SIZE
 from engine.game import DRAW, Move, best_move, deal
 from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
-from tests.support.racing import board_after, play_line
+from tests.support.racing import board_after, play_line, start_race
 from tests.support.terminal import keys_for, terminal, until_the_finish
 
 DEAL = deal(SEED)
@@ -213,3 +214,25 @@ async def test_a_window_that_hosts_stays_open_for_its_guests():
             await ada.do("q", sees="This window is the server for 1 other connection")
             await bo.sees("Players (1)", "you, host")
         await ada.closes()
+
+
+async def test_a_removed_racer_is_told_and_the_last_spectator_is_not_left_hanging(skippy, club):
+    host = await club.player("Bo")
+    watched = await host.watch(await host.create(seed=SEED, countdown=0))
+    ada, cy = await skippy("Ada", "join", watched.code), await skippy("Cy", "watch", watched.code)
+    await cy.sees("Players (1)")
+    await watched.start()
+    await cy.sees("Ada  base")
+    await watched.kick(watched.players[0].player)
+    await ada.closes()
+    assert "removed you" in ada.app.failure
+    await cy.sees("Results")
+
+
+async def test_a_spectator_gets_the_board_of_a_leader_beyond_the_first_page(skippy, club):
+    names = (f"No {number}" for number in range(PAGE_SIZE + 1))
+    *_, last = await start_race(*await club.players(*names))
+    cy = await skippy("Cy", "watch", last.code)
+    await cy.sees("No 0  base")
+    await play_line(last, WIN[:40])
+    await cy.sees(f"No {PAGE_SIZE}  base", f"home {board_after(40).home}/104")

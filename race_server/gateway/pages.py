@@ -34,7 +34,10 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
 }
 # No dot but the suffix's, so no path can lead out of the folder.
-_STATIC = re.compile(r"/static/((?:[a-z0-9_-]{1,40}/){0,4}[a-z0-9_-]{1,40}\.[a-z]{1,12})")
+_STATIC = re.compile(
+    r"/static/(?:v-[0-9a-f]{12}/)?((?:[a-z0-9_-]{1,40}/){0,4}[a-z0-9_-]{1,40}\.[a-z]{1,12})"
+)
+_FOR_GOOD = "public, max-age=31536000, immutable"
 _SAFETY = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -103,7 +106,8 @@ class Pages:
                 )
             return _send(request, await asyncio.to_thread(_qr_code, text))
         if document := _client_file(path):
-            return _send(request, document)
+            versioned = path.startswith(f"/{_versioned_folder()}")
+            return _send(request, document, _FOR_GOOD if versioned else "no-cache")
         return plain(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     async def _store_answers(self) -> bool:
@@ -131,13 +135,29 @@ def _client_file(path: str) -> Document | None:
     file = WEB_CLIENT / name
     if file.suffix not in _TYPES or not file.is_file():
         return None
-    return _read(file, file.stat().st_mtime_ns, depth)
+    return _read(file, file.stat().st_mtime_ns, depth, _versioned_folder())
+
+
+def _versioned_folder() -> str:
+    """It changes with any file, so a browser can keep them all and a reload costs one request."""
+    return _hash_client(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _hash_client(_second: int) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(WEB_CLIENT.rglob("*")):
+        if file.suffix in _TYPES:
+            digest.update(file.read_bytes())
+    return f"static/v-{digest.hexdigest()[:12]}/"
 
 
 @lru_cache(maxsize=256)
-def _read(file: Path, _modified: int, depth: int) -> Document:
+def _read(file: Path, _modified: int, depth: int, folder: str) -> Document:
     """A relative base keeps the page working under any sub-path of a proxy."""
     body = file.read_bytes()
+    if file.suffix == ".html":
+        body = body.replace(b'="static/', f'="{folder}'.encode())
     if depth:
         body = body.replace(b'<base href="./">', b'<base href="%s">' % (b"../" * depth))
     return Document.of(_TYPES[file.suffix], body)
@@ -152,9 +172,8 @@ def _qr_code(text: str) -> Document:
     return Document.of(_TYPES[".svg"], image.getvalue())
 
 
-def _send(request: Request, document: Document) -> Response:
-    """`no-cache` asks the browser to check its copy, so an upgrade never mixes two versions."""
-    fields = {"ETag": document.etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+def _send(request: Request, document: Document, caching: str = "no-cache") -> Response:
+    fields = {"ETag": document.etag, "Cache-Control": caching, "Vary": "Accept-Encoding"}
     if document.etag in ",".join(request.headers.get_all("If-None-Match")):
         unchanged = response(HTTPStatus.NOT_MODIFIED, b"", fields)
         del unchanged.headers["Content-Length"]

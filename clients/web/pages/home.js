@@ -16,6 +16,8 @@ const LIST_RACES_EVERY = 5000;
 
 /** @param {Visit} visit */
 export function show({ signal }) {
+  // Most visitors go there next.
+  import("../race/lobby.js").catch(() => {});
   const name = nameField();
   showPage(
     "",

@@ -12,6 +12,8 @@ import { go } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
+// Cards home, for the leader.
+const PREPARE_RESULTS_AT = 12;
 
 /** @typedef {(match: Match, signal: AbortSignal) => void} Screen */
 
@@ -32,6 +34,12 @@ const SCREENS = {
   lost: () => (match) => showMessage("You are out of this race", match.lost),
 };
 
+/**
+ * Fetch a screen's files before it is needed.
+ * @param {string} name
+ */
+const prepare = (name) => Promise.resolve(SCREENS[name]()).catch(() => {});
+
 /** @param {Visit} visit */
 export async function show(visit) {
   const { param, query, signal } = visit;
@@ -47,7 +55,10 @@ export async function show(visit) {
   if (state.seated) await match.join();
   else if (finished || query.has("watch")) await match.watch();
   else if (state.phase !== "racing" && !state.locked && hasChosenName()) await match.join();
-  else showDoor(match);
+  else {
+    showDoor(match);
+    prepare("lobby");
+  }
 }
 
 /**
@@ -99,6 +110,8 @@ function follow(match, signal) {
   match.listen(signal, ({ type }) => {
     if (type === "offline" && !offline.isConnected) document.body.append(offline);
     if (type === "online") offline.remove();
+    if (type === "progress" && match.state.players[0]?.home > PREPARE_RESULTS_AT)
+      prepare("results");
     const name = screenName(match);
     if (!name) return;
     // The address says what a reload should come back to.

@@ -6,13 +6,13 @@ import { explain } from "./format.js";
 import { icon } from "./icons.js";
 import { markNamesakes } from "./players.js";
 import { showPreferences } from "./preferences.js";
-import { mount } from "./router.js";
+import { asset, mount } from "./router.js";
 
 export const brand = () =>
   h(
     "a",
     { class: "brand", href: "./", "aria-label": "Skippy Race home" },
-    h("img", { src: "static/icon.svg", alt: "" }),
+    h("img", { src: asset("icon.svg"), alt: "" }),
     h("span", "", "Skippy Race"),
   );
 

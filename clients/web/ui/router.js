@@ -58,12 +58,18 @@ export function startRouter(pages, fail) {
 }
 
 /**
+ * The address of one of the client's files. The server puts their version in it.
+ * @param {string} path
+ */
+export const asset = (path) => new URL(`../${path}`, import.meta.url).href;
+
+/**
  * Add a stylesheet that only some pages need.
  * @param {string} name
  */
 export function loadStyle(name) {
   const link = document.createElement("link");
-  Object.assign(link, { rel: "stylesheet", href: `static/css/${name}.css` });
+  Object.assign(link, { rel: "stylesheet", href: asset(`css/${name}.css`) });
   document.head.append(link);
   return new Promise((done) => {
     link.onload = link.onerror = done;

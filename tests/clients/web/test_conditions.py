@@ -8,6 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from engine.game import DRAW, Move, deal
+from race_server.gateway.pages import WEB_CLIENT
 from tests.conformance import SEED, WIN
 from tests.support.browser import LAN_HOST, PHONE, places
 from tests.support.proxy import Proxy
@@ -185,3 +186,23 @@ async def test_the_first_board_is_light_and_comes_from_one_host(visit, program, 
     total = sum(load["transferSize"] for load in loads)
     print(f"{total} bytes in {len(loads)} requests")
     assert 10_000 < total < 150_000
+
+    await ada.page.reload()
+    await ada.dealt()
+    assert (
+        await ada.page.evaluate(
+            "performance.getEntriesByType('resource').filter(one => one.transferSize).length"
+        )
+        == 0
+    )
+
+
+async def test_the_page_preloads_just_what_the_home_page_and_a_race_import():
+    def imported(file):
+        names = re.findall(r'^(?:import .*|}) from "(.*)";', file.read_text("utf-8"), re.MULTILINE)
+        return {file}.union(*(imported((file.parent / name).resolve()) for name in names))
+
+    page = (WEB_CLIENT / "index.html").read_text("utf-8")
+    listed = {WEB_CLIENT / name for name in re.findall(r'"static/(.*\.js)"', page)}
+    roots = ("main.js", "pages/home.js", "pages/match.js")
+    assert listed == set().union(*(imported(WEB_CLIENT / root) for root in roots))

@@ -2,6 +2,8 @@
 
 import asyncio
 import gzip
+import re
+import shutil
 from http.client import HTTPConnection
 
 import pytest
@@ -53,6 +55,25 @@ async def test_a_file_is_zipped_revalidated_and_answers_head(node):
     assert (await get(node, path, If_None_Match=headers["ETag"]))[0] == 304
     assert (await get(node, path, If_None_Match='"older"'))[0] == 200
     assert (await get(node, path, "DELETE"))[0] == 405
+
+
+async def test_the_page_names_files_that_can_be_kept_until_any_changes(node, tmp_path, monkeypatch):
+    client = shutil.copytree(WEB_CLIENT, tmp_path / "web")
+    monkeypatch.setattr("race_server.gateway.pages.WEB_CLIENT", client)
+
+    async def script():
+        return "/" + re.search('src="(.*?)"', (await get(node, "/"))[2].decode())[1]
+
+    async def upgraded():
+        return await script() != before
+
+    before = await script()
+    _, headers, body = await get(node, before)
+    assert "immutable" in headers["Cache-Control"] and body == (client / "main.js").read_bytes()
+    (client / "css" / "help.css").write_text("")
+    await eventually(upgraded)
+    status, headers, _ = await get(node, before)
+    assert (status, headers["Cache-Control"]) == (200, "no-cache")
 
 
 async def test_nothing_outside_the_client_is_served(node):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from race_server.gateway.socket import Socket, framed
+from race_server.gateway.frames import framed
+from race_server.gateway.socket import Socket
 from race_server.protocol import Message
 
 

@@ -10,8 +10,8 @@ from engine.race import Race, Refusal, clean_text
 from race_server import logs
 from race_server.gateway.allowance import Allowance
 from race_server.gateway.caller import Caller, TooFast
+from race_server.gateway.frames import framed
 from race_server.gateway.handlers import ROUTES, Route, actions
-from race_server.gateway.socket import framed
 from race_server.protocol import Message, requests
 from race_server.protocol.codecs import is_deeper_than
 from race_server.rooms.room import unavailable
@@ -119,7 +119,7 @@ class Session:
     def _start_at_once(self, number: int, route: Route, request: requests.Request) -> bool:
         """Take a request that those behind it need not wait for, and tell whether it was one."""
         caller = self.caller
-        if isinstance(request, requests.Move | requests.Undo):
+        if isinstance(request, actions.Action):
             room = caller.rooms.get(request.match)
             if room is None or not room.observer:
                 return False

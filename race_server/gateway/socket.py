@@ -11,9 +11,10 @@ from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from race_server import logs
+from race_server.gateway.frames import SHORT, WHOLE_BINARY, least_size, short_message
 from race_server.gateway.writer import Writer
 from race_server.limits import Limits
-from race_server.protocol import JSON, MSGPACK, Codec, Message
+from race_server.protocol import JSON, MSGPACK
 
 # Bytes parsed in one turn of the loop, so that a flood on one socket holds up no other.
 _SLICE = 4096
@@ -45,12 +46,6 @@ class Door(Protocol):
     def lost(self, socket: "Socket") -> None: ...
 
 
-def framed(codec: Codec, message: Message) -> bytes:
-    """A server's frames are not masked, so the same bytes serve any number of sockets."""
-    opcode = Opcode.BINARY if codec.binary else Opcode.TEXT
-    return Frame(opcode, codec.encode(message)).serialize(mask=False)
-
-
 def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
     return next((each for each in offered if each in (MSGPACK.subprotocol, JSON.subprotocol)), None)
 
@@ -69,7 +64,10 @@ class Socket(asyncio.Protocol):
             select_subprotocol=_select_subprotocol, max_size=door.limits.frame_bytes
         )
         self._unread = b""
-        self._fragments = bytearray()
+        self._short = min(SHORT, door.limits.frame_bytes)
+        # Bytes that the parser holds of an unfinished frame. Only at 0 can it be bypassed.
+        self._unparsed = 0
+        self._fragments: bytearray | None = None
         self._binary = False
         self._outbox: list[bytes] = []
         self._urgent = False
@@ -160,11 +158,18 @@ class Socket(asyncio.Protocol):
             self._transport.resume_reading()
 
     def _parse(self, data: bytes) -> None:
+        between_messages = not self._unparsed and self._fragments is None
+        if self.receiver and between_messages and (message := short_message(data, self._short)):
+            self.receiver.received(message, data[0] == WHOLE_BINARY)
+            return
+        self._unparsed += len(data)
         self._protocol.receive_data(data)
         for event in self._protocol.events_received():
             if isinstance(event, Frame):
+                self._unparsed -= least_size(event)
                 self._take(event)
             elif isinstance(event, Request):
+                self._unparsed = len(data.partition(b"\r\n\r\n")[2])
                 self._door.requested(self, event)
         self._send_protocol_data()
 
@@ -174,11 +179,14 @@ class Socket(asyncio.Protocol):
         elif frame.opcode is not Opcode.CONT:
             return
         data = frame.data
-        if self._fragments or not frame.fin:
+        if self._fragments is not None:
             self._fragments += data
-            if not frame.fin:
-                return
-            data, self._fragments = self._fragments, bytearray()
+            data = self._fragments
+        elif not frame.fin:
+            self._fragments = bytearray(data)
+        if not frame.fin:
+            return
+        self._fragments = None
         if self.receiver:
             self.receiver.received(bytes(data), self._binary)
 

@@ -64,7 +64,7 @@ class Board(NamedTuple):
 
     def accepts(self, place: str, card: Card) -> bool:
         """Whether `card` may be put on `place`."""
-        kind, pile = place[0], self.pile(place)
+        kind, pile = place[0], () if place == STOCK else self.piles[_INDEX[place]]
         if kind == "t":
             return card[0] == RANK_BELOW[pile[-1][0] if pile else self.base]
         if kind == "f":

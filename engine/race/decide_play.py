@@ -21,8 +21,10 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     if _is_repeat(seat, n, moves, auto):
         return []
     _require_next_action(race, seat, n, limits)
+    board = seat.run.board
     try:
-        board = race.table.deal.play_all(seat.run.board, moves[:-1])
+        for move in moves[:-1]:
+            board = race.table.deal.play(board, move)
     except IllegalMove as error:
         raise Refusal("illegal_move", str(error)) from None
     if reason := board.refusal(moves[-1]):

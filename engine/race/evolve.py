@@ -51,7 +51,7 @@ def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
 
 
 def evolve(race: Race, event: ev.Event) -> Race:
-    if isinstance(event, ev.Moved | ev.Undone):
+    if isinstance(event, (ev.Moved, ev.Undone)):
         return _act(race, event)
     changed = _change(race, event)._replace(at=event.at, length=race.length + 1)
     return _with_due(_with_absences(changed))

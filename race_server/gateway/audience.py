@@ -73,7 +73,7 @@ class Audience:
 
     def happened(self, events: Sequence[Event]) -> None:
         for event in events:
-            if isinstance(event, ev.Moved | ev.Undone | ev.Resigned):
+            if isinstance(event, (ev.Moved, ev.Undone, ev.Resigned)):
                 self._progress_changed = True
             else:
                 self._announce(event)

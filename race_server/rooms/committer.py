@@ -72,7 +72,7 @@ class Committer:
         moves = 0
         for (room, draft), outcome in zip(drafts.items(), outcomes, strict=True):
             if isinstance(outcome, Head):
-                moves += sum(isinstance(event, Moved | Undone) for event in draft.events)
+                moves += len([event for event in draft.events if type(event) in (Moved, Undone)])
             elif isinstance(outcome, Conflict) and draft.events:
                 self._metrics.conflicts.inc()
             try:

@@ -121,7 +121,8 @@ class Room:
     def draft(self, now: int) -> Draft:
         """Decide all that is pending. Even a refusal waits for the store to confirm the head."""
         self._hinted = False
-        race, events = self.race, list[Event]()
+        race = self.race
+        events: list[Event] = []
         outcomes: list[tuple[Race | None, Refusal | None]] = []
         if race is None:
             outcomes = [(None, self._missing()) for _ in self._pending]

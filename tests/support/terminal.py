@@ -51,13 +51,13 @@ class Terminal:
         try:
             async with asyncio.timeout(PATIENCE):
                 while not condition():
-                    await asyncio.sleep(0.02)
+                    await asyncio.sleep(0.04)
         except TimeoutError:
             shown = self.text if self.app.screen_stack else f"closed: {self.app.failure}"
             raise AssertionError(f"waited in vain; the screen:\n{shown}") from None
 
     async def sees(self, *texts):
-        await self.until(lambda: self.app.screen_stack and all(t in self.text for t in texts))
+        await self.until(lambda: self.app.screen_stack and all(map(self.text.__contains__, texts)))
 
     async def do(self, *keys, sees):
         self.press(*keys)

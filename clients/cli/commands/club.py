@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from clients.cli.commands import club_tables
-from clients.cli.commands.interactive import Profile
 from clients.cli.commands.output import fail, one_line
+from clients.cli.commands.playing_options import Profile
 
 if TYPE_CHECKING:
     from clients.sdk import Client

@@ -4,12 +4,25 @@ import codecs
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from clients.cli.commands.matches import ServerOption, load_race
+from clients.cli.commands.matches import load_race
 from clients.cli.commands.output import WRONG_CALL, fail, one_line
+from clients.cli.commands.playing_options import (
+    Ascii,
+    Autoplay,
+    Host,
+    LinkArgument,
+    Name,
+    Port,
+    Profile,
+    Seed,
+    Server,
+    race_setting,
+    race_switch,
+)
 from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
 
 if TYPE_CHECKING:
@@ -17,64 +30,9 @@ if TYPE_CHECKING:
     from clients.cli.tui.session import Session
     from clients.sdk import Link
 
-_YOU, _RACE, _HOSTING = "You", "The race", "Hosting it yourself"
-
-LinkArgument = Annotated[str, typer.Argument(help="A race's link, or its code.")]
-Seed = Annotated[str | None, typer.Option(help="Any text; the same seed gives the same cards.")]
-Name = Annotated[
-    str | None,
-    typer.Option(envvar="SKIPPY_NAME", help="Your name; it is remembered.", rich_help_panel=_YOU),
-]
-Profile = Annotated[
-    str | None,
-    typer.Option(
-        envvar="SKIPPY_PROFILE",
-        help="Another identity, for a second player on this computer.",
-        rich_help_panel=_YOU,
-    ),
-]
-Ascii = Annotated[
-    bool,
-    typer.Option("--ascii", envvar="SKIPPY_ASCII", help="Draw in ASCII.", rich_help_panel=_YOU),
-]
-Autoplay = Annotated[
-    bool,
-    typer.Option(
-        envvar="SKIPPY_AUTOPLAY",
-        help="Send home the cards that can be of no more use.",
-        rich_help_panel=_YOU,
-    ),
-]
-Host = Annotated[
-    str | None,
-    typer.Option(
-        envvar="SKIPPY_HOST",
-        help="0.0.0.0 lets friends on your network in.",
-        rich_help_panel=_HOSTING,
-    ),
-]
-Port = Annotated[
-    int | None,
-    typer.Option(
-        envvar="SKIPPY_PORT",
-        min=1,
-        max=65535,
-        help="The port of the server on this computer.",
-        rich_help_panel=_HOSTING,
-    ),
-]
-
-
-def _setting(help: str, **limits: Any) -> Any:
-    return typer.Option(help=help, rich_help_panel=_RACE, **limits)
-
-
-def _switch(flag: str, help: str) -> Any:
-    return typer.Option(flag, help=help, rich_help_panel=_RACE)
-
 
 def menu(
-    server: ServerOption = None,
+    server: Server = None,
     name: Name = None,
     profile: Profile = None,
     autoplay: Autoplay = True,
@@ -93,7 +51,7 @@ def play(
     new: Annotated[bool, typer.Option("--new", help="Start afresh instead of resuming.")] = False,
     autoplay: Autoplay = True,
     ascii_only: Ascii = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
     port: Port = None,
 ) -> None:
@@ -106,30 +64,37 @@ def play(
 
 def race(
     bot: Annotated[
-        list[int] | None, _setting("Race a bot of this level at once; repeatable.", min=1, max=5)
+        list[int] | None,
+        race_setting(
+            "Race a bot of this level at once; repeatable.", min=1, max=5, metavar="LEVEL"
+        ),
     ] = None,
-    quick: Annotated[bool, _switch("--quick", "Join whoever else is waiting.")] = False,
-    daily: Annotated[bool, _switch("--daily", "Play today's deal; one attempt counts.")] = False,
+    quick: Annotated[bool, race_switch("--quick", "Join whoever else is waiting.")] = False,
+    daily: Annotated[
+        bool, race_switch("--daily", "Play today's deal; one attempt counts.")
+    ] = False,
     day: Annotated[
-        str | None, _setting("Race the best of a past daily deal.", metavar="DATE")
+        str | None, race_setting("Race the best of a past daily deal.", metavar="DATE")
     ] = None,
     series: Annotated[
-        int | None, _setting("Play this many deals from one link.", min=2, max=50, metavar="N")
+        int | None, race_setting("Play this many deals from one link.", min=2, max=50, metavar="N")
     ] = None,
-    seed: Annotated[str | None, _setting("Your own deal instead of a secret one.")] = None,
+    seed: Annotated[str | None, race_setting("Your own deal instead of a secret one.")] = None,
     goal: Annotated[
         int | None,
-        _setting("Cards home to finish; 26 or 52 is a sprint.", min=2, max=CARDS_IN_GAME),
+        race_setting(
+            "Cards home to finish; 26 or 52 is a sprint.", min=2, max=CARDS_IN_GAME, metavar="N"
+        ),
     ] = None,
-    time_limit: Annotated[float | None, _setting("Seconds for the whole race.")] = None,
-    grace: Annotated[float | None, _setting("Seconds left to the others after a win.")] = None,
-    countdown: Annotated[float | None, _setting("Seconds before the start.")] = None,
+    time_limit: Annotated[float | None, race_setting("Seconds for the whole race.")] = None,
+    grace: Annotated[float | None, race_setting("Seconds left to the others after a win.")] = None,
+    countdown: Annotated[float | None, race_setting("Seconds before the start.")] = None,
     undo: Annotated[
-        Literal["free", "safe", "off"] | None, _setting("safe stops at a draw.")
+        Literal["free", "safe", "off"] | None, race_setting("safe stops at a draw.")
     ] = None,
-    spectator_delay: Annotated[float | None, _setting("Seconds that spectators lag.")] = None,
-    public: Annotated[bool, _switch("--public", "List it for anyone to join.")] = False,
-    server: ServerOption = None,
+    spectator_delay: Annotated[float | None, race_setting("Seconds that spectators lag.")] = None,
+    public: Annotated[bool, race_switch("--public", "List it for anyone to join.")] = False,
+    server: Server = None,
     name: Name = None,
     profile: Profile = None,
     autoplay: Autoplay = True,
@@ -156,7 +121,7 @@ def race(
 
 def join(
     link: LinkArgument,
-    server: ServerOption = None,
+    server: Server = None,
     name: Name = None,
     profile: Profile = None,
     autoplay: Autoplay = True,
@@ -173,7 +138,7 @@ def join(
 
 def watch(
     link: LinkArgument,
-    server: ServerOption = None,
+    server: Server = None,
     name: Name = None,
     profile: Profile = None,
     ascii_only: Ascii = False,
@@ -188,7 +153,7 @@ def watch(
 
 def replay(
     match: Annotated[str, typer.Argument(metavar="LINK|FILE", help="A link, a code or a record.")],
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
     autoplay: Autoplay = True,
     ascii_only: Ascii = False,

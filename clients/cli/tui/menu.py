@@ -9,8 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.app import Flow
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import Page, key, spread
+from clients.cli.tui.ui.page import Page, spread
 from clients.cli.tui.ui.widgets import Lines, clickable
 from clients.cli.tui.ui.words import shown
 

@@ -11,8 +11,9 @@ from clients.cli.tui.board.art import Marks
 from clients.cli.tui.board.keys import KEY_OF
 from clients.cli.tui.board.table import Table
 from clients.cli.tui.board.view import BoardView
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import Outcome, Page, key
+from clients.cli.tui.ui.page import Outcome, Page
 from clients.cli.tui.ui.words import count, rank_label
 from engine.game import Board, is_stuck
 from engine.game.cards import card_name

@@ -6,9 +6,10 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.listing import Listing, Rows
 from clients.cli.tui.ui.look import GOOD, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import result, told_apart
 from clients.cli.tui.ui.words import clock, column, count, ordinal, shown
 from clients.sdk.club_replies import ArchivedDay, Daily, DailyRow

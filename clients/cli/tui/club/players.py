@@ -6,10 +6,11 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.charts import bar_chart
 from clients.cli.tui.ui.listing import Listing, Rows
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import told_apart
 from clients.cli.tui.ui.words import clock, column, count, fact, ordinal, rating, shown
 from clients.sdk.club_replies import LeaderboardRow, PastMatch, Profile, Rival

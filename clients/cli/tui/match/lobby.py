@@ -15,9 +15,10 @@ from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.tui.match.tables import series_table
 from clients.cli.tui.session import LOOPBACK, Session
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Ask, Choose
 from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import shown
 from clients.sdk import Player, Seat, Spectator

@@ -6,9 +6,10 @@ from typing import ClassVar, Literal
 from rich.text import Text
 
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Ask, Choose, Confirm
 from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import Page, key
+from clients.cli.tui.ui.page import Page
 from clients.cli.tui.ui.words import clock, shown
 from clients.sdk import Link, Player, Seat, Spectator
 from clients.sdk.club_replies import Series

@@ -12,9 +12,10 @@ from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
 from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchOutcome, MatchPage
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import BAD, STRONG
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import count, ordinal, sentence, shown
 from clients.sdk import Player, Refused, Seat

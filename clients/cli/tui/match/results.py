@@ -9,8 +9,9 @@ from textual.binding import BindingType
 from clients.cli.tui.club.daily import own_daily_result
 from clients.cli.tui.match.page import CHAT_KEY, MatchPage
 from clients.cli.tui.match.tables import race_table, series_table
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import QUIET, TITLE
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import in_view, told_apart
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import count, fact, ordinal, shown

@@ -11,9 +11,10 @@ from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import clock, ordinal, shown
 from clients.sdk import Player, Seat, Spectator

@@ -15,8 +15,9 @@ from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.replay.recording import Moment, Recording, save_record
 from clients.cli.tui.ui import standings
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import FAINT, GOOD, QUIET, TITLE
-from clients.cli.tui.ui.page import Page, key, spread
+from clients.cli.tui.ui.page import Page, spread
 from clients.cli.tui.ui.widgets import Lines, clickable
 from clients.cli.tui.ui.words import clock, count, shown
 from clients.sdk import Player

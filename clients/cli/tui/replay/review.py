@@ -10,9 +10,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.replay.playback import Playback
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.charts import bar_chart
 from clients.cli.tui.ui.look import GOOD, PLAIN, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import Page, key, spread
+from clients.cli.tui.ui.page import Page, spread
 from clients.cli.tui.ui.widgets import Sheet, clickable
 from clients.cli.tui.ui.words import clock, column, count, shown
 from engine.solver import Review, review

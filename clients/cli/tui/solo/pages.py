@@ -14,10 +14,11 @@ from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
 from clients.cli.tui.solo.game import SoloGame
 from clients.cli.tui.solo.saved_games import SavedGames
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Choose
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
 from clients.cli.tui.ui.notices import Message
-from clients.cli.tui.ui.page import key, spread
+from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.words import against_par, clock, count, shown
 from engine.game import Board, Move
 from engine.solver import Hints, solve

@@ -8,8 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.worker import Worker
 
+from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
-from clients.cli.tui.ui.page import Page, key
+from clients.cli.tui.ui.page import Page
 from clients.cli.tui.ui.widgets import Sheet, clickable
 
 Row = TypeVar("Row")

@@ -8,7 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.session import Session
-from clients.cli.tui.ui.page import Outcome, Page, key
+from clients.cli.tui.ui.bindings import key
+from clients.cli.tui.ui.page import Outcome, Page
 from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import count, shown
 

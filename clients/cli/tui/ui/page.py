@@ -13,10 +13,11 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from clients.cli.identity import IdentityError
+from clients.cli.tui.ui.bindings import key, key_line, labelled_keys
 from clients.cli.tui.ui.dialogs import Answer, Dialog
 from clients.cli.tui.ui.help import Help
 from clients.cli.tui.ui.look import BAD, PLAIN, QUIET, TITLE
-from clients.cli.tui.ui.widgets import Lines, Picture, clickable
+from clients.cli.tui.ui.widgets import Lines, Picture
 from clients.cli.tui.ui.words import sentence, shown
 from clients.sdk import SkippyError
 
@@ -29,15 +30,6 @@ DEAF_SECONDS = 0.7
 TROUBLE = (SkippyError, IdentityError)
 
 Outcome = TypeVar("Outcome")
-
-
-def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:
-    """A binding, listed on the last line if it has a label.
-
-    Priority bindings run as each key arrives, so a burst of keys keeps its order.
-    """
-    first = keys.split(",")[0]
-    return Binding(keys, action, label, bool(label), shown_as or first, priority=True)
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
@@ -87,7 +79,7 @@ class Page(Screen[None], Generic[Outcome]):
             yield from self.body()
         yield from self.under_body()
         yield Lines(lambda width, _: [self.news(width)], id="news")
-        yield Lines(self._key_line, id="keys")
+        yield Lines(lambda width, _: [key_line(self.listed_keys(), width)], id="keys")
         yield Lines(self._plea_for_room, id="cramped")
 
     def heading(self, width: int) -> Text:
@@ -161,11 +153,10 @@ class Page(Screen[None], Generic[Outcome]):
     def on_resize(self) -> None:
         self.query_one("#cramped").display = self.cramped
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if not (action == "back" if self.cramped else self.offers(action)):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self._deaf or self.outcome.done():
             return False
-        # None keeps a key listed while it does nothing.
-        return None if self._deaf or self.outcome.done() else True
+        return action == "back" if self.cramped else self.offers(action)
 
     def offers(self, action: str) -> bool:
         """Whether an action can be used, and so is listed, right now."""
@@ -192,27 +183,10 @@ class Page(Screen[None], Generic[Outcome]):
     def action_help(self) -> None:
         self.app.push_screen(Help(self.listed_keys()))
 
-    def listed_keys(self) -> list[Binding]:
-        offered = {
-            active.binding.action: active.binding
-            for active in self.active_bindings.values()
-            if active.binding.show
-        }
-        return sorted(offered.values(), key=lambda binding: binding.action in ("help", "back"))
-
-    def _key_line(self, width: int, height: int) -> list[Text]:
-        """As many keys as fit, and always the last two: help lists them all."""
-        items = [
-            Text.assemble(
-                (binding.key_display or "", TITLE),
-                (f" {binding.description}", QUIET),
-                style=clickable(binding.action),
-            )
-            for binding in self.listed_keys()
-        ]
-        while len(items) > 2 and sum(item.cell_len + 2 for item in items) - 2 > width:
-            del items[-3]
-        return [Text("  ").join(items)]
+    def listed_keys(self) -> tuple[Binding, ...]:
+        # Not from `active_bindings`, which asks about each of a board's 80 keys on every redraw.
+        listed = labelled_keys(type(self))
+        return tuple(each for each in listed if self.offers(each.action.partition("(")[0]))
 
     def _plea_for_room(self, width: int, height: int) -> list[Text]:
         plea = Text(

@@ -57,8 +57,8 @@ def strip(rows: Sequence[Player], marked: str | None, goal: int, width: int) -> 
     rows = in_view(told_apart(rows), marked, 6)
     columns = max(1, (len(rows) + 1) // 2)
     each = (width + 2) // columns - 2
-    longest = max((cell_len(f" {row.place} {row.name}{kind_note(row)}") for row in rows), default=0)
-    name_width = min(longest, each - 13)
+    labels = (f" {row.place} {shown(row.name)}{kind_note(row)}" for row in rows)
+    name_width = min(max(map(cell_len, labels), default=0), each - 13)
     entries = [_entry(row, row.player == marked, goal, each, name_width) for row in rows]
     return [Text("  ").join(entries[line::2]) for line in (0, 1)]
 

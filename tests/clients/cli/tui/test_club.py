@@ -129,7 +129,7 @@ async def test_the_leaderboard_leads_to_profiles_histories_and_replays(skippy, c
     await t.do("l", sees="You are 1st")
     await t.do("enter", sees="Won        3 of 3 races")
     assert t.find(r"Bo +3 +0") and "█" in t.text and "(provisional)" in t.text
-    await t.do("h", sees="1 of 3")
+    await t.do("h", sees="Matches of Ada")
     await t.do("down", sees="2 of 3")
     await t.until(lambda: t.text.count("1/2") == 3)
     await t.do("down", "enter", sees=f"Replay {codes[0]}")
@@ -138,7 +138,7 @@ async def test_the_leaderboard_leads_to_profiles_histories_and_replays(skippy, c
 
     await t.do("enter", sees="Won        1 of 4 races")
     assert "change name" not in t.text
-    await t.do("h", sees="1 of 4")
+    await t.do("h", sees="Matches of Bo")
     await t.do("down", sees="2 of 4")
     await t.until(lambda: t.text.count("/2") == 4)
     await t.do("down", "down", "enter", sees="private")

@@ -74,6 +74,8 @@ async def finish(seats):
             await seat.resign()
     for seat in seats:
         await seat.until(lambda seat=seat: seat.phase == "finished")
+    # Once one node has answered this, the pages of every node hold the match.
+    await seats[0].client.club.leaderboard()
 
 
 def skip_to_noon(clock):

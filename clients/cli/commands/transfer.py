@@ -131,7 +131,7 @@ def rebuild(
 
     _require_folder(data)
     count, damaged = asyncio.run(remake())
-    typer.echo(f"Rebuilt the indexes of {count:,} matches.")
+    typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
     if damaged:
         fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")
 

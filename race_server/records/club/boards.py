@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engine.game import CARDS_IN_GAME
 from engine.race.view import daily_opens_at
 from race_server.records.club.days import begins_at, date_of, day_of
 from race_server.records.club.indexes import Indexes, value_of
@@ -106,9 +107,10 @@ async def _daily_rows(
 
 def _share_line(day: int, you: Plain, total: int) -> str:
     """It names no card and no move."""
-    result = f"{you['home']} cards home"
+    result = f"{you['home']} of {CARDS_IN_GAME} cards home"
     if you["time"] is not None:
         result = "won in {}:{:02}".format(*divmod(you["time"] // 1000, 60))
     streak = f", {you['streak']} days in a row" if you["streak"] > 1 else ""
     place = f"place {you['place']} of {total}"
-    return f"Skippy daily {date_of(day)}: {result}, {you['moves']} moves, {place}{streak}"
+    moves = f"{you['moves']} move{'s' * (you['moves'] != 1)}"
+    return f"Skippy daily {date_of(day)}: {result}, {moves}, {place}{streak}"

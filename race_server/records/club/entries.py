@@ -36,7 +36,10 @@ class Placing(Struct, array_like=True, frozen=True):
 
 
 class Result(Struct, array_like=True, frozen=True, tag=0):
-    """A match that was raced, with its `placings` in order. `kind` and `ref` are its origin."""
+    """A match that was raced, with its `placings` in order. `kind` and `ref` are its origin.
+
+    `at` is the start: once bots have played out ahead, the finish lies in the future.
+    """
 
     match: str
     created_at: int
@@ -99,7 +102,7 @@ def result_of(race: Race) -> Result | None:
     return Result(
         table.match,
         table.created_at,
-        table.finish.at,
+        table.starts_at or 0,
         *table.origin,
         table.settings.goal,
         table.settings.public,

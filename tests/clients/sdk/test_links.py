@@ -15,10 +15,11 @@ from clients.sdk.links import server_address, socket_url
         ("HTTP://[::1]:9/C/K7QM3X", ("http://[::1]:9/", "K7QM3X", True)),
         ("10.0.0.5:9/m/K7QM3X", ("http://10.0.0.5:9/", "K7QM3X", False)),
         ("k7qm3x", ("http://127.0.0.1:8420/", "K7QM3X", False)),
+        ("a.test:9/s/K7QM3X", ("http://a.test:9/", "K7QM3X", False, True)),
     ],
 )
 def test_links_are_read_as_people_paste_them(text, link):
-    assert Link.parse(text) == link
+    assert Link.parse(text) == Link(*link)
     assert Link.parse(str(Link.parse(text))) == link
 
 

@@ -99,7 +99,8 @@ export function useKeyboard(table, signal) {
     const action = keyIsTaken(event) ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
-    view.element.classList.add("keyed");
+    // Those who only draw and undo by key need no labels on the piles.
+    if (!/^( |z|Escape)$/.test(event.key)) view.element.classList.add("keyed");
     // A held key would run through the stock, which has no redeal.
     if (!event.repeat || /^(z|Arrow)/.test(event.key)) action();
   }

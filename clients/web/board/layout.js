@@ -7,15 +7,22 @@ const WIDEST_STEP = 0.54;
 const EASY_STEP = 0.38;
 const WASTE_FAN = 3;
 
+// One row is easier to scan, so two must give cards this much larger.
+const WORTH_TWO_ROWS = 1.2;
+
+/** @type {(width: number, height: number, tall: boolean) => number} */
+const widestPitch = (width, height, tall) =>
+  tall ? Math.min(width / 8.2, height / 9.8) : Math.min(width / 16.3, height / 5);
+
 /** @type {(width: number, height: number) => boolean} */
-const isTall = (width, height) => height > width * 0.9;
+const isTall = (width, height) =>
+  widestPitch(width, height, true) > WORTH_TWO_ROWS * widestPitch(width, height, false);
 
 /**
  * The distance from one pile to the next.
  * @type {(width: number, height: number) => number}
  */
-export const pitchFor = (width, height) =>
-  isTall(width, height) ? Math.min(width / 8.2, height / 9.8) : Math.min(width / 16.3, height / 5);
+export const pitchFor = (width, height) => widestPitch(width, height, isTall(width, height));
 
 /** @type {(width: number, height: number, board: Board) => Layout} */
 export function layOut(width, height, { piles }) {

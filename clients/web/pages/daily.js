@@ -92,7 +92,9 @@ function timer({ day, today, ends_at, opens_at }, signal) {
 
 /** @param {Outcome} row */
 const inWords = ({ time, home, moves }) =>
-  `${time === null ? `${count(home, "card")} home` : clock(time)} in ${count(moves, "move")}`;
+  time === null
+    ? `${count(home, "card")} home in ${count(moves, "move")}`
+    : `a win in ${clock(time)} and ${count(moves, "move")}`;
 
 /** @param {Frame} daily */
 function ownResult({ you, played, total, day, today }) {

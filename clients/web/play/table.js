@@ -13,7 +13,7 @@ import {
 } from "../rules/assists.js";
 import { refusal, targets, top } from "../rules/board.js";
 import { cardName, DRAW, FACE_DOWN, PLACES } from "../rules/cards.js";
-import { notify } from "../ui/controls.js";
+import { clearNotice, notify } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { preferences } from "../ui/preferences.js";
 import { recall, remember } from "../ui/storage.js";
@@ -193,6 +193,7 @@ export class Table {
     this.spoken.textContent = `${words}. ${game.position.board.home} home.`;
     this.lift(null);
     this.suggest(null);
+    clearNotice();
     this.#show(game);
   };
 

@@ -64,6 +64,8 @@ function actions(match, signal) {
     ready.classList.toggle("primary", !you?.ready);
     fill(ready, you?.ready ? "Not ready" : "I'm ready");
     if (!seated) setText(status, "You are watching.");
+    else if (state.total < history.state?.expected)
+      setText(status, "Waiting for the others to come back.");
     else if (state.total < 2) setText(status, "Send the link, or add a bot.");
     else if (state.players.length < state.total) setText(status, "It starts once all are ready.");
     else

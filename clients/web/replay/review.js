@@ -90,7 +90,11 @@ export function reviewPanel(record, leads, visit) {
       [minutes ? Math.round((home - 1) / minutes) : 0, "home a minute"],
     ].map(([value, label]) => h("li", "", h("b", "", value), " ", h("small", "muted", label)));
     const pauses = review.pauses.map(({ at, length }) =>
-      button(`${(length / 1000).toFixed(1)} s at ${clock(at)}`, () => visit(at, player), "chip"),
+      button(
+        `${(length / 1000).toFixed(length < 10_000 ? 1 : 0)} s at ${clock(at)}`,
+        () => visit(at, player),
+        "chip",
+      ),
     );
     return h(
       "div",

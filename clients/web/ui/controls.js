@@ -10,6 +10,8 @@ const notices = h("div", { class: "notices", role: "status" });
 document.body.append(notices);
 let noticeTimer = 0;
 
+export const clearNotice = () => fill(notices);
+
 /**
  * Show a passing message, or an error's.
  * @param {unknown} message
@@ -19,7 +21,7 @@ export function notify(message) {
   const text = explain(message);
   fill(notices, h("p", "notice", text));
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => fill(notices), 1800 + 40 * text.length);
+  noticeTimer = setTimeout(clearNotice, 1800 + 40 * text.length);
 }
 
 /**

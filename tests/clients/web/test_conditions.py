@@ -56,6 +56,19 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         await server_has(spectator, board)
 
 
+async def test_a_phone_that_wakes_to_a_dead_socket_resumes_its_seat(visit, program, site):
+    async with Proxy(site.port) as proxy:
+        ada = await visit("Ada", proxy.url, device=PHONE)
+        await ada.page.clock.install()
+        spectator = await race_alone(await program(), ada)
+        await ada.dealt()
+        proxy.go_silent()
+        board = await ada.play(DEALT, DEALT.board, ["t11-f5"])
+        await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await ada.page.clock.fast_forward(5000)
+        await server_has(spectator, board)
+
+
 async def test_with_200_ms_of_delay_play_runs_ahead_and_the_boards_agree(visit, program):
     def delay_replies(socket):
         later = asyncio.get_running_loop().call_later

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from engine.game import Move, deal, finishing_moves
+from engine.game import DRAW, Move, deal, finishing_moves
 from tests.conformance import GAMES, SEED, WIN
 from tests.support.boards import careless_line
 from tests.support.browser import DEAD_END, DESKTOP, PHONE, PHONE_SIDEWAYS
@@ -93,16 +93,33 @@ async def test_empty_places_show_their_rank_for_every_base(visit):
     assert shown == [[r.replace("T", "10") for r in (b.base, b.top_rank)] for b in boards]
 
 
-async def test_a_hint_is_a_move_that_a_click_makes(visit):
+async def test_every_kind_of_legal_move_can_be_dragged(visit):
+    line = ["t11-f5", "t1-c1", "s-w"]
+    board = DEALT.play_all(DEALT.board, map(Move.parse, line))
+    kinds = {move.source[0] + move.target[0]: move for move in board.legal_moves()}
+    assert {"cc", "ff", "fc", "ft", "tt", "wc"} <= set(kinds)
+    ada = await visit()
+    await ada.resume_alone(SEED, line)
+    for move in kinds.values():
+        await ada.drag(*move)
+        await ada.shows(DEALT.play(board, move))
+        await ada.page.keyboard.press("z")
+    await ada.shows(board)
+
+
+async def test_hints_are_moves_that_a_click_makes_and_do_not_loop(visit):
     ada = await visit()
     await ada.resume_alone(SEED, [])
-    await ada.press("Hint")
-    hinted = ada.page.locator(".hinted")
-    await expect(hinted.first).to_be_attached()
-    names = set(await hinted.evaluate_all("all => all.map(one => one.dataset.place)"))
-    move = next(m for m in DEALT.board.legal_moves() if {*m} - {"w"} == names)
-    await ada.click(move.source)
-    await ada.shows(DEALT.play(DEALT.board, move))
+    hinted, boards = ada.page.locator(".hinted"), [DEALT.board]
+    for _ in range(8):
+        await ada.page.keyboard.press("n")
+        await expect(hinted.first).to_be_attached()
+        names = set(await hinted.evaluate_all("all => all.map(one => one.dataset.place)"))
+        move = next(m for m in boards[-1].legal_moves() if names == ({"s"} if m == DRAW else {*m}))
+        await ada.click(move.source)
+        boards.append(DEALT.play(boards[-1], move))
+        await ada.shows(boards[-1])
+    assert len(set(boards)) == 9
 
 
 async def test_a_stuck_player_is_told_and_the_review_shows_the_way_to_win(visit):

@@ -20,7 +20,7 @@ from clients.sdk.links import server_address, socket_url
 )
 def test_links_are_read_as_people_paste_them(text, link):
     assert Link.parse(text) == Link(*link)
-    assert Link.parse(str(Link.parse(text))) == link
+    assert Link.parse(str(Link.parse(text))) == Link(*link)
 
 
 def test_only_a_bare_code_takes_the_named_server():

@@ -1,13 +1,14 @@
 """Everyone on this node who gets a match's pushes, and what each event tells them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.race import Event, Race, Refusal, view
 from engine.race import events as ev
 from race_server.gateway import scoreboard
 from race_server.gateway.gallery import Choice, Gallery
-from race_server.gateway.push import push
+from race_server.gateway.push import Courier
 from race_server.gateway.socket import Socket
+from race_server.gateway.writer import Writer
 from race_server.protocol import Message
 from race_server.rooms.node import Node
 from race_server.rooms.room import Room
@@ -18,10 +19,14 @@ _CROWD_PAUSE = 500
 
 
 class Audience:
-    """Phases and chat go out at once. Progress, moves and the lobby are merged until `tick`."""
+    """Phases and chat go out at once. Progress, moves and the lobby are merged until `tick`.
 
-    def __init__(self, room: Room, node: Node) -> None:
+    The courier's round reads who is seated and who watches, so it is finished before they change.
+    """
+
+    def __init__(self, room: Room, node: Node, writer: Writer) -> None:
         self.room = room
+        self._courier = Courier(writer)
         self._node = node
         self._seated: dict[str, Socket] = {}
         self._sessions: dict[str, str] = {}
@@ -44,6 +49,7 @@ class Audience:
         return self._seated.get(player) is socket or socket in self._gallery
 
     def seat(self, socket: Socket, player: str, session: str) -> None:
+        self._courier.finish_round()
         if self._sessions.get(player, session) != session:
             self._unseat(player, "replaced")
         self._seated[player], self._sessions[player] = socket, session
@@ -56,12 +62,14 @@ class Audience:
             raise closed
         if socket not in self._gallery and self._node.presence.spectators(self.room.code) >= limit:
             raise Refusal("limit", f"a match takes {limit} spectators at most")
+        self._courier.finish_round()
         boards = self._gallery.add(socket, choice, self.race, now)
         self._viewers[socket] = player
         self._count_spectators()
         return boards
 
     def unwatch(self, socket: Socket) -> None:
+        self._courier.finish_round()
         self._gallery.discard(socket)
         self._viewers.pop(socket, None)
         self._count_spectators()
@@ -85,18 +93,18 @@ class Audience:
         self._count_spectators()
 
     def tick(self, now: int) -> None:
-        if self.empty:
+        if self.empty or self._courier.busy:
             return
         if self._lobby_changed and now >= self._lobby_at:
             self._send_lobby()
             self._lobby_at = now + _CROWD_PAUSE * (len(self.race.seats) > _PROGRESS_ROWS)
-        if self._progress_changed or self._gallery.withholding:
-            self._send_progress(now)
         if now >= self._count_at:
             self._count_at = now + _CROWD_PAUSE
             if (count := self._node.presence.spectators(self.room.code)) != self._count:
                 self._count = count
                 self._tell("audience", spectators=count)
+        if self._progress_changed or self._gallery.withholding:
+            self._send_progress(now)
 
     def _announce(self, event: Event) -> None:
         table = self.race.table
@@ -138,32 +146,40 @@ class Audience:
             self._progress_changed |= table.started
             for socket in [each for each, who in self._viewers.items() if who == event.player]:
                 self.unwatch(socket)
-                push([socket], {"type": "resync", "match": self.room.code})
+                self._courier.push([socket], {"type": "resync", "match": self.room.code})
 
     def _unseat(self, player: str, why: str) -> None:
+        self._courier.push([self._seated[player]], {"type": why, "match": self.room.code})
         self.room.present.pop(self._sessions.pop(player), None)
-        push([self._seated.pop(player)], {"type": why, "match": self.room.code})
+        del self._seated[player]
 
     def _send_lobby(self) -> None:
         if self._lobby_changed:
             self._lobby_changed = False
-            self._send_rows("lobby", view.lobby(self.race), view.ROWS_SHOWN)
+            self._send_rows("lobby", view.lobby(self.race), view.ROWS_SHOWN, {})
 
     def _send_progress(self, now: int) -> None:
         race = self.race
-        self._gallery.send_moves(race, now)
+        moves = self._gallery.take_moves(race, now)
         if self._progress_changed:
             self._progress_changed = False
             fields = {"total": len(race.seats), "ends_at": race.table.ends_at}
-            self._send_rows("progress", fields, _PROGRESS_ROWS)
+            self._send_rows("progress", fields, _PROGRESS_ROWS, moves)
+        elif moves:
+            self._courier.start_round((self._gallery.groups[x], moves[x]) for x in moves)
 
-    def _send_rows(self, kind: str, fields: Message, whole_up_to: int) -> None:
-        for sockets, rows in scoreboard.shares(self.race, self._seated, self._gallery, whole_up_to):
-            push(sockets, {"type": kind, "match": self.room.code, "players": rows, **fields})
+    def _send_rows(
+        self, kind: str, fields: Message, whole_up_to: int, moves: Mapping[Choice, list[Message]]
+    ) -> None:
+        heading = {"type": kind, "match": self.room.code, **fields}
+        self._courier.start_round(
+            scoreboard.parcels(self.race, heading, whole_up_to, self._seated, self._gallery, moves)
+        )
 
     def _tell(self, kind: str, **fields: object) -> None:
         watching = (socket for socket in self._gallery if self._is_only_watching(socket))
-        push([*self._seated.values(), *watching], {"type": kind, "match": self.room.code, **fields})
+        message = {"type": kind, "match": self.room.code, **fields}
+        self._courier.push([*self._seated.values(), *watching], message)
 
     def _is_only_watching(self, socket: Socket) -> bool:
         return self._seated.get(self._viewers[socket]) is not socket
@@ -173,13 +189,14 @@ class Audience:
 
 
 class Audiences:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, writer: Writer) -> None:
         self._node = node
+        self._writer = writer
         self._by_room: dict[Room, Audience] = {}
 
     def of(self, room: Room) -> Audience:
         if room not in self._by_room:
-            room.observer = self._by_room[room] = Audience(room, self._node)
+            room.observer = self._by_room[room] = Audience(room, self._node, self._writer)
         return self._by_room[room]
 
     def find(self, room: Room) -> Audience | None:

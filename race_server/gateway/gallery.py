@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from engine.race import Race, Seat, view
-from race_server.gateway.push import push
 from race_server.gateway.socket import Socket
 from race_server.protocol import Message
 
@@ -71,12 +70,13 @@ class Gallery:
             if not self.groups[choice]:
                 del self.groups[choice]
 
-    def send_moves(self, race: Race, now: int) -> None:
-        """Send each group the actions that have come into sight."""
+    def take_moves(self, race: Race, now: int) -> dict[Choice, list[Message]]:
+        """For each group, the push of the actions that have come into sight. It must be sent."""
         seen, sent = view.sight(race, None, now), self._sent
         self._sent, self.withholding = {}, False
         news: dict[int, list[Message]] = {}
-        for choice, sockets in self.groups.items():
+        pushes = {}
+        for choice in self.groups:
             actions = []
             for seat in choice.seats(race):
                 if seat.number not in news:
@@ -88,4 +88,5 @@ class Gallery:
                 actions += news[seat.number]
             if actions:
                 actions.sort(key=itemgetter("at"))
-                push(sockets, {"type": "moved", "match": race.table.match, "actions": actions})
+                pushes[choice] = [{"type": "moved", "match": race.table.match, "actions": actions}]
+        return pushes

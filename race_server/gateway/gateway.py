@@ -43,7 +43,7 @@ class Gateway:
         self._node = node
         self._policy = policy
         self._pages = Pages(node)
-        self._audiences = Audiences(node)
+        self._audiences = Audiences(node, self.writer)
         self._visitors = Visitors(node.limits)
         self._sockets: set[Socket] = set()
         # When each socket that has not said hello was opened.

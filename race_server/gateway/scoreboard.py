@@ -1,9 +1,10 @@
 """Which player rows each socket gets, so that a large field costs each no more than a small one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from engine.race import Race, ranked, view
-from race_server.gateway.gallery import Gallery
+from race_server.gateway.gallery import Choice, Gallery
+from race_server.gateway.push import Parcel
 from race_server.gateway.socket import Socket
 from race_server.protocol import Message
 
@@ -12,20 +13,29 @@ LEADERS = 5
 _BAND = 4
 
 
-def shares(
-    race: Race, seated: Mapping[str, Socket], gallery: Gallery, whole_up_to: int
-) -> Iterator[tuple[list[Socket], list[Message]]]:
-    """Groups of sockets, each with its rows. A socket is in one group only."""
+def parcels(
+    race: Race,
+    heading: Message,
+    whole_up_to: int,
+    seated: Mapping[str, Socket],
+    gallery: Gallery,
+    moves: Mapping[Choice, list[Message]],
+) -> Iterator[Parcel]:
+    """`heading` with its rows, once for each socket. Spectators get their `moves` before it."""
     order = ranked(race)
-    rows = view.rows(race.table, enumerate(order, 1))
-    if len(rows) <= whole_up_to:
-        yield list({*seated.values(), *gallery}), rows
-        return
-    for start in range(0, len(order), _BAND):
-        band = (seated.get(seat.who.player) for seat in order[start : start + _BAND])
+    large = len(order) > whole_up_to
+    first = view.rows(race.table, enumerate(order[:LEADERS] if large else order, 1))
+
+    def with_rows(indexes: Iterable[int]) -> Message:
+        placed = ((at + 1, order[at]) for at in indexes if len(first) <= at < len(order))
+        return {**heading, "players": first + view.rows(race.table, placed)}
+
+    width = _BAND if large else whole_up_to
+    for start in range(0, len(order), width):
+        band = (seated.get(seat.who.player) for seat in order[start : start + width])
         if sockets := [socket for socket in band if socket and socket not in gallery]:
-            yield sockets, rows[:LEADERS] + rows[max(LEADERS, start - 1) : start + _BAND + 1]
-    places = {seat.number: place for place, seat in enumerate(order)} if gallery.groups else {}
+            yield sockets, [with_rows(range(start - 1, start + width + 1) if large else ())]
+    places = {seat.number: at for at, seat in enumerate(order)} if gallery.groups else {}
     for choice, group in gallery.groups.items():
-        shown = {*range(LEADERS), *(places[seat.number] for seat in choice.seats(race))}
-        yield list(group), [rows[place] for place in sorted(shown)]
+        followed = sorted(places[seat.number] for seat in choice.seats(race))
+        yield group, [*moves.get(choice, ()), with_rows(followed)]

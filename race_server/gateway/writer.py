@@ -2,11 +2,14 @@
 
 import asyncio
 from collections import deque
+from time import perf_counter
 from typing import Protocol
 
-# Sockets given their pushes in one turn of the loop. A racer's move waits for one turn at a time,
-# not for a whole crowd of spectators.
-_PUSHES_A_TURN = 16
+# Seconds for pushes in one turn of the loop. A racer's move waits for one turn at a time, not for
+# a whole crowd of spectators.
+_SLICE = 0.0002
+# On a busy node the turns are long, and pushes get this share of the time between them instead.
+_SHARE = 0.25
 
 
 class Flushable(Protocol):
@@ -20,17 +23,22 @@ class Writer:
         self._scheduled = False
         self._call_soon = asyncio.get_running_loop().call_soon
 
-    def add(self, socket: Flushable, urgent: bool) -> None:
-        (self._urgent if urgent else self._later).append(socket)
+    def add(self, waiting: Flushable, urgent: bool) -> None:
+        (self._urgent if urgent else self._later).append(waiting)
         if not self._scheduled:
             self._scheduled = True
-            self._call_soon(self._write)
+            self._call_soon(self._write, perf_counter())
 
-    def _write(self) -> None:
-        sockets, self._urgent = self._urgent, []
-        sockets += [self._later.popleft() for _ in range(min(len(self._later), _PUSHES_A_TURN))]
-        self._scheduled = bool(self._later)
-        if self._scheduled:
-            self._call_soon(self._write)
-        for socket in sockets:
-            socket.flush()
+    def _write(self, asked_at: float) -> None:
+        try:
+            sockets, self._urgent = self._urgent, []
+            for socket in sockets:
+                socket.flush()
+            now = perf_counter()
+            until = now + max(_SLICE, (now - asked_at) * _SHARE)
+            while self._later and perf_counter() < until:
+                self._later.popleft().flush()
+        finally:
+            self._scheduled = bool(self._urgent or self._later)
+            if self._scheduled:
+                self._call_soon(self._write, perf_counter())

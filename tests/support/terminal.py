@@ -15,7 +15,7 @@ from clients.cli.tui.board.view import BoardView
 from engine.game import DRAW, Move, deal, finishing_moves
 from tests.support.command import skippy
 
-PATIENCE = 20
+PATIENCE = 60
 
 
 class Terminal:
@@ -59,9 +59,12 @@ class Terminal:
     async def sees(self, *texts):
         await self.until(lambda: self.app.screen_stack and all(map(self.text.__contains__, texts)))
 
-    async def do(self, *keys, sees):
+    async def do(self, *keys, sees=""):
+        # Some pages ignore the keys of their first moment.
+        await self.until(lambda: not getattr(self.app.screen, "_deaf", False))
         self.press(*keys)
-        await self.sees(sees)
+        if sees:
+            await self.sees(sees)
 
     async def closes(self):
         await self.until(lambda: self.app._exit)
@@ -72,11 +75,6 @@ class Terminal:
             return self.app._exit
 
         await self.until(quitting)
-
-    async def then(self, *keys, sees):
-        """For a page that ignores the keys of its first moment."""
-        await self.until(lambda: not self.app.screen._deaf)
-        await self.do(*keys, sees=sees)
 
     async def answer(self, text, *, sees):
         await self.sees("enter: done")

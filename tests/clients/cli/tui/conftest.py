@@ -1,5 +1,6 @@
 import contextlib
 import os
+import secrets
 import socket
 
 import pytest
@@ -28,10 +29,13 @@ def own_port(home, monkeypatch):
 
 
 @pytest.fixture
-async def club(tmp_path, clock):
-    """One server, whose other players use the SDK."""
+async def club(request, tmp_path, clock):
+    """One server, whose other players use the SDK. On SQLite, unless its parameter is `redis`."""
+    store = {"data": tmp_path / "club"}
+    if getattr(request, "param", None) == "redis":
+        store = {"redis": request.getfixturevalue("redis_url"), "prefix": secrets.token_hex(4)}
     skip_to_noon(clock)
-    async with Club({"data": tmp_path / "club"}, clock) as club:
+    async with Club(store, clock) as club:
         await club.add_node(par=False)
         yield club
 

@@ -32,7 +32,7 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     await resign(t)
     await t.sees("Results: Daily deal", "2nd of 2 on the day's board")
     assert not re.search("Seed|replay|rematch", t.text)
-    await t.then("q", sees="Another attempt won't count")
+    await t.do("q", sees="Another attempt won't count")
     await t.sees("1  Bo", "3:2", "2  Ada (you)", "resigned")
     await t.do("i", sees="Copied")
     assert t.app.clipboard == (await (await as_player(club, "Ada")).club.daily()).share
@@ -74,7 +74,7 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
 
     cy = await skippy("Cy", "join", link.rpartition("/")[2])
     await cy.sees("Results: Round 1 of 2", "Points", "r next round")
-    await cy.then("r", sees="Round 2 of 2")
+    await cy.do("r", sees="Round 2 of 2")
     await ada.sees("Round 2 of 2", "Players (2)", "Points", link)
     ada.press("s")
     await resign(cy)

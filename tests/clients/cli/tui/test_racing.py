@@ -2,6 +2,7 @@ import pytest
 from rich.cells import cell_len
 
 from clients.cli.identity import load_identity
+from clients.cli.tui.ui import page
 from clients.sdk.spectator import PAGE_SIZE
 from engine.game import DRAW, Move, best_move, deal
 from tests.conformance import SEED, WIN
@@ -29,6 +30,7 @@ async def stored_board(club, code):
     return race.seats[1].run.board
 
 
+@pytest.mark.parametrize("club", ["redis"], indirect=True)
 async def test_two_race_to_a_win_a_third_watches_and_all_go_on_to_a_rematch(skippy, club):
     ada = await skippy("Ada", "race", "--seed", SEED, "--countdown", 0.3, "--no-autoplay")
     await ada.sees("Invite", "Waiting for a rival")
@@ -56,7 +58,7 @@ async def test_two_race_to_a_win_a_third_watches_and_all_go_on_to_a_rematch(skip
     await ada.sees("You win!", "resigned", f"Seed       {SEED}")
     await cy.sees("Ada wins")
 
-    await bo.then("r", sees="Players (2)")
+    await bo.do("r", sees="Players (2)")
     await ada.sees("Players (2)")
     await cy.sees("Players (2)", "You are watching")
 
@@ -114,9 +116,19 @@ async def test_a_sprint_ends_at_its_goal_and_the_finisher_can_leave_at_once(skip
     ada, _ = await racing(skippy, club, "--no-autoplay", goal=26)
     ada.press(*keys_for(*until_the_finish(SEED, WIN, 26)))
     await ada.sees("You finished 1st")
-    await ada.until(lambda: "q quit" in ada.text)
-    ada.press("q")
+    await ada.do("q")
     await ada.closes()
+
+
+async def test_the_last_keys_of_a_race_do_nothing_on_its_results(skippy, club, monkeypatch):
+    monkeypatch.setattr(page, "DEAF_SECONDS", 600)
+    ada, bo = await racing(skippy, club)
+    await bo.end()
+    await ada.sees("Results")
+    results = ada.app.screen
+    ada.press("g", "p", "r")
+    await ada.pilot.pause()
+    assert ada.app.screen is results and not results.outcome.done()
 
 
 @pytest.mark.parametrize("text", ["[/ <b>x</b>", "\x1b[2J=1+1", "👩‍👩‍👧 漢字 שלום"])
@@ -193,7 +205,7 @@ async def test_a_large_race_shows_the_leaders_and_oneself(skippy, club):
     await ada.sees("10th of 10", "▶10 Ada", "1 Late 0")
     await bo.end()
     await ada.sees("You came 10th of 10", "  10  Ada", "↑↓ shows the rest")
-    await ada.then("down", "down", "down", "down", sees="Late 7")
+    await ada.do("down", "down", "down", "down", sees="Late 7")
 
 
 async def test_with_no_server_the_window_hosts_a_race_against_a_bot_and_shows_par(own_port):

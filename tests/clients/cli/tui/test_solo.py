@@ -33,10 +33,10 @@ async def test_a_whole_game_typed_at_once_is_won_and_can_be_replayed():
         t.press(*keys_for(*until_the_finish(SEED, WIN)))
         await t.sees("You won", "par ", "p replay")
         assert SavedGames().resume() is None
-        await t.then("p", sees="playing")
+        await t.do("p", sees="playing")
         await t.do("end", sees="home 104/104")
         await t.do("q", sees="a again")
-        await t.then("a", sees="home 1/104")
+        await t.do("a", sees="home 1/104")
 
 
 async def test_destinations_light_up_and_a_refusal_is_explained():

@@ -14,7 +14,7 @@ import uvloop
 
 from benchmarks import report
 from benchmarks.chart import chart
-from benchmarks.servers import PEERS
+from benchmarks.servers import DRIVER_CORES, PEERS
 from benchmarks.suites import SUITES
 from benchmarks.suites.suite import Effort, Round
 from race_server.listening import allow_many_files
@@ -70,6 +70,7 @@ def main() -> int:
     if not (args.no_peers or (PEERS / "node_modules").exists()):
         parser.error("run `npm ci` in benchmarks/peers first, or give --no-peers")
     allow_many_files()
+    os.sched_setaffinity(0, DRIVER_CORES)
     # A collection in the driver would show as a slow answer, so it collects between turns.
     gc.disable()
     args.out.mkdir(parents=True, exist_ok=True)

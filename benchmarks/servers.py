@@ -24,6 +24,10 @@ StoreKind = Literal["redis", "cluster", "sqlite"]
 _HOST = "127.0.0.1"
 _SLOTS = 16384
 _SHARDS = 3
+# Left alone, a scheduler may put a server and its clients on one core and leave another idle.
+_CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+_SERVER_CORES = _CORES[len(_CORES) // 2 :]
+DRIVER_CORES = _CORES[: len(_CORES) // 2] or _CORES
 
 
 class Shard(NamedTuple):
@@ -57,7 +61,9 @@ def _cpu(pid: int) -> float:
 
 
 @contextlib.asynccontextmanager
-async def process(*command: str, output: int = PIPE) -> AsyncIterator[Process]:
+async def process(
+    *command: str, output: int = PIPE, cores: Sequence[int] = DRIVER_CORES
+) -> AsyncIterator[Process]:
     plain = {name: value for name, value in os.environ.items() if not name.startswith("SKIPPY_")}
     with tempfile.TemporaryFile() as errors:
         child = await asyncio.create_subprocess_exec(
@@ -67,6 +73,7 @@ async def process(*command: str, output: int = PIPE) -> AsyncIterator[Process]:
             stdin=PIPE,
             stdout=output,
             stderr=errors,
+            preexec_fn=lambda: os.sched_setaffinity(0, cores),
         )
         try:
             yield child
@@ -85,7 +92,7 @@ async def process(*command: str, output: int = PIPE) -> AsyncIterator[Process]:
 async def listening(*command: str) -> AsyncIterator[Server]:
     """A server that prints its URL first."""
     began = perf_counter()
-    async with process(*command) as child:
+    async with process(*command, cores=_SERVER_CORES) as child:
         assert child.stdout
         if not (found := re.search(rb"http://127\.0\.0\.1:(\d+)", await child.stdout.readline())):
             raise RuntimeError("a server did not start")

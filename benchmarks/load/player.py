@@ -98,19 +98,19 @@ async def measure(
         "cpu_us": cpu / len(times) * 1e6,
         "busy": cpu / wall * 100,
         "driver_busy": driver / wall * 100,
-        "p50": _percentile(times, 50) * 1e3,
-        "p99": _percentile(times, 99) * 1e3,
+        "p50": percentile(times, 50) * 1e3,
+        "p99": percentile(times, 99) * 1e3,
         "slowest": max(tally.acknowledgements) * 1e3,
         "bytes_a_second": size / wall / len(players),
     }
     if server.redis:
         sample["redis_cpu_us"] = redis / len(times) * 1e6
     if tally.deliveries:
-        sample["delivery_p99"] = _percentile(tally.deliveries, 99) * 1e3
+        sample["delivery_p99"] = percentile(tally.deliveries, 99) * 1e3
     return sample
 
 
-def _percentile(values: Sequence[float], share: int) -> float:
+def percentile(values: Sequence[float], share: int) -> float:
     return sorted(values)[len(values) * share // 100]
 
 

@@ -1,11 +1,14 @@
 """Many small races: Skippy Race on each store, against other servers."""
 
+import os
+import tempfile
+import time
 from contextlib import AsyncExitStack
 from functools import partial
 
 from benchmarks import servers
 from benchmarks.load import rivals
-from benchmarks.load.player import Sample, measure
+from benchmarks.load.player import Sample, measure, percentile
 from benchmarks.load.racer import seated
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered_in_time
 
@@ -13,6 +16,7 @@ ROOMS = 50
 REDIS, SQLITE, CLUSTER = (f"Skippy Race, {each}" for each in ("Redis", "SQLite", "Redis Cluster"))
 COLYSEUS, PATCHES = "Colyseus, a message a move", "Colyseus, state patches"
 BOARDGAME, ECHO = "boardgame.io", "websockets echo"
+DISK = "The disk alone, append and sync"
 
 _STORES: dict[str, servers.StoreKind] = {REDIS: "redis", SQLITE: "sqlite", CLUSTER: "cluster"}
 _PEERS = {
@@ -22,6 +26,17 @@ _PEERS = {
 }
 # Races for each player to get through, so that nobody runs out of moves when playing flat out.
 _RACES = 3
+
+
+async def _sync_a_file(seconds: float) -> Sample:
+    """No durable answer can come sooner than this."""
+    times, end = [], time.perf_counter() + seconds
+    with tempfile.TemporaryFile(buffering=0) as file:
+        while (began := time.perf_counter()) < end:
+            file.write(bytes(100))
+            os.fdatasync(file.fileno())
+            times.append(time.perf_counter() - began)
+    return {"p50": percentile(times, 50) * 1e3, "p99": percentile(times, 99) * 1e3}
 
 
 async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) -> Contenders:
@@ -41,6 +56,8 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
     contenders = {name: partial(skippy, store) for name, store in _STORES.items()}
     echo = await stack.enter_async_context(servers.baseline("echo"))
     contenders[ECHO] = partial(rival, rivals.EchoPlayer, echo, pace)
+    if pace:
+        contenders[DISK] = partial(_sync_a_file, seconds / 2)
     if effort.peers:
         for name, (kind, script, mode) in _PEERS.items():
             command = servers.listening("node", str(servers.PEERS / script), mode)

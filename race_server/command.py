@@ -1,5 +1,6 @@
 """The flags of `skippy serve` and `python -m race_server`."""
 
+import sys
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 import typer
 
 from race_server import logs
-from race_server.config import Config, StartError
+from race_server.config import Config, StartError, chosen_store
 from race_server.limits import Limits
 from race_server.running import run_loop, serve_until_stopped
 from race_server.workers import supervise
@@ -82,16 +83,17 @@ def serve(
     ] = "text",
 ) -> None:
     """Run the race server, with the web client on the same port."""
-    if data and redis:
-        raise typer.BadParameter("give --data or --redis, not both")
+    if workers > 1 and sys.platform == "win32":
+        raise typer.BadParameter("Windows can't share a port between them", param_hint="--workers")
     if retention_days is not None and not 0 < retention_days < 1e6:
         raise typer.BadParameter("it must be above 0", param_hint="--retention-days")
     try:
+        data, redis = chosen_store(data, redis)
         config = Config(
             host=host,
             port=port,
             data=data,
-            redis=redis or None,
+            redis=redis,
             redis_prefix=redis_prefix,
             replicas=replicas,
             public_url=_web_address(public_url) if public_url else None,

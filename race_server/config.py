@@ -1,5 +1,6 @@
 """A server's settings."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
@@ -13,6 +14,16 @@ from race_server.store import Store, open_store
 
 class StartError(Exception):
     """The server can't start. The message is one line for whoever started it."""
+
+
+def chosen_store(data: Path | None, redis: str | None) -> tuple[Path | None, str | None]:
+    """A flag wins over the other store's variable. Raises `ValueError` where neither wins."""
+    if not (data and redis):
+        return data, redis or None
+    data_is_flag = "SKIPPY_DATA" not in os.environ or data != Path(os.environ["SKIPPY_DATA"])
+    if data_is_flag == (redis != os.environ.get("SKIPPY_REDIS")):
+        raise ValueError("give --data or --redis, not both")
+    return (data, None) if data_is_flag else (None, redis)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class Club:
         """A one-time code, with which another device becomes this player."""
         return await self._ask(replies.LinkCode, "link_code")
 
-    async def link(self, code: str) -> str:
+    async def link_device(self, code: str) -> str:
         """Become the player who made `code`, and give that player's name. Join matches after."""
         self._client._became(await self._client.request("link", code=code))
         return self._client.name

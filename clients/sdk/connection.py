@@ -21,7 +21,8 @@ ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
 # A socket that lasted this many seconds was a success, so the next is opened at once.
 STEADY = 1.0
 LONGEST_WAIT = 0.8
-_FAILURES = (OSError, WebSocketException, Refused)
+# The `ImportError` is how websockets asks for python-socks, where the system has a SOCKS proxy.
+_FAILURES = (OSError, WebSocketException, Refused, ImportError)
 
 logger = logging.getLogger("skippy.sdk")
 

@@ -32,6 +32,9 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
         events.append(ev.HostChanged(at, host))
     if seat is None or seat.who.script is not None:
         return events
+    if table.origin.kind == "daily" and table.phase == "countdown":
+        # The seat stays, or the opening board could be seen without using the attempt up.
+        return events
     if not table.started:
         events.append(ev.Left(at, seat.number, kicked=False))
     elif seat.status == "racing":
@@ -91,6 +94,8 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
     if not race.table.finish:
         raise Refusal("wrong_phase", "a rematch comes after the finish")
+    if race.table.origin.kind == "daily":
+        raise Refusal("forbidden", "the daily deal has no rematch: play it again, or start a race")
     if race.table.rematch:
         return []
     if not _belongs(race, command.player):

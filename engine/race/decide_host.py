@@ -32,6 +32,8 @@ def change_settings(
     except ValueError as error:
         raise Refusal("bad_request", str(error)) from None
     settings = settings.checked()
+    if race.table.origin.kind == "ghost":
+        require_private_ghosts(settings)
     return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
 
 
@@ -121,6 +123,11 @@ def require_host_in_lobby(race: Race, player: str) -> None:
 def _require_not_daily(race: Race) -> None:
     if race.table.origin.kind == "daily":
         raise Refusal("forbidden", "the daily deal is played alone, on the same terms by everyone")
+
+
+def require_private_ghosts(settings: Settings) -> None:
+    if settings.public:
+        raise Refusal("bad_request", "a race against ghosts can't be public: it links their match")
 
 
 def require_open(race: Race) -> None:

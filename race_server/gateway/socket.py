@@ -1,6 +1,7 @@
 """One TCP connection: bytes to HTTP requests and messages, through the sans-I/O `websockets`."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from typing import Protocol, cast
 
@@ -196,7 +197,9 @@ class Socket(asyncio.Protocol):
             if data:
                 self._write(data)
             elif not self._transport.is_closing():
-                self._transport.write_eof()
+                # The peer may have reset the connection; uvloop raises the second for that.
+                with contextlib.suppress(OSError, RuntimeError):
+                    self._transport.write_eof()
                 self._wind_down()
 
     def _write(self, data: bytes) -> None:

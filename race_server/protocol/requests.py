@@ -26,7 +26,7 @@ class InMatch(Request, kw_only=True):
 
 class Hello(Request):
     name: str
-    token: Annotated[str, Meta(min_length=16, max_length=200)] | None = None
+    token: Annotated[str, Meta(max_length=200)] | None = None
     bot: bool = False
 
 

@@ -26,6 +26,11 @@ class Leases:
         if members:
             await self._store.remove(self.index, members)
 
+    async def find(self, member: str, now: int) -> Any:
+        """Its value, or None if it is not held."""
+        (row,) = await self._store.get(self.index, [member])
+        return msgpack.unpackb(row.value) if row and row.score > now else None
+
     async def held(self, now: int, limit: int = _PAGE) -> dict[str, Any]:
         rows = await self._store.rows(self.index, limit=limit, descending=True)
         return {row.member: msgpack.unpackb(row.value) for row in rows if row.score > now}

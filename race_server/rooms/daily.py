@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import count
 
 from engine.race import Origin, Race, Refusal, Settings
+from engine.race.settings import day_ends_at
 from race_server.records.club import boards
 from race_server.records.club.days import date_of, day_of
 from race_server.records.club.indexes import value_of
+from race_server.records.leases import Leases
 from race_server.records.small_logs import read_whole, try_append
 from race_server.rooms.node import Node
 from race_server.rooms.openings import Plan, ghosts_of
@@ -15,7 +17,18 @@ from race_server.store import EMPTY
 _GHOSTS = 4
 
 
-async def attempt(node: Node, player: str, countdown: float) -> Race:
+async def attempt(node: Node, player: str, countdown: float, key: str) -> Race:
+    """A request that is repeated gets the attempt that it got before, even once that has ended."""
+    keys, now, member = Leases(node.store, "daily-keys"), node.clock(), f"{player}/{key}"
+    if (code := await keys.find(member, now)) and (race := await node.rooms.find_readable(code)):
+        return race
+    race = await _open_attempt(node, player, countdown)
+    await keys.release(await keys.lapsed(now))
+    await keys.hold({member: race.table.match}, day_ends_at(now))
+    return race
+
+
+async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
     """The player's unfinished attempt at today's deal, or else a new one.
 
     An attempt exists only once the one before it is counted. So nobody can scout the deal in one
@@ -40,7 +53,7 @@ async def attempt(node: Node, player: str, countdown: float) -> Race:
             return race
         await node.project(race)
         if day_of(node.clock()) != day:
-            return await attempt(node, player, countdown)
+            return await _open_attempt(node, player, countdown)
         number += 1
 
 
@@ -54,7 +67,8 @@ async def past_day(
         raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")
     best = await node.store.rows((await node.club()).daily(day), limit=_GHOSTS)
     # Retention may have deleted some of them.
-    races = [race for row in best if (race := await node.rooms.find(value_of(row)["match"]))]
+    codes = (value_of(row)["match"] for row in best)
+    races = [race for code in codes if (race := await node.rooms.find_readable(code))]
     ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
     origin = Origin("ghost", races[0].table.match if races else None)
     room_left = max(0, node.limits.scripted_players - len(bots))

@@ -29,7 +29,7 @@ _BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}
 class Plan(NamedTuple):
     """A match to be. `played` means that its scripts are past games, to be stored as finished.
 
-    `at` fixes the time of creation, which ties an attempt at the daily deal to its day.
+    `at` fixes the time of creation, as when an attempt at the daily deal must fall on its day.
     """
 
     host: str

@@ -67,5 +67,5 @@ async def rematch(solver: Solver, last: Race, host: str) -> Plan:
         ghosts = [seat.who for seat in last.seats.values() if seat.who.kind == "ghost"]
         seed = table.deal.seed
         return Plan(host, seed, table.settings, table.origin, True, table.proven, bots, ghosts)
-    settings = Settings() if table.origin.kind in ("practice", "daily") else table.settings
+    settings = Settings() if table.origin.kind == "practice" else table.settings
     return await new_race(solver, host, settings, None, bots)

@@ -32,7 +32,8 @@ async def pair(node: Node, player: str) -> Pairing:
     """The waiting players nearest in rating, or else the lobby where the next will look."""
     next_race = await _next_race(node, player)
     listed = (await node.keeper.public_races())[:_CHOICES]
-    hosted = [await node.rooms.find(each["match"]) for each in listed if each["phase"] == "lobby"]
+    lobbies = (each["match"] for each in listed if each["phase"] == "lobby")
+    hosted = [await node.rooms.find_readable(code) for code in lobbies]
     choices = [
         race
         for race in (next_race, *hosted)
@@ -52,7 +53,7 @@ async def pair(node: Node, player: str) -> Pairing:
 async def _next_race(node: Node, player: str) -> Race:
     """Each lobby's code follows from the one before, so two nodes that found one agree on it."""
     latest = await node.store.rows(_LATEST, limit=1, descending=True)
-    race = await node.rooms.find(latest[0].member) if latest else None
+    race = await node.rooms.find_readable(latest[0].member) if latest else None
 
     async def plan() -> Plan:
         return Plan("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN)

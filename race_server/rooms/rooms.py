@@ -60,6 +60,15 @@ class Rooms:
                 return None
             raise
 
+    async def find_readable(self, code: str) -> Race | None:
+        """As `find`, for what must carry on without a match whose log is damaged."""
+        try:
+            return await self.find(code)
+        except Refusal as refusal:
+            if refusal.code == "damaged":
+                return None
+            raise
+
     def held(self, code: str) -> Room | None:
         return self._rooms.get(code)
 

@@ -18,7 +18,7 @@ from race_server.store import EMPTY
 
 
 class Standing(NamedTuple):
-    """`latest` is None before the first round's lobby, and once retention has deleted it."""
+    """`latest` is None before the first round's lobby, and if it is deleted or damaged."""
 
     series: Series
     played: list[Result]
@@ -49,7 +49,7 @@ async def begin(node: Node, terms: Terms) -> Race:
         elif series.terms.key != terms.key:
             attempt += 1
         else:
-            first = await node.rooms.find(series.matches[0]) if series.matches else None
+            first = await node.rooms.find_readable(series.matches[0]) if series.matches else None
             return first or await next_round(node, code)
 
 
@@ -57,7 +57,7 @@ async def standing(node: Node, code: str | None) -> Standing:
     series = await read_series(node.store, code) if code else None
     if series is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
-    latest = await node.rooms.find(series.matches[-1]) if series.matches else None
+    latest = await node.rooms.find_readable(series.matches[-1]) if series.matches else None
     if latest and latest.table.finish:
         await node.project(latest)
     return Standing(series, await rounds_played(await node.club(), series.code), latest)

@@ -72,7 +72,7 @@ async def make():
 
 async def _evening(club):
     ada, bo, phone = [await club.player(x.title(), token=token) for x, token in TOKENS.items()]
-    await phone.club.link((await ada.club.link_code()).code)
+    await phone.club.link_device((await ada.club.link_code()).code)
     first = await ada.request("create", rounds=3, countdown=0, goal=26, bots=[5], public=True)
     seats = await club.start(first["match"], ada, bo)
     await seats[1].say("viel Glück 🍀")

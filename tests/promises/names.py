@@ -25,6 +25,8 @@ PATHS = (
     *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
     *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x"),
 )
+# Programs get these from a client, and never make one.
+_HANDED_OUT = (clients.sdk.Club, clients.sdk.Match, clients.sdk.Seat, clients.sdk.Spectator)
 
 
 def pinned():
@@ -57,7 +59,7 @@ def _described(label, thing):
         ours = [x for x in thing.__mro__ if x.__module__.startswith(("engine", "clients"))]
         for owner in reversed(ours):
             for name in {*vars(owner), *inspect.get_annotations(owner)}:
-                if name == "__init__" or not name.startswith("_"):
+                if not name.startswith("_") or (name == "__init__" and thing not in _HANDED_OUT):
                     member = getattr(thing, name, None)
                     member = getattr(member, "__func__", member)
                     yield from _described(f"{label}.{name}", inspect.isfunction(member) and member)

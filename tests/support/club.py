@@ -2,9 +2,13 @@
 
 import contextlib
 
-from clients.sdk import Client
+import pytest
+
+from clients.sdk import Client, Refused
 from engine.race.settings import DAY, day_ends_at
 from engine.solver import first_win
+from race_server.records.match_log import log_name
+from race_server.store import Append
 from tests.support.racing import play_line
 from tests.support.server import running
 
@@ -58,6 +62,13 @@ class Club(contextlib.AsyncExitStack):
                 line.append(str(move))
         self.clock.skip(seconds)
         await play_line(seat, line)
+
+    async def damage(self, code, client):
+        """Spoil a match's log, and see that the client's node has noticed."""
+        (head,) = await self.store.heads([log_name(code)])
+        await self.store.append([Append(log_name(code), head, [b"\xc1"])])
+        with pytest.raises(Refused, match="damaged"):
+            await client.look(code)
 
     async def daily(self, client, seconds=None):
         """An attempt that wins in that time, or without one resigns."""

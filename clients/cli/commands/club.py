@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from clients.cli.commands import club_tables
+from clients.cli.commands.game import AsJson
+from clients.cli.commands.matches import ServerOption
 from clients.cli.commands.output import fail, one_line
 from clients.cli.commands.playing_options import Profile
 
@@ -15,11 +17,6 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-Server = Annotated[
-    str | None,
-    typer.Option(metavar="URL", envvar="SKIPPY_SERVER", help="This computer unless named."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Page = Annotated[int, typer.Option(min=1, max=10**6, help="Which page to print.")]
 Limit = Annotated[int, typer.Option(min=1, max=100, help="Rows on a page.")]
 Player = Annotated[
@@ -32,8 +29,8 @@ def daily(
     archive: Annotated[bool, typer.Option("--archive", help="List the past days.")] = False,
     page: Page = 1,
     limit: Limit = 20,
-    as_json: Json = False,
-    server: Server = None,
+    as_json: AsJson = False,
+    server: ServerOption = None,
     profile: Profile = None,
 ) -> None:
     """Print the board of the daily deal. Play it with skippy race --daily."""
@@ -49,8 +46,8 @@ def daily(
 def leaderboard(
     page: Page = 1,
     limit: Limit = 20,
-    as_json: Json = False,
-    server: Server = None,
+    as_json: AsJson = False,
+    server: ServerOption = None,
     profile: Profile = None,
 ) -> None:
     """Print the ratings."""
@@ -62,8 +59,8 @@ def history(
     player: Player = None,
     page: Page = 1,
     limit: Limit = 20,
-    as_json: Json = False,
-    server: Server = None,
+    as_json: AsJson = False,
+    server: ServerOption = None,
     profile: Profile = None,
 ) -> None:
     """Print a player's matches, newest first, with the codes of their replays."""
@@ -76,8 +73,8 @@ def history(
 def profile(
     player: Player = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME", help="Change your name.")] = None,
-    as_json: Json = False,
-    server: Server = None,
+    as_json: AsJson = False,
+    server: ServerOption = None,
     profile: Profile = None,
 ) -> None:
     """Print a player's wins, rating, best times and head-to-head scores."""
@@ -90,7 +87,7 @@ def profile(
 
 def link(
     code: Annotated[str | None, typer.Argument(help="A code that the other device shows.")] = None,
-    server: Server = None,
+    server: ServerOption = None,
     profile: Profile = None,
 ) -> None:
     """Be the same player on two devices: make a one-time code on one, and give it on the other."""
@@ -100,7 +97,7 @@ def link(
         advice = "enter it on the other device's profile page, or give it to skippy link there"
         typer.echo(f"Within ten minutes, {advice}. Whoever does so becomes you.", err=True)
     else:
-        name = _ask(server, profile, lambda client: client.club.link(code))
+        name = _ask(server, profile, lambda client: client.club.link_device(code))
         _remember_name(profile, name)
         typer.echo(one_line(f"On that server you are now {name}."))
 

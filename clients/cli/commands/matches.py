@@ -17,7 +17,7 @@ ServerOption = Annotated[
     typer.Option(
         metavar="URL",
         envvar="SKIPPY_SERVER",
-        help="The server that a bare code is on; this computer unless named.",
+        help="The server, where no link names it; else this computer.",
     ),
 ]
 

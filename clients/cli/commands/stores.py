@@ -28,13 +28,16 @@ DEFAULT_PREFIX = "skippy"
 @asynccontextmanager
 async def opened_store(data: Path | None, redis: str | None, prefix: str) -> AsyncIterator["Store"]:
     """Any failure of the store ends the command with one line, as does data in a newer format."""
+    from race_server.config import chosen_store
     from race_server.records.server_log import find_secret
     from race_server.store import StoreError, open_store
 
-    if data and redis:
-        fail("give --data or --redis, not both", WRONG_CALL)
     try:
-        store = await open_store(redis=redis or None, data=data, prefix=prefix)
+        data, redis = chosen_store(data, redis)
+    except ValueError as error:
+        fail(error, WRONG_CALL)
+    try:
+        store = await open_store(redis=redis, data=data, prefix=prefix)
         try:
             await find_secret(store)
             yield store

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from engine.game import commitment
 from engine.race import Race, Refusal, Settings, decide, view
 from engine.race import commands as cmd
+from engine.race.decide_host import require_private_ghosts
 from race_server.gateway.caller import Caller
 from race_server.gateway.handlers.lobby import key_or_new
 from race_server.gateway.handlers.routes import handles
@@ -24,6 +25,8 @@ async def create(caller: Caller, request: requests.Create) -> Message:
     settings = Settings(**changes).checked()
     _require_few_rivals(caller, len(bots))
     _require_one_deal(request)
+    if request.ghosts or request.day:
+        require_private_ghosts(settings)
 
     async def plan() -> Plan:
         if request.day is not None:
@@ -37,7 +40,7 @@ async def create(caller: Caller, request: requests.Create) -> Message:
         if bots:
             raise Refusal("bad_request", "the daily deal is played alone: give no bots")
         caller.spend_on_new_match()
-        race = await daily.attempt(node, caller.player, settings.countdown)
+        race = await daily.attempt(node, caller.player, settings.countdown, key_or_new(request.key))
     elif request.rounds:
         caller.spend_on_new_match()
         key = f"{caller.player}/{key_or_new(request.key)}"
@@ -86,9 +89,15 @@ async def _match_after(caller: Caller, room: Room, last: Race) -> Race:
     host = table.host if session and node.presence.is_alive(room, session) else caller.player
     if table.origin.kind == "series" and not table.imported:
         return await series.after(node, last, host)
+
+    async def plan() -> Plan:
+        # However slow this node's clock, or it would not know the match for its own.
+        at = max(node.clock(), table.created_at)
+        return (await plans.rematch(node.solver, last, host))._replace(at=at)
+
     return await node.founder.create(
         f"rematch/{room.code}",
-        lambda: plans.rematch(node.solver, last, host),
+        plan,
         is_ours=lambda race: race.table.created_at >= table.created_at,
     )
 

@@ -1,32 +1,11 @@
-"""Saying hello, and getting into and out of a match."""
-
-import secrets
+"""Finding a match, and getting into and out of it."""
 
 from engine.race import Race, Refusal, view
 from engine.race import commands as cmd
-from race_server.gateway.caller import Caller, player_id
+from race_server.gateway.caller import Caller
 from race_server.gateway.gallery import BOARDS_FOLLOWED, Choice
 from race_server.gateway.handlers.routes import handles
 from race_server.protocol import Message, requests
-
-
-@handles(requests.Hello, needs_hello=False)
-async def hello(caller: Caller, request: requests.Hello) -> Message:
-    token = request.token or caller.token or secrets.token_urlsafe(24)
-    if caller.token and token != caller.token:
-        raise Refusal("forbidden", "one connection is one player: open another for that token")
-    name, device = caller.checked_name(request.name), player_id(token)
-    if not caller.player:
-        # A token made just now can't have been linked to another player.
-        caller.player = await caller.node.devices.player_of(device) if request.token else device
-    caller.token, caller.name, caller.is_bot = token, name, request.bot
-    return {
-        "player": caller.player,
-        "token": token,
-        "name": caller.name,
-        "now": caller.node.clock(),
-        "url": caller.url,
-    }
 
 
 @handles(requests.Ping, needs_hello=False)

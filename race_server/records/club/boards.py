@@ -1,15 +1,13 @@
 """Reading the leaderboard and the daily boards."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
-from engine.race.view import daily_opens_at
+from engine.race.view import Plain, daily_opens_at
 from race_server.records.club.days import begins_at, date_of, day_of
 from race_server.records.club.indexes import Indexes, value_of
 from race_server.store import Row
-
-Plain = dict[str, Any]
 
 
 class Paging(NamedTuple):

@@ -30,6 +30,7 @@ class Career(Struct, array_like=True):
     best: dict[int, tuple[int, int]] = {}
     runs: list[tuple[int, int]] = []
     attempts: int = 0
+    renamed: bool = False
 
     @property
     def rating(self) -> int:

@@ -3,8 +3,6 @@
 import re
 import secrets
 
-import msgpack
-
 from engine.race import Refusal
 from race_server.protocol.codes import code_from
 from race_server.records.club.entries import Linked
@@ -41,9 +39,8 @@ class Devices:
     async def link(self, device: str, code: str, now: int) -> tuple[str, str]:
         """The player that the device now is, and that player's name. It is safe to repeat."""
         offer = self._offer_id(re.sub(r"[\s-]", "", code).upper())
-        (found,) = await self._store.get(self._offers.index, [offer])
-        if found and found.score > now:
-            player, name = msgpack.unpackb(found.value)
+        if found := await self._offers.find(offer, now):
+            player, name = found
             if await self._ledger.add([Linked(now, device, player, offer)]) == [device]:
                 return player, name
         raise Refusal("not_found", "that code is wrong, used, or over ten minutes old")

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from engine.race import Race, Seat, ranked
-from engine.race.events import Kind, Status
+from engine.race.events import Kind, Reason, Status
 from race_server.store import StoreError
 
 LEDGER = "ledger"
@@ -50,6 +50,7 @@ class Result(Struct, array_like=True, frozen=True, tag=0):
     public: bool
     secret_deal: bool
     placings: tuple[Placing, ...]
+    reason: Reason = "done"
 
     @property
     def mark(self) -> str:
@@ -108,6 +109,7 @@ def result_of(race: Race) -> Result | None:
         table.settings.public,
         not table.seed_chosen,
         tuple(_placing(seat, seat.who.player in table.banned) for seat in ranked(race)),
+        table.finish.reason,
     )
 
 

@@ -27,6 +27,9 @@ class Ledger:
                 # One read gives the marks and the head that they are as of, so the append
                 # succeeds only if nobody has added the same entries since.
                 cursor, *found = await self._store.get(indexes.state, [CURSOR, *marks])
+                if await Indexes.current(self._store) != indexes:
+                    # A rebuild may have deleted some of those marks.
+                    continue
                 new = {
                     entry.mark: entries.encode(entry)
                     for entry, mark in zip(wanted, found, strict=True)

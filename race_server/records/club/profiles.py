@@ -1,6 +1,7 @@
 """Reading one player's profile and history, as a viewer may see them."""
 
-from race_server.records.club.boards import Paging, Plain
+from engine.race.view import Plain
+from race_server.records.club.boards import Paging
 from race_server.records.club.days import day_of
 from race_server.records.club.indexes import Indexes, value_of
 from race_server.records.match_log import log_name

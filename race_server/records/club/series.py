@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from engine.race import Refusal, Settings
+from engine.race.view import Plain
 from race_server.protocol.requests import MOST_ROUNDS
-from race_server.records.club.boards import Plain
 from race_server.records.club.entries import Result
 from race_server.records.club.indexes import Indexes, value_of
 from race_server.records.small_logs import read_whole

@@ -42,7 +42,8 @@ class Tally:
         outcome: object = None
         match entry:
             case Renamed():
-                self.careers[entry.player].name = entry.name
+                career = self.careers[entry.player]
+                career.name, career.renamed = entry.name, True
             case Linked():
                 self._put(DEVICES, entry.device, 0, entry.player)
                 outcome = entry.device
@@ -88,7 +89,8 @@ class Tally:
 
     def _add_to_career(self, result: Result, place: int, placing: Placing) -> None:
         career, unseen_deal = self.careers[placing.player], result.secret_deal
-        career.name = placing.name
+        if not career.renamed:
+            career.name = placing.name
         if result.kind == "daily":
             day = day_of(result.created_at)
             unseen_deal = not career.has_played(day)
@@ -110,7 +112,9 @@ class Tally:
 
 
 def _is_rated(result: Result, people: list[Placing]) -> bool:
-    return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2
+    # Else a host could end each race at a moment of being ahead.
+    decided = result.reason != "host" or any(each.status == "finished" for each in people)
+    return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2 and decided
 
 
 def _figures(placing: Placing) -> dict[str, Any]:

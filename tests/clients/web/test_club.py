@@ -29,7 +29,9 @@ async def short_race(*clients):
     code = await clients[0].create(countdown=0)
     seats = [await client.join(code) for client in clients]
     await seats[0].start()
-    await seats[0].end()
+    for seat in seats:
+        await seat.until(lambda seat=seat: seat.dealt)
+        await seat.resign()
     return code
 
 
@@ -170,7 +172,7 @@ async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, visit, 
     await phone.page.reload()
     await phone.press("Link a device")
     await phone.press("Get a code")
-    await bea.club.link(await phone.page.locator(".link-code").inner_text())
+    await bea.club.link_device(await phone.page.locator(".link-code").inner_text())
     assert bea.player == sid.player
     await phone.press("Close")
     await phone.press("Next page")

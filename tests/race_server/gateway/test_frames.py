@@ -55,7 +55,7 @@ async def test_a_wrong_field_is_named(node, wires):
         ("create", {"seed": " "}, "seed"),
         ("create", {"seed": b"bytes"}, "seed"),
         ("hello", {"name": "\x00\u202e"}, "name"),
-        ("hello", {"name": "Ada", "token": "short"}, "token"),
+        ("hello", {"name": "Ada", "token": "long" * 51}, "token"),
         ("hint", {"board": {"base": []}}, "board"),
     ]:
         message = (await ada.refused("bad_request", type, **fields))["message"]

@@ -145,3 +145,15 @@ async def test_retention_spares_an_attempt_until_its_day_is_open(club):
         return links if other not in links else None
 
     assert await eventually(links_once_one_is_gone) == [None, attempt.code]
+
+
+async def test_leaving_in_the_countdown_still_uses_the_attempt_up(club):
+    ada = await club.player("Ada")
+    code = await ada.create(daily=True, countdown=60, key="once")
+    seat = await ada.join(code)
+    await seat.start()
+    await seat.leave()
+    club.clock.skip(60 + 1200)
+    assert (await ada.look(code)).phase == "finished" and (await ada.club.daily()).played
+    assert await ada.create(daily=True, key="once") == code
+    assert await refusal(ada.request("rematch", match=code)) == "forbidden"

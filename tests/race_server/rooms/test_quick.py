@@ -66,3 +66,10 @@ async def test_of_two_public_lobbies_the_nearer_in_rating_is_chosen(club):
 
     await eventually(all_are_listed)
     assert [(await x.club.quick()).match for x in (good, poor)] == [x.code for x in lobbies]
+
+
+async def test_a_damaged_lobby_is_passed_over(club):
+    ada = await club.player("Ada")
+    damaged = (await ada.club.quick()).match
+    await club.damage(damaged, ada)
+    assert (await press(ada)).code != damaged

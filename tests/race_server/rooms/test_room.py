@@ -175,3 +175,13 @@ async def test_a_long_match_is_read_in_pages_after_a_restart(store_options, wire
         assert max(sizes) == PAGE_ENTRIES
         assert read_record(await record(ada, code)).seats[0].run.n == 1005
         await ada.refused("bad_request", "record", match=code, cursor="3.4.00000000")
+
+
+async def test_a_node_with_a_slow_clock_makes_one_rematch(launch, wires, clock):
+    server = await launch()
+    ada = await wires(server)
+    code = await race(ada)
+    await ada.ok("resign", match=code)
+    clock.skip(-3600)
+    await ada.ok("rematch", match=code)
+    assert len([name async for name in server.node.store.log_names("match:")]) == 2

@@ -90,13 +90,13 @@ async def test_a_series_outlives_a_restart(store_options, clock):
 
 async def test_a_club_evening_of_a_hundred(club):
     members = await club.players(*(f"Member {number}" for number in range(100)))
-    code, _ = await begin(members[0], rounds=2)
+    code, _ = await begin(members[0], rounds=2, time_limit=5)
     for _ in range(2):
         (match,) = set(await asyncio.gather(*(x.club.next_round(code) for x in members)))
         seats = await asyncio.gather(*(member.join(match) for member in members))
         await seats[0].start()
-        await seats[0].until(lambda seats=seats: seats[0].dealt)
-        await seats[0].end()
+        club.clock.skip(10)
+        await seats[0].until(lambda seats=seats: seats[0].phase == "finished")
         await asyncio.gather(*(x.until(lambda x=x: x.phase == "finished") for x in seats))
     (table,) = {tuple(summary(x)[0][:3]) for x in [await m.club.series(code) for m in members]}
     end = await members[0].club.series(code)
@@ -113,3 +113,13 @@ async def test_an_unknown_series_and_a_wrong_count_are_named(club):
         await ada.create(rounds=51)
     with pytest.raises(Refused, match="seed and rounds"):
         await ada.create(rounds=2, seed="friday")
+
+
+async def test_a_damaged_round_leaves_the_rest_of_the_series(club):
+    ada, bo = await club.players("Ada", "Bo")
+    code, first = await begin(ada, rounds=3)
+    await club.play(first, ada, bo)
+    second = await ada.club.next_round(code)
+    await club.damage(second, ada)
+    assert (await ada.club.series(code)).played == 1
+    assert await ada.club.next_round(code) not in (first, second)

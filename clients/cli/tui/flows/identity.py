@@ -30,5 +30,5 @@ async def link_device(app: SkippyApp) -> None:
         await app.show(Notice(_CODE_SHOWN.format(code=f"{code[:4]}-{code[4:]}")))
     elif way and (typed := await app.push_screen_wait(Ask("The code that the other device shows"))):
         async with app.session.connect() as client:
-            app.session.remember_name(await client.club.link(typed))
+            app.session.remember_name(await client.club.link_device(typed))
         await app.show(Notice(f"On this server you are now {client.name}."))

@@ -125,3 +125,18 @@ async def test_indexes_ahead_of_a_ledger_that_lost_its_tail_are_made_anew(store)
     await store.append([Append(LEDGER, EMPTY, list(map(entries.encode, results(2))))])
     await Ledger(store).add(results(3))
     await assert_as_if_rebuilt(store, 3)
+
+
+async def test_a_rebuild_in_the_middle_of_a_projection_counts_nothing_twice(store):
+    *earlier, last = results(5)
+    await Ledger(store).add(earlier)
+    await store.append([Append(LEDGER, (await store.heads([LEDGER]))[0], [entries.encode(last)])])
+    writes = itertools.count()
+
+    async def after_a_rebuild(write):
+        if next(writes) == 0:
+            await rebuild_club(store, lambda _: None)
+        return await write()
+
+    await Ledger(Meddled(store, after_a_rebuild)).add(earlier)
+    await assert_as_if_rebuilt(store, 5)

@@ -63,7 +63,7 @@ async def test_a_code_makes_another_device_the_same_player_for_good(club):
     await club.race(ada, bo)
     code = (await ada.club.link_code()).code
     for _ in range(2):
-        assert await phone.club.link(f" {code[:4].lower()}-{code[4:]}") == "Ada"
+        assert await phone.club.link_device(f" {code[:4].lower()}-{code[4:]}") == "Ada"
     assert phone.player == ada.player and phone.token != ada.token
     later = await club.player("Ada", token=phone.token)
     assert later.player == ada.player and (await later.club.history()).total == 1
@@ -79,10 +79,29 @@ async def test_a_code_makes_another_device_the_same_player_for_good(club):
 async def test_a_code_works_once_and_for_ten_minutes(club):
     ada, *others = await club.players("Ada", "Bo", "Cy")
     code = (await ada.club.link_code()).code
-    outcomes = await asyncio.gather(*(x.club.link(code) for x in others), return_exceptions=True)
+    outcomes = await asyncio.gather(
+        *(x.club.link_device(code) for x in others), return_exceptions=True
+    )
     assert sorted(type(each).__name__ for each in outcomes) == ["Refused", "str"]
     code = (await ada.club.link_code()).code
     club.clock.skip(601)
     for attempt in (code, "WRONG"):
         with pytest.raises(Refused, match="wrong, used, or over ten minutes old"):
-            await (await club.player("Di")).club.link(attempt)
+            await (await club.player("Di")).club.link_device(attempt)
+
+
+async def test_a_race_under_the_old_name_does_not_bring_it_back(club):
+    ada, bo = await club.players("Ada", "Bo")
+    seats = await club.start(await ada.create(countdown=0), ada, bo)
+    await ada.club.rename("Lady Ada")
+    await finish(seats)
+    assert (await bo.club.leaderboard()).rows[0].name == "Lady Ada"
+
+
+async def test_a_ghost_race_can_not_publish_the_link_of_its_private_match(club):
+    ada = await club.player("Ada")
+    private = await ada.keep(SEED, [{"name": "Ada", "steps": [[900, WIN[0]]]}])
+    seat = await ada.join(await ada.create(ghosts=private))
+    for request in (ada.create(ghosts=private, public=True), seat.configure(public=True)):
+        with pytest.raises(Refused, match="can't be public"):
+            await request

@@ -74,3 +74,10 @@ async def test_a_host_gains_nothing_by_removing_a_rival(club):
     await seat.kick(bo.player)
     await finish([seat])
     assert not (await ada.club.result(seat.code)).rated
+
+
+async def test_a_host_gains_nothing_by_ending_the_race_while_ahead(club):
+    ada, bo = await club.players("Ada", "Bo")
+    seat, _ = await club.start(await ada.create(countdown=0), ada, bo)
+    await seat.end()
+    assert not (await ada.club.result(seat.code)).rated

@@ -30,7 +30,7 @@ asyncio.run(write(*sys.argv[1:]))
 
 def start_writer(folder, name, count):
     command = [sys.executable, "-c", WRITER, folder, name, str(count)]
-    root = Path(__file__).parents[3]
+    root = Path(__file__).parents[4]
     return asyncio.create_subprocess_exec(*command, cwd=root, stdout=asyncio.subprocess.PIPE)
 
 

@@ -36,7 +36,7 @@ async def evening(club):
     await club.play(series["match"], bo, ada)
     code = await club.race(ada, bo)
     await club.daily(bo)
-    await phone.club.link((await ada.club.link_code()).code)
+    await phone.club.link_device((await ada.club.link_code()).code)
     await bo.club.rename("Bob")
     running, _ = await club.start(await ada.create(countdown=0), ada, bo)
     running.play("s-w")
@@ -151,3 +151,11 @@ async def test_neither_a_file_nor_a_store_is_overwritten(record, tmp_path):
     assert "no folder" in complaint(await run("backup", file, "--data", tmp_path / "typo"))
     await succeeds("backup", file, "--data", first)
     assert "another server's data" in complaint(await run("restore", file, "--data", second))
+
+
+async def test_a_flag_wins_over_the_other_stores_variable(record, tmp_path, redis_url, monkeypatch):
+    both = await run("import", record, "--data", tmp_path, "--redis", redis_url)
+    assert "not both" in complaint(both, status=2)
+    monkeypatch.setenv("SKIPPY_REDIS", redis_url)
+    await succeeds("import", record, "--data", tmp_path)
+    assert (tmp_path / "skippy.db").exists()

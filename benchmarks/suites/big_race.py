@@ -22,7 +22,7 @@ async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
             seated(server.ports, rooms, size) as racers,
         ):
             before = await _conflicts(server)
-            sample = await measure(racers, server, effort.seconds(4), 1 / effort.seconds(1))
+            sample = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
             conflicts = await _conflicts(server) - before
         moves = sum(racer.answered for racer in racers)
         return {**sample, "conflicts": conflicts / moves * 100}

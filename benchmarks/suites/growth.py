@@ -49,7 +49,7 @@ async def _rooms(effort: Effort, rooms: int, races: int, data: Path) -> Sample:
         servers.skippy(data=data) as server,
         seated(server.ports, rooms, races=races) as racers,
     ):
-        sample = await measure(racers, server, effort.seconds(2))
+        sample = await measure(racers, server, effort.seconds(1.5))
         return {**sample, "start_up": server.start_up * 1e3}
 
 
@@ -62,7 +62,7 @@ async def _length(effort: Effort, games: int) -> Sample:
     ):
         match = racers[0].plan[0][0]
         await for_each(racers, lambda racer: racer.rush(padding))
-        sample = await measure(racers, both._replace(pids=both.pids[:1]), effort.seconds(2))
+        sample = await measure(racers, both._replace(pids=both.pids[:1]), effort.seconds(1.5))
         await for_each(racers, lambda racer: racer.rush(len(racer.plan)))
         return {**sample, **await _read_back(both.ports[1], match)}
 
@@ -84,9 +84,9 @@ async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
     rooms, stored = effort.many(50), effort.many(100)
     little, much = await _history(stored, stack), await _history(stored * 10, stack)
     return {
-        BASE: partial(_rooms, effort, rooms, 3, little),
+        BASE: partial(_rooms, effort, rooms, 2, little),
         ROOMS: partial(_rooms, effort, rooms * 10, 1, little),
-        HISTORY: partial(_rooms, effort, rooms, 3, much),
+        HISTORY: partial(_rooms, effort, rooms, 2, much),
         SHORT: partial(_length, effort, 1),
         LONG: partial(_length, effort, 10),
     }

@@ -25,7 +25,7 @@ _PEERS = {
     BOARDGAME: (rivals.BoardgamePlayer, "bgio-server.mjs", ""),
 }
 # Races for each player to get through, so that nobody runs out of moves when playing flat out.
-_RACES = 3
+_RACES = 2
 
 
 async def _sync_a_file(seconds: float) -> Sample:
@@ -40,7 +40,7 @@ async def _sync_a_file(seconds: float) -> Sample:
 
 
 async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) -> Contenders:
-    rooms, seconds = effort.many(ROOMS), effort.seconds(2.5 if pace else 2)
+    rooms, seconds = effort.many(ROOMS), effort.seconds(2 if pace else 1.5)
 
     async def skippy(store: servers.StoreKind) -> Sample:
         async with (

@@ -22,6 +22,7 @@ _SLICE = 4096
 # Seconds between looks at a receiver that is busy, and for a peer to close its end.
 _BUSY_WAIT = 0.01
 _CLOSE_WAIT = 5
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
 class Receiver(Protocol):
@@ -128,9 +129,8 @@ class Socket(asyncio.Protocol):
                 self._write(data)
 
     def ping(self) -> None:
-        if self._protocol.state is State.OPEN:
-            self._protocol.send_ping(b"")
-            self._send_protocol_data()
+        """In line with the pushes, so that pinging a crowd holds up no move."""
+        self.send(_PING)
 
     def close(self, code: int, reason: str) -> None:
         if self._protocol.state is State.OPEN:

@@ -11,6 +11,7 @@ from clients.cli.tui.match.page import MatchOutcome, stage_of
 from clients.cli.tui.match.racing import Racing
 from clients.cli.tui.match.results import Results
 from clients.cli.tui.match.watching import Watching
+from clients.cli.tui.ui.dialogs import Choose
 from clients.cli.tui.ui.notices import Notice, Waiting
 from clients.cli.tui.ui.words import sentence
 from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
@@ -107,24 +108,28 @@ class _Attendance:
         return "next stage"
 
     async def _act(self, outcome: MatchOutcome) -> None:
-        if outcome == "replay" and await self._replay():
-            outcome = "ghosts"
-        if outcome in ("join", "watch"):
+        if outcome == "replay":
+            if (code := await self._choose_round()) and await self._replay(code):
+                await self._go_on("ghosts", code)
+        elif outcome in ("join", "watch"):
             await self._change_sides(racer=outcome == "join")
-        elif outcome not in ("next stage", "replay"):
-            await self._app.display_page(Waiting("Setting up the race…"))
-            following = await self._enter_next(outcome)
-            await _leave(self._match)
-            self._pairing = None
-            self._move_to(following)
+        elif outcome != "next stage":
+            await self._go_on(outcome, self._match.code)
 
-    async def _enter_next(self, outcome: MatchOutcome) -> Attended:
+    async def _go_on(self, outcome: MatchOutcome, ghosts: str) -> None:
+        await self._app.display_page(Waiting("Setting up the race…"))
+        following = await self._enter_next(outcome, ghosts)
+        await _leave(self._match)
+        self._pairing = None
+        self._move_to(following)
+
+    async def _enter_next(self, outcome: MatchOutcome, ghosts: str) -> Attended:
         client, match = self._client, self._match
         if outcome == "bot" and self._pairing:
             return await start_race(client, bots=[self._pairing.bot_level])
         if outcome == "ghosts":
             self._racer = True
-            return await client.join(await client.create(ghosts=match.code))
+            return await client.join(await client.create(ghosts=ghosts))
         if outcome == "next round":
             code = await client.club.next_round(match.origin["ref"])
         else:
@@ -142,13 +147,23 @@ class _Attendance:
             raise
         self._racer = racer
 
-    async def _replay(self) -> bool:
+    async def _choose_round(self) -> str | None:
+        """Which match to replay: this one, unless it is one of several in a series."""
+        match = self._match
+        if match.origin["kind"] == "series":
+            played = (await self._client.club.series(match.origin["ref"])).matches
+            if len(played) > 1:
+                rounds = [(f"Round {number}", code) for number, code in enumerate(played, start=1)]
+                return await self._app.push_screen_wait(Choose("Replay which round?", rounds))
+        return match.code
+
+    async def _replay(self, code: str) -> bool:
         match, earlier = self._match, self._match.next_match
 
         def notice() -> str:
             return "The next race is waiting: q goes there" if match.next_match != earlier else ""
 
-        recording = await fetch_recording(self._client, match.code)
+        recording = await fetch_recording(self._client, code)
         return await look_back(self._app, recording, self._client.player, notice=notice)
 
 

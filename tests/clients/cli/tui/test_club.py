@@ -67,6 +67,8 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     bo = await client.join(await client.club.next_round(link))
     await ada.sees("Players (2)")
     ada.press("s")
+    await ada.sees("space draw")
+    await ada.do("space", sees=" 38 ")
     await resign(ada)
     await finish([bo])
     await ada.sees("Results: Round 1 of 2", "Points", "r next round")
@@ -84,6 +86,10 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
 
     after = await skippy("Di", "join", link)
     await after.sees("Ada wins the series!")
+    await after.do("p", sees="Replay which round?")
+    await after.do("1", sees=f"Replay {bo.code}")
+    await after.do("g", sees="Challenge for later")
+    assert f"/c/{bo.code}" in after.text
 
 
 async def test_results_show_the_change_of_rating(skippy, club):

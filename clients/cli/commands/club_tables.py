@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from clients.cli.commands.output import one_line
-from clients.cli.commands.tables import minutes, print_table, result
+from clients.cli.commands.tables import Columns, minutes, print_table, result
 from clients.cli.names import distinct_names
 from engine.game import CARDS_IN_GAME
 
@@ -16,15 +16,32 @@ if TYPE_CHECKING:
 
 BoardRow = TypeVar("BoardRow", "replies.DailyRow", "replies.LeaderboardRow")
 
+_DAILY_COLUMNS: Columns = {
+    "#": "right",
+    "Player": "left",
+    "Result": "left",
+    "Home": "right",
+    "Moves": "right",
+    "Streak": "right",
+}
+_HISTORY_COLUMNS: Columns = {
+    "When": "left",
+    "Kind": "left",
+    "Place": "right",
+    "Result": "left",
+    "Moves": "right",
+    "Rating": "right",
+    "Against": "left",
+    "Replay": "left",
+}
+
 
 def daily(board: "replies.Daily") -> None:
     typer.echo(f"The daily deal of {board.day}: {board.total:,} on the board.")
     rows, names = _with_own_row(board.rows, board.you)
     if rows:
         print_table(
-            {"#": "right", "Player": "left", "Result": "left"}
-            | {"Home": "right", "Moves": "right", "Streak": "right"}
-            | ({"Replay": "left"} if board.open else {}),
+            {**_DAILY_COLUMNS, "Replay": "left"} if board.open else _DAILY_COLUMNS,
             (
                 (row.place, names[row.player], result(row), row.home, row.moves, row.streak)
                 + ((row.match,) if board.open else ())
@@ -68,8 +85,7 @@ def history(past: "replies.History") -> None:
         _say_empty(past.total, "No finished matches yet.")
         return
     print_table(
-        {"When": "left", "Kind": "left", "Place": "right", "Result": "left", "Moves": "right"}
-        | {"Rating": "right", "Against": "left", "Replay": "left"},
+        _HISTORY_COLUMNS,
         (
             (
                 datetime.fromtimestamp(match.at / 1000).strftime("%Y-%m-%d %H:%M"),
@@ -108,7 +124,8 @@ def profile(player: "replies.Profile") -> None:
 def _with_own_row(
     rows: Sequence[BoardRow], own: BoardRow | None
 ) -> tuple[list[BoardRow], dict[str, str]]:
-    shown = sorted({*rows, own} if own else rows, key=lambda row: row.place)
+    shown = [*rows, own] if own and own not in rows else list(rows)
+    shown.sort(key=lambda row: row.place)
     names = distinct_names(shown)
     if own:
         names[own.player] += " (you)"

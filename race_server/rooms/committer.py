@@ -1,13 +1,14 @@
-"""Group commit: all that the rooms decide while one batch is being stored goes in the next."""
+"""Group commit: what the rooms are asked while one batch is being stored goes in the next."""
 
 import asyncio
 import time
+from itertools import accumulate, takewhile
 
 from engine.race.events import Moved, Undone
 from race_server import logs
 from race_server.clock import Clock
 from race_server.metrics import Metrics
-from race_server.rooms.room import Draft, Room
+from race_server.rooms.room import BATCH, Draft, Room
 from race_server.store import Conflict, Head, Store
 from race_server.tasks import Tasks
 
@@ -48,7 +49,9 @@ class Committer:
     async def _commit_waiting(self) -> None:
         try:
             while self._waiting:
-                rooms, self._waiting = self._waiting, []
+                totals = accumulate(room.backlog for room in self._waiting)
+                count = max(1, len(list(takewhile(lambda total: total <= BATCH, totals))))
+                rooms, self._waiting = self._waiting[:count], self._waiting[count:]
                 self._last_began = time.perf_counter()
                 await self._commit(rooms)
                 # Let the replies out before deciding more.

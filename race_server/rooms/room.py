@@ -19,6 +19,8 @@ Answer = Callable[[Race | None, Refusal | None], None]
 _TURN_WAIT = 0.002
 # Milliseconds for which deadlines leave a failing store alone.
 _REST = 500
+# Requests decided in one go, so that a flood of them never holds the event loop for long.
+BATCH = 500
 
 
 class Observer(Protocol):
@@ -81,6 +83,10 @@ class Room:
     def idle(self) -> bool:
         return not (self._busy or self._pending)
 
+    @property
+    def backlog(self) -> int:
+        return len(self._pending)
+
     def submit(self, commands: Sequence[Command], answer: Answer) -> None:
         """Apply commands, all or none. With none, only make sure that `race` is current."""
         if not self._pending:
@@ -119,7 +125,7 @@ class Room:
             self._around.tasks.start(self._read())
 
     def draft(self, now: int) -> Draft:
-        """Decide all that is pending. Even a refusal waits for the store to confirm the head."""
+        """Decide what is pending. Even a refusal waits for the store to confirm the head."""
         self._hinted = False
         race = self.race
         events: list[Event] = []
@@ -128,7 +134,7 @@ class Room:
             outcomes = [(None, self._missing()) for _ in self._pending]
         else:
             race, events = catch_up(race, now)
-            for commands, _ in self._pending:
+            for commands, _ in self._pending[:BATCH]:
                 try:
                     race, caused = self._decide(race, commands, now)
                 except Refusal as refusal:

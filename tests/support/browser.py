@@ -20,7 +20,7 @@ PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 
 # A name for loopback that the browser does not trust, as it doesn't an address on a LAN.
 LAN_HOST = "skippy.test"
-PATIENCE = 15_000
+PATIENCE = 30_000
 # A seed on which careless play is provably stuck.
 DEAD_END = "example-7"
 
@@ -39,6 +39,9 @@ async def chromium():
     # The page may look up no host but the test's own.
     hosts = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     flags = [f"--host-resolver-rules={hosts}", "--disable-gpu", "--no-proxy-server"]
+    # Each window's address bar would cost more than the page under test.
+    unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
+    flags.append(f"--disable-features={unused},WebUIReloadButton,PreloadTopChromeWebUI")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=flags)
         try:

@@ -29,6 +29,7 @@ export function showRacing(match, signal) {
   });
   const countdown = h("p", { class: "countdown", role: "timer" });
   fill(cover, countdown, h("p", "reminder", REMINDER));
+  table.view.element.classList.add("waiting");
   remember("race", match.code);
 
   function showPlaces() {
@@ -48,6 +49,7 @@ export function showRacing(match, signal) {
     const { you, seat } = match;
     if (seat && table.game !== seat) {
       fill(cover);
+      table.view.element.classList.remove("waiting");
       table.start(seat);
     }
     showPlaces();

@@ -11,7 +11,10 @@ from engine.game import DRAW, Move, deal
 from race_server.gateway.pages import WEB_CLIENT
 from tests.conformance import SEED, WIN
 from tests.support.browser import LAN_HOST, PHONE, places
+from tests.support.nginx import nginx
 from tests.support.proxy import Proxy
+from tests.support.redis_server import HOST, free_port
+from tests.support.redis_setups import self_signed
 from tests.support.server import ServerProcess
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -136,19 +139,16 @@ async def test_plain_http_on_a_lan_deals_and_copies_the_link(visit, site):
     await expect(ada.page.get_by_label("Message")).to_have_value(ada.page.url)
 
 
-class SubPath(Proxy):
-    """Serves the site under /games/skippy/ and nowhere else."""
-
-    async def _pump(self, link, reader, writer, replies):
-        if not replies:
-            line, found = re.subn(rb"^GET /games/skippy/", b"GET /", await reader.readline())
-            writer.write(line if found else b"GET /outside HTTP/1.1\r\n")
-        await super()._pump(link, reader, writer, replies)
-
-
-async def test_under_a_sub_path_and_another_port(visit, site):
-    async with SubPath(site.port) as proxy:
-        ada = await visit("Ada", f"{proxy.url}games/skippy/")
+async def test_behind_tls_on_another_port_and_under_a_sub_path(visit, site, tmp_path):
+    port, (certificate, key) = free_port(), self_signed(tmp_path)
+    replacements = {
+        "listen 443": f"listen {HOST}:{port}",
+        f"{HOST}:8420": f"{HOST}:{site.port}",
+        "/etc/letsencrypt/live/games.example/fullchain.pem": certificate,
+        "/etc/letsencrypt/live/games.example/privkey.pem": key,
+    }
+    with nginx(tmp_path, "nginx-tls.conf", port, replacements):
+        ada = await visit("Ada", f"https://{HOST}:{port}/skippy/", ignore_https_errors=True)
         await ada.go()
         await ada.press("Race friends")
         link = await ada.page.get_by_label("Invite link").input_value()

@@ -38,6 +38,7 @@ class _Progress(msgspec.Struct):
 _read_envelope = msgspec.msgpack.Decoder(_Envelope).decode
 _read_progress = msgspec.msgpack.Decoder(_Progress).decode
 _MOVE_ID = 0
+_RUSH = 25
 
 
 @cache
@@ -70,11 +71,12 @@ class Racer(Player):
         return MSGPACK.decode(await self.request(kind, **fields))
 
     async def rush(self, moves: int) -> None:
-        """Play the next moves of the plan untimed, without waiting for each answer."""
-        steps = [self.plan.popleft() for _ in range(moves)]
-        await asyncio.gather(
-            *(self.request("move", match=match, n=n, moves=[move]) for match, n, move in steps)
-        )
+        """Play the next moves of the plan untimed, some at a time."""
+        for done in range(0, moves, _RUSH):
+            steps = [self.plan.popleft() for _ in range(min(_RUSH, moves - done))]
+            await asyncio.gather(
+                *(self.request("move", match=match, n=n, moves=[move]) for match, n, move in steps)
+            )
 
     def send_move(self, number: int) -> bool:
         if not self.plan:

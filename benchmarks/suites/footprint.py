@@ -23,9 +23,7 @@ async def _memory(effort: Effort) -> Sample:
         empty = server.memory()
         async with seated(server.ports, effort.many(2500)) as racers:
             at_the_start = server.memory()
-            # In short bursts, or the memory for moves waiting in line would be counted too.
-            for _ in range(_HALF_A_GAME // 10):
-                await for_each(racers, lambda racer: racer.rush(10))
+            await for_each(racers, lambda racer: racer.rush(_HALF_A_GAME))
             return {
                 "kib_at_the_start": (at_the_start - empty) / len(racers) / 1024,
                 "kib_halfway": (server.memory() - empty) / len(racers) / 1024,

@@ -13,8 +13,8 @@ from benchmarks.load.racer import Racer, seated
 from benchmarks.load.wire import for_each
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target
 
-BASE = "50 rooms, 100 races stored"
-ROOMS, HISTORY = "500 rooms, 100 races stored", "50 rooms, 1,000 races stored"
+BASE = "50 rooms, 50 races stored"
+ROOMS, HISTORY = "500 rooms, 50 races stored", "50 rooms, 500 races stored"
 SHORT, LONG = "5 rooms, one game long", "5 rooms, ten games long"
 
 _GAME = 200
@@ -50,21 +50,24 @@ async def _rooms(effort: Effort, rooms: int, races: int, data: Path) -> Sample:
         seated(server.ports, rooms, races=races) as racers,
     ):
         sample = await measure(racers, server, effort.seconds(1.5))
-        return {**sample, "start_up": server.start_up * 1e3}
+        async with servers.node("--redis", server.redis[0].url) as newcomer:
+            return {**sample, "start_up": newcomer.start_up * 1e3}
 
 
 async def _length(effort: Effort, games: int) -> Sample:
     """Time the winning line that ends a match, and then a node that has never seen the match."""
     padding = effort.many((games - 1) * _GAME // 2, least=0) * 2
     async with (
-        servers.skippy(nodes=2) as both,
-        seated(both.ports[:1], effort.many(5), padding=padding) as racers,
+        servers.skippy() as server,
+        seated(server.ports, effort.many(5), padding=padding) as racers,
     ):
         match = racers[0].plan[0][0]
         await for_each(racers, lambda racer: racer.rush(padding))
-        sample = await measure(racers, both._replace(pids=both.pids[:1]), effort.seconds(1.5))
+        sample = await measure(racers, server, effort.seconds(1.5))
         await for_each(racers, lambda racer: racer.rush(len(racer.plan)))
-        return {**sample, **await _read_back(both.ports[1], match)}
+        async with servers.node("--redis", server.redis[0].url) as newcomer:
+            times = await _read_back(newcomer.ports[0], match)
+            return {**sample, **times, "start_up": newcomer.start_up * 1e3}
 
 
 async def _read_back(port: int, match: str) -> Sample:
@@ -81,8 +84,8 @@ async def _read_back(port: int, match: str) -> Sample:
 
 
 async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
-    rooms, stored = effort.many(50), effort.many(100)
-    little, much = await _history(stored, stack), await _history(stored * 10, stack)
+    rooms = effort.many(50)
+    little, much = await _history(rooms, stack), await _history(rooms * 10, stack)
     return {
         BASE: partial(_rooms, effort, rooms, 2, little),
         ROOMS: partial(_rooms, effort, rooms * 10, 1, little),
@@ -100,7 +103,9 @@ SUITE = Suite(
         Target("cpu_us", ROOMS, BASE, ("at most", 1.3)),
         Target("cpu_us", HISTORY, BASE, ("at most", 1.3)),
         Target("cpu_us", LONG, SHORT, ("at most", 1.3)),
+        Target("start_up", ROOMS, BASE, ("at most", 1.3)),
         Target("start_up", HISTORY, BASE, ("at most", 1.3)),
+        Target("start_up", LONG, SHORT, ("at most", 1.3)),
         Target("resume", LONG, SHORT, ("at most", 10)),
         Target("replay", LONG, SHORT, ("at most", 10)),
     ),

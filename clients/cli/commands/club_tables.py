@@ -124,7 +124,9 @@ def profile(player: "replies.Profile") -> None:
 def _with_own_row(
     rows: Sequence[BoardRow], own: BoardRow | None
 ) -> tuple[list[BoardRow], dict[str, str]]:
-    shown = [*rows, own] if own and own not in rows else list(rows)
+    shown = list(rows)
+    if own is not None and own not in shown:
+        shown.append(own)
     shown.sort(key=lambda row: row.place)
     names = distinct_names(shown)
     if own:

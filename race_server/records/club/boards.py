@@ -1,5 +1,6 @@
 """Reading the leaderboard and the daily boards."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -75,19 +76,20 @@ async def daily_board(indexes: Indexes, day: int, viewer: str, paging: Paging, n
 
 
 async def archive(indexes: Indexes, paging: Paging, now: int) -> Plain:
-    store, days = indexes.store, []
-    for found in await store.rows(indexes.days, **paging._asdict(), descending=True):
-        day = int(found.score)
+    store = indexes.store
+
+    async def told(day: int) -> Plain:
         first = list(enumerate(await store.rows(indexes.daily(day), limit=1), 1))
         best = await _daily_rows(indexes, first, is_open(day, now))
-        days.append(
-            {
-                "day": date_of(day),
-                "open": is_open(day, now),
-                "total": await store.count(indexes.daily(day)),
-                "best": best[0] if best else None,
-            }
-        )
+        return {
+            "day": date_of(day),
+            "open": is_open(day, now),
+            "total": await store.count(indexes.daily(day)),
+            "best": best[0] if best else None,
+        }
+
+    page = await store.rows(indexes.days, **paging._asdict(), descending=True)
+    days = await asyncio.gather(*(told(int(found.score)) for found in page))
     return {"total": await store.count(indexes.days), "days": days}
 
 

@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.report import values
 from benchmarks.suites.suite import Round, Target
 
-_WIDTH, _LEFT, _BARS, _TOP, _ROW = 760, 220, 460, 70, 32
+_WIDTH, _LEFT, _BARS, _TOP, _ROW = 780, 240, 460, 70, 32
 _OURS, _THEIRS, _INK = "#1f7a4d", "#a9b2bc", "#1c2128"
 
 

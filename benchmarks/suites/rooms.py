@@ -26,6 +26,7 @@ _PEERS = {
 }
 # Races for each player to get through, so that nobody runs out of moves when playing flat out.
 _RACES = 2
+_WARM_UP_TURNS = 3
 
 
 async def _sync_a_file(seconds: float) -> Sample:
@@ -63,7 +64,8 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
             command = servers.listening("node", str(servers.PEERS / script), mode)
             server = await stack.enter_async_context(command)
             # Node compiles as it runs, so each peer is warmed up and then kept for all rounds.
-            await rival(kind, server, None)
+            for _ in range(_WARM_UP_TURNS):
+                await rival(kind, server, None)
             contenders[name] = partial(rival, kind, server, pace)
     return contenders
 

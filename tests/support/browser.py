@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import json
-import re
 import time
 from pathlib import Path
 
@@ -53,38 +51,41 @@ async def chromium():
 class Visitor:
     """One person's browser. `errors` gathers uncaught exceptions and breaches of the CSP."""
 
-    def __init__(self, page, url, touch):
+    def __init__(self, page, touch):
         self.page = page
-        self.url = url
         self.touch = touch
+        self.url = None
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._note_breach)
 
     @classmethod
-    async def open(cls, browser, url, *, name=None, autoplay=False, device=DESKTOP, **options):
-        """Someone with a `name` has been here before, and is not asked for it."""
-        stored = {"preferences": {"autoplay": autoplay}}
-        if name:
-            stored |= {"name": name, "named": True}
-        items = [{"name": f"skippy.{key}", "value": json.dumps(stored[key])} for key in stored]
-        origin = re.match(r"\w+://[^/]+", url)[0]
-        context = await browser.new_context(
-            storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": items}]},
-            **{"reduced_motion": "reduce", **device, **options},
-        )
+    async def open(cls, browser, device=DESKTOP, **options):
+        context = await browser.new_context(**{"reduced_motion": "reduce", **device, **options})
         context.set_default_timeout(PATIENCE)
-        return cls(await context.new_page(), url.rstrip("/") + "/", device.get("has_touch", False))
+        return cls(await context.new_page(), device.get("has_touch", False))
+
+    async def become(self, url, name=None, autoplay=False):
+        """A new person at that server. One with a `name` is not asked for it."""
+        self.url = url.rstrip("/") + "/"
+        named = {"name": name, "named": True} if name else {}
+        await self.go("static/icon.svg")
+        await self.page.evaluate("localStorage.clear()")
+        await self._store(preferences={"autoplay": autoplay}, **named)
+
+    async def _store(self, **items):
+        await self.page.evaluate(
+            """items => Object.entries(items).forEach(
+                ([key, value]) => localStorage.setItem(`skippy.${key}`, JSON.stringify(value)))""",
+            items,
+        )
 
     async def resume_alone(self, seed, moves):
         """Open a saved solo game that has come this far."""
         steps = [[1000 * n, str(move)] for n, move in enumerate(moves, 1)]
         elapsed = 1000 * len(steps)
         game = {"id": "saved", "seed": seed, "par": None, "goal": 104, "elapsed": elapsed}
-        await self.go("static/icon.svg")
-        await self.page.evaluate(
-            "game => localStorage.setItem('skippy.solo', game)", json.dumps(game | {"steps": steps})
-        )
+        await self._store(solo=game | {"steps": steps})
         await self.go("play")
         await self.dealt()
 

@@ -4,7 +4,7 @@ import { iconButton } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { loadStyle } from "../ui/router.js";
 
-await loadStyle("club");
+loadStyle("club");
 
 /**
  * @param {(paging: {offset: number, limit: number}) => Promise<Frame>} ask

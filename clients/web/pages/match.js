@@ -8,7 +8,7 @@ import { button } from "../ui/controls.js";
 import { h, pause } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
-import { go } from "../ui/router.js";
+import { go, styled } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
@@ -48,7 +48,7 @@ export async function show(visit) {
   const finished = state.phase === "finished";
   if (isClosedDaily(state)) return toDailyBoard(state);
   if (finished && !query.has("results") && state.starts_at !== null) {
-    return (await import("../replay/open.js")).replayMatch(state, visit);
+    return (await styled(import("../replay/open.js"))).replayMatch(state, visit);
   }
   const match = new Match(state, signal);
   follow(match, signal);
@@ -100,7 +100,7 @@ function follow(match, signal) {
   async function change(name) {
     const linger = match.state.phase === "finished" && ["racing", "watching"].includes(shown);
     shown = name;
-    const [draw] = await Promise.all([SCREENS[name](), linger && pause(LAST_CARDS_FLY)]);
+    const [draw] = await Promise.all([styled(SCREENS[name]()), linger && pause(LAST_CARDS_FLY)]);
     if (shown !== name || signal.aborted) return;
     screen.abort();
     screen = new AbortController();

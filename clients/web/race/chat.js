@@ -5,7 +5,7 @@ import { loadStyle } from "../ui/router.js";
 
 /** @import { Match } from "../net/match.js" */
 
-await loadStyle("room");
+loadStyle("room");
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 export function chat(match, signal) {

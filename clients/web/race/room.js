@@ -4,13 +4,18 @@ import { button, confirmThen, dialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 
+import { styled } from "../ui/router.js";
+
 /** @import { Match } from "../net/match.js" */
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 export function roomButton(match, signal) {
   let open = false;
   async function show() {
-    const [{ chat }, { roster }] = await Promise.all([import("./chat.js"), import("./roster.js")]);
+    const [{ chat }, { roster }] = await Promise.all([
+      styled(import("./chat.js")),
+      import("./roster.js"),
+    ]);
     const closed = new AbortController();
     const box = dialog(
       `Race ${match.code}`,

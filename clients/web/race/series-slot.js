@@ -1,5 +1,6 @@
 import { notify } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { styled } from "../ui/router.js";
 
 /** @import { Match } from "../net/match.js" */
 
@@ -11,7 +12,7 @@ export function seriesSlot({ state: { origin } }, loaded) {
   const code = origin.kind === "series" && origin.ref;
   if (!code) return null;
   const slot = h("div");
-  import("../club/series.js").then(
+  styled(import("../club/series.js")).then(
     ({ seriesPanel }) => slot.append(seriesPanel(code, loaded)),
     notify,
   );

@@ -5,7 +5,7 @@ import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { loadStyle } from "../ui/router.js";
 
-await loadStyle("replay");
+loadStyle("replay");
 
 /** @type {[number, string][]} */
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32].map((speed) => [speed, `${speed}×`]);

@@ -5,7 +5,7 @@ import { loadStyle } from "../ui/router.js";
 import { dialog } from "./controls.js";
 import { h } from "./dom.js";
 
-await loadStyle("help");
+loadStyle("help");
 
 /** @type {[string, string, string, Card[]][]} */
 const LESSONS = [

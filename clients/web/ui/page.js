@@ -6,7 +6,7 @@ import { explain } from "./format.js";
 import { icon } from "./icons.js";
 import { markNamesakes } from "./players.js";
 import { showPreferences } from "./preferences.js";
-import { asset, mount } from "./router.js";
+import { asset, mount, styled } from "./router.js";
 
 export const brand = () =>
   h(
@@ -16,7 +16,7 @@ export const brand = () =>
     h("span", "", "Skippy Race"),
   );
 
-export const showHelp = async () => (await import("./help.js")).showHelp();
+export const showHelp = async () => (await styled(import("./help.js"))).showHelp();
 
 export const commonTools = () => [
   iconButton("How to play", showHelp, "help"),

@@ -1,4 +1,4 @@
-import { fill } from "./dom.js";
+import { fill, h } from "./dom.js";
 
 /** @typedef {() => Promise<{show: (visit: Visit) => unknown}>} Loader */
 
@@ -40,7 +40,7 @@ export function startRouter(pages, fail) {
   open = async (visit, name) => {
     try {
       if (!Object.hasOwn(pages, name)) throw new Error("there is no such page");
-      const page = await pages[name]();
+      const page = await styled(pages[name]());
       if (!visit.signal.aborted) await page.show(visit);
     } catch (error) {
       if (!visit.signal.aborted) fail(error);
@@ -63,15 +63,26 @@ export function startRouter(pages, fail) {
  */
 export const asset = (path) => new URL(`../${path}`, import.meta.url).href;
 
+/** @type {Promise<unknown>[]} */
+const styles = [];
+
 /**
  * Add a stylesheet that only some pages need.
  * @param {string} name
  */
 export function loadStyle(name) {
-  const link = document.createElement("link");
-  Object.assign(link, { rel: "stylesheet", href: asset(`css/${name}.css`) });
+  const link = h("link", { rel: "stylesheet", href: asset(`css/${name}.css`) });
+  styles.push(new Promise((done) => Object.assign(link, { onload: done, onerror: done })));
   document.head.append(link);
-  return new Promise((done) => {
-    link.onload = link.onerror = done;
-  });
+}
+
+/**
+ * Wait for an import, and then for its stylesheets. A module could await its own, but Safari
+ * mishandles top-level await when two imports overlap.
+ * @type {<T>(loading: T | Promise<T>) => Promise<T>}
+ */
+export async function styled(loading) {
+  const loaded = await loading;
+  await Promise.all(styles);
+  return loaded;
 }

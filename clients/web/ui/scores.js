@@ -6,7 +6,7 @@ import { clock } from "./format.js";
 import { nameTag, STATUS_NAMES } from "./players.js";
 import { loadStyle } from "./router.js";
 
-await loadStyle("results");
+loadStyle("results");
 
 /**
  * A heading, a row's cell, and a class for both.

@@ -9,7 +9,7 @@ import { loadStyle, mount } from "../ui/router.js";
 
 const MOST_RANKED = 50;
 
-await loadStyle("viewer");
+loadStyle("viewer");
 
 /**
  * @param {object} parts

@@ -1,10 +1,11 @@
 import contextlib
+from collections import defaultdict
 
 import pytest
 import pytest_asyncio
 
 from clients.sdk import Client
-from tests.support.browser import Visitor, chromium
+from tests.support.browser import DESKTOP, Visitor, chromium
 from tests.support.server import ServerProcess
 
 
@@ -20,19 +21,38 @@ async def browser():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def spare_windows():
+    """By device. A new window costs more than most tests do."""
+    return defaultdict(list)
+
+
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, site):
-    """Opens browsers. An uncaught exception or a breach of the CSP in any fails the test."""
+async def visit(browser, site, spare_windows):
+    """Opens browsers. An uncaught exception or a breach of the CSP in any fails the test.
+
+    A test that alters its window, or needs an empty cache, asks for a `fresh` one.
+    """
     visitors = []
 
-    async def visit(name=None, url=site.url, **options):
-        visitors.append(await Visitor.open(browser, url, name=name, **options))
-        return visitors[-1]
+    async def visit(
+        name=None, url=site.url, device=DESKTOP, autoplay=False, fresh=False, **options
+    ):
+        spare = None if fresh or options else spare_windows[str(device)]
+        visitor = spare.pop() if spare else await Visitor.open(browser, device, **options)
+        visitors.append((visitor, spare))
+        await visitor.become(url, name, autoplay)
+        return visitor
 
     yield visit
-    for visitor in visitors:
-        await visitor.page.context.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
+    errors = [error for visitor, _ in visitors for error in visitor.errors]
+    for visitor, spare in visitors:
+        if spare is None or errors:
+            await visitor.page.context.close()
+        else:
+            await visitor.page.goto("about:blank")
+            spare.append(visitor)
+    assert errors == []
 
 
 @pytest_asyncio.fixture(loop_scope="session")

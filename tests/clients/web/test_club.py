@@ -130,7 +130,7 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, clock, visit, 
 
 
 async def test_a_bot_is_offered_when_nobody_comes(club, visit, program):
-    ada = await visit("Ada", club)
+    ada = await visit("Ada", club, fresh=True)
     await ada.page.clock.install()
     await ada.go("quick")
     await ada.sees("Looking for a rival")
@@ -145,7 +145,7 @@ async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, visit, 
     codes = [await short_race(sid, bea) for _ in range(11)]
     for code in codes:
         await sid.club.result(code)
-    phone = await visit("Nobody", club, device=PHONE, color_scheme="dark")
+    phone = await visit("Nobody", club, device=PHONE)
     await phone.go(f"p/{sid.player}")
     await expect(rows(phone, "Matches")).to_have_count(10)
     await expect(rows(phone, "Matches").get_by_role("link")).to_have_count(0)

@@ -61,7 +61,7 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
 
 async def test_a_phone_that_wakes_to_a_dead_socket_resumes_its_seat(visit, program, site):
     async with Proxy(site.port) as proxy:
-        ada = await visit("Ada", proxy.url, device=PHONE)
+        ada = await visit("Ada", proxy.url, device=PHONE, fresh=True)
         await ada.page.clock.install()
         spectator = await race_alone(await program(), ada)
         await ada.dealt()
@@ -93,7 +93,7 @@ async def test_a_move_that_the_server_refuses_is_taken_back(visit, program):
         server = socket.connect_to_server()
         socket.on_message(lambda text: server.send(text.replace("t1-c1", "t1-t3")))
 
-    ada = await visit("Ada")
+    ada = await visit("Ada", fresh=True)
     await ada.page.route_web_socket(re.compile("/ws$"), garble_first_cell_move)
     spectator = await race_alone(await program(), ada)
     await ada.dealt()
@@ -118,7 +118,7 @@ async def test_a_burst_of_input_outlasts_the_rate_limit_and_a_restart(visit, pro
 
 
 async def test_a_clock_five_minutes_off_changes_no_timer(visit, program):
-    ada = await visit("Ada")
+    ada = await visit("Ada", fresh=True)
     await ada.page.clock.set_system_time(time.time() + 300)
     await race_alone(await program(), ada, countdown=60)
     await expect(ada.page.locator(".countdown")).to_have_text(re.compile(r"^[2-6]\d$"))
@@ -186,7 +186,7 @@ async def test_hostile_names_and_chat_stay_text_and_the_layout_holds(visit, prog
 async def test_the_first_board_is_light_and_comes_from_one_host(visit, program, site):
     sid = await program()
     code = await sid.create(countdown=0)
-    ada = await visit()
+    ada = await visit(fresh=True)
     await ada.go(f"m/{code}")
     await ada.press("Join the race")
     await ada.sees("New to Skippy?")

@@ -21,6 +21,7 @@ def tile(player):
     return f'[data-player="{player}"]'
 
 
+@pytest.mark.timeout(400)
 async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, program):
     sid = await program("Sid")
     code = await sid.create(seed=SEED, countdown=0)
@@ -77,6 +78,7 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
     await expect(wes.page.locator(".chart .lead")).not_to_have_count(0)
 
     await ada.press("Rematch")
+    await ada.sees("Waiting for the others")
     await bea.press("Join the rematch")
     await expect(bea.page.locator(".roster bdi")).to_have_text(["Ada", "Bea"])
 
@@ -124,7 +126,7 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
     sid = await program()
     seat = await sid.join(await sid.create(seed=SEED, countdown=0))
     await seat.start()
-    ada = await visit()
+    ada = await visit(fresh=True)
     await ada.go(f"m/{seat.code}")
     await ada.sees("This race is under way")
     await ada.press("Watch")

@@ -17,7 +17,8 @@ PLACES = list(places(deal("any").board))
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
 async def run(browser, site):
     """Calls a JavaScript function of the rules' exports and one case, for each of the cases."""
-    visitor = await Visitor.open(browser, site.url)
+    visitor = await Visitor.open(browser)
+    await visitor.become(site.url)
     await visitor.go()
     rules = await visitor.page.evaluate_handle(
         """async () => Object.assign({}, ...await Promise.all(

@@ -24,7 +24,8 @@ from race_server.protocol.codes import code_from
 from race_server.records import match_log
 from race_server.records.club import entries
 from race_server.records.club.entries import Placing, Result
-from race_server.records.rebuilding import rebuild_club
+from race_server.records.club.indexes import Indexes
+from race_server.records.club.projecting import catch_up
 from race_server.records.small_logs import try_append
 from race_server.store import EMPTY, Append, Store, open_store
 
@@ -75,7 +76,7 @@ async def fill(store: Store, count: int) -> None:
         await store.append([Append(match_log.log_name(x.match), EMPTY, [b"\x90"]) for x in some])
         (head,) = await store.heads([entries.LEDGER])
         await try_append(store, entries.LEDGER, head or EMPTY, list(map(entries.encode, some)))
-    await rebuild_club(store, lambda _: None)
+    await catch_up(await Indexes.current(store), page_size=10 * _AT_ONCE)
     await store.close()
 
 

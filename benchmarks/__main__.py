@@ -19,7 +19,7 @@ from benchmarks.suites import SUITES
 from benchmarks.suites.suite import Effort, Round
 from race_server.listening import allow_many_files
 
-_TURN_SECONDS = 240
+_TURN_SECONDS = 900
 
 
 async def run_suite(name: str, rounds: int, effort: Effort, file: Path) -> None:

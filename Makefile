@@ -14,6 +14,7 @@ run: .venv/.run ## start the server
 
 test: .venv/.dev ## run the tests
 	@scripts/install-tools redis chromium nginx openssl node
+	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 check: .venv/.dev node_modules/.package-lock.json ## check style, types and imports

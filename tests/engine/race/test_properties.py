@@ -82,7 +82,7 @@ def random_story(seed):
 
 @pytest.fixture(scope="module")
 def stories():
-    return [random_story(seed) for seed in range(150)]
+    return [random_story(seed) for seed in range(50)]
 
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):

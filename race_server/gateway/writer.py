@@ -7,9 +7,9 @@ from typing import Protocol
 
 # Seconds for pushes in one turn of the loop. A racer's move waits for one turn at a time, not for
 # a whole crowd of spectators.
-_SLICE = 0.0002
+_SLICE = 0.0005
 # On a busy node the turns are long, and pushes get this share of the time between them instead.
-_SHARE = 0.25
+_SHARE = 0.5
 
 
 class Flushable(Protocol):

@@ -3,6 +3,8 @@
 BIN := .venv/bin
 # Programs that scripts/install-tools fetched, and sbin for nginx.
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
+# The tests start Python hundreds of times, and without bytecode each start compiles all it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help run test check format chaos bench wheel-check lock
 

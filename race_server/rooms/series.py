@@ -58,9 +58,11 @@ async def standing(node: Node, code: str | None) -> Standing:
     if series is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
     latest = await node.rooms.find_readable(series.matches[-1]) if series.matches else None
-    if latest and latest.table.finish:
+    played = await rounds_played(await node.club(), series.code)
+    if latest and latest.table.finish and latest.table.match not in (x.match for x in played):
         await node.project(latest)
-    return Standing(series, await rounds_played(await node.club(), series.code), latest)
+        played = await rounds_played(await node.club(), series.code)
+    return Standing(series, played, latest)
 
 
 async def next_round(node: Node, code: str) -> Race:

@@ -21,7 +21,8 @@ from race_server.records.club.indexes import (
 from race_server.records.club.tally import Meeting, Tally, players_in
 from race_server.store import Head, Page
 
-_WRITES_AT_ONCE = 32
+# Few, since on SQLite a move's append waits behind them.
+_WRITES_AT_ONCE = 4
 
 
 async def catch_up(

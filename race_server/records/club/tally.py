@@ -14,7 +14,7 @@ from race_server.store import Row
 _RATED_KINDS = ("race", "quick", "series")
 _NAMES_IN_HISTORY = 3
 # Pairs grow with the square of the field, and in a larger one nobody is a friend.
-_HEAD_TO_HEAD_FIELD = 128
+_HEAD_TO_HEAD_FIELD = 32
 
 # The position of a result, the rival, and whether the player came ahead.
 Meeting = tuple[int, str, bool]

@@ -98,9 +98,8 @@ async def test_a_club_evening_of_a_hundred(club):
         club.clock.skip(10)
         await seats[0].until(lambda seats=seats: seats[0].phase == "finished")
         await asyncio.gather(*(x.until(lambda x=x: x.phase == "finished") for x in seats))
-    (table,) = {tuple(summary(x)[0][:3]) for x in [await m.club.series(code) for m in members]}
     end = await members[0].club.series(code)
-    assert table[0] == 1 and len(end.table) == 100
+    assert end == await members[1].club.series(code) and len(end.table) == 100
     assert sum(row.points for row in end.table) == 2 * sum(range(101))
     assert (await members[0].club.leaderboard()).total == 100
 

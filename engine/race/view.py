@@ -39,8 +39,7 @@ class Sight(NamedTuple):
 def sight(race: Race, viewer: str | None, now: int) -> Sight:
     """`viewer` is a player id, or None for anyone without a seat."""
     table = race.table
-    if table.origin.kind == "daily" and now < daily_opens_at(table.created_at):
-        sealed = Refusal("forbidden", "a daily deal stays closed while anyone can still play it")
+    if table.origin.kind == "daily" and (sealed := daily_seal(table.created_at, now)):
         return Sight(sealed, sealed)
     if table.finish:
         return Sight(None, None)
@@ -50,6 +49,13 @@ def sight(race: Race, viewer: str | None, now: int) -> Sight:
         racing = Refusal("forbidden", "you can watch the others once you are done yourself")
         return Sight(racing, unfinished)
     return Sight(None, unfinished, milliseconds(table.settings.spectator_delay))
+
+
+def daily_seal(moment: int, now: int) -> Refusal | None:
+    """Why the deal of the day that holds `moment` is closed, or None once it is open."""
+    if now < daily_opens_at(moment):
+        return Refusal("forbidden", "a daily deal stays closed while anyone can still play it")
+    return None
 
 
 def daily_opens_at(moment: int) -> int:

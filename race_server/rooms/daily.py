@@ -5,8 +5,8 @@ from itertools import count
 
 from engine.race import Origin, Race, Refusal, Settings
 from engine.race.settings import day_ends_at
-from race_server.records.club import boards
-from race_server.records.club.days import date_of, day_of
+from engine.race.view import daily_seal
+from race_server.records.club.days import begins_at, date_of, day_of
 from race_server.records.club.indexes import value_of
 from race_server.records.leases import Leases
 from race_server.records.small_logs import read_whole, try_append
@@ -60,8 +60,8 @@ async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
 async def past_day(
     node: Node, day: int, host: str, settings: Settings, bots: Sequence[int]
 ) -> Plan:
-    if not boards.is_open(day, node.clock()):
-        raise Refusal("forbidden", "a daily deal stays closed while anyone can still play it")
+    if sealed := daily_seal(begins_at(day), node.clock()):
+        raise sealed
     seed = await stored_seed(node, day)
     if seed is None:
         raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
-from engine.race.view import Plain, daily_opens_at
+from engine.race.view import Plain, daily_opens_at, daily_seal
 from race_server.records.club.days import begins_at, date_of, day_of
 from race_server.records.club.indexes import Indexes, value_of
 from race_server.store import Row
@@ -51,13 +51,13 @@ async def leaderboard(indexes: Indexes, viewer: str, paging: Paging) -> Plain:
     }
 
 
-def is_open(day: int, now: int) -> bool:
-    return now >= daily_opens_at(begins_at(day))
+def _is_open(day: int, now: int) -> bool:
+    return daily_seal(begins_at(day), now) is None
 
 
 async def daily_board(indexes: Indexes, day: int, viewer: str, paging: Paging, now: int) -> Plain:
     total, page, own = await _read(indexes, indexes.daily(day), viewer, paging)
-    rows = await _daily_rows(indexes, page + own, is_open(day, now))
+    rows = await _daily_rows(indexes, page + own, _is_open(day, now))
     you = rows.pop() if own else None
     career = (await indexes.careers([viewer]))[viewer]
     return {
@@ -65,7 +65,7 @@ async def daily_board(indexes: Indexes, day: int, viewer: str, paging: Paging, n
         "today": date_of(day_of(now)),
         "ends_at": begins_at(day + 1),
         "opens_at": daily_opens_at(begins_at(day)),
-        "open": is_open(day, now),
+        "open": _is_open(day, now),
         "total": total,
         "rows": rows,
         "you": you,
@@ -80,10 +80,10 @@ async def archive(indexes: Indexes, paging: Paging, now: int) -> Plain:
 
     async def told(day: int) -> Plain:
         first = list(enumerate(await store.rows(indexes.daily(day), limit=1), 1))
-        best = await _daily_rows(indexes, first, is_open(day, now))
+        best = await _daily_rows(indexes, first, _is_open(day, now))
         return {
             "day": date_of(day),
-            "open": is_open(day, now),
+            "open": _is_open(day, now),
             "total": await store.count(indexes.daily(day)),
             "best": best[0] if best else None,
         }

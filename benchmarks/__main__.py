@@ -17,7 +17,7 @@ from benchmarks.chart import chart
 from benchmarks.servers import DRIVER_CORES, PEERS
 from benchmarks.suites import SUITES
 from benchmarks.suites.suite import Effort, Round
-from race_server.listening import allow_many_files
+from race_server.process.listening import allow_many_files
 
 _TURN_SECONDS = 900
 

@@ -7,7 +7,7 @@ import uvloop
 from websockets import ConnectionClosed, Subprotocol
 from websockets.asyncio.server import ServerConnection, broadcast, serve
 
-from race_server.listening import BACKLOG, allow_many_files
+from race_server.process.listening import BACKLOG, allow_many_files
 from race_server.protocol import MSGPACK
 
 _spectators: set[ServerConnection] = set()

@@ -18,16 +18,16 @@ from time import perf_counter
 from benchmarks import servers
 from clients.sdk import Client
 from engine.race.settings import DAY, milliseconds
-from race_server.clock import wall_clock
-from race_server.gateway.caller import player_id
+from race_server.club import entries
+from race_server.club.entries import Placing, Result
+from race_server.club.indexes import Indexes
+from race_server.club.projecting import catch_up
+from race_server.handlers.context import player_id
+from race_server.persistence import match_log
+from race_server.persistence.small_logs import try_append
 from race_server.protocol.codes import code_from
-from race_server.records import match_log
-from race_server.records.club import entries
-from race_server.records.club.entries import Placing, Result
-from race_server.records.club.indexes import Indexes
-from race_server.records.club.projecting import catch_up
-from race_server.records.small_logs import try_append
 from race_server.store import EMPTY, Append, Store, open_store
+from race_server.support.clock import wall_clock
 
 TARGET = 1.3
 

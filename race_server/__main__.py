@@ -2,7 +2,7 @@
 
 import sys
 
-from race_server.command import main
+from race_server.process.command import main
 
 if __name__ == "__main__":
     sys.exit(main())

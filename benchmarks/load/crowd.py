@@ -12,7 +12,7 @@ import uvloop
 from benchmarks import servers
 from benchmarks.load.racer import Racer
 from benchmarks.load.wire import for_each, until
-from race_server.listening import allow_many_files
+from race_server.process.listening import allow_many_files
 from race_server.protocol import MSGPACK
 
 # One spectator in this many is timed.

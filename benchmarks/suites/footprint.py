@@ -14,7 +14,7 @@ from benchmarks.suites.suite import Contenders, Effort, Suite, Target
 SEATED, STORED, COMMANDS = "10,000 seated", "200 finished races", "skippy --help, skippy deal"
 
 _HALF_A_GAME = 100
-_HEAVY = {"textual", "websockets", "redis", "race_server.gateway"}
+_HEAVY = {"textual", "websockets", "redis", "race_server.handlers"}
 _LIST_MODULES = "import sys, clients.cli.main as m; m.run(sys.argv[1:]); print(*sys.modules)"
 
 

@@ -4,9 +4,9 @@ import os
 import sys
 
 from engine.race.events import Moved
-from race_server.command import main
-from race_server.config import Config
-from race_server.records import match_log
+from race_server.persistence import match_log
+from race_server.process.command import main
+from race_server.process.config import Config
 from race_server.store import Head
 
 # Entries of a log that are written correctly, so that the race gets under way.

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgpack
 from websockets.frames import Frame, Opcode
 
-from race_server.limits import Limits
+from race_server.support.limits import Limits
 from tests.conformance import SEED, WIN
 from tests.support.server import running
 from tests.support.story import DEALT

@@ -1,7 +1,7 @@
 """An evening that uses every request, to see which fields the replies and pushes have."""
 
 from engine.race.settings import DAY
-from race_server.gateway.handlers import ROUTES
+from race_server.handlers import ROUTES
 from tests.conformance import SEED, WIN
 from tests.support.club import skip_to_noon
 from tests.support.wire import Wires

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from race_server.records.backup import back_up, restore
-from race_server.records.rebuilding import rebuild
-from race_server.records.server_log import DATA_FORMAT
+from race_server.admin.backup import back_up, restore
+from race_server.admin.rebuilding import rebuild
+from race_server.persistence.server_log import DATA_FORMAT
 from race_server.store import open_store
 from tests.support.club import Club, finish, skip_to_noon
 from tests.support.redis_server import RedisServer

@@ -13,9 +13,9 @@ import clients.sdk
 import engine
 from clients.cli.main import app
 from clients.sdk import club_replies
-from race_server import command
-from race_server.gateway.handlers import ROUTES
-from race_server.limits import Limits
+from race_server.handlers import ROUTES
+from race_server.process import command
+from race_server.support.limits import Limits
 from tests.promises.conversation import converse
 from tests.support.server import SkippingClock, fetch, running
 

@@ -10,7 +10,7 @@ from redis import Redis
 
 from clients.cli.identity import load_identity
 from engine import read_record
-from race_server.records.server_log import DATA_FORMAT
+from race_server.persistence.server_log import DATA_FORMAT
 from tests.promises.formats import FOLDER, TOKENS, load_into_redis, read_back
 from tests.support.club import Club
 from tests.support.command import skippy

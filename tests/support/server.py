@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from race_server.app import Config, serve
-from race_server.clock import wall_clock
+from race_server.support.clock import wall_clock
 from tests.support.redis_server import HOST, free_port, wait_until
 
 ROOT = Path(__file__).parents[2]

@@ -8,6 +8,6 @@ PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_optio
 
 def serve(context: typer.Context) -> None:
     """Run the race server, with the web client on the same port."""
-    from race_server.command import main
+    from race_server.process.command import main
 
     raise typer.Exit(main(context.args, "skippy serve"))

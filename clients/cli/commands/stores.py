@@ -28,8 +28,8 @@ DEFAULT_PREFIX = "skippy"
 @asynccontextmanager
 async def opened_store(data: Path | None, redis: str | None, prefix: str) -> AsyncIterator["Store"]:
     """Any failure of the store ends the command with one line, as does data in a newer format."""
-    from race_server.config import chosen_store
-    from race_server.records.server_log import find_secret
+    from race_server.persistence.server_log import find_secret
+    from race_server.process.config import chosen_store
     from race_server.store import StoreError, open_store
 
     try:

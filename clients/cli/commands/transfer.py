@@ -40,9 +40,9 @@ def import_records(
 async def _import_one(store: "Store", file: str) -> bool:
     """A bad file is reported, and does not keep the others out."""
     from engine.race import RecordError, Refusal, verify_record
-    from race_server.clock import wall_clock
-    from race_server.records.importing import import_match
-    from race_server.records.server_log import load_secret
+    from race_server.admin.importing import import_match
+    from race_server.persistence.server_log import load_secret
+    from race_server.support.clock import wall_clock
 
     try:
         race, events = verify_record(read_text(file))
@@ -67,8 +67,8 @@ def backup(
     """Copy all of a store into one file. The server can keep running."""
     import asyncio
 
-    from race_server.records.backup import back_up
-    from race_server.records.backup_file import BackupError
+    from race_server.admin.backup import back_up
+    from race_server.admin.backup_file import BackupError
 
     async def copy() -> tuple[int, list[str]]:
         async with opened_store(data, redis, redis_prefix) as store:
@@ -96,8 +96,8 @@ def restore(
     """Fill a new store of either kind from a backup. Stop its servers first."""
     import asyncio
 
-    from race_server.records import backup, rebuilding
-    from race_server.records.backup_file import BackupError
+    from race_server.admin import backup, rebuilding
+    from race_server.admin.backup_file import BackupError
 
     async def copy() -> int:
         async with opened_store(data, redis, redis_prefix) as store:
@@ -122,7 +122,7 @@ def rebuild(
     """Remake the boards, ratings and histories from the logs. The server can keep running."""
     import asyncio
 
-    from race_server.records import rebuilding
+    from race_server.admin import rebuilding
 
     async def remake() -> rebuilding.Rebuilt:
         async with opened_store(data, redis, redis_prefix) as store:

@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from race_server.records.match_log import log_name
+from race_server.persistence.match_log import log_name
 from tests.conformance import WIN
 from tests.support.full_race import finish, play_to
 from tests.support.proxy import Proxy

@@ -1,0 +1,1 @@
+"""An operator's work on a whole store: backup, restore, rebuild and import."""

@@ -1,0 +1,37 @@
+"""Storing a match from a verified record. It is marked, and never takes another's place."""
+
+from collections.abc import Sequence
+
+from engine.race import Event, Race, Refusal
+from engine.race.events import Imported
+from race_server.persistence import leases, match_log
+from race_server.persistence.small_logs import try_append
+from race_server.protocol import normalise_code
+from race_server.store import EMPTY, Store
+
+
+async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:
+    """False if the store had this very match already. Raises a `Refusal` if it has another."""
+    code = race.table.match
+    try:
+        if normalise_code(code) != code:
+            raise ValueError(f"{code!r} is not a code as a server writes it")
+        entries = [match_log.encode(event) for event in (*events, Imported(max(now, race.at)))]
+    except ValueError as error:
+        raise Refusal("bad_request", str(error)) from None
+    stored = await _stored_events(store, code)
+    if not stored:
+        # A server takes it up from here, and writes its projections.
+        await leases.unsettled(store).hold({code: None}, now + 5_000)
+        # In one append, so that no log is ever there without its mark.
+        if await try_append(store, match_log.log_name(code), EMPTY, entries):
+            return True
+        stored = await _stored_events(store, code)
+    if stored[: len(events)] != list(events):
+        raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
+    return False
+
+
+async def _stored_events(store: Store, code: str) -> list[Event]:
+    pages = match_log.read_pages(store, code)
+    return [match_log.decode(entry) async for page in pages for entry in page.entries]

@@ -1,0 +1,1 @@
+"""Pushes: who follows which match, and what each event tells them."""

@@ -1,0 +1,92 @@
+"""The spectators of one match on this node, in groups that follow the same boards."""
+
+from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from engine.race import Race, Seat, view
+from race_server.protocol import Message
+from race_server.transport.socket import Socket
+
+BOARDS_FOLLOWED = 32
+
+
+class Choice(NamedTuple):
+    """Whose boards to send: those of `follow`, or else a page that starts at `offset`."""
+
+    follow: tuple[str, ...] | None
+    offset: int
+
+    def seats(self, race: Race) -> list[Seat]:
+        if self.follow is None:
+            return list(islice(race.seats.values(), self.offset, self.offset + BOARDS_FOLLOWED))
+        return [seat for player in self.follow if (seat := race.seat_of(player))]
+
+
+class Spectators:
+    """All spectators are equally far behind, so one count a seat tells what they have been sent."""
+
+    def __init__(self) -> None:
+        self.groups: dict[Choice, set[Socket]] = {}
+        self.withholding = False
+        self._choices: dict[Socket, Choice] = {}
+        self._sent: dict[int, int] = {}
+
+    def __contains__(self, socket: Socket) -> bool:
+        return socket in self._choices
+
+    def __iter__(self) -> Iterator[Socket]:
+        return iter(self._choices)
+
+    def __len__(self) -> int:
+        return len(self._choices)
+
+    def add(self, socket: Socket, choice: Choice, race: Race, now: int) -> Message:
+        """Gives the boards that the socket's `moved` pushes will follow on from."""
+        self.discard(socket)
+        seats, seen = choice.seats(race), view.sight(race, None, now)
+        followed = {seat.number for each in self.groups for seat in each.seats(race)}
+        self.groups.setdefault(choice, set()).add(socket)
+        self._choices[socket] = choice
+        boards, history = {}, {}
+        for seat in seats if race.table.started else ():
+            if seat.number not in followed:
+                self._sent[seat.number] = view.actions_in_sight(race, seat, seen, now)
+            n = self._sent.get(seat.number, 0)
+            boards[seat.who.player] = view.board_after(seat.run, n).to_json()
+            history[seat.who.player] = seat.run.pace(n)
+            self.withholding |= n < seat.run.n
+        return {
+            "opening": view.opening(race),
+            "boards": boards,
+            "followed": view.rows_of(race, seats),
+            "history": history,
+        }
+
+    def discard(self, socket: Socket) -> None:
+        if (choice := self._choices.pop(socket, None)) is not None:
+            self.groups[choice].discard(socket)
+            if not self.groups[choice]:
+                del self.groups[choice]
+
+    def take_moves(self, race: Race, now: int) -> dict[Choice, list[Message]]:
+        """For each group, the push of the actions that have come into sight. It must be sent."""
+        seen, sent = view.sight(race, None, now), self._sent
+        self._sent, self.withholding = {}, False
+        news: dict[int, list[Message]] = {}
+        pushes = {}
+        for choice in self.groups:
+            actions = []
+            for seat in choice.seats(race):
+                if seat.number not in news:
+                    first = sent.get(seat.number, 0)
+                    last = max(first, view.actions_in_sight(race, seat, seen, now))
+                    news[seat.number] = [view.action(race, seat, n + 1) for n in range(first, last)]
+                    self._sent[seat.number] = last
+                    self.withholding |= last < seat.run.n
+                actions += news[seat.number]
+            if actions:
+                actions.sort(key=itemgetter("at"))
+                pushes[choice] = [{"type": "moved", "match": race.table.match, "actions": actions}]
+        return pushes

@@ -1,0 +1,82 @@
+"""All that one player's results add up to."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from race_server.club.entries import Placing
+
+GOALS_WITH_BEST_TIMES = (26, 52, 104)
+
+_FIRST_MU, _FIRST_RATING, _POINTS_A_MU = 25.0, 1500, 40
+_RACES_UNTIL_SETTLED = 10
+
+
+class Career(Struct, array_like=True):
+    """`mu` and `sigma` are openskill's. `best` is the time and moves for each goal.
+
+    `runs` are the first and last day of the latest unbroken runs of daily deals. There are two,
+    since an attempt begun before midnight can end after the next day's. `attempts` counts those on
+    the last day.
+    """
+
+    name: str = ""
+    races: int = 0
+    wins: int = 0
+    rated: int = 0
+    mu: float = _FIRST_MU
+    sigma: float = _FIRST_MU / 3
+    best: dict[int, tuple[int, int]] = {}
+    runs: list[tuple[int, int]] = []
+    attempts: int = 0
+    renamed: bool = False
+
+    @property
+    def rating(self) -> int:
+        return round(_FIRST_RATING + (self.mu - _FIRST_MU) * _POINTS_A_MU)
+
+    @property
+    def provisional(self) -> bool:
+        return self.rated < _RACES_UNTIL_SETTLED
+
+    def standing(self) -> dict[str, Any]:
+        return {"rating": self.rating if self.rated else None, "provisional": self.provisional}
+
+    def streak(self, day: int) -> int:
+        """Days in a row up to `day`, or up to the day before while `day` can still be played."""
+        running = (min(last, day) - first + 1 for first, last in self.runs if last >= day - 1)
+        return max([0, *running])
+
+    def has_played(self, day: int) -> bool:
+        return any(first <= day <= last for first, last in self.runs)
+
+    def attempts_on(self, day: int) -> int:
+        return self.attempts if self.runs and self.runs[-1][1] == day else 0
+
+    def note_attempt(self, day: int) -> None:
+        if not self.runs or day >= self.runs[-1][1]:
+            self.attempts = self.attempts_on(day) + 1
+        merged: list[tuple[int, int]] = []
+        for first, last in sorted([*self.runs, (day, day)]):
+            if merged and first <= merged[-1][1] + 1:
+                merged[-1] = merged[-1][0], max(last, merged[-1][1])
+            else:
+                merged.append((first, last))
+        self.runs = merged[-2:]
+
+    def note_time(self, goal: int, placing: Placing) -> None:
+        if placing.time is not None and goal in GOALS_WITH_BEST_TIMES:
+            run = placing.time, placing.moves
+            self.best[goal] = min(run, self.best.get(goal, run))
+
+
+def rate(careers: Sequence[Career]) -> None:
+    """Update the ratings of one race's players, given in order of place."""
+    from openskill.models import PlackettLuce  # slow to load, and many servers rate nobody
+
+    model = PlackettLuce()
+    teams = model.rate([[model.rating(career.mu, career.sigma)] for career in careers])
+    for career, (skill,) in zip(careers, teams, strict=True):
+        career.mu, career.sigma = skill.mu, skill.sigma
+        career.rated += 1

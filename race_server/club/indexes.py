@@ -1,0 +1,93 @@
+"""The names and the rows of the indexes that follow from the ledger.
+
+Every row starts with the ledger position that it is as of, so nodes can project side by side.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from race_server.club.careers import Career
+from race_server.store import EMPTY, Head, Row, Store
+from race_server.store.base import VERSION_BYTES
+
+PREFIX = "club:"
+CURSOR = "cursor"
+# Outside the generations, so that a hello costs one read.
+DEVICES = "devices"
+_GENERATION = "generation"
+
+
+def row(member: str, score: float, position: int, value: object = None) -> Row:
+    return Row(member, score, position.to_bytes(VERSION_BYTES) + msgspec.msgpack.encode(value))
+
+
+def position_of(found: Row) -> int:
+    return int.from_bytes(found.value[:VERSION_BYTES])
+
+
+def value_of(found: Row) -> Any:
+    return msgspec.msgpack.decode(found.value[VERSION_BYTES:])
+
+
+def head_of(cursor: Row | None) -> Head:
+    return Head(*value_of(cursor)) if cursor else EMPTY
+
+
+def career_of(found: Row | None) -> Career:
+    return msgspec.convert(value_of(found), Career) if found else Career()
+
+
+class Indexes(NamedTuple):
+    """One generation of them. A rebuild makes the next while servers still read this one."""
+
+    store: Store
+    generation: int
+
+    @staticmethod
+    async def current(store: Store) -> "Indexes":
+        (found,) = await store.get(_GENERATION, [_GENERATION])
+        return Indexes(store, int(found.score) if found else 0)
+
+    def following(self) -> "Indexes":
+        return self._replace(generation=self.generation + 1)
+
+    async def make_current(self) -> None:
+        await self.store.put(_GENERATION, [Row(_GENERATION, self.generation)])
+
+    @property
+    def prefix(self) -> str:
+        return f"{PREFIX}{self.generation}:"
+
+    @property
+    def state(self) -> str:
+        """The cursor, each player's career and each entry's mark, which change together."""
+        return f"{self.prefix}state"
+
+    @property
+    def ratings(self) -> str:
+        return f"{self.prefix}ratings"
+
+    @property
+    def days(self) -> str:
+        return f"{self.prefix}days"
+
+    def daily(self, day: int) -> str:
+        return f"{self.prefix}daily:{day}"
+
+    def series(self, code: str) -> str:
+        return f"{self.prefix}series:{code}"
+
+    def history(self, player: str) -> str:
+        return f"{self.prefix}history:{player}"
+
+    def chart(self, player: str) -> str:
+        return f"{self.prefix}chart:{player}"
+
+    def rivals(self, player: str) -> str:
+        return f"{self.prefix}rivals:{player}"
+
+    async def careers(self, players: Sequence[str]) -> dict[str, Career]:
+        found = await self.store.get(self.state, players)
+        return dict(zip(players, map(career_of, found), strict=True))

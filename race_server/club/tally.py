@@ -1,0 +1,137 @@
+"""From some entries of the ledger to the rows that they change. No I/O."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import Any
+
+from engine.game import CARDS_IN_GAME
+from race_server.club.careers import Career, rate
+from race_server.club.days import day_of
+from race_server.club.entries import Entry, Linked, Placing, Renamed, Result
+from race_server.club.indexes import DEVICES, Indexes, row
+from race_server.store import Row
+
+_RATED_KINDS = ("race", "quick", "series")
+_NAMES_IN_HISTORY = 3
+# Pairs grow with the square of the field, and in a larger one nobody is a friend.
+_HEAD_TO_HEAD_FIELD = 32
+
+# The position of a result, the rival, and whether the player came ahead.
+Meeting = tuple[int, str, bool]
+
+
+def players_in(entry: Entry) -> list[str]:
+    if isinstance(entry, Result):
+        return [each.player for each in entry.placings if not each.scripted]
+    return [entry.player]
+
+
+class Tally:
+    """`careers` are those of every player in the entries, as of just before them."""
+
+    def __init__(self, indexes: Indexes, careers: dict[str, Career]) -> None:
+        self.careers = careers
+        self.marks: list[Row] = []
+        self.rows: defaultdict[str, dict[str, Row]] = defaultdict(dict)
+        self.meetings: defaultdict[str, list[Meeting]] = defaultdict(list)
+        self._indexes = indexes
+        self._position = 0
+
+    def add(self, position: int, entry: Entry) -> None:
+        self._position = position
+        outcome: object = None
+        match entry:
+            case Renamed():
+                career = self.careers[entry.player]
+                career.name, career.renamed = entry.name, True
+            case Linked():
+                self._put(DEVICES, entry.device, 0, entry.player)
+                outcome = entry.device
+            case Result():
+                outcome = self._add_result(entry)
+        self.marks.append(row(entry.mark, 0, position, outcome))
+
+    def _put(self, index: str, member: str, score: float, value: object = None) -> None:
+        self.rows[index][member] = row(member, score, self._position, value)
+
+    def _add_result(self, result: Result) -> dict[str, tuple[int, int, bool]]:
+        """Gives each rated player's rating, its change, and whether it is provisional."""
+        people = [each for each in result.placings if each.on_boards]
+        ratings = self._rate(result, people) if _is_rated(result, people) else {}
+        if len(people) <= _HEAD_TO_HEAD_FIELD:
+            for ahead, behind in combinations(people, 2):
+                self.meetings[ahead.player].append((self._position, behind.player, True))
+                self.meetings[behind.player].append((self._position, ahead.player, False))
+        for place, placing in enumerate(result.placings, 1):
+            if not placing.scripted:
+                self._add_to_career(result, place, placing)
+                rating, change, _ = ratings.get(placing.player, (None, None, True))
+                told = {**_as_history(result, place, placing), "rating": rating, "change": change}
+                self._put_in_order(self._indexes.history(placing.player), told)
+        if result.kind == "series" and result.ref:
+            self._put_in_order(self._indexes.series(result.ref), result)
+        return ratings
+
+    def _put_in_order(self, index: str, value: object) -> None:
+        self._put(index, str(self._position), self._position, value)
+
+    def _rate(self, result: Result, people: list[Placing]) -> dict[str, tuple[int, int, bool]]:
+        careers = {each.player: self.careers[each.player] for each in people}
+        before = {player: career.rating for player, career in careers.items()}
+        rate(list(careers.values()))
+        for player, career in careers.items():
+            self._put(self._indexes.ratings, player, -career.mu)
+            self._put_in_order(self._indexes.chart(player), (result.at, career.rating))
+        return {
+            player: (career.rating, career.rating - before[player], career.provisional)
+            for player, career in careers.items()
+        }
+
+    def _add_to_career(self, result: Result, place: int, placing: Placing) -> None:
+        career, unseen_deal = self.careers[placing.player], result.secret_deal
+        if not career.renamed:
+            career.name = placing.name
+        if result.kind == "daily":
+            day = day_of(result.created_at)
+            unseen_deal = not career.has_played(day)
+            career.note_attempt(day)
+            if unseen_deal and placing.on_boards:
+                self._put_on_daily_board(day, result.match, placing, career.streak(day))
+        if len(result.placings) > 1 and result.kind != "practice":
+            career.races += 1
+            career.wins += place == 1 and not placing.too_fast
+        if unseen_deal and placing.on_boards:
+            career.note_time(result.goal, placing)
+
+    def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
+        # By cards home, then time, then moves, in the 53 bits of a score.
+        order = (CARDS_IN_GAME - placing.home) << 44 | placing.reached << 22 | placing.moves
+        told = {**_figures(placing), "streak": streak, "match": match}
+        self._put(self._indexes.daily(day), placing.player, order, told)
+        self._put(self._indexes.days, str(day), day)
+
+
+def _is_rated(result: Result, people: list[Placing]) -> bool:
+    # Else a host could end each race at a moment of being ahead.
+    decided = result.reason != "host" or any(each.status == "finished" for each in people)
+    return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2 and decided
+
+
+def _figures(placing: Placing) -> dict[str, Any]:
+    return {name: getattr(placing, name) for name in ("status", "home", "moves", "time")}
+
+
+def _as_history(result: Result, place: int, placing: Placing) -> dict[str, Any]:
+    leaders = result.placings[: _NAMES_IN_HISTORY + 1]
+    return {
+        "match": result.match,
+        "public": result.public,
+        "at": result.at,
+        "kind": result.kind,
+        "goal": result.goal,
+        "total": len(result.placings),
+        "place": place,
+        **_figures(placing),
+        "too_fast": placing.too_fast,
+        "against": [each.name for each in leaders if each is not placing][:_NAMES_IN_HISTORY],
+    }

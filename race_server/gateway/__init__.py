@@ -1,1 +1,0 @@
-"""Websockets and HTTP: connections, limits, requests and fan-out."""

@@ -1,0 +1,61 @@
+"""After a race, and alone: records, reviews, deals and hints."""
+
+from engine.game import Board, NotationError
+from engine.race import Refusal, write_record
+from engine.race.events import Finished
+from race_server.handlers.context import RequestContext
+from race_server.handlers.creating import open_match
+from race_server.handlers.routes import handles
+from race_server.modes.specs import checked_seed
+from race_server.persistence import match_log
+from race_server.protocol import Message, requests
+from race_server.solving import searches
+from race_server.solving.solver import winnable_seed
+from race_server.store import EMPTY, Head
+
+
+@handles(requests.Record)
+async def record(context: RequestContext, request: requests.Record) -> Message:
+    """The cursor holds all that the next page needs, so any node can serve it."""
+    race = await open_match(context, request.match)
+    head, check = EMPTY, ""
+    if request.cursor:
+        length, mark, check = request.cursor.split(".")
+        head = Head(int(length), int(mark))
+    page = await match_log.read_page(context.node.store, race.table.match, head)
+    if page is None or not page.entries:
+        raise Refusal("bad_request", "that cursor is not of this match: start without one")
+    events = [match_log.decode(entry) for entry in page.entries]
+    text, check = write_record(events, check)
+    ended = any(isinstance(event, Finished) for event in events)
+    return {"text": text, "cursor": None if ended else "{}.{}.{}".format(*page.head, check)}
+
+
+@handles(requests.Review, searches=True)
+async def review(context: RequestContext, request: requests.Review) -> Message:
+    node, code = context.node, (await open_match(context, request.match)).table.match
+    pages = match_log.read_pages(node.store, code)
+    entries = [entry async for page in pages for entry in page.entries]
+    return {"review": await node.solver.advice.run(searches.reviewed, entries, request.player)}
+
+
+@handles(requests.Deal, searches=True)
+async def deal(context: RequestContext, request: requests.Deal) -> Message:
+    lane = context.node.solver.advice
+    if request.seed is None:
+        return {"seed": await winnable_seed(lane), "par": None}
+    seed = checked_seed(request.seed)
+    return {"seed": seed, "par": await lane.run(searches.par, seed)}
+
+
+@handles(requests.Hint, searches=True)
+async def hint(context: RequestContext, request: requests.Hint) -> Message:
+    for room in context.rooms.values():
+        seat = room.race.seat_of(context.player) if room.race else None
+        if room.race and room.race.table.started and seat and seat.status == "racing":
+            raise Refusal("forbidden", "there are no hints in a race")
+    try:
+        board = Board.from_json(request.board)
+    except NotationError as error:
+        raise Refusal("bad_request", str(error)) from None
+    return {"moves": await context.node.solver.advice.run(searches.hint, board)}

@@ -1,0 +1,78 @@
+"""Finding a match, and getting into and out of it."""
+
+from engine.race import Race, Refusal, view
+from engine.race import commands as cmd
+from race_server.broadcast.spectators import BOARDS_FOLLOWED, Choice
+from race_server.handlers.context import RequestContext
+from race_server.handlers.routes import handles
+from race_server.protocol import Message, requests
+
+
+@handles(requests.Ping, needs_hello=False)
+async def ping(context: RequestContext, _: requests.Ping) -> Message:
+    return {"now": context.node.clock()}
+
+
+@handles(requests.Races)
+async def races(context: RequestContext, _: requests.Races) -> Message:
+    return {"races": await context.node.keeper.public_races()}
+
+
+@handles(requests.Look)
+async def look(context: RequestContext, request: requests.Look) -> Message:
+    race = await context.ask(request.match)
+    return {**_state(context, race), "seated": race.seat_of(context.player) is not None}
+
+
+@handles(requests.Join)
+async def join(context: RequestContext, request: requests.Join) -> Message:
+    room, player = context.room(request.match), context.player
+    with context.entering(room):
+        room.present[context.session] = player
+        race = await room.ask(
+            cmd.Join(player, context.name, "bot" if context.is_bot else "person"),
+            cmd.Connect(player, context.session),
+        )
+        # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
+        seat = race.own_seat(player)
+        room.present[context.session] = player
+        context.audiences.of(room).seat(context.socket, player, context.session)
+    (you,) = view.rows_of(race, [seat])
+    return {**_state(context, race), "you": you, **view.own_position(race, seat)}
+
+
+@handles(requests.Watch)
+async def watch(context: RequestContext, request: requests.Watch) -> Message:
+    follow = None if request.follow is None else tuple(dict.fromkeys(request.follow))
+    if follow and len(follow) > BOARDS_FOLLOWED:
+        raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
+    room, player = context.room(request.match), context.player
+    with context.entering(room):
+        race = await room.ask()
+        if player == race.table.host and not race.seat_of(player):
+            room.present[context.session] = player
+            race = await room.ask(cmd.Connect(player, context.session))
+        choice = Choice(follow, 0 if follow is not None else request.offset)
+        boards = context.audiences.of(room).watch(context.socket, player, choice)
+    return {**_state(context, race), **boards}
+
+
+@handles(requests.Unwatch)
+async def unwatch(context: RequestContext, request: requests.Unwatch) -> None:
+    room = context.room(request.match)
+    if audience := context.audiences.find(room):
+        audience.unwatch(context.socket)
+    if not (audience and audience.holds(context.socket, context.player)):
+        context.leave(room)
+
+
+@handles(requests.Leave)
+async def leave(context: RequestContext, request: requests.Leave) -> None:
+    room = context.room(request.match)
+    await room.ask(cmd.Leave(context.player), cmd.Disconnect(context.player, context.session))
+    context.leave(room)
+
+
+def _state(context: RequestContext, race: Race) -> Message:
+    spectators = context.node.presence.spectators(race.table.match)
+    return {**view.state(race, context.player, context.node.clock()), "spectators": spectators}

@@ -1,0 +1,58 @@
+"""Who the player is: hello, a new name, and taking an identity to another device."""
+
+import secrets
+
+from engine.race import Refusal
+from race_server.club.entries import Renamed
+from race_server.handlers.context import RequestContext, player_id
+from race_server.handlers.routes import handles
+from race_server.protocol import Message, club_requests, requests
+
+
+@handles(requests.Hello, needs_hello=False)
+async def hello(context: RequestContext, request: requests.Hello) -> Message:
+    token = request.token or context.token or secrets.token_urlsafe(24)
+    if context.token and token != context.token:
+        raise Refusal("forbidden", "one connection is one player: open another for that token")
+    name, device = context.checked_name(request.name), player_id(token)
+    if not context.player:
+        # A token made just now can't have been linked to another player.
+        context.player = await context.node.devices.player_of(device) if request.token else device
+    context.token, context.name, context.is_bot = token, name, request.bot
+    return {
+        "player": context.player,
+        "token": token,
+        "name": context.name,
+        "now": context.node.clock(),
+        "url": context.url,
+    }
+
+
+@handles(club_requests.Rename)
+async def rename(context: RequestContext, request: club_requests.Rename) -> Message:
+    node, name = context.node, context.checked_name(request.name)
+    career = (await (await node.club()).careers([context.player]))[context.player]
+    if not (career.renamed and career.name == name):
+        context.spend_on_new_match()
+        await node.ledger.add([Renamed(node.clock(), context.player, name)])
+    context.name = name
+    return {"name": name}
+
+
+@handles(club_requests.LinkCode)
+async def link_code(context: RequestContext, _: club_requests.LinkCode) -> Message:
+    context.spend_on_new_match()
+    node = context.node
+    code, expires_at = await node.devices.offer(context.player, context.name, node.clock())
+    return {"code": code, "expires_at": expires_at}
+
+
+@handles(club_requests.Link)
+async def link(context: RequestContext, request: club_requests.Link) -> Message:
+    context.require_few_wrong_codes()
+    node = context.node
+    player, name = await node.devices.link(player_id(context.token), request.code, node.clock())
+    for room in list(context.rooms.values()):
+        context.leave(room)
+    context.player, context.name = player, name
+    return {"player": player, "name": name}

@@ -1,0 +1,1 @@
+"""Matches on this node: creation, presence, leases, the public list and retention."""

@@ -1,0 +1,77 @@
+"""Creating a match exactly once, however often and on whichever nodes it is asked for."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from itertools import count
+from weakref import WeakValueDictionary
+
+from engine.race import Race, RaceLimits, Refusal
+from race_server.matches.initial_events import MatchSpec, initial_entries
+from race_server.persistence import leases
+from race_server.persistence.match_log import log_name
+from race_server.persistence.server_log import Secret
+from race_server.protocol.codes import code_from
+from race_server.runtime.aggregate import unavailable
+from race_server.runtime.registry import Rooms
+from race_server.solving.worker_process import WorkerProcess
+from race_server.store import EMPTY, Append, Head, Store
+from race_server.support import logger
+from race_server.support.clock import Clock
+
+# Milliseconds for which other nodes leave a match alone that is about to get its first event.
+_HEAD_START = 10_000
+
+
+class MatchCreator:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        secret: Secret,
+        rooms: Rooms,
+        lane: WorkerProcess,
+        limits: RaceLimits,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._secret = secret
+        self._rooms = rooms
+        self._lane = lane
+        self._limits = limits
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(
+        self, key: str, plan: Callable[[], Awaitable[MatchSpec]], is_ours: Callable[[Race], bool]
+    ) -> Race:
+        """The match for `key`. `plan` is called only if it does not exist yet.
+
+        The code follows from the key. Another match can have that code by chance: `is_ours`
+        tells the two apart, and the key then gives a further code.
+        """
+        async with self._turns.setdefault(key, asyncio.Lock()):
+            for attempt in count():
+                code = code_from(self._secret.derive("code", key, attempt))
+                try:
+                    race = await self._rooms.find(code) or await self._found(code, await plan())
+                except Refusal as refusal:
+                    if refusal.code == "damaged":
+                        continue
+                    raise
+                if is_ours(race):
+                    break
+        return race
+
+    async def _found(self, code: str, plan: MatchSpec) -> Race:
+        arguments = plan, code, self._clock(), self._limits
+        if plan.bots or plan.scripted:
+            entries = await self._lane.run(initial_entries, *arguments)
+        else:
+            entries = initial_entries(*arguments)
+        await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
+        (outcome,) = await self._store.append([Append(log_name(code), EMPTY, entries)])
+        if isinstance(outcome, Head):
+            logger.info("match created", match=code, origin=plan.origin.kind)
+        # Whatever the outcome, the log knows whether this append or another node's got there.
+        if race := await self._rooms.find(code):
+            return race
+        raise unavailable()

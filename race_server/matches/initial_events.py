@@ -1,0 +1,107 @@
+"""The first entries of a new match's log. Pure, so that those with rivals can be made in a lane."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from engine.race import (
+    Entrant,
+    Event,
+    Origin,
+    Race,
+    RaceLimits,
+    Settings,
+    advance,
+    begin,
+    catch_up,
+    ranked,
+)
+from engine.race.commands import AddScripted, Command, Start
+from engine.race.events import Created
+from engine.race.settings import DAY, milliseconds
+from race_server.persistence import match_log
+from race_server.solving.searches import bot_script
+
+_BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}
+
+
+class MatchSpec(NamedTuple):
+    """A match to be. `played` means that its scripts are past games, to be stored as finished.
+
+    `at` fixes the time of creation, as when an attempt at the daily deal must fall on its day.
+    """
+
+    host: str
+    seed: str
+    settings: Settings
+    origin: Origin = Origin()
+    seed_chosen: bool = False
+    proven: bool | None = True
+    bots: Sequence[int] = ()
+    scripted: Sequence[Entrant] = ()
+    played: bool = False
+    at: int | None = None
+
+
+def initial_entries(plan: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
+    at = max(0, now - longest_script(plan.scripted)) if plan.played else plan.at or now
+    created = Created(
+        at,
+        code,
+        plan.host,
+        plan.seed,
+        plan.settings,
+        plan.origin,
+        plan.seed_chosen,
+        plan.proven,
+        None,
+    )
+    entrants = list(plan.scripted)
+    for number, level in enumerate(plan.bots):
+        entrants.append(bot(plan.seed, level, f"{code}/{number}", [who.name for who in entrants]))
+    commands: list[Command] = [seating(plan.host, who) for who in entrants]
+    if plan.played:
+        commands.append(Start(plan.host))
+    race, events = begin(created), list[Event]([created])
+    for command in commands:
+        race, caused = advance(race, command, at, limits)
+        events += caused
+    if plan.played:
+        events += catch_up(race, at + milliseconds(DAY))[1]
+    return [match_log.encode(event) for event in events]
+
+
+def seating(host: str, who: Entrant) -> AddScripted:
+    return AddScripted(host, who.player, who.name, who.kind, who.level, who.script or ())
+
+
+def bot(seed: str, level: int, key: str, names_taken: Sequence[str]) -> Entrant:
+    """The same key gives the same bot, so that a request sent twice seats one."""
+    names = (_BOT_NAMES[level] + f" {number}" * (number > 1) for number in count(1))
+    name = next(name for name in names if name not in names_taken)
+    return Entrant(scripted_id("bot", key), name, "bot", level, bot_script(seed, level, key))
+
+
+def ghosts_of(race: Race, most: int) -> list[Entrant]:
+    """The best of those who made a move."""
+    seats = [seat for seat in ranked(race) if seat.run.n][: max(0, most)]
+    return [
+        Entrant(
+            scripted_id("ghost", f"{race.table.match}/{seat.number}"),
+            seat.who.name,
+            "ghost",
+            seat.who.level,
+            tuple(seat.run.steps()),
+        )
+        for seat in seats
+    ]
+
+
+def scripted_id(kind: str, key: str) -> str:
+    """A person's id has no hyphen, so no token can stand for one of these."""
+    return f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
+
+
+def longest_script(entrants: Iterable[Entrant]) -> int:
+    return max((who.script[-1][0] for who in entrants if who.script), default=0)

@@ -1,0 +1,93 @@
+"""The daily deal: its seed, a player's attempts, and races on the days that are over."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from engine.race import Origin, Race, Refusal, Settings
+from engine.race.settings import day_ends_at
+from engine.race.view import daily_seal
+from race_server.club.days import begins_at, date_of, day_of
+from race_server.club.indexes import value_of
+from race_server.matches.initial_events import MatchSpec, ghosts_of
+from race_server.modes.node import Node
+from race_server.persistence.leases import Leases
+from race_server.persistence.small_logs import read_whole, try_append
+from race_server.store import EMPTY
+
+_GHOSTS = 4
+
+
+async def attempt(node: Node, player: str, countdown: float, key: str) -> Race:
+    """A request that is repeated gets the attempt that it got before, even once that has ended."""
+    keys, now, member = Leases(node.store, "daily-keys"), node.clock(), f"{player}/{key}"
+    if (code := await keys.find(member, now)) and (race := await node.rooms.find_readable(code)):
+        return race
+    race = await _open_attempt(node, player, countdown)
+    await keys.release(await keys.lapsed(now))
+    await keys.hold({member: race.table.match}, day_ends_at(now))
+    return race
+
+
+async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
+    """The player's unfinished attempt at today's deal, or else a new one.
+
+    An attempt exists only once the one before it is counted. So nobody can scout the deal in one
+    attempt and have another count.
+    """
+    now = node.clock()
+    day = day_of(now)
+    origin = Origin("daily", date_of(day))
+
+    async def plan() -> MatchSpec:
+        seed = await _todays_seed(node, day)
+        return MatchSpec(player, seed, Settings(countdown, undo="safe"), origin, at=now)
+
+    def is_ours(race: Race) -> bool:
+        return (race.table.creator, race.table.origin) == (player, origin)
+
+    careers = await (await node.club()).careers([player])
+    number = careers[player].attempts_on(day)
+    while True:
+        race = await node.creator.create(f"daily/{day}/{player}/{number}", plan, is_ours)
+        if not race.table.finish:
+            return race
+        await node.project(race)
+        if day_of(node.clock()) != day:
+            return await _open_attempt(node, player, countdown)
+        number += 1
+
+
+async def past_day(
+    node: Node, day: int, host: str, settings: Settings, bots: Sequence[int]
+) -> MatchSpec:
+    if sealed := daily_seal(begins_at(day), node.clock()):
+        raise sealed
+    seed = await stored_seed(node, day)
+    if seed is None:
+        raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")
+    best = await node.store.rows((await node.club()).daily(day), limit=_GHOSTS)
+    # Retention may have deleted some of them.
+    codes = (value_of(row)["match"] for row in best)
+    races = [race for code in codes if (race := await node.rooms.find_readable(code))]
+    ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
+    origin = Origin("ghost", races[0].table.match if races else None)
+    room_left = max(0, node.limits.scripted_players - len(bots))
+    return MatchSpec(host, seed, settings, origin, True, True, bots, ghosts[:room_left])
+
+
+async def stored_seed(node: Node, day: int) -> str | None:
+    entries = (await read_whole(node.store, _log_name(day))).entries
+    return entries[0].decode() if entries else None
+
+
+async def _todays_seed(node: Node, day: int) -> str:
+    """It is stored, since another version's solver might pass over a different candidate."""
+    while (seed := await stored_seed(node, day)) is None:
+        candidates = (node.secret.derive("daily", day, number).hex()[:32] for number in count())
+        winnable = await node.solver.first_winnable(candidates)
+        await try_append(node.store, _log_name(day), EMPTY, [winnable.encode()])
+    return seed
+
+
+def _log_name(day: int) -> str:
+    return f"daily:{date_of(day)}"

@@ -1,0 +1,89 @@
+"""Finding a public race for a player who just wants one."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+from engine.race import Origin, Race, Settings
+from race_server.club.careers import Career
+from race_server.matches.initial_events import MatchSpec
+from race_server.modes.node import Node
+from race_server.store import Row
+
+OFFER_BOT_AFTER = 15
+
+# The latest lobby without a host, scored by its time of creation.
+_LATEST = "quick"
+_ORIGIN = Origin("quick")
+# The countdown is long enough for a third and a fourth to come.
+_SETTINGS = Settings(countdown=10, grace=120, public=True)
+_FIELD = 8
+_CHOICES = 16
+# Milliseconds of countdown that a newcomer needs.
+_TIME_TO_JOIN = 3_000
+_HOUR = 3_600_000
+
+
+class Pairing(NamedTuple):
+    match: str
+    bot_level: int
+
+
+async def pair(node: Node, player: str) -> Pairing:
+    """The waiting players nearest in rating, or else the lobby where the next will look."""
+    next_race = await _next_race(node, player)
+    listed = (await node.keeper.public_races())[:_CHOICES]
+    lobbies = (each["match"] for each in listed if each["phase"] == "lobby")
+    hosted = [await node.rooms.find_readable(code) for code in lobbies]
+    choices = [
+        race
+        for race in (next_race, *hosted)
+        if race and _has_room(node, race, player) and _waiting(race, player)
+    ]
+    players = {player, *(other for race in choices for other in _waiting(race, player))}
+    careers = await (await node.club()).careers(list(players))
+
+    def distance(race: Race) -> float:
+        ratings = [careers[other].rating for other in _waiting(race, player)]
+        return abs(fmean(ratings) - careers[player].rating)
+
+    chosen = min(choices, key=distance, default=next_race)
+    return Pairing(chosen.table.match, _bot_level(careers[player]))
+
+
+async def _next_race(node: Node, player: str) -> Race:
+    """Each lobby's code follows from the one before, so two nodes that found one agree on it."""
+    latest = await node.store.rows(_LATEST, limit=1, descending=True)
+    race = await node.rooms.find_readable(latest[0].member) if latest else None
+
+    async def plan() -> MatchSpec:
+        return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN)
+
+    while race is None or not _has_room(node, race, player):
+        key = f"quick/{race.table.match if race else node.clock() // _HOUR}"
+        race = await node.creator.create(key, plan, lambda x: x.table.origin == _ORIGIN)
+    if (code := race.table.match) not in (row.member for row in latest):
+        await node.store.put(_LATEST, [Row(code, race.table.created_at)])
+        await node.store.remove(_LATEST, [row.member for row in latest])
+    return race
+
+
+def _has_room(node: Node, race: Race, player: str) -> bool:
+    table = race.table
+    if table.finish or table.locked or table.seed_chosen or player in table.banned:
+        return False
+    if table.starts_at is not None and table.starts_at < node.clock() + _TIME_TO_JOIN:
+        return False
+    field = min(_FIELD, node.limits.players) if table.origin == _ORIGIN else node.limits.players
+    return len(race.seats) < field or race.seat_of(player) is not None
+
+
+def _waiting(race: Race, player: str) -> list[str]:
+    """Some of the others who are there now."""
+    table = race.table
+    present = (other for other in table.sessions if other != player and other in table.seat_numbers)
+    return list(present)[:_FIELD]
+
+
+def _bot_level(career: Career) -> int:
+    """Level 2 for a newcomer's 1500, and one more for each 150 points."""
+    return min(5, max(1, 2 + round((career.rating - 1500) / 150)))

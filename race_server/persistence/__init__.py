@@ -1,0 +1,1 @@
+"""How events, leases and the server's secret are written in the store."""

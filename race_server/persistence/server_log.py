@@ -1,0 +1,49 @@
+"""The log `server`: the format of all that is stored, and the secret that every node shares."""
+
+import hmac
+import secrets
+from typing import NamedTuple
+
+import msgpack
+import msgspec
+
+from race_server.persistence.small_logs import try_append
+from race_server.store import EMPTY, Store, StoreError
+
+SERVER_LOG = "server"
+DATA_FORMAT = 1
+
+
+class Secret(NamedTuple):
+    value: bytes
+
+    def derive(self, *parts: str | int) -> bytes:
+        """32 bytes that every node agrees on, and that no player can work out."""
+        return hmac.digest(self.value, msgpack.packb(parts), "sha256")
+
+
+def read_secret(entry: bytes) -> Secret:
+    """From the log's last entry; raises `StoreError` if the data is in a newer format."""
+    try:
+        data_format, *rest = msgpack.unpackb(entry)
+        if data_format > DATA_FORMAT:
+            raise StoreError(
+                f"the data is in format {data_format}, and this version reads only up to "
+                f"{DATA_FORMAT}: upgrade Skippy Race"
+            )
+        return Secret(*msgspec.convert(rest, tuple[bytes]))
+    except (ValueError, TypeError, msgspec.ValidationError):
+        raise StoreError(f"the log {SERVER_LOG} is damaged: restore it from a backup") from None
+
+
+async def find_secret(store: Store) -> Secret | None:
+    page = await store.read(SERVER_LOG)
+    return read_secret(page.entries[-1]) if page and page.entries else None
+
+
+async def load_secret(store: Store) -> Secret:
+    """Makes one in an empty store. Of nodes that start together, the first to append wins."""
+    while not (secret := await find_secret(store)):
+        entry = msgpack.packb((DATA_FORMAT, secrets.token_bytes(32)))
+        await try_append(store, SERVER_LOG, EMPTY, [entry])
+    return secret

@@ -1,0 +1,1 @@
+"""The server as a program: its command, settings, workers, log output and wiring."""

@@ -1,0 +1,52 @@
+"""A server's settings."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+from race_server.protocol import DEFAULT_PORT
+from race_server.store import Store, open_store
+from race_server.support.clock import Clock, wall_clock
+from race_server.support.limits import Limits
+
+
+class StartError(Exception):
+    """The server can't start. The message is one line for whoever started it."""
+
+
+def chosen_store(data: Path | None, redis: str | None) -> tuple[Path | None, str | None]:
+    """A flag wins over the other store's variable. Raises `ValueError` where neither wins."""
+    if not (data and redis):
+        return data, redis or None
+    data_is_flag = "SKIPPY_DATA" not in os.environ or data != Path(os.environ["SKIPPY_DATA"])
+    if data_is_flag == (redis != os.environ.get("SKIPPY_REDIS")):
+        raise ValueError("give --data or --redis, not both")
+    return (data, None) if data_is_flag else (None, redis)
+
+
+@dataclass(frozen=True)
+class Config:
+    """Each field is a flag of `skippy serve`, whose help says what it means."""
+
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    data: Path | None = None
+    redis: str | None = field(default=None, repr=False)
+    redis_prefix: str = "skippy"
+    replicas: int = 0
+    public_url: str | None = None
+    trusted_proxies: Sequence[IPv4Network | IPv6Network] = ()
+    allowed_origins: Sequence[str] = ()
+    rate_limit: int = 200
+    limits: Limits = field(default_factory=Limits)
+    retention_days: float | None = None
+    ready_deals: int = 4
+    par: bool = True
+    clock: Clock = wall_clock
+
+    async def open_store(self) -> Store:
+        return await open_store(
+            redis=self.redis, data=self.data, prefix=self.redis_prefix, replicas=self.replicas
+        )

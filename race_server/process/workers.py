@@ -1,0 +1,95 @@
+"""`--workers`: several nodes that take connections from one listening socket."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+from prometheus_client.multiprocess import mark_process_dead
+
+from race_server.persistence.server_log import load_secret
+from race_server.process import listening, log_output
+from race_server.process.config import Config, StartError
+from race_server.process.running import STOP_SIGNALS, announce, run_loop, serve_until_stopped
+from race_server.store import StoreError
+from race_server.support import logger
+from race_server.support.metrics import SHARED_FOLDER
+
+# Seconds before a worker that died is replaced, so that one that can't start does not spin.
+_RESTART_PAUSE = 0.5
+
+
+def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> None:
+    """Keep `count` workers running until a signal says stop, then let each of them drain."""
+    stopping = threading.Event()
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: stopping.set())
+    with (
+        listening.listen(config.host, config.port) as listener,
+        tempfile.TemporaryDirectory(prefix="skippy-metrics-") as metrics,
+    ):
+        run_loop(_check_store(config, listener))
+        os.environ[SHARED_FOLDER] = metrics
+
+        def start() -> BaseProcess:
+            context = multiprocessing.get_context("spawn")
+            worker = context.Process(target=_work, args=(config, listener, log_format))
+            worker.start()
+            return worker
+
+        workers = [start() for _ in range(count)]
+        while not stopping.is_set():
+            wait([worker.sentinel for worker in workers], timeout=0.2)
+            for position, worker in enumerate(workers):
+                if not worker.is_alive() and not stopping.is_set():
+                    logger.warning("a worker died", pid=worker.pid, status=worker.exitcode)
+                    mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+                    time.sleep(_RESTART_PAUSE)
+                    workers[position] = start()
+        listener.close()
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join()
+
+
+async def _check_store(config: Config, listener: socket.socket) -> None:
+    try:
+        store = await config.open_store()
+        try:
+            await load_secret(store)
+            urls = listening.local_url(listener), listening.lan_url(listener)
+            await announce(config, store, *urls)
+        finally:
+            await store.close()
+    except StoreError as error:
+        raise StartError(str(error)) from None
+
+
+def _work(config: Config, listener: socket.socket, log_format: log_output.LogFormat) -> None:
+    log_output.log_to_stderr(log_format)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            run_loop(serve_until_stopped(config, listener, _stop_with_parent))
+    except StartError as error:
+        logger.warning("a worker can't start", reason=str(error))
+        sys.exit(1)
+
+
+def _stop_with_parent(stop: Callable[[], None]) -> None:
+    """A worker that outlived a killed parent would keep the port from the next server."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            stop()
+
+    threading.Thread(target=watch, daemon=True).start()

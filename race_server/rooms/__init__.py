@@ -1,1 +1,0 @@
-"""Live matches: decide, append, publish, and keep deadlines."""

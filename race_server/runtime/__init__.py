@@ -1,0 +1,1 @@
+"""Runs any aggregate on its event log: load, decide, append, publish."""

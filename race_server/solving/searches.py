@@ -1,0 +1,34 @@
+"""The jobs that lanes run. Arguments and results are plain, so that they are cheap to send."""
+
+from functools import lru_cache
+from typing import Any
+
+from engine.game import CARDS_IN_GAME, Board, deal
+from engine.race import Step
+from engine.solver import bot_line, first_win, hint_line, review, solve
+from race_server.persistence import match_log
+
+
+@lru_cache(maxsize=256)
+def is_winnable(seed: str) -> bool | None:
+    """None where the search ran out of nodes."""
+    return {"won": True, "lost": False}.get(first_win(deal(seed)).outcome)
+
+
+@lru_cache(maxsize=256)
+def par(seed: str, goal: int = CARDS_IN_GAME) -> int | None:
+    return len(solve(deal(seed), goal=goal).moves) or None
+
+
+def bot_script(seed: str, level: int, key: str) -> tuple[Step, ...]:
+    return tuple((at, str(move)) for at, move in bot_line(deal(seed), level, key))
+
+
+def hint(board: Board) -> list[str]:
+    return list(map(str, hint_line(board)))
+
+
+def reviewed(entries: list[bytes], player: str | None) -> dict[str, Any]:
+    race = match_log.folded(map(match_log.decode, entries))
+    assert race is not None
+    return review(race, player=player).to_json()

@@ -1,0 +1,1 @@
+"""What every layer uses: the clock, limits, the logger, metrics and background tasks."""

@@ -1,0 +1,1 @@
+"""Websocket connections, HTTP and rate limits. Nothing here knows the game."""

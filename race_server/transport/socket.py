@@ -1,0 +1,224 @@
+"""One TCP connection: bytes to HTTP requests and messages, through the sans-I/O `websockets`."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from typing import Protocol, cast
+
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from race_server.protocol import JSON, MSGPACK
+from race_server.support import logger
+from race_server.support.limits import Limits
+from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_message
+from race_server.transport.writer import Writer
+
+# Bytes parsed in one turn of the loop, so that a flood on one socket holds up no other.
+_SLICE = 4096
+# Seconds between looks at a receiver that is busy, and for a peer to close its end.
+_BUSY_WAIT = 0.01
+_CLOSE_WAIT = 5
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+class Receiver(Protocol):
+    @property
+    def busy(self) -> bool:
+        """Whether to stop reading for now."""
+
+    def received(self, data: bytes, binary: bool) -> None: ...
+
+    def closed(self) -> None: ...
+
+
+class Door(Protocol):
+    """Who decides what becomes of a new socket."""
+
+    writer: Writer
+    limits: Limits
+
+    def opened(self, socket: "Socket") -> None: ...
+
+    def requested(self, socket: "Socket", request: Request) -> None: ...
+
+    def lost(self, socket: "Socket") -> None: ...
+
+
+def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
+    return next((each for each in offered if each in (MSGPACK.subprotocol, JSON.subprotocol)), None)
+
+
+class Socket(asyncio.Protocol):
+    """`heard` is set by anything that arrives, for whoever checks that the peer is alive."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, door: Door) -> None:
+        self.receiver: Receiver | None = None
+        self.codec = JSON
+        self.heard = False
+        self._door = door
+        self._protocol = ServerProtocol(
+            select_subprotocol=_select_subprotocol, max_size=door.limits.frame_bytes
+        )
+        self._unread = b""
+        self._short = min(SHORT, door.limits.frame_bytes)
+        # Bytes that the parser holds of an unfinished frame. Only at 0 can it be bypassed.
+        self._unparsed = 0
+        self._fragments: bytearray | None = None
+        self._binary = False
+        self._outbox: list[bytes] = []
+        self._urgent = False
+        self._closing: asyncio.TimerHandle | None = None
+
+    @property
+    def peer(self) -> str:
+        address = self._transport.get_extra_info("peername")
+        return str(address[0]) if address else ""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._door.opened(self)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._closing:
+            self._closing.cancel()
+        self._protocol.receive_eof()
+        self._unread = b""
+        self._outbox.clear()
+        self._hang_up()
+        self._door.lost(self)
+
+    def data_received(self, data: bytes) -> None:
+        self.heard = True
+        if len(data) <= _SLICE and not (self.receiver and self.receiver.busy):
+            self._parse(data)
+        else:
+            self._unread = data
+            self._transport.pause_reading()
+            self._read_on()
+
+    def accept(self, request: Request) -> bool:
+        """Answer a websocket handshake, and tell whether it succeeded."""
+        self.respond(self._protocol.accept(request))
+        if self._protocol.subprotocol == MSGPACK.subprotocol:
+            self.codec = MSGPACK
+        return self._protocol.state is State.OPEN
+
+    def respond(self, response: Response) -> None:
+        # Bad bytes right behind the request can have ended the stream already.
+        if self._protocol.state is State.CONNECTING and not self._protocol.eof_sent:
+            self._protocol.send_response(response)
+            self._send_protocol_data()
+
+    def send(self, frame: bytes, urgent: bool = False) -> None:
+        if not self._outbox or (urgent and not self._urgent):
+            self._urgent = urgent
+            self._door.writer.add(self, urgent)
+        self._outbox.append(frame)
+
+    def flush(self) -> None:
+        if self._outbox:
+            data = b"".join(self._outbox)
+            self._outbox.clear()
+            if self._protocol.state is State.OPEN:
+                self._write(data)
+
+    def ping(self) -> None:
+        """In line with the pushes, so that pinging a crowd holds up no move."""
+        self.send(_PING)
+
+    def close(self, code: int, reason: str) -> None:
+        if self._protocol.state is State.OPEN:
+            self.flush()
+            self._protocol.send_close(code, reason)
+            self._send_protocol_data()
+            self._wind_down()
+        elif not self._closing:
+            self.abort()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _read_on(self) -> None:
+        loop = asyncio.get_running_loop()
+        if self._transport.is_closing():
+            return
+        if self.receiver and self.receiver.busy:
+            loop.call_later(_BUSY_WAIT, self._read_on)
+        elif self._unread:
+            data, self._unread = self._unread[:_SLICE], self._unread[_SLICE:]
+            self.heard = True
+            self._parse(data)
+            loop.call_soon(self._read_on)
+        else:
+            self._transport.resume_reading()
+
+    def _parse(self, data: bytes) -> None:
+        between_messages = not self._unparsed and self._fragments is None
+        if self.receiver and between_messages and (message := short_message(data, self._short)):
+            self.receiver.received(message, data[0] == WHOLE_BINARY)
+            return
+        self._unparsed += len(data)
+        self._protocol.receive_data(data)
+        for event in self._protocol.events_received():
+            if isinstance(event, Frame):
+                self._unparsed -= least_size(event)
+                self._take(event)
+            elif isinstance(event, Request):
+                self._unparsed = len(data.partition(b"\r\n\r\n")[2])
+                self._door.requested(self, event)
+        self._send_protocol_data()
+
+    def _take(self, frame: Frame) -> None:
+        if frame.opcode is Opcode.BINARY or frame.opcode is Opcode.TEXT:
+            self._binary = frame.opcode is Opcode.BINARY
+        elif frame.opcode is not Opcode.CONT:
+            return
+        data = frame.data
+        if self._fragments is not None:
+            self._fragments += data
+            data = self._fragments
+        elif not frame.fin:
+            self._fragments = bytearray(data)
+        if not frame.fin:
+            return
+        self._fragments = None
+        if self.receiver:
+            self.receiver.received(bytes(data), self._binary)
+
+    def _send_protocol_data(self) -> None:
+        """Handshakes, pongs and close frames. Empty data stands for the end of the stream."""
+        for data in self._protocol.data_to_send():
+            if data:
+                self._write(data)
+            elif not self._transport.is_closing():
+                # The peer may have reset the connection; uvloop raises the second for that.
+                with contextlib.suppress(OSError, RuntimeError):
+                    self._transport.write_eof()
+                self._wind_down()
+
+    def _write(self, data: bytes) -> None:
+        transport = self._transport
+        if transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > self._door.limits.buffered_bytes:
+            # A close frame would queue behind all that this peer is not reading.
+            logger.warning("a slow reader was dropped", limit="buffered_bytes", address=self.peer)
+            transport.abort()
+        else:
+            transport.write(data)
+
+    def _wind_down(self) -> None:
+        self._hang_up()
+        if not self._closing:
+            self._closing = asyncio.get_running_loop().call_later(_CLOSE_WAIT, self.abort)
+
+    def _hang_up(self) -> None:
+        receiver, self.receiver = self.receiver, None
+        if receiver:
+            receiver.closed()

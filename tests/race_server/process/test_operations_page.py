@@ -1,0 +1,32 @@
+"""`docs/operations.md` and the deployment files keep up with the server."""
+
+import re
+
+import typer
+
+from race_server.process.command import app
+from race_server.support.limits import Limits
+from race_server.support.metrics import Metrics
+from tests.support.server import ROOT
+
+PAGE = (ROOT / "docs" / "operations.md").read_text("utf-8")
+FLAGS = typer.main.get_command(app).params
+
+
+def test_every_limit_is_listed_with_its_default():
+    listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", PAGE, re.MULTILINE)
+    assert dict(listed) == {name: f"{value:,}" for name, value in Limits()._asdict().items()}
+
+
+def test_every_flag_is_listed():
+    assert re.findall(r"^\| `(--[\w-]+)`", PAGE, re.MULTILINE) == [flag.opts[0] for flag in FLAGS]
+
+
+def test_every_metric_is_listed():
+    served = re.findall(r"# TYPE (\w+)(?<!_created) ", Metrics().render().decode())
+    assert sorted(re.findall(r"^\| `(skippy_\w+)`", PAGE, re.MULTILINE)) == sorted(served)
+
+
+def test_the_image_and_compose_set_only_variables_that_the_server_reads():
+    text = "".join((ROOT / name).read_text() for name in ("Dockerfile", "docker-compose.yml"))
+    assert set() < set(re.findall(r"SKIPPY_\w+", text)) <= {flag.envvar for flag in FLAGS}

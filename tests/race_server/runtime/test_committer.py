@@ -1,0 +1,29 @@
+import asyncio
+
+from engine.game import Move
+from engine.race.commands import Play
+from race_server.runtime.aggregate import BATCH
+from tests.support.wire import race
+
+
+async def test_a_flood_of_moves_is_stored_in_order_and_in_bounded_batches(node, wires):
+    ada, store = await wires(node), node.node.store
+    rooms = [node.node.rooms.open(await race(ada)) for _ in range(3)]
+    sizes, append = [], store.append
+
+    async def counting(appends):
+        sizes.append(sum(len(each.entries) for each in appends))
+        return await append(appends)
+
+    store.append = counting
+    shuffle = [Move("t1", "c1"), *[Move("c1", "c2"), Move("c2", "c1")] * BATCH]
+    counts = (BATCH // 2, 2 * BATCH + 1, BATCH // 2)
+    await asyncio.gather(
+        *(
+            room.ask(Play(ada.player, n, (move,), False))
+            for room, count in zip(rooms, counts, strict=True)
+            for n, move in enumerate(shuffle[:count], 1)
+        )
+    )
+    assert tuple(room.race.seat_of(ada.player).run.n for room in rooms) == counts
+    assert max(sizes) == BATCH

@@ -1,0 +1,125 @@
+"""Deals, par, hints, bots, ghosts and reviews, as the server gives them."""
+
+import asyncio
+import os
+import time
+
+import pytest
+
+from engine.game import Move, deal
+from engine.race import Refusal, read_record
+from engine.solver import first_win, hint_line
+from race_server.solving.worker_process import WorkerProcess
+from race_server.support.limits import Limits
+from tests.conformance import SEED, WIN
+from tests.support.server import running
+from tests.support.wire import eventually, lobby, race, record
+
+
+async def test_a_random_deal_is_proven_and_a_chosen_one_is_marked(launch, wires):
+    ada = await wires(await launch(ready_deals=1, par=True))
+    chosen = await lobby(ada, goal=26)
+    await ada.push("lobby", lambda push: push["proven"])
+    assert (await ada.ok("look", match=chosen))["seed_chosen"]
+    secret = await lobby(ada, seed=None)
+    await ada.ok("end", match=secret)
+    state = await ada.ok("look", match=secret)
+    assert (state["proven"], state["seed_chosen"]) == (True, False)
+    assert first_win(deal(state["seed"])).outcome == "won"
+    await ada.ok("start", match=chosen)
+    await ada.ok("resign", match=chosen)
+    finished = await ada.push("finished", lambda push: push["match"] == chosen)
+    assert 25 <= (finished["par"] or (await ada.push("par"))["par"]) < 142
+
+
+async def test_a_deal_a_hint_and_a_review_for_someone_alone(node, wires):
+    ada = await wires(node)
+    dealt = deal((await ada.ok("deal"))["seed"])
+    assert first_win(dealt).outcome == "won"
+    moves = (await ada.ok("hint", board=dealt.board.to_json()))["moves"]
+    assert tuple(map(Move.parse, moves)) == hint_line(dealt.board)
+    steps = [[1000 * n, move] for n, move in enumerate(WIN, 1)]
+    runs = [{"name": "Ada", "steps": steps}, {"name": "Bo", "steps": [*steps[:9], [9500, "undo"]]}]
+    code = (await ada.ok("keep", seed=SEED, runs=runs, goal=26))["match"]
+    first, second = read_record(await record(ada, code)).table.finish.standings
+    assert (first.player, first.home, first.time) == (ada.player, 26, first.moves * 1000)
+    assert (second.name, second.status) == ("Bo", "resigned")
+    review = (await ada.ok("review", match=code, player=ada.player))["review"]
+    assert [player["undos"] for player in review["players"]] == [0, 1]
+    await ada.refused("not_found", "review", match=code, player="nobody")
+    runs = [{"name": "Ada", "steps": [[5, "t1-c1"], [6, "t2-c1"]]}]
+    assert "step 2" in (await ada.refused("illegal_move", "keep", seed=SEED, runs=runs))["message"]
+
+
+async def test_bots_move_once_through_a_restart_and_two_nodes(store_options, wires, clock):
+    async with running(store_options, clock=clock) as server:
+        ada = await wires(server)
+        code = await lobby(ada, bots=[5])
+        for _ in range(2):
+            await ada.ok("add_bot", match=code, level=5, key="twice")
+        await ada.ok("start", match=code)
+        clock.skip(20)
+        await ada.push("progress", lambda push: any(p["moves"] for p in push["players"]))
+    async with (
+        running(store_options, clock=clock) as one,
+        running(store_options, clock=clock) as other,
+    ):
+        ada, cy = await wires(one, token=ada.token), await wires(other, "Cy")
+        await ada.ok("join", match=code)
+        await cy.ok("watch", match=code)
+        clock.skip(20)
+        await cy.push("moved")
+        await ada.ok("resign", match=code)
+        standings = (await cy.push("finished"))["standings"]
+        stored = read_record(await record(ada, code))
+    assert sorted((s["name"], s["kind"], s["level"]) for s in standings[:2]) == [
+        ("Cheetah", "bot", 5),
+        ("Cheetah 2", "bot", 5),
+    ]
+    for number in stored.table.scripted:
+        seat = stored.seats[number]
+        assert seat.run.steps() == list(seat.who.script)
+
+
+async def test_ghosts_race_at_their_recorded_pace(node, wires, clock):
+    ada, bo = await wires(node), await wires(node, "Bo")
+    first = await race(ada, bo)
+    clock.skip(100)
+    await ada.play(first, WIN)
+    await bo.ok("resign", match=first)
+    recorded = (await ada.push("finished"))["standings"][0]
+    code = await race(bo, seed=None, ghosts=first)
+    state = await bo.ok("join", match=code)
+    assert (state["origin"], state["seed_chosen"]) == ({"kind": "ghost", "ref": first}, True)
+    assert state["board"] == deal(SEED).board.to_json()
+    await bo.play(code, WIN)
+    winner, ghost = (await bo.push("finished", lambda push: push["match"] == code))["standings"]
+    assert (winner["name"], ghost["name"], ghost["kind"]) == ("Bo", "Ada", "ghost")
+    assert ghost["time"] == recorded["time"]
+    again = await bo.ok("look", match=(await bo.ok("rematch", match=code))["match"])
+    assert (again["commitment"], again["total"]) == (state["commitment"], 1)
+
+
+async def test_a_full_solver_queue_delays_no_move_and_no_new_race(launch, wires):
+    server = await launch(limits=Limits(solver_queue=2))
+    endless = asyncio.create_task(server.node.solver.advice.run(time.sleep, 600))
+    ada, board = await wires(server), deal(SEED).board.to_json()
+    waiting = await ada.send("hint", board=board)
+    await eventually(lambda: server.node.solver.advice.queued == 2)
+    assert "solver_queue" in (await ada.refused("rate_limited", "hint", board=board))["message"]
+    code = await race(ada, seed=None)
+    await ada.ok("move", match=code, n=1, moves=["s-w"])
+    endless.cancel()
+    assert (await ada.reply(waiting))["moves"]
+
+
+async def test_a_lane_outlives_its_worker():
+    lane = WorkerProcess(queue_limit=5, niceness=0)
+    first = await lane.run(os.getpid)
+    with pytest.raises(ZeroDivisionError):
+        await lane.run(divmod, 1, 0)
+    assert await lane.run(os.getpid) == first != os.getpid()
+    with pytest.raises(Refusal, match="the solver stopped"):
+        await lane.run(os._exit, 1)
+    assert await lane.run(os.getpid) != first
+    await lane.close()

@@ -1,60 +1,79 @@
-"""The requests of `docs/protocol-club.md`."""
+"""What a client can ask about the daily deal, series, ratings, quick races and profiles."""
 
 from typing import Annotated
 
 from msgspec import Meta
 
-from race_server.protocol.requests import Count, InMatch, Key, PlayerId, Request
+from race_server.protocol import club_replies as replies
+from race_server.protocol.base import ReplyT_co, Request
+from race_server.protocol.replies import MatchCode
+from race_server.protocol.requests import Count, InMatch, Key, PlayerId
 
 
-class Paged(Request, kw_only=True):
+class Paged(Request[ReplyT_co], kw_only=True):
+    """A request for a part of a list."""
+
     offset: Count = 0
     limit: Annotated[int, Meta(ge=1, le=100)] = 20
 
 
-class Daily(Paged):
+class Daily(Paged[replies.Daily]):
+    """Read the board of a UTC date such as `2026-12-25`, or today's."""
+
     day: str | None = None
 
 
-class Archive(Paged):
-    pass
+class Archive(Paged[replies.Archive]):
+    """List the days that have been played."""
 
 
-class Series(Request):
+class Series(Request[replies.Series]):
+    """Read a series' table."""
+
     series: str
 
 
-class NextRound(Series):
-    pass
+class NextRound(Request[MatchCode]):
+    """Ask for a series' round in hand, which is a new one if the last has finished."""
+
+    series: str
 
 
-class Result(InMatch):
-    pass
+class Result(InMatch[replies.Result]):
+    """Ask what a finished match did to its players' ratings."""
 
 
-class Leaderboard(Paged):
-    pass
+class Leaderboard(Paged[replies.Leaderboard]):
+    """Read the ratings."""
 
 
-class Quick(Request):
-    pass
+class Quick(Request[replies.Pairing]):
+    """Find a public race to join."""
 
 
-class Profile(Request):
+class Profile(Request[replies.Profile]):
+    """Read a player's profile, or one's own."""
+
     player: PlayerId | None = None
 
 
-class History(Paged):
+class History(Paged[replies.History]):
+    """List a player's matches, or one's own."""
+
     player: PlayerId | None = None
 
 
-class Rename(Request):
+class Rename(Request[replies.Renamed]):
+    """Take a new name, on this connection and on the boards."""
+
     name: str
 
 
-class LinkCode(Request):
-    pass
+class LinkCode(Request[replies.LinkCode]):
+    """Make a code with which another device becomes this player."""
 
 
-class Link(Request):
+class Link(Request[replies.Linked]):
+    """Become the player who made `code`, and leave all matches."""
+
     code: Key

@@ -12,11 +12,11 @@ _CONTAINERS = (dict, list)
 
 
 class Codec(NamedTuple):
-    """`decode` raises `ValueError` for anything but one well-formed map."""
+    """Turns frames into bytes and back. `decode` raises `ValueError` for all but one sound map."""
 
     subprotocol: str
     binary: bool
-    encode: Callable[[Message], bytes]
+    encode: Callable[[msgspec.Struct | Message], bytes]
     decode: Callable[[bytes | str], Message]
 
 
@@ -36,9 +36,8 @@ def _decoder(name: str, parse: Callable[[Any], object]) -> Callable[[bytes | str
 
 
 JSON = Codec("skippy.v1.json", False, msgspec.json.encode, _decoder("JSON", msgspec.json.decode))
-# One packer for all: `packb` would allocate a new buffer for each message.
 MSGPACK = Codec(
-    "skippy.v1.msgpack", True, msgpack.Packer().pack, _decoder("msgpack", msgpack.unpackb)
+    "skippy.v1.msgpack", True, msgspec.msgpack.encode, _decoder("msgpack", msgpack.unpackb)
 )
 
 

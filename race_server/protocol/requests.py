@@ -1,9 +1,12 @@
-"""What a client can ask, as checked types. A request's `type` is its class's name in snake case."""
+"""What a client can ask about a match, and which reply each request gets."""
 
-import re
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
+
+from race_server.protocol import replies
+from race_server.protocol.base import ReplyT_co, Request
+from race_server.protocol.replies import Ok
 
 MOST_ROUNDS = 50
 
@@ -14,31 +17,31 @@ Level = Annotated[int, Meta(ge=1, le=5)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 
 
-class Request(Struct, kw_only=True):
-    @classmethod
-    def type_name(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+class InMatch(Request[ReplyT_co], kw_only=True):
+    """A request about the match with this code."""
 
-
-class InMatch(Request, kw_only=True):
     match: str
 
 
-class Hello(Request):
+class Hello(Request[replies.Welcome]):
+    """Say who this is, before anything else. Without a `token`, the server makes one."""
+
     name: str
     token: Annotated[str, Meta(max_length=200)] | None = None
     bot: bool = False
 
 
-class Ping(Request):
-    pass
+class Ping(Request[replies.Pong]):
+    """Ask for the server's time."""
 
 
-class Races(Request):
-    pass
+class Races(Request[replies.PublicRaces]):
+    """List the public races."""
 
 
-class WithSettings(Request, kw_only=True):
+class WithSettings(Request[ReplyT_co], kw_only=True):
+    """A request that can give a race's settings. Durations are in seconds."""
+
     countdown: float | UnsetType = UNSET
     time_limit: float | UnsetType = UNSET
     grace: float | UnsetType | None = UNSET
@@ -53,7 +56,9 @@ class WithSettings(Request, kw_only=True):
         return {name: value for name, value in values if value is not UNSET}
 
 
-class Create(WithSettings):
+class Create(WithSettings[replies.Created]):
+    """Make a match and be its host. `seed`, `ghosts`, `daily`, `day` or `rounds` picks the deal."""
+
     key: Key | None = None
     seed: Seed | None = None
     bots: list[Level] | None = None
@@ -63,105 +68,137 @@ class Create(WithSettings):
     rounds: Annotated[int, Meta(ge=2, le=MOST_ROUNDS)] | None = None
 
 
-class Look(InMatch):
-    pass
+class Look(InMatch[replies.Looked]):
+    """See a match without entering it."""
 
 
-class Join(InMatch):
-    pass
+class Join(InMatch[replies.Joined]):
+    """Take a seat, or take it back."""
 
 
-class Watch(InMatch):
+class Watch(InMatch[replies.Watched]):
+    """Follow the boards of the players in `follow`, or else a page that starts at `offset`."""
+
     follow: list[PlayerId] | None = None
     offset: Count = 0
 
 
-class Unwatch(InMatch):
-    pass
+class Unwatch(InMatch[Ok]):
+    """Stop a spectator's pushes."""
 
 
-class Leave(InMatch):
-    pass
+class Leave(InMatch[Ok]):
+    """Give the seat up before the start, or resign after it, and stop the pushes."""
 
 
-class Ready(InMatch):
+class Ready(InMatch[Ok]):
+    """Get ready. The countdown starts once two or more are in and all are ready."""
+
     ready: bool = True
 
 
-class Chat(InMatch):
+class Chat(InMatch[Ok]):
+    """Say something to everyone in the match."""
+
     text: str
     key: Key | None = None
 
 
-class Rematch(InMatch):
-    pass
+class Rematch(InMatch[replies.MatchCode]):
+    """Ask for the next match after the finish. It is the same for everyone."""
 
 
-class Start(InMatch):
-    pass
+class Start(InMatch[Ok]):
+    """Start the countdown, as the host."""
 
 
-class Settings(WithSettings):
+class Settings(WithSettings[Ok]):
+    """Change the given settings, as the host in the lobby."""
+
     match: str
 
 
-class AddBot(InMatch):
+class AddBot(InMatch[Ok]):
+    """Seat a bot, as the host in the lobby."""
+
     level: Level
     key: Key | None = None
 
 
-class Lock(InMatch):
+class Lock(InMatch[Ok]):
+    """Keep new players out, as the host."""
+
     locked: bool = True
 
 
-class Kick(InMatch):
+class Kick(InMatch[Ok]):
+    """Remove a player, a bot or a ghost for good, as the host."""
+
     player: PlayerId
 
 
-class HandOver(InMatch):
+class HandOver(InMatch[Ok]):
+    """Make another person the host."""
+
     player: PlayerId
 
 
-class End(InMatch):
-    pass
+class End(InMatch[Ok]):
+    """Finish the race now, as the host."""
 
 
-class Move(InMatch):
+class Move(InMatch[replies.Played]):
+    """Play a gesture, whole or not at all, as action `n`. `auto` adds it to the one before."""
+
     n: int
     moves: list[str]
     auto: bool = False
 
 
-class Undo(InMatch):
+class Undo(InMatch[replies.Undone]):
+    """Take the last gesture back, as action `n`."""
+
     n: int
 
 
-class Resign(InMatch):
-    pass
+class Resign(InMatch[Ok]):
+    """Stop racing, and keep the count of cards home."""
 
 
-class Record(InMatch):
+class Record(InMatch[replies.RecordPage]):
+    """Read a finished match's record, a page at a time."""
+
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,10}\.[0-9]{1,10}\.[0-9a-f]{8}$")] | None = None
 
 
-class Review(InMatch):
+class Review(InMatch[replies.Reviewed]):
+    """Review a finished match. Naming a `player` makes sure of that one's rescue."""
+
     player: PlayerId | None = None
 
 
-class Deal(Request):
+class Deal(Request[replies.Dealt]):
+    """Get a seed's par, or without a seed a random deal that is proven winnable."""
+
     seed: Seed | None = None
 
 
-class Hint(Request):
+class Hint(Request[replies.Plan]):
+    """Ask what to play on a board, outside a race."""
+
     board: dict[str, Any]
 
 
 class KeptRun(Struct):
+    """A game played elsewhere. A step is milliseconds since the start, and what was done."""
+
     name: str
     steps: list[tuple[Count, str]]
 
 
-class Keep(Request):
+class Keep(Request[replies.MatchCode]):
+    """Store games as a finished match. The first run is the caller's, and the rest are ghosts."""
+
     seed: Seed
     runs: Annotated[list[KeptRun], Meta(min_length=1)]
     goal: int | None = None

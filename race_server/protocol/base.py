@@ -1,0 +1,55 @@
+"""The four kinds of frame: a request, its reply, a push, and (in `replies`) an error.
+
+A struct's docstring and its fields' descriptions go into the JSON Schema. A field added after the
+first release has a default, so that a client can read an older server. `UNSET` leaves a field out.
+"""
+
+import re
+from typing import Any, Generic, TypeVar, get_args, get_origin
+
+from msgspec import Meta, Struct
+
+
+def about(text: str) -> Meta:
+    """Describe a field, inside `Annotated`."""
+    return Meta(description=text)
+
+
+def one_of(literal: Any) -> Meta:
+    """List a text field's known values. A reader takes others too: a newer server may add some."""
+    return Meta(extra_json_schema={"enum": list(get_args(literal))})
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Reply(Struct, tag="ok", kw_only=True):
+    """The answer to a request that succeeded. `id` is the request's."""
+
+    id: int = 0
+
+
+class Push(Struct, tag=_snake_case, frozen=True):
+    """News that the server sends unasked. Its `type` is its class's name in snake case."""
+
+
+ReplyT_co = TypeVar("ReplyT_co", bound=Reply, covariant=True)
+
+
+class Request(Struct, Generic[ReplyT_co], kw_only=True):
+    """What a client can ask. `class Ping(Request[Pong])` has the type `ping`, and gets a `Pong`."""
+
+    @classmethod
+    def type_name(cls) -> str:
+        return _snake_case(cls.__name__)
+
+    @classmethod
+    def reply_type(cls) -> type[ReplyT_co]:
+        """Raises `TypeError` for a class that only lends its fields to requests."""
+        for base in vars(cls).get("__orig_bases__", ()):
+            if issubclass(get_origin(base) or base, Request):
+                for reply in get_args(base):
+                    if isinstance(reply, type):
+                        return reply
+        raise TypeError(f"{cls.__name__} names no reply")

@@ -1,0 +1,204 @@
+"""The answers to the requests in `club_requests`."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from race_server.protocol.base import Reply, about
+from race_server.protocol.state import Kind, OriginKind, Phase, Status, Time
+
+
+class DailyRow(Struct, frozen=True):
+    """A player's counting attempt at a daily deal. `match` is null until the day is open."""
+
+    place: int
+    player: str
+    name: str
+    status: Status
+    home: int
+    moves: int
+    time: int | None
+    streak: int
+    match: str | None
+
+
+class Daily(Reply):
+    """A day's board. `seed` is null until the day is `open`."""
+
+    day: str
+    today: str
+    ends_at: Time
+    opens_at: Time
+    open: bool
+    seed: str | None
+    total: int
+    rows: list[DailyRow]
+    you: DailyRow | None
+    played: Annotated[bool, about("Whether the asker's counting attempt is used.")]
+    streak: int
+    share: Annotated[str | None, about("The asker's result, as a line to post.")]
+
+
+class ArchivedDay(Struct, frozen=True):
+    """A day that has been played, and its best attempt."""
+
+    day: str
+    open: bool
+    total: int
+    best: DailyRow | None
+
+
+class Archive(Reply):
+    """The days that have been played, newest first."""
+
+    total: int
+    days: list[ArchivedDay]
+
+
+class SeriesRow(Struct, frozen=True):
+    """A player's score in a series. `places` has one for each round, null where it was missed."""
+
+    place: int
+    player: str
+    name: str
+    kind: Kind
+    points: int
+    wins: int
+    places: list[int | None]
+
+
+class Series(Reply):
+    """How a series stands. `match` and `phase` are the latest round's."""
+
+    series: str
+    rounds: int
+    played: int
+    match: str | None
+    phase: Phase
+    finished: bool
+    matches: list[str]
+    table: list[SeriesRow]
+    winners: Annotated[list[str], about("Player ids, once the series has finished.")]
+
+
+class RatingChange(Struct, frozen=True):
+    """What a race did to a rating. `rating` and `change` are null if it did not rate the player."""
+
+    player: str
+    too_fast: bool
+    rating: int | None
+    change: int | None
+    provisional: bool
+
+
+class Result(Reply):
+    """What a race did to the ratings. Ghosts and the server's bots are not listed."""
+
+    rated: bool
+    players: list[RatingChange]
+
+
+class LeaderboardRow(Struct, frozen=True):
+    """A rated player."""
+
+    place: int
+    player: str
+    name: str
+    rating: int
+    provisional: bool
+    races: int
+
+
+class Leaderboard(Reply):
+    """A page of the ratings, and the asker's own row."""
+
+    total: int
+    rows: list[LeaderboardRow]
+    you: LeaderboardRow | None
+
+
+class Pairing(Reply):
+    """A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead."""
+
+    match: str
+    offer_bot_after: float
+    bot_level: int
+
+
+class BestTime(Struct, frozen=True):
+    """A player's fastest race to a goal, in milliseconds."""
+
+    goal: int
+    time: int
+    moves: int
+
+
+class Rival(Struct, frozen=True):
+    """The score against another player."""
+
+    player: str
+    name: str
+    wins: int
+    losses: int
+
+
+class Profile(Reply):
+    """A player's career. In another's profile, `rivals` holds only the asker."""
+
+    player: str
+    name: str
+    races: int
+    wins: int
+    rating: int | None
+    provisional: bool
+    place: int | None
+    streak: int
+    best: list[BestTime]
+    chart: Annotated[list[tuple[int, int]], about("Time and rating after each recent race.")]
+    rivals: list[Rival]
+
+
+class PastMatch(Struct, frozen=True):
+    """A match in a history. `match` and `against` are given if it was public or the asker's."""
+
+    match: str | None
+    at: Time
+    kind: OriginKind
+    goal: int
+    total: int
+    place: int
+    status: Status
+    home: int
+    moves: int
+    time: int | None
+    too_fast: bool
+    rating: int | None
+    change: int | None
+    against: list[str]
+
+
+class History(Reply):
+    """A page of a player's matches, newest first."""
+
+    total: int
+    matches: list[PastMatch]
+
+
+class LinkCode(Reply):
+    """A code that links one device, until `expires_at`."""
+
+    code: str
+    expires_at: Time
+
+
+class Renamed(Reply):
+    """The new name, as the server cleaned it."""
+
+    name: str
+
+
+class Linked(Reply):
+    """The player whom this token stands for from now on."""
+
+    player: str
+    name: str

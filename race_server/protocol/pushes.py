@@ -1,0 +1,114 @@
+"""What the server tells those who have joined or watch a match."""
+
+from typing import Annotated
+
+from msgspec import UNSET, Struct, UnsetType
+
+from race_server.protocol import state
+from race_server.protocol.base import Push, about
+from race_server.protocol.state import Board, Player, Proven, Reason, Settings, Time
+
+
+class MatchPush(Push, frozen=True):
+    """News of one match."""
+
+    match: str
+
+
+class Lobby(MatchPush, frozen=True):
+    """The players or the settings changed. Past 128 players it has the leaders and neighbours."""
+
+    players: list[Player]
+    total: int
+    host: str
+    locked: bool
+    settings: Settings
+    proven: Proven
+
+
+class Countdown(MatchPush, frozen=True):
+    """The race is about to start."""
+
+    starts_at: Time
+
+
+class Started(MatchPush, frozen=True):
+    """The race has started, from this board."""
+
+    board: Board
+    starts_at: Time
+    ends_at: Time | None
+
+
+class Progress(MatchPush, frozen=True):
+    """How the race stands. Past 16 players it has the leaders, and the receiver's neighbours."""
+
+    players: list[Player]
+    total: int
+    ends_at: Time | None
+
+
+class Action(Struct, frozen=True):
+    """A player's action number `n`: a gesture has `moves` and `drawn`, and an undo has `board`."""
+
+    player: str
+    n: int
+    at: Time
+    moves: list[str] | UnsetType = UNSET
+    drawn: str | UnsetType | None = UNSET
+    board: Board | UnsetType = UNSET
+
+
+class Moved(MatchPush, frozen=True):
+    """For spectators: what the followed players did, in order."""
+
+    actions: list[Action]
+
+
+class Audience(MatchPush, frozen=True):
+    """The number of spectators changed."""
+
+    spectators: int
+
+
+class Chat(MatchPush, frozen=True):
+    """Somebody said something."""
+
+    player: str
+    name: str
+    text: str
+    at: Time
+
+
+class Finished(MatchPush, frozen=True):
+    """The race is over."""
+
+    standings: Annotated[list[Player], about("Every player, in order of place.")]
+    seed: Annotated[str | None, about("Null while a daily deal is closed.")]
+    par: state.Par
+    reason: Reason
+
+
+class Par(MatchPush, frozen=True):
+    """The solver ended after the race did."""
+
+    par: state.Par
+    proven: Proven
+
+
+class Rematch(MatchPush, frozen=True):
+    """There is a `next` match: join or watch it to come along."""
+
+    next: str
+
+
+class Removed(MatchPush, frozen=True):
+    """The host removed this player."""
+
+
+class Replaced(MatchPush, frozen=True):
+    """A newer connection has the seat. Join again to take it back."""
+
+
+class Resync(MatchPush, frozen=True):
+    """What was sent may be out of date: join or watch again."""

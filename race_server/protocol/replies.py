@@ -1,0 +1,179 @@
+"""The answers to the requests in `requests`, and the error that any request can get."""
+
+from typing import Annotated
+
+from msgspec import UNSET, Struct, UnsetType
+
+from engine.race.refusal import RefusalCode
+from race_server.protocol.base import Reply, about, one_of
+from race_server.protocol.reviews import RaceReview
+from race_server.protocol.state import (
+    Board,
+    ChatLine,
+    Gestures,
+    Origin,
+    Pace,
+    Par,
+    Phase,
+    Player,
+    Proven,
+    Reason,
+    Settings,
+    Time,
+)
+
+
+class Ok(Reply):
+    """Done, with nothing to tell."""
+
+
+class Error(Struct, tag="error", kw_only=True):
+    """A refusal. That of a `move` or an `undo` adds the seat as it stands, to go back to."""
+
+    id: Annotated[int | None, about("The request's, or null if it could not be read.")]
+    code: Annotated[str, one_of(RefusalCode)]
+    message: Annotated[str, about("Written for the player.")]
+    retry_after: Annotated[int, about("Milliseconds to wait, if rate limited.")] | UnsetType = UNSET
+    n: int | UnsetType = UNSET
+    board: Board | UnsetType | None = UNSET
+    gestures: Gestures | UnsetType = UNSET
+    can_undo: bool | UnsetType = UNSET
+
+
+class Welcome(Reply):
+    """Who the connection is. `token` is the whole identity, and `player` the public id."""
+
+    player: str
+    token: str
+    name: Annotated[str, about("As the server cleaned it.")]
+    now: Time
+    url: Annotated[str | None, about("The address for invite links, if a better one is known.")]
+
+
+class Pong(Reply):
+    """The server's time."""
+
+    now: Time
+
+
+class PublicRace(Struct, frozen=True):
+    """A race that anyone may find."""
+
+    match: str
+    phase: Phase
+    host_name: str
+    total: int
+    goal: int
+    locked: bool
+    created_at: Time
+
+
+class PublicRaces(Reply):
+    """The public races that have not finished."""
+
+    races: list[PublicRace]
+
+
+class Created(Reply):
+    """A new match, and the code of its series if it is a first round."""
+
+    match: str
+    commitment: str
+    series: str | UnsetType = UNSET
+
+
+class MatchCode(Reply):
+    """The match to go to."""
+
+    match: str
+
+
+class MatchState(Reply, kw_only=True):
+    """A match as one viewer sees it. The finish adds `standings`, `seed`, `par` and `reason`."""
+
+    match: str
+    phase: Phase
+    now: Time
+    total: Annotated[int, about("How many players there are.")]
+    host: Annotated[str, about("A player's id, or empty in a race without a host.")]
+    locked: bool
+    settings: Settings
+    proven: Proven
+    players: Annotated[list[Player], about("In order of place: all up to 128, else a part.")]
+    commitment: Annotated[str, about("The SHA-256 of the seed.")]
+    seed_chosen: Annotated[bool, about("Whether someone could know the deal.")]
+    origin: Origin
+    starts_at: Time | None
+    ends_at: Time | None
+    chat: Annotated[list[ChatLine], about("The last 50 lines.")]
+    rematch: Annotated[str | None, about("The next match's code.")]
+    spectators: int
+    standings: list[Player] | UnsetType = UNSET
+    seed: str | UnsetType | None = UNSET
+    par: Par | UnsetType = UNSET
+    reason: Reason | UnsetType = UNSET
+
+
+class Looked(MatchState, kw_only=True):
+    """A match seen from outside, and whether the viewer has a seat in it."""
+
+    seated: bool
+
+
+class Joined(MatchState, kw_only=True):
+    """A match and the player's own seat, which has no `board` before the start."""
+
+    you: Player
+    n: Annotated[int, about("The number of the seat's last accepted action.")]
+    board: Board | None
+    gestures: Gestures
+    can_undo: bool
+
+
+class Watched(MatchState, kw_only=True):
+    """A match and the followed boards. A player who is not in `boards` starts from `opening`."""
+
+    opening: Board | None
+    boards: Annotated[dict[str, Board], about("By player id.")]
+    followed: list[Player]
+    history: Annotated[dict[str, Pace], about("By player id.")]
+
+
+class Played(Reply):
+    """Action `n` is stored. `drawn` is the card that a draw turned."""
+
+    n: int
+    drawn: str | None
+
+
+class Undone(Reply):
+    """Action `n` is stored, and took the seat back to `board`."""
+
+    n: int
+    board: Board
+
+
+class RecordPage(Reply):
+    """The next lines of a record, and the `cursor` to ask for more with: null after the last."""
+
+    text: str
+    cursor: str | None
+
+
+class Reviewed(Reply):
+    """The review of a finished race."""
+
+    review: RaceReview
+
+
+class Dealt(Reply):
+    """A deal to play alone."""
+
+    seed: str
+    par: Par
+
+
+class Plan(Reply):
+    """Moves that end with a draw or with more cards home. Empty if the solver sees none."""
+
+    moves: list[str]

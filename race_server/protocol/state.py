@@ -1,0 +1,82 @@
+"""The parts of a match that several replies and pushes share."""
+
+from typing import Annotated, Self, get_type_hints
+
+from msgspec import Struct
+
+from engine import game
+from engine.race import events, settings, state
+from race_server.protocol.base import about, one_of
+
+Time = Annotated[int, about("Milliseconds since the epoch, by the server's clock.")]
+Elapsed = Annotated[int, about("Milliseconds since the start of the race.")]
+Phase = Annotated[str, one_of(state.Phase)]
+Kind = Annotated[str, one_of(events.Kind)]
+Status = Annotated[str, one_of(events.Status)]
+Reason = Annotated[str, one_of(events.Reason)]
+OriginKind = Annotated[str, one_of(get_type_hints(events.Origin)["kind"])]
+Proven = Annotated[bool | None, about("Whether the deal can be won; null if that is not known.")]
+Par = Annotated[int | None, about("The number of moves in the solver's win, if it found one.")]
+Gestures = Annotated[list[list[str]], about("The moves of each gesture not undone, oldest first.")]
+Pace = Annotated[
+    list[tuple[int, int]], about("Milliseconds since the start, and cards home, at each change.")
+]
+
+
+class Board(Struct, frozen=True):
+    """A position. Piles list their cards from the bottom, and `stock` is a count."""
+
+    base: Annotated[str, about("The rank that each foundation starts with.")]
+    tableau: list[list[str]]
+    cells: list[str | None]
+    foundations: list[list[str]]
+    waste: list[str]
+    stock: int
+
+    @classmethod
+    def of(cls, board: game.Board) -> Self:
+        return cls(**board.to_json())
+
+
+class Player(Struct, frozen=True):
+    """A row of the lobby or the standings."""
+
+    player: str
+    name: str
+    kind: Kind
+    level: Annotated[int | None, about("A bot's strength, from 1 to 5.")]
+    ready: bool
+    connected: bool
+    status: Status
+    home: Annotated[int, about("Cards on the foundations.")]
+    moves: Annotated[int, about("Card moves and draws, undone ones included.")]
+    place: int
+    time: Annotated[int | None, about("Milliseconds from the start to the goal.")]
+
+
+class Settings(Struct, frozen=True):
+    """What the host chose for a race. Durations are in seconds."""
+
+    countdown: float
+    time_limit: float
+    grace: Annotated[float | None, about("Time left to the others once a person finishes.")]
+    goal: Annotated[int, about("Cards home to finish, the dealt one included.")]
+    undo: Annotated[str, one_of(settings.UndoPolicy)]
+    spectator_delay: float
+    public: bool
+
+
+class Origin(Struct, frozen=True):
+    """Why a match exists. `ref` names the raced match, the day or the series."""
+
+    kind: OriginKind
+    ref: str | None
+
+
+class ChatLine(Struct, frozen=True):
+    """Something that a player or a spectator said."""
+
+    player: str
+    name: str
+    text: str
+    at: Time

@@ -27,7 +27,10 @@ VERSION_BYTES = 6
 
 
 class Append(NamedTuple):
-    """Entries to add if `log` still ends at `expected`. With no entries, only that check."""
+    """A request to add entries to `log` if it still ends at `expected`.
+
+    With no entries, it only checks the head.
+    """
 
     log: str
     expected: Head
@@ -43,10 +46,11 @@ class Page(NamedTuple):
 
 
 class Conflict(NamedTuple):
-    """Nothing was appended: catch up and decide again.
+    """The outcome of an append that lost to another writer: catch up, and decide again.
 
-    `missed` holds what follows the expected head, so that a retry costs one round trip. It is empty
-    when it is only another writer's turn, and None when the log no longer holds that head.
+    Nothing was appended. `missed` holds what follows the expected head, so that a retry costs one
+    round trip. It is empty when the log is unchanged but another writer is ahead in its queue, and
+    None when the log no longer holds that head.
     """
 
     missed: Page | None
@@ -61,8 +65,9 @@ class Row(NamedTuple):
 
 
 class Store(Protocol):
-    """Every method raises `StoreError` rather than wait long for a store that is away.
+    """Durable storage that all of a server's processes share, on Redis or SQLite.
 
+    Every method raises `StoreError` rather than wait long for a store that does not answer.
     Names of logs and indexes are made by the server from ASCII letters, digits and `:_-`.
     """
 
@@ -82,7 +87,7 @@ class Store(Protocol):
         """Make each append durable, whole or not at all, and give its new head.
 
         A log appears once at most. One append's failure leaves the others alone. Writers that
-        keep conflicting on a log take turns, so that none starves.
+        conflict on a log are queued, so that none starves.
         """
 
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
@@ -99,10 +104,11 @@ class Store(Protocol):
     def log_names(self, prefix: str = "") -> AsyncIterator[str]:
         """Every log whose name starts with `prefix`, once. A scan: never for serving requests."""
 
-    def listen(self, on_hint: Callable[[Sequence[str] | None], None]) -> None:
-        """Report logs that other processes append to; None means that any may have changed.
+    def listen(self, notify: Callable[[Sequence[str] | None], None]) -> None:
+        """Call `notify` with the names of the logs that other processes append to.
 
-        Only a hint: one can be lost, and None is sent after every gap.
+        Notifications can be lost. After any gap, and once at the start, `notify` gets None, which
+        means that any log may have changed.
         """
 
     async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""What both stores do alike."""
+"""Constants and helpers that the Redis and SQLite stores share."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from race_server.store.base import Append, Conflict, Head, StoreError
 
 FORMAT = 1
-TIMEOUT = 2.0  # seconds until a call gives up on a store that is away
+TIMEOUT = 2.0  # seconds until a call gives up on a store that does not answer
 TURN_MS = 100  # how long a log is kept for the writer whose turn it is
 MISSED_LIMIT = 500  # entries that a conflict brings along
 
 Outcome = Head | Conflict | StoreError
-OnHint = Callable[[Sequence[str] | None], None]
+OnNotification = Callable[[Sequence[str] | None], None]
 
 
 def new_mark() -> int:
-    """One mark serves a whole batch: it only has to tell two histories of the same log apart."""
+    """A random number that tells two histories of a log apart. One serves a whole batch."""
     return secrets.randbits(31) or 1
 
 

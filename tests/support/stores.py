@@ -21,12 +21,12 @@ async def until_writable(store):
 
 
 async def listening(store):
-    """A function that waits for the next hint, once the store has begun to listen."""
-    hints = asyncio.Queue()
+    """A function that waits for the next notification, once the store has begun to listen."""
+    received = asyncio.Queue()
 
-    def next_hint():
-        return asyncio.wait_for(hints.get(), 30)
+    def next_notification():
+        return asyncio.wait_for(received.get(), 30)
 
-    store.listen(hints.put_nowait)
-    assert await next_hint() is None
-    return next_hint
+    store.listen(received.put_nowait)
+    assert await next_notification() is None
+    return next_notification

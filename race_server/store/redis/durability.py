@@ -2,11 +2,11 @@
 
 from redis.exceptions import ResponseError
 
-from race_server.store.redis.node import Node, as_dict
+from race_server.store.redis.endpoint import Endpoint, as_dict
 
 
-async def risks(node: Node, channel: str) -> list[str]:
-    config, info, published = await node.send(
+async def risks(endpoint: Endpoint, channel: str) -> list[str]:
+    config, info, published = await endpoint.send(
         [
             ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy"),
             ("INFO", "persistence", "memory"),
@@ -32,7 +32,7 @@ async def risks(node: Node, channel: str) -> list[str]:
             "forbids the channel that servers tell each other of moves on, so they lag: "
             f"allow &{channel.removesuffix('hints')}* and +publish"
         )
-    return [f"Redis at {node.address} {risk}" for risk in found]
+    return [f"Redis at {endpoint.address} {risk}" for risk in found]
 
 
 def _settings_in(info: str) -> dict[str, str]:

@@ -12,12 +12,12 @@ class Keys:
             raise StoreError("a Redis key prefix is made of ASCII letters, digits and _ : . -")
         self._prefix = prefix
         self.format = f"{prefix}:format"
-        self.hints = f"{prefix}:hints"
+        self.channel = f"{prefix}:hints"
 
     def log(self, name: str) -> str:
         return f"{self._prefix}:log:{{{name}}}"
 
-    def logs_then_turns(self, names: Sequence[str]) -> list[str]:
+    def logs_then_queues(self, names: Sequence[str]) -> list[str]:
         prefix = self._prefix
         return [f"{prefix}:{kind}:{{{name}}}" for kind in ("log", "turn") for name in names]
 

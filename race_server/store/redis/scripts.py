@@ -6,13 +6,16 @@ from importlib.resources import files
 
 import msgpack
 
-from race_server.store.redis.node import Command
+from race_server.store.redis.endpoint import Command
 
 _sources: dict[object, str] = {}
 
 
 class Script:
-    """Redis refuses a script without `flags` outright while it is full or read-only."""
+    """Builds the command that runs a Lua script, which is joined from the files named by `parts`.
+
+    Redis refuses a script without `flags` outright while it is full or read-only.
+    """
 
     def __init__(self, *parts: str, flags: str = "") -> None:
         folder = files("race_server.store.redis") / "lua"

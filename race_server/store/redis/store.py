@@ -10,7 +10,7 @@ from race_server.store.common import (
     FORMAT,
     MISSED_LIMIT,
     TURN_MS,
-    OnHint,
+    OnNotification,
     Outcome,
     damaged,
     heads_after,
@@ -19,8 +19,8 @@ from race_server.store.common import (
     require_known_format,
 )
 from race_server.store.redis import durability, scripts
-from race_server.store.redis.hints import Listener
 from race_server.store.redis.keys import Keys, name_in
+from race_server.store.redis.notifications import Subscriber
 from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.topology import Topology
 from race_server.store.redis.url import parse_url
@@ -37,7 +37,7 @@ class RedisStore:
         self._id = new_writer_id()
         self._listeners: list[asyncio.Task[None]] = []
         self._append_settings = (
-            self._id, keys.hints, topology.clustered, replicas > 0, TURN_MS, MISSED_LIMIT,
+            self._id, keys.channel, topology.clustered, replicas > 0, TURN_MS, MISSED_LIMIT,
         )  # fmt: skip
 
     @classmethod
@@ -58,8 +58,8 @@ class RedisStore:
     async def warnings(self) -> list[str]:
         return [
             risk
-            for node in self._topology.primaries
-            for risk in await durability.risks(node, self._keys.hints)
+            for endpoint in self._topology.primaries
+            for risk in await durability.risks(endpoint, self._keys.channel)
         ]
 
     async def check(self) -> None:
@@ -87,7 +87,7 @@ class RedisStore:
         groups = self._by_slot(logs)
         calls = []
         for slot, places in groups.items():
-            keys = self._keys.logs_then_turns([logs[at] for at in places])
+            keys = self._keys.logs_then_queues([logs[at] for at in places])
             share = [appends[at] for at in places]
             calls.append(Call(slot, scripts.APPEND(keys, share, mark, self._append_settings)))
         replies = await self._router.call_all(calls, write=True)
@@ -125,14 +125,14 @@ class RedisStore:
         return heads
 
     async def delete_log(self, log: str) -> None:
-        keys = self._keys.logs_then_turns([log])
+        keys = self._keys.logs_then_queues([log])
         await self._router.call(keys[0], ("UNLINK", *keys), write=True)
 
     def log_names(self, prefix: str = "") -> AsyncIterator[str]:
         return self._scan(self._keys.log(f"{prefix}*"))
 
-    def listen(self, on_hint: OnHint) -> None:
-        listener = Listener(self._topology, self._keys.hints, self._id, on_hint)
+    def listen(self, notify: OnNotification) -> None:
+        listener = Subscriber(self._topology, self._keys.channel, self._id, notify)
         self._listeners.append(asyncio.create_task(listener.run()))
 
     async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
@@ -201,10 +201,10 @@ class RedisStore:
 
     async def _scan(self, pattern: str) -> AsyncIterator[str]:
         seen: set[bytes] = set()  # SCAN may give a key twice
-        for node in self._topology.primaries:
+        for endpoint in self._topology.primaries:
             cursor = 0
             while True:
-                reply, keys = await node.ask("SCAN", cursor, "MATCH", pattern, "COUNT", 1000)
+                reply, keys = await endpoint.ask("SCAN", cursor, "MATCH", pattern, "COUNT", 1000)
                 for key in set(keys) - seen:
                     seen.add(key)
                     yield name_in(key)

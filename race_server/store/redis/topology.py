@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from redis.crc import key_slot
 
 from race_server.store.base import StoreError
-from race_server.store.redis.node import Node
+from race_server.store.redis.endpoint import Endpoint
 from race_server.store.redis.url import Address, RedisUrl
 
 _POLL = 0.5
@@ -16,16 +16,20 @@ _OLDEST_VERSION = 7
 
 
 class Topology:
+    """Finds the primaries, and keeps track of them through failovers and resharding."""
+
     def __init__(self, url: RedisUrl) -> None:
         self.clustered = False
         self._url = url
-        self._nodes: dict[Address, Node] = {}
-        self._sentinels = {at: Node(at, url.sentinel_login) for at in url.addresses if url.service}
+        self._endpoints: dict[Address, Endpoint] = {}
+        self._sentinels = {
+            at: Endpoint(at, url.sentinel_login) for at in url.addresses if url.service
+        }
         # Those to ask about the layout, in order. One that fails goes to the back.
         self._informants = list(url.addresses)
         # The slots from _first_slots[i] up to the next belong to _owners[i].
         self._first_slots = [0]
-        self._owners: list[Node] = []
+        self._owners: list[Endpoint] = []
         self._follower: asyncio.Task[None] | None = None
 
     async def discover(self) -> None:
@@ -48,27 +52,27 @@ class Topology:
         return f"Redis Cluster at {where}" if self.clustered else f"Redis at {where}"
 
     @property
-    def primaries(self) -> list[Node]:
+    def primaries(self) -> list[Endpoint]:
         return list(dict.fromkeys(self._owners))
 
     def slot(self, key: str) -> int:
-        """Keys in one slot can share a script call. Outside a cluster, all can."""
+        """The key's cluster slot, or 0 outside a cluster. One script call reaches one slot."""
         return key_slot(key.encode()) if self.clustered else 0
 
-    def owner(self, slot: int) -> Node:
+    def owner(self, slot: int) -> Endpoint:
         return self._owners[bisect_right(self._first_slots, slot) - 1]
 
-    def node(self, address: Address) -> Node:
-        if address not in self._nodes:
-            self._nodes[address] = Node(address, self._url.login)
-        return self._nodes[address]
+    def endpoint(self, address: Address) -> Endpoint:
+        if address not in self._endpoints:
+            self._endpoints[address] = Endpoint(address, self._url.login)
+        return self._endpoints[address]
 
     async def close(self) -> None:
         if self._follower:
             self._follower.cancel()
             await asyncio.wait([self._follower])
-        for node in [*self._nodes.values(), *self._sentinels.values()]:
-            await node.close()
+        for endpoint in [*self._endpoints.values(), *self._sentinels.values()]:
+            await endpoint.close()
 
     async def _follow(self, ask: Callable[[Address], Awaitable[None]]) -> None:
         # A deposed primary can go on taking writes for seconds, so an error would come too late.
@@ -88,25 +92,25 @@ class Topology:
         raise errors[0]
 
     async def _greet(self, address: Address) -> None:
-        node = self.node(address)
-        hello = await _usable_hello(node)
+        endpoint = self.endpoint(address)
+        hello = await _usable_hello(endpoint)
         if hello["mode"] == "sentinel":
             raise StoreError(f"{address} is a sentinel: use redis+sentinel://{address}/SERVICE")
         self.clustered = hello["mode"] == "cluster"
-        self._owners = [node]
+        self._owners = [endpoint]
 
     async def _ask_sentinel(self, address: Address) -> None:
         service = str(self._url.service)
         found = await self._sentinels[address].ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", service)
         if not found:
             raise StoreError(f"the sentinel at {address} knows no service called {service}")
-        node = self.node(Address(found[0].decode(), int(found[1])))
-        if (await _usable_hello(node))["role"] != "master":
-            raise StoreError(f"Redis at {node.address} is no longer the primary of {service}")
-        self._owners = [node]
+        endpoint = self.endpoint(Address(found[0].decode(), int(found[1])))
+        if (await _usable_hello(endpoint))["role"] != "master":
+            raise StoreError(f"Redis at {endpoint.address} is no longer the primary of {service}")
+        self._owners = [endpoint]
 
     async def _ask_cluster(self, address: Address) -> None:
-        ranges = sorted(await self.node(address).ask("CLUSTER", "SLOTS"))
+        ranges = sorted(await self.endpoint(address).ask("CLUSTER", "SLOTS"))
         if not ranges:
             raise StoreError(f"the Redis Cluster at {address} has no slots assigned")
         members = [
@@ -114,7 +118,7 @@ class Topology:
             for _, _, *servers in ranges
         ]
         self._first_slots = [first for first, *_ in ranges]
-        self._owners = [self.node(servers[0]) for servers in members]
+        self._owners = [self.endpoint(servers[0]) for servers in members]
         others = [server for servers in members for server in servers]
         # A different one is asked each time, so that one cut off from the rest cannot mislead us.
         known = dict.fromkeys([*self._url.addresses, *others])
@@ -123,11 +127,12 @@ class Topology:
         ]
 
 
-async def _usable_hello(node: Node) -> dict[str, str]:
-    hello = await node.hello()
+async def _usable_hello(endpoint: Endpoint) -> dict[str, str]:
+    hello = await endpoint.hello()
     version = hello["version"]
     if int(version.split(".")[0]) < _OLDEST_VERSION:
         raise StoreError(
-            f"Redis at {node.address} is version {version}: {_OLDEST_VERSION}.0 or later is needed"
+            f"Redis at {endpoint.address} is version {version}: "
+            f"{_OLDEST_VERSION}.0 or later is needed"
         )
     return hello

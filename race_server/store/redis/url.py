@@ -38,7 +38,7 @@ class Login:
 
 @dataclass(frozen=True)
 class RedisUrl:
-    """With a `service`, the addresses are those of the sentinels that know where it is."""
+    """A parsed URL. With a `service`, the addresses are those of its sentinels."""
 
     addresses: list[Address]
     login: Login

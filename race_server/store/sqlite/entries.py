@@ -6,8 +6,8 @@ from sqlite3 import Connection
 
 from race_server.store.base import EMPTY, Append, Conflict, Head, Page, StoreError
 from race_server.store.common import MISSED_LIMIT, Outcome, damaged, heads_after, new_mark
-from race_server.store.sqlite import hints
-from race_server.store.sqlite.turns import Turns
+from race_server.store.sqlite import notifications
+from race_server.store.sqlite.writer_queue import WriterQueues
 
 _COLUMNS = 4
 _VALUES_PER_INSERT = 2000 * _COLUMNS
@@ -19,28 +19,28 @@ def append(db: Connection, appends: Sequence[Append], writer: str) -> list[Outco
     mark = new_mark()
     outcomes = heads_after(appends, mark)
     current = heads(db, [each.log for each in appends])
-    turns = Turns(db, writer)
+    queues = WriterQueues(db, writer)
     values: list[object] = []
     changed = []
     for at, (log, expected, entries) in enumerate(appends):
         if current[at] != expected:
             outcomes[at] = conflict = _conflict(db, log, expected)
             if entries and isinstance(conflict, Conflict) and conflict.missed:
-                turns.wait(log)
-        elif turns.take(log):
+                queues.wait(log)
+        elif queues.take(log):
             for position, entry in enumerate(entries, expected.length + 1):
                 values += (log, position, mark, entry)
             if entries:
                 changed.append(log)
         elif entries:
             outcomes[at] = Conflict(Page([], expected, more=False))
-            turns.wait(log)
+            queues.wait(log)
     for start in range(0, len(values), _VALUES_PER_INSERT):
         part = values[start : start + _VALUES_PER_INSERT]
         rows = ",".join(["(?,?,?,?)"] * (len(part) // _COLUMNS))
         db.execute(f"INSERT INTO entries VALUES {rows}", part)
     if changed:
-        hints.leave(db, writer, changed)
+        notifications.publish(db, writer, changed)
     return outcomes
 
 

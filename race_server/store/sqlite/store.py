@@ -7,19 +7,20 @@ from sqlite3 import Connection
 from typing import Self
 
 from race_server.store.base import EMPTY, Append, Head, Page, Row, StoreError
-from race_server.store.common import OnHint, Outcome, new_writer_id
-from race_server.store.sqlite import entries, hints, indexes, schema
-from race_server.store.sqlite.session import Session
+from race_server.store.common import OnNotification, Outcome, new_writer_id
+from race_server.store.sqlite import entries, indexes, schema
+from race_server.store.sqlite.connection import ThreadedConnection
+from race_server.store.sqlite.notifications import NotificationPoller
 
 
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self.description = f"SQLite file {path}"
         self._id = new_writer_id()
-        # Two sessions, so that a read never waits for a commit.
-        self._reads = Session(path, "BEGIN")
-        self._writes = Session(path, "BEGIN IMMEDIATE")
-        self._watchers: list[asyncio.Task[None]] = []
+        # Two connections, so that a read never waits for a commit.
+        self._reads = ThreadedConnection(path, "BEGIN")
+        self._writes = ThreadedConnection(path, "BEGIN IMMEDIATE")
+        self._pollers: list[asyncio.Task[None]] = []
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -42,8 +43,8 @@ class SqliteStore:
         await self._writes.run(schema.confirm_writable)
 
     async def close(self) -> None:
-        for watcher in self._watchers:
-            watcher.cancel()
+        for poller in self._pollers:
+            poller.cancel()
         await self._reads.close()
         await self._writes.close()
 
@@ -65,9 +66,9 @@ class SqliteStore:
     def log_names(self, prefix: str = "") -> AsyncIterator[str]:
         return self._names("entries", "log", prefix)
 
-    def listen(self, on_hint: OnHint) -> None:
-        watcher = hints.Watcher(self._reads, self._id)
-        self._watchers.append(asyncio.create_task(watcher.run(on_hint)))
+    def listen(self, notify: OnNotification) -> None:
+        poller = NotificationPoller(self._reads, self._id)
+        self._pollers.append(asyncio.create_task(poller.run(notify)))
 
     async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
         await self._writes.run(indexes.put, index, rows, versioned)

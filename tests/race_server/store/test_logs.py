@@ -11,7 +11,7 @@ from tests.support.stores import add, listening
 
 @pytest.fixture
 def long_turns(monkeypatch):
-    for module in ("sqlite.turns", "redis.store"):
+    for module in ("sqlite.writer_queue", "redis.store"):
         monkeypatch.setattr(f"race_server.store.{module}.TURN_MS", 60_000)
 
 
@@ -141,13 +141,13 @@ async def test_names_are_listed_once_by_prefix(store):
     assert sorted([name async for name in store.log_names()]) == sorted([*matches, "results"])
 
 
-async def test_hints_name_what_others_appended(store, other):
-    next_hint = await listening(store)
+async def test_notifications_name_what_others_appended(store, other):
+    next_notification = await listening(store)
     await add(store, "own", EMPTY, b"1")
     await add(other, "own", EMPTY, b"refused")
     await add(other, "checked", EMPTY)
     await add(other, "theirs", EMPTY, b"1")
-    assert await next_hint() == ["theirs"]
+    assert await next_notification() == ["theirs"]
 
 
 async def test_a_closed_store_says_so(store):

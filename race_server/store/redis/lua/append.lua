@@ -58,18 +58,18 @@ local function others_listen()
   return counts.err or counts[2] > counts[4]
 end
 
-local failures, hint = {}, {writer}
+local failures, notification = {}, {writer}
 for i, each in ipairs(appends) do
   local name, head, entries = each[1], each[2], each[3]
   local failure = append(KEYS[i], KEYS[#appends + i], head[1], head[2], entries)
   if failure then
     failures[#failures + 1] = {i - 1, failure}
   elseif #entries > 0 then
-    hint[#hint + 1] = name
+    notification[#notification + 1] = name
   end
 end
 -- A cluster node counts only its own subscribers.
-if #hint > 1 and (clustered or others_listen()) then
-  redis.pcall('PUBLISH', channel, table.concat(hint, ' '))
+if #notification > 1 and (clustered or others_listen()) then
+  redis.pcall('PUBLISH', channel, table.concat(notification, ' '))
 end
 return failures

@@ -15,7 +15,7 @@ def options(own_redis):
 
 
 async def test_a_killed_redis_comes_back_with_everything(own_redis, store, other):
-    next_hint = await listening(store)
+    next_notification = await listening(store)
     head = await add(store, "a", EMPTY, b"1")
     own_redis.kill()
     assert "unreachable" in str(await add(store, "a", head, b"2"))
@@ -23,9 +23,9 @@ async def test_a_killed_redis_comes_back_with_everything(own_redis, store, other
         with pytest.raises(StoreError, match="unreachable"):
             await call
     own_redis.start()
-    assert await next_hint() is None
+    assert await next_notification() is None
     assert (await add(other, "a", head, b"2")).length == 2
-    assert await next_hint() == ["a"]
+    assert await next_notification() == ["a"]
 
 
 async def test_a_write_that_timed_out_is_not_sent_again(own_redis, store):
@@ -40,11 +40,11 @@ async def test_a_write_that_timed_out_is_not_sent_again(own_redis, store):
 
 
 async def test_a_listener_notices_a_server_that_went_silent(own_redis, store, monkeypatch):
-    monkeypatch.setattr("race_server.store.redis.hints._QUIET", 0.05)
-    monkeypatch.setattr("race_server.store.redis.hints.TIMEOUT", 0.1)
-    next_hint = await listening(store)
+    monkeypatch.setattr("race_server.store.redis.notifications._QUIET", 0.05)
+    monkeypatch.setattr("race_server.store.redis.notifications.TIMEOUT", 0.1)
+    next_notification = await listening(store)
     own_redis.client.client_pause(1000)
-    assert await next_hint() is None
+    assert await next_notification() is None
 
 
 async def test_a_cancelled_call_leaves_no_reply_for_the_next(own_redis, store):

@@ -43,7 +43,7 @@ async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_pat
         kept = await add(store, "a", EMPTY, b"kept")
         await store.close()
         store = await opened(redis=group.url)
-        next_hint = await listening(store)
+        next_notification = await listening(store)
 
         # Cut the replica off, so that it misses what comes next.
         group.primary.client.acl_setuser("default", enabled=True, commands=["-psync", "-sync"])
@@ -51,11 +51,11 @@ async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_pat
         lost = await add(store, "a", kept, b"lost")
         await asyncio.to_thread(group.fail_over)
 
-        assert await next_hint() is None
+        assert await next_notification() is None
         await until_writable(other)
         regrown = await add(other, "a", kept, b"new")
         assert regrown.length == lost.length
-        assert await next_hint() == ["a"]
+        assert await next_notification() == ["a"]
         assert await add(store, "a", lost, b"on the wrong history") == Conflict(None)
         assert (await store.read("a")).entries == [b"kept", b"new"]
 
@@ -69,9 +69,9 @@ async def test_a_deposed_primary_is_left_although_it_still_answers(tmp_path, ope
         with pytest.raises(StoreError, match=r"is a sentinel: use redis\+sentinel://"):
             await open_store(redis=group.sentinel.url)
 
-        next_hint = await listening(store)
+        next_notification = await listening(store)
         await asyncio.to_thread(group.fail_over, kill=False)
-        assert await next_hint() is None
+        assert await next_notification() is None
         await add(store, "a", EMPTY, b"1")
         assert group.primary.client.xlen("skippy:log:{a}") == 1
 

@@ -26,9 +26,9 @@ async def test_everything_works_on_each_setup(setup, tmp_path, opened):
         assert PASSWORD not in store.description
         assert await store.warnings() == []
         await store.check()
-        next_hint = await listening(store)
+        next_notification = await listening(store)
         head = await add(other, "a", EMPTY, b"1")
-        assert await next_hint() == ["a"]
+        assert await next_notification() == ["a"]
         assert (await add(store, "a", EMPTY, b"2")).missed.head == head
         assert await store.heads(["a"]) == [head]
         assert (await add(store, "a", head, b"2")).length == 2
@@ -116,7 +116,7 @@ async def test_a_move_takes_at_most_60_bytes(own_redis, opened):
     assert own_redis.client.memory_usage("skippy:log:{a}", samples=0) / 200 <= 60
 
 
-async def test_hints_are_published_only_when_another_server_listens(own_redis, opened):
+async def test_notifications_are_published_only_when_another_server_listens(own_redis, opened):
     store, other = await opened(redis=own_redis.url), await opened(redis=own_redis.url)
     await listening(store)
     await add(store, "a", EMPTY, b"1")

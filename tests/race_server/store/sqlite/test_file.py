@@ -112,7 +112,7 @@ async def test_replicas_need_redis(tmp_path):
 async def test_a_locked_file_fails_writes_but_not_reads(tmp_path, opened, monkeypatch):
     store = await opened(data=tmp_path)
     head = await add(store, "a", EMPTY, b"1")
-    monkeypatch.setattr("race_server.store.sqlite.session.TIMEOUT", 0.05)
+    monkeypatch.setattr("race_server.store.sqlite.connection.TIMEOUT", 0.05)
     with contextlib.closing(sqlite3.connect(tmp_path / "skippy.db")) as db:
         db.execute("BEGIN IMMEDIATE")
         assert "locked" in str(await add(store, "a", head, b"2"))
@@ -136,8 +136,8 @@ async def test_a_damaged_log_fails_alone(tmp_path, opened, damage):
     assert [type(outcome) for outcome in outcomes] == [StoreError, Head]
 
 
-async def test_a_listener_that_fell_behind_the_hints_is_told(tmp_path, opened):
-    next_hint = await listening(await opened(data=tmp_path))
+async def test_a_listener_that_fell_behind_the_notifications_is_told(tmp_path, opened):
+    next_notification = await listening(await opened(data=tmp_path))
     many = "INSERT INTO hints (writer, logs) VALUES ('other', 'a');" * 1001
     meddle(tmp_path, f"BEGIN; {many} COMMIT;")
-    assert await next_hint() is None
+    assert await next_notification() is None

@@ -1,39 +1,42 @@
-"""Processes that share the file learn of each other's appends from a short table of recent ones."""
+"""Tells processes that share the file of each other's appends.
+
+Each batch adds a row to the `hints` table, which keeps only the latest rows.
+"""
 
 import asyncio
 from collections.abc import Sequence
 from sqlite3 import Connection
 
 from race_server.store.base import StoreError
-from race_server.store.common import OnHint
-from race_server.store.sqlite.session import Session
+from race_server.store.common import OnNotification
+from race_server.store.sqlite.connection import ThreadedConnection
 
 _POLL = 0.025
 
 
-def leave(db: Connection, writer: str, logs: Sequence[str]) -> None:
+def publish(db: Connection, writer: str, logs: Sequence[str]) -> None:
     db.execute("INSERT INTO hints (writer, logs) VALUES (?, ?)", (writer, " ".join(logs)))
 
 
-class Watcher:
-    """Reports what other writers append."""
+class NotificationPoller:
+    """Polls the table, and reports the logs that other writers have appended to."""
 
-    def __init__(self, session: Session, writer: str) -> None:
-        self._session = session
+    def __init__(self, connection: ThreadedConnection, writer: str) -> None:
+        self._connection = connection
         self._writer = writer
         self._version: int | None = None
         self._seen: int | None = None
 
-    async def run(self, on_hint: OnHint) -> None:
+    async def run(self, notify: OnNotification) -> None:
         loop = asyncio.get_running_loop()
         while True:
             try:
-                logs = await self._session.run(self._news)
+                logs = await self._connection.run(self._news)
             except StoreError:
                 self._version = self._seen = None
             else:
                 if logs != []:
-                    loop.call_soon(on_hint, logs)
+                    loop.call_soon(notify, logs)
             await asyncio.sleep(_POLL)
 
     def _news(self, db: Connection) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Listening to the channel on which the append script names the logs that it changed."""
+"""Tells a server of other servers' appends, which the append script publishes on a channel."""
 
 import asyncio
 from typing import Any
@@ -6,36 +6,40 @@ from typing import Any
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
-from race_server.store.common import TIMEOUT, OnHint
-from race_server.store.redis.node import Node
+from race_server.store.common import TIMEOUT, OnNotification
+from race_server.store.redis.endpoint import Endpoint
 from race_server.store.redis.topology import Topology
 
 _QUIET = 1.0  # seconds of silence before a ping asks whether the server is still there
 _RECONNECT = 0.1
 
 
-class Listener:
-    def __init__(self, topology: Topology, channel: str, writer: str, on_hint: OnHint) -> None:
+class Subscriber:
+    """Stays subscribed through a current primary, and reports a gap at each new connection."""
+
+    def __init__(
+        self, topology: Topology, channel: str, writer: str, notify: OnNotification
+    ) -> None:
         self._topology = topology
         self._channel = channel
         self._writer = writer
-        self._on_hint = on_hint
+        self._notify = notify
 
     async def run(self) -> None:
         attempt = 0
         while True:
             primaries = self._topology.primaries
-            node = primaries[attempt % len(primaries)]
-            connection = node.new_connection()
+            endpoint = primaries[attempt % len(primaries)]
+            connection = endpoint.new_connection()
             try:
-                await self._listen(node, connection)
+                await self._listen(endpoint, connection)
             except (RedisError, OSError):
                 attempt += 1
             finally:
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(_RECONNECT)
 
-    async def _listen(self, node: Node, connection: AbstractConnection) -> None:
+    async def _listen(self, endpoint: Endpoint, connection: AbstractConnection) -> None:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(TIMEOUT):
             # Nothing is sent on the second channel: it lets the script leave us out of its count.
@@ -43,13 +47,13 @@ class Listener:
                 "SUBSCRIBE", self._channel, f"{self._channel}:{self._writer}"
             )
             await connection.read_response()
-        loop.call_soon(self._on_hint, None)
-        while node in self._topology.primaries:
+        loop.call_soon(self._notify, None)
+        while endpoint in self._topology.primaries:
             message = await _next_message(connection)
             if message[0] == b"message":
                 writer, *logs = message[2].decode(errors="replace").split(" ")
                 if logs and writer != self._writer:
-                    loop.call_soon(self._on_hint, logs)
+                    loop.call_soon(self._notify, logs)
 
 
 async def _next_message(connection: AbstractConnection) -> Any:

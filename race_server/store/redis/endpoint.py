@@ -32,7 +32,7 @@ _MEANINGS = {
 }
 
 
-class Node:
+class Endpoint:
     def __init__(self, address: Address, login: Login) -> None:
         self.address = address
         self._login = login

@@ -18,7 +18,7 @@ T = TypeVar("T")
 _LOCK_RETRY = 0.001
 
 
-class Session:
+class ThreadedConnection:
     """Runs functions one at a time, each in a transaction that `begin` starts."""
 
     def __init__(self, path: Path, begin: str) -> None:

@@ -1,4 +1,8 @@
-"""Writers that conflict on a log queue for it, so that a slow one is not beaten for ever."""
+"""Fairness between processes that append to one log, so that a slow one does not always lose.
+
+A writer whose append conflicts joins the log's queue, a row of the `turns` table. Only the first in
+the queue may append, and it loses its place after `TURN_MS`.
+"""
 
 import time
 from sqlite3 import Connection
@@ -6,8 +10,8 @@ from sqlite3 import Connection
 from race_server.store.common import TURN_MS
 
 
-class Turns:
-    """The queues as one writer sees them during one transaction. Nearly always there are none."""
+class WriterQueues:
+    """Decides, within one transaction, whether this writer may append to a log or must queue."""
 
     def __init__(self, db: Connection, writer: str) -> None:
         self._db = db
@@ -31,6 +35,7 @@ class Turns:
         return True
 
     def wait(self, log: str) -> None:
+        """Join the end of the log's queue, unless we are in it already."""
         queue = self._queues.get(log)
         if not queue:
             self._restart(log, [self._writer])

@@ -14,6 +14,7 @@ _FIGURES = {
     "busy": "Server CPU, %",
     "cpu_us": "Server µs a move",
     "redis_cpu_us": "Redis µs a move",
+    "all_cpu_us": "Server and Redis µs a move",
     "p50": "Answer p50, ms",
     "p99": "Answer p99, ms",
     "slowest": "Slowest answer, ms",
@@ -51,19 +52,25 @@ def verdict(rounds: Sequence[Round], target: Target) -> str:
     return "met" if met else "**missed**"
 
 
-def all_met(results: Results) -> bool:
+def all_met(results: Results, *, partial: bool = False) -> bool:
+    """Whether the run passes. Unless it is `partial`, a target that was not run fails it."""
     return all(
-        verdict(rounds, target) in ("met", "")
+        target.bound is None or verdict(rounds, target) == "met"
         for name, rounds in results.items()
-        for target in SUITES[name].targets
+        for target in _targets(SUITES[name], rounds, partial)
     )
 
 
-def markdown(results: Results) -> str:
-    return "\n".join(_section(SUITES[name], rounds) for name, rounds in results.items())
+def markdown(results: Results, *, partial: bool = False) -> str:
+    """The tables of each suite. A `partial` run leaves out the targets that were not run."""
+    return "\n".join(_section(SUITES[name], rounds, partial) for name, rounds in results.items())
 
 
-def _section(suite: Suite, rounds: Sequence[Round]) -> str:
+def _targets(suite: Suite, rounds: Sequence[Round], partial: bool) -> list[Target]:
+    return [target for target in suite.targets if not partial or values(rounds, target)]
+
+
+def _section(suite: Suite, rounds: Sequence[Round], partial: bool) -> str:
     parts = [f"### {suite.title}\n"]
     if suite.columns:
         rows = (
@@ -72,7 +79,8 @@ def _section(suite: Suite, rounds: Sequence[Round]) -> str:
         )
         parts.append(_table(["", *(_FIGURES[each] for each in suite.columns)], rows))
     heading = ["Figure", "Of", "Against", "Median (range)", "Target", ""]
-    parts.append(_table(heading, (_target_row(rounds, target) for target in suite.targets)))
+    if targets := _targets(suite, rounds, partial):
+        parts.append(_table(heading, (_target_row(rounds, target) for target in targets)))
     return "\n".join(parts)
 
 

@@ -62,14 +62,15 @@ def _cpu(pid: int) -> float:
 
 @contextlib.asynccontextmanager
 async def process(
-    *command: str, output: int = PIPE, cores: Sequence[int] = DRIVER_CORES
+    *command: str, output: int = PIPE, cores: Sequence[int] = DRIVER_CORES, source: Path = ROOT
 ) -> AsyncIterator[Process]:
+    """Runs in the source tree `source`, from which Python then imports the project."""
     plain = {name: value for name, value in os.environ.items() if not name.startswith("SKIPPY_")}
     with tempfile.TemporaryFile() as errors:
         child = await asyncio.create_subprocess_exec(
             *command,
-            cwd=ROOT,
-            env={**plain, "NODE_ENV": "production"},
+            cwd=source,
+            env={**plain, "NODE_ENV": "production", "PYTHONPATH": str(source)},
             stdin=PIPE,
             stdout=output,
             stderr=errors,
@@ -89,10 +90,10 @@ async def process(
 
 
 @contextlib.asynccontextmanager
-async def listening(*command: str) -> AsyncIterator[Server]:
+async def listening(*command: str, source: Path = ROOT) -> AsyncIterator[Server]:
     """A server that prints its URL first."""
     began = perf_counter()
-    async with process(*command, cores=_SERVER_CORES) as child:
+    async with process(*command, cores=_SERVER_CORES, source=source) as child:
         assert child.stdout
         if not (found := re.search(rb"http://127\.0\.0\.1:(\d+)", await child.stdout.readline())):
             raise RuntimeError("a server did not start")
@@ -105,9 +106,9 @@ def baseline(kind: str) -> contextlib.AbstractAsyncContextManager[Server]:
 
 @contextlib.asynccontextmanager
 async def skippy(
-    store: StoreKind = "redis", nodes: int = 1, data: Path | None = None
+    store: StoreKind = "redis", nodes: int = 1, data: Path | None = None, source: Path = ROOT
 ) -> AsyncIterator[Server]:
-    """On an empty store, or on a copy of the Redis folder `data`."""
+    """The server in the tree `source`, on an empty store or a copy of the Redis folder `data`."""
     async with contextlib.AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if data:
@@ -118,15 +119,17 @@ async def skippy(
         elif store == "cluster":
             shards = await stack.enter_async_context(_cluster(folder))
         flags = ("--redis", shards[0].url) if shards else ("--data", str(folder))
-        started = [await stack.enter_async_context(node(*flags)) for _ in range(nodes)]
+        started = [
+            await stack.enter_async_context(node(*flags, source=source)) for _ in range(nodes)
+        ]
         pids, ports = [each.pids[0] for each in started], [each.ports[0] for each in started]
         yield Server(pids, ports, started[-1].start_up, shards)
 
 
-def node(*flags: str) -> contextlib.AbstractAsyncContextManager[Server]:
+def node(*flags: str, source: Path = ROOT) -> contextlib.AbstractAsyncContextManager[Server]:
     """The solver is off: it has processes of its own, which would only take the driver's core."""
     options = ("--port", "0", "--rate-limit", "0", "--no-par", "--ready-deals", "0")
-    return listening(sys.executable, "-m", "race_server", *options, *flags)
+    return listening(sys.executable, "-m", "race_server", *options, *flags, source=source)
 
 
 @contextlib.asynccontextmanager

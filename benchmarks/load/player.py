@@ -96,6 +96,7 @@ async def measure(
         "moves_a_cpu_second": len(times) / cpu,
         "moves_a_second": len(times) / wall,
         "cpu_us": cpu / len(times) * 1e6,
+        "all_cpu_us": (cpu + redis) / len(times) * 1e6,
         "busy": cpu / wall * 100,
         "driver_busy": driver / wall * 100,
         "p50": percentile(times, 50) * 1e3,

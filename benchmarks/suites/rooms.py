@@ -1,10 +1,11 @@
-"""Many small races: Skippy Race on each store, against other servers."""
+"""Many small races: Skippy Race on each store, against its release and other servers."""
 
 import os
 import tempfile
 import time
 from contextlib import AsyncExitStack
 from functools import partial
+from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.load import rivals
@@ -14,12 +15,13 @@ from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered
 
 ROOMS = 50
 REDIS, SQLITE, CLUSTER = (f"Skippy Race, {each}" for each in ("Redis", "SQLite", "Redis Cluster"))
+RELEASE = "Skippy Race release, Redis"
 COLYSEUS, PATCHES = "Colyseus, a message a move", "Colyseus, state patches"
 BOARDGAME, ECHO = "boardgame.io", "websockets echo"
 DISK = "The disk alone, append and sync"
 
 _STORES: dict[str, servers.StoreKind] = {REDIS: "redis", SQLITE: "sqlite", CLUSTER: "cluster"}
-_PEERS = {
+PEERS = {
     COLYSEUS: (rivals.ColyseusPlayer, "colyseus-server.mjs", "message"),
     PATCHES: (rivals.ColyseusPlayer, "colyseus-server.mjs", "patch"),
     BOARDGAME: (rivals.BoardgamePlayer, "bgio-server.mjs", ""),
@@ -43,9 +45,9 @@ async def _sync_a_file(seconds: float) -> Sample:
 async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) -> Contenders:
     rooms, seconds = effort.many(ROOMS), effort.seconds(2 if pace else 1.5)
 
-    async def skippy(store: servers.StoreKind) -> Sample:
+    async def skippy(store: servers.StoreKind, source: Path = servers.ROOT) -> Sample:
         async with (
-            servers.skippy(store) as server,
+            servers.skippy(store, source=source) as server,
             seated(server.ports, rooms, races=1 if pace else _RACES) as racers,
         ):
             return await measure(racers, server, seconds, pace)
@@ -55,12 +57,15 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
             return await measure(players, server, seconds, rate)
 
     contenders = {name: partial(skippy, store) for name, store in _STORES.items()}
-    echo = await stack.enter_async_context(servers.baseline("echo"))
-    contenders[ECHO] = partial(rival, rivals.EchoPlayer, echo, pace)
+    if effort.release:
+        contenders[RELEASE] = partial(skippy, "redis", effort.release)
+    if effort.includes(ECHO):
+        echo = await stack.enter_async_context(servers.baseline("echo"))
+        contenders[ECHO] = partial(rival, rivals.EchoPlayer, echo, pace)
     if pace:
         contenders[DISK] = partial(_sync_a_file, seconds / 2)
-    if effort.peers:
-        for name, (kind, script, mode) in _PEERS.items():
+    for name, (kind, script, mode) in PEERS.items():
+        if effort.peers and effort.includes(name):
             command = servers.listening("node", str(servers.PEERS / script), mode)
             server = await stack.enter_async_context(command)
             # Node compiles as it runs, so each peer is warmed up and then kept for all rounds.
@@ -70,11 +75,19 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
     return contenders
 
 
+_AGAINST_THE_RELEASE = (
+    Target("cpu_us", REDIS, RELEASE),
+    Target("redis_cpu_us", REDIS, RELEASE),
+    Target("all_cpu_us", REDIS, RELEASE, ("at most", 1)),
+)
+
 SATURATED = Suite(
     "50 rooms of 4, flat out",
     partial(_prepare, None),
     ("moves_a_cpu_second", "moves_a_second", "busy", "cpu_us", "redis_cpu_us", "p99"),
     (
+        *_AGAINST_THE_RELEASE,
+        Target("all_cpu_us", REDIS, PATCHES),
         Target("moves_a_cpu_second", REDIS, COLYSEUS, ("at least", 1)),
         Target("moves_a_cpu_second", REDIS, BOARDGAME, ("at least", 5)),
         Target("moves_a_cpu_second", REDIS, ECHO, ("at least", 0.8)),
@@ -89,6 +102,9 @@ PACED = Suite(
     partial(_prepare, 5),
     ("moves_a_second", "p50", "p99", "delivery_p99", "cpu_us", "redis_cpu_us"),
     (
+        *_AGAINST_THE_RELEASE,
+        Target("all_cpu_us", REDIS, COLYSEUS),
+        Target("all_cpu_us", REDIS, PATCHES),
         Target("p99", REDIS, ECHO, ("at most", 5)),
         Target("p99", REDIS, BOARDGAME, ("at most", 1)),
         Target("p99", REDIS, COLYSEUS),

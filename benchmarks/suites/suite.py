@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
+from pathlib import Path
+from re import Pattern
 from typing import Literal, NamedTuple
 
 from benchmarks.load.player import Sample
@@ -13,10 +15,19 @@ DELIVERY_MS = 150
 
 
 class Effort(NamedTuple):
-    """`scale` shrinks every crowd and every duration. Targets mean something only at 1."""
+    """How much of a suite to run.
+
+    `scale` shrinks every crowd and every duration; targets mean something only at 1. `release` is
+    the unpacked source of the commit to compare with. `only` picks contenders by name.
+    """
 
     scale: float
     peers: bool
+    release: Path | None = None
+    only: Pattern[str] | None = None
+
+    def includes(self, contender: str) -> bool:
+        return not self.only or bool(self.only.search(contender))
 
     def many(self, count: int, least: int = 1) -> int:
         return max(least, round(count * self.scale))

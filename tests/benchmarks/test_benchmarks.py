@@ -1,37 +1,75 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from benchmarks import report, servers
+from benchmarks import release, report, servers
 from benchmarks.suites import SUITES
-from benchmarks.suites.rooms import BOARDGAME, COLYSEUS, PATCHES
+from benchmarks.suites.rooms import PEERS, REDIS, RELEASE
 from benchmarks.suites.suite import Target
 from tests.support.needs import need
 
-PEERS = {BOARDGAME, COLYSEUS, PATCHES}
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
+TINY = ("--rounds=1", "--scale=0.002")
 
 
-def run(*arguments):
+def run(*arguments, **variables):
     command = [sys.executable, "-m", *arguments]
-    return subprocess.run(command, cwd=servers.ROOT, capture_output=True, text=True)
+    env = {**os.environ, **variables}
+    return subprocess.run(command, cwd=servers.ROOT, env=env, capture_output=True, text=True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
+@on_linux
 @pytest.mark.parametrize("name", [name for name in SUITES if name != "paced"])
 def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
     need("redis-server", "valkey-server")
-    done = run("benchmarks", name, "--rounds=1", "--scale=0.002", "--no-peers", f"--out={tmp_path}")
+    no_history = {"GIT_DIR": str(tmp_path / "absent")}
+    done = run("benchmarks", name, *TINY, "--no-peers", f"--out={tmp_path}", **no_history)
+    assert f"{release.FIRST_RELEASE} can't be unpacked" in done.stderr
     assert f"### {SUITES[name].title}" in done.stdout, done.stderr
     rounds = json.loads((tmp_path / f"{name}.json").read_text())
     for target in SUITES[name].targets:
-        assert len(report.values(rounds, target)) == (target.against not in PEERS), target
+        assert len(report.values(rounds, target)) == (target.against not in {*PEERS, RELEASE}), (
+            target
+        )
     if name == "saturated":
         assert done.returncode == 1, "a target that was not run is not met"
         chart = ElementTree.parse(tmp_path / "performance.svg")
         assert set(rounds[0]) < set(chart.getroot().itertext())
+
+
+@on_linux
+def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
+    need("redis-server", "valkey-server")
+    need("git")
+    # A history of its own, so that a shallow clone passes too. Its server leaves a trace.
+    old, trace = tmp_path / "old", tmp_path / "trace"
+    for package in ("engine", "race_server", "clients"):
+        shutil.copytree(
+            servers.ROOT / package, old / package, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    with (old / "race_server" / "__init__.py").open("a") as file:
+        file.write(f"\nwith open({str(trace)!r}, 'a') as trace: trace.write('ran')\n")
+    for step in ("init", "add .", "-c user.name=Test -c user.email=test@localhost commit -m Old"):
+        subprocess.run(["git", *step.split()], cwd=old, check=True, capture_output=True)
+
+    command = ("benchmarks", "paced", *TINY, "--only=redis$", f"--out={tmp_path}")
+    done = run(*command, "--release=HEAD", GIT_DIR=str(old / ".git"))
+    for figure in ("Server", "Redis", "Server and Redis"):
+        assert f"| {figure} µs a move | {REDIS} | {RELEASE} | " in done.stdout, done.stderr
+    assert "not run" not in done.stdout
+    assert [set(each) for each in json.loads((tmp_path / "paced.json").read_text())] == [
+        {REDIS, RELEASE}
+    ]
+    assert trace.read_text() == "ran"
+
+    refused = run(*command, "--release=unknown", GIT_DIR=str(old / ".git"))
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "unknown can't be unpacked" in refused.stderr
 
 
 def test_the_solver_benchmark_runs():

@@ -1,5 +1,6 @@
 """Everyone on this node who gets a match's pushes, and what each event tells them."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 
 from engine.race import Event, Race, Refusal, view
@@ -7,12 +8,13 @@ from engine.race import events as ev
 from race_server.broadcast import scoreboard
 from race_server.broadcast.push_queue import PushQueue
 from race_server.broadcast.spectators import Choice, Spectators
+from race_server.broadcast.subscriber import Subscriber
+from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import Message
-from race_server.runtime.aggregate import Room
-from race_server.transport.socket import Socket
 from race_server.transport.writer import Writer
 
+_TICK_SECONDS = 0.08
 _PROGRESS_ROWS = 16
 # Milliseconds between pushes of the count of spectators, and of a lobby with many players.
 _CROWD_PAUSE = 500
@@ -24,59 +26,62 @@ class MatchBroadcaster:
     The courier's round reads who is seated and who watches, so it is finished before they change.
     """
 
-    def __init__(self, room: Room, node: Node, writer: Writer) -> None:
-        self.room = room
-        self._courier = PushQueue(writer)
+    def __init__(self, match: MatchAggregate, node: Node, writer: Writer) -> None:
+        self.match = match
+        self._pushes = PushQueue(writer)
         self._node = node
-        self._seated: dict[str, Socket] = {}
+        self._seated: dict[str, Subscriber] = {}
         self._sessions: dict[str, str] = {}
-        self._gallery = Spectators()
-        self._viewers: dict[Socket, str] = {}
+        self._spectators = Spectators()
+        self._viewers: dict[Subscriber, str] = {}
         self._lobby_changed = self._progress_changed = False
         self._lobby_at = self._count_at = 0
-        self._count = node.presence.spectators(room.code)
+        self._count = node.presence.spectators(match.code)
 
     @property
     def empty(self) -> bool:
-        return not (self._seated or self._gallery)
+        return not (self._seated or self._spectators)
 
     @property
     def race(self) -> Race:
-        assert self.room.race is not None
-        return self.room.race
+        assert self.match.state is not None
+        return self.match.state
 
-    def holds(self, socket: Socket, player: str) -> bool:
-        return self._seated.get(player) is socket or socket in self._gallery
+    def holds(self, subscriber: Subscriber, player: str) -> bool:
+        return self._seated.get(player) is subscriber or subscriber in self._spectators
 
-    def seat(self, socket: Socket, player: str, session: str) -> None:
-        self._courier.finish_round()
+    def seat(self, subscriber: Subscriber, player: str, session: str) -> None:
+        self._pushes.finish_round()
         if self._sessions.get(player, session) != session:
             self._unseat(player, "replaced")
-        self._seated[player], self._sessions[player] = socket, session
+        self._seated[player], self._sessions[player] = subscriber, session
         # The newcomer was not here yet for the push about its own arrival.
         self._lobby_changed |= self.race.table.phase == "lobby"
 
-    def watch(self, socket: Socket, player: str, choice: Choice) -> Message:
+    def watch(self, subscriber: Subscriber, player: str, choice: Choice) -> Message:
         now, limit = self._node.clock(), self._node.limits.spectators
         if closed := view.sight(self.race, player, now).boards:
             raise closed
-        if socket not in self._gallery and self._node.presence.spectators(self.room.code) >= limit:
+        if (
+            subscriber not in self._spectators
+            and self._node.presence.spectators(self.match.code) >= limit
+        ):
             raise Refusal("limit", f"a match takes {limit} spectators at most")
-        self._courier.finish_round()
-        boards = self._gallery.add(socket, choice, self.race, now)
-        self._viewers[socket] = player
+        self._pushes.finish_round()
+        boards = self._spectators.add(subscriber, choice, self.race, now)
+        self._viewers[subscriber] = player
         self._count_spectators()
         return boards
 
-    def unwatch(self, socket: Socket) -> None:
-        self._courier.finish_round()
-        self._gallery.discard(socket)
-        self._viewers.pop(socket, None)
+    def unwatch(self, subscriber: Subscriber) -> None:
+        self._pushes.finish_round()
+        self._spectators.discard(subscriber)
+        self._viewers.pop(subscriber, None)
         self._count_spectators()
 
-    def release(self, socket: Socket, player: str) -> None:
-        self.unwatch(socket)
-        if self._seated.get(player) is socket:
+    def release(self, subscriber: Subscriber, player: str) -> None:
+        self.unwatch(subscriber)
+        if self._seated.get(player) is subscriber:
             del self._seated[player], self._sessions[player]
 
     def happened(self, events: Sequence[Event]) -> None:
@@ -89,21 +94,21 @@ class MatchBroadcaster:
     def rewritten(self) -> None:
         """Everyone asks again, and until then gets nothing that builds on the lost history."""
         self._tell("resync")
-        self._seated, self._sessions, self._viewers, self._gallery = {}, {}, {}, Spectators()
+        self._seated, self._sessions, self._viewers, self._spectators = {}, {}, {}, Spectators()
         self._count_spectators()
 
     def tick(self, now: int) -> None:
-        if self.empty or self._courier.busy:
+        if self.empty or self._pushes.busy:
             return
         if self._lobby_changed and now >= self._lobby_at:
             self._send_lobby()
             self._lobby_at = now + _CROWD_PAUSE * (len(self.race.seats) > _PROGRESS_ROWS)
         if now >= self._count_at:
             self._count_at = now + _CROWD_PAUSE
-            if (count := self._node.presence.spectators(self.room.code)) != self._count:
+            if (count := self._node.presence.spectators(self.match.code)) != self._count:
                 self._count = count
                 self._tell("audience", spectators=count)
-        if self._progress_changed or self._gallery.withholding:
+        if self._progress_changed or self._spectators.withholding:
             self._send_progress(now)
 
     def _announce(self, event: Event) -> None:
@@ -144,13 +149,13 @@ class MatchBroadcaster:
                 self._unseat(player, "removed")
         elif isinstance(event, ev.Joined):
             self._progress_changed |= table.started
-            for socket in [each for each, who in self._viewers.items() if who == event.player]:
-                self.unwatch(socket)
-                self._courier.push([socket], {"type": "resync", "match": self.room.code})
+            for subscriber in [each for each, who in self._viewers.items() if who == event.player]:
+                self.unwatch(subscriber)
+                self._pushes.push([subscriber], {"type": "resync", "match": self.match.code})
 
     def _unseat(self, player: str, why: str) -> None:
-        self._courier.push([self._seated[player]], {"type": why, "match": self.room.code})
-        self.room.present.pop(self._sessions.pop(player), None)
+        self._pushes.push([self._seated[player]], {"type": why, "match": self.match.code})
+        self.match.present.pop(self._sessions.pop(player), None)
         del self._seated[player]
 
     def _send_lobby(self) -> None:
@@ -160,53 +165,65 @@ class MatchBroadcaster:
 
     def _send_progress(self, now: int) -> None:
         race = self.race
-        moves = self._gallery.take_moves(race, now)
+        moves = self._spectators.take_moves(race, now)
         if self._progress_changed:
             self._progress_changed = False
             fields = {"total": len(race.seats), "ends_at": race.table.ends_at}
             self._send_rows("progress", fields, _PROGRESS_ROWS, moves)
         elif moves:
-            self._courier.start_round((self._gallery.groups[x], moves[x]) for x in moves)
+            self._pushes.start_round((self._spectators.groups[x], moves[x]) for x in moves)
 
     def _send_rows(
         self, kind: str, fields: Message, whole_up_to: int, moves: Mapping[Choice, list[Message]]
     ) -> None:
-        heading = {"type": kind, "match": self.room.code, **fields}
-        self._courier.start_round(
-            scoreboard.parcels(self.race, heading, whole_up_to, self._seated, self._gallery, moves)
+        heading = {"type": kind, "match": self.match.code, **fields}
+        self._pushes.start_round(
+            scoreboard.parcels(
+                self.race, heading, whole_up_to, self._seated, self._spectators, moves
+            )
         )
 
     def _tell(self, kind: str, **fields: object) -> None:
-        watching = (socket for socket in self._gallery if self._is_only_watching(socket))
-        message = {"type": kind, "match": self.room.code, **fields}
-        self._courier.push([*self._seated.values(), *watching], message)
+        watching = (
+            subscriber for subscriber in self._spectators if self._is_only_watching(subscriber)
+        )
+        message = {"type": kind, "match": self.match.code, **fields}
+        self._pushes.push([*self._seated.values(), *watching], message)
 
-    def _is_only_watching(self, socket: Socket) -> bool:
-        return self._seated.get(self._viewers[socket]) is not socket
+    def _is_only_watching(self, subscriber: Subscriber) -> bool:
+        return self._seated.get(self._viewers[subscriber]) is not subscriber
 
     def _count_spectators(self) -> None:
-        self._node.presence.spectators_here[self.room.code] = len(self._gallery)
+        self._node.presence.spectators_here[self.match.code] = len(self._spectators)
 
 
 class Broadcasters:
     def __init__(self, node: Node, writer: Writer) -> None:
         self._node = node
         self._writer = writer
-        self._by_room: dict[Room, MatchBroadcaster] = {}
+        self._by_match: dict[MatchAggregate, MatchBroadcaster] = {}
 
-    def of(self, room: Room) -> MatchBroadcaster:
-        if room not in self._by_room:
-            room.observer = self._by_room[room] = MatchBroadcaster(room, self._node, self._writer)
-        return self._by_room[room]
+    def of(self, match: MatchAggregate) -> MatchBroadcaster:
+        if match not in self._by_match:
+            match.observer = self._by_match[match] = MatchBroadcaster(
+                match, self._node, self._writer
+            )
+        return self._by_match[match]
 
-    def find(self, room: Room) -> MatchBroadcaster | None:
-        return self._by_room.get(room)
+    def find(self, match: MatchAggregate) -> MatchBroadcaster | None:
+        return self._by_match.get(match)
 
-    def tick(self) -> None:
+    async def run(self) -> None:
+        """Send what has been merged, about twelve times a second, for as long as the node runs."""
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            await self._node.runtime.attempt(self._tick)
+
+    async def _tick(self) -> None:
         now = self._node.clock()
-        for room, audience in list(self._by_room.items()):
-            if audience.empty:
-                room.observer, room.used_at = None, now
-                del self._by_room[room]
+        for match, broadcaster in list(self._by_match.items()):
+            if broadcaster.empty:
+                match.observer, match.used_at = None, now
+                del self._by_match[match]
             else:
-                audience.tick(now)
+                broadcaster.tick(now)

@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from engine.race import Race, Seat, view
+from race_server.broadcast.subscriber import Subscriber
 from race_server.protocol import Message
-from race_server.transport.socket import Socket
 
 BOARDS_FOLLOWED = 32
 
@@ -28,27 +28,27 @@ class Spectators:
     """All spectators are equally far behind, so one count a seat tells what they have been sent."""
 
     def __init__(self) -> None:
-        self.groups: dict[Choice, set[Socket]] = {}
+        self.groups: dict[Choice, set[Subscriber]] = {}
         self.withholding = False
-        self._choices: dict[Socket, Choice] = {}
+        self._choices: dict[Subscriber, Choice] = {}
         self._sent: dict[int, int] = {}
 
-    def __contains__(self, socket: Socket) -> bool:
-        return socket in self._choices
+    def __contains__(self, subscriber: Subscriber) -> bool:
+        return subscriber in self._choices
 
-    def __iter__(self) -> Iterator[Socket]:
+    def __iter__(self) -> Iterator[Subscriber]:
         return iter(self._choices)
 
     def __len__(self) -> int:
         return len(self._choices)
 
-    def add(self, socket: Socket, choice: Choice, race: Race, now: int) -> Message:
-        """Gives the boards that the socket's `moved` pushes will follow on from."""
-        self.discard(socket)
+    def add(self, subscriber: Subscriber, choice: Choice, race: Race, now: int) -> Message:
+        """Gives the boards that the subscriber's `moved` pushes will follow on from."""
+        self.discard(subscriber)
         seats, seen = choice.seats(race), view.sight(race, None, now)
         followed = {seat.number for each in self.groups for seat in each.seats(race)}
-        self.groups.setdefault(choice, set()).add(socket)
-        self._choices[socket] = choice
+        self.groups.setdefault(choice, set()).add(subscriber)
+        self._choices[subscriber] = choice
         boards, history = {}, {}
         for seat in seats if race.table.started else ():
             if seat.number not in followed:
@@ -64,9 +64,9 @@ class Spectators:
             "history": history,
         }
 
-    def discard(self, socket: Socket) -> None:
-        if (choice := self._choices.pop(socket, None)) is not None:
-            self.groups[choice].discard(socket)
+    def discard(self, subscriber: Subscriber) -> None:
+        if (choice := self._choices.pop(subscriber, None)) is not None:
+            self.groups[choice].discard(subscriber)
             if not self.groups[choice]:
                 del self.groups[choice]
 

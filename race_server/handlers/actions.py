@@ -4,7 +4,7 @@ from engine.game import Move, NotationError
 from engine.race import Race, Refusal, view
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
-from race_server.handlers.routes import handles
+from race_server.handlers.routes import Outcome, Respond, handles, handles_actions
 from race_server.protocol import Message, requests
 
 Action = requests.Move | requests.Undo
@@ -18,41 +18,43 @@ class ActionRefused(Refusal):
         self.position = position
 
 
-def command(context: RequestContext, request: Action) -> cmd.Play | cmd.Undo:
-    if isinstance(request, requests.Undo):
-        return cmd.Undo(context.player, request.n)
+@handles_actions(requests.Move, requests.Undo)
+def act(context: RequestContext, request: Action, respond: Respond) -> None:
+    """Every move comes through here, and goes on to `Committer.commit`."""
     try:
-        moves = tuple(map(Move.parse, request.moves))
-    except NotationError as error:
-        raise Refusal("bad_request", str(error)) from None
-    return cmd.Play(context.player, request.n, moves, request.auto)
-
-
-def receipt(context: RequestContext, request: Action, race: Race) -> Message:
-    """Read from the stored action, so that a retry gets the first answer."""
-    stored = race.own_seat(context.player).run.actions[request.n - 1]
-    if stored.undone_to:
-        return {"n": request.n, "board": stored.undone_to.to_json()}
-    return {"n": request.n, "drawn": stored.drawn}
-
-
-def position(context: RequestContext, race: Race | None) -> Message:
-    seat = race.seat_of(context.player) if race else None
-    return view.own_position(race, seat) if race and seat else {}
-
-
-@handles(requests.Move, requests.Undo)
-async def act(context: RequestContext, request: Action) -> Message:
-    """For a socket that has not joined. The session takes a shorter way for one that has."""
-    action, room = command(context, request), context.room(request.match)
-    try:
-        return receipt(context, request, await room.ask(action))
+        command, match = _command(context.player, request), context.match(request.match)
     except Refusal as refusal:
-        if refusal.code in ("unavailable", "not_found"):
-            raise
-        raise ActionRefused(refusal, position(context, room.race)) from None
+        respond(refusal)
+        return
+
+    def answer(race: Race | None, refusal: Refusal | None) -> None:
+        respond(_outcome(command, race, refusal))
+
+    match.submit((command,), answer)
 
 
 @handles(requests.Resign)
 async def resign(context: RequestContext, request: requests.Resign) -> None:
     await context.ask(request.match, cmd.Resign(context.player))
+
+
+def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
+    if isinstance(request, requests.Undo):
+        return cmd.Undo(player, request.n)
+    try:
+        moves = tuple(map(Move.parse, request.moves))
+    except NotationError as error:
+        raise Refusal("bad_request", str(error)) from None
+    return cmd.Play(player, request.n, moves, request.auto)
+
+
+def _outcome(command: cmd.Play | cmd.Undo, race: Race | None, refusal: Refusal | None) -> Outcome:
+    seat = race.seat_of(command.player) if race else None
+    if refusal:
+        return ActionRefused(refusal, view.own_position(race, seat)) if race and seat else refusal
+    assert seat is not None
+    # Read from the stored action, so that a retry gets the first answer.
+    stored = seat.run.actions[command.n - 1]
+    if stored.undone_to:
+        return {"n": command.n, "board": stored.undone_to.to_json()}
+    return {"n": command.n, "drawn": stored.drawn}

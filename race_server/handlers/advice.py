@@ -41,18 +41,18 @@ async def review(context: RequestContext, request: requests.Review) -> Message:
 
 @handles(requests.Deal, searches=True)
 async def deal(context: RequestContext, request: requests.Deal) -> Message:
-    lane = context.node.solver.advice
+    worker = context.node.solver.advice
     if request.seed is None:
-        return {"seed": await winnable_seed(lane), "par": None}
+        return {"seed": await winnable_seed(worker), "par": None}
     seed = checked_seed(request.seed)
-    return {"seed": seed, "par": await lane.run(searches.par, seed)}
+    return {"seed": seed, "par": await worker.run(searches.par, seed)}
 
 
 @handles(requests.Hint, searches=True)
 async def hint(context: RequestContext, request: requests.Hint) -> Message:
-    for room in context.rooms.values():
-        seat = room.race.seat_of(context.player) if room.race else None
-        if room.race and room.race.table.started and seat and seat.status == "racing":
+    for match in context.matches.values():
+        seat = match.state.seat_of(context.player) if match.state else None
+        if match.state and match.state.table.started and seat and seat.status == "racing":
             raise Refusal("forbidden", "there are no hints in a race")
     try:
         board = Board.from_json(request.board)

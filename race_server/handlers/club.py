@@ -12,6 +12,7 @@ from race_server.handlers.routes import handles
 from race_server.modes import daily, quick, series
 from race_server.protocol import Message
 from race_server.protocol import club_requests as requests
+from race_server.protocol.base import Reply
 
 
 @handles(requests.Daily)
@@ -103,7 +104,7 @@ async def history(context: RequestContext, request: requests.History) -> Message
     )
 
 
-def _paging(request: requests.Paged) -> boards.Paging:
+def _paging(request: requests.Paged[Reply]) -> boards.Paging:
     return boards.Paging(request.offset, request.limit)
 
 

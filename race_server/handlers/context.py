@@ -1,4 +1,4 @@
-"""Who is at the other end of a websocket, and which matches they are in."""
+"""What a handler knows of whoever asks: who they are, and which matches they follow."""
 
 import base64
 import contextlib
@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from engine.race import Race, Refusal, clean_text
 from engine.race.commands import Command, Disconnect
 from race_server.broadcast.broadcaster import Broadcasters
+from race_server.broadcast.subscriber import Subscriber
+from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import normalise_code
-from race_server.runtime.aggregate import Room
 from race_server.transport.addresses import AddressQuota
-from race_server.transport.socket import Socket
 from race_server.transport.token_bucket import TokenBucket
 
 
@@ -36,26 +36,29 @@ class TooFast(Refusal):
 
 
 class RequestContext:
-    """`player` is empty until `hello`. `url` is the server's address for invite links, if known."""
+    """One for each client, lasting over all its requests. Its pushes go to `subscriber`.
+
+    `player` is empty until `hello`. `url` is the server's address for invite links, if known.
+    """
 
     def __init__(
         self,
-        socket: Socket,
+        subscriber: Subscriber,
         node: Node,
-        audiences: Broadcasters,
-        visitor: AddressQuota,
+        broadcasters: Broadcasters,
+        quota: AddressQuota,
         url: str | None,
     ) -> None:
-        self.socket = socket
+        self.subscriber = subscriber
         self.node = node
-        self.audiences = audiences
-        self.visitor = visitor
+        self.broadcasters = broadcasters
+        self.quota = quota
         self.url = url
         self.session = node.presence.new_session()
         self.player = self.token = self.name = ""
         self.is_bot = False
         self.gone = False
-        self.rooms: dict[str, Room] = {}
+        self.matches: dict[str, MatchAggregate] = {}
 
     def checked_name(self, text: str) -> str:
         limit = self.node.limits.name_length
@@ -71,66 +74,73 @@ class RequestContext:
             raise Refusal("limit", refusal)
         return cleaned
 
-    def room(self, text: str) -> Room:
+    def follows(self, code: str) -> bool:
+        """Whether this client has joined or watched the match, and still gets its pushes."""
+        match = self.matches.get(code)
+        return match is not None and match.observer is not None
+
+    def match(self, text: str) -> MatchAggregate:
         """An address that has tried too many wrong codes waits, except for its own seats."""
+        if self.follows(text):
+            return self.matches[text]
         code = checked_code(text)
-        held = self.node.rooms.held(code)
-        if not (code in self.rooms or (held and held.race and held.race.seat_of(self.player))):
+        held = self.node.matches.held(code)
+        if not (code in self.matches or (held and held.state and held.state.seat_of(self.player))):
             self.require_few_wrong_codes()
-        return self.node.rooms.open(code)
+        return self.node.matches.open(code)
 
     def require_few_wrong_codes(self) -> None:
-        self._require(self.visitor.wrong_codes, "wrong codes", "address_wrong_codes")
+        self._require(self.quota.wrong_codes, "wrong codes", "address_wrong_codes")
 
     async def ask(self, code: str, *commands: Command) -> Race:
-        return await self.room(code).ask(*commands)
+        return await self.match(code).ask(*commands)
 
     def spend_on_new_match(self) -> None:
-        if not self.visitor.local:
-            self._require(self.visitor.matches, "new matches", "address_matches")
-            self.visitor.matches.spend()
+        if not self.quota.local:
+            self._require(self.quota.matches, "new matches", "address_matches")
+            self.quota.matches.spend()
 
     @contextlib.contextmanager
-    def entering(self, room: Room) -> Iterator[None]:
-        """Count as being in a room from now on, unless this is the first try and it is refused."""
+    def entering(self, match: MatchAggregate) -> Iterator[None]:
+        """Count as being in a match from now on, unless this is the first try and it is refused."""
         if self.gone:
             # A join that waited in the queue must not take the seat from a newer connection.
             raise Refusal("unavailable", "the connection has closed")
-        known = self.rooms.get(room.code) is room
+        known = self.matches.get(match.code) is match
         if not known:
             self._make_space()
-            self.rooms[room.code] = room
+            self.matches[match.code] = match
         try:
             yield
         except Refusal:
             if not known:
-                self.leave(room)
+                self.leave(match)
             raise
         finally:
-            # The socket closed meanwhile, so nobody else will clear up.
+            # The connection closed meanwhile, so nobody else will clear up.
             if self.gone:
-                self.leave(room)
+                self.leave(match)
 
-    def leave(self, room: Room) -> None:
-        self.rooms.pop(room.code, None)
-        if audience := self.audiences.find(room):
-            audience.release(self.socket, self.player)
-        if room.present.pop(self.session, None) and room.race and not room.race.table.finish:
-            # If this write fails, the keeper makes up for it.
-            room.submit([Disconnect(self.player, self.session)], lambda *_: None)
+    def leave(self, match: MatchAggregate) -> None:
+        self.matches.pop(match.code, None)
+        if broadcaster := self.broadcasters.find(match):
+            broadcaster.release(self.subscriber, self.player)
+        if match.present.pop(self.session, None) and match.state and not match.state.table.finish:
+            # If this write fails, `correct_sessions` makes up for it.
+            match.submit([Disconnect(self.player, self.session)])
 
     def leave_all(self) -> None:
         self.gone = True
-        for room in list(self.rooms.values()):
-            self.leave(room)
+        for match in list(self.matches.values()):
+            self.leave(match)
 
     def _make_space(self) -> None:
         limit = self.node.limits.connection_matches
-        if len(self.rooms) < limit:
+        if len(self.matches) < limit:
             return
-        for room in self.rooms.values():
-            if room.race is None or room.race.table.finish:
-                self.leave(room)
+        for match in self.matches.values():
+            if match.state is None or match.state.table.finish:
+                self.leave(match)
                 return
         raise Refusal("limit", f"one connection can be in {limit} running matches at most")
 

@@ -12,9 +12,9 @@ from race_server.handlers.context import RequestContext
 from race_server.handlers.lobby import key_or_new
 from race_server.handlers.routes import handles
 from race_server.matches.initial_events import MatchSpec
+from race_server.matches.match_type import MatchAggregate
 from race_server.modes import daily, series, specs
 from race_server.protocol import Message, requests
-from race_server.runtime.aggregate import Room
 
 _DEAL_CHOICES = ("seed", "ghosts", "daily", "day", "rounds")
 
@@ -28,7 +28,7 @@ async def create(context: RequestContext, request: requests.Create) -> Message:
     if request.ghosts or request.day:
         require_private_ghosts(settings)
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         if request.day is not None:
             return await daily.past_day(node, read_day(request.day), context.player, settings, bots)
         if request.ghosts is not None:
@@ -49,7 +49,7 @@ async def create(context: RequestContext, request: requests.Create) -> Message:
         terms = Terms(key, context.player, request.rounds, settings, tuple(bots))
         race = await series.begin(node, terms)
     else:
-        race = await _found(context, "create", request.key, plan)
+        race = await _create(context, "create", request.key, spec)
     table = race.table
     reply = {"match": table.match, "commitment": commitment(table.deal.seed)}
     return {**reply, "series": table.origin.ref} if request.rounds else reply
@@ -65,41 +65,41 @@ def _require_one_deal(request: requests.Create) -> None:
 async def keep(context: RequestContext, request: requests.Keep) -> Message:
     _require_few_rivals(context, len(request.runs))
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         runs = [(context.checked_name(run.name), run.steps) for run in request.runs]
         return specs.kept_games(context.player, request.seed, request.goal, runs)
 
-    race = await _found(context, "keep", request.key, plan)
+    race = await _create(context, "keep", request.key, spec)
     await context.node.project(race)
     return {"match": race.table.match}
 
 
 @handles(requests.Rematch)
 async def rematch(context: RequestContext, request: requests.Rematch) -> Message:
-    room = context.room(request.match)
-    last = await room.ask()
+    match = context.match(request.match)
+    last = await match.ask()
     if decide(last, cmd.Rematch(context.player, ""), context.node.clock()):
         context.spend_on_new_match()
-        following = await _match_after(context, room, last)
-        last = await context.ask(room.code, cmd.Rematch(context.player, following.table.match))
+        following = await _match_after(context, match, last)
+        last = await context.ask(match.code, cmd.Rematch(context.player, following.table.match))
     return {"match": last.table.rematch}
 
 
-async def _match_after(context: RequestContext, room: Room, last: Race) -> Race:
+async def _match_after(context: RequestContext, match: MatchAggregate, last: Race) -> Race:
     node, table = context.node, last.table
     session = table.sessions.get(table.host)
-    host = table.host if session and node.presence.is_alive(room, session) else context.player
+    host = table.host if session and node.presence.is_alive(match, session) else context.player
     if table.origin.kind == "series" and not table.imported:
         return await series.after(node, last, host)
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         # However slow this node's clock, or it would not know the match for its own.
         at = max(node.clock(), table.created_at)
         return (await specs.rematch(node.solver, last, host))._replace(at=at)
 
     return await node.creator.create(
-        f"rematch/{room.code}",
-        plan,
+        f"rematch/{match.code}",
+        spec,
         is_ours=lambda race: race.table.created_at >= table.created_at,
     )
 
@@ -112,16 +112,16 @@ async def open_match(context: RequestContext, code: str) -> Race:
     return race
 
 
-async def _found(
-    context: RequestContext, purpose: str, key: str | None, plan: Callable[[], Awaitable[MatchSpec]]
+async def _create(
+    context: RequestContext, purpose: str, key: str | None, spec: Callable[[], Awaitable[MatchSpec]]
 ) -> Race:
-    async def counted_plan() -> MatchSpec:
+    async def counted_spec() -> MatchSpec:
         context.spend_on_new_match()
-        return await plan()
+        return await spec()
 
     return await context.node.creator.create(
         f"{purpose}/{context.player}/{key_or_new(key)}",
-        counted_plan,
+        counted_spec,
         is_ours=lambda race: race.table.creator == context.player,
     )
 

@@ -1,19 +1,17 @@
-"""One websocket's requests: checked, applied in order, and each answered once."""
+"""Takes one websocket's requests to their handlers: in order, within limits, each answered once."""
 
 import time
 from collections import deque
 from functools import partial
+from typing import Any
 
-import msgspec
-
-from engine.race import Race, Refusal, clean_text
-from race_server.handlers import ROUTES, Route, actions
+from engine.race import Refusal
+from race_server.handlers import ROUTES
+from race_server.handlers.actions import ActionRefused
 from race_server.handlers.context import RequestContext, TooFast
-from race_server.protocol import Message, requests
-from race_server.protocol.codecs import is_deeper_than
-from race_server.runtime.aggregate import unavailable
-from race_server.store import StoreError
-from race_server.support import logger
+from race_server.handlers.decoding import BadFrame, decode_request
+from race_server.handlers.routes import Outcome, Route
+from race_server.protocol import Message
 from race_server.transport.frames import framed
 from race_server.transport.token_bucket import TokenBucket
 
@@ -27,26 +25,28 @@ _SEARCHES_AT_ONCE = 4
 _RETRY_AFTER = 250
 
 
-class Session:
-    """Moves go straight to their room. Any other request holds up those behind it until it ends."""
+class Dispatcher:
+    """Once `stopped` is set it takes no more requests, and answers those that it has."""
 
     def __init__(self, context: RequestContext, rate_limit: int) -> None:
         self.context = context
         self.unanswered = 0
         self.stopped = False
-        self._socket = context.socket
+        self._client = context.subscriber
         self._clock = context.node.clock
-        self._allowance = (
+        self._bucket = (
             TokenBucket(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
         )
         self._rate_limit = rate_limit
         self._cooling_until = 0.0
         # Only there while a request is holding others up: an empty deque is not small.
-        self._queue: deque[tuple[int, Route, requests.Request]] | None = None
+        self._queue: deque[tuple[int, Route, Any]] | None = None
+        self._held_up = self._starting = False
         self._searches = 0
 
     @property
     def busy(self) -> bool:
+        """Whether the socket should stop reading for now."""
         cooling = bool(self._cooling_until) and time.monotonic() < self._cooling_until
         return cooling or self.unanswered >= _UNANSWERED
 
@@ -59,133 +59,80 @@ class Session:
         self.unanswered += 1
         if len(data) > _BYTES_A_MESSAGE and self._rate_limit:
             self._cool(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
-        number = None
+        wait, depth = self._spend(), self.context.node.limits.frame_depth
         try:
-            message, number = self._decode(data, binary)
-            route, request = self._check(message, len(data))
-        except Refusal as refusal:
-            self._spend()
-            self._refuse(number, refusal)
+            number, route, request = decode_request(self._client.codec, data, binary, depth, ROUTES)
+        except BadFrame as refusal:
+            self._respond(refusal.number, refusal)
             return
-        if wait := self._spend():
-            self._refuse(number, TooFast("too many messages a second (rate limit)", wait))
-        elif self._queue is not None:
-            self._queue.append((number, route, request))
-        elif not self._start_at_once(number, route, request):
+        if wait:
+            self._respond(number, TooFast("too many messages a second (rate limit)", wait))
+        elif not self._held_up:
+            self._start(number, route, request)
+        elif self._queue is None:
             self._queue = deque([(number, route, request)])
-            self.context.node.tasks.start(self._work_off_queue(self._queue))
+        else:
+            self._queue.append((number, route, request))
+
+    def _start(self, number: int, route: Route, request: Any) -> None:
+        context, respond = self.context, self._respond
+        if not context.player and route.needs_hello:
+            respond(number, Refusal("forbidden", "say hello first"))
+            return
+        # An action on a code that may be wrong waits, so that each guess counts before the next.
+        if route.order == "action" and context.follows(request.match):
+            pass
+        elif route.order == "search" and self._searches < _SEARCHES_AT_ONCE:
+            self._searches += 1
+            respond = self._respond_to_search
+        else:
+            self._held_up = True
+            respond = self._respond_and_go_on
+        route.start(context, request, partial(respond, number))
+
+    def _respond_to_search(self, number: int | None, outcome: Outcome) -> None:
+        self._searches -= 1
+        self._respond(number, outcome)
+
+    def _respond_and_go_on(self, number: int | None, outcome: Outcome) -> None:
+        self._respond(number, outcome)
+        self._held_up = False
+        # A request that is answered at once comes back here, and leaves the rest to this loop.
+        if not self._starting:
+            self._starting = True
+            while self._queue and not self._held_up:
+                self._start(*self._queue.popleft())
+            self._starting, self._queue = False, self._queue or None
+
+    def _respond(self, number: int | None, outcome: Outcome) -> None:
+        if isinstance(outcome, Refusal):
+            if outcome.code == "not_found":
+                self.context.quota.wrong_codes.spend()
+            message = _error(number, outcome)
+        elif isinstance(outcome, dict):
+            message = {"type": "ok", "id": number, **outcome}
+        else:
+            message, outcome.id = outcome, number
+        self.unanswered -= 1
+        self._client.send(framed(self._client.codec, message), urgent=True)
 
     def _spend(self) -> int:
         """Milliseconds to wait, or 0 if the rate limit allows one more message."""
-        if self._allowance is None:
+        if self._bucket is None:
             return 0
-        if wait := self._allowance.wait(self._clock()):
+        if wait := self._bucket.wait(self._clock()):
             self._cool(_COOLING_SECONDS)
         else:
-            self._allowance.spend()
+            self._bucket.spend()
         return wait
 
     def _cool(self, seconds: float) -> None:
         self._cooling_until = max(self._cooling_until, time.monotonic() + seconds)
 
-    def _decode(self, data: bytes, binary: bool) -> tuple[Message, int]:
-        codec = self._socket.codec
-        if binary != codec.binary:
-            kind = "binary" if codec.binary else "text"
-            raise Refusal("bad_request", f"{codec.subprotocol} takes {kind} frames")
-        try:
-            message = codec.decode(data)
-        except ValueError as error:
-            raise Refusal("bad_request", str(error)) from None
-        number = message.get("id")
-        if type(number) is not int or abs(number) >= 2**63:
-            raise Refusal("bad_request", "a request needs an integer id")
-        return message, number
 
-    def _check(self, message: Message, size: int) -> tuple[Route, requests.Request]:
-        depth = self.context.node.limits.frame_depth
-        # Each level takes a byte at least, so a short frame needs no look.
-        if size > depth and is_deeper_than(depth, message):
-            raise Refusal("bad_request", f"a frame is nested {depth} deep at most")
-        kind = message.get("type")
-        route = ROUTES.get(kind) if isinstance(kind, str) else None
-        if route is None:
-            raise Refusal("bad_request", "the request's type is missing or unknown")
-        try:
-            return route, msgspec.convert(message, route.shape)
-        except msgspec.ValidationError as error:
-            raise Refusal("bad_request", clean_text(str(error)[:200])) from None
-
-    def _start_at_once(self, number: int, route: Route, request: requests.Request) -> bool:
-        """Take a request that those behind it need not wait for, and tell whether it was one."""
-        context = self.context
-        if isinstance(request, actions.Action):
-            room = context.rooms.get(request.match)
-            if room is None or not room.observer:
-                return False
-            try:
-                command = actions.command(context, request)
-            except Refusal as refusal:
-                self._refuse(number, refusal)
-            else:
-                room.submit((command,), partial(self._acted, number, request))
-            return True
-        if route.searches and self._searches < _SEARCHES_AT_ONCE:
-            self._searches += 1
-            context.node.tasks.start(self._search(number, route, request))
-            return True
-        return False
-
-    async def _work_off_queue(self, queue: deque[tuple[int, Route, requests.Request]]) -> None:
-        while queue:
-            waiting = queue.popleft()
-            if not self._start_at_once(*waiting):
-                await self._handle(*waiting)
-        self._queue = None
-
-    async def _search(self, number: int, route: Route, request: requests.Request) -> None:
-        await self._handle(number, route, request)
-        self._searches -= 1
-
-    async def _handle(self, number: int, route: Route, request: requests.Request) -> None:
-        context = self.context
-        try:
-            if not context.player and route.needs_hello:
-                raise Refusal("forbidden", "say hello first")
-            self._reply(
-                {"type": "ok", "id": number, **(await route.handle(context, request) or {})}
-            )
-        except actions.ActionRefused as refusal:
-            self._refuse(number, refusal, refusal.position)
-        except Refusal as refusal:
-            if refusal.code == "not_found":
-                context.visitor.wrong_codes.spend()
-            self._refuse(number, refusal)
-        except StoreError as error:
-            context.node.rooms.store_failed(error)
-            self._refuse(number, unavailable())
-        except Exception as error:
-            logger.bug("a request failed", error, type=request.type_name())
-            self._refuse(number, Refusal("unavailable", "the server failed on this request"))
-
-    def _acted(
-        self, number: int, request: actions.Action, race: Race | None, refusal: Refusal | None
-    ) -> None:
-        if refusal:
-            self._refuse(number, refusal, actions.position(self.context, race))
-        else:
-            assert race is not None
-            self._reply(
-                {"type": "ok", "id": number, **actions.receipt(self.context, request, race)}
-            )
-
-    def _refuse(self, number: int | None, refusal: Refusal, fields: Message | None = None) -> None:
-        error: Message = {"type": "error", "id": number, "code": refusal.code}
-        if refusal.code == "rate_limited":
-            error["retry_after"] = getattr(refusal, "retry_after", _RETRY_AFTER)
-        self._reply({**error, "message": refusal.message, **(fields or {})})
-
-    def _reply(self, message: Message) -> None:
-        frame = framed(self._socket.codec, message)
-        self.unanswered -= 1
-        self._socket.send(frame, urgent=True)
+def _error(number: int | None, refusal: Refusal) -> Message:
+    error: Message = {"type": "error", "id": number, "code": refusal.code}
+    if refusal.code == "rate_limited":
+        error["retry_after"] = getattr(refusal, "retry_after", _RETRY_AFTER)
+    position = refusal.position if isinstance(refusal, ActionRefused) else {}
+    return {**error, "message": refusal.message, **position}

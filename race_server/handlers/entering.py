@@ -15,7 +15,7 @@ async def ping(context: RequestContext, _: requests.Ping) -> Message:
 
 @handles(requests.Races)
 async def races(context: RequestContext, _: requests.Races) -> Message:
-    return {"races": await context.node.keeper.public_races()}
+    return {"races": await context.node.public_races.current()}
 
 
 @handles(requests.Look)
@@ -26,17 +26,17 @@ async def look(context: RequestContext, request: requests.Look) -> Message:
 
 @handles(requests.Join)
 async def join(context: RequestContext, request: requests.Join) -> Message:
-    room, player = context.room(request.match), context.player
-    with context.entering(room):
-        room.present[context.session] = player
-        race = await room.ask(
+    match, player = context.match(request.match), context.player
+    with context.entering(match):
+        match.present[context.session] = player
+        race = await match.ask(
             cmd.Join(player, context.name, "bot" if context.is_bot else "person"),
             cmd.Connect(player, context.session),
         )
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         seat = race.own_seat(player)
-        room.present[context.session] = player
-        context.audiences.of(room).seat(context.socket, player, context.session)
+        match.present[context.session] = player
+        context.broadcasters.of(match).seat(context.subscriber, player, context.session)
     (you,) = view.rows_of(race, [seat])
     return {**_state(context, race), "you": you, **view.own_position(race, seat)}
 
@@ -46,31 +46,31 @@ async def watch(context: RequestContext, request: requests.Watch) -> Message:
     follow = None if request.follow is None else tuple(dict.fromkeys(request.follow))
     if follow and len(follow) > BOARDS_FOLLOWED:
         raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
-    room, player = context.room(request.match), context.player
-    with context.entering(room):
-        race = await room.ask()
+    match, player = context.match(request.match), context.player
+    with context.entering(match):
+        race = await match.ask()
         if player == race.table.host and not race.seat_of(player):
-            room.present[context.session] = player
-            race = await room.ask(cmd.Connect(player, context.session))
+            match.present[context.session] = player
+            race = await match.ask(cmd.Connect(player, context.session))
         choice = Choice(follow, 0 if follow is not None else request.offset)
-        boards = context.audiences.of(room).watch(context.socket, player, choice)
+        boards = context.broadcasters.of(match).watch(context.subscriber, player, choice)
     return {**_state(context, race), **boards}
 
 
 @handles(requests.Unwatch)
 async def unwatch(context: RequestContext, request: requests.Unwatch) -> None:
-    room = context.room(request.match)
-    if audience := context.audiences.find(room):
-        audience.unwatch(context.socket)
-    if not (audience and audience.holds(context.socket, context.player)):
-        context.leave(room)
+    match = context.match(request.match)
+    if broadcaster := context.broadcasters.find(match):
+        broadcaster.unwatch(context.subscriber)
+    if not (broadcaster and broadcaster.holds(context.subscriber, context.player)):
+        context.leave(match)
 
 
 @handles(requests.Leave)
 async def leave(context: RequestContext, request: requests.Leave) -> None:
-    room = context.room(request.match)
-    await room.ask(cmd.Leave(context.player), cmd.Disconnect(context.player, context.session))
-    context.leave(room)
+    match = context.match(request.match)
+    await match.ask(cmd.Leave(context.player), cmd.Disconnect(context.player, context.session))
+    context.leave(match)
 
 
 def _state(context: RequestContext, race: Race) -> Message:

@@ -11,7 +11,7 @@ from websockets.http11 import Request, Response
 
 from race_server.broadcast.broadcaster import Broadcasters
 from race_server.handlers.context import RequestContext
-from race_server.handlers.dispatcher import Session
+from race_server.handlers.dispatcher import Dispatcher
 from race_server.handlers.pages import Pages, plain
 from race_server.modes.node import Node
 from race_server.support import logger
@@ -45,12 +45,12 @@ class Gateway:
     def __init__(self, node: Node, policy: Policy) -> None:
         self.writer = Writer()
         self.limits = node.limits
-        self.sessions: dict[Socket, Session] = {}
+        self.sessions: dict[Socket, Dispatcher] = {}
         self._node = node
         self._policy = policy
         self._pages = Pages(node)
-        self._audiences = Broadcasters(node, self.writer)
-        self._visitors = AddressQuotas(node.limits)
+        self._broadcasters = Broadcasters(node, self.writer)
+        self._quotas = AddressQuotas(node.limits)
         self._sockets: set[Socket] = set()
         # When each socket that has not said hello was opened.
         self._strangers: dict[Socket, int] = {}
@@ -73,34 +73,29 @@ class Gateway:
             return
         node, policy = self._node, self._policy
         address = client_address(socket.peer, request.headers, policy.proxies)
-        visitor = self._visitors.at(address, node.clock())
-        if refusal := self._refusal(request, visitor):
+        quota = self._quotas.at(address, node.clock())
+        if refusal := self._refusal(request, quota):
             socket.respond(refusal)
         elif socket.accept(request):
-            url = policy.public_url or (policy.lan_url if visitor.local else None)
-            context = RequestContext(socket, node, self._audiences, visitor, url)
-            socket.receiver = self.sessions[socket] = Session(context, policy.rate_limit)
-            visitor.connections += 1
+            url = policy.public_url or (policy.lan_url if quota.local else None)
+            context = RequestContext(socket, node, self._broadcasters, quota, url)
+            socket.receiver = self.sessions[socket] = Dispatcher(context, policy.rate_limit)
+            quota.connections += 1
             node.metrics.connections.inc()
 
     def lost(self, socket: Socket) -> None:
         self._sockets.discard(socket)
         self._strangers.pop(socket, None)
         if session := self.sessions.pop(socket, None):
-            session.context.visitor.connections -= 1
+            session.context.quota.connections -= 1
             self._node.metrics.connections.dec()
 
     async def run(self) -> None:
-        node, loop = self._node, asyncio.get_running_loop()
+        self._node.tasks.start(self._broadcasters.run())
         while True:
-            due = loop.time() + TICK_SECONDS
             await asyncio.sleep(TICK_SECONDS)
-            node.metrics.loop_lag.observe(max(0, loop.time() - due))
-            node.metrics.matches.set(len(node.rooms))
             try:
-                node.rooms.tick(TICK_SECONDS)
-                self._audiences.tick()
-                self._drop_the_silent(node.clock())
+                self._drop_the_silent(self._node.clock())
             except Exception as error:
                 logger.bug("a tick failed", error)
 
@@ -111,16 +106,16 @@ class Gateway:
         await _wait_until(lambda: not any(each.unanswered for each in self.sessions.values()))
         for socket in list(self._sockets):
             socket.close(CloseCode.SERVICE_RESTART, "the server is restarting")
-        await _wait_until(lambda: not self._sockets and all(x.idle for x in self._node.rooms))
+        await _wait_until(lambda: not self._sockets and all(x.idle for x in self._node.runtime))
         for socket in list(self._sockets):
             socket.abort()
 
-    def _refusal(self, request: Request, visitor: AddressQuota) -> Response | None:
+    def _refusal(self, request: Request, quota: AddressQuota) -> Response | None:
         if not origin_allowed(request.headers, self._policy.origins):
             return plain(HTTPStatus.FORBIDDEN, "That origin is not allowed: see --allow-origin.")
         if len(self.sessions) >= self.limits.connections:
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full (limit connections).")
-        if visitor.connections >= self.limits.address_connections and not visitor.local:
+        if quota.connections >= self.limits.address_connections and not quota.local:
             reason = "Too many connections from your address (limit address_connections)."
             return plain(HTTPStatus.TOO_MANY_REQUESTS, reason)
         return None
@@ -143,7 +138,7 @@ class Gateway:
                 self._dismiss(socket, "hello_seconds")
         if now >= self._keepalive_at:
             self._keepalive_at = now + KEEPALIVE
-            self._visitors.forget_absent(now)
+            self._quotas.forget_absent(now)
             silent = {socket for socket in self.sessions if not socket.heard}
             for socket in self.sessions:
                 socket.heard = False

@@ -52,7 +52,7 @@ async def link(context: RequestContext, request: club_requests.Link) -> Message:
     context.require_few_wrong_codes()
     node = context.node
     player, name = await node.devices.link(player_id(context.token), request.code, node.clock())
-    for room in list(context.rooms.values()):
-        context.leave(room)
+    for match in list(context.matches.values()):
+        context.leave(match)
     context.player, context.name = player, name
     return {"player": player, "name": name}

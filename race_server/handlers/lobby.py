@@ -11,7 +11,7 @@ from race_server.protocol import requests
 
 
 def key_or_new(key: str | None) -> str:
-    """With a key, a room can decide a request again after a doubtful write and not double it."""
+    """With a key, a match can decide a request again after a doubtful write and not double it."""
     return secrets.token_urlsafe(9) if key is None else key
 
 
@@ -50,8 +50,8 @@ async def add_bot(context: RequestContext, request: requests.AddBot) -> None:
         return
     require_host_in_lobby(race, context.player)
     names = [race.seats[number].who.name for number in table.scripted]
-    lane = context.node.solver.rivals
-    bot = await lane.run(initial_events.bot, table.deal.seed, request.level, key, names)
+    worker = context.node.solver.rivals
+    bot = await worker.run(initial_events.bot, table.deal.seed, request.level, key, names)
     await context.ask(request.match, initial_events.seating(context.player, bot))
 
 

@@ -118,7 +118,7 @@ class Pages:
                     await self._node.store.check()
                     self._healthy = True
                 except StoreError as error:
-                    self._node.rooms.store_failed(error)
+                    self._node.runtime.store_failed(error)
                     self._healthy = False
                 self._checked_at = time.monotonic()
         return self._healthy

@@ -1,34 +1,84 @@
-"""The table from a request's type to its shape and its handler."""
+"""The table from a request's type to its handler, and the running of a handler."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
+from engine.race import Refusal
 from race_server.handlers.context import RequestContext
 from race_server.protocol import Message
-from race_server.protocol.requests import Request
+from race_server.protocol.base import Reply, Request
+from race_server.runtime.aggregate import unavailable
+from race_server.store import StoreError
+from race_server.support import logger
 
+Outcome = Message | Refusal
+Respond = Callable[[Outcome], None]
+# Gives the reply, or None for an empty one. Raises a `Refusal`.
 Handler = Callable[[RequestContext, Any], Awaitable[Message | None]]
+# Returns at once, and calls `Respond` exactly once, now or later.
+CallbackHandler = Callable[[RequestContext, Any, Respond], None]
 AnyHandler = TypeVar("AnyHandler", bound=Handler)
+AnyCallbackHandler = TypeVar("AnyCallbackHandler", bound=CallbackHandler)
 
 
 class Route(NamedTuple):
-    """A request that `searches` changes no match and can take long, so none waits behind it."""
+    """`order` says whether a connection's later requests wait for this one's reply.
 
-    shape: type[Request]
-    handle: Handler
-    searches: bool
-    needs_hello: bool
+    They do for `in_turn`. A `search` changes nothing and can take long, and an `action` is kept in
+    order by its match's own queue, so none need wait for those.
+    """
+
+    shape: type[Request[Reply]]
+    start: CallbackHandler
+    order: Literal["in_turn", "search", "action"]
+    needs_hello: bool = True
 
 
 ROUTES: dict[str, Route] = {}
 
 
 def handles(
-    *shapes: type[Request], searches: bool = False, needs_hello: bool = True
+    *shapes: type[Request[Reply]], searches: bool = False, needs_hello: bool = True
 ) -> Callable[[AnyHandler], AnyHandler]:
+    """Make an async function the handler of these requests."""
+
     def add(handler: AnyHandler) -> AnyHandler:
+        def start(context: RequestContext, request: Request[Reply], respond: Respond) -> None:
+            context.node.tasks.start(_run(handler, context, request, respond))
+
         for shape in shapes:
-            ROUTES[shape.type_name()] = Route(shape, handler, searches, needs_hello)
+            order: Literal["search", "in_turn"] = "search" if searches else "in_turn"
+            ROUTES[shape.type_name()] = Route(shape, start, order, needs_hello)
         return handler
 
     return add
+
+
+def handles_actions(
+    *shapes: type[Request[Reply]],
+) -> Callable[[AnyCallbackHandler], AnyCallbackHandler]:
+    """As `handles`, for moves: a callback spares each of them the cost of a task."""
+
+    def add(handler: AnyCallbackHandler) -> AnyCallbackHandler:
+        for shape in shapes:
+            ROUTES[shape.type_name()] = Route(shape, handler, "action")
+        return handler
+
+    return add
+
+
+async def _run(
+    handler: Handler, context: RequestContext, request: Request[Reply], respond: Respond
+) -> None:
+    outcome: Outcome
+    try:
+        outcome = await handler(context, request) or {}
+    except Refusal as refusal:
+        outcome = refusal
+    except StoreError as error:
+        context.node.runtime.store_failed(error)
+        outcome = unavailable()
+    except Exception as error:
+        logger.bug("a request failed", error, type=request.type_name())
+        outcome = Refusal("unavailable", "the server failed on this request")
+    respond(outcome)

@@ -7,12 +7,12 @@ from weakref import WeakValueDictionary
 
 from engine.race import Race, RaceLimits, Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
+from race_server.matches.match_type import Matches
 from race_server.persistence import leases
 from race_server.persistence.match_log import log_name
 from race_server.persistence.server_log import Secret
 from race_server.protocol.codes import code_from
 from race_server.runtime.aggregate import unavailable
-from race_server.runtime.registry import Rooms
 from race_server.solving.worker_process import WorkerProcess
 from race_server.store import EMPTY, Append, Head, Store
 from race_server.support import logger
@@ -28,22 +28,22 @@ class MatchCreator:
         store: Store,
         clock: Clock,
         secret: Secret,
-        rooms: Rooms,
-        lane: WorkerProcess,
+        matches: Matches,
+        worker: WorkerProcess,
         limits: RaceLimits,
     ) -> None:
         self._store = store
         self._clock = clock
         self._secret = secret
-        self._rooms = rooms
-        self._lane = lane
+        self._matches = matches
+        self._worker = worker
         self._limits = limits
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
-        self, key: str, plan: Callable[[], Awaitable[MatchSpec]], is_ours: Callable[[Race], bool]
+        self, key: str, spec: Callable[[], Awaitable[MatchSpec]], is_ours: Callable[[Race], bool]
     ) -> Race:
-        """The match for `key`. `plan` is called only if it does not exist yet.
+        """The match for `key`. `spec` is called only if it does not exist yet.
 
         The code follows from the key. Another match can have that code by chance: `is_ours`
         tells the two apart, and the key then gives a further code.
@@ -52,7 +52,7 @@ class MatchCreator:
             for attempt in count():
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
-                    race = await self._rooms.find(code) or await self._found(code, await plan())
+                    race = await self._matches.find(code) or await self._create(code, await spec())
                 except Refusal as refusal:
                     if refusal.code == "damaged":
                         continue
@@ -61,17 +61,17 @@ class MatchCreator:
                     break
         return race
 
-    async def _found(self, code: str, plan: MatchSpec) -> Race:
-        arguments = plan, code, self._clock(), self._limits
-        if plan.bots or plan.scripted:
-            entries = await self._lane.run(initial_entries, *arguments)
+    async def _create(self, code: str, spec: MatchSpec) -> Race:
+        arguments = spec, code, self._clock(), self._limits
+        if spec.bots or spec.scripted:
+            entries = await self._worker.run(initial_entries, *arguments)
         else:
             entries = initial_entries(*arguments)
         await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
         (outcome,) = await self._store.append([Append(log_name(code), EMPTY, entries)])
         if isinstance(outcome, Head):
-            logger.info("match created", match=code, origin=plan.origin.kind)
+            logger.info("match created", match=code, origin=spec.origin.kind)
         # Whatever the outcome, the log knows whether this append or another node's got there.
-        if race := await self._rooms.find(code):
+        if race := await self._matches.find(code):
             return race
         raise unavailable()

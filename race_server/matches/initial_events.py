@@ -1,4 +1,4 @@
-"""The first entries of a new match's log. Pure, so that those with rivals can be made in a lane."""
+"""Makes the first events of a new match from its spec. Pure, so that a worker can do it."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -44,30 +44,30 @@ class MatchSpec(NamedTuple):
     at: int | None = None
 
 
-def initial_entries(plan: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
-    at = max(0, now - longest_script(plan.scripted)) if plan.played else plan.at or now
+def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
+    at = max(0, now - longest_script(spec.scripted)) if spec.played else spec.at or now
     created = Created(
         at,
         code,
-        plan.host,
-        plan.seed,
-        plan.settings,
-        plan.origin,
-        plan.seed_chosen,
-        plan.proven,
+        spec.host,
+        spec.seed,
+        spec.settings,
+        spec.origin,
+        spec.seed_chosen,
+        spec.proven,
         None,
     )
-    entrants = list(plan.scripted)
-    for number, level in enumerate(plan.bots):
-        entrants.append(bot(plan.seed, level, f"{code}/{number}", [who.name for who in entrants]))
-    commands: list[Command] = [seating(plan.host, who) for who in entrants]
-    if plan.played:
-        commands.append(Start(plan.host))
+    entrants = list(spec.scripted)
+    for number, level in enumerate(spec.bots):
+        entrants.append(bot(spec.seed, level, f"{code}/{number}", [who.name for who in entrants]))
+    commands: list[Command] = [seating(spec.host, who) for who in entrants]
+    if spec.played:
+        commands.append(Start(spec.host))
     race, events = begin(created), list[Event]([created])
     for command in commands:
         race, caused = advance(race, command, at, limits)
         events += caused
-    if plan.played:
+    if spec.played:
         events += catch_up(race, at + milliseconds(DAY))[1]
     return [match_log.encode(event) for event in events]
 

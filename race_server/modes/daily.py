@@ -20,7 +20,7 @@ _GHOSTS = 4
 async def attempt(node: Node, player: str, countdown: float, key: str) -> Race:
     """A request that is repeated gets the attempt that it got before, even once that has ended."""
     keys, now, member = Leases(node.store, "daily-keys"), node.clock(), f"{player}/{key}"
-    if (code := await keys.find(member, now)) and (race := await node.rooms.find_readable(code)):
+    if (code := await keys.find(member, now)) and (race := await node.matches.find_readable(code)):
         return race
     race = await _open_attempt(node, player, countdown)
     await keys.release(await keys.lapsed(now))
@@ -38,7 +38,7 @@ async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
     day = day_of(now)
     origin = Origin("daily", date_of(day))
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         seed = await _todays_seed(node, day)
         return MatchSpec(player, seed, Settings(countdown, undo="safe"), origin, at=now)
 
@@ -48,7 +48,7 @@ async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
     careers = await (await node.club()).careers([player])
     number = careers[player].attempts_on(day)
     while True:
-        race = await node.creator.create(f"daily/{day}/{player}/{number}", plan, is_ours)
+        race = await node.creator.create(f"daily/{day}/{player}/{number}", spec, is_ours)
         if not race.table.finish:
             return race
         await node.project(race)
@@ -68,7 +68,7 @@ async def past_day(
     best = await node.store.rows((await node.club()).daily(day), limit=_GHOSTS)
     # Retention may have deleted some of them.
     codes = (value_of(row)["match"] for row in best)
-    races = [race for code in codes if (race := await node.rooms.find_readable(code))]
+    races = [race for code in codes if (race := await node.matches.find_readable(code))]
     ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
     origin = Origin("ghost", races[0].table.match if races else None)
     room_left = max(0, node.limits.scripted_players - len(bots))

@@ -1,4 +1,4 @@
-"""One server process's matches, with all that keeps them going."""
+"""The services of one server process, as modes and handlers use them."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,12 @@ from race_server.club.devices import Devices
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.matches.creator import MatchCreator
-from race_server.matches.keeper import Keeper
-from race_server.matches.presence import Presence
+from race_server.matches.match_type import Matches
+from race_server.matches.public_races import PublicRaces
+from race_server.modes.result_recorder import ResultRecorder
 from race_server.persistence.server_log import Secret
-from race_server.runtime.registry import Rooms
+from race_server.runtime.presence import Presence
+from race_server.runtime.runtime import Runtime
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
@@ -27,11 +29,13 @@ class Node(NamedTuple):
     limits: Limits
     metrics: Metrics
     tasks: Tasks
-    rooms: Rooms
+    runtime: Runtime
     presence: Presence
     solver: Solver
+    matches: Matches
     creator: MatchCreator
-    keeper: Keeper
+    public_races: PublicRaces
+    recorder: ResultRecorder
     ledger: Ledger
 
     @property
@@ -40,7 +44,7 @@ class Node(NamedTuple):
 
     async def club(self) -> Indexes:
         """The indexes, with every match in them that this node has seen finish."""
-        await self.keeper.settle()
+        await self.recorder.record()
         return await Indexes.current(self.store)
 
     async def project(self, race: Race) -> None:

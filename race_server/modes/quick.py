@@ -31,9 +31,9 @@ class Pairing(NamedTuple):
 async def pair(node: Node, player: str) -> Pairing:
     """The waiting players nearest in rating, or else the lobby where the next will look."""
     next_race = await _next_race(node, player)
-    listed = (await node.keeper.public_races())[:_CHOICES]
+    listed = (await node.public_races.current())[:_CHOICES]
     lobbies = (each["match"] for each in listed if each["phase"] == "lobby")
-    hosted = [await node.rooms.find_readable(code) for code in lobbies]
+    hosted = [await node.matches.find_readable(code) for code in lobbies]
     choices = [
         race
         for race in (next_race, *hosted)
@@ -53,14 +53,14 @@ async def pair(node: Node, player: str) -> Pairing:
 async def _next_race(node: Node, player: str) -> Race:
     """Each lobby's code follows from the one before, so two nodes that found one agree on it."""
     latest = await node.store.rows(_LATEST, limit=1, descending=True)
-    race = await node.rooms.find_readable(latest[0].member) if latest else None
+    race = await node.matches.find_readable(latest[0].member) if latest else None
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN)
 
     while race is None or not _has_room(node, race, player):
         key = f"quick/{race.table.match if race else node.clock() // _HOUR}"
-        race = await node.creator.create(key, plan, lambda x: x.table.origin == _ORIGIN)
+        race = await node.creator.create(key, spec, lambda x: x.table.origin == _ORIGIN)
     if (code := race.table.match) not in (row.member for row in latest):
         await node.store.put(_LATEST, [Row(code, race.table.created_at)])
         await node.store.remove(_LATEST, [row.member for row in latest])

@@ -49,7 +49,7 @@ async def begin(node: Node, terms: Terms) -> Race:
         elif series.terms.key != terms.key:
             attempt += 1
         else:
-            first = await node.rooms.find_readable(series.matches[0]) if series.matches else None
+            first = await node.matches.find_readable(series.matches[0]) if series.matches else None
             return first or await next_round(node, code)
 
 
@@ -57,7 +57,7 @@ async def standing(node: Node, code: str | None) -> Standing:
     series = await read_series(node.store, code) if code else None
     if series is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
-    latest = await node.rooms.find_readable(series.matches[-1]) if series.matches else None
+    latest = await node.matches.find_readable(series.matches[-1]) if series.matches else None
     played = await rounds_played(await node.club(), series.code)
     if latest and latest.table.finish and latest.table.match not in (x.match for x in played):
         await node.project(latest)
@@ -89,15 +89,15 @@ async def _add_round(node: Node, now: Standing) -> None:
     series, terms = now.series, now.terms_now
     origin = Origin("series", series.code)
 
-    async def plan() -> MatchSpec:
+    async def spec() -> MatchSpec:
         race = await specs.new_race(node.solver, terms.host, terms.settings, None, terms.bots)
         return race._replace(origin=origin)
 
     key = f"series/{series.code}/{len(series.matches)}"
-    code = (await node.creator.create(key, plan, lambda x: x.table.origin == origin)).table.match
+    code = (await node.creator.create(key, spec, lambda x: x.table.origin == origin)).table.match
     await try_append(node.store, log_name(series.code), series.head, [msgspec.msgpack.encode(code)])
     if now.latest:
         # Those still at the last round's results hear of this one. The series' link works anyway.
         table = now.latest.table
         with contextlib.suppress(Refusal):
-            await node.rooms.open(table.match).ask(Rematch(table.host, code))
+            await node.matches.open(table.match).ask(Rematch(table.host, code))

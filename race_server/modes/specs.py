@@ -1,4 +1,4 @@
-"""From what a host asks for to the plan of a match."""
+"""From what a host asks for to the spec of a match."""
 
 import secrets
 from collections.abc import Mapping, Sequence

@@ -1,6 +1,5 @@
 """A match's events as entries of its log. `docs/log-format.md` describes the bytes."""
 
-from collections.abc import AsyncIterator, Iterable
 from typing import Any, cast
 
 import msgpack
@@ -11,12 +10,10 @@ from engine.game.moves import PLACES
 from engine.race import Event, Race, Refusal, fold
 from engine.race.events import EVENT_TYPES, Created, Moved
 from engine.race.plain import field_types
-from race_server.store import EMPTY, Head, Page, Store, StoreError
+from race_server.persistence.event_log import EventLog
 
 LOG_FORMAT = 1
 MATCH_LOGS = "match:"
-# Few enough that folding a page never holds the event loop up for long.
-PAGE_ENTRIES = 200
 
 _KINDS: tuple[type, ...] = tuple(EVENT_TYPES.values())
 _NUMBERS = {kind: number for number, kind in enumerate(_KINDS)}
@@ -62,40 +59,7 @@ def decode(entry: bytes) -> Event:
         raise damage() from None
 
 
-def folded(events: Iterable[Event], race: Race | None = None) -> Race | None:
-    """`fold`, for stored events: one that does not fit the match is damage."""
-    try:
-        return fold(events, race)
-    except (ValueError, LookupError, AssertionError):
-        raise damage() from None
+MATCH_LOG: EventLog[Race, Event] = EventLog("match", encode, decode, fold)
 
-
-def damage() -> Refusal:
-    return Refusal("damaged", "this match's log is damaged and can't be read")
-
-
-async def read_page(store: Store, code: str, after: Head) -> Page | None:
-    """As `Store.read`, but tells a damaged log from a store that is away."""
-    try:
-        return await store.read(log_name(code), after, PAGE_ENTRIES)
-    except StoreError:
-        if await store.heads([log_name(code)]) == [None]:
-            raise damage() from None
-        raise
-
-
-async def read_pages(store: Store, code: str) -> AsyncIterator[Page]:
-    """A match's whole log. A match that does not exist has one empty page."""
-    page = Page((), EMPTY, more=True)
-    while page.more:
-        following = await read_page(store, code, page.head)
-        if following is None:
-            raise StoreError(f"the log of {code} lost its tail while it was read")
-        yield (page := following)
-
-
-async def load_race(store: Store, code: str) -> tuple[Race | None, Head]:
-    race, head = None, EMPTY
-    async for page in read_pages(store, code):
-        race, head = folded(map(decode, page.entries), race), page.head
-    return race, head
+folded, damage = MATCH_LOG.folded, MATCH_LOG.damage
+read_page, read_pages, load_race = MATCH_LOG.read_page, MATCH_LOG.read_pages, MATCH_LOG.load

@@ -5,47 +5,79 @@ from contextlib import AsyncExitStack
 from engine.race.settings import DAY, milliseconds
 from race_server.club.ledger import Ledger
 from race_server.matches.creator import MatchCreator
-from race_server.matches.keeper import Keeper
-from race_server.matches.presence import Presence
+from race_server.matches.match_type import is_finished, match_type
+from race_server.matches.par import ParRecorder
+from race_server.matches.public_races import PublicRaces
+from race_server.matches.retention import Retention
+from race_server.matches.sessions import correct_sessions
 from race_server.modes.node import Node
+from race_server.modes.result_recorder import ResultRecorder
+from race_server.persistence import leases
 from race_server.persistence.server_log import load_secret
 from race_server.process.config import Config
-from race_server.runtime.registry import Rooms
+from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.runtime.presence import Presence
+from race_server.runtime.runtime import Chore, Runtime
 from race_server.solving.solver import Solver
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 
 
 async def start_node(config: Config, stack: AsyncExitStack) -> Node:
+    """The node runs until `stack` is closed. Raises `StoreError`."""
     store = await config.open_store()
     stack.push_async_callback(store.close)
     secret = await load_secret(store)
     clock, limits, metrics, tasks = config.clock, config.limits, Metrics(), Tasks()
     # Other nodes must know of this one before it seats anybody.
-    presence = Presence(store)
-    await presence.beat(clock())
-    rooms = Rooms(store, clock, limits.race, metrics, tasks)
-    solver = Solver(rooms, tasks, limits.solver_queue, config.ready_deals, config.par)
+    presence = Presence(store, clock)
+    await presence.beat()
+    solver = Solver(tasks, limits.solver_queue, config.ready_deals)
     stack.push_async_callback(solver.close)
     stack.push_async_callback(tasks.close)
-    creator = MatchCreator(store, clock, secret, rooms, solver.rivals, limits.race)
-    days = config.retention_days
+
+    runtime = Runtime(store, clock, metrics, tasks)
+    matches = runtime.register(match_type(limits.race))
+    held = LeaseRenewer(matches, leases.unsettled(store), clock, is_finished)
+    public_races = PublicRaces(store, clock, matches, held)
     ledger = Ledger(store)
-    retention = milliseconds(days * DAY) if days else None
-    keeper = Keeper(store, ledger, clock, rooms, presence, retention)
-    tasks.start(keeper.run())
-    tasks.start(keeper.keep_settling())
+    recorder = ResultRecorder(store, ledger, matches, held)
+    if config.par:
+        ParRecorder(matches, solver.judging, tasks)
+
+    async def check_matches() -> None:
+        correct_sessions(held.leased, presence)
+        metrics.matches.set(len(matches))
+
+    chores: list[Chore] = [
+        presence.beat,
+        held.renew,
+        held.take_over_lapsed,
+        check_matches,
+        runtime.check_heads,
+        held.evict_unused,
+        public_races.publish,
+        public_races.remove_lapsed,
+        recorder.wake,
+    ]
+    if days := config.retention_days:
+        chores.append(Retention(store, clock, milliseconds(days * DAY)).delete_expired)
+    tasks.start(runtime.run_deadlines())
+    tasks.start(runtime.run_chores(chores))
+    tasks.start(recorder.run(runtime))
     return Node(
-        store,
-        secret,
-        clock,
-        limits,
-        metrics,
-        tasks,
-        rooms,
-        presence,
-        solver,
-        creator,
-        keeper,
-        ledger,
+        store=store,
+        secret=secret,
+        clock=clock,
+        limits=limits,
+        metrics=metrics,
+        tasks=tasks,
+        runtime=runtime,
+        presence=presence,
+        solver=solver,
+        matches=matches,
+        creator=MatchCreator(store, clock, secret, matches, solver.rivals, limits.race),
+        public_races=public_races,
+        recorder=recorder,
+        ledger=ledger,
     )

@@ -1,19 +1,18 @@
-"""One match on one node. Nothing leaves a room until the store has it."""
+"""One aggregate, such as a match, as this node holds it: its state and its waiting commands."""
 
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from engine.race import Event, Race, RaceLimits, Refusal, advance, catch_up
-from engine.race.commands import Command
-from race_server.persistence import match_log
+from engine.race import Refusal
+from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
+from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.tasks import Tasks
 
-# Called with the match just after the request, and the refusal if there was one.
-Answer = Callable[[Race | None, Refusal | None], None]
+Observed = TypeVar("Observed", contravariant=True)
 
 # Seconds until the next try when it is another node's turn to append.
 _TURN_WAIT = 0.002
@@ -23,60 +22,69 @@ _REST = 500
 BATCH = 500
 
 
-class Observer(Protocol):
-    def happened(self, events: Sequence[Event]) -> None:
-        """The store has these events, and the room's race now includes them."""
+class Observer(Protocol[Observed]):
+    """Follows one aggregate event by event, as a broadcaster does."""
+
+    def happened(self, events: Sequence[Observed]) -> None:
+        """The store has these events, and the aggregate's state now includes them."""
 
     def rewritten(self) -> None:
-        """The log has lost its tail, and the room's race is folded anew."""
+        """The log has lost its tail, and the state is folded anew."""
 
 
-class Surroundings(NamedTuple):
+class Services(NamedTuple):
+    """What the runtime lends to each aggregate."""
+
     store: Store
     clock: Clock
-    limits: RaceLimits
     tasks: Tasks
-    wants_commit: Callable[["Room"], None]
-    table_changed: Callable[["Room"], None]
+    request_commit: Callable[["AnyAggregate"], None]
+    notify_watchers: Callable[["AnyAggregate"], None]
     store_failed: Callable[[StoreError], None]
 
 
-class Draft(NamedTuple):
+class Draft(NamedTuple, Generic[State, Event]):
     """What was decided ahead of the store, with an outcome for each request that it covers."""
 
     append: Append
-    race: Race | None
+    state: State | None
     events: list[Event]
-    outcomes: list[tuple[Race | None, Refusal | None]]
+    outcomes: list[tuple[State | None, Refusal | None]]
 
 
 def unavailable() -> Refusal:
     return Refusal("unavailable", "the server can't reach its store: trying again is safe")
 
 
-class Room:
-    """`race` is the fold of the stored log, and None while loading or if there is no such match.
+class Aggregate(Generic[State, Command, Event]):
+    """Queues commands for the `Committer`, and answers each once the store has its events.
 
-    A room does one thing at a time: it reads the log, or waits for its draft to be committed.
+    `state` is the fold of the stored log: None while loading, or if there is no such log. An
+    aggregate does one thing at a time: it reads the log, or waits for its draft to be committed.
     """
 
-    def __init__(self, code: str, around: Surroundings) -> None:
+    def __init__(
+        self, kind: AggregateType[State, Command, Event], code: str, services: Services
+    ) -> None:
+        self.kind = kind
         self.code = code
-        self.log = match_log.log_name(code)
-        self.race: Race | None = None
+        self.log = kind.log.name(code)
+        self.state: State | None = None
         self.head = EMPTY
-        self.observer: Observer | None = None
+        self.observer: Observer[Event] | None = None
         # The player of each session on this node that counts as connected.
         self.present: dict[str, str] = {}
         self.used_at = 0
         self.waiting_since = 0.0
         self.failing = False
         self.damage: Refusal | None = None
-        self._around = around
-        self._pending: list[tuple[Sequence[Command], Answer]] = []
+        self._services = services
+        self._pending: list[
+            tuple[Sequence[Command], Callable[[State | None, Refusal | None], None]]
+        ] = []
         self._busy = False
         self._behind = True
-        self._hinted = False
+        self._notified = False
         self._rest_until = 0
 
     @property
@@ -87,69 +95,96 @@ class Room:
     def backlog(self) -> int:
         return len(self._pending)
 
-    def submit(self, commands: Sequence[Command], answer: Answer) -> None:
-        """Apply commands, all or none. With none, only make sure that `race` is current."""
+    @property
+    def due(self) -> int | None:
+        return None if self.state is None else self.kind.due(self.state)
+
+    def submit(
+        self,
+        commands: Sequence[Command],
+        answer: Callable[[State | None, Refusal | None], None] = lambda state, refusal: None,
+    ) -> None:
+        """Apply commands, all or none. With none, only make sure that `state` is current.
+
+        `answer` gets the state just after them, and the refusal if there was one.
+        """
         if not self._pending:
             self.waiting_since = time.perf_counter()
         self._pending.append((commands, answer))
         self.proceed()
 
-    async def ask(self, *commands: Command) -> Race:
-        """`submit`, giving the match as it is by then. Raises the `Refusal`."""
+    async def ask(self, *commands: Command) -> State:
+        """`submit` and wait, giving the state as it is by then. Raises the `Refusal`."""
         answered: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
         self.submit(commands, lambda _, no: None if answered.done() else answered.set_result(no))
         if refusal := await answered:
             raise refusal
-        if self.race is None:
+        if self.state is None:
             raise self._missing()
-        return self.race
+        return self.state
 
-    def hint(self) -> None:
-        """Another node may have appended."""
-        self._hinted = True
+    def notify(self) -> None:
+        """Another node may have appended to the log."""
+        self._notified = True
         self.proceed()
 
     def proceed(self) -> None:
-        """Take up whatever is next, be it requests, a deadline or news from another node."""
+        """Take up whatever is next, be it commands, a deadline or another node's events."""
         if self._busy:
             return
         if self.damage:
-            self.refuse_all(self.damage)
+            self._refuse_all(self.damage)
             return
         wanted = bool(self._pending) or self._is_due()
         if wanted and not self._behind:
             self._busy = True
-            self._around.wants_commit(self)
-        elif wanted or self._hinted:
+            self._services.request_commit(self)
+        elif wanted or self._notified:
             self._busy = True
-            self._around.tasks.start(self._read())
+            self._services.tasks.start(self._load())
 
-    def draft(self, now: int) -> Draft:
-        """Decide what is pending. Even a refusal waits for the store to confirm the head."""
-        self._hinted = False
-        race = self.race
-        events: list[Event] = []
-        outcomes: list[tuple[Race | None, Refusal | None]] = []
-        if race is None:
-            outcomes = [(None, self._missing()) for _ in self._pending]
-        else:
-            race, events = catch_up(race, now)
-            for commands, _ in self._pending[:BATCH]:
-                try:
-                    race, caused = self._decide(race, commands, now)
-                except Refusal as refusal:
-                    outcomes.append((race, refusal))
-                else:
+    def decide(self, now: int) -> Draft[State, Event]:
+        """Decide what is due and what is pending, changing nothing yet.
+
+        Even a refusal waits for the store to confirm the head: it might rest on a stale state.
+        """
+        self._notified = False
+        kind, state = self.kind, self.state
+        if state is None:
+            missing = [(state, self._missing()) for _ in self._pending]
+            return Draft(Append(self.log, self.head, ()), None, [], [*missing])
+        outcomes: list[tuple[State | None, Refusal | None]] = []
+        state, events = kind.catch_up(state, now)
+        for commands, _ in self._pending[:BATCH]:
+            before, count = state, len(events)
+            try:
+                for command in commands:
+                    state, caused = kind.advance(state, command, now)
                     events += caused
-                    outcomes.append((race, None))
-        entries = [match_log.encode(event) for event in events]
-        return Draft(Append(self.log, self.head, entries), race, events, outcomes)
+            except Refusal as refusal:
+                state = before
+                del events[count:]
+                outcomes.append((state, refusal))
+            else:
+                outcomes.append((state, None))
+        entries = list(map(kind.log.encode, events))
+        return Draft(Append(self.log, self.head, entries), state, events, outcomes)
 
-    def conclude(self, draft: Draft, outcome: Head | Conflict | StoreError) -> None:
-        """Take the store's answer to a draft. Unless it was stored, the draft is dropped."""
-        if isinstance(outcome, Head):
-            self._stored(draft, outcome)
-        elif isinstance(outcome, StoreError):
+    def publish(self, draft: Draft[State, Event], head: Head) -> None:
+        """The store has the draft: make it the state, answer its requests, and tell the rest."""
+        answered = self._pending[: len(draft.outcomes)]
+        del self._pending[: len(answered)]
+        self.failing = False
+        self.waiting_since = time.perf_counter()
+        before, self.state, self.head = self.state, draft.state, head
+        for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
+            answer(*outcome)
+        self._announce(before, draft.events)
+        self._release()
+
+    def retry(self, outcome: Conflict | StoreError) -> None:
+        """The draft was not stored, or may not be: drop it, catch up, and decide again."""
+        if isinstance(outcome, StoreError):
             self._failed(outcome)
         elif outcome.missed is None:
             self._behind = True
@@ -162,91 +197,84 @@ class Room:
 
     def abandon(self) -> None:
         """After a bug: keep the requests that met it from coming round again."""
-        self.refuse_all(unavailable())
-        self._rest_until = self._around.clock() + _REST
+        self._refuse_all(unavailable())
+        self._rest_until = self._services.clock() + _REST
         self._release()
 
-    def refuse_all(self, refusal: Refusal) -> None:
+    def _refuse_all(self, refusal: Refusal) -> None:
         pending, self._pending = self._pending, []
         for _, answer in pending:
             answer(None, refusal)
 
-    def _decide(
-        self, race: Race, commands: Sequence[Command], now: int
-    ) -> tuple[Race, list[Event]]:
-        events: list[Event] = []
-        for command in commands:
-            race, caused = advance(race, command, now, self._around.limits)
-            events += caused
-        return race, events
-
-    def _stored(self, draft: Draft, head: Head) -> None:
-        answered = self._pending[: len(draft.outcomes)]
-        del self._pending[: len(answered)]
-        self.failing = False
-        self.waiting_since = time.perf_counter()
-        before, self.race, self.head = self.race, draft.race, head
-        for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
-            answer(*outcome)
-        self._publish(before, draft.events)
-
     def _failed(self, error: StoreError) -> None:
         """Try once more from the log, which tells whether the write got through after all."""
-        self._around.store_failed(error)
+        self._services.store_failed(error)
         if self.failing:
-            self.refuse_all(unavailable())
+            self._refuse_all(unavailable())
         self.failing = self._behind = True
-        self._hinted = False
-        self._rest_until = self._around.clock() + _REST
+        self._notified = False
+        self._rest_until = self._services.clock() + _REST
 
     def _follow(self, page: Page) -> None:
+        """Apply the events that other nodes have appended."""
+        log = self.kind.log
         try:
-            events = [match_log.decode(entry) for entry in page.entries]
-            before, self.race = self.race, match_log.folded(events, self.race)
+            events = list(map(log.decode, page.entries))
+            before, self.state = self.state, log.folded(events, self.state)
         except Refusal as damage:
-            self.damage = damage
+            self._damaged(damage)
             return
         self.head, self._behind = page.head, page.more
-        self._hinted |= page.more
-        self._publish(before, events)
+        self._notified |= page.more
+        self._announce(before, events)
 
-    async def _read(self) -> None:
-        self._hinted = False
-        store = self._around.store
+    async def _load(self) -> None:
+        """Read on from the head, or from the start if the log no longer holds that head."""
+        self._notified = False
+        log, store = self.kind.log, self._services.store
         try:
-            page = await match_log.read_page(store, self.code, self.head) if self.race else None
+            page = None if self.state is None else await log.read_page(store, self.code, self.head)
             if page:
                 self._follow(page)
             else:
-                self._replace(*await match_log.load_race(store, self.code))
+                self._replace(*await log.load(store, self.code))
         except StoreError as error:
             self._failed(error)
         except Refusal as damage:
-            self.damage = damage
+            self._damaged(damage)
         finally:
             self._release()
 
-    def _replace(self, race: Race | None, head: Head) -> None:
-        self.race, self.head, self._behind = race, head, False
+    def _replace(self, state: State | None, head: Head) -> None:
+        self.state, self.head, self._behind = state, head, False
         if self.observer:
             self.observer.rewritten()
-        self._around.table_changed(self)
+        self._services.notify_watchers(self)
 
-    def _publish(self, before: Race | None, events: Sequence[Event]) -> None:
-        if events and self.race:
+    def _damaged(self, damage: Refusal) -> None:
+        """From now on every request gets this refusal. Followers ask again, and so learn of it."""
+        self.damage = damage
+        logger.warning("a log can't be read", log=self.log, reason=damage.message)
+        if self.observer:
+            self.observer.rewritten()
+
+    def _announce(self, before: State | None, events: Sequence[Event]) -> None:
+        if events and self.state is not None:
             if self.observer:
                 self.observer.happened(events)
-            if before is None or before.table is not self.race.table:
-                self._around.table_changed(self)
+            if before is None or self.kind.is_notable(before, self.state):
+                self._services.notify_watchers(self)
 
     def _release(self) -> None:
         self._busy = False
         self.proceed()
 
     def _is_due(self) -> bool:
-        if self.race is None or self.race.due is None:
-            return False
-        return self._around.clock() >= max(self.race.due, self._rest_until)
+        due = self.due
+        return due is not None and self._services.clock() >= max(due, self._rest_until)
 
     def _missing(self) -> Refusal:
-        return Refusal("not_found", f"there is no match {self.code} on this server")
+        return Refusal("not_found", f"there is no {self.kind.log.noun} {self.code} on this server")
+
+
+AnyAggregate = Aggregate[Any, Any, Any]

@@ -1,11 +1,14 @@
-"""Group commit: what the rooms are asked while one batch is being stored goes in the next."""
+"""The one place where commands become stored events: decide, append, publish.
+
+It is a group commit: what is asked while one batch is being stored goes in the next.
+"""
 
 import asyncio
 import time
 from itertools import accumulate, takewhile
+from typing import Any
 
-from engine.race.events import Moved, Undone
-from race_server.runtime.aggregate import BATCH, Draft, Room
+from race_server.runtime.aggregate import BATCH, AnyAggregate, Draft
 from race_server.store import Conflict, Head, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -22,23 +25,55 @@ class Committer:
         self._clock = clock
         self._metrics = metrics
         self._tasks = tasks
-        self._waiting: list[Room] = []
-        self._suspects: list[Room] = []
+        self._waiting: list[AnyAggregate] = []
+        self._failing: list[AnyAggregate] = []
         self._batches = 0
         self._last_began = 0.0
 
-    def add(self, room: Room) -> None:
-        """Rooms whose last append failed get a batch of their own, so that they delay no other."""
-        if room.failing:
-            self._suspects.append(room)
-            if len(self._suspects) == 1:
-                self._tasks.start(self._commit_suspects())
+    async def commit(self, aggregates: list[AnyAggregate]) -> None:
+        """Nothing is answered or shown until the store has it."""
+        # Decide: each aggregate turns its waiting commands into events, as a draft.
+        now, drafts = self._clock(), dict[AnyAggregate, Draft[Any, Any]]()
+        for aggregate in aggregates:
+            try:
+                drafts[aggregate] = aggregate.decide(now)
+            except Exception as error:
+                _abandon(aggregate, error)
+        asked = [each.waiting_since for each, draft in drafts.items() if draft.outcomes]
+
+        # Append: one call for all, each on condition that its log still ends where it did.
+        outcomes = await self._store.append([draft.append for draft in drafts.values()])
+
+        # Publish what was stored. The others catch up with their logs and decide again.
+        moves = 0
+        for (aggregate, draft), outcome in zip(drafts.items(), outcomes, strict=True):
+            try:
+                if isinstance(outcome, Head):
+                    moves += aggregate.kind.count_moves(draft.events)
+                    aggregate.publish(draft, outcome)
+                else:
+                    self._metrics.conflicts.inc(
+                        isinstance(outcome, Conflict) and bool(draft.events)
+                    )
+                    aggregate.retry(outcome)
+            except Exception as error:
+                _abandon(aggregate, error)
+        self._metrics.moves.inc(moves)
+        if asked:
+            self._metrics.acknowledgement.observe(time.perf_counter() - min(asked))
+
+    def add(self, aggregate: AnyAggregate) -> None:
+        """Put it in the next batch. Those whose last append failed get a batch of their own."""
+        if aggregate.failing:
+            self._failing.append(aggregate)
+            if len(self._failing) == 1:
+                self._tasks.start(self._commit_failing())
         else:
-            self._waiting.append(room)
+            self._waiting.append(aggregate)
             if not self._batches:
                 self._begin()
 
-    def hurry(self) -> None:
+    def overtake_slow_batch(self) -> None:
         if self._waiting and time.perf_counter() - self._last_began > _PATIENCE:
             self._begin()
 
@@ -49,44 +84,21 @@ class Committer:
     async def _commit_waiting(self) -> None:
         try:
             while self._waiting:
-                totals = accumulate(room.backlog for room in self._waiting)
+                totals = accumulate(each.backlog for each in self._waiting)
                 count = max(1, len(list(takewhile(lambda total: total <= BATCH, totals))))
-                rooms, self._waiting = self._waiting[:count], self._waiting[count:]
+                batch, self._waiting = self._waiting[:count], self._waiting[count:]
                 self._last_began = time.perf_counter()
-                await self._commit(rooms)
+                await self.commit(batch)
                 # Let the replies out before deciding more.
                 await asyncio.sleep(0)
         finally:
             self._batches -= 1
 
-    async def _commit_suspects(self) -> None:
-        rooms, self._suspects = self._suspects, []
-        await self._commit(rooms)
-
-    async def _commit(self, rooms: list[Room]) -> None:
-        now, drafts = self._clock(), dict[Room, Draft]()
-        for room in rooms:
-            try:
-                drafts[room] = room.draft(now)
-            except Exception as error:
-                _abandon(room, error)
-        asked = [room.waiting_since for room, draft in drafts.items() if draft.outcomes]
-        outcomes = await self._store.append([draft.append for draft in drafts.values()])
-        moves = 0
-        for (room, draft), outcome in zip(drafts.items(), outcomes, strict=True):
-            if isinstance(outcome, Head):
-                moves += len([event for event in draft.events if type(event) in (Moved, Undone)])
-            elif isinstance(outcome, Conflict) and draft.events:
-                self._metrics.conflicts.inc()
-            try:
-                room.conclude(draft, outcome)
-            except Exception as error:
-                _abandon(room, error)
-        self._metrics.moves.inc(moves)
-        if asked:
-            self._metrics.acknowledgement.observe(time.perf_counter() - min(asked))
+    async def _commit_failing(self) -> None:
+        batch, self._failing = self._failing, []
+        await self.commit(batch)
 
 
-def _abandon(room: Room, error: Exception) -> None:
-    logger.bug("a match could not be advanced", error, match=room.code)
-    room.abandon()
+def _abandon(aggregate: AnyAggregate, error: Exception) -> None:
+    logger.bug("a log could not be advanced", error, log=aggregate.log)
+    aggregate.abandon()

@@ -1,4 +1,4 @@
-"""The jobs that lanes run. Arguments and results are plain, so that they are cheap to send."""
+"""The jobs that workers run. Arguments and results are plain, so that they are cheap to send."""
 
 from functools import lru_cache
 from typing import Any

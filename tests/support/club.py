@@ -54,7 +54,7 @@ class Club(contextlib.AsyncExitStack):
 
     async def win(self, seat, seconds):
         """Reach the goal in a little over that time, by looking at the server's secret."""
-        table = (await self.servers[0].node.rooms.find(seat.code)).table
+        table = (await self.servers[0].node.matches.find(seat.code)).table
         board, line = table.deal.board, []
         for move in first_win(table.deal).moves:
             if board.home < table.settings.goal:

@@ -46,12 +46,12 @@ async def test_a_lobby_that_nobody_joins_leaves_memory_and_expires(
     code = (await ada.ok("create", seed=SEED, public=True))["match"]
     assert [each["match"] for each in (await ada.ok("races"))["races"]] == [code]
     clock.skip(31)
-    await eventually(lambda: not len(server.node.rooms))
+    await eventually(lambda: not len(server.node.matches))
     assert (await ada.ok("races"))["races"] == []
     clock.skip(3600)
     assert (await stored_finish(server, code)).reason == "expired"
     await eventually(lambda: is_settled(server, code))
-    await eventually(lambda: not len(server.node.rooms))
+    await eventually(lambda: not len(server.node.matches))
 
 
 async def test_the_next_player_is_host_at_once_or_after_a_minute_away(node, wires, clock):
@@ -101,7 +101,7 @@ async def test_a_race_that_another_node_listed_is_unlisted_at_its_finish(tmp_pat
     async with running({"data": tmp_path}, clock=frozen) as server:
         ada = await wires(server, token=ada.token)
         await ada.ok("end", match=code)
-        await server.node.keeper.settle()
+        await server.node.recorder.record()
         assert (await ada.ok("races"))["races"] == []
 
 

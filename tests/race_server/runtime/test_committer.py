@@ -8,7 +8,7 @@ from tests.support.wire import race
 
 async def test_a_flood_of_moves_is_stored_in_order_and_in_bounded_batches(node, wires):
     ada, store = await wires(node), node.node.store
-    rooms = [node.node.rooms.open(await race(ada)) for _ in range(3)]
+    matches = [node.node.matches.open(await race(ada)) for _ in range(3)]
     sizes, append = [], store.append
 
     async def counting(appends):
@@ -20,10 +20,10 @@ async def test_a_flood_of_moves_is_stored_in_order_and_in_bounded_batches(node, 
     counts = (BATCH // 2, 2 * BATCH + 1, BATCH // 2)
     await asyncio.gather(
         *(
-            room.ask(Play(ada.player, n, (move,), False))
-            for room, count in zip(rooms, counts, strict=True)
+            match.ask(Play(ada.player, n, (move,), False))
+            for match, count in zip(matches, counts, strict=True)
             for n, move in enumerate(shuffle[:count], 1)
         )
     )
-    assert tuple(room.race.seat_of(ada.player).run.n for room in rooms) == counts
+    assert tuple(match.state.seat_of(ada.player).run.n for match in matches) == counts
     assert max(sizes) == BATCH

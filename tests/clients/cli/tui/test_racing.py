@@ -26,7 +26,7 @@ async def racing(skippy, club, *options, url=None, rival="Bo", **settings):
 
 
 async def stored_board(club, code):
-    race = await club.servers[0].node.rooms.find(code)
+    race = await club.servers[0].node.matches.find(code)
     return race.seats[1].run.board
 
 

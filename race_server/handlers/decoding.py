@@ -1,0 +1,45 @@
+"""Turns the bytes of a frame into a checked request, and finds its route."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from engine.race import Refusal, clean_text
+from race_server.handlers.routes import Route
+from race_server.protocol import Codec
+from race_server.protocol.base import Reply, Request
+from race_server.protocol.codecs import is_deeper_than
+
+
+class BadFrame(Refusal):
+    """`number` is the request's id, if that much could be read."""
+
+    def __init__(self, message: str, number: int | None = None) -> None:
+        super().__init__("bad_request", message)
+        self.number = number
+
+
+def decode_request(
+    codec: Codec, data: bytes, binary: bool, deepest: int, routes: Mapping[str, Route]
+) -> tuple[int, Route, Request[Reply]]:
+    """Gives the request's id, its route and itself. Raises `BadFrame`."""
+    if binary != codec.binary:
+        raise BadFrame(f"{codec.subprotocol} takes {'binary' if codec.binary else 'text'} frames")
+    try:
+        message = codec.decode(data)
+    except ValueError as error:
+        raise BadFrame(str(error)) from None
+    number = message.get("id")
+    if type(number) is not int or abs(number) >= 2**63:
+        raise BadFrame("a request needs an integer id")
+    # Each level takes a byte at least, so a short frame needs no look.
+    if len(data) > deepest and is_deeper_than(deepest, message):
+        raise BadFrame(f"a frame is nested {deepest} deep at most", number)
+    kind = message.get("type")
+    route = routes.get(kind) if isinstance(kind, str) else None
+    if route is None:
+        raise BadFrame("the request's type is missing or unknown", number)
+    try:
+        return number, route, msgspec.convert(message, route.shape)
+    except msgspec.ValidationError as error:
+        raise BadFrame(clean_text(str(error)[:200]), number) from None

@@ -1,0 +1,36 @@
+"""A match as the runtime runs it: the engine's rules on a stored log."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from engine.race import Event, Race, RaceLimits, advance, catch_up
+from engine.race.commands import Command
+from engine.race.events import Moved, Undone
+from race_server.persistence.match_log import MATCH_LOG
+from race_server.runtime.aggregate import Aggregate
+from race_server.runtime.aggregate_type import AggregateType
+from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.runtime.registry import Registry
+
+MatchAggregate = Aggregate[Race, Command, Event]
+Matches = Registry[Race, Command, Event]
+MatchLeases = LeaseRenewer[Race, Command, Event]
+
+
+def match_type(limits: RaceLimits) -> AggregateType[Race, Command, Event]:
+    return AggregateType(
+        MATCH_LOG,
+        advance=lambda race, command, now: advance(race, command, now, limits),
+        catch_up=catch_up,
+        due=attrgetter("due"),
+        is_notable=lambda before, after: before.table is not after.table,
+        count_moves=_count_moves,
+    )
+
+
+def is_finished(race: Race) -> bool:
+    return race.table.finish is not None
+
+
+def _count_moves(events: Sequence[Event]) -> int:
+    return len([event for event in events if type(event) in (Moved, Undone)])

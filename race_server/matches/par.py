@@ -1,0 +1,44 @@
+"""Has each match's deal solved in the background, and adds the verdict and par to its log."""
+
+import contextlib
+from weakref import WeakSet
+
+from engine.race import Refusal
+from engine.race.commands import RecordPar
+from race_server.matches.match_type import MatchAggregate, Matches
+from race_server.solving import searches
+from race_server.solving.worker_process import WorkerProcess
+from race_server.support.tasks import Tasks
+
+
+class ParRecorder:
+    def __init__(self, matches: Matches, worker: WorkerProcess, tasks: Tasks) -> None:
+        self._matches = matches
+        self._worker = worker
+        self._tasks = tasks
+        self._proving: WeakSet[MatchAggregate] = WeakSet()
+        self._scoring: WeakSet[MatchAggregate] = WeakSet()
+        matches.watchers.append(self._changed)
+
+    def _changed(self, match: MatchAggregate) -> None:
+        """Par waits for the start, since the host can change the goal until then."""
+        if match.state is None or match.state.table.finish:
+            return
+        table = match.state.table
+        if table.proven is None and match not in self._proving:
+            self._proving.add(match)
+            self._tasks.start(self._prove(match.code, table.deal.seed))
+        if table.par is None and table.phase != "lobby" and match not in self._scoring:
+            self._scoring.add(match)
+            self._tasks.start(self._score(match.code, table.deal.seed, table.settings.goal))
+
+    async def _prove(self, code: str, seed: str) -> None:
+        with contextlib.suppress(Refusal):
+            proven = await self._worker.run(searches.is_winnable, seed)
+            await self._matches.open(code).ask(RecordPar(proven, None))
+
+    async def _score(self, code: str, seed: str, goal: int) -> None:
+        with contextlib.suppress(Refusal):
+            par = await self._worker.run(searches.par, seed, goal)
+            race = await self._matches.open(code).ask()
+            await self._matches.open(code).ask(RecordPar(race.table.proven, par))

@@ -1,0 +1,73 @@
+"""The list of public races, which every node adds its own to."""
+
+from typing import Any
+
+from engine.race import Race
+from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
+from race_server.persistence import leases
+from race_server.runtime.lease_renewer import IDLE
+from race_server.store import Store
+from race_server.support.clock import Clock
+
+# Milliseconds for which a race stays listed after the node that listed it has died.
+_LEASE = 10_000
+
+
+class PublicRaces:
+    def __init__(self, store: Store, clock: Clock, matches: Matches, held: MatchLeases) -> None:
+        self._clock = clock
+        self._held = held
+        self._index = leases.listed(store)
+        self._listed_here: set[str] = set()
+        self._finished: set[str] = set()
+        self._stale = False
+        matches.watchers.append(self._changed)
+
+    async def current(self) -> list[dict[str, Any]]:
+        """Lobbies first, then the newest. Changes made on this node are in it already."""
+        if self._stale:
+            await self.publish()
+        races = (await self._index.held(self._clock())).values()
+        return sorted(races, key=lambda race: (race["phase"] != "lobby", -race["created_at"]))
+
+    async def publish(self) -> None:
+        """Renew this node's entries, and remove those that no longer belong."""
+        now, self._stale = self._clock(), False
+        races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
+        listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}
+        # A match that has left this node's memory may be alive on another.
+        gone = (self._listed_here & races.keys() | self._finished) - listed.keys()
+        self._listed_here, self._finished = set(listed), set()
+        await self._index.hold(listed, now + _LEASE)
+        await self._index.release(list(gone))
+
+    async def remove_lapsed(self) -> None:
+        await self._index.release(await self._index.lapsed(self._clock()))
+
+    def _changed(self, match: MatchAggregate) -> None:
+        if match.state and (match.state.table.settings.public or match.code in self._listed_here):
+            self._stale = True
+            if match.state.table.finish:
+                # The node that listed it may be gone.
+                self._finished.add(match.code)
+
+
+def _is_listed(race: Race, now: int) -> bool:
+    """A public race that everyone has left is not worth joining."""
+    table = race.table
+    lively = bool(table.sessions) or now < race.at + IDLE
+    return table.settings.public and not table.finish and lively
+
+
+def _entry(race: Race) -> dict[str, Any]:
+    table = race.table
+    host = race.seat_of(table.host) or next(iter(race.seats.values()), None)
+    return {
+        "match": table.match,
+        "phase": table.phase,
+        "host_name": host.who.name if host else "",
+        "total": len(race.seats),
+        "goal": table.settings.goal,
+        "locked": table.locked,
+        "created_at": table.created_at,
+    }

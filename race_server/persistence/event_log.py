@@ -1,0 +1,70 @@
+"""Reads the event logs of any kind of aggregate, and folds them into its state."""
+
+from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from engine.race import Refusal
+from race_server.store import EMPTY, Head, Page, Store, StoreError
+
+State = TypeVar("State")
+Event = TypeVar("Event")
+
+# Few enough that folding a page never holds the event loop up for long.
+PAGE_ENTRIES = 200
+
+
+@dataclass(frozen=True)
+class EventLog(Generic[State, Event]):
+    """How one kind of aggregate is stored. Each has a code, and the log `noun:CODE`.
+
+    `decode` raises a `damaged` refusal for an entry that this version can't read. `fold` applies
+    events to a state, or to None at the start of a log.
+    """
+
+    noun: str
+    encode: Callable[[Event], bytes]
+    decode: Callable[[bytes], Event]
+    fold: Callable[[Iterable[Event], State | None], State | None]
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.noun}:"
+
+    def name(self, code: str) -> str:
+        return self.prefix + code
+
+    def folded(self, events: Iterable[Event], state: State | None = None) -> State | None:
+        """`fold`, for stored events: one that does not fit the state is damage."""
+        try:
+            return self.fold(events, state)
+        except (ValueError, LookupError, AssertionError):
+            raise self.damage() from None
+
+    def damage(self) -> Refusal:
+        return Refusal("damaged", f"this {self.noun}'s log is damaged and can't be read")
+
+    async def read_page(self, store: Store, code: str, after: Head) -> Page | None:
+        """As `Store.read`, but tells a damaged log from a store that is away."""
+        try:
+            return await store.read(self.name(code), after, PAGE_ENTRIES)
+        except StoreError:
+            if await store.heads([self.name(code)]) == [None]:
+                raise self.damage() from None
+            raise
+
+    async def read_pages(self, store: Store, code: str) -> AsyncIterator[Page]:
+        """A whole log. One that does not exist has one empty page."""
+        page = Page((), EMPTY, more=True)
+        while page.more:
+            following = await self.read_page(store, code, page.head)
+            if following is None:
+                raise StoreError(f"the log of {code} lost its tail while it was read")
+            yield (page := following)
+
+    async def load(self, store: Store, code: str) -> tuple[State | None, Head]:
+        """The state after the whole log, or None if there is no such log, and where it ends."""
+        state, head = None, EMPTY
+        async for page in self.read_pages(store, code):
+            state, head = self.folded(map(self.decode, page.entries), state), page.head
+        return state, head

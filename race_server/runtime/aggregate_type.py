@@ -1,0 +1,28 @@
+"""What a kind of aggregate, such as a match, gives the runtime so that it can be run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from race_server.persistence.event_log import EventLog
+
+State = TypeVar("State")
+Command = TypeVar("Command")
+Event = TypeVar("Event")
+
+
+@dataclass(frozen=True)
+class AggregateType(Generic[State, Command, Event]):
+    """Its log and its rules. Every function is pure."""
+
+    log: EventLog[State, Event]
+    # Decides a command at a time, and gives the next state and the events. Raises a `Refusal`.
+    advance: Callable[[State, Command, int], tuple[State, list[Event]]]
+    # The same for all that is due by a time without any command.
+    catch_up: Callable[[State, int], tuple[State, list[Event]]]
+    # When something next happens by itself, or None for never.
+    due: Callable[[State], int | None]
+    # Whether the change from one state to the next concerns the registry's watchers.
+    is_notable: Callable[[State, State], bool] = lambda before, after: True
+    # How many of these events count for the metric `moves`.
+    count_moves: Callable[[Sequence[Event]], int] = lambda events: 0

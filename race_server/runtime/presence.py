@@ -1,0 +1,50 @@
+"""Tells which sessions are still connected, and how many people watch, across all nodes."""
+
+import itertools
+import secrets
+from collections import Counter
+
+from race_server.persistence import leases
+from race_server.runtime.aggregate import AnyAggregate
+from race_server.store import Store
+from race_server.support.clock import Clock
+
+# Milliseconds after its last heartbeat at which a node counts as dead.
+_LIFE = 8_000
+
+
+class Presence:
+    """A session is one connection, and its name starts with its node's.
+
+    A node that dies can't log that its players have gone, so the others tell by its heartbeat.
+    """
+
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._clock = clock
+        self.node = secrets.token_hex(4)
+        self.spectators_here: Counter[str] = Counter()
+        self._spectators_elsewhere: Counter[str] = Counter()
+        self._alive = {self.node}
+        self._nodes = leases.nodes(store)
+        self._sessions = itertools.count(1)
+
+    def new_session(self) -> str:
+        return f"{self.node}.{next(self._sessions)}"
+
+    def spectators(self, code: str) -> int:
+        return self.spectators_here[code] + self._spectators_elsewhere[code]
+
+    async def beat(self) -> None:
+        """Tell the other nodes that this one is alive, and learn which of them are."""
+        now = self._clock()
+        self.spectators_here = +self.spectators_here
+        await self._nodes.hold({self.node: self.spectators_here}, now + _LIFE)
+        others = await self._nodes.held(now, limit=10_000)
+        self._alive = {self.node, *others}
+        others.pop(self.node, None)
+        self._spectators_elsewhere = sum(map(Counter, others.values()), Counter())
+        await self._nodes.release(await self._nodes.lapsed(now))
+
+    def is_alive(self, aggregate: AnyAggregate, session: str) -> bool:
+        node = session.partition(".")[0]
+        return session in aggregate.present if node == self.node else node in self._alive

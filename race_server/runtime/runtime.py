@@ -1,0 +1,110 @@
+"""Keeps all the aggregates that a node holds in step with the clock and with the store."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import Any
+
+from race_server.runtime.aggregate import AnyAggregate, Services
+from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.runtime.committer import Committer
+from race_server.runtime.registry import Registry
+from race_server.store import Store, StoreError
+from race_server.support import logger
+from race_server.support.clock import Clock
+from race_server.support.metrics import Metrics
+from race_server.support.tasks import Tasks
+
+Chore = Callable[[], Awaitable[None]]
+
+TICK_SECONDS = 0.08
+CHORE_SECONDS = 1.0
+# Milliseconds between log lines about a store that stays away.
+_QUIET = 5_000
+_HEADS_AT_ONCE = 200
+
+
+class Runtime:
+    """One for each node. All kinds of aggregate share its group commit."""
+
+    def __init__(self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks) -> None:
+        self._store = store
+        self._clock = clock
+        self._metrics = metrics
+        self._quiet_until = 0
+        self._committer = Committer(store, clock, metrics, tasks)
+        self._services = Services(
+            store, clock, tasks, self._committer.add, self._notify_watchers, self.store_failed
+        )
+        self._registries: dict[str, Registry[Any, Any, Any]] = {}
+        store.listen(self._logs_changed)
+
+    def __iter__(self) -> Iterator[AnyAggregate]:
+        return (each for registry in self._registries.values() for each in registry)
+
+    def register(
+        self, kind: AggregateType[State, Command, Event]
+    ) -> Registry[State, Command, Event]:
+        registry = self._registries[kind.log.noun] = Registry(kind, self._services)
+        return registry
+
+    async def run_deadlines(self) -> None:
+        """Wake each aggregate when its next deadline comes, for as long as the node runs."""
+        loop = asyncio.get_running_loop()
+        while True:
+            expected = loop.time() + TICK_SECONDS
+            await asyncio.sleep(TICK_SECONDS)
+            self._metrics.loop_lag.observe(max(0, loop.time() - expected))
+            now = self._clock()
+            next_tick = now + TICK_SECONDS * 1000
+            for aggregate in self:
+                if (due := aggregate.due) is not None and due < next_tick:
+                    loop.call_later(max(0, due + 1 - now) / 1000, aggregate.proceed)
+            self._committer.overtake_slow_batch()
+
+    async def run_chores(self, chores: Sequence[Chore]) -> None:
+        """Do these in order once a second, for as long as the node runs."""
+        loop = asyncio.get_running_loop()
+        while True:
+            next_round = loop.time() + CHORE_SECONDS
+            for chore in chores:
+                await self.attempt(chore)
+            await asyncio.sleep(next_round - loop.time())
+
+    async def attempt(self, chore: Chore) -> None:
+        """Run background work that will come round again, so that a failure is only logged."""
+        try:
+            await chore()
+        except StoreError as error:
+            self.store_failed(error)
+        except Exception as error:
+            logger.bug("a chore failed", error, chore=chore.__name__)
+
+    async def check_heads(self) -> None:
+        """A notification can be lost, so now and then compare every head with the store's."""
+        held = [each for each in self if each.idle and each.state is not None and not each.damage]
+        for start in range(0, len(held), _HEADS_AT_ONCE):
+            some = held[start : start + _HEADS_AT_ONCE]
+            heads = await self._store.heads([each.log for each in some])
+            for aggregate, head in zip(some, heads, strict=True):
+                if head != aggregate.head and aggregate.idle:
+                    aggregate.notify()
+
+    def store_failed(self, error: StoreError) -> None:
+        self._metrics.store_errors.inc()
+        if (now := self._clock()) >= self._quiet_until:
+            self._quiet_until = now + _QUIET
+            logger.warning("the store failed", reason=str(error))
+
+    def _notify_watchers(self, aggregate: AnyAggregate) -> None:
+        for watcher in self._registries[aggregate.kind.log.noun].watchers:
+            watcher(aggregate)
+
+    def _logs_changed(self, names: Sequence[str] | None) -> None:
+        for aggregate in self if names is None else map(self._held, names):
+            if aggregate:
+                aggregate.notify()
+
+    def _held(self, log_name: str) -> AnyAggregate | None:
+        noun, _, code = log_name.partition(":")
+        registry = self._registries.get(noun)
+        return None if registry is None else registry.held(code)

@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 # The tests start Python hundreds of times, and without bytecode each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test check format chaos bench wheel-check lock
+.PHONY: help run test check format protocol chaos bench wheel-check lock
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -19,17 +19,21 @@ test: .venv/.dev ## run the tests
 	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
-check: .venv/.dev node_modules/.package-lock.json ## check style, types and imports
+check: .venv/.dev node_modules/.package-lock.json ## check style, types, imports and generated files
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/generate_protocol.py --check
 	npm run check
 
 format: .venv/.dev node_modules/.package-lock.json ## fix the style
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	npm run format
+
+protocol: .venv/.run ## generate the protocol's JSON Schema and the web client's types
+	$(BIN)/python scripts/generate_protocol.py
 
 chaos: .venv/.dev ## race while servers and Redis are killed, then audit the logs
 	@scripts/install-tools redis

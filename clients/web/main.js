@@ -1,9 +1,16 @@
+// Starts the client: applies the options, connects, and shows the page for the address.
+
 import { server } from "./net/connection.js";
 import { showFailure } from "./ui/page.js";
 import { applyPreferences } from "./ui/preferences.js";
+import { clearRefusal, showRefusal } from "./ui/refused.js";
 import { startRouter } from "./ui/router.js";
 
 applyPreferences();
+server.status.listen(null, (status) => {
+  if (status === "refused") showRefusal();
+  if (status === "online") clearRefusal();
+});
 server.start();
 
 // A page is named by the first part of its path, and exports `show(visit)`.

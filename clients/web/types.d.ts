@@ -1,4 +1,5 @@
-// Shapes shared by the modules. Only the type checker reads this file.
+// The types that the modules share; the server's messages are in protocol.d.ts. Only the type
+// checker reads this file.
 
 /** `7C`, `TH`, or `??` for a drawn card whose face has not arrived. */
 type Card = string;
@@ -9,22 +10,13 @@ type Move = string;
 /** Milliseconds since the start, and a gesture's moves (`+` first for autoplay), `undo` or `resign`. */
 type Step = [number, string];
 /** Milliseconds since the start, and cards home. */
-type Pace = [number, number][];
+type Pace = Protocol.PlayerReview["pace"];
 
 interface Board {
   base: string;
   piles: Record<Place, Card[]>;
   stock: number;
   home: number;
-}
-
-interface BoardJson {
-  base: string;
-  tableau: Card[][];
-  cells: (Card | null)[];
-  foundations: Card[][];
-  waste: Card[];
-  stock: number;
 }
 
 interface Deal {
@@ -84,104 +76,26 @@ interface Visit {
   signal: AbortSignal;
 }
 
-/** A reply or a push; docs/protocol.md gives the fields of each. */
-// biome-ignore lint/suspicious/noExplicitAny: the fields depend on the frame's type
-type Frame = Record<string, any>;
+type RequestType = keyof Protocol.Requests;
+type Fields<T extends RequestType> = Protocol.Requests[T];
+type Reply<T extends RequestType> = Protocol.Replies[T];
+type Push = Protocol.Pushes[keyof Protocol.Pushes];
 
-interface Who {
-  player: string;
-  name: string;
-  kind?: "person" | "bot" | "ghost";
-}
+/** A request's fields as an argument, which can be left out if none of them is required. */
+type Arguments<F> = Partial<F> extends F ? [fields?: F] : [fields: F];
 
-interface Outcome {
-  status: "racing" | "finished" | "resigned" | "timed_out";
-  home: number;
-  moves: number;
-  place: number;
-  time: number | null;
-}
+/** An error from the server, or the client's own `offline`. */
+type RefusalFrame = Omit<Protocol.Error, "id" | "code"> & {
+  code: Protocol.Error["code"] | "offline";
+};
+
+type MatchState = Omit<Reply<"look">, "id" | "type">;
+
+/** Enough of a player to show a name. */
+type Who = Pick<Protocol.Player, "player" | "name"> & Partial<Pick<Protocol.Player, "kind">>;
+type Outcome = Pick<Protocol.Player, "status" | "home" | "moves" | "place" | "time">;
 
 interface Standing extends Who, Outcome {}
-
-/** What a race did to a player's rating. */
-interface Verdict {
-  too_fast: boolean;
-  rating: number | null;
-  change: number | null;
-  provisional?: boolean;
-}
-
-interface PastMatch extends Outcome, Verdict {
-  at: number;
-  kind: string;
-  goal: number;
-  total: number;
-  match: string | null;
-  against: string[];
-}
-
-interface DailyRow extends Standing {
-  streak: number;
-  match: string | null;
-}
-
-interface RatedRow extends Who {
-  place: number;
-  races: number;
-  rating: number;
-  provisional: boolean;
-}
-
-interface SeriesRow extends Who {
-  place: number;
-  points: number;
-  places: (number | null)[];
-}
-
-interface Row extends Standing {
-  ready: boolean;
-  connected: boolean;
-}
-
-interface Settings {
-  countdown: number;
-  time_limit: number;
-  grace: number | null;
-  goal: number;
-  undo: "free" | "safe" | "off";
-  spectator_delay: number;
-  public: boolean;
-}
-
-interface ChatLine {
-  player: string;
-  name: string;
-  text: string;
-}
-
-interface MatchState {
-  match: string;
-  phase: "lobby" | "countdown" | "racing" | "finished";
-  host: string;
-  locked: boolean;
-  settings: Settings;
-  seed_chosen: boolean;
-  proven: boolean | null;
-  origin: { kind: string; ref: string | null };
-  starts_at: number | null;
-  ends_at: number | null;
-  players: Row[];
-  total: number;
-  spectators: number;
-  chat: ChatLine[];
-  rematch: string | null;
-  seated?: boolean;
-  standings?: Row[];
-  seed?: string | null;
-  par?: number | null;
-  reason?: string;
-}
 
 /** A game played alone, as it is saved. */
 interface SavedGame {
@@ -207,9 +121,7 @@ interface Moment {
   moves: number;
 }
 
-interface LeadChange {
-  at: number;
-  player: string;
+interface LeadChange extends Protocol.LeadChange {
   home: number;
 }
 
@@ -222,23 +134,4 @@ interface MatchRecord {
   duration: number;
   /** In order of place. */
   runs: Run[];
-}
-
-interface PlayerReview {
-  player: string;
-  name: string;
-  place: number;
-  moves: number;
-  undos: number;
-  wasted: number;
-  pauses: { at: number; length: number; n: number }[];
-  rescue: Rescue | null;
-}
-
-interface Rescue {
-  n: number;
-  at: number;
-  board: BoardJson;
-  line: Move[];
-  after: "lost" | "unknown" | "winnable";
 }

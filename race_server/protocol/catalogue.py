@@ -26,8 +26,10 @@ def push_types() -> dict[str, type[Push]]:
 
 
 def _defined(base: type[_Frame]) -> Iterator[type[_Frame]]:
-    for found in pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}."):
-        for each in vars(importlib.import_module(found.name)).values():
-            is_own = isinstance(each, type) and each.__module__ == found.name
+    found = pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}.")
+    # All are imported first, since a class's subclasses can be in any of them.
+    for module in [importlib.import_module(each.name) for each in found]:
+        for each in vars(module).values():
+            is_own = isinstance(each, type) and each.__module__ == module.__name__
             if is_own and issubclass(each, base) and not each.__subclasses__():
                 yield each

@@ -2,9 +2,9 @@
 
 import { BARE } from "../rules/board.js";
 import { FACE_DOWN, PILES, PLACES, rankBelow, rankIndex, suitOf } from "../rules/cards.js";
+import { cardElement, pip } from "../ui/card-art.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { motionAllowed } from "../ui/preferences.js";
-import { cardElement, pip } from "./art.js";
 import { layOut, offsetOf } from "./layout.js";
 
 const GLIDE = { duration: 170, easing: "cubic-bezier(.2,.7,.3,1)" };

@@ -1,3 +1,5 @@
+// Dates and waits, written for people.
+
 /** @param {string} day a UTC date, like `2026-12-25` */
 export const dayName = (day) =>
   new Date(day).toLocaleDateString("en-GB", {

@@ -1,4 +1,4 @@
-// Being the same player on another device, or in the terminal.
+// The dialog that links another device, or the terminal, to this player.
 
 import { server } from "../net/connection.js";
 import { button, dialog, form, notify } from "../ui/controls.js";
@@ -8,7 +8,7 @@ import { go } from "../ui/router.js";
 export function linkDevices() {
   const offer = h("div", { class: "stack", role: "status" }, button("Get a code", getCode));
   async function getCode() {
-    const { code } = await server.ask("link_code");
+    const { code } = await server.ask("link_code", {});
     fill(
       offer,
       h("p", "link-code code", `${code.slice(0, 4)}-${code.slice(4)}`),

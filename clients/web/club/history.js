@@ -5,7 +5,7 @@ import { count, ordinal } from "../ui/format.js";
 import { note, RESULT, ratingCell, scoreTable } from "../ui/scores.js";
 import { shortDate } from "./dates.js";
 
-/** @type {Record<string, string>} */
+/** @type {Record<Protocol.PastMatch["kind"], string>} */
 const KINDS = {
   race: "Race",
   ghost: "Challenge",
@@ -15,7 +15,7 @@ const KINDS = {
   quick: "Quick race",
 };
 
-/** @param {PastMatch} entry */
+/** @param {Protocol.PastMatch} entry */
 function describe({ kind, goal, match, at, against, total }) {
   const title = `${KINDS[kind] ?? "Race"}${goal < 104 ? ` to ${goal}` : ""}`;
   const unnamed = total - 1 - against.length;
@@ -32,10 +32,10 @@ function describe({ kind, goal, match, at, against, total }) {
   ];
 }
 
-/** @param {Frame} reply */
+/** @param {Reply<"history">} reply */
 export function historyTable({ matches }) {
   if (!matches.length) return h("p", "empty", "No matches yet.");
-  return scoreTable("Matches", /** @type {PastMatch[]} */ (matches), [
+  return scoreTable("Matches", matches, [
     ["Place", ({ place, total }) => (total > 1 ? [ordinal(place), note(`of ${total}`)] : "–")],
     ["Match", describe],
     RESULT,

@@ -7,9 +7,10 @@ import { loadStyle } from "../ui/router.js";
 loadStyle("club");
 
 /**
- * @param {(paging: {offset: number, limit: number}) => Promise<Frame>} ask
+ * @template {{total: number}} Page
+ * @param {(paging: {offset: number, limit: number}) => Promise<Page>} ask
  * @param {number} limit
- * @param {(reply: Frame) => Child} draw
+ * @param {(reply: Page) => Child} draw
  * @returns the list's element, and the reply that gave its first page
  */
 export async function paged(ask, limit, draw) {
@@ -36,10 +37,10 @@ export async function paged(ask, limit, draw) {
 
 /**
  * A page of a board, with the player's own row added if it is on another.
- * @param {Frame} reply
- * @returns {any[]}
+ * @template {Who & {place: number}} Row
+ * @param {{rows: Row[], you: Row | null}} reply
  */
 export function withOwnRow({ rows, you }) {
-  if (!you || rows.some((/** @type {Who} */ { player }) => player === you.player)) return rows;
+  if (!you || rows.some(({ player }) => player === you.player)) return rows;
   return you.place < rows[0]?.place ? [you, ...rows] : [...rows, you];
 }

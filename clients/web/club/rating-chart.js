@@ -1,3 +1,5 @@
+// The chart of a player's rating, on the profile.
+
 import { svg } from "../ui/dom.js";
 
 const [WIDTH, HEIGHT] = [400, 150];

@@ -9,15 +9,15 @@ import { PLACE_AND_PLAYER, scoreTable } from "../ui/scores.js";
 
 const ROUNDS_SHOWN = 8;
 
-/** @param {Frame} series */
+/** @param {Reply<"series">} series */
 export function seriesTable({ table, matches }) {
   if (!table.length) {
     return h("p", "muted", "Each round gives a point for playing and one for each player beaten.");
   }
-  /** @type {Column<SeriesRow>[]} */
-  const rounds = matches.map((/** @type {string} */ _, /** @type {number} */ i) => [
+  /** @type {Column<Protocol.SeriesRow>[]} */
+  const rounds = matches.map((_, i) => [
     `R${i + 1}`,
-    (/** @type {SeriesRow} */ row) => row.places[i] ?? "–",
+    (row) => row.places[i] ?? "–",
     i < matches.length - 2 ? "round optional" : "round",
   ]);
   return scoreTable("The series", table, [
@@ -29,7 +29,7 @@ export function seriesTable({ table, matches }) {
 
 /**
  * Who has won it, or how far it has come.
- * @param {Frame} series
+ * @param {Reply<"series">} series
  * @returns {Child[]}
  */
 export function seriesHeadline({ finished, winners, table, played, rounds }) {
@@ -46,7 +46,7 @@ export function seriesHeadline({ finished, winners, table, played, rounds }) {
 
 /**
  * A panel for a round's lobby or results.
- * @type {(code: string, loaded: (series: Frame, headline: Child[]) => void) => HTMLElement}
+ * @type {(code: string, loaded: (series: Reply<"series">, headline: Child[]) => void) => HTMLElement}
  */
 export function seriesPanel(code, loaded) {
   const [title, body] = [h("h2", "", "The series"), h("div", "", h("p", "muted", "Counting…"))];

@@ -1,15 +1,16 @@
-// The one socket: identity, requests, pushes, reconnecting and the server's clock.
+// The connection to the server: identity, requests, pushes, reconnecting and the server's clock.
 
-import { pause } from "../ui/dom.js";
-import { BASE } from "../ui/router.js";
-import { randomKey, recall, remember } from "../ui/storage.js";
+import { BASE } from "../base/address.js";
+import { Listeners } from "../base/listeners.js";
+import { randomKey, recall, remember } from "../base/storage.js";
+import { pause } from "../base/timers.js";
 
 const PING_EVERY = 10_000;
 const SILENCE_LIMIT = 5000;
 const PATIENCE = 12_000;
 
 export class Refusal extends Error {
-  /** @param {Frame} frame */
+  /** @param {RefusalFrame} frame */
   constructor(frame) {
     super(frame.message);
     this.frame = frame;
@@ -21,7 +22,8 @@ export class Refusal extends Error {
   }
 }
 
-const offline = () => new Refusal({ code: "offline", message: "the server can't be reached" });
+const offline = (message = "the server can't be reached") =>
+  new Refusal({ type: "error", code: "offline", message });
 
 function friendlyName() {
   /** @param {string} words */
@@ -37,12 +39,16 @@ class Connection {
   /** @type {string | null} */
   url = null;
   online = false;
+  /** Why the server refused `hello`. Only `tryAgain` reconnects after that. @type {Refusal | null} */
+  refusal = null;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<number, (reply: Frame) => void>} */
+  /** @type {Map<number, (reply: Reply<RequestType> | RefusalFrame) => void>} */
   #waiting = new Map();
-  /** @type {Set<(push: Frame) => void>} */
-  #listeners = new Set();
+  /** Every push, also of a type that this version does not know. @type {Listeners<Push>} */
+  pushes = new Listeners();
+  /** @type {Listeners<"online" | "offline" | "refused">} */
+  status = new Listeners();
   #lastId = 0;
   #heard = 0;
   #failures = 0;
@@ -65,28 +71,18 @@ class Connection {
   }
 
   /**
-   * Hear every push, and also `online` and `offline`, until the signal aborts.
-   * @param {AbortSignal} signal
-   * @param {(push: Frame) => void} listener
-   */
-  listen(signal, listener) {
-    if (signal.aborted) return;
-    this.#listeners.add(listener);
-    signal.addEventListener("abort", () => this.#listeners.delete(listener));
-  }
-
-  /**
    * Send once. Rejects with a `Refusal`.
-   * @param {string} type
-   * @param {object} fields
-   * @returns {Promise<Frame>}
+   * @template {RequestType} T
+   * @param {T} type
+   * @param {Fields<T>} fields
+   * @returns {Promise<Reply<T>>}
    */
-  send(type, fields = {}) {
+  send(type, fields) {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) return reject(offline());
       const id = ++this.#lastId;
       this.#waiting.set(id, (reply) =>
-        reply.type === "ok" ? resolve(reply) : reject(new Refusal(reply)),
+        reply.type === "ok" ? resolve(/** @type {Reply<T>} */ (reply)) : reject(new Refusal(reply)),
       );
       this.#socket.send(JSON.stringify({ ...fields, type, id }));
     });
@@ -94,13 +90,15 @@ class Connection {
 
   /**
    * Send, and send again through short outages. Every copy has the same `key`.
-   * @param {string} type
-   * @param {object} fields
+   * @template {RequestType} T
+   * @param {T} type
+   * @param {Fields<T>} fields
    */
-  async ask(type, fields = {}, patience = PATIENCE) {
+  async ask(type, fields, patience = PATIENCE) {
     const request = { key: randomKey(), ...fields };
     const deadline = performance.now() + patience;
     for (;;) {
+      if (this.refusal) throw offline("the server did not let you in");
       try {
         if (!this.online) throw offline();
         return await this.send(type, request);
@@ -114,7 +112,18 @@ class Connection {
 
   /** @param {string} name */
   async rename(name) {
+    if (this.refusal) await this.tryAgain(name);
     this.#identify(await this.ask("rename", { name }));
+  }
+
+  /**
+   * Say `hello` again after a refusal. Rejects with the reason if that does not get in either.
+   * @param {string} name
+   */
+  async tryAgain(name, token = this.token) {
+    Object.assign(this, { name, token, refusal: null });
+    if (!this.#socket) this.#connect();
+    if ((await this.status.next()) !== "online") throw this.refusal ?? offline();
   }
 
   /**
@@ -126,7 +135,7 @@ class Connection {
     remember("named", true);
   }
 
-  /** @param {Frame} reply */
+  /** @param {Reply<"rename"> & Partial<Pick<Reply<"hello">, "player" | "url">>} reply */
   #identify({ name, player = this.player, url = this.url }) {
     Object.assign(this, { player, name, url });
     remember("name", name);
@@ -141,28 +150,32 @@ class Connection {
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       this.#heard++;
-      if (frame.type !== "ok" && frame.type !== "error") return this.#tell(frame);
+      if (frame.type !== "ok" && frame.type !== "error") return this.pushes.tell(frame);
       this.#waiting.get(frame.id)?.(frame);
       this.#waiting.delete(frame.id);
     };
     socket.onopen = async () => {
       try {
         this.#identify(await this.#timed("hello", { name: this.name, token: this.token }));
-      } catch {
+      } catch (error) {
+        if (error instanceof Refusal && !error.passing) this.refusal = error;
         return this.#drop(socket);
       }
+      remember("token", this.token);
       clearTimeout(greeting);
       this.online = true;
       this.#failures = 0;
-      this.#tell({ type: "online" });
+      this.status.tell("online");
     };
   }
 
   /**
    * A request whose reply sets the clock.
-   * @param {string} type
+   * @template {"hello" | "ping"} T
+   * @param {T} type
+   * @param {Fields<T>} fields
    */
-  async #timed(type, fields = {}) {
+  async #timed(type, fields) {
     const sent = performance.now();
     const reply = await this.send(type, fields);
     const trip = performance.now() - sent;
@@ -173,9 +186,10 @@ class Connection {
   // After a phone's sleep a dead socket still looks open; only silence tells.
   #check() {
     const [socket, heard] = [this.#socket, this.#heard];
+    if (this.refusal) return;
     if (!socket) return this.#connect();
     if (!this.online) return;
-    this.#timed("ping").catch(() => {});
+    this.#timed("ping", {}).catch(() => {});
     setTimeout(() => this.#heard === heard && this.#drop(socket), SILENCE_LIMIT);
   }
 
@@ -187,14 +201,10 @@ class Connection {
     this.online = false;
     for (const answer of this.#waiting.values()) answer(offline().frame);
     this.#waiting.clear();
-    this.#tell({ type: "offline" });
+    this.status.tell(this.refusal ? "refused" : "offline");
+    if (this.refusal) return;
     const wait = Math.min(100 * 2 ** this.#failures++, 3000) * (0.5 + Math.random() / 2);
     this.#retryTimer = setTimeout(() => this.#connect(), wait);
-  }
-
-  /** @param {Frame} push */
-  #tell(push) {
-    for (const listener of [...this.#listeners]) listener(push);
   }
 }
 

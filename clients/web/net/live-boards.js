@@ -5,7 +5,7 @@ import { BARE, fromJson, play } from "../rules/board.js";
 /** @import { Match } from "./match.js" */
 
 export class LiveBoards {
-  /** The followed players. @type {Map<string, Row>} */
+  /** The followed players. @type {Map<string, Protocol.Player>} */
   rows = new Map();
   /** Their ids in order of joining, with gaps. @type {string[]} */
   #order = [];
@@ -24,7 +24,7 @@ export class LiveBoards {
   constructor(match, signal) {
     this.match = match;
     match.listen(signal, (event) => {
-      if (event.type === "watched") this.#take(event);
+      if (event.type === "watched") this.#take(event.reply, event.offset);
       else if (event.type === "started") this.#opening = fromJson(event.board);
       else if (event.type === "moved") for (const action of event.actions) this.#apply(action);
       for (const row of match.state.players)
@@ -42,7 +42,7 @@ export class LiveBoards {
     return this.#history[player] ?? [];
   }
 
-  /** @type {(offset: number, size: number) => Row[]} */
+  /** @type {(offset: number, size: number) => Protocol.Player[]} */
   rowsFrom = (offset, size) =>
     this.#order.slice(offset, offset + size).flatMap((player) => this.rows.get(player) ?? []);
 
@@ -58,7 +58,9 @@ export class LiveBoards {
     const key = outsider && this.#asked.startsWith(`${page} `) ? `${page} ${extra}` : `${page} `;
     if (key === this.#asked || this.#busy) return;
     this.#asked = key;
-    const follow = [...this.#order.slice(offset, offset + size), extra];
+    const follow = [...this.#order.slice(offset, offset + size), extra].filter(
+      (player) => typeof player === "string",
+    );
     this.#busy = true;
     try {
       await this.match.watch(key === `${page} ` ? { offset } : { follow });
@@ -68,22 +70,25 @@ export class LiveBoards {
     this.match.refresh();
   }
 
-  /** @param {Frame} reply */
-  #take({ opening, boards, followed, history, offset }) {
+  /**
+   * @param {Reply<"watch">} reply
+   * @param {number} [offset]
+   */
+  #take({ opening, boards, followed, history }, offset) {
     if (opening) this.#opening = fromJson(opening);
     this.#boards = {};
     for (const player in boards) this.#boards[player] = fromJson(boards[player]);
     this.#history = history;
-    this.rows = new Map(followed.map((/** @type {Row} */ row) => [row.player, row]));
+    this.rows = new Map(followed.map((row) => [row.player, row]));
     if (offset !== undefined) this.#order = [...Array(offset), ...this.rows.keys()];
   }
 
-  /** @param {Frame} action */
+  /** @param {Protocol.Action} action */
   #apply({ player, at, moves, drawn, board }) {
     if (!this.rows.has(player)) return;
     const before = this.boardOf(player);
     let after = board ? fromJson(board) : before;
-    for (const move of moves ?? []) after = play(after, move, drawn);
+    for (const move of moves ?? []) after = play(after, move, drawn ?? undefined);
     this.#boards[player] = after;
     if (after.home === before.home) return;
     this.#history[player] = [

@@ -1,20 +1,25 @@
 // One match as this page knows it, kept current through pushes and reconnects.
 
+import { Listeners } from "../base/listeners.js";
 import { Refusal, server } from "./connection.js";
 import { Seat } from "./seat.js";
 
-/** @type {Record<string, MatchState["phase"]>} */
-const PHASE_AFTER = { countdown: "countdown", started: "racing", finished: "finished" };
+/**
+ * @typedef {{type: "watched", reply: Reply<"watch">, offset?: number}} Watched
+ * @typedef {Push | Watched | {type: "changed" | "online" | "offline" | "refused"}} MatchEvent
+ * @typedef {Omit<Fields<"watch">, "match">} Followed
+ */
 
 export class Match {
   /** @type {Seat | null} */
   seat = null;
   seated = false;
-  /** Which boards to follow, or null when not watching. @type {object | null} */
+  /** Which boards to follow, or null when not watching. @type {Followed | null} */
   watching = null;
-  /** @type {Set<(event: Frame) => void>} */
-  #listeners = new Set();
-  /** The player's own row. @type {Row | undefined} */
+  /** @type {Listeners<MatchEvent>} */
+  #listeners = new Listeners();
+  #signal;
+  /** The player's own row. @type {Protocol.Player | undefined} */
   you;
   /** Whether a newer connection has the seat. */
   replaced = false;
@@ -28,12 +33,14 @@ export class Match {
   constructor(state, signal) {
     this.state = state;
     this.code = state.match;
-    server.listen(signal, (push) => {
-      if (push.type === "offline") this.seat?.suspend();
-      else if (push.type === "online") this.#enterAgain();
-      else if (push.match === this.code) this.#apply(push);
-      else return;
-      this.#tell(push);
+    this.#signal = signal;
+    server.status.listen(signal, (type) => {
+      if (type === "online") this.#enterAgain();
+      else this.seat?.suspend();
+      this.#tell({ type });
+    });
+    server.pushes.listen(signal, (push) => {
+      if (push.match === this.code && this.#apply(push)) this.#tell(push);
     });
     signal.addEventListener("abort", () => {
       // A seat in a running race is kept, so that going back by mistake costs nothing.
@@ -47,19 +54,23 @@ export class Match {
     return this.state.host === server.player;
   }
 
-  /** @param {string} type */
-  ask(type, fields = {}) {
-    return server.ask(type, { match: this.code, ...fields });
+  /**
+   * Ask about this match.
+   * @template {RequestType} T
+   * @param {T} type
+   * @param {Arguments<Omit<Fields<T>, "match">>} fields
+   */
+  ask(type, ...[fields]) {
+    return server.ask(type, /** @type {Fields<T>} */ ({ match: this.code, ...fields }));
   }
 
   /**
-   * Hear each push, and `watched` and `changed`, after the state has taken it in.
+   * Hear each event, after the state has taken it in.
    * @param {AbortSignal} signal
-   * @param {(event: Frame) => void} listener
+   * @param {(event: MatchEvent) => void} listener
    */
   listen(signal, listener) {
-    this.#listeners.add(listener);
-    signal.addEventListener("abort", () => this.#listeners.delete(listener));
+    this.#listeners.listen(signal, listener);
   }
 
   /**
@@ -93,12 +104,12 @@ export class Match {
     this.refresh();
   }
 
-  /** @param {{offset?: number, follow?: unknown[]}} boards */
+  /** @param {Followed} boards */
   async watch(boards = { offset: 0 }) {
     const reply = await this.ask("watch", boards);
     this.watching = boards;
     Object.assign(this.state, reply);
-    this.#tell({ ...reply, offset: boards.offset, type: "watched" });
+    this.#tell({ type: "watched", reply, offset: boards.offset });
   }
 
   async giveUpSeat() {
@@ -114,32 +125,67 @@ export class Match {
       if (this.watching) await this.watch(this.watching);
     } catch (error) {
       if (!(error instanceof Refusal && error.passing)) this.lost = error;
-      else if (server.online && this.#listeners.size) this.#enterAgain();
+      else if (server.online && !this.#signal.aborted) this.#enterAgain();
       this.refresh();
     }
   }
 
-  /** @param {Frame} push */
-  #apply({ type, ...fields }) {
+  /**
+   * Take a push into the state. False for one that only a newer server knows, which is ignored.
+   * @param {Push} push
+   */
+  #apply(push) {
     const { state } = this;
-    if (type === "resync") this.#enterAgain();
-    else if (type === "replaced") this.replaced = true;
-    else if (type === "removed") this.lost = "the host removed you";
-    else if (type === "rematch") state.rematch = fields.next;
-    else if (type === "chat") state.chat.push(/** @type {ChatLine} */ (fields));
-    else if (type !== "moved") Object.assign(state, fields);
-    state.phase = PHASE_AFTER[type] ?? state.phase;
-    if (type === "finished") state.players = fields.standings;
-    if (type === "started" && this.seated) this.seat ??= new Seat(state, fields.board);
+    switch (push.type) {
+      case "lobby":
+      case "progress":
+      case "audience":
+      case "par":
+        Object.assign(state, push);
+        break;
+      case "countdown":
+        Object.assign(state, push).phase = "countdown";
+        break;
+      case "started":
+        Object.assign(state, push).phase = "racing";
+        if (this.seated) this.seat ??= new Seat(state, push.board);
+        break;
+      case "finished":
+        Object.assign(state, push).phase = "finished";
+        state.players = push.standings;
+        break;
+      case "chat":
+        state.chat.push(push);
+        break;
+      case "rematch":
+        state.rematch = push.next;
+        break;
+      case "removed":
+        this.lost = "the host removed you";
+        break;
+      case "replaced":
+        this.replaced = true;
+        break;
+      case "resync":
+        this.#enterAgain();
+        break;
+      case "moved":
+        break;
+      default:
+        // The type checker stops here when the protocol gains a push that has no case.
+        /** @satisfies {never} */ (push);
+        return false;
+    }
+    return true;
   }
 
-  /** @param {Frame} event */
+  /** @param {MatchEvent} event */
   #tell(event) {
     this.you = this.state.players.find(({ player }) => player === server.player) ?? this.you;
     if (this.seat) {
       const status = this.you?.status ?? "racing";
       this.seat.racing = this.state.phase === "racing" && status === "racing";
     }
-    for (const listener of [...this.#listeners]) listener(event);
+    this.#listeners.tell(event);
   }
 }

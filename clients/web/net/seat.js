@@ -3,7 +3,6 @@
 import { fromJson } from "../rules/board.js";
 import { DRAW } from "../rules/cards.js";
 import { afterGesture, afterUndo } from "../rules/position.js";
-import { notify } from "../ui/controls.js";
 import { server } from "./connection.js";
 
 /** @import { Refusal } from "./connection.js" */
@@ -17,6 +16,8 @@ const after = (from, { moves, auto = false }, drawn) =>
 export class Seat {
   /** @type {Game["onchange"]} */
   onchange = () => {};
+  /** Called when a refused move is taken back. @type {(refusal: Refusal) => void} */
+  onrefusal = () => {};
   racing = true;
   /** @type {Action[]} */
   #unanswered = [];
@@ -29,7 +30,7 @@ export class Seat {
 
   /**
    * @param {MatchState} state
-   * @param {BoardJson} board
+   * @param {Protocol.Board} board
    */
   constructor({ match, settings }, board) {
     this.id = match;
@@ -70,7 +71,7 @@ export class Seat {
     this.#round++;
   }
 
-  /** @param {Frame} seat the reply to `join` */
+  /** @param {Reply<"join">} seat the reply to `join` */
   resume(seat) {
     this.#linked = true;
     const stored = this.#unanswered.filter(({ n }) => n <= seat.n);
@@ -94,8 +95,13 @@ export class Seat {
   /** @param {Action} action */
   #send(action) {
     const round = this.#round;
-    server.send(action.moves ? "move" : "undo", { match: this.id, ...action }).then(
-      (reply) => round === this.#round && this.#accepted(action, reply.drawn),
+    const { n, moves, auto } = action;
+    const answer = moves
+      ? server.send("move", { match: this.id, n, moves, auto })
+      : server.send("undo", { match: this.id, n });
+    answer.then(
+      (reply) =>
+        round === this.#round && this.#accepted(action, "drawn" in reply ? reply.drawn : null),
       (refusal) => round === this.#round && this.#refused(refusal),
     );
   }
@@ -107,10 +113,10 @@ export class Seat {
 
   /**
    * @param {Action} action
-   * @param {Card} [drawn]
+   * @param {Card | null} drawn
    */
   #accepted(action, drawn) {
-    this.#confirmed = after(this.#confirmed, action, drawn);
+    this.#confirmed = after(this.#confirmed, action, drawn ?? undefined);
     this.#confirmedMoves += action.moves?.length ?? 0;
     this.#n = action.n;
     this.#unanswered.shift();
@@ -132,15 +138,15 @@ export class Seat {
       return;
     }
     this.#round++;
-    if (frame.code !== "wrong_phase") notify(refusal);
+    if (frame.code !== "wrong_phase") this.onrefusal(refusal);
     this.#take(frame, []);
   }
 
   /**
-   * @param {Frame} seat
+   * @param {Pick<RefusalFrame, "n" | "board" | "gestures">} seat
    * @param {Action[]} unanswered
    */
-  #take({ n, board, gestures }, unanswered) {
+  #take({ n = 0, board, gestures = [] }, unanswered) {
     if (board) {
       this.#n = n;
       this.#confirmed = { board: fromJson(board), gestures };

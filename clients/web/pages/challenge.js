@@ -11,7 +11,7 @@ import { linkBox } from "../ui/share.js";
 
 /** @param {Visit} visit */
 export async function show({ param, signal }) {
-  const { match, phase, standings, settings } = await server.ask("look", { match: param });
+  const { match, phase, standings = [], settings } = await server.ask("look", { match: param });
   if (signal.aborted) return;
   if (phase !== "finished") {
     const live = linkButton("Go to the race", `m/${match}`, "primary");

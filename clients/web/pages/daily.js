@@ -1,12 +1,13 @@
 // /daily: today's deal and its board. `?day=` is an earlier one.
 
-import { cardRow } from "../board/art.js";
+import { every } from "../base/timers.js";
 import { dayName, wait } from "../club/dates.js";
 import { paged, withOwnRow } from "../club/paged.js";
 import { server } from "../net/connection.js";
 import { raceAtOnce } from "../race/create.js";
+import { cardRow } from "../ui/card-art.js";
 import { button, form, linkButton, panel } from "../ui/controls.js";
-import { every, h, setText } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
 import { hasChosenName, nameField } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
@@ -47,7 +48,7 @@ export async function show({ query, signal }) {
   );
 }
 
-/** @type {(daily: Frame, signal: AbortSignal) => HTMLElement} */
+/** @type {(daily: Reply<"daily">, signal: AbortSignal) => HTMLElement} */
 function hero(daily, signal) {
   const { day, today, streak, open } = daily;
   return h(
@@ -77,7 +78,7 @@ function hero(daily, signal) {
 
 /**
  * Counts down to the page's next change, and then shows it.
- * @type {(daily: Frame, signal: AbortSignal) => HTMLElement}
+ * @type {(daily: Reply<"daily">, signal: AbortSignal) => HTMLElement}
  */
 function timer({ day, today, ends_at, opens_at }, signal) {
   const element = h("small");
@@ -96,7 +97,7 @@ const inWords = ({ time, home, moves }) =>
     ? `${count(home, "card")} home in ${count(moves, "move")}`
     : `a win in ${clock(time)} and ${count(moves, "move")}`;
 
-/** @param {Frame} daily */
+/** @param {Reply<"daily">} daily */
 function ownResult({ you, played, total, day, today }) {
   /** The attempt that has just ended. @type {Outcome | undefined} */
   const latest = history.state?.attempt;
@@ -113,7 +114,7 @@ function ownResult({ you, played, total, day, today }) {
   ];
 }
 
-/** @param {Frame} daily */
+/** @param {Reply<"daily">} daily */
 function attempt({ played }) {
   const name = nameField();
   async function play() {
@@ -126,7 +127,7 @@ function attempt({ played }) {
   return form("row start", play, !hasChosenName() && name.element, submit);
 }
 
-/** @param {Frame} daily */
+/** @param {Reply<"daily">} daily */
 const pastDay = ({ day, seed, total }) =>
   h(
     "div",
@@ -136,7 +137,7 @@ const pastDay = ({ day, seed, total }) =>
     linkButton("Today's deal", "daily", "large"),
   );
 
-/** @param {Frame} daily */
+/** @param {Reply<"daily">} daily */
 function boardTable(daily) {
   if (!daily.total) {
     return h(
@@ -145,7 +146,7 @@ function boardTable(daily) {
       daily.day === daily.today ? "Nobody yet. Be the first." : "Nobody played.",
     );
   }
-  /** @type {Column<DailyRow>[]} */
+  /** @type {Column<Protocol.DailyRow>[]} */
   const columns = [
     ...PLACE_AND_PLAYER,
     RESULT,
@@ -156,9 +157,9 @@ function boardTable(daily) {
   return scoreTable("The daily board", withOwnRow(daily), columns);
 }
 
-/** @param {Frame} archive */
+/** @param {Reply<"archive">} archive */
 function dayList({ days }) {
-  /** @param {Frame} day */
+  /** @param {Protocol.ArchivedDay} day */
   const line = ({ day, total, best }) =>
     h(
       "li",

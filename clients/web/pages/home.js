@@ -1,16 +1,17 @@
 // The front page. Racing friends comes first; other ways to play are panels under it.
 
-import { cardRow } from "../board/art.js";
+import { recall, remember } from "../base/storage.js";
+import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
+import { cardRow } from "../ui/card-art.js";
 import { button, form, linkButton, panel, select } from "../ui/controls.js";
-import { every, fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
+import { fill, h } from "../ui/dom.js";
+import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { showHelp, showPage } from "../ui/page.js";
 import { BOT_LEVELS } from "../ui/players.js";
 import { go } from "../ui/router.js";
-import { recall, remember } from "../ui/storage.js";
 
 const LIST_RACES_EVERY = 5000;
 
@@ -39,9 +40,9 @@ export function show({ signal }) {
 function unfinishedRace() {
   const element = h("div", { class: "offer", role: "status" });
   const match = recall("race", "");
-  /** @param {Frame} state */
+  /** @param {MatchState} state */
   function offer({ phase, seated, players }) {
-    const you = players.find((/** @type {Row} */ { player }) => player === server.player);
+    const you = players.find(({ player }) => player === server.player);
     if (phase === "finished" || !seated || (you && you.status !== "racing")) return forget();
     const back = linkButton("Back to the race", `m/${match}`, "primary");
     fill(element, h("p", "grow", "Your clock is still running."), back);
@@ -53,6 +54,7 @@ function unfinishedRace() {
 
 /** @param {ReturnType<typeof nameField>} name */
 function hero(name) {
+  /** @param {Fields<"create">} settings */
   async function raceFriends(settings = {}) {
     await name.save();
     await openLobby(settings);
@@ -168,10 +170,8 @@ function publicRaces(signal, saveName) {
         "None right now. Quick race pairs you with the next who comes.",
       );
       update(JSON.stringify(races), races.length ? races.map(raceLine) : [none]);
-    } catch {
-      update("offline", [
-        h("li", "muted", "The server can't be reached. You can still play alone."),
-      ]);
+    } catch (error) {
+      update("offline", [h("li", "muted", `${explain(error)}. You can still play alone.`)]);
     }
   });
   const quick = button("Quick race", () => saveName().then(() => go("quick")));
@@ -183,7 +183,7 @@ function publicRaces(signal, saveName) {
   );
 }
 
-/** @param {Frame} race */
+/** @param {Protocol.PublicRace} race */
 const raceLine = ({ match, phase, host_name, total, goal, locked }) =>
   h(
     "li",

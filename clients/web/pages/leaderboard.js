@@ -29,14 +29,14 @@ export async function show({ signal }) {
   );
 }
 
-/** @type {import("../ui/scores.js").Column<RatedRow>[]} */
+/** @type {import("../ui/scores.js").Column<Protocol.LeaderboardRow>[]} */
 const COLUMNS = [
   ...PLACE_AND_PLAYER,
   ["Races", (row) => row.races],
   ["Rating", (row) => h("b", "", ratingText(row.rating, row.provisional))],
 ];
 
-/** @param {Frame} reply */
+/** @param {Reply<"leaderboard">} reply */
 const board = (reply) =>
   reply.total
     ? scoreTable("Ratings", withOwnRow(reply), COLUMNS)

@@ -1,11 +1,12 @@
 // /m/CODE: joins, watches or replays, and changes the screen as the match goes on.
 
+import { pause } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { Match } from "../net/match.js";
 import { showDoor } from "../race/door.js";
 import { showRacing } from "../race/racing.js";
 import { button } from "../ui/controls.js";
-import { h, pause } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
 import { go, styled } from "../ui/router.js";
@@ -43,7 +44,7 @@ const prepare = (name) => Promise.resolve(SCREENS[name]()).catch(() => {});
 /** @param {Visit} visit */
 export async function show(visit) {
   const { param, query, signal } = visit;
-  const state = /** @type {MatchState} */ (await server.ask("look", { match: param }));
+  const state = await server.ask("look", { match: param });
   if (signal.aborted) return;
   const finished = state.phase === "finished";
   if (isClosedDaily(state)) return toDailyBoard(state);
@@ -68,7 +69,7 @@ export async function show(visit) {
 const isClosedDaily = ({ phase, origin, seed }) =>
   phase === "finished" && origin.kind === "daily" && !seed;
 
-/** @type {(state: MatchState, attempt?: Row) => Promise<void>} */
+/** @type {(state: MatchState, attempt?: Protocol.Player) => Promise<void>} */
 async function toDailyBoard({ match, origin }, attempt) {
   // The reply means that the board has counted this attempt.
   await server.ask("result", { match }).catch(() => {});
@@ -109,7 +110,7 @@ function follow(match, signal) {
 
   match.listen(signal, ({ type }) => {
     if (type === "offline" && !offline.isConnected) document.body.append(offline);
-    if (type === "online") offline.remove();
+    if (type === "online" || type === "refused") offline.remove();
     if (type === "progress" && match.state.players[0]?.home > PREPARE_RESULTS_AT)
       prepare("results");
     const name = screenName(match);

@@ -26,7 +26,7 @@ export async function show({ param, signal }) {
   if (signal.aborted) return;
   const { name, chart, best, rivals } = profile;
   const own = profile.player === server.player;
-  const ratings = chart.map((/** @type {number[]} */ [, rating]) => rating);
+  const ratings = chart.map(([, rating]) => rating);
   const noBest = h("p", "muted", "No finish yet.");
   showPage(
     name,
@@ -47,9 +47,9 @@ export async function show({ param, signal }) {
   );
 }
 
-/** @type {(profile: Frame, own: boolean) => HTMLElement} */
+/** @type {(profile: Reply<"profile">, own: boolean) => HTMLElement} */
 function hero({ player, name, rating, provisional, place, races, wins, streak }, own) {
-  const rank = provisional ? "provisional" : `rating, ${ordinal(place)}`;
+  const rank = provisional || place === null ? "provisional" : `rating, ${ordinal(place)}`;
   const figures = [
     rating === null ? ["–", "unrated"] : [ratingText(rating, provisional), rank],
     [races, races === 1 ? "race" : "races"],
@@ -74,7 +74,7 @@ function hero({ player, name, rating, provisional, place, races, wins, streak },
   );
 }
 
-/** @param {Frame} best */
+/** @param {Protocol.BestTime} best */
 const bestTime = ({ goal, time, moves }) =>
   h(
     "li",
@@ -84,7 +84,7 @@ const bestTime = ({ goal, time, moves }) =>
     h("b", "", clock(time)),
   );
 
-/** @param {Who & {wins: number, losses: number}} rival */
+/** @param {Protocol.Rival} rival */
 const headToHead = (rival) =>
   h(
     "li",

@@ -15,9 +15,7 @@ export async function show({ param, signal }) {
   const { series: code, phase, finished, played, matches } = series;
   if (phase !== "finished") return go(`m/${series.match}`, { replace: true });
   const joinNext = async () => go(`m/${(await server.ask("next_round", { series: code })).match}`);
-  const replays = matches.map((/** @type {string} */ match, /** @type {number} */ i) =>
-    linkButton(`Round ${i + 1}`, `m/${match}`),
-  );
+  const replays = matches.map((match, i) => linkButton(`Round ${i + 1}`, `m/${match}`));
   showPage(
     `Series ${code}`,
     "medium",

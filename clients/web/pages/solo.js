@@ -1,5 +1,7 @@
 // /play: a game alone. `?seed=` chooses the deal, and `?practice` goes on from a replay.
 
+import { randomKey } from "../base/storage.js";
+import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { hinter } from "../play/hints.js";
 import { showTable } from "../play/screen.js";
@@ -7,10 +9,9 @@ import { newGame, SoloGame } from "../play/solo-game.js";
 import { normaliseSeed } from "../rules/deal.js";
 import { celebrate } from "../ui/confetti.js";
 import { button, dialog, field, form, notify } from "../ui/controls.js";
-import { every, fill, h, setText } from "../ui/dom.js";
+import { fill, h, setText } from "../ui/dom.js";
 import { againstPar, clock, count } from "../ui/format.js";
 import { go } from "../ui/router.js";
-import { randomKey } from "../ui/storage.js";
 
 /** @param {Visit} visit */
 export async function show({ query, signal }) {

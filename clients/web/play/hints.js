@@ -1,3 +1,5 @@
+// Hints for a game alone, from the server's solver.
+
 import { server } from "../net/connection.js";
 import { play, toJson } from "../rules/board.js";
 import { notify } from "../ui/controls.js";

@@ -1,8 +1,8 @@
-// A game alone. It lives in this browser, as the steps that made it.
+// The state of a game alone. It is saved in this browser, as the list of its steps.
 
+import { randomKey, recall, remember } from "../base/storage.js";
 import { CARDS_IN_GAME } from "../rules/cards.js";
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
-import { randomKey, recall, remember } from "../ui/storage.js";
 
 /** @type {(seed: string, rest?: Partial<SavedGame>) => SavedGame} */
 export const newGame = (seed, rest) => ({

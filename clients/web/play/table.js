@@ -1,7 +1,6 @@
 // Turns what a player does into gestures of a game, with autoplay and the automatic finish.
 
-import { describe, placeName, useKeyboard } from "../board/keyboard.js";
-import { usePointer } from "../board/pointer.js";
+import { recall, remember } from "../base/storage.js";
 import { BoardView } from "../board/view.js";
 import {
   autoplay,
@@ -16,7 +15,8 @@ import { cardName, DRAW, FACE_DOWN, PLACES } from "../rules/cards.js";
 import { clearNotice, notify } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { preferences } from "../ui/preferences.js";
-import { recall, remember } from "../ui/storage.js";
+import { describe, placeName, useKeyboard } from "./keyboard.js";
+import { usePointer } from "./pointer.js";
 
 export class Table {
   /** @type {Game | null} */

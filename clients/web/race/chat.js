@@ -1,3 +1,5 @@
+// A match's chat: its lines, and the field to send one.
+
 import { form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { nameTag } from "../ui/players.js";
@@ -18,7 +20,7 @@ export function chat(match, signal) {
     autocomplete: "off",
   });
 
-  /** @type {ChatLine[]} */
+  /** @type {Protocol.ChatLine[]} */
   let source = [];
   match.render(signal, () => {
     // Joining again brings a new list, which may hold lines that were missed.

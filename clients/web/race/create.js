@@ -1,9 +1,11 @@
+// Creates a race and goes to its page.
+
 import { server } from "../net/connection.js";
 import { go } from "../ui/router.js";
 
 const SHORT_COUNTDOWN = 3;
 
-/** @param {object} settings */
+/** @param {Fields<"create">} settings */
 export async function openLobby(settings) {
   const { match } = await server.ask("create", settings);
   go(`m/${match}`);
@@ -11,11 +13,11 @@ export async function openLobby(settings) {
 
 /**
  * A race with no lobby, against bots or ghosts.
- * @param {object} settings
+ * @param {Fields<"create">} settings
  */
 export async function raceAtOnce(settings) {
   const { match } = await server.ask("create", { countdown: SHORT_COUNTDOWN, ...settings });
-  await Promise.all([server.ask("join", { match }), import("../pages/match.js")]);
+  await server.ask("join", { match });
   await server.ask("start", { match });
   go(`m/${match}`);
 }

@@ -1,9 +1,9 @@
-// Races that need a choice before their lobby opens.
+// Dialogs that ask for a seed or a number of rounds before a lobby opens.
 
 import { dialog, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
-/** @typedef {(settings: object) => unknown} Opener */
+/** @typedef {(settings: Fields<"create">) => unknown} Opener */
 
 /** @type {(title: string, about: string, choice: HTMLElement, open: () => unknown) => void} */
 function ask(title, about, choice, open) {

@@ -1,6 +1,6 @@
-// What someone sees who follows an invite and has no seat yet.
+// The invite screen, where someone without a seat gives a name and joins or watches.
 
-import { cardRow } from "../board/art.js";
+import { cardRow } from "../ui/card-art.js";
 import { button, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";

@@ -1,3 +1,5 @@
+// The screen before a race: the invite link, players, settings and chat.
+
 import { button, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { howToPlay } from "../ui/help.js";

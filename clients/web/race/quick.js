@@ -1,6 +1,6 @@
-// Waiting for a rival in a quick race.
+// The screen that waits for a rival in a quick race, and offers a bot.
 
-import { cardRow } from "../board/art.js";
+import { cardRow } from "../ui/card-art.js";
 import { button, linkButton, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { howToPlay } from "../ui/help.js";

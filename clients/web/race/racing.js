@@ -1,12 +1,13 @@
 // A racer's screen, from the countdown until the race is over.
 
+import { remember } from "../base/storage.js";
+import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { showTable } from "../play/screen.js";
 import { celebrate } from "../ui/confetti.js";
-import { button, linkButton } from "../ui/controls.js";
-import { every, fill, h, setText } from "../ui/dom.js";
+import { button, linkButton, notify } from "../ui/controls.js";
+import { fill, h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
-import { remember } from "../ui/storage.js";
 import { rivalStrip } from "./rivals.js";
 import { roomButton } from "./room.js";
 
@@ -50,6 +51,7 @@ export function showRacing(match, signal) {
     if (seat && table.game !== seat) {
       fill(cover);
       table.view.element.classList.remove("waiting");
+      seat.onrefusal = notify;
       table.start(seat);
     }
     showPlaces();
@@ -75,7 +77,7 @@ export function showRacing(match, signal) {
 
 /**
  * For a player who is done while others race on.
- * @type {(match: Match, you: Row) => HTMLElement}
+ * @type {(match: Match, you: Protocol.Player) => HTMLElement}
  */
 function waiting(match, { status, place, time, home, moves }) {
   const finished = status === "finished";

@@ -1,3 +1,5 @@
+// The screen after a race: the podium, standings, chat and rematch.
+
 import { server } from "../net/connection.js";
 import { button, linkButton, notify, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -11,7 +13,7 @@ import { standingsTable } from "./standings.js";
 
 /** @import { Match } from "../net/match.js" */
 
-/** @type {Record<string, string>} */
+/** @type {Partial<Record<Protocol.Pushes["finished"]["reason"], string>>} */
 const ENDINGS = {
   time_limit: "Time ran out.",
   grace: "The time after the winner ran out.",
@@ -56,7 +58,7 @@ export function showResults(match, signal) {
 function standingsPanel(match, signal) {
   const { state } = match;
   const [table, facts] = [h("div"), h("p", "muted")];
-  /** @type {Map<string, Verdict>} */
+  /** @type {Map<string, Protocol.RatingChange>} */
   const verdicts = new Map();
   function draw() {
     const { standings = [], par, reason, seed } = state;
@@ -64,7 +66,7 @@ function standingsPanel(match, signal) {
     fill(table, standingsTable(standings, par, verdicts));
     fill(
       facts,
-      `${ENDINGS[reason ?? ""] ?? ""} `,
+      `${ENDINGS[reason ?? "done"] ?? ""} `,
       hasty && "A pace too fast for a person stays off the boards. ",
       !!par && `Par, the solver's line, is ${count(par, "move")}. `,
       seed && h("span", "", "Seed: ", h("bdi", "code", seed)),
@@ -84,7 +86,7 @@ function standingsPanel(match, signal) {
   return panel(state.origin.kind === "series" ? "This round" : "Standings", table, facts);
 }
 
-/** @type {(rows: Row[], round: boolean) => [HTMLElement, Child]} */
+/** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */
 function headline(rows, round) {
   const you = rows.find(({ player }) => player === server.player);
   const [winner] = rows;
@@ -96,7 +98,7 @@ function headline(rows, round) {
   return [h("h1", "", ...(beaten ? title : ["Race over"])), own && h("p", "", own)];
 }
 
-/** @param {Row[]} rows */
+/** @param {Protocol.Player[]} rows */
 const podium = (rows) =>
   h(
     "ol",

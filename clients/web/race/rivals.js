@@ -9,11 +9,11 @@ const SHOWN_WHEN_NARROW = 4;
 
 /**
  * The rows that matter most to a player at this place, most important first.
- * @type {(rows: Row[], place: number) => Row[]}
+ * @type {(rows: Protocol.Player[], place: number) => Protocol.Player[]}
  */
 function byInterest(rows, place) {
   const wanted = [place, 1, place - 1, place + 1, 2, 3];
-  /** @param {Row} row */
+  /** @param {Protocol.Player} row */
   const rank = (row) =>
     wanted.includes(row.place)
       ? wanted.indexOf(row.place)
@@ -21,7 +21,7 @@ function byInterest(rows, place) {
   return rows.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_SHOWN);
 }
 
-/** @param {Row} row */
+/** @param {Protocol.Player} row */
 function rival(row) {
   const [place, home, bar] = [h("b"), h("span"), progressBar()];
   const style = `rival ${hue(row.player)} ${row.player === server.player ? "you" : ""}`;
@@ -33,7 +33,7 @@ export function rivalStrip() {
   /** @type {Map<string, ReturnType<typeof rival>>} */
   let shown = new Map();
 
-  /** @type {(rows: Row[], place: number, goal: number) => void} */
+  /** @type {(rows: Protocol.Player[], place: number, goal: number) => void} */
   function update(rows, place, goal) {
     const chosen = byInterest(rows, place);
     const before = shown;

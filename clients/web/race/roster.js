@@ -1,4 +1,4 @@
-// Who is in a race, with the host's means to change that.
+// The list of a race's players, with the host's buttons to add, remove and hand over.
 
 import { server } from "../net/connection.js";
 import { button, confirmThen, iconButton, select } from "../ui/controls.js";
@@ -47,14 +47,14 @@ export function roster(match, signal) {
   return h("div", "stack", list, bots);
 }
 
-/** @type {(row: Row, phase: string) => string} */
+/** @type {(row: Protocol.Player, phase: string) => string} */
 function stateOf({ kind, connected, ready, status }, phase) {
   if (kind === "person" && !connected && status === "racing") return "Away";
   if (phase !== "lobby") return STATUS_NAMES[status];
   return ready ? "Ready" : "Not ready";
 }
 
-/** @type {(match: Match, row: Row) => HTMLElement} */
+/** @type {(match: Match, row: Protocol.Player) => HTMLElement} */
 function line(match, row) {
   const { player, name, kind } = row;
   const managed = match.hosting && player !== server.player;

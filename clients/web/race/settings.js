@@ -4,7 +4,7 @@ import { field, notify, panel, select, toggle } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 
 /** @import { Match } from "../net/match.js" */
-/** @typedef {[Settings[keyof Settings], string]} Option */
+/** @typedef {[Protocol.Settings[keyof Protocol.Settings], string]} Option */
 
 /** @type {(seconds: number) => Option} */
 const lasting = (seconds) => [
@@ -12,7 +12,7 @@ const lasting = (seconds) => [
   seconds && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`,
 ];
 
-/** @type {[keyof Settings, string, Option[]][]} */
+/** @type {[keyof Protocol.Settings, string, Option[]][]} */
 const CHOICES = [
   [
     "goal",
@@ -51,9 +51,9 @@ export function settingsPanel(match, signal) {
   const fields = h("div", "settings");
   const deal = h("p", "muted");
 
-  /** @type {(type: string, change: object) => unknown} */
-  const request = (type, change) =>
-    match.ask(type, change).catch((error) => {
+  /** @param {Promise<unknown>} request */
+  const redrawIfRefused = (request) =>
+    request.catch((error) => {
       notify(error);
       draw();
     });
@@ -72,16 +72,18 @@ export function settingsPanel(match, signal) {
         const all = options.some(([option]) => option === value) ? options : [...options, odd];
         return field(
           label,
-          select(all, value, (chosen) => request("settings", { [name]: chosen })),
+          select(all, value, (chosen) =>
+            redrawIfRefused(match.ask("settings", { [name]: chosen })),
+          ),
         );
       }),
       field(
         "List as a public race",
-        toggle(settings.public, (on) => request("settings", { public: on })),
+        toggle(settings.public, (on) => redrawIfRefused(match.ask("settings", { public: on }))),
       ),
       field(
         "Lock: no new players",
-        toggle(locked, (on) => request("lock", { locked: on })),
+        toggle(locked, (on) => redrawIfRefused(match.ask("lock", { locked: on }))),
       ),
     );
     for (const control of controls()) control.toggleAttribute("disabled", !match.hosting);

@@ -5,7 +5,7 @@ import { note, PLACE_AND_PLAYER, RESULT, ratingCell, scoreTable } from "../ui/sc
 
 /** @import { Column } from "../ui/scores.js" */
 
-/** @type {(rows: Standing[], par?: number | null, verdicts?: Map<string, Verdict>) => HTMLElement} */
+/** @type {(rows: Standing[], par?: number | null, verdicts?: Map<string, Protocol.RatingChange>) => HTMLElement} */
 export function standingsTable(rows, par, verdicts) {
   /** @type {Column<Standing>[]} */
   const columns = [

@@ -1,3 +1,5 @@
+// Opens the replay of a match that the server stores.
+
 import { server } from "../net/connection.js";
 import { readRecord } from "./record.js";
 import { showReplay } from "./screen.js";
@@ -8,8 +10,10 @@ import { showReplay } from "./screen.js";
  */
 export async function replayMatch({ match }, visit) {
   let text = "";
-  let cursor;
+  /** @type {string | null} */
+  let cursor = null;
   do {
+    /** @type {Reply<"record">} */
     const part = await server.ask("record", { match, cursor });
     if (visit.signal.aborted) return;
     text += part.text;

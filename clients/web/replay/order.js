@@ -1,4 +1,4 @@
-// Who was ahead when, as in the standings: by cards home, and then by who got there first.
+// Ranks players at any moment of a replay: by cards home, and then by who got there first.
 
 /**
  * The runs in their order at a time, each with its standing then.

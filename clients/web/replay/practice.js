@@ -1,3 +1,5 @@
+// Lets a player carry on alone from a position in a replay.
+
 import { newGame, SoloGame } from "../play/solo-game.js";
 import { go } from "../ui/router.js";
 

@@ -31,15 +31,21 @@ function atLine(number, read) {
   }
 }
 
+/**
+ * A line of the file, or what is gathered from several. It can hold anything: `atLine` catches what
+ * a wrong shape throws.
+ * @typedef {ReturnType<JSON["parse"]>} Unchecked
+ */
+
 class Reader {
-  /** @type {Frame} */
+  /** @type {Unchecked} */
   #table = {};
   /** @type {Map<number, {run: Run, position: Position}>} */
   #seats = new Map();
 
   /**
    * Take one event in. The last gives the record.
-   * @param {Frame} event
+   * @param {Unchecked} event
    */
   take({ type, at, seat, ...fields }) {
     const table = this.#table;
@@ -55,7 +61,7 @@ class Reader {
     return type === "finished" ? this.#finish(at, fields.standings) : null;
   }
 
-  /** @type {(seat: number, who: Frame) => void} */
+  /** @type {(seat: number, who: Unchecked) => void} */
   #join = (seat, { player, kind }) => {
     const { board } = this.#table.deal;
     const standing = /** @type {Standing} */ ({ player, kind });

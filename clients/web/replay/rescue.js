@@ -8,7 +8,7 @@ import { Timeline } from "./timeline.js";
 
 const MOVE_TAKES = 700;
 
-/** @type {(record: MatchRecord, rescue: Rescue) => void} */
+/** @type {(record: MatchRecord, rescue: Protocol.Rescue) => void} */
 export function showRescue({ deal }, { board, line }) {
   const boards = [fromJson(board)];
   for (const [i, move] of line.entries())

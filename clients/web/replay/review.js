@@ -25,7 +25,7 @@ const VERDICTS = {
  */
 export function reviewPanel(record, leads, visit) {
   const element = h("section", { class: "review stack", hidden: true, "aria-label": "Review" });
-  /** @type {Map<string, PlayerReview>} */
+  /** @type {Map<string, Protocol.PlayerReview>} */
   const reviews = new Map();
   /** The players for whom a rescue was searched by name. */
   const searched = new Set();
@@ -106,7 +106,7 @@ export function reviewPanel(record, leads, visit) {
     );
   }
 
-  /** @type {(run: Run, review: PlayerReview) => Child} */
+  /** @type {(run: Run, review: Protocol.PlayerReview) => Child} */
   function aboutRescue(run, { player, rescue }) {
     if (!rescue && searched.has(player))
       return h("p", "muted", "The solver found no way to win this deal.");

@@ -1,4 +1,4 @@
-// A replay: every player's board on one clock.
+// The replay screen: every player's board at the same moment of the race.
 
 import { server } from "../net/connection.js";
 import { button, dialog, linkButton } from "../ui/controls.js";

@@ -1,4 +1,4 @@
-// A clock to play, pause, step and scrub.
+// A replay's controls: play, pause, step and scrub.
 
 import { iconButton, select } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";

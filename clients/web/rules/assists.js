@@ -1,4 +1,5 @@
-// Shortcuts, as in engine/game/assists.py. They look only at the face-up cards.
+// Chooses moves for the player: one-click moves, autoplay and the automatic finish, as in
+// engine/game/assists.py. They look only at the face-up cards.
 
 import { play, takeBack, targets, top } from "./board.js";
 import { CELLS, DRAW, FOUNDATIONS, height, rankAbove, suitOf, TABLEAU } from "./cards.js";

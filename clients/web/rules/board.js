@@ -116,14 +116,14 @@ function shift(board, source, target, drawn) {
   return { base: board.base, piles, stock: board.stock + gain("s"), home: board.home + gain("f") };
 }
 
-/** @type {(json: BoardJson) => Board} */
+/** @type {(json: Protocol.Board) => Board} */
 export function fromJson({ base, tableau, cells, foundations, waste, stock }) {
   const lists = [...tableau, ...cells.map((card) => (card ? [card] : [])), ...foundations, waste];
   const piles = Object.fromEntries(PLACES.map((place, index) => [place, lists[index] ?? []]));
   return { base, piles, stock, home: foundations.flat().length };
 }
 
-/** @type {(board: Board) => BoardJson} */
+/** @type {(board: Board) => Protocol.Board} */
 export const toJson = ({ base, piles, stock }) => ({
   base,
   tableau: TABLEAU.map((place) => piles[place]),

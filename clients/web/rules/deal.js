@@ -1,4 +1,4 @@
-// From a seed to the cards, and games whose stock is known: solo games and replays.
+// Deals the cards for a seed, and plays games whose stock is known: solo games and replays.
 
 import { fromJson } from "./board.js";
 import { CARDS_IN_GAME, FOUNDATIONS, RANKS, SUITS, TABLEAU } from "./cards.js";

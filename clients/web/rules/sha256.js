@@ -1,4 +1,5 @@
-// Browsers hide crypto.subtle on plain HTTP, which is how a race on a LAN is served.
+// SHA-256, for dealing from a seed. Browsers hide crypto.subtle on plain HTTP, which is how a race
+// on a LAN is served.
 
 /** @type {number[]} */
 const primes = [];

@@ -1,3 +1,5 @@
+// Finds out whether a game is at a dead end, for the notice that says so.
+
 import { legalMoves, play } from "./board.js";
 import { CELLS, FACE_DOWN, FOUNDATIONS, TABLEAU } from "./cards.js";
 

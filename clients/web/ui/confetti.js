@@ -1,5 +1,7 @@
-import { pip } from "../board/art.js";
+// Confetti for a win.
+
 import { SUITS } from "../rules/cards.js";
+import { pip } from "./card-art.js";
 import { h } from "./dom.js";
 import { motionAllowed } from "./preferences.js";
 

@@ -1,4 +1,5 @@
-// Elements are only ever built from nodes and text, so nothing a player types can become markup.
+// Helpers that build and update elements. They take only nodes and text, so nothing that a player
+// types can become markup.
 
 /**
  * @template {Element} E
@@ -42,17 +43,6 @@ export const svg = (tag, props, ...children) =>
 export function setText(element, text) {
   if (element.textContent !== `${text}`) element.textContent = `${text}`;
 }
-
-/** @type {(milliseconds: number, signal: AbortSignal, tick: () => void) => void} */
-export function every(milliseconds, signal, tick) {
-  if (signal.aborted) return;
-  const timer = setInterval(tick, milliseconds);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  tick();
-}
-
-/** @type {(milliseconds: number) => Promise<void>} */
-export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 /**
  * Whether a key press belongs to a field, a dialog or the browser.

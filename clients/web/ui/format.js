@@ -1,3 +1,5 @@
+// Times, places, counts and errors, as text for the page.
+
 /**
  * `4:07`, or `1:04:07`.
  * @param {number} milliseconds

@@ -1,9 +1,9 @@
-// The rules in four pictures, and the controls.
+// The "How to play" help: the rules in four pictures, and the controls.
 
-import { cardRow } from "../board/art.js";
-import { loadStyle } from "../ui/router.js";
+import { cardRow } from "./card-art.js";
 import { dialog } from "./controls.js";
 import { h } from "./dom.js";
+import { loadStyle } from "./router.js";
 
 loadStyle("help");
 

@@ -1,3 +1,5 @@
+// The icons on buttons, as inline SVG.
+
 import { svg } from "./dom.js";
 
 const PATHS = {

@@ -1,7 +1,9 @@
+// The field and the dialog in which a player chooses a name.
+
+import { recall, remember } from "../base/storage.js";
 import { server } from "../net/connection.js";
 import { dialog, field, form } from "./controls.js";
 import { h } from "./dom.js";
-import { recall, remember } from "./storage.js";
 
 export const hasChosenName = () => recall("named", false);
 

@@ -1,4 +1,4 @@
-// The frame around every screen but the table.
+// The header and layout that all pages share but the playing screen, and pages for messages.
 
 import { button, iconButton, linkButton } from "./controls.js";
 import { h } from "./dom.js";
@@ -59,9 +59,11 @@ export function showMessage(title, message, ...actions) {
 }
 
 /** @param {unknown} error */
-export const showFailure = (error) =>
+export function showFailure(error) {
   showMessage(
     "That didn't work",
     error,
     button("Try again", () => location.reload()),
   );
+  document.querySelector(".page")?.classList.add("failure");
+}

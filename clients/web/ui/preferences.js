@@ -1,5 +1,7 @@
+// The player's options (theme, autoplay, suits, motion), and the dialog that sets them.
+
+import { recall, remember } from "../base/storage.js";
 import { dialog, field, select, toggle } from "./controls.js";
-import { recall, remember } from "./storage.js";
 
 const DEFAULTS = { theme: "system", autoplay: true, fourColours: false, calm: false };
 export const preferences = { ...DEFAULTS, ...recall("preferences", {}) };

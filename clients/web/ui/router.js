@@ -1,10 +1,9 @@
+// Shows the page for the address, follows links without a reload, and loads stylesheets.
+
+import { BASE } from "../base/address.js";
 import { fill, h } from "./dom.js";
 
 /** @typedef {() => Promise<{show: (visit: Visit) => unknown}>} Loader */
-
-// The base is relative, and would shift with every pushState.
-export const BASE = document.baseURI;
-document.querySelector("base")?.setAttribute("href", BASE);
 
 /** @type {(visit: Visit, path: string) => void} */
 let open = () => {};

@@ -69,11 +69,12 @@ export const RESULT = [
 /** @type {(rating: number, provisional: boolean) => string} */
 export const ratingText = (rating, provisional) => `${rating}${provisional ? "?" : ""}`;
 
-/** @param {Verdict} [verdict] */
+/** @param {Protocol.RatingChange | Protocol.PastMatch} [verdict] */
 export function ratingCell(verdict) {
   if (verdict?.too_fast) return note("too fast");
   if (!verdict || verdict.rating === null || verdict.change === null) return "–";
-  const { rating, change, provisional = false } = verdict;
+  const { rating, change } = verdict;
+  const provisional = "provisional" in verdict && verdict.provisional;
   const signed = `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
   return [ratingText(rating, provisional), h("small", change < 0 ? "problem" : "gain", signed)];
 }

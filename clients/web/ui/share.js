@@ -1,7 +1,9 @@
+// Links to send to others, with a copy button or as a QR code.
+
+import { BASE } from "../base/address.js";
 import { server } from "../net/connection.js";
 import { button, notify } from "./controls.js";
 import { h } from "./dom.js";
-import { BASE } from "./router.js";
 
 /**
  * The address at which others can reach a path.

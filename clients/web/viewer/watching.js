@@ -1,10 +1,11 @@
 // A spectator's screen.
 
+import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { LiveBoards } from "../net/live-boards.js";
 import { roomButton } from "../race/room.js";
 import { button, notify } from "../ui/controls.js";
-import { every, h, setText } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { Chart } from "./chart.js";

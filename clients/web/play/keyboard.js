@@ -1,4 +1,4 @@
-// A key for every pile, arrows for every place, and labels for screen readers.
+// Playing by keyboard: a key for every pile, arrows for every place, and labels for screen readers.
 
 import { top } from "../rules/board.js";
 import {
@@ -14,7 +14,7 @@ import {
 import { keyIsTaken } from "../ui/dom.js";
 import { showHelp } from "../ui/page.js";
 
-/** @import { Table } from "../play/table.js" */
+/** @import { Table } from "./table.js" */
 
 const KEYED = [...TABLEAU, ...CELLS, "w"];
 const KEYS = [..."qwertyuiasdfghjk1234x"];

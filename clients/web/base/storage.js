@@ -1,4 +1,4 @@
-// What this browser remembers. Where storage is blocked, it lasts as long as the page.
+// Saves values in this browser. Where storage is blocked, they last as long as the page.
 
 const unsaved = new Map();
 

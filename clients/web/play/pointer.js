@@ -1,11 +1,12 @@
-// Mouse, pen and touch. Places are found by geometry, so a card in flight never takes a click.
+// Playing by mouse, pen and touch. Places are found by geometry, so a card in flight never takes a
+// click.
 
+import { offsetOf, overlap } from "../board/layout.js";
 import { targets } from "../rules/board.js";
 import { PLACES } from "../rules/cards.js";
-import { offsetOf, overlap } from "./layout.js";
 
-/** @import { Table } from "../play/table.js" */
-/** @import { BoardView } from "./view.js" */
+/** @import { Table } from "./table.js" */
+/** @import { BoardView } from "../board/view.js" */
 
 const DRAG_AFTER_PIXELS = 6;
 const HOLD_AFTER = 450;

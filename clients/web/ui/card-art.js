@@ -1,7 +1,7 @@
-// Card faces. The index runs along the top edge, so that a sliver of a card still names it.
+// Draws card faces. The index runs along the top edge, so that a sliver of a card still names it.
 
 import { FACE_DOWN } from "../rules/cards.js";
-import { h, svg } from "../ui/dom.js";
+import { h, svg } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const PIPS = {

@@ -1,0 +1,931 @@
+// Generated from race_server/protocol by `make protocol`. Do not edit.
+
+declare namespace Protocol {
+  interface Requests {
+    /** Seat a bot, as the host in the lobby. */
+    add_bot: {
+      level: number;
+      key?: string | null;
+      match: string;
+    };
+    /** List the days that have been played. */
+    archive: {
+      offset?: number;
+      limit?: number;
+    };
+    /** Say something to everyone in the match. */
+    chat: {
+      text: string;
+      key?: string | null;
+      match: string;
+    };
+    /** Make a match and be its host. `seed`, `ghosts`, `daily`, `day` or `rounds` picks the deal. */
+    create: {
+      key?: string | null;
+      seed?: string | null;
+      bots?: number[] | null;
+      ghosts?: string | null;
+      daily?: boolean;
+      day?: string | null;
+      rounds?: number | null;
+      countdown?: number;
+      time_limit?: number;
+      grace?: number | null;
+      goal?: number;
+      undo?: "free" | "off" | "safe";
+      spectator_delay?: number;
+      public?: boolean;
+    };
+    /** Read the board of a UTC date such as `2026-12-25`, or today's. */
+    daily: {
+      day?: string | null;
+      offset?: number;
+      limit?: number;
+    };
+    /** Get a seed's par, or without a seed a random deal that is proven winnable. */
+    deal: {
+      seed?: string | null;
+    };
+    /** Finish the race now, as the host. */
+    end: {
+      match: string;
+    };
+    /** Make another person the host. */
+    hand_over: {
+      player: string;
+      match: string;
+    };
+    /** Say who this is, before anything else. Without a `token`, the server makes one. */
+    hello: {
+      name: string;
+      token?: string | null;
+      bot?: boolean;
+    };
+    /** Ask what to play on a board, outside a race. */
+    hint: {
+      board: object;
+    };
+    /** List a player's matches, or one's own. */
+    history: {
+      player?: string | null;
+      offset?: number;
+      limit?: number;
+    };
+    /** Take a seat, or take it back. */
+    join: {
+      match: string;
+    };
+    /** Store games as a finished match. The first run is the caller's, and the rest are ghosts. */
+    keep: {
+      seed: string;
+      runs: KeptRun[];
+      goal?: number | null;
+      key?: string | null;
+    };
+    /** Remove a player, a bot or a ghost for good, as the host. */
+    kick: {
+      player: string;
+      match: string;
+    };
+    /** Read the ratings. */
+    leaderboard: {
+      offset?: number;
+      limit?: number;
+    };
+    /** Give the seat up before the start, or resign after it, and stop the pushes. */
+    leave: {
+      match: string;
+    };
+    /** Become the player who made `code`, and leave all matches. */
+    link: {
+      code: string;
+    };
+    /** Make a code with which another device becomes this player. */
+    link_code: {};
+    /** Keep new players out, as the host. */
+    lock: {
+      locked?: boolean;
+      match: string;
+    };
+    /** See a match without entering it. */
+    look: {
+      match: string;
+    };
+    /** Play a gesture, whole or not at all, as action `n`. `auto` adds it to the one before. */
+    move: {
+      n: number;
+      moves: string[];
+      auto?: boolean;
+      match: string;
+    };
+    /** Ask for a series' round in hand, which is a new one if the last has finished. */
+    next_round: {
+      series: string;
+    };
+    /** Ask for the server's time. */
+    ping: {};
+    /** Read a player's profile, or one's own. */
+    profile: {
+      player?: string | null;
+    };
+    /** Find a public race to join. */
+    quick: {};
+    /** List the public races. */
+    races: {};
+    /** Get ready. The countdown starts once two or more are in and all are ready. */
+    ready: {
+      ready?: boolean;
+      match: string;
+    };
+    /** Read a finished match's record, a page at a time. */
+    record: {
+      cursor?: string | null;
+      match: string;
+    };
+    /** Ask for the next match after the finish. It is the same for everyone. */
+    rematch: {
+      match: string;
+    };
+    /** Take a new name, on this connection and on the boards. */
+    rename: {
+      name: string;
+    };
+    /** Stop racing, and keep the count of cards home. */
+    resign: {
+      match: string;
+    };
+    /** Ask what a finished match did to its players' ratings. */
+    result: {
+      match: string;
+    };
+    /** Review a finished match. Naming a `player` makes sure of that one's rescue. */
+    review: {
+      player?: string | null;
+      match: string;
+    };
+    /** Read a series' table. */
+    series: {
+      series: string;
+    };
+    /** Change the given settings, as the host in the lobby. */
+    settings: {
+      match: string;
+      countdown?: number;
+      time_limit?: number;
+      grace?: number | null;
+      goal?: number;
+      undo?: "free" | "off" | "safe";
+      spectator_delay?: number;
+      public?: boolean;
+    };
+    /** Start the countdown, as the host. */
+    start: {
+      match: string;
+    };
+    /** Take the last gesture back, as action `n`. */
+    undo: {
+      n: number;
+      match: string;
+    };
+    /** Stop a spectator's pushes. */
+    unwatch: {
+      match: string;
+    };
+    /** Follow the boards of the players in `follow`, or else a page that starts at `offset`. */
+    watch: {
+      follow?: string[] | null;
+      offset?: number;
+      match: string;
+    };
+  }
+
+  interface Replies {
+    /** Done, with nothing to tell. */
+    add_bot: {
+      id: number;
+      type: "ok";
+    };
+    /** The days that have been played, newest first. */
+    archive: {
+      id: number;
+      type: "ok";
+      total: number;
+      days: ArchivedDay[];
+    };
+    /** Done, with nothing to tell. */
+    chat: {
+      id: number;
+      type: "ok";
+    };
+    /** A new match, and the code of its series if it is a first round. */
+    create: {
+      id: number;
+      type: "ok";
+      match: string;
+      commitment: string;
+      series?: string;
+    };
+    /** A day's board. `seed` is null until the day is `open`. */
+    daily: {
+      id: number;
+      type: "ok";
+      day: string;
+      today: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      ends_at: number;
+      /** Milliseconds since the epoch, by the server's clock. */
+      opens_at: number;
+      open: boolean;
+      seed: string | null;
+      total: number;
+      rows: DailyRow[];
+      you: DailyRow | null;
+      /** Whether the asker's counting attempt is used. */
+      played: boolean;
+      streak: number;
+      /** The asker's result, as a line to post. */
+      share: string | null;
+    };
+    /** A deal to play alone. */
+    deal: {
+      id: number;
+      type: "ok";
+      seed: string;
+      /** The number of moves in the solver's win, if it found one. */
+      par: number | null;
+    };
+    /** Done, with nothing to tell. */
+    end: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    hand_over: {
+      id: number;
+      type: "ok";
+    };
+    /** Who the connection is. `token` is the whole identity, and `player` the public id. */
+    hello: {
+      id: number;
+      type: "ok";
+      player: string;
+      token: string;
+      /** As the server cleaned it. */
+      name: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+      /** The address for invite links, if a better one is known. */
+      url: string | null;
+    };
+    /** Moves that end with a draw or with more cards home. Empty if the solver sees none. */
+    hint: {
+      id: number;
+      type: "ok";
+      moves: string[];
+    };
+    /** A page of a player's matches, newest first. */
+    history: {
+      id: number;
+      type: "ok";
+      total: number;
+      matches: PastMatch[];
+    };
+    /** A match and the player's own seat, which has no `board` before the start. */
+    join: {
+      id: number;
+      type: "ok";
+      match: string;
+      phase: "lobby" | "countdown" | "racing" | "finished";
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+      /** How many players there are. */
+      total: number;
+      /** A player's id, or empty in a race without a host. */
+      host: string;
+      locked: boolean;
+      settings: Settings;
+      /** Whether the deal can be won; null if that is not known. */
+      proven: boolean | null;
+      /** In order of place: all up to 128, else a part. */
+      players: Player[];
+      /** The SHA-256 of the seed. */
+      commitment: string;
+      /** Whether someone could know the deal. */
+      seed_chosen: boolean;
+      origin: Origin;
+      starts_at: number | null;
+      ends_at: number | null;
+      /** The last 50 lines. */
+      chat: ChatLine[];
+      /** The next match's code. */
+      rematch: string | null;
+      spectators: number;
+      standings?: Player[];
+      seed?: string | null;
+      /** The number of moves in the solver's win, if it found one. */
+      par?: number | null;
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      you: Player;
+      /** The number of the seat's last accepted action. */
+      n: number;
+      board: Board | null;
+      /** The moves of each gesture not undone, oldest first. */
+      gestures: string[][];
+      can_undo: boolean;
+    };
+    /** The match to go to. */
+    keep: {
+      id: number;
+      type: "ok";
+      match: string;
+    };
+    /** Done, with nothing to tell. */
+    kick: {
+      id: number;
+      type: "ok";
+    };
+    /** A page of the ratings, and the asker's own row. */
+    leaderboard: {
+      id: number;
+      type: "ok";
+      total: number;
+      rows: LeaderboardRow[];
+      you: LeaderboardRow | null;
+    };
+    /** Done, with nothing to tell. */
+    leave: {
+      id: number;
+      type: "ok";
+    };
+    /** The player whom this token stands for from now on. */
+    link: {
+      id: number;
+      type: "ok";
+      player: string;
+      name: string;
+    };
+    /** A code that links one device, until `expires_at`. */
+    link_code: {
+      id: number;
+      type: "ok";
+      code: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      expires_at: number;
+    };
+    /** Done, with nothing to tell. */
+    lock: {
+      id: number;
+      type: "ok";
+    };
+    /** A match seen from outside, and whether the viewer has a seat in it. */
+    look: {
+      id: number;
+      type: "ok";
+      match: string;
+      phase: "lobby" | "countdown" | "racing" | "finished";
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+      /** How many players there are. */
+      total: number;
+      /** A player's id, or empty in a race without a host. */
+      host: string;
+      locked: boolean;
+      settings: Settings;
+      /** Whether the deal can be won; null if that is not known. */
+      proven: boolean | null;
+      /** In order of place: all up to 128, else a part. */
+      players: Player[];
+      /** The SHA-256 of the seed. */
+      commitment: string;
+      /** Whether someone could know the deal. */
+      seed_chosen: boolean;
+      origin: Origin;
+      starts_at: number | null;
+      ends_at: number | null;
+      /** The last 50 lines. */
+      chat: ChatLine[];
+      /** The next match's code. */
+      rematch: string | null;
+      spectators: number;
+      standings?: Player[];
+      seed?: string | null;
+      /** The number of moves in the solver's win, if it found one. */
+      par?: number | null;
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      seated: boolean;
+    };
+    /** Action `n` is stored. `drawn` is the card that a draw turned. */
+    move: {
+      id: number;
+      type: "ok";
+      n: number;
+      drawn: string | null;
+    };
+    /** The match to go to. */
+    next_round: {
+      id: number;
+      type: "ok";
+      match: string;
+    };
+    /** The server's time. */
+    ping: {
+      id: number;
+      type: "ok";
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+    };
+    /** A player's career. In another's profile, `rivals` holds only the asker. */
+    profile: {
+      id: number;
+      type: "ok";
+      player: string;
+      name: string;
+      races: number;
+      wins: number;
+      rating: number | null;
+      provisional: boolean;
+      place: number | null;
+      streak: number;
+      best: BestTime[];
+      /** Time and rating after each recent race. */
+      chart: [number, number][];
+      rivals: Rival[];
+    };
+    /** A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead. */
+    quick: {
+      id: number;
+      type: "ok";
+      match: string;
+      offer_bot_after: number;
+      bot_level: number;
+    };
+    /** The public races that have not finished. */
+    races: {
+      id: number;
+      type: "ok";
+      races: PublicRace[];
+    };
+    /** Done, with nothing to tell. */
+    ready: {
+      id: number;
+      type: "ok";
+    };
+    /** The next lines of a record, and the `cursor` to ask for more with: null after the last. */
+    record: {
+      id: number;
+      type: "ok";
+      text: string;
+      cursor: string | null;
+    };
+    /** The match to go to. */
+    rematch: {
+      id: number;
+      type: "ok";
+      match: string;
+    };
+    /** The new name, as the server cleaned it. */
+    rename: {
+      id: number;
+      type: "ok";
+      name: string;
+    };
+    /** Done, with nothing to tell. */
+    resign: {
+      id: number;
+      type: "ok";
+    };
+    /** What a race did to the ratings. Ghosts and the server's bots are not listed. */
+    result: {
+      id: number;
+      type: "ok";
+      rated: boolean;
+      players: RatingChange[];
+    };
+    /** The review of a finished race. */
+    review: {
+      id: number;
+      type: "ok";
+      review: RaceReview;
+    };
+    /** How a series stands. `match` and `phase` are the latest round's. */
+    series: {
+      id: number;
+      type: "ok";
+      series: string;
+      rounds: number;
+      played: number;
+      match: string | null;
+      phase: "lobby" | "countdown" | "racing" | "finished";
+      finished: boolean;
+      matches: string[];
+      table: SeriesRow[];
+      /** Player ids, once the series has finished. */
+      winners: string[];
+    };
+    /** Done, with nothing to tell. */
+    settings: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    start: {
+      id: number;
+      type: "ok";
+    };
+    /** Action `n` is stored, and took the seat back to `board`. */
+    undo: {
+      id: number;
+      type: "ok";
+      n: number;
+      board: Board;
+    };
+    /** Done, with nothing to tell. */
+    unwatch: {
+      id: number;
+      type: "ok";
+    };
+    /** A match and the followed boards. A player who is not in `boards` starts from `opening`. */
+    watch: {
+      id: number;
+      type: "ok";
+      match: string;
+      phase: "lobby" | "countdown" | "racing" | "finished";
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+      /** How many players there are. */
+      total: number;
+      /** A player's id, or empty in a race without a host. */
+      host: string;
+      locked: boolean;
+      settings: Settings;
+      /** Whether the deal can be won; null if that is not known. */
+      proven: boolean | null;
+      /** In order of place: all up to 128, else a part. */
+      players: Player[];
+      /** The SHA-256 of the seed. */
+      commitment: string;
+      /** Whether someone could know the deal. */
+      seed_chosen: boolean;
+      origin: Origin;
+      starts_at: number | null;
+      ends_at: number | null;
+      /** The last 50 lines. */
+      chat: ChatLine[];
+      /** The next match's code. */
+      rematch: string | null;
+      spectators: number;
+      standings?: Player[];
+      seed?: string | null;
+      /** The number of moves in the solver's win, if it found one. */
+      par?: number | null;
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      opening: Board | null;
+      /** By player id. */
+      boards: Record<string, Board>;
+      followed: Player[];
+      /** By player id. */
+      history: Record<string, [number, number][]>;
+    };
+  }
+
+  interface Pushes {
+    /** The number of spectators changed. */
+    audience: {
+      type: "audience";
+      match: string;
+      spectators: number;
+    };
+    /** Somebody said something. */
+    chat: {
+      type: "chat";
+      match: string;
+      player: string;
+      name: string;
+      text: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      at: number;
+    };
+    /** The race is about to start. */
+    countdown: {
+      type: "countdown";
+      match: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      starts_at: number;
+    };
+    /** The race is over. */
+    finished: {
+      type: "finished";
+      match: string;
+      /** Every player, in order of place. */
+      standings: Player[];
+      /** Null while a daily deal is closed. */
+      seed: string | null;
+      /** The number of moves in the solver's win, if it found one. */
+      par: number | null;
+      reason: "done" | "time_limit" | "grace" | "host" | "expired";
+    };
+    /** The players or the settings changed. Past 128 players it has the leaders and neighbours. */
+    lobby: {
+      type: "lobby";
+      match: string;
+      players: Player[];
+      total: number;
+      host: string;
+      locked: boolean;
+      settings: Settings;
+      /** Whether the deal can be won; null if that is not known. */
+      proven: boolean | null;
+    };
+    /** For spectators: what the followed players did, in order. */
+    moved: {
+      type: "moved";
+      match: string;
+      actions: Action[];
+    };
+    /** The solver ended after the race did. */
+    par: {
+      type: "par";
+      match: string;
+      /** The number of moves in the solver's win, if it found one. */
+      par: number | null;
+      /** Whether the deal can be won; null if that is not known. */
+      proven: boolean | null;
+    };
+    /** How the race stands. Past 16 players it has the leaders, and the receiver's neighbours. */
+    progress: {
+      type: "progress";
+      match: string;
+      players: Player[];
+      total: number;
+      ends_at: number | null;
+    };
+    /** There is a `next` match: join or watch it to come along. */
+    rematch: {
+      type: "rematch";
+      match: string;
+      next: string;
+    };
+    /** The host removed this player. */
+    removed: {
+      type: "removed";
+      match: string;
+    };
+    /** A newer connection has the seat. Join again to take it back. */
+    replaced: {
+      type: "replaced";
+      match: string;
+    };
+    /** What was sent may be out of date: join or watch again. */
+    resync: {
+      type: "resync";
+      match: string;
+    };
+    /** The race has started, from this board. */
+    started: {
+      type: "started";
+      match: string;
+      board: Board;
+      /** Milliseconds since the epoch, by the server's clock. */
+      starts_at: number;
+      ends_at: number | null;
+    };
+  }
+
+  /** A refusal. That of a `move` or an `undo` adds the seat as it stands, to go back to. */
+  interface Error {
+    type: "error";
+    /** The request's, or null if it could not be read. */
+    id: number | null;
+    code: "bad_request" | "not_found" | "forbidden" | "wrong_phase" | "illegal_move" | "out_of_order" | "limit" | "rate_limited" | "unavailable" | "damaged";
+    /** Written for the player. */
+    message: string;
+    /** Milliseconds to wait, if rate limited. */
+    retry_after?: number;
+    n?: number;
+    board?: Board | null;
+    /** The moves of each gesture not undone, oldest first. */
+    gestures?: string[][];
+    can_undo?: boolean;
+  }
+
+  /** A player's action number `n`: a gesture has `moves` and `drawn`, and an undo has `board`. */
+  interface Action {
+    player: string;
+    n: number;
+    /** Milliseconds since the epoch, by the server's clock. */
+    at: number;
+    moves?: string[];
+    drawn?: string | null;
+    board?: Board;
+  }
+
+  /** A day that has been played, and its best attempt. */
+  interface ArchivedDay {
+    day: string;
+    open: boolean;
+    total: number;
+    best: DailyRow | null;
+  }
+
+  /** A player's fastest race to a goal, in milliseconds. */
+  interface BestTime {
+    goal: number;
+    time: number;
+    moves: number;
+  }
+
+  /** A position. Piles list their cards from the bottom, and `stock` is a count. */
+  interface Board {
+    /** The rank that each foundation starts with. */
+    base: string;
+    tableau: string[][];
+    cells: (string | null)[];
+    foundations: string[][];
+    waste: string[];
+    stock: number;
+  }
+
+  /** Something that a player or a spectator said. */
+  interface ChatLine {
+    player: string;
+    name: string;
+    text: string;
+    /** Milliseconds since the epoch, by the server's clock. */
+    at: number;
+  }
+
+  /** A player's counting attempt at a daily deal. `match` is null until the day is open. */
+  interface DailyRow {
+    place: number;
+    player: string;
+    name: string;
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    home: number;
+    moves: number;
+    time: number | null;
+    streak: number;
+    match: string | null;
+  }
+
+  /** A game played elsewhere. A step is milliseconds since the start, and what was done. */
+  interface KeptRun {
+    name: string;
+    steps: [number, string][];
+  }
+
+  /** The moment at which a player took the lead. */
+  interface LeadChange {
+    /** Milliseconds since the start of the race. */
+    at: number;
+    player: string;
+  }
+
+  /** A rated player. */
+  interface LeaderboardRow {
+    place: number;
+    player: string;
+    name: string;
+    rating: number;
+    provisional: boolean;
+    races: number;
+  }
+
+  /** Why a match exists. `ref` names the raced match, the day or the series. */
+  interface Origin {
+    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
+    ref: string | null;
+  }
+
+  /** A match in a history. `match` and `against` are given if it was public or the asker's. */
+  interface PastMatch {
+    match: string | null;
+    /** Milliseconds since the epoch, by the server's clock. */
+    at: number;
+    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
+    goal: number;
+    total: number;
+    place: number;
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    home: number;
+    moves: number;
+    time: number | null;
+    too_fast: boolean;
+    rating: number | null;
+    change: number | null;
+    against: string[];
+  }
+
+  /** `length` milliseconds with no action, after action `n`. */
+  interface Pause {
+    /** Milliseconds since the start of the race. */
+    at: number;
+    length: number;
+    n: number;
+  }
+
+  /** A row of the lobby or the standings. */
+  interface Player {
+    player: string;
+    name: string;
+    kind: "person" | "bot" | "ghost";
+    /** A bot's strength, from 1 to 5. */
+    level: number | null;
+    ready: boolean;
+    connected: boolean;
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    /** Cards on the foundations. */
+    home: number;
+    /** Card moves and draws, undone ones included. */
+    moves: number;
+    place: number;
+    /** Milliseconds from the start to the goal. */
+    time: number | null;
+  }
+
+  /** How one player's race went. */
+  interface PlayerReview {
+    player: string;
+    name: string;
+    place: number;
+    moves: number;
+    undos: number;
+    /** Moves that were undone or led back to an earlier position. */
+    wasted: number;
+    /** Milliseconds since the start, and cards home, at each change. */
+    pace: [number, number][];
+    /** The longest ones. */
+    pauses: Pause[];
+    rescue: Rescue | null;
+  }
+
+  /** A race that anyone may find. */
+  interface PublicRace {
+    match: string;
+    phase: "lobby" | "countdown" | "racing" | "finished";
+    host_name: string;
+    total: number;
+    goal: number;
+    locked: boolean;
+    /** Milliseconds since the epoch, by the server's clock. */
+    created_at: number;
+  }
+
+  /** What a race has to teach. Players come in order of place. */
+  interface RaceReview {
+    /** The number of moves in the solver's win, if it found one. */
+    par: number | null;
+    lead_changes: LeadChange[];
+    players: PlayerReview[];
+  }
+
+  /** What a race did to a rating. `rating` and `change` are null if it did not rate the player. */
+  interface RatingChange {
+    player: string;
+    too_fast: boolean;
+    rating: number | null;
+    change: number | null;
+    provisional: boolean;
+  }
+
+  /** The last position from which the solver still wins, after action `n`, and its `line`. `after` says what the next position is. `winnable` means that the final one could be won. */
+  interface Rescue {
+    n: number;
+    /** Milliseconds since the start of the race. */
+    at: number;
+    board: Board;
+    line: string[];
+    after: "lost" | "unknown" | "winnable";
+  }
+
+  /** The score against another player. */
+  interface Rival {
+    player: string;
+    name: string;
+    wins: number;
+    losses: number;
+  }
+
+  /** A player's score in a series. `places` has one for each round, null where it was missed. */
+  interface SeriesRow {
+    place: number;
+    player: string;
+    name: string;
+    kind: "person" | "bot" | "ghost";
+    points: number;
+    wins: number;
+    places: (number | null)[];
+  }
+
+  /** What the host chose for a race. Durations are in seconds. */
+  interface Settings {
+    countdown: number;
+    time_limit: number;
+    /** Time left to the others once a person finishes. */
+    grace: number | null;
+    /** Cards home to finish, the dealt one included. */
+    goal: number;
+    undo: "free" | "safe" | "off";
+    spectator_delay: number;
+    public: boolean;
+  }
+}

@@ -1,17 +1,20 @@
-"""Everyone on this node who gets a match's pushes, and what each event tells them."""
+"""Turns one match's events into pushes for its players and spectators on this node."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from engine.race import Event, Race, Refusal, view
 from engine.race import events as ev
 from race_server.broadcast import scoreboard
 from race_server.broadcast.push_queue import PushQueue
-from race_server.broadcast.spectators import Choice, Spectators
+from race_server.broadcast.spectators import Choice, FirstSight, Spectators
 from race_server.broadcast.subscriber import Subscriber
+from race_server.matches import views
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
-from race_server.protocol import Message
+from race_server.protocol import pushes
+from race_server.protocol.base import Push
+from race_server.protocol.state import Board, Player
 from race_server.transport.writer import Writer
 
 _TICK_SECONDS = 0.08
@@ -23,7 +26,8 @@ _CROWD_PAUSE = 500
 class MatchBroadcaster:
     """Phases and chat go out at once. Progress, moves and the lobby are merged until `tick`.
 
-    The courier's round reads who is seated and who watches, so it is finished before they change.
+    A round of pushes is made bit by bit from the lists of players and spectators, so whatever
+    changes those lists completes the round first.
     """
 
     def __init__(self, match: MatchAggregate, node: Node, writer: Writer) -> None:
@@ -53,12 +57,12 @@ class MatchBroadcaster:
     def seat(self, subscriber: Subscriber, player: str, session: str) -> None:
         self._pushes.finish_round()
         if self._sessions.get(player, session) != session:
-            self._unseat(player, "replaced")
+            self._unseat(player, pushes.Replaced)
         self._seated[player], self._sessions[player] = subscriber, session
         # The newcomer was not here yet for the push about its own arrival.
         self._lobby_changed |= self.race.table.phase == "lobby"
 
-    def watch(self, subscriber: Subscriber, player: str, choice: Choice) -> Message:
+    def watch(self, subscriber: Subscriber, player: str, choice: Choice) -> FirstSight:
         now, limit = self._node.clock(), self._node.limits.spectators
         if closed := view.sight(self.race, player, now).boards:
             raise closed
@@ -93,7 +97,7 @@ class MatchBroadcaster:
 
     def rewritten(self) -> None:
         """Everyone asks again, and until then gets nothing that builds on the lost history."""
-        self._tell("resync")
+        self._tell(pushes.Resync(self.match.code))
         self._seated, self._sessions, self._viewers, self._spectators = {}, {}, {}, Spectators()
         self._count_spectators()
 
@@ -107,88 +111,87 @@ class MatchBroadcaster:
             self._count_at = now + _CROWD_PAUSE
             if (count := self._node.presence.spectators(self.match.code)) != self._count:
                 self._count = count
-                self._tell("audience", spectators=count)
+                self._tell(pushes.Audience(self.match.code, count))
         if self._progress_changed or self._spectators.withholding:
             self._send_progress(now)
 
     def _announce(self, event: Event) -> None:
-        table = self.race.table
+        code, table = self.match.code, self.race.table
         match event:
             case ev.CountingDown():
                 self._send_lobby()
-                self._tell("countdown", starts_at=event.starts_at)
+                self._tell(pushes.Countdown(code, event.starts_at))
             case ev.Started():
-                board = view.opening(self.race)
-                self._tell("started", board=board, starts_at=event.at, ends_at=table.ends_at)
+                self._tell(
+                    pushes.Started(code, Board.of(table.deal.board), event.at, table.ends_at)
+                )
             case ev.Finished():
                 now = self._node.clock()
                 self._send_progress(now)
-                self._tell("finished", **view.result(self.race, now))
+                self._tell(views.finished(self.race, now))
             case ev.Said():
-                self._tell("chat", **view.chat_line(event))
+                self._tell(pushes.Chat(code, event.player, event.name, event.text, event.at))
             case ev.Rematched():
-                self._tell("rematch", next=event.next)
+                self._tell(pushes.Rematch(code, event.next))
             case ev.Solved() if table.finish:
-                self._tell("par", par=event.par, proven=event.proven)
+                self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:
                 pass
             case _:
                 self._lobby_changed = True
-                self._check_company(event)
+                self._follow_membership(event)
 
-    def _check_company(self, event: Event) -> None:
+    def _follow_membership(self, event: Event) -> None:
         table = self.race.table
         if isinstance(event, ev.Connected):
             # Only the last word counts, where one commit holds several for a player.
             session = self._sessions.get(event.player, event.session)
             if session != event.session and table.sessions.get(event.player) != session:
-                self._unseat(event.player, "replaced")
+                self._unseat(event.player, pushes.Replaced)
         elif isinstance(event, ev.Left):
             self._progress_changed |= table.started
             for player in table.banned & self._seated.keys():
-                self._unseat(player, "removed")
+                self._unseat(player, pushes.Removed)
         elif isinstance(event, ev.Joined):
             self._progress_changed |= table.started
             for subscriber in [each for each, who in self._viewers.items() if who == event.player]:
                 self.unwatch(subscriber)
-                self._pushes.push([subscriber], {"type": "resync", "match": self.match.code})
+                self._pushes.push([subscriber], pushes.Resync(self.match.code))
 
-    def _unseat(self, player: str, why: str) -> None:
-        self._pushes.push([self._seated[player]], {"type": why, "match": self.match.code})
+    def _unseat(self, player: str, why: type[pushes.Replaced | pushes.Removed]) -> None:
+        self._pushes.push([self._seated[player]], why(self.match.code))
         self.match.present.pop(self._sessions.pop(player), None)
         del self._seated[player]
 
     def _send_lobby(self) -> None:
         if self._lobby_changed:
             self._lobby_changed = False
-            self._send_rows("lobby", view.lobby(self.race), view.ROWS_SHOWN, {})
+            self._send_rows(views.lobby, views.ROWS_SHOWN, {})
 
     def _send_progress(self, now: int) -> None:
         race = self.race
         moves = self._spectators.take_moves(race, now)
         if self._progress_changed:
             self._progress_changed = False
-            fields = {"total": len(race.seats), "ends_at": race.table.ends_at}
-            self._send_rows("progress", fields, _PROGRESS_ROWS, moves)
+            self._send_rows(views.progress, _PROGRESS_ROWS, moves)
         elif moves:
             self._pushes.start_round((self._spectators.groups[x], moves[x]) for x in moves)
 
     def _send_rows(
-        self, kind: str, fields: Message, whole_up_to: int, moves: Mapping[Choice, list[Message]]
+        self,
+        make_push: Callable[[Race, list[Player]], Push],
+        whole_up_to: int,
+        moves: Mapping[Choice, list[Push]],
     ) -> None:
-        heading = {"type": kind, "match": self.match.code, **fields}
         self._pushes.start_round(
             scoreboard.parcels(
-                self.race, heading, whole_up_to, self._seated, self._spectators, moves
+                self.race, make_push, whole_up_to, self._seated, self._spectators, moves
             )
         )
 
-    def _tell(self, kind: str, **fields: object) -> None:
-        watching = (
-            subscriber for subscriber in self._spectators if self._is_only_watching(subscriber)
-        )
-        message = {"type": kind, "match": self.match.code, **fields}
-        self._pushes.push([*self._seated.values(), *watching], message)
+    def _tell(self, push: Push) -> None:
+        watching = filter(self._is_only_watching, self._spectators)
+        self._pushes.push([*self._seated.values(), *watching], push)
 
     def _is_only_watching(self, subscriber: Subscriber) -> bool:
         return self._seated.get(self._viewers[subscriber]) is not subscriber

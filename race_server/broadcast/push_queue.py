@@ -1,20 +1,25 @@
-"""Messages for many subscribers, serialised once for each subprotocol."""
+"""Sends pushes to many subscribers without holding up moves, encoding each push only once."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from race_server.broadcast.subscriber import Subscriber
-from race_server.protocol import Message
+from race_server.protocol.base import Push
 from race_server.transport.frames import framed
 from race_server.transport.writer import Writer
 
-Parcel = tuple[Iterable[Subscriber], Sequence[Message]]
+# Some subscribers, and the pushes that each of them gets.
+Parcel = tuple[Iterable[Subscriber], Sequence[Push]]
 
-_SOCKETS_AT_A_TIME = 8
+_SUBSCRIBERS_AT_A_TIME = 8
 
 
 class PushQueue:
-    """A match's pushes, in order. A round of them is made and sent a few subscribers at a time."""
+    """Keeps one match's pushes in order.
+
+    A round gives each subscriber its own pushes. It is made and sent a few subscribers at a time,
+    between other work, and any later push first completes it.
+    """
 
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
@@ -35,17 +40,17 @@ class PushQueue:
         for subscriber, frames in rest or ():
             subscriber.send(frames)
 
-    def push(self, subscribers: Iterable[Subscriber], message: Message) -> None:
+    def push(self, subscribers: Iterable[Subscriber], message: Push) -> None:
         self.finish_round()
         for subscriber, frame in _deliveries([(subscribers, [message])]):
             subscriber.send(frame)
 
     def flush(self) -> None:
         rest, self._round = self._round, None
-        some = list(islice(rest or (), _SOCKETS_AT_A_TIME))
+        some = list(islice(rest or (), _SUBSCRIBERS_AT_A_TIME))
         for subscriber, frames in some:
             subscriber.send(frames)
-        if len(some) == _SOCKETS_AT_A_TIME:
+        if len(some) == _SUBSCRIBERS_AT_A_TIME:
             self._round = rest
             self._writer.add(self, urgent=False)
 

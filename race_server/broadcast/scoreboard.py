@@ -1,12 +1,14 @@
 """Picks the player rows that each client gets, so that a large field costs no more a client."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from engine.race import Race, ranked, view
+from engine.race import Race, ranked
 from race_server.broadcast.push_queue import Parcel
 from race_server.broadcast.spectators import Choice, Spectators
 from race_server.broadcast.subscriber import Subscriber
-from race_server.protocol import Message
+from race_server.matches import views
+from race_server.protocol.base import Push
+from race_server.protocol.state import Player
 
 LEADERS = 5
 # Players this close in place share a frame, which also holds the next player on either side.
@@ -15,20 +17,20 @@ _BAND = 4
 
 def parcels(
     race: Race,
-    heading: Message,
+    make_push: Callable[[Race, list[Player]], Push],
     whole_up_to: int,
     seated: Mapping[str, Subscriber],
     spectators: Spectators,
-    moves: Mapping[Choice, list[Message]],
+    moves: Mapping[Choice, list[Push]],
 ) -> Iterator[Parcel]:
-    """`heading` with its rows, once for each subscriber. Spectators get their `moves` before it."""
+    """A push with rows for each subscriber. Spectators get their `moves` before it."""
     order = ranked(race)
     large = len(order) > whole_up_to
-    first = view.rows(race.table, enumerate(order[:LEADERS] if large else order, 1))
+    first = views.rows(race.table, enumerate(order[:LEADERS] if large else order, 1))
 
-    def with_rows(indexes: Iterable[int]) -> Message:
+    def with_rows(indexes: Iterable[int]) -> Push:
         placed = ((at + 1, order[at]) for at in indexes if len(first) <= at < len(order))
-        return {**heading, "players": first + view.rows(race.table, placed)}
+        return make_push(race, first + views.rows(race.table, placed))
 
     width = _BAND if large else whole_up_to
     for start in range(0, len(order), width):

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.race import Race, Seat, view
 from race_server.broadcast.subscriber import Subscriber
-from race_server.protocol import Message
+from race_server.matches import views
+from race_server.protocol import pushes
+from race_server.protocol.base import Push
+from race_server.protocol.state import Board, Player
 
 BOARDS_FOLLOWED = 32
 
@@ -24,8 +27,21 @@ class Choice(NamedTuple):
         return [seat for player in self.follow if (seat := race.seat_of(player))]
 
 
+class FirstSight(NamedTuple):
+    """What a spectator gets on arriving, and what the `moved` pushes follow on from."""
+
+    opening: Board | None
+    boards: dict[str, Board]
+    followed: list[Player]
+    history: dict[str, list[tuple[int, int]]]
+
+
 class Spectators:
-    """All spectators are equally far behind, so one count a seat tells what they have been sent."""
+    """Tracks who follows which boards, and how much of each they have been sent.
+
+    All are equally far behind, so one count for each seat is enough. `withholding` says that the
+    spectator delay is keeping some actions back.
+    """
 
     def __init__(self) -> None:
         self.groups: dict[Choice, set[Subscriber]] = {}
@@ -42,8 +58,7 @@ class Spectators:
     def __len__(self) -> int:
         return len(self._choices)
 
-    def add(self, subscriber: Subscriber, choice: Choice, race: Race, now: int) -> Message:
-        """Gives the boards that the subscriber's `moved` pushes will follow on from."""
+    def add(self, subscriber: Subscriber, choice: Choice, race: Race, now: int) -> FirstSight:
         self.discard(subscriber)
         seats, seen = choice.seats(race), view.sight(race, None, now)
         followed = {seat.number for each in self.groups for seat in each.seats(race)}
@@ -54,15 +69,10 @@ class Spectators:
             if seat.number not in followed:
                 self._sent[seat.number] = view.actions_in_sight(race, seat, seen, now)
             n = self._sent.get(seat.number, 0)
-            boards[seat.who.player] = view.board_after(seat.run, n).to_json()
+            boards[seat.who.player] = Board.of(view.board_after(seat.run, n))
             history[seat.who.player] = seat.run.pace(n)
             self.withholding |= n < seat.run.n
-        return {
-            "opening": view.opening(race),
-            "boards": boards,
-            "followed": view.rows_of(race, seats),
-            "history": history,
-        }
+        return FirstSight(views.opening(race), boards, views.rows_of(race, seats), history)
 
     def discard(self, subscriber: Subscriber) -> None:
         if (choice := self._choices.pop(subscriber, None)) is not None:
@@ -70,23 +80,25 @@ class Spectators:
             if not self.groups[choice]:
                 del self.groups[choice]
 
-    def take_moves(self, race: Race, now: int) -> dict[Choice, list[Message]]:
+    def take_moves(self, race: Race, now: int) -> dict[Choice, list[Push]]:
         """For each group, the push of the actions that have come into sight. It must be sent."""
         seen, sent = view.sight(race, None, now), self._sent
         self._sent, self.withholding = {}, False
-        news: dict[int, list[Message]] = {}
-        pushes = {}
+        news: dict[int, list[pushes.Action]] = {}
+        moved: dict[Choice, list[Push]] = {}
         for choice in self.groups:
             actions = []
             for seat in choice.seats(race):
                 if seat.number not in news:
                     first = sent.get(seat.number, 0)
                     last = max(first, view.actions_in_sight(race, seat, seen, now))
-                    news[seat.number] = [view.action(race, seat, n + 1) for n in range(first, last)]
+                    news[seat.number] = [
+                        views.action(race, seat, n + 1) for n in range(first, last)
+                    ]
                     self._sent[seat.number] = last
                     self.withholding |= last < seat.run.n
                 actions += news[seat.number]
             if actions:
-                actions.sort(key=itemgetter("at"))
-                pushes[choice] = [{"type": "moved", "match": race.table.match, "actions": actions}]
-        return pushes
+                actions.sort(key=attrgetter("at"))
+                moved[choice] = [pushes.Moved(race.table.match, actions)]
+        return moved

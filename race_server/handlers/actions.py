@@ -1,11 +1,13 @@
 """Moves, undos and resigning."""
 
 from engine.game import Move, NotationError
-from engine.race import Race, Refusal, view
+from engine.race import Race, Refusal
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import Outcome, Respond, handles, handles_actions
-from race_server.protocol import Message, requests
+from race_server.matches import views
+from race_server.protocol import replies, requests
+from race_server.protocol.state import Board
 
 Action = requests.Move | requests.Undo
 
@@ -13,7 +15,7 @@ Action = requests.Move | requests.Undo
 class ActionRefused(Refusal):
     """Carries the seat as it stands, for the client to go back to."""
 
-    def __init__(self, refusal: Refusal, position: Message) -> None:
+    def __init__(self, refusal: Refusal, position: views.Position) -> None:
         super().__init__(refusal.code, refusal.message)
         self.position = position
 
@@ -51,10 +53,10 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
 def _outcome(command: cmd.Play | cmd.Undo, race: Race | None, refusal: Refusal | None) -> Outcome:
     seat = race.seat_of(command.player) if race else None
     if refusal:
-        return ActionRefused(refusal, view.own_position(race, seat)) if race and seat else refusal
+        return ActionRefused(refusal, views.own_position(race, seat)) if race and seat else refusal
     assert seat is not None
     # Read from the stored action, so that a retry gets the first answer.
     stored = seat.run.actions[command.n - 1]
     if stored.undone_to:
-        return {"n": command.n, "board": stored.undone_to.to_json()}
-    return {"n": command.n, "drawn": stored.drawn}
+        return replies.Undone(command.n, Board.of(stored.undone_to))
+    return replies.Played(command.n, stored.drawn)

@@ -1,5 +1,7 @@
 """After a race, and alone: records, reviews, deals and hints."""
 
+import msgspec
+
 from engine.game import Board, NotationError
 from engine.race import Refusal, write_record
 from engine.race.events import Finished
@@ -8,14 +10,15 @@ from race_server.handlers.creating import open_match
 from race_server.handlers.routes import handles
 from race_server.modes.specs import checked_seed
 from race_server.persistence import match_log
-from race_server.protocol import Message, requests
+from race_server.protocol import replies, requests
+from race_server.protocol.reviews import RaceReview
 from race_server.solving import searches
 from race_server.solving.solver import winnable_seed
 from race_server.store import EMPTY, Head
 
 
 @handles(requests.Record)
-async def record(context: RequestContext, request: requests.Record) -> Message:
+async def record(context: RequestContext, request: requests.Record) -> replies.RecordPage:
     """The cursor holds all that the next page needs, so any node can serve it."""
     race = await open_match(context, request.match)
     head, check = EMPTY, ""
@@ -28,28 +31,29 @@ async def record(context: RequestContext, request: requests.Record) -> Message:
     events = [match_log.decode(entry) for entry in page.entries]
     text, check = write_record(events, check)
     ended = any(isinstance(event, Finished) for event in events)
-    return {"text": text, "cursor": None if ended else "{}.{}.{}".format(*page.head, check)}
+    return replies.RecordPage(text, None if ended else "{}.{}.{}".format(*page.head, check))
 
 
 @handles(requests.Review, searches=True)
-async def review(context: RequestContext, request: requests.Review) -> Message:
+async def review(context: RequestContext, request: requests.Review) -> replies.Reviewed:
     node, code = context.node, (await open_match(context, request.match)).table.match
     pages = match_log.read_pages(node.store, code)
     entries = [entry async for page in pages for entry in page.entries]
-    return {"review": await node.solver.advice.run(searches.reviewed, entries, request.player)}
+    found = await node.solver.advice.run(searches.reviewed, entries, request.player)
+    return replies.Reviewed(msgspec.convert(found, RaceReview))
 
 
 @handles(requests.Deal, searches=True)
-async def deal(context: RequestContext, request: requests.Deal) -> Message:
+async def deal(context: RequestContext, request: requests.Deal) -> replies.Dealt:
     worker = context.node.solver.advice
     if request.seed is None:
-        return {"seed": await winnable_seed(worker), "par": None}
+        return replies.Dealt(await winnable_seed(worker), par=None)
     seed = checked_seed(request.seed)
-    return {"seed": seed, "par": await worker.run(searches.par, seed)}
+    return replies.Dealt(seed, await worker.run(searches.par, seed))
 
 
 @handles(requests.Hint, searches=True)
-async def hint(context: RequestContext, request: requests.Hint) -> Message:
+async def hint(context: RequestContext, request: requests.Hint) -> replies.Plan:
     for match in context.matches.values():
         seat = match.state.seat_of(context.player) if match.state else None
         if match.state and match.state.table.started and seat and seat.status == "racing":
@@ -58,4 +62,4 @@ async def hint(context: RequestContext, request: requests.Hint) -> Message:
         board = Board.from_json(request.board)
     except NotationError as error:
         raise Refusal("bad_request", str(error)) from None
-    return {"moves": await context.node.solver.advice.run(searches.hint, board)}
+    return replies.Plan(await context.node.solver.advice.run(searches.hint, board))

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
+from msgspec import UNSET
+
 from engine.game import commitment
 from engine.race import Race, Refusal, Settings, decide, view
 from engine.race import commands as cmd
@@ -14,13 +16,13 @@ from race_server.handlers.routes import handles
 from race_server.matches.initial_events import MatchSpec
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes import daily, series, specs
-from race_server.protocol import Message, requests
+from race_server.protocol import replies, requests
 
 _DEAL_CHOICES = ("seed", "ghosts", "daily", "day", "rounds")
 
 
 @handles(requests.Create)
-async def create(context: RequestContext, request: requests.Create) -> Message:
+async def create(context: RequestContext, request: requests.Create) -> replies.Created:
     node, bots, changes = context.node, request.bots or (), request.changes()
     settings = Settings(**changes).checked()
     _require_few_rivals(context, len(bots))
@@ -51,8 +53,8 @@ async def create(context: RequestContext, request: requests.Create) -> Message:
     else:
         race = await _create(context, "create", request.key, spec)
     table = race.table
-    reply = {"match": table.match, "commitment": commitment(table.deal.seed)}
-    return {**reply, "series": table.origin.ref} if request.rounds else reply
+    series_code = table.origin.ref if request.rounds else None
+    return replies.Created(table.match, commitment(table.deal.seed), series_code or UNSET)
 
 
 def _require_one_deal(request: requests.Create) -> None:
@@ -62,7 +64,7 @@ def _require_one_deal(request: requests.Create) -> None:
 
 
 @handles(requests.Keep)
-async def keep(context: RequestContext, request: requests.Keep) -> Message:
+async def keep(context: RequestContext, request: requests.Keep) -> replies.MatchCode:
     _require_few_rivals(context, len(request.runs))
 
     async def spec() -> MatchSpec:
@@ -71,18 +73,19 @@ async def keep(context: RequestContext, request: requests.Keep) -> Message:
 
     race = await _create(context, "keep", request.key, spec)
     await context.node.project(race)
-    return {"match": race.table.match}
+    return replies.MatchCode(race.table.match)
 
 
 @handles(requests.Rematch)
-async def rematch(context: RequestContext, request: requests.Rematch) -> Message:
+async def rematch(context: RequestContext, request: requests.Rematch) -> replies.MatchCode:
     match = context.match(request.match)
     last = await match.ask()
     if decide(last, cmd.Rematch(context.player, ""), context.node.clock()):
         context.spend_on_new_match()
         following = await _match_after(context, match, last)
         last = await context.ask(match.code, cmd.Rematch(context.player, following.table.match))
-    return {"match": last.table.rematch}
+    assert last.table.rematch is not None
+    return replies.MatchCode(last.table.rematch)
 
 
 async def _match_after(context: RequestContext, match: MatchAggregate, last: Race) -> Race:

@@ -11,7 +11,8 @@ from race_server.handlers.actions import ActionRefused
 from race_server.handlers.context import RequestContext, TooFast
 from race_server.handlers.decoding import BadFrame, decode_request
 from race_server.handlers.routes import Outcome, Route
-from race_server.protocol import Message
+from race_server.protocol import replies
+from race_server.protocol.base import Reply
 from race_server.transport.frames import framed
 from race_server.transport.token_bucket import TokenBucket
 
@@ -105,16 +106,17 @@ class Dispatcher:
             self._starting, self._queue = False, self._queue or None
 
     def _respond(self, number: int | None, outcome: Outcome) -> None:
+        frame: Reply | replies.Error
         if isinstance(outcome, Refusal):
             if outcome.code == "not_found":
                 self.context.quota.wrong_codes.spend()
-            message = _error(number, outcome)
-        elif isinstance(outcome, dict):
-            message = {"type": "ok", "id": number, **outcome}
+            frame = _error(number, outcome)
+        elif isinstance(outcome, dict):  # until the club's handlers give structs
+            frame = {"type": "ok", "id": number, **outcome}
         else:
-            message, outcome.id = outcome, number
+            frame, outcome.id = outcome, number or 0
         self.unanswered -= 1
-        self._client.send(framed(self._client.codec, message), urgent=True)
+        self._client.send(framed(self._client.codec, frame), urgent=True)
 
     def _spend(self) -> int:
         """Milliseconds to wait, or 0 if the rate limit allows one more message."""
@@ -130,9 +132,10 @@ class Dispatcher:
         self._cooling_until = max(self._cooling_until, time.monotonic() + seconds)
 
 
-def _error(number: int | None, refusal: Refusal) -> Message:
-    error: Message = {"type": "error", "id": number, "code": refusal.code}
+def _error(number: int | None, refusal: Refusal) -> replies.Error:
+    error = replies.Error(id=number, code=refusal.code, message=refusal.message)
     if refusal.code == "rate_limited":
-        error["retry_after"] = getattr(refusal, "retry_after", _RETRY_AFTER)
-    position = refusal.position if isinstance(refusal, ActionRefused) else {}
-    return {**error, "message": refusal.message, **position}
+        error.retry_after = refusal.retry_after if isinstance(refusal, TooFast) else _RETRY_AFTER
+    if isinstance(refusal, ActionRefused):
+        error.n, error.board, error.gestures, error.can_undo = refusal.position
+    return error

@@ -1,31 +1,35 @@
 """Finding a match, and getting into and out of it."""
 
-from engine.race import Race, Refusal, view
+from msgspec.structs import asdict
+
+from engine.race import Race, Refusal
 from engine.race import commands as cmd
 from race_server.broadcast.spectators import BOARDS_FOLLOWED, Choice
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
-from race_server.protocol import Message, requests
+from race_server.matches import views
+from race_server.protocol import replies, requests
 
 
 @handles(requests.Ping, needs_hello=False)
-async def ping(context: RequestContext, _: requests.Ping) -> Message:
-    return {"now": context.node.clock()}
+async def ping(context: RequestContext, _: requests.Ping) -> replies.Pong:
+    return replies.Pong(context.node.clock())
 
 
 @handles(requests.Races)
-async def races(context: RequestContext, _: requests.Races) -> Message:
-    return {"races": await context.node.public_races.current()}
+async def races(context: RequestContext, _: requests.Races) -> replies.PublicRaces:
+    return replies.PublicRaces(await context.node.public_races.current())
 
 
 @handles(requests.Look)
-async def look(context: RequestContext, request: requests.Look) -> Message:
+async def look(context: RequestContext, request: requests.Look) -> replies.Looked:
     race = await context.ask(request.match)
-    return {**_state(context, race), "seated": race.seat_of(context.player) is not None}
+    seated = race.seat_of(context.player) is not None
+    return replies.Looked(**asdict(_state(context, race)), seated=seated)
 
 
 @handles(requests.Join)
-async def join(context: RequestContext, request: requests.Join) -> Message:
+async def join(context: RequestContext, request: requests.Join) -> replies.Joined:
     match, player = context.match(request.match), context.player
     with context.entering(match):
         match.present[context.session] = player
@@ -37,12 +41,13 @@ async def join(context: RequestContext, request: requests.Join) -> Message:
         seat = race.own_seat(player)
         match.present[context.session] = player
         context.broadcasters.of(match).seat(context.subscriber, player, context.session)
-    (you,) = view.rows_of(race, [seat])
-    return {**_state(context, race), "you": you, **view.own_position(race, seat)}
+    (you,) = views.rows_of(race, [seat])
+    position = views.own_position(race, seat)
+    return replies.Joined(**asdict(_state(context, race)), you=you, **position._asdict())
 
 
 @handles(requests.Watch)
-async def watch(context: RequestContext, request: requests.Watch) -> Message:
+async def watch(context: RequestContext, request: requests.Watch) -> replies.Watched:
     follow = None if request.follow is None else tuple(dict.fromkeys(request.follow))
     if follow and len(follow) > BOARDS_FOLLOWED:
         raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
@@ -54,7 +59,7 @@ async def watch(context: RequestContext, request: requests.Watch) -> Message:
             race = await match.ask(cmd.Connect(player, context.session))
         choice = Choice(follow, 0 if follow is not None else request.offset)
         boards = context.broadcasters.of(match).watch(context.subscriber, player, choice)
-    return {**_state(context, race), **boards}
+    return replies.Watched(**asdict(_state(context, race)), **boards._asdict())
 
 
 @handles(requests.Unwatch)
@@ -73,6 +78,6 @@ async def leave(context: RequestContext, request: requests.Leave) -> None:
     context.leave(match)
 
 
-def _state(context: RequestContext, race: Race) -> Message:
+def _state(context: RequestContext, race: Race) -> replies.MatchState:
     spectators = context.node.presence.spectators(race.table.match)
-    return {**view.state(race, context.player, context.node.clock()), "spectators": spectators}
+    return views.match_state(race, context.player, context.node.clock(), spectators)

@@ -1,23 +1,23 @@
 """The table from a request's type to its handler, and the running of a handler."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from engine.race import Refusal
 from race_server.handlers.context import RequestContext
-from race_server.protocol import Message
 from race_server.protocol.base import Reply, Request
+from race_server.protocol.replies import Ok
 from race_server.runtime.aggregate import unavailable
 from race_server.store import StoreError
 from race_server.support import logger
 
-Outcome = Message | Refusal
+Outcome = Reply | Refusal
 Respond = Callable[[Outcome], None]
 # Gives the reply, or None for an empty one. Raises a `Refusal`.
-Handler = Callable[[RequestContext, Any], Awaitable[Message | None]]
+Handler = Callable[[RequestContext, Any], Awaitable[Reply | None]]
 # Returns at once, and calls `Respond` exactly once, now or later.
 CallbackHandler = Callable[[RequestContext, Any, Respond], None]
-AnyHandler = TypeVar("AnyHandler", bound=Handler)
+Answer = TypeVar("Answer", bound=Reply)
 AnyCallbackHandler = TypeVar("AnyCallbackHandler", bound=CallbackHandler)
 
 
@@ -37,18 +37,29 @@ class Route(NamedTuple):
 ROUTES: dict[str, Route] = {}
 
 
-def handles(
-    *shapes: type[Request[Reply]], searches: bool = False, needs_hello: bool = True
-) -> Callable[[AnyHandler], AnyHandler]:
-    """Make an async function the handler of these requests."""
+@overload
+def handles(  # type: ignore[overload-overlap]
+    shape: type[Request[Ok]], *, searches: bool = False, needs_hello: bool = True
+) -> Callable[[Callable[[RequestContext, Any], Awaitable[None]]], Handler]: ...
 
-    def add(handler: AnyHandler) -> AnyHandler:
+
+@overload
+def handles(
+    shape: type[Request[Answer]], *, searches: bool = False, needs_hello: bool = True
+) -> Callable[[Callable[[RequestContext, Any], Awaitable[Answer]]], Handler]: ...
+
+
+def handles(
+    shape: type[Request[Reply]], *, searches: bool = False, needs_hello: bool = True
+) -> Callable[[Handler], Handler]:
+    """Make an async function a request's handler. It must give the reply that the request names."""
+
+    def add(handler: Handler) -> Handler:
         def start(context: RequestContext, request: Request[Reply], respond: Respond) -> None:
             context.node.tasks.start(_run(handler, context, request, respond))
 
-        for shape in shapes:
-            order: Literal["search", "in_turn"] = "search" if searches else "in_turn"
-            ROUTES[shape.type_name()] = Route(shape, start, order, needs_hello)
+        order: Literal["search", "in_turn"] = "search" if searches else "in_turn"
+        ROUTES[shape.type_name()] = Route(shape, start, order, needs_hello)
         return handler
 
     return add
@@ -72,7 +83,7 @@ async def _run(
 ) -> None:
     outcome: Outcome
     try:
-        outcome = await handler(context, request) or {}
+        outcome = await handler(context, request) or Ok()
     except Refusal as refusal:
         outcome = refusal
     except StoreError as error:

@@ -1,10 +1,11 @@
 """The list of public races, which every node adds its own to."""
 
-from typing import Any
+import msgspec
 
 from engine.race import Race
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
 from race_server.persistence import leases
+from race_server.protocol.replies import PublicRace
 from race_server.runtime.lease_renewer import IDLE
 from race_server.store import Store
 from race_server.support.clock import Clock
@@ -23,12 +24,13 @@ class PublicRaces:
         self._stale = False
         matches.watchers.append(self._changed)
 
-    async def current(self) -> list[dict[str, Any]]:
+    async def current(self) -> list[PublicRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
         if self._stale:
             await self.publish()
-        races = (await self._index.held(self._clock())).values()
-        return sorted(races, key=lambda race: (race["phase"] != "lobby", -race["created_at"]))
+        entries = await self._index.held(self._clock())
+        races = msgspec.convert(list(entries.values()), list[PublicRace])
+        return sorted(races, key=lambda race: (race.phase != "lobby", -race.created_at))
 
     async def publish(self) -> None:
         """Renew this node's entries, and remove those that no longer belong."""
@@ -38,7 +40,7 @@ class PublicRaces:
         # A match that has left this node's memory may be alive on another.
         gone = (self._listed_here & races.keys() | self._finished) - listed.keys()
         self._listed_here, self._finished = set(listed), set()
-        await self._index.hold(listed, now + _LEASE)
+        await self._index.hold(msgspec.to_builtins(listed), now + _LEASE)
         await self._index.release(list(gone))
 
     async def remove_lapsed(self) -> None:
@@ -59,15 +61,15 @@ def _is_listed(race: Race, now: int) -> bool:
     return table.settings.public and not table.finish and lively
 
 
-def _entry(race: Race) -> dict[str, Any]:
+def _entry(race: Race) -> PublicRace:
     table = race.table
     host = race.seat_of(table.host) or next(iter(race.seats.values()), None)
-    return {
-        "match": table.match,
-        "phase": table.phase,
-        "host_name": host.who.name if host else "",
-        "total": len(race.seats),
-        "goal": table.settings.goal,
-        "locked": table.locked,
-        "created_at": table.created_at,
-    }
+    return PublicRace(
+        match=table.match,
+        phase=table.phase,
+        host_name=host.who.name if host else "",
+        total=len(race.seats),
+        goal=table.settings.goal,
+        locked=table.locked,
+        created_at=table.created_at,
+    )

@@ -32,7 +32,7 @@ async def pair(node: Node, player: str) -> Pairing:
     """The waiting players nearest in rating, or else the lobby where the next will look."""
     next_race = await _next_race(node, player)
     listed = (await node.public_races.current())[:_CHOICES]
-    lobbies = (each["match"] for each in listed if each["phase"] == "lobby")
+    lobbies = (each.match for each in listed if each.phase == "lobby")
     hosted = [await node.matches.find_readable(code) for code in lobbies]
     choices = [
         race

@@ -1,0 +1,146 @@
+"""Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec import UNSET
+
+from engine.game import commitment
+from engine.race import Race, Seat, ranked, view
+from engine.race.decide_play import undo_refusal
+from engine.race.events import Said
+from engine.race.state import Table
+from race_server.protocol import pushes
+from race_server.protocol.replies import MatchState
+from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings
+
+ROWS_SHOWN = 128
+CHAT_LINES_SHOWN = 50
+
+
+class Position(NamedTuple):
+    """A seat as its own player sees it."""
+
+    n: int
+    board: Board | None
+    gestures: list[list[str]]
+    can_undo: bool
+
+
+def match_state(race: Race, viewer: str, now: int, spectators: int) -> MatchState:
+    table, order = race.table, list(enumerate(ranked(race), 1))
+    shown = order[:ROWS_SHOWN]
+    shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
+    chat = table.chat.since(max(0, len(table.chat) - CHAT_LINES_SHOWN))
+    result = finished(race, now) if table.finish else None
+    return MatchState(
+        match=table.match,
+        phase=table.phase,
+        now=now,
+        total=len(race.seats),
+        host=table.host,
+        locked=table.locked,
+        settings=settings(table),
+        proven=table.proven,
+        players=rows(table, shown),
+        commitment=commitment(table.deal.seed),
+        seed_chosen=table.seed_chosen,
+        origin=Origin(table.origin.kind, table.origin.ref),
+        starts_at=table.starts_at,
+        ends_at=table.ends_at,
+        chat=list(map(chat_line, chat)),
+        rematch=table.rematch,
+        spectators=spectators,
+        standings=result.standings if result else UNSET,
+        seed=result.seed if result else UNSET,
+        par=result.par if result else UNSET,
+        reason=result.reason if result else UNSET,
+    )
+
+
+def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
+    table = race.table
+    return pushes.Lobby(
+        match=table.match,
+        players=players,
+        total=len(race.seats),
+        host=table.host,
+        locked=table.locked,
+        settings=settings(table),
+        proven=table.proven,
+    )
+
+
+def progress(race: Race, players: list[Player]) -> pushes.Progress:
+    return pushes.Progress(race.table.match, players, len(race.seats), race.table.ends_at)
+
+
+def finished(race: Race, now: int) -> pushes.Finished:
+    table = race.table
+    assert table.finish is not None
+    return pushes.Finished(
+        match=table.match,
+        standings=rows(table, enumerate(ranked(race), 1)),
+        seed=None if view.sight(race, None, now).deal else table.deal.seed,
+        par=table.par,
+        reason=table.finish.reason,
+    )
+
+
+def settings(table: Table) -> Settings:
+    return Settings(*(_whole(getattr(table.settings, name)) for name in Settings.__struct_fields__))
+
+
+def _whole(value: Any) -> Any:
+    """A whole number of seconds goes out as 5, not 5.0, so that clients can print it as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def rows(table: Table, placed: Iterable[tuple[int, Seat]]) -> list[Player]:
+    return [
+        Player(
+            player=seat.who.player,
+            name=seat.who.name,
+            kind=seat.who.kind,
+            level=seat.who.level,
+            ready=seat.who.script is not None or seat.who.player in table.ready,
+            connected=seat.who.script is not None or seat.who.player in table.sessions,
+            status=seat.status,
+            home=seat.run.board.home,
+            moves=seat.run.moves,
+            place=place,
+            time=seat.time,
+        )
+        for place, seat in placed
+    ]
+
+
+def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:
+    places = {seat.number: place for place, seat in enumerate(ranked(race), 1)}
+    return rows(race.table, ((places[seat.number], seat) for seat in seats))
+
+
+def chat_line(line: Said) -> ChatLine:
+    return ChatLine(line.player, line.name, line.text, line.at)
+
+
+def opening(race: Race) -> Board | None:
+    return Board.of(race.table.deal.board) if race.table.started else None
+
+
+def own_position(race: Race, seat: Seat) -> Position:
+    return Position(
+        n=seat.run.n,
+        board=Board.of(seat.run.board) if race.table.started else None,
+        gestures=[list(map(str, gesture)) for gesture in seat.run.gestures],
+        can_undo=seat.status == "racing" and undo_refusal(race, seat) is None,
+    )
+
+
+def action(race: Race, seat: Seat, n: int) -> pushes.Action:
+    """A seat's action number `n`, as spectators get it."""
+    taken = seat.run.actions[n - 1]
+    player, at = seat.who.player, (race.table.starts_at or 0) + taken.at
+    if taken.undone_to:
+        return pushes.Action(player, n, at, board=Board.of(taken.undone_to))
+    return pushes.Action(player, n, at, moves=list(map(str, taken.moves)), drawn=taken.drawn)

@@ -1,0 +1,44 @@
+"""Handlers need no socket: anything that takes frames can be a client."""
+
+import asyncio
+from ipaddress import ip_address
+
+from race_server.broadcast.broadcaster import Broadcasters
+from race_server.handlers import ROUTES
+from race_server.handlers.context import RequestContext
+from race_server.protocol import JSON, replies, requests
+from race_server.protocol.catalogue import request_types
+from race_server.transport.addresses import AddressQuotas
+from race_server.transport.writer import Writer
+from tests.conformance import SEED
+
+
+class Inbox(list):
+    codec = JSON
+
+    def send(self, frame, urgent=False):
+        self.append(frame)
+
+
+def test_every_request_of_the_protocol_has_a_handler():
+    assert {name: route.shape for name, route in ROUTES.items()} == request_types()
+
+
+async def test_a_race_is_played_through_the_handlers_alone(node):
+    services, inbox = node.node, Inbox()
+    quota = AddressQuotas(services.limits).at(ip_address("127.0.0.1"), services.clock())
+    context = RequestContext(inbox, services, Broadcasters(services, Writer()), quota, None)
+
+    async def ask(request):
+        answer = asyncio.get_running_loop().create_future()
+        ROUTES[request.type_name()].start(context, request, answer.set_result)
+        return await answer
+
+    await ask(requests.Hello(name="Ada"))
+    code = (await ask(requests.Create(seed=SEED, countdown=0))).match
+    await ask(requests.Join(match=code))
+    assert await ask(requests.Start(match=code)) == replies.Ok()
+    assert any(b'"started"' in frame for frame in inbox)
+    assert (await ask(requests.Move(match=code, n=1, moves=["t1-c1"]))) == replies.Played(1, None)
+    refusal = await ask(requests.Move(match=code, n=2, moves=["t2-c1"]))
+    assert (refusal.code, refusal.position.n) == ("illegal_move", 1)

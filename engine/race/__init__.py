@@ -3,6 +3,7 @@
 from engine.race.decide import advance, catch_up, decide
 from engine.race.events import Event, Origin, Standing
 from engine.race.evolve import begin, evolve, fold
+from engine.race.policy import MatchPolicy
 from engine.race.record import RecordError, read_record, verify_record, write_record
 from engine.race.refusal import Refusal
 from engine.race.run import Run, Step
@@ -16,6 +17,7 @@ __all__ = [
     "Entrant",
     "Event",
     "Frame",
+    "MatchPolicy",
     "Origin",
     "Race",
     "RaceLimits",

@@ -1,6 +1,7 @@
 """Checking that a log is one that the rules could have written."""
 
 import sys
+from typing import assert_never
 
 from engine.game import NotationError, normalise_seed
 from engine.race import commands as cmd
@@ -62,9 +63,9 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Lock(host, event.locked)
         case ev.HostChanged():
             return cmd.HandOver(host, event.host)
-        case ev.Joined() if event.script is None:
-            return cmd.Join(event.player, event.name, event.kind)
-        case ev.Joined(script=tuple(script)):
+        case ev.Joined(script=script):
+            if script is None:
+                return cmd.Join(event.player, event.name, event.kind)
             return cmd.AddScripted(host, event.player, event.name, event.kind, event.level, script)
         case ev.Connected():
             return cmd.Connect(event.player, event.session)
@@ -80,7 +81,10 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.End(host)
         case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
             return _cause_at_seat(race, event)
-    return None
+        case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported():
+            return None
+        case _:
+            assert_never(event)
 
 
 def _cause_at_seat(

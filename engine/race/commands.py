@@ -1,4 +1,4 @@
-"""What can be asked of a match. `player` is always the one who asks."""
+"""The commands of a match: what can be asked of it. `player` is always the one who asks."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

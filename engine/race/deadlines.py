@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.race.events import CountingDown, Event, HostChanged, Moved, Resigned, Started, Undone
 from engine.race.run import RESIGN, UNDO, Step, read_gesture
-from engine.race.settings import day_ends_at, milliseconds
+from engine.race.settings import milliseconds
 from engine.race.standings import finish
 from engine.race.state import Race, Seat
 
@@ -24,6 +24,7 @@ class Deadline(NamedTuple):
 
 
 def due_at(race: Race) -> int | None:
+    """When something next happens by itself: 0 for at once, None for never."""
     deadline = _earliest(race)
     if deadline is None:
         return None
@@ -37,7 +38,7 @@ def due_event(race: Race) -> Event:
     return deadline.make_event(max(deadline.at, race.at))
 
 
-def successor(race: Race) -> str | None:
+def next_host(race: Race) -> str | None:
     """Who is host if the host goes: the connected player who joined first, a person if any."""
     table = race.table
     present = [
@@ -68,18 +69,19 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
     # Time that scripts play out ahead is no time that the host was away.
     if not table.host or table.host_away_since is None or _only_scripts_remain(race):
         return
-    if host := successor(race):
+    if host := next_host(race):
         yield Deadline(table.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
 
 
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
-    table = race.table
-    if len(race.seats) >= 2 and (table.origin.kind == "quick" or _all_are_ready(race)):
+    table, policy = race.table, race.table.policy
+    full = policy.starts_with is not None and len(race.seats) >= policy.starts_with
+    if full or (len(race.seats) >= 2 and _all_are_ready(race)):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
     deserted = table.deserted_since
     expires_at = race.at + SILENT_LOBBY_LIFE if deserted is None else deserted + LOBBY_LIFE
-    if table.origin.kind == "daily":
-        expires_at = min(expires_at, day_ends_at(table.created_at))
+    if policy.lobby_closes_at is not None:
+        expires_at = min(expires_at, policy.lobby_closes_at)
     yield Deadline(expires_at, lambda at: finish(race, at, "expired"))
 
 
@@ -129,7 +131,7 @@ def _next_step(seat: Seat) -> Step:
 
 
 def _only_scripts_remain(race: Race) -> bool:
-    """Once every live player is done nobody should wait, so scripts play out ahead of time."""
+    """Whether every live player is done. Scripts then play out at once, so that nobody waits."""
     return (
         race.table.phase == "racing"
         and len(race.seats) > len(race.table.scripted)

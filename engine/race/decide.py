@@ -1,10 +1,9 @@
-"""From a match and a command to events, or a `Refusal`. The time is always an argument."""
+"""Decides which events a command causes in a match. The time is always an argument."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
 from engine.race import commands as cmd
-from engine.race import decide_company, decide_host, decide_play
+from engine.race import decide_host, decide_play, decide_players
 from engine.race.deadlines import due_event
 from engine.race.events import Event, Solved
 from engine.race.evolve import evolve
@@ -17,8 +16,47 @@ DEFAULT_LIMITS = RaceLimits()
 def decide(
     race: Race, command: cmd.Command, now: int, limits: RaceLimits = DEFAULT_LIMITS
 ) -> list[Event]:
-    """A repeat of what has already happened gives no events."""
-    return _DECIDERS[type(command)](race, command, max(now, race.at), limits)
+    """The events that `command` causes, or a `Refusal`. Repeating a command causes none."""
+    at = max(now, race.at)
+    match command:
+        case cmd.Play():
+            return decide_play.play(race, command, at, limits)
+        case cmd.Undo():
+            return decide_play.undo(race, command, at, limits)
+        case cmd.Resign():
+            return decide_play.resign(race, command, at, limits)
+        case cmd.Join():
+            return decide_players.join(race, command, at, limits)
+        case cmd.Leave():
+            return decide_players.leave(race, command, at, limits)
+        case cmd.Connect():
+            return decide_players.connect(race, command, at, limits)
+        case cmd.Disconnect():
+            return decide_players.disconnect(race, command, at, limits)
+        case cmd.Ready():
+            return decide_players.ready(race, command, at, limits)
+        case cmd.Say():
+            return decide_players.say(race, command, at, limits)
+        case cmd.Rematch():
+            return decide_players.rematch(race, command, at, limits)
+        case cmd.Start():
+            return decide_host.start(race, command, at, limits)
+        case cmd.ChangeSettings():
+            return decide_host.change_settings(race, command, at, limits)
+        case cmd.AddScripted():
+            return decide_host.add_scripted(race, command, at, limits)
+        case cmd.Lock():
+            return decide_host.lock(race, command, at, limits)
+        case cmd.Kick():
+            return decide_host.kick(race, command, at, limits)
+        case cmd.HandOver():
+            return decide_host.hand_over(race, command, at, limits)
+        case cmd.End():
+            return decide_host.end(race, command, at, limits)
+        case cmd.RecordPar():
+            return _record_par(race, command, at, limits)
+        case _:
+            assert_never(command)
 
 
 def catch_up(race: Race, now: int) -> tuple[Race, list[Event]]:
@@ -47,25 +85,3 @@ def _record_par(race: Race, command: cmd.RecordPar, at: int, _: RaceLimits) -> l
     if table.par is not None or (proven, command.par) == (table.proven, None):
         return []
     return [Solved(at, proven, command.par)]
-
-
-_DECIDERS: dict[type, Callable[[Race, Any, int, RaceLimits], list[Event]]] = {
-    cmd.Play: decide_play.play,
-    cmd.Undo: decide_play.undo,
-    cmd.Resign: decide_play.resign,
-    cmd.Join: decide_company.join,
-    cmd.Leave: decide_company.leave,
-    cmd.Connect: decide_company.connect,
-    cmd.Disconnect: decide_company.disconnect,
-    cmd.Ready: decide_company.ready,
-    cmd.Say: decide_company.say,
-    cmd.Rematch: decide_company.rematch,
-    cmd.Start: decide_host.start,
-    cmd.ChangeSettings: decide_host.change_settings,
-    cmd.AddScripted: decide_host.add_scripted,
-    cmd.Lock: decide_host.lock,
-    cmd.Kick: decide_host.kick,
-    cmd.HandOver: decide_host.hand_over,
-    cmd.End: decide_host.end,
-    cmd.RecordPar: _record_par,
-}

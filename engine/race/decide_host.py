@@ -32,7 +32,7 @@ def change_settings(
     except ValueError as error:
         raise Refusal("bad_request", str(error)) from None
     settings = settings.checked()
-    if race.table.origin.kind == "ghost":
+    if race.table.policy.always_private:
         require_private_ghosts(settings)
     return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
 
@@ -54,7 +54,7 @@ def add_scripted(
 
 
 def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) -> tuple[Step, ...]:
-    """A script is tried whole, so that playing it later can't fail, and put in the exact form."""
+    """The script in its exact form. It is tried whole now, so that playing it can't fail later."""
     if len(script) > limits.seat_actions + 1:
         raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
     if any(len(text.split()) > limits.gesture_moves for _, text in script):
@@ -76,7 +76,7 @@ def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event
     if command.locked == race.table.locked:
         return []
     require_open(race)
-    _require_not_daily(race)
+    _require_not_solo(race)
     return [ev.Locked(at, command.locked)]
 
 
@@ -117,12 +117,12 @@ def require_host_in_lobby(race: Race, player: str) -> None:
     require_host(race, player)
     if race.table.phase != "lobby":
         raise Refusal("wrong_phase", "that can only be done in the lobby")
-    _require_not_daily(race)
+    _require_not_solo(race)
 
 
-def _require_not_daily(race: Race) -> None:
-    if race.table.origin.kind == "daily":
-        raise Refusal("forbidden", "the daily deal is played alone, on the same terms by everyone")
+def _require_not_solo(race: Race) -> None:
+    if race.table.policy.solo:
+        raise Refusal("forbidden", "this deal is played alone, on the same terms by everyone")
 
 
 def require_private_ghosts(settings: Settings) -> None:

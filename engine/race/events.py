@@ -1,11 +1,20 @@
-"""What can happen in a match. These are stored, so a field is never renamed or reordered."""
+"""The events of a match: everything that can happen in one.
+
+They are stored, so a field is never renamed, reordered or given another default. A new field goes
+last and has a default; `upcasts.py` supplies it where older events need more than that.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from engine.game import Move
+from engine.race.policy import MatchPolicy
 from engine.race.run import Step
 from engine.race.settings import Settings
+
+# New matches are created under this revision of the race's rules and events, and keep it for good.
+# Raise it to change what older logs relied on, such as places. Older versions then ask to upgrade.
+REVISION = 1
 
 Kind = Literal["person", "bot", "ghost"]
 Status = Literal["racing", "finished", "resigned", "timed_out"]
@@ -13,13 +22,18 @@ Reason = Literal["done", "time_limit", "grace", "host", "expired"]
 
 
 class Origin(NamedTuple):
-    """Why a match exists. `ref` names the raced match, the day or the series."""
+    """Why a match exists, for pages and boards to show. How it behaves is its `MatchPolicy`.
+
+    `ref` names the raced match, the day or the series.
+    """
 
     kind: Literal["race", "ghost", "practice", "daily", "series", "quick"] = "race"
     ref: str | None = None
 
 
 class Standing(NamedTuple):
+    """One player's result. `time` is the milliseconds from the start to the goal, if reached."""
+
     player: str
     name: str
     status: Status
@@ -31,6 +45,8 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Created:
+    """The first event of every log. `proven` says whether the deal is known to be winnable."""
+
     at: int
     match: str
     host: str
@@ -40,10 +56,14 @@ class Created:
     seed_chosen: bool
     proven: bool | None
     par: int | None
+    revision: int = 1
+    policy: MatchPolicy = MatchPolicy()  # noqa: RUF009 (immutable)
 
 
 @dataclass(frozen=True, slots=True)
 class Solved:
+    """The solver's verdict on the deal, where it came after the match was created."""
+
     at: int
     proven: bool | None
     par: int | None
@@ -168,6 +188,8 @@ class Rematched:
 
 @dataclass(frozen=True, slots=True)
 class Imported:
+    """Marks a match that came from a record file, and so counts on no board."""
+
     at: int
 
 

@@ -1,7 +1,7 @@
-"""From a match and an event to the next state. Events are facts: nothing is refused here."""
+"""Applies events to the state of a match. Events are facts, so nothing is refused here."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, assert_never
 
 from engine.game import deal
 from engine.race import events as ev
@@ -33,7 +33,9 @@ def begin(created: ev.Created) -> Race:
         seat_numbers={},
         sessions={},
         chat=History(),
-        locked=created.origin.kind == "daily",
+        locked=created.policy.solo,
+        revision=created.revision,
+        policy=created.policy,
     )
     return _with_due(Race(table, {}, created.at, 1, None))
 
@@ -51,10 +53,60 @@ def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
 
 
 def evolve(race: Race, event: ev.Event) -> Race:
-    if isinstance(event, (ev.Moved, ev.Undone)):
-        return _act(race, event)
-    changed = _change(race, event)._replace(at=event.at, length=race.length + 1)
-    return _with_due(_with_absences(changed))
+    """The state after one more event."""
+    table = race.table
+    match event:
+        case ev.Moved() | ev.Undone():
+            return _act(race, event)
+        case ev.Solved():
+            race = _with_table(race, proven=event.proven, par=event.par)
+        case ev.SettingsChanged():
+            par = table.par if event.settings.goal == table.settings.goal else None
+            race = _with_table(race, settings=event.settings, par=par)
+        case ev.Locked():
+            race = _with_table(race, locked=event.locked)
+        case ev.HostChanged():
+            race = _with_table(race, host=event.host, host_away_since=None)
+        case ev.Joined():
+            race = _seat_newcomer(race, event)
+        case ev.Renamed():
+            seat = race.seats[event.seat]
+            race = _with_seat(race, seat._replace(who=seat.who._replace(name=event.name)))
+        case ev.Left():
+            race = _remove(race, event)
+        case ev.Connected():
+            race = _with_table(race, sessions={**table.sessions, event.player: event.session})
+        case ev.Disconnected():
+            race = _with_table(race, sessions=_without(table.sessions, event.player))
+        case ev.Readied():
+            others = table.ready - {event.player}
+            race = _with_table(race, ready=others | {event.player} if event.ready else others)
+        case ev.CountingDown():
+            race = _with_table(race, phase="countdown", starts_at=event.starts_at)
+        case ev.Started():
+            ends_at = event.at + milliseconds(table.settings.time_limit)
+            race = _with_table(
+                race, phase="racing", started=True, starts_at=event.at, ends_at=ends_at
+            )
+        case ev.Resigned():
+            race = _with_seat(race, race.seats[event.seat]._replace(status="resigned"))
+        case ev.Said():
+            race = _with_table(race, chat=table.chat.add(event))
+        case ev.Finished():
+            seats = {
+                number: seat._replace(status="timed_out") if seat.status == "racing" else seat
+                for number, seat in race.seats.items()
+            }
+            race = _with_table(race._replace(seats=seats), phase="finished", finish=event)
+        case ev.Rematched():
+            race = _with_table(race, rematch=event.next)
+        case ev.Imported():
+            race = _with_table(race, imported=True)
+        case ev.Created():
+            raise ValueError("a match is created only once")
+        case _:
+            assert_never(event)
+    return _with_due(_with_absences(race._replace(at=event.at, length=race.length + 1)))
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
@@ -77,56 +129,6 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
     race = Race(table, seats, event.at, race.length + 1, race.due)
     # An ordinary move changes no deadline, and is by far the commonest event.
     return _with_due(race) if done or seat.who.script is not None else race
-
-
-def _change(race: Race, event: ev.Event) -> Race:
-    table = race.table
-    match event:
-        case ev.Solved():
-            return _with_table(race, proven=event.proven, par=event.par)
-        case ev.SettingsChanged():
-            par = table.par if event.settings.goal == table.settings.goal else None
-            return _with_table(race, settings=event.settings, par=par)
-        case ev.Locked():
-            return _with_table(race, locked=event.locked)
-        case ev.HostChanged():
-            return _with_table(race, host=event.host, host_away_since=None)
-        case ev.Joined():
-            return _seat_newcomer(race, event)
-        case ev.Renamed():
-            seat = race.seats[event.seat]
-            return _with_seat(race, seat._replace(who=seat.who._replace(name=event.name)))
-        case ev.Left():
-            return _remove(race, event)
-        case ev.Connected():
-            return _with_table(race, sessions={**table.sessions, event.player: event.session})
-        case ev.Disconnected():
-            return _with_table(race, sessions=_without(table.sessions, event.player))
-        case ev.Readied():
-            others = table.ready - {event.player}
-            return _with_table(race, ready=others | {event.player} if event.ready else others)
-        case ev.CountingDown():
-            return _with_table(race, phase="countdown", starts_at=event.starts_at)
-        case ev.Started():
-            ends_at = event.at + milliseconds(table.settings.time_limit)
-            return _with_table(
-                race, phase="racing", started=True, starts_at=event.at, ends_at=ends_at
-            )
-        case ev.Resigned():
-            return _with_seat(race, race.seats[event.seat]._replace(status="resigned"))
-        case ev.Said():
-            return _with_table(race, chat=table.chat.add(event))
-        case ev.Finished():
-            seats = {
-                number: seat._replace(status="timed_out") if seat.status == "racing" else seat
-                for number, seat in race.seats.items()
-            }
-            return _with_table(race._replace(seats=seats), phase="finished", finish=event)
-        case ev.Rematched():
-            return _with_table(race, rematch=event.next)
-        case ev.Imported():
-            return _with_table(race, imported=True)
-    raise ValueError("a match is created only once")
 
 
 def _seat_newcomer(race: Race, event: ev.Joined) -> Race:

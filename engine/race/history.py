@@ -12,7 +12,7 @@ _CHUNK = 32
 
 @dataclass(slots=True)
 class History(Generic[T]):
-    """Full chunks are shared between versions, so `add` copies only the last few items."""
+    """A growing list, of actions or chat. Versions share full chunks, so `add` copies little."""
 
     _chunks: tuple[tuple[T, ...], ...] = ()
     _tail: tuple[T, ...] = ()

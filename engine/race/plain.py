@@ -1,71 +1,57 @@
-"""Events to and from the plain data of JSON and msgpack, with every field's type checked."""
+"""Events and settings as JSON data. Reading checks every value, since it comes from outside."""
 
-from collections.abc import Mapping
-from dataclasses import is_dataclass
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any
 
 from engine.game import Move
+from engine.race.run import Gesture
+from engine.race.schema import Custom, Schema, convert, fields_of
 from engine.race.text import clean_text
+from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
 
 # JavaScript holds whole numbers exactly up to here.
 LARGEST_NUMBER = 2**53
 
-
-@cache
-def field_types(kind: type) -> Mapping[str, Any]:
-    """The fields of an event or named tuple, in order."""
-    return get_type_hints(kind)
+_NOTATION = Custom(
+    lambda moves: list(map(str, moves)),
+    lambda data: tuple(map(Move.parse, convert(list[str], data, "moves"))),
+)
+JSON_SCHEMA = Schema(
+    by_name=True, upcasts=UPCASTS, always_written=ALWAYS_WRITTEN, custom={Gesture: _NOTATION}
+)
 
 
 def to_plain(value: Any) -> Any:
-    if isinstance(value, Move):
-        return str(value)
-    if is_dataclass(value) or hasattr(value, "_fields"):
-        kind: type = type(value)
-        return {name: to_plain(getattr(value, name)) for name in field_types(kind)}
-    if isinstance(value, tuple):
+    """`value` as JSON data, with every field, and whole numbers written without a point."""
+    kind: type = type(value)
+    if fields := fields_of(kind):
+        return {field.name: to_plain(getattr(value, field.name)) for field in fields}
+    if isinstance(value, dict):
+        return {name: to_plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
         return [to_plain(item) for item in value]
-    # JavaScript and spreadsheets write 5.0 as 5, which must not change a record's checksum.
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def from_plain(kind: Any, value: Any, name: str = "the line") -> Any:
+def from_plain(kind: type, data: Any) -> Any:
     """Build a `kind`; raises `ValueError` naming the field that does not fit."""
-    origin, options = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        return (
-            None if value is None and NoneType in options else from_plain(options[0], value, name)
-        )
-    if origin is Literal:
-        if isinstance(value, str) and value in options:
-            return value
-    elif origin is tuple:
-        if isinstance(value, list) and (options[-1] is ... or len(value) == len(options)):
-            kinds = options[:1] * len(value) if options[-1] is ... else options
-            return tuple(from_plain(*pair, name) for pair in zip(kinds, value, strict=True))
-    elif kind is Move:
-        if isinstance(value, str):
-            return Move.parse(value)
-    elif kind in (bool, int, float, str):
-        if _is_scalar(kind, value, name):
-            return value
-    elif isinstance(value, dict):
-        return kind(*(_field(value, *field) for field in field_types(kind).items()))
-    raise ValueError(f"{name} has a value that does not fit")
+    value = JSON_SCHEMA.load(kind, data)
+    _require_printable(data, kind.__name__)
+    return value
 
 
-def _field(values: Mapping[str, Any], name: str, kind: Any) -> Any:
-    if name not in values:
-        raise ValueError(f"{name} is missing")
-    return from_plain(kind, values[name], name)
+def _require_printable(data: Any, name: str) -> None:
+    if isinstance(data, dict):
+        for field, value in data.items():
+            _require_printable(value, field)
+    elif isinstance(data, list | tuple):
+        for item in data:
+            _require_printable(item, name)
+    elif not _is_printable(data, name):
+        raise ValueError(f"{name} has a value that does not fit")
 
 
-def _is_scalar(kind: type, value: Any, name: str) -> bool:
-    if kind is bool:
-        return isinstance(value, bool)
-    if kind is str:
+def _is_printable(scalar: str | float | None, name: str) -> bool:
+    if isinstance(scalar, str):
         # Only a seed and a key may be any text: the rest is printed as it is.
-        return isinstance(value, str) and (name in ("seed", "key") or clean_text(value) == value)
-    return type(value) in (int, kind) and abs(value) < LARGEST_NUMBER
+        return name in ("seed", "key") or clean_text(scalar) == scalar
+    return scalar is None or abs(scalar) < LARGEST_NUMBER

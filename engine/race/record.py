@@ -1,4 +1,4 @@
-"""A finished match as JSON Lines: a header, then its events, each line chained to the last."""
+"""Writes and verifies records: finished matches as JSON Lines, each line chained to the last."""
 
 import hashlib
 import json
@@ -8,13 +8,15 @@ from typing import Any
 from engine.game import commitment
 from engine.game.dealing import RULES_VERSION
 from engine.race.audit import audited
-from engine.race.events import EVENT_TYPES, Created, Event, Finished
-from engine.race.plain import from_plain, to_plain
+from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Finished
+from engine.race.plain import JSON_SCHEMA, from_plain, to_plain
+from engine.race.schema import UnknownData
 from engine.race.state import Race
 
 RECORD_FORMAT = "skippy-record"
-RECORD_VERSION = 1
 
+_NEWER = "this record needs a newer version of Skippy Race: upgrade to read it"
+_CHANGED = "this line was changed, or the one before it is missing"
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 # 5.0 and 5 are one JSON value, and tools write either.
 _DECODER = json.JSONDecoder(parse_float=lambda digits: to_plain(float(digits)))
@@ -54,7 +56,9 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
     """Check the seed against its commitment, every event against the rules, and the standings."""
     lines = _numbered_lines(text)
     number, header = _read_header(next(lines, (1, "")))
-    check = _checked("", header, {name: header[name] for name in header if name != "check"}, number)
+    if not _follows("", header):
+        raise RecordError(number, _CHANGED)
+    check = header["check"]
     race: Race | None = None
     events: list[Event] = []
     for number, line in lines:
@@ -65,13 +69,18 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
             event = _read_event(fields)
             race = audited(race, event)
         except ValueError as error:
-            raise RecordError(number, str(error)) from None
+            newer = isinstance(error, UnknownData) and _follows(check, fields)
+            raise RecordError(number, _NEWER if newer else str(error)) from None
         if isinstance(event, Created):
             if commitment(event.seed) != header.get("commitment"):
                 raise RecordError(number, "the seed does not match its commitment")
             if event.match != header.get("match"):
                 raise RecordError(number, "the header names another match")
-        check = _checked(check, fields, _fields(event), number)
+            if event.revision != header["version"]:
+                raise RecordError(number, "the header names another version")
+        if not _follows(check, fields):
+            raise RecordError(number, _CHANGED)
+        check = fields["check"]
         events.append(event)
     if race is None or race.table.finish is None:
         raise RecordError(number, "the record is cut off: it ends before the match does")
@@ -81,7 +90,7 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
 def _header(created: Created) -> dict[str, Any]:
     return {
         "format": RECORD_FORMAT,
-        "version": RECORD_VERSION,
+        "version": created.revision,
         "rules": RULES_VERSION,
         "match": created.match,
         "commitment": commitment(created.seed),
@@ -89,7 +98,10 @@ def _header(created: Created) -> dict[str, Any]:
 
 
 def _fields(event: Event) -> dict[str, Any]:
-    return {"type": _TYPE_NAMES[type(event)], **to_plain(event)}
+    fields = {"type": _TYPE_NAMES[type(event)], **JSON_SCHEMA.dump(event)}
+    # Numbers are written as they will be read, so that both sides compute one checksum.
+    written: dict[str, Any] = to_plain(fields)
+    return written
 
 
 def _check(previous: str, fields: dict[str, Any]) -> str:
@@ -97,11 +109,13 @@ def _check(previous: str, fields: dict[str, Any]) -> str:
     return hashlib.sha256((previous + canonical).encode()).hexdigest()[:8]
 
 
-def _checked(previous: str, written: dict[str, Any], fields: dict[str, Any], number: int) -> str:
-    check = _check(previous, fields)
-    if written.get("check") != check:
-        raise RecordError(number, "this line was changed, or the one before it is missing")
-    return check
+def _follows(previous: str, line: dict[str, Any]) -> bool:
+    """Whether a line's checksum is right for the line as written, whatever fields it has."""
+    fields = {name: value for name, value in line.items() if name != "check"}
+    try:
+        return line.get("check") == _check(previous, fields)
+    except RecursionError:
+        return False
 
 
 def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -119,12 +133,12 @@ def _read_header(first: tuple[int, str]) -> tuple[int, dict[str, Any]]:
         raise RecordError(
             number, "this is not a Skippy Race record, whose first line is its JSON header"
         )
-    for name, known in (("version", RECORD_VERSION), ("rules", RULES_VERSION)):
+    for name, known in (("version", REVISION), ("rules", RULES_VERSION)):
         version = header.get(name)
         if type(version) is not int or version < 1:
             raise RecordError(number, f"the header's {name} must be a whole number from 1")
         if version > known:
-            raise RecordError(number, "this record needs a newer version of Skippy Race")
+            raise RecordError(number, _NEWER)
     if any(isinstance(value, list | dict) for value in header.values()):
         raise RecordError(number, "the header holds only text and numbers")
     return number, header
@@ -140,9 +154,10 @@ def _read_line(number: int, line: str) -> dict[str, Any]:
     return fields
 
 
-def _read_event(fields: dict[str, Any]) -> Event:
-    name = fields.get("type")
+def _read_event(line: dict[str, Any]) -> Event:
+    name = line.get("type")
     if not isinstance(name, str) or name not in EVENT_TYPES:
-        raise ValueError("this is no known type of event")
+        raise UnknownData("this is no known type of event")
+    fields = {field: value for field, value in line.items() if field not in ("type", "check")}
     event: Event = from_plain(EVENT_TYPES[name], fields)
     return event

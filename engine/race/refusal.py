@@ -1,4 +1,4 @@
-"""How a race says no."""
+"""The error that answers a request which can't be granted."""
 
 from typing import Literal
 

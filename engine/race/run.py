@@ -31,9 +31,10 @@ class Action(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Immutable. `n` counts actions, `moves` card moves and draws, undone ones included.
+    """One player's game so far. It is immutable: `play` and `undo` give a new one.
 
-    Times are milliseconds since the start.
+    `n` counts actions, and `moves` card moves and draws, undone ones included. Times are
+    milliseconds since the start.
     """
 
     deal: Deal

@@ -11,7 +11,7 @@ DAY = 86_400
 
 
 class Settings(NamedTuple):
-    """Durations are in seconds."""
+    """The terms of one race, which its host can change in the lobby. Durations are in seconds."""
 
     countdown: float = 5
     time_limit: float = 1200
@@ -40,6 +40,8 @@ _RANGES = {
 
 
 class RaceLimits(NamedTuple):
+    """The most that a server lets one match hold."""
+
     players: int = 1000
     scripted_players: int = 16
     gesture_moves: int = 128

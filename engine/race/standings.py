@@ -1,11 +1,11 @@
-"""Who is ahead."""
+"""Ranks the players of a race, while it runs and at its end."""
 
 from engine.race.events import Finished, Reason, Standing
 from engine.race.state import Race, Seat
 
 
 def ranked(race: Race) -> list[Seat]:
-    """Those who reached the goal, in log order; then by cards home, and who got there first."""
+    """The seats, best first: finishers in order, then by cards home and who got there first."""
     return sorted(race.seats.values(), key=_rank)
 
 

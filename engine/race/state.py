@@ -1,4 +1,4 @@
-"""A match at one point in its log. Nothing here is changed in place."""
+"""The state of a match at one point in its log. Nothing here is changed in place."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from engine.game import Deal
 from engine.race.events import Finished, Kind, Origin, Said, Status
 from engine.race.history import History
+from engine.race.policy import MatchPolicy
 from engine.race.refusal import Refusal
 from engine.race.run import Run, Step
 from engine.race.settings import Settings
@@ -24,7 +25,10 @@ class Entrant(NamedTuple):
 
 
 class Seat(NamedTuple):
-    """`firsts[count]` is the position in the log at which that many cards were first home."""
+    """One entrant's place in a match, with their game.
+
+    `firsts[count]` is the position in the log at which that many cards were first home.
+    """
 
     number: int
     who: Entrant
@@ -39,7 +43,7 @@ class Seat(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The part of a match that a move leaves alone."""
+    """A match apart from its seats. An ordinary move reuses it, which keeps moves cheap."""
 
     match: str
     deal: Deal
@@ -68,12 +72,15 @@ class Table(NamedTuple):
     finish: Finished | None = None
     rematch: str | None = None
     imported: bool = False
+    revision: int = 1
+    policy: MatchPolicy = MatchPolicy()
 
 
 class Race(NamedTuple):
-    """`at` is the time of the last event and `length` the number of events.
+    """The whole state of a match: the fold of its events.
 
-    `due` is when something next happens by itself: 0 for at once, None for never.
+    `at` is the time of the last event and `length` the number of events. `due` is when something
+    next happens by itself: 0 for at once, None for never.
     """
 
     table: Table

@@ -21,7 +21,7 @@ class Frame(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    """`frames[0]` is the opening board."""
+    """One player's result and every board of their game. `frames[0]` is the opening board."""
 
     who: Entrant
     place: int
@@ -35,7 +35,7 @@ class Timeline(NamedTuple):
 
 
 def timelines(race: Race) -> list[Timeline]:
-    """One for each player, in order of place."""
+    """A timeline for each player, in order of place."""
     return [
         Timeline(seat.who, place, seat.status, seat.time, seat.run, frames(seat.run))
         for place, seat in enumerate(ranked(race), 1)

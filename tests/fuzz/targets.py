@@ -52,7 +52,8 @@ def _forged_record(text):
     """Checksums stop a fuzzer at its first change, so audit each line as a forger would have it."""
     race, events = None, []
     for fields in map(_json_or_none, text.split("\n")):
-        if isinstance(fields, dict) and (kind := EVENT_TYPES.get(str(fields.get("type")))):
+        if isinstance(fields, dict) and (kind := EVENT_TYPES.get(str(fields.pop("type", "")))):
+            fields.pop("check", None)
             with suppress(ValueError):
                 event = from_plain(kind, fields)
                 race = audited(race, event)

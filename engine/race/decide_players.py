@@ -2,7 +2,7 @@
 
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.deadlines import successor
+from engine.race.deadlines import next_host
 from engine.race.decide_host import require_free_seat, require_open
 from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
@@ -28,11 +28,11 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
     events: list[ev.Event] = []
     if table.finish:
         return events
-    if command.player == table.host and (host := successor(race)):
+    if command.player == table.host and (host := next_host(race)):
         events.append(ev.HostChanged(at, host))
     if seat is None or seat.who.script is not None:
         return events
-    if table.origin.kind == "daily" and table.phase == "countdown":
+    if table.policy.solo and table.phase == "countdown":
         # The seat stays, or the opening board could be seen without using the attempt up.
         return events
     if not table.started:
@@ -51,11 +51,11 @@ def connect(race: Race, command: cmd.Connect, at: int, _: RaceLimits) -> list[ev
 
 
 def disconnect(race: Race, command: cmd.Disconnect, at: int, _: RaceLimits) -> list[ev.Event]:
-    """An old socket that closes after the player came back on a new one changes nothing."""
+    """Note that a player has gone, unless they have already come back on a newer socket."""
     table = race.table
     if table.finish or table.sessions.get(command.player) != command.session:
         return []
-    if table.origin.kind == "quick" and table.phase == "lobby":
+    if table.policy.unseats_absent and table.phase == "lobby":
         # The next to come must not be matched with someone who has gone.
         return [ev.Left(at, table.seat_numbers[command.player], kicked=False)]
     return [ev.Disconnected(at, *command)]
@@ -94,8 +94,8 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
     if not race.table.finish:
         raise Refusal("wrong_phase", "a rematch comes after the finish")
-    if race.table.origin.kind == "daily":
-        raise Refusal("forbidden", "the daily deal has no rematch: play it again, or start a race")
+    if race.table.policy.solo:
+        raise Refusal("forbidden", "this deal has no rematch: play it again, or start a race")
     if race.table.rematch:
         return []
     if not _belongs(race, command.player):

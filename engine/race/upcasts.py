@@ -1,0 +1,26 @@
+"""What older logs and records mean by the fields that they lack. No entry here ever changes."""
+
+from engine.race.events import Created, Origin
+from engine.race.policy import MatchPolicy
+from engine.race.schema import Upcast
+from engine.race.settings import Settings, day_ends_at, milliseconds
+
+
+def _policy_from_origin(created: Created) -> MatchPolicy:
+    """Version 1 stored no policy: the origin's kind stood for one."""
+    match created.origin.kind:
+        case "daily":
+            midnight = day_ends_at(created.at)
+            opens_at = midnight + milliseconds(21 * 60)
+            return MatchPolicy(solo=True, lobby_closes_at=midnight, sealed_until=opens_at)
+        case "quick":
+            return MatchPolicy(starts_with=2, unseats_absent=True)
+        case "ghost":
+            return MatchPolicy(always_private=True)
+    return MatchPolicy()
+
+
+UPCASTS = (Upcast(Created, "policy", _policy_from_origin),)
+
+# Version 1 wrote these fields even at their defaults, and its readers require them.
+ALWAYS_WRITTEN: dict[type, int] = {Settings: 7, Origin: 2}

@@ -1,0 +1,95 @@
+"""Events can gain fields and kinds: a later version is made from a copy of the engine, and run."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import engine
+from engine import RecordError, read_record
+from race_server.persistence.event_codec import NeedsUpgrade
+from race_server.persistence.match_log import decode
+from tests.promises.formats import FOLDER
+
+ADDITIONS = {
+    "events.py": {
+        "\nREVISION = ": "1 + ",
+        "class Started:\n    at: int\n": "    laps: int = 1\n",
+        "    auto: bool\n": "    dragged: bool = False\n",
+        "    time: int | None\n": "    medal: str | None = None\n",
+        "    ref: str | None = None\n": "    heat: int = 0\n",
+        '"daily", "series"': ', "heat"',
+        "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
+        '    "imported": Imported,\n': '    "cheered": Cheered,\n',
+    },
+    "settings.py": {"    public: bool = False\n": "    teams_of: int = 0\n"},
+}
+
+LATER_VERSION = """
+import json, sys
+from dataclasses import replace
+from pathlib import Path
+from engine.race import events as ev, fold, verify_record, write_record
+from race_server.admin.backup_file import read_logs
+from race_server.persistence.match_log import decode, encode
+
+folder = Path(sys.argv[1])
+logs = [entries for name, entries in read_logs(folder / "backup.gz") if name.startswith("match:")]
+assert logs
+for entries in logs:
+    assert fold(map(decode, entries)).table.settings.teams_of == 0
+    assert [encode(decode(entry)) for entry in entries] == entries
+record = (folder / "record.jsonl").read_text(encoding="utf-8")
+log = verify_record(record)[1]
+assert write_record(log)[0] == record
+
+def first(kind):
+    return next(event for event in log if type(event) is kind)
+
+created, finished, written = log[0], log[-1], []
+for old, new in [
+    (first(ev.Started), replace(first(ev.Started), laps=2)),
+    (first(ev.Moved), replace(first(ev.Moved), dragged=True)),
+    (first(ev.Started), ev.Cheered(first(ev.Started).at)),
+    (created, replace(created, revision=ev.REVISION)),
+    (created, replace(created, settings=created.settings._replace(teams_of=2))),
+    (created, replace(created, origin=ev.Origin(heat=3))),
+    (created, replace(created, origin=ev.Origin("heat"))),
+    (finished, replace(finished, standings=(finished.standings[0]._replace(medal="gold"),))),
+]:
+    assert decode(encode(new)) == new
+    text = write_record(new if event is old else event for event in log)[0]
+    if old is created:
+        assert verify_record(text)[1][0] == new
+    written.append((encode(new).hex(), text))
+print(json.dumps(written))
+"""
+
+
+def test_a_later_version_opens_version_1_and_this_one_asks_for_an_upgrade(tmp_path):
+    source = Path(engine.__file__).parent
+    shutil.copytree(source, tmp_path / "engine", ignore=shutil.ignore_patterns("__pycache__"))
+    for name, additions in ADDITIONS.items():
+        path = tmp_path / "engine" / "race" / name
+        text = path.read_text(encoding="utf-8")
+        for anchor, addition in additions.items():
+            assert text.count(anchor) == 1, anchor
+            text = text.replace(anchor, anchor + addition)
+        path.write_text(text, encoding="utf-8")
+    later = subprocess.run(
+        [sys.executable, "-c", LATER_VERSION, FOLDER / "v1"],
+        env=os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{source.parent}"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert later.returncode == 0, later.stderr
+    for entry, record in json.loads(later.stdout):
+        with pytest.raises(NeedsUpgrade, match="upgrade"):
+            decode(bytes.fromhex(entry))
+        with pytest.raises(RecordError, match="upgrade"):
+            read_record(record)

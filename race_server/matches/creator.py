@@ -9,6 +9,7 @@ from engine.race import Race, RaceLimits, Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
 from race_server.matches.match_type import Matches
 from race_server.persistence import leases
+from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.persistence.match_log import log_name
 from race_server.persistence.server_log import Secret
 from race_server.protocol.codes import code_from
@@ -54,7 +55,8 @@ class MatchCreator:
                 try:
                     race = await self._matches.find(code) or await self._create(code, await spec())
                 except Refusal as refusal:
-                    if refusal.code == "damaged":
+                    # A newer version's match may be the one for this key, and must not get a twin.
+                    if refusal.code == "damaged" and not isinstance(refusal, NeedsUpgrade):
                         continue
                     raise
                 if is_ours(race):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.race import (
     Entrant,
     Event,
+    MatchPolicy,
     Origin,
     Race,
     RaceLimits,
@@ -18,7 +19,7 @@ from engine.race import (
     ranked,
 )
 from engine.race.commands import AddScripted, Command, Start
-from engine.race.events import Created
+from engine.race.events import REVISION, Created
 from engine.race.settings import DAY, milliseconds
 from race_server.persistence import match_log
 from race_server.solving.searches import bot_script
@@ -42,6 +43,7 @@ class MatchSpec(NamedTuple):
     scripted: Sequence[Entrant] = ()
     played: bool = False
     at: int | None = None
+    policy: MatchPolicy = MatchPolicy()
 
 
 def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
@@ -56,6 +58,8 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         spec.seed_chosen,
         spec.proven,
         None,
+        REVISION,
+        spec.policy,
     )
     entrants = list(spec.scripted)
     for number, level in enumerate(spec.bots):

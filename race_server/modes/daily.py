@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import count
 
-from engine.race import Origin, Race, Refusal, Settings
+from engine.race import MatchPolicy, Origin, Race, Refusal, Settings
 from engine.race.settings import day_ends_at
-from engine.race.view import daily_seal
+from engine.race.view import daily_opens_at, daily_seal
 from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import value_of
 from race_server.matches.initial_events import MatchSpec, ghosts_of
 from race_server.modes.node import Node
+from race_server.modes.specs import GHOST_POLICY
 from race_server.persistence.leases import Leases
 from race_server.persistence.small_logs import read_whole, try_append
 from race_server.store import EMPTY
@@ -40,7 +41,11 @@ async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
 
     async def spec() -> MatchSpec:
         seed = await _todays_seed(node, day)
-        return MatchSpec(player, seed, Settings(countdown, undo="safe"), origin, at=now)
+        settings = Settings(countdown, undo="safe")
+        policy = MatchPolicy(
+            solo=True, lobby_closes_at=day_ends_at(now), sealed_until=daily_opens_at(now)
+        )
+        return MatchSpec(player, seed, settings, origin, at=now, policy=policy)
 
     def is_ours(race: Race) -> bool:
         return (race.table.creator, race.table.origin) == (player, origin)
@@ -72,7 +77,9 @@ async def past_day(
     ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
     origin = Origin("ghost", races[0].table.match if races else None)
     room_left = max(0, node.limits.scripted_players - len(bots))
-    return MatchSpec(host, seed, settings, origin, True, True, bots, ghosts[:room_left])
+    return MatchSpec(
+        host, seed, settings, origin, True, True, bots, ghosts[:room_left], policy=GHOST_POLICY
+    )
 
 
 async def stored_seed(node: Node, day: int) -> str | None:

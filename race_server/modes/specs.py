@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
-from engine.race import Entrant, Origin, Race, RaceLimits, Refusal, Settings, Step
+from engine.race import Entrant, MatchPolicy, Origin, Race, RaceLimits, Refusal, Settings, Step
 from engine.race.settings import DAY
 from race_server.matches.initial_events import MatchSpec, ghosts_of, longest_script, scripted_id
 from race_server.solving.solver import Solver
+
+# A race against ghosts links to their match, which may be private.
+GHOST_POLICY = MatchPolicy(always_private=True)
 
 
 def checked_seed(seed: str) -> str:
@@ -38,7 +41,15 @@ def ghost_race(
     settings = Settings(time_limit=time_limit, goal=table.settings.goal)._replace(**changes)
     origin = Origin("ghost", table.match)
     return MatchSpec(
-        host, table.deal.seed, settings.checked(), origin, True, table.proven, bots, ghosts
+        host,
+        table.deal.seed,
+        settings.checked(),
+        origin,
+        True,
+        table.proven,
+        bots,
+        ghosts,
+        policy=GHOST_POLICY,
     )
 
 
@@ -70,6 +81,16 @@ async def rematch(solver: Solver, last: Race, host: str) -> MatchSpec:
     if table.origin.kind == "ghost":
         ghosts = [seat.who for seat in last.seats.values() if seat.who.kind == "ghost"]
         seed = table.deal.seed
-        return MatchSpec(host, seed, table.settings, table.origin, True, table.proven, bots, ghosts)
+        return MatchSpec(
+            host,
+            seed,
+            table.settings,
+            table.origin,
+            True,
+            table.proven,
+            bots,
+            ghosts,
+            policy=GHOST_POLICY,
+        )
     settings = Settings() if table.origin.kind == "practice" else table.settings
     return await new_race(solver, host, settings, None, bots)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Generic
 
 from engine.race import Refusal
+from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.persistence.leases import Leases
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import Command, Event, State
@@ -16,6 +17,8 @@ IDLE = 30_000
 _LEASE = 4_000
 _LONGEST_SLEEP = 60_000
 _DAMAGE_SLEEP = 3_600_000
+# A newer node may be running, and should soon get its chance at a log that this one can't read.
+_UPGRADE_SLEEP = 5_000
 
 
 class LeaseRenewer(Generic[State, Command, Event]):
@@ -82,7 +85,8 @@ class LeaseRenewer(Generic[State, Command, Event]):
             if refusal.code == "not_found":
                 await self._leases.release([code])
             elif refusal.code == "damaged":
-                await self._leases.hold({code: None}, self._clock() + _DAMAGE_SLEEP)
+                sleep = _UPGRADE_SLEEP if isinstance(refusal, NeedsUpgrade) else _DAMAGE_SLEEP
+                await self._leases.hold({code: None}, self._clock() + sleep)
         else:
             self.leased.add(aggregate)
 

@@ -33,6 +33,7 @@ LATER_VERSION = """
 import json, sys
 from dataclasses import replace
 from pathlib import Path
+from msgpack import unpackb
 from engine.race import events as ev, fold, verify_record, write_record
 from race_server.admin.backup_file import read_logs
 from race_server.persistence.match_log import decode, encode
@@ -42,7 +43,7 @@ logs = [entries for name, entries in read_logs(folder / "backup.gz") if name.sta
 assert logs
 for entries in logs:
     assert fold(map(decode, entries)).table.settings.teams_of == 0
-    assert [encode(decode(entry)) for entry in entries] == entries
+    assert all(unpackb(encode(decode(entry))) == unpackb(entry) for entry in entries)
 record = (folder / "record.jsonl").read_text(encoding="utf-8")
 log = verify_record(record)[1]
 assert write_record(log)[0] == record

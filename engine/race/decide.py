@@ -18,9 +18,9 @@ def decide(
 ) -> list[Event]:
     """The events that `command` causes, or a `Refusal`. Repeating a command causes none."""
     at = max(now, race.at)
+    if isinstance(command, cmd.Play):  # By far the commonest, and quicker than a case.
+        return decide_play.play(race, command, at, limits)
     match command:
-        case cmd.Play():
-            return decide_play.play(race, command, at, limits)
         case cmd.Undo():
             return decide_play.undo(race, command, at, limits)
         case cmd.Resign():

@@ -54,10 +54,10 @@ def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
 
 def evolve(race: Race, event: ev.Event) -> Race:
     """The state after one more event."""
+    if isinstance(event, (ev.Moved, ev.Undone)):  # By far the commonest, and quicker than a case.
+        return _act(race, event)
     table = race.table
     match event:
-        case ev.Moved() | ev.Undone():
-            return _act(race, event)
         case ev.Solved():
             race = _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():

@@ -18,13 +18,12 @@ from time import perf_counter
 from benchmarks import servers
 from clients.sdk import Client
 from engine.race.settings import DAY, milliseconds
-from race_server.club import entries
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes
-from race_server.club.projecting import catch_up
+from race_server.club.ledger import Ledger
+from race_server.club.projector import project_all
 from race_server.handlers.context import player_id
 from race_server.persistence import match_log
-from race_server.persistence.small_logs import try_append
 from race_server.protocol.codes import code_from
 from race_server.store import EMPTY, Append, Store, open_store
 from race_server.support.clock import wall_clock
@@ -70,13 +69,12 @@ def results(count: int) -> list[Result]:
 
 async def fill(store: Store, count: int) -> None:
     """No page reads a match's events, so one entry stands in for them."""
-    made = results(count)
+    made, ledger = results(count), Ledger(store)
     for start, end in pairwise([*range(0, count, _AT_ONCE), count]):
         some = made[start:end]
         await store.append([Append(match_log.log_name(x.match), EMPTY, [b"\x90"]) for x in some])
-        (head,) = await store.heads([entries.LEDGER])
-        await try_append(store, entries.LEDGER, head or EMPTY, list(map(entries.encode, some)))
-    await catch_up(await Indexes.current(store), page_size=10 * _AT_ONCE)
+        await ledger.append(some)
+    await project_all(await Indexes.current(store), page_size=10 * _AT_ONCE)
     await store.close()
 
 

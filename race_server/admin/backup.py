@@ -5,7 +5,7 @@ from pathlib import Path
 
 from race_server.admin.backup_file import BackupError, Log, read_logs, writing
 from race_server.admin.rebuilding import Progress
-from race_server.club.entries import LEDGER
+from race_server.club.ledger import LEDGER
 from race_server.persistence.server_log import SERVER_LOG, find_secret, read_secret
 from race_server.persistence.small_logs import read_whole
 from race_server.store import EMPTY, Append, Head, Store, StoreError
@@ -15,7 +15,7 @@ _ENTRIES_AT_ONCE = 5_000
 
 
 async def back_up(store: Store, path: Path, progress: Progress) -> tuple[int, list[str]]:
-    """Gives the number of logs copied, and the names of those left out as damaged."""
+    """Copies every log to a file. Gives how many, and the names of those left out as damaged."""
     # The ledger goes before the matches, so that it counts none that the backup holds unfinished.
     names = [name async for name in store.log_names()]
     names.sort(key=lambda name: (name != SERVER_LOG, name != LEDGER, name))
@@ -35,7 +35,7 @@ async def back_up(store: Store, path: Path, progress: Progress) -> tuple[int, li
 
 
 async def restore(store: Store, path: Path, progress: Progress) -> int:
-    """Into an empty store, or one that holds a part of this backup. Gives the number of logs."""
+    """Fills an empty store, or one with a part of this backup. Gives the number of logs."""
     total = await _check_fit(store, path)
     present = {name async for name in store.log_names()}
     batch: list[Append] = []

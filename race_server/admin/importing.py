@@ -11,7 +11,7 @@ from race_server.store import EMPTY, Store
 
 
 async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:
-    """False if the store had this very match already. Raises a `Refusal` if it has another."""
+    """Stores a match. False if it was there already; a `Refusal` if another has its code."""
     code = race.table.match
     try:
         if normalise_code(code) != code:
@@ -21,7 +21,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         raise Refusal("bad_request", str(error)) from None
     stored = await _stored_events(store, code)
     if not stored:
-        # A server takes it up from here, and writes its projections.
+        # A server takes it up from here, and records it as finished.
         await leases.unsettled(store).hold({code: None}, now + 5_000)
         # In one append, so that no log is ever there without its mark.
         if await try_append(store, match_log.log_name(code), EMPTY, entries):

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.race import Refusal
-from race_server.club import projections
-from race_server.club.entries import LEDGER, Result, result_of
+from race_server.club.entry_codec import UnreadableEntry
+from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.indexes import PREFIX, Indexes
-from race_server.club.ledger import Ledger
-from race_server.club.projecting import catch_up
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.club.projector import project_all
 from race_server.persistence import leases, match_log
-from race_server.store import Row, Store, StoreError
+from race_server.store import Store, StoreError
 
 # Told how much is done, and the total.
 Progress = Callable[[int, int], None]
@@ -30,8 +30,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     entries = head.length if head else 0
     total = entries + len(codes)
     await rebuild_club(store, lambda done: progress(min(done, entries), total))
-    finished: list[Row] = []
-    results: list[Result] = []
+    finished: list[FinishedMatch] = []
     damaged = []
     for done, code in enumerate(codes, entries + 1):
         try:
@@ -40,17 +39,13 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
             damaged.append(code)
             continue
         if race and race.table.finish:
-            finished.append(projections.finished_row(race))
-            results += filter(None, [result_of(race)])
+            finished.append(FinishedMatch.of(race))
         elif race:
             await leases.unsettled(store).hold({code: None}, 0)
         progress(done, total)
     # The ledger has nearly all of these already, and takes only those that it lacks.
-    results.sort(key=lambda result: (result.at, result.match))
-    ledger = Ledger(store)
-    for start in range(0, len(finished), _AT_ONCE):
-        await ledger.add(results[start : start + _AT_ONCE])
-        await store.put(projections.FINISHED, finished[start : start + _AT_ONCE])
+    await record_finished(store, Ledger(store), finished)
+    await _project(await Indexes.current(store), lambda _: None)
     return Rebuilt(len(codes) - len(damaged), damaged)
 
 
@@ -60,10 +55,16 @@ async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:
     # What an interrupted rebuild left behind.
     await _delete_all_but(old)
     new = old.following()
-    if not await catch_up(new, _AT_ONCE, reached):
-        raise StoreError(f"the log {LEDGER} lost its tail while it was read: rebuild again")
+    await _project(new, reached)
     await new.make_current()
     await _delete_all_but(new)
+
+
+async def _project(indexes: Indexes, reached: Callable[[int], None]) -> None:
+    try:
+        await project_all(indexes, _AT_ONCE, reached)
+    except UnreadableEntry as error:
+        raise StoreError(str(error)) from None
 
 
 async def _delete_all_but(kept: Indexes) -> None:

@@ -1,1 +1,1 @@
-"""What outlasts a match: one log of results and players, and the indexes that follow from it."""
+"""Ratings, boards and profiles: the ledger, the projector that follows it, and the queries."""

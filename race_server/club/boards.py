@@ -1,13 +1,16 @@
-"""Reading the leaderboard and the daily boards."""
+"""Queries for the leaderboard and the daily boards."""
 
 import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from engine.game import CARDS_IN_GAME
-from engine.race.view import Plain, daily_opens_at, daily_seal
+from engine.race.view import daily_opens_at, daily_seal
 from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import Indexes, value_of
+from race_server.protocol import club_replies as replies
 from race_server.store import Row
 
 
@@ -35,82 +38,81 @@ async def _read(indexes: Indexes, index: str, viewer: str, paging: Paging) -> _B
     )
 
 
-async def leaderboard(indexes: Indexes, viewer: str, paging: Paging) -> Plain:
+async def leaderboard(indexes: Indexes, viewer: str, paging: Paging) -> replies.Leaderboard:
     total, page, own = await _read(indexes, indexes.ratings, viewer, paging)
     careers = await indexes.careers([found.member for _, found in page + own])
 
-    def told(place: int, found: Row) -> Plain:
+    def ranked(place: int, found: Row) -> replies.LeaderboardRow:
         career = careers[found.member]
-        who = {"place": place, "player": found.member, "name": career.name}
-        return {**who, **career.standing(), "races": career.rated}
+        return replies.LeaderboardRow(
+            place, found.member, career.name, career.rating, career.provisional, career.rated
+        )
 
-    return {
-        "total": total,
-        "rows": [told(*each) for each in page],
-        "you": told(*own[0]) if own else None,
-    }
+    rows = [ranked(*each) for each in page]
+    return replies.Leaderboard(total=total, rows=rows, you=ranked(*own[0]) if own else None)
 
 
 def _is_open(day: int, now: int) -> bool:
     return daily_seal(begins_at(day), now) is None
 
 
-async def daily_board(indexes: Indexes, day: int, viewer: str, paging: Paging, now: int) -> Plain:
+async def daily_board(
+    indexes: Indexes, day: int, seed: str | None, viewer: str, paging: Paging, now: int
+) -> replies.Daily:
+    """A day's board. Its `seed` and its replays are left out until the day is open."""
     total, page, own = await _read(indexes, indexes.daily(day), viewer, paging)
-    rows = await _daily_rows(indexes, page + own, _is_open(day, now))
+    is_open = _is_open(day, now)
+    rows = await _daily_rows(indexes, page + own, is_open)
     you = rows.pop() if own else None
-    career = (await indexes.careers([viewer]))[viewer]
-    return {
-        "day": date_of(day),
-        "today": date_of(day_of(now)),
-        "ends_at": begins_at(day + 1),
-        "opens_at": daily_opens_at(begins_at(day)),
-        "open": _is_open(day, now),
-        "total": total,
-        "rows": rows,
-        "you": you,
-        "played": bool(you) or career.has_played(day),
-        "streak": career.streak(day_of(now)),
-        "share": _share_line(day, you, total) if you else None,
-    }
+    career = await indexes.career(viewer)
+    return replies.Daily(
+        day=date_of(day),
+        today=date_of(day_of(now)),
+        ends_at=begins_at(day + 1),
+        opens_at=daily_opens_at(begins_at(day)),
+        open=is_open,
+        seed=seed if is_open else None,
+        total=total,
+        rows=rows,
+        you=you,
+        played=you is not None or career.has_played(day),
+        streak=career.streak(day_of(now)),
+        share=_share_line(day, you, total) if you else None,
+    )
 
 
-async def archive(indexes: Indexes, paging: Paging, now: int) -> Plain:
+async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive:
     store = indexes.store
 
-    async def told(day: int) -> Plain:
+    async def archived(day: int) -> replies.ArchivedDay:
         first = list(enumerate(await store.rows(indexes.daily(day), limit=1), 1))
         best = await _daily_rows(indexes, first, _is_open(day, now))
-        return {
-            "day": date_of(day),
-            "open": _is_open(day, now),
-            "total": await store.count(indexes.daily(day)),
-            "best": best[0] if best else None,
-        }
+        total = await store.count(indexes.daily(day))
+        return replies.ArchivedDay(date_of(day), _is_open(day, now), total, next(iter(best), None))
 
     page = await store.rows(indexes.days, **paging._asdict(), descending=True)
-    days = await asyncio.gather(*(told(int(found.score)) for found in page))
-    return {"total": await store.count(indexes.days), "days": days}
+    days = await asyncio.gather(*(archived(int(found.score)) for found in page))
+    return replies.Archive(total=await store.count(indexes.days), days=days)
 
 
 async def _daily_rows(
     indexes: Indexes, placed: Sequence[tuple[int, Row]], with_links: bool
-) -> list[Plain]:
+) -> list[replies.DailyRow]:
     careers = await indexes.careers([found.member for _, found in placed])
-    return [
-        {"place": place, "player": found.member, "name": careers[found.member].name}
-        | value_of(found)
+    rows = (
+        value_of(found)
+        | {"place": place, "player": found.member, "name": careers[found.member].name}
         | ({} if with_links else {"match": None})
         for place, found in placed
-    ]
+    )
+    return [msgspec.convert(row, replies.DailyRow) for row in rows]
 
 
-def _share_line(day: int, you: Plain, total: int) -> str:
-    """It names no card and no move."""
-    result = f"{you['home']} of {CARDS_IN_GAME} cards home"
-    if you["time"] is not None:
-        result = "won in {}:{:02}".format(*divmod(you["time"] // 1000, 60))
-    streak = f", {you['streak']} days in a row" if you["streak"] > 1 else ""
-    place = f"place {you['place']} of {total}"
-    moves = f"{you['moves']} move{'s' * (you['moves'] != 1)}"
-    return f"Skippy daily {date_of(day)}: {result}, {moves}, {place}{streak}"
+def _share_line(day: int, you: replies.DailyRow, total: int) -> str:
+    """A result as a line to post. It names no card and no move."""
+    result = f"{you.home} of {CARDS_IN_GAME} cards home"
+    if you.time is not None:
+        result = "won in {}:{:02}".format(*divmod(you.time // 1000, 60))
+    streak = f", {you.streak} days in a row" if you.streak > 1 else ""
+    moves = f"{you.moves} move{'s' * (you.moves != 1)}"
+    return f"Skippy daily {date_of(day)}: {result}, {moves}, place {you.place} of {total}{streak}"

@@ -1,7 +1,6 @@
 """All that one player's results add up to."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct
 
@@ -14,7 +13,9 @@ _RACES_UNTIL_SETTLED = 10
 
 
 class Career(Struct, array_like=True):
-    """`mu` and `sigma` are openskill's. `best` is the time and moves for each goal.
+    """One player's totals, rating and streak, as the projector stores them.
+
+    `mu` and `sigma` are openskill's. `best` is the time and moves for each goal.
 
     `runs` are the first and last day of the latest unbroken runs of daily deals. There are two,
     since an attempt begun before midnight can end after the next day's. `attempts` counts those on
@@ -39,9 +40,6 @@ class Career(Struct, array_like=True):
     @property
     def provisional(self) -> bool:
         return self.rated < _RACES_UNTIL_SETTLED
-
-    def standing(self) -> dict[str, Any]:
-        return {"rating": self.rating if self.rated else None, "provisional": self.provisional}
 
     def streak(self, day: int) -> int:
         """Days in a row up to `day`, or up to the day before while `day` can still be played."""

@@ -1,13 +1,13 @@
-"""The entries of the ledger. These are stored, so a field is only ever added at the end."""
+"""The kinds of entry in the ledger, and the result that a finished match gives.
 
-import msgspec
+Entries are stored as arrays. So a new field goes at the end, with a default, and a new kind takes
+the next tag. Any other change needs an upcast in `entry_codec.py`.
+"""
+
 from msgspec import Struct
 
 from engine.race import Race, Seat, ranked
 from engine.race.events import Kind, Reason, Status
-from race_server.store import StoreError
-
-LEDGER = "ledger"
 
 # The fastest bot takes over 1.5 s for each card that it brings home.
 _FASTEST_MS_A_CARD = 400
@@ -15,8 +15,16 @@ _FASTEST_MS_A_CARD = 400
 _CARDS_THAT_SHOW_A_PACE = 26
 
 
-class Placing(Struct, array_like=True, frozen=True):
-    """`scripted` is a bot or ghost that the server played. `reached` is when `home` was."""
+class _Stored(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
+    """Refuses a field that it doesn't know, so that no node projects half of a newer entry."""
+
+
+class Placing(_Stored, frozen=True):
+    """How one player did in a match.
+
+    `scripted` is a bot or ghost that the server played. `reached` is the time into the race at
+    which the player had `home` cards home.
+    """
 
     player: str
     name: str
@@ -35,7 +43,7 @@ class Placing(Struct, array_like=True, frozen=True):
         return self.kind == "person" and not (self.too_fast or self.kicked)
 
 
-class Result(Struct, array_like=True, frozen=True, tag=0):
+class Result(_Stored, frozen=True, tag=0):
     """A match that was raced, with its `placings` in order. `kind` and `ref` are its origin.
 
     `at` is the start: once bots have played out ahead, the finish lies in the future.
@@ -53,22 +61,24 @@ class Result(Struct, array_like=True, frozen=True, tag=0):
     reason: Reason = "done"
 
     @property
-    def mark(self) -> str:
+    def key(self) -> str:
         # A code can be given out again once retention has deleted its match.
         return f"match/{self.match}/{self.created_at}"
 
 
-class Renamed(Struct, array_like=True, frozen=True, tag=1):
+class Renamed(_Stored, frozen=True, tag=1):
+    """A player chose a name, which from now on replaces those that they race under."""
+
     at: int
     player: str
     name: str
 
     @property
-    def mark(self) -> str:
+    def key(self) -> str:
         return f"name/{self.player}/{self.at}/{self.name}"
 
 
-class Linked(Struct, array_like=True, frozen=True, tag=2):
+class Linked(_Stored, frozen=True, tag=2):
     """From now on the token whose own id is `device` is `player`. `offer` names the code used."""
 
     at: int
@@ -77,26 +87,16 @@ class Linked(Struct, array_like=True, frozen=True, tag=2):
     offer: str
 
     @property
-    def mark(self) -> str:
+    def key(self) -> str:
         return f"link/{self.offer}"
 
 
-# The ledger takes one entry for each `mark`.
+# An entry's `key` is its idempotency key: the ledger takes one entry for each.
 Entry = Result | Renamed | Linked
-
-encode = msgspec.msgpack.Encoder().encode
-_decoder: msgspec.msgpack.Decoder[Entry] = msgspec.msgpack.Decoder(Entry)
-
-
-def decode(entry: bytes) -> Entry:
-    try:
-        return _decoder.decode(entry)
-    except msgspec.DecodeError:
-        raise StoreError(f"the log {LEDGER} is damaged, or from a newer version") from None
 
 
 def result_of(race: Race) -> Result | None:
-    """None for a match that counts nowhere: unfinished, never started, or imported."""
+    """A match's ledger entry, or None if it is unfinished, never started, or imported."""
     table = race.table
     if table.finish is None or not table.started or table.imported:
         return None

@@ -40,7 +40,7 @@ def career_of(found: Row | None) -> Career:
 
 
 class Indexes(NamedTuple):
-    """One generation of them. A rebuild makes the next while servers still read this one."""
+    """One generation of the club's indexes. A rebuild fills the next while this one is read."""
 
     store: Store
     generation: int
@@ -62,7 +62,7 @@ class Indexes(NamedTuple):
 
     @property
     def state(self) -> str:
-        """The cursor, each player's career and each entry's mark, which change together."""
+        """The cursor, each player's career and each entry's outcome, which change together."""
         return f"{self.prefix}state"
 
     @property
@@ -87,6 +87,14 @@ class Indexes(NamedTuple):
 
     def rivals(self, player: str) -> str:
         return f"{self.prefix}rivals:{player}"
+
+    async def cursor(self) -> Head:
+        """How far into the ledger these indexes reach."""
+        (found,) = await self.store.get(self.state, [CURSOR])
+        return head_of(found)
+
+    async def career(self, player: str) -> Career:
+        return (await self.careers([player]))[player]
 
     async def careers(self, players: Sequence[str]) -> dict[str, Career]:
         found = await self.store.get(self.state, players)

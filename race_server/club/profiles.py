@@ -1,17 +1,19 @@
-"""Reading one player's profile and history, as a viewer may see them."""
+"""Queries for one player's profile and history, as a viewer may see them."""
 
-from engine.race.view import Plain
+import msgspec
+
 from race_server.club.boards import Paging
 from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.match_log import log_name
+from race_server.protocol import club_replies as replies
 from race_server.store import EMPTY
 
 _CHART_POINTS = 100
 _RIVALS = 50
 
 
-async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> Plain:
+async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> replies.Profile:
     store, index = indexes.store, indexes.rivals(player)
     if player == viewer:
         rivals = await store.rows(index, limit=_RIVALS, descending=True)
@@ -21,28 +23,22 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> Plain
     career = careers[player]
     chart = await store.rows(indexes.chart(player), limit=_CHART_POINTS, descending=True)
     rank = await store.rank(indexes.ratings, player)
-    return {
-        "player": player,
-        "name": career.name,
-        "races": career.races,
-        "wins": career.wins,
-        **career.standing(),
-        "place": None if rank is None else rank + 1,
-        "streak": career.streak(day_of(now)),
-        "best": [
-            {"goal": goal, "time": time, "moves": moves}
-            for goal, (time, moves) in sorted(career.best.items())
-        ],
-        "chart": [value_of(found) for found in reversed(chart)],
-        "rivals": [
-            {"player": found.member, "name": careers[found.member].name}
-            | dict(zip(("wins", "losses"), value_of(found), strict=True))
-            for found in rivals
-        ],
-    }
+    return replies.Profile(
+        player=player,
+        name=career.name,
+        races=career.races,
+        wins=career.wins,
+        rating=career.rating if career.rated else None,
+        provisional=career.provisional,
+        place=None if rank is None else rank + 1,
+        streak=career.streak(day_of(now)),
+        best=[replies.BestTime(goal, *run) for goal, run in sorted(career.best.items())],
+        chart=[tuple(value_of(found)) for found in reversed(chart)],
+        rivals=[replies.Rival(x.member, careers[x.member].name, *value_of(x)) for x in rivals],
+    )
 
 
-async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) -> Plain:
+async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) -> replies.History:
     store, index = indexes.store, indexes.history(player)
     page = await store.rows(index, **paging._asdict(), descending=True)
     matches = [value_of(found) for found in page]
@@ -54,4 +50,5 @@ async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) ->
             match.update(match=None, against=[])
         elif head == EMPTY:
             match["match"] = None
-    return {"total": await store.count(index), "matches": matches}
+    past = msgspec.convert(matches, list[replies.PastMatch])
+    return replies.History(total=await store.count(index), matches=past)

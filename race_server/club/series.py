@@ -1,22 +1,24 @@
 """A series: its own log of rounds, and the table that their results add up to."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import msgspec
 from msgspec import Struct
 
 from engine.race import Refusal, Settings
-from engine.race.view import Plain
-from race_server.club.entries import Result
+from race_server.club.entries import Placing, Result
+from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.small_logs import read_whole
+from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Head, Store
 
 
 class Terms(Struct, array_like=True, frozen=True):
-    """The first entry of the log. Each later one is the code of a round's match."""
+    """What a series is played by: the first entry of its log. Each later one is a round's code."""
 
     key: str
     host: str
@@ -26,7 +28,7 @@ class Terms(Struct, array_like=True, frozen=True):
 
 
 class Series(NamedTuple):
-    """`matches` includes the lobbies that closed unplayed, which count as no round."""
+    """A series as its log has it. `matches` includes lobbies that closed without a race."""
 
     code: str
     terms: Terms
@@ -50,30 +52,30 @@ async def read_series(store: Store, code: str) -> Series | None:
     return Series(code, terms, matches, head)
 
 
-async def rounds_played(indexes: Indexes, code: str) -> list[Result]:
+async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
+    """The results of a series' rounds, as far as the projector has come."""
     rows = await indexes.store.rows(indexes.series(code), limit=MOST_ROUNDS)
-    return [msgspec.convert(value_of(found), Result) for found in rows]
+    try:
+        return [cast(Result, from_fields(value_of(found))) for found in rows]
+    except UnreadableEntry:
+        raise Refusal("damaged", "this series was stored by a newer version") from None
 
 
-def table(rounds: Sequence[Result]) -> list[Plain]:
+def table(rounds: Sequence[Result]) -> list[SeriesRow]:
     """A round gives a point for taking part and one for each player beaten. Wins break a tie."""
-    rows: dict[str, Plain] = {}
+    latest: dict[str, Placing] = {}
+    places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(rounds))
+    points: Counter[str] = Counter()
     for number, result in enumerate(rounds):
         for place, each in enumerate(result.placings, 1):
             # A bot has a new id in each match, and the same name.
             player = f"bot-{each.name}" if each.scripted else each.player
-            blank = {"player": player, "points": 0, "wins": 0, "places": [None] * len(rounds)}
-            row = rows.setdefault(player, blank)
-            row.update(name=each.name, kind=each.kind)
-            row["points"] += len(result.placings) - place + 1
-            row["wins"] += place == 1
-            row["places"][number] = place
-    order = sorted(rows.values(), key=_merit, reverse=True)
-    places: dict[tuple[int, int], int] = {}
-    for place, row in enumerate(order, 1):
-        row["place"] = places.setdefault(_merit(row), place)
-    return order
-
-
-def _merit(row: Plain) -> tuple[int, int]:
-    return row["points"], row["wins"]
+            latest[player], places[player][number] = each, place
+            points[player] += len(result.placings) - place + 1
+    merits = {player: (points[player], places[player].count(1)) for player in latest}
+    shared_places: dict[tuple[int, int], int] = {}
+    rows = []
+    for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
+        place, who = shared_places.setdefault(merits[player], number), latest[player]
+        rows.append(SeriesRow(place, player, who.name, who.kind, *merits[player], places[player]))
+    return rows

@@ -1,6 +1,8 @@
-"""The daily board, series, ratings, quick races and profiles."""
+"""Requests about the daily board, series, ratings, quick races and profiles."""
 
 import re
+
+from msgspec.structs import replace
 
 from engine.race import Refusal
 from race_server.club import boards, profiles
@@ -10,97 +12,100 @@ from race_server.club.series import table
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.modes import daily, quick, series
-from race_server.protocol import Message
+from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol.base import Reply
+from race_server.protocol.replies import MatchCode
 
 
 @handles(requests.Daily)
-async def daily_board(context: RequestContext, request: requests.Daily) -> Message:
+async def daily_board(context: RequestContext, request: requests.Daily) -> replies.Daily:
     node, now = context.node, context.node.clock()
     day = day_of(now) if request.day is None else read_day(request.day)
     if not 0 <= day <= day_of(now):
         raise Refusal("bad_request", "there is no daily deal for that day yet")
-    board = await boards.daily_board(await node.club(), day, context.player, _paging(request), now)
-    return {**board, "seed": await daily.stored_seed(node, day) if board["open"] else None}
+    indexes, seed = await node.queries.indexes(), await daily.stored_seed(node, day)
+    return await boards.daily_board(indexes, day, seed, context.player, _paging(request), now)
 
 
 @handles(requests.Archive)
-async def archive(context: RequestContext, request: requests.Archive) -> Message:
-    return await boards.archive(await context.node.club(), _paging(request), context.node.clock())
+async def archive(context: RequestContext, request: requests.Archive) -> replies.Archive:
+    return await boards.archive(
+        await context.node.queries.indexes(), _paging(request), context.node.clock()
+    )
 
 
 @handles(requests.Series)
-async def series_table(context: RequestContext, request: requests.Series) -> Message:
+async def series_table(context: RequestContext, request: requests.Series) -> replies.Series:
     context.require_few_wrong_codes()
     now = await series.standing(context.node, checked_code(request.series))
     rows = table(now.played)
-    return {
-        "series": now.series.code,
-        "rounds": now.series.terms.rounds,
-        "played": len(now.played),
-        "match": now.latest.table.match if now.latest else None,
-        "phase": now.latest.table.phase if now.latest else "finished",
-        "finished": now.finished,
-        "matches": [result.match for result in now.played],
-        "table": rows,
-        "winners": [row["player"] for row in rows if now.finished and row["place"] == 1],
-    }
+    return replies.Series(
+        series=now.series.code,
+        rounds=now.series.terms.rounds,
+        played=len(now.played),
+        match=now.latest.table.match if now.latest else None,
+        phase=now.latest.table.phase if now.latest else "finished",
+        finished=now.finished,
+        matches=[result.match for result in now.played],
+        table=rows,
+        winners=[row.player for row in rows if now.finished and row.place == 1],
+    )
 
 
 @handles(requests.NextRound)
-async def next_round(context: RequestContext, request: requests.NextRound) -> Message:
+async def next_round(context: RequestContext, request: requests.NextRound) -> MatchCode:
     context.require_few_wrong_codes()
     race = await series.next_round(context.node, checked_code(request.series))
-    return {"match": race.table.match}
+    return MatchCode(match=race.table.match)
 
 
 @handles(requests.Result)
-async def result(context: RequestContext, request: requests.Result) -> Message:
+async def result(context: RequestContext, request: requests.Result) -> replies.Result:
     race = await context.ask(request.match)
     if not race.table.finish:
         raise Refusal("wrong_phase", "the race has not finished yet")
     counted = result_of(race)
     if counted is None:
-        return {"rated": False, "players": []}
-    (ratings,) = await context.node.ledger.add([counted])
-    unrated, fields = (None, None, True), ("rating", "change", "provisional")
-    players = [
-        {"player": each.player, "too_fast": each.too_fast}
-        | dict(zip(fields, ratings.get(each.player, unrated), strict=True))
-        for each in counted.placings
-        if not each.scripted
-    ]
-    return {"rated": bool(ratings), "players": players}
+        return replies.Result(rated=False, players=[])
+    return await context.node.queries.rating_changes(counted)
 
 
 @handles(requests.Leaderboard)
-async def leaderboard(context: RequestContext, request: requests.Leaderboard) -> Message:
-    return await boards.leaderboard(await context.node.club(), context.player, _paging(request))
+async def leaderboard(
+    context: RequestContext, request: requests.Leaderboard
+) -> replies.Leaderboard:
+    return await boards.leaderboard(
+        await context.node.queries.indexes(), context.player, _paging(request)
+    )
 
 
 @handles(requests.Quick)
-async def quick_race(context: RequestContext, _: requests.Quick) -> Message:
+async def quick_race(context: RequestContext, _: requests.Quick) -> replies.Pairing:
     pairing = await quick.pair(context.node, context.player)
-    return {**pairing._asdict(), "offer_bot_after": quick.OFFER_BOT_AFTER}
+    return replies.Pairing(
+        match=pairing.match, offer_bot_after=quick.OFFER_BOT_AFTER, bot_level=pairing.bot_level
+    )
 
 
 @handles(requests.Profile)
-async def profile(context: RequestContext, request: requests.Profile) -> Message:
+async def profile(context: RequestContext, request: requests.Profile) -> replies.Profile:
     node, player = context.node, _player(context, request.player)
-    found = await profiles.profile(await node.club(), player, context.player, node.clock())
+    found = await profiles.profile(
+        await node.queries.indexes(), player, context.player, node.clock()
+    )
     if player == context.player:
-        return {**found, "name": found["name"] or context.name}
-    if not found["name"]:
+        return replace(found, name=found.name or context.name)
+    if not found.name:
         raise Refusal("not_found", "no such player has finished a race here")
     return found
 
 
 @handles(requests.History)
-async def history(context: RequestContext, request: requests.History) -> Message:
+async def history(context: RequestContext, request: requests.History) -> replies.History:
     player = _player(context, request.player)
     return await profiles.history(
-        await context.node.club(), player, context.player, _paging(request)
+        await context.node.queries.indexes(), player, context.player, _paging(request)
     )
 
 
@@ -109,7 +114,7 @@ def _paging(request: requests.Paged[Reply]) -> boards.Paging:
 
 
 def _player(context: RequestContext, text: str | None) -> str:
-    """An id goes into the name of an index, so nothing else may pass for one."""
+    """The player asked about. An id goes into the name of an index, so it is checked."""
     if text is not None and not re.fullmatch(r"[a-z2-7]{20}", text.lower()):
         raise Refusal("not_found", "that is not a player's id")
     return context.player if text is None else text.lower()

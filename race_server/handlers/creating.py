@@ -72,7 +72,7 @@ async def keep(context: RequestContext, request: requests.Keep) -> replies.Match
         return specs.kept_games(context.player, request.seed, request.goal, runs)
 
     race = await _create(context, "keep", request.key, spec)
-    await context.node.project(race)
+    await context.node.recorder.record([race])
     return replies.MatchCode(race.table.match)
 
 

@@ -40,7 +40,7 @@ async def pair(node: Node, player: str) -> Pairing:
         if race and _has_room(node, race, player) and _waiting(race, player)
     ]
     players = {player, *(other for race in choices for other in _waiting(race, player))}
-    careers = await (await node.club()).careers(list(players))
+    careers = await (await node.queries.indexes()).careers(list(players))
 
     def distance(race: Race) -> float:
         ratings = [careers[other].rating for other in _waiting(race, player)]

@@ -1,14 +1,15 @@
 """Running a series: each round is a match, founded when somebody first asks for it."""
 
 import contextlib
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
 
 from engine.race import Origin, Race, Refusal
 from engine.race.commands import Rematch
-from race_server.club.entries import Result
-from race_server.club.series import Series, Terms, log_name, read_series, rounds_played
+from race_server.club.entries import Result, result_of
+from race_server.club.series import Series, Terms, log_name, read_series, rounds_projected
 from race_server.matches.initial_events import MatchSpec
 from race_server.modes import specs
 from race_server.modes.node import Node
@@ -58,11 +59,14 @@ async def standing(node: Node, code: str | None) -> Standing:
     if series is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
     latest = await node.matches.find_readable(series.matches[-1]) if series.matches else None
-    played = await rounds_played(await node.club(), series.code)
-    if latest and latest.table.finish and latest.table.match not in (x.match for x in played):
-        await node.project(latest)
-        played = await rounds_played(await node.club(), series.code)
-    return Standing(series, played, latest)
+    projected = await rounds_projected(await node.queries.indexes(), series.code)
+    # Rounds that the projector has not reached are read from their own logs.
+    known, recent = {result.match for result in projected}, list[Result]()
+    for match in takewhile(lambda match: match not in known, reversed(series.matches)):
+        race = await node.matches.find_readable(match)
+        if race and race.table.origin.ref == series.code and (result := result_of(race)):
+            recent.insert(0, result)
+    return Standing(series, projected + recent, latest)
 
 
 async def next_round(node: Node, code: str) -> Race:
@@ -88,6 +92,9 @@ async def after(node: Node, last: Race, host: str) -> Race:
 async def _add_round(node: Node, now: Standing) -> None:
     series, terms = now.series, now.terms_now
     origin = Origin("series", series.code)
+    if now.latest:
+        # The ledger must have the rounds in their order.
+        await node.recorder.record([now.latest])
 
     async def spec() -> MatchSpec:
         race = await specs.new_race(node.solver, terms.host, terms.settings, None, terms.bots)

@@ -3,7 +3,11 @@
 from contextlib import AsyncExitStack
 
 from engine.race.settings import DAY, milliseconds
+from race_server.club.devices import Devices
 from race_server.club.ledger import Ledger
+from race_server.club.projector import ClubProjector
+from race_server.club.queries import ClubQueries
+from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import is_finished, match_type
 from race_server.matches.par import ParRecorder
@@ -11,7 +15,6 @@ from race_server.matches.public_races import PublicRaces
 from race_server.matches.retention import Retention
 from race_server.matches.sessions import correct_sessions
 from race_server.modes.node import Node
-from race_server.modes.result_recorder import ResultRecorder
 from race_server.persistence import leases
 from race_server.persistence.server_log import load_secret
 from race_server.process.config import Config
@@ -40,8 +43,10 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     matches = runtime.register(match_type(limits.race))
     held = LeaseRenewer(matches, leases.unsettled(store), clock, is_finished)
     public_races = PublicRaces(store, clock, matches, held)
-    ledger = Ledger(store)
-    recorder = ResultRecorder(store, ledger, matches, held)
+    projector = ClubProjector(store, runtime.attempt)
+    ledger = Ledger(store, on_append=projector.job.wake)
+    recorder = ResultRecorder(store, ledger, matches, held, runtime.attempt)
+    queries = ClubQueries(store, recorder, projector)
     if config.par:
         ParRecorder(matches, solver.judging, tasks)
 
@@ -58,13 +63,13 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         held.evict_unused,
         public_races.publish,
         public_races.remove_lapsed,
-        recorder.wake,
     ]
     if days := config.retention_days:
         chores.append(Retention(store, clock, milliseconds(days * DAY)).delete_expired)
     tasks.start(runtime.run_deadlines())
     tasks.start(runtime.run_chores(chores))
-    tasks.start(recorder.run(runtime))
+    tasks.start(recorder.job.run())
+    tasks.start(projector.job.run())
     return Node(
         store=store,
         secret=secret,
@@ -80,4 +85,6 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         public_races=public_races,
         recorder=recorder,
         ledger=ledger,
+        queries=queries,
+        devices=Devices(store, secret, ledger, queries),
     )

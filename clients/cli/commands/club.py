@@ -80,6 +80,8 @@ def profile(
     """Print a player's wins, rating, best times and head-to-head scores."""
     server, player = _player_on_server(player, server)
     if rename is not None:
+        if player and player.lower() != _ask(server, profile, _own_id):
+            fail("you can rename only yourself: leave the player out")
         _remember_name(profile, _ask(server, profile, lambda client: client.club.rename(rename)))
     found = _ask(server, profile, lambda client: client.club.profile(player))
     _print(found, as_json, club_tables.profile)
@@ -126,6 +128,10 @@ def _ask(
         return asyncio.run(ask())
     except (SkippyError, IdentityError) as error:
         fail(error)
+
+
+async def _own_id(client: "Client") -> str:
+    return client.player
 
 
 def _remember_name(profile: str | None, name: str) -> None:

@@ -4,13 +4,15 @@ import asyncio
 import itertools
 import random
 
+import msgpack
 import pytest
 
 from race_server.admin.rebuilding import rebuild_club
-from race_server.club import entries
-from race_server.club.entries import LEDGER, Placing, Result
+from race_server.club import entry_codec
+from race_server.club.entries import Placing, Renamed, Result
 from race_server.club.indexes import Indexes, value_of
-from race_server.club.ledger import Ledger
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.club.projector import ClubProjector
 from race_server.store import EMPTY, Append, StoreError, open_store
 
 
@@ -35,6 +37,18 @@ def results(count):
     return [Result(f"M{n}", n, n, "race", None, 104, False, True, x) for n, x in enumerate(fields)]
 
 
+async def add(store, entries):
+    """Append and project, as a node does. Gives each entry's outcome."""
+    await Ledger(store).append(entries)
+    await ClubProjector(store, None).catch_up()
+    found = await store.get((await Indexes.current(store)).state, [x.key for x in entries])
+    return [row and value_of(row) for row in found]
+
+
+async def append_raw(store, *stored):
+    await store.append([Append(LEDGER, (await store.heads([LEDGER]))[0], stored)])
+
+
 async def contents(store):
     prefix = (await Indexes.current(store)).prefix
     return {
@@ -46,8 +60,8 @@ async def contents(store):
 
 
 async def assert_as_if_rebuilt(store, count):
-    stored = [entries.decode(entry).mark for entry in (await store.read(LEDGER)).entries]
-    assert sorted(stored) == sorted(result.mark for result in results(count))
+    stored = [entry_codec.decode(entry).key for entry in (await store.read(LEDGER)).entries]
+    assert sorted(stored) == sorted(result.key for result in results(count))
     found = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == found and len(found) > 10
@@ -68,7 +82,7 @@ class Meddled:
 
 @pytest.mark.parametrize("committed", [False, True])
 async def test_a_crash_at_any_write_counts_nothing_twice(store, committed):
-    wanted, crashes = results(16), 0
+    wanted, crashes = results(18), 0
     for fatal, result in enumerate(wanted):
         writes = itertools.count()
 
@@ -80,10 +94,10 @@ async def test_a_crash_at_any_write_counts_nothing_twice(store, committed):
             return outcome
 
         try:
-            await Ledger(Meddled(store, crashing)).add([result])
+            await add(Meddled(store, crashing), [result])
         except StoreError:
             crashes += 1
-        await Ledger(store).add([result])
+        await add(store, [result])
     assert 10 < crashes < len(wanted)
     await assert_as_if_rebuilt(store, len(wanted))
 
@@ -96,8 +110,8 @@ async def test_nodes_that_add_the_same_results_in_any_order_agree(store):
             await asyncio.sleep(chance.random() / 200)
             return await write()
 
-        ledger = Ledger(Meddled(store, dawdling))
-        return {x.mark: await ledger.add([x]) for x in chance.sample(results(12), 12)}
+        slow = Meddled(store, dawdling)
+        return {x.key: await add(slow, [x]) for x in chance.sample(results(12), 12)}
 
     first, *others = await asyncio.gather(*map(node, range(3)))
     assert others == [first, first]
@@ -112,25 +126,25 @@ async def test_writes_that_land_late_undo_nothing(store):
         return await write()
 
     first, *later = results(6)
-    await Ledger(Meddled(store, delayed)).add([first])
-    await Ledger(store).add(later)
+    await add(Meddled(store, delayed), [first])
+    await add(store, later)
     for write in held:
         await write()
     await assert_as_if_rebuilt(store, 6)
 
 
 async def test_indexes_ahead_of_a_ledger_that_lost_its_tail_are_made_anew(store):
-    await Ledger(store).add(results(5))
+    await add(store, results(5))
     await store.delete_log(LEDGER)
-    await store.append([Append(LEDGER, EMPTY, list(map(entries.encode, results(2))))])
-    await Ledger(store).add(results(3))
+    await store.append([Append(LEDGER, EMPTY, list(map(entry_codec.encode, results(2))))])
+    await add(store, results(3))
     await assert_as_if_rebuilt(store, 3)
 
 
 async def test_a_rebuild_in_the_middle_of_a_projection_counts_nothing_twice(store):
     *earlier, last = results(5)
-    await Ledger(store).add(earlier)
-    await store.append([Append(LEDGER, (await store.heads([LEDGER]))[0], [entries.encode(last)])])
+    await add(store, earlier)
+    await Ledger(store).append([last])
     writes = itertools.count()
 
     async def after_a_rebuild(write):
@@ -138,5 +152,53 @@ async def test_a_rebuild_in_the_middle_of_a_projection_counts_nothing_twice(stor
             await rebuild_club(store, lambda _: None)
         return await write()
 
-    await Ledger(Meddled(store, after_a_rebuild)).add(earlier)
+    await add(Meddled(store, after_a_rebuild), earlier)
     await assert_as_if_rebuilt(store, 5)
+
+
+async def test_the_ledger_takes_each_entry_once_whatever_became_of_the_indexes(store):
+    await append_raw(store, *map(entry_codec.encode, results(300)))
+    ledger = Ledger(store)
+    for count in (301, 302):
+        await ledger.append(results(count) * 2)
+        assert (await store.heads([LEDGER]))[0].length == count
+        assert await contents(store) == {}
+        await store.delete_index("ledger-keys")
+
+
+async def test_an_entry_that_is_in_the_ledger_twice_counts_once(store):
+    (result,) = results(1)
+    await append_raw(store, *[entry_codec.encode(result)] * 2)
+    await add(store, [])
+    await append_raw(store, entry_codec.encode(result))
+    await add(store, [])
+    assert (await (await Indexes.current(store)).career(result.placings[0].player)).races == 1
+
+
+def test_an_entry_from_before_a_field_was_added_gets_its_default():
+    (result,) = results(1)
+    fields = msgpack.unpackb(entry_codec.encode(result))
+    assert fields.pop() == "done" and entry_codec.decode(msgpack.packb(fields)) == result
+
+
+@pytest.mark.parametrize("newer", [[99, 5, "ada", "Ada L"], [1, 5, "ada", "Ada L", "a new field"]])
+async def test_a_newer_entry_waits_unharmed_for_a_node_that_can_read_it(store, monkeypatch, newer):
+    await add(store, results(2))
+    await append_raw(store, entry_codec.encode(results(3)[-1]), msgpack.packb(newer))
+    ledger = Ledger(store)
+    for count in (4, 5, 5):
+        await ledger.append(results(count))
+    outcomes = await add(store, results(5))
+    assert all(outcomes[:3]) and outcomes[3:] == [None, None]
+    before = await contents(store)
+    with pytest.raises(StoreError, match="upgrade this node"):
+        await rebuild_club(store, lambda _: None)
+    assert await contents(store) == before
+
+    monkeypatch.setitem(entry_codec.UPCASTS, newer[0], lambda fields: [1, *fields[1:4]])
+    assert all((await add(store, [*results(5), Renamed(5, "ada", "Ada L")]))[:5])
+    assert (await store.heads([LEDGER]))[0].length == 6
+    assert (await (await Indexes.current(store)).career("ada")).name == "Ada L"
+    upgraded = await contents(store)
+    await rebuild_club(store, lambda _: None)
+    assert await contents(store) == upgraded

@@ -65,7 +65,10 @@ async def test_the_daily_board_has_a_line_to_share_and_later_a_replay(club, me):
 
 
 async def test_a_name_and_an_identity_carry_over(club, me):
-    await printed("profile", "--rename", "Lady Ada")
+    await printed("profile", me.player, "--rename", "Lady Ada")
+    other = (await club.player("Bo")).player
+    refused = await asyncio.to_thread(skippy, "profile", other, "--rename", "Mallory")
+    assert "only yourself" in complaint(refused)
     code = (await printed("link")).strip()
     assert "you are now Lady Ada" in await printed("link", code, "--profile", "laptop")
     assert load_identity().name == load_identity("laptop").name == "Lady Ada"

@@ -1,8 +1,8 @@
-"""From some entries of the ledger to the rows that they change. No I/O."""
+"""Works out which index rows some ledger entries change. It does no I/O."""
 
 from collections import defaultdict
 from itertools import combinations
-from typing import Any
+from typing import Any, assert_never
 
 from engine.game import CARDS_IN_GAME
 from race_server.club.careers import Career, rate
@@ -26,18 +26,26 @@ def players_in(entry: Entry) -> list[str]:
     return [entry.player]
 
 
-class Tally:
-    """`careers` are those of every player in the entries, as of just before them."""
+class IndexChanges:
+    """Collects the rows to write for a page of entries.
 
-    def __init__(self, indexes: Indexes, careers: dict[str, Career]) -> None:
+    `careers` are those of every player in the entries, as of just before them, and are updated in
+    place. An entry whose key is among the `projected` is passed over.
+    """
+
+    def __init__(self, indexes: Indexes, careers: dict[str, Career], projected: set[str]) -> None:
         self.careers = careers
-        self.marks: list[Row] = []
+        self.outcomes: list[Row] = []
         self.rows: defaultdict[str, dict[str, Row]] = defaultdict(dict)
         self.meetings: defaultdict[str, list[Meeting]] = defaultdict(list)
         self._indexes = indexes
+        self._projected = projected
         self._position = 0
 
-    def add(self, position: int, entry: Entry) -> None:
+    def apply(self, position: int, entry: Entry) -> None:
+        if entry.key in self._projected:
+            return
+        self._projected.add(entry.key)
         self._position = position
         outcome: object = None
         match entry:
@@ -49,7 +57,9 @@ class Tally:
                 outcome = entry.device
             case Result():
                 outcome = self._add_result(entry)
-        self.marks.append(row(entry.mark, 0, position, outcome))
+            case _:
+                assert_never(entry)
+        self.outcomes.append(row(entry.key, 0, position, outcome))
 
     def _put(self, index: str, member: str, score: float, value: object = None) -> None:
         self.rows[index][member] = row(member, score, self._position, value)
@@ -57,7 +67,7 @@ class Tally:
     def _add_result(self, result: Result) -> dict[str, tuple[int, int, bool]]:
         """Gives each rated player's rating, its change, and whether it is provisional."""
         people = [each for each in result.placings if each.on_boards]
-        ratings = self._rate(result, people) if _is_rated(result, people) else {}
+        ratings = self._rate(result, people) if is_rated(result) else {}
         if len(people) <= _HEAD_TO_HEAD_FIELD:
             for ahead, behind in combinations(people, 2):
                 self.meetings[ahead.player].append((self._position, behind.player, True))
@@ -66,8 +76,8 @@ class Tally:
             if not placing.scripted:
                 self._add_to_career(result, place, placing)
                 rating, change, _ = ratings.get(placing.player, (None, None, True))
-                told = {**_as_history(result, place, placing), "rating": rating, "change": change}
-                self._put_in_order(self._indexes.history(placing.player), told)
+                value = {**_as_history(result, place, placing), "rating": rating, "change": change}
+                self._put_in_order(self._indexes.history(placing.player), value)
         if result.kind == "series" and result.ref:
             self._put_in_order(self._indexes.series(result.ref), result)
         return ratings
@@ -106,12 +116,13 @@ class Tally:
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
         # By cards home, then time, then moves, in the 53 bits of a score.
         order = (CARDS_IN_GAME - placing.home) << 44 | placing.reached << 22 | placing.moves
-        told = {**_figures(placing), "streak": streak, "match": match}
-        self._put(self._indexes.daily(day), placing.player, order, told)
+        value = {**_figures(placing), "streak": streak, "match": match}
+        self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
 
 
-def _is_rated(result: Result, people: list[Placing]) -> bool:
+def is_rated(result: Result) -> bool:
+    people = [each for each in result.placings if each.on_boards]
     # Else a host could end each race at a moment of being ahead.
     decided = result.reason != "host" or any(each.status == "finished" for each in people)
     return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2 and decided

@@ -1,0 +1,43 @@
+"""Recording finished matches, in the ledger and in the index by which retention deletes them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.race import Race
+from engine.race.view import daily_opens_at
+from race_server.club.entries import Result, result_of
+from race_server.club.ledger import Ledger
+from race_server.matches.retention import FINISHED
+from race_server.store import Row, Store
+
+_AT_ONCE = 1_000
+
+
+class FinishedMatch(NamedTuple):
+    """What is recorded of a match. `result` is None for one that counts nowhere."""
+
+    code: str
+    retained_from: int
+    result: Result | None
+
+    @staticmethod
+    def of(race: Race) -> "FinishedMatch":
+        table = race.table
+        assert table.finish is not None
+        moment = table.finish.at
+        if table.imported:
+            moment = race.at
+        elif table.origin.kind == "daily":
+            moment = daily_opens_at(table.created_at)
+        return FinishedMatch(table.match, moment, result_of(race))
+
+
+async def record_finished(store: Store, ledger: Ledger, matches: Sequence[FinishedMatch]) -> None:
+    """The one way for a result to enter the ledger. Recording a match twice changes nothing."""
+    results = sorted((x.result for x in matches if x.result), key=lambda x: (x.at, x.match))
+    for start in range(0, len(results), _AT_ONCE):
+        await ledger.append(results[start : start + _AT_ONCE])
+    # Only now may retention delete their logs.
+    rows = [Row(match.code, match.retained_from) for match in matches]
+    for start in range(0, len(rows), _AT_ONCE):
+        await store.put(FINISHED, rows[start : start + _AT_ONCE])

@@ -32,8 +32,8 @@ async def attempt(node: Node, player: str, countdown: float, key: str) -> Race:
 async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
     """The player's unfinished attempt at today's deal, or else a new one.
 
-    An attempt exists only once the one before it is counted. So nobody can scout the deal in one
-    attempt and have another count.
+    An attempt exists only once the one before it is in the ledger. So nobody can scout the deal in
+    one attempt and have another count.
     """
     now = node.clock()
     day = day_of(now)
@@ -50,13 +50,13 @@ async def _open_attempt(node: Node, player: str, countdown: float) -> Race:
     def is_ours(race: Race) -> bool:
         return (race.table.creator, race.table.origin) == (player, origin)
 
-    careers = await (await node.club()).careers([player])
-    number = careers[player].attempts_on(day)
+    # Only a place to start looking: the projector may be behind.
+    number = (await (await node.queries.indexes()).career(player)).attempts_on(day)
     while True:
         race = await node.creator.create(f"daily/{day}/{player}/{number}", spec, is_ours)
         if not race.table.finish:
             return race
-        await node.project(race)
+        await node.recorder.record([race])
         if day_of(node.clock()) != day:
             return await _open_attempt(node, player, countdown)
         number += 1
@@ -70,7 +70,7 @@ async def past_day(
     seed = await stored_seed(node, day)
     if seed is None:
         raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")
-    best = await node.store.rows((await node.club()).daily(day), limit=_GHOSTS)
+    best = await node.store.rows((await node.queries.indexes()).daily(day), limit=_GHOSTS)
     # Retention may have deleted some of them.
     codes = (value_of(row)["match"] for row in best)
     races = [race for code in codes if (race := await node.matches.find_readable(code))]

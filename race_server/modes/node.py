@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.race import Race
 from race_server.club.devices import Devices
-from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
@@ -39,9 +37,3 @@ class Node(NamedTuple):
     ledger: Ledger
     queries: ClubQueries
     devices: Devices
-
-    async def club(self) -> Indexes:
-        return await self.queries.indexes()
-
-    async def project(self, race: Race) -> None:
-        await self.recorder.record([race])

@@ -30,9 +30,9 @@ class Sight(NamedTuple):
 
 
 def sight(race: Race, viewer: str | None, now: int) -> Sight:
-    """`viewer` is a player id, or None for anyone without a seat."""
+    """What `viewer` may see now. That is a player id, or None for anyone without a seat."""
     table = race.table
-    if table.origin.kind == "daily" and (sealed := daily_seal(table.created_at, now)):
+    if sealed := _seal(table.policy.sealed_until, now):
         return Sight(sealed, sealed)
     if table.finish:
         return Sight(None, None)
@@ -46,8 +46,12 @@ def sight(race: Race, viewer: str | None, now: int) -> Sight:
 
 def daily_seal(moment: int, now: int) -> Refusal | None:
     """Why the deal of the day that holds `moment` is closed, or None once it is open."""
-    if now < daily_opens_at(moment):
-        return Refusal("forbidden", "a daily deal stays closed while anyone can still play it")
+    return _seal(daily_opens_at(moment), now)
+
+
+def _seal(until: int | None, now: int) -> Refusal | None:
+    if until is not None and now < until:
+        return Refusal("forbidden", "this deal stays closed while anyone can still play it")
     return None
 
 

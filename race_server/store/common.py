@@ -1,5 +1,6 @@
 """Constants and helpers that the Redis and SQLite stores share."""
 
+import random
 import secrets
 from collections.abc import Callable, Sequence
 
@@ -13,10 +14,13 @@ MISSED_LIMIT = 500  # entries that a conflict brings along
 Outcome = Head | Conflict | StoreError
 OnNotification = Callable[[Sequence[str] | None], None]
 
+# Marks need not be secret, so they are spared a system call. Seeding `random` leaves this alone.
+_marks = random.Random()
+
 
 def new_mark() -> int:
     """A random number that tells two histories of a log apart. One serves a whole batch."""
-    return secrets.randbits(31) or 1
+    return _marks.getrandbits(31) or 1
 
 
 def new_writer_id() -> str:

@@ -1,21 +1,16 @@
-"""Pipelines to one Redis server.
-
-These are redis-py's connections without its clients. A client may send a write again by itself,
-and on a cluster it cannot keep WAIT on the connection that wrote.
-"""
+"""Talks to one Redis server through redis-py's client, and words its errors for an operator."""
 
 import asyncio
+import contextlib
 import os
 import ssl
 from collections.abc import Sequence
 from typing import Any
 
-from redis.asyncio.connection import (
-    AbstractConnection,
-    Connection,
-    SSLConnection,
-    UnixDomainSocketConnection,
-)
+from redis.asyncio import ConnectionPool, Redis, SSLConnection, UnixDomainSocketConnection
+from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, RedisError, ResponseError
 
 from race_server.store.base import StoreError
@@ -25,6 +20,7 @@ from race_server.store.redis.url import Address, Login
 Command = Sequence[str | bytes | int | float]
 
 _CONNECTIONS = 32
+_GOODBYE = 0.05  # seconds that closing waits: a frozen server never answers TLS's last message
 _MEANINGS = {
     "OOM": "is out of memory",
     "READONLY": "is a read-only replica",
@@ -33,36 +29,38 @@ _MEANINGS = {
 
 
 class Endpoint:
+    """One Redis server or sentinel. No command is ever sent to it twice, or waits past TIMEOUT."""
+
     def __init__(self, address: Address, login: Login) -> None:
         self.address = address
         self._login = login
-        self._idle: list[AbstractConnection] = []
+        self._client = _new_client(address, login)
         self._vacancies = asyncio.Semaphore(_CONNECTIONS)
         self._closed = False
 
     async def send(self, commands: Sequence[Command]) -> list[Any]:
-        """Send commands once, on one connection. A refusal is a `ResponseError` in its place."""
+        """Run commands on one connection, and give their replies.
+
+        The reply to a command that Redis refused is a `ResponseError`.
+        """
         if self._closed:
             raise StoreError(f"the connection to Redis at {self.address} is closed")
+        client = self._client
         try:
             async with asyncio.timeout(TIMEOUT), self._vacancies:
-                connection = await self._take()
-                try:
-                    await connection.send_packed_command(connection.pack_commands(commands))
-                    replies = [await _reply(connection) for _ in commands]
-                except BaseException:
-                    await connection.disconnect(nowait=True)
-                    raise
+                client = self._client  # it may have been replaced while we waited
+                return await _execute(client, commands)
         except (RedisError, OSError) as error:
-            # Whatever broke this connection may have broken the others without a sign.
-            await self._drop_idle()
+            # Whatever broke this connection may have broken the pool's others without a sign.
+            if client is self._client:
+                self._client = _new_client(self.address, self._login)
             raise self.explain(error) from None
-        self._idle.append(connection)
-        if self._closed:
-            await self._drop_idle()
-        return replies
+        finally:
+            if self._closed or client is not self._client:
+                await _close_idle(client)
 
     async def ask(self, *command: str | int) -> Any:
+        """Run one command, and give its reply or raise `StoreError`."""
         (reply,) = await self.send([command])
         if isinstance(reply, ResponseError):
             raise self.explain(reply)
@@ -73,22 +71,12 @@ class Endpoint:
         return as_dict(await self.ask("HELLO", 2))
 
     def new_connection(self) -> AbstractConnection:
-        host, port = self.address
-        options: dict[str, Any] = {
-            "username": self._login.username,
-            "password": self._login.password,
-            "db": self._login.db,
-            "protocol": 2,
-            "driver_info": None,
-            "socket_timeout": None,
-        }
-        if port is None:
-            return UnixDomainSocketConnection(path=host, **options)
-        if self._login.tls is None:
-            return Connection(host=host, port=port, **options)
-        return SSLConnection(host=host, port=port, **options, **self._login.tls)
+        """A connection outside the pool, which the caller must close."""
+        connection: AbstractConnection = self._client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+        return connection
 
     def explain(self, error: Exception) -> StoreError:
+        """Turn an error of redis-py's into one line that holds no password."""
         code = getattr(error, "status_code", None)
         cause = error.__cause__ or error.__context__
         # Redis repeats the arguments of a command that it does not know, even those of AUTH.
@@ -109,22 +97,7 @@ class Endpoint:
 
     async def close(self) -> None:
         self._closed = True
-        await self._drop_idle()
-
-    async def _take(self) -> AbstractConnection:
-        while self._idle:
-            connection = self._idle.pop()
-            try:
-                if not await connection.can_read():
-                    return connection
-            except RedisError:
-                pass  # the server closed it while it lay idle
-            await connection.disconnect(nowait=True)
-        return self.new_connection()
-
-    async def _drop_idle(self) -> None:
-        while self._idle:
-            await self._idle.pop().disconnect(nowait=True)
+        await _close_idle(self._client)
 
 
 def as_dict(reply: list[Any]) -> dict[str, str]:
@@ -133,11 +106,43 @@ def as_dict(reply: list[Any]) -> dict[str, str]:
     return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
 
 
-async def _reply(connection: AbstractConnection) -> Any:
-    try:
-        return await connection.read_response()
-    except ResponseError as refusal:
-        return refusal
+def _new_client(address: Address, login: Login) -> Redis:
+    options: dict[str, Any] = {"host": address.host, "port": address.port}
+    if address.port is None:
+        options = {"connection_class": UnixDomainSocketConnection, "path": address.host}
+    elif login.tls is not None:
+        options |= {"connection_class": SSLConnection, **login.tls}
+    pool = ConnectionPool(
+        **options,
+        username=login.username,
+        password=login.password,
+        db=login.db,
+        protocol=2,
+        driver_info=None,
+        socket_timeout=None,
+        retry=Retry(NoBackoff(), 0),  # a write whose reply was lost may have been run
+    )
+    client = Redis(connection_pool=pool)
+    client.response_callbacks.clear()  # replies stay as Redis sent them
+    return client
+
+
+async def _execute(client: Any, commands: Sequence[Command]) -> list[Any]:
+    if len(commands) == 1:  # nearly every append, and cheaper without a pipeline
+        try:
+            return [await client.execute_command(*commands[0])]
+        except ResponseError as refusal:
+            return [refusal]
+    pipeline = client.pipeline(transaction=False)
+    for command in commands:
+        pipeline.execute_command(*command)
+    return list(await pipeline.execute(raise_on_error=False))
+
+
+async def _close_idle(client: Redis) -> None:
+    with contextlib.suppress(RedisError, OSError):
+        async with asyncio.timeout(_GOODBYE):
+            await client.connection_pool.disconnect(inuse_connections=False)
 
 
 def _reason(error: OSError) -> str:

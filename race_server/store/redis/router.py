@@ -1,4 +1,8 @@
-"""Getting commands to the servers that hold their keys, and writes to their replicas."""
+"""Getting commands to the servers that hold their keys, and writes to their replicas.
+
+redis-py's cluster client is not used: it sends a redirected write after the WAIT that should cover
+it, and one dead primary fails its whole pipeline. "What redis-py does" in docs/stores.md has more.
+"""
 
 import asyncio
 from collections.abc import Sequence
@@ -64,14 +68,15 @@ class Router:
         shortfall = self._shortfall(endpoint, replies.pop()) if wait else None
 
         refused = [at for at, reply in enumerate(replies) if isinstance(reply, ResponseError)]
+        if not (refused or shortfall):
+            return replies
         resent = [
             self._resend(endpoint, commands[at], replies[at], write, resends) for at in refused
         ]
         if shortfall:
             replies = [shortfall] * len(commands)
-        if refused:
-            for at, reply in zip(refused, await asyncio.gather(*resent), strict=True):
-                replies[at] = reply
+        for at, reply in zip(refused, await asyncio.gather(*resent), strict=True):
+            replies[at] = reply
         return replies
 
     async def _resend(

@@ -23,10 +23,11 @@ class Script:
         source = "\n".join([f"#!lua flags={flags}", *bodies])
         self._digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
         _sources[self._digest] = source
+        # Redis's MessagePack predates the binary type, and Lua's strings are bytes anyway.
+        self._pack = msgpack.Packer(use_bin_type=False, default=list).pack
 
     def __call__(self, keys: Sequence[str], *arguments: object) -> Command:
-        # Redis's MessagePack predates the binary type, and Lua's strings are bytes anyway.
-        packed = msgpack.packb(arguments, use_bin_type=False, default=list)
+        packed = self._pack(arguments)
         return (b"EVALSHA", self._digest, len(keys), *keys, packed)
 
 

@@ -1,4 +1,8 @@
-"""Which server holds which key: fixed for a single Redis, followed for Sentinel and Cluster."""
+"""Which server holds which key: fixed for a single Redis, followed for Sentinel and Cluster.
+
+redis-py's own discovery is not used: it stays with a deposed primary and with a sentinel that is
+out of date. "What redis-py does" in docs/stores.md has more.
+"""
 
 import asyncio
 import contextlib

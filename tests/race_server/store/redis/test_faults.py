@@ -113,3 +113,10 @@ async def test_a_damaged_index_takes_no_part_of_a_put(own_redis, store):
     with pytest.raises(StoreError, match="WRONGTYPE"):
         await store.put("i", [Row("a", 1, b"value")])
     assert await store.count("i") == 0
+
+
+async def test_connections_that_redis_closed_while_idle_fail_no_call(own_redis, store):
+    await asyncio.gather(*(store.count("i") for _ in range(5)))
+    own_redis.client.client_kill_filter(_type="normal", skipme=True)
+    await asyncio.to_thread(own_redis.client.ping)  # lets the loop see the connections close
+    assert await asyncio.gather(*(store.count("i") for _ in range(5))) == [0] * 5

@@ -6,46 +6,40 @@ import logging
 import random
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
+from msgspec import ValidationError
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from clients.sdk.dialling import dial, why_unreachable
 from clients.sdk.errors import Refused, Unreachable
-from race_server.protocol import MSGPACK
+from clients.sdk.frames import Frame, fields_of, read_error, read_push, read_reply, refusal
+from race_server.protocol import MSGPACK, Push
+from race_server.protocol.replies import Welcome
+from race_server.protocol.requests import Hello
 
-Frame = dict[str, Any]
 ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
 
 # A socket that lasted this many seconds was a success, so the next is opened at once.
 STEADY = 1.0
 LONGEST_WAIT = 0.8
 # The `ImportError` is how websockets asks for python-socks, where the system has a SOCKS proxy.
-_FAILURES = (OSError, WebSocketException, Refused, ImportError)
+_FAILURES = (OSError, WebSocketException, Refused, ImportError, ValidationError)
 
 logger = logging.getLogger("skippy.sdk")
 
 
 class Listener(Protocol):
-    def _connection_changed(self) -> None: ...
+    """Hears of each change of the connection's state, and of each push."""
 
-    def _pushed(self, push: Frame) -> None: ...
+    def connection_changed(self) -> None: ...
 
-
-def refusal(reply: Frame) -> Refused:
-    return Refused(reply["code"], reply["message"])
-
-
-def retry_delay(reply: Frame) -> float | None:
-    """Seconds until the request should be sent again, or None if this reply is final."""
-    if reply["type"] == "error" and reply["code"] in ("rate_limited", "unavailable"):
-        return float(reply.get("retry_after") or 200) / 1000 * random.uniform(1, 1.5)
-    return None
+    def pushed(self, push: Push) -> None: ...
 
 
 def reconnect_delay(failures: int, addresses: int) -> float:
-    """No wait until every address has been tried, then short ones that keep clients apart."""
+    """Seconds before the next try: none until all addresses are tried, then a short random time."""
     rounds, position = divmod(failures, addresses)
     if position or not rounds:
         return 0
@@ -53,15 +47,18 @@ def reconnect_delay(failures: int, addresses: int) -> float:
 
 
 class Connection:
-    """Replies and pushes go to plain callbacks, so that they take effect in the order sent."""
+    """Keeps a socket open to one of `addresses`, and says `hello` on each new one.
+
+    Replies and pushes go to plain callbacks, so that they take effect in the order sent.
+    """
 
     def __init__(
-        self, addresses: Sequence[str], hello: Frame, clock: Callable[[], float], listener: Listener
+        self, addresses: Sequence[str], hello: Hello, clock: Callable[[], float], listener: Listener
     ) -> None:
         self.addresses = addresses
         self.address = addresses[0]
         self.state: ConnectionState = "connecting"
-        self.welcome: Frame = {}
+        self._welcome: Welcome | None = None
         self._hello = hello
         self._clock = clock
         self._offset = (time.time() - clock()) * 1000
@@ -75,7 +72,7 @@ class Connection:
         return round(self._clock() * 1000 + self._offset)
 
     async def open(self) -> None:
-        """Try each address once: a wrong one should be reported, not retried for ever."""
+        """Connect for the first time. Each address gets one try, so a wrong one is reported."""
         problems = []
         for address in self.addresses:
             try:
@@ -102,34 +99,47 @@ class Connection:
         self._outbox.put_nowait(MSGPACK.encode({**request, "id": number}))
         self._awaited[number] = on_reply
 
-    def take_identity(self, identity: Frame) -> None:
-        """After a new name or a link, so that the next hello agrees with it."""
-        self._hello["name"] = identity["name"]
-        self.welcome |= {key: identity[key] for key in ("player", "name") if key in identity}
+    def identity(self) -> Welcome:
+        """Who the server says this is. Raises `KeyError` before the first connection."""
+        if self._welcome is None:
+            raise KeyError("the client has not connected yet: use it inside `async with`")
+        return self._welcome
+
+    def invite_address(self) -> str:
+        return (self._welcome and self._welcome.url) or self.address
+
+    def take_identity(self, name: str, player: str | None) -> None:
+        """Note a new name or a link to another player, so that the next hello agrees with it."""
+        identity = self.identity()
+        identity.name = self._hello.name = name
+        identity.player = player or identity.player
 
     def _enter(self, state: ConnectionState) -> None:
         self.state = state
         unanswered, self._awaited = self._awaited, {}
         for on_reply in unanswered.values():
             on_reply(None)
-        self._listener._connection_changed()
+        self._listener.connection_changed()
 
     async def _greet(self, address: str, timeout: float) -> ClientConnection:
         async with asyncio.timeout(timeout):
             socket = await dial(address, has_fallback=len(self.addresses) > 1)
             try:
                 sent = self._clock()
-                await socket.send(MSGPACK.encode({**self._hello, "type": "hello", "id": 0}))
+                await socket.send(
+                    MSGPACK.encode({**fields_of(self._hello), "type": "hello", "id": 0})
+                )
                 while (reply := MSGPACK.decode(await socket.recv())).get("id") != 0:
                     pass
-                if reply["type"] == "error":
-                    raise refusal(reply)
+                if error := read_error(reply):
+                    raise refusal(error)
+                welcome = read_reply(reply, self._hello)
             except BaseException:
                 socket.transport.abort()
                 raise
-        self._offset = reply["now"] - (sent + self._clock()) / 2 * 1000
-        self._hello["token"] = reply["token"]
-        self.address, self.welcome, self._outbox = address, reply, asyncio.Queue()
+        self._offset = welcome.now - (sent + self._clock()) / 2 * 1000
+        self._hello.token = welcome.token
+        self.address, self._welcome, self._outbox = address, welcome, asyncio.Queue()
         return socket
 
     async def _keep_connected(self, socket: ClientConnection) -> None:
@@ -180,6 +190,7 @@ class Connection:
 
     def _receive(self, frame: Frame) -> None:
         if frame["type"] not in ("ok", "error"):
-            self._listener._pushed(frame)
+            if push := read_push(frame):
+                self._listener.pushed(push)
         elif on_reply := self._awaited.pop(frame.get("id") or 0, None):
             on_reply(frame)

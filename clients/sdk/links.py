@@ -41,6 +41,10 @@ class Link(NamedTuple):
         raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
 
 
+def code_of(code_or_link: str) -> str:
+    return Link.parse(code_or_link).code
+
+
 def _code(text: str) -> str:
     try:
         return normalise_code(text)

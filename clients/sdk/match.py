@@ -1,31 +1,29 @@
 """What everyone in a match can see and ask for."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, cast
 
-from msgspec import convert
+from msgspec import UNSET, convert, structs
 
-from clients.sdk.connection import Frame
+from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import SkippyError
+from clients.sdk.frames import build
 from clients.sdk.links import Link
-from clients.sdk.observable import Observable
-from clients.sdk.state import ChatLine, Phase, Player, Settings
-
-if TYPE_CHECKING:
-    from clients.sdk.client import Client
+from clients.sdk.observable import Changes, Observable
+from clients.sdk.state import Phase
+from race_server.protocol import Push, pushes, requests
+from race_server.protocol.replies import Looked, MatchState
+from race_server.protocol.state import ChatLine, Player, Settings
 
 CHAT_LINES_KEPT = 200
 
-# The fields that are taken as they come, from the state and from any push that has them.
-_PLAIN_FIELDS = (
-    *("phase", "host", "locked", "commitment", "seed_chosen", "proven", "origin", "total"),
-    *("starts_at", "ends_at", "spectators", "seed", "par", "reason", "seated"),
-)
-_PHASE_AFTER: dict[str, Phase] = {
-    "countdown": "countdown",
-    "started": "racing",
-    "finished": "finished",
-}
-_STATE_PUSHES = frozenset({"lobby", "progress", "audience", "par", *_PHASE_AFTER})
+
+class Owner(Requester, Protocol):
+    """What a match needs of its `Client`, which it can't import: the client makes the match."""
+
+    @property
+    def player(self) -> str: ...
+
+    def link(self, code: str) -> Link: ...
 
 
 class Match(Observable):
@@ -52,82 +50,97 @@ class Match(Observable):
     reason: str | None
     seated: bool
 
-    def __init__(self, client: "Client", code: str) -> None:
-        super().__init__()
-        self.client = client
+    def __init__(self, client: Owner, code: str, looked: Looked | None = None) -> None:
+        self.client: Any = client  # the whole `Client`, for programs
+        self._client = client
         self.code = code
-        self.seated = False
+        self.seated = bool(looked and looked.seated)
+        self._changes = Changes(_never_changes)
+        if looked:
+            self._load(looked)
 
     @property
     def link(self) -> Link:
-        return self.client.link(self.code)
+        return self._client.link(self.code)
 
     @property
     def is_host(self) -> bool:
-        return self.host == self.client.player
+        return self.host == self._client.player
 
     async def say(self, text: str) -> None:
-        await self._ask("chat", text=text)
+        await ask(self._client, requests.Chat(text, match=self.code))
 
     async def rematch(self) -> str:
-        """After the finish: the code of the next match, the same for everyone."""
-        return str((await self._ask("rematch"))["match"])
+        """The code of the next match, the same for everyone. Ask after the finish."""
+        return (await ask(self._client, requests.Rematch(match=self.code))).match
 
     async def start(self) -> None:
         """Start the countdown. This and the requests below are the host's."""
-        await self._ask("start")
+        await ask(self._client, requests.Start(match=self.code))
 
     async def configure(self, **settings: Any) -> None:
-        await self._ask("settings", **settings)
+        await ask(self._client, build(requests.Settings, settings, match=self.code))
 
     async def add_bot(self, level: int) -> None:
-        await self._ask("add_bot", level=level)
+        await ask(self._client, requests.AddBot(level, match=self.code))
 
     async def lock(self, locked: bool = True) -> None:
-        await self._ask("lock", locked=locked)
+        await ask(self._client, requests.Lock(locked, match=self.code))
 
     async def kick(self, player: str) -> None:
-        await self._ask("kick", player=player)
+        await ask(self._client, requests.Kick(player, match=self.code))
 
     async def hand_over(self, player: str) -> None:
-        await self._ask("hand_over", player=player)
+        await ask(self._client, requests.HandOver(player, match=self.code))
 
     async def end(self) -> None:
-        await self._ask("end")
+        await ask(self._client, requests.End(match=self.code))
 
-    async def _ask(self, type: str, **fields: Any) -> Frame:
-        return await self.client.request(type, match=self.code, **fields)
+    def _load(self, state: MatchState) -> None:
+        self.phase, self.origin = cast(Phase, state.phase), structs.asdict(state.origin)
+        self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
+        self.starts_at, self.ends_at = state.starts_at, state.ends_at
+        self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch
+        self.standings = None if state.standings is UNSET else state.standings
+        self.seed = None if state.seed is UNSET else state.seed
+        self.par = None if state.par is UNSET else state.par
+        self.reason = None if state.reason is UNSET else state.reason
+        self._take_lobby(state)
+        self._take_rows(self.standings or state.players)
 
-    def _raise_if_closed(self) -> None:
-        raise SkippyError("a match that was only looked at never changes: join or watch it")
+    def _apply(self, push: Push) -> None:
+        match push:
+            case pushes.Progress():
+                self.total, self.ends_at = push.total, push.ends_at
+                self._take_rows(push.players)
+            case pushes.Lobby():
+                self._take_lobby(push)
+                self._take_rows(push.players)
+            case pushes.Countdown():
+                self.phase, self.starts_at = "countdown", push.starts_at
+            case pushes.Started():
+                self.phase, self.starts_at, self.ends_at = "racing", push.starts_at, push.ends_at
+            case pushes.Finished():
+                self.phase, self.standings, self.reason = "finished", push.standings, push.reason
+                self.seed, self.par = push.seed, push.par
+                self._take_rows(push.standings)
+            case pushes.Par():
+                self.par, self.proven = push.par, push.proven
+            case pushes.Audience():
+                self.spectators = push.spectators
+            case pushes.Chat():
+                line = convert(push, ChatLine, from_attributes=True)
+                self.chat = [*self.chat[1 - CHAT_LINES_KEPT :], line]
+            case pushes.Rematch():
+                self.next_match = push.next
 
-    def _load(self, state: Frame) -> None:
-        self.standings = self.seed = self.par = self.reason = None
-        self.chat = convert(state["chat"], list[ChatLine])
-        self.next_match = state["rematch"]
-        self._take_fields(state)
-
-    def _apply(self, push: Frame) -> None:
-        kind = push["type"]
-        if kind == "chat":
-            self.chat = [*self.chat[1 - CHAT_LINES_KEPT :], convert(push, ChatLine)]
-        elif kind == "rematch":
-            self.next_match = push["next"]
-        elif kind in _STATE_PUSHES:
-            self.phase = _PHASE_AFTER.get(kind, self.phase)
-            self._take_fields(push)
-
-    def _take_fields(self, frame: Frame) -> None:
-        for field in _PLAIN_FIELDS:
-            if field in frame:
-                setattr(self, field, frame[field])
-        if "settings" in frame:
-            self.settings = convert(frame["settings"], Settings)
-        if frame.get("standings") is not None:
-            self.standings = convert(frame["standings"], list[Player])
-            self._take_rows(self.standings)
-        elif "players" in frame:
-            self._take_rows(convert(frame["players"], list[Player]))
+    def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
+        self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total
+        self.settings, self.proven = lobby.settings, lobby.proven
 
     def _take_rows(self, rows: list[Player]) -> None:
         self.players = rows
+
+
+def _never_changes() -> None:
+    raise SkippyError("a match that was only looked at never changes: join or watch it")

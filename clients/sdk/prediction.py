@@ -3,8 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
-from clients.sdk.connection import Frame
 from engine.game import FACE_DOWN, Board, Card, IllegalMove, Move
+from race_server.protocol import requests, state
 
 Gesture = tuple[Move, ...]
 
@@ -16,10 +16,10 @@ class Action(NamedTuple):
     moves: Gesture
     auto: bool
 
-    def request(self) -> Frame:
+    def request(self, match: str) -> requests.Move | requests.Undo:
         if not self.moves:
-            return {"type": "undo", "n": self.n}
-        return {"type": "move", "n": self.n, "moves": [*map(str, self.moves)], "auto": self.auto}
+            return requests.Undo(self.n, match=match)
+        return requests.Move(self.n, [*map(str, self.moves)], self.auto, match=match)
 
 
 class Position(NamedTuple):
@@ -30,12 +30,11 @@ class Position(NamedTuple):
     gestures: tuple[Gesture, ...] = ()
 
     @staticmethod
-    def read(frame: Frame) -> "Position":
-        gestures = tuple(tuple(map(Move.parse, moves)) for moves in frame["gestures"])
-        return Position(frame["n"], Board.from_json(frame["board"]), gestures)
+    def read(n: int, board: state.Board, gestures: state.Gestures) -> "Position":
+        return Position(n, board.playable(), tuple(tuple(map(Move.parse, x)) for x in gestures))
 
     def after(self, action: Action, drawn: Card = FACE_DOWN) -> "Position":
-        """Raises `IllegalMove`."""
+        """The position that an action leads to. Raises `IllegalMove`."""
         board, gestures = self.board, self.gestures
         if not action.moves:
             if not gestures:
@@ -51,6 +50,8 @@ class Position(NamedTuple):
 
 
 class Prediction:
+    """The `confirmed` position, the `pending` actions, and the position `shown` after them."""
+
     def __init__(self, position: Position) -> None:
         self.confirmed = self.shown = position
         self.pending: deque[Action] = deque()
@@ -61,7 +62,7 @@ class Prediction:
         self.pending.append(action)
 
     def confirm(self, drawn: Card | None) -> None:
-        """The oldest pending action is stored."""
+        """Note that the oldest pending action is stored."""
         self.confirmed = self.confirmed.after(self.pending.popleft(), drawn or FACE_DOWN)
         if drawn or not self.pending:
             self.shown = self.confirmed

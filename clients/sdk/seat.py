@@ -1,45 +1,43 @@
 """A player's seat: moves show at once, and reach the server exactly once."""
 
-import time
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from msgspec import convert
-
-from clients.sdk.connection import Frame, refusal, retry_delay
+from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
+from clients.sdk.frames import refusal, retry_delay
 from clients.sdk.live_match import LiveMatch
+from clients.sdk.match import Owner
 from clients.sdk.prediction import Gesture, Position, Prediction
-from clients.sdk.state import Player
-from engine.game import DRAW, Board, IllegalMove, Move
-
-if TYPE_CHECKING:
-    from clients.sdk.client import Client
+from clients.sdk.subscription import Subscription
+from engine.game import DRAW, Board, Card, IllegalMove, Move
+from race_server.protocol import Push, Reply, Request, pushes, requests
+from race_server.protocol.replies import Error, Joined, MatchState, Played
+from race_server.protocol.state import Player
 
 MOST_IN_FLIGHT = 32
-# For how many seconds a node that has stopped answering may still act on a `join` that it holds.
-STRAY_JOIN_LIFE = 60
 
 
 class Seat(LiveMatch):
-    """`you` is this player's row. `refusal` is why the server took moves back, until the next."""
+    """A match as one of its players sees and plays it.
+
+    `you` is this player's row. `refusal` is why the server took moves back, until the next.
+    """
 
     you: Player
 
-    def __init__(self, client: "Client", code: str) -> None:
-        super().__init__(client, code)
+    def __init__(self, client: Owner, code: str, subscription: Subscription | None = None) -> None:
+        super().__init__(client, code, subscription)
         self.seated = True
         self.refusal: Refused | None = None
         self._prediction: Prediction | None = None
         self._in_flight = 0
         self._window = MOST_IN_FLIGHT
         self._store_away = False
-        self._stray_joins: list[float] = []
 
     @property
     def live(self) -> bool:
-        """False while moves have to wait: reconnecting, resuming, or the server's store is away."""
-        return self._entered and not self._store_away
+        """Whether moves get through: not while resuming, or while the server's store is away."""
+        return self._subscription.entered and not self._store_away
 
     @property
     def dealt(self) -> bool:
@@ -107,20 +105,20 @@ class Seat(LiveMatch):
         await self.until(lambda: not self.pending)
 
     async def ready(self, ready: bool = True) -> None:
-        await self._ask("ready", ready=ready)
+        await ask(self._client, requests.Ready(ready, match=self.code))
 
     async def resign(self) -> None:
-        await self._ask_after_moves("resign")
+        await self._ask_after_moves(requests.Resign(match=self.code))
 
     async def leave(self) -> None:
         """Give the seat up before the start, or resign after it, and get no more updates."""
-        await self._ask_after_moves("leave")
-        self._close(Refused("left", "you have left this race"))
+        await self._ask_after_moves(requests.Leave(match=self.code))
+        self._subscription.close(Refused("left", "you have left this race"))
 
-    async def _ask_after_moves(self, type: str) -> None:
-        async with self.client._patience():
+    async def _ask_after_moves(self, request: Request[Reply]) -> None:
+        async with self._subscription.session.patience():
             await self.settled()
-        await self._ask(type)
+        await ask(self._client, request)
 
     def _started(self) -> Prediction:
         if self._prediction is None:
@@ -128,7 +126,7 @@ class Seat(LiveMatch):
         return self._prediction
 
     def _require_racing(self) -> None:
-        self._raise_if_closed()
+        self._subscription.raise_if_closed()
         self._started()
         if not self.racing:
             raise Refused("wrong_phase", "your race is over")
@@ -146,53 +144,53 @@ class Seat(LiveMatch):
         self._started().add(moves, auto)
         self.refusal = None
         self._send_pending()
-        self._changed()
+        self._changes.notify()
 
     def _send_pending(self) -> None:
-        if self._entered and self._prediction:
+        if self._subscription.entered and self._prediction:
             for action in islice(self._prediction.pending, self._in_flight, self._window):
                 self._in_flight += 1
-                self._send(action.request(), self._action_answered)
+                request: Request[Reply] = action.request(self.code)
+                self._subscription.send(request, self._action_answered)
 
     def _send_again(self, window: int) -> None:
         self._in_flight, self._window = 0, window
         self._send_pending()
 
-    def _action_answered(self, reply: Frame) -> None:
-        self._store_away = reply.get("code") == "unavailable"
-        if reply["type"] == "ok":
-            self._started().confirm(reply.get("drawn"))
+    def _action_answered(self, reply: Reply | Error) -> None:
+        self._store_away = isinstance(reply, Error) and reply.code == "unavailable"
+        if isinstance(reply, Reply):
+            drawn = reply.drawn if isinstance(reply, Played) else None
+            self._started().confirm(Card(drawn) if drawn else None)
             self._in_flight -= 1
             self._window = min(self._window + 1, MOST_IN_FLIGHT)
             self._send_pending()
         elif (delay := retry_delay(reply)) is not None:
             # Start again with one action: a whole backlog would only be refused once more.
             self._window = 0
-            self._later(delay, lambda: self._send_again(window=1))
+            self._subscription.later(delay, lambda: self._send_again(window=1))
         else:
             self.refusal = refusal(reply)
-            if reply.get("board"):
-                self._round += 1
-                self._take(Position.read(reply))
+            if reply.board:
+                self._subscription.forget_sent()
+                self._take(Position.read(reply.n or 0, reply.board, reply.gestures or []))
             else:
                 self._take(self._started().confirmed)
-                self._enter()
+                self._subscription.enter()
 
     def _take(self, position: Position) -> None:
-        """Drop what was predicted."""
+        """Go to a position, and drop what was predicted."""
         self._prediction = Prediction(position)
         self._in_flight = 0
 
-    def _entry_request(self) -> Frame:
-        return {"type": "join"}
-
-    def _load(self, state: Frame) -> None:
+    def _load(self, state: MatchState) -> None:
+        assert isinstance(state, Joined)
         super()._load(state)
-        self.you = convert(state["you"], Player)
+        self.you = state.you
         self._store_away = False
-        stored = Position.read(state) if state["board"] else None
+        stored = Position.read(state.n, state.board, state.gestures) if state.board else None
         held = self._prediction
-        if held and held.confirmed.n > state["n"]:
+        if held and held.confirmed.n > state.n:
             self.refusal = Refused("out_of_order", "the server has lost your last moves")
         if stored is None:
             self._prediction = None
@@ -200,35 +198,28 @@ class Seat(LiveMatch):
             self._take(stored)
         self._send_again(MOST_IN_FLIGHT)
 
-    def _apply(self, push: Frame) -> None:
+    def _apply(self, push: Push) -> None:
         super()._apply(push)
-        match push["type"]:
-            case "started" if not self._prediction:
-                self._take(Position(0, Board.from_json(push["board"])))
-            case "removed":
-                self._close(Refused("removed", "the host has removed you from this race"))
-            case "replaced" if self._replaced_by_own_join():
-                self._enter()
-            case "replaced":
-                self._close(Refused("replaced", "your seat was taken over in another window"))
-
-    def _unanswered(self, request: Frame) -> None:
-        if request["type"] == "join":
-            self._stray_joins.append(time.monotonic())
-
-    def _replaced_by_own_join(self) -> bool:
-        """A node that was stalled can wake and seat a socket that this client gave up long ago."""
-        recent = [at for at in self._stray_joins if time.monotonic() - at < STRAY_JOIN_LIFE]
-        self._stray_joins = recent[1:]
-        return bool(recent)
+        match push:
+            case pushes.Started() if not self._prediction:
+                self._take(Position(0, push.board.playable()))
+            case pushes.Removed():
+                self._subscription.close(
+                    Refused("removed", "the host has removed you from this race")
+                )
+            case pushes.Replaced() if self._subscription.replaced_by_own_join():
+                self._subscription.enter()
+            case pushes.Replaced():
+                self._subscription.close(
+                    Refused("replaced", "your seat was taken over in another window")
+                )
 
     def _take_rows(self, rows: list[Player]) -> None:
         super()._take_rows(rows)
-        player = self.client.player
+        player = self._client.player
         if own := next((row for row in rows if row.player == player), None):
             self.you = own
 
-    def _close(self, reason: Refused) -> None:
+    def _stop(self) -> None:
         if self._prediction:
             self._take(self._prediction.confirmed)
-        super()._close(reason)

@@ -1,20 +1,18 @@
 """Watching a match: the followed boards, kept exact move by move."""
 
-from collections.abc import Iterable
-
-from msgspec import convert
-
-from clients.sdk.connection import Frame
+from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
 from clients.sdk.live_match import LiveMatch
-from clients.sdk.state import Player
-from engine.game import FACE_DOWN, Board, Move
+from engine.game import FACE_DOWN, Board, Card, Move
+from race_server.protocol import Push, pushes, requests
+from race_server.protocol.replies import MatchState, Watched
+from race_server.protocol.state import Player
 
 PAGE_SIZE = 32
 
 
 class Spectator(LiveMatch):
-    """`followed` holds the rows of the players whose boards are sent.
+    """A match as someone who watches sees it, with the boards of the players in `followed`.
 
     By player id, `boards` has each one's board (none before the start), `last_moves` the latest
     gesture, and `history` (milliseconds since the start, cards home) at each change.
@@ -25,46 +23,37 @@ class Spectator(LiveMatch):
     last_moves: dict[str, tuple[Move, ...]]
     history: dict[str, list[tuple[int, int]]]
     _opening: Board | None
-    _choice: Frame
 
     async def leave(self) -> None:
         """Stop watching."""
-        self._close(Refused("left", "you have stopped watching this race"))
-        if self.client.state == "connected":
-            await self._ask("unwatch")
+        self._subscription.close(Refused("left", "you have stopped watching this race"))
+        if self._subscription.session.connected:
+            await ask(self._client, requests.Unwatch(match=self.code))
 
-    async def _follow(self, players: Iterable[str] | None, offset: int) -> None:
-        self._choice = {"offset": offset} if players is None else {"follow": list(players)}
-        await self._open()
-
-    def _entry_request(self) -> Frame:
-        return {"type": "watch", **self._choice}
-
-    def _load(self, state: Frame) -> None:
-        self.followed = convert(state["followed"], list[Player])
-        self.boards = {player: Board.from_json(each) for player, each in state["boards"].items()}
-        self.history = convert(state["history"], dict[str, list[tuple[int, int]]])
-        self.last_moves = {}
-        self._deal(state["opening"])
+    def _load(self, state: MatchState) -> None:
+        assert isinstance(state, Watched)
+        self.followed, self.history, self.last_moves = state.followed, state.history, {}
+        self.boards = {player: board.playable() for player, board in state.boards.items()}
+        self._deal(state.opening.playable() if state.opening else None)
         super()._load(state)
 
-    def _deal(self, opening: Frame | None) -> None:
-        self._opening = Board.from_json(opening) if opening else None
+    def _deal(self, opening: Board | None) -> None:
+        self._opening = opening
         if self._opening:
             for row in self.followed:
                 self.boards.setdefault(row.player, self._opening)
                 self.history.setdefault(row.player, [(0, self._opening.home)])
 
-    def _apply(self, push: Frame) -> None:
+    def _apply(self, push: Push) -> None:
         super()._apply(push)
-        match push["type"]:
-            case "started":
-                self._deal(push["board"])
-            case "moved":
-                for action in push["actions"]:
+        match push:
+            case pushes.Started():
+                self._deal(push.board.playable())
+            case pushes.Moved():
+                for action in push.actions:
                     self._replay(action)
-            case "lobby" if self._entered and self._page_has_changed():
-                self._enter()
+            case pushes.Lobby() if self.live and self._page_has_changed():
+                self._subscription.enter()
 
     def _page_has_changed(self) -> bool:
         """Whether someone has joined a page with room in it, or left a place on it."""
@@ -72,22 +61,24 @@ class Spectator(LiveMatch):
         present = {row.player for row in self.players}
         if everyone_is_listed and any(row.player not in present for row in self.followed):
             return True
-        offset = self._choice.get("offset")
-        return offset is not None and len(self.followed) < min(self.total - offset, PAGE_SIZE)
+        entry = self._subscription.entry
+        if not isinstance(entry, requests.Watch) or entry.follow is not None:
+            return False
+        return len(self.followed) < min(self.total - entry.offset, PAGE_SIZE)
 
-    def _replay(self, action: Frame) -> None:
-        player = action["player"]
+    def _replay(self, action: pushes.Action) -> None:
+        player = action.player
         board = before = self.boards.get(player) or self._opening
         if board is None or before is None:
             return
-        moves = tuple(map(Move.parse, action.get("moves") or ()))
+        moves = tuple(map(Move.parse, action.moves or ()))
         for move in moves:
-            board = board.play(move, action.get("drawn") or FACE_DOWN)
-        if not moves:
-            board = Board.from_json(action["board"])
+            board = board.play(move, Card(action.drawn or FACE_DOWN))
+        if action.board:
+            board = action.board.playable()
         self.boards[player], self.last_moves[player] = board, moves
         if board.home != before.home:
-            elapsed = action["at"] - (self.starts_at or 0)
+            elapsed = action.at - (self.starts_at or 0)
             self.history.setdefault(player, [(0, before.home)]).append((elapsed, board.home))
 
     def _take_rows(self, rows: list[Player]) -> None:

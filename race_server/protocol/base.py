@@ -5,9 +5,10 @@ first release has a default, so that a client can read an older server. `UNSET` 
 """
 
 import re
-from typing import Any, Generic, TypeVar, get_args, get_origin
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 
 def about(text: str) -> Meta:
@@ -20,6 +21,7 @@ def one_of(literal: Any) -> Meta:
     return Meta(extra_json_schema={"enum": list(get_args(literal))})
 
 
+@cache
 def _snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
@@ -29,6 +31,10 @@ class Reply(Struct, tag="ok", kw_only=True):
 
     id: int = 0
 
+    def __hash__(self) -> int:
+        # Only `id` is ever set, and the SDK hands replies out as values.
+        return hash(structs.astuple(self))
+
 
 class Push(Struct, tag=_snake_case, frozen=True):
     """News that the server sends unasked. Its `type` is its class's name in snake case."""
@@ -37,7 +43,7 @@ class Push(Struct, tag=_snake_case, frozen=True):
 ReplyT_co = TypeVar("ReplyT_co", bound=Reply, covariant=True)
 
 
-class Request(Struct, Generic[ReplyT_co], kw_only=True):
+class Request(Struct, Generic[ReplyT_co], kw_only=True, omit_defaults=True):
     """What a client can ask. `class Ping(Request[Pong])` has the type `ping`, and gets a `Pong`."""
 
     @classmethod
@@ -46,10 +52,14 @@ class Request(Struct, Generic[ReplyT_co], kw_only=True):
 
     @classmethod
     def reply_type(cls) -> type[ReplyT_co]:
-        """Raises `TypeError` for a class that only lends its fields to requests."""
-        for base in vars(cls).get("__orig_bases__", ()):
-            if issubclass(get_origin(base) or base, Request):
-                for reply in get_args(base):
-                    if isinstance(reply, type):
-                        return reply
-        raise TypeError(f"{cls.__name__} names no reply")
+        """The reply that it gets. Raises `TypeError` for a class that only lends its fields."""
+        return _reply_of(cls)
+
+
+@cache
+def _reply_of(request: type) -> type[Any]:
+    for base in vars(request).get("__orig_bases__", ()):
+        for reply in get_args(base):
+            if isinstance(reply, type):
+                return reply
+    raise TypeError(f"{request.__name__} names no reply")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self, get_type_hints
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine import game
 from engine.race import events, settings, state
@@ -36,6 +36,10 @@ class Board(Struct, frozen=True):
     @classmethod
     def of(cls, board: game.Board) -> Self:
         return cls(**board.to_json())
+
+    def playable(self) -> game.Board:
+        """The engine's board. Raises `NotationError` unless two decks could lie like this."""
+        return game.Board.from_json(structs.asdict(self))
 
 
 class Player(Struct, frozen=True):

@@ -13,8 +13,9 @@ import clients.sdk
 import engine
 from clients.cli.main import app
 from clients.sdk import club_replies
-from race_server.handlers import ROUTES
 from race_server.process import command
+from race_server.protocol import Reply
+from race_server.protocol.catalogue import request_types
 from race_server.support.limits import Limits
 from tests.promises.conversation import converse
 from tests.support.server import SkippingClock, fetch, running
@@ -25,6 +26,7 @@ PATHS = (
     *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
     *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x"),
 )
+_OUR_MODULES = ("engine", "clients", "race_server.protocol")
 # Programs get these from a client, and never make one.
 _HANDED_OUT = (clients.sdk.Club, clients.sdk.Match, clients.sdk.Seat, clients.sdk.Spectator)
 
@@ -47,8 +49,9 @@ def _python():
     for module in (engine, clients.sdk):
         for name in module.__all__:
             yield from _described(f"python {module.__name__}.{name}", getattr(module, name))
-    for name, reply in inspect.getmembers(club_replies, inspect.isclass):
-        yield from (f"python club reply {name}.{field}" for field in reply.__struct_fields__)
+    for name in club_replies.__all__:
+        fields = set(getattr(club_replies, name).__struct_fields__) - set(Reply.__struct_fields__)
+        yield from (f"python club reply {name}.{field}" for field in fields)
 
 
 def _described(label, thing):
@@ -56,7 +59,7 @@ def _described(label, thing):
     if inspect.isfunction(thing):
         yield from _parameters(label, thing)
     elif inspect.isclass(thing):
-        ours = [x for x in thing.__mro__ if x.__module__.startswith(("engine", "clients"))]
+        ours = [x for x in thing.__mro__ if x.__module__.startswith(_OUR_MODULES)]
         for owner in reversed(ours):
             for name in {*vars(owner), *inspect.get_annotations(owner)}:
                 if not name.startswith("_") or (name == "__init__" and thing not in _HANDED_OUT):
@@ -93,8 +96,8 @@ def _commands():
 
 
 def _requests():
-    for name, route in ROUTES.items():
-        fields = msgspec.structs.fields(route.shape)
+    for name, shape in request_types().items():
+        fields = msgspec.structs.fields(shape)
         required = sorted(field.name for field in fields if field.required)
         yield f"request {name}: requires ({', '.join(required)})"
         yield from (f"request {name}: takes {field.name}" for field in fields)

@@ -147,6 +147,8 @@ def _print(answer: Answer, as_json: bool, as_table: Callable[[Answer], None]) ->
     from msgspec import to_builtins
 
     if as_json:
-        typer.echo(json.dumps(to_builtins(answer)))
+        fields = to_builtins(answer)
+        del fields["type"], fields["id"]  # these belong to the frame, not to the answer
+        typer.echo(json.dumps(fields))
     else:
         as_table(answer)

@@ -46,7 +46,8 @@ class _Attendance:
     def __init__(
         self, app: SkippyApp, match: Attended, racer: bool, pairing: Pairing | None
     ) -> None:
-        self._app, self._client = app, match.client
+        self._app = app
+        self._client: Client = match.client
         self._racer, self._pairing = racer, pairing
         self._move_to(match)
 

@@ -59,9 +59,7 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         spec.proven,
         None,
         REVISION,
-        MatchPolicy(starts_with=2, unseats_absent=True)
-        if spec.origin.kind == "quick"
-        else spec.policy,
+        spec.policy,
     )
     entrants = list(spec.scripted)
     for number, level in enumerate(spec.bots):

@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from engine.race import Origin, Race, Settings
+from engine.race import MatchPolicy, Origin, Race, Settings
 from race_server.club.careers import Career
 from race_server.matches.initial_events import MatchSpec
 from race_server.modes.node import Node
@@ -14,6 +14,7 @@ OFFER_BOT_AFTER = 15
 # The latest lobby without a host, scored by its time of creation.
 _LATEST = "quick"
 _ORIGIN = Origin("quick")
+_POLICY = MatchPolicy(starts_with=2, unseats_absent=True)
 # The countdown is long enough for a third and a fourth to come.
 _SETTINGS = Settings(countdown=10, grace=120, public=True)
 _FIELD = 8
@@ -56,7 +57,7 @@ async def _next_race(node: Node, player: str) -> Race:
     race = await node.matches.find_readable(latest[0].member) if latest else None
 
     async def spec() -> MatchSpec:
-        return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN)
+        return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN, policy=_POLICY)
 
     while race is None or not _has_room(node, race, player):
         key = f"quick/{race.table.match if race else node.clock() // _HOUR}"

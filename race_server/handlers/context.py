@@ -12,7 +12,7 @@ from race_server.broadcast.subscriber import Subscriber
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import normalise_code
-from race_server.transport.addresses import AddressQuota
+from race_server.transport.quotas import AddressQuota
 from race_server.transport.token_bucket import TokenBucket
 
 

@@ -35,7 +35,7 @@ def local_url(listener: socket.socket) -> str:
 
 
 def lan_url(listener: socket.socket) -> str | None:
-    """For friends on the network, where the server listens on every address."""
+    """The URL for friends on the network, if the server listens on every address."""
     host, port = listener.getsockname()[:2]
     if not ip_address(host).is_unspecified:
         return None
@@ -46,7 +46,7 @@ def lan_url(listener: socket.socket) -> str | None:
 
 
 def allow_many_files() -> None:
-    """The usual soft limit of 1,024 open files is far below the limit on connections."""
+    """Raise the limit on open files: the usual 1,024 is far below the limit on connections."""
     if sys.platform != "win32":
         import resource
 

@@ -33,7 +33,7 @@ async def serve_until_stopped(
     listener: socket.socket | None = None,
     wait_for_parent: Callable[[Callable[[], None]], None] | None = None,
 ) -> None:
-    """A worker gets its parent's `listener`, and leaves the announcing to it."""
+    """Serve until a signal says stop. A worker gets its parent's `listener`, and prints no URL."""
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
 
     def stop(*_: object) -> None:
@@ -49,7 +49,7 @@ async def serve_until_stopped(
             await announce(config, server.node.store, server.url, server.lan_url)
         else:
             logger.info("worker ready", pid=os.getpid())
-        _calm_the_collector()
+        _tune_garbage_collector()
         await stopping.wait()
         logger.info("draining", connections=server.connections)
 
@@ -65,7 +65,7 @@ async def announce(config: Config, store: Store, url: str, lan_url: str | None) 
         logger.warning("the store can lose data", reason=risk)
 
 
-def _calm_the_collector() -> None:
-    """Matches are many small objects without cycles, which the collector would scan in vain."""
+def _tune_garbage_collector() -> None:
+    """Collect seldom: matches are many small objects without cycles, so scans find nothing."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

@@ -1,22 +1,24 @@
 """Opens a node to the network, and drains it on the way out."""
 
-import asyncio
 import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import NamedTuple
 
-from race_server.handlers.gateway import Gateway, Policy
+from race_server.handlers.gateway import Gateway, GatewaySettings
+from race_server.handlers.http_routes import http_routes
 from race_server.modes.node import Node
 from race_server.process import listening
 from race_server.process.config import Config, StartError
 from race_server.process.wiring import start_node
 from race_server.store import StoreError
 from race_server.transport.addresses import origin_of
+from race_server.transport.http_app import http_app
+from race_server.transport.http_server import HttpServer
 
 
 class Server(NamedTuple):
-    """`url` works on this machine, and `lan_url`, if there is one, for friends on the network."""
+    """A running server. `url` works on this machine, and any `lan_url` on its network."""
 
     url: str
     lan_url: str | None
@@ -26,12 +28,17 @@ class Server(NamedTuple):
 
     @property
     def connections(self) -> int:
-        return len(self.gateway.sessions)
+        """How many websockets are open."""
+        return len(self.gateway.dispatchers)
 
 
 @asynccontextmanager
 async def serve(config: Config, listener: socket.socket | None = None) -> AsyncIterator[Server]:
-    """Raises `StartError`. On the way out it drains, and tells every client to reconnect."""
+    """Run a server in the current event loop, for as long as the block lasts.
+
+    It takes no signals and prints nothing. On the way out it answers what has been asked, and
+    tells every client to reconnect. Raises `StartError` if it can't start.
+    """
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listener or listening.listen(config.host, config.port))
         try:
@@ -40,17 +47,19 @@ async def serve(config: Config, listener: socket.socket | None = None) -> AsyncI
             raise StartError(str(error)) from None
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
-        gateway = Gateway(
-            node,
-            Policy(config.rate_limit, origins, config.trusted_proxies, config.public_url, lan_url),
+        settings = GatewaySettings(
+            config.rate_limit, origins, config.trusted_proxies, config.public_url, lan_url
         )
+        gateway = Gateway(node, settings)
         node.tasks.start(gateway.run())
-        stack.push_async_callback(gateway.drain)
+        app = http_app(http_routes(node))
+        http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
         server = Server(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway
         )
-        door = await asyncio.get_running_loop().create_server(
-            gateway.new_socket, sock=listener, backlog=listening.BACKLOG
-        )
-        stack.callback(door.close)
+        accepting = await http.accept(listener, listening.BACKLOG)
+        # These run from the last to the first.
+        stack.push_async_callback(http.cancel_requests)
+        stack.push_async_callback(gateway.drain)
+        stack.callback(accepting.close)
         yield server

@@ -85,7 +85,7 @@ def _work(config: Config, listener: socket.socket, log_format: log_output.LogFor
 
 
 def _stop_with_parent(stop: Callable[[], None]) -> None:
-    """A worker that outlived a killed parent would keep the port from the next server."""
+    """Call `stop` when the parent dies, or this worker would keep the port from the next server."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

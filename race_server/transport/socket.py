@@ -1,8 +1,9 @@
-"""One TCP connection: bytes to HTTP requests and messages, through the sans-I/O `websockets`."""
+"""One websocket: turns bytes into messages and back, with the sans-I/O `websockets`."""
 
 import asyncio
 import contextlib
 from collections.abc import Sequence
+from http import HTTPStatus
 from typing import Protocol, cast
 
 from websockets.frames import Frame, Opcode
@@ -15,6 +16,7 @@ from race_server.protocol import JSON, MSGPACK
 from race_server.support import logger
 from race_server.support.limits import Limits
 from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_message
+from race_server.transport.responses import DEFAULT_HEADERS
 from race_server.transport.writer import Writer
 
 # Bytes parsed in one turn of the loop, so that a flood on one socket holds up no other.
@@ -26,6 +28,8 @@ _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
 class Receiver(Protocol):
+    """Takes the messages of one socket."""
+
     @property
     def busy(self) -> bool:
         """Whether to stop reading for now."""
@@ -35,15 +39,16 @@ class Receiver(Protocol):
     def closed(self) -> None: ...
 
 
-class Door(Protocol):
-    """Who decides what becomes of a new socket."""
+class SocketOwner(Protocol):
+    """Decides which sockets are let in, and is told when they come and go."""
 
     writer: Writer
     limits: Limits
 
     def opened(self, socket: "Socket") -> None: ...
 
-    def requested(self, socket: "Socket", request: Request) -> None: ...
+    def handshake(self, socket: "Socket", request: Request) -> None:
+        """Call the socket's `reject`, or its `accept` and then give it a `receiver`."""
 
     def lost(self, socket: "Socket") -> None: ...
 
@@ -53,20 +58,24 @@ def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Su
 
 
 class Socket(asyncio.Protocol):
-    """`heard` is set by anything that arrives, for whoever checks that the peer is alive."""
+    """A websocket from its handshake on, which passes each whole message to its `receiver`.
+
+    It stops reading while the receiver is busy, and drops a peer that does not read. Anything that
+    arrives sets `heard`, for `Heartbeat`.
+    """
 
     _transport: asyncio.Transport
 
-    def __init__(self, door: Door) -> None:
+    def __init__(self, owner: SocketOwner) -> None:
         self.receiver: Receiver | None = None
         self.codec = JSON
         self.heard = False
-        self._door = door
+        self._owner = owner
         self._protocol = ServerProtocol(
-            select_subprotocol=_select_subprotocol, max_size=door.limits.frame_bytes
+            select_subprotocol=_select_subprotocol, max_size=owner.limits.frame_bytes
         )
         self._unread = b""
-        self._short = min(SHORT, door.limits.frame_bytes)
+        self._short = min(SHORT, owner.limits.frame_bytes)
         # Bytes that the parser holds of an unfinished frame. Only at 0 can it be bypassed.
         self._unparsed = 0
         self._fragments: bytearray | None = None
@@ -82,7 +91,7 @@ class Socket(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._door.opened(self)
+        self._owner.opened(self)
 
     def connection_lost(self, error: Exception | None) -> None:
         if self._closing:
@@ -91,7 +100,7 @@ class Socket(asyncio.Protocol):
         self._unread = b""
         self._outbox.clear()
         self._hang_up()
-        self._door.lost(self)
+        self._owner.lost(self)
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
@@ -104,21 +113,21 @@ class Socket(asyncio.Protocol):
 
     def accept(self, request: Request) -> bool:
         """Answer a websocket handshake, and tell whether it succeeded."""
-        self.respond(self._protocol.accept(request))
+        self._respond(self._protocol.accept(request))
         if self._protocol.subprotocol == MSGPACK.subprotocol:
             self.codec = MSGPACK
         return self._protocol.state is State.OPEN
 
-    def respond(self, response: Response) -> None:
-        # Bad bytes right behind the request can have ended the stream already.
-        if self._protocol.state is State.CONNECTING and not self._protocol.eof_sent:
-            self._protocol.send_response(response)
-            self._send_protocol_data()
+    def reject(self, status: HTTPStatus, reason: str) -> None:
+        response = self._protocol.reject(status, f"{reason}\n")
+        response.headers.update(DEFAULT_HEADERS)
+        self._respond(response)
 
     def send(self, frame: bytes, urgent: bool = False) -> None:
+        """Queue a frame from `framed`. Sockets with an urgent one, a reply, are written first."""
         if not self._outbox or (urgent and not self._urgent):
             self._urgent = urgent
-            self._door.writer.add(self, urgent)
+            self._owner.writer.add(self, urgent)
         self._outbox.append(frame)
 
     def flush(self) -> None:
@@ -129,7 +138,7 @@ class Socket(asyncio.Protocol):
                 self._write(data)
 
     def ping(self) -> None:
-        """In line with the pushes, so that pinging a crowd holds up no move."""
+        """Queue a ping. It waits with the pushes, so that pinging a crowd holds up no move."""
         self.send(_PING)
 
     def close(self, code: int, reason: str) -> None:
@@ -143,6 +152,12 @@ class Socket(asyncio.Protocol):
 
     def abort(self) -> None:
         self._transport.abort()
+
+    def _respond(self, response: Response) -> None:
+        # A request that announces a body has made the parser end the stream already.
+        if not self._protocol.eof_sent:
+            self._protocol.send_response(response)
+            self._send_protocol_data()
 
     def _read_on(self) -> None:
         loop = asyncio.get_running_loop()
@@ -171,7 +186,7 @@ class Socket(asyncio.Protocol):
                 self._take(event)
             elif isinstance(event, Request):
                 self._unparsed = len(data.partition(b"\r\n\r\n")[2])
-                self._door.requested(self, event)
+                self._owner.handshake(self, event)
         self._send_protocol_data()
 
     def _take(self, frame: Frame) -> None:
@@ -192,7 +207,7 @@ class Socket(asyncio.Protocol):
             self.receiver.received(bytes(data), self._binary)
 
     def _send_protocol_data(self) -> None:
-        """Handshakes, pongs and close frames. Empty data stands for the end of the stream."""
+        """Write handshakes, pongs and close frames. Empty data stands for the stream's end."""
         for data in self._protocol.data_to_send():
             if data:
                 self._write(data)
@@ -206,7 +221,7 @@ class Socket(asyncio.Protocol):
         transport = self._transport
         if transport.is_closing():
             return
-        if transport.get_write_buffer_size() > self._door.limits.buffered_bytes:
+        if transport.get_write_buffer_size() > self._owner.limits.buffered_bytes:
             # A close frame would queue behind all that this peer is not reading.
             logger.warning("a slow reader was dropped", limit="buffered_bytes", address=self.peer)
             transport.abort()

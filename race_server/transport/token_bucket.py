@@ -1,8 +1,8 @@
-"""Token buckets."""
+"""Limits how often something may happen, while allowing bursts."""
 
 
 class TokenBucket:
-    """`amount` in each `period` of milliseconds, of which up to `burst` can be saved up."""
+    """Allows `amount` in each `period` of milliseconds, of which `burst` can be saved up."""
 
     __slots__ = ("_at", "_burst", "_left", "_rate")
 

@@ -1,4 +1,4 @@
-"""When sockets are written to: each once for all that it has waiting, and replies first."""
+"""Schedules writes to sockets: one write for all that a socket has waiting, and replies first."""
 
 import asyncio
 from collections import deque
@@ -17,6 +17,8 @@ class Flushable(Protocol):
 
 
 class Writer:
+    """Flushes urgent sockets on the next turn of the loop, and the others in slices of time."""
+
     def __init__(self) -> None:
         self._urgent: list[Flushable] = []
         self._later: deque[Flushable] = deque()

@@ -70,6 +70,7 @@ _MESSAGES = [
 ]
 # Where a stream waits a moment for the server to answer.
 _PAUSE = b"<pause>"
+_HEADERS = b"Host: a\r\nAccept-Encoding: gzip\r\n"
 _PATHS = (b"/m/K7QM3X", b"/static/main.js", b"/qr.svg?text=%F0%9F%82%A1", b"/healthz")
 
 
@@ -81,7 +82,7 @@ def _masked(frame):
 
 STREAMS = [
     *(_UPGRADE + pause + b"".join(map(_masked, _MESSAGES)) for pause in (_PAUSE, b"")),
-    *(b"GET %s HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n%s" % (path, _PAUSE) for path in _PATHS),
+    *(b"GET %s HTTP/1.1\r\n%s\r\n%s" % (path, _HEADERS, _PAUSE) for path in _PATHS),
 ]
 
 

@@ -8,8 +8,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from race_server.handlers.gateway import KEEPALIVE
 from race_server.support.limits import Limits
+from race_server.transport.heartbeat import PING_PERIOD
 from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
 from tests.support.server import running
@@ -157,7 +157,7 @@ async def test_a_peer_that_has_vanished_is_dropped(node, wires, clock):
         proxy.go_silent()
 
         async def bo_is_gone():
-            clock.skip(KEEPALIVE / 1000 / 20)
+            clock.skip(PING_PERIOD / 1000 / 20)
             return not row(await ada.ok("look", match=code), bo)["connected"]
 
         await eventually(bo_is_gone)

@@ -25,7 +25,7 @@ def sent(data, opcode=Opcode.BINARY, fin=True):
 def received(*reads, **limits):
     """The messages that a socket makes of these reads, each with whether it was binary."""
     messages = []
-    socket = Socket(Mock(limits=Limits(**limits), requested=Socket.accept))
+    socket = Socket(Mock(limits=Limits(**limits), handshake=Socket.accept))
     socket.connection_made(Mock(is_closing=lambda: False, get_write_buffer_size=lambda: 0))
     socket.data_received(HANDSHAKE)
     socket.receiver = SimpleNamespace(

@@ -10,7 +10,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from race_server.handlers.pages import PAGES, WEB_CLIENT
+from race_server.handlers.http_routes import PAGES
+from race_server.handlers.pages import WEB_CLIENT
 from tests.conformance import WIN
 from tests.support.wire import eventually, race
 
@@ -33,6 +34,8 @@ async def test_every_page_is_the_client_with_a_base_that_leads_to_the_root(node)
         assert f'<base href="{base}">'.encode() in body
         assert headers["Content-Security-Policy"].startswith("default-src 'none'")
         assert "unsafe" not in headers["Content-Security-Policy"]
+        assert headers["Cache-Control"] == "no-cache"
+        assert (await get(node, path, If_None_Match=headers["ETag"]))[0] == 304
 
 
 async def test_every_file_of_the_client_is_served_with_its_type(node):
@@ -57,9 +60,12 @@ async def test_a_file_is_zipped_revalidated_and_answers_head(node):
     assert (await get(node, path, "DELETE"))[0] == 405
 
 
-async def test_the_page_names_files_that_can_be_kept_until_any_changes(node, tmp_path, monkeypatch):
+async def test_the_page_names_files_that_can_be_kept_until_any_changes(
+    launch, tmp_path, monkeypatch
+):
     client = shutil.copytree(WEB_CLIENT, tmp_path / "web")
     monkeypatch.setattr("race_server.handlers.pages.WEB_CLIENT", client)
+    node = await launch()
 
     async def script():
         return "/" + re.search('src="(.*?)"', (await get(node, "/"))[2].decode())[1]
@@ -82,8 +88,25 @@ async def test_nothing_outside_the_client_is_served(node):
         *("/static/../__init__.py", "/static/%2e%2e/__init__.py", "/static/..%2f__init__.py"),
         *("/static/../web/main.js", f"/static/{outside}/browser.png", "/static/..\\web\\main.js"),
         *("/static/", "/static/rules", "/static/main.js%00", "/static/missing.js", "/m/", "/m/a/b"),
+        *("/static", "/play/", "/static/v-0123456789ab/", "/static//etc/x.js", "/static/a%00.js"),
     ):
         assert (await get(node, path))[0] == 404, path
+
+
+async def test_every_refusal_is_explained_and_carries_the_security_headers(node):
+    for method, path, expected, cause in [
+        ("GET", "/nowhere", 404, b"no such page"),
+        ("GET", "/static/missing.js", 404, b"no such page"),
+        ("GET", "/qr.svg", 400, b"?text="),
+        ("GET", "/ws", 426, b"Upgrade"),
+        *(("POST", path, 405, b"Allow") for path in ("/", "/nowhere", "/static/nothing")),
+    ]:
+        status, headers, body = await get(node, path, method)
+        assert status == expected and cause in body, path
+        assert headers["Allow"] == ("GET, HEAD" if status == 405 else None)
+        assert headers["Cache-Control"] == "no-store"
+        assert headers["X-Content-Type-Options"] == "nosniff"
+        assert headers["Referrer-Policy"] == "no-referrer"
 
 
 async def test_qr_codes(node):
@@ -114,12 +137,10 @@ async def test_metrics_count_what_happens(node, wires):
     async def read():
         families = text_string_to_metric_families((await get(node, "/metrics"))[2].decode())
         values = {sample.name: sample.value for family in families for sample in family.samples}
-        return values["skippy_matches"] and values
+        return values["skippy_matches"] and values["skippy_loop_lag_seconds_count"] and values
 
     values = await eventually(read)
     exact = {"connections": 1, "matches": 1, "moves_total": 7}
     exact |= {"conflicts_total": 0, "store_errors_total": 0}
     assert {name: values[f"skippy_{name}"] for name in exact} == exact
-    assert (
-        values["skippy_acknowledgement_seconds_count"] and values["skippy_loop_lag_seconds_count"]
-    )
+    assert values["skippy_acknowledgement_seconds_count"]

@@ -1,0 +1,35 @@
+"""Which function answers each HTTP path. Websocket handshakes go to the gateway instead."""
+
+from functools import partial
+from http import HTTPStatus
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+
+from race_server.handlers import monitoring, pages
+from race_server.handlers.gateway import SOCKET_PATH
+from race_server.modes.node import Node
+from race_server.transport.responses import plain
+
+# The web client draws all of these itself.
+PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile")
+# And these: a match, a challenge, a series and a player.
+LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/p/{player}")
+
+
+def http_routes(node: Node) -> list[BaseRoute]:
+    client = pages.WebClient()
+    return [
+        Mount("/static", client.files),
+        *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
+        Route("/qr.svg", pages.qr_code),
+        Route("/healthz", monitoring.HealthCheck(node).answer),
+        Route("/metrics", partial(monitoring.metrics, node)),
+        Route(SOCKET_PATH, _upgrade_required),
+    ]
+
+
+async def _upgrade_required(_: Request) -> Response:
+    reason = "This is a websocket. A proxy must pass on the headers Upgrade and Connection."
+    return plain(reason, HTTPStatus.UPGRADE_REQUIRED, {"Upgrade": "websocket"})

@@ -1,0 +1,47 @@
+"""Tells load balancers and Prometheus how the node is doing."""
+
+import asyncio
+import time
+from http import HTTPStatus
+
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.requests import Request
+from starlette.responses import Response
+
+from race_server.modes.node import Node
+from race_server.store import StoreError
+from race_server.transport.responses import plain
+
+# How long the result of a health check is reused.
+_FRESH_SECONDS = 0.25
+
+
+async def metrics(node: Node, _: Request) -> Response:
+    return Response(node.metrics.render(), media_type=CONTENT_TYPE_LATEST)
+
+
+class HealthCheck:
+    """Answers whether the store can be written to. Probes that come together share one write."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._checking = asyncio.Lock()
+        self._checked_at = -_FRESH_SECONDS
+        self._healthy = False
+
+    async def answer(self, _: Request) -> Response:
+        async with self._checking:
+            if time.monotonic() - self._checked_at >= _FRESH_SECONDS:
+                self._healthy = await self._store_is_writable()
+                self._checked_at = time.monotonic()
+        if self._healthy:
+            return plain("ok")
+        return plain("The store can't be written to.", HTTPStatus.SERVICE_UNAVAILABLE)
+
+    async def _store_is_writable(self) -> bool:
+        try:
+            await self._node.store.check()
+        except StoreError as error:
+            self._node.runtime.store_failed(error)
+            return False
+        return True

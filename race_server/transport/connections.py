@@ -1,0 +1,68 @@
+"""Keeps track of open connections, and closes those that take up room without saying who they are.
+
+A connection is unnamed until it is a websocket that has said `hello`, so plain HTTP always is.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from websockets.frames import CloseCode
+
+from race_server.support.clock import Clock
+from race_server.support.limits import Limits
+
+
+class Connection(Protocol):
+    """An HTTP connection or a websocket."""
+
+    def close(self, code: int, reason: str) -> None:
+        """End it, and tell the peer why where the protocol has a way to."""
+
+    def abort(self) -> None:
+        """End it at once, and drop whatever is unsent."""
+
+
+class Connections:
+    """A node's open connections, held to the limits `hello_seconds` and `unnamed_connections`."""
+
+    def __init__(
+        self, limits: Limits, clock: Clock, is_named: Callable[[Connection], bool]
+    ) -> None:
+        self._limits = limits
+        self._clock = clock
+        self._is_named = is_named
+        self._open: set[Connection] = set()
+        # When the time of each unnamed connection runs out, the earliest first.
+        self._deadlines: dict[Connection, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    def __iter__(self) -> Iterator[Connection]:
+        """Goes through a copy, so that connections can be closed on the way."""
+        return iter(list(self._open))
+
+    def add(self, connection: Connection) -> None:
+        """Give a connection `hello_seconds` from now, whether it is new or known."""
+        self._open.add(connection)
+        self._deadlines.pop(connection, None)
+        self._deadlines[connection] = self._clock() + self._limits.hello_seconds * 1000
+        if len(self._deadlines) > self._limits.unnamed_connections:
+            # The oldest goes, so that a crowd of silent connections keeps no player out.
+            self._stop_waiting(next(iter(self._deadlines)), "unnamed_connections")
+
+    def discard(self, connection: Connection) -> None:
+        self._open.discard(connection)
+        self._deadlines.pop(connection, None)
+
+    def close_overdue(self) -> None:
+        """Close the unnamed connections whose time has run out. Call it on every tick."""
+        now = self._clock()
+        for connection, deadline in list(self._deadlines.items()):
+            if now > deadline or self._is_named(connection):
+                self._stop_waiting(connection, "hello_seconds")
+
+    def _stop_waiting(self, connection: Connection, limit: str) -> None:
+        del self._deadlines[connection]
+        if not self._is_named(connection):
+            connection.close(CloseCode.POLICY_VIOLATION, f"no hello in time (limit {limit})")

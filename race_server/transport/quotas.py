@@ -1,0 +1,42 @@
+"""Counts what each network address uses, for the limits whose names begin with `address_`."""
+
+from ipaddress import IPv4Address, IPv6Address
+
+from race_server.support.limits import Limits
+from race_server.transport.token_bucket import TokenBucket
+
+_MINUTE = 60_000
+
+
+class AddressQuota:
+    """What everyone at one address shares. If it is `local`, only wrong codes are limited."""
+
+    def __init__(self, local: bool, limits: Limits, now: int) -> None:
+        self.local = local
+        self.connections = 0
+        self.matches = TokenBucket(limits.address_matches, _MINUTE, limits.address_matches, now)
+        wrong_codes = limits.address_wrong_codes
+        self.wrong_codes = TokenBucket(wrong_codes, _MINUTE, wrong_codes, now)
+
+
+class AddressQuotas:
+    """The quota of each address that is connected, or has used some of it lately."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._known: dict[bytes, AddressQuota] = {}
+
+    def at(self, address: IPv4Address | IPv6Address, now: int) -> AddressQuota:
+        # One IPv6 household has a whole /64 to choose from.
+        key = address.packed[:8]
+        if key not in self._known:
+            self._known[key] = AddressQuota(address.is_loopback, self._limits, now)
+        return self._known[key]
+
+    def forget_absent(self, now: int) -> None:
+        self._known = {
+            key: quota
+            for key, quota in self._known.items()
+            if quota.connections
+            or not (quota.matches.is_full(now) and quota.wrong_codes.is_full(now))
+        }

@@ -8,7 +8,7 @@ from race_server.handlers import ROUTES
 from race_server.handlers.context import RequestContext
 from race_server.protocol import JSON, replies, requests
 from race_server.protocol.catalogue import request_types
-from race_server.transport.addresses import AddressQuotas
+from race_server.transport.quotas import AddressQuotas
 from race_server.transport.writer import Writer
 from tests.conformance import SEED
 

@@ -3,6 +3,7 @@
 Its general parser and serialiser would take a fifth of the time that a move costs.
 """
 
+from msgspec import Struct
 from websockets.frames import Frame, Opcode
 
 from race_server.protocol import Codec, Message
@@ -14,7 +15,7 @@ WHOLE_TEXT, WHOLE_BINARY = 0x81, 0x82
 _MASKED = 0x80
 
 
-def framed(codec: Codec, message: Message) -> bytes:
+def framed(codec: Codec, message: Struct | Message) -> bytes:
     """A server's frames are not masked, so the same bytes serve any number of sockets."""
     data = codec.encode(message)
     if len(data) <= SHORT:

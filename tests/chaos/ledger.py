@@ -50,6 +50,8 @@ class Witness(Client):
         self._acknowledged = set()
         self._send_unseen = self._connection.send
         self._connection.send = self._send
+        self._receive_unseen = self._connection._receive
+        self._connection._receive = self._receive
 
     @property
     def address(self):
@@ -84,7 +86,7 @@ class Witness(Client):
         if reply.get("standings"):
             ledger.about(request["match"]).standings.append(reply["standings"])
 
-    def _pushed(self, push):
-        if push["type"] == "finished":
-            self._ledger.about(push["match"]).standings.append(push["standings"])
-        super()._pushed(push)
+    def _receive(self, frame):
+        if frame["type"] == "finished":
+            self._ledger.about(frame["match"]).standings.append(frame["standings"])
+        self._receive_unseen(frame)

@@ -2,15 +2,13 @@
 
 from bisect import bisect_right
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.game import Board
 from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import day_ends_at, milliseconds
 from engine.race.state import Race, Seat
-
-Plain = dict[str, Any]
 
 # An attempt at the daily deal that begins just before midnight has ended by this much later.
 _LAST_ATTEMPT = milliseconds(21 * 60)

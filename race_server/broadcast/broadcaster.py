@@ -1,6 +1,5 @@
 """Turns one match's events into pushes for its players and spectators on this node."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
 from engine.race import Event, Race, Refusal, view
@@ -17,7 +16,6 @@ from race_server.protocol.base import Push
 from race_server.protocol.state import Board, Player
 from race_server.transport.writer import Writer
 
-_TICK_SECONDS = 0.08
 _PROGRESS_ROWS = 16
 # Milliseconds between pushes of the count of spectators, and of a lobby with many players.
 _CROWD_PAUSE = 500
@@ -198,35 +196,3 @@ class MatchBroadcaster:
 
     def _count_spectators(self) -> None:
         self._node.presence.spectators_here[self.match.code] = len(self._spectators)
-
-
-class Broadcasters:
-    def __init__(self, node: Node, writer: Writer) -> None:
-        self._node = node
-        self._writer = writer
-        self._by_match: dict[MatchAggregate, MatchBroadcaster] = {}
-
-    def of(self, match: MatchAggregate) -> MatchBroadcaster:
-        if match not in self._by_match:
-            match.observer = self._by_match[match] = MatchBroadcaster(
-                match, self._node, self._writer
-            )
-        return self._by_match[match]
-
-    def find(self, match: MatchAggregate) -> MatchBroadcaster | None:
-        return self._by_match.get(match)
-
-    async def run(self) -> None:
-        """Send what has been merged, about twelve times a second, for as long as the node runs."""
-        while True:
-            await asyncio.sleep(_TICK_SECONDS)
-            await self._node.runtime.attempt(self._tick)
-
-    async def _tick(self) -> None:
-        now = self._node.clock()
-        for match, broadcaster in list(self._by_match.items()):
-            if broadcaster.empty:
-                match.observer, match.used_at = None, now
-                del self._by_match[match]
-            else:
-                broadcaster.tick(now)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from engine.race import Race, Refusal, clean_text
 from engine.race.commands import Command, Disconnect
-from race_server.broadcast.broadcaster import Broadcasters
+from race_server.broadcast.broadcasters import Broadcasters
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node

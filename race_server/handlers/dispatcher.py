@@ -111,8 +111,6 @@ class Dispatcher:
             if outcome.code == "not_found":
                 self.context.quota.wrong_codes.spend()
             frame = _error(number, outcome)
-        elif isinstance(outcome, dict):  # until the club's handlers give structs
-            frame = {"type": "ok", "id": number, **outcome}
         else:
             frame, outcome.id = outcome, number or 0
         self.unanswered -= 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from race_server.broadcast.broadcaster import Broadcasters
+from race_server.broadcast.broadcasters import Broadcasters
 from race_server.handlers.context import RequestContext
 from race_server.handlers.dispatcher import Dispatcher
 from race_server.modes.node import Node

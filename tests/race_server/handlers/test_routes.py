@@ -3,7 +3,7 @@
 import asyncio
 from ipaddress import ip_address
 
-from race_server.broadcast.broadcaster import Broadcasters
+from race_server.broadcast.broadcasters import Broadcasters
 from race_server.handlers import ROUTES
 from race_server.handlers.context import RequestContext
 from race_server.protocol import JSON, replies, requests

@@ -40,7 +40,7 @@ async def _conflicts(server: servers.Server) -> float:
     total = 0.0
     for port in server.ports:
         reader, writer = await asyncio.open_connection(HOST, port)
-        writer.write(b"GET /metrics HTTP/1.1\r\nHost: %s\r\n\r\n" % HOST.encode())
+        writer.write(b"GET /metrics HTTP/1.0\r\n\r\n")
         (count,) = re.findall(rb"\nskippy_conflicts_total (\S+)", await reader.read())
         writer.close()
         total += float(count)

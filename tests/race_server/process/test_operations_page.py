@@ -19,7 +19,8 @@ def test_every_limit_is_listed_with_its_default():
 
 
 def test_every_flag_is_listed():
-    assert re.findall(r"^\| `(--[\w-]+)`", PAGE, re.MULTILINE) == [flag.opts[0] for flag in FLAGS]
+    table = PAGE.partition("\n## Settings")[2].partition("\n## ")[0]
+    assert re.findall(r"^\| `(--[\w-]+)`", table, re.MULTILINE) == [flag.opts[0] for flag in FLAGS]
 
 
 def test_every_metric_is_listed():

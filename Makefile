@@ -5,8 +5,11 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 # The tests start Python hundreds of times, and without bytecode each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
+# One more than there are cores, because tests also wait for timers.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal
 
-.PHONY: help run test check format protocol chaos bench wheel-check lock
+.PHONY: help run quick test check format protocol chaos bench wheel-check lock
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -14,10 +17,14 @@ help: ## list the targets
 run: .venv/.run ## start the server
 	$(BIN)/skippy serve $(ARGS)
 
-test: .venv/.dev ## run the tests
+quick: .venv/.dev ## run the tests that need no browser or deployment
+	@scripts/install-tools redis
+	$(PYTEST) --quick -rfE $(ARGS)
+
+test: .venv/.dev ## run all the tests
 	@scripts/install-tools redis chromium nginx openssl node
 	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 check: .venv/.dev node_modules/.package-lock.json ## check style, types, imports and generated files
 	$(BIN)/ruff check

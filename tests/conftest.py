@@ -1,12 +1,48 @@
 import contextlib
+import gc
 import secrets
 
 import pytest
 
+from tests.support import quick
 from tests.support.club import two_nodes
 from tests.support.redis_server import RedisServer
+from tests.support.searches import SharedWorkers
 from tests.support.server import SkippingClock, running
 from tests.support.wire import Wires
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out browsers and deployments")
+
+
+def pytest_configure(config):
+    quick.enabled = config.getoption("quick")
+    config.addinivalue_line("markers", "own_solver: its servers start their own solver processes")
+    # As in a server. With Python's defaults, collecting garbage takes a fifth of the time.
+    gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_ignore_collect(collection_path):
+    return quick.leaves_out(collection_path) or None
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def _shared_workers():
+    with contextlib.closing(SharedWorkers()) as workers:
+        yield workers
+
+
+@pytest.fixture(autouse=True)
+def _solver(request, _shared_workers):
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.node.get_closest_marker("own_solver"):
+            _shared_workers.lend(patch)
+        yield
 
 
 @pytest.fixture(scope="session")

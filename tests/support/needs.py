@@ -5,9 +5,13 @@ import shutil
 
 import pytest
 
+from tests.support import quick
+
 
 def need(*names):
     """The path of the first of these programs that is on PATH."""
+    if "redis-server" not in names:
+        quick.skip_deployment()
     for name in names:
         if path := shutil.which(name):
             return path

@@ -6,6 +6,7 @@ Each group is a context manager with a `url`. Its `servers` can be killed and pa
 import contextlib
 from pathlib import Path
 
+from tests.support import quick
 from tests.support.redis_server import HOST, RedisServer, free_port, wait_until
 
 SLOTS = 16384
@@ -15,6 +16,7 @@ class Group:
     """`config` lines go to every server that holds data."""
 
     def __init__(self, folder, *config):
+        quick.skip_deployment()
         self.folder = Path(folder)
         self._config = config
         self.servers = []

@@ -11,6 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from race_server.app import Config, serve
 from race_server.support.clock import wall_clock
+from tests.support import quick
 from tests.support.redis_server import HOST, free_port, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -50,6 +51,7 @@ class ServerProcess:
     """
 
     def __init__(self, *flags, port=None, module="race_server", env=None):
+        quick.skip_deployment()
         self.port = port or free_port()
         self.url = f"http://{HOST}:{self.port}/"
         quiet = ("--port", self.port, "--ready-deals", 0, "--no-par", "--rate-limit", 0)

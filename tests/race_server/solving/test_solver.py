@@ -16,6 +16,7 @@ from tests.support.server import running
 from tests.support.wire import eventually, lobby, race, record
 
 
+@pytest.mark.own_solver
 async def test_a_random_deal_is_proven_and_a_chosen_one_is_marked(launch, wires):
     ada = await wires(await launch(ready_deals=1, par=True))
     chosen = await lobby(ada, goal=26)
@@ -32,6 +33,7 @@ async def test_a_random_deal_is_proven_and_a_chosen_one_is_marked(launch, wires)
     assert 25 <= (finished["par"] or (await ada.push("par"))["par"]) < 142
 
 
+@pytest.mark.own_solver
 async def test_a_deal_a_hint_and_a_review_for_someone_alone(node, wires):
     ada = await wires(node)
     dealt = deal((await ada.ok("deal"))["seed"])
@@ -100,6 +102,7 @@ async def test_ghosts_race_at_their_recorded_pace(node, wires, clock):
     assert (again["commitment"], again["total"]) == (state["commitment"], 1)
 
 
+@pytest.mark.own_solver
 async def test_a_full_solver_queue_delays_no_move_and_no_new_race(launch, wires):
     server = await launch(limits=Limits(solver_queue=2))
     endless = asyncio.create_task(server.node.solver.advice.run(time.sleep, 600))
@@ -113,6 +116,7 @@ async def test_a_full_solver_queue_delays_no_move_and_no_new_race(launch, wires)
     assert (await ada.reply(waiting))["moves"]
 
 
+@pytest.mark.own_solver
 async def test_a_lane_outlives_its_worker():
     lane = WorkerProcess(queue_limit=5, niceness=0)
     first = await lane.run(os.getpid)

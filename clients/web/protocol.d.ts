@@ -840,6 +840,10 @@ declare namespace Protocol {
     place: number;
     /** Milliseconds from the start to the goal. */
     time: number | null;
+    /** How the player's race ended; absent until then. */
+    ended?: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
+    /** In the standings, true for a winner. A race may have none. */
+    won?: boolean;
   }
 
   /** How one player's race went. */

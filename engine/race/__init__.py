@@ -8,10 +8,11 @@ from engine.race.record import RecordError, read_record, verify_record, write_re
 from engine.race.refusal import Refusal
 from engine.race.run import Run, Step
 from engine.race.settings import RaceLimits, Settings
-from engine.race.standings import ranked
+from engine.race.standings import placed, ranked
 from engine.race.state import Entrant, Race, Seat
 from engine.race.text import clean_text
 from engine.race.timelines import Frame, Timeline, frames, timelines
+from engine.race.worth import Worth, is_decided, worth
 
 __all__ = [
     "Entrant",
@@ -29,6 +30,7 @@ __all__ = [
     "Standing",
     "Step",
     "Timeline",
+    "Worth",
     "advance",
     "begin",
     "catch_up",
@@ -37,9 +39,12 @@ __all__ = [
     "evolve",
     "fold",
     "frames",
+    "is_decided",
+    "placed",
     "ranked",
     "read_record",
     "timelines",
     "verify_record",
+    "worth",
     "write_record",
 ]

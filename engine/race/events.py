@@ -14,10 +14,11 @@ from engine.race.settings import Settings
 
 # New matches are created under this revision of the race's rules and events, and keep it for good.
 # Raise it to change what older logs relied on, such as places. Older versions then ask to upgrade.
-REVISION = 1
+REVISION = 2
 
 Kind = Literal["person", "bot", "ghost"]
 Status = Literal["racing", "finished", "resigned", "timed_out"]
+Ended = Literal["finished", "resigned", "timed_out", "stopped", "removed"]
 Reason = Literal["done", "time_limit", "grace", "host", "expired"]
 
 
@@ -32,7 +33,10 @@ class Origin(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """One player's result. `time` is the milliseconds from the start to the goal, if reached."""
+    """One player's result. `time` is the milliseconds from the start to the goal, if reached.
+
+    `ended` is None in a match of revision 1.
+    """
 
     player: str
     name: str
@@ -41,6 +45,7 @@ class Standing(NamedTuple):
     home: int
     moves: int
     time: int | None
+    ended: Ended | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,7 +118,7 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
         run = seat.run.undo(elapsed)
     home, firsts = run.board.home, seat.firsts
     if home >= len(firsts):
-        firsts += (race.length,) * (home + 1 - len(firsts))
+        firsts += ((elapsed, race.length),) * (home + 1 - len(firsts))
     done = home >= table.settings.goal
     seats = dict(race.seats)
     seats[event.seat] = Seat(event.seat, seat.who, run, "finished" if done else "racing", firsts)
@@ -135,7 +135,7 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     table = race.table
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
     run = Run.start(table.deal)
-    seat = Seat(event.seat, who, run, "racing", (race.length,) * (run.board.home + 1))
+    seat = Seat(event.seat, who, run, "racing", ((0, race.length),) * (run.board.home + 1))
     return _with_table(
         _with_seat(race, seat),
         seat_numbers={**table.seat_numbers, event.player: event.seat},
@@ -150,7 +150,9 @@ def _remove(race: Race, event: ev.Left) -> Race:
     banned = table.banned | {player} if event.kicked else table.banned
     race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
     if table.started:
-        return _with_seat(race, seat._replace(status="resigned"))
+        if seat.run.n:
+            race = _with_table(race, removers=table.removers | {table.host})
+        return _with_seat(race, seat._replace(status="resigned", removed=True))
     return _with_table(
         race._replace(seats=_without(race.seats, event.seat)),
         seat_numbers=_without(table.seat_numbers, player),

@@ -1,23 +1,41 @@
-"""Ranks the players of a race, while it runs and at its end."""
+"""Ranks the players of a race, while it runs and at its end.
 
-from engine.race.events import Finished, Reason, Standing
+Revision 1 gave each player a place of their own, and ranked a removed player like any other.
+"""
+
+from engine.race.events import Ended, Finished, Reason, Standing
 from engine.race.state import Race, Seat
 
 
 def ranked(race: Race) -> list[Seat]:
-    """The seats, best first: finishers in order, then by cards home and who got there first."""
-    return sorted(race.seats.values(), key=_rank)
+    """The seats, best first: finishers in order, then by cards home and who got there first.
+
+    Those whom the host removed come last.
+    """
+    order = sorted(race.seats.values(), key=_rank)
+    if race.table.banned and race.table.revision > 1:
+        order.sort(key=lambda seat: seat.removed)
+    return order
 
 
-def _rank(seat: Seat) -> tuple[bool, int, int]:
-    home = seat.run.board.home
-    if seat.status == "finished":
-        return False, 0, seat.firsts[home]
-    return True, -home, seat.firsts[home]
+def placed(race: Race) -> list[tuple[int, Seat]]:
+    """The ranked seats with their places. Once the race is over, equal results share one."""
+    return _final_places(race) if race.table.finish else list(enumerate(ranked(race), 1))
+
+
+def ended(seat: Seat, reason: Reason | None) -> Ended | None:
+    """How a player's race ended, or None while it runs. `reason` is why the match ended."""
+    if seat.removed:
+        return "removed"
+    if seat.status == "finished" or seat.status == "resigned":
+        return seat.status
+    if reason is None:
+        return None
+    return "stopped" if reason == "host" else "timed_out"
 
 
 def finish(race: Race, at: int, reason: Reason) -> Finished:
-    """The event that ends the match now. Whoever is still racing has run out of time."""
+    """The event that ends the match now, for those who are still racing too."""
     standings = (
         Standing(
             seat.who.player,
@@ -27,7 +45,25 @@ def finish(race: Race, at: int, reason: Reason) -> Finished:
             seat.run.board.home,
             seat.run.moves,
             seat.time,
+            ended(seat, reason) if race.table.revision > 1 else None,
         )
-        for place, seat in enumerate(ranked(race), 1)
+        for place, seat in _final_places(race)
     )
     return Finished(at, reason, tuple(standings))
+
+
+def _rank(seat: Seat) -> tuple[bool, int, int, int]:
+    home = seat.run.board.home
+    elapsed, position = seat.firsts[home]
+    if seat.status == "finished":
+        return False, 0, elapsed, position
+    return True, -home, elapsed, position
+
+
+def _final_places(race: Race) -> list[tuple[int, Seat]]:
+    order = list(enumerate(ranked(race), 1))
+    if race.table.revision == 1:
+        return order
+    # Results are equal if only their positions in the log tell them apart.
+    places: dict[object, int] = {}
+    return [(places.setdefault((seat.removed, _rank(seat)[:-1]), n), seat) for n, seat in order]

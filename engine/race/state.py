@@ -27,14 +27,16 @@ class Entrant(NamedTuple):
 class Seat(NamedTuple):
     """One entrant's place in a match, with their game.
 
-    `firsts[count]` is the position in the log at which that many cards were first home.
+    `firsts[count]` is when that many cards were first home: the milliseconds into the race, and
+    the position in the log. A seat that the host `removed` has the status `resigned`.
     """
 
     number: int
     who: Entrant
     run: Run
     status: Status
-    firsts: tuple[int, ...]
+    firsts: tuple[tuple[int, int], ...]
+    removed: bool = False
 
     @property
     def time(self) -> int | None:
@@ -64,6 +66,8 @@ class Table(NamedTuple):
     scripted: tuple[int, ...] = ()
     ready: frozenset[str] = frozenset()
     banned: frozenset[str] = frozenset()
+    # The hosts who removed a player that had made a move.
+    removers: frozenset[str] = frozenset()
     locked: bool = False
     phase: Phase = "lobby"
     starts_at: int | None = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.game import Board
 from engine.race.events import Status
 from engine.race.run import Gesture, Run
-from engine.race.standings import ranked
+from engine.race.standings import placed
 from engine.race.state import Entrant, Race
 
 
@@ -38,7 +38,7 @@ def timelines(race: Race) -> list[Timeline]:
     """A timeline for each player, in order of place."""
     return [
         Timeline(seat.who, place, seat.status, seat.time, seat.run, frames(seat.run))
-        for place, seat in enumerate(ranked(race), 1)
+        for place, seat in placed(race)
     ]
 
 

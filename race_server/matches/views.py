@@ -1,14 +1,15 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
 from engine.game import commitment
-from engine.race import Race, Seat, ranked, view
+from engine.race import Race, Seat, placed, view, worth
 from engine.race.decide_play import undo_refusal
 from engine.race.events import Said
+from engine.race.standings import ended
 from engine.race.state import Table
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
@@ -28,7 +29,7 @@ class Position(NamedTuple):
 
 
 def match_state(race: Race, viewer: str, now: int, spectators: int) -> MatchState:
-    table, order = race.table, list(enumerate(ranked(race), 1))
+    table, order = race.table, placed(race)
     shown = order[:ROWS_SHOWN]
     shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
     chat = table.chat.since(max(0, len(table.chat) - CHAT_LINES_SHOWN))
@@ -46,7 +47,7 @@ def match_state(race: Race, viewer: str, now: int, spectators: int) -> MatchStat
         commitment=commitment(table.deal.seed),
         seed_chosen=table.seed_chosen,
         origin=Origin(table.origin.kind, table.origin.ref),
-        starts_at=table.starts_at,
+        starts_at=None if table.finish and not table.started else table.starts_at,
         ends_at=table.ends_at,
         chat=list(map(chat_line, chat)),
         rematch=table.rematch,
@@ -78,9 +79,10 @@ def progress(race: Race, players: list[Player]) -> pushes.Progress:
 def finished(race: Race, now: int) -> pushes.Finished:
     table = race.table
     assert table.finish is not None
+    winners = {player for player, result in worth(race).items() if result.won}
     return pushes.Finished(
         match=table.match,
-        standings=rows(table, enumerate(ranked(race), 1)),
+        standings=rows(table, placed(race), winners),
         seed=None if view.sight(race, None, now).deal else table.deal.seed,
         par=table.par,
         reason=table.finish.reason,
@@ -96,7 +98,10 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def rows(table: Table, placed: Iterable[tuple[int, Seat]]) -> list[Player]:
+def rows(
+    table: Table, seats: Iterable[tuple[int, Seat]], winners: Container[str] = ()
+) -> list[Player]:
+    reason = table.finish.reason if table.finish else None
     return [
         Player(
             player=seat.who.player,
@@ -110,13 +115,15 @@ def rows(table: Table, placed: Iterable[tuple[int, Seat]]) -> list[Player]:
             moves=seat.run.moves,
             place=place,
             time=seat.time,
+            ended=ended(seat, reason),
+            won=seat.who.player in winners,
         )
-        for place, seat in placed
+        for place, seat in seats
     ]
 
 
 def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:
-    places = {seat.number: place for place, seat in enumerate(ranked(race), 1)}
+    places = {seat.number: place for place, seat in placed(race)}
     return rows(race.table, ((places[seat.number], seat) for seat in seats))
 
 

@@ -13,6 +13,7 @@ Elapsed = Annotated[int, about("Milliseconds since the start of the race.")]
 Phase = Annotated[str, one_of(state.Phase)]
 Kind = Annotated[str, one_of(events.Kind)]
 Status = Annotated[str, one_of(events.Status)]
+Ended = Annotated[str, one_of(events.Ended)]
 Reason = Annotated[str, one_of(events.Reason)]
 OriginKind = Annotated[str, one_of(get_type_hints(events.Origin)["kind"])]
 Proven = Annotated[bool | None, about("Whether the deal can be won; null if that is not known.")]
@@ -42,7 +43,7 @@ class Board(Struct, frozen=True):
         return game.Board.from_json(structs.asdict(self))
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, omit_defaults=True):
     """A row of the lobby or the standings."""
 
     player: str
@@ -56,6 +57,10 @@ class Player(Struct, frozen=True):
     moves: Annotated[int, about("Card moves and draws, undone ones included.")]
     place: int
     time: Annotated[int | None, about("Milliseconds from the start to the goal.")]
+    ended: Annotated[Ended | None, about("How the player's race ended; absent until then.")] = None
+    won: Annotated[bool, about("In the standings, true for a winner. A race may have none.")] = (
+        False
+    )
 
 
 class Settings(Struct, frozen=True):

@@ -20,7 +20,7 @@ ADDITIONS = {
         "\nREVISION = ": "1 + ",
         "class Started:\n    at: int\n": "    laps: int = 1\n",
         "    auto: bool\n": "    dragged: bool = False\n",
-        "    time: int | None\n": "    medal: str | None = None\n",
+        "    ended: Ended | None = None\n": "    medal: str | None = None\n",
         "    ref: str | None = None\n": "    heat: int = 0\n",
         '"daily", "series"': ', "heat"',
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
@@ -64,7 +64,8 @@ for old, new in [
 ]:
     assert decode(encode(new)) == new
     text = write_record(new if event is old else event for event in log)[0]
-    if old is created:
+    # Other rules give other standings, so only a record of the same revision still verifies.
+    if old is created and new.revision == old.revision:
         assert verify_record(text)[1][0] == new
     written.append((encode(new).hex(), text))
 print(json.dumps(written))

@@ -10,7 +10,7 @@ export function readRecord(text) {
   const [first, ...lines] = text.trim().split(/\r\n?|\n/);
   const header = first.includes("skippy-record") ? atLine(1, () => JSON.parse(first)) : {};
   if (header.format !== "skippy-record") throw new Error("this is not a Skippy Race record");
-  if (header.version !== 1 || header.rules !== 1) {
+  if (![1, 2].includes(header.version) || header.rules !== 1) {
     throw new Error("this record needs a newer version of Skippy Race");
   }
   const reader = new Reader();

@@ -128,7 +128,7 @@ def test_right_checksums_do_not_save_what_the_rules_forbid(kind, forge, cause):
         pytest.param(" \n", 1, "empty", id="empty"),
         pytest.param("s-w\nw-c1\n", 1, "not a Skippy Race record", id="a list of moves"),
         pytest.param('{"format": "other"}', 1, "not a Skippy Race record", id="foreign"),
-        pytest.param(edited(1, version=2), 1, "newer version", id="newer format"),
+        pytest.param(edited(1, version=ev.REVISION + 1), 1, "newer version", id="newer format"),
         pytest.param(edited(1, rules=2), 1, "newer version", id="newer rules"),
         pytest.param(edited(1, version="1"), 1, "whole number", id="version as text"),
         pytest.param(edited(1, commitment="0" * 64), 1, "was changed", id="other commitment"),

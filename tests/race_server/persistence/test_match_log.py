@@ -5,7 +5,7 @@ import pytest
 
 from engine.game import DRAW
 from engine.race import MatchPolicy, Origin, Refusal, read_record, write_record
-from engine.race.events import Moved
+from engine.race.events import REVISION, Moved
 from race_server.persistence.match_log import decode, encode, folded
 from tests.support.story import T0, full_story
 
@@ -63,8 +63,8 @@ def test_a_damaged_entry_is_refused(entry):
 
 
 def test_a_newer_entry_is_told_from_a_damaged_one():
-    *created, version = msgpack.unpackb(encode(full_story().log[0]))
-    for entry in ([*created, version + 1], [99, T0]):
+    *created, _ = msgpack.unpackb(encode(full_story().log[0]))
+    for entry in ([*created, REVISION + 1], [99, T0]):
         with pytest.raises(Refusal, match="newer version"):
             decode(msgpack.packb(entry))
 

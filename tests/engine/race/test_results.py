@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.game import DRAW
+from engine.race import begin, placed, read_record, worth, write_record
+from engine.race.commands import End, Kick, Resign
+from tests.support.story import Story
+
+
+def race_of(*players, revision=2, **settings):
+    story = Story(**settings)
+    story.log[0] = replace(story.log[0], revision=revision)
+    story.race = begin(story.log[0])
+    for player in players:
+        story.arrive(player)
+    return story.start()
+
+
+def reach(story, **homes):
+    for player, home in homes.items():
+        story.wait(1000)
+        story.play_until(player, home)
+
+
+def outcome(story):
+    """Each player's place, ending, win and points, which the record must give too."""
+    race = read_record(write_record(story.log)[0])
+    assert worth(race) == worth(story.race)
+    assert [x.place for x in race.table.finish.standings] == [n for n, _ in placed(race)]
+    return [(player, *result[:4]) for player, result in worth(race).items()]
+
+
+def test_a_race_in_which_no_card_came_home_is_shared_and_worth_nothing():
+    story = race_of("ada", "bo")
+    story.play("bo", DRAW)
+    story.when(Resign("ada"))
+    story.when(Resign("bo"))
+    assert outcome(story) == [("ada", 1, "resigned", False, 0), ("bo", 1, "resigned", False, 0)]
+
+
+def test_equal_results_share_a_place_and_the_next_is_skipped():
+    story = race_of("ada", "bo", "cy", "di", "ed", goal=3, time_limit=60)
+    story.play_until("bo", 3)
+    story.play_until("ada", 3)
+    reach(story, cy=2)
+    story.wait(60_000)
+    assert outcome(story) == [
+        ("bo", 1, "finished", True, 4),
+        ("ada", 1, "finished", True, 4),
+        ("cy", 3, "timed_out", False, 3),
+        ("di", 4, "timed_out", False, 1),
+        ("ed", 4, "timed_out", False, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("revision", "expected"),
+    [
+        (1, [("bo", 1, "removed", True, 2), ("ada", 2, "stopped", False, 1)]),
+        (2, [("ada", 1, "stopped", False, 0), ("bo", 2, "removed", False, 0)]),
+    ],
+)
+def test_removing_the_leader_and_stopping_wins_nothing_but_old_results_stand(revision, expected):
+    story = race_of("ada", "bo", revision=revision)
+    reach(story, ada=2, bo=5)
+    story.when(Kick("ada", "bo"))
+    story.when(End("ada"))
+    assert outcome(story) == expected
+
+
+@pytest.mark.parametrize(
+    ("rival", "first", "wins"),
+    [({"bo": 3}, "ada", False), ({"bo": 3}, "cy", True), ({}, "ada", True)],
+)
+def test_only_the_host_who_removed_a_rival_in_play_forgoes_the_win(rival, first, wins):
+    story = race_of("ada", "bo", "cy", goal=4, grace=0)
+    reach(story, **rival)
+    story.when(Kick("ada", "bo"))
+    reach(story, **{first: 4})
+    assert outcome(story)[::2] == [(first, 1, "finished", wins, 2), ("bo", 3, "removed", False, 0)]
+
+
+def test_a_stop_after_a_finish_counts_but_settles_nothing_among_the_stopped():
+    story = race_of("ada", "bo", "cy", goal=4)
+    reach(story, cy=4, ada=3, bo=2)
+    story.when(End("ada"))
+    assert outcome(story) == [
+        ("cy", 1, "finished", True, 3),
+        ("ada", 2, "stopped", False, 1),
+        ("bo", 3, "stopped", False, 1),
+    ]
+    assert worth(story.race)["ada"].interfered
+
+
+def test_a_race_ended_in_its_countdown_never_started():
+    story = race_of("ada", "bo", countdown=5)
+    story.when(End("ada"))
+    assert outcome(story) == [("ada", 1, "stopped", False, 0), ("bo", 1, "stopped", False, 0)]

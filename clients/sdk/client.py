@@ -33,6 +33,7 @@ class Client(Observable):
     `url` is a server's address, or several of one deployment to try in turn. `token` is the whole
     identity: keep `client.token` to come back as the same player. A request is sent again through
     reconnects and store outages for `timeout` seconds. `clock` gives seconds from any origin.
+    With `ahead`, a card drawn in a race with free undo is face up at once.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Client(Observable):
         bot: bool = False,
         timeout: float | None = 30,
         clock: Callable[[], float] = time.monotonic,
+        ahead: bool = False,
     ) -> None:
         addresses = [server_address(each) for each in ([url] if isinstance(url, str) else url)]
         if not addresses:
@@ -53,6 +55,7 @@ class Client(Observable):
         self._connection = self._session.connection
         self._changes = self._session.changes
         self.club = Club(self)
+        self._ahead = ahead
         self._seats: _Entered[Seat] = {}
         self._spectators: _Entered[Spectator] = {}
 
@@ -103,7 +106,8 @@ class Client(Observable):
 
     async def join(self, code: str) -> Seat:
         """Take a seat, or take it back. Here and below, a link will do for a code."""
-        return await self._enter(Seat, self._seats, requests.Join(match=code_of(code)))
+        entry = requests.Join(self._ahead, match=code_of(code))
+        return await self._enter(Seat, self._seats, entry)
 
     async def watch(
         self, code: str, *, follow: Iterable[str] | None = None, offset: int = 0

@@ -5,14 +5,15 @@ from itertools import islice
 from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
 from clients.sdk.frames import refusal, retry_delay
+from clients.sdk.lag import LagMeter
 from clients.sdk.live_match import LiveMatch
 from clients.sdk.match import Owner
 from clients.sdk.prediction import Gesture, Position, Prediction
 from clients.sdk.subscription import Subscription
 from engine.game import DRAW, Board, Card, IllegalMove, Move
 from race_server.protocol import Push, Reply, Request, pushes, requests
-from race_server.protocol.replies import Error, Joined, MatchState, Played
-from race_server.protocol.state import Player
+from race_server.protocol.replies import Error, Joined, MatchState, Played, Undone
+from race_server.protocol.state import Ahead, Player
 
 MOST_IN_FLIGHT = 32
 
@@ -33,11 +34,17 @@ class Seat(LiveMatch):
         self._in_flight = 0
         self._window = MOST_IN_FLIGHT
         self._store_away = False
+        self._lag = LagMeter(self._subscription.session.connection.now)
 
     @property
     def live(self) -> bool:
         """Whether moves get through: not while resuming, or while the server's store is away."""
         return self._subscription.entered and not self._store_away
+
+    @property
+    def lag(self) -> float:
+        """Seconds that moves take to be acknowledged just now, or 0 if none was made lately."""
+        return self._lag.milliseconds() / 1000
 
     @property
     def dealt(self) -> bool:
@@ -46,7 +53,10 @@ class Seat(LiveMatch):
 
     @property
     def board(self) -> Board:
-        """The board with every move made so far. A drawn card is `FACE_DOWN` until its reply."""
+        """The board with every move made so far.
+
+        A drawn card is `FACE_DOWN` until its reply, unless the server sent it ahead.
+        """
         return self._started().shown.board
 
     @property
@@ -142,6 +152,7 @@ class Seat(LiveMatch):
 
     def _act(self, moves: Gesture, auto: bool) -> None:
         self._started().add(moves, auto)
+        self._lag.sent()
         self.refusal = None
         self._send_pending()
         self._changes.notify()
@@ -162,6 +173,9 @@ class Seat(LiveMatch):
         if isinstance(reply, Reply):
             drawn = reply.drawn if isinstance(reply, Played) else None
             self._started().confirm(Card(drawn) if drawn else None)
+            if isinstance(reply, Played | Undone):
+                self._learn(self._started().confirmed, reply.ahead)
+            self._lag.answered()
             self._in_flight -= 1
             self._window = min(self._window + 1, MOST_IN_FLIGHT)
             self._send_pending()
@@ -174,14 +188,20 @@ class Seat(LiveMatch):
             if reply.board:
                 self._subscription.forget_sent()
                 self._take(Position.read(reply.n or 0, reply.board, reply.gestures or []))
+                self._learn(self._started().confirmed, reply.ahead)
             else:
                 self._take(self._started().confirmed)
                 self._subscription.enter()
 
     def _take(self, position: Position) -> None:
         """Go to a position, and drop what was predicted."""
-        self._prediction = Prediction(position)
+        self._prediction = self._prediction or Prediction(position)
+        self._prediction.reset(position)
         self._in_flight = 0
+        self._lag.restart(0)
+
+    def _learn(self, position: Position, ahead: Ahead) -> None:
+        self._started().learn(position.board.stock, ahead or [])
 
     def _load(self, state: MatchState) -> None:
         assert isinstance(state, Joined)
@@ -196,6 +216,9 @@ class Seat(LiveMatch):
             self._prediction = None
         elif not (held and held.leads_to(stored)):
             self._take(stored)
+        if stored:
+            self._learn(stored, state.ahead)
+        self._lag.restart(self.pending)
         self._send_again(MOST_IN_FLIGHT)
 
     def _apply(self, push: Push) -> None:
@@ -203,6 +226,7 @@ class Seat(LiveMatch):
         match push:
             case pushes.Started() if not self._prediction:
                 self._take(Position(0, push.board.playable()))
+                self._learn(self._started().confirmed, push.ahead)
             case pushes.Removed():
                 self._subscription.close(
                     Refused("removed", "the host has removed you from this race")

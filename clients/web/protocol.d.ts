@@ -71,8 +71,9 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
-    /** Take a seat, or take it back. */
+    /** Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo. */
     join: {
+      ahead?: boolean;
       match: string;
     };
     /** Store games as a finished match. The first run is the caller's, and the rest are ghosts. */
@@ -332,6 +333,8 @@ declare namespace Protocol {
       /** The moves of each gesture not undone, oldest first. */
       gestures: string[][];
       can_undo: boolean;
+      /** The stock's next three cards, for a `join` with `ahead`. */
+      ahead?: string[];
     };
     /** The match to go to. */
     keep: {
@@ -420,6 +423,8 @@ declare namespace Protocol {
       type: "ok";
       n: number;
       drawn: string | null;
+      /** The stock's next three cards, for a `join` with `ahead`. */
+      ahead?: string[];
     };
     /** The match to go to. */
     next_round: {
@@ -538,6 +543,8 @@ declare namespace Protocol {
       type: "ok";
       n: number;
       board: Board;
+      /** The stock's next three cards, for a `join` with `ahead`. */
+      ahead?: string[];
     };
     /** Done, with nothing to tell. */
     unwatch: {
@@ -688,6 +695,8 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
       ends_at: number | null;
+      /** The stock's next three cards, for a `join` with `ahead`. */
+      ahead?: string[];
     };
   }
 
@@ -706,6 +715,8 @@ declare namespace Protocol {
     /** The moves of each gesture not undone, oldest first. */
     gestures?: string[][];
     can_undo?: boolean;
+    /** The stock's next three cards, for a `join` with `ahead`. */
+    ahead?: string[];
   }
 
   /** A player's action number `n`: a gesture has `moves` and `drawn`, and an undo has `board`. */

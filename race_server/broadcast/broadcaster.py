@@ -1,6 +1,8 @@
 """Turns one match's events into pushes for its players and spectators on this node."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from engine.race import Event, Race, Refusal, view
 from engine.race import events as ev
@@ -9,6 +11,7 @@ from race_server.broadcast.push_queue import PushQueue
 from race_server.broadcast.spectators import Choice, FirstSight, Spectators
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches import views
+from race_server.matches.lookahead import ahead_of
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import pushes
@@ -34,6 +37,7 @@ class MatchBroadcaster:
         self._node = node
         self._seated: dict[str, Subscriber] = {}
         self._sessions: dict[str, str] = {}
+        self._wants_ahead: dict[str, bool] = {}
         self._spectators = Spectators()
         self._viewers: dict[Subscriber, str] = {}
         self._lobby_changed = self._progress_changed = False
@@ -52,11 +56,12 @@ class MatchBroadcaster:
     def holds(self, subscriber: Subscriber, player: str) -> bool:
         return self._seated.get(player) is subscriber or subscriber in self._spectators
 
-    def seat(self, subscriber: Subscriber, player: str, session: str) -> None:
+    def seat(self, subscriber: Subscriber, player: str, session: str, ahead: bool) -> None:
         self._pushes.finish_round()
         if self._sessions.get(player, session) != session:
             self._unseat(player, pushes.Replaced)
         self._seated[player], self._sessions[player] = subscriber, session
+        self._wants_ahead[player] = ahead
         # The newcomer was not here yet for the push about its own arrival.
         self._lobby_changed |= self.race.table.phase == "lobby"
 
@@ -84,7 +89,7 @@ class MatchBroadcaster:
     def release(self, subscriber: Subscriber, player: str) -> None:
         self.unwatch(subscriber)
         if self._seated.get(player) is subscriber:
-            del self._seated[player], self._sessions[player]
+            del self._seated[player], self._sessions[player], self._wants_ahead[player]
 
     def happened(self, events: Sequence[Event]) -> None:
         for event in events:
@@ -120,9 +125,7 @@ class MatchBroadcaster:
                 self._send_lobby()
                 self._tell(pushes.Countdown(code, event.starts_at))
             case ev.Started():
-                self._tell(
-                    pushes.Started(code, Board.of(table.deal.board), event.at, table.ends_at)
-                )
+                self._send_start(event.at)
             case ev.Finished():
                 now = self._node.clock()
                 self._send_progress(now)
@@ -159,7 +162,15 @@ class MatchBroadcaster:
     def _unseat(self, player: str, why: type[pushes.Replaced | pushes.Removed]) -> None:
         self._pushes.push([self._seated[player]], why(self.match.code))
         self.match.present.pop(self._sessions.pop(player), None)
-        del self._seated[player]
+        del self._seated[player], self._wants_ahead[player]
+
+    def _send_start(self, at: int) -> None:
+        table = self.race.table
+        started = pushes.Started(table.match, Board.of(table.deal.board), at, table.ends_at)
+        asked = [each for player, each in self._seated.items() if self._wants_ahead[player]]
+        ahead = ahead_of(self.race, table.deal.board.stock)
+        self._pushes.push(asked, replace(started, ahead=ahead))
+        self._tell(started, but=set(asked))
 
     def _send_lobby(self) -> None:
         if self._lobby_changed:
@@ -187,9 +198,10 @@ class MatchBroadcaster:
             )
         )
 
-    def _tell(self, push: Push) -> None:
+    def _tell(self, push: Push, but: Container[Subscriber] = ()) -> None:
+        seated = (each for each in self._seated.values() if each not in but)
         watching = filter(self._is_only_watching, self._spectators)
-        self._pushes.push([*self._seated.values(), *watching], push)
+        self._pushes.push([*seated, *watching], push)
 
     def _is_only_watching(self, subscriber: Subscriber) -> bool:
         return self._seated.get(self._viewers[subscriber]) is not subscriber

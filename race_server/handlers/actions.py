@@ -1,13 +1,16 @@
 """Moves, undos and resigning."""
 
+from msgspec import UNSET
+
 from engine.game import Move, NotationError
-from engine.race import Race, Refusal
+from engine.race import Race, Refusal, view
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import Outcome, Respond, handles, handles_actions
 from race_server.matches import views
+from race_server.matches.lookahead import ahead_of
 from race_server.protocol import replies, requests
-from race_server.protocol.state import Board
+from race_server.protocol.state import Ahead, Board
 
 Action = requests.Move | requests.Undo
 
@@ -15,9 +18,10 @@ Action = requests.Move | requests.Undo
 class ActionRefused(Refusal):
     """Carries the seat as it stands, for the client to go back to."""
 
-    def __init__(self, refusal: Refusal, position: views.Position) -> None:
+    def __init__(self, refusal: Refusal, position: views.Position, ahead: Ahead = UNSET) -> None:
         super().__init__(refusal.code, refusal.message)
         self.position = position
+        self.ahead = ahead
 
 
 @handles_actions(requests.Move, requests.Undo)
@@ -30,7 +34,7 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
         return
 
     def answer(race: Race | None, refusal: Refusal | None) -> None:
-        respond(_outcome(command, race, refusal))
+        respond(_outcome(command, race, refusal, match.code in context.wants_ahead))
 
     match.submit((command,), answer)
 
@@ -50,13 +54,21 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
     return cmd.Play(player, request.n, moves, request.auto)
 
 
-def _outcome(command: cmd.Play | cmd.Undo, race: Race | None, refusal: Refusal | None) -> Outcome:
+def _outcome(
+    command: cmd.Play | cmd.Undo, race: Race | None, refusal: Refusal | None, wants_ahead: bool
+) -> Outcome:
     seat = race.seat_of(command.player) if race else None
+    if not (race and seat):
+        assert refusal is not None
+        return refusal
     if refusal:
-        return ActionRefused(refusal, views.own_position(race, seat)) if race and seat else refusal
-    assert seat is not None
+        ahead = ahead_of(race, seat.run.board.stock) if wants_ahead else UNSET
+        return ActionRefused(refusal, views.own_position(race, seat), ahead)
     # Read from the stored action, so that a retry gets the first answer.
     stored = seat.run.actions[command.n - 1]
+    ahead = UNSET
+    if wants_ahead and (stored.drawn or stored.undone_to):
+        ahead = ahead_of(race, view.stock_after(seat.run, command.n))
     if stored.undone_to:
-        return replies.Undone(command.n, Board.of(stored.undone_to))
-    return replies.Played(command.n, stored.drawn)
+        return replies.Undone(command.n, Board.of(stored.undone_to), ahead)
+    return replies.Played(command.n, stored.drawn, ahead)

@@ -59,6 +59,8 @@ class RequestContext:
         self.is_bot = False
         self.gone = False
         self.matches: dict[str, MatchAggregate] = {}
+        # The codes of the matches that it joined with `ahead`.
+        self.wants_ahead: set[str] = set()
 
     def checked_name(self, text: str) -> str:
         limit = self.node.limits.name_length
@@ -123,6 +125,7 @@ class RequestContext:
 
     def leave(self, match: MatchAggregate) -> None:
         self.matches.pop(match.code, None)
+        self.wants_ahead.discard(match.code)
         if broadcaster := self.broadcasters.find(match):
             broadcaster.release(self.subscriber, self.player)
         if match.present.pop(self.session, None) and match.state and not match.state.table.finish:

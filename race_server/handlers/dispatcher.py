@@ -136,4 +136,5 @@ def _error(number: int | None, refusal: Refusal) -> replies.Error:
         error.retry_after = refusal.retry_after if isinstance(refusal, TooFast) else _RETRY_AFTER
     if isinstance(refusal, ActionRefused):
         error.n, error.board, error.gestures, error.can_undo = refusal.position
+        error.ahead = refusal.ahead
     return error

@@ -8,6 +8,7 @@ from race_server.broadcast.spectators import BOARDS_FOLLOWED, Choice
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
 from race_server.matches import views
+from race_server.matches.lookahead import ahead_of
 from race_server.protocol import replies, requests
 
 
@@ -40,10 +41,16 @@ async def join(context: RequestContext, request: requests.Join) -> replies.Joine
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         seat = race.own_seat(player)
         match.present[context.session] = player
-        context.broadcasters.of(match).seat(context.subscriber, player, context.session)
+        context.broadcasters.of(match).seat(
+            context.subscriber, player, context.session, request.ahead
+        )
+        (context.wants_ahead.add if request.ahead else context.wants_ahead.discard)(match.code)
     (you,) = views.rows_of(race, [seat])
     position = views.own_position(race, seat)
-    return replies.Joined(**asdict(_state(context, race)), you=you, **position._asdict())
+    joined = replies.Joined(**asdict(_state(context, race)), you=you, **position._asdict())
+    if request.ahead:
+        joined.ahead = ahead_of(race, seat.run.board.stock)
+    return joined
 
 
 @handles(requests.Watch)

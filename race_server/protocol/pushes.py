@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from race_server.protocol import state
 from race_server.protocol.base import Push, about
-from race_server.protocol.state import Board, Player, Proven, Reason, Settings, Time
+from race_server.protocol.state import Ahead, Board, Player, Proven, Reason, Settings, Time
 
 
 class MatchPush(Push, frozen=True):
@@ -38,6 +38,7 @@ class Started(MatchPush, frozen=True):
     board: Board
     starts_at: Time
     ends_at: Time | None
+    ahead: Ahead = UNSET
 
 
 class Progress(MatchPush, frozen=True):

@@ -8,6 +8,7 @@ from engine.race.refusal import RefusalCode
 from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
+    Ahead,
     Board,
     ChatLine,
     Gestures,
@@ -38,6 +39,7 @@ class Error(Struct, tag="error", kw_only=True):
     board: Board | UnsetType | None = UNSET
     gestures: Gestures | UnsetType = UNSET
     can_undo: bool | UnsetType = UNSET
+    ahead: Ahead = UNSET
 
 
 class Welcome(Reply):
@@ -128,6 +130,7 @@ class Joined(MatchState, kw_only=True):
     board: Board | None
     gestures: Gestures
     can_undo: bool
+    ahead: Ahead = UNSET
 
 
 class Watched(MatchState, kw_only=True):
@@ -144,6 +147,7 @@ class Played(Reply):
 
     n: int
     drawn: str | None
+    ahead: Ahead = UNSET
 
 
 class Undone(Reply):
@@ -151,6 +155,7 @@ class Undone(Reply):
 
     n: int
     board: Board
+    ahead: Ahead = UNSET
 
 
 class RecordPage(Reply):

@@ -73,7 +73,9 @@ class Look(InMatch[replies.Looked]):
 
 
 class Join(InMatch[replies.Joined]):
-    """Take a seat, or take it back."""
+    """Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo."""
+
+    ahead: bool = False
 
 
 class Watch(InMatch[replies.Watched]):

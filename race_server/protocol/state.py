@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self, get_type_hints
 
-from msgspec import Struct, structs
+from msgspec import Struct, UnsetType, structs
 
 from engine import game
 from engine.race import events, settings, state
@@ -19,6 +19,10 @@ OriginKind = Annotated[str, one_of(get_type_hints(events.Origin)["kind"])]
 Proven = Annotated[bool | None, about("Whether the deal can be won; null if that is not known.")]
 Par = Annotated[int | None, about("The number of moves in the solver's win, if it found one.")]
 Gestures = Annotated[list[list[str]], about("The moves of each gesture not undone, oldest first.")]
+Ahead = (
+    Annotated[list[str], about("The stock's next three cards, for a `join` with `ahead`.")]
+    | UnsetType
+)
 Pace = Annotated[
     list[tuple[int, int]], about("Milliseconds since the start, and cards home, at each change.")
 ]

@@ -21,6 +21,7 @@ class Proxy:
         self.target_port = target_port
         self.accepted = 0
         self.refusing = False
+        self.delay = 0  # seconds for which each read from the server is held
         self.dropped = asyncio.Event()
         self._links = set()
         self._tasks = set()
@@ -85,6 +86,8 @@ class Proxy:
     async def _pump(self, link, reader, writer, replies):
         try:
             while data := await reader.read(65536):
+                if replies and self.delay:
+                    await asyncio.sleep(self.delay)
                 if replies and link.dropping_replies:
                     self.dropped.set()
                 elif not link.silent:

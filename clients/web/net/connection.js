@@ -141,6 +141,24 @@ class Connection {
     remember("name", name);
   }
 
+  // Firefox delays each socket that follows a failed one, by up to a minute. So after the first
+  // try, plain requests find out when the server is back. A proxy answers 5xx until then.
+  async #reconnect() {
+    clearTimeout(this.#retryTimer);
+    const options = { method: "HEAD", signal: AbortSignal.timeout(SILENCE_LIMIT) };
+    const answer = await fetch(`${BASE}ws`, options).catch(() => null);
+    if (this.#socket || this.refusal) return;
+    if (answer && answer.status < 500) this.#connect();
+    else this.#retryLater();
+  }
+
+  #retryLater() {
+    clearTimeout(this.#retryTimer);
+    const first = this.#failures === 0;
+    const wait = Math.min(100 * 2 ** this.#failures++, 2000) * (0.5 + Math.random() / 2);
+    this.#retryTimer = setTimeout(() => (first ? this.#connect() : this.#reconnect()), wait);
+  }
+
   #connect() {
     clearTimeout(this.#retryTimer);
     const socket = new WebSocket(`${BASE.replace(/^http/, "ws")}ws`, "skippy.v1.json");
@@ -187,7 +205,7 @@ class Connection {
   #check() {
     const [socket, heard] = [this.#socket, this.#heard];
     if (this.refusal) return;
-    if (!socket) return this.#connect();
+    if (!socket) return this.#reconnect();
     if (!this.online) return;
     this.#timed("ping", {}).catch(() => {});
     setTimeout(() => this.#heard === heard && this.#drop(socket), SILENCE_LIMIT);
@@ -202,9 +220,7 @@ class Connection {
     for (const answer of this.#waiting.values()) answer(offline().frame);
     this.#waiting.clear();
     this.status.tell(this.refusal ? "refused" : "offline");
-    if (this.refusal) return;
-    const wait = Math.min(100 * 2 ** this.#failures++, 3000) * (0.5 + Math.random() / 2);
-    this.#retryTimer = setTimeout(() => this.#connect(), wait);
+    if (!this.refusal) this.#retryLater();
   }
 }
 

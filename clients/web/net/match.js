@@ -91,14 +91,14 @@ export class Match {
     // Still watching a race that one has joined would show the rivals' cards.
     if (this.watching && !this.seated) await this.ask("unwatch");
     this.seat?.suspend();
-    const reply = await this.ask("join");
+    const reply = await this.ask("join", { ahead: true });
     Object.assign(this.state, reply);
     if (!this.seated) this.watching = null;
     this.you = reply.you;
     this.seated = true;
     this.replaced = false;
     if (reply.board) {
-      this.seat ??= new Seat(this.state, reply.board);
+      this.seat ??= new Seat(this.state, reply.board, reply.ahead);
       this.seat.resume(reply);
     }
     this.refresh();
@@ -148,7 +148,7 @@ export class Match {
         break;
       case "started":
         Object.assign(state, push).phase = "racing";
-        if (this.seated) this.seat ??= new Seat(state, push.board);
+        if (this.seated) this.seat ??= new Seat(state, push.board, push.ahead);
         break;
       case "finished":
         Object.assign(state, push).phase = "finished";

@@ -1,16 +1,15 @@
 // A racer's game. Moves show at once; the server's answers confirm or correct them.
 
 import { fromJson } from "../rules/board.js";
-import { DRAW } from "../rules/cards.js";
+import { DRAW, FACE_DOWN } from "../rules/cards.js";
 import { afterGesture, afterUndo } from "../rules/position.js";
 import { server } from "./connection.js";
 
 /** @import { Refusal } from "./connection.js" */
-/** @typedef {{n: number, moves?: Move[], auto?: boolean}} Action an undo has no moves */
+/** @typedef {{n: number, sentAt: number, moves?: Move[], auto?: boolean}} Action an undo has no moves */
 
-/** @type {(from: Position, action: Action, drawn?: Card) => Position} */
-const after = (from, { moves, auto = false }, drawn) =>
-  moves ? afterGesture(from, moves, auto, drawn) : afterUndo(from);
+// For how long the last reply's delay still counts as lag, so that a warning does not flicker.
+const LAG_REMEMBERED = 4000;
 
 /** @implements {Game} */
 export class Seat {
@@ -27,18 +26,23 @@ export class Seat {
   // Goes up whenever the replies still on their way must be ignored.
   #round = 0;
   #linked = true;
+  /** The card that a draw turns, by the size of the stock before it. @type {Map<number, Card>} */
+  #faces = new Map();
+  #lastReply = { at: 0, trip: 0 };
 
   /**
    * @param {MatchState} state
    * @param {Protocol.Board} board
+   * @param {Card[]} [ahead]
    */
-  constructor({ match, settings }, board) {
+  constructor({ match, settings }, board, ahead) {
     this.id = match;
     this.goal = settings.goal;
     this.undoRule = settings.undo;
     /** @type {Position} */
     this.position = { board: fromJson(board), gestures: [] };
     this.#confirmed = this.position;
+    this.#learn(board.stock, ahead);
   }
 
   get active() {
@@ -47,6 +51,13 @@ export class Seat {
 
   get moves() {
     return this.#confirmedMoves + this.#unanswered.flatMap(({ moves }) => moves ?? []).length;
+  }
+
+  /** Milliseconds that moves take to be acknowledged just now, or 0 if none was made lately. */
+  get lag() {
+    const now = performance.now();
+    const recent = now - this.#lastReply.at < LAG_REMEMBERED ? this.#lastReply.trip : 0;
+    return Math.max(recent, now - (this.#unanswered[0]?.sentAt ?? now));
   }
 
   undoRefusal() {
@@ -74,20 +85,36 @@ export class Seat {
   /** @param {Reply<"join">} seat the reply to `join` */
   resume(seat) {
     this.#linked = true;
+    // An outage that is over says nothing of the new connection.
+    for (const action of this.#unanswered) action.sentAt = performance.now();
     const stored = this.#unanswered.filter(({ n }) => n <= seat.n);
     const rest = this.#unanswered.slice(stored.length);
     // What is left is only good if the server's history is the one that this page knows.
-    const known = stored.reduce((from, action) => after(from, action), this.#confirmed);
+    const known = stored.reduce(this.#after, this.#confirmed);
     const same = seat.n === this.#n + stored.length && `${known.gestures}` === `${seat.gestures}`;
     this.#confirmedMoves = seat.you.moves;
     this.#take(seat, same ? rest : []);
     this.#resend();
   }
 
-  /** @param {Omit<Action, "n">} content */
+  /** @type {(from: Position, action: Action) => Position} */
+  #after = (from, { moves, auto = false }) =>
+    moves ? afterGesture(from, moves, auto, this.#faces.get(from.board.stock)) : afterUndo(from);
+
+  /**
+   * Note the next cards of a stock of this size. They reach the board only by being drawn.
+   * @param {number} stock
+   * @param {Card[]} cards
+   */
+  #learn(stock, cards = []) {
+    for (const [depth, card] of cards.entries()) this.#faces.set(stock - depth, card);
+  }
+
+  /** @param {Pick<Action, "moves" | "auto">} content */
   #act(content) {
-    const action = { ...content, n: this.#n + this.#unanswered.length + 1 };
-    this.position = after(this.position, action);
+    const n = this.#n + this.#unanswered.length + 1;
+    const action = { ...content, n, sentAt: performance.now() };
+    this.position = this.#after(this.position, action);
     this.#unanswered.push(action);
     if (this.#linked) this.#send(action);
   }
@@ -100,8 +127,7 @@ export class Seat {
       ? server.send("move", { match: this.id, n, moves, auto })
       : server.send("undo", { match: this.id, n });
     answer.then(
-      (reply) =>
-        round === this.#round && this.#accepted(action, "drawn" in reply ? reply.drawn : null),
+      (reply) => round === this.#round && this.#accepted(action, reply),
       (refusal) => round === this.#round && this.#refused(refusal),
     );
   }
@@ -113,14 +139,17 @@ export class Seat {
 
   /**
    * @param {Action} action
-   * @param {Card | null} drawn
+   * @param {{drawn?: Card | null, ahead?: Card[]}} reply
    */
-  #accepted(action, drawn) {
-    this.#confirmed = after(this.#confirmed, action, drawn ?? undefined);
+  #accepted(action, { drawn, ahead }) {
+    if (drawn) this.#learn(this.#confirmed.board.stock, [drawn]);
+    this.#confirmed = this.#after(this.#confirmed, action);
+    this.#learn(this.#confirmed.board.stock, ahead);
+    this.#lastReply = { at: performance.now(), trip: performance.now() - action.sentAt };
     this.#confirmedMoves += action.moves?.length ?? 0;
     this.#n = action.n;
     this.#unanswered.shift();
-    if (drawn) this.#predict(true);
+    if ((drawn || ahead) && this.position.board.piles.w.includes(FACE_DOWN)) this.#predict(true);
   }
 
   /** @param {Refusal} refusal */
@@ -143,13 +172,14 @@ export class Seat {
   }
 
   /**
-   * @param {Pick<RefusalFrame, "n" | "board" | "gestures">} seat
+   * @param {Pick<RefusalFrame, "n" | "board" | "gestures" | "ahead">} seat
    * @param {Action[]} unanswered
    */
-  #take({ n = 0, board, gestures = [] }, unanswered) {
+  #take({ n = 0, board, gestures = [], ahead }, unanswered) {
     if (board) {
       this.#n = n;
       this.#confirmed = { board: fromJson(board), gestures };
+      this.#learn(board.stock, ahead);
     }
     this.#unanswered = unanswered;
     this.#predict(false);
@@ -157,7 +187,7 @@ export class Seat {
 
   /** @param {boolean} turned */
   #predict(turned) {
-    this.position = this.#unanswered.reduce((from, action) => after(from, action), this.#confirmed);
+    this.position = this.#unanswered.reduce(this.#after, this.#confirmed);
     this.onchange(turned);
   }
 }

@@ -8,6 +8,7 @@ import { celebrate } from "../ui/confetti.js";
 import { button, linkButton, notify } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
+import { keepAwake, warnOfLag } from "./conditions.js";
 import { rivalStrip } from "./rivals.js";
 import { roomButton } from "./room.js";
 
@@ -32,6 +33,8 @@ export function showRacing(match, signal) {
   fill(cover, countdown, h("p", "reminder", REMINDER));
   table.view.element.classList.add("waiting");
   remember("race", match.code);
+  keepAwake(signal);
+  warnOfLag(match, signal);
 
   function showPlaces() {
     const { you, seat } = match;

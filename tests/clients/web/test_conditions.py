@@ -43,10 +43,13 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         spectator = await race_alone(await program(), ada)
         await ada.shows(DEALT.board)
         proxy.drop_replies()
-        for place in ("t11", "s"):
+        for place in ("t11", "s", "s", "s"):
             await ada.click(place)
-        assert (await ada.board())["w"] == ["??"]
+        assert (await ada.board())["w"] == list(DEALT.stock[:3])
+        await ada.click("s")
+        assert (await ada.board())["w"][-1] == "??"
         assert (await ada.board())["f5"] == ["AH"]
+        await ada.sees("Slow connection")
 
         await proxy.dropped.wait()
         proxy.refusing = True
@@ -54,8 +57,9 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         await ada.sees("Reconnecting")
         await ada.drag("t13", "c1")
         proxy.refusing = False
-        board = DEALT.play_all(DEALT.board, [Move("t11", "f5"), DRAW, Move("t13", "c1")])
+        board = DEALT.play_all(DEALT.board, [Move("t11", "f5"), *[DRAW] * 4, Move("t13", "c1")])
         await ada.shows(board)
+        await expect(ada.page.get_by_text("Slow connection")).to_have_count(0)
         await server_has(spectator, board)
 
 

@@ -21,6 +21,8 @@ from clients.cli.tui.ui.words import count, ordinal, sentence, shown
 from clients.sdk import Player, Refused, Seat
 from engine.game import Board, IllegalMove, Move
 
+SLOW_SECONDS = 1
+
 
 class SeatedGame:
     """A seat as the table wants it."""
@@ -81,6 +83,8 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         standing = Text(f"{ordinal(seat.you.place)} of {seat.total}", STRONG)
         if not seat.live:
             standing = self.status()
+        elif seat.lag >= SLOW_SECONDS:
+            standing = Text(f"slow link: {seat.lag:.0f} s", BAD)
         elif self.has_class("-wide"):
             standing = Text("  ").join([self.status(), standing])
         return spread(facts, Text("  ").join([standing, self.race_clock()]), width)

@@ -1,8 +1,12 @@
-"""Telling apart players who have the same name."""
+"""Telling apart players whose names look the same."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Protocol
+
+from race_server.protocol.names import shows_something, without_blanks
 
 
 class Named(Protocol):
@@ -14,11 +18,42 @@ class Named(Protocol):
 
 
 def distinct_names(rows: Iterable[Named]) -> dict[str, str]:
-    """Each player's name by id, as `Ada#k3xq` where another has it too."""
+    """Each player's name by id, as `Ada#k3xq` where it looks like another's, or like nothing."""
     names = {row.player: row.name for row in rows}
-    uses = Counter(name.casefold() for name in names.values())
+    uses = Counter(map(skeleton, names.values()))
     return {
         # A bot's or ghost's id starts with its kind and a hyphen.
-        player: f"{name}#{player.rpartition('-')[2][:4]}" if uses[name.casefold()] > 1 else name
+        player: name
+        if uses[skeleton(name)] == 1 and shows_something(name)
+        else f"{name}#{player.rpartition('-')[2][:4]}"
         for player, name in names.items()
+    }
+
+
+@lru_cache(maxsize=4096)
+def skeleton(name: str) -> str:
+    """A text that is equal for names that look alike, in any letter case.
+
+    `clients/web/ui/look-alikes.js` does the same in the browser.
+    """
+    text = without_blanks(unicodedata.normalize("NFKD", name)).translate(prototypes())
+    # Since I reads as l, so must i, or Ian and ian would differ.
+    return text.lower().translate(prototypes()).replace("i", "l")
+
+
+@cache
+def prototypes() -> dict[int, str]:
+    """By code point, the text that Unicode lists each confusable character as looking like."""
+    from confusable_homoglyphs.confusables import confusables_data  # slow to load
+
+    # The library lists each pair both ways, and puts direction marks around right-to-left text.
+    alike = {
+        without_blanks(text): [without_blanks(each["c"]) for each in others]
+        for text, others in confusables_data.items()
+    }
+    return {
+        ord(text): others[0]
+        for text, others in alike.items()
+        if len(text) == len(others) == 1 and unicodedata.is_normalized("NFKD", text)
+        if others[0] and (len(alike[others[0]]) > 1 or len(others[0]) > 1 or others[0] < text)
     }

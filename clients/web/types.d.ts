@@ -93,7 +93,7 @@ type MatchState = Omit<Reply<"look">, "id" | "type">;
 
 /** Enough of a player to show a name. */
 type Who = Pick<Protocol.Player, "player" | "name"> & Partial<Pick<Protocol.Player, "kind">>;
-type Outcome = Pick<Protocol.Player, "status" | "home" | "moves" | "place" | "time">;
+type Outcome = Pick<Protocol.Player, "status" | "ended" | "home" | "moves" | "place" | "time">;
 
 interface Standing extends Who, Outcome {}
 

@@ -9,7 +9,8 @@ from race_server.club.entries import Placing
 GOALS_WITH_BEST_TIMES = (26, 52, 104)
 
 _FIRST_MU, _FIRST_RATING, _POINTS_A_MU = 25.0, 1500, 40
-_RACES_UNTIL_SETTLED = 10
+# From here down, simulated ratings follow true strength in fields of any size: see docs/playing.md.
+_SETTLED_SIGMA = 5.0
 
 
 class Career(Struct, array_like=True):
@@ -39,7 +40,7 @@ class Career(Struct, array_like=True):
 
     @property
     def provisional(self) -> bool:
-        return self.rated < _RACES_UNTIL_SETTLED
+        return self.sigma > _SETTLED_SIGMA
 
     def streak(self, day: int) -> int:
         """Days in a row up to `day`, or up to the day before while `day` can still be played."""

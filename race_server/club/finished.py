@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.race import Race
-from engine.race.view import daily_opens_at
 from race_server.club.entries import Result, result_of
 from race_server.club.ledger import Ledger
 from race_server.matches.retention import FINISHED
@@ -27,8 +26,8 @@ class FinishedMatch(NamedTuple):
         moment = table.finish.at
         if table.imported:
             moment = race.at
-        elif table.origin.kind == "daily":
-            moment = daily_opens_at(table.created_at)
+        elif table.policy.sealed_until is not None:
+            moment = max(moment, table.policy.sealed_until)
         return FinishedMatch(table.match, moment, result_of(race))
 
 

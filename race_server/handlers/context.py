@@ -12,6 +12,7 @@ from race_server.broadcast.subscriber import Subscriber
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import normalise_code
+from race_server.protocol.names import shows_something
 from race_server.transport.quotas import AddressQuota
 from race_server.transport.token_bucket import TokenBucket
 
@@ -65,8 +66,8 @@ class RequestContext:
     def checked_name(self, text: str) -> str:
         limit = self.node.limits.name_length
         name = self.checked_text(text, limit, f"a name holds {limit} characters at most")
-        if not name:
-            raise Refusal("bad_request", "the name is empty")
+        if not shows_something(name):
+            raise Refusal("bad_request", "the name is empty, or has no character that shows")
         return name
 
     @staticmethod

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import msgpack
 import msgspec
 
-from race_server.persistence.small_logs import try_append
-from race_server.store import EMPTY, Store, StoreError
+from race_server.persistence.small_logs import read_whole, try_append
+from race_server.store import Store, StoreError
 
 SERVER_LOG = "server"
-DATA_FORMAT = 1
+# 2: matches of revision 2, and their results in the ledger.
+DATA_FORMAT = 2
 
 
 class Secret(NamedTuple):
@@ -42,8 +43,13 @@ async def find_secret(store: Store) -> Secret | None:
 
 
 async def load_secret(store: Store) -> Secret:
-    """Makes one in an empty store. Of nodes that start together, the first to append wins."""
-    while not (secret := await find_secret(store)):
-        entry = msgpack.packb((DATA_FORMAT, secrets.token_bytes(32)))
-        await try_append(store, SERVER_LOG, EMPTY, [entry])
-    return secret
+    """Makes one in an empty store. Of nodes that start together, the first to append wins.
+
+    Older data is marked as being in today's format, so that older servers refuse to start on it.
+    """
+    while True:
+        entries, head, _ = await read_whole(store, SERVER_LOG)
+        secret = read_secret(entries[-1]) if entries else Secret(secrets.token_bytes(32))
+        entry = msgpack.packb((DATA_FORMAT, secret.value))
+        if entry in entries or await try_append(store, SERVER_LOG, head, [entry]):
+            return secret

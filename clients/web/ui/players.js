@@ -3,6 +3,7 @@
 import { server } from "../net/connection.js";
 import { h } from "./dom.js";
 import { clock } from "./format.js";
+import { prepareFor, showsSomething, skeleton } from "./look-alikes.js";
 
 /** @type {[number, string][]} */
 export const BOT_LEVELS = ["Beginner", "Casual", "Steady", "Quick", "Expert"].map((name, i) => [
@@ -15,6 +16,8 @@ export const STATUS_NAMES = {
   finished: "Finished",
   resigned: "Resigned",
   timed_out: "Out of time",
+  stopped: "Stopped",
+  removed: "Removed",
 };
 
 /** @type {Map<string, number>} */
@@ -39,21 +42,24 @@ export const idMark = (player) => `#${player.slice(player.lastIndexOf("-") + 1).
 const tagged = new WeakMap();
 let markingDue = false;
 
-/** Add the mark to each name that two players in the page share. */
-export function markNamesakes() {
+/** Add the mark to each name in the page that looks like another player's, or like nothing. */
+export async function markNamesakes() {
   markingDue = false;
+  const elements = [...document.querySelectorAll(".name-tag")];
+  // Offline, names are still compared, by what is known without the table.
+  await prepareFor(elements.map((tag) => tagged.get(tag)?.name ?? "")).catch(() => {});
   /** @type {Map<string, Set<string>>} */
   const bearers = new Map();
-  const tags = [...document.querySelectorAll(".name-tag")].flatMap((tag) => {
+  const tags = elements.flatMap((tag) => {
     const who = tagged.get(tag);
     if (!who) return [];
-    const key = `${who.kind ?? "person"} ${who.name.toLowerCase()}`;
+    const key = `${who.kind ?? "person"} ${skeleton(who.name)}`;
     const players = bearers.get(key) ?? new Set();
     bearers.set(key, players.add(who.player));
     return { tag, who, players };
   });
   for (const { tag, who, players } of tags) {
-    if (players.size > 1 && !tag.querySelector(".mark"))
+    if ((players.size > 1 || !showsSomething(who.name)) && !tag.querySelector(".mark"))
       tag.firstElementChild?.after(h("span", "mark", idMark(who.player)));
   }
 }
@@ -79,8 +85,8 @@ export function nameTag(who) {
  * A finisher's time, or what became of the others.
  * @param {Standing} row
  */
-export const resultOf = ({ status, time }) =>
-  status === "finished" ? clock(time ?? 0) : STATUS_NAMES[status];
+export const resultOf = ({ status, ended, time }) =>
+  status === "finished" ? clock(time ?? 0) : STATUS_NAMES[ended ?? status];
 
 export function progressBar() {
   const filled = h("div");

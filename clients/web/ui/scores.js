@@ -62,8 +62,10 @@ export const PLACE_AND_PLAYER = [
 /** @type {Column<Outcome>} */
 export const RESULT = [
   "Result",
-  ({ status, time, home }) =>
-    time === null ? [`${home} home`, note(STATUS_NAMES[status].toLowerCase())] : clock(time),
+  ({ status, ended, time, home }) =>
+    time === null
+      ? [`${home} home`, note(STATUS_NAMES[ended ?? status].toLowerCase())]
+      : clock(time),
 ];
 
 /** @type {(rating: number, provisional: boolean) => string} */

@@ -5,7 +5,7 @@ import socket
 import msgpack
 import pytest
 
-from race_server.persistence.server_log import DATA_FORMAT, SERVER_LOG
+from race_server.persistence.server_log import DATA_FORMAT, SERVER_LOG, load_secret
 from race_server.store import EMPTY, open_store
 from tests.support import command
 from tests.support.redis_server import HOST, RedisServer
@@ -53,6 +53,15 @@ def test_a_redis_that_refuses_or_is_away(tmp_path):
         assert "refused the user name or password" in complaint("--redis", url)
         assert "bad Redis URL" in complaint("--redis", url.replace("@", "/@"))
     assert "unreachable" in complaint("--workers", 2, env={"SKIPPY_REDIS": url})
+
+
+async def test_older_data_is_marked_once_and_keeps_its_secret(store_options):
+    store = await open_store(**store_options)
+    await add(store, SERVER_LOG, EMPTY, msgpack.packb([1, b"secret"]))
+    assert [(await load_secret(store)).value for _ in range(2)] == [b"secret"] * 2
+    entries = (await store.read(SERVER_LOG)).entries
+    assert list(map(msgpack.unpackb, entries)) == [[1, b"secret"], [DATA_FORMAT, b"secret"]]
+    await store.close()
 
 
 async def test_data_in_a_newer_format(store_options, store_flags):

@@ -57,6 +57,7 @@ def store_options(request, tmp_path):
     """Arguments for `open_store` that give an empty store, once of each kind."""
     if request.param == "sqlite":
         return {"data": tmp_path / "data"}
+    quick.skip_deployment()  # it has run on SQLite, and the stores have tests of their own
     return {"redis": request.getfixturevalue("redis_url"), "prefix": f"test-{secrets.token_hex(4)}"}
 
 

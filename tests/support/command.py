@@ -1,11 +1,17 @@
 """Running `skippy` inside the test's own process."""
 
 import contextlib
+import functools
 import io
 from typing import NamedTuple
 from unittest.mock import patch
 
+from typer.main import get_command
+
 from clients.cli.main import run
+
+# Typer builds its parser anew for each call, which costs more than most commands do.
+_parser_of = functools.cache(get_command)
 
 
 class Result(NamedTuple):
@@ -19,6 +25,7 @@ def skippy(*arguments, stdin=b""):
     with (
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
+        patch("typer.main.get_command", _parser_of),
         patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin))),
     ):
         status = run([str(argument) for argument in arguments])

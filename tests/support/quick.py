@@ -15,6 +15,6 @@ def leaves_out(path):
 
 
 def skip_deployment():
-    """Call before starting a server process, a group of Redis servers or another program."""
+    """Call before starting a server process, a Redis group or another program."""
     if enabled:
         pytest.skip("a deployment, which `make test` runs")

@@ -6,6 +6,7 @@ import re
 from unittest.mock import patch
 
 from textual import events
+from textual.css.stylesheet import Stylesheet
 from textual.keys import _character_to_key
 
 from clients.cli.commands import interactive
@@ -16,6 +17,19 @@ from engine.game import DRAW, Move, deal, finishing_moves
 from tests.support.command import skippy
 
 PATIENCE = 60
+
+_parse_rules, _parsed = Stylesheet._parse_rules, {}
+
+
+def _parse_once(sheet, *source, **options):
+    """Textual keeps parsed CSS only as long as an application, and tests open hundreds."""
+    key = (*source, *options.items(), *sheet._variables.items())
+    if key not in _parsed:
+        _parsed[key] = _parse_rules(sheet, *source, **options)
+    return _parsed[key]
+
+
+Stylesheet._parse_rules = _parse_once
 
 
 class Terminal:

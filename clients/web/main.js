@@ -5,8 +5,10 @@ import { showFailure } from "./ui/page.js";
 import { applyPreferences } from "./ui/preferences.js";
 import { clearRefusal, showRefusal } from "./ui/refused.js";
 import { startRouter } from "./ui/router.js";
+import { guardAgainstSlips } from "./ui/slips.js";
 
 applyPreferences();
+guardAgainstSlips();
 server.status.listen(null, (status) => {
   if (status === "refused") showRefusal();
   if (status === "online") clearRefusal();

@@ -39,6 +39,8 @@ interface Game {
   moves: number;
   active: boolean;
   undoRefusal(): string | null;
+  /** Why this game won't take a gesture that the rules allow. */
+  playRefusal?(moves: Move[]): string | null;
   play(moves: Move[], auto: boolean): void;
   undo(): void;
   /** Called when the board changes other than by `play` or `undo`; `turned` if by a drawn face. */

@@ -56,6 +56,7 @@ class Visitor:
         self.touch = touch
         self.url = None
         self.errors = []
+        self._aside = 6
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._note_breach)
 
@@ -156,8 +157,12 @@ class Visitor:
         )
 
     async def click(self, place):
-        point = await self.point(place)
-        await (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
+        x, y = await self.point(place)
+        if not self.touch:
+            return await self.page.mouse.click(x, y)
+        # Two quick taps on the very same spot would be one double tap.
+        self._aside = -self._aside
+        return await self.page.touchscreen.tap(x + self._aside, y)
 
     async def drag(self, source, target, miss=(0, 0)):
         """Drag with a finger or the mouse, and let go `miss` pixels from the target's middle."""

@@ -3,13 +3,14 @@
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
+import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
 import { cardRow } from "../ui/card-art.js";
 import { button, form, linkButton, panel, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
-import { showHelp, showPage } from "../ui/page.js";
+import { showPage } from "../ui/page.js";
 import { BOT_LEVELS } from "../ui/players.js";
 import { go } from "../ui/router.js";
 
@@ -24,7 +25,8 @@ export function show({ signal }) {
     "",
     "home",
     unfinishedRace(),
-    hero(name),
+    lessonOffer(signal),
+    hero(name, signal),
     h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
     publicRaces(signal, name.save),
     h(
@@ -52,8 +54,8 @@ function unfinishedRace() {
   return element;
 }
 
-/** @param {ReturnType<typeof nameField>} name */
-function hero(name) {
+/** @type {(name: ReturnType<typeof nameField>, signal: AbortSignal) => HTMLElement} */
+function hero(name, signal) {
   /** @param {Fields<"create">} settings */
   async function raceFriends(settings = {}) {
     await name.save();
@@ -77,7 +79,7 @@ function hero(name) {
       h(
         "div",
         "row",
-        button("How to play", showHelp, "quiet"),
+        lessonButton(signal, "quiet"),
         button("Play a series", async () => (await custom()).chooseSeries(raceFriends), "quiet"),
         button("Choose the deal", async () => (await custom()).chooseDeal(raceFriends), "quiet"),
       ),

@@ -13,6 +13,7 @@ import {
 } from "../rules/cards.js";
 import { keyIsTaken } from "../ui/dom.js";
 import { showHelp } from "../ui/page.js";
+import { toggleSound } from "../ui/preferences.js";
 
 /** @import { Table } from "./table.js" */
 
@@ -56,6 +57,16 @@ function neighbour({ spots }, from, way) {
   return PLACES.reduce((best, place) => (cost(place) < cost(best) ? place : best), from);
 }
 
+/**
+ * A Latin letter counts as itself, wherever the layout puts it. Any other key of the letter and
+ * digit rows counts as the one at its place on a US keyboard.
+ * @param {KeyboardEvent} event
+ */
+function keyName({ key, code }) {
+  const atItsPlace = /^[a-z?]$/i.test(key) ? null : code.match(/^(?:Key|Digit)(.)$/);
+  return (atItsPlace?.[1] ?? key).toLowerCase();
+}
+
 /** @type {(table: Table, signal: AbortSignal) => void} */
 export function useKeyboard(table, signal) {
   const { view } = table;
@@ -75,8 +86,9 @@ export function useKeyboard(table, signal) {
   }
 
   /** @param {KeyboardEvent} event */
-  function actionFor({ key, code, shiftKey, ctrlKey, metaKey }) {
-    const name = /^Digit[1-4]$/.test(code) ? code[5] : key.toLowerCase();
+  function actionFor(event) {
+    const { shiftKey, ctrlKey, metaKey } = event;
+    const name = keyName(event);
     if (name === "z") return () => table.undo();
     if (ctrlKey || metaKey) return undefined;
     const place = name === "enter" ? cursor : KEYED[KEYS.indexOf(name)];
@@ -89,6 +101,7 @@ export function useKeyboard(table, signal) {
       b: () => table.moveToKind(table.lifted ?? cursor, "f"),
       v: () => table.sendAllHome(),
       n: () => table.onhint(),
+      m: toggleSound,
       escape: () => table.lift(null),
       "?": showHelp,
     }[name];
@@ -100,9 +113,10 @@ export function useKeyboard(table, signal) {
     if (!action) return;
     event.preventDefault();
     // Those who only draw and undo by key need no labels on the piles.
-    if (!/^( |z|Escape)$/.test(event.key)) view.element.classList.add("keyed");
+    const name = keyName(event);
+    if (!/^( |z|m|escape)$/.test(name)) view.element.classList.add("keyed");
     // A held key would run through the stock, which has no redeal.
-    if (!event.repeat || /^(z|Arrow)/.test(event.key)) action();
+    if (!event.repeat || /^(z|arrow)/.test(name)) action();
   }
   addEventListener("keydown", press, { signal });
 }

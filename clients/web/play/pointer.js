@@ -4,12 +4,15 @@
 import { offsetOf, overlap } from "../board/layout.js";
 import { targets } from "../rules/board.js";
 import { PLACES } from "../rules/cards.js";
+import { doubleClickTest } from "../ui/slips.js";
 
 /** @import { Table } from "./table.js" */
 /** @import { BoardView } from "../board/view.js" */
 
 const DRAG_AFTER_PIXELS = 6;
 const HOLD_AFTER = 450;
+// Shorter than the system's double click, so that a player who means two moves gets both.
+const DOUBLE_CLICK = 250;
 const LEAST_OVERLAP = 0.15;
 
 /** @type {(view: BoardView, point: Point) => Place | undefined} */
@@ -55,8 +58,12 @@ function dropTarget(view, source, card, pointer) {
 export function usePointer(table) {
   const { view } = table;
   const { element } = view;
-  /** @type {Map<number, {place: Place, card?: HTMLElement, start: Point, time: number}>} */
+  /** @type {Map<number, {place: Place, card?: HTMLElement, start: Point, time: number, doubled: boolean}>} */
   const presses = new Map();
+
+  const isDoubled = doubleClickTest(DOUBLE_CLICK);
+  /** @type {PointerEvent | undefined} */
+  let mousePress;
 
   /** @param {PointerEvent} event */
   function pointOf({ clientX, clientY }) {
@@ -79,10 +86,15 @@ export function usePointer(table) {
     return press && press.card === view.cards[press.place].at(-1) ? press : undefined;
   }
 
-  element.onpointerdown = (event) => {
+  /**
+   * The second half of a double click plays nothing, but may still become a drag.
+   * @type {(event: PointerEvent, doubled: boolean) => void}
+   */
+  function begin(event, doubled) {
     const start = pointOf(event);
     const place = placeAt(view, start);
     if (!place || !table.game?.active) return;
+    if (doubled && (event.button || place === "s" || table.lifted)) return;
     if (event.button === 2) return table.moveToKind(place, "c");
     if (event.button) return;
     if (place === "s" || table.lifted) return table.activate(place);
@@ -91,9 +103,20 @@ export function usePointer(table) {
       card: view.cards[place].at(-1),
       start,
       time: event.timeStamp,
+      doubled,
     });
     element.setPointerCapture(event.pointerId);
     inspect(start);
+  }
+
+  // Only the mousedown that follows a mouse's pointerdown has the count of clicks.
+  element.onpointerdown = (event) => {
+    if (event.pointerType === "mouse") mousePress = event;
+    else begin(event, isDoubled(event, false));
+  };
+  element.onmousedown = (event) => {
+    if (mousePress) begin(mousePress, isDoubled(event, true));
+    mousePress = undefined;
   };
 
   element.onpointermove = (event) => {
@@ -119,7 +142,7 @@ export function usePointer(table) {
     presses.delete(event.pointerId);
     view.mark("aimed", []);
     if (press?.card && event.type === "pointerup") {
-      const { card, place, start, time } = press;
+      const { card, place, start, time, doubled } = press;
       const travelled = Math.hypot(point.x - start.x, point.y - start.y);
       // A finger is held down to look. A mouse can hover, so its slow click is still a click.
       const held = event.pointerType !== "mouse" && event.timeStamp - time > HOLD_AFTER;
@@ -127,7 +150,7 @@ export function usePointer(table) {
       // A hurried click slides a little, and is still a click.
       if (travelled > view.layout.card.width * 0.3) {
         if (target && target !== place) table.move(place, target);
-      } else if (!held) table.activate(place);
+      } else if (!held && !doubled) table.activate(place);
     }
     if (place) view.settle(place);
     inspect(event.pointerType === "mouse" ? point : undefined);

@@ -25,7 +25,7 @@ function figure(label) {
 export function showTable({ title, signal, resign, tools, rivals, onchange }) {
   const table = new Table(signal);
   const [time, home, moves, place] = ["time", "home", "moves", "place"].map(figure);
-  const undo = button("Undo", () => table.undo(), "", "undo");
+  const undo = button("Undo", () => table.undo(), "repeatable", "undo");
   const askResign = () =>
     confirmThen("Resign?", "You stop here, and keep your count of cards home.", "Resign", resign);
   const toolbar = h(

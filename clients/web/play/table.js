@@ -15,6 +15,7 @@ import { cardName, DRAW, FACE_DOWN, PLACES } from "../rules/cards.js";
 import { clearNotice, notify } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { preferences } from "../ui/preferences.js";
+import { sound, soundCards } from "../ui/sound.js";
 import { describe, placeName, useKeyboard } from "./keyboard.js";
 import { usePointer } from "./pointer.js";
 
@@ -132,14 +133,10 @@ export class Table {
     const { board, cards } = this.view;
     const source = this.lifted ?? (place && card && card === cards[place].at(-1) ? place : null);
     this.view.mark("legal", source ? targets(board, source) : []);
-    const wanted = nextHome(board);
-    for (const [at, pile] of Object.entries(cards)) {
-      for (const other of pile) {
-        const name = (card && other.dataset.card) ?? "";
-        other.classList.toggle("twin", other !== card && name === card?.dataset.card);
-        other.classList.toggle("wanted", at[0] !== "f" && wanted.has(name));
-      }
-    }
+    this.view.element.classList.toggle("inspected", card !== undefined);
+    const name = card?.dataset.card ?? "";
+    for (const other of Object.values(cards).flat())
+      other.classList.toggle("twin", other !== card && other.dataset.card === name);
   }
 
   /** @param {Move} move */
@@ -153,6 +150,7 @@ export class Table {
     if (!this.game?.active) return;
     this.lift(null);
     this.view.shake(place);
+    sound("refused");
     notify(reason);
   };
 
@@ -162,6 +160,8 @@ export class Table {
     if (!game?.active) return;
     const { board } = game.position;
     const moves = chosen.slice(0, game.goal - board.home);
+    const reason = game.playRefusal?.(moves);
+    if (reason) return this.#refuse(moves[0].split("-")[0], reason);
     this.#hold(game, heldAfter(this.#held, board, moves));
     game.play(moves, false);
     const drawn = top(game.position.board, "w") ?? FACE_DOWN;
@@ -190,6 +190,7 @@ export class Table {
   /** @type {(game: Game, words: string, undone: boolean) => void} */
   #acted = (game, words, undone) => {
     this.#justUndone = undone;
+    soundCards(game.position.board.home - this.view.board.home);
     this.spoken.textContent = `${words}. ${game.position.board.home} home.`;
     this.lift(null);
     this.suggest(null);
@@ -200,7 +201,12 @@ export class Table {
   /** @param {Game} game */
   #show({ position: { board } }) {
     this.view.show(board);
-    for (const place of PLACES) this.view.places[place].ariaLabel = describe(board, place);
+    const wanted = nextHome(board);
+    for (const place of PLACES) {
+      this.view.places[place].ariaLabel = describe(board, place);
+      for (const card of this.view.cards[place])
+        card.classList.toggle("wanted", place[0] !== "f" && wanted.has(card.dataset.card ?? ""));
+    }
     this.onchange();
   }
 }

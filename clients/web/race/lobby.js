@@ -1,5 +1,6 @@
 // The screen before a race: the invite link, players, settings and chat.
 
+import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { button, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { howToPlay } from "../ui/help.js";
@@ -32,13 +33,14 @@ export function showLobby(match, signal) {
   showPage(
     `Lobby ${match.code}`,
     "lobby",
+    lessonOffer(signal, true),
     h(
       "div",
       "columns",
       h("div", "stack", invite, actions(match, signal), panel("Players", roster(match, signal))),
       h("div", "stack", series, settingsPanel(match, signal), panel("Chat", chat(match, signal))),
     ),
-    panel("New to Skippy?", howToPlay()),
+    panel("New to Skippy?", howToPlay(), lessonButton(signal, "", true)),
   );
   readyOnceAllAreBack(match, signal);
 }

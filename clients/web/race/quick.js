@@ -1,5 +1,6 @@
 // The screen that waits for a rival in a quick race, and offers a bot.
 
+import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { cardRow } from "../ui/card-art.js";
 import { button, linkButton, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -28,11 +29,12 @@ export function botOffer(match, { after, level }) {
   return offer;
 }
 
-/** @param {Match} match */
-export function showSearch(match) {
+/** @type {(match: Match, signal: AbortSignal) => void} */
+export function showSearch(match, signal) {
   showPage(
     "Quick race",
     "lobby searching",
+    lessonOffer(signal, true),
     h(
       "section",
       "hero felt",
@@ -46,6 +48,6 @@ export function showSearch(match) {
       ),
       cardRow("fan", ["??", "??", "??"]),
     ),
-    panel("New to Skippy?", howToPlay()),
+    panel("New to Skippy?", howToPlay(), lessonButton(signal, "", true)),
   );
 }

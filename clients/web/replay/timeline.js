@@ -41,12 +41,15 @@ export class Timeline {
     });
     speeds.ariaLabel = "Speed";
     this.#toggle.classList.add("primary");
+    const back = iconButton("Step back", () => this.step(-1), "back");
+    const forward = iconButton("Step forward", () => this.step(1), "forward");
+    for (const step of [back, forward]) step.classList.add("repeatable");
     this.element = h(
       "div",
       "timeline",
-      iconButton("Step back", () => this.step(-1), "back"),
+      back,
       this.#toggle,
-      iconButton("Step forward", () => this.step(1), "forward"),
+      forward,
       this.slider,
       this.#label,
       speeds,
@@ -99,6 +102,6 @@ export class Timeline {
     }[event.key];
     if (!action) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || event.key !== " ") action();
   }
 }

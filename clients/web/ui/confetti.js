@@ -1,11 +1,13 @@
-// Confetti for a win.
+// Confetti and a fanfare for a win.
 
 import { SUITS } from "../rules/cards.js";
 import { pip } from "./card-art.js";
 import { h } from "./dom.js";
 import { motionAllowed } from "./preferences.js";
+import { sound } from "./sound.js";
 
 export function celebrate() {
+  sound("won");
   if (!motionAllowed()) return;
   for (let i = 0; i < 48; i++) {
     const piece = h("div", `confetti hue-${i % 7}`, pip(SUITS[i % 4]));

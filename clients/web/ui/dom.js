@@ -51,7 +51,8 @@ export function setText(element, text) {
 export const keyIsTaken = (event) =>
   event.altKey ||
   document.querySelector("dialog[open]") !== null ||
-  (event.target instanceof Element &&
-    event.target.matches(
-      [" ", "Enter"].includes(event.key) ? "input, select, button, a, summary" : "input, select",
-    ));
+  // Not the event's target: slips.js may just have taken the focus from it.
+  (document.activeElement?.matches(
+    `:is(input, select${[" ", "Enter"].includes(event.key) ? ", button, a, summary" : ""}):not(dialog *)`,
+  ) ??
+    false);

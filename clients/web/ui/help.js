@@ -45,6 +45,7 @@ const KEYS = [
   ["Z", "undo"],
   ["V", "send home all that can go"],
   ["N", "hint, when playing alone"],
+  ["M", "sound off or on"],
 ];
 
 export const howToPlay = () =>
@@ -72,7 +73,7 @@ export function showHelp() {
     h(
       "p",
       "muted",
-      "Hover over a card, or hold it, to see its twin in blue and the cards that can go home next in gold. ",
+      "Cards tinted gold can go home next. Hover over a card, or hold it, to see its twin in blue. ",
       "A right click sends it to a cell. The published rules leave open whether piles wrap and ",
       "what fills an empty one: both are played here as in PySolFC.",
     ),

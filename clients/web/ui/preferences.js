@@ -1,9 +1,16 @@
-// The player's options (theme, autoplay, suits, motion), and the dialog that sets them.
+// The player's options (theme, sound, autoplay, marks, suits, motion), and the dialog that sets them.
 
 import { recall, remember } from "../base/storage.js";
-import { dialog, field, select, toggle } from "./controls.js";
+import { dialog, field, notify, select, toggle } from "./controls.js";
 
-const DEFAULTS = { theme: "system", autoplay: true, fourColours: false, calm: false };
+const DEFAULTS = {
+  theme: "system",
+  sound: true,
+  autoplay: true,
+  markHome: true,
+  fourColours: false,
+  calm: false,
+};
 export const preferences = { ...DEFAULTS, ...recall("preferences", {}) };
 
 const systemCalm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -15,10 +22,16 @@ function prefer(change) {
   applyPreferences();
 }
 
+export function toggleSound() {
+  prefer({ sound: !preferences.sound });
+  notify(`sound is ${preferences.sound ? "on" : "off"}`);
+}
+
 export function applyPreferences() {
   const root = document.documentElement;
   root.dataset.theme = preferences.theme;
   root.classList.toggle("four-colours", preferences.fourColours);
+  root.classList.toggle("mark-home", preferences.markHome);
   root.classList.toggle("calm", !motionAllowed());
 }
 
@@ -30,12 +43,14 @@ export function showPreferences() {
     ["dark", "Dark"],
   ];
   const theme = select(themes, preferences.theme, (theme) => prefer({ theme }));
-  /** @param {"autoplay" | "fourColours" | "calm"} name */
+  /** @param {Exclude<keyof typeof DEFAULTS, "theme">} name */
   const option = (name) => toggle(preferences[name], (on) => prefer({ [name]: on }));
   dialog(
     "Options",
     field("Theme", theme),
+    field("Sound", option("sound")),
     field("Autoplay safe cards home", option("autoplay")),
+    field("Mark cards that can go home", option("markHome")),
     field("Four-colour suits", option("fourColours")),
     field("Reduce motion", option("calm")),
   );

@@ -101,7 +101,6 @@ async def test_a_race_that_another_node_listed_is_unlisted_at_its_finish(tmp_pat
     async with running({"data": tmp_path}, clock=frozen) as server:
         ada = await wires(server, token=ada.token)
         await ada.ok("end", match=code)
-        await server.node.recorder.record()
         assert (await ada.ok("races"))["races"] == []
 
 

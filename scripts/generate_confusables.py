@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clients.cli.names import prototypes
 
-FILE = Path(__file__).parents[1] / "clients/web/ui/confusables.js"
+FILE = Path(__file__).parents[1] / "clients/web/base/confusables.js"
 
 
 def main() -> None:

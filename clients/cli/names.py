@@ -34,7 +34,7 @@ def distinct_names(rows: Iterable[Named]) -> dict[str, str]:
 def skeleton(name: str) -> str:
     """A text that is equal for names that look alike, in any letter case.
 
-    `clients/web/ui/look-alikes.js` does the same in the browser.
+    `clients/web/base/look-alikes.js` does the same in the browser.
     """
     text = without_blanks(unicodedata.normalize("NFKD", name)).translate(prototypes())
     # Since I reads as l, so must i, or Ian and ian would differ.

@@ -67,6 +67,11 @@ class Match(Observable):
     def is_host(self) -> bool:
         return self.host == self._client.player
 
+    @property
+    def winners(self) -> list[Player]:
+        """Who won: several after a tie, and none before the finish or if it decided nothing."""
+        return [row for row in self.standings or () if row.won]
+
     async def say(self, text: str) -> None:
         await ask(self._client, requests.Chat(text, match=self.code))
 
@@ -123,6 +128,7 @@ class Match(Observable):
             case pushes.Finished():
                 self.phase, self.standings, self.reason = "finished", push.standings, push.reason
                 self.seed, self.par = push.seed, push.par
+                self.starts_at = self.starts_at if push.started else None
                 self._take_rows(push.standings)
             case pushes.Par():
                 self.par, self.proven = push.par, push.proven

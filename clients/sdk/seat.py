@@ -22,6 +22,8 @@ class Seat(LiveMatch):
     """A match as one of its players sees and plays it.
 
     `you` is this player's row. `refusal` is why the server took moves back, until the next.
+    `lost` counts the actions that showed on the board and are gone, because the race ended before
+    they arrived or the server's log lost its tail.
     """
 
     you: Player
@@ -30,6 +32,7 @@ class Seat(LiveMatch):
         super().__init__(client, code, subscription)
         self.seated = True
         self.refusal: Refused | None = None
+        self.lost = 0
         self._prediction: Prediction | None = None
         self._in_flight = 0
         self._window = MOST_IN_FLIGHT
@@ -185,6 +188,8 @@ class Seat(LiveMatch):
             self._subscription.later(delay, lambda: self._send_again(window=1))
         else:
             self.refusal = refusal(reply)
+            if reply.code == "wrong_phase":
+                self.lost += self.pending
             if reply.board:
                 self._subscription.forget_sent()
                 self._take(Position.read(reply.n or 0, reply.board, reply.gestures or []))
@@ -210,11 +215,13 @@ class Seat(LiveMatch):
         self._store_away = False
         stored = Position.read(state.n, state.board, state.gestures) if state.board else None
         held = self._prediction
-        if held and held.confirmed.n > state.n:
+        resumes = bool(held and stored and held.leads_to(stored))
+        if held and not resumes and held.shown.n > state.n:
+            self.lost += held.shown.n - state.n
             self.refusal = Refused("out_of_order", "the server has lost your last moves")
         if stored is None:
             self._prediction = None
-        elif not (held and held.leads_to(stored)):
+        elif not resumes:
             self._take(stored)
         if stored:
             self._learn(stored, state.ahead)

@@ -206,7 +206,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** The days that have been played, newest first. */
+    /** The past days that have been played, newest first. */
     archive: {
       id: number;
       type: "ok";
@@ -630,6 +630,8 @@ declare namespace Protocol {
       /** The number of moves in the solver's win, if it found one. */
       par: number | null;
       reason: "done" | "time_limit" | "grace" | "host" | "expired";
+      /** False if it ended in the lobby or the countdown. */
+      started?: boolean;
     };
     /** The players or the settings changed. Past 128 players it has the leaders and neighbours. */
     lobby: {
@@ -798,6 +800,7 @@ declare namespace Protocol {
     name: string;
     rating: number;
     provisional: boolean;
+    /** Rated races. A profile's `races` has the unrated ones too. */
     races: number;
   }
 
@@ -824,6 +827,9 @@ declare namespace Protocol {
     rating: number | null;
     change: number | null;
     against: string[];
+    ended?: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
+    /** A daily attempt after the one that counted. */
+    practice?: boolean;
   }
 
   /** `length` milliseconds with no action, after action `n`. */

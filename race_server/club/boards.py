@@ -90,9 +90,12 @@ async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive
         total = await store.count(indexes.daily(day))
         return replies.ArchivedDay(date_of(day), _is_open(day, now), total, next(iter(best), None))
 
-    page = await store.rows(indexes.days, **paging._asdict(), descending=True)
+    # Today is the newest row once somebody has played it, and is no part of the archive yet.
+    today = sum(map(bool, await store.get(indexes.days, [str(day_of(now))])))
+    offset, limit = paging.offset + today, paging.limit
+    page = await store.rows(indexes.days, offset=offset, limit=limit, descending=True)
     days = await asyncio.gather(*(archived(int(found.score)) for found in page))
-    return replies.Archive(total=await store.count(indexes.days), days=days)
+    return replies.Archive(total=await store.count(indexes.days) - today, days=days)
 
 
 async def _daily_rows(

@@ -45,7 +45,12 @@ async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) ->
     # A result has the same position in the history of each of its players.
     shared = await store.get(indexes.history(viewer), [found.member for found in page])
     heads = await store.heads([log_name(match["match"]) for match in matches])
+    rivals = {rival for match in matches for rival in match.get("rivals", ())}
+    careers = await indexes.careers(list(rivals))
     for match, played_in_it, head in zip(matches, shared, heads, strict=True):
+        # A bot or ghost has no career, and keeps the name that it raced under.
+        for number, rival in enumerate(match.get("rivals", ())):
+            match["against"][number] = careers[rival].name or match["against"][number]
         if not (match.pop("public") or played_in_it):
             match.update(match=None, against=[])
         elif head == EMPTY:

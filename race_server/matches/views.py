@@ -86,6 +86,7 @@ def finished(race: Race, now: int) -> pushes.Finished:
         seed=None if view.sight(race, None, now).deal else table.deal.seed,
         par=table.par,
         reason=table.finish.reason,
+        started=table.started,
     )
 
 

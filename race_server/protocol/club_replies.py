@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from race_server.protocol.base import Reply, about
-from race_server.protocol.state import Kind, OriginKind, Phase, Status, Time
+from race_server.protocol.state import Ended, Kind, OriginKind, Phase, Status, Time
 
 
 class DailyRow(Struct, frozen=True):
@@ -49,7 +49,7 @@ class ArchivedDay(Struct, frozen=True):
 
 
 class Archive(Reply):
-    """The days that have been played, newest first."""
+    """The past days that have been played, newest first."""
 
     total: int
     days: list[ArchivedDay]
@@ -106,7 +106,7 @@ class LeaderboardRow(Struct, frozen=True):
     name: str
     rating: int
     provisional: bool
-    races: int
+    races: Annotated[int, about("Rated races. A profile's `races` has the unrated ones too.")]
 
 
 class Leaderboard(Reply):
@@ -175,6 +175,8 @@ class PastMatch(Struct, frozen=True):
     rating: int | None
     change: int | None
     against: list[str]
+    ended: Ended | None = None
+    practice: Annotated[bool, about("A daily attempt after the one that counted.")] = False
 
 
 class History(Reply):

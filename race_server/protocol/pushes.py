@@ -88,6 +88,7 @@ class Finished(MatchPush, frozen=True):
     seed: Annotated[str | None, about("Null while a daily deal is closed.")]
     par: state.Par
     reason: Reason
+    started: Annotated[bool, about("False if it ended in the lobby or the countdown.")] = True
 
 
 class Par(MatchPush, frozen=True):

@@ -45,19 +45,22 @@ class Club(contextlib.AsyncExitStack):
         return seats
 
     async def play(self, code, *clients):
-        """They finish in the order given: all resign, and a tie goes to who joined first."""
-        await finish(await self.start(code, *clients))
+        """They place in the order given: all but the last bring a card home, and all resign."""
+        seats = await self.start(code, *clients)
+        for seat in seats[:-1]:
+            await self.win(seat, seconds=0.5, home=2)
+        await finish(seats)
         return code
 
     async def race(self, *clients, **settings):
         return await self.play(await clients[0].create(countdown=0, **settings), *clients)
 
-    async def win(self, seat, seconds):
-        """Reach the goal in a little over that time, by looking at the server's secret."""
+    async def win(self, seat, seconds, home=None):
+        """Reach the goal, or `home`, in a little over that time, using the server's secret."""
         table = (await self.servers[0].node.matches.find(seat.code)).table
         board, line = table.deal.board, []
         for move in first_win(table.deal).moves:
-            if board.home < table.settings.goal:
+            if board.home < (home or table.settings.goal):
                 board = table.deal.play(board, move)
                 line.append(str(move))
         self.clock.skip(seconds)

@@ -56,7 +56,7 @@ def daily(board: "replies.Daily") -> None:
 
 def archive(days: "replies.Archive") -> None:
     if not days.days:
-        _say_empty(days.total, "Nobody has played a daily deal here yet.")
+        _say_empty(days.total, "Nobody has played a daily deal here before today.")
         return
     print_table(
         {"Day": "left", "Players": "right", "Best": "left", "Result": "left"},
@@ -73,7 +73,7 @@ def leaderboard(board: "replies.Leaderboard") -> None:
         return
     rows, names = _with_own_row(board.rows, board.you)
     print_table(
-        {"#": "right", "Player": "left", "Rating": "left", "Races": "right"},
+        {"#": "right", "Player": "left", "Rating": "left", "Rated races": "right"},
         ((row.place, names[row.player], _rating(row), row.races) for row in rows),
     )
     note = " A ? marks a provisional rating." if any(row.provisional for row in rows) else ""
@@ -89,9 +89,10 @@ def history(past: "replies.History") -> None:
         (
             (
                 datetime.fromtimestamp(match.at / 1000).strftime("%Y-%m-%d %H:%M"),
-                match.kind,
+                "practice" if match.practice else match.kind,
                 f"{match.place}/{match.total}",
                 (f"{match.home} home" if match.time is None else minutes(match.time))
+                + f", {match.ended}" * (match.ended in ("stopped", "removed"))
                 + " too fast" * match.too_fast,
                 match.moves,
                 "" if match.change is None else f"{match.change:+}",

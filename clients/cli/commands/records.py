@@ -7,6 +7,7 @@ import typer
 from clients.cli.commands.matches import ServerOption, fetch_record, race_in_file
 from clients.cli.commands.output import one_line
 from clients.cli.commands.tables import print_table, result
+from clients.cli.names import distinct_names
 
 
 def export(
@@ -23,10 +24,9 @@ def verify(
     """Check a record's seed, moves and standings, offline."""
     table = race_in_file(file).table
     typer.echo(one_line(f"Match {table.match} is sound: its seed, moves and standings all agree."))
+    standings = table.finish.standings if table.finish else ()
+    names = distinct_names(standings)
     print_table(
         {"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
-        (
-            (row.place, row.name, result(row), row.home, row.moves)
-            for row in (table.finish.standings if table.finish else ())
-        ),
+        ((row.place, names[row.player], result(row), row.home, row.moves) for row in standings),
     )

@@ -10,6 +10,7 @@ from clients.cli.commands.game import AsJson, board_text
 from clients.cli.commands.matches import ServerOption, load_race
 from clients.cli.commands.output import fail, one_line
 from clients.cli.commands.tables import Columns, minutes, print_table, result
+from clients.cli.names import distinct_names
 
 if TYPE_CHECKING:
     from engine.race import Race
@@ -76,11 +77,13 @@ def _print_players(race: "Race", found: "Review") -> None:
         **{"Undos": "right", "Wasted": "right", "Longest pauses": "left"},
     }
     standings = race.table.finish.standings if race.table.finish else ()
+    names = distinct_names(standings)
     print_table(
         columns,
         (
             (
-                *(row.place, row.name, result(row), row.home, row.moves, each.undos, each.wasted),
+                *(row.place, names[row.player], result(row), row.home, row.moves),
+                *(each.undos, each.wasted),
                 ", ".join(f"{p.length / 1000:.0f}s at {minutes(p.at)}" for p in each.pauses[:2]),
             )
             for row, each in zip(standings, found.players, strict=True)

@@ -18,7 +18,8 @@ def minutes(milliseconds: int) -> str:
 
 
 def result(standing: "Standing | DailyRow") -> str:
-    return standing.status.replace("_", " ") if standing.time is None else minutes(standing.time)
+    ended = getattr(standing, "ended", None) or standing.status
+    return ended.replace("_", " ") if standing.time is None else minutes(standing.time)
 
 
 def print_table(columns: Columns, rows: Iterable[Iterable[object]]) -> None:

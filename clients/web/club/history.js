@@ -16,8 +16,9 @@ const KINDS = {
 };
 
 /** @param {Protocol.PastMatch} entry */
-function describe({ kind, goal, match, at, against, total }) {
-  const title = `${KINDS[kind] ?? "Race"}${goal < 104 ? ` to ${goal}` : ""}`;
+function describe({ kind, practice, goal, match, at, against, total }) {
+  const name = practice ? "Daily deal, practice" : (KINDS[kind] ?? "Race");
+  const title = `${name}${goal < 104 ? ` to ${goal}` : ""}`;
   const unnamed = total - 1 - against.length;
   const rivals = against.flatMap((name, i) => [i ? ", " : " · ", h("bdi", "", name)]);
   return [

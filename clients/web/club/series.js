@@ -2,7 +2,7 @@
 
 import { server } from "../net/connection.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { count, explain } from "../ui/format.js";
+import { count, explain, ordinal } from "../ui/format.js";
 import { PLACE_AND_PLAYER, scoreTable } from "../ui/scores.js";
 
 /** @import { Column } from "../ui/scores.js" */
@@ -17,7 +17,7 @@ export function seriesTable({ table, matches }) {
   /** @type {Column<Protocol.SeriesRow>[]} */
   const rounds = matches.map((_, i) => [
     `R${i + 1}`,
-    (row) => row.places[i] ?? "–",
+    (row) => (row.places[i] ? ordinal(row.places[i]) : "–"),
     i < matches.length - 2 ? "round optional" : "round",
   ]);
   return scoreTable("The series", table, [
@@ -38,6 +38,7 @@ export function seriesHeadline({ finished, winners, table, played, rounds }) {
       played ? `After round ${played} of ${rounds}` : `A series of ${count(rounds, "round")}`,
     ];
   }
+  if (!winners.length) return ["Nobody won the series"];
   if (winners.length > 1) return [`${winners.length} players share the series`];
   return winners[0] === server.player
     ? ["You won the series!"]

@@ -2,6 +2,7 @@
 
 import { BASE } from "../base/address.js";
 import { Listeners } from "../base/listeners.js";
+import { showsSomething } from "../base/look-alikes.js";
 import { randomKey, recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
 
@@ -34,7 +35,7 @@ function friendlyName() {
 
 class Connection {
   player = "";
-  name = recall("name", "") || friendlyName();
+  name = [recall("name", "")].find(showsSomething) ?? friendlyName();
   token = recall("token", "") || randomKey();
   /** @type {string | null} */
   url = null;

@@ -153,6 +153,7 @@ export class Match {
       case "finished":
         Object.assign(state, push).phase = "finished";
         state.players = push.standings;
+        if (push.started === false) state.starts_at = null;
         break;
       case "chat":
         state.chat.push(push);

@@ -17,6 +17,10 @@ export class Seat {
   onchange = () => {};
   /** Called when a refused move is taken back. @type {(refusal: Refusal) => void} */
   onrefusal = () => {};
+  /** Called when moves that were shown turn out to be gone. @type {(message: string) => void} */
+  onloss = () => {};
+  /** The latest such message, or none. */
+  loss = "";
   racing = true;
   /** @type {Action[]} */
   #unanswered = [];
@@ -92,6 +96,7 @@ export class Seat {
     // What is left is only good if the server's history is the one that this page knows.
     const known = stored.reduce(this.#after, this.#confirmed);
     const same = seat.n === this.#n + stored.length && `${known.gestures}` === `${seat.gestures}`;
+    if (!same) this.#lose(this.#n + this.#unanswered.length - seat.n, "The server lost");
     this.#confirmedMoves = seat.you.moves;
     this.#take(seat, same ? rest : []);
     this.#resend();
@@ -168,7 +173,18 @@ export class Seat {
     }
     this.#round++;
     if (frame.code !== "wrong_phase") this.onrefusal(refusal);
+    else this.#lose(this.#unanswered.length, "The race ended without");
     this.#take(frame, []);
+  }
+
+  /**
+   * @param {number} actions
+   * @param {string} cause
+   */
+  #lose(actions, cause) {
+    if (actions < 1) return;
+    this.loss = `${cause} your last ${actions > 1 ? `${actions} moves` : "move"}.`;
+    this.onloss(this.loss);
   }
 
   /**

@@ -15,7 +15,7 @@ export async function show({ signal }) {
   if (signal.aborted) return;
   const title = h("h1", "", "Leaderboard");
   const about =
-    "Races of two or more people on a secret deal are rated. A question mark means that a rating is provisional: it rests on fewer than ten.";
+    "Races of two or more people on a secret deal are rated. A question mark means that a rating is provisional: it is still unsure, as it is for about the first twenty.";
   showPage(
     "Leaderboard",
     "medium",
@@ -32,7 +32,7 @@ export async function show({ signal }) {
 /** @type {import("../ui/scores.js").Column<Protocol.LeaderboardRow>[]} */
 const COLUMNS = [
   ...PLACE_AND_PLAYER,
-  ["Races", (row) => row.races],
+  ["Rated races", (row) => row.races],
   ["Rating", (row) => h("b", "", ratingText(row.rating, row.provisional))],
 ];
 

@@ -1,5 +1,6 @@
 // /m/CODE: joins, watches or replays, and changes the screen as the match goes on.
 
+import { recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { Match } from "../net/match.js";
@@ -48,7 +49,9 @@ export async function show(visit) {
   if (signal.aborted) return;
   const finished = state.phase === "finished";
   if (isClosedDaily(state)) return toDailyBoard(state);
-  if (finished && !query.has("results") && state.starts_at !== null) {
+  // A racer who was away at the finish has not seen the results yet.
+  const returning = state.seated && !query.size && recall("race", "") === state.match;
+  if (finished && !query.has("results") && !returning && state.starts_at !== null) {
     return (await styled(import("../replay/open.js"))).replayMatch(state, visit);
   }
   const match = new Match(state, signal);
@@ -115,6 +118,7 @@ function follow(match, signal) {
       prepare("results");
     const name = screenName(match);
     if (!name) return;
+    if (name === "results" && recall("race", "") === match.code) remember("race", "");
     // The address says what a reload should come back to.
     const query = name === "results" ? "?results" : match.seated ? "" : "?watch";
     if (name !== shown || query !== location.search) {

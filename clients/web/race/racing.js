@@ -55,6 +55,10 @@ export function showRacing(match, signal) {
       fill(cover);
       table.view.element.classList.remove("waiting");
       seat.onrefusal = notify;
+      seat.onloss = (message) => {
+        notify(message);
+        match.refresh();
+      };
       table.start(seat);
     }
     showPlaces();
@@ -82,10 +86,11 @@ export function showRacing(match, signal) {
  * For a player who is done while others race on.
  * @type {(match: Match, you: Protocol.Player) => HTMLElement}
  */
-function waiting(match, { status, place, time, home, moves }) {
+function waiting(match, { status, ended, place, time, home, moves }) {
   const finished = status === "finished";
-  const heading = place === 1 ? "You won!" : `You finished ${ordinal(place)}`;
-  const stopped = status === "resigned" ? "You resigned" : "Time is up";
+  const heading = `You finished ${ordinal(place)}${place === 1 ? "!" : ""}`;
+  const cutShort = ended === "stopped" ? "The host stopped the race" : "Time is up";
+  const stopped = status === "resigned" ? "You resigned" : cutShort;
   const result = finished ? clock(time ?? 0) : `${count(home, "card")} home`;
   return h(
     "section",

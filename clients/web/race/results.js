@@ -25,7 +25,10 @@ export function showResults(match, signal) {
   const { state, code } = match;
   const rows = state.standings ?? [];
   if (state.starts_at === null || !rows.length) {
-    return showMessage("This race never started", "its lobby has closed");
+    return showMessage(
+      "This race never started",
+      state.reason === "host" ? "the host ended it" : "its lobby has closed",
+    );
   }
   const rematch = rematchButton(match, signal);
   const [title, own] = headline(rows, state.origin.kind === "series");
@@ -41,10 +44,21 @@ export function showResults(match, signal) {
     linkButton("Review", `m/${code}?review`, "large"),
     linkButton("Race this", `c/${code}`, "large"),
   );
+  const loss = h("p", { role: "status", hidden: true });
+  // Moves that waited offline may be refused only after this page is up.
+  match.render(signal, () => {
+    loss.hidden = !match.seat?.loss;
+    setText(loss, match.seat?.loss ?? "");
+  });
   showPage(
     `Results of ${code}`,
     "results",
-    h("section", "hero felt", h("div", "stack", title, own, actions), podium(rows)),
+    h(
+      "section",
+      "hero felt",
+      h("div", "stack", title, own, loss, actions),
+      rows.some(({ won }) => won) && podium(rows),
+    ),
     h(
       "div",
       "columns",
@@ -89,13 +103,21 @@ function standingsPanel(match, signal) {
 /** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */
 function headline(rows, round) {
   const you = rows.find(({ player }) => player === server.player);
-  const [winner] = rows;
-  const beaten = winner.status === "finished" || rows.length > 1;
-  const title = winner === you ? ["You won!"] : [h("bdi", "", winner.name), " wins"];
+  const winners = rows.filter(({ won }) => won);
+  const shared = rows.some((row) => row !== you && row.place === you?.place);
   const own =
     you &&
-    `You came ${ordinal(you.place)} of ${rows.length}${round ? " in this round" : ""}, with ${count(you.home, "card")} home.`;
-  return [h("h1", "", ...(beaten ? title : ["Race over"])), own && h("p", "", own)];
+    `You ${shared ? "shared" : "came"} ${ordinal(you.place)} of ${rows.length}${round ? " in this round" : ""}, with ${count(you.home, "card")} home.`;
+  const title = winners.length || rows.length > 1 ? verdict(winners) : ["Race over"];
+  return [h("h1", "", ...title), own && h("p", "", own)];
+}
+
+/** @type {(winners: Protocol.Player[]) => Child[]} */
+function verdict(winners) {
+  const yours = winners.some(({ player }) => player === server.player);
+  if (!winners.length) return ["No winner"];
+  if (winners.length === 1) return yours ? ["You won!"] : [h("bdi", "", winners[0].name), " wins"];
+  return [yours ? "You share the win!" : `${winners.length} players share the win`];
 }
 
 /** @param {Protocol.Player[]} rows */
@@ -134,7 +156,8 @@ function rematchButton(match, signal) {
   let name = "";
   function draw() {
     const invitation = match.seated ? "Join the rematch" : "Watch the rematch";
-    element.hidden = !match.seated && !match.hosting && !state.rematch;
+    const outsider = !match.seated && !match.hosting && !state.rematch;
+    element.hidden = outsider || state.origin.kind === "daily";
     setText(element, name || (state.rematch ? invitation : "Rematch"));
   }
   match.render(signal, draw);

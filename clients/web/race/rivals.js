@@ -45,7 +45,7 @@ export function rivalStrip() {
       setText(parts.home, row.status === "finished" ? "✓" : row.home);
       parts.bar.set(row.home / goal);
       const away = row.status === "racing" && row.kind === "person" && !row.connected;
-      parts.element.title = `${row.name}: ${away ? "Away" : STATUS_NAMES[row.status]}`;
+      parts.element.title = `${row.name}: ${away ? "Away" : STATUS_NAMES[row.ended ?? row.status]}`;
       parts.element.classList.toggle("away", away);
       parts.element.classList.toggle("out", row.status === "resigned");
       parts.element.classList.toggle("extra", chosen.indexOf(row) >= SHOWN_WHEN_NARROW);

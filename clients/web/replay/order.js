@@ -9,7 +9,8 @@ export function standingsAt({ runs, goal, duration }, at) {
   const scored = runs.map((run) => ({ run, ...scoreAt(run, at, goal) }));
   return scored.sort(compare).map(({ run: { standing, steps }, home }, index) => {
     const over = standing.status !== "timed_out" && at >= (steps.at(-1)?.[0] ?? duration);
-    return { ...standing, home, place: index + 1, status: over ? standing.status : "racing" };
+    const now = { ...standing, home, place: index + 1 };
+    return over ? now : { ...now, status: "racing", ended: null };
   });
 }
 

@@ -1,9 +1,9 @@
 // How a player is shown, wherever that is.
 
+import { prepareFor, showsSomething, skeleton } from "../base/look-alikes.js";
 import { server } from "../net/connection.js";
 import { h } from "./dom.js";
 import { clock } from "./format.js";
-import { prepareFor, showsSomething, skeleton } from "./look-alikes.js";
 
 /** @type {[number, string][]} */
 export const BOT_LEVELS = ["Beginner", "Casual", "Steady", "Quick", "Expert"].map((name, i) => [

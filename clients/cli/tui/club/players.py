@@ -20,7 +20,7 @@ _CHART_HEIGHT = 4
 
 
 class Leaderboard(Listing[LeaderboardRow]):
-    COLUMNS = f"{'':<40}{'Rating':<7}{'Races':>7}"
+    COLUMNS = f"{'':<40}{'Rating':<7}{'Rated races':>13}"
     WHEN_EMPTY = "Nobody is rated yet: it takes two people on a secret deal."
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "open", "profile")]
 
@@ -41,7 +41,7 @@ class Leaderboard(Listing[LeaderboardRow]):
         own = self._own and self._own.player
         return [
             f"{row.place:>4}  {column(row.name, 34, ' (you)' * (row.player == own))}"
-            f"{rating(row.rating, row.provisional):<7}{row.races:>7}"
+            f"{rating(row.rating, row.provisional):<7}{row.races:>13}"
             for row in told_apart(self.rows.loaded)
         ]
 
@@ -136,9 +136,12 @@ class History(Listing[PastMatch]):
 def _history_line(match: PastMatch) -> str:
     when = datetime.fromtimestamp(match.at / 1000).strftime("%Y-%m-%d %H:%M")
     outcome = f"{match.home} home" if match.time is None else clock(match.time, tenths=True)
+    if match.ended in ("stopped", "removed"):
+        outcome = match.ended
+    kind = "practice" if match.practice else match.kind
     change = "" if match.change is None else f"{match.change:+}"
     return (
-        f" {when:<18}{column(match.kind, 9)}{f'{match.place}/{match.total}':>7}"
+        f" {when:<18}{column(kind, 9)}{f'{match.place}/{match.total}':>7}"
         f"{'too fast' if match.too_fast else outcome:>10}{change:>8}"
         f"  {shown(', '.join(match.against))}"
     )

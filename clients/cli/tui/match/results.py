@@ -10,7 +10,7 @@ from clients.cli.tui.club.daily import own_daily_result
 from clients.cli.tui.match.page import CHAT_KEY, MatchPage
 from clients.cli.tui.match.tables import race_table, series_table
 from clients.cli.tui.ui.bindings import key
-from clients.cli.tui.ui.look import QUIET, TITLE
+from clients.cli.tui.ui.look import BAD, QUIET, TITLE
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import in_view, told_apart
 from clients.cli.tui.ui.widgets import Sheet
@@ -78,7 +78,8 @@ class Results(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         reason = _REASONS.get(self.match.reason or "", "")
-        facts = [part for line in self._facts() for part in line.wrap(self.app.console, width)]
+        notes = [*self._lost_moves(), *self._facts()]
+        facts = [part for line in notes for part in line.wrap(self.app.console, width)]
         lines = [
             Text.assemble((self._verdict(), TITLE), "  ", reason),
             Text(),
@@ -100,6 +101,11 @@ class Results(MatchPage):
             lines += [*series_table(in_view(overall[self._first :], own, room), own, width), Text()]
         return lines
 
+    def _lost_moves(self) -> list[Text]:
+        if not (isinstance(self.match, Seat) and self.match.lost):
+            return []
+        return [Text(f"{count(self.match.lost, 'move')} of yours did not reach the result.", BAD)]
+
     def _facts(self) -> list[Text]:
         match = self.match
         if self._daily and not match.seed:
@@ -119,17 +125,22 @@ class Results(MatchPage):
         match, series = self.match, self.series
         if series and series.finished and match.code == series.match:
             names = [row.name for row in told_apart(series.table) if row.player in series.winners]
+            if not names:
+                return "Nobody won the series."
             verb = "wins" if len(names) == 1 else "share"
             return f"★  {shown(' and '.join(names), 50)} {verb} the series!"
         if match.starts_at is None or not match.players:
             return "The race never started."
+        winners = [row.name for row in self.rows if row.won]
+        if isinstance(match, Seat) and match.total == 1:
+            return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
+        if not winners:
+            return "No winner."
         if not isinstance(match, Seat):
-            return f"{shown(self.rows[0].name, 24)} wins."
-        if match.you.place > 1:
-            return f"You came {ordinal(match.you.place)} of {match.total}."
-        if match.total > 1:
-            return "★  You win!"
-        return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
+            return f"{shown(' and '.join(winners), 40)} {'wins' if len(winners) == 1 else 'win'}."
+        if match.you.won:
+            return "★  You win!" if len(winners) == 1 else "★  You share the win!"
+        return f"You came {ordinal(match.you.place)} of {match.total}."
 
     def offers(self, action: str) -> bool:
         match = self.match

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.standings import labelled, result
-from clients.cli.tui.ui.words import against_par, rating
+from clients.cli.tui.ui.words import against_par, ordinal, rating
 from clients.sdk import Player
 from clients.sdk.club_replies import RatingChange, SeriesRow
 from engine.game import CARDS_IN_GAME
@@ -24,7 +24,7 @@ def race_table(
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
     columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]
     columns = [(name, cells) for name, cells in columns if any(cells.values())]
-    heading = f"{'':<32}{'Time':>9}{'Home':>6}{'Moves':>7}"
+    heading = f"{'':<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
     lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]
     for row in rows:
         line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
@@ -39,6 +39,10 @@ def _change(change: RatingChange) -> str:
     return f"{rating(change.rating, change.provisional)} {change.change or 0:+4}"
 
 
+def _place(place: int | None) -> str:
+    return ordinal(place) if place else "–"
+
+
 def series_table(rows: Sequence[SeriesRow], own: str, width: int) -> list[Text]:
     """Points, and the places in as many of the latest rounds as fit."""
     name_width = min(26, width - 6 - _POINTS_WIDTH)
@@ -48,7 +52,7 @@ def series_table(rows: Sequence[SeriesRow], own: str, width: int) -> list[Text]:
     heading = f"{'Series':<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
     lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
     for row in rows:
-        places = "".join(f"{row.places[index] or '–':>5}" for index in rounds)
+        places = "".join(f"{_place(row.places[index]):>5}" for index in rounds)
         line = f"{row.place:>4}  {labelled(row, name_width)}{row.points:>{_POINTS_WIDTH}}{places}"
         lines.append(Text(line, TITLE if row.player == own else PLAIN))
     return lines

@@ -16,7 +16,12 @@ from clients.cli.tui.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player
 from clients.sdk.club_replies import DailyRow, LeaderboardRow, Rival, SeriesRow
 
-_STOPPED = {"resigned": "resigned", "timed_out": "time up"}
+_ENDINGS = {
+    "resigned": "resigned",
+    "timed_out": "time up",
+    "stopped": "stopped",
+    "removed": "removed",
+}
 
 Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | LeaderboardRow | Rival)
 
@@ -39,7 +44,8 @@ def labelled(row: Player | SeriesRow, width: int) -> str:
 
 
 def result(row: Player | DailyRow) -> str:
-    return _STOPPED.get(row.status) or clock(row.time or 0, tenths=True)
+    ended = getattr(row, "ended", None) or row.status
+    return _ENDINGS.get(ended) or clock(row.time or 0, tenths=True)
 
 
 def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
@@ -98,8 +104,8 @@ def _name(row: Player, marked: bool, width: int) -> Text:
 def _state(row: Player) -> Text:
     if row.time is not None:
         return Text(f"✓ {clock(row.time)}", GOOD)
-    if row.status in _STOPPED:
-        return Text(_STOPPED[row.status], QUIET)
+    if row.status in _ENDINGS:
+        return Text(result(row), QUIET)
     return Text("away" if row.kind == "person" and not row.connected else "", BAD)
 
 

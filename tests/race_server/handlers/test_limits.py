@@ -185,7 +185,7 @@ async def test_a_spectator_who_stops_reading_is_dropped_and_slows_nobody(launch,
     for n, move in enumerate(WIN[:-1], 1):
         await ada.ok("move", match=code, n=n, moves=[move])
         if server.connections == 2:
-            await ada.ok("chat", match=code, text="x" * 200_000)
+            await ada.ok("chat", match=code, text="😀" * 50_000)
     assert server.connections == 1
     spectator.transport.abort()
 

@@ -2,7 +2,7 @@
 
 from msgspec import UNSET
 
-from engine.game import Move, NotationError
+from engine.game import DRAW, Move, NotationError
 from engine.race import Race, Refusal, view
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
@@ -33,10 +33,15 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
         respond(refusal)
         return
 
-    def answer(race: Race | None, refusal: Refusal | None) -> None:
-        respond(_outcome(command, race, refusal, match.code in context.wants_ahead))
+    wants_ahead = match.code in context.wants_ahead
 
-    match.submit((command,), answer)
+    def answer(race: Race | None, refusal: Refusal | None) -> None:
+        respond(_outcome(command, race, refusal, wants_ahead))
+
+    # The client has shown the move already. All that it can be waiting for is a drawn card's face.
+    draws = isinstance(command, cmd.Play) and DRAW in command.moves
+    has_face = wants_ahead and match.state is not None and match.state.table.settings.undo == "free"
+    match.submit((command,), answer, can_wait=has_face or not draws)
 
 
 @handles(requests.Resign)

@@ -39,6 +39,7 @@ class Services(NamedTuple):
     clock: Clock
     tasks: Tasks
     request_commit: Callable[["AnyAggregate"], None]
+    hurry_commit: Callable[[], None]
     notify_watchers: Callable[["AnyAggregate"], None]
     store_failed: Callable[[StoreError], None]
 
@@ -103,11 +104,15 @@ class Aggregate(Generic[State, Command, Event]):
         self,
         commands: Sequence[Command],
         answer: Callable[[State | None, Refusal | None], None] = lambda state, refusal: None,
+        can_wait: bool = False,
     ) -> None:
         """Apply commands, all or none. With none, only make sure that `state` is current.
 
-        `answer` gets the state just after them, and the refusal if there was one.
+        `answer` gets the state just after them, and the refusal if there was one. If it
+        `can_wait`, a busy node may hold the commit back for a few milliseconds.
         """
+        if not can_wait:
+            self._services.hurry_commit()
         if not self._pending:
             self.waiting_since = time.perf_counter()
         self._pending.append((commands, answer))

@@ -17,6 +17,10 @@ from race_server.support.tasks import Tasks
 
 # Seconds after which a slow batch, such as one for a failed shard, stops holding up the next.
 _PATIENCE = 0.05
+# A commit costs several times what one more move in it does. So while this many players are in
+# active matches, moves that can wait are committed only once in this many seconds.
+CROWD = 16
+LINGER = 0.01
 
 
 class Committer:
@@ -29,6 +33,9 @@ class Committer:
         self._failing: list[AnyAggregate] = []
         self._batches = 0
         self._last_began = 0.0
+        self._active: set[AnyAggregate] = set()
+        self._crowded = False
+        self._urgent = asyncio.Event()
 
     async def commit(self, aggregates: list[AnyAggregate]) -> None:
         """Nothing is answered or shown until the store has it."""
@@ -73,7 +80,14 @@ class Committer:
             if not self._batches:
                 self._begin()
 
-    def overtake_slow_batch(self) -> None:
+    def hurry(self) -> None:
+        """Somebody is waiting for an answer, so the next batch must not linger."""
+        self._urgent.set()
+
+    def tick(self) -> None:
+        """Note how busy the node is, and let waiting work overtake a slow batch."""
+        self._crowded = sum(len(each.present) for each in self._active) >= CROWD
+        self._active.clear()
         if self._waiting and time.perf_counter() - self._last_began > _PATIENCE:
             self._begin()
 
@@ -84,15 +98,25 @@ class Committer:
     async def _commit_waiting(self) -> None:
         try:
             while self._waiting:
+                await self._linger()
                 totals = accumulate(each.backlog for each in self._waiting)
                 count = max(1, len(list(takewhile(lambda total: total <= BATCH, totals))))
                 batch, self._waiting = self._waiting[:count], self._waiting[count:]
                 self._last_began = time.perf_counter()
+                self._active.update(batch)
+                self._urgent.clear()
                 await self.commit(batch)
                 # Let the replies out before deciding more.
                 await asyncio.sleep(0)
         finally:
             self._batches -= 1
+
+    async def _linger(self) -> None:
+        wait = self._last_began + LINGER - time.perf_counter()
+        if self._crowded and wait > 0 and not self._urgent.is_set():
+            timer = asyncio.get_running_loop().call_later(wait, self._urgent.set)
+            await self._urgent.wait()
+            timer.cancel()
 
     async def _commit_failing(self) -> None:
         batch, self._failing = self._failing, []

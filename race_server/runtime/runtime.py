@@ -33,7 +33,13 @@ class Runtime:
         self._quiet_until = 0
         self._committer = Committer(store, clock, metrics, tasks)
         self._services = Services(
-            store, clock, tasks, self._committer.add, self._notify_watchers, self.store_failed
+            store,
+            clock,
+            tasks,
+            self._committer.add,
+            self._committer.hurry,
+            self._notify_watchers,
+            self.store_failed,
         )
         self._registries: dict[str, Registry[Any, Any, Any]] = {}
         store.listen(self._logs_changed)
@@ -59,7 +65,7 @@ class Runtime:
             for aggregate in self:
                 if (due := aggregate.due) is not None and due < next_tick:
                     loop.call_later(max(0, due + 1 - now) / 1000, aggregate.proceed)
-            self._committer.overtake_slow_batch()
+            self._committer.tick()
 
     async def run_chores(self, chores: Sequence[Chore]) -> None:
         """Do these in order once a second, for as long as the node runs."""

@@ -64,6 +64,19 @@ async def test_a_spectator_catches_up_with_what_it_missed(proxy, connect):
     assert spectator.boards[seat.client.player].won
 
 
+async def test_moves_that_wait_offline_past_the_finish_are_counted_as_lost(proxy, connect):
+    host, seat = await start_race(await connect(), await connect(url=proxy.url))
+    proxy.refusing = True
+    proxy.cut()
+    await seat.until(lambda: not seat.live)
+    for move in WIN[:3]:
+        seat.play(move)
+    await host.end()
+    proxy.refusing = False
+    await seat.settled()
+    assert (seat.lost, seat.refusal.code, seat.you.ended) == (3, "wrong_phase", "stopped")
+
+
 async def test_a_silent_node_is_left_for_the_next(proxy, connect, node):
     [seat] = await start_race(await connect(url=[proxy.url, node.url]))
     proxy.go_silent()
@@ -118,7 +131,7 @@ async def test_a_store_that_lost_its_tail_gives_its_own_board(tmp_path, connect)
         shutil.copytree(tmp_path / "older", redis.folder / "appendonlydir", dirs_exist_ok=True)
         redis.start()
         await seat.until(lambda: seat.refusal and seat.live)
-        assert seat.board == board_after(10)
+        assert (seat.board, seat.lost) == (board_after(10), 11)
         await play_line(seat, WIN[10:])
         await seat.until(lambda: seat.phase == "finished")
     assert (seat.seed, seat.you.moves) == (SEED, len(WIN))

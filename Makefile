@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal
 
-.PHONY: help run quick test check format protocol chaos bench wheel-check lock
+.PHONY: help run share quick test check format protocol chaos bench wheel-check lock
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -17,12 +17,15 @@ help: ## list the targets
 run: .venv/.run ## start the server
 	$(BIN)/skippy serve $(ARGS)
 
+share: .venv/.run ## start the server, with a tunnel for friends anywhere
+	$(BIN)/skippy serve --share $(ARGS)
+
 quick: .venv/.dev ## run the tests that need no browser or deployment
 	@scripts/install-tools redis
 	$(PYTEST) --quick -rfE $(ARGS)
 
 test: .venv/.dev ## run all the tests
-	@scripts/install-tools redis chromium nginx openssl node
+	@scripts/install-tools redis chromium nginx caddy openssl node
 	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
 	$(PYTEST) $(ARGS)
 

@@ -18,6 +18,7 @@ from clients.sdk.frames import Frame, fields_of, read_error, read_push, read_rep
 from race_server.protocol import MSGPACK, Push
 from race_server.protocol.replies import Welcome
 from race_server.protocol.requests import Hello
+from race_server.protocol.sharing import Address
 
 ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
 
@@ -190,7 +191,10 @@ class Connection:
 
     def _receive(self, frame: Frame) -> None:
         if frame["type"] not in ("ok", "error"):
-            if push := read_push(frame):
+            push = read_push(frame)
+            if isinstance(push, Address):
+                self.identity().url = push.url
+            if push:
                 self._listener.pushed(push)
         elif on_reply := self._awaited.pop(frame.get("id") or 0, None):
             on_reply(frame)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from clients.sdk.errors import SkippyError
 from race_server.protocol import DEFAULT_PORT, normalise_code
+from race_server.protocol.codes import PUNCTUATION
 
 LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
@@ -29,9 +30,10 @@ class Link(NamedTuple):
     def parse(text: str, server: str | None = None) -> "Link":
         """Read `http(s)://host[/sub]/m/CODE`, `…/c/CODE`, `…/s/CODE`, or a bare code on `server`.
 
-        With no `server`, a bare code is on this computer. Raises `SkippyError`.
+        With no `server`, a bare code is on this computer. Quotes, brackets and the end of a
+        sentence are passed over. Raises `SkippyError`.
         """
-        text = text.strip()
+        text = text.strip().lstrip("(<" + PUNCTUATION.replace(".", "")).rstrip(PUNCTUATION)
         if "/" not in text:
             return Link(server_address(server or LOCAL_SERVER), _code(text))
         if found := _LINK_PATH.fullmatch(server_address(text)):

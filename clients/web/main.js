@@ -13,6 +13,9 @@ server.status.listen(null, (status) => {
   if (status === "refused") showRefusal();
   if (status === "online") clearRefusal();
 });
+server.pushes.listen(null, (push) => {
+  if (push.type === "address") server.url = push.url;
+});
 server.start();
 
 // A page is named by the first part of its path, and exports `show(visit)`.

@@ -596,6 +596,12 @@ declare namespace Protocol {
   }
 
   interface Pushes {
+    /** The address for invite links has changed, because a tunnel opened or closed. */
+    address: {
+      type: "address";
+      /** Takes the place of the `url` that `hello` gave. */
+      url: string | null;
+    };
     /** The number of spectators changed. */
     audience: {
       type: "audience";

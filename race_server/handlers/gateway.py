@@ -13,9 +13,11 @@ from race_server.broadcast.broadcasters import Broadcasters
 from race_server.handlers.context import RequestContext
 from race_server.handlers.dispatcher import Dispatcher
 from race_server.modes.node import Node
+from race_server.protocol.sharing import Address
 from race_server.support import logger
-from race_server.transport.addresses import Network, client_address, origin_allowed
+from race_server.transport.addresses import Proxies, origin_allowed, origin_of
 from race_server.transport.connections import Connection, Connections
+from race_server.transport.frames import framed
 from race_server.transport.heartbeat import PING_PERIOD, Heartbeat
 from race_server.transport.quotas import AddressQuota, AddressQuotas
 from race_server.transport.socket import Socket
@@ -32,8 +34,9 @@ class GatewaySettings(NamedTuple):
 
     rate_limit: int
     allowed_origins: Sequence[str]
-    trusted_proxies: Sequence[Network]
-    public_url: str | None
+    proxies: Proxies
+    # Asked on every tick, since a tunnel's address can change.
+    public_url: Callable[[], str | None]
     # For invitations made on the server's own machine, when there is no public URL.
     lan_url: str | None
 
@@ -48,6 +51,7 @@ class Gateway:
         self.dispatchers: dict[Socket, Dispatcher] = {}
         self._node = node
         self._settings = settings
+        self._public_url = settings.public_url()
         self._broadcasters = Broadcasters(node, self.writer)
         self._quotas = AddressQuotas(node.limits)
         self._heartbeat = Heartbeat()
@@ -61,13 +65,13 @@ class Gateway:
 
     def handshake(self, socket: Socket, request: Request) -> None:
         node, settings = self._node, self._settings
-        forwarded_for = request.headers.get_all("X-Forwarded-For")
-        address = client_address(socket.peer, forwarded_for, settings.trusted_proxies)
-        quota = self._quotas.at(address, node.clock())
+        self._follow_public_url()
+        visitor = settings.proxies.visitor(socket.peer, socket.port, request.headers.get_all)
+        quota = self._quotas.at(visitor, node.clock())
         if refusal := self._refusal(request, quota):
             socket.reject(*refusal)
         elif socket.accept(request):
-            url = settings.public_url or (settings.lan_url if quota.local else None)
+            url = self._invite_url(quota)
             context = RequestContext(socket, node, self._broadcasters, quota, url)
             socket.receiver = self.dispatchers[socket] = Dispatcher(context, settings.rate_limit)
             quota.connections += 1
@@ -86,6 +90,7 @@ class Gateway:
             await asyncio.sleep(_TICK_SECONDS)
             try:
                 self._close_the_silent()
+                self._follow_public_url()
             except Exception as error:
                 logger.bug("a tick failed", error)
 
@@ -103,7 +108,8 @@ class Gateway:
     def _refusal(self, request: Request, quota: AddressQuota) -> tuple[HTTPStatus, str] | None:
         if request.path.partition("?")[0] != SOCKET_PATH:
             return HTTPStatus.NOT_FOUND, f"The websocket is at {SOCKET_PATH}."
-        host, listed = request.headers.get("Host", ""), self._settings.allowed_origins
+        host, listed = request.headers.get("Host", ""), [*self._settings.allowed_origins]
+        listed += [origin_of(self._public_url)] if self._public_url else []
         if not all(origin_allowed(x, host, listed) for x in request.headers.get_all("Origin")):
             return HTTPStatus.FORBIDDEN, "That origin is not allowed: see --allow-origin."
         if len(self.dispatchers) >= self.limits.connections:
@@ -112,6 +118,17 @@ class Gateway:
             reason = "Too many connections from your address (limit address_connections)."
             return HTTPStatus.TOO_MANY_REQUESTS, reason
         return None
+
+    def _invite_url(self, quota: AddressQuota) -> str | None:
+        return self._public_url or (self._settings.lan_url if quota.local else None)
+
+    def _follow_public_url(self) -> None:
+        if (url := self._settings.public_url()) != self._public_url:
+            self._public_url = url
+            for socket, dispatcher in self.dispatchers.items():
+                context = dispatcher.context
+                context.url = self._invite_url(context.quota)
+                socket.send(framed(socket.codec, Address(url=context.url)))
 
     def _has_said_hello(self, connection: Connection) -> bool:
         dispatcher = self.dispatchers.get(connection) if isinstance(connection, Socket) else None

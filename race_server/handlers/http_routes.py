@@ -9,7 +9,9 @@ from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.handlers import monitoring, pages
 from race_server.handlers.gateway import SOCKET_PATH
+from race_server.handlers.punctuated_links import PUNCTUATED_LINKS
 from race_server.modes.node import Node
+from race_server.transport.addresses import Proxies
 from race_server.transport.responses import plain
 
 # The web client draws all of these itself.
@@ -18,14 +20,15 @@ PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile"
 LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/p/{player}")
 
 
-def http_routes(node: Node) -> list[BaseRoute]:
+def http_routes(node: Node, proxies: Proxies) -> list[BaseRoute]:
     client = pages.WebClient()
     return [
         Mount("/static", client.files),
+        PUNCTUATED_LINKS,
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
         Route("/qr.svg", pages.qr_code),
         Route("/healthz", monitoring.HealthCheck(node).answer),
-        Route("/metrics", partial(monitoring.metrics, node)),
+        Route("/metrics", partial(monitoring.metrics, node, proxies)),
         Route(SOCKET_PATH, _upgrade_required),
     ]
 

@@ -5,18 +5,22 @@ import time
 from http import HTTPStatus
 
 from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from race_server.modes.node import Node
 from race_server.store import StoreError
+from race_server.transport.addresses import Proxies
 from race_server.transport.responses import plain
 
 # How long the result of a health check is reused.
 _FRESH_SECONDS = 0.25
 
 
-async def metrics(node: Node, _: Request) -> Response:
+async def metrics(node: Node, proxies: Proxies, request: Request) -> Response:
+    if proxies.visitor_of(request).tunnelled:
+        raise HTTPException(HTTPStatus.NOT_FOUND)
     return Response(node.metrics.render(), media_type=CONTENT_TYPE_LATEST)
 
 

@@ -4,12 +4,11 @@ import sys
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 import typer
 
 from race_server.process import log_output
-from race_server.process.config import Config, StartError, chosen_store
+from race_server.process.config import Config, StartError, chosen_store, web_address
 from race_server.process.running import run_loop, serve_until_stopped
 from race_server.process.workers import supervise
 from race_server.support.limits import Limits
@@ -35,6 +34,13 @@ def serve(
     port: Annotated[
         int, _flag(_NETWORK, "--port", "0 takes a free one.", min=0, max=65535)
     ] = Config.port,
+    share: Annotated[
+        bool, _flag(_NETWORK, "--share", "Let anyone with a link in, through a cloudflared tunnel.")
+    ] = False,
+    share_command: Annotated[
+        str | None,
+        _flag(_NETWORK, "--share-command", "Share through this tunnel to {port}.", metavar="CMD"),
+    ] = None,
     public_url: Annotated[
         str | None, _flag(_NETWORK, "--public-url", "The address that players use, behind a proxy.")
     ] = None,
@@ -93,13 +99,15 @@ def serve(
         config = Config(
             host=host,
             port=port,
+            share=share,
+            share_command=share_command,
             data=data,
             redis=redis,
             redis_prefix=redis_prefix,
             replicas=replicas,
-            public_url=_web_address(public_url) if public_url else None,
+            public_url=web_address(public_url) if public_url else None,
             trusted_proxies=[_network(each) for each in _items(trusted_proxy)],
-            allowed_origins=[x if x == "*" else _web_address(x) for x in _items(allow_origin)],
+            allowed_origins=[x if x == "*" else web_address(x) for x in _items(allow_origin)],
             rate_limit=rate_limit,
             limits=Limits.parse(limit or ()),
             retention_days=retention_days,
@@ -125,13 +133,6 @@ def _network(text: str) -> IPv4Network | IPv6Network:
         return ip_network(text, strict=False)
     except ValueError:
         raise ValueError(f"--trusted-proxy takes 10.0.0.7 or 10.0.0.0/8, not {text!r}") from None
-
-
-def _web_address(text: str) -> str:
-    parts = urlsplit(text)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
-        raise ValueError(f"{text!r} is not an address like https://example.org/skippy")
-    return text.rstrip("/") + "/"
 
 
 def main(arguments: list[str] | None = None, name: str = "python -m race_server") -> int:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from race_server.protocol import DEFAULT_PORT
 from race_server.store import Store, open_store
@@ -26,6 +27,14 @@ def chosen_store(data: Path | None, redis: str | None) -> tuple[Path | None, str
     return (data, None) if data_is_flag else (None, redis)
 
 
+def web_address(text: str) -> str:
+    """An address that a user gave, ending in a slash. Raises `ValueError`."""
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
+        raise ValueError(f"{text!r} is not an address like https://example.org/skippy")
+    return text.rstrip("/") + "/"
+
+
 @dataclass(frozen=True)
 class Config:
     """Each field is a flag of `skippy serve`, whose help says what it means."""
@@ -45,6 +54,13 @@ class Config:
     ready_deals: int = 4
     par: bool = True
     clock: Clock = wall_clock
+    share: bool = False
+    share_command: str | None = None
+
+    @property
+    def shares(self) -> bool:
+        """Whether to open a tunnel. Naming a command for one asks for it too."""
+        return self.share or bool(self.share_command)
 
     async def open_store(self) -> Store:
         return await open_store(

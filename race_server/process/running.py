@@ -1,6 +1,7 @@
 """A server as a process of its own: the event loop, signals, and what it prints."""
 
 import asyncio
+import contextlib
 import gc
 import os
 import signal
@@ -10,9 +11,10 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from race_server.process import listening
+from race_server.process.announcing import announce
 from race_server.process.config import Config
 from race_server.process.serving import serve
-from race_server.store import Store
+from race_server.process.tunnel import TunnelEnd
 from race_server.support import logger
 
 Result = TypeVar("Result")
@@ -32,6 +34,7 @@ async def serve_until_stopped(
     config: Config,
     listener: socket.socket | None = None,
     wait_for_parent: Callable[[Callable[[], None]], None] | None = None,
+    tunnel_end: TunnelEnd | None = None,
 ) -> None:
     """Serve until a signal says stop. A worker gets its parent's `listener`, and prints no URL."""
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
@@ -44,25 +47,24 @@ async def serve_until_stopped(
     if wait_for_parent:
         wait_for_parent(stop)
     listening.allow_many_files()
-    async with serve(config, listener) as server:
+    async with contextlib.AsyncExitStack() as stack:
+        # A tunnel can take long to open, and a signal must not have to wait for that.
+        starting = asyncio.create_task(
+            stack.enter_async_context(serve(config, listener, tunnel_end))
+        )
+        stopped = asyncio.create_task(stopping.wait())
+        stopped.add_done_callback(lambda _: starting.cancel())
+        await asyncio.wait([starting])
+        if starting.cancelled():
+            return
+        server = starting.result()
         if listener is None:
-            await announce(config, server.node.store, server.url, server.lan_url)
+            await announce(config, server.node.store, server.url, server.lan_url, server.tunnel)
         else:
             logger.info("worker ready", pid=os.getpid())
         _tune_garbage_collector()
-        await stopping.wait()
+        await stopped
         logger.info("draining", connections=server.connections)
-
-
-async def announce(config: Config, store: Store, url: str, lan_url: str | None) -> None:
-    lines = [f"Skippy Race is at {url}"]
-    if friends := config.public_url or lan_url:
-        lines.append(f"Friends can join at {friends}")
-    elif url.startswith(("http://127.", "http://[::1]")):
-        lines.append("Only this computer can reach it: --host 0.0.0.0 lets your network in.")
-    print(*lines, f"Store: {store.description}", sep="\n", flush=True)
-    for risk in await store.warnings():
-        logger.warning("the store can lose data", reason=risk)
 
 
 def _tune_garbage_collector() -> None:

@@ -10,9 +10,10 @@ from race_server.handlers.http_routes import http_routes
 from race_server.modes.node import Node
 from race_server.process import listening
 from race_server.process.config import Config, StartError
+from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.process.wiring import start_node
 from race_server.store import StoreError
-from race_server.transport.addresses import origin_of
+from race_server.transport.addresses import Proxies, origin_of
 from race_server.transport.http_app import http_app
 from race_server.transport.http_server import HttpServer
 
@@ -25,6 +26,7 @@ class Server(NamedTuple):
     port: int
     node: Node
     gateway: Gateway
+    tunnel: Tunnel | None = None
 
     @property
     def connections(self) -> int:
@@ -33,33 +35,43 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def serve(config: Config, listener: socket.socket | None = None) -> AsyncIterator[Server]:
+async def serve(
+    config: Config, listener: socket.socket | None = None, tunnel_end: TunnelEnd | None = None
+) -> AsyncIterator[Server]:
     """Run a server in the current event loop, for as long as the block lasts.
 
     It takes no signals and prints nothing. On the way out it answers what has been asked, and
-    tells every client to reconnect. Raises `StartError` if it can't start.
+    tells every client to reconnect. Raises `StartError` if it can't start. A worker is given its
+    parent's `listener` and `tunnel_end`.
     """
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listener or listening.listen(config.host, config.port))
+        tunnel = stack.enter_context(Tunnel(config)) if config.shares and not tunnel_end else None
         try:
             node = await start_node(config, stack)
         except StoreError as error:
             raise StartError(str(error)) from None
+        if tunnel:
+            await tunnel.opened()
+            tunnel_end = tunnel.end
+
+        def public_url() -> str | None:
+            return (tunnel_end.url if tunnel_end else None) or config.public_url
+
+        proxies = Proxies(config.trusted_proxies, tunnel_end.port if tunnel_end else None)
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
-        settings = GatewaySettings(
-            config.rate_limit, origins, config.trusted_proxies, config.public_url, lan_url
-        )
+        settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
         gateway = Gateway(node, settings)
         node.tasks.start(gateway.run())
-        app = http_app(http_routes(node))
+        app = http_app(http_routes(node, proxies))
         http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
         server = Server(
-            listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway
+            listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel
         )
-        accepting = await http.accept(listener, listening.BACKLOG)
         # These run from the last to the first.
         stack.push_async_callback(http.cancel_requests)
         stack.push_async_callback(gateway.drain)
-        stack.callback(accepting.close)
+        for each in (listener, tunnel_end.listener) if tunnel_end else (listener,):
+            stack.callback((await http.accept(each, listening.BACKLOG)).close)
         yield server

@@ -17,8 +17,10 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from race_server.persistence.server_log import load_secret
 from race_server.process import listening, log_output
+from race_server.process.announcing import announce
 from race_server.process.config import Config, StartError
-from race_server.process.running import STOP_SIGNALS, announce, run_loop, serve_until_stopped
+from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stopped
+from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.store import StoreError
 from race_server.support import logger
 from race_server.support.metrics import SHARED_FOLDER
@@ -35,13 +37,19 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
     with (
         listening.listen(config.host, config.port) as listener,
         tempfile.TemporaryDirectory(prefix="skippy-metrics-") as metrics,
+        Tunnel(config) if config.shares else contextlib.nullcontext() as tunnel,
     ):
-        run_loop(_check_store(config, listener))
+        if tunnel:
+            run_loop(tunnel.opened(give_up=stopping.is_set))
+        if stopping.is_set():
+            return
+        run_loop(_check_store(config, listener, tunnel))
+        arguments = config, listener, tunnel.end if tunnel else None, log_format
         os.environ[SHARED_FOLDER] = metrics
 
         def start() -> BaseProcess:
             context = multiprocessing.get_context("spawn")
-            worker = context.Process(target=_work, args=(config, listener, log_format))
+            worker = context.Process(target=_work, args=arguments)
             worker.start()
             return worker
 
@@ -61,24 +69,29 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
             worker.join()
 
 
-async def _check_store(config: Config, listener: socket.socket) -> None:
+async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel | None) -> None:
     try:
         store = await config.open_store()
         try:
             await load_secret(store)
             urls = listening.local_url(listener), listening.lan_url(listener)
-            await announce(config, store, *urls)
+            await announce(config, store, *urls, tunnel)
         finally:
             await store.close()
     except StoreError as error:
         raise StartError(str(error)) from None
 
 
-def _work(config: Config, listener: socket.socket, log_format: log_output.LogFormat) -> None:
+def _work(
+    config: Config,
+    listener: socket.socket,
+    tunnel_end: TunnelEnd | None,
+    log_format: log_output.LogFormat,
+) -> None:
     log_output.log_to_stderr(log_format)
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            run_loop(serve_until_stopped(config, listener, _stop_with_parent))
+            run_loop(serve_until_stopped(config, listener, _stop_with_parent, tunnel_end))
     except StartError as error:
         logger.warning("a worker can't start", reason=str(error))
         sys.exit(1)

@@ -1,10 +1,49 @@
 """Tells where a request comes from: the client's address, and the origin of its page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from starlette.requests import Request
+
 Network = IPv4Network | IPv6Network
+
+
+class Visitor(NamedTuple):
+    """Who sent a request. `secure` means that a trusted proxy or the tunnel took it over HTTPS."""
+
+    address: IPv4Address | IPv6Address
+    tunnelled: bool
+    secure: bool
+
+    @property
+    def local(self) -> bool:
+        """Whether they are at the server's own computer."""
+        return self.address.is_loopback and not self.tunnelled
+
+
+class Proxies(NamedTuple):
+    """What stands in front of the server: `trusted` proxies, and any tunnel to `tunnel_port`."""
+
+    trusted: Sequence[Network] = ()
+    tunnel_port: int | None = None
+
+    def visitor(self, peer: str, port: int, header: Callable[[str], Sequence[str]]) -> Visitor:
+        """The sender of a request from `peer` to our `port`. `header` gives a header's values."""
+        hops = header("X-Forwarded-For")
+        address = _parse(peer) or IPv4Address(0)
+        # A tunnel that is set up elsewhere may lead to the main port instead of its own.
+        if self.tunnel_port and (port == self.tunnel_port or (hops and address.is_loopback)):
+            # The tunnel adds the last hop. The visitor may have written the others.
+            return Visitor(_parse(",".join(hops).rpartition(",")[2]) or address, True, True)
+        is_proxy = any(address in network for network in self.trusted)
+        secure = is_proxy and list(header("X-Forwarded-Proto"))[-1:] == ["https"]
+        return Visitor(client_address(peer, hops, self.trusted), False, secure)
+
+    def visitor_of(self, request: Request) -> Visitor:
+        peer, (_, port) = request.client.host if request.client else "", request.scope["server"]
+        return self.visitor(peer, port, request.headers.getlist)
 
 
 def client_address(

@@ -1,8 +1,7 @@
 """Counts what each network address uses, for the limits whose names begin with `address_`."""
 
-from ipaddress import IPv4Address, IPv6Address
-
 from race_server.support.limits import Limits
+from race_server.transport.addresses import Visitor
 from race_server.transport.token_bucket import TokenBucket
 
 _MINUTE = 60_000
@@ -24,13 +23,13 @@ class AddressQuotas:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._known: dict[bytes, AddressQuota] = {}
+        self._known: dict[tuple[bytes, bool], AddressQuota] = {}
 
-    def at(self, address: IPv4Address | IPv6Address, now: int) -> AddressQuota:
+    def at(self, visitor: Visitor, now: int) -> AddressQuota:
         # One IPv6 household has a whole /64 to choose from.
-        key = address.packed[:8]
+        key = visitor.address.packed[:8], visitor.local
         if key not in self._known:
-            self._known[key] = AddressQuota(address.is_loopback, self._limits, now)
+            self._known[key] = AddressQuota(visitor.local, self._limits, now)
         return self._known[key]
 
     def forget_absent(self, now: int) -> None:

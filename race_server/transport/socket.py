@@ -89,6 +89,12 @@ class Socket(asyncio.Protocol):
         address = self._transport.get_extra_info("peername")
         return str(address[0]) if address else ""
 
+    @property
+    def port(self) -> int:
+        """The server's port that the peer connected to."""
+        address = self._transport.get_extra_info("sockname")
+        return int(address[1]) if address else 0
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._owner.opened(self)

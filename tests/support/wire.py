@@ -112,8 +112,9 @@ class Wires(contextlib.AsyncExitStack):
     """`await wires(server, "Ada")` connects and says hello, unless the name is None."""
 
     async def __call__(self, server, name="Ada", *, token=None, codec=MSGPACK, **options):
+        scheme = "wss" if getattr(server, "tls", False) else "ws"
         socket = await connect(
-            f"ws://127.0.0.1:{server.port}/ws",
+            f"{scheme}://127.0.0.1:{server.port}/ws",
             subprotocols=[codec] if codec else None,
             proxy=None,
             max_size=None,

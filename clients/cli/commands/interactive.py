@@ -20,6 +20,8 @@ from clients.cli.commands.playing_options import (
     Profile,
     Seed,
     Server,
+    Share,
+    ShareCommand,
     race_setting,
     race_switch,
 )
@@ -101,6 +103,8 @@ def race(
     ascii_only: Ascii = False,
     host: Host = None,
     port: Port = None,
+    share: Share = False,
+    share_command: ShareCommand = None,
 ) -> None:
     """Create a race and show its invite. With no server running, this window hosts it."""
     from clients.cli.tui.flows import club, entering
@@ -116,7 +120,11 @@ def race(
     flow: Flow = partial(entering.race, settings=settings, start=bool(bot))
     if quick or daily:
         flow = entering.quick_race if quick else club.play_daily
-    run_screens(flow, _session(server, profile, name, autoplay, host, port), ascii_only)
+    session = _session(server, profile, name, autoplay, host, port)
+    session.share, session.share_command = share or bool(share_command), share_command
+    if session.share and server:
+        fail(f"--share hosts the race here, so it can't be on {server}", WRONG_CALL)
+    run_screens(flow, session, ascii_only)
 
 
 def join(

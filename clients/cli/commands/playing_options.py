@@ -58,6 +58,24 @@ Port = Annotated[
         rich_help_panel=_HOSTING,
     ),
 ]
+Share = Annotated[
+    bool,
+    typer.Option(
+        "--share",
+        envvar="SKIPPY_SHARE",
+        help="Let anyone with the link in, through a cloudflared tunnel.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+ShareCommand = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CMD",
+        envvar="SKIPPY_SHARE_COMMAND",
+        help="Share through this tunnel to {port}.",
+        rich_help_panel=_HOSTING,
+    ),
+]
 
 
 def race_setting(help: str, **limits: Any) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from clients.cli.identity import Identity, data_folder, load_identity
+from clients.cli.reach import reach_of
 from clients.sdk import Client, SkippyError, Unreachable
 from race_server.protocol import DEFAULT_PORT
 
@@ -27,6 +28,8 @@ class Session:
     host: str = LOOPBACK
     port: int = DEFAULT_PORT
     autoplay: bool = True
+    share: bool = False
+    share_command: str | None = None
     hosted: "Server | None" = field(default=None, init=False)
     _cleanup: AsyncExitStack = field(default_factory=AsyncExitStack, init=False)
 
@@ -70,14 +73,34 @@ class Session:
                     raise
                 await self._host()
                 await stack.enter_async_context(client)
+            if self.share and not self.hosted and address == self._own_address:
+                self._require_shared(client)
             yield client
+
+    def _require_shared(self, client: Client) -> None:
+        """A server that was there before us can't be given a tunnel, but it may have one."""
+        if reach_of(client.link("K7QM3X").server) != "anyone":
+            raise SkippyError(
+                f"a server that is not shared is running on port {self.port}: "
+                "start it again with --share, or choose another --port"
+            )
 
     async def _host(self) -> None:
         from race_server.app import Config, StartError, serve
+        from race_server.process.config import web_address
 
         data = Path(os.environ.get("SKIPPY_DATA") or data_folder())
         try:
-            server = serve(Config(host=self.host, port=self.port, data=data))
+            public_url = os.environ.get("SKIPPY_PUBLIC_URL")
+            config = Config(
+                host=self.host,
+                port=self.port,
+                data=data,
+                public_url=web_address(public_url) if public_url else None,
+                share=self.share,
+                share_command=self.share_command,
+            )
+            server = serve(config)
             self.hosted = await self._cleanup.enter_async_context(server)
-        except StartError as error:
+        except (StartError, ValueError) as error:
             raise SkippyError(f"can't host the race here: {error}") from None

@@ -40,7 +40,7 @@ export class Match {
       this.#tell({ type });
     });
     server.pushes.listen(signal, (push) => {
-      if (push.match === this.code && this.#apply(push)) this.#tell(push);
+      if ("match" in push && push.match === this.code && this.#apply(push)) this.#tell(push);
     });
     signal.addEventListener("abort", () => {
       // A seat in a running race is kept, so that going back by mistake costs nothing.
@@ -132,7 +132,7 @@ export class Match {
 
   /**
    * Take a push into the state. False for one that only a newer server knows, which is ignored.
-   * @param {Push} push
+   * @param {Extract<Push, {match: string}>} push
    */
   #apply(push) {
     const { state } = this;

@@ -130,7 +130,7 @@ function codePanel() {
   });
   async function join() {
     const link = code.value.match(/\/([mcs]\/\w+)/);
-    go(link ? link[1] : await pathOf(code.value.replace(/\s/g, "")));
+    go(link ? link[1] : await pathOf(code.value.replace(/[\s\p{P}]/gu, "")));
   }
   return panel(
     "Got a code?",

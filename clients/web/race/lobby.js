@@ -9,6 +9,7 @@ import { showPage } from "../ui/page.js";
 import { linkBox, qrCode } from "../ui/share.js";
 import { chat } from "./chat.js";
 import { botOffer } from "./quick.js";
+import { reachNotice } from "./reach.js";
 import { roster } from "./roster.js";
 import { seriesSlot } from "./series-slot.js";
 import { settingsPanel } from "./settings.js";
@@ -27,7 +28,7 @@ export function showLobby(match, signal) {
   const invite = h(
     "section",
     "invite felt",
-    h("div", "stack grow", h("h1", "", caption, code), linkBox("Invite link", path)),
+    h("div", "stack grow", h("h1", "", caption, code), linkBox("Invite link", path), reachNotice()),
     qrCode(path),
   );
   showPage(

@@ -11,6 +11,31 @@ import { h } from "./dom.js";
  */
 export const publicLink = (path) => new URL(path, server.url ?? BASE).href;
 
+/** @type {WeakMap<Element, () => Element>} */
+const redraws = new WeakMap();
+
+/**
+ * An element that is drawn again whenever the server's public address changes.
+ * @template {HTMLElement} E
+ * @param {() => E} draw
+ * @returns {E}
+ */
+export function followingAddress(draw) {
+  const element = draw();
+  element.dataset.address = publicLink("");
+  redraws.set(element, () => followingAddress(draw));
+  return element;
+}
+
+function redrawOutdated() {
+  for (const element of document.querySelectorAll("[data-address]"))
+    if (element.getAttribute("data-address") !== publicLink(""))
+      element.replaceWith(redraws.get(element)?.() ?? element);
+}
+
+server.status.listen(null, redrawOutdated);
+server.pushes.listen(null, ({ type }) => type === "address" && redrawOutdated());
+
 /** @type {(tag: "input" | "textarea", label: string, value: string, action: string) => HTMLElement} */
 export function copyBox(tag, label, value, action) {
   const onfocus = () => input.select();
@@ -29,12 +54,15 @@ export function copyBox(tag, label, value, action) {
 }
 
 /** @type {(label: string, path: string) => HTMLElement} */
-export const linkBox = (label, path) => copyBox("input", label, publicLink(path), "Copy link");
+export const linkBox = (label, path) =>
+  followingAddress(() => copyBox("input", label, publicLink(path), "Copy link"));
 
 /** @param {string} path */
 export const qrCode = (path) =>
-  h("img", {
-    class: "qr",
-    src: `qr.svg?text=${encodeURIComponent(publicLink(path))}`,
-    alt: "QR code of the link",
-  });
+  followingAddress(() =>
+    h("img", {
+      class: "qr",
+      src: `qr.svg?text=${encodeURIComponent(publicLink(path))}`,
+      alt: "QR code of the link",
+    }),
+  );

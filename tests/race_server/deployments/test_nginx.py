@@ -10,10 +10,11 @@ from urllib.parse import urljoin
 import pytest
 
 from clients.sdk import Link
+from tests.race_server.deployments.test_store_outages import is_unhealthy
 from tests.support.full_race import finish, race_through
 from tests.support.nginx import nginx
 from tests.support.racing import start_race
-from tests.support.redis_server import HOST, free_port
+from tests.support.redis_server import HOST, RedisServer, free_port, wait_until
 from tests.support.redis_setups import self_signed
 from tests.support.server import fetch
 
@@ -60,6 +61,15 @@ async def test_two_nodes_behind_one_address_and_one_is_killed(spawn, connect, re
         seats = await start_race(await connect("Ada", site), await connect("Bo", site))
         assert all(b"\nskippy_connections 1.0\n" in fetch(f"{node.url}metrics") for node in nodes)
         await race_through(seats, nodes[0].kill)
+
+
+async def test_probes_in_a_store_outage_do_not_take_the_site_down(spawn, tmp_path):
+    with RedisServer(tmp_path) as redis:
+        (node,) = await spawn("--redis", redis.url)
+        with balancer(tmp_path, node, node) as site:
+            redis.kill()
+            wait_until(lambda: is_unhealthy(site), "a failing probe")
+            assert is_unhealthy(site) and fetch(site.url)
 
 
 @pytest.mark.parametrize("trusted", [True, False])

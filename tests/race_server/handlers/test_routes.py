@@ -8,6 +8,7 @@ from race_server.handlers import ROUTES
 from race_server.handlers.context import RequestContext
 from race_server.protocol import JSON, replies, requests
 from race_server.protocol.catalogue import request_types
+from race_server.transport.addresses import Visitor
 from race_server.transport.quotas import AddressQuotas
 from race_server.transport.writer import Writer
 from tests.conformance import SEED
@@ -26,7 +27,9 @@ def test_every_request_of_the_protocol_has_a_handler():
 
 async def test_a_race_is_played_through_the_handlers_alone(node):
     services, inbox = node.node, Inbox()
-    quota = AddressQuotas(services.limits).at(ip_address("127.0.0.1"), services.clock())
+    quota = AddressQuotas(services.limits).at(
+        Visitor(ip_address("127.0.0.1"), False, False), services.clock()
+    )
     context = RequestContext(inbox, services, Broadcasters(services, Writer()), quota, None)
 
     async def ask(request):

@@ -28,6 +28,8 @@ def test_every_metric_is_listed():
     assert sorted(re.findall(r"^\| `(skippy_\w+)`", PAGE, re.MULTILINE)) == sorted(served)
 
 
-def test_the_image_and_compose_set_only_variables_that_the_server_reads():
+def test_the_image_and_compose_set_only_variables_that_the_server_or_caddy_reads():
     text = "".join((ROOT / name).read_text() for name in ("Dockerfile", "docker-compose.yml"))
-    assert set() < set(re.findall(r"SKIPPY_\w+", text)) <= {flag.envvar for flag in FLAGS}
+    caddyfile = (ROOT / "deploy" / "Caddyfile").read_text()
+    read = {*(flag.envvar for flag in FLAGS), *re.findall(r"SKIPPY_\w+", caddyfile)}
+    assert set() < set(re.findall(r"SKIPPY_\w+", text)) <= read

@@ -3,7 +3,6 @@
 from itertools import zip_longest
 from math import inf
 from typing import ClassVar
-from urllib.parse import urlsplit
 
 from rich.style import Style
 from rich.text import Text
@@ -11,13 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
+from clients.cli.tui.match.reach import QrCode, reach_notice
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.tui.match.tables import series_table
-from clients.cli.tui.session import LOOPBACK, Session
+from clients.cli.tui.session import Session
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Ask, Choose
-from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE
+from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE, AsciiOnly
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import shown
@@ -39,6 +39,7 @@ class Lobby(MatchPage):
         key("o", "settings", "options"),
         CHAT_KEY,
         HOST_KEY,
+        key("c", "qr_code", "QR code"),
         key("n", "rename", "name"),
         key("w", "watch", "just watch"),
     ]
@@ -76,13 +77,8 @@ class Lobby(MatchPage):
         lines = [
             Text.assemble(("Invite  ", STRONG), (shown(str(link)), TITLE)),
             Text("Friends open it in a browser, or run: skippy join LINK", QUIET),
+            *reach_notice(link.server, self._session),
         ]
-        if urlsplit(link.server).hostname in (LOOPBACK, "localhost"):
-            command = "race" if self._session.hosted else "serve"
-            lines += [
-                Text("It works on this computer only: a second player adds --profile NAME.", QUIET),
-                Text(f"For friends on your network, use: skippy {command} --host 0.0.0.0", QUIET),
-            ]
         if self.match.origin["kind"] == "ghost" and self.match.origin["ref"]:
             challenge = link._replace(code=self.match.origin["ref"], challenge=True)
             lines.append(Text.assemble(("Challenge for later  ", STRONG), shown(str(challenge))))
@@ -153,6 +149,12 @@ class Lobby(MatchPage):
 
     def action_copy_invite(self) -> None:
         self.copy(str(self.invite))
+
+    async def action_qr_code(self) -> None:
+        if any(isinstance(x, AsciiOnly) for x in self.app.get_line_filters()):
+            self.tell("A QR code can't be drawn in ASCII.", bad=True)
+        else:
+            await self.app.push_screen(QrCode(str(self.invite)))
 
     def action_watch(self) -> None:
         self.leave("watch")

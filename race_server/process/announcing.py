@@ -1,0 +1,50 @@
+"""What a server prints for whoever started it: where it is, and who can reach it."""
+
+import contextlib
+import sys
+
+from race_server.process.config import Config
+from race_server.process.tunnel import Tunnel
+from race_server.store import Store
+from race_server.support import logger
+from race_server.support.qr import qr_lines
+
+_BLACK_ON_WHITE = "\x1b[30;107m{}\x1b[0m"
+
+
+async def announce(
+    config: Config, store: Store, url: str, lan_url: str | None, tunnel: Tunnel | None
+) -> None:
+    """Print the addresses now, and the tunnel's again whenever it changes."""
+    print(f"Skippy Race is at {url}")
+    if tunnel:
+        tunnel.on_change = _announce_change
+        _invite(tunnel.end.url or config.public_url or url)
+    elif friends := config.public_url or lan_url:
+        print(f"Friends can join at {friends}")
+    elif url.startswith(("http://127.", "http://[::1]")):
+        print(
+            "Only this computer can reach it: --host 0.0.0.0 lets your network in,",
+            "and --share (make share) lets in friends anywhere.",
+        )
+    print(f"Store: {store.description}", flush=True)
+    for risk in await store.warnings():
+        logger.warning("the store can lose data", reason=risk)
+
+
+def _announce_change(url: str | None) -> None:
+    # Output that has been closed must not keep the tunnel from being restarted.
+    with contextlib.suppress(OSError):
+        if url:
+            print("The tunnel is back. If its address is new, send your friends the link again.")
+            _invite(url)
+        else:
+            print("The tunnel has closed, so friends are cut off. Opening it again.", flush=True)
+
+
+def _invite(url: str) -> None:
+    style = _BLACK_ON_WHITE if sys.stdout.isatty() else "{}"
+    with contextlib.suppress(UnicodeEncodeError):
+        print("\n".join(map(style.format, qr_lines(url))))
+    print(f"Friends can join at {url}")
+    print("Anyone with that address can get in. It may take a moment to work.", flush=True)

@@ -1,0 +1,134 @@
+"""`--share`, through a stand-in for cloudflared, and `deploy/Caddyfile` on a real Caddy."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+
+import pytest
+
+from race_server.app import StartError
+from race_server.process.tunnel_program import addresses_in, plain_line
+from tests.support import cloudflared
+from tests.support.caddy import authority, caddy
+from tests.support.full_race import finish
+from tests.support.needs import need
+from tests.support.racing import start_race
+from tests.support.redis_server import HOST, free_port, wait_until
+from tests.support.server import ROOT, fetch, running
+
+ONE_GUESS = "--limit", "address_wrong_codes=1"
+
+
+def is_closed(url):
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, urlsplit(url).port)) != 0
+
+
+async def check_visitors_are_told_apart(wires, site):
+    """By where they are, whatever they claim. And none of them gets the metrics."""
+
+    async def guess(source, claimed):
+        options = {"local_addr": (source, 0), "additional_headers": {"X-Forwarded-For": claimed}}
+        front = SimpleNamespace(port=urlsplit(site.url).port, tls=True)
+        return (await (await wires(front, **options)).ask("look", match="ZZZZZZ"))["code"]
+
+    with pytest.raises(HTTPError, match="404"):
+        await asyncio.to_thread(fetch, f"{site.url}metrics")
+    if sys.platform == "linux":  # elsewhere there is only one loopback address
+        assert await guess("127.0.0.2", "198.51.100.1") == "not_found"
+        assert await guess("127.0.0.2", "198.51.100.2") == "rate_limited"
+        assert await guess("127.0.0.3", "127.0.0.2") == "not_found"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+async def test_a_tunnel_is_used_restarted_and_ends_with_a_killed_server(
+    workers, spawn, connect, wires, tmp_path, monkeypatch
+):
+    need("caddy")
+    for name, value in cloudflared.install(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    (server,) = await spawn("--data", tmp_path, "--share", "--workers", workers, *ONE_GUESS)
+    ada = await connect("Ada", server)
+    first = SimpleNamespace(url=ada.link("K7QM3X").server)
+    assert f"Friends can join at {first.url}" in server.output and "█▀▀▀▀▀█" in server.output
+    assert first.url.startswith("https://") and fetch(f"{server.url}metrics")
+    if workers == 1:
+        await check_visitors_are_told_apart(wires, first)
+
+    os.kill(cloudflared.pid_in(tmp_path), signal.SIGKILL)
+    old = first.url, server.url
+    await asyncio.to_thread(wait_until, lambda: ada.link("K7QM3X").server not in old, "news", 60)
+    second = SimpleNamespace(url=ada.link("K7QM3X").server)
+    assert is_closed(first.url) and f"Friends can join at {second.url}" in server.output
+    seats = await start_race(ada, await connect("Bo", second))
+    assert seats[1].link.server == second.url
+    if workers == 1:
+        await finish(seats)
+
+    server.kill()
+    wait_until(lambda: is_closed(second.url), "the end of the tunnel")
+
+
+async def test_a_tunnel_that_sends_no_headers_makes_nobody_local(tmp_path, wires):
+    command = "sh -c 'echo https://a.test; exec sleep 60'"
+    async with running({"data": tmp_path}, share_command=command) as server:
+        inner = SimpleNamespace(port=server.tunnel.end.port)
+        inner.url = f"http://{HOST}:{inner.port}/"
+        await wires(server)
+        await wires(inner, origin="https://a.test")
+        await wires(inner, additional_headers={"X-Forwarded-For": HOST})
+        await wires(server, additional_headers={"X-Forwarded-For": "198.51.100.1"})
+        local = [each.context.quota.local for each in server.gateway.dispatchers.values()]
+        assert local == [True, False, False, False]
+        with pytest.raises(HTTPError, match="404"):
+            await asyncio.to_thread(fetch, f"{inner.url}metrics")
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (None, "sharing needs cloudflared. Install it with: .*cloudflared"),
+        ("absent {port}", "there is no program 'absent'"),
+        ("sh 'open", "open quote"),
+        ("/bin/sh -c 'echo no way to https://api.a.test/tunnel'", "ended before.*It said: no way"),
+    ],
+)
+async def test_a_tunnel_that_cannot_open_says_why(command, reason, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(StartError, match=reason):
+        async with running({"data": tmp_path}, share=True, share_command=command):
+            pass
+
+
+def test_the_address_is_told_from_other_links_and_from_what_visitors_send():
+    output = b"""To manage domains go to https://admin.localhost.run/
+        https://localhost.run/docs/
+        failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no such host
+        \x1b[32ma1.lhr.life tunneled with tls termination, https://a1.lhr.life\x1b[0m\r
+        ERR Request failed dest=/?next=https://visitor.test type=http
+        b2.lhr.life tunneled with tls termination, https://b2.lhr.life"""
+    found = addresses_in(map(plain_line, output.splitlines()))
+    assert list(found) == ["https://a1.lhr.life/", "https://b2.lhr.life/"]
+    assert list(addresses_in(["https://pc.tail1.ts.net/"])) == ["https://pc.tail1.ts.net/"]
+
+
+async def test_a_race_through_the_caddyfile(spawn, connect, wires, tmp_path, monkeypatch):
+    port = free_port()
+    site = SimpleNamespace(url=f"https://{HOST}:{port}/")
+    flags = "--public-url", site.url, "--trusted-proxy", HOST, *ONE_GUESS
+    (server,) = await spawn("--data", tmp_path, *flags)
+    sites = (ROOT / "deploy" / "Caddyfile").read_text()
+    sites = sites.replace("site:8420", f"{HOST}:{server.port}")
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority(tmp_path)))
+    with caddy(tmp_path, sites, port, SKIPPY_DOMAIN=f"{HOST}:{port}"):
+        seats = await start_race(await connect("Ada", site), await connect("Bo", site))
+        assert seats[0].link.server == site.url
+        for ending in ("", ".", ").", "%E2%80%A6", "/,"):
+            assert b"<base href=" in fetch(f"{seats[0].link}{ending}")
+        await check_visitors_are_told_apart(wires, site)
+        await finish(seats)

@@ -1,0 +1,107 @@
+"""A stand-in for a cloudflared quick tunnel: the same log, and a real TLS proxy on loopback.
+
+Each run has a new address. To try sharing by hand, with 200 ms added to each round trip:
+
+    skippy serve --share-command 'python -m tests.support.cloudflared --delay 200
+        --folder /tmp/tunnel --url http://127.0.0.1:{port}'
+
+A browser must be told to accept the certificate, and the terminal needs the `SSL_CERT_FILE` that is
+written to `ssl_cert_file` in the folder.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import shlex
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tests.support.caddy import authority, caddy
+from tests.support.redis_server import HOST, free_port
+
+# As Cloudflare does, it adds the visitor to any X-Forwarded-For that they sent.
+_SITE = """https://{host}:{port} {{
+    reverse_proxy {host}:{origin} {{
+        trusted_proxies 127.0.0.0/8
+        header_up Cf-Connecting-Ip {{remote_host}}
+    }}
+}}
+"""
+_NOTICE = (
+    "Thank you for trying Cloudflare Tunnel. Its terms (https://www.cloudflare.com/website-terms/) "
+    "apply. For production, see: https://developers.cloudflare.com/cloudflare-one/connections/connect-apps"
+)
+_CREATED = (
+    "Your quick Tunnel has been created! Visit it at (it may take some time to be reachable):"
+)
+
+
+def install(folder):
+    """Write a `cloudflared` to `folder`. Gives the variables to use and trust it with."""
+    module = [sys.executable, "-m", "tests.support.cloudflared", "--folder", str(folder)]
+    root = shlex.quote(str(Path(__file__).parents[2]))
+    program = folder / "cloudflared"
+    program.write_text(f'#!/bin/sh\ncd {root} && exec {shlex.join(module)} "$@"\n')
+    program.chmod(0o755)
+    path = f"{folder}{os.pathsep}{os.environ['PATH']}"
+    return {"PATH": path, "SSL_CERT_FILE": str(authority(folder))}
+
+
+def pid_in(folder):
+    return int((folder / "pid").read_text())
+
+
+def _log(*lines):
+    for line in lines:
+        print(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), "INF", line, file=sys.stderr)
+
+
+async def _pass_on(reader, writer, seconds):
+    """Each piece is `seconds` late, and holds up none of those behind it."""
+    pieces = asyncio.Queue()
+
+    async def deliver():
+        while True:
+            due, data = await pieces.get()
+            await asyncio.sleep(due - time.monotonic())
+            if not data:
+                return writer.close()
+            writer.write(data)
+
+    delivering = asyncio.create_task(deliver())
+    with contextlib.suppress(OSError):
+        while data := await reader.read(65536):
+            pieces.put_nowait((time.monotonic() + seconds, data))
+    pieces.put_nowait((0, b""))
+    await delivering
+
+
+async def _run(origin, folder, delay):
+    async def relay(from_visitor, to_visitor):
+        from_server, to_server = await asyncio.open_connection(HOST, origin)
+        ways = (from_visitor, to_server), (from_server, to_visitor)
+        await asyncio.gather(*(_pass_on(*way, delay / 2000) for way in ways))
+
+    _log(_NOTICE, "Requesting new quick Tunnel on trycloudflare.com...")
+    folder.mkdir(exist_ok=True)
+    (folder / "pid").write_text(str(os.getpid()))
+    (folder / "ssl_cert_file").write_text(str(authority(folder)))
+    far, port = await asyncio.start_server(relay, HOST, 0), free_port()
+    site = _SITE.format(host=HOST, port=port, origin=far.sockets[0].getsockname()[1])
+    with caddy(folder, site, port):
+        border, url = f"+{'-' * (len(_CREATED) + 4)}+", f"https://{HOST}:{port}"
+        _log(border, f"|  {_CREATED}  |", f"|  {url:{len(_CREATED)}}  |", border)
+        _log("Registered tunnel connection connIndex=0 protocol=quic")
+        await far.serve_forever()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--url", required=True, help="the server, on loopback")
+    parser.add_argument("--folder", type=Path, required=True, help="for Caddy's files")
+    parser.add_argument("--delay", type=float, default=0, help="milliseconds a round trip")
+    options, _ = parser.parse_known_args()
+    asyncio.run(_run(urlsplit(options.url).port, options.folder, options.delay))

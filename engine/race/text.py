@@ -9,6 +9,8 @@ _UNPRINTABLE = ("Cc", "Cf", "Cs")
 
 def clean_text(text: str) -> str:
     """One line, without control characters or direction overrides."""
+    if text.isprintable():
+        return " ".join(text.split())
     kept = "".join(
         character
         for character in text

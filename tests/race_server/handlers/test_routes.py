@@ -16,6 +16,7 @@ from tests.conformance import SEED
 
 class Inbox(list):
     codec = JSON
+    __hash__ = object.__hash__
 
     def send(self, frame, urgent=False):
         self.append(frame)

@@ -14,7 +14,10 @@ function route() {
   current = new AbortController();
   const path = location.pathname.slice(new URL(BASE).pathname.length);
   const [page, param = ""] = path.split("/");
-  open({ param, query: new URLSearchParams(location.search), signal: current.signal }, page);
+  // A link may bring the end of a sentence along. The server takes that off a path, but only we
+  // know that it is no part of a query, unless of a seed.
+  const search = page === "play" ? location.search : location.search.replace(/[.,;:!?)\]*_]+$/, "");
+  open({ param, query: new URLSearchParams(search), signal: current.signal }, page);
 }
 
 /**

@@ -31,3 +31,8 @@ async def test_an_open_lobby_follows_the_tunnel(visit, program, tmp_path):
         os.close(tunnel)
         await ada.sees("Only this computer can open this link.")
         await expect(link).to_have_value(f"{server.url}m/{code}")
+
+        await ada.press("Watch instead")
+        await ada.sees("You are watching.")
+        await ada.go(f"m/{code}?watch).")
+        await ada.sees("You are watching.")

@@ -11,6 +11,14 @@ class StoreError(Exception):
     """
 
 
+class StoreReadOnly(StoreError):
+    """The store refused a write without running it, and can still be read."""
+
+
+class StoreFull(StoreReadOnly):
+    """The store has no room for a write. Deleting still works."""
+
+
 class Head(NamedTuple):
     """Where a log ends.
 
@@ -29,7 +37,7 @@ VERSION_BYTES = 6
 class Append(NamedTuple):
     """A request to add entries to `log` if it still ends at `expected`.
 
-    With no entries, it only checks the head.
+    With no entries, it only checks the head, which works on a full store too.
     """
 
     log: str
@@ -80,6 +88,12 @@ class Store(Protocol):
 
     async def check(self) -> None:
         """Raise unless the store can be written to now."""
+
+    async def ping(self) -> None:
+        """Raise unless every part of the store answers, even if it takes no writes."""
+
+    async def time(self) -> int | None:
+        """Milliseconds since the epoch by the store's own clock, if it has one and will tell."""
 
     async def close(self) -> None: ...
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import ssl
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,9 +12,15 @@ from redis.asyncio import ConnectionPool, Redis, SSLConnection, UnixDomainSocket
 from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, RedisError, ResponseError
+from redis.exceptions import (
+    AuthenticationError,
+    ReadOnlyError,
+    RedisError,
+    ResponseError,
+    TryAgainError,
+)
 
-from race_server.store.base import StoreError
+from race_server.store.base import StoreError, StoreFull, StoreReadOnly
 from race_server.store.common import TIMEOUT
 from race_server.store.redis.url import Address, Login
 
@@ -21,11 +28,16 @@ Command = Sequence[str | bytes | int | float]
 
 _CONNECTIONS = 32
 _GOODBYE = 0.05  # seconds that closing waits: a frozen server never answers TLS's last message
+_REDIAL = 0.25  # seconds between fresh starts at an address that keeps leading to a replica
 _MEANINGS = {
-    "OOM": "is out of memory",
-    "READONLY": "is a read-only replica",
-    "LOADING": "is still loading its data",
+    "OOM": (StoreFull, "is out of memory"),
+    "READONLY": (StoreReadOnly, "is a read-only replica"),
+    "LOADING": (StoreError, "is still loading its data"),
 }
+
+
+class SlotHalfMoved(StoreError):
+    """A cluster refused a command of several keys, since not all are on one side of a move."""
 
 
 class Endpoint:
@@ -33,6 +45,8 @@ class Endpoint:
 
     def __init__(self, address: Address, login: Login) -> None:
         self.address = address
+        # When connections were last given up because they led to a replica.
+        self.demoted_at = -_REDIAL
         self._login = login
         self._client = _new_client(address, login)
         self._vacancies = asyncio.Semaphore(_CONNECTIONS)
@@ -49,7 +63,10 @@ class Endpoint:
         try:
             async with asyncio.timeout(TIMEOUT), self._vacancies:
                 client = self._client  # it may have been replaced while we waited
-                return await _execute(client, commands)
+                replies = await _execute(client, commands)
+            if any(isinstance(reply, ReadOnlyError) for reply in replies):
+                self._leave_replica(client)
+            return replies
         except (RedisError, OSError) as error:
             # Whatever broke this connection may have broken the pool's others without a sign.
             if client is self._client:
@@ -81,6 +98,7 @@ class Endpoint:
         cause = error.__cause__ or error.__context__
         # Redis repeats the arguments of a command that it does not know, even those of AUTH.
         text = " ".join(str(error).partition(", with args")[0].split())
+        kind = StoreError
         if isinstance(error, TimeoutError):
             problem = f"did not answer within {TIMEOUT:g} s"
         elif code == "NOAUTH":
@@ -88,16 +106,26 @@ class Endpoint:
         elif isinstance(error, AuthenticationError):
             problem = "refused the user name or password"
         elif code in _MEANINGS:
-            problem = _MEANINGS[code]
+            kind, problem = _MEANINGS[code]
+        elif isinstance(error, TryAgainError):
+            kind, problem = SlotHalfMoved, "has a slot half moved: run redis-cli --cluster fix"
+        elif text.startswith(("MISCONF", "NOREPLICAS")):
+            kind, problem = StoreReadOnly, f"refused: {text}"
         elif isinstance(error, ResponseError):
             problem = f"refused: {text}"
         else:
             problem = f"is unreachable: {_reason(cause) if isinstance(cause, OSError) else text}"
-        return StoreError(f"Redis at {self.address} {problem}")
+        return kind(f"Redis at {self.address} {problem}")
 
     async def close(self) -> None:
         self._closed = True
         await _close_idle(self._client)
+
+    def _leave_replica(self, client: Redis) -> None:
+        """A demoted primary keeps its clients, while its address may now lead to the new one."""
+        if client is self._client and time.monotonic() - self.demoted_at >= _REDIAL:
+            self.demoted_at = time.monotonic()
+            self._client = _new_client(self.address, self._login)
 
 
 def as_dict(reply: list[Any]) -> dict[str, str]:

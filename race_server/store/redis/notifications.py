@@ -40,7 +40,7 @@ class Subscriber:
             await asyncio.sleep(_RECONNECT)
 
     async def _listen(self, endpoint: Endpoint, connection: AbstractConnection) -> None:
-        loop = asyncio.get_running_loop()
+        loop, demoted_at = asyncio.get_running_loop(), endpoint.demoted_at
         async with asyncio.timeout(TIMEOUT):
             # Nothing is sent on the second channel: it lets the script leave us out of its count.
             await connection.send_command(
@@ -48,7 +48,7 @@ class Subscriber:
             )
             await connection.read_response()
         loop.call_soon(self._notify, None)
-        while endpoint in self._topology.primaries:
+        while endpoint in self._topology.primaries and endpoint.demoted_at == demoted_at:
             message = await _next_message(connection)
             if message[0] == b"message":
                 writer, *logs = message[2].decode(errors="replace").split(" ")

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError, TryAgainError
+from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError
 
 from race_server.store.base import StoreError
 from race_server.store.redis.endpoint import Command, Endpoint
@@ -18,7 +18,6 @@ from race_server.store.redis.url import Address
 
 _REPLICA_WAIT_MS = 1000
 _RESENDS = 5
-_MIGRATION_PAUSE = 0.02
 
 
 class Call(NamedTuple):
@@ -88,7 +87,7 @@ class Router:
         resends: int,
     ) -> Any:
         """Send a refused command again, but only if the refusal proves that it was not run."""
-        if not resends or not isinstance(refusal, NoScriptError | AskError | TryAgainError):
+        if not resends or not isinstance(refusal, NoScriptError | AskError):
             return endpoint.explain(refusal)
         commands = [with_source(command)]
         if isinstance(refusal, AskError):
@@ -97,8 +96,6 @@ class Router:
             )
             if not isinstance(refusal, MovedError):
                 commands.insert(0, ("ASKING",))
-        elif isinstance(refusal, TryAgainError):
-            await asyncio.sleep(_MIGRATION_PAUSE)
         return (await self._send(endpoint, commands, write, resends - 1))[-1]
 
     def _shortfall(self, endpoint: Endpoint, confirmed: int | ResponseError) -> StoreError | None:

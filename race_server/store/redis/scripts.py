@@ -39,9 +39,12 @@ def with_source(command: Command) -> Command:
 
 
 APPEND = Script("page", "append")
+# For appends without entries, which take no memory.
+CONFIRM = Script("page", "append", flags="allow-oom")
 READ = Script("page", "read", flags="no-writes")
 HEADS = Script("heads", flags="no-writes")
 PUT = Script("put")
 REMOVE = Script("remove", flags="allow-oom")
 GET = Script("get", flags="no-writes")
+PROBE = Script("probe", flags="no-writes")
 ROWS = Script("rows", flags="no-writes")

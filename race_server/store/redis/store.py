@@ -2,30 +2,39 @@
 
 import asyncio
 import math
+import re
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, Self
 
-from race_server.store.base import EMPTY, Append, Conflict, Head, Page, Row, StoreError
+from race_server.store.base import (
+    EMPTY,
+    Append,
+    Head,
+    Page,
+    Row,
+    StoreError,
+)
 from race_server.store.common import (
     FORMAT,
-    MISSED_LIMIT,
-    TURN_MS,
     OnNotification,
     Outcome,
-    damaged,
-    heads_after,
-    new_mark,
     new_writer_id,
     require_known_format,
 )
 from race_server.store.redis import durability, scripts
+from race_server.store.redis.endpoint import SlotHalfMoved
 from race_server.store.redis.keys import Keys, name_in
 from race_server.store.redis.notifications import Subscriber
 from race_server.store.redis.router import Call, Router, raise_if_error
+from race_server.store.redis.scanning import scan
+from race_server.store.redis.streams import Streams
 from race_server.store.redis.topology import Topology
 from race_server.store.redis.url import parse_url
 
 _CHECK_KEY_TRIES = 100_000
+_SHARD_PROBES = 16
+# Seconds between tries at an index whose two keys are on different sides of a moving slot.
+_MIGRATION_PAUSES = (0.02, 0.04, 0.08)
 
 
 class RedisStore:
@@ -34,11 +43,10 @@ class RedisStore:
         self._topology = topology
         self._router = Router(topology, replicas)
         self._keys = keys
+        self._half_moved_index: str | None = None
         self._id = new_writer_id()
+        self._streams = Streams(topology, self._router, keys, self._id, replicas > 0)
         self._listeners: list[asyncio.Task[None]] = []
-        self._append_settings = (
-            self._id, keys.channel, topology.clustered, replicas > 0, TURN_MS, MISSED_LIMIT,
-        )  # fmt: skip
 
     @classmethod
     async def open(cls, url: str, prefix: str, replicas: int) -> Self:
@@ -50,6 +58,7 @@ class RedisStore:
             await topology.discover()
             store = cls(topology, keys, replicas)
             await store._agree_on_format()
+            await store._refuse_hidden_shards()
         except BaseException:
             await topology.close()
             raise
@@ -74,6 +83,16 @@ class RedisStore:
                 break
         for reply in await self._router.call_all(calls, write=True):
             raise_if_error(reply)
+        if self._half_moved_index:
+            await self.get(self._half_moved_index, [])
+            self._half_moved_index = None
+
+    async def ping(self) -> None:
+        await asyncio.gather(*(each.send([("PING",)]) for each in self._topology.primaries))
+
+    async def time(self) -> int | None:
+        (reply,) = await self._topology.owner(0).send([("TIME",)])
+        return int(reply[0]) * 1000 + int(reply[1]) // 1000 if isinstance(reply, list) else None
 
     async def close(self) -> None:
         for listener in self._listeners:
@@ -82,51 +101,17 @@ class RedisStore:
         await self._topology.close()
 
     async def append(self, appends: Sequence[Append]) -> list[Outcome]:
-        mark = new_mark()
-        logs = [append.log for append in appends]
-        groups = self._by_slot(logs)
-        calls = []
-        for slot, places in groups.items():
-            keys = self._keys.logs_then_queues([logs[at] for at in places])
-            share = [appends[at] for at in places]
-            calls.append(Call(slot, scripts.APPEND(keys, share, mark, self._append_settings)))
-        replies = await self._router.call_all(calls, write=True)
-
-        outcomes = heads_after(appends, mark)
-        for places, reply in zip(groups.values(), replies, strict=True):
-            if isinstance(reply, StoreError):
-                for at in places:
-                    outcomes[at] = reply
-                continue
-            for index, missed in reply:
-                at = places[index]
-                page = _page(logs[at], missed)
-                outcomes[at] = page if isinstance(page, StoreError) else Conflict(page)
-        return outcomes
+        return await self._streams.append(appends)
 
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
-        key = self._keys.log(log)
-        page = _page(log, await self._router.call(key, scripts.READ([key], *after, limit)))
-        if isinstance(page, StoreError):
-            raise page
-        return page
+        return await self._streams.read(log, after, limit)
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
-        groups = self._by_slot(logs)
-        calls = [
-            Call(slot, scripts.HEADS([self._keys.log(logs[at]) for at in places]))
-            for slot, places in groups.items()
-        ]
-        heads: list[Head | None] = [None] * len(logs)
-        for places, reply in zip(groups.values(), await self._router.call_all(calls), strict=True):
-            for at, last_id in zip(places, raise_if_error(reply), strict=True):
-                if last_id:
-                    heads[at] = Head(*map(int, last_id.split(b"-")))
-        return heads
+        return await self._streams.heads(logs)
 
     async def delete_log(self, log: str) -> None:
-        keys = self._keys.logs_then_queues([log])
-        await self._router.call(keys[0], ("UNLINK", *keys), write=True)
+        key = self._keys.log(log)
+        await self._router.call(key, ("UNLINK", key), write=True)
 
     def log_names(self, prefix: str = "") -> AsyncIterator[str]:
         return self._scan(self._keys.log(f"{prefix}*"))
@@ -184,42 +169,36 @@ class RedisStore:
         else:
             raise StoreError(f"the Redis key {key} belongs to another program: use another prefix")
 
-    def _by_slot(self, logs: Sequence[str]) -> dict[int, list[int]]:
-        """Places in `logs`, grouped by those that one script call can reach."""
-        if not self._topology.clustered:
-            return {0: list(range(len(logs)))}
-        groups: dict[int, list[int]] = {}
-        for at, log in enumerate(logs):
-            groups.setdefault(self._topology.slot(self._keys.log(log)), []).append(at)
-        return groups
+    async def _refuse_hidden_shards(self) -> None:
+        """Behind a proxy that shards, a batch would fail, or land where no read finds it."""
+        if self._topology.clustered:
+            return
+        pairs = ([self._keys.check(number), self._keys.format] for number in range(_SHARD_PROBES))
+        for reply in await self._router.call_all([Call(0, scripts.PROBE(x)) for x in pairs]):
+            if reply is None or re.search("(?i)slot|shard", str(reply).partition("refused:")[2]):
+                raise StoreError(
+                    f"{self.description} is sharded behind a proxy, where a script can't reach "
+                    "several keys: use a database of one shard, or turn on its Cluster API"
+                )
+            raise_if_error(reply)
 
     async def _on_index(
         self, index: str, script: scripts.Script, *arguments: object, write: bool = False
     ) -> Any:
         keys = self._keys.index_and_values(index)
-        return await self._router.call(keys[0], script(keys, *arguments), write=write)
+        pauses = list(_MIGRATION_PAUSES)
+        while True:
+            try:
+                return await self._router.call(keys[0], script(keys, *arguments), write=write)
+            except SlotHalfMoved:
+                if not pauses:
+                    self._half_moved_index = index
+                    raise
+                await asyncio.sleep(pauses.pop(0))
 
     async def _scan(self, pattern: str) -> AsyncIterator[str]:
-        seen: set[bytes] = set()  # SCAN may give a key twice
-        for endpoint in self._topology.primaries:
-            cursor = 0
-            while True:
-                reply, keys = await endpoint.ask("SCAN", cursor, "MATCH", pattern, "COUNT", 1000)
-                for key in set(keys) - seen:
-                    seen.add(key)
-                    yield name_in(key)
-                if not (cursor := int(reply)):
-                    break
-
-
-def _page(log: str, reply: Any) -> Page | StoreError | None:
-    """Decode what `page` in the Lua scripts gives."""
-    if isinstance(reply, list):
-        entries, length, mark, more = reply
-        return Page(entries, Head(length, mark), bool(more))
-    if reply == b"lost":
-        return None
-    return damaged(log) if reply == b"damaged" else StoreError(f"Redis refused: {reply}")
+        for key in await scan(self._topology, pattern):
+            yield name_in(key)
 
 
 def _row(member: bytes, score: bytes, value: bytes) -> Row:

@@ -29,6 +29,8 @@ class Topology:
         self._sentinels = {
             at: Endpoint(at, url.sentinel_login) for at in url.addresses if url.service
         }
+        # A cluster's members by id, at the addresses that it wants clients to use.
+        self._members: dict[str, Address] = {}
         # Those to ask about the layout, in order. One that fails goes to the back.
         self._informants = list(url.addresses)
         # The slots from _first_slots[i] up to the next belong to _owners[i].
@@ -43,7 +45,7 @@ class Topology:
         else:
             await self._ask_around(self._greet)
         if self.clustered:
-            await self._ask_around(self._ask_cluster)
+            await self.refresh_cluster()
             self._follower = asyncio.create_task(self._follow(self._ask_cluster))
         elif not self._url.service and len(self._url.addresses) > 1:
             raise StoreError("several Redis addresses need a cluster, or a redis+sentinel:// URL")
@@ -70,6 +72,12 @@ class Topology:
         if address not in self._endpoints:
             self._endpoints[address] = Endpoint(address, self._url.login)
         return self._endpoints[address]
+
+    def member(self, node_id: str, otherwise: Address) -> Endpoint:
+        return self.endpoint(self._members.get(node_id, otherwise))
+
+    async def refresh_cluster(self) -> None:
+        await self._ask_around(self._ask_cluster)
 
     async def close(self) -> None:
         if self._follower:
@@ -121,6 +129,10 @@ class Topology:
             [Address((host or b"").decode() or address.host, port) for host, port, *_ in servers]
             for _, _, *servers in ranges
         ]
+        self._members = {
+            primary[2].decode(): servers[0]
+            for (_, _, primary, *_), servers in zip(ranges, members, strict=True)
+        }
         self._first_slots = [first for first, *_ in ranges]
         self._owners = [self.endpoint(servers[0]) for servers in members]
         others = [server for servers in members for server in servers]

@@ -42,6 +42,12 @@ class SqliteStore:
     async def check(self) -> None:
         await self._writes.run(schema.confirm_writable)
 
+    async def ping(self) -> None:
+        """A file is as near to one process as to another, so none can lose it alone."""
+
+    async def time(self) -> None:
+        return None
+
     async def close(self) -> None:
         for poller in self._pollers:
             poller.cancel()

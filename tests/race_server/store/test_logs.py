@@ -11,7 +11,7 @@ from tests.support.stores import add, listening
 
 @pytest.fixture
 def long_turns(monkeypatch):
-    for module in ("sqlite.writer_queue", "redis.store"):
+    for module in ("sqlite.writer_queue", "redis.streams"):
         monkeypatch.setattr(f"race_server.store.{module}.TURN_MS", 60_000)
 
 

@@ -1,4 +1,5 @@
 -- Compare heads and append. KEYS are the logs, then for each the queue of writers waiting for it.
+-- Without the queues, nobody takes turns.
 -- The reply lists only what was not appended, as {index from 0, what page() gave}.
 local appends, mark, settings = unpack(cmsgpack.unpack(ARGV[1]))
 local writer, channel, clustered, replicated, turn_ms, missed_limit = unpack(settings)
@@ -14,7 +15,7 @@ end
 
 -- Use up our turn, or give false if it is another writer's.
 local function take_turn(queue)
-  local first = redis.pcall('LINDEX', queue, '0')
+  local first = queue and redis.pcall('LINDEX', queue, '0')
   if first == writer then
     redis.call('LPOP', queue)
     redis.call('PEXPIRE', queue, turn_ms)
@@ -34,7 +35,7 @@ local function append(log, queue, length, expected_mark, entries)
   local current = ends_at(log, length, expected_mark)
   if not (current and (take_turn(queue) or #entries == 0)) then
     local missed = page(log, length, expected_mark, missed_limit)
-    if missed[1] and #entries > 0 then
+    if queue and missed[1] and #entries > 0 then
       wait_for_turn(queue)
     end
     return missed

@@ -6,6 +6,7 @@ import pytest
 from redis.crc import key_slot
 
 from race_server.store import EMPTY, Append, Conflict, Head, Row, StoreError, open_store
+from race_server.store.base import StoreFull
 from tests.support.redis_groups import Replicated, SentinelSet
 from tests.support.redis_server import HOST
 from tests.support.redis_setups import PASSWORD, as_documented_user, documented_user
@@ -92,7 +93,7 @@ async def test_a_full_cluster_node_fails_only_its_own_logs(cluster, opened):
             await store.check()
     finally:
         cluster.servers[2].client.config_set("maxmemory", 0)
-    assert [type(outcome) for outcome in outcomes] == [Head, Head, StoreError]
+    assert [type(outcome) for outcome in outcomes] == [Head, Head, StoreFull]
 
 
 async def test_a_log_is_followed_while_its_slot_moves(cluster, opened):

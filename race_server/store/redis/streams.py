@@ -1,0 +1,138 @@
+"""Appends to logs and reads them, in as few script calls as their slots allow."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from typing import Any
+
+from race_server.store.base import (
+    Append,
+    Conflict,
+    Head,
+    Page,
+    StoreError,
+    StoreReadOnly,
+)
+from race_server.store.common import (
+    MISSED_LIMIT,
+    TURN_MS,
+    Outcome,
+    damaged,
+    heads_after,
+    new_mark,
+)
+from race_server.store.redis import scripts
+from race_server.store.redis.endpoint import SlotHalfMoved
+from race_server.store.redis.keys import Keys
+from race_server.store.redis.router import Call, Router, raise_if_error
+from race_server.store.redis.topology import Topology
+
+
+class Streams:
+    """The log methods of `Store`, for the writer with this id."""
+
+    def __init__(
+        self, topology: Topology, router: Router, keys: Keys, writer: str, replicated: bool
+    ) -> None:
+        self._topology = topology
+        self._router = router
+        self._keys = keys
+        self._replicated = replicated
+        self._append_settings = (
+            writer, keys.channel, topology.clustered, replicated, TURN_MS, MISSED_LIMIT,
+        )  # fmt: skip
+
+    async def append(self, appends: Sequence[Append]) -> list[Outcome]:
+        mark = new_mark()
+        logs = [append.log for append in appends]
+        groups = self._by_slot(logs)
+        calls = []
+        for slot, places in groups.items():
+            keys = self._keys.logs_then_queues([logs[at] for at in places])
+            share = [appends[at] for at in places]
+            calls.append(Call(slot, scripts.APPEND(keys, share, mark, self._append_settings)))
+        replies = await self._router.call_all(calls, write=True)
+
+        outcomes = heads_after(appends, mark)
+        failed: dict[int, Awaitable[Outcome]] = {}
+        for places, reply in zip(groups.values(), replies, strict=True):
+            if isinstance(reply, StoreError):
+                failed |= {at: self._work_around(reply, appends[at], mark) for at in places}
+                continue
+            for index, missed in reply:
+                outcomes[places[index]] = _conflict(logs[places[index]], missed)
+        if failed:
+            for at, outcome in zip(failed, await asyncio.gather(*failed.values()), strict=True):
+                outcomes[at] = outcome
+        return outcomes
+
+    async def read(self, log: str, after: Head, limit: int) -> Page | None:
+        key = self._keys.log(log)
+        page = _page(log, await self._router.call(key, scripts.READ([key], *after, limit)))
+        if isinstance(page, StoreError):
+            raise page
+        return page
+
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
+        groups = self._by_slot(logs)
+        calls = [
+            Call(slot, scripts.HEADS([self._keys.log(logs[at]) for at in places]))
+            for slot, places in groups.items()
+        ]
+        heads: list[Head | None] = [None] * len(logs)
+        for places, reply in zip(groups.values(), await self._router.call_all(calls), strict=True):
+            if isinstance(reply, SlotHalfMoved) and len(places) > 1:
+                for at in places:
+                    (heads[at],) = await self.heads([logs[at]])
+                continue
+            for at, last_id in zip(places, raise_if_error(reply), strict=True):
+                if last_id:
+                    heads[at] = Head(*map(int, last_id.split(b"-")))
+        return heads
+
+    async def _append_alone(self, append: Append, mark: int, script: scripts.Script) -> Outcome:
+        """Without the writer queue: a call with one key works however far its slot has moved."""
+        key = self._keys.log(append.log)
+        command = script([key], [append], mark, self._append_settings)
+        for _, missed in await self._router.call(key, command, write=True):
+            return _conflict(append.log, missed)
+        return heads_after([append], mark)[0]
+
+    async def _work_around(self, refusal: StoreError, append: Append, mark: int) -> Outcome:
+        """The outcome of an append whose batch failed, by another way if there is a safe one."""
+        try:
+            if isinstance(refusal, SlotHalfMoved):
+                return await self._append_alone(append, mark, scripts.APPEND)
+            if append.entries or not isinstance(refusal, StoreReadOnly):
+                return refusal
+            if self._replicated:
+                return await self._append_alone(append, mark, scripts.CONFIRM)
+            # A replica that lacks the head may only be behind, so that proves no lost tail.
+            if (page := await self.read(append.log, append.expected, MISSED_LIMIT)) is None:
+                return refusal
+            return Conflict(page) if page.entries else append.expected
+        except StoreError as error:
+            return error
+
+    def _by_slot(self, logs: Sequence[str]) -> dict[int, list[int]]:
+        """Places in `logs`, grouped by those that one script call can reach."""
+        if not self._topology.clustered:
+            return {0: list(range(len(logs)))}
+        groups: dict[int, list[int]] = {}
+        for at, log in enumerate(logs):
+            groups.setdefault(self._topology.slot(self._keys.log(log)), []).append(at)
+        return groups
+
+
+def _page(log: str, reply: Any) -> Page | StoreError | None:
+    """Decode what `page` in the Lua scripts gives."""
+    if isinstance(reply, list):
+        entries, length, mark, more = reply
+        return Page(entries, Head(length, mark), bool(more))
+    if reply == b"lost":
+        return None
+    return damaged(log) if reply == b"damaged" else StoreError(f"Redis refused: {reply}")
+
+
+def _conflict(log: str, reply: Any) -> Conflict | StoreError:
+    page = _page(log, reply)
+    return page if isinstance(page, StoreError) else Conflict(page)

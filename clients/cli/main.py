@@ -20,6 +20,7 @@ PLAY, CLUB, DEALS, RECORDS, HOSTING = "Play", "Club", "Deals", "Records", "Host"
 app.command(rich_help_panel=PLAY)(interactive.race)
 app.command(rich_help_panel=PLAY)(interactive.join)
 app.command(rich_help_panel=PLAY)(interactive.play)
+app.command(rich_help_panel=PLAY)(interactive.learn)
 app.command(rich_help_panel=PLAY)(interactive.watch)
 app.command(rich_help_panel=PLAY)(interactive.replay)
 app.command(rich_help_panel=PLAY)(interactive.menu)

@@ -14,6 +14,7 @@ from clients.cli.commands.playing_options import (
     Ascii,
     Autoplay,
     Host,
+    Keys,
     LinkArgument,
     Name,
     Port,
@@ -25,6 +26,7 @@ from clients.cli.commands.playing_options import (
     race_setting,
     race_switch,
 )
+from clients.cli.preferences import remember
 from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
 
 if TYPE_CHECKING:
@@ -41,10 +43,12 @@ def menu(
     ascii_only: Ascii = False,
     host: Host = None,
     port: Port = None,
+    keys: Keys = None,
 ) -> None:
     """Open the menu."""
     from clients.cli.tui.flows.menu import menu
 
+    _choose_keys(keys)
     run_screens(menu, _session(server, profile, name, autoplay, host, port), ascii_only)
 
 
@@ -56,12 +60,22 @@ def play(
     server: Server = None,
     profile: Profile = None,
     port: Port = None,
+    keys: Keys = None,
 ) -> None:
     """Play alone, offline. An unfinished game is resumed."""
     from clients.cli.tui.flows import solo
 
+    _choose_keys(keys)
     flow = partial(solo.play, seed=_checked(seed), new=new)
     run_screens(flow, _session(server, profile, None, autoplay, port=port), ascii_only)
+
+
+def learn(ascii_only: Ascii = False, keys: Keys = None) -> None:
+    """Learn the game by playing it, in a minute."""
+    from clients.cli.tui.flows.menu import learn
+
+    _choose_keys(keys)
+    run_screens(learn, _session(None, None, None), ascii_only)
 
 
 def race(
@@ -105,10 +119,12 @@ def race(
     port: Port = None,
     share: Share = False,
     share_command: ShareCommand = None,
+    keys: Keys = None,
 ) -> None:
     """Create a race and show its invite. With no server running, this window hosts it."""
     from clients.cli.tui.flows import club, entering
 
+    _choose_keys(keys)
     chosen = {
         **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "day": day},
         **{"time_limit": time_limit, "grace": grace, "countdown": countdown, "rounds": series},
@@ -136,10 +152,12 @@ def join(
     ascii_only: Ascii = False,
     host: Host = None,
     port: Port = None,
+    keys: Keys = None,
 ) -> None:
     """Join a race or a series, take your seat back, or take up a challenge."""
     from clients.cli.tui.flows import entering
 
+    _choose_keys(keys)
     session = _session(server, profile, name, autoplay, host, port)
     run_screens(partial(entering.join, link=_link(link, session)), session, ascii_only)
 
@@ -209,6 +227,11 @@ def _session(
     from race_server.protocol import DEFAULT_PORT
 
     return Session(server, profile, name, host or LOOPBACK, port or DEFAULT_PORT, autoplay)
+
+
+def _choose_keys(keys: str | None) -> None:
+    if keys:
+        remember("keys", keys)
 
 
 def _link(text: str, session: "Session") -> "Link":

@@ -1,6 +1,6 @@
 """The options that the commands for playing share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -37,6 +37,14 @@ Autoplay = Annotated[
     typer.Option(
         envvar="SKIPPY_AUTOPLAY",
         help="Send home the cards that can be of no more use.",
+        rich_help_panel=_YOU,
+    ),
+]
+Keys = Annotated[
+    Literal["letters", "browser"] | None,
+    typer.Option(
+        envvar="SKIPPY_KEYS",
+        help="The piles' keys: a to p, or as in the browser; it is remembered.",
         rich_help_panel=_YOU,
     ),
 ]

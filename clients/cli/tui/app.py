@@ -5,6 +5,7 @@ import os
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
@@ -13,6 +14,7 @@ from clients.cli.tui.session import Session
 from clients.cli.tui.ui.look import AsciiOnly, theme
 from clients.cli.tui.ui.notices import Notice, StillHosting
 from clients.cli.tui.ui.page import TROUBLE, Outcome, Page
+from clients.cli.tui.ui.slips import Slips
 from clients.cli.tui.ui.words import sentence
 
 Flow = Callable[["SkippyApp"], Awaitable["Flow | None"]]
@@ -36,6 +38,7 @@ class SkippyApp(App[None]):
         self.farewell = ""
         self._first_flow = flow
         self._flows: list[asyncio.Task[None]] = []
+        self._slips = Slips()
         self._ascii = [AsciiOnly()] if ascii_only else []
         colours = theme(true_colour=self.console.color_system == "truecolor")
         self.register_theme(colours)
@@ -43,6 +46,22 @@ class SkippyApp(App[None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
+
+    async def on_event(self, event: events.Event) -> None:
+        """All input comes by here first, so no page has to cope with slips of the hand."""
+        if isinstance(event, events.MouseDown | events.MouseUp) and not event.is_forwarded:
+            if self._slips.is_second_click(event):
+                return
+        elif isinstance(event, events.Key) and not event.is_forwarded:
+            page = self.screen if isinstance(self.screen, Page) else None
+            at, event = event.time, page.read_key(event) if page else event
+            toggle = page is not None and event.key in page.TOGGLE_KEYS
+            # In a dialog's field a held key is just typing.
+            if self._slips.is_repeat(event.key, at, toggle=toggle) and (
+                page or event.key == "enter"
+            ):
+                return
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         self.run_worker(self._main())

@@ -4,6 +4,7 @@ import { recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { Match } from "../net/match.js";
+import { playCues } from "../race/cues.js";
 import { showDoor } from "../race/door.js";
 import { showRacing } from "../race/racing.js";
 import { button } from "../ui/controls.js";
@@ -56,6 +57,7 @@ export async function show(visit) {
   }
   const match = new Match(state, signal);
   follow(match, signal);
+  playCues(match, signal);
   if (state.seated) await match.join();
   else if (finished || query.has("watch")) await match.watch();
   else if (state.phase !== "racing" && !state.locked && hasChosenName()) await match.join();

@@ -46,7 +46,7 @@ export class LessonGame {
     // Any cell or foundation that takes the card will do.
     const kind = (/** @type {Move} */ move) => move.replace(/(-[cf])\d$/, "$1");
     if (!taught) return moves.every((move) => /^[^f]+-f/.test(move)) ? null : "press All home";
-    return moves.length === 1 && kind(moves[0]) === kind(taught) ? null : "follow the gold ring";
+    return moves.length === 1 && kind(moves[0]) === kind(taught) ? null : "play the glowing card";
   }
 
   /** @type {Game["play"]} */

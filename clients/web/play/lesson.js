@@ -31,13 +31,14 @@ export async function showLesson(pageSignal, waiting) {
   const cover = h("div", "cover");
   const allHome = button("All home", () => table.sendAllHome(), "", "home");
   const skip = button(waiting ? "Back to the lobby" : "Skip", close, "", "close");
+  const tools = h("div", "tools", allHome, skip);
   const screen = h(
     "main",
     "table felt lesson",
     h("h1", "unseen", "Learn by playing"),
     h("div", "lesson-top", dots, coach),
     h("div", "stage", table.view.element, cover),
-    h("div", "tools", allHome, skip),
+    tools,
     table.spoken,
   );
 
@@ -58,6 +59,7 @@ export async function showLesson(pageSignal, waiting) {
       fill(coach, h("h2", "", step.title), h("p", "", step.text), task);
     } else {
       fill(coach, h("h2", "", "That's the whole game"));
+      tools.style.visibility = "hidden";
       fill(cover, farewell(waiting, close));
       celebrate();
     }

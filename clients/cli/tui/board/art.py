@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from clients.cli.tui.board.keys import KEY_OF
+from clients.cli.tui.board.keys import LETTERS, KeySet
 from clients.cli.tui.ui.look import GOOD, KEY, PLAIN, TITLE, Deck
 from clients.cli.tui.ui.words import rank_label
 from engine.game import FACE_DOWN, Board, Card, Move, next_home
@@ -53,12 +53,12 @@ class Layout(NamedTuple):
         upper_top = 2 if height >= 26 else 1
         piles_top = upper_top + card_height + 2
         left = max(0, (width - 16 * pitch + 1) // 2)
-        return Layout(left, pitch, card_height, upper_top, piles_top, height - piles_top - 1)
+        return Layout(left, pitch, card_height, upper_top, piles_top, height - piles_top)
 
     def place_at(self, x: int, y: int) -> str | None:
         """The place whose column holds this cell, so that a click need not be exact."""
         index = (x - self.left) // self.pitch
-        if y >= self.piles_top:
+        if y >= self.piles_top - 1:
             return TABLEAU[index] if 0 <= index < 16 else None
         return next((place for place, at in _UPPER.items() if at == index), None)
 
@@ -69,7 +69,10 @@ class Layout(NamedTuple):
 
 
 class BoardArt:
-    def __init__(self, board: Board, marks: Marks, deck: Deck, layout: Layout) -> None:
+    def __init__(
+        self, board: Board, marks: Marks, deck: Deck, layout: Layout, keys: KeySet = LETTERS
+    ) -> None:
+        self._keys = keys
         self._board, self._marks, self._deck, self._layout = board, marks, deck, layout
         self._width = layout.pitch - 1
         self._wanted = set(next_home(board).values())
@@ -80,10 +83,10 @@ class BoardArt:
         for place in _UPPER:
             x, y = layout.corner(place)
             blocks.append((x, y - 1, [self._key(place), *self._top(place, layout.card_height)]))
-        blocks += [
-            (*layout.corner(place), [*self._pile(place), self._key(place)]) for place in TABLEAU
-        ]
-        lines: list[list[Segment]] = [[] for _ in range(layout.piles_top + layout.pile_rows + 1)]
+        for place in TABLEAU:
+            x, y = layout.corner(place)
+            blocks.append((x, y - 1, [self._key(place), *self._pile(place)]))
+        lines: list[list[Segment]] = [[] for _ in range(layout.piles_top + layout.pile_rows)]
         ends = [0] * len(lines)
         for x, top, rows in blocks:
             for y, row in enumerate(rows[: max(0, len(lines) - top)], start=top):
@@ -92,7 +95,7 @@ class BoardArt:
         return lines
 
     def _key(self, place: str) -> list[Span]:
-        key, style = KEY_OF[place], KEY
+        key, style = self._keys.places[place], KEY
         if place in self._marks.targets:
             key, style = f">{key}<", self._deck.lit_key
         elif place == self._marks.source:

@@ -1,14 +1,17 @@
 """A board that the player moves on: what a game alone and a race have in common."""
 
 import asyncio
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
+from clients.cli.preferences import remember
 from clients.cli.tui.board.art import Marks
-from clients.cli.tui.board.keys import KEY_OF
+from clients.cli.tui.board.keys import KEY_OF, chosen_keys
 from clients.cli.tui.board.table import Table
 from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.ui.bindings import key
@@ -17,9 +20,10 @@ from clients.cli.tui.ui.page import Outcome, Page
 from clients.cli.tui.ui.words import count, rank_label
 from engine.game import Board, is_stuck
 from engine.game.cards import card_name
-from engine.game.moves import FOUNDATIONS, STOCK
+from engine.game.moves import CELLS, FOUNDATIONS, STOCK
 
-_TABLE_ACTIONS = ("press", "pick_up", "send_home", "undo", "autoplay")
+_TABLE_ACTIONS = ("press", "pick_up", "send_home", "to_cell", "undo", "autoplay")
+_KEY_NAMES = {"!": "exclamation_mark", "@": "at"}
 
 
 def board_facts(board: Board, goal: int, moves: int) -> Text:
@@ -45,14 +49,17 @@ class Playing(Page[Outcome]):
         key("space,shift+space", "press('s')", "draw"),
         key("enter", "send_home", "all home"),
         key("u,U,backspace", "undo", "undo"),
+        key("f2", "to_cell"),
         key("escape", "put_down"),
     ]
     AUTOPLAY_KEY = key("exclamation_mark", "autoplay", "autoplay", "!")
-    WAY_OUT = ""
+    # What a stuck player's `r` does.
+    GIVING_UP = ""
 
     def __init__(self, table: Table) -> None:
         super().__init__()
         self.table = table
+        self.keys = chosen_keys()
         self._pressed: str | None = None
         self._seen: Board | None = None
         self._examined: Board | None = None
@@ -61,6 +68,26 @@ class Playing(Page[Outcome]):
     @property
     def in_play(self) -> bool:
         raise NotImplementedError
+
+    @property
+    def way_out(self) -> str:
+        return f"{self.keys.shown('u')} undoes, {self.keys.shown('r')} {self.GIVING_UP}."
+
+    def on_mount(self) -> None:
+        remember("lesson", "offered")
+
+    def read_key(self, event: events.Key) -> events.Key:
+        if not (event.character or "").isascii():
+            self.table.refusal = ""
+        if bound := self.keys.bound.get(event.character or ""):
+            return events.Key(_KEY_NAMES.get(bound, bound), None)
+        return super().read_key(event)
+
+    def listed_keys(self) -> tuple[Binding, ...]:
+        return tuple(
+            replace(each, key_display=self.keys.shown(each.key_display or ""))
+            for each in super().listed_keys()
+        )
 
     def body(self) -> ComposeResult:
         yield BoardView(lambda: (self.table.game.board, self.marks()))
@@ -71,16 +98,17 @@ class Playing(Page[Outcome]):
     def news(self, width: int) -> Text:
         board = self.table.game.board
         if self.table.in_hand and (card := board.top(self.table.in_hand)):
-            keys = " ".join(KEY_OF[place] for place in board.targets(self.table.in_hand))
+            keys = " ".join(self.keys.places[place] for place in board.targets(self.table.in_hand))
             return Text.assemble(f"The {card_name(card)} can go to  ", (keys, TITLE))
         if self.table.refusal:
             return Text(self.table.refusal, BAD)
         if self._stuck == board:
-            return Text(f"Stuck: no more cards can get home from here. {self.WAY_OUT}", BAD)
+            return Text(f"Stuck: no more cards can get home from here. {self.way_out}", BAD)
         if news := super().news(width):
             return news
         if board.home < 3 and board.stock > 37:
-            return Text("A card's key plays it. With shift, you choose where it goes.", QUIET)
+            goal = f"Get {self.table.game.goal} home, up by suit from {rank_label(board.base)}."
+            return Text(f"{goal} Piles build down. A card's key plays it.", QUIET)
         return Text()
 
     def offers(self, action: str) -> bool:
@@ -100,6 +128,11 @@ class Playing(Page[Outcome]):
     def action_send_home(self) -> None:
         self.table.send_home()
         self.after_input()
+
+    def action_to_cell(self) -> None:
+        if self.table.in_hand:
+            free = (cell for cell in CELLS if self.table.game.board.top(cell) is None)
+            self.action_press(next(free, CELLS[0]))
 
     def action_undo(self) -> None:
         self.table.undo()

@@ -8,6 +8,7 @@ from textual import events
 from textual.message import Message
 
 from clients.cli.tui.board.art import BoardArt, Layout, Marks
+from clients.cli.tui.board.keys import chosen_keys
 from clients.cli.tui.ui.look import COLOURED, UNCOLOURED
 from clients.cli.tui.ui.widgets import Picture
 from engine.game import Board
@@ -28,6 +29,7 @@ class BoardView(Picture):
     def __init__(self, showing: Callable[[], tuple[Board | None, Marks]]) -> None:
         super().__init__()
         self._showing = showing
+        self._keys = chosen_keys()
         self._drawn: object = None
 
     @property
@@ -44,7 +46,7 @@ class BoardView(Picture):
         if board is None or self.places.pile_rows < 4:
             return []
         deck = UNCOLOURED if self.app.no_color else COLOURED
-        return BoardArt(board, marks, deck, self.places).lines()
+        return BoardArt(board, marks, deck, self.places, self._keys).lines()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.post_message(self.Pressed(self.places.place_at(event.x, event.y), event.button == 1))

@@ -5,13 +5,15 @@ from functools import partial
 
 from rich.text import Text
 
+from clients.cli.preferences import recall, remember
 from clients.cli.tui.app import Flow, SkippyApp
+from clients.cli.tui.board.lesson import LessonPage
 from clients.cli.tui.flows import club, entering, identity, solo
 from clients.cli.tui.match.settings import BOT_LEVELS
 from clients.cli.tui.menu import Entry, Menu
 from clients.cli.tui.replay.recording import Moment
 from clients.cli.tui.ui.dialogs import Ask, Choose
-from clients.cli.tui.ui.look import BAD, QUIET
+from clients.cli.tui.ui.look import BAD, GOOD, QUIET
 from clients.cli.tui.ui.notices import Waiting
 from clients.cli.tui.ui.page import TROUBLE
 from clients.cli.tui.ui.words import count, sentence, shown
@@ -77,6 +79,17 @@ async def _open_races(app: SkippyApp) -> Flow | None:
     return partial(way, link=link) if way else None
 
 
+async def learn(app: SkippyApp) -> None:
+    """The guided game."""
+    await app.show(LessonPage())
+
+
+async def _choose_keys(app: SkippyApp) -> None:
+    sets = [("In order: a to p", "letters"), ("As in the browser: q to i, a to k", "browser")]
+    if keys := await app.push_screen_wait(Choose("Which keys play the piles?", sets)):
+        remember("keys", keys)
+
+
 _GROUPS = [
     [
         Entry("r", "Race friends", "get a link to send them", partial(entering.race, settings={})),
@@ -89,6 +102,7 @@ _GROUPS = [
         Entry("b", "Race a bot", "five levels", _race_a_bot),
         Entry("d", "Daily deal", "one for everyone, and the archive", club.daily),
         Entry("p", "Play alone", "with hints; resumes your last game", solo.play),
+        Entry("t", "Learn by playing", "a guided game of one minute", learn),
     ],
     [
         Entry("o", "Open races", "the public ones on this server", _open_races),
@@ -97,12 +111,15 @@ _GROUPS = [
         Entry("l", "Leaderboard", "", club.leaderboard),
         Entry("m", "My profile", "history, rivals, other devices", club.profile),
         Entry("n", "Change my name", "", identity.rename),
+        Entry("k", "Choose the keys", "a to p, or the browser's", _choose_keys),
     ],
 ]
 
 
 async def menu(app: SkippyApp) -> None:
     last, note = _GROUPS[0][0], Text()
+    if not recall("lesson"):
+        note = Text("First time? Press t, and learn in a minute.", GOOD)
     while chosen := await app.show(Menu(_GROUPS, last, app.session.identity().name, note)):
         last, app.farewell = chosen, ""
         try:

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 
 from clients.cli.tui.match.page import HOST_KEY, MatchPage
 from clients.cli.tui.ui.dialogs import Confirm
-from clients.cli.tui.ui.help import MOVING, key_table
+from clients.cli.tui.ui.help import key_table, moving_keys
 from clients.cli.tui.ui.look import QUIET, TITLE
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import kind_note
@@ -36,10 +36,13 @@ class Countdown(MatchPage):
 
     def _count(self, width: int, height: int) -> list[Text]:
         seconds = math.ceil(((self.match.starts_at or 0) - self.match.client.now()) / 1000)
-        keys = key_table(MOVING[:2]) if isinstance(self.match, Seat) else []
+        keys = key_table(moving_keys()[:2]) if isinstance(self.match, Seat) else []
         names = shown("  ·  ".join(row.name + kind_note(row) for row in self.rows), width - 4)
+        goal = Text(
+            f"The first to get {self.match.settings.goal} cards home to the foundations wins."
+        )
         gap = [Text()] * 2
-        blocks = _big(max(1, seconds)), gap, [Text(names, QUIET)], gap, keys
+        blocks = _big(max(1, seconds)), gap, [Text(names, QUIET)], gap, [goal], [Text()], keys
         lines = [
             Text(" " * ((width - max(each.cell_len for each in block)) // 2)) + line
             for block in blocks

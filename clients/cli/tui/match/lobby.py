@@ -9,6 +9,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from clients.cli.preferences import recall
+from clients.cli.tui.board.lesson import LessonPage
 from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
 from clients.cli.tui.match.reach import QrCode, reach_notice
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
@@ -42,19 +44,28 @@ class Lobby(MatchPage):
         key("c", "qr_code", "QR code"),
         key("n", "rename", "name"),
         key("w", "watch", "just watch"),
+        key("t", "learn", "learn"),
     ]
+    TOGGLE_KEYS = ("space", "enter")
     chat_in_view = True
 
     def __init__(self, match: Seat | Spectator, session: Session, pairing: Pairing | None) -> None:
         super().__init__()
         self.match = match
         self._session = session
+        self._newcomer = not recall("lesson")
         self._offer_bot_at = match.client.now() + (
             pairing.offer_bot_after * 1000 if pairing else inf
         )
 
     def on_mount(self) -> None:
         self.request(self.fetch_series())
+
+    def match_changed(self) -> None:
+        # Whoever has waited may be in another window by now.
+        if not self.outcome.done() and self.match.phase in ("countdown", "racing"):
+            self.app.bell()
+        super().match_changed()
 
     def heading(self, width: int) -> Text:
         left = Text(self.title_text(), TITLE)
@@ -65,7 +76,8 @@ class Lobby(MatchPage):
         yield Sheet(self._sheet)
 
     def _sheet(self, width: int, height: int) -> list[Text]:
-        lines = [*self._invite(width), Text()]
+        offer = Text("First time? Press t, and learn in a minute while you wait.", GOOD)
+        lines = [*self._invite(width), offer if self._newcomer else Text()]
         room = max(len(SETTINGS) + 2, height - len(lines) - 7)
         beside = self._table(width - _PLAYERS_WIDTH - 3, room) or self._settings()
         for left, right in zip_longest(self._players(room), beside, fillvalue=Text()):
@@ -143,6 +155,10 @@ class Lobby(MatchPage):
     def action_ready(self) -> None:
         if isinstance(self.match, Seat):
             self.request(self.match.ready(not self.match.you.ready))
+
+    async def action_learn(self) -> None:
+        self._newcomer = False
+        await LessonPage().cover(self.app)
 
     def action_start(self) -> None:
         self.request(self.match.start())

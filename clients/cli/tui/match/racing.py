@@ -64,7 +64,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         HOST_KEY,
         Playing.AUTOPLAY_KEY,
     ]
-    WAY_OUT = "u undoes, r resigns."
+    GIVING_UP = "resigns"
     match: Seat
 
     def __init__(self, seat: Seat, preferences: Preferences) -> None:

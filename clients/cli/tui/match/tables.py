@@ -30,6 +30,8 @@ def race_table(
         line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
         line += "".join(f"{cells.get(row.player, ''):>12}" for _, cells in columns)
         lines.append(Text(line, TITLE if row.player == own else PLAIN))
+    if any("?" in change for change in changes.values()):
+        lines.append(Text("? marks a provisional rating".rjust(lines[0].cell_len), QUIET))
     return lines
 
 

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.board.art import Marks
-from clients.cli.tui.board.keys import describe
+from clients.cli.tui.board.keys import chosen_keys
 from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
 from clients.cli.tui.replay.playback import Playback
@@ -32,6 +32,7 @@ class Replay(Page[ReplayOutcome]):
     """`notice` gives news from outside the replay, if there is any."""
 
     TICK = 0.05
+    TOGGLE_KEYS = ("space",)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "play", "play"),
         key("space", "pause", "pause"),
@@ -104,7 +105,7 @@ class Replay(Page[ReplayOutcome]):
             return "→ steps through the win, esc goes back"
         if not frame.moves:
             return "undo" if frame.n else "the deal"
-        first = describe(playback.timeline.frames[frame.n - 1].board, frame.moves[0])
+        first = chosen_keys().describe(playback.timeline.frames[frame.n - 1].board, frame.moves[0])
         return first if len(frame.moves) == 1 else f"{count(len(frame.moves), 'card')} moved"
 
     def _seek_bar(self, width: int) -> Text:

@@ -9,7 +9,6 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from clients.cli.tui.board.art import Marks
-from clients.cli.tui.board.keys import describe
 from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
 from clients.cli.tui.solo.game import SoloGame
@@ -36,7 +35,7 @@ class Solo(Playing[SoloOutcome]):
         key("r,R", "restart", "restart"),
         Playing.AUTOPLAY_KEY,
     ]
-    WAY_OUT = "u undoes, r starts over."
+    GIVING_UP = "starts over"
 
     def __init__(self, game: SoloGame, preferences: Preferences, saves: SavedGames | None) -> None:
         super().__init__(Table(game, preferences))
@@ -52,7 +51,7 @@ class Solo(Playing[SoloOutcome]):
     def on_mount(self) -> None:
         self.game.keep_time(True)
         if self._saves and self.game.run.n:
-            self.tell("Your game is as you left it. r starts another.")
+            self.tell(f"Your game is as you left it. {self.keys.shown('r')} starts another.")
 
     @property
     def in_play(self) -> bool:
@@ -75,8 +74,10 @@ class Solo(Playing[SoloOutcome]):
 
     def news(self, width: int) -> Text:
         if (hint := self._hint) and not self.table.refusal:
-            advice = f"Hint: {describe(self.game.board, hint)}."
-            return Text.assemble((advice, GOOD), ("  t again plays it.", QUIET))
+            advice = f"Hint: {self.keys.describe(self.game.board, hint)}."
+            return Text.assemble(
+                (advice, GOOD), (f"  {self.keys.shown('t')} again plays it.", QUIET)
+            )
         return Text("Looking for a hint…", QUIET) if self._thinking else super().news(width)
 
     def action_hint(self) -> None:
@@ -95,7 +96,7 @@ class Solo(Playing[SoloOutcome]):
         if move:
             self.game.hints += 1
         else:
-            self.tell(f"No way forward was found from here. {self.WAY_OUT}", bad=True)
+            self.tell(f"No way forward was found from here. {self.way_out}", bad=True)
         self.changed()
 
     async def action_restart(self) -> None:

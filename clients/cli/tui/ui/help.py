@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
+from clients.cli.preferences import recall
 from clients.cli.tui.ui.dialogs import Dialog
 from clients.cli.tui.ui.look import GOOD, TITLE
 
@@ -20,13 +21,19 @@ empty pile takes only the rank just under the base. (Published rules leave these
 two points open; they are read as PySolFC plays them.)
 A cell holds any one card. The stock is turned once, with no redeal."""
 
-MOVING = [
-    ("a-p v w-z", "play a pile, the waste or a cell: home, else a pile, else a cell"),
-    ("shift+key", "pick the card up, then press a lit key; esc puts it down"),
-    ("1-8", "pick up from a foundation, or put down on it"),
-    ("mouse", "click to play; drag, or right-click and click, to choose where"),
-    ("↑", "marks a card that can go home"),
-]
+
+def moving_keys() -> list[tuple[str, str]]:
+    """How to move cards with the set of keys that the player has chosen."""
+    browser = recall("keys") == "browser"
+    piles, foundations = ("q…k x 1-4", "5-0 - =") if browser else ("a-p v w-z", "1-8")
+    return [
+        (piles, "play a pile, the waste or a cell: home, else a pile, else a cell"),
+        ("shift+key", "pick the card up, then press a lit key; esc puts it down"),
+        *([("c b", "send the card picked up to a cell, or home")] if browser else []),
+        (foundations, "pick up from a foundation, or put down on it"),
+        ("mouse", "click to play; drag, or right-click and click, to choose where"),
+        ("↑", "marks a card that can go home"),
+    ]
 
 
 class Help(Dialog[None]):
@@ -56,7 +63,7 @@ class Help(Dialog[None]):
             Text("Rules", TITLE),
             Text(RULES),
             Text("\nMoving cards", TITLE),
-            *key_table(MOVING),
+            *key_table(moving_keys()),
             Text("\nOn this screen", TITLE),
             *(Text().join(here[at : at + 3]) for at in range(0, len(here), 3)),
         ]

@@ -6,6 +6,7 @@ from inspect import isawaitable
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -44,6 +45,8 @@ class Page(Screen[None], Generic[Outcome]):
 
     # A page that can appear in the middle of a flurry of keys must not act on the last of them.
     DEAF_AT_FIRST = False
+    # Keys that a second press would switch back.
+    TOGGLE_KEYS: ClassVar[tuple[str, ...]] = ()
     TICK = 0.2
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
@@ -152,6 +155,12 @@ class Page(Screen[None], Generic[Outcome]):
 
     def on_resize(self) -> None:
         self.query_one("#cramped").display = self.cramped
+
+    def read_key(self, event: events.Key) -> events.Key:
+        """The key to look up in the bindings. A terminal can't tell where a letter's key lies."""
+        if (letter := event.character) and letter.isalpha() and not letter.isascii():
+            self.tell(f"{shown(letter)} is not a key here: switch to a Latin layout.", bad=True)
+        return event
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self._deaf or self.outcome.done():

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from clients.cli.tui.ui import page
+from clients.cli.tui.ui import page, slips
 from tests.support.club import Club, skip_to_noon
 from tests.support.terminal import terminal
 
@@ -16,6 +16,9 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("SKIPPY_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(page, "DEAF_SECONDS", 0.01)
+    # Tests press and click faster than any hand.
+    for window in "KEY_REPEAT", "FIRST_REPEAT", "DOUBLE_CLICK":
+        monkeypatch.setattr(slips, window, 0)
     return tmp_path / "home"
 
 

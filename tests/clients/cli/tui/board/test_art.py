@@ -43,7 +43,8 @@ def test_every_card_of_a_long_pile_can_be_read(size, deck):
         lines = drawn(laid_out(t16=" ".join(pile)), size, deck)
         text = under("t16", lines, size)
         assert list(dict.fromkeys(cards_in(text, deck))) == pile
-        assert "p" in text
+        keys = lines[Layout.fitting(*size).piles_top - 1]
+        assert keys.replace("↑", "").split() == list("abcdefghijklmnop")
 
 
 def test_a_pile_too_long_for_the_window_says_how_many_cards_are_out_of_sight():

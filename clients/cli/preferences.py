@@ -1,0 +1,24 @@
+"""Small choices that the terminal remembers, one file each in the data folder."""
+
+import contextlib
+from typing import Literal
+
+from clients.cli.identity import data_folder
+
+Preference = Literal["keys", "lesson"]
+
+
+def recall(name: Preference) -> str:
+    """The remembered value, or an empty text if there is none."""
+    try:
+        return (data_folder() / "preferences" / name).read_text("utf-8-sig", "replace").strip()
+    except OSError:
+        return ""
+
+
+def remember(name: Preference, value: str) -> None:
+    """Save a value if the folder allows it: none of them is worth stopping a game for."""
+    folder = data_folder() / "preferences"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(value, "utf-8")

@@ -1,0 +1,125 @@
+"""The first minute, slips of the hand, and sound."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from engine.game import DRAW, best_move, deal
+from tests.conformance import SEED
+from tests.support.browser import PHONE
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+FRIDAY = deal("friday")
+# Counts the notes that are started, and lets a test hide the tab.
+_LISTEN = """
+    window.notes = 0;
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
+    Object.defineProperty(document, 'hidden', {get: () => window.away ?? false});
+"""
+
+
+async def test_a_newcomer_learns_on_a_phone_and_is_not_asked_again(visit):
+    ada = await visit(device=PHONE)
+    await ada.go()
+    await ada.press("Show me how")
+    await ada.sees("Tap the Queen of hearts")
+    await ada.passes_axe()
+    opening = await ada.board()
+    await ada.click("t1")
+    await ada.sees("Play the glowing card")
+    assert await ada.board() == opening
+    for done in range(1, 10):
+        await ada.click(await ada.page.locator(".taught").get_attribute("data-place"))
+        await expect(ada.page.locator(".dots .done")).to_have_count(done)
+    await ada.press("All home")
+    await ada.press("Let's play")
+    await ada.page.reload()
+    await ada.sees("Learn by playing")
+    await expect(ada.button("Show me how")).to_have_count(0)
+
+
+async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, program):
+    sid = await program()
+    seat = await sid.join(await sid.create(seed=SEED, countdown=1))
+    ada = await visit("Ada", fresh=True)
+    await ada.page.add_init_script(_LISTEN)
+    await ada.go(f"m/{seat.code}")
+    await ada.button("I'm ready").dblclick()
+    await ada.sees("1 of 2 are ready")
+    await ada.press("Show me how")
+    await ada.sees("Bring the cards home")
+    await ada.page.keyboard.press("r")
+    await ada.sees("Build up by suit")
+    assert [row.ready for row in seat.players if row.name == "Ada"] == [True]
+
+    await ada.page.evaluate("away = true, notes = 0")
+    await seat.start()
+    await expect(ada.page).to_have_title(re.compile("Your race is on"))
+    assert await ada.page.evaluate("notes") >= 6
+    await expect(ada.page.locator(".lesson")).to_have_count(0)
+    await ada.shows(deal(SEED).board)
+    await ada.page.evaluate("away = false, document.dispatchEvent(new Event('visibilitychange'))")
+    assert await ada.page.title() == f"Race {seat.code} · Skippy Race"
+
+    # However Chat was opened and closed, the space bar is the board's again.
+    chat, stock = ada.button("Chat"), ada.place("s")
+    for left, open_chat in ("38", chat.click), ("37", lambda: chat.press("Enter")):
+        await open_chat()
+        await ada.press("Close")
+        await ada.page.keyboard.press("Space")
+        await expect(stock).to_have_text(left)
+
+    await ada.page.evaluate("notes = 0")
+    await seat.say("hello")
+    await ada.page.wait_for_function("() => notes > 0")
+    await ada.page.keyboard.press("m")
+    await ada.page.reload()
+    await ada.press("Chat")
+    await seat.say("hush")
+    await ada.sees("hush")
+    assert await ada.page.evaluate("notes") == 0
+
+    await seat.end()
+    await ada.go(f"m/{seat.code}?t=0")
+    await ada.page.get_by_label("Speed").dispatch_event("pointerdown")
+    await ada.page.get_by_label("Speed").focus()
+    await ada.page.keyboard.press("ArrowRight")
+    await expect(ada.page.get_by_label("Timeline")).not_to_have_value("0")
+    await ada.press("Step back")
+    await ada.page.keyboard.press("Space")
+    await expect(ada.button("Pause")).to_be_visible()
+
+
+async def test_a_double_click_is_one_move_and_keys_work_on_any_layout(visit):
+    ada = await visit()
+    await ada.resume_alone("friday", [])
+    one = FRIDAY.play(FRIDAY.board, best_move(FRIDAY.board, "t1"))
+    two = FRIDAY.play(one, best_move(one, "t1"))
+    x, y = await ada.point("t1")
+    await ada.page.mouse.dblclick(x, y - 20)
+    await ada.shows(one)
+    await ada.click("t1")
+    await ada.shows(two)
+    await ada.page.mouse.dblclick(*await ada.point("s"))
+    await ada.shows(FRIDAY.play(two, DRAW))
+    await ada.button("Undo").dblclick()
+    await ada.shows(one)
+
+    for key, board in (
+        ({"key": "я", "code": "KeyZ", "ctrlKey": True}, FRIDAY.board),
+        ({"key": "й", "code": "KeyQ"}, one),
+        ({"key": "q", "code": "KeyA"}, two),
+        ({"key": " ", "code": "Space", "repeat": True}, two),
+    ):
+        await ada.page.dispatch_event("body", "keydown", key)
+        await ada.shows(board)
+
+    await ada.page.mouse.move(0, 0)
+    wanted, gold = ada.page.locator(".wanted").first, "rgb(255, 238, 176)"
+    await expect(wanted).to_have_css("background-color", gold)
+    await ada.press("Options")
+    await ada.page.get_by_label("Mark cards that can go home").dblclick()
+    await expect(wanted).not_to_have_css("background-color", gold)

@@ -4,6 +4,7 @@ from clients.sdk.asking import Requester, ask
 from clients.sdk.links import code_of
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
+from race_server.protocol import identity
 
 
 class Club:
@@ -60,6 +61,20 @@ class Club:
         """A one-time code, with which another device becomes this player."""
         return await ask(self._client, requests.LinkCode())
 
-    async def link_device(self, code: str) -> str:
-        """Become the player who made `code`, and give that player's name. Join matches after."""
-        return (await ask(self._client, requests.Link(code))).name
+    async def link_device(self, code: str, label: str = "") -> str:
+        """Become the player who made a code or a recovery key, and give that player's name.
+
+        `label` is this device's name in their list. Join matches after.
+        """
+        return (await ask(self._client, requests.Link(code, label))).name
+
+    async def recovery_key(self) -> str:
+        """A key that `link_device` takes any number of times. The one before stops working."""
+        return (await ask(self._client, identity.RecoveryKey())).key
+
+    async def devices(self) -> identity.DeviceList:
+        return await ask(self._client, identity.Devices())
+
+    async def unlink(self, device: str) -> None:
+        """Send a device, or this one, back to the player that it was before, or to a new one."""
+        await ask(self._client, identity.Unlink(device, (await self.profile()).player))

@@ -12,6 +12,7 @@ from clients.sdk.frames import Frame, read_error, refusal, retry_delay
 from clients.sdk.observable import Changes
 from race_server.protocol import Push
 from race_server.protocol.catalogue import request_types
+from race_server.protocol.identity import Identity
 from race_server.protocol.requests import Hello
 
 
@@ -46,7 +47,7 @@ class Session:
                     if (delay := retry_delay(error)) is None:
                         raise refusal(error)
                     await asyncio.sleep(delay)
-        if type in ("rename", "link"):
+        if type in ("rename", "link", "unlink"):
             self.connection.take_identity(reply["name"], reply.get("player"))
             self.changes.notify()
         return reply
@@ -71,6 +72,9 @@ class Session:
         self.changes.notify()
 
     def pushed(self, push: Push) -> None:
+        if isinstance(push, Identity):
+            self.connection.take_identity(push.name, push.player)
+            self.changes.notify()
         for listener in list(self.listeners):
             listener.pushed(push)
 

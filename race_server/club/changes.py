@@ -7,8 +7,16 @@ from typing import Any, assert_never
 from engine.game import CARDS_IN_GAME
 from race_server.club.careers import Career, rate
 from race_server.club.days import day_of
-from race_server.club.entries import Entry, Linked, Placing, Renamed, Result
-from race_server.club.indexes import DEVICES, Indexes, row
+from race_server.club.entries import (
+    Entry,
+    Linked,
+    Placing,
+    RecoveryKeyMade,
+    Renamed,
+    Result,
+    Unlinked,
+)
+from race_server.club.indexes import Indexes, row
 from race_server.store import Row
 
 _RATED_KINDS = ("race", "quick", "series")
@@ -52,9 +60,8 @@ class IndexChanges:
             case Renamed():
                 career = self.careers[entry.player]
                 career.name, career.renamed = entry.name, True
-            case Linked():
-                self._put(DEVICES, entry.device, 0, entry.player)
-                outcome = entry.device
+            case Linked() | Unlinked() | RecoveryKeyMade():
+                pass  # `identity_rows` projects these
             case Result():
                 outcome = self._add_result(entry)
             case _:

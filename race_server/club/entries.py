@@ -79,20 +79,56 @@ class Renamed(_Stored, frozen=True, tag=1):
 
 
 class Linked(_Stored, frozen=True, tag=2):
-    """From now on the token whose own id is `device` is `player`. `offer` names the code used."""
+    """From now on the token whose own id is `device` is `player`. `offer` names the code used.
+
+    `name` is that player's, `former_name` the one that the device had, and `label` describes it.
+    """
 
     at: int
     device: str
     player: str
     offer: str
+    name: str = ""
+    former_name: str = ""
+    label: str = ""
 
     @property
     def key(self) -> str:
         return f"link/{self.offer}"
 
 
+class Unlinked(_Stored, frozen=True, tag=3):
+    """The device `by` took `device` from `player`.
+
+    It goes back to the player that it was before, or else becomes `new_player`.
+    """
+
+    at: int
+    device: str
+    player: str
+    by: str
+    new_player: str
+
+    @property
+    def key(self) -> str:
+        return f"unlink/{self.new_player}"
+
+
+class RecoveryKeyMade(_Stored, frozen=True, tag=4):
+    """A player made a recovery key in place of any other. `recovery` is a digest of it."""
+
+    at: int
+    player: str
+    recovery: str
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"recovery/{self.recovery}"
+
+
 # An entry's `key` is its idempotency key: the ledger takes one entry for each.
-Entry = Result | Renamed | Linked
+Entry = Result | Renamed | Linked | Unlinked | RecoveryKeyMade
 
 
 def result_of(race: Race) -> Result | None:

@@ -14,8 +14,6 @@ from race_server.store.base import VERSION_BYTES
 
 PREFIX = "club:"
 CURSOR = "cursor"
-# Outside the generations, so that a hello costs one read.
-DEVICES = "devices"
 _GENERATION = "generation"
 
 
@@ -64,6 +62,11 @@ class Indexes(NamedTuple):
     def state(self) -> str:
         """The cursor, each player's career and each entry's outcome, which change together."""
         return f"{self.prefix}state"
+
+    @property
+    def identities(self) -> str:
+        """Devices and accounts, with a cursor of their own: a hello never waits for ratings."""
+        return f"{self.prefix}identities"
 
     @property
     def ratings(self) -> str:

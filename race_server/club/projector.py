@@ -7,11 +7,13 @@ cursor where it was, and the next try writes the same rows again.
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.club.changes import IndexChanges, Meeting, players_in
 from race_server.club.entries import Entry
 from race_server.club.entry_codec import UnreadableEntry, decode
+from race_server.club.identity_rows import identities_cursor, project_identities
 from race_server.club.indexes import (
     CURSOR,
     Indexes,
@@ -34,6 +36,13 @@ class LostTail(StoreError):
     """The indexes hold entries that the ledger no longer has, as after a failover."""
 
 
+class Projection(NamedTuple):
+    """Indexes that share a cursor. `project` takes a page, with the heads before and after it."""
+
+    cursor: Callable[[Indexes], Awaitable[Head]]
+    project: Callable[[Indexes, Sequence[Entry], Head, Head], Awaitable[None]]
+
+
 class ClubProjector:
     """Follows the ledger on one node, for as long as its `job` runs.
 
@@ -41,7 +50,10 @@ class ClubProjector:
     newer node carries on from there. `blocked` says whether the last pass ended that way.
     """
 
-    def __init__(self, store: Store, attempt: Attempt) -> None:
+    def __init__(
+        self, store: Store, attempt: Attempt, projection: Projection | None = None
+    ) -> None:
+        self._projection = projection or CAREERS
         self.blocked = False
         self._store = store
         self.job = BackgroundJob(self.catch_up, attempt)
@@ -51,7 +63,7 @@ class ClubProjector:
         while True:
             indexes = await Indexes.current(self._store)
             try:
-                _, more = await _project_page(indexes, _PAGE_ENTRIES)
+                _, more = await _project_page(self._projection, indexes, _PAGE_ENTRIES)
             except LostTail:
                 logger.warning(
                     "the ledger lost its tail: run skippy rebuild to count those matches"
@@ -73,15 +85,20 @@ async def project_all(
     indexes: Indexes, page_size: int, reached: Callable[[int], None] = lambda _: None
 ) -> None:
     """Fills one generation of indexes. Raises `LostTail` or `UnreadableEntry` if it can't."""
-    more = True
-    while more:
-        position, more = await _project_page(indexes, page_size)
-        reached(position)
+    for projection in CAREERS, IDENTITIES:
+        more = True
+        while more:
+            position, more = await _project_page(projection, indexes, page_size)
+            # Careers take nearly all of the time.
+            if projection is CAREERS:
+                reached(position)
 
 
-async def _project_page(indexes: Indexes, page_size: int) -> tuple[int, bool]:
+async def _project_page(
+    projection: Projection, indexes: Indexes, page_size: int
+) -> tuple[int, bool]:
     """Gives the position reached, and whether the ledger goes on."""
-    start = await indexes.cursor()
+    start = await projection.cursor(indexes)
     page = await indexes.store.read(LEDGER, start, page_size)
     if page is None:
         raise LostTail(f"the log {LEDGER} lost its tail while it was read: rebuild again")
@@ -93,13 +110,15 @@ async def _project_page(indexes: Indexes, page_size: int) -> tuple[int, bool]:
         if not entries:
             raise
         # The cursor needs the head just before that entry, which only a shorter read gives.
-        return await _project_page(indexes, len(entries))
+        return await _project_page(projection, indexes, len(entries))
     if entries:
-        await _project(indexes, entries, start, page.head)
+        await projection.project(indexes, entries, start, page.head)
     return page.head.length, page.more
 
 
-async def _project(indexes: Indexes, entries: Sequence[Entry], start: Head, end: Head) -> None:
+async def _project_careers(
+    indexes: Indexes, entries: Sequence[Entry], start: Head, end: Head
+) -> None:
     store = indexes.store
     players = list({player: None for entry in entries for player in players_in(entry)})
     keys = [entry.key for entry in entries]
@@ -140,3 +159,7 @@ async def _add_meetings(indexes: Indexes, player: str, meetings: Sequence[Meetin
             scores[rival] = position, wins + ahead, losses + (not ahead)
     rows = [row(rival, w + n, as_of, (w, n)) for rival, (as_of, w, n) in scores.items()]
     await indexes.store.put(index, rows, versioned=True)
+
+
+CAREERS = Projection(Indexes.cursor, _project_careers)
+IDENTITIES = Projection(identities_cursor, project_identities)

@@ -91,9 +91,12 @@ async def quick_race(context: RequestContext, _: requests.Quick) -> replies.Pair
 @handles(requests.Profile)
 async def profile(context: RequestContext, request: requests.Profile) -> replies.Profile:
     node, player = context.node, _player(context, request.player)
-    found = await profiles.profile(
-        await node.queries.indexes(), player, context.player, node.clock()
-    )
+    indexes = await node.queries.indexes()
+    found = await profiles.profile(indexes, player, context.player, node.clock())
+    if not found.name and player != context.player:
+        # The id of a linked device that never raced by itself leads to the player that it is.
+        player = (await node.identities.look_up(player)).player
+        found = await profiles.profile(indexes, player, context.player, node.clock())
     if player == context.player:
         return replace(found, name=found.name or context.name)
     if not found.name:

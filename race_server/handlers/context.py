@@ -1,8 +1,6 @@
 """What a handler knows of whoever asks: who they are, and which matches they follow."""
 
-import base64
 import contextlib
-import hashlib
 from collections.abc import Iterator
 
 from engine.race import Race, Refusal, clean_text
@@ -15,10 +13,6 @@ from race_server.protocol import normalise_code
 from race_server.protocol.names import shows_something
 from race_server.transport.quotas import AddressQuota
 from race_server.transport.token_bucket import TokenBucket
-
-
-def player_id(token: str) -> str:
-    return base64.b32encode(hashlib.sha256(token.encode()).digest())[:20].decode().lower()
 
 
 def checked_code(text: str) -> str:
@@ -57,6 +51,8 @@ class RequestContext:
         self.url = url
         self.session = node.presence.new_session()
         self.player = self.token = self.name = ""
+        # The one name of a player with linked devices, which `hello` does not change.
+        self.shared_name = ""
         self.is_bot = False
         self.gone = False
         self.matches: dict[str, MatchAggregate] = {}

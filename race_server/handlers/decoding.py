@@ -10,6 +10,8 @@ from race_server.protocol import Codec
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.codecs import is_deeper_than
 
+_BAD_TOKEN = "that token is damaged: a token is text of up to 200 characters"
+
 
 class BadFrame(Refusal):
     """`number` is the request's id, if that much could be read."""
@@ -42,4 +44,6 @@ def decode_request(
     try:
         return number, route, msgspec.convert(message, route.shape)
     except msgspec.ValidationError as error:
+        if str(error).endswith("`$.token`"):
+            raise BadFrame(_BAD_TOKEN, number) from None
         raise BadFrame(clean_text(str(error)[:200]), number) from None

@@ -1,12 +1,46 @@
-"""Who the player is: hello, a new name, and taking an identity to another device."""
+"""Who the player is: hello, a new name, devices and the recovery key."""
 
 import secrets
+from typing import NamedTuple
 
 from engine.race import Refusal
+from race_server.club.devices import is_recovery_key, player_id
 from race_server.club.entries import Renamed
-from race_server.handlers.context import RequestContext, player_id
+from race_server.club.identities import Identity
+from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
-from race_server.protocol import club_replies, club_requests, replies, requests
+from race_server.protocol import Push, club_replies, club_requests, pushes, replies, requests
+from race_server.protocol import identity as messages
+from race_server.transport.frames import framed
+
+_LABEL_LENGTH = 60
+
+
+class _Follower(NamedTuple):
+    """Carries a change of identity, made on any connection to any node, over to this one."""
+
+    context: RequestContext
+
+    @property
+    def gone(self) -> bool:
+        return self.context.gone
+
+    def identity_changed(self, before: Identity, after: Identity) -> None:
+        context = self.context
+        was = context.player, context.name
+        if after.player != before.player:
+            for match in list(context.matches.values()):
+                context.leave(match)
+                self._push(pushes.Replaced(match.code))
+        if after.shared or after.name != before.name:
+            context.name = after.name or context.name
+        context.player, context.shared_name = after.player, after.name if after.shared else ""
+        if (context.player, context.name) != was:
+            self._push(messages.Identity(context.player, context.name))
+
+    def _push(self, push: Push) -> None:
+        subscriber = self.context.subscriber
+        subscriber.send(framed(subscriber.codec, push))
 
 
 @handles(requests.Hello, needs_hello=False)
@@ -16,9 +50,13 @@ async def hello(context: RequestContext, request: requests.Hello) -> replies.Wel
         raise Refusal("forbidden", "one connection is one player: open another for that token")
     name, device = context.checked_name(request.name), player_id(token)
     if not context.player:
+        identities = context.node.identities
         # A token made just now can't have been linked to another player.
-        context.player = await context.node.devices.player_of(device) if request.token else device
-    context.token, context.name, context.is_bot = token, name, request.bot
+        identity = await identities.look_up(device) if request.token else Identity(device, device)
+        identities.follow(_Follower(context), identity)
+        context.player = identity.player
+        context.shared_name = identity.name if identity.shared else ""
+    context.token, context.name, context.is_bot = token, context.shared_name or name, request.bot
     return replies.Welcome(
         player=context.player,
         token=token,
@@ -35,23 +73,62 @@ async def rename(context: RequestContext, request: club_requests.Rename) -> club
         context.spend_on_new_match()
         await node.ledger.append([Renamed(node.clock(), context.player, name)])
     context.name = name
+    await node.identities.refresh()
     return club_replies.Renamed(name=name)
 
 
 @handles(club_requests.LinkCode)
 async def link_code(context: RequestContext, _: club_requests.LinkCode) -> club_replies.LinkCode:
     context.spend_on_new_match()
-    node = context.node
-    code, expires_at = await node.devices.offer(context.player, context.name, node.clock())
+    node, device = context.node, player_id(context.token)
+    code, expires_at = await node.devices.offer(device, context.player, context.name, node.clock())
     return club_replies.LinkCode(code=code, expires_at=expires_at)
+
+
+@handles(messages.RecoveryKey)
+async def recovery_key(context: RequestContext, _: messages.RecoveryKey) -> messages.NewRecoveryKey:
+    context.spend_on_new_match()
+    node, device = context.node, player_id(context.token)
+    key = await node.devices.make_recovery_key(device, context.player, context.name, node.clock())
+    return messages.NewRecoveryKey(key=key)
 
 
 @handles(club_requests.Link)
 async def link(context: RequestContext, request: club_requests.Link) -> club_replies.Linked:
     context.require_few_wrong_codes()
-    node = context.node
-    player, name = await node.devices.link(player_id(context.token), request.code, node.clock())
-    for match in list(context.matches.values()):
-        context.leave(match)
-    context.player, context.name = player, name
-    return club_replies.Linked(player=player, name=name)
+    too_long = f"a device's label holds {_LABEL_LENGTH} characters at most"
+    node, label = context.node, context.checked_text(request.label, _LABEL_LENGTH, too_long)
+    if is_recovery_key(request.code):
+        # A key can be used again and again, and each use adds to the ledger.
+        context.spend_on_new_match()
+    device = player_id(context.token)
+    await node.devices.link(device, request.code, label, context.name, node.clock())
+    return club_replies.Linked(player=context.player, name=context.name)
+
+
+@handles(messages.Devices)
+async def devices(context: RequestContext, _: messages.Devices) -> messages.DeviceList:
+    rows, own = await context.node.identities.rows(), player_id(context.token)
+    *former, player = await rows.players_of(own)
+    account = await rows.account(player)
+    listed = [
+        messages.Device(each, label, at, each == own, (await rows.players_of(each))[-1] != player)
+        for each, (label, at) in account.devices.items()
+    ]
+    return messages.DeviceList(
+        devices=listed,
+        recovery_key_at=account.recovery_at,
+        former_name=(await rows.account(former[-1])).name if former else None,
+    )
+
+
+@handles(messages.Unlink)
+async def unlink(context: RequestContext, request: messages.Unlink) -> club_replies.Linked:
+    node, own = context.node, player_id(context.token)
+    # Naming the player makes it safe to repeat: a device that has unlinked itself is someone else.
+    if request.player == context.player:
+        context.spend_on_new_match()
+        await node.devices.unlink(own, context.player, request.device, node.clock())
+    elif request.device != own:
+        raise Refusal("forbidden", "you can unlink only your own devices")
+    return club_replies.Linked(player=context.player, name=context.name)

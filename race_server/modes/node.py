@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from race_server.club.devices import Devices
+from race_server.club.identities import Identities
 from race_server.club.ledger import Ledger
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
@@ -36,4 +37,5 @@ class Node(NamedTuple):
     recorder: ResultRecorder
     ledger: Ledger
     queries: ClubQueries
+    identities: Identities
     devices: Devices

@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 
 from engine.race.settings import DAY, milliseconds
 from race_server.club.devices import Devices
+from race_server.club.identities import Identities
 from race_server.club.ledger import Ledger
 from race_server.club.projector import ClubProjector
 from race_server.club.queries import ClubQueries
@@ -47,6 +48,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     ledger = Ledger(store, on_append=projector.job.wake)
     recorder = ResultRecorder(store, ledger, matches, held, runtime.attempt)
     queries = ClubQueries(store, recorder, projector)
+    identities = Identities(store, runtime.attempt)
     if config.par:
         ParRecorder(matches, solver.judging, tasks)
 
@@ -70,6 +72,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tasks.start(runtime.run_chores(chores))
     tasks.start(recorder.job.run())
     tasks.start(projector.job.run())
+    tasks.start(identities.job.run())
     return Node(
         store=store,
         secret=secret,
@@ -86,5 +89,6 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         recorder=recorder,
         ledger=ledger,
         queries=queries,
-        devices=Devices(store, secret, ledger, queries),
+        identities=identities,
+        devices=Devices(store, secret, ledger, identities),
     )

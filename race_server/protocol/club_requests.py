@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from race_server.protocol import club_replies as replies
-from race_server.protocol.base import ReplyT_co, Request
+from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import MatchCode
 from race_server.protocol.requests import Count, InMatch, Key, PlayerId
 
@@ -74,6 +74,7 @@ class LinkCode(Request[replies.LinkCode]):
 
 
 class Link(Request[replies.Linked]):
-    """Become the player who made `code`, and leave all matches."""
+    """Become the player who made `code`, a link code or a recovery key, and leave all matches."""
 
     code: Key
+    label: Annotated[str, about("What to call this device in the player's list.")] = ""

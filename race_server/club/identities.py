@@ -1,0 +1,122 @@
+"""Tells a connection who it is, and keeps that true while it is open, whichever node changes it."""
+
+import asyncio
+import contextlib
+from typing import NamedTuple, Protocol
+
+from engine.race import Refusal
+from race_server.club.background_job import Attempt, BackgroundJob
+from race_server.club.identity_rows import IdentityRows, identities_cursor
+from race_server.club.indexes import Indexes
+from race_server.club.ledger import LEDGER
+from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.club.queries import WAIT_SECONDS
+from race_server.store import Store
+
+_PAGE_ROWS = 20
+
+
+class Identity(NamedTuple):
+    """Who a device is. `name` and `shared` are those of the player's `Account`."""
+
+    device: str
+    player: str
+    name: str = ""
+    shared: bool = False
+
+
+class Follower(Protocol):
+    """An open connection."""
+
+    @property
+    def gone(self) -> bool: ...
+
+    def identity_changed(self, before: Identity, after: Identity) -> None: ...
+
+
+class Identities:
+    """While its `job` runs, projects the ledger's identities and tells followers of changes."""
+
+    def __init__(self, store: Store, attempt: Attempt) -> None:
+        self._store = store
+        self._projector = ClubProjector(store, attempt, IDENTITIES)
+        self._followers: dict[Follower, Identity] = {}
+        # The generation and the position up to which changes have been looked for.
+        self._seen = (-1, 0.0)
+        self.job = BackgroundJob(self._follow_ledger, attempt)
+
+    async def rows(self) -> IdentityRows:
+        """The identities as of the whole ledger, or of as much as this version can read.
+
+        Unlike a board they are never served stale, which could let an unlinked device in.
+        """
+        indexes, (head,) = await asyncio.gather(
+            Indexes.current(self._store), self._store.heads([LEDGER])
+        )
+        if await identities_cursor(indexes) != head and not self._projector.blocked:
+            await self.refresh()
+            indexes = await Indexes.current(self._store)
+            behind = head and (await identities_cursor(indexes)).length < head.length
+            if behind and not self._projector.blocked:
+                raise Refusal("unavailable", "the server is catching up on who is who: try again")
+        return IdentityRows(indexes)
+
+    async def refresh(self) -> None:
+        """Waits a short time for this node's followers to hear of all that is in the ledger."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self.job.wait_for_pass()
+
+    async def look_up(self, device: str) -> Identity:
+        """Who a device is. Call `follow` before any other await, and no change is missed."""
+        while True:
+            seen = self._seen
+            identity = await _identity(await self.rows(), device)
+            if seen == self._seen:
+                return identity
+
+    def follow(self, follower: Follower, identity: Identity) -> None:
+        """Tells it of each change from `identity` on, until it is gone."""
+        self._followers[follower] = identity
+
+    async def _follow_ledger(self) -> None:
+        self._followers = {each: known for each, known in self._followers.items() if not each.gone}
+        await self._projector.catch_up()
+        indexes, seen = await Indexes.current(self._store), self._seen
+        # After a rebuild or a lost tail, anyone may have changed.
+        anew = indexes.generation != seen[0]
+        latest, changed = await _changes(indexes, None if anew else seen[1])
+        if not (anew or changed):
+            return
+        self._seen, rows = (indexes.generation, latest), IdentityRows(indexes)
+        try:
+            for follower, before in list(self._followers.items()):
+                if (
+                    anew
+                    or f"device/{before.device}" in changed
+                    or f"player/{before.player}" in changed
+                ):
+                    after = self._followers[follower] = await _identity(rows, before.device)
+                    if after != before and not follower.gone:
+                        follower.identity_changed(before, after)
+        except BaseException:
+            self._seen = seen
+            raise
+
+
+async def _identity(rows: IdentityRows, device: str) -> Identity:
+    player = (await rows.players_of(device))[-1]
+    account = await rows.account(player)
+    return Identity(device, player, account.name, account.shared)
+
+
+async def _changes(indexes: Indexes, since: float | None) -> tuple[float, set[str]]:
+    """The position of the latest change, and the rows that have changed after `since`."""
+    store, index = indexes.store, indexes.identities
+    page = await store.rows(index, limit=_PAGE_ROWS, descending=True)
+    latest, changed, offset = page[0].score if page else 0, set[str](), 0
+    while since is not None and (newer := [each.member for each in page if each.score > since]):
+        changed.update(newer)
+        offset += len(page)
+        page = await store.rows(index, offset=offset, limit=_PAGE_ROWS, descending=True)
+    return latest, changed

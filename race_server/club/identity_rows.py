@@ -1,0 +1,121 @@
+"""Who each device is, and which devices each player has, as a projection of the ledger.
+
+A device is known by the id of its own token, and is the player of that id until it is linked.
+Only those who have been renamed, linked or given a recovery key have rows. A row's score is the
+ledger position of its last change, by which every node finds what has changed.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from race_server.club.entries import Entry, Linked, RecoveryKeyMade, Renamed, Unlinked
+from race_server.club.indexes import CURSOR, Indexes, head_of, row, value_of
+from race_server.store import Head, Row
+
+_Value = TypeVar("_Value")
+
+
+class Account(Struct, array_like=True):
+    """One player's identity.
+
+    `devices` has the label and time of linking of each that is this player, or can go back to it.
+    Once a link has made the player `shared`, `name` replaces the one that a device says hello with.
+    `recovery` names the one recovery key that works.
+    """
+
+    devices: dict[str, tuple[str, int | None]]
+    name: str = ""
+    shared: bool = False
+    recovery: str | None = None
+    recovery_at: int | None = None
+
+
+class IdentityRows:
+    """Reads the identity index, each row once. What it gives can be changed in place, and saved."""
+
+    def __init__(self, indexes: Indexes) -> None:
+        self.indexes = indexes
+        self._values: dict[str, Any] = {}
+
+    async def players_of(self, device: str) -> list[str]:
+        """The players that a device can go back to, and last the one that it is."""
+        return await self._read(f"device/{device}", list[str], [device])
+
+    async def account(self, player: str) -> Account:
+        return await self._read(f"player/{player}", Account, Account({player: ("", None)}))
+
+    async def user_of(self, offer: str) -> list[str]:
+        """The device that used a link code, or nothing."""
+        return await self._read(f"offer/{offer}", list[str], [])
+
+    async def owner_of(self, recovery: str) -> list[str]:
+        """The player who made a recovery key and their name then, or nothing."""
+        return await self._read(f"recovery/{recovery}", list[str], [])
+
+    async def apply(self, entry: Entry) -> None:
+        match entry:
+            case Renamed():
+                (await self.account(entry.player)).name = entry.name
+            case Linked():
+                await self._link(entry)
+            case Unlinked():
+                await self._unlink(entry)
+            case RecoveryKeyMade():
+                account = await self.account(entry.player)
+                account.recovery, account.recovery_at = entry.recovery, entry.at
+                (await self.owner_of(entry.recovery))[:] = entry.player, entry.name
+
+    def as_rows(self, position: int) -> list[Row]:
+        return [row(member, position, position, value) for member, value in self._values.items()]
+
+    async def _link(self, entry: Linked) -> None:
+        if user := await self.user_of(entry.offer):
+            return
+        user.append(entry.device)
+        players = await self.players_of(entry.device)
+        if players[-1] == entry.player:
+            return
+        for player, name in (players[-1], entry.former_name), (entry.player, entry.name):
+            account = await self.account(player)
+            account.name, account.shared = account.name or name, True
+        account.devices.setdefault(entry.device, (entry.label, entry.at))
+        players[:] = *(each for each in players if each != entry.player), entry.player
+
+    async def _unlink(self, entry: Unlinked) -> None:
+        devices = (await self.account(entry.player)).devices
+        # Of two devices that unlink each other at once, the first in the ledger stays.
+        if entry.by not in devices or entry.device not in devices:
+            return
+        del devices[entry.device]
+        players = await self.players_of(entry.device)
+        players.remove(entry.player)
+        if not players:
+            players.append(entry.new_player)
+            (await self.account(entry.new_player)).devices = {entry.device: ("", None)}
+
+    async def _read(self, member: str, kind: type[_Value], default: _Value) -> _Value:
+        if member not in self._values:
+            (found,) = await self.indexes.store.get(self.indexes.identities, [member])
+            self._values[member] = msgspec.convert(value_of(found), kind) if found else default
+        value: _Value = self._values[member]
+        return value
+
+
+async def identities_cursor(indexes: Indexes) -> Head:
+    (found,) = await indexes.store.get(indexes.identities, [CURSOR])
+    return head_of(found)
+
+
+async def project_identities(
+    indexes: Indexes, entries: Sequence[Entry], start: Head, end: Head
+) -> None:
+    rows = IdentityRows(indexes)
+    for entry in entries:
+        await rows.apply(entry)
+    # Rows and cursor are written in one call, so if the cursor has not moved, no row has.
+    if await identities_cursor(indexes) == start:
+        changed = [*rows.as_rows(end.length), row(CURSOR, 0, end.length, end)]
+        await indexes.store.put(indexes.identities, changed, versioned=True)

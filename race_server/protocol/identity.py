@@ -1,0 +1,58 @@
+"""A player's devices and recovery key, and the news that a connection's identity has changed."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from race_server.protocol.base import Push, Reply, Request, about
+from race_server.protocol.club_replies import Linked
+from race_server.protocol.requests import PlayerId
+from race_server.protocol.state import Time
+
+
+class Device(Struct, frozen=True):
+    """A browser or terminal that can play as the player."""
+
+    device: str
+    label: Annotated[str, about("What it called itself when it was linked. May be empty.")]
+    linked_at: Annotated[Time | None, about("Null for the device on which the player began.")]
+    current: Annotated[bool, about("Whether it is the one that asks.")]
+    away: Annotated[bool, about("It is another player now, and can come back.")]
+
+
+class DeviceList(Reply):
+    """The player's devices, oldest first."""
+
+    devices: list[Device]
+    recovery_key_at: Annotated[Time | None, about("When the recovery key was made, if it was.")]
+    former_name: Annotated[
+        str | None, about("Who this device goes back to if unlinked; null for a new player.")
+    ]
+
+
+class NewRecoveryKey(Reply):
+    """A key for `link`. The server can't show it again."""
+
+    key: str
+
+
+class Devices(Request[DeviceList]):
+    """List one's own devices."""
+
+
+class Unlink(Request[Linked]):
+    """Take a device from `player`, who must be the asker. The reply says who the asker now is."""
+
+    device: PlayerId
+    player: PlayerId
+
+
+class RecoveryKey(Request[NewRecoveryKey]):
+    """Make a key with which any device can become this player. The one before stops working."""
+
+
+class Identity(Push, frozen=True):
+    """This connection has a new name, or is another player and has left its matches."""
+
+    player: str
+    name: str

@@ -46,6 +46,8 @@ declare namespace Protocol {
     deal: {
       seed?: string | null;
     };
+    /** List one's own devices. */
+    devices: {};
     /** Finish the race now, as the host. */
     end: {
       match: string;
@@ -97,9 +99,11 @@ declare namespace Protocol {
     leave: {
       match: string;
     };
-    /** Become the player who made `code`, and leave all matches. */
+    /** Become the player who made `code`, a link code or a recovery key, and leave all matches. */
     link: {
       code: string;
+      /** What to call this device in the player's list. */
+      label?: string;
     };
     /** Make a code with which another device becomes this player. */
     link_code: {};
@@ -143,6 +147,8 @@ declare namespace Protocol {
       cursor?: string | null;
       match: string;
     };
+    /** Make a key with which any device can become this player. The one before stops working. */
+    recovery_key: {};
     /** Ask for the next match after the finish. It is the same for everyone. */
     rematch: {
       match: string;
@@ -187,6 +193,11 @@ declare namespace Protocol {
     undo: {
       n: number;
       match: string;
+    };
+    /** Take a device from `player`, who must be the asker. The reply says who the asker now is. */
+    unlink: {
+      device: string;
+      player: string;
     };
     /** Stop a spectator's pushes. */
     unwatch: {
@@ -254,6 +265,16 @@ declare namespace Protocol {
       seed: string;
       /** The number of moves in the solver's win, if it found one. */
       par: number | null;
+    };
+    /** The player's devices, oldest first. */
+    devices: {
+      id: number;
+      type: "ok";
+      devices: Device[];
+      /** When the recovery key was made, if it was. */
+      recovery_key_at: number | null;
+      /** Who this device goes back to if unlinked; null for a new player. */
+      former_name: string | null;
     };
     /** Done, with nothing to tell. */
     end: {
@@ -482,6 +503,12 @@ declare namespace Protocol {
       text: string;
       cursor: string | null;
     };
+    /** A key for `link`. The server can't show it again. */
+    recovery_key: {
+      id: number;
+      type: "ok";
+      key: string;
+    };
     /** The match to go to. */
     rematch: {
       id: number;
@@ -545,6 +572,13 @@ declare namespace Protocol {
       board: Board;
       /** The stock's next three cards, for a `join` with `ahead`. */
       ahead?: string[];
+    };
+    /** The player whom this token stands for from now on. */
+    unlink: {
+      id: number;
+      type: "ok";
+      player: string;
+      name: string;
     };
     /** Done, with nothing to tell. */
     unwatch: {
@@ -638,6 +672,12 @@ declare namespace Protocol {
       reason: "done" | "time_limit" | "grace" | "host" | "expired";
       /** False if it ended in the lobby or the countdown. */
       started?: boolean;
+    };
+    /** This connection has a new name, or is another player and has left its matches. */
+    identity: {
+      type: "identity";
+      player: string;
+      name: string;
     };
     /** The players or the settings changed. Past 128 players it has the leaders and neighbours. */
     lobby: {
@@ -784,6 +824,19 @@ declare namespace Protocol {
     time: number | null;
     streak: number;
     match: string | null;
+  }
+
+  /** A browser or terminal that can play as the player. */
+  interface Device {
+    device: string;
+    /** What it called itself when it was linked. May be empty. */
+    label: string;
+    /** Null for the device on which the player began. */
+    linked_at: number | null;
+    /** Whether it is the one that asks. */
+    current: boolean;
+    /** It is another player now, and can come back. */
+    away: boolean;
   }
 
   /** A game played elsewhere. A step is milliseconds since the start, and what was done. */

@@ -45,12 +45,13 @@ _FIELDS = {
     "series": {"series": LOBBY},
     "next_round": {"series": LOBBY},
     "rename": {"name": "Ada L"},
-    "link": {"code": "K7QM-3XK7"},
+    "link": {"code": "K7QM-3XK7", "label": "Phone"},
+    "unlink": {"device": GUEST, "player": GUEST},
     **{kind: {"match": LOBBY} for kind in ("look", "start", "leave")},
     **{kind: {"match": RACING} for kind in ("resign", "end", "unwatch")},
     **{kind: {"match": FINISHED} for kind in ("result", "rematch")},
     **{kind: {"offset": 0, "limit": 20} for kind in ("archive", "leaderboard")},
-    **{kind: {} for kind in ("ping", "races", "quick", "link_code")},
+    **{kind: {} for kind in ("ping", "races", "quick", "link_code", "devices", "recovery_key")},
 }
 REQUESTS = [{"type": kind, "id": 7, **fields} for kind, fields in _FIELDS.items()]
 FRAMES = [data for each in REQUESTS for data in (msgpack.packb(each), json.dumps(each).encode())]

@@ -115,5 +115,9 @@ async def _club(notes, clock, ada, bo, cy):
         await ask(ada, request)
     await ask(ada, "rename", name="Lady Ada")
     await ask(cy, "link", code=(await ask(ada, "link_code"))["code"])
+    await notes.hear(cy, "identity")
+    await ask(ada, "recovery_key")
+    linked = (await ask(ada, "devices"))["devices"][-1]["device"]
+    await ask(ada, "unlink", device=linked, player=ada.player)
     clock.skip(DAY)
     await ask(ada, "archive")

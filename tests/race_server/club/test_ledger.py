@@ -12,7 +12,7 @@ from race_server.club import entry_codec
 from race_server.club.entries import Placing, Renamed, Result
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.ledger import LEDGER, Ledger
-from race_server.club.projector import ClubProjector
+from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.store import EMPTY, Append, StoreError, open_store
 
 
@@ -62,6 +62,7 @@ async def contents(store):
 async def assert_as_if_rebuilt(store, count):
     stored = [entry_codec.decode(entry).key for entry in (await store.read(LEDGER)).entries]
     assert sorted(stored) == sorted(result.key for result in results(count))
+    await ClubProjector(store, None, IDENTITIES).catch_up()
     found = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == found and len(found) > 10

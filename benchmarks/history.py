@@ -18,13 +18,13 @@ from time import perf_counter
 from benchmarks import servers
 from clients.sdk import Client
 from engine.race.settings import DAY, milliseconds
-from race_server.club.devices import player_id
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.projector import project_all
 from race_server.persistence import match_log
 from race_server.protocol.codes import code_from
+from race_server.protocol.identity import player_id
 from race_server.store import EMPTY, Append, Store, open_store
 from race_server.support.clock import wall_clock
 

@@ -1,14 +1,23 @@
-"""Who the player is: a secret token and a name, kept in the user's data folder."""
+"""Who the player is: a secret and a name, kept in the user's data folder.
 
+Each server gets a token of its own, derived from the secret and the server's address. A profile
+from the first release has one old token that all servers got, and notes which each gets now.
+"""
+
+import copy
 import getpass
+import hmac
 import json
 import os
 import re
 import secrets
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+import msgspec
 import platformdirs
 
 DEFAULT_PROFILE = "default"
@@ -19,8 +28,17 @@ class IdentityError(ValueError):
 
 
 class Identity(NamedTuple):
+    """`token` is the profile's secret. What a server gets is `token_for` it."""
+
     name: str
     token: str
+
+
+class _Profile(msgspec.Struct, omit_defaults=True):
+    name: str
+    token: str
+    per_server: bool = False
+    servers: dict[str, str] = {}
 
 
 def data_folder() -> Path:
@@ -32,20 +50,59 @@ def data_folder() -> Path:
 
 def load_identity(profile: str | None = None, name: str | None = None) -> Identity:
     """A profile's identity, made on first use. A `name` is remembered for next time."""
+
+    def rename(saved: _Profile) -> None:
+        if name and name.strip():
+            saved.name = name
+
+    saved = _open(profile, rename)
+    return Identity(saved.name, saved.token)
+
+
+def token_for(server: str, profile: str | None = None) -> str | None:
+    """The token for a server's address, or None if an old profile has yet to `choose_token`."""
+    saved = _open(profile)
+    if not saved.per_server:
+        return saved.servers.get(_server_key(server))
+    return hmac.new(saved.token.encode(), _server_key(server).encode(), "sha256").hexdigest()
+
+
+def choose_token(server: str, profile: str | None, *, old: bool) -> str:
+    """Settles whether a server gets an old profile's token or a new one, and gives that token."""
+
+    # A new one is random: servers that know the old token could work out any derived from it.
+    def choose(saved: _Profile) -> None:
+        saved.servers.setdefault(_server_key(server), saved.token if old else secrets.token_hex(32))
+
+    return _open(profile, choose).servers[_server_key(server)]
+
+
+def _server_key(server: str) -> str:
+    """One spelling for an address. A server's word for who it is would let it pose as another."""
+    parts = urlsplit(server)
+    host = "127.0.0.1" if parts.hostname in ("localhost", "::1") else parts.hostname
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return f"{parts.scheme}://{host}:{port}{parts.path.rstrip('/')}"
+
+
+def _open(profile: str | None, change: Callable[[_Profile], None] = lambda _: None) -> _Profile:
+    """Reads a profile, or makes it, and saves what `change` does to it."""
     profile = profile or DEFAULT_PROFILE
     if not re.fullmatch(r"[\w-]{1,40}", profile):
         raise IdentityError("a profile's name is up to 40 letters, digits, - and _")
     path = data_folder() / "profiles" / f"{profile.lower()}.json"
     try:
         if not path.exists():
-            _save(path, Identity(_first_name(profile), secrets.token_urlsafe(24)), replace=False)
-        identity = _read(path)
-        if name and name.strip() and name != identity.name:
-            identity = identity._replace(name=name)
-            _save(path, identity, replace=True)
+            new = _Profile(_first_name(profile), secrets.token_urlsafe(24), per_server=True)
+            _save(path, new, replace=False)
+        saved = _read(path)
+        before = copy.deepcopy(saved)
+        change(saved)
+        if saved != before:
+            _save(path, saved, replace=True)
     except OSError as error:
         raise IdentityError(f"can't use {path}: {error.strerror}") from None
-    return identity
+    return saved
 
 
 def _first_name(profile: str) -> str:
@@ -57,24 +114,21 @@ def _first_name(profile: str) -> str:
         return "Player"
 
 
-def _read(path: Path) -> Identity:
+def _read(path: Path) -> _Profile:
     try:
-        saved = json.loads(path.read_bytes())
-    except ValueError:
-        saved = None
-    match saved:
-        case {"name": str(name), "token": str(token)}:
-            return Identity(name, token)
-    raise IdentityError(f"{path} is damaged: mend it, or delete it to start as a new player")
+        return msgspec.convert(json.loads(path.read_bytes()), _Profile)
+    except (ValueError, msgspec.ValidationError):
+        advice = "mend it, or delete it to start as a new player"
+        raise IdentityError(f"{path} is damaged: {advice}") from None
 
 
-def _save(path: Path, identity: Identity, *, replace: bool) -> None:
+def _save(path: Path, saved: _Profile, *, replace: bool) -> None:
     """Write the file whole, readable by its owner only."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     try:
         with os.fdopen(descriptor, "w") as file:
-            json.dump(identity._asdict(), file)
+            json.dump(msgspec.to_builtins(saved), file)
         # Of two first runs at once, the second takes the token that the first one saved.
         if replace or not path.exists():
             Path(draft).replace(path)

@@ -24,7 +24,7 @@ async def dial(address: str, *, has_fallback: bool) -> ClientConnection:
         socket_url(address),
         subprotocols=[Subprotocol(MSGPACK.subprotocol)],
         compression=None,
-        proxy=None if _is_loopback(address) else True,
+        proxy=None if is_loopback(address) else True,
         open_timeout=None,
         ping_interval=heartbeat,
         ping_timeout=heartbeat,
@@ -33,7 +33,7 @@ async def dial(address: str, *, has_fallback: bool) -> ClientConnection:
     )
 
 
-def _is_loopback(address: str) -> bool:
+def is_loopback(address: str) -> bool:
     host = urlsplit(address).hostname or ""
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -1,6 +1,8 @@
 // Starts the client: applies the options, connects, and shows the page for the address.
 
 import { server } from "./net/connection.js";
+import { restoreIdentity } from "./net/identity-cookie.js";
+import { followIdentity } from "./ui/identity.js";
 import { showFailure } from "./ui/page.js";
 import { applyPreferences } from "./ui/preferences.js";
 import { clearRefusal, showRefusal } from "./ui/refused.js";
@@ -16,22 +18,23 @@ server.status.listen(null, (status) => {
 server.pushes.listen(null, (push) => {
   if (push.type === "address") server.url = push.url;
 });
-server.start();
+followIdentity();
 
 // A page is named by the first part of its path, and exports `show(visit)`.
-startRouter(
-  {
-    "": () => import("./pages/home.js"),
-    m: () => import("./pages/match.js"),
-    c: () => import("./pages/challenge.js"),
-    s: () => import("./pages/series.js"),
-    p: () => import("./pages/profile.js"),
-    profile: () => import("./pages/profile.js"),
-    daily: () => import("./pages/daily.js"),
-    quick: () => import("./pages/quick.js"),
-    leaderboard: () => import("./pages/leaderboard.js"),
-    play: () => import("./pages/solo.js"),
-    replay: () => import("./pages/open-record.js"),
-  },
-  showFailure,
-);
+const pages = {
+  "": () => import("./pages/home.js"),
+  m: () => import("./pages/match.js"),
+  c: () => import("./pages/challenge.js"),
+  s: () => import("./pages/series.js"),
+  p: () => import("./pages/profile.js"),
+  profile: () => import("./pages/profile.js"),
+  daily: () => import("./pages/daily.js"),
+  quick: () => import("./pages/quick.js"),
+  leaderboard: () => import("./pages/leaderboard.js"),
+  play: () => import("./pages/solo.js"),
+  replay: () => import("./pages/open-record.js"),
+};
+restoreIdentity().then(() => {
+  server.start();
+  startRouter(pages, showFailure);
+});

@@ -3,8 +3,6 @@
 No token, code or key is stored: only ids and digests, from which none can be worked out.
 """
 
-import base64
-import hashlib
 import re
 import secrets
 
@@ -16,6 +14,7 @@ from race_server.club.ledger import Ledger
 from race_server.persistence.leases import Leases
 from race_server.persistence.server_log import Secret
 from race_server.protocol.codes import code_from
+from race_server.protocol.identity import player_id
 from race_server.store import Store
 
 _CODE_LENGTH = 8
@@ -23,11 +22,6 @@ _CODE_LIFE = 600_000
 # 117 bits, since a key never expires.
 _KEY_LENGTH = 24
 _WRONG_CODE = "that code is wrong, used, or over ten minutes old"
-
-
-def player_id(token: str) -> str:
-    """The id of the device with this token, and of the player that it is until it is linked."""
-    return base64.b32encode(hashlib.sha256(token.encode()).digest())[:20].decode().lower()
 
 
 def is_recovery_key(code: str) -> bool:

@@ -9,6 +9,7 @@ from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.handlers import monitoring, pages
 from race_server.handlers.gateway import SOCKET_PATH
+from race_server.handlers.identity_cookie import identity_cookie
 from race_server.handlers.punctuated_links import PUNCTUATED_LINKS
 from race_server.modes.node import Node
 from race_server.transport.addresses import Proxies
@@ -27,6 +28,7 @@ def http_routes(node: Node, proxies: Proxies) -> list[BaseRoute]:
         PUNCTUATED_LINKS,
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
         Route("/qr.svg", pages.qr_code),
+        Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),
         Route("/healthz", monitoring.HealthCheck(node).answer),
         Route("/metrics", partial(monitoring.metrics, node, proxies)),
         Route(SOCKET_PATH, _upgrade_required),

@@ -4,13 +4,14 @@ import secrets
 from typing import NamedTuple
 
 from engine.race import Refusal
-from race_server.club.devices import is_recovery_key, player_id
+from race_server.club.devices import is_recovery_key
 from race_server.club.entries import Renamed
 from race_server.club.identities import Identity
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
 from race_server.protocol import Push, club_replies, club_requests, pushes, replies, requests
 from race_server.protocol import identity as messages
+from race_server.protocol.identity import player_id
 from race_server.transport.frames import framed
 
 _LABEL_LENGTH = 60

@@ -1,5 +1,7 @@
 """A player's devices and recovery key, and the news that a connection's identity has changed."""
 
+import base64
+import hashlib
 from typing import Annotated
 
 from msgspec import Struct
@@ -8,6 +10,11 @@ from race_server.protocol.base import Push, Reply, Request, about
 from race_server.protocol.club_replies import Linked
 from race_server.protocol.requests import PlayerId
 from race_server.protocol.state import Time
+
+
+def player_id(token: str) -> str:
+    """The id of the device with this token, and of the player that it is until it is linked."""
+    return base64.b32encode(hashlib.sha256(token.encode()).digest())[:20].decode().lower()
 
 
 class Device(Struct, frozen=True):

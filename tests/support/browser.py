@@ -72,6 +72,7 @@ class Visitor:
         named = {"name": name, "named": True} if name else {}
         await self.go("static/icon.svg")
         await self.page.evaluate("localStorage.clear()")
+        await self.page.context.clear_cookies()
         await self._store(preferences={"autoplay": autoplay}, **named)
 
     async def _store(self, **items):

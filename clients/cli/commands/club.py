@@ -1,15 +1,16 @@
 """Commands that print a server's boards and a player's record."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from clients.cli.commands import club_tables
+from clients.cli.commands.asking import ask_server
 from clients.cli.commands.game import AsJson
 from clients.cli.commands.matches import ServerOption
-from clients.cli.commands.output import fail, one_line
+from clients.cli.commands.output import fail
 from clients.cli.commands.playing_options import Profile
 
 if TYPE_CHECKING:
@@ -36,10 +37,10 @@ def daily(
     """Print the board of the daily deal. Play it with skippy race --daily."""
     paging = (page - 1) * limit, limit
     if archive:
-        days = _ask(server, profile, lambda client: client.club.archive(*paging))
+        days = ask_server(server, profile, lambda client: client.club.archive(*paging))
         _print(days, as_json, club_tables.archive)
     else:
-        board = _ask(server, profile, lambda client: client.club.daily(day, *paging))
+        board = ask_server(server, profile, lambda client: client.club.daily(day, *paging))
         _print(board, as_json, club_tables.daily)
 
 
@@ -51,7 +52,9 @@ def leaderboard(
     profile: Profile = None,
 ) -> None:
     """Print the ratings."""
-    board = _ask(server, profile, lambda client: client.club.leaderboard((page - 1) * limit, limit))
+    board = ask_server(
+        server, profile, lambda client: client.club.leaderboard((page - 1) * limit, limit)
+    )
     _print(board, as_json, club_tables.leaderboard)
 
 
@@ -66,7 +69,7 @@ def history(
     """Print a player's matches, newest first, with the codes of their replays."""
     server, player = _player_on_server(player, server)
     paging = (page - 1) * limit, limit
-    past = _ask(server, profile, lambda client: client.club.history(player, *paging))
+    past = ask_server(server, profile, lambda client: client.club.history(player, *paging))
     _print(past, as_json, club_tables.history)
 
 
@@ -80,28 +83,11 @@ def profile(
     """Print a player's wins, rating, best times and head-to-head scores."""
     server, player = _player_on_server(player, server)
     if rename is not None:
-        if player and player.lower() != _ask(server, profile, _own_id):
+        if player and player.lower() != ask_server(server, profile, _own_id):
             fail("you can rename only yourself: leave the player out")
-        _remember_name(profile, _ask(server, profile, lambda client: client.club.rename(rename)))
-    found = _ask(server, profile, lambda client: client.club.profile(player))
+        ask_server(server, profile, lambda client: client.club.rename(rename))
+    found = ask_server(server, profile, lambda client: client.club.profile(player))
     _print(found, as_json, club_tables.profile)
-
-
-def link(
-    code: Annotated[str | None, typer.Argument(help="A code that the other device shows.")] = None,
-    server: ServerOption = None,
-    profile: Profile = None,
-) -> None:
-    """Be the same player on two devices: make a one-time code on one, and give it on the other."""
-    if code is None:
-        made = _ask(server, profile, lambda client: client.club.link_code()).code
-        typer.echo(f"{made[:4]}-{made[4:]}")
-        advice = "enter it on the other device's profile page, or give it to skippy link there"
-        typer.echo(f"Within ten minutes, {advice}. Whoever does so becomes you.", err=True)
-    else:
-        name = _ask(server, profile, lambda client: client.club.link_device(code))
-        _remember_name(profile, name)
-        typer.echo(one_line(f"On that server you are now {name}."))
 
 
 def _player_on_server(player: str | None, server: str | None) -> tuple[str | None, str | None]:
@@ -110,37 +96,8 @@ def _player_on_server(player: str | None, server: str | None) -> tuple[str | Non
     return server, player
 
 
-def _ask(
-    server: str | None, profile: str | None, question: "Callable[[Client], Awaitable[Answer]]"
-) -> Answer:
-    import asyncio
-
-    from clients.cli.identity import IdentityError, load_identity
-    from clients.sdk import Client, SkippyError
-    from clients.sdk.links import LOCAL_SERVER
-
-    async def ask() -> Answer:
-        name, token = load_identity(profile)
-        async with Client(server or LOCAL_SERVER, name=name, token=token, timeout=10) as client:
-            return await question(client)
-
-    try:
-        return asyncio.run(ask())
-    except (SkippyError, IdentityError) as error:
-        fail(error)
-
-
 async def _own_id(client: "Client") -> str:
     return client.player
-
-
-def _remember_name(profile: str | None, name: str) -> None:
-    from clients.cli.identity import IdentityError, load_identity
-
-    try:
-        load_identity(profile, name)
-    except IdentityError as error:
-        fail(error)
 
 
 def _print(answer: Answer, as_json: bool, as_table: Callable[[Answer], None]) -> None:

@@ -4,11 +4,13 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from clients.cli.identity import Identity, data_folder, load_identity
 from clients.cli.reach import reach_of
+from clients.cli.signing_in import Confirm, signed_in
 from clients.sdk import Client, SkippyError, Unreachable
 from race_server.protocol import DEFAULT_PORT
 
@@ -30,6 +32,7 @@ class Session:
     autoplay: bool = True
     share: bool = False
     share_command: str | None = None
+    confirm: Confirm | None = field(default=None, init=False)
     hosted: "Server | None" = field(default=None, init=False)
     _cleanup: AsyncExitStack = field(default_factory=AsyncExitStack, init=False)
 
@@ -58,21 +61,26 @@ class Session:
         return load_identity(self.profile, self.name)
 
     def remember_name(self, name: str) -> None:
-        self.name = load_identity(self.profile, name).name
+        self.name = None
+        load_identity(self.profile, name)
 
     @asynccontextmanager
     async def connect(self, address: str | None = None) -> AsyncIterator[Client]:
         address = address or self.address
-        name, token = self.identity()
+        self.identity()
+        sign_in = partial(signed_in, address, self.profile, self.confirm)
         async with AsyncExitStack() as stack:
-            client = Client(address, name=name, token=token)
             try:
-                await stack.enter_async_context(client)
+                client = await stack.enter_async_context(sign_in())
             except Unreachable:
                 if self.server or self.hosted or address != self._own_address:
                     raise
                 await self._host()
-                await stack.enter_async_context(client)
+                client = await stack.enter_async_context(sign_in())
+            # Linked devices share one name, which only a rename changes.
+            if self.name and self.name.strip() and self.name != client.name:
+                await client.club.rename(self.name)
+            self.remember_name(client.name)
             if self.share and not self.hosted and address == self._own_address:
                 self._require_shared(client)
             yield client

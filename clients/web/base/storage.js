@@ -21,6 +21,12 @@ export function remember(key, value) {
   }
 }
 
+/**
+ * Whether what was remembered under this key will outlast the page.
+ * @param {string} key
+ */
+export const isSaved = (key) => !unsaved.has(key);
+
 export const randomKey = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
     byte.toString(16).padStart(2, "0"),

@@ -36,7 +36,7 @@ function friendlyName() {
 class Connection {
   player = "";
   name = [recall("name", "")].find(showsSomething) ?? friendlyName();
-  token = recall("token", "") || randomKey();
+  token = "";
   /** @type {string | null} */
   url = null;
   online = false;
@@ -50,6 +50,8 @@ class Connection {
   pushes = new Listeners();
   /** @type {Listeners<"online" | "offline" | "refused">} */
   status = new Listeners();
+  /** Told whenever the server says who this is. @type {Listeners<void>} */
+  identified = new Listeners();
   #lastId = 0;
   #heard = 0;
   #failures = 0;
@@ -57,6 +59,9 @@ class Connection {
   #clockError = 0;
 
   start() {
+    this.name = "";
+    this.token = recall("token", "") || randomKey();
+    this.pushes.listen(null, (push) => push.type === "identity" && this.#identify(push));
     remember("token", this.token);
     remember("name", this.name);
     const check = () => document.hidden || this.#check();
@@ -128,18 +133,21 @@ class Connection {
   }
 
   /**
-   * Become the player who made this one-time code.
+   * Become the player who made this one-time code or recovery key.
    * @param {string} code
+   * @param {string} label what to call this device
    */
-  async link(code) {
-    this.#identify(await this.ask("link", { code }));
+  async link(code, label) {
+    this.#identify(await this.ask("link", { code, label }));
     remember("named", true);
   }
 
-  /** @param {Reply<"rename"> & Partial<Pick<Reply<"hello">, "player" | "url">>} reply */
+  /** @param {{name: string, player?: string, url?: string | null}} reply */
   #identify({ name, player = this.player, url = this.url }) {
     Object.assign(this, { player, name, url });
     remember("name", name);
+    remember("token", this.token);
+    this.identified.tell();
   }
 
   // Firefox delays each socket that follows a failed one, by up to a minute. So after the first
@@ -180,7 +188,6 @@ class Connection {
         if (error instanceof Refusal && !error.passing) this.refusal = error;
         return this.#drop(socket);
       }
-      remember("token", this.token);
       clearTimeout(greeting);
       this.online = true;
       this.#failures = 0;

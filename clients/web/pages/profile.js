@@ -1,6 +1,6 @@
 // /profile is one's own, and /p/PLAYER anyone's.
 
-import { linkDevices } from "../club/devices.js";
+import { devicesPanel, linkDevices } from "../club/devices.js";
 import { historyTable } from "../club/history.js";
 import { paged } from "../club/paged.js";
 import { ratingChart } from "../club/rating-chart.js";
@@ -19,9 +19,10 @@ const MATCHES_A_PAGE = 10;
 /** @param {Visit} visit */
 export async function show({ param, signal }) {
   const player = param || null;
-  const [profile, history] = await Promise.all([
+  const [profile, history, devices] = await Promise.all([
     server.ask("profile", { player }),
     paged((paging) => server.ask("history", { player, ...paging }), MATCHES_A_PAGE, historyTable),
+    (!player || player === server.player) && devicesPanel(),
   ]);
   if (signal.aborted) return;
   const { name, chart, best, rivals } = profile;
@@ -42,6 +43,7 @@ export async function show({ param, signal }) {
         ratings.length > 1 && panel("Rating", ratingChart(ratings)),
         panel("Best times", best.length ? h("ul", "lines", ...best.map(bestTime)) : noBest),
         rivals.length > 0 && panel("Head to head", h("ul", "lines", ...rivals.map(headToHead))),
+        devices,
       ),
     ),
   );

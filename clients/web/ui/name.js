@@ -2,6 +2,7 @@
 
 import { recall, remember } from "../base/storage.js";
 import { server } from "../net/connection.js";
+import { saveCookie } from "../net/identity-cookie.js";
 import { dialog, field, form } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -15,6 +16,7 @@ export function nameField() {
     if (name && name !== server.name) await server.rename(name);
     input.value = server.name;
     remember("named", true);
+    saveCookie();
   }
   return { element: field("Your name", input), save };
 }

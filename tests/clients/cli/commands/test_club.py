@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from clients.cli.identity import load_identity
+from clients.cli.identity import load_identity, token_for
 from engine.race.settings import DAY
 from tests.support.club import Club, skip_to_noon
 from tests.support.command import complaint, skippy
@@ -20,7 +20,7 @@ async def club(tmp_path, clock, monkeypatch):
 
 @pytest.fixture
 async def me(club):
-    return await club.player("Ada", token=load_identity(name="Ada").token)
+    return await club.player(load_identity(name="Ada").name, token=token_for(club.servers[0].url))
 
 
 async def printed(*arguments):

@@ -1,6 +1,6 @@
 import re
 
-from clients.cli.identity import load_identity
+from clients.cli.identity import load_identity, token_for
 from clients.cli.tui.ui import listing
 from engine.race.settings import DAY
 from tests.support.club import finish
@@ -8,8 +8,8 @@ from tests.support.club import finish
 
 async def as_player(club, profile):
     """The SDK client of a terminal's profile."""
-    name, token = load_identity(profile)
-    return await club.player(name, token=token)
+    token = token_for(club.servers[0].url, profile)
+    return await club.player(load_identity(profile).name, token=token)
 
 
 async def resign(t):

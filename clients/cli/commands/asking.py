@@ -1,0 +1,42 @@
+"""How a command asks a server as the player, and asks the player for a yes or no."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from clients.cli.commands.output import fail, one_line
+
+if TYPE_CHECKING:
+    from clients.sdk import Client
+
+Answer = TypeVar("Answer")
+
+
+def ask_server(
+    server: str | None, profile: str | None, question: "Callable[[Client], Awaitable[Answer]]"
+) -> Answer:
+    import asyncio
+
+    from clients.cli.identity import IdentityError
+    from clients.cli.signing_in import signed_in
+    from clients.sdk import SkippyError
+    from clients.sdk.links import LOCAL_SERVER
+
+    async def confirm(text: str) -> bool:
+        return agrees(text)
+
+    async def ask() -> Answer:
+        person = confirm if sys.stdin.isatty() else None
+        async with signed_in(server or LOCAL_SERVER, profile, person, timeout=10) as client:
+            return await question(client)
+
+    try:
+        return asyncio.run(ask())
+    except (SkippyError, IdentityError) as error:
+        fail(error)
+
+
+def agrees(question: str) -> bool:
+    return typer.confirm(one_line(question), err=True)

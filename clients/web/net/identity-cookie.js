@@ -1,0 +1,44 @@
+// A second copy of who this browser is, in a cookie, for when its storage is erased or blocked.
+
+import { BASE } from "../base/address.js";
+import { recall, remember } from "../base/storage.js";
+import { pause } from "../base/timers.js";
+
+const RETRY_AFTER = 1000;
+
+/** @param {RequestInit} [options] */
+const ask = (options) =>
+  fetch(`${BASE}identity`, { headers: { "X-Skippy-Identity": "1" }, ...options }).catch(() => null);
+
+/**
+ * What the cookie holds. It waits out an outage: to go on as a new player would overwrite it.
+ * @returns {Promise<{token: string, name: string, named: boolean} | null>}
+ */
+export async function readCookie() {
+  for (;;) {
+    const answer = await ask();
+    if (answer && answer.status < 500) return answer.json().catch(() => null);
+    await pause(RETRY_AFTER);
+  }
+}
+
+/** Fills empty storage from the cookie. */
+export async function restoreIdentity() {
+  if (recall("token", "")) return;
+  const kept = await readCookie();
+  // Another tab may have been quicker.
+  if (!kept || recall("token", "")) return;
+  remember("token", kept.token);
+  remember("name", kept.name);
+  remember("named", kept.named);
+}
+
+/** Copies the stored identity to the cookie, and renews it. */
+export function saveCookie() {
+  const kept = {
+    token: recall("token", ""),
+    name: recall("name", ""),
+    named: recall("named", false),
+  };
+  return ask({ method: "POST", body: JSON.stringify(kept), keepalive: true });
+}

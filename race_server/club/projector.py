@@ -71,7 +71,8 @@ class ClubProjector:
                 await indexes.following().make_current()
                 continue
             except UnreadableEntry as error:
-                if not self.blocked:
+                # Every projection stops at this entry, and one warning is enough.
+                if not self.blocked and self._projection is CAREERS:
                     logger.warning(str(error))
                 self.blocked = True
                 return

@@ -35,7 +35,7 @@ function friendlyName() {
 
 class Connection {
   player = "";
-  name = [recall("name", "")].find(showsSomething) ?? friendlyName();
+  name = "";
   token = "";
   /** @type {string | null} */
   url = null;
@@ -59,7 +59,7 @@ class Connection {
   #clockError = 0;
 
   start() {
-    this.name = "";
+    this.name = [recall("name", "")].find(showsSomething) ?? friendlyName();
     this.token = recall("token", "") || randomKey();
     this.pushes.listen(null, (push) => push.type === "identity" && this.#identify(push));
     remember("token", this.token);

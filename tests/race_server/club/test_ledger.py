@@ -200,6 +200,7 @@ async def test_a_newer_entry_waits_unharmed_for_a_node_that_can_read_it(store, m
     assert all((await add(store, [*results(5), Renamed(5, "ada", "Ada L")]))[:5])
     assert (await store.heads([LEDGER]))[0].length == 6
     assert (await (await Indexes.current(store)).career("ada")).name == "Ada L"
+    await ClubProjector(store, None, IDENTITIES).catch_up()
     upgraded = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == upgraded

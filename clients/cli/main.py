@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import club, game, interactive, records, review, serve, transfer
+from clients.cli.commands import club, devices, game, interactive, records, review, serve, transfer
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -28,7 +28,9 @@ app.command(rich_help_panel=CLUB)(club.daily)
 app.command(rich_help_panel=CLUB)(club.leaderboard)
 app.command(rich_help_panel=CLUB)(club.history)
 app.command(rich_help_panel=CLUB)(club.profile)
-app.command(rich_help_panel=CLUB)(club.link)
+app.command(rich_help_panel=CLUB)(devices.link)
+app.command(rich_help_panel=CLUB)(devices.devices)
+app.command(rich_help_panel=CLUB)(devices.recovery_key)
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)

@@ -11,11 +11,12 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from clients.cli.tui.session import Session
+from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.look import AsciiOnly, theme
 from clients.cli.tui.ui.notices import Notice, StillHosting
 from clients.cli.tui.ui.page import TROUBLE, Outcome, Page
 from clients.cli.tui.ui.slips import Slips
-from clients.cli.tui.ui.words import sentence
+from clients.cli.tui.ui.words import sentence, shown
 
 Flow = Callable[["SkippyApp"], Awaitable["Flow | None"]]
 
@@ -34,6 +35,7 @@ class SkippyApp(App[None]):
         # Left to itself, Textual answers NO_COLOR with greys instead of the terminal's own colours.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.session = session
+        session.confirm = self.confirm
         self.failure = ""
         self.farewell = ""
         self._first_flow = flow
@@ -112,6 +114,9 @@ class SkippyApp(App[None]):
         """Display a page and wait for what the player does with it; None is going back."""
         await self.display_page(page)
         return await page.outcome
+
+    async def confirm(self, question: str) -> bool:
+        return bool(await self.push_screen_wait(Confirm(shown(question, 400))))
 
     def on_waiting_given_up(self) -> None:
         if self._flows:

@@ -46,7 +46,6 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
 
     await ada.press("Make a recovery key")
     key = await ada.page.get_by_label("Recovery key", exact=True).input_value()
-    await ada.page.screenshot(path="/tmp/team/identity-new/a.png")
     phone = await visit(device=PHONE)
     await phone.go("profile")
     await phone.press("Link a device")
@@ -54,7 +53,6 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     await phone.press("Link")
     await phone.sees("this one, linked")
     await phone.passes_axe()
-    await phone.page.screenshot(path="/tmp/team/identity-new/b.png", full_page=True)
     await phone.button("Unlink").first.click()
     await phone.press("Unlink")
     await expect(ada.page.locator("h1 .mark")).not_to_have_text(mark)

@@ -131,8 +131,7 @@ function deviceLine({ device, label, linked_at, current, away }, list, draw) {
     "li",
     "",
     h("div", "grow", h("bdi", "", title), h("p", "muted", notes.filter(Boolean).join(", "))),
-    list.devices.length > 1 &&
-      button(current && list.former_name ? `Back to ${former}` : "Unlink", ask),
+    list.devices.length > 1 && button(current && list.former_name ? "Undo link" : "Unlink", ask),
   );
 }
 
@@ -141,7 +140,7 @@ async function showNewKey() {
   dialog(
     "Your recovery key",
     h("p", "", "Keep it somewhere safe: it is shown only now, and whoever has it can play as you."),
-    copyBox("textarea", "Recovery key", key, "Copy"),
+    copyBox("input", "Recovery key", key, "Copy"),
     h("p", "muted", "To use it, enter it under Profile, Link a device, or run skippy link KEY."),
   );
 }

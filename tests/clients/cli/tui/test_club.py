@@ -1,6 +1,6 @@
 import re
 
-from clients.cli.identity import load_identity, token_for
+from clients.cli.identity import data_folder, load_identity, token_for
 from clients.cli.tui.ui import listing
 from engine.race.settings import DAY
 from tests.support.club import finish
@@ -175,3 +175,24 @@ async def test_a_name_is_changed_and_carried_to_another_device(skippy, club):
         await there.do("enter", sees="link a device")
     await there.sees("Countess#", "1 of 1 race")
     assert load_identity("laptop").name == "Countess"
+
+
+async def test_an_old_profile_is_asked_about_its_token_and_makes_a_recovery_key(skippy, club):
+    profiles = data_folder() / "profiles"
+    profiles.mkdir(parents=True, exist_ok=True)
+    (profiles / "ada.json").write_text('{"name": "Ada", "token": "old"}')
+    ada = await skippy("Ada", "menu")
+    await ada.sees("My profile")
+    await ada.do("m", sees="y yes")
+    await ada.do("y", sees="link a device")
+    assert token_for(club.servers[0].url, "Ada") == "old"
+    await ada.do("l", sees="Link a device")
+    await ada.do("4", sees="somewhere safe")
+    phone = await club.player("Phone")
+    await phone.club.link_device(ada.find(r"(?:\w{4}-){5}\w{4}"), "My phone")
+    await ada.do("enter", sees="link a device")
+    await ada.do("l", sees="Link a device")
+    await ada.do("3", sees="My phone")
+    await ada.do("2", sees="y yes")
+    await ada.do("y", sees="Unlinked")
+    assert phone.name == "Phone"

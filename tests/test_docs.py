@@ -25,7 +25,9 @@ def test_every_link_leads_somewhere(page):
 def test_every_command_and_flag_that_is_shown_exists():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     shown = set()
-    for command, rest in re.findall(r"(?:^|`|\$ )skippy ([a-z]+)([^`|#\n]*)", text, re.MULTILINE):
+    for command, rest in re.findall(
+        r"(?:^|`|\$ )skippy ([a-z][a-z-]*)([^`|#\n]*)", text, re.MULTILINE
+    ):
         shown |= {(command, flag) for flag in ["", *re.findall(r"--[a-z-]+", rest)]}
     known = pinned()
     assert len(shown) > 30

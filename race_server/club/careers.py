@@ -1,7 +1,5 @@
 """All that one player's results add up to."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from race_server.club.entries import Placing
@@ -68,14 +66,3 @@ class Career(Struct, array_like=True):
         if placing.time is not None and goal in GOALS_WITH_BEST_TIMES:
             run = placing.time, placing.moves
             self.best[goal] = min(run, self.best.get(goal, run))
-
-
-def rate(careers: Sequence[Career]) -> None:
-    """Update the ratings of one race's players, given in order of place."""
-    from openskill.models import PlackettLuce  # slow to load, and many servers rate nobody
-
-    model = PlackettLuce()
-    teams = model.rate([[model.rating(career.mu, career.sigma)] for career in careers])
-    for career, (skill,) in zip(careers, teams, strict=True):
-        career.mu, career.sigma = skill.mu, skill.sigma
-        career.rated += 1

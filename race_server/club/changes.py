@@ -5,7 +5,8 @@ from itertools import combinations
 from typing import Any, assert_never
 
 from engine.game import CARDS_IN_GAME
-from race_server.club.careers import Career, rate
+from engine.race import Worth
+from race_server.club.careers import Career
 from race_server.club.days import day_of
 from race_server.club.entries import (
     Entry,
@@ -17,9 +18,11 @@ from race_server.club.entries import (
     Unlinked,
 )
 from race_server.club.indexes import Indexes, row
+from race_server.club.ratings import rate
 from race_server.store import Row
 
 _RATED_KINDS = ("race", "quick", "series")
+_DEALT_HOME = 1
 _NAMES_IN_HISTORY = 3
 # Pairs grow with the square of the field, and in a larger one nobody is a friend.
 _HEAD_TO_HEAD_FIELD = 32
@@ -73,17 +76,22 @@ class IndexChanges:
 
     def _add_result(self, result: Result) -> dict[str, tuple[int, int, bool]]:
         """Gives each rated player's rating, its change, and whether it is provisional."""
-        people = [each for each in result.placings if each.on_boards]
+        worths = result.worths()
+        people = [(each, earned) for each, earned in worths if each.on_boards]
         ratings = self._rate(result, people) if is_rated(result) else {}
         if len(people) <= _HEAD_TO_HEAD_FIELD:
-            for ahead, behind in combinations(people, 2):
-                self.meetings[ahead.player].append((self._position, behind.player, True))
-                self.meetings[behind.player].append((self._position, ahead.player, False))
-        for place, placing in enumerate(result.placings, 1):
+            for (ahead, better), (behind, worse) in combinations(people, 2):
+                # Equal points are a tie, a stop that settled nothing, or a race that didn't.
+                if better.points > worse.points and not better.interfered:
+                    self.meetings[ahead.player].append((self._position, behind.player, True))
+                    self.meetings[behind.player].append((self._position, ahead.player, False))
+        for placing, earned in worths:
             if not placing.scripted:
-                self._add_to_career(result, place, placing)
+                practice = self._is_practice(result, placing)
+                self._add_to_career(result, placing, earned.won)
                 rating, change, _ = ratings.get(placing.player, (None, None, True))
-                value = {**_as_history(result, place, placing), "rating": rating, "change": change}
+                value = _as_history(result, placing, earned)
+                value |= {"rating": rating, "change": change, "practice": practice}
                 self._put_in_order(self._indexes.history(placing.player), value)
         if result.kind == "series" and result.ref:
             self._put_in_order(self._indexes.series(result.ref), result)
@@ -92,10 +100,12 @@ class IndexChanges:
     def _put_in_order(self, index: str, value: object) -> None:
         self._put(index, str(self._position), self._position, value)
 
-    def _rate(self, result: Result, people: list[Placing]) -> dict[str, tuple[int, int, bool]]:
-        careers = {each.player: self.careers[each.player] for each in people}
+    def _rate(
+        self, result: Result, people: list[tuple[Placing, Worth]]
+    ) -> dict[str, tuple[int, int, bool]]:
+        careers = {each.player: self.careers[each.player] for each, _ in people}
         before = {player: career.rating for player, career in careers.items()}
-        rate(list(careers.values()))
+        rate(list(careers.values()), [earned for _, earned in people], result.revision)
         for player, career in careers.items():
             self._put(self._indexes.ratings, player, -career.mu)
             self._put_in_order(self._indexes.chart(player), (result.at, career.rating))
@@ -104,7 +114,12 @@ class IndexChanges:
             for player, career in careers.items()
         }
 
-    def _add_to_career(self, result: Result, place: int, placing: Placing) -> None:
+    def _is_practice(self, result: Result, placing: Placing) -> bool:
+        """Whether it is a daily attempt after the one that counted. Ask before adding it."""
+        career = self.careers[placing.player]
+        return result.kind == "daily" and career.has_played(day_of(result.created_at))
+
+    def _add_to_career(self, result: Result, placing: Placing, won: bool) -> None:
         career, unseen_deal = self.careers[placing.player], result.secret_deal
         if not career.renamed:
             career.name = placing.name
@@ -116,7 +131,7 @@ class IndexChanges:
                 self._put_on_daily_board(day, result.match, placing, career.streak(day))
         if len(result.placings) > 1 and result.kind != "practice":
             career.races += 1
-            career.wins += place == 1 and not placing.too_fast
+            career.wins += won and not placing.too_fast
         if unseen_deal and placing.on_boards:
             career.note_time(result.goal, placing)
 
@@ -132,6 +147,8 @@ def is_rated(result: Result) -> bool:
     people = [each for each in result.placings if each.on_boards]
     # Else a host could end each race at a moment of being ahead.
     decided = result.reason != "host" or any(each.status == "finished" for each in people)
+    if result.revision > 1:
+        decided = decided and any(each.home > _DEALT_HOME for each in people)
     return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2 and decided
 
 
@@ -139,8 +156,9 @@ def _figures(placing: Placing) -> dict[str, Any]:
     return {name: getattr(placing, name) for name in ("status", "home", "moves", "time")}
 
 
-def _as_history(result: Result, place: int, placing: Placing) -> dict[str, Any]:
+def _as_history(result: Result, placing: Placing, earned: Worth) -> dict[str, Any]:
     leaders = result.placings[: _NAMES_IN_HISTORY + 1]
+    rivals = [each for each in leaders if each is not placing][:_NAMES_IN_HISTORY]
     return {
         "match": result.match,
         "public": result.public,
@@ -148,8 +166,10 @@ def _as_history(result: Result, place: int, placing: Placing) -> dict[str, Any]:
         "kind": result.kind,
         "goal": result.goal,
         "total": len(result.placings),
-        "place": place,
+        "place": earned.place,
+        "ended": earned.ended,
         **_figures(placing),
         "too_fast": placing.too_fast,
-        "against": [each.name for each in leaders if each is not placing][:_NAMES_IN_HISTORY],
+        "against": [each.name for each in rivals],
+        "rivals": [each.player for each in rivals],
     }

@@ -6,8 +6,8 @@ the next tag. Any other change needs an upcast in `entry_codec.py`.
 
 from msgspec import Struct
 
-from engine.race import Race, Seat, ranked
-from engine.race.events import Kind, Reason, Status
+from engine.race import Race, Seat, Worth, ranked, worth
+from engine.race.events import Ended, Kind, Reason, Status
 
 # The fastest bot takes over 1.5 s for each card that it brings home.
 _FASTEST_MS_A_CARD = 400
@@ -23,7 +23,7 @@ class Placing(_Stored, frozen=True):
     """How one player did in a match.
 
     `scripted` is a bot or ghost that the server played. `reached` is the time into the race at
-    which the player had `home` cards home.
+    which the player had `home` cards home. Read `worth` through `Result.worths`.
     """
 
     player: str
@@ -37,6 +37,7 @@ class Placing(_Stored, frozen=True):
     time: int | None
     reached: int
     too_fast: bool
+    worth: Worth | None = None
 
     @property
     def on_boards(self) -> bool:
@@ -59,11 +60,27 @@ class Result(_Stored, frozen=True, tag=0):
     secret_deal: bool
     placings: tuple[Placing, ...]
     reason: Reason = "done"
+    revision: int = 1
 
     @property
     def key(self) -> str:
         # A code can be given out again once retention has deleted its match.
         return f"match/{self.match}/{self.created_at}"
+
+    def worths(self) -> list[tuple[Placing, Worth]]:
+        """Each placing with its place, win and points. In revision 1 the order alone gave them."""
+        total = len(self.placings)
+        return [
+            (each, each.worth or Worth(place, self._ended(each), place == 1, total - place + 1))
+            for place, each in enumerate(self.placings, 1)
+        ]
+
+    def _ended(self, placing: Placing) -> Ended:
+        if placing.kicked:
+            return "removed"
+        if placing.status == "finished" or placing.status == "resigned":
+            return placing.status
+        return "stopped" if self.reason == "host" else "timed_out"
 
 
 class Renamed(_Stored, frozen=True, tag=1):
@@ -136,6 +153,7 @@ def result_of(race: Race) -> Result | None:
     table = race.table
     if table.finish is None or not table.started or table.imported:
         return None
+    worths = worth(race) if table.revision > 1 else {}
     return Result(
         table.match,
         table.created_at,
@@ -144,12 +162,13 @@ def result_of(race: Race) -> Result | None:
         table.settings.goal,
         table.settings.public,
         not table.seed_chosen,
-        tuple(_placing(seat, seat.who.player in table.banned) for seat in ranked(race)),
+        tuple(_placing(seat, worths.get(seat.who.player)) for seat in ranked(race)),
         table.finish.reason,
+        table.revision,
     )
 
 
-def _placing(seat: Seat, kicked: bool) -> Placing:
+def _placing(seat: Seat, earned: Worth | None) -> Placing:
     who, run = seat.who, seat.run
     reached, home = run.pace()[-1] if seat.time is None else (seat.time, run.board.home)
     telling = seat.time is not None or home >= _CARDS_THAT_SHOW_A_PACE
@@ -158,11 +177,12 @@ def _placing(seat: Seat, kicked: bool) -> Placing:
         who.name,
         who.kind,
         who.script is not None and who.kind != "person",
-        kicked,
+        seat.removed,
         seat.status,
         home,
         run.moves,
         seat.time,
         reached,
         too_fast=who.kind == "person" and telling and reached < (home - 1) * _FASTEST_MS_A_CARD,
+        worth=earned,
     )

@@ -62,17 +62,19 @@ async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
 
 
 def table(rounds: Sequence[Result]) -> list[SeriesRow]:
-    """A round gives a point for taking part and one for each player beaten. Wins break a tie."""
+    """Adds up the points of each round. Wins break a tie."""
     latest: dict[str, Placing] = {}
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(rounds))
     points: Counter[str] = Counter()
+    wins: Counter[str] = Counter()
     for number, result in enumerate(rounds):
-        for place, each in enumerate(result.placings, 1):
+        for each, earned in result.worths():
             # A bot has a new id in each match, and the same name.
             player = f"bot-{each.name}" if each.scripted else each.player
-            latest[player], places[player][number] = each, place
-            points[player] += len(result.placings) - place + 1
-    merits = {player: (points[player], places[player].count(1)) for player in latest}
+            latest[player], places[player][number] = each, earned.place
+            points[player] += earned.points
+            wins[player] += earned.won
+    merits = {player: (points[player], wins[player]) for player in latest}
     shared_places: dict[tuple[int, int], int] = {}
     rows = []
     for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):

@@ -40,6 +40,8 @@ async def series_table(context: RequestContext, request: requests.Series) -> rep
     context.require_few_wrong_codes()
     now = await series.standing(context.node, checked_code(request.series))
     rows = table(now.played)
+    careers = await (await context.node.queries.indexes()).careers([row.player for row in rows])
+    rows = [replace(row, name=careers[row.player].name or row.name) for row in rows]
     return replies.Series(
         series=now.series.code,
         rounds=now.series.terms.rounds,
@@ -49,7 +51,7 @@ async def series_table(context: RequestContext, request: requests.Series) -> rep
         finished=now.finished,
         matches=[result.match for result in now.played],
         table=rows,
-        winners=[row.player for row in rows if now.finished and row.place == 1],
+        winners=[row.player for row in rows if now.finished and row.place == 1 and row.points],
     )
 
 

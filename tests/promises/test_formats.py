@@ -50,6 +50,10 @@ async def test_a_store_opens_to_the_same_pages(source, folder, expected, tmp_pat
     async with Club(options, clock) as club:
         await club.add_node()
         found = await read_back(club, expected["codes"])
+    # Version 1 went on showing Bob as Bo. A stored history follows once its index is rebuilt.
+    for page in ("series", "history") if source == "backup" else ("series",):
+        shown = json.dumps(expected["opens_to"][page])
+        expected["opens_to"][page] = json.loads(shown.replace('"Bo"', '"Bob"'))
     assert within(expected["opens_to"], found) == expected["opens_to"]
 
 

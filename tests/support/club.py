@@ -48,7 +48,7 @@ class Club(contextlib.AsyncExitStack):
         """They place in the order given: all but the last bring a card home, and all resign."""
         seats = await self.start(code, *clients)
         for seat in seats[:-1]:
-            await self.win(seat, seconds=0.5, home=2)
+            await self.lead(seat)
         await finish(seats)
         return code
 
@@ -56,15 +56,14 @@ class Club(contextlib.AsyncExitStack):
         return await self.play(await clients[0].create(countdown=0, **settings), *clients)
 
     async def win(self, seat, seconds, home=None):
-        """Reach the goal, or `home`, in a little over that time, using the server's secret."""
-        table = (await self.servers[0].node.matches.find(seat.code)).table
-        board, line = table.deal.board, []
-        for move in first_win(table.deal).moves:
-            if board.home < (home or table.settings.goal):
-                board = table.deal.play(board, move)
-                line.append(str(move))
+        """Reach the goal, or `home`, in a little over that time."""
+        _, line = await secret_line(self.servers[0], seat.code, home)
         self.clock.skip(seconds)
         await play_line(seat, line)
+
+    async def lead(self, seat):
+        """Bring a card home, without which a race decides nothing."""
+        await self.win(seat, seconds=0.5, home=2)
 
     async def damage(self, code, client):
         """Spoil a match's log, and see that the client's node has noticed."""
@@ -80,6 +79,17 @@ class Club(contextlib.AsyncExitStack):
             await self.win(seat, seconds)
         await finish([seat])
         return seat
+
+
+async def secret_line(server, code, home=None):
+    """A match's deal, and the moves to its goal or to `home`, by looking at the server's secret."""
+    table = (await server.node.matches.find(code)).table
+    board, line = table.deal.board, []
+    for move in first_win(table.deal).moves:
+        if board.home < (home or table.settings.goal):
+            board = table.deal.play(board, move)
+            line.append(str(move))
+    return table.deal, line
 
 
 async def finish(seats):

@@ -7,30 +7,46 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.club import secret_line
+from tests.support.racing import play_line
 from tests.support.server import running
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def club(tmp_path, clock):
-    """The address of a server with empty boards, whose clock starts at 01:00 UTC."""
+async def server(tmp_path, clock):
+    """A server with empty boards, whose clock starts at 01:00 UTC."""
     clock.skip((25 * 3600_000 - clock() % 86_400_000) / 1000)
     async with running({"data": tmp_path}, clock=clock) as server:
-        yield server.url
+        yield server
+
+
+@pytest.fixture
+def club(server):
+    return server.url
+
+
+async def lead(visitor, server):
+    """Bring a card home, without which a race decides nothing."""
+    await visitor.dealt()
+    dealt, line = await secret_line(server, visitor.page.url[-6:], home=2)
+    await visitor.play(dealt, dealt.board, line)
 
 
 def rows(visitor, table):
     return visitor.page.get_by_role("group", name=table).locator("tbody tr")
 
 
-async def short_race(*clients):
-    """Nobody moves, so the places are in the order given."""
+async def short_race(server, *clients):
+    """The first wins."""
     code = await clients[0].create(countdown=0)
     seats = [await client.join(code) for client in clients]
     await seats[0].start()
     for seat in seats:
         await seat.until(lambda seat=seat: seat.dealt)
+        if seat is seats[0]:
+            await play_line(seat, (await secret_line(server, code, home=2))[1])
         await seat.resign()
     return code
 
@@ -70,7 +86,7 @@ async def test_the_daily_deal_counts_once_and_opens_the_next_day(club, clock, vi
     assert await ada.board() == opening
 
 
-async def test_a_series_from_one_link_with_a_late_arrival(club, visit, program):
+async def test_a_series_from_one_link_with_a_late_arrival(club, server, visit, program):
     sid = await program("Sid", club)
     ada, bea = await visit("Ada", club), await visit("Bea", club, device=PHONE)
     await ada.go()
@@ -84,6 +100,7 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, visit, program):
     await ada.press("Start now")
     await first.until(lambda: first.dealt)
     await first.resign()
+    await lead(ada, server)
     await ada.resign()
     await ada.sees("After round 1 of 2")
 
@@ -96,18 +113,19 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, visit, program):
     await ada.sees("Round 2 of 2")
     await bea.press("Join round 2")
     await bea.press("I'm ready")
+    await lead(ada, server)
     for racer in (ada, bea):
         await racer.dealt()
         await racer.resign()
     await ada.sees("You won the series!")
-    await expect(rows(ada, "The series")).to_have_text(["1Adayou114", "2Sid2–1", "2Bea–21"])
+    await expect(rows(ada, "The series")).to_have_text(["1Adayou1st1st4", "2Sid2nd–1", "2Bea–2nd1"])
     await bea.go(f"s/{code}")
     await bea.sees("Ada wins the series")
     await ada.press("New series")
     await ada.sees("Round 1 of 2")
 
 
-async def test_a_quick_race_pairs_two_people_and_rates_them(club, clock, visit, program):
+async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock, visit, program):
     ada, namesake = await visit("Ada", club), await program("ada", club)
     await ada.go()
     await ada.press("Quick race")
@@ -116,6 +134,7 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, clock, visit, 
     await expect(ada.page.locator(".countdown")).to_be_visible()
     await expect(ada.page.locator(".rival .mark").last).to_have_text(f"#{namesake.player[:4]}")
     clock.skip(10)
+    await lead(ada, server)
     await ada.resign()
     await seat.resign()
     won = (await namesake.club.result(seat.code)).players[0]
@@ -140,9 +159,9 @@ async def test_a_bot_is_offered_when_nobody_comes(club, visit, program):
     assert [race["total"] for race in await (await program(url=club)).races()] in ([], [0])
 
 
-async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, visit, program):
+async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, server, visit, program):
     sid, bea = await program("Sid", club), await program("Bea", club)
-    codes = [await short_race(sid, bea) for _ in range(11)]
+    codes = [await short_race(server, sid, bea) for _ in range(11)]
     for code in codes:
         await sid.club.result(code)
     phone = await visit("Nobody", club, device=PHONE)

@@ -94,6 +94,7 @@ async def test_a_race_under_the_old_name_does_not_bring_it_back(club):
     ada, bo = await club.players("Ada", "Bo")
     seats = await club.start(await ada.create(countdown=0), ada, bo)
     await ada.club.rename("Lady Ada")
+    await club.lead(seats[0])
     await finish(seats)
     assert (await bo.club.leaderboard()).rows[0].name == "Lady Ada"
 

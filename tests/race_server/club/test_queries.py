@@ -36,6 +36,7 @@ async def test_queries_only_read_while_results_can_not_be_recorded(club, monkeyp
     ada, bo = await club.players("Ada", "Bo")
     await club.race(ada, bo)
     seats, series = await first_round(club, ada, bo)
+    await club.lead(seats[0])
     writers, mended = set(), asyncio.Event()
     # Each task that a query starts, however indirectly, inherits this.
     origin = contextvars.ContextVar("origin", default="background")

@@ -1,6 +1,11 @@
+import random
+
 import pytest
 
 from clients.sdk import Refused
+from engine.race import Worth
+from race_server.club.careers import Career
+from race_server.club.ratings import rate
 from tests.support.club import finish
 
 
@@ -19,12 +24,60 @@ async def test_a_race_between_people_moves_their_ratings(club):
     assert [row.place for row in (await cy.club.leaderboard(offset=2)).rows] == [3]
 
 
-async def test_a_rating_is_provisional_for_nine_races(club):
+async def test_a_rating_is_charted_race_by_race(club):
     ada, bo = await club.players("Ada", "Bo")
-    results = [await ada.club.result(await club.race(ada, bo)) for _ in range(10)]
-    assert [each.players[0].provisional for each in results] == [True] * 9 + [False]
+    results = [await ada.club.result(await club.race(ada, bo)) for _ in range(3)]
     profile = await ada.club.profile()
     assert [rating for _, rating in profile.chart] == [x.players[0].rating for x in results]
+
+
+@pytest.mark.parametrize("field", [2, 8, 30])
+def test_equal_players_are_provisional_after_ten_races_and_settled_after_forty(field):
+    careers, chance, provisional = [Career() for _ in range(field)], random.Random(1), []
+    for _ in range(40):
+        chance.shuffle(careers)
+        rate(careers, [Worth(n + 1, "finished", n == 0, field - n) for n in range(field)], 2)
+        provisional.append({career.provisional for career in careers})
+    assert (provisional[9], provisional[-1]) == ({True}, {False})
+
+
+def test_a_tie_rates_alike_and_a_host_who_interfered_gains_nothing():
+    careers = [Career() for _ in range(10)]
+    first = Worth(1, "finished", False, 10, interfered=True)
+    rate(careers, [first, *[Worth(2, "resigned", False, 1)] * 9], 2)
+    (rest,) = {career.rating for career in careers[1:]}
+    assert careers[0].rating == 1500 > rest
+
+
+async def test_a_race_in_which_nobody_moved_gives_no_win_rating_or_points(club):
+    ada, bo = await club.players("Ada", "Bo")
+    created = await ada.request("create", rounds=2, countdown=0)
+    await finish(await club.start(created["match"], ada, bo))
+    await bo.club.rename("Bob")
+    assert not (await ada.club.result(created["match"])).rated
+    profile, (past,) = await ada.club.profile(), (await ada.club.history()).matches
+    assert (profile.races, profile.wins, profile.rating, profile.rivals) == (1, 0, None, [])
+    assert (past.place, past.ended, past.against) == (1, "resigned", ["Bob"])
+    table = (await ada.club.series(created["series"])).table
+    assert [(x.name, x.place, x.points, x.wins) for x in table] == [
+        ("Ada", 1, 0, 0),
+        ("Bob", 1, 0, 0),
+    ]
+
+
+async def test_a_practice_daily_is_marked_and_today_is_not_archived(club):
+    ada = await club.player("Ada")
+    for _ in range(2):
+        await club.daily(ada)
+    assert [x.practice for x in (await ada.club.history()).matches] == [True, False]
+    archive = await ada.club.archive()
+    assert (archive.total, archive.days) == (0, [])
+
+
+def test_results_of_revision_1_rate_as_they_did():
+    careers = [Career() for _ in range(3)]
+    rate(careers, [Worth(n, "resigned", n == 1, 4 - n) for n in (1, 2, 3)], 1)
+    assert [career.rating for career in careers] == [1615, 1529, 1357]
 
 
 async def test_bots_ghosts_programs_and_chosen_seeds_never_count(club):
@@ -79,5 +132,8 @@ async def test_a_host_gains_nothing_by_removing_a_rival(club):
 async def test_a_host_gains_nothing_by_ending_the_race_while_ahead(club):
     ada, bo = await club.players("Ada", "Bo")
     seat, _ = await club.start(await ada.create(countdown=0), ada, bo)
+    await club.lead(seat)
     await seat.end()
     assert not (await ada.club.result(seat.code)).rated
+    (past,) = (await ada.club.history()).matches
+    assert (past.ended, (await ada.club.profile()).wins) == ("stopped", 0)

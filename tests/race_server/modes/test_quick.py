@@ -22,6 +22,7 @@ async def test_two_who_press_at_once_on_different_nodes_meet_again_and_again(clu
         club.clock.skip(10)
         for seat in seats:
             await seat.until(lambda seat=seat: seat.dealt)
+        await club.lead(seats[0])
         await finish(seats)
         codes.add(seats[0].code)
     assert len(codes) == 3

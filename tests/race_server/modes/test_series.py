@@ -57,6 +57,7 @@ async def test_a_tie_is_shared_and_a_rematch_after_the_final_starts_a_new_series
     code, first = await begin(ada, rounds=2)
     await club.play(first, ada, bo)
     seats = await club.start(await bo.club.next_round(code), bo, ada)
+    await club.lead(seats[0])
     await finish(seats)
     assert (await bo.club.series(code)).winners == [ada.player, bo.player]
     again = (await bo.look(await seats[0].rematch())).origin["ref"]
@@ -84,23 +85,27 @@ async def test_a_series_outlives_a_restart(store_options, clock):
     async with Club(store_options, clock) as after:
         await after.add_node()
         ada = await after.player("Ada", token=ada.token)
-        await after.play(await ada.club.next_round(code), ada)
+        (seat,) = await after.start(await ada.club.next_round(code), ada)
+        await after.lead(seat)
+        await finish([seat])
         assert summary(await ada.club.series(code))[0] == (1, "Ada", 3, [1, 1])
 
 
 async def test_a_club_evening_of_a_hundred(club):
     members = await club.players(*(f"Member {number}" for number in range(100)))
-    code, _ = await begin(members[0], rounds=2, time_limit=5)
+    code, _ = await begin(members[0], rounds=2, time_limit=300)
     for _ in range(2):
         (match,) = set(await asyncio.gather(*(x.club.next_round(code) for x in members)))
         seats = await asyncio.gather(*(member.join(match) for member in members))
         await seats[0].start()
-        club.clock.skip(10)
+        await seats[0].until(lambda seats=seats: seats[0].dealt)
+        await club.lead(seats[0])
+        club.clock.skip(300)
         await seats[0].until(lambda seats=seats: seats[0].phase == "finished")
         await asyncio.gather(*(x.until(lambda x=x: x.phase == "finished") for x in seats))
     end = await members[0].club.series(code)
     assert end == await members[1].club.series(code) and len(end.table) == 100
-    assert sum(row.points for row in end.table) == 2 * sum(range(101))
+    assert [(row.place, row.points) for row in end.table] == [(1, 200), *[(2, 2)] * 99]
     assert (await members[0].club.leaderboard()).total == 100
 
 

@@ -3,7 +3,8 @@ import re
 from clients.cli.identity import data_folder, load_identity, token_for
 from clients.cli.tui.ui import listing
 from engine.race.settings import DAY
-from tests.support.club import finish
+from tests.support.club import finish, secret_line
+from tests.support.terminal import keys_for
 
 
 async def as_player(club, profile):
@@ -16,6 +17,13 @@ async def resign(t):
     await t.sees("space draw")
     await t.do("r", sees="Resign?")
     t.press("y")
+
+
+async def lead(t, club, code):
+    await t.sees("space draw")
+    _, line = await secret_line(club.servers[0], code, home=2)
+    for move in line:
+        t.press(*keys_for(move))
 
 
 async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
@@ -68,11 +76,11 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     await ada.sees("Players (2)")
     ada.press("s")
     await ada.sees("space draw")
-    await ada.do("space", sees=" 38 ")
+    await lead(ada, club, bo.code)
     await resign(ada)
     await finish([bo])
     await ada.sees("Results: Round 1 of 2", "Points", "r next round")
-    assert ada.find(r"1  Ada +2 +1 ") and ada.find(r"2  Bo +1 +2 ")
+    assert ada.find(r"1  Ada +2 +1st") and ada.find(r"2  Bo +1 +2nd")
 
     cy = await skippy("Cy", "join", link.rpartition("/")[2])
     await cy.sees("Results: Round 1 of 2", "Points", "r next round")
@@ -82,7 +90,7 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     await resign(cy)
     await resign(ada)
     await cy.sees("Ada wins the series!")
-    assert cy.find(r"Bo +1 +2 +–")
+    assert cy.find(r"Bo +1 +2nd +–")
 
     after = await skippy("Di", "join", link)
     await after.sees("Ada wins the series!")
@@ -98,6 +106,8 @@ async def test_results_show_the_change_of_rating(skippy, club):
     ada = await skippy("Ada", "join", seat.code)
     await ada.sees("Players (2)")
     await seat.start()
+    await seat.until(lambda: seat.dealt)
+    await club.lead(seat)
     await resign(ada)
     await finish([seat])
     await ada.sees("Rating")

@@ -15,7 +15,7 @@ from race_server.handlers.dispatcher import Dispatcher
 from race_server.modes.node import Node
 from race_server.protocol.sharing import Address
 from race_server.support import logger
-from race_server.transport.addresses import Proxies, origin_allowed, origin_of
+from race_server.transport.addresses import Proxies, Visitor, origin_allowed, origin_of
 from race_server.transport.connections import Connection, Connections
 from race_server.transport.frames import framed
 from race_server.transport.heartbeat import PING_PERIOD, Heartbeat
@@ -57,6 +57,14 @@ class Gateway:
         self._heartbeat = Heartbeat()
         self._next_beat = node.clock() + PING_PERIOD
 
+    @property
+    def public_url(self) -> str | None:
+        return self._public_url
+
+    def quota_of(self, visitor: Visitor) -> AddressQuota:
+        """What a visitor's address may still use, on sockets and over HTTP together."""
+        return self._quotas.at(visitor, self._node.clock())
+
     def new_socket(self) -> Socket:
         return Socket(self)
 
@@ -67,7 +75,7 @@ class Gateway:
         node, settings = self._node, self._settings
         self._follow_public_url()
         visitor = settings.proxies.visitor(socket.peer, socket.port, request.headers.get_all)
-        quota = self._quotas.at(visitor, node.clock())
+        quota = self.quota_of(visitor)
         if refusal := self._refusal(request, quota):
             socket.reject(*refusal)
         elif socket.accept(request):

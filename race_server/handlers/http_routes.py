@@ -8,8 +8,9 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.handlers import monitoring, pages
-from race_server.handlers.gateway import SOCKET_PATH
+from race_server.handlers.gateway import SOCKET_PATH, Gateway
 from race_server.handlers.identity_cookie import identity_cookie
+from race_server.handlers.previews import Previews
 from race_server.handlers.punctuated_links import PUNCTUATED_LINKS
 from race_server.modes.node import Node
 from race_server.transport.addresses import Proxies
@@ -21,8 +22,8 @@ PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile"
 LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/p/{player}")
 
 
-def http_routes(node: Node, proxies: Proxies) -> list[BaseRoute]:
-    client = pages.WebClient()
+def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRoute]:
+    client = pages.WebClient(Previews(node, gateway, proxies))
     return [
         Mount("/static", client.files),
         PUNCTUATED_LINKS,

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from race_server.handlers.previews import Previews
 from race_server.transport.responses import revalidated
 from race_server.transport.static_files import VersionedFiles
 
@@ -21,7 +22,8 @@ _QR_CHARACTERS = 300
 class WebClient:
     """Serves the web client, which is one page for all its paths, and the files that it names."""
 
-    def __init__(self) -> None:
+    def __init__(self, previews: Previews) -> None:
+        self._previews = previews
         self.files = VersionedFiles(WEB_CLIENT)
         self._index = WEB_CLIENT / "index.html"
 
@@ -35,6 +37,9 @@ class WebClient:
         html = await asyncio.to_thread(self._index.read_text, "utf-8")
         html = html.replace('="static/', f'="static/{version}/')
         html = html.replace('<base href="./">', f'<base href="{base}">')
+        # Last, so that nothing in a player's name is taken for a part of the page.
+        tags = await self._previews.tags(request, f"static/{version}/")
+        html = html.replace("<!-- preview -->", tags)
         return revalidated(request, html.encode(), "text/html")
 
 

@@ -64,7 +64,7 @@ async def serve(
         settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
         gateway = Gateway(node, settings)
         node.tasks.start(gateway.run())
-        app = http_app(http_routes(node, proxies))
+        app = http_app(http_routes(node, proxies, gateway))
         http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
         server = Server(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel

@@ -64,7 +64,7 @@ async def test_two_race_to_a_win_a_third_watches_and_all_go_on_to_a_rematch(skip
 
 
 async def test_a_key_makes_one_move_and_a_drawn_card_can_be_played_before_it_is_seen(skippy, club):
-    ada, bo = await racing(skippy, club, "--no-autoplay")
+    ada, bo = await racing(skippy, club, "--no-autoplay", undo="safe")
     await ada.do("a", "space", "V", "z", sees="3 moves")
     line = best_move(DEAL.board, "t1"), DRAW, Move("w", "c4")
     assert ada.board == DEAL.play_all(DEAL.board, line) == await stored_board(club, bo.code)
@@ -78,10 +78,14 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
         await ada.sees("reconnecting…")
         await ada.do("A", "w", "space", sees="2 moves will be sent")
         assert ada.board.top("c1") == DEAL.board.top("t1")
+        assert ada.board.top("w") == DEAL.stock[0]
         proxy.refusing = False
         await ada.sees("of 2", "2 moves")
         await bo.until(lambda: bo.players[1].moves == 2)
         assert ada.board == await stored_board(club, bo.code)
+        proxy.drop_replies()
+        await ada.do("space", sees="slow link")
+        proxy.cut()
         await ada.quit()
 
 

@@ -1,0 +1,99 @@
+"""What a chat app shows for each kind of link. It tells only what the page shows a stranger."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from engine.game import CARDS_IN_GAME
+from engine.race import Race, ranked
+from engine.race.worth import worth
+from race_server.club.series import table
+from race_server.modes import series
+from race_server.modes.node import Node
+
+_NAMES_SHOWN = 3
+_PITCH = "Everyone gets the same cards, and the first to bring {} home wins. No signup."
+
+
+class Preview(NamedTuple):
+    """Plain text, which may hold players' names."""
+
+    title: str
+    description: str
+
+
+SITE = Preview("Skippy Race", "Race friends at Skippy Solitaire: one deal, one link, no signup.")
+
+# Gives the preview for a code, or raises `Refusal`.
+Describe = Callable[[Node, str], Awaitable[Preview]]
+
+
+async def of_match(node: Node, code: str) -> Preview:
+    race = await node.matches.open(code).ask()
+    if race.table.finish:
+        return _result(race)
+    if race.table.started or race.table.locked:
+        title = "A race is under way" if race.table.started else "A race is about to start"
+        return Preview(title, f"Watch {_players(race)} live.")
+    return _invitation(race, "race")
+
+
+async def of_challenge(node: Node, code: str) -> Preview:
+    race = await node.matches.open(code).ask()
+    if not (race.table.finish and race.table.started and race.seats):
+        return await of_match(node, code)
+    best, task = ranked(race)[0], "You get the same cards, and race the recorded games."
+    mark = f"{best.run.board.home} home" if best.time is None else _clock(best.time)
+    return Preview(f"Can you beat {best.who.name}'s {mark}?", task)
+
+
+async def of_series(node: Node, code: str) -> Preview:
+    now = await series.standing(node, code)
+    rows, rounds = table(now.played), now.series.terms.rounds
+    scores = ", ".join(f"{row.name} {row.points}" for row in rows[:_NAMES_SHOWN])
+    if now.finished:
+        winners = [row.name for row in rows if row.place == 1 and row.points]
+        title = f"{_listed(winners)} won the series" if winners else "The series is over"
+        return Preview(title, f"Points: {scores}.")
+    if rows:
+        return Preview(f"Join round {len(now.played) + 1} of {rounds}", f"Points: {scores}.")
+    return _invitation(now.latest, f"a series of {rounds}") if now.latest else SITE
+
+
+# By the first part of the link's path.
+DESCRIBERS: dict[str, Describe] = {"m": of_match, "c": of_challenge, "s": of_series}
+
+
+def _invitation(race: Race, to_what: str) -> Preview:
+    host, goal = race.seat_of(race.table.host), race.table.settings.goal
+    who = f"{host.who.name} invites you" if host else "You're invited"
+    return Preview(f"{who} to {to_what}", _PITCH.format("them" if goal == CARDS_IN_GAME else goal))
+
+
+def _result(race: Race) -> Preview:
+    if not (race.table.started and race.seats):
+        return Preview("This race never started", SITE.description)
+    if race.table.origin.kind == "daily":
+        return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
+    winners = [race.own_seat(player) for player, result in worth(race).items() if result.won]
+    title = "The race is over"
+    if winners:
+        time = winners[0].time
+        title = f"{_listed([seat.who.name for seat in winners])} won"
+        title += "" if time is None else f" in {_clock(time)}"
+    return Preview(title, f"Watch the replay with {_players(race)}.")
+
+
+def _players(race: Race) -> str:
+    return _listed([seat.who.name for seat in ranked(race)]) or "it"
+
+
+def _listed(names: Sequence[str]) -> str:
+    """`Ada`, `Ada and Bo`, or `Ada, Bo and 5 others`."""
+    if len(names) > _NAMES_SHOWN:
+        names = [*names[: _NAMES_SHOWN - 1], f"{len(names) - _NAMES_SHOWN + 1} others"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def _clock(milliseconds: int) -> str:
+    minutes, seconds = divmod(milliseconds // 1000, 60)
+    return f"{minutes}:{seconds:02}"

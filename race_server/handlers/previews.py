@@ -1,0 +1,63 @@
+"""Makes the Open Graph tags by which a chat app shows a link as an invitation."""
+
+import asyncio
+import html
+
+from starlette.requests import Request
+
+from engine.race import Refusal
+from race_server.handlers.context import checked_code
+from race_server.handlers.gateway import Gateway
+from race_server.handlers.preview_texts import DESCRIBERS, SITE, Preview
+from race_server.modes.node import Node
+from race_server.store import StoreError
+from race_server.transport.addresses import Proxies
+from race_server.transport.quotas import AddressQuota
+
+# People load these pages too, and must not wait for a store that is away.
+_PATIENCE_SECONDS = 1
+
+
+class Previews:
+    """A preview only reads. A link that can't be described gets the site's own words."""
+
+    def __init__(self, node: Node, gateway: Gateway, proxies: Proxies) -> None:
+        self._node = node
+        self._gateway = gateway
+        self._proxies = proxies
+
+    async def tags(self, request: Request, static: str) -> str:
+        """The tags for a page, as HTML. `static` is the path of the client's files."""
+        visitor = self._proxies.visitor_of(request)
+        preview = await self._describe(request, self._gateway.quota_of(visitor))
+        scheme = "https" if visitor.secure else "http"
+        site = self._gateway.public_url or f"{scheme}://{request.headers.get('Host', '')}/"
+        properties = {
+            "type": "website",
+            "site_name": SITE.title,
+            "title": preview.title,
+            "description": preview.description,
+            "image": f"{site}{static}pictures/invitation.png",
+            "image:width": "1200",
+            "image:height": "630",
+            "image:alt": "A fan of playing cards on green felt",
+        }
+        return "\n".join(
+            f'<meta property="og:{name}" content="{html.escape(text)}">'
+            for name, text in properties.items()
+        )
+
+    async def _describe(self, request: Request, quota: AddressQuota) -> Preview:
+        """A preview tells whether a code exists, so wrong ones count as they do on the socket."""
+        describe = DESCRIBERS.get(request.scope["path"].split("/")[1])
+        if describe is None or quota.wrong_codes.wait(self._node.clock()):
+            return SITE
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                return await describe(self._node, checked_code(request.path_params["code"]))
+        except Refusal as refusal:
+            if refusal.code == "not_found":
+                quota.wrong_codes.spend()
+        except (TimeoutError, StoreError):
+            pass
+        return SITE

@@ -1,0 +1,98 @@
+"""What a chat app, and a phone's home screen, find in a page."""
+
+import json
+from html.parser import HTMLParser
+from urllib.parse import urljoin, urlsplit
+
+from race_server.support.limits import Limits
+from tests.conformance import SEED, WIN
+from tests.race_server.handlers.test_pages import get
+from tests.support.wire import lobby
+
+ADA = '"><b>&amp; ="static/ <!-- preview -->'
+
+
+class Head(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.found = {}
+        self.feed(page.decode())
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        key = attrs.get("property") or attrs.get("rel") or tag
+        self.found[key] = attrs.get("content") or attrs.get("href")
+
+
+async def head(server, path, **headers):
+    status, _, page = await get(server, path, **headers)
+    assert status == 200 and SEED.encode() not in page
+    return Head(page).found
+
+
+async def title(server, path):
+    return (await head(server, path))["og:title"]
+
+
+async def picture_size(server, url):
+    _, headers, png = await get(server, urlsplit(url).path)
+    assert headers["Content-Type"] == "image/png"
+    return f"{int.from_bytes(png[16:20])}x{int.from_bytes(png[20:24])}"
+
+
+async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
+    ada, bo = await wires(node, ADA), await wires(node, "Bo")
+    code = await lobby(ada, bo, goal=2)
+    found = await head(node, f"/m/{code.lower()}/")
+    assert found["og:title"] == f"{ADA} invites you to race" and "b" not in found
+    assert found["og:image"].startswith(node.url)
+    assert await picture_size(node, found["og:image"]) == "1200x630"
+    looked = await bo.ok("look", match=code)
+    assert (looked["total"], looked["spectators"]) == (2, 0)
+
+    await ada.ok("start", match=code)
+    await bo.play(code, WIN[:2])
+    assert await title(node, f"/c/{code}") == "A race is under way"
+    await ada.ok("resign", match=code)
+    found = await head(node, f"/m/{code}")
+    assert found["og:title"].startswith("Bo won in 0:")
+    assert found["og:description"] == f"Watch the replay with Bo and {ADA}."
+    assert (await title(node, f"/c/{code}")).startswith("Can you beat Bo's 0:")
+
+    stopped = await lobby(ada, bo)
+    await ada.ok("start", match=stopped)
+    await ada.play(stopped, WIN[:2])
+    await ada.ok("end", match=stopped)
+    assert await title(node, f"/m/{stopped}") == "The race is over"
+
+
+async def test_a_series_link_invites(node, wires):
+    bo = await wires(node, "Bo")
+    created = await bo.ok("create", rounds=3)
+    link = f"/s/{created['series']}"
+    assert await title(node, link) == "You're invited to a series of 3"
+    await bo.ok("join", match=created["match"])
+    assert await title(node, link) == "Bo invites you to a series of 3"
+
+
+async def test_wrong_codes_count_with_those_on_the_socket(launch, wires, clock):
+    server = await launch(limits=Limits(address_wrong_codes=3), public_url="https://x.test/a/")
+    ada = await wires(server)
+    code = await lobby(ada)
+    found = await head(server, f"/m/{code}")
+    assert found["og:image"].startswith("https://x.test/a/static/")
+    for wrong in ("/m/K7QM3X", "/s/K7QM3X", "/c/nonsense", f"/m/{code}"):
+        assert await title(server, wrong) == "Skippy Race"
+    await (await wires(server, "Bo")).refused("rate_limited", "look", match=code)
+    clock.skip(60)
+    assert await title(server, f"/m/{code}") == "Ada invites you to race"
+
+
+async def test_the_manifest_leads_to_the_home_page_and_to_icons_of_their_stated_sizes(node):
+    found = await head(node, "/")
+    address = urljoin(node.url, found["manifest"])
+    manifest = json.loads((await get(node, urlsplit(address).path))[2])
+    assert urljoin(address, manifest["start_url"]) == node.url
+    for icon in manifest["icons"]:
+        assert await picture_size(node, urljoin(address, icon["src"])) == icon["sizes"]
+    assert await picture_size(node, urljoin(node.url, found["apple-touch-icon"])) == "192x192"

@@ -33,12 +33,11 @@ export async function restoreIdentity() {
   remember("named", kept.named);
 }
 
-/** Copies the stored identity to the cookie, and renews it. */
-export function saveCookie() {
-  const kept = {
-    token: recall("token", ""),
-    name: recall("name", ""),
-    named: recall("named", false),
-  };
-  return ask({ method: "POST", body: JSON.stringify(kept), keepalive: true });
+/** Copies the stored identity to the cookie when it has changed, and renews it once a day. */
+export async function saveCookie() {
+  const [token, name, named] = [recall("token", ""), recall("name", ""), recall("named", false)];
+  const body = JSON.stringify({ token, name, named });
+  const copy = `${new Date().toDateString()} ${body}`;
+  if (recall("cookie", "") === copy) return;
+  if ((await ask({ method: "POST", body, keepalive: true }))?.ok) remember("cookie", copy);
 }

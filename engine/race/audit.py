@@ -53,7 +53,7 @@ def _expected(race: Race, event: ev.Event) -> ev.Event | None:
 
 def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
     """The command that gives this event, where it was not due by itself."""
-    host = race.table.host
+    host = race.table.owner
     match event:
         case ev.Solved():
             return cmd.RecordPar(event.proven, event.par)
@@ -65,7 +65,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.HandOver(host, event.host)
         case ev.Joined(script=script):
             if script is None:
-                return cmd.Join(event.player, event.name, event.kind)
+                return cmd.Join(event.player, event.name, event.kind, bool(race.table.hosts))
             return cmd.AddScripted(host, event.player, event.name, event.kind, event.level, script)
         case ev.Connected():
             return cmd.Connect(event.player, event.session)
@@ -79,6 +79,10 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Say(event.player, event.name, event.text, event.key)
         case ev.Finished():
             return cmd.End(host)
+        case ev.HostsNamed():
+            return cmd.NameHosts(event.hosts)
+        case ev.Awaited():
+            return cmd.Await(event.players)
         case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
             return _cause_at_seat(race, event)
         case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported():
@@ -95,7 +99,7 @@ def _cause_at_seat(
     seat = race.seats[event.seat]
     player = seat.who.player
     if isinstance(event, ev.Left) and event.kicked:
-        return cmd.Kick(race.table.host, player)
+        return cmd.Kick(event.by or race.table.host, player)
     if seat.who.script is not None:
         return None
     match event:

@@ -9,9 +9,12 @@ from engine.race.run import Step
 
 
 class Join(NamedTuple):
+    """`returning` passes the lock: the party knows this player from an earlier seat."""
+
     player: str
     name: str
     kind: Kind = "person"
+    returning: bool = False
 
 
 class AddScripted(NamedTuple):
@@ -26,7 +29,10 @@ class AddScripted(NamedTuple):
 
 
 class Leave(NamedTuple):
+    """With a `session`, it does nothing to a seat that is not that connection's."""
+
     player: str
+    session: str | None = None
 
 
 class Connect(NamedTuple):
@@ -105,6 +111,24 @@ class RecordPar(NamedTuple):
     par: int | None
 
 
+class NameHosts(NamedTuple):
+    hosts: tuple[str, ...]
+
+
+class RestoreHost(NamedTuple):
+    """Make the owner host if connected, or else a co-host who is."""
+
+
+class Await(NamedTuple):
+    players: tuple[str, ...]
+
+
+class Excuse(NamedTuple):
+    """Stop expecting these players in the lobby."""
+
+    players: tuple[str, ...]
+
+
 Command = (
     Join
     | AddScripted
@@ -124,4 +148,8 @@ Command = (
     | Say
     | Rematch
     | RecordPar
+    | NameHosts
+    | RestoreHost
+    | Await
+    | Excuse
 )

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from engine.race.events import CountingDown, Event, HostChanged, Moved, Resigned, Started, Undone
+from engine.race import waiting
+from engine.race.events import (
+    CountingDown,
+    Event,
+    HostChanged,
+    Left,
+    Moved,
+    Resigned,
+    Started,
+    Undone,
+)
 from engine.race.run import RESIGN, UNDO, Step, read_gesture
 from engine.race.settings import milliseconds
 from engine.race.standings import finish
@@ -39,8 +49,14 @@ def due_event(race: Race) -> Event:
 
 
 def next_host(race: Race) -> str | None:
-    """Who is host if the host goes: the connected player who joined first, a person if any."""
+    """Who is host if the host goes: a co-host, or else the first to join, a person if any.
+
+    Only those who are connected count.
+    """
     table = race.table
+    for host in table.hosts:
+        if host != table.host and host in table.sessions:
+            return host
     present = [
         seat.who
         for seat in race.seats.values()
@@ -76,8 +92,10 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
     table, policy = race.table, race.table.policy
     full = policy.starts_with is not None and len(race.seats) >= policy.starts_with
-    if full or (len(race.seats) >= 2 and _all_are_ready(race)):
+    if full or (len(race.seats) >= 2 and _all_are_ready(race) and not table.awaited):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
+    elif (start_at := waiting.auto_start_at(race)) is not None:
+        yield Deadline(start_at, lambda at: _stop_waiting(race, at))
     deserted = table.deserted_since
     expires_at = race.at + SILENT_LOBBY_LIFE if deserted is None else deserted + LOBBY_LIFE
     if policy.lobby_closes_at is not None:
@@ -90,6 +108,12 @@ def _all_are_ready(race: Race) -> bool:
     return race.table.host in ready and all(
         seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
     )
+
+
+def _stop_waiting(race: Race, at: int) -> Event:
+    """The absent lose their seats one by one, so that they lose no race. They can join late."""
+    gone = waiting.absent(race)
+    return Left(at, gone[0], kicked=False) if gone else count_down(race, at)
 
 
 def count_down(race: Race, at: int) -> CountingDown:

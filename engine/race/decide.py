@@ -53,6 +53,12 @@ def decide(
             return decide_host.hand_over(race, command, at, limits)
         case cmd.End():
             return decide_host.end(race, command, at, limits)
+        case cmd.NameHosts():
+            return decide_host.name_hosts(race, command, at, limits)
+        case cmd.RestoreHost():
+            return decide_host.restore_host(race, command, at, limits)
+        case cmd.Await() | cmd.Excuse():
+            return decide_players.expect(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
         case _:

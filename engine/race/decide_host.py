@@ -11,6 +11,7 @@ from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import finish
 from engine.race.state import Race, Seat
 from engine.race.text import clean_text
+from engine.race.waiting import idle_at
 
 
 def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -90,7 +91,8 @@ def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event
     seat = _seat(race, command.other)
     if seat.status == "finished":
         raise Refusal("wrong_phase", "that player has finished, and the result stands")
-    return [ev.Left(at, seat.number, kicked=True)]
+    by = None if command.player == race.table.host else command.player
+    return [ev.Left(at, seat.number, kicked=True, by=by)]
 
 
 def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -98,18 +100,39 @@ def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list
         return []
     require_host(race, command.player)
     require_open(race)
-    if _seat(race, command.other).who.script is not None or command.other in race.table.banned:
-        raise Refusal("bad_request", "that player can't be host")
+    if command.other not in race.table.hosts:
+        require_fit_to_host(race, command.other)
     return [ev.HostChanged(at, command.other)]
 
 
+def require_fit_to_host(race: Race, player: str) -> None:
+    if _seat(race, player).who.script is not None or player in race.table.banned:
+        raise Refusal("bad_request", "that player can't be host")
+
+
+def name_hosts(race: Race, command: cmd.NameHosts, at: int, _: RaceLimits) -> list[ev.Event]:
+    same = race.table.finish or command.hosts == race.table.hosts
+    return [] if same else [ev.HostsNamed(at, command.hosts)]
+
+
+def restore_host(race: Race, _: cmd.RestoreHost, at: int, __: RaceLimits) -> list[ev.Event]:
+    table = race.table
+    host = next((host for host in table.hosts if host in table.sessions), table.host)
+    return [] if table.finish or host == table.host else [ev.HostChanged(at, host)]
+
+
 def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
-    require_host(race, command.player)
+    """A host can end the race at any time, and anyone who is done once the rest are idle."""
+    seat = race.seat_of(command.player)
+    if race.table.is_host(command.player) or not seat or seat.status == "racing" or seat.removed:
+        require_host(race, command.player)
+    elif not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
+        raise Refusal("forbidden", "only the host can end the race while others are still playing")
     return [] if race.table.finish else [finish(race, at, "host")]
 
 
 def require_host(race: Race, player: str) -> None:
-    if player != race.table.host:
+    if not race.table.is_host(player):
         raise Refusal("forbidden", "only the host can do that")
 
 

@@ -2,12 +2,14 @@
 
 from engine.race import commands as cmd
 from engine.race import events as ev
+from engine.race.chat import require_may_say
 from engine.race.deadlines import next_host
 from engine.race.decide_host import require_free_seat, require_open
 from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
 from engine.race.text import clean_text
+from engine.race.waiting import auto_start_at
 
 
 def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.Event]:
@@ -17,7 +19,7 @@ def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.
         renamed = seat.who.name != name and table.phase == "lobby" and seat.who.script is None
         return [ev.Renamed(at, seat.number, name)] if renamed else []
     require_open(race)
-    if table.locked and command.player != table.host:
+    if table.locked and not (command.returning or table.is_host(command.player)):
         raise Refusal("forbidden", "the host has locked this race")
     require_free_seat(race, limits)
     return [ev.Joined(at, table.seats_given, command.player, name, command.kind, None, None)]
@@ -27,6 +29,9 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
     table, seat = race.table, race.seat_of(command.player)
     events: list[ev.Event] = []
     if table.finish:
+        return events
+    live = table.sessions.get(command.player)
+    if command.session not in (None, live) and (live or table.started):
         return events
     if command.player == table.host and (host := next_host(race)):
         events.append(ev.HostChanged(at, host))
@@ -63,9 +68,11 @@ def disconnect(race: Race, command: cmd.Disconnect, at: int, _: RaceLimits) -> l
 
 def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Event]:
     table = race.table
-    if command.player != table.host:
+    is_host = table.is_host(command.player)
+    if not is_host:
         race.own_seat(command.player)
-    if (command.player in table.ready) == command.ready:
+    asks_for_time = is_host and not command.ready and auto_start_at(race) is not None
+    if (command.player in table.ready) == command.ready and not asks_for_time:
         return []
     if table.phase == "lobby":
         return [ev.Readied(at, *command)]
@@ -76,19 +83,27 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
 
 
 def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
-    chat, text = race.table.chat, clean_text(command.text)
+    text = clean_text(command.text)
     _require_welcome(race, command.player)
-    if command.key is not None and any(
-        line.key == command.key and line.player == command.player for line in chat
-    ):
+    own = [line for line in race.table.chat if line.player == command.player]
+    if command.key is not None and any(line.key == command.key for line in own):
         return []
-    if race.table.phase == "racing" and not _belongs(race, command.player):
-        raise Refusal("forbidden", "spectators can chat again once the race is over")
-    if not text:
-        raise Refusal("bad_request", "the chat line is empty")
-    if len(chat) >= limits.chat_lines:
-        raise Refusal("limit", f"a match keeps {limits.chat_lines} chat lines at most")
+    require_may_be_heard(race, command.player)
+    require_may_say(text, len(own), [line.at for line in own], at, limits)
     return [ev.Said(at, command.player, clean_text(command.name), text, command.key)]
+
+
+def expect(race: Race, command: cmd.Await | cmd.Excuse, at: int, _: RaceLimits) -> list[ev.Event]:
+    table, players = race.table, command.players
+    if isinstance(command, cmd.Excuse):
+        players = tuple(player for player in table.awaited if player not in players)
+    return [ev.Awaited(at, players)] if table.phase == "lobby" and players != table.awaited else []
+
+
+def require_may_be_heard(race: Race, player: str) -> None:
+    """Spectators see the boards, so racers must not hear from them."""
+    if race.table.phase == "racing" and not _belongs(race, player):
+        raise Refusal("forbidden", "spectators can chat again once the race is over")
 
 
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -105,7 +120,7 @@ def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev
 
 def _belongs(race: Race, player: str) -> bool:
     table = race.table
-    return (player in table.seat_numbers or player == table.host) and player not in table.banned
+    return (player in table.seat_numbers or table.is_host(player)) and player not in table.banned
 
 
 def _require_welcome(race: Race, player: str) -> None:

@@ -50,7 +50,10 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Created:
-    """The first event of every log. `proven` says whether the deal is known to be winnable."""
+    """The first event of every log. `proven` says whether the deal is known to be winnable.
+
+    `party` is a secret of the party's members, so a record leaves it out.
+    """
 
     at: int
     match: str
@@ -63,6 +66,7 @@ class Created:
     par: int | None
     revision: int = 1
     policy: MatchPolicy = MatchPolicy()  # noqa: RUF009 (immutable)
+    party: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,9 +116,12 @@ class Renamed:
 
 @dataclass(frozen=True, slots=True)
 class Left:
+    """`by` is who removed the player, where that was not the acting host."""
+
     at: int
     seat: int
     kicked: bool
+    by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +205,22 @@ class Imported:
     at: int
 
 
+@dataclass(frozen=True, slots=True)
+class HostsNamed:
+    """The party's owner, then its co-hosts. Any other host only stands in for them."""
+
+    at: int
+    hosts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Awaited:
+    """All whom the lobby expects, and who have not come yet."""
+
+    at: int
+    players: tuple[str, ...]
+
+
 Event = (
     Created
     | Solved
@@ -219,6 +242,8 @@ Event = (
     | Finished
     | Rematched
     | Imported
+    | HostsNamed
+    | Awaited
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -243,4 +268,6 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "finished": Finished,
     "rematched": Rematched,
     "imported": Imported,
+    "hosts_named": HostsNamed,
+    "awaited": Awaited,
 }

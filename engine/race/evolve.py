@@ -1,6 +1,7 @@
 """Applies events to the state of a match. Events are facts, so nothing is refused here."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, TypeVar, assert_never
 
 from engine.game import deal
@@ -13,6 +14,8 @@ from engine.race.state import Entrant, Race, Seat, Table
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+
+_terms = attrgetter("goal", "time_limit", "grace", "undo")
 
 
 def begin(created: ev.Created) -> Race:
@@ -36,6 +39,9 @@ def begin(created: ev.Created) -> Race:
         locked=created.policy.solo,
         revision=created.revision,
         policy=created.policy,
+        party=created.party,
+        stirred_at=created.at,
+        ever_public=created.settings.public,
     )
     return _with_due(Race(table, {}, created.at, 1, None))
 
@@ -61,8 +67,7 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Solved():
             race = _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
-            par = table.par if event.settings.goal == table.settings.goal else None
-            race = _with_table(race, settings=event.settings, par=par)
+            race = _change_settings(race, event)
         case ev.Locked():
             race = _with_table(race, locked=event.locked)
         case ev.HostChanged():
@@ -75,12 +80,24 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Left():
             race = _remove(race, event)
         case ev.Connected():
-            race = _with_table(race, sessions={**table.sessions, event.player: event.session})
+            sessions = {**table.sessions, event.player: event.session}
+            awaited = tuple(player for player in table.awaited if player != event.player)
+            race = _with_table(race, sessions=sessions, awaited=awaited)
         case ev.Disconnected():
-            race = _with_table(race, sessions=_without(table.sessions, event.player))
+            sessions = _without(table.sessions, event.player)
+            lost_at = table.lost_at if event.player in table.ready else event.at
+            race = _with_table(race, sessions=sessions, lost_at=lost_at)
         case ev.Readied():
             others = table.ready - {event.player}
-            race = _with_table(race, ready=others | {event.player} if event.ready else others)
+            ready = others | {event.player} if event.ready else others
+            # Only a host gains time by not being ready, or anyone could hold the lobby for ever.
+            stirs = table.is_host(event.player) or event.player not in table.once_ready
+            race = _with_table(
+                race,
+                ready=ready,
+                once_ready=table.once_ready | {event.player},
+                stirred_at=event.at if stirs else table.stirred_at,
+            )
         case ev.CountingDown():
             race = _with_table(race, phase="countdown", starts_at=event.starts_at)
         case ev.Started():
@@ -92,6 +109,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_seat(race, race.seats[event.seat]._replace(status="resigned"))
         case ev.Said():
             race = _with_table(race, chat=table.chat.add(event))
+            if table.settings.public:
+                race = _with_table(race, public_chat=table.public_chat.add(event))
         case ev.Finished():
             seats = {
                 number: seat._replace(status="timed_out") if seat.status == "racing" else seat
@@ -102,6 +121,11 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, rematch=event.next)
         case ev.Imported():
             race = _with_table(race, imported=True)
+        case ev.HostsNamed():
+            race = _with_table(race, hosts=event.hosts)
+        case ev.Awaited():
+            lost_at = event.at if table.awaited else table.lost_at
+            race = _with_table(race, awaited=event.players, lost_at=lost_at)
         case ev.Created():
             raise ValueError("a match is created only once")
         case _:
@@ -131,6 +155,21 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
     return _with_due(race) if done or seat.who.script is not None else race
 
 
+def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
+    """From revision 2, nobody stays ready for a race on other terms."""
+    table, settings = race.table, event.settings
+    agreed = table.revision == 1 or _terms(settings) == _terms(table.settings)
+    return _with_table(
+        race,
+        settings=settings,
+        par=table.par if settings.goal == table.settings.goal else None,
+        ready=table.ready if agreed else frozenset(),
+        once_ready=table.once_ready if agreed else frozenset(),
+        stirred_at=event.at,
+        ever_public=table.ever_public or settings.public,
+    )
+
+
 def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     table = race.table
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
@@ -140,6 +179,7 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
         _with_seat(race, seat),
         seat_numbers={**table.seat_numbers, event.player: event.seat},
         seats_given=event.seat + 1,
+        stirred_at=event.at,
         scripted=table.scripted if event.script is None else (*table.scripted, event.seat),
     )
 
@@ -151,7 +191,7 @@ def _remove(race: Race, event: ev.Left) -> Race:
     race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
     if table.started:
         if seat.run.n:
-            race = _with_table(race, removers=table.removers | {table.host})
+            race = _with_table(race, removers=table.removers | {event.by or table.host})
         return _with_seat(race, seat._replace(status="resigned", removed=True))
     return _with_table(
         race._replace(seats=_without(race.seats, event.seat)),

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from engine.game import commitment
@@ -37,7 +38,7 @@ class RecordError(ValueError):
 def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
     """The lines for `events`, up to the finish, and the `check` that the next lines follow."""
     lines = []
-    for event in events:
+    for event in map(without_party, events):
         headers = [_header(event)] if isinstance(event, Created) else []
         for fields in (*headers, _fields(event)):
             check = _check(check, fields)
@@ -45,6 +46,11 @@ def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
         if isinstance(event, Finished):
             break
     return "".join(lines), check
+
+
+def without_party(event: Event) -> Event:
+    """An event as a record has it. A file gets passed around, and must not invite its reader."""
+    return replace(event, party=None) if isinstance(event, Created) else event
 
 
 def read_record(text: str) -> Race:
@@ -159,5 +165,4 @@ def _read_event(line: dict[str, Any]) -> Event:
     if not isinstance(name, str) or name not in EVENT_TYPES:
         raise UnknownData("this is no known type of event")
     fields = {field: value for field, value in line.items() if field not in ("type", "check")}
-    event: Event = from_plain(EVENT_TYPES[name], fields)
-    return event
+    return without_party(from_plain(EVENT_TYPES[name], fields))

@@ -47,6 +47,7 @@ class RaceLimits(NamedTuple):
     gesture_moves: int = 128
     seat_actions: int = 5000
     chat_lines: int = 5000
+    chat_rate: int = 60
 
 
 def milliseconds(seconds: float) -> int:

@@ -78,6 +78,24 @@ class Table(NamedTuple):
     imported: bool = False
     revision: int = 1
     policy: MatchPolicy = MatchPolicy()
+    party: str | None = None
+    # The party's owner and co-hosts. Without any, the match has only its `host`.
+    hosts: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+    # When someone last came, got ready or changed the settings; and when someone unready last went.
+    stirred_at: int = 0
+    lost_at: int = 0
+    once_ready: frozenset[str] = frozenset()
+    ever_public: bool = False
+    # The lines of `chat` that were said while the match was public.
+    public_chat: History[Said] = History()
+
+    def is_host(self, player: str) -> bool:
+        return player == self.host or player in self.hosts
+
+    @property
+    def owner(self) -> str:
+        return self.hosts[0] if self.hosts else self.host
 
 
 class Race(NamedTuple):

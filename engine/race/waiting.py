@@ -1,0 +1,54 @@
+"""How long people wait for each other: in a party's lobby, and for the last racers."""
+
+from engine.race.state import Race
+
+# In milliseconds. A public lobby waits less, since its host is a stranger to those in it.
+IDLE_WAIT = 60_000
+PUBLIC_IDLE_WAIT = 30_000
+# Long enough to reload the page.
+ABSENT_WAIT = 5_000
+IDLE_RACERS = 120_000
+
+
+def waiting_for(race: Race) -> list[str]:
+    """Who is there and not ready: seated, hosting, or still on the last race's results."""
+    table = race.table
+    if table.phase != "lobby":
+        return []
+    present = (x for x in table.sessions if x in table.seat_numbers or x == table.host)
+    return [player for player in (*present, *table.awaited) if player not in table.ready]
+
+
+def absent(race: Race) -> list[int]:
+    """The seats of those who have gone without getting ready."""
+    table = race.table
+    return [
+        seat.number
+        for seat in race.seats.values()
+        if seat.who.script is None
+        and seat.who.player not in table.sessions
+        and seat.who.player not in table.ready
+    ]
+
+
+def auto_start_at(race: Race) -> int | None:
+    """When a party's lobby stops waiting. None unless two are ready, and one of those is there."""
+    table = race.table
+    if not table.hosts or table.phase != "lobby" or table.ready.isdisjoint(table.sessions):
+        return None
+    if len(table.scripted) + len(table.ready & table.seat_numbers.keys()) < 2:
+        return None
+    if waiting_for(race):
+        return table.stirred_at + (PUBLIC_IDLE_WAIT if table.settings.public else IDLE_WAIT)
+    return table.lost_at + ABSENT_WAIT
+
+
+def idle_at(race: Race) -> int | None:
+    """From when a player who is done may end the race, unless someone still in it acts first."""
+    table = race.table
+    live = [seat for seat in race.seats.values() if seat.who.script is None]
+    racing = [seat for seat in live if seat.status == "racing"]
+    if table.phase != "racing" or len(racing) in (0, len(live)):
+        return None
+    latest = max((seat.run.actions.last.at for seat in racing if seat.run.n), default=0)
+    return max((table.starts_at or 0) + latest, table.stirred_at) + IDLE_RACERS

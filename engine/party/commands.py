@@ -1,0 +1,99 @@
+"""The commands of a party. `player` is the one who asks.
+
+`standing_in` says that this player is host of the match in hand, which the party can't know.
+"""
+
+from typing import NamedTuple
+
+from engine.party.events import Score
+from engine.race import Settings
+
+
+class Arrive(NamedTuple):
+    """`invited` says that the player came by a code that invites to the party."""
+
+    player: str
+    name: str
+    invited: bool
+    session: str | None = None
+    seated: bool = False
+
+
+class Depart(NamedTuple):
+    player: str
+    session: str
+
+
+class SetTitle(NamedTuple):
+    player: str
+    title: str
+
+
+class NameCohost(NamedTuple):
+    player: str
+    other: str
+    cohost: bool = True
+
+
+class HandOver(NamedTuple):
+    player: str
+    other: str
+
+
+class Lock(NamedTuple):
+    player: str
+    locked: bool = True
+    standing_in: bool = False
+
+
+class Ban(NamedTuple):
+    player: str
+    other: str
+    banned: bool = True
+    standing_in: bool = False
+
+
+class Mute(NamedTuple):
+    player: str
+    other: str
+    muted: bool = True
+    standing_in: bool = False
+
+
+class Say(NamedTuple):
+    player: str
+    name: str
+    text: str
+    key: str
+    match: str
+    public: bool
+
+
+class OpenMatch(NamedTuple):
+    """Take a match in hand, unless the party has opened more than `after` by now."""
+
+    after: int
+    match: str
+    series: str | None
+    settings: Settings
+    bots: tuple[int, ...]
+
+
+class CloseMatch(NamedTuple):
+    match: str
+    scores: tuple[Score, ...]
+
+
+Command = (
+    Arrive
+    | Depart
+    | SetTitle
+    | NameCohost
+    | HandOver
+    | Lock
+    | Ban
+    | Mute
+    | Say
+    | OpenMatch
+    | CloseMatch
+)

@@ -1,0 +1,104 @@
+"""Decides which events a command causes in a party. The time is always an argument."""
+
+from typing import assert_never
+
+from engine.party import commands as cmd
+from engine.party import decide_host
+from engine.party import events as ev
+from engine.party.evolve import evolve
+from engine.party.state import MOST_PEOPLE, Party
+from engine.race import RaceLimits, Refusal, clean_text
+from engine.race.chat import require_may_say
+from engine.race.decide import DEFAULT_LIMITS
+
+
+def decide(
+    party: Party, command: cmd.Command, now: int, limits: RaceLimits = DEFAULT_LIMITS
+) -> list[ev.Event]:
+    """The events that `command` causes, or a `Refusal`. Repeating a command causes none."""
+    at = max(now, party.at)
+    match command:
+        case cmd.Arrive():
+            return _arrive(party, command, at)
+        case cmd.Depart():
+            connected = command.session in party.person(command.player).sessions
+            return [ev.Departed(at, *command)] if connected else []
+        case cmd.Say():
+            return _say(party, command, at, limits)
+        case cmd.OpenMatch():
+            is_next = party.closed and party.opened == command.after
+            return [ev.MatchOpened(at, *command[1:])] if is_next else []
+        case cmd.CloseMatch():
+            is_open = not party.closed and party.match == command.match
+            return [ev.MatchClosed(at, *command)] if is_open else []
+        case cmd.SetTitle():
+            return decide_host.set_title(party, command, at)
+        case cmd.NameCohost():
+            return decide_host.name_cohost(party, command, at)
+        case cmd.HandOver():
+            return decide_host.hand_over(party, command, at)
+        case cmd.Lock():
+            return decide_host.lock(party, command, at)
+        case cmd.Ban():
+            return decide_host.ban(party, command, at)
+        case cmd.Mute():
+            return decide_host.mute(party, command, at)
+        case _:
+            assert_never(command)
+
+
+def advance(
+    party: Party, command: cmd.Command, now: int, limits: RaceLimits = DEFAULT_LIMITS
+) -> tuple[Party, list[ev.Event]]:
+    """Decide a command, and give the state after its events as well."""
+    events = decide(party, command, now, limits)
+    for event in events:
+        party = evolve(party, event)
+    return party, events
+
+
+def require_not_banned(party: Party, player: str) -> None:
+    if party.person(player).banned_by is not None:
+        raise Refusal("forbidden", "the host removed you from this party")
+
+
+def _arrive(party: Party, command: cmd.Arrive, at: int) -> list[ev.Event]:
+    require_not_banned(party, command.player)
+    person, name = party.person(command.player), clean_text(command.name)
+    member = person.member or (command.invited and not party.locked)
+    seated = person.seated or command.seated
+    arrived = ev.Arrived(at, command.player, name, member, seated, command.session)
+    if command.player in party.people:
+        same = (name, member, seated) == (person.name, person.member, person.seated)
+        return [] if same and command.session in (None, *person.sessions) else [arrived]
+    if len(party.people) < MOST_PEOPLE:
+        return [arrived]
+    # In a party that is full of people who are there, a newcomer takes part without being noted.
+    spare = _least_missed(party, may_be_member=member)
+    return [ev.Forgotten(at, spare), arrived] if spare else []
+
+
+def _least_missed(party: Party, may_be_member: bool) -> str | None:
+    """Guests go before members, and those whom a host has removed or muted go last."""
+    ranked = (
+        (person.muted or person.banned_by is not None, person.member, person.seen_at, player)
+        for player, person in party.people.items()
+        if not person.sessions and player not in party.hosts
+        if may_be_member or not (person.member or person.muted or person.banned_by)
+    )
+    least = min(ranked, default=None)
+    return least[-1] if least else None
+
+
+def _say(party: Party, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
+    player, name, text, key, match, public = command
+    require_not_banned(party, player)
+    person, text = party.person(player), clean_text(text)
+    if person.muted:
+        raise Refusal("forbidden", "the host has muted you")
+    if player not in party.people:
+        raise Refusal("limit", f"a party's chat takes {MOST_PEOPLE} people at most")
+    if any(line.key == key and line.player == player for line in party.chat):
+        return []
+    require_may_say(text, person.lines, person.said_at, at, limits)
+    return [ev.Said(at, player, clean_text(name), text, key, match, public)]

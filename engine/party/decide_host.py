@@ -1,0 +1,98 @@
+"""Deciding what a party's owner, its co-hosts and a stand-in may do."""
+
+from engine.party import commands as cmd
+from engine.party import events as ev
+from engine.party.state import MOST_HOSTS, Party, Person
+from engine.race import Refusal, clean_text
+
+
+def set_title(party: Party, command: cmd.SetTitle, at: int) -> list[ev.Event]:
+    _require_host(party, command.player)
+    title = clean_text(command.title) or None
+    return [] if title == party.title else [ev.Titled(at, title)]
+
+
+def name_cohost(party: Party, command: cmd.NameCohost, at: int) -> list[ev.Event]:
+    player, other, cohost = command
+    _require_owner(party, player)
+    if other == player:
+        raise Refusal("bad_request", "you are the owner: to stop hosting, hand the party over")
+    if (other in party.hosts) == cohost:
+        return []
+    if not cohost:
+        return [ev.HostsNamed(at, _without(party.hosts, other))]
+    _require_fit_to_host(party, other)
+    if len(party.hosts) >= MOST_HOSTS:
+        raise Refusal("limit", f"a party has {MOST_HOSTS} hosts at most")
+    return [ev.HostsNamed(at, (*party.hosts, other))]
+
+
+def hand_over(party: Party, command: cmd.HandOver, at: int) -> list[ev.Event]:
+    if command.other == party.owner:
+        return []
+    _require_owner(party, command.player)
+    _require_fit_to_host(party, command.other)
+    return [ev.HostsNamed(at, (command.other, *_without(party.hosts[1:], command.other)))]
+
+
+def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
+    _require_host(party, command.player, command.standing_in)
+    if command.locked == party.locked:
+        return []
+    if not command.locked and not party.person(command.player).member:
+        raise Refusal("forbidden", "only a member of the party can unlock it")
+    return [ev.Locked(at, command.locked)]
+
+
+def ban(party: Party, command: cmd.Ban, at: int) -> list[ev.Event]:
+    person = _subject(party, command)
+    if (person.banned_by is not None) == command.banned:
+        return []
+    banned = ev.Banned(at, command.other, command.player if command.banned else None)
+    if command.other in party.hosts:
+        return [ev.HostsNamed(at, _without(party.hosts, command.other)), banned]
+    return [banned]
+
+
+def mute(party: Party, command: cmd.Mute, at: int) -> list[ev.Event]:
+    same = _subject(party, command).muted == command.muted
+    return [] if same else [ev.Muted(at, command.other, command.muted)]
+
+
+def _subject(party: Party, command: cmd.Ban | cmd.Mute) -> Person:
+    """The person whom a host acts on. The owner outranks co-hosts, and members outrank guests."""
+    player, other = command.player, command.other
+    _require_host(party, player, command.standing_in)
+    if other == player:
+        raise Refusal("bad_request", "you can't do that to yourself: to go, leave the race")
+    if other in party.hosts and player != party.owner:
+        raise Refusal("forbidden", "that player is the party's owner or a co-host")
+    person = _known(party, other)
+    if person.member and not party.person(player).member:
+        raise Refusal("forbidden", "a guest can't do that to a member of the party")
+    return person
+
+
+def _known(party: Party, player: str) -> Person:
+    if player not in party.people:
+        raise Refusal("not_found", "that player is not in this party")
+    return party.people[player]
+
+
+def _require_fit_to_host(party: Party, player: str) -> None:
+    if _known(party, player).banned_by is not None:
+        raise Refusal("bad_request", "that player can't be host")
+
+
+def _require_host(party: Party, player: str, standing_in: bool = False) -> None:
+    if player not in party.hosts and not (standing_in and not party.person(player).banned_by):
+        raise Refusal("forbidden", "only the host can do that")
+
+
+def _require_owner(party: Party, player: str) -> None:
+    if player != party.owner:
+        raise Refusal("forbidden", "only the host who owns the party can do that")
+
+
+def _without(players: tuple[str, ...], player: str) -> tuple[str, ...]:
+    return tuple(each for each in players if each != player)

@@ -1,0 +1,162 @@
+"""The events of a party. They are stored, and evolve by the same rules as a match's."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.race import Settings
+from engine.race.events import Kind
+
+
+class Score(NamedTuple):
+    """What one match gave one player. A bot's id is `bot-NAME`, so that it keeps its row."""
+
+    player: str
+    name: str
+    kind: Kind
+    place: int
+    points: int
+    won: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Founded:
+    """The first event. `key` tells this party from another that has its code by chance."""
+
+    at: int
+    party: str
+    key: str
+    owner: str
+    name: str
+    title: str | None
+    rounds: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Titled:
+    at: int
+    title: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class HostsNamed:
+    """The owner, then the co-hosts. All of them are members from now on."""
+
+    at: int
+    hosts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    at: int
+    locked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Arrived:
+    """Someone came, as a member or a guest. With a `session`, they are connected from now on."""
+
+    at: int
+    player: str
+    name: str
+    member: bool
+    seated: bool
+    session: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Departed:
+    at: int
+    player: str
+    session: str
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    """Makes room in a full party. An invitation brings the player back."""
+
+    at: int
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Banned:
+    """`by` is the host who removed the player, or None where the ban is lifted."""
+
+    at: int
+    player: str
+    by: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Muted:
+    at: int
+    player: str
+    muted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A line sent to `match`. That match's guests hear it if it is `public`."""
+
+    at: int
+    player: str
+    name: str
+    text: str
+    key: str
+    match: str
+    public: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MatchOpened:
+    """A new match is in hand, as a round of `series` if that is given.
+
+    Its settings and bots serve for the next one, should its own log be deleted or damaged.
+    """
+
+    at: int
+    match: str
+    series: str | None
+    settings: Settings
+    bots: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MatchClosed:
+    """The match in hand is over. `scores` is empty if it was never raced."""
+
+    at: int
+    match: str
+    scores: tuple[Score, ...]
+
+
+Event = (
+    Founded
+    | Titled
+    | HostsNamed
+    | Locked
+    | Arrived
+    | Departed
+    | Forgotten
+    | Banned
+    | Muted
+    | Said
+    | MatchOpened
+    | MatchClosed
+)
+
+# The store holds a type's position, so new types go at the end.
+EVENT_TYPES: tuple[type[Event], ...] = (
+    Founded,
+    Titled,
+    HostsNamed,
+    Locked,
+    Arrived,
+    Departed,
+    Forgotten,
+    Banned,
+    Muted,
+    Said,
+    MatchOpened,
+    MatchClosed,
+)

@@ -1,0 +1,109 @@
+"""Applies events to the state of a party. Events are facts, so nothing is refused here."""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from engine.party import events as ev
+from engine.party.state import LINES_KEPT, MATCHES_KEPT, SESSIONS_KEPT, Party, Person
+from engine.race.chat import MINUTE
+
+# A race that ends this long after the one before begins a new evening, with a new table.
+_NIGHT = 8 * 60 * MINUTE
+
+
+def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None:
+    """The state after `events`, which start a log or follow `party`."""
+    for event in events:
+        if party is not None:
+            party = evolve(party, event)
+        elif isinstance(event, ev.Founded):
+            owner = Person(event.name, member=True, seen_at=event.at)
+            party = Party(event, event.at, event.title, (event.owner,), {event.owner: owner})
+        else:
+            raise ValueError("the log does not start with the founding of a party")
+    return party
+
+
+def evolve(party: Party, event: ev.Event) -> Party:
+    """The state after one more event."""
+    party = party._replace(at=event.at)
+    match event:
+        case ev.Titled():
+            return party._replace(title=event.title)
+        case ev.HostsNamed():
+            for host in event.hosts:
+                party = _with_person(party, host, member=True)
+            return party._replace(hosts=event.hosts)
+        case ev.Locked():
+            return party._replace(locked=event.locked)
+        case ev.Arrived():
+            return _arrive(party, event)
+        case ev.Departed():
+            sessions = tuple(x for x in party.person(event.player).sessions if x != event.session)
+            return _with_person(party, event.player, sessions=sessions, seen_at=event.at)
+        case ev.Forgotten():
+            people = {id: person for id, person in party.people.items() if id != event.player}
+            return party._replace(people=people)
+        case ev.Banned():
+            party = _with_person(party, event.player, banned_by=event.by, sessions=())
+            return _without_lines_of(party, event.player)
+        case ev.Muted():
+            party = _with_person(party, event.player, muted=event.muted)
+            return _without_lines_of(party, event.player)
+        case ev.Said():
+            person = party.person(event.player)
+            said_at = (*(at for at in person.said_at if event.at < at + MINUTE), event.at)
+            party = _with_person(party, event.player, lines=person.lines + 1, said_at=said_at)
+            return party._replace(chat=(*party.chat, event)[-LINES_KEPT:])
+        case ev.MatchOpened():
+            return _open(party, event)
+        case ev.MatchClosed():
+            return _close(party, event)
+        case ev.Founded():
+            raise ValueError("a party is founded only once")
+        case _:
+            assert_never(event)
+
+
+def _arrive(party: Party, event: ev.Arrived) -> Party:
+    sessions = party.person(event.player).sessions
+    if event.session and event.session not in sessions:
+        sessions = (*sessions, event.session)[-SESSIONS_KEPT:]
+    return _with_person(
+        party,
+        event.player,
+        name=event.name,
+        member=event.member,
+        seated=event.seated,
+        seen_at=event.at,
+        sessions=sessions,
+    )
+
+
+def _open(party: Party, event: ev.MatchOpened) -> Party:
+    return party._replace(
+        in_hand=event,
+        opened=party.opened + 1,
+        closed=False,
+        counted=party.counted if event.series == party.series else 0,
+        people={id: x._replace(lines=0) if x.lines else x for id, x in party.people.items()},
+    )
+
+
+def _close(party: Party, event: ev.MatchClosed) -> Party:
+    if not event.scores:
+        return party._replace(closed=True)
+    goes_on = party.series or (party.played and event.at < party.played[-1].at + _NIGHT)
+    counted = min(party.counted + 1, MATCHES_KEPT) if goes_on else 1
+    return party._replace(
+        closed=True, played=(*party.played, event)[-MATCHES_KEPT:], counted=counted
+    )
+
+
+def _with_person(party: Party, player: str, **changes: Any) -> Party:
+    person = party.person(player)._replace(**changes)
+    return party._replace(people={**party.people, player: person})
+
+
+def _without_lines_of(party: Party, player: str) -> Party:
+    return party._replace(chat=tuple(line for line in party.chat if line.player != player))

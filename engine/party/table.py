@@ -1,0 +1,54 @@
+"""A party's running table: what each match scores, and what those add up to."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from engine.party.events import Score
+from engine.party.state import Party
+from engine.race import Race, placed, worth
+from engine.race.events import Kind
+
+
+class Total(NamedTuple):
+    """A row of the table. `places` has one for each match counted, None where it was missed."""
+
+    place: int
+    player: str
+    name: str
+    kind: Kind
+    points: int
+    wins: int
+    places: list[int | None]
+
+
+def scores(race: Race) -> tuple[Score, ...]:
+    """What a finished match adds to the table, which is nothing if it never started."""
+    if not race.table.started:
+        return ()
+    results, rows = worth(race), []
+    for place, seat in placed(race):
+        who, result = seat.who, results[seat.who.player]
+        player = who.player if who.script is None else f"{who.kind}-{who.name}"
+        rows.append(Score(player, who.name, who.kind, place, result.points, result.won))
+    return tuple(rows)
+
+
+def table(party: Party) -> list[Total]:
+    """By points, then by wins; a tie beyond that is shared. People have their latest names."""
+    matches = party.played[len(party.played) - party.counted :]
+    latest: dict[str, Score] = {}
+    places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
+    points, wins = Counter[str](), Counter[str]()
+    for number, match in enumerate(matches):
+        for score in match.scores:
+            latest[score.player], places[score.player][number] = score, score.place
+            points[score.player] += score.points
+            wins[score.player] += score.won
+    merits = {player: (points[player], wins[player]) for player in latest}
+    shared: dict[tuple[int, int], int] = {}
+    rows = []
+    for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
+        place, score = shared.setdefault(merits[player], number), latest[player]
+        name = party.person(player).name or score.name
+        rows.append(Total(place, player, name, score.kind, *merits[player], places[player]))
+    return rows

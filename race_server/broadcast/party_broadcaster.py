@@ -1,0 +1,171 @@
+"""Turns one party's events into pushes for its people on this node, wherever in it they are."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from engine.party import Event, Party
+from engine.party import events as ev
+from engine.party.commands import Depart
+from engine.race import view
+from race_server.broadcast.broadcaster import MatchBroadcaster
+from race_server.broadcast.push_queue import PushQueue
+from race_server.broadcast.subscriber import Subscriber
+from race_server.matches.match_type import MatchAggregate
+from race_server.parties import views
+from race_server.parties.party_type import PartyAggregate
+from race_server.protocol import pushes
+from race_server.protocol.base import Push
+from race_server.protocol.party import PartyChanged
+from race_server.support.clock import Clock
+from race_server.transport.writer import Writer
+
+# Milliseconds between pushes of the party's state, for each person in it.
+_PAUSE_A_PERSON = 10
+_LONGEST_PAUSE = 2_000
+
+
+@dataclass
+class Attendee:
+    """One connection in a party. `matches` are those that it has entered, the latest last."""
+
+    player: str
+    session: str
+    follows: bool = False
+    member: bool = False
+    matches: list[MatchAggregate] = field(default_factory=list)
+
+
+class PartyBroadcaster:
+    """Chat and new matches go out at once. The party's state is merged until `tick`."""
+
+    def __init__(
+        self,
+        aggregate: PartyAggregate,
+        clock: Clock,
+        writer: Writer,
+        broadcaster_of: Callable[[MatchAggregate], MatchBroadcaster | None],
+    ) -> None:
+        self.aggregate = aggregate
+        self.attendees: dict[Subscriber, Attendee] = {}
+        self._clock = clock
+        self._pushes = PushQueue(writer)
+        self._broadcaster_of = broadcaster_of
+        self._changed = False
+        self._state_at = 0
+        # Whose lines the chat holds, as of the events seen so far.
+        self._speakers = {line.player for line in self.party.chat}
+
+    @property
+    def party(self) -> Party:
+        assert self.aggregate.state is not None
+        return self.aggregate.state
+
+    def attend(self, subscriber: Subscriber, player: str, session: str) -> Attendee:
+        known = self.attendees.get(subscriber)
+        if known is None or known.player != player:
+            self.release(subscriber)
+            member = self.party.person(player).member
+            known = self.attendees[subscriber] = Attendee(player, session, member=member)
+        self.aggregate.present[session] = player
+        return known
+
+    def release(self, subscriber: Subscriber) -> None:
+        if gone := self.attendees.pop(subscriber, None):
+            self.aggregate.present.pop(gone.session, None)
+            # If this write fails, the follower makes up for it.
+            self.aggregate.submit([Depart(gone.player, gone.session)])
+
+    def happened(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._changed |= not isinstance(event, ev.Said)
+            match event:
+                case ev.Said():
+                    self._speakers.add(event.player)
+                    self._say(event)
+                case ev.MatchOpened():
+                    self._lead_on(event)
+                case ev.Banned(by=str()):
+                    self._remove(event.player)
+                    self._take_lines_back(event.player)
+                case ev.Muted(muted=True):
+                    self._take_lines_back(event.player)
+                case ev.HostsNamed() | ev.Arrived():
+                    self._welcome_members()
+                case _:
+                    pass
+
+    def rewritten(self) -> None:
+        self._changed = True
+        self._resync(list(self.attendees))
+
+    def tick(self, now: int) -> None:
+        if not self._changed or now < self._state_at or self.aggregate.state is None:
+            return
+        party, self._changed = self.party, False
+        self._state_at = now + min(_LONGEST_PAUSE, _PAUSE_A_PERSON * len(self.attendees))
+        if followers := [x for x, who in self.attendees.items() if self._is_follower(who)]:
+            self._pushes.push(followers, PartyChanged(party.code, views.party_state(party)))
+
+    def _say(self, line: ev.Said) -> None:
+        """Each connection hears a line once, under the code of the match that it entered last."""
+        hearers: defaultdict[str, list[Subscriber]] = defaultdict(list)
+        for subscriber, who in self.attendees.items():
+            heard = (code for code, seen in self._sights(subscriber) if seen.hears(line))
+            if code := next(heard, self.party.match if self._is_follower(who) else None):
+                hearers[code].append(subscriber)
+        for code, subscribers in hearers.items():
+            chat = pushes.Chat(code, line.player, line.name, line.text, line.at)
+            self._pushes.push(subscribers, chat)
+
+    def _lead_on(self, opened: ev.MatchOpened) -> None:
+        for subscriber in self.attendees:
+            for code, seen in self._sights(subscriber):
+                if code != opened.match and seen.leads_to(opened.settings):
+                    self._send(subscriber, pushes.Rematch(code, opened.match))
+
+    def _remove(self, player: str) -> None:
+        for subscriber, who in list(self.attendees.items()):
+            if who.player == player:
+                for broadcaster in self._entered(subscriber):
+                    broadcaster.remove(subscriber, player)
+                if who.follows:
+                    self._send(subscriber, PartyChanged(self.party.code, None))
+                self.release(subscriber)
+
+    def _take_lines_back(self, player: str) -> None:
+        if player in self._speakers:
+            self._speakers.remove(player)
+            self._resync(list(self.attendees))
+
+    def _welcome_members(self) -> None:
+        """A guest who has become a member may now see more of the match that they are in."""
+        people = self.party.people
+        for subscriber, who in self.attendees.items():
+            if not who.member and who.player in people and people[who.player].member:
+                who.member = True
+                self._resync([subscriber])
+
+    def _resync(self, subscribers: Sequence[Subscriber]) -> None:
+        for subscriber in subscribers:
+            for broadcaster in self._entered(subscriber):
+                self._send(subscriber, pushes.Resync(broadcaster.match.code))
+
+    def _entered(self, subscriber: Subscriber) -> Iterator[MatchBroadcaster]:
+        """The matches whose pushes it gets, latest first. A replaced seat gets none."""
+        who = self.attendees[subscriber]
+        for broadcaster in map(self._broadcaster_of, reversed(who.matches)):
+            if broadcaster and broadcaster.holds(subscriber, who.player):
+                yield broadcaster
+
+    def _sights(self, subscriber: Subscriber) -> Iterator[tuple[str, view.Sight]]:
+        player = self.attendees[subscriber].player
+        admission, now = self.party.admission(player), self._clock()
+        for broadcaster in self._entered(subscriber):
+            yield broadcaster.match.code, view.sight(broadcaster.race, player, now, admission)
+
+    def _is_follower(self, who: Attendee) -> bool:
+        return who.follows and self.party.admission(who.player) == "member"
+
+    def _send(self, subscriber: Subscriber, push: Push) -> None:
+        self._pushes.push([subscriber], push)

@@ -1,0 +1,84 @@
+"""Holds a broadcaster for each party that someone on this node is in."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from engine.race import Refusal
+from race_server.broadcast.broadcaster import MatchBroadcaster
+from race_server.broadcast.party_broadcaster import Attendee, PartyBroadcaster
+from race_server.broadcast.subscriber import Subscriber
+from race_server.matches.match_type import MatchAggregate
+from race_server.modes.node import Node
+from race_server.parties.party_type import PartyAggregate
+from race_server.transport.writer import Writer
+
+
+class PartyBroadcasters:
+    """A connection is in a party for as long as it follows it, or is in one of its matches."""
+
+    def __init__(
+        self,
+        node: Node,
+        writer: Writer,
+        broadcaster_of: Callable[[MatchAggregate], MatchBroadcaster | None],
+    ) -> None:
+        self._node = node
+        self._writer = writer
+        self._broadcaster_of = broadcaster_of
+        self._by_party: dict[PartyAggregate, PartyBroadcaster] = {}
+        self._attended: defaultdict[Subscriber, set[PartyBroadcaster]] = defaultdict(set)
+
+    def enter(
+        self,
+        party: PartyAggregate,
+        subscriber: Subscriber,
+        player: str,
+        session: str,
+        match: MatchAggregate | None,
+    ) -> None:
+        """Count a connection as in one of a party's matches, or without one as following it."""
+        following = sum(who.follows for x, who in self._of(subscriber) if x.aggregate is not party)
+        if match is None and following >= (limit := self._node.limits.connection_matches):
+            raise Refusal("limit", f"one connection can follow {limit} parties at most")
+        if party not in self._by_party:
+            party.observer = self._by_party[party] = PartyBroadcaster(
+                party, self._node.clock, self._writer, self._broadcaster_of
+            )
+        self._attended[subscriber].add(self._by_party[party])
+        who = self._by_party[party].attend(subscriber, player, session)
+        if match is None:
+            who.follows = True
+        elif match not in who.matches:
+            who.matches.append(match)
+
+    def leave_match(self, subscriber: Subscriber, match: MatchAggregate) -> None:
+        for _, who in self._of(subscriber):
+            who.matches = [each for each in who.matches if each is not match]
+        self._release_idle(subscriber)
+
+    def unfollow(self, subscriber: Subscriber, code: str | None = None) -> None:
+        """Stop following the party with this code, or all of them."""
+        for broadcaster, who in self._of(subscriber):
+            who.follows &= code not in (None, broadcaster.aggregate.code)
+        self._release_idle(subscriber)
+
+    def tick(self, now: int) -> None:
+        for party, broadcaster in list(self._by_party.items()):
+            if broadcaster.attendees:
+                broadcaster.tick(now)
+            else:
+                party.observer, party.used_at = None, now
+                del self._by_party[party]
+
+    def _of(self, subscriber: Subscriber) -> list[tuple[PartyBroadcaster, Attendee]]:
+        attended = self._attended.get(subscriber, ())
+        return [(x, x.attendees[subscriber]) for x in attended if subscriber in x.attendees]
+
+    def _release_idle(self, subscriber: Subscriber) -> None:
+        for broadcaster, who in self._of(subscriber):
+            if not (who.follows or who.matches):
+                broadcaster.release(subscriber)
+        if remaining := {broadcaster for broadcaster, _ in self._of(subscriber)}:
+            self._attended[subscriber] = remaining
+        else:
+            self._attended.pop(subscriber, None)

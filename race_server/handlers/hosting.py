@@ -1,0 +1,76 @@
+"""The host's say over people. A party decides these, and a match only if it has no party."""
+
+from typing import NamedTuple
+
+from engine.party import Party
+from engine.party import commands as party_cmd
+from engine.race import Race, Refusal
+from engine.race import commands as cmd
+from engine.race.decide_host import require_fit_to_host
+from race_server.handlers.context import RequestContext
+from race_server.handlers.party import tell_party
+from race_server.handlers.routes import handles
+from race_server.modes.party import party_of
+from race_server.protocol import party as protocol
+from race_server.protocol import requests
+
+
+class _Scene(NamedTuple):
+    """`race` is the party's match in hand, whichever of its matches the request named."""
+
+    race: Race
+    party: Party | None
+    standing_in: bool
+
+
+@handles(requests.Lock)
+async def lock(context: RequestContext, request: requests.Lock) -> None:
+    _, party, standing_in = await _scene(context, request.match)
+    if party:
+        locking = party_cmd.Lock(context.player, request.locked, standing_in)
+        await tell_party(context, party.code, locking)
+    else:
+        await context.ask(request.match, cmd.Lock(context.player, request.locked))
+
+
+@handles(requests.Kick)
+async def kick(context: RequestContext, request: requests.Kick) -> None:
+    race, party, standing_in = await _scene(context, request.match)
+    other = request.player
+    if party and other in party.people:
+        await tell_party(context, party.code, party_cmd.Ban(context.player, other, True, standing_in))
+    else:
+        await context.node.matches.open(race.table.match).ask(cmd.Kick(context.player, other))
+
+
+@handles(protocol.Mute)
+async def mute(context: RequestContext, request: protocol.Mute) -> None:
+    _, party, standing_in = await _scene(context, request.match)
+    if party is None:
+        raise Refusal("forbidden", "only the host of a party can mute, and this race has none")
+    muting = party_cmd.Mute(context.player, request.player, request.muted, standing_in)
+    await tell_party(context, party.code, muting)
+
+
+@handles(requests.HandOver)
+async def hand_over(context: RequestContext, request: requests.HandOver) -> None:
+    """The owner gives the party away. A stand-in only passes standing in on."""
+    race, party, _ = await _scene(context, request.match)
+    player, other, match = context.player, request.player, race.table.match
+    if party and (player in party.hosts or other == party.owner):
+        if race.seat_of(other):
+            require_fit_to_host(race, other)
+        await tell_party(context, party.code, party_cmd.HandOver(player, other))
+        if player != party.owner or race.table.finish:
+            return
+        player = other
+    await context.node.matches.open(match).ask(cmd.HandOver(player, other))
+
+
+async def _scene(context: RequestContext, code: str) -> _Scene:
+    race = await context.ask(code)
+    party = await party_of(context.node, race)
+    if party and party.match and party.match != race.table.match:
+        race = await context.node.matches.find_readable(party.match) or race
+    in_hand = party is not None and party.match == race.table.match
+    return _Scene(race, party, in_hand and race.table.host == context.player)

@@ -1,0 +1,86 @@
+"""The indexes that follow from parties' logs: each player's recent ones, and all by last use."""
+
+from engine.party import Party
+from engine.race import Refusal
+from race_server.persistence.leases import Leases
+from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
+from race_server.store import Head, Row, Store
+from race_server.support import logger
+from race_server.support.clock import Clock
+
+_BY_LAST_USE = "parties"
+# A party loads from its snapshot and at most about this many events.
+SNAPSHOT_EVERY = 500
+
+
+def party_leases(store: Store) -> Leases:
+    """Parties that have a match in hand to carry to their table, or people connected."""
+    return Leases(store, "unsettled-parties")
+
+
+async def note_visit(store: Store, player: str, code: str, at: int) -> None:
+    await store.put(_visited(player), [Row(code, at)])
+
+
+async def last_visited(store: Store, player: str, limit: int) -> list[str]:
+    return [row.member for row in await store.rows(_visited(player), limit=limit, descending=True)]
+
+
+async def note_use(store: Store, party: Party, head: Head) -> None:
+    await store.put(_BY_LAST_USE, [Row(party.code, party.at)])
+    if head.length >= SNAPSHOT_EVERY:
+        await save_snapshot(store, party, head)
+
+
+async def rebuild_parties(store: Store) -> list[str]:
+    """Make these indexes anew from the logs. Gives the codes of the parties that are damaged."""
+    await store.delete_index(SNAPSHOTS)
+    damaged = []
+    for name in [name async for name in store.log_names(PARTY_LOG.prefix)]:
+        code = name.removeprefix(PARTY_LOG.prefix)
+        try:
+            party, head = await PARTY_LOG.load(store, code)
+        except Refusal:
+            damaged.append(code)
+            continue
+        if party:
+            await note_use(store, party, head)
+            for player, person in party.people.items():
+                if person.member:
+                    await note_visit(store, player, code, person.seen_at)
+            if not party.closed:
+                await party_leases(store).hold({code: None}, 0)
+    return damaged
+
+
+class PartyRetention:
+    """Deletes the parties in which nothing has happened for `period` milliseconds."""
+
+    def __init__(self, store: Store, clock: Clock, period: int) -> None:
+        self._store = store
+        self._clock = clock
+        self._period = period
+
+    async def delete_unused(self) -> None:
+        """A page of them at each call. A row can be older than its party, so the log decides."""
+        store, since = self._store, self._clock() - self._period
+        for row in await store.rows(_BY_LAST_USE, up_to=since):
+            try:
+                party, _ = await PARTY_LOG.load(store, row.member)
+            except Refusal:
+                # A newer node may be using it, and will list it again.
+                await store.remove(_BY_LAST_USE, [row.member])
+                continue
+            if party and (party.at > since or not party.closed):
+                await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
+                continue
+            for player in party.people if party else ():
+                await store.remove(_visited(player), [row.member])
+            await store.delete_log(PARTY_LOG.name(row.member))
+            for index in (SNAPSHOTS, _BY_LAST_USE):
+                await store.remove(index, [row.member])
+            logger.info("party deleted", party=row.member)
+
+
+def _visited(player: str) -> str:
+    return f"visited:{player}"

@@ -1,0 +1,60 @@
+"""Turns a party's state into the protocol's structs. Only its members may be given them."""
+
+from collections.abc import Iterable
+
+from engine.party import Party, Person
+from engine.party.table import table
+from race_server.protocol.club_replies import SeriesRow
+from race_server.protocol.party import Member, PartyState, RecentParty
+
+_ROWS_SHOWN = 200
+_NAMES_SHOWN = 5
+
+
+def party_state(party: Party) -> PartyState:
+    welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
+    return PartyState(
+        party=party.code,
+        title=party.title,
+        owner=party.owner,
+        cohosts=list(party.hosts[1:]),
+        locked=party.locked,
+        members=_rows((id, x) for id, x in welcome if x.member),
+        guests=_rows((id, x) for id, x in welcome if not x.member and (x.sessions or x.muted)),
+        removed=_rows((id, x) for id, x in party.people.items() if x.banned_by is not None),
+        match=party.match,
+        over=party.closed,
+        matches=[played.match for played in party.played],
+        counted=party.counted,
+        table=[SeriesRow(*row) for row in table(party)[:_ROWS_SHOWN]],
+        rounds=party.founded.rounds,
+        series=party.series,
+    )
+
+
+def recent(party: Party, viewer: str) -> RecentParty:
+    others = [x for id, x in _in_order(party) if id != viewer and party.admission(id) == "member"]
+    return RecentParty(
+        party=party.code,
+        title=party.title,
+        names=[person.name for person in others[:_NAMES_SHOWN]],
+        members=len(others) + 1,
+        connected=sum(bool(person.sessions) for person in others),
+        at=party.at,
+    )
+
+
+def _in_order(party: Party) -> list[tuple[str, Person]]:
+    """Those who are connected keep the order in which they first came."""
+
+    def rank(entry: tuple[str, Person]) -> tuple[bool, bool, bool, int]:
+        player, person = entry
+        away = not person.sessions
+        return player != party.owner, player not in party.hosts, away, away * -person.seen_at
+
+    return sorted(party.people.items(), key=rank)
+
+
+def _rows(people: Iterable[tuple[str, Person]]) -> list[Member]:
+    shown = list(people)[:_ROWS_SHOWN]
+    return [Member(id, x.name, bool(x.sessions), x.muted) for id, x in shown]

@@ -5,6 +5,7 @@ from clients.sdk.club import Club
 from clients.sdk.errors import Refused, SkippyError, Unreachable
 from clients.sdk.links import Link
 from clients.sdk.match import Match
+from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
 from clients.sdk.spectator import Spectator
 from clients.sdk.state import ChatLine, Player, Settings
@@ -15,6 +16,8 @@ __all__ = [
     "Club",
     "Link",
     "Match",
+    "Parties",
+    "Party",
     "Player",
     "Refused",
     "Seat",

@@ -15,6 +15,7 @@ from clients.sdk.links import LOCAL_SERVER, Link, code_of, server_address
 from clients.sdk.live_match import LiveMatch
 from clients.sdk.match import Match
 from clients.sdk.observable import Observable
+from clients.sdk.party import Parties
 from clients.sdk.seat import Seat
 from clients.sdk.session import Session
 from clients.sdk.spectator import Spectator
@@ -55,6 +56,7 @@ class Client(Observable):
         self._connection = self._session.connection
         self._changes = self._session.changes
         self.club = Club(self)
+        self.parties = Parties(self, self._session)
         self._ahead = ahead
         self._seats: _Entered[Seat] = {}
         self._spectators: _Entered[Spectator] = {}

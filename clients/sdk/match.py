@@ -11,6 +11,7 @@ from clients.sdk.links import Link
 from clients.sdk.observable import Changes, Observable
 from clients.sdk.state import Phase
 from race_server.protocol import Push, pushes, requests
+from race_server.protocol.party import Mute
 from race_server.protocol.replies import Looked, MatchState
 from race_server.protocol.state import ChatLine, Player, Settings
 
@@ -49,6 +50,12 @@ class Match(Observable):
     par: int | None
     reason: str | None
     seated: bool
+    party: str | None
+    owner: str
+    cohosts: list[str]
+    waiting_for: list[str]
+    auto_start_at: int | None
+    idle_at: int | None
 
     def __init__(self, client: Owner, code: str, looked: Looked | None = None) -> None:
         self.client: Any = client  # the whole `Client`, for programs
@@ -65,7 +72,8 @@ class Match(Observable):
 
     @property
     def is_host(self) -> bool:
-        return self.host == self._client.player
+        """Whether this player is the acting host, or owns or co-hosts the party."""
+        return self._client.player in (self.host, self.owner, *self.cohosts)
 
     @property
     def winners(self) -> list[Player]:
@@ -95,6 +103,9 @@ class Match(Observable):
     async def kick(self, player: str) -> None:
         await ask(self._client, requests.Kick(player, match=self.code))
 
+    async def mute(self, player: str, muted: bool = True) -> None:
+        await ask(self._client, Mute(player, muted, match=self.code))
+
     async def hand_over(self, player: str) -> None:
         await ask(self._client, requests.HandOver(player, match=self.code))
 
@@ -103,6 +114,7 @@ class Match(Observable):
 
     def _load(self, state: MatchState) -> None:
         self.phase, self.origin = cast(Phase, state.phase), structs.asdict(state.origin)
+        self.party, self.idle_at = state.party, state.idle_at
         self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
         self.starts_at, self.ends_at = state.starts_at, state.ends_at
         self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch
@@ -117,6 +129,7 @@ class Match(Observable):
         match push:
             case pushes.Progress():
                 self.total, self.ends_at = push.total, push.ends_at
+                self.idle_at = push.idle_at or None
                 self._take_rows(push.players)
             case pushes.Lobby():
                 self._take_lobby(push)
@@ -143,6 +156,8 @@ class Match(Observable):
     def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
         self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total
         self.settings, self.proven = lobby.settings, lobby.proven
+        self.owner, self.cohosts = lobby.owner or lobby.host, lobby.cohosts
+        self.waiting_for, self.auto_start_at = lobby.waiting_for, lobby.auto_start_at
 
     def _take_rows(self, rows: list[Player]) -> None:
         self.players = rows

@@ -106,6 +106,10 @@ class Said:
     match: str
     public: bool
 
+    @property
+    def public_in(self) -> str | None:
+        return self.match if self.public else None
+
 
 @dataclass(frozen=True, slots=True)
 class MatchOpened:

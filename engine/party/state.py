@@ -73,6 +73,10 @@ class Party(NamedTuple):
     def series_is_over(self) -> bool:
         return self.founded.rounds is not None and self.counted >= self.founded.rounds
 
+    @property
+    def counted_matches(self) -> tuple[MatchClosed, ...]:
+        return self.played[len(self.played) - self.counted :]
+
     def person(self, player: str | None) -> Person:
         return self.people.get(player or "", _STRANGER)
 

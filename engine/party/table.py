@@ -35,7 +35,7 @@ def scores(race: Race) -> tuple[Score, ...]:
 
 def table(party: Party) -> list[Total]:
     """By points, then by wins; a tie beyond that is shared. People have their latest names."""
-    matches = party.played[len(party.played) - party.counted :]
+    matches = party.counted_matches
     latest: dict[str, Score] = {}
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
     points, wins = Counter[str](), Counter[str]()

@@ -92,7 +92,7 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
     table, policy = race.table, race.table.policy
     full = policy.starts_with is not None and len(race.seats) >= policy.starts_with
-    if full or (len(race.seats) >= 2 and _all_are_ready(race) and not table.awaited):
+    if full or (len(race.seats) >= 2 and _all_are_ready(race)):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
     elif (start_at := waiting.auto_start_at(race)) is not None:
         yield Deadline(start_at, lambda at: _stop_waiting(race, at))
@@ -105,7 +105,7 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
 
 def _all_are_ready(race: Race) -> bool:
     ready = race.table.ready
-    return race.table.host in ready and all(
+    return ready.issuperset((race.table.host, *race.table.awaited)) and all(
         seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
     )
 

@@ -1,18 +1,35 @@
 """Decides what a viewer may see of a match. That is `sight`, and for a racer `cards_ahead`."""
 
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from engine.game import Board, Card
+from engine.race.events import Created, Event, Origin, Said
 from engine.race.refusal import Refusal
 from engine.race.run import Run
-from engine.race.settings import day_ends_at, milliseconds
+from engine.race.settings import Settings, day_ends_at, milliseconds
 from engine.race.state import Race, Seat
 
 # An attempt at the daily deal that begins just before midnight has ended by this much later.
 _LAST_ATTEMPT = milliseconds(21 * 60)
 _CARDS_AHEAD = 3
+
+
+# Where a viewer stands with a match's party. One who is `barred` is banned, or locked out.
+Admission = Literal["member", "invitable", "barred"]
+
+
+class PartyLine(Protocol):
+    """A line of a party's chat. `public_in` is the match whose guests may hear it."""
+
+    @property
+    def player(self) -> str: ...
+
+    @property
+    def public_in(self) -> str | None: ...
 
 
 class Sight(NamedTuple):
@@ -21,26 +38,63 @@ class Sight(NamedTuple):
     `boards` is why other players' boards are closed, and `deal` why the seed is, with all that
     would give it away: the record, the review and ghosts. None means open. Open boards run `delay`
     milliseconds behind.
+
+    A viewer who is `inside` may have the match's party, its series, its chat and all that it leads
+    to. Anyone else is a guest of this one match.
     """
 
-    boards: Refusal | None
-    deal: Refusal | None
+    match: str
+    viewer: str | None
+    inside: bool
+    boards: Refusal | None = None
+    deal: Refusal | None = None
     delay: int = 0
 
+    def hears(self, line: PartyLine) -> bool:
+        return self.inside or line.public_in == self.match or line.player == self.viewer
 
-def sight(race: Race, viewer: str | None, now: int) -> Sight:
-    """What `viewer` may see now. That is a player id, or None for anyone without a seat."""
+    def leads_to(self, following: Settings) -> bool:
+        """Whether the viewer may have the code of a later match that has these settings."""
+        return self.inside or following.public
+
+    def origin(self, origin: Origin) -> Origin:
+        return origin if self.inside or origin.kind != "series" else origin._replace(ref=None)
+
+
+def sight(race: Race, viewer: str | None, now: int, admission: Admission | None = None) -> Sight:
+    """What `viewer` may see now. That is a player id, or None for anyone without a seat.
+
+    A match's code invites to its party only if the match has never been public. Without a party
+    there is no `admission`, and only the creator is known to be more than a guest.
+    """
     table = race.table
+    if admission is None:
+        is_creator = viewer == table.creator
+        admission = "barred" if viewer in table.banned else "member" if is_creator else "invitable"
+    inside = admission == "member" or (admission == "invitable" and not table.ever_public)
+    who = table.match, viewer, inside
     if sealed := _seal(table.policy.sealed_until, now):
-        return Sight(sealed, sealed)
+        return Sight(*who, sealed, sealed)
     if table.finish:
-        return Sight(None, None)
+        return Sight(*who)
     unfinished = Refusal("wrong_phase", "the race has not finished yet")
     seat = race.seat_of(viewer) if viewer else None
     if seat and seat.status == "racing":
         racing = Refusal("forbidden", "you can watch the others once you are done yourself")
-        return Sight(racing, unfinished)
-    return Sight(None, unfinished, milliseconds(table.settings.spectator_delay))
+        return Sight(*who, racing, unfinished)
+    return Sight(*who, None, unfinished, milliseconds(table.settings.spectator_delay))
+
+
+def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
+    """A match's events for a viewer's record. A private line keeps its time, so that it verifies."""
+    public = () if seen.inside else set(race.table.public_chat)
+    for event in events:
+        if isinstance(event, Created):
+            yield replace(event, origin=seen.origin(event.origin))
+        elif isinstance(event, Said) and not seen.inside and event not in public:
+            yield replace(event, name="", text="(private)", key=None)
+        else:
+            yield event
 
 
 def cards_ahead(race: Race, stock: int) -> list[Card] | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.race import Event, Race, Refusal
 from engine.race.events import Imported
+from engine.race.record import without_party
 from race_server.persistence import leases, match_log
 from race_server.persistence.small_logs import try_append
 from race_server.protocol import normalise_code
@@ -27,7 +28,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         if await try_append(store, match_log.log_name(code), EMPTY, entries):
             return True
         stored = await _stored_events(store, code)
-    if stored[: len(events)] != list(events):
+    if list(map(without_party, stored[: len(events)])) != list(events):
         raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
     return False
 

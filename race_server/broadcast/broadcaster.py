@@ -91,6 +91,14 @@ class MatchBroadcaster:
         if self._seated.get(player) is subscriber:
             del self._seated[player], self._sessions[player], self._wants_ahead[player]
 
+    def remove(self, subscriber: Subscriber, player: str) -> None:
+        """Tell someone whom the party has banned, and send them nothing more."""
+        if self._seated.get(player) is subscriber:
+            self._unseat(player, pushes.Removed)
+        else:
+            self._pushes.push([subscriber], pushes.Removed(self.match.code))
+        self.unwatch(subscriber)
+
     def happened(self, events: Sequence[Event]) -> None:
         for event in events:
             if isinstance(event, (ev.Moved, ev.Undone, ev.Resigned)):
@@ -131,9 +139,12 @@ class MatchBroadcaster:
                 self._send_progress(now)
                 self._tell(views.finished(self.race, now))
             case ev.Said():
-                self._tell(pushes.Chat(code, event.player, event.name, event.text, event.at))
+                line = pushes.Chat(code, event.player, event.name, event.text, event.at)
+                self._tell(line, but=() if table.settings.public else self._guests())
             case ev.Rematched():
-                self._tell(pushes.Rematch(code, event.next))
+                # It has the settings of this match.
+                hidden_from = () if table.settings.public else self._guests()
+                self._tell(pushes.Rematch(code, event.next), but=hidden_from)
             case ev.Solved() if table.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:
@@ -192,9 +203,14 @@ class MatchBroadcaster:
         whole_up_to: int,
         moves: Mapping[Choice, list[Push]],
     ) -> None:
+        push = make_push(self.race, [])
+
+        def with_rows(_: Race, players: list[Player]) -> Push:
+            return replace(push, players=players)
+
         self._pushes.start_round(
             scoreboard.parcels(
-                self.race, make_push, whole_up_to, self._seated, self._spectators, moves
+                self.race, with_rows, whole_up_to, self._seated, self._spectators, moves
             )
         )
 
@@ -202,6 +218,11 @@ class MatchBroadcaster:
         seated = (each for each in self._seated.values() if each not in but)
         watching = filter(self._is_only_watching, self._spectators)
         self._pushes.push([*seated, *watching], push)
+
+    def _guests(self) -> set[Subscriber]:
+        viewers = {**self._viewers, **{each: player for player, each in self._seated.items()}}
+        race, now = self.race, self._node.clock()
+        return {each for each, who in viewers.items() if not view.sight(race, who, now).inside}
 
     def _is_only_watching(self, subscriber: Subscriber) -> bool:
         return self._seated.get(self._viewers[subscriber]) is not subscriber

@@ -3,6 +3,7 @@
 import asyncio
 
 from race_server.broadcast.broadcaster import MatchBroadcaster
+from race_server.broadcast.party_broadcasters import PartyBroadcasters
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.transport.writer import Writer
@@ -15,6 +16,7 @@ class Broadcasters:
         self._node = node
         self._writer = writer
         self._by_match: dict[MatchAggregate, MatchBroadcaster] = {}
+        self.parties = PartyBroadcasters(node, writer, self.find)
 
     def of(self, match: MatchAggregate) -> MatchBroadcaster:
         if match not in self._by_match:
@@ -34,6 +36,7 @@ class Broadcasters:
 
     async def _tick(self) -> None:
         now = self._node.clock()
+        self.parties.tick(now)
         for match, broadcaster in list(self._by_match.items()):
             if broadcaster.empty:
                 match.observer, match.used_at = None, now

@@ -8,6 +8,9 @@ from engine.race.events import Finished
 from race_server.handlers.context import RequestContext
 from race_server.handlers.creating import open_match
 from race_server.handlers.routes import handles
+from engine.race.view import events_in_sight
+from race_server.handlers.visiting import sight
+from race_server.modes.party import party_of
 from race_server.modes.specs import checked_seed
 from race_server.persistence import match_log
 from race_server.protocol import replies, requests
@@ -29,7 +32,8 @@ async def record(context: RequestContext, request: requests.Record) -> replies.R
     if page is None or not page.entries:
         raise Refusal("bad_request", "that cursor is not of this match: start without one")
     events = [match_log.decode(entry) for entry in page.entries]
-    text, check = write_record(events, check)
+    seen = sight(context, race, await party_of(context.node, race))
+    text, check = write_record(events_in_sight(race, events, seen), check)
     ended = any(isinstance(event, Finished) for event in events)
     return replies.RecordPage(text, None if ended else "{}.{}.{}".format(*page.head, check))
 

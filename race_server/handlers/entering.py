@@ -2,9 +2,11 @@
 
 from msgspec.structs import asdict
 
-from engine.race import Race, Refusal
+from engine.race import Refusal, decide
 from engine.race import commands as cmd
+from engine.race.events import Kind
 from race_server.broadcast.spectators import BOARDS_FOLLOWED, Choice
+from race_server.handlers import visiting
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
 from race_server.matches import views
@@ -24,20 +26,21 @@ async def races(context: RequestContext, _: requests.Races) -> replies.PublicRac
 
 @handles(requests.Look)
 async def look(context: RequestContext, request: requests.Look) -> replies.Looked:
-    race = await context.ask(request.match)
+    visit = await visiting.visit(context, request.match)
+    race = visit.race
     seated = race.seat_of(context.player) is not None
-    return replies.Looked(**asdict(_state(context, race)), seated=seated)
+    return replies.Looked(**asdict(visiting.match_state(context, race, visit)), seated=seated)
 
 
 @handles(requests.Join)
 async def join(context: RequestContext, request: requests.Join) -> replies.Joined:
     match, player = context.match(request.match), context.player
     with context.entering(match):
+        visit = await visiting.visit(context, match.code)
+        joining = _joining(context, visit)
+        await visiting.enter(context, visit, seated=True)
         match.present[context.session] = player
-        race = await match.ask(
-            cmd.Join(player, context.name, "bot" if context.is_bot else "person"),
-            cmd.Connect(player, context.session),
-        )
+        race = await match.ask(joining, cmd.Connect(player, context.session), cmd.RestoreHost())
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         seat = race.own_seat(player)
         match.present[context.session] = player
@@ -47,7 +50,8 @@ async def join(context: RequestContext, request: requests.Join) -> replies.Joine
         (context.wants_ahead.add if request.ahead else context.wants_ahead.discard)(match.code)
     (you,) = views.rows_of(race, [seat])
     position = views.own_position(race, seat)
-    joined = replies.Joined(**asdict(_state(context, race)), you=you, **position._asdict())
+    state = visiting.match_state(context, race, visit)
+    joined = replies.Joined(**asdict(state), you=you, **position._asdict())
     if request.ahead:
         joined.ahead = ahead_of(race, seat.run.board.stock)
     return joined
@@ -60,13 +64,17 @@ async def watch(context: RequestContext, request: requests.Watch) -> replies.Wat
         raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
     match, player = context.match(request.match), context.player
     with context.entering(match):
-        race = await match.ask()
-        if player == race.table.host and not race.seat_of(player):
+        visit = await visiting.visit(context, match.code)
+        await visiting.enter(context, visit, seated=False)
+        race = match.state or visit.race
+        if race.table.is_host(player) and not race.seat_of(player):
             match.present[context.session] = player
-            race = await match.ask(cmd.Connect(player, context.session))
+            race = await match.ask(cmd.Connect(player, context.session), cmd.RestoreHost())
+        elif player in race.table.awaited:
+            race = await match.ask(cmd.Excuse((player,)))
         choice = Choice(follow, 0 if follow is not None else request.offset)
         boards = context.broadcasters.of(match).watch(context.subscriber, player, choice)
-    return replies.Watched(**asdict(_state(context, race)), **boards._asdict())
+    return replies.Watched(**asdict(visiting.match_state(context, race, visit)), **boards._asdict())
 
 
 @handles(requests.Unwatch)
@@ -81,10 +89,19 @@ async def unwatch(context: RequestContext, request: requests.Unwatch) -> None:
 @handles(requests.Leave)
 async def leave(context: RequestContext, request: requests.Leave) -> None:
     match = context.match(request.match)
-    await match.ask(cmd.Leave(context.player), cmd.Disconnect(context.player, context.session))
+    player, session = context.player, context.session
+    await match.ask(cmd.Leave(player, session), cmd.Disconnect(player, session))
     context.leave(match)
 
 
-def _state(context: RequestContext, race: Race) -> replies.MatchState:
-    spectators = context.node.presence.spectators(race.table.match)
-    return views.match_state(race, context.player, context.node.clock(), spectators)
+def _joining(context: RequestContext, visit: visiting.Visit) -> cmd.Join:
+    """The command for a seat. It is tried first, so that the party notes no seat that is refused."""
+    race, party, player = visit.race, visit.party, context.player
+    returning = party is not None and (party.person(player).seated or player in party.hosts)
+    if party and party.locked and not (returning or race.seat_of(player) or race.table.finish):
+        raise Refusal("forbidden", "the host has locked this race")
+    kind: Kind = "bot" if context.is_bot else "person"
+    # Only a match that names its party's hosts lets the party decide on its lock.
+    joining = cmd.Join(player, context.name, kind, returning and bool(race.table.hosts))
+    decide(race, joining, context.node.clock(), context.node.limits.race)
+    return joining

@@ -1,12 +1,16 @@
-"""Getting ready, chat, and the host's controls."""
+"""Getting ready, chat, and running a race as its host."""
 
 import secrets
 
+from engine.party.commands import Say
 from engine.race import commands as cmd
 from engine.race.decide_host import require_host, require_host_in_lobby
+from engine.race.decide_players import require_may_be_heard
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
+from race_server.handlers.visiting import arrive, sight
 from race_server.matches import initial_events
+from race_server.modes.party import party_of
 from race_server.protocol import requests
 
 
@@ -26,8 +30,24 @@ async def chat(context: RequestContext, request: requests.Chat) -> None:
     text = context.checked_text(
         request.text, limit, f"a chat line holds {limit} characters at most"
     )
-    line = cmd.Say(context.player, context.name, text, key_or_new(request.key))
-    await context.ask(request.match, line)
+    node, player, key = context.node, context.player, key_or_new(request.key)
+    race = await context.ask(request.match)
+    party = await party_of(node, race)
+    if party is None:
+        await context.ask(request.match, cmd.Say(player, context.name, text, key))
+        return
+    in_hand = race
+    if party.match and party.match != race.table.match:
+        in_hand = await node.matches.find_readable(party.match) or race
+    if not any((line.player, line.key) == (player, key) for line in party.chat):
+        require_may_be_heard(in_hand, player)
+    inside = sight(context, race, party).inside
+    if party.admission(player) != "member":
+        await arrive(context, party, invited=inside)
+    # A member who is still on a public race's results answers to what is said in private.
+    public = race.table.settings.public and (in_hand.table.settings.public or not inside)
+    line = Say(player, context.name, text, key, race.table.match, public)
+    await node.parties.open(party.code).ask(line)
 
 
 @handles(requests.Start)
@@ -53,21 +73,6 @@ async def add_bot(context: RequestContext, request: requests.AddBot) -> None:
     worker = context.node.solver.rivals
     bot = await worker.run(initial_events.bot, table.deal.seed, request.level, key, names)
     await context.ask(request.match, initial_events.seating(context.player, bot))
-
-
-@handles(requests.Lock)
-async def lock(context: RequestContext, request: requests.Lock) -> None:
-    await context.ask(request.match, cmd.Lock(context.player, request.locked))
-
-
-@handles(requests.Kick)
-async def kick(context: RequestContext, request: requests.Kick) -> None:
-    await context.ask(request.match, cmd.Kick(context.player, request.player))
-
-
-@handles(requests.HandOver)
-async def hand_over(context: RequestContext, request: requests.HandOver) -> None:
-    await context.ask(request.match, cmd.HandOver(context.player, request.player))
 
 
 @handles(requests.End)

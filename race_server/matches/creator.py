@@ -9,6 +9,7 @@ from engine.race import Race, RaceLimits, Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
 from race_server.matches.match_type import Matches
 from race_server.persistence import leases
+from race_server.persistence.codes import kind_of
 from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.persistence.match_log import log_name
 from race_server.persistence.server_log import Secret
@@ -53,15 +54,18 @@ class MatchCreator:
             for attempt in count():
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
-                    race = await self._matches.find(code) or await self._create(code, await spec())
+                    race = await self._matches.find(code)
+                    if race is None and await kind_of(self._store, code) not in (None, "match"):
+                        continue
+                    race = race or await self._create(code, await spec())
                 except Refusal as refusal:
                     # A newer version's match may be the one for this key, and must not get a twin.
                     if refusal.code == "damaged" and not isinstance(refusal, NeedsUpgrade):
                         continue
                     raise
                 if is_ours(race):
-                    break
-        return race
+                    return race
+        raise AssertionError("the attempts never run out")
 
     async def _create(self, code: str, spec: MatchSpec) -> Race:
         arguments = spec, code, self._clock(), self._limits

@@ -18,7 +18,7 @@ from engine.race import (
     catch_up,
     ranked,
 )
-from engine.race.commands import AddScripted, Command, Start
+from engine.race.commands import AddScripted, Await, Command, Lock, NameHosts, Start
 from engine.race.events import REVISION, Created
 from engine.race.settings import DAY, milliseconds
 from race_server.persistence import match_log
@@ -44,6 +44,10 @@ class MatchSpec(NamedTuple):
     played: bool = False
     at: int | None = None
     policy: MatchPolicy = MatchPolicy()
+    party: str | None = None
+    hosts: tuple[str, ...] = ()
+    locked: bool = False
+    awaited: Sequence[str] = ()
 
 
 def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
@@ -60,11 +64,15 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         None,
         REVISION,
         spec.policy,
+        spec.party,
     )
     entrants = list(spec.scripted)
     for number, level in enumerate(spec.bots):
         entrants.append(bot(spec.seed, level, f"{code}/{number}", [who.name for who in entrants]))
     commands: list[Command] = [seating(spec.host, who) for who in entrants]
+    commands += [NameHosts(spec.hosts), Await(tuple(spec.awaited))]
+    if spec.locked:
+        commands.append(Lock(spec.host))
     if spec.played:
         commands.append(Start(spec.host))
     race, events = begin(created), list[Event]([created])

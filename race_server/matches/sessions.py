@@ -22,5 +22,5 @@ def _corrections(match: MatchAggregate, presence: Presence) -> Iterator[Command]
         if not presence.is_alive(match, session):
             yield Disconnect(player, session)
     for session, player in match.present.items():
-        if player not in table.sessions and (player == table.host or race.seat_of(player)):
+        if player not in table.sessions and (table.is_host(player) or race.seat_of(player)):
             yield Connect(player, session)

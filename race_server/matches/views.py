@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from msgspec import UNSET
 
 from engine.game import commitment
-from engine.race import Race, Seat, placed, view, worth
+from engine.party.events import Said as PartySaid
+from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race.decide_play import undo_refusal
 from engine.race.events import Said
 from engine.race.standings import ended
@@ -17,6 +18,7 @@ from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings
 
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
+_AWAITED_SHOWN = 16
 
 
 class Position(NamedTuple):
@@ -28,11 +30,16 @@ class Position(NamedTuple):
     can_undo: bool
 
 
-def match_state(race: Race, viewer: str, now: int, spectators: int) -> MatchState:
-    table, order = race.table, placed(race)
+def match_state(
+    race: Race, seen: view.Sight, now: int, spectators: int, party_chat: Iterable[PartySaid] = ()
+) -> MatchState:
+    """It leads nowhere: `party` and `rematch` are for the caller to add, who knows the party."""
+    table, order, viewer = race.table, placed(race), seen.viewer
     shown = order[:ROWS_SHOWN]
     shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
-    chat = table.chat.since(max(0, len(table.chat) - CHAT_LINES_SHOWN))
+    own_chat = table.chat if seen.inside else table.public_chat
+    chat = [*map(chat_line, own_chat.since(max(0, len(own_chat) - CHAT_LINES_SHOWN)))]
+    chat += map(chat_line, party_chat)
     result = finished(race, now) if table.finish else None
     return MatchState(
         match=table.match,
@@ -46,11 +53,16 @@ def match_state(race: Race, viewer: str, now: int, spectators: int) -> MatchStat
         players=rows(table, shown),
         commitment=commitment(table.deal.seed),
         seed_chosen=table.seed_chosen,
-        origin=Origin(table.origin.kind, table.origin.ref),
+        origin=Origin(*seen.origin(table.origin)),
         starts_at=None if table.finish and not table.started else table.starts_at,
         ends_at=table.ends_at,
-        chat=list(map(chat_line, chat)),
-        rematch=table.rematch,
+        chat=chat[-CHAT_LINES_SHOWN:],
+        rematch=None,
+        owner=table.owner,
+        cohosts=list(table.hosts[1:]),
+        waiting_for=waiting.waiting_for(race)[:_AWAITED_SHOWN],
+        auto_start_at=waiting.auto_start_at(race),
+        idle_at=waiting.idle_at(race),
         spectators=spectators,
         standings=result.standings if result else UNSET,
         seed=result.seed if result else UNSET,
@@ -69,11 +81,17 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
         locked=table.locked,
         settings=settings(table),
         proven=table.proven,
+        owner=table.owner,
+        cohosts=list(table.hosts[1:]),
+        waiting_for=waiting.waiting_for(race)[:_AWAITED_SHOWN],
+        auto_start_at=waiting.auto_start_at(race),
     )
 
 
 def progress(race: Race, players: list[Player]) -> pushes.Progress:
-    return pushes.Progress(race.table.match, players, len(race.seats), race.table.ends_at)
+    table = race.table
+    idle_at = waiting.idle_at(race) or UNSET
+    return pushes.Progress(table.match, players, len(race.seats), table.ends_at, idle_at)
 
 
 def finished(race: Race, now: int) -> pushes.Finished:
@@ -128,7 +146,7 @@ def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:
     return rows(race.table, ((places[seat.number], seat) for seat in seats))
 
 
-def chat_line(line: Said) -> ChatLine:
+def chat_line(line: Said | PartySaid) -> ChatLine:
     return ChatLine(line.player, line.name, line.text, line.at)
 
 

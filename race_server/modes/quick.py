@@ -4,6 +4,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from engine.race import MatchPolicy, Origin, Race, Settings
+from engine.race.waiting import PUBLIC_IDLE_WAIT
 from race_server.club.careers import Career
 from race_server.matches.initial_events import MatchSpec
 from race_server.modes.node import Node
@@ -39,6 +40,7 @@ async def pair(node: Node, player: str) -> Pairing:
         race
         for race in (next_race, *hosted)
         if race and _has_room(node, race, player) and _waiting(race, player)
+        if race is next_race or _is_lively(race, node.clock())
     ]
     players = {player, *(other for race in choices for other in _waiting(race, player))}
     careers = await (await node.queries.indexes()).careers(list(players))
@@ -76,6 +78,12 @@ def _has_room(node: Node, race: Race, player: str) -> bool:
         return False
     field = min(_FIELD, node.limits.players) if table.origin == _ORIGIN else node.limits.players
     return len(race.seats) < field or race.seat_of(player) is not None
+
+
+def _is_lively(race: Race, now: int) -> bool:
+    """A hosted lobby is worth joining if someone in it is ready, or it has only just opened."""
+    table = race.table
+    return now < table.created_at + PUBLIC_IDLE_WAIT or not table.ready.isdisjoint(table.sessions)
 
 
 def _waiting(race: Race, player: str) -> list[str]:

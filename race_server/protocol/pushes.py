@@ -24,6 +24,10 @@ class Lobby(MatchPush, frozen=True):
     locked: bool
     settings: Settings
     proven: Proven
+    owner: state.Owner = ""
+    cohosts: list[str] = []
+    waiting_for: state.WaitingFor = []
+    auto_start_at: state.AutoStartAt = None
 
 
 class Countdown(MatchPush, frozen=True):
@@ -47,6 +51,7 @@ class Progress(MatchPush, frozen=True):
     players: list[Player]
     total: int
     ends_at: Time | None
+    idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
 
 
 class Action(Struct, frozen=True):

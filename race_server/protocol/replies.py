@@ -9,7 +9,11 @@ from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
     Ahead,
+    AutoStartAt,
     Board,
+    IDLE_AT,
+    Owner,
+    WaitingFor,
     ChatLine,
     Gestures,
     Origin,
@@ -82,6 +86,7 @@ class Created(Reply):
     match: str
     commitment: str
     series: str | UnsetType = UNSET
+    party: Annotated[str | None, about("Null for a daily deal.")] = None
 
 
 class MatchCode(Reply):
@@ -108,12 +113,18 @@ class MatchState(Reply, kw_only=True):
     starts_at: Time | None
     ends_at: Time | None
     chat: Annotated[list[ChatLine], about("The last 50 lines.")]
-    rematch: Annotated[str | None, about("The next match's code.")]
+    rematch: Annotated[str | None, about("The later match in hand, if the viewer may have it.")]
     spectators: int
     standings: list[Player] | UnsetType = UNSET
     seed: str | UnsetType | None = UNSET
     par: Par | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
+    party: Annotated[str | None, about("Null for a guest, and in a race without a party.")] = None
+    owner: Owner = ""
+    cohosts: list[str] = []
+    waiting_for: WaitingFor = []
+    auto_start_at: AutoStartAt = None
+    idle_at: Annotated[Time | None, IDLE_AT] = None
 
 
 class Looked(MatchState, kw_only=True):

@@ -66,6 +66,7 @@ class Create(WithSettings[replies.Created]):
     daily: bool = False
     day: str | None = None
     rounds: Annotated[int, Meta(ge=2, le=MOST_ROUNDS)] | None = None
+    title: str | None = None
 
 
 class Look(InMatch[replies.Looked]):
@@ -100,7 +101,7 @@ class Ready(InMatch[Ok]):
 
 
 class Chat(InMatch[Ok]):
-    """Say something to everyone in the match."""
+    """Say something to everyone in the match, and in its party."""
 
     text: str
     key: Key | None = None
@@ -134,19 +135,19 @@ class Lock(InMatch[Ok]):
 
 
 class Kick(InMatch[Ok]):
-    """Remove a player, a bot or a ghost for good, as the host."""
+    """Remove a player, a spectator, a bot or a ghost from the match and its party, as the host."""
 
     player: PlayerId
 
 
 class HandOver(InMatch[Ok]):
-    """Make another person the host."""
+    """Make another person the host. From the party's owner, that gives the party away."""
 
     player: PlayerId
 
 
 class End(InMatch[Ok]):
-    """Finish the race now, as the host."""
+    """Finish the race now: as the host, or from `idle_at` as a player who is done."""
 
 
 class Move(InMatch[replies.Played]):

@@ -28,6 +28,7 @@ class Limits(NamedTuple):
     gesture_moves: int = _RACE.gesture_moves
     seat_actions: int = _RACE.seat_actions
     chat_lines: int = _RACE.chat_lines
+    chat_rate: int = _RACE.chat_rate
 
     @property
     def race(self) -> RaceLimits:

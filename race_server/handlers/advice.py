@@ -5,10 +5,10 @@ import msgspec
 from engine.game import Board, NotationError
 from engine.race import Refusal, write_record
 from engine.race.events import Finished
+from engine.race.view import events_in_sight
 from race_server.handlers.context import RequestContext
 from race_server.handlers.creating import open_match
 from race_server.handlers.routes import handles
-from engine.race.view import events_in_sight
 from race_server.handlers.visiting import sight
 from race_server.modes.party import party_of
 from race_server.modes.specs import checked_seed

@@ -10,11 +10,11 @@ from engine.race.decide_host import require_private_ghosts
 from race_server.club.days import read_day
 from race_server.handlers.context import RequestContext
 from race_server.handlers.lobby import key_or_new
+from race_server.handlers.party import checked_title
 from race_server.handlers.routes import handles
 from race_server.matches.initial_events import MatchSpec
 from race_server.modes import daily, specs
 from race_server.modes import party as parties
-from race_server.handlers.party import checked_title
 from race_server.protocol import replies, requests
 
 _DEAL_CHOICES = ("seed", "ghosts", "daily", "day", "rounds")
@@ -49,9 +49,7 @@ async def create(context: RequestContext, request: requests.Create) -> replies.C
         if bots:
             raise Refusal("bad_request", "the daily deal is played alone: give no bots")
         context.spend_on_new_match()
-        race = await daily.attempt(
-            node, context.player, settings.countdown, key
-        )
+        race = await daily.attempt(node, context.player, settings.countdown, key)
     else:
         race = await _create(context, "create", key, spec_with_party)
         await parties.party_of(node, race)

@@ -38,7 +38,9 @@ async def kick(context: RequestContext, request: requests.Kick) -> None:
     race, party, standing_in = await _scene(context, request.match)
     other = request.player
     if party and other in party.people:
-        await tell_party(context, party.code, party_cmd.Ban(context.player, other, True, standing_in))
+        await tell_party(
+            context, party.code, party_cmd.Ban(context.player, other, True, standing_in)
+        )
     else:
         await context.node.matches.open(race.table.match).ask(cmd.Kick(context.player, other))
 

@@ -38,7 +38,9 @@ async def found(
         code = code_from(node.secret.derive("party", key, attempt))
         if await kind_of(node.store, code) is None:
             people = adopting.people_of(after, owner, now) if after else ()
-            await _begin(node, code, [Founded(now, code, mark, owner, name, title, rounds), *people])
+            await _begin(
+                node, code, [Founded(now, code, mark, owner, name, title, rounds), *people]
+            )
         party = await node.parties.find_readable(code)
         if party and party.founded.key == mark:
             break
@@ -69,7 +71,9 @@ async def party_of(node: Node, race: Race) -> Party | None:
     return party
 
 
-def for_party(spec: MatchSpec, party: Party, series: str | None, awaited: Sequence[str]) -> MatchSpec:
+def for_party(
+    spec: MatchSpec, party: Party, series: str | None, awaited: Sequence[str]
+) -> MatchSpec:
     origin = Origin("series", series) if series else spec.origin
     return spec._replace(
         origin=origin, party=party.code, hosts=party.hosts, locked=party.locked, awaited=awaited

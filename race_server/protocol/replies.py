@@ -8,15 +8,14 @@ from engine.race.refusal import RefusalCode
 from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
+    IDLE_AT,
     Ahead,
     AutoStartAt,
     Board,
-    IDLE_AT,
-    Owner,
-    WaitingFor,
     ChatLine,
     Gestures,
     Origin,
+    Owner,
     Pace,
     Par,
     Phase,
@@ -25,6 +24,7 @@ from race_server.protocol.state import (
     Reason,
     Settings,
     Time,
+    WaitingFor,
 )
 
 

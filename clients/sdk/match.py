@@ -52,8 +52,8 @@ class Match(Observable):
     seated: bool
     party: str | None
     owner: str
-    cohosts: list[str]
-    waiting_for: list[str]
+    cohosts: tuple[str, ...]
+    waiting_for: tuple[str, ...]
     auto_start_at: int | None
     idle_at: int | None
 

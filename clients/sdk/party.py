@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import Refused
-from clients.sdk.frames import Frame, fields_of, read_error, read_reply, refusal
+from clients.sdk.frames import Frame, fields_of, read_error, read_reply, refusal, retry_delay
 from clients.sdk.links import code_of
 from clients.sdk.observable import Changes, Observable
 from clients.sdk.session import Session

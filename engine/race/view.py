@@ -86,7 +86,7 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
 
 
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
-    """A match's events for a viewer's record. A private line keeps its time, so that it verifies."""
+    """A match's events for a viewer's record. A private line keeps its time, to verify."""
     public = () if seen.inside else set(race.table.public_chat)
     for event in events:
         if isinstance(event, Created):

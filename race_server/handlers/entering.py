@@ -95,7 +95,7 @@ async def leave(context: RequestContext, request: requests.Leave) -> None:
 
 
 def _joining(context: RequestContext, visit: visiting.Visit) -> cmd.Join:
-    """The command for a seat. It is tried first, so that the party notes no seat that is refused."""
+    """The command for a seat. It is tried first, so that the party notes no refused seat."""
     race, party, player = visit.race, visit.party, context.player
     returning = party is not None and (party.person(player).seated or player in party.hosts)
     if party and party.locked and not (returning or race.seat_of(player) or race.table.finish):

@@ -98,7 +98,7 @@ def match_state(context: RequestContext, race: Race, visited: Visit) -> MatchSta
         state.rematch = code if has_code or seen.leads_to(following.table.settings) else None
     if party and seen.inside:
         state.party, state.locked = party.code, party.locked
-        state.owner, state.cohosts = party.owner, list(party.hosts[1:])
+        state.owner, state.cohosts = party.owner, party.hosts[1:]
     return state
 
 

@@ -59,8 +59,8 @@ def match_state(
         chat=chat[-CHAT_LINES_SHOWN:],
         rematch=None,
         owner=table.owner,
-        cohosts=list(table.hosts[1:]),
-        waiting_for=waiting.waiting_for(race)[:_AWAITED_SHOWN],
+        cohosts=table.hosts[1:],
+        waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
         idle_at=waiting.idle_at(race),
         spectators=spectators,
@@ -82,8 +82,8 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
         settings=settings(table),
         proven=table.proven,
         owner=table.owner,
-        cohosts=list(table.hosts[1:]),
-        waiting_for=waiting.waiting_for(race)[:_AWAITED_SHOWN],
+        cohosts=table.hosts[1:],
+        waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
     )
 

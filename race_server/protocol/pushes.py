@@ -25,8 +25,8 @@ class Lobby(MatchPush, frozen=True):
     settings: Settings
     proven: Proven
     owner: state.Owner = ""
-    cohosts: list[str] = []
-    waiting_for: state.WaitingFor = []
+    cohosts: tuple[str, ...] = ()
+    waiting_for: state.WaitingFor = ()
     auto_start_at: state.AutoStartAt = None
 
 

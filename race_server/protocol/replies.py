@@ -121,8 +121,8 @@ class MatchState(Reply, kw_only=True):
     reason: Reason | UnsetType = UNSET
     party: Annotated[str | None, about("Null for a guest, and in a race without a party.")] = None
     owner: Owner = ""
-    cohosts: list[str] = []
-    waiting_for: WaitingFor = []
+    cohosts: tuple[str, ...] = ()
+    waiting_for: WaitingFor = ()
     auto_start_at: AutoStartAt = None
     idle_at: Annotated[Time | None, IDLE_AT] = None
 

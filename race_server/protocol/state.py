@@ -27,7 +27,7 @@ Pace = Annotated[
     list[tuple[int, int]], about("Milliseconds since the start, and cards home, at each change.")
 ]
 Owner = Annotated[str, about("The party's owner. Any `host` but the owner stands in for them.")]
-WaitingFor = Annotated[list[str], about("Up to 16 who are there and not ready, seated or not.")]
+WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not ready.")]
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
 IDLE_AT = about("From when a player who is done may `end` the race, unless a racer acts first.")
 

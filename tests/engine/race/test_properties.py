@@ -46,6 +46,10 @@ def any_command(chance, story):
         (2, cmd.HandOver(host, other)),
         (0.3, cmd.End(host)),
         (3, cmd.Say(player, pick(TEXTS), pick(TEXTS), pick([None, *TEXTS]))),
+        (2, cmd.NameHosts(tuple(dict.fromkeys((host, player))))),
+        (2, cmd.RestoreHost()),
+        (1, cmd.Await((player,))),
+        (1, cmd.Excuse((player,))),
         (1, cmd.Rematch(player, "NEXT22")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
     ]

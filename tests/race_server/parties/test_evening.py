@@ -1,0 +1,180 @@
+"""From one race to the next, with the people spread over two nodes."""
+
+import pytest
+
+from engine.race import read_record
+from tests.support.wire import eventually, lobby, race, record
+
+
+@pytest.fixture
+async def people(club, wires):
+    names = ("Ada", "Bo", "Cy", "Di")
+    return [await wires(club.servers[n % 2], name) for n, name in enumerate(names)]
+
+
+async def rematch(host, code, *comers):
+    await host.ok("end", match=code)
+    following = (await comers[0].ok("rematch", match=code))["match"]
+    for wire in comers:
+        await wire.ok("leave", match=code)
+        await wire.ok("join", match=following)
+    return following
+
+
+async def test_chat_lock_bans_and_mutes_last_from_race_to_race(people):
+    ada, bo, cy, di = people
+    first = await race(ada, bo, cy, title="Friday")
+    party = (await di.ok("watch", match=first))["party"]
+    await ada.ok("lock", match=first)
+    await ada.ok("kick", match=first, player=cy.player)
+    await cy.push("removed")
+    second = await rematch(ada, first, ada)
+    assert (await bo.push("rematch"))["next"] == second
+
+    for wire, code in ((ada, second), (bo, first), (di, first)):
+        await wire.ok("chat", match=code, text=f"from {wire.player}")
+    for wire, code in ((ada, second), (bo, first)):
+        assert [(await wire.push("chat"))["match"] for _ in range(3)] == [code] * 3
+    await ada.ok("mute", match=first, player=di.player)
+    await bo.push("resync")
+    await di.refused("forbidden", "chat", match=second, text="again")
+    state = await bo.ok("join", match=second)
+    assert state["locked"] and [x["player"] for x in state["chat"]] == [ada.player, bo.player]
+    for wire in (cy, di):
+        await wire.refused("forbidden", "join", match=second)
+    await ada.ok("kick", match=second, player=di.player)
+    assert (await di.push("removed"))["match"] == first
+    await cy.refused("forbidden", "party", party=party)
+    assert (await cy.ok("look", match=first))["rematch"] is None
+    await ada.ok("readmit", party=party, player=cy.player)
+    await cy.ok("join", match=second)
+
+    third = await rematch(ada, second, bo)
+    assert (await cy.ok("rematch", match=first))["match"] == third
+    now = await bo.ok("party", party=party.lower())
+    assert (now["title"], now["match"], now["matches"]) == ("Friday", third, [first])
+    assert [x["party"] for x in (await bo.ok("parties"))["parties"]] == [party]
+    assert (await di.ok("parties"))["parties"] == []
+    kinds = [(await di.ok("resolve", code=code))["kind"] for code in (first, party)]
+    assert kinds == ["match", "party"]
+    text = await record(ada, first)
+    assert party not in text and read_record(text).table.banned == {cy.player}
+
+
+async def test_a_stand_in_runs_races_and_the_owner_stays_the_owner(people):
+    ada, bo, cy, di = people
+    code = await lobby(ada, bo, cy)
+    party = (await di.ok("look", match=code))["party"]
+    await di.ok("party", party=party, follow=True)
+    await ada.ok("leave", match=code)
+    told = await cy.push("lobby", lambda push: push["host"] == bo.player)
+    assert told["owner"] == ada.player
+    await bo.ok("lock", match=code)
+    for request in ("kick", "mute"):
+        await bo.refused("forbidden", request, match=code, player=ada.player)
+    assert (await ada.ok("join", match=code))["host"] == ada.player
+    await bo.refused("forbidden", "start", match=code)
+
+    await ada.ok("cohost", party=party, player=cy.player)
+    await cy.ok("title", party=party, title="Club night")
+    await cy.ok("start", match=code)
+    await cy.ok("kick", match=code, player=bo.player)
+    await ada.ok("hand_over", match=code, player=cy.player)
+    await ada.refused("forbidden", "end", match=code)
+    await cy.ok("end", match=code)
+    state = (await di.push("party_changed", lambda push: push["state"]["over"]))["state"]
+    assert (state["owner"], state["title"], state["matches"]) == (cy.player, "Club night", [code])
+    assert read_record(await record(di, code)).table.host == cy.player
+
+
+async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, clock):
+    ada, bo, cy, di = people
+    second = await rematch(ada, await race(ada, bo, cy), ada, bo)
+    for wire in (ada, bo):
+        await wire.ok("ready", match=second)
+    state = await di.ok("watch", match=second)
+    assert (state["phase"], state["waiting_for"]) == ("lobby", [cy.player])
+    assert 50_000 < state["auto_start_at"] - state["now"] <= 60_000
+    await cy.ok("join", match=second)
+    await ada.ok("settings", match=second, goal=26)
+    assert not any(x["ready"] for x in (await bo.ok("look", match=second))["players"])
+    for wire in (ada, bo):
+        await wire.ok("ready", match=second)
+    await cy.close()
+
+    async def waits_for_nobody():
+        return not (await bo.ok("look", match=second))["waiting_for"]
+
+    await eventually(waits_for_nobody)
+    clock.skip(6)
+    await bo.push("started", lambda push: push["match"] == second)
+    assert (await bo.ok("look", match=second))["total"] == 2
+
+    await bo.ok("resign", match=second)
+    await bo.refused("forbidden", "end", match=second)
+    clock.skip(121)
+    await bo.ok("end", match=second)
+    assert read_record(await record(bo, second)).table.finish.reason == "host"
+
+    await ada.ok("leave", match=second)
+    third = (await bo.ok("rematch", match=second))["match"]
+    for wire in (bo, di):
+        await wire.ok("join", match=third)
+        await wire.ok("ready", match=third)
+    clock.skip(6)
+    await di.push("started", lambda push: push["match"] == third)
+
+
+async def test_only_the_live_seat_resigns_by_leaving(node, wires):
+    first = await wires(node)
+    code = await race(first, await wires(node, "Bo"))
+    second = await wires(node, token=first.token)
+    await second.ok("join", match=code)
+    await first.ok("leave", match=code)
+    state = await second.ok("join", match=code)
+    assert (state["you"]["status"], state["host"]) == ("racing", first.player)
+    await second.ok("leave", match=code)
+    assert (await first.ok("join", match=code))["you"]["status"] == "resigned"
+
+
+async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people):
+    ada, bo, guest, stranger = people
+    first = await race(ada, bo, seed=None, rounds=4)
+    party = (await ada.ok("look", match=first))["party"]
+    await bo.ok("chat", match=first, text="secret one")
+    second = await rematch(ada, first, ada, bo)
+    await bo.ok("chat", match=second, text="secret two")
+    await ada.ok("settings", match=second, public=True)
+    await guest.ok("join", match=second)
+    await stranger.ok("watch", match=second)
+    await bo.ok("chat", match=second, text="welcome")
+    assert (await stranger.push("chat"))["text"] == "welcome"
+    await ada.ok("start", match=second)
+    third = await rematch(ada, second, ada)
+    assert (await guest.push("rematch"))["next"] == third
+    await ada.ok("settings", match=third, public=False)
+    await bo.ok("chat", match=second, text="secret three")
+    fourth = await rematch(ada, third, ada)
+    assert (await bo.ok("look", match=second))["rematch"] == fourth
+
+    for wire in (guest, stranger):
+        state = await wire.ok("look", match=second)
+        assert (state["party"], state["rematch"], state["origin"]["ref"]) == (None, None, None)
+        assert [line["text"] for line in state["chat"]] == ["welcome"]
+        await wire.refused("forbidden", "rematch", match=second)
+        read_record(await record(wire, second))
+        await wire.ok("history", player=ada.player)
+        await wire.ok("parties")
+        seen = str(wire.frames)
+        assert not [x for x in (party, first, fourth, "secret ") if x in seen]
+    await guest.ok("party", party=party)
+    assert (await guest.ok("look", match=second))["rematch"] == fourth
+
+
+async def test_an_idle_hosts_public_lobby_stops_drawing_quick_racers(launch, wires, clock):
+    server = await launch()
+    host, bo = await wires(server), await wires(server, "Bo")
+    code = await lobby(host, seed=None, public=True)
+    assert (await bo.ok("quick"))["match"] == code
+    clock.skip(31)
+    assert (await bo.ok("quick"))["match"] != code

@@ -99,7 +99,7 @@ async def test_the_first_releases_series_and_races_go_on_in_parties(launch, wire
         series["table"],
         series["matches"],
     )
-    for old in (series["matches"][0], codes["race"]):
+    for old in (series["matches"][0], codes["finished"]):
         state = await ada.ok("join", match=(await ada.ok("rematch", match=old))["match"])
         assert state["phase"] == "lobby" and state["party"]
         assert (await ada.ok("rematch", match=old))["match"] == state["match"]

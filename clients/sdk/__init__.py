@@ -3,7 +3,7 @@
 from clients.sdk.client import Client
 from clients.sdk.club import Club
 from clients.sdk.errors import Refused, SkippyError, Unreachable
-from clients.sdk.links import Link
+from clients.sdk.links import Link, PartyLink
 from clients.sdk.match import Match
 from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
@@ -18,6 +18,7 @@ __all__ = [
     "Match",
     "Parties",
     "Party",
+    "PartyLink",
     "Player",
     "Refused",
     "Seat",

@@ -11,7 +11,7 @@ from race_server.protocol.codes import PUNCTUATION
 LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
 _HTTP_SCHEME = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
-_LINK_PATH = re.compile(r"(.*/)([mcs])/([^/]+)/", re.IGNORECASE)
+_LINK_PATH = re.compile(r"(.*/)([mcs]|party)/([^/]+)/", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -22,13 +22,18 @@ class Link(NamedTuple):
     challenge: bool = False
     series: bool = False
 
+    @property
+    def party(self) -> bool:
+        """Whether it is a `PartyLink`."""
+        return isinstance(self, PartyLink)
+
     def __str__(self) -> str:
-        kind = "s" if self.series else "c" if self.challenge else "m"
+        kind = "party" if self.party else "s" if self.series else "c" if self.challenge else "m"
         return f"{self.server}{kind}/{self.code}"
 
     @staticmethod
     def parse(text: str, server: str | None = None) -> "Link":
-        """Read `http(s)://host[/sub]/m/CODE`, `…/c/CODE`, `…/s/CODE`, or a bare code on `server`.
+        """Read `http(s)://host[/sub]/m/CODE`, the same with `c`, `s` or `party`, or a code on `server`.
 
         With no `server`, a bare code is on this computer. Quotes, brackets and the end of a
         sentence are passed over. Raises `SkippyError`.
@@ -39,8 +44,14 @@ class Link(NamedTuple):
         if found := _LINK_PATH.fullmatch(server_address(text)):
             address, kind, code = found.groups()
             if urlsplit(address).netloc:
+                if kind.lower() == "party":
+                    return PartyLink(address, _code(code))
                 return Link(address, _code(code), kind in "cC", kind in "sS")
         raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
+
+
+class PartyLink(Link):
+    """The link to a party. It is a class, not a field, since programs unpack a `Link`."""
 
 
 def code_of(code_or_link: str) -> str:

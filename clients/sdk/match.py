@@ -7,7 +7,7 @@ from msgspec import UNSET, convert, structs
 from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import SkippyError
 from clients.sdk.frames import build
-from clients.sdk.links import Link
+from clients.sdk.links import Link, PartyLink
 from clients.sdk.observable import Changes, Observable
 from clients.sdk.state import Phase
 from race_server.protocol import Push, pushes, requests
@@ -69,6 +69,11 @@ class Match(Observable):
     @property
     def link(self) -> Link:
         return self._client.link(self.code)
+
+    @property
+    def invite(self) -> Link:
+        """The link to give a friend: the party's if this player may have it, else the match's."""
+        return PartyLink(self.link.server, self.party) if self.party else self.link
 
     @property
     def is_host(self) -> bool:

@@ -9,6 +9,7 @@ from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.indexes import PREFIX, Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
+from race_server.parties.indexes import rebuild_parties
 from race_server.persistence import leases, match_log
 from race_server.store import Store, StoreError
 
@@ -46,7 +47,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     # The ledger has nearly all of these already, and takes only those that it lacks.
     await record_finished(store, Ledger(store), finished)
     await _project(await Indexes.current(store), lambda _: None)
-    return Rebuilt(len(codes) - len(damaged), damaged)
+    return Rebuilt(len(codes) - len(damaged), damaged + await rebuild_parties(store))
 
 
 async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:

@@ -71,7 +71,9 @@ async def enter(context: RequestContext, visited: Visit, *, seated: bool) -> Non
     """Be in a match's party for as long as in the match. Call it inside `context.entering`."""
     race, party, node = visited.race, visited.party, context.node
     context.require_connected()
-    if party:
+    banned = party is not None and party.person(context.player).banned_by is not None
+    # Someone who was removed can still watch what anyone can.
+    if party and not (banned and not seated and race.table.settings.public):
         aggregate, match = node.parties.open(party.code), context.matches[race.table.match]
         context.broadcasters.parties.enter(
             aggregate, context.subscriber, context.player, context.session, match

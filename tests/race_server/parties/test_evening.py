@@ -2,6 +2,7 @@
 
 import pytest
 
+from clients.sdk import Link, Refused
 from engine.race import read_record
 from tests.support.wire import eventually, lobby, race, record
 
@@ -178,3 +179,18 @@ async def test_an_idle_hosts_public_lobby_stops_drawing_quick_racers(launch, wir
     assert (await bo.ok("quick"))["match"] == code
     clock.skip(31)
     assert (await bo.ok("quick"))["match"] != code
+
+
+async def test_the_sdk_follows_a_party_from_its_link(club):
+    ada, bo = await club.players("Ada", "Bo")
+    seat = await ada.join(await ada.create(countdown=0))
+    assert Link.parse(str(seat.invite)).party
+    party = await bo.parties.follow(str(seat.invite))
+    await club.play(party.state.match, ada, bo)
+    await party.until(lambda: party.state.over)
+    assert {row.name for row in party.state.table} == {"Ada", "Bo"}
+    following = await party.next_match()
+    await seat.until(lambda: seat.next_match == following)
+    await seat.kick(bo.player)
+    with pytest.raises(Refused, match="removed"):
+        await party.until(lambda: False)

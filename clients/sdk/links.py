@@ -33,7 +33,7 @@ class Link(NamedTuple):
 
     @staticmethod
     def parse(text: str, server: str | None = None) -> "Link":
-        """Read `http(s)://host[/sub]/m/CODE`, the same with `c`, `s` or `party`, or a code on `server`.
+        """Read `http(s)://host[/sub]/m/CODE`, also with `c`, `s` or `party`, or a code on `server`.
 
         With no `server`, a bare code is on this computer. Quotes, brackets and the end of a
         sentence are passed over. Raises `SkippyError`.

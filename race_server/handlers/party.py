@@ -29,7 +29,7 @@ async def read_party(context: RequestContext, request: protocol.Party) -> protoc
 
 @handles(protocol.Parties)
 async def recent_parties(context: RequestContext, _: protocol.Parties) -> protocol.RecentParties:
-    node, player, found = context.node, context.player, []
+    node, player, found = context.node, context.player, list[protocol.RecentParty]()
     for code in await indexes.last_visited(node.store, player, 2 * _RECENT):
         party = await node.parties.find_readable(code) if len(found) < _RECENT else None
         if party and party.opened and party.admission(player) == "member":

@@ -79,20 +79,29 @@ async def test_a_commit_whose_reply_is_lost_gives_one_event_and_an_ok(launch, re
             ada = await wires(server)
             code = await race(ada)
 
-            async def lose_reply(type, **fields):
-                length = (await load_race(direct.node.store, code))[1].length
+            party = (await ada.ok("look", match=code))["party"]
+            store, append = server.node.store, server.node.store.append
+
+            async def lose_reply(type, log, **fields):
+                before = await direct.node.store.heads([log])
 
                 async def is_stored():
-                    return (await load_race(direct.node.store, code))[1].length > length
+                    return await direct.node.store.heads([log]) != before
 
-                proxy.drop_replies()
+                async def append_unanswered(appends):
+                    if any(each.log == log and each.entries for each in appends):
+                        proxy.drop_replies()
+                        store.append = append
+                    return await append(appends)
+
+                store.append = append_unanswered
                 number = await ada.send(type, match=code, **fields)
                 await eventually(is_stored)
                 proxy.cut()
                 assert (await ada.reply(number))["type"] == "ok"
 
-            await lose_reply("move", n=1, moves=WIN[:1])
-            await lose_reply("chat", text="once")
+            await lose_reply("move", f"match:{code}", n=1, moves=WIN[:1])
+            await lose_reply("chat", f"party:{party}", text="once")
             state = await ada.ok("join", match=code)
     assert (state["n"], len(state["chat"]), len(ada.pushes("chat"))) == (1, 1, 1)
 

@@ -1,6 +1,17 @@
 """What each request does. A handler gives the fields of its `ok`, or raises a `Refusal`."""
 
-from race_server.handlers import actions, advice, club, creating, entering, identity, lobby
+from race_server.handlers import (
+    actions,
+    advice,
+    club,
+    continuing,
+    creating,
+    entering,
+    hosting,
+    identity,
+    lobby,
+    party,
+)
 from race_server.handlers.routes import ROUTES, Route
 
 # Importing a module adds its handlers to `ROUTES`.
@@ -10,8 +21,11 @@ __all__ = [
     "actions",
     "advice",
     "club",
+    "continuing",
     "creating",
     "entering",
+    "hosting",
     "identity",
     "lobby",
+    "party",
 ]

@@ -11,11 +11,11 @@ from race_server.club.entries import result_of
 from race_server.club.series import table
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
+from race_server.handlers.visiting import invited_to
 from race_server.modes import daily, quick, series
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol.base import Reply
-from race_server.protocol.replies import MatchCode
 
 
 @handles(requests.Daily)
@@ -37,14 +37,16 @@ async def archive(context: RequestContext, request: requests.Archive) -> replies
 
 @handles(requests.Series)
 async def series_table(context: RequestContext, request: requests.Series) -> replies.Series:
-    context.require_few_wrong_codes()
-    now = await series.standing(context.node, checked_code(request.series))
+    party, code = await invited_to(context, request.series, "series"), checked_code(request.series)
+    if party.founded.rounds is None:
+        raise Refusal("not_found", f"there is no series {code} on this server")
+    now = await series.standing(context.node, party, code)
     rows = table(now.played)
     careers = await (await context.node.queries.indexes()).careers([row.player for row in rows])
     rows = [replace(row, name=careers[row.player].name or row.name) for row in rows]
     return replies.Series(
-        series=now.series.code,
-        rounds=now.series.terms.rounds,
+        series=code,
+        rounds=now.rounds,
         played=len(now.played),
         match=now.latest.table.match if now.latest else None,
         phase=now.latest.table.phase if now.latest else "finished",
@@ -53,13 +55,6 @@ async def series_table(context: RequestContext, request: requests.Series) -> rep
         table=rows,
         winners=[row.player for row in rows if now.finished and row.place == 1 and row.points],
     )
-
-
-@handles(requests.NextRound)
-async def next_round(context: RequestContext, request: requests.NextRound) -> MatchCode:
-    context.require_few_wrong_codes()
-    race = await series.next_round(context.node, checked_code(request.series))
-    return MatchCode(match=race.table.match)
 
 
 @handles(requests.Result)

@@ -99,12 +99,15 @@ class RequestContext:
             self._require(self.quota.matches, "new matches", "address_matches")
             self.quota.matches.spend()
 
+    def require_connected(self) -> None:
+        """A join that has waited must not take the seat from a newer connection."""
+        if self.gone:
+            raise Refusal("unavailable", "the connection has closed")
+
     @contextlib.contextmanager
     def entering(self, match: MatchAggregate) -> Iterator[None]:
         """Count as being in a match from now on, unless this is the first try and it is refused."""
-        if self.gone:
-            # A join that waited in the queue must not take the seat from a newer connection.
-            raise Refusal("unavailable", "the connection has closed")
+        self.require_connected()
         known = self.matches.get(match.code) is match
         if not known:
             self._make_space()
@@ -123,6 +126,7 @@ class RequestContext:
     def leave(self, match: MatchAggregate) -> None:
         self.matches.pop(match.code, None)
         self.wants_ahead.discard(match.code)
+        self.broadcasters.parties.leave_match(self.subscriber, match)
         if broadcaster := self.broadcasters.find(match):
             broadcaster.release(self.subscriber, self.player)
         if match.present.pop(self.session, None) and match.state and not match.state.table.finish:
@@ -131,6 +135,7 @@ class RequestContext:
 
     def leave_all(self) -> None:
         self.gone = True
+        self.broadcasters.parties.unfollow(self.subscriber)
         for match in list(self.matches.values()):
             self.leave(match)
 

@@ -74,7 +74,7 @@ async def enter(context: RequestContext, visited: Visit, *, seated: bool) -> Non
     banned = party is not None and party.person(context.player).banned_by is not None
     # Someone who was removed can still watch what anyone can.
     if party and not (banned and not seated and race.table.settings.public):
-        aggregate, match = node.parties.open(party.code), context.matches[race.table.match]
+        aggregate, match = node.parties.open(party.code), context.match(race.table.match)
         context.broadcasters.parties.enter(
             aggregate, context.subscriber, context.player, context.session, match
         )

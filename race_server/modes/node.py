@@ -10,6 +10,8 @@ from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import Matches
 from race_server.matches.public_races import PublicRaces
+from race_server.parties.follower import PartyFollower
+from race_server.parties.party_type import Parties
 from race_server.persistence.server_log import Secret
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
@@ -33,6 +35,8 @@ class Node(NamedTuple):
     solver: Solver
     matches: Matches
     creator: MatchCreator
+    parties: Parties
+    party_follower: PartyFollower
     public_races: PublicRaces
     recorder: ResultRecorder
     ledger: Ledger

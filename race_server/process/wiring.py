@@ -16,6 +16,9 @@ from race_server.matches.public_races import PublicRaces
 from race_server.matches.retention import Retention
 from race_server.matches.sessions import correct_sessions
 from race_server.modes.node import Node
+from race_server.parties.follower import PartyFollower
+from race_server.parties.indexes import PartyRetention
+from race_server.parties.party_type import party_type
 from race_server.persistence import leases
 from race_server.persistence.server_log import load_secret
 from race_server.process.config import Config
@@ -49,6 +52,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     recorder = ResultRecorder(store, ledger, matches, held, runtime.attempt)
     queries = ClubQueries(store, recorder, projector)
     identities = Identities(store, runtime.attempt)
+    parties = runtime.register(party_type(limits.race))
+    follower = PartyFollower(store, clock, parties, matches, presence, runtime.attempt)
     if config.par:
         ParRecorder(matches, solver.judging, tasks)
 
@@ -63,11 +68,17 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         check_matches,
         runtime.check_heads,
         held.evict_unused,
+        follower.held.take_over_lapsed,
+        follower.correct_sessions,
+        follower.held.renew,
+        follower.held.evict_unused,
         public_races.publish,
         public_races.remove_lapsed,
     ]
     if days := config.retention_days:
         chores.append(Retention(store, clock, milliseconds(days * DAY)).delete_expired)
+        chores.append(PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused)
+    tasks.start(follower.job.run())
     tasks.start(runtime.run_deadlines())
     tasks.start(runtime.run_chores(chores))
     tasks.start(recorder.job.run())
@@ -85,6 +96,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         solver=solver,
         matches=matches,
         creator=MatchCreator(store, clock, secret, matches, solver.rivals, limits.race),
+        parties=parties,
+        party_follower=follower,
         public_races=public_races,
         recorder=recorder,
         ledger=ledger,

@@ -18,8 +18,8 @@ from race_server.transport.responses import plain
 
 # The web client draws all of these itself.
 PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile")
-# And these: a match, a challenge, a series and a player.
-LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/p/{player}")
+# And these: a match, a challenge, a series, a party and a player.
+LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/party/{code}", "/p/{player}")
 
 
 def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRoute]:

@@ -41,6 +41,7 @@ async def converse(server, clock):
         ada, bo, cy = [await wires(server, name) for name in ("Ada", "Bo", "Cy")]
         code = await _lobby(notes, ada, bo, cy)
         await _race(notes, code, ada, bo, cy, await wires(server, "Bo", token=bo.token))
+        await _party(notes, ada, bo, cy)
         await _club(notes, clock, ada, bo, cy)
     assert notes.asked == set(ROUTES)
     return notes.lines
@@ -95,6 +96,22 @@ async def _race(notes, code, ada, bo, cy, bo_again):
     await ask(cy, "hint", board=board)
     await ask(cy, "deal")
     await ask(cy, "keep", seed=SEED, runs=[{"name": "Cy", "steps": [[900, WIN[0]]]}])
+
+
+async def _party(notes, ada, bo, cy):
+    ask = notes.ask
+    created = await ask(ada, "create", title="Friday")
+    code, party = created["match"], created["party"]
+    for wire in (bo, cy):
+        await wire.ok("party", party=party, follow=True)
+    await ask(ada, "title", party=party, title="Saturday")
+    await ask(ada, "cohost", party=party, player=bo.player)
+    await ask(ada, "mute", match=code, player=cy.player)
+    await ask(ada, "readmit", party=party, player=cy.player)
+    await notes.hear(bo, "party_changed")
+    await ask(bo, "party", party=party, follow=False)
+    await ask(bo, "parties")
+    await ask(bo, "resolve", code=party)
 
 
 async def _club(notes, clock, ada, bo, cy):

@@ -24,7 +24,7 @@ ADDITIONS = {
         "    ref: str | None = None\n": "    heat: int = 0\n",
         '"daily", "series"': ', "heat"',
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
-        '    "imported": Imported,\n': '    "cheered": Cheered,\n',
+        '    "awaited": Awaited,\n': '    "cheered": Cheered,\n',
     },
     "settings.py": {"    public: bool = False\n": "    teams_of: int = 0\n"},
 }

@@ -13,11 +13,17 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
-    /** Say something to everyone in the match. */
+    /** Say something to everyone in the match, and in its party. */
     chat: {
       text: string;
       key?: string | null;
       match: string;
+    };
+    /** Name a co-host or dismiss one, as the owner. */
+    cohost: {
+      player: string;
+      cohost?: boolean;
+      party: string;
     };
     /** Make a match and be its host. `seed`, `ghosts`, `daily`, `day` or `rounds` picks the deal. */
     create: {
@@ -28,6 +34,7 @@ declare namespace Protocol {
       daily?: boolean;
       day?: string | null;
       rounds?: number | null;
+      title?: string | null;
       countdown?: number;
       time_limit?: number;
       grace?: number | null;
@@ -48,11 +55,11 @@ declare namespace Protocol {
     };
     /** List one's own devices. */
     devices: {};
-    /** Finish the race now, as the host. */
+    /** Finish the race now: as the host, or from `idle_at` as a player who is done. */
     end: {
       match: string;
     };
-    /** Make another person the host. */
+    /** Make another person the host. From the party's owner, that gives the party away. */
     hand_over: {
       player: string;
       match: string;
@@ -85,7 +92,7 @@ declare namespace Protocol {
       goal?: number | null;
       key?: string | null;
     };
-    /** Remove a player, a bot or a ghost for good, as the host. */
+    /** Remove a player, a spectator, a bot or a ghost from the match and its party, as the host. */
     kick: {
       player: string;
       match: string;
@@ -123,9 +130,22 @@ declare namespace Protocol {
       auto?: boolean;
       match: string;
     };
+    /** Silence someone in the whole party and take their lines away, as the host. */
+    mute: {
+      player: string;
+      muted?: boolean;
+      match: string;
+    };
     /** Ask for a series' round in hand, which is a new one if the last has finished. */
     next_round: {
       series: string;
+    };
+    /** List this player's recent parties. */
+    parties: {};
+    /** Read a party and become its member. `follow` true starts its pushes, and false stops them. */
+    party: {
+      follow?: boolean | null;
+      party: string;
     };
     /** Ask for the server's time. */
     ping: {};
@@ -137,6 +157,11 @@ declare namespace Protocol {
     quick: {};
     /** List the public races. */
     races: {};
+    /** Let a kicked player back in, as the owner or a co-host. */
+    readmit: {
+      player: string;
+      party: string;
+    };
     /** Get ready. The countdown starts once two or more are in and all are ready. */
     ready: {
       ready?: boolean;
@@ -160,6 +185,10 @@ declare namespace Protocol {
     /** Stop racing, and keep the count of cards home. */
     resign: {
       match: string;
+    };
+    /** Ask whether a code is a match's, a party's or a series'. */
+    resolve: {
+      code: string;
     };
     /** Ask what a finished match did to its players' ratings. */
     result: {
@@ -188,6 +217,11 @@ declare namespace Protocol {
     /** Start the countdown, as the host. */
     start: {
       match: string;
+    };
+    /** Name the party, as its owner or a co-host. Empty text takes the title away. */
+    title: {
+      title: string;
+      party: string;
     };
     /** Take the last gesture back, as action `n`. */
     undo: {
@@ -229,6 +263,11 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
+    /** Done, with nothing to tell. */
+    cohost: {
+      id: number;
+      type: "ok";
+    };
     /** A new match, and the code of its series if it is a first round. */
     create: {
       id: number;
@@ -236,6 +275,8 @@ declare namespace Protocol {
       match: string;
       commitment: string;
       series?: string;
+      /** Null for a daily deal. */
+      party?: string | null;
     };
     /** A day's board. `seed` is null until the day is `open`. */
     daily: {
@@ -339,7 +380,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The next match's code. */
+      /** The later match in hand, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -347,6 +388,17 @@ declare namespace Protocol {
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      /** Null for a guest, and in a race without a party. */
+      party?: string | null;
+      /** The party's owner. Any `host` but the owner stands in for them. */
+      owner?: string;
+      cohosts?: string[];
+      /** Up to 16 who are there and not ready. */
+      waiting_for?: string[];
+      /** When the lobby stops waiting, once two are ready. */
+      auto_start_at?: number | null;
+      /** From when a player who is done may `end` the race, unless a racer acts first. */
+      idle_at?: number | null;
       you: Player;
       /** The number of the seat's last accepted action. */
       n: number;
@@ -428,7 +480,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The next match's code. */
+      /** The later match in hand, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -436,6 +488,17 @@ declare namespace Protocol {
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      /** Null for a guest, and in a race without a party. */
+      party?: string | null;
+      /** The party's owner. Any `host` but the owner stands in for them. */
+      owner?: string;
+      cohosts?: string[];
+      /** Up to 16 who are there and not ready. */
+      waiting_for?: string[];
+      /** When the lobby stops waiting, once two are ready. */
+      auto_start_at?: number | null;
+      /** From when a player who is done may `end` the race, unless a racer acts first. */
+      idle_at?: number | null;
       seated: boolean;
     };
     /** Action `n` is stored. `drawn` is the card that a draw turned. */
@@ -447,11 +510,51 @@ declare namespace Protocol {
       /** The stock's next three cards, for a `join` with `ahead`. */
       ahead?: string[];
     };
+    /** Done, with nothing to tell. */
+    mute: {
+      id: number;
+      type: "ok";
+    };
     /** The match to go to. */
     next_round: {
       id: number;
       type: "ok";
       match: string;
+    };
+    /** Up to ten parties, the last visited first. */
+    parties: {
+      id: number;
+      type: "ok";
+      parties: RecentParty[];
+    };
+    /** A party as its members see it. Each list of people, and the table, has 200 rows at most. */
+    party: {
+      id: number;
+      type: "ok";
+      party: string;
+      title: string | null;
+      owner: string;
+      cohosts: string[];
+      locked: boolean;
+      /** The hosts, then the connected, then the latest seen. */
+      members: Member[];
+      /** Non-members who are connected or muted. */
+      guests: Member[];
+      /** Those whom a host has kicked. */
+      removed: Member[];
+      /** The match in hand: a lobby, a race or the last results. */
+      match: string | null;
+      /** Whether the match in hand has finished. */
+      over: boolean;
+      /** The last 100 that were raced, oldest first. */
+      matches: string[];
+      /** How many of the last `matches` the table adds up. */
+      counted: number;
+      table: SeriesRow[];
+      /** The length of its series, if it plays those. */
+      rounds: number | null;
+      /** The code of the series in hand. */
+      series: string | null;
     };
     /** The server's time. */
     ping: {
@@ -492,6 +595,11 @@ declare namespace Protocol {
       races: PublicRace[];
     };
     /** Done, with nothing to tell. */
+    readmit: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     ready: {
       id: number;
       type: "ok";
@@ -525,6 +633,13 @@ declare namespace Protocol {
     resign: {
       id: number;
       type: "ok";
+    };
+    /** A code in capitals, and what it is the code of. */
+    resolve: {
+      id: number;
+      type: "ok";
+      code: string;
+      kind: "match" | "party" | "series";
     };
     /** What a race did to the ratings. Ghosts and the server's bots are not listed. */
     result: {
@@ -561,6 +676,11 @@ declare namespace Protocol {
     };
     /** Done, with nothing to tell. */
     start: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    title: {
       id: number;
       type: "ok";
     };
@@ -612,7 +732,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The next match's code. */
+      /** The later match in hand, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -620,6 +740,17 @@ declare namespace Protocol {
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      /** Null for a guest, and in a race without a party. */
+      party?: string | null;
+      /** The party's owner. Any `host` but the owner stands in for them. */
+      owner?: string;
+      cohosts?: string[];
+      /** Up to 16 who are there and not ready. */
+      waiting_for?: string[];
+      /** When the lobby stops waiting, once two are ready. */
+      auto_start_at?: number | null;
+      /** From when a player who is done may `end` the race, unless a racer acts first. */
+      idle_at?: number | null;
       opening: Board | null;
       /** By player id. */
       boards: Record<string, Board>;
@@ -690,6 +821,13 @@ declare namespace Protocol {
       settings: Settings;
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
+      /** The party's owner. Any `host` but the owner stands in for them. */
+      owner?: string;
+      cohosts?: string[];
+      /** Up to 16 who are there and not ready. */
+      waiting_for?: string[];
+      /** When the lobby stops waiting, once two are ready. */
+      auto_start_at?: number | null;
     };
     /** For spectators: what the followed players did, in order. */
     moved: {
@@ -706,6 +844,12 @@ declare namespace Protocol {
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
     };
+    /** For those who follow a party: its new `state`, which is null once they are removed. */
+    party_changed: {
+      type: "party_changed";
+      party: string;
+      state: PartyState | null;
+    };
     /** How the race stands. Past 16 players it has the leaders, and the receiver's neighbours. */
     progress: {
       type: "progress";
@@ -713,6 +857,8 @@ declare namespace Protocol {
       players: Player[];
       total: number;
       ends_at: number | null;
+      /** From when a player who is done may `end` the race, unless a racer acts first. */
+      idle_at?: number;
     };
     /** There is a `next` match: join or watch it to come along. */
     rematch: {
@@ -863,10 +1009,48 @@ declare namespace Protocol {
     races: number;
   }
 
+  /** Someone in a party. `connected` means in any of its matches, or following the party. */
+  interface Member {
+    player: string;
+    name: string;
+    connected: boolean;
+    muted: boolean;
+  }
+
   /** Why a match exists. `ref` names the raced match, the day or the series. */
   interface Origin {
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
     ref: string | null;
+  }
+
+  /** A party as its members see it. Each list of people, and the table, has 200 rows at most. */
+  interface PartyState {
+    type: "ok";
+    id?: number;
+    party: string;
+    title: string | null;
+    owner: string;
+    cohosts: string[];
+    locked: boolean;
+    /** The hosts, then the connected, then the latest seen. */
+    members: Member[];
+    /** Non-members who are connected or muted. */
+    guests: Member[];
+    /** Those whom a host has kicked. */
+    removed: Member[];
+    /** The match in hand: a lobby, a race or the last results. */
+    match: string | null;
+    /** Whether the match in hand has finished. */
+    over: boolean;
+    /** The last 100 that were raced, oldest first. */
+    matches: string[];
+    /** How many of the last `matches` the table adds up. */
+    counted: number;
+    table: SeriesRow[];
+    /** The length of its series, if it plays those. */
+    rounds: number | null;
+    /** The code of the series in hand. */
+    series: string | null;
   }
 
   /** A match in a history. `match` and `against` are given if it was public or the asker's. */
@@ -965,6 +1149,19 @@ declare namespace Protocol {
     rating: number | null;
     change: number | null;
     provisional: boolean;
+  }
+
+  /** A party that the player is a member of. */
+  interface RecentParty {
+    party: string;
+    title: string | null;
+    /** Of up to five other members. */
+    names: string[];
+    members: number;
+    /** How many other members are there now. */
+    connected: number;
+    /** When something last happened in it. */
+    at: number;
   }
 
   /** The last position from which the solver still wins, after action `n`, and its `line`. `after` says what the next position is. `winnable` means that the final one could be won. */

@@ -1,6 +1,7 @@
 """A party's running table: what each match scores, and what those add up to."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.party.events import Score
@@ -21,6 +22,11 @@ class Total(NamedTuple):
     places: list[int | None]
 
 
+def row_id(player: str, name: str, kind: Kind, scripted: bool) -> str:
+    """A bot or a ghost has a new id in each match, and the same name."""
+    return f"{kind}-{name}" if scripted else player
+
+
 def scores(race: Race) -> tuple[Score, ...]:
     """What a finished match adds to the table, which is nothing if it never started."""
     if not race.table.started:
@@ -28,19 +34,24 @@ def scores(race: Race) -> tuple[Score, ...]:
     results, rows = worth(race), []
     for place, seat in placed(race):
         who, result = seat.who, results[seat.who.player]
-        player = who.player if who.script is None else f"{who.kind}-{who.name}"
+        player = row_id(who.player, who.name, who.kind, who.script is not None)
         rows.append(Score(player, who.name, who.kind, place, result.points, result.won))
     return tuple(rows)
 
 
 def table(party: Party) -> list[Total]:
-    """By points, then by wins; a tie beyond that is shared. People have their latest names."""
-    matches = party.counted_matches
+    """The evening's or the series' table, with people under the names that they last came by."""
+    rows = add_up([match.scores for match in party.counted_matches])
+    return [row._replace(name=party.person(row.player).name or row.name) for row in rows]
+
+
+def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
+    """By points, then by wins. A tie beyond that is shared."""
     latest: dict[str, Score] = {}
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
     points, wins = Counter[str](), Counter[str]()
     for number, match in enumerate(matches):
-        for score in match.scores:
+        for score in match:
             latest[score.player], places[score.player][number] = score, score.place
             points[score.player] += score.points
             wins[score.player] += score.won
@@ -49,6 +60,5 @@ def table(party: Party) -> list[Total]:
     rows = []
     for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
         place, score = shared.setdefault(merits[player], number), latest[player]
-        name = party.person(player).name or score.name
-        rows.append(Total(place, player, name, score.kind, *merits[player], places[player]))
+        rows.append(Total(place, player, score.name, score.kind, *merits[player], places[player]))
     return rows

@@ -1,14 +1,15 @@
 """A series: its own log of rounds, and the table that their results add up to."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import msgspec
 from msgspec import Struct
 
+from engine.party.events import Score
+from engine.party.table import add_up, row_id
 from engine.race import Refusal, Settings
-from race_server.club.entries import Placing, Result
+from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.small_logs import read_whole
@@ -61,23 +62,14 @@ async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
         raise Refusal("damaged", "this series was stored by a newer version") from None
 
 
+def scores_of(result: Result) -> tuple[Score, ...]:
+    return tuple(
+        Score(
+            row_id(x.player, x.name, x.kind, x.scripted), x.name, x.kind, w.place, w.points, w.won
+        )
+        for x, w in result.worths()
+    )
+
+
 def table(rounds: Sequence[Result]) -> list[SeriesRow]:
-    """Adds up the points of each round. Wins break a tie."""
-    latest: dict[str, Placing] = {}
-    places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(rounds))
-    points: Counter[str] = Counter()
-    wins: Counter[str] = Counter()
-    for number, result in enumerate(rounds):
-        for each, earned in result.worths():
-            # A bot has a new id in each match, and the same name.
-            player = f"bot-{each.name}" if each.scripted else each.player
-            latest[player], places[player][number] = each, earned.place
-            points[player] += earned.points
-            wins[player] += earned.won
-    merits = {player: (points[player], wins[player]) for player in latest}
-    shared_places: dict[tuple[int, int], int] = {}
-    rows = []
-    for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
-        place, who = shared_places.setdefault(merits[player], number), latest[player]
-        rows.append(SeriesRow(place, player, who.name, who.kind, *merits[player], places[player]))
-    return rows
+    return [SeriesRow(*row) for row in add_up(list(map(scores_of, rounds)))]

@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
-from engine.race import Race, ranked
+from engine.party import Party
+from engine.race import Race, Refusal, ranked
 from engine.race.worth import worth
 from race_server.club.series import table
 from race_server.modes import series
 from race_server.modes.node import Node
+from race_server.modes.party import by_code
 
 _NAMES_SHOWN = 3
 _PITCH = "Everyone gets the same cards, and the first to bring {} home wins. No signup."
@@ -47,8 +49,11 @@ async def of_challenge(node: Node, code: str) -> Preview:
 
 
 async def of_series(node: Node, code: str) -> Preview:
-    now = await series.standing(node, code)
-    rows, rounds = table(now.played), now.series.terms.rounds
+    party = await _party(node, code)
+    if party.founded.rounds is None:
+        return SITE
+    now = await series.standing(node, party, code)
+    rows, rounds = table(now.played), now.rounds
     scores = ", ".join(f"{row.name} {row.points}" for row in rows[:_NAMES_SHOWN])
     if now.finished:
         winners = [row.name for row in rows if row.place == 1 and row.points]
@@ -59,8 +64,29 @@ async def of_series(node: Node, code: str) -> Preview:
     return _invitation(now.latest, f"a series of {rounds}") if now.latest else SITE
 
 
+async def of_party(node: Node, code: str) -> Preview:
+    party = await _party(node, code)
+    owner = party.person(party.owner).name
+    invitation = f"{owner} invites you to race" if owner else "You're invited to race"
+    return Preview(party.title or invitation, _PITCH.format("them"))
+
+
+async def _party(node: Node, code: str) -> Party:
+    party = await by_code(node, code)
+    if party is None:
+        raise Refusal("not_found", "there is no such party")
+    if party.admission(None) == "barred":
+        raise Refusal("forbidden", "the party is locked")
+    return party
+
+
 # By the first part of the link's path.
-DESCRIBERS: dict[str, Describe] = {"m": of_match, "c": of_challenge, "s": of_series}
+DESCRIBERS: dict[str, Describe] = {
+    "m": of_match,
+    "c": of_challenge,
+    "s": of_series,
+    "party": of_party,
+}
 
 
 def _invitation(race: Race, to_what: str) -> Preview:

@@ -88,7 +88,9 @@ export function showRacing(match, signal) {
  */
 function waiting(match, { status, ended, place, time, home, moves }) {
   const finished = status === "finished";
-  const heading = `You finished ${ordinal(place)}${place === 1 ? "!" : ""}`;
+  // A host who removed a rival may not get the win.
+  const inDoubt = match.hosting && match.state.players.some((row) => row.ended === "removed");
+  const heading = place === 1 && !inDoubt ? "You won!" : `You finished ${ordinal(place)}`;
   const cutShort = ended === "stopped" ? "The host stopped the race" : "Time is up";
   const stopped = status === "resigned" ? "You resigned" : cutShort;
   const result = finished ? clock(time ?? 0) : `${count(home, "card")} home`;

@@ -208,7 +208,7 @@ async def test_a_large_race_shows_the_leaders_and_oneself(skippy, club):
         await play_line(seat, WIN[:40])
     await ada.sees("10th of 10", "▶10 Ada", "1 Late 0")
     await bo.end()
-    await ada.sees("You came 10th of 10", "  10  Ada", "↑↓ shows the rest")
+    await ada.sees("No winner.", "   9  Ada", "↑↓ shows the rest")
     await ada.do("down", "down", "down", "down", sees="Late 7")
 
 

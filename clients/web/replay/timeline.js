@@ -54,6 +54,15 @@ export class Timeline {
       this.#label,
       speeds,
     );
+    // In a dialog only the slider hears the keys, so a clicked button hands it the focus.
+    this.element.onclick = ({ detail, target }) => {
+      if (
+        detail &&
+        !speeds.contains(/** @type {Node} */ (target)) &&
+        this.element.closest("dialog")
+      )
+        this.slider.focus();
+    };
     parts.signal.addEventListener("abort", () => cancelAnimationFrame(this.#frame));
   }
 

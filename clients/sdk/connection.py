@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Protocol
 
-from msgspec import ValidationError
 from websockets.asyncio.client import ClientConnection
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed
 
-from clients.sdk.dialling import dial, why_unreachable
+from clients.sdk.dialling import why_unreachable
 from clients.sdk.errors import Refused, Unreachable
-from clients.sdk.frames import Frame, fields_of, read_error, read_push, read_reply, refusal
+from clients.sdk.frames import Frame, read_push
+from clients.sdk.greeting import FAILURES, Greeted, greet
+from clients.sdk.watchdog import Watchdog
 from race_server.protocol import MSGPACK, Push
 from race_server.protocol.replies import Welcome
 from race_server.protocol.requests import Hello
@@ -25,8 +26,8 @@ ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
 # A socket that lasted this many seconds was a success, so the next is opened at once.
 STEADY = 1.0
 LONGEST_WAIT = 0.8
-# The `ImportError` is how websockets asks for python-socks, where the system has a SOCKS proxy.
-_FAILURES = (OSError, WebSocketException, Refused, ImportError, ValidationError)
+# Milliseconds by which a ping must show the clock to be wrong before it is set again.
+_CLOCK_TOLERANCE = 1000
 
 logger = logging.getLogger("skippy.sdk")
 
@@ -67,6 +68,7 @@ class Connection:
         self._ids = itertools.count(1)
         self._awaited: dict[int, Callable[[Frame | None], None]] = {}
         self._outbox: asyncio.Queue[bytes | str] = asyncio.Queue()
+        self._in_match = False
         self._task: asyncio.Task[None] | None = None
 
     def now(self) -> int:
@@ -80,7 +82,7 @@ class Connection:
                 socket = await self._greet(address, timeout=5)
             except Refused:
                 raise
-            except _FAILURES as error:
+            except FAILURES as error:
                 problems.append(f"{address} ({why_unreachable(error)})")
             else:
                 self._task = asyncio.create_task(self._keep_connected(socket))
@@ -97,6 +99,7 @@ class Connection:
     def send(self, request: Frame, on_reply: Callable[[Frame | None], None]) -> None:
         """Send while connected. `on_reply` gets the reply, or None if the socket fails first."""
         number = next(self._ids)
+        self._in_match |= request["type"] in ("join", "watch")
         self._outbox.put_nowait(MSGPACK.encode({**request, "id": number}))
         self._awaited[number] = on_reply
 
@@ -124,33 +127,25 @@ class Connection:
 
     async def _greet(self, address: str, timeout: float) -> ClientConnection:
         async with asyncio.timeout(timeout):
-            socket = await dial(address, has_fallback=len(self.addresses) > 1)
-            try:
-                sent = self._clock()
-                await socket.send(
-                    MSGPACK.encode({**fields_of(self._hello), "type": "hello", "id": 0})
-                )
-                while (reply := MSGPACK.decode(await socket.recv())).get("id") != 0:
-                    pass
-                if error := read_error(reply):
-                    raise refusal(error)
-                welcome = read_reply(reply, self._hello)
-            except BaseException:
-                socket.transport.abort()
-                raise
-        self._offset = welcome.now - (sent + self._clock()) / 2 * 1000
-        self._hello.token = welcome.token
-        self.address, self._welcome, self._outbox = address, welcome, asyncio.Queue()
+            return self._take(await greet(address, self._hello, self._clock))
+
+    def _take(self, greeted: Greeted) -> ClientConnection:
+        self.address, socket, self._welcome, self._offset = greeted
+        self._hello.token = greeted.welcome.token
+        self._outbox, self._in_match = asyncio.Queue(), False
         return socket
 
     async def _keep_connected(self, socket: ClientConnection) -> None:
         failures = 0
         while True:
             opened = time.monotonic()
-            await self._serve(socket)
+            replacement = await self._serve(socket)
             self._enter("reconnecting")
             failures = 0 if time.monotonic() - opened > STEADY else failures + 1
-            socket, failures = await self._reconnect(failures)
+            if replacement:
+                socket = self._take(replacement)
+            else:
+                socket, failures = await self._reconnect(failures)
             self._enter("connected")
 
     async def _reconnect(self, failures: int) -> tuple[ClientConnection, int]:
@@ -163,15 +158,20 @@ class Connection:
             timeout = 10 if count == 1 else min(1 + failures // count, 10)
             try:
                 return await self._greet(self.addresses[index], timeout), failures
-            except _FAILURES as error:
+            except FAILURES as error:
                 logger.debug("no connection to %s: %s", self.addresses[index], error)
                 failures += 1
 
-    async def _serve(self, socket: ClientConnection) -> None:
+    async def _serve(self, socket: ClientConnection) -> Greeted | None:
+        """Until the socket fails. Gives the next one, if the watchdog has found it already."""
+        watchdog = Watchdog(self._ping, self._try_another)
+        search = asyncio.create_task(watchdog.replacement())
+        search.add_done_callback(lambda _: None if search.cancelled() else socket.transport.abort())
         writer = asyncio.create_task(self._write(socket))
         try:
             async for data in socket:
-                self._receive(MSGPACK.decode(data))
+                watchdog.heard(frame := MSGPACK.decode(data))
+                self._receive(frame)
         except ConnectionClosed:
             pass
         except Exception:
@@ -179,7 +179,26 @@ class Connection:
             logger.exception("could not follow a frame from %s", self.address)
         finally:
             writer.cancel()
+            search.cancel()
             await socket.close()
+        return search.result() if search.done() and not search.cancelled() else None
+
+    def _ping(self) -> bool:
+        sent = self._clock()
+
+        def set_clock(pong: Frame | None) -> None:
+            if pong and "now" in pong and (self._clock() - sent) * 1000 < _CLOCK_TOLERANCE:
+                offset = pong["now"] - (sent + self._clock()) / 2 * 1000
+                if abs(offset - self._offset) > _CLOCK_TOLERANCE:
+                    self._offset = offset
+
+        if wanted := self._in_match or bool(self._awaited):
+            self.send({"type": "ping"}, set_clock)
+        return wanted
+
+    async def _try_another(self, number: int) -> Greeted:
+        others = [each for each in self.addresses if each != self.address] or self.addresses
+        return await greet(others[number % len(others)], self._hello, self._clock, needs_store=True)
 
     async def _write(self, socket: ClientConnection) -> None:
         outbox = self._outbox

@@ -12,22 +12,19 @@ from race_server.protocol import MSGPACK
 
 MAX_FRAME_BYTES = 16 * 2**20
 
-# Seconds between pings, and allowed for each. A host that loses power closes no socket, and where
-# there is another node to go to, it pays to notice that soon.
+# Seconds between pings, and allowed for each: a host that loses power closes no socket.
 HEARTBEAT = 5.0
-HEARTBEAT_WITH_FALLBACK = 0.7
 
 
-async def dial(address: str, *, has_fallback: bool) -> ClientConnection:
-    heartbeat = HEARTBEAT_WITH_FALLBACK if has_fallback else HEARTBEAT
+async def dial(address: str) -> ClientConnection:
     return await connect(
         socket_url(address),
         subprotocols=[Subprotocol(MSGPACK.subprotocol)],
         compression=None,
         proxy=None if is_loopback(address) else True,
         open_timeout=None,
-        ping_interval=heartbeat,
-        ping_timeout=heartbeat,
+        ping_interval=HEARTBEAT,
+        ping_timeout=HEARTBEAT,
         close_timeout=0.1,
         max_size=MAX_FRAME_BYTES,
     )

@@ -556,12 +556,13 @@ declare namespace Protocol {
       /** The code of the series in hand. */
       series: string | null;
     };
-    /** The server's time. */
+    /** The server's time, and whether this node is `cut_off` from its store. */
     ping: {
       id: number;
       type: "ok";
       /** Milliseconds since the epoch, by the server's clock. */
       now: number;
+      cut_off?: boolean;
     };
     /** A player's career. In another's profile, `rivals` holds only the asker. */
     profile: {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.race import Refusal
 from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.finished import FinishedMatch, record_finished
-from race_server.club.indexes import PREFIX, Indexes
+from race_server.club.indexes import PREFIX, Indexes, generation_of
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
 from race_server.parties.indexes import rebuild_parties
@@ -51,14 +51,18 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
 
 
 async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:
-    """Project the whole ledger into the next generation of indexes, then switch to it."""
-    old = await Indexes.current(store)
-    # What an interrupted rebuild left behind.
-    await _delete_all_but(old)
-    new = old.following()
+    """Project the whole ledger into a new generation of indexes, then switch to it.
+
+    Rebuilds can overlap: the current generation only rises, and only those below it are deleted.
+    """
+    begun = [generation_of(name) async for name in store.index_names(PREFIX)]
+    new = Indexes(store, max([(await Indexes.current(store)).generation, *begun]) + 1)
     await _project(new, reached)
     await new.make_current()
-    await _delete_all_but(new)
+    current = await Indexes.current(store)
+    for name in [name async for name in store.index_names(PREFIX)]:
+        if generation_of(name) < current.generation:
+            await store.delete_index(name)
 
 
 async def _project(indexes: Indexes, reached: Callable[[int], None]) -> None:
@@ -66,9 +70,3 @@ async def _project(indexes: Indexes, reached: Callable[[int], None]) -> None:
         await project_all(indexes, _AT_ONCE, reached)
     except UnreadableEntry as error:
         raise StoreError(str(error)) from None
-
-
-async def _delete_all_but(kept: Indexes) -> None:
-    for name in [name async for name in kept.store.index_names(PREFIX)]:
-        if not name.startswith(kept.prefix):
-            await kept.store.delete_index(name)

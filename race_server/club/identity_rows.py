@@ -118,4 +118,5 @@ async def project_identities(
     # Rows and cursor are written in one call, so if the cursor has not moved, no row has.
     if await identities_cursor(indexes) == start:
         changed = [*rows.as_rows(end.length), row(CURSOR, 0, end.length, end)]
-        await indexes.store.put(indexes.identities, changed, versioned=True)
+        # Nobody can say hello until this is written, and a full store's ledger can't grow.
+        await indexes.store.put(indexes.identities, changed, versioned=True, even_if_full=True)

@@ -37,6 +37,11 @@ def career_of(found: Row | None) -> Career:
     return msgspec.convert(value_of(found), Career) if found else Career()
 
 
+def generation_of(index: str) -> int:
+    """For the name of an index that starts with `PREFIX`."""
+    return int(index.split(":")[1])
+
+
 class Indexes(NamedTuple):
     """One generation of the club's indexes. A rebuild fills the next while this one is read."""
 
@@ -52,7 +57,9 @@ class Indexes(NamedTuple):
         return self._replace(generation=self.generation + 1)
 
     async def make_current(self) -> None:
-        await self.store.put(_GENERATION, [Row(_GENERATION, self.generation)])
+        """Does nothing if a later generation is current already."""
+        current = row(_GENERATION, self.generation, self.generation)
+        await self.store.put(_GENERATION, [current], versioned=True)
 
     @property
     def prefix(self) -> str:

@@ -16,7 +16,7 @@ from race_server.protocol import replies, requests
 
 @handles(requests.Ping, needs_hello=False)
 async def ping(context: RequestContext, _: requests.Ping) -> replies.Pong:
-    return replies.Pong(context.node.clock())
+    return replies.Pong(context.node.clock(), context.node.store_watch.cut_off)
 
 
 @handles(requests.Races)

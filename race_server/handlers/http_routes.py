@@ -31,6 +31,7 @@ def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRout
         Route("/qr.svg", pages.qr_code),
         Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),
         Route("/healthz", monitoring.HealthCheck(node).answer),
+        Route("/readyz", partial(monitoring.readiness, node)),
         Route("/metrics", partial(monitoring.metrics, node, proxies)),
         Route(SOCKET_PATH, _upgrade_required),
     ]

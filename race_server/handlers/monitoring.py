@@ -49,3 +49,10 @@ class HealthCheck:
             self._node.runtime.store_failed(error)
             return False
         return True
+
+
+async def readiness(node: Node, _: Request) -> Response:
+    """Whether this node should get new websockets. It never waits for the store."""
+    if node.store_watch.cut_off:
+        return plain("The store can't be reached.", HTTPStatus.SERVICE_UNAVAILABLE)
+    return plain("ok")

@@ -34,3 +34,9 @@ def is_finished(race: Race) -> bool:
 
 def _count_moves(events: Sequence[Event]) -> int:
     return len([event for event in events if type(event) in (Moved, Undone)])
+
+
+def is_under_way(match: MatchAggregate) -> bool:
+    """From the start of the countdown to the finish."""
+    race = match.state
+    return race is not None and race.table.starts_at is not None and not is_finished(race)

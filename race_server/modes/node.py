@@ -15,6 +15,7 @@ from race_server.parties.party_type import Parties
 from race_server.persistence.server_log import Secret
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
+from race_server.runtime.store_watch import StoreWatch
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
@@ -25,6 +26,7 @@ from race_server.support.tasks import Tasks
 
 class Node(NamedTuple):
     store: Store
+    store_watch: StoreWatch
     secret: Secret
     clock: Clock
     limits: Limits

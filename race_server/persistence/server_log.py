@@ -2,21 +2,24 @@
 
 import hmac
 import secrets
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import msgpack
 import msgspec
 
 from race_server.persistence.small_logs import read_whole, try_append
 from race_server.store import Store, StoreError
+from race_server.store.base import StoreFull
+from race_server.support import logger
 
 SERVER_LOG = "server"
 # 2: matches of revision 2, and their results in the ledger.
 DATA_FORMAT = 2
 
 
-class Secret(NamedTuple):
-    value: bytes
+@dataclass
+class Secret:
+    value: bytes = field(repr=False)
 
     def derive(self, *parts: str | int) -> bytes:
         """32 bytes that every node agrees on, and that no player can work out."""
@@ -42,14 +45,29 @@ async def find_secret(store: Store) -> Secret | None:
     return read_secret(page.entries[-1]) if page and page.entries else None
 
 
-async def load_secret(store: Store) -> Secret:
-    """Makes one in an empty store. Of nodes that start together, the first to append wins.
+async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
+    """An empty store gets `proposed`, or a new one. Of several nodes, the first to append wins.
 
     Older data is marked as being in today's format, so that older servers refuse to start on it.
     """
+    proposed = proposed or Secret(secrets.token_bytes(32))
     while True:
         entries, head, _ = await read_whole(store, SERVER_LOG)
-        secret = read_secret(entries[-1]) if entries else Secret(secrets.token_bytes(32))
+        secret = read_secret(entries[-1]) if entries else proposed
         entry = msgpack.packb((DATA_FORMAT, secret.value))
-        if entry in entries or await try_append(store, SERVER_LOG, head, [entry]):
-            return secret
+        try:
+            if entry in entries or await try_append(store, SERVER_LOG, head, [entry]):
+                return secret
+        except StoreFull:
+            if not entries:
+                raise
+            return secret  # the node must start, to free memory
+
+
+async def keep_secret_shared(store: Store, ours: Secret) -> None:
+    """After the store has lost its data: put `ours` back, or change it to the one there now."""
+    lost = await find_secret(store) != ours
+    # Also marks the format, where a full store kept the node from doing so at its start.
+    ours.value = (await load_secret(store, ours)).value
+    if lost:
+        logger.warning("the store has lost its data: restore it from a backup")

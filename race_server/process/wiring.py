@@ -1,6 +1,6 @@
 """Builds a node from its settings, and starts its background work."""
 
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 from engine.race.settings import DAY, milliseconds
 from race_server.club.devices import Devices
@@ -10,7 +10,7 @@ from race_server.club.projector import ClubProjector
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.creator import MatchCreator
-from race_server.matches.match_type import is_finished, match_type
+from race_server.matches.match_type import is_finished, is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
 from race_server.matches.retention import Retention
@@ -20,12 +20,16 @@ from race_server.parties.follower import PartyFollower
 from race_server.parties.indexes import PartyRetention
 from race_server.parties.party_type import party_type
 from race_server.persistence import leases
-from race_server.persistence.server_log import load_secret
+from race_server.persistence.server_log import keep_secret_shared, load_secret
 from race_server.process.config import Config
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Chore, Runtime
+from race_server.runtime.store_watch import StoreWatch
+from race_server.runtime.timekeeper import Timekeeper
 from race_server.solving.solver import Solver
+from race_server.store.base import StoreFull
+from race_server.support.clock import SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 
@@ -35,10 +39,13 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     store = await config.open_store()
     stack.push_async_callback(store.close)
     secret = await load_secret(store)
-    clock, limits, metrics, tasks = config.clock, config.limits, Metrics(), Tasks()
+    clock, limits, metrics, tasks = SteadyClock(config.clock), config.limits, Metrics(), Tasks()
+    timekeeper = Timekeeper(store, clock)
+    await timekeeper.join()
     # Other nodes must know of this one before it seats anybody.
     presence = Presence(store, clock)
-    await presence.beat()
+    with suppress(StoreFull):  # a full store seats nobody, and needs a node to free memory
+        await presence.beat()
     solver = Solver(tasks, limits.solver_queue, config.ready_deals)
     stack.push_async_callback(solver.close)
     stack.push_async_callback(tasks.close)
@@ -61,7 +68,15 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         correct_sessions(held.leased, presence)
         metrics.matches.set(len(matches))
 
+    async def keep_time() -> None:
+        await timekeeper.keep_time(is_racing=any(map(is_under_way, held.leased)))
+
+    async def check_secret() -> None:
+        await keep_secret_shared(store, secret)
+
     chores: list[Chore] = [
+        check_secret,
+        keep_time,
         presence.beat,
         held.renew,
         held.take_over_lapsed,
@@ -79,6 +94,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         chores.append(Retention(store, clock, milliseconds(days * DAY)).delete_expired)
         chores.append(PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused)
     tasks.start(follower.job.run())
+    store_watch = StoreWatch(store)
+    tasks.start(store_watch.run())
     tasks.start(runtime.run_deadlines())
     tasks.start(runtime.run_chores(chores))
     tasks.start(recorder.job.run())
@@ -86,6 +103,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tasks.start(identities.job.run())
     return Node(
         store=store,
+        store_watch=store_watch,
         secret=secret,
         clock=clock,
         limits=limits,

@@ -2,18 +2,14 @@
 
 import contextlib
 import multiprocessing
-import os
 import signal
 import socket
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-
-from prometheus_client.multiprocess import mark_process_dead
 
 from race_server.persistence.server_log import load_secret
 from race_server.process import listening, log_output
@@ -22,8 +18,9 @@ from race_server.process.config import Config, StartError
 from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stopped
 from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.store import StoreError
+from race_server.store.sqlite.versions import sharing_risk
 from race_server.support import logger
-from race_server.support.metrics import SHARED_FOLDER
+from race_server.support.shared_values import SharedValues
 
 # Seconds before a worker that died is replaced, so that one that can't start does not spin.
 _RESTART_PAUSE = 0.5
@@ -36,7 +33,6 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
         signal.signal(number, lambda *_: stopping.set())
     with (
         listening.listen(config.host, config.port) as listener,
-        tempfile.TemporaryDirectory(prefix="skippy-metrics-") as metrics,
         Tunnel(config) if config.shares else contextlib.nullcontext() as tunnel,
     ):
         if tunnel:
@@ -45,23 +41,22 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
             return
         run_loop(_check_store(config, listener, tunnel))
         arguments = config, listener, tunnel.end if tunnel else None, log_format
-        os.environ[SHARED_FOLDER] = metrics
+        metrics = SharedValues(count)
 
-        def start() -> BaseProcess:
+        def start(position: int) -> BaseProcess:
             context = multiprocessing.get_context("spawn")
-            worker = context.Process(target=_work, args=arguments)
+            worker = context.Process(target=_work, args=(*arguments, metrics, position))
             worker.start()
             return worker
 
-        workers = [start() for _ in range(count)]
+        workers = [start(position) for position in range(count)]
         while not stopping.is_set():
             wait([worker.sentinel for worker in workers], timeout=0.2)
             for position, worker in enumerate(workers):
                 if not worker.is_alive() and not stopping.is_set():
                     logger.warning("a worker died", pid=worker.pid, status=worker.exitcode)
-                    mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
                     time.sleep(_RESTART_PAUSE)
-                    workers[position] = start()
+                    workers[position] = start(position)
         listener.close()
         for worker in workers:
             worker.terminate()
@@ -76,6 +71,8 @@ async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel |
             await load_secret(store)
             urls = listening.local_url(listener), listening.lan_url(listener)
             await announce(config, store, *urls, tunnel)
+            if config.redis is None and (risk := sharing_risk()):
+                logger.warning("the store can lose data", reason=risk)
         finally:
             await store.close()
     except StoreError as error:
@@ -87,7 +84,10 @@ def _work(
     listener: socket.socket,
     tunnel_end: TunnelEnd | None,
     log_format: log_output.LogFormat,
+    metrics: SharedValues,
+    position: int,
 ) -> None:
+    metrics.use_row(position)
     log_output.log_to_stderr(log_format)
     try:
         with contextlib.suppress(KeyboardInterrupt):

@@ -57,9 +57,10 @@ class Welcome(Reply):
 
 
 class Pong(Reply):
-    """The server's time."""
+    """The server's time, and whether this node is `cut_off` from its store."""
 
     now: Time
+    cut_off: bool = False
 
 
 class PublicRace(Struct, frozen=True):

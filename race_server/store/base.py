@@ -125,11 +125,19 @@ class Store(Protocol):
         means that any log may have changed.
         """
 
-    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
+    async def put(
+        self,
+        index: str,
+        rows: Sequence[Row],
+        *,
+        versioned: bool = False,
+        even_if_full: bool = False,
+    ) -> None:
         """Add or replace rows, all or none.
 
         A `versioned` row's value starts with a big-endian number of `VERSION_BYTES`, and it does
         not replace a row with a higher one. So a writer that comes late undoes nothing.
+        `even_if_full` lets the few rows that reading depends on pass a Redis's memory limit.
         """
 
     async def remove(self, index: str, members: Sequence[str]) -> None: ...

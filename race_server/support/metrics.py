@@ -1,12 +1,6 @@
 """What `/metrics` tells Prometheus."""
 
-import os
-
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
-from prometheus_client.multiprocess import MultiProcessCollector
-
-# prometheus-client's own variable: with it set, all workers of a server report as one.
-SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
@@ -25,15 +19,10 @@ class Metrics:
         self.loop_lag = self._histogram("loop_lag", "How late the event loop runs a timer")
 
     def render(self) -> bytes:
-        if SHARED_FOLDER not in os.environ:
-            return generate_latest(self._registry)
-        everyone = CollectorRegistry()
-        MultiProcessCollector(everyone)  # type: ignore[no-untyped-call]
-        return generate_latest(everyone)
+        return generate_latest(self._registry)
 
     def _gauge(self, name: str, meaning: str) -> Gauge:
-        registry = self._registry
-        return Gauge(f"skippy_{name}", meaning, registry=registry, multiprocess_mode="livesum")
+        return Gauge(f"skippy_{name}", meaning, registry=self._registry)
 
     def _counter(self, name: str, meaning: str) -> Counter:
         return Counter(f"skippy_{name}", meaning, registry=self._registry)

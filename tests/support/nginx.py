@@ -3,9 +3,10 @@
 import contextlib
 import socket
 import subprocess
+from types import SimpleNamespace
 
 from tests.support.needs import need
-from tests.support.redis_server import HOST, wait_until
+from tests.support.redis_server import HOST, free_port, wait_until
 from tests.support.server import ROOT
 
 # Debian's own folders are only for root.
@@ -37,3 +38,12 @@ def nginx(folder, name, port, replacements):
             yield
         finally:
             process.kill()
+
+
+@contextlib.contextmanager
+def balancer(folder, one, other):
+    """`deploy/nginx.conf` in front of two servers."""
+    port = free_port()
+    addresses = {"node-1:8420": f"{HOST}:{one.port}", "node-2:8420": f"{HOST}:{other.port}"}
+    with nginx(folder, "nginx.conf", port, {"listen 8080": f"listen {HOST}:{port}", **addresses}):
+        yield SimpleNamespace(port=port, url=f"http://{HOST}:{port}/")

@@ -1,6 +1,7 @@
 """A TCP proxy on loopback that fails as networks do, in front of a server that a test started."""
 
 import asyncio
+import contextlib
 
 
 class _Link:
@@ -21,6 +22,7 @@ class Proxy:
         self.target_port = target_port
         self.accepted = 0
         self.refusing = False
+        self._partitioned = False
         self.delay = 0  # seconds for which each read from the server is held
         self.dropped = asyncio.Event()
         self._links = set()
@@ -58,6 +60,17 @@ class Proxy:
         for link in self._links:
             link.silent = True
 
+    @contextlib.contextmanager
+    def partitioned(self):
+        """Pass nothing, on new connections too. All are reset when the block ends."""
+        self._partitioned = True
+        self.go_silent()
+        try:
+            yield
+        finally:
+            self._partitioned = False
+            self.cut()
+
     async def _serve(self, from_client, to_client):
         self.accepted += 1
         self._tasks.add(asyncio.current_task())
@@ -73,6 +86,7 @@ class Proxy:
     async def _relay(self, from_client, to_client):
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self.target_port)
         link = _Link(to_client, to_server)
+        link.silent = self._partitioned
         self._links.add(link)
         if self.refusing:
             link.cut()

@@ -5,6 +5,7 @@ import { Listeners } from "../base/listeners.js";
 import { showsSomething } from "../base/look-alikes.js";
 import { randomKey, recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
+import { Watchdog } from "./watchdog.js";
 
 const PING_EVERY = 10_000;
 const SILENCE_LIMIT = 5000;
@@ -52,6 +53,9 @@ class Connection {
   status = new Listeners();
   /** Told whenever the server says who this is. @type {Listeners<void>} */
   identified = new Listeners();
+  /** @type {Watchdog | null} */
+  #watchdog = null;
+  #inMatch = false;
   #lastId = 0;
   #heard = 0;
   #failures = 0;
@@ -87,6 +91,7 @@ class Connection {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) return reject(offline());
       const id = ++this.#lastId;
+      this.#inMatch ||= type === "join" || type === "watch";
       this.#waiting.set(id, (reply) =>
         reply.type === "ok" ? resolve(/** @type {Reply<T>} */ (reply)) : reject(new Refusal(reply)),
       );
@@ -177,6 +182,7 @@ class Connection {
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       this.#heard++;
+      this.#watchdog?.heard(frame);
       if (frame.type !== "ok" && frame.type !== "error") return this.pushes.tell(frame);
       this.#waiting.get(frame.id)?.(frame);
       this.#waiting.delete(frame.id);
@@ -191,6 +197,7 @@ class Connection {
       clearTimeout(greeting);
       this.online = true;
       this.#failures = 0;
+      this.#watch(socket);
       this.status.tell("online");
     };
   }
@@ -209,6 +216,16 @@ class Connection {
     return reply;
   }
 
+  /** @param {WebSocket} socket */
+  #watch(socket) {
+    this.#watchdog = new Watchdog(() => {
+      const wanted = !document.hidden && (this.#inMatch || this.#waiting.size > 0);
+      if (wanted) this.#timed("ping", {}).catch(() => {});
+      return wanted;
+    });
+    this.#watchdog.failed().then(() => this.#drop(socket));
+  }
+
   // After a phone's sleep a dead socket still looks open; only silence tells.
   #check() {
     const [socket, heard] = [this.#socket, this.#heard];
@@ -224,6 +241,8 @@ class Connection {
     if (socket !== this.#socket) return;
     socket.onmessage = socket.onopen = this.#socket = null;
     socket.close();
+    this.#watchdog?.stop();
+    this.#inMatch = false;
     this.online = false;
     for (const answer of this.#waiting.values()) answer(offline().frame);
     this.#waiting.clear();

@@ -120,8 +120,16 @@ class RedisStore:
         listener = Subscriber(self._topology, self._keys.channel, self._id, notify)
         self._listeners.append(asyncio.create_task(listener.run()))
 
-    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
-        await self._on_index(index, scripts.PUT, rows, versioned, write=True)
+    async def put(
+        self,
+        index: str,
+        rows: Sequence[Row],
+        *,
+        versioned: bool = False,
+        even_if_full: bool = False,
+    ) -> None:
+        script = scripts.PUT_EVEN_IF_FULL if even_if_full else scripts.PUT
+        await self._on_index(index, script, rows, versioned, write=True)
 
     async def remove(self, index: str, members: Sequence[str]) -> None:
         await self._on_index(index, scripts.REMOVE, members, write=True)

@@ -76,7 +76,14 @@ class SqliteStore:
         poller = NotificationPoller(self._reads, self._id)
         self._pollers.append(asyncio.create_task(poller.run(notify)))
 
-    async def put(self, index: str, rows: Sequence[Row], *, versioned: bool = False) -> None:
+    async def put(
+        self,
+        index: str,
+        rows: Sequence[Row],
+        *,
+        versioned: bool = False,
+        even_if_full: bool = False,
+    ) -> None:
         await self._writes.run(indexes.put, index, rows, versioned)
 
     async def remove(self, index: str, members: Sequence[str]) -> None:

@@ -204,3 +204,29 @@ async def test_a_newer_entry_waits_unharmed_for_a_node_that_can_read_it(store, m
     upgraded = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == upgraded
+
+
+@pytest.mark.parametrize("overtaken_at", [0, 9, -1])
+async def test_a_rebuild_that_others_overtake_harms_nothing(store, overtaken_at):
+    await add(store, results(5))
+    writes, one_at_a_time = [], asyncio.Lock()
+
+    async def counted(write):
+        writes.append(write)
+        return await write()
+
+    await rebuild_club(Meddled(store, counted), lambda _: None)
+    wanted = await contents(store)
+    countdown = itertools.count(-(overtaken_at % len(writes)))
+
+    async def overtaken(write):
+        async with one_at_a_time:
+            for _ in range(0 if next(countdown) else 2):
+                await rebuild_club(store, lambda _: None)
+            outcome = await write()
+            assert await contents(store) == wanted
+        return outcome
+
+    await rebuild_club(Meddled(store, overtaken), lambda _: None)
+    assert await contents(store) == wanted
+    assert len([name async for name in store.index_names("club:")]) == len(wanted)

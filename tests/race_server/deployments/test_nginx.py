@@ -1,6 +1,5 @@
 """The files in `deploy/`, on a real nginx."""
 
-import contextlib
 import re
 import socket
 from types import SimpleNamespace
@@ -12,21 +11,13 @@ import pytest
 from clients.sdk import Link
 from tests.race_server.deployments.test_store_outages import is_unhealthy
 from tests.support.full_race import finish, race_through
-from tests.support.nginx import nginx
+from tests.support.nginx import balancer, nginx
 from tests.support.racing import start_race
 from tests.support.redis_server import HOST, RedisServer, free_port, wait_until
 from tests.support.redis_setups import self_signed
 from tests.support.server import fetch
 
 LETS_ENCRYPT = "/etc/letsencrypt/live/games.example"
-
-
-@contextlib.contextmanager
-def balancer(folder, one, other):
-    port = free_port()
-    addresses = {"node-1:8420": f"{HOST}:{one.port}", "node-2:8420": f"{HOST}:{other.port}"}
-    with nginx(folder, "nginx.conf", port, {"listen 8080": f"listen {HOST}:{port}", **addresses}):
-        yield SimpleNamespace(port=port, url=f"http://{HOST}:{port}/")
 
 
 async def test_tls_on_another_port_under_a_sub_path(spawn, connect, tmp_path, monkeypatch):

@@ -1,0 +1,76 @@
+"""Keeps all nodes on one time that never steps under a race, whatever their system clocks do."""
+
+import msgpack
+
+from race_server.store import Row, Store
+from race_server.support import logger
+from race_server.support.clock import SteadyClock, wall_clock
+
+# Each row's score is the servers' time when it was last written, and its value the store's time.
+_INDEX = "clock"
+_RUNNING, _RACING = "running", "racing"
+
+# In milliseconds.
+_RECENT = 8_000
+_CLOSE_ENOUGH = 250
+_WORTH_A_WARNING = 2_000
+_SLEW = 1
+
+
+class Timekeeper:
+    """Sets a node's `clock` from the others', and brings it back to the system's when it can.
+
+    The running nodes' time wins over a newcomer's. The store's clock only measures how old their
+    last word is, so it may be wrong too.
+    """
+
+    def __init__(self, store: Store, clock: SteadyClock) -> None:
+        self._store = store
+        self._clock = clock
+        self._reported = 0
+        self._seen_at_start: Row | None = None
+
+    async def join(self) -> None:
+        """Before the clock is used: take the time of the running nodes, or of a race they left."""
+        if not self._clock.follows_system:
+            return
+        running, racing = await self._store.get(_INDEX, [_RUNNING, _RACING])
+        self._seen_at_start = running
+        if running is None:
+            return
+        age = await self._store_time() - msgpack.unpackb(running.value)
+        if abs(age) < _RECENT or (racing and abs(running.score - racing.score) < _RECENT):
+            theirs = int(running.score) + max(0, age)
+            if abs(theirs - self._clock()) > _CLOSE_ENOUGH:
+                self._clock.start_at(theirs)
+
+    async def keep_time(self, *, is_racing: bool) -> None:
+        """Call it once a second, and say whether this node has a race under way."""
+        clock = self._clock
+        if not clock.follows_system:
+            return
+        running, racing = await self._store.get(_INDEX, [_RUNNING, _RACING])
+        store_time = await self._store_time()
+        now, system = clock(), wall_clock()
+        self._report(system - now)
+        # Another node has seen this time already, so it has passed.
+        passed = int(running.score) if running and running != self._seen_at_start else now
+        if not is_racing and not (racing and abs(now - racing.score) < _RECENT):
+            # One machine with a wrong clock must not take the others along.
+            passed = max(passed, min(system, store_time))
+        if passed - now > _CLOSE_ENOUGH:
+            clock.adjust(passed - now)
+        else:
+            clock.adjust(max(-_SLEW, min(_SLEW, system - now)))
+        members = [_RUNNING, _RACING] if is_racing else [_RUNNING]
+        await self._store.put(_INDEX, [Row(x, clock(), msgpack.packb(store_time)) for x in members])
+
+    async def _store_time(self) -> int:
+        return await self._store.time() or wall_clock()
+
+    def _report(self, difference: int) -> None:
+        if abs(difference - self._reported) > _WORTH_A_WARNING:
+            self._reported = difference
+            if abs(difference) > _WORTH_A_WARNING:
+                seconds = round(difference / 1000)
+                logger.warning("the system clock differs from the races' time", seconds=seconds)

@@ -1,0 +1,36 @@
+"""A page leaves a node that is frozen or has lost the store, but sits out the store's outage."""
+
+import asyncio
+
+import pytest
+
+from tests.support.stranding import balanced_pair, cut_off, frozen, websockets_on
+from tests.support.wire import Wires, eventually
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_behind_one_address(visit, tmp_path):
+    async with balanced_pair(tmp_path) as site:
+        async with Wires() as wires:
+            code = (await (await wires(site)).ok("create", seed="any"))["match"]
+        ada, sockets, probes = await visit("Ada", site.url, fresh=True), [], []
+        ada.page.on("websocket", lambda socket: sockets.append(socket))
+        ada.page.on("request", lambda ask: ask.url.endswith("/readyz") and probes.append(ask))
+        await ada.go(f"m/{code}")
+        await ada.sees("Not ready")
+        here, there = sorted(site.nodes, key=websockets_on, reverse=True)
+        for fault in (frozen, cut_off):
+            with fault(here):
+                await eventually(lambda there=there: websockets_on(there) == 1)
+                await ada.page.wait_for_function(
+                    "import('./static/net/connection.js').then(({server}) => server.online)"
+                )
+            await eventually(lambda here=here: websockets_on(here) == 0)
+            here, there = there, here
+
+        site.redis.kill()
+        opened, probed = len(sockets), len(probes)
+        await eventually(lambda: len(probes) >= probed + 3)
+        await asyncio.to_thread(site.redis.start)
+        assert len(sockets) == opened and not sockets[-1].is_closed()

@@ -1,0 +1,48 @@
+"""Nodes on a Redis that fills up, or comes back empty."""
+
+import pytest
+
+from race_server.matches.retention import FINISHED
+from race_server.persistence.server_log import find_secret
+from tests.conformance import WIN
+from tests.support.redis_faults import full, restart_empty
+from tests.support.redis_server import RedisServer
+from tests.support.server import running
+from tests.support.wire import eventually, race, record
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        yield server
+
+
+async def test_a_full_redis_is_read_and_a_node_starts_and_frees_it(redis, launch, wires, clock):
+    async with running({"redis": redis.url}) as server:
+        ada = await wires(server)
+        code = await race(ada)
+        await ada.play(code, WIN)
+        await eventually(lambda: server.node.store.count(FINISHED))
+        text = await record(ada, code)
+    with full(redis):
+        server = await launch({"redis": redis.url}, retention_days=1)
+        ada = await wires(server, token=ada.token)
+        for request in ("look", "watch", "join"):
+            assert (await ada.ok(request, match=code))["phase"] == "finished"
+        assert await record(ada, code) == text
+        await ada.ok("profile")
+        clock.skip(2 * 86_400)
+        await eventually(lambda: not redis.client.keys("skippy:log:{match:*"))
+
+
+async def test_nodes_share_one_secret_after_redis_came_back_empty(redis, launch, caplog):
+    node = (await launch({"redis": redis.url})).node
+    before = await find_secret(node.store)
+    restart_empty(redis)
+    await eventually(lambda: "the store has lost its data" in caplog.text)
+    assert await find_secret(node.store) == before
+
+    # This time a new node gets there first.
+    newcomer = (await launch({"redis": redis.url, "prefix": "newcomer"})).node
+    redis.client.copy("newcomer:log:{server}", "skippy:log:{server}", replace=True)
+    await eventually(lambda: node.secret == newcomer.secret != before)

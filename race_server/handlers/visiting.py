@@ -79,7 +79,12 @@ async def enter(context: RequestContext, visited: Visit, *, seated: bool) -> Non
             aggregate, context.subscriber, context.player, context.session, match
         )
         invited = sight(context, race, party).inside
-        await arrive(context, party, invited=invited, connected=True, seated=seated)
+        try:
+            await arrive(context, party, invited=invited, connected=True, seated=seated)
+        except Refusal as refusal:
+            # A finished match stays readable while the store takes no writes.
+            if banned or refusal.code != "unavailable" or not race.table.finish:
+                raise
         context.require_connected()
 
 

@@ -32,7 +32,6 @@ class Attendee:
     player: str
     session: str
     follows: bool = False
-    member: bool = False
     matches: list[MatchAggregate] = field(default_factory=list)
 
 
@@ -51,6 +50,7 @@ class PartyBroadcaster:
         self._clock = clock
         self._pushes = PushQueue(writer)
         self._broadcaster_of = broadcaster_of
+        self._guests: dict[str, set[Subscriber]] = {}
         self._changed = False
         self._state_at = 0
         # Whose lines the chat holds, as of the events seen so far.
@@ -65,14 +65,17 @@ class PartyBroadcaster:
         known = self.attendees.get(subscriber)
         if known is None or known.player != player:
             self.release(subscriber)
-            member = self.party.person(player).member
-            known = self.attendees[subscriber] = Attendee(player, session, member=member)
+            known = self.attendees[subscriber] = Attendee(player, session)
+            if not self.party.person(player).member:
+                self._guests.setdefault(player, set()).add(subscriber)
         self.aggregate.present[session] = player
         return known
 
     def release(self, subscriber: Subscriber) -> None:
         if gone := self.attendees.pop(subscriber, None):
             self.aggregate.present.pop(gone.session, None)
+            if others := self._guests.pop(gone.player, set()) - {subscriber}:
+                self._guests[gone.player] = others
             # If this write fails, the follower makes up for it.
             self.aggregate.submit([Depart(gone.player, gone.session)])
 
@@ -90,8 +93,10 @@ class PartyBroadcaster:
                     self._take_lines_back(event.player)
                 case ev.Muted(muted=True):
                     self._take_lines_back(event.player)
-                case ev.HostsNamed() | ev.Arrived():
-                    self._welcome_members()
+                case ev.HostsNamed():
+                    self._welcome(event.hosts)
+                case ev.Arrived(member=True):
+                    self._welcome([event.player])
                 case _:
                     pass
 
@@ -138,13 +143,10 @@ class PartyBroadcaster:
             self._speakers.remove(player)
             self._resync(list(self.attendees))
 
-    def _welcome_members(self) -> None:
+    def _welcome(self, players: Sequence[str]) -> None:
         """A guest who has become a member may now see more of the match that they are in."""
-        people = self.party.people
-        for subscriber, who in self.attendees.items():
-            if not who.member and who.player in people and people[who.player].member:
-                who.member = True
-                self._resync([subscriber])
+        for player in players:
+            self._resync(list(self._guests.pop(player, ())))
 
     def _resync(self, subscribers: Sequence[Subscriber]) -> None:
         for subscriber in subscribers:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from engine.party.commands import Arrive
 from engine.race import Refusal
 from race_server.broadcast.broadcaster import MatchBroadcaster
 from race_server.broadcast.party_broadcaster import Attendee, PartyBroadcaster
@@ -61,6 +62,11 @@ class PartyBroadcasters:
         for broadcaster, who in self._of(subscriber):
             who.follows &= code not in (None, broadcaster.aggregate.code)
         self._release_idle(subscriber)
+
+    def rename(self, subscriber: Subscriber, name: str) -> None:
+        """Tell a connection's parties of its new name. Any other learns it at the next visit."""
+        for broadcaster, who in self._of(subscriber):
+            broadcaster.aggregate.submit([Arrive(who.player, name, invited=False)])
 
     def tick(self, now: int) -> None:
         for party, broadcaster in list(self._by_party.items()):

@@ -63,12 +63,11 @@ async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
 
 
 def scores_of(result: Result) -> tuple[Score, ...]:
-    return tuple(
-        Score(
-            row_id(x.player, x.name, x.kind, x.scripted), x.name, x.kind, w.place, w.points, w.won
-        )
-        for x, w in result.worths()
-    )
+    scores = []
+    for who, earned in result.worths():
+        player = row_id(who.player, who.name, who.kind, who.scripted)
+        scores.append(Score(player, who.name, who.kind, earned.place, earned.points, earned.won))
+    return tuple(scores)
 
 
 def table(rounds: Sequence[Result]) -> list[SeriesRow]:

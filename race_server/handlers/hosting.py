@@ -74,5 +74,8 @@ async def _scene(context: RequestContext, code: str) -> _Scene:
     party = await party_of(context.node, race)
     if party and party.match and party.match != race.table.match:
         race = await context.node.matches.find_readable(party.match) or race
-    in_hand = party is not None and party.match == race.table.match
-    return _Scene(race, party, in_hand and race.table.host == context.player)
+    if party is None or party.match != race.table.match or race.table.host != context.player:
+        return _Scene(race, party, standing_in=False)
+    # A finished match keeps its last host, who stands in only until a rightful one is back.
+    relieved = race.table.finish and any(party.person(host).sessions for host in party.hosts)
+    return _Scene(race, party, standing_in=not relieved)

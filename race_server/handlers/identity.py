@@ -30,6 +30,7 @@ class _Follower(NamedTuple):
         context = self.context
         was = context.player, context.name
         if after.player != before.player:
+            context.broadcasters.parties.unfollow(context.subscriber)
             for match in list(context.matches.values()):
                 context.leave(match)
                 self._push(pushes.Replaced(match.code))
@@ -37,6 +38,7 @@ class _Follower(NamedTuple):
             context.name = after.name or context.name
         context.player, context.shared_name = after.player, after.name if after.shared else ""
         if (context.player, context.name) != was:
+            context.broadcasters.parties.rename(context.subscriber, context.name)
             self._push(messages.Identity(context.player, context.name))
 
     def _push(self, push: Push) -> None:
@@ -74,6 +76,7 @@ async def rename(context: RequestContext, request: club_requests.Rename) -> club
         context.spend_on_new_match()
         await node.ledger.append([Renamed(node.clock(), context.player, name)])
     context.name = name
+    context.broadcasters.parties.rename(context.subscriber, name)
     await node.identities.refresh()
     return club_replies.Renamed(name=name)
 

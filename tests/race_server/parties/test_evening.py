@@ -169,6 +169,7 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
         seen = str(wire.frames)
         assert not [x for x in (party, first, fourth, "secret ") if x in seen]
     await guest.ok("party", party=party)
+    assert (await guest.push("resync"))["match"] == second
     assert (await guest.ok("look", match=second))["rematch"] == fourth
 
 
@@ -189,6 +190,8 @@ async def test_the_sdk_follows_a_party_from_its_link(club):
     await club.play(party.state.match, ada, bo)
     await party.until(lambda: party.state.over)
     assert {row.name for row in party.state.table} == {"Ada", "Bo"}
+    await ada.club.rename("Lady Ada")
+    await party.until(lambda: "Lady Ada" in {row.name for row in party.state.table})
     following = await party.next_match()
     await seat.until(lambda: seat.next_match == following)
     await seat.kick(bo.player)

@@ -62,9 +62,9 @@ async def test_a_backup_of_a_running_server_restores_to_the_other_store(club, tm
     other = {"data": tmp_path / "restored"}
     if "data" in club.options:
         other = {"redis": redis_url, "prefix": secrets.token_hex(4)}
-    assert "Backed up 8 logs" in await succeeds("backup", file, *flags(club.options))
+    assert "Backed up 10 logs" in await succeeds("backup", file, *flags(club.options))
     for _ in range(2):
-        assert "Restored 8 logs" in await succeeds("restore", file, *flags(other))
+        assert "Restored 10 logs" in await succeeds("restore", file, *flags(other))
     async with Club(other, club.clock) as restored:
         await restored.add_node()
         assert await read_back(restored) == await read_back(club)

@@ -5,10 +5,11 @@ from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 
 from race_server.support.limits import Limits
-from tests.conformance import SEED, WIN
+from tests.conformance import WIN
 from tests.race_server.handlers.test_pages import get
 from tests.support.wire import lobby
 
+SECRET_SEED = "unguessable"
 ADA = '"><b>&amp; ="static/ <!-- preview -->'
 
 
@@ -26,7 +27,7 @@ class Head(HTMLParser):
 
 async def head(server, path, **headers):
     status, _, page = await get(server, path, **headers)
-    assert status == 200 and SEED.encode() not in page
+    assert status == 200 and SECRET_SEED.encode() not in page
     return Head(page).found
 
 
@@ -75,10 +76,19 @@ async def test_a_series_link_invites(node, wires):
     assert await title(node, link) == "Bo invites you to a series of 3"
 
 
+async def test_a_party_link_invites_until_the_party_is_locked(node, wires):
+    bo = await wires(node, "Bo")
+    created = await bo.ok("create", seed=SECRET_SEED)
+    await bo.ok("join", match=created["match"])
+    assert await title(node, f"/party/{created['party']}") == "Bo invites you to race"
+    await bo.ok("lock", match=created["match"], locked=True)
+    assert await title(node, f"/party/{created['party']}") == "Skippy Race"
+
+
 async def test_wrong_codes_count_with_those_on_the_socket(launch, wires, clock):
     server = await launch(limits=Limits(address_wrong_codes=3), public_url="https://x.test/a/")
     ada = await wires(server)
-    code = await lobby(ada)
+    code = await lobby(ada, seed=SECRET_SEED)
     found = await head(server, f"/m/{code}")
     assert found["og:image"].startswith("https://x.test/a/static/")
     for wrong in ("/m/K7QM3X", "/s/K7QM3X", "/c/nonsense", f"/m/{code}"):

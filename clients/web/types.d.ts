@@ -107,6 +107,18 @@ interface SavedGame {
   goal: number;
   steps: Step[];
   elapsed: number;
+  playedAt: number;
+  /** These two follow from the steps. They are here so that a list need not play every game. */
+  home: number;
+  over: boolean;
+  practice?: Practice;
+}
+
+/** Where a practice game began: after this many steps and moves of the game of `name`. */
+interface Practice {
+  name: string;
+  steps: number;
+  moves: number;
 }
 
 /** One player's game in a record. */

@@ -26,13 +26,17 @@ async def _first_winnable(worker: WorkerProcess, seeds: Iterator[str]) -> str:
 
 
 class Solver:
-    """`rivals` makes bots and ghosts, `advice` gives hints and reviews, and `judging` finds par."""
+    """`rivals` makes bots and ghosts, `advice` gives hints and reviews, and `judging` finds par.
+
+    `files` verifies and reviews the records that are posted.
+    """
 
     def __init__(self, tasks: Tasks, queue: int, ready_deals: int) -> None:
         self.rivals = WorkerProcess(queue, niceness=5)
         self.advice = WorkerProcess(queue, niceness=10)
         self._dealing = WorkerProcess(_WAITING_CREATORS, niceness=5)
         self.judging = WorkerProcess(_PAR_QUEUE, niceness=15)
+        self.files = WorkerProcess(queue, niceness=15)
         self._ready: asyncio.Queue[str] = asyncio.Queue(ready_deals)
         if ready_deals:
             tasks.start(self._keep_deals_ready())
@@ -47,7 +51,7 @@ class Solver:
         return await _first_winnable(self._dealing, seeds)
 
     async def close(self) -> None:
-        for worker in (self.rivals, self.advice, self._dealing, self.judging):
+        for worker in (self.rivals, self.advice, self._dealing, self.judging, self.files):
             await worker.close()
 
     async def _keep_deals_ready(self) -> None:

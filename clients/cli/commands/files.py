@@ -1,6 +1,5 @@
 """Reading what a command is pointed at: a text file as people save it, or a match."""
 
-import codecs
 import os
 import sys
 from pathlib import Path
@@ -18,6 +17,8 @@ def file_label(file: str | Path) -> str:
 
 def read_text(file: str | Path) -> str:
     """A file's text, in UTF-8 or in UTF-16 as PowerShell writes it. `-` is standard input."""
+    from engine.race.text_files import decode_text
+
     megabytes = _most_megabytes()
     limit = megabytes * 2**20
     try:
@@ -30,14 +31,10 @@ def read_text(file: str | Path) -> str:
         fail(f"can't read {file_label(file)}: {error.strerror}")
     if len(data) > limit:
         fail(f"{file_label(file)} is larger than {megabytes} MB: {SIZE_VARIABLE} raises that")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        fail(f"{file_label(file)} is not text in UTF-8 or UTF-16: save it as UTF-8")
-    return text
+        return decode_text(data)
+    except UnicodeError as error:
+        fail(f"{file_label(file)} {error}")
 
 
 def _most_megabytes() -> int:

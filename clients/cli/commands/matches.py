@@ -36,12 +36,24 @@ def race_in_file(file: str) -> "Race":
 def fetch_record(link: str, server: str | None = None) -> str:
     import asyncio
 
-    from clients.sdk import Client, Link, SkippyError
+    from clients.sdk import Client, Link, Refused, SkippyError
 
     async def fetch() -> str:
         match = Link.parse(link, server)
         async with Client(match.server) as client:
-            return await client.record(match.code)
+            try:
+                return await client.record(match.code)
+            except Refused as refusal:
+                if refusal.code != "not_found":
+                    raise
+                # A bare code can be a series' too.
+                try:
+                    rounds = (await client.club.series(match.code)).matches
+                except Refused:
+                    raise refusal from None
+            links = " ".join(str(client.link(each)) for each in rounds)
+            advice = f"give one of its rounds: {links}" if rounds else "no round has finished yet"
+            fail(f"{match.code} is a series, and a record holds one match: {advice}")
 
     try:
         return asyncio.run(fetch())

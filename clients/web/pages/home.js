@@ -3,10 +3,11 @@
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
+import { latestGames } from "../play/game-list.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
 import { cardRow } from "../ui/card-art.js";
-import { button, form, linkButton, panel, select } from "../ui/controls.js";
+import { button, form, linkButton, notify, panel, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
@@ -21,6 +22,8 @@ export function show({ signal }) {
   // Most visitors go there next.
   import("../race/lobby.js").catch(() => {});
   const name = nameField();
+  // Whichever way the player leaves this page, it is under the name that they typed.
+  name.element.addEventListener("change", () => name.save().catch(notify));
   showPage(
     "",
     "home",
@@ -28,6 +31,7 @@ export function show({ signal }) {
     lessonOffer(signal),
     hero(name, signal),
     h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
+    latestGames(),
     publicRaces(signal, name.save),
     h(
       "div",

@@ -1,5 +1,6 @@
-// /replay: plays a record file back, without sending it anywhere.
+// /replay: plays a record file back, once the server has verified it.
 
+import { verifiedText } from "../replay/file.js";
 import { readRecord } from "../replay/record.js";
 import { showReplay } from "../replay/screen.js";
 import { h, setText } from "../ui/dom.js";
@@ -9,12 +10,24 @@ import { showPage } from "../ui/page.js";
 /** @param {Visit} visit */
 export function show(visit) {
   const problem = h("p", { class: "problem", role: "alert" });
+  const status = h("p", { class: "muted", role: "status" });
+  /** @type {File | null} */
+  let chosen = null;
   /** @param {File} [file] */
   async function open(file) {
+    if (!file) return;
+    chosen = file;
+    setText(problem, "");
+    setText(status, `Checking ${file.name}…`);
     try {
-      if (file) showReplay(readRecord(await file.text()), visit, false);
+      const text = await verifiedText(file);
+      if (chosen === file && !visit.signal.aborted) showReplay(readRecord(text), visit, false);
     } catch (error) {
+      if (chosen !== file) return;
+      setText(status, "");
       setText(problem, `${explain(error)}.`);
+      // So that the same file, once mended, can be chosen again.
+      input.value = "";
     }
   }
   const input = h("input", { type: "file", onchange: () => open(input.files?.[0]) });
@@ -27,11 +40,11 @@ export function show(visit) {
   const about = h(
     "p",
     "muted",
-    "A record is the file that a replay downloads, or that skippy export prints.",
+    "A record is the file that a replay downloads, or that skippy export prints. The server checks it, and keeps nothing.",
   );
   showPage(
     "Open a record",
     "narrow",
-    h("section", "panel", h("h1", "", "Open a record"), about, target, problem),
+    h("section", "panel", h("h1", "", "Open a record"), about, target, status, problem),
   );
 }

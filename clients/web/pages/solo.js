@@ -1,44 +1,56 @@
-// /play: a game alone. `?seed=` chooses the deal, and `?practice` goes on from a replay.
+// /play: a game alone. `?seed=` chooses the deal; `?game=` and `?practice=` name a saved game.
 
 import { randomKey } from "../base/storage.js";
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
+import { showGameList } from "../play/game-list.js";
 import { hinter } from "../play/hints.js";
+import { savedGames } from "../play/saved-games.js";
 import { showTable } from "../play/screen.js";
-import { newGame, SoloGame } from "../play/solo-game.js";
+import { addressOf, adoptOldSaves, SoloGame } from "../play/solo-game.js";
+import { outcome } from "../play/solo-outcome.js";
 import { normaliseSeed } from "../rules/deal.js";
 import { celebrate } from "../ui/confetti.js";
 import { button, dialog, field, form, notify } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { againstPar, clock, count } from "../ui/format.js";
+import { clock } from "../ui/format.js";
 import { go } from "../ui/router.js";
 
 /** @param {Visit} visit */
 export async function show({ query, signal }) {
   const game = await chooseGame(query);
   if (signal.aborted) return;
-  game.save();
+  let wasActive = game.active;
+  if (wasActive) game.touch();
   const hint = () => askHint().catch(notify);
+  const tryAgain = () => go(addressOf(game.again().saved), { replace: true });
+  const offerNew = () => offerNewGame(game, tryAgain);
   const { table, time, cover } = showTable({
-    title: game.slot === "practice" ? "Practice" : "Playing alone",
+    title: game.saved.practice ? "Practice" : "Playing alone",
     signal,
-    tools: [button("Hint", hint, "", "hint"), button("New", () => offerNewGame(game), "", "plus")],
+    tools: [button("Hint", hint, "", "hint"), button("New", offerNew, "", "plus")],
     resign() {
       game.resign();
       table.onchange();
     },
     onchange() {
+      // The address says what a reload should come back to.
+      const address = addressOf(game.saved);
+      if (!signal.aborted && !location.href.endsWith(address))
+        history.replaceState(null, "", address);
       if (game.active) return;
-      fill(cover, outcome(game));
-      if (game.won) celebrate();
+      fill(cover, outcome(game, startOver, tryAgain));
+      if (game.won && wasActive) celebrate();
+      wasActive = false;
     },
   });
   const askHint = hinter(table);
   table.onhint = hint;
   table.start(game);
   every(250, signal, () => setText(time.value, clock(game.tick())));
-  addEventListener("pagehide", () => game.save(), { signal });
-  signal.addEventListener("abort", () => game.save());
+  addEventListener("storage", () => game.catchUp() && table.start(game), { signal });
+  addEventListener("pagehide", () => game.saveClock(), { signal });
+  signal.addEventListener("abort", () => game.saveClock());
   if (game.saved.par === null && game.goal === 104) {
     const known = await server.ask("deal", { seed: game.saved.seed }).catch(() => null);
     game.saved.par = known?.par ?? null;
@@ -47,63 +59,45 @@ export async function show({ query, signal }) {
 
 /** @param {URLSearchParams} query */
 async function chooseGame(query) {
-  const practice = query.has("practice") && SoloGame.load("practice");
-  if (practice) return practice;
+  adoptOldSaves();
   const typed = query.get("seed");
   const seed = typed === null ? null : normaliseSeed(typed);
-  const saved = query.has("new") ? null : SoloGame.load("solo");
-  history.replaceState(null, "", "play");
-  if (saved?.active && (seed ?? saved.deal.seed) === saved.deal.seed) return saved;
-  if (seed) return new SoloGame("solo", newGame(seed));
+  const id = query.get("game") || query.get("practice");
+  /** @param {SavedGame} game */
+  const isWanted = (game) =>
+    id
+      ? game.id === id
+      : !game.over && !!game.practice === query.has("practice") && game.seed === (seed ?? game.seed);
+  const saved = query.has("new") ? undefined : savedGames().find(isWanted);
+  const resumed = saved && SoloGame.open(saved);
+  if (resumed) return resumed;
+  if (saved) notify("that saved game is damaged, so here is a new one");
+  else if (id) notify("that game is not saved in this browser, so here is a new one");
+  if (seed) return SoloGame.begin(seed);
   const dealt = await server.ask("deal", {}, 2000).catch(() => {
     notify("the server can't be reached, so this deal is not proven winnable");
     return { seed: randomKey(), par: null };
   });
-  return new SoloGame("solo", newGame(dealt.seed, { par: dealt.par }));
+  return SoloGame.begin(dealt.seed, { par: dealt.par });
 }
 
 /** @param {string} [seed] */
 const startOver = (seed) =>
   go(`play?new${seed ? `&seed=${encodeURIComponent(seed)}` : ""}`, { replace: true });
 
-/** @param {SoloGame} game */
-function offerNewGame(game) {
+/** @type {(game: SoloGame, tryAgain: () => void) => void} */
+function offerNewGame(game, tryAgain) {
   const seed = h("input", { placeholder: "Empty for a random deal", maxlength: 200 });
-  const again = button("Restart this deal", () => startOver(game.deal.seed));
+  const again = button(game.saved.practice ? "Restart this practice" : "Restart this deal", tryAgain);
+  const games = button("Your games", () => showGameList());
   dialog(
     "New game",
     form(
       "stack",
       () => startOver(seed.value.trim()),
       field("Seed", seed),
-      h("div", "row", h("button", "button primary", "Deal"), again),
+      h("div", "row", h("button", "button primary", "Deal"), again, games),
     ),
-    h("p", "muted", "This deal's seed is ", h("bdi", "code", game.deal.seed)),
-  );
-}
-
-/** @param {SoloGame} game */
-function outcome(game) {
-  const { id, seed, goal, steps, elapsed, par } = game.saved;
-  const runs = [{ name: server.name, steps }];
-  const keep = async () => (await server.ask("keep", { seed, goal, runs, key: id })).match;
-  const facts = [
-    game.won ? clock(elapsed) : `${count(game.position.board.home, "card")} home`,
-    count(game.moves, "move"),
-    game.won && par && againstPar(game.moves, par),
-  ];
-  return h(
-    "section",
-    { class: "panel outcome", role: "status" },
-    h("h2", "", game.won ? "You won!" : "Game over"),
-    h("p", "", facts.filter(Boolean).join(" · ")),
-    h(
-      "div",
-      "row",
-      button("New game", () => startOver(), "primary"),
-      button("Try again", () => startOver(seed)),
-      button("Review", async () => go(`m/${await keep()}?review`)),
-      button("Race this", async () => go(`c/${await keep()}`)),
-    ),
+    h("p", "muted", "This game is kept. Its seed is ", h("bdi", "code", game.deal.seed)),
   );
 }

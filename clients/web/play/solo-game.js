@@ -1,19 +1,44 @@
 // The state of a game alone. It is saved in this browser, as the list of its steps.
 
-import { randomKey, recall, remember } from "../base/storage.js";
+import { randomKey, recall } from "../base/storage.js";
 import { CARDS_IN_GAME } from "../rules/cards.js";
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
+import { continues, forget, savedGame, saveGame, tidyGames } from "./saved-games.js";
 
 /** @type {(seed: string, rest?: Partial<SavedGame>) => SavedGame} */
-export const newGame = (seed, rest) => ({
+const newGame = (seed, rest) => ({
   id: randomKey(),
   seed,
   par: null,
   goal: CARDS_IN_GAME,
   steps: [],
-  elapsed: 0,
+  elapsed: rest?.steps?.at(-1)?.[0] ?? 0,
+  playedAt: Date.now(),
+  home: 1,
+  over: false,
   ...rest,
 });
+
+/** @param {SavedGame} game */
+export const addressOf = ({ id, practice }) => `play?${practice ? "practice" : "game"}=${id}`;
+
+/** @param {Practice} practice */
+export const practiceLabel = ({ name, moves }) =>
+  `Practice from move ${moves}${name && ` of ${name}'s game`}`;
+
+/** Move the two games that the first release kept, under `solo` and `practice`, to the others. */
+export function adoptOldSaves() {
+  for (const slot of ["practice", "solo"]) {
+    const old = recall(slot, /** @type {SavedGame | null} */ (null));
+    const game = old && SoloGame.open({ ...newGame(""), ...old });
+    if (!game) continue;
+    // Where its practice began was not saved.
+    if (slot === "practice")
+      game.saved.practice = { name: "", steps: old.steps.length, moves: game.moves };
+    game.touch();
+    forget(slot);
+  }
+}
 
 /** @implements {Game} */
 export class SoloGame {
@@ -22,12 +47,8 @@ export class SoloGame {
   resigned = false;
   #lastTick = performance.now();
 
-  /**
-   * @param {string} slot where it is saved
-   * @param {SavedGame} saved
-   */
-  constructor(slot, saved) {
-    this.slot = slot;
+  /** @param {SavedGame} saved */
+  constructor(saved) {
     this.saved = saved;
     this.id = saved.id;
     this.goal = saved.goal;
@@ -38,15 +59,32 @@ export class SoloGame {
   }
 
   /**
-   * The game saved in a slot, if there is a sound one.
-   * @param {string} slot
+   * A saved game, or null if it is damaged.
+   * @param {SavedGame} saved
    */
-  static load(slot) {
+  static open(saved) {
     try {
-      return new SoloGame(slot, recall(slot, newGame("")));
+      return new SoloGame(saved);
     } catch {
       return null;
     }
+  }
+
+  /**
+   * Start a game, and save it beside the others.
+   * @type {(seed: string, rest?: Partial<SavedGame>) => SoloGame}
+   */
+  static begin(seed, rest) {
+    const game = new SoloGame(newGame(seed, rest));
+    tidyGames();
+    game.touch();
+    return game;
+  }
+
+  /** A new game from where this one began. */
+  again() {
+    const { seed, goal, par, steps, practice } = this.saved;
+    return SoloGame.begin(seed, { goal, par, practice, steps: steps.slice(0, practice?.steps ?? 0) });
   }
 
   get won() {
@@ -66,8 +104,25 @@ export class SoloGame {
     return this.saved.elapsed;
   }
 
-  save() {
-    remember(this.slot, this.saved);
+  /** Save the game as the one played last. */
+  touch() {
+    const { home } = this.position.board;
+    saveGame(Object.assign(this.saved, { playedAt: Date.now(), home, over: !this.active }));
+  }
+
+  /** Save the time since the last step, unless the game has been deleted meanwhile. */
+  saveClock() {
+    if (savedGame(this.saved.id)) saveGame(this.saved);
+  }
+
+  /** Take over the steps that another window has made in this game. True if there were any. */
+  catchUp() {
+    const stored = savedGame(this.saved.id);
+    const known = this.saved.steps.length;
+    if (!stored || stored.steps.length <= known || !continues(stored, this.saved)) return false;
+    for (const [, text] of stored.steps.slice(known)) this.#apply(text);
+    this.saved = stored;
+    return true;
   }
 
   undoRefusal() {
@@ -92,7 +147,7 @@ export class SoloGame {
     const at = this.tick();
     this.#apply(text);
     this.saved.steps.push([at, text]);
-    this.save();
+    this.touch();
   }
 
   /** @param {string} text */

@@ -36,13 +36,15 @@ export function showResults(match, signal) {
     rematch.call(finished ? "New series" : "Next round");
     if (finished) fill(title, ...outcome);
   });
+  const challenge = state.origin.kind === "ghost" && state.origin.ref;
   const actions = h(
     "div",
     "row",
     rematch.element,
     linkButton("Replay", `m/${code}`, "large"),
     linkButton("Review", `m/${code}?review`, "large"),
-    linkButton("Race this", `c/${code}`, "large"),
+    rows.some(({ moves }) => moves > 0) && linkButton("Race this", `c/${code}`, "large"),
+    challenge && linkButton("Ranking", `c/${challenge}`, "large"),
   );
   const loss = h("p", { role: "status", hidden: true });
   // Moves that waited offline may be refused only after this page is up.

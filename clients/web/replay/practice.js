@@ -1,17 +1,20 @@
 // Lets a player carry on alone from a position in a replay.
 
-import { newGame, SoloGame } from "../play/solo-game.js";
+import { addressOf, SoloGame } from "../play/solo-game.js";
+import { stepMoves } from "../rules/deal.js";
 import { go } from "../ui/router.js";
+import { momentsOf } from "./record.js";
 
 /**
- * Open a practice board at the position after a run's first `n` steps.
+ * Open a practice board at the position after a run's first `n` steps, with the match's goal.
  * @type {(record: MatchRecord, run: Run, n: number) => void}
  */
-export function playOn({ deal, goal, par }, run, n) {
+export function playOn(record, run, n) {
+  const { deal, goal, par } = record;
   const steps = run.steps.slice(0, n).filter(([, text]) => text !== "resign");
-  const elapsed = steps.at(-1)?.[0] ?? 0;
-  const game = new SoloGame("practice", newGame(deal.seed, { goal, par, steps, elapsed }));
-  if (game.won) throw new Error("that game is already won here: go back a little");
-  game.save();
-  go("play?practice");
+  if (momentsOf(record, run)[steps.length].position.board.home >= goal)
+    throw new Error("that game is already won here: go back a little");
+  const moves = steps.flatMap(([, text]) => stepMoves(text)).length;
+  const practice = { name: run.standing.name, steps: steps.length, moves };
+  go(addressOf(SoloGame.begin(deal.seed, { goal, par, steps, practice }).saved));
 }

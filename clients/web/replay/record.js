@@ -1,4 +1,4 @@
-// Reads a record (docs/log-format.md), playing every move through the rules.
+// Lays out a record (docs/log-format.md) for a replay. The server has written or verified it.
 
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
 
@@ -7,33 +7,15 @@ import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
  * @returns {MatchRecord}
  */
 export function readRecord(text) {
-  const [first, ...lines] = text.trim().split(/\r\n?|\n/);
-  const header = first.includes("skippy-record") ? atLine(1, () => JSON.parse(first)) : {};
-  if (header.format !== "skippy-record") throw new Error("this is not a Skippy Race record");
-  if (![1, 2].includes(header.version) || header.rules !== 1) {
-    throw new Error("this record needs a newer version of Skippy Race");
-  }
+  const [header, ...events] = text.trim().split("\n").map((line) => JSON.parse(line));
   const reader = new Reader();
-  for (const [index, line] of lines.entries()) {
-    const record = line.trim() && atLine(index + 2, () => reader.take(JSON.parse(line)));
-    if (record) return { ...record, match: `${header.match}`, text };
-  }
-  throw new Error("the record is cut off: it ends before the match does");
-}
-
-/** @type {<T>(number: number, read: () => T) => T} */
-function atLine(number, read) {
-  try {
-    return read();
-  } catch (error) {
-    const ruled = error instanceof Error && error.constructor === Error;
-    throw new Error(`line ${number}: ${ruled ? error.message : "this line is cut off or damaged"}`);
-  }
+  const record = events.map((event) => reader.take(event)).at(-1);
+  if (!record) throw new Error("the record is cut off: it ends before the match does");
+  return { ...record, match: header.match, text };
 }
 
 /**
- * A line of the file, or what is gathered from several. It can hold anything: `atLine` catches what
- * a wrong shape throws.
+ * A line of the record, or what is gathered from several.
  * @typedef {ReturnType<JSON["parse"]>} Unchecked
  */
 
@@ -49,7 +31,6 @@ class Reader {
    */
   take({ type, at, seat, ...fields }) {
     const table = this.#table;
-    if (!Number.isFinite(at)) throw new Error("this event has no time");
     if (type === "created") Object.assign(table, fields, { deal: deal(fields.seed) });
     else if (type === "solved" || type === "settings_changed") Object.assign(table, fields);
     else if (type === "started") table.start = at;
@@ -73,7 +54,7 @@ class Reader {
   /** @type {(number: number, at: number, text: string) => void} */
   #step = (number, at, text) => {
     const seat = this.#seats.get(number);
-    if (!seat || this.#table.start === undefined) throw new Error("that player is not racing");
+    if (!seat) throw new Error("that player is not racing");
     const before = seat.position.board.home;
     seat.position = afterStep(this.#table.deal, seat.position, text);
     const [time, { home }] = [at - this.#table.start, seat.position.board];

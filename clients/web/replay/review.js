@@ -1,10 +1,11 @@
-// The solver's review of a stored match, for the players whose boards are shown.
+// The solver's review of a match, for the players whose boards are shown.
 
 import { server } from "../net/connection.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { againstPar, clock, count, explain } from "../ui/format.js";
 import { nameTag } from "../ui/players.js";
+import { reviewOfFile } from "./file.js";
 import { playOn } from "./practice.js";
 import { showRescue } from "./rescue.js";
 
@@ -20,10 +21,11 @@ const VERDICTS = {
 
 /**
  * @param {MatchRecord} record
+ * @param {boolean} stored whether this server has the match, or it came from a file
  * @param {LeadChange[]} leads
  * @param {(at: number, player?: string) => void} visit shows a moment of the replay
  */
-export function reviewPanel(record, leads, visit) {
+export function reviewPanel(record, stored, leads, visit) {
   const element = h("section", { class: "review stack", hidden: true, "aria-label": "Review" });
   /** @type {Map<string, Protocol.PlayerReview>} */
   const reviews = new Map();
@@ -35,7 +37,9 @@ export function reviewPanel(record, leads, visit) {
 
   /** @param {string} [player] */
   async function load(player) {
-    const { review } = await server.ask("review", { match: record.match, player }, PATIENCE);
+    const review = stored
+      ? (await server.ask("review", { match: record.match, player }, PATIENCE)).review
+      : await reviewOfFile(record.text, player);
     par = review.par;
     searched.add(player);
     for (const one of review.players)

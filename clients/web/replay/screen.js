@@ -71,14 +71,14 @@ export function showReplay(record, { query, signal }, stored) {
     scrollTo(0, 0);
   }
 
-  const review = reviewPanel(record, leads, visitMoment);
+  const review = reviewPanel(record, stored, leads, visitMoment);
   gallery.tool = (player) => {
     const run = runOf.get(player) ?? runs[0];
     const tool = button(
       "Play on from here",
       () => playOn(record, run, stepsBy(run, timeline.at)),
       "",
-      "cards",
+      "branch",
     );
     tool.title = "Play on from here";
     return tool;
@@ -102,7 +102,7 @@ export function showReplay(record, { query, signal }, stored) {
     dialog(`Link to ${clock(timeline.at)}`, linkBox("Link to this moment", path));
   }
   const code = async () => (stored ? record.match : keep(record));
-  const openReview = async () => (stored ? review.toggle() : go(`m/${await code()}?review`));
+  const hasMoves = runs.some(({ standing }) => standing.moves > 0);
   showViewer({
     title: `Replay ${record.match}`,
     gallery,
@@ -119,8 +119,8 @@ export function showReplay(record, { query, signal }, stored) {
       h(
         "div",
         "pairs",
-        button("Review", openReview, "primary"),
-        button("Race this", async () => go(`c/${await code()}`)),
+        button("Review", review.toggle, "primary"),
+        hasMoves && button("Race this", async () => go(`c/${await code()}`)),
         stored && linkButton("Results", `m/${record.match}?results`),
         stored && button("Link to now", share),
         stored && button("Download", () => download(record)),
@@ -139,14 +139,15 @@ export function showReplay(record, { query, signal }, stored) {
 }
 
 /**
- * Store a file's games on this server, which is where reviews and ghosts come from.
+ * Store a file's best games on this server as ghosts. They go on nobody's profile.
  * @param {MatchRecord} record
  */
 async function keep({ deal, goal, runs }) {
   const kept = runs
+    .filter(({ standing }) => standing.moves > 0)
     .slice(0, MOST_RUNS_KEPT)
     .map(({ standing, steps }) => ({ name: standing.name, steps }));
-  return (await server.ask("keep", { seed: deal.seed, goal, runs: kept })).match;
+  return (await server.ask("keep", { seed: deal.seed, goal, runs: kept, own: false })).match;
 }
 
 /** @param {MatchRecord} record */

@@ -1,0 +1,78 @@
+"""A challenge's ranking: the rows that attempts give, and the query that reads them.
+
+A row names a player and a result, and never the match or the party in which it was played.
+"""
+
+from typing import Any, NamedTuple
+
+from engine.race import Race
+from race_server.club.entries import Placing, Result, placings_of
+from race_server.club.indexes import Indexes, row, value_of
+from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
+from race_server.store import Row
+from race_server.store.base import VERSION_BYTES
+
+_END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
+_MOST_MOVES = 2**18 - 1
+
+
+class _Entry(NamedTuple):
+    order: int
+    player: str
+    figures: dict[str, Any]
+    original: bool
+
+
+def attempt_row(result: Result, placing: Placing) -> Row:
+    """Its version falls as its start gets later, so the store keeps the attempt begun first."""
+    order = _order(placing, result.goal)
+    return row(placing.player, order, _END_OF_TIME - result.at, _figures(placing))
+
+
+def _order(placing: Placing, goal: int) -> int:
+    """By cards short of the goal, then time, then moves, in the 53 bits of a score."""
+    short = max(0, goal - placing.home)
+    return short << 45 | placing.reached << 18 | min(placing.moves, _MOST_MOVES)
+
+
+def _figures(placing: Placing) -> dict[str, Any]:
+    names = "name", "kind", "status", "home", "moves", "time"
+    return {name: getattr(placing, name) for name in names}
+
+
+async def challenge_board(
+    indexes: Indexes, race: Race, viewer: str, offset: int, limit: int
+) -> ChallengeBoard:
+    """For one who played in the match itself, that game is the first attempt."""
+    store, code, goal = indexes.store, race.table.match, race.table.settings.goal
+    index = indexes.challenge(code, goal)
+    originals = {each.player: each for each in placings_of(race) if each.moves and not each.kicked}
+    repeats = sum(map(bool, await store.get(index, list(originals))))
+    own_rank = await store.rank(index, viewer) or 0
+    attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))
+    entries = [_Entry(_order(x, goal), x.player, _figures(x), True) for x in originals.values()]
+    entries += (
+        _Entry(int(found.score), found.member, value_of(found), False)
+        for found in attempts
+        if found.member not in originals
+    )
+    entries.sort(key=lambda entry: entry.order)
+    places: dict[int, int] = {}
+    for place, entry in enumerate(entries, 1):
+        places.setdefault(entry.order, place)
+    page = entries[offset : offset + limit]
+    own = [entry for entry in entries if entry.player == viewer]
+    careers = await indexes.careers([entry.player for entry in page + own])
+
+    def ranked(entry: _Entry) -> ChallengeRow:
+        career = careers[entry.player]
+        figures = entry.figures | ({"name": career.name} if career.renamed else {})
+        return ChallengeRow(places[entry.order], entry.player, original=entry.original, **figures)
+
+    return ChallengeBoard(
+        match=code,
+        goal=goal,
+        total=len(originals) + await store.count(index) - repeats,
+        rows=[ranked(entry) for entry in page],
+        you=ranked(own[0]) if own else None,
+    )

@@ -1,0 +1,39 @@
+"""A challenge: a finished match that others race later, against its ghosts."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from race_server.protocol.base import Reply, about
+from race_server.protocol.club_requests import Paged
+from race_server.protocol.state import Kind, Status
+
+
+class ChallengeRow(Struct, frozen=True):
+    """A game of the match itself, or someone's first attempt at its challenge."""
+
+    place: int
+    player: str
+    name: str
+    kind: Kind
+    status: Status
+    home: int
+    moves: int
+    time: int | None
+    original: Annotated[bool, about("Played in the match itself, and so one of its ghosts.")]
+
+
+class ChallengeBoard(Reply):
+    """A challenge's ranking. It is empty if nobody made a move, and then there is no challenge."""
+
+    match: str
+    goal: int
+    total: int
+    rows: list[ChallengeRow]
+    you: ChallengeRow | None
+
+
+class Challenge(Paged[ChallengeBoard]):
+    """Rank a finished match's players with everyone who has raced its ghosts."""
+
+    match: str

@@ -1,0 +1,56 @@
+"""The worker's jobs on an uploaded record. Each raises `Refusal` for a file that doesn't verify."""
+
+import gzip
+import io
+import zlib
+from typing import NamedTuple
+
+import msgspec
+
+from engine.race import Event, Race, RecordError, Refusal, verify_record, write_record
+from engine.race.text_files import decode_text
+from engine.solver import review
+
+
+class Upload(NamedTuple):
+    """A file's bytes as they were sent. `most_bytes` bounds its size once unpacked."""
+
+    body: bytes
+    gzipped: bool
+    most_bytes: int
+
+
+def too_large(most_bytes: int) -> Refusal:
+    size = f"{most_bytes / 2**20:g} MB"
+    return Refusal("limit", f"this server opens records of up to {size}: use skippy replay FILE")
+
+
+def rewritten(upload: Upload) -> bytes:
+    """The record as `skippy export` would print it, however it was saved."""
+    return write_record(_verified(upload)[1])[0].encode()
+
+
+def reviewed(upload: Upload, player: str | None) -> bytes:
+    """The review of the record, as JSON."""
+    return msgspec.json.encode(review(_verified(upload)[0], player=player).to_json())
+
+
+def _verified(upload: Upload) -> tuple[Race, list[Event]]:
+    try:
+        return verify_record(decode_text(_unpacked(upload)))
+    except UnicodeError as error:
+        raise Refusal("bad_request", f"this file {error}") from None
+    except RecordError as error:
+        raise Refusal("bad_request", str(error)) from None
+
+
+def _unpacked(upload: Upload) -> bytes:
+    if not upload.gzipped:
+        return upload.body
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(upload.body)).read(upload.most_bytes + 1)
+    except (OSError, EOFError, zlib.error):
+        raise Refusal("bad_request", "the body is not the gzip that its header says") from None
+    if len(data) > upload.most_bytes:
+        raise too_large(upload.most_bytes)
+    return data

@@ -5,6 +5,7 @@ from clients.sdk.links import code_of
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol import identity
+from race_server.protocol.challenges import Challenge, ChallengeBoard
 
 
 class Club:
@@ -37,6 +38,10 @@ class Club:
     async def result(self, code: str) -> replies.Result:
         """What a finished match did to its players' ratings."""
         return await ask(self._client, requests.Result(match=code_of(code)))
+
+    async def challenge(self, code: str, offset: int = 0, limit: int = 20) -> ChallengeBoard:
+        """A finished match's players, ranked with first attempts at `create(ghosts=code)`."""
+        return await ask(self._client, Challenge(code_of(code), offset=offset, limit=limit))
 
     async def leaderboard(self, offset: int = 0, limit: int = 20) -> replies.Leaderboard:
         return await ask(self._client, requests.Leaderboard(offset=offset, limit=limit))

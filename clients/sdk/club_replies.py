@@ -1,5 +1,6 @@
 """What `client.club` gives, which the protocol defines, for programs to import."""
 
+from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.protocol.club_replies import (
     Archive,
     ArchivedDay,
@@ -24,6 +25,8 @@ __all__ = [
     "Archive",
     "ArchivedDay",
     "BestTime",
+    "ChallengeBoard",
+    "ChallengeRow",
     "Daily",
     "DailyRow",
     "History",

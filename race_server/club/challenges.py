@@ -23,6 +23,11 @@ class _Entry(NamedTuple):
     original: bool
 
 
+def challenge_index(indexes: Indexes, code: str, goal: int) -> str:
+    """An attempt at another goal than the match's can't be compared, and goes to another index."""
+    return f"{indexes.prefix}challenge:{code}:{goal}"
+
+
 def attempt_row(result: Result, placing: Placing) -> Row:
     """Its version falls as its start gets later, so the store keeps the attempt begun first."""
     order = _order(placing, result.goal)
@@ -45,7 +50,7 @@ async def challenge_board(
 ) -> ChallengeBoard:
     """For one who played in the match itself, that game is the first attempt."""
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
-    index = indexes.challenge(code, goal)
+    index = challenge_index(indexes, code, goal)
     originals = {each.player: each for each in placings_of(race) if each.moves and not each.kicked}
     repeats = sum(map(bool, await store.get(index, list(originals))))
     own_rank = await store.rank(index, viewer) or 0

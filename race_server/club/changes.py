@@ -7,6 +7,7 @@ from typing import Any, assert_never
 from engine.game import CARDS_IN_GAME
 from engine.race import Worth
 from race_server.club.careers import Career
+from race_server.club.challenges import attempt_row, challenge_index
 from race_server.club.days import day_of
 from race_server.club.entries import (
     Entry,
@@ -17,7 +18,7 @@ from race_server.club.entries import (
     Result,
     Unlinked,
 )
-from race_server.club.indexes import Indexes, row
+from race_server.club.indexes import Indexes, position_of, row
 from race_server.club.ratings import rate
 from race_server.store import Row
 
@@ -95,7 +96,15 @@ class IndexChanges:
                 self._put_in_order(self._indexes.history(placing.player), value)
         if result.kind == "series" and result.ref:
             self._put_in_order(self._indexes.series(result.ref), result)
+        if result.kind == "ghost" and result.ref:
+            for placing, _ in people:
+                self._add_attempt(result.ref, result, placing)
         return ratings
+
+    def _add_attempt(self, challenge: str, result: Result, placing: Placing) -> None:
+        rows = self.rows[challenge_index(self._indexes, challenge, result.goal)]
+        attempt = attempt_row(result, placing)
+        rows[placing.player] = max(rows.get(placing.player, attempt), attempt, key=position_of)
 
     def _put_in_order(self, index: str, value: object) -> None:
         self._put(index, str(self._position), self._position, value)

@@ -1,15 +1,18 @@
 """The ways into a match: creating it, joining it, watching it and replaying it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from clients.cli.tui.app import Flow, SkippyApp
+from clients.cli.tui.club.challenge import Ranking
 from clients.cli.tui.flows.attending import attend, start_race
 from clients.cli.tui.flows.looking_back import fetch_recording, look_back
 from clients.cli.tui.replay.recording import Moment, Recording
+from clients.cli.tui.ui.listing import BATCH, Rows
 from clients.cli.tui.ui.notices import Notice, Waiting
 from clients.sdk import Client, Link, Match, Refused, SkippyError
+from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
 from engine.race import Race, RaceLimits, ranked
 
 _LOCKED = "The host has locked this race. Enter watches it."
@@ -33,15 +36,19 @@ async def quick_race(app: SkippyApp) -> None:
         await attend(app, await client.join(pairing.match), pairing=pairing)
 
 
-async def race_recorded(app: SkippyApp, race: Race) -> None:
-    """Race the players of a game that no server has: the server keeps it first."""
+async def race_recorded(app: SkippyApp, race: Race, *, own: bool = False) -> None:
+    """Race the players of a game that no server has: the server keeps it first.
+
+    It goes on the player's profile only if it is their `own`.
+    """
     await app.display_page(Waiting("Setting up the race…"))
     runs = [
         {"name": seat.who.name, "steps": seat.run.steps()}
         for seat in ranked(race)[: RaceLimits().scripted_players]
+        if seat.run.moves
     ]
     async with app.session.connect() as client:
-        kept = await client.keep(race.table.deal.seed, runs, race.table.settings.goal)
+        kept = await client.keep(race.table.deal.seed, runs, race.table.settings.goal, own=own)
         await attend(app, await client.join(await client.create(ghosts=kept)))
 
 
@@ -50,6 +57,10 @@ async def join(app: SkippyApp, link: Link) -> None:
     await app.display_page(Waiting("Joining…"))
     async with app.session.connect(link.server) as client:
         if link.challenge:
+            board = await client.club.challenge(link.code, limit=BATCH)
+            untaken = board.total and all(row.original for row in board.rows)
+            if not (untaken or await _wants_to_race(app, client, board)):
+                return
             link = client.link(await client.create(ghosts=link.code))
         seen = await _look(client, link)
         shut_out = seen.locked and not seen.is_host
@@ -57,6 +68,16 @@ async def join(app: SkippyApp, link: Link) -> None:
             await attend(app, await client.join(seen.code))
         elif seen.phase == "finished" or await app.show(Notice(_LOCKED)):
             await attend(app, await client.watch(seen.code), racer=True)
+
+
+async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) -> bool:
+    """Show a challenge's ranking."""
+
+    async def fetch(offset: int, limit: int) -> tuple[Sequence[ChallengeRow], int]:
+        more = await client.club.challenge(board.match, offset, limit)
+        return more.rows, more.total
+
+    return await app.show(Ranking(board, Rows(board.rows, board.total, fetch))) == "race"
 
 
 async def watch(app: SkippyApp, link: Link) -> None:

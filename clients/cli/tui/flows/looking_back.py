@@ -4,13 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 from clients.cli.tui.app import SkippyApp
+from clients.cli.tui.flows.practice import practise
 from clients.cli.tui.replay.page import Replay
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.replay.recording import Recording
 from clients.cli.tui.replay.review import Findings, ReviewPage
-from clients.cli.tui.solo.game import SoloGame
-from clients.cli.tui.solo.pages import Solo
-from clients.cli.tui.ui.notices import Notice
 from clients.sdk import Client, SkippyError
 from engine.race import RecordError, read_record
 
@@ -46,10 +44,7 @@ async def look_back(
         playback.playing = False
         if outcome == "review":
             await app.show(ReviewPage(playback, findings))
-        elif not playback.frame.board.won:
-            start = playback.run_so_far()
-            while (ending := await app.show(Solo(SoloGame(start), app.session, None))) == "again":
-                pass
-            if ending == "over":
-                await app.show(Notice("★  Won from there  ★"))
+        else:
+            goal, name = race.table.settings.goal, playback.timeline.who.name
+            await practise(app, playback.run_so_far(), goal, name)
     return outcome == "ghosts"

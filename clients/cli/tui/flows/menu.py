@@ -102,6 +102,7 @@ _GROUPS = [
         Entry("b", "Race a bot", "five levels", _race_a_bot),
         Entry("d", "Daily deal", "one for everyone, and the archive", club.daily),
         Entry("p", "Play alone", "with hints; resumes your last game", solo.play),
+        Entry("g", "My games", "played alone, finished or not", solo.saved_games),
         Entry("t", "Learn by playing", "a guided game of one minute", learn),
     ],
     [

@@ -6,10 +6,13 @@ from functools import partial
 from clients.cli.tui.app import Flow, SkippyApp
 from clients.cli.tui.flows.entering import race_recorded
 from clients.cli.tui.flows.looking_back import look_back
+from clients.cli.tui.flows.practice import play_and_save
 from clients.cli.tui.replay.recording import Recording
 from clients.cli.tui.solo.game import SoloGame, winnable_deal
-from clients.cli.tui.solo.pages import Solo, SoloOutcome, SoloResult
+from clients.cli.tui.solo.game_list import GameList
+from clients.cli.tui.solo.pages import SoloOutcome, SoloResult
 from clients.cli.tui.solo.saved_games import SavedGames
+from clients.cli.tui.ui.listing import Rows
 from clients.cli.tui.ui.notices import Notice, Waiting
 from engine.game import deal
 from engine.race import Run
@@ -19,35 +22,48 @@ async def play(app: SkippyApp, seed: str | None = None, *, new: bool = False) ->
     """A game alone: the unfinished one on this seed, or the last unfinished one, or a new one."""
     saves = SavedGames()
     game = saves.resume(seed) if seed or not new else None
-    for problem in saves.problems:
-        if not await app.show(Notice(problem)):
-            return None
+    if not await _report_problems(app, saves):
+        return None
     if game is None or new:
         await app.display_page(Waiting("Dealing…"))
         game = SoloGame(Run.start(deal(seed) if seed else await asyncio.to_thread(winnable_deal)))
-    outcome = await _play_and_save(app, game, saves)
+    return partial(_go_on, game=game, saves=saves)
+
+
+async def saved_games(app: SkippyApp) -> Flow | None:
+    """The list of games, from which one is resumed, looked at again or deleted."""
+    await app.display_page(Waiting("Reading your games…"))
+    saves = SavedGames()
+    rows = Rows(await asyncio.to_thread(saves.all))
+    if not await _report_problems(app, saves):
+        return None
+    outcome = await app.show(GameList(rows))
+    if outcome == "delete":
+        saves.delete(rows.chosen)
+        return saved_games
+    return partial(_go_on, game=rows.chosen, saves=saves) if outcome else None
+
+
+async def _report_problems(app: SkippyApp, saves: SavedGames) -> bool:
+    """False if the player backs out."""
+    for problem in saves.problems:
+        if not await app.show(Notice(problem)):
+            return False
+    return True
+
+
+async def _go_on(app: SkippyApp, game: SoloGame, saves: SavedGames) -> Flow | None:
+    outcome: SoloOutcome | None = "over" if game.over else await play_and_save(app, game, saves)
     if outcome is None:
         return None
-    saves.forget(game.run.deal.seed)
     race = game.as_race(app.session.identity().name)
+    race_it = partial(race_recorded, race=race, own=not game.practice)
     while outcome in ("over", "replay"):
         if outcome == "replay" and await look_back(app, Recording(race)):
-            return partial(race_recorded, race=race)
+            return race_it
         outcome = await app.show(SoloResult(game))
     if outcome == "ghosts":
-        return partial(race_recorded, race=race)
+        return race_it
     if outcome == "again":
-        return partial(play, seed=game.run.deal.seed)
+        return partial(_go_on, game=game.again(), saves=saves)
     return partial(play, new=True) if outcome else None
-
-
-async def _play_and_save(app: SkippyApp, game: SoloGame, saves: SavedGames) -> SoloOutcome | None:
-    page = Solo(game, app.session, saves)
-    outcome = None
-    try:
-        outcome = await app.show(page)
-    finally:
-        game.keep_time(False)
-        resumable = await page.save() and outcome is None
-        app.farewell = "Your game is saved: skippy play resumes it." if resumable else ""
-    return outcome

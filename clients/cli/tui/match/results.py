@@ -36,7 +36,7 @@ class Results(MatchPage):
         key("r", "next_round", "next round"),
         key("r", "rematch", "rematch"),
         key("p", "choose('replay')", "replay and review"),
-        key("g", "choose('ghosts')", "race this"),
+        key("g", "race", "race this"),
         CHAT_KEY,
         key("i", "copy", "copy"),
         key("down", "scroll(1)"),
@@ -118,7 +118,7 @@ class Results(MatchPage):
             *([fact("Par", count(match.par, "move"))] if match.par else []),
             fact("Seed", match.seed),
             fact("Replay", str(match.link)),
-            fact("Challenge", str(match.link._replace(challenge=True))),
+            *[fact("Challenge", str(match.link._replace(challenge=True)))] * self._has_moves,
         ]
 
     def _verdict(self) -> str:
@@ -150,8 +150,16 @@ class Results(MatchPage):
             "next_round": rounds_left,
             "rematch": takes_part and not rounds_left and not self._is_daily,
             "choose": match.starts_at is not None and bool(match.seed),
+            "race": bool(match.seed) and self._has_moves,
             "chat": not self._is_daily,
         }.get(action, super().offers(action))
+
+    @property
+    def _has_moves(self) -> bool:
+        return any(row.moves for row in self.rows)
+
+    def action_race(self) -> None:
+        self.leave("ghosts")
 
     def action_scroll(self, step: int) -> None:
         longest = max(self.match.total, len(self.series.table) if self.series else 0)

@@ -44,7 +44,7 @@ class Replay(Page[ReplayOutcome]):
         key("o", "choose('practice')", "play on"),
         key("plus,equals_sign", "speed(1)", "speed", "+-"),
         key("minus", "speed(-1)"),
-        key("g", "choose('ghosts')", "race this"),
+        key("g", "race", "race this"),
         key("0,home", "seek(0)", "seek", "0-9"),
         *(key(str(tenth), f"seek({tenth / 10})") for tenth in range(1, 10)),
         key("end", "seek(1)"),
@@ -118,7 +118,12 @@ class Replay(Page[ReplayOutcome]):
 
     def offers(self, action: str) -> bool:
         playing, stored = self.playback.playing, self._recording.link is not None
+        if action == "race":
+            return any(seat.run.moves for seat in self.playback.race.seats.values())
         return {"play": not playing, "pause": playing, "pass_on": stored}.get(action, True)
+
+    def action_race(self) -> None:
+        self.leave("ghosts")
 
     def action_pass_on(self, form: str) -> None:
         _, link, text = self._recording

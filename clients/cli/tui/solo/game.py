@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME, Board, Card, Deal, Move, deal
 from engine.race import Event, Origin, Race, Run, Settings, begin, evolve
@@ -12,14 +13,38 @@ from engine.race.standings import finish
 from engine.solver import first_win
 
 
+class Practice(NamedTuple):
+    """Where a practice game began: after this many steps and moves of the game of `name`."""
+
+    name: str
+    steps: int
+    moves: int
+
+    @property
+    def label(self) -> str:
+        return f"Practice from move {self.moves}"
+
+
 class SoloGame:
+    """`id` tells it from other games on its deal. `played_at` is in seconds since the epoch."""
+
     online = False
-    goal = CARDS_IN_GAME
 
     def __init__(
-        self, run: Run, elapsed: int = 0, clock: Callable[[], float] = time.monotonic
+        self,
+        run: Run,
+        elapsed: int = 0,
+        clock: Callable[[], float] = time.monotonic,
+        *,
+        goal: int = CARDS_IN_GAME,
+        practice: Practice | None = None,
     ) -> None:
+        self.id = secrets.token_hex(4)
         self.run = run
+        self.goal = goal
+        self.practice = practice
+        self.stopped = False
+        self.played_at = time.time()
         self.hints = 0
         self.held: frozenset[Card] = frozenset()
         self._clock = clock
@@ -31,9 +56,28 @@ class SoloGame:
         return self.run.board
 
     @property
+    def won(self) -> bool:
+        return self.board.home >= self.goal
+
+    @property
+    def over(self) -> bool:
+        return self.won or self.stopped
+
+    @property
+    def begun(self) -> bool:
+        """Whether the player has done anything in it."""
+        return self.run.n > (self.practice.steps if self.practice else 0)
+
+    def again(self) -> "SoloGame":
+        """A new game from where this one began."""
+        steps = self.run.steps()[: self.practice.steps if self.practice else 0]
+        start = Run.from_steps(self.run.deal, steps)
+        return SoloGame(start, goal=self.goal, practice=self.practice)
+
+    @property
     def elapsed(self) -> int:
         """Milliseconds of play."""
-        if self.board.won:
+        if self.won:
             return self.run.actions.last.at
         since = self._running_since
         return self._banked + (0 if since is None else int((self._clock() - since) * 1000))
@@ -51,10 +95,9 @@ class SoloGame:
 
     def as_race(self, name: str) -> Race:
         """The game as a finished match of one, to replay, review and race."""
-        seed = self.run.deal.seed
-        race = begin(
-            ev.Created(0, "", name, seed, Settings(), Origin("practice"), True, None, None)
-        )
+        seed, settings = self.run.deal.seed, Settings(goal=self.goal)
+        name = self.practice.label if self.practice else name
+        race = begin(ev.Created(0, "", name, seed, settings, Origin("practice"), True, None, None))
         opening: list[Event] = [
             ev.Joined(0, 0, name, name, "person", None, None),
             ev.CountingDown(0, 0),
@@ -64,7 +107,7 @@ class SoloGame:
             ev.Moved(each.at, 0, each.moves, each.auto) if each.moves else ev.Undone(each.at, 0)
             for each in self.run.actions
         )
-        ending = [] if self.board.won else [ev.Resigned(self.elapsed, 0)]
+        ending = [] if self.won else [ev.Resigned(self.elapsed, 0)]
         race = reduce(evolve, [*opening, *actions, *ending], race)
         return evolve(race, finish(race, self.elapsed, "done"))
 

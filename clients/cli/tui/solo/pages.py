@@ -28,8 +28,6 @@ _SAVE_CLOCK_EVERY = 5000
 
 
 class Solo(Playing[SoloOutcome]):
-    """Without `saves` it is a practice board."""
-
     BINDINGS: ClassVar[list[BindingType]] = [
         key("t,T", "hint", "hint"),
         key("r,R", "restart", "restart"),
@@ -37,7 +35,7 @@ class Solo(Playing[SoloOutcome]):
     ]
     GIVING_UP = "starts over"
 
-    def __init__(self, game: SoloGame, preferences: Preferences, saves: SavedGames | None) -> None:
+    def __init__(self, game: SoloGame, preferences: Preferences, saves: SavedGames) -> None:
         super().__init__(Table(game, preferences))
         self.game = game
         self.table.held = game.held
@@ -50,16 +48,16 @@ class Solo(Playing[SoloOutcome]):
 
     def on_mount(self) -> None:
         self.game.keep_time(True)
-        if self._saves and self.game.run.n:
+        if self.game.begun:
             self.tell(f"Your game is as you left it. {self.keys.shown('r')} starts another.")
 
     @property
     def in_play(self) -> bool:
-        return not self.game.board.won
+        return not self.game.won
 
     def heading(self, width: int) -> Text:
         run = self.game.run
-        about = shown(run.deal.seed, max(14, width - 64)) if self._saves else "practice"
+        about = "practice" if self.game.practice else shown(run.deal.seed, max(14, width - 64))
         right = Text.assemble((f"{about}  ", QUIET), (clock(self.game.elapsed), TITLE))
         return spread(board_facts(run.board, self.game.goal, run.moves), right, width)
 
@@ -100,15 +98,19 @@ class Solo(Playing[SoloOutcome]):
         self.changed()
 
     async def action_restart(self) -> None:
-        options: list[tuple[str, SoloOutcome]] = [("The same deal from the start", "again")]
-        if self._saves:
-            options += [("A new deal", "new"), ("Stop here: review it, or race it", "over")]
-        await self.ask(Choose("Give this game up?", options), self.leave)
+        options: list[tuple[str, SoloOutcome]] = [
+            ("The same deal from the start", "again"),
+            ("A new deal", "new"),
+            ("Stop here: review it, or race it", "over"),
+        ]
+        if self.game.practice:
+            options = [("The same position again", "again")]
+        await self.ask(Choose("Start another? This game is kept.", options), self.leave)
 
     def after_input(self) -> None:
         super().after_input()
         self.game.held = self.table.held
-        if self.game.board.won:
+        if self.game.won:
             self.leave("over")
 
     def tick(self) -> None:
@@ -122,8 +124,6 @@ class Solo(Playing[SoloOutcome]):
 
     async def save(self) -> bool:
         """One thread does the writing: in order, and never in the way of a key."""
-        if not self._saves:
-            return False
         try:
             return await asyncio.wrap_future(self._writer.submit(self._saves.save, copy(self.game)))
         except OSError as error:
@@ -136,8 +136,8 @@ class SoloResult(Message[SoloOutcome]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "choose('new')", "new deal"),
         key("a", "choose('again')", "again"),
-        key("p", "choose('replay')", "replay and review"),
-        key("g", "choose('ghosts')", "race this"),
+        key("p", "look_back('replay')", "replay and review"),
+        key("g", "look_back('ghosts')", "race this"),
     ]
 
     def __init__(self, game: SoloGame) -> None:
@@ -146,18 +146,27 @@ class SoloResult(Message[SoloOutcome]):
         self._par: int | None = None
 
     def on_mount(self) -> None:
-        if self._game.board.won:
+        if self._game.won:
             self.run_worker(self._find_par())
 
+    def offers(self, action: str) -> bool:
+        return self._game.run.moves > 0 if action == "look_back" else super().offers(action)
+
+    def action_look_back(self, outcome: SoloOutcome) -> None:
+        self.leave(outcome)
+
     async def _find_par(self) -> None:
-        self._par = len((await asyncio.to_thread(solve, self._game.run.deal)).moves) or None
+        found = await asyncio.to_thread(solve, self._game.run.deal, goal=self._game.goal)
+        self._par = len(found.moves) or None
 
     def text(self) -> Text:
         game, run = self._game, self._game.run
-        verdict = "★  You won  ★" if run.board.won else f"{run.board.home} of {game.goal} home"
+        verdict = "★  You won  ★" if game.won else f"{run.board.home} of {game.goal} home"
         facts = [clock(game.elapsed, tenths=True), count(run.moves, "move")]
         if self._par:
             facts.append(f"par {self._par} ({against_par(run.moves, self._par)})")
+        if game.practice:
+            facts.append(game.practice.label.lower())
         if game.hints:
             facts.append(count(game.hints, "hint"))
         seed = f"\n\nSeed: {shown(run.deal.seed, 60)}"

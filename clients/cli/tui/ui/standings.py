@@ -14,7 +14,7 @@ from clients.cli.tui.ui.look import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.widgets import clickable
 from clients.cli.tui.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player
-from clients.sdk.club_replies import DailyRow, LeaderboardRow, Rival, SeriesRow
+from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
 
 _ENDINGS = {
     "resigned": "resigned",
@@ -43,7 +43,7 @@ def labelled(row: Player | SeriesRow, width: int) -> str:
     return column(row.name, width, kind_note(row))
 
 
-def result(row: Player | DailyRow) -> str:
+def result(row: Player | DailyRow | ChallengeRow) -> str:
     ended = getattr(row, "ended", None) or row.status
     return _ENDINGS.get(ended) or clock(row.time or 0, tenths=True)
 

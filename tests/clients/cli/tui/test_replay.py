@@ -1,9 +1,11 @@
 import pytest
 
+from clients.cli.tui.solo.saved_games import SavedGames
 from engine.game import deal
 from engine.race import read_record
 from tests.conformance import SEED, WIN
 from tests.support.boards import careless_line
+from tests.support.club import finish
 from tests.support.racing import board_after, play_line, start_race
 from tests.support.terminal import terminal
 
@@ -77,6 +79,14 @@ async def test_a_challenge_link_races_the_ghosts_at_their_pace(skippy, finished,
     await t.sees("Ada has finished 1st")
 
 
+async def test_a_challenge_that_has_been_taken_shows_its_ranking_first(skippy, finished, club):
+    di = await club.player("Di")
+    await finish(await club.start(await di.create(ghosts=finished.code, countdown=0), di))
+    t = await skippy("Cy", "join", str(finished.link._replace(challenge=True)))
+    await t.sees("Your first attempt", "set it", "Di")
+    await t.do("space", sees="Ada ghost")
+
+
 async def test_the_review_leads_to_a_moment_and_play_goes_on_from_there(skippy, finished):
     t = await skippy("Cy", "replay", finished.code, "--no-autoplay")
     await t.sees("playing")
@@ -88,6 +98,8 @@ async def test_the_review_leads_to_a_moment_and_play_goes_on_from_there(skippy, 
     assert t.board == board_after(30)
     await t.do("space", sees="31 moves")
     await t.do("q", sees="Ada  base")
+    (kept,) = SavedGames().all()
+    assert (kept.practice.label, kept.goal) == ("Practice from move 30", finished.settings["goal"])
 
 
 async def test_the_review_shows_the_win_that_a_stuck_player_missed(skippy, club):

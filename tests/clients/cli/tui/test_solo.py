@@ -125,6 +125,45 @@ def test_starting_one_game_keeps_another():
     assert SavedGames().resume("first").run.n == 1
 
 
+def test_two_windows_on_one_game_lose_no_move():
+    save()
+    (busy, ahead), (idle, behind) = ((x, x.resume()) for x in (SavedGames(), SavedGames()))
+
+    def lengths():
+        return sorted(game.run.n for game in SavedGames().all())
+
+    ahead.play([DRAW])
+    ahead.play([DRAW])
+    busy.save(ahead)
+    idle.save(behind)
+    assert lengths() == [3]
+    ahead.stopped = True
+    busy.save(ahead)
+    idle.save(behind)
+    assert lengths() == [3] and SavedGames().resume() is None
+    behind.undo()
+    idle.save(behind)
+    idle.save(behind)
+    assert lengths() == [2, 3]
+
+
+async def test_restarted_and_finished_games_are_listed():
+    save()
+    async with terminal(*PLAY, "--no-autoplay") as t:
+        await t.sees("as you left it")
+        await t.do("r", sees="This game is kept")
+        await t.do("1", sees="0 moves")
+        await t.do("space", "r", sees="This game is kept")
+        await t.do("3", sees="g race this")
+    async with terminal() as t:
+        await t.sees("My games")
+        await t.do("g", sees="1 of 2")
+        await t.do("down", "x", sees="Delete this game?")
+        await t.do("y", sees="Your games")
+        await t.until(lambda: len(SavedGames().all()) == 1 and "stopped" in t.text)
+        await t.do("enter", sees="p replay")
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -153,7 +192,7 @@ async def test_a_newer_save_is_reported_and_never_written_over():
         t.press("space", "q")
         await t.closes()
     assert path.read_text() == newer
-    assert "saved" not in t.app.farewell
+    assert SavedGames().resume(SEED).run.n == 1
 
 
 async def test_a_game_that_cannot_be_saved_says_so_and_goes_on(home):

@@ -145,10 +145,20 @@ class Client(Observable):
         reply = await ask_for_frame(self, requests.Review(player or None, match=code_of(code)))
         return dict(reply["review"])
 
-    async def keep(self, seed: str, runs: Sequence[dict[str, Any]], goal: int | None = None) -> str:
-        """Store games played elsewhere as a finished match, and give its code."""
+    async def keep(
+        self,
+        seed: str,
+        runs: Sequence[dict[str, Any]],
+        goal: int | None = None,
+        *,
+        own: bool = True,
+    ) -> str:
+        """Store games played elsewhere as a finished match, and give its code.
+
+        The first goes on this player's profile, unless it is not their `own`.
+        """
         unchecked = cast(list[requests.KeptRun], runs)  # the server says what is wrong with one
-        return (await ask(self, requests.Keep(seed, unchecked, goal or None))).match
+        return (await ask(self, requests.Keep(seed, unchecked, goal or None, own=own))).match
 
     async def request(self, type: str, /, **fields: Any) -> dict[str, Any]:
         """Send any request, also one newer than this SDK, and give its reply. Raises `Refused`."""

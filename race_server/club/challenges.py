@@ -71,7 +71,7 @@ async def challenge_board(
 
     def ranked(entry: _Entry) -> ChallengeRow:
         career = careers[entry.player]
-        figures = entry.figures | ({"name": career.name} if career.renamed else {})
+        figures: dict[str, Any] = entry.figures | ({"name": career.name} if career.renamed else {})
         return ChallengeRow(places[entry.order], entry.player, original=entry.original, **figures)
 
     return ChallengeBoard(

@@ -153,7 +153,6 @@ def result_of(race: Race) -> Result | None:
     table = race.table
     if table.finish is None or not table.started or table.imported:
         return None
-    worths = worth(race) if table.revision > 1 else {}
     return Result(
         table.match,
         table.created_at,
@@ -162,10 +161,16 @@ def result_of(race: Race) -> Result | None:
         table.settings.goal,
         table.settings.public,
         not table.seed_chosen,
-        tuple(_placing(seat, worths.get(seat.who.player)) for seat in ranked(race)),
+        placings_of(race),
         table.finish.reason,
         table.revision,
     )
+
+
+def placings_of(race: Race) -> tuple[Placing, ...]:
+    """How each player of a finished match did, in order of place."""
+    worths = worth(race) if race.table.revision > 1 else {}
+    return tuple(_placing(seat, worths.get(seat.who.player)) for seat in ranked(race))
 
 
 def _placing(seat: Seat, earned: Worth | None) -> Placing:

@@ -3,6 +3,7 @@
 from race_server.handlers import (
     actions,
     advice,
+    challenges,
     club,
     continuing,
     creating,
@@ -20,6 +21,7 @@ __all__ = [
     "Route",
     "actions",
     "advice",
+    "challenges",
     "club",
     "continuing",
     "creating",

@@ -58,12 +58,12 @@ async def deal(context: RequestContext, request: requests.Deal) -> replies.Dealt
 
 @handles(requests.Hint, searches=True)
 async def hint(context: RequestContext, request: requests.Hint) -> replies.Plan:
-    for match in context.matches.values():
-        seat = match.state.seat_of(context.player) if match.state else None
-        if match.state and match.state.table.started and seat and seat.status == "racing":
-            raise Refusal("forbidden", "there are no hints in a race")
     try:
         board = Board.from_json(request.board)
     except NotationError as error:
         raise Refusal("bad_request", str(error)) from None
+    for match in context.matches.values():
+        seat = match.state.seat_of(context.player) if match.state else None
+        if seat and seat.status == "racing" and seat.run.board == board:
+            raise Refusal("forbidden", "there are no hints in a race")
     return replies.Plan(await context.node.solver.advice.run(searches.hint, board))

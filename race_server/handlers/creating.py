@@ -70,7 +70,7 @@ async def keep(context: RequestContext, request: requests.Keep) -> replies.Match
 
     async def spec() -> MatchSpec:
         runs = [(context.checked_name(run.name), run.steps) for run in request.runs]
-        return specs.kept_games(context.player, request.seed, request.goal, runs)
+        return specs.kept_games(context.player, request.seed, request.goal, runs, request.own)
 
     race = await _create(context, "keep", request.key, spec)
     await context.node.recorder.record([race])

@@ -19,7 +19,6 @@ from race_server.solving.record_files import Upload
 from race_server.transport.addresses import Proxies
 from race_server.transport.responses import plain
 
-RECORD_BYTES = 32 * 2**20
 # Each upload is held in memory until the worker has had it.
 _UPLOADS, _UPLOADS_AN_ADDRESS = 8, 2
 # The connection closes after `hello_seconds`, and the refusal must go out before that.
@@ -68,7 +67,8 @@ class RecordFiles:
         self._in_hand[address] += 1
         try:
             async with asyncio.timeout(self._node.limits.hello_seconds * _SHARE_OF_HELLO_SECONDS):
-                return Response(await job(await _received(request)), media_type=media_type)
+                upload = await _received(request, self._node.limits.record_bytes)
+                return Response(await job(upload), media_type=media_type)
         except Refusal as refusal:
             return plain(str(refusal), _STATUS.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE))
         except (TimeoutError, ClientDisconnect):
@@ -78,10 +78,10 @@ class RecordFiles:
             self._in_hand -= Counter([address])
 
 
-async def _received(request: Request) -> Upload:
+async def _received(request: Request, most_bytes: int) -> Upload:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > RECORD_BYTES:
-            raise record_files.too_large(RECORD_BYTES)
-    return Upload(bytes(body), request.headers.get("Content-Encoding") == "gzip", RECORD_BYTES)
+        if len(body) > most_bytes:
+            raise record_files.too_large(most_bytes)
+    return Upload(bytes(body), request.headers.get("Content-Encoding") == "gzip", most_bytes)

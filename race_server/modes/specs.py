@@ -54,14 +54,15 @@ def ghost_race(
 
 
 def kept_games(
-    host: str, seed: str, goal: int | None, runs: Sequence[tuple[str, Sequence[Step]]]
+    host: str, seed: str, goal: int | None, runs: Sequence[tuple[str, Sequence[Step]]], own: bool
 ) -> MatchSpec:
-    """The first run is the host's own, and the others are the ghosts that it was played against."""
-    (name, steps), *others = runs
-    entrants = [Entrant(host, name, "person", None, tuple(steps))]
-    for name, steps in others:
-        ghost = scripted_id("ghost", secrets.token_hex())
-        entrants.append(Entrant(ghost, name, "ghost", None, tuple(steps)))
+    """The runs are ghosts, and on no profile, but for the first if it is the host's `own`."""
+    entrants = [
+        Entrant(scripted_id("ghost", secrets.token_hex()), name, "ghost", None, tuple(steps))
+        for name, steps in runs
+    ]
+    if own:
+        entrants[0] = entrants[0]._replace(player=host, kind="person")
     settings = Settings(0, DAY, goal=CARDS_IN_GAME if goal is None else goal).checked()
     origin = Origin("practice")
     return MatchSpec(

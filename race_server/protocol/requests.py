@@ -187,7 +187,7 @@ class Deal(Request[replies.Dealt]):
 
 
 class Hint(Request[replies.Plan]):
-    """Ask what to play on a board, outside a race."""
+    """Ask what to play on a board that is not one's own in a race."""
 
     board: dict[str, Any]
 
@@ -200,9 +200,10 @@ class KeptRun(Struct):
 
 
 class Keep(Request[replies.MatchCode]):
-    """Store games as a finished match. The first run is the caller's, and the rest are ghosts."""
+    """Store games as a finished match. The runs are ghosts, but for the first if it is `own`."""
 
     seed: Seed
     runs: Annotated[list[KeptRun], Meta(min_length=1)]
     goal: int | None = None
     key: Key | None = None
+    own: bool = True

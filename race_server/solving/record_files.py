@@ -21,7 +21,7 @@ class Upload(NamedTuple):
 
 
 def too_large(most_bytes: int) -> Refusal:
-    size = f"{most_bytes / 2**20:g} MB"
+    size = f"{most_bytes / 2**20:g} MB (limit record_bytes)"
     return Refusal("limit", f"this server opens records of up to {size}: use skippy replay FILE")
 
 

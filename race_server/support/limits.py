@@ -28,6 +28,7 @@ class Limits(NamedTuple):
     gesture_moves: int = _RACE.gesture_moves
     seat_actions: int = _RACE.seat_actions
     chat_lines: int = _RACE.chat_lines
+    record_bytes: int = 32 * 1024 * 1024
     chat_rate: int = _RACE.chat_rate
 
     @property

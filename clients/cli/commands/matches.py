@@ -53,7 +53,7 @@ def fetch_record(link: str, server: str | None = None) -> str:
                     raise refusal from None
             links = " ".join(str(client.link(each)) for each in rounds)
             advice = f"give one of its rounds: {links}" if rounds else "no round has finished yet"
-            fail(f"{match.code} is a series, and a record holds one match: {advice}")
+            raise SkippyError(f"{match.code} is a series, and a record holds one match: {advice}")
 
     try:
         return asyncio.run(fetch())

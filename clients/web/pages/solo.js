@@ -67,7 +67,9 @@ async function chooseGame(query) {
   const isWanted = (game) =>
     id
       ? game.id === id
-      : !game.over && !!game.practice === query.has("practice") && game.seed === (seed ?? game.seed);
+      : !game.over &&
+        !!game.practice === query.has("practice") &&
+        game.seed === (seed ?? game.seed);
   const saved = query.has("new") ? undefined : savedGames().find(isWanted);
   const resumed = saved && SoloGame.open(saved);
   if (resumed) return resumed;
@@ -88,7 +90,10 @@ const startOver = (seed) =>
 /** @type {(game: SoloGame, tryAgain: () => void) => void} */
 function offerNewGame(game, tryAgain) {
   const seed = h("input", { placeholder: "Empty for a random deal", maxlength: 200 });
-  const again = button(game.saved.practice ? "Restart this practice" : "Restart this deal", tryAgain);
+  const again = button(
+    game.saved.practice ? "Restart this practice" : "Restart this deal",
+    tryAgain,
+  );
   const games = button("Your games", () => showGameList());
   dialog(
     "New game",

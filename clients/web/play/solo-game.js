@@ -84,7 +84,12 @@ export class SoloGame {
   /** A new game from where this one began. */
   again() {
     const { seed, goal, par, steps, practice } = this.saved;
-    return SoloGame.begin(seed, { goal, par, practice, steps: steps.slice(0, practice?.steps ?? 0) });
+    return SoloGame.begin(seed, {
+      goal,
+      par,
+      practice,
+      steps: steps.slice(0, practice?.steps ?? 0),
+    });
   }
 
   get won() {

@@ -14,9 +14,9 @@ import { practiceLabel } from "./solo-game.js";
 export function outcome(game, newGame, tryAgain) {
   const { id, seed, goal, steps, elapsed, par, practice } = game.saved;
   const played = game.moves > 0;
-  const name = played && !practice && !hasChosenName() && nameField();
+  const name = played && !practice && !hasChosenName() ? nameField() : null;
   async function keep() {
-    if (name) await name.save();
+    await name?.save();
     // Part of a practice game was played by someone else, so it goes out as nobody's.
     const runs = [{ name: practice ? `Practice from move ${practice.moves}` : server.name, steps }];
     return (await server.ask("keep", { seed, goal, runs, key: id, own: !practice })).match;
@@ -32,7 +32,7 @@ export function outcome(game, newGame, tryAgain) {
     h("h2", "", game.won ? (practice ? "Won from there!" : "You won!") : "Game over"),
     h("p", "", facts.filter(Boolean).join(" · ")),
     practice && h("p", "muted", h("bdi", "", practiceLabel(practice))),
-    name && name.element,
+    name?.element,
     h(
       "div",
       "row",

@@ -7,7 +7,10 @@ import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
  * @returns {MatchRecord}
  */
 export function readRecord(text) {
-  const [header, ...events] = text.trim().split("\n").map((line) => JSON.parse(line));
+  const [header, ...events] = text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const reader = new Reader();
   const record = events.map((event) => reader.take(event)).at(-1);
   if (!record) throw new Error("the record is cut off: it ends before the match does");

@@ -198,8 +198,8 @@ async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, p
     number = next(n for n, line in enumerate(lines) if '"moved"' in line)
     illegal = json.dumps(json.loads(lines[number]) | {"moves": ["t1-t3"]})
     for text, complaint in [
-        ("hello", "This is not a Skippy Race record"),
-        ("\n".join(lines[:-1]), "The record is cut off"),
+        ("hello", "Line 1: this is not a Skippy Race record"),
+        ("\n".join(lines[:-1]), f"Line {len(lines) - 1}: the record is cut off"),
         ("\n".join([*lines[:number], illegal]), f"Line {number + 1}: only a 4 can go on a 5"),
     ]:
         (bad := tmp_path / f"{len(text)}.jsonl").write_text(text)

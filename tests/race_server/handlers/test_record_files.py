@@ -7,8 +7,11 @@ import urllib.error
 import urllib.request
 
 from race_server.handlers import record_files
+from race_server.support.limits import Limits
 from tests.support.record_files import RECORD, SOUND, UNSOUND
 from tests.support.server import running
+
+MOST_BYTES = 2 * len(SOUND["powershell"])
 
 
 async def post(url, body, **headers):
@@ -25,7 +28,7 @@ async def post(url, body, **headers):
 
 
 async def test_a_file_is_verified_and_reviewed_within_limits_and_not_stored(tmp_path, monkeypatch):
-    async with running({"data": tmp_path}) as server:
+    async with running({"data": tmp_path}, limits=Limits(record_bytes=MOST_BYTES)) as server:
         verify, review = (f"{server.url.rstrip('/')}/record/{x}" for x in ("verify", "review"))
         gzipped = {"Content-Encoding": "gzip"}
         logs = [name async for name in server.node.store.log_names("")]
@@ -39,8 +42,8 @@ async def test_a_file_is_verified_and_reviewed_within_limits_and_not_stored(tmp_
         assert (await post(verify, b"not packed", **gzipped))[0] == 422
         assert [name async for name in server.node.store.log_names("")] == logs
 
-        monkeypatch.setattr(record_files, "RECORD_BYTES", 1000)
-        assert (await post(verify, b" " * 1001))[0] == 413
-        assert (await post(verify, gzip.compress(b" " * 1001), **gzipped))[0] == 413
+        large = b" " * (MOST_BYTES + 1)
+        assert (await post(verify, large))[0] == 413
+        assert (await post(verify, gzip.compress(large), **gzipped))[0] == 413
         monkeypatch.setattr(record_files, "_UPLOADS_AN_ADDRESS", 0)
         assert (await post(verify, b""))[0] == 429

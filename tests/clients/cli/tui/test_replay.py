@@ -99,7 +99,7 @@ async def test_the_review_leads_to_a_moment_and_play_goes_on_from_there(skippy, 
     await t.do("space", sees="31 moves")
     await t.do("q", sees="Ada  base")
     (kept,) = SavedGames().all()
-    assert (kept.practice.label, kept.goal) == ("Practice from move 30", finished.settings["goal"])
+    assert (kept.practice.label, kept.goal) == ("Practice from move 30", finished.settings.goal)
 
 
 async def test_the_review_shows_the_win_that_a_stuck_player_missed(skippy, club):

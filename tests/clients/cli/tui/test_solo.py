@@ -192,7 +192,7 @@ async def test_a_newer_save_is_reported_and_never_written_over():
         t.press("space", "q")
         await t.closes()
     assert path.read_text() == newer
-    assert SavedGames().resume(SEED).run.n == 1
+    assert SavedGames().resume(SEED).board.stock == 38
 
 
 async def test_a_game_that_cannot_be_saved_says_so_and_goes_on(home):

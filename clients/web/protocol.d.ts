@@ -13,6 +13,12 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
+    /** Rank a finished match's players with everyone who has raced its ghosts. */
+    challenge: {
+      match: string;
+      offset?: number;
+      limit?: number;
+    };
     /** Say something to everyone in the match, and in its party. */
     chat: {
       text: string;
@@ -70,7 +76,7 @@ declare namespace Protocol {
       token?: string | null;
       bot?: boolean;
     };
-    /** Ask what to play on a board, outside a race. */
+    /** Ask what to play on a board that is not one's own in a race. */
     hint: {
       board: object;
     };
@@ -85,12 +91,13 @@ declare namespace Protocol {
       ahead?: boolean;
       match: string;
     };
-    /** Store games as a finished match. The first run is the caller's, and the rest are ghosts. */
+    /** Store games as a finished match. The runs are ghosts, but for the first if it is `own`. */
     keep: {
       seed: string;
       runs: KeptRun[];
       goal?: number | null;
       key?: string | null;
+      own?: boolean;
     };
     /** Remove a player, a spectator, a bot or a ghost from the match and its party, as the host. */
     kick: {
@@ -257,6 +264,16 @@ declare namespace Protocol {
       type: "ok";
       total: number;
       days: ArchivedDay[];
+    };
+    /** A challenge's ranking. It is empty if nobody made a move, and then there is no challenge. */
+    challenge: {
+      id: number;
+      type: "ok";
+      match: string;
+      goal: number;
+      total: number;
+      rows: ChallengeRow[];
+      you: ChallengeRow | null;
     };
     /** Done, with nothing to tell. */
     chat: {
@@ -949,6 +966,20 @@ declare namespace Protocol {
     foundations: string[][];
     waste: string[];
     stock: number;
+  }
+
+  /** A game of the match itself, or someone's first attempt at its challenge. */
+  interface ChallengeRow {
+    place: number;
+    player: string;
+    name: string;
+    kind: "person" | "bot" | "ghost";
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    home: number;
+    moves: number;
+    time: number | null;
+    /** Played in the match itself, and so one of its ghosts. */
+    original: boolean;
   }
 
   /** Something that a player or a spectator said. */

@@ -28,7 +28,9 @@ async def races(context: RequestContext, _: requests.Races) -> replies.PublicRac
 async def look(context: RequestContext, request: requests.Look) -> replies.Looked:
     visit = await visiting.visit(context, request.match)
     race = visit.race
-    seated = race.seat_of(context.player) is not None
+    seat = race.seat_of(context.player)
+    # A seat that plays a recorded game can't be taken.
+    seated = seat is not None and seat.who.script is None
     return replies.Looked(**asdict(visiting.match_state(context, race, visit)), seated=seated)
 
 

@@ -12,6 +12,7 @@ from race_server.handlers.gateway import SOCKET_PATH, Gateway
 from race_server.handlers.identity_cookie import identity_cookie
 from race_server.handlers.previews import Previews
 from race_server.handlers.punctuated_links import PUNCTUATED_LINKS
+from race_server.handlers.record_files import RecordFiles
 from race_server.modes.node import Node
 from race_server.transport.addresses import Proxies
 from race_server.transport.responses import plain
@@ -30,6 +31,7 @@ def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRout
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
         Route("/qr.svg", pages.qr_code),
         Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),
+        *RecordFiles(node, proxies).routes(),
         Route("/healthz", monitoring.HealthCheck(node).answer),
         Route("/readyz", partial(monitoring.readiness, node)),
         Route("/metrics", partial(monitoring.metrics, node, proxies)),

@@ -23,7 +23,7 @@ _ENDINGS = {
     "removed": "removed",
 }
 
-Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow, ChallengeRow | LeaderboardRow | Rival)
+Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival)
 
 
 def told_apart(rows: Sequence[Row]) -> list[Row]:

@@ -200,7 +200,7 @@ async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, p
     for text, complaint in [
         ("hello", "Line 1: this is not a Skippy Race record"),
         ("\n".join(lines[:-1]), f"Line {len(lines) - 1}: the record is cut off"),
-        ("\n".join([*lines[:number], illegal]), f"Line {number + 1}: only a 4 can go on a 5"),
+        ("\n".join([*lines[:number], illegal]), f"Line {number + 1}: this event can't happen"),
     ]:
         (bad := tmp_path / f"{len(text)}.jsonl").write_text(text)
         await ada.page.locator("[type=file]").set_input_files(bad)

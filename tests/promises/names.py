@@ -24,7 +24,7 @@ FILE = Path(__file__).parents[1] / "data" / "promised-names.txt"
 
 PATHS = (
     *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
-    *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x"),
+    *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x", "readyz"),
 )
 _OUR_MODULES = ("engine", "clients", "race_server.protocol")
 # Programs get these from a client, and never make one.

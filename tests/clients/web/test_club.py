@@ -103,6 +103,8 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, server, visit, p
     await lead(ada, server)
     await ada.resign()
     await ada.sees("After round 1 of 2")
+    # The next lobby would wait for a player who stays on the results.
+    await first.leave()
 
     await bea.go()
     await bea.page.get_by_label("Race code").fill(code.lower())

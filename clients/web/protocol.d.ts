@@ -13,6 +13,10 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
+    /** Call the tournament off, with any heats in hand, as the owner. */
+    cancel_tournament: {
+      tournament: string;
+    };
     /** Rank a finished match's players with everyone who has raced its ghosts. */
     challenge: {
       match: string;
@@ -49,6 +53,26 @@ declare namespace Protocol {
       spectator_delay?: number;
       public?: boolean;
     };
+    /** Open a tournament's sign-up, be its owner, and follow it. The owner is not entered. */
+    create_tournament: {
+      title: string;
+      heat_size?: number;
+      /** From each heat. By default half, rounded down. */
+      advance?: number | null;
+      starts_at?: number | null;
+      /** Seconds for which each heat waits for its players. */
+      pause?: number;
+      /** Let the server's chat channel hear of it. */
+      announce?: boolean;
+      key?: string | null;
+      countdown?: number;
+      time_limit?: number;
+      grace?: number | null;
+      goal?: number;
+      undo?: "free" | "off" | "safe";
+      spectator_delay?: number;
+      public?: boolean;
+    };
     /** Read the board of a UTC date such as `2026-12-25`, or today's. */
     daily: {
       day?: string | null;
@@ -64,6 +88,16 @@ declare namespace Protocol {
     /** Finish the race now: as the host, or from `idle_at` as a player who is done. */
     end: {
       match: string;
+    };
+    /** Sign up, and follow the tournament. */
+    enter: {
+      tournament: string;
+    };
+    /** Enter a bot during sign-up, as the owner. */
+    enter_bot: {
+      level: number;
+      key?: string | null;
+      tournament: string;
     };
     /** Make another person the host. From the party's owner, that gives the party away. */
     hand_over: {
@@ -154,6 +188,11 @@ declare namespace Protocol {
       follow?: boolean | null;
       party: string;
     };
+    /** Hold the next round back or let it go, as the owner. Heats in hand go on. */
+    pause_tournament: {
+      paused?: boolean;
+      tournament: string;
+    };
     /** Ask for the server's time. */
     ping: {};
     /** Read a player's profile, or one's own. */
@@ -185,15 +224,25 @@ declare namespace Protocol {
     rematch: {
       match: string;
     };
+    /** Take a player or a bot out for good, as the owner. */
+    remove_entrant: {
+      player: string;
+      tournament: string;
+    };
     /** Take a new name, on this connection and on the boards. */
     rename: {
       name: string;
+    };
+    /** Have the heat with the code `match` raced again on a new deal, as the owner. */
+    rerace: {
+      match: string;
+      tournament: string;
     };
     /** Stop racing, and keep the count of cards home. */
     resign: {
       match: string;
     };
-    /** Ask whether a code is a match's, a party's or a series'. */
+    /** Ask whether a code is a match's, a party's, a series' or a tournament's. */
     resolve: {
       code: string;
     };
@@ -225,11 +274,22 @@ declare namespace Protocol {
     start: {
       match: string;
     };
+    /** Close the sign-up and draw the first round now, as the owner. */
+    start_tournament: {
+      tournament: string;
+    };
     /** Name the party, as its owner or a co-host. Empty text takes the title away. */
     title: {
       title: string;
       party: string;
     };
+    /** Read a tournament. `follow` true starts its pushes, and false stops them. */
+    tournament: {
+      follow?: boolean | null;
+      tournament: string;
+    };
+    /** List the tournaments that this player owns or has entered. */
+    tournaments: {};
     /** Take the last gesture back, as action `n`. */
     undo: {
       n: number;
@@ -250,6 +310,10 @@ declare namespace Protocol {
       offset?: number;
       match: string;
     };
+    /** Take the entry back, or after the start give up. */
+    withdraw: {
+      tournament: string;
+    };
   }
 
   interface Replies {
@@ -264,6 +328,11 @@ declare namespace Protocol {
       type: "ok";
       total: number;
       days: ArchivedDay[];
+    };
+    /** Done, with nothing to tell. */
+    cancel_tournament: {
+      id: number;
+      type: "ok";
     };
     /** A challenge's ranking. It is empty if nobody made a move, and then there is no challenge. */
     challenge: {
@@ -294,6 +363,12 @@ declare namespace Protocol {
       series?: string;
       /** Null for a daily deal. */
       party?: string | null;
+    };
+    /** The new tournament's code. */
+    create_tournament: {
+      id: number;
+      type: "ok";
+      tournament: string;
     };
     /** A day's board. `seed` is null until the day is `open`. */
     daily: {
@@ -336,6 +411,16 @@ declare namespace Protocol {
     };
     /** Done, with nothing to tell. */
     end: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    enter: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    enter_bot: {
       id: number;
       type: "ok";
     };
@@ -407,6 +492,8 @@ declare namespace Protocol {
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
       party?: string | null;
+      /** In a heat, except for a guest. */
+      tournament?: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner?: string;
       cohosts?: string[];
@@ -507,6 +594,8 @@ declare namespace Protocol {
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
       party?: string | null;
+      /** In a heat, except for a guest. */
+      tournament?: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner?: string;
       cohosts?: string[];
@@ -572,6 +661,11 @@ declare namespace Protocol {
       rounds: number | null;
       /** The code of the series in hand. */
       series: string | null;
+    };
+    /** Done, with nothing to tell. */
+    pause_tournament: {
+      id: number;
+      type: "ok";
     };
     /** The server's time, and whether this node is `cut_off` from its store. */
     ping: {
@@ -641,11 +735,21 @@ declare namespace Protocol {
       type: "ok";
       match: string;
     };
+    /** Done, with nothing to tell. */
+    remove_entrant: {
+      id: number;
+      type: "ok";
+    };
     /** The new name, as the server cleaned it. */
     rename: {
       id: number;
       type: "ok";
       name: string;
+    };
+    /** Done, with nothing to tell. */
+    rerace: {
+      id: number;
+      type: "ok";
     };
     /** Done, with nothing to tell. */
     resign: {
@@ -657,7 +761,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       code: string;
-      kind: "match" | "party" | "series";
+      kind: "match" | "party" | "series" | "tournament";
     };
     /** What a race did to the ratings. Ghosts and the server's bots are not listed. */
     result: {
@@ -698,9 +802,60 @@ declare namespace Protocol {
       type: "ok";
     };
     /** Done, with nothing to tell. */
+    start_tournament: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     title: {
       id: number;
       type: "ok";
+    };
+    /** A tournament as anyone with its code sees it. */
+    tournament: {
+      id: number;
+      type: "ok";
+      tournament: string;
+      title: string;
+      owner: string;
+      owner_name: string;
+      phase: "signup" | "running" | "finished";
+      /** Milliseconds since the epoch, by the server's clock. */
+      now: number;
+      /** Differs after each change. */
+      version: number;
+      /** Null while it waits for the owner to start it. */
+      starts_at: number | null;
+      heat_size: number;
+      advance: number;
+      pause: number;
+      settings: Settings;
+      announce: boolean;
+      /** Whether the owner holds the next round back. */
+      paused: boolean;
+      /** Finished without places: called off, or too few came. */
+      cancelled: boolean;
+      /** In order of entry, and later of seed. */
+      entrants: TournamentEntrant[];
+      rounds: Heat[][];
+      /** How many rounds there will be if nobody forfeits. */
+      rounds_planned: number;
+      /** Empty until it has finished. */
+      standings: TournamentPlace[];
+      /** The viewer's heat in hand, until it has ended. */
+      match: string | null;
+      /** When that heat stops waiting for its players. */
+      starts_by: number | null;
+      /** An unfinished heat, for a viewer who has none to race. */
+      watch: string | null;
+      /** The party that its heats share, for entrants and owner. */
+      party: string | null;
+    };
+    /** Up to twenty: those running, then those to come, then those that have finished. */
+    tournaments: {
+      id: number;
+      type: "ok";
+      tournaments: OwnTournament[];
     };
     /** Action `n` is stored, and took the seat back to `board`. */
     undo: {
@@ -760,6 +915,8 @@ declare namespace Protocol {
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
       party?: string | null;
+      /** In a heat, except for a guest. */
+      tournament?: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner?: string;
       cohosts?: string[];
@@ -775,6 +932,11 @@ declare namespace Protocol {
       followed: Player[];
       /** By player id. */
       history: Record<string, [number, number][]>;
+    };
+    /** Done, with nothing to tell. */
+    withdraw: {
+      id: number;
+      type: "ok";
     };
   }
 
@@ -910,6 +1072,21 @@ declare namespace Protocol {
       /** The stock's next three cards, for a `join` with `ahead`. */
       ahead?: string[];
     };
+    /** For those who follow a tournament: where to be now. `tournament` gives the bracket. */
+    tournament_changed: {
+      type: "tournament_changed";
+      tournament: string;
+      version: number;
+      phase: "signup" | "running" | "finished";
+      /** The latest round, from 1; 0 before the first. */
+      round: number;
+      /** The viewer's heat in hand, until it has ended. */
+      match: string | null;
+      /** When that heat stops waiting for its players. */
+      starts_by: number | null;
+      /** An unfinished heat, for a viewer who has none to race. */
+      watch: string | null;
+    };
   }
 
   /** A refusal. That of a `move` or an `undo` adds the seat as it stands, to go back to. */
@@ -1017,6 +1194,21 @@ declare namespace Protocol {
     away: boolean;
   }
 
+  /** One race of a round, or a `bye`, which has one player and no match. */
+  interface Heat {
+    match: string | null;
+    /** The best seed first. */
+    players: string[];
+    /** How many go through. In the final, 1: the winner. */
+    advance: number;
+    advanced: string[];
+    /** Once `over`, best first. The other players forfeited. */
+    order: string[];
+    over: boolean;
+    bye: boolean;
+    starts_by: number | null;
+  }
+
   /** A game played elsewhere. A step is milliseconds since the start, and what was done. */
   interface KeptRun {
     name: string;
@@ -1053,6 +1245,17 @@ declare namespace Protocol {
   interface Origin {
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
     ref: string | null;
+  }
+
+  /** A tournament that the player owns or has entered. */
+  interface OwnTournament {
+    tournament: string;
+    title: string;
+    phase: "signup" | "running" | "finished";
+    starts_at: number | null;
+    entrants: number;
+    /** The viewer's heat in hand, until it has ended. */
+    match: string | null;
   }
 
   /** A party as its members see it. Each list of people, and the table, has 200 rows at most. */
@@ -1236,5 +1439,24 @@ declare namespace Protocol {
     undo: "free" | "safe" | "off";
     spectator_delay: number;
     public: boolean;
+  }
+
+  /** Someone who has entered. `seed` counts from 1, and is null during sign-up. */
+  interface TournamentEntrant {
+    player: string;
+    name: string;
+    /** A bot's strength, from 1 to 5. */
+    level: number | null;
+    seed: number | null;
+    status: "in" | "out" | "withdrawn" | "removed";
+  }
+
+  /** A final place. Those who went out alike share one. */
+  interface TournamentPlace {
+    player: string;
+    name: string;
+    place: number;
+    /** The last round that they reached, from 1. */
+    round: number;
   }
 }

@@ -68,7 +68,7 @@ class Resolved(Reply):
     """A code in capitals, and what it is the code of."""
 
     code: str
-    kind: Annotated[str, one_of(Literal["match", "party", "series"])]
+    kind: Annotated[str, one_of(Literal["match", "party", "series", "tournament"])]
 
 
 class InParty(Request[ReplyT_co], kw_only=True):
@@ -88,7 +88,7 @@ class Parties(Request[RecentParties]):
 
 
 class Resolve(Request[Resolved]):
-    """Ask whether a code is a match's, a party's or a series'."""
+    """Ask whether a code is a match's, a party's, a series' or a tournament's."""
 
     code: str
 

@@ -121,6 +121,7 @@ class MatchState(Reply, kw_only=True):
     par: Par | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
     party: Annotated[str | None, about("Null for a guest, and in a race without a party.")] = None
+    tournament: Annotated[str | None, about("In a heat, except for a guest.")] = None
     owner: Owner = ""
     cohosts: tuple[str, ...] = ()
     waiting_for: WaitingFor = ()

@@ -3,7 +3,6 @@
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
-import { latestGames } from "../play/game-list.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
 import { cardRow } from "../ui/card-art.js";
@@ -31,7 +30,7 @@ export function show({ signal }) {
     lessonOffer(signal),
     hero(name, signal),
     h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
-    latestGames(),
+    savedGamesPanel(),
     publicRaces(signal, name.save),
     h(
       "div",
@@ -40,6 +39,16 @@ export function show({ signal }) {
       h("a", { href: "replay" }, "Open a record file"),
     ),
   );
+}
+
+/** Loaded apart, so that someone who came for a race doesn't wait for it. */
+function savedGamesPanel() {
+  const place = h("div", { hidden: true });
+  import("../play/game-list.js").then(
+    ({ latestGames }) => place.replaceWith(latestGames()),
+    () => {},
+  );
+  return place;
 }
 
 /** The way back, for a player who left the page in mid-race. */

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import club, devices, game, interactive, records, review, serve, transfer
+from clients.cli.commands import (
+    arena,
+    club,
+    devices,
+    game,
+    interactive,
+    records,
+    review,
+    serve,
+    transfer,
+)
 from clients.cli.commands.output import complain
 
 app = typer.Typer(
@@ -34,6 +44,7 @@ app.command(rich_help_panel=CLUB)(devices.recovery_key)
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)
+app.command(rich_help_panel=DEALS)(arena.arena)
 app.command(rich_help_panel=RECORDS)(records.export)
 app.command(rich_help_panel=RECORDS)(records.verify)
 app.command(rich_help_panel=RECORDS)(review.review)

@@ -1,0 +1,65 @@
+"""What the docs show to the authors of programs is run."""
+
+import asyncio
+import doctest
+import json
+import re
+
+from websockets.asyncio.client import connect
+
+import engine
+from clients.sdk import Client
+from tests.support.needs import need
+from tests.support.server import ROOT
+
+
+def test_the_engines_page_runs_and_has_every_public_name(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    page = ROOT / "docs" / "engine.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+    assert set(engine.__all__) <= set(re.findall(r"\w+", page.read_text("utf-8")))
+
+
+def shows(sample, value):
+    """Whether all that the sample has is in the value."""
+    if isinstance(sample, dict) and isinstance(value, dict):
+        return all(key in value and shows(each, value[key]) for key, each in sample.items())
+    if isinstance(sample, list) and isinstance(value, list):
+        return len(sample) == len(value) and all(map(shows, sample, value))
+    return sample in ("…", value)
+
+
+async def test_the_sample_exchange_is_what_a_server_says(node):
+    page = (ROOT / "docs" / "protocol-example.md").read_text("utf-8")
+    code, unread, frame = "K7QM3X", [], {}
+    async with connect(f"ws{node.url.removeprefix('http')}ws", proxy=None) as socket:
+        for direction, text in re.findall(r"^([<>]) (.*)", page, re.MULTILINE):
+            if direction == ">":
+                await socket.send(text.replace("K7QM3X", code))
+                continue
+            sample = json.loads(text)
+            key = "id" if "id" in sample else "type"
+            while not (frame := next((x for x in unread if x.get(key) == sample[key]), None)):
+                unread.append(json.loads(await asyncio.wait_for(socket.recv(), 30)))
+            code = frame.get("match", code)
+            assert shows(json.loads(text.replace("K7QM3X", code)), frame), (text, frame)
+    assert frame["type"] == "finished"
+
+
+async def test_the_javascript_player_wins_a_sprint_and_resigns_a_full_race(node):
+    command = need("node"), "--experimental-websocket", ROOT / "examples" / "player.mjs"
+    async with Client(node.url) as client:
+        for goal, ending in ((5, "finished"), (104, "resigned")):
+            seat = await client.join(await client.create(seed="friday", countdown=0, goal=goal))
+            await seat.ready()
+            player = await asyncio.create_subprocess_exec(
+                *command, str(seat.link), stdout=asyncio.subprocess.PIPE
+            )
+            await asyncio.wait_for(seat.until(lambda seat=seat: seat.racing), 30)
+            await seat.resign()
+            printed, _ = await player.communicate()
+            await seat.until(lambda seat=seat: seat.phase == "finished")
+            row = seat.standings[0]
+            assert (row.name, row.kind, row.status) == ("Node", "bot", ending)
+            assert printed.decode() == f"Place 1 of 2, with {row.home} cards home\n"

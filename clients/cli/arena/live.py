@@ -1,19 +1,19 @@
 """Playing a strategy file in a race on a server."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
-import typer
-
 from clients.cli.arena.strategy import Forfeit, Player, Strategy
-from clients.cli.commands.output import one_line
 from clients.sdk import Client, Link, Seat, SkippyError
 
 _SECONDS_TO_LEAVE = 2
 
 
-async def race_live(strategy: Strategy, link: Link, pace: float) -> None:
-    """Join as a new bot, play with `pace` seconds before each move, and print the result.
+async def race_live(
+    strategy: Strategy, link: Link, pace: float, say: Callable[[str], None]
+) -> None:
+    """Join as a new bot, play with `pace` seconds before each move, and `say` how it goes.
 
     The file is loaded first, so one that is broken takes no seat.
     """
@@ -23,9 +23,9 @@ async def race_live(strategy: Strategy, link: Link, pace: float) -> None:
     ):
         seat = await _take_seat(client, link)
         try:
-            typer.echo(one_line(f"{seat.you.name} is in {seat.link}, and ready."))
+            say(f"{seat.you.name} is in {seat.link}, and ready.")
             await seat.until(lambda: seat.phase in ("racing", "finished"))
-            await _play(player, seat, pace)
+            await _play(player, seat, pace, say)
             await seat.until(lambda: seat.phase == "finished")
         except asyncio.CancelledError:
             # Otherwise the others would wait for an empty seat.
@@ -34,7 +34,7 @@ async def race_live(strategy: Strategy, link: Link, pace: float) -> None:
             raise
         if not seat.dealt:
             raise SkippyError("the race ended before it started")
-        typer.echo(f"Place {seat.you.place} of {seat.total}, with {seat.you.home} cards home.")
+        say(f"Place {seat.you.place} of {seat.total}, with {seat.you.home} cards home.")
 
 
 async def _take_seat(client: Client, link: Link) -> Seat:
@@ -58,7 +58,7 @@ async def _match_in_hand(client: Client, code: str) -> str:
             return code
 
 
-async def _play(player: Player, seat: Seat, pace: float) -> None:
+async def _play(player: Player, seat: Seat, pace: float, say: Callable[[str], None]) -> None:
     try:
         while seat.racing:
             await asyncio.sleep(pace)
@@ -72,5 +72,5 @@ async def _play(player: Player, seat: Seat, pace: float) -> None:
                     raise Forfeit(f"was stopped: {seat.refusal.message}")
     except Forfeit as forfeit:
         if seat.racing:
-            typer.echo(one_line(f"{seat.you.name} resigns. It {forfeit}"))
+            say(f"{seat.you.name} resigns. It {forfeit}")
             await seat.resign()

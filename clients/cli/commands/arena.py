@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.game import AsJson
-from clients.cli.commands.output import WRONG_CALL, fail
+from clients.cli.commands.output import WRONG_CALL, fail, one_line
 from clients.cli.commands.playing_options import Server
 from engine.game import NotationError, normalise_seed
 
@@ -85,8 +85,8 @@ def _compare(entrants: "Sequence[Entrant]", seeds: list[str], jobs: int, as_json
     from rich.progress import Progress
 
     from clients.cli.arena.contest import play_contest
-    from clients.cli.arena.report import print_report
     from clients.cli.arena.scores import score_contest
+    from clients.cli.commands.arena_report import print_report
 
     errors = Console(stderr=True)
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
@@ -106,8 +106,11 @@ def _race(strategy: "Strategy", link: str, server: str | None, pace: float) -> N
     from clients.cli.arena.strategy import Forfeit
     from clients.sdk import Link, SkippyError
 
+    def say(text: str) -> None:
+        typer.echo(one_line(text))
+
     try:
-        asyncio.run(race_live(strategy, Link.parse(link, server), pace))
+        asyncio.run(race_live(strategy, Link.parse(link, server), pace, say))
     except Forfeit as forfeit:
         fail(f"{strategy.file} {forfeit}")
     except SkippyError as error:

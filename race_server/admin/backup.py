@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from race_server.admin.archiving import archive_if_old
 from race_server.admin.backup_file import BackupError, Log, read_logs, writing
 from race_server.admin.rebuilding import Progress
 from race_server.club.ledger import LEDGER
+from race_server.persistence.archive.errors import CopyMissing
 from race_server.persistence.server_log import SERVER_LOG, find_secret, read_secret
 from race_server.persistence.small_logs import read_whole
 from race_server.store import EMPTY, Append, Head, Store, StoreError
@@ -26,6 +28,8 @@ async def back_up(store: Store, path: Path, progress: Progress) -> tuple[int, li
         for done, name in enumerate(names, 1):
             try:
                 add((name, (await read_whole(store, name)).entries))
+            except CopyMissing:
+                damaged.append(name)
             except StoreError:
                 if await store.heads([name]) != [None]:
                     raise
@@ -43,11 +47,14 @@ async def restore(store: Store, path: Path, progress: Progress) -> int:
     for done, (name, entries) in enumerate(read_logs(path), 1):
         if name in present or name == SERVER_LOG or len(entries) > _ENTRIES_AT_ONCE:
             await _complete(store, (name, entries))
+            await archive_if_old(store, name, entries)
         else:
             batch.append(Append(name, EMPTY, entries))
             size += len(entries)
         if batch and (size > _ENTRIES_AT_ONCE or done == total):
             await _append(store, batch)
+            for each in batch:
+                await archive_if_old(store, each.log, each.entries)
             batch, size = [], 0
         progress(done, total)
     return total

@@ -11,6 +11,7 @@ from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
 from race_server.parties.indexes import rebuild_parties
 from race_server.persistence import leases, match_log
+from race_server.persistence.archive.errors import CopyMissing
 from race_server.store import Store, StoreError
 
 # Told how much is done, and the total.
@@ -36,7 +37,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     for done, code in enumerate(codes, entries + 1):
         try:
             race, _ = await match_log.load_race(store, code)
-        except Refusal:
+        except (Refusal, CopyMissing):
             damaged.append(code)
             continue
         if race and race.table.finish:

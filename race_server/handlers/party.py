@@ -6,7 +6,9 @@ from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import arrive, invited_to
 from race_server.parties import indexes, views
+from race_server.persistence.archive.store import is_archived
 from race_server.persistence.codes import kind_of
+from race_server.persistence.party_log import PARTY_LOG
 from race_server.protocol import party as protocol
 
 _RECENT = 10
@@ -31,7 +33,13 @@ async def read_party(context: RequestContext, request: protocol.Party) -> protoc
 async def recent_parties(context: RequestContext, _: protocol.Parties) -> protocol.RecentParties:
     node, player, found = context.node, context.player, list[protocol.RecentParty]()
     for code in await indexes.last_visited(node.store, player, 2 * _RECENT):
-        party = await node.parties.find_readable(code) if len(found) < _RECENT else None
+        try:
+            party = await node.parties.find_readable(code) if len(found) < _RECENT else None
+        except Refusal:
+            # The home page does not wait for an archive that is down.
+            if not await is_archived(node.store, PARTY_LOG.name(code)):
+                raise
+            continue
         if party and party.opened and party.admission(player) == "member":
             found.append(views.recent(party, player))
     return protocol.RecentParties(found)

@@ -7,7 +7,7 @@ from engine.race import Refusal
 from race_server.handlers.context import RequestContext
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.replies import Ok
-from race_server.runtime.aggregate import unavailable
+from race_server.runtime.aggregate import refusal_for
 from race_server.store import StoreError
 from race_server.support import logger
 
@@ -88,7 +88,7 @@ async def _run(
         outcome = refusal
     except StoreError as error:
         context.node.runtime.store_failed(error)
-        outcome = unavailable()
+        outcome = refusal_for(error)
     except Exception as error:
         logger.bug("a request failed", error, type=request.type_name())
         outcome = Refusal("unavailable", "the server failed on this request")

@@ -1,4 +1,6 @@
-"""Deletes finished matches once they are older than the operator wants to keep."""
+"""Which finished matches are old enough to archive, and deleting those that are too old to keep."""
+
+from collections.abc import Sequence
 
 from race_server.persistence.match_log import log_name
 from race_server.store import Store
@@ -7,6 +9,11 @@ from race_server.support.clock import Clock
 
 # The index of finished matches that still have their logs, by when retention starts to count.
 FINISHED = "finished"
+
+
+async def finished_by(store: Store, codes: Sequence[str], moment: int) -> list[str]:
+    """Those whose results are recorded, and that had finished and were unsealed by then."""
+    return [row.member for row in await store.get(FINISHED, codes) if row and row.score <= moment]
 
 
 class Retention:

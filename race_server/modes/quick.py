@@ -8,6 +8,8 @@ from engine.race.waiting import PUBLIC_IDLE_WAIT
 from race_server.club.careers import Career
 from race_server.matches.initial_events import MatchSpec
 from race_server.modes.node import Node
+from race_server.persistence.archive.store import is_archived
+from race_server.persistence.match_log import log_name
 from race_server.store import Row
 
 OFFER_BOT_AFTER = 15
@@ -56,13 +58,17 @@ async def pair(node: Node, player: str) -> Pairing:
 async def _next_race(node: Node, player: str) -> Race:
     """Each lobby's code follows from the one before, so two nodes that found one agree on it."""
     latest = await node.store.rows(_LATEST, limit=1, descending=True)
-    race = await node.matches.find_readable(latest[0].member) if latest else None
+    race, before = None, str(node.clock() // _HOUR)
+    if latest and await is_archived(node.store, log_name(latest[0].member)):
+        before = latest[0].member  # it has finished, so a new race need not wait for the archive
+    elif latest:
+        race = await node.matches.find_readable(latest[0].member)
 
     async def spec() -> MatchSpec:
         return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN, policy=_POLICY)
 
     while race is None or not _has_room(node, race, player):
-        key = f"quick/{race.table.match if race else node.clock() // _HOUR}"
+        key = f"quick/{race.table.match if race else before}"
         race = await node.creator.create(key, spec, lambda x: x.table.origin == _ORIGIN)
     if (code := race.table.match) not in (row.member for row in latest):
         await node.store.put(_LATEST, [Row(code, race.table.created_at)])

@@ -42,7 +42,9 @@ class PartyFollower:
         self._matches = matches
         self._presence = presence
         self._changed: set[str] = set()
-        self._noted_at: WeakKeyDictionary[PartyAggregate, int] = WeakKeyDictionary()
+        self._noted_at: WeakKeyDictionary[PartyAggregate, tuple[int, str | None]] = (
+            WeakKeyDictionary()
+        )
         parties.watchers.append(lambda party: self._wake(party.code))
         matches.watchers.append(self._match_changed)
 
@@ -130,7 +132,7 @@ class PartyFollower:
 
     async def _note_use(self, aggregate: PartyAggregate) -> None:
         party, head = aggregate.state, aggregate.head
-        stretch = head.length // indexes.SNAPSHOT_EVERY
+        stretch = head.length // indexes.SNAPSHOT_EVERY, party.match if party else None
         if party and self._noted_at.get(aggregate) != stretch:
             await indexes.note_use(self._store, party, head)
             self._noted_at[aggregate] = stretch

@@ -1,7 +1,13 @@
 """The indexes that follow from parties' logs: each player's recent ones, and all by last use."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from engine.party import Party
 from engine.race import Refusal
+from race_server.parties.party_type import is_at_rest
+from race_server.persistence.archive.errors import CopyMissing
+from race_server.persistence.archive.store import is_archived
 from race_server.persistence.leases import Leases
 from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.store import Head, Row, Store
@@ -28,8 +34,28 @@ async def last_visited(store: Store, player: str, limit: int) -> list[str]:
 
 async def note_use(store: Store, party: Party, head: Head) -> None:
     await store.put(_BY_LAST_USE, [Row(party.code, party.at)])
-    if head.length >= SNAPSHOT_EVERY:
+    # With a snapshot, a race in a party that was once archived does not depend on the archive.
+    log = PARTY_LOG.name(party.code)
+    if await is_archived(store, log):
+        worth_saving = not party.closed
+    else:
+        worth_saving = head.length >= SNAPSHOT_EVERY
+    if worth_saving:
         await save_snapshot(store, party, head)
+
+
+async def ready_to_archive(store: Store, codes: Sequence[str], moment: int) -> list[str]:
+    """The parties that have been at rest since `moment`. Their snapshots are deleted."""
+    resting = []
+    for row in await store.get(_BY_LAST_USE, codes):
+        if row and row.score <= moment:
+            with suppress(Refusal, CopyMissing):
+                party, _ = await PARTY_LOG.load(store, row.member)
+                if party and party.at <= moment and is_at_rest(party):
+                    resting.append(row.member)
+    if resting:
+        await store.remove(SNAPSHOTS, resting)
+    return resting
 
 
 async def rebuild_parties(store: Store) -> list[str]:
@@ -40,7 +66,7 @@ async def rebuild_parties(store: Store) -> list[str]:
         code = name.removeprefix(PARTY_LOG.prefix)
         try:
             party, head = await PARTY_LOG.load(store, code)
-        except Refusal:
+        except (Refusal, CopyMissing):
             damaged.append(code)
             continue
         if party:
@@ -67,7 +93,7 @@ class PartyRetention:
         for row in await store.rows(_BY_LAST_USE, up_to=since):
             try:
                 party, _ = await PARTY_LOG.load(store, row.member)
-            except Refusal:
+            except (Refusal, CopyMissing):
                 # A newer node may be using it, and will list it again.
                 await store.remove(_BY_LAST_USE, [row.member])
                 continue

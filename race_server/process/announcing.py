@@ -27,6 +27,8 @@ async def announce(
             "Only this computer can reach it: --host 0.0.0.0 lets your network in,",
             "and --share (make share) lets in friends anywhere.",
         )
+    if config.archive:
+        print(f"Archive: {config.archive}")
     print(f"Store: {store.description}", flush=True)
     for risk in await store.warnings():
         logger.warning("the store can lose data", reason=risk)

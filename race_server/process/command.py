@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from race_server.persistence.archive.location import checked_location
 from race_server.process import log_output
 from race_server.process.config import Config, StartError, chosen_store, web_address
 from race_server.process.running import run_loop, serve_until_stopped
@@ -64,6 +65,14 @@ def serve(
     replicas: Annotated[
         int, _flag(_STORE, "--replicas", "Replicas that must have a move before its ok.", min=0)
     ] = Config.replicas,
+    archive: Annotated[
+        str | None,
+        _flag(_STORE, "--archive", "Move finished matches to a folder or s3://…", metavar="URL"),
+    ] = None,
+    archive_after: Annotated[
+        float,
+        _flag(_STORE, "--archive-after", "How long they stay in the store.", metavar="SECONDS"),
+    ] = Config.archive_after,
     retention_days: Annotated[
         float | None,
         _flag(_STORE, "--retention-days", "Delete finished matches after this long; else never."),
@@ -94,6 +103,8 @@ def serve(
         raise typer.BadParameter("Windows can't share a port between them", param_hint="--workers")
     if retention_days is not None and not 0 < retention_days < 1e6:
         raise typer.BadParameter("it must be above 0", param_hint="--retention-days")
+    if not 0 <= archive_after < 1e11:
+        raise typer.BadParameter("it must be 0 or more seconds", param_hint="--archive-after")
     try:
         data, redis = chosen_store(data, redis)
         config = Config(
@@ -110,6 +121,8 @@ def serve(
             allowed_origins=[x if x == "*" else web_address(x) for x in _items(allow_origin)],
             rate_limit=rate_limit,
             limits=Limits.parse(limit or ()),
+            archive=checked_location(archive) if archive else None,
+            archive_after=archive_after,
             retention_days=retention_days,
             ready_deals=ready_deals,
             par=par,

@@ -7,6 +7,8 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from race_server.persistence.archive.archiver import DEFAULT_AFTER
+from race_server.persistence.archive.store import with_archive
 from race_server.protocol import DEFAULT_PORT
 from race_server.store import Store, open_store
 from race_server.support.clock import Clock, wall_clock
@@ -56,6 +58,8 @@ class Config:
     clock: Clock = wall_clock
     share: bool = False
     share_command: str | None = None
+    archive: str | None = None
+    archive_after: float = DEFAULT_AFTER
 
     @property
     def shares(self) -> bool:
@@ -63,6 +67,7 @@ class Config:
         return self.share or bool(self.share_command)
 
     async def open_store(self) -> Store:
-        return await open_store(
+        store = await open_store(
             redis=self.redis, data=self.data, prefix=self.redis_prefix, replicas=self.replicas
         )
+        return with_archive(store, self.archive)

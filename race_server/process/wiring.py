@@ -1,5 +1,6 @@
 """Builds a node from its settings, and starts its background work."""
 
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 
 from engine.race.settings import DAY, milliseconds
@@ -13,13 +14,17 @@ from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import is_finished, is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
-from race_server.matches.retention import Retention
+from race_server.matches.retention import Retention, finished_by
 from race_server.matches.sessions import correct_sessions
 from race_server.modes.node import Node
 from race_server.parties.follower import PartyFollower
-from race_server.parties.indexes import PartyRetention
+from race_server.parties.indexes import PartyRetention, ready_to_archive
 from race_server.parties.party_type import party_type
 from race_server.persistence import leases
+from race_server.persistence.archive.archiver import Archiver
+from race_server.persistence.archive.store import ArchivedStore
+from race_server.persistence.match_log import MATCH_LOGS
+from race_server.persistence.party_log import PARTY_LOG
 from race_server.persistence.server_log import keep_secret_shared, load_secret
 from race_server.process.config import Config
 from race_server.runtime.lease_renewer import LeaseRenewer
@@ -28,8 +33,9 @@ from race_server.runtime.runtime import Chore, Runtime
 from race_server.runtime.store_watch import StoreWatch
 from race_server.runtime.timekeeper import Timekeeper
 from race_server.solving.solver import Solver
+from race_server.store import Store
 from race_server.store.base import StoreFull
-from race_server.support.clock import SteadyClock
+from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 
@@ -90,9 +96,9 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         public_races.publish,
         public_races.remove_lapsed,
     ]
-    if days := config.retention_days:
-        chores.append(Retention(store, clock, milliseconds(days * DAY)).delete_expired)
-        chores.append(PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused)
+    # Each in a task of its own: it may wait for the archive, and leases must not.
+    for chore in _housekeeping(config, store, clock):
+        tasks.start(runtime.run_chores([chore]))
     tasks.start(follower.job.run())
     store_watch = StoreWatch(store)
     tasks.start(store_watch.run())
@@ -123,3 +129,12 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         identities=identities,
         devices=Devices(store, secret, ledger, identities),
     )
+
+
+def _housekeeping(config: Config, store: Store, clock: Clock) -> Iterator[Chore]:
+    if days := config.retention_days:
+        yield Retention(store, clock, milliseconds(days * DAY)).delete_expired
+        yield PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused
+    if isinstance(store, ArchivedStore) and store.files:
+        kinds = {MATCH_LOGS: finished_by, PARTY_LOG.prefix: ready_to_archive}
+        yield Archiver(store, clock, milliseconds(config.archive_after), kinds).sweep_when_due

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from engine.race import Refusal
+from race_server.persistence.archive.errors import ArchiveError, NoArchive
+from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
 from race_server.support import logger
@@ -55,6 +57,16 @@ class Draft(NamedTuple, Generic[State, Event]):
 
 def unavailable() -> Refusal:
     return Refusal("unavailable", "the server can't reach its store: trying again is safe")
+
+
+def refusal_for(error: StoreError) -> Refusal:
+    """What a player is told of a failure of the store or of its archive."""
+    if isinstance(error, NoArchive):
+        # As with a newer version's log: it is sound, and asking this node again won't help.
+        return NeedsUpgrade("damaged", error.explanation)
+    if isinstance(error, ArchiveError):
+        return Refusal("unavailable", error.explanation)
+    return unavailable()
 
 
 class Aggregate(Generic[State, Command, Event]):
@@ -214,8 +226,8 @@ class Aggregate(Generic[State, Command, Event]):
     def _failed(self, error: StoreError) -> None:
         """Try once more from the log, which tells whether the write got through after all."""
         self._services.store_failed(error)
-        if self.failing:
-            self._refuse_all(unavailable())
+        if self.failing or isinstance(error, ArchiveError):
+            self._refuse_all(refusal_for(error))
         self.failing = self._behind = True
         self._notified = False
         self._rest_until = self._services.clock() + _REST

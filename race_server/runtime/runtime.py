@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
+from race_server.persistence.archive.errors import ArchiveError
 from race_server.runtime.aggregate import AnyAggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
@@ -30,7 +31,7 @@ class Runtime:
         self._store = store
         self._clock = clock
         self._metrics = metrics
-        self._quiet_until = 0
+        self._quiet_until: dict[str, int] = {}
         self._committer = Committer(store, clock, metrics, tasks)
         self._services = Services(
             store,
@@ -96,10 +97,14 @@ class Runtime:
                     aggregate.notify()
 
     def store_failed(self, error: StoreError) -> None:
-        self._metrics.store_errors.inc()
-        if (now := self._clock()) >= self._quiet_until:
-            self._quiet_until = now + _QUIET
-            logger.warning("the store failed", reason=str(error))
+        if isinstance(error, ArchiveError):
+            message, counter = "the archive failed", self._metrics.archive_errors
+        else:
+            message, counter = "the store failed", self._metrics.store_errors
+        counter.inc()
+        if (now := self._clock()) >= self._quiet_until.get(message, 0):
+            self._quiet_until[message] = now + _QUIET
+            logger.warning(message, reason=str(error))
 
     def _notify_watchers(self, aggregate: AnyAggregate) -> None:
         for watcher in self._registries[aggregate.kind.log.noun].watchers:

@@ -4,13 +4,24 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from race_server.store.base import EMPTY, Append, Conflict, Head, Page, Row, Store, StoreError
+from race_server.store.base import (
+    EMPTY,
+    Append,
+    Conflict,
+    Head,
+    LogTrimmed,
+    Page,
+    Row,
+    Store,
+    StoreError,
+)
 
 __all__ = [
     "EMPTY",
     "Append",
     "Conflict",
     "Head",
+    "LogTrimmed",
     "Page",
     "Row",
     "Store",

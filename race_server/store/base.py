@@ -34,6 +34,14 @@ EMPTY = Head(0, 0)
 VERSION_BYTES = 6
 
 
+class LogTrimmed(StoreError):
+    """The entries that were asked for have left the store: all of `log` up to `head` has."""
+
+    def __init__(self, log: str, head: Head) -> None:
+        super().__init__(f"the log {log} is in the archive")
+        self.head = head
+
+
 class Append(NamedTuple):
     """A request to add entries to `log` if it still ends at `expected`.
 
@@ -58,7 +66,7 @@ class Conflict(NamedTuple):
 
     Nothing was appended. `missed` holds what follows the expected head, so that a retry costs one
     round trip. It is empty when the log is unchanged but another writer is ahead in its queue, and
-    None when the log no longer holds that head.
+    None when the log no longer holds that head, be it lost or trimmed.
     """
 
     missed: Page | None
@@ -107,7 +115,16 @@ class Store(Protocol):
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
         """The entries that follow `after`, or None if the log no longer holds that head.
 
-        A log that does not exist is an empty one.
+        A log that does not exist is an empty one. Raises `LogTrimmed` for entries that `trim` took.
+        """
+
+    async def marks(self, log: str, first: int, last: int) -> list[int]:
+        """The marks of the stored entries at these positions and between, counting from 1."""
+
+    async def trim(self, log: str, head: Head) -> bool:
+        """Drop all entries, if the log still ends at `head`. This works on a full store too.
+
+        The log keeps its name and its head, and appends go on from there as if nothing had left.
         """
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
@@ -115,8 +132,11 @@ class Store(Protocol):
 
     async def delete_log(self, log: str) -> None: ...
 
-    def log_names(self, prefix: str = "") -> AsyncIterator[str]:
-        """Every log whose name starts with `prefix`, once. A scan: never for serving requests."""
+    def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
+        """Every log whose name starts with `prefix`, once. A scan: never for serving requests.
+
+        Without `trimmed`, it leaves out those that have no entry in the store.
+        """
 
     def listen(self, notify: Callable[[Sequence[str] | None], None]) -> None:
         """Call `notify` with the names of the logs that other processes append to.

@@ -13,6 +13,7 @@ class Metrics:
         self.moves = self._counter("moves", "Gestures and undos stored")
         self.conflicts = self._counter("conflicts", "Appends that lost to another node")
         self.store_errors = self._counter("store_errors", "Calls to the store that failed")
+        self.archive_errors = self._counter("archive_errors", "Calls to the archive that failed")
         self.acknowledgement = self._histogram(
             "acknowledgement", "From the first request of a commit to its replies"
         )

@@ -22,25 +22,34 @@ RedisOption = Annotated[
 PrefixOption = Annotated[
     str, typer.Option(envvar="SKIPPY_REDIS_PREFIX", help="What every Redis key starts with.")
 ]
+ArchiveOption = Annotated[
+    str | None,
+    typer.Option(metavar="URL", envvar="SKIPPY_ARCHIVE", help="The archive: a folder or s3://…"),
+]
 DEFAULT_PREFIX = "skippy"
 
 
 @asynccontextmanager
-async def opened_store(data: Path | None, redis: str | None, prefix: str) -> AsyncIterator["Store"]:
+async def opened_store(
+    data: Path | None, redis: str | None, prefix: str, archive: str | None
+) -> AsyncIterator["Store"]:
     """Any failure of the store ends the command with one line, as does data in a newer format."""
+    from race_server.persistence.archive.location import checked_location
+    from race_server.persistence.archive.store import with_archive
     from race_server.persistence.server_log import find_secret
     from race_server.process.config import chosen_store
     from race_server.store import StoreError, open_store
 
     try:
         data, redis = chosen_store(data, redis)
+        archive = archive and checked_location(archive)
     except ValueError as error:
         fail(error, WRONG_CALL)
     try:
         store = await open_store(redis=redis, data=data, prefix=prefix)
         try:
             await find_secret(store)
-            yield store
+            yield with_archive(store, archive)
         finally:
             await store.close()
     except StoreError as error:

@@ -9,6 +9,7 @@ from clients.cli.commands.files import file_label, read_text
 from clients.cli.commands.output import complain, fail, one_line
 from clients.cli.commands.stores import (
     DEFAULT_PREFIX,
+    ArchiveOption,
     DataOption,
     PrefixOption,
     RedisOption,
@@ -25,12 +26,13 @@ def import_records(
     data: DataOption = None,
     redis: RedisOption = None,
     redis_prefix: PrefixOption = DEFAULT_PREFIX,
+    archive: ArchiveOption = None,
 ) -> None:
     """Verify records and store them, to replay and race. They count on no board."""
     import asyncio
 
     async def import_all() -> list[bool]:
-        async with opened_store(data, redis, redis_prefix) as store:
+        async with opened_store(data, redis, redis_prefix, archive) as store:
             return [await _import_one(store, file) for file in files]
 
     if not all(asyncio.run(import_all())):
@@ -63,6 +65,7 @@ def backup(
     data: DataOption = None,
     redis: RedisOption = None,
     redis_prefix: PrefixOption = DEFAULT_PREFIX,
+    archive: ArchiveOption = None,
 ) -> None:
     """Copy all of a store into one file. The server can keep running."""
     import asyncio
@@ -71,7 +74,7 @@ def backup(
     from race_server.admin.backup_file import BackupError
 
     async def copy() -> tuple[int, list[str]]:
-        async with opened_store(data, redis, redis_prefix) as store:
+        async with opened_store(data, redis, redis_prefix, archive) as store:
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 
@@ -92,6 +95,7 @@ def restore(
     data: DataOption = None,
     redis: RedisOption = None,
     redis_prefix: PrefixOption = DEFAULT_PREFIX,
+    archive: ArchiveOption = None,
 ) -> None:
     """Fill a new store of either kind from a backup. Stop its servers first."""
     import asyncio
@@ -100,7 +104,7 @@ def restore(
     from race_server.admin.backup_file import BackupError
 
     async def copy() -> int:
-        async with opened_store(data, redis, redis_prefix) as store:
+        async with opened_store(data, redis, redis_prefix, archive) as store:
             with progress_bar("Restoring") as progress:
                 count = await backup.restore(store, file, progress)
             with progress_bar("Rebuilding") as progress:
@@ -117,7 +121,10 @@ def restore(
 
 
 def rebuild(
-    data: DataOption = None, redis: RedisOption = None, redis_prefix: PrefixOption = DEFAULT_PREFIX
+    data: DataOption = None,
+    redis: RedisOption = None,
+    redis_prefix: PrefixOption = DEFAULT_PREFIX,
+    archive: ArchiveOption = None,
 ) -> None:
     """Remake the boards, ratings and histories from the logs. The server can keep running."""
     import asyncio
@@ -125,7 +132,7 @@ def rebuild(
     from race_server.admin import rebuilding
 
     async def remake() -> rebuilding.Rebuilt:
-        async with opened_store(data, redis, redis_prefix) as store:
+        async with opened_store(data, redis, redis_prefix, archive) as store:
             with progress_bar("Rebuilding") as progress:
                 return await rebuilding.rebuild(store, progress)
 

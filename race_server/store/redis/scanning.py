@@ -27,16 +27,16 @@ class _Layout(NamedTuple):
     receivers: list[Endpoint]
 
 
-async def scan(topology: Topology, pattern: str) -> set[bytes]:
-    """Every key that matches and exists throughout. Raises `StoreError` rather than miss one."""
+async def scan(topology: Topology, *filters: str) -> set[bytes]:
+    """Every key that passes SCAN's `filters` and exists throughout. Raises rather than miss one."""
     if not topology.clustered:
-        return await _scan_each(topology.primaries, pattern)
+        return await _scan_each(topology.primaries, filters)
     found: set[bytes] = set()
     unsure = set(_SLOTS)
     before = await _layout(topology)
     for number in range(_MOST_PASSES):
         # Receivers go last, so a key that has left its owner unseen is found there.
-        found |= await _scan_each([*topology.primaries, *before.receivers], pattern)
+        found |= await _scan_each([*topology.primaries, *before.receivers], filters)
         after = await _layout(topology)
         still = {slot for slot, held in before.holders.items() if held == after.holders.get(slot)}
         unsure -= still
@@ -74,7 +74,7 @@ async def _layout(topology: Topology) -> _Layout:
     return _Layout(holders, list(receivers))
 
 
-async def _scan_each(endpoints: Iterable[Endpoint], pattern: str) -> set[bytes]:
+async def _scan_each(endpoints: Iterable[Endpoint], filters: Iterable[str]) -> set[bytes]:
     found: set[bytes] = set()
     for endpoint in endpoints:
         # One connection: a cursor means nothing to the server that a failover puts in its place.
@@ -82,7 +82,7 @@ async def _scan_each(endpoints: Iterable[Endpoint], pattern: str) -> set[bytes]:
         try:
             while cursor != b"0":
                 async with asyncio.timeout(TIMEOUT):
-                    command = "SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000
+                    command = "SCAN", cursor or 0, *filters, "COUNT", 1000
                     await connection.send_command(*command)
                     cursor, keys = await connection.read_response()
                 found.update(keys)

@@ -38,11 +38,12 @@ def with_source(command: Command) -> Command:
     return command
 
 
-APPEND = Script("page", "append")
+APPEND = Script("trimmed", "page", "append")
 # For appends without entries, which take no memory.
-CONFIRM = Script("page", "append", flags="allow-oom")
-READ = Script("page", "read", flags="no-writes")
-HEADS = Script("heads", flags="no-writes")
+CONFIRM = Script("trimmed", "page", "append", flags="allow-oom")
+READ = Script("trimmed", "page", "read", flags="no-writes")
+HEADS = Script("trimmed", "heads", flags="no-writes")
+TRIM = Script("trimmed", "trim", flags="allow-oom")
 PUT = Script("put")
 PUT_EVEN_IF_FULL = Script("put", flags="allow-oom")
 REMOVE = Script("remove", flags="allow-oom")

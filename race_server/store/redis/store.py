@@ -109,12 +109,18 @@ class RedisStore:
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         return await self._streams.heads(logs)
 
+    async def marks(self, log: str, first: int, last: int) -> list[int]:
+        return await self._streams.marks(log, first, last)
+
+    async def trim(self, log: str, head: Head) -> bool:
+        return await self._streams.trim(log, head)
+
     async def delete_log(self, log: str) -> None:
         key = self._keys.log(log)
         await self._router.call(key, ("UNLINK", key), write=True)
 
-    def log_names(self, prefix: str = "") -> AsyncIterator[str]:
-        return self._scan(self._keys.log(f"{prefix}*"))
+    def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
+        return self._scan(self._keys.log(f"{prefix}*"), *(() if trimmed else ("TYPE", "stream")))
 
     def listen(self, notify: OnNotification) -> None:
         listener = Subscriber(self._topology, self._keys.channel, self._id, notify)
@@ -204,8 +210,8 @@ class RedisStore:
                     raise
                 await asyncio.sleep(pauses.pop(0))
 
-    async def _scan(self, pattern: str) -> AsyncIterator[str]:
-        for key in await scan(self._topology, pattern):
+    async def _scan(self, pattern: str, *filters: str) -> AsyncIterator[str]:
+        for key in await scan(self._topology, "MATCH", pattern, *filters):
             yield name_in(key)
 
 

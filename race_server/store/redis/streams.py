@@ -8,6 +8,7 @@ from race_server.store.base import (
     Append,
     Conflict,
     Head,
+    LogTrimmed,
     Page,
     StoreError,
     StoreReadOnly,
@@ -25,6 +26,8 @@ from race_server.store.redis.endpoint import SlotHalfMoved
 from race_server.store.redis.keys import Keys
 from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.topology import Topology
+
+_TRIMMED = b"trimmed "
 
 
 class Streams:
@@ -86,8 +89,18 @@ class Streams:
                 continue
             for at, last_id in zip(places, raise_if_error(reply), strict=True):
                 if last_id:
-                    heads[at] = Head(*map(int, last_id.split(b"-")))
+                    heads[at] = _head(last_id)
         return heads
+
+    async def marks(self, log: str, first: int, last: int) -> list[int]:
+        key = self._keys.log(log)
+        found = await self._router.call(key, ("XRANGE", key, first, last))
+        return [_head(entry_id).mark for entry_id, _ in found]
+
+    async def trim(self, log: str, head: Head) -> bool:
+        key = self._keys.log(log)
+        command = scripts.TRIM([key], f"{head.length}-{head.mark}")
+        return bool(await self._router.call(key, command, write=True))
 
     async def _append_alone(self, append: Append, mark: int, script: scripts.Script) -> Outcome:
         """Without the writer queue: a call with one key works however far its slot has moved."""
@@ -123,6 +136,10 @@ class Streams:
         return groups
 
 
+def _head(entry_id: bytes) -> Head:
+    return Head(*map(int, entry_id.split(b"-")))
+
+
 def _page(log: str, reply: Any) -> Page | StoreError | None:
     """Decode what `page` in the Lua scripts gives."""
     if isinstance(reply, list):
@@ -130,9 +147,13 @@ def _page(log: str, reply: Any) -> Page | StoreError | None:
         return Page(entries, Head(length, mark), bool(more))
     if reply == b"lost":
         return None
+    if isinstance(reply, bytes) and reply.startswith(_TRIMMED):
+        return LogTrimmed(log, _head(reply.removeprefix(_TRIMMED)))
     return damaged(log) if reply == b"damaged" else StoreError(f"Redis refused: {reply}")
 
 
 def _conflict(log: str, reply: Any) -> Conflict | StoreError:
     page = _page(log, reply)
+    if isinstance(page, LogTrimmed):
+        return Conflict(None)
     return page if isinstance(page, StoreError) else Conflict(page)

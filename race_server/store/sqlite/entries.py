@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from race_server.store.base import EMPTY, Append, Conflict, Head, Page, StoreError
+from race_server.store.base import EMPTY, Append, Conflict, Head, LogTrimmed, Page, StoreError
 from race_server.store.common import MISSED_LIMIT, Outcome, damaged, heads_after, new_mark
 from race_server.store.sqlite import notifications
 from race_server.store.sqlite.writer_queue import WriterQueues
 
+# Stands in for the last entry that a log has lost to `trim`. As text, it is no entry.
+_TRIMMED = "trimmed"
 _COLUMNS = 4
 _VALUES_PER_INSERT = 2000 * _COLUMNS
 
@@ -47,20 +49,24 @@ def append(db: Connection, appends: Sequence[Append], writer: str) -> list[Outco
 def _conflict(db: Connection, log: str, expected: Head) -> Conflict | StoreError:
     try:
         return Conflict(read(db, log, expected, MISSED_LIMIT))
+    except LogTrimmed:
+        return Conflict(None)
     except StoreError as error:
         return error
 
 
 def read(db: Connection, log: str, after: Head, limit: int) -> Page | None:
-    if after != EMPTY:
-        anchor = "SELECT 1 FROM entries WHERE log = ? AND position = ? AND mark = ?"
-        if not db.execute(anchor, (log, *after)).fetchone():
-            return None
     rows = db.execute(
         """SELECT position, mark, entry FROM entries WHERE log = ? AND position > ?
         ORDER BY position LIMIT ?""",
         (log, after.length, limit + 1),
     ).fetchall()
+    if rows and rows[0][2] == _TRIMMED:
+        raise LogTrimmed(log, Head(*rows[0][:2]))
+    if after != EMPTY:
+        anchor = "SELECT 1 FROM entries WHERE log = ? AND position = ? AND mark = ?"
+        if not db.execute(anchor, (log, *after)).fetchone():
+            return None
     for expected, (position, mark, entry) in enumerate(rows, after.length + 1):
         if position != expected or type(mark) is not int or type(entry) is not bytes:
             raise damaged(log)
@@ -89,6 +95,26 @@ def _parse_head(text: str | None) -> Head | None:
         return Head(int(length), int(mark))
     except ValueError:
         return None
+
+
+def marks(db: Connection, log: str, first: int, last: int) -> list[int]:
+    query = "SELECT mark FROM entries WHERE log = ? AND position BETWEEN ? AND ? ORDER BY position"
+    return [mark for (mark,) in db.execute(query, (log, first, last))]
+
+
+def trim(db: Connection, log: str, head: Head) -> bool:
+    if head == EMPTY or heads(db, [log]) != [head]:
+        return False
+    delete(db, log)
+    db.execute("INSERT INTO entries VALUES (?,?,?,?)", (log, *head, _TRIMMED))
+    return True
+
+
+def with_entries(db: Connection, logs: Sequence[str]) -> list[str]:
+    """Those of the logs that are not wholly trimmed."""
+    query = """SELECT value FROM json_each(?)
+        WHERE EXISTS (SELECT 1 FROM entries WHERE log = value AND entry != ?)"""
+    return [log for (log,) in db.execute(query, (json.dumps(list(logs)), _TRIMMED))]
 
 
 def delete(db: Connection, log: str) -> None:

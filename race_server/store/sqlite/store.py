@@ -66,11 +66,19 @@ class SqliteStore:
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         return await self._reads.run(entries.heads, logs)
 
+    async def marks(self, log: str, first: int, last: int) -> list[int]:
+        return await self._reads.run(entries.marks, log, first, last)
+
+    async def trim(self, log: str, head: Head) -> bool:
+        return await self._writes.run(entries.trim, log, head)
+
     async def delete_log(self, log: str) -> None:
         await self._writes.run(entries.delete, log)
 
-    def log_names(self, prefix: str = "") -> AsyncIterator[str]:
-        return self._names("entries", "log", prefix)
+    async def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
+        async for names in self._pages_of_names("entries", "log", prefix):
+            for name in names if trimmed else await self._reads.run(entries.with_entries, names):
+                yield name
 
     def listen(self, notify: OnNotification) -> None:
         poller = NotificationPoller(self._reads, self._id)
@@ -112,14 +120,17 @@ class SqliteStore:
     async def delete_index(self, index: str) -> None:
         await self._writes.run(indexes.delete, index)
 
-    def index_names(self, prefix: str = "") -> AsyncIterator[str]:
-        return self._names("index_spans", "name", prefix)
-
-    async def _names(self, table: str, column: str, prefix: str) -> AsyncIterator[str]:
-        start = prefix
-        while names := await self._reads.run(_page_of_names, table, column, start, prefix):
+    async def index_names(self, prefix: str = "") -> AsyncIterator[str]:
+        async for names in self._pages_of_names("index_spans", "name", prefix):
             for name in names:
                 yield name
+
+    async def _pages_of_names(
+        self, table: str, column: str, prefix: str
+    ) -> AsyncIterator[list[str]]:
+        start = prefix
+        while names := await self._reads.run(_page_of_names, table, column, start, prefix):
+            yield names
             start = names[-1] + " "  # the space sorts below every character of a name
 
 

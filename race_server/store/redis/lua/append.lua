@@ -5,12 +5,16 @@ local appends, mark, settings = unpack(cmsgpack.unpack(ARGV[1]))
 local writer, channel, clustered, replicated, turn_ms, missed_limit = unpack(settings)
 local suffix = string.format('-%d', mark)
 
+-- Also gives whether the log is wholly trimmed.
 local function ends_at(log, length, expected_mark)
   local last = redis.pcall('XREVRANGE', log, '+', '-', 'COUNT', '1')
   if last[1] then
     return last[1][1] == string.format('%d-%d', length, expected_mark)
   end
-  return length == 0 and not last.err
+  if last.err then
+    return trimmed_at(log) == string.format('%d-%d', length, expected_mark), true
+  end
+  return length == 0
 end
 
 -- Use up our turn, or give false if it is another writer's.
@@ -32,13 +36,21 @@ end
 
 -- Gives nothing on success.
 local function append(log, queue, length, expected_mark, entries)
-  local current = ends_at(log, length, expected_mark)
+  local current, trimmed = ends_at(log, length, expected_mark)
   if not (current and (take_turn(queue) or #entries == 0)) then
     local missed = page(log, length, expected_mark, missed_limit)
     if queue and missed[1] and #entries > 0 then
       wait_for_turn(queue)
     end
     return missed
+  end
+  if trimmed and #entries == 0 then
+    -- A write for WAIT's sake, as below.
+    local done = replicated and redis.pcall('SET', log, redis.call('GET', log))
+    return done and done.err and done
+  elseif trimmed then
+    redis.call('UNLINK', log)
+    redis.call('XADD', log, string.format('%d-%d', length, expected_mark), 't', '')
   end
   for i, entry in ipairs(entries) do
     -- Only the first can fail, so the append is whole or absent.

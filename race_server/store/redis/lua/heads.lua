@@ -6,9 +6,12 @@ for i, log in ipairs(KEYS) do
     heads[i] = '0-0'
   elseif type(length) == 'number' then
     local id = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1][1]
-    heads[i] = tonumber(id:match('%d+')) == length and id
+    local absent = tonumber(id:match('%d+')) - length
+    local first = absent ~= 0 and redis.call('XRANGE', log, '-', '+', 'COUNT', 1)[1]
+    heads[i] = (not first or first[2][1] == 't' and tonumber(first[1]:match('%d+')) == absent + 1)
+      and id
   elseif length.err:find('^WRONGTYPE') then
-    heads[i] = false
+    heads[i] = trimmed_at(log) or false
   else
     return length
   end

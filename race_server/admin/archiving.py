@@ -1,0 +1,21 @@
+"""Archiving during a restore, since a backup of years may not fit into the store at once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from engine.race import Refusal
+from race_server.club.finished import FinishedMatch
+from race_server.persistence.archive.archiver import DEFAULT_AFTER, move_to_archive
+from race_server.persistence.archive.store import ArchivedStore
+from race_server.persistence.match_log import MATCH_LOGS, decode, folded
+from race_server.store import Store
+from race_server.support.clock import wall_clock
+
+
+async def archive_if_old(store: Store, log: str, entries: Sequence[bytes]) -> None:
+    """Move a match that a server would archive by default, if the store has an archive."""
+    if isinstance(store, ArchivedStore) and store.files and log.startswith(MATCH_LOGS):
+        with suppress(Refusal):
+            race, moment = folded(map(decode, entries)), wall_clock() - DEFAULT_AFTER * 1000
+            if race and race.table.finish and FinishedMatch.of(race).retained_from <= moment:
+                await move_to_archive(store.live, store.files, log)

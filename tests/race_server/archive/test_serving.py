@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from engine.game import DRAW
 from engine.race.settings import DAY
 from race_server.persistence.archive.bucket import Bucket
 from race_server.persistence.archive.errors import ArchiveError
@@ -92,7 +93,7 @@ async def test_an_evening_goes_on_from_the_archive(
         asked = await waiting.send("look", match=code)
         await eventually(lambda: len(calls) > 1)
         await ada.ok("join", match=rematch)
-        await ada.play(rematch, WIN[:3])
+        await ada.play(rematch, [str(DRAW)] * 3)
         await ada.refused("not_found", "look", match="ZZZZZZ")
         await finished(ada)
     refusal = await waiting.reply(asked)

@@ -4,7 +4,7 @@ from clients.sdk.asking import Requester, ask
 from clients.sdk.links import code_of
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
-from race_server.protocol import identity
+from race_server.protocol import identity, splits
 from race_server.protocol.challenges import Challenge, ChallengeBoard
 
 
@@ -42,6 +42,10 @@ class Club:
     async def challenge(self, code: str, offset: int = 0, limit: int = 20) -> ChallengeBoard:
         """A finished match's players, ranked with first attempts at `create(ghosts=code)`."""
         return await ask(self._client, Challenge(code_of(code), offset=offset, limit=limit))
+
+    async def splits(self, code: str) -> splits.SplitTimes:
+        """When the players had 26, 52 and 78 cards home, and this client's best times to there."""
+        return await ask(self._client, splits.Splits(match=code_of(code)))
 
     async def leaderboard(self, offset: int = 0, limit: int = 20) -> replies.Leaderboard:
         return await ask(self._client, requests.Leaderboard(offset=offset, limit=limit))

@@ -7,6 +7,7 @@ from race_server.protocol.club_replies import (
     BestTime,
     Daily,
     DailyRow,
+    Finish,
     History,
     Leaderboard,
     LeaderboardRow,
@@ -20,6 +21,7 @@ from race_server.protocol.club_replies import (
     Series,
     SeriesRow,
 )
+from race_server.protocol.splits import PlayerSplits, SplitTimes
 
 __all__ = [
     "Archive",
@@ -29,16 +31,19 @@ __all__ = [
     "ChallengeRow",
     "Daily",
     "DailyRow",
+    "Finish",
     "History",
     "Leaderboard",
     "LeaderboardRow",
     "LinkCode",
     "Pairing",
     "PastMatch",
+    "PlayerSplits",
     "Profile",
     "RatingChange",
     "Result",
     "Rival",
     "Series",
     "SeriesRow",
+    "SplitTimes",
 ]

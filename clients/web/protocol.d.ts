@@ -270,6 +270,10 @@ declare namespace Protocol {
       spectator_delay?: number;
       public?: boolean;
     };
+    /** Read the split times of a race: one's own at any time, and any once it has finished. */
+    splits: {
+      match: string;
+    };
     /** Start the countdown, as the host. */
     start: {
       match: string;
@@ -691,6 +695,8 @@ declare namespace Protocol {
       /** Time and rating after each recent race. */
       chart: [number, number][];
       rivals: Rival[];
+      /** Those among the last 100 matches, oldest first. */
+      trend?: Finish[];
     };
     /** A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead. */
     quick: {
@@ -795,6 +801,16 @@ declare namespace Protocol {
     settings: {
       id: number;
       type: "ok";
+    };
+    /** `players` has the asker and the two best-placed others, or after the finish the standings. */
+    splits: {
+      id: number;
+      type: "ok";
+      /** 26, 52 and 78 cards home, as far as the goal. */
+      marks: number[];
+      players: PlayerSplits[];
+      /** The asker's least time to each mark, in races to this goal. */
+      best: number[];
     };
     /** Done, with nothing to tell. */
     start: {
@@ -1168,6 +1184,26 @@ declare namespace Protocol {
     at: number;
   }
 
+  /** What a player could have done better, judged by the cards that they could see. */
+  interface Coaching {
+    mistake: Mistake | null;
+    /** Up to three, dearest first. */
+    costly: CostlyPlace[];
+  }
+
+  /** The `moves`, and the `time` in milliseconds, that went from action `n` to action `until`. */
+  interface CostlyPlace {
+    kind: "detour" | "long_way" | "pause";
+    n: number;
+    /** Milliseconds since the start of the race. */
+    at: number;
+    until: number;
+    moves: number;
+    time: number;
+    /** A shorter line for a long way, or the hint for a pause. */
+    better: string[];
+  }
+
   /** A player's counting attempt at a daily deal. `match` is null until the day is open. */
   interface DailyRow {
     place: number;
@@ -1192,6 +1228,17 @@ declare namespace Protocol {
     current: boolean;
     /** It is another player now, and can come back. */
     away: boolean;
+  }
+
+  /** A race in which a player reached the goal, on a deal that they had not seen. */
+  interface Finish {
+    /** Milliseconds since the epoch, by the server's clock. */
+    at: number;
+    goal: number;
+    time: number;
+    moves: number;
+    /** Null where it is not known. */
+    par: number | null;
   }
 
   /** One race of a round, or a `bye`, which has one player and no match. */
@@ -1239,6 +1286,20 @@ declare namespace Protocol {
     name: string;
     connected: boolean;
     muted: boolean;
+  }
+
+  /** The gesture that lost the game, `played` after action `n`, and a `better` move. Of `orders` shuffles of the undrawn cards, the solver won `wins_played` after the gesture and `wins_better` after the better move. `lost` is proven, and `worse` is only what those say. */
+  interface Mistake {
+    n: number;
+    /** Milliseconds since the start of the race. */
+    at: number;
+    board: Board;
+    played: string[];
+    better: string;
+    verdict: "lost" | "worse";
+    orders: number;
+    wins_played: number;
+    wins_better: number;
   }
 
   /** Why a match exists. `ref` names the raced match, the day or the series. */
@@ -1355,6 +1416,17 @@ declare namespace Protocol {
     /** The longest ones. */
     pauses: Pause[];
     rescue: Rescue | null;
+    /** Milliseconds to 26, 52 and 78 cards home. */
+    splits?: number[];
+    /** Null where it was not searched for. */
+    coaching?: Coaching | null;
+  }
+
+  /** When a player first had each mark's count of cards home, as far as they have come. */
+  interface PlayerSplits {
+    player: string;
+    name: string;
+    times: number[];
   }
 
   /** A race that anyone may find. */

@@ -175,6 +175,9 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
     run = Run.start(table.deal)
     seat = Seat(event.seat, who, run, "racing", ((0, race.length),) * (run.board.home + 1))
+    if table.started and event.script is None:
+        waited = event.at - (table.starts_at or 0)
+        race = _with_table(race, joined_late={**table.joined_late, event.seat: waited})
     return _with_table(
         _with_seat(race, seat),
         seat_numbers={**table.seat_numbers, event.player: event.seat},

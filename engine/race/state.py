@@ -78,6 +78,8 @@ class Table(NamedTuple):
     imported: bool = False
     revision: int = 1
     policy: MatchPolicy = MatchPolicy()
+    # By seat number, how many milliseconds after the start a late player joined.
+    joined_late: Mapping[int, int] = {}
     party: str | None = None
     # The party's owner and co-hosts. Without any, the match has only its `host`.
     hosts: tuple[str, ...] = ()

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.race import Race, Refusal, Run, Seat, ranked
+from engine.race.splits import splits
+from engine.solver.coaching import Coaching, coach
 from engine.solver.rescue import Rescue, find_rescue, without_detours
 from engine.solver.solving import solve
 
 PAUSES_SHOWN = 3
 RESCUES_UNASKED = 3
+FINISHERS_COACHED_UNASKED = 3
 
 
 class Pause(NamedTuple):
@@ -40,12 +43,16 @@ class PlayerReview(NamedTuple):
     pace: tuple[tuple[int, int], ...]
     pauses: tuple[Pause, ...]
     rescue: Rescue | None
+    splits: tuple[int, ...] = ()
+    coaching: Coaching | None = None
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
             "pace": [list(point) for point in self.pace],
             "pauses": [pause._asdict() for pause in self.pauses],
             "rescue": self.rescue.to_json() if self.rescue else None,
+            "splits": list(self.splits),
+            "coaching": self.coaching.to_json() if self.coaching else None,
         }
 
 
@@ -64,47 +71,78 @@ class Review(NamedTuple):
         }
 
 
+class Game(NamedTuple):
+    """One player's part of a finished race: all that it takes to review that player."""
+
+    seat: Seat
+    place: int
+    goal: int
+    began: int
+
+    def figures(self) -> PlayerReview:
+        """The part of the review that needs no search."""
+        run = self.seat.run
+        return PlayerReview(
+            player=self.seat.who.player,
+            name=self.seat.who.name,
+            place=self.place,
+            moves=run.moves,
+            undos=sum(not action.moves for action in run.actions),
+            wasted=_wasted(run),
+            pace=tuple(run.pace()),
+            pauses=_longest_pauses(run, self.began),
+            rescue=None,
+            splits=splits(self.seat, self.goal),
+        )
+
+    def advice(self) -> tuple[Rescue | None, Coaching]:
+        """The part that does. A finisher needs no rescue."""
+        run = self.seat.run
+        rescue = None if self.seat.status == "finished" else find_rescue(run, self.goal)
+        return rescue, coach(run, self.goal, self.began)
+
+
 def review(race: Race, *, player: str | None = None) -> Review:
-    """Search for a rescue for `player`, or else for the first few who gave up or stalled."""
+    """Rescue and coach `player`, or else the first few who finished, gave up or stalled."""
+    table, games = race.table, games_of(race)
+    advised = to_advise(games, player)
+    players = [game.figures() for game in games]
+    for game in advised:
+        rescue, coaching = game.advice()
+        players[game.place - 1] = players[game.place - 1]._replace(rescue=rescue, coaching=coaching)
+    par, goal = table.par, table.settings.goal
+    if par is None and goal == CARDS_IN_GAME:
+        par = len(solve(table.deal).moves) or None
+    return Review(par, lead_changes(players, goal), tuple(players))
+
+
+def games_of(race: Race) -> list[Game]:
+    """Each player's game, in order of place. Refuses a race that has not finished."""
     table = race.table
     if table.phase != "finished":
         # A rescue line would tell of undrawn cards.
         raise Refusal("wrong_phase", "a race can be reviewed once it has finished")
-    if player is not None and race.seat_of(player) is None:
-        raise Refusal("not_found", "that player was not in this race")
-    seats, goal = ranked(race), table.settings.goal
-    rescues = {seat.number: find_rescue(seat.run, goal) for seat in _to_rescue(seats, player)}
-    players = tuple(
-        _review_seat(seat, place, rescues.get(seat.number)) for place, seat in enumerate(seats, 1)
-    )
-    par = table.par
-    if par is None and goal == CARDS_IN_GAME:
-        par = len(solve(table.deal).moves) or None
-    return Review(par, _lead_changes(players, goal), players)
+    return [
+        Game(seat, place, table.settings.goal, table.joined_late.get(seat.number, 0))
+        for place, seat in enumerate(ranked(race), 1)
+    ]
 
 
-def _to_rescue(seats: Sequence[Seat], player: str | None) -> list[Seat]:
-    unfinished = [seat for seat in seats if seat.status != "finished"]
+def to_advise(games: Sequence[Game], player: str | None) -> list[Game]:
+    """The games that a review for `player`, or for nobody in particular, searches."""
     if player is not None:
-        return [seat for seat in unfinished if seat.who.player == player]
+        if own := [game for game in games if game.seat.who.player == player]:
+            return own
+        raise Refusal("not_found", "that player was not in this race")
+    people_first = sorted(games, key=lambda game: game.seat.who.kind != "person")
+    finished = [game for game in people_first if game.seat.status == "finished"]
+    stopped = [game for game in people_first if _stopped(game.seat)]
+    return finished[:FINISHERS_COACHED_UNASKED] + stopped[:RESCUES_UNASKED]
+
+
+def _stopped(seat: Seat) -> bool:
     # An empty stock stands in for "stuck", which would take a search for every player to prove.
-    stopped = [seat for seat in unfinished if seat.status == "resigned" or not seat.run.board.stock]
-    return sorted(stopped, key=lambda seat: seat.who.kind != "person")[:RESCUES_UNASKED]
-
-
-def _review_seat(seat: Seat, place: int, rescue: Rescue | None) -> PlayerReview:
-    run = seat.run
-    return PlayerReview(
-        player=seat.who.player,
-        name=seat.who.name,
-        place=place,
-        moves=run.moves,
-        undos=sum(not action.moves for action in run.actions),
-        wasted=_wasted(run),
-        pace=tuple(run.pace()),
-        pauses=_longest_pauses(run),
-        rescue=rescue,
-    )
+    return seat.status == "resigned" or (seat.status != "finished" and not seat.run.board.stock)
 
 
 def _wasted(run: Run) -> int:
@@ -113,13 +151,13 @@ def _wasted(run: Run) -> int:
     return run.moves - needed
 
 
-def _longest_pauses(run: Run) -> tuple[Pause, ...]:
-    times = pairwise((0, *(action.at for action in run.actions)))
+def _longest_pauses(run: Run, began: int) -> tuple[Pause, ...]:
+    times = pairwise((began, *(action.at for action in run.actions)))
     pauses = (Pause(at, end - at, n) for n, (at, end) in enumerate(times) if end > at)
     return tuple(nlargest(PAUSES_SHOWN, pauses, key=attrgetter("length")))
 
 
-def _lead_changes(players: Sequence[PlayerReview], goal: int) -> tuple[LeadChange, ...]:
+def lead_changes(players: Sequence[PlayerReview], goal: int) -> tuple[LeadChange, ...]:
     """As in the standings, the lead goes by cards home, and then to who got there first."""
     points = sorted(
         (at, index, step, min(home, goal))

@@ -1,5 +1,7 @@
 """All that one player's results add up to."""
 
+from itertools import zip_longest
+
 from msgspec import Struct
 
 from race_server.club.entries import Placing
@@ -14,7 +16,8 @@ _SETTLED_SIGMA = 5.0
 class Career(Struct, array_like=True):
     """One player's totals, rating and streak, as the projector stores them.
 
-    `mu` and `sigma` are openskill's. `best` is the time and moves for each goal.
+    `mu` and `sigma` are openskill's. `best` is the time and moves for each goal, and
+    `best_splits` the least time to each mark on the way to it.
 
     `runs` are the first and last day of the latest unbroken runs of daily deals. There are two,
     since an attempt begun before midnight can end after the next day's. `attempts` counts those on
@@ -31,6 +34,7 @@ class Career(Struct, array_like=True):
     runs: list[tuple[int, int]] = []
     attempts: int = 0
     renamed: bool = False
+    best_splits: dict[int, list[int]] = {}
 
     @property
     def rating(self) -> int:
@@ -66,3 +70,6 @@ class Career(Struct, array_like=True):
         if placing.time is not None and goal in GOALS_WITH_BEST_TIMES:
             run = placing.time, placing.moves
             self.best[goal] = min(run, self.best.get(goal, run))
+        if placing.splits:
+            times = zip_longest(placing.splits, self.best_splits.get(goal, ()))
+            self.best_splits[goal] = [min(x for x in pair if x is not None) for pair in times]

@@ -12,11 +12,13 @@ from race_server.club.days import day_of
 from race_server.club.entries import (
     Entry,
     Linked,
+    ParFound,
     Placing,
     RecoveryKeyMade,
     Renamed,
     Result,
     Unlinked,
+    par_key,
 )
 from race_server.club.indexes import Indexes, position_of, row
 from race_server.club.ratings import rate
@@ -35,7 +37,7 @@ Meeting = tuple[int, str, bool]
 def players_in(entry: Entry) -> list[str]:
     if isinstance(entry, Result):
         return [each.player for each in entry.placings if not each.scripted]
-    return [entry.player]
+    return [] if isinstance(entry, ParFound) else [entry.player]
 
 
 class IndexChanges:
@@ -68,6 +70,8 @@ class IndexChanges:
                 pass  # `identity_rows` projects these
             case Result():
                 outcome = self._add_result(entry)
+            case ParFound():
+                outcome = entry.par
             case _:
                 assert_never(entry)
         self.outcomes.append(row(entry.key, 0, position, outcome))
@@ -93,6 +97,13 @@ class IndexChanges:
                 rating, change, _ = ratings.get(placing.player, (None, None, True))
                 value = _as_history(result, placing, earned)
                 value |= {"rating": rating, "change": change, "practice": practice}
+                unseen_deal = not practice if result.kind == "daily" else result.secret_deal
+                if unseen_deal and placing.on_boards and placing.time is not None:
+                    # These put it in the player's trend.
+                    value |= {
+                        "par": result.par,
+                        "par_key": par_key(result.match, result.created_at),
+                    }
                 self._put_in_order(self._indexes.history(placing.player), value)
         if result.kind == "series" and result.ref:
             self._put_in_order(self._indexes.series(result.ref), result)

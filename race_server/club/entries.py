@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.race import Race, Seat, Worth, ranked, worth
 from engine.race.events import Ended, Kind, Reason, Status
+from engine.race.splits import splits
 
 # The fastest bot takes over 1.5 s for each card that it brings home.
 _FASTEST_MS_A_CARD = 400
@@ -38,6 +39,7 @@ class Placing(_Stored, frozen=True):
     reached: int
     too_fast: bool
     worth: Worth | None = None
+    splits: tuple[int, ...] = ()
 
     @property
     def on_boards(self) -> bool:
@@ -61,6 +63,7 @@ class Result(_Stored, frozen=True, tag=0):
     placings: tuple[Placing, ...]
     reason: Reason = "done"
     revision: int = 1
+    par: int | None = None
 
     @property
     def key(self) -> str:
@@ -144,8 +147,24 @@ class RecoveryKeyMade(_Stored, frozen=True, tag=4):
         return f"recovery/{self.recovery}"
 
 
+class ParFound(_Stored, frozen=True, tag=5):
+    """The par of a match, which the solver gave only after the finish."""
+
+    match: str
+    created_at: int
+    par: int
+
+    @property
+    def key(self) -> str:
+        return par_key(self.match, self.created_at)
+
+
+def par_key(match: str, created_at: int) -> str:
+    return f"par/{match}/{created_at}"
+
+
 # An entry's `key` is its idempotency key: the ledger takes one entry for each.
-Entry = Result | Renamed | Linked | Unlinked | RecoveryKeyMade
+Entry = Result | Renamed | Linked | Unlinked | RecoveryKeyMade | ParFound
 
 
 def result_of(race: Race) -> Result | None:
@@ -164,16 +183,26 @@ def result_of(race: Race) -> Result | None:
         placings_of(race),
         table.finish.reason,
         table.revision,
+        par=table.par,
     )
 
 
 def placings_of(race: Race) -> tuple[Placing, ...]:
     """How each player of a finished match did, in order of place."""
+    goal = race.table.settings.goal
     worths = worth(race) if race.table.revision > 1 else {}
-    return tuple(_placing(seat, worths.get(seat.who.player)) for seat in ranked(race))
+    return tuple(_placing(seat, worths.get(seat.who.player), goal) for seat in ranked(race))
 
 
-def _placing(seat: Seat, earned: Worth | None) -> Placing:
+def par_of(race: Race) -> ParFound | None:
+    """The entry for a match's par, or None if it has none or gives no result."""
+    table = race.table
+    if table.par is None or not table.started or table.imported:
+        return None
+    return ParFound(table.match, table.created_at, table.par)
+
+
+def _placing(seat: Seat, earned: Worth | None, goal: int) -> Placing:
     who, run = seat.who, seat.run
     reached, home = run.pace()[-1] if seat.time is None else (seat.time, run.board.home)
     telling = seat.time is not None or home >= _CARDS_THAT_SHOW_A_PACE
@@ -190,4 +219,5 @@ def _placing(seat: Seat, earned: Worth | None) -> Placing:
         reached,
         too_fast=who.kind == "person" and telling and reached < (home - 1) * _FASTEST_MS_A_CARD,
         worth=earned,
+        splits=splits(seat, goal),
     )

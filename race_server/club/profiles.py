@@ -5,6 +5,7 @@ import msgspec
 from race_server.club.boards import Paging
 from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
+from race_server.club.trends import trend
 from race_server.persistence.match_log import log_name
 from race_server.protocol import club_replies as replies
 from race_server.store import EMPTY
@@ -35,6 +36,7 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> repli
         best=[replies.BestTime(goal, *run) for goal, run in sorted(career.best.items())],
         chart=[tuple(value_of(found)) for found in reversed(chart)],
         rivals=[replies.Rival(x.member, careers[x.member].name, *value_of(x)) for x in rivals],
+        trend=await trend(indexes, player),
     )
 
 

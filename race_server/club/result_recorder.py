@@ -1,9 +1,11 @@
 """Takes the result of each match that finishes on this node to the ledger."""
 
 from collections.abc import Sequence
+from weakref import WeakSet
 
 from engine.race import Race
 from race_server.club.background_job import Attempt, BackgroundJob
+from race_server.club.entries import ParFound, par_of
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.ledger import Ledger
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
@@ -14,7 +16,8 @@ from race_server.support import logger
 class ResultRecorder:
     """Records finished matches in batches, for as long as its `job` runs.
 
-    A match keeps its lease until its result is recorded, so a crash only delays that.
+    A match keeps its lease until its result is recorded, so a crash only delays that. Par that is
+    found after the finish follows in an entry of its own.
     """
 
     def __init__(
@@ -24,6 +27,8 @@ class ResultRecorder:
         self._store = store
         self._ledger = ledger
         self._held = held
+        self._without_par: WeakSet[MatchAggregate] = WeakSet()
+        self._late_pars: list[ParFound] = []
         matches.watchers.append(self._changed)
 
     async def record(self, races: Sequence[Race]) -> None:
@@ -32,10 +37,13 @@ class ResultRecorder:
 
     async def wait_until_recorded(self) -> None:
         """Returns once the job has tried to record the matches that have finished here."""
-        if self._finished():
+        if self._finished() or self._late_pars:
             await self.job.wait_for_pass()
 
     async def _record_held(self) -> None:
+        if pars := self._late_pars[:]:
+            await self._ledger.append(pars)
+            del self._late_pars[: len(pars)]
         if not (races := self._finished()):
             return
         await self.record(list(races.values()))
@@ -48,5 +56,12 @@ class ResultRecorder:
         return {x: x.state for x in self._held.leased if x.state and x.state.table.finish}
 
     def _changed(self, match: MatchAggregate) -> None:
-        if match.state and match.state.table.finish and match in self._held.leased:
+        if not (match.state and match.state.table.finish):
+            return
+        if match.state.table.par is None:
+            self._without_par.add(match)
+        elif match in self._without_par and (found := par_of(match.state)):
+            self._without_par.remove(match)
+            self._late_pars.append(found)
+        if match in self._held.leased or self._late_pars:
             self.job.wake()

@@ -12,6 +12,7 @@ from race_server.handlers import (
     identity,
     lobby,
     party,
+    splits,
 )
 from race_server.handlers.routes import ROUTES, Route
 
@@ -30,4 +31,5 @@ __all__ = [
     "identity",
     "lobby",
     "party",
+    "splits",
 ]

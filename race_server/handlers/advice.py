@@ -1,7 +1,5 @@
 """After a race, and alone: records, reviews, deals and hints."""
 
-import msgspec
-
 from engine.game import Board, NotationError
 from engine.race import Refusal, write_record
 from engine.race.events import Finished
@@ -14,7 +12,6 @@ from race_server.modes.party import party_of
 from race_server.modes.specs import checked_seed
 from race_server.persistence import match_log
 from race_server.protocol import replies, requests
-from race_server.protocol.reviews import RaceReview
 from race_server.solving import searches
 from race_server.solving.solver import winnable_seed
 from race_server.store import EMPTY, Head
@@ -40,11 +37,9 @@ async def record(context: RequestContext, request: requests.Record) -> replies.R
 
 @handles(requests.Review, searches=True)
 async def review(context: RequestContext, request: requests.Review) -> replies.Reviewed:
-    node, code = context.node, (await open_match(context, request.match)).table.match
-    pages = match_log.read_pages(node.store, code)
-    entries = [entry async for page in pages for entry in page.entries]
-    found = await node.solver.advice.run(searches.reviewed, entries, request.player)
-    return replies.Reviewed(msgspec.convert(found, RaceReview))
+    race = await open_match(context, request.match)
+    reviews = context.node.solver.reviews
+    return replies.Reviewed(await reviews.of(race, request.player, lambda: context.gone))
 
 
 @handles(requests.Deal, searches=True)

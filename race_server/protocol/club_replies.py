@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from race_server.protocol.base import Reply, about
 from race_server.protocol.state import Ended, Kind, OriginKind, Phase, Status, Time
@@ -133,6 +133,16 @@ class BestTime(Struct, frozen=True):
     moves: int
 
 
+class Finish(Struct, frozen=True):
+    """A race in which a player reached the goal, on a deal that they had not seen."""
+
+    at: Time
+    goal: int
+    time: int
+    moves: int
+    par: Annotated[int | None, about("Null where it is not known.")]
+
+
 class Rival(Struct, frozen=True):
     """The score against another player."""
 
@@ -156,6 +166,9 @@ class Profile(Reply):
     best: list[BestTime]
     chart: Annotated[list[tuple[int, int]], about("Time and rating after each recent race.")]
     rivals: list[Rival]
+    trend: Annotated[list[Finish], about("Those among the last 100 matches, oldest first.")] = (
+        field(default_factory=list)
+    )
 
 
 class PastMatch(Struct, frozen=True):

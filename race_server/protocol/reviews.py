@@ -4,7 +4,7 @@ from typing import Annotated, get_type_hints
 
 from msgspec import Struct
 
-from engine.solver import rescue
+from engine.solver import costly, mistakes, rescue
 from race_server.protocol.base import about, one_of
 from race_server.protocol.state import Board, Elapsed, Pace, Par
 
@@ -37,6 +37,43 @@ class Rescue(Struct, frozen=True):
     after: Annotated[str, one_of(get_type_hints(rescue.Rescue)["after"])]
 
 
+class Mistake(Struct, frozen=True):
+    """The gesture that lost the game, `played` after action `n`, and a `better` move.
+
+    Of `orders` shuffles of the undrawn cards, the solver won `wins_played` after the gesture and
+    `wins_better` after the better move. `lost` is proven, and `worse` is only what those say.
+    """
+
+    n: int
+    at: Elapsed
+    board: Board
+    played: list[str]
+    better: str
+    verdict: Annotated[str, one_of(get_type_hints(mistakes.Mistake)["verdict"])]
+    orders: int
+    wins_played: int
+    wins_better: int
+
+
+class CostlyPlace(Struct, frozen=True):
+    """The `moves`, and the `time` in milliseconds, that went from action `n` to action `until`."""
+
+    kind: Annotated[str, one_of(get_type_hints(costly.CostlyPlace)["kind"])]
+    n: int
+    at: Elapsed
+    until: int
+    moves: int
+    time: int
+    better: Annotated[list[str], about("A shorter line for a long way, or the hint for a pause.")]
+
+
+class Coaching(Struct, frozen=True):
+    """What a player could have done better, judged by the cards that they could see."""
+
+    mistake: Mistake | None
+    costly: Annotated[list[CostlyPlace], about("Up to three, dearest first.")]
+
+
 class PlayerReview(Struct, frozen=True):
     """How one player's race went."""
 
@@ -49,6 +86,8 @@ class PlayerReview(Struct, frozen=True):
     pace: Pace
     pauses: Annotated[list[Pause], about("The longest ones.")]
     rescue: Rescue | None
+    splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")] = []
+    coaching: Annotated[Coaching | None, about("Null where it was not searched for.")] = None
 
 
 class RaceReview(Struct, frozen=True):

@@ -1,12 +1,10 @@
 """The jobs that workers run. Arguments and results are plain, so that they are cheap to send."""
 
 from functools import lru_cache
-from typing import Any
 
 from engine.game import CARDS_IN_GAME, Board, deal
 from engine.race import Step
-from engine.solver import bot_line, first_win, hint_line, review, solve
-from race_server.persistence import match_log
+from engine.solver import bot_line, first_win, hint_line, solve
 
 
 @lru_cache(maxsize=256)
@@ -26,9 +24,3 @@ def bot_script(seed: str, level: int, key: str) -> tuple[Step, ...]:
 
 def hint(board: Board) -> list[str]:
     return list(map(str, hint_line(board)))
-
-
-def reviewed(entries: list[bytes], player: str | None) -> dict[str, Any]:
-    race = match_log.folded(map(match_log.decode, entries))
-    assert race is not None
-    return review(race, player=player).to_json()

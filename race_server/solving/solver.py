@@ -7,6 +7,7 @@ from itertools import count
 
 from engine.race import Refusal
 from race_server.solving import searches
+from race_server.solving.reviews import Reviews
 from race_server.solving.worker_process import WorkerProcess
 from race_server.support.tasks import Tasks
 
@@ -26,7 +27,7 @@ async def _first_winnable(worker: WorkerProcess, seeds: Iterator[str]) -> str:
 
 
 class Solver:
-    """`rivals` makes bots and ghosts, `advice` gives hints and reviews, and `judging` finds par.
+    """`rivals` makes bots and ghosts, `advice` gives hints, and `judging` finds par.
 
     `files` verifies and reviews the records that are posted.
     """
@@ -37,6 +38,7 @@ class Solver:
         self._dealing = WorkerProcess(_WAITING_CREATORS, niceness=5)
         self.judging = WorkerProcess(_PAR_QUEUE, niceness=15)
         self.files = WorkerProcess(queue, niceness=15)
+        self.reviews = Reviews(WorkerProcess(queue, niceness=15))
         self._ready: asyncio.Queue[str] = asyncio.Queue(ready_deals)
         if ready_deals:
             tasks.start(self._keep_deals_ready())
@@ -53,6 +55,7 @@ class Solver:
     async def close(self) -> None:
         for worker in (self.rivals, self.advice, self._dealing, self.judging, self.files):
             await worker.close()
+        await self.reviews.worker.close()
 
     async def _keep_deals_ready(self) -> None:
         while True:

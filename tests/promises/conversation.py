@@ -90,7 +90,7 @@ async def _race(notes, code, ada, bo, cy, bo_again):
     await ask(ada, "hand_over", match=code, player=bo.player)
     await ask(bo, "end", match=code)
     await notes.hear(ada, "finished")
-    for request in ("look", "record", "review", "challenge", "rematch", "leave"):
+    for request in ("look", "record", "review", "splits", "challenge", "rematch", "leave"):
         await ask(bo, request, match=code)
     await notes.hear(ada, "rematch")
     await ask(cy, "hint", board=board)

@@ -15,6 +15,7 @@ from clients.cli.names import distinct_names
 if TYPE_CHECKING:
     from engine.race import Race
     from engine.solver import Review
+    from engine.solver.coaching import Coaching
     from engine.solver.rescue import Rescue
 
 PACE_COLUMNS = 8
@@ -22,8 +23,11 @@ LEAD_CHANGES_SHOWN = 10
 
 _VERDICTS = {
     "winnable": "could still have won from the final position, reached at {at}",
-    "lost": "could still win at {at}, after action {n}; the next action lost the game",
-    "unknown": "could still win at {at}, after action {n}; the solver finds no win after that",
+    "lost": "could still win at {at}, after action {n}, with the stock in view; not after that",
+    "unknown": (
+        "could still win at {at}, after action {n}, with the stock in view; "
+        "the solver finds no win after that"
+    ),
 }
 
 
@@ -33,12 +37,12 @@ def review(
     ],
     player: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Show where this player could still have won."),
+        typer.Option(metavar="NAME", help="Coach this player, and show the last win."),
     ] = None,
     as_json: AsJson = False,
     server: ServerOption = None,
 ) -> None:
-    """Show each player's pace, pauses and waste, and where a game was lost."""
+    """Show each player's pace and splits, the move that lost a game, and what cost most."""
     from engine import solver
 
     race = load_race(source, server)
@@ -49,9 +53,12 @@ def review(
     par = f"Par is {found.par} moves." if found.par else ""
     typer.echo(one_line(f"Match {race.table.match}, seed {race.table.deal.seed}. {par}".strip()))
     _print_players(race, found)
+    _print_splits(found)
     _print_pace(found)
     _print_lead(found)
     for each in found.players:
+        if each.coaching:
+            _print_coaching(race, each.player, each.coaching)
         if each.rescue:
             _print_rescue(each.name, each.rescue)
 
@@ -91,6 +98,20 @@ def _print_players(race: "Race", found: "Review") -> None:
     )
 
 
+def _print_splits(found: "Review") -> None:
+    from engine.race.splits import SPLIT_MARKS
+
+    marks = SPLIT_MARKS[: max((len(each.splits) for each in found.players), default=0)]
+    if marks:
+        print_table(
+            {"Time to": "left", **{f"{mark} cards": "right" for mark in marks}},
+            (
+                (each.name, *map(minutes, each.splits), *"-" * (len(marks) - len(each.splits)))
+                for each in found.players
+            ),
+        )
+
+
 def _print_pace(found: "Review") -> None:
     end = max((each.pace[-1][0] for each in found.players), default=0)
     seconds = -(-end // (1000 * PACE_COLUMNS)) or 1
@@ -118,6 +139,18 @@ def _print_lead(found: "Review") -> None:
     )
     if earlier := len(found.lead_changes) - len(shown):
         typer.echo(f"and {earlier} earlier, which --json lists")
+
+
+def _print_coaching(race: "Race", player: str, coaching: "Coaching") -> None:
+    from clients.cli.coaching import lessons
+
+    seat = race.seat_of(player)
+    assert seat is not None
+    if found := lessons(coaching, seat.run, with_notation=True):
+        typer.echo(f"\n{one_line(seat.who.name)}, judged by the cards in view:")
+    for lesson in found:
+        line = f"{minutes(lesson.at):>7}  After action {lesson.n}: {lesson.text}"
+        typer.echo(textwrap.fill(line, 79, subsequent_indent=" " * 9, break_on_hyphens=False))
 
 
 def _print_rescue(name: str, rescue: "Rescue") -> None:

@@ -2,8 +2,9 @@
 
 import { devicesPanel, linkDevices } from "../club/devices.js";
 import { historyTable } from "../club/history.js";
+import { lineChart } from "../club/line-chart.js";
 import { paged } from "../club/paged.js";
-import { ratingChart } from "../club/rating-chart.js";
+import { trendPanel } from "../club/trends.js";
 import { server } from "../net/connection.js";
 import { button, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -40,7 +41,8 @@ export async function show({ param, signal }) {
       h(
         "div",
         "stack",
-        ratings.length > 1 && panel("Rating", ratingChart(ratings)),
+        ratings.length > 1 && panel("Rating", lineChart(ratings, "rated races", 50)),
+        trendPanel(profile.trend ?? []),
         panel("Best times", best.length ? h("ul", "lines", ...best.map(bestTime)) : noBest),
         rivals.length > 0 && panel("Head to head", h("ul", "lines", ...rivals.map(headToHead))),
         devices,

@@ -11,6 +11,7 @@ import { clock, count, ordinal } from "../ui/format.js";
 import { keepAwake, warnOfLag } from "./conditions.js";
 import { rivalStrip } from "./rivals.js";
 import { roomButton } from "./room.js";
+import { splitNotice } from "./splits.js";
 
 /** @import { Match } from "../net/match.js" */
 
@@ -32,6 +33,7 @@ export function showRacing(match, signal) {
   const countdown = h("p", { class: "countdown", role: "timer" });
   fill(cover, countdown, h("p", "reminder", REMINDER));
   table.view.element.classList.add("waiting");
+  cover.before(splitNotice(match, signal));
   remember("race", match.code);
   keepAwake(signal);
   warnOfLag(match, signal);

@@ -1,16 +1,16 @@
-// The solver's winning line from a position, to step through.
+// A line of the solver's from a position, to step through.
 
 import { BoardView } from "../board/view.js";
-import { fromJson, play } from "../rules/board.js";
+import { play } from "../rules/board.js";
 import { dialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Timeline } from "./timeline.js";
 
 const MOVE_TAKES = 700;
 
-/** @type {(record: MatchRecord, rescue: Protocol.Rescue) => void} */
-export function showRescue({ deal }, { board, line }) {
-  const boards = [fromJson(board)];
+/** @type {(title: string, record: MatchRecord, board: Board, line: string[]) => void} */
+export function showLine(title, { deal }, board, line) {
+  const boards = [board];
   for (const [i, move] of line.entries())
     boards.push(play(boards[i], move, deal.stock.at(-boards[i].stock)));
 
@@ -30,7 +30,7 @@ export function showRescue({ deal }, { board, line }) {
   });
   view.element.ariaHidden = "true";
   const box = dialog(
-    "The way to win",
+    title,
     h("div", "lesson felt", h("div", "stage", view.element), timeline.element),
   );
   box.classList.add("wide");

@@ -1,20 +1,22 @@
 // The solver's review of a match, for the players whose boards are shown.
 
 import { server } from "../net/connection.js";
+import { fromJson } from "../rules/board.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { againstPar, clock, count, explain } from "../ui/format.js";
 import { nameTag } from "../ui/players.js";
+import { lessons } from "./coaching.js";
 import { reviewOfFile } from "./file.js";
 import { playOn } from "./practice.js";
-import { showRescue } from "./rescue.js";
+import { showLine } from "./rescue.js";
 
 const LEAD_CHANGES_SHOWN = 6;
 const PATIENCE = 60_000;
 
 /** @type {Record<string, string>} */
 const VERDICTS = {
-  lost: "The next move lost it.",
+  lost: "With the stock in view, that was the last chance.",
   unknown: "After the next move the solver finds no win, though there may be one.",
   winnable: "That is where it stopped.",
 };
@@ -29,8 +31,6 @@ export function reviewPanel(record, stored, leads, visit) {
   const element = h("section", { class: "review stack", hidden: true, "aria-label": "Review" });
   /** @type {Map<string, Protocol.PlayerReview>} */
   const reviews = new Map();
-  /** The players for whom a rescue was searched by name. */
-  const searched = new Set();
   /** @type {Run[]} */
   let runs = [];
   let par = record.par;
@@ -41,7 +41,6 @@ export function reviewPanel(record, stored, leads, visit) {
       ? (await server.ask("review", { match: record.match, player }, PATIENCE)).review
       : await reviewOfFile(record.text, player);
     par = review.par;
-    searched.add(player);
     for (const one of review.players)
       if (!player || one.player === player) reviews.set(one.player, one);
     draw();
@@ -55,6 +54,8 @@ export function reviewPanel(record, stored, leads, visit) {
         h("p", { class: "muted", role: "status" }, "The solver is looking at this race…"),
       );
       await load().catch((error) => fill(element, h("p", "problem", `${explain(error)}.`)));
+      // In a large field only the first few are coached unasked. If this fails, a button is left.
+      if (reviews.get(server.player)?.coaching === null) load(server.player).catch(() => {});
     }
     if (!element.hidden) element.scrollIntoView({ block: "nearest" });
   }
@@ -106,14 +107,16 @@ export function reviewPanel(record, stored, leads, visit) {
       h("h3", "", nameTag(run.standing)),
       h("ul", "pairs", ...figures),
       pauses.length > 0 && h("div", "row", h("span", "muted", "Longest pauses"), ...pauses),
-      status !== "finished" && aboutRescue(run, review),
+      ...(review.coaching ? lessons(record, run, review.coaching, visit) : []),
+      status === "finished"
+        ? !review.coaching && button("What cost the most?", () => load(player))
+        : aboutRescue(run, review),
     );
   }
 
   /** @type {(run: Run, review: Protocol.PlayerReview) => Child} */
-  function aboutRescue(run, { player, rescue }) {
-    if (!rescue && searched.has(player))
-      return h("p", "muted", "The solver found no way to win this deal.");
+  function aboutRescue(run, { player, rescue, coaching }) {
+    if (!rescue && coaching) return h("p", "muted", "The solver found no way to win this deal.");
     if (!rescue) return button("Could it have been won?", () => load(player));
     return h(
       "div",
@@ -122,7 +125,9 @@ export function reviewPanel(record, stored, leads, visit) {
       h(
         "div",
         "row",
-        button("Show the win", () => showRescue(record, rescue)),
+        button("Show the win", () =>
+          showLine("The way to win", record, fromJson(rescue.board), rescue.line),
+        ),
         button("Try it", () => playOn(record, run, rescue.n)),
       ),
     );

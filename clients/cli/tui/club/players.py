@@ -12,7 +12,7 @@ from clients.cli.tui.ui.listing import Listing, Rows
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import told_apart
-from clients.cli.tui.ui.words import clock, column, count, fact, ordinal, rating, shown
+from clients.cli.tui.ui.words import against_par, clock, column, count, fact, ordinal, rating, shown
 from clients.sdk.club_replies import LeaderboardRow, PastMatch, Profile, Rival
 from engine.game import CARDS_IN_GAME
 
@@ -74,11 +74,26 @@ class ProfilePage(Listing[Rival]):
         return [
             fact("Won", f"{profile.wins} of {count(profile.races, 'race')}"),
             fact("Best", "  ·  ".join(best) or "no finish on a secret deal yet"),
+            *self._trend(width - 32),
             fact("Streak", f"{count(profile.streak, 'day')} of the daily deal"),
             fact("Rating", self._rating()),
             *self._chart(width - 12),
             Text(),
         ]
+
+    def _trend(self, width: int) -> list[Text]:
+        """Only races to the latest finish's goal, since others don't compare."""
+        trend = self._profile.trend
+        finishes = [each for each in trend if each.goal == trend[-1].goal][-width:]
+        with_par = [(each.moves, each.par) for each in finishes if each.par]
+        lines = []
+        if len(finishes) > 1:
+            times = [each.time for each in finishes]
+            lines.append(fact("Times", f"{_spark(times)}  {clock(times[0])} to {clock(times[-1])}"))
+        if len(with_par) > 1:
+            ends = f"{against_par(*with_par[0])} to {against_par(*with_par[-1])}"
+            lines.append(fact("Over par", f"{_spark([a - b for a, b in with_par])}  {ends}"))
+        return lines
 
     def _rating(self) -> str:
         profile = self._profile
@@ -131,6 +146,11 @@ class History(Listing[PastMatch]):
             super().action_open(index)
         else:
             self.tell("That match has no replay for you: it is private, or gone.", bad=True)
+
+
+def _spark(values: list[int]) -> str:
+    low, high = min(values), max(values)
+    return bar_chart([(value - low) / max(1, high - low) for value in values])[0]
 
 
 def _history_line(match: PastMatch) -> str:

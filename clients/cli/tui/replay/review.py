@@ -1,6 +1,7 @@
 """The review of a match. Each moment in it is a way back into the replay."""
 
 import asyncio
+import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import ClassVar
@@ -9,6 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from clients.cli.coaching import Lesson, lessons
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.charts import bar_chart
@@ -17,14 +19,16 @@ from clients.cli.tui.ui.page import Page, spread
 from clients.cli.tui.ui.widgets import Sheet, clickable
 from clients.cli.tui.ui.words import clock, column, count, shown
 from engine.solver import Review, review
-from engine.solver.rescue import Rescue, find_rescue
-from engine.solver.reviewing import PlayerReview
+from engine.solver.coaching import Coaching
+from engine.solver.rescue import Rescue
+from engine.solver.reviewing import PlayerReview, games_of
 
 # Short of a whole line, so that one player's chart does not run into the next.
 _TALLEST = 0.8
 _LEAD_CHANGES_SHOWN = 4
+_LETTERS = "abcd"
 _AFTERWARDS = {
-    "lost": "After the next move, the game was lost.",
+    "lost": "With the stock in view, that was the last chance.",
     "unknown": "After the next move, the solver finds no win, though there may be one.",
     "winnable": "That is where the game stopped.",
 }
@@ -35,15 +39,21 @@ class Findings:
 
     def __init__(self) -> None:
         self.review: Review | None = None
-        self.rescues: dict[str, Rescue | None] = {}
+        self.advice: dict[str, tuple[Rescue | None, Coaching | None]] = {}
 
 
-class ReviewPage(Page[None]):
+class ReviewPage(Page[bool]):
+    """Leaves with True if the player wants to play on from the moment that it has gone to."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,tab", "switch(1)", "player", "↑↓"),
         key("up,shift+tab", "switch(-1)"),
         key("1", "jump(0)", "go to a moment", "1-7"),
         *(key(str(index + 1), f"jump({index})") for index in range(1, 7)),
+        key("a", "retry(0)", "try again", "a-d"),
+        *(key(letter, f"retry({index})") for index, letter in enumerate(_LETTERS) if index),
+        key("A", "show_better(0)", "show me", "A-D"),
+        *(key(x.upper(), f"show_better({index})") for index, x in enumerate(_LETTERS) if index),
         key("w,enter", "winning_line", "winning line"),
         key("q,v,escape", "back", "back"),
     ]
@@ -61,14 +71,24 @@ class ReviewPage(Page[None]):
         player = line.who.player
         if findings.review is None:
             findings.review = await asyncio.to_thread(review, race, player=player)
-            findings.rescues[player] = findings.review.players[line.place - 1].rescue
-        elif player not in findings.rescues and line.status != "finished":
-            goal = race.table.settings.goal
-            findings.rescues[player] = await asyncio.to_thread(find_rescue, line.run, goal)
+            own = findings.review.players[self._playback.index_of(player)]
+            findings.advice[player] = own.rescue, own.coaching
+        elif player not in findings.advice:
+            game = games_of(race)[self._playback.index_of(player)]
+            findings.advice[player] = await asyncio.to_thread(game.advice)
+
+    @property
+    def _advice(self) -> tuple[Rescue | None, Coaching | None]:
+        return self._findings.advice.get(self._playback.timeline.who.player, (None, None))
 
     @property
     def _rescue(self) -> Rescue | None:
-        return self._findings.rescues.get(self._playback.timeline.who.player)
+        return self._advice[0]
+
+    @property
+    def _lessons(self) -> list[Lesson]:
+        _, coaching = self._advice
+        return lessons(coaching, self._playback.timeline.run) if coaching else []
 
     def heading(self, width: int) -> Text:
         par = self._findings.review and self._findings.review.par
@@ -81,7 +101,8 @@ class ReviewPage(Page[None]):
         found, chosen = self._findings.review, self._playback.chosen
         if found is None:
             return [Text("The solver is going over the game…", QUIET)]
-        room = height - 14
+        coached = self._coached(width)
+        room = max(1, height - 14 - len(coached))
         first = max(0, chosen - room + 1)
         moments = (
             Text.assemble(
@@ -97,6 +118,7 @@ class ReviewPage(Page[None]):
             Text(),
             Text(f"Moments for {shown(self._playback.name, 30)}", STRONG),
             *moments,
+            *coached,
             Text(),
             *self._verdict(),
         ]
@@ -131,17 +153,32 @@ class ReviewPage(Page[None]):
         own = found.players[self._playback.chosen]
         changes = found.lead_changes[-_LEAD_CHANGES_SHOWN:] if len(names) > 1 else ()
         moments = [(at, player, f"{names[player]} took the lead") for at, player in changes]
+        # The coaching has the pauses that matter, and needs the room.
         moments += [
             (pause.at, own.player, f"paused for {pause.length / 1000:.1f} s")
-            for pause in own.pauses
+            for pause in (() if self._has_pauses_coached() else own.pauses)
         ]
         return sorted(moments)
+
+    def _has_pauses_coached(self) -> bool:
+        _, coaching = self._advice
+        return bool(coaching and any(place.kind == "pause" for place in coaching.costly))
+
+    def _coached(self, width: int) -> list[Text]:
+        lines = [Text()] if self._lessons else []
+        for index, lesson in enumerate(self._lessons):
+            first, *rest = textwrap.wrap(lesson.text, width - 10)
+            words = f"{clock(lesson.at):>5}  {first}"
+            label = f"{_LETTERS[index]}  ", TITLE
+            lines.append(Text.assemble(label, words, style=clickable(f"retry({index})")))
+            lines += (Text(" " * 10 + line) for line in rest)
+        return lines
 
     def _verdict(self) -> list[Text]:
         line, rescue = self._playback.timeline, self._rescue
         if line.status == "finished":
             return [Text(f"Reached the goal in {clock(line.time or 0, tenths=True)}.", GOOD)]
-        if line.who.player not in self._findings.rescues:
+        if line.who.player not in self._findings.advice:
             return [Text("Looking for the last chance to win…", QUIET)]
         if rescue is None:
             return [Text("The solver found no win from any position in this game.")]
@@ -154,6 +191,8 @@ class ReviewPage(Page[None]):
         ]
 
     def offers(self, action: str) -> bool:
+        if action in ("retry", "show_better"):
+            return bool(self._lessons)
         return self._rescue is not None if action == "winning_line" else True
 
     def action_switch(self, step: int) -> None:
@@ -171,6 +210,16 @@ class ReviewPage(Page[None]):
             playback.choose(playback.index_of(player))
             playback.seek(at)
             playback.playing = False
+            self.leave()
+
+    def action_retry(self, index: int) -> None:
+        if index < len(found := self._lessons):
+            self._playback.go_to(found[index].n)
+            self.leave(True)
+
+    def action_show_better(self, index: int) -> None:
+        if index < len(found := self._lessons) and found[index].better:
+            self._playback.branch_off(found[index].n, found[index].better)
             self.leave()
 
     def action_winning_line(self) -> None:

@@ -1,0 +1,29 @@
+"""A race's split times, which clients ask for as they pass a mark, so that no push carries them."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from race_server.protocol.base import Reply, about
+from race_server.protocol.requests import InMatch
+from race_server.protocol.state import Elapsed
+
+
+class PlayerSplits(Struct, frozen=True):
+    """When a player first had each mark's count of cards home, as far as they have come."""
+
+    player: str
+    name: str
+    times: list[Elapsed]
+
+
+class SplitTimes(Reply):
+    """`players` has the asker and the two best-placed others, or after the finish the standings."""
+
+    marks: Annotated[list[int], about("26, 52 and 78 cards home, as far as the goal.")]
+    players: list[PlayerSplits]
+    best: Annotated[list[int], about("The asker's least time to each mark, in races to this goal.")]
+
+
+class Splits(InMatch[SplitTimes]):
+    """Read the split times of a race: one's own at any time, and any once it has finished."""

@@ -1,0 +1,112 @@
+"""Makes the reviews of finished matches on one node: each part once, in a worker of their own.
+
+The worker is sent a few games at a time. So neither process copies a whole match, and a small
+race's review takes turns with a large one's.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.game import CARDS_IN_GAME
+from engine.race import Race, Refusal
+from engine.solver.reviewing import Game, PlayerReview, games_of, lead_changes, to_advise
+from race_server.protocol import reviews
+from race_server.solving import searches
+from race_server.solving.shared_work import SharedWork
+from race_server.solving.worker_process import WorkerProcess
+
+Advice = tuple[reviews.Rescue | None, reviews.Coaching]
+
+_MOVES_A_JOB = 4000
+_WORKING_SECONDS = 60
+# A race of 1,000 players who each bring every card home has 104,000.
+_POINTS_A_REVIEW = 120_000
+_POINTS_KEPT = 300_000
+# A player's other figures take about as much memory as this many points of pace.
+_POINTS_A_PLAYER = 10
+_ADVICE_KEPT = 500
+
+
+class Reviews:
+    """A review is the figures of all players, which everyone shares, and advice for some."""
+
+    def __init__(self, worker: WorkerProcess) -> None:
+        self.worker = worker
+        self._figures = SharedWork(_POINTS_KEPT, _weight)
+        self._advice = SharedWork[Advice](_ADVICE_KEPT, lambda _: 1)
+
+    async def of(
+        self, race: Race, player: str | None, gone: Callable[[], bool]
+    ) -> reviews.RaceReview:
+        """As `engine.review`. `gone` tells whether the asker has stopped waiting."""
+        table = race.table
+        # A code can be given out again once retention has deleted its match.
+        key = table.match, table.created_at
+        found = await self._figures.get(key, partial(self._make_figures, race), gone)
+        players = list(found.players)
+        for game in to_advise(games_of(race), player):
+            search = partial(self.worker.run, _advice, game)
+            rescue, coaching = await self._advice.get((key, game.place), search, gone)
+            index = game.place - 1
+            players[index] = replace(players[index], rescue=rescue, coaching=coaching)
+        return replace(found, par=table.par or found.par, players=players)
+
+    async def _make_figures(self, race: Race) -> reviews.RaceReview:
+        table, games = race.table, games_of(race)
+        par, goal = table.par, table.settings.goal
+        points = max(CARDS_IN_GAME, _POINTS_A_REVIEW // max(1, len(games)))
+        players: list[PlayerReview] = []
+        try:
+            async with asyncio.timeout(_WORKING_SECONDS):
+                for batch in _batches(games):
+                    players += await self.worker.run(_figures, batch, points)
+                if par is None and goal == CARDS_IN_GAME:
+                    par = await self.worker.run(searches.par, table.deal.seed)
+                leads = await self.worker.run(lead_changes, players, goal)
+        except TimeoutError:
+            reason = "this review takes the server too long: use skippy review"
+            raise Refusal("unavailable", reason) from None
+        changes = [reviews.LeadChange(*change) for change in leads]
+        return reviews.RaceReview(par, changes, list(map(_as_struct, players)))
+
+
+def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
+    batch, moves = [], 0
+    for game in games:
+        batch.append(game)
+        moves += game.seat.run.moves
+        if moves >= _MOVES_A_JOB or game is games[-1]:
+            yield batch
+            batch, moves = [], 0
+
+
+def _as_struct(player: PlayerReview) -> reviews.PlayerReview:
+    pauses = [reviews.Pause(*pause) for pause in player.pauses]
+    figures = reviews.PlayerReview(*player[:6], list(player.pace), pauses, rescue=None)
+    return replace(figures, splits=list(player.splits))
+
+
+def _weight(review: reviews.RaceReview) -> int:
+    points = sum(len(player.pace) + _POINTS_A_PLAYER for player in review.players)
+    return _POINTS_A_PLAYER + points + len(review.lead_changes)
+
+
+def _figures(games: Sequence[Game], points: int) -> list[PlayerReview]:
+    """The worker's job. A pace of more than `points` is thinned evenly, and keeps both ends."""
+
+    def thinned(player: PlayerReview) -> PlayerReview:
+        step = -(-len(player.pace) // points)
+        return player._replace(pace=player.pace[:-1:step] + player.pace[-1:])
+
+    return [thinned(game.figures()) for game in games]
+
+
+def _advice(game: Game) -> Advice:
+    """The worker's job."""
+    found = [part and part.to_json() for part in game.advice()]
+    advice: Advice = msgspec.convert(found, Advice)
+    return advice

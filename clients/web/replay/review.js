@@ -16,7 +16,7 @@ const PATIENCE = 60_000;
 
 /** @type {Record<string, string>} */
 const VERDICTS = {
-  lost: "With the stock in view, that was the last chance.",
+  lost: "The next move lost it.",
   unknown: "After the next move the solver finds no win, though there may be one.",
   winnable: "That is where it stopped.",
 };

@@ -81,6 +81,6 @@ async def test_splits_a_trend_with_late_par_and_a_review_that_delays_no_hint(
     assert (await cy.ok("hint", board=deal(SEED).board.to_json()))["moves"]
     assert worker.queued == 2
     endless.cancel()
-    expected = review(read_record(await record(ada, code))).to_json()
+    expected = review(read_record(await record(ada, code))).to_json() | {"par": 60}
     for wire, number in asked:
         assert json.loads(json.dumps((await wire.reply(number))["review"])) == expected

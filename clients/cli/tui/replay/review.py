@@ -25,10 +25,10 @@ from engine.solver.reviewing import PlayerReview, games_of
 
 # Short of a whole line, so that one player's chart does not run into the next.
 _TALLEST = 0.8
-_LEAD_CHANGES_SHOWN = 4
+_LEAD_CHANGES_SHOWN = 2
 _LETTERS = "abcd"
 _AFTERWARDS = {
-    "lost": "With the stock in view, that was the last chance.",
+    "lost": "After the next move, the game was lost.",
     "unknown": "After the next move, the solver finds no win, though there may be one.",
     "winnable": "That is where the game stopped.",
 }
@@ -48,8 +48,8 @@ class ReviewPage(Page[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,tab", "switch(1)", "player", "↑↓"),
         key("up,shift+tab", "switch(-1)"),
-        key("1", "jump(0)", "go to a moment", "1-7"),
-        *(key(str(index + 1), f"jump({index})") for index in range(1, 7)),
+        key("1", "jump(0)", "go to a moment", "1-5"),
+        *(key(str(index + 1), f"jump({index})") for index in range(1, 5)),
         key("a", "retry(0)", "try again", "a-d"),
         *(key(letter, f"retry({index})") for index, letter in enumerate(_LETTERS) if index),
         key("A", "show_better(0)", "show me", "A-D"),
@@ -102,7 +102,7 @@ class ReviewPage(Page[bool]):
         if found is None:
             return [Text("The solver is going over the game…", QUIET)]
         coached = self._coached(width)
-        room = max(1, height - 14 - len(coached))
+        room = max(1, height - 7 - len(self._moments(found)) - len(coached))
         first = max(0, chosen - room + 1)
         moments = (
             Text.assemble(
@@ -153,16 +153,11 @@ class ReviewPage(Page[bool]):
         own = found.players[self._playback.chosen]
         changes = found.lead_changes[-_LEAD_CHANGES_SHOWN:] if len(names) > 1 else ()
         moments = [(at, player, f"{names[player]} took the lead") for at, player in changes]
-        # The coaching has the pauses that matter, and needs the room.
         moments += [
             (pause.at, own.player, f"paused for {pause.length / 1000:.1f} s")
-            for pause in (() if self._has_pauses_coached() else own.pauses)
+            for pause in own.pauses
         ]
         return sorted(moments)
-
-    def _has_pauses_coached(self) -> bool:
-        _, coaching = self._advice
-        return bool(coaching and any(place.kind == "pause" for place in coaching.costly))
 
     def _coached(self, width: int) -> list[Text]:
         lines = [Text()] if self._lessons else []

@@ -43,9 +43,10 @@ export async function show({ param, signal }) {
     await raceAtOnce({ ghosts: match });
   }
   const task = `You get the same cards, and race to ${goal} home against the games that set the challenge, played back at their own pace.`;
-  const rule = you
-    ? `You are ${ordinal(you.place)} of ${total}. Another attempt won't change that.`
-    : "Your first attempt joins this ranking, for everyone with the link to see.";
+  let rule = "Your first attempt joins this ranking, for everyone with the link to see.";
+  if (you?.original) rule = "Send the link below. Each friend's first attempt joins this ranking.";
+  else if (you)
+    rule = `You are ${ordinal(you.place)} of ${total}. Another attempt won't change that.`;
   showPage(
     "Challenge",
     "narrow",

@@ -78,7 +78,7 @@ export function showReplay(record, { query, signal }, stored) {
       "Play on from here",
       () => playOn(record, run, stepsBy(run, timeline.at)),
       "",
-      "branch",
+      "pointer",
     );
     tool.title = "Play on from here";
     return tool;

@@ -23,7 +23,7 @@ const PATHS = {
   day: "M4 6h16v15H4zm0 5h16M8 3v5m8-5v5",
   podium: "M9 21V4h6v17M3 21V10h6m6 4h6v7H3",
   person: "M12 3a4.5 4.5 0 1 0 .01 0M4 21q0-6 8-6t8 6",
-  branch: "M5 21V3m0 13c0-5 4-7 9-7h6m-4-4 4 4-4 4",
+  pointer: "m5 3 15 8-7 2-3 7zm8 10 6 7",
 };
 
 /** @typedef {keyof typeof PATHS} Icon */

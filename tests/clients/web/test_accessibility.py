@@ -24,6 +24,7 @@ async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, d
     await audit("New to Skippy?")
     await seat.start()
     await audit("1/104")
+    await ada.click("s")
     await ada.press("Resign")
     await audit("You stop here")
     await ada.page.locator("dialog").get_by_role("button", name="Resign").click()

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from clients.sdk import Refused
+from engine.game import deal
 from race_server.admin.rebuilding import rebuild_club
 from tests.conformance import SEED
 from tests.support.club import finish
@@ -15,6 +16,8 @@ async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(cl
     code = seat.code
     with pytest.raises(Refused, match="not finished"):
         await bo.club.challenge(code)
+    # A seat in a running race holds back no hint for another game.
+    assert (await ada.request("hint", board=deal("played alone").board.to_json()))["moves"]
     await club.win(seat, 30)
     await finish([seat])
     attempts = []

@@ -5,7 +5,8 @@ RUN python -m venv --without-pip /opt/skippy \
     && pip --python /opt/skippy/bin/python install --no-cache-dir --constraint requirements.lock .
 
 FROM python:3.13-slim
-RUN useradd --uid 10001 --no-create-home skippy && install --directory --owner skippy /data
+RUN useradd --uid 10001 --no-create-home skippy \
+    && install --directory --owner skippy /data /archive
 COPY --from=build /opt/skippy /opt/skippy
 # Without SKIPPY_REDIS, matches go to /data/skippy-race/skippy.db: mount a volume on /data.
 ENV PATH=/opt/skippy/bin:$PATH \

@@ -25,7 +25,7 @@ quick: .venv/.dev ## run the tests that need no browser or deployment
 	$(PYTEST) --quick -rfE $(ARGS)
 
 test: .venv/.dev ## run all the tests
-	@scripts/install-tools redis chromium firefox webkit xvfb xauth nginx caddy openssl node promtool
+	@scripts/install-tools redis chromium firefox webkit xvfb xauth nginx caddy openssl node promtool seaweedfs
 	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
 	$(PYTEST) $(ARGS)
 

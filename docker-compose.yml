@@ -10,6 +10,7 @@ x-server: &server
   read_only: true
   # Workers share their metrics through a temporary folder.
   tmpfs: [/tmp]
+  volumes: ["archive:/archive"]
   cap_drop: [ALL]
   depends_on:
     redis:
@@ -17,10 +18,12 @@ x-server: &server
 
 x-environment: &environment
   SKIPPY_REDIS: redis://redis:6379
+  SKIPPY_ARCHIVE: /archive
   # Passed on from the shell or from .env, if set there.
   SKIPPY_PUBLIC_URL:
   SKIPPY_WORKERS:
   SKIPPY_LIMIT:
+  SKIPPY_ARCHIVE_AFTER:
   SKIPPY_RETENTION_DAYS:
   SKIPPY_LOG_FORMAT:
 
@@ -105,4 +108,5 @@ networks:
 
 volumes:
   redis:
+  archive:
   certificates:

@@ -68,9 +68,9 @@ export function lessons(record, run, { mistake, costly }, visit) {
       h(
         "div",
         "row",
-        button("Try it again from here", () => playOn(record, run, n)),
+        button("Try it again from here", () => playOn(record, run, n), "chip"),
         better.length > 0 &&
-          button("Show me", () => showLine("A better way", record, boardAfter(n), better)),
+          button("Show me", () => showLine("A better way", record, boardAfter(n), better), "chip"),
       ),
     );
   return [

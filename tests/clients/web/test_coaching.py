@@ -1,0 +1,37 @@
+"""A racer sees a split on passing a mark."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.conformance import SEED
+from tests.support.story import LINE, moves_to
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_split_shows_the_gap_to_the_leader(visit, program):
+    ada, sid = await visit("Ada"), await program()
+    seat = await sid.join(await sid.create(seed=SEED, countdown=0, goal=52))
+    await ada.go(f"m/{seat.code}")
+    await seat.until(lambda: seat.total == 2)
+    await seat.start()
+    await seat.until(lambda: seat.racing)
+    await ada.dealt()
+    for move in LINE[: moves_to(26)]:
+        seat.play(move)
+        await seat.until(lambda: not seat.pending)
+    # Through the page's own connection: clicking them all would take long.
+    await ada.page.evaluate(
+        """async ([match, moves]) => {
+          const { server } = await import(new URL("net/connection.js", document.querySelector(
+            "script[type=module][src]").src));
+          for (const [i, move] of moves.entries())
+            await server.ask("move", { match, n: i + 1, moves: [move] });
+        }""",
+        [seat.code, list(map(str, LINE[: moves_to(26)]))],
+    )
+    await expect(ada.page.locator(".split")).to_contain_text(re.compile(r"26 home in .*behind Sid"))
+    await seat.end()
+    await ada.sees("Standings")

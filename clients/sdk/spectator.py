@@ -1,5 +1,7 @@
 """Watching a match: the followed boards, kept exact move by move."""
 
+from msgspec.structs import replace
+
 from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
 from clients.sdk.live_match import LiveMatch
@@ -16,6 +18,8 @@ class Spectator(LiveMatch):
 
     By player id, `boards` has each one's board (none before the start), `last_moves` the latest
     gesture, and `history` (milliseconds since the start, cards home) at each change.
+
+    Under a spectator delay all of it is equally late, and so are the rows and the finish.
     """
 
     followed: list[Player]
@@ -23,6 +27,20 @@ class Spectator(LiveMatch):
     last_moves: dict[str, tuple[Move, ...]]
     history: dict[str, list[tuple[int, int]]]
     _opening: Board | None
+
+    @property
+    def race_time(self) -> int:
+        """The time that the boards have reached, by the server's clock: now, less the delay."""
+        return int(self.client.now() - self.settings.spectator_delay * 1000)
+
+    async def skip_delay(self) -> bool:
+        """Go straight to the finish if the race is over already, and say whether it is."""
+        entry = self._subscription.entry
+        assert isinstance(entry, requests.Watch)
+        await self._subscription.open(replace(entry, skip_delay=True))
+        if self.phase != "finished":
+            self._subscription.entry = entry
+        return self.phase == "finished"
 
     async def leave(self) -> None:
         """Stop watching."""

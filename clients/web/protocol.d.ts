@@ -312,6 +312,8 @@ declare namespace Protocol {
     watch: {
       follow?: string[] | null;
       offset?: number;
+      /** If the race is over, show that whatever its delay. */
+      skip_delay?: boolean;
       match: string;
     };
     /** Take the entry back, or after the start give up. */

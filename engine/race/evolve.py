@@ -106,7 +106,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
                 race, phase="racing", started=True, starts_at=event.at, ends_at=ends_at
             )
         case ev.Resigned():
-            race = _with_seat(race, race.seats[event.seat]._replace(status="resigned"))
+            seat = race.seats[event.seat]._replace(status="resigned", resigned_at=event.at)
+            race = _with_seat(race, seat)
         case ev.Said():
             race = _with_table(race, chat=table.chat.add(event))
             if table.settings.public:
@@ -195,7 +196,7 @@ def _remove(race: Race, event: ev.Left) -> Race:
     if table.started:
         if seat.run.n:
             race = _with_table(race, removers=table.removers | {event.by or table.host})
-        return _with_seat(race, seat._replace(status="resigned", removed=True))
+        return _with_seat(race, seat._replace(status="resigned", removed=True, removed_at=event.at))
     return _with_table(
         race._replace(seats=_without(race.seats, event.seat)),
         seat_numbers=_without(table.seat_numbers, player),

@@ -35,6 +35,13 @@ class History(Generic[T]):
         """The items from position `start` on."""
         return [self[position] for position in range(start, len(self))]
 
+    def first(self, count: int) -> "History[T]":
+        if not count:
+            return History()
+        full, rest = divmod(count - 1, _CHUNK)
+        tail = self._tail if full == len(self._chunks) else self._chunks[full]
+        return History(self._chunks[:full], tail[: rest + 1])
+
     def __getitem__(self, position: int) -> T:
         chunk, offset = divmod(position, _CHUNK)
         return (self._tail if chunk == len(self._chunks) else self._chunks[chunk])[offset]

@@ -1,5 +1,6 @@
 """One player's game: the board, what can be undone, and when each action was taken."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,9 +14,15 @@ Step = tuple[int, str]
 UNDO = "undo"
 RESIGN = "resign"
 
+# A board is kept after this many moves, so that any earlier one is quick to find.
+_CHECKPOINT_MOVES = 16
+
 
 class Action(NamedTuple):
-    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to."""
+    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to.
+
+    `moves_made` counts the run's moves so far. Some gestures keep their board as a `checkpoint`.
+    """
 
     at: int
     moves: Gesture
@@ -23,6 +30,8 @@ class Action(NamedTuple):
     drawn: Card | None
     home: int
     undone_to: Board | None
+    moves_made: int = 0
+    checkpoint: Board | None = None
 
     @property
     def step(self) -> Step:
@@ -76,8 +85,10 @@ class Run(NamedTuple):
             gestures = self.gestures.without_last().add(self.gestures.last + gesture)
         else:
             gestures = self.gestures.add(gesture)
-        actions = self.actions.add(Action(at, gesture, auto, drawn, board.home, None))
-        return Run(self.deal, board, gestures, actions, self.n + 1, self.moves + len(gesture))
+        made = self.moves + len(gesture)
+        kept = board if made % _CHECKPOINT_MOVES < len(gesture) else None
+        actions = self.actions.add(Action(at, gesture, auto, drawn, board.home, None, made, kept))
+        return Run(self.deal, board, gestures, actions, self.n + 1, made)
 
     def undo(self, at: int = 0) -> "Run":
         if not self.gestures:
@@ -85,8 +96,23 @@ class Run(NamedTuple):
         board = self.board
         for move in reversed(self.gestures.last):
             board = board.take_back(move)
-        actions = self.actions.add(Action(at, (), False, None, board.home, board))
+        actions = self.actions.add(Action(at, (), False, None, board.home, board, self.moves))
         return Run(self.deal, board, self.gestures.without_last(), actions, self.n + 1, self.moves)
+
+    def as_of(self, at: int) -> "Run":
+        """The run as it stood at that time, to look at: it has no `gestures` to undo."""
+        n = bisect_right(range(self.n), at, key=lambda position: self.actions[position].at)
+        actions = self.actions.first(n)
+        board, since = self.deal.board, list[Move]()
+        for position in reversed(range(n)):
+            action = actions[position]
+            if kept := action.undone_to or action.checkpoint:
+                board = kept
+                break
+            since[:0] = action.moves
+        for move in since:
+            board = self.deal.play_all(board, (move,))
+        return Run(self.deal, board, History(), actions, n, actions.last.moves_made if n else 0)
 
     def boards(self) -> Iterable[Board]:
         """The opening board, then the board after each action."""

@@ -37,6 +37,8 @@ class Seat(NamedTuple):
     status: Status
     firsts: tuple[tuple[int, int], ...]
     removed: bool = False
+    resigned_at: int | None = None
+    removed_at: int | None = None
 
     @property
     def time(self) -> int | None:

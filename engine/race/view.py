@@ -1,17 +1,15 @@
 """Decides what a viewer may see of a match. That is `sight`, and for a racer `cards_ahead`."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Literal, NamedTuple, Protocol
 
-from engine.game import Board, Card
+from engine.game import Card
 from engine.race.events import Created, Event, Origin, Said
 from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import Settings, day_ends_at, milliseconds
-from engine.race.state import Race, Seat
+from engine.race.state import Race
 
 # An attempt at the daily deal that begins just before midnight has ended by this much later.
 _LAST_ATTEMPT = milliseconds(21 * 60)
@@ -36,8 +34,8 @@ class Sight(NamedTuple):
     """What a viewer sees beyond the public state and their own board.
 
     `boards` is why other players' boards are closed, and `deal` why the seed is, with all that
-    would give it away: the record, the review and ghosts. None means open. Open boards run `delay`
-    milliseconds behind.
+    would give it away: the record, the review and ghosts. None means open. Open boards are shown
+    as late as `engine.race.delay` says.
 
     A viewer who is `inside` may have the match's party, its series, its chat and all that it leads
     to. Anyone else is a guest of this one match.
@@ -48,7 +46,6 @@ class Sight(NamedTuple):
     inside: bool
     boards: Refusal | None = None
     deal: Refusal | None = None
-    delay: int = 0
 
     def hears(self, line: PartyLine) -> bool:
         return self.inside or line.public_in == self.match or line.player == self.viewer
@@ -82,7 +79,7 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
     if seat and seat.status == "racing":
         racing = Refusal("forbidden", "you can watch the others once you are done yourself")
         return Sight(*who, racing, unfinished)
-    return Sight(*who, None, unfinished, milliseconds(table.settings.spectator_delay))
+    return Sight(*who, None, unfinished)
 
 
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
@@ -125,18 +122,8 @@ def daily_opens_at(moment: int) -> int:
     return day_ends_at(moment) + _LAST_ATTEMPT
 
 
-def actions_in_sight(race: Race, seat: Seat, seen: Sight, now: int) -> int:
-    """How many of a seat's actions may be shown by now."""
-    if seen.boards:
-        return 0
-    if not seen.delay:
-        return seat.run.n
-    elapsed, actions = now - seen.delay - (race.table.starts_at or 0), seat.run.actions
-    return bisect_right(range(seat.run.n), elapsed, key=lambda position: actions[position].at)
-
-
 def stock_after(run: Run, n: int) -> int:
-    """How many cards the stock held after action `n`. Cheaper than `board_after`: no replay."""
+    """How many cards the stock held after action `n`."""
     if n == run.n:
         return run.board.stock
     draws = 0
@@ -146,7 +133,3 @@ def stock_after(run: Run, n: int) -> int:
             return action.undone_to.stock - draws
         draws += action.drawn is not None
     return run.deal.board.stock - draws
-
-
-def board_after(run: Run, n: int) -> Board:
-    return run.board if n == run.n else next(islice(run.boards(), n, None))

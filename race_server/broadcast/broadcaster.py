@@ -1,14 +1,16 @@
 """Turns one match's events into pushes for its players and spectators on this node."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from engine.race import Event, Race, Refusal, view
 from engine.race import events as ev
+from engine.race.delay import moment_shown
 from race_server.broadcast import scoreboard
 from race_server.broadcast.push_queue import PushQueue
-from race_server.broadcast.spectators import Choice, FirstSight, Spectators
+from race_server.broadcast.scene import Choice, Scene
+from race_server.broadcast.spectators import Spectators, Viewer
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches import views
 from race_server.matches.lookahead import ahead_of
@@ -27,8 +29,8 @@ _CROWD_PAUSE = 500
 class MatchBroadcaster:
     """Phases and chat go out at once. Progress, moves and the lobby are merged until `tick`.
 
-    A round of pushes is made bit by bit from the lists of players and spectators, so whatever
-    changes those lists completes the round first.
+    A round of pushes is made bit by bit from the list of players, so whatever changes that list
+    completes the round first. Spectators have queues of their own, which nothing waits for.
     """
 
     def __init__(self, match: MatchAggregate, node: Node, writer: Writer) -> None:
@@ -38,8 +40,10 @@ class MatchBroadcaster:
         self._seated: dict[str, Subscriber] = {}
         self._sessions: dict[str, str] = {}
         self._wants_ahead: dict[str, bool] = {}
-        self._spectators = Spectators()
-        self._viewers: dict[Subscriber, str] = {}
+        self._writer = writer
+        # By whether they get the finish without delay, as racers do. Neither is ever empty.
+        self._spectators: dict[bool, Spectators] = {}
+        self._watching_as: dict[str, set[Subscriber]] = {}
         self._lobby_changed = self._progress_changed = False
         self._lobby_at = self._count_at = 0
         self._count = node.presence.spectators(match.code)
@@ -54,7 +58,18 @@ class MatchBroadcaster:
         return self.match.state
 
     def holds(self, subscriber: Subscriber, player: str) -> bool:
-        return self._seated.get(player) is subscriber or subscriber in self._spectators
+        return self._seated.get(player) is subscriber or self._among(subscriber) is not None
+
+    @property
+    def players_here(self) -> set[Subscriber]:
+        """The connections of those who have a seat, whether they play through it or watch."""
+        racers = self._spectators.get(True)
+        return {*self._seated.values(), *(racers.viewers if racers else ())}
+
+    @property
+    def crowd(self) -> Spectators | None:
+        """The spectators who have no seat in the match, if there are any."""
+        return self._spectators.get(False)
 
     def seat(self, subscriber: Subscriber, player: str, session: str, ahead: bool) -> None:
         self._pushes.finish_round()
@@ -65,25 +80,31 @@ class MatchBroadcaster:
         # The newcomer was not here yet for the push about its own arrival.
         self._lobby_changed |= self.race.table.phase == "lobby"
 
-    def watch(self, subscriber: Subscriber, player: str, choice: Choice) -> FirstSight:
-        now, limit = self._node.clock(), self._node.limits.spectators
-        if closed := view.sight(self.race, player, now).boards:
+    def watch(self, subscriber: Subscriber, player: str, choice: Choice, skip_delay: bool) -> Scene:
+        """Gives the scene that the spectator's pushes follow on from."""
+        race, now, limit = self.race, self._node.clock(), self._node.limits.spectators
+        if closed := view.sight(race, player, now).boards:
             raise closed
-        if (
-            subscriber not in self._spectators
-            and self._node.presence.spectators(self.match.code) >= limit
-        ):
+        was_among = self._among(subscriber)
+        if not was_among and self._node.presence.spectators(self.match.code) >= limit:
             raise Refusal("limit", f"a match takes {limit} spectators at most")
-        self._pushes.finish_round()
-        boards = self._spectators.add(subscriber, choice, self.race, now)
-        self._viewers[subscriber] = player
+        self._drop_viewer(subscriber)
+        skips = skip_delay and race.table.finish and moment_shown(race, now) is not None
+        racer = bool(skips) or race.seat_of(player) is not None
+        if not (spectators := self._spectators.get(racer)):
+            spectators = self._spectators[racer] = Spectators(race, now, self._writer, racers=racer)
+        elif racer or not (was_among or spectators.pushes.busy):
+            spectators.advance(race, now)
+        spectators.add(Viewer(subscriber, player, choice))
+        self._watching_as.setdefault(player, set()).add(subscriber)
+        if racer:
+            self._pushes.finish_round()
         self._count_spectators()
-        return boards
+        return spectators.scene
 
     def unwatch(self, subscriber: Subscriber) -> None:
-        self._pushes.finish_round()
-        self._spectators.discard(subscriber)
-        self._viewers.pop(subscriber, None)
+        self._drop_viewer(subscriber)
+        self._spectators = {key: x for key, x in self._spectators.items() if x.viewers}
         self._count_spectators()
 
     def release(self, subscriber: Subscriber, player: str) -> None:
@@ -105,16 +126,33 @@ class MatchBroadcaster:
                 self._progress_changed = True
             else:
                 self._announce(event)
+        # The spectators' scene follows each phase at once, after all that was announced.
+        if any(isinstance(event, (ev.CountingDown, ev.Started, ev.Finished)) for event in events):
+            for spectators in self._spectators.values():
+                spectators.advance(self.race, self._node.clock())
 
     def rewritten(self) -> None:
         """Everyone asks again, and until then gets nothing that builds on the lost history."""
-        self._tell(pushes.Resync(self.match.code))
-        self._seated, self._sessions, self._viewers, self._spectators = {}, {}, {}, Spectators()
+        self._pushes.push(self._seated.values(), pushes.Resync(self.match.code))
+        for spectators in self._spectators.values():
+            viewers = spectators.viewers.values()
+            others = [x.subscriber for x in viewers if not self._holds_seat(x)]
+            self._pushes.push(others, pushes.Resync(self.match.code))
+            for subscriber in list(spectators.viewers):
+                spectators.discard(subscriber)
+        self._seated, self._sessions, self._watching_as, self._spectators = {}, {}, {}, {}
         self._count_spectators()
 
     def tick(self, now: int) -> None:
-        if self.empty or self._pushes.busy:
+        if self.empty or self.match.state is None:
             return
+        if not self._pushes.busy:
+            self._send_merged(now)
+        for spectators in self._spectators.values():
+            if not spectators.pushes.busy:
+                spectators.advance(self.race, now)
+
+    def _send_merged(self, now: int) -> None:
         if self._lobby_changed and now >= self._lobby_at:
             self._send_lobby()
             self._lobby_at = now + _CROWD_PAUSE * (len(self.race.seats) > _PROGRESS_ROWS)
@@ -123,8 +161,7 @@ class MatchBroadcaster:
             if (count := self._node.presence.spectators(self.match.code)) != self._count:
                 self._count = count
                 self._tell(pushes.Audience(self.match.code, count))
-        if self._progress_changed or self._spectators.withholding:
-            self._send_progress(now)
+        self._send_progress()
 
     def _announce(self, event: Event) -> None:
         code, table = self.match.code, self.race.table
@@ -135,16 +172,16 @@ class MatchBroadcaster:
             case ev.Started():
                 self._send_start(event.at)
             case ev.Finished():
-                now = self._node.clock()
-                self._send_progress(now)
-                self._tell(views.finished(self.race, now))
+                self._send_progress()
+                finished = views.finished(self.race, self._node.clock())
+                self._pushes.push(self._not_watching().values(), finished)
             case ev.Said():
                 line = pushes.Chat(code, event.player, event.name, event.text, event.at)
-                self._tell(line, but=() if table.settings.public else self._guests())
+                self._tell(line, None if table.settings.public else self._is_inside)
             case ev.Rematched():
                 # It has the settings of this match.
-                hidden_from = () if table.settings.public else self._guests()
-                self._tell(pushes.Rematch(code, event.next), but=hidden_from)
+                rematch = pushes.Rematch(code, event.next)
+                self._tell(rematch, None if table.settings.public else self._is_inside)
             case ev.Solved() if table.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:
@@ -166,7 +203,7 @@ class MatchBroadcaster:
                 self._unseat(player, pushes.Removed)
         elif isinstance(event, ev.Joined):
             self._progress_changed |= table.started
-            for subscriber in [each for each, who in self._viewers.items() if who == event.player]:
+            for subscriber in list(self._watching_as.get(event.player, ())):
                 self.unwatch(subscriber)
                 self._pushes.push([subscriber], pushes.Resync(self.match.code))
 
@@ -181,51 +218,74 @@ class MatchBroadcaster:
         asked = [each for player, each in self._seated.items() if self._wants_ahead[player]]
         ahead = ahead_of(self.race, table.deal.board.stock)
         self._pushes.push(asked, replace(started, ahead=ahead))
-        self._tell(started, but=set(asked))
+        others = [each for player, each in self._seated.items() if not self._wants_ahead[player]]
+        self._pushes.push(others, started)
+        self._tell_spectators(started)
 
     def _send_lobby(self) -> None:
         if self._lobby_changed:
             self._lobby_changed = False
-            self._send_rows(views.lobby, views.ROWS_SHOWN, {})
+            self._send_rows(views.lobby, views.ROWS_SHOWN)
+            for spectators in self._spectators.values():
+                spectators.lobby_changed = True
 
-    def _send_progress(self, now: int) -> None:
-        race = self.race
-        moves = self._spectators.take_moves(race, now)
+    def _send_progress(self) -> None:
         if self._progress_changed:
             self._progress_changed = False
-            self._send_rows(views.progress, _PROGRESS_ROWS, moves)
-        elif moves:
-            self._pushes.start_round((self._spectators.groups[x], moves[x]) for x in moves)
+            self._send_rows(views.progress, _PROGRESS_ROWS)
 
-    def _send_rows(
-        self,
-        make_push: Callable[[Race, list[Player]], Push],
-        whole_up_to: int,
-        moves: Mapping[Choice, list[Push]],
-    ) -> None:
+    def _send_rows(self, make_push: Callable[[Race, list[Player]], Push], whole_up_to: int) -> None:
         push = make_push(self.race, [])
 
         def with_rows(_: Race, players: list[Player]) -> Push:
             return replace(push, players=players)
 
         self._pushes.start_round(
-            scoreboard.parcels(
-                self.race, with_rows, whole_up_to, self._seated, self._spectators, moves
-            )
+            scoreboard.parcels(self.race, with_rows, whole_up_to, self._not_watching())
         )
 
-    def _tell(self, push: Push, but: Container[Subscriber] = ()) -> None:
-        seated = (each for each in self._seated.values() if each not in but)
-        watching = filter(self._is_only_watching, self._spectators)
-        self._pushes.push([*seated, *watching], push)
+    def _tell(self, push: Push, allowed: Callable[[str], bool] | None = None) -> None:
+        """Send to everyone, or to the players and spectators whose ids are `allowed`."""
+        seated = (x for player, x in self._seated.items() if not allowed or allowed(player))
+        self._pushes.push(seated, push)
+        self._tell_spectators(push, allowed)
 
-    def _guests(self) -> set[Subscriber]:
-        viewers = {**self._viewers, **{each: player for player, each in self._seated.items()}}
-        race, now = self.race, self._node.clock()
-        return {each for each, who in viewers.items() if not view.sight(race, who, now).inside}
+    def _tell_spectators(self, push: Push, allowed: Callable[[str], bool] | None = None) -> None:
+        """Send to those spectators who don't get it through their seat."""
 
-    def _is_only_watching(self, subscriber: Subscriber) -> bool:
-        return self._seated.get(self._viewers[subscriber]) is not subscriber
+        def addressed(viewer: Viewer) -> bool:
+            return not self._holds_seat(viewer) and (not allowed or allowed(viewer.player))
+
+        for spectators in self._spectators.values():
+            spectators.tell(push, addressed)
+
+    def _is_inside(self, player: str) -> bool:
+        return view.sight(self.race, player, self._node.clock()).inside
+
+    def _holds_seat(self, viewer: Viewer) -> bool:
+        return self._seated.get(viewer.player) is viewer.subscriber
+
+    def _among(self, subscriber: Subscriber) -> Spectators | None:
+        return next((x for x in self._spectators.values() if subscriber in x.viewers), None)
+
+    def _not_watching(self) -> dict[str, Subscriber]:
+        watching = racers.viewers if (racers := self._spectators.get(True)) else {}
+        return {player: x for player, x in self._seated.items() if x not in watching}
+
+    def _drop_viewer(self, subscriber: Subscriber) -> None:
+        if not (spectators := self._among(subscriber)):
+            return
+        viewer = spectators.viewers[subscriber]
+        if self._holds_seat(viewer):
+            self._progress_changed |= not self.race.table.finish
+            # The finish may be among the pushes that are dropped, and the seat still needs it.
+            if self.race.table.finish and spectators.pushes.busy:
+                self._pushes.push([subscriber], views.finished(self.race, self._node.clock()))
+        spectators.discard(subscriber)
+        self._watching_as[viewer.player].discard(subscriber)
+        if not self._watching_as[viewer.player]:
+            del self._watching_as[viewer.player]
 
     def _count_spectators(self) -> None:
-        self._node.presence.spectators_here[self.match.code] = len(self._spectators)
+        count = sum(len(each.viewers) for each in self._spectators.values())
+        self._node.presence.spectators_here[self.match.code] = count

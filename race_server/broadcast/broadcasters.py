@@ -4,6 +4,7 @@ import asyncio
 
 from race_server.broadcast.broadcaster import MatchBroadcaster
 from race_server.broadcast.party_broadcasters import PartyBroadcasters
+from race_server.broadcast.turnstile import Turnstile
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.transport.writer import Writer
@@ -17,6 +18,8 @@ class Broadcasters:
         self._writer = writer
         self._by_match: dict[MatchAggregate, MatchBroadcaster] = {}
         self.parties = PartyBroadcasters(node, writer, self.find)
+        # Spectators pass one before they enter the party, and one before they get their view.
+        self.arriving, self.arrived = Turnstile(), Turnstile()
 
     def of(self, match: MatchAggregate) -> MatchBroadcaster:
         if match not in self._by_match:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from weakref import WeakSet
 
 from engine.party import Event, Party
 from engine.party import events as ev
@@ -10,6 +12,7 @@ from engine.party.commands import Depart
 from engine.race import view
 from race_server.broadcast.broadcaster import MatchBroadcaster
 from race_server.broadcast.push_queue import PushQueue
+from race_server.broadcast.spectators import Spectators, Viewer
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches.match_type import MatchAggregate
 from race_server.parties import views
@@ -47,6 +50,8 @@ class PartyBroadcaster:
     ) -> None:
         self.aggregate = aggregate
         self.attendees: dict[Subscriber, Attendee] = {}
+        # The matches that its attendees have entered.
+        self.matches: WeakSet[MatchAggregate] = WeakSet()
         self._clock = clock
         self._pushes = PushQueue(writer)
         self._broadcaster_of = broadcaster_of
@@ -112,22 +117,59 @@ class PartyBroadcaster:
         if followers := [x for x, who in self.attendees.items() if self._is_follower(who)]:
             self._pushes.push(followers, PartyChanged(party.code, views.party_state(party)))
 
+    def hold_chat(self, broadcaster: MatchBroadcaster) -> None:
+        """See that the lines which a match's delay still keeps back will reach its spectators."""
+        crowd, code = broadcaster.crowd, broadcaster.match.code
+        for line in self.party.chat:
+            if crowd and crowd.withholds(chat := _chat(code, line)):
+                crowd.tell(chat, partial(self._hears_in, code, line))
+
     def _say(self, line: ev.Said) -> None:
         """Each connection hears a line once, under the code of the match that it entered last."""
-        hearers: defaultdict[str, list[Subscriber]] = defaultdict(list)
-        for subscriber, who in self.attendees.items():
-            heard = (code for code, seen in self._sights(subscriber) if seen.hears(line))
-            if code := next(heard, self.party.match if self._is_follower(who) else None):
-                hearers[code].append(subscriber)
-        for code, subscribers in hearers.items():
-            chat = pushes.Chat(code, line.player, line.name, line.text, line.at)
-            self._pushes.push(subscribers, chat)
+        crowds, others = self._crowds_and_others()
+        for code, crowd in crowds.items():
+            crowd.tell(_chat(code, line), partial(self._hears_in, code, line))
+        hearers: defaultdict[str | None, list[Subscriber]] = defaultdict(list)
+        for subscriber in others:
+            hearers[self._where_heard(subscriber, line)].append(subscriber)
+        for where, subscribers in hearers.items():
+            if where:
+                queued = crowds[where].viewers if where in crowds else {}
+                self._pushes.push((x for x in subscribers if x not in queued), _chat(where, line))
+
+    def _hears_in(self, code: str, line: ev.Said, viewer: Viewer) -> bool:
+        if viewer.subscriber not in self.attendees or self.aggregate.state is None:
+            return False
+        speaker = self.party.person(line.player)
+        taken_back = speaker.muted or speaker.banned_by is not None
+        return not taken_back and self._where_heard(viewer.subscriber, line) == code
+
+    def _where_heard(self, subscriber: Subscriber, line: ev.Said) -> str | None:
+        heard = (code for code, seen in self._sights(subscriber) if seen.hears(line))
+        follows = self._is_follower(self.attendees[subscriber])
+        return next(heard, self.party.match if follows else None)
 
     def _lead_on(self, opened: ev.MatchOpened) -> None:
-        for subscriber in self.attendees:
-            for code, seen in self._sights(subscriber):
-                if code != opened.match and seen.leads_to(opened.settings):
-                    self._send(subscriber, pushes.Rematch(code, opened.match))
+        def leads_on(code: str, subscriber: Subscriber) -> bool:
+            seen = subscriber in self.attendees and dict(self._sights(subscriber)).get(code)
+            return bool(seen and seen.leads_to(opened.settings))
+
+        for broadcaster in self._broadcasters():
+            if (code := broadcaster.match.code) != opened.match:
+                rematch, leads = pushes.Rematch(code, opened.match), partial(leads_on, code)
+                self._pushes.push(filter(leads, broadcaster.players_here), rematch)
+                if broadcaster.crowd:
+                    broadcaster.crowd.tell(rematch, partial(_is_addressed, leads))
+
+    def _broadcasters(self) -> Iterator[MatchBroadcaster]:
+        return filter(None, map(self._broadcaster_of, self.matches))
+
+    def _crowds_and_others(self) -> tuple[dict[str, Spectators], set[Subscriber]]:
+        """Each match's crowd, which has a queue of its own, and the attendees to tell directly."""
+        crowds = {x.match.code: x.crowd for x in self._broadcasters() if x.crowd}
+        others = set(self.attendees).difference(*(x.viewers for x in crowds.values()))
+        others.update(*(x.players_here & self.attendees.keys() for x in self._broadcasters()))
+        return crowds, others
 
     def _remove(self, player: str) -> None:
         for subscriber, who in list(self.attendees.items()):
@@ -149,9 +191,11 @@ class PartyBroadcaster:
             self._resync(list(self._guests.pop(player, ())))
 
     def _resync(self, subscribers: Sequence[Subscriber]) -> None:
-        for subscriber in subscribers:
-            for broadcaster in self._entered(subscriber):
-                self._send(subscriber, pushes.Resync(broadcaster.match.code))
+        for broadcaster in self._broadcasters():
+            resync, crowd = pushes.Resync(broadcaster.match.code), broadcaster.crowd
+            self._pushes.push(broadcaster.players_here.intersection(subscribers), resync)
+            if crowd:
+                self._pushes.push([x for x in subscribers if x in crowd.viewers], resync)
 
     def _entered(self, subscriber: Subscriber) -> Iterator[MatchBroadcaster]:
         """The matches whose pushes it gets, latest first. A replaced seat gets none."""
@@ -171,3 +215,11 @@ class PartyBroadcaster:
 
     def _send(self, subscriber: Subscriber, push: Push) -> None:
         self._pushes.push([subscriber], push)
+
+
+def _chat(code: str, line: ev.Said) -> pushes.Chat:
+    return pushes.Chat(code, line.player, line.name, line.text, line.at)
+
+
+def _is_addressed(wanted: Callable[[Subscriber], bool], viewer: Viewer) -> bool:
+    return wanted(viewer.subscriber)

@@ -51,6 +51,12 @@ class PartyBroadcasters:
             who.follows = True
         elif match not in who.matches:
             who.matches.append(match)
+            self._by_party[party].matches.add(match)
+
+    def hold_chat(self, subscriber: Subscriber, watched: MatchBroadcaster) -> None:
+        for broadcaster, who in self._of(subscriber):
+            if watched.match in who.matches:
+                broadcaster.hold_chat(watched)
 
     def leave_match(self, subscriber: Subscriber, match: MatchAggregate) -> None:
         for _, who in self._of(subscriber):

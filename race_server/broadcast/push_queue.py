@@ -1,5 +1,6 @@
 """Sends pushes to many subscribers without holding up moves, encoding each push only once."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -11,55 +12,65 @@ from race_server.transport.writer import Writer
 # Some subscribers, and the pushes that each of them gets.
 Parcel = tuple[Iterable[Subscriber], Sequence[Push]]
 
-_SUBSCRIBERS_AT_A_TIME = 8
+_STEPS_AT_A_TIME = 8
 
 
 class PushQueue:
     """Keeps one match's pushes in order.
 
     A round gives each subscriber its own pushes. It is made and sent a few subscribers at a time,
-    between other work, and any later push first completes it.
+    between other work, and any later `push` first completes it.
     """
 
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._round: Iterator[tuple[Subscriber, bytes]] | None = None
+        self._rounds: deque[Iterator[bool]] = deque()
+        self._scheduled = False
 
     @property
     def busy(self) -> bool:
-        return self._round is not None
+        return bool(self._rounds)
 
     def start_round(self, parcels: Iterable[Parcel]) -> None:
         """What `parcels` reads must stay as it is until the round ends, or `finish_round`."""
         self.finish_round()
-        self._round = _deliveries(parcels)
-        self._writer.add(self, urgent=False)
+        self.queue(parcels)
+
+    def queue(self, parcels: Iterable[Parcel]) -> None:
+        """Add a round behind those that are under way."""
+        self._rounds.append(_deliver(parcels))
+        self._schedule()
 
     def finish_round(self) -> None:
-        rest, self._round = self._round, None
-        for subscriber, frames in rest or ():
-            subscriber.send(frames)
+        while self._rounds:
+            deque(self._rounds.popleft(), maxlen=0)
 
     def push(self, subscribers: Iterable[Subscriber], message: Push) -> None:
+        self._rounds.append(_deliver([(subscribers, [message])]))
         self.finish_round()
-        for subscriber, frame in _deliveries([(subscribers, [message])]):
-            subscriber.send(frame)
 
     def flush(self) -> None:
-        rest, self._round = self._round, None
-        some = list(islice(rest or (), _SUBSCRIBERS_AT_A_TIME))
-        for subscriber, frames in some:
-            subscriber.send(frames)
-        if len(some) == _SUBSCRIBERS_AT_A_TIME:
-            self._round = rest
+        self._scheduled = False
+        try:
+            if self._rounds and sum(islice(self._rounds[0], _STEPS_AT_A_TIME)) < _STEPS_AT_A_TIME:
+                self._rounds.popleft()
+        finally:
+            self._schedule()
+
+    def _schedule(self) -> None:
+        if self._rounds and not self._scheduled:
+            self._scheduled = True
             self._writer.add(self, urgent=False)
 
 
-def _deliveries(parcels: Iterable[Parcel]) -> Iterator[tuple[Subscriber, bytes]]:
+def _deliver(parcels: Iterable[Parcel]) -> Iterator[bool]:
+    """Sends the parcels, with a step for each parcel and for each subscriber."""
     for subscribers, messages in parcels:
         made: dict[bool, bytes] = {}
         for subscriber in subscribers if messages else ():
             codec = subscriber.codec
             if codec.binary not in made:
                 made[codec.binary] = b"".join([framed(codec, each) for each in messages])
-            yield subscriber, made[codec.binary]
+            subscriber.send(made[codec.binary])
+            yield True
+        yield True

@@ -1,10 +1,9 @@
-"""Picks the player rows that each client gets, so that a large field costs no more a client."""
+"""Picks the player rows that each racer gets, so that a large field costs no more a client."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from engine.race import Race, ranked
 from race_server.broadcast.push_queue import Parcel
-from race_server.broadcast.spectators import Choice, Spectators
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches import views
 from race_server.protocol.base import Push
@@ -20,10 +19,8 @@ def parcels(
     make_push: Callable[[Race, list[Player]], Push],
     whole_up_to: int,
     seated: Mapping[str, Subscriber],
-    spectators: Spectators,
-    moves: Mapping[Choice, list[Push]],
 ) -> Iterator[Parcel]:
-    """A push with rows for each subscriber. Spectators get their `moves` before it."""
+    """A push with rows for each of the `seated`."""
     order = ranked(race)
     large = len(order) > whole_up_to
     first = views.rows(race.table, enumerate(order[:LEADERS] if large else order, 1))
@@ -35,11 +32,5 @@ def parcels(
     width = _BAND if large else whole_up_to
     for start in range(0, len(order), width):
         band = (seated.get(seat.who.player) for seat in order[start : start + width])
-        if subscribers := [
-            subscriber for subscriber in band if subscriber and subscriber not in spectators
-        ]:
+        if subscribers := [subscriber for subscriber in band if subscriber]:
             yield subscribers, [with_rows(range(start - 1, start + width + 1) if large else ())]
-    places = {seat.number: at for at, seat in enumerate(order)} if spectators.groups else {}
-    for choice, group in spectators.groups.items():
-        followed = sorted(places[seat.number] for seat in choice.seats(race))
-        yield group, [*moves.get(choice, ()), with_rows(followed)]

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from engine.race import Refusal, decide
 from engine.race import commands as cmd
 from engine.race.events import Kind
-from race_server.broadcast.spectators import BOARDS_FOLLOWED, Choice
+from race_server.broadcast.scene import BOARDS_FOLLOWED, Choice, Scene
 from race_server.handlers import visiting
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
@@ -66,17 +66,31 @@ async def watch(context: RequestContext, request: requests.Watch) -> replies.Wat
         raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
     match, player = context.match(request.match), context.player
     with context.entering(match):
+        await context.broadcasters.arriving.wait()
         visit = await visiting.visit(context, match.code)
         await visiting.enter(context, visit, seated=False)
         race = match.state or visit.race
         if race.table.is_host(player) and not race.seat_of(player):
             match.present[context.session] = player
-            race = await match.ask(cmd.Connect(player, context.session), cmd.RestoreHost())
+            await match.ask(cmd.Connect(player, context.session), cmd.RestoreHost())
         elif player in race.table.awaited:
-            race = await match.ask(cmd.Excuse((player,)))
+            await match.ask(cmd.Excuse((player,)))
+        await context.broadcasters.arrived.wait()
+        context.require_connected()
+        if match.state is None:
+            await match.ask()
+        # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         choice = Choice(follow, 0 if follow is not None else request.offset)
-        boards = context.broadcasters.of(match).watch(context.subscriber, player, choice)
-    return replies.Watched(**asdict(visiting.match_state(context, race, visit)), **boards._asdict())
+        broadcaster = context.broadcasters.of(match)
+        scene = broadcaster.watch(context.subscriber, player, choice, request.skip_delay)
+        context.broadcasters.parties.hold_chat(context.subscriber, broadcaster)
+    state = visiting.match_state(context, broadcaster.race, visit, scene)
+    if (crowd := broadcaster.crowd) and crowd.scene is scene:
+        state.chat = [line for line in state.chat if not crowd.withholds(line)]
+    elif not scene.race.table.finish:
+        own = Scene(broadcaster.race).row_of(player)
+        state.players = scene.with_own_result(state.players, own)
+    return replies.Watched(**asdict(state), **scene.first_sight(choice)._asdict())
 
 
 @handles(requests.Unwatch)

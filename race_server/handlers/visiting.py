@@ -5,6 +5,7 @@ from typing import NamedTuple
 from engine.party import Party
 from engine.party.commands import Arrive
 from engine.race import Race, Refusal, view
+from race_server.broadcast.scene import Scene
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.matches import views
 from race_server.modes import party as parties
@@ -88,15 +89,24 @@ async def enter(context: RequestContext, visited: Visit, *, seated: bool) -> Non
         context.require_connected()
 
 
-def match_state(context: RequestContext, race: Race, visited: Visit) -> MatchState:
-    """The match as the asker may see it now. Nothing is awaited, so pushes follow on exactly."""
+def match_state(
+    context: RequestContext, race: Race, visited: Visit, scene: Scene | None = None
+) -> MatchState:
+    """The match as the asker may see it now. Nothing is awaited, so pushes follow on exactly.
+
+    For a spectator, the phase and the figures are those of their `scene`.
+    """
     node, player, party = context.node, context.player, visited.party
     if party and (held := node.parties.held(party.code)):
         party = held.state or party
     seen = sight(context, race, party)
     spectators = node.presence.spectators(race.table.match)
     lines = [line for line in party.chat if seen.hears(line)] if party else []
-    state = views.match_state(race, seen, node.clock(), spectators, lines)
+    shown, order = race, None
+    if scene:
+        live = {name: getattr(race.table, name) for name in ("chat", "public_chat", "par")}
+        shown, order = scene.race._replace(table=scene.race.table._replace(**live)), scene.order
+    state = views.match_state(shown, seen, node.clock(), spectators, lines, order)
     code, following = _next_code(race, party), visited.following
     if seen.inside:
         state.rematch = code

@@ -31,10 +31,18 @@ class Position(NamedTuple):
 
 
 def match_state(
-    race: Race, seen: view.Sight, now: int, spectators: int, party_chat: Iterable[PartySaid] = ()
+    race: Race,
+    seen: view.Sight,
+    now: int,
+    spectators: int,
+    party_chat: Iterable[PartySaid] = (),
+    order: list[tuple[int, Seat]] | None = None,
 ) -> MatchState:
-    """It leads nowhere: `party` and `rematch` are for the caller to add, who knows the party."""
-    table, order, viewer = race.table, placed(race), seen.viewer
+    """It leads nowhere: `party` and `rematch` are for the caller to add, who knows the party.
+
+    `order` is `placed(race)`, for a caller who has it already.
+    """
+    table, order, viewer = race.table, order or placed(race), seen.viewer
     shown = order[:ROWS_SHOWN]
     shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
     own_chat = table.chat if seen.inside else table.public_chat

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from race_server.protocol import replies
-from race_server.protocol.base import ReplyT_co, Request
+from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import Ok
 
 MOST_ROUNDS = 50
@@ -84,6 +84,7 @@ class Watch(InMatch[replies.Watched]):
 
     follow: list[PlayerId] | None = None
     offset: Count = 0
+    skip_delay: Annotated[bool, about("If the race is over, show that whatever its delay.")] = False
 
 
 class Unwatch(InMatch[Ok]):

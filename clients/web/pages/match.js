@@ -52,14 +52,17 @@ export async function show(visit) {
   if (isClosedDaily(state)) return toDailyBoard(state);
   // A racer who was away at the finish has not seen the results yet.
   const returning = state.seated && !query.size && recall("race", "") === state.match;
-  if (finished && !query.has("results") && !returning && state.starts_at !== null) {
+  // A spectator who reloads may not have reached the finish yet.
+  const behind = query.has("watch") && !state.seated && state.settings.spectator_delay > 0;
+  if (finished && !query.has("results") && !returning && !behind && state.starts_at !== null) {
     return (await styled(import("../replay/open.js"))).replayMatch(state, visit);
   }
   const match = new Match(state, signal);
   follow(match, signal);
   playCues(match, signal);
   if (state.seated) await match.join();
-  else if (finished || query.has("watch")) await match.watch();
+  else if (finished && !behind) await match.watch({ offset: 0, skip_delay: true });
+  else if (query.has("watch")) await match.watch();
   else if (state.phase !== "racing" && !state.locked && hasChosenName()) await match.join();
   else {
     showDoor(match);

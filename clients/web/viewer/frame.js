@@ -7,7 +7,9 @@ import { loadStyle, mount } from "../ui/router.js";
 
 /** @import { Gallery } from "./gallery.js" */
 
-const MOST_RANKED = 50;
+const MOST_RANKED = 64;
+// A longer list is set in tighter rows, and in two columns where there is room.
+const ROOMY_ROWS = 16;
 
 loadStyle("viewer");
 
@@ -42,16 +44,24 @@ export function ranking(choose) {
   function line() {
     const [place, name, result] = [h("b"), h("span", "grow"), h("span")];
     const pick = h("button", { onclick: () => choose(parts.player) }, place, name, result);
-    const parts = { place, name, result, player: "", element: h("li", "", pick) };
+    const gap = h("span", "gap");
+    const parts = { place, name, result, gap, player: "", element: h("li", "", pick, gap) };
     return parts;
   }
   /** @type {ReturnType<typeof line>[]} */
   const lines = [];
 
-  /** @param {Standing[]} rows */
-  function update(rows) {
-    const shown = rows.slice(0, MOST_RANKED);
+  /**
+   * @param {Standing[]} rows In order of place. Places that are missing are marked as a gap.
+   * @param {number} [total]
+   * @param {Set<string>} [onScreen] The players whose boards are shown.
+   */
+  function update(rows, total = rows.length, onScreen = new Set()) {
+    const shown = rows.filter((row, i) => i < MOST_RANKED || onScreen.has(row.player));
     for (const spare of lines.splice(shown.length)) spare.element.remove();
+    element.classList.toggle("long", total > ROOMY_ROWS);
+    element.style.setProperty("--rows", `${Math.ceil(shown.length / 2)}`);
+    const partial = shown.length < total;
     for (const [i, row] of shown.entries()) {
       lines[i] ??= line();
       const parts = lines[i];
@@ -60,6 +70,9 @@ export function ranking(choose) {
       parts.player = row.player;
       setText(parts.place, row.place);
       setText(parts.result, row.status === "finished" ? resultOf(row) : row.home);
+      const skipped = partial ? (shown[i + 1]?.place ?? total + 1) - row.place - 1 : 0;
+      setText(parts.gap, skipped > 0 ? `${skipped} more` : "");
+      parts.element.classList.toggle("shown", onScreen.size < total && onScreen.has(row.player));
     }
   }
   return { element, update };

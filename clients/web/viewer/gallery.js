@@ -9,11 +9,17 @@ import { hue, nameTag, progressBar, resultOf } from "../ui/players.js";
 
 const CAPTION_HEIGHT = 44;
 
+// The server sends 32 boards at most, and one of them may be an enlarged one from another page.
+function boardsAPage() {
+  if (matchMedia("(max-width: 900px)").matches) return 4;
+  return matchMedia("(min-width: 1700px) and (min-height: 880px)").matches ? 24 : 12;
+}
+
 /** @typedef {{row: Standing, board: Board}} Exhibit */
 
 export class Gallery {
   element = h("div", "gallery");
-  pageSize = matchMedia("(max-width: 900px)").matches ? 4 : 12;
+  pageSize = boardsAPage();
   page = 0;
   /** The player whose board is enlarged. @type {string | null} */
   chosen = null;

@@ -15,6 +15,8 @@ import { Gallery } from "./gallery.js";
 /** @import { Match } from "../net/match.js" */
 
 const SHORTEST_CHART = 30_000;
+// Progress has every row of a field up to this size, and else the leaders and the followed.
+const [WHOLE_FIELD, LEADERS] = [48, 24];
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showWatching(match, signal) {
@@ -26,6 +28,14 @@ export function showWatching(match, signal) {
   const places = ranking((player) => gallery.choose(player));
   const [time, audience] = [h("b", { role: "timer" }), h("span")];
   const joinLate = button("Join late", () => match.join());
+  const skip = button("Skip to the results", async () => {
+    const { watching } = match;
+    await match.watch({ ...watching, skip_delay: true });
+    if (state.phase === "finished") return;
+    match.watching = watching;
+    notify("The race is still under way");
+  });
+  skip.hidden = !delay || match.seated;
   showViewer({
     title: `Race ${match.code}`,
     gallery,
@@ -38,7 +48,7 @@ export function showWatching(match, signal) {
       h("h2", "", "Cards home"),
       chart.element,
       places.element,
-      h("div", "row", roomButton(match, signal), joinLate),
+      h("div", "row", roomButton(match, signal), joinLate, skip),
     ],
   });
 
@@ -51,7 +61,16 @@ export function showWatching(match, signal) {
     const exhibits = rows.flatMap((row) => (row ? { row, board: live.boardOf(row.player) } : []));
     // Until a newly chosen board arrives, the last ones stay.
     if (exhibits.length) gallery.show(exhibits, state.total, exhibits.length <= 4);
-    places.update(state.players);
+    const onScreen = new Set(exhibits.map(({ row }) => row.player));
+    // A reply has more rows than the pushes after it, and those would only flash by.
+    const steady = (/** @type {Protocol.Player} */ { place, player }) =>
+      state.total <= WHOLE_FIELD ||
+      place <= LEADERS ||
+      onScreen.has(player) ||
+      player === server.player;
+    const known = new Map([...live.rows.values(), ...state.players].map((x) => [x.player, x]));
+    const listed = [...known.values()].filter(steady).sort((a, b) => a.place - b.place);
+    places.update(listed, state.total, onScreen);
     setText(audience, `${state.spectators} watching`);
     joinLate.hidden = match.seated || state.locked;
   }
@@ -59,9 +78,11 @@ export function showWatching(match, signal) {
   match.render(signal, draw);
 
   every(500, signal, () => {
-    const elapsed = server.now() - (state.starts_at ?? 0);
-    setText(time, elapsed < 0 ? `Starts in ${Math.ceil(-elapsed / 1000)}` : clock(elapsed));
-    const now = Math.max(0, elapsed - delay * 1000);
+    // The clock is as late as the boards are.
+    const elapsed = server.now() - delay * 1000 - (state.starts_at ?? 0);
+    if (state.phase === "finished") return;
+    setText(time, elapsed < 0 ? `Starts in ${clock(999 - elapsed)}` : clock(elapsed));
+    const now = Math.max(0, elapsed);
     const rows = new Set([...onPage(), live.rows.get(gallery.chosen ?? state.players[0]?.player)]);
     const lines = [...rows].flatMap((row) =>
       row

@@ -76,24 +76,78 @@ async def test_a_spectator_who_takes_a_seat_stops_seeing_boards(node, wires):
     assert not bo.pushes("moved")
 
 
-async def test_a_delay_holds_boards_back_until_its_time_or_the_finish(node, wires, clock):
-    ada, cy = await wires(node), await wires(node, "Cy")
-    code = await race(ada, spectator_delay=300)
+async def test_a_delay_makes_boards_figures_chat_and_the_finish_equally_late(node, wires, clock):
+    ada, bo, cy = [await wires(node, name) for name in ("Ada", "Bo", "Cy")]
+    goal = board_after(30).home
+    win = next(n for n in range(31) if board_after(n).home == goal)
+    code = await race(ada, bo, spectator_delay=300, goal=goal, grace=500)
     await ada.play(code, WIN[:10])
     state = await cy.ok("watch", match=code)
-    assert state["boards"] == {ada.player: deal(SEED).board.to_json()}
-    assert state["history"] == {ada.player: [[0, 1]]}
+    assert state["boards"][ada.player] == deal(SEED).board.to_json()
+    assert state["history"][ada.player] == [[0, 1]]
+    assert row(state, ada)["moves"] == state["followed"][0]["moves"] == 0
     clock.skip(200)
-    await ada.play(code, WIN[10:30], n=10)
-    await cy.push("progress", lambda push: row(push, ada)["moves"] == 30)
+    await ada.play(code, WIN[10:win], n=10)
+    await ada.ok("chat", match=code, text="I won")
+    await bo.push("progress", lambda push: row(push, ada)["status"] == "finished")
     assert not cy.pushes("moved")
+    await bo.ok("resign", match=code)
+    await bo.push("finished")
+    await cy.ok("chat", match=code, text="who leads?")
+    await cy.push("chat", lambda push: push["text"] == "who leads?")
+
     clock.skip(101)
-    await cy.push("moved", lambda push: push["actions"][-1]["n"] == 10)
-    late = await (await wires(node, "Di")).ok("watch", match=code)
+    progress = await cy.push("progress", lambda push: row(push, ada)["moves"] == 10)
+    assert followed_board(cy, state, ada) == board_after(10)
+    di = await wires(node, "Di")
+    late = await di.ok("watch", match=code)
     assert Board.from_json(late["boards"][ada.player]) == board_after(10)
+    assert (late["phase"], "seed" in late) == ("racing", False)
+    assert [line["text"] for line in late["chat"]] == ["who leads?"]
+    for frame in (progress, late):
+        assert frame["ends_at"] == state["starts_at"] + 1_200_000
+        assert row(frame, ada)["home"] == board_after(10).home
+        assert {each["status"] for each in frame["players"]} == {"racing"}
+    assert not cy.pushes("finished") and len(cy.pushes("chat")) == 1
+    skipped = await (await wires(node, "Eve")).ok("watch", match=code, skip_delay=True)
+    assert skipped["standings"][0]["won"]
+
+    clock.skip(200)
+    for wire, first in ((cy, state), (di, late)):
+        assert (await wire.push("finished"))["standings"] == skipped["standings"]
+        assert followed_board(wire, first, ada) == board_after(win)
+        assert [push["text"] for push in wire.pushes("chat")].count("I won") == 1
+
+
+async def test_a_racer_who_watches_late_gets_their_own_result_at_once(node, wires):
+    ada, bo = await wires(node), await wires(node, "Bo")
+    code = await race(ada, bo, spectator_delay=86_400)
+    await bo.play(code, WIN[:30])
+    await bo.ok("resign", match=code)
+    state = await bo.ok("watch", match=code)
+    assert [(x["name"], x["place"], x["status"]) for x in state["players"]] == [
+        ("Bo", 1, "resigned"),
+        ("Ada", 2, "racing"),
+    ]
+    await ada.play(code, WIN[:150])
+    progress = await bo.push("progress", lambda push: row(push, bo)["place"] == 2)
+    assert (row(progress, ada)["moves"], row(progress, bo)["moves"]) == (0, 30)
+    assert not bo.pushes("moved")
     await ada.ok("resign", match=code)
-    await cy.push("finished")
-    assert followed_board(cy, state, ada) == board_after(30)
+    await bo.push("finished")
+    assert followed_board(bo, state, ada) == board_after(150)
+
+
+async def test_a_spectator_gets_all_rows_of_40_and_of_more_the_leaders_and_followed(node, wires):
+    players = [await wires(node, f"P{number}") for number in range(50)]
+    code, cy = await race(*players[:40]), await wires(node, "Cy")
+    await cy.ok("watch", match=code, follow=[players[30].player])
+    await players[0].play(code, WIN[:1])
+    assert len((await cy.push("progress"))["players"]) == 40
+    for wire in players[40:]:
+        await wire.ok("join", match=code)
+    progress = await cy.push("progress", lambda push: push["total"] == 50)
+    assert [each["place"] for each in progress["players"]] == [*range(1, 25), 31]
 
 
 async def test_a_spectator_follows_a_page_or_a_list_and_can_stop(node, wires):

@@ -13,13 +13,15 @@ from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Confirm
-from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
+from clients.cli.tui.ui.look import BAD, GOOD, QUIET, TITLE
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import clock, ordinal, shown
 from clients.sdk import Player, Seat, Spectator
 from clients.sdk.spectator import PAGE_SIZE
 from engine.game import Board
+
+_CHAT_ROOM = 8
 
 
 class Watching(MatchPage):
@@ -32,6 +34,7 @@ class Watching(MatchPage):
         key("left,up,shift+tab", "switch(-1)"),
         key("l", "follow_leader", "follow the leader"),
         key("j", "join_late", "join late"),
+        key("s", "skip_delay", "skip to the results"),
         CHAT_KEY,
         HOST_KEY,
     ]
@@ -73,6 +76,23 @@ class Watching(MatchPage):
             left += board_facts(board, self.match.settings.goal, row.moves)
         return spread(left, self.race_clock() if self.match.live else self.status(), width)
 
+    def race_clock(self) -> Text:
+        """As late as the boards are."""
+        match, now = self._spectator, self._spectator.race_time
+        elapsed, left = now - (match.starts_at or now), (match.ends_at or now) - now
+        if elapsed < 0:
+            return Text(f"starts in {clock(999 - elapsed)}", TITLE)
+        limit = f"  {clock(max(0, left) + 999)} left", BAD if left < 60_000 else QUIET
+        return Text.assemble((clock(elapsed), TITLE), limit)
+
+    def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
+        """A field too large for the bars gets a line a player."""
+        room = height - _CHAT_ROOM
+        if 2 * self.match.total <= room:
+            return super().side_panel(rows, marked, width, height)
+        lines = standings.compact(rows, marked, self.match.total, width, room)
+        return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
+
     def body(self) -> ComposeResult:
         yield BoardView(self._showing)
         yield Lines(
@@ -102,6 +122,8 @@ class Watching(MatchPage):
     def offers(self, action: str) -> bool:
         if action == "join_late":
             return super().offers("join")
+        if action == "skip_delay":
+            return self.match is self._spectator and bool(self.match.settings.spectator_delay)
         if action == "chat":
             return isinstance(self.match, Seat) or self.match.is_host
         return super().offers(action)
@@ -119,6 +141,13 @@ class Watching(MatchPage):
         await self.ask(
             Confirm("Join this race, on the running clock?"), lambda _: self.leave("join")
         )
+
+    def action_skip_delay(self) -> None:
+        async def skip() -> None:
+            if not await self._spectator.skip_delay():
+                self.tell("The race is still under way.")
+
+        self.request(skip())
 
     def action_switch(self, step: int) -> None:
         rows = self._rows()

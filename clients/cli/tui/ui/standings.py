@@ -89,6 +89,23 @@ def side(
     return lines
 
 
+def compact(
+    rows: Sequence[Player], marked: str | None, total: int, width: int, room: int
+) -> list[Text]:
+    """A line a player, and one for each run of places that is left out."""
+    lines, listed = [], 0
+    if len(rows) < total or total > room:
+        leaders = [row for n, row in enumerate(rows, 1) if row.place <= n or row.player == marked]
+        rows = in_view(leaders, marked, max(1, room - 2))
+    for row in told_apart(rows):
+        if row.place > listed + 1:
+            lines.append(Text(f" ⋮ {row.place - listed - 1} more", QUIET))
+        name = _name(row, row.player == marked, width - _state(row).cell_len - 5)
+        lines.append(Text.assemble(name, " ", _state(row), f"{row.home:>4}", style=_picks(row)))
+        listed = max(listed + 1, row.place)
+    return lines + [Text(f" ⋮ {total - listed} more", QUIET)] * (listed < total)
+
+
 def _picks(row: Player) -> Style:
     return clickable(f"pick({row.player!r})")
 

@@ -1,0 +1,64 @@
+"""A match as spectators see it under a delay: the whole race as it stood that much earlier."""
+
+from bisect import bisect_right
+from operator import itemgetter
+
+from engine.race.events import Status
+from engine.race.settings import milliseconds
+from engine.race.state import Race, Seat
+
+
+def moment_shown(race: Race, now: int) -> int | None:
+    """The time in the race that spectators have reached, or None if they are not behind."""
+    table = race.table
+    delay = milliseconds(table.settings.spectator_delay)
+    if not (delay and table.started) or (table.finish and now - delay >= _over_at(race)):
+        return None
+    return now - delay
+
+
+def as_of(race: Race, moment: int, earlier: Race | None = None) -> Race:
+    """A started race as it stood at `moment`, before its finish. It is only for showing.
+
+    Who has a seat, who is connected and who hosts stay as they are now. `earlier` is an earlier
+    result for the same log. It saves work, and its seats are reused where they have not changed.
+    """
+    table = race.table
+    assert table.starts_at is not None
+    known = earlier.seats if earlier else {}
+    seats = {n: _seat_as_of(race, seat, moment, known.get(n)) for n, seat in race.seats.items()}
+    # The true `ends_at` would tell that somebody has finished.
+    allowed = [milliseconds(table.settings.time_limit)]
+    if (grace := table.settings.grace) is not None:
+        people = (seat for seat in seats.values() if seat.who.kind == "person")
+        allowed += [seat.time + milliseconds(grace) for seat in people if seat.time is not None]
+    table = table._replace(phase="racing", finish=None, ends_at=table.starts_at + min(allowed))
+    return race._replace(table=table, seats=seats)
+
+
+def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat:
+    elapsed = moment - (race.table.starts_at or 0)
+    run = known.run if known else None
+    if run is None or (run.n < seat.run.n and seat.run.actions[run.n].at <= elapsed):
+        run = seat.run.as_of(elapsed)
+    removed = seat.removed_at is not None and seat.removed_at <= moment
+    status: Status = "finished" if run.board.home >= race.table.settings.goal else "racing"
+    if removed or (seat.resigned_at is not None and seat.resigned_at <= moment):
+        status = "resigned"
+    same_game = known and known.run is run and known.who is seat.who
+    if known and same_game and (known.status, known.removed) == (status, removed):
+        return known
+    firsts = seat.firsts[: bisect_right(seat.firsts, max(elapsed, 0), key=itemgetter(0))]
+    return seat._replace(run=run, status=status, firsts=firsts, removed=removed)
+
+
+def _over_at(race: Race) -> int:
+    """When the finish was told. Bots and ghosts play out at once, so its own time may be later."""
+    table = race.table
+    assert table.finish is not None and table.starts_at is not None
+    done = []
+    for seat in race.seats.values():
+        if seat.who.script is None:
+            finished_at = None if seat.time is None else table.starts_at + seat.time
+            done.append(finished_at or seat.resigned_at or seat.removed_at or table.finish.at)
+    return max(done) if done and table.scripted else table.finish.at

@@ -40,6 +40,7 @@ export class Match {
       this.#tell({ type });
     });
     server.pushes.listen(signal, (push) => {
+      if (push.type === "tournament_changed") return;
       if ("match" in push && push.match === this.code && this.#apply(push)) this.#tell(push);
     });
     signal.addEventListener("abort", () => {

@@ -25,6 +25,7 @@ const pages = {
   "": () => import("./pages/home.js"),
   m: () => import("./pages/match.js"),
   c: () => import("./pages/challenge.js"),
+  party: () => import("./pages/party.js"),
   s: () => import("./pages/series.js"),
   p: () => import("./pages/profile.js"),
   profile: () => import("./pages/profile.js"),

@@ -12,6 +12,7 @@ from race_server.persistence.party_log import PARTY_LOG
 from race_server.protocol import party as protocol
 
 _RECENT = 10
+_LOOKED_THROUGH = 50
 _TITLE_LENGTH = 80
 
 
@@ -31,10 +32,13 @@ async def read_party(context: RequestContext, request: protocol.Party) -> protoc
 
 @handles(protocol.Parties)
 async def recent_parties(context: RequestContext, _: protocol.Parties) -> protocol.RecentParties:
+    """Each race against bots makes a party too, and those must not push a group off the list."""
     node, player, found = context.node, context.player, list[protocol.RecentParty]()
-    for code in await indexes.last_visited(node.store, player, 2 * _RECENT):
+    for code in await indexes.last_visited(node.store, player, _LOOKED_THROUGH):
+        if sum(each.members > 1 for each in found) == _RECENT:
+            break
         try:
-            party = await node.parties.find_readable(code) if len(found) < _RECENT else None
+            party = await node.parties.find_readable(code)
         except Refusal:
             # The home page does not wait for an archive that is down.
             if not await is_archived(node.store, PARTY_LOG.name(code)):
@@ -42,7 +46,8 @@ async def recent_parties(context: RequestContext, _: protocol.Parties) -> protoc
             continue
         if party and party.opened and party.admission(player) == "member":
             found.append(views.recent(party, player))
-    return protocol.RecentParties(found)
+    kept = sorted(found, key=lambda each: each.members == 1)[:_RECENT]
+    return protocol.RecentParties([each for each in found if each in kept])
 
 
 @handles(protocol.Resolve)

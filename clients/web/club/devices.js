@@ -32,7 +32,8 @@ function deviceLabel() {
   return [named(BROWSERS) ?? "A browser", named(SYSTEMS)].filter(Boolean).join(" on ");
 }
 
-export function linkDevices() {
+/** @param {string} code one that was typed elsewhere, to be confirmed here */
+export function linkDevices(code = "") {
   const offer = h("div", { class: "stack", role: "status" }, button("Get a code", getCode));
   async function getCode() {
     const { code } = await server.ask("link_code", {});
@@ -47,6 +48,7 @@ export function linkDevices() {
     "aria-label": "Code from your other device, or recovery key",
     placeholder: "Code or recovery key",
     required: true,
+    value: code,
     maxlength: 64,
     autocomplete: "off",
     autocapitalize: "characters",
@@ -78,7 +80,7 @@ export function linkDevices() {
     h("p", "muted", "This browser becomes that player, and leaves its own results behind."),
     form("row joined", linkWithCare, typed, h("button", "button", "Link")),
   );
-  offer.querySelector("button")?.focus();
+  if (!code) offer.querySelector("button")?.focus();
 }
 
 /** The panel on one's own profile. */

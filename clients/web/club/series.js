@@ -1,26 +1,27 @@
-// The running table of a series.
+// The running table of a series, or of a party's evening.
 
 import { server } from "../net/connection.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count, explain, ordinal } from "../ui/format.js";
+import { h } from "../ui/dom.js";
+import { count, ordinal } from "../ui/format.js";
+import { nameInText } from "../ui/players.js";
 import { PLACE_AND_PLAYER, scoreTable } from "../ui/scores.js";
 
 /** @import { Column } from "../ui/scores.js" */
 
-const ROUNDS_SHOWN = 8;
+const ROUNDS_SHOWN = 4;
 
-/** @param {Reply<"series">} series */
-export function seriesTable({ table, matches }) {
+/** @type {(label: string, table: Protocol.SeriesRow[]) => HTMLElement} */
+export function seriesTable(label, table) {
   if (!table.length) {
-    return h("p", "muted", "Each round gives a point for playing and one for each player beaten.");
+    return h("p", "muted", "Each race gives a point for playing and one for each player beaten.");
   }
   /** @type {Column<Protocol.SeriesRow>[]} */
-  const rounds = matches.map((_, i) => [
+  const rounds = table[0].places.map((_, i, all) => [
     `R${i + 1}`,
     (row) => (row.places[i] ? ordinal(row.places[i]) : "–"),
-    i < matches.length - 2 ? "round optional" : "round",
+    i < all.length - 2 ? "round optional" : "round",
   ]);
-  return scoreTable("The series", table, [
+  return scoreTable(label, table, [
     ...PLACE_AND_PLAYER,
     ...rounds.slice(-ROUNDS_SHOWN),
     ["Points", (row) => h("b", "", row.points)],
@@ -29,35 +30,15 @@ export function seriesTable({ table, matches }) {
 
 /**
  * Who has won it, or how far it has come.
- * @param {Reply<"series">} series
- * @returns {Child[]}
+ * @type {(table: Protocol.SeriesRow[], played: number, rounds: number) => Child[]}
  */
-export function seriesHeadline({ finished, winners, table, played, rounds }) {
-  if (!finished) {
-    return [
-      played ? `After round ${played} of ${rounds}` : `A series of ${count(rounds, "round")}`,
-    ];
-  }
+export function seriesHeadline(table, played, rounds) {
+  if (!played) return [`A series of ${count(rounds, "round")}`];
+  if (played < rounds) return [`After round ${played} of ${rounds}`];
+  const winners = table.filter(({ place, points }) => place === 1 && points > 0);
   if (!winners.length) return ["Nobody won the series"];
   if (winners.length > 1) return [`${winners.length} players share the series`];
-  return winners[0] === server.player
+  return winners[0].player === server.player
     ? ["You won the series!"]
-    : [h("bdi", "", table[0].name), " wins the series"];
-}
-
-/**
- * A panel for a round's lobby or results.
- * @type {(code: string, loaded: (series: Reply<"series">, headline: Child[]) => void) => HTMLElement}
- */
-export function seriesPanel(code, loaded) {
-  const [title, body] = [h("h2", "", "The series"), h("div", "", h("p", "muted", "Counting…"))];
-  server.ask("series", { series: code }).then(
-    (series) => {
-      if (!series.finished) fill(title, ...seriesHeadline(series));
-      fill(body, seriesTable(series));
-      loaded(series, seriesHeadline(series));
-    },
-    (error) => setText(body, `${explain(error)}.`),
-  );
-  return h("section", "panel", title, body);
+    : [nameInText(winners[0]), " wins the series"];
 }

@@ -2,6 +2,8 @@
 
 import { Listeners } from "../base/listeners.js";
 import { Refusal, server } from "./connection.js";
+import { leave, leaveWithPage } from "./leaving.js";
+import { followParty } from "./party.js";
 import { Seat } from "./seat.js";
 
 /**
@@ -9,6 +11,8 @@ import { Seat } from "./seat.js";
  * @typedef {Push | Watched | {type: "changed" | "online" | "offline" | "refused"}} MatchEvent
  * @typedef {Omit<Fields<"watch">, "match">} Followed
  */
+
+const REMOVED = "the host removed you";
 
 export class Match {
   /** @type {Seat | null} */
@@ -25,6 +29,9 @@ export class Match {
   replaced = false;
   /** Why this page can't go on with the match. @type {unknown} */
   lost = null;
+  /** Null for a guest, and until the player has come in. @type {Protocol.PartyState | null} */
+  party = null;
+  #followsParty = false;
 
   /**
    * @param {MatchState} state
@@ -41,18 +48,33 @@ export class Match {
     });
     server.pushes.listen(signal, (push) => {
       if (push.type === "tournament_changed") return;
-      if ("match" in push && push.match === this.code && this.#apply(push)) this.#tell(push);
+      if ("match" in push && this.#concerns(push) && this.#apply(push)) this.#tell(push);
     });
-    signal.addEventListener("abort", () => {
-      // A seat in a running race is kept, so that going back by mistake costs nothing.
-      const type = this.seated && this.state.phase === "lobby" ? "leave" : "unwatch";
-      if (this.watching || type === "leave")
-        server.send(type, { match: this.code }).catch(() => {});
-    });
+    leaveWithPage(this, signal);
+  }
+
+  get entered() {
+    return this.seated || !!this.watching;
   }
 
   get hosting() {
-    return this.state.host === server.player;
+    const { owner, cohosts = [], host } = this.state;
+    return (owner ? [owner, ...cohosts, this.standIn] : [host]).includes(server.player);
+  }
+
+  /** Who runs this match while its party's owner and co-hosts are away. */
+  get standIn() {
+    const { owner, cohosts = [], host, phase } = this.state;
+    const hosts = [owner, ...cohosts];
+    if (!owner || hosts.includes(host)) return null;
+    // A finished match keeps its last host, who stands in only until a rightful one is back.
+    const back = this.party?.members.some((x) => x.connected && hosts.includes(x.player));
+    return phase === "finished" && (back || this.party?.match !== this.code) ? null : host;
+  }
+
+  /** Whether a seat is worth asking for: the lock lets in the members who have had one. */
+  get mayJoin() {
+    return !this.state.locked || this.hosting || !!this.state.party;
   }
 
   /**
@@ -82,6 +104,22 @@ export class Match {
   render(signal, draw) {
     this.listen(signal, draw);
     draw();
+  }
+
+  /**
+   * Call `draw` now, and whenever what `read` gives has changed. Drawing buttons anew for each move
+   * in a race would swallow clicks on them.
+   * @param {AbortSignal} signal
+   * @param {() => unknown} read
+   * @param {() => void} draw
+   */
+  renderChanges(signal, read, draw) {
+    let drawn = "";
+    this.render(signal, () => {
+      const key = JSON.stringify([read()]);
+      if (key !== drawn) draw();
+      drawn = key;
+    });
   }
 
   refresh() {
@@ -118,6 +156,30 @@ export class Match {
     this.seated = false;
     this.you = undefined;
     await this.watch();
+  }
+
+  /** @param {Protocol.PartyState | null} party */
+  #takeParty(party) {
+    this.party = party;
+    if (party) {
+      const { owner, cohosts, locked } = party;
+      // An unfinished match has pushes of its own, which come sooner.
+      if (this.state.phase === "finished") Object.assign(this.state, { owner, cohosts, locked });
+      // The tab that lost its seat hears of the finish only from the party.
+      else if (this.replaced && (party.over || party.match !== this.code))
+        this.watch({ offset: 0, skip_delay: true }).catch(() => {});
+    } else this.lost = REMOVED;
+    this.refresh();
+  }
+
+  /**
+   * A party has one conversation, whichever of its matches a line comes under.
+   * @param {Extract<Push, {match: string}>} push
+   */
+  #concerns({ type, match }) {
+    const { party } = this;
+    if (match === this.code) return true;
+    return type === "chat" && (party?.match === match || !!party?.matches.includes(match));
   }
 
   async #enterAgain() {
@@ -163,7 +225,7 @@ export class Match {
         state.rematch = push.next;
         break;
       case "removed":
-        this.lost = "the host removed you";
+        this.lost = REMOVED;
         break;
       case "replaced":
         this.replaced = true;
@@ -183,6 +245,12 @@ export class Match {
 
   /** @param {MatchEvent} event */
   #tell(event) {
+    // The page was left while its `join` or `watch` was on the way.
+    if (this.#signal.aborted) return leave(this);
+    if (this.state.party && this.entered && !this.#followsParty) {
+      this.#followsParty = true;
+      followParty(this.state.party, this.#signal, (party) => this.#takeParty(party));
+    }
     this.you = this.state.players.find(({ player }) => player === server.player) ?? this.you;
     if (this.seat) {
       const status = this.you?.status ?? "racing";

@@ -2,6 +2,8 @@
 
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
+import { codeBox } from "../club/code-box.js";
+import { recentParties } from "../club/parties.js";
 import { server } from "../net/connection.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
@@ -29,7 +31,8 @@ export function show({ signal }) {
     unfinishedRace(),
     lessonOffer(signal),
     hero(name, signal),
-    h("div", "ways", codePanel(), botPanel(name.save), alonePanel()),
+    recentParties(signal),
+    h("div", "ways", codeBox(), botPanel(name.save), alonePanel()),
     savedGamesPanel(),
     publicRaces(signal, name.save),
     h(
@@ -131,40 +134,6 @@ const alonePanel = () =>
       linkButton("Daily deal", "daily", "grow"),
     ),
   );
-
-function codePanel() {
-  const code = h("input", {
-    "aria-label": "Race code",
-    placeholder: "K7QM3X",
-    required: true,
-    autocomplete: "off",
-    autocapitalize: "characters",
-    spellcheck: "false",
-  });
-  async function join() {
-    const link = code.value.match(/\/([mcs]\/\w+)/);
-    go(link ? link[1] : await pathOf(code.value.replace(/[\s\p{P}]/gu, "")));
-  }
-  return panel(
-    "Got a code?",
-    h("p", "muted", "Join a race, watch it, or see its replay."),
-    form("row joined", join, code, h("button", "button", "Join")),
-  );
-}
-
-/**
- * A code names a match or a series.
- * @param {string} code
- */
-async function pathOf(code) {
-  try {
-    return `m/${(await server.ask("look", { match: code })).match}`;
-  } catch (error) {
-    const found = await server.ask("series", { series: code }, 0).catch(() => null);
-    if (!found) throw error;
-    return `s/${found.series}`;
-  }
-}
 
 /** @type {(signal: AbortSignal, saveName: () => Promise<void>) => HTMLElement} */
 function publicRaces(signal, saveName) {

@@ -2,11 +2,12 @@
 
 import { recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
-import { server } from "../net/connection.js";
+import { Refusal, server } from "../net/connection.js";
 import { Match } from "../net/match.js";
 import { playCues } from "../race/cues.js";
 import { showDoor } from "../race/door.js";
 import { showRacing } from "../race/racing.js";
+import { announceHosts } from "../race/roles.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
@@ -34,7 +35,12 @@ const SCREENS = {
       "your seat is open in another tab or on another device",
       button("Play here", () => match.join(), "primary"),
     ),
-  lost: () => (match) => showMessage("You are out of this race", match.lost),
+  lost: () => (match) =>
+    showMessage(
+      "You are out of this race",
+      match.lost,
+      button("Try again", () => location.reload()),
+    ),
 };
 
 /**
@@ -55,19 +61,34 @@ export async function show(visit) {
   // A spectator who reloads may not have reached the finish yet.
   const behind = query.has("watch") && !state.seated && state.settings.spectator_delay > 0;
   if (finished && !query.has("results") && !returning && !behind && state.starts_at !== null) {
-    return (await styled(import("../replay/open.js"))).replayMatch(state, visit);
+    return replay(state, visit);
   }
   const match = new Match(state, signal);
   follow(match, signal);
   playCues(match, signal);
+  announceHosts(match, signal);
   if (state.seated) await match.join();
   else if (finished && !behind) await match.watch({ offset: 0, skip_delay: true });
   else if (query.has("watch")) await match.watch();
-  else if (state.phase !== "racing" && !state.locked && hasChosenName()) await match.join();
-  else {
-    showDoor(match);
-    prepare("lobby");
+  else if (state.phase !== "racing" && match.mayJoin && hasChosenName()) {
+    await match.join().catch((error) => {
+      if (!(state.locked && error instanceof Refusal)) throw error;
+    });
   }
+  if (match.entered || signal.aborted) return;
+  showDoor(match, signal);
+  prepare("lobby");
+}
+
+/** @type {(state: MatchState, visit: Visit) => Promise<void>} */
+async function replay(state, visit) {
+  const [{ replayMatch }, { wayToPresent }] = await Promise.all([
+    styled(import("../replay/open.js")),
+    import("../race/next-race.js"),
+  ]);
+  await replayMatch(state, visit);
+  if (!visit.signal.aborted)
+    document.querySelector(".side")?.prepend(wayToPresent(state, visit.signal));
 }
 
 /**

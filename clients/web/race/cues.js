@@ -3,6 +3,7 @@
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { sound } from "../ui/sound.js";
+import { hiddenPlayers } from "./hidden-chat.js";
 
 /** @import { Match } from "../net/match.js" */
 
@@ -46,7 +47,8 @@ export function playCues(match, signal) {
   }
 
   match.listen(signal, (event) => {
-    if (event.type === "chat" && event.player !== server.player) sound("chat");
+    if (event.type === "chat" && ![server.player, ...hiddenPlayers()].includes(event.player))
+      sound("chat");
     followPhase();
     followStandings();
   });

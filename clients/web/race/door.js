@@ -1,37 +1,61 @@
 // The invite screen, where someone without a seat gives a name and joins or watches.
 
+import { every } from "../base/timers.js";
 import { cardRow } from "../ui/card-art.js";
 import { button, form } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { fill, h, setText } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
 import { nameTag } from "../ui/players.js";
+import { go } from "../ui/router.js";
 
 /** @import { Match } from "../net/match.js" */
 
 const NAMES_SHOWN = 6;
+/** The heading, the advice and the main button. */
+const WORDS = {
+  open: [
+    "You're invited to race",
+    "Everyone gets the same cards. The first to bring them home wins.",
+    "Join the race",
+  ],
+  late: [
+    "This race is under way",
+    "Join on the running clock, or watch every board live.",
+    "Join late",
+  ],
+  locked: ["This race is locked", "The host takes no new players, but you can watch.", "Watch"],
+};
+// Whoever has not come in gets no pushes.
+const LOOK_EVERY = 2000;
 
-/** @param {Match} match */
-export function showDoor(match) {
-  const { phase, locked, players, total } = match.state;
-  const open = !locked || match.hosting;
-  const late = phase === "racing";
+/** @type {(match: Match, signal: AbortSignal) => void} */
+export function showDoor(match, signal) {
+  const { state } = match;
   const name = nameField();
   /** @param {() => Promise<void>} enter */
   const named = (enter) => () => name.save().then(enter);
   const join = named(() => match.join());
   const watch = named(() => match.watch());
+  const isOpen = () => !state.locked || match.hosting;
 
-  const heading = late ? "This race is under way" : "You're invited to race";
-  const advice = late
-    ? "Join on the running clock, or watch every board live."
-    : "Everyone gets the same cards. The first to bring them home wins.";
-  const submit = h(
-    "button",
-    "button primary large grow",
-    open ? (late ? "Join late" : "Join the race") : "Watch",
-  );
+  const [heading, advice, names] = [h("h1"), h("p", "muted"), h("div", "row")];
+  const submit = h("button", "button primary large grow");
+  const watching = button("Watch", watch, "large");
+  const returning = button("I have raced here before", join, "quiet");
+  match.render(signal, () => {
+    const { players, total } = state;
+    const [title, text, action] =
+      WORDS[isOpen() ? (state.phase === "racing" ? "late" : "open") : "locked"];
+    setText(heading, title);
+    setText(advice, text);
+    setText(submit, action);
+    watching.hidden = !isOpen();
+    returning.hidden = isOpen() || !match.mayJoin;
+    const more = total > NAMES_SHOWN && `and ${count(total - NAMES_SHOWN, "other")}`;
+    fill(names, ...players.slice(0, NAMES_SHOWN).map(nameTag), more).hidden = !total;
+  });
   showPage(
     `Race ${match.code}`,
     "narrow",
@@ -39,22 +63,27 @@ export function showDoor(match) {
       "section",
       "panel",
       h("div", "crest felt", cardRow("fan", ["JD", "QS", "KH"])),
-      h("h1", "", open ? heading : "This race is locked"),
-      h("p", "muted", open ? advice : "The host takes no more players, but you can watch."),
-      total > 0 &&
-        h(
-          "div",
-          "row",
-          ...players.slice(0, NAMES_SHOWN).map(nameTag),
-          total > NAMES_SHOWN && `and ${count(total - NAMES_SHOWN, "other")}`,
-        ),
+      heading,
+      advice,
+      names,
       form(
         "stack",
-        open ? join : watch,
+        () => (isOpen() ? join() : watch()),
         name.element,
-        h("div", "row", submit, open && button("Watch", watch, "large")),
+        h("div", "row", submit, watching),
+        returning,
       ),
     ),
   );
   submit.focus();
+
+  every(LOOK_EVERY, signal, async () => {
+    const now = !document.hidden && (await match.ask("look").catch(() => null));
+    if (!now || signal.aborted || match.entered) return;
+    const { party, phase } = now;
+    if (phase === "finished")
+      return go(party ? `party/${party}` : `m/${match.code}?results`, { replace: true });
+    Object.assign(state, now);
+    match.refresh();
+  });
 }

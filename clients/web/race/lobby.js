@@ -1,5 +1,6 @@
 // The screen before a race: the invite link, players, settings and chat.
 
+import { every } from "../base/timers.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { button, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -8,28 +9,24 @@ import { askName } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
 import { linkBox, qrCode } from "../ui/share.js";
 import { chat } from "./chat.js";
+import { evening } from "./evening.js";
+import { lobbyStatus, startsIn } from "./lobby-status.js";
 import { botOffer } from "./quick.js";
 import { reachNotice } from "./reach.js";
+import { aboutStandIn } from "./roles.js";
+import { hostButton } from "./room.js";
 import { roster } from "./roster.js";
-import { seriesSlot } from "./series-slot.js";
 import { settingsPanel } from "./settings.js";
 
 /** @import { Match } from "../net/match.js" */
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showLobby(match, signal) {
-  const { kind, ref } = match.state.origin;
-  // One link serves every round of a series.
-  const [path, code] = kind === "series" ? [`s/${ref}`, ref] : [`m/${match.code}`, match.code];
-  const caption = h("small", "", "Invite friends to race ");
-  const series = seriesSlot(match, ({ played, rounds }) =>
-    setText(caption, `Round ${played + 1} of ${rounds} in series `),
-  );
-  const invite = h(
+  const players = h(
     "section",
-    "invite felt",
-    h("div", "stack grow", h("h1", "", caption, code), linkBox("Invite link", path), reachNotice()),
-    qrCode(path),
+    "panel",
+    h("div", "row spread", h("h2", "", "Players"), hostButton(match, signal)),
+    roster(match, signal),
   );
   showPage(
     `Lobby ${match.code}`,
@@ -38,16 +35,46 @@ export function showLobby(match, signal) {
     h(
       "div",
       "columns",
-      h("div", "stack", invite, actions(match, signal), panel("Players", roster(match, signal))),
-      h("div", "stack", series, settingsPanel(match, signal), panel("Chat", chat(match, signal))),
+      h("div", "stack", invite(match, signal), actions(match, signal), players),
+      h(
+        "div",
+        "stack",
+        panel("Chat", chat(match, signal)),
+        evening(match, signal),
+        settingsPanel(match, signal),
+      ),
     ),
     panel("New to Skippy?", howToPlay(), lessonButton(signal, "", true)),
   );
-  readyOnceAllAreBack(match, signal);
+  if (match.seated && history.state?.ready) match.ask("ready").catch(() => {});
+  history.replaceState({ ...history.state, ready: false }, "");
 }
 
-/** @param {MatchState} state */
-const readyCount = ({ players }) => players.filter(({ ready }) => ready).length;
+/**
+ * The party's link serves all evening. A guest has only this race's.
+ * @type {(match: Match, signal: AbortSignal) => HTMLElement}
+ */
+function invite(match, signal) {
+  const [element, caption] = [h("section", "invite felt"), h("small")];
+  match.renderChanges(
+    signal,
+    () => match.state.party,
+    () => {
+      const { party } = match.state;
+      const path = party ? `party/${party}` : `m/${match.code}`;
+      const heading = h("h1", "", caption, party ?? match.code);
+      const link = linkBox("Invite link", path);
+      fill(element, h("div", "stack grow", heading, link, reachNotice()), qrCode(path));
+    },
+  );
+  match.render(signal, () => {
+    const { party } = match;
+    const round = party?.rounds && `Round ${party.counted + 1} of ${party.rounds}`;
+    const named = [party?.title, round].filter(Boolean).join(" · ");
+    setText(caption, `${named || "Invite friends to race"} `);
+  });
+  return element;
+}
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 function actions(match, signal) {
@@ -61,38 +88,35 @@ function actions(match, signal) {
   const rename = button("Change name", () => askName(() => match.join()), "quiet");
   const watch = button("Watch instead", () => match.giveUpSeat(), "quiet");
   const status = h("p", { class: "muted grow", role: "status" });
+  const [timer, standIn] = [h("b", { class: "grow", role: "timer" }), h("p", "muted")];
+  async function waitLonger() {
+    const wasReady = match.you?.ready;
+    await match.ask("ready", { ready: false });
+    if (wasReady) await match.ask("ready");
+  }
+  const wait = button("Wait longer", waitLonger);
+  const deadline = h("div", "offer deadline", timer, wait);
+  every(250, signal, () => setText(timer, startsIn(match.state)));
   match.render(signal, () => {
     const { seated, hosting, you, state } = match;
     ready.hidden = rename.hidden = watch.hidden = !seated;
-    join.hidden = seated || (state.locked && !hosting);
+    join.hidden = seated || !match.mayJoin;
     start.hidden = !hosting;
     ready.classList.toggle("primary", !you?.ready);
     fill(ready, you?.ready ? "Not ready" : "I'm ready");
-    if (!seated) setText(status, "You are watching.");
-    else if (state.total < history.state?.expected)
-      setText(status, "Waiting for the others to come back.");
-    else if (state.total < 2) setText(status, "Send the link, or add a bot.");
-    else if (state.players.length < state.total) setText(status, "It starts once all are ready.");
-    else
-      setText(status, `${readyCount(state)} of ${state.total} are ready. It starts once all are.`);
+    setText(status, lobbyStatus(match));
+    setText(standIn, aboutStandIn(match));
+    standIn.hidden = !match.standIn;
+    deadline.hidden = !state.auto_start_at;
+    wait.hidden = !hosting || !state.waiting_for?.length;
   });
   return h(
     "div",
     "panel actions",
     h("div", "row", ready, join, start),
+    deadline,
     h("div", "row", status, rename, watch),
+    standIn,
     history.state?.botOffer && botOffer(match, history.state.botOffer),
   );
-}
-
-/**
- * A click on Rematch also means "ready", but not before the others have had their chance.
- * @type {(match: Match, signal: AbortSignal) => void}
- */
-function readyOnceAllAreBack(match, signal) {
-  match.render(signal, () => {
-    if (!match.seated || !(match.state.total >= history.state?.expected)) return;
-    history.replaceState({ ...history.state, expected: undefined }, "");
-    match.ask("ready").catch(() => {});
-  });
 }

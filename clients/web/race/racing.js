@@ -9,8 +9,9 @@ import { button, linkButton, notify } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
 import { keepAwake, warnOfLag } from "./conditions.js";
+import { endOffer } from "./ending.js";
 import { rivalStrip } from "./rivals.js";
-import { roomButton } from "./room.js";
+import { hostButton, roomButton } from "./room.js";
 import { splitNotice } from "./splits.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -26,7 +27,7 @@ export function showRacing(match, signal) {
     title: `Race ${match.code}`,
     signal,
     resign: () => match.ask("resign"),
-    tools: [state.origin.kind !== "daily" && roomButton(match, signal)],
+    tools: [state.origin.kind !== "daily" && roomButton(match, signal), hostButton(match, signal)],
     rivals: rivals.element,
     onchange: showPlaces,
   });
@@ -67,7 +68,7 @@ export function showRacing(match, signal) {
     if (!you || you.status === status) return;
     status = you.status;
     table.onchange();
-    fill(cover, status !== "racing" && waiting(match, you));
+    fill(cover, status !== "racing" && waiting(match, you, signal));
     if (status === "finished") celebrate();
   });
 
@@ -86,9 +87,9 @@ export function showRacing(match, signal) {
 
 /**
  * For a player who is done while others race on.
- * @type {(match: Match, you: Protocol.Player) => HTMLElement}
+ * @type {(match: Match, you: Protocol.Player, signal: AbortSignal) => HTMLElement}
  */
-function waiting(match, { status, ended, place, time, home, moves }) {
+function waiting(match, { status, ended, place, time, home, moves }, signal) {
   const finished = status === "finished";
   // A host who removed a rival may not get the win.
   const inDoubt = match.hosting && match.state.players.some((row) => row.ended === "removed");
@@ -106,6 +107,7 @@ function waiting(match, { status, ended, place, time, home, moves }) {
         "div",
         "row",
         button("Watch the others", () => match.watch(), "primary", "eye"),
+        endOffer(match, signal),
         linkButton("Home", "./"),
       ),
   );

@@ -1,14 +1,18 @@
 // The screen after a race: the podium, standings, chat and rematch.
 
+import { seriesHeadline } from "../club/series.js";
 import { server } from "../net/connection.js";
-import { button, linkButton, notify, panel } from "../ui/controls.js";
+import { seriesIsOver } from "../net/party.js";
+import { linkButton, notify, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { count, ordinal } from "../ui/format.js";
-import { showMessage, showPage } from "../ui/page.js";
-import { hue, nameTag, resultOf } from "../ui/players.js";
-import { go } from "../ui/router.js";
+import { showPage } from "../ui/page.js";
+import { hue, nameInText, nameTag, resultOf } from "../ui/players.js";
+import { linkBox } from "../ui/share.js";
 import { chat } from "./chat.js";
-import { seriesSlot } from "./series-slot.js";
+import { evening } from "./evening.js";
+import { nextRace } from "./next-race.js";
+import { hostButton } from "./room.js";
 import { standingsTable } from "./standings.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -24,23 +28,22 @@ const ENDINGS = {
 export function showResults(match, signal) {
   const { state, code } = match;
   const rows = state.standings ?? [];
-  if (state.starts_at === null || !rows.length) {
-    return showMessage(
-      "This race never started",
-      state.reason === "host" ? "the host ended it" : "its lobby has closed",
-    );
-  }
-  const rematch = rematchButton(match, signal);
+  if (state.starts_at === null || !rows.length) return showUnraced(match, signal);
   const [title, own] = headline(rows, state.origin.kind === "series");
-  const series = seriesSlot(match, ({ finished }, outcome) => {
-    rematch.call(finished ? "New series" : "Next round");
-    if (finished) fill(title, ...outcome);
-  });
+  match.renderChanges(
+    signal,
+    () => [match.party?.over, match.party?.table],
+    () => {
+      const { party } = match;
+      if (party?.match === code && seriesIsOver(party))
+        fill(title, ...seriesHeadline(party.table, party.counted, party.counted));
+    },
+  );
   const challenge = state.origin.kind === "ghost" && state.origin.ref;
   const actions = h(
     "div",
     "row",
-    rematch.element,
+    nextRace(match, signal),
     linkButton("Replay", `m/${code}`, "large"),
     linkButton("Review", `m/${code}?review`, "large"),
     rows.some(({ moves }) => moves > 0) && linkButton("Race this", `c/${code}`, "large"),
@@ -58,16 +61,58 @@ export function showResults(match, signal) {
     h(
       "section",
       "hero felt",
-      h("div", "stack", title, own, loss, actions),
+      h("div", "stack", partyTitle(match, signal), title, own, loss, actions),
       rows.some(({ won }) => won) && podium(rows),
     ),
     h(
       "div",
       "columns",
-      standingsPanel(match, signal),
-      h("div", "stack", series, panel("Chat", chat(match, signal))),
+      h("div", "stack", standingsPanel(match, signal), chatPanel(match, signal)),
+      h("div", "stack", evening(match, signal), partyPanel(match, signal)),
     ),
   );
+}
+
+/**
+ * A party's link leads here when its last lobby closed unused, so the party can go on from it.
+ * @type {(match: Match, signal: AbortSignal) => void}
+ */
+function showUnraced(match, signal) {
+  const why = match.state.reason === "host" ? "The host ended it." : "Its lobby has closed.";
+  const actions = h("div", "row", nextRace(match, signal), linkButton("Home", "./", "large"));
+  const heading = [partyTitle(match, signal), h("h1", "", "This race never started")];
+  showPage(
+    `Race ${match.code}`,
+    "medium",
+    h("section", "panel", ...heading, h("p", "", why), actions),
+    evening(match, signal),
+    match.state.party && chatPanel(match, signal),
+    partyPanel(match, signal),
+  );
+}
+
+/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+function partyTitle(match, signal) {
+  const element = h("b");
+  match.render(signal, () => {
+    setText(element, match.party?.title ?? "");
+    element.hidden = !match.party?.title;
+  });
+  return element;
+}
+
+/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+const chatPanel = (match, signal) => panel("Chat", chat(match, signal));
+
+/**
+ * The host's tools, and the link that brings more friends.
+ * @type {(match: Match, signal: AbortSignal) => Child}
+ */
+function partyPanel(match, signal) {
+  const { party } = match.state;
+  if (!party) return null;
+  const heading = h("div", "row spread", h("h2", "", "Bring a friend"), hostButton(match, signal));
+  return h("section", "panel", heading, linkBox("Invite link", `party/${party}`));
 }
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
@@ -118,7 +163,7 @@ function headline(rows, round) {
 function verdict(winners) {
   const yours = winners.some(({ player }) => player === server.player);
   if (!winners.length) return ["No winner"];
-  if (winners.length === 1) return yours ? ["You won!"] : [h("bdi", "", winners[0].name), " wins"];
+  if (winners.length === 1) return yours ? ["You won!"] : [nameInText(winners[0]), " wins"];
   return [yours ? "You share the win!" : `${winners.length} players share the win`];
 }
 
@@ -132,7 +177,7 @@ const podium = (rows) =>
       .map((row) =>
         h(
           "li",
-          hue(row.player),
+          `${hue(row.player)} place-${row.place}`,
           nameTag(row),
           h(
             "div",
@@ -143,31 +188,3 @@ const podium = (rows) =>
         ),
       ),
   );
-
-/**
- * `call` gives the button another name.
- * @type {(match: Match, signal: AbortSignal) => {element: HTMLElement, call: (name: string) => void}}
- */
-function rematchButton(match, signal) {
-  const { state } = match;
-  async function rematch() {
-    const next = state.rematch ?? (await match.ask("rematch")).match;
-    go(`m/${next}${match.seated ? "" : "?watch"}`, { state: { expected: state.total } });
-  }
-  const element = button("Rematch", rematch, "primary large");
-  let name = "";
-  function draw() {
-    const invitation = match.seated ? "Join the rematch" : "Watch the rematch";
-    const outsider = !match.seated && !match.hosting && !state.rematch;
-    element.hidden = outsider || state.origin.kind === "daily";
-    setText(element, name || (state.rematch ? invitation : "Rematch"));
-  }
-  match.render(signal, draw);
-  return {
-    element,
-    call(chosen) {
-      name = chosen;
-      draw();
-    },
-  };
-}

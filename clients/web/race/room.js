@@ -1,14 +1,17 @@
-// The chat, the players and the host's tools, in a dialog over a running race.
+// The buttons that open the chat and the host's tools, on any screen of a match.
 
-import { button, confirmThen, dialog } from "../ui/controls.js";
+import { button, dialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-
 import { styled } from "../ui/router.js";
+import { hiddenPlayers } from "./hidden-chat.js";
 
 /** @import { Match } from "../net/match.js" */
 
-/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
+/**
+ * Opens the chat and the list of players over a running race.
+ * @type {(match: Match, signal: AbortSignal) => HTMLElement}
+ */
 export function roomButton(match, signal) {
   let open = false;
   async function show() {
@@ -22,7 +25,6 @@ export function roomButton(match, signal) {
       chat(match, closed.signal),
       roster(match, closed.signal),
       h("p", "muted", `${count(match.state.spectators, "spectator")} watching`),
-      match.hosting && hostTools(match, closed.signal),
     );
     open = true;
     element.classList.remove("unread");
@@ -32,19 +34,24 @@ export function roomButton(match, signal) {
     });
   }
   const element = button("Chat", show, "", "chat");
-  match.listen(signal, ({ type }) => type === "chat" && !open && element.classList.add("unread"));
+  match.listen(signal, (event) => {
+    if (event.type === "chat" && !open && !hiddenPlayers().includes(event.player))
+      element.classList.add("unread");
+  });
   return element;
 }
 
-/** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
-function hostTools(match, signal) {
-  const lock = button("Lock", () => match.ask("lock", { locked: !match.state.locked }));
+/**
+ * Hidden from all but the hosts.
+ * @type {(match: Match, signal: AbortSignal, style?: string) => HTMLElement}
+ */
+export function hostButton(match, signal, style = "") {
+  const show = async () => (await styled(import("./host-tools.js"))).showHostTools(match);
+  const element = button("Host", show, style, "crown");
+  element.ariaLabel = "Host tools";
   match.render(signal, () => {
-    lock.ariaPressed = `${match.state.locked}`;
+    const { phase, party, origin } = match.state;
+    element.hidden = !match.hosting || origin.kind === "daily" || (phase === "finished" && !party);
   });
-  const end = () =>
-    confirmThen("End the race?", "Everyone is placed as they stand now.", "End it", () =>
-      match.ask("end"),
-    );
-  return h("div", "row", lock, button("End the race", end));
+  return element;
 }

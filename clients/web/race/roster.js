@@ -1,12 +1,13 @@
-// The list of a race's players, with the host's buttons to add, remove and hand over.
+// The list of a race's players and of the others who are there, with the host's buttons for bots.
 
-import { server } from "../net/connection.js";
-import { button, confirmThen, iconButton, select } from "../ui/controls.js";
+import { button, iconButton, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { BOT_LEVELS, nameTag, STATUS_NAMES } from "../ui/players.js";
+import { roleOf } from "./roles.js";
 
 /** @import { Match } from "../net/match.js" */
+/** @typedef {Who & {role: string, state: string, removable?: boolean}} Line */
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 export function roster(match, signal) {
@@ -23,54 +24,65 @@ export function roster(match, signal) {
     button("Add a bot", () => match.ask("add_bot", { level }), "", "plus"),
   );
 
-  let drawn = "";
-  match.render(signal, () => {
-    const { players, total, host, phase } = match.state;
-    bots.hidden = !match.hosting || phase !== "lobby";
-    // Rebuilding the list for each move in a race would swallow clicks on its buttons.
-    const rows =
-      phase === "lobby" ? players : players.toSorted((a, b) => a.name.localeCompare(b.name));
-    const key = JSON.stringify([
-      host,
-      total,
-      rows.map((row) => [row.player, row.name, stateOf(row, phase)]),
-    ]);
-    if (key === drawn) return;
-    drawn = key;
-    fill(
-      list,
-      ...rows.map((row) => line(match, row)),
-      total > rows.length && h("li", "muted", `and ${count(total - rows.length, "other")}`),
-      !total && h("li", "muted", "Nobody has joined yet."),
-    );
-  });
+  match.renderChanges(
+    signal,
+    () => [linesOf(match), match.state.total, match.hosting],
+    () => {
+      const { players, total, phase } = match.state;
+      bots.hidden = !match.hosting || phase !== "lobby";
+      fill(
+        list,
+        ...linesOf(match).map((each) => line(match, each)),
+        total > players.length && h("li", "muted", `and ${count(total - players.length, "other")}`),
+        !total && h("li", "muted", "Nobody has joined yet."),
+      );
+    },
+  );
   return h("div", "stack", list, bots);
 }
 
+/** @type {(match: Match) => Line[]} */
+function linesOf(match) {
+  const { players, total, phase, waiting_for: awaited = [] } = match.state;
+  const inLobby = phase === "lobby";
+  const rows = inLobby ? players : players.toSorted((a, b) => a.name.localeCompare(b.name));
+  const seated = new Set(rows.map(({ player }) => player));
+  // With only a part of the rows, there is no telling who has no seat.
+  const members = total > rows.length ? [] : (match.party?.members ?? []);
+  const others = members.filter(({ player, connected }) => connected && !seated.has(player));
+  return [
+    ...rows.map((row) => ({
+      player: row.player,
+      name: row.name,
+      kind: row.kind,
+      role: roleOf(match, row.player),
+      state: stateOf(row, phase),
+      removable: inLobby && match.hosting && (row.level !== null || row.kind === "ghost"),
+    })),
+    ...others.map(({ player, name }) => ({
+      player,
+      name,
+      role: roleOf(match, player),
+      state: inLobby && awaited.includes(player) ? "Not in yet" : "Watching",
+    })),
+  ];
+}
+
 /** @type {(row: Protocol.Player, phase: string) => string} */
-function stateOf({ kind, connected, ready, status }, phase) {
+function stateOf({ kind, connected, ready, status, ended }, phase) {
   if (kind === "person" && !connected && status === "racing") return "Away";
-  if (phase !== "lobby") return STATUS_NAMES[status];
+  if (phase !== "lobby") return STATUS_NAMES[ended ?? status];
   return ready ? "Ready" : "Not ready";
 }
 
-/** @type {(match: Match, row: Protocol.Player) => HTMLElement} */
-function line(match, row) {
-  const { player, name, kind } = row;
-  const managed = match.hosting && player !== server.player;
-  const state = stateOf(row, match.state.phase);
-  const kick = () => match.ask("kick", { player });
-  const askKick = () =>
-    confirmThen("Remove this player?", `${name} can't come back to this race.`, "Remove", kick);
+/** @type {(match: Match, line: Line) => HTMLElement} */
+function line(match, who) {
+  const { player, name, role, state, removable } = who;
   return h(
     "li",
     "",
-    nameTag(row),
-    h("span", "muted grow", player === match.state.host && "host"),
-    managed &&
-      kind === "person" &&
-      iconButton(`Make ${name} the host`, () => match.ask("hand_over", { player }), "crown"),
-    managed && iconButton(`Remove ${name}`, kind === "person" ? askKick : kick, "close"),
+    h("div", "row grow", nameTag(who), role && h("span", "chip role", role)),
+    removable && iconButton(`Remove ${name}`, () => match.ask("kick", { player }), "close"),
     h("span", state === "Ready" ? "chip good" : "chip", state),
   );
 }

@@ -90,12 +90,11 @@ export function settingsPanel(match, signal) {
     /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
   }
 
-  let drawn = "";
-  match.render(signal, () => {
-    setText(deal, aboutDeal(match.state));
-    const key = JSON.stringify([match.state.settings, match.state.locked, match.hosting]);
-    if (key !== drawn) draw();
-    drawn = key;
-  });
+  match.render(signal, () => setText(deal, aboutDeal(match.state)));
+  match.renderChanges(
+    signal,
+    () => [match.state.settings, match.state.locked, match.hosting],
+    draw,
+  );
   return panel("Settings", fields, deal);
 }

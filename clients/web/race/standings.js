@@ -11,7 +11,11 @@ export function standingsTable(rows, par, verdicts) {
   const columns = [
     ...PLACE_AND_PLAYER,
     RESULT,
-    ["Moves", ({ moves, time }) => [moves, !!par && time !== null && note(againstPar(moves, par))]],
+    [
+      "Moves",
+      ({ moves, time }) => [moves, !!par && time !== null && note(againstPar(moves, par))],
+      verdicts?.size ? "crowded" : "",
+    ],
   ];
   if (verdicts?.size) columns.push(["Rating", ({ player }) => ratingCell(verdicts.get(player))]);
   return scoreTable("Standings", rows, columns);

@@ -4,6 +4,7 @@ import { SUITS } from "../rules/cards.js";
 import { pip } from "./card-art.js";
 import { h } from "./dom.js";
 import { motionAllowed } from "./preferences.js";
+import { pageSignal } from "./router.js";
 import { sound } from "./sound.js";
 
 export function celebrate() {
@@ -17,6 +18,7 @@ export function celebrate() {
       { translate: [`${x}vw -8vh`, `${x + drift}vw 108vh`], rotate: ["0deg", `${drift * 50}deg`] },
       { duration: 1500 + Math.random() * 1300, delay: i * 22, easing: "ease-in", fill: "both" },
     );
+    pageSignal().addEventListener("abort", () => piece.remove());
     fall.onfinish = () => piece.remove();
   }
 }

@@ -2,7 +2,7 @@
 
 import { prepareFor, showsSomething, skeleton } from "../base/look-alikes.js";
 import { server } from "../net/connection.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { clock } from "./format.js";
 
 /** @type {[number, string][]} */
@@ -79,6 +79,16 @@ export function nameTag(who) {
   if (!markingDue) requestAnimationFrame(markNamesakes);
   markingDue = true;
   return tag;
+}
+
+/**
+ * A name within a sentence, marked like any other if it has a look-alike.
+ * @param {Who} who
+ */
+export function nameInText(who) {
+  const tag = nameTag(who);
+  tag.classList.add("in-text");
+  return fill(tag, tag.firstChild);
 }
 
 /**

@@ -29,6 +29,9 @@ export function go(path, { replace = false, state = null } = {}) {
   route();
 }
 
+/** Aborts when the visitor leaves the page that is open now. */
+export const pageSignal = () => current.signal;
+
 /** @type {(title: string, screen: HTMLElement) => void} */
 export function mount(title, screen) {
   document.title = title ? `${title} · Skippy Race` : "Skippy Race";

@@ -3,7 +3,8 @@
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { LiveBoards } from "../net/live-boards.js";
-import { roomButton } from "../race/room.js";
+import { endOffer } from "../race/ending.js";
+import { hostButton, roomButton } from "../race/room.js";
 import { button, notify } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
@@ -48,7 +49,15 @@ export function showWatching(match, signal) {
       h("h2", "", "Cards home"),
       chart.element,
       places.element,
-      h("div", "row", roomButton(match, signal), joinLate, skip),
+      h(
+        "div",
+        "row",
+        roomButton(match, signal),
+        hostButton(match, signal),
+        endOffer(match, signal),
+        joinLate,
+        skip,
+      ),
     ],
   });
 

@@ -150,7 +150,9 @@ async def test_plain_http_on_a_lan_deals_and_copies_the_link(visit, site):
     await ada.press("Race friends")
     await ada.press("Copy link")
     await ada.page.get_by_label("Message").press("ControlOrMeta+v")
-    await expect(ada.page.get_by_label("Message")).to_have_value(ada.page.url)
+    link = await ada.page.get_by_label("Invite link").input_value()
+    assert link.startswith(f"{ada.url}party/")
+    await expect(ada.page.get_by_label("Message")).to_have_value(link)
 
 
 async def test_behind_tls_on_another_port_and_under_a_sub_path(visit, site, tmp_path):
@@ -166,7 +168,7 @@ async def test_behind_tls_on_another_port_and_under_a_sub_path(visit, site, tmp_
         await ada.go()
         await ada.press("Race friends")
         link = await ada.page.get_by_label("Invite link").input_value()
-        assert re.fullmatch(re.escape(ada.url) + r"m/\w{6}", link)
+        assert re.fullmatch(re.escape(ada.url) + r"party/\w{6}", link)
         await ada.page.goto(link)
         await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
         await ada.press("Start now")

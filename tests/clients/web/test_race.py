@@ -78,9 +78,9 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
     await expect(wes.page.locator(".chart .lead")).not_to_have_count(0)
 
     await ada.press("Rematch")
-    await ada.sees("Waiting for the others")
+    await ada.sees("Waiting for")
     await bea.press("Join the rematch")
-    await expect(bea.page.locator(".roster bdi")).to_have_text(["Ada", "Bea"])
+    await expect(bea.page.locator(".roster bdi")).to_have_text(["Ada", "Bea", "Sid", "Wes"])
 
 
 async def test_a_host_sets_a_race_up_from_the_home_page(visit):
@@ -101,7 +101,9 @@ async def test_a_host_sets_a_race_up_from_the_home_page(visit):
     await bea.press("Send")
     await ada.sees("good luck")
 
-    await ada.press("Make Bea the host")
+    for name in "Host tools", "Hand over to Bea", "Hand over":
+        await ada.press(name)
+    await bea.press("Host tools")
     await bea.press("Remove Ada")
     await bea.press("Remove")
     await ada.sees("The host removed you")

@@ -16,21 +16,22 @@ async def test_an_open_lobby_follows_the_tunnel(visit, program, tmp_path):
     tunnel = os.open(pipe, os.O_RDWR)
     os.write(tunnel, b"https://one.example\n")
     with ServerProcess("--data", tmp_path, "--share-command", f"cat {pipe}") as server:
-        code = await (await program(url=server.url)).create(seed="friday")
+        made = await (await program(url=server.url)).request("create", seed="friday")
+        code, party = made["match"], made["party"]
         ada = await visit("Ada", server.url)
         await ada.go(f"m/{code}).")
         link = ada.page.get_by_label("Invite link")
-        await expect(link).to_have_value(f"https://one.example/m/{code}")
+        await expect(link).to_have_value(f"https://one.example/party/{party}")
         await ada.sees("Anyone with this link can open it.")
 
         os.write(tunnel, b"https://192.168.1.5\n")
         await ada.sees("Only people on this network")
-        await expect(link).to_have_value(f"https://192.168.1.5/m/{code}")
+        await expect(link).to_have_value(f"https://192.168.1.5/party/{party}")
         assert "192.168.1.5" in await ada.page.get_by_alt_text("QR code").get_attribute("src")
 
         os.close(tunnel)
         await ada.sees("Only this computer can open this link.")
-        await expect(link).to_have_value(f"{server.url}m/{code}")
+        await expect(link).to_have_value(f"{server.url}party/{party}")
 
         await ada.press("Watch instead")
         await ada.sees("You are watching.")

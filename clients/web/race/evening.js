@@ -1,0 +1,55 @@
+// A party's running table and its replays.
+
+import { seriesHeadline, seriesTable } from "../club/series.js";
+import { linkButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { count } from "../ui/format.js";
+
+/** @import { Match } from "../net/match.js" */
+
+/** @param {Protocol.PartyState} party */
+export function eveningPanel({ rounds, table, matches, counted }) {
+  const label = rounds ? "The series" : "The evening";
+  const heading = rounds && counted < rounds ? seriesHeadline(table, counted, rounds) : [label];
+  const first = matches.length - counted;
+  /** @type {(codes: string[], noun: string) => HTMLElement} */
+  const replays = (codes, noun) =>
+    h(
+      "div",
+      "row replays",
+      ...codes.map((x, i) => linkButton(`${noun} ${i + 1}`, `m/${x}`, "chip")),
+    );
+  return h(
+    "section",
+    "panel evening",
+    h("h2", "", ...heading),
+    seriesTable(label, table),
+    counted > 0 && h("h3", "muted", "Watch again"),
+    counted > 0 && replays(matches.slice(first), rounds ? "Round" : "Race"),
+    first > 0 &&
+      h(
+        "details",
+        "",
+        h("summary", "muted", count(first, "earlier race")),
+        replays(matches.slice(0, first), "Earlier race"),
+      ),
+  );
+}
+
+/**
+ * The panel, kept current. It is hidden from guests, and until there is something to show.
+ * @type {(match: Match, signal: AbortSignal) => HTMLElement}
+ */
+export function evening(match, signal) {
+  const slot = h("div");
+  match.renderChanges(
+    signal,
+    () => [match.party?.table, match.party?.matches, match.party?.rounds],
+    () => {
+      const { party } = match;
+      fill(slot, party && !!(party.rounds || party.matches.length) && eveningPanel(party));
+      slot.hidden = !slot.firstChild;
+    },
+  );
+  return slot;
+}

@@ -17,9 +17,9 @@ async def test_a_large_field_fills_a_big_screen_and_runs_late_to_its_end(visit, 
     clock = SkippingClock()
     async with running({"data": tmp_path}, clock=clock) as node, Wires() as wires:
         field = [await wires(node, f"Racer {number}") for number in range(40)]
-        code = await race(*field, spectator_delay=300)
+        code = await race(*field, spectator_delay=900)
         await field[30].play(code, WIN[:20])
-        clock.skip(200)
+        clock.skip(500)
         await field[3].play(code, WIN[:60])
         await field[0].ok("end", match=code)
         wes = await visit(url=node.url, device=BIG_SCREEN, fresh=True)
@@ -29,7 +29,7 @@ async def test_a_large_field_fills_a_big_screen_and_runs_late_to_its_end(visit, 
         await expect(places.nth(39)).to_be_in_viewport(ratio=1)
         await expect(places.first).to_contain_text("Racer 0")
 
-        clock.skip(101)
+        clock.skip(401)
         await expect(places.first).to_contain_text("Racer 30")
         await wes.press("Next boards")
         await wes.shows(board_after(20), f'.tile[data-player="{field[30].player}"]')

@@ -5,7 +5,7 @@ from typing import Literal
 
 from clients.cli.identity import data_folder
 
-Preference = Literal["keys", "lesson"]
+Preference = Literal["keys", "lesson", "hidden", "servers"]
 
 
 def recall(name: Preference) -> str:
@@ -22,3 +22,12 @@ def remember(name: Preference, value: str) -> None:
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(value, "utf-8")
+
+
+def recall_list(name: Preference) -> list[str]:
+    return recall(name).split()
+
+
+def remember_list(name: Preference, words: list[str], most: int) -> None:
+    """Save the first `most` different words."""
+    remember(name, "\n".join([*dict.fromkeys(words)][:most]))

@@ -5,6 +5,7 @@ from clients.sdk.links import LOCAL_SERVER
 from clients.sdk.match import Match, Owner
 from clients.sdk.session import Session
 from clients.sdk.subscription import Follower, Subscription
+from race_server.protocol import Push, pushes
 from race_server.protocol.requests import Hello
 
 
@@ -30,6 +31,11 @@ class LiveMatch(Match):
         Its code is `replaced`, `removed` or `left`, or that of the refusal to let this player in.
         """
         return self._subscription.closed
+
+    def _apply(self, push: Push) -> None:
+        super()._apply(push)
+        if isinstance(push, pushes.Removed):
+            self._subscription.close(Refused("removed", "the host has removed you from this race"))
 
     def _stop(self) -> None:
         """Drop whatever only holds while updates come."""

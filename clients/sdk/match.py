@@ -123,7 +123,7 @@ class Match(Observable):
         self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
         self.starts_at, self.ends_at = state.starts_at, state.ends_at
         self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch
-        self.standings = None if state.standings is UNSET else state.standings
+        self.standings = None if state.standings is UNSET else self._judged(state.standings)
         self.seed = None if state.seed is UNSET else state.seed
         self.par = None if state.par is UNSET else state.par
         self.reason = None if state.reason is UNSET else state.reason
@@ -144,10 +144,11 @@ class Match(Observable):
             case pushes.Started():
                 self.phase, self.starts_at, self.ends_at = "racing", push.starts_at, push.ends_at
             case pushes.Finished():
-                self.phase, self.standings, self.reason = "finished", push.standings, push.reason
+                self.phase, self.reason = "finished", push.reason
                 self.seed, self.par = push.seed, push.par
                 self.starts_at = self.starts_at if push.started else None
-                self._take_rows(push.standings)
+                self.standings = self._judged(push.standings)
+                self._take_rows(self.standings)
             case pushes.Par():
                 self.par, self.proven = push.par, push.proven
             case pushes.Audience():
@@ -157,6 +158,12 @@ class Match(Observable):
                 self.chat = [*self.chat[1 - CHAT_LINES_KEPT :], line]
             case pushes.Rematch():
                 self.next_match = push.next
+
+    def _judged(self, standings: list[Player]) -> list[Player]:
+        """A server of the first release sends neither `ended` nor `won`: its first place wins."""
+        if self.starts_at is None or any(row.ended for row in standings):
+            return standings
+        return [structs.replace(row, won=row.place == 1) for row in standings]
 
     def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
         self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total

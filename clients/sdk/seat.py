@@ -234,10 +234,6 @@ class Seat(LiveMatch):
             case pushes.Started() if not self._prediction:
                 self._take(Position(0, push.board.playable()))
                 self._learn(self._started().confirmed, push.ahead)
-            case pushes.Removed():
-                self._subscription.close(
-                    Refused("removed", "the host has removed you from this race")
-                )
             case pushes.Replaced() if self._subscription.replaced_by_own_join():
                 self._subscription.enter()
             case pushes.Replaced():

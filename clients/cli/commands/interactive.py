@@ -154,7 +154,7 @@ def join(
     port: Port = None,
     keys: Keys = None,
 ) -> None:
-    """Join a race or a series, take your seat back, or take up a challenge."""
+    """Join by any link or code, take your seat back, or take up a challenge."""
     from clients.cli.tui.flows import entering
 
     _choose_keys(keys)
@@ -188,11 +188,12 @@ def replay(
     """Play a finished match back, review it, or race it."""
     from clients.cli.tui.flows import entering
     from clients.cli.tui.replay.recording import Moment
+    from race_server.protocol.codes import PUNCTUATION
 
     if match == "-":
         fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)
     session = _session(server, profile, None, autoplay, port=port)
-    is_link = "://" in match or (match.isalnum() and not Path(match).exists())
+    is_link = "://" in match or (match.rstrip(PUNCTUATION).isalnum() and not Path(match).exists())
     source = _link(match, session) if is_link else load_race(match, server)
     flow = partial(entering.replay, source=source, moment=Moment.in_link(match))
     run_screens(flow, session, ascii_only)

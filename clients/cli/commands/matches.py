@@ -1,5 +1,6 @@
 """Loading a finished match from a link or a file."""
 
+import contextlib
 import os.path
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -46,6 +47,12 @@ def fetch_record(link: str, server: str | None = None) -> str:
             except Refused as refusal:
                 if refusal.code != "not_found":
                     raise
+                with contextlib.suppress(Refused):
+                    if await client.parties.resolve(match.code) == "party":
+                        raise SkippyError(
+                            f"{match.code} is a party, and a record holds one match: "
+                            "skippy replay lists its races, and s there saves one"
+                        ) from None
                 # A bare code can be a series' too.
                 try:
                     rounds = (await client.club.series(match.code)).matches

@@ -41,6 +41,7 @@ class SkippyApp(App[None]):
         self._first_flow = flow
         self._flows: list[asyncio.Task[None]] = []
         self._slips = Slips()
+        self._switching = asyncio.Lock()
         self._ascii = [AsciiOnly()] if ascii_only else []
         colours = theme(true_colour=self.console.color_system == "truecolor")
         self.register_theme(colours)
@@ -102,13 +103,18 @@ class SkippyApp(App[None]):
 
     async def display_page(self, page: Page[Outcome]) -> None:
         """Put a page in place of the last one and of any dialog over that."""
-        with self.batch_update():
-            while len(self.screen_stack) > 2:
-                await self.pop_screen()
-            if len(self.screen_stack) == 2:
-                await self.switch_screen(page)
-            else:
-                await self.push_screen(page)
+        # A switch that is cancelled half way leaves Textual stuck.
+        await asyncio.shield(self._switch_to(page))
+
+    async def _switch_to(self, page: Page[Outcome]) -> None:
+        async with self._switching:
+            with self.batch_update():
+                while len(self.screen_stack) > 2:
+                    await self.pop_screen()
+                if len(self.screen_stack) == 2:
+                    await self.switch_screen(page)
+                else:
+                    await self.push_screen(page)
 
     async def show(self, page: Page[Outcome]) -> Outcome | None:
         """Display a page and wait for what the player does with it; None is going back."""

@@ -46,10 +46,13 @@ class Menu(Page[Entry]):
         yield Lines(self._list)
 
     def _list(self, width: int, height: int) -> list[Text]:
-        lines = [line for group in self._groups for line in (*map(self._line, group), Text())]
+        note = self._note.wrap(self.app.console, width, justify="center")
+        # In a low window the gaps give way to the note.
+        gap = [Text()] * (len(self._entries) + len(self._groups) + len(note) <= height + 1)
+        lines = [line for group in self._groups for line in (*map(self._line, group), *gap)]
+        del lines[height - len(note) :]
         top = [Text()] * ((height - len(lines) - 1) // 2)
         indent = Text(" " * ((width - max(line.cell_len for line in lines)) // 2))
-        note = self._note.wrap(self.app.console, width, justify="center")
         return [*top, *(indent + line for line in lines), *note]
 
     def _line(self, entry: Entry) -> Text:

@@ -1,11 +1,13 @@
 """The SDK beside a newer server, and beside programs written for the first release."""
 
 import pytest
+from msgspec import convert
 from websockets.asyncio.server import serve
 
-from clients.sdk import ChatLine, Client, Club, Refused, Seat
+from clients.sdk import ChatLine, Client, Club, Match, Refused, Seat
 from clients.sdk.club_replies import Pairing
 from race_server.protocol import MSGPACK
+from race_server.protocol.replies import Looked
 
 
 async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog):
@@ -45,6 +47,18 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
         assert refused.value.code == "muted"
         assert (seat.phase, seat.reason, seat.you.status) == ("finished", "rain", "asleep")
     assert "could not follow" not in caplog.text
+
+
+async def test_the_first_place_wins_on_a_server_that_names_no_winner(connect):
+    client = await connect()
+    looked = await client.request("look", match=(await client.join(await client.create())).code)
+    rows = [{**looked["players"][0], "place": place, "status": "resigned"} for place in (1, 2)]
+
+    def winners(**state):
+        old = convert({**looked, "phase": "finished", "standings": rows, **state}, Looked)
+        return [row.place for row in Match(client, old.match, old).winners]
+
+    assert (winners(starts_at=1), winners(starts_at=None)) == ([1], [])
 
 
 async def test_a_misspelt_setting_is_named_and_a_raw_request_stays_open(connect):

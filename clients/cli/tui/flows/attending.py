@@ -2,16 +2,19 @@
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable
 
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.flows.looking_back import fetch_recording, look_back
+from clients.cli.tui.flows.parties import choose_race, seat_or_results
+from clients.cli.tui.match.company import Company
 from clients.cli.tui.match.countdown import Countdown
+from clients.cli.tui.match.evening import Evening
 from clients.cli.tui.match.lobby import Lobby
-from clients.cli.tui.match.page import MatchOutcome, stage_of
+from clients.cli.tui.match.page import MatchOutcome, MatchPage, invite_of, stage_of
 from clients.cli.tui.match.racing import Racing
 from clients.cli.tui.match.results import Results
 from clients.cli.tui.match.watching import Watching
-from clients.cli.tui.ui.dialogs import Choose
 from clients.cli.tui.ui.notices import Notice, Waiting
 from clients.cli.tui.ui.words import sentence
 from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
@@ -48,11 +51,13 @@ class _Attendance:
     ) -> None:
         self._app = app
         self._client: Client = match.client
-        self._racer, self._pairing = racer, pairing
+        self._company, self._pairing = Company(racer), pairing
+        self._onlooker: Spectator | None = None
         self._move_to(match)
 
     def _move_to(self, match: Attended) -> None:
         self._match = match
+        self._company.had_seat |= isinstance(match, Seat)
         # A rematch that began before we came is no reason to hurry past these results.
         self._come_along = not match.next_match
 
@@ -73,11 +78,20 @@ class _Attendance:
         match = self._match
         if isinstance(match, Seat) and stage_of(match) in ("countdown", "racing"):
             return f"Your seat is kept: skippy join {match.link}"
-        if match.origin["kind"] == "series":
-            return f"The series: {match.link._replace(code=match.origin['ref'], series=True)}"
+        if (invite := invite_of(match)) != match.link:
+            return f"The same link works next time: {invite}"
         return (
             f"The race: {match.link}" if match.starts_at and match.origin["kind"] != "daily" else ""
         )
+
+    async def _show(self, page: MatchPage) -> MatchOutcome | None:
+        page.company = self._company
+        return await self._app.show(page)
+
+    async def _show_waiting(self, text: str) -> None:
+        """Not under the hands of someone who is typing a line."""
+        if not self._company.typing:
+            await self._app.display_page(Waiting(text))
 
     async def _show_stage(self) -> MatchOutcome | None:
         app, match = self._app, self._match
@@ -87,15 +101,15 @@ class _Attendance:
             return "join" if await app.show(Notice(_REPLACED)) else None
         match stage_of(match):
             case "lobby":
-                return await app.show(Lobby(match, app.session, self._pairing))
+                return await self._show(Lobby(match, app.session, self._pairing))
             case "countdown":
-                return await app.show(Countdown(match))
+                return await self._show(Countdown(match))
             case "results":
-                return await app.show(Results(match, come_along=self._come_along))
+                return await self._show(Results(match, come_along=self._come_along))
             case "racing" if isinstance(match, Seat):
-                return await app.show(Racing(match, app.session))
+                return await self._show(Racing(match, app.session))
         if isinstance(match, Spectator):
-            return await app.show(Watching(match, match))
+            return await self._show(Watching(match, match))
         return await self._watch_the_others(match)
 
     async def _watch_the_others(self, seat: Seat) -> MatchOutcome | None:
@@ -103,39 +117,56 @@ class _Attendance:
         others = (row for row in seat.players if row.kind == "person" and row.status == "racing")
         if any(others) or len(seat.players) < seat.total:
             with contextlib.suppress(Refused):
-                return await self._app.show(Watching(seat, await self._client.watch(seat.code)))
-        await self._app.display_page(Waiting("Waiting for the results…"))
+                self._onlooker = await self._client.watch(seat.code)
+                return await self._show(Watching(seat, self._onlooker))
+        await self._show_waiting("Waiting for the results…")
         await seat.until(lambda: stage_of(seat) != "watching")
         return "next stage"
 
     async def _act(self, outcome: MatchOutcome) -> None:
-        if outcome == "replay":
-            if (code := await self._choose_round()) and await self._replay(code):
-                await self._go_on("ghosts", code)
+        if outcome == "evening":
+            await self._act(await self._show(Evening(self._match)) or "next stage")
+        elif outcome in ("replay", "replays"):
+            if ghosts := await self._until_the_start(self._replay(any_race=outcome == "replays")):
+                await self._go_on("ghosts", ghosts)
         elif outcome in ("join", "watch"):
             await self._change_sides(racer=outcome == "join")
         elif outcome != "next stage":
             await self._go_on(outcome, self._match.code)
 
     async def _go_on(self, outcome: MatchOutcome, ghosts: str) -> None:
-        await self._app.display_page(Waiting("Setting up the race…"))
+        await self._show_waiting("Setting up the race…")
         following = await self._enter_next(outcome, ghosts)
-        await _leave(self._match)
-        self._pairing = None
+        for old in (self._onlooker, self._match):
+            if old and old.code != following.code:
+                await _leave(old)
+        self._pairing = self._onlooker = None
         self._move_to(following)
 
     async def _enter_next(self, outcome: MatchOutcome, ghosts: str) -> Attended:
-        client, match = self._client, self._match
+        client = self._client
         if outcome == "bot" and self._pairing:
             return await start_race(client, bots=[self._pairing.bot_level])
         if outcome == "ghosts":
-            self._racer = True
+            self._company.racer = True
             return await client.join(await client.create(ghosts=ghosts))
-        if outcome == "next round":
-            code = await client.club.next_round(match.origin["ref"])
-        else:
-            code = match.next_match or await match.rematch()
-        return await (client.join if self._racer else client.watch)(code)
+        code = await self._next_code(next_round=outcome == "next round")
+        return await (seat_or_results(client, code) if self._company.racer else client.watch(code))
+
+    async def _next_code(self, *, next_round: bool) -> str:
+        """The match in hand, however many have been played since this one, or else a new one."""
+        client, match, party = self._client, self._match, self._company.party
+        if party and party.state.match and party.state.match != match.code:
+            return party.state.match
+        if party and not party.state.rounds:
+            return await party.next_match()
+        if next_round:
+            return await client.club.next_round(match.origin["ref"])
+        code = await match.rematch()
+        # A server of the first release gives the very next match, which may be long over.
+        while later := (await client.look(code)).next_match:
+            code = later
+        return code
 
     async def _change_sides(self, *, racer: bool) -> None:
         client, match = self._client, self._match
@@ -146,26 +177,45 @@ class _Attendance:
         except Refused:
             self._move_to(await client.watch(match.code))
             raise
-        self._racer = racer
+        self._company.racer = racer
 
-    async def _choose_round(self) -> str | None:
-        """Which match to replay: this one, unless it is one of several in a series."""
+    async def _until_the_start(self, pastime: Awaitable[str | None]) -> str | None:
+        """What is opened from a lobby closes when that lobby's race starts."""
         match = self._match
-        if match.origin["kind"] == "series":
-            played = (await self._client.club.series(match.origin["ref"])).matches
-            if len(played) > 1:
-                rounds = [(f"Round {number}", code) for number, code in enumerate(played, start=1)]
-                return await self._app.push_screen_wait(Choose("Replay which round?", rounds))
-        return match.code
+        if match.phase != "lobby":
+            return await pastime
+        doing = asyncio.ensure_future(pastime)
 
-    async def _replay(self, code: str) -> bool:
-        match, earlier = self._match, self._match.next_match
+        def interrupt() -> None:
+            if stage_of(match) != "lobby" and not doing.cancelling() and doing.cancel():
+                self._app.bell()
+
+        stop_following = match.on_change(interrupt)
+        try:
+            await asyncio.wait([doing])
+        finally:
+            stop_following()
+            doing.cancel()
+        return None if doing.cancelled() else doing.result()
+
+    async def _replay(self, *, any_race: bool) -> str | None:
+        """Replay this match, or one of its series or party. Gives its code if it is to be raced."""
+        app, client, match, state = self._app, self._client, self._match, self._company.state
+        code: str | None = match.code
+        if any_race and state:
+            code = await choose_race(app, state)
+        elif match.origin["kind"] == "series" and match.origin["ref"]:
+            series = await client.club.series(match.origin["ref"])
+            code = await choose_race(app, series) if series.matches else code
+        if code is None:
+            return None
+        earlier = match.next_match
 
         def notice() -> str:
             return "The next race is waiting: q goes there" if match.next_match != earlier else ""
 
-        recording = await fetch_recording(self._client, code)
-        return await look_back(self._app, recording, self._client.player, notice=notice)
+        recording = await fetch_recording(client, code)
+        return code if await look_back(app, recording, client.player, notice=notice) else None
 
 
 async def _leave(match: Attended) -> None:

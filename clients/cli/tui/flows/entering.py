@@ -1,5 +1,6 @@
 """The ways into a match: creating it, joining it, watching it and replaying it."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -8,14 +9,20 @@ from clients.cli.tui.app import Flow, SkippyApp
 from clients.cli.tui.club.challenge import Ranking
 from clients.cli.tui.flows.attending import attend, start_race
 from clients.cli.tui.flows.looking_back import fetch_recording, look_back
+from clients.cli.tui.flows.parties import (
+    choose_race,
+    gathering_of,
+    look_now,
+    past_the_lock,
+    seat_or_results,
+)
 from clients.cli.tui.replay.recording import Moment, Recording
 from clients.cli.tui.ui.listing import BATCH, Rows
-from clients.cli.tui.ui.notices import Notice, Waiting
-from clients.sdk import Client, Link, Match, Refused, SkippyError
+from clients.cli.tui.ui.notices import Waiting
+from clients.sdk import Client, Link, Refused, SkippyError
 from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
 from engine.race import Race, RaceLimits, ranked
 
-_LOCKED = "The host has locked this race. Enter watches it."
 _START = Moment()
 
 
@@ -62,12 +69,10 @@ async def join(app: SkippyApp, link: Link) -> None:
             if not (untaken or await _wants_to_race(app, client, board)):
                 return
             link = client.link(await client.create(ghosts=link.code))
-        seen = await _look(client, link)
-        shut_out = seen.locked and not seen.is_host
-        if seen.seated or not (shut_out or seen.phase == "finished"):
-            await attend(app, await client.join(seen.code))
-        elif seen.phase == "finished" or await app.show(Notice(_LOCKED)):
-            await attend(app, await client.watch(seen.code), racer=True)
+        if seen := await past_the_lock(app, partial(look_now, client, link)):
+            seat = partial(seat_or_results, client, seen.code)
+            if match := await past_the_lock(app, seat, instead=partial(client.watch, seen.code)):
+                await attend(app, match, racer=True)
 
 
 async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) -> bool:
@@ -83,7 +88,8 @@ async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) 
 async def watch(app: SkippyApp, link: Link) -> None:
     await app.display_page(Waiting("Connecting…"))
     async with app.session.connect(link.server) as client:
-        seen = await _look(client, link)
+        if not (seen := await past_the_lock(app, partial(look_now, client, link))):
+            return
         if any(row.player == client.player and row.status == "racing" for row in seen.players):
             raise SkippyError(
                 "you are racing in this match: take your seat with skippy join, "
@@ -92,31 +98,32 @@ async def watch(app: SkippyApp, link: Link) -> None:
         await attend(app, await client.watch(seen.code))
 
 
-async def _look(client: Client, link: Link) -> Match:
-    """The match of a link, or the latest round of its series. A bare code can be either."""
-    missing = None
-    if not link.series:
-        try:
-            return await client.look(link.code)
-        except Refused as refusal:
-            if refusal.code != "not_found":
-                raise
-            missing = refusal
-    try:
-        series = await client.club.series(link.code)
-    except Refused as refusal:
-        raise missing or refusal from None
-    return await client.look(series.match or await client.club.next_round(link.code))
-
-
 async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -> Flow | None:
     if isinstance(source, Race):
         wants_ghosts = await look_back(app, Recording(source))
         return partial(race_recorded, race=source) if wants_ghosts else None
-    if source.series:
-        raise SkippyError("that is a series: skippy watch shows its table and its latest round")
     await app.display_page(Waiting("Fetching the match…"))
     async with app.session.connect(source.server) as client:
-        recording = await fetch_recording(client, source.code)
-    wants_ghosts = await look_back(app, recording, moment.player or client.player, moment.at)
-    return partial(join, link=source._replace(challenge=True)) if wants_ghosts else None
+        code: str | None = source.code
+        if gathering := await gathering_of(client, source):
+            if not gathering.matches:
+                return partial(watch, link=source)
+            code = await choose_race(app, gathering)
+        if code is None:
+            return None
+        recording = await fetch_recording(client, code)
+        present = source if gathering else await _present_of(client, source)
+    recording = recording._replace(leads_on=present is not None)
+    outcome = await look_back(app, recording, moment.player or client.player, moment.at)
+    if outcome == "present" and present:
+        return partial(join, link=present)
+    return partial(join, link=Link(source.server, code, challenge=True)) if outcome else None
+
+
+async def _present_of(client: Client, old: Link) -> Link | None:
+    """Where the people of a finished match are now, if this player may know."""
+    with contextlib.suppress(Refused):
+        seen = await client.look(old.code)
+        if code := seen.party or seen.next_match:
+            return Link(old.server, code)
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.flows.practice import practise
-from clients.cli.tui.replay.page import Replay
+from clients.cli.tui.replay.page import Replay, ReplayOutcome
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.replay.recording import Recording
 from clients.cli.tui.replay.review import Findings, ReviewPage
@@ -27,8 +27,8 @@ async def look_back(
     player: str = "",
     at: float | None = None,
     notice: Callable[[], str] = str,
-) -> bool:
-    """Opens on `player`'s board, or the winner's. True if the player wants to race the match."""
+) -> ReplayOutcome | None:
+    """Opens on `player`'s board, or the winner's. Ends in `ghosts`, `present` or nothing."""
     race = recording.race
     if not race.table.started or not race.seats:
         raise SkippyError("that race never started, so there is nothing to replay")
@@ -47,4 +47,4 @@ async def look_back(
         else:
             goal, name = race.table.settings.goal, playback.timeline.who.name
             await practise(app, playback.run_so_far(), goal, name)
-    return outcome == "ghosts"
+    return outcome

@@ -8,7 +8,7 @@ from rich.text import Text
 from clients.cli.preferences import recall, remember
 from clients.cli.tui.app import Flow, SkippyApp
 from clients.cli.tui.board.lesson import LessonPage
-from clients.cli.tui.flows import club, entering, identity, solo
+from clients.cli.tui.flows import club, entering, identity, parties, solo
 from clients.cli.tui.match.settings import BOT_LEVELS
 from clients.cli.tui.menu import Entry, Menu
 from clients.cli.tui.replay.recording import Moment
@@ -57,6 +57,15 @@ async def _replay(app: SkippyApp) -> Flow | None:
     return await entering.replay(app, Link.parse(text, app.session.address), Moment.in_link(text))
 
 
+async def _my_parties(app: SkippyApp) -> Flow | None:
+    await app.display_page(Waiting("Looking for your parties…"))
+    if not (recent := await parties.recent_parties(app)):
+        raise SkippyError("you have no party yet: r starts one")
+    await app.display_page(Waiting())
+    link = await app.push_screen_wait(Choose("Back to which party?", recent))
+    return partial(entering.join, link=link) if link else None
+
+
 async def _open_races(app: SkippyApp) -> Flow | None:
     await app.display_page(Waiting("Looking for races…"))
     async with app.session.connect() as client:
@@ -96,6 +105,7 @@ _GROUPS = [
         Entry("j", "Join a race", "by link or code", partial(_with_a_link, entering.join)),
         Entry("s", "Start a series", "several deals from one link", _series),
         Entry("c", "Choose the deal", "by its seed", _chosen_deal),
+        Entry("e", "My parties", "the same friends, with no new link", _my_parties),
     ],
     [
         Entry("f", "Quick race", "find whoever else is waiting", entering.quick_race),

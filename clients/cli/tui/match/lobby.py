@@ -1,5 +1,6 @@
 """Before the start: the invite, who is in, and the settings or a series' table."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 from math import inf
 from typing import ClassVar
@@ -11,18 +12,17 @@ from textual.binding import BindingType
 
 from clients.cli.preferences import recall
 from clients.cli.tui.board.lesson import LessonPage
-from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchPage
+from clients.cli.tui.match.page import CHAT_KEY, EVENING_KEY, HOST_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.tui.match.people import people_of, role_of
 from clients.cli.tui.match.reach import QrCode, reach_notice
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
-from clients.cli.tui.match.tables import series_table
 from clients.cli.tui.session import Session
-from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
-from clients.cli.tui.ui.dialogs import Ask, Choose
+from clients.cli.tui.ui.dialogs import Answer, Ask, LiveChoose
 from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE, AsciiOnly
 from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.widgets import Sheet
-from clients.cli.tui.ui.words import shown
+from clients.cli.tui.ui.words import clock, shown
 from clients.sdk import Player, Seat, Spectator
 from clients.sdk.club_replies import Pairing
 
@@ -34,13 +34,16 @@ class Lobby(MatchPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space,enter", "ready", "ready"),
         key("s", "start", "start"),
+        key("m", "more_time", "more time"),
         key("j", "join", "join"),
         key("b", "add_bot", "bot"),
         key("b", "race_a_bot", "race a bot"),
-        key("i", "copy_invite", "copy"),
-        key("o", "settings", "options"),
         CHAT_KEY,
         HOST_KEY,
+        key("i", "copy_invite", "copy"),
+        key("o", "settings", "options"),
+        EVENING_KEY,
+        *SCROLL_KEYS,
         key("c", "qr_code", "QR code"),
         key("n", "rename", "name"),
         key("w", "watch", "just watch"),
@@ -53,6 +56,7 @@ class Lobby(MatchPage):
         super().__init__()
         self.match = match
         self._session = session
+        self._settings_seen = match.settings
         self._newcomer = not recall("lesson")
         self._offer_bot_at = match.client.now() + (
             pairing.offer_bot_after * 1000 if pairing else inf
@@ -62,9 +66,11 @@ class Lobby(MatchPage):
         self.request(self.fetch_series())
 
     def match_changed(self) -> None:
-        # Whoever has waited may be in another window by now.
-        if not self.outcome.done() and self.match.phase in ("countdown", "racing"):
-            self.app.bell()
+        before, now = self._settings_seen, self.match.settings
+        if now != before:
+            self._settings_seen = now
+            changed = (x for x in SETTINGS if x.value_in(now) != x.value_in(before))
+            self.tell("  ".join(f"{each.label}: {each.value_in(now)}." for each in changed))
         super().match_changed()
 
     def heading(self, width: int) -> Text:
@@ -78,11 +84,20 @@ class Lobby(MatchPage):
     def _sheet(self, width: int, height: int) -> list[Text]:
         offer = Text("First time? Press t, and learn in a minute while you wait.", GOOD)
         lines = [*self._invite(width), offer if self._newcomer else Text()]
-        room = max(len(SETTINGS) + 2, height - len(lines) - 7)
-        beside = self._table(width - _PLAYERS_WIDTH - 3, room) or self._settings()
+        room = max(len(SETTINGS) + 1, height - len(lines) - 8)
+        table = self.overall_table(width - _PLAYERS_WIDTH - 3, room) if self.series else []
+        beside = table or self._settings()
         for left, right in zip_longest(self._players(room), beside, fillvalue=Text()):
             lines.append(Text.assemble(spread(left, Text(), _PLAYERS_WIDTH + 3), right))
-        return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
+        longest = max(len(self.match.players), len(self.overall) if table else 0)
+        lines += filter(None, [self.scroll_hint(longest, room), self._unseated(width)])
+        lines += [Text()] * (height - len(lines) > 3)
+        return [*lines, *self.chat_lines(width, height - len(lines))]
+
+    def _unseated(self, width: int) -> Text:
+        people = people_of(self.match, self.company)
+        names = ", ".join(x.label() for x in people if not x.seated and (x.here or x.role))
+        return Text(shown(f"Not seated: {names}", width) if names else "", QUIET)
 
     def _invite(self, width: int) -> list[Text]:
         link = self.invite
@@ -92,30 +107,23 @@ class Lobby(MatchPage):
             *reach_notice(link.server, self._session),
         ]
         if self.match.origin["kind"] == "ghost" and self.match.origin["ref"]:
-            challenge = link._replace(code=self.match.origin["ref"], challenge=True)
+            challenge = self.match.link._replace(code=self.match.origin["ref"], challenge=True)
             lines.append(Text.assemble(("Challenge for later  ", STRONG), shown(str(challenge))))
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 
     def _players(self, room: int) -> list[Text]:
-        rows = standings.in_view(self.rows, self.match.client.player, room - 1)
+        rows = self.scrolled(self.rows, room)
         return [Text(f"Players ({self.match.total})", STRONG), *map(self._player, rows)]
 
     def _player(self, row: Player) -> Text:
         own = row.player == self.match.client.player
         kind = {"bot": f"bot {row.level or ''}".strip(), "ghost": "ghost"}.get(row.kind)
-        notes = ["you" * own, "host" * (row.player == self.match.host), kind]
+        notes = ["you" * own, role_of(row.player, self.match, self.company), kind]
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)
         name = (f"  {shown(row.name, 18)} ", TITLE if own else Style())
         return Text.assemble(state, name, (", ".join(filter(None, notes)), QUIET))
-
-    def _table(self, width: int, room: int) -> list[Text]:
-        if not (self.series and self.series.table):
-            return []
-        own = self.match.client.player
-        rows = standings.in_view(standings.told_apart(self.series.table), own, room - 1)
-        return series_table(rows, own, width)
 
     def _settings(self) -> list[Text]:
         match = self.match
@@ -126,11 +134,13 @@ class Lobby(MatchPage):
         return [Text("Settings", STRONG), *(Text.assemble((f"{a:<18}", QUIET), b) for a, b in rows)]
 
     def news(self, width: int) -> Text:
-        if not isinstance(self.match, Seat):
+        if self.match.auto_start_at is not None:
+            advice = self._wait(self.match.auto_start_at, width)
+        elif not isinstance(self.match, Seat):
             advice = "You are watching. The boards appear when the race starts."
         elif self.offers("race_a_bot"):
             advice = "No race yet. Wait on, or press b to race a bot instead."
-        elif not self.match.host:
+        elif not self._hosted:
             advice = "Looking for a rival. The race starts as soon as one comes."
         elif self.match.total < 2 and self.match.is_host:
             advice = "Waiting for a rival. b adds a bot, and s starts alone."
@@ -140,14 +150,29 @@ class Lobby(MatchPage):
             advice = "Press space when you are ready."
         return super().news(width) or Text(advice)
 
+    @property
+    def _hosted(self) -> bool:
+        """False in a quick race, which starts with nobody saying that they are ready."""
+        return bool(self.match.host or self.match.owner)
+
+    def _wait(self, starts_at: int, width: int) -> str:
+        match = self.match
+        starts = f"Starts in {clock(starts_at - match.client.now() + 999)}"
+        if isinstance(match, Seat) and match.you.player in match.waiting_for:
+            return f"{starts}. Press space when you are ready."
+        names = {person.player: person.name for person in people_of(match, self.company)}
+        awaited = ", ".join(names.get(player, "someone") for player in match.waiting_for)
+        return shown(f"{starts}. Waiting for {awaited}." if awaited else f"{starts}.", width)
+
     def offers(self, action: str) -> bool:
         match, seated = self.match, isinstance(self.match, Seat)
         if action in ("start", "add_bot", "settings"):
             return match.is_host
         waited = match.client.now() >= self._offer_bot_at
         return {
-            "ready": seated and bool(match.host),
-            "watch": seated and bool(match.host),
+            "more_time": match.is_host and match.auto_start_at is not None,
+            "ready": seated and self._hosted,
+            "watch": seated and self._hosted,
             "rename": seated,
             "race_a_bot": seated and waited and not match.is_host,
         }.get(action, super().offers(action))
@@ -163,8 +188,8 @@ class Lobby(MatchPage):
     def action_start(self) -> None:
         self.request(self.match.start())
 
-    def action_copy_invite(self) -> None:
-        self.copy(str(self.invite))
+    def action_more_time(self) -> None:
+        self.request(self.match.client.request("ready", match=self.match.code, ready=False))
 
     async def action_qr_code(self) -> None:
         if any(isinstance(x, AsciiOnly) for x in self.app.get_line_filters()):
@@ -188,16 +213,21 @@ class Lobby(MatchPage):
         # Joining again is what tells the lobby.
         await client.join(self.match.code)
 
+    def _for_the_host(
+        self, question: str, options: Sequence[tuple[str, Answer]]
+    ) -> LiveChoose[Answer]:
+        return LiveChoose(question, lambda: options if self.match.is_host else [])
+
     async def action_add_bot(self) -> None:
-        question = Choose("Add a bot", BOT_LEVELS)
+        question = self._for_the_host("Add a bot", BOT_LEVELS)
         await self.ask(question, lambda level: self.request(self.match.add_bot(level)))
 
     async def action_settings(self) -> None:
         now = self.match.settings
         options = [(f"{each.label:<19}{each.value_in(now)}", each) for each in SETTINGS]
-        await self.ask(Choose("Change a setting", options), self._change)
+        await self.ask(self._for_the_host("Change a setting", options), self._change)
 
     async def _change(self, setting: Setting) -> None:
         options = [(setting.wording(value), {setting.field: value}) for value in setting.offered]
-        question = Choose(setting.label, options)
+        question = self._for_the_host(setting.label, options)
         await self.ask(question, lambda change: self.request(self.match.configure(**change)))

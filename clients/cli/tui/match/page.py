@@ -1,27 +1,48 @@
-"""What the pages of a live match share: following its stage, chat and the host's controls."""
+"""What the pages of a live match share: following its stage, its party and the host's tools."""
 
-from collections.abc import Awaitable, Callable
-from typing import ClassVar, Literal
+from dataclasses import replace
+from typing import Literal
 
 from rich.text import Text
+from textual.binding import Binding
 
+from clients.cli.tui.match.hosting import HostTools, rivals_are_idle
+from clients.cli.tui.match.people import people_of
+from clients.cli.tui.match.tables import series_table
+from clients.cli.tui.match.talk import TalkingPage
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
-from clients.cli.tui.ui.dialogs import Ask, Choose, Confirm
-from clients.cli.tui.ui.look import BAD, QUIET, STRONG, TITLE
-from clients.cli.tui.ui.page import Page
+from clients.cli.tui.ui.look import BAD, GOOD, QUIET, TITLE
 from clients.cli.tui.ui.words import clock, shown
 from clients.sdk import Link, Player, Seat, Spectator
-from clients.sdk.club_replies import Series
+from clients.sdk.club_replies import Series, SeriesRow
 
 Stage = Literal["lobby", "countdown", "racing", "watching", "results", "closed"]
 MatchOutcome = Literal[
-    "next stage", "join", "watch", "bot", "rematch", "next round", "replay", "ghosts"
+    "next stage",
+    "join",
+    "watch",
+    "bot",
+    "rematch",
+    "next round",
+    "replay",
+    "ghosts",
+    "evening",
+    "replays",
 ]
 
 # Each page lists these itself, after the keys that matter more on it.
 CHAT_KEY = key("slash", "chat", "chat", "/")
 HOST_KEY = key("at", "host", "host", "@")
+EVENING_KEY = key("e", "evening", "evening")
+SCROLL_KEYS = key("down", "scroll(1)"), key("up", "scroll(-1)")
+
+
+def invite_of(match: Seat | Spectator) -> Link:
+    """The link that lasts longest, of those that this player may have."""
+    if match.origin["kind"] == "series" and match.origin["ref"] and not match.party:
+        return match.link._replace(code=match.origin["ref"], series=True)
+    return match.invite
 
 
 def stage_of(match: Seat | Spectator) -> Stage:
@@ -34,33 +55,52 @@ def stage_of(match: Seat | Spectator) -> Stage:
     return "racing" if isinstance(match, Seat) and match.you.status == "racing" else "watching"
 
 
-class MatchPage(Page[MatchOutcome]):
-    """Leaves by itself when the match moves on from `STAGE`."""
+class MatchPage(TalkingPage[MatchOutcome]):
+    """Leaves by itself when the match moves on from `STAGE`. Set `company` before showing it."""
 
-    STAGE: ClassVar[Stage]
-    match: Seat | Spectator
+    STAGE: Stage
     series: Series | None = None
+    first_row = 0
 
     def on_mount(self) -> None:
-        self._last_said = self.match.chat[-1:]
+        self._last_host, self._last_said = self.match.host, self.match.chat[-1:]
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
+        self.request(self.company.follow(self.match))
+        # At the start of a race the keys are for the cards, and the line waits for `/`.
+        self.pick_up_line(go_on=self.STAGE not in ("countdown", "racing"))
 
     def on_unmount(self) -> None:
         self._stop_following()
 
     def match_changed(self) -> None:
-        if stage_of(self.match) != self.STAGE:
+        match = self.match
+        # Whoever has waited may be in another window by now.
+        waited = self.STAGE == "lobby" and not self.outcome.done()
+        if waited and match.phase in ("countdown", "racing"):
+            self.app.bell()
+        if stage_of(match) != self.STAGE:
             self.leave("next stage")
-        if (said := self.match.chat[-1:]) != self._last_said:
+        if (said := match.chat[-1:]) != self._last_said:
             self._last_said = said
-            if said and not self.chat_in_view:
-                self.tell(standings.chat_line(said[0], self.match.players))
+            if self.company.heard(said) and not self.chat_in_view:
+                self.tell(standings.chat_line(said[0], match.players))
+        if match.host != self._last_host:
+            self._last_host = match.host
+            self._announce_host()
         self.changed()
 
+    def _announce_host(self) -> None:
+        for person in people_of(self.match, self.company):
+            if person.player == self.match.host:
+                own = person.player == self.match.client.player
+                who = "You are" if own else f"{shown(person.name, 30)} is"
+                stands_in = person.player not in (self.match.owner, *self.match.cohosts)
+                self.tell(f"{who} {'standing in as host' if stands_in else 'the host now'}.")
+
     @property
-    def chat_in_view(self) -> bool:
-        return self.has_class("-wide")
+    def tools(self) -> HostTools:
+        return HostTools(self, self.match, self.company)
 
     @property
     def rows(self) -> list[Player]:
@@ -68,17 +108,42 @@ class MatchPage(Page[MatchOutcome]):
 
     @property
     def invite(self) -> Link:
-        """For a round of a series, the link that lasts through them all."""
-        link, origin = self.match.link, self.match.origin
-        return (
-            link._replace(code=origin["ref"], series=True) if origin["kind"] == "series" else link
-        )
+        return invite_of(self.match)
 
     async def fetch_series(self) -> None:
-        if self.invite.series:
-            self.series = await self.match.client.club.series(self.invite.code)
+        origin = self.match.origin
+        if origin["kind"] == "series" and origin["ref"]:
+            self.series = await self.match.client.club.series(origin["ref"])
+
+    @property
+    def overall(self) -> list[SeriesRow]:
+        """The table of the series, or else of the evening."""
+        source = self.series or self.company.state
+        return source.table if source else []
+
+    def overall_table(self, width: int, room: int) -> list[Text]:
+        """A heading and up to `room` rows, from where the player has scrolled to."""
+        if not self.overall:
+            return []
+        own, state = self.match.client.player, self.company.state
+        title = "Series" if self.series or (state and state.rounds) else "The evening"
+        rows = self.scrolled(standings.told_apart(self.overall), room)
+        return series_table(rows, own, width, title)
+
+    def scrolled(self, rows: list[standings.Row], room: int) -> list[standings.Row]:
+        first = max(0, min(self.first_row, len(rows) - room))
+        return standings.in_view(rows[first:], self.match.client.player, room)
+
+    def scroll_hint(self, longest: int, room: int) -> Text:
+        """The line under the lists. It also stops the scrolling at their end."""
+        self.first_row = max(0, min(self.first_row, longest - room))
+        return Text("      ↑↓ shows the rest" if longest > room else "", QUIET)
 
     def title_text(self) -> str:
+        state = self.company.state
+        return (f"{shown(state.title, 34)} · " if state and state.title else "") + self._race_name()
+
+    def _race_name(self) -> str:
         match, series = self.match, self.series
         if series:
             number = [*series.matches, match.code].index(match.code) + 1
@@ -101,52 +166,46 @@ class MatchPage(Page[MatchOutcome]):
             (f"  {clock(left + 999)} left", BAD if left < 60_000 else QUIET),
         )
 
-    def chat_lines(self, width: int, height: int) -> list[Text]:
-        said = (standings.chat_line(line, self.match.players) for line in self.match.chat[-height:])
-        lines = [part for line in said for part in line.wrap(self.app.console, width)]
-        return [Text("Chat", STRONG), *(lines[-max(1, height - 1) :] or [Text("/ to talk", QUIET)])]
-
     def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
         lines = standings.side(rows, marked, self.match.settings.goal, width, height - 8)
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
+    def news(self, width: int) -> Text:
+        if not (news := super().news(width)) and rivals_are_idle(self.match):
+            return Text("Nobody has moved for a while. @ ends the race.", GOOD)
+        return news
+
     def offers(self, action: str) -> bool:
+        match = self.match
         if action == "join":
-            return isinstance(self.match, Spectator) and not self.match.locked
+            known = match.is_host or bool(match.party and self.company.had_seat)
+            return isinstance(match, Spectator) and (known or not match.locked)
         if action == "host":
-            return self.match.is_host and self.match.phase != "finished"
+            return self.tools.available or rivals_are_idle(match)
+        if action == "evening":
+            return self.company.party is not None
         return super().offers(action)
+
+    def listed_keys(self) -> tuple[Binding, ...]:
+        """Whoever is done and may end the race is told so."""
+        keys = super().listed_keys()
+        if self.STAGE != "watching":
+            return keys
+        label = "host, end race" if self.match.is_host else "end race"
+        return tuple(replace(x, description=label) if x.action == "host" else x for x in keys)
 
     def action_join(self) -> None:
         self.leave("join")
 
-    async def action_chat(self) -> None:
-        await self.ask(Ask("Say"), lambda text: self.request(self.match.say(text)))
+    def action_evening(self) -> None:
+        self.leave("evening")
+
+    def action_scroll(self, step: int) -> None:
+        self.first_row = max(0, self.first_row + step)
+        self.changed()
+
+    def action_copy_invite(self) -> None:
+        self.copy(str(self.invite))
 
     async def action_host(self) -> None:
-        match = self.match
-        lock = "Unlock: let new players in" if match.locked else "Lock: no new players"
-        controls: list[tuple[str, Callable[[], object]]] = [
-            (lock, lambda: self.request(match.lock(not match.locked))),
-            ("Remove a player", lambda: self._pick_other("Remove", match.kick, people_only=False)),
-            ("Make someone else the host", lambda: self._pick_other("New host", match.hand_over)),
-            ("End the race now", self._end),
-        ]
-        await self.ask(Choose("Host", controls), lambda control: control())
-
-    async def _pick_other(
-        self, question: str, act: Callable[[str], Awaitable[None]], people_only: bool = True
-    ) -> None:
-        others = [
-            (standings.labelled(row, 40), row.player)
-            for row in self.rows
-            if row.player != self.match.host and (row.kind == "person" or not people_only)
-        ]
-        if others:
-            await self.ask(Choose(question, others), lambda player: self.request(act(player)))
-        else:
-            self.tell("Nobody else is here.", bad=True)
-
-    async def _end(self) -> None:
-        question = Confirm("End the race for everyone?")
-        await self.ask(question, lambda _: self.request(self.match.end()))
+        await (self.tools.open() if self.tools.available else self.tools.end())

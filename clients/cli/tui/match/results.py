@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from clients.cli.tui.club.daily import own_daily_result
-from clients.cli.tui.match.page import CHAT_KEY, MatchPage
-from clients.cli.tui.match.tables import race_table, series_table
+from clients.cli.tui.match.page import CHAT_KEY, EVENING_KEY, HOST_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.tui.match.tables import race_table
 from clients.cli.tui.ui.bindings import key
-from clients.cli.tui.ui.look import BAD, QUIET, TITLE
+from clients.cli.tui.ui.look import BAD, TITLE
 from clients.cli.tui.ui.page import spread
-from clients.cli.tui.ui.standings import in_view, told_apart
+from clients.cli.tui.ui.standings import told_apart
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import count, fact, ordinal, shown
 from clients.sdk import Seat, Spectator
@@ -33,14 +33,16 @@ class Results(MatchPage):
     STAGE = "results"
     DEAF_AT_FIRST = True
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("r", "present", "to the present"),
         key("r", "next_round", "next round"),
         key("r", "rematch", "rematch"),
-        key("p", "choose('replay')", "replay and review"),
-        key("g", "race", "race this"),
+        key("p", "choose('replay')", "replay"),
+        EVENING_KEY,
         CHAT_KEY,
+        HOST_KEY,
+        key("g", "race", "race this"),
         key("i", "copy", "copy"),
-        key("down", "scroll(1)"),
-        key("up", "scroll(-1)"),
+        *SCROLL_KEYS,
     ]
     chat_in_view = True
 
@@ -49,7 +51,6 @@ class Results(MatchPage):
         self.match = match
         self._come_along = come_along
         self._is_daily = match.origin["kind"] == "daily"
-        self._first = 0
         self._ratings: dict[str, RatingChange] = {}
         self._daily: Daily | None = None
 
@@ -91,15 +92,12 @@ class Results(MatchPage):
 
     def _tables(self, width: int, height: int) -> list[Text]:
         match, own = self.match, self.match.client.player
-        overall = told_apart(self.series.table) if self.series else []
+        # After one race, the evening's table would only say the same again.
+        overall = bool(self.overall) and (bool(self.series) or len(self.overall[0].places) > 1)
         room = max(2, height // (2 if overall else 1) - 2)
-        rows = in_view(self.rows[self._first :], own, room)
-        lines = [*race_table(rows, own, match.par, self._ratings), Text()]
-        if max(match.total, len(overall)) > room:
-            lines[-1] = Text("      ↑↓ shows the rest", QUIET)
-        if overall:
-            lines += [*series_table(in_view(overall[self._first :], own, room), own, width), Text()]
-        return lines
+        lines = race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
+        lines.append(self.scroll_hint(max(match.total, len(self.overall) * overall), room))
+        return [*lines, *self.overall_table(width, room), Text()] if overall else lines
 
     def _lost_moves(self) -> list[Text]:
         if not (isinstance(self.match, Seat) and self.match.lost):
@@ -111,9 +109,9 @@ class Results(MatchPage):
         if self._daily and not match.seed:
             return own_daily_result(self._daily)
         if self.series:
-            return [fact("Series", str(self.invite))]
+            return [fact("Invite", str(self.invite))]
         if not match.seed or match.starts_at is None:
-            return []
+            return [fact("Invite", str(self.invite))] if match.party else []
         return [
             *([fact("Par", count(match.par, "move"))] if match.par else []),
             fact("Seed", match.seed),
@@ -145,10 +143,11 @@ class Results(MatchPage):
     def offers(self, action: str) -> bool:
         match = self.match
         rounds_left = bool(self.series and not self.series.finished)
-        takes_part = isinstance(match, Seat) or match.is_host or bool(match.next_match)
+        takes_part = self.company.racer or match.is_host
         return {
-            "next_round": rounds_left,
-            "rematch": takes_part and not rounds_left and not self._is_daily,
+            "present": bool(match.next_match),
+            "next_round": rounds_left and not match.next_match,
+            "rematch": takes_part and not (rounds_left or self._is_daily or match.next_match),
             "choose": match.starts_at is not None and bool(match.seed),
             "race": bool(match.seed) and self._has_moves,
             "chat": not self._is_daily,
@@ -161,10 +160,8 @@ class Results(MatchPage):
     def action_race(self) -> None:
         self.leave("ghosts")
 
-    def action_scroll(self, step: int) -> None:
-        longest = max(self.match.total, len(self.series.table) if self.series else 0)
-        self._first = max(0, min(self._first + step, longest - 1))
-        self.changed()
+    def action_present(self) -> None:
+        self.leave("rematch")
 
     def action_next_round(self) -> None:
         self.leave("next round")

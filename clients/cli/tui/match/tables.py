@@ -1,4 +1,4 @@
-"""The tables of a finished race and of a series."""
+"""The tables of a finished race and of a series or an evening."""
 
 from collections.abc import Mapping, Sequence
 
@@ -45,13 +45,13 @@ def _place(place: int | None) -> str:
     return ordinal(place) if place else "–"
 
 
-def series_table(rows: Sequence[SeriesRow], own: str, width: int) -> list[Text]:
+def series_table(rows: Sequence[SeriesRow], own: str, width: int, title: str) -> list[Text]:
     """Points, and the places in as many of the latest rounds as fit."""
     name_width = min(26, width - 6 - _POINTS_WIDTH)
     played = len(rows[0].places) if rows else 0
     fitting = (width - 6 - name_width - _POINTS_WIDTH) // 5
     rounds = range(max(0, played - fitting), played)
-    heading = f"{'Series':<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
+    heading = f"{title:<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
     lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
     for row in rows:
         places = "".join(f"{_place(row.places[index]):>5}" for index in rounds)

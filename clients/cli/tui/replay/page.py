@@ -22,7 +22,7 @@ from clients.cli.tui.ui.widgets import Lines, clickable
 from clients.cli.tui.ui.words import clock, count, shown
 from clients.sdk import Player
 
-ReplayOutcome = Literal["review", "practice", "ghosts"]
+ReplayOutcome = Literal["review", "practice", "ghosts", "present"]
 
 _SKIP = 10_000
 _CLICK_STOPS = 20
@@ -40,6 +40,7 @@ class Replay(Page[ReplayOutcome]):
         key("left", "step(-1)"),
         key("down,tab", "switch(1)", "player", "↑↓"),
         key("up,shift+tab", "switch(-1)"),
+        key("n", "present", "the present"),
         key("v", "choose('review')", "review"),
         key("o", "choose('practice')", "play on"),
         key("plus,equals_sign", "speed(1)", "speed", "+-"),
@@ -50,7 +51,7 @@ class Replay(Page[ReplayOutcome]):
         key("end", "seek(1)"),
         key("right_square_bracket,shift+right", f"skip({_SKIP})", "10 seconds", "[ ]"),
         key("left_square_bracket,shift+left", f"skip({-_SKIP})"),
-        key("i", "pass_on('link')", "link to now"),
+        key("i", "pass_on('link')", "link to here"),
         key("s", "pass_on('file')", "save record"),
         key("escape", "switch(0)"),
     ]
@@ -118,15 +119,20 @@ class Replay(Page[ReplayOutcome]):
 
     def offers(self, action: str) -> bool:
         playing, stored = self.playback.playing, self._recording.link is not None
+        if action == "present":
+            return self._recording.leads_on
         if action == "race":
             return any(seat.run.moves for seat in self.playback.race.seats.values())
         return {"play": not playing, "pause": playing, "pass_on": stored}.get(action, True)
+
+    def action_present(self) -> None:
+        self.leave("present")
 
     def action_race(self) -> None:
         self.leave("ghosts")
 
     def action_pass_on(self, form: str) -> None:
-        _, link, text = self._recording
+        link, text = self._recording.link, self._recording.text
         if link and form == "link":
             self.copy(Moment(self.playback.timeline.who.player, self.playback.at).added_to(link))
         elif link:

@@ -8,14 +8,19 @@ from urllib.parse import parse_qsl, urlencode
 
 from clients.sdk import Link
 from engine.race import Race
+from race_server.protocol.codes import PUNCTUATION
 
 
 class Recording(NamedTuple):
-    """Only a match that came from a server has a `link` and its record's `text`."""
+    """Only a match that came from a server has a `link` and its record's `text`.
+
+    It `leads_on` if the player can go from it to what its people are doing now.
+    """
 
     race: Race
     link: Link | None = None
     text: str = ""
+    leads_on: bool = False
 
 
 class Moment(NamedTuple):
@@ -26,7 +31,7 @@ class Moment(NamedTuple):
 
     @staticmethod
     def in_link(link: str) -> "Moment":
-        query = dict(parse_qsl(link.partition("?")[2]))
+        query = dict(parse_qsl(link.strip().rstrip(PUNCTUATION).partition("?")[2]))
         with contextlib.suppress(KeyError, ValueError):
             if math.isfinite(at := float(query["t"]) * 1000):
                 return Moment(query.get("player", ""), round(at))

@@ -8,6 +8,8 @@ from textual.binding import Binding
 from clients.cli.tui.ui.look import QUIET, TITLE
 from clients.cli.tui.ui.widgets import clickable
 
+_LAST = {"people": 1, "help": 2, "back": 2}
+
 
 def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:
     """A binding, listed on the last line if it has a label.
@@ -20,10 +22,10 @@ def key(keys: str, action: str, label: str = "", shown_as: str | None = None) ->
 
 @cache
 def labelled_keys(page: type) -> list[Binding]:
-    """In the order declared, except that help and the way out come last."""
+    """In the order declared, except that the keys of every page come last."""
     declared = (each for base in reversed(page.__mro__) for each in vars(base).get("BINDINGS", ()))
     by_action = {each.action: each for each in declared if isinstance(each, Binding) and each.show}
-    return sorted(by_action.values(), key=lambda binding: binding.action in ("help", "back"))
+    return sorted(by_action.values(), key=lambda binding: _LAST.get(binding.action, 0))
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,6 @@
 """Questions that open over a page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
@@ -62,9 +62,18 @@ class Confirm(Dialog[bool]):
 
 
 class Ask(Dialog[str]):
-    def __init__(self, question: str, text: str = "") -> None:
+    """Typing replaces `text`, unless it is a `draft` to go on with."""
+
+    def __init__(
+        self, question: str, text: str = "", *, draft: bool = False, may_be_empty: bool = False
+    ) -> None:
         super().__init__(question)
-        self._input = Input(text, compact=True, max_length=300)
+        self._input = Input(text, compact=True, max_length=300, select_on_focus=not draft)
+        self._if_empty = "" if may_be_empty else None
+
+    @property
+    def text(self) -> str:
+        return self._input.value
 
     def compose(self) -> ComposeResult:
         with Vertical():
@@ -77,7 +86,7 @@ class Ask(Dialog[str]):
         self.set_focus(self._input)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_answer(event.value.strip() or None)
+        self.action_answer(event.value.strip() or self._if_empty)
 
 
 class Choose(Dialog[Answer]):
@@ -91,14 +100,16 @@ class Choose(Dialog[Answer]):
         super().__init__(question)
         self._options = options
 
-    def compose(self) -> ComposeResult:
-        labels = (
-            Text(f" {number if number < 10 else ' '}  {shown(label, 50)}")
+    def _labels(self) -> list[Text]:
+        return [
+            Text(f" {number if number < 10 else ' '}  {shown(label, 54)}")
             for number, (label, _) in enumerate(self._options, start=1)
-        )
+        ]
+
+    def compose(self) -> ComposeResult:
         with Vertical():
             yield Static(Text(self.question, TITLE))
-            yield OptionList(*labels, compact=True)
+            yield OptionList(*self._labels(), compact=True)
             yield Static(Text("number or enter: choose    esc: cancel", QUIET))
 
     def action_pick(self, index: int) -> None:
@@ -107,3 +118,21 @@ class Choose(Dialog[Answer]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_pick(event.option_index)
+
+
+class LiveChoose(Choose[Answer]):
+    """A list that follows what `options` gives, and closes when that is nothing."""
+
+    def __init__(self, question: str, options: Callable[[], Sequence[tuple[str, Answer]]]) -> None:
+        super().__init__(question, options())
+        self._current = options
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, self._follow)
+
+    def _follow(self) -> None:
+        before, self._options = self._labels(), self._current()
+        if not self._options:
+            self.action_answer(None)
+        elif self._labels() != before:
+            self.query_one(OptionList).set_options(self._labels()).highlighted = 0

@@ -40,6 +40,7 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     await resign(t)
     await t.sees("Results: Daily deal", "2nd of 2 on the day's board")
     assert not re.search("Seed|replay|rematch", t.text)
+    assert not any(map(t.app.screen.offers, ("rematch", "next_round", "present")))
     await t.do("q", sees="Another attempt won't count")
     await t.sees("1  Bo", "3:2", "2  Ada (you)", "resigned")
     await t.do("i", sees="Copied")
@@ -70,7 +71,7 @@ async def test_a_past_day_is_replayed_played_and_raced_from_the_archive(skippy, 
 async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     ada = await skippy("Ada", "race", "--series", 2, "--countdown", 0)
     await ada.sees("Round 1 of 2")
-    link = ada.find(r"http://\S+/s/\w+")
+    link = ada.find(r"http://\S+/party/\w+")
     client = await club.player("Bo")
     bo = await client.join(await client.club.next_round(link))
     await ada.sees("Players (2)")

@@ -11,7 +11,7 @@ from tests.support.racing import board_after, play_line, start_race
 from tests.support.terminal import keys_for, terminal, until_the_finish
 
 DEAL = deal(SEED)
-LINK = r"http://\S+/m/\w+"
+LINK = r"http://\S+/party/\w+"
 
 
 async def racing(skippy, club, *options, url=None, rival="Bo", **settings):
@@ -158,7 +158,8 @@ async def test_two_with_one_name_are_told_apart(skippy, club):
 async def test_the_host_runs_the_lobby(skippy, club):
     ada = await skippy("Ada", "race", "--seed", SEED)
     await ada.sees("Invite")
-    bo = await (await club.player("Bo")).join(ada.find(LINK))
+    client = await club.player("Bo")
+    bo = await client.join((await client.parties.get(ada.find(LINK))).match)
     await ada.do("b", sees="Add a bot")
     await ada.do("3", sees="Hare bot 3")
     await ada.do("o", sees="Change a setting")
@@ -228,7 +229,7 @@ async def test_a_window_that_hosts_stays_open_for_its_guests():
         async with terminal("join", ada.find(LINK), "--profile", "Bo") as bo:
             await bo.sees("Players (2)")
             await ada.do("q", sees="This window is the server for 1 other connection")
-            await bo.sees("Players (1)", "you, host")
+            await bo.sees("Players (1)", "you, stand-in")
         await ada.closes()
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Literal, NamedTuple, Protocol
 
-from engine.game import Card
+from engine.game import Board, Card
 from engine.race.events import Created, Event, Origin, Said
 from engine.race.refusal import Refusal
 from engine.race.run import Run
@@ -133,3 +134,7 @@ def stock_after(run: Run, n: int) -> int:
             return action.undone_to.stock - draws
         draws += action.drawn is not None
     return run.deal.board.stock - draws
+
+
+def board_after(run: Run, n: int) -> Board:
+    return run.board if n == run.n else next(islice(run.boards(), n, None))

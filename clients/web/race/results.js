@@ -13,6 +13,7 @@ import { chat } from "./chat.js";
 import { evening } from "./evening.js";
 import { nextRace } from "./next-race.js";
 import { hostButton } from "./room.js";
+import { splitsPanel } from "./split-table.js";
 import { standingsTable } from "./standings.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -67,7 +68,13 @@ export function showResults(match, signal) {
     h(
       "div",
       "columns",
-      h("div", "stack", standingsPanel(match, signal), chatPanel(match, signal)),
+      h(
+        "div",
+        "stack",
+        standingsPanel(match, signal),
+        splitsPanel(match),
+        chatPanel(match, signal),
+      ),
       h("div", "stack", evening(match, signal), partyPanel(match, signal)),
     ),
   );

@@ -34,4 +34,5 @@ async def test_a_split_shows_the_gap_to_the_leader(visit, program):
     )
     await expect(ada.page.locator(".split")).to_contain_text(re.compile(r"26 home in .*behind Sid"))
     await seat.end()
-    await ada.sees("Standings")
+    rows = ada.page.get_by_role("group", name="Split times").locator("tbody tr")
+    await expect(rows).to_contain_text(["Sid", re.compile(r"Ada.*\+")])

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.chaos.archiving import ArchivingDeployment
 from tests.chaos.deployment import Deployment
 from tests.chaos.run import RESUME_WITHIN, fault_run
 
@@ -18,7 +19,12 @@ def main():
     parser.add_argument("--moves", type=int, default=100_000, help="acknowledged moves, at least")
     parser.add_argument("--store", choices=("redis", "sqlite"), default="redis")
     parser.add_argument("--broken", choices=("loses", "doubles"), help="break the write path")
+    parser.add_argument(
+        "--archive", action="store_true", help="archive matches, and break that too"
+    )
     options = parser.parse_args()
+    if options.archive and options.broken:
+        parser.error("give --archive or --broken, not both")
     if options.store == "redis" and not any(map(shutil.which, ("redis-server", "valkey-server"))):
         sys.exit("install redis-server or valkey-server, or pass --store sqlite")
 
@@ -27,9 +33,13 @@ def main():
             print(f"{faults} of {options.faults} faults, {moves:,} moves", file=sys.stderr)
 
     folder = Path(tempfile.mkdtemp(prefix="skippy-chaos-"))
+    if options.archive:
+        deployment = ArchivingDeployment(folder, options.store)
+    else:
+        deployment = Deployment(folder, options.store, options.broken)
     outcome = asyncio.run(
         fault_run(
-            Deployment(folder, options.store, options.broken),
+            deployment,
             seed=options.seed,
             faults=options.faults,
             moves=options.moves,

@@ -6,6 +6,7 @@ import sqlite3
 from collections import defaultdict
 from typing import NamedTuple
 
+from tests.chaos.faults import Faults
 from tests.support.proxy import Proxy
 from tests.support.redis_server import HOST, RedisServer
 from tests.support.server import ServerProcess
@@ -23,6 +24,8 @@ class Node(NamedTuple):
 
 class Deployment:
     """`store` is `redis` or `sqlite`. `broken` names a write path of `broken_server`."""
+
+    faults = Faults
 
     def __init__(self, folder, store, broken=None):
         self.redis = RedisServer(folder / "redis") if store == "redis" else None
@@ -60,14 +63,16 @@ class Deployment:
     async def _add_node(self, stack, number):
         back = await stack.enter_async_context(Proxy(self.redis.port)) if self.redis else None
         store = ("--redis", f"redis://{HOST}:{back.port}") if back else ("--data", self._folder)
-        if self._broken:
-            module, env = "tests.chaos.broken_server", {"BROKEN_WRITES": self._broken}
-            server = ServerProcess(*store, module=module, env=env)
-        else:
-            server = ServerProcess(*store)
+        server = self._server(store)
         stack.callback(lambda: (self._folder / f"node-{number}.log").write_text(server.output))
         stack.callback(server.kill)
         return Node(server, await stack.enter_async_context(Proxy(server.port)), back)
+
+    def _server(self, store):
+        if self._broken:
+            module, env = "tests.chaos.broken_server", {"BROKEN_WRITES": self._broken}
+            return ServerProcess(*store, module=module, env=env)
+        return ServerProcess(*store)
 
     def _redis_entries(self):
         client = self.redis.client
@@ -75,8 +80,8 @@ class Deployment:
             name = key.decode().removeprefix("skippy:log:").strip("{}")
             yield from ((name, fields[b"e"]) for _, fields in client.xrange(key))
 
-    def _sqlite_entries(self):
+    def _sqlite_entries(self, entry="entry"):
         with contextlib.closing(sqlite3.connect(self._folder / "skippy.db")) as database:
             return database.execute(
-                "SELECT log, entry FROM entries ORDER BY log, position"
+                f"SELECT log, {entry} FROM entries ORDER BY log, position"
             ).fetchall()

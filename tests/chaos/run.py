@@ -52,7 +52,7 @@ async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None)
     async with deployment:
         urls = [node.front.url for node in deployment.nodes]
         playing = [Table(ledger, urls, random.random()) for _ in range(tables)]
-        trouble = Faults(deployment, playing, random)
+        trouble = deployment.faults(deployment, playing, random)
         async with asyncio.TaskGroup() as group:
             races = [group.create_task(table.run()) for table in playing]
             try:

@@ -1,0 +1,111 @@
+"""The fault run with an archive: matches move as soon as they finish, and the moving is broken."""
+
+import asyncio
+import gzip
+import itertools
+
+import msgpack
+
+from tests.chaos.deployment import Deployment
+from tests.chaos.faults import Faults, eventually
+from tests.support.server import ServerProcess
+
+STEPS = ("unwritten", "written", "read_back", "trimmed")
+# In one call, since a node may trim the log at any time.
+_READ_KEY = """
+if redis.call('TYPE', KEYS[1]).ok == 'string' then return redis.call('GET', KEYS[1]) end
+return redis.call('XRANGE', KEYS[1], '-', '+')
+"""
+
+
+class ArchiveFaults(Faults):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._steps = itertools.cycle(self._random.sample(STEPS, len(STEPS)))
+
+    @property
+    def kinds(self):
+        return [*super().kinds, self.kill_while_archiving, self.archive_outage]
+
+    async def kill_while_archiving(self):
+        """The next node to archive a match dies, at another step each time."""
+        trigger = self._deployment.crash_file
+        trigger.with_suffix(f".{next(self._steps)}").touch()
+
+        def crashed():
+            servers = (node.server for node in self._deployment.nodes)
+            return next((x for x in servers if trigger.with_suffix(f".{x.pid}").exists()), None)
+
+        await eventually(crashed)
+        server = crashed()
+        trigger.with_suffix(f".{server.pid}").unlink()
+        server.kill()
+        await asyncio.to_thread(server.start)
+
+    async def archive_outage(self):
+        """The folder is a file, until a node has failed on it."""
+        folder, servers = self._deployment.archive, [x.server for x in self._deployment.nodes]
+        away = folder.with_name("archive-away")
+
+        def failures():
+            return sum(server.output.count("the archive failed") for server in servers)
+
+        def at_once(*changes):
+            for server in servers:
+                server.pause()
+            for change in changes:
+                change()
+            for server in servers:
+                server.resume()
+
+        await eventually(folder.exists)
+        before = failures()
+        at_once(lambda: folder.rename(away), folder.touch)
+        await eventually(lambda: failures() > before)
+        at_once(folder.unlink, lambda: away.rename(folder))
+
+
+class ArchivingDeployment(Deployment):
+    faults = ArchiveFaults
+
+    def __init__(self, folder, store):
+        super().__init__(folder, store)
+        self.archive, self.crash_file = folder / "archive", folder / "crash"
+
+    def logs(self):
+        """With each trimmed start taken from the log's longest file, as `docs/archive.md` says."""
+        logs = super().logs()
+        for name, entries in logs.items():
+            if isinstance(entries[0], int):
+                entries[:1] = self._archived(name)[: entries[0]]
+        return logs
+
+    def _archived(self, name):
+        while True:
+            files = (self.archive / name.replace(":", "/")).glob("*.gz")
+            longest = max(files, key=lambda file: int(file.name.partition("-")[0]), default=None)
+            try:
+                return msgpack.unpackb(gzip.decompress(longest.read_bytes()))[2] if longest else []
+            except FileNotFoundError:
+                continue  # a longer one has just replaced it
+
+    def _server(self, store):
+        return ServerProcess(
+            *(*store, "--archive", self.archive, "--archive-after", 0),
+            module="tests.chaos.archiving_server",
+            env={"CRASH_FILE": str(self.crash_file)},
+        )
+
+    def _redis_entries(self):
+        """As in `Deployment`, with the number of entries in place of those that are trimmed."""
+        client = self.redis.client
+        for key in set(client.scan_iter("skippy:log:*")):
+            name = key.decode().removeprefix("skippy:log:").strip("{}")
+            found = client.eval(_READ_KEY, 1, key)
+            if isinstance(found, bytes):
+                found = [(found.removeprefix(b"trimmed "), (b"t", b""))]
+            for entry_id, (field, entry) in found:
+                yield name, entry if field == b"e" else int(entry_id.partition(b"-")[0])
+
+    def _sqlite_entries(self):
+        return super()._sqlite_entries("iif(typeof(entry) = 'text', position, entry)")

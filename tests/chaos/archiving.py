@@ -36,7 +36,7 @@ class ArchiveFaults(Faults):
             servers = (node.server for node in self._deployment.nodes)
             return next((x for x in servers if trigger.with_suffix(f".{x.pid}").exists()), None)
 
-        await eventually(crashed)
+        await self._finish_matches_until(crashed)
         server = crashed()
         trigger.with_suffix(f".{server.pid}").unlink()
         server.kill()
@@ -61,8 +61,13 @@ class ArchiveFaults(Faults):
         await eventually(folder.exists)
         before = failures()
         at_once(lambda: folder.rename(away), folder.touch)
-        await eventually(lambda: failures() > before)
+        await self._finish_matches_until(lambda: failures() > before)
         at_once(folder.unlink, lambda: away.rename(folder))
+
+    async def _finish_matches_until(self, condition):
+        self._tables[0].giving_up = True
+        await eventually(condition)
+        self._tables[0].giving_up = False
 
 
 class ArchivingDeployment(Deployment):

@@ -15,7 +15,9 @@ EVENTS = (
     *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
     *("left", "connected", "disconnected", "readied", "counting_down", "started", "moved"),
     *("undone", "resigned", "said", "finished", "rematched", "imported"),
+    *("hosts_named", "awaited"),
 )
+PARTY_SAID = 9
 PLACES = (
     *(f"t{number}" for number in range(1, 17)),
     *(f"c{number}" for number in range(1, 5)),
@@ -68,16 +70,16 @@ class Log:
             case "said", [_, _, text, _]:
                 self.chat.append(text)
             case "finished", [_, standings]:
-                self.standings = [(row[0], *row[3:]) for row in standings]
+                self.standings = [(row[0], *row[3:7]) for row in standings]
 
 
 def check(ledger, logs):
     """Every disagreement, a line each. `logs` has each stored log's entries by its name."""
     stored = {name.removeprefix("match:") for name in logs if name.startswith("match:")}
     problems = [f"{code}: stored, but nobody was told" for code in stored - ledger.matches.keys()]
-    results = counted_results(logs)
+    results, chat = counted_results(logs), _party_chat(logs)
     for code, told in ledger.matches.items():
-        found = _check_match(told, logs.get(f"match:{code}", []))
+        found = _check_match(told, logs.get(f"match:{code}", []), chat[code])
         problems += (f"{code}: {each}" for each in found)
         if results[code] != 1:
             problems.append(f"{code}: its result counts {results[code]} times")
@@ -90,12 +92,24 @@ def counted_results(logs):
     return Counter(code for kind, code, *_ in entries if kind == 0)
 
 
-def _check_match(told, entries):
+def _party_chat(logs):
+    """The lines in parties' logs, by the match that they were sent to."""
+    chat = defaultdict(list)
+    for name, entries in logs.items():
+        for kind, *fields in map(msgpack.unpackb, entries if name.startswith("party:") else ()):
+            if kind == PARTY_SAID:
+                _, _, _, text, _, code, _ = fields
+                chat[code].append(text)
+    return chat
+
+
+def _check_match(told, entries, party_chat):
     try:
         log = Log(entries)
     except IllegalMove as error:
         yield f"the log holds an action that the rules refuse: {error}"
         return
+    log.chat += party_chat
     for kind in ("created", "started", "finished"):
         if log.counts[kind] != 1:
             yield f"{kind} {log.counts[kind]} times"

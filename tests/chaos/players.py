@@ -19,6 +19,8 @@ class Table:
     def __init__(self, ledger, urls, seed):
         self.entered = []
         self.winding_up = False
+        # Racers resign at once, for a fault that needs a finished match.
+        self.giving_up = False
         self._ledger, self._urls, self._random = ledger, urls, Random(seed)
 
     async def run(self):
@@ -75,6 +77,8 @@ class Table:
             if seat.refusal:
                 self._ledger.surprises.append(f"{seat.code}: moves taken back: {seat.refusal}")
             await asyncio.sleep(random.uniform(0, 0.2))
+            if self.giving_up:
+                break
         if not seat.board.won:
             await seat.resign()
 

@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
 from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchOutcome, MatchPage
+from clients.cli.tui.match.splits import latest_split
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Confirm
@@ -20,6 +21,7 @@ from clients.cli.tui.ui.widgets import Lines
 from clients.cli.tui.ui.words import count, ordinal, sentence, shown
 from clients.sdk import Player, Refused, Seat
 from engine.game import Board, IllegalMove, Move
+from engine.race.splits import split_marks
 
 SLOW_SECONDS = 1
 
@@ -71,6 +73,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         super().__init__(Table(SeatedGame(seat), preferences))
         self.match = seat
         self._refusal: Refused | None = seat.refusal
+        self._marks_passed = split_marks(seat.you.home)
         self._finishers = {row.player for row in seat.players if row.time is not None}
 
     @property
@@ -122,8 +125,15 @@ class Racing(MatchPage, Playing[MatchOutcome]):
             if row.time is not None and row.player not in self._finishers:
                 self._finishers.add(row.player)
                 self.tell(f"{shown(row.name, 30)} has finished {ordinal(row.place)}.")
+        if (passed := split_marks(seat.you.home)) > self._marks_passed:
+            self._marks_passed = passed
+            self.request(self._tell_split())
         if seat.racing:
             self.table.catch_up()
+
+    async def _tell_split(self) -> None:
+        client = self.match.client
+        self.tell(latest_split(await client.club.splits(self.match.code), client.player))
 
     async def action_resign(self) -> None:
         question = Confirm("Resign? You keep the cards you have home, and can watch the others.")

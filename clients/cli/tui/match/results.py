@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from clients.cli.tui.club.daily import own_daily_result
 from clients.cli.tui.match.page import CHAT_KEY, EVENING_KEY, HOST_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.tui.match.splits import split_lines
 from clients.cli.tui.match.tables import race_table
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import BAD, TITLE
@@ -53,6 +54,7 @@ class Results(MatchPage):
         self._is_daily = match.origin["kind"] == "daily"
         self._ratings: dict[str, RatingChange] = {}
         self._daily: Daily | None = None
+        self._splits: list[str] = []
 
     def on_mount(self) -> None:
         self.request(self._fetch_consequences())
@@ -62,6 +64,8 @@ class Results(MatchPage):
         await self.fetch_series()
         if match.starts_at is not None:
             self._ratings = {each.player: each for each in (await club.result(match.code)).players}
+            splits = await club.splits(match.code)
+            self._splits = split_lines(splits, match.client.player, match.settings.goal)
         if self._is_daily:
             self._daily = await club.daily(match.origin["ref"], limit=1)
 
@@ -79,7 +83,8 @@ class Results(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         reason = _REASONS.get(self.match.reason or "", "")
-        notes = [*self._lost_moves(), *self._facts()]
+        splits = (fact("Splits" * (not n), line) for n, line in enumerate(self._splits))
+        notes = [*self._lost_moves(), *splits, *self._facts()]
         facts = [part for line in notes for part in line.wrap(self.app.console, width)]
         lines = [
             Text.assemble((self._verdict(), TITLE), "  ", reason),

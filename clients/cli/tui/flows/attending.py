@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable
+from functools import partial
 
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.flows.looking_back import fetch_recording, look_back
@@ -10,6 +11,7 @@ from clients.cli.tui.flows.parties import choose_race, seat_or_results
 from clients.cli.tui.match.company import Company
 from clients.cli.tui.match.countdown import Countdown
 from clients.cli.tui.match.evening import Evening
+from clients.cli.tui.match.hosting import HostTools
 from clients.cli.tui.match.lobby import Lobby
 from clients.cli.tui.match.page import MatchOutcome, MatchPage, invite_of, stage_of
 from clients.cli.tui.match.racing import Racing
@@ -215,7 +217,9 @@ class _Attendance:
             return "The next race is waiting: q goes there" if match.next_match != earlier else ""
 
         recording = await fetch_recording(client, code)
-        return code if await look_back(app, recording, client.player, notice=notice) else None
+        tools = partial(HostTools, match=match, company=self._company)
+        outcome = await look_back(app, recording, client.player, notice=notice, tools=tools)
+        return code if outcome else None
 
 
 async def _leave(match: Attended) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.flows.practice import practise
-from clients.cli.tui.replay.page import Replay, ReplayOutcome
+from clients.cli.tui.replay.page import Replay, ReplayOutcome, ToolsFor
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.replay.recording import Recording
 from clients.cli.tui.replay.review import Findings, ReviewPage
@@ -27,6 +27,7 @@ async def look_back(
     player: str = "",
     at: float | None = None,
     notice: Callable[[], str] = str,
+    tools: ToolsFor | None = None,
 ) -> ReplayOutcome | None:
     """Opens on `player`'s board, or the winner's. Ends in `ghosts`, `present` or nothing."""
     race = recording.race
@@ -37,7 +38,7 @@ async def look_back(
     if at is not None:
         playback.seek(at)
         playback.playing = False
-    while (outcome := await app.show(Replay(playback, recording, notice))) in (
+    while (outcome := await app.show(Replay(playback, recording, notice, tools))) in (
         "review",
         "practice",
     ):

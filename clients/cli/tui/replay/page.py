@@ -12,6 +12,8 @@ from clients.cli.tui.board.art import Marks
 from clients.cli.tui.board.keys import chosen_keys
 from clients.cli.tui.board.playing import board_facts
 from clients.cli.tui.board.view import BoardView
+from clients.cli.tui.match.hosting import HostTools
+from clients.cli.tui.match.page import HOST_KEY
 from clients.cli.tui.replay.playback import Playback
 from clients.cli.tui.replay.recording import Moment, Recording, save_record
 from clients.cli.tui.ui import standings
@@ -23,13 +25,17 @@ from clients.cli.tui.ui.words import clock, count, shown
 from clients.sdk import Player
 
 ReplayOutcome = Literal["review", "practice", "ghosts", "present"]
+ToolsFor = Callable[[Page[ReplayOutcome]], HostTools]
 
 _SKIP = 10_000
 _CLICK_STOPS = 20
 
 
 class Replay(Page[ReplayOutcome]):
-    """`notice` gives news from outside the replay, if there is any."""
+    """`notice` gives news from outside the replay, if there is any.
+
+    `tools` gives the host's tools, for a replay that is opened from a live match.
+    """
 
     TICK = 0.05
     TOGGLE_KEYS = ("space",)
@@ -42,6 +48,7 @@ class Replay(Page[ReplayOutcome]):
         key("up,shift+tab", "switch(-1)"),
         key("n", "present", "the present"),
         key("v", "choose('review')", "review"),
+        HOST_KEY,
         key("o", "choose('practice')", "play on"),
         key("plus,equals_sign", "speed(1)", "speed", "+-"),
         key("minus", "speed(-1)"),
@@ -56,11 +63,18 @@ class Replay(Page[ReplayOutcome]):
         key("escape", "switch(0)"),
     ]
 
-    def __init__(self, playback: Playback, recording: Recording, notice: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        playback: Playback,
+        recording: Recording,
+        notice: Callable[[], str],
+        tools: ToolsFor | None = None,
+    ) -> None:
         super().__init__()
         self.playback = playback
         self._recording = recording
         self._notice = notice
+        self._tools = tools(self) if tools else None
         self._ticked = time.monotonic()
         self._goal = playback.race.table.settings.goal
 
@@ -119,11 +133,17 @@ class Replay(Page[ReplayOutcome]):
 
     def offers(self, action: str) -> bool:
         playing, stored = self.playback.playing, self._recording.link is not None
+        if action == "host":
+            return bool(self._tools and self._tools.available)
         if action == "present":
             return self._recording.leads_on
         if action == "race":
             return any(seat.run.moves for seat in self.playback.race.seats.values())
         return {"play": not playing, "pause": playing, "pass_on": stored}.get(action, True)
+
+    async def action_host(self) -> None:
+        if self._tools:
+            await self._tools.open()
 
     def action_present(self) -> None:
         self.leave("present")

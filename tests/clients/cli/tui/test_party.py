@@ -69,6 +69,9 @@ async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
 
     # Two more races go by while Ada is in the replay, and she lands in the one after.
     await ada.do("p", sees=f"Replay {seat.code}")
+    await tool(ada, "Let someone back in", "Pest")
+    await ada.until(lambda: not party.state.removed)
+    await seat.kick(pest.player)
     di = await club.player("Di")
     await di.parties.get(link)
     for _ in range(2):

@@ -59,7 +59,9 @@ class Session:
             async with asyncio.timeout(self._timeout):
                 yield
         except TimeoutError:
-            trouble = "is too busy, or its store is away" if self.connected else "is away"
+            trouble = (
+                "is too busy, or its store or archive is away" if self.connected else "is away"
+            )
             raise Unreachable(f"the server at {self.connection.address} {trouble}") from None
 
     def raise_if_closed(self) -> None:

@@ -3,12 +3,13 @@
 from clients.sdk.client import Client
 from clients.sdk.club import Club
 from clients.sdk.errors import Refused, SkippyError, Unreachable
-from clients.sdk.links import Link, PartyLink
+from clients.sdk.links import Link, PartyLink, TournamentLink
 from clients.sdk.match import Match
 from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
 from clients.sdk.spectator import Spectator
 from clients.sdk.state import ChatLine, Player, Settings
+from clients.sdk.tournament import Tournament, Tournaments
 
 __all__ = [
     "ChatLine",
@@ -25,5 +26,8 @@ __all__ = [
     "Settings",
     "SkippyError",
     "Spectator",
+    "Tournament",
+    "TournamentLink",
+    "Tournaments",
     "Unreachable",
 ]

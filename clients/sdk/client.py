@@ -20,6 +20,7 @@ from clients.sdk.seat import Seat
 from clients.sdk.session import Session
 from clients.sdk.spectator import Spectator
 from clients.sdk.subscription import Subscription
+from clients.sdk.tournament import Tournaments
 from race_server.protocol import requests
 
 _SECONDS_TO_SETTLE_ON_EXIT = 2
@@ -57,6 +58,7 @@ class Client(Observable):
         self._changes = self._session.changes
         self.club = Club(self)
         self.parties = Parties(self, self._session)
+        self.tournaments = Tournaments(self, self._session)
         self._ahead = ahead
         self._seats: _Entered[Seat] = {}
         self._spectators: _Entered[Spectator] = {}

@@ -11,7 +11,7 @@ from race_server.protocol.codes import PUNCTUATION
 LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
 _HTTP_SCHEME = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
-_LINK_PATH = re.compile(r"(.*/)([mcs]|party)/([^/]+)/", re.IGNORECASE)
+_LINK_PATH = re.compile(r"(.*/)([mcst]|party)/([^/]+)/", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -27,13 +27,18 @@ class Link(NamedTuple):
         """Whether it is a `PartyLink`."""
         return isinstance(self, PartyLink)
 
+    @property
+    def tournament(self) -> bool:
+        """Whether it is a `TournamentLink`."""
+        return isinstance(self, TournamentLink)
+
     def __str__(self) -> str:
         kind = "party" if self.party else "s" if self.series else "c" if self.challenge else "m"
         return f"{self.server}{kind}/{self.code}"
 
     @staticmethod
     def parse(text: str, server: str | None = None) -> "Link":
-        """Read `http(s)://host[/sub]/m/CODE`, also with `c`, `s` or `party`, or a code on `server`.
+        """Read `http(s)://host[/sub]/m/CODE`, also with `c`, `s`, `t` or `party`, or a bare code.
 
         With no `server`, a bare code is on this computer. Quotes, brackets and the end of a
         sentence are passed over. Raises `SkippyError`.
@@ -46,12 +51,21 @@ class Link(NamedTuple):
             if urlsplit(address).netloc:
                 if kind.lower() == "party":
                     return PartyLink(address, _code(code))
+                if kind in "tT":
+                    return TournamentLink(address, _code(code))
                 return Link(address, _code(code), kind in "cC", kind in "sS")
         raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
 
 
 class PartyLink(Link):
     """The link to a party. It is a class, not a field, since programs unpack a `Link`."""
+
+
+class TournamentLink(Link):
+    """The link to a tournament."""
+
+    def __str__(self) -> str:
+        return f"{self.server}t/{self.code}"
 
 
 def code_of(code_or_link: str) -> str:

@@ -51,6 +51,7 @@ class Match(Observable):
     reason: str | None
     seated: bool
     party: str | None
+    tournament: str | None
     owner: str
     cohosts: tuple[str, ...]
     waiting_for: tuple[str, ...]
@@ -119,7 +120,7 @@ class Match(Observable):
 
     def _load(self, state: MatchState) -> None:
         self.phase, self.origin = cast(Phase, state.phase), structs.asdict(state.origin)
-        self.party, self.idle_at = state.party, state.idle_at
+        self.party, self.tournament, self.idle_at = state.party, state.tournament, state.idle_at
         self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
         self.starts_at, self.ends_at = state.starts_at, state.ends_at
         self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch

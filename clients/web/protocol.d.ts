@@ -866,8 +866,6 @@ declare namespace Protocol {
       starts_by: number | null;
       /** An unfinished heat, for a viewer who has none to race. */
       watch: string | null;
-      /** The party that its heats share, for entrants and owner. */
-      party: string | null;
     };
     /** Up to twenty: those running, then those to come, then those that have finished. */
     tournaments: {

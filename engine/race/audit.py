@@ -85,7 +85,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Await(event.players)
         case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
             return _cause_at_seat(race, event)
-        case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported():
+        case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported() | ev.Unsealed():
             return None
         case _:
             assert_never(event)

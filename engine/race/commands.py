@@ -129,6 +129,10 @@ class Excuse(NamedTuple):
     players: tuple[str, ...]
 
 
+class Unseal(NamedTuple):
+    """Open a finished heat's deal."""
+
+
 Command = (
     Join
     | AddScripted
@@ -152,4 +156,5 @@ Command = (
     | RestoreHost
     | Await
     | Excuse
+    | Unseal
 )

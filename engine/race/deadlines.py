@@ -75,7 +75,9 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
     table = race.table
     if table.phase == "finished":
         return
-    if table.phase == "lobby":
+    if table.phase == "lobby" and table.policy.is_heat:
+        yield _heat_deadline(race)
+    elif table.phase == "lobby":
         yield from _lobby_deadlines(race)
     elif table.phase == "countdown":
         assert table.starts_at is not None
@@ -101,6 +103,21 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
     if policy.lobby_closes_at is not None:
         expires_at = min(expires_at, policy.lobby_closes_at)
     yield Deadline(expires_at, lambda at: finish(race, at, "expired"))
+
+
+def _heat_deadline(race: Race) -> Deadline:
+    """With no live player in yet, it waits until the lobby closes, and then any bots race alone."""
+    policy = race.table.policy
+    closes_at = policy.lobby_closes_at or _AT_ONCE
+    if not race.seats:
+        return Deadline(closes_at, lambda at: finish(race, at, "expired"))
+    if len(race.seats) == len(policy.entrants):
+        start_at = _AT_ONCE
+    elif len(race.seats) > len(race.table.scripted):
+        start_at = policy.starts_by or _AT_ONCE
+    else:
+        start_at = closes_at
+    return Deadline(start_at, lambda at: count_down(race, at))
 
 
 def _all_are_ready(race: Race) -> bool:
@@ -158,7 +175,7 @@ def _only_scripts_remain(race: Race) -> bool:
     """Whether every live player is done. Scripts then play out at once, so that nobody waits."""
     return (
         race.table.phase == "racing"
-        and len(race.seats) > len(race.table.scripted)
+        and (len(race.seats) > len(race.table.scripted) or race.table.policy.is_heat)
         and all(
             seat.who.script is not None or seat.status != "racing" for seat in race.seats.values()
         )

@@ -5,7 +5,7 @@ from typing import assert_never
 from engine.race import commands as cmd
 from engine.race import decide_host, decide_play, decide_players
 from engine.race.deadlines import due_event
-from engine.race.events import Event, Solved
+from engine.race.events import Event, Solved, Unsealed
 from engine.race.evolve import evolve
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
@@ -61,6 +61,8 @@ def decide(
             return decide_players.expect(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
+        case cmd.Unseal():
+            return [Unsealed(at)] if race.table.finish and race.table.policy.sealed else []
         case _:
             assert_never(command)
 

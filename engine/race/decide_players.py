@@ -19,6 +19,8 @@ def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.
         renamed = seat.who.name != name and table.phase == "lobby" and seat.who.script is None
         return [ev.Renamed(at, seat.number, name)] if renamed else []
     require_open(race)
+    if table.policy.is_heat and command.player not in table.policy.entrants:
+        raise Refusal("forbidden", "this heat is for the players who were drawn in it")
     if table.locked and not (command.returning or table.is_host(command.player)):
         raise Refusal("forbidden", "the host has locked this race")
     require_free_seat(race, limits)

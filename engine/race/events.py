@@ -221,6 +221,13 @@ class Awaited:
     players: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Unsealed:
+    """The last heat on this match's deal has ended. It follows the finish, so no record has it."""
+
+    at: int
+
+
 Event = (
     Created
     | Solved
@@ -244,6 +251,7 @@ Event = (
     | Imported
     | HostsNamed
     | Awaited
+    | Unsealed
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -270,4 +278,5 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "imported": Imported,
     "hosts_named": HostsNamed,
     "awaited": Awaited,
+    "unsealed": Unsealed,
 }

@@ -121,7 +121,9 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Rematched():
             race = _with_table(race, rematch=event.next)
         case ev.Imported():
-            race = _with_table(race, imported=True)
+            race = _with_table(race, imported=True, policy=table.policy._replace(sealed=False))
+        case ev.Unsealed():
+            race = _with_table(race, policy=table.policy._replace(sealed=False))
         case ev.HostsNamed():
             race = _with_table(race, hosts=event.hosts)
         case ev.Awaited():

@@ -21,3 +21,12 @@ class MatchPolicy(NamedTuple):
     lobby_closes_at: int | None = None
     # Until then nobody sees the seed or another's board, even after the finish.
     sealed_until: int | None = None
+    # A heat is for these players only. It starts once all are seated, or by then with any who are.
+    entrants: tuple[str, ...] = ()
+    starts_by: int | None = None
+    # Other matches play this deal, so it stays closed after the finish, until `Unsealed`.
+    sealed: bool = False
+
+    @property
+    def is_heat(self) -> bool:
+        return self.starts_by is not None

@@ -73,6 +73,11 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
     who = table.match, viewer, inside
     if sealed := _seal(table.policy.sealed_until, now):
         return Sight(*who, sealed, sealed)
+    if table.finish and table.policy.sealed:
+        closed = Refusal(
+            "forbidden", "this deal stays closed until the round's last heat has ended"
+        )
+        return Sight(*who, None, closed)
     if table.finish:
         return Sight(*who)
     unfinished = Refusal("wrong_phase", "the race has not finished yet")

@@ -15,6 +15,8 @@ def waiting_for(race: Race) -> list[str]:
     table = race.table
     if table.phase != "lobby":
         return []
+    if table.policy.is_heat:
+        return list(table.awaited)
     present = (x for x in table.sessions if x in table.seat_numbers or x == table.host)
     return [player for player in (*present, *table.awaited) if player not in table.ready]
 
@@ -34,6 +36,8 @@ def absent(race: Race) -> list[int]:
 def auto_start_at(race: Race) -> int | None:
     """When a party's lobby stops waiting. None unless two are ready, and one of those is there."""
     table = race.table
+    if table.policy.is_heat and table.phase == "lobby":
+        return table.policy.starts_by
     if not table.hosts or table.phase != "lobby" or table.ready.isdisjoint(table.sessions):
         return None
     if len(table.scripted) + len(table.ready & table.seat_numbers.keys()) < 2:

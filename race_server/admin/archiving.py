@@ -17,5 +17,6 @@ async def archive_if_old(store: Store, log: str, entries: Sequence[bytes]) -> No
     if isinstance(store, ArchivedStore) and store.files and log.startswith(MATCH_LOGS):
         with suppress(Refusal):
             race, moment = folded(map(decode, entries)), wall_clock() - DEFAULT_AFTER * 1000
-            if race and race.table.finish and FinishedMatch.of(race).retained_from <= moment:
+            since = FinishedMatch.of(race).retained_from if race and race.table.finish else None
+            if since is not None and since <= moment:
                 await move_to_archive(store.live, store.files, log)

@@ -13,6 +13,7 @@ from race_server.parties.indexes import rebuild_parties
 from race_server.persistence import leases, match_log
 from race_server.persistence.archive.errors import CopyMissing
 from race_server.store import Store, StoreError
+from race_server.tournaments.indexes import rebuild_tournaments
 
 # Told how much is done, and the total.
 Progress = Callable[[int, int], None]
@@ -48,7 +49,8 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     # The ledger has nearly all of these already, and takes only those that it lacks.
     await record_finished(store, Ledger(store), finished)
     await _project(await Indexes.current(store), lambda _: None)
-    return Rebuilt(len(codes) - len(damaged), damaged + await rebuild_parties(store))
+    others = await rebuild_parties(store) + await rebuild_tournaments(store)
+    return Rebuilt(len(codes) - len(damaged), damaged + others)
 
 
 async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:

@@ -89,7 +89,8 @@ class MatchBroadcaster:
         if not was_among and self._node.presence.spectators(self.match.code) >= limit:
             raise Refusal("limit", f"a match takes {limit} spectators at most")
         self._drop_viewer(subscriber)
-        skips = skip_delay and race.table.finish and moment_shown(race, now) is not None
+        is_open = race.table.finish and not race.table.policy.sealed
+        skips = skip_delay and is_open and moment_shown(race, now) is not None
         racer = bool(skips) or race.seat_of(player) is not None
         if not (spectators := self._spectators.get(racer)):
             spectators = self._spectators[racer] = Spectators(race, now, self._writer, racers=racer)

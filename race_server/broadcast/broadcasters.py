@@ -4,6 +4,7 @@ import asyncio
 
 from race_server.broadcast.broadcaster import MatchBroadcaster
 from race_server.broadcast.party_broadcasters import PartyBroadcasters
+from race_server.broadcast.tournament_broadcasters import TournamentBroadcasters
 from race_server.broadcast.turnstile import Turnstile
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
@@ -20,6 +21,7 @@ class Broadcasters:
         self.parties = PartyBroadcasters(node, writer, self.find)
         # Spectators pass one before they enter the party, and one before they get their view.
         self.arriving, self.arrived = Turnstile(), Turnstile()
+        self.tournaments = TournamentBroadcasters(writer, node.limits.connection_matches)
 
     def of(self, match: MatchAggregate) -> MatchBroadcaster:
         if match not in self._by_match:
@@ -40,6 +42,7 @@ class Broadcasters:
     async def _tick(self) -> None:
         now = self._node.clock()
         self.parties.tick(now)
+        self.tournaments.tick(now)
         for match, broadcaster in list(self._by_match.items()):
             if broadcaster.empty:
                 match.observer, match.used_at = None, now

@@ -13,10 +13,13 @@ _AT_ONCE = 1_000
 
 
 class FinishedMatch(NamedTuple):
-    """What is recorded of a match. `result` is None for one that counts nowhere."""
+    """What is recorded of a match. `result` is None for one that counts nowhere.
+
+    A heat that is still sealed has no `retained_from`: it is recorded again once it is open.
+    """
 
     code: str
-    retained_from: int
+    retained_from: int | None
     result: Result | None
 
     @staticmethod
@@ -28,7 +31,7 @@ class FinishedMatch(NamedTuple):
             moment = race.at
         elif table.policy.sealed_until is not None:
             moment = max(moment, table.policy.sealed_until)
-        return FinishedMatch(table.match, moment, result_of(race))
+        return FinishedMatch(table.match, None if table.policy.sealed else moment, result_of(race))
 
 
 async def record_finished(store: Store, ledger: Ledger, matches: Sequence[FinishedMatch]) -> None:
@@ -37,6 +40,8 @@ async def record_finished(store: Store, ledger: Ledger, matches: Sequence[Finish
     for start in range(0, len(results), _AT_ONCE):
         await ledger.append(results[start : start + _AT_ONCE])
     # Only now may retention delete their logs.
-    rows = [Row(match.code, match.retained_from) for match in matches]
+    rows = [
+        Row(match.code, match.retained_from) for match in matches if match.retained_from is not None
+    ]
     for start in range(0, len(rows), _AT_ONCE):
         await store.put(FINISHED, rows[start : start + _AT_ONCE])

@@ -13,6 +13,7 @@ from race_server.handlers import (
     lobby,
     party,
     splits,
+    tournament,
 )
 from race_server.handlers.routes import ROUTES, Route
 
@@ -32,4 +33,5 @@ __all__ = [
     "lobby",
     "party",
     "splits",
+    "tournament",
 ]

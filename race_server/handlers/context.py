@@ -136,6 +136,7 @@ class RequestContext:
     def leave_all(self) -> None:
         self.gone = True
         self.broadcasters.parties.unfollow(self.subscriber)
+        self.broadcasters.tournaments.unfollow(self.subscriber)
         for match in list(self.matches.values()):
             self.leave(match)
 

@@ -5,6 +5,7 @@ from engine.party.decide import require_not_banned
 from engine.race import Race, Refusal, decide
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
+from race_server.handlers.heats import require_no_heat
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import arrive, invited_to, sight
 from race_server.modes import party as parties
@@ -15,6 +16,8 @@ from race_server.protocol.replies import MatchCode
 @handles(club_requests.NextRound)
 async def next_round(context: RequestContext, request: club_requests.NextRound) -> MatchCode:
     party = await invited_to(context, request.series, "series")
+    if await context.node.tournaments.find(party.code):
+        raise Refusal("forbidden", "a tournament draws its own rounds")
 
     def may_open(party: Party, _: Race | None) -> None:
         if party.series_is_over:
@@ -28,6 +31,7 @@ async def next_round(context: RequestContext, request: club_requests.NextRound) 
 @handles(requests.Rematch)
 async def rematch(context: RequestContext, request: requests.Rematch) -> MatchCode:
     node, race = context.node, await context.ask(request.match)
+    require_no_heat(race, "it has no rematch")
     if not race.table.finish:
         raise Refusal("wrong_phase", "a rematch comes after the finish")
     party = await parties.party_of(node, race)

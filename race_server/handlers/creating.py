@@ -9,6 +9,7 @@ from engine.race import Race, Refusal, Settings, view
 from engine.race.decide_host import require_private_ghosts
 from race_server.club.days import read_day
 from race_server.handlers.context import RequestContext
+from race_server.handlers.heats import revealed_if_due
 from race_server.handlers.lobby import key_or_new
 from race_server.handlers.party import checked_title
 from race_server.handlers.routes import handles
@@ -79,7 +80,7 @@ async def keep(context: RequestContext, request: requests.Keep) -> replies.Match
 
 async def open_match(context: RequestContext, code: str) -> Race:
     """A match whose deal and moves are no secret any more."""
-    race = await context.ask(code)
+    race = await revealed_if_due(context, await context.ask(code))
     if closed := view.sight(race, context.player, context.node.clock()).deal:
         raise closed
     return race

@@ -7,10 +7,13 @@ from engine.party import commands as party_cmd
 from engine.race import Race, Refusal
 from engine.race import commands as cmd
 from engine.race.decide_host import require_fit_to_host
+from engine.tournament.commands import Remove
 from race_server.handlers.context import RequestContext
+from race_server.handlers.heats import require_no_heat
 from race_server.handlers.party import tell_party
 from race_server.handlers.routes import handles
 from race_server.modes.party import party_of
+from race_server.modes.tournament import tournament_of
 from race_server.protocol import party as protocol
 from race_server.protocol import requests
 
@@ -25,7 +28,8 @@ class _Scene(NamedTuple):
 
 @handles(requests.Lock)
 async def lock(context: RequestContext, request: requests.Lock) -> None:
-    _, party, standing_in = await _scene(context, request.match)
+    race, party, standing_in = await _scene(context, request.match)
+    require_no_heat(race, "only its own players can join it")
     if party:
         locking = party_cmd.Lock(context.player, request.locked, standing_in)
         await tell_party(context, party.code, locking)
@@ -37,6 +41,11 @@ async def lock(context: RequestContext, request: requests.Lock) -> None:
 async def kick(context: RequestContext, request: requests.Kick) -> None:
     race, party, standing_in = await _scene(context, request.match)
     other = request.player
+    if (tournament := await tournament_of(context.node, race)) and other in tournament.entrants:
+        if not tournament.finish:
+            await context.node.tournaments.open(tournament.code).ask(Remove(context.player, other))
+        if party is None or other not in party.people:
+            return
     if party and other in party.people:
         await tell_party(
             context, party.code, party_cmd.Ban(context.player, other, True, standing_in)
@@ -58,6 +67,7 @@ async def mute(context: RequestContext, request: protocol.Mute) -> None:
 async def hand_over(context: RequestContext, request: requests.HandOver) -> None:
     """The owner gives the party away. A stand-in only passes standing in on."""
     race, party, _ = await _scene(context, request.match)
+    require_no_heat(race, "it has no host")
     player, other, match = context.player, request.player, race.table.match
     if party and (player in party.hosts or other == party.owner):
         if race.seat_of(other):

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.handlers import monitoring, pages
+from race_server.handlers.calendar_file import calendar_file
 from race_server.handlers.gateway import SOCKET_PATH, Gateway
 from race_server.handlers.identity_cookie import identity_cookie
 from race_server.handlers.previews import Previews
@@ -19,16 +20,18 @@ from race_server.transport.responses import plain
 
 # The web client draws all of these itself.
 PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile")
-# And these: a match, a challenge, a series, a party and a player.
-LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/party/{code}", "/p/{player}")
+# And these: a match, a challenge, a series, a party, a tournament and a player.
+LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/party/{code}", "/t/{code}", "/p/{player}")
 
 
 def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRoute]:
-    client = pages.WebClient(Previews(node, gateway, proxies))
+    previews = Previews(node, gateway, proxies)
+    client = pages.WebClient(previews)
     return [
         Mount("/static", client.files),
         PUNCTUATED_LINKS,
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
+        Route("/t/{code}/calendar.ics", partial(calendar_file, previews)),
         Route("/qr.svg", pages.qr_code),
         Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),
         *RecordFiles(node, proxies).routes(),

@@ -7,6 +7,7 @@ from engine.race import commands as cmd
 from engine.race.decide_host import require_host, require_host_in_lobby
 from engine.race.decide_players import require_may_be_heard
 from race_server.handlers.context import RequestContext
+from race_server.handlers.heats import require_may_chat
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import arrive, sight
 from race_server.matches import initial_events
@@ -40,7 +41,10 @@ async def chat(context: RequestContext, request: requests.Chat) -> None:
     if party.match and party.match != race.table.match:
         in_hand = await node.matches.find_readable(party.match) or race
     if not any((line.player, line.key) == (player, key) for line in party.chat):
-        require_may_be_heard(in_hand, player)
+        if race.table.policy.is_heat:
+            await require_may_chat(context, race)
+        else:
+            require_may_be_heard(in_hand, player)
     inside = sight(context, race, party).inside
     if party.admission(player) != "member":
         await arrive(context, party, invited=inside)

@@ -1,12 +1,14 @@
 """What a chat app shows for each kind of link. It tells only what the page shows a stranger."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.party import Party
 from engine.race import Race, Refusal, ranked
 from engine.race.worth import worth
+from engine.tournament.places import places
 from race_server.club.series import table
 from race_server.modes import series
 from race_server.modes.node import Node
@@ -33,7 +35,7 @@ async def of_match(node: Node, code: str) -> Preview:
     race = await node.matches.open(code).ask()
     if race.table.finish:
         return _result(race)
-    if race.table.started or race.table.locked:
+    if race.table.started or race.table.locked or race.table.policy.is_heat:
         title = "A race is under way" if race.table.started else "A race is about to start"
         return Preview(title, f"Watch {_players(race)} live.")
     return _invitation(race, "race")
@@ -41,7 +43,7 @@ async def of_match(node: Node, code: str) -> Preview:
 
 async def of_challenge(node: Node, code: str) -> Preview:
     race = await node.matches.open(code).ask()
-    if not (race.table.finish and race.table.started and race.seats):
+    if not (race.table.finish and race.table.started and race.seats) or race.table.policy.sealed:
         return await of_match(node, code)
     best, task = ranked(race)[0], "You get the same cards, and race the recorded games."
     mark = f"{best.run.board.home} home" if best.time is None else _clock(best.time)
@@ -71,6 +73,23 @@ async def of_party(node: Node, code: str) -> Preview:
     return Preview(party.title or invitation, _PITCH.format("them"))
 
 
+async def of_tournament(node: Node, code: str) -> Preview:
+    state = await node.tournaments.open(code).ask()
+    title, starts_at, count = state.terms.title, state.terms.starts_at, len(state.entrants)
+    if state.cancelled:
+        return Preview(title, "This tournament was called off.")
+    if state.finish:
+        winners = _listed([place.name for place in places(state) if place.place == 1])
+        return Preview(title, f"{winners} came first of {count}. See the places and the replays.")
+    if state.phase == "running":
+        return Preview(title, f"Under way, with {len(state.field)} of {count} left. Watch it live.")
+    when = ""
+    if starts_at is not None:
+        start = datetime.fromtimestamp(starts_at // 1000, UTC)
+        when = f" on {start.day} {start:%B %Y at %H:%M} UTC"
+    return Preview(title, f"A solitaire tournament{when}. {count} entered so far: join them.")
+
+
 async def _party(node: Node, code: str) -> Party:
     party = await by_code(node, code)
     if party is None:
@@ -86,6 +105,7 @@ DESCRIBERS: dict[str, Describe] = {
     "c": of_challenge,
     "s": of_series,
     "party": of_party,
+    "t": of_tournament,
 }
 
 
@@ -106,6 +126,8 @@ def _result(race: Race) -> Preview:
         time = winners[0].time
         title = f"{_listed([seat.who.name for seat in winners])} won"
         title += "" if time is None else f" in {_clock(time)}"
+    if race.table.policy.sealed:
+        return Preview(title, "The replay opens once the round is over.")
     return Preview(title, f"Watch the replay with {_players(race)}.")
 
 

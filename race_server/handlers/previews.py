@@ -2,17 +2,20 @@
 
 import asyncio
 import html
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from starlette.requests import Request
 
 from engine.race import Refusal
 from race_server.handlers.context import checked_code
 from race_server.handlers.gateway import Gateway
-from race_server.handlers.preview_texts import DESCRIBERS, SITE, Preview
+from race_server.handlers.preview_texts import DESCRIBERS, SITE
 from race_server.modes.node import Node
 from race_server.store import StoreError
 from race_server.transport.addresses import Proxies
-from race_server.transport.quotas import AddressQuota
+
+Found = TypeVar("Found")
 
 # People load these pages too, and must not wait for a store that is away.
 _PATIENCE_SECONDS = 1
@@ -28,16 +31,14 @@ class Previews:
 
     async def tags(self, request: Request, static: str) -> str:
         """The tags for a page, as HTML. `static` is the path of the client's files."""
-        visitor = self._proxies.visitor_of(request)
-        preview = await self._describe(request, self._gateway.quota_of(visitor))
-        scheme = "https" if visitor.secure else "http"
-        site = self._gateway.public_url or f"{scheme}://{request.headers.get('Host', '')}/"
+        describe = DESCRIBERS.get(request.scope["path"].split("/")[1])
+        preview = (await self.look_up(request, describe) if describe else None) or SITE
         properties = {
             "type": "website",
             "site_name": SITE.title,
             "title": preview.title,
             "description": preview.description,
-            "image": f"{site}{static}pictures/invitation.png",
+            "image": f"{self.site(request)}{static}pictures/invitation.png",
             "image:width": "1200",
             "image:height": "630",
             "image:alt": "A fan of playing cards on green felt",
@@ -47,17 +48,27 @@ class Previews:
             for name, text in properties.items()
         )
 
-    async def _describe(self, request: Request, quota: AddressQuota) -> Preview:
-        """A preview tells whether a code exists, so wrong ones count as they do on the socket."""
-        describe = DESCRIBERS.get(request.scope["path"].split("/")[1])
-        if describe is None or quota.wrong_codes.wait(self._node.clock()):
-            return SITE
+    def site(self, request: Request) -> str:
+        """The server's address as this visitor knows it, with a slash at its end."""
+        scheme = "https" if self._proxies.visitor_of(request).secure else "http"
+        return self._gateway.public_url or f"{scheme}://{request.headers.get('Host', '')}/"
+
+    async def look_up(
+        self, request: Request, find: Callable[[Node, str], Awaitable[Found]]
+    ) -> Found | None:
+        """What `find` makes of the path's code, if anything.
+
+        That tells whether a code exists, so wrong ones count as they do on the socket.
+        """
+        quota = self._gateway.quota_of(self._proxies.visitor_of(request))
+        if quota.wrong_codes.wait(self._node.clock()):
+            return None
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                return await describe(self._node, checked_code(request.path_params["code"]))
+                return await find(self._node, checked_code(request.path_params["code"]))
         except Refusal as refusal:
             if refusal.code == "not_found":
                 quota.wrong_codes.spend()
         except (TimeoutError, StoreError):
             pass
-        return SITE
+        return None

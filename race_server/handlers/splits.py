@@ -15,7 +15,8 @@ _RIVALS = 2
 @handles(Splits, searches=True)
 async def split_times(context: RequestContext, request: Splits) -> SplitTimes:
     race, node = await context.ask(request.match), context.node
-    goal, finished = race.table.settings.goal, race.table.finish is not None
+    goal = race.table.settings.goal
+    finished = race.table.finish is not None and not race.table.policy.sealed
     own = race.seat_of(context.player) if finished else race.own_seat(context.player)
     order = ranked(race)
     others = [seat.number for seat in order if seat is not own]

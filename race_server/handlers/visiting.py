@@ -7,6 +7,7 @@ from engine.party.commands import Arrive
 from engine.race import Race, Refusal, view
 from race_server.broadcast.scene import Scene
 from race_server.handlers.context import RequestContext, checked_code
+from race_server.handlers.heats import require_may_enter, revealed_if_due
 from race_server.matches import views
 from race_server.modes import party as parties
 from race_server.parties import indexes
@@ -25,7 +26,7 @@ class Visit(NamedTuple):
 
 
 async def visit(context: RequestContext, code: str) -> Visit:
-    race = await context.ask(code)
+    race = await revealed_if_due(context, await context.ask(code))
     party = await parties.party_of(context.node, race)
     leads_to = _next_code(race, party)
     if leads_to and not sight(context, race, party).inside:
@@ -71,6 +72,7 @@ async def arrive(
 async def enter(context: RequestContext, visited: Visit, *, seated: bool) -> None:
     """Be in a match's party for as long as in the match. Call it inside `context.entering`."""
     race, party, node = visited.race, visited.party, context.node
+    await require_may_enter(context, race, seated=seated)
     context.require_connected()
     banned = party is not None and party.person(context.player).banned_by is not None
     # Someone who was removed can still watch what anyone can.
@@ -113,7 +115,9 @@ def match_state(
     elif following and following.table.match == code:
         has_code = party is None and following.seat_of(player) is not None
         state.rematch = code if has_code or seen.leads_to(following.table.settings) else None
-    if party and seen.inside:
+    if party and seen.inside and race.table.policy.is_heat:
+        state.tournament = party.code
+    elif party and seen.inside:
         state.party, state.locked = party.code, party.locked
         state.owner, state.cohosts = party.owner, party.hosts[1:]
     return state

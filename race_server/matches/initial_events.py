@@ -90,9 +90,13 @@ def seating(host: str, who: Entrant) -> AddScripted:
 
 def bot(seed: str, level: int, key: str, names_taken: Sequence[str]) -> Entrant:
     """The same key gives the same bot, so that a request sent twice seats one."""
-    names = (_BOT_NAMES[level] + f" {number}" * (number > 1) for number in count(1))
-    name = next(name for name in names if name not in names_taken)
+    name = bot_name(level, names_taken)
     return Entrant(scripted_id("bot", key), name, "bot", level, bot_script(seed, level, key))
+
+
+def bot_name(level: int, names_taken: Sequence[str]) -> str:
+    names = (_BOT_NAMES[level] + f" {number}" * (number > 1) for number in count(1))
+    return next(name for name in names if name not in names_taken)
 
 
 def ghosts_of(race: Race, most: int) -> list[Entrant]:

@@ -70,6 +70,6 @@ def _entry(race: Race) -> PublicRace:
         host_name=host.who.name if host else "",
         total=len(race.seats),
         goal=table.settings.goal,
-        locked=table.locked,
+        locked=table.locked or table.policy.is_heat,
         created_at=table.created_at,
     )

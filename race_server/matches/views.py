@@ -8,6 +8,7 @@ from msgspec import UNSET
 from engine.game import commitment
 from engine.party.events import Said as PartySaid
 from engine.race import Race, Seat, placed, view, waiting, worth
+from engine.race import settings as race_settings
 from engine.race.decide_play import undo_refusal
 from engine.race.events import Said
 from engine.race.standings import ended
@@ -56,7 +57,7 @@ def match_state(
         total=len(race.seats),
         host=table.host,
         locked=table.locked,
-        settings=settings(table),
+        settings=settings_of(table.settings),
         proven=table.proven,
         players=rows(table, shown),
         commitment=commitment(table.deal.seed),
@@ -87,7 +88,7 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
         total=len(race.seats),
         host=table.host,
         locked=table.locked,
-        settings=settings(table),
+        settings=settings_of(table.settings),
         proven=table.proven,
         owner=table.owner,
         cohosts=table.hosts[1:],
@@ -116,8 +117,8 @@ def finished(race: Race, now: int) -> pushes.Finished:
     )
 
 
-def settings(table: Table) -> Settings:
-    return Settings(*(_whole(getattr(table.settings, name)) for name in Settings.__struct_fields__))
+def settings_of(chosen: race_settings.Settings) -> Settings:
+    return Settings(*(_whole(getattr(chosen, name)) for name in Settings.__struct_fields__))
 
 
 def _whole(value: Any) -> Any:

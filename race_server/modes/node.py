@@ -22,6 +22,8 @@ from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
+from race_server.tournaments.follower import TournamentFollower
+from race_server.tournaments.tournament_type import Tournaments
 
 
 class Node(NamedTuple):
@@ -39,6 +41,8 @@ class Node(NamedTuple):
     creator: MatchCreator
     parties: Parties
     party_follower: PartyFollower
+    tournaments: Tournaments
+    tournament_follower: TournamentFollower
     public_races: PublicRaces
     recorder: ResultRecorder
     ledger: Ledger

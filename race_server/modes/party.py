@@ -66,7 +66,7 @@ async def party_of(node: Node, race: Race) -> Party | None:
     table = race.table
     code = table.party or (table.origin.ref if table.origin.kind == "series" else None)
     party = await by_code(node, code) if code and not table.imported else None
-    if party and table.party and not party.opened:
+    if party and table.party and not party.opened and not table.policy.is_heat:
         return await _take_in_hand(node, party, race)
     return party
 

@@ -8,6 +8,7 @@ from engine.race import Refusal
 from race_server.parties.party_type import is_at_rest
 from race_server.persistence.archive.errors import CopyMissing
 from race_server.persistence.archive.store import is_archived
+from race_server.persistence.codes import kind_of
 from race_server.persistence.leases import Leases
 from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.store import Head, Row, Store
@@ -97,7 +98,8 @@ class PartyRetention:
                 # A newer node may be using it, and will list it again.
                 await store.remove(_BY_LAST_USE, [row.member])
                 continue
-            if party and (party.at > since or not party.closed):
+            has_tournament = await kind_of(store, row.member) == "tournament"
+            if party and (party.at > since or not party.closed or has_tournament):
                 await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
                 continue
             for player in party.people if party else ():

@@ -3,7 +3,14 @@
 from race_server.store import EMPTY, Store
 
 # By the noun of its log. An alias holds the code of the party that plays a series.
-KINDS = {"match": "match", "party": "party", "series": "series", "alias": "series"}
+# A tournament has the code of its party, and so goes before it.
+KINDS = {
+    "tournament": "tournament",
+    "match": "match",
+    "party": "party",
+    "series": "series",
+    "alias": "series",
+}
 
 
 async def kind_of(store: Store, code: str) -> str | None:

@@ -38,6 +38,10 @@ from race_server.store.base import StoreFull
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
+from race_server.tournaments.follower import TournamentFollower
+from race_server.tournaments.heats import HeatMaker
+from race_server.tournaments.indexes import TournamentRetention
+from race_server.tournaments.tournament_type import tournament_type
 
 
 async def start_node(config: Config, stack: AsyncExitStack) -> Node:
@@ -67,6 +71,12 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     identities = Identities(store, runtime.attempt)
     parties = runtime.register(party_type(limits.race))
     follower = PartyFollower(store, clock, parties, matches, presence, runtime.attempt)
+    creator = MatchCreator(store, clock, secret, matches, solver.rivals, limits.race)
+    tournaments = runtime.register(tournament_type(limits.race))
+    maker = HeatMaker(creator, solver.rivals, clock)
+    tournament_follower = TournamentFollower(
+        store, clock, tournaments, matches, maker, solver, queries, recorder, runtime.attempt
+    )
     if config.par:
         ParRecorder(matches, solver.judging, tasks)
 
@@ -93,6 +103,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         follower.correct_sessions,
         follower.held.renew,
         follower.held.evict_unused,
+        tournament_follower.tend,
         public_races.publish,
         public_races.remove_lapsed,
     ]
@@ -100,6 +111,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     for chore in _housekeeping(config, store, clock):
         tasks.start(runtime.run_chores([chore]))
     tasks.start(follower.job.run())
+    tasks.start(tournament_follower.job.run())
     store_watch = StoreWatch(store)
     tasks.start(store_watch.run())
     tasks.start(runtime.run_deadlines())
@@ -119,9 +131,11 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         presence=presence,
         solver=solver,
         matches=matches,
-        creator=MatchCreator(store, clock, secret, matches, solver.rivals, limits.race),
+        creator=creator,
         parties=parties,
         party_follower=follower,
+        tournaments=tournaments,
+        tournament_follower=tournament_follower,
         public_races=public_races,
         recorder=recorder,
         ledger=ledger,
@@ -135,6 +149,7 @@ def _housekeeping(config: Config, store: Store, clock: Clock) -> Iterator[Chore]
     if days := config.retention_days:
         yield Retention(store, clock, milliseconds(days * DAY)).delete_expired
         yield PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused
+        yield TournamentRetention(store, clock, milliseconds(days * DAY)).delete_finished
     if isinstance(store, ArchivedStore) and store.files:
         kinds = {MATCH_LOGS: finished_by, PARTY_LOG.prefix: ready_to_archive}
         yield Archiver(store, clock, milliseconds(config.archive_after), kinds).sweep_when_due

@@ -72,7 +72,6 @@ class TournamentState(Reply, kw_only=True):
     match: OwnHeat
     starts_by: StartsBy
     watch: ToWatch
-    party: Annotated[str | None, about("The party that its heats share, for entrants and owner.")]
 
 
 class TournamentChanged(Push, frozen=True):

@@ -30,6 +30,7 @@ class Limits(NamedTuple):
     chat_lines: int = _RACE.chat_lines
     record_bytes: int = 32 * 1024 * 1024
     chat_rate: int = _RACE.chat_rate
+    player_tournaments: int = 20
 
     @property
     def race(self) -> RaceLimits:

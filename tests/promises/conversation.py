@@ -42,6 +42,7 @@ async def converse(server, clock):
         code = await _lobby(notes, ada, bo, cy)
         await _race(notes, code, ada, bo, cy, await wires(server, "Bo", token=bo.token))
         await _party(notes, ada, bo, cy)
+        await _tournament(notes, ada, bo, cy)
         await _club(notes, clock, ada, bo, cy)
     assert notes.asked == set(ROUTES)
     return notes.lines
@@ -112,6 +113,29 @@ async def _party(notes, ada, bo, cy):
     await ask(bo, "party", party=party, follow=False)
     await ask(bo, "parties")
     await ask(bo, "resolve", code=party)
+
+
+async def _tournament(notes, ada, bo, cy):
+    ask = notes.ask
+    code = (await ask(ada, "create_tournament", title="Cup", countdown=0))["tournament"]
+    for wire in (ada, bo, cy):
+        await ask(wire, "enter", tournament=code)
+    await ask(cy, "withdraw", tournament=code)
+    await ask(ada, "enter_bot", tournament=code, level=1)
+    bot = (await ask(ada, "tournament", tournament=code))["entrants"][-1]["player"]
+    await ask(ada, "remove_entrant", tournament=code, player=bot)
+    await ask(ada, "start_tournament", tournament=code)
+    await ask(ada, "pause_tournament", tournament=code)
+    await notes.hear(bo, "tournament_changed", lambda push: push["match"])
+    final = (await bo.ok("tournament", tournament=code))["match"]
+    for request in ("join", "resign"):
+        for wire in (ada, bo):
+            await wire.ok(request, match=final)
+    await notes.hear(bo, "tournament_changed", lambda push: push["phase"] == "finished")
+    await ask(bo, "tournament", tournament=code)
+    await ask(bo, "tournaments")
+    await ask(ada, "rerace", tournament=code, match=final)
+    await ask(ada, "cancel_tournament", tournament=code)
 
 
 async def _club(notes, clock, ada, bo, cy):

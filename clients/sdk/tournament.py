@@ -1,0 +1,153 @@
+"""`client.tournaments`: signing up, being taken from heat to heat, and the organiser's tools."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from clients.sdk.asking import Requester, ask
+from clients.sdk.errors import Refused
+from clients.sdk.frames import Frame, build, fields_of, read_error, read_reply, refusal, retry_delay
+from clients.sdk.links import code_of
+from clients.sdk.observable import Changes, Observable
+from clients.sdk.session import Session
+from race_server.protocol import Push
+from race_server.protocol import tournament as protocol
+
+
+class Tournament(Observable):
+    """A tournament that this client follows, also through reconnects.
+
+    `latest` stays current, and says where this player is to be. `state` has the bracket, which can
+    be large, so only `refresh` and a reconnect renew it. `closed` says why updates have stopped.
+    """
+
+    def __init__(self, client: Requester, session: Session, state: protocol.TournamentState):
+        self.code = state.tournament
+        self.closed: Refused | None = None
+        self._client = client
+        self._session = session
+        self._changes = Changes(self._raise_if_closed)
+        self._take(state)
+        session.listeners.append(self)
+
+    async def refresh(self) -> protocol.TournamentState:
+        self._take(await ask(self._client, protocol.Tournament(tournament=self.code)))
+        return self.state
+
+    async def heats(self) -> AsyncIterator[str]:
+        """The code of each heat that this player is to join, until the tournament has finished."""
+        given: set[str | None] = {None}
+        while True:
+            await self.until(lambda: self.latest.match not in given or self._has_finished())
+            if (code := self.latest.match) is None:
+                return
+            given.add(code)
+            yield code
+
+    async def finished(self) -> protocol.TournamentState:
+        """Wait for the end, and give the state with its `standings`."""
+        await self.until(self._has_finished)
+        return await self.refresh()
+
+    async def withdraw(self) -> None:
+        await ask(self._client, protocol.Withdraw(tournament=self.code))
+
+    async def start(self) -> None:
+        await ask(self._client, protocol.StartTournament(tournament=self.code))
+
+    async def pause(self, paused: bool = True) -> None:
+        await ask(self._client, protocol.PauseTournament(paused, tournament=self.code))
+
+    async def remove(self, player: str) -> None:
+        await ask(self._client, protocol.RemoveEntrant(player, tournament=self.code))
+
+    async def add_bot(self, level: int) -> None:
+        await ask(self._client, protocol.EnterBot(level, tournament=self.code))
+
+    async def rerace(self, match: str) -> None:
+        await ask(self._client, protocol.Rerace(code_of(match), tournament=self.code))
+
+    async def cancel(self) -> None:
+        await ask(self._client, protocol.CancelTournament(tournament=self.code))
+
+    async def close(self) -> None:
+        """Stop following. The player stays entered."""
+        if not self.closed:
+            self._stop(Refused("left", "you have stopped following this tournament"))
+            await ask(self._client, protocol.Tournament(follow=False, tournament=self.code))
+
+    def connection_changed(self) -> None:
+        request = protocol.Tournament(follow=True, tournament=self.code)
+
+        def answered(frame: Frame | None) -> None:
+            if frame is None or self.closed:
+                return
+            if (error := read_error(frame)) is None:
+                self._take(read_reply(frame, request))
+            elif (delay := retry_delay(error)) is not None:
+                asyncio.get_running_loop().call_later(delay, self.connection_changed)
+            else:
+                self._stop(refusal(error))
+
+        if self._session.connected and not self.closed:
+            frame = {**fields_of(request), "type": request.type_name()}
+            self._session.connection.send(frame, answered)
+        self._changes.notify()
+
+    def pushed(self, push: Push) -> None:
+        if isinstance(push, protocol.TournamentChanged) and push.tournament == self.code:
+            self.latest = push
+            self._changes.notify()
+
+    def _take(self, state: protocol.TournamentState) -> None:
+        self.state = state
+        where = state.match, state.starts_by, state.watch
+        self.latest = protocol.TournamentChanged(
+            self.code, state.version, state.phase, len(state.rounds), *where
+        )
+        self._changes.notify()
+
+    def _has_finished(self) -> bool:
+        return self.latest.phase == "finished"
+
+    def _stop(self, reason: Refused) -> None:
+        self.closed = reason
+        self._session.listeners.remove(self)
+        self._changes.notify()
+
+    def _raise_if_closed(self) -> None:
+        if self.closed:
+            raise Refused(self.closed.code, self.closed.message)
+        self._session.raise_if_closed()
+
+
+class Tournaments:
+    """The requests that make or find a tournament. A link will do for a code."""
+
+    def __init__(self, client: Requester, session: Session) -> None:
+        self._client = client
+        self._session = session
+
+    async def create(self, title: str, **terms: Any) -> Tournament:
+        """Open a sign-up, as its owner, who plays only by entering too."""
+        request = build(protocol.CreateTournament, {"title": title, **terms})
+        return await self.follow((await ask(self._client, request)).tournament)
+
+    async def enter(self, code: str) -> Tournament:
+        await ask(self._client, protocol.Enter(tournament=code_of(code)))
+        return await self.follow(code)
+
+    async def get(self, code: str) -> protocol.TournamentState:
+        """A tournament as it stands now."""
+        return await ask(self._client, protocol.Tournament(tournament=code_of(code)))
+
+    async def follow(self, code: str) -> Tournament:
+        state = await ask(self._client, protocol.Tournament(follow=True, tournament=code_of(code)))
+        for known in self._session.listeners:
+            if isinstance(known, Tournament) and known.code == state.tournament:
+                return known
+        return Tournament(self._client, self._session, state)
+
+    async def own(self) -> list[protocol.OwnTournament]:
+        """Those that this player owns or has entered."""
+        return (await ask(self._client, protocol.Tournaments())).tournaments

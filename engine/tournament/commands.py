@@ -1,0 +1,77 @@
+"""What can be asked of a tournament. `player` is always the one who asks."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from engine.tournament.events import Opening
+
+
+class Enter(NamedTuple):
+    player: str
+    name: str
+
+
+class EnterBot(NamedTuple):
+    player: str
+    bot: str
+    name: str
+    level: int
+
+
+class Withdraw(NamedTuple):
+    player: str
+
+
+class Remove(NamedTuple):
+    player: str
+    other: str
+
+
+class Start(NamedTuple):
+    player: str
+
+
+class Pause(NamedTuple):
+    player: str
+    paused: bool = True
+
+
+class Rerace(NamedTuple):
+    player: str
+    match: str
+
+
+class Cancel(NamedTuple):
+    player: str
+
+
+class Seed(NamedTuple):
+    ratings: Mapping[str, float]
+
+
+class Deal(NamedTuple):
+    """A fresh seed for the heats with these numbers. Asked late, it deals to no later heat."""
+
+    heats: tuple[int, ...]
+    seed: str
+
+
+class OpenHeats(NamedTuple):
+    openings: tuple[Opening, ...]
+
+
+class EndHeat(NamedTuple):
+    """`places` has those who took part. Equal results have the same place."""
+
+    match: str
+    places: Mapping[str, int]
+
+
+class Reveal(NamedTuple):
+    matches: tuple[str, ...]
+
+
+OwnersCommand = EnterBot | Remove | Start | Pause | Rerace | Cancel
+# What the server reports of the world outside the log.
+Report = Seed | Deal | OpenHeats | EndHeat | Reveal
+Command = Enter | Withdraw | OwnersCommand | Report

@@ -1,0 +1,105 @@
+"""Applies events to the state of a tournament. Events are facts, so nothing is refused here."""
+
+from collections.abc import Callable, Iterable
+from typing import assert_never
+
+from engine.tournament import events as ev
+from engine.tournament.state import Entrant, Heat, Tournament
+
+
+def fold(events: Iterable[ev.Event], state: Tournament | None = None) -> Tournament | None:
+    """The state after `events`, which start a log or follow `state`."""
+    for event in events:
+        if state is not None:
+            state = evolve(state, event)
+        elif isinstance(event, ev.Created):
+            state = Tournament(event, event.at, {})
+        else:
+            raise ValueError("the log does not start with the creation of a tournament")
+    return state
+
+
+def evolve(state: Tournament, event: ev.Event) -> Tournament:
+    """The state after one more event."""
+    state = state._replace(at=event.at, length=state.length + 1)
+    match event:
+        case ev.Entered():
+            entrant = Entrant(event.name, event.level)
+            return state._replace(entrants={**state.entrants, event.player: entrant})
+        case ev.Left():
+            return _leave(state, event)
+        case ev.Began():
+            return state._replace(began_at=event.at)
+        case ev.Seeded():
+            seeds = {x: state.entrants[x]._replace(seed=n) for n, x in enumerate(event.order, 1)}
+            return state._replace(entrants=seeds, seeded=True)
+        case ev.RoundDrawn():
+            drawn = (Heat(n, *group) for n, group in enumerate(event.groups, state.heats_drawn))
+            heats = tuple(x._replace(order=x.players) if x.is_bye else x for x in drawn)
+            count = state.heats_drawn + len(heats)
+            return state._replace(rounds=(*state.rounds, heats), heats_drawn=count)
+        case ev.Dealt(seed=seed):
+            return _each_heat(state, lambda x: x if x.deal or x.is_bye else x._replace(deal=seed))
+        case ev.HeatsOpened():
+            return _open(state, event)
+        case ev.HeatEnded(match=code, order=order):
+            return _each_heat(state, lambda x: x._replace(order=order) if x.match == code else x)
+        case ev.RoundEnded():
+            return _unsealed(state)._replace(rounds_ended=event.round)
+        case ev.Revealed():
+            return state._replace(to_reveal=state.to_reveal.difference(event.matches))
+        case ev.Paused():
+            return state._replace(paused=event.paused)
+        case ev.Voided():
+            return _void(state, event.match)
+        case ev.Finished():
+            return _unsealed(state)._replace(finish=event)
+        case ev.Created():
+            raise ValueError("a tournament is created only once")
+        case _:
+            assert_never(event)
+
+
+def _leave(state: Tournament, event: ev.Left) -> Tournament:
+    if event.removed:
+        state = state._replace(removed=state.removed | {event.player})
+    if state.phase == "signup":
+        return state._replace(
+            entrants={k: v for k, v in state.entrants.items() if k != event.player}
+        )
+    return state._replace(gone=state.gone | {event.player})
+
+
+def _open(state: Tournament, event: ev.HeatsOpened) -> Tournament:
+    """A match whose heat was dropped while it was being made is sealed too, and so called off."""
+    openings = {each.heat: each for each in event.openings}
+
+    def opened(heat: Heat) -> Heat:
+        found = openings.get(heat.number)
+        return heat._replace(match=found.match, starts_by=found.starts_by) if found else heat
+
+    sealed = state.sealed.union(each.match for each in event.openings)
+    state = _each_heat(state, opened)._replace(sealed=sealed)
+    return _unsealed(state) if state.finish else state
+
+
+def _void(state: Tournament, code: str) -> Tournament:
+    kept = next(n for n, heats in enumerate(state.rounds, 1) if any(x.match == code for x in heats))
+    number = state.heats_drawn
+    state = state._replace(
+        rounds=state.rounds[:kept],
+        rounds_ended=kept - 1,
+        heats_drawn=number + 1,
+        voided=state.voided | {code},
+        finish=None,
+    )
+    return _each_heat(state, lambda x: Heat(number, x.players, x.advance) if x.match == code else x)
+
+
+def _unsealed(state: Tournament) -> Tournament:
+    return state._replace(sealed=frozenset(), to_reveal=state.to_reveal | state.sealed)
+
+
+def _each_heat(state: Tournament, change: Callable[[Heat], Heat]) -> Tournament:
+    """Only the latest round ever changes."""
+    return state._replace(rounds=(*state.rounds[:-1], tuple(map(change, state.latest_round))))

@@ -1,0 +1,113 @@
+"""The state of a tournament at one point in its log. Nothing here is changed in place."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from engine.tournament.events import Created, Finished, Terms
+
+Phase = Literal["signup", "running", "finished"]
+
+
+class Entrant(NamedTuple):
+    """A bot has a `level`. `seed` counts from 1, and is 0 until the start."""
+
+    name: str
+    level: int | None = None
+    seed: int = 0
+
+
+class Heat(NamedTuple):
+    """One race of a round, or a bye. It gets a `deal`, then a `match`, then an `order`.
+
+    No two have the same `number`, and one that is raced again gets a new one.
+    """
+
+    number: int
+    players: tuple[str, ...]
+    advance: int
+    deal: str | None = None
+    match: str | None = None
+    starts_by: int | None = None
+    order: tuple[str, ...] | None = None
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def is_over(self) -> bool:
+        return self.order is not None
+
+    @property
+    def advanced(self) -> tuple[str, ...]:
+        return (self.order or ())[: self.advance]
+
+
+class Tournament(NamedTuple):
+    """The fold of a tournament's events. `at` is the time of the last, and `length` their number.
+
+    A heat's match is `sealed` until its round ends, and then `to_reveal` until it has been told.
+    `entrants` are in order of entry, and once `seeded` in order of seed.
+    """
+
+    created: Created
+    at: int
+    entrants: Mapping[str, Entrant]
+    length: int = 1
+    began_at: int | None = None
+    seeded: bool = False
+    paused: bool = False
+    # Those who withdrew or were removed after the start.
+    gone: frozenset[str] = frozenset()
+    removed: frozenset[str] = frozenset()
+    rounds: tuple[tuple[Heat, ...], ...] = ()
+    rounds_ended: int = 0
+    heats_drawn: int = 0
+    sealed: frozenset[str] = frozenset()
+    to_reveal: frozenset[str] = frozenset()
+    voided: frozenset[str] = frozenset()
+    finish: Finished | None = None
+
+    @property
+    def code(self) -> str:
+        return self.created.tournament
+
+    @property
+    def owner(self) -> str:
+        return self.created.owner
+
+    @property
+    def terms(self) -> Terms:
+        return self.created.terms
+
+    @property
+    def phase(self) -> Phase:
+        return "finished" if self.finish else "signup" if self.began_at is None else "running"
+
+    @property
+    def cancelled(self) -> bool:
+        return self.finish is not None and self.finish.cancelled
+
+    @property
+    def latest_round(self) -> tuple[Heat, ...]:
+        return self.rounds[-1] if self.rounds else ()
+
+    @property
+    def heats_in_hand(self) -> list[Heat]:
+        """Those that have yet to end."""
+        return [] if self.finish else [heat for heat in self.latest_round if not heat.is_over]
+
+    @property
+    def field(self) -> list[str]:
+        """Who is still in, in the order of `entrants`."""
+        left = {
+            player
+            for heat in self.latest_round
+            for player in (heat.advanced if heat.is_over else heat.players)
+        }
+        return [x for x in self.entrants if (x in left or not self.rounds) and x not in self.gone]
+
+    def heat_of(self, player: str) -> Heat | None:
+        """The heat in hand that a player is to race in."""
+        own = (heat for heat in self.heats_in_hand if player in heat.players)
+        return None if player in self.gone else next(own, None)

@@ -1,0 +1,185 @@
+"""Does what each tournament's state calls for outside its log, through crashes and across nodes."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from engine.race import Race, Refusal
+from engine.race import commands as race_cmd
+from engine.tournament import Tournament
+from engine.tournament import commands as cmd
+from race_server.club.background_job import Attempt, BackgroundJob
+from race_server.club.queries import WAIT_SECONDS, ClubQueries
+from race_server.club.result_recorder import ResultRecorder
+from race_server.matches.match_type import MatchAggregate, Matches
+from race_server.persistence.event_codec import NeedsUpgrade
+from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.solving.solver import Solver
+from race_server.store import Store
+from race_server.support.clock import Clock
+from race_server.tournaments import heats, indexes
+from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+# Milliseconds between looks at the heats that this node doesn't hold, in case theirs has died.
+_SWEEP = 10_000
+_AT_ONCE = 64
+
+
+class TournamentFollower:
+    """Seeds, deals, makes heats, takes their results to the bracket, and reveals their deals.
+
+    Each step follows from the state and is safe to repeat. A tournament keeps its lease until it is
+    at rest, so some node always takes the next.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        tournaments: Tournaments,
+        matches: Matches,
+        maker: heats.HeatMaker,
+        solver: Solver,
+        queries: ClubQueries,
+        recorder: ResultRecorder,
+        attempt: Attempt,
+    ) -> None:
+        self.job = BackgroundJob(self._follow_changes, attempt)
+        self.held = LeaseRenewer(tournaments, indexes.tournament_leases(store), clock, is_at_rest)
+        self._store = store
+        self._clock = clock
+        self._tournaments = tournaments
+        self._matches = matches
+        self._maker = maker
+        self._solver = solver
+        self._queries = queries
+        self._recorder = recorder
+        self._changed: set[str] = set()
+        self._following: set[str] = set()
+        self._swept_at: WeakKeyDictionary[TournamentAggregate, int] = WeakKeyDictionary()
+        tournaments.watchers.append(lambda tournament: self._wake(tournament.code))
+        matches.watchers.append(self._match_changed)
+
+    async def settled(self, code: str) -> Tournament:
+        """The tournament, after a short wait for the steps that this node knows to be next."""
+        await self._tournaments.open(code).ask()
+        if code in self._changed or code in self._following:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(WAIT_SECONDS):
+                    await self.job.wait_for_pass()
+        return await self._tournaments.open(code).ask()
+
+    async def tend(self) -> None:
+        """Once a second: keep the leases, and keep what is running in memory and moving."""
+        await self.held.take_over_lapsed()
+        for aggregate in self.held.leased:
+            if aggregate.state and aggregate.state.phase != "signup" and not aggregate.damage:
+                self._wake(aggregate.code)
+                aggregate.used_at = self._clock()
+        await self.held.renew()
+        await self.held.evict_unused()
+
+    def _wake(self, code: str) -> None:
+        self._changed.add(code)
+        self.job.wake()
+
+    def _match_changed(self, match: MatchAggregate) -> None:
+        table = match.state.table if match.state else None
+        if table and table.finish and table.party and table.policy.is_heat:
+            self._wake(table.party)
+
+    async def _follow_changes(self) -> None:
+        self._following, self._changed = self._changed, set()
+        codes = list(self._following)
+        for outcome in await asyncio.gather(*map(self._follow, codes), return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+
+    async def _follow(self, code: str) -> None:
+        """After a refusal, as when the store is away or a heat has moved on, `tend` retries."""
+        try:
+            with contextlib.suppress(Refusal):
+                aggregate = self._tournaments.open(code, in_use=False)
+                state = aggregate.state or await aggregate.ask()
+                while reports := await self._next_step(aggregate, state):
+                    state = await self._tournaments.open(code).ask(*reports)
+                if is_at_rest(state) and aggregate in self.held.leased:
+                    await indexes.note_finish(self._store, state)
+                    if aggregate.state is state:
+                        await self.held.release([aggregate])
+        finally:
+            self._following.discard(code)
+
+    async def _next_step(
+        self, aggregate: TournamentAggregate, state: Tournament
+    ) -> Sequence[cmd.Report]:
+        """Take one step, and give what the tournament is to be told of it."""
+        if codes := tuple(sorted(state.to_reveal)):
+            await self._recorder.record([x for x in await _each(self._reveal, codes) if x])
+            return [cmd.Reveal(codes)]
+        if state.phase == "running" and not state.seeded:
+            careers = await (await self._queries.indexes()).careers(list(state.entrants))
+            return [cmd.Seed({player: career.mu for player, career in careers.items()})]
+        in_hand = state.heats_in_hand
+        for code in state.sealed - {heat.match for heat in state.latest_round}:
+            if (race := self._held(code) or await self._find(code)) and not race.table.finish:
+                await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
+        if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
+            return [cmd.Deal(undealt, await self._solver.fresh_seed())]
+        if unopened := [heat for heat in in_hand if not heat.match]:
+            return [cmd.OpenHeats(await _each(lambda x: self._maker.open(state, x), unopened))]
+        return await self._results(aggregate, state)
+
+    async def _results(self, aggregate: TournamentAggregate, state: Tournament) -> list[cmd.Report]:
+        """Each node reports the heats that it holds, and only now and then looks at the rest."""
+        now, results = self._clock(), list[cmd.Report]()
+        if sweeps := now >= self._swept_at.get(aggregate, 0) + _SWEEP:
+            self._swept_at[aggregate] = now
+        for heat in state.heats_in_hand:
+            assert heat.match is not None
+            race = self._held(heat.match)
+            if race is None and not sweeps and state.gone.isdisjoint(heat.players):
+                continue
+            race = race or await self._find(heat.match)
+            if race and not race.table.finish and (commands := heats.forfeits(state, race)):
+                race = await self._matches.open(heat.match).ask(*commands)
+            if race is None or race.table.finish:
+                results.append(heats.result(heat.match, race))
+        return results
+
+    async def _reveal(self, code: str) -> Race | None:
+        """One that is still going was voided, or its tournament cancelled."""
+        race = await self._find(code)
+        if race and (race.table.policy.sealed or not race.table.finish):
+            return await self._matches.open(code).ask(
+                race_cmd.End(heats.NO_HOST), race_cmd.Unseal()
+            )
+        return race
+
+    def _held(self, code: str) -> Race | None:
+        match = self._matches.held(code)
+        return match.state if match and not match.damage else None
+
+    async def _find(self, code: str) -> Race | None:
+        """A tournament goes on without a match that is damaged, but waits for a newer node's."""
+        try:
+            return await self._matches.find(code)
+        except Refusal as refusal:
+            if refusal.code != "damaged" or isinstance(refusal, NeedsUpgrade):
+                raise
+        return None
+
+
+async def _each(
+    work: Callable[[Item], Awaitable[Outcome]], items: Sequence[Item]
+) -> tuple[Outcome, ...]:
+    """Some at a time, so that their appends share a commit and moves get theirs between."""
+    outcomes: list[Outcome] = []
+    for start in range(0, len(items), _AT_ONCE):
+        outcomes += await asyncio.gather(*map(work, items[start : start + _AT_ONCE]))
+    return tuple(outcomes)

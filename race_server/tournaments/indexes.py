@@ -1,0 +1,79 @@
+"""The indexes that follow from tournaments' logs: each player's own, and the finished ones."""
+
+from engine.race import Refusal
+from engine.tournament import Tournament
+from race_server.persistence.leases import Leases
+from race_server.persistence.tournament_log import TOURNAMENT_LOG
+from race_server.store import Row, Store
+from race_server.support import logger
+from race_server.support.clock import Clock
+
+_FINISHED = "finished-tournaments"
+
+
+def tournament_leases(store: Store) -> Leases:
+    """Tournaments from before their first event until they are at rest."""
+    return Leases(store, "unsettled-tournaments")
+
+
+async def note_entry(store: Store, player: str, state: Tournament) -> None:
+    await store.put(_own(player), [Row(state.code, state.terms.starts_at or state.at)])
+
+
+async def forget_entry(store: Store, player: str, code: str) -> None:
+    await store.remove(_own(player), [code])
+
+
+async def entered(store: Store, player: str, limit: int) -> list[str]:
+    """The codes of those that a player has owned or entered, the latest to start first."""
+    return [row.member for row in await store.rows(_own(player), limit=limit, descending=True)]
+
+
+async def note_finish(store: Store, state: Tournament) -> None:
+    await store.put(_FINISHED, [Row(state.code, state.at)])
+
+
+async def rebuild_tournaments(store: Store) -> list[str]:
+    """Make these indexes anew from the logs. Gives the codes of those that are damaged."""
+    damaged = []
+    for name in [name async for name in store.log_names(TOURNAMENT_LOG.prefix)]:
+        code = name.removeprefix(TOURNAMENT_LOG.prefix)
+        try:
+            state, _ = await TOURNAMENT_LOG.load(store, code)
+        except Refusal:
+            damaged.append(code)
+            continue
+        if state:
+            for player in (state.owner, *state.entrants):
+                await note_entry(store, player, state)
+            # Whichever node takes the lease carries on, or notes the finish.
+            await tournament_leases(store).hold({code: None}, 0)
+    return damaged
+
+
+class TournamentRetention:
+    """Deletes the tournaments that finished more than `period` milliseconds ago."""
+
+    def __init__(self, store: Store, clock: Clock, period: int) -> None:
+        self._store = store
+        self._clock = clock
+        self._period = period
+
+    async def delete_finished(self) -> None:
+        """A page of them at each call. A final can be raced again, so the log decides."""
+        store, since = self._store, self._clock() - self._period
+        for row in await store.rows(_FINISHED, up_to=since):
+            try:
+                state, _ = await TOURNAMENT_LOG.load(store, row.member)
+            except Refusal:
+                state = None
+            if state and state.finish and state.at <= since:
+                for player in (state.owner, *state.entrants):
+                    await forget_entry(store, player, state.code)
+                await store.delete_log(TOURNAMENT_LOG.name(state.code))
+                logger.info("tournament deleted", tournament=state.code)
+            await store.remove(_FINISHED, [row.member])
+
+
+def _own(player: str) -> str:
+    return f"entered:{player}"

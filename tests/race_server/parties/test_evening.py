@@ -54,7 +54,10 @@ async def test_chat_lock_bans_and_mutes_last_from_race_to_race(people):
     assert (await cy.ok("rematch", match=first))["match"] == third
     now = await bo.ok("party", party=party.lower())
     assert (now["title"], now["match"], now["matches"]) == ("Friday", third, [first])
-    assert [x["party"] for x in (await bo.ok("parties"))["parties"]] == [party]
+    for _ in range(10):
+        await bo.ok("create", seed="alone")
+    listed = [x["party"] for x in (await bo.ok("parties"))["parties"]]
+    assert len(listed) == 10 and party in listed
     assert (await di.ok("parties"))["parties"] == []
     kinds = [(await di.ok("resolve", code=code))["kind"] for code in (first, party)]
     assert kinds == ["match", "party"]

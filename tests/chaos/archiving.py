@@ -94,23 +94,20 @@ class ArchivingDeployment(Deployment):
             except FileNotFoundError:
                 continue  # a longer one has just replaced it
 
-    def _server(self, store):
+    def _server(self, store, env):
         return ServerProcess(
             *(*store, "--archive", self.archive, "--archive-after", 0),
             module="tests.chaos.archiving_server",
-            env={"CRASH_FILE": str(self.crash_file)},
+            env={**env, "CRASH_FILE": str(self.crash_file)},
         )
 
-    def _redis_entries(self):
-        """As in `Deployment`, with the number of entries in place of those that are trimmed."""
-        client = self.redis.client
-        for key in set(client.scan_iter("skippy:log:*")):
-            name = key.decode().removeprefix("skippy:log:").strip("{}")
-            found = client.eval(_READ_KEY, 1, key)
-            if isinstance(found, bytes):
-                found = [(found.removeprefix(b"trimmed "), (b"t", b""))]
-            for entry_id, (field, entry) in found:
-                yield name, entry if field == b"e" else int(entry_id.partition(b"-")[0])
+    def _read_log(self, client, key):
+        """With the number of entries in place of those that are trimmed."""
+        found = client.eval(_READ_KEY, 1, key)
+        if isinstance(found, bytes):
+            found = [(found.removeprefix(b"trimmed "), (b"t", b""))]
+        for entry_id, (field, entry) in found:
+            yield entry if field == b"e" else int(entry_id.partition(b"-")[0])
 
     def _sqlite_entries(self):
         return super()._sqlite_entries("iif(typeof(entry) = 'text', position, entry)")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from race_server.persistence.archive.bucket import Bucket
 from race_server.persistence.archive.files import ArchiveFiles
-from race_server.process.command import main
+from tests.chaos.node import main
 
 
 def crash_if_asked(step, subject):

@@ -4,12 +4,14 @@ It decodes and folds the entries itself, from docs/log-format.md, and shares onl
 card game with the server. The server's own reader is used just to verify each record.
 """
 
+import time
 from collections import Counter, defaultdict
 
 import msgpack
 
 from engine.game import DRAW, IllegalMove, Move, deal
 from engine.race import RecordError, read_record
+from tests.chaos.party_checker import PartyLog, check_party
 
 EVENTS = (
     *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
@@ -17,7 +19,8 @@ EVENTS = (
     *("undone", "resigned", "said", "finished", "rematched", "imported"),
     *("hosts_named", "awaited"),
 )
-PARTY_SAID = 9
+# Seconds by which a stored time may lie outside the run. A stepped clock is out by far more.
+TIME_SLACK = 60
 PLACES = (
     *(f"t{number}" for number in range(1, 17)),
     *(f"c{number}" for number in range(1, 5)),
@@ -63,6 +66,9 @@ class Log:
                 self._dealt = deal(seed)
             case "joined", [seat, player, *_]:
                 self.games[player] = self._seats[seat] = Game(self._dealt)
+            case "left", [seat, *_] if not self.counts["started"]:
+                gone = self._seats.pop(seat)
+                self.games = {player: x for player, x in self.games.items() if x is not gone}
             case "moved", [seat, packed, auto]:
                 self._seats[seat].move(packed, auto)
             case "undone", [seat]:
@@ -75,14 +81,25 @@ class Log:
 
 def check(ledger, logs):
     """Every disagreement, a line each. `logs` has each stored log's entries by its name."""
-    stored = {name.removeprefix("match:") for name in logs if name.startswith("match:")}
-    problems = [f"{code}: stored, but nobody was told" for code in stored - ledger.matches.keys()]
-    results, chat = counted_results(logs), _party_chat(logs)
+    problems, matches = [], {}
+    for kind, known in (("match", ledger.matches), ("party", ledger.parties)):
+        stored = {name.partition(":")[2] for name in logs if name.startswith(f"{kind}:")}
+        problems += (f"{code}: stored, but nobody was told" for code in stored - known.keys())
+    parties = {code: PartyLog(logs.get(f"party:{code}", ())) for code in ledger.parties}
+    chat = {code: lines for party in parties.values() for code, lines in party.chat.items()}
+    results = counted_results(logs)
     for code, told in ledger.matches.items():
-        found = _check_match(told, logs.get(f"match:{code}", []), chat[code])
+        try:
+            log = matches[code] = Log(logs.get(f"match:{code}", ()))
+        except IllegalMove as error:
+            problems.append(f"{code}: the log holds an action that the rules refuse: {error}")
+            continue
+        found = _check_match(told, log, log.chat + chat.get(code, []), ledger.began)
         problems += (f"{code}: {each}" for each in found)
         if results[code] != 1:
             problems.append(f"{code}: its result counts {results[code]} times")
+    for code, told in ledger.parties.items():
+        problems += (f"party {code}: {each}" for each in check_party(told, parties[code], matches))
     return list(dict.fromkeys(problems))
 
 
@@ -92,31 +109,16 @@ def counted_results(logs):
     return Counter(code for kind, code, *_ in entries if kind == 0)
 
 
-def _party_chat(logs):
-    """The lines in parties' logs, by the match that they were sent to."""
-    chat = defaultdict(list)
-    for name, entries in logs.items():
-        for kind, *fields in map(msgpack.unpackb, entries if name.startswith("party:") else ()):
-            if kind == PARTY_SAID:
-                _, _, _, text, _, code, _ = fields
-                chat[code].append(text)
-    return chat
-
-
-def _check_match(told, entries, party_chat):
-    try:
-        log = Log(entries)
-    except IllegalMove as error:
-        yield f"the log holds an action that the rules refuse: {error}"
-        return
-    log.chat += party_chat
+def _check_match(told, log, chat, began):
     for kind in ("created", "started", "finished"):
         if log.counts[kind] != 1:
             yield f"{kind} {log.counts[kind]} times"
     if log.times != sorted(log.times):
         yield "time runs backward in the log"
-    if sorted(told.chat) != sorted(log.chat):
-        yield f"{len(told.chat)} chat lines were acknowledged, and {len(log.chat)} stored"
+    if not all(began - TIME_SLACK < at / 1000 < time.time() + TIME_SLACK for at in log.times):
+        yield "the log holds a time that is not true"
+    if sorted(told.chat) != sorted(chat):
+        yield f"{len(told.chat)} chat lines were acknowledged, and {len(chat)} stored, or others"
     yield from _check_actions(told, log)
     for viewer, player, board in told.boards:
         if player not in log.games or board != log.games[player].board.to_json():

@@ -4,38 +4,44 @@ import asyncio
 import contextlib
 import sqlite3
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from tests.chaos.faults import Faults
+from tests.chaos.node import set_clock
+from tests.chaos.setups import SETUPS
 from tests.support.proxy import Proxy
-from tests.support.redis_server import HOST, RedisServer
+from tests.support.redis_server import HOST
 from tests.support.server import ServerProcess
 
 NODES = 2
 
 
 class Node(NamedTuple):
-    """Clients connect through `front`, and the server reaches Redis through `back`."""
+    """Clients connect through `front`, and the server reaches Redis through `back`, if it can."""
 
     server: ServerProcess
     front: Proxy
     back: Proxy | None
+    clock: Path
 
 
 class Deployment:
-    """`store` is `redis` or `sqlite`. `broken` names a write path of `broken_server`."""
+    """`store` names one of `SETUPS`. `broken` names a write path of `broken_server`."""
 
     faults = Faults
 
     def __init__(self, folder, store, broken=None):
-        self.redis = RedisServer(folder / "redis") if store == "redis" else None
+        self.redis = SETUPS[store] and SETUPS[store](folder / "redis")
         self.nodes = []
         self._folder, self._broken = folder, broken
 
     async def __aenter__(self):
         async with contextlib.AsyncExitStack() as stack:
             if self.redis:
-                stack.enter_context(self.redis)
+                stack.callback(self.redis.group.kill)
+                await asyncio.to_thread(self.redis.group.start)
+                await asyncio.to_thread(self.redis.heal)
             for number in range(NODES):
                 self.nodes.append(await self._add_node(stack, number))
             await asyncio.gather(*(asyncio.to_thread(node.server.start) for node in self.nodes))
@@ -61,24 +67,32 @@ class Deployment:
         ]
 
     async def _add_node(self, stack, number):
-        back = await stack.enter_async_context(Proxy(self.redis.port)) if self.redis else None
-        store = ("--redis", f"redis://{HOST}:{back.port}") if back else ("--data", self._folder)
-        server = self._server(store)
+        back, store, clock = None, ("--data", self._folder), self._folder / f"clock-{number}"
+        if self.redis:
+            if not self.redis.url:
+                back = await stack.enter_async_context(Proxy(self.redis.port))
+            url = f"redis://{HOST}:{back.port}" if back else self.redis.url
+            store = ("--redis", url, *self.redis.flags)
+        set_clock(clock, 0)
+        server = self._server(store, {"CLOCK_FILE": str(clock)})
         stack.callback(lambda: (self._folder / f"node-{number}.log").write_text(server.output))
         stack.callback(server.kill)
-        return Node(server, await stack.enter_async_context(Proxy(server.port)), back)
+        return Node(server, await stack.enter_async_context(Proxy(server.port)), back, clock)
 
-    def _server(self, store):
+    def _server(self, store, env):
         if self._broken:
-            module, env = "tests.chaos.broken_server", {"BROKEN_WRITES": self._broken}
-            return ServerProcess(*store, module=module, env=env)
-        return ServerProcess(*store)
+            env = {**env, "BROKEN_WRITES": self._broken}
+            return ServerProcess(*store, module="tests.chaos.broken_server", env=env)
+        return ServerProcess(*store, module="tests.chaos.node", env=env)
 
     def _redis_entries(self):
-        client = self.redis.client
-        for key in set(client.scan_iter("skippy:log:*")):
-            name = key.decode().removeprefix("skippy:log:").strip("{}")
-            yield from ((name, fields[b"e"]) for _, fields in client.xrange(key))
+        for client in (primary.client for primary in self.redis.primaries()):
+            for key in set(client.scan_iter("skippy:log:*", count=1000)):
+                name = key.decode().removeprefix("skippy:log:").strip("{}")
+                yield from ((name, entry) for entry in self._read_log(client, key))
+
+    def _read_log(self, client, key):
+        return (fields[b"e"] for _, fields in client.xrange(key))
 
     def _sqlite_entries(self, entry="entry"):
         with contextlib.closing(sqlite3.connect(self._folder / "skippy.db")) as database:

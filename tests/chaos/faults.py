@@ -6,41 +6,49 @@ import time
 from collections import Counter, defaultdict
 
 from clients.sdk import SkippyError
+from tests.chaos.node import set_clock
+from tests.chaos.store_faults import StoreFaults
 
 SECONDS_TO_RECOVER = 60
 # Longer than a client waits for a silent node.
 LONG_PAUSE = 2.5
+# Seconds by which a clock steps.
+STEPS = (-86_400, -600, 600, 86_400)
 
 
 async def eventually(condition, timeout=SECONDS_TO_RECOVER):
     async with asyncio.timeout(timeout):
         while not condition():
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.02)
 
 
-class Faults:
+class Faults(StoreFaults):
     """`resumes` has, by fault, the seconds that each client took to be live on another node."""
 
-    def __init__(self, deployment, tables, random):
-        self.done = Counter()
+    def __init__(self, deployment, tables, random, only=None):
+        self.done, self.latest = Counter(), None
         self.resumes = defaultdict(list)
         self._deployment, self._tables, self._random = deployment, tables, random
-        self._waiting = []
+        self._only, self._waiting = only, []
 
     @property
     def kinds(self):
         kinds = [self.kill_node, self.pause_node, self.cut_clients, self.drop_replies_to_clients]
-        kinds += [self.kill_everything, self.rolling_restart]
+        kinds += [self.kill_everything, self.rolling_restart, self.step_clock]
         if self._deployment.redis:
-            kinds += [self.kill_redis, self.pause_redis, self.drop_replies_from_redis]
+            kinds += [getattr(self, name) for name in self._deployment.redis.faults]
         return kinds
 
     async def next(self):
         """Every kind once in a random order, and then again."""
         if not self._waiting:
-            self._waiting = self._random.sample(self.kinds, len(self.kinds))
+            kinds = [x for x in self.kinds if not self._only or x.__name__ in self._only]
+            self._waiting = self._random.sample(kinds, len(kinds))
         fault = self._waiting.pop()
+        self.latest = fault.__name__
         await fault()
+        if self._deployment.redis:
+            await asyncio.to_thread(self._deployment.redis.heal)
         self.done[fault.__name__] += 1
 
     async def kill_node(self):
@@ -68,30 +76,24 @@ class Faults:
         self._busy_node().front.cut()
 
     async def drop_replies_to_clients(self):
-        await self._lose_replies(self._busy_node().front)
+        await self._drop_replies(self._busy_node().front)
 
-    async def drop_replies_from_redis(self):
-        await self._lose_replies(self._busy_node().back)
-
-    async def kill_redis(self):
-        self._deployment.redis.kill()
-        await asyncio.sleep(self._random.uniform(0, 0.5))
-        await asyncio.to_thread(self._deployment.redis.start)
-
-    async def pause_redis(self):
-        self._deployment.redis.pause()
-        await asyncio.sleep(self._random.uniform(0.2, 4))
-        self._deployment.redis.resume()
+    async def step_clock(self):
+        """One node's system clock is wrong for a while."""
+        node = self._busy_node()
+        set_clock(node.clock, self._random.choice(STEPS))
+        await asyncio.sleep(self._random.uniform(1, 2.5))
+        set_clock(node.clock, 0)
 
     async def kill_everything(self):
         servers = [node.server for node in self._deployment.nodes]
         for server in servers:
             server.kill()
-        if self._deployment.redis:
-            await asyncio.to_thread(self._deployment.redis.restart)
+        if setup := self._deployment.redis:
+            await asyncio.to_thread(setup.restart)
         await asyncio.gather(*(asyncio.to_thread(server.start) for server in servers))
 
-    async def _lose_replies(self, proxy):
+    async def _drop_replies(self, proxy):
         proxy.drop_replies()
         # The node may be idle, and then there is no reply to lose.
         with contextlib.suppress(TimeoutError):

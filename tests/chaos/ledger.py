@@ -1,5 +1,6 @@
 """What clients were told, from the frames themselves and not from the SDK's reading of them."""
 
+import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,8 +29,21 @@ class Told:
 
 
 @dataclass
+class ToldOfParty:
+    """`banned` has the match that each player was kicked from, `states` what followers saw."""
+
+    rounds: int | None
+    matches: list[str] = field(default_factory=list)
+    banned: dict[str, str] = field(default_factory=dict)
+    locked: bool = False
+    states: list = field(default_factory=list)
+
+
+@dataclass
 class Ledger:
     matches: dict[str, Told] = field(default_factory=dict)
+    parties: dict[str, ToldOfParty] = field(default_factory=dict)
+    began: float = field(default_factory=time.time)
     surprises: list[str] = field(default_factory=list)
     moves: int = 0
     actions: int = 0
@@ -43,8 +57,8 @@ class Ledger:
 class Witness(Client):
     """A client that writes each answer in the ledger before the SDK sees it."""
 
-    def __init__(self, ledger, urls, name):
-        super().__init__(urls, name=name, timeout=None)
+    def __init__(self, ledger, urls, name, token=None):
+        super().__init__(urls, name=name, token=token, timeout=None)
         self._ledger = ledger
         self._sent = set()
         self._acknowledged = set()
@@ -64,8 +78,8 @@ class Witness(Client):
             on_reply(reply)
 
         if "n" in request:
-            self._ledger.resent += request["n"] in self._sent
-            self._sent.add(request["n"])
+            self._ledger.resent += (request["match"], request["n"]) in self._sent
+            self._sent.add((request["match"], request["n"]))
         self._send_unseen(request, witnessed)
 
     def _note(self, request, reply):
@@ -79,8 +93,8 @@ class Witness(Client):
             answer = reply["drawn"] if moves else reply["board"]
             action = Acknowledged(self.player, reply["n"], moves, bool(request.get("auto")), answer)
             ledger.about(request["match"]).actions.append(action)
-            if action.n not in self._acknowledged:
-                self._acknowledged.add(action.n)
+            if (request["match"], action.n) not in self._acknowledged:
+                self._acknowledged.add((request["match"], action.n))
                 ledger.actions += 1
                 ledger.moves += len(moves)
         if reply.get("standings"):

@@ -31,7 +31,8 @@ class Outcome(NamedTuple):
         yield f"{done.total()} faults in {self.seconds:.0f} s: {kinds or 'none'}"
         yield (
             f"{ledger.moves:,} moves acknowledged, in {ledger.actions:,} actions and "
-            f"{len(ledger.matches)} matches; {ledger.resent:,} actions sent again, "
+            f"{len(ledger.matches)} matches of {len(ledger.parties)} parties; "
+            f"{ledger.resent:,} actions sent again, "
             f"{ledger.unavailable:,} answers of `unavailable`"
         )
         for kind, times in self.faults.resumes.items():
@@ -43,22 +44,35 @@ class Outcome(NamedTuple):
         yield f"{len(self.problems)} problems" if self.problems else "nothing lost or doubled"
 
 
-async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None):
+async def fault_run(
+    deployment,
+    *,
+    seed,
+    faults,
+    moves,
+    tables=1,
+    only=None,
+    brief=False,
+    seconds=None,
+    progress=None,
+):
     """Race until both counts are reached, with the faults spread evenly over the moves.
 
-    The seed fixes the faults, their order and the players' choices, but not the timing.
+    The seed fixes the faults, their order and the players' choices, but not the timing. `only`
+    names the kinds of fault to use, and after `seconds` no more are begun.
     """
     started, random, ledger = time.monotonic(), Random(seed), Ledger()
     async with deployment:
         urls = [node.front.url for node in deployment.nodes]
-        playing = [Table(ledger, urls, random.random()) for _ in range(tables)]
-        trouble = deployment.faults(deployment, playing, random)
+        playing = [Table(ledger, urls, random.random(), brief) for _ in range(tables)]
+        trouble = deployment.faults(deployment, playing, random, only)
         async with asyncio.TaskGroup() as group:
             races = [group.create_task(table.run()) for table in playing]
             try:
                 for number in range(1, faults + 2):
                     await _play_until(ledger, playing, moves * number // (faults + 1))
-                    if ledger.surprises or number > faults:
+                    late = seconds and time.monotonic() - started > seconds
+                    if ledger.surprises or number > faults or late:
                         break
                     await trouble.next()
                     if progress:
@@ -67,11 +81,10 @@ async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None)
                     table.winding_up = True
                 await asyncio.wait_for(asyncio.gather(*races), SECONDS_TO_RECOVER)
                 if not ledger.surprises:
-                    await eventually(
-                        lambda: counted_results(deployment.logs()).keys() >= ledger.matches.keys()
-                    )
-            except TimeoutError:
-                ledger.surprises.append(f"the races stalled after {dict(trouble.done)}")
+                    await _results_counted(ledger, deployment)
+            except TimeoutError as error:
+                where = [(x.code, x.phase, x.live) for table in playing for x in table.entered]
+                ledger.surprises.append(f"stalled at {trouble.latest}: {error!r} in {where}")
                 for race in races:
                     race.cancel()
         logs = deployment.logs()
@@ -81,10 +94,16 @@ async def fault_run(deployment, *, seed, faults, moves, tables=3, progress=None)
 
 async def _play_until(ledger, tables, moves):
     """Also waits for everyone to have recovered, so that the next fault meets moves under way."""
-    moves = max(moves, ledger.moves + 30)
+    moves = max(moves, ledger.moves + 10)
 
     def reached():
         recovered = all(match.live for table in tables for match in table.entered)
         return ledger.surprises or (ledger.moves >= moves and recovered)
 
     await eventually(reached)
+
+
+async def _results_counted(ledger, deployment):
+    async with asyncio.timeout(SECONDS_TO_RECOVER):
+        while ledger.matches.keys() - counted_results(deployment.logs()).keys():
+            await asyncio.sleep(0.2)

@@ -3,41 +3,81 @@
 import asyncio
 import copy
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
 import pytest
 
+from tests.chaos import party_checker
+from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.checker import EVENTS, check
 from tests.chaos.deployment import Deployment
 from tests.chaos.run import fault_run
+from tests.chaos.setups import FAILOVERS, NETWORK_FAULTS, SETUPS
+
+# Each kind of fault once, on the set-up where it has the most to break. A failover has a way of
+# its own on each.
+SHARES = {
+    "sqlite": ("kill_node", "pause_node", "cut_clients", "drop_replies_to_clients", "step_clock"),
+    "redis": ("kill_redis", "kill_everything", "rolling_restart", "fill_redis", "pause_redis"),
+    "managed": (*FAILOVERS, *NETWORK_FAULTS),
+    "sentinel": FAILOVERS,
+    "cluster": (*FAILOVERS, "reshard"),
+}
+FINDINGS = {
+    "loses": ["is lost"],
+    "doubles": ["are stored|the rules refuse"],
+    "parties": ["bans were acknowledged", "chat lines", "is not that match's"],
+}
 
 
-async def test_no_kind_of_fault_loses_or_doubles_a_move(tmp_path):
-    outcome = await fault_run(Deployment(tmp_path, "redis"), seed=1, faults=9, moves=500, tables=1)
-    assert outcome.problems == []
-    assert len(outcome.faults.done) == len(outcome.faults.kinds)
-    assert outcome.ledger.moves >= 500 and outcome.ledger.resent and outcome.faults.resumes
-
-
-@pytest.mark.parametrize(
-    ("broken", "finding"), [("loses", "is lost"), ("doubles", "are stored|the rules refuse")]
-)
-async def test_a_broken_write_path_is_caught(tmp_path, broken, finding):
-    deployment = Deployment(tmp_path, "sqlite", broken)
-    outcome = await fault_run(deployment, seed=1, faults=0, moves=200, tables=1)
-    assert re.search(finding, "\n".join(outcome.problems)), outcome.problems
+def side_by_side(runs):
+    """Runs mostly wait, so they overlap. Each has its own loop, since some of its calls block."""
+    with ThreadPoolExecutor(len(runs)) as pool:
+        return dict(zip(runs, pool.map(asyncio.run, runs.values()), strict=True))
 
 
 @pytest.fixture(scope="module")
-def sound(tmp_path_factory):
-    deployment = Deployment(tmp_path_factory.mktemp("sound"), "sqlite")
-    outcome = asyncio.run(fault_run(deployment, seed=1, faults=0, moves=100, tables=1))
+def outcomes(tmp_path_factory):
+    def run(store, broken=None, **options):
+        deployment = Deployment(tmp_path_factory.mktemp(store), store, broken)
+        return fault_run(deployment, seed=1, **options)
+
+    sound = {
+        store: run(store, faults=len(kinds), only=kinds, moves=150, brief=True)
+        for store, kinds in SHARES.items()
+    }
+    return side_by_side(sound | {x: run("sqlite", x, faults=0, moves=60) for x in FINDINGS})
+
+
+@pytest.mark.parametrize("store", SETUPS)
+def test_no_kind_of_fault_loses_or_doubles_an_action(outcomes, store):
+    outcome = outcomes[store]
     assert outcome.problems == []
-    return outcome
+    assert outcome.faults.done == dict.fromkeys(SHARES[store], 1)
+    assert outcome.ledger.moves >= 150 and len(outcome.ledger.matches) > 1
+    tried = {kind for kinds in SHARES.values() for kind in kinds}
+    assert {kind.__name__ for kind in outcome.faults.kinds} <= tried
 
 
-def last(kind, entries):
-    kinds = [EVENTS[msgpack.unpackb(entry)[0]] for entry in entries]
+def test_the_faults_meet_actions_under_way(outcomes):
+    assert sum(outcomes[store].ledger.resent for store in SETUPS)
+    assert any(outcomes[store].faults.resumes for store in SETUPS)
+
+
+@pytest.mark.parametrize("broken", WRITE_PATHS)
+def test_a_broken_write_path_is_caught(outcomes, broken):
+    problems = "\n".join(outcomes[broken].problems)
+    assert all(re.search(finding, problems) for finding in FINDINGS[broken]), problems
+
+
+@pytest.fixture
+def sound(outcomes):
+    return outcomes["sqlite"]
+
+
+def last(kind, entries, events=EVENTS):
+    kinds = [events[msgpack.unpackb(entry)[0]] for entry in entries]
     return max(position for position, each in enumerate(kinds) if each == kind)
 
 
@@ -46,12 +86,13 @@ def last(kind, entries):
     [
         (lambda told, log: log.append(log[last("finished", log)]), "finished 2 times"),
         (lambda told, log: log.clear(), "is lost"),
+        (lambda told, log: log.append(msgpack.packb([3, 2**42, True])), "time that is not true"),
         (lambda told, log: told.actions.reverse(), "out of order"),
         (lambda told, log: told.actions.append(told.actions[0]._replace(moves=())), "its place"),
         (lambda told, log: told.actions.clear(), "are stored"),
         (lambda told, log: told.chat.append("never stored"), "chat lines"),
         (lambda told, log: told.boards[0][2].update(stock=40), "shows a board"),
-        (lambda told, log: told.standings[0].reverse(), "standings"),
+        (lambda told, log: told.standings[0].pop(), "standings"),
         (lambda told, log: setattr(told, "record", told.record[:-9]), "does not verify"),
     ],
 )
@@ -59,6 +100,35 @@ def test_each_check_can_fail(sound, tamper, finding):
     ledger, logs = copy.deepcopy((sound.ledger, sound.logs))
     code = next(iter(ledger.matches))
     tamper(ledger.matches[code], logs[f"match:{code}"])
+    assert any(finding in problem for problem in check(ledger, logs))
+
+
+def repeat(kind):
+    return lambda told, log: log.append(log[last(kind, log, party_checker.EVENTS)])
+
+
+def ban_a_racer(told, log):
+    told.banned[told.states[0].owner] = told.matches[0]
+
+
+@pytest.mark.parametrize(
+    ("tamper", "finding"),
+    [
+        (repeat("founded"), "founded 2 times"),
+        (repeat("match_opened"), "open and close once"),
+        (repeat("match_closed"), "open and close once"),
+        (repeat("said"), "chat lines"),
+        (ban_a_racer, "has a seat"),
+        (lambda told, log: setattr(told, "rounds", 1), "series of 1 rounds"),
+        (lambda told, log: setattr(told, "locked", not told.locked), "the lock"),
+        (lambda told, log: told.states[0].matches.append("K7QM3X"), "list of matches"),
+        (lambda told, log: told.states[0].table.pop(), "a table that"),
+    ],
+)
+def test_each_check_of_a_party_can_fail(sound, tamper, finding):
+    ledger, logs = copy.deepcopy((sound.ledger, sound.logs))
+    code = next(iter(ledger.parties))
+    tamper(ledger.parties[code], logs[f"party:{code}"])
     assert any(finding in problem for problem in check(ledger, logs))
 
 

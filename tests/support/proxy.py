@@ -23,6 +23,7 @@ class Proxy:
         self.accepted = 0
         self.refusing = False
         self._partitioned = False
+        self._losing = None
         self.delay = 0  # seconds for which each read from the server is held
         self.dropped = asyncio.Event()
         self._links = set()
@@ -71,6 +72,16 @@ class Proxy:
             self._partitioned = False
             self.cut()
 
+    @contextlib.contextmanager
+    def losing(self, direction):
+        """Lose all `requests`, or all `replies`, on new connections too. Then reset all."""
+        self._losing = direction
+        try:
+            yield
+        finally:
+            self._losing = None
+            self.cut()
+
     async def _serve(self, from_client, to_client):
         self.accepted += 1
         self._tasks.add(asyncio.current_task())
@@ -104,7 +115,7 @@ class Proxy:
                     await asyncio.sleep(self.delay)
                 if replies and link.dropping_replies:
                     self.dropped.set()
-                elif not link.silent:
+                elif not link.silent and self._losing != ("replies" if replies else "requests"):
                     writer.write(data)
                     await writer.drain()
         except OSError:

@@ -52,7 +52,7 @@ class SlotMove:
     """
 
     def __init__(self, cluster, name, target=None):
-        self._servers = cluster.servers
+        self._servers = [each for each in cluster.servers if each.client.role()[0] == b"master"]
         self._slot = key_slot(name.encode())
         ranges = _cluster(self._servers[0], "SLOTS")
         (port,) = (owner[1] for first, last, owner, *_ in ranges if first <= self._slot <= last)

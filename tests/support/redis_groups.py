@@ -4,6 +4,7 @@ Each group is a context manager with a `url`. Its `servers` can be killed and pa
 """
 
 import contextlib
+from functools import partial
 from pathlib import Path
 
 from tests.support import quick
@@ -96,10 +97,10 @@ class SentinelSet(Replicated):
         if kill:
             self.primary.kill()
         else:
-            wait_until(lambda: self._ask("FAILOVER"), "the failover to start")
+            wait_until(lambda: self.ask("FAILOVER"), "the failover to start")
         candidates = {replica.port: replica for replica in self.replicas}
         self.primary = wait_until(
-            lambda: candidates.get(int(self._ask("GET-MASTER-ADDR-BY-NAME")[1])), "a new primary"
+            lambda: candidates.get(int(self.ask("GET-MASTER-ADDR-BY-NAME")[1])), "a new primary"
         )
         self.replicas.remove(self.primary)
 
@@ -113,16 +114,20 @@ class SentinelSet(Replicated):
             password=self._password,
         )
         wait_until(
-            lambda: sum(b"ok" in row for row in self._ask("REPLICAS")) == len(self.replicas),
+            lambda: sum(b"ok" in row for row in self.ask("REPLICAS")) == len(self.replicas),
             "the sentinel to meet the replicas",
         )
 
-    def _ask(self, question):
+    def ask(self, question):
         return self.sentinel.client.execute_command("SENTINEL", question, self.service)
 
 
 class Cluster(Group):
-    """Three primaries that share the slots."""
+    """Three primaries that share the slots, each with a replica if `replicated`."""
+
+    def __init__(self, folder, *config, replicated=False):
+        super().__init__(folder, *config)
+        self._size = 6 if replicated else 3
 
     @property
     def url(self):
@@ -130,15 +135,20 @@ class Cluster(Group):
 
     def _assemble(self):
         bus_ports = []
-        for number in range(3):
+        for number in range(self._size):
             bus_ports.append(free_port())
             server = self._add("cluster-enabled yes", f"cluster-port {bus_ports[-1]}")
             first, last = SLOTS * number // 3, SLOTS * (number + 1) // 3 - 1
-            server.client.execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
+            if number < 3:
+                server.client.execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
             server.client.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
             for other, bus_port in zip(self.servers[:-1], bus_ports, strict=False):
                 server.client.execute_command("CLUSTER", "MEET", HOST, other.port, bus_port)
         wait_until(self.is_up, "the cluster to form")
+        for primary, replica in zip(self.servers, self.servers[3:], strict=False):
+            name = primary.client.execute_command("CLUSTER", "MYID")
+            replicate = partial(replica.client.execute_command, "CLUSTER", "REPLICATE", name)
+            wait_until(replicate, "a replica to meet its primary")
 
     def is_up(self):
         states = (server.client.execute_command("CLUSTER", "INFO") for server in self.servers)

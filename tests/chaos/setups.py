@@ -1,0 +1,167 @@
+"""The stores that a fault run can use, each set up as the promise asks.
+
+Their methods block, so they are called in a thread. Roles are asked for each time, because a busy
+machine can cause a failover of its own.
+"""
+
+import re
+
+from tests.support.redis_groups import Cluster, Replicated, SentinelSet
+from tests.support.redis_server import HOST, RedisServer, wait_until
+
+NETWORK_FAULTS = ("drop_replies_from_redis", "lose_requests", "lose_replies", "partition")
+FAILOVERS = ("planned_failover", "crash_failover")
+# After a failover, the old primary needs a whole copy. This keeps that from waiting for the disk.
+REPLICA_CONFIG = ("repl-diskless-load swapdb", "repl-ping-replica-period 1")
+
+
+def _keep_roles(primary, replica):
+    """Put the roles in the config files, so that they outlast a restart."""
+    for server, line in ((primary, ""), (replica, f"replicaof {HOST} {primary.port}\n")):
+        file = server.folder / "redis.conf"
+        file.write_text(re.sub(r"(?m)^replicaof .*\n", "", file.read_text()) + line)
+
+
+class OneRedis:
+    """`faults` names methods of `StoreFaults`. With no `url`, each node has a proxy to `port`."""
+
+    faults = ("kill_redis", "pause_redis", "fill_redis", *NETWORK_FAULTS)
+    flags, url = (), None
+
+    def __init__(self, folder):
+        self.group = RedisServer(folder)
+
+    @property
+    def servers(self):
+        return [self.group]
+
+    @property
+    def port(self):
+        return self.primaries()[0].port
+
+    def primaries(self):
+        return self.servers
+
+    def heal(self):
+        """Wait until one more server may fail."""
+
+    def restart(self):
+        """Kill all that hold data at once, and start them again."""
+        for server in self.servers:
+            server.kill()
+        for server in self.servers:
+            server.start()
+        self.heal()
+
+
+class _WithReplicas(OneRedis):
+    """Each primary has one replica, which must confirm every write."""
+
+    flags, shards = ("--replicas", 1), 1
+
+    @property
+    def servers(self):
+        return [each for each in self.group.servers if type(each) is RedisServer]
+
+    def primaries(self):
+        return [each for each in self.servers if each.client.role()[0] == b"master"]
+
+    def replica_of(self, primary):
+        def follows(server):
+            return server.client.role()[:4] == [b"slave", HOST.encode(), primary.port, b"connected"]
+
+        return next(filter(follows, self.servers), None)
+
+    def heal(self):
+        def whole():
+            primaries = self.primaries()
+            return len(primaries) == self.shards and all(map(self.replica_of, primaries))
+
+        wait_until(whole, "each primary to have its replica")
+
+
+class Managed(_WithReplicas):
+    """A primary and a replica behind one address."""
+
+    faults = (*FAILOVERS, "pause_redis", "fill_redis", *NETWORK_FAULTS)
+
+    def __init__(self, folder):
+        self.group = Replicated(folder, *REPLICA_CONFIG)
+
+    def hand_over(self, primary, replica):
+        primary.client.execute_command("FAILOVER", "TO", HOST, replica.port)
+        _keep_roles(replica, primary)
+
+    def replace(self, primary, replica):
+        replica.client.replicaof("NO", "ONE")
+        _keep_roles(replica, primary)
+
+
+class WithSentinel(_WithReplicas):
+    faults = (*FAILOVERS, "pause_redis", "fill_redis")
+
+    def __init__(self, folder):
+        self.group = SentinelSet(folder, *REPLICA_CONFIG)
+
+    @property
+    def url(self):
+        return self.group.url
+
+    def hand_over(self, primary, replica):
+        """The old primary is not told, and goes on taking writes."""
+        wait_until(lambda: self.group.ask("FAILOVER"), "the failover to start")
+
+    def replace(self, primary, replica):
+        """The sentinel does it."""
+
+    def heal(self):
+        """Turns a deposed primary into a replica, which the sentinel takes ten seconds to do."""
+
+        def agreed():
+            port = int(self.group.ask("GET-MASTER-ADDR-BY-NAME")[1])
+            primaries = self.primaries()
+            if port in (each.port for each in primaries):
+                for deposed in (each for each in primaries if each.port != port):
+                    deposed.client.replicaof(HOST, port)
+                    deposed.client.config_rewrite()
+            return [each.port for each in primaries] == [port]
+
+        wait_until(agreed, "the sentinel to name the only primary")
+        super().heal()
+
+
+class Sharded(_WithReplicas):
+    faults = (*FAILOVERS, "reshard", "pause_redis", "fill_redis")
+    shards = 3
+
+    def __init__(self, folder):
+        config = ("cluster-node-timeout 1500", "cluster-replica-validity-factor 0")
+        self.group = Cluster(folder, *REPLICA_CONFIG, *config, replicated=True)
+
+    @property
+    def url(self):
+        return "redis://" + ",".join(f"{HOST}:{each.port}" for each in self.servers)
+
+    def hand_over(self, primary, replica):
+        replica.client.execute_command("CLUSTER", "FAILOVER")
+
+    def replace(self, primary, replica):
+        """The other primaries vote for it."""
+
+    def heal(self):
+        def agreed():
+            views = [each.client.execute_command("CLUSTER", "SLOTS") for each in self.servers]
+            shards = [[(*row[:2], *(node[1] for node in row[2:])) for row in x] for x in views]
+            return self.group.is_up() and all(each == shards[0] for each in shards)
+
+        super().heal()
+        wait_until(agreed, "the cluster to agree")
+
+
+SETUPS = {
+    "sqlite": None,
+    "redis": OneRedis,
+    "managed": Managed,
+    "sentinel": WithSentinel,
+    "cluster": Sharded,
+}

@@ -42,8 +42,8 @@ class Action(NamedTuple):
 class Run(NamedTuple):
     """One player's game so far. It is immutable: `play` and `undo` give a new one.
 
-    `n` counts actions, and `moves` card moves and draws, undone ones included. Times are
-    milliseconds since the start.
+    `n` counts actions, and `moves` card moves and draws, undone ones included. `reached` is when
+    the number of cards home last changed. Times are milliseconds since the start.
     """
 
     deal: Deal
@@ -52,6 +52,7 @@ class Run(NamedTuple):
     actions: History[Action]
     n: int
     moves: int
+    reached: int = 0
 
     @staticmethod
     def start(deal: Deal) -> "Run":
@@ -88,7 +89,8 @@ class Run(NamedTuple):
         made = self.moves + len(gesture)
         kept = board if made % _CHECKPOINT_MOVES < len(gesture) else None
         actions = self.actions.add(Action(at, gesture, auto, drawn, board.home, None, made, kept))
-        return Run(self.deal, board, gestures, actions, self.n + 1, made)
+        reached = self.reached if board.home == self.board.home else at
+        return Run(self.deal, board, gestures, actions, self.n + 1, made, reached)
 
     def undo(self, at: int = 0) -> "Run":
         if not self.gestures:
@@ -97,10 +99,12 @@ class Run(NamedTuple):
         for move in reversed(self.gestures.last):
             board = board.take_back(move)
         actions = self.actions.add(Action(at, (), False, None, board.home, board, self.moves))
-        return Run(self.deal, board, self.gestures.without_last(), actions, self.n + 1, self.moves)
+        gestures = self.gestures.without_last()
+        reached = self.reached if board.home == self.board.home else at
+        return Run(self.deal, board, gestures, actions, self.n + 1, self.moves, reached)
 
     def as_of(self, at: int) -> "Run":
-        """The run as it stood at that time, to look at: it has no `gestures` to undo."""
+        """The run as it stood at that time, to look at: it lacks `gestures` and `reached`."""
         n = bisect_right(range(self.n), at, key=lambda position: self.actions[position].at)
         actions = self.actions.first(n)
         board, since = self.deal.board, list[Move]()

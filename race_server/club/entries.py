@@ -204,7 +204,7 @@ def par_of(race: Race) -> ParFound | None:
 
 def _placing(seat: Seat, earned: Worth | None, goal: int) -> Placing:
     who, run = seat.who, seat.run
-    reached, home = run.pace()[-1] if seat.time is None else (seat.time, run.board.home)
+    reached, home = run.reached, run.board.home
     telling = seat.time is not None or home >= _CARDS_THAT_SHOW_A_PACE
     return Placing(
         who.player,

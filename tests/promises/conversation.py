@@ -1,6 +1,7 @@
 """An evening that uses every request, to see which fields the replies and pushes have."""
 
 from engine.race.settings import DAY
+from engine.solver import solve
 from race_server.handlers import ROUTES
 from tests.conformance import SEED, WIN
 from tests.support.club import skip_to_noon
@@ -43,7 +44,7 @@ async def converse(server, clock):
         await _race(notes, code, ada, bo, cy, await wires(server, "Bo", token=bo.token))
         await _party(notes, ada, bo, cy)
         await _tournament(notes, ada, bo, cy)
-        await _club(notes, clock, ada, bo, cy)
+        await _club(notes, server, clock, ada, bo, cy)
     assert notes.asked == set(ROUTES)
     return notes.lines
 
@@ -138,13 +139,18 @@ async def _tournament(notes, ada, bo, cy):
     await ask(ada, "cancel_tournament", tournament=code)
 
 
-async def _club(notes, clock, ada, bo, cy):
+async def _club(notes, server, clock, ada, bo, cy):
     ask = notes.ask
 
     async def play(code, *wires):
-        for request, some in (("join", wires), ("start", wires[:1]), ("resign", wires)):
-            for wire in some:
-                await wire.ok(request, match=code)
+        for wire in wires:
+            await wire.ok("join", match=code)
+        await wires[0].ok("start", match=code)
+        # A race in which no card comes home rates nobody.
+        dealt = (await server.node.matches.find(code)).table.deal
+        await wires[0].play(code, [*map(str, solve(dealt, goal=2).moves)])
+        for wire in wires:
+            await wire.ok("resign", match=code)
 
     first = await ask(ada, "create", rounds=2, countdown=0)
     await play(first["match"], ada, bo)

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import re
 from collections import Counter
 from functools import cache
 from random import Random
@@ -40,7 +39,7 @@ class Evening(contextlib.AsyncExitStack):
     def __init__(self, store, clock, wires, seed):
         super().__init__()
         self._store, self.clock, self._wires, self._chance = store, clock, wires, Random(seed)
-        self.story = []
+        self.story, self._seen = [], ""
         self.tabs, self.players, self.stranger_tabs = [], {}, []
         self.party = self.owner = None
         self.parties, self.matches, self.ever_public = set(), {}, set()
@@ -72,7 +71,10 @@ class Evening(contextlib.AsyncExitStack):
         return race
 
     def stranger_has_seen(self):
-        return json.dumps([tab.frames for tab in self.stranger_tabs])
+        for tab in self.stranger_tabs:
+            self._seen += json.dumps(tab.frames) if tab.frames else ""
+            tab.frames.clear()
+        return self._seen
 
     async def create(self):
         tab = self._pick(self._friends())
@@ -234,8 +236,7 @@ class Evening(contextlib.AsyncExitStack):
         await tab.ok("parties")
         for player in self.players.values():
             await tab.ask("history", player=player)
-        codes = set(re.findall(r"\b[2-9A-Z]{6}\b", self.stranger_has_seen()))
-        for code in [code for code in self.matches if code in codes][-3:]:
+        for code in [code for code in self.matches if code in self.stranger_has_seen()][-3:]:
             for request in ("look", "watch", "record", "rematch"):
                 await tab.ask(request, match=code)
             await tab.ask("party", party=code)

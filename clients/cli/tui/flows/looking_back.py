@@ -43,9 +43,7 @@ async def look_back(
         "practice",
     ):
         playback.playing = False
-        if outcome == "review":
-            await app.show(ReviewPage(playback, findings))
-        else:
+        if outcome == "practice" or await app.show(ReviewPage(playback, findings)):
             goal, name = race.table.settings.goal, playback.timeline.who.name
             await practise(app, playback.run_so_far(), goal, name)
     return outcome

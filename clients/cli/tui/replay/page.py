@@ -87,7 +87,7 @@ class Replay(Page[ReplayOutcome]):
     def heading(self, width: int) -> Text:
         playback = self.playback
         moves = sum(len(frame.moves) for frame in playback.timeline.frames[: playback.n + 1])
-        whose = "Winning line" if playback.branch else shown(playback.name, 16)
+        whose = "Solver's line" if playback.branch else shown(playback.name, 16)
         facts = board_facts(playback.frame.board, self._goal, moves)
         left = Text.assemble((whose, TITLE), "  ", facts)
         return spread(left, Text(f"Replay {shown(playback.race.table.match, 8)}", QUIET), width)
@@ -117,7 +117,7 @@ class Replay(Page[ReplayOutcome]):
         playback = self.playback
         frame = playback.frame
         if playback.branch and frame.n == playback.branches_at:
-            return "→ steps through the win, esc goes back"
+            return "→ steps through the line, esc goes back"
         if not frame.moves:
             return "undo" if frame.n else "the deal"
         first = chosen_keys().describe(playback.timeline.frames[frame.n - 1].board, frame.moves[0])

@@ -72,7 +72,7 @@ def _next_step(state: Tournament, at: int) -> ev.Event:
     if len(field := state.field) > 1:
         return ev.RoundDrawn(at, draw(field, state.terms.heat_size, state.terms.advance))
     raced = any(heat.order and not heat.is_bye for heats in state.rounds for heat in heats)
-    return ev.Finished(at, cancelled=not raced)
+    return ev.Finished(at, cancelled=not (raced or field))
 
 
 def _enter(state: Tournament, command: cmd.Enter, at: int, limits: RaceLimits) -> list[ev.Event]:

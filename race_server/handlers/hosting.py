@@ -41,9 +41,14 @@ async def lock(context: RequestContext, request: requests.Lock) -> None:
 async def kick(context: RequestContext, request: requests.Kick) -> None:
     race, party, standing_in = await _scene(context, request.match)
     other = request.player
-    if (tournament := await tournament_of(context.node, race)) and other in tournament.entrants:
-        if not tournament.finish:
-            await context.node.tournaments.open(tournament.code).ask(Remove(context.player, other))
+    tournament = await tournament_of(context.node, race)
+    if (
+        tournament
+        and not tournament.finish
+        and other in tournament.field
+        and other != context.player
+    ):
+        await context.node.tournaments.open(tournament.code).ask(Remove(context.player, other))
         if party is None or other not in party.people:
             return
     if party and other in party.people:

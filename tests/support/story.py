@@ -1,5 +1,7 @@
 """A match driven as a server drives it, with the clock in the test's hands."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine.game import DRAW, Move, deal
@@ -16,9 +18,11 @@ LINE = [Move.parse(move) for move in WIN]
 class Story:
     """Ada is the host. `when` gives the events of a command, and `refused` its refusal."""
 
-    def __init__(self, *players, limits=None, par=None, **settings):
+    def __init__(self, *players, limits=None, par=None, policy=None, **settings):
         chosen = Settings(**{"countdown": 0, **settings})
         self.log = [Created(T0, "K7QM3X", "ada", SEED, chosen, Origin(), True, None, par)]
+        if policy:
+            self.log[0] = replace(self.log[0], policy=policy)
         self.race, self.now, self.limits = begin(self.log[0]), T0, limits or RaceLimits()
         for player in players:
             self.arrive(player)

@@ -8,10 +8,10 @@ from typing import get_args
 import pytest
 
 from engine.game import DRAW, Move
-from engine.race import Refusal, fold, verify_record, write_record
+from engine.race import MatchPolicy, Refusal, fold, verify_record, write_record
 from engine.race import commands as cmd
 from engine.race import events as ev
-from tests.support.story import LINE, Story, paced, scripted
+from tests.support.story import LINE, T0, Story, paced, scripted
 
 PLAYERS = ["ada", "bo", "cy", "di"]
 TEXTS = ["Bo", "[/", " two  words ", "\x1b[2J", "é\u2028😀", "\ud800", ""]
@@ -50,6 +50,7 @@ def any_command(chance, story):
         (2, cmd.RestoreHost()),
         (1, cmd.Await((player,))),
         (1, cmd.Excuse((player,))),
+        (1, cmd.Unseal()),
         (1, cmd.Rematch(player, "NEXT22")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
     ]
@@ -84,9 +85,25 @@ def random_story(seed):
     return story
 
 
+def random_heat(seed):
+    """The same for a tournament's heat, which is then unsealed."""
+    chance = Random(seed)
+    entrants, starts_by = tuple(PLAYERS[:3]), T0 + chance.choice([0, 30_000])
+    policy = MatchPolicy(
+        lobby_closes_at=T0 + 60_000, entrants=entrants, starts_by=starts_by, sealed=True
+    )
+    story = Story(policy=policy, **any_settings(chance))
+    meddle(story, chance, 150)
+    story.wait(2 * 86_400_000)
+    story.when(cmd.Unseal())
+    assert not story.table.policy.sealed
+    assert {x.who.player for x in story.race.seats.values() if x.who.script is None} <= {*entrants}
+    return story
+
+
 @pytest.fixture(scope="module")
 def stories():
-    return [random_story(seed) for seed in range(50)]
+    return [*map(random_story, range(50)), *map(random_heat, range(10))]
 
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):

@@ -81,7 +81,7 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
 async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires):
     server = await launch()
     ada, bo, cy, di, fan = [await wires(server, x) for x in ("Ada", "Bo", "Cy", "Di", "Fan")]
-    code = await sign_up(ada, ada, bo, cy, di, public=True)
+    code = await sign_up(ada, ada, bo, cy, di, public=True, spectator_delay=900)
     await bo.refused("forbidden", "start_tournament", tournament=code)
     await ada.ok("start_tournament", tournament=code)
     await fan.refused("wrong_phase", "enter", tournament=code)
@@ -94,6 +94,7 @@ async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires
             await wire.refused("forbidden", request, match=first)
         await wire.refused("forbidden", "create", ghosts=first)
         assert (await wire.ok("look", match=first))["seed"] is None
+    assert (await fan.ok("watch", match=first, skip_delay=True))["phase"] == "racing"
     await bo.refused("forbidden", "splits", match=first)
     await bo.refused("forbidden", "next_round", series=code)
     await ada.refused("forbidden", "lock", match=second)
@@ -142,7 +143,8 @@ async def test_the_organisers_tools(launch, wires):
     first, second = (x["match"] for x in (await tell("start_tournament"))["rounds"][0])
     await tell("pause_tournament")
     await begin(second, bo, cy)
-    await tell("remove_entrant", player=bo.player)
+    await cy.refused("forbidden", "kick", match=second, player=bo.player)
+    await boss.ok("kick", match=first, player=bo.player)
     await bo.push("removed")
     await cy.ok("resign", match=second)
     await tie(first, ada, di)

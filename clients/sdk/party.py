@@ -1,20 +1,16 @@
 """`client.parties`: the people behind one link, from race to race."""
 
-import asyncio
-from collections.abc import Callable
-
 from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import Refused
-from clients.sdk.frames import Frame, fields_of, read_error, read_reply, refusal, retry_delay
+from clients.sdk.following import Following
 from clients.sdk.links import code_of
-from clients.sdk.observable import Changes, Observable
 from clients.sdk.session import Session
 from race_server.protocol import Push
 from race_server.protocol import party as protocol
 from race_server.protocol.club_requests import NextRound
 
 
-class Party(Observable):
+class Party(Following[protocol.PartyState]):
     """A party that this client follows. `state` stays current, also through reconnects.
 
     `closed` says why updates have stopped, if they have: its code is `left`, `removed`, or that of
@@ -24,11 +20,7 @@ class Party(Observable):
     def __init__(self, client: Requester, session: Session, state: protocol.PartyState) -> None:
         self.code = state.party
         self.state = state
-        self.closed: Refused | None = None
-        self._client = client
-        self._session = session
-        self._changes = Changes(self._raise_if_closed)
-        session.listeners.append(self)
+        super().__init__(client, session, lambda follow: protocol.Party(follow, party=state.party))
 
     async def next_match(self) -> str:
         """The code of the match in hand, which is a new one if the last has finished."""
@@ -43,49 +35,16 @@ class Party(Observable):
     async def readmit(self, player: str) -> None:
         await ask(self._client, protocol.Readmit(player, party=self.code))
 
-    async def close(self) -> None:
-        """Stop following. The player stays a member."""
-        if not self.closed:
-            self._stop(Refused("left", "you have stopped following this party"))
-            await ask(self._client, protocol.Party(follow=False, party=self.code))
-
-    def connection_changed(self) -> None:
-        request = protocol.Party(follow=True, party=self.code)
-        if self._session.connected and not self.closed:
-            frame = {**fields_of(request), "type": request.type_name()}
-            self._session.connection.send(frame, self._answered(request))
-        self._changes.notify()
-
     def pushed(self, push: Push) -> None:
         if isinstance(push, protocol.PartyChanged) and push.party == self.code:
             if push.state is None:
                 self._stop(Refused("removed", "the host removed you from this party"))
             else:
-                self.state = push.state
-                self._changes.notify()
+                self._take(push.state)
 
-    def _answered(self, request: protocol.Party) -> Callable[[Frame | None], None]:
-        def take(frame: Frame | None) -> None:
-            if frame is None or self.closed:
-                return
-            if (error := read_error(frame)) is None:
-                self.pushed(protocol.PartyChanged(self.code, read_reply(frame, request)))
-            elif (delay := retry_delay(error)) is not None:
-                asyncio.get_running_loop().call_later(delay, self.connection_changed)
-            else:
-                self._stop(refusal(error))
-
-        return take
-
-    def _stop(self, reason: Refused) -> None:
-        self.closed = reason
-        self._session.listeners.remove(self)
+    def _take(self, state: protocol.PartyState) -> None:
+        self.state = state
         self._changes.notify()
-
-    def _raise_if_closed(self) -> None:
-        if self.closed:
-            raise Refused(self.closed.code, self.closed.message)
-        self._session.raise_if_closed()
 
 
 class Parties:

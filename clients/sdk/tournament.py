@@ -1,20 +1,18 @@
 """`client.tournaments`: signing up, being taken from heat to heat, and the organiser's tools."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
 from clients.sdk.asking import Requester, ask
-from clients.sdk.errors import Refused
-from clients.sdk.frames import Frame, build, fields_of, read_error, read_reply, refusal, retry_delay
+from clients.sdk.following import Following
+from clients.sdk.frames import build
 from clients.sdk.links import code_of
-from clients.sdk.observable import Changes, Observable
 from clients.sdk.session import Session
 from race_server.protocol import Push
 from race_server.protocol import tournament as protocol
 
 
-class Tournament(Observable):
+class Tournament(Following[protocol.TournamentState]):
     """A tournament that this client follows, also through reconnects.
 
     `latest` stays current, and says where this player is to be. `state` has the bracket, which can
@@ -22,13 +20,11 @@ class Tournament(Observable):
     """
 
     def __init__(self, client: Requester, session: Session, state: protocol.TournamentState):
-        self.code = state.tournament
-        self.closed: Refused | None = None
-        self._client = client
-        self._session = session
-        self._changes = Changes(self._raise_if_closed)
+        self.code = code = state.tournament
+        super().__init__(
+            client, session, lambda follow: protocol.Tournament(follow, tournament=code)
+        )
         self._take(state)
-        session.listeners.append(self)
 
     async def refresh(self) -> protocol.TournamentState:
         self._take(await ask(self._client, protocol.Tournament(tournament=self.code)))
@@ -70,30 +66,6 @@ class Tournament(Observable):
     async def cancel(self) -> None:
         await ask(self._client, protocol.CancelTournament(tournament=self.code))
 
-    async def close(self) -> None:
-        """Stop following. The player stays entered."""
-        if not self.closed:
-            self._stop(Refused("left", "you have stopped following this tournament"))
-            await ask(self._client, protocol.Tournament(follow=False, tournament=self.code))
-
-    def connection_changed(self) -> None:
-        request = protocol.Tournament(follow=True, tournament=self.code)
-
-        def answered(frame: Frame | None) -> None:
-            if frame is None or self.closed:
-                return
-            if (error := read_error(frame)) is None:
-                self._take(read_reply(frame, request))
-            elif (delay := retry_delay(error)) is not None:
-                asyncio.get_running_loop().call_later(delay, self.connection_changed)
-            else:
-                self._stop(refusal(error))
-
-        if self._session.connected and not self.closed:
-            frame = {**fields_of(request), "type": request.type_name()}
-            self._session.connection.send(frame, answered)
-        self._changes.notify()
-
     def pushed(self, push: Push) -> None:
         if isinstance(push, protocol.TournamentChanged) and push.tournament == self.code:
             self.latest = push
@@ -109,16 +81,6 @@ class Tournament(Observable):
 
     def _has_finished(self) -> bool:
         return self.latest.phase == "finished"
-
-    def _stop(self, reason: Refused) -> None:
-        self.closed = reason
-        self._session.listeners.remove(self)
-        self._changes.notify()
-
-    def _raise_if_closed(self) -> None:
-        if self.closed:
-            raise Refused(self.closed.code, self.closed.message)
-        self._session.raise_if_closed()
 
 
 class Tournaments:

@@ -12,7 +12,6 @@ from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences
 from race_server.parties.party_type import Parties, PartyAggregate, is_at_rest
-from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
 from race_server.store import Store
@@ -53,7 +52,9 @@ class PartyFollower:
         party = await self._parties.open(code).ask()
         if party.closed or party.match is None:
             return party
-        return await self._bring_into_line(party, party.match, await self._readable(party.match))
+        return await self._bring_into_line(
+            party, party.match, await self._matches.find_unless_lost(party.match)
+        )
 
     async def correct_sessions(self) -> None:
         """Keep who is connected true, after a failed write or a node's death."""
@@ -98,7 +99,7 @@ class PartyFollower:
             party = aggregate.state or await aggregate.ask()
             if party.match and not party.closed:
                 held = self._matches.held(party.match)
-                race = (held and held.state) or await self._readable(party.match)
+                race = (held and held.state) or await self._matches.find_unless_lost(party.match)
                 await self._bring_into_line(aggregate.state or party, party.match, race)
             await self._note_use(aggregate)
         except Refusal as refusal:
@@ -120,15 +121,6 @@ class PartyFollower:
             return party
         closing = CloseMatch(code, scores(race) if race else ())
         return await self._parties.open(party.code).ask(closing)
-
-    async def _readable(self, code: str) -> Race | None:
-        """A party goes on without a match that is damaged, but waits for a newer node's."""
-        try:
-            return await self._matches.find(code)
-        except Refusal as refusal:
-            if refusal.code != "damaged" or isinstance(refusal, NeedsUpgrade):
-                raise
-        return None
 
     async def _note_use(self, aggregate: PartyAggregate) -> None:
         party, head = aggregate.state, aggregate.head

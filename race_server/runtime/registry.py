@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Generic
 
 from engine.race import Refusal
+from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate import Aggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 
@@ -49,6 +50,15 @@ class Registry(Generic[State, Command, Event]):
             if refusal.code == "damaged":
                 return None
             raise
+
+    async def find_unless_lost(self, code: str) -> State | None:
+        """As `find_readable`, but a newer version's log is refused: a newer node can read it."""
+        try:
+            return await self.find(code)
+        except Refusal as refusal:
+            if refusal.code != "damaged" or isinstance(refusal, NeedsUpgrade):
+                raise
+        return None
 
     def held(self, code: str) -> Aggregate[State, Command, Event] | None:
         """The aggregate, if it is in memory."""

@@ -14,7 +14,6 @@ from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.club.queries import WAIT_SECONDS, ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.match_type import MatchAggregate, Matches
-from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.solving.solver import Solver
 from race_server.store import Store
@@ -127,7 +126,9 @@ class TournamentFollower:
             return [cmd.Seed({player: career.mu for player, career in careers.items()})]
         in_hand = state.heats_in_hand
         for code in state.sealed - {heat.match for heat in state.latest_round}:
-            if (race := self._held(code) or await self._find(code)) and not race.table.finish:
+            if (
+                race := self._held(code) or await self._matches.find_unless_lost(code)
+            ) and not race.table.finish:
                 await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
@@ -145,7 +146,7 @@ class TournamentFollower:
             race = self._held(heat.match)
             if race is None and not sweeps and state.gone.isdisjoint(heat.players):
                 continue
-            race = race or await self._find(heat.match)
+            race = race or await self._matches.find_unless_lost(heat.match)
             if race and not race.table.finish and (commands := heats.forfeits(state, race)):
                 race = await self._matches.open(heat.match).ask(*commands)
             if race is None or race.table.finish:
@@ -154,7 +155,7 @@ class TournamentFollower:
 
     async def _reveal(self, code: str) -> Race | None:
         """One that is still going was voided, or its tournament cancelled."""
-        race = await self._find(code)
+        race = await self._matches.find_unless_lost(code)
         if race and (race.table.policy.sealed or not race.table.finish):
             return await self._matches.open(code).ask(
                 race_cmd.End(heats.NO_HOST), race_cmd.Unseal()
@@ -164,15 +165,6 @@ class TournamentFollower:
     def _held(self, code: str) -> Race | None:
         match = self._matches.held(code)
         return match.state if match and not match.damage else None
-
-    async def _find(self, code: str) -> Race | None:
-        """A tournament goes on without a match that is damaged, but waits for a newer node's."""
-        try:
-            return await self._matches.find(code)
-        except Refusal as refusal:
-            if refusal.code != "damaged" or isinstance(refusal, NeedsUpgrade):
-                raise
-        return None
 
 
 async def _each(

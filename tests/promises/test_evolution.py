@@ -11,10 +11,12 @@ import pytest
 
 import engine
 from engine import RecordError, read_record
+from engine.race.events import EVENT_TYPES
 from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.persistence.match_log import decode
 from tests.promises.formats import FOLDER
 
+LAST_NAME, LAST_KIND = list(EVENT_TYPES.items())[-1]
 ADDITIONS = {
     "events.py": {
         "\nREVISION = ": "1 + ",
@@ -24,7 +26,7 @@ ADDITIONS = {
         "    ref: str | None = None\n": "    heat: int = 0\n",
         '"daily", "series"': ', "heat"',
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
-        '    "awaited": Awaited,\n': '    "cheered": Cheered,\n',
+        f'    "{LAST_NAME}": {LAST_KIND.__name__},\n': '    "cheered": Cheered,\n',
     },
     "settings.py": {"    public: bool = False\n": "    teams_of: int = 0\n"},
 }

@@ -19,6 +19,12 @@ server.pushes.listen(null, (push) => {
   if (push.type === "address") server.url = push.url;
 });
 followIdentity();
+// A player is called to their heat from any page. Only those who may have one load that.
+server.status.listen(null, async (status) => {
+  const reply = status === "online" && (await server.send("tournaments", {}).catch(() => null));
+  const open = reply ? reply.tournaments.filter(({ phase }) => phase !== "finished") : [];
+  if (open.length) (await import("./tournament/summons.js")).awaitHeats(open);
+});
 
 // A page is named by the first part of its path, and exports `show(visit)`.
 const pages = {
@@ -27,6 +33,7 @@ const pages = {
   c: () => import("./pages/challenge.js"),
   party: () => import("./pages/party.js"),
   s: () => import("./pages/series.js"),
+  t: () => import("./pages/tournament.js"),
   p: () => import("./pages/profile.js"),
   profile: () => import("./pages/profile.js"),
   daily: () => import("./pages/daily.js"),

@@ -1,5 +1,7 @@
 """Creating a tournament, entering and following it, and its owner's tools."""
 
+import contextlib
+
 from engine.race import Refusal, Settings
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
@@ -50,6 +52,10 @@ async def read_tournament(
     code = _tournament(context, request.tournament).code
     state = await context.node.tournament_follower.settled(code)
     if request.follow:
+        if state.terms.settings.public:
+            # In a public heat only a member is told whose heat it is. The removed can still read.
+            with contextlib.suppress(Refusal):
+                await invited_to(context, code, "tournament")
         state = await _follow(context, code)
     elif request.follow is False:
         context.broadcasters.tournaments.unfollow(context.subscriber, code)

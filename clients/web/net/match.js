@@ -40,6 +40,8 @@ export class Match {
   constructor(state, signal) {
     this.state = state;
     this.code = state.match;
+    /** False on a page that was opened to look back. */
+    this.sawItLive = state.phase !== "finished";
     this.#signal = signal;
     server.status.listen(signal, (type) => {
       if (type === "online") this.#enterAgain();

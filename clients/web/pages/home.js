@@ -14,7 +14,7 @@ import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
 import { BOT_LEVELS } from "../ui/players.js";
-import { go } from "../ui/router.js";
+import { go, styled } from "../ui/router.js";
 
 const LIST_RACES_EVERY = 5000;
 
@@ -31,6 +31,7 @@ export function show({ signal }) {
     unfinishedRace(),
     lessonOffer(signal),
     hero(name, signal),
+    ownTournaments(signal),
     recentParties(signal),
     h("div", "ways", codeBox(), botPanel(name.save), alonePanel()),
     savedGamesPanel(),
@@ -51,6 +52,22 @@ function savedGamesPanel() {
     ({ latestGames }) => place.replaceWith(latestGames()),
     () => {},
   );
+  return place;
+}
+
+/** @param {AbortSignal} signal */
+function ownTournaments(signal) {
+  const place = h("div", { hidden: true });
+  /** @param {Reply<"tournaments">} reply */
+  async function list({ tournaments }) {
+    if (!tournaments.length) return;
+    const { tournamentCards } = await import("../tournament/own.js");
+    place.replaceWith(tournamentCards(tournaments, signal));
+  }
+  server
+    .ask("tournaments", {})
+    .then(list)
+    .catch(() => {});
   return place;
 }
 
@@ -78,6 +95,8 @@ function hero(name, signal) {
     await openLobby(settings);
   }
   const custom = () => import("../race/custom.js");
+  const hold = async () =>
+    (await styled(import("../tournament/create.js"))).holdTournament(name.save);
   return h(
     "section",
     "hero felt",
@@ -98,6 +117,7 @@ function hero(name, signal) {
         lessonButton(signal, "quiet"),
         button("Play a series", async () => (await custom()).chooseSeries(raceFriends), "quiet"),
         button("Choose the deal", async () => (await custom()).chooseDeal(raceFriends), "quiet"),
+        button("Hold a tournament", hold, "quiet"),
       ),
     ),
     cardRow("fan", ["TC", "JD", "QS", "KH", "AS"]),

@@ -21,6 +21,8 @@ const PREPARE_RESULTS_AT = 12;
 
 /** @typedef {(match: Match, signal: AbortSignal) => void} Screen */
 
+const heats = () => styled(import("../tournament/heat.js"));
+
 /** @type {Record<string, () => Screen | Promise<Screen>>} */
 const SCREENS = {
   lobby: async () => (await import("../race/lobby.js")).showLobby,
@@ -28,6 +30,8 @@ const SCREENS = {
   racing: () => showRacing,
   watching: async () => (await import("../viewer/watching.js")).showWatching,
   results: async () => (await import("../race/results.js")).showResults,
+  heat: async () => (await heats()).showHeatLobby,
+  heatResults: async () => (await import("../tournament/heat-results.js")).showHeatResults,
   daily: () => (match) => toDailyBoard(match.state, match.you),
   replaced: () => (match) =>
     showMessage(
@@ -60,16 +64,18 @@ export async function show(visit) {
   const returning = state.seated && !query.size && recall("race", "") === state.match;
   // A spectator who reloads may not have reached the finish yet.
   const behind = query.has("watch") && !state.seated && state.settings.spectator_delay > 0;
-  if (finished && !query.has("results") && !returning && !behind && state.starts_at !== null) {
-    return replay(state, visit);
-  }
+  // A heat has no seed, and so no replay, while others are racing its deal.
+  const replayable = finished && state.starts_at !== null && state.seed !== null;
+  if (replayable && !query.has("results") && !returning && !behind) return replay(state, visit);
   const match = new Match(state, signal);
   follow(match, signal);
   playCues(match, signal);
   announceHosts(match, signal);
+  if (state.tournament) heats().then(({ attendHeat }) => attendHeat(match, signal), showFailure);
   if (state.seated) await match.join();
   else if (finished && !behind) await match.watch({ offset: 0, skip_delay: true });
   else if (query.has("watch")) await match.watch();
+  else if (state.tournament) await (await heats()).enterHeat(match);
   else if (state.phase !== "racing" && match.mayJoin && hasChosenName()) {
     await match.join().catch((error) => {
       if (!(state.locked && error instanceof Refusal)) throw error;
@@ -87,8 +93,8 @@ async function replay(state, visit) {
     import("../race/next-race.js"),
   ]);
   await replayMatch(state, visit);
-  if (!visit.signal.aborted)
-    document.querySelector(".side")?.prepend(wayToPresent(state, visit.signal));
+  const wayOn = state.tournament ? (await heats()).wayToBracket : wayToPresent;
+  if (!visit.signal.aborted) document.querySelector(".side")?.prepend(wayOn(state, visit.signal));
 }
 
 /**
@@ -110,8 +116,10 @@ function screenName({ lost, replaced, seated, watching, state }) {
   const { phase, origin } = state;
   if (lost) return "lost";
   if (!seated && !watching) return "";
+  if (phase === "finished" && state.tournament) return "heatResults";
   if (phase === "finished") return isClosedDaily(state) ? "daily" : "results";
   if (replaced) return "replaced";
+  if (phase === "lobby" && state.tournament) return "heat";
   if (phase === "lobby") return origin.kind === "quick" && seated ? "searching" : "lobby";
   return watching ? "watching" : "racing";
 }
@@ -144,9 +152,10 @@ function follow(match, signal) {
       prepare("results");
     const name = screenName(match);
     if (!name) return;
-    if (name === "results" && recall("race", "") === match.code) remember("race", "");
+    const over = name === "results" || name === "heatResults";
+    if (over && recall("race", "") === match.code) remember("race", "");
     // The address says what a reload should come back to.
-    const query = name === "results" ? "?results" : match.seated ? "" : "?watch";
+    const query = over ? "?results" : match.seated ? "" : "?watch";
     if (name !== shown || query !== location.search) {
       history.replaceState(history.state, "", `m/${match.code}${query}`);
     }

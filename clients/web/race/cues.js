@@ -27,7 +27,7 @@ export function playCues(match, signal) {
     if (starting && match.seated && document.hidden && !called) {
       called = true;
       sound("call");
-      callInTitle(match, signal);
+      callInTitle(signal, () => match.state.phase === "finished");
     } else if (now === "racing" && phase !== now) sound("go");
     phase = now;
   }
@@ -77,9 +77,9 @@ function leaderOf({ players }) {
 
 /**
  * Flash the tab's title until the player looks, or the race is over.
- * @type {(match: Match, signal: AbortSignal) => void}
+ * @type {(signal: AbortSignal, isOver?: () => boolean) => void}
  */
-function callInTitle(match, signal) {
+export function callInTitle(signal, isOver = () => false) {
   const done = new AbortController();
   // The screens go on setting the title meanwhile.
   const plain = () => CALLS.reduce((title, call) => title.replace(call, ""), document.title);
@@ -91,7 +91,7 @@ function callInTitle(match, signal) {
   signal.addEventListener("abort", stop, { signal: done.signal });
   let flashes = 0;
   every(500, done.signal, () => {
-    if (match.state.phase === "finished") stop();
+    if (isOver()) stop();
     else document.title = CALLS[(flashes++ >> 1) % 2] + plain();
   });
 }

@@ -90,6 +90,7 @@ export function showRacing(match, signal) {
  * @type {(match: Match, you: Protocol.Player, signal: AbortSignal) => HTMLElement}
  */
 function waiting(match, { status, ended, place, time, home, moves }, signal) {
+  const { tournament } = match.state;
   const finished = status === "finished";
   // A host who removed a rival may not get the win.
   const inDoubt = match.hosting && match.state.players.some((row) => row.ended === "removed");
@@ -108,7 +109,7 @@ function waiting(match, { status, ended, place, time, home, moves }, signal) {
         "row",
         button("Watch the others", () => match.watch(), "primary", "eye"),
         endOffer(match, signal),
-        linkButton("Home", "./"),
+        tournament ? linkButton("Bracket", `t/${tournament}`) : linkButton("Home", "./"),
       ),
   );
 }

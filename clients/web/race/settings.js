@@ -7,13 +7,13 @@ import { fill, h, setText } from "../ui/dom.js";
 /** @typedef {[Protocol.Settings[keyof Protocol.Settings], string]} Option */
 
 /** @type {(seconds: number) => Option} */
-const lasting = (seconds) => [
+export const lasting = (seconds) => [
   seconds,
   seconds && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`,
 ];
 
 /** @type {[keyof Protocol.Settings, string, Option[]][]} */
-const CHOICES = [
+export const CHOICES = [
   [
     "goal",
     "Goal",

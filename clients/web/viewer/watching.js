@@ -5,7 +5,7 @@ import { server } from "../net/connection.js";
 import { LiveBoards } from "../net/live-boards.js";
 import { endOffer } from "../race/ending.js";
 import { hostButton, roomButton } from "../race/room.js";
-import { button, notify } from "../ui/controls.js";
+import { button, linkButton, notify } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -56,6 +56,7 @@ export function showWatching(match, signal) {
         hostButton(match, signal),
         endOffer(match, signal),
         joinLate,
+        state.tournament && linkButton("Bracket", `t/${state.tournament}`),
         skip,
       ),
     ],
@@ -81,7 +82,7 @@ export function showWatching(match, signal) {
     const listed = [...known.values()].filter(steady).sort((a, b) => a.place - b.place);
     places.update(listed, state.total, onScreen);
     setText(audience, `${state.spectators} watching`);
-    joinLate.hidden = match.seated || state.locked;
+    joinLate.hidden = match.seated || state.locked || !!state.tournament;
   }
   gallery.onchoose = draw;
   match.render(signal, draw);

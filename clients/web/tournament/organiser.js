@@ -1,0 +1,84 @@
+// The organiser's tools.
+
+import { server } from "../net/connection.js";
+import { button, confirmThen, iconButton, panel, select } from "../ui/controls.js";
+import { h, setText } from "../ui/dom.js";
+import { count } from "../ui/format.js";
+import { BOT_LEVELS } from "../ui/players.js";
+
+/** @import { Tournament } from "../net/tournaments.js" */
+
+/**
+ * `draw` takes each state. The panel is hidden from everyone else.
+ * @param {string} tournament
+ */
+export function organiserPanel(tournament) {
+  /** @type {Tournament} */
+  let state;
+  let level = 3;
+  const levels = select(BOT_LEVELS, level, (chosen) => {
+    level = chosen;
+  });
+  levels.ariaLabel = "The bot's level";
+  const addBot = () => server.ask("enter_bot", { tournament, level });
+  const bots = h("div", "row joined", levels, button("Add a bot", addBot, "", "plus"));
+  const askToStart = () =>
+    confirmThen(
+      "Start the tournament?",
+      `The sign-up closes with ${count(state.entrants.length, "entrant")}, and the first heats open.`,
+      "Start",
+      () => server.ask("start_tournament", { tournament }),
+    );
+  const start = button("Start now", askToStart, "primary");
+  const hold = button("", () =>
+    server.ask("pause_tournament", { tournament, paused: !state.paused }),
+  );
+  const askToCancel = () =>
+    confirmThen(
+      "Call the tournament off?",
+      "It ends for good, with no places.",
+      "Call it off",
+      () => server.ask("cancel_tournament", { tournament }),
+    );
+  const advice = h("p", "muted");
+  const buttons = h("div", "row", start, hold, button("Call off", askToCancel, "quiet"));
+  const element = panel("Organiser", advice, bots, buttons);
+
+  /** @param {Tournament} now */
+  function draw(now) {
+    state = now;
+    const signup = state.phase === "signup";
+    element.hidden = state.owner !== server.player || state.phase === "finished";
+    bots.hidden = start.hidden = !signup;
+    start.disabled = state.entrants.length < 2;
+    hold.hidden = signup && !state.paused;
+    setText(hold, state.paused ? "Resume" : "Pause after this round");
+    const few = signup && start.disabled;
+    setText(advice, few ? "It needs two entrants." : "Once started, it runs without you.");
+  }
+  return { element, draw };
+}
+
+/** @type {(state: Tournament, entrant: Protocol.TournamentEntrant) => Child} */
+export function removeButton({ tournament, owner, phase }, { player, name, status }) {
+  if (owner !== server.player || player === owner || status !== "in" || phase === "finished")
+    return;
+  const remove = () => server.ask("remove_entrant", { tournament, player });
+  const ask = () =>
+    confirmThen("Remove this entrant?", `${name} can't come back.`, "Remove", remove);
+  return iconButton(`Remove ${name}`, ask, "close");
+}
+
+/**
+ * A result stands once a later heat has ended.
+ * @type {(state: Tournament, round: number, heat: Protocol.Heat) => Child}
+ */
+export function reraceButton({ tournament, owner, rounds, cancelled }, round, { match }) {
+  if (owner !== server.player || cancelled || !match) return;
+  const later = rounds.slice(round + 1).flat();
+  if (later.some(({ over, bye }) => over && !bye)) return;
+  const text = `Its players get a new deal${later.length ? ", and the next round is drawn again" : ""}.`;
+  const rerace = () => server.ask("rerace", { tournament, match });
+  const ask = () => confirmThen("Race this heat again?", text, "Race it again", rerace);
+  return iconButton("Have it raced again", ask, "undo");
+}

@@ -1,0 +1,108 @@
+"""A tournament in the browser, from its sign-up to its final places."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+HIDE = """hidden => {
+    Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
+    document.dispatchEvent(new Event('visibilitychange'));
+}"""
+
+
+async def test_a_tournament_from_sign_up_to_places(visit, program):
+    ada = await visit("Ada", timezone_id="UTC")
+    bea = await visit(device=PHONE, timezone_id="Asia/Kolkata")
+    await ada.go()
+    await ada.press("Hold a tournament")
+    await ada.page.get_by_label("Title").fill("Cup <b>night")
+    day = datetime.now(UTC) + timedelta(days=4)
+    await ada.page.get_by_label("Start", exact=True).fill(f"{day:%Y-%m-%d}T12:00")
+    await ada.page.get_by_label("Heats of").select_option(label="2: a knockout")
+    await ada.page.get_by_text("More settings").click()
+    await ada.page.get_by_label("Countdown").select_option(label="None")
+    await ada.page.get_by_label("Longest break").select_option(label="10 min")
+    await ada.press("Open the sign-up")
+    await ada.sees("You are in")
+    code = ada.page.url[-6:]
+
+    await bea.go(f"t/{code}")
+    await bea.sees("17:30")
+    await bea.page.get_by_label("Your name").fill("Bea")
+    cy, di = await program("Cy"), await program("Di")
+    await ada.press("Add a bot")
+    await bea.sees("Entrants: 2")
+    await bea.press("Sign up")
+    await ada.sees("Entrants: 3")
+    cys, dis = await cy.tournaments.enter(code), await di.tournaments.enter(code)
+    await ada.page.locator(".entrants li", has_text="bot").get_by_role("button").click()
+    await ada.press("Remove")
+    await bea.sees("Entrants: 4")
+    async with bea.page.expect_download() as download:
+        await bea.press("Add to calendar")
+    assert f"DTSTART:{day:%Y%m%d}T120000Z" in (await (await download.value).path()).read_text()
+
+    # Ada is taken to her heat. Bea is at home, in a hidden tab, and is called.
+    await bea.press("Skippy Race home")
+    await bea.sees("Tournament ·")
+    await bea.page.evaluate(HIDE, True)
+    await ada.press("Start now")
+    await ada.press("Start")
+    await ada.sees("Semi-finals · Heat 1")
+    await expect(ada.page.locator(".roster li", has_text="Di")).to_contain_text("Not in yet")
+    await expect(bea.page).to_have_title(re.compile("Your race is on"))
+    await bea.page.evaluate(HIDE, False)
+    await bea.sees("Semi-finals · Heat 2")
+
+    # Back and a reload stay on the bracket, which has the way to the heat.
+    await ada.page.go_back()
+    await ada.sees("Your heat is open")
+    await ada.page.reload()
+    await ada.sees("Your heat is open")
+    await ada.passes_axe()
+    await ada.press("Go to my heat")
+    await ada.sees("Here")
+
+    async def resigns(client, tournament):
+        await tournament.until(lambda: tournament.latest.match)
+        seat = await client.join(tournament.latest.match)
+        await seat.until(lambda: seat.phase == "racing")
+        await seat.resign()
+
+    # Nobody brings a card home, so the better seed goes through.
+    await resigns(di, dis)
+    await ada.resign()
+    await ada.sees("You are through!")
+    await ada.sees("Other heats are still racing this deal")
+    await expect(ada.page.get_by_role("link", name=re.compile("Replay|Rematch"))).to_have_count(0)
+    await ada.press("Watch now")
+    await ada.sees("They race to 104 cards")
+    await resigns(cy, cys)
+    await bea.resign()
+
+    # A spectator goes to her next heat at once, and a racer when she has read her results.
+    await ada.sees("the winner is the champion")
+    await bea.sees("You are through!")
+    await bea.press("Go to my heat")
+    await ada.resign()
+    await bea.resign()
+    await ada.sees("You are the champion!")
+    await bea.press("Final places")
+    await bea.sees("You came 2nd.")
+    assert await bea.page.evaluate("document.documentElement.scrollWidth") == 390
+    await expect(bea.page.get_by_role("link", name="Replay")).to_have_count(3)
+    await bea.press("Replay")
+    await bea.sees("A heat of a tournament")
+
+    await ada.press("Final places")
+    await ada.sees("You came 1st")
+    await ada.press("Have it raced again")
+    await ada.press("Race it again")
+    await ada.dealt()
+    await bea.dealt()

@@ -15,6 +15,7 @@ from clients.cli.commands import (
     records,
     review,
     serve,
+    tail,
     transfer,
 )
 from clients.cli.commands.output import complain
@@ -49,6 +50,7 @@ app.command(rich_help_panel=RECORDS)(records.export)
 app.command(rich_help_panel=RECORDS)(records.verify)
 app.command(rich_help_panel=RECORDS)(review.review)
 app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve)
+app.command(rich_help_panel=HOSTING)(tail.tail)
 app.command("import", rich_help_panel=HOSTING)(transfer.import_records)
 app.command(rich_help_panel=HOSTING)(transfer.backup)
 app.command(rich_help_panel=HOSTING)(transfer.restore)

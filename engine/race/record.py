@@ -40,7 +40,7 @@ def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
     lines = []
     for event in map(without_party, events):
         headers = [_header(event)] if isinstance(event, Created) else []
-        for fields in (*headers, _fields(event)):
+        for fields in (*headers, event_fields(event)):
             check = _check(check, fields)
             lines.append(json.dumps({**fields, "check": check}, separators=(",", ":")) + "\n")
         if isinstance(event, Finished):
@@ -103,7 +103,8 @@ def _header(created: Created) -> dict[str, Any]:
     }
 
 
-def _fields(event: Event) -> dict[str, Any]:
+def event_fields(event: Event) -> dict[str, Any]:
+    """An event as JSON data, with its `type` and all its secrets."""
     fields = {"type": _TYPE_NAMES[type(event)], **JSON_SCHEMA.dump(event)}
     # Numbers are written as they will be read, so that both sides compute one checksum.
     written: dict[str, Any] = to_plain(fields)

@@ -49,10 +49,11 @@ class Gateway:
         self.limits = node.limits
         self.connections = Connections(node.limits, node.clock, self._has_said_hello)
         self.dispatchers: dict[Socket, Dispatcher] = {}
+        self.rate_limit = settings.rate_limit
         self._node = node
         self._settings = settings
         self._public_url = settings.public_url()
-        self._broadcasters = Broadcasters(node, self.writer)
+        self.broadcasters = Broadcasters(node, self.writer)
         self._quotas = AddressQuotas(node.limits)
         self._heartbeat = Heartbeat()
         self._next_beat = node.clock() + PING_PERIOD
@@ -64,6 +65,11 @@ class Gateway:
     def quota_of(self, visitor: Visitor) -> AddressQuota:
         """What a visitor's address may still use, on sockets and over HTTP together."""
         return self._quotas.at(visitor, self._node.clock())
+
+    def allows_origin(self, origin: str, host: str) -> bool:
+        """Whether a page from `origin` may use the socket and read the HTTP API."""
+        shared = [origin_of(self._public_url)] if self._public_url else []
+        return origin_allowed(origin, host, [*self._settings.allowed_origins, *shared])
 
     def new_socket(self) -> Socket:
         return Socket(self)
@@ -80,7 +86,7 @@ class Gateway:
             socket.reject(*refusal)
         elif socket.accept(request):
             url = self._invite_url(quota)
-            context = RequestContext(socket, node, self._broadcasters, quota, url)
+            context = RequestContext(socket, node, self.broadcasters, quota, url)
             socket.receiver = self.dispatchers[socket] = Dispatcher(context, settings.rate_limit)
             quota.connections += 1
             node.metrics.connections.inc()
@@ -93,7 +99,7 @@ class Gateway:
 
     async def run(self) -> None:
         """Send pushes, and close connections that have gone silent, until cancelled."""
-        self._node.tasks.start(self._broadcasters.run())
+        self._node.tasks.start(self.broadcasters.run())
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             try:
@@ -116,9 +122,8 @@ class Gateway:
     def _refusal(self, request: Request, quota: AddressQuota) -> tuple[HTTPStatus, str] | None:
         if request.path.partition("?")[0] != SOCKET_PATH:
             return HTTPStatus.NOT_FOUND, f"The websocket is at {SOCKET_PATH}."
-        host, listed = request.headers.get("Host", ""), [*self._settings.allowed_origins]
-        listed += [origin_of(self._public_url)] if self._public_url else []
-        if not all(origin_allowed(x, host, listed) for x in request.headers.get_all("Origin")):
+        host = request.headers.get("Host", "")
+        if not all(self.allows_origin(x, host) for x in request.headers.get_all("Origin")):
             return HTTPStatus.FORBIDDEN, "That origin is not allowed: see --allow-origin."
         if len(self.dispatchers) >= self.limits.connections:
             return HTTPStatus.SERVICE_UNAVAILABLE, "The server is full (limit connections)."

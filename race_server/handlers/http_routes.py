@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.handlers import monitoring, pages
+from race_server.handlers.api import Api
 from race_server.handlers.calendar_file import calendar_file
 from race_server.handlers.gateway import SOCKET_PATH, Gateway
 from race_server.handlers.identity_cookie import identity_cookie
@@ -34,6 +35,7 @@ def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRout
         Route("/t/{code}/calendar.ics", partial(calendar_file, previews)),
         Route("/qr.svg", pages.qr_code),
         Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),
+        *Api(node, proxies, gateway).routes(),
         *RecordFiles(node, proxies).routes(),
         Route("/healthz", monitoring.HealthCheck(node).answer),
         Route("/readyz", partial(monitoring.readiness, node)),

@@ -63,6 +63,16 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     errors, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    hidden = not errors.is_terminal
+    # By default the bar would take standard output over, and with it an export's data.
+    with Progress(
+        *columns, console=errors, transient=True, disable=hidden, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def require_folder(data: Path | None) -> None:
+    """Opening a store makes its folder, which would hide a typing mistake."""
+    if data and not data.is_dir():
+        fail(f"there is no folder {data}")

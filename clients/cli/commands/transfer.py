@@ -15,6 +15,7 @@ from clients.cli.commands.stores import (
     RedisOption,
     opened_store,
     progress_bar,
+    require_folder,
 )
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def backup(
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 
-    _require_folder(data)
+    require_folder(data)
     try:
         count, damaged = asyncio.run(copy())
     except BackupError as error:
@@ -136,14 +137,8 @@ def rebuild(
             with progress_bar("Rebuilding") as progress:
                 return await rebuilding.rebuild(store, progress)
 
-    _require_folder(data)
+    require_folder(data)
     count, damaged = asyncio.run(remake())
     typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
     if damaged:
         fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")
-
-
-def _require_folder(data: Path | None) -> None:
-    """Opening a store makes its folder, which would hide a typing mistake."""
-    if data and not data.is_dir():
-        fail(f"there is no folder {data}")

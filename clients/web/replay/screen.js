@@ -5,6 +5,7 @@ import { button, dialog, linkButton } from "../ui/controls.js";
 import { h, keyIsTaken } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { go } from "../ui/router.js";
+import { saveFile } from "../ui/save-file.js";
 import { linkBox } from "../ui/share.js";
 import { Chart } from "../viewer/chart.js";
 import { ranking, showViewer } from "../viewer/frame.js";
@@ -152,7 +153,5 @@ async function keep({ deal, goal, runs }) {
 
 /** @param {MatchRecord} record */
 function download({ match, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/jsonl" }));
-  h("a", { href, download: `skippy-${match}.jsonl` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`skippy-${match}.jsonl`, text, "application/jsonl");
 }

@@ -1,0 +1,155 @@
+"""Follows the events of all matches in a store, and leaves out what is still a secret."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any
+
+from engine.game import commitment
+from engine.race import Event, Race, Refusal, view
+from engine.race.events import Created, Finished, Moved, Unsealed
+from engine.race.record import event_fields
+from race_server.persistence import leases, match_log
+from race_server.persistence.archive.errors import CopyMissing, NoArchive
+from race_server.store import EMPTY, Head, Store, StoreError
+from race_server.support.clock import Clock
+
+Line = dict[str, Any]
+
+_SECRETS = frozenset({"seed", "script", "session", "key", "party"})
+_POLL_SECONDS = 1
+_HEADS_AT_ONCE = 500
+_MOST_RUNNING = 100_000
+
+
+def public_line(race: Race, event: Event, position: int, now: int) -> Line:
+    """An event as `skippy tail` prints it. `race` is the match at that event or later."""
+    fields = {name: value for name, value in event_fields(event).items() if name not in _SECRETS}
+    line = {"match": race.table.match, "position": position, **fields}
+    if isinstance(event, Created):
+        line["commitment"] = commitment(event.seed)
+    elif isinstance(event, Moved) and view.sight(race, None, now).boards:
+        del line["moves"]
+    elif isinstance(event, Finished | Unsealed) and not view.sight(race, None, now).deal:
+        line["seed"] = race.table.deal.seed
+    return line
+
+
+class Tail:
+    """Gives each event once, and each match's in order. It only reads.
+
+    It keeps every match's head, and the state of those that are unfinished. `warn` is told of
+    a match that can't be read, which is passed over, and of an outage, which is waited out.
+    """
+
+    def __init__(self, store: Store, clock: Clock, warn: Callable[[str], None]) -> None:
+        self._store = store
+        self._clock = clock
+        self._warn = warn
+        self._heads: dict[str, Head] = {}
+        self._running: dict[str, Race] = {}
+        self._changed: dict[str, None] = {}
+        self._passed_over: set[str] = set()
+        self._scan_due = True
+        self._stirred = asyncio.Event()
+        self._outage = False
+
+    async def start(self, *, from_start: bool) -> None:
+        """Every event that is appended after this returns will be given."""
+        self._store.listen(self._notified)
+        if not from_start:
+            self._heads = {code: head async for code, head in self._all_heads() if head}
+
+    async def lines(self) -> AsyncIterator[list[Line]]:
+        """Batches of lines, for ever."""
+        loop, poll_at = asyncio.get_running_loop(), 0.0
+        while True:
+            self._stirred.clear()
+            failure = None
+            try:
+                if self._scan_due or loop.time() >= poll_at:
+                    poll_at = loop.time() + _POLL_SECONDS
+                    await self._compare_heads()
+            except StoreError as error:
+                failure = error
+            for code in list(self._changed):
+                del self._changed[code]
+                try:
+                    while lines := await self._next_lines(code):
+                        yield lines
+                except (Refusal, CopyMissing, NoArchive) as error:
+                    if code not in self._passed_over:
+                        self._warn(f"{code} is passed over: {error}")
+                    self._passed_over.add(code)
+                    self._running.pop(code, None)
+                except StoreError as error:
+                    self._changed[code], failure = None, error
+            if failure and not self._outage:
+                self._warn(f"{failure}; trying again")
+            self._outage = failure is not None
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._stirred.wait(), _POLL_SECONDS)
+
+    def _notified(self, logs: Sequence[str] | None) -> None:
+        self._scan_due |= logs is None
+        for name in logs or ():
+            if name.startswith(match_log.MATCH_LOGS):
+                self._changed[name.removeprefix(match_log.MATCH_LOGS)] = None
+        self._stirred.set()
+
+    async def _compare_heads(self) -> None:
+        """Notifications can be lost. After a known gap any log may have changed."""
+        everything, self._scan_due = self._scan_due, False
+        try:
+            if everything:
+                heads = self._all_heads()
+            else:
+                leased = await leases.unsettled(self._store).held(0, _MOST_RUNNING)
+                heads = self._heads_of(list({*leased, *self._running}))
+            async for code, head in heads:
+                if head != self._heads.get(code, EMPTY):
+                    self._changed[code] = None
+        except StoreError:
+            self._scan_due |= everything
+            raise
+
+    async def _all_heads(self) -> AsyncIterator[tuple[str, Head | None]]:
+        names = self._store.log_names(match_log.MATCH_LOGS)
+        codes = [name.removeprefix(match_log.MATCH_LOGS) async for name in names]
+        async for each in self._heads_of(codes):
+            yield each
+
+    async def _heads_of(self, codes: list[str]) -> AsyncIterator[tuple[str, Head | None]]:
+        for start in range(0, len(codes), _HEADS_AT_ONCE):
+            some = codes[start : start + _HEADS_AT_ONCE]
+            heads = await self._store.heads([*map(match_log.log_name, some)])
+            for each in zip(some, heads, strict=True):
+                yield each
+
+    async def _next_lines(self, code: str) -> list[Line]:
+        """A page of the match's events that have not been given, if there are any."""
+        given, race = self._heads.get(code, EMPTY), self._running.get(code)
+        page = await match_log.read_page(self._store, code, given)
+        if page is None:
+            # The log was deleted or rewritten, or a failover lost its tail.
+            deleted = await self._store.heads([match_log.log_name(code)]) == [EMPTY]
+            self._heads.pop(code, None)
+            self._running.pop(code, None)
+            return [] if deleted and not race else [{"match": code, "position": 0, "type": "reset"}]
+        if not page.entries:
+            return []
+        if race is None and given != EMPTY:
+            race = await self._state_at(code, given)
+        events = [match_log.decode(entry) for entry in page.entries]
+        race = match_log.folded(events, race)
+        assert race is not None
+        self._heads[code], self._running[code] = page.head, race
+        if race.table.finish and not page.more:
+            del self._running[code]
+        now, numbered = self._clock(), enumerate(events, given.length + 1)
+        return [public_line(race, event, position, now) for position, event in numbered]
+
+    async def _state_at(self, code: str, head: Head) -> Race | None:
+        pages = match_log.read_pages(self._store, code)
+        entries = [entry async for page in pages for entry in page.entries]
+        return match_log.folded(map(match_log.decode, entries[: head.length]))

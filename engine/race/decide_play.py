@@ -1,12 +1,15 @@
 """Deciding a seat's own actions: moves, undos and resigning."""
 
-from engine.game import DRAW, IllegalMove
+from engine.game import CARDS_IN_GAME, DRAW, IllegalMove
 from engine.race.commands import Play, Resign, Undo
 from engine.race.events import Event, Moved, Resigned, Undone
 from engine.race.refusal import Refusal
 from engine.race.run import Gesture
 from engine.race.settings import RaceLimits
 from engine.race.state import Race, Seat
+
+# How many full gestures `auto` can join into one, which an undo takes back in one go.
+_AUTO_GESTURES = 16
 
 
 def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
@@ -21,6 +24,9 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     if _is_repeat(seat, n, moves, auto):
         return []
     _require_next_action(race, seat, n, limits)
+    gestures, longest = seat.run.gestures, _AUTO_GESTURES * limits.gesture_moves
+    if auto and gestures and len(gestures.last) + len(moves) > max(longest, CARDS_IN_GAME * 2):
+        raise Refusal("limit", "that gesture is too long to add to (limit gesture_moves)")
     board = seat.run.board
     try:
         for move in moves[:-1]:

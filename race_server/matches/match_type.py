@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from engine.race import Event, Race, RaceLimits, advance, catch_up
+from engine.race import Event, Race, RaceLimits, decide, evolve
 from engine.race.commands import Command
+from engine.race.deadlines import due_event
 from engine.race.events import Moved, Undone
 from race_server.persistence.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
@@ -18,14 +19,28 @@ MatchLeases = LeaseRenewer[Race, Command, Event]
 
 
 def match_type(limits: RaceLimits) -> AggregateType[Race, Command, Event]:
+    def advance(race: Race, command: Command, now: int) -> tuple[Race, list[Event]]:
+        events = decide(race, command, now, limits)
+        for event in events:
+            race = evolve(race, event)
+        return race, events
+
     return AggregateType(
         MATCH_LOG,
-        advance=lambda race, command, now: advance(race, command, now, limits),
-        catch_up=catch_up,
+        advance=advance,
+        catch_up=_next_due,
         due=attrgetter("due"),
         is_notable=lambda before, after: before.table is not after.table,
         count_moves=_count_moves,
     )
+
+
+def _next_due(race: Race, now: int) -> tuple[Race, list[Event]]:
+    """One event at a time: 16 ghosts that play out can have 80,000."""
+    if race.due is None or race.due > max(now, race.at):
+        return race, []
+    event = due_event(race)
+    return evolve(race, event), [event]
 
 
 def is_finished(race: Race) -> bool:

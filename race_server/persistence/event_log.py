@@ -6,12 +6,14 @@ from typing import Generic, TypeVar
 
 from engine.race import Refusal
 from race_server.store import EMPTY, Head, Page, Store, StoreError
+from race_server.support.pacing import take_turn
 
 State = TypeVar("State")
 Event = TypeVar("Event")
 
-# Few enough that folding a page never holds the event loop up for long.
 PAGE_ENTRIES = 200
+# Folded in one go. An entry can be as long as a ghost's whole game.
+_BYTES_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -66,5 +68,20 @@ class EventLog(Generic[State, Event]):
         """The state after the whole log, or None if there is no such log, and where it ends."""
         state, head = None, EMPTY
         async for page in self.read_pages(store, code):
-            state, head = self.folded(map(self.decode, page.entries), state), page.head
+            state, head = await self.fold_page(page, state), page.head
         return state, head
+
+    async def fold_page(self, page: Page, state: State | None) -> State | None:
+        """The state after a page's entries, with other work done in between."""
+        async for event in self.decode_page(page):
+            state = self.folded((event,), state)
+        return state
+
+    async def decode_page(self, page: Page) -> AsyncIterator[Event]:
+        """A page's events. Whoever takes them takes turns with the loop's other work."""
+        size = _BYTES_AT_ONCE
+        for entry in page.entries:
+            if (size := size + len(entry)) > _BYTES_AT_ONCE:
+                size = len(entry)
+                await take_turn()
+            yield self.decode(entry)

@@ -20,7 +20,7 @@ class _PartyLog(EventLog[Party, Event]):
     async def load(self, store: Store, code: str) -> tuple[Party | None, Head]:
         party, head = await _read_snapshot(store, code)
         while party and head and (page := await self.read_page(store, code, head)):
-            party, head = self.folded(map(self.decode, page.entries), party), page.head
+            party, head = await self.fold_page(page, party), page.head
             if not page.more:
                 return party, head
         return await super().load(store, code)

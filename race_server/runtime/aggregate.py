@@ -9,9 +9,11 @@ from engine.race import Refusal
 from race_server.persistence.archive.errors import ArchiveError, NoArchive
 from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.runtime.deciding import decide_slice
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock
+from race_server.support.pacing import take_turn
 from race_server.support.tasks import Tasks
 
 Observed = TypeVar("Observed", contravariant=True)
@@ -53,6 +55,8 @@ class Draft(NamedTuple, Generic[State, Event]):
     state: State | None
     events: list[Event]
     outcomes: list[tuple[State | None, Refusal | None]]
+    # How many commands it covers of the first request that has no outcome.
+    commands_done: int = 0
 
 
 def unavailable() -> Refusal:
@@ -90,6 +94,8 @@ class Aggregate(Generic[State, Command, Event]):
         self.used_at = 0
         self.waiting_since = 0.0
         self.failing = False
+        # Whether more was due than its last draft had time for.
+        self.overdue = False
         self.damage: Refusal | None = None
         self._services = services
         self._pending: list[
@@ -134,7 +140,10 @@ class Aggregate(Generic[State, Command, Event]):
         """`submit` and wait, giving the state as it is by then. Raises the `Refusal`."""
         answered: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
         self.submit(commands, lambda _, no: None if answered.done() else answered.set_result(no))
-        if refusal := await answered:
+        refusal = await answered
+        # One append can answer hundreds, and each of them goes on to make its reply.
+        await take_turn()
+        if refusal:
             raise refusal
         if self.state is None:
             raise self._missing()
@@ -160,37 +169,30 @@ class Aggregate(Generic[State, Command, Event]):
             self._busy = True
             self._services.tasks.start(self._load())
 
-    def decide(self, now: int) -> Draft[State, Event]:
+    def decide(self, now: int, until: float) -> Draft[State, Event]:
         """Decide what is due and what is pending, changing nothing yet.
 
+        It stops soon after `until`, by `time.perf_counter`, and leaves the rest for a later draft.
         Even a refusal waits for the store to confirm the head: it might rest on a stale state.
         """
         self._notified = False
-        kind, state = self.kind, self.state
-        if state is None:
-            missing = [(state, self._missing()) for _ in self._pending]
+        if self.state is None:
+            missing = [(self.state, self._missing()) for _ in self._pending]
             return Draft(Append(self.log, self.head, ()), None, [], [*missing])
-        outcomes: list[tuple[State | None, Refusal | None]] = []
-        state, events = kind.catch_up(state, now)
-        for commands, _ in self._pending[:BATCH]:
-            before, count = state, len(events)
-            try:
-                for command in commands:
-                    state, caused = kind.advance(state, command, now)
-                    events += caused
-            except Refusal as refusal:
-                state = before
-                del events[count:]
-                outcomes.append((state, refusal))
-            else:
-                outcomes.append((state, None))
-        entries = list(map(kind.log.encode, events))
-        return Draft(Append(self.log, self.head, entries), state, events, outcomes)
+        requests = (commands for commands, _ in self._pending[:BATCH])
+        decided = decide_slice(self.kind, self.state, requests, now, until)
+        self.overdue = not decided.caught_up
+        entries = list(map(self.kind.log.encode, decided.events))
+        append = Append(self.log, self.head, entries)
+        return Draft(append, decided.state, decided.events, decided.outcomes, decided.commands_done)
 
     def publish(self, draft: Draft[State, Event], head: Head) -> None:
         """The store has the draft: make it the state, answer its requests, and tell the rest."""
         answered = self._pending[: len(draft.outcomes)]
         del self._pending[: len(answered)]
+        if draft.commands_done:
+            commands, answer = self._pending[0]
+            self._pending[0] = commands[draft.commands_done :], answer
         self.failing = False
         self.waiting_since = time.perf_counter()
         before, self.state, self.head = self.state, draft.state, head

@@ -18,7 +18,8 @@ class AggregateType(Generic[State, Command, Event]):
     log: EventLog[State, Event]
     # Decides a command at a time, and gives the next state and the events. Raises a `Refusal`.
     advance: Callable[[State, Command, int], tuple[State, list[Event]]]
-    # The same for all that is due by a time without any command.
+    # The same for what is due by a time without any command. It is called before and after each
+    # command until it gives no events, so it can give a long run of them a few at a time.
     catch_up: Callable[[State, int], tuple[State, list[Event]]]
     # When something next happens by itself, or None for never.
     due: Callable[[State], int | None]

@@ -5,7 +5,8 @@ It is a group commit: what is asked while one batch is being stored goes in the 
 
 import asyncio
 import time
-from itertools import accumulate, takewhile
+from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 from race_server.runtime.aggregate import BATCH, AnyAggregate, Draft
@@ -21,6 +22,8 @@ _PATIENCE = 0.05
 # active matches, moves that can wait are committed only once in this many seconds.
 CROWD = 16
 LINGER = 0.01
+# Seconds after which a batch takes no more work.
+_DECIDING = 0.008
 
 
 class Committer:
@@ -29,23 +32,20 @@ class Committer:
         self._clock = clock
         self._metrics = metrics
         self._tasks = tasks
-        self._waiting: list[AnyAggregate] = []
-        self._failing: list[AnyAggregate] = []
+        self._waiting: deque[AnyAggregate] = deque()
+        # Those with deadlines to work off. They get the time that the waiting leave of a batch.
+        self._due: deque[AnyAggregate] = deque()
+        self._failing: deque[AnyAggregate] = deque()
         self._batches = 0
         self._last_began = 0.0
         self._active: set[AnyAggregate] = set()
         self._crowded = False
         self._urgent = asyncio.Event()
 
-    async def commit(self, aggregates: list[AnyAggregate]) -> None:
-        """Nothing is answered or shown until the store has it."""
+    async def commit(self, *queues: deque[AnyAggregate]) -> None:
+        """Take a batch from the queues. Nothing is answered or shown until the store has it."""
         # Decide: each aggregate turns its waiting commands into events, as a draft.
-        now, drafts = self._clock(), dict[AnyAggregate, Draft[Any, Any]]()
-        for aggregate in aggregates:
-            try:
-                drafts[aggregate] = aggregate.decide(now)
-            except Exception as error:
-                _abandon(aggregate, error)
+        drafts = self._decide(queues)
         asked = [each.waiting_since for each, draft in drafts.items() if draft.outcomes]
 
         # Append: one call for all, each on condition that its log still ends where it did.
@@ -69,14 +69,31 @@ class Committer:
         if asked:
             self._metrics.acknowledgement.observe(time.perf_counter() - min(asked))
 
+    def _decide(self, queues: Sequence[deque[AnyAggregate]]) -> dict[AnyAggregate, Draft[Any, Any]]:
+        """As many as there is time for, and at least one from each queue so that none starves."""
+        now, until = self._clock(), time.perf_counter() + _DECIDING
+        drafts, requests = dict[AnyAggregate, Draft[Any, Any]](), 0
+        for queue in queues:
+            while queue:
+                aggregate = queue.popleft()
+                requests += aggregate.backlog
+                self._active.add(aggregate)
+                try:
+                    drafts[aggregate] = aggregate.decide(now, until)
+                except Exception as error:
+                    _abandon(aggregate, error)
+                if requests >= BATCH or time.perf_counter() > until:
+                    break
+        return drafts
+
     def add(self, aggregate: AnyAggregate) -> None:
         """Put it in the next batch. Those whose last append failed get a batch of their own."""
         if aggregate.failing:
             self._failing.append(aggregate)
-            if len(self._failing) == 1:
-                self._tasks.start(self._commit_failing())
+            self._tasks.start(self._commit_failing())
         else:
-            self._waiting.append(aggregate)
+            is_asked = aggregate.backlog and not aggregate.overdue
+            (self._waiting if is_asked else self._due).append(aggregate)
             if not self._batches:
                 self._begin()
 
@@ -88,7 +105,7 @@ class Committer:
         """Note how busy the node is, and let waiting work overtake a slow batch."""
         self._crowded = sum(len(each.present) for each in self._active) >= CROWD
         self._active.clear()
-        if self._waiting and time.perf_counter() - self._last_began > _PATIENCE:
+        if (self._waiting or self._due) and time.perf_counter() - self._last_began > _PATIENCE:
             self._begin()
 
     def _begin(self) -> None:
@@ -97,15 +114,11 @@ class Committer:
 
     async def _commit_waiting(self) -> None:
         try:
-            while self._waiting:
+            while self._waiting or self._due:
                 await self._linger()
-                totals = accumulate(each.backlog for each in self._waiting)
-                count = max(1, len(list(takewhile(lambda total: total <= BATCH, totals))))
-                batch, self._waiting = self._waiting[:count], self._waiting[count:]
                 self._last_began = time.perf_counter()
-                self._active.update(batch)
                 self._urgent.clear()
-                await self.commit(batch)
+                await self.commit(self._waiting, self._due)
                 # Let the replies out before deciding more.
                 await asyncio.sleep(0)
         finally:
@@ -119,8 +132,8 @@ class Committer:
             timer.cancel()
 
     async def _commit_failing(self) -> None:
-        batch, self._failing = self._failing, []
-        await self.commit(batch)
+        if self._failing:
+            await self.commit(self._failing)
 
 
 def _abandon(aggregate: AnyAggregate, error: Exception) -> None:

@@ -29,6 +29,7 @@ _FIGURES = {
     "start_up": "Start-up, ms",
     "resume": "Resume, ms",
     "replay": "Replay, ms",
+    "stall": "Worst stall, ms",
 }
 
 

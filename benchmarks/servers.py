@@ -26,7 +26,7 @@ _SLOTS = 16384
 _SHARDS = 3
 # Left alone, a scheduler may put a server and its clients on one core and leave another idle.
 _CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-_SERVER_CORES = _CORES[len(_CORES) // 2 :]
+SERVER_CORES = _CORES[len(_CORES) // 2 :]
 DRIVER_CORES = _CORES[: len(_CORES) // 2] or _CORES
 
 
@@ -93,7 +93,7 @@ async def process(
 async def listening(*command: str, source: Path = ROOT) -> AsyncIterator[Server]:
     """A server that prints its URL first."""
     began = perf_counter()
-    async with process(*command, cores=_SERVER_CORES, source=source) as child:
+    async with process(*command, cores=SERVER_CORES, source=source) as child:
         assert child.stdout
         if not (found := re.search(rb"http://127\.0\.0\.1:(\d+)", await child.stdout.readline())):
             raise RuntimeError("a server did not start")

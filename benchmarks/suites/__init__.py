@@ -1,6 +1,6 @@
 """The suites, by the names that the command line takes."""
 
-from benchmarks.suites import big_race, footprint, growth, rooms, spectators
+from benchmarks.suites import big_race, footprint, growth, rooms, spectators, stalls
 
 SUITES = {
     "saturated": rooms.SATURATED,
@@ -9,4 +9,5 @@ SUITES = {
     "spectators": spectators.SUITE,
     "footprint": footprint.SUITE,
     "growth": growth.SUITE,
+    "stalls": stalls.SUITE,
 }

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 from engine.race import Refusal
@@ -37,22 +38,29 @@ class Follower(Protocol):
 class Identities:
     """While its `job` runs, projects the ledger's identities and tells followers of changes."""
 
+    _next_read: asyncio.Future[IdentityRows]
+
     def __init__(self, store: Store, attempt: Attempt) -> None:
         self._store = store
         self._projector = ClubProjector(store, attempt, IDENTITIES)
         self._followers: dict[Follower, Identity] = {}
         # The generation and the position up to which changes have been looked for.
         self._seen = (-1, 0.0)
+        self._asking: set[str] = set()
         self.job = BackgroundJob(self._follow_ledger, attempt)
 
-    async def rows(self) -> IdentityRows:
+    async def rows(self, devices: Collection[str] = ()) -> IdentityRows:
         """The identities as of the whole ledger, or of as much as this version can read.
 
-        Unlike a board they are never served stale, which could let an unlinked device in.
+        Unlike a board they are never served stale, which could let an unlinked device in. Those of
+        `devices` are read ahead, so that the usual look-up takes one round trip.
         """
-        indexes, (head,) = await asyncio.gather(
-            Indexes.current(self._store), self._store.heads([LEDGER])
+        rows = IdentityRows(Indexes(self._store, max(0, self._seen[0])))
+        indexes, (head,), cursor = await asyncio.gather(
+            Indexes.current(self._store), self._store.heads([LEDGER]), rows.cursor_with(devices)
         )
+        if (indexes, head) == (rows.indexes, cursor):
+            return rows
         if await identities_cursor(indexes) != head and not self._projector.blocked:
             await self.refresh()
             indexes = await Indexes.current(self._store)
@@ -71,13 +79,25 @@ class Identities:
         """Who a device is. Call `follow` before any other await, and no change is missed."""
         while True:
             seen = self._seen
-            identity = await _identity(await self.rows(), device)
+            identity = await _identity(await self._rows_for_crowd(device), device)
             if seen == self._seen:
                 return identity
 
     def follow(self, follower: Follower, identity: Identity) -> None:
         """Tells it of each change from `identity` on, until it is gone."""
         self._followers[follower] = identity
+
+    async def _rows_for_crowd(self, device: str) -> IdentityRows:
+        """All who ask in one turn of the loop share a read, which begins after they have asked."""
+
+        async def read() -> IdentityRows:
+            devices, self._asking = self._asking, set()
+            return await self.rows(devices)
+
+        if not self._asking:
+            self._next_read = asyncio.ensure_future(read())
+        self._asking.add(device)
+        return await asyncio.shield(self._next_read)
 
     async def _follow_ledger(self) -> None:
         self._followers = {each: known for each, known in self._followers.items() if not each.gone}

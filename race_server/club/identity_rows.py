@@ -5,7 +5,7 @@ Only those who have been renamed, linked or given a recovery key have rows. A ro
 ledger position of its last change, by which every node finds what has changed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -33,6 +33,10 @@ class Account(Struct, array_like=True):
     recovery_at: int | None = None
 
 
+def _new_account(player: str) -> Account:
+    return Account({player: ("", None)})
+
+
 class IdentityRows:
     """Reads the identity index, each row once. What it gives can be changed in place, and saved."""
 
@@ -40,12 +44,21 @@ class IdentityRows:
         self.indexes = indexes
         self._values: dict[str, Any] = {}
 
+    async def cursor_with(self, devices: Collection[str]) -> Head:
+        """The cursor, read in one call with these devices' rows and those of their own players."""
+        kinds: dict[str, Any] = {f"device/{each}": (list[str], [each]) for each in devices}
+        kinds |= {f"player/{each}": (Account, _new_account(each)) for each in devices}
+        cursor, *rows = await self.indexes.store.get(self.indexes.identities, [CURSOR, *kinds])
+        for (member, (kind, default)), found in zip(kinds.items(), rows, strict=True):
+            self._values[member] = msgspec.convert(value_of(found), kind) if found else default
+        return head_of(cursor)
+
     async def players_of(self, device: str) -> list[str]:
         """The players that a device can go back to, and last the one that it is."""
         return await self._read(f"device/{device}", list[str], [device])
 
     async def account(self, player: str) -> Account:
-        return await self._read(f"player/{player}", Account, Account({player: ("", None)}))
+        return await self._read(f"player/{player}", Account, _new_account(player))
 
     async def user_of(self, offer: str) -> list[str]:
         """The device that used a link code, or nothing."""

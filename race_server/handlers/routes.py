@@ -7,9 +7,11 @@ from engine.race import Refusal
 from race_server.handlers.context import RequestContext
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.replies import Ok
+from race_server.protocol.requests import Ping
 from race_server.runtime.aggregate import refusal_for
 from race_server.store import StoreError
 from race_server.support import logger
+from race_server.support.pacing import take_turn
 
 Outcome = Reply | Refusal
 Respond = Callable[[Outcome], None]
@@ -83,6 +85,9 @@ async def _run(
 ) -> None:
     outcome: Outcome
     try:
+        # A ping tells a client that the node is alive, so it waits behind no crowd.
+        if not isinstance(request, Ping):
+            await take_turn()
         outcome = await handler(context, request) or Ok()
     except Refusal as refusal:
         outcome = refusal

@@ -82,7 +82,7 @@ class Committer:
                     drafts[aggregate] = aggregate.decide(now, until)
                 except Exception as error:
                     _abandon(aggregate, error)
-                if requests >= BATCH or time.perf_counter() > until:
+                if time.perf_counter() > until or (queue and requests + queue[0].backlog > BATCH):
                     break
         return drafts
 

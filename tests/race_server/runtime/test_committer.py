@@ -8,7 +8,8 @@ from race_server.runtime.aggregate import BATCH
 from tests.support.wire import eventually, race
 
 
-async def test_a_flood_of_moves_is_stored_in_order_and_in_bounded_batches(node, wires):
+async def test_a_flood_of_moves_is_stored_in_order_and_in_bounded_batches(node, wires, monkeypatch):
+    monkeypatch.setattr(committer, "_DECIDING", 60)
     ada, store = await wires(node), node.node.store
     matches = [node.node.matches.open(await race(ada)) for _ in range(3)]
     sizes, append = [], store.append

@@ -1,0 +1,1 @@
+"""The parts of the `stalls` suite: a bystander, matches at their limits, and the cases."""

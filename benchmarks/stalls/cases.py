@@ -1,0 +1,144 @@
+"""Each request at its worst, and what happens without a request. A new request needs an entry."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, NamedTuple
+
+from benchmarks.load.wire import for_each
+from benchmarks.stalls import stages as on
+from benchmarks.stalls.stages import LIMITS, SEED, SHUFFLE, Builder, Person, Stage, Theatre
+from engine.game import deal
+
+
+class Case(NamedTuple):
+    """A request that the stage's host sends `times` times at once, or that its whole `crowd` does.
+
+    Required fields that `fields` lacks come from the stage, as does a field that is `...`. The
+    stage is kept for later cases, unless this one `spoils` it.
+    A refusal is an error unless it is meant to be `refused`. `then` is measured too.
+    A `cold` request goes to a node that has yet to load the log.
+    """
+
+    request: str
+    stage: Builder
+    fields: Mapping[str, Any] = {}
+    note: str = ""
+    crowd: bool = False
+    times: int = 1
+    spoils: bool = False
+    refused: bool = False
+    cold: bool = False
+    then: Callable[[Theatre, Stage], Awaitable[object]] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.request}, {self.note}" if self.note else self.request
+
+
+async def _look(_: Theatre, stage: Stage) -> None:
+    """It is answered once all that was due has happened."""
+    await stage.tell([stage.host], "look")
+
+
+async def _reconnect(theatre: Theatre, stage: Stage) -> None:
+    tokens = [person.token for person in stage.people]
+    for person in stage.people:
+        person.close()
+    stage.people[:] = [Person() for _ in tokens]
+    theatre.everyone += stage.people
+
+    async def come_back(person: Person, token: str) -> None:
+        await person.enter(theatre.port, token)
+        await stage.tell([person], "join")
+
+    await asyncio.gather(*map(come_back, stage.people, tokens))
+
+
+async def _flood_of_deadlines(_: Theatre, stage: Stage) -> None:
+    """Everyone starts a race of their own, and all run out of time together."""
+
+    async def own_lobby(person: Person) -> Stage:
+        own = Stage([person], await person.ask("create", seed=SEED, countdown=0, time_limit=0.2))
+        await own.tell(own.people, "join")
+        return own
+
+    async def race_to_the_end(own: Stage) -> None:
+        await own.tell(own.people, "start")
+        await asyncio.sleep(0.2)
+        await own.tell(own.people, "result")
+
+    await asyncio.gather(*map(race_to_the_end, await for_each(stage.people, own_lobby)))
+
+
+_ROOM = LIMITS.frame_bytes - 200
+_NESTED = {"padding": [[[]]] * (_ROOM // 2)}
+_STEPS = [(0, SHUFFLE[0]), (0, SHUFFLE[1])] * 800
+_KEPT = {"seed": SEED, "runs": [{"name": "Ghost", "steps": _STEPS}] * LIMITS.scripted_players}
+_BOARD = {"board": deal(SEED).board.to_json()}
+_PAGE = {"limit": 100}
+
+# In an order that lets one stage serve many cases.
+CASES = (
+    Case("ping", on.strangers, _NESTED, "the longest frame"),
+    Case("hello", on.strangers, {"name": "Ada"}, crowd=True),
+    Case("create", on.strangers, {"seed": SEED}, crowd=True),
+    Case("ping", on.strangers, note="then 1,000 deadlines at once", then=_flood_of_deadlines),
+    Case("keep", on.strangers, _KEPT),
+    Case("hint", on.strangers, _BOARD, times=4),
+    Case("deal", on.strangers, times=4),
+    Case("quick", on.strangers, crowd=True),
+    Case("rename", on.strangers, {"name": "Bo"}, crowd=True),
+    Case("link_code", on.strangers, crowd=True),
+    Case("recovery_key", on.strangers, crowd=True),
+    Case("devices", on.strangers, crowd=True),
+    Case("link", on.linked),
+    Case("unlink", on.linked, spoils=True),
+    Case("join", on.empty_lobby, crowd=True),
+    Case("races", on.lobby, crowd=True),
+    Case("look", on.lobby, crowd=True),
+    Case("resolve", on.lobby, crowd=True),
+    Case("party", on.lobby, {"follow": True}, crowd=True),
+    Case("parties", on.lobby, crowd=True),
+    Case("chat", on.lobby, {"text": "x" * LIMITS.chat_length}, times=LIMITS.chat_rate),
+    Case("settings", on.lobby, {"time_limit": 3600}),
+    Case("title", on.lobby, {"title": "Friday"}),
+    Case("lock", on.lobby),
+    Case("mute", on.lobby),
+    Case("cohost", on.lobby),
+    Case("add_bot", on.lobby, {"level": 1}),
+    Case("ready", on.lobby, crowd=True),
+    Case("start", on.lobby),
+    Case("move", on.race, {"moves": on.LONGEST_GESTURE}, crowd=True),
+    Case("splits", on.race, crowd=True),
+    Case("ping", on.race, note="then 1,000 reconnect", then=_reconnect),
+    Case("end", on.race),
+    Case("result", on.results, crowd=True),
+    Case("look", on.results, note="at the results", crowd=True),
+    Case("look", on.results, note="loading 1,000 players", cold=True),
+    Case("challenge", on.results, _PAGE, crowd=True),
+    Case("record", on.results, crowd=True),
+    Case("leaderboard", on.results, _PAGE, crowd=True),
+    Case("daily", on.results, _PAGE, crowd=True),
+    Case("archive", on.results, _PAGE, crowd=True),
+    Case("profile", on.results, crowd=True),
+    Case("history", on.results, _PAGE, crowd=True),
+    Case("rematch", on.results, crowd=True),
+    Case("kick", on.results),
+    Case("readmit", on.results),
+    Case("hand_over", on.results),
+    Case("leave", on.results, crowd=True, spoils=True),
+    Case("series", on.series, crowd=True),
+    Case("next_round", on.series, crowd=True, spoils=True),
+    Case("watch", on.delayed_race, crowd=True),
+    Case("unwatch", on.delayed_race, crowd=True),
+    Case("review", on.results_of_200, crowd=True),
+    Case("move", on.long_seat, {"moves": ["t1-t1"]}, "refused", times=200, refused=True),
+    Case("join", on.long_seat, note="a seat at its limits"),
+    Case("undo", on.long_seat),
+    Case("record", on.long_seat_results, note="a seat at its limits"),
+    Case("look", on.long_seat_results, note="loading a seat at its limits", cold=True),
+    Case("create", on.long_seat_results, {"ghosts": ...}, "a ghost at its limits"),
+    Case("create", on.long_results, {"ghosts": ...}, "16 ghosts of 5,000 moves"),
+    Case("resign", on.ghost_race, note="against those ghosts", then=_look),
+    Case("look", on.ghost_race, note="loading those ghosts", cold=True),
+)

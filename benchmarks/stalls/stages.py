@@ -1,0 +1,172 @@
+"""Matches, parties and seats at the default limits, on which the cases make their requests."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
+
+from benchmarks.load.racer import SEEDS, Racer
+from benchmarks.load.wire import for_each
+from benchmarks.suites.suite import Effort
+from engine.game import deal
+from engine.party.state import MOST_PEOPLE
+from race_server.protocol import MSGPACK
+from race_server.support.limits import Limits
+
+LIMITS = Limits()
+SEED = SEEDS[0]
+_PILE = next(place for place in ("f1", "f3", "f5", "f7") if deal(SEED).board.pile(place))
+# Two moves that leave the board as it was.
+SHUFFLE = (f"{_PILE}-c1", f"c1-{_PILE}")
+LONGEST_GESTURE = SHUFFLE * (LIMITS.gesture_moves // 2)
+
+
+class Person(Racer):
+    token = ""
+
+    async def enter(self, port: int, token: str | None = None) -> None:
+        await self.connect(port, "/ws", MSGPACK.subprotocol)
+        welcome = await self.ask("hello", name="N" * LIMITS.name_length, token=token)
+        self.player, self.token = welcome["player"], welcome["token"]
+
+
+class Stage(NamedTuple):
+    """The first of `people` is the host. `fields` are what requests about it take, as `match`."""
+
+    people: list[Person]
+    fields: dict[str, Any]
+
+    @property
+    def host(self) -> Person:
+        return self.people[0]
+
+    async def tell(self, people: Sequence[Person], kind: str, **fields: object) -> None:
+        await for_each(people, lambda x: x.request(kind, match=self.fields["match"], **fields))
+
+    async def play(self, gestures: Sequence[Sequence[str]]) -> None:
+        match = self.fields["match"]
+        for n, moves in enumerate(gestures, 1):
+            sent = [x.request("move", match=match, n=n, moves=moves) for x in self.people]
+            if n % 20 == 0 or n == len(gestures):
+                await asyncio.gather(*sent)
+        self.fields["n"] = len(gestures) + 1
+
+
+Builder = Callable[["Theatre"], Awaitable[Stage]]
+
+
+class Theatre:
+    """Builds each stage when it is first wanted, and keeps it until a case has changed it."""
+
+    def __init__(self, port: int, effort: Effort) -> None:
+        self.port = port
+        self.effort = effort
+        self.everyone: list[Person] = []
+        self._built: dict[Builder, Stage] = {}
+
+    async def stage(self, builder: Builder, *, keep: bool = False) -> Stage:
+        stage = self._built.pop(builder, None) or await builder(self)
+        if keep:
+            self._built[builder] = stage
+        return stage
+
+    async def people(self, count: int) -> list[Person]:
+        people = [Person() for _ in range(self.effort.many(count, least=min(count, 3)))]
+        self.everyone += people
+        await for_each(people, lambda person: person.enter(self.port))
+        return people
+
+    async def match(self, count: int, *, seated: bool = True, **settings: object) -> Stage:
+        people = await self.people(count)
+        deal_choice = {} if {"rounds", "ghosts"} & settings.keys() else {"seed": SEED}
+        fields = await people[0].ask("create", countdown=0, **deal_choice, **settings)
+        stage = Stage(people, {**fields, "code": fields["match"], "player": people[-1].player})
+        await stage.tell(people if seated else (), "join")
+        return stage
+
+    async def race(self, count: int, actions: int, **settings: object) -> Stage:
+        stage = await self.match(count, **settings)
+        await stage.tell([stage.host], "start")
+        await stage.play([SHUFFLE[:1], SHUFFLE[1:]] * self.effort.many(actions // 2))
+        return stage
+
+
+async def strangers(theatre: Theatre) -> Stage:
+    return Stage(await theatre.people(LIMITS.players), {})
+
+
+async def empty_lobby(theatre: Theatre) -> Stage:
+    """One seat will stay free, for a bot."""
+    return await theatre.match(LIMITS.players - 1, seated=False, public=True)
+
+
+async def lobby(theatre: Theatre) -> Stage:
+    """A full match, in a party that spectators fill up."""
+    stage = await theatre.stage(empty_lobby)
+    await stage.tell(stage.people, "join")
+    await stage.tell(await theatre.people(MOST_PEOPLE - len(stage.people)), "watch")
+    return stage
+
+
+async def race(theatre: Theatre) -> Stage:
+    stage = await theatre.stage(lobby)
+    await stage.tell([stage.host], "start")
+    await stage.play([SHUFFLE] * 4)
+    return stage
+
+
+async def results(theatre: Theatre) -> Stage:
+    return await _ended(await theatre.stage(race))
+
+
+async def series(theatre: Theatre) -> Stage:
+    """Between its rounds."""
+    stage = await theatre.match(LIMITS.players, rounds=50)
+    await stage.tell([stage.host], "start")
+    await stage.play([["s-w"]])
+    return await _ended(stage)
+
+
+async def delayed_race(theatre: Theatre) -> Stage:
+    stage = await theatre.race(32, 180, spectator_delay=0.1)
+    return Stage(await theatre.people(200), stage.fields)
+
+
+async def results_of_200(theatre: Theatre) -> Stage:
+    return await _ended(await theatre.race(200, 20))
+
+
+async def long_seat(theatre: Theatre) -> Stage:
+    """One player, with all but a few of a seat's actions taken, each as long as can be."""
+    stage = await theatre.match(1)
+    await stage.tell([stage.host], "start")
+    await stage.play([LONGEST_GESTURE] * theatre.effort.many(LIMITS.seat_actions - 10))
+    return stage
+
+
+async def long_seat_results(theatre: Theatre) -> Stage:
+    return await _ended(await theatre.stage(long_seat))
+
+
+async def long_results(theatre: Theatre) -> Stage:
+    """As many players as a race has ghosts, with all their actions taken."""
+    return await _ended(await theatre.race(LIMITS.scripted_players, LIMITS.seat_actions))
+
+
+async def ghost_race(theatre: Theatre) -> Stage:
+    raced = await theatre.stage(long_results, keep=True)
+    stage = await theatre.match(1, ghosts=raced.fields["match"])
+    await stage.tell([stage.host], "start")
+    return stage
+
+
+async def linked(theatre: Theatre) -> Stage:
+    """A second device, with a code to become the first."""
+    first, second = await theatre.people(2)
+    code = (await first.ask("link_code"))["code"]
+    return Stage([second], {"code": code, "player": first.player, "device": second.player})
+
+
+async def _ended(stage: Stage) -> Stage:
+    await stage.tell([stage.host], "end")
+    stage.fields["ghosts"] = stage.fields["match"]
+    return stage

@@ -71,7 +71,7 @@ async def _flood_of_deadlines(_: Theatre, stage: Stage) -> None:
 
 
 _ROOM = LIMITS.frame_bytes - 200
-_NESTED = {"padding": [[[]]] * (_ROOM // 2)}
+_NESTED: dict[str, Any] = {"padding": [[[]]] * (_ROOM // 2)}
 _STEPS = [(0, SHUFFLE[0]), (0, SHUFFLE[1])] * 800
 _KEPT = {"seed": SEED, "runs": [{"name": "Ghost", "steps": _STEPS}] * LIMITS.scripted_players}
 _BOARD = {"board": deal(SEED).board.to_json()}
@@ -129,6 +129,17 @@ CASES = (
     Case("leave", on.results, crowd=True, spoils=True),
     Case("series", on.series, crowd=True),
     Case("next_round", on.series, crowd=True, spoils=True),
+    Case("create_tournament", on.strangers, {"title": "Cup"}, crowd=True),
+    Case("enter", on.sign_up, crowd=True),
+    Case("enter_bot", on.sign_up, {"level": 1}),
+    Case("tournament", on.sign_up, {"follow": True}, crowd=True),
+    Case("tournaments", on.sign_up, crowd=True),
+    Case("start_tournament", on.sign_up),
+    Case("pause_tournament", on.heats),
+    Case("rerace", on.heats),
+    Case("remove_entrant", on.heats),
+    Case("withdraw", on.heats),
+    Case("cancel_tournament", on.heats),
     Case("watch", on.delayed_race, crowd=True),
     Case("unwatch", on.delayed_race, crowd=True),
     Case("review", on.results_of_200, crowd=True),

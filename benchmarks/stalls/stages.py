@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from benchmarks.load.racer import SEEDS, Racer
 from benchmarks.load.wire import for_each
-from benchmarks.suites.suite import Effort
 from engine.game import deal
 from engine.party.state import MOST_PEOPLE
 from race_server.protocol import MSGPACK
@@ -27,6 +27,21 @@ class Person(Racer):
         await self.connect(port, "/ws", MSGPACK.subprotocol)
         welcome = await self.ask("hello", name="N" * LIMITS.name_length, token=token)
         self.player, self.token = welcome["player"], welcome["token"]
+
+    def request(self, kind: str, **fields: object) -> asyncio.Future[bytes]:
+        send = partial(super().request, kind, **fields)
+        return send() if kind == "move" else asyncio.ensure_future(_until_served(send))
+
+
+async def _until_served(send: Callable[[], Awaitable[bytes]]) -> bytes:
+    """As clients do: on a busy machine, a crowd can make Redis miss the server's time limit."""
+    for _ in range(5):
+        try:
+            return await send()
+        except RuntimeError as refusal:
+            if "trying again is safe" not in str(refusal):
+                raise
+    return await send()
 
 
 class Stage(NamedTuple):
@@ -55,11 +70,14 @@ Builder = Callable[["Theatre"], Awaitable[Stage]]
 
 
 class Theatre:
-    """Builds each stage when it is first wanted, and keeps it until a case has changed it."""
+    """Builds each stage when it is first wanted, and keeps it until a case has spoilt it.
 
-    def __init__(self, port: int, effort: Effort) -> None:
+    `many` scales a count down, to no less than its second argument.
+    """
+
+    def __init__(self, port: int, many: Callable[[int, int], int]) -> None:
         self.port = port
-        self.effort = effort
+        self.many = many
         self.everyone: list[Person] = []
         self._built: dict[Builder, Stage] = {}
 
@@ -69,13 +87,17 @@ class Theatre:
             self._built[builder] = stage
         return stage
 
+    def close(self) -> None:
+        for person in self.everyone:
+            person.close()
+
     async def people(self, count: int) -> list[Person]:
-        people = [Person() for _ in range(self.effort.many(count, least=min(count, 3)))]
+        people = [Person() for _ in range(self.many(count, min(count, 3)))]
         self.everyone += people
         await for_each(people, lambda person: person.enter(self.port))
         return people
 
-    async def match(self, count: int, *, seated: bool = True, **settings: object) -> Stage:
+    async def match(self, count: int, *, seated: bool = True, **settings: Any) -> Stage:
         people = await self.people(count)
         deal_choice = {} if {"rounds", "ghosts"} & settings.keys() else {"seed": SEED}
         fields = await people[0].ask("create", countdown=0, **deal_choice, **settings)
@@ -83,10 +105,10 @@ class Theatre:
         await stage.tell(people if seated else (), "join")
         return stage
 
-    async def race(self, count: int, actions: int, **settings: object) -> Stage:
+    async def race(self, count: int, actions: int, **settings: Any) -> Stage:
         stage = await self.match(count, **settings)
         await stage.tell([stage.host], "start")
-        await stage.play([SHUFFLE[:1], SHUFFLE[1:]] * self.effort.many(actions // 2))
+        await stage.play([SHUFFLE[:1], SHUFFLE[1:]] * self.many(actions // 2, 1))
         return stage
 
 
@@ -139,7 +161,7 @@ async def long_seat(theatre: Theatre) -> Stage:
     """One player, with all but a few of a seat's actions taken, each as long as can be."""
     stage = await theatre.match(1)
     await stage.tell([stage.host], "start")
-    await stage.play([LONGEST_GESTURE] * theatre.effort.many(LIMITS.seat_actions - 10))
+    await stage.play([LONGEST_GESTURE] * theatre.many(LIMITS.seat_actions - 10, 1))
     return stage
 
 
@@ -156,6 +178,24 @@ async def ghost_race(theatre: Theatre) -> Stage:
     raced = await theatre.stage(long_results, keep=True)
     stage = await theatre.match(1, ghosts=raced.fields["match"])
     await stage.tell([stage.host], "start")
+    return stage
+
+
+async def sign_up(theatre: Theatre) -> Stage:
+    """One place will stay free, for a bot."""
+    people = await theatre.people(LIMITS.players - 1)
+    fields = await people[0].ask("create_tournament", title="Cup", heat_size=2)
+    return Stage(people, {**fields, "player": people[-1].player})
+
+
+async def heats(theatre: Theatre) -> Stage:
+    """The first round is drawn, and `match` is the owner's heat."""
+    stage = await theatre.stage(sign_up)
+    code = stage.fields["tournament"]
+    await for_each(stage.people[:-1], lambda person: person.request("enter", tournament=code))
+    await stage.host.ask("start_tournament", tournament=code)
+    while not stage.fields.get("match"):
+        stage.fields["match"] = (await stage.host.ask("tournaments"))["tournaments"][0]["match"]
     return stage
 
 

@@ -17,7 +17,7 @@ from race_server.handlers import ROUTES
 
 STALL_MS = 100
 # For the pushes and the background work that follow a reply.
-_AFTERMATH_SECONDS = 1.2
+_AFTERMATH_MS = 1200
 
 Gauge = Callable[[], Awaitable[float]]
 
@@ -52,22 +52,36 @@ async def _measure(case: Case, theatre: Theatre, port: int, gauge: Gauge) -> Sam
     if case.cold:
         theatre.everyone += (people := [Person()])
         await people[0].enter(port, stage.host.token)
+    import time
+
+    t0 = time.time()
     await gauge()
     await _send(case, stage, people)
     if case.then:
         await case.then(theatre, stage)
-    await asyncio.sleep(_AFTERMATH_SECONDS * theatre.effort.scale)
-    return {"stall": await gauge()}
+    await asyncio.sleep(theatre.many(_AFTERMATH_MS, 0) / 1000)
+    r = await gauge()
+    print(
+        case.name,
+        round(r),
+        round(time.time() - t0, 2),
+        time.strftime("%M:%S"),
+        file=sys.stderr,
+        flush=True,
+    )
+    return {"stall": r}
 
 
 async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
     if missing := sorted(ROUTES.keys() - {case.request for case in CASES}):
         sys.exit(f"benchmarks/stalls/cases.py has no case for {', '.join(missing)}")
     warm = await stack.enter_async_context(servers.skippy())
+    # What the server does for others during a slow disk's sync would count as a stall.
+    await warm.redis[0].client.config_set("appendfsync", "no")
     cold = await stack.enter_async_context(servers.node("--redis", warm.redis[0].url))
     nodes = [(each.ports[0], await _gauge(each, stack)) for each in (warm, cold)]
-    theatre = Theatre(warm.ports[0], effort)
-    stack.callback(lambda: [person.close() for person in theatre.everyone])
+    theatre = Theatre(warm.ports[0], effort.many)
+    stack.callback(theatre.close)
     return {case.name: partial(_measure, case, theatre, *nodes[case.cold]) for case in CASES}
 
 

@@ -1,5 +1,6 @@
 """What happens by itself: the start, the end, a new host, and the moves of bots and ghosts."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -33,12 +34,31 @@ class Deadline(NamedTuple):
     make_event: Callable[[int], Event]
 
 
+def with_deadlines(race: Race) -> Race:
+    """The race with `due`, and what that follows from, made anew from its table and seats."""
+    seats = race.seats.values() if race.table.phase == "racing" else ()
+    racing = [seat for seat in seats if seat.status == "racing"]
+    steps = sorted((_next_step(x)[0], x.number) for x in racing if x.who.script is not None)
+    race = race._replace(next_steps=tuple(steps), live_racers=len(racing) - len(steps))
+    return race._replace(due=due_at(race))
+
+
+def after_scripted_step(race: Race, seat: Seat) -> Race:
+    """As `with_deadlines`, but cheap, when a script has taken its step and races on."""
+    if not race.next_steps or race.next_steps[0][1] != seat.number:
+        return with_deadlines(race)
+    steps = list(race.next_steps[1:])
+    insort(steps, (_next_step(seat)[0], seat.number))
+    race = race._replace(next_steps=tuple(steps))
+    return race._replace(due=due_at(race))
+
+
 def due_at(race: Race) -> int | None:
     """When something next happens by itself: 0 for at once, None for never."""
+    if _only_scripts_remain(race):
+        return _AT_ONCE
     deadline = _earliest(race)
-    if deadline is None:
-        return None
-    return _AT_ONCE if _only_scripts_remain(race) else deadline.at
+    return None if deadline is None else deadline.at
 
 
 def due_event(race: Race) -> Event:
@@ -54,6 +74,8 @@ def next_host(race: Race) -> str | None:
     Only those who are connected count.
     """
     table = race.table
+    if not table.sessions:
+        return None
     for host in table.hosts:
         if host != table.host and host in table.sessions:
             return host
@@ -140,15 +162,14 @@ def count_down(race: Race, at: int) -> CountingDown:
 def _racing_deadlines(race: Race) -> Iterator[Deadline]:
     table = race.table
     assert table.starts_at is not None and table.ends_at is not None
-    if all(seat.status != "racing" for seat in race.seats.values()):
+    if not (race.live_racers or race.next_steps):
         yield Deadline(_AT_ONCE, lambda at: finish(race, at, "done"))
     cut_short = table.ends_at < table.starts_at + milliseconds(table.settings.time_limit)
     yield Deadline(
         table.ends_at, lambda at: finish(race, at, "grace" if cut_short else "time_limit")
     )
-    for number in table.scripted:
-        if (seat := race.seats[number]).status == "racing":
-            yield _scripted_deadline(seat, table.starts_at)
+    if race.next_steps:
+        yield _scripted_deadline(race.seats[race.next_steps[0][1]], table.starts_at)
 
 
 def _scripted_deadline(seat: Seat, starts_at: int) -> Deadline:
@@ -176,7 +197,5 @@ def _only_scripts_remain(race: Race) -> bool:
     return (
         race.table.phase == "racing"
         and (len(race.seats) > len(race.table.scripted) or race.table.policy.is_heat)
-        and all(
-            seat.who.script is not None or seat.status != "racing" for seat in race.seats.values()
-        )
+        and not race.live_racers
     )

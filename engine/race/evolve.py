@@ -6,7 +6,7 @@ from typing import Any, TypeVar, assert_never
 
 from engine.game import deal
 from engine.race import events as ev
-from engine.race.deadlines import due_at
+from engine.race.deadlines import after_scripted_step, with_deadlines
 from engine.race.history import History
 from engine.race.run import Run
 from engine.race.settings import milliseconds
@@ -43,7 +43,7 @@ def begin(created: ev.Created) -> Race:
         stirred_at=created.at,
         ever_public=created.settings.public,
     )
-    return _with_due(Race(table, {}, created.at, 1, None))
+    return with_deadlines(Race(table, {}, created.at, 1, None))
 
 
 def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
@@ -133,7 +133,7 @@ def evolve(race: Race, event: ev.Event) -> Race:
             raise ValueError("a match is created only once")
         case _:
             assert_never(event)
-    return _with_due(_with_absences(race._replace(at=event.at, length=race.length + 1)))
+    return with_deadlines(_with_absences(race._replace(at=event.at, length=race.length + 1)))
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
@@ -153,9 +153,13 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
         assert table.ends_at is not None
         ends_at = min(table.ends_at, event.at + milliseconds(table.settings.grace))
         table = table._replace(ends_at=ends_at)
-    race = Race(table, seats, event.at, race.length + 1, race.due)
+    race = Race(
+        table, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers
+    )
+    if done:
+        return with_deadlines(race)
     # An ordinary move changes no deadline, and is by far the commonest event.
-    return _with_due(race) if done or seat.who.script is not None else race
+    return race if seat.who.script is None else after_scripted_step(race, seats[event.seat])
 
 
 def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
@@ -219,10 +223,6 @@ def _with_absences(race: Race) -> Race:
         host_away_since=since(table.host in table.sessions, table.host_away_since),
         deserted_since=since(bool(table.sessions), table.deserted_since),
     )
-
-
-def _with_due(race: Race) -> Race:
-    return race._replace(due=due_at(race))
 
 
 def _with_table(race: Race, **changes: Any) -> Race:

@@ -114,6 +114,10 @@ class Race(NamedTuple):
     at: int
     length: int
     due: int | None
+    # Kept with `due` during the race, so that a script's move needs no look at the other seats:
+    # the time of each racing script's next step with its seat, in order, and who else is racing.
+    next_steps: tuple[tuple[int, int], ...] = ()
+    live_racers: int = 0
 
     def seat_of(self, player: str) -> Seat | None:
         number = self.table.seat_numbers.get(player)

@@ -14,6 +14,11 @@ from race_server.protocol.state import Ahead, Board
 
 Action = requests.Move | requests.Undo
 
+# Past this many moves, only one refusal in this many milliseconds carries the seat. It can take
+# megabytes, and a client that gets none goes back to its last confirmed action.
+_LONG_GAME = 2000
+_LONG_SEAT_PERIOD = 2000
+
 
 class ActionRefused(Refusal):
     """Carries the seat as it stands, for the client to go back to."""
@@ -36,7 +41,7 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
     wants_ahead = match.code in context.wants_ahead
 
     def answer(race: Race | None, refusal: Refusal | None) -> None:
-        respond(_outcome(command, race, refusal, wants_ahead))
+        respond(_outcome(context, command, race, refusal, wants_ahead))
 
     # The client has shown the move already. All that it can be waiting for is a drawn card's face.
     draws = isinstance(command, cmd.Play) and DRAW in command.moves
@@ -59,14 +64,29 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
     return cmd.Play(player, request.n, moves, request.auto)
 
 
+def _may_send_long_seat(context: RequestContext, race: Race) -> bool:
+    now, key = context.node.clock(), ("seat", context.player, race.table.match)
+    allowance = context.quota.allowance(key, 1, now, _LONG_SEAT_PERIOD)
+    if allowance.wait(now):
+        return False
+    allowance.spend()
+    return True
+
+
 def _outcome(
-    command: cmd.Play | cmd.Undo, race: Race | None, refusal: Refusal | None, wants_ahead: bool
+    context: RequestContext,
+    command: cmd.Play | cmd.Undo,
+    race: Race | None,
+    refusal: Refusal | None,
+    wants_ahead: bool,
 ) -> Outcome:
     seat = race.seat_of(command.player) if race else None
     if not (race and seat):
         assert refusal is not None
         return refusal
     if refusal:
+        if seat.run.moves > _LONG_GAME and not _may_send_long_seat(context, race):
+            return refusal
         ahead = ahead_of(race, seat.run.board.stock) if wants_ahead else UNSET
         return ActionRefused(refusal, views.own_position(race, seat), ahead)
     # Read from the stored action, so that a retry gets the first answer.

@@ -1,9 +1,11 @@
 """The table from a request's type to its handler, and the running of a handler."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from engine.race import Refusal
+from race_server.handlers.changes import spend_on_change
 from race_server.handlers.context import RequestContext
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.replies import Ok
@@ -11,7 +13,7 @@ from race_server.protocol.requests import Ping
 from race_server.runtime.aggregate import refusal_for
 from race_server.store import StoreError
 from race_server.support import logger
-from race_server.support.pacing import take_turn
+from race_server.support.pacing import admitted
 
 Outcome = Reply | Refusal
 Respond = Callable[[Outcome], None]
@@ -86,9 +88,9 @@ async def _run(
     outcome: Outcome
     try:
         # A ping tells a client that the node is alive, so it waits behind no crowd.
-        if not isinstance(request, Ping):
-            await take_turn()
-        outcome = await handler(context, request) or Ok()
+        async with nullcontext() if isinstance(request, Ping) else admitted():
+            spend_on_change(context, request)
+            outcome = await handler(context, request) or Ok()
     except Refusal as refusal:
         outcome = refusal
     except StoreError as error:

@@ -1,5 +1,6 @@
 """Meeting a match together with its party: coming in, and what the viewer may then see."""
 
+import asyncio
 from typing import NamedTuple
 
 from engine.party import Party
@@ -26,12 +27,21 @@ class Visit(NamedTuple):
 
 
 async def visit(context: RequestContext, code: str) -> Visit:
-    race = await revealed_if_due(context, await context.ask(code))
-    party = await parties.party_of(context.node, race)
+    race, party = await _match_and_party(context, code)
+    race = await revealed_if_due(context, race)
     leads_to = _next_code(race, party)
     if leads_to and not sight(context, race, party).inside:
         return Visit(race, party, await context.node.matches.find_readable(leads_to))
     return Visit(race, party)
+
+
+async def _match_and_party(context: RequestContext, code: str) -> tuple[Race, Party | None]:
+    """A match never changes its party, so if it is in memory, one round trip checks both."""
+    match = context.match(code)
+    if match.state is None:
+        race = await match.ask()
+        return race, await parties.party_of(context.node, race)
+    return await asyncio.gather(match.ask(), parties.party_of(context.node, match.state))
 
 
 def sight(context: RequestContext, race: Race, party: Party | None) -> view.Sight:

@@ -3,24 +3,35 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from engine.race import Event, Race, RaceLimits, decide, evolve
+from engine.race import Event, Race, Refusal, decide, evolve
 from engine.race.commands import Command
 from engine.race.deadlines import due_event
-from engine.race.events import Moved, Undone
+from engine.race.events import Joined, Moved, Readied, Renamed, SettingsChanged, Undone
 from race_server.persistence.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.registry import Registry
+from race_server.support.limits import Limits
 
 MatchAggregate = Aggregate[Race, Command, Event]
 Matches = Registry[Race, Command, Event]
 MatchLeases = LeaseRenewer[Race, Command, Event]
 
+# What a lobby stops taking at `lobby_events`. Its players can still come back, start and leave.
+_REPEATABLE = (Joined, Renamed, Readied, SettingsChanged)
 
-def match_type(limits: RaceLimits) -> AggregateType[Race, Command, Event]:
+
+def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
+    race_limits = limits.race
+
     def advance(race: Race, command: Command, now: int) -> tuple[Race, list[Event]]:
-        events = decide(race, command, now, limits)
+        events = decide(race, command, now, race_limits)
+        is_full = race.length >= limits.lobby_events and race.table.phase == "lobby"
+        if is_full and any(isinstance(event, _REPEATABLE) for event in events):
+            raise Refusal(
+                "limit", "this lobby has changed too often (limit lobby_events): start it"
+            )
         for event in events:
             race = evolve(race, event)
         return race, events

@@ -1,11 +1,12 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
 from collections.abc import Container, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
-from engine.game import commitment
+from engine.game import Move, commitment
 from engine.party.events import Said as PartySaid
 from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race import settings as race_settings
@@ -20,6 +21,8 @@ from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
 _AWAITED_SHOWN = 16
+
+_move_text = cache(Move.__str__)
 
 
 class Position(NamedTuple):
@@ -167,7 +170,7 @@ def own_position(race: Race, seat: Seat) -> Position:
     return Position(
         n=seat.run.n,
         board=Board.of(seat.run.board) if race.table.started else None,
-        gestures=[list(map(str, gesture)) for gesture in seat.run.gestures],
+        gestures=[list(map(_move_text, gesture)) for gesture in seat.run.gestures],
         can_undo=seat.status == "racing" and undo_refusal(race, seat) is None,
     )
 

@@ -61,7 +61,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     stack.push_async_callback(tasks.close)
 
     runtime = Runtime(store, clock, metrics, tasks)
-    matches = runtime.register(match_type(limits.race))
+    matches = runtime.register(match_type(limits))
     held = LeaseRenewer(matches, leases.unsettled(store), clock, is_finished)
     public_races = PublicRaces(store, clock, matches, held)
     projector = ClubProjector(store, runtime.attempt)

@@ -31,6 +31,9 @@ class Limits(NamedTuple):
     record_bytes: int = 32 * 1024 * 1024
     chat_rate: int = _RACE.chat_rate
     player_tournaments: int = 20
+    player_changes: int = 300
+    address_changes: int = 6000
+    lobby_events: int = 50_000
 
     @property
     def race(self) -> RaceLimits:

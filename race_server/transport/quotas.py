@@ -1,5 +1,7 @@
 """Counts what each network address uses, for the limits whose names begin with `address_`."""
 
+from collections.abc import Hashable
+
 from race_server.support.limits import Limits
 from race_server.transport.addresses import Visitor
 from race_server.transport.token_bucket import TokenBucket
@@ -8,7 +10,7 @@ _MINUTE = 60_000
 
 
 class AddressQuota:
-    """What everyone at one address shares. If it is `local`, only wrong codes are limited."""
+    """What everyone at one address shares. If it is `local`, it shares only wrong codes."""
 
     def __init__(self, local: bool, limits: Limits, now: int) -> None:
         self.local = local
@@ -16,6 +18,20 @@ class AddressQuota:
         self.matches = TokenBucket(limits.address_matches, _MINUTE, limits.address_matches, now)
         wrong_codes = limits.address_wrong_codes
         self.wrong_codes = TokenBucket(wrong_codes, _MINUTE, wrong_codes, now)
+        self.changes = TokenBucket(limits.address_changes, _MINUTE, limits.address_changes, now)
+        self._others: dict[Hashable, TokenBucket] = {}
+
+    def allowance(self, key: Hashable, amount: int, now: int, period: int = _MINUTE) -> TokenBucket:
+        """One of its own for `key`, such as a player in a match. It outlasts a reconnection."""
+        if key not in self._others:
+            self._others[key] = TokenBucket(amount, period, amount, now)
+        return self._others[key]
+
+    def forget_unused(self, now: int) -> bool:
+        """Drops the allowances that are full again, and tells whether nothing else is in use."""
+        self._others = {key: x for key, x in self._others.items() if not x.is_full(now)}
+        shared = self.matches, self.wrong_codes, self.changes
+        return not (self.connections or self._others) and all(x.is_full(now) for x in shared)
 
 
 class AddressQuotas:
@@ -33,9 +49,4 @@ class AddressQuotas:
         return self._known[key]
 
     def forget_absent(self, now: int) -> None:
-        self._known = {
-            key: quota
-            for key, quota in self._known.items()
-            if quota.connections
-            or not (quota.matches.is_full(now) and quota.wrong_codes.is_full(now))
-        }
+        self._known = {key: x for key, x in self._known.items() if not x.forget_unused(now)}

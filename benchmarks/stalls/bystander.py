@@ -1,7 +1,8 @@
 """A player who keeps moving in a match of their own, and notes the server's CPU time in each move.
 
 It is a process of its own, so that a driver busy with a crowd does not make its moves look slow.
-For each line on standard input, it prints the worst stall in milliseconds since the line before.
+One line on standard input starts it, and the next stops it. It answers each with the worst stall
+since the line before, in milliseconds.
 """
 
 import asyncio
@@ -12,22 +13,27 @@ from benchmarks.load.racer import seated
 from benchmarks.servers import Server
 
 _MOVES_A_MATCH = 4000
-_PAUSE_SECONDS = 0.003
+_PAUSE_SECONDS = 0.005
 
 
 async def stand_by(server: Server) -> None:
-    worst = 0.0
+    while await asyncio.to_thread(sys.stdin.readline):
+        print(await _play_until_told(server) * 1000, flush=True)
+
+
+async def _play_until_told(server: Server) -> float:
+    worst = None
     while True:
         async with seated(server.ports, rooms=1, size=1, padding=_MOVES_A_MATCH) as (racer,):
+            if worst is None:
+                print(worst := 0.0, flush=True)
             for _ in range(_MOVES_A_MATCH):
                 before = server.cpu()
                 await racer.rush(1)
                 worst = max(worst, server.cpu() - before)
                 if select.select([sys.stdin], [], [], _PAUSE_SECONDS)[0]:
-                    if not sys.stdin.readline():
-                        return
-                    print(worst * 1000, flush=True)
-                    worst = 0
+                    sys.stdin.readline()
+                    return worst
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.load.wire import for_each
 from benchmarks.stalls import stages as on
-from benchmarks.stalls.stages import LIMITS, SEED, SHUFFLE, Builder, Person, Stage, Theatre
+from benchmarks.stalls.stages import LIMITS, SEED, Builder, Person, Stage, Theatre
 from engine.game import deal
 
 
@@ -72,8 +72,6 @@ async def _flood_of_deadlines(_: Theatre, stage: Stage) -> None:
 
 _ROOM = LIMITS.frame_bytes - 200
 _NESTED: dict[str, Any] = {"padding": [[[]]] * (_ROOM // 2)}
-_STEPS = [(0, SHUFFLE[0]), (0, SHUFFLE[1])] * 800
-_KEPT = {"seed": SEED, "runs": [{"name": "Ghost", "steps": _STEPS}] * LIMITS.scripted_players}
 _BOARD = {"board": deal(SEED).board.to_json()}
 _PAGE = {"limit": 100}
 
@@ -83,9 +81,9 @@ CASES = (
     Case("hello", on.strangers, {"name": "Ada"}, crowd=True),
     Case("create", on.strangers, {"seed": SEED}, crowd=True),
     Case("ping", on.strangers, note="then 1,000 deadlines at once", then=_flood_of_deadlines),
-    Case("keep", on.strangers, _KEPT),
-    Case("hint", on.strangers, _BOARD, times=4),
-    Case("deal", on.strangers, times=4),
+    Case("keep", on.games_to_keep),
+    Case("hint", on.strangers, _BOARD),
+    Case("deal", on.strangers, {"seed": SEED}),
     Case("quick", on.strangers, crowd=True),
     Case("rename", on.strangers, {"name": "Bo"}, crowd=True),
     Case("link_code", on.strangers, crowd=True),

@@ -116,6 +116,12 @@ async def strangers(theatre: Theatre) -> Stage:
     return Stage(await theatre.people(LIMITS.players), {})
 
 
+async def games_to_keep(theatre: Theatre) -> Stage:
+    """As many steps as fit in a frame."""
+    run = {"name": "Ghost", "steps": [(0, move) for move in SHUFFLE] * theatre.many(800, 1)}
+    return Stage(await theatre.people(1), {"seed": SEED, "runs": [run] * LIMITS.scripted_players})
+
+
 async def empty_lobby(theatre: Theatre) -> Stage:
     """One seat will stay free, for a bot."""
     return await theatre.match(LIMITS.players - 1, seated=False, public=True)

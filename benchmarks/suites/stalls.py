@@ -1,6 +1,7 @@
 """The server's CPU time that passes during a bystander's move, while others do their worst."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
@@ -23,7 +24,7 @@ Gauge = Callable[[], Awaitable[float]]
 
 
 async def _gauge(server: servers.Server, stack: AsyncExitStack) -> Gauge:
-    """Starts a bystander. Each call of the result gives the worst stall since the call before."""
+    """One call of the result sets a bystander going, and the next gives their worst stall."""
     (pid,), (port,) = server.pids, server.ports
     command = sys.executable, "-m", "benchmarks.stalls.bystander", str(pid), str(port)
     child = await stack.enter_async_context(servers.process(*command, cores=servers.SERVER_CORES))
@@ -52,31 +53,22 @@ async def _measure(case: Case, theatre: Theatre, port: int, gauge: Gauge) -> Sam
     if case.cold:
         theatre.everyone += (people := [Person()])
         await people[0].enter(port, stage.host.token)
-    import time
-
-    t0 = time.time()
     await gauge()
     await _send(case, stage, people)
     if case.then:
         await case.then(theatre, stage)
     await asyncio.sleep(theatre.many(_AFTERMATH_MS, 0) / 1000)
-    r = await gauge()
-    print(
-        case.name,
-        round(r),
-        round(time.time() - t0, 2),
-        time.strftime("%M:%S"),
-        file=sys.stderr,
-        flush=True,
-    )
-    return {"stall": r}
+    stall = await gauge()
+    print(f"{case.name}: {stall:.0f} ms", file=sys.stderr, flush=True)
+    return {"stall": stall}
 
 
 async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
     if missing := sorted(ROUTES.keys() - {case.request for case in CASES}):
         sys.exit(f"benchmarks/stalls/cases.py has no case for {', '.join(missing)}")
     warm = await stack.enter_async_context(servers.skippy())
-    # What the server does for others during a slow disk's sync would count as a stall.
+    # The server's work for others while Redis waits for a disk or a busy core would count as stall.
+    os.sched_setaffinity(warm.redis[0].pid, servers.SERVER_CORES)
     await warm.redis[0].client.config_set("appendfsync", "no")
     cold = await stack.enter_async_context(servers.node("--redis", warm.redis[0].url))
     nodes = [(each.ports[0], await _gauge(each, stack)) for each in (warm, cold)]

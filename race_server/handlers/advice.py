@@ -15,6 +15,7 @@ from race_server.protocol import replies, requests
 from race_server.solving import searches
 from race_server.solving.solver import winnable_seed
 from race_server.store import EMPTY, Head
+from race_server.support.pacing import take_turn
 
 
 @handles(requests.Record)
@@ -28,11 +29,16 @@ async def record(context: RequestContext, request: requests.Record) -> replies.R
     page = await match_log.read_page(context.node.store, race.table.match, head)
     if page is None or not page.entries:
         raise Refusal("bad_request", "that cursor is not of this match: start without one")
-    events = [match_log.decode(entry) for entry in page.entries]
+    events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
     seen = sight(context, race, await party_of(context.node, race))
-    text, check = write_record(events_in_sight(race, events, seen), check)
-    ended = any(isinstance(event, Finished) for event in events)
-    return replies.RecordPage(text, None if ended else "{}.{}.{}".format(*page.head, check))
+    text = ""
+    for event in events_in_sight(race, events, seen):
+        await take_turn()
+        lines, check = write_record([event], check)
+        text += lines
+        if isinstance(event, Finished):
+            return replies.RecordPage(text, None)
+    return replies.RecordPage(text, "{}.{}.{}".format(*page.head, check))
 
 
 @handles(requests.Review, searches=True)

@@ -1,5 +1,6 @@
 """The requests that make a new match."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 
 from msgspec import UNSET
@@ -36,7 +37,9 @@ async def create(context: RequestContext, request: requests.Create) -> replies.C
             return await daily.past_day(node, read_day(request.day), context.player, settings, bots)
         if request.ghosts is not None:
             raced = await open_match(context, request.ghosts)
-            return specs.ghost_race(raced, context.player, changes, bots, node.limits.race)
+            # Writing long games out as scripts is slow, and a thread shares the time with the loop.
+            terms = raced, context.player, changes, bots, node.limits.race
+            return await asyncio.to_thread(specs.ghost_race, *terms)
         return await specs.new_race(node.solver, context.player, settings, request.seed, bots)
 
     async def spec_with_party() -> MatchSpec:

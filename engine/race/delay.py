@@ -12,7 +12,7 @@ def moment_shown(race: Race, now: int) -> int | None:
     """The time in the race that spectators have reached, or None if they are not behind."""
     table = race.table
     delay = milliseconds(table.settings.spectator_delay)
-    if not (delay and table.started) or (table.finish and now - delay >= _over_at(race)):
+    if not (delay and table.started) or (table.finish and now - delay >= over_at(race)):
         return None
     return now - delay
 
@@ -52,7 +52,7 @@ def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat
     return seat._replace(run=run, status=status, firsts=firsts, removed=removed)
 
 
-def _over_at(race: Race) -> int:
+def over_at(race: Race) -> int:
     """When the finish was told. Bots and ghosts play out at once, so its own time may be later."""
     table = race.table
     assert table.finish is not None and table.starts_at is not None

@@ -1,6 +1,6 @@
 """Takes the result of each match that finishes on this node to the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakSet
 
 from engine.race import Race
@@ -17,16 +17,18 @@ class ResultRecorder:
     """Records finished matches in batches, for as long as its `job` runs.
 
     A match keeps its lease until its result is recorded, so a crash only delays that. Par that is
-    found after the finish follows in an entry of its own.
+    found after the finish follows in an entry of its own. Other work that must not be lost to a
+    crash goes in `before_release`, and must be safe to repeat.
     """
 
     def __init__(
         self, store: Store, ledger: Ledger, matches: Matches, held: MatchLeases, attempt: Attempt
     ) -> None:
         self.job = BackgroundJob(self._record_held, attempt)
+        self.before_release: list[Callable[[Sequence[Race]], Awaitable[None]]] = []
         self._store = store
         self._ledger = ledger
-        self._held = held
+        self.held = held
         self._without_par: WeakSet[MatchAggregate] = WeakSet()
         self._late_pars: list[ParFound] = []
         matches.watchers.append(self._changed)
@@ -47,13 +49,15 @@ class ResultRecorder:
         if not (races := self._finished()):
             return
         await self.record(list(races.values()))
-        await self._held.release(races)
+        for work in self.before_release:
+            await work(list(races.values()))
+        await self.held.release(races)
         for match, race in races.items():
             reason, players = race.table.finish and race.table.finish.reason, len(race.seats)
             logger.info("match finished", match=match.code, reason=reason, players=players)
 
     def _finished(self) -> dict[MatchAggregate, Race]:
-        return {x: x.state for x in self._held.leased if x.state and x.state.table.finish}
+        return {x: x.state for x in self.held.leased if x.state and x.state.table.finish}
 
     def _changed(self, match: MatchAggregate) -> None:
         if not (match.state and match.state.table.finish):
@@ -63,5 +67,5 @@ class ResultRecorder:
         elif match in self._without_par and (found := par_of(match.state)):
             self._without_par.remove(match)
             self._late_pars.append(found)
-        if match in self._held.leased or self._late_pars:
+        if match in self.held.leased or self._late_pars:
             self.job.wake()

@@ -14,7 +14,7 @@ from race_server.process.running import run_loop, serve_until_stopped
 from race_server.process.workers import supervise
 from race_server.support.limits import Limits
 
-_NETWORK, _STORE, _TUNING = "Network", "Store", "Limits and tuning"
+_NETWORK, _STORE, _WEBHOOKS, _TUNING = "Network", "Store", "Webhooks", "Limits and tuning"
 
 
 def _flag(panel: str, name: str, meaning: str, **options: Any) -> Any:
@@ -77,6 +77,16 @@ def serve(
         float | None,
         _flag(_STORE, "--retention-days", "Delete finished matches after this long; else never."),
     ] = None,
+    webhook: Annotated[
+        str | None, _flag(_WEBHOOKS, "--webhook", "Post signed events here.", metavar="URL")
+    ] = None,
+    webhook_secret: Annotated[
+        str | None, _flag(_WEBHOOKS, "--webhook-secret", "What signs them.", metavar="whsec_…")
+    ] = None,
+    discord_webhook: Annotated[
+        str | None,
+        _flag(_WEBHOOKS, "--discord-webhook", "Tell a channel of public races.", metavar="URL"),
+    ] = None,
     workers: Annotated[
         int, _flag(_TUNING, "--workers", "Processes behind the one port.", min=1, max=256)
     ] = 1,
@@ -126,7 +136,14 @@ def serve(
             retention_days=retention_days,
             ready_deals=ready_deals,
             par=par,
+            webhook=webhook,
+            webhook_secret=webhook_secret,
+            discord_webhook=discord_webhook,
         )
+        if config.has_webhooks:
+            from race_server.process.webhooks import receivers_of
+
+            receivers_of(config)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     log_output.log_to_stderr(log_format)

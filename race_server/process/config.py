@@ -60,6 +60,13 @@ class Config:
     share_command: str | None = None
     archive: str | None = None
     archive_after: float = DEFAULT_AFTER
+    webhook: str | None = field(default=None, repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
+    discord_webhook: str | None = field(default=None, repr=False)
+
+    @property
+    def has_webhooks(self) -> bool:
+        return bool(self.webhook or self.webhook_secret or self.discord_webhook)
 
     @property
     def shares(self) -> bool:

@@ -14,6 +14,7 @@ class Metrics:
         self.conflicts = self._counter("conflicts", "Appends that lost to another node")
         self.store_errors = self._counter("store_errors", "Calls to the store that failed")
         self.archive_errors = self._counter("archive_errors", "Calls to the archive that failed")
+        self.webhook_errors = self._counter("webhook_errors", "Webhooks that failed")
         self.acknowledgement = self._histogram(
             "acknowledgement", "From the first request of a commit to its replies"
         )

@@ -33,7 +33,8 @@ class TournamentFollower:
     """Seeds, deals, makes heats, takes their results to the bracket, and reveals their deals.
 
     Each step follows from the state and is safe to repeat. A tournament keeps its lease until it is
-    at rest, so some node always takes the next.
+    at rest, so some node always takes the next. `before_moving_on` is called at least once after
+    each round, while its heats are still `to_reveal`, and after the finish.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class TournamentFollower:
     ) -> None:
         self.job = BackgroundJob(self._follow_changes, attempt)
         self.held = LeaseRenewer(tournaments, indexes.tournament_leases(store), clock, is_at_rest)
+        self.before_moving_on: list[Callable[[Tournament], Awaitable[None]]] = []
         self._store = store
         self._clock = clock
         self._tournaments = tournaments
@@ -108,6 +110,7 @@ class TournamentFollower:
                 while reports := await self._next_step(aggregate, state):
                     state = await self._tournaments.open(code).ask(*reports)
                 if is_at_rest(state) and aggregate in self.held.leased:
+                    await self._prepare_to_move_on(state)
                     await indexes.note_finish(self._store, state)
                     if aggregate.state is state:
                         await self.held.release([aggregate])
@@ -120,6 +123,7 @@ class TournamentFollower:
         """Take one step, and give what the tournament is to be told of it."""
         if codes := tuple(sorted(state.to_reveal)):
             await self._recorder.record([x for x in await _each(self._reveal, codes) if x])
+            await self._prepare_to_move_on(state)
             return [cmd.Reveal(codes)]
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
@@ -135,6 +139,10 @@ class TournamentFollower:
         if unopened := [heat for heat in in_hand if not heat.match]:
             return [cmd.OpenHeats(await _each(lambda x: self._maker.open(state, x), unopened))]
         return await self._results(aggregate, state)
+
+    async def _prepare_to_move_on(self, state: Tournament) -> None:
+        for work in self.before_moving_on:
+            await work(state)
 
     async def _results(self, aggregate: TournamentAggregate, state: Tournament) -> list[cmd.Report]:
         """Each node reports the heats that it holds, and only now and then looks at the rest."""

@@ -1,0 +1,94 @@
+"""What webhooks tell. Events follow from state, so any node finds the same. None has a seed."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+
+from engine.race import Race
+from engine.race.delay import over_at
+from engine.race.settings import milliseconds
+from engine.tournament import Heat, Tournament
+from engine.tournament.places import places
+from race_server.matches import views
+
+
+class WebhookEvent(msgspec.Struct, frozen=True):
+    """It is stored while it waits, so a new field needs a default.
+
+    `path` is its page on the server. It is held back until `due`, when spectators have seen it
+    too. Only one that is `public` may go to a chat channel.
+    """
+
+    id: str
+    type: Literal[
+        "match.opened", "match.finished", "tournament.round_finished", "tournament.finished"
+    ]
+    at: int
+    due: int
+    path: str
+    public: bool
+    data: dict[str, Any]
+
+
+def of_match(race: Race) -> Iterator[WebhookEvent]:
+    """Its events so far. A heat is no public race: its tournament speaks for it."""
+    table = race.table
+    if table.imported:
+        return
+    code, path, is_heat = table.match, f"m/{table.match}", table.policy.is_heat
+    public = table.settings.public and not is_heat
+    settings = msgspec.to_builtins(views.settings_of(table.settings))
+    if public:
+        at = race.at if table.phase == "lobby" else table.created_at
+        host = race.seat_of(table.host)
+        data = {"match": code, "host_name": host and host.who.name, "settings": settings}
+        event_id = _id("opened", code, table.created_at)
+        yield WebhookEvent(event_id, "match.opened", at, at, path, not table.finish, data)
+    if table.finish and (table.started or (table.ever_public and not is_heat)):
+        at = over_at(race) if table.started else table.finish.at
+        due = at + milliseconds(table.settings.spectator_delay)
+        result = msgspec.to_builtins(views.finished(race, at))
+        data = {name: x for name, x in result.items() if name not in ("type", "seed", "par")}
+        data |= {"settings": settings, "tournament": table.party if is_heat else None}
+        event_id = _id("finished", code, table.created_at)
+        yield WebhookEvent(
+            event_id, "match.finished", at, due, path, public and table.started, data
+        )
+
+
+def of_tournament(state: Tournament) -> Iterator[WebhookEvent]:
+    """The end of a round whose heats have yet to be revealed, and the finish."""
+    terms, path = state.terms, f"t/{state.code}"
+    delay = milliseconds(terms.settings.spectator_delay)
+    about = {"tournament": state.code, "title": terms.title}
+    for number, heats in enumerate(state.rounds[: state.rounds_ended], 1):
+        if any(heat.match in state.to_reveal for heat in heats):
+            final = number == len(state.rounds) and bool(state.finish) and not state.cancelled
+            data = {**about, "round": number, "heats": [_heat(state, heat) for heat in heats]}
+            # A heat that is raced again has a new number, so the round's next end is a new event.
+            event_id = _id("round", state.code, state.created.at, max(x.number for x in heats))
+            at, public = state.at, terms.announce and not final
+            yield WebhookEvent(
+                event_id, "tournament.round_finished", at, at + delay, path, public, data
+            )
+    if state.finish:
+        at, standings = state.finish.at, [place._asdict() for place in places(state)]
+        data = {**about, "cancelled": state.cancelled, "standings": standings}
+        event_id = _id("tournament", state.code, at)
+        due = at + delay + 1  # after its last round
+        yield WebhookEvent(event_id, "tournament.finished", at, due, path, terms.announce, data)
+
+
+def _heat(state: Tournament, heat: Heat) -> dict[str, Any]:
+    order = heat.order or ()
+    players = [
+        {"player": x, "name": state.entrants[x].name, "advanced": x in heat.advanced}
+        for x in (*order, *(x for x in heat.players if x not in order))
+    ]
+    return {"match": heat.match, "players": players}
+
+
+def _id(*parts: str | int) -> str:
+    return "msg_" + hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:32]

@@ -1,0 +1,125 @@
+"""Delivers an outbox's events to its receiver, one at a time, while this node leads."""
+
+import asyncio
+import contextlib
+import hashlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+import httpx
+
+from engine.race.settings import milliseconds
+from race_server.runtime.runtime import Runtime
+from race_server.store import StoreError
+from race_server.support import logger
+from race_server.support.clock import Clock
+from race_server.support.metrics import Metrics
+from race_server.webhooks import posting
+from race_server.webhooks.election import Election
+from race_server.webhooks.outbox import Delivery, Outbox
+from race_server.webhooks.receiver import Receiver
+
+# Seconds to wait after each failure. The one after the last ends the delivery.
+RETRY_WAITS = (1, 4, 15, 60, 300, 1_800, 7_200, 21_600, 57_600)
+_LONGEST_PAUSE_SECONDS = 3_600
+_GONE, _TOO_MANY_REQUESTS = 410, 429
+
+
+class _Outcome(NamedTuple):
+    """Without a `retry_at`, the delivery is done."""
+
+    delivery: Delivery
+    retry_at: int | None = None
+    paused_until: int | None = None
+
+
+class WebhookSender:
+    """An event leaves the outbox only after its answer, so a crash between sends it again."""
+
+    def __init__(
+        self, receiver: Receiver, outbox: Outbox, election: Election, clock: Clock, metrics: Metrics
+    ) -> None:
+        self._receiver = receiver
+        self._outbox = outbox
+        self._election = election
+        self._clock = clock
+        self._metrics = metrics
+        # A pause belongs to the address, so that a corrected one is used at once.
+        self._address = hashlib.sha256(str(receiver.url).encode()).hexdigest()
+        self._transport = httpx.AsyncHTTPTransport()
+        self._unsaved: _Outcome | None = None
+
+    async def run(self, runtime: Runtime, site: Callable[[], str]) -> None:
+        """Sends until it is cancelled. `site` gives the server's address, for links."""
+
+        async def send_due() -> None:
+            await self._save_outcome()
+            if self._election.leads:
+                await self._outbox.forget_lapsed()
+            while delivery := await self._next():
+                self._unsaved = await self._attempt(delivery, site() + delivery.event.path)
+                await self._save_outcome()
+
+        try:
+            async with self._transport, asyncio.TaskGroup() as group:
+                # Apart, so that a slow receiver does not cost this node the lead.
+                group.create_task(runtime.run_chores([self._election.renew]))
+                group.create_task(runtime.run_chores([send_due]))
+        finally:
+            with contextlib.suppress(StoreError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._election.resign()
+
+    async def _next(self) -> Delivery | None:
+        if not self._election.leads or await self._outbox.is_paused(self._address):
+            return None
+        delivery = await self._outbox.next_due()
+        return delivery if self._election.leads else None
+
+    async def _attempt(self, delivery: Delivery, link: str) -> _Outcome:
+        event, receiver = delivery.event, self._receiver
+        post = receiver.post(event, link, self._clock())
+        if post is None or self._outbox.has_expired(event):
+            return self._give_up(delivery, "too old")
+        try:
+            answer = await posting.send(self._transport, receiver.url, post)
+        except posting.NoAnswer as error:
+            return self._failed(delivery, str(error))
+        if answer.status // 100 == 2:
+            outcome = _Outcome(delivery)
+        elif answer.status == _GONE:
+            outcome = self._give_up(delivery, f"HTTP {answer.status}")
+        elif answer.status == _TOO_MANY_REQUESTS and receiver.pause_after(answer) > 0:
+            # No failure: it keeps its place in the queue, until the pause is over.
+            outcome = _Outcome(delivery, event.due)
+        else:
+            outcome = self._failed(delivery, f"HTTP {answer.status}")
+        if (pause := min(receiver.pause_after(answer), _LONGEST_PAUSE_SECONDS)) > 0:
+            return outcome._replace(paused_until=self._clock() + milliseconds(pause))
+        return outcome
+
+    def _failed(self, delivery: Delivery, reason: str) -> _Outcome:
+        if delivery.failures >= len(RETRY_WAITS):
+            return self._give_up(delivery, reason)
+        self._report("a webhook failed", delivery, reason)
+        retry_at = self._clock() + milliseconds(RETRY_WAITS[delivery.failures])
+        return _Outcome(delivery._replace(failures=delivery.failures + 1), retry_at)
+
+    def _give_up(self, delivery: Delivery, reason: str) -> _Outcome:
+        self._report("a webhook was given up", delivery, reason)
+        return _Outcome(delivery)
+
+    def _report(self, message: str, delivery: Delivery, reason: str) -> None:
+        self._metrics.webhook_errors.inc()
+        logger.warning(message, receiver=self._receiver.name, id=delivery.event.id, reason=reason)
+
+    async def _save_outcome(self) -> None:
+        """Nothing more is sent until this succeeds, so a store that is away causes no repeats."""
+        if outcome := self._unsaved:
+            if outcome.paused_until:
+                await self._outbox.pause(self._address, outcome.paused_until)
+            if outcome.retry_at is None:
+                await self._outbox.mark_done(outcome.delivery.event)
+            else:
+                await self._outbox.retry_at(outcome.delivery, outcome.retry_at)
+            self._unsaved = None

@@ -71,11 +71,12 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
     match event.type:
         case "match.opened":
             host = f", hosted by {_plain(data['host_name'])}" if data["host_name"] else ""
-            return f"**A race is open**{host}. First to {data['settings']['goal']} cards wins.", []
+            return f"**A race is open**{host}. The goal is {data['settings']['goal']} cards.", []
         case "match.finished":
-            return "**A race has finished**", [
-                f"{_placed(row)} · {_result(row)}" for row in data["standings"]
-            ]
+            teams = [f"**{x['place']}** Team {_letter(x['team'])}" for x in data.get("teams", ())]
+            players = [f"{_placed(row)} · {_result(row)}" for row in data["standings"]]
+            heading = "\n".join(("**A race has finished**", *teams))
+            return heading + ("\nPlayers:" if teams else ""), players
         case "tournament.round_finished":
             through = [x for heat in data["heats"] for x in heat["players"] if x["advanced"]]
             heading = f"**Round {data['round']} is over** in {_plain(data['title'])}"
@@ -83,6 +84,10 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
         case "tournament.finished":
             what = "Called off" if data["cancelled"] else "Final places"
             return f"**{what}:** {_plain(data['title'])}", list(map(_placed, data["standings"]))
+
+
+def _letter(team: int) -> str:
+    return chr(ord("A") + team - 1)
 
 
 def _placed(row: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import { server } from "../net/connection.js";
 import { followTournament, redirected, renderTournament } from "../net/tournaments.js";
 import { reachNotice } from "../race/reach.js";
+import { lasting } from "../race/settings.js";
 import { bracket } from "../tournament/bracket.js";
 import { fieldPanel } from "../tournament/field.js";
 import { heading } from "../tournament/heading.js";
@@ -11,7 +12,6 @@ import { escort } from "../tournament/summons.js";
 import { ownEntry } from "../tournament/words.js";
 import { panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
 import { showPage } from "../ui/page.js";
 import { go } from "../ui/router.js";
 import { linkBox } from "../ui/share.js";
@@ -36,11 +36,17 @@ export async function show({ param, signal }) {
   const side = h(
     "div",
     "stack",
-    tools.element,
     panel("Share", linkBox("Tournament link", `t/${tournament}`), reach),
     rules(state),
   );
-  showPage(state.title, "tournament", top.element, board, h("div", "columns", field.element, side));
+  showPage(
+    state.title,
+    "tournament",
+    top.element,
+    tools.element,
+    board,
+    h("div", "columns", field.element, side),
+  );
 
   function drawLists() {
     const sought = search.value.trim().toLowerCase();
@@ -75,9 +81,9 @@ const rules = ({ settings, pause }) =>
       "ul",
       "rules",
       ...[
-        `The first to ${settings.goal} cards home wins a heat, within ${clock(settings.time_limit * 1000)}.`,
+        `The first to ${settings.goal} cards home wins a heat, within ${lasting(settings.time_limit)[1]}.`,
         "All heats of a round play the same deal.",
-        `A heat waits ${clock(pause * 1000)} for its players. Whoever never comes forfeits.`,
+        `A heat waits ${lasting(pause)[1]} for its players. Whoever never comes forfeits.`,
         "Seeds go by rating, and a tie goes to the better seed.",
       ].map((rule) => h("li", "", rule)),
     ),

@@ -53,7 +53,7 @@ export function bracket() {
       const progress = done < heats.length && `${done} of ${count(heats.length, "heat")} over`;
       return h(
         "section",
-        all.length ? "round" : "round coming",
+        all.length ? "draw-round" : "draw-round coming",
         h("h3", "", roundName(state, round), heats.length > 1 && h("small", "muted", progress)),
         h(
           "div",

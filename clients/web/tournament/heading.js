@@ -26,7 +26,7 @@ export function heading(first, signal) {
     name.element,
     h("button", "button primary large", "Sign up"),
   );
-  const [own, stage, timer] = [h("div", "row"), h("div", "stage"), h("b", { role: "timer" })];
+  const [own, stage, timer] = [h("div", "row"), h("div", "plaque"), h("b", { role: "timer" })];
   if (startsAt) every(500, signal, () => setText(timer, timeUntil(startsAt)));
   const element = h(
     "section",

@@ -23,7 +23,7 @@ export function showHeatResults(match, signal) {
   const { state, code } = match;
   const tournament = state.tournament ?? "";
   const [title, news] = [h("h1", "", "The heat is over"), h("p", { role: "status" })];
-  const [actions, through] = [h("div", "row"), h("div", { class: "stage", hidden: true })];
+  const [actions, through] = [h("div", "row"), h("div", { class: "plaque", hidden: true })];
   const rows = state.starts_at === null ? [] : (state.standings ?? []);
 
   /** @param {Tournament} whole */
@@ -50,6 +50,8 @@ export function showHeatResults(match, signal) {
   followTournament(tournament).then((first) => renderTournament(first, signal, draw), notify);
 
   const loss = match.seat?.loss && h("p", "", match.seat.loss);
+  const tied = new Set(rows.map(({ place }) => place)).size < rows.length;
+  const tie = tied && h("p", "muted", "A tie goes to the better seed.");
   const onward = match.sawItLive && wayToWatch(tournament, code, signal);
   showPage(
     `Results of ${code}`,
@@ -58,7 +60,7 @@ export function showHeatResults(match, signal) {
     h(
       "div",
       "columns",
-      rows.length > 0 && panel("Standings", standingsTable(rows, state.par)),
+      rows.length > 0 && panel("Standings", standingsTable(rows, state.par), tie),
       panel("Chat", chat(match, signal)),
     ),
   );

@@ -90,7 +90,7 @@ export function showHeatLobby(match, signal) {
       h("div", "stack", title, rule, h("div", "row", linkButton("Bracket", `t/${tournament}`))),
       h(
         "div",
-        "stage",
+        "plaque",
         h("p", "", "Starts within"),
         timer,
         h("p", "", "or as soon as all are here"),

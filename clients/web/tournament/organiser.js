@@ -1,10 +1,11 @@
 // The organiser's tools.
 
 import { server } from "../net/connection.js";
-import { button, confirmThen, iconButton, panel, select } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
+import { followParty } from "../net/party.js";
+import { button, confirmThen, dialog, iconButton, select } from "../ui/controls.js";
+import { fill, h, setText } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { BOT_LEVELS } from "../ui/players.js";
+import { BOT_LEVELS, nameTag } from "../ui/players.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 
@@ -40,9 +41,16 @@ export function organiserPanel(tournament) {
       "Call it off",
       () => server.ask("cancel_tournament", { tournament }),
     );
+  const chat = button("Mute someone", () => showMutes(state));
   const advice = h("p", "muted");
-  const buttons = h("div", "row", start, hold, button("Call off", askToCancel, "quiet"));
-  const element = panel("Organiser", advice, bots, buttons);
+  const buttons = h("div", "row", start, hold, chat, button("Call off", askToCancel, "quiet"));
+  const element = h(
+    "section",
+    "panel row organiser",
+    h("div", "grow", h("h2", "", "Organiser"), advice),
+    bots,
+    buttons,
+  );
 
   /** @param {Tournament} now */
   function draw(now) {
@@ -50,6 +58,7 @@ export function organiserPanel(tournament) {
     const signup = state.phase === "signup";
     element.hidden = state.owner !== server.player || state.phase === "finished";
     bots.hidden = start.hidden = !signup;
+    chat.hidden = !state.rounds.length;
     start.disabled = state.entrants.length < 2;
     hold.hidden = signup && !state.paused;
     setText(hold, state.paused ? "Resume" : "Pause after this round");
@@ -57,6 +66,27 @@ export function organiserPanel(tournament) {
     setText(advice, few ? "It needs two entrants." : "Once started, it runs without you.");
   }
   return { element, draw };
+}
+
+/**
+ * All heats share their party's chat, so a mute under any heat's code holds for all.
+ * @param {Tournament} state
+ */
+function showMutes({ tournament, rounds }) {
+  const match = rounds.flat().findLast((heat) => heat.match)?.match ?? "";
+  const [list, closed] = [h("ul", "lines"), new AbortController()];
+  dialog("Mute someone", list).addEventListener("close", () => closed.abort());
+  /** @param {Who & {muted?: boolean}} person */
+  function line(person) {
+    const { player, name, muted } = person;
+    const label = muted ? "Unmute" : "Mute";
+    const tool = button(label, () => server.ask("mute", { match, player, muted: !muted }), "chip");
+    tool.ariaLabel = `${label} ${name}`;
+    return player !== server.player && h("li", "", h("div", "grow", nameTag(person)), tool);
+  }
+  followParty(tournament, closed.signal, (party) =>
+    fill(list, ...[...(party?.members ?? []), ...(party?.guests ?? [])].map(line)),
+  );
 }
 
 /** @type {(state: Tournament, entrant: Protocol.TournamentEntrant) => Child} */

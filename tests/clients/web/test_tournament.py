@@ -66,6 +66,10 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await ada.page.reload()
     await ada.sees("Your heat is open")
     await ada.passes_axe()
+    await ada.press("Mute someone")
+    await ada.press("Mute Cy")
+    await expect(ada.button("Unmute Cy")).to_be_visible()
+    await ada.press("Close")
     await ada.press("Go to my heat")
     await ada.sees("Here")
 

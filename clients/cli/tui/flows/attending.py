@@ -11,6 +11,7 @@ from clients.cli.tui.flows.parties import choose_race, seat_or_results
 from clients.cli.tui.match.company import Company
 from clients.cli.tui.match.countdown import Countdown
 from clients.cli.tui.match.evening import Evening
+from clients.cli.tui.match.heat import HeatLobby, HeatResults
 from clients.cli.tui.match.hosting import HostTools
 from clients.cli.tui.match.lobby import Lobby
 from clients.cli.tui.match.page import MatchOutcome, MatchPage, invite_of, stage_of
@@ -21,6 +22,7 @@ from clients.cli.tui.ui.notices import Notice, Waiting
 from clients.cli.tui.ui.words import sentence
 from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
 from clients.sdk.club_replies import Pairing
+from clients.sdk.tournament import Tournament
 
 Attended = Seat | Spectator
 
@@ -47,11 +49,25 @@ async def attend(
     await _Attendance(app, match, racer or isinstance(match, Seat), pairing).run()
 
 
+async def attend_heat(app: SkippyApp, match: Attended, tournament: Tournament) -> bool:
+    """True if the player goes on to the next heat, and False if back to the bracket."""
+    try:
+        return await _Attendance(app, match, isinstance(match, Seat), None, tournament).run()
+    finally:
+        if stage_of(match) not in ("countdown", "racing"):
+            await _leave(match)
+
+
 class _Attendance:
     def __init__(
-        self, app: SkippyApp, match: Attended, racer: bool, pairing: Pairing | None
+        self,
+        app: SkippyApp,
+        match: Attended,
+        racer: bool,
+        pairing: Pairing | None,
+        tournament: Tournament | None = None,
     ) -> None:
-        self._app = app
+        self._app, self._tournament, self._live = app, tournament, match.phase != "finished"
         self._client: Client = match.client
         self._company, self._pairing = Company(racer), pairing
         self._onlooker: Spectator | None = None
@@ -63,9 +79,12 @@ class _Attendance:
         # A rematch that began before we came is no reason to hurry past these results.
         self._come_along = not match.next_match
 
-    async def run(self) -> None:
+    async def run(self) -> bool:
+        """True if it ends because a tournament goes on to another heat."""
         try:
             while outcome := await self._show_stage():
+                if self._tournament and outcome == "next round":
+                    return True
                 try:
                     await self._act(outcome)
                 except SkippyError as error:
@@ -75,6 +94,7 @@ class _Attendance:
             self._app.farewell = self._farewell()
         if self._match.phase == "lobby":
             await _leave(self._match)
+        return False
 
     def _farewell(self) -> str:
         match = self._match
@@ -102,6 +122,10 @@ class _Attendance:
                 raise match.closed
             return "join" if await app.show(Notice(_REPLACED)) else None
         match stage_of(match):
+            case "lobby" if self._tournament:
+                return await self._show(HeatLobby(match, app.session, self._tournament))
+            case "results" if self._tournament:
+                return await self._show(HeatResults(match, self._tournament, live=self._live))
             case "lobby":
                 return await self._show(Lobby(match, app.session, self._pairing))
             case "countdown":

@@ -16,6 +16,7 @@ from clients.cli.tui.flows.parties import (
     past_the_lock,
     seat_or_results,
 )
+from clients.cli.tui.flows.tournament import went_to_tournament
 from clients.cli.tui.replay.recording import Moment, Recording
 from clients.cli.tui.ui.listing import BATCH, Rows
 from clients.cli.tui.ui.notices import Waiting
@@ -63,6 +64,8 @@ async def join(app: SkippyApp, link: Link) -> None:
     """Take a seat, take it back, take up a challenge, or see the results of a finished race."""
     await app.display_page(Waiting("Joining…"))
     async with app.session.connect(link.server) as client:
+        if not link.challenge and await went_to_tournament(app, client, link):
+            return
         if link.challenge:
             board = await client.club.challenge(link.code, limit=BATCH)
             untaken = board.total and all(row.original for row in board.rows)
@@ -88,6 +91,8 @@ async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) 
 async def watch(app: SkippyApp, link: Link) -> None:
     await app.display_page(Waiting("Connecting…"))
     async with app.session.connect(link.server) as client:
+        if await went_to_tournament(app, client, link):
+            return
         if not (seen := await past_the_lock(app, partial(look_now, client, link))):
             return
         if any(row.player == client.player and row.status == "racing" for row in seen.players):
@@ -104,6 +109,8 @@ async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -
         return partial(race_recorded, race=source) if wants_ghosts else None
     await app.display_page(Waiting("Fetching the match…"))
     async with app.session.connect(source.server) as client:
+        if source.tournament:
+            return partial(watch, link=source)
         code: str | None = source.code
         if gathering := await gathering_of(client, source):
             if not gathering.matches:

@@ -105,7 +105,7 @@ _GROUPS = [
         Entry("j", "Join a race", "by link or code", partial(_with_a_link, entering.join)),
         Entry("s", "Start a series", "several deals from one link", _series),
         Entry("c", "Choose the deal", "by its seed", _chosen_deal),
-        Entry("e", "My parties", "the same friends, with no new link", _my_parties),
+        Entry("e", "My parties", "and tournaments, with no new link", _my_parties),
     ],
     [
         Entry("f", "Quick race", "find whoever else is waiting", entering.quick_race),

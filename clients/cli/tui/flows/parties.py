@@ -14,6 +14,7 @@ from clients.cli.tui.ui.standings import told_apart
 from clients.cli.tui.ui.words import count, shown
 from clients.sdk import Client, Link, Match, PartyLink, Refused, Seat, Spectator
 from clients.sdk.club_replies import Series
+from clients.sdk.links import TournamentLink
 from race_server.protocol.party import PartyState, RecentParty
 
 Admitted = TypeVar("Admitted")
@@ -106,9 +107,21 @@ async def recent_parties(app: SkippyApp) -> list[tuple[str, Link]]:
                 if refusal.code != "bad_request":
                     raise
                 recent = []
+            entered = []
+            with contextlib.suppress(Refused):
+                entered = await client.tournaments.own()
         # Races against bots leave parties of one behind.
         recent.sort(key=lambda party: party.members == 1)
-        return [(_label(party), PartyLink(server, party.party)) for party in recent]
+        tournaments: list[tuple[str, Link]] = [
+            (
+                f"{shown(x.title, 26)}: tournament, {x.tournament}",
+                TournamentLink(server, x.tournament),
+            )
+            for x in entered
+        ]
+        coming = sum(each.phase != "finished" for each in entered)
+        parties = [(_label(party), PartyLink(server, party.party)) for party in recent]
+        return [*tournaments[:coming], *parties, *tournaments[coming:]]
 
     async def ask_briefly(server: str) -> list[tuple[str, Link]]:
         with contextlib.suppress(*TROUBLE, TimeoutError):

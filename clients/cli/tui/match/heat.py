@@ -1,0 +1,128 @@
+"""The lobby and the results of a tournament's heat, which has no invite, host or rematch."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.binding import BindingType
+
+from clients.cli.tui.match.lobby import Lobby
+from clients.cli.tui.match.results import Results
+from clients.cli.tui.session import Session
+from clients.cli.tui.ui.bindings import key
+from clients.cli.tui.ui.look import GOOD
+from clients.cli.tui.ui.words import clock, fact, shown
+from clients.sdk import Player, Seat, Spectator
+from clients.sdk.tournament import Tournament
+from race_server.protocol.tournament import Heat
+
+# Milliseconds to read the results, before someone with no heat to race is taken to watch one.
+READING_TIME = 12_000
+
+_NOT_IN_A_HEAT = {"ready", "watch", "join", "copy_invite", "qr_code", "copy"}
+_NEXT_RACES = {"present", "next_round", "rematch", "race"}
+
+
+def _heat_of(tournament: Tournament, code: str) -> Heat | None:
+    """None for one that was called off, to be raced again."""
+    return next((x for heats in tournament.state.rounds for x in heats if x.match == code), None)
+
+
+def _names(tournament: Tournament, players: list[str]) -> str:
+    return ", ".join(x.name for x in tournament.state.entrants if x.player in players)
+
+
+class HeatLobby(Lobby):
+    BINDINGS: ClassVar[list[BindingType]] = [key("q", "back", "bracket")]
+
+    def __init__(self, match: Seat | Spectator, session: Session, tournament: Tournament) -> None:
+        super().__init__(match, session, None)
+        self._tournament = tournament
+
+    def _invite(self, width: int) -> list[Text]:
+        heat = _heat_of(self._tournament, self.match.code)
+        stake = f"{heat.advance} of {len(heat.players)}" if heat else ""
+        return [fact("Heat of", self._tournament.state.title), fact("Through", stake)]
+
+    def _player(self, row: Player) -> Text:
+        """In a heat, to be there is to be ready."""
+        return super()._player(replace(row, ready=True))
+
+    def _wait(self, starts_at: int, width: int) -> str:
+        match = self.match
+        here = {row.player for row in match.players}
+        awaited = _names(self._tournament, [x for x in match.waiting_for if x not in here])
+        starts = f"Starts within {clock(starts_at - match.client.now() + 999)}."
+        return shown(f"{starts} Waiting for {awaited}." if awaited else starts, width)
+
+    def offers(self, action: str) -> bool:
+        return action not in _NOT_IN_A_HEAT and super().offers(action)
+
+
+class HeatResults(Results):
+    """Its outcome is `next round` when the player is to go on to the heat to race or watch."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("r", "go_on", "go on"),
+        key("q", "back", "bracket"),
+    ]
+
+    def __init__(self, match: Seat | Spectator, tournament: Tournament, *, live: bool) -> None:
+        super().__init__(match, come_along=False)
+        self._tournament, self._live = tournament, live
+        self._read_by = match.client.now() + READING_TIME
+        self._version_asked = tournament.state.version
+
+    async def _fetch_consequences(self) -> None:
+        """The splits are closed while other heats race this deal."""
+        if self.match.seed:
+            await super()._fetch_consequences()
+
+    def tick(self) -> None:
+        tournament, now = self._tournament, self.match.client.now()
+        if tournament.latest.version != self._version_asked:
+            self._version_asked = tournament.latest.version
+            self.request(tournament.refresh())
+        if not (self._live and self._other(tournament.latest.watch)) or self.company.typing:
+            self._read_by = now + READING_TIME
+        elif now >= self._read_by:
+            self.action_go_on()
+        super().tick()
+
+    def _other(self, code: str | None) -> bool:
+        return code not in (None, self.match.code)
+
+    def _verdict(self) -> str:
+        state, own = self._tournament.state, self.match.client.player
+        heat = _heat_of(self._tournament, self.match.code)
+        if heat is None or state.cancelled:
+            return "This heat was called off."
+        if not heat.over or own not in heat.players:
+            return "The heat is over."
+        if own not in heat.advanced:
+            return "You are out."
+        final = state.phase == "finished" and heat in state.rounds[-1]
+        return "★  You are the champion!" if final else "★  You are through!"
+
+    def _facts(self) -> list[Text]:
+        heat = _heat_of(self._tournament, self.match.code)
+        through = _names(self._tournament, heat.advanced if heat else [])
+        return [fact("Through", through)] if through else []
+
+    def news(self, width: int) -> Text:
+        where, now = self._tournament.latest, self.match.client.now()
+        advice = ""
+        if self._other(where.match):
+            left = clock((where.starts_by or now) - now + 999)
+            advice = f"Your next heat starts within {left}. r goes there."
+        elif self._live and self._other(where.watch):
+            advice = f"On to a live heat in {clock(self._read_by - now + 999)}."
+        return super().news(width) or Text(advice, GOOD)
+
+    def offers(self, action: str) -> bool:
+        if action == "go_on":
+            return self._other(self._tournament.latest.match or self._tournament.latest.watch)
+        return action not in _NOT_IN_A_HEAT | _NEXT_RACES and super().offers(action)
+
+    def action_go_on(self) -> None:
+        self.leave("next round")

@@ -1,0 +1,44 @@
+from tests.clients.cli.tui.test_club import resign
+from tests.clients.cli.tui.test_party import pick
+
+
+async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
+    bo, cy = await club.players("Bo", "Cy")
+    cup = await bo.tournaments.create("Cup [red]night", heat_size=2, countdown=0, pause=600)
+    await bo.tournaments.enter(cup.code)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
+    await ada.sees("Cup [red]night", "Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    cys = await cy.tournaments.enter(cup.code)
+    await ada.sees("3 entrants")
+    await ada.quit()
+
+    # The menu has the way back. Bo, as the first seed, has a bye.
+    ada = await skippy("Ada", "menu")
+    await ada.sees("My parties")
+    await ada.do("e")
+    await pick(ada, "Cup")
+    await ada.sees("You are in")
+    await cup.start()
+    await ada.sees("Waiting for Cy", "q bracket")
+    assert "Invite" not in ada.text
+    await ada.do("q", sees="Round 1: byes")
+    await ada.do("r", sees="Waiting for Cy")
+
+    async def both_resign(client, tournament):
+        """Nobody brings a card home, so the better seed goes through."""
+        await tournament.until(lambda: tournament.latest.match)
+        seat = await client.join(tournament.latest.match)
+        await seat.until(lambda: seat.phase == "racing")
+        await resign(ada)
+        await seat.resign()
+
+    await both_resign(cy, cys)
+    await ada.sees("You are through!", "Your next heat starts within")
+    assert "rematch" not in ada.text
+    await ada.do("r", sees="Waiting for Bo")
+    await both_resign(bo, cup)
+    await ada.sees("You are out.")
+    await ada.do("q", sees="Bo is the champion")
+    await ada.sees("You came 2nd", "Final places")
+    await ada.do("enter", sees="Replay")

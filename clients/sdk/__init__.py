@@ -8,7 +8,7 @@ from clients.sdk.match import Match
 from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
 from clients.sdk.spectator import Spectator
-from clients.sdk.state import ChatLine, Player, Settings
+from clients.sdk.state import ChatLine, Player, Settings, TeamRow
 from clients.sdk.tournament import Tournament, Tournaments
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Settings",
     "SkippyError",
     "Spectator",
+    "TeamRow",
     "Tournament",
     "TournamentLink",
     "Tournaments",

@@ -22,6 +22,7 @@ from race_server.protocol.club_replies import (
     SeriesRow,
 )
 from race_server.protocol.splits import PlayerSplits, SplitTimes
+from race_server.protocol.teams import TeamTotal
 
 __all__ = [
     "Archive",
@@ -46,4 +47,5 @@ __all__ = [
     "Series",
     "SeriesRow",
     "SplitTimes",
+    "TeamTotal",
 ]

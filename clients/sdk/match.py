@@ -13,7 +13,8 @@ from clients.sdk.state import Phase
 from race_server.protocol import Push, pushes, requests
 from race_server.protocol.party import Mute
 from race_server.protocol.replies import Looked, MatchState
-from race_server.protocol.state import ChatLine, Player, Settings
+from race_server.protocol.state import ChatLine, Player, Settings, TeamRow
+from race_server.protocol.teams import BalanceTeams, Team
 
 CHAT_LINES_KEPT = 200
 
@@ -41,6 +42,7 @@ class Match(Observable):
     starts_at: int | None
     ends_at: int | None
     players: list[Player]
+    teams: list[TeamRow]
     total: int
     spectators: int
     chat: list[ChatLine]
@@ -93,6 +95,10 @@ class Match(Observable):
         """The code of the next match, the same for everyone. Ask after the finish."""
         return (await ask(self._client, requests.Rematch(match=self.code))).match
 
+    async def choose_team(self, team: int, player: str | None = None) -> None:
+        """Go to a team, counted from 1, in the lobby. The host can send another `player`."""
+        await ask(self._client, Team(team, player, match=self.code))
+
     async def start(self) -> None:
         """Start the countdown. This and the requests below are the host's."""
         await ask(self._client, requests.Start(match=self.code))
@@ -102,6 +108,9 @@ class Match(Observable):
 
     async def add_bot(self, level: int) -> None:
         await ask(self._client, requests.AddBot(level, match=self.code))
+
+    async def balance_teams(self) -> None:
+        await ask(self._client, BalanceTeams(match=self.code))
 
     async def lock(self, locked: bool = True) -> None:
         await ask(self._client, requests.Lock(locked, match=self.code))
@@ -135,7 +144,7 @@ class Match(Observable):
         match push:
             case pushes.Progress():
                 self.total, self.ends_at = push.total, push.ends_at
-                self.idle_at = push.idle_at or None
+                self.idle_at, self.teams = push.idle_at or None, push.teams or []
                 self._take_rows(push.players)
             case pushes.Lobby():
                 self._take_lobby(push)
@@ -146,7 +155,7 @@ class Match(Observable):
                 self.phase, self.starts_at, self.ends_at = "racing", push.starts_at, push.ends_at
             case pushes.Finished():
                 self.phase, self.reason = "finished", push.reason
-                self.seed, self.par = push.seed, push.par
+                self.seed, self.par, self.teams = push.seed, push.par, push.teams or []
                 self.starts_at = self.starts_at if push.started else None
                 self.standings = self._judged(push.standings)
                 self._take_rows(self.standings)
@@ -168,7 +177,7 @@ class Match(Observable):
 
     def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
         self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total
-        self.settings, self.proven = lobby.settings, lobby.proven
+        self.settings, self.proven, self.teams = lobby.settings, lobby.proven, lobby.teams or []
         self.owner, self.cohosts = lobby.owner or lobby.host, lobby.cohosts
         self.waiting_for, self.auto_start_at = lobby.waiting_for, lobby.auto_start_at
 

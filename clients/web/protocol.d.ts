@@ -13,6 +13,10 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
+    /** Share all seated players out evenly by rating, as the host in the lobby. */
+    balance_teams: {
+      match: string;
+    };
     /** Call the tournament off, with any heats in hand, as the owner. */
     cancel_tournament: {
       tournament: string;
@@ -52,6 +56,7 @@ declare namespace Protocol {
       undo?: "free" | "off" | "safe";
       spectator_delay?: number;
       public?: boolean;
+      teams?: number | null;
     };
     /** Open a tournament's sign-up, be its owner, and follow it. The owner is not entered. */
     create_tournament: {
@@ -72,6 +77,7 @@ declare namespace Protocol {
       undo?: "free" | "off" | "safe";
       spectator_delay?: number;
       public?: boolean;
+      teams?: number | null;
     };
     /** Read the board of a UTC date such as `2026-12-25`, or today's. */
     daily: {
@@ -269,6 +275,7 @@ declare namespace Protocol {
       undo?: "free" | "off" | "safe";
       spectator_delay?: number;
       public?: boolean;
+      teams?: number | null;
     };
     /** Read the split times of a race: one's own at any time, and any once it has finished. */
     splits: {
@@ -281,6 +288,12 @@ declare namespace Protocol {
     /** Close the sign-up and draw the first round now, as the owner. */
     start_tournament: {
       tournament: string;
+    };
+    /** Go to a team, counted from 1, in the lobby. The host can send another `player`. */
+    team: {
+      team: number;
+      player?: string | null;
+      match: string;
     };
     /** Name the party, as its owner or a co-host. Empty text takes the title away. */
     title: {
@@ -334,6 +347,11 @@ declare namespace Protocol {
       type: "ok";
       total: number;
       days: ArchivedDay[];
+    };
+    /** Done, with nothing to tell. */
+    balance_teams: {
+      id: number;
+      type: "ok";
     };
     /** Done, with nothing to tell. */
     cancel_tournament: {
@@ -509,6 +527,8 @@ declare namespace Protocol {
       auto_start_at?: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at?: number | null;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
       you: Player;
       /** The number of the seat's last accepted action. */
       n: number;
@@ -611,6 +631,8 @@ declare namespace Protocol {
       auto_start_at?: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at?: number | null;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
       seated: boolean;
     };
     /** Action `n` is stored. `drawn` is the card that a draw turned. */
@@ -667,6 +689,8 @@ declare namespace Protocol {
       rounds: number | null;
       /** The code of the series in hand. */
       series: string | null;
+      /** Absent unless a counted race had teams. */
+      teams?: TeamTotal[];
     };
     /** Done, with nothing to tell. */
     pause_tournament: {
@@ -798,6 +822,8 @@ declare namespace Protocol {
       table: SeriesRow[];
       /** Player ids, once the series has finished. */
       winners: string[];
+      /** Absent unless a counted race had teams. */
+      teams?: TeamTotal[];
     };
     /** Done, with nothing to tell. */
     settings: {
@@ -821,6 +847,11 @@ declare namespace Protocol {
     };
     /** Done, with nothing to tell. */
     start_tournament: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    team: {
       id: number;
       type: "ok";
     };
@@ -942,6 +973,8 @@ declare namespace Protocol {
       auto_start_at?: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at?: number | null;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
       opening: Board | null;
       /** By player id. */
       boards: Record<string, Board>;
@@ -999,6 +1032,8 @@ declare namespace Protocol {
       reason: "done" | "time_limit" | "grace" | "host" | "expired";
       /** False if it ended in the lobby or the countdown. */
       started?: boolean;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
     };
     /** This connection has a new name, or is another player and has left its matches. */
     identity: {
@@ -1024,6 +1059,8 @@ declare namespace Protocol {
       waiting_for?: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at?: number | null;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
     };
     /** For spectators: what the followed players did, in order. */
     moved: {
@@ -1055,6 +1092,8 @@ declare namespace Protocol {
       ends_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at?: number;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
     };
     /** There is a `next` match: join or watch it to come along. */
     rematch: {
@@ -1347,6 +1386,8 @@ declare namespace Protocol {
     rounds: number | null;
     /** The code of the series in hand. */
     series: string | null;
+    /** Absent unless a counted race had teams. */
+    teams?: TeamTotal[];
   }
 
   /** A match in a history. `match` and `against` are given if it was public or the asker's. */
@@ -1400,6 +1441,8 @@ declare namespace Protocol {
     ended?: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
     /** In the standings, true for a winner. A race may have none. */
     won?: boolean;
+    /** From 1. Absent in a race without teams. */
+    team?: number | null;
   }
 
   /** How one player's race went. */
@@ -1498,6 +1541,8 @@ declare namespace Protocol {
     points: number;
     wins: number;
     places: (number | null)[];
+    /** In the player's latest race, if that had teams. */
+    team?: number | null;
   }
 
   /** What the host chose for a race. Durations are in seconds. */
@@ -1511,6 +1556,30 @@ declare namespace Protocol {
     undo: "free" | "safe" | "off";
     spectator_delay: number;
     public: boolean;
+    /** How many teams there are; absent for none. */
+    teams?: number | null;
+  }
+
+  /** How a team stands. It takes in the whole field, whichever player rows are sent. */
+  interface TeamRow {
+    team: number;
+    place: number;
+    /** Rivals beaten less rivals lost to, over the root of `size`. */
+    score: number;
+    /** How many players count for it. */
+    size: number;
+    /** Their mean of cards home. */
+    home: number;
+    won: boolean;
+  }
+
+  /** A team's row of a table. `places` has one for each race, null where it had no players. */
+  interface TeamTotal {
+    place: number;
+    team: number;
+    points: number;
+    wins: number;
+    places: (number | null)[];
   }
 
   /** Someone who has entered. `seed` counts from 1, and is null during sign-up. */

@@ -94,7 +94,8 @@ type RefusalFrame = Omit<Protocol.Error, "id" | "code"> & {
 type MatchState = Omit<Reply<"look">, "id" | "type">;
 
 /** Enough of a player to show a name. */
-type Who = Pick<Protocol.Player, "player" | "name"> & Partial<Pick<Protocol.Player, "kind">>;
+type Who = Pick<Protocol.Player, "player" | "name"> &
+  Partial<Pick<Protocol.Player, "kind" | "team">>;
 type Outcome = Pick<Protocol.Player, "status" | "ended" | "home" | "moves" | "place" | "time">;
 
 interface Standing extends Who, Outcome {}
@@ -146,6 +147,7 @@ interface MatchRecord {
   goal: number;
   par: number | null;
   duration: number;
+  teams?: Omit<Protocol.TeamRow, "won">[];
   /** In order of place. */
   runs: Run[];
 }

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.race import Settings
 from engine.race.events import Kind
+from engine.race.worth import TeamWorth
 
 
 class Score(NamedTuple):
@@ -16,6 +17,7 @@ class Score(NamedTuple):
     place: int
     points: int
     won: bool
+    team: TeamWorth | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,17 @@ class Total(NamedTuple):
     points: int
     wins: int
     places: list[int | None]
+    team: int | None = None
+
+
+class TeamTotal(NamedTuple):
+    """A row of the teams' table. A team keeps its points whoever plays for it."""
+
+    place: int
+    team: int
+    points: int
+    wins: int
+    places: list[int | None]
 
 
 def row_id(player: str, name: str, kind: Kind, scripted: bool) -> str:
@@ -35,7 +46,8 @@ def scores(race: Race) -> tuple[Score, ...]:
     for place, seat in placed(race):
         who, result = seat.who, results[seat.who.player]
         player = row_id(who.player, who.name, who.kind, who.script is not None)
-        rows.append(Score(player, who.name, who.kind, place, result.points, result.won))
+        earned = result.points, result.won, result.team
+        rows.append(Score(player, who.name, who.kind, place, *earned))
     return tuple(rows)
 
 
@@ -60,5 +72,20 @@ def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
     rows = []
     for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
         place, score = shared.setdefault(merits[player], number), latest[player]
-        rows.append(Total(place, player, score.name, score.kind, *merits[player], places[player]))
+        who, team = (player, score.name, score.kind), score.team.team if score.team else None
+        rows.append(Total(place, *who, *merits[player], places[player], team))
     return rows
+
+
+def add_up_teams(matches: Sequence[Sequence[Score]]) -> list[TeamTotal]:
+    """The teams' table, by the same rules as the players'. Empty if no match had teams."""
+    as_players = [
+        [
+            Score(str(team.team), "", "person", team.place, team.points, team.won)
+            for team in sorted({score.team for score in match if score.team})
+        ]
+        for match in matches
+    ]
+    return [
+        TeamTotal(x.place, int(x.player), x.points, x.wins, x.places) for x in add_up(as_players)
+    ]

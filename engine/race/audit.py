@@ -83,6 +83,8 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.NameHosts(event.hosts)
         case ev.Awaited():
             return cmd.Await(event.players)
+        case ev.TeamsChosen():
+            return cmd.AssignTeams(host, event.members)
         case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
             return _cause_at_seat(race, event)
         case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported() | ev.Unsealed():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from engine.game import Move
-from engine.race.events import Kind
+from engine.race.events import Kind, Membership
 from engine.race.run import Step
 
 
@@ -133,6 +133,21 @@ class Unseal(NamedTuple):
     """Open a finished heat's deal."""
 
 
+class ChooseTeam(NamedTuple):
+    """Put a seated player on a team: oneself, or as the host any `other`."""
+
+    player: str
+    other: str
+    team: int
+
+
+class AssignTeams(NamedTuple):
+    """Set many players' teams at once, as the host. They need no seats."""
+
+    player: str
+    members: tuple[Membership, ...]
+
+
 Command = (
     Join
     | AddScripted
@@ -157,4 +172,6 @@ Command = (
     | Await
     | Excuse
     | Unseal
+    | ChooseTeam
+    | AssignTeams
 )

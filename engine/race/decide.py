@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from engine.race import commands as cmd
-from engine.race import decide_host, decide_play, decide_players
+from engine.race import decide_host, decide_play, decide_players, decide_teams
 from engine.race.deadlines import due_event
 from engine.race.events import Event, Solved, Unsealed
 from engine.race.evolve import evolve
@@ -59,6 +59,10 @@ def decide(
             return decide_host.restore_host(race, command, at, limits)
         case cmd.Await() | cmd.Excuse():
             return decide_players.expect(race, command, at, limits)
+        case cmd.ChooseTeam():
+            return decide_teams.choose(race, command, at, limits)
+        case cmd.AssignTeams():
+            return decide_teams.assign(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
         case cmd.Unseal():

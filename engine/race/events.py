@@ -46,6 +46,24 @@ class Standing(NamedTuple):
     moves: int
     time: int | None
     ended: Ended | None = None
+    team: int | None = None
+
+
+class TeamStanding(NamedTuple):
+    """One team's result. `size` players count for it, and `home` is their mean of cards home."""
+
+    team: int
+    place: int
+    score: float
+    size: int
+    home: float
+
+
+class Membership(NamedTuple):
+    """A player's team, counted from 1."""
+
+    player: str
+    team: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +208,7 @@ class Finished:
     at: int
     reason: Reason
     standings: tuple[Standing, ...]
+    teams: tuple[TeamStanding, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,6 +247,14 @@ class Unsealed:
     at: int
 
 
+@dataclass(frozen=True, slots=True)
+class TeamsChosen:
+    """These players' teams. One who has no seat yet gets that team on joining."""
+
+    at: int
+    members: tuple[Membership, ...]
+
+
 Event = (
     Created
     | Solved
@@ -252,6 +279,7 @@ Event = (
     | HostsNamed
     | Awaited
     | Unsealed
+    | TeamsChosen
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -279,4 +307,5 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "hosts_named": HostsNamed,
     "awaited": Awaited,
     "unsealed": Unsealed,
+    "teams_chosen": TeamsChosen,
 }

@@ -11,11 +11,12 @@ from engine.race.history import History
 from engine.race.run import Run
 from engine.race.settings import milliseconds
 from engine.race.state import Entrant, Race, Seat, Table
+from engine.race.teams import regrouped, with_teams_for
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_terms = attrgetter("goal", "time_limit", "grace", "undo")
+_terms = attrgetter("goal", "time_limit", "grace", "undo", "teams")
 
 
 def begin(created: ev.Created) -> Race:
@@ -68,12 +69,14 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
             race = _change_settings(race, event)
+            if event.settings.teams != table.settings.teams:
+                race = regrouped(race)
         case ev.Locked():
             race = _with_table(race, locked=event.locked)
         case ev.HostChanged():
             race = _with_table(race, host=event.host, host_away_since=None)
         case ev.Joined():
-            race = _seat_newcomer(race, event)
+            race = with_teams_for(_seat_newcomer(race, event), [event.player])
         case ev.Renamed():
             seat = race.seats[event.seat]
             race = _with_seat(race, seat._replace(who=seat.who._replace(name=event.name)))
@@ -129,6 +132,9 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Awaited():
             lost_at = event.at if table.awaited else table.lost_at
             race = _with_table(race, awaited=event.players, lost_at=lost_at)
+        case ev.TeamsChosen():
+            chosen = {**table.chosen_teams, **dict(event.members)}
+            race = _with_table(race, teams={**table.teams, **chosen}, chosen_teams=chosen)
         case ev.Created():
             raise ValueError("a match is created only once")
         case _:

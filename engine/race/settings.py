@@ -8,6 +8,7 @@ from engine.race.refusal import Refusal
 UndoPolicy = Literal["free", "safe", "off"]
 
 DAY = 86_400
+MOST_TEAMS = 8
 
 
 class Settings(NamedTuple):
@@ -20,6 +21,7 @@ class Settings(NamedTuple):
     undo: UndoPolicy = "free"
     spectator_delay: float = 0
     public: bool = False
+    teams: int | None = None
 
     def checked(self) -> "Settings":
         """These settings, or a `Refusal` that names the one out of range."""
@@ -36,6 +38,7 @@ _RANGES = {
     "grace": (0, DAY),
     "goal": (2, CARDS_IN_GAME),
     "spectator_delay": (0, DAY),
+    "teams": (2, MOST_TEAMS),
 }
 
 

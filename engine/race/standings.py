@@ -3,8 +3,9 @@
 Revision 1 gave each player a place of their own, and ranked a removed player like any other.
 """
 
-from engine.race.events import Ended, Finished, Reason, Standing
+from engine.race.events import Ended, Finished, Reason, Standing, TeamStanding
 from engine.race.state import Race, Seat
+from engine.race.team_score import Contribution, scored
 
 
 def ranked(race: Race) -> list[Seat]:
@@ -21,6 +22,27 @@ def ranked(race: Race) -> list[Seat]:
 def placed(race: Race) -> list[tuple[int, Seat]]:
     """The ranked seats with their places. Once the race is over, equal results share one."""
     return _final_places(race) if race.table.finish else list(enumerate(ranked(race), 1))
+
+
+def team_standings(race: Race) -> tuple[TeamStanding, ...]:
+    """How the teams stand, while the race runs and at its end. Empty in a race without teams.
+
+    Removed players don't count. Nor do those who joined after the start, unless their team has
+    nobody else, so that walking in late sinks no team.
+    """
+    table = race.table
+    if not table.teams:
+        return ()
+    field = [
+        (Contribution(table.teams[seat.who.player], place, seat.run.board.home), seat.number)
+        for place, seat in _final_places(race)
+        if not seat.removed
+    ]
+    late = table.joined_late
+    started = {each.team for each, number in field if number not in late}
+    return scored(
+        [each for each, number in field if number not in late or each.team not in started]
+    )
 
 
 def ended(seat: Seat, reason: Reason | None) -> Ended | None:
@@ -46,10 +68,11 @@ def finish(race: Race, at: int, reason: Reason) -> Finished:
             seat.run.moves,
             seat.time,
             ended(seat, reason) if race.table.revision > 1 else None,
+            race.table.teams.get(seat.who.player),
         )
         for place, seat in _final_places(race)
     )
-    return Finished(at, reason, tuple(standings))
+    return Finished(at, reason, tuple(standings), team_standings(race))
 
 
 def _rank(seat: Seat) -> tuple[bool, int, int, int]:

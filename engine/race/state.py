@@ -93,6 +93,9 @@ class Table(NamedTuple):
     ever_public: bool = False
     # The lines of `chat` that were said while the match was public.
     public_chat: History[Said] = History()
+    # By player id, seated or not: everyone's team, and those of them that were chosen, not dealt.
+    teams: Mapping[str, int] = {}
+    chosen_teams: Mapping[str, int] = {}
 
     def is_host(self, player: str) -> bool:
         return player == self.host or player in self.hosts

@@ -8,12 +8,21 @@ from engine.race.standings import ended, placed
 from engine.race.state import Race
 
 
+class TeamWorth(NamedTuple):
+    """What a race earns a team. `points` are one for taking part and one for each team beaten."""
+
+    team: int
+    place: int
+    won: bool
+    points: int
+
+
 class Worth(NamedTuple):
     """One player's result, and what it earns.
 
     `points` are one for taking part and one for each player beaten, or 0 if the result counts for
     nothing. `interfered` marks a host who removed a rival in play, or stopped the race while still
-    in it: they can't win it, or gain rating from it.
+    in it: they can't win it, or gain rating from it. `team` is their team's result.
     """
 
     place: int
@@ -21,6 +30,7 @@ class Worth(NamedTuple):
     won: bool
     points: int
     interfered: bool = False
+    team: TeamWorth | None = None
 
 
 def worth(race: Race) -> dict[str, Worth]:
@@ -39,16 +49,38 @@ def worth(race: Race) -> dict[str, Worth]:
         }
     beatable = [place for place, _, how in rows if how != "removed"]
     not_stopped = [place for place, _, how in rows if how not in ("removed", "stopped")]
-    results = {}
+    teams, results = team_worth(race), {}
     for place, player, how in rows:
         rivals = not_stopped if how == "stopped" else beatable
         beaten = len(rivals) - bisect_right(rivals, place)
         scores = counts and how != "removed"
-        interfered = player in table.removers or (how == "stopped" and player == table.host)
+        interfered = _interfered(race, player, how)
         ahead = beaten > 0 or (how == "finished" and len(beatable) == len(rows))
         won = scores and place == 1 and ahead and not interfered
-        results[player] = Worth(place, how, won, scores * (1 + beaten), interfered)
+        team = teams.get(table.teams.get(player, 0))
+        results[player] = Worth(place, how, won, scores * (1 + beaten), interfered, team)
     return results
+
+
+def team_worth(race: Race) -> dict[int, TeamWorth]:
+    """Each team's result by number: none before the finish, or in a race without teams.
+
+    To win, a team must beat another, and have no host who interfered.
+    """
+    table = race.table
+    if table.finish is None or not table.finish.teams:
+        return {}
+    counts, results = is_decided(race), {}
+    barred = {x.team for x in table.finish.standings if _interfered(race, x.player, x.ended)}
+    for row in table.finish.teams:
+        beaten = sum(other.place > row.place for other in table.finish.teams)
+        won = counts and row.place == 1 and beaten > 0 and row.team not in barred
+        results[row.team] = TeamWorth(row.team, row.place, won, counts * (1 + beaten))
+    return results
+
+
+def _interfered(race: Race, player: str, how: Ended | None) -> bool:
+    return player in race.table.removers or (how == "stopped" and player == race.table.host)
 
 
 def is_decided(race: Race) -> bool:

@@ -26,7 +26,8 @@ class Terms(NamedTuple):
 
     def checked(self, now: int) -> "Terms":
         """These terms, or a `Refusal` that names the one that is wrong."""
-        self.settings.checked()
+        if self.settings.checked().teams:
+            raise Refusal("bad_request", "a tournament has no teams: its heats are drawn by player")
         if not self.title:
             raise Refusal("bad_request", "a tournament needs a title")
         if not 2 <= self.heat_size <= LARGEST_HEAT:

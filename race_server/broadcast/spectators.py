@@ -142,6 +142,9 @@ def _round(
 ) -> Iterator[Parcel]:
     """Each viewer's `actions`, then `push` with their rows. With `live`, their own is true."""
     whole_up_to = views.ROWS_SHOWN if isinstance(push, pushes.Lobby) else _WHOLE_FIELD
+    if live:
+        # The teams' true scores would tell how the others stand.
+        push = replace(push, teams=views.teams(scene.race))
     groups: dict[Choice, list[Viewer]] = {}
     for viewer in viewers:
         groups.setdefault(viewer.choice, []).append(viewer)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from engine.party.events import Score
-from engine.party.table import add_up, row_id
+from engine.party.table import add_up, add_up_teams, row_id
 from engine.race import Refusal, Settings
 from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
@@ -15,6 +15,7 @@ from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.small_logs import read_whole
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.requests import MOST_ROUNDS
+from race_server.protocol.teams import TeamTable, TeamTotal
 from race_server.store import Head, Store
 
 
@@ -66,9 +67,14 @@ def scores_of(result: Result) -> tuple[Score, ...]:
     scores = []
     for who, earned in result.worths():
         player = row_id(who.player, who.name, who.kind, who.scripted)
-        scores.append(Score(player, who.name, who.kind, earned.place, earned.points, earned.won))
+        figures = earned.place, earned.points, earned.won, earned.team
+        scores.append(Score(player, who.name, who.kind, *figures))
     return tuple(scores)
 
 
 def table(rounds: Sequence[Result]) -> list[SeriesRow]:
     return [SeriesRow(*row) for row in add_up(list(map(scores_of, rounds)))]
+
+
+def team_table(matches: Sequence[Sequence[Score]]) -> TeamTable:
+    return [TeamTotal(*row) for row in add_up_teams(matches)] or UNSET

@@ -13,6 +13,7 @@ from race_server.handlers import (
     lobby,
     party,
     splits,
+    teams,
     tournament,
 )
 from race_server.handlers.routes import ROUTES, Route
@@ -33,5 +34,6 @@ __all__ = [
     "lobby",
     "party",
     "splits",
+    "teams",
     "tournament",
 ]

@@ -8,7 +8,7 @@ from engine.race import Refusal
 from race_server.club import boards, profiles
 from race_server.club.days import day_of, read_day
 from race_server.club.entries import result_of
-from race_server.club.series import table
+from race_server.club.series import scores_of, table, team_table
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import invited_to
@@ -54,6 +54,7 @@ async def series_table(context: RequestContext, request: requests.Series) -> rep
         matches=[result.match for result in now.played],
         table=rows,
         winners=[row.player for row in rows if now.finished and row.place == 1 and row.points],
+        teams=team_table([scores_of(result) for result in now.played]),
     )
 
 

@@ -1,10 +1,11 @@
 """Makes the first events of a new match from its spec. Pure, so that a worker can do it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from engine.party.table import row_id
 from engine.race import (
     Entrant,
     Event,
@@ -18,8 +19,8 @@ from engine.race import (
     catch_up,
     ranked,
 )
-from engine.race.commands import AddScripted, Await, Command, Lock, NameHosts, Start
-from engine.race.events import REVISION, Created
+from engine.race.commands import AddScripted, AssignTeams, Await, Command, Lock, NameHosts, Start
+from engine.race.events import REVISION, Created, Membership
 from engine.race.settings import DAY, milliseconds
 from race_server.persistence import match_log
 from race_server.solving.searches import bot_script
@@ -31,6 +32,7 @@ class MatchSpec(NamedTuple):
     """A match to be. `played` means that its scripts are past games, to be stored as finished.
 
     `at` fixes the time of creation, as when an attempt at the daily deal must fall on its day.
+    `teams` has the teams that players keep from the match before, by their `row_id`.
     """
 
     host: str
@@ -48,6 +50,7 @@ class MatchSpec(NamedTuple):
     hosts: tuple[str, ...] = ()
     locked: bool = False
     awaited: Sequence[str] = ()
+    teams: Mapping[str, int] = {}
 
 
 def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
@@ -71,6 +74,10 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         entrants.append(bot(spec.seed, level, f"{code}/{number}", [who.name for who in entrants]))
     commands: list[Command] = [seating(spec.host, who) for who in entrants]
     commands += [NameHosts(spec.hosts), Await(tuple(spec.awaited))]
+    if spec.teams:
+        ids = {row_id(who.player, who.name, who.kind, True): who.player for who in entrants}
+        members = tuple(Membership(ids.get(row, row), team) for row, team in spec.teams.items())
+        commands.append(AssignTeams(spec.host, members))
     if spec.locked:
         commands.append(Lock(spec.host))
     if spec.played:

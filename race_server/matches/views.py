@@ -12,11 +12,12 @@ from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race import settings as race_settings
 from engine.race.decide_play import undo_refusal
 from engine.race.events import Said
-from engine.race.standings import ended
+from engine.race.standings import ended, team_standings
 from engine.race.state import Table
+from engine.race.worth import team_worth
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
-from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings
+from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings, TeamRow, Teams
 
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
@@ -80,6 +81,7 @@ def match_state(
         seed=result.seed if result else UNSET,
         par=result.par if result else UNSET,
         reason=result.reason if result else UNSET,
+        teams=teams(race),
     )
 
 
@@ -97,13 +99,16 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
         cohosts=table.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
+        teams=teams(race),
     )
 
 
 def progress(race: Race, players: list[Player]) -> pushes.Progress:
     table = race.table
     idle_at = waiting.idle_at(race) or UNSET
-    return pushes.Progress(table.match, players, len(race.seats), table.ends_at, idle_at)
+    return pushes.Progress(
+        table.match, players, len(race.seats), table.ends_at, idle_at, teams(race)
+    )
 
 
 def finished(race: Race, now: int) -> pushes.Finished:
@@ -117,7 +122,17 @@ def finished(race: Race, now: int) -> pushes.Finished:
         par=table.par,
         reason=table.finish.reason,
         started=table.started,
+        teams=teams(race),
     )
+
+
+def teams(race: Race) -> Teams:
+    table = race.table
+    if table.settings.teams is None:
+        return UNSET
+    winners = {team for team, result in team_worth(race).items() if result.won}
+    standings = table.finish.teams if table.finish else team_standings(race)
+    return [TeamRow(*row, won=row.team in winners) for row in standings]
 
 
 def settings_of(chosen: race_settings.Settings) -> Settings:
@@ -148,6 +163,7 @@ def rows(
             time=seat.time,
             ended=ended(seat, reason),
             won=seat.who.player in winners,
+            team=table.teams.get(seat.who.player),
         )
         for place, seat in seats
     ]

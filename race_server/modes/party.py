@@ -6,6 +6,7 @@ from itertools import count
 from engine.party import Event, Party
 from engine.party.commands import OpenMatch
 from engine.party.events import Founded
+from engine.party.table import row_id
 from engine.race import Origin, Race, Settings
 from race_server.club.series import read_series
 from race_server.matches.initial_events import MatchSpec
@@ -109,6 +110,7 @@ async def open_next(node: Node, party: Party, last: Race | None, asker: str) -> 
     async def spec() -> MatchSpec:
         if last:
             terms = await specs.rematch(node.solver, last, host)
+            terms = terms._replace(teams=_lasting_teams(party, last))
         else:
             opened = party.in_hand
             settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())
@@ -125,6 +127,17 @@ async def open_next(node: Node, party: Party, last: Race | None, asker: str) -> 
     race = await node.creator.create(key, spec, lambda race: race.table.party == party.code)
     await _take_in_hand(node, party, race)
     return race
+
+
+def _lasting_teams(party: Party, last: Race) -> dict[str, int]:
+    """The teams of all who raced, and of the party's people who sat the race out."""
+    teams = last.table.teams
+    if not teams:
+        return {}
+    rows = {player: player for player in teams if player in party.people}
+    for who in (seat.who for seat in last.seats.values()):
+        rows[who.player] = row_id(who.player, who.name, who.kind, who.script is not None)
+    return {row: teams[player] for player, row in rows.items()}
 
 
 async def _take_in_hand(node: Node, party: Party, race: Race) -> Party:

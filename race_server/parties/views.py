@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.party import Party, Person
 from engine.party.table import table
+from race_server.club.series import team_table
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.party import Member, PartyState, RecentParty
 
@@ -29,6 +30,7 @@ def party_state(party: Party) -> PartyState:
         table=[SeriesRow(*row) for row in table(party)[:_ROWS_SHOWN]],
         rounds=party.founded.rounds,
         series=party.series,
+        teams=team_table([match.scores for match in party.counted_matches]),
     )
 
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, field
 
 from race_server.protocol.base import Reply, about
 from race_server.protocol.state import Ended, Kind, OriginKind, Phase, Status, Time
+from race_server.protocol.teams import TeamTable
 
 
 class DailyRow(Struct, frozen=True):
@@ -55,7 +56,7 @@ class Archive(Reply):
     days: list[ArchivedDay]
 
 
-class SeriesRow(Struct, frozen=True):
+class SeriesRow(Struct, frozen=True, omit_defaults=True):
     """A player's score in a series. `places` has one for each round, null where it was missed."""
 
     place: int
@@ -65,6 +66,7 @@ class SeriesRow(Struct, frozen=True):
     points: int
     wins: int
     places: list[int | None]
+    team: Annotated[int | None, about("In the player's latest race, if that had teams.")] = None
 
 
 class Series(Reply):
@@ -79,6 +81,7 @@ class Series(Reply):
     matches: list[str]
     table: list[SeriesRow]
     winners: Annotated[list[str], about("Player ids, once the series has finished.")]
+    teams: TeamTable = UNSET
 
 
 class RatingChange(Struct, frozen=True):

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, one_of
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
 from race_server.protocol.state import Time
+from race_server.protocol.teams import TeamTable
 
 
 class Member(Struct, frozen=True):
@@ -38,6 +39,7 @@ class PartyState(Reply, kw_only=True):
     table: list[SeriesRow]
     rounds: Annotated[int | None, about("The length of its series, if it plays those.")]
     series: Annotated[str | None, about("The code of the series in hand.")]
+    teams: TeamTable = UNSET
 
 
 class PartyChanged(Push, frozen=True):

@@ -28,6 +28,7 @@ class Lobby(MatchPush, frozen=True):
     cohosts: tuple[str, ...] = ()
     waiting_for: state.WaitingFor = ()
     auto_start_at: state.AutoStartAt = None
+    teams: state.Teams = UNSET
 
 
 class Countdown(MatchPush, frozen=True):
@@ -52,6 +53,7 @@ class Progress(MatchPush, frozen=True):
     total: int
     ends_at: Time | None
     idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
+    teams: state.Teams = UNSET
 
 
 class Action(Struct, frozen=True):
@@ -94,6 +96,7 @@ class Finished(MatchPush, frozen=True):
     par: state.Par
     reason: Reason
     started: Annotated[bool, about("False if it ended in the lobby or the countdown.")] = True
+    teams: state.Teams = UNSET
 
 
 class Par(MatchPush, frozen=True):

@@ -23,6 +23,7 @@ from race_server.protocol.state import (
     Proven,
     Reason,
     Settings,
+    Teams,
     Time,
     WaitingFor,
 )
@@ -127,6 +128,7 @@ class MatchState(Reply, kw_only=True):
     waiting_for: WaitingFor = ()
     auto_start_at: AutoStartAt = None
     idle_at: Annotated[Time | None, IDLE_AT] = None
+    teams: Teams = UNSET
 
 
 class Looked(MatchState, kw_only=True):

@@ -49,6 +49,7 @@ class WithSettings(Request[ReplyT_co], kw_only=True):
     undo: Literal["free", "safe", "off"] | UnsetType = UNSET
     spectator_delay: float | UnsetType = UNSET
     public: bool | UnsetType = UNSET
+    teams: int | UnsetType | None = UNSET
 
     def changes(self) -> dict[str, Any]:
         """The settings that were given."""

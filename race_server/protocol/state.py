@@ -29,6 +29,7 @@ Pace = Annotated[
 Owner = Annotated[str, about("The party's owner. Any `host` but the owner stands in for them.")]
 WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not ready.")]
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
+TeamNumber = Annotated[int | None, about("From 1. Absent in a race without teams.")]
 IDLE_AT = about("From when a player who is done may `end` the race, unless a racer acts first.")
 
 
@@ -69,9 +70,27 @@ class Player(Struct, frozen=True, omit_defaults=True):
     won: Annotated[bool, about("In the standings, true for a winner. A race may have none.")] = (
         False
     )
+    team: TeamNumber = None
 
 
-class Settings(Struct, frozen=True):
+class TeamRow(Struct, frozen=True):
+    """How a team stands. It takes in the whole field, whichever player rows are sent."""
+
+    team: int
+    place: int
+    score: Annotated[float, about("Rivals beaten less rivals lost to, over the root of `size`.")]
+    size: Annotated[int, about("How many players count for it.")]
+    home: Annotated[float, about("Their mean of cards home.")]
+    won: bool
+
+
+Teams = (
+    Annotated[list[TeamRow], about("The teams that have players, best first, if there are teams.")]
+    | UnsetType
+)
+
+
+class Settings(Struct, frozen=True, omit_defaults=True):
     """What the host chose for a race. Durations are in seconds."""
 
     countdown: float
@@ -81,6 +100,7 @@ class Settings(Struct, frozen=True):
     undo: Annotated[str, one_of(settings.UndoPolicy)]
     spectator_delay: float
     public: bool
+    teams: Annotated[int | None, about("How many teams there are; absent for none.")] = None
 
 
 class Origin(Struct, frozen=True):

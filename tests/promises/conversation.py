@@ -44,6 +44,7 @@ async def converse(server, clock):
         await _race(notes, code, ada, bo, cy, await wires(server, "Bo", token=bo.token))
         await _party(notes, ada, bo, cy)
         await _tournament(notes, ada, bo, cy)
+        await _teams(notes, ada, bo)
         await _club(notes, server, clock, ada, bo, cy)
     assert notes.asked == set(ROUTES)
     return notes.lines
@@ -114,6 +115,16 @@ async def _party(notes, ada, bo, cy):
     await ask(bo, "party", party=party, follow=False)
     await ask(bo, "parties")
     await ask(bo, "resolve", code=party)
+
+
+async def _teams(notes, ada, bo):
+    code = (await ada.ok("create", seed=SEED, teams=2))["match"]
+    for wire in (ada, bo):
+        await wire.ok("join", match=code)
+    await notes.ask(bo, "team", match=code, team=1)
+    await notes.ask(ada, "balance_teams", match=code)
+    await ada.ok("end", match=code)
+    await notes.hear(bo, "finished", lambda push: push["match"] == code)
 
 
 async def _tournament(notes, ada, bo, cy):

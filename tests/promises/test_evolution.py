@@ -22,13 +22,13 @@ ADDITIONS = {
         "\nREVISION = ": "1 + ",
         "class Started:\n    at: int\n": "    laps: int = 1\n",
         "    auto: bool\n": "    dragged: bool = False\n",
-        "    ended: Ended | None = None\n": "    medal: str | None = None\n",
+        "    team: int | None = None\n": "    medal: str | None = None\n",
         "    ref: str | None = None\n": "    heat: int = 0\n",
         '"daily", "series"': ', "heat"',
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
         f'    "{LAST_NAME}": {LAST_KIND.__name__},\n': '    "cheered": Cheered,\n',
     },
-    "settings.py": {"    public: bool = False\n": "    teams_of: int = 0\n"},
+    "settings.py": {"    teams: int | None = None\n": "    teams_of: int = 0\n"},
 }
 
 LATER_VERSION = """

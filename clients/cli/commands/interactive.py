@@ -28,6 +28,7 @@ from clients.cli.commands.playing_options import (
 )
 from clients.cli.preferences import remember
 from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
+from engine.race.settings import MOST_TEAMS
 
 if TYPE_CHECKING:
     from clients.cli.tui.app import Flow
@@ -120,6 +121,9 @@ def race(
     share: Share = False,
     share_command: ShareCommand = None,
     keys: Keys = None,
+    teams: Annotated[
+        int | None, race_setting("Race in this many teams.", min=2, max=MOST_TEAMS, metavar="N")
+    ] = None,
 ) -> None:
     """Create a race and show its invite. With no server running, this window hosts it."""
     from clients.cli.tui.flows import club, entering
@@ -128,7 +132,7 @@ def race(
     chosen = {
         **{"bots": bot, "seed": _checked(seed), "goal": goal, "undo": undo, "day": day},
         **{"time_limit": time_limit, "grace": grace, "countdown": countdown, "rounds": series},
-        **{"spectator_delay": spectator_delay, "public": public or None},
+        **{"spectator_delay": spectator_delay, "public": public or None, "teams": teams},
     }
     settings = {field: value for field, value in chosen.items() if value is not None}
     if quick + daily + bool(settings) > 1:

@@ -1,6 +1,6 @@
 // /s/CODE: leads to the series' party, or shows its table once the party has moved on.
 
-import { seriesHeadline, seriesTable } from "../club/series.js";
+import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
 import { server } from "../net/connection.js";
 import { linkButton, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -21,7 +21,8 @@ export async function show({ param, signal }) {
     h(
       "section",
       "panel",
-      h("h1", "", ...seriesHeadline(series.table, series.played, series.rounds)),
+      h("h1", "", ...seriesHeadline(series.table, series.played, series.rounds, series.teams)),
+      seriesTeams(series.table, series.teams),
       seriesTable("The series", series.table),
       linkButton("Go to the party", `party/${party.party}`, "primary large"),
     ),

@@ -1,6 +1,6 @@
 // A party's running table and its replays.
 
-import { seriesHeadline, seriesTable } from "../club/series.js";
+import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
@@ -8,7 +8,7 @@ import { count } from "../ui/format.js";
 /** @import { Match } from "../net/match.js" */
 
 /** @param {Protocol.PartyState} party */
-export function eveningPanel({ rounds, table, matches, counted }) {
+export function eveningPanel({ rounds, table, matches, counted, teams }) {
   const label = rounds ? "The series" : "The evening";
   const heading = rounds && counted < rounds ? seriesHeadline(table, counted, rounds) : [label];
   const first = matches.length - counted;
@@ -23,6 +23,7 @@ export function eveningPanel({ rounds, table, matches, counted }) {
     "section",
     "panel evening",
     h("h2", "", ...heading),
+    seriesTeams(table, teams),
     seriesTable(label, table),
     counted > 0 && h("h3", "muted", "Watch again"),
     counted > 0 && replays(matches.slice(first), rounds ? "Round" : "Race"),

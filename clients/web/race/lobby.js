@@ -17,6 +17,7 @@ import { aboutStandIn } from "./roles.js";
 import { hostButton } from "./room.js";
 import { roster } from "./roster.js";
 import { settingsPanel } from "./settings.js";
+import { teamPicker } from "./team-picker.js";
 
 /** @import { Match } from "../net/match.js" */
 
@@ -35,7 +36,14 @@ export function showLobby(match, signal) {
     h(
       "div",
       "columns",
-      h("div", "stack", invite(match, signal), actions(match, signal), players),
+      h(
+        "div",
+        "stack",
+        invite(match, signal),
+        actions(match, signal),
+        teamPicker(match, signal),
+        players,
+      ),
       h(
         "div",
         "stack",

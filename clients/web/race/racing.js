@@ -8,6 +8,7 @@ import { celebrate } from "../ui/confetti.js";
 import { button, linkButton, notify } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { clock, count, ordinal } from "../ui/format.js";
+import { teamsOf } from "../ui/teams.js";
 import { keepAwake, warnOfLag } from "./conditions.js";
 import { endOffer } from "./ending.js";
 import { rivalStrip } from "./rivals.js";
@@ -45,7 +46,7 @@ export function showRacing(match, signal) {
     // The player's own bar moves with the board, ahead of the server's word.
     const own = { ...you, home: seat?.position.board.home ?? you.home };
     const others = state.players.filter(({ player }) => player !== you.player);
-    rivals.update([own, ...others], you.place, state.settings.goal);
+    rivals.update([own, ...others], you, state.settings.goal, teamsOf(state));
     setText(place.value, ordinal(you.place));
     setText(place.caption, `of ${state.total}`);
     place.element.hidden = state.total < 2;
@@ -94,7 +95,10 @@ function waiting(match, { status, ended, place, time, home, moves }, signal) {
   const finished = status === "finished";
   // A host who removed a rival may not get the win.
   const inDoubt = match.hosting && match.state.players.some((row) => row.ended === "removed");
-  const heading = place === 1 && !inDoubt ? "You won!" : `You finished ${ordinal(place)}`;
+  const heading =
+    place === 1 && !inDoubt && !match.state.settings.teams
+      ? "You won!"
+      : `You finished ${ordinal(place)}`;
   const cutShort = ended === "stopped" ? "The host stopped the race" : "Time is up";
   const stopped = status === "resigned" ? "You resigned" : cutShort;
   const result = finished ? clock(time ?? 0) : `${count(home, "card")} home`;

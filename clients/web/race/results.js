@@ -9,12 +9,14 @@ import { count, ordinal } from "../ui/format.js";
 import { showPage } from "../ui/page.js";
 import { hue, nameInText, nameTag, resultOf } from "../ui/players.js";
 import { linkBox } from "../ui/share.js";
+import { TEAM_RULE, teamsOf, teamVerdict } from "../ui/teams.js";
 import { chat } from "./chat.js";
 import { evening } from "./evening.js";
 import { nextRace } from "./next-race.js";
 import { hostButton } from "./room.js";
 import { splitsPanel } from "./split-table.js";
 import { standingsTable } from "./standings.js";
+import { teamTable } from "./team-table.js";
 
 /** @import { Match } from "../net/match.js" */
 
@@ -31,13 +33,16 @@ export function showResults(match, signal) {
   const rows = state.standings ?? [];
   if (state.starts_at === null || !rows.length) return showUnraced(match, signal);
   const [title, own] = headline(rows, state.origin.kind === "series");
+  const teams = teamsOf(state);
+  const winners = teams.filter(({ won }) => won).map(({ team }) => team);
+  if (teams.length > 1) fill(title, teamVerdict(winners, "", match.you?.team));
   match.renderChanges(
     signal,
     () => [match.party?.over, match.party?.table],
     () => {
       const { party } = match;
       if (party?.match === code && seriesIsOver(party))
-        fill(title, ...seriesHeadline(party.table, party.counted, party.counted));
+        fill(title, ...seriesHeadline(party.table, party.counted, party.counted, party.teams));
     },
   );
   const challenge = state.origin.kind === "ghost" && state.origin.ref;
@@ -63,7 +68,7 @@ export function showResults(match, signal) {
       "section",
       "hero felt",
       h("div", "stack", partyTitle(match, signal), title, own, loss, actions),
-      rows.some(({ won }) => won) && podium(rows),
+      teams.length < 2 && rows.some(({ won }) => won) && podium(rows),
     ),
     h(
       "div",
@@ -71,6 +76,8 @@ export function showResults(match, signal) {
       h(
         "div",
         "stack",
+        teams.length > 0 &&
+          panel("Teams", teamTable(teams, match.you?.team), h("p", "muted", TEAM_RULE)),
         standingsPanel(match, signal),
         splitsPanel(match),
         chatPanel(match, signal),

@@ -3,22 +3,24 @@
 import { server } from "../net/connection.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { hue, nameTag, progressBar, STATUS_NAMES } from "../ui/players.js";
+import { scoreText, teamHue, teamTag } from "../ui/teams.js";
 
 const MOST_SHOWN = 6;
 const SHOWN_WHEN_NARROW = 4;
+const TEAMS_SHOWN = 3;
 
 /**
  * The rows that matter most to a player at this place, most important first.
- * @type {(rows: Protocol.Player[], place: number) => Protocol.Player[]}
+ * @type {<R extends {place: number}>(rows: R[], place: number) => R[]}
  */
 function byInterest(rows, place) {
   const wanted = [place, 1, place - 1, place + 1, 2, 3];
-  /** @param {Protocol.Player} row */
+  /** @param {{place: number}} row */
   const rank = (row) =>
     wanted.includes(row.place)
       ? wanted.indexOf(row.place)
       : wanted.length + Math.abs(row.place - place);
-  return rows.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_SHOWN);
+  return rows.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** @param {Protocol.Player} row */
@@ -28,16 +30,33 @@ function rival(row) {
   return { place, home, bar, element: h("li", style, place, nameTag(row), home, bar.element) };
 }
 
+/** @type {(row: Protocol.TeamRow, own: boolean) => ReturnType<typeof rival>} */
+function rivalTeam({ team }, own) {
+  const [place, home, bar] = [h("b"), h("span"), progressBar()];
+  const style = `rival team ${teamHue(team)} ${own ? "you" : ""}`;
+  return { place, home, bar, element: h("li", style, place, teamTag(team), home, bar.element) };
+}
+
 export function rivalStrip() {
   const element = h("ol", { class: "rivals", "aria-label": "Places" });
   /** @type {Map<string, ReturnType<typeof rival>>} */
   let shown = new Map();
 
-  /** @type {(rows: Protocol.Player[], place: number, goal: number) => void} */
-  function update(rows, place, goal) {
-    const chosen = byInterest(rows, place);
+  /** @type {(rows: Protocol.Player[], you: Protocol.Player, goal: number, teams: Protocol.TeamRow[]) => void} */
+  function update(rows, you, goal, teams) {
+    const own = teams.filter(({ team }) => team === you.team);
+    const others = byInterest(teams, own[0]?.place ?? 1).filter((row) => row !== own[0]);
+    const near = [...own, ...others].slice(0, TEAMS_SHOWN);
+    const chosen = byInterest(rows, you.place).slice(0, MOST_SHOWN - near.length);
     const before = shown;
     shown = new Map();
+    for (const row of teams.filter((each) => near.includes(each))) {
+      const parts = before.get(`team ${row.team}`) ?? rivalTeam(row, row === own[0]);
+      shown.set(`team ${row.team}`, parts);
+      setText(parts.place, row.place);
+      setText(parts.home, scoreText(row.score));
+      parts.bar.set(row.home / goal);
+    }
     for (const row of chosen.toSorted((a, b) => a.place - b.place)) {
       const parts = before.get(row.player) ?? rival(row);
       shown.set(row.player, parts);
@@ -48,7 +67,10 @@ export function rivalStrip() {
       parts.element.title = `${row.name}: ${away ? "Away" : STATUS_NAMES[row.ended ?? row.status]}`;
       parts.element.classList.toggle("away", away);
       parts.element.classList.toggle("out", row.status === "resigned");
-      parts.element.classList.toggle("extra", chosen.indexOf(row) >= SHOWN_WHEN_NARROW);
+      parts.element.classList.toggle(
+        "extra",
+        chosen.indexOf(row) >= (near.length ? 0 : SHOWN_WHEN_NARROW),
+      );
     }
     if (`${[...before.keys()]}` === `${[...shown.keys()]}`) return;
     fill(element, ...[...shown.values()].map((parts) => parts.element));

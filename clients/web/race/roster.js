@@ -55,6 +55,7 @@ function linesOf(match) {
       player: row.player,
       name: row.name,
       kind: row.kind,
+      team: row.team,
       role: roleOf(match, row.player),
       state: stateOf(row, phase),
       removable: inLobby && match.hosting && (row.level !== null || row.kind === "ghost"),

@@ -12,6 +12,9 @@ export const lasting = (seconds) => [
   seconds && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`,
 ];
 
+/** @type {(teams: number) => Option} */
+const inTeams = (teams) => [teams, `${teams} teams`];
+
 /** @type {[keyof Protocol.Settings, string, Option[]][]} */
 export const CHOICES = [
   [
@@ -23,6 +26,7 @@ export const CHOICES = [
       [26, "Sprint to 26"],
     ],
   ],
+  ["teams", "Teams", [[null, "None"], ...[2, 3, 4, 5, 6, 7, 8].map(inTeams)]],
   ["time_limit", "Time limit", [300, 600, 1200, 1800, 3600].map(lasting)],
   ["grace", "After the winner", [[null, "Play on"], ...[30, 60, 180].map(lasting)]],
   [
@@ -65,7 +69,7 @@ export function settingsPanel(match, signal) {
     fill(
       fields,
       ...CHOICES.map(([name, label, options]) => {
-        const value = settings[name];
+        const value = settings[name] ?? null;
         // Other clients can set values that this list lacks.
         /** @type {Option} */
         const odd = name === "goal" ? [value, `Sprint to ${value}`] : lasting(Number(value));

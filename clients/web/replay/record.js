@@ -42,7 +42,9 @@ class Reader {
     else if (type === "moved") this.#step(seat, at, stepText(fields.moves, fields.auto));
     else if (type === "undone") this.#step(seat, at, "undo");
     else if (type === "resigned") this.#step(seat, at, "resign");
-    return type === "finished" ? this.#finish(at, fields.standings) : null;
+    return type === "finished"
+      ? { ...this.#finish(at, fields.standings), teams: fields.teams }
+      : null;
   }
 
   /** @type {(seat: number, who: Unchecked) => void} */

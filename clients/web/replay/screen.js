@@ -1,6 +1,7 @@
 // The replay screen: every player's board at the same moment of the race.
 
 import { server } from "../net/connection.js";
+import { teamTable } from "../race/team-table.js";
 import { button, dialog, linkButton } from "../ui/controls.js";
 import { h, keyIsTaken } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
@@ -109,6 +110,8 @@ export function showReplay(record, { query, signal }, stored) {
     gallery,
     footer: timeline.element,
     side: [
+      record.teams &&
+        h("div", "team-table", h("h2", "", "Teams at the finish"), teamTable(record.teams)),
       h(
         "div",
         "row spread",

@@ -4,6 +4,7 @@ import { prepareFor, showsSomething, skeleton } from "../base/look-alikes.js";
 import { server } from "../net/connection.js";
 import { fill, h } from "./dom.js";
 import { clock } from "./format.js";
+import { teamBadge } from "./teams.js";
 
 /** @type {[number, string][]} */
 export const BOT_LEVELS = ["Beginner", "Casual", "Steady", "Quick", "Expert"].map((name, i) => [
@@ -66,11 +67,12 @@ export async function markNamesakes() {
 
 /** @param {Who} who */
 export function nameTag(who) {
-  const { player, name, kind } = who;
+  const { player, name, kind, team } = who;
   const tag = h(
     "span",
     `name-tag ${hue(player)}`,
     h("bdi", "", name),
+    !!team && teamBadge(team),
     player === server.player && h("small", "own", "you"),
     kind && kind !== "person" && h("small", "", kind),
   );

@@ -5,6 +5,7 @@ import { server } from "../net/connection.js";
 import { LiveBoards } from "../net/live-boards.js";
 import { endOffer } from "../race/ending.js";
 import { hostButton, roomButton } from "../race/room.js";
+import { liveTeamTable } from "../race/team-table.js";
 import { button, linkButton, notify } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
@@ -46,6 +47,7 @@ export function showWatching(match, signal) {
       h("span", "row audience", icon("eye"), audience),
     ],
     side: [
+      liveTeamTable(match, signal),
       h("h2", "", "Cards home"),
       chart.element,
       places.element,

@@ -51,6 +51,8 @@ def any_command(chance, story):
         (1, cmd.Await((player,))),
         (1, cmd.Excuse((player,))),
         (1, cmd.Unseal()),
+        (2, cmd.ChooseTeam(host, other, pick([1, 2, 3]))),
+        (1, cmd.AssignTeams(host, (ev.Membership(player, 1), ev.Membership(other, 2)))),
         (1, cmd.Rematch(player, "NEXT22")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
     ]
@@ -66,6 +68,7 @@ def any_settings(chance):
         "grace": chance.choice([None, 0, 2.5]),
         "goal": chance.choice([2, 3, 5, 104]),
         "undo": chance.choice(["free", "safe", "off"]),
+        "teams": chance.choice([None, 2, 3]),
     }
 
 

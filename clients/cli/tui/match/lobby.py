@@ -16,7 +16,9 @@ from clients.cli.tui.match.page import CHAT_KEY, EVENING_KEY, HOST_KEY, SCROLL_K
 from clients.cli.tui.match.people import people_of, role_of
 from clients.cli.tui.match.reach import QrCode, reach_notice
 from clients.cli.tui.match.settings import BOT_LEVELS, SETTINGS, Setting
+from clients.cli.tui.match.team_choice import choose_team
 from clients.cli.tui.session import Session
+from clients.cli.tui.ui import teams
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.dialogs import Answer, Ask, LiveChoose
 from clients.cli.tui.ui.look import BAD, GOOD, QUIET, STRONG, TITLE, AsciiOnly
@@ -36,6 +38,7 @@ class Lobby(MatchPage):
         key("s", "start", "start"),
         key("m", "more_time", "more time"),
         key("j", "join", "join"),
+        key("a", "team", "team"),
         key("b", "add_bot", "bot"),
         key("b", "race_a_bot", "race a bot"),
         CHAT_KEY,
@@ -84,6 +87,8 @@ class Lobby(MatchPage):
     def _sheet(self, width: int, height: int) -> list[Text]:
         offer = Text("First time? Press t, and learn in a minute while you wait.", GOOD)
         lines = [*self._invite(width), offer if self._newcomer else Text()]
+        if self.match.settings.teams:
+            lines[-1:] = Text(teams.RULE, QUIET).wrap(self.app.console, width)
         room = max(len(SETTINGS) + 1, height - len(lines) - 8)
         table = self.overall_table(width - _PLAYERS_WIDTH - 3, room) if self.series else []
         beside = table or self._settings()
@@ -112,7 +117,7 @@ class Lobby(MatchPage):
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 
     def _players(self, room: int) -> list[Text]:
-        rows = self.scrolled(self.rows, room)
+        rows = self.scrolled(sorted(self.rows, key=lambda row: row.team or 0), room)
         return [Text(f"Players ({self.match.total})", STRONG), *map(self._player, rows)]
 
     def _player(self, row: Player) -> Text:
@@ -122,7 +127,7 @@ class Lobby(MatchPage):
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)
-        name = (f"  {shown(row.name, 18)} ", TITLE if own else Style())
+        name = (f"  {shown(teams.badge(row.team) + row.name, 18)} ", TITLE if own else Style())
         return Text.assemble(state, name, (", ".join(filter(None, notes)), QUIET))
 
     def _settings(self) -> list[Text]:
@@ -144,6 +149,8 @@ class Lobby(MatchPage):
             advice = "Looking for a rival. The race starts as soon as one comes."
         elif self.match.total < 2 and self.match.is_host:
             advice = "Waiting for a rival. b adds a bot, and s starts alone."
+        elif len(self.match.teams) == 1 and self.match.total > 1:
+            advice = "Everyone is on one team, so no team can win. Press a to change."
         elif self.match.you.ready:
             advice = "You are ready. The race starts when everyone is."
         else:
@@ -174,12 +181,16 @@ class Lobby(MatchPage):
             "ready": seated and self._hosted,
             "watch": seated and self._hosted,
             "rename": seated,
+            "team": bool(match.settings.teams) and (seated or match.is_host),
             "race_a_bot": seated and waited and not match.is_host,
         }.get(action, super().offers(action))
 
     def action_ready(self) -> None:
         if isinstance(self.match, Seat):
             self.request(self.match.ready(not self.match.you.ready))
+
+    async def action_team(self) -> None:
+        await choose_team(self)
 
     async def action_learn(self) -> None:
         self._newcomer = False

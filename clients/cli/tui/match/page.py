@@ -8,14 +8,14 @@ from textual.binding import Binding
 
 from clients.cli.tui.match.hosting import HostTools, rivals_are_idle
 from clients.cli.tui.match.people import people_of
-from clients.cli.tui.match.tables import series_table
+from clients.cli.tui.match.tables import series_table, team_totals
 from clients.cli.tui.match.talk import TalkingPage
-from clients.cli.tui.ui import standings
+from clients.cli.tui.ui import standings, teams
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import BAD, GOOD, QUIET, TITLE
 from clients.cli.tui.ui.words import clock, shown
 from clients.sdk import Link, Player, Seat, Spectator
-from clients.sdk.club_replies import Series, SeriesRow
+from clients.sdk.club_replies import Series, SeriesRow, TeamTotal
 
 Stage = Literal["lobby", "countdown", "racing", "watching", "results", "closed"]
 MatchOutcome = Literal[
@@ -121,14 +121,22 @@ class MatchPage(TalkingPage[MatchOutcome]):
         source = self.series or self.company.state
         return source.table if source else []
 
+    @property
+    def overall_teams(self) -> list[TeamTotal]:
+        source = self.series or self.company.state
+        return (source and source.teams) or []
+
     def overall_table(self, width: int, room: int) -> list[Text]:
         """A heading and up to `room` rows, from where the player has scrolled to."""
         if not self.overall:
             return []
         own, state = self.match.client.player, self.company.state
         title = "Series" if self.series or (state and state.rounds) else "The evening"
-        rows = self.scrolled(standings.told_apart(self.overall), room)
-        return series_table(rows, own, width, title)
+        own_team = standings.team_of(self.overall, own)
+        first = team_totals(self.overall_teams[: max(2, room - 1)], own_team, width)
+        rows = self.scrolled(standings.told_apart(self.overall), max(1, room - len(first)))
+        heading, *lines = series_table(rows, own, width, title)
+        return [heading, *first, *lines]
 
     def scrolled(self, rows: list[standings.Row], room: int) -> list[standings.Row]:
         first = max(0, min(self.first_row, len(rows) - room))
@@ -136,6 +144,7 @@ class MatchPage(TalkingPage[MatchOutcome]):
 
     def scroll_hint(self, longest: int, room: int) -> Text:
         """The line under the lists. It also stops the scrolling at their end."""
+        longest += len(self.overall_teams)
         self.first_row = max(0, min(self.first_row, longest - room))
         return Text("      ↑↓ shows the rest" if longest > room else "", QUIET)
 
@@ -166,8 +175,12 @@ class MatchPage(TalkingPage[MatchOutcome]):
             (f"  {clock(left + 999)} left", BAD if left < 60_000 else QUIET),
         )
 
+    def team_lines(self, marked: str, width: int) -> list[Text]:
+        return teams.table(self.match.teams, standings.team_of(self.match.players, marked), width)
+
     def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
-        lines = standings.side(rows, marked, self.match.settings.goal, width, height - 8)
+        lines, goal = self.team_lines(marked, width), self.match.settings.goal
+        lines += standings.side(rows, marked, goal, width, height - 8 - len(lines))
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def news(self, width: int) -> Text:

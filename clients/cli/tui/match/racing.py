@@ -99,7 +99,10 @@ class Racing(MatchPage, Playing[MatchOutcome]):
 
     def under_body(self) -> ComposeResult:
         you, goal = self.match.you.player, self.match.settings.goal
-        yield Lines(lambda width, _: standings.strip(self._rows(), you, goal, width), id="strip")
+        yield Lines(
+            lambda width, _: standings.strip(self._rows(), you, goal, width, self.match.teams),
+            id="strip",
+        )
 
     def _rows(self) -> list[Player]:
         """The standings, with the player's own count as the board shows it."""

@@ -10,10 +10,11 @@ from clients.cli.tui.club.daily import own_daily_result
 from clients.cli.tui.match.page import CHAT_KEY, EVENING_KEY, HOST_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.tui.match.splits import split_lines
 from clients.cli.tui.match.tables import race_table
+from clients.cli.tui.ui import teams
 from clients.cli.tui.ui.bindings import key
 from clients.cli.tui.ui.look import BAD, TITLE
 from clients.cli.tui.ui.page import spread
-from clients.cli.tui.ui.standings import told_apart
+from clients.cli.tui.ui.standings import team_of, told_apart
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import count, fact, ordinal, shown
 from clients.sdk import Seat, Spectator
@@ -99,8 +100,10 @@ class Results(MatchPage):
         match, own = self.match, self.match.client.player
         # After one race, the evening's table would only say the same again.
         overall = bool(self.overall) and (bool(self.series) or len(self.overall[0].places) > 1)
+        lines = self.team_lines(own, min(width, 47))
+        height -= len(lines)
         room = max(2, height // (2 if overall else 1) - 2)
-        lines = race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
+        lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
         lines.append(self.scroll_hint(max(match.total, len(self.overall) * overall), room))
         return [*lines, *self.overall_table(width, room), Text()] if overall else lines
 
@@ -126,7 +129,11 @@ class Results(MatchPage):
 
     def _verdict(self) -> str:
         match, series = self.match, self.series
+        own_team = team_of(match.players, match.client.player)
         if series and series.finished and match.code == series.match:
+            if len(totals := self.overall_teams) > 1:
+                best = [row.team for row in totals if row.place == 1 and row.points]
+                return teams.verdict(best, own_team, " the series")
             names = [row.name for row in told_apart(series.table) if row.player in series.winners]
             if not names:
                 return "Nobody won the series."
@@ -134,6 +141,8 @@ class Results(MatchPage):
             return f"★  {shown(' and '.join(names), 50)} {verb} the series!"
         if match.starts_at is None or not match.players:
             return "The race never started."
+        if len(match.teams) > 1:
+            return teams.verdict([row.team for row in match.teams if row.won], own_team)
         winners = [row.name for row in self.rows if row.won]
         if isinstance(match, Seat) and match.total == 1:
             return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"

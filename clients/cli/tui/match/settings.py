@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from clients.cli.tui.ui.words import count
 from clients.sdk import Settings
 from engine.game import CARDS_IN_GAME
+from engine.race.settings import MOST_TEAMS
 
 BOT_LEVELS = [
     ("Beginner, about 15 minutes a game", 1),
@@ -46,4 +47,10 @@ SETTINGS = [
     Setting("countdown", "Countdown", _duration, (0, 3, 5, 10, 30)),
     Setting("spectator_delay", "Spectator delay", _duration, (0, 10, 30, 60, 300)),
     Setting("public", "Listed in public", lambda public: "yes" if public else "no", (False, True)),
+    Setting(
+        "teams",
+        "Teams",
+        lambda teams: f"{teams} teams" if teams else "none",
+        (None, *range(2, MOST_TEAMS + 1)),
+    ),
 ]

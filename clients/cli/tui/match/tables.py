@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from clients.cli.tui.ui import teams
 from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.standings import labelled, result
 from clients.cli.tui.ui.words import against_par, ordinal, rating
 from clients.sdk import Player
-from clients.sdk.club_replies import RatingChange, SeriesRow
+from clients.sdk.club_replies import RatingChange, SeriesRow, TeamTotal
 from engine.game import CARDS_IN_GAME
 
 _POINTS_WIDTH = 8
@@ -47,14 +48,27 @@ def _place(place: int | None) -> str:
 
 def series_table(rows: Sequence[SeriesRow], own: str, width: int, title: str) -> list[Text]:
     """Points, and the places in as many of the latest rounds as fit."""
+    name_width, rounds = _layout(rows, width)
+    heading = f"{title:<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
+    lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
+    return lines + [_total(x, labelled(x, name_width), rounds, x.player == own) for x in rows]
+
+
+def team_totals(rows: Sequence[TeamTotal], own: int | None, width: int) -> list[Text]:
+    """The teams' lines, which go between the heading of a `series_table` and its players."""
+    name_width, rounds = _layout(rows, width)
+    return [_total(x, teams.name(x.team).ljust(name_width), rounds, x.team == own) for x in rows]
+
+
+def _layout(rows: Sequence[SeriesRow | TeamTotal], width: int) -> tuple[int, range]:
+    """The width of a name, and the rounds that fit beside it."""
     name_width = min(26, width - 6 - _POINTS_WIDTH)
     played = len(rows[0].places) if rows else 0
     fitting = (width - 6 - name_width - _POINTS_WIDTH) // 5
-    rounds = range(max(0, played - fitting), played)
-    heading = f"{title:<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
-    lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
-    for row in rows:
-        places = "".join(f"{_place(row.places[index]):>5}" for index in rounds)
-        line = f"{row.place:>4}  {labelled(row, name_width)}{row.points:>{_POINTS_WIDTH}}{places}"
-        lines.append(Text(line, TITLE if row.player == own else PLAIN))
-    return lines
+    return name_width, range(max(0, played - fitting), played)
+
+
+def _total(row: SeriesRow | TeamTotal, label: str, rounds: range, own: bool) -> Text:
+    places = "".join(f"{_place(row.places[index]):>5}" for index in rounds)
+    line = f"{row.place:>4}  {label}{row.points:>{_POINTS_WIDTH}}{places}"
+    return Text(line, TITLE if own else PLAIN)

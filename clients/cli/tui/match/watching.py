@@ -87,10 +87,11 @@ class Watching(MatchPage):
 
     def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
         """A field too large for the bars gets a line a player."""
-        room = height - _CHAT_ROOM
+        lines = self.team_lines(marked, width)
+        room = height - _CHAT_ROOM - len(lines)
         if 2 * self.match.total <= room:
             return super().side_panel(rows, marked, width, height)
-        lines = standings.compact(rows, marked, self.match.total, width, room)
+        lines += standings.compact(rows, marked, self.match.total, width, room)
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def body(self) -> ComposeResult:
@@ -102,7 +103,9 @@ class Watching(MatchPage):
     def under_body(self) -> ComposeResult:
         goal = self.match.settings.goal
         yield Lines(
-            lambda width, _: standings.strip(self._rows(), self.followed.player, goal, width),
+            lambda width, _: standings.strip(
+                self._rows(), self.followed.player, goal, width, self.match.teams
+            ),
             id="strip",
         )
 

@@ -1,6 +1,6 @@
 """A position in a finished match: whose board, and when."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from clients.cli.tui.ui.standings import kind_note, told_apart
 from clients.sdk import Player
@@ -96,10 +96,11 @@ class Playback:
             for line in self.timelines
         ]
         now.sort(key=lambda pair: -pair[1].board.home)
-        return [_row(line, frame, place) for place, (line, frame) in enumerate(now, start=1)]
+        teams = self.race.table.teams
+        return [_row(*pair, place, teams) for place, pair in enumerate(now, start=1)]
 
 
-def _row(line: Timeline, frame: Frame, place: int) -> Player:
+def _row(line: Timeline, frame: Frame, place: int, teams: Mapping[str, int]) -> Player:
     who, done = line.who, frame.n == line.run.n
     return Player(
         *(who.player, who.name, who.kind, who.level),
@@ -110,4 +111,5 @@ def _row(line: Timeline, frame: Frame, place: int) -> Player:
         moves=frame.n,
         place=place,
         time=line.time if done else None,
+        team=teams.get(who.player),
     )

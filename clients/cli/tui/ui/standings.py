@@ -10,10 +10,11 @@ from rich.style import Style
 from rich.text import Text
 
 from clients.cli.names import distinct_names
+from clients.cli.tui.ui import teams
 from clients.cli.tui.ui.look import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.widgets import clickable
 from clients.cli.tui.ui.words import clock, column, shown
-from clients.sdk import ChatLine, Player
+from clients.sdk import ChatLine, Player, TeamRow
 from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
 
 _ENDINGS = {
@@ -40,7 +41,7 @@ def kind_note(row: Player | SeriesRow) -> str:
 
 
 def labelled(row: Player | SeriesRow, width: int) -> str:
-    return column(row.name, width, kind_note(row))
+    return column(teams.badge(row.team) + row.name, width, kind_note(row))
 
 
 def result(row: Player | DailyRow | ChallengeRow) -> str:
@@ -59,14 +60,25 @@ def in_view(rows: Sequence[Row], marked: str | None, room: int) -> list[Row]:
     return [*rows[: room - len(behind)], *behind]
 
 
-def strip(rows: Sequence[Player], marked: str | None, goal: int, width: int) -> list[Text]:
-    rows = in_view(told_apart(rows), marked, 6)
-    columns = max(1, (len(rows) + 1) // 2)
+def team_of(rows: Sequence[Player | SeriesRow], player: str | None) -> int | None:
+    return next((row.team for row in rows if row.player == player), None)
+
+
+def strip(
+    rows: Sequence[Player], marked: str | None, goal: int, width: int, sides: Sequence[TeamRow] = ()
+) -> list[Text]:
+    """Two lines. If there are teams, the `sides`, the first line is theirs."""
+    first = [teams.line(sides, team_of(rows, marked), width)] if sides else []
+    height = 2 - len(first)
+    rows = in_view(told_apart(rows), marked, 2 if sides else 6)
+    columns = max(1, (len(rows) + height - 1) // height)
     each = (width + 2) // columns - 2
-    labels = (f" {row.place} {shown(row.name)}{kind_note(row)}" for row in rows)
+    labels = (
+        f" {row.place} {teams.badge(row.team)}{shown(row.name)}{kind_note(row)}" for row in rows
+    )
     name_width = min(max(map(cell_len, labels), default=0), each - 13)
     entries = [_entry(row, row.player == marked, goal, each, name_width) for row in rows]
-    return [Text("  ").join(entries[line::2]) for line in (0, 1)]
+    return first + [Text("  ").join(entries[line::height]) for line in range(height)]
 
 
 def _entry(row: Player, marked: bool, goal: int, width: int, name_width: int) -> Text:

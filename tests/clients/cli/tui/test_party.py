@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from clients.cli.tui.flows import parties
@@ -13,7 +15,7 @@ async def pick(t, *labels):
     """Choose from one list after another, by what the lines say."""
     for label in labels:
         await t.until(lambda label=label: f"  {label}" in t.text and "number or enter" in t.text)
-        t.press(t.find(rf"\d(?=  {label})"))
+        t.press(t.find(rf"\d(?=  {re.escape(label)})"))
     await t.until(lambda: "number or enter" not in t.text)
 
 

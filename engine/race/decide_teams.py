@@ -1,0 +1,42 @@
+"""Deciding who is on which team."""
+
+from engine.race import commands as cmd
+from engine.race import events as ev
+from engine.race.decide_host import require_host
+from engine.race.refusal import Refusal
+from engine.race.settings import RaceLimits
+from engine.race.state import Race
+
+
+def choose(race: Race, command: cmd.ChooseTeam, at: int, _: RaceLimits) -> list[ev.Event]:
+    if command.other == command.player:
+        race.own_seat(command.player)
+    else:
+        require_host(race, command.player)
+        if race.seat_of(command.other) is None:
+            raise Refusal("not_found", "that player is not in this race")
+    return _chosen(race, (ev.Membership(command.other, command.team),), at)
+
+
+def assign(race: Race, command: cmd.AssignTeams, at: int, _: RaceLimits) -> list[ev.Event]:
+    require_host(race, command.player)
+    return _chosen(race, command.members, at)
+
+
+def team_count(race: Race) -> int:
+    """How many teams the race has. Refuses a race that has none."""
+    if race.table.settings.teams is None:
+        raise Refusal("bad_request", "this race has no teams: its host can set them")
+    return race.table.settings.teams
+
+
+def _chosen(race: Race, members: tuple[ev.Membership, ...], at: int) -> list[ev.Event]:
+    table, count = race.table, team_count(race)
+    if not all(1 <= team <= count for _, team in members):
+        raise Refusal("bad_request", f"team must be from 1 to {count}")
+    if table.phase == "lobby":
+        news = tuple(each for each in members if table.chosen_teams.get(each.player) != each.team)
+        return [ev.TeamsChosen(at, news)] if news else []
+    if any(table.teams.get(player) != team for player, team in members):
+        raise Refusal("wrong_phase", "teams can only be changed in the lobby")
+    return []

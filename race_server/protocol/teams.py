@@ -1,0 +1,33 @@
+"""The requests that put players on teams, and the teams' table of a party or a series."""
+
+from typing import Annotated
+
+from msgspec import Struct, UnsetType
+
+from race_server.protocol.base import about
+from race_server.protocol.replies import Ok
+from race_server.protocol.requests import InMatch, PlayerId
+
+
+class Team(InMatch[Ok]):
+    """Go to a team, counted from 1, in the lobby. The host can send another `player`."""
+
+    team: int
+    player: PlayerId | None = None
+
+
+class BalanceTeams(InMatch[Ok]):
+    """Share all seated players out evenly by rating, as the host in the lobby."""
+
+
+class TeamTotal(Struct, frozen=True):
+    """A team's row of a table. `places` has one for each race, null where it had no players."""
+
+    place: int
+    team: int
+    points: int
+    wins: int
+    places: list[int | None]
+
+
+TeamTable = Annotated[list[TeamTotal], about("Absent unless a counted race had teams.")] | UnsetType

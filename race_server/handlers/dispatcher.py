@@ -11,7 +11,7 @@ from race_server.handlers.actions import ActionRefused
 from race_server.handlers.context import RequestContext, TooFast
 from race_server.handlers.decoding import BadFrame, decode_request
 from race_server.handlers.routes import Outcome, Route
-from race_server.protocol import replies
+from race_server.protocol import replies, requests
 from race_server.protocol.base import Reply
 from race_server.transport.frames import framed
 from race_server.transport.token_bucket import TokenBucket
@@ -68,6 +68,8 @@ class Dispatcher:
             return
         if wait:
             self._respond(number, TooFast("too many messages a second (rate limit)", wait))
+        elif type(request) is requests.Ping and request.at_once:
+            route.start(self.context, request, partial(self._respond, number))
         elif not self._held_up:
             self._start(number, route, request)
         elif self._queue is None:

@@ -32,7 +32,9 @@ class Hello(Request[replies.Welcome]):
 
 
 class Ping(Request[replies.Pong]):
-    """Ask for the server's time."""
+    """Ask for the server's time. With `at_once` the reply overtakes those of slower requests."""
+
+    at_once: bool = False
 
 
 class Races(Request[replies.PublicRaces]):

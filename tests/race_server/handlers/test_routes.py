@@ -46,3 +46,12 @@ async def test_a_race_is_played_through_the_handlers_alone(node):
     assert (await ask(requests.Move(match=code, n=1, moves=["t1-c1"]))) == replies.Played(1, None)
     refusal = await ask(requests.Move(match=code, n=2, moves=["t2-c1"]))
     assert (refusal.code, refusal.position.n) == ("illegal_move", 1)
+
+
+async def test_a_slow_request_holds_up_a_plain_ping_but_not_a_sign_of_life(node, wires):
+    ada, dealt = await wires(node), asyncio.get_running_loop().create_future()
+    node.node.solver.fresh_seed = lambda: dealt
+    sent = [await ada.send("create"), await ada.send("ping")]
+    await ada.ok("ping", at_once=True)
+    dealt.set_result(SEED)
+    assert [(await ada.any_reply())["id"] for _ in sent] == sent

@@ -37,6 +37,8 @@ async def recent_parties(context: RequestContext, _: protocol.Parties) -> protoc
     for code in await indexes.last_visited(node.store, player, _LOOKED_THROUGH):
         if sum(each.members > 1 for each in found) == _RECENT:
             break
+        if await kind_of(node.store, code) == "tournament":
+            continue
         try:
             party = await node.parties.find_readable(code)
         except Refusal:

@@ -11,6 +11,7 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.do("e", sees="Ada (you)")
     cys = await cy.tournaments.enter(cup.code)
     await ada.sees("3 entrants")
+    assert await cy.parties.recent() == []
     await ada.quit()
 
     # The menu has the way back. Bo, as the first seed, has a bye.

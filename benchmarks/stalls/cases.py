@@ -138,6 +138,8 @@ CASES = (
     Case("remove_entrant", on.heats),
     Case("withdraw", on.heats),
     Case("cancel_tournament", on.heats),
+    Case("team", on.team_lobby, {"team": 1}, crowd=True),
+    Case("balance_teams", on.team_lobby),
     Case("watch", on.delayed_race, crowd=True),
     Case("unwatch", on.delayed_race, crowd=True),
     Case("review", on.results_of_200, crowd=True),

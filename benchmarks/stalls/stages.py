@@ -135,6 +135,10 @@ async def lobby(theatre: Theatre) -> Stage:
     return stage
 
 
+async def team_lobby(theatre: Theatre) -> Stage:
+    return await theatre.match(LIMITS.players, teams=2)
+
+
 async def race(theatre: Theatre) -> Stage:
     stage = await theatre.stage(lobby)
     await stage.tell([stage.host], "start")

@@ -58,7 +58,8 @@ export function holdTournament(saveName) {
     if (playing.checked) await server.ask("enter", { tournament }).catch(notify);
     go(`t/${tournament}`);
   }
-  const [goal, limit, ...rest] = CHOICES.map((each) => choice(...each));
+  const offered = CHOICES.filter(([name]) => name in terms);
+  const [goal, limit, ...rest] = offered.map((each) => choice(...each));
   dialog(
     "Hold a tournament",
     h("p", "muted", "People sign up by one link. Then it runs itself, from the heats to a final."),

@@ -25,6 +25,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     day = datetime.now(UTC) + timedelta(days=4)
     await ada.page.get_by_label("Start", exact=True).fill(f"{day:%Y-%m-%d}T12:00")
     await ada.page.get_by_label("Heats of").select_option(label="2: a knockout")
+    await expect(ada.page.get_by_label("Time limit")).to_be_visible()
     await ada.page.get_by_text("More settings").click()
     await ada.page.get_by_label("Countdown").select_option(label="None")
     await ada.page.get_by_label("Longest break").select_option(label="10 min")

@@ -5,7 +5,7 @@ import sys
 
 from race_server.process.config import Config
 from race_server.process.tunnel import Tunnel
-from race_server.store import Store
+from race_server.store import Store, StoreError
 from race_server.support import logger
 from race_server.support.qr import qr_lines
 
@@ -30,8 +30,12 @@ async def announce(
     if config.archive:
         print(f"Archive: {config.archive}")
     print(f"Store: {store.description}", flush=True)
-    for risk in await store.warnings():
-        logger.warning("the store can lose data", reason=risk)
+    try:
+        for risk in await store.warnings():
+            logger.warning("the store can lose data", reason=risk)
+    except StoreError as error:
+        # The server is serving by now, and sits out an outage.
+        logger.warning("the store's settings could not be checked", reason=str(error))
 
 
 def _announce_change(url: str | None) -> None:

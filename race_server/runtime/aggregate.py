@@ -105,6 +105,8 @@ class Aggregate(Generic[State, Command, Event]):
         self._behind = True
         self._notified = False
         self._rest_until = 0
+        # How many of the first pending requests only read, and get a try without the others.
+        self._spared = 0
 
     @property
     def idle(self) -> bool:
@@ -179,7 +181,7 @@ class Aggregate(Generic[State, Command, Event]):
         if self.state is None:
             missing = [(self.state, self._missing()) for _ in self._pending]
             return Draft(Append(self.log, self.head, ()), None, [], [*missing])
-        requests = (commands for commands, _ in self._pending[:BATCH])
+        requests = (commands for commands, _ in self._pending[: self._spared or BATCH])
         decided = decide_slice(self.kind, self.state, requests, now, until)
         self.overdue = not decided.caught_up
         entries = list(map(self.kind.log.encode, decided.events))
@@ -193,7 +195,7 @@ class Aggregate(Generic[State, Command, Event]):
         if draft.commands_done:
             commands, answer = self._pending[0]
             self._pending[0] = commands[draft.commands_done :], answer
-        self.failing = False
+        self.failing, self._spared = False, 0
         self.waiting_since = time.perf_counter()
         before, self.state, self.head = self.state, draft.state, head
         for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
@@ -204,7 +206,7 @@ class Aggregate(Generic[State, Command, Event]):
     def retry(self, outcome: Conflict | StoreError) -> None:
         """The draft was not stored, or may not be: drop it, catch up, and decide again."""
         if isinstance(outcome, StoreError):
-            self._failed(outcome)
+            self._failed(outcome, spare_reads=not self._spared)
         elif outcome.missed is None:
             self._behind = True
         elif outcome.missed.entries:
@@ -220,16 +222,20 @@ class Aggregate(Generic[State, Command, Event]):
         self._rest_until = self._services.clock() + _REST
         self._release()
 
-    def _refuse_all(self, refusal: Refusal) -> None:
-        pending, self._pending = self._pending, []
-        for _, answer in pending:
+    def _refuse_all(self, refusal: Refusal, spare_reads: bool = False) -> None:
+        """A full store refuses only writes, so reads that met one can be spared for another try."""
+        pending = self._pending
+        writes = [each for each in pending if each[0]] if spare_reads else []
+        self._pending = [each for each in pending if not each[0]] if writes else []
+        self._spared = min(len(self._pending), BATCH)
+        for _, answer in writes or pending:
             answer(None, refusal)
 
-    def _failed(self, error: StoreError) -> None:
+    def _failed(self, error: StoreError, spare_reads: bool = False) -> None:
         """Try once more from the log, which tells whether the write got through after all."""
         self._services.store_failed(error)
         if self.failing or isinstance(error, ArchiveError):
-            self._refuse_all(refusal_for(error))
+            self._refuse_all(refusal_for(error), spare_reads)
         self.failing = self._behind = True
         self._notified = False
         self._rest_until = self._services.clock() + _REST

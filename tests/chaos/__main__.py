@@ -12,6 +12,7 @@ from pathlib import Path
 from tests.chaos.archiving import ArchivingDeployment
 from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.deployment import Deployment
+from tests.chaos.players import EVENINGS
 from tests.chaos.run import RESUME_WITHIN, fault_run
 from tests.chaos.setups import SETUPS
 
@@ -23,6 +24,7 @@ def read_options():
     parser.add_argument("--moves", type=int, default=0, help="acknowledged moves, at least")
     parser.add_argument("--minutes", type=float, default=0, help="begin no fault after this long")
     parser.add_argument("--only", nargs="+", metavar="KIND", help="such as crash_failover")
+    parser.add_argument("--evenings", nargs="+", choices=EVENINGS, default=list(EVENINGS))
     parser.add_argument("--tables", type=int, default=1, help="parties that play at once")
     parser.add_argument("--seed", type=int, default=1)
     servers = parser.add_mutually_exclusive_group()
@@ -44,7 +46,8 @@ def run_on(options, store):
     else:
         deployment = Deployment(folder, store, options.broken)
     chosen = {
-        name: getattr(options, name) for name in ("seed", "faults", "moves", "tables", "only")
+        name: getattr(options, name)
+        for name in ("seed", "faults", "moves", "tables", "only", "evenings")
     }
     outcome = asyncio.run(
         fault_run(deployment, **chosen, seconds=options.minutes * 60, progress=progress)

@@ -12,12 +12,13 @@ import msgpack
 from engine.game import DRAW, IllegalMove, Move, deal
 from engine.race import RecordError, read_record
 from tests.chaos.party_checker import PartyLog, check_party
+from tests.chaos.tournament_checker import check_tournament
 
 EVENTS = (
     *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
     *("left", "connected", "disconnected", "readied", "counting_down", "started", "moved"),
     *("undone", "resigned", "said", "finished", "rematched", "imported"),
-    *("hosts_named", "awaited"),
+    *("hosts_named", "awaited", "unsealed"),
 )
 # Seconds by which a stored time may lie outside the run. A stepped clock is out by far more.
 TIME_SLACK = 60
@@ -82,10 +83,13 @@ class Log:
 def check(ledger, logs):
     """Every disagreement, a line each. `logs` has each stored log's entries by its name."""
     problems, matches = [], {}
-    for kind, known in (("match", ledger.matches), ("party", ledger.parties)):
+    # A tournament keeps its chat in a party with the same code.
+    all_parties = ledger.parties | ledger.tournaments
+    kinds = {"match": ledger.matches, "party": all_parties, "tournament": ledger.tournaments}
+    for kind, known in kinds.items():
         stored = {name.partition(":")[2] for name in logs if name.startswith(f"{kind}:")}
         problems += (f"{code}: stored, but nobody was told" for code in stored - known.keys())
-    parties = {code: PartyLog(logs.get(f"party:{code}", ())) for code in ledger.parties}
+    parties = {code: PartyLog(logs.get(f"party:{code}", ())) for code in all_parties}
     chat = {code: lines for party in parties.values() for code, lines in party.chat.items()}
     results = counted_results(logs)
     for code, told in ledger.matches.items():
@@ -100,6 +104,9 @@ def check(ledger, logs):
             problems.append(f"{code}: its result counts {results[code]} times")
     for code, told in ledger.parties.items():
         problems += (f"party {code}: {each}" for each in check_party(told, parties[code], matches))
+    for code, told in ledger.tournaments.items():
+        found = check_tournament(told, logs.get(f"tournament:{code}", ()), matches)
+        problems += (f"tournament {code}: {each}" for each in found)
     return list(dict.fromkeys(problems))
 
 

@@ -40,9 +40,19 @@ class ToldOfParty:
 
 
 @dataclass
+class ToldOfTournament:
+    """`heats` has who was sent to each, and `state` is the bracket at the end."""
+
+    entrants: list[str] = field(default_factory=list)
+    heats: dict[str, set[str]] = field(default_factory=dict)
+    state: object = None
+
+
+@dataclass
 class Ledger:
     matches: dict[str, Told] = field(default_factory=dict)
     parties: dict[str, ToldOfParty] = field(default_factory=dict)
+    tournaments: dict[str, ToldOfTournament] = field(default_factory=dict)
     began: float = field(default_factory=time.time)
     surprises: list[str] = field(default_factory=list)
     moves: int = 0
@@ -97,7 +107,7 @@ class Witness(Client):
                 self._acknowledged.add((request["match"], action.n))
                 ledger.actions += 1
                 ledger.moves += len(moves)
-        if reply.get("standings"):
+        if reply.get("standings") and "match" in request:
             ledger.about(request["match"]).standings.append(reply["standings"])
 
     def _receive(self, frame):

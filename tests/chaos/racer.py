@@ -4,6 +4,9 @@ import asyncio
 
 from engine.game import DRAW, FACE_DOWN
 
+# Seconds, with all the faults that befall it.
+LONGEST_MATCH = 600
+
 
 async def race(seat, line, random, carries_on, actions=None):
     """Play the winning `line`, or without one any legal moves, for as long as `carries_on()`."""

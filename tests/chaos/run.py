@@ -6,6 +6,9 @@ import time
 from random import Random
 from typing import NamedTuple
 
+from redis import RedisError
+
+from clients.sdk import SkippyError
 from tests.chaos.checker import check, counted_results
 from tests.chaos.faults import SECONDS_TO_RECOVER, Faults, eventually
 from tests.chaos.ledger import Ledger
@@ -31,7 +34,8 @@ class Outcome(NamedTuple):
         yield f"{done.total()} faults in {self.seconds:.0f} s: {kinds or 'none'}"
         yield (
             f"{ledger.moves:,} moves acknowledged, in {ledger.actions:,} actions and "
-            f"{len(ledger.matches)} matches of {len(ledger.parties)} parties; "
+            f"{len(ledger.matches)} matches of {len(ledger.parties)} parties "
+            f"and {len(ledger.tournaments)} tournaments; "
             f"{ledger.resent:,} actions sent again, "
             f"{ledger.unavailable:,} answers of `unavailable`"
         )
@@ -52,19 +56,20 @@ async def fault_run(
     moves,
     tables=1,
     only=None,
-    brief=False,
     seconds=None,
     progress=None,
+    **play,
 ):
     """Race until both counts are reached, with the faults spread evenly over the moves.
 
     The seed fixes the faults, their order and the players' choices, but not the timing. `only`
     names the kinds of fault to use, and after `seconds` no more are begun.
+    `play` goes to each `Table`.
     """
     started, random, ledger = time.monotonic(), Random(seed), Ledger()
     async with deployment:
         urls = [node.front.url for node in deployment.nodes]
-        playing = [Table(ledger, urls, random.random(), brief) for _ in range(tables)]
+        playing = [Table(ledger, urls, random.random(), **play) for _ in range(tables)]
         trouble = deployment.faults(deployment, playing, random, only)
         async with asyncio.TaskGroup() as group:
             races = [group.create_task(table.run()) for table in playing]
@@ -82,7 +87,7 @@ async def fault_run(
                 await asyncio.wait_for(asyncio.gather(*races), SECONDS_TO_RECOVER)
                 if not ledger.surprises:
                     await _results_counted(ledger, deployment)
-            except TimeoutError as error:
+            except (TimeoutError, RuntimeError, RedisError, SkippyError) as error:
                 where = [(x.code, x.phase, x.live) for table in playing for x in table.entered]
                 ledger.surprises.append(f"stalled at {trouble.latest}: {error!r} in {where}")
                 for race in races:

@@ -118,8 +118,12 @@ class WithSentinel(_WithReplicas):
         """Turns a deposed primary into a replica, which the sentinel takes ten seconds to do."""
 
         def agreed():
-            port = int(self.group.ask("GET-MASTER-ADDR-BY-NAME")[1])
             primaries = self.primaries()
+            fields = iter(self.group.ask("MASTER"))
+            named = dict(zip(fields, fields, strict=True))
+            if named[b"flags"] != b"master":  # it is down, or a failover is under way
+                return False
+            port = int(named[b"port"])
             if port in (each.port for each in primaries):
                 for deposed in (each for each in primaries if each.port != port):
                     deposed.client.replicaof(HOST, port)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import msgpack
 import pytest
 
-from tests.chaos import party_checker
+from tests.chaos import party_checker, tournament_checker
 from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.checker import EVENTS, check
 from tests.chaos.deployment import Deployment
@@ -24,6 +24,13 @@ SHARES = {
     "sentinel": FAILOVERS,
     "cluster": (*FAILOVERS, "reshard"),
 }
+EVENINGS = {
+    "sqlite": "series",
+    "redis": "tournament",
+    "managed": "rematches",
+    "sentinel": "series",
+    "cluster": "tournament",
+}
 FINDINGS = {
     "loses": ["is lost"],
     "doubles": ["are stored|the rules refuse"],
@@ -31,28 +38,26 @@ FINDINGS = {
 }
 
 
-def side_by_side(runs):
-    """Runs mostly wait, so they overlap. Each has its own loop, since some of its calls block."""
-    with ThreadPoolExecutor(len(runs)) as pool:
-        return dict(zip(runs, pool.map(asyncio.run, runs.values()), strict=True))
-
-
 @pytest.fixture(scope="module")
-def outcomes(tmp_path_factory):
-    def run(store, broken=None, **options):
-        deployment = Deployment(tmp_path_factory.mktemp(store), store, broken)
-        return fault_run(deployment, seed=1, **options)
+def outcome_of(tmp_path_factory):
+    """Runs mostly wait, so three go at once. Each has its own loop, since some calls block."""
 
-    sound = {
-        store: run(store, faults=len(kinds), only=kinds, moves=150, brief=True)
-        for store, kinds in SHARES.items()
-    }
-    return side_by_side(sound | {x: run("sqlite", x, faults=0, moves=60) for x in FINDINGS})
+    def start(store, broken=None, **options):
+        deployment = Deployment(tmp_path_factory.mktemp(store), store, broken)
+        return pool.submit(lambda: asyncio.run(fault_run(deployment, seed=1, **options)))
+
+    with ThreadPoolExecutor(3) as pool:
+        runs = {}
+        for store, kinds in SHARES.items():
+            play = {"moves": 150, "brief": True, "evenings": [EVENINGS[store]]}
+            runs[store] = start(store, faults=len(kinds), only=kinds, **play)
+        runs |= {broken: start("sqlite", broken, faults=0, moves=60) for broken in FINDINGS}
+        yield lambda name: runs[name].result()
 
 
 @pytest.mark.parametrize("store", SETUPS)
-def test_no_kind_of_fault_loses_or_doubles_an_action(outcomes, store):
-    outcome = outcomes[store]
+def test_no_kind_of_fault_loses_or_doubles_an_action(outcome_of, store):
+    outcome = outcome_of(store)
     assert outcome.problems == []
     assert outcome.faults.done == dict.fromkeys(SHARES[store], 1)
     assert outcome.ledger.moves >= 150 and len(outcome.ledger.matches) > 1
@@ -60,20 +65,20 @@ def test_no_kind_of_fault_loses_or_doubles_an_action(outcomes, store):
     assert {kind.__name__ for kind in outcome.faults.kinds} <= tried
 
 
-def test_the_faults_meet_actions_under_way(outcomes):
-    assert sum(outcomes[store].ledger.resent for store in SETUPS)
-    assert any(outcomes[store].faults.resumes for store in SETUPS)
+def test_the_faults_meet_actions_under_way(outcome_of):
+    assert sum(outcome_of(store).ledger.resent for store in SETUPS)
+    assert any(outcome_of(store).faults.resumes for store in SETUPS)
 
 
 @pytest.mark.parametrize("broken", WRITE_PATHS)
-def test_a_broken_write_path_is_caught(outcomes, broken):
-    problems = "\n".join(outcomes[broken].problems)
+def test_a_broken_write_path_is_caught(outcome_of, broken):
+    problems = "\n".join(outcome_of(broken).problems)
     assert all(re.search(finding, problems) for finding in FINDINGS[broken]), problems
 
 
 @pytest.fixture
-def sound(outcomes):
-    return outcomes["sqlite"]
+def sound(outcome_of):
+    return outcome_of("sqlite")
 
 
 def last(kind, entries, events=EVENTS):
@@ -103,8 +108,8 @@ def test_each_check_can_fail(sound, tamper, finding):
     assert any(finding in problem for problem in check(ledger, logs))
 
 
-def repeat(kind):
-    return lambda told, log: log.append(log[last(kind, log, party_checker.EVENTS)])
+def repeat(kind, events=party_checker.EVENTS):
+    return lambda told, log: log.append(log[last(kind, log, events)])
 
 
 def ban_a_racer(told, log):
@@ -129,6 +134,31 @@ def test_each_check_of_a_party_can_fail(sound, tamper, finding):
     ledger, logs = copy.deepcopy((sound.ledger, sound.logs))
     code = next(iter(ledger.parties))
     tamper(ledger.parties[code], logs[f"party:{code}"])
+    assert any(finding in problem for problem in check(ledger, logs))
+
+
+def drop_a_winner(told, log):
+    position = last("heat_ended", log, tournament_checker.EVENTS)
+    *start, order = msgpack.unpackb(log[position])
+    log[position] = msgpack.packb([*start, order[1:]])
+
+
+@pytest.mark.parametrize(
+    ("tamper", "finding"),
+    [
+        (repeat("entered", tournament_checker.EVENTS), "entries"),
+        (repeat("round_drawn", tournament_checker.EVENTS), "were drawn"),
+        (repeat("heats_opened", tournament_checker.EVENTS), "open once"),
+        (repeat("heat_ended", tournament_checker.EVENTS), "end once"),
+        (repeat("finished", tournament_checker.EVENTS), "finished 2 times"),
+        (drop_a_winner, "is not that match's"),
+        (drop_a_winner, "a bracket that"),
+    ],
+)
+def test_each_check_of_a_tournament_can_fail(outcome_of, tamper, finding):
+    ledger, logs = copy.deepcopy((outcome_of("redis").ledger, outcome_of("redis").logs))
+    code = next(iter(ledger.tournaments))
+    tamper(ledger.tournaments[code], logs[f"tournament:{code}"])
     assert any(finding in problem for problem in check(ledger, logs))
 
 

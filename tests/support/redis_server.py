@@ -1,6 +1,7 @@
 """A real Redis on a free loopback port, which a test can kill, pause and start again."""
 
 import contextlib
+import secrets
 import signal
 import socket
 import subprocess
@@ -14,12 +15,19 @@ from redis.retry import Retry
 from tests.support.needs import need
 
 HOST = "127.0.0.1"
+# Below the ports that the system gives to connections, which could take one from a killed server.
+_PORTS = range(11_000, 32_000)
+_given = set()
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return probe.getsockname()[1]
+    while True:
+        port = secrets.choice(_PORTS)
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind((HOST, port))
+            if port not in _given:
+                _given.add(port)
+                return port
 
 
 def wait_until(condition, what, timeout=30):

@@ -1,9 +1,14 @@
 """Nodes on a Redis that fills up, or comes back empty."""
 
+import asyncio
+
 import pytest
 
+from engine.party.commands import SetTitle
 from race_server.matches.retention import FINISHED
 from race_server.persistence.server_log import find_secret
+from race_server.process.announcing import announce
+from race_server.process.config import Config
 from tests.conformance import WIN
 from tests.support.redis_faults import full, restart_empty
 from tests.support.redis_server import RedisServer
@@ -33,6 +38,25 @@ async def test_a_full_redis_is_read_and_a_node_starts_and_frees_it(redis, launch
         await ada.ok("profile")
         clock.skip(2 * 86_400)
         await eventually(lambda: not redis.client.keys("skippy:log:{match:*"))
+
+
+async def test_on_a_full_redis_a_read_is_not_refused_with_a_write(redis, launch, wires):
+    server = await launch({"redis": redis.url})
+    ada = await wires(server)
+    code = await race(ada)
+    party = server.node.parties.open((await ada.ok("look", match=code))["party"])
+    with full(redis):
+        write = party.ask(SetTitle(party.state.owner, "Friday"))
+        refusal, read = await asyncio.gather(write, party.ask(), return_exceptions=True)
+    assert (refusal.code, read) == ("unavailable", party.state) and read.title is None
+
+
+async def test_a_node_that_loses_redis_as_it_starts_carries_on(redis, launch, caplog):
+    server = await launch({"redis": redis.url})
+    redis.kill()
+    await announce(Config(), server.node.store, server.url, None, None)
+    assert "the store's settings could not be checked" in caplog.text
+    redis.start()
 
 
 async def test_nodes_share_one_secret_after_redis_came_back_empty(redis, launch, caplog):

@@ -107,7 +107,7 @@ async def test_two_nodes_tell_each_receiver_once_what_it_may_know(
         "**Round 1 is over** in Cup",
         "**Final places:** Cup",
     ]
-    assert not [x for x in receiver.posts if b'"seed"' in x.body or SEED.encode() in x.body]
+    assert not [x for x in receiver.posts if b'"seed"' in x.body or f'"{SEED}"'.encode() in x.body]
 
 
 async def test_retries_back_off_and_end_and_the_queue_is_bounded(

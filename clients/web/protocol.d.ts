@@ -256,6 +256,14 @@ declare namespace Protocol {
     result: {
       match: string;
     };
+    /** Read the standings of a match, a series, a party or a tournament, without entering it. */
+    results: {
+      code: string;
+      /** The first series, whose code is also its party's. */
+      series?: boolean;
+      /** Add the table as CSV. */
+      csv?: boolean;
+    };
     /** Review a finished match. Naming a `player` makes sure of that one's rescue. */
     review: {
       player?: string | null;
@@ -801,6 +809,20 @@ declare namespace Protocol {
       type: "ok";
       rated: boolean;
       players: RatingChange[];
+    };
+    /** Standings, best first. `columns` names the fields of each row, in order. */
+    results: {
+      id: number;
+      type: "ok";
+      code: string;
+      kind: "match" | "party" | "series" | "tournament";
+      columns: string[];
+      /** Empty while there is no result yet. */
+      standings: (Record<string, number | string | null>)[];
+      /** Its finished matches, oldest first. */
+      matches: string[];
+      /** The table as a file, to be saved as UTF-8. */
+      csv?: string;
     };
     /** The review of a finished race. */
     review: {

@@ -17,6 +17,7 @@ from race_server.handlers.routes import Outcome
 from race_server.handlers.stranger import Strangers
 from race_server.modes.node import Node
 from race_server.protocol.replies import Error
+from race_server.protocol.results import ResultTable
 from race_server.transport.addresses import Proxies
 from race_server.transport.responses import revalidated
 
@@ -70,6 +71,10 @@ def _response(outcome: Outcome, endpoint: Endpoint) -> Response:
             headers["Retry-After"] = str(math.ceil(outcome.retry_after / 1000))
         status = STATUS.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
         return Response(msgspec.json.encode(error), status, headers, _JSON)
+    if endpoint.file and isinstance(outcome, ResultTable):
+        saved_as = f'attachment; filename="skippy-{outcome.code}.csv"'
+        headers = {"Content-Disposition": saved_as}
+        return Response(outcome.csv, headers=headers, media_type=endpoint.file)
     return Response(msgspec.json.encode(outcome), media_type=_JSON)
 
 

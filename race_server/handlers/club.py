@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from engine.party import Party
 from engine.race import Refusal
 from race_server.club import boards, profiles
 from race_server.club.days import day_of, read_day
@@ -37,7 +38,11 @@ async def archive(context: RequestContext, request: requests.Archive) -> replies
 
 @handles(requests.Series)
 async def series_table(context: RequestContext, request: requests.Series) -> replies.Series:
-    party, code = await invited_to(context, request.series, "series"), checked_code(request.series)
+    party = await invited_to(context, request.series, "series")
+    return await series_state(context, party, checked_code(request.series))
+
+
+async def series_state(context: RequestContext, party: Party, code: str) -> replies.Series:
     if party.founded.rounds is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
     now = await series.standing(context.node, party, code)

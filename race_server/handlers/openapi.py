@@ -8,6 +8,7 @@ import msgspec
 from race_server.protocol import club_requests, requests
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.replies import Error
+from race_server.protocol.results import Results
 from race_server.protocol.tournament import Tournament
 
 API_PATH = "/api/v1"
@@ -42,6 +43,8 @@ ENDPOINTS = (
     Endpoint("/matches/{match}/record", requests.Record, ("cursor",)),
     Endpoint("/leaderboard", club_requests.Leaderboard, ("offset", "limit")),
     Endpoint("/tournaments/{tournament}", Tournament),
+    Endpoint("/results/{code}.csv", Results, ("series",), "text/csv"),
+    Endpoint("/results/{code}", Results, ("series",)),
 )
 
 

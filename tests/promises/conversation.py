@@ -115,6 +115,7 @@ async def _party(notes, ada, bo, cy):
     await ask(bo, "party", party=party, follow=False)
     await ask(bo, "parties")
     await ask(bo, "resolve", code=party)
+    await ask(bo, "results", code=party, csv=True)
 
 
 async def _teams(notes, ada, bo):

@@ -25,6 +25,7 @@ FILE = Path(__file__).parents[1] / "data" / "promised-names.txt"
 PATHS = (
     *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
     *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x", "readyz"),
+    *("api/v1/races", "api/v1/leaderboard", "api/v1/openapi.json"),
 )
 _OUR_MODULES = ("engine", "clients", "race_server.protocol")
 # Programs get these from a client, and never make one.

@@ -27,17 +27,19 @@ def load_race(link_or_file: str, server: str | None = None) -> "Race":
     """A verified match. A file wins over a code of the same name."""
     if _is_file(link_or_file):
         return race_in_file(link_or_file)
-    return _verified(fetch_record(link_or_file, server), link_or_file)
+    return verified(fetch_record(link_or_file, server), link_or_file)
 
 
 def race_in_file(file: str) -> "Race":
-    return _verified(read_text(file), file_label(file))
+    return verified(read_text(file), file_label(file))
 
 
 def fetch_record(link: str, server: str | None = None) -> str:
     import asyncio
 
     from clients.sdk import Client, Link, Refused, SkippyError
+    from clients.sdk.asking import ask
+    from race_server.protocol.results import Results
 
     async def fetch() -> str:
         match = Link.parse(link, server)
@@ -47,20 +49,16 @@ def fetch_record(link: str, server: str | None = None) -> str:
             except Refused as refusal:
                 if refusal.code != "not_found":
                     raise
-                with contextlib.suppress(Refused):
-                    if await client.parties.resolve(match.code) == "party":
+                # A party's first series has the party's code.
+                for series in (True, False):
+                    with contextlib.suppress(Refused):
+                        group = await ask(client, Results(match.code, series))
+                        links = " ".join(str(client.link(each)) for each in group.matches)
+                        advice = f"give one of these: {links}" if links else "none has finished yet"
                         raise SkippyError(
-                            f"{match.code} is a party, and a record holds one match: "
-                            "skippy replay lists its races, and s there saves one"
+                            f"{match.code} is a {group.kind}, and a record is one match: {advice}"
                         ) from None
-                # A bare code can be a series' too.
-                try:
-                    rounds = (await client.club.series(match.code)).matches
-                except Refused:
-                    raise refusal from None
-            links = " ".join(str(client.link(each)) for each in rounds)
-            advice = f"give one of its rounds: {links}" if rounds else "no round has finished yet"
-            raise SkippyError(f"{match.code} is a series, and a record holds one match: {advice}")
+                raise
 
     try:
         return asyncio.run(fetch())
@@ -75,7 +73,7 @@ def _is_file(text: str) -> bool:
     return "://" not in text and bool(Path(text).suffix)
 
 
-def _verified(record: str, source: str) -> "Race":
+def verified(record: str, source: str) -> "Race":
     from engine.race import RecordError, read_record
 
     try:

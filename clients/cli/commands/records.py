@@ -1,21 +1,14 @@
-"""Commands on a match's record: `export` and `verify`."""
+"""`skippy verify`: checks a match's record."""
 
 from typing import Annotated
 
 import typer
 
-from clients.cli.commands.matches import ServerOption, fetch_record, race_in_file
+from clients.cli.commands.exporting import export as export
+from clients.cli.commands.matches import race_in_file
 from clients.cli.commands.output import one_line
 from clients.cli.commands.tables import print_table, result
 from clients.cli.names import distinct_names
-
-
-def export(
-    link: Annotated[str, typer.Argument(metavar="LINK", help="A finished match's link or code.")],
-    server: ServerOption = None,
-) -> None:
-    """Print a finished match's record, as JSON Lines."""
-    typer.echo(fetch_record(link, server), nl=False)
 
 
 def verify(

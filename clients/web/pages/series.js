@@ -2,6 +2,7 @@
 
 import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
 import { server } from "../net/connection.js";
+import { withDownload } from "../race/download.js";
 import { linkButton, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { showPage } from "../ui/page.js";
@@ -15,13 +16,18 @@ export async function show({ param, signal }) {
   // That page also says why a series can't be opened.
   if (!party || party.series === series.series) return go(`party/${param}`, { replace: true });
   const replays = series.matches.map((match, i) => linkButton(`Round ${i + 1}`, `m/${match}`));
+  const title = h(
+    "h1",
+    "",
+    ...seriesHeadline(series.table, series.played, series.rounds, series.teams),
+  );
   showPage(
     `Series ${series.series}`,
     "medium",
     h(
       "section",
       "panel",
-      h("h1", "", ...seriesHeadline(series.table, series.played, series.rounds, series.teams)),
+      withDownload(title, series.series, true),
       seriesTeams(series.table, series.teams),
       seriesTable("The series", series.table),
       linkButton("Go to the party", `party/${party.party}`, "primary large"),

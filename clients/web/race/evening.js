@@ -4,13 +4,15 @@ import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
+import { withDownload } from "./download.js";
 
 /** @import { Match } from "../net/match.js" */
 
 /** @param {Protocol.PartyState} party */
-export function eveningPanel({ rounds, table, matches, counted, teams }) {
+export function eveningPanel({ party, rounds, table, matches, counted, teams }) {
   const label = rounds ? "The series" : "The evening";
   const heading = rounds && counted < rounds ? seriesHeadline(table, counted, rounds) : [label];
+  const title = h("h2", "", ...heading);
   const first = matches.length - counted;
   /** @type {(codes: string[], noun: string) => HTMLElement} */
   const replays = (codes, noun) =>
@@ -22,7 +24,7 @@ export function eveningPanel({ rounds, table, matches, counted, teams }) {
   return h(
     "section",
     "panel evening",
-    h("h2", "", ...heading),
+    table.length ? withDownload(title, party) : title,
     seriesTeams(table, teams),
     seriesTable(label, table),
     counted > 0 && h("h3", "muted", "Watch again"),

@@ -11,6 +11,7 @@ import { hue, nameInText, nameTag, resultOf } from "../ui/players.js";
 import { linkBox } from "../ui/share.js";
 import { TEAM_RULE, teamsOf, teamVerdict } from "../ui/teams.js";
 import { chat } from "./chat.js";
+import { withDownload } from "./download.js";
 import { evening } from "./evening.js";
 import { nextRace } from "./next-race.js";
 import { hostButton } from "./room.js";
@@ -158,7 +159,8 @@ function standingsPanel(match, signal) {
       if (one.too_fast || one.rating !== null) verdicts.set(one.player, one);
     if (verdicts.size) draw();
   }, notify);
-  return panel(state.origin.kind === "series" ? "This round" : "Standings", table, facts);
+  const heading = h("h2", "", state.origin.kind === "series" ? "This round" : "Standings");
+  return h("section", "panel", withDownload(heading, match.code), table, facts);
 }
 
 /** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */

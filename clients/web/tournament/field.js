@@ -1,6 +1,7 @@
 // Everyone in a tournament: the entrants, and afterwards their final places.
 
 import { server } from "../net/connection.js";
+import { withDownload } from "../race/download.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { nameTag } from "../ui/players.js";
@@ -34,9 +35,10 @@ export function fieldPanel() {
       .filter(({ player }) => shown.has(player))
       .map((row) => ({ ...row, ...who(entrants.get(row.player) ?? { ...row, level: null }) }));
     const lines = state.entrants.filter(({ player }) => shown.has(player));
+    const heading = h("h2", "", placed ? "Final places" : `Entrants: ${all.length}`);
     fill(
       element,
-      h("h2", "", placed ? "Final places" : `Entrants: ${all.length}`),
+      placed ? withDownload(heading, state.tournament) : heading,
       placed
         ? scoreTable("Final places", places, [
             ...PLACE_AND_PLAYER,

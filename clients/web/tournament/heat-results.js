@@ -4,6 +4,7 @@ import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
 import { directions, followTournament, renderTournament } from "../net/tournaments.js";
 import { chat } from "../race/chat.js";
+import { withDownload } from "../race/download.js";
 import { standingsTable } from "../race/standings.js";
 import { button, linkButton, notify, panel } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -53,6 +54,7 @@ export function showHeatResults(match, signal) {
   const tied = new Set(rows.map(({ place }) => place)).size < rows.length;
   const tie = tied && h("p", "muted", "A tie goes to the better seed.");
   const onward = match.sawItLive && wayToWatch(tournament, code, signal);
+  const heading = withDownload(h("h2", "", "Standings"), code);
   showPage(
     `Results of ${code}`,
     "results tournament",
@@ -60,7 +62,7 @@ export function showHeatResults(match, signal) {
     h(
       "div",
       "columns",
-      rows.length > 0 && panel("Standings", standingsTable(rows, state.par), tie),
+      rows.length > 0 && h("section", "panel", heading, standingsTable(rows, state.par), tie),
       panel("Chat", chat(match, signal)),
     ),
   );

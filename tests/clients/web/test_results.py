@@ -34,6 +34,10 @@ async def test_a_stopped_race_has_no_winner_and_owns_up_to_lost_moves(visit, pro
         rows = ada.page.get_by_role("group", name="Standings").locator("tbody tr")
         await expect(rows).to_contain_text(["stopped", "stopped", "removed"])
         await expect(rows.locator(".mark")).to_have_count(2)
+        async with ada.page.expect_download() as saving:
+            await ada.page.get_by_role("button", name="Download CSV").first.click()
+        saved = (await (await saving.value).path()).read_bytes()
+        assert saved == (await host.request("results", code=code, csv=True))["csv"].encode()
 
 
 async def test_a_racer_returns_to_the_results_and_a_countdown_is_no_race(visit, program):

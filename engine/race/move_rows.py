@@ -1,0 +1,47 @@
+"""A match as a flat table, with a row for each move, for spreadsheets and databases."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.game import Move
+from engine.race.events import Kind
+from engine.race.run import UNDO
+from engine.race.state import Race, Seat
+
+
+class MoveRow(NamedTuple):
+    """A card move, a draw or an undo. `docs/data.md` describes the columns."""
+
+    match: str
+    player: str
+    name: str
+    n: int
+    at: int
+    move: str
+    card: str | None
+    think_ms: int
+    home: int
+    kind: Kind
+
+
+def move_rows(race: Race) -> Iterator[MoveRow]:
+    """Each player's moves in order, a player at a time. They show the deal."""
+    for seat in race.seats.values():
+        yield from _rows_of(race, seat)
+
+
+def _rows_of(race: Race, seat: Seat) -> Iterator[MoveRow]:
+    table, who = race.table, seat.who
+    board, idle_since = table.deal.board, table.joined_late.get(seat.number, 0)
+    for n, action in enumerate(seat.run.actions, 1):
+        at = (table.starts_at or 0) + action.at
+        think = 0 if action.auto else max(0, action.at - idle_since)
+        moves: tuple[Move | None, ...] = action.moves or (None,)
+        for move in moves:
+            board = action.undone_to or table.deal.play_all(board, (move,) if move else ())
+            text, card = (str(move), board.top(move.target)) if move else (UNDO, None)
+            yield MoveRow(
+                table.match, who.player, who.name, n, at, text, card, think, board.home, who.kind
+            )
+            think = 0
+        idle_since = action.at

@@ -1,0 +1,109 @@
+"""The standings of a match, a series, a party or a tournament, for every client's download."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.party import Party
+from engine.party.table import table as party_table
+from engine.race import Refusal
+from race_server.club.series import team_table
+from race_server.handlers import club
+from race_server.handlers.context import RequestContext, checked_code
+from race_server.handlers.routes import handles
+from race_server.matches import views as match_views
+from race_server.modes import party as parties
+from race_server.persistence.codes import kind_of
+from race_server.protocol.club_replies import SeriesRow
+from race_server.protocol.results import Cell, Results, ResultTable
+from race_server.protocol.state import Teams
+from race_server.protocol.teams import TeamTable
+from race_server.support.spreadsheet import csv_header, csv_rows
+from race_server.tournaments import views as tournament_views
+
+_WHO = ("place", "player", "name")
+
+
+class _Table(NamedTuple):
+    columns: Sequence[str]
+    rows: list[list[Cell]]
+    matches: list[str]
+
+
+@handles(Results)
+async def results(context: RequestContext, request: Results) -> ResultTable:
+    context.require_few_wrong_codes()
+    code = checked_code(request.code)
+    kind = await kind_of(context.node.store, code)
+    if kind is None:
+        raise Refusal("not_found", f"no race or party has the code {code} on this server")
+    if request.series and kind == "party":
+        kind = "series"
+    columns, rows, matches = await _TABLES[kind](context, code)
+    standings = [dict(zip(columns, row, strict=True)) for row in rows]
+    reply = ResultTable(code, kind, list(columns), standings, matches)
+    if request.csv:
+        reply.csv = csv_header(columns) + csv_rows(columns, rows)
+    return reply
+
+
+async def _match(context: RequestContext, code: str) -> _Table:
+    race = await context.ask(code)
+    if not race.table.finish:
+        raise Refusal("wrong_phase", "the race has not finished yet")
+    columns = (*_WHO, "kind", "status", "ended", "time", "home", "moves")
+    finish = match_views.finished(race, context.node.clock())
+    standings = finish.standings if race.table.started else []
+    table = _Table(columns, _cells(columns, standings), [code])
+    return _with_teams(table, [row.team for row in standings], finish.teams)
+
+
+async def _party(context: RequestContext, code: str) -> _Table:
+    party = await context.node.party_follower.settle((await _open_party(context, code)).code)
+    rows = [SeriesRow(*row) for row in party_table(party)]
+    teams = team_table([match.scores for match in party.counted_matches])
+    return _points(rows, teams, [played.match for played in party.played])
+
+
+async def _series(context: RequestContext, code: str) -> _Table:
+    series = await club.series_state(context, await _open_party(context, code), code)
+    return _points(series.table, series.teams, series.matches)
+
+
+async def _tournament(context: RequestContext, code: str) -> _Table:
+    node, columns = context.node, (*_WHO, "round")
+    settled = await node.tournament_follower.settled(code)
+    state = tournament_views.tournament_state(settled, context.player, node.clock())
+    matches = [heat.match for heats in state.rounds for heat in heats if heat.match and heat.over]
+    return _Table(columns, _cells(columns, state.standings), matches)
+
+
+_TABLES = {"match": _match, "party": _party, "series": _series, "tournament": _tournament}
+
+
+async def _open_party(context: RequestContext, code: str) -> Party:
+    """The party, if it would let the asker in. They do not become a member."""
+    party = await parties.by_code(context.node, code)
+    if party is None:
+        raise Refusal("not_found", f"there is no party {code} on this server")
+    if party.admission(context.player) == "barred":
+        raise Refusal("forbidden", "only this party's members can read its results")
+    return party
+
+
+def _points(table: Sequence[SeriesRow], teams: TeamTable, matches: list[str]) -> _Table:
+    totals = (*_WHO, "kind", "points", "wins")
+    races = (f"race_{n}" for n in range(1, len(table[0].places) + 1)) if table else ()
+    rows = [[*cells, *row.places] for cells, row in zip(_cells(totals, table), table, strict=True)]
+    return _with_teams(_Table((*totals, *races), rows, matches), [x.team for x in table], teams)
+
+
+def _with_teams(table: _Table, of_rows: list[int | None], teams: Teams | TeamTable) -> _Table:
+    if not teams:
+        return table
+    places: dict[int | None, int] = {each.team: each.place for each in teams}
+    rows = [[*row, team, places.get(team)] for row, team in zip(table.rows, of_rows, strict=True)]
+    return _Table((*table.columns, "team", "team_place"), rows, table.matches)
+
+
+def _cells(columns: Sequence[str], rows: Iterable[object]) -> list[list[Cell]]:
+    return [[getattr(row, column) for column in columns] for row in rows]

@@ -1,0 +1,28 @@
+"""The standings of anything that has a code, as one flat table."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
+
+from race_server.protocol.base import Reply, Request, about, one_of
+
+Cell = int | str | None
+
+
+class ResultTable(Reply):
+    """Standings, best first. `columns` names the fields of each row, in order."""
+
+    code: str
+    kind: Annotated[str, one_of(Literal["match", "party", "series", "tournament"])]
+    columns: list[str]
+    standings: Annotated[list[dict[str, Cell]], about("Empty while there is no result yet.")]
+    matches: Annotated[list[str], about("Its finished matches, oldest first.")]
+    csv: Annotated[str, about("The table as a file, to be saved as UTF-8.")] | UnsetType = UNSET
+
+
+class Results(Request[ResultTable]):
+    """Read the standings of a match, a series, a party or a tournament, without entering it."""
+
+    code: str
+    series: Annotated[bool, about("The first series, whose code is also its party's.")] = False
+    csv: Annotated[bool, about("Add the table as CSV.")] = False

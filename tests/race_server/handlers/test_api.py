@@ -1,0 +1,96 @@
+"""The HTTP API tells a stranger what the socket would, under the same limits."""
+
+import asyncio
+import json
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+import jsonschema
+import openapi_spec_validator
+
+from race_server.support.limits import Limits
+from tests.conformance import SEED, WIN
+from tests.race_server.tournaments.test_tournament_night import sign_up
+from tests.support.wire import race
+
+
+async def get(server, path, **headers):
+    def ask():
+        request = Request(f"{server.url}api/v1{path}", headers=headers)
+        try:
+            response = build_opener(ProxyHandler({})).open(request, timeout=30)
+        except HTTPError as refusal:
+            response = refusal
+        with response:
+            return response.status, json.load(response), response.headers
+
+    return await asyncio.to_thread(ask)
+
+
+def timeless(frame):
+    return {name: value for name, value in frame.items() if name not in ("id", "now")}
+
+
+async def test_each_path_answers_as_the_socket_and_as_its_document_says(launch, wires):
+    server = await launch(allowed_origins=["https://friend.example"])
+    ada, stranger = await wires(server), await wires(server, "Cy")
+    done, live = await race(ada, public=True), await race(ada, public=True)
+    await ada.ok("chat", match=done, text="hello")
+    await ada.play(done, WIN[:3])
+    await ada.ok("end", match=done)
+    cup, party = await sign_up(ada), (await ada.ok("look", match=done))["party"]
+    _, document, _ = await get(server, "/openapi.json")
+    openapi_spec_validator.validate(document)
+    asked = [
+        ("/races", "races", {}, 200),
+        ("/leaderboard", "leaderboard", {}, 200),
+        ("/matches/{match}", "look", {"match": live}, 200),
+        ("/matches/{match}", "look", {"match": done.lower()}, 200),
+        ("/matches/{match}", "look", {"match": "ZZZZZZ"}, 404),
+        ("/matches/{match}/record", "record", {"match": done}, 200),
+        ("/matches/{match}/record", "record", {"match": live}, 409),
+        ("/tournaments/{tournament}", "tournament", {"tournament": cup}, 200),
+        ("/results/{code}", "results", {"code": done}, 200),
+        ("/results/{code}", "results", {"code": party}, 200),
+    ]
+    assert document["paths"].keys() == {path for path, *_ in asked} | {"/results/{code}.csv"}
+    for path, request, fields, expected in asked:
+        status, body, _ = await get(server, path.format(**fields))
+        assert (status, timeless(body)) == (
+            expected,
+            timeless(await stranger.ask(request, **fields)),
+        )
+        described = document["paths"][path]["get"]["responses"][
+            "200" if status == 200 else "default"
+        ]
+        schema = described["content"]["application/json"]["schema"]
+        jsonschema.validate(body, schema | {"components": document["components"]})
+    _, body, _ = await get(server, f"/matches/{live}")
+    assert (body["party"], body["spectators"]) == (None, 0) and SEED not in json.dumps(body)
+    await get(server, f"/tournaments/{cup}?follow=true")
+    state = await ada.ok("party", party=party)
+    assert (len(state["members"]), state["guests"]) == (1, [])
+
+    status, body, _ = await get(server, "/leaderboard?limit=1000")
+    assert status == 400 and "limit" in body["message"]
+    assert (await get(server, "/leaderboard?limit=5&offset=2"))[0] == 200
+    for origin, allowed in (("https://friend.example", True), ("https://other.example", False)):
+        *_, headers = await get(server, "/races", Origin=origin)
+        assert ("Access-Control-Allow-Origin" in headers) == allowed
+
+
+async def test_wrong_codes_and_rates_are_limited_as_on_the_socket(launch, wires, tmp_path):
+    server = await launch(limits=Limits(address_wrong_codes=3))
+    code = await race(await wires(server))
+    guesses = await asyncio.gather(*(get(server, f"/matches/ZZZZZ{x}") for x in "ABCDEF"))
+    assert sorted(status for status, *_ in guesses) == [404] * 3 + [429] * 3
+    for path in (f"/matches/{code}", f"/matches/{code}/record", f"/results/{code}"):
+        status, body, headers = await get(server, path)
+        assert status == 429 and 0 < body["retry_after"] <= int(headers["Retry-After"]) * 1000
+    await (await wires(server, "Cy")).refused("rate_limited", "look", match=code)
+
+    slow = await launch({"data": tmp_path / "slow"}, rate_limit=1)
+    statuses = [
+        status for status, *_ in await asyncio.gather(*(get(slow, "/races") for _ in range(12)))
+    ]
+    assert statuses.count(200) >= 2 and 429 in statuses

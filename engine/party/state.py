@@ -80,6 +80,11 @@ class Party(NamedTuple):
     def person(self, player: str | None) -> Person:
         return self.people.get(player or "", _STRANGER)
 
+    def is_unseen(self, player: str) -> bool:
+        """Whether this is an overlay: a member who has never come in under a name."""
+        person = self.person(player)
+        return person.member and not person.name and player not in self.hosts
+
     def admission(self, player: str | None) -> Admission:
         person = self.person(player)
         if person.banned_by is not None:

@@ -6,7 +6,7 @@ from engine.race import Refusal, decide
 from engine.race import commands as cmd
 from engine.race.events import Kind
 from race_server.broadcast.scene import BOARDS_FOLLOWED, Choice, Scene
-from race_server.handlers import visiting
+from race_server.handlers import unseen, visiting
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
 from race_server.matches import views
@@ -68,7 +68,10 @@ async def watch(context: RequestContext, request: requests.Watch) -> replies.Wat
     with context.entering(match):
         await context.broadcasters.arriving.wait()
         visit = await visiting.visit(context, match.code)
-        await visiting.enter(context, visit, seated=False)
+        if request.unseen:
+            await unseen.enter(context, visit)
+        else:
+            await visiting.enter(context, visit, seated=False)
         race = match.state or visit.race
         if race.table.is_host(player) and not race.seat_of(player):
             match.present[context.session] = player

@@ -23,6 +23,10 @@ from race_server.transport.responses import plain
 PAGES = ("/", "/play", "/replay", "/daily", "/quick", "/leaderboard", "/profile")
 # And these: a match, a challenge, a series, a party, a tournament and a player.
 LINKS = ("/m/{code}", "/c/{code}", "/s/{code}", "/party/{code}", "/t/{code}", "/p/{player}")
+# And a broadcast of a match, a party or a tournament.
+OVERLAYS = tuple(
+    f"/{kind}/{{code}}/overlay{end}" for kind in ("m", "party", "t") for end in ("", "/")
+)
 
 
 def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRoute]:
@@ -32,6 +36,7 @@ def http_routes(node: Node, proxies: Proxies, gateway: Gateway) -> list[BaseRout
         Mount("/static", client.files),
         PUNCTUATED_LINKS,
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
+        *(Route(path, client.page) for path in OVERLAYS),
         Route("/t/{code}/calendar.ics", partial(calendar_file, previews)),
         Route("/qr.svg", pages.qr_code),
         Route("/identity", partial(identity_cookie, node.secret), methods=["GET", "POST"]),

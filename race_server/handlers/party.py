@@ -2,6 +2,7 @@
 
 from engine.party import commands as cmd
 from engine.race import Refusal
+from race_server.handlers import unseen
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import arrive, invited_to
@@ -19,6 +20,9 @@ _TITLE_LENGTH = 80
 @handles(protocol.Party)
 async def read_party(context: RequestContext, request: protocol.Party) -> protocol.PartyState:
     node, followed = context.node, context.broadcasters.parties
+    if request.unseen:
+        party = await unseen.invited_to(context, request.party)
+        return views.party_state(await node.party_follower.settle(party.code))
     party = await node.party_follower.settle((await invited_to(context, request.party)).code)
     aggregate = node.parties.open(party.code)
     if request.follow:

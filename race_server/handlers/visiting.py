@@ -51,6 +51,11 @@ def sight(context: RequestContext, race: Race, party: Party | None) -> view.Sigh
 
 async def invited_to(context: RequestContext, text: str, noun: str = "party") -> Party:
     """The party of a party's or a series' code, which makes the asker a member."""
+    return await arrive(context, await open_to(context, text, noun), invited=True)
+
+
+async def open_to(context: RequestContext, text: str, noun: str = "party") -> Party:
+    """The party of a code, unless its lock keeps the asker out."""
     context.require_few_wrong_codes()
     code = checked_code(text)
     party = await parties.by_code(context.node, code)
@@ -58,7 +63,7 @@ async def invited_to(context: RequestContext, text: str, noun: str = "party") ->
         raise Refusal("not_found", f"there is no {noun} {code} on this server")
     if party.locked and not party.person(context.player).member:
         raise Refusal("forbidden", "the host has locked this party")
-    return await arrive(context, party, invited=True)
+    return party
 
 
 async def arrive(
@@ -113,7 +118,9 @@ def match_state(
         party = held.state or party
     seen = sight(context, race, party)
     spectators = node.presence.spectators(race.table.match)
-    lines = [line for line in party.chat if seen.hears(line)] if party else []
+    # No host can remove an overlay, so it hears nothing.
+    chat = party.chat if party and not party.is_unseen(player) else ()
+    lines = [line for line in chat if seen.hears(line)]
     shown, order = race, None
     if scene:
         live = {name: getattr(race.table, name) for name in ("chat", "public_chat", "par")}

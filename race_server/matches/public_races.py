@@ -72,4 +72,14 @@ def _entry(race: Race) -> PublicRace:
         goal=table.settings.goal,
         locked=table.locked or table.policy.is_heat,
         created_at=table.created_at,
+        appeal=_appeal(race),
     )
+
+
+def _appeal(race: Race) -> int:
+    """The front page features the race that has the most of this."""
+    table = race.table
+    sealed = table.policy.sealed or table.policy.sealed_until is not None
+    if sealed or table.phase != "racing" or len(race.seats) < 2:
+        return 0
+    return sum(x.who.kind == "person" and x.status == "racing" for x in race.seats.values())

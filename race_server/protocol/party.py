@@ -83,6 +83,7 @@ class Party(InParty[PartyState]):
     """Read a party and become its member. `follow` true starts its pushes, and false stops them."""
 
     follow: bool | None = None
+    unseen: Annotated[bool, about("For an overlay: only read, and be on no list.")] = False
 
 
 class Parties(Request[RecentParties]):

@@ -74,6 +74,7 @@ class PublicRace(Struct, frozen=True):
     goal: int
     locked: bool
     created_at: Time
+    appeal: Annotated[int, about("People still racing; 0 if sealed, or without a rival.")] = 0
 
 
 class PublicRaces(Reply):

@@ -88,6 +88,7 @@ class Watch(InMatch[replies.Watched]):
     follow: list[PlayerId] | None = None
     offset: Count = 0
     skip_delay: Annotated[bool, about("If the race is over, show that whatever its delay.")] = False
+    unseen: Annotated[bool, about("For an overlay: watch without being at the party.")] = False
 
 
 class Unwatch(InMatch[Ok]):

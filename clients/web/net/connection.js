@@ -56,18 +56,20 @@ class Connection {
   /** @type {Watchdog | null} */
   #watchdog = null;
   #inMatch = false;
+  #isOwn = true;
   #lastId = 0;
   #heard = 0;
   #failures = 0;
   #retryTimer = 0;
   #clockError = 0;
 
-  start() {
-    this.name = [recall("name", "")].find(showsSomething) ?? friendlyName();
-    this.token = recall("token", "") || randomKey();
+  /** @param {{name: string, token: string}} [other] Who to be, if not this browser's player. */
+  start(other) {
+    this.#isOwn = !other;
+    this.name = other?.name ?? [recall("name", "")].find(showsSomething) ?? friendlyName();
+    this.token = other?.token ?? (recall("token", "") || randomKey());
     this.pushes.listen(null, (push) => push.type === "identity" && this.#identify(push));
-    remember("token", this.token);
-    remember("name", this.name);
+    this.#remember();
     const check = () => document.hidden || this.#check();
     setInterval(check, PING_EVERY);
     addEventListener("online", check);
@@ -150,9 +152,14 @@ class Connection {
   /** @param {{name: string, player?: string, url?: string | null}} reply */
   #identify({ name, player = this.player, url = this.url }) {
     Object.assign(this, { player, name, url });
-    remember("name", name);
-    remember("token", this.token);
+    this.#remember();
     this.identified.tell();
+  }
+
+  #remember() {
+    if (!this.#isOwn) return;
+    remember("name", this.name);
+    remember("token", this.token);
   }
 
   // Firefox delays each socket that follows a failed one, by up to a minute. So after the first

@@ -249,7 +249,7 @@ export class Match {
   #tell(event) {
     // The page was left while its `join` or `watch` was on the way.
     if (this.#signal.aborted) return leave(this);
-    if (this.state.party && this.entered && !this.#followsParty) {
+    if (this.state.party && this.entered && !this.watching?.unseen && !this.#followsParty) {
       this.#followsParty = true;
       followParty(this.state.party, this.#signal, (party) => this.#takeParty(party));
     }

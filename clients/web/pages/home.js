@@ -3,6 +3,7 @@
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
 import { codeBox } from "../club/code-box.js";
+import { bestRace, featuredLine } from "../club/featured-race.js";
 import { recentParties } from "../club/parties.js";
 import { server } from "../net/connection.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
@@ -173,7 +174,10 @@ function publicRaces(signal, saveName) {
         "muted",
         "None right now. Quick race pairs you with the next who comes.",
       );
-      update(JSON.stringify(races), races.length ? races.map(raceLine) : [none]);
+      const best = await bestRace(races);
+      const others = races.filter(({ match }) => match !== best?.match).map(raceLine);
+      const lines = races.length ? [best && featuredLine(best), ...others] : [none];
+      update(JSON.stringify([races, best]), lines);
     } catch (error) {
       update("offline", [h("li", "muted", `${explain(error)}. You can still play alone.`)]);
     }

@@ -3,6 +3,7 @@
 import { server } from "../net/connection.js";
 import { dialog, field, form, notify, toggle } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
+import { overlayLinks } from "../ui/overlay-links.js";
 import { loadStyle } from "../ui/router.js";
 import { endButton } from "./ending.js";
 import { peopleList } from "./people.js";
@@ -32,7 +33,17 @@ export function showHostTools(match) {
   );
   const [note, end] = [h("p", "muted"), endButton(match)];
   const people = peopleList(match, closed.signal);
-  const box = dialog("Host tools", note, naming, field("Lock: no new players", lock), people, end);
+  const { party } = match.state;
+  const broadcast = overlayLinks(party ? `party/${party}` : `m/${match.code}`);
+  const box = dialog(
+    "Host tools",
+    note,
+    naming,
+    field("Lock: no new players", lock),
+    people,
+    broadcast,
+    end,
+  );
   // On a phone, a focused field would bring up the keyboard over the tools.
   box.querySelector("button")?.focus();
   box.addEventListener("close", () => closed.abort());

@@ -15,7 +15,7 @@ import { isFinal, isSealed, roundName, who } from "./words.js";
 const [AT_FIRST, MORE] = [8, 64];
 
 /** `draw` takes each state, and the text that a name must hold for its heats to show. */
-export function bracket() {
+export function bracket(atFirst = AT_FIRST) {
   const rounds = h("div", { class: "bracket", tabindex: 0, role: "group", "aria-label": "Rounds" });
   /** How many show, by list. @type {Map<string, number>} */
   const limits = new Map();
@@ -30,7 +30,7 @@ export function bracket() {
 
     /** @type {(all: Protocol.Heat[], list: string, show: (heat: Protocol.Heat) => Child) => Child[]} */
     function some(all, list, show) {
-      const [found, limit] = [all.filter(isSought), limits.get(list) ?? AT_FIRST];
+      const [found, limit] = [all.filter(isSought), limits.get(list) ?? atFirst];
       const shown = found.filter((x, i) => i < limit || x.players.includes(server.player));
       const left = found.length - shown.length;
       function more() {

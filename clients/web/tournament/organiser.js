@@ -5,6 +5,7 @@ import { followParty } from "../net/party.js";
 import { button, confirmThen, dialog, iconButton, select } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { count } from "../ui/format.js";
+import { overlayLinks } from "../ui/overlay-links.js";
 import { BOT_LEVELS, nameTag } from "../ui/players.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
@@ -50,6 +51,7 @@ export function organiserPanel(tournament) {
     h("div", "grow", h("h2", "", "Organiser"), advice),
     bots,
     buttons,
+    overlayLinks(`t/${tournament}`),
   );
 
   /** @param {Tournament} now */

@@ -1,0 +1,53 @@
+"""An overlay reads a party and watches its races without being one of its people."""
+
+from tests.support.server import running
+from tests.support.wire import Wires, lobby, race
+
+
+async def test_an_overlay_is_on_no_list_hears_no_chat_and_outlasts_a_lock(tmp_path):
+    async with running({"data": tmp_path}) as node, Wires() as wires:
+        ann, bob, obs, late = [await wires(node, name) for name in ("Ann", "Bob", "OBS", "Late")]
+        code = await race(ann, bob)
+        party = (await ann.ok("look", match=code))["party"]
+        await ann.ok("chat", match=code, text="between us")
+        assert (await obs.ok("watch", match=code, unseen=True))["chat"] == []
+        await ann.ok("lock", match=code, locked=True)
+        await ann.ok("end", match=code)
+        following = (await ann.ok("rematch", match=code))["match"]
+
+        state = await obs.ok("party", party=party, unseen=True)
+        assert state["match"] == following
+        assert [x["name"] for x in state["members"] + state["guests"]] == ["Ann", "Bob"]
+        assert (await obs.ok("look", match=following))["chat"] == []
+        assert (await ann.ok("parties"))["parties"][0]["names"] == ["Bob"]
+        await late.refused("forbidden", "party", party=party, unseen=True)
+        await bob.refused("forbidden", "watch", match=following, unseen=True)
+        await obs.refused("forbidden", "join", match=following)
+
+        # Coming in as a person puts it on the list, where a host can remove it.
+        assert (await obs.ok("watch", match=following))["chat"]
+        assert "OBS" in [x["name"] for x in (await ann.ok("party", party=party))["members"]]
+        await ann.ok("kick", match=following, player=obs.player)
+        await ann.ok("lock", match=following, locked=False)
+        await obs.refused("forbidden", "party", party=party, unseen=True)
+
+
+async def test_only_an_open_race_between_rivals_has_appeal(tmp_path):
+    async with running({"data": tmp_path}) as node, Wires() as wires:
+        field = [await wires(node, name) for name in ("Ann", "Bob", "Cy", "Di")]
+        ann, bob, cy, _ = field
+        waiting, alone = await lobby(ann, bob, public=True), await race(ann, public=True)
+        await race(ann, bob, cy)
+        three = await race(ann, bob, cy, public=True)
+        await cy.ok("resign", match=three)
+        made = await ann.ok("create_tournament", title="Cup", heat_size=2, public=True, countdown=0)
+        cup = made["tournament"]
+        for wire in field:
+            await wire.ok("enter", tournament=cup)
+        await ann.ok("start_tournament", tournament=cup)
+        for wire in field:
+            await wire.ok("join", match=(await wire.ok("tournament", tournament=cup))["match"])
+        listed = {x["match"]: (x["phase"], x["appeal"]) for x in (await cy.ok("races"))["races"]}
+        assert (listed.pop(waiting), listed.pop(three)) == (("lobby", 0), ("racing", 2))
+        assert alone in listed
+        assert list(listed.values()) == [("racing", 0)] * 3

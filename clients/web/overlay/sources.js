@@ -49,33 +49,31 @@ function match(code) {
 function tournament(code) {
   /** Oldest first. @type {Reply<"tournament">[]} */
   const readings = [];
-  async function read() {
-    readings.push(await server.ask("tournament", { tournament: code, follow: true }));
-  }
   let outdated = true;
+  /** @param {Reply<"tournament">} state */
+  const hasWaited = ({ now, settings: { spectator_delay: delay } }) =>
+    !delay || now + delay * 1000 <= server.now();
+
   // Readings are taken during a race too, since they are needed a delay later.
-  function refresh() {
+  async function refresh() {
+    outdated = true;
+    readings.push(await server.ask("tournament", { tournament: code, follow: true }));
     outdated = false;
-    return read().catch((error) => {
-      outdated = true;
-      throw error;
-    });
+    readings.splice(0, readings.findLastIndex(hasWaited));
   }
   const refreshQuietly = () => readings.length && refresh().catch(() => {});
   server.status.listen(null, (status) => status === "online" && refreshQuietly());
   server.pushes.listen(null, (push) => push.type === "tournament_changed" && refreshQuietly());
 
   return async (aired) => {
-    if (outdated || !readings.length) await refresh();
+    if (outdated) await refresh();
     /** @param {Reply<"tournament">} state */
     const isDue = (state) =>
-      !state.settings.spectator_delay ||
-      state.now + state.settings.spectator_delay * 1000 <= server.now() ||
+      hasWaited(state) ||
       !ended(state).length ||
       (state.phase === "finished" && aired(ended(state).at(-1) ?? ""));
     const due = readings.findLastIndex(isDue);
-    if (due > 0) readings.splice(0, due);
-    const [state] = readings;
+    const state = readings[Math.max(0, due)];
     if (due >= 0) return { match: state.watch, title: state.title, tournament: state };
     // The page has been open for less than the delay.
     const last = ended(state).at(-1) ?? "";

@@ -192,6 +192,8 @@ declare namespace Protocol {
     /** Read a party and become its member. `follow` true starts its pushes, and false stops them. */
     party: {
       follow?: boolean | null;
+      /** For an overlay: only read, and be on no list. */
+      unseen?: boolean;
       party: string;
     };
     /** Hold the next round back or let it go, as the owner. Heats in hand go on. */
@@ -199,8 +201,10 @@ declare namespace Protocol {
       paused?: boolean;
       tournament: string;
     };
-    /** Ask for the server's time. */
-    ping: {};
+    /** Ask for the server's time. With `at_once` the reply overtakes those of slower requests. */
+    ping: {
+      at_once?: boolean;
+    };
     /** Read a player's profile, or one's own. */
     profile: {
       player?: string | null;
@@ -335,6 +339,8 @@ declare namespace Protocol {
       offset?: number;
       /** If the race is over, show that whatever its delay. */
       skip_delay?: boolean;
+      /** For an overlay: watch without being at the party. */
+      unseen?: boolean;
       match: string;
     };
     /** Take the entry back, or after the start give up. */
@@ -1504,6 +1510,8 @@ declare namespace Protocol {
     locked: boolean;
     /** Milliseconds since the epoch, by the server's clock. */
     created_at: number;
+    /** People still racing; 0 if sealed, or without a rival. */
+    appeal?: number;
   }
 
   /** What a race has to teach. Players come in order of place. */

@@ -72,6 +72,14 @@ class Conflict(NamedTuple):
     missed: Page | None
 
 
+class Change(NamedTuple):
+    """For `rewrite`: the entry at `position`, counting from 1, which `was` one thing."""
+
+    position: int
+    was: bytes
+    becomes: bytes
+
+
 class Row(NamedTuple):
     """An index entry. Rows are ordered by score, then by member; scores are exact up to 2**53."""
 
@@ -126,6 +134,19 @@ class Store(Protocol):
 
         The log keeps its name and its head, and appends go on from there as if nothing had left.
         """
+
+    async def rewrite(
+        self, log: str, head: Head, changes: Sequence[Change], *, keep_marks: bool = False
+    ) -> bool:
+        """Change entries up to `head`, all or none. Those appended since stay, as do later appends.
+
+        False if the log no longer holds that head, or an entry is not what it was. A trimmed log
+        comes back whole, so each trimmed entry needs a change. All entries get a new mark, and so
+        whoever holds a head starts anew; `keep_marks` is for a log whose cursors must stay valid.
+        """
+
+    async def purge(self) -> None:
+        """Clear what has been deleted or rewritten out of the store's files, as far as it can."""
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         """Where each log ends; None for one that is damaged."""

@@ -40,7 +40,18 @@ async def move_to_archive(store: Store, files: ArchiveFiles, log: str) -> bool:
         return True
     if await store.heads([log]) == [EMPTY]:  # retention deleted it meanwhile
         await files.delete_all(log)
+    elif await first_mark(store, files, log) != copy.marks[0]:  # it was rewritten meanwhile
+        await files.delete(log, copy.head)
     return False
+
+
+async def first_mark(store: Store, files: ArchiveFiles, log: str) -> int:
+    """Only a rewrite changes it, so it tells which copies are of the log as it is now."""
+    try:
+        page = await store.read(log, EMPTY, 1)
+    except LogTrimmed as trimmed:
+        return (await files.load(log, trimmed.head)).marks[0]
+    return page.head.mark if page else EMPTY.mark
 
 
 async def _copy_of(store: Store, files: ArchiveFiles, log: str) -> Copy | None:

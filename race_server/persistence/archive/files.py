@@ -54,6 +54,14 @@ class ArchiveFiles:
             if head != copy.head and copy.holds(head):
                 await self._bucket.delete(path)
 
+    async def first_marks(self, log: str) -> dict[Head, int | None]:
+        """For each copy's head, the mark of its first entry, or None if it is damaged."""
+        copies = {head: await self._read(path) for path, head in await self._listed(log)}
+        return {head: copy.marks[0] if copy else None for head, copy in copies.items()}
+
+    async def delete(self, log: str, head: Head) -> None:
+        await self._bucket.delete(_path(log, head))
+
     async def delete_all(self, log: str) -> None:
         for path, _ in await self._listed(log):
             await self._bucket.delete(path)

@@ -21,6 +21,9 @@ class Keys:
         prefix = self._prefix
         return [f"{prefix}:{kind}:{{{name}}}" for kind in ("log", "turn") for name in names]
 
+    def log_and_draft(self, name: str) -> list[str]:
+        return [f"{self._prefix}:{kind}:{{{name}}}" for kind in ("log", "draft", "drafter")]
+
     def index(self, name: str) -> str:
         return f"{self._prefix}:index:{{{name}}}"
 

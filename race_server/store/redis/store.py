@@ -9,6 +9,7 @@ from typing import Any, Self
 from race_server.store.base import (
     EMPTY,
     Append,
+    Change,
     Head,
     Page,
     Row,
@@ -114,6 +115,14 @@ class RedisStore:
 
     async def trim(self, log: str, head: Head) -> bool:
         return await self._streams.trim(log, head)
+
+    async def rewrite(
+        self, log: str, head: Head, changes: Sequence[Change], *, keep_marks: bool = False
+    ) -> bool:
+        return await self._streams.rewrite(log, head, changes, keep_marks)
+
+    async def purge(self) -> None:
+        """When Redis rewrites its files is its operator's choice."""
 
     async def delete_log(self, log: str) -> None:
         key = self._keys.log(log)

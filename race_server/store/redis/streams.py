@@ -6,6 +6,7 @@ from typing import Any
 
 from race_server.store.base import (
     Append,
+    Change,
     Conflict,
     Head,
     LogTrimmed,
@@ -20,6 +21,7 @@ from race_server.store.common import (
     damaged,
     heads_after,
     new_mark,
+    new_writer_id,
 )
 from race_server.store.redis import scripts
 from race_server.store.redis.endpoint import SlotHalfMoved
@@ -28,6 +30,9 @@ from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.topology import Topology
 
 _TRIMMED = b"trimmed "
+# Entries that one step of a rewrite copies, while Redis serves nobody else.
+_REWRITE_STEP = 500
+_MORE_TO_COPY = 2
 
 
 class Streams:
@@ -101,6 +106,21 @@ class Streams:
         key = self._keys.log(log)
         command = scripts.TRIM([key], f"{head.length}-{head.mark}")
         return bool(await self._router.call(key, command, write=True))
+
+    async def rewrite(
+        self, log: str, head: Head, changes: Sequence[Change], keep_marks: bool
+    ) -> bool:
+        keys, owner = self._keys.log_and_draft(log), new_writer_id()
+        mark = 0 if keep_marks else new_mark()
+        by_step: dict[int, list[Change]] = {}
+        for change in changes:
+            by_step.setdefault((change.position - 1) // _REWRITE_STEP, []).append(change)
+        step, outcome = 0, _MORE_TO_COPY
+        while outcome == _MORE_TO_COPY:
+            copied, listed = step * _REWRITE_STEP, by_step.get(step, [])
+            command = scripts.REWRITE(keys, owner, copied, _REWRITE_STEP, head, listed, mark)
+            step, outcome = step + 1, await self._router.call(keys[0], command, write=True)
+        return bool(outcome)
 
     async def _append_alone(self, append: Append, mark: int, script: scripts.Script) -> Outcome:
         """Without the writer queue: a call with one key works however far its slot has moved."""

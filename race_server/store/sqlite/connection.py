@@ -16,6 +16,9 @@ T = TypeVar("T")
 
 # SQLite's own wait backs off to 100 ms between tries, which starves a process beside a busy one.
 _LOCK_RETRY = 0.001
+# VACUUM holds up every writer, so a larger file is left to its operator.
+_LARGEST_TO_VACUUM = 16 * 2**20
+_CHECKPOINT_TRIES = 200
 
 
 class ThreadedConnection:
@@ -43,6 +46,23 @@ class ThreadedConnection:
 
     async def use_write_ahead_log(self) -> None:
         await self._submit(lambda db: db.execute("PRAGMA journal_mode = WAL").fetchall())
+
+    async def purge(self) -> None:
+        """Drop the old bytes that the write-ahead log and the gaps in pages still hold."""
+
+        def vacuum_if_small(db: sqlite3.Connection) -> None:
+            size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            if db.execute(size).fetchall()[0][0] <= _LARGEST_TO_VACUUM:
+                db.execute("VACUUM")
+
+        await self._submit(vacuum_if_small)
+        for _ in range(_CHECKPOINT_TRIES):
+            ((busy, *_),) = await self._submit(
+                lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            )
+            if not busy:
+                return
+            await asyncio.sleep(0.01)
 
     async def close(self) -> None:
         if not self._closed:
@@ -72,6 +92,7 @@ class ThreadedConnection:
         db = sqlite3.connect(self._path, timeout=0, isolation_level=None)
         try:
             db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA secure_delete = ON")  # an erased name must not stay in a free page
             db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
         except sqlite3.Error:
             db.close()

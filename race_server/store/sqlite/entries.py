@@ -4,7 +4,16 @@ import json
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from race_server.store.base import EMPTY, Append, Conflict, Head, LogTrimmed, Page, StoreError
+from race_server.store.base import (
+    EMPTY,
+    Append,
+    Change,
+    Conflict,
+    Head,
+    LogTrimmed,
+    Page,
+    StoreError,
+)
 from race_server.store.common import MISSED_LIMIT, Outcome, damaged, heads_after, new_mark
 from race_server.store.sqlite import notifications
 from race_server.store.sqlite.writer_queue import WriterQueues
@@ -107,6 +116,31 @@ def trim(db: Connection, log: str, head: Head) -> bool:
         return False
     delete(db, log)
     db.execute("INSERT INTO entries VALUES (?,?,?,?)", (log, *head, _TRIMMED))
+    return True
+
+
+def rewrite(
+    db: Connection, log: str, head: Head, changes: Sequence[Change], keep_marks: bool
+) -> bool:
+    if marks(db, log, head.length, head.length) != [head.mark]:
+        return False
+    first, entry = db.execute(
+        "SELECT position, entry FROM entries WHERE log = ? ORDER BY position LIMIT 1", (log,)
+    ).fetchone()
+    trimmed = first if entry == _TRIMMED else 0
+    if sum(each.position <= trimmed for each in changes) < trimmed or (trimmed and keep_marks):
+        return False
+    unchanged = "SELECT 1 FROM entries WHERE log = ? AND position = ? AND entry = ?"
+    for position, was, _ in changes:
+        if position > trimmed and not db.execute(unchanged, (log, position, was)).fetchone():
+            return False
+    db.executemany(
+        """INSERT INTO entries VALUES (?,?,0,?)
+        ON CONFLICT (log, position) DO UPDATE SET entry = excluded.entry""",
+        [(log, each.position, each.becomes) for each in changes],
+    )
+    if not keep_marks:
+        db.execute("UPDATE entries SET mark = ? WHERE log = ?", (new_mark(), log))
     return True
 
 

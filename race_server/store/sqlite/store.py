@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
 
-from race_server.store.base import EMPTY, Append, Head, Page, Row, StoreError
+from race_server.store.base import EMPTY, Append, Change, Head, Page, Row, StoreError
 from race_server.store.common import OnNotification, Outcome, new_writer_id
 from race_server.store.sqlite import entries, indexes, schema
 from race_server.store.sqlite.connection import ThreadedConnection
@@ -71,6 +71,14 @@ class SqliteStore:
 
     async def trim(self, log: str, head: Head) -> bool:
         return await self._writes.run(entries.trim, log, head)
+
+    async def rewrite(
+        self, log: str, head: Head, changes: Sequence[Change], *, keep_marks: bool = False
+    ) -> bool:
+        return await self._writes.run(entries.rewrite, log, head, changes, keep_marks)
+
+    async def purge(self) -> None:
+        await self._writes.purge()
 
     async def delete_log(self, log: str) -> None:
         await self._writes.run(entries.delete, log)

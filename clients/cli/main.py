@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from clients.cli.commands import (
+    admin,
     arena,
     club,
     devices,
@@ -42,6 +43,7 @@ app.command(rich_help_panel=CLUB)(club.profile)
 app.command(rich_help_panel=CLUB)(devices.link)
 app.command(rich_help_panel=CLUB)(devices.devices)
 app.command(rich_help_panel=CLUB)(devices.recovery_key)
+app.command(rich_help_panel=CLUB)(devices.erase)
 app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)
@@ -55,6 +57,7 @@ app.command("import", rich_help_panel=HOSTING)(transfer.import_records)
 app.command(rich_help_panel=HOSTING)(transfer.backup)
 app.command(rich_help_panel=HOSTING)(transfer.restore)
 app.command(rich_help_panel=HOSTING)(transfer.rebuild)
+app.add_typer(admin.app, name="admin", rich_help_panel=HOSTING)
 
 
 def _print_version(wanted: bool) -> None:

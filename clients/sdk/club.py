@@ -87,3 +87,7 @@ class Club:
     async def unlink(self, device: str) -> None:
         """Send a device, or this one, back to the player that it was before, or to a new one."""
         await ask(self._client, identity.Unlink(device, (await self.profile()).player))
+
+    async def erase(self) -> None:
+        """Erase this player's name, chat and profile for good. The client becomes a new player."""
+        await ask(self._client, identity.Erase((await self.profile()).player))

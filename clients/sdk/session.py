@@ -47,7 +47,7 @@ class Session:
                     if (delay := retry_delay(error)) is None:
                         raise refusal(error)
                     await asyncio.sleep(delay)
-        if type in ("rename", "link", "unlink"):
+        if type in ("rename", "link", "unlink", "erase"):
             self.connection.take_identity(reply["name"], reply.get("player"))
             self.changes.notify()
         return reply

@@ -105,6 +105,10 @@ declare namespace Protocol {
       key?: string | null;
       tournament: string;
     };
+    /** Erase the name, chat and profile of `player`, who must be the asker, for good. The reply says who the asker now is. Stored matches are scrubbed in the background. */
+    erase: {
+      player: string;
+    };
     /** Make another person the host. From the party's owner, that gives the party away. */
     hand_over: {
       player: string;
@@ -461,6 +465,13 @@ declare namespace Protocol {
     enter_bot: {
       id: number;
       type: "ok";
+    };
+    /** The player whom this token stands for from now on. */
+    erase: {
+      id: number;
+      type: "ok";
+      player: string;
+      name: string;
     };
     /** Done, with nothing to tell. */
     hand_over: {

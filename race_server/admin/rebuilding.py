@@ -19,6 +19,7 @@ from race_server.tournaments.indexes import rebuild_tournaments
 Progress = Callable[[int, int], None]
 
 _AT_ONCE = 1_000
+_GENTLY = 50
 
 
 class Rebuilt(NamedTuple):
@@ -53,14 +54,17 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     return Rebuilt(len(codes) - len(damaged), damaged + others)
 
 
-async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:
+async def rebuild_club(
+    store: Store, reached: Callable[[int], None], *, gently: bool = False
+) -> None:
     """Project the whole ledger into a new generation of indexes, then switch to it.
 
     Rebuilds can overlap: the current generation only rises, and only those below it are deleted.
+    A node does it `gently`, in pages that hold no move up.
     """
     begun = [generation_of(name) async for name in store.index_names(PREFIX)]
     new = Indexes(store, max([(await Indexes.current(store)).generation, *begun]) + 1)
-    await _project(new, reached)
+    await _project(new, reached, _GENTLY if gently else _AT_ONCE)
     await new.make_current()
     current = await Indexes.current(store)
     for name in [name async for name in store.index_names(PREFIX)]:
@@ -68,8 +72,10 @@ async def rebuild_club(store: Store, reached: Callable[[int], None]) -> None:
             await store.delete_index(name)
 
 
-async def _project(indexes: Indexes, reached: Callable[[int], None]) -> None:
+async def _project(
+    indexes: Indexes, reached: Callable[[int], None], page_size: int = _AT_ONCE
+) -> None:
     try:
-        await project_all(indexes, _AT_ONCE, reached)
+        await project_all(indexes, page_size, reached)
     except UnreadableEntry as error:
         raise StoreError(str(error)) from None

@@ -35,6 +35,7 @@ class Career(Struct, array_like=True):
     attempts: int = 0
     renamed: bool = False
     best_splits: dict[int, list[int]] = {}
+    erased: bool = False
 
     @property
     def rating(self) -> int:
@@ -43,6 +44,10 @@ class Career(Struct, array_like=True):
     @property
     def provisional(self) -> bool:
         return self.sigma > _SETTLED_SIGMA
+
+    def rename(self, name: str) -> None:
+        if not self.erased:
+            self.name, self.renamed = name, True
 
     def streak(self, day: int) -> int:
         """Days in a row up to `day`, or up to the day before while `day` can still be played."""

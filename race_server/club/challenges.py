@@ -6,8 +6,8 @@ A row names a player and a result, and never the match or the party in which it 
 from typing import Any, NamedTuple
 
 from engine.race import Race
-from race_server.club.entries import Placing, Result, placings_of
-from race_server.club.indexes import Indexes, row, value_of
+from race_server.club.entries import Placing, Result, placings_of, result_of
+from race_server.club.indexes import Indexes, is_void, row, value_of
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
@@ -52,6 +52,8 @@ async def challenge_board(
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
     index = challenge_index(indexes, code, goal)
     originals = {each.player: each for each in placings_of(race) if each.moves and not each.kicked}
+    if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
+        originals = {}
     repeats = sum(map(bool, await store.get(index, list(originals))))
     own_rank = await store.rank(index, viewer) or 0
     attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))

@@ -12,12 +12,15 @@ from race_server.club.days import day_of
 from race_server.club.entries import (
     Entry,
     Linked,
+    Moderated,
     ParFound,
     Placing,
     RecoveryKeyMade,
     Renamed,
     Result,
+    Scrubbed,
     Unlinked,
+    erased_name,
     par_key,
 )
 from race_server.club.indexes import Indexes, position_of, row
@@ -37,7 +40,9 @@ Meeting = tuple[int, str, bool]
 def players_in(entry: Entry) -> list[str]:
     if isinstance(entry, Result):
         return [each.player for each in entry.placings if not each.scripted]
-    return [] if isinstance(entry, ParFound) else [entry.player]
+    if isinstance(entry, Moderated):
+        return [entry.subject] if entry.action in ("rename", "erase") else []
+    return [] if isinstance(entry, ParFound | Scrubbed) else [entry.player]
 
 
 class IndexChanges:
@@ -64,10 +69,16 @@ class IndexChanges:
         outcome: object = None
         match entry:
             case Renamed():
-                career = self.careers[entry.player]
-                career.name, career.renamed = entry.name, True
-            case Linked() | Unlinked() | RecoveryKeyMade():
+                self.careers[entry.player].rename(entry.name)
+            case Moderated(action="rename"):
+                self.careers[entry.subject].rename(entry.name)
+            case Moderated(action="erase"):
+                self.careers[entry.subject].rename(erased_name(entry.subject))
+                self.careers[entry.subject].erased = True
+            case Linked() | Unlinked() | RecoveryKeyMade() | Moderated() | Scrubbed():
                 pass  # `identity_rows` projects these
+            case Result(void=True):
+                self._add_void_result(entry)
             case Result():
                 outcome = self._add_result(entry)
             case ParFound():
@@ -111,6 +122,15 @@ class IndexChanges:
             for placing, _ in people:
                 self._add_attempt(result.ref, result, placing)
         return ratings
+
+    def _add_void_result(self, result: Result) -> None:
+        """It counts nowhere, but uses up a daily attempt: the next was on a deal already seen."""
+        for placing in result.placings:
+            if not placing.scripted:
+                career = self.careers[placing.player]
+                career.name = career.name or placing.name
+                if result.kind == "daily":
+                    career.note_attempt(day_of(result.created_at))
 
     def _add_attempt(self, challenge: str, result: Result, placing: Placing) -> None:
         rows = self.rows[challenge_index(self._indexes, challenge, result.goal)]

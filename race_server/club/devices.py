@@ -11,7 +11,7 @@ from race_server.club.entries import Linked, RecoveryKeyMade, Unlinked
 from race_server.club.identities import Identities
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.ledger import Ledger
-from race_server.persistence.leases import Leases
+from race_server.persistence.leases import link_codes
 from race_server.persistence.server_log import Secret
 from race_server.protocol.codes import code_from
 from race_server.protocol.identity import player_id
@@ -37,7 +37,7 @@ class Devices:
         self._secret = secret
         self._ledger = ledger
         self._identities = identities
-        self._offers = Leases(store, "link-codes")
+        self._offers = link_codes(store)
 
     async def offer(self, device: str, player: str, name: str, now: int) -> tuple[str, int]:
         """Makes a code that links one device to this player. Gives it, and when it expires."""

@@ -4,6 +4,8 @@ Entries are stored as arrays. So a new field goes at the end, with a default, an
 the next tag. Any other change needs an upcast in `entry_codec.py`.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from engine.race import Race, Seat, Worth, ranked, worth
@@ -49,7 +51,8 @@ class Placing(_Stored, frozen=True):
 class Result(_Stored, frozen=True, tag=0):
     """A match that was raced, with its `placings` in order. `kind` and `ref` are its origin.
 
-    `at` is the start: once bots have played out ahead, the finish lies in the future.
+    `at` is the start: once bots have played out ahead, the finish lies in the future. An operator
+    can make it `void`, by rewriting it in its place.
     """
 
     match: str
@@ -64,6 +67,7 @@ class Result(_Stored, frozen=True, tag=0):
     reason: Reason = "done"
     revision: int = 1
     par: int | None = None
+    void: bool = False
 
     @property
     def key(self) -> str:
@@ -159,12 +163,49 @@ class ParFound(_Stored, frozen=True, tag=5):
         return par_key(self.match, self.created_at)
 
 
+Action = Literal["end", "void", "rename", "ban", "unban", "erase"]
+
+
+class Moderated(_Stored, frozen=True, tag=6):
+    """An order about a match or a player, whose code or id is `subject`. `name` is a new one."""
+
+    at: int
+    action: Action
+    subject: str
+    name: str = ""
+    by: Literal["operator", "player"] = "operator"
+
+    @property
+    def key(self) -> str:
+        return f"{self.action}/{self.subject}/{self.at}"
+
+    @property
+    def scrubs(self) -> bool:
+        """Whether logs must be rewritten for it. It is in the backlog until they are."""
+        return self.action in ("void", "rename", "erase")
+
+
+class Scrubbed(_Stored, frozen=True, tag=7):
+    """The logs have been rewritten for the order with this key."""
+
+    order: str
+
+    @property
+    def key(self) -> str:
+        return f"scrubbed/{self.order}"
+
+
+def erased_name(player: str) -> str:
+    """Two erased players in one table must not look like one."""
+    return f"Erased {player[:4]}"
+
+
 def par_key(match: str, created_at: int) -> str:
     return f"par/{match}/{created_at}"
 
 
 # An entry's `key` is its idempotency key: the ledger takes one entry for each.
-Entry = Result | Renamed | Linked | Unlinked | RecoveryKeyMade | ParFound
+Entry = Result | Renamed | Linked | Unlinked | RecoveryKeyMade | ParFound | Moderated | Scrubbed
 
 
 def result_of(race: Race) -> Result | None:

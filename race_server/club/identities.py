@@ -18,12 +18,19 @@ _PAGE_ROWS = 20
 
 
 class Identity(NamedTuple):
-    """Who a device is. `name` and `shared` are those of the player's `Account`."""
+    """Who a device is. `name` and `shared` are those of the player's `Account`.
+
+    `also` are the players that it can go back to, and `erased` those that it was until they were
+    erased. It is `banned` if any of all these is.
+    """
 
     device: str
     player: str
     name: str = ""
     shared: bool = False
+    banned: bool = False
+    also: tuple[str, ...] = ()
+    erased: tuple[str, ...] = ()
 
 
 class Follower(Protocol):
@@ -111,11 +118,9 @@ class Identities:
         self._seen, rows = (indexes.generation, latest), IdentityRows(indexes)
         try:
             for follower, before in list(self._followers.items()):
-                if (
-                    anew
-                    or f"device/{before.device}" in changed
-                    or f"player/{before.player}" in changed
-                ):
+                players = before.player, *before.also, *before.erased
+                own = f"device/{before.device}", *(f"player/{each}" for each in players)
+                if anew or not changed.isdisjoint(own):
                     after = self._followers[follower] = await _identity(rows, before.device)
                     if after != before and not follower.gone:
                         follower.identity_changed(before, after)
@@ -125,9 +130,13 @@ class Identities:
 
 
 async def _identity(rows: IdentityRows, device: str) -> Identity:
-    player = (await rows.players_of(device))[-1]
-    account = await rows.account(player)
-    return Identity(device, player, account.name, account.shared)
+    *also, player = players = await rows.players_of(device)
+    accounts = [await rows.account(each) for each in players]
+    erased = tuple(each for account in accounts for each in account.predecessors)
+    name, shared = accounts[-1].name, accounts[-1].shared
+    accounts += [await rows.account(each) for each in erased]
+    banned = any(account.banned for account in accounts)
+    return Identity(device, player, name, shared, banned, tuple(also), erased)
 
 
 async def _changes(indexes: Indexes, since: float | None) -> tuple[float, set[str]]:

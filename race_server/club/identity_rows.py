@@ -1,8 +1,8 @@
 """Who each device is, and which devices each player has, as a projection of the ledger.
 
 A device is known by the id of its own token, and is the player of that id until it is linked.
-Only those who have been renamed, linked or given a recovery key have rows. A row's score is the
-ledger position of its last change, by which every node finds what has changed.
+Only those who have been renamed, linked, moderated or given a recovery key have rows. A row's
+score is the ledger position of its last change, by which every node finds what has changed.
 """
 
 from collections.abc import Collection, Sequence
@@ -11,11 +11,22 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from race_server.club.entries import Entry, Linked, RecoveryKeyMade, Renamed, Unlinked
+from race_server.club.entries import (
+    Entry,
+    Linked,
+    Moderated,
+    RecoveryKeyMade,
+    Renamed,
+    Scrubbed,
+    Unlinked,
+)
 from race_server.club.indexes import CURSOR, Indexes, head_of, row, value_of
+from race_server.protocol.identity import successor_id
 from race_server.store import Head, Row
 
 _Value = TypeVar("_Value")
+
+_NAME_AFTER_ERASING = "Player"
 
 
 class Account(Struct, array_like=True):
@@ -23,7 +34,8 @@ class Account(Struct, array_like=True):
 
     `devices` has the label and time of linking of each that is this player, or can go back to it.
     Once a link has made the player `shared`, `name` replaces the one that a device says hello with.
-    `recovery` names the one recovery key that works.
+    `recovery` names the one recovery key that works. `predecessors` are the erased players that its
+    device has been, whose bans hold for it too.
     """
 
     devices: dict[str, tuple[str, int | None]]
@@ -31,6 +43,9 @@ class Account(Struct, array_like=True):
     shared: bool = False
     recovery: str | None = None
     recovery_at: int | None = None
+    banned: bool = False
+    erased: bool = False
+    predecessors: list[str] = []
 
 
 def _new_account(player: str) -> Account:
@@ -68,6 +83,10 @@ class IdentityRows:
         """The player who made a recovery key and their name then, or nothing."""
         return await self._read(f"recovery/{recovery}", list[str], [])
 
+    async def backlog(self) -> list[Moderated]:
+        """The orders for which logs have yet to be rewritten, oldest first."""
+        return await self._read("backlog", list[Moderated], [])
+
     async def apply(self, entry: Entry) -> None:
         match entry:
             case Renamed():
@@ -80,16 +99,51 @@ class IdentityRows:
                 account = await self.account(entry.player)
                 account.recovery, account.recovery_at = entry.recovery, entry.at
                 (await self.owner_of(entry.recovery))[:] = entry.player, entry.name
+            case Moderated():
+                await self._moderate(entry)
+            case Scrubbed():
+                backlog = await self.backlog()
+                backlog[:] = [order for order in backlog if order.key != entry.order]
 
     def as_rows(self, position: int) -> list[Row]:
         return [row(member, position, position, value) for member, value in self._values.items()]
+
+    async def _moderate(self, order: Moderated) -> None:
+        if order.scrubs:
+            (await self.backlog()).append(order)
+        if order.action in ("end", "void"):
+            return
+        account = await self.account(order.subject)
+        if order.action == "rename":
+            account.name, account.shared = order.name, True
+        elif order.action == "erase":
+            await self._erase(order.subject, account)
+        else:
+            account.banned = order.action == "ban"
+
+    async def _erase(self, player: str, account: Account) -> None:
+        """Each device goes back to the player that it was before, or else becomes a new one."""
+        for device in account.devices:
+            players = await self.players_of(device)
+            players[:] = [each for each in players if each != player]
+            if not players:
+                players.append(successor_id(device, player))
+                # As shared, so that the erased name does not come back with the next hello.
+                heir = await self.account(players[0])
+                heir.devices, heir.name, heir.shared = (
+                    {device: ("", None)},
+                    _NAME_AFTER_ERASING,
+                    True,
+                )
+            (await self.account(players[-1])).predecessors += [*account.predecessors, player]
+        account.devices, account.name, account.recovery, account.erased = {}, "", None, True
 
     async def _link(self, entry: Linked) -> None:
         if user := await self.user_of(entry.offer):
             return
         user.append(entry.device)
         players = await self.players_of(entry.device)
-        if players[-1] == entry.player:
+        if players[-1] == entry.player or (await self.account(entry.player)).erased:
             return
         for player, name in (players[-1], entry.former_name), (entry.player, entry.name):
             account = await self.account(player)

@@ -29,6 +29,11 @@ def value_of(found: Row) -> Any:
     return msgspec.msgpack.decode(found.value[VERSION_BYTES:])
 
 
+def is_void(outcome: Row | None) -> bool:
+    """For the row under a result's key, which has the ratings of any other result."""
+    return outcome is not None and value_of(outcome) is None
+
+
 def head_of(cursor: Row | None) -> Head:
     return Head(*value_of(cursor)) if cursor else EMPTY
 

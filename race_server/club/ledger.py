@@ -46,6 +46,11 @@ class Ledger:
                     self._on_append()
                     return
 
+    async def forget_keys(self) -> None:
+        """Index the log anew, after it was rewritten: a rename's key holds the name."""
+        await self._store.delete_index(_KEYS)
+        await self._index_tail(EMPTY, set())
+
     async def _find(self, keys: Sequence[str]) -> tuple[Head, set[str]]:
         """The head of the log, and which of the keys it holds up to there."""
         checkpoint, *rows = await self._store.get(_KEYS, [_CHECKPOINT, *keys])

@@ -2,7 +2,9 @@
 
 import msgspec
 
+from engine.race import Refusal
 from race_server.club.boards import Paging
+from race_server.club.careers import Career
 from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.trends import trend
@@ -22,6 +24,7 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> repli
         rivals = [found for found in await store.get(index, [viewer]) if found]
     careers = await indexes.careers([player, *(found.member for found in rivals)])
     career = careers[player]
+    _require_not_erased(career)
     chart = await store.rows(indexes.chart(player), limit=_CHART_POINTS, descending=True)
     rank = await store.rank(indexes.ratings, player)
     return replies.Profile(
@@ -41,6 +44,7 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> repli
 
 
 async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) -> replies.History:
+    _require_not_erased(await indexes.career(player))
     store, index = indexes.store, indexes.history(player)
     page = await store.rows(index, **paging._asdict(), descending=True)
     matches = [value_of(found) for found in page]
@@ -59,3 +63,8 @@ async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) ->
             match["match"] = None
     past = msgspec.convert(matches, list[replies.PastMatch])
     return replies.History(total=await store.count(index), matches=past)
+
+
+def _require_not_erased(career: Career) -> None:
+    if career.erased:
+        raise Refusal("not_found", "that player has been erased")

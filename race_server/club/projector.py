@@ -142,6 +142,8 @@ async def _project_careers(
     ]
     for first in range(0, len(writes), _WRITES_AT_ONCE):
         await asyncio.gather(*(write() for write in writes[first : first + _WRITES_AT_ONCE]))
+    if erased := [player for player, career in careers.items() if career.erased]:
+        await store.remove(indexes.ratings, erased)
     state = [row(player, 0, end.length, career) for player, career in careers.items()]
     state += [*changes.outcomes, row(CURSOR, 0, end.length, end)]
     await store.put(indexes.state, state, versioned=True)

@@ -5,7 +5,7 @@ import contextlib
 
 from race_server.club.changes import is_rated
 from race_server.club.entries import Entry, Result
-from race_server.club.indexes import Indexes, value_of
+from race_server.club.indexes import Indexes, is_void, value_of
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import ClubProjector
 from race_server.club.result_recorder import ResultRecorder
@@ -60,13 +60,13 @@ class ClubQueries:
     async def rating_changes(self, result: Result) -> replies.Result:
         """What a race did to the ratings. They are null until its result is projected."""
         found = await self.outcome(result)
-        ratings = value_of(found) if found else {}
+        ratings = (value_of(found) if found else None) or {}
         players = [
             replies.RatingChange(x.player, x.too_fast, *ratings.get(x.player, (None, None, True)))
             for x in result.placings
             if not x.scripted
         ]
-        return replies.Result(rated=is_rated(result), players=players)
+        return replies.Result(rated=is_rated(result) and not is_void(found), players=players)
 
     async def _is_complete(self, indexes: Indexes) -> bool:
         return await self._store.heads([LEDGER]) == [await indexes.cursor()]

@@ -53,7 +53,7 @@ class RequestContext:
         self.player = self.token = self.name = ""
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""
-        self.is_bot = False
+        self.is_bot = self.banned = False
         self.gone = False
         self.matches: dict[str, MatchAggregate] = {}
         # The codes of the matches that it joined with `ahead`.

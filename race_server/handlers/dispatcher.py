@@ -8,6 +8,7 @@ from typing import Any
 from engine.race import Refusal
 from race_server.handlers import ROUTES
 from race_server.handlers.actions import ActionRefused
+from race_server.handlers.bans import OPEN_TO_BANNED, refusal_of_banned
 from race_server.handlers.context import RequestContext, TooFast
 from race_server.handlers.decoding import BadFrame, decode_request
 from race_server.handlers.routes import Outcome, Route
@@ -81,6 +82,9 @@ class Dispatcher:
         context, respond = self.context, self._respond
         if not context.player and route.needs_hello:
             respond(number, Refusal("forbidden", "say hello first"))
+            return
+        if context.banned and request.type_name() not in OPEN_TO_BANNED:
+            respond(number, refusal_of_banned())
             return
         # An action on a code that may be wrong waits, so that each guess counts before the next.
         if route.order == "action" and context.follows(request.match):

@@ -1,11 +1,12 @@
-"""Who the player is: hello, a new name, devices and the recovery key."""
+"""Who the player is: hello, a new name, devices, the recovery key, and erasing all that."""
 
 import secrets
 from typing import NamedTuple
 
 from engine.race import Refusal
+from engine.race.commands import Leave
 from race_server.club.devices import is_recovery_key
-from race_server.club.entries import Renamed
+from race_server.club.entries import Moderated, Renamed
 from race_server.club.identities import Identity
 from race_server.handlers.context import RequestContext
 from race_server.handlers.routes import handles
@@ -29,6 +30,11 @@ class _Follower(NamedTuple):
     def identity_changed(self, before: Identity, after: Identity) -> None:
         context = self.context
         was = context.player, context.name
+        context.banned = after.banned
+        if after.banned or before.player in after.erased:
+            # They can't come back to these seats, so nobody should wait for them.
+            for match in context.matches.values():
+                match.submit([Leave(before.player)])
         if after.player != before.player:
             context.broadcasters.parties.unfollow(context.subscriber)
             for match in list(context.matches.values()):
@@ -57,7 +63,7 @@ async def hello(context: RequestContext, request: requests.Hello) -> replies.Wel
         # A token made just now can't have been linked to another player.
         identity = await identities.look_up(device) if request.token else Identity(device, device)
         identities.follow(_Follower(context), identity)
-        context.player = identity.player
+        context.player, context.banned = identity.player, identity.banned
         context.shared_name = identity.name if identity.shared else ""
     context.token, context.name, context.is_bot = token, context.shared_name or name, request.bot
     return replies.Welcome(
@@ -136,3 +142,19 @@ async def unlink(context: RequestContext, request: messages.Unlink) -> club_repl
     elif request.device != own:
         raise Refusal("forbidden", "you can unlink only your own devices")
     return club_replies.Linked(player=context.player, name=context.name)
+
+
+@handles(messages.Erase)
+async def erase(context: RequestContext, request: messages.Erase) -> club_replies.Linked:
+    """It only adds an entry to the ledger. A `Scrubber` does the long part, at its own pace."""
+    node, device = context.node, player_id(context.token)
+    identity = await node.identities.look_up(device)
+    # Naming the player makes it safe to repeat: once erased, the device is someone else.
+    if request.player == identity.player:
+        context.spend_on_new_match()
+        await node.ledger.append([Moderated(node.clock(), "erase", identity.player, by="player")])
+        await node.identities.refresh()
+        identity = await node.identities.look_up(device)
+    if request.player not in identity.erased:
+        raise Refusal("forbidden", "you can erase only yourself")
+    return club_replies.Linked(player=identity.player, name=identity.name)

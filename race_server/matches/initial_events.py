@@ -111,7 +111,7 @@ def ghosts_of(race: Race, most: int) -> list[Entrant]:
     seats = [seat for seat in ranked(race) if seat.run.n][: max(0, most)]
     return [
         Entrant(
-            scripted_id("ghost", f"{race.table.match}/{seat.number}"),
+            ghost_id(race.table.match, seat.number),
             seat.who.name,
             "ghost",
             seat.who.level,
@@ -119,6 +119,11 @@ def ghosts_of(race: Race, most: int) -> list[Entrant]:
         )
         for seat in seats
     ]
+
+
+def ghost_id(match: str, seat: int) -> str:
+    """The same in every race against that match, by which an erased player's ghosts are found."""
+    return scripted_id("ghost", f"{match}/{seat}")
 
 
 def scripted_id(kind: str, key: str) -> str:

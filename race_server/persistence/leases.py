@@ -55,3 +55,8 @@ def listed(store: Store) -> Leases:
 def nodes(store: Store) -> Leases:
     """The running nodes, each with its count of spectators by match."""
     return Leases(store, "nodes")
+
+
+def link_codes(store: Store) -> Leases:
+    """The digests of the codes on offer, each with its player, their name and the device."""
+    return Leases(store, "link-codes")

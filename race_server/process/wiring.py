@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 
 from engine.race.settings import DAY, milliseconds
+from race_server.admin.moderation.scrubber import Scrubber
 from race_server.club.devices import Devices
 from race_server.club.identities import Identities
 from race_server.club.ledger import Ledger
@@ -146,6 +147,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
 
 
 def _housekeeping(config: Config, store: Store, clock: Clock) -> Iterator[Chore]:
+    yield Scrubber(store, clock).scrub_when_due
     if days := config.retention_days:
         yield Retention(store, clock, milliseconds(days * DAY)).delete_expired
         yield PartyRetention(store, clock, milliseconds(days * DAY)).delete_unused

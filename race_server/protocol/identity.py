@@ -14,7 +14,16 @@ from race_server.protocol.state import Time
 
 def player_id(token: str) -> str:
     """The id of the device with this token, and of the player that it is until it is linked."""
-    return base64.b32encode(hashlib.sha256(token.encode()).digest())[:20].decode().lower()
+    return _id_from(token.encode())
+
+
+def successor_id(device: str, erased: str) -> str:
+    """Who a device becomes when its player is erased. No token has this id: it is no UTF-8."""
+    return _id_from(b"\xff" + f"{device}/{erased}".encode())
+
+
+def _id_from(secret: bytes) -> str:
+    return base64.b32encode(hashlib.sha256(secret).digest())[:20].decode().lower()
 
 
 class Device(Struct, frozen=True):
@@ -56,6 +65,15 @@ class Unlink(Request[Linked]):
 
 class RecoveryKey(Request[NewRecoveryKey]):
     """Make a key with which any device can become this player. The one before stops working."""
+
+
+class Erase(Request[Linked]):
+    """Erase the name, chat and profile of `player`, who must be the asker, for good.
+
+    The reply says who the asker now is. Stored matches are scrubbed in the background.
+    """
+
+    player: PlayerId
 
 
 class Identity(Push, frozen=True):

@@ -45,7 +45,8 @@ class Reviews:
         """As `engine.review`. `gone` tells whether the asker has stopped waiting."""
         table = race.table
         # A code can be given out again once retention has deleted its match.
-        key = table.match, table.created_at
+        # An operator can change the names.
+        key = table.match, table.created_at, hash(tuple(x.who.name for x in race.seats.values()))
         found = await self._figures.get(key, partial(self._make_figures, race), gone)
         players = list(found.players)
         for game in to_advise(games_of(race), player):

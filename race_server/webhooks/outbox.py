@@ -1,6 +1,6 @@
 """The events that wait for one receiver, in indexes that any node can add to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -18,6 +18,7 @@ CAPACITY = 10_000
 _LIFETIME = milliseconds(3 * DAY)
 _HIGHEST_VERSION = 256**VERSION_BYTES - 1
 _SINCE = "since"
+_WAITING = "-waiting"
 
 
 class Delivery(NamedTuple):
@@ -35,7 +36,7 @@ class Outbox:
         self.name = name
         self._store = store
         self._clock = clock
-        self._waiting = f"{name}-waiting"
+        self._waiting = name + _WAITING
         # The ids of the events that are done, and of a receiver that has asked for a pause.
         self._marks = Leases(store, f"{name}-marks")
         self._started_at = clock()
@@ -73,8 +74,7 @@ class Outbox:
             if await self._marks.find(row.member, now):
                 await self._store.remove(self._waiting, [row.member])
                 continue
-            event = msgspec.msgpack.decode(row.value[VERSION_BYTES:], type=WebhookEvent)
-            return Delivery(event, int.from_bytes(row.value[:VERSION_BYTES]))
+            return _delivery(row)
         return None
 
     def has_expired(self, event: WebhookEvent) -> bool:
@@ -95,6 +95,21 @@ class Outbox:
 
     async def forget_lapsed(self) -> None:
         await self._marks.release(await self._marks.lapsed(self._clock()))
+
+
+async def edit_waiting(store: Store, edit: Callable[[WebhookEvent], WebhookEvent]) -> None:
+    """Change the events that wait for any receiver, as erasing a player must."""
+    for index in [name async for name in store.index_names() if name.endswith(_WAITING)]:
+        for row in await store.rows(index, limit=2 * CAPACITY):
+            event, failures = _delivery(row)
+            if (edited := edit(event)) != event:
+                changed = _row(Delivery(edited, failures), int(row.score))
+                await store.put(index, [changed], versioned=True)
+
+
+def _delivery(row: Row) -> Delivery:
+    event = msgspec.msgpack.decode(row.value[VERSION_BYTES:], type=WebhookEvent)
+    return Delivery(event, int.from_bytes(row.value[:VERSION_BYTES]))
 
 
 def _row(delivery: Delivery, moment: int) -> Row:

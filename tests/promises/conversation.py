@@ -180,3 +180,4 @@ async def _club(notes, server, clock, ada, bo, cy):
     await ask(ada, "unlink", device=linked, player=ada.player)
     clock.skip(DAY)
     await ask(ada, "archive")
+    await ask(bo, "erase", player=bo.player)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
-from clients.cli.commands.output import fail, one_line
+from clients.cli.commands.output import WRONG_CALL, fail, one_line
 
 if TYPE_CHECKING:
     from clients.sdk import Client
@@ -40,3 +40,11 @@ def ask_server(
 
 def agrees(question: str) -> bool:
     return typer.confirm(one_line(question), err=True)
+
+
+def require_consent(given: bool, question: str) -> None:
+    """For what can't be undone. `given` is `--yes`, without which only a person can agree."""
+    if not (given or sys.stdin.isatty()):
+        fail("this can't be undone: add --yes to go on", WRONG_CALL)
+    if not (given or agrees(f"{question} This can't be undone.")):
+        raise typer.Abort

@@ -1,11 +1,11 @@
-"""Commands that keep a player the same on all their devices."""
+"""Commands that keep a player the same on all their devices, or erase that player."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clients.cli.commands.asking import agrees, ask_server
+from clients.cli.commands.asking import agrees, ask_server, require_consent
 from clients.cli.commands.matches import ServerOption
 from clients.cli.commands.output import fail, one_line
 from clients.cli.commands.playing_options import Profile
@@ -78,3 +78,14 @@ def recovery_key(server: ServerOption = None, profile: Profile = None) -> None:
 
     typer.echo(one_line(ask_server(server, profile, lambda client: client.club.recovery_key())))
     typer.echo(KEY_ADVICE, err=True)
+
+
+def erase(
+    yes: Annotated[bool, typer.Option("--yes", help="Do it unasked.")] = False,
+    server: ServerOption = None,
+    profile: Profile = None,
+) -> None:
+    """Erase your name, chat and profile from a server, for good."""
+    require_consent(yes, "Erase your name, chat, rating and history on that server?")
+    ask_server(server, profile, lambda client: client.club.erase())
+    typer.echo("Erased. You are a new player there, and past matches will lose your name shortly.")

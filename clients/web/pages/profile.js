@@ -1,6 +1,7 @@
 // /profile is one's own, and /p/PLAYER anyone's.
 
 import { devicesPanel, linkDevices } from "../club/devices.js";
+import { erasePanel } from "../club/erasing.js";
 import { historyTable } from "../club/history.js";
 import { lineChart } from "../club/line-chart.js";
 import { paged } from "../club/paged.js";
@@ -46,6 +47,7 @@ export async function show({ param, signal }) {
         panel("Best times", best.length ? h("ul", "lines", ...best.map(bestTime)) : noBest),
         rivals.length > 0 && panel("Head to head", h("ul", "lines", ...rivals.map(headToHead))),
         devices,
+        own && erasePanel(),
       ),
     ),
   );

@@ -58,6 +58,12 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     await phone.press("Unlink")
     await expect(ada.page.locator("h1 .mark")).not_to_have_text(mark)
 
+    await phone.press("Erase my profile")
+    await phone.sees("This can't be undone")
+    await phone.press("Erase for good")
+    await expect(phone.page.locator("h1 bdi")).not_to_have_text("Ada")
+    assert (await sid.club.history()).matches[0].against[0].startswith("Erased ")
+
 
 async def test_blocked_storage_keeps_the_seat_or_warns_first(visit, program):
     sid = await program()

@@ -3,7 +3,7 @@
 -- Gives 0 if the rewrite has failed, 1 if it is done, and 2 if there is more to copy.
 local log, draft, drafter = KEYS[1], KEYS[2], KEYS[3]
 local owner, copied, limit, head, listed, mark = unpack(cmsgpack.unpack(ARGV[1]))
-local LIFE = 60
+local LIFE = 60000
 
 -- A later rewrite takes the draft over, so that no two can undo each other's changes.
 if copied == 0 then
@@ -11,7 +11,7 @@ if copied == 0 then
 elseif redis.call('GET', drafter) ~= owner or redis.call('XLEN', draft) ~= copied then
   return 0
 end
-redis.call('SET', drafter, owner, 'EX', LIFE)
+redis.call('SET', drafter, owner, 'PX', LIFE)
 
 local function position_of(id)
   return tonumber(id:match('%d+'))
@@ -48,12 +48,13 @@ for position = copied + 1, math.min(copied + limit, length) do
     return give_up()
   end
   redis.call('XADD', draft, id, 'e', change and change[3] or stored)
-  redis.call('EXPIRE', draft, LIFE)
+  redis.call('PEXPIRE', draft, LIFE)
 end
 if copied + limit < length then
   return 2
 end
-redis.call('UNLINK', log, drafter)
+-- In this order, the log is safe even if an ACL refuses one of these.
+redis.call('PERSIST', draft)
 redis.call('RENAME', draft, log)
-redis.call('PERSIST', log)
+redis.call('UNLINK', drafter)
 return 1

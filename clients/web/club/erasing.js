@@ -1,0 +1,20 @@
+// The panel with which a player erases themselves.
+
+import { server } from "../net/connection.js";
+import { button, confirmThen, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+export function erasePanel() {
+  const { player } = server;
+  const ask = () =>
+    confirmThen(
+      `Erase ${server.name}?`,
+      "Your name, chat, rating and history go from this server, for all your devices. Your moves " +
+        "stay in replays, without your name. Files that others have saved are out of reach. " +
+        "This can't be undone.",
+      "Erase for good",
+      () => server.ask("erase", { player }),
+    );
+  const about = h("p", "muted", "Remove your name and chat from this server, and start anew.");
+  return panel("Your data", h("div", "stack", about, button("Erase my profile", ask)));
+}

@@ -1,0 +1,1 @@
+"""An operator's orders about players and matches, and scrubbing the logs to match them."""

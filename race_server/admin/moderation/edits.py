@@ -1,0 +1,137 @@
+"""What renaming, erasing and voiding change in each kind of log. It does no I/O.
+
+No event is added or dropped, and no time, move or id of a player changes. So every result stays,
+and every record still verifies.
+"""
+
+import dataclasses
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
+
+import msgspec
+
+from engine.party import events as party
+from engine.party.table import row_id
+from engine.race import events as race
+from engine.tournament import events as tournament
+from race_server.club import entries as ledger
+from race_server.webhooks.events import WebhookEvent
+
+Value = TypeVar("Value")
+
+_ERASED_TEXT = "(erased)"
+_ERASED_TITLE = "Tournament"
+
+
+class Edits(NamedTuple):
+    """`names` has the new name for the id of each player, and of each of their ghosts.
+
+    A party's table knows a ghost only by name, so `ghost_rows` has it by match and old name.
+    `former_names` are those that the players have had, and `untitled` the codes of the tournaments
+    that the erased own.
+    """
+
+    names: Mapping[str, str]
+    erased: Collection[str]
+    voided: Collection[str]
+    ghost_rows: Mapping[tuple[str, str], str]
+    former_names: Collection[str]
+    untitled: Collection[str]
+
+    def in_match(self, events: Sequence[race.Event]) -> list[race.Event]:
+        seats = {x.seat: x.player for x in events if isinstance(x, race.Joined)}
+        edited, renamed_later = list[race.Event](), set[int]()
+        for event in reversed(events):
+            if isinstance(event, race.Joined | race.Renamed) and seats[event.seat] in self.names:
+                # The rules log a rename only if it changes the name, so a seat's names alternate.
+                name = self.names[seats[event.seat]] + "." * (event.seat in renamed_later)
+                renamed_later ^= {event.seat}
+                edited.append(dataclasses.replace(event, name=name))
+            elif isinstance(event, race.Said) and event.player in self.erased:
+                edited.append(dataclasses.replace(self._named(event), text=_ERASED_TEXT, key=None))
+            else:
+                edited.append(event if isinstance(event, race.Moved) else self._named(event))
+        return edited[::-1]
+
+    def in_party(self, events: Sequence[party.Event]) -> Iterator[party.Event]:
+        hosts: Sequence[str] = ()
+        for event in map(self._named, events):
+            if isinstance(event, party.Founded | party.HostsNamed):
+                hosts = (event.owner,) if isinstance(event, party.Founded) else event.hosts
+            match event:
+                # The log does not say which host gave a title.
+                case party.Founded() | party.Titled() if any(x in self.erased for x in hosts):
+                    yield dataclasses.replace(event, title=None)
+                case party.Said() if event.player in self.erased:
+                    yield dataclasses.replace(event, text=_ERASED_TEXT, key="")
+                case party.MatchClosed():
+                    scores = () if event.match in self.voided else event.scores
+                    rows = tuple(self._ghost_row(event.match, score) for score in scores)
+                    yield dataclasses.replace(event, scores=rows)
+                case _:
+                    yield event
+
+    def in_tournament(self, events: Sequence[tournament.Event]) -> Iterator[tournament.Event]:
+        for event in map(self._named, events):
+            if isinstance(event, tournament.Created) and event.tournament in self.untitled:
+                yield dataclasses.replace(event, terms=event.terms._replace(title=_ERASED_TITLE))
+            else:
+                yield event
+
+    def in_ledger(self, entries: Sequence[ledger.Entry]) -> list[ledger.Entry]:
+        edited, voided = [], set(self.voided)
+        # A name that the player has chosen since the operator's stays.
+        reached = set(self.erased)
+        for original in reversed(entries):
+            entry = self._named(original)
+            match entry:
+                case ledger.Result() if entry.match in voided:
+                    voided.remove(entry.match)  # an earlier match may have had the same code
+                    entry = msgspec.structs.replace(entry, void=True)
+                case ledger.Moderated(action="rename") if entry.subject in self.names:
+                    reached.add(entry.subject)
+                    entry = msgspec.structs.replace(entry, name=self.names[entry.subject])
+                case ledger.Renamed() if entry.player not in reached:
+                    entry = original
+                case ledger.Linked():
+                    entry = self._link(entry)
+            edited.append(entry)
+        return edited[::-1]
+
+    def in_webhook(self, event: WebhookEvent) -> WebhookEvent:
+        data = self._named(event.data)
+        if data.get("host_name") in self.former_names:
+            data["host_name"] = None
+        if "title" in data and data["tournament"] in self.untitled:
+            data["title"] = _ERASED_TITLE
+        return msgspec.structs.replace(event, data=data)
+
+    def _link(self, entry: ledger.Linked) -> ledger.Linked:
+        former = self.names.get(entry.device, entry.former_name)
+        if entry.player in self.names and former in self.former_names:
+            former = self.names[entry.player]
+        label = "" if entry.player in self.erased else entry.label
+        return msgspec.structs.replace(entry, former_name=former, label=label)
+
+    def _ghost_row(self, match: str, score: party.Score) -> party.Score:
+        if score.kind == "ghost" and (name := self.ghost_rows.get((match, score.name))):
+            return score._replace(player=row_id(score.player, name, "ghost", True), name=name)
+        return score
+
+    def _named(self, value: Value) -> Value:
+        """Replaces each `name` beside a `player` or an `owner`, so a new event needs no case."""
+        kind: Any = type(value)
+        if kind in (tuple, list):
+            return cast("Value", kind(map(self._named, cast("Sequence[Any]", value))))
+        fields = {name: self._named(field) for name, field in _fields(value).items()}
+        player = fields.get("player", fields.get("owner", ""))
+        if "name" in fields and player in self.names:
+            fields["name"] = self.names[player]
+        return kind(**fields) if fields else value
+
+
+def _fields(value: object) -> dict[str, Any]:
+    """Those of a dict, a dataclass, a named tuple or a struct. Other values have none."""
+    if isinstance(value, dict):
+        return value
+    return {name: getattr(value, name) for name in getattr(type(value), "__match_args__", ())}

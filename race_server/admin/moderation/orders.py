@@ -1,0 +1,145 @@
+"""An operator's orders. Each goes into the ledger, so every node follows it and backups hold it.
+
+Each raises a `Refusal` whose message is for the operator.
+"""
+
+import re
+from collections.abc import AsyncIterator
+
+from engine.party import advance as advance_party
+from engine.party.commands import CloseMatch
+from engine.race import Race, Refusal, advance, catch_up, clean_text
+from engine.race.commands import End
+from race_server.admin.moderation.scrub import Scrub
+from race_server.admin.moderation.scrubber import scrubbing
+from race_server.admin.rebuilding import Progress
+from race_server.club.entries import Action, Entry, Moderated, Result, result_of
+from race_server.club.entry_codec import UnreadableEntry, decode
+from race_server.club.finished import FinishedMatch, record_finished
+from race_server.club.identity_rows import IdentityRows
+from race_server.club.indexes import Indexes
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.persistence import leases, match_log
+from race_server.persistence.party_log import PARTY_LOG
+from race_server.persistence.small_logs import try_append
+from race_server.protocol.names import shows_something
+from race_server.store import EMPTY, Store, StoreError
+from race_server.support.clock import Clock
+from race_server.support.limits import Limits
+
+
+class Moderator:
+    """Those orders that scrub give the logs that could not be read, and so stay as they were."""
+
+    def __init__(self, store: Store, clock: Clock, progress: Progress = lambda *_: None) -> None:
+        self._store = store
+        self._clock = clock
+        self._progress = progress
+
+    async def ban(self, player: str, *, banned: bool = True) -> None:
+        await self._log("ban" if banned else "unban", _checked_player(player))
+
+    async def rename(self, player: str, name: str) -> list[str]:
+        player, name, limit = _checked_player(player), clean_text(name), Limits().name_length
+        if not shows_something(name) or len(name) > limit:
+            raise Refusal("bad_request", f"a name holds 1 to {limit} characters that show")
+        if (await (await self._identities()).account(player)).erased:
+            raise Refusal("forbidden", "that player has been erased")
+        return await self._scrub("rename", player, name)
+
+    async def erase(self, player: str) -> list[str]:
+        return await self._scrub("erase", _checked_player(player))
+
+    async def end(self, code: str) -> bool:
+        """As its host could. False if it was over already."""
+        store = self._store
+        race, head = await match_log.load_race(store, code)
+        while race and not race.table.finish:
+            now = self._clock()
+            ended, events = catch_up(race, now)
+            ended, ending = advance(ended, End(ended.table.owner), now)
+            entries = [match_log.encode(event) for event in (*events, *ending)]
+            if await try_append(store, match_log.log_name(code), head, entries):
+                await self._log("end", code)
+                # A node takes it up at once, and tells its party or tournament.
+                await leases.unsettled(store).hold({code: None}, 0)
+                return True
+            if page := await match_log.read_page(store, code, head):
+                race = match_log.folded(map(match_log.decode, page.entries), race)
+                head = page.head
+            else:
+                race, head = await match_log.load_race(store, code)
+        if race is None:
+            raise _no_match(code)
+        return False
+
+    async def void(self, code: str) -> list[str]:
+        race, _ = await match_log.load_race(self._store, code)
+        if race:
+            await self._settle(race)
+        elif not [x async for x in read_ledger(self._store) if _is_result(x, code)]:
+            raise _no_match(code)
+        return await self._scrub("void", code)
+
+    async def _settle(self, race: Race) -> None:
+        """Do now what a node would do after the finish, so that none adds the result later."""
+        store, table = self._store, race.table
+        if not table.finish:
+            raise Refusal("wrong_phase", f"the match {table.match} is not over: end it first")
+        if result_of(race) is None:
+            raise Refusal("bad_request", f"the match {table.match} counts nowhere as it is")
+        await record_finished(store, Ledger(store), [FinishedMatch.of(race)])
+        while table.party:
+            party, head = await PARTY_LOG.load(store, table.party)
+            if party is None or party.closed or party.match != table.match:
+                return
+            _, events = advance_party(party, CloseMatch(table.match, ()), self._clock())
+            await try_append(
+                store, PARTY_LOG.name(party.code), head, [*map(PARTY_LOG.encode, events)]
+            )
+
+    async def _scrub(self, action: Action, subject: str, name: str = "") -> list[str]:
+        async with scrubbing(self._store, self._clock):
+            await self._log(action, subject, name)
+            orders = await (await self._identities()).backlog()
+            return await Scrub(self._store, orders, self._progress).run()
+
+    async def _log(self, action: Action, subject: str, name: str = "") -> None:
+        await Ledger(self._store).append([Moderated(self._clock(), action, subject, name)])
+
+    async def _identities(self) -> IdentityRows:
+        """As of the whole ledger, even if no node is running."""
+        projector = ClubProjector(self._store, lambda work: work(), IDENTITIES)
+        await projector.catch_up()
+        if projector.blocked:
+            raise StoreError("the ledger has an entry that this version can't read: upgrade")
+        return IdentityRows(await Indexes.current(self._store))
+
+
+async def read_ledger(store: Store) -> AsyncIterator[Entry]:
+    page = await store.read(LEDGER, EMPTY)
+    while page and page.entries:
+        try:
+            entries = list(map(decode, page.entries))
+        except UnreadableEntry as error:
+            raise StoreError(str(error)) from None
+        for entry in entries:
+            yield entry
+        page = await store.read(LEDGER, page.head)
+
+
+def _is_result(entry: Entry, code: str) -> bool:
+    return isinstance(entry, Result) and entry.match == code
+
+
+def _no_match(code: str) -> Refusal:
+    return Refusal("not_found", f"there is no match {code} in this store")
+
+
+def _checked_player(text: str) -> str:
+    """Someone who has only said hello has left no trace, so any id of the right form is taken."""
+    if not re.fullmatch(r"[a-z2-7]{20}", player := text.strip().lower()):
+        reason = f"{text!r} is not a player's id: skippy admin players NAME finds it"
+        raise Refusal("bad_request", reason)
+    return player

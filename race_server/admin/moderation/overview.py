@@ -1,0 +1,62 @@
+"""What an operator looks up before giving an order, and afterwards."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.race import Race, Refusal, catch_up
+from race_server.admin.moderation.orders import read_ledger
+from race_server.club.entries import Moderated, Renamed, Result, Scrubbed
+from race_server.persistence import leases, match_log
+from race_server.store import Store
+
+
+class KnownPlayer(NamedTuple):
+    """`name` is the latest of theirs that was looked for."""
+
+    player: str
+    name: str
+    banned: bool
+
+
+async def unfinished_matches(store: Store, now: int) -> list[Race]:
+    """Oldest first. Each has a lease, so no other log is read."""
+    index, races = leases.unsettled(store).index, []
+    for row in await store.rows(index, limit=2 * await store.count(index) + 1):
+        with suppress(Refusal):
+            race, _ = await match_log.load_race(store, row.member)
+            if race and not (race := catch_up(race, now)[0]).table.finish:
+                races.append(race)
+    return sorted(races, key=lambda race: race.table.created_at)
+
+
+async def find_players(store: Store, text: str, now: int) -> list[KnownPlayer]:
+    """Those with `text` in a name or their id, who are seated, have a result or chose a name."""
+    named, banned = dict[str, str](), dict[str, bool]()
+
+    def note(player: str, name: str) -> None:
+        if text.casefold() in name.casefold() or text.lower() in player:
+            named[player] = name
+
+    async for entry in read_ledger(store):
+        match entry:
+            case Result():
+                for each in entry.placings:
+                    if not each.scripted:
+                        note(each.player, each.name)
+            case Renamed():
+                note(entry.player, entry.name)
+            case Moderated(action="ban" | "unban"):
+                banned[entry.subject] = entry.action == "ban"
+                note(entry.subject, named.get(entry.subject, ""))
+    for race in await unfinished_matches(store, now):
+        for seat in race.seats.values():
+            if seat.who.script is None:
+                note(seat.who.player, seat.who.name)
+    return [KnownPlayer(player, name, banned.get(player, False)) for player, name in named.items()]
+
+
+async def orders_given(store: Store) -> list[tuple[Moderated, bool]]:
+    """Oldest first, each with whether it is done."""
+    entries = [x async for x in read_ledger(store) if isinstance(x, Moderated | Scrubbed)]
+    done = {entry.order for entry in entries if isinstance(entry, Scrubbed)}
+    return [(x, not x.scrubs or x.key in done) for x in entries if isinstance(x, Moderated)]

@@ -1,0 +1,180 @@
+"""Rewrites the logs and indexes as the renames, erasures and voids in the backlog demand.
+
+An order stays in the backlog until all is done, and each step is safe to repeat. So whoever comes
+next finishes what a crash has left.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from engine.race import Refusal
+from race_server.admin.moderation.edits import Edits
+from race_server.admin.moderation.survey import Survey
+from race_server.admin.rebuilding import Progress, rebuild_club
+from race_server.club import entry_codec
+from race_server.club.entries import Moderated, Scrubbed, erased_name
+from race_server.club.entry_codec import UnreadableEntry
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.persistence import leases
+from race_server.persistence.archive.errors import ArchiveError, CopyMissing
+from race_server.persistence.match_log import MATCH_LOG
+from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS
+from race_server.persistence.rewriting import Edit, forget_old_copies, rewrite_log
+from race_server.persistence.small_logs import read_whole
+from race_server.persistence.tournament_log import TOURNAMENT_LOG
+from race_server.store import Head, Row, Store, StoreError
+from race_server.webhooks.outbox import edit_waiting
+
+# The ghosts found so far, with their players: once a name is gone, it can't lead to them again.
+_GHOSTS = "scrub-ghosts"
+_MOST_PASSES = 5
+_AT_ONCE = 200
+
+
+async def let_nodes_settle() -> None:
+    """Time for each node to hear of an order, and to store what it began under the old name."""
+    await asyncio.sleep(1.2)
+
+
+class Scrub:
+    """One run for some orders. With `gently`, it leaves the event loop half of the time."""
+
+    def __init__(
+        self, store: Store, orders: Sequence[Moderated], progress: Progress, *, gently: bool = False
+    ) -> None:
+        self._store, self._orders, self._progress, self._gently = store, orders, progress, gently
+        self._erased = {x.subject for x in orders if x.action == "erase"}
+        self._voided = {x.subject for x in orders if x.action == "void"}
+        self._names = {x.subject: x.name for x in orders if x.action == "rename"}
+        self._names |= {player: erased_name(player) for player in self._erased}
+        self._survey = Survey(self._names, self._voided)
+        self._read_up_to: dict[str, Head | None] = {}
+        self._unreadable: set[str] = set()
+        self._outage: ArchiveError | None = None
+
+    async def run(self) -> list[str]:
+        """Gives the logs that can't be read and stay as they are. Raises `StoreError`.
+
+        If the archive is out of reach it does all the rest, and the orders stay in the backlog.
+        """
+        store = self._store
+        for row in await store.rows(_GHOSTS, limit=await store.count(_GHOSTS)):
+            if row.value.decode() in self._names:
+                self._survey.owners[row.member] = row.value.decode()
+        try:
+            for _ in range(_MOST_PASSES if self._names else 1):
+                if self._names:
+                    await let_nodes_settle()
+                if not await self._pass():
+                    break
+        except UnreadableEntry as error:
+            raise StoreError(str(error)) from None
+        await self._renew_indexes()
+        if self._outage:
+            await store.purge()
+            raise self._outage
+        for log in self._survey.logs - self._unreadable:
+            await forget_old_copies(store, log)
+        await store.remove(_GHOSTS, list(self._survey.owners))
+        await store.purge()
+        await Ledger(store).append([Scrubbed(order.key) for order in self._orders])
+        return sorted(self._unreadable)
+
+    async def _pass(self) -> bool:
+        """Reads the logs that have changed since the last pass. Gives whether it rewrote any."""
+        store, survey = self._store, self._survey
+        logs, known = await self._changed_logs(), set(survey.logs)
+        for done, log in enumerate(logs, 1):
+            await self._on_log(log, self._read)
+            self._progress(done, len(logs))
+        entries = (await read_whole(store, LEDGER)).entries
+        await asyncio.to_thread(lambda: survey.read_ledger(list(map(entry_codec.decode, entries))))
+        await asyncio.to_thread(survey.trace_ghosts)
+        await store.put(_GHOSTS, [Row(x, 0, who.encode()) for x, who in survey.owners.items()])
+        edits = Edits(
+            self._names | {ghost: self._names[who] for ghost, who in survey.owners.items()},
+            self._erased,
+            self._voided,
+            {row: self._names[who] for row, who in survey.ghost_rows.items()},
+            set[str]().union(*survey.names.values()),
+            {code for code, owner in survey.tournaments.items() if owner in self._erased},
+        )
+        await edit_waiting(store, edits.in_webhook)
+        stale = survey.logs.intersection(logs) | survey.logs - known
+        changed = False
+        # Parties go first: their tables know ghosts by the names that the matches still have.
+        for kind, edit in (
+            (PARTY_LOG, edits.in_party),
+            (TOURNAMENT_LOG, edits.in_tournament),
+            (MATCH_LOG, edits.in_match),
+        ):
+            on_bytes = _on_bytes(edit, kind.decode, kind.encode)
+            for log in sorted(x for x in stale if x.startswith(kind.prefix)):
+                changed |= await self._on_log(log, rewrite_log, on_bytes)
+        # With new marks, every node would project the ledger anew, and refuse `hello` meanwhile.
+        on_bytes = _on_bytes(edits.in_ledger, entry_codec.decode, entry_codec.encode)
+        return await rewrite_log(store, LEDGER, on_bytes, keep_marks=True) or changed
+
+    async def _changed_logs(self) -> list[str]:
+        kinds: Sequence[Any] = (
+            (MATCH_LOG, PARTY_LOG, TOURNAMENT_LOG) if self._names else [PARTY_LOG]
+        )
+        logs = [name for kind in kinds async for name in self._store.log_names(kind.prefix)]
+        changed = []
+        for start in range(0, len(logs), _AT_ONCE):
+            some = logs[start : start + _AT_ONCE]
+            for log, head in zip(some, await self._store.heads(some), strict=True):
+                if head is None:
+                    self._unreadable.add(log)
+                elif self._read_up_to.get(log) != head:
+                    self._read_up_to[log] = head
+                    changed.append(log)
+        return changed
+
+    async def _read(self, store: Store, log: str) -> bool:
+        entries = (await read_whole(store, log)).entries
+        await asyncio.to_thread(self._survey.read_log, log, entries)
+        return False
+
+    async def _on_log(self, log: str, work: Callable[..., Any], *arguments: object) -> bool:
+        """One log that is out of reach keeps no other from being scrubbed."""
+        began, changed = time.monotonic(), False
+        try:
+            changed = await work(self._store, log, *arguments)
+        except (Refusal, CopyMissing, LookupError):
+            self._unreadable.add(log)
+        except ArchiveError as error:
+            self._outage = error
+        if self._gently:
+            await asyncio.sleep(time.monotonic() - began)
+        return changed
+
+    async def _renew_indexes(self) -> None:
+        store = self._store
+        parties = [x for x in self._survey.logs if x.startswith(PARTY_LOG.prefix)]
+        await store.remove(SNAPSHOTS, [log.removeprefix(PARTY_LOG.prefix) for log in parties])
+        if self._names:
+            await Ledger(store).forget_keys()
+            offers = leases.link_codes(store)
+            held = await offers.held(0, await store.count(offers.index))
+            await offers.release([code for code, offer in held.items() if offer[0] in self._names])
+        await rebuild_club(store, lambda _: None, gently=self._gently)
+
+
+def _on_bytes(
+    edit: Callable[[Any], Iterable[Any]],
+    decode: Callable[[bytes], Any],
+    encode: Callable[[Any], bytes],
+) -> Edit:
+    """An entry that the edit leaves alone keeps its bytes, whichever version wrote them."""
+
+    def on_bytes(entries: Sequence[bytes]) -> list[bytes]:
+        events = list(map(decode, entries))
+        return [
+            entry if edited == event else encode(edited)
+            for entry, event, edited in zip(entries, events, edit(events), strict=True)
+        ]
+
+    return on_bytes

@@ -11,9 +11,11 @@ from clients.cli.commands import (
     arena,
     club,
     devices,
+    exporting,
     game,
     interactive,
     records,
+    results,
     review,
     serve,
     tail,
@@ -48,7 +50,8 @@ app.command(rich_help_panel=DEALS)(game.deal)
 app.command(rich_help_panel=DEALS)(game.check)
 app.command(rich_help_panel=DEALS)(game.solve)
 app.command(rich_help_panel=DEALS)(arena.arena)
-app.command(rich_help_panel=RECORDS)(records.export)
+app.command(rich_help_panel=RECORDS)(exporting.export)
+app.command(rich_help_panel=RECORDS)(results.results)
 app.command(rich_help_panel=RECORDS)(records.verify)
 app.command(rich_help_panel=RECORDS)(review.review)
 app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve)

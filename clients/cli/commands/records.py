@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands.exporting import export as export
 from clients.cli.commands.matches import race_in_file
 from clients.cli.commands.output import one_line
 from clients.cli.commands.tables import print_table, result

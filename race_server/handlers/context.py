@@ -58,6 +58,8 @@ class RequestContext:
         self.matches: dict[str, MatchAggregate] = {}
         # The codes of the matches that it joined with `ahead`.
         self.wants_ahead: set[str] = set()
+        # The match that `quick` sent it to, until it has joined.
+        self.paired_into: str | None = None
 
     def checked_name(self, text: str) -> str:
         limit = self.node.limits.name_length

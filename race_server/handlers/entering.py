@@ -42,7 +42,13 @@ async def join(context: RequestContext, request: requests.Join) -> replies.Joine
         joining = _joining(context, visit)
         await visiting.enter(context, visit, seated=True)
         match.present[context.session] = player
-        race = await match.ask(joining, cmd.Connect(player, context.session), cmd.RestoreHost())
+        commands: list[cmd.Command] = [joining, cmd.Connect(player, context.session)]
+        commands.append(cmd.RestoreHost())
+        # Whoever asked for a quick race is ready, even if the lobby turns out to have a host.
+        if context.paired_into == match.code and visit.race.table.host:
+            context.paired_into = None
+            commands.append(cmd.Ready(player))
+        race = await match.ask(*commands)
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         seat = race.own_seat(player)
         match.present[context.session] = player

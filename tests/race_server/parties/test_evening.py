@@ -185,6 +185,15 @@ async def test_an_idle_hosts_public_lobby_stops_drawing_quick_racers(launch, wir
     assert (await bo.ok("quick"))["match"] != code
 
 
+async def test_quick_racers_race_each_other_past_an_idle_host(node, wires, clock):
+    code = await lobby(await wires(node), seed=None, public=True)
+    for racer in [await wires(node, name) for name in ("Bo", "Cy", "Di")]:
+        assert (await racer.ok("quick"))["match"] == code
+        assert (await racer.ok("join", match=code))["you"]["ready"]
+    clock.skip(31)
+    await racer.push("started")
+
+
 async def test_the_sdk_follows_a_party_from_its_link(club):
     ada, bo = await club.players("Ada", "Bo")
     seat = await ada.join(await ada.create(countdown=0))

@@ -79,14 +79,16 @@ class Edits(NamedTuple):
                 yield event
 
     def in_ledger(self, entries: Sequence[ledger.Entry]) -> list[ledger.Entry]:
-        edited, voided = [], set(self.voided)
+        edited = []
+        # The latest for each code, which an earlier match may have had too.
+        results = {x.match: x.key for x in entries if isinstance(x, ledger.Result)}
+        voided = {results.get(code) for code in self.voided}
         # A name that the player has chosen since the operator's stays.
         reached = set(self.erased)
         for original in reversed(entries):
             entry = self._named(original)
             match entry:
-                case ledger.Result() if entry.match in voided:
-                    voided.remove(entry.match)  # an earlier match may have had the same code
+                case ledger.Result() if entry.key in voided:
                     entry = msgspec.structs.replace(entry, void=True)
                 case ledger.Moderated(action="rename") if entry.subject in self.names:
                     reached.add(entry.subject)

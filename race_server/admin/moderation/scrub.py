@@ -16,6 +16,8 @@ from race_server.admin.rebuilding import Progress, rebuild_club
 from race_server.club import entry_codec
 from race_server.club.entries import Moderated, Scrubbed, erased_name
 from race_server.club.entry_codec import UnreadableEntry
+from race_server.club.identity_rows import IdentityRows
+from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.persistence import leases
 from race_server.persistence.archive.errors import ArchiveError, CopyMissing
@@ -39,7 +41,7 @@ async def let_nodes_settle() -> None:
 
 
 class Scrub:
-    """One run for some orders. With `gently`, it leaves the event loop half of the time."""
+    """One run for some orders. With `gently`, it pauses after each log, for as long as it took."""
 
     def __init__(
         self, store: Store, orders: Sequence[Moderated], progress: Progress, *, gently: bool = False
@@ -93,6 +95,7 @@ class Scrub:
         await asyncio.to_thread(lambda: survey.read_ledger(list(map(entry_codec.decode, entries))))
         await asyncio.to_thread(survey.trace_ghosts)
         await store.put(_GHOSTS, [Row(x, 0, who.encode()) for x, who in survey.owners.items()])
+        await self._follow_erasures()
         edits = Edits(
             self._names | {ghost: self._names[who] for ghost, who in survey.owners.items()},
             self._erased,
@@ -116,6 +119,14 @@ class Scrub:
         # With new marks, every node would project the ledger anew, and refuse `hello` meanwhile.
         on_bytes = _on_bytes(edits.in_ledger, entry_codec.decode, entry_codec.encode)
         return await rewrite_log(store, LEDGER, on_bytes, keep_marks=True) or changed
+
+    async def _follow_erasures(self) -> None:
+        """A rename must not write its name over an erasure that has been ordered since."""
+        identities = IdentityRows(await Indexes.current(self._store))
+        for player in self._names.keys() - self._erased:
+            if (await identities.account(player)).erased:
+                self._erased.add(player)
+                self._names[player] = erased_name(player)
 
     async def _changed_logs(self) -> list[str]:
         kinds: Sequence[Any] = (

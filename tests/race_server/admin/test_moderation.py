@@ -15,7 +15,7 @@ from race_server.admin.moderation import scrub
 from race_server.admin.moderation.orders import Moderator
 from race_server.admin.moderation.overview import orders_given
 from race_server.admin.moderation.survey import Survey
-from race_server.club.entries import Placing, Result
+from race_server.club.entries import Moderated, Placing, Result
 from race_server.handlers import ROUTES
 from race_server.handlers.bans import OPEN_TO_BANNED
 from race_server.matches.initial_events import ghost_id
@@ -171,6 +171,8 @@ async def test_erasing_leaves_no_byte_and_changes_no_result(site, wires):
         await cy.club.link_device(key)
     back = await wires(site.servers[1], NAME, token=zeb.token)
     assert back.player != erased and (await back.ok("profile"))["name"] == "Player"
+    # A rename that was still running must not bring a name back.
+    await scrub.Scrub(site.store, [Moderated(0, "rename", erased, NAME)], lambda *_: None).run()
     assert await site.leaks() == set()
 
 

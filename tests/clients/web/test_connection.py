@@ -22,13 +22,13 @@ async def test_an_unknown_push_changes_nothing(visit, program):
     ada = await visit("Ada", fresh=True)
     await ada.page.route_web_socket(re.compile("/ws$"), tap)
     await ada.go(f"m/{code}")
-    await ada.sees("0 of 2 are ready")
+    await expect(ada.page.locator(".roster li")).to_have_count(2)
     # The page's own events have names that a later server might give to a push.
     for kind in ("fireworks", "offline", "constructor"):
         sockets[0].send(json.dumps({"type": kind, "match": code, "total": 9, "players": []}))
     await host.say("still here")
     await ada.sees("still here")
-    await ada.sees("0 of 2 are ready")
+    await expect(ada.page.locator(".roster li")).to_have_count(2)
     await expect(ada.page.get_by_text("Reconnecting")).to_have_count(0)
 
 

@@ -111,6 +111,7 @@ CASES = (
     Case("ping", on.race, note="then 1,000 reconnect", then=_reconnect),
     Case("end", on.race),
     Case("result", on.results, crowd=True),
+    Case("results", on.results, {"csv": True}, crowd=True),
     Case("look", on.results, note="at the results", crowd=True),
     Case("look", on.results, note="loading 1,000 players", cold=True),
     Case("challenge", on.results, _PAGE, crowd=True),
@@ -152,4 +153,6 @@ CASES = (
     Case("create", on.long_results, {"ghosts": ...}, "16 ghosts of 5,000 moves"),
     Case("resign", on.ghost_race, note="against those ghosts", then=_look),
     Case("look", on.ghost_race, note="loading those ghosts", cold=True),
+    # Last, since the scrub that follows reads all that the other cases have stored.
+    Case("erase", on.past_player),
 )

@@ -167,6 +167,11 @@ async def results_of_200(theatre: Theatre) -> Stage:
     return await _ended(await theatre.race(200, 20))
 
 
+async def past_player(theatre: Theatre) -> Stage:
+    stage = await _ended(await theatre.race(200, 20))
+    return Stage(stage.people, {"player": stage.host.player})
+
+
 async def long_seat(theatre: Theatre) -> Stage:
     """One player, with all but a few of a seat's actions taken, each as long as can be."""
     stage = await theatre.match(1)

@@ -89,7 +89,10 @@ def _commands():
     for name, each in every.items():
         label = f"command skippy {name}".strip()
         arguments = [x for x in each.params if x.param_type_name == "argument"]
-        yield f"{label}: requires {sum(x.required for x in each.params)}"
+        # An argument that becomes optional breaks no program that gives it.
+        required = sum(x.required for x in each.params)
+        counts = range(required, max(required, len(arguments)) + 1)
+        yield from (f"{label}: requires {count}" for count in counts)
         yield from (f"{label}: argument {number}" for number, _ in enumerate(arguments, 1))
         for option in each.params:
             if option not in arguments:

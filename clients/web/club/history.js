@@ -18,7 +18,7 @@ const KINDS = {
 /** @param {Protocol.PastMatch} entry */
 function describe({ kind, practice, goal, match, at, against, total }) {
   const name = practice ? "Daily deal, practice" : (KINDS[kind] ?? "Race");
-  const title = `${name}${goal < 104 ? ` to ${goal}` : ""}`;
+  const title = goal < 104 ? `${kind === "race" ? "Sprint" : name} to ${goal}` : name;
   const unnamed = total - 1 - against.length;
   const rivals = against.flatMap((name, i) => [i ? ", " : " · ", h("bdi", "", name)]);
   return [

@@ -18,6 +18,7 @@ import { BOT_LEVELS } from "../ui/players.js";
 import { go, styled } from "../ui/router.js";
 
 const LIST_RACES_EVERY = 5000;
+const SPRINT_GOAL = 26;
 
 /** @param {Visit} visit */
 export function show({ signal }) {
@@ -133,14 +134,21 @@ function botPanel(saveName) {
     remember("botLevel", level);
   });
   levels.ariaLabel = "The bot's level";
-  async function race() {
+  /** @param {Fields<"create">} settings */
+  async function race(settings = {}) {
     await saveName();
-    await raceAtOnce({ bots: [level] });
+    await raceAtOnce({ bots: [level], ...settings });
   }
   return panel(
     "Nobody around?",
     h("p", "muted", "Bots play the same deal, and can't see the stock either."),
-    h("div", "row joined", levels, button("Race a bot", race)),
+    h(
+      "div",
+      "row joined",
+      levels,
+      button("Race a bot", () => race()),
+    ),
+    button(`Try a sprint: first to ${SPRINT_GOAL} cards`, () => race({ goal: SPRINT_GOAL })),
   );
 }
 

@@ -71,6 +71,7 @@ function hero({ player, name, rating, provisional, place, races, wins, streak },
       "stack",
       h("h1", "", h("bdi", "", name), " ", h("span", "mark", idMark(player))),
       own && h("div", "row", button("Change name", rename), button("Link a device", linkDevices)),
+      own && rating === null && h("p", "", "Race another person on a secret deal to get a rating."),
     ),
     h(
       "ul",

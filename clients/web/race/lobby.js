@@ -78,7 +78,10 @@ function invite(match, signal) {
   match.render(signal, () => {
     const { party } = match;
     const round = party?.rounds && `Round ${party.counted + 1} of ${party.rounds}`;
-    const named = [party?.title, round].filter(Boolean).join(" · ");
+    const { goal } = match.state.settings;
+    const named = [party?.title, round, goal < 104 && `Sprint to ${goal} cards`]
+      .filter(Boolean)
+      .join(" · ");
     setText(caption, `${named || "Invite friends to race"} `);
   });
   return element;

@@ -18,7 +18,7 @@ import { splitNotice } from "./splits.js";
 /** @import { Match } from "../net/match.js" */
 
 const URGENT_WITHIN = 120_000;
-const REMINDER = "Build down in any suit, and up by suit in the gold tray. One click plays a card.";
+const REMINDER = "Build down in any suit, and up by suit in the gold tray. Tap or click to play.";
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showRacing(match, signal) {
@@ -33,7 +33,8 @@ export function showRacing(match, signal) {
     onchange: showPlaces,
   });
   const countdown = h("p", { class: "countdown", role: "timer" });
-  fill(cover, countdown, h("p", "reminder", REMINDER));
+  const aim = h("b", "", `Bring ${count(state.settings.goal, "card")} home.`);
+  fill(cover, countdown, h("p", "reminder", aim, h("br"), REMINDER));
   table.view.element.classList.add("waiting");
   cover.before(splitNotice(match, signal));
   remember("race", match.code);

@@ -144,6 +144,8 @@ function standingsPanel(match, signal) {
       facts,
       `${ENDINGS[reason ?? "done"] ?? ""} `,
       hasty && "A pace too fast for a person stays off the boards. ",
+      botOutlasted(standings) &&
+        "Once the people are done, bots play out at once, timed at their usual pace. ",
       !!par && `Par, the solver's line, is ${count(par, "move")}. `,
       seed && h("span", "", "Seed: ", h("bdi", "code", seed)),
     );
@@ -161,6 +163,15 @@ function standingsPanel(match, signal) {
   }, notify);
   const heading = h("h2", "", state.origin.kind === "series" ? "This round" : "Standings");
   return h("section", "panel", withDownload(heading, match.code), table, facts);
+}
+
+/**
+ * Whether a bot finished after every person, with a time that the race's clock may not have reached.
+ * @param {Protocol.Player[]} rows
+ */
+function botOutlasted(rows) {
+  const last = Math.max(0, ...rows.map(({ kind, time }) => (kind === "person" && time) || 0));
+  return rows.some(({ kind, time }) => kind === "bot" && (time ?? 0) > last);
 }
 
 /** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */

@@ -92,7 +92,7 @@ export function reviewPanel(record, stored, leads, visit) {
       ],
       [review.wasted, "wasted"],
       [review.undos, "undos"],
-      [minutes ? Math.round((home - 1) / minutes) : 0, "home a minute"],
+      [minutes ? Math.round((home - 1) / minutes) : 0, "cards a minute"],
     ].map(([value, label]) => h("li", "", h("b", "", value), " ", h("small", "muted", label)));
     const pauses = review.pauses.map(({ at, length }) =>
       button(

@@ -11,7 +11,7 @@ loadStyle("help");
 const LESSONS = [
   [
     "Bring every card home",
-    "The first card dealt sets the base rank. Build eight foundations up from it by suit, round past King to Ace.",
+    "The first card dealt sets the base rank. Build eight foundations up from it by suit, round past King to Ace. A sprint ends sooner, at 26 or 52 cards.",
     "spaced",
     ["QH", "KH", "AH", "2H"],
   ],
@@ -29,7 +29,7 @@ const LESSONS = [
   ],
   [
     "Draw with care",
-    "You go through the stock once. A click plays a card to its best place; drag it to choose.",
+    "You go through the stock once. A tap or a click plays a card to its best place; drag it to choose.",
     "spaced",
     ["??", "5D"],
   ],

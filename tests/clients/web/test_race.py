@@ -97,6 +97,7 @@ async def test_a_host_sets_a_race_up_from_the_home_page(visit):
     await bea.go()
     await bea.page.locator("li", has_text="26 cards").get_by_role("link", name="Join").click()
     await expect(bea.page.get_by_label("Goal")).to_be_disabled()
+    await bea.sees("Sprint to 26 cards")
     await bea.page.get_by_label("Message").fill("good luck")
     await bea.press("Send")
     await ada.sees("good luck")
@@ -122,6 +123,11 @@ async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     await ada.press("Back to the race")
     await ada.resign()
     await ada.sees("Tortoise wins")
+    await ada.sees("bots play out at once")
+
+    await ada.press("Skippy Race home")
+    await ada.press("Try a sprint: first to 26 cards")
+    await ada.sees("1/26")
 
 
 async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, program):

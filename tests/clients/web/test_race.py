@@ -21,6 +21,10 @@ def tile(player):
     return f'[data-player="{player}"]'
 
 
+def standings(visitor):
+    return visitor.page.get_by_role("group", name="Standings", exact=True)
+
+
 @pytest.mark.timeout(400)
 async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, program):
     sid = await program("Sid")
@@ -65,8 +69,8 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
     await play_line(seat, WIN[60:])
     await bea.resign()
     for person in (ada, bea, wes):
-        await expect(person.page.locator(".standings bdi")).to_have_text(["Ada", "Sid", "Bea"])
-    await expect(ada.page.locator(".standings .you")).to_contain_text("par")
+        await expect(standings(person).locator("bdi")).to_have_text(["Ada", "Sid", "Bea"])
+    await expect(standings(ada).locator(".you")).to_contain_text("par")
 
     await wes.press("Replay")
     await wes.press("Pause")
@@ -176,7 +180,7 @@ async def test_a_race_of_500_shows_leaders_and_neighbours_and_pages_the_boards(v
         await wes.shows(board_after(25), ".tile:only-child")
 
         await field[0].ok("end", match=code)
-        await expect(ada.page.locator(".standings tbody tr")).to_have_count(500)
+        await expect(standings(ada).locator("tbody tr")).to_have_count(500)
 
 
 async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, program, tmp_path):

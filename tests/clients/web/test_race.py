@@ -80,6 +80,8 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
         for game in games:
             await wes.shows(game.frame_at(at).board, tile(game.who.player))
     await expect(wes.page.locator(".chart .lead")).not_to_have_count(0)
+    # A spectator is at the party on the results, but not in a replay.
+    await wes.press("Results")
 
     await ada.press("Rematch")
     await ada.sees("Waiting for")

@@ -45,13 +45,19 @@ async def test_a_lobby_that_nobody_joins_leaves_memory_and_expires(
     ada = await wires(server)
     code = (await ada.ok("create", seed=SEED, public=True))["match"]
     assert [each["match"] for each in (await ada.ok("races"))["races"]] == [code]
+
+    def is_dropped():
+        """The clock keeps running, since the match's party may use it once more."""
+        clock.skip(1)
+        return not len(server.node.matches)
+
     clock.skip(31)
-    await eventually(lambda: not len(server.node.matches))
+    await eventually(is_dropped)
     assert (await ada.ok("races"))["races"] == []
     clock.skip(3600)
     assert (await stored_finish(server, code)).reason == "expired"
     await eventually(lambda: is_settled(server, code))
-    await eventually(lambda: not len(server.node.matches))
+    await eventually(is_dropped)
 
 
 async def test_the_next_player_is_host_at_once_or_after_a_minute_away(node, wires, clock):

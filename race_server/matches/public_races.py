@@ -1,5 +1,7 @@
 """The list of public races, which every node adds its own to."""
 
+import asyncio
+
 import msgspec
 
 from engine.race import Race
@@ -22,18 +24,24 @@ class PublicRaces:
         self._listed_here: set[str] = set()
         self._finished: set[str] = set()
         self._stale = False
+        self._publishing = asyncio.Lock()
         matches.watchers.append(self._changed)
 
     async def current(self) -> list[PublicRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
-        if self._stale:
-            await self.publish()
+        async with self._publishing:
+            if self._stale:
+                await self._publish()
         entries = await self._index.held(self._clock())
         races = msgspec.convert(list(entries.values()), list[PublicRace])
         return sorted(races, key=lambda race: (race.phase != "lobby", -race.created_at))
 
     async def publish(self) -> None:
         """Renew this node's entries, and remove those that no longer belong."""
+        async with self._publishing:
+            await self._publish()
+
+    async def _publish(self) -> None:
         now, self._stale = self._clock(), False
         races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
         listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}

@@ -71,7 +71,13 @@ class Terminal:
             raise AssertionError(f"waited in vain; the screen:\n{shown}") from None
 
     async def sees(self, *texts):
-        await self.until(lambda: self.app.screen_stack and all(map(self.text.__contains__, texts)))
+        """On a page that is wholly in place: until then it may not take keys."""
+
+        def shown():
+            in_place = self.app.screen_stack and not self.app._switching.locked()
+            return in_place and all(map(self.text.__contains__, texts))
+
+        await self.until(shown)
 
     async def do(self, *keys, sees=""):
         # Some pages ignore the keys of their first moment.

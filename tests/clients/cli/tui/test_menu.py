@@ -28,6 +28,7 @@ async def test_a_public_race_is_found_and_joined(skippy, club):
     await t.do("o", sees="No public race is open")
     host = await club.player("Bo")
     seat = await host.join(await host.create(seed=SEED, public=True))
+    assert await host.races(), "the host's node has listed it"
     await t.do("o", sees="Bo: 1 player, lobby")
     await t.do("1", sees="Join it")
     await t.do("1", sees="Players (2)")

@@ -1,5 +1,7 @@
 """A browser stays the same player through erased storage, a wrong link and a lost device."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -74,9 +76,11 @@ async def test_blocked_storage_keeps_the_seat_or_warns_first(visit, program):
     await ada.page.get_by_label("Your name").fill("Ada")
     async with ada.page.expect_response(lambda x: '"named":true' in (x.request.post_data or "")):
         await ada.page.keyboard.press("Enter")
-    await ada.sees("0 of 2 are ready")
+    rows = ada.page.locator(".roster li")
+    seated = [re.compile("Sid.*Not ready"), re.compile("Ada.*you.*Not ready")]
+    await expect(rows).to_have_text(seated)
     await ada.page.reload()
-    await ada.sees("0 of 2 are ready")
+    await expect(rows).to_have_text(seated)
     await expect(ada.page.get_by_text("will forget you")).to_have_count(0)
 
     await ada.page.route("**/identity", lambda route: route.fulfill(body="null"))

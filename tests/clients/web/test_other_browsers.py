@@ -102,6 +102,8 @@ async def test_a_race_an_outage_and_the_replay(launch_browser, site, program, tm
         ways = set()
         for count, move in enumerate(LINE):
             if count == 2:
+                # The page's first socket may have opened before the counting began, or after.
+                await window.evaluate("sockets = 0")
                 proxy.refusing, before = True, proxy.accepted
                 proxy.cut()
                 await ada.sees("Reconnecting")

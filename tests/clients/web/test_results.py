@@ -17,7 +17,8 @@ async def test_a_stopped_race_has_no_winner_and_owns_up_to_lost_moves(visit, pro
         code = await host.create(seed=SEED, countdown=0)
         seat, _ = await host.join(code), await other.join(code)
         await ada.go(f"m/{code}")
-        await seat.until(lambda: seat.total == 3)
+        # The lobby's files must be in before the cut: the results need some of them.
+        await expect(ada.page.locator(".roster li")).to_have_count(3)
         await seat.start()
         await ada.shows(deal(SEED).board)
         proxy.refusing = True

@@ -159,6 +159,8 @@ function follow(match, signal) {
     if (name !== shown || query !== location.search) {
       history.replaceState(history.state, "", `m/${match.code}${query}`);
     }
-    if (name !== shown) change(name).catch(showFailure);
+    // A screen that fails to load after its time has passed must not take the board away.
+    if (name !== shown)
+      change(name).catch((error) => shown === name && !signal.aborted && showFailure(error));
   });
 }

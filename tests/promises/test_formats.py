@@ -10,14 +10,15 @@ from redis import Redis
 
 from clients.cli.identity import load_identity
 from engine import read_record
+from race_server.persistence.server_log import DATA_FORMAT
 from tests.promises.formats import FOLDER, TOKENS, load_into_redis, read_back
 from tests.support.club import Club
 from tests.support.command import skippy
 
 
-@pytest.fixture(params=sorted(path.name for path in FOLDER.glob("v*")))
+@pytest.fixture(params=range(1, DATA_FORMAT + 1))
 def folder(request):
-    return FOLDER / request.param
+    return FOLDER / f"v{request.param}"
 
 
 @pytest.fixture

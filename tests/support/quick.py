@@ -1,17 +1,25 @@
-"""What `make quick` leaves out: whole folders, and any other test that starts a deployment."""
+"""What `make quick` leaves out: the paths below, and any other test that starts a deployment."""
 
 from pathlib import Path
 
 import pytest
 
 TESTS = Path(__file__).parents[1]
-FOLDERS = ("benchmarks", "chaos", "clients/web", "race_server/deployments")
+BROWSERS_AND_DEPLOYMENTS = (
+    *("benchmarks", "chaos", "clients/web", "race_server/deployments", "race_server/webhooks"),
+    *("race_server/archive/test_serving.py", "test_examples.py", "test_open_data.py"),
+)
+# These need neither, but would take more than the minute by themselves.
+LONG = (
+    *("clients/cli/tui", "clients/cli/commands/test_arena.py", "fuzz"),
+    "race_server/parties/test_random_evenings.py",
+)
 
 enabled = False
 
 
 def leaves_out(path):
-    return enabled and any(path == TESTS / folder for folder in FOLDERS)
+    return enabled and any(path == TESTS / each for each in (*BROWSERS_AND_DEPLOYMENTS, *LONG))
 
 
 def skip_deployment():

@@ -1,6 +1,7 @@
 """Turns one match's events into pushes for its players and spectators on this node."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -237,10 +238,7 @@ class MatchBroadcaster:
 
     def _send_rows(self, make_push: Callable[[Race, list[Player]], Push], whole_up_to: int) -> None:
         push = make_push(self.race, [])
-
-        def with_rows(_: Race, players: list[Player]) -> Push:
-            return replace(push, players=players)
-
+        with_rows = partial(_with_rows, push)
         self._pushes.start_round(
             scoreboard.parcels(self.race, with_rows, whole_up_to, self._not_watching())
         )
@@ -290,3 +288,7 @@ class MatchBroadcaster:
     def _count_spectators(self) -> None:
         count = sum(len(each.viewers) for each in self._spectators.values())
         self._node.presence.spectators_here[self.match.code] = count
+
+
+def _with_rows(push: Push, _: Race, players: list[Player]) -> Push:
+    return replace(push, players=players)

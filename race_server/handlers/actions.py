@@ -1,5 +1,7 @@
 """Moves, undos and resigning."""
 
+from functools import partial
+
 from msgspec import UNSET
 
 from engine.game import DRAW, Move, NotationError
@@ -39,10 +41,7 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
         return
 
     wants_ahead = match.code in context.wants_ahead
-
-    def answer(race: Race | None, refusal: Refusal | None) -> None:
-        respond(_outcome(context, command, race, refusal, wants_ahead))
-
+    answer = partial(_answer, respond, context, command, wants_ahead)
     # The client has shown the move already. All that it can be waiting for is a drawn card's face.
     draws = isinstance(command, cmd.Play) and DRAW in command.moves
     has_face = wants_ahead and match.state is not None and match.state.table.settings.undo == "free"
@@ -71,6 +70,17 @@ def _may_send_long_seat(context: RequestContext, race: Race) -> bool:
         return False
     allowance.spend()
     return True
+
+
+def _answer(
+    respond: Respond,
+    context: RequestContext,
+    command: cmd.Play | cmd.Undo,
+    wants_ahead: bool,
+    race: Race | None,
+    refusal: Refusal | None,
+) -> None:
+    respond(_outcome(context, command, race, refusal, wants_ahead))
 
 
 def _outcome(

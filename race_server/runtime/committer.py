@@ -72,7 +72,8 @@ class Committer:
     def _decide(self, queues: Sequence[deque[AnyAggregate]]) -> dict[AnyAggregate, Draft[Any, Any]]:
         """As many as there is time for, and at least one from each queue so that none starves."""
         now, until = self._clock(), time.perf_counter() + _DECIDING
-        drafts, requests = dict[AnyAggregate, Draft[Any, Any]](), 0
+        drafts: dict[AnyAggregate, Draft[Any, Any]] = {}
+        requests = 0
         for queue in queues:
             while queue:
                 aggregate = queue.popleft()

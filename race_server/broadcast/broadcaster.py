@@ -78,8 +78,11 @@ class MatchBroadcaster:
             self._unseat(player, pushes.Replaced)
         self._seated[player], self._sessions[player] = subscriber, session
         self._wants_ahead[player] = ahead
-        # The newcomer was not here yet for the push about its own arrival.
+        is_large = len(self.race.seats) > views.ROWS_SHOWN
+        # The newcomer was not here yet for the push about its own arrival, and in a large race only
+        # a push names its neighbours.
         self._lobby_changed |= self.race.table.phase == "lobby"
+        self._progress_changed |= is_large and self.race.table.phase == "racing"
 
     def watch(self, subscriber: Subscriber, player: str, choice: Choice, skip_delay: bool) -> Scene:
         """Gives the scene that the spectator's pushes follow on from."""

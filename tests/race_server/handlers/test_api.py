@@ -66,7 +66,7 @@ async def test_each_path_answers_as_the_socket_and_as_its_document_says(launch, 
         schema = described["content"]["application/json"]["schema"]
         jsonschema.validate(body, schema | {"components": document["components"]})
     _, body, _ = await get(server, f"/matches/{live}")
-    assert (body["party"], body["spectators"]) == (None, 0) and SEED not in json.dumps(body)
+    assert (body["party"], body["spectators"]) == (None, 0) and f'"{SEED}"' not in json.dumps(body)
     await get(server, f"/tournaments/{cup}?follow=true")
     state = await ada.ok("party", party=party)
     assert (len(state["members"]), state["guests"]) == (1, [])

@@ -31,10 +31,10 @@ async def finish(wire, **settings):
     return code
 
 
-async def drained(server):
+async def drained(server, but=0):
     async def is_empty():
         counts = [await server.node.store.count(f"{x}webhook-waiting") for x in ("", "discord-")]
-        return not any(counts)
+        return max(counts) <= but
 
     await server.node.recorder.wait_until_recorded()
     await eventually(is_empty)
@@ -67,6 +67,8 @@ async def test_two_nodes_tell_each_receiver_once_what_it_may_know(
     later = await finish(bo)
     assert verified(await receiver.got(3))["data"]["match"] == later
     assert len(discord.posts) == 1
+    # The skip ends the sender's lead, which would repeat a post that is still under way.
+    await drained(one, but=1)
     clock.skip(300)
     assert verified(await receiver.got(4))["data"]["standings"] == standings
     assert "\\@\u200beveryone \\*A\\* · 1 home" in (await discord.got(2)).json["content"]

@@ -20,7 +20,7 @@ run: .venv/.run ## start the server
 share: .venv/.run ## start the server, with a tunnel for friends anywhere
 	$(BIN)/skippy serve --share $(ARGS)
 
-quick: .venv/.dev ## run the tests that need no browser or deployment
+quick: .venv/.dev ## run most of the tests that need no browser or deployment
 	@scripts/install-tools redis
 	$(PYTEST) --quick -rfE $(ARGS)
 

@@ -11,8 +11,10 @@ BROWSERS_AND_DEPLOYMENTS = (
 )
 # These need neither, but would take more than the minute by themselves.
 LONG = (
-    *("clients/cli/tui", "clients/cli/commands/test_arena.py", "fuzz"),
-    "race_server/parties/test_random_evenings.py",
+    *("clients/cli/tui", "clients/cli/commands", "engine/solver", "fuzz"),
+    *("engine/race/test_properties.py", "race_server/parties/test_random_evenings.py"),
+    *("race_server/admin/test_moderation.py", "race_server/modes/test_series.py"),
+    "race_server/solving",
 )
 
 enabled = False

@@ -226,7 +226,7 @@ async def test_a_small_window_gets_a_message_and_loses_nothing():
 
 async def test_help_gives_the_rules_and_keys_on_one_screen():
     async with terminal(*PLAY) as t:
-        await t.sees("? help")
+        await t.sees("space draw", "? help")
         t.press("?")
         await t.sees("Rules", "base rank", "shift+key", "autoplay", "quit")
         await t.do("a", "escape", "space", sees=" 38 ")

@@ -33,7 +33,7 @@ async def test_a_whole_game_typed_at_once_is_won_and_can_be_replayed():
         t.press(*keys_for(*until_the_finish(SEED, WIN)))
         await t.sees("You won", "par ", "p replay")
         assert SavedGames().resume() is None
-        await t.do("p", sees="playing")
+        await t.do("p", sees="←→ step")
         await t.do("end", sees="home 104/104")
         await t.do("q", sees="a again")
         await t.do("a", sees="home 1/104")

@@ -2,7 +2,16 @@
 
 import { server } from "./connection.js";
 
-/** @import { Match } from "./match.js" */
+/**
+ * What decides how a match is left.
+ * @typedef {object} Match
+ * @property {string} code
+ * @property {MatchState} state
+ * @property {boolean} seated
+ * @property {unknown} watching
+ * @property {Protocol.Player} [you]
+ * @property {boolean} hosting
+ */
 
 /** The code of the match whose page is open. */
 let shown = "";

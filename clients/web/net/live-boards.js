@@ -4,6 +4,9 @@ import { BARE, fromJson, play } from "../rules/board.js";
 
 /** @import { Match } from "./match.js" */
 
+// Pushes have every row of a field up to this size, and else the leaders and the followed.
+export const [WHOLE_FIELD, LEADERS] = [48, 24];
+
 export class LiveBoards {
   /** The followed players. @type {Map<string, Protocol.Player>} */
   rows = new Map();

@@ -1,5 +1,6 @@
 // What the overlay's panel says at any moment: a heading, the clock, and its lines.
 
+import { LEADERS, WHOLE_FIELD } from "../net/live-boards.js";
 import { roundName } from "../tournament/words.js";
 import { clock, count } from "../ui/format.js";
 import { resultOf } from "../ui/players.js";
@@ -16,9 +17,6 @@ import { scoreText, teamName, teamsOf } from "../ui/teams.js";
  * @property {number} total
  * @property {[string, string][]} [teams] Each team's name and figure, best first.
  */
-
-// Pushes have every row of a field up to this size, and else the leaders and the followed.
-const [WHOLE_FIELD, LEADERS] = [48, 24];
 
 /** @type {(state: MatchState, listing: Programme["listing"], now: number) => Card} */
 export function raceCard(state, { tournament }, now) {

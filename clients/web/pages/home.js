@@ -9,12 +9,12 @@ import { server } from "../net/connection.js";
 import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
 import { openLobby, raceAtOnce } from "../race/create.js";
 import { cardRow } from "../ui/card-art.js";
-import { button, form, linkButton, notify, panel, select } from "../ui/controls.js";
+import { button, form, linkButton, notify, panel } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
-import { BOT_LEVELS } from "../ui/players.js";
+import { botLevelMenu } from "../ui/players.js";
 import { go, styled } from "../ui/router.js";
 
 const LIST_RACES_EVERY = 5000;
@@ -27,15 +27,16 @@ export function show({ signal }) {
   const name = nameField();
   // Whichever way the player leaves this page, it is under the name that they typed.
   name.element.addEventListener("change", () => name.save().catch(notify));
+  const bots = botRaces(name.save);
   showPage(
     "",
     "home",
     unfinishedRace(),
     lessonOffer(signal),
-    hero(name, signal),
+    hero(name, bots.sprint, signal),
     ownTournaments(signal),
     recentParties(signal),
-    h("div", "ways", codeBox(), botPanel(name.save), alonePanel()),
+    h("div", "ways", codeBox(), bots.panel, alonePanel()),
     savedGamesPanel(),
     publicRaces(signal, name.save),
     h(
@@ -89,8 +90,8 @@ function unfinishedRace() {
   return element;
 }
 
-/** @type {(name: ReturnType<typeof nameField>, signal: AbortSignal) => HTMLElement} */
-function hero(name, signal) {
+/** @type {(name: ReturnType<typeof nameField>, sprint: HTMLElement, signal: AbortSignal) => HTMLElement} */
+function hero(name, sprint, signal) {
   /** @param {Fields<"create">} settings */
   async function raceFriends(settings = {}) {
     await name.save();
@@ -113,6 +114,7 @@ function hero(name, signal) {
         name.element,
         h("button", "button primary large", "Race friends"),
       ),
+      sprint,
       h(
         "div",
         "row",
@@ -126,30 +128,35 @@ function hero(name, signal) {
   );
 }
 
-/** @param {() => Promise<void>} saveName */
-function botPanel(saveName) {
-  let level = recall("botLevel", 2);
-  const levels = select(BOT_LEVELS, level, (chosen) => {
-    level = chosen;
-    remember("botLevel", level);
-  });
-  levels.ariaLabel = "The bot's level";
+/**
+ * The two ways to race a bot. Both use the level that is chosen in the panel.
+ * @param {() => Promise<void>} saveName
+ */
+function botRaces(saveName) {
+  const { element: levels, level } = botLevelMenu(recall("botLevel", 2));
+  levels.onchange = () => remember("botLevel", level());
   /** @param {Fields<"create">} settings */
   async function race(settings = {}) {
     await saveName();
-    await raceAtOnce({ bots: [level], ...settings });
+    await raceAtOnce({ bots: [level()], ...settings });
   }
-  return panel(
-    "Nobody around?",
-    h("p", "muted", "Bots play the same deal, and can't see the stock either."),
-    h(
-      "div",
-      "row joined",
-      levels,
-      button("Race a bot", () => race()),
+  return {
+    sprint: button(
+      `Try a sprint: a bot, ${SPRINT_GOAL} cards`,
+      () => race({ goal: SPRINT_GOAL }),
+      "sprint",
     ),
-    button(`Try a sprint: first to ${SPRINT_GOAL} cards`, () => race({ goal: SPRINT_GOAL })),
-  );
+    panel: panel(
+      "Nobody around?",
+      h("p", "muted", "Bots play the same deal, and can't see the stock either."),
+      h(
+        "div",
+        "row joined",
+        levels,
+        button("Race a bot", () => race()),
+      ),
+    ),
+  };
 }
 
 const alonePanel = () =>

@@ -12,7 +12,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
-import { go, styled } from "../ui/router.js";
+import { go, pageSignal, styled } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
@@ -106,9 +106,10 @@ const isClosedDaily = ({ phase, origin, seed }) =>
 
 /** @type {(state: MatchState, attempt?: Protocol.Player) => Promise<void>} */
 async function toDailyBoard({ match, origin }, attempt) {
+  const signal = pageSignal();
   // The reply means that the board has counted this attempt.
   await server.ask("result", { match }).catch(() => {});
-  go(`daily?day=${origin.ref}`, { replace: true, state: { attempt } });
+  if (!signal.aborted) go(`daily?day=${origin.ref}`, { replace: true, state: { attempt } });
 }
 
 /** @param {Match} match */

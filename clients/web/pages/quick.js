@@ -7,6 +7,5 @@ import { go } from "../ui/router.js";
 export async function show({ signal }) {
   const { match, offer_bot_after: after, bot_level: level } = await server.ask("quick", {});
   if (signal.aborted) return;
-  // Pressing Quick race also means "ready", should the lobby turn out to have a host.
-  go(`m/${match}`, { replace: true, state: { ready: true, botOffer: { after, level } } });
+  go(`m/${match}`, { replace: true, state: { botOffer: { after, level } } });
 }

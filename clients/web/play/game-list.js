@@ -13,12 +13,19 @@ function playedGames() {
   return savedGames().filter(({ steps }) => steps.length);
 }
 
+/**
+ * Only a seed that somebody typed says anything about the deal.
+ * @param {string} seed
+ */
+const dealName = (seed) =>
+  /^[0-9a-f]{32}$/.test(seed) ? "A random deal" : `Seed ${[...seed].slice(0, 12).join("")}`;
+
 /** @type {(game: SavedGame, changed: () => void) => HTMLElement} */
 function gameLine(game, changed) {
   const { id, home, goal, over, elapsed, playedAt, seed, practice } = game;
   const state = home >= goal ? "Won" : `${home} of ${goal} home${over ? ", resigned" : ""}`;
   const when = new Date(playedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const deal = practice ? practiceLabel(practice) : `Seed ${[...seed].slice(0, 12).join("")}`;
+  const deal = practice ? practiceLabel(practice) : dealName(seed);
   const remove = () =>
     confirmThen("Delete this game?", `${state}, ${when}.`, "Delete", () => {
       forget(`game.${id}`);

@@ -1,16 +1,6 @@
-// Playing by keyboard: a key for every pile, arrows for every place, and labels for screen readers.
+// Playing by keyboard: a key for every pile, and arrows for every place.
 
-import { top } from "../rules/board.js";
-import {
-  aRank,
-  CELLS,
-  cardName,
-  PLACES,
-  rankBelow,
-  SUIT_NAMES,
-  suitOf,
-  TABLEAU,
-} from "../rules/cards.js";
+import { CELLS, PLACES, TABLEAU } from "../rules/cards.js";
 import { keyIsTaken } from "../ui/dom.js";
 import { showHelp } from "../ui/page.js";
 import { toggleSound } from "../ui/preferences.js";
@@ -27,24 +17,6 @@ const ARROWS = {
   arrowup: { x: 0, y: -1 },
   arrowdown: { x: 0, y: 1 },
 };
-
-/** @param {Place} place */
-export function placeName(place) {
-  if (place[0] === "f") return `${SUIT_NAMES[suitOf(place)]} foundation ${2 - (+place[1] % 2)}`;
-  return (
-    { s: "stock", w: "waste" }[place] ?? `${place[0] === "t" ? "pile" : "cell"} ${place.slice(1)}`
-  );
-}
-
-/** @type {(board: Board, place: Place) => string} */
-export function describe(board, place) {
-  const card = top(board, place);
-  const takes = { t: rankBelow(board.base), f: board.base }[place[0]];
-  const under = place[0] === "t" ? board.piles[place].slice(0, -1).reverse() : [];
-  let content = takes ? `empty, takes ${aRank(takes)}` : "empty";
-  if (card) content = [card, ...under].map(cardName).join(", on ");
-  return `${placeName(place)}: ${place === "s" ? `${board.stock} cards` : content}`;
-}
 
 /** @type {(layout: Layout, from: Place, way: Point) => Place} */
 function neighbour({ spots }, from, way) {

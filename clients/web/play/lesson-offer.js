@@ -4,10 +4,12 @@ import { recall, remember } from "../base/storage.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { styled } from "../ui/router.js";
+import { savedGames } from "./saved-games.js";
 
 /** Whoever has started the lesson, turned it down or played a game is not asked again. */
 const isNewcomer = () =>
-  !["lessonOffered", "race", "solo"].some((key) => recall(key, null) !== null);
+  !["lessonOffered", "race", "solo"].some((key) => recall(key, null) !== null) &&
+  !savedGames().some(({ steps }) => steps.length);
 
 function stopOffering() {
   remember("lessonOffered", true);

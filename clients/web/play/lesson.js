@@ -6,7 +6,9 @@ import { celebrate } from "../ui/confetti.js";
 import { button, clearNotice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { asset, loadStyle } from "../ui/router.js";
+import { useKeyboard } from "./keyboard.js";
 import { LessonGame } from "./lesson-game.js";
+import { usePointer } from "./pointer.js";
 import { Table } from "./table.js";
 
 loadStyle("lesson");
@@ -26,6 +28,8 @@ export async function showLesson(pageSignal, waiting) {
   pageSignal.addEventListener("abort", close, { signal: closed.signal });
 
   const table = new Table(closed.signal);
+  usePointer(table);
+  useKeyboard(table, closed.signal);
   const coach = h("div", { class: "coach", "aria-live": "polite" });
   const dots = h("div", { class: "dots", "aria-hidden": "true" });
   const cover = h("div", "cover");
@@ -91,7 +95,8 @@ const farewell = (waiting, close) =>
       "p",
       "",
       `A ${TAP.toLowerCase()} plays a card to its best place, and a drag lets you choose. `,
-      "Cards tinted gold can go home next: dig for those.",
+      "Cards tinted gold can go home next: dig for those. ",
+      "For a short first race, try a sprint to 26 cards.",
     ),
     h("div", "row", button(waiting ? "On to the race" : "Let's play", close, "primary large")),
   );

@@ -5,6 +5,8 @@ import { button, confirmThen } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { brand, commonTools } from "../ui/page.js";
 import { mount } from "../ui/router.js";
+import { useKeyboard } from "./keyboard.js";
+import { usePointer } from "./pointer.js";
 import { Table } from "./table.js";
 
 /** @param {string} label */
@@ -24,6 +26,8 @@ function figure(label) {
  */
 export function showTable({ title, signal, resign, tools, rivals, onchange }) {
   const table = new Table(signal);
+  usePointer(table);
+  useKeyboard(table, signal);
   const [time, home, moves, place] = ["time", "home", "moves", "place"].map(figure);
   const undo = button("Undo", () => table.undo(), "repeatable", "undo");
   const askResign = () =>

@@ -39,7 +39,7 @@ export function outcome(game, newGame, tryAgain) {
       button("New game", newGame, "primary"),
       button("Try again", tryAgain),
       played && button("Review", async () => go(`m/${await keep()}?review`)),
-      played && button("Race this", async () => go(`c/${await keep()}`)),
+      played && button("Race the replay", async () => go(`c/${await keep()}`)),
     ),
   );
 }

@@ -16,8 +16,7 @@ import { clearNotice, notify } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { preferences } from "../ui/preferences.js";
 import { sound, soundCards } from "../ui/sound.js";
-import { describe, placeName, useKeyboard } from "./keyboard.js";
-import { usePointer } from "./pointer.js";
+import { describe, placeName } from "./place-names.js";
 
 export class Table {
   /** @type {Game | null} */
@@ -36,8 +35,6 @@ export class Table {
   /** @param {AbortSignal} signal */
   constructor(signal) {
     this.view = new BoardView(signal);
-    usePointer(this);
-    useKeyboard(this, signal);
   }
 
   /** @param {Game} game */

@@ -30,9 +30,14 @@ const WORDS = {
 // Whoever has not come in gets no pushes.
 const LOOK_EVERY = 2000;
 
-/** @type {(match: Match, signal: AbortSignal) => void} */
-export function showDoor(match, signal) {
+/** @type {(match: Match, pageSignal: AbortSignal) => void} */
+export function showDoor(match, pageSignal) {
   const { state } = match;
+  // The page goes on to the lobby and the race, and the door's work must not.
+  const passed = new AbortController();
+  const { signal } = passed;
+  pageSignal.addEventListener("abort", () => passed.abort());
+  match.listen(signal, () => match.entered && passed.abort());
   const name = nameField();
   /** @param {() => Promise<void>} enter */
   const named = (enter) => () => name.save().then(enter);
@@ -79,7 +84,7 @@ export function showDoor(match, signal) {
 
   every(LOOK_EVERY, signal, async () => {
     const now = !document.hidden && (await match.ask("look").catch(() => null));
-    if (!now || signal.aborted || match.entered) return;
+    if (!now || signal.aborted) return;
     const { party, phase } = now;
     if (phase === "finished")
       return go(party ? `party/${party}` : `m/${match.code}?results`, { replace: true });

@@ -48,7 +48,10 @@ export function showRacing(match, signal) {
     const own = { ...you, home: seat?.position.board.home ?? you.home };
     const others = state.players.filter(({ player }) => player !== you.player);
     rivals.update([own, ...others], you, state.settings.goal, teamsOf(state));
-    setText(place.value, ordinal(you.place));
+    // Until somebody has played a card home, the order is only that of the seats.
+    const level = [own, ...others].every(({ home, status }) => home <= 1 && status === "racing");
+    rivals.element.classList.toggle("all-level", level);
+    setText(place.value, level ? "–" : ordinal(you.place));
     setText(place.caption, `of ${state.total}`);
     place.element.hidden = state.total < 2;
   }

@@ -53,7 +53,7 @@ export function showResults(match, signal) {
     nextRace(match, signal),
     linkButton("Replay", `m/${code}`, "large"),
     linkButton("Review", `m/${code}?review`, "large"),
-    rows.some(({ moves }) => moves > 0) && linkButton("Race this", `c/${code}`, "large"),
+    rows.some(({ moves }) => moves > 0) && linkButton("Race the replay", `c/${code}`, "large"),
     challenge && linkButton("Ranking", `c/${challenge}`, "large"),
   );
   const loss = h("p", { role: "status", hidden: true });
@@ -137,7 +137,7 @@ function standingsPanel(match, signal) {
   /** @type {Map<string, Protocol.RatingChange>} */
   const verdicts = new Map();
   function draw() {
-    const { standings = [], par, reason, seed } = state;
+    const { standings = [], par, reason } = state;
     const hasty = [...verdicts.values()].some((verdict) => verdict.too_fast);
     fill(table, standingsTable(standings, par, verdicts));
     fill(
@@ -147,7 +147,6 @@ function standingsPanel(match, signal) {
       botOutlasted(standings) &&
         "Once the people are done, bots play out at once, timed at their usual pace. ",
       !!par && `Par, the solver's line, is ${count(par, "move")}. `,
-      seed && h("span", "", "Seed: ", h("bdi", "code", seed)),
     );
   }
   draw();
@@ -162,8 +161,19 @@ function standingsPanel(match, signal) {
     if (verdicts.size) draw();
   }, notify);
   const heading = h("h2", "", state.origin.kind === "series" ? "This round" : "Standings");
-  return h("section", "panel", withDownload(heading, match.code), table, facts);
+  const deal = state.seed && aboutDeal(state.seed);
+  return h("section", "panel", withDownload(heading, match.code), table, facts, deal);
 }
+
+/** @param {string} seed */
+const aboutDeal = (seed) =>
+  h(
+    "details",
+    "muted",
+    h("summary", "", "About this deal"),
+    h("p", "", "Its seed, which always deals these cards, is ", h("bdi", "code", seed)),
+    h("a", { href: `play?seed=${encodeURIComponent(seed)}` }, "Play it alone"),
+  );
 
 /**
  * Whether a bot finished after every person, with a time that the race's clock may not have reached.

@@ -1,9 +1,9 @@
 // The list of a race's players and of the others who are there, with the host's buttons for bots.
 
-import { button, iconButton, select } from "../ui/controls.js";
+import { button, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { BOT_LEVELS, nameTag, STATUS_NAMES } from "../ui/players.js";
+import { botLevelMenu, nameTag, STATUS_NAMES } from "../ui/players.js";
 import { roleOf } from "./roles.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -12,16 +12,12 @@ import { roleOf } from "./roles.js";
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 export function roster(match, signal) {
   const list = h("ul", { class: "lines roster", tabindex: 0, "aria-label": "Players" });
-  let level = 3;
-  const levels = select(BOT_LEVELS, level, (chosen) => {
-    level = chosen;
-  });
-  levels.ariaLabel = "The bot's level";
+  const { element: levels, level } = botLevelMenu();
   const bots = h(
     "div",
     "row joined",
     levels,
-    button("Add a bot", () => match.ask("add_bot", { level }), "", "plus"),
+    button("Add a bot", () => match.ask("add_bot", { level: level() }), "", "plus"),
   );
 
   match.renderChanges(

@@ -31,7 +31,7 @@ export function showLine(title, { deal }, board, line) {
   view.element.ariaHidden = "true";
   const box = dialog(
     title,
-    h("div", "lesson felt", h("div", "stage", view.element), timeline.element),
+    h("div", "solver-line felt", h("div", "stage", view.element), timeline.element),
   );
   box.classList.add("wide");
   box.addEventListener("close", () => closed.abort());

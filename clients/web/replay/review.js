@@ -90,7 +90,7 @@ export function reviewPanel(record, stored, leads, visit) {
         review.moves,
         status === "finished" && par ? `moves, ${againstPar(review.moves, par)}` : "moves",
       ],
-      [review.wasted, "wasted"],
+      [review.wasted, "wasted by going back"],
       [review.undos, "undos"],
       [minutes ? Math.round((home - 1) / minutes) : 0, "cards a minute"],
     ].map(([value, label]) => h("li", "", h("b", "", value), " ", h("small", "muted", label)));

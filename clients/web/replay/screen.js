@@ -124,7 +124,7 @@ export function showReplay(record, { query, signal }, stored) {
         "div",
         "pairs",
         button("Review", review.toggle, "primary"),
-        hasMoves && button("Race this", async () => go(`c/${await code()}`)),
+        hasMoves && button("Race the replay", async () => go(`c/${await code()}`)),
         stored && linkButton("Results", `m/${record.match}?results`),
         stored && button("Link to now", share),
         stored && button("Download", () => download(record)),

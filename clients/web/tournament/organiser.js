@@ -2,11 +2,11 @@
 
 import { server } from "../net/connection.js";
 import { followParty } from "../net/party.js";
-import { button, confirmThen, dialog, iconButton, select } from "../ui/controls.js";
+import { button, confirmThen, dialog, iconButton } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { overlayLinks } from "../ui/overlay-links.js";
-import { BOT_LEVELS, nameTag } from "../ui/players.js";
+import { botLevelMenu, nameTag } from "../ui/players.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 
@@ -17,12 +17,8 @@ import { BOT_LEVELS, nameTag } from "../ui/players.js";
 export function organiserPanel(tournament) {
   /** @type {Tournament} */
   let state;
-  let level = 3;
-  const levels = select(BOT_LEVELS, level, (chosen) => {
-    level = chosen;
-  });
-  levels.ariaLabel = "The bot's level";
-  const addBot = () => server.ask("enter_bot", { tournament, level });
+  const { element: levels, level } = botLevelMenu();
+  const addBot = () => server.ask("enter_bot", { tournament, level: level() });
   const bots = h("div", "row joined", levels, button("Add a bot", addBot, "", "plus"));
   const askToStart = () =>
     confirmThen(

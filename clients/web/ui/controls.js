@@ -99,7 +99,10 @@ export function dialog(title, ...content) {
     "dialog",
     {
       "aria-label": title,
-      onclose: () => element.remove(),
+      onclose() {
+        if (element.contains(notices)) document.body.append(notices);
+        element.remove();
+      },
       onclick: (/** @type {Event} */ event) => event.target === element && close(),
     },
     h(

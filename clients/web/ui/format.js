@@ -26,5 +26,15 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const againstPar = (moves, par) =>
   moves === par ? "par" : `${Math.abs(moves - par)} ${moves > par ? "over" : "under"} par`;
 
+/**
+ * Whether an `import()` failed. The browser may remember that, and then only a reload gets the file.
+ * @param {unknown} error
+ */
+export const isLoadFailure = (error) =>
+  error instanceof TypeError && /imported module|module script/.test(error.message);
+
 /** @param {unknown} error */
-export const explain = (error) => capitalised(error instanceof Error ? error.message : `${error}`);
+export function explain(error) {
+  if (isLoadFailure(error)) return "A part of this page did not arrive, so it needs a reload";
+  return capitalised(error instanceof Error ? error.message : `${error}`);
+}

@@ -1,12 +1,13 @@
 // The header and layout that all pages share but the playing screen, and pages for messages.
 
+import { server } from "../net/connection.js";
 import { button, iconButton, linkButton } from "./controls.js";
 import { h } from "./dom.js";
-import { explain } from "./format.js";
+import { explain, isLoadFailure } from "./format.js";
 import { icon } from "./icons.js";
 import { markNamesakes } from "./players.js";
 import { showPreferences } from "./preferences.js";
-import { asset, mount, styled } from "./router.js";
+import { asset, mount, pageSignal, styled } from "./router.js";
 
 export const brand = () =>
   h(
@@ -58,8 +59,21 @@ export function showMessage(title, message, ...actions) {
   showPage(title, "narrow", h("section", "panel", h("h1", "", title), text, buttons));
 }
 
-/** @param {unknown} error */
+let hadOutage = false;
+server.status.listen(null, (status) => {
+  hadOutage ||= status === "offline";
+});
+
+/**
+ * A page whose files were lost to an outage reloads by itself once the server is back.
+ * @param {unknown} error
+ */
 export function showFailure(error) {
+  if (isLoadFailure(error)) {
+    const reloadIfBack = () => hadOutage && server.online && location.reload();
+    server.status.listen(pageSignal(), reloadIfBack);
+    reloadIfBack();
+  }
   showMessage(
     "That didn't work",
     error,

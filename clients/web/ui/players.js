@@ -2,15 +2,23 @@
 
 import { prepareFor, showsSomething, skeleton } from "../base/look-alikes.js";
 import { server } from "../net/connection.js";
+import { select } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { clock } from "./format.js";
 import { teamBadge } from "./teams.js";
 
 /** @type {[number, string][]} */
-export const BOT_LEVELS = ["Beginner", "Casual", "Steady", "Quick", "Expert"].map((name, i) => [
+const BOT_LEVELS = ["Beginner", "Casual", "Steady", "Quick", "Expert"].map((name, i) => [
   i + 1,
   `${i + 1} · ${name}`,
 ]);
+
+/** A menu of the bots' levels. `level` gives the one that is chosen. */
+export function botLevelMenu(first = 3) {
+  const element = select(BOT_LEVELS, first, () => {});
+  element.ariaLabel = "The bot's level";
+  return { element, level: () => BOT_LEVELS[element.selectedIndex][0] };
+}
 
 export const STATUS_NAMES = {
   racing: "Racing",

@@ -18,7 +18,8 @@ export const motionAllowed = () => !preferences.calm && !systemCalm.matches;
 
 /** @param {Partial<typeof DEFAULTS>} change */
 function prefer(change) {
-  remember("preferences", Object.assign(preferences, change));
+  // Another tab may have changed other options since this one read them.
+  remember("preferences", Object.assign(preferences, recall("preferences", {}), change));
   applyPreferences();
 }
 

@@ -2,7 +2,7 @@
 
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
-import { LiveBoards } from "../net/live-boards.js";
+import { LEADERS, LiveBoards, WHOLE_FIELD } from "../net/live-boards.js";
 import { endOffer } from "../race/ending.js";
 import { hostButton, roomButton } from "../race/room.js";
 import { liveTeamTable } from "../race/team-table.js";
@@ -17,8 +17,6 @@ import { Gallery } from "./gallery.js";
 /** @import { Match } from "../net/match.js" */
 
 const SHORTEST_CHART = 30_000;
-// Progress has every row of a field up to this size, and else the leaders and the followed.
-const [WHOLE_FIELD, LEADERS] = [48, 24];
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showWatching(match, signal) {
@@ -84,7 +82,7 @@ export function showWatching(match, signal) {
     const listed = [...known.values()].filter(steady).sort((a, b) => a.place - b.place);
     places.update(listed, state.total, onScreen);
     setText(audience, `${state.spectators} watching`);
-    joinLate.hidden = match.seated || state.locked || !!state.tournament;
+    joinLate.hidden = match.seated || !match.mayJoin || !!state.tournament;
   }
   gallery.onchoose = draw;
   match.render(signal, draw);

@@ -1,8 +1,10 @@
+import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from clients.cli.names import distinct_names
+from clients.cli.names import distinct_names, prototypes
 
 
 def shown(*names):
@@ -24,6 +26,13 @@ def shown(*names):
 )
 def test_names_that_look_alike_are_marked(one, other):
     assert shown(one, other, "Bo") == [f"{one}#0xyz", f"{other}#1xyz", "Bo"]
+
+
+def test_the_browser_has_the_same_table_of_confusables():
+    script = (Path(__file__).parents[3] / "clients/web/base/confusables.js").read_text("utf-8")
+    groups = json.loads(script.partition("export default")[2].strip(" ;\n"))
+    table = {ord(each): prototype for prototype, group in groups.items() for each in group}
+    assert table == prototypes(), "run scripts/generate_confusables.py"
 
 
 def test_other_names_are_marked_only_if_they_show_nothing():

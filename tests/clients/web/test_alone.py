@@ -53,13 +53,14 @@ async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
     await ada.go()
     await ada.page.get_by_label("Your name").fill("Typed")
     await expect(ada.page.get_by_role("link", name="Resume")).to_have_count(2)
+    await expect(ada.button("Show me how")).to_have_count(0)
     await ada.passes_axe()
     await ada.press("Resume")
     await ada.shows(board_after(4))
     await ada.resign()
     await ada.page.reload()
     await ada.sees("Game over")
-    await ada.press("Race this")
+    await ada.press("Race the replay")
     await expect(ada.page.locator("tr.you")).to_contain_text("Typed")
     challenge = ada.page.url
     await ada.page.goto(challenge.replace("/c/", "/m/") + "?results")
@@ -86,14 +87,14 @@ async def test_practice_keeps_its_goal_and_goes_out_as_practice(visit, program):
     await ada.shows(board_after(5))
     await ada.sees("/26")
     await ada.resign()
-    await ada.press("Race this")
+    await ada.press("Race the replay")
     await expect(ada.page.locator("tbody")).to_contain_text("Practice from move 5")
     assert await own_history(ada) == 0
 
     await ada.go("play?seed=other")
     await ada.resign()
     await ada.sees("Game over")
-    await expect(ada.button("Race this")).to_have_count(0)
+    await expect(ada.button("Race the replay")).to_have_count(0)
 
 
 async def test_a_file_gets_the_verdict_of_skippy_verify_and_changes_no_profile(visit):
@@ -117,6 +118,6 @@ async def test_a_file_gets_the_verdict_of_skippy_verify_and_changes_no_profile(v
     await choose("sound", SOUND["powershell"])
     await ada.press("Review")
     await ada.sees("wasted")
-    await ada.press("Race this")
+    await ada.press("Race the replay")
     await ada.sees("Your first attempt joins this ranking")
     assert await own_history(ada) == 0

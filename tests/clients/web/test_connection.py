@@ -64,6 +64,20 @@ async def test_a_refused_hello_shows_the_reason_and_can_be_put_right(visit, prog
     await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
 
 
+async def test_a_lobby_whose_file_was_lost_to_an_outage_comes_by_itself(visit, program):
+    sockets = []
+    code = await (await program()).create()
+    ada = await visit("Ada", fresh=True)
+    await ada.page.route_web_socket(
+        re.compile("/ws$"), lambda socket: sockets.append(socket.connect_to_server())
+    )
+    await ada.page.route("**/race/lobby.js", lambda route: route.abort(), times=1)
+    await ada.go(f"m/{code}")
+    await ada.sees("A part of this page did not arrive")
+    await sockets[0].close()
+    await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
+
+
 async def test_a_lobby_that_fails_to_load_after_the_start_leaves_the_board(visit, program):
     sid = await program()
     seat = await sid.join(await sid.create(seed=SEED, countdown=0))

@@ -15,6 +15,17 @@ from tests.support.wire import Wires, race
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DEALT = deal(SEED)
+# Keeps the running timers that have the door's interval.
+_NOTE_POLLS = """{
+    const [set, clear] = [setInterval, clearInterval];
+    window.polls = new Set();
+    window.setInterval = (tick, ms) => {
+        const timer = set(tick, ms);
+        if (ms === 2000) polls.add(timer);
+        return timer;
+    };
+    window.clearInterval = (timer) => (polls.delete(timer), clear(timer));
+}"""
 
 
 def tile(player):
@@ -132,7 +143,7 @@ async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     await ada.sees("bots play out at once")
 
     await ada.press("Skippy Race home")
-    await ada.press("Try a sprint: first to 26 cards")
+    await ada.press("Try a sprint: a bot, 26 cards")
     await ada.sees("1/26")
 
 
@@ -141,12 +152,16 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
     seat = await sid.join(await sid.create(seed=SEED, countdown=0))
     await seat.start()
     ada = await visit(fresh=True)
+    await ada.page.add_init_script(_NOTE_POLLS)
     await ada.go(f"m/{seat.code}")
+    await ada.page.wait_for_function("() => polls.size === 1")
     await ada.sees("This race is under way")
     await ada.press("Watch")
     await ada.shows(DEALT.board, tile(sid.player))
     await ada.press("Join late")
     await ada.shows(DEALT.board)
+    await expect(ada.page.locator(".figure", has_text="of 2")).to_have_text("–of 2")
+    assert await ada.page.evaluate("polls.size") == 0, "the door's polling ends with the door"
 
     other = await ada.page.context.new_page()
     await other.goto(ada.page.url)

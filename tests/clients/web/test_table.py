@@ -29,7 +29,7 @@ async def test_a_whole_game_by_keyboard_and_then_a_race_against_it(visit):
     await ada.sees("You won!")
     await ada.sees("104/104")
 
-    await ada.press("Race this")
+    await ada.press("Race the replay")
     await ada.press("Race the ghosts")
     await expect(ada.page.locator(".rival", has_text="ghost")).to_be_visible()
     await ada.shows(DEALT.board)

@@ -125,9 +125,10 @@ class Board(NamedTuple):
         """The board after a move; raises `IllegalMove`. `drawn` is the card that a draw turns."""
         if reason := self.refusal(move):
             raise IllegalMove(reason)
-        if move == DRAW:
+        source, target = move
+        if source == STOCK:
             return self._with_waste((*self.piles[-1], drawn), self.stock - 1)
-        return self._shift(move.source, move.target)
+        return self._shift(source, target)
 
     def take_back(self, move: Move) -> "Board":
         """The board before `move`, which must be the last move played."""
@@ -139,12 +140,12 @@ class Board(NamedTuple):
         return Board(self.base, (*self.piles[:-1], waste), stock, self.home)
 
     def _shift(self, source: str, target: str) -> "Board":
-        piles = list(self.piles)
-        taken = piles[_INDEX[source]]
-        piles[_INDEX[source]] = taken[:-1]
+        base, before, stock, home = self
+        piles, origin = list(before), _INDEX[source]
+        taken = piles[origin]
+        piles[origin] = taken[:-1]
         piles[_INDEX[target]] += taken[-1:]
-        home = self.home + (target[0] == "f") - (source[0] == "f")
-        return Board(self.base, tuple(piles), self.stock, home)
+        return Board(base, tuple(piles), stock, home + (target[0] == "f") - (source[0] == "f"))
 
     def to_json(self) -> dict[str, Any]:
         return {

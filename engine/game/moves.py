@@ -36,6 +36,7 @@ class Move(NamedTuple):
             raise NotationError(f"{text[:20]!r} is not a move like t3-t7, w-c1 or s-w") from None
 
 
-_BY_TEXT = {f"{source}-{target}": Move(source, target) for source in PLACES for target in PLACES}
+ALL_MOVES = tuple(Move(source, target) for source in PLACES for target in PLACES)
+_BY_TEXT = {str(move): move for move in ALL_MOVES}
 
 DRAW = Move.parse("s-w")

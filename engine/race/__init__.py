@@ -1,12 +1,13 @@
 """A race on one deal, as pure `decide` and `evolve` over a log of events."""
 
+from engine.race.actions import Step
 from engine.race.decide import advance, catch_up, decide
 from engine.race.events import Event, Origin, Standing
 from engine.race.evolve import begin, evolve, fold
 from engine.race.policy import MatchPolicy
 from engine.race.record import RecordError, read_record, verify_record, write_record
 from engine.race.refusal import Refusal
-from engine.race.run import Run, Step
+from engine.race.run import Run
 from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import placed, ranked
 from engine.race.state import Entrant, Race, Seat

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from engine.game import Move
+from engine.race.actions import Step
 from engine.race.events import Kind, Membership
-from engine.race.run import Step
 
 
 class Join(NamedTuple):

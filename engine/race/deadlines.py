@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.race import waiting
+from engine.race.actions import RESIGN, UNDO, Step
 from engine.race.events import (
     CountingDown,
     Event,
@@ -15,7 +16,7 @@ from engine.race.events import (
     Started,
     Undone,
 )
-from engine.race.run import RESIGN, UNDO, Step, read_gesture
+from engine.race.run import read_gesture
 from engine.race.settings import milliseconds
 from engine.race.standings import finish
 from engine.race.state import Race, Seat

@@ -3,10 +3,11 @@
 from engine.game import Deal, IllegalMove, NotationError
 from engine.race import commands as cmd
 from engine.race import events as ev
+from engine.race.actions import Step
 from engine.race.deadlines import count_down
 from engine.race.plain import LARGEST_NUMBER, from_plain
 from engine.race.refusal import Refusal
-from engine.race.run import Run, Step
+from engine.race.run import Run
 from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import finish
 from engine.race.state import Race, Seat

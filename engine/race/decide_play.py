@@ -1,10 +1,10 @@
 """Deciding a seat's own actions: moves, undos and resigning."""
 
 from engine.game import CARDS_IN_GAME, DRAW, IllegalMove
+from engine.race.actions import Gesture
 from engine.race.commands import Play, Resign, Undo
 from engine.race.events import Event, Moved, Resigned, Undone
 from engine.race.refusal import Refusal
-from engine.race.run import Gesture
 from engine.race.settings import RaceLimits
 from engine.race.state import Race, Seat
 
@@ -21,16 +21,18 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     if DRAW in moves[:-1]:
         raise Refusal("bad_request", "a draw can only be the last move of a gesture")
     seat = race.own_seat(player)
-    if _is_repeat(seat, n, moves, auto):
+    run = seat.run
+    if n <= run.n and _is_repeat(seat, n, moves, auto):
         return []
     _require_next_action(race, seat, n, limits)
-    gestures, longest = seat.run.gestures, _AUTO_GESTURES * limits.gesture_moves
-    if auto and gestures and len(gestures.last) + len(moves) > max(longest, CARDS_IN_GAME * 2):
-        raise Refusal("limit", "that gesture is too long to add to (limit gesture_moves)")
-    board = seat.run.board
+    if auto and run.gestures:
+        longest = max(_AUTO_GESTURES * limits.gesture_moves, CARDS_IN_GAME * 2)
+        if len(run.gestures.last) + len(moves) > longest:
+            raise Refusal("limit", "that gesture is too long to add to (limit gesture_moves)")
+    board = run.board
     try:
         for move in moves[:-1]:
-            board = race.table.deal.play(board, move)
+            board = run.deal.play(board, move)
     except IllegalMove as error:
         raise Refusal("illegal_move", str(error)) from None
     if reason := board.refusal(moves[-1]):

@@ -48,7 +48,7 @@ def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat
     same_game = known and known.run is run and known.who is seat.who
     if known and same_game and (known.status, known.removed) == (status, removed):
         return known
-    firsts = seat.firsts[: bisect_right(seat.firsts, max(elapsed, 0), key=itemgetter(0))]
+    firsts = seat.firsts.first(bisect_right(seat.firsts, max(elapsed, 0), key=itemgetter(0)))
     return seat._replace(run=run, status=status, firsts=firsts, removed=removed)
 
 

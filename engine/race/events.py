@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from engine.game import Move
+from engine.race.actions import Step
 from engine.race.policy import MatchPolicy
-from engine.race.run import Step
 from engine.race.settings import Settings
 
 # New matches are created under this revision of the race's rules and events, and keep it for good.

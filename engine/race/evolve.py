@@ -10,7 +10,7 @@ from engine.race.deadlines import after_scripted_step, with_deadlines
 from engine.race.history import History
 from engine.race.run import Run
 from engine.race.settings import milliseconds
-from engine.race.state import Entrant, Race, Seat, Table
+from engine.race.state import Entrant, Firsts, Race, Seat, Table
 from engine.race.teams import regrouped, with_teams_for
 
 Key = TypeVar("Key")
@@ -143,29 +143,29 @@ def evolve(race: Race, event: ev.Event) -> Race:
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
-    table, seat = race.table, race.seats[event.seat]
+    table, seats, _, length, due, next_steps, live_racers = race
+    number, who, before, _, firsts, _, _, _ = seats[event.seat]
     elapsed = event.at - (table.starts_at or 0)
     if isinstance(event, ev.Moved):
-        run = seat.run.play(event.moves, event.auto, at=elapsed)
+        run = before.play(event.moves, event.auto, at=elapsed)
     else:
-        run = seat.run.undo(elapsed)
-    home, firsts = run.board.home, seat.firsts
-    if home >= len(firsts):
-        firsts += ((elapsed, race.length),) * (home + 1 - len(firsts))
+        run = before.undo(elapsed)
+    home = run.board.home
+    if home > before.board.home:
+        firsts = firsts.reaching(home, elapsed, length)
     done = home >= table.settings.goal
-    seats = dict(race.seats)
-    seats[event.seat] = Seat(event.seat, seat.who, run, "finished" if done else "racing", firsts)
-    if done and seat.who.kind == "person" and table.settings.grace is not None:
+    seat = Seat(number, who, run, "finished" if done else "racing", firsts)
+    if done and who.kind == "person" and table.settings.grace is not None:
         assert table.ends_at is not None
         ends_at = min(table.ends_at, event.at + milliseconds(table.settings.grace))
         table = table._replace(ends_at=ends_at)
-    race = Race(
-        table, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers
-    )
+    seats = dict(seats)
+    seats[number] = seat
+    race = Race(table, seats, event.at, length + 1, due, next_steps, live_racers)
     if done:
         return with_deadlines(race)
     # An ordinary move changes no deadline, and is by far the commonest event.
-    return race if seat.who.script is None else after_scripted_step(race, seats[event.seat])
+    return race if who.script is None else after_scripted_step(race, seat)
 
 
 def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
@@ -187,7 +187,7 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     table = race.table
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
     run = Run.start(table.deal)
-    seat = Seat(event.seat, who, run, "racing", ((0, race.length),) * (run.board.home + 1))
+    seat = Seat(event.seat, who, run, "racing", Firsts().reaching(run.board.home, 0, race.length))
     if table.started and event.script is None:
         waited = event.at - (table.starts_at or 0)
         race = _with_table(race, joined_late={**table.joined_late, event.seat: waited})

@@ -1,25 +1,25 @@
 """An immutable sequence that is as cheap to extend when it is long as when it is short."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T")
 
 _CHUNK = 32
 
 
-@dataclass(slots=True)
-class History(Generic[T]):
-    """A growing list, of actions or chat. Versions share full chunks, so `add` copies little."""
+class History(Struct, Generic[T], frozen=True, gc=False):
+    """A growing list, of gestures or chat. Versions share full chunks, so `add` copies little."""
 
     _chunks: tuple[tuple[T, ...], ...] = ()
     _tail: tuple[T, ...] = ()
 
     def add(self, item: T) -> "History[T]":
         if len(self._tail) < _CHUNK:
-            return History(self._chunks, (*self._tail, item))
+            return History(self._chunks, self._tail + (item,))  # noqa: RUF005 (quicker)
         return History((*self._chunks, self._tail), (item,))
 
     def without_last(self) -> "History[T]":
@@ -34,13 +34,6 @@ class History(Generic[T]):
     def since(self, start: int) -> list[T]:
         """The items from position `start` on."""
         return [self[position] for position in range(start, len(self))]
-
-    def first(self, count: int) -> "History[T]":
-        if not count:
-            return History()
-        full, rest = divmod(count - 1, _CHUNK)
-        tail = self._tail if full == len(self._chunks) else self._chunks[full]
-        return History(self._chunks[:full], tail[: rest + 1])
 
     def __getitem__(self, position: int) -> T:
         chunk, offset = divmod(position, _CHUNK)

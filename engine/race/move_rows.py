@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.game import Move
+from engine.race.actions import UNDO
 from engine.race.events import Kind
-from engine.race.run import UNDO
 from engine.race.state import Race, Seat
 
 

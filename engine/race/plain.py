@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.game import Move
-from engine.race.run import Gesture
+from engine.race.actions import Gesture
 from engine.race.schema import Custom, Schema, convert, fields_of
 from engine.race.text import clean_text
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS

@@ -1,42 +1,13 @@
 """One player's game: the board, what can be undone, and when each action was taken."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from engine.game import DRAW, Board, Card, Deal, IllegalMove, Move, NotationError
+from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
+from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
 from engine.race.history import History
 
-Gesture = tuple[Move, ...]
-
-# Milliseconds since the start, and `t1-t2 s-w`, `+t3-f1` (added by autoplay), `undo` or `resign`.
-Step = tuple[int, str]
-UNDO = "undo"
-RESIGN = "resign"
-
-# A board is kept after this many moves, so that any earlier one is quick to find.
-_CHECKPOINT_MOVES = 16
-
-
-class Action(NamedTuple):
-    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to.
-
-    `moves_made` counts the run's moves so far. Some gestures keep their board as a `checkpoint`.
-    """
-
-    at: int
-    moves: Gesture
-    auto: bool
-    drawn: Card | None
-    home: int
-    undone_to: Board | None
-    moves_made: int = 0
-    checkpoint: Board | None = None
-
-    @property
-    def step(self) -> Step:
-        text = "+" * self.auto + " ".join(map(str, self.moves))
-        return self.at, text or UNDO
+_LATEST = 2**63 - 1
 
 
 class Run(NamedTuple):
@@ -49,14 +20,14 @@ class Run(NamedTuple):
     deal: Deal
     board: Board
     gestures: History[Gesture]
-    actions: History[Action]
+    actions: Actions
     n: int
     moves: int
     reached: int = 0
 
     @staticmethod
     def start(deal: Deal) -> "Run":
-        return Run(deal, deal.board, History(), History(), 0, 0)
+        return Run(deal, deal.board, History(), Actions(), 0, 0)
 
     @staticmethod
     def from_steps(deal: Deal, steps: Iterable[Step]) -> "Run":
@@ -66,6 +37,8 @@ class Run(NamedTuple):
             try:
                 if at < previous:
                     raise NotationError("its time runs backward")
+                if at > _LATEST:
+                    raise NotationError("its time is out of range")
                 if text == RESIGN:
                     break
                 run = run.undo(at) if text == UNDO else run.play(*read_gesture(text), at=at)
@@ -79,18 +52,19 @@ class Run(NamedTuple):
 
     def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
         """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
-        gesture = tuple(moves)
-        board = self.deal.play_all(self.board, gesture)
+        deal, before, gestures, actions, n, made, reached = self
+        gesture, board = shared(tuple(moves)), before
+        for move in gesture:
+            board = deal.play(board, move)
         drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
-        if auto and self.gestures:
-            gestures = self.gestures.without_last().add(self.gestures.last + gesture)
+        if auto and gestures:
+            gestures = gestures.without_last().add(gestures.last + gesture)
         else:
-            gestures = self.gestures.add(gesture)
-        made = self.moves + len(gesture)
-        kept = board if made % _CHECKPOINT_MOVES < len(gesture) else None
-        actions = self.actions.add(Action(at, gesture, auto, drawn, board.home, None, made, kept))
-        reached = self.reached if board.home == self.board.home else at
-        return Run(self.deal, board, gestures, actions, self.n + 1, made, reached)
+            gestures = gestures.add(gesture)
+        made += len(gesture)
+        actions = actions.with_gesture(at, gesture, auto, drawn, board, made)
+        reached = reached if board.home == before.home else at
+        return Run(deal, board, gestures, actions, n + 1, made, reached)
 
     def undo(self, at: int = 0) -> "Run":
         if not self.gestures:
@@ -98,25 +72,17 @@ class Run(NamedTuple):
         board = self.board
         for move in reversed(self.gestures.last):
             board = board.take_back(move)
-        actions = self.actions.add(Action(at, (), False, None, board.home, board, self.moves))
+        actions = self.actions.with_undo(at, board, self.moves)
         gestures = self.gestures.without_last()
         reached = self.reached if board.home == self.board.home else at
         return Run(self.deal, board, gestures, actions, self.n + 1, self.moves, reached)
 
     def as_of(self, at: int) -> "Run":
         """The run as it stood at that time, to look at: it lacks `gestures` and `reached`."""
-        n = bisect_right(range(self.n), at, key=lambda position: self.actions[position].at)
-        actions = self.actions.first(n)
-        board, since = self.deal.board, list[Move]()
-        for position in reversed(range(n)):
-            action = actions[position]
-            if kept := action.undone_to or action.checkpoint:
-                board = kept
-                break
-            since[:0] = action.moves
-        for move in since:
-            board = self.deal.play_all(board, (move,))
-        return Run(self.deal, board, History(), actions, n, actions.last.moves_made if n else 0)
+        actions = self.actions.up_to(at)
+        kept, since = actions.since_last_board()
+        board = self.deal.play_all(kept or self.deal.board, since)
+        return Run(self.deal, board, History(), actions, len(actions), actions.moves_made)
 
     def boards(self) -> Iterable[Board]:
         """The opening board, then the board after each action."""

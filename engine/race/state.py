@@ -1,14 +1,17 @@
 """The state of a match at one point in its log. Nothing here is changed in place."""
 
+import struct
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from engine.game import Deal
+from engine.race.actions import Step
 from engine.race.events import Finished, Kind, Origin, Said, Status
 from engine.race.history import History
+from engine.race.packed_rows import PackedRows
 from engine.race.policy import MatchPolicy
 from engine.race.refusal import Refusal
-from engine.race.run import Run, Step
+from engine.race.run import Run
 from engine.race.settings import Settings
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
@@ -24,18 +27,32 @@ class Entrant(NamedTuple):
     script: tuple[Step, ...] | None
 
 
+class Firsts(PackedRows, frozen=True):
+    """Row `count` tells when that many cards were first home.
+
+    It has the milliseconds into the race, and the position in the log.
+    """
+
+    LAYOUT = struct.Struct("<qI")
+
+    def reaching(self, home: int, elapsed: int, position: int) -> "Firsts":
+        firsts = self
+        for _ in range(len(self), home + 1):
+            firsts = firsts.add(elapsed, position)
+        return firsts
+
+
 class Seat(NamedTuple):
     """One entrant's place in a match, with their game.
 
-    `firsts[count]` is when that many cards were first home: the milliseconds into the race, and
-    the position in the log. A seat that the host `removed` has the status `resigned`.
+    A seat that the host `removed` has the status `resigned`.
     """
 
     number: int
     who: Entrant
     run: Run
     status: Status
-    firsts: tuple[tuple[int, int], ...]
+    firsts: Firsts
     removed: bool = False
     resigned_at: int | None = None
     removed_at: int | None = None

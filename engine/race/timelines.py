@@ -4,8 +4,9 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from engine.game import Board
+from engine.race.actions import Gesture
 from engine.race.events import Status
-from engine.race.run import Gesture, Run
+from engine.race.run import Run
 from engine.race.standings import placed
 from engine.race.state import Entrant, Race
 

@@ -6,8 +6,8 @@ import msgspec
 
 from engine.game import Move
 from engine.game.moves import PLACES
+from engine.race.actions import Gesture
 from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Moved
-from engine.race.run import Gesture
 from engine.race.schema import Custom, UnknownData, fields_of
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
 from race_server.persistence.event_codec import EventCodec

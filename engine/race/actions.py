@@ -1,0 +1,133 @@
+"""All that one player has done in a game, packed: a server holds millions of actions."""
+
+import struct
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from engine.game import Board, Card, Move
+from engine.game.cards import DECK
+from engine.game.moves import ALL_MOVES
+from engine.race.history import History
+from engine.race.packed_rows import PackedRows
+
+Gesture = tuple[Move, ...]
+
+# Milliseconds since the start, and `t1-t2 s-w`, `+t3-f1` (added by autoplay), `undo` or `resign`.
+Step = tuple[int, str]
+UNDO = "undo"
+RESIGN = "resign"
+
+# A board is kept after this many moves, so that any earlier one is quick to find.
+_CHECKPOINT_MOVES = 32
+
+_SINGLES: tuple[Gesture, ...] = tuple((move,) for move in ALL_MOVES)
+_SINGLE_NUMBERS = {gesture: number for number, gesture in enumerate(_SINGLES)}
+_CARDS = (None, *DECK)
+_CARD_NUMBERS = {card: number for number, card in enumerate(_CARDS)}
+_unpack_board = msgspec.msgpack.Decoder(Board).decode
+
+
+class Action(NamedTuple):
+    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to."""
+
+    at: int
+    moves: Gesture
+    auto: bool
+    drawn: Card | None
+    home: int
+    undone_to: Board | None
+
+    @property
+    def step(self) -> Step:
+        text = "+" * self.auto + " ".join(map(str, self.moves))
+        return self.at, text or UNDO
+
+
+class _Rows(PackedRows, frozen=True):
+    """`at`, the moves made so far, the gesture's number, `auto`, the drawn card, and `home`."""
+
+    LAYOUT = struct.Struct("<qIi?BB")
+
+
+class _Extra(NamedTuple):
+    """What has no room in a row."""
+
+    moves: Gesture
+    undone_to: Board | None
+    checkpoint: bytes | None
+
+
+class Actions(msgspec.Struct, frozen=True, gc=False):
+    """An immutable sequence of `Action`. A negative gesture's number points into `_extras`."""
+
+    _rows: _Rows = _Rows()
+    _extras: History[_Extra] = History()
+
+    def with_gesture(
+        self, at: int, moves: Gesture, auto: bool, drawn: Card | None, board: Board, made: int
+    ) -> "Actions":
+        """`board` is the one after the gesture, and `made` counts the moves up to there."""
+        number, extras = _SINGLE_NUMBERS.get(moves), self._extras
+        is_checkpoint = made % _CHECKPOINT_MOVES < len(moves)
+        if number is None or is_checkpoint:
+            checkpoint = msgspec.msgpack.encode(board) if is_checkpoint else None
+            number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint))
+        rows = self._rows.add(at, made, number, auto, _CARD_NUMBERS[drawn], board.home)
+        return Actions(rows, extras)
+
+    def with_undo(self, at: int, board: Board, made: int) -> "Actions":
+        rows = self._rows.add(at, made, ~len(self._extras), False, 0, board.home)
+        return Actions(rows, self._extras.add(_Extra((), board, None)))
+
+    def up_to(self, at: int) -> "Actions":
+        """Those that were taken by that time."""
+        count = bisect_right(self._rows, at, key=lambda row: row[0])
+        return Actions(self._rows.first(count), self._extras)
+
+    def since_last_board(self) -> tuple[Board | None, list[Move]]:
+        """The latest board that is kept, if any is, and the moves that have followed it."""
+        since: list[Move] = []
+        for position in reversed(range(len(self))):
+            number = self._rows[position][2]
+            if number >= 0:
+                since[:0] = _SINGLES[number]
+                continue
+            moves, undone_to, checkpoint = self._extras[~number]
+            if kept := undone_to or (checkpoint and _unpack_board(checkpoint)):
+                return kept, since
+            since[:0] = moves
+        return None, since
+
+    @property
+    def moves_made(self) -> int:
+        """Card moves and draws, undone ones included."""
+        return self._rows[len(self) - 1][1] if self else 0
+
+    @property
+    def last(self) -> Action:
+        return self[len(self) - 1]
+
+    def __getitem__(self, position: int) -> Action:
+        return self._unpacked(self._rows[position])
+
+    def __iter__(self) -> Iterator[Action]:
+        return map(self._unpacked, self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def _unpacked(self, row: tuple[Any, ...]) -> Action:
+        at, _, number, auto, drawn, home = row
+        if number >= 0:
+            return Action(at, _SINGLES[number], auto, _CARDS[drawn], home, None)
+        moves, undone_to, _ = self._extras[~number]
+        return Action(at, moves, auto, _CARDS[drawn], home, undone_to)
+
+
+def shared(gesture: Gesture) -> Gesture:
+    """An equal gesture that, if it is a single move, takes no memory of its own."""
+    number = _SINGLE_NUMBERS.get(gesture)
+    return gesture if number is None else _SINGLES[number]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from engine.game import Move
 from engine.race.actions import Step
 from engine.race.events import Kind, Membership
+from engine.race.value import Value
 
 
 class Join(NamedTuple):
@@ -78,7 +79,7 @@ class End(NamedTuple):
     player: str
 
 
-class Play(NamedTuple):
+class Play(Value, frozen=True):
     player: str
     n: int
     moves: tuple[Move, ...]

@@ -13,14 +13,14 @@ _AUTO_GESTURES = 16
 
 
 def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
-    player, n, moves, auto = command
+    n, moves, auto = command.n, command.moves, command.auto
     if not moves:
         raise Refusal("bad_request", "a gesture needs at least one move")
     if len(moves) > limits.gesture_moves:
         raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
     if DRAW in moves[:-1]:
         raise Refusal("bad_request", "a draw can only be the last move of a gesture")
-    seat = race.own_seat(player)
+    seat = race.own_seat(command.player)
     run = seat.run
     if n <= run.n and _is_repeat(seat, n, moves, auto):
         return []

@@ -143,8 +143,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
-    table, seats, _, length, due, next_steps, live_racers = race
-    number, who, before, _, firsts, _, _, _ = seats[event.seat]
+    table, seat = race.table, race.seats[event.seat]
+    who, before, firsts = seat.who, seat.run, seat.firsts
     elapsed = event.at - (table.starts_at or 0)
     if isinstance(event, ev.Moved):
         run = before.play(event.moves, event.auto, at=elapsed)
@@ -152,16 +152,17 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
         run = before.undo(elapsed)
     home = run.board.home
     if home > before.board.home:
-        firsts = firsts.reaching(home, elapsed, length)
+        firsts = firsts.reaching(home, elapsed, race.length)
     done = home >= table.settings.goal
-    seat = Seat(number, who, run, "finished" if done else "racing", firsts)
+    seat = Seat(event.seat, who, run, "finished" if done else "racing", firsts)
     if done and who.kind == "person" and table.settings.grace is not None:
         assert table.ends_at is not None
         ends_at = min(table.ends_at, event.at + milliseconds(table.settings.grace))
         table = table._replace(ends_at=ends_at)
-    seats = dict(seats)
-    seats[number] = seat
-    race = Race(table, seats, event.at, length + 1, due, next_steps, live_racers)
+    seats = {**race.seats, event.seat: seat}
+    race = Race(
+        table, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers
+    )
     if done:
         return with_deadlines(race)
     # An ordinary move changes no deadline, and is by far the commonest event.

@@ -1,16 +1,16 @@
 """One player's game: the board, what can be undone, and when each action was taken."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
 from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
 from engine.race.history import History
+from engine.race.value import Value
 
 _LATEST = 2**63 - 1
 
 
-class Run(NamedTuple):
+class Run(Value, frozen=True):
     """One player's game so far. It is immutable: `play` and `undo` give a new one.
 
     `n` counts actions, and `moves` card moves and draws, undone ones included. `reached` is when
@@ -52,19 +52,18 @@ class Run(NamedTuple):
 
     def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
         """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
-        deal, before, gestures, actions, n, made, reached = self
-        gesture, board = shared(tuple(moves)), before
+        gesture, board, gestures = shared(tuple(moves)), self.board, self.gestures
         for move in gesture:
-            board = deal.play(board, move)
+            board = self.deal.play(board, move)
         drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
         if auto and gestures:
             gestures = gestures.without_last().add(gestures.last + gesture)
         else:
             gestures = gestures.add(gesture)
-        made += len(gesture)
-        actions = actions.with_gesture(at, gesture, auto, drawn, board, made)
-        reached = reached if board.home == before.home else at
-        return Run(deal, board, gestures, actions, n + 1, made, reached)
+        made = self.moves + len(gesture)
+        actions = self.actions.with_gesture(at, gesture, auto, drawn, board, made)
+        reached = self.reached if board.home == self.board.home else at
+        return Run(self.deal, board, gestures, actions, self.n + 1, made, reached)
 
     def undo(self, at: int = 0) -> "Run":
         if not self.gestures:

@@ -13,6 +13,7 @@ from engine.race.policy import MatchPolicy
 from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import Settings
+from engine.race.value import Value
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 
@@ -42,7 +43,7 @@ class Firsts(PackedRows, frozen=True):
         return firsts
 
 
-class Seat(NamedTuple):
+class Seat(Value, frozen=True):
     """One entrant's place in a match, with their game.
 
     A seat that the host `removed` has the status `resigned`.
@@ -63,7 +64,7 @@ class Seat(NamedTuple):
         return self.run.actions.last.at if self.status == "finished" else None
 
 
-class Table(NamedTuple):
+class Table(Value, frozen=True):
     """A match apart from its seats. An ordinary move reuses it, which keeps moves cheap."""
 
     match: str
@@ -122,7 +123,7 @@ class Table(NamedTuple):
         return self.hosts[0] if self.hosts else self.host
 
 
-class Race(NamedTuple):
+class Race(Value, frozen=True):
     """The whole state of a match: the fold of its events.
 
     `at` is the time of the last event and `length` the number of events. `due` is when something

@@ -50,9 +50,10 @@ def auto_start_at(race: Race) -> int | None:
 def idle_at(race: Race) -> int | None:
     """From when a player who is done may end the race, unless someone still in it acts first."""
     table = race.table
-    live = [seat for seat in race.seats.values() if seat.who.script is None]
-    racing = [seat for seat in live if seat.status == "racing"]
-    if table.phase != "racing" or len(racing) in (0, len(live)):
+    if table.phase != "racing" or race.live_racers == len(race.seats) - len(table.scripted):
+        return None
+    racing = [x for x in race.seats.values() if x.who.script is None and x.status == "racing"]
+    if not racing:
         return None
     latest = max((seat.run.actions.last.at for seat in racing if seat.run.n), default=0)
     return max((table.starts_at or 0) + latest, table.stirred_at) + IDLE_RACERS

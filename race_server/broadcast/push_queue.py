@@ -12,7 +12,7 @@ from race_server.transport.writer import Writer
 # Some subscribers, and the pushes that each of them gets.
 Parcel = tuple[Iterable[Subscriber], Sequence[Push]]
 
-_STEPS_AT_A_TIME = 8
+_STEPS_AT_A_TIME = 16
 
 
 class PushQueue:
@@ -24,7 +24,8 @@ class PushQueue:
 
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._rounds: deque[Iterator[bool]] = deque()
+        # A list, since there are seldom more than two, and an empty deque is not small.
+        self._rounds: list[Iterator[bool]] = []
         self._scheduled = False
 
     @property
@@ -43,7 +44,7 @@ class PushQueue:
 
     def finish_round(self) -> None:
         while self._rounds:
-            deque(self._rounds.popleft(), maxlen=0)
+            deque(self._rounds.pop(0), maxlen=0)
 
     def push(self, subscribers: Iterable[Subscriber], message: Push) -> None:
         self._rounds.append(_deliver([(subscribers, [message])]))
@@ -53,14 +54,14 @@ class PushQueue:
         self._scheduled = False
         try:
             if self._rounds and sum(islice(self._rounds[0], _STEPS_AT_A_TIME)) < _STEPS_AT_A_TIME:
-                self._rounds.popleft()
+                self._rounds.pop(0)
         finally:
             self._schedule()
 
     def _schedule(self) -> None:
         if self._rounds and not self._scheduled:
             self._scheduled = True
-            self._writer.add(self, urgent=False)
+            self._writer.add_maker(self)
 
 
 def _deliver(parcels: Iterable[Parcel]) -> Iterator[bool]:

@@ -1,14 +1,12 @@
 """Moves, undos and resigning."""
 
-from functools import partial
-
 from msgspec import UNSET
 
 from engine.game import DRAW, Move, NotationError
 from engine.race import Race, Refusal, view
 from engine.race import commands as cmd
 from race_server.handlers.context import RequestContext
-from race_server.handlers.routes import Outcome, Respond, handles, handles_actions
+from race_server.handlers.routes import Respond, handles, handles_actions
 from race_server.matches import views
 from race_server.matches.lookahead import ahead_of
 from race_server.protocol import replies, requests
@@ -41,9 +39,16 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
         return
 
     wants_ahead = match.code in context.wants_ahead
-    answer = partial(_answer, respond, context, command, wants_ahead)
+
+    def answer(race: Race | None, refusal: Refusal | None) -> None:
+        if refusal:
+            respond(_refused(context, command.player, race, refusal, wants_ahead))
+        else:
+            assert race is not None
+            respond(_accepted(command, race, wants_ahead))
+
     # The client has shown the move already. All that it can be waiting for is a drawn card's face.
-    draws = isinstance(command, cmd.Play) and DRAW in command.moves
+    draws = type(command) is cmd.Play and DRAW in command.moves
     has_face = wants_ahead and match.state is not None and match.state.table.settings.undo == "free"
     match.submit((command,), answer, can_wait=has_face or not draws)
 
@@ -72,38 +77,27 @@ def _may_send_long_seat(context: RequestContext, race: Race) -> bool:
     return True
 
 
-def _answer(
-    respond: Respond,
-    context: RequestContext,
-    command: cmd.Play | cmd.Undo,
-    wants_ahead: bool,
-    race: Race | None,
-    refusal: Refusal | None,
-) -> None:
-    respond(_outcome(context, command, race, refusal, wants_ahead))
-
-
-def _outcome(
-    context: RequestContext,
-    command: cmd.Play | cmd.Undo,
-    race: Race | None,
-    refusal: Refusal | None,
-    wants_ahead: bool,
-) -> Outcome:
-    seat = race.seat_of(command.player) if race else None
-    if not (race and seat):
-        assert refusal is not None
-        return refusal
-    if refusal:
-        if seat.run.moves > _LONG_GAME and not _may_send_long_seat(context, race):
-            return refusal
-        ahead = ahead_of(race, seat.run.board.stock) if wants_ahead else UNSET
-        return ActionRefused(refusal, views.own_position(race, seat), ahead)
-    # Read from the stored action, so that a retry gets the first answer.
-    stored = seat.run.actions[command.n - 1]
-    ahead = UNSET
-    if wants_ahead and (stored.drawn or stored.undone_to):
-        ahead = ahead_of(race, view.stock_after(seat.run, command.n))
+def _accepted(
+    command: cmd.Play | cmd.Undo, race: Race, wants_ahead: bool
+) -> replies.Played | replies.Undone:
+    """It is read from the stored action, so that a retry gets the first answer."""
+    run, n = race.own_seat(command.player).run, command.n
+    if type(command) is cmd.Play and command.moves[-1] != DRAW:
+        return replies.Played(n, None)
+    stored = run.actions[n - 1]
+    ahead = ahead_of(race, view.stock_after(run, n)) if wants_ahead else UNSET
     if stored.undone_to:
-        return replies.Undone(command.n, Board.of(stored.undone_to), ahead)
-    return replies.Played(command.n, stored.drawn, ahead)
+        return replies.Undone(n, Board.of(stored.undone_to), ahead)
+    return replies.Played(n, stored.drawn, ahead)
+
+
+def _refused(
+    context: RequestContext, player: str, race: Race | None, refusal: Refusal, wants_ahead: bool
+) -> Refusal:
+    seat = race.seat_of(player) if race else None
+    if not (race and seat):
+        return refusal
+    if seat.run.moves > _LONG_GAME and not _may_send_long_seat(context, race):
+        return refusal
+    ahead = ahead_of(race, seat.run.board.stock) if wants_ahead else UNSET
+    return ActionRefused(refusal, views.own_position(race, seat), ahead)

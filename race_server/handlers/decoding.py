@@ -1,6 +1,7 @@
 """Turns the bytes of a frame into a checked request, and finds its route."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
 import msgspec
 
@@ -11,6 +12,11 @@ from race_server.protocol.base import Reply, Request
 from race_server.protocol.codecs import is_deeper_than
 
 _BAD_TOKEN = "that token is damaged: a token is text of up to 200 characters"
+
+
+class _Envelope(msgspec.Struct):
+    type: str
+    id: Annotated[int, msgspec.Meta(gt=-(2**63), le=2**63 - 1)]
 
 
 class BadFrame(Refusal):
@@ -27,6 +33,15 @@ def decode_request(
     """Gives the request's id, its route and itself. Raises `BadFrame`."""
     if binary != codec.binary:
         raise BadFrame(f"{codec.subprotocol} takes {'binary' if codec.binary else 'text'} frames")
+    # Each level takes a byte at least, so a short frame, as a move is, can't be too deep.
+    if len(data) <= deepest:
+        decode = msgspec.msgpack.decode if binary else msgspec.json.decode
+        try:
+            envelope = decode(data, type=_Envelope)
+            known = routes[envelope.type]
+            return envelope.id, known, decode(data, type=known.shape)
+        except (ValueError, KeyError):
+            pass  # The long way names what is wrong.
     try:
         message = codec.decode(data)
     except ValueError as error:
@@ -34,8 +49,7 @@ def decode_request(
     number = message.get("id")
     if type(number) is not int or abs(number) >= 2**63:
         raise BadFrame("a request needs an integer id")
-    # Each level takes a byte at least, so a short frame needs no look.
-    if len(data) > deepest and is_deeper_than(deepest, message):
+    if is_deeper_than(deepest, message):
         raise BadFrame(f"a frame is nested {deepest} deep at most", number)
     kind = message.get("type")
     route = routes.get(kind) if isinstance(kind, str) else None

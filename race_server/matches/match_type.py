@@ -23,11 +23,11 @@ _REPEATABLE = (Joined, Renamed, Readied, SettingsChanged)
 
 
 def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
-    race_limits = limits.race
+    race_limits, lobby_events = limits.race, limits.lobby_events
 
     def advance(race: Race, command: Command, now: int) -> tuple[Race, list[Event]]:
         events = decide(race, command, now, race_limits)
-        is_full = race.length >= limits.lobby_events and race.table.phase == "lobby"
+        is_full = race.length >= lobby_events and race.table.phase == "lobby"
         if is_full and any(isinstance(event, _REPEATABLE) for event in events):
             raise Refusal(
                 "limit", "this lobby has changed too often (limit lobby_events): start it"
@@ -59,7 +59,8 @@ def is_finished(race: Race) -> bool:
 
 
 def _count_moves(events: Sequence[Event]) -> int:
-    return len([event for event in events if type(event) in (Moved, Undone)])
+    kinds = list(map(type, events))
+    return kinds.count(Moved) + kinds.count(Undone)
 
 
 def is_under_way(match: MatchAggregate) -> bool:

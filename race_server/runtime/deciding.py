@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from time import perf_counter
-from typing import Generic, NamedTuple
+from typing import Generic
+
+from msgspec import Struct
 
 from engine.race import Refusal
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
@@ -11,7 +13,7 @@ from race_server.runtime.aggregate_type import AggregateType, Command, Event, St
 _AT_LEAST = 8
 
 
-class Decided(NamedTuple, Generic[State, Event]):
+class Decided(Struct, Generic[State, Event]):
     """`outcomes` are those of the first requests, and `commands_done` counts into the next.
 
     Unless it is `caught_up`, more is due, and no command can be decided before that is.

@@ -17,19 +17,33 @@ class Flushable(Protocol):
 
 
 class Writer:
-    """Flushes urgent sockets on the next turn of the loop, and the others in slices of time."""
+    """Flushes urgent sockets on the next turn of the loop, and all else in slices of time.
+
+    Making pushes has the first half of each slice. It is cheaper than writing, so it runs ahead,
+    and a socket whose turn comes gets all that has happened by then in one write.
+    """
 
     def __init__(self) -> None:
         self._urgent: list[Flushable] = []
         self._later: deque[Flushable] = deque()
+        self._makers: deque[Flushable] = deque()
         self._scheduled = False
         self._call_soon = asyncio.get_running_loop().call_soon
 
-    def add(self, waiting: Flushable, urgent: bool) -> None:
-        (self._urgent if urgent else self._later).append(waiting)
+    def add(self, socket: Flushable, urgent: bool) -> None:
+        (self._urgent if urgent else self._later).append(socket)
         if not self._scheduled:
-            self._scheduled = True
-            self._call_soon(self._write, perf_counter())
+            self._schedule()
+
+    def add_maker(self, queue: Flushable) -> None:
+        """Its `flush` makes a few pushes, and hands them to their sockets."""
+        self._makers.append(queue)
+        if not self._scheduled:
+            self._schedule()
+
+    def _schedule(self) -> None:
+        self._scheduled = True
+        self._call_soon(self._write, perf_counter())
 
     def _write(self, asked_at: float) -> None:
         try:
@@ -37,10 +51,18 @@ class Writer:
             for socket in sockets:
                 socket.flush()
             now = perf_counter()
-            until = now + max(_SLICE, (now - asked_at) * _SHARE)
-            while self._later and perf_counter() < until:
-                self._later.popleft().flush()
+            share = max(_SLICE, (now - asked_at) * _SHARE)
+            _flush(self._makers, now + share / 2)
+            _flush(self._later, now + share)
         finally:
-            self._scheduled = bool(self._urgent or self._later)
-            if self._scheduled:
-                self._call_soon(self._write, perf_counter())
+            self._scheduled = False
+            if self._urgent or self._later or self._makers:
+                self._schedule()
+
+
+def _flush(waiting: deque[Flushable], until: float) -> None:
+    """At least one, so that neither kind can starve the other."""
+    while waiting:
+        waiting.popleft().flush()
+        if perf_counter() >= until:
+            break

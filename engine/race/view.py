@@ -39,17 +39,21 @@ class Sight(NamedTuple):
     as late as `engine.race.delay` says.
 
     A viewer who is `inside` may have the match's party, its series, its chat and all that it leads
-    to. Anyone else is a guest of this one match.
+    to. Anyone else is a guest of this one match, and hears what is said in it in public. A guest
+    who is `seated` hears the party's other public matches too, so that a rematch splits no chat.
     """
 
     match: str
     viewer: str | None
     inside: bool
+    seated: bool
     boards: Refusal | None = None
     deal: Refusal | None = None
 
     def hears(self, line: PartyLine) -> bool:
-        return self.inside or line.public_in == self.match or line.player == self.viewer
+        if self.inside or line.player == self.viewer:
+            return True
+        return line.public_in is not None and (self.seated or line.public_in == self.match)
 
     def leads_to(self, following: Settings) -> bool:
         """Whether the viewer may have the code of a later match that has these settings."""
@@ -70,7 +74,8 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
         is_creator = viewer == table.creator
         admission = "barred" if viewer in table.banned else "member" if is_creator else "invitable"
     inside = admission == "member" or (admission == "invitable" and not table.ever_public)
-    who = table.match, viewer, inside
+    seat = race.seat_of(viewer) if viewer else None
+    who = table.match, viewer, inside, seat is not None
     if sealed := _seal(table.policy.sealed_until, now):
         return Sight(*who, sealed, sealed)
     if table.finish and table.policy.sealed:
@@ -81,7 +86,6 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
     if table.finish:
         return Sight(*who)
     unfinished = Refusal("wrong_phase", "the race has not finished yet")
-    seat = race.seat_of(viewer) if viewer else None
     if seat and seat.status == "racing":
         racing = Refusal("forbidden", "you can watch the others once you are done yourself")
         return Sight(*who, racing, unfinished)

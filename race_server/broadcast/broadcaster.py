@@ -187,6 +187,9 @@ class MatchBroadcaster:
                 # It has the settings of this match.
                 rematch = pushes.Rematch(code, event.next)
                 self._tell(rematch, None if table.settings.public else self._is_inside)
+                if not table.host:
+                    # A quick race has a party from now on, which each enters by asking again.
+                    self._tell(pushes.Resync(code))
             case ev.Solved() if table.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:

@@ -37,6 +37,7 @@ class _Follower(NamedTuple):
                 match.submit([Leave(before.player)])
         if after.player != before.player:
             context.broadcasters.parties.unfollow(context.subscriber)
+            context.broadcasters.tournaments.unfollow(context.subscriber)
             for match in list(context.matches.values()):
                 context.leave(match)
                 self._push(pushes.Replaced(match.code))

@@ -10,6 +10,7 @@ from engine.race import Race, Refusal, ranked
 from engine.race.worth import worth
 from engine.tournament.places import places
 from race_server.club.series import table
+from race_server.matches.views import is_locked
 from race_server.modes import series
 from race_server.modes.node import Node
 from race_server.modes.party import by_code
@@ -35,7 +36,7 @@ async def of_match(node: Node, code: str) -> Preview:
     race = await node.matches.open(code).ask()
     if race.table.finish:
         return _result(race)
-    if race.table.started or race.table.locked or race.table.policy.is_heat:
+    if race.table.started or is_locked(race.table):
         title = "A race is under way" if race.table.started else "A race is about to start"
         return Preview(title, f"Watch {_players(race)} live.")
     return _invitation(race, "race")
@@ -120,7 +121,8 @@ def _result(race: Race) -> Preview:
         return Preview("This race never started", SITE.description)
     if race.table.origin.kind == "daily":
         return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
-    winners = [race.own_seat(player) for player, result in worth(race).items() if result.won]
+    results = worth(race)
+    winners = [seat for seat in ranked(race) if results[seat.who.player].won]
     title = "The race is over"
     if winners:
         time = winners[0].time

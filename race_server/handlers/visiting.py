@@ -36,7 +36,7 @@ async def visit(context: RequestContext, code: str) -> Visit:
 
 
 async def _match_and_party(context: RequestContext, code: str) -> tuple[Race, Party | None]:
-    """A match never changes its party, so if it is in memory, one round trip checks both."""
+    """If the match is in memory its party is known, so one round trip checks both."""
     match = context.match(code)
     if match.state is None:
         race = await match.ask()
@@ -134,7 +134,7 @@ def match_state(
         state.rematch = code if has_code or seen.leads_to(following.table.settings) else None
     if party and seen.inside and race.table.policy.is_heat:
         state.tournament = party.code
-    elif party and seen.inside:
+    elif party and seen.inside and race.table.host:
         state.party, state.locked = party.code, party.locked
         state.owner, state.cohosts = party.owner, party.hosts[1:]
     return state

@@ -1,11 +1,10 @@
 """The list of public races, which every node adds its own to."""
 
-import asyncio
-
 import msgspec
 
 from engine.race import Race
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
+from race_server.matches.views import is_locked
 from race_server.persistence import leases
 from race_server.protocol.replies import PublicRace
 from race_server.runtime.lease_renewer import IDLE
@@ -14,6 +13,7 @@ from race_server.support.clock import Clock
 
 # Milliseconds for which a race stays listed after the node that listed it has died.
 _LEASE = 10_000
+_SHOWN = 200
 
 
 class PublicRaces:
@@ -21,45 +21,46 @@ class PublicRaces:
         self._clock = clock
         self._held = held
         self._index = leases.listed(store)
-        self._listed_here: set[str] = set()
-        self._finished: set[str] = set()
+        # This node's entries as of the last change, and the codes to take out of the index.
+        self._own: dict[str, PublicRace] = {}
+        self._gone: set[str] = set()
         self._stale = False
-        self._publishing = asyncio.Lock()
         matches.watchers.append(self._changed)
 
     async def current(self) -> list[PublicRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
-        async with self._publishing:
-            if self._stale:
-                await self._publish()
-        entries = await self._index.held(self._clock())
-        races = msgspec.convert(list(entries.values()), list[PublicRace])
-        return sorted(races, key=lambda race: (race.phase != "lobby", -race.created_at))
+        if self._stale:
+            self._refresh()
+        own, gone = self._own, set(self._gone)
+        stored = msgspec.convert(await self._index.held(self._clock()), dict[str, PublicRace])
+        races = (race for code, race in (stored | own).items() if code not in gone)
+        return sorted(races, key=lambda race: (race.phase != "lobby", -race.created_at))[:_SHOWN]
 
     async def publish(self) -> None:
         """Renew this node's entries, and remove those that no longer belong."""
-        async with self._publishing:
-            await self._publish()
-
-    async def _publish(self) -> None:
-        now, self._stale = self._clock(), False
-        races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
-        listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}
-        # A match that has left this node's memory may be alive on another.
-        gone = (self._listed_here & races.keys() | self._finished) - listed.keys()
-        self._listed_here, self._finished = set(listed), set()
-        await self._index.hold(msgspec.to_builtins(listed), now + _LEASE)
-        await self._index.release(list(gone))
+        self._refresh()
+        gone = list(self._gone)
+        await self._index.hold(msgspec.to_builtins(self._own), self._clock() + _LEASE)
+        await self._index.release(gone)
+        self._gone.difference_update(gone)
 
     async def remove_lapsed(self) -> None:
         await self._index.release(await self._index.lapsed(self._clock()))
 
+    def _refresh(self) -> None:
+        now, self._stale = self._clock(), False
+        races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
+        listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}
+        # A match that has left this node's memory may be alive on another.
+        self._gone = (self._gone | self._own.keys() & races.keys()) - listed.keys()
+        self._own = listed
+
     def _changed(self, match: MatchAggregate) -> None:
-        if match.state and (match.state.table.settings.public or match.code in self._listed_here):
+        if match.state and (match.state.table.settings.public or match.code in self._own):
             self._stale = True
             if match.state.table.finish:
                 # The node that listed it may be gone.
-                self._finished.add(match.code)
+                self._gone.add(match.code)
 
 
 def _is_listed(race: Race, now: int) -> bool:
@@ -78,7 +79,7 @@ def _entry(race: Race) -> PublicRace:
         host_name=host.who.name if host else "",
         total=len(race.seats),
         goal=table.settings.goal,
-        locked=table.locked or table.policy.is_heat,
+        locked=is_locked(table),
         created_at=table.created_at,
         appeal=_appeal(race),
     )

@@ -60,7 +60,7 @@ def match_state(
         now=now,
         total=len(race.seats),
         host=table.host,
-        locked=table.locked,
+        locked=is_locked(table),
         settings=settings_of(table.settings),
         proven=table.proven,
         players=rows(table, shown),
@@ -92,7 +92,7 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
         players=players,
         total=len(race.seats),
         host=table.host,
-        locked=table.locked,
+        locked=is_locked(table),
         settings=settings_of(table.settings),
         proven=table.proven,
         owner=table.owner,
@@ -133,6 +133,11 @@ def teams(race: Race) -> Teams:
     winners = {team for team, result in team_worth(race).items() if result.won}
     standings = table.finish.teams if table.finish else team_standings(race)
     return [TeamRow(*row, won=row.team in winners) for row in standings]
+
+
+def is_locked(table: Table) -> bool:
+    """Whether a newcomer would get no seat. A heat has seats only for those drawn in it."""
+    return table.locked or table.policy.is_heat
 
 
 def settings_of(chosen: race_settings.Settings) -> Settings:

@@ -42,7 +42,7 @@ async def found(
             await _begin(
                 node, code, [Founded(now, code, mark, owner, name, title, rounds), *people]
             )
-        party = await node.parties.find_readable(code)
+        party = await node.parties.find_unless_lost(code)
         if party and party.founded.key == mark:
             break
     assert party is not None
@@ -63,8 +63,14 @@ async def by_code(node: Node, code: str) -> Party | None:
 
 
 async def party_of(node: Node, race: Race) -> Party | None:
-    """The party that a match belongs to. One's first match is taken in hand here, if need be."""
+    """The party that a match belongs to, which for a quick race is that of its rematch.
+
+    A party's first match is taken in hand here, if its creation did not get that far.
+    """
     table = race.table
+    if table.rematch and not table.host:
+        rematch = await node.matches.find_readable(table.rematch)
+        return await party_of(node, rematch) if rematch else None
     code = table.party or (table.origin.ref if table.origin.kind == "series" else None)
     party = await by_code(node, code) if code and not table.imported else None
     if party and table.party and not party.opened and not table.policy.is_heat:

@@ -35,13 +35,11 @@ class Pairing(NamedTuple):
 async def pair(node: Node, player: str) -> Pairing:
     """The waiting players nearest in rating, or else the lobby where the next will look."""
     next_race = await _next_race(node, player)
-    listed = (await node.public_races.current())[:_CHOICES]
-    lobbies = (each.match for each in listed if each.phase == "lobby")
-    hosted = [await node.matches.find_readable(code) for code in lobbies]
+    hosted = await _lobbies_open_to(node, player)
     choices = [
         race
         for race in (next_race, *hosted)
-        if race and _has_room(node, race, player) and _waiting(race, player)
+        if _has_room(node, race, player) and _waiting(race, player)
         if race is next_race or _is_lively(race, node.clock())
     ]
     players = {player, *(other for race in choices for other in _waiting(race, player))}
@@ -53,6 +51,18 @@ async def pair(node: Node, player: str) -> Pairing:
 
     chosen = min(choices, key=distance, default=next_race)
     return Pairing(chosen.table.match, _bot_level(careers[player]))
+
+
+async def _lobbies_open_to(node: Node, player: str) -> list[Race]:
+    """Some public lobbies, without heats, locked ones, and those of parties that bar the player."""
+    listed = await node.public_races.current()
+    found = []
+    for code in [x.match for x in listed if x.phase == "lobby" and not x.locked][:_CHOICES]:
+        if race := await node.matches.find_readable(code):
+            party = await node.parties.find_readable(race.table.party) if race.table.party else None
+            if party is None or party.admission(player) != "barred":
+                found.append(race)
+    return found
 
 
 async def _next_race(node: Node, player: str) -> Race:

@@ -66,6 +66,12 @@ async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
     await ada.ok("end", match=stopped)
     assert await title(node, f"/m/{stopped}") == "The race is over"
 
+    against_a_bot = await lobby(ada, goal=2, bots=[5])
+    await ada.ok("start", match=against_a_bot)
+    await ada.ok("resign", match=against_a_bot)
+    await ada.push("finished", lambda push: push["match"] == against_a_bot)
+    assert (await title(node, f"/m/{against_a_bot}")).startswith("Cheetah won in 0:")
+
 
 async def test_a_series_link_invites(node, wires):
     bo = await wires(node, "Bo")

@@ -4,8 +4,9 @@ import pytest
 
 from clients.sdk import Refused
 from engine.race import read_record
+from tests.race_server.tournaments.test_tournament_night import seen, sign_up
 from tests.support.club import finish
-from tests.support.wire import eventually
+from tests.support.wire import eventually, lobby
 
 
 async def press(client):
@@ -74,3 +75,45 @@ async def test_a_damaged_lobby_is_passed_over(club):
     damaged = (await ada.club.quick()).match
     await club.damage(damaged, ada)
     assert (await press(ada)).code != damaged
+
+
+async def test_nobody_is_sent_to_a_lobby_that_would_refuse_them(node, wires):
+    ada, bo, cy, zed = [await wires(node, name) for name in ("Ada", "Bo", "Cy", "Zed")]
+    cup = await sign_up(ada, ada, bo, public=True)
+    await ada.ok("start_tournament", tournament=cup)
+    heat = (await seen(ada, cup, lambda state: state["match"]))["match"]
+    await ada.ok("join", match=heat)
+    assert (await zed.ok("look", match=heat))["locked"]
+
+    first = await lobby(cy, zed, public=True)
+    await cy.ok("kick", match=first, player=zed.player)
+    await cy.ok("end", match=first)
+    second = (await cy.ok("rematch", match=first))["match"]
+    await cy.ok("join", match=second)
+    assert (await (await wires(node, "Di")).ok("quick"))["match"] == second
+    found = (await zed.ok("quick"))["match"]
+    assert (await zed.ok("join", match=found))["origin"]["kind"] == "quick"
+
+
+async def test_those_on_the_results_and_those_in_the_rematch_have_one_chat(club):
+    players = ada, _, cy = await club.players("Ada", "Bo", "Cy")
+    seats = [await press(player) for player in players]
+    club.clock.skip(10)
+    for seat in seats:
+        await seat.until(lambda seat=seat: seat.dealt)
+    await finish(seats)
+    again = await ada.join(await seats[0].rematch())
+    late = await cy.join(again.code)
+    await seats[2].leave()
+
+    async def is_at_the_party():
+        guests = (await club.servers[0].node.parties.find(again.party)).people
+        return guests[players[1].player].sessions
+
+    await eventually(is_at_the_party)
+    await seats[0].leave()
+    await seats[1].say("coming")
+    await again.say("hurry")
+    for seat in (seats[1], again, late):
+        await seat.until(lambda seat=seat: [x.text for x in seat.chat] == ["coming", "hurry"])
+    assert (await ada.look(seats[0].code)).party is None

@@ -215,3 +215,13 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
         return not [x async for x in server.node.store.log_names() if x.endswith(code)]
 
     await eventually(lambda: clock.skip(1) or is_deleted())
+
+
+async def test_a_device_that_becomes_another_player_is_not_sent_to_its_former_heat(node, wires):
+    ada, bo, cy = [await wires(node, name) for name in ("Ada", "Bo", "Cy")]
+    code = await sign_up(ada, ada, bo)
+    await bo.ok("link", code=(await cy.ok("link_code"))["code"])
+    await ada.ok("start_tournament", tournament=code)
+    await ada.push("tournament_changed", lambda push: push["match"])
+    await bo.ok("ping")
+    assert not [push for push in bo.pushes("tournament_changed") if push["match"]]

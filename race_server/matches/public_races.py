@@ -24,12 +24,12 @@ class PublicRaces:
         # This node's entries as of the last change, and the codes to take out of the index.
         self._own: dict[str, PublicRace] = {}
         self._gone: set[str] = set()
-        self._stale = False
+        self._fresh_until = 0
         matches.watchers.append(self._changed)
 
     async def current(self) -> list[PublicRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
-        if self._stale:
+        if self._clock() >= self._fresh_until:
             self._refresh()
         own, gone = self._own, set(self._gone)
         stored = msgspec.convert(await self._index.held(self._clock()), dict[str, PublicRace])
@@ -48,16 +48,16 @@ class PublicRaces:
         await self._index.release(await self._index.lapsed(self._clock()))
 
     def _refresh(self) -> None:
-        now, self._stale = self._clock(), False
+        now = self._clock()
         races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
         listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}
         # A match that has left this node's memory may be alive on another.
         self._gone = (self._gone | self._own.keys() & races.keys()) - listed.keys()
-        self._own = listed
+        self._own, self._fresh_until = listed, now + _LEASE
 
     def _changed(self, match: MatchAggregate) -> None:
         if match.state and (match.state.table.settings.public or match.code in self._own):
-            self._stale = True
+            self._fresh_until = 0
             if match.state.table.finish:
                 # The node that listed it may be gone.
                 self._gone.add(match.code)

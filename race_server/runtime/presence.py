@@ -11,6 +11,10 @@ from race_server.support.clock import Clock
 
 # Milliseconds after its last heartbeat at which a node counts as dead.
 _LIFE = 8_000
+# A node that seems dead may have just started, or be back from an outage of the store a moment
+# after this one. So it must also be missing from this many later beats.
+_BEATS_OF_GRACE = 2
+_BEATS_REMEMBERED = 3_600
 
 
 class Presence:
@@ -25,6 +29,8 @@ class Presence:
         self.spectators_here: Counter[str] = Counter()
         self._spectators_elsewhere: Counter[str] = Counter()
         self._alive = {self.node}
+        # For each node that seemed dead, the beats since.
+        self._missed: dict[str, int] = {}
         self._nodes = leases.nodes(store)
         self._sessions = itertools.count(1)
 
@@ -41,10 +47,17 @@ class Presence:
         await self._nodes.hold({self.node: self.spectators_here}, now + _LIFE)
         others = await self._nodes.held(now, limit=10_000)
         self._alive = {self.node, *others}
+        self._missed = {
+            node: beats + 1
+            for node, beats in self._missed.items()
+            if node not in others and beats < _BEATS_REMEMBERED
+        }
         others.pop(self.node, None)
         self._spectators_elsewhere = sum(map(Counter, others.values()), Counter())
         await self._nodes.release(await self._nodes.lapsed(now))
 
     def is_alive(self, aggregate: AnyAggregate, session: str) -> bool:
         node = session.partition(".")[0]
-        return session in aggregate.present if node == self.node else node in self._alive
+        if node == self.node:
+            return session in aggregate.present
+        return node in self._alive or self._missed.setdefault(node, 0) < _BEATS_OF_GRACE

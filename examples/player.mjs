@@ -1,8 +1,8 @@
 // A short player: node --experimental-websocket player.mjs http://127.0.0.1:8420/m/K7QM3X
 // It sends home what it can and otherwise draws. Node 22 and later need no flag.
 
-const [, server, match] = process.argv[2]?.match(/^http(.*)\/m\/(\w+)/) ?? [];
-if (!match) throw new Error("give a race's link, such as http://127.0.0.1:8420/m/K7QM3X");
+const [, server, kind, code] = process.argv[2]?.match(/^http(.*)\/(m|party)\/(\w+)/) ?? [];
+if (!code) throw new Error("give a race's or a party's link, such as http://127.0.0.1:8420/m/K7QM3X");
 
 const RANKS = "A23456789TJQK";
 const SUITS = "CCDDHHSS"; // of the foundations f1 to f8
@@ -11,6 +11,7 @@ const socket = new WebSocket(`ws${server}/ws`, "skippy.v1.json");
 const waiting = new Map();
 let lastId = 0;
 let me;
+let match;
 
 /** Sends a request, and resolves with its `ok`. */
 function ask(type, fields) {
@@ -54,6 +55,7 @@ function stop(error) {
 
 async function enter() {
   const { player } = await ask("hello", { name: "Node", bot: true });
+  match = kind === "party" ? (await ask("party", { party: code })).match : code;
   const { board } = await ask("join", { match });
   me = player;
   await (board ? play(board) : ask("ready", { match })); // a latecomer gets a board at once

@@ -54,7 +54,9 @@ async def test_the_javascript_player_wins_a_sprint_and_resigns_a_full_race(node)
             seat = await client.join(await client.create(seed="friday", countdown=0, goal=goal))
             await seat.ready()
             player = await asyncio.create_subprocess_exec(
-                *command, str(seat.link), stdout=asyncio.subprocess.PIPE
+                *command,
+                str(seat.link if goal == 5 else seat.invite),
+                stdout=asyncio.subprocess.PIPE,
             )
             await asyncio.wait_for(seat.until(lambda seat=seat: seat.racing), 30)
             await seat.resign()

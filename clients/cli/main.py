@@ -19,6 +19,7 @@ from clients.cli.commands import (
     review,
     serve,
     tail,
+    tournament,
     transfer,
 )
 from clients.cli.commands.output import complain
@@ -38,6 +39,7 @@ app.command(rich_help_panel=PLAY)(interactive.learn)
 app.command(rich_help_panel=PLAY)(interactive.watch)
 app.command(rich_help_panel=PLAY)(interactive.replay)
 app.command(rich_help_panel=PLAY)(interactive.menu)
+app.add_typer(tournament.app, name="tournament", rich_help_panel=PLAY)
 app.command(rich_help_panel=CLUB)(club.daily)
 app.command(rich_help_panel=CLUB)(club.leaderboard)
 app.command(rich_help_panel=CLUB)(club.history)

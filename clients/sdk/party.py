@@ -70,5 +70,5 @@ class Parties:
         return (await ask(self._client, protocol.Parties())).parties
 
     async def resolve(self, code: str) -> str:
-        """What has this code: `match`, `party` or `series`."""
+        """What has this code: `match`, `party`, `series` or `tournament`."""
         return (await ask(self._client, protocol.Resolve(code_of(code)))).kind

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 import typer
 
 from clients.cli.commands.asking import require_consent
+from clients.cli.commands.game import AsJson
 from clients.cli.commands.output import WRONG_CALL, fail, one_line
 from clients.cli.commands.stores import (
     DEFAULT_PREFIX,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 Code = Annotated[str, typer.Argument(metavar="CODE", help="A match's code or link.")]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, as `players` shows it.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _NAMES_SHOWN = 4
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clients.cli.commands.matches import ServerOption, verified
+from clients.cli.commands.matches import ServerOption, parsed_link, verified
 from clients.cli.commands.output import WRONG_CALL, complain, fail, write_data
 from clients.cli.commands.playing_options import Profile
-from clients.cli.commands.results import fetch_results, parsed_link
+from clients.cli.commands.results import fetch_results
 from clients.cli.commands.stores import (
     DEFAULT_PREFIX,
     ArchiveOption,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from clients.cli.commands.matches import load_race
+from clients.cli.commands.matches import load_race, parsed_link
 from clients.cli.commands.output import WRONG_CALL, fail, one_line
 from clients.cli.commands.playing_options import (
     Ascii,
@@ -33,7 +33,6 @@ from engine.race.settings import MOST_TEAMS
 if TYPE_CHECKING:
     from clients.cli.tui.app import Flow
     from clients.cli.tui.session import Session
-    from clients.sdk import Link
 
 
 def menu(
@@ -163,7 +162,9 @@ def join(
 
     _choose_keys(keys)
     session = _session(server, profile, name, autoplay, host, port)
-    run_screens(partial(entering.join, link=_link(link, session)), session, ascii_only)
+    run_screens(
+        partial(entering.join, link=parsed_link(link, session.address)), session, ascii_only
+    )
 
 
 def watch(
@@ -178,7 +179,9 @@ def watch(
     from clients.cli.tui.flows import entering
 
     session = _session(server, profile, name, port=port)
-    run_screens(partial(entering.watch, link=_link(link, session)), session, ascii_only)
+    run_screens(
+        partial(entering.watch, link=parsed_link(link, session.address)), session, ascii_only
+    )
 
 
 def replay(
@@ -198,7 +201,7 @@ def replay(
         fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)
     session = _session(server, profile, None, autoplay, port=port)
     is_link = "://" in match or (match.rstrip(PUNCTUATION).isalnum() and not Path(match).exists())
-    source = _link(match, session) if is_link else load_race(match, server)
+    source = parsed_link(match, session.address) if is_link else load_race(match, server)
     flow = partial(entering.replay, source=source, moment=Moment.in_link(match))
     run_screens(flow, session, ascii_only)
 
@@ -237,15 +240,6 @@ def _session(
 def _choose_keys(keys: str | None) -> None:
     if keys:
         remember("keys", keys)
-
-
-def _link(text: str, session: "Session") -> "Link":
-    from clients.sdk import Link, SkippyError
-
-    try:
-        return Link.parse(text, session.address)
-    except SkippyError as error:
-        fail(error)
 
 
 def _checked(seed: str | None) -> str | None:

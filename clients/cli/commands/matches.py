@@ -1,4 +1,4 @@
-"""Loading a finished match from a link or a file."""
+"""Reading a link, and loading a finished match from one or from a file."""
 
 import contextlib
 import os.path
@@ -11,6 +11,7 @@ from clients.cli.commands.files import STANDARD_INPUT, file_label, read_text
 from clients.cli.commands.output import fail
 
 if TYPE_CHECKING:
+    from clients.sdk import Link
     from engine.race import Race
 
 ServerOption = Annotated[
@@ -21,6 +22,15 @@ ServerOption = Annotated[
         help="The server, where no link names it; else this computer.",
     ),
 ]
+
+
+def parsed_link(text: str, server: str | None) -> "Link":
+    from clients.sdk import Link, SkippyError
+
+    try:
+        return Link.parse(text, server)
+    except SkippyError as error:
+        fail(error)
 
 
 def load_race(link_or_file: str, server: str | None = None) -> "Race":

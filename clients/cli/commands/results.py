@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.asking import ask_server
-from clients.cli.commands.matches import ServerOption
+from clients.cli.commands.matches import ServerOption, parsed_link
 from clients.cli.commands.output import fail, write_data
 from clients.cli.commands.playing_options import Profile
 from clients.cli.commands.tables import Columns, minutes, print_table
@@ -44,15 +44,6 @@ def results(
         _print(table)
     else:
         typer.echo(f"The {table.kind} {table.code} has no standings to show.")
-
-
-def parsed_link(text: str, server: str | None) -> "Link":
-    from clients.sdk import Link, SkippyError
-
-    try:
-        return Link.parse(text, server)
-    except SkippyError as error:
-        fail(error)
 
 
 def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "ResultTable":

@@ -144,7 +144,7 @@ function standingsPanel(match, signal) {
       facts,
       `${ENDINGS[reason ?? "done"] ?? ""} `,
       hasty && "A pace too fast for a person stays off the boards. ",
-      botOutlasted(standings) &&
+      botOutlasted(standings, reason) &&
         "Once the people are done, bots play out at once, timed at their usual pace. ",
       !!par && `Par, the solver's line, is ${count(par, "move")}. `,
     );
@@ -176,12 +176,15 @@ const aboutDeal = (seed) =>
   );
 
 /**
- * Whether a bot finished after every person, with a time that the race's clock may not have reached.
+ * Whether a bot played on after every person, to a result that the race's clock may not have reached.
  * @param {Protocol.Player[]} rows
+ * @param {MatchState["reason"]} reason
  */
-function botOutlasted(rows) {
+function botOutlasted(rows, reason) {
   const last = Math.max(0, ...rows.map(({ kind, time }) => (kind === "person" && time) || 0));
-  return rows.some(({ kind, time }) => kind === "bot" && (time ?? 0) > last);
+  // A bot that got stuck has no time.
+  const allGaveUp = !last && reason === "done";
+  return rows.some(({ kind, time }) => kind === "bot" && (allGaveUp || (time ?? 0) > last));
 }
 
 /** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */

@@ -85,13 +85,14 @@ export function reviewPanel(record, stored, leads, visit) {
     const review = reviews.get(player);
     if (!review) return null;
     const minutes = (time ?? run.steps.at(-1)?.[0] ?? 0) / 60_000;
+    const moves = review.moves === 1 ? "move" : "moves";
     const figures = [
       [
         review.moves,
-        status === "finished" && par ? `moves, ${againstPar(review.moves, par)}` : "moves",
+        status === "finished" && par ? `${moves}, ${againstPar(review.moves, par)}` : moves,
       ],
       [review.wasted, "wasted by going back"],
-      [review.undos, "undos"],
+      [review.undos, review.undos === 1 ? "undo" : "undos"],
       [minutes ? Math.round((home - 1) / minutes) : 0, "cards a minute"],
     ].map(([value, label]) => h("li", "", h("b", "", value), " ", h("small", "muted", label)));
     const pauses = review.pauses.map(({ at, length }) =>

@@ -20,7 +20,7 @@ export const ordinal = (place) =>
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @type {(moves: number, par: number) => string} */
 export const againstPar = (moves, par) =>

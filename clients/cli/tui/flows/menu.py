@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Any
 
 from rich.text import Text
 
@@ -20,12 +21,16 @@ from clients.cli.tui.ui.words import count, sentence, shown
 from clients.sdk import Link, SkippyError
 
 _ROUNDS = [(count(rounds, "deal"), rounds) for rounds in (2, 3, 5, 7, 10)]
+_BOT_RACES: list[tuple[str, dict[str, Any]]] = [
+    *((label, {"bots": [level]}) for label, level in BOT_LEVELS),
+    ("Casual, in a sprint to 26 cards", {"bots": [2], "goal": 26}),
+]
 _ASK_FOR_LINK = "The link, or its code"
 
 
 async def _race_a_bot(app: SkippyApp) -> Flow | None:
-    level = await app.push_screen_wait(Choose("How strong a bot?", BOT_LEVELS))
-    return partial(entering.race, settings={"bots": [level]}, start=True) if level else None
+    settings = await app.push_screen_wait(Choose("How strong a bot?", _BOT_RACES))
+    return partial(entering.race, settings=settings, start=True) if settings else None
 
 
 async def _series(app: SkippyApp) -> Flow | None:
@@ -109,7 +114,7 @@ _GROUPS = [
     ],
     [
         Entry("f", "Quick race", "find whoever else is waiting", entering.quick_race),
-        Entry("b", "Race a bot", "five levels", _race_a_bot),
+        Entry("b", "Race a bot", "five levels, or a short sprint", _race_a_bot),
         Entry("d", "Daily deal", "one for everyone, and the archive", club.daily),
         Entry("p", "Play alone", "with hints; resumes your last game", solo.play),
         Entry("g", "My games", "played alone, finished or not", solo.saved_games),

@@ -133,7 +133,7 @@ class Lobby(MatchPage):
     def _settings(self) -> list[Text]:
         match = self.match
         origin = "known" if match.seed_chosen else "secret"
-        proof = {True: "winnable", False: "not proven", None: "not proven"}[match.proven]
+        proof = {True: "winnable", False: "impossible to win", None: "not proven"}[match.proven]
         rows = [(each.label, each.value_in(match.settings)) for each in SETTINGS]
         rows.append(("Deal", f"{origin}, {proof}"))
         return [Text("Settings", STRONG), *(Text.assemble((f"{a:<18}", QUIET), b) for a, b in rows)]

@@ -192,7 +192,8 @@ class MatchPage(TalkingPage[MatchOutcome]):
         match = self.match
         if action == "join":
             known = match.is_host or bool(match.party and self.company.had_seat)
-            return isinstance(match, Spectator) and (known or not match.locked)
+            has_room = not match.tournament and (known or not match.locked)
+            return isinstance(match, Spectator) and has_room
         if action == "host":
             return self.tools.available or rivals_are_idle(match)
         if action == "evening":

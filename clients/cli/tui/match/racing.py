@@ -83,7 +83,9 @@ class Racing(MatchPage, Playing[MatchOutcome]):
     def heading(self, width: int) -> Text:
         seat = self.match
         facts = board_facts(self.table.game.board, seat.settings.goal, seat.you.moves)
-        standing = Text(f"{ordinal(seat.you.place)} of {seat.total}", STRONG)
+        # Until somebody has played a card home, the order is only that of the seats.
+        level = all(row.home <= 1 and row.status == "racing" for row in seat.players)
+        standing = Text(f"{'–' if level else ordinal(seat.you.place)} of {seat.total}", STRONG)
         if not seat.live:
             standing = self.status()
         elif seat.lag >= SLOW_SECONDS:

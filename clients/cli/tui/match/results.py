@@ -42,7 +42,7 @@ class Results(MatchPage):
         EVENING_KEY,
         CHAT_KEY,
         HOST_KEY,
-        key("g", "race", "race this"),
+        key("g", "race", "race the replay"),
         key("i", "copy", "copy"),
         *SCROLL_KEYS,
     ]

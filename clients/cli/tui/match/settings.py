@@ -13,7 +13,7 @@ BOT_LEVELS = [
     ("Casual", 2),
     ("Steady", 3),
     ("Quick", 4),
-    ("Very fast, about 3 minutes a game", 5),
+    ("Expert, about 3 minutes a game", 5),
 ]
 
 

@@ -8,7 +8,7 @@ _NAME_WIDTH = 14
 
 def latest_split(splits: SplitTimes, own: str) -> str:
     """Against the best-placed rival who has got as far, and the player's own best."""
-    times = next(row.times for row in splits.players if row.player == own)
+    times = next((row.times for row in splits.players if row.player == own), None)
     if not times:
         return ""
     mark = len(times) - 1

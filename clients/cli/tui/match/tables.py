@@ -10,7 +10,6 @@ from clients.cli.tui.ui.standings import labelled, result
 from clients.cli.tui.ui.words import against_par, ordinal, rating
 from clients.sdk import Player
 from clients.sdk.club_replies import RatingChange, SeriesRow, TeamTotal
-from engine.game import CARDS_IN_GAME
 
 _POINTS_WIDTH = 8
 
@@ -18,9 +17,8 @@ _POINTS_WIDTH = 8
 def race_table(
     rows: Sequence[Player], own: str, par: int | None, ratings: Mapping[str, RatingChange]
 ) -> list[Text]:
-    # Par is for a whole game, so it says nothing of a sprint.
     to_par = {
-        row.player: against_par(row.moves, par) for row in rows if par and row.home == CARDS_IN_GAME
+        row.player: against_par(row.moves, par) for row in rows if par and row.time is not None
     }
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
     columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]

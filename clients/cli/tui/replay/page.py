@@ -52,7 +52,7 @@ class Replay(Page[ReplayOutcome]):
         key("o", "choose('practice')", "play on"),
         key("plus,equals_sign", "speed(1)", "speed", "+-"),
         key("minus", "speed(-1)"),
-        key("g", "race", "race this"),
+        key("g", "race", "race the replay"),
         key("0,home", "seek(0)", "seek", "0-9"),
         *(key(str(tenth), f"seek({tenth / 10})") for tenth in range(1, 10)),
         key("end", "seek(1)"),

@@ -137,7 +137,7 @@ class SoloResult(Message[SoloOutcome]):
         key("n", "choose('new')", "new deal"),
         key("a", "choose('again')", "again"),
         key("p", "look_back('replay')", "replay and review"),
-        key("g", "look_back('ghosts')", "race this"),
+        key("g", "look_back('ghosts')", "race the replay"),
     ]
 
     def __init__(self, game: SoloGame) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from datetime import datetime
 
 import pytest
 
@@ -35,6 +36,20 @@ async def test_a_new_server_says_that_its_boards_are_empty(club):
     assert "skippy race --daily" in await printed("daily")
     assert "Nobody has played" in await printed("daily", "--archive")
     assert json.loads(await printed("history", "--json")) == {"total": 0, "matches": []}
+
+
+async def test_a_tournament_is_created_with_its_terms(club, me):
+    start = datetime.fromtimestamp(me.now() / 1000 + 7200).replace(second=0, microsecond=0)
+    terms = "--heat-size", 6, "--goal", 26, "--start", f"{start:%Y-%m-%d %H:%M}"
+    made = await me.tournaments.get(await printed("tournament", "create", "Club night", *terms))
+    assert (made.title, made.owner, made.starts_at) == (
+        "Club night",
+        me.player,
+        start.timestamp() * 1000,
+    )
+    assert (made.heat_size, made.advance, made.settings.goal) == (6, 3, 26)
+    refused = await asyncio.to_thread(skippy, "tournament", "create", "Odd", "--advance", 4)
+    assert refused.status == 1 and "advance" in refused.err
 
 
 async def test_tables_tell_namesakes_apart_and_keep_names_as_text(club, me):

@@ -118,6 +118,7 @@ async def test_undo_follows_the_races_rule(skippy, club):
 
 async def test_a_sprint_ends_at_its_goal_and_the_finisher_can_leave_at_once(skippy, club):
     ada, _ = await racing(skippy, club, "--no-autoplay", goal=26)
+    await ada.sees("– of 2")
     ada.press(*keys_for(*until_the_finish(SEED, WIN, 26)))
     await ada.sees("You finished 1st")
     await ada.do("q")

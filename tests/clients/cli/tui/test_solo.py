@@ -154,7 +154,7 @@ async def test_restarted_and_finished_games_are_listed():
         await t.do("r", sees="This game is kept")
         await t.do("1", sees="0 moves")
         await t.do("space", "r", sees="This game is kept")
-        await t.do("3", sees="g race this")
+        await t.do("3", sees="g race the replay")
     async with terminal() as t:
         await t.sees("My games")
         await t.do("g", sees="1 of 2")

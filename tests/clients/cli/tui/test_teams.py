@@ -15,7 +15,7 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     await pick(ada, "Balance")
     await ada.sees("[A] Ada")
     await ada.do("b")
-    await pick(ada, "Very fast")
+    await pick(ada, "Expert")
     await ada.sees("[A] Cheetah")
     await ada.do("a")
     await pick(ada, "Move a player", "[A] Cheetah", "Team B")

@@ -7,16 +7,20 @@ from engine.race import Refusal
 from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate import Aggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.store.base import ChosenLogs
 
 
 class Registry(Generic[State, Command, Event]):
     """`watchers` are called with each aggregate that has been loaded, or has notably changed."""
 
-    def __init__(self, kind: AggregateType[State, Command, Event], services: Services) -> None:
+    def __init__(
+        self, kind: AggregateType[State, Command, Event], services: Services, heard: ChosenLogs
+    ) -> None:
         self.kind = kind
         self.watchers: list[Callable[[Aggregate[State, Command, Event]], None]] = []
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
         self._services = services
+        self._heard = heard
 
     def __iter__(self) -> Iterator[Aggregate[State, Command, Event]]:
         return iter(list(self._held.values()))
@@ -29,6 +33,7 @@ class Registry(Generic[State, Command, Event]):
         aggregate = self._held.get(code)
         if aggregate is None:
             aggregate = self._held[code] = Aggregate(self.kind, code, self._services)
+            self._heard.add(aggregate.log)
         if in_use:
             aggregate.used_at = self._services.clock()
         return aggregate
@@ -66,3 +71,4 @@ class Registry(Generic[State, Command, Event]):
 
     def drop(self, aggregate: Aggregate[State, Command, Event]) -> None:
         del self._held[aggregate.code]
+        self._heard.discard(aggregate.log)

@@ -9,6 +9,7 @@ from race_server.runtime.aggregate import AnyAggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
 from race_server.runtime.registry import Registry
+from race_server.runtime.rotation import Rotation
 from race_server.store import Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -21,7 +22,7 @@ TICK_SECONDS = 0.08
 CHORE_SECONDS = 1.0
 # Milliseconds between log lines about a store that stays away.
 _QUIET = 5_000
-_HEADS_AT_ONCE = 200
+_HEADS_A_SECOND = 100
 
 
 class Runtime:
@@ -43,7 +44,8 @@ class Runtime:
             self.store_failed,
         )
         self._registries: dict[str, Registry[Any, Any, Any]] = {}
-        store.listen(self._logs_changed)
+        self._heard = store.listen_to_chosen(self._logs_changed)
+        self._to_check = Rotation[AnyAggregate](_HEADS_A_SECOND)
 
     def __iter__(self) -> Iterator[AnyAggregate]:
         return (each for registry in self._registries.values() for each in registry)
@@ -51,7 +53,7 @@ class Runtime:
     def register(
         self, kind: AggregateType[State, Command, Event]
     ) -> Registry[State, Command, Event]:
-        registry = self._registries[kind.log.noun] = Registry(kind, self._services)
+        registry = self._registries[kind.log.noun] = Registry(kind, self._services, self._heard)
         return registry
 
     async def run_deadlines(self) -> None:
@@ -87,12 +89,11 @@ class Runtime:
             logger.bug("a chore failed", error, chore=chore.__name__)
 
     async def check_heads(self) -> None:
-        """A notification can be lost, so now and then compare every head with the store's."""
-        held = [each for each in self if each.idle and each.state is not None and not each.damage]
-        for start in range(0, len(held), _HEADS_AT_ONCE):
-            some = held[start : start + _HEADS_AT_ONCE]
-            heads = await self._store.heads([each.log for each in some])
-            for aggregate, head in zip(some, heads, strict=True):
+        """In case a notification was lost without a sign, compare some heads with the store's."""
+        held = self._to_check.next_of(x for x in self if x.state is not None and not x.damage)
+        if idle := [each for each in held if each.idle]:
+            heads = await self._store.heads([each.log for each in idle])
+            for aggregate, head in zip(idle, heads, strict=True):
                 if head != aggregate.head and aggregate.idle:
                     aggregate.notify()
 

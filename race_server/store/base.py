@@ -88,6 +88,14 @@ class Row(NamedTuple):
     value: bytes = b""
 
 
+class ChosenLogs(Protocol):
+    """The logs that a listener wants to hear of. A `set` would do."""
+
+    def add(self, log: str, /) -> None: ...
+
+    def discard(self, log: str, /) -> None: ...
+
+
 class Store(Protocol):
     """Durable storage that all of a server's processes share, on Redis or SQLite.
 
@@ -162,8 +170,14 @@ class Store(Protocol):
     def listen(self, notify: Callable[[Sequence[str] | None], None]) -> None:
         """Call `notify` with the names of the logs that other processes append to.
 
-        Notifications can be lost. After any gap, and once at the start, `notify` gets None, which
-        means that any log may have changed.
+        It also hears of logs that any process rewrites or deletes. Notifications can be lost. After
+        any gap, and once at the start, `notify` gets None: any log may have changed.
+        """
+
+    def listen_to_chosen(self, notify: Callable[[Sequence[str] | None], None]) -> ChosenLogs:
+        """As `listen`, for the logs that are added to what this gives. Others may be named too.
+
+        A log is also named if it may have changed unheard, as while listening to it began.
         """
 
     async def put(

@@ -10,6 +10,8 @@ FORMAT = 1
 TIMEOUT = 2.0  # seconds until a call gives up on a store that does not answer
 TURN_MS = 100  # how long a log is kept for the writer whose turn it is
 MISSED_LIMIT = 500  # entries that a conflict brings along
+# Signs the notification of a rewrite or a deletion, which the process that did it needs too.
+NO_WRITER = "-"
 
 Outcome = Head | Conflict | StoreError
 OnNotification = Callable[[Sequence[str] | None], None]

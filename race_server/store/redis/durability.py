@@ -1,16 +1,18 @@
 """Settings of a Redis server that put races at risk."""
 
-from redis.exceptions import ResponseError
+from redis.exceptions import AskError, ResponseError
 
 from race_server.store.redis.endpoint import Endpoint, as_dict
 
 
 async def risks(endpoint: Endpoint, channel: str) -> list[str]:
-    config, info, published = await endpoint.send(
+    config, info, published, *sharded = await endpoint.send(
         [
             ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory-policy"),
             ("INFO", "persistence", "memory"),
             ("PUBLISH", channel, ""),
+            ("SPUBLISH", f"{channel}:probe", ""),
+            ("PUBSUB", "SHARDNUMSUB"),
         ]
     )
     if not isinstance(config, ResponseError):
@@ -31,6 +33,11 @@ async def risks(endpoint: Endpoint, channel: str) -> list[str]:
         found.append(
             "forbids the channel that servers tell each other of moves on, so they lag: "
             f"allow &{channel.removesuffix('hints')}* and +publish"
+        )
+    elif any(isinstance(x, ResponseError) and not isinstance(x, AskError) for x in sharded):
+        found.append(
+            "forbids sharded channels, so every server hears of every move: "
+            "allow +ssubscribe +sunsubscribe +spublish +pubsub|shardnumsub"
         )
     return [f"Redis at {endpoint.address} {risk}" for risk in found]
 

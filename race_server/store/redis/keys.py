@@ -17,6 +17,9 @@ class Keys:
     def log(self, name: str) -> str:
         return f"{self._prefix}:log:{{{name}}}"
 
+    def channel_of(self, log: str) -> str:
+        return f"{self.channel}:{{{log}}}"
+
     def logs_then_queues(self, names: Sequence[str]) -> list[str]:
         prefix = self._prefix
         return [f"{prefix}:{kind}:{{{name}}}" for kind in ("log", "turn") for name in names]

@@ -38,13 +38,14 @@ def with_source(command: Command) -> Command:
     return command
 
 
-APPEND = Script("trimmed", "page", "append")
+APPEND = Script("trimmed", "page", "notify", "append")
 # For appends without entries, which take no memory.
-CONFIRM = Script("trimmed", "page", "append", flags="allow-oom")
+CONFIRM = Script("trimmed", "page", "notify", "append", flags="allow-oom")
 READ = Script("trimmed", "page", "read", flags="no-writes")
 HEADS = Script("trimmed", "heads", flags="no-writes")
 TRIM = Script("trimmed", "trim", flags="allow-oom")
 REWRITE = Script("trimmed", "rewrite")
+ANNOUNCE = Script("notify", "announce", flags="allow-oom")
 PUT = Script("put")
 PUT_EVEN_IF_FULL = Script("put", flags="allow-oom")
 REMOVE = Script("remove", flags="allow-oom")

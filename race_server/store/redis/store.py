@@ -10,6 +10,7 @@ from race_server.store.base import (
     EMPTY,
     Append,
     Change,
+    ChosenLogs,
     Head,
     Page,
     Row,
@@ -25,7 +26,7 @@ from race_server.store.common import (
 from race_server.store.redis import durability, scripts
 from race_server.store.redis.endpoint import SlotHalfMoved
 from race_server.store.redis.keys import Keys, name_in
-from race_server.store.redis.notifications import Subscriber
+from race_server.store.redis.notifications import AllLogsSubscriber, ChosenLogsSubscriber
 from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.scanning import scan
 from race_server.store.redis.streams import Streams
@@ -125,15 +126,19 @@ class RedisStore:
         """When Redis rewrites its files is its operator's choice."""
 
     async def delete_log(self, log: str) -> None:
-        key = self._keys.log(log)
-        await self._router.call(key, ("UNLINK", key), write=True)
+        await self._streams.delete(log)
 
     def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
         return self._scan(self._keys.log(f"{prefix}*"), *(() if trimmed else ("TYPE", "stream")))
 
     def listen(self, notify: OnNotification) -> None:
-        listener = Subscriber(self._topology, self._keys.channel, self._id, notify)
+        listener = AllLogsSubscriber(self._topology, self._keys, self._id, notify)
         self._listeners.append(asyncio.create_task(listener.run()))
+
+    def listen_to_chosen(self, notify: OnNotification) -> ChosenLogs:
+        listener = ChosenLogsSubscriber(self._topology, self._keys, self._id, notify)
+        self._listeners.append(asyncio.create_task(listener.run()))
+        return listener
 
     async def put(
         self,

@@ -16,6 +16,7 @@ from race_server.store.base import (
 )
 from race_server.store.common import (
     MISSED_LIMIT,
+    NO_WRITER,
     TURN_MS,
     Outcome,
     damaged,
@@ -45,9 +46,7 @@ class Streams:
         self._router = router
         self._keys = keys
         self._replicated = replicated
-        self._append_settings = (
-            writer, keys.channel, topology.clustered, replicated, TURN_MS, MISSED_LIMIT,
-        )  # fmt: skip
+        self._append_settings = writer, keys.channel, replicated, TURN_MS, MISSED_LIMIT
 
     async def append(self, appends: Sequence[Append]) -> list[Outcome]:
         mark = new_mark()
@@ -120,7 +119,18 @@ class Streams:
             copied, listed = step * _REWRITE_STEP, by_step.get(step, [])
             command = scripts.REWRITE(keys, owner, copied, _REWRITE_STEP, head, listed, mark)
             step, outcome = step + 1, await self._router.call(keys[0], command, write=True)
+        if outcome:
+            await self._announce(log)
         return bool(outcome)
+
+    async def delete(self, log: str) -> None:
+        key = self._keys.log(log)
+        await self._router.call(key, ("UNLINK", key), write=True)
+        await self._announce(log)
+
+    async def _announce(self, log: str) -> None:
+        key = self._keys.log(log)
+        await self._router.call(key, scripts.ANNOUNCE([key], log, NO_WRITER, self._keys.channel))
 
     async def _append_alone(self, append: Append, mark: int, script: scripts.Script) -> Outcome:
         """Without the writer queue: a call with one key works however far its slot has moved."""

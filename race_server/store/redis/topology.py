@@ -61,6 +61,11 @@ class Topology:
     def primaries(self) -> list[Endpoint]:
         return list(dict.fromkeys(self._owners))
 
+    @property
+    def layout(self) -> object:
+        """Equal to an earlier one for as long as every slot has the same owner."""
+        return self._first_slots, self._owners
+
     def slot(self, key: str) -> int:
         """The key's cluster slot, or 0 outside a cluster. One script call reaches one slot."""
         return key_slot(key.encode()) if self.clustered else 0

@@ -14,7 +14,14 @@ from race_server.store.base import (
     Page,
     StoreError,
 )
-from race_server.store.common import MISSED_LIMIT, Outcome, damaged, heads_after, new_mark
+from race_server.store.common import (
+    MISSED_LIMIT,
+    NO_WRITER,
+    Outcome,
+    damaged,
+    heads_after,
+    new_mark,
+)
 from race_server.store.sqlite import notifications
 from race_server.store.sqlite.writer_queue import WriterQueues
 
@@ -141,6 +148,7 @@ def rewrite(
     )
     if not keep_marks:
         db.execute("UPDATE entries SET mark = ? WHERE log = ?", (new_mark(), log))
+    notifications.publish(db, NO_WRITER, [log])
     return True
 
 
@@ -154,3 +162,4 @@ def with_entries(db: Connection, logs: Sequence[str]) -> list[str]:
 def delete(db: Connection, log: str) -> None:
     db.execute("DELETE FROM entries WHERE log = ?", (log,))
     db.execute("DELETE FROM turns WHERE log = ?", (log,))
+    notifications.publish(db, NO_WRITER, [log])

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
 
-from race_server.store.base import EMPTY, Append, Change, Head, Page, Row, StoreError
+from race_server.store.base import EMPTY, Append, Change, ChosenLogs, Head, Page, Row, StoreError
 from race_server.store.common import OnNotification, Outcome, new_writer_id
 from race_server.store.sqlite import entries, indexes, schema
 from race_server.store.sqlite.connection import ThreadedConnection
@@ -91,6 +91,11 @@ class SqliteStore:
     def listen(self, notify: OnNotification) -> None:
         poller = NotificationPoller(self._reads, self._id)
         self._pollers.append(asyncio.create_task(poller.run(notify)))
+
+    def listen_to_chosen(self, notify: OnNotification) -> ChosenLogs:
+        """One query a poll brings all names, and a file has few processes."""
+        self.listen(notify)
+        return set()
 
     async def put(
         self,

@@ -2,7 +2,7 @@
 -- Without the queues, nobody takes turns.
 -- The reply lists only what was not appended, as {index from 0, what page() gave}.
 local appends, mark, settings = unpack(cmsgpack.unpack(ARGV[1]))
-local writer, channel, clustered, replicated, turn_ms, missed_limit = unpack(settings)
+local writer, channel, replicated, turn_ms, missed_limit = unpack(settings)
 local suffix = string.format('-%d', mark)
 
 -- Also gives whether the log is wholly trimmed.
@@ -66,23 +66,17 @@ local function append(log, queue, length, expected_mark, entries)
   end
 end
 
-local function others_listen()
-  local counts = redis.pcall('PUBSUB', 'NUMSUB', channel, channel .. ':' .. writer)
-  return counts.err or counts[2] > counts[4]
-end
-
-local failures, notification = {}, {writer}
+local failures, appended = {}, {}
 for i, each in ipairs(appends) do
   local name, head, entries = each[1], each[2], each[3]
   local failure = append(KEYS[i], KEYS[#appends + i], head[1], head[2], entries)
   if failure then
     failures[#failures + 1] = {i - 1, failure}
   elseif #entries > 0 then
-    notification[#notification + 1] = name
+    appended[#appended + 1] = name
   end
 end
--- A cluster node counts only its own subscribers.
-if #notification > 1 and (clustered or others_listen()) then
-  redis.pcall('PUBLISH', channel, table.concat(notification, ' '))
+if #appended > 0 then
+  notify(appended, writer, channel)
 end
 return failures

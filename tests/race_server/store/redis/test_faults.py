@@ -40,8 +40,8 @@ async def test_a_write_that_timed_out_is_not_sent_again(own_redis, store):
 
 
 async def test_a_listener_notices_a_server_that_went_silent(own_redis, store, monkeypatch):
-    monkeypatch.setattr("race_server.store.redis.notifications._QUIET", 0.05)
-    monkeypatch.setattr("race_server.store.redis.notifications.TIMEOUT", 0.1)
+    monkeypatch.setattr("race_server.store.redis.subscription._QUIET", 0.05)
+    monkeypatch.setattr("race_server.store.redis.subscription.TIMEOUT", 0.1)
     next_notification = await listening(store)
     own_redis.client.client_pause(1000)
     assert await next_notification() is None

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from engine.race import Refusal
 from race_server.club.background_job import Attempt, BackgroundJob
-from race_server.club.identity_rows import IdentityRows, identities_cursor
+from race_server.club.identity_rows import IdentityRows, has_every_identity, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
@@ -68,10 +68,10 @@ class Identities:
         )
         if (indexes, head) == (rows.indexes, cursor):
             return rows
-        if await identities_cursor(indexes) != head and not self._projector.blocked:
+        if head and not (self._projector.blocked or await has_every_identity(indexes)):
             await self.refresh()
             indexes = await Indexes.current(self._store)
-            behind = head and (await identities_cursor(indexes)).length < head.length
+            behind = (await identities_cursor(indexes)).length < head.length
             if behind and not self._projector.blocked:
                 raise Refusal("unavailable", "the server is catching up on who is who: try again")
         return IdentityRows(indexes)

@@ -15,18 +15,23 @@ from race_server.club.entries import (
     Entry,
     Linked,
     Moderated,
+    ParFound,
     RecoveryKeyMade,
     Renamed,
+    Result,
     Scrubbed,
     Unlinked,
 )
+from race_server.club.entry_codec import UnreadableEntry, decode
 from race_server.club.indexes import CURSOR, Indexes, head_of, row, value_of
+from race_server.club.ledger import LEDGER
 from race_server.protocol.identity import successor_id
 from race_server.store import Head, Row
 
 _Value = TypeVar("_Value")
 
 _NAME_AFTER_ERASING = "Player"
+_ENTRIES_LOOKED_AT = 20
 
 
 class Account(Struct, array_like=True):
@@ -174,6 +179,17 @@ class IdentityRows:
 async def identities_cursor(indexes: Indexes) -> Head:
     (found,) = await indexes.store.get(indexes.identities, [CURSOR])
     return head_of(found)
+
+
+async def has_every_identity(indexes: Indexes) -> bool:
+    """Whether only results follow the cursor. On a full disk it can't be moved past those."""
+    page = await indexes.store.read(LEDGER, await identities_cursor(indexes), _ENTRIES_LOOKED_AT)
+    if page is None or page.more:
+        return False
+    try:
+        return all(isinstance(decode(each), Result | ParFound) for each in page.entries)
+    except UnreadableEntry:
+        return False
 
 
 async def project_identities(

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from race_server.store.base import StoreError
+from race_server.store.base import StoreError, StoreFull
 from race_server.store.common import TIMEOUT
 
 P = ParamSpec("P")
@@ -83,8 +83,10 @@ class ThreadedConnection:
             try:
                 return job(self._db or self._connect())
             except sqlite3.Error as error:
-                locked = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-                if not locked or time.monotonic() > deadline:
+                code = getattr(error, "sqlite_errorcode", 0)
+                if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE):
+                    raise StoreFull(f"the disk that holds {self._path} is full") from error
+                if code & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise StoreError(f"cannot use {self._path}: {error}") from error
             time.sleep(_LOCK_RETRY)
 

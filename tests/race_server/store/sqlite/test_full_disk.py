@@ -1,0 +1,35 @@
+"""On a full disk. Each write that would grow the file meets the error that SQLite gives there."""
+
+import sqlite3
+
+from race_server.club.entries import ParFound
+from race_server.club.entry_codec import encode
+from race_server.club.ledger import LEDGER
+from race_server.store.sqlite import entries, indexes
+from tests.conformance import WIN
+from tests.support.stores import add
+from tests.support.wire import race, record
+
+
+def without_room(*_):
+    with sqlite3.connect(":memory:") as db:
+        db.execute("PRAGMA max_page_count = 1")
+        db.execute("CREATE TABLE more (than)")
+
+
+async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, monkeypatch, caplog):
+    ada = await wires(node)
+    finished = await race(ada, goal=2)
+    await ada.play(finished, WIN[:2])
+    code = await race(ada)
+    await ada.play(code, WIN[:3])
+
+    monkeypatch.setattr(indexes, "put", without_room)
+    await add(node.node.store, LEDGER, encode(ParFound(finished, 0, 99)))
+    monkeypatch.setattr(entries.notifications, "publish", without_room)
+    await ada.refused("unavailable", "move", match=code, n=4, moves=[WIN[3]])
+    assert any("is full" in str(getattr(each, "fields", "")) for each in caplog.records)
+    assert finished in await record(await wires(node, "Bo", token="known before"), finished)
+
+    monkeypatch.undo()
+    await ada.play(code, WIN[3:5], n=3)

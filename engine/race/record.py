@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from engine.game import commitment
 from engine.game.dealing import RULES_VERSION
+from engine.game.notation import numbered_lines
 from engine.race.audit import audited
 from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Finished
 from engine.race.plain import JSON_SCHEMA, from_plain, to_plain
@@ -60,7 +61,7 @@ def read_record(text: str) -> Race:
 
 def verify_record(text: str) -> tuple[Race, list[Event]]:
     """Check the seed against its commitment, every event against the rules, and the standings."""
-    lines = _numbered_lines(text)
+    lines = numbered_lines(text.removeprefix("\ufeff"))
     number, header = _read_header(next(lines, (1, "")))
     if not _follows("", header):
         raise RecordError(number, _CHANGED)
@@ -123,12 +124,6 @@ def _follows(previous: str, line: dict[str, Any]) -> bool:
         return line.get("check") == _check(previous, fields)
     except RecursionError:
         return False
-
-
-def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    # Not splitlines(): it also splits at characters that JSON allows inside a string.
-    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def _read_header(first: tuple[int, str]) -> tuple[int, dict[str, Any]]:

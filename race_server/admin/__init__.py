@@ -1,1 +1,1 @@
-"""An operator's work on a whole store: backup, restore, rebuild and import."""
+"""An operator's work on a whole store: backup, restore, rebuild, import, export and moderation."""

@@ -31,8 +31,7 @@ async def finished_matches(
         done += 1
         progress(done, max(done, total))
         try:
-            pages = match_log.read_pages(store, code)
-            events = [match_log.decode(entry) async for page in pages for entry in page.entries]
+            events = await match_log.MATCH_LOG.events(store, code)
             race = match_log.folded(events)
         except (Refusal, CopyMissing):
             left_out.damaged.append(code)

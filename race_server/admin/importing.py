@@ -20,19 +20,14 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         entries = [match_log.encode(event) for event in (*events, Imported(max(now, race.at)))]
     except ValueError as error:
         raise Refusal("bad_request", str(error)) from None
-    stored = await _stored_events(store, code)
+    stored = await match_log.MATCH_LOG.events(store, code)
     if not stored:
         # A server takes it up from here, and records it as finished.
         await leases.unsettled(store).hold({code: None}, now + 5_000)
         # In one append, so that no log is ever there without its mark.
         if await try_append(store, match_log.log_name(code), EMPTY, entries):
             return True
-        stored = await _stored_events(store, code)
+        stored = await match_log.MATCH_LOG.events(store, code)
     if list(map(without_party, stored[: len(events)])) != list(events):
         raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
     return False
-
-
-async def _stored_events(store: Store, code: str) -> list[Event]:
-    pages = match_log.read_pages(store, code)
-    return [match_log.decode(entry) async for page in pages for entry in page.entries]

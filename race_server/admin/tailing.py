@@ -139,7 +139,8 @@ class Tail:
         if not page.entries:
             return []
         if race is None and given != EMPTY:
-            race = await self._state_at(code, given)
+            stored = await match_log.MATCH_LOG.events(self._store, code)
+            race = match_log.folded(stored[: given.length])
         events = [match_log.decode(entry) for entry in page.entries]
         race = match_log.folded(events, race)
         assert race is not None
@@ -148,8 +149,3 @@ class Tail:
             del self._running[code]
         now, numbered = self._clock(), enumerate(events, given.length + 1)
         return [public_line(race, event, position, now) for position, event in numbered]
-
-    async def _state_at(self, code: str, head: Head) -> Race | None:
-        pages = match_log.read_pages(self._store, code)
-        entries = [entry async for page in pages for entry in page.entries]
-        return match_log.folded(map(match_log.decode, entries[: head.length]))

@@ -1,4 +1,4 @@
-"""The ledger: the one log of results, renames and linked devices, which holds each entry once."""
+"""The ledger: the one log of results, identities and operators' orders. It holds each once."""
 
 import asyncio
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""What each request does. A handler gives the fields of its `ok`, or raises a `Refusal`."""
+"""What each request does. A handler gives its reply, or raises a `Refusal`."""
 
 from race_server.handlers import (
     actions,

@@ -97,6 +97,7 @@ class RequestContext:
         return await self.match(code).ask(*commands)
 
     def spend_on_new_match(self) -> None:
+        """Counts towards `address_matches`. So does each request that adds to the ledger."""
         if not self.quota.local:
             self._require(self.quota.matches, "new matches", "address_matches")
             self.quota.matches.spend()

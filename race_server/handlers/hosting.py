@@ -18,8 +18,8 @@ from race_server.protocol import party as protocol
 from race_server.protocol import requests
 
 
-class _Scene(NamedTuple):
-    """`race` is the party's match in hand, whichever of its matches the request named."""
+class _Subject(NamedTuple):
+    """What a host's request acts on: a party, and its match in hand whichever one was named."""
 
     race: Race
     party: Party | None
@@ -28,7 +28,7 @@ class _Scene(NamedTuple):
 
 @handles(requests.Lock)
 async def lock(context: RequestContext, request: requests.Lock) -> None:
-    race, party, standing_in = await _scene(context, request.match)
+    race, party, standing_in = await _subject(context, request.match)
     require_no_heat(race, "only its own players can join it")
     if party:
         locking = party_cmd.Lock(context.player, request.locked, standing_in)
@@ -39,7 +39,7 @@ async def lock(context: RequestContext, request: requests.Lock) -> None:
 
 @handles(requests.Kick)
 async def kick(context: RequestContext, request: requests.Kick) -> None:
-    race, party, standing_in = await _scene(context, request.match)
+    race, party, standing_in = await _subject(context, request.match)
     other = request.player
     tournament = await tournament_of(context.node, race)
     if (
@@ -61,7 +61,7 @@ async def kick(context: RequestContext, request: requests.Kick) -> None:
 
 @handles(protocol.Mute)
 async def mute(context: RequestContext, request: protocol.Mute) -> None:
-    _, party, standing_in = await _scene(context, request.match)
+    _, party, standing_in = await _subject(context, request.match)
     if party is None:
         raise Refusal("forbidden", "only the host of a party can mute, and this race has none")
     muting = party_cmd.Mute(context.player, request.player, request.muted, standing_in)
@@ -71,7 +71,7 @@ async def mute(context: RequestContext, request: protocol.Mute) -> None:
 @handles(requests.HandOver)
 async def hand_over(context: RequestContext, request: requests.HandOver) -> None:
     """The owner gives the party away. A stand-in only passes standing in on."""
-    race, party, _ = await _scene(context, request.match)
+    race, party, _ = await _subject(context, request.match)
     require_no_heat(race, "it has no host")
     player, other, match = context.player, request.player, race.table.match
     if party and (player in party.hosts or other == party.owner):
@@ -84,13 +84,13 @@ async def hand_over(context: RequestContext, request: requests.HandOver) -> None
     await context.node.matches.open(match).ask(cmd.HandOver(player, other))
 
 
-async def _scene(context: RequestContext, code: str) -> _Scene:
+async def _subject(context: RequestContext, code: str) -> _Subject:
     race = await context.ask(code)
     party = await party_of(context.node, race)
     if party and party.match and party.match != race.table.match:
         race = await context.node.matches.find_readable(party.match) or race
     if party is None or party.match != race.table.match or race.table.host != context.player:
-        return _Scene(race, party, standing_in=False)
+        return _Subject(race, party, standing_in=False)
     # A finished match keeps its last host, who stands in only until a rightful one is back.
     relieved = race.table.finish and any(party.person(host).sessions for host in party.hosts)
-    return _Scene(race, party, standing_in=not relieved)
+    return _Subject(race, party, standing_in=not relieved)

@@ -1,1 +1,1 @@
-"""Matches on this node: creation, presence, leases, the public list and retention."""
+"""Matches on this node: the aggregate, its creation and views, the public list and retention."""

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from engine.race import Refusal
+from race_server.persistence.small_logs import each_page
 from race_server.store import EMPTY, Head, Page, Store, StoreError
 from race_server.support.pacing import take_turn
 
@@ -55,14 +57,13 @@ class EventLog(Generic[State, Event]):
                 raise self.damage() from None
             raise
 
-    async def read_pages(self, store: Store, code: str) -> AsyncIterator[Page]:
-        """A whole log. One that does not exist has one empty page."""
-        page = Page((), EMPTY, more=True)
-        while page.more:
-            following = await self.read_page(store, code, page.head)
-            if following is None:
-                raise StoreError(f"the log of {code} lost its tail while it was read")
-            yield (page := following)
+    def read_pages(self, store: Store, code: str) -> AsyncIterator[Page]:
+        return each_page(self.name(code), partial(self.read_page, store, code))
+
+    async def events(self, store: Store, code: str) -> list[Event]:
+        """All of a log's events: none if there is no such log."""
+        pages = self.read_pages(store, code)
+        return [self.decode(entry) async for page in pages for entry in page.entries]
 
     async def load(self, store: Store, code: str) -> tuple[State | None, Head]:
         """The state after the whole log, or None if there is no such log, and where it ends."""

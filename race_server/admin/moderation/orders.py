@@ -5,6 +5,7 @@ Each raises a `Refusal` whose message is for the operator.
 
 import re
 from collections.abc import AsyncIterator
+from functools import partial
 
 from engine.party import advance as advance_party
 from engine.party.commands import CloseMatch
@@ -22,9 +23,9 @@ from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.persistence import leases, match_log
 from race_server.persistence.party_log import PARTY_LOG
-from race_server.persistence.small_logs import try_append
+from race_server.persistence.small_logs import each_page, try_append
 from race_server.protocol.names import shows_something
-from race_server.store import EMPTY, Store, StoreError
+from race_server.store import Store, StoreError
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 
@@ -118,15 +119,13 @@ class Moderator:
 
 
 async def read_ledger(store: Store) -> AsyncIterator[Entry]:
-    page = await store.read(LEDGER, EMPTY)
-    while page and page.entries:
+    async for page in each_page(LEDGER, partial(store.read, LEDGER)):
         try:
             entries = list(map(decode, page.entries))
         except UnreadableEntry as error:
             raise StoreError(str(error)) from None
         for entry in entries:
             yield entry
-        page = await store.read(LEDGER, page.head)
 
 
 def _is_result(entry: Entry, code: str) -> bool:

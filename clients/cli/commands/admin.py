@@ -3,24 +3,14 @@
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from clients.cli.commands.asking import require_consent
 from clients.cli.commands.game import AsJson
 from clients.cli.commands.output import WRONG_CALL, fail, one_line
-from clients.cli.commands.stores import (
-    DEFAULT_PREFIX,
-    ArchiveOption,
-    DataOption,
-    PrefixOption,
-    RedisOption,
-    opened_store,
-    progress_bar,
-    require_folder,
-)
+from clients.cli.commands.stores import StoreOptions, progress_bar, takes_store_options
 from clients.cli.commands.tables import print_table
 
 if TYPE_CHECKING:
@@ -36,60 +26,50 @@ _NAMES_SHOWN = 4
 app = typer.Typer(help="Moderate a server: end, void, rename, ban and erase.", no_args_is_help=True)
 
 
-class _Place(NamedTuple):
-    """Where the store is."""
+def _read(where: StoreOptions, work: "Callable[[Store, int], Awaitable[Answer]]") -> Answer:
+    """`work` gets the store and the time."""
+    import asyncio
 
-    data: Path | None
-    redis: str | None
-    prefix: str
-    archive: str | None
+    from engine.race import Refusal
+    from race_server.persistence.server_log import find_secret
+    from race_server.support.clock import wall_clock
 
-    def read(self, work: "Callable[[Store, int], Awaitable[Answer]]") -> Answer:
-        """`work` gets the store and the time."""
-        import asyncio
+    async def run() -> Answer:
+        async with where.opened() as store:
+            if await find_secret(store) is None:
+                fail(f"no server has used the {store.description}: give --data or --redis")
+            return await work(store, wall_clock())
 
-        from engine.race import Refusal
-        from race_server.persistence.server_log import find_secret
-        from race_server.support.clock import wall_clock
+    try:
+        return asyncio.run(run())
+    except Refusal as refusal:
+        fail(refusal.message)
 
-        async def run() -> Answer:
-            async with opened_store(*self) as store:
-                if await find_secret(store) is None:
-                    fail(f"no server has used the {store.description}: give --data or --redis")
-                return await work(store, wall_clock())
 
-        require_folder(self.data)
-        try:
-            return asyncio.run(run())
-        except Refusal as refusal:
-            fail(refusal.message)
+def _order(where: StoreOptions, work: "Callable[[Moderator], Awaitable[Answer]]") -> Answer:
+    from race_server.admin.moderation.orders import Moderator
+    from race_server.support.clock import wall_clock
 
-    def order(self, work: "Callable[[Moderator], Awaitable[Answer]]") -> Answer:
-        from race_server.admin.moderation.orders import Moderator
-        from race_server.support.clock import wall_clock
+    with progress_bar("Working") as progress:
+        return _read(where, lambda store, _: work(Moderator(store, wall_clock, progress)))
 
-        with progress_bar("Working") as progress:
-            return self.read(lambda store, _: work(Moderator(store, wall_clock, progress)))
 
-    def scrub(self, work: "Callable[[Moderator], Awaitable[list[str]]]", done: str) -> None:
-        unreadable = self.order(work)
-        typer.echo(one_line(done))
-        if unreadable:
-            fail(f"these logs can't be read and were left as they are: {', '.join(unreadable)}")
+def _scrub(
+    where: StoreOptions, work: "Callable[[Moderator], Awaitable[list[str]]]", done: str
+) -> None:
+    unreadable = _order(where, work)
+    typer.echo(one_line(done))
+    if unreadable:
+        fail(f"these logs can't be read and were left as they are: {', '.join(unreadable)}")
 
 
 @app.command()
-def matches(
-    as_json: AsJson = False,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def matches(where: StoreOptions, as_json: AsJson = False) -> None:
     """List every unfinished match, private ones too."""
     from race_server.admin.moderation.overview import unfinished_matches
 
-    races = _Place(data, redis, redis_prefix, archive).read(unfinished_matches)
+    races = _read(where, unfinished_matches)
     listed, rows = [], []
     for race in races:
         table, people = race.table, [seat.who for seat in race.seats.values()]
@@ -113,19 +93,16 @@ def matches(
 
 
 @app.command()
+@takes_store_options
 def players(
+    where: StoreOptions,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="A part of a name or an id.")] = "",
     as_json: AsJson = False,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Find a player's id by name, and see who is banned."""
     from race_server.admin.moderation.overview import find_players
 
-    place = _Place(data, redis, redis_prefix, archive)
-    found = place.read(lambda store, now: find_players(store, text, now))
+    found = _read(where, lambda store, now: find_players(store, text, now))
     if as_json:
         typer.echo(json.dumps([each._asdict() for each in found]))
     else:
@@ -134,16 +111,12 @@ def players(
 
 
 @app.command()
-def log(
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def log(where: StoreOptions) -> None:
     """List every order that was given, and each player who erased themselves."""
     from race_server.admin.moderation.overview import orders_given
 
-    orders = _Place(data, redis, redis_prefix, archive).read(lambda store, _: orders_given(store))
+    orders = _read(where, lambda store, _: orders_given(store))
     rows = [
         (_time(x.at), x.by, f"{x.action} {x.subject} {x.name}", "done" if done else "under way")
         for x, done in orders
@@ -152,85 +125,60 @@ def log(
 
 
 @app.command()
-def end(
-    code: Code,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def end(where: StoreOptions, code: Code) -> None:
     """End a match now, as its host could."""
     code = _checked_code(code)
-    ended = _Place(data, redis, redis_prefix, archive).order(lambda by: by.end(code))
+    ended = _order(where, lambda by: by.end(code))
     typer.echo(f"Ended the match {code}." if ended else f"The match {code} was over already.")
 
 
 @app.command()
-def void(
-    code: Code,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def void(where: StoreOptions, code: Code) -> None:
     """Take a finished match off all boards, ratings and tables, for good."""
-    code, place = _checked_code(code), _Place(data, redis, redis_prefix, archive)
-    place.scrub(lambda by: by.void(code), f"The match {code} no longer counts.")
+    code = _checked_code(code)
+    _scrub(where, lambda by: by.void(code), f"The match {code} no longer counts.")
 
 
 @app.command()
+@takes_store_options
 def rename(
+    where: StoreOptions,
     player: Player,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new name.")],
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Replace a player's name everywhere, in past matches too."""
-    place = _Place(data, redis, redis_prefix, archive)
-    place.scrub(lambda by: by.rename(player, name), f"{player} is now {name}.")
+    _scrub(where, lambda by: by.rename(player, name), f"{player} is now {name}.")
 
 
 @app.command()
-def ban(
-    player: Player,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def ban(where: StoreOptions, player: Player) -> None:
     """Keep a player and their linked devices from racing and chatting."""
-    _Place(data, redis, redis_prefix, archive).order(lambda by: by.ban(player))
+    _order(where, lambda by: by.ban(player))
     typer.echo(f"Banned {player}. Identities are free, so they can come back as a new player.")
 
 
 @app.command()
-def unban(
-    player: Player,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def unban(where: StoreOptions, player: Player) -> None:
     """Lift a ban."""
-    _Place(data, redis, redis_prefix, archive).order(lambda by: by.ban(player, banned=False))
+    _order(where, lambda by: by.ban(player, banned=False))
     typer.echo(f"{player} is not banned.")
 
 
 @app.command()
+@takes_store_options
 def erase(
+    where: StoreOptions,
     player: Player,
     yes: Annotated[bool, typer.Option("--yes", help="Do it unasked.")] = False,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Remove a player's name, chat and profile from the store and the archive, for good."""
     require_consent(yes, f"Erase the name, chat and profile of {player}?")
     done = f"Erased {player}. Earlier backups and exported records still have the name."
-    _Place(data, redis, redis_prefix, archive).scrub(lambda by: by.erase(player), done)
+    _scrub(where, lambda by: by.erase(player), done)
 
 
 def _checked_code(text: str) -> str:

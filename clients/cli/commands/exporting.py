@@ -11,16 +11,7 @@ from clients.cli.commands.matches import ServerOption, parsed_link, verified
 from clients.cli.commands.output import WRONG_CALL, complain, fail, write_data
 from clients.cli.commands.playing_options import Profile
 from clients.cli.commands.results import fetch_results
-from clients.cli.commands.stores import (
-    DEFAULT_PREFIX,
-    ArchiveOption,
-    DataOption,
-    PrefixOption,
-    RedisOption,
-    opened_store,
-    progress_bar,
-    require_folder,
-)
+from clients.cli.commands.stores import StoreOptions, progress_bar, takes_store_options
 
 if TYPE_CHECKING:
     from clients.sdk import Link
@@ -77,7 +68,9 @@ class _Output:
         return csv_header(MoveRow._fields) if self._format is Format.CSV else ""
 
 
+@takes_store_options
 def export(
+    where: StoreOptions,
     link: Annotated[
         str | None,
         typer.Argument(metavar="LINK", help="A match, series, party or tournament, or its code."),
@@ -93,10 +86,6 @@ def export(
     ] = None,
     server: ServerOption = None,
     profile: Profile = None,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Print finished matches as records in JSON Lines, or their moves as CSV."""
     import asyncio
@@ -105,8 +94,7 @@ def export(
         fail("give either a LINK or --all (see skippy export --help)", WRONG_CALL)
     output = _Output(format, into)
     if link is None:
-        require_folder(data)
-        asyncio.run(_export_store(opened_store(data, redis, redis_prefix, archive), output))
+        asyncio.run(_export_store(where.opened(), output))
     else:
         _export_link(parsed_link(link, server), profile, output)
 

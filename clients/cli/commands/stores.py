@@ -1,9 +1,12 @@
 """What the commands that work on a store share. The store is loaded only when one of them runs."""
 
+import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,48 +15,69 @@ from clients.cli.commands.output import WRONG_CALL, fail
 if TYPE_CHECKING:
     from race_server.store import Store
 
-DataOption = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", envvar="SKIPPY_DATA", help="The folder of the SQLite file."),
-]
-RedisOption = Annotated[
-    str | None, typer.Option(metavar="URL", envvar="SKIPPY_REDIS", help="Use Redis, not SQLite.")
-]
-PrefixOption = Annotated[
-    str, typer.Option(envvar="SKIPPY_REDIS_PREFIX", help="What every Redis key starts with.")
-]
-ArchiveOption = Annotated[
-    str | None,
-    typer.Option(metavar="URL", envvar="SKIPPY_ARCHIVE", help="The archive: a folder or s3://…"),
-]
-DEFAULT_PREFIX = "skippy"
 
+@dataclass(frozen=True)
+class StoreOptions:
+    """Where the store is. Each field is an option of every command that `takes_store_options`."""
 
-@asynccontextmanager
-async def opened_store(
-    data: Path | None, redis: str | None, prefix: str, archive: str | None
-) -> AsyncIterator["Store"]:
-    """Any failure of the store ends the command with one line, as does data in a newer format."""
-    from race_server.persistence.archive.location import checked_location
-    from race_server.persistence.archive.store import with_archive
-    from race_server.persistence.server_log import find_secret
-    from race_server.process.config import chosen_store
-    from race_server.store import StoreError, open_store
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", envvar="SKIPPY_DATA", help="The folder of the SQLite file."),
+    ] = None
+    redis: Annotated[
+        str | None,
+        typer.Option(metavar="URL", envvar="SKIPPY_REDIS", help="Use Redis, not SQLite."),
+    ] = None
+    redis_prefix: Annotated[
+        str, typer.Option(envvar="SKIPPY_REDIS_PREFIX", help="What every Redis key starts with.")
+    ] = "skippy"
+    archive: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", envvar="SKIPPY_ARCHIVE", help="The archive: a folder or s3://…"
+        ),
+    ] = None
 
-    try:
-        data, redis = chosen_store(data, redis)
-        archive = archive and checked_location(archive)
-    except ValueError as error:
-        fail(error, WRONG_CALL)
-    try:
-        store = await open_store(redis=redis, data=data, prefix=prefix)
+    @asynccontextmanager
+    async def opened(self, *, may_be_new: bool = False) -> AsyncIterator["Store"]:
+        """Any failure of the store ends the command with one line, as does a newer format."""
+        from race_server.persistence.archive.location import checked_location
+        from race_server.persistence.archive.store import with_archive
+        from race_server.persistence.server_log import find_secret
+        from race_server.process.config import chosen_store
+        from race_server.store import StoreError, open_store
+
         try:
-            await find_secret(store)
-            yield with_archive(store, archive)
-        finally:
-            await store.close()
-    except StoreError as error:
-        fail(error)
+            data, redis = chosen_store(self.data, self.redis)
+            archive = self.archive and checked_location(self.archive)
+        except ValueError as error:
+            fail(error, WRONG_CALL)
+        # Opening a store makes its folder, which would hide a typing mistake.
+        if data and not (may_be_new or data.is_dir()):
+            fail(f"there is no folder {data}")
+        try:
+            store = await open_store(redis=redis, data=data, prefix=self.redis_prefix)
+            try:
+                await find_secret(store)
+                yield with_archive(store, archive)
+            finally:
+                await store.close()
+        except StoreError as error:
+            fail(error)
+
+
+def takes_store_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the store's options, which it gets together as its first argument."""
+    options = inspect.signature(StoreOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        command(StoreOptions(**{name: arguments.pop(name) for name in options}), **arguments)
+
+    run.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in (*own, *options.values())}
+    return run
 
 
 @contextmanager
@@ -70,9 +94,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def require_folder(data: Path | None) -> None:
-    """Opening a store makes its folder, which would hide a typing mistake."""
-    if data and not data.is_dir():
-        fail(f"there is no folder {data}")

@@ -5,25 +5,15 @@ from typing import Annotated
 import typer
 
 from clients.cli.commands.output import complain, write_data
-from clients.cli.commands.stores import (
-    DEFAULT_PREFIX,
-    ArchiveOption,
-    DataOption,
-    PrefixOption,
-    RedisOption,
-    opened_store,
-    require_folder,
-)
+from clients.cli.commands.stores import StoreOptions, takes_store_options
 
 
+@takes_store_options
 def tail(
+    where: StoreOptions,
     from_start: Annotated[
         bool, typer.Option("--from-start", help="Begin with all that is stored.")
     ] = False,
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Follow all matches' events as JSON Lines, without their secrets, until Ctrl+C."""
     import asyncio
@@ -33,12 +23,11 @@ def tail(
     from race_server.support.clock import wall_clock
 
     async def follow() -> None:
-        async with opened_store(data, redis, redis_prefix, archive) as store:
+        async with where.opened() as store:
             events = Tail(store, wall_clock, complain)
             await events.start(from_start=from_start)
             complain(f"following {store.description}")
             async for lines in events.lines():
                 write_data("".join(json.dumps(x, separators=(",", ":")) + "\n" for x in lines))
 
-    require_folder(data)
     asyncio.run(follow())

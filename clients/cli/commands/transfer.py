@@ -7,33 +7,22 @@ import typer
 
 from clients.cli.commands.files import file_label, read_text
 from clients.cli.commands.output import complain, fail, one_line
-from clients.cli.commands.stores import (
-    DEFAULT_PREFIX,
-    ArchiveOption,
-    DataOption,
-    PrefixOption,
-    RedisOption,
-    opened_store,
-    progress_bar,
-    require_folder,
-)
+from clients.cli.commands.stores import StoreOptions, progress_bar, takes_store_options
 
 if TYPE_CHECKING:
     from race_server.store import Store
 
 
+@takes_store_options
 def import_records(
+    where: StoreOptions,
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Records to store.")],
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Verify records and store them, to replay and race. They count on no board."""
     import asyncio
 
     async def import_all() -> list[bool]:
-        async with opened_store(data, redis, redis_prefix, archive) as store:
+        async with where.opened(may_be_new=True) as store:
             return [await _import_one(store, file) for file in files]
 
     if not all(asyncio.run(import_all())):
@@ -61,12 +50,10 @@ async def _import_one(store: "Store", file: str) -> bool:
     return True
 
 
+@takes_store_options
 def backup(
+    where: StoreOptions,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")],
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Copy all of a store into one file. The server can keep running."""
     import asyncio
@@ -75,11 +62,10 @@ def backup(
     from race_server.admin.backup_file import BackupError
 
     async def copy() -> tuple[int, list[str]]:
-        async with opened_store(data, redis, redis_prefix, archive) as store:
+        async with where.opened() as store:
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 
-    require_folder(data)
     try:
         count, damaged = asyncio.run(copy())
     except BackupError as error:
@@ -91,12 +77,10 @@ def backup(
         fail(f"these logs are damaged and were left out: {', '.join(damaged)}")
 
 
+@takes_store_options
 def restore(
+    where: StoreOptions,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to read.")],
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
 ) -> None:
     """Fill a new store of either kind from a backup. Stop its servers first."""
     import asyncio
@@ -105,7 +89,7 @@ def restore(
     from race_server.admin.backup_file import BackupError
 
     async def copy() -> int:
-        async with opened_store(data, redis, redis_prefix, archive) as store:
+        async with where.opened(may_be_new=True) as store:
             with progress_bar("Restoring") as progress:
                 count = await backup.restore(store, file, progress)
             with progress_bar("Rebuilding") as progress:
@@ -121,23 +105,18 @@ def restore(
     typer.echo(one_line(f"Restored {count:,} logs from {file}."))
 
 
-def rebuild(
-    data: DataOption = None,
-    redis: RedisOption = None,
-    redis_prefix: PrefixOption = DEFAULT_PREFIX,
-    archive: ArchiveOption = None,
-) -> None:
+@takes_store_options
+def rebuild(where: StoreOptions) -> None:
     """Remake the boards, ratings and histories from the logs. The server can keep running."""
     import asyncio
 
     from race_server.admin import rebuilding
 
     async def remake() -> rebuilding.Rebuilt:
-        async with opened_store(data, redis, redis_prefix, archive) as store:
+        async with where.opened() as store:
             with progress_bar("Rebuilding") as progress:
                 return await rebuilding.rebuild(store, progress)
 
-    require_folder(data)
     count, damaged = asyncio.run(remake())
     typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
     if damaged:

@@ -6,7 +6,17 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
 
-from race_server.store.base import EMPTY, Append, Change, ChosenLogs, Head, Page, Row, StoreError
+from race_server.store.base import (
+    EMPTY,
+    Append,
+    Change,
+    ChosenLogs,
+    Head,
+    Page,
+    Row,
+    StoreError,
+    StoreFull,
+)
 from race_server.store.common import OnNotification, Outcome, new_writer_id
 from race_server.store.sqlite import entries, indexes, schema
 from race_server.store.sqlite.connection import ThreadedConnection
@@ -58,7 +68,12 @@ class SqliteStore:
         try:
             return await self._writes.run(entries.append, appends, self._id)
         except StoreError as error:
-            return [error] * len(appends)
+            checks = [each for each in appends if not each.entries]
+            if not (isinstance(error, StoreFull) and 0 < len(checks) < len(appends)):
+                return [error] * len(appends)
+            # Those that only check a head need no room.
+            outcomes = iter(await self.append(checks))
+            return [error if each.entries else next(outcomes) for each in appends]
 
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
         return await self._reads.run(entries.read, log, after, limit)

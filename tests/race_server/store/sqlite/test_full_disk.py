@@ -5,6 +5,7 @@ import sqlite3
 from race_server.club.entries import ParFound
 from race_server.club.entry_codec import encode
 from race_server.club.ledger import LEDGER
+from race_server.store import EMPTY, Append
 from race_server.store.sqlite import entries, indexes
 from tests.conformance import WIN
 from tests.support.stores import add
@@ -17,7 +18,7 @@ def without_room(*_):
         db.execute("CREATE TABLE more (than)")
 
 
-async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, monkeypatch, caplog):
+async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, monkeypatch):
     ada = await wires(node)
     finished = await race(ada, goal=2)
     await ada.play(finished, WIN[:2])
@@ -30,7 +31,8 @@ async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, m
     await add(node.node.store, LEDGER, head, encode(ParFound(finished, 0, 99)))
     monkeypatch.setattr(entries.notifications, "publish", without_room)
     await ada.refused("unavailable", "move", match=code, n=4, moves=[WIN[3]])
-    assert any("is full" in str(getattr(each, "fields", "")) for each in caplog.records)
+    write, check = await node.node.store.append([Append("a", EMPTY, [b""]), Append("b", EMPTY, [])])
+    assert str(write).endswith("skippy.db is full") and check == EMPTY
     assert finished in await record(await wires(node, "Bo", token="known before"), finished)
 
     monkeypatch.undo()

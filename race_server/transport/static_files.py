@@ -28,13 +28,19 @@ _VERSION = re.compile("v-[0-9a-f]{12}")
 _FOR_GOOD = "public, max-age=31536000, immutable"
 # How long a version is trusted before the files' sizes and times are looked at again.
 _FRESH_SECONDS = 1
+# Never finishes loading, so its importer shows no failure. A young page waits, or it would reload
+# without pause while nodes of two versions share an address.
+_RELOAD = """setTimeout(() => location.reload(), 3000 - performance.now());
+await new Promise(() => {});
+"""
 
 
 class VersionedFiles(StaticFiles):
     """Serves each file as `NAME` and as `VERSION/NAME`.
 
-    Under the current version a file may be cached for good. Under none, or under another that an
-    open page still asks for, it must be revalidated.
+    Under the current version a file may be cached for good, and otherwise it must be revalidated.
+    A page that asks for a script of another version gets one that reloads it, since today's modules
+    don't fit those that it has.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -55,12 +61,14 @@ class VersionedFiles(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         file = PurePath(path)
         version = file.parts[0] if file.parts else ""
+        is_current = version == await self.version()
         if _VERSION.fullmatch(version):
             file = file.relative_to(version)
+            if file.suffix == ".js" and not is_current:
+                return Response(_RELOAD, 200, {"Cache-Control": "no-store"}, _MEDIA_TYPES[".js"])
         response = await super().get_response(str(file), scope)
         if file.suffix not in _MEDIA_TYPES or ".." in file.parts:
             raise HTTPException(HTTPStatus.NOT_FOUND)
-        is_current = version == await self.version()
         response.headers["Cache-Control"] = _FOR_GOOD if is_current else "no-cache"
         if response.status_code != HTTPStatus.NOT_MODIFIED:
             response.headers["Content-Type"] = _MEDIA_TYPES[file.suffix]

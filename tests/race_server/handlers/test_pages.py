@@ -78,8 +78,11 @@ async def test_the_page_names_files_that_can_be_kept_until_any_changes(
     assert "immutable" in headers["Cache-Control"] and body == (client / "main.js").read_bytes()
     (client / "css" / "help.css").write_text("")
     await eventually(upgraded)
-    status, headers, _ = await get(node, before)
+    status, headers, _ = await get(node, before.replace("main.js", "css/base.css"))
     assert (status, headers["Cache-Control"]) == (200, "no-cache")
+    for script_of_then in (before, before.replace("main.js", "moved/since.js")):
+        status, headers, body = await get(node, script_of_then)
+        assert (status, headers["Cache-Control"]) == (200, "no-store") and b"reload()" in body
 
 
 async def test_nothing_outside_the_client_is_served(node):

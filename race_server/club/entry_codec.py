@@ -5,20 +5,30 @@ from typing import Any
 
 import msgspec
 
-from race_server.club.entries import Entry
+from race_server.club.entries import Entry, Result
+
+# The stored tag of a result of revision 2 or later. The first release passes over fields that it
+# doesn't know, so under tag 0 a node of it that still runs would rate these by its own rules.
+_REVISED_RESULT = 8
 
 # For a change that a default can't express: by an entry's tag, a function from the array as any
 # version stored it to the array of today.
-UPCASTS: dict[int, Callable[[list[Any]], list[Any]]] = {}
+UPCASTS: dict[int, Callable[[list[Any]], list[Any]]] = {
+    _REVISED_RESULT: lambda fields: [Result.__struct_config__.tag, *fields[1:]],
+}
 
 _NEWER = "the ledger has an entry from a newer version: upgrade this node"
 _DAMAGED = "the ledger has a damaged entry: restore it from a backup"
 
-encode = msgspec.msgpack.Encoder().encode
-
 
 class UnreadableEntry(Exception):
     """This version can't read an entry. The message tells the operator what to do."""
+
+
+def encode(entry: Entry) -> bytes:
+    if isinstance(entry, Result) and entry.revision > 1:
+        return msgspec.msgpack.encode((_REVISED_RESULT, *msgspec.structs.astuple(entry)))
+    return msgspec.msgpack.encode(entry)
 
 
 def decode(stored: bytes) -> Entry:

@@ -12,11 +12,16 @@ from engine.race import Refusal, Settings
 from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
-from race_server.persistence.small_logs import read_whole
+from race_server.persistence.small_logs import read_whole, try_append
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.protocol.teams import TeamTable, TeamTotal
 from race_server.store import Head, Store
+
+SERIES_LOGS = "series:"
+# The last entry, once a party plays the series. The first release can't read it, and so a node of
+# it that still runs opens no round of its own.
+_CLOSED = msgspec.msgpack.encode(None)
 
 
 class Terms(Struct, array_like=True, frozen=True):
@@ -36,10 +41,11 @@ class Series(NamedTuple):
     terms: Terms
     matches: list[str]
     head: Head
+    closed: bool
 
 
 def log_name(code: str) -> str:
-    return f"series:{code}"
+    return SERIES_LOGS + code
 
 
 async def read_series(store: Store, code: str) -> Series | None:
@@ -48,10 +54,19 @@ async def read_series(store: Store, code: str) -> Series | None:
         return None
     try:
         terms = msgspec.msgpack.decode(entries[0], type=Terms)
-        matches = [msgspec.msgpack.decode(entry, type=str) for entry in entries[1:]]
+        matches = [msgspec.msgpack.decode(x, type=str) for x in entries[1:] if x != _CLOSED]
     except msgspec.DecodeError:
         raise Refusal("damaged", "this series' log is damaged and can't be read") from None
-    return Series(code, terms, matches, head)
+    return Series(code, terms, matches, head, _CLOSED in entries)
+
+
+async def close_series(store: Store, series: Series) -> Series:
+    """Ends a series' own log, and gives the series with every round that got into it."""
+    while not (
+        series.closed or await try_append(store, log_name(series.code), series.head, [_CLOSED])
+    ):
+        series = await read_series(store, series.code) or series._replace(closed=True)
+    return series
 
 
 async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:

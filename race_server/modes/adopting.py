@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.party import events as ev
 from engine.party.table import scores
 from engine.race import Race
-from race_server.club.series import Series, rounds_projected, scores_of
+from race_server.club.series import Series, close_series, rounds_projected, scores_of
 from race_server.modes import specs
 from race_server.modes.node import Node
 
@@ -27,7 +27,8 @@ def people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
 
 
 async def series_events(node: Node, series: Series) -> list[ev.Event]:
-    """The log of the party that takes a first-release series over, under the same code."""
+    """Closes a first-release series, and gives the log of the party that takes it over."""
+    series = await close_series(node.store, series)
     terms, code, at = series.terms, series.code, node.clock()
     indexes = await node.queries.indexes()
     results = {x.match: scores_of(x) for x in await rounds_projected(indexes, code)}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import msgpack
 import msgspec
 
+from race_server.persistence.leases import Leases
 from race_server.persistence.small_logs import read_whole, try_append
 from race_server.store import Store, StoreError
 from race_server.store.base import StoreFull
@@ -15,6 +16,7 @@ from race_server.support import logger
 SERVER_LOG = "server"
 # 2: matches of revision 2, and their results in the ledger.
 DATA_FORMAT = 2
+UPGRADE = "upgrade"
 
 
 @dataclass
@@ -40,6 +42,11 @@ def read_secret(entry: bytes) -> Secret:
         raise StoreError(f"the log {SERVER_LOG} is damaged: restore it from a backup") from None
 
 
+def pending_upgrades(store: Store) -> Leases:
+    """Has the row `UPGRADE` from before older data is marked until a node has upgraded it."""
+    return Leases(store, "upgrades")
+
+
 async def find_secret(store: Store) -> Secret | None:
     page = await store.read(SERVER_LOG)
     return read_secret(page.entries[-1]) if page and page.entries else None
@@ -56,7 +63,11 @@ async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
         secret = read_secret(entries[-1]) if entries else proposed
         entry = msgpack.packb((DATA_FORMAT, secret.value))
         try:
-            if entry in entries or await try_append(store, SERVER_LOG, head, [entry]):
+            if entry in entries:
+                return secret
+            if entries:
+                await pending_upgrades(store).hold({UPGRADE: None}, 0)
+            if await try_append(store, SERVER_LOG, head, [entry]):
                 return secret
         except StoreFull:
             if not entries:

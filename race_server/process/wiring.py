@@ -28,6 +28,7 @@ from race_server.persistence.match_log import MATCH_LOGS
 from race_server.persistence.party_log import PARTY_LOG
 from race_server.persistence.server_log import keep_secret_shared, load_secret
 from race_server.process.config import Config
+from race_server.process.upgrading import finish_upgrade
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Chore, Runtime
@@ -120,7 +121,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tasks.start(recorder.job.run())
     tasks.start(projector.job.run())
     tasks.start(identities.job.run())
-    return Node(
+    node = Node(
         store=store,
         store_watch=store_watch,
         secret=secret,
@@ -144,6 +145,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         identities=identities,
         devices=Devices(store, secret, ledger, identities),
     )
+    tasks.start(finish_upgrade(node))
+    return node
 
 
 def _housekeeping(config: Config, store: Store, clock: Clock) -> Iterator[Chore]:

@@ -113,7 +113,7 @@ def check(ledger, logs):
 def counted_results(logs):
     """How often each match is in the log from which ratings and boards are made."""
     entries = map(msgpack.unpackb, logs.get("ledger", ()))
-    return Counter(code for kind, code, *_ in entries if kind == 0)
+    return Counter(code for kind, code, *_ in entries if kind in (0, 8))
 
 
 def _check_match(told, log, chat, began):

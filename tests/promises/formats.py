@@ -1,4 +1,4 @@
-"""One evening, stored in every format of a release, with what it must open to."""
+"""Stores one evening in every format of a release, with what it must open to."""
 
 import json
 import shutil
@@ -7,122 +7,72 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from msgspec import to_builtins
-
-from race_server.admin.backup import back_up, restore
-from race_server.admin.rebuilding import rebuild
+from race_server.admin.backup import back_up
 from race_server.persistence.server_log import DATA_FORMAT
-from race_server.store import open_store
-from tests.support.club import Club, finish, skip_to_noon
+from tests.promises import evening, own_files, redis_dump
+from tests.support.club import Club, skip_to_noon
 from tests.support.redis_server import RedisServer
-from tests.support.server import SkippingClock
+from tests.support.server import SkippingClock, running
 
 FOLDER = Path(__file__).parents[1] / "data" / "formats"
-# These tokens were made up for the fixtures, and open nothing else.
-TOKENS = {name: f"the-fixture-token-of-{name}" for name in ("ada", "bo", "phone")}
-
-
-async def read_back(club, codes):
-    """What the stored data says, through a device that was linked to Ada's identity."""
-    client = await club.player("Ada", token=TOKENS["phone"])
-    running, pages = await client.join(codes["running"]), client.club
-    return to_builtins(
-        {
-            "player": client.player,
-            "standings": [
-                (row.name, row.kind, row.status, row.home, row.moves, row.time)
-                for row in (await client.look(codes["finished"])).standings
-            ],
-            "running": (running.board.to_json(), [len(x) for x in running.gestures]),
-            "leaderboard": await pages.leaderboard(),
-            "profile": await pages.profile(),
-            "history": await pages.history(),
-            "series": await pages.series(codes["series"]),
-            "daily": await pages.daily(),
-            "daily deal": (await client.request("create", daily=True))["commitment"],
-        }
-    )
 
 
 async def make():
     folder = FOLDER / f"v{DATA_FORMAT}"
-    if (folder / "expected.json").exists():
+    if folder.exists():
         raise SystemExit(f"{folder} is made once: a new format needs a new DATA_FORMAT")
-    folder.mkdir(parents=True, exist_ok=True)
-    clock = SkippingClock()
-    skip_to_noon(clock)
-    with tempfile.TemporaryDirectory() as scratch:
-        data, copy = Path(scratch) / "data", Path(scratch) / "copy"
-        async with Club({"data": data}, clock) as club:
-            await club.add_node()
-            codes, record = await _evening(club)
-            await back_up(club.store, folder / "backup.gz", lambda *_: None)
-        now = clock()
-        with closing(sqlite3.connect(data / "skippy.db")) as db:
+    with tempfile.TemporaryDirectory() as name:
+        scratch, made = Path(name), Path(name) / "made"
+        (made / "on-redis").mkdir(parents=True)
+        await _on_sqlite(made, scratch)
+        await _on_redis(made / "on-redis", scratch)
+        own_files.fill_terminal(made, FOLDER / "v1" / "profiles" / "default.json")
+        _write(made / "terminal.json", own_files.read_terminal(made))
+        async with running({"data": scratch / "site"}) as server:
+            _write(made / "browser.json", await own_files.fill_browser(server.url))
+        shutil.copytree(made, folder)
+
+
+async def _on_sqlite(folder, scratch):
+    async def keep(club):
+        await back_up(club.store, folder / "backup.gz", lambda *_: None)
+        with closing(sqlite3.connect(scratch / "data" / "skippy.db")) as db:
             db.execute("VACUUM INTO ?", (str(folder / "skippy.db"),))
-        await _dump_as_redis(folder, Path(scratch) / "redis")
-        copy.mkdir()
-        shutil.copy(folder / "skippy.db", copy)
-        async with Club({"data": copy}, clock) as club:
-            await club.add_node()
-            expected = {"now": now, "codes": codes, "opens_to": await read_back(club, codes)}
+
+    record = await _store_evening({"data": scratch / "data"}, folder, scratch / "archive", keep)
     (folder / "record.jsonl").write_text(record, encoding="utf-8")
-    (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
 
 
-async def _evening(club):
-    ada, bo, phone = [await club.player(x.title(), token=token) for x, token in TOKENS.items()]
-    await phone.club.link_device((await ada.club.link_code()).code)
-    first = await ada.request("create", rounds=3, countdown=0, goal=26, bots=[5], public=True)
-    seats = await club.start(first["match"], ada, bo)
-    await seats[1].say("viel Glück 🍀")
-    seats[1].play("s-w")
-    await seats[1].settled()
-    seats[1].undo()
-    await club.win(seats[0], seconds=45)
-    await finish(seats)
-    await club.daily(ada, seconds=240)
-    await bo.club.rename("Bob")
-    running, _ = await club.start(await ada.create(countdown=0), ada, bo)
-    running.play("s-w")
-    await running.settled()
-    codes = {"finished": first["match"], "series": first["series"], "running": running.code}
-    return codes, await ada.record(first["match"])
+async def _on_redis(folder, scratch):
+    """An evening of its own, so that the keys are those that a server leaves, not a restore."""
+
+    async def keep(_):
+        redis_dump.dump(redis.client, folder / "redis.jsonl")
+
+    with RedisServer(scratch / "redis") as redis:
+        await _store_evening({"redis": redis.url}, folder, scratch / "redis-archive", keep)
 
 
-async def _dump_as_redis(folder, scratch):
-    """As the commands that make each key: a DUMP can't be restored on every Redis and Valkey."""
-    with RedisServer(scratch) as redis:
-        store = await open_store(redis=redis.url)
-        await restore(store, folder / "backup.gz", lambda *_: None)
-        await rebuild(store, lambda *_: None)
-        await store.close()
-        lines = (
-            json.dumps([_as_text(part) for part in command])
-            for key in sorted(redis.client.keys())
-            for command in _commands_for(redis.client, key)
-        )
-        (folder / "redis.jsonl").write_text("".join(f"{x}\n" for x in lines), encoding="utf-8")
+async def _store_evening(store, folder, archive, keep):
+    """`keep` copies the store, which is then read back. Gives a match's record."""
+    clock, options = SkippingClock(), store | {"archive": str(archive)}
+    skip_to_noon(clock)
+    async with Club(options, clock) as club:
+        await club.add_node()
+        codes, record = await evening.play(club)
+    async with Club(options, clock) as club:
+        await club.add_node()
+        await keep(club)
+        shutil.copytree(archive, folder / "archive")
+        expected = {"now": clock(), "codes": codes}
+        expected["opens_to"] = await evening.read_back(club, codes)
+    _write(folder / "expected.json", expected)
+    return record
 
 
-def _commands_for(client, key):
-    match client.type(key):
-        case b"stream":
-            return [("XADD", key, id, *sum(x.items(), ())) for id, x in client.xrange(key)]
-        case b"zset":
-            return [
-                ("ZADD", key, repr(n), x) for x, n in client.zrange(key, 0, -1, withscores=True)
-            ]
-        case b"hash":
-            return [("HSET", key, *pair) for pair in client.hgetall(key).items()]
-    return [("SET", key, client.get(key))]
+def _write(file, value):
+    file.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
 
 
-def _as_text(part):
-    return part if isinstance(part, str) else part.decode("latin-1")
-
-
-def load_into_redis(folder, client, prefix):
-    for line in (folder / "redis.jsonl").read_text(encoding="utf-8").splitlines():
-        name, key, *rest = (part.encode("latin-1") for part in json.loads(line))
-        client.execute_command(name.decode(), prefix.encode() + key.removeprefix(b"skippy"), *rest)
+def read(file):
+    return json.loads(file.read_text(encoding="utf-8"))

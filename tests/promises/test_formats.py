@@ -5,15 +5,21 @@ import json
 import secrets
 import shutil
 
+import msgpack
 import pytest
 from redis import Redis
 
 from clients.cli.identity import load_identity
 from engine import read_record
-from race_server.persistence.server_log import DATA_FORMAT
-from tests.promises.formats import FOLDER, TOKENS, load_into_redis, read_back
+from race_server.persistence.server_log import DATA_FORMAT, pending_upgrades
+from race_server.store import EMPTY
+from tests.promises import redis_dump
+from tests.promises.evening import TOKENS, read_back
+from tests.promises.formats import FOLDER, read
+from tests.promises.own_files import read_terminal
 from tests.support.club import Club
 from tests.support.command import skippy
+from tests.support.wire import eventually
 
 
 @pytest.fixture(params=range(1, DATA_FORMAT + 1))
@@ -23,7 +29,7 @@ def folder(request):
 
 @pytest.fixture
 def expected(folder):
-    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    return read(folder / "expected.json")
 
 
 def within(promised, found):
@@ -36,26 +42,57 @@ def within(promised, found):
 
 
 @pytest.mark.parametrize("source", ["sqlite", "redis", "backup"])
-async def test_a_store_opens_to_the_same_pages(source, folder, expected, tmp_path, clock, request):
-    options = {"data": tmp_path}
+async def test_a_store_opens_to_the_same_pages(source, folder, tmp_path, clock, request):
+    if source == "redis" and (folder / "on-redis").exists():
+        folder /= "on-redis"
+    expected, options = read(folder / "expected.json"), {"data": tmp_path}
     if source == "sqlite":
         shutil.copy(folder / "skippy.db", tmp_path)
     elif source == "redis":
         options = {"redis": request.getfixturevalue("redis_url"), "prefix": secrets.token_hex(4)}
         with Redis.from_url(options["redis"]) as client:
-            load_into_redis(folder, client, options["prefix"])
+            redis_dump.load(folder / "redis.jsonl", client, options["prefix"])
     else:
         done = await asyncio.to_thread(skippy, "restore", folder / "backup.gz", "--data", tmp_path)
         assert done.status == 0, done.err
+    if source != "backup" and (folder / "archive").exists():
+        options["archive"] = str(shutil.copytree(folder / "archive", tmp_path / "archive"))
     clock.skip((expected["now"] - clock()) / 1000)
     async with Club(options, clock) as club:
         await club.add_node()
+        await upgraded(club)
         found = await read_back(club, expected["codes"])
-    # Version 1 went on showing Bob as Bo. A stored history follows once its index is rebuilt.
-    for page in ("series", "history") if source == "backup" else ("series",):
+    # Version 1 went on showing Bob as Bo.
+    for page in ("series", "history"):
         shown = json.dumps(expected["opens_to"][page])
         expected["opens_to"][page] = json.loads(shown.replace('"Bo"', '"Bob"'))
     assert within(expected["opens_to"], found) == expected["opens_to"]
+
+
+async def upgraded(club):
+    async def nothing_is_pending():
+        return not await club.store.count(pending_upgrades(club.store).index)
+
+    await eventually(nothing_is_pending)
+
+
+async def test_an_upgrade_leaves_queries_nothing_to_write_and_older_nodes_nothing_to_spoil(
+    tmp_path, clock
+):
+    expected = read(FOLDER / "v1" / "expected.json")
+    series = expected["codes"]["series"]
+    shutil.copy(FOLDER / "v1" / "skippy.db", tmp_path)
+    clock.skip((expected["now"] - clock()) / 1000)
+    async with Club({"data": tmp_path}, clock) as club:
+        await club.add_node()
+        await upgraded(club)
+        assert await club.store.heads([f"party:{series}"]) != [EMPTY]
+        await club.race(*await club.players("Cy", "Di"))
+        rounds, ledger = [
+            (await club.store.read(x)).entries for x in (f"series:{series}", "ledger")
+        ]
+    # Version 1 reads only a round's code there, and here only the tags 0 to 2.
+    assert msgpack.unpackb(rounds[-1]) is None and msgpack.unpackb(ledger[-1])[0] > 2
 
 
 def test_a_record_verifies_to_the_same_standings(folder, expected):
@@ -65,7 +102,14 @@ def test_a_record_verifies_to_the_same_standings(folder, expected):
     ]
 
 
-def test_a_profile_gives_the_same_token(folder, tmp_path, monkeypatch):
-    shutil.copytree(folder / "profiles", tmp_path / "profiles")
+def test_a_profile_of_version_1_gives_the_same_token(tmp_path, monkeypatch):
+    shutil.copytree(FOLDER / "v1" / "profiles", tmp_path / "profiles")
     monkeypatch.setenv("SKIPPY_HOME", str(tmp_path))
     assert load_identity() == ("Ada", TOKENS["ada"])
+
+
+@pytest.mark.parametrize("version", range(2, DATA_FORMAT + 1))
+def test_a_terminals_files_open_to_the_same_tokens_and_games(version, tmp_path):
+    home = shutil.copytree(FOLDER / f"v{version}", tmp_path / "home")
+    promised = read(home / "terminal.json")
+    assert within(promised, read_terminal(home)) == promised

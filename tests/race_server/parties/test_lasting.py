@@ -10,7 +10,8 @@ from race_server.parties.indexes import last_visited, rebuild_parties
 from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.store import EMPTY, Append, open_store
 from race_server.support.limits import Limits
-from tests.promises.formats import FOLDER, TOKENS
+from tests.promises.evening import TOKENS
+from tests.promises.formats import FOLDER
 from tests.support.server import running
 from tests.support.wire import eventually, lobby, race
 

@@ -1,0 +1,43 @@
+"""Brings the first release's data up to date, once, beside the races that are going on."""
+
+import asyncio
+from contextlib import suppress
+
+from engine.race import Refusal
+from race_server.admin.rebuilding import rebuild_club
+from race_server.club.series import SERIES_LOGS
+from race_server.modes.node import Node
+from race_server.modes.party import by_code
+from race_server.persistence.server_log import DATA_FORMAT, UPGRADE, pending_upgrades
+from race_server.runtime.runtime import CHORE_SECONDS
+from race_server.support import logger
+
+# Milliseconds until an upgrade that failed, or whose node died, is begun again. Two at once do no
+# harm, so the lease is not renewed.
+_LEASE = 600_000
+
+
+async def finish_upgrade(node: Node) -> None:
+    """Does what is left once `load_secret` has marked older data. Ends when any node has."""
+    pending, is_done = pending_upgrades(node.store), False
+
+    async def upgrade_when_due() -> None:
+        nonlocal is_done
+        if await pending.lapsed(node.clock()):
+            await pending.hold({UPGRADE: None}, node.clock() + _LEASE)
+            await _upgrade(node)
+            await pending.release([UPGRADE])
+            logger.info("data upgraded", format=DATA_FORMAT)
+        is_done = not await node.store.count(pending.index)
+
+    while not is_done:
+        await node.runtime.attempt(upgrade_when_due)
+        await asyncio.sleep(CHORE_SECONDS)
+
+
+async def _upgrade(node: Node) -> None:
+    # The first release's rows lack what histories, trends and challenges now show.
+    await rebuild_club(node.store, lambda _: None, gently=True)
+    for name in [name async for name in node.store.log_names(SERIES_LOGS)]:
+        with suppress(Refusal):  # a damaged series says so to whoever opens it
+            await by_code(node, name.removeprefix(SERIES_LOGS))

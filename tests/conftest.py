@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import itertools
 import secrets
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from tests.support import quick
 from tests.support.club import two_nodes
 from tests.support.redis_server import RedisServer
-from tests.support.searches import SharedWorkers
+from tests.support.searches import SharedWorkers, at_full_priority
 from tests.support.server import SkippingClock, running
 from tests.support.wire import Wires
 
@@ -24,7 +25,20 @@ def pytest_configure(config):
 
 
 def pytest_ignore_collect(collection_path):
-    return quick.leaves_out(collection_path) or None
+    return (quick.enabled and quick.is_long(collection_path)) or None
+
+
+def pytest_collection_modifyitems(items):
+    """Long files go first, so that no worker is left with one at the end.
+
+    Those with browsers need the CPU and many others wait for timers, so they take turns.
+    """
+    files = dict.fromkeys(item.path for item in items)
+    long = [file for file in files if quick.is_long(file)]
+    browsers = [file for file in long if file.parent.name == "web"]
+    others = [file for file in long if file not in browsers]
+    order = [*dict.fromkeys(itertools.chain(*itertools.zip_longest(browsers, others), files))]
+    items.sort(key=lambda item: order.index(item.path))
 
 
 def pytest_collection_finish():
@@ -40,9 +54,17 @@ def _shared_workers():
 @pytest.fixture(autouse=True)
 def _solver(request, _shared_workers):
     with pytest.MonkeyPatch.context() as patch:
-        if not request.node.get_closest_marker("own_solver"):
+        if request.node.get_closest_marker("own_solver"):
+            at_full_priority(patch.setattr)
+        else:
             _shared_workers.lend(patch)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _patient_club_pages(monkeypatch):
+    """Tests read a page straight after a race, and a busy machine must not make it an old one."""
+    monkeypatch.setattr("race_server.club.queries.WAIT_SECONDS", 20)
 
 
 @pytest.fixture(scope="session")

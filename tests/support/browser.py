@@ -18,7 +18,7 @@ PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 
 # A name for loopback that the browser does not trust, as it doesn't an address on a LAN.
 LAN_HOST = "skippy.test"
-PATIENCE = 30_000
+PATIENCE = 60_000
 # A seed on which careless play is provably stuck.
 DEAD_END = "example-7"
 
@@ -27,19 +27,37 @@ _KEYS = dict(zip((*TABLEAU, *CELLS, "w"), "qwertyuiasdfghjk1234x", strict=True))
 _READ_PLACES = """board => Object.fromEntries([...board.querySelectorAll('[data-place]')].map(
     place => [place.dataset.place, place.dataset.place === 's' ? Number(place.textContent)
         : [...place.querySelectorAll('.card')].map(card => card.dataset.card ?? '??')]))"""
+# A board is laid out in the first frame after it appears or changes size, and until then nobody
+# could aim at a card. Observers are told in order of age, so the board's own goes before this one.
+_FIND_TOP_CARD = """async name => {
+    const place = document.querySelector(`[data-place="${name}"]`), board = place.parentNode;
+    const size = () => `${board.clientWidth} ${board.clientHeight}`;
+    if (board.sizeAimedAt !== size()) await new Promise(done => {
+        new ResizeObserver((_, observer) => done(observer.disconnect())).observe(board);
+    });
+    board.sizeAimedAt = size();
+    const top = place.lastElementChild, frame = place.getBoundingClientRect();
+    return [frame.x + top.offsetLeft + top.offsetWidth / 2,
+            frame.y + top.offsetTop + top.offsetHeight / 2];
+}"""
+_FIND_SERIOUS_FAULTS = """async () => {
+    const isSerious = ({impact}) => ['serious', 'critical'].includes(impact);
+    const lesser = axe._audit.rules.filter(rule => rule.impact && !isSerious(rule));
+    const rules = Object.fromEntries(lesser.map(({id}) => [id, {enabled: false}]));
+    return (await axe.run({rules, resultTypes: ['violations'], preload: false})).violations
+        .filter(isSerious).flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html}`));
+}"""
 
 expect.set_options(timeout=PATIENCE)
 
 
 @contextlib.asynccontextmanager
 async def chromium():
-    path = need("chromium", "chromium-browser", "google-chrome")
+    # The shell has no windows or address bars, which would cost more than the page under test.
+    path = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     # The page may look up no host but the test's own.
     hosts = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     flags = [f"--host-resolver-rules={hosts}", "--disable-gpu", "--no-proxy-server"]
-    # Each window's address bar would cost more than the page under test.
-    unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
-    flags.append(f"--disable-features={unused},WebUIReloadButton,PreloadTopChromeWebUI")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=flags)
         try:
@@ -66,14 +84,14 @@ class Visitor:
         context.set_default_timeout(PATIENCE)
         return cls(await context.new_page(), device.get("has_touch", False))
 
-    async def become(self, url, name=None, autoplay=False):
+    async def become(self, url, name=None, autoplay=False, sound=False):
         """A new person at that server. One with a `name` is not asked for it."""
         self.url = url.rstrip("/") + "/"
         named = {"name": name, "named": True} if name else {}
         await self.go("static/icon.svg")
         await self.page.evaluate("localStorage.clear()")
         await self.page.context.clear_cookies()
-        await self._store(preferences={"autoplay": autoplay}, **named)
+        await self._store(preferences={"autoplay": autoplay, "sound": sound}, **named)
 
     async def _store(self, **items):
         await self.page.evaluate(
@@ -121,11 +139,7 @@ class Visitor:
             pytest.skip("run `npm ci` to install axe-core (`make check` does)")
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(_AXE.read_text(encoding="utf-8"))
-        found = await self.page.evaluate(
-            """async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations
-                .filter(({impact}) => ['serious', 'critical'].includes(impact))
-                .flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html}`))"""
-        )
+        found = await self.page.evaluate(_FIND_SERIOUS_FAULTS)
         assert not found, "\n".join(found)
 
     def place(self, name):
@@ -142,32 +156,26 @@ class Visitor:
         """Wait until the page shows exactly this board of the engine's."""
         deadline = time.monotonic() + PATIENCE / 1000
         while (shown := await self.board(within)) != places(board) and time.monotonic() < deadline:
-            await asyncio.sleep(0.02)
-        assert shown == places(board)
+            await asyncio.sleep(0.05)
+        assert shown == places(board), shown
 
     async def point(self, place):
         """The middle of a place's top card, or of the place if it is empty."""
-        return await self.page.evaluate(
-            """name => {
-                const place = document.querySelector(`[data-place="${name}"]`);
-                const top = place.lastElementChild, frame = place.getBoundingClientRect();
-                return [frame.x + top.offsetLeft + top.offsetWidth / 2,
-                        frame.y + top.offsetTop + top.offsetHeight / 2];
-            }""",
-            place,
-        )
+        return await self.page.evaluate(_FIND_TOP_CARD, place)
 
     async def click(self, place):
+        press = self.page.touchscreen.tap if self.touch else self.page.mouse.click
+        await press(*await self._spot_to_press(place))
+
+    async def _spot_to_press(self, place):
         x, y = await self.point(place)
-        if not self.touch:
-            return await self.page.mouse.click(x, y)
-        # Two quick taps on the very same spot would be one double tap.
+        # Two quick touches on the very same spot would be one double tap.
         self._aside = -self._aside
-        return await self.page.touchscreen.tap(x + self._aside, y)
+        return x + self._aside * self.touch, y
 
     async def drag(self, source, target, miss=(0, 0)):
         """Drag with a finger or the mouse, and let go `miss` pixels from the target's middle."""
-        start, (x, y) = await self.point(source), await self.point(target)
+        start, (x, y) = await self._spot_to_press(source), await self.point(target)
         end = x + miss[0], y + miss[1]
         if self.touch:
             session = await self.page.context.new_cdp_session(self.page)

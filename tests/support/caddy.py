@@ -51,7 +51,7 @@ def caddy(folder, sites, port, **variables):
         ) as process,
     ):
         try:
-            wait_until(has_certificate, "Caddy", timeout=60)
+            wait_until(has_certificate, "Caddy")
             yield
         finally:
             process.kill()

@@ -20,8 +20,8 @@ LONG = (
 enabled = False
 
 
-def leaves_out(path):
-    return enabled and any(path == TESTS / each for each in (*BROWSERS_AND_DEPLOYMENTS, *LONG))
+def is_long(path):
+    return any(path.is_relative_to(TESTS / each) for each in (*BROWSERS_AND_DEPLOYMENTS, *LONG))
 
 
 def skip_deployment():

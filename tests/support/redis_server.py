@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from collections import deque
 from pathlib import Path
 
 import redis
@@ -17,20 +18,32 @@ from tests.support.needs import need
 HOST = "127.0.0.1"
 # Below the ports that the system gives to connections, which could take one from a killed server.
 _PORTS = range(11_000, 32_000)
-_given = set()
+_given, _reservations = set(), deque(maxlen=100)
 
 
 def free_port():
+    """Its UDP twin stays bound for a while, so that tests in other processes pass it over."""
     while True:
         port = secrets.choice(_PORTS)
         with socket.socket() as probe, contextlib.suppress(OSError):
             probe.bind((HOST, port))
             if port not in _given:
                 _given.add(port)
+                _reserve(port)
                 return port
 
 
-def wait_until(condition, what, timeout=30):
+def _reserve(port):
+    with contextlib.ExitStack() as on_failure:
+        twin = on_failure.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        twin.bind((HOST, port))
+        on_failure.pop_all()
+    if len(_reservations) == _reservations.maxlen:
+        _reservations.popleft().close()
+    _reservations.append(twin)
+
+
+def wait_until(condition, what, timeout=60):
     """Poll until `condition` gives something true, taking Redis's errors as "not yet"."""
     deadline = time.monotonic() + timeout
     while time.monotonic() < deadline:

@@ -53,7 +53,7 @@ class S3Server:
         with (self._folder / "log").open("w") as log:
             self.process = subprocess.Popen(command, cwd=self._folder, stdout=log, stderr=log)
         try:
-            wait_until(self._takes_a_file, "SeaweedFS", timeout=60)
+            wait_until(self._takes_a_file, "SeaweedFS")
         except BaseException:
             self.__exit__()
             raise

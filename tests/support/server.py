@@ -13,6 +13,7 @@ from race_server.app import Config, serve
 from race_server.support.clock import wall_clock
 from tests.support import quick
 from tests.support.redis_server import HOST, free_port, wait_until
+from tests.support.wire import eventually
 
 ROOT = Path(__file__).parents[2]
 
@@ -95,7 +96,13 @@ class ServerProcess:
             self.kill()
 
     def wait_until_healthy(self):
-        wait_until(self._answers, f"the server on port {self.port}", timeout=60)
+        wait_until(self._answers, f"the server on port {self.port}")
+
+    async def says(self, text):
+        """Wait for this in the output, which is not in step with the sockets."""
+        with contextlib.suppress(TimeoutError):
+            await eventually(lambda: text in self.output)
+        assert text in self.output, self.output
 
     def kill(self):
         """SIGKILL."""

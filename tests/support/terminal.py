@@ -13,6 +13,7 @@ from clients.cli.commands import interactive
 from clients.cli.tui.app import SkippyApp
 from clients.cli.tui.board.keys import KEY_OF
 from clients.cli.tui.board.view import BoardView
+from clients.cli.tui.ui.page import Page
 from engine.game import DRAW, Move, deal, finishing_moves
 from tests.support.command import skippy
 
@@ -70,18 +71,21 @@ class Terminal:
             shown = self.text if self.app.screen_stack else f"closed: {self.app.failure}"
             raise AssertionError(f"waited in vain; the screen:\n{shown}") from None
 
+    def is_at_rest(self):
+        """Whether all input so far has had its effect, and the page would take more."""
+        app = self.app
+        if not app.screen_stack or app._switching.locked():
+            return False
+        screen = app.screen
+        if isinstance(screen, Page) and (screen._deaf or screen.outcome.done()):
+            return False
+        return not any(each.message_queue_size for each in (app, screen, *screen.walk_children()))
+
     async def sees(self, *texts):
-        """On a page that is wholly in place: until then it may not take keys."""
-
-        def shown():
-            in_place = self.app.screen_stack and not self.app._switching.locked()
-            return in_place and all(map(self.text.__contains__, texts))
-
-        await self.until(shown)
+        await self.until(lambda: self.is_at_rest() and all(map(self.text.__contains__, texts)))
 
     async def do(self, *keys, sees=""):
-        # Some pages ignore the keys of their first moment.
-        await self.until(lambda: not getattr(self.app.screen, "_deaf", False))
+        await self.until(self.is_at_rest)
         self.press(*keys)
         if sees:
             await self.sees(sees)

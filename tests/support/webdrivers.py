@@ -16,6 +16,7 @@ from http.client import HTTPConnection
 from websockets.asyncio.client import connect
 
 from tests.support.needs import need
+from tests.support.redis_server import free_port
 from tests.support.wire import PATIENCE, eventually
 
 # Remote control already turns off updates, telemetry and the like. Without names to look up,
@@ -144,8 +145,7 @@ def _listens(port):
 
 @contextlib.asynccontextmanager
 async def webkit(home):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     screen = [need("xvfb-run"), "--auto-servernum", "--server-args=-screen 0 1366x900x24"]
     command = [*screen, need("WebKitWebDriver"), f"--port={port}"]
     with _running(command, home, WEBKIT_DISABLE_COMPOSITING_MODE="1", NO_AT_BRIDGE="1"):

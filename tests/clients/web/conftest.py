@@ -5,13 +5,15 @@ import pytest
 import pytest_asyncio
 
 from clients.sdk import Client
+from tests.support import searches
 from tests.support.browser import DESKTOP, Visitor, chromium
 from tests.support.server import ServerProcess
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    with ServerProcess("--data", tmp_path_factory.mktemp("site"), "--par") as server:
+    folder = tmp_path_factory.mktemp("site")
+    with ServerProcess("--data", folder, module=searches.__name__) as server:
         yield server
 
 
@@ -36,12 +38,12 @@ async def visit(browser, site, spare_windows):
     visitors = []
 
     async def visit(
-        name=None, url=site.url, device=DESKTOP, autoplay=False, fresh=False, **options
+        name=None, url=site.url, device=DESKTOP, autoplay=False, sound=False, fresh=False, **options
     ):
         spare = None if fresh or options else spare_windows[str(device)]
         visitor = spare.pop() if spare else await Visitor.open(browser, device, **options)
         visitors.append((visitor, spare))
-        await visitor.become(url, name, autoplay)
+        await visitor.become(url, name, autoplay, sound)
         return visitor
 
     yield visit

@@ -42,6 +42,8 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         ada = await visit("Ada", proxy.url, reduced_motion="no-preference")
         spectator = await race_alone(await program(), ada)
         await ada.shows(DEALT.board)
+        # The page would leave a silent socket for a new one, if it could get any.
+        proxy.refusing = True
         proxy.drop_replies()
         for place in ("t11", "s", "s", "s"):
             await ada.click(place)
@@ -52,7 +54,6 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         await ada.sees("Slow connection")
 
         await proxy.dropped.wait()
-        proxy.refusing = True
         proxy.cut()
         await ada.sees("Reconnecting")
         await ada.drag("t13", "c1")

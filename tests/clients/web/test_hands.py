@@ -44,7 +44,7 @@ async def test_a_newcomer_learns_on_a_phone_and_is_not_asked_again(visit):
 async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, program):
     sid = await program()
     seat = await sid.join(await sid.create(seed=SEED, countdown=1))
-    ada = await visit("Ada", fresh=True)
+    ada = await visit("Ada", sound=True, fresh=True)
     await ada.page.add_init_script(_LISTEN)
     await ada.go(f"m/{seat.code}")
     await ada.button("I'm ready").dblclick()
@@ -53,7 +53,7 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
     await ada.sees("Bring the cards home")
     await ada.page.keyboard.press("r")
     await ada.sees("Build up by suit")
-    assert [row.ready for row in seat.players if row.name == "Ada"] == [True]
+    await seat.until(lambda: [row.ready for row in seat.players if row.name == "Ada"] == [True])
 
     await ada.page.evaluate("away = true, notes = 0")
     await seat.start()

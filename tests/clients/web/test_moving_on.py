@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from playwright.async_api import expect
 
 from tests.support.stranding import balanced_pair, cut_off, frozen, websockets_on
 from tests.support.wire import Wires, eventually
@@ -23,9 +24,7 @@ async def test_behind_one_address(visit, tmp_path):
         for fault in (frozen, cut_off):
             with fault(here):
                 await eventually(lambda there=there: websockets_on(there) == 1)
-                await ada.page.wait_for_function(
-                    "import('./static/net/connection.js').then(({server}) => server.online)"
-                )
+                await expect(ada.page.get_by_text("Reconnecting")).to_have_count(0)
             await eventually(lambda here=here: websockets_on(here) == 0)
             here, there = there, here
 

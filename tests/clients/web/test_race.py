@@ -1,8 +1,11 @@
 """Races from the invite to the replay."""
 
+import asyncio
 import json
+from functools import partial
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from engine.game import deal, finishing_moves
@@ -10,7 +13,8 @@ from engine.race import read_record, timelines
 from tests.conformance import SEED, WIN
 from tests.support.browser import PHONE
 from tests.support.racing import board_after, play_line
-from tests.support.wire import Wires, race
+from tests.support.server import running
+from tests.support.wire import Wires, lobby
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -36,12 +40,18 @@ def standings(visitor):
     return visitor.page.get_by_role("group", name="Standings", exact=True)
 
 
-@pytest.mark.timeout(400)
-async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, program):
-    sid = await program("Sid")
+@pytest_asyncio.fixture(loop_scope="session")
+async def with_par(tmp_path):
+    async with running({"data": tmp_path}, par=True) as server:
+        yield server
+
+
+async def test_two_browsers_and_a_program_race_while_a_fourth_watches(with_par, visit, program):
+    visit = partial(visit, url=with_par.url)
+    sid = await program("Sid", with_par.url)
     code = await sid.create(seed=SEED, countdown=0)
     seat = await sid.join(code)
-    ada, bea, wes = await visit(), await visit("Bea", device=PHONE), await visit("Wes")
+    ada, bea, wes = await visit(sound=True), await visit("Bea", device=PHONE), await visit("Wes")
     await ada.go(f"m/{code.lower()}")
     await ada.page.get_by_label("Your name").fill("Ada")
     await ada.press("Join the race")
@@ -57,7 +67,7 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
 
     await seat.until(lambda: seat.dealt)
     await play_line(seat, WIN[:60])
-    ada_board = await ada.play(DEALT, DEALT.board, WIN[:30])
+    ada_board = await ada.play(DEALT, DEALT.board, WIN[:20])
     bea_board = await bea.play(DEALT, DEALT.board, WIN[:15])
     for name, board in {"Sid": board_after(60), "Ada": ada_board, "Bea": bea_board}.items():
         await wes.shows(board, tile(ids[name]))
@@ -72,7 +82,13 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(visit, pro
     await expect(wes.page.locator(".tile bdi")).to_have_text(["Sid"])
 
     last_by_hand = next(n for n in range(len(WIN)) if finishing_moves(board_after(n), 104))
-    await ada.play(DEALT, ada_board, WIN[30:last_by_hand])
+    # Three browsers would take a minute to draw the middle of her game.
+    token = await ada.page.evaluate("JSON.parse(localStorage['skippy.token'])")
+    async with Wires() as wires:
+        await (await wires(with_par, token=token)).play(code, WIN[20 : last_by_hand - 5], n=20)
+    await ada.page.reload()
+    await ada.shows(ada_board := board_after(last_by_hand - 5))
+    await ada.play(DEALT, ada_board, WIN[last_by_hand - 5 : last_by_hand])
     await ada.sees("You won!")
     await expect(wes.page.locator(".tile bdi")).to_have_text(["Ada"])
     await ada.press("Watch the others")
@@ -173,7 +189,11 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
 async def test_a_race_of_500_shows_leaders_and_neighbours_and_pages_the_boards(visit, site):
     async with Wires() as wires:
         field = [await wires(site, f"Racer {number}") for number in range(499)]
-        code = await race(*field)
+        # The order matters only at either end, and each round of pushes goes to all who are in.
+        code = await lobby(*field[:24])
+        await asyncio.gather(*(wire.ok("join", match=code) for wire in field[24:-1]))
+        await field[-1].ok("join", match=code)
+        await field[0].ok("start", match=code)
         leader = field[20]
         await leader.play(code, WIN[:20])
         ada, wes = await visit(), await visit()

@@ -38,8 +38,9 @@ async def test_settings_that_can_lose_data_are_named_at_the_start(spawn, tmp_pat
     risky = ("appendonly no", "maxmemory-policy allkeys-lru")
     with RedisServer(tmp_path, *risky, password=PASSWORD) as redis:
         (server,) = await spawn("--redis", redis.url)
+        await server.says("set appendonly yes")
+        await server.says("allkeys-lru")
         assert await asyncio.to_thread(server.stop) == 0
-    assert "set appendonly yes" in server.output and "allkeys-lru" in server.output
 
 
 async def test_a_cluster_whose_primary_is_killed_and_comes_back(race_on, tmp_path):

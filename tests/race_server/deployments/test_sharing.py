@@ -18,8 +18,9 @@ from tests.support.caddy import authority, caddy
 from tests.support.full_race import finish
 from tests.support.needs import need
 from tests.support.racing import start_race
-from tests.support.redis_server import HOST, free_port, wait_until
+from tests.support.redis_server import HOST, free_port
 from tests.support.server import ROOT, fetch, running
+from tests.support.wire import eventually
 
 ONE_GUESS = "--limit", "address_wrong_codes=1"
 
@@ -54,24 +55,27 @@ async def test_a_tunnel_is_used_restarted_and_ends_with_a_killed_server(
         monkeypatch.setenv(name, value)
     (server,) = await spawn("--data", tmp_path, "--share", "--workers", workers, *ONE_GUESS)
     ada = await connect("Ada", server)
+    await eventually(lambda: ada.link("K7QM3X").server != server.url)
     first = SimpleNamespace(url=ada.link("K7QM3X").server)
-    assert f"Friends can join at {first.url}" in server.output and "█▀▀▀▀▀█" in server.output
+    await server.says(f"Friends can join at {first.url}")
+    assert "█▀▀▀▀▀█" in server.output
     assert first.url.startswith("https://") and fetch(f"{server.url}metrics")
     if workers == 1:
         await check_visitors_are_told_apart(wires, first)
 
     os.kill(cloudflared.pid_in(tmp_path), signal.SIGKILL)
     old = first.url, server.url
-    await asyncio.to_thread(wait_until, lambda: ada.link("K7QM3X").server not in old, "news", 60)
+    await eventually(lambda: ada.link("K7QM3X").server not in old)
     second = SimpleNamespace(url=ada.link("K7QM3X").server)
-    assert is_closed(first.url) and f"Friends can join at {second.url}" in server.output
+    await server.says(f"Friends can join at {second.url}")
+    await eventually(lambda: is_closed(first.url))
     seats = await start_race(ada, await connect("Bo", second))
     assert seats[1].link.server == second.url
     if workers == 1:
         await finish(seats)
 
     server.kill()
-    wait_until(lambda: is_closed(second.url), "the end of the tunnel")
+    await eventually(lambda: is_closed(second.url))
 
 
 async def test_a_tunnel_that_sends_no_headers_makes_nobody_local(tmp_path, wires):

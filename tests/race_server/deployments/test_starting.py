@@ -80,5 +80,5 @@ async def test_settings_come_from_the_environment_too(spawn, wires, tmp_path):
     ada, bo = await wires(server), await wires(server, "Bo")
     await bo.refused("limit", "join", match=await race(ada))
     await bo.refused("limit", "hello", name="Boris")
-    assert "Friends can join at https://games.example/skippy/" in server.output
+    await server.says("Friends can join at https://games.example/skippy/")
     assert (tmp_path / "skippy.db").exists()

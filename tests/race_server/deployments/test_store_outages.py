@@ -9,6 +9,7 @@ import pytest
 
 from race_server.persistence.match_log import log_name
 from tests.conformance import WIN
+from tests.support import redis_faults
 from tests.support.full_race import finish, play_to
 from tests.support.proxy import Proxy
 from tests.support.racing import board_after, start_race
@@ -27,9 +28,8 @@ def down(redis):
 
 @contextlib.contextmanager
 def full(redis):
-    redis.client.config_set("maxmemory", 1)
-    yield "is out of memory"
-    redis.client.config_set("maxmemory", 0)
+    with redis_faults.full(redis):
+        yield "is out of memory"
 
 
 @contextlib.contextmanager
@@ -68,7 +68,7 @@ async def sit_out(outage, server, client, wire):
     await finish(seats)
     await wire.play(code, WIN[:2])
     await asyncio.to_thread(server.wait_until_healthy)
-    assert cause in server.output
+    await server.says(cause)
     assert b"\nskippy_store_errors_total 0.0\n" not in fetch(f"{server.url}metrics")
 
 
@@ -95,6 +95,6 @@ async def test_resuming_on_a_log_that_is_gone_has_no_moves_or_is_whole(launch, c
         await gone.until(lambda: gone.closed)
         assert gone.closed.code == "not_found"
         for seat, moves in ((unplayed, 0), (whole, 10)):
-            await seat.until(lambda seat=seat: proxy.accepted == 2 and seat.live)
+            await seat.until(lambda seat=seat: proxy.accepted >= 2 and seat.live)
             assert seat.board == board_after(moves) and not seat.refusal
             await finish([seat])

@@ -11,7 +11,7 @@ import socket
 from race_server.store.sqlite.versions import sharing_risk
 from tests.support.full_race import race_through
 from tests.support.racing import start_race
-from tests.support.server import fetch
+from tests.support.stranding import websockets_on
 from tests.support.wire import eventually
 
 FLAGS = ("--workers", 2, "--log-format", "json")
@@ -42,11 +42,11 @@ async def test_workers_share_a_race_and_one_that_dies_is_replaced(spawn, connect
     for name, pid in zip(("Ada", "Bo"), workers(server), strict=True):
         with paused(pid):
             players.append(await connect(name, server))
-    assert b"\nskippy_connections 2.0\n" in fetch(f"{server.url}metrics")
+    await eventually(lambda: websockets_on(server) == 2)
 
     await race_through(await start_race(*players), lambda: os.kill(pid, signal.SIGKILL))
     await eventually(lambda: len(workers(server)) == 3)
-    assert b"\nskippy_connections 2.0\n" in fetch(f"{server.url}metrics")
+    await eventually(lambda: websockets_on(server) == 2)
 
     bystander = await wires(server)
     assert await asyncio.to_thread(server.stop) == 0

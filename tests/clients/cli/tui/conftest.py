@@ -1,12 +1,12 @@
 import contextlib
 import os
 import secrets
-import socket
 
 import pytest
 
 from clients.cli.tui.ui import page, slips
 from tests.support.club import Club, skip_to_noon
+from tests.support.redis_server import free_port
 from tests.support.terminal import terminal
 
 
@@ -25,8 +25,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def own_port(home, monkeypatch):
     """Where `skippy race` looks for a server, and hosts one: never the port of a real one."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     monkeypatch.setenv("SKIPPY_PORT", str(port))
     return port
 

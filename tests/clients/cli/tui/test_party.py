@@ -14,8 +14,10 @@ from tests.support.proxy import Proxy
 async def pick(t, *labels):
     """Choose from one list after another, by what the lines say."""
     for label in labels:
-        await t.until(lambda label=label: f"  {label}" in t.text and "number or enter" in t.text)
-        t.press(t.find(rf"\d(?=  {re.escape(label)})"))
+        number = rf"\d(?=  {re.escape(label)})"
+        await t.sees("number or enter")
+        await t.until(lambda number=number: re.search(number, t.text))
+        t.press(t.find(number))
     await t.until(lambda: "number or enter" not in t.text)
 
 
@@ -120,6 +122,7 @@ async def test_nobody_holds_up_a_lobby_or_a_finish(skippy, club, clock):
     await ada.do("space", sees="Waiting for Own, Slow.")
     await first.leave()
     await ada.sees("You are standing in as host", "Not seated: Own (owner, away)")
+    await seat.until(lambda: seat.auto_start_at)
     clock.skip(20)
     planned = seat.auto_start_at
     await ada.do("m", sees="waiting  Ada")

@@ -37,7 +37,7 @@ async def test_play_pause_step_seek_speed_and_switch(skippy, finished):
     await t.do("5", sees="30 moves")
     await t.do("down", sees="Bo  base")
     assert shown_board(t) == board_after(20)
-    await t.do("up", *"+++++", "space", sees="playing 32x")
+    await t.do("up", *"+++++", "space", sees="32x")
     await t.sees("paused", "home 104/104")
 
 

@@ -7,7 +7,8 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 unexport PYTHONDONTWRITEBYTECODE
 # One more than there are cores, because tests also wait for timers.
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
-PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal
+# A worker takes whole files, in the order that tests/conftest.py gives them.
+PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
 .PHONY: help run share quick test check format protocol chaos bench wheel-check lock
 

@@ -9,6 +9,7 @@ from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
 from tests.support.racing import board_after, play_line, start_race
 from tests.support.terminal import keys_for, terminal, until_the_finish
+from tests.support.wire import eventually
 
 DEAL = deal(SEED)
 LINK = r"http://\S+/party/\w+"
@@ -25,9 +26,11 @@ async def racing(skippy, club, *options, url=None, rival="Bo", **settings):
     return ada, seat
 
 
-async def stored_board(club, code):
-    race = await club.servers[0].node.matches.find(code)
-    return race.seats[1].run.board
+async def server_has(club, code, board):
+    async def is_stored():
+        return (await club.servers[0].node.matches.find(code)).seats[1].run.board == board
+
+    await eventually(is_stored)
 
 
 @pytest.mark.parametrize("club", ["redis"], indirect=True)
@@ -67,7 +70,8 @@ async def test_a_key_makes_one_move_and_a_drawn_card_can_be_played_before_it_is_
     ada, bo = await racing(skippy, club, "--no-autoplay", undo="safe")
     await ada.do("a", "space", "V", "z", sees="3 moves")
     line = best_move(DEAL.board, "t1"), DRAW, Move("w", "c4")
-    assert ada.board == DEAL.play_all(DEAL.board, line) == await stored_board(club, bo.code)
+    assert ada.board == DEAL.play_all(DEAL.board, line)
+    await server_has(club, bo.code, ada.board)
 
 
 async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, club):
@@ -82,9 +86,12 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
         proxy.refusing = False
         await ada.sees("of 2", "2 moves")
         await bo.until(lambda: bo.players[1].moves == 2)
-        assert ada.board == await stored_board(club, bo.code)
+        await server_has(club, bo.code, ada.board)
+        # The client would leave a silent socket for a new one, if it could get any.
+        proxy.refusing = True
         proxy.drop_replies()
         await ada.do("space", sees="slow link")
+        proxy.refusing = False
         proxy.cut()
         await ada.quit()
 
@@ -92,7 +99,7 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
 async def test_the_link_takes_the_seat_back_and_the_older_window_is_told(skippy, club):
     ada, bo = await racing(skippy, club, "--no-autoplay")
     await ada.do("space", sees="1 move")
-    board = ada.board
+    await server_has(club, bo.code, board := ada.board)
     again = await skippy("Ada", "join", str(bo.link))
     await again.sees("1 move")
     assert again.board == board
@@ -129,7 +136,7 @@ async def test_the_last_keys_of_a_race_do_nothing_on_its_results(skippy, club, m
     monkeypatch.setattr(page, "DEAF_SECONDS", 600)
     ada, bo = await racing(skippy, club)
     await bo.end()
-    await ada.sees("Results")
+    await ada.until(lambda: "Results" in ada.text and not ada.app._switching.locked())
     results = ada.app.screen
     ada.press("g", "p", "r")
     await ada.pilot.pause()

@@ -219,7 +219,7 @@ async def test_a_small_window_gets_a_message_and_loses_nothing():
         await t.do("space", sees="1 move")
         await t.pilot.resize_terminal(40, 8)
         await t.sees("40x8")
-        t.press("space")
+        await t.do("space", sees="40x8")
         await t.pilot.resize_terminal(80, 24)
         await t.sees("1 move", " 38 ")
 

@@ -24,4 +24,5 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     await seat.resign()
     await resign(ada)
     await ada.sees("Team B wins.", "+0.71", "Series")
+    await seat.until(lambda: seat.phase == "finished")
     assert [(row.team, row.won) for row in seat.teams] == [(2, True), (1, False)]

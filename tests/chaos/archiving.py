@@ -7,8 +7,9 @@ import itertools
 import msgpack
 
 from tests.chaos.deployment import Deployment
-from tests.chaos.faults import Faults, eventually
+from tests.chaos.faults import Faults
 from tests.support.server import ServerProcess
+from tests.support.wire import eventually
 
 STEPS = ("unwritten", "written", "read_back", "trimmed")
 # In one call, since a node may trim the log at any time.

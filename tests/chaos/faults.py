@@ -16,12 +16,6 @@ LONG_PAUSE = 2.5
 STEPS = (-86_400, -600, 600, 86_400)
 
 
-async def eventually(condition, timeout=SECONDS_TO_RECOVER):
-    async with asyncio.timeout(timeout):
-        while not condition():
-            await asyncio.sleep(0.02)
-
-
 class Faults(StoreFaults):
     """`resumes` has, by fault, the seconds that each client took to be live on another node."""
 

@@ -10,9 +10,10 @@ from redis import RedisError
 
 from clients.sdk import SkippyError
 from tests.chaos.checker import check, counted_results
-from tests.chaos.faults import SECONDS_TO_RECOVER, Faults, eventually
+from tests.chaos.faults import SECONDS_TO_RECOVER, Faults
 from tests.chaos.ledger import Ledger
 from tests.chaos.players import Table
+from tests.support.wire import eventually
 
 RESUME_WITHIN = 2.0
 

@@ -1,20 +1,13 @@
-from dataclasses import replace
-
 import pytest
 
 from engine.game import DRAW
-from engine.race import begin, placed, read_record, worth, write_record
+from engine.race import placed, read_record, worth, write_record
 from engine.race.commands import End, Kick, Resign
 from tests.support.story import Story
 
 
 def race_of(*players, revision=2, **settings):
-    story = Story(**settings)
-    story.log[0] = replace(story.log[0], revision=revision)
-    story.race = begin(story.log[0])
-    for player in players:
-        story.arrive(player)
-    return story.start()
+    return Story(*players, revision=revision, **settings).start()
 
 
 def reach(story, **homes):

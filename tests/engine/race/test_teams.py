@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from engine.race import Settings, begin, read_record, worth, write_record
+from engine.race import Settings, read_record, worth, write_record
 from engine.race.audit import audited
 from engine.race.commands import ChangeSettings, ChooseTeam, End, Kick, Leave, Ready, Resign
 from engine.race.events import REVISION
@@ -21,12 +21,7 @@ RACES = 2000
 
 
 def story_of(*players, **settings):
-    story = Story(**settings)
-    story.log[0] = replace(story.log[0], revision=REVISION)
-    story.race = begin(story.log[0])
-    for player in players:
-        story.arrive(player)
-    return story
+    return Story(*players, revision=REVISION, **settings)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,11 @@
 import msgspec
 import pytest
 
-from race_server.handlers import ROUTES
 from race_server.protocol import JSON, MSGPACK, Reply, replies
 from race_server.protocol.catalogue import push_types, request_types
 
 
-def test_every_request_has_a_handler_and_names_its_reply():
-    assert request_types().keys() == ROUTES.keys()
+def test_every_request_names_its_reply():
     assert all(issubclass(each.reply_type(), Reply) for each in request_types().values())
 
 

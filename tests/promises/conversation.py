@@ -45,6 +45,7 @@ async def converse(server, clock):
         await _party(notes, ada, bo, cy)
         await _tournament(notes, ada, bo, cy)
         await _teams(notes, ada, bo)
+        await _ahead(notes, ada)
         await _club(notes, server, clock, ada, bo, cy)
     assert notes.asked == set(ROUTES)
     return notes.lines
@@ -121,11 +122,22 @@ async def _party(notes, ada, bo, cy):
 async def _teams(notes, ada, bo):
     code = (await ada.ok("create", seed=SEED, teams=2))["match"]
     for wire in (ada, bo):
-        await wire.ok("join", match=code)
+        await notes.ask(wire, "join", match=code)
     await notes.ask(bo, "team", match=code, team=1)
     await notes.ask(ada, "balance_teams", match=code)
     await ada.ok("end", match=code)
     await notes.hear(bo, "finished", lambda push: push["match"] == code)
+
+
+async def _ahead(notes, ada):
+    code = (await ada.ok("create", seed=SEED, countdown=0.01))["match"]
+    await ada.ok("join", match=code, ahead=True)
+    await ada.ok("start", match=code)
+    await notes.hear(ada, "started", lambda push: push["match"] == code)
+    await notes.ask(ada, "move", match=code, n=1, moves=["s-w"])
+    await notes.ask(ada, "undo", match=code, n=2)
+    await notes.ask(ada, "join", match=code, ahead=True)
+    await ada.ok("end", match=code)
 
 
 async def _tournament(notes, ada, bo, cy):

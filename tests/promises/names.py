@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 import tempfile
 from pathlib import Path
 from urllib.error import HTTPError
@@ -25,6 +26,7 @@ FILE = Path(__file__).parents[1] / "data" / "promised-names.txt"
 PATHS = (
     *("", "play", "replay", "daily", "quick", "leaderboard", "profile", "healthz", "metrics"),
     *("m/K7QM3X", "c/K7QM3X", "s/K7QM3X", "p/someone", "qr.svg?text=x", "readyz"),
+    *("party/K7QM3X", "t/K7QM3X", "m/K7QM3X/overlay", "party/K7QM3X/overlay", "t/K7QM3X/overlay"),
     *("api/v1/races", "api/v1/leaderboard", "api/v1/openapi.json"),
 )
 _OUR_MODULES = ("engine", "clients", "race_server.protocol")
@@ -115,6 +117,8 @@ def _routes(url):
         except HTTPError:
             continue
         yield f"route /{path}"
+    for path in json.loads(fetch(f"{url}api/v1/openapi.json"))["paths"]:
+        yield f"api {path}"
     for line in fetch(f"{url}metrics").decode().splitlines():
         if line.startswith("# TYPE skippy") and "_created " not in line:
             yield f"metric {line.removeprefix('# TYPE ')}"

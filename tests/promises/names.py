@@ -14,6 +14,7 @@ import clients.sdk
 import engine
 from clients.cli.main import app
 from clients.sdk import club_replies
+from engine.race.move_rows import MoveRow
 from race_server.process import command
 from race_server.protocol import Reply
 from race_server.protocol.catalogue import request_types
@@ -40,6 +41,7 @@ def pinned():
 
 async def current():
     lines = {*_python(), *_commands(), *_requests(), *(f"limit {x}" for x in Limits._fields)}
+    lines |= {f"column of moves {name}" for name in MoveRow._fields}
     clock = SkippingClock()
     with tempfile.TemporaryDirectory() as folder:
         async with running({"data": Path(folder)}, clock=clock) as server:

@@ -46,19 +46,27 @@ class Ledger:
                     self._on_append()
                     return
 
+    async def index_keys(self) -> None:
+        """Bring the index up to the log's head now, which the next append would do."""
+        (checkpoint,) = await self._store.get(_KEYS, [_CHECKPOINT])
+        await self._index_tail(_head_in(checkpoint), set())
+
     async def forget_keys(self) -> None:
         """Index the log anew, after it was rewritten: a rename's key holds the name."""
         await self._store.delete_index(_KEYS)
         await self._index_tail(EMPTY, set())
 
     async def _find(self, keys: Sequence[str]) -> tuple[Head, set[str]]:
-        """The head of the log, and which of the keys it holds up to there."""
+        """The head at which the log lacks the other keys, if any, and those that it holds."""
         checkpoint, *rows = await self._store.get(_KEYS, [_CHECKPOINT, *keys])
         indexed = {row.member: _head_in(row) for row in rows if row}
         # After a failover, a row can tell of an entry that the log has lost.
         held = {x for x in set(indexed.values()) if await self._store.read(LEDGER, x, 1)}
+        present = {key for key, seen_at in indexed.items() if seen_at in held}
+        if len(present) == len(keys):
+            return EMPTY, present
         head, recent = await self._index_tail(_head_in(checkpoint), set(keys))
-        return head, recent | {key for key, seen_at in indexed.items() if seen_at in held}
+        return head, present | recent
 
     async def _index_tail(self, checkpoint: Head, wanted: set[str]) -> tuple[Head, set[str]]:
         """Indexes what follows the checkpoint. Gives the log's head, and the wanted keys met."""

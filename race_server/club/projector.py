@@ -24,8 +24,10 @@ from race_server.club.indexes import (
     value_of,
 )
 from race_server.club.ledger import LEDGER
+from race_server.club.one_writer import OneWriter
 from race_server.store import Head, Store, StoreError
 from race_server.support import logger
+from race_server.support.clock import Clock
 
 _PAGE_ENTRIES = 50
 # Few, since on SQLite a move's append waits behind them.
@@ -80,6 +82,27 @@ class ClubProjector:
             if not more and await Indexes.current(self._store) == indexes:
                 self.blocked = False
                 return
+
+
+class SharedProjector(ClubProjector):
+    """Projects careers, leaving the work to another node while that one is at it."""
+
+    def __init__(self, store: Store, attempt: Attempt, clock: Clock) -> None:
+        super().__init__(store, attempt)
+        project = super().catch_up
+        self._writer = OneWriter(store, "projectors", clock, lambda _: project(), self._cursor)
+
+    async def catch_up(self) -> None:
+        (head,) = await self._store.heads([LEDGER])
+        if head and not self.blocked:
+            if head == await self._cursor() or await self._writer.ask():
+                return
+            if (await self._cursor()).length >= head.length:
+                return
+        await super().catch_up()
+
+    async def _cursor(self) -> Head:
+        return await (await Indexes.current(self._store)).cursor()
 
 
 async def project_all(

@@ -1,5 +1,7 @@
 """The list of public races, which every node adds its own to."""
 
+import heapq
+
 import msgspec
 
 from engine.race import Race
@@ -34,7 +36,7 @@ class PublicRaces:
         own, gone = self._own, set(self._gone)
         stored = msgspec.convert(await self._index.held(self._clock()), dict[str, PublicRace])
         races = (race for code, race in (stored | own).items() if code not in gone)
-        return sorted(races, key=lambda race: (race.phase != "lobby", -race.created_at))[:_SHOWN]
+        return heapq.nsmallest(_SHOWN, races, key=_order)
 
     async def publish(self) -> None:
         """Renew this node's entries, and remove those that no longer belong."""
@@ -50,7 +52,9 @@ class PublicRaces:
     def _refresh(self) -> None:
         now = self._clock()
         races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
-        listed = {code: _entry(race) for code, race in races.items() if _is_listed(race, now)}
+        entries = (_entry(race) for race in races.values() if _is_listed(race, now))
+        # No more could be shown, and each costs a write a second.
+        listed = {entry.match: entry for entry in heapq.nsmallest(_SHOWN, entries, key=_order)}
         # A match that has left this node's memory may be alive on another.
         self._gone = (self._gone | self._own.keys() & races.keys()) - listed.keys()
         self._own, self._fresh_until = listed, now + _LEASE
@@ -61,6 +65,10 @@ class PublicRaces:
             if match.state.table.finish:
                 # The node that listed it may be gone.
                 self._gone.add(match.code)
+
+
+def _order(race: PublicRace) -> tuple[bool, int]:
+    return race.phase != "lobby", -race.created_at
 
 
 def _is_listed(race: Race, now: int) -> bool:

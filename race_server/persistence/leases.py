@@ -14,35 +14,42 @@ class Leases:
     """A row's score is when it lapses."""
 
     def __init__(self, store: Store, index: str) -> None:
-        self._store = store
+        self.store = store
         self.index = index
 
     async def hold(self, values: Mapping[str, Any], until: int) -> None:
         if values:
             rows = [Row(member, until, msgpack.packb(value)) for member, value in values.items()]
-            await self._store.put(self.index, rows)
+            await self.store.put(self.index, rows)
 
     async def release(self, members: Sequence[str]) -> None:
         if members:
-            await self._store.remove(self.index, members)
+            await self.store.remove(self.index, members)
 
     async def find(self, member: str, now: int) -> Any:
         """Its value, or None if it is not held."""
-        (row,) = await self._store.get(self.index, [member])
+        (row,) = await self.store.get(self.index, [member])
         return msgpack.unpackb(row.value) if row and row.score > now else None
 
     async def held(self, now: int, limit: int = _PAGE) -> dict[str, Any]:
-        rows = await self._store.rows(self.index, limit=limit, descending=True)
-        return {row.member: msgpack.unpackb(row.value) for row in rows if row.score > now}
+        return {row.member: msgpack.unpackb(row.value) for row in await self.rows(now, limit)}
+
+    async def rows(self, now: int, limit: int) -> list[Row]:
+        """Those that are held, the last to lapse first."""
+        rows = await self.store.rows(self.index, limit=limit, descending=True)
+        return [row for row in rows if row.score > now]
+
+    async def count(self) -> int:
+        return await self.store.count(self.index)
 
     async def lapsed(self, now: int) -> list[str]:
-        return [row.member for row in await self._store.rows(self.index, limit=_PAGE, up_to=now)]
+        return [row.member for row in await self.store.rows(self.index, limit=_PAGE, up_to=now)]
 
 
 def unsettled(store: Store) -> Leases:
     """Matches from before their first event until their projections are written.
 
-    A node renews those that it holds in memory, and any node takes up one that lapses.
+    Those in a node's memory are held as `NodeLeases`, and any node takes up one that lapses.
     """
     return Leases(store, "unsettled")
 

@@ -8,8 +8,9 @@ from race_server.admin.moderation.scrubber import Scrubber
 from race_server.club.devices import Devices
 from race_server.club.identities import Identities
 from race_server.club.ledger import Ledger
-from race_server.club.projector import ClubProjector
+from race_server.club.projector import SharedProjector
 from race_server.club.queries import ClubQueries
+from race_server.club.queued_ledger import QueuedLedger
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import is_finished, is_under_way, match_type
@@ -62,13 +63,14 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     stack.push_async_callback(solver.close)
     stack.push_async_callback(tasks.close)
 
-    runtime = Runtime(store, clock, metrics, tasks)
+    runtime = Runtime(store, clock, metrics, tasks, presence)
     matches = runtime.register(match_type(limits))
     held = LeaseRenewer(matches, leases.unsettled(store), clock, is_finished)
     public_races = PublicRaces(store, clock, matches, held)
-    projector = ClubProjector(store, runtime.attempt)
+    projector = SharedProjector(store, runtime.attempt, clock)
     ledger = Ledger(store, on_append=projector.job.wake)
-    recorder = ResultRecorder(store, ledger, matches, held, runtime.attempt)
+    results = QueuedLedger(store, clock, on_append=projector.job.wake)
+    recorder = ResultRecorder(store, results, matches, held, runtime.attempt)
     queries = ClubQueries(store, recorder, projector)
     identities = Identities(store, runtime.attempt)
     parties = runtime.register(party_type(limits.race))
@@ -108,6 +110,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         tournament_follower.tend,
         public_races.publish,
         public_races.remove_lapsed,
+        # A dead node's results hold names, which a scrub would not find there.
+        results.writer.remove_abandoned,
     ]
     # Each in a task of its own: it may wait for the archive, and leases must not.
     for chore in _housekeeping(config, store, clock):

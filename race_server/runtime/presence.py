@@ -4,12 +4,15 @@ import itertools
 import secrets
 from collections import Counter
 
+import msgpack
+
 from race_server.persistence import leases
 from race_server.runtime.aggregate import AnyAggregate
 from race_server.store import Store
 from race_server.support.clock import Clock
 
-# Milliseconds after its last heartbeat at which a node counts as dead.
+# Milliseconds after its last heartbeat at which a node loses its leases, and counts as dead.
+LEASE = 4_000
 _LIFE = 8_000
 # A node that seems dead may have just started, or be back from an outage of the store a moment
 # after this one. So it must also be missing from this many later beats.
@@ -29,6 +32,11 @@ class Presence:
         self.spectators_here: Counter[str] = Counter()
         self._spectators_elsewhere: Counter[str] = Counter()
         self._alive = {self.node}
+        # The nodes that still hold their leases, and how often this one may have lost its own.
+        self.holding = {self.node}
+        self.silences = 0
+        self._beat_at = clock()
+        self._was_silent = False
         # For each node that seemed dead, the beats since.
         self._missed: dict[str, int] = {}
         self._nodes = leases.nodes(store)
@@ -45,7 +53,9 @@ class Presence:
         now = self._clock()
         self.spectators_here = +self.spectators_here
         await self._nodes.hold({self.node: self.spectators_here}, now + _LIFE)
-        others = await self._nodes.held(now, limit=10_000)
+        rows = await self._nodes.rows(now, limit=10_000)
+        self._note_holders({row.member for row in rows if row.score - _LIFE + LEASE > now}, now)
+        others = {row.member: msgpack.unpackb(row.value) for row in rows}
         self._alive = {self.node, *others}
         self._missed = {
             node: beats + 1
@@ -61,3 +71,12 @@ class Presence:
         if node == self.node:
             return session in aggregate.present
         return node in self._alive or self._missed.setdefault(node, 0) < _BEATS_OF_GRACE
+
+    def _note_holders(self, heard: set[str], now: int) -> None:
+        is_silent = self._clock() >= self._beat_at + LEASE
+        if is_silent and not self._was_silent:
+            # After an outage of the store all were silent, so the others get a beat to come back.
+            heard |= self.holding
+        self.holding = heard | {self.node}
+        self.silences += is_silent
+        self._beat_at, self._was_silent = now, is_silent

@@ -7,6 +7,7 @@ from engine.race import Refusal
 from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate import Aggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.runtime.presence import Presence
 from race_server.store.base import ChosenLogs
 
 
@@ -14,9 +15,15 @@ class Registry(Generic[State, Command, Event]):
     """`watchers` are called with each aggregate that has been loaded, or has notably changed."""
 
     def __init__(
-        self, kind: AggregateType[State, Command, Event], services: Services, heard: ChosenLogs
+        self,
+        kind: AggregateType[State, Command, Event],
+        services: Services,
+        heard: ChosenLogs,
+        presence: Presence,
     ) -> None:
         self.kind = kind
+        # Of the node that holds these aggregates.
+        self.presence = presence
         self.watchers: list[Callable[[Aggregate[State, Command, Event]], None]] = []
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
         self._services = services

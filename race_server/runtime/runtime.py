@@ -8,6 +8,7 @@ from race_server.persistence.archive.errors import ArchiveError
 from race_server.runtime.aggregate import AnyAggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
+from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
 from race_server.runtime.rotation import Rotation
 from race_server.store import Store, StoreError
@@ -28,10 +29,13 @@ _HEADS_A_SECOND = 100
 class Runtime:
     """One for each node. All kinds of aggregate share its group commit."""
 
-    def __init__(self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks, presence: Presence
+    ) -> None:
         self._store = store
         self._clock = clock
         self._metrics = metrics
+        self._presence = presence
         self._quiet_until: dict[str, int] = {}
         self._committer = Committer(store, clock, metrics, tasks)
         self._services = Services(
@@ -53,7 +57,9 @@ class Runtime:
     def register(
         self, kind: AggregateType[State, Command, Event]
     ) -> Registry[State, Command, Event]:
-        registry = self._registries[kind.log.noun] = Registry(kind, self._services, self._heard)
+        registry = self._registries[kind.log.noun] = Registry(
+            kind, self._services, self._heard, self._presence
+        )
         return registry
 
     async def run_deadlines(self) -> None:

@@ -23,7 +23,8 @@ _FIGURES = {
     "conflicts": "Conflicts per 100 moves",
     "delivered_a_cpu_second": "Moves delivered a CPU-second",
     "kib_at_the_start": "KiB a player at the start",
-    "kib_halfway": "KiB a player after 100 moves",
+    "kib_at_200": "KiB a player at move 200",
+    "players": "Players",
     "bytes_a_move": "Bytes a move in Redis",
     "heavy_imports": "Imports of Textual or the server",
     "start_up": "Start-up, ms",
@@ -39,7 +40,7 @@ def values(rounds: Sequence[Round], target: Target) -> list[float]:
     return [
         each[contender][figure] / (each[against][figure] if against else 1)
         for each in rounds
-        if all(figure in each.get(name, {}) for name in (contender, against or contender))
+        if figure in each.get(contender, {}) and (not against or each.get(against, {}).get(figure))
     ]
 
 

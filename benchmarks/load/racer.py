@@ -34,7 +34,19 @@ class _Progress(msgspec.Struct):
     match: str
     players: list[_Row]
 
+    def moves_of(self, player: str) -> int:
+        return next((row.moves for row in self.players if row.player == player), 0)
 
+
+class _Counts(msgspec.Struct):
+    match: str
+    rows: list[tuple[str, int, int]]
+
+    def moves_of(self, player: str) -> int:
+        return next(moves for who, _, moves in self.rows if who == player)
+
+
+_read_counts = msgspec.msgpack.Decoder(_Counts).decode
 _read_envelope = msgspec.msgpack.Decoder(_Envelope).decode
 _read_progress = msgspec.msgpack.Decoder(_Progress).decode
 _MOVE_ID = 0
@@ -102,10 +114,13 @@ class Racer(Player):
 
     def pushed(self, kind: str, message: bytes) -> None:
         """Time this player's own row, which the rivals nearby get in the same push."""
-        if kind != "progress" or not self._unshown:
+        if kind not in ("progress", "counts") or not self._unshown:
             return
-        now, progress = perf_counter(), _read_progress(message)
-        moves = next((row.moves for row in progress.players if row.player == self.player), 0)
+        now, progress = (
+            perf_counter(),
+            (_read_counts if kind == "counts" else _read_progress)(message),
+        )
+        moves = progress.moves_of(self.player)
         while self._unshown:
             match, n, sent_at = self._unshown[0]
             if match != progress.match or n > moves:
@@ -122,18 +137,24 @@ class Racer(Player):
 
 @contextlib.asynccontextmanager
 async def seated(
-    ports: Sequence[int], rooms: int, size: int = 4, races: int = 1, padding: int = 0
+    ports: Sequence[int],
+    rooms: int,
+    size: int = 4,
+    races: int = 1,
+    padding: int = 0,
+    lean: bool = False,
 ) -> AsyncIterator[list[Racer]]:
     """Players spread over `ports`, each in some started races, to be played one after another.
 
     With `padding`, each plan begins with about that many moves that leave the board as it was.
+    Unless they are `lean`, they get progress as the first release's clients do.
     """
     racers = [Racer() for _ in range(rooms * size)]
 
     async def start_races(room: int) -> None:
         for race in range(races):
             seed = SEEDS[(room + race) % len(SEEDS)]
-            await _start_race(racers[room * size : (room + 1) * size], seed, padding)
+            await _start_race(racers[room * size : (room + 1) * size], seed, padding, lean)
 
     await for_each(range(len(racers)), lambda at: racers[at].enter(ports[at % len(ports)]))
     try:
@@ -144,10 +165,10 @@ async def seated(
             racer.close()
 
 
-async def _start_race(racers: Sequence[Racer], seed: str, padding: int) -> None:
+async def _start_race(racers: Sequence[Racer], seed: str, padding: int, lean: bool) -> None:
     host = racers[0]
     match = (await host.ask("create", seed=seed, countdown=0))["match"]
-    await for_each(racers, lambda racer: racer.request("join", match=match))
+    await for_each(racers, lambda racer: racer.request("join", match=match, lean=lean))
     await host.ask("start", match=match)
     first = next(place for place in ("f1", "f3", "f5", "f7") if deal(seed).board.pile(place))
     line = (f"{first}-c1", f"c1-{first}") * (padding // 2) + winning_line(seed)

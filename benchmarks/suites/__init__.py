@@ -1,10 +1,11 @@
 """The suites, by the names that the command line takes."""
 
-from benchmarks.suites import big_race, footprint, growth, rooms, spectators, stalls
+from benchmarks.suites import big_race, capacity, footprint, growth, rooms, spectators, stalls
 
 SUITES = {
     "saturated": rooms.SATURATED,
     "paced": rooms.PACED,
+    "capacity": capacity.SUITE,
     "big-race": big_race.SUITE,
     "spectators": spectators.SUITE,
     "footprint": footprint.SUITE,

@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import AsyncExitStack
 from functools import partial
+from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.load.player import Sample, measure
@@ -12,14 +13,14 @@ from benchmarks.load.wire import HOST
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered_in_time
 
 SMALL, BIG, SPLIT = "250 races of 4", "1 race of 1,000", "1 race of 1,000 on two nodes"
-TENTH = "1 race of 100"
+TENTH, RELEASE = "1 race of 100", "1 race of 1,000, release"
 
 
 async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
-    async def race(rooms: int, size: int, nodes: int = 1) -> Sample:
+    async def race(rooms: int, size: int, nodes: int = 1, source: Path = servers.ROOT) -> Sample:
         async with (
-            servers.skippy(nodes=nodes) as server,
-            seated(server.ports, rooms, size) as racers,
+            servers.skippy(nodes=nodes, source=source) as server,
+            seated(server.ports, rooms, size, lean=True) as racers,
         ):
             before = await _conflicts(server)
             sample = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
@@ -28,12 +29,15 @@ async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
         return {**sample, "conflicts": conflicts / moves * 100}
 
     rooms = effort.many(250, least=5)
-    return {
+    contenders = {
         SMALL: partial(race, rooms, 4),
         BIG: partial(race, 1, rooms * 4),
         SPLIT: partial(race, 1, rooms * 4, nodes=2),
         TENTH: partial(race, 1, rooms * 4 // 10),
     }
+    if effort.release:
+        contenders[RELEASE] = partial(race, 1, rooms * 4, source=effort.release)
+    return contenders
 
 
 async def _conflicts(server: servers.Server) -> float:
@@ -61,6 +65,7 @@ SUITE = Suite(
         "redis_cpu_us",
     ),
     (
+        Target("delivery_p99", BIG, RELEASE, ("at most", 0.7)),
         Target("p99", BIG, SMALL, ("at most", 3)),
         Target("bytes_a_second", BIG, TENTH, ("at most", 1.1)),
         # Nobody starves: even the slowest answer comes before the player's next move is due.

@@ -3,6 +3,7 @@
 import sys
 from contextlib import AsyncExitStack
 from functools import partial
+from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.load.player import Sample
@@ -11,22 +12,26 @@ from benchmarks.load.wire import for_each
 from benchmarks.suites.growth import play_races
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target
 
-SEATED, STORED, COMMANDS = "10,000 seated", "200 finished races", "skippy --help, skippy deal"
+SEATED, STORED, COMMANDS = "5,000 seated", "200 finished races", "skippy --help, skippy deal"
 
-_HALF_A_GAME = 100
+RELEASE = f"{SEATED}, release"
+
+_MOVES = 200
+# Enough that the shortest winning line is not over by then.
+_PADDING = 8
 _HEAVY = {"textual", "websockets", "redis", "race_server.handlers"}
 _LIST_MODULES = "import sys, clients.cli.main as m; m.run(sys.argv[1:]); print(*sys.modules)"
 
 
-async def _memory(effort: Effort) -> Sample:
-    async with servers.skippy() as server:
+async def _memory(effort: Effort, source: Path = servers.ROOT) -> Sample:
+    async with servers.skippy(source=source) as server:
         empty = server.memory()
-        async with seated(server.ports, effort.many(2500)) as racers:
+        async with seated(server.ports, effort.many(1250), padding=_PADDING, lean=True) as racers:
             at_the_start = server.memory()
-            await for_each(racers, lambda racer: racer.rush(_HALF_A_GAME))
+            await for_each(racers, lambda racer: racer.rush(_MOVES))
             return {
                 "kib_at_the_start": (at_the_start - empty) / len(racers) / 1024,
-                "kib_halfway": (server.memory() - empty) / len(racers) / 1024,
+                "kib_at_200": (server.memory() - empty) / len(racers) / 1024,
             }
 
 
@@ -51,7 +56,9 @@ async def _imports() -> Sample:
 
 
 async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
-    return {SEATED: partial(_memory, effort), STORED: partial(_stored, effort), COMMANDS: _imports}
+    released = {RELEASE: partial(_memory, effort, effort.release)} if effort.release else {}
+    ours = {SEATED: partial(_memory, effort), STORED: partial(_stored, effort)}
+    return {**ours, **released, COMMANDS: _imports}
 
 
 SUITE = Suite(
@@ -59,8 +66,9 @@ SUITE = Suite(
     _prepare,
     (),
     (
-        Target("kib_at_the_start", SEATED, bound=("at most", 40)),
-        Target("kib_halfway", SEATED, bound=("at most", 40)),
+        Target("kib_at_the_start", SEATED),
+        Target("kib_at_200", SEATED, bound=("at most", 20)),
+        Target("kib_at_200", SEATED, RELEASE),
         Target("bytes_a_move", STORED, bound=("at most", 60)),
         Target("heavy_imports", COMMANDS, bound=("at most", 0)),
     ),

@@ -1,6 +1,6 @@
 """One race of four before a crowd, against no crowd and against a `broadcast()` for each move."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 
@@ -13,6 +13,7 @@ from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered
 ALONE, WATCHED = "No spectators, 40 moves a second", "5,000 spectators, 40 moves a second"
 HUMAN = "5,000 spectators, 4 moves a second"
 BROADCAST = "broadcast() to 5,000, up to 40 moves a second"
+RELEASE_WATCHED, RELEASE_HUMAN = f"{WATCHED}, release", f"{HUMAN}, release"
 
 Start = Callable[[], AbstractAsyncContextManager[servers.Server]]
 
@@ -36,12 +37,17 @@ async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
             await all_have_seen(moves)
             return {**sample, "delivered_a_cpu_second": moves * size / (server.cpu() - before)}
 
-    return {
+    contenders: dict[str, Callable[[], Awaitable[Sample]]] = {
         ALONE: alone,
         WATCHED: partial(watched, servers.skippy, 10),
         HUMAN: partial(watched, servers.skippy, 1 / effort.seconds(1)),
         BROADCAST: partial(watched, partial(servers.baseline, "broadcast"), 10),
     }
+    if effort.release:
+        released = partial(servers.skippy, source=effort.release)
+        contenders[RELEASE_WATCHED] = partial(watched, released, 10)
+        contenders[RELEASE_HUMAN] = partial(watched, released, 1 / effort.seconds(1))
+    return contenders
 
 
 SUITE = Suite(
@@ -49,6 +55,8 @@ SUITE = Suite(
     _prepare,
     ("moves_a_second", "p50", "p99", "delivery_p99", "delivered_a_cpu_second", "busy"),
     (
+        Target("delivery_p99", WATCHED, RELEASE_WATCHED, ("at most", 0.7)),
+        Target("delivery_p99", HUMAN, RELEASE_HUMAN, ("at most", 0.7)),
         Target("p99", WATCHED, ALONE, ("at most", 3)),
         Target("delivered_a_cpu_second", WATCHED, BROADCAST, ("at least", 5)),
         Target("delivered_a_cpu_second", HUMAN, BROADCAST),

@@ -110,7 +110,7 @@ class Client(Observable):
 
     async def join(self, code: str) -> Seat:
         """Take a seat, or take it back. Here and below, a link will do for a code."""
-        entry = requests.Join(self._ahead, match=code_of(code))
+        entry = requests.Join(self._ahead, lean=True, match=code_of(code))
         return await self._enter(Seat, self._seats, entry)
 
     async def watch(

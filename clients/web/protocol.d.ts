@@ -133,6 +133,8 @@ declare namespace Protocol {
     /** Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo. */
     join: {
       ahead?: boolean;
+      /** Take `counts` for `progress` where they are enough. */
+      lean?: boolean;
       match: string;
     };
     /** Store games as a finished match. The runs are ghosts, but for the first if it is `own`. */
@@ -1057,6 +1059,17 @@ declare namespace Protocol {
       match: string;
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
+    };
+    /** For a `lean` seat: a `progress` in which only counts and places differ from the last rows. */
+    counts: {
+      type: "counts";
+      match: string;
+      /** Each `player`, `home` and `moves`, in order of place. */
+      rows: [string, number, number][];
+      /** From when a player who is done may `end` the race, unless a racer acts first. */
+      idle_at?: number;
+      /** The teams that have players, best first, if there are teams. */
+      teams?: TeamRow[];
     };
     /** The race is over. */
     finished: {

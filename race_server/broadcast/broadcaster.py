@@ -1,7 +1,7 @@
 """Turns one match's events into pushes for its players and spectators on this node."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from engine.race import Event, Race, Refusal, view
 from engine.race import events as ev
 from engine.race.delay import moment_shown
 from race_server.broadcast import scoreboard
+from race_server.broadcast.progress import WHOLE_FIELD, RacerProgress, hold_seconds
 from race_server.broadcast.push_queue import PushQueue
 from race_server.broadcast.scene import Choice, Scene
 from race_server.broadcast.spectators import Spectators, Viewer
@@ -19,16 +20,15 @@ from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.protocol import pushes
 from race_server.protocol.base import Push
-from race_server.protocol.state import Board, Player
+from race_server.protocol.state import Board
 from race_server.transport.writer import Writer
 
-_PROGRESS_ROWS = 16
 # Milliseconds between pushes of the count of spectators, and of a lobby with many players.
 _CROWD_PAUSE = 500
 
 
 class MatchBroadcaster:
-    """Phases and chat go out at once. Progress, moves and the lobby are merged until `tick`.
+    """Phases and chat go out at once. Moves are held briefly, and the lobby until `tick`.
 
     A round of pushes is made bit by bit from the list of players, so whatever changes that list
     completes the round first. Spectators have queues of their own, which nothing waits for.
@@ -41,6 +41,8 @@ class MatchBroadcaster:
         self._seated: dict[str, Subscriber] = {}
         self._sessions: dict[str, str] = {}
         self._wants_ahead: dict[str, bool] = {}
+        self._progress = RacerProgress()
+        self._holding = False
         self._writer = writer
         # By whether they get the finish without delay, as racers do. Neither is ever empty.
         self._spectators: dict[bool, Spectators] = {}
@@ -72,12 +74,16 @@ class MatchBroadcaster:
         """The spectators who have no seat in the match, if there are any."""
         return self._spectators.get(False)
 
-    def seat(self, subscriber: Subscriber, player: str, session: str, ahead: bool) -> None:
+    def seat(
+        self, subscriber: Subscriber, player: str, session: str, ahead: bool, lean: bool = False
+    ) -> None:
         self._pushes.finish_round()
         if self._sessions.get(player, session) != session:
             self._unseat(player, pushes.Replaced)
         self._seated[player], self._sessions[player] = subscriber, session
         self._wants_ahead[player] = ahead
+        (self._progress.lean.add if lean else self._progress.lean.discard)(player)
+        self._progress.start_over()
         is_large = len(self.race.seats) > views.ROWS_SHOWN
         # The newcomer was not here yet for the push about its own arrival, and in a large race only
         # a push names its neighbours.
@@ -126,13 +132,19 @@ class MatchBroadcaster:
         self.unwatch(subscriber)
 
     def happened(self, events: Sequence[Event]) -> None:
+        changes_phase = False
         for event in events:
             if isinstance(event, (ev.Moved, ev.Undone, ev.Resigned)):
                 self._progress_changed = True
             else:
                 self._announce(event)
+                changes_phase |= isinstance(event, (ev.CountingDown, ev.Started, ev.Finished))
+        if self._progress_changed and not self._holding:
+            self._holding = True
+            followers = len(self._seated) + sum(len(x.viewers) for x in self._spectators.values())
+            asyncio.get_running_loop().call_later(hold_seconds(followers), self._end_hold)
         # The spectators' scene follows each phase at once, after all that was announced.
-        if any(isinstance(event, (ev.CountingDown, ev.Started, ev.Finished)) for event in events):
+        if changes_phase:
             for spectators in self._spectators.values():
                 spectators.advance(self.race, self._node.clock())
 
@@ -149,7 +161,7 @@ class MatchBroadcaster:
         self._count_spectators()
 
     def tick(self, now: int) -> None:
-        if self.empty or self.match.state is None:
+        if self._holding or self.empty or self.match.state is None:
             return
         if not self._pushes.busy:
             self._send_merged(now)
@@ -157,10 +169,14 @@ class MatchBroadcaster:
             if not spectators.pushes.busy:
                 spectators.advance(self.race, now)
 
+    def _end_hold(self) -> None:
+        self._holding = False
+        self.tick(self._node.clock())
+
     def _send_merged(self, now: int) -> None:
         if self._lobby_changed and now >= self._lobby_at:
             self._send_lobby()
-            self._lobby_at = now + _CROWD_PAUSE * (len(self.race.seats) > _PROGRESS_ROWS)
+            self._lobby_at = now + _CROWD_PAUSE * (len(self.race.seats) > WHOLE_FIELD)
         if now >= self._count_at:
             self._count_at = now + _CROWD_PAUSE
             if (count := self._node.presence.spectators(self.match.code)) != self._count:
@@ -233,21 +249,15 @@ class MatchBroadcaster:
     def _send_lobby(self) -> None:
         if self._lobby_changed:
             self._lobby_changed = False
-            self._send_rows(views.lobby, views.ROWS_SHOWN)
+            lobby, seated = views.lobby(self.race, []), self._not_watching()
+            self._pushes.start_round(scoreboard.parcels(self.race, lobby, views.ROWS_SHOWN, seated))
             for spectators in self._spectators.values():
                 spectators.lobby_changed = True
 
     def _send_progress(self) -> None:
         if self._progress_changed:
             self._progress_changed = False
-            self._send_rows(views.progress, _PROGRESS_ROWS)
-
-    def _send_rows(self, make_push: Callable[[Race, list[Player]], Push], whole_up_to: int) -> None:
-        push = make_push(self.race, [])
-        with_rows = partial(_with_rows, push)
-        self._pushes.start_round(
-            scoreboard.parcels(self.race, with_rows, whole_up_to, self._not_watching())
-        )
+            self._pushes.start_round(self._progress.parcels(self.race, self._not_watching()))
 
     def _tell(self, push: Push, allowed: Callable[[str], bool] | None = None) -> None:
         """Send to everyone, or to the players and spectators whose ids are `allowed`."""
@@ -274,14 +284,16 @@ class MatchBroadcaster:
         return next((x for x in self._spectators.values() if subscriber in x.viewers), None)
 
     def _not_watching(self) -> dict[str, Subscriber]:
-        watching = racers.viewers if (racers := self._spectators.get(True)) else {}
-        return {player: x for player, x in self._seated.items() if x not in watching}
+        if not (racers := self._spectators.get(True)):
+            return self._seated.copy()
+        return {player: x for player, x in self._seated.items() if x not in racers.viewers}
 
     def _drop_viewer(self, subscriber: Subscriber) -> None:
         if not (spectators := self._among(subscriber)):
             return
         viewer = spectators.viewers[subscriber]
         if self._holds_seat(viewer):
+            self._progress.start_over()
             self._progress_changed |= not self.race.table.finish
             # The finish may be among the pushes that are dropped, and the seat still needs it.
             if self.race.table.finish and spectators.pushes.busy:
@@ -294,7 +306,3 @@ class MatchBroadcaster:
     def _count_spectators(self) -> None:
         count = sum(len(each.viewers) for each in self._spectators.values())
         self._node.presence.spectators_here[self.match.code] = count
-
-
-def _with_rows(push: Push, _: Race, players: list[Player]) -> Push:
-    return replace(push, players=players)

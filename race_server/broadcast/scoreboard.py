@@ -1,12 +1,14 @@
 """Picks the player rows that each racer gets, so that a large field costs no more a client."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from engine.race import Race, ranked
+from msgspec.structs import replace
+
+from engine.race import Race, Seat, ranked
 from race_server.broadcast.push_queue import Parcel
 from race_server.broadcast.subscriber import Subscriber
 from race_server.matches import views
-from race_server.protocol.base import Push
+from race_server.protocol import pushes
 from race_server.protocol.state import Player
 
 LEADERS = 5
@@ -16,21 +18,22 @@ _BAND = 4
 
 def parcels(
     race: Race,
-    make_push: Callable[[Race, list[Player]], Push],
+    push: pushes.Lobby | pushes.Progress,
     whole_up_to: int,
     seated: Mapping[str, Subscriber],
 ) -> Iterator[Parcel]:
-    """A push with rows for each of the `seated`."""
+    """`push` with the rows for each of the `seated`."""
     order = ranked(race)
-    large = len(order) > whole_up_to
-    first = views.rows(race.table, enumerate(order[:LEADERS] if large else order, 1))
-
-    def with_rows(indexes: Iterable[int]) -> Push:
-        placed = ((at + 1, order[at]) for at in indexes if len(first) <= at < len(order))
-        return make_push(race, first + views.rows(race.table, placed))
-
-    width = _BAND if large else whole_up_to
-    for start in range(0, len(order), width):
-        band = (seated.get(seat.who.player) for seat in order[start : start + width])
+    if len(order) <= whole_up_to:
+        yield list(seated.values()), [replace(push, players=_rows(race, order, 0, whole_up_to))]
+        return
+    leaders = _rows(race, order, 0, LEADERS)
+    for start in range(0, len(order), _BAND):
+        band = (seated.get(seat.who.player) for seat in order[start : start + _BAND])
         if subscribers := [subscriber for subscriber in band if subscriber]:
-            yield subscribers, [with_rows(range(start - 1, start + width + 1) if large else ())]
+            near = _rows(race, order, max(LEADERS, start - 1), start + _BAND + 1)
+            yield subscribers, [replace(push, players=leaders + near)]
+
+
+def _rows(race: Race, order: list[Seat], start: int, stop: int) -> list[Player]:
+    return views.rows(race.table, enumerate(order[start:stop], start + 1))

@@ -153,25 +153,30 @@ def rows(
     table: Table, seats: Iterable[tuple[int, Seat]], winners: Container[str] = ()
 ) -> list[Player]:
     reason = table.finish.reason if table.finish else None
-    return [
-        Player(
-            player=seat.who.player,
-            name=seat.who.name,
-            kind=seat.who.kind,
-            level=seat.who.level,
-            ready=seat.who.script is not None or seat.who.player in table.ready,
-            connected=seat.who.script is not None or seat.who.player in table.sessions,
-            status=seat.status,
-            home=seat.run.board.home,
-            moves=seat.run.moves,
-            place=place,
-            time=seat.time,
-            ended=ended(seat, reason),
-            won=seat.who.player in winners,
-            team=table.teams.get(seat.who.player),
+    ready, sessions, teams = table.ready, table.sessions, table.teams
+    made = []
+    for place, seat in seats:
+        player, name, kind, level, script = seat.who
+        # By position, which takes half the time: a large race makes thousands of rows a second.
+        made.append(
+            Player(
+                player,
+                name,
+                kind,
+                level,
+                script is not None or player in ready,
+                script is not None or player in sessions,
+                seat.status,
+                seat.run.board.home,
+                seat.run.moves,
+                place,
+                seat.time,
+                ended(seat, reason),
+                player in winners,
+                teams.get(player),
+            )
         )
-        for place, seat in seats
-    ]
+    return made
 
 
 def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:

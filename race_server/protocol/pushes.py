@@ -56,6 +56,16 @@ class Progress(MatchPush, frozen=True):
     teams: state.Teams = UNSET
 
 
+class Counts(MatchPush, frozen=True):
+    """For a `lean` seat: a `progress` in which only counts and places differ from the last rows."""
+
+    rows: Annotated[
+        list[tuple[str, int, int]], about("Each `player`, `home` and `moves`, in order of place.")
+    ]
+    idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
+    teams: state.Teams = UNSET
+
+
 class Action(Struct, frozen=True):
     """A player's action number `n`: a gesture has `moves` and `drawn`, and an undo has `board`."""
 

@@ -80,6 +80,7 @@ class Join(InMatch[replies.Joined]):
     """Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo."""
 
     ahead: bool = False
+    lean: Annotated[bool, about("Take `counts` for `progress` where they are enough.")] = False
 
 
 class Watch(InMatch[replies.Watched]):

@@ -19,9 +19,11 @@ from race_server.support.tasks import Tasks
 # Seconds after which a slow batch, such as one for a failed shard, stops holding up the next.
 _PATIENCE = 0.05
 # A commit costs several times what one more move in it does. So while this many players are in
-# active matches, moves that can wait are committed only once in this many seconds.
+# active matches, moves that can wait are committed only once in this many seconds, or
+# once this many matches have some.
 CROWD = 16
-LINGER = 0.01
+LINGER = 0.02
+_COMPANY = 40
 # Seconds after which a batch takes no more work.
 _DECIDING = 0.008
 
@@ -95,6 +97,8 @@ class Committer:
         else:
             is_asked = aggregate.backlog and not aggregate.overdue
             (self._waiting if is_asked else self._due).append(aggregate)
+            if len(self._waiting) == _COMPANY:
+                self.hurry()
             if not self._batches:
                 self._begin()
 
@@ -127,7 +131,8 @@ class Committer:
 
     async def _linger(self) -> None:
         wait = self._last_began + LINGER - time.perf_counter()
-        if self._crowded and wait > 0 and not self._urgent.is_set():
+        lacks_company = self._crowded and len(self._waiting) < _COMPANY
+        if lacks_company and wait > 0 and not self._urgent.is_set():
             timer = asyncio.get_running_loop().call_later(wait, self._urgent.set)
             await self._urgent.wait()
             timer.cancel()

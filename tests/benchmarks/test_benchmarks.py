@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import release, report, servers
 from benchmarks.suites import SUITES
-from benchmarks.suites.rooms import PEERS, REDIS, RELEASE
+from benchmarks.suites.rooms import OLD_CLIENTS, PEERS, REDIS, RELEASE
 from benchmarks.suites.suite import Target
 from tests.support.needs import need
 
@@ -33,9 +33,8 @@ def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
     assert f"### {SUITES[name].title}" in done.stdout, done.stderr
     rounds = json.loads((tmp_path / f"{name}.json").read_text())
     for target in SUITES[name].targets:
-        assert len(report.values(rounds, target)) == (target.against not in {*PEERS, RELEASE}), (
-            target
-        )
+        is_absent = target.against in PEERS or "release" in (target.against or "")
+        assert len(report.values(rounds, target)) == (not is_absent), target
     if name == "saturated":
         assert done.returncode == 1, "a target that was not run is not met"
         chart = ElementTree.parse(tmp_path / "performance.svg")
@@ -59,11 +58,10 @@ def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
 
     command = ("benchmarks", "paced", *TINY, "--only=redis$", f"--out={tmp_path}")
     done = run(*command, "--release=HEAD", GIT_DIR=str(old / ".git"))
-    for figure in ("Server", "Redis", "Server and Redis"):
-        assert f"| {figure} µs a move | {REDIS} | {RELEASE} | " in done.stdout, done.stderr
+    assert f"| Server and Redis µs a move | {REDIS} | {RELEASE} | " in done.stdout, done.stderr
     assert "not run" not in done.stdout
     assert [set(each) for each in json.loads((tmp_path / "paced.json").read_text())] == [
-        {REDIS, RELEASE}
+        {REDIS, OLD_CLIENTS, RELEASE}
     ]
     assert trace.read_text() == "ran"
 

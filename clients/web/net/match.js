@@ -2,6 +2,7 @@
 
 import { Listeners } from "../base/listeners.js";
 import { Refusal, server } from "./connection.js";
+import { asProgress } from "./counts.js";
 import { leave, leaveWithPage } from "./leaving.js";
 import { followParty } from "./party.js";
 import { Seat } from "./seat.js";
@@ -50,7 +51,9 @@ export class Match {
     });
     server.pushes.listen(signal, (push) => {
       if (push.type === "tournament_changed") return;
-      if ("match" in push && this.#concerns(push) && this.#apply(push)) this.#tell(push);
+      if (!("match" in push && this.#concerns(push))) return;
+      const whole = push.type === "counts" ? asProgress(push, this.state) : push;
+      if (this.#apply(whole)) this.#tell(whole);
     });
     leaveWithPage(this, signal);
   }
@@ -132,7 +135,7 @@ export class Match {
     // Still watching a race that one has joined would show the rivals' cards.
     if (this.watching && !this.seated) await this.ask("unwatch");
     this.seat?.suspend();
-    const reply = await this.ask("join", { ahead: true });
+    const reply = await this.ask("join", { ahead: true, lean: true });
     Object.assign(this.state, reply);
     if (!this.seated) this.watching = null;
     this.you = reply.you;
@@ -197,7 +200,7 @@ export class Match {
 
   /**
    * Take a push into the state. False for one that only a newer server knows, which is ignored.
-   * @param {Extract<Push, {match: string}>} push
+   * @param {Exclude<Extract<Push, {match: string}>, {type: "counts"}>} push
    */
   #apply(push) {
     const { state } = this;

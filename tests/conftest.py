@@ -31,12 +31,13 @@ def pytest_ignore_collect(collection_path):
 def pytest_collection_modifyitems(items):
     """Long files go first, so that no worker is left with one at the end.
 
-    Those with browsers need the CPU and many others wait for timers, so they take turns.
+    Those with browsers need the CPU and deployments mostly wait for timers, so they take turns.
     """
     files = dict.fromkeys(item.path for item in items)
     long = [file for file in files if quick.is_long(file)]
     browsers = [file for file in long if file.parent.name == "web"]
     others = [file for file in long if file not in browsers]
+    others.sort(key=lambda file: quick.is_long(file, quick.LONG))
     order = [*dict.fromkeys(itertools.chain(*itertools.zip_longest(browsers, others), files))]
     items.sort(key=lambda item: order.index(item.path))
 

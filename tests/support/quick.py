@@ -20,8 +20,8 @@ LONG = (
 enabled = False
 
 
-def is_long(path):
-    return any(path.is_relative_to(TESTS / each) for each in (*BROWSERS_AND_DEPLOYMENTS, *LONG))
+def is_long(path, among=(*BROWSERS_AND_DEPLOYMENTS, *LONG)):
+    return any(path.is_relative_to(TESTS / each) for each in among)
 
 
 def skip_deployment():

@@ -43,10 +43,10 @@ async def _bystander(effort: Effort, times: int, source: Path) -> Sample:
 
 
 async def _idle(effort: Effort, races: int, source: Path) -> Sample:
-    """The median second's commands, with those inside scripts, for races of two."""
+    """The median second's commands, with those inside scripts, for races of one."""
     async with (
         servers.skippy(source=source) as server,
-        seated(server.ports, effort.many(races), size=2),
+        seated(server.ports, effort.many(races), size=1),
     ):
         await asyncio.sleep(effort.seconds(2))
         step, totals = min(1, effort.seconds(1)), []
@@ -58,8 +58,8 @@ async def _idle(effort: Effort, races: int, source: Path) -> Sample:
 
 
 async def _results(effort: Effort, nodes: int, source: Path) -> Sample:
-    """From ending 400 races of two at once until the ledger has all: the median of three times."""
-    races, rates = effort.many(400), []
+    """From ending 200 races of two at once until the ledger has all: the median of three times."""
+    races, rates = effort.many(200), []
     async with servers.skippy(nodes=effort.many(nodes, min(nodes, 2)), source=source) as server:
         # One node can use only one core, and using more is what further nodes are for.
         for pid in server.pids:

@@ -129,7 +129,7 @@ async def test_the_player_in_the_docs_wins_a_race(connect, tmp_path):
     seat = await client.join(await client.create(seed=SEED, countdown=0, goal=26))
     await seat.ready()
     player = await asyncio.create_subprocess_exec(
-        sys.executable, tmp_path / "player.py", str(seat.link), stdout=asyncio.subprocess.PIPE
+        sys.executable, tmp_path / "player.py", str(seat.invite), stdout=asyncio.subprocess.PIPE
     )
     await seat.until(lambda: seat.racing)
     await seat.resign()

@@ -6,7 +6,7 @@ import pytest
 from tests.promises.names import pinned
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):
@@ -26,7 +26,7 @@ def test_every_command_and_flag_that_is_shown_exists():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     shown = set()
     for command, rest in re.findall(
-        r"(?:^|`|\$ )skippy ((?:admin )?[a-z][a-z-]*)([^`|#\n]*)", text, re.MULTILINE
+        r"(?:^|`|\$ )skippy ((?:admin |tournament )?[a-z][a-z-]*)([^`|#\n]*)", text, re.MULTILINE
     ):
         shown |= {(command, flag) for flag in ["", *re.findall(r"--[a-z-]+", rest)]}
     known = pinned()

@@ -89,7 +89,8 @@ def _parameters(label, function):
 def _commands():
     root = typer.main.get_command(app)
     every = {"": root, **root.commands, "serve": typer.main.get_command(command.app)}
-    every |= {f"admin {name}": each for name, each in root.commands["admin"].commands.items()}
+    for group, members in root.commands.items():
+        every |= {f"{group} {name}": x for name, x in getattr(members, "commands", {}).items()}
     for name, each in every.items():
         label = f"command skippy {name}".strip()
         arguments = [x for x in each.params if x.param_type_name == "argument"]

@@ -1,13 +1,16 @@
 """A party's running table: what each match scores, and what those add up to."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.party.events import Score
 from engine.party.state import Party
 from engine.race import Race, placed, worth
 from engine.race.events import Kind
+
+_points, _won = attrgetter("points"), attrgetter("won")
 
 
 class Total(NamedTuple):
@@ -53,25 +56,26 @@ def scores(race: Race) -> tuple[Score, ...]:
 
 def table(party: Party) -> list[Total]:
     """The evening's or the series' table, with people under the names that they last came by."""
-    rows = add_up([match.scores for match in party.counted_matches])
+    return with_names(party, add_up([match.scores for match in party.counted_matches]))
+
+
+def with_names(party: Party, rows: Iterable[Total]) -> list[Total]:
     return [row._replace(name=party.person(row.player).name or row.name) for row in rows]
 
 
 def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
     """By points, then by wins. A tie beyond that is shared."""
-    latest: dict[str, Score] = {}
+    own: defaultdict[str, list[Score]] = defaultdict(list)
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
-    points, wins = Counter[str](), Counter[str]()
     for number, match in enumerate(matches):
         for score in match:
-            latest[score.player], places[score.player][number] = score, score.place
-            points[score.player] += score.points
-            wins[score.player] += score.won
-    merits = {player: (points[player], wins[player]) for player in latest}
+            own[player := score.player].append(score)
+            places[player][number] = score.place
+    merits = {player: (sum(map(_points, x)), sum(map(_won, x))) for player, x in own.items()}
     shared: dict[tuple[int, int], int] = {}
     rows = []
     for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
-        place, score = shared.setdefault(merits[player], number), latest[player]
+        place, score = shared.setdefault(merits[player], number), own[player][-1]
         who, team = (player, score.name, score.kind), score.team.team if score.team else None
         rows.append(Total(place, *who, *merits[player], places[player], team))
     return rows

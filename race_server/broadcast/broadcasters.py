@@ -5,9 +5,9 @@ import asyncio
 from race_server.broadcast.broadcaster import MatchBroadcaster
 from race_server.broadcast.party_broadcasters import PartyBroadcasters
 from race_server.broadcast.tournament_broadcasters import TournamentBroadcasters
-from race_server.broadcast.turnstile import Turnstile
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
+from race_server.support.pacing import in_slices
 from race_server.transport.writer import Writer
 
 _TICK_SECONDS = 0.08
@@ -19,8 +19,6 @@ class Broadcasters:
         self._writer = writer
         self._by_match: dict[MatchAggregate, MatchBroadcaster] = {}
         self.parties = PartyBroadcasters(node, writer, self.find)
-        # Spectators pass one before they enter the party, and one before they get their view.
-        self.arriving, self.arrived = Turnstile(), Turnstile()
         self.tournaments = TournamentBroadcasters(writer, node.limits.connection_matches)
 
     def of(self, match: MatchAggregate) -> MatchBroadcaster:
@@ -40,12 +38,12 @@ class Broadcasters:
             await self._node.runtime.attempt(self._tick)
 
     async def _tick(self) -> None:
+        await self.parties.tick()
         now = self._node.clock()
-        self.parties.tick(now)
         self.tournaments.tick(now)
-        for match, broadcaster in list(self._by_match.items()):
+        async for match, broadcaster in in_slices(list(self._by_match.items())):
             if broadcaster.empty:
                 match.observer, match.used_at = None, now
                 del self._by_match[match]
             else:
-                broadcaster.tick(now)
+                broadcaster.tick(self._node.clock())

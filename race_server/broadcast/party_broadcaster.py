@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from weakref import WeakSet
 
 from engine.party import Event, Party
@@ -85,25 +86,17 @@ class PartyBroadcaster:
             self.aggregate.submit([Depart(gone.player, gone.session)])
 
     def happened(self, events: Sequence[Event]) -> None:
+        lines: list[ev.Said] = []
         for event in events:
-            self._changed |= not isinstance(event, ev.Said)
-            match event:
-                case ev.Said():
-                    self._speakers.add(event.player)
-                    self._say(event)
-                case ev.MatchOpened():
-                    self._lead_on(event)
-                case ev.Banned(by=str()):
-                    self._remove(event.player)
-                    self._take_lines_back(event.player)
-                case ev.Muted(muted=True):
-                    self._take_lines_back(event.player)
-                case ev.HostsNamed():
-                    self._welcome(event.hosts)
-                case ev.Arrived(member=True):
-                    self._welcome([event.player])
-                case _:
-                    pass
+            if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
+                self._say(lines)
+                lines = []
+            if isinstance(event, ev.Said):
+                lines.append(event)
+            else:
+                self._follow(event)
+        if lines:
+            self._say(lines)
 
     def rewritten(self) -> None:
         self._changed = True
@@ -124,18 +117,46 @@ class PartyBroadcaster:
             if crowd and crowd.withholds(chat := _chat(code, line)):
                 crowd.tell(chat, partial(self._hears_in, code, line))
 
-    def _say(self, line: ev.Said) -> None:
-        """Each connection hears a line once, under the code of the match that it entered last."""
+    def _follow(self, event: Event) -> None:
+        self._changed = True
+        match event:
+            case ev.MatchOpened():
+                self._lead_on(event)
+            case ev.Banned(by=str()):
+                self._remove(event.player)
+                self._take_lines_back(event.player)
+            case ev.Muted(muted=True):
+                self._take_lines_back(event.player)
+            case ev.HostsNamed():
+                self._welcome(event.hosts)
+            case ev.Arrived(member=True):
+                self._welcome([event.player])
+            case _:
+                pass
+
+    def _say(self, lines: Sequence[ev.Said]) -> None:
+        """Each connection hears a line once, under the code of the match that it entered last.
+
+        The lines are alike in `public_in`, so all but their speakers hear either all or none.
+        """
         crowds, others = self._crowds_and_others()
-        for code, crowd in crowds.items():
+        for line, (code, crowd) in product(lines, crowds.items()):
             crowd.tell(_chat(code, line), partial(self._hears_in, code, line))
-        hearers: defaultdict[str | None, list[Subscriber]] = defaultdict(list)
+
+        def told_directly(subscriber: Subscriber, line: ev.Said) -> str | None:
+            where = self._where_heard(subscriber, line)
+            return None if where in crowds and subscriber in crowds[where].viewers else where
+
+        self._speakers |= (speakers := {line.player for line in lines})
+        hearers: defaultdict[tuple[str | None, ...], list[Subscriber]] = defaultdict(list)
         for subscriber in others:
-            hearers[self._where_heard(subscriber, line)].append(subscriber)
-        for where, subscribers in hearers.items():
-            if where:
-                queued = crowds[where].viewers if where in crowds else {}
-                self._pushes.push((x for x in subscribers if x not in queued), _chat(where, line))
+            if self.attendees[subscriber].player in speakers:
+                hearers[tuple(told_directly(subscriber, x) for x in lines)].append(subscriber)
+            else:
+                hearers[(told_directly(subscriber, lines[0]),) * len(lines)].append(subscriber)
+        for codes, subscribers in hearers.items():
+            heard = (_chat(code, line) for code, line in zip(codes, lines, strict=True) if code)
+            self._pushes.push(subscribers, *heard)
 
     def _hears_in(self, code: str, line: ev.Said, viewer: Viewer) -> bool:
         if viewer.subscriber not in self.attendees or self.aggregate.state is None:

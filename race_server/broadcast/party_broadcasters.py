@@ -11,6 +11,7 @@ from race_server.broadcast.subscriber import Subscriber
 from race_server.matches.match_type import MatchAggregate
 from race_server.modes.node import Node
 from race_server.parties.party_type import PartyAggregate
+from race_server.support.pacing import in_slices
 from race_server.transport.writer import Writer
 
 
@@ -74,8 +75,9 @@ class PartyBroadcasters:
         for broadcaster, who in self._of(subscriber):
             broadcaster.aggregate.submit([Arrive(who.player, name, invited=False)])
 
-    def tick(self, now: int) -> None:
-        for party, broadcaster in list(self._by_party.items()):
+    async def tick(self) -> None:
+        now = self._node.clock()
+        async for party, broadcaster in in_slices(list(self._by_party.items())):
             if broadcaster.attendees:
                 broadcaster.tick(now)
             else:

@@ -46,8 +46,8 @@ class PushQueue:
         while self._rounds:
             deque(self._rounds.pop(0), maxlen=0)
 
-    def push(self, subscribers: Iterable[Subscriber], message: Push) -> None:
-        self._rounds.append(_deliver([(subscribers, [message])]))
+    def push(self, subscribers: Iterable[Subscriber], *messages: Push) -> None:
+        self._rounds.append(_deliver([(subscribers, messages)]))
         self.finish_round()
 
     def flush(self) -> None:

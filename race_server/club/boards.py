@@ -1,6 +1,5 @@
 """Queries for the leaderboard and the daily boards."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import Indexes, value_of
 from race_server.protocol import club_replies as replies
 from race_server.store import Row
+from race_server.support.pacing import gather_in_turns
 
 
 class Paging(NamedTuple):
@@ -94,7 +94,7 @@ async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive
     today = sum(map(bool, await store.get(indexes.days, [str(day_of(now))])))
     offset, limit = paging.offset + today, paging.limit
     page = await store.rows(indexes.days, offset=offset, limit=limit, descending=True)
-    days = await asyncio.gather(*(archived(int(found.score)) for found in page))
+    days = await gather_in_turns(archived, [int(found.score) for found in page])
     return replies.Archive(total=await store.count(indexes.days) - today, days=days)
 
 

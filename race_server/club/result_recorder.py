@@ -11,6 +11,7 @@ from race_server.club.ledger import Ledger
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
 from race_server.store import Store
 from race_server.support import logger
+from race_server.support.pacing import in_slices
 
 
 class ResultRecorder:
@@ -35,7 +36,8 @@ class ResultRecorder:
 
     async def record(self, races: Sequence[Race]) -> None:
         """Records finished races at once, for a command that must come after their results."""
-        await record_finished(self._store, self._ledger, list(map(FinishedMatch.of, races)))
+        finished = [FinishedMatch.of(race) async for race in in_slices(races)]
+        await record_finished(self._store, self._ledger, finished)
 
     async def wait_until_recorded(self) -> None:
         """Returns once the job has tried to record the matches that have finished here."""
@@ -52,7 +54,7 @@ class ResultRecorder:
         for work in self.before_release:
             await work(list(races.values()))
         await self.held.release(races)
-        for match, race in races.items():
+        async for match, race in in_slices(races.items()):
             reason, players = race.table.finish and race.table.finish.reason, len(race.seats)
             logger.info("match finished", match=match.code, reason=reason, players=players)
 

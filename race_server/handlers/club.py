@@ -5,11 +5,12 @@ import re
 from msgspec.structs import replace
 
 from engine.party import Party
+from engine.party.table import add_up
 from engine.race import Refusal
 from race_server.club import boards, profiles
 from race_server.club.days import day_of, read_day
 from race_server.club.entries import result_of
-from race_server.club.series import scores_of, table, team_table
+from race_server.club.series import scores_of, team_table
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import invited_to
@@ -17,6 +18,7 @@ from race_server.modes import daily, quick, series
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol.base import Reply
+from race_server.support.pacing import take_turn
 
 
 @handles(requests.Daily)
@@ -46,7 +48,11 @@ async def series_state(context: RequestContext, party: Party, code: str) -> repl
     if party.founded.rounds is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
     now = await series.standing(context.node, party, code)
-    rows = table(now.played)
+    scores = []
+    for played in now.played:
+        scores.append(scores_of(played))
+        await take_turn()
+    rows = [replies.SeriesRow(*row) for row in add_up(scores)]
     careers = await (await context.node.queries.indexes()).careers([row.player for row in rows])
     rows = [replace(row, name=careers[row.player].name or row.name) for row in rows]
     return replies.Series(
@@ -59,7 +65,7 @@ async def series_state(context: RequestContext, party: Party, code: str) -> repl
         matches=[result.match for result in now.played],
         table=rows,
         winners=[row.player for row in rows if now.finished and row.place == 1 and row.points],
-        teams=team_table([scores_of(result) for result in now.played]),
+        teams=team_table(scores),
     )
 
 

@@ -12,6 +12,7 @@ from race_server.handlers.routes import handles
 from race_server.matches import views
 from race_server.matches.lookahead import ahead_of
 from race_server.protocol import replies, requests
+from race_server.support.pacing import take_turn
 
 
 @handles(requests.Ping, needs_hello=False)
@@ -72,7 +73,6 @@ async def watch(context: RequestContext, request: requests.Watch) -> replies.Wat
         raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
     match, player = context.match(request.match), context.player
     with context.entering(match):
-        await context.broadcasters.arriving.wait()
         visit = await visiting.visit(context, match.code)
         if request.unseen:
             await unseen.enter(context, visit)
@@ -84,7 +84,7 @@ async def watch(context: RequestContext, request: requests.Watch) -> replies.Wat
             await match.ask(cmd.Connect(player, context.session), cmd.RestoreHost())
         elif player in race.table.awaited:
             await match.ask(cmd.Excuse((player,)))
-        await context.broadcasters.arrived.wait()
+        await take_turn()
         context.require_connected()
         if match.state is None:
             await match.ask()

@@ -4,23 +4,25 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.party import Party
-from engine.party.table import table as party_table
+from engine.party.table import with_names
 from engine.race import Refusal
-from race_server.club.series import team_table
 from race_server.handlers import club
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.matches import views as match_views
 from race_server.modes import party as parties
+from race_server.parties import views as party_views
 from race_server.persistence.codes import kind_of
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.results import Cell, Results, ResultTable
 from race_server.protocol.state import Teams
 from race_server.protocol.teams import TeamTable
+from race_server.support.pacing import take_turn
 from race_server.support.spreadsheet import csv_header, csv_rows
 from race_server.tournaments import views as tournament_views
 
 _WHO = ("place", "player", "name")
+_ROWS_AT_ONCE = 100
 
 
 class _Table(NamedTuple):
@@ -39,10 +41,14 @@ async def results(context: RequestContext, request: Results) -> ResultTable:
     if request.series and kind == "party":
         kind = "series"
     columns, rows, matches = await _TABLES[kind](context, code)
-    standings = [dict(zip(columns, row, strict=True)) for row in rows]
-    reply = ResultTable(code, kind, list(columns), standings, matches)
+    reply, lines = ResultTable(code, kind, list(columns), [], matches), [csv_header(columns)]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        await take_turn()
+        some = rows[start : start + _ROWS_AT_ONCE]
+        reply.standings += [dict(zip(columns, row, strict=True)) for row in some]
+        lines.append(csv_rows(columns, some) if request.csv else "")
     if request.csv:
-        reply.csv = csv_header(columns) + csv_rows(columns, rows)
+        reply.csv = "".join(lines)
     return reply
 
 
@@ -59,8 +65,8 @@ async def _match(context: RequestContext, code: str) -> _Table:
 
 async def _party(context: RequestContext, code: str) -> _Table:
     party = await context.node.party_follower.settle((await _open_party(context, code)).code)
-    rows = [SeriesRow(*row) for row in party_table(party)]
-    teams = team_table([match.scores for match in party.counted_matches])
+    totals, teams = party_views.tables(party)
+    rows = [SeriesRow(*row) for row in with_names(party, totals)]
     return _points(rows, teams, [played.match for played in party.played])
 
 

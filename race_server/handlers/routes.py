@@ -13,7 +13,7 @@ from race_server.protocol.requests import Ping
 from race_server.runtime.aggregate import refusal_for
 from race_server.store import StoreError
 from race_server.support import logger
-from race_server.support.pacing import admitted
+from race_server.support.pacing import Place, admit, take_turn
 
 Outcome = Reply | Refusal
 Respond = Callable[[Outcome], None]
@@ -60,7 +60,14 @@ def handles(
 
     def add(handler: Handler) -> Handler:
         def start(context: RequestContext, request: Request[Reply], respond: Respond) -> None:
-            context.node.tasks.start(_run(handler, context, request, respond))
+            def run(place: Place) -> None:
+                context.node.tasks.start(_run(handler, context, request, respond, place))
+
+            # A ping tells a client that the node is alive, so it waits behind no crowd.
+            if shape is Ping:
+                run(nullcontext())
+            else:
+                admit(run)
 
         order: Literal["search", "in_turn"] = "search" if searches else "in_turn"
         ROUTES[shape.type_name()] = Route(shape, start, order, needs_hello)
@@ -83,16 +90,22 @@ def handles_actions(
 
 
 async def _run(
-    handler: Handler, context: RequestContext, request: Request[Reply], respond: Respond
+    handler: Handler,
+    context: RequestContext,
+    request: Request[Reply],
+    respond: Respond,
+    place: Place,
 ) -> None:
     outcome: Outcome
     try:
-        # A ping tells a client that the node is alive, so it waits behind no crowd.
-        async with nullcontext() if isinstance(request, Ping) else admitted():
+        with place:
+            if not isinstance(request, Ping):
+                await take_turn()
             spend_on_change(context, request)
             outcome = await handler(context, request) or Ok()
     except Refusal as refusal:
-        outcome = refusal
+        # Its traceback would be a cycle through this frame, which holds the connection.
+        outcome = refusal.with_traceback(None)
     except StoreError as error:
         context.node.runtime.store_failed(error)
         outcome = refusal_for(error)

@@ -13,6 +13,7 @@ from race_server.matches import views
 from race_server.modes import party as parties
 from race_server.parties import indexes
 from race_server.protocol.replies import MatchState
+from race_server.support.pacing import take_turn
 
 # Milliseconds after which a visit moves a party up in the player's list again.
 _NEW_VISIT = 600_000
@@ -41,7 +42,10 @@ async def _match_and_party(context: RequestContext, code: str) -> tuple[Race, Pa
     if match.state is None:
         race = await match.ask()
         return race, await parties.party_of(context.node, race)
-    return await asyncio.gather(match.ask(), parties.party_of(context.node, match.state))
+    both = await asyncio.gather(match.ask(), parties.party_of(context.node, match.state))
+    # Those two took their turns in tasks of their own, and the work of the reply comes in this one.
+    await take_turn()
+    return both
 
 
 def sight(context: RequestContext, race: Race, party: Party | None) -> view.Sight:

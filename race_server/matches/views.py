@@ -1,12 +1,12 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
 from collections.abc import Container, Iterable
-from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
-from engine.game import Move, commitment
+from engine.game import commitment
+from engine.game.moves import ALL_MOVES
 from engine.party.events import Said as PartySaid
 from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race import settings as race_settings
@@ -23,7 +23,7 @@ ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
 _AWAITED_SHOWN = 16
 
-_move_text = cache(Move.__str__)
+_move_text = {move: str(move) for move in ALL_MOVES}.__getitem__
 
 
 class Position(NamedTuple):

@@ -1,6 +1,5 @@
 """Keeps each party and its match in hand in step, through crashes and across nodes."""
 
-import asyncio
 from weakref import WeakKeyDictionary
 
 from engine.party import Party
@@ -16,6 +15,7 @@ from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
 from race_server.store import Store
 from race_server.support.clock import Clock
+from race_server.support.pacing import gather_in_turns, in_slices
 
 
 class PartyFollower:
@@ -58,7 +58,7 @@ class PartyFollower:
 
     async def correct_sessions(self) -> None:
         """Keep who is connected true, after a failed write or a node's death."""
-        for aggregate in list(self.held.leased):
+        async for aggregate in in_slices(list(self.held.leased)):
             if aggregate.state is None or not aggregate.idle:
                 continue
             people = aggregate.state.people
@@ -88,9 +88,7 @@ class PartyFollower:
 
     async def _follow_changes(self) -> None:
         codes, self._changed = self._changed, set()
-        for outcome in await asyncio.gather(*map(self._follow, codes), return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
+        await gather_in_turns(self._follow, codes)
 
     async def _follow(self, code: str) -> None:
         """Works from what is in memory, since each later change brings another pass."""

@@ -1,18 +1,41 @@
 """Turns a party's state into the protocol's structs. Only its members may be given them."""
 
 from collections.abc import Iterable
+from copy import copy
+from itertools import islice
 
 from engine.party import Party, Person
-from engine.party.table import table
+from engine.party.events import MatchClosed
+from engine.party.table import Total, add_up, with_names
 from race_server.club.series import team_table
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.party import Member, PartyState, RecentParty
+from race_server.protocol.teams import TeamTable
+from race_server.support.latest import keeps_latest
 
 _ROWS_SHOWN = 200
 _NAMES_SHOWN = 5
 
 
 def party_state(party: Party) -> PartyState:
+    """A copy, since a reply gets its request's id."""
+    return copy(_party_state(party))
+
+
+def tables(party: Party) -> tuple[list[Total], TeamTable]:
+    """The players', under the names that they raced by, and the teams'."""
+    return _tables(party.played, party.counted)
+
+
+@keeps_latest
+def _tables(played: tuple[MatchClosed, ...], counted: int) -> tuple[list[Total], TeamTable]:
+    scores = [match.scores for match in played[len(played) - counted :]]
+    return add_up(scores), team_table(scores)
+
+
+@keeps_latest
+def _party_state(party: Party) -> PartyState:
+    totals, teams = tables(party)
     welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
     return PartyState(
         party=party.code,
@@ -27,10 +50,10 @@ def party_state(party: Party) -> PartyState:
         over=party.closed,
         matches=[played.match for played in party.played],
         counted=party.counted,
-        table=[SeriesRow(*row) for row in table(party)[:_ROWS_SHOWN]],
+        table=[SeriesRow(*row) for row in with_names(party, totals[:_ROWS_SHOWN])],
         rounds=party.founded.rounds,
         series=party.series,
-        teams=team_table([match.scores for match in party.counted_matches]),
+        teams=teams,
     )
 
 
@@ -58,5 +81,5 @@ def _in_order(party: Party) -> list[tuple[str, Person]]:
 
 
 def _rows(people: Iterable[tuple[str, Person]]) -> list[Member]:
-    shown = list(people)[:_ROWS_SHOWN]
+    shown = islice(people, _ROWS_SHOWN)
     return [Member(id, x.name, bool(x.sessions), x.muted) for id, x in shown]

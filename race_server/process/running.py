@@ -63,11 +63,16 @@ async def serve_until_stopped(
         else:
             logger.info("worker ready", pid=os.getpid())
         _tune_garbage_collector()
+        # While a thread computes, the loop waits this long for the GIL at each of its callbacks.
+        sys.setswitchinterval(0.001)
         await stopped
         logger.info("draining", connections=server.connections)
 
 
 def _tune_garbage_collector() -> None:
-    """Collect seldom: matches are many small objects without cycles, so scans find nothing."""
+    """Keep each pass short, and full passes rare: one stops the node while it scans every object.
+
+    What lives for long has no cycles, so it is freed without them.
+    """
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(5_000, 1, 10_000)

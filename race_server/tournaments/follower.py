@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from engine.race import Race, Refusal
@@ -18,15 +17,12 @@ from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
+from race_server.support.pacing import gather_in_turns
 from race_server.tournaments import heats, indexes
 from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
 # Milliseconds between looks at the heats that this node doesn't hold, in case theirs has died.
 _SWEEP = 10_000
-_AT_ONCE = 64
 
 
 class TournamentFollower:
@@ -96,10 +92,7 @@ class TournamentFollower:
 
     async def _follow_changes(self) -> None:
         self._following, self._changed = self._changed, set()
-        codes = list(self._following)
-        for outcome in await asyncio.gather(*map(self._follow, codes), return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
+        await gather_in_turns(self._follow, list(self._following))
 
     async def _follow(self, code: str) -> None:
         """After a refusal, as when the store is away or a heat has moved on, `tend` retries."""
@@ -122,7 +115,8 @@ class TournamentFollower:
     ) -> Sequence[cmd.Report]:
         """Take one step, and give what the tournament is to be told of it."""
         if codes := tuple(sorted(state.to_reveal)):
-            await self._recorder.record([x for x in await _each(self._reveal, codes) if x])
+            revealed = await gather_in_turns(self._reveal, codes)
+            await self._recorder.record([race for race in revealed if race])
             await self._prepare_to_move_on(state)
             return [cmd.Reveal(codes)]
         if state.phase == "running" and not state.seeded:
@@ -137,7 +131,8 @@ class TournamentFollower:
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
         if unopened := [heat for heat in in_hand if not heat.match]:
-            return [cmd.OpenHeats(await _each(lambda x: self._maker.open(state, x), unopened))]
+            opened = await gather_in_turns(lambda heat: self._maker.open(state, heat), unopened)
+            return [cmd.OpenHeats(tuple(opened))]
         return await self._results(aggregate, state)
 
     async def _prepare_to_move_on(self, state: Tournament) -> None:
@@ -173,13 +168,3 @@ class TournamentFollower:
     def _held(self, code: str) -> Race | None:
         match = self._matches.held(code)
         return match.state if match and not match.damage else None
-
-
-async def _each(
-    work: Callable[[Item], Awaitable[Outcome]], items: Sequence[Item]
-) -> tuple[Outcome, ...]:
-    """Some at a time, so that their appends share a commit and moves get theirs between."""
-    outcomes: list[Outcome] = []
-    for start in range(0, len(items), _AT_ONCE):
-        outcomes += await asyncio.gather(*map(work, items[start : start + _AT_ONCE]))
-    return tuple(outcomes)

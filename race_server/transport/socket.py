@@ -13,7 +13,7 @@ from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from race_server.protocol import JSON, MSGPACK
-from race_server.support import logger
+from race_server.support import logger, pacing
 from race_server.support.limits import Limits
 from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_message
 from race_server.transport.responses import DEFAULT_HEADERS
@@ -21,6 +21,8 @@ from race_server.transport.writer import Writer
 
 # Bytes parsed in one turn of the loop, so that a flood on one socket holds up no other.
 _SLICE = 4096
+# Up to this many bytes, as of a move, are parsed at once. More, and a handshake, wait their turn.
+_LIGHT = 256
 # Seconds between looks at a receiver that is busy, and for a peer to close its end.
 _BUSY_WAIT = 0.01
 _CLOSE_WAIT = 5
@@ -53,8 +55,10 @@ class SocketOwner(Protocol):
     def lost(self, socket: "Socket") -> None: ...
 
 
-def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    return next((each for each in offered if each in (MSGPACK.subprotocol, JSON.subprotocol)), None)
+class _Protocol(ServerProtocol):
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        known = MSGPACK.subprotocol, JSON.subprotocol
+        return next((each for each in subprotocols if each in known), None)
 
 
 class Socket(asyncio.Protocol):
@@ -71,10 +75,8 @@ class Socket(asyncio.Protocol):
         self.codec = JSON
         self.heard = False
         self._owner = owner
-        self._protocol = ServerProtocol(
-            select_subprotocol=_select_subprotocol, max_size=owner.limits.frame_bytes
-        )
-        self._unread = b""
+        self._protocol = _Protocol(max_size=owner.limits.frame_bytes)
+        self._reading: asyncio.Task[None] | None = None
         self._short = min(SHORT, owner.limits.frame_bytes)
         # Bytes that the parser holds of an unfinished frame. Only at 0 can it be bypassed.
         self._unparsed = 0
@@ -103,19 +105,22 @@ class Socket(asyncio.Protocol):
         if self._closing:
             self._closing.cancel()
         self._protocol.receive_eof()
-        self._unread = b""
+        # These are cycles, which would wait for one of the garbage collector's rare full passes.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
         self._outbox.clear()
         self._hang_up()
         self._owner.lost(self)
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
-        if len(data) <= _SLICE and not (self.receiver and self.receiver.busy):
+        size, receiver = len(data), self.receiver
+        has_time = (receiver and size <= _LIGHT) or (size <= _SLICE and pacing.is_free())
+        if has_time and not (receiver and receiver.busy):
             self._parse(data)
         else:
-            self._unread = data
             self._transport.pause_reading()
-            self._read_on()
+            self._reading = asyncio.create_task(self._read_in_turns(data))
 
     def accept(self, request: Request) -> bool:
         """Answer a websocket handshake, and tell whether it succeeded."""
@@ -165,18 +170,17 @@ class Socket(asyncio.Protocol):
             self._protocol.send_response(response)
             self._send_protocol_data()
 
-    def _read_on(self) -> None:
-        loop = asyncio.get_running_loop()
-        if self._transport.is_closing():
-            return
-        if self.receiver and self.receiver.busy:
-            loop.call_later(_BUSY_WAIT, self._read_on)
-        elif self._unread:
-            data, self._unread = self._unread[:_SLICE], self._unread[_SLICE:]
+    async def _read_in_turns(self, data: bytes) -> None:
+        for start in range(0, len(data), _SLICE):
+            while self.receiver and self.receiver.busy:  # noqa: ASYNC110 - time bears on it too
+                await asyncio.sleep(_BUSY_WAIT)
+            await pacing.take_turn()
+            if self._transport.is_closing():
+                return
             self.heard = True
-            self._parse(data)
-            loop.call_soon(self._read_on)
-        else:
+            self._parse(data[start : start + _SLICE])
+            await asyncio.sleep(0)
+        if not self._transport.is_closing():
             self._transport.resume_reading()
 
     def _parse(self, data: bytes) -> None:

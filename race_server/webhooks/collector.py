@@ -6,6 +6,7 @@ from weakref import WeakSet
 from engine.race import Race
 from engine.tournament import Tournament
 from race_server.matches.match_type import MatchAggregate, MatchLeases
+from race_server.support.pacing import in_slices
 from race_server.webhooks import events
 from race_server.webhooks.outbox import Outbox
 from race_server.webhooks.receiver import Receiver
@@ -32,7 +33,7 @@ class EventCollector:
         self._opened.update(races)
 
     async def collect_matches(self, races: Sequence[Race]) -> None:
-        await self._add(event for race in races for event in events.of_match(race))
+        await self._add([x async for race in in_slices(races) for x in events.of_match(race)])
 
     async def collect_tournament(self, state: Tournament) -> None:
         await self._add(events.of_tournament(state))

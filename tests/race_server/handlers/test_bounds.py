@@ -1,7 +1,11 @@
 """Long work comes in slices, and nothing that a client repeats grows the store for ever."""
 
 import asyncio
+import gc
 from unittest import mock
+
+import pytest
+from websockets.server import ServerProtocol
 
 from engine.race import deadlines, read_record
 from race_server.runtime import committer
@@ -9,7 +13,7 @@ from race_server.support import pacing
 from race_server.support.limits import Limits
 from tests.conformance import SEED
 from tests.race_server.handlers.test_limits import LOOPBACK, at
-from tests.support.wire import lobby, race, record
+from tests.support.wire import eventually, lobby, race, record
 
 SHUFFLE = ["c1-c2", "c2-c1"]
 
@@ -53,14 +57,63 @@ async def test_a_crowd_takes_turns_in_order_even_if_some_give_up(monkeypatch):
 
 async def test_requests_that_wait_for_long_keep_nobody_out(monkeypatch):
     monkeypatch.setattr(pacing, "_PLACE_KEPT", 0.01)
-    everyone = asyncio.Barrier(3 * pacing.ADMITTED)
+    places = []
+    for _ in range(3 * pacing.ADMITTED):
+        pacing.admit(places.append)
+    assert len(places) == pacing.ADMITTED
+    await eventually(lambda: len(places) == 3 * pacing.ADMITTED)
+    for place in places:
+        place.close()
+    assert pacing._pacer().places == pacing.ADMITTED, "each place was given back once"
 
-    async def request():
-        async with pacing.admitted():
-            await everyone.wait()
 
-    await asyncio.wait_for(asyncio.gather(*(request() for _ in range(everyone.parties))), 10)
-    assert pacing._pacer().places._value == pacing.ADMITTED, "each place was given back once"
+async def test_background_work_goes_a_few_at_a_time_and_a_failure_keeps_no_item_back():
+    running, crowds = set(), []
+
+    async def invert(number):
+        running.add(number)
+        crowds.append(len(running))
+        await asyncio.sleep(0)
+        running.remove(number)
+        return 1 / number
+
+    assert await pacing.gather_in_turns(invert, range(1, 99)) == [1 / n for n in range(1, 99)]
+    with pytest.raises(ZeroDivisionError):
+        await pacing.gather_in_turns(invert, range(99))
+    assert len(crowds) == 98 + 99 and max(crowds) < pacing.ADMITTED
+
+
+async def test_a_crowd_with_no_time_to_spare_is_read_in_order_and_hears_each_line_once(
+    node, wires, monkeypatch
+):
+    monkeypatch.setattr(pacing, "SLICE", 0)
+    crowd = await asyncio.gather(*(wires(node, f"Guest {n}") for n in range(4)))
+    code = await lobby(*crowd)
+    lines = [f"{n} {'x' * 400}" for n in range(3)]
+    sent = [(x, await x.send("chat", match=code, text=line)) for line in lines for x in crowd]
+    assert {(await wire.reply(number))["type"] for wire, number in sent} == {"ok"}
+    stored = [(x["player"], x["text"]) for x in (await crowd[0].ok("look", match=code))["chat"]]
+    for wire in crowd:
+        await eventually(lambda wire=wire: len(wire.pushes("chat")) >= len(sent))
+        assert [(x["player"], x["text"]) for x in wire.pushes("chat")] == stored
+        assert [text for player, text in stored if player == wire.player] == lines
+
+
+async def test_a_closed_connection_is_freed_without_the_garbage_collector(node, wires):
+    def parsers():
+        return sum(isinstance(each, ServerProtocol) for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before, ada = parsers(), await wires(node)
+        await race(ada)
+        await ada.refused("not_found", "look", match="ZZZZZZ")
+        assert parsers() == before + 1
+        await ada.close()
+        await eventually(lambda: parsers() <= before)
+    finally:
+        gc.enable()
 
 
 async def test_a_long_seat_comes_with_few_refusals_and_its_gestures_are_bounded(node, wires, clock):

@@ -54,12 +54,34 @@ async def test_limits_on_a_match(launch, wires):
 
 
 async def test_a_connection_is_in_only_so_many_running_matches(launch, wires):
-    ada = await wires(await launch(limits=Limits(connection_matches=2)))
+    server = await launch(limits=Limits(connection_matches=2))
+    ada = await wires(server)
     first, _ = await lobby(ada), await lobby(ada)
     third = (await ada.ok("create", seed=SEED))["match"]
     await ada.refused("limit", "join", match=third)
     await ada.ok("end", match=first)
     await ada.ok("join", match=third)
+    for kind, create in ("party", "create"), ("tournament", "create_tournament"):
+        owners = [await wires(server) for _ in range(3)]
+        codes = [(await owner.ok(create, seed=SEED, title="Cup"))[kind] for owner in owners]
+        replies = [await ada.ask(kind, **{kind: code}, follow=True) for code in codes]
+        assert [reply.get("code") for reply in replies] == [None, None, "limit"]
+
+
+async def test_nodes_share_their_spectators_and_count_changes_for_themselves(launch, wires):
+    one, two = [await launch(limits=Limits(spectators=1, player_changes=3)) for _ in range(2)]
+    ada, bo, cy = await wires(one), await wires(one, "Bo"), await wires(two, "Cy")
+    code = await race(ada)
+    await bo.ok("watch", match=code)
+    await eventually(lambda: two.node.presence.spectators(code))
+    await cy.refused("limit", "watch", match=code)
+
+    replies = [await ada.ask("lock", match=code) for _ in range(20)]
+    assert "player_changes" in replies[-1]["message"]
+    await (await wires(two, token=ada.token)).ok("lock", match=code)
+    await ada.play(code, WIN[:5])
+    for kind in ("chat", "leave") * 3:
+        await ada.ok(kind, match=code, text="These are no changes")
 
 
 async def test_a_flood_is_refused_until_the_time_it_names(launch, wires, clock):
@@ -92,11 +114,13 @@ async def test_limits_on_connections(launch, wires):
     with pytest.raises(InvalidStatus) as refused:
         await wires(server, **at("2001:db8::3"))
     assert b"address_connections" in refused.value.response.body
+    assert refused.value.response.status_code == 429
     for _ in range(3):
         await wires(server)
     with pytest.raises(InvalidStatus) as refused:
         await wires(server)
     assert b"limit connections" in refused.value.response.body
+    assert refused.value.response.status_code == 503
     await first.close()
     await eventually(lambda: server.connections == 4)
     await wires(server, **at("2001:db8::3"))
@@ -120,6 +144,8 @@ async def test_new_matches_and_wrong_codes_are_limited_by_address(launch, wires,
     await ada.ok("create", key="once")
     refusal = await guesser.refused("rate_limited", "create", seed=SEED)
     assert "address_matches" in refusal["message"]
+    for kind in ("create_tournament", "rename", "link_code", "recovery_key"):
+        await guesser.refused("rate_limited", kind, title="Cup", name="Bo")
     await guesser.refused("not_found", "look", match="ZZZZZZ")
     refusal = await guesser.refused("rate_limited", "look", match=code)
     assert "address_wrong_codes" in refusal["message"]
@@ -177,7 +203,7 @@ async def stalled_spectator(server, code):
     return spectator
 
 
-async def test_a_spectator_who_stops_reading_is_dropped_and_slows_nobody(launch, wires):
+async def test_a_spectator_who_stops_reading_is_dropped_and_slows_nobody(launch, wires, caplog):
     server = await launch(limits=Limits(buffered_bytes=1_000_000, chat_length=200_000))
     ada = await wires(server)
     code = await race(ada)
@@ -186,7 +212,7 @@ async def test_a_spectator_who_stops_reading_is_dropped_and_slows_nobody(launch,
         await ada.ok("move", match=code, n=n, moves=[move])
         if server.connections == 2:
             await ada.ok("chat", match=code, text="😀" * 50_000)
-    assert server.connections == 1
+    assert server.connections == 1 and "a slow reader was dropped" in caplog.text
     spectator.transport.abort()
 
 

@@ -18,6 +18,15 @@ def test_every_limit_is_listed_with_its_default():
     assert dict(listed) == {name: f"{value:,}" for name, value in Limits()._asdict().items()}
 
 
+def test_each_line_of_the_promise_names_tests_or_faults_that_exist():
+    promise = PAGE.partition("\n## The promise")[2].partition("\n#")[0]
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("*.py"))
+    cells = re.findall(r"\| ([^|\n]+) \|$", promise, re.MULTILINE)
+    named = [re.findall(r"`(\w+)`", cell) for cell in cells if cell != "Tested by"]
+    assert named and all(named)
+    assert [name for names in named for name in names if f"def {name}(" not in source] == []
+
+
 def test_every_flag_is_listed():
     table = PAGE.partition("\n## Settings")[2].partition("\n## ")[0]
     assert re.findall(r"^\| `(--[\w-]+)`", table, re.MULTILINE) == [flag.opts[0] for flag in FLAGS]

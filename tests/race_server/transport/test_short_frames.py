@@ -8,6 +8,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from race_server.protocol import JSON, MSGPACK
+from race_server.support import pacing
 from race_server.support.limits import Limits
 from race_server.transport.frames import framed, short_message
 from race_server.transport.socket import Socket
@@ -16,6 +17,11 @@ HANDSHAKE = (
     b"GET /ws HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAECAwQFBgcICQoLDA0ODw==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
+
+
+@pytest.fixture(autouse=True)
+def _no_read_waits_its_turn(monkeypatch):
+    monkeypatch.setattr(pacing, "is_free", lambda: True)
 
 
 def sent(data, opcode=Opcode.BINARY, fin=True):

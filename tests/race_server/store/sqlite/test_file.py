@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from race_server.store import EMPTY, Append, Head, StoreError, open_store
+from race_server.store.sqlite.connection import ThreadedConnection
 from tests.support.stores import add, listening
 
 WRITER = """
@@ -32,6 +33,14 @@ def start_writer(folder, name, count):
     command = [sys.executable, "-c", WRITER, folder, name, str(count)]
     root = Path(__file__).parents[4]
     return asyncio.create_subprocess_exec(*command, cwd=root, stdout=asyncio.subprocess.PIPE)
+
+
+async def test_each_write_is_synced_before_it_counts(tmp_path):
+    connection = ThreadedConnection(tmp_path / "skippy.db", "BEGIN IMMEDIATE")
+    await connection.use_write_ahead_log()
+    full = 2
+    assert await connection.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (full,)
+    await connection.close()
 
 
 def meddle(folder, script):

@@ -1,10 +1,9 @@
-"""Each request at its worst, and what happens without a request. A new request needs an entry."""
+"""Each request at its worst. A new request needs an entry."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
-from benchmarks.load.wire import for_each
 from benchmarks.stalls import stages as on
 from benchmarks.stalls.stages import LIMITS, SEED, Builder, Person, Stage, Theatre
 from engine.game import deal
@@ -54,20 +53,9 @@ async def _reconnect(theatre: Theatre, stage: Stage) -> None:
     await asyncio.gather(*map(come_back, stage.people, tokens))
 
 
-async def _flood_of_deadlines(_: Theatre, stage: Stage) -> None:
-    """Everyone starts a race of their own, and all run out of time together."""
-
-    async def own_lobby(person: Person) -> Stage:
-        own = Stage([person], await person.ask("create", seed=SEED, countdown=0, time_limit=0.2))
-        await own.tell(own.people, "join")
-        return own
-
-    async def race_to_the_end(own: Stage) -> None:
-        await own.tell(own.people, "start")
-        await asyncio.sleep(0.2)
-        await own.tell(own.people, "result")
-
-    await asyncio.gather(*map(race_to_the_end, await for_each(stage.people, own_lobby)))
+async def _hang_up(_: Theatre, stage: Stage) -> None:
+    for person in stage.people:
+        person.close()
 
 
 _ROOM = LIMITS.frame_bytes - 200
@@ -80,11 +68,9 @@ CASES = (
     Case("ping", on.strangers, _NESTED, "the longest frame"),
     Case("hello", on.strangers, {"name": "Ada"}, crowd=True),
     Case("create", on.strangers, {"seed": SEED}, crowd=True),
-    Case("ping", on.strangers, note="then 1,000 deadlines at once", then=_flood_of_deadlines),
     Case("keep", on.games_to_keep),
     Case("hint", on.strangers, _BOARD),
     Case("deal", on.strangers, {"seed": SEED}),
-    Case("quick", on.strangers, crowd=True),
     Case("rename", on.strangers, {"name": "Bo"}, crowd=True),
     Case("link_code", on.strangers, crowd=True),
     Case("recovery_key", on.strangers, crowd=True),
@@ -92,12 +78,12 @@ CASES = (
     Case("link", on.linked),
     Case("unlink", on.linked, spoils=True),
     Case("join", on.empty_lobby, crowd=True),
-    Case("races", on.lobby, crowd=True),
     Case("look", on.lobby, crowd=True),
     Case("resolve", on.lobby, crowd=True),
     Case("party", on.lobby, {"follow": True}, crowd=True),
     Case("parties", on.lobby, crowd=True),
     Case("chat", on.lobby, {"text": "x" * LIMITS.chat_length}, times=LIMITS.chat_rate),
+    Case("chat", on.chatting, {"text": "Good luck"}, "100 at once", crowd=True),
     Case("settings", on.lobby, {"time_limit": 3600}),
     Case("title", on.lobby, {"title": "Friday"}),
     Case("lock", on.lobby),
@@ -143,6 +129,11 @@ CASES = (
     Case("balance_teams", on.team_lobby),
     Case("watch", on.delayed_race, crowd=True),
     Case("unwatch", on.delayed_race, crowd=True),
+    Case("watch", on.full_house, note="10,000", crowd=True),
+    Case("ping", on.full_house, note="then 10,000 spectators go", then=_hang_up, spoils=True),
+    Case("party", on.long_evening, {"follow": True}, "100 races of 1,000", crowd=True),
+    Case("results", on.long_evening, {"csv": True}, "100 races of 1,000"),
+    Case("party", on.long_evening, note="loading 100 races of 1,000", cold=True),
     Case("review", on.results_of_200, crowd=True),
     Case("move", on.long_seat, {"moves": ["t1-t1"]}, "refused", times=200, refused=True),
     Case("join", on.long_seat, note="a seat at its limits"),
@@ -153,6 +144,6 @@ CASES = (
     Case("create", on.long_results, {"ghosts": ...}, "16 ghosts of 5,000 moves"),
     Case("resign", on.ghost_race, note="against those ghosts", then=_look),
     Case("look", on.ghost_race, note="loading those ghosts", cold=True),
-    # Last, since the scrub that follows reads all that the other cases have stored.
-    Case("erase", on.past_player),
+    Case("races", on.public_lobbies, crowd=True),
+    Case("quick", on.public_lobbies, crowd=True),
 )

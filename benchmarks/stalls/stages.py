@@ -1,15 +1,21 @@
 """Matches, parties and seats at the default limits, on which the cases make their requests."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from benchmarks.load.racer import SEEDS, Racer
+from benchmarks.load.racer import SEEDS, Racer, winning_line
 from benchmarks.load.wire import for_each
 from engine.game import deal
-from engine.party.state import MOST_PEOPLE
+from engine.party.events import MatchClosed, Score
+from engine.party.state import MATCHES_KEPT, MOST_PEOPLE
+from race_server.persistence.party_log import PARTY_LOG
+from race_server.persistence.small_logs import try_append
 from race_server.protocol import MSGPACK
+from race_server.store import Store
+from race_server.support.clock import wall_clock
 from race_server.support.limits import Limits
 
 LIMITS = Limits()
@@ -72,8 +78,11 @@ Builder = Callable[["Theatre"], Awaitable[Stage]]
 class Theatre:
     """Builds each stage when it is first wanted, and keeps it until a case has spoilt it.
 
-    `many` scales a count down, to no less than its second argument.
+    `many` scales a count down, to no less than its second argument. `store` is set for the stages
+    that write to it directly.
     """
+
+    store: Store
 
     def __init__(self, port: int, many: Callable[[int, int], int]) -> None:
         self.port = port
@@ -116,6 +125,23 @@ async def strangers(theatre: Theatre) -> Stage:
     return Stage(await theatre.people(LIMITS.players), {})
 
 
+async def own_lobbies(stage: Stage, **settings: Any) -> list[Stage]:
+    """A public lobby for each of its people."""
+
+    async def own_lobby(person: Person) -> Stage:
+        fields = await person.ask("create", seed=SEED, countdown=0, public=True, **settings)
+        await (own := Stage([person], fields)).tell([person], "join")
+        return own
+
+    return await for_each(stage.people, own_lobby)
+
+
+async def public_lobbies(theatre: Theatre) -> Stage:
+    stage = await theatre.stage(strangers, keep=True)
+    await own_lobbies(stage)
+    return stage
+
+
 async def games_to_keep(theatre: Theatre) -> Stage:
     """As many steps as fit in a frame."""
     run = {"name": "Ghost", "steps": [(0, move) for move in SHUFFLE] * theatre.many(800, 1)}
@@ -133,6 +159,11 @@ async def lobby(theatre: Theatre) -> Stage:
     await stage.tell(stage.people, "join")
     await stage.tell(await theatre.people(MOST_PEOPLE - len(stage.people)), "watch")
     return stage
+
+
+async def chatting(theatre: Theatre) -> Stage:
+    people, fields = await theatre.stage(lobby, keep=True)
+    return Stage(people[1:101], fields)
 
 
 async def team_lobby(theatre: Theatre) -> Stage:
@@ -167,9 +198,36 @@ async def results_of_200(theatre: Theatre) -> Stage:
     return await _ended(await theatre.race(200, 20))
 
 
-async def past_player(theatre: Theatre) -> Stage:
-    stage = await _ended(await theatre.race(200, 20))
-    return Stage(stage.people, {"player": stage.host.player})
+async def decided(theatre: Theatre) -> Stage:
+    """A full match that counts for ratings, since its host has won."""
+    stage = await theatre.race(LIMITS.players, 2, goal=13)
+    for n, move in enumerate(winning_line(SEED), stage.fields["n"]):
+        with contextlib.suppress(RuntimeError):  # the line goes on past the goal
+            await stage.tell([stage.host], "move", n=n, moves=[move])
+    return await _ended(stage)
+
+
+async def full_house(theatre: Theatre) -> Stage:
+    """As many as may watch a race of 32."""
+    stage = await theatre.race(32, 180)
+    return Stage(await theatre.people(LIMITS.spectators), stage.fields)
+
+
+async def long_evening(theatre: Theatre) -> Stage:
+    """A party whose table adds up as many full matches as it keeps. They are put in its log."""
+    stage = await theatre.match(1)
+    code = (await stage.host.ask("look", match=stage.fields["match"]))["party"]
+    stage.fields.update(party=code, code=code)
+    scores = tuple(
+        Score(f"{place:020}", "N" * LIMITS.name_length, "person", place, 1, False)
+        for place in range(1, theatre.many(LIMITS.players, 1) + 1)
+    )
+    entry = PARTY_LOG.encode(MatchClosed(wall_clock(), stage.fields["match"], scores))
+    for _ in range(theatre.many(MATCHES_KEPT, 1)):
+        (head,) = await theatre.store.heads([PARTY_LOG.name(code)])
+        assert head and await try_append(theatre.store, PARTY_LOG.name(code), head, [entry])
+    await stage.host.ask("party", party=code)
+    return Stage([stage.host, *await theatre.people(50)], stage.fields)
 
 
 async def long_seat(theatre: Theatre) -> Stage:

@@ -37,7 +37,7 @@ from race_server.runtime.store_watch import StoreWatch
 from race_server.runtime.timekeeper import Timekeeper
 from race_server.solving.solver import Solver
 from race_server.store import Store
-from race_server.store.base import StoreFull
+from race_server.store.base import StoreError, StoreFull
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
@@ -57,7 +57,9 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     await timekeeper.join()
     # Other nodes must know of this one before it seats anybody.
     presence = Presence(store, clock)
-    with suppress(StoreFull):  # a full store seats nobody, and needs a node to free memory
+    # A store that takes no write seats nobody. A full one needs a node to free memory, and one
+    # that is short of replicas after a failover gets them back by itself.
+    with suppress(StoreError if config.replicas else StoreFull):
         await presence.beat()
     solver = Solver(tasks, limits.solver_queue, config.ready_deals)
     stack.push_async_callback(solver.close)

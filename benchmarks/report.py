@@ -30,6 +30,9 @@ _FIGURES = {
     "start_up": "Start-up, ms",
     "resume": "Resume, ms",
     "replay": "Replay, ms",
+    "cpu_ms": "Server CPU, ms",
+    "kib": "Memory, KiB",
+    "verify": "Verifying its record, ms",
     "stall": "Worst stall, ms",
 }
 

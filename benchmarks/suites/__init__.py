@@ -1,6 +1,15 @@
 """The suites, by the names that the command line takes."""
 
-from benchmarks.suites import big_race, capacity, footprint, growth, rooms, spectators, stalls
+from benchmarks.suites import (
+    big_race,
+    capacity,
+    footprint,
+    growth,
+    rooms,
+    sizes,
+    spectators,
+    stalls,
+)
 
 SUITES = {
     "saturated": rooms.SATURATED,
@@ -10,5 +19,6 @@ SUITES = {
     "spectators": spectators.SUITE,
     "footprint": footprint.SUITE,
     "growth": growth.SUITE,
+    "sizes": sizes.SUITE,
     "stalls": stalls.SUITE,
 }

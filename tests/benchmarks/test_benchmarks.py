@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -8,7 +9,8 @@ from xml.etree import ElementTree
 import pytest
 
 from benchmarks import release, report, servers
-from benchmarks.suites import SUITES
+from benchmarks.stalls.stages import Theatre
+from benchmarks.suites import SUITES, sizes
 from benchmarks.suites.rooms import OLD_CLIENTS, PEERS, REDIS, RELEASE
 from benchmarks.suites.suite import Target
 from tests.support.needs import need
@@ -24,7 +26,7 @@ def run(*arguments, **variables):
 
 
 @on_linux
-@pytest.mark.parametrize("name", [name for name in SUITES if name != "paced"])
+@pytest.mark.parametrize("name", [name for name in SUITES if name not in ("paced", "sizes")])
 def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
     need("redis-server", "valkey-server")
     no_history = {"GIT_DIR": str(tmp_path / "absent")}
@@ -68,6 +70,13 @@ def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
     refused = run(*command, "--release=unknown", GIT_DIR=str(old / ".git"))
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "unknown can't be unpacked" in refused.stderr
+
+
+async def test_each_scenario_of_sizes_ends_in_a_record_that_verifies(node):
+    """The suite itself starts ten servers."""
+    with contextlib.closing(Theatre(node.port, lambda _, least: least)) as theatre:
+        for scenario, usual in sizes.USUAL.values():
+            assert await sizes.verifying_ms(await scenario(theatre, usual)) >= 0
 
 
 def test_the_solver_benchmark_runs():

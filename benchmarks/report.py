@@ -33,6 +33,8 @@ _FIGURES = {
     "cpu_ms": "Server CPU, ms",
     "kib": "Memory, KiB",
     "verify": "Verifying its record, ms",
+    "commands_a_second": "Redis commands a second",
+    "results_a_second": "Results a second",
     "stall": "Worst stall, ms",
 }
 

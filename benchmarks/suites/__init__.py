@@ -5,6 +5,7 @@ from benchmarks.suites import (
     capacity,
     footprint,
     growth,
+    nodes,
     rooms,
     sizes,
     spectators,
@@ -20,5 +21,6 @@ SUITES = {
     "footprint": footprint.SUITE,
     "growth": growth.SUITE,
     "sizes": sizes.SUITE,
+    "nodes": nodes.SUITE,
     "stalls": stalls.SUITE,
 }

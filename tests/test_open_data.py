@@ -144,6 +144,7 @@ async def test_a_series_a_party_and_a_tournament_have_tables_and_matches(
     sides = await short_race(ada, bo, teams=2)
     rows = await table("results", f"{node.url}m/{sides}")
     assert {(row["team"], row["team_place"]) for row in rows} == {("1", "1"), ("2", "1")}
+    assert re.search(r" B +1\n", (await run("results", f"{node.url}m/{sides}")).out)
 
     cup = await sign_up(ada, ada, bo)
     await ada.ok("start_tournament", tournament=cup)

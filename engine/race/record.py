@@ -19,6 +19,7 @@ RECORD_FORMAT = "skippy-record"
 
 _NEWER = "this record needs a newer version of Skippy Race: upgrade to read it"
 _CHANGED = "this line was changed, or the one before it is missing"
+_ONE_EACH = ": another record. `skippy export LINK --into DIR` gives each a file of its own"
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 # 5.0 and 5 are one JSON value, and tools write either.
 _DECODER = json.JSONDecoder(parse_float=lambda digits: to_plain(float(digits)))
@@ -70,7 +71,8 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
     events: list[Event] = []
     for number, line in lines:
         if race and race.table.finish:
-            raise RecordError(number, "there is more after the end of the match")
+            advice = _ONE_EACH if RECORD_FORMAT in line else ""
+            raise RecordError(number, f"there is more after the end of the match{advice}")
         fields = _read_line(number, line)
         try:
             event = _read_event(fields)

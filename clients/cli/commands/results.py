@@ -73,6 +73,7 @@ def _print(table: "ResultTable") -> None:
     from types import SimpleNamespace
 
     from clients.cli.names import distinct_names
+    from clients.cli.tui.ui.teams import letter
 
     races = [name for name in table.columns if name.startswith("race_")]
     hidden = ("player", "kind", "status", *races[:-_RACES_SHOWN])
@@ -83,6 +84,8 @@ def _print(table: "ResultTable") -> None:
         value = row[column]
         if column == "name":
             return names[str(row["player"])]
+        if column == "team" and isinstance(value, int):
+            return letter(value)
         if column == "time" and isinstance(value, int):
             return minutes(value)
         return "" if value is None else str(value).replace("_", " ")

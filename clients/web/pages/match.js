@@ -6,10 +6,10 @@ import { Refusal, server } from "../net/connection.js";
 import { Match } from "../net/match.js";
 import { playCues } from "../race/cues.js";
 import { showDoor } from "../race/door.js";
+import { announceNewLink, warnOfOutage } from "../race/outage.js";
 import { showRacing } from "../race/racing.js";
 import { announceHosts } from "../race/roles.js";
 import { button } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
 import { go, pageSignal, styled } from "../ui/router.js";
@@ -69,6 +69,8 @@ export async function show(visit) {
   if (replayable && !query.has("results") && !returning && !behind) return replay(state, visit);
   const match = new Match(state, signal);
   follow(match, signal);
+  warnOfOutage(match, signal);
+  announceNewLink(match, signal);
   playCues(match, signal);
   announceHosts(match, signal);
   if (state.tournament) heats().then(({ attendHeat }) => attendHeat(match, signal), showFailure);
@@ -127,13 +129,9 @@ function screenName({ lost, replaced, seated, watching, state }) {
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 function follow(match, signal) {
-  const offline = h("p", { class: "notice offline", role: "status" }, "Reconnecting…");
   let shown = "";
   let screen = new AbortController();
-  signal.addEventListener("abort", () => {
-    screen.abort();
-    offline.remove();
-  });
+  signal.addEventListener("abort", () => screen.abort());
 
   /** @param {string} name */
   async function change(name) {
@@ -147,8 +145,6 @@ function follow(match, signal) {
   }
 
   match.listen(signal, ({ type }) => {
-    if (type === "offline" && !offline.isConnected) document.body.append(offline);
-    if (type === "online" || type === "refused") offline.remove();
     if (type === "progress" && match.state.players[0]?.home > PREPARE_RESULTS_AT)
       prepare("results");
     const name = screenName(match);

@@ -5,7 +5,7 @@ import { cardName, FACE_DOWN } from "../rules/cards.js";
 import { celebrate } from "../ui/confetti.js";
 import { button, clearNotice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { asset, loadStyle } from "../ui/router.js";
+import { asset, closeOnBack, loadStyle } from "../ui/router.js";
 import { useKeyboard } from "./keyboard.js";
 import { LessonGame } from "./lesson-game.js";
 import { usePointer } from "./pointer.js";
@@ -26,6 +26,7 @@ export async function showLesson(pageSignal, waiting) {
   const closed = new AbortController();
   const close = () => closed.abort();
   pageSignal.addEventListener("abort", close, { signal: closed.signal });
+  closeOnBack(closed);
 
   const table = new Table(closed.signal);
   usePointer(table);
@@ -96,7 +97,7 @@ const farewell = (waiting, close) =>
       "",
       `A ${TAP.toLowerCase()} plays a card to its best place, and a drag lets you choose. `,
       "Cards tinted gold can go home next: dig for those. ",
-      "For a short first race, try a sprint to 26 cards.",
+      !waiting && "For a short first race, try a sprint to 26 cards.",
     ),
     h("div", "row", button(waiting ? "On to the race" : "Let's play", close, "primary large")),
   );

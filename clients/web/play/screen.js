@@ -32,6 +32,7 @@ export function showTable({ title, signal, resign, tools, rivals, onchange }) {
   const undo = button("Undo", () => table.undo(), "repeatable", "undo");
   const askResign = () =>
     confirmThen("Resign?", "You stop here, and keep your count of cards home.", "Resign", resign);
+  const giveUp = button("Resign", () => table.game?.active && askResign(), "", "flag");
   const toolbar = h(
     "div",
     // A clicked tool must not keep the focus, or the space bar would press it and not draw.
@@ -39,7 +40,7 @@ export function showTable({ title, signal, resign, tools, rivals, onchange }) {
     undo,
     button("All home", () => table.sendAllHome(), "", "home"),
     ...tools,
-    button("Resign", () => table.game?.active && askResign(), "", "flag"),
+    giveUp,
     ...commonTools(),
   );
   const banner = h("div", { class: "banner", role: "status" });
@@ -62,6 +63,7 @@ export function showTable({ title, signal, resign, tools, rivals, onchange }) {
     setText(home.value, `${game.position.board.home}/${game.goal}`);
     setText(moves.value, game.moves);
     undo.ariaDisabled = `${!game.active || game.undoRefusal() !== null}`;
+    giveUp.ariaDisabled = `${!game.active}`;
     fill(banner);
     noticeStuck(game);
     onchange?.();

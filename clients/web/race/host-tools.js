@@ -5,6 +5,7 @@ import { dialog, field, form, notify, toggle } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { overlayLinks } from "../ui/overlay-links.js";
 import { loadStyle } from "../ui/router.js";
+import { linkBox } from "../ui/share.js";
 import { endButton } from "./ending.js";
 import { peopleList } from "./people.js";
 import { aboutStandIn, roleOf } from "./roles.js";
@@ -34,14 +35,15 @@ export function showHostTools(match) {
   const [note, end] = [h("p", "muted"), endButton(match)];
   const people = peopleList(match, closed.signal);
   const { party } = match.state;
-  const broadcast = overlayLinks(party ? `party/${party}` : `m/${match.code}`);
+  const path = party ? `party/${party}` : `m/${match.code}`;
   const box = dialog(
     "Host tools",
     note,
     naming,
+    !match.state.tournament && linkBox("Link for friends", path),
     field("Lock: no new players", lock),
     people,
-    broadcast,
+    overlayLinks(path),
     end,
   );
   // On a phone, a focused field would bring up the keyboard over the tools.

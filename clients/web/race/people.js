@@ -39,8 +39,10 @@ function everyone(match) {
     ? []
     : state.players.filter((x) => !removed.has(x.player) && x.ended !== "removed");
   // Not by place, or the rows would move under the host's finger.
-  for (const row of seated.toSorted((a, b) => a.name.localeCompare(b.name)))
-    add(row, row.connected || row.kind !== "person" ? "playing" : "away");
+  for (const row of seated.toSorted((a, b) => a.name.localeCompare(b.name))) {
+    const doing = state.phase === "racing" && row.status !== "racing" ? "done" : "playing";
+    add(row, row.connected || row.kind !== "person" ? doing : "away");
+  }
   for (const row of party?.members ?? []) add(row, row.connected ? "here" : "away");
   for (const row of party?.guests ?? []) add(row, "guest");
   for (const row of party ? [] : state.chat) add(row, "guest");
@@ -90,7 +92,7 @@ function tools(match, { player, name, kind = "person", role, where, muted }) {
   const askHandOver = () =>
     confirmThen("Hand the party over?", `${name} owns it from now on.`, "Hand over", handOver);
   const silence = muted ? "Unmute" : "Mute";
-  const passes = own !== "co-host" && where === "playing";
+  const passes = own !== "co-host" && ["playing", "done"].includes(where);
   return [
     own !== "host" &&
       tool(silence, `${silence} ${name}`, () => match.ask("mute", { player, muted: !muted })),

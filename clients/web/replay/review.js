@@ -86,6 +86,7 @@ export function reviewPanel(record, stored, leads, visit) {
     if (!review) return null;
     const minutes = (time ?? run.steps.at(-1)?.[0] ?? 0) / 60_000;
     const moves = review.moves === 1 ? "move" : "moves";
+    const pace = minutes ? Math.round((home - 1) / minutes) : 0;
     const figures = [
       [
         review.moves,
@@ -93,7 +94,7 @@ export function reviewPanel(record, stored, leads, visit) {
       ],
       [review.wasted, "wasted by going back"],
       [review.undos, review.undos === 1 ? "undo" : "undos"],
-      [minutes ? Math.round((home - 1) / minutes) : 0, "cards a minute"],
+      [pace, pace === 1 ? "card a minute" : "cards a minute"],
     ].map(([value, label]) => h("li", "", h("b", "", value), " ", h("small", "muted", label)));
     const pauses = review.pauses.map(({ at, length }) =>
       button(

@@ -11,6 +11,8 @@ export const hasChosenName = () => recall("named", false);
 /** A field for the player's name; `save` tells the server and stops it being asked again. */
 export function nameField() {
   const input = h("input", { value: server.name, maxlength: 24, autocomplete: "nickname" });
+  // Typing replaces the name, which is most often one that we made up.
+  input.addEventListener("focus", () => input.select());
   async function save() {
     const name = input.value.trim();
     if (name && name !== server.name) await server.rename(name);

@@ -31,6 +31,21 @@ export const STATUS_NAMES = {
 
 /** @type {Map<string, number>} */
 const hues = new Map();
+// Colours go by the order in which players are first shown, which a reload in mid-race would change.
+try {
+  for (const player of JSON.parse(sessionStorage.getItem("skippy.hues") ?? "[]")) hue(player);
+  addEventListener("pagehide", keepHues);
+} catch {
+  // Storage is blocked.
+}
+
+function keepHues() {
+  try {
+    sessionStorage.setItem("skippy.hues", JSON.stringify([...hues.keys()]));
+  } catch {
+    // Storage is full.
+  }
+}
 
 /**
  * The class that gives a player one colour on every screen.

@@ -8,8 +8,13 @@ import { fill, h } from "./dom.js";
 /** @type {(visit: Visit, path: string) => void} */
 let open = () => {};
 let current = new AbortController();
+/** What lies over the page, with a history entry of its own. @type {AbortController | null} */
+let layer = null;
+let routedPath = "";
 
 function route() {
+  layer = null;
+  routedPath = location.pathname;
   current.abort();
   current = new AbortController();
   const path = location.pathname.slice(new URL(BASE).pathname.length);
@@ -27,6 +32,23 @@ function route() {
 export function go(path, { replace = false, state = null } = {}) {
   history[replace ? "replaceState" : "pushState"](state, "", new URL(path, BASE));
   route();
+}
+
+/**
+ * Let Back close something that covers the page, and not leave the page under it.
+ * @param {AbortController} closed
+ */
+export function closeOnBack(closed) {
+  if (!layer) history.pushState(history.state, "");
+  layer = closed;
+}
+
+function followHistory() {
+  if (!layer || location.pathname !== routedPath) return route();
+  // A layer that was closed in another way has left its entry behind.
+  if (layer.signal.aborted) history.back();
+  layer.abort();
+  layer = null;
 }
 
 /** Aborts when the visitor leaves the page that is open now. */
@@ -51,7 +73,7 @@ export function startRouter(pages, fail) {
       if (!visit.signal.aborted) fail(error);
     }
   };
-  addEventListener("popstate", route);
+  addEventListener("popstate", followHistory);
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     if (!link?.href.startsWith(BASE) || link.download) return;

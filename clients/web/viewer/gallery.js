@@ -31,7 +31,7 @@ export class Gallery {
   /** @type {Map<string, Tile>} */
   #tiles = new Map();
   #all = button("All boards", () => this.choose(null), "", "grid");
-  #follow = button("Follow the leader", () => this.#toggleFollowing(), "", "crown");
+  #follow = button("Follow the leader", () => this.#toggleFollowing(), "", "podium");
   #pageNumber = h("span");
   #pages = 1;
   #pager = h(

@@ -185,7 +185,7 @@ async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, server,
     await phone.passes_axe()
 
     await phone.press("Change name")
-    await phone.page.get_by_label("Your name").fill("Sidney")
+    await phone.page.get_by_label("Your name").press_sequentially("Sidney")
     await phone.press("Save")
     await expect(phone.page.locator("h1 bdi")).to_have_text("Sidney")
     assert (await bea.club.leaderboard()).rows[0].name == "Sidney"

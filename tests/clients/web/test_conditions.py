@@ -81,7 +81,12 @@ async def test_a_phone_that_wakes_to_a_dead_socket_resumes_its_seat(visit, progr
         await ada.page.clock.fast_forward(5000)
         await server_has(spectator, board)
         assert await ada.page.evaluate("locks") == 2, "waking asks to keep the screen on again"
+        proxy.refusing = True
         proxy.cut()
+        await ada.sees("Reconnecting")
+        await ada.page.clock.fast_forward(30_000)
+        await ada.sees("Ask the host if the link has changed.")
+        proxy.refusing = False
         await spectator.end()
         await ada.sees("Replay")
         assert await ada.page.evaluate("locks") == 0

@@ -136,6 +136,7 @@ def test_right_checksums_do_not_save_what_the_rules_forbid(kind, forge, cause):
         pytest.param(RECORD[:-9], len(LINES), "cut off", id="cut in a line"),
         pytest.param("\n".join(LINES[:9]), 9, "cut off", id="cut between lines"),
         pytest.param(RECORD * 2, len(LINES) + 1, "more after the end", id="two in one"),
+        pytest.param(RECORD * 2, len(LINES) + 1, "--into DIR", id="a party's export"),
     ],
 )
 def test_a_cut_off_or_foreign_file_is_named_as_that(text, line, cause):

@@ -25,6 +25,7 @@ class HostTools:
 
     def __init__(self, page: Page[Outcome], match: Match, company: Company) -> None:
         self._ask, self._request, self._tell = page.ask, page.request, page.tell
+        self._copy = page.copy
         self._match, self._company, self._own = match, company, match.client.player
 
     @property
@@ -72,6 +73,8 @@ class HostTools:
             tools.append(("Set the title", partial(self._retitle, party)))
             if party.state.removed:
                 tools.append(self._picking("Let someone back in", partial(_readmissions, party)))
+        if not match.tournament:
+            tools.append(("Copy the invite link", lambda: self._copy(str(match.invite))))
         return tools
 
     def _picking(self, label: str, deeds: Callable[[], Sequence[Deed]]) -> Tool:

@@ -1,5 +1,6 @@
 """What the pages of a live match share: following its stage, its party and the host's tools."""
 
+import time
 from dataclasses import replace
 from typing import Literal
 
@@ -31,6 +32,9 @@ MatchOutcome = Literal[
     "replays",
 ]
 
+LONG_OUTAGE_SECONDS = 30
+ASK_FOR_LINK = "Still reconnecting. Ask the host if the link has changed."
+
 # Each page lists these itself, after the keys that matter more on it.
 CHAT_KEY = key("slash", "chat", "chat", "/")
 HOST_KEY = key("at", "host", "host", "@")
@@ -61,9 +65,11 @@ class MatchPage(TalkingPage[MatchOutcome]):
     STAGE: Stage
     series: Series | None = None
     first_row = 0
+    _lost_at: float | None = None
 
     def on_mount(self) -> None:
         self._last_host, self._last_said = self.match.host, self.match.chat[-1:]
+        self._last_server = self.match.link.server
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
         self.request(self.company.follow(self.match))
@@ -88,7 +94,27 @@ class MatchPage(TalkingPage[MatchOutcome]):
         if match.host != self._last_host:
             self._last_host = match.host
             self._announce_host()
+        self._follow_connection()
         self.changed()
+
+    def _follow_connection(self) -> None:
+        match = self.match
+        if match.live:
+            self._lost_at = None
+        elif self._lost_at is None:
+            self._lost_at = time.monotonic()
+            self.set_timer(LONG_OUTAGE_SECONDS + 1, self.changed)
+        if match.link.server != self._last_server:
+            self._last_server = match.link.server
+            if match.is_host:
+                self.tell("The invite link has changed. Copy the new one under @, and send it.")
+
+    @property
+    def link_may_be_dead(self) -> bool:
+        """A tunnel never comes back at its old address, and only its owner learns the new one."""
+        if self._lost_at is None or self.match.owner in (None, self.match.client.player):
+            return False
+        return time.monotonic() - self._lost_at >= LONG_OUTAGE_SECONDS
 
     def _announce_host(self) -> None:
         for person in people_of(self.match, self.company):
@@ -184,7 +210,11 @@ class MatchPage(TalkingPage[MatchOutcome]):
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def news(self, width: int) -> Text:
-        if not (news := super().news(width)) and rivals_are_idle(self.match):
+        if news := super().news(width):
+            return news
+        if self.link_may_be_dead:
+            return Text(ASK_FOR_LINK, BAD)
+        if rivals_are_idle(self.match):
             return Text("Nobody has moved for a while. @ ends the race.", GOOD)
         return news
 

@@ -74,7 +74,7 @@ async def test_a_key_makes_one_move_and_a_drawn_card_can_be_played_before_it_is_
     await server_has(club, bo.code, ada.board)
 
 
-async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, club):
+async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, club, monkeypatch):
     async with Proxy(club.servers[0].port) as proxy:
         ada, bo = await racing(skippy, club, "--no-autoplay", url=proxy.url)
         proxy.refusing = True
@@ -83,6 +83,9 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
         await ada.do("A", "w", "space", sees="2 moves will be sent")
         assert ada.board.top("c1") == DEAL.board.top("t1")
         assert ada.board.top("w") == DEAL.stock[0]
+        with monkeypatch.context() as patch:
+            patch.setattr("clients.cli.tui.match.page.LONG_OUTAGE_SECONDS", 0)
+            await ada.sees("Ask the host if the link has changed.")
         proxy.refusing = False
         await ada.sees("of 2", "2 moves")
         await bo.until(lambda: bo.players[1].moves == 2)
@@ -178,6 +181,7 @@ async def test_the_host_runs_the_lobby(skippy, club):
     await ada.do("n", sees="Your name")
     await ada.answer("Ada L", sees="Ada L you")
     await ada.do("@", sees="Lock")
+    await ada.sees("Copy the invite link")
     await ada.do("1", sees="locked")
     await bo.until(lambda: bo.locked)
     assert (bo.settings.goal, bo.chat[0].text) == (26, "quick one?")

@@ -69,7 +69,7 @@ function winners(state) {
         "",
       ),
     );
-  const won = state.players.filter((row) => row.won);
+  const won = (state.standings ?? []).filter((row) => row.won);
   const names = won.map(nameInText);
   if (!names.length) return headline("No winner this time");
   if (names.length > WINNERS_NAMED) return headline(`${names.length} share the win`);

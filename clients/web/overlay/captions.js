@@ -1,7 +1,7 @@
 // What the overlay's panel says at any moment: a heading, the clock, and its lines.
 
 import { LEADERS, WHOLE_FIELD } from "../net/live-boards.js";
-import { roundName } from "../tournament/words.js";
+import { findHeat, isOnHold } from "../tournament/words.js";
 import { clock, count } from "../ui/format.js";
 import { resultOf } from "../ui/players.js";
 import { scoreText, teamName, teamsOf } from "../ui/teams.js";
@@ -45,15 +45,17 @@ export function raceCard(state, { tournament }, now) {
       ),
   );
   const card = { entries: rows.map(entry), total, teams };
-  if (phase === "finished") return { ...card, heading: waiting ? "Not raced" : "Results" };
+  if (phase === "finished") {
+    const hold = tournament && isOnHold(tournament) ? " · Paused" : "";
+    return { ...card, heading: (waiting ? "Not raced" : "Results") + hold };
+  }
   if (waiting) return { ...card, heading: "Next race" };
   // The clock is as late as the boards are.
   const elapsed = now - settings.spectator_delay * 1000 - start;
   if (elapsed < 0) return { ...card, heading: "Starts in", time: clock(999 - elapsed) };
   const time = clock(Math.min(elapsed, (state.ends_at ?? Infinity) - start));
-  const round = tournament?.rounds.findIndex((x) => x.some(({ match }) => match === state.match));
-  const heading = tournament && round !== undefined && round >= 0 && roundName(tournament, round);
-  return { ...card, heading: heading || `First to ${settings.goal}`, time };
+  const heat = tournament && findHeat(tournament, state.match);
+  return { ...card, heading: heat?.name ?? `First to ${settings.goal}`, time };
 }
 
 /**

@@ -7,7 +7,7 @@ import { fill, h, setText } from "../ui/dom.js";
 import { count, ordinal } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { nameInText } from "../ui/players.js";
-import { format, localTime, ownEntry, roundName, timeUntil } from "./words.js";
+import { format, isOnHold, localTime, ownEntry, roundName, timeUntil } from "./words.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 
@@ -64,7 +64,7 @@ function stageOf(state, timer) {
   }
   if (phase === "running") {
     const left = state.entrants.filter(({ status }) => status === "in").length;
-    if (state.paused && (rounds.at(-1) ?? []).every(({ over }) => over))
+    if (isOnHold(state))
       return lines(`${left} still in`, "Paused", "The next round waits for the organiser.");
     const then = state.paused ? ". A pause follows." : "";
     const round = roundName(state, Math.max(0, rounds.length - 1));
@@ -100,8 +100,10 @@ function ownPart(state) {
     return status ? [says(text), button("Withdraw", withdraw, "quiet")] : [];
   }
   const giveUp = () => confirmThen("Withdraw?", "You can't come back in.", "Give up", withdraw);
+  const through = state.rounds.at(-1)?.some(({ advanced }) => advanced.includes(server.player));
+  const waiting = through ? "You are through to the next round." : "Your heat is still to open.";
   const news = {
-    in: match ? "You have a heat in this round." : "You are through to the next round.",
+    in: match ? "You have a heat in this round." : waiting,
     out: "You are out.",
     withdrawn: "You have withdrawn.",
     removed: "The organiser removed you.",

@@ -101,11 +101,12 @@ export function removeButton({ tournament, owner, phase }, { player, name, statu
  * A result stands once a later heat has ended.
  * @type {(state: Tournament, round: number, heat: Protocol.Heat) => Child}
  */
-export function reraceButton({ tournament, owner, rounds, cancelled }, round, { match }) {
+export function reraceButton({ tournament, owner, rounds, cancelled }, round, { match, over }) {
   if (owner !== server.player || cancelled || !match) return;
   const later = rounds.slice(round + 1).flat();
   if (later.some(({ over, bye }) => over && !bye)) return;
-  const text = `Its players get a new deal${later.length ? ", and the next round is drawn again" : ""}.`;
+  const redrawn = later.length ? ", and the next round is drawn again" : "";
+  const text = `${over ? "Its result leaves the bracket. " : ""}Its players get a new deal${redrawn}.`;
   const rerace = () => server.ask("rerace", { tournament, match });
   const ask = () => confirmThen("Race this heat again?", text, "Race it again", rerace);
   return iconButton("Have it raced again", ask, "undo");

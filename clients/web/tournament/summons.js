@@ -40,12 +40,14 @@ export function awaitHeats(own) {
 
 const dueHeat = () => [...directions.values()].find(({ match }) => match);
 
+/** @param {string} match */
+const look = (match) => server.ask("look", { match }).catch(() => null);
+
 /**
  * `elsewhere` is another tab or device, or a race that this tab has walked away from.
- * @type {(match: string) => Promise<"absent" | "elsewhere" | "done">}
+ * @type {(state: Reply<"look"> | null) => "absent" | "elsewhere" | "done"}
  */
-async function presence(match) {
-  const state = await server.ask("look", { match }).catch(() => null);
+function presence(state) {
   const you = state?.players.find(({ player }) => player === server.player);
   if (state?.phase === "finished" || (you && you.status !== "racing")) return "done";
   return state?.seated && you?.connected !== false ? "elsewhere" : "absent";
@@ -55,26 +57,29 @@ async function review() {
   summons.abort();
   summons = new AbortController();
   const { signal } = summons;
-  const { match, starts_by: startsBy } = dueHeat() ?? {};
+  const { match, starts_by: latest } = dueHeat() ?? {};
   summonedTo = match ?? "";
   if (!match) return;
   // All tabs share this, so neither Back, a reload nor a second tab is sent there again.
   if (location.pathname.endsWith(`/m/${match}`)) return remember("heat", match);
-  const found = await presence(match);
+  const state = await look(match);
+  const found = presence(state);
   if (signal.aborted || found === "done") return;
+  // A heat whose players have all come waits no longer.
+  const startsBy = state?.starts_at ?? latest ?? 0;
 
   const take = () => go(`m/${match}`, { replace: location.pathname.includes("/m/") });
   const unseen = found === "absent" && recall("heat", "") !== match;
   // A heat starts once all are in, so a hidden tab leaves its player the time to come back.
   if (unseen && escorting && !escorting.patient() && !document.hidden) return take();
-  showBanner(match, startsBy ?? 0, signal);
+  showBanner(match, startsBy, signal);
   if (unseen && (document.hidden || !escorting)) sound("call");
   if (unseen && document.hidden) callInTitle(signal);
 
-  const left = (startsBy ?? 0) - server.now();
+  const left = startsBy - server.now();
   if (!escorting || (!unseen && (left < 0 || found === "elsewhere"))) return;
   const timer = setTimeout(async () => {
-    if ((await presence(match)) === "absent" && !signal.aborted) take();
+    if (presence(await look(match)) === "absent" && !signal.aborted) take();
   }, left - LAST_CALL);
   signal.addEventListener("abort", () => clearTimeout(timer));
 }

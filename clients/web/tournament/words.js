@@ -46,6 +46,13 @@ export function isSealed({ rounds, phase }, match) {
   return phase === "running" && heats.some(({ over, bye }) => !over && !bye);
 }
 
+/**
+ * Whether the organiser's pause has begun: it lets the heats in hand end first.
+ * @param {Tournament} state
+ */
+export const isOnHold = ({ paused, rounds }) =>
+  paused && (rounds.at(-1) ?? []).every(({ over }) => over);
+
 /** @param {number} advance */
 export const whoAdvances = (advance) =>
   advance === 1 ? "the winner goes through" : `the best ${advance} go through`;

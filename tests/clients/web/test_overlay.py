@@ -33,6 +33,16 @@ DIRECT = """async script => {
         return `${shot.kind} ${shot.players.join("") || shot.page}`;
     });
 }"""
+# When a round's last heat ends, a `lobby` push follows the finish, and its rows name no winner.
+HEADLINE = """async () => {
+    const { bigScreen } = await import("./static/overlay/big-screen.js");
+    const row = { player: "b", name: "Bob", kind: "person", status: "finished", time: 1000 };
+    const standings = [{ ...row, won: true }];
+    const results = { starts_at: 1, settings: {}, players: [row], standings };
+    const { element, update } = bigScreen({ results, listing: {} });
+    update(0);
+    return element.querySelector("h2").textContent;
+}"""
 
 
 async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit, tmp_path):
@@ -71,6 +81,7 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await ann.ok("lock", match=second, locked=True)
         clock.skip(301)
         await expect(big.locator(".headline h2")).to_have_text("Bob wins")
+        assert await big.evaluate(HEADLINE) == "Bob wins"
         clock.skip(13)
         await expect(clear.locator(".places li")).to_have_text(["1Bob2 pts", "2Ann1 pt"])
         state = await ann.ok("party", party=party)

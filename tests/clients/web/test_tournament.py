@@ -82,6 +82,10 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
 
     # Nobody brings a card home, so the better seed goes through.
     await resigns(di, dis)
+    await ada.dealt()
+    await ada.page.go_back()
+    await ada.sees("It is under way")
+    await ada.press("Go to my heat")
     await ada.resign()
     await ada.sees("You are through!")
     await ada.sees("Other heats are still racing this deal")

@@ -14,7 +14,7 @@ from clients.cli.tui.ui.dialogs import Confirm
 from clients.cli.tui.ui.listing import Listing, Rows
 from clients.cli.tui.ui.look import GOOD, QUIET, TITLE
 from clients.cli.tui.ui.page import spread
-from clients.cli.tui.ui.words import column, count, fact, ordinal, shown
+from clients.cli.tui.ui.words import clock, column, count, fact, ordinal, shown
 from clients.sdk import Client
 from clients.sdk.links import TournamentLink
 from clients.sdk.tournament import Tournament
@@ -39,9 +39,16 @@ def round_name(state: TournamentState, number: int) -> str:
     return "Final" if number == state.rounds_planned and not state.cancelled else f"Round {number}"
 
 
+def _progress(state: TournamentState, heat: Heat) -> str:
+    if heat.over:
+        return "over" if heat.order else "not raced"
+    return "called off" if state.cancelled else "live"
+
+
 def bracket_lines(state: TournamentState, own: str) -> Iterator[Line]:
     """The latest round first, and in each the player's own heat."""
     names = distinct_names(state.entrants)
+    gone = {x.player: x.status for x in state.entrants if x.status in ("withdrawn", "removed")}
 
     def name(player: str) -> str:
         return column(names[player], 32, " (you)" * (player == own))
@@ -53,10 +60,10 @@ def bracket_lines(state: TournamentState, own: str) -> Iterator[Line]:
         raced = list(enumerate((heat for heat in heats if not heat.bye), 1))
         for nth, heat in sorted(raced, key=lambda each: own not in each[1].players):
             label = f"{title}, heat {nth}" if len(raced) > 1 else title
-            yield Line(f"{label}: {'over' if heat.over or state.cancelled else 'live'}", heat)
+            yield Line(f"{label}: {_progress(state, heat)}", heat)
             for player in dict.fromkeys([*heat.order, *heat.players]):
                 place = heat.order.index(player) + 1 if player in heat.order else ""
-                fate = "forfeit" if heat.over and not place else ""
+                fate = "" if place else gone.get(player, "forfeit" * heat.over)
                 if player in heat.advanced:
                     fate = "★ winner" if title == "Final" else "✓ through"
                 yield Line(f"{place:>5} {name(player)} {fate}", heat)
@@ -113,9 +120,11 @@ class Bracket(Listing[Line]):
     def above(self, width: int) -> list[Text]:
         state = self._state
         heats = f"heats of {state.heat_size}, with {state.advance} going through"
+        limit = clock(state.settings.time_limit * 1000)
         return [
             fact("Link", str(self._link)),
             fact("Format", f"{count(len(state.entrants), 'entrant')}, {heats}"),
+            fact("Goal", f"the first to {state.settings.goal} cards home, within {limit}"),
             fact("Now", self._stage()),
             Text(self._own_news(), GOOD),
         ]

@@ -95,19 +95,36 @@ class HeatResults(Results):
     def _verdict(self) -> str:
         state, own = self._tournament.state, self.match.client.player
         heat = _heat_of(self._tournament, self.match.code)
-        if heat is None or state.cancelled:
+        if heat is None or (state.cancelled and not heat.over):
             return "This heat was called off."
+        if champion := self._champion():
+            name = shown(_names(self._tournament, [champion]), 40)
+            return "★  You are the champion!" if champion == own else f"{name} is the champion."
         if not heat.over or own not in heat.players:
             return "The heat is over."
-        if own not in heat.advanced:
-            return "You are out."
-        final = state.phase == "finished" and heat in state.rounds[-1]
-        return "★  You are the champion!" if final else "★  You are through!"
+        return "★  You are through!" if own in heat.advanced else "You are out."
+
+    def _champion(self) -> str | None:
+        """The winner of this heat, if it was the final."""
+        state, heat = self._tournament.state, _heat_of(self._tournament, self.match.code)
+        was_final = state.standings and heat in state.rounds[-1]
+        return next(iter(heat.advanced), None) if heat and was_final else None
+
+    def _reason(self) -> str:
+        """A heat has no host: the tournament is what ends it early."""
+        if self._tournament.state.cancelled:
+            return "The organiser called the tournament off."
+        return "" if self.match.reason == "host" else super()._reason()
+
+    def _is_unsealed(self) -> bool:
+        """Whether its whole round is over. No push brings the seed when the last heat ends."""
+        heat, rounds = _heat_of(self._tournament, self.match.code), self._tournament.state.rounds
+        return any(heat in heats and all(each.over for each in heats) for heats in rounds)
 
     def _facts(self) -> list[Text]:
         heat = _heat_of(self._tournament, self.match.code)
         through = _names(self._tournament, heat.advanced if heat else [])
-        return [fact("Through", through)] if through else []
+        return [fact("Through", through)] if through and not self._champion() else []
 
     def news(self, width: int) -> Text:
         where, now = self._tournament.latest, self.match.client.now()
@@ -117,11 +134,15 @@ class HeatResults(Results):
             advice = f"Your next heat starts within {left}. r goes there."
         elif self._live and self._other(where.watch):
             advice = f"On to a live heat in {clock(self._read_by - now + 999)}."
+        elif self._tournament.state.paused:
+            advice = "The next round waits for the organiser."
         return super().news(width) or Text(advice, GOOD)
 
     def offers(self, action: str) -> bool:
         if action == "go_on":
             return self._other(self._tournament.latest.match or self._tournament.latest.watch)
+        if action == "choose" and self._is_unsealed():
+            return self.match.starts_at is not None
         return action not in _NOT_IN_A_HEAT | _NEXT_RACES and super().offers(action)
 
     def action_go_on(self) -> None:

@@ -78,7 +78,7 @@ class Lobby(MatchPage):
 
     def heading(self, width: int) -> Text:
         left = Text(self.title_text(), TITLE)
-        left.append("  locked" if self.match.locked else "", BAD)
+        left.append("  locked" if self.match.locked and not self.match.tournament else "", BAD)
         return spread(left, self.status(), width)
 
     def body(self) -> ComposeResult:

@@ -83,18 +83,20 @@ class Results(MatchPage):
         yield Sheet(self._sheet)
 
     def _sheet(self, width: int, height: int) -> list[Text]:
-        reason = _REASONS.get(self.match.reason or "", "")
         splits = (fact("Splits" * (not n), line) for n, line in enumerate(self._splits))
         notes = [*self._lost_moves(), *splits, *self._facts()]
         facts = [part for line in notes for part in line.wrap(self.app.console, width)]
         lines = [
-            Text.assemble((self._verdict(), TITLE), "  ", reason),
+            Text.assemble((self._verdict(), TITLE), "  ", self._reason()),
             Text(),
             *self._tables(width, height - len(facts) - _CHAT_ROOM - 3),
             *facts,
             Text(),
         ]
         return lines if self._is_daily else [*lines, *self.chat_lines(width, height - len(lines))]
+
+    def _reason(self) -> str:
+        return _REASONS.get(self.match.reason or "", "")
 
     def _tables(self, width: int, height: int) -> list[Text]:
         match, own = self.match, self.match.client.player

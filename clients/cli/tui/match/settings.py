@@ -33,6 +33,10 @@ def _duration(seconds: float | None) -> str:
     return f"{seconds:g} s" if seconds % 60 else count(int(seconds // 60), "minute")
 
 
+def _grace(seconds: float | None) -> str:
+    return "play on" if seconds is None else _duration(seconds)
+
+
 def _goal(cards: int) -> str:
     return f"all {cards} cards" if cards == CARDS_IN_GAME else f"sprint to {cards}"
 
@@ -42,7 +46,7 @@ _UNDO = {"free": "free", "safe": "not past a draw", "off": "off"}
 SETTINGS = [
     Setting("goal", "Goal", _goal, (CARDS_IN_GAME, 52, 26)),
     Setting("time_limit", "Time limit", _duration, (300, 600, 900, 1200, 1800, 3600)),
-    Setting("grace", "Grace after a win", _duration, (None, 30, 60, 120, 300)),
+    Setting("grace", "Grace after a win", _grace, (None, 30, 60, 120, 300)),
     Setting("undo", "Undo", _UNDO.__getitem__, tuple(_UNDO)),
     Setting("countdown", "Countdown", _duration, (0, 3, 5, 10, 30)),
     Setting("spectator_delay", "Spectator delay", _duration, (0, 10, 30, 60, 300)),

@@ -7,7 +7,7 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     cup = await bo.tournaments.create("Cup [red]night", heat_size=2, countdown=0, pause=600)
     await bo.tournaments.enter(cup.code)
     ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
-    await ada.sees("Cup [red]night", "Press e to enter")
+    await ada.sees("Cup [red]night", "Press e to enter", "104 cards home, within 20:00")
     await ada.do("e", sees="Ada (you)")
     cys = await cy.tournaments.enter(cup.code)
     await ada.sees("3 entrants")
@@ -22,7 +22,8 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.sees("You are in")
     await cup.start()
     await ada.sees("Waiting for Cy", "q bracket")
-    assert "Invite" not in ada.text
+    assert "Invite" not in ada.text and "locked" not in ada.text
+    await ada.sees("play on")
     await ada.do("q", sees="Round 1: byes")
     await ada.do("r", sees="Waiting for Cy")
 
@@ -34,12 +35,24 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
         await resign(ada)
         await seat.resign()
 
+    await cup.pause()
     await both_resign(cy, cys)
+    await ada.sees("The next round waits for the organiser", "p replay")
+    await cup.pause(False)
     await ada.sees("You are through!", "Your next heat starts within")
     assert "rematch" not in ada.text
     await ada.do("r", sees="Waiting for Bo")
     await both_resign(bo, cup)
-    await ada.sees("You are out.")
+    await ada.sees("Bo is the champion.")
+    assert "Through" not in ada.text
     await ada.do("q", sees="Bo is the champion")
     await ada.sees("You came 2nd", "Final places")
     await ada.do("enter", sees="Replay")
+
+    # The final is to be raced again, and the organiser calls it all off instead.
+    await cup.refresh()
+    await cup.rerace(cup.state.rounds[-1][0].match)
+    await ada.sees("Waiting for Bo")
+    await cup.cancel()
+    await ada.sees("This heat was called off.  The organiser called the tournament off.")
+    await ada.do("q", sees="Round 2: called off")

@@ -158,7 +158,9 @@ class Match(Observable):
                 )
             case pushes.Lobby():
                 self._take_lobby(push)
-                self._take_rows(push.players)
+                # One can follow the finish, and only the standings name the winners.
+                won = {row.player for row in self.winners}
+                self._take_rows([structs.replace(x, won=x.player in won) for x in push.players])
             case pushes.Countdown():
                 self.phase, self.starts_at = "countdown", push.starts_at
             case pushes.Started():

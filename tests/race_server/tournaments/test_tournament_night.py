@@ -55,6 +55,7 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
     cup = await owner.tournaments.create("Cup", heat_size=4, countdown=0, goal=2, pause=600)
     link = str(Link.parse(f"{club.servers[0].url}t/{cup.code}"))
     entries = [await player.tournaments.enter(link) for player in players]
+    champions_seats = []
 
     async def take_part(player, entry):
         async for heat in entry.heats():
@@ -62,6 +63,8 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
             await seat.until(lambda seat=seat: seat.dealt)
             # The last to enter is the worst seed, and wins each heat on merit.
             await (club.lead(seat) if player is players[-1] else seat.resign())
+            if player is players[-1]:
+                champions_seats.append(seat)
 
     await cup.start()
     async with asyncio.timeout(120):
@@ -69,6 +72,7 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
     state = await cup.finished()
     assert [row.player for row in state.standings[:2]] == [players[-1].player, players[0].player]
     assert len(state.standings) == FIELD and len(state.rounds) == state.rounds_planned
+    assert champions_seats[0].you.won, "the end of its round must not take a heat's win away"
     made = {name async for name in club.store.log_names(MATCH_LOGS)}
     assert made == {MATCH_LOGS + heat.match for heats in state.rounds for heat in heats}
     deals = [

@@ -47,17 +47,18 @@ class Action(NamedTuple):
 
 
 class _Rows(PackedRows, frozen=True):
-    """`at`, the moves made so far, the gesture's number, `auto`, the drawn card, and `home`."""
+    """`at`, the gesture's number, `auto`, the drawn card, and `home`."""
 
-    LAYOUT = struct.Struct("<qIi?BB")
+    LAYOUT = struct.Struct("<qi?BB")
 
 
 class _Extra(NamedTuple):
-    """What has no room in a row."""
+    """What has no room in a row. `made` counts the moves so far."""
 
     moves: Gesture
     undone_to: Board | None
     checkpoint: bytes | None
+    made: int
 
 
 class Actions(msgspec.Struct, frozen=True, gc=False):
@@ -74,37 +75,32 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         is_checkpoint = made % _CHECKPOINT_MOVES < len(moves)
         if number is None or is_checkpoint:
             checkpoint = msgspec.msgpack.encode(board) if is_checkpoint else None
-            number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint))
-        rows = self._rows.add(at, made, number, auto, _CARD_NUMBERS[drawn], board.home)
+            number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint, made))
+        rows = self._rows.add(at, number, auto, _CARD_NUMBERS[drawn], board.home)
         return Actions(rows, extras)
 
     def with_undo(self, at: int, board: Board, made: int) -> "Actions":
-        rows = self._rows.add(at, made, ~len(self._extras), False, 0, board.home)
-        return Actions(rows, self._extras.add(_Extra((), board, None)))
+        rows = self._rows.add(at, ~len(self._extras), False, 0, board.home)
+        return Actions(rows, self._extras.add(_Extra((), board, None, made)))
 
     def up_to(self, at: int) -> "Actions":
         """Those that were taken by that time."""
         count = bisect_right(self._rows, at, key=lambda row: row[0])
         return Actions(self._rows.first(count), self._extras)
 
-    def since_last_board(self) -> tuple[Board | None, list[Move]]:
-        """The latest board that is kept, if any is, and the moves that have followed it."""
+    def since_last_board(self) -> tuple[Board | None, int, list[Move]]:
+        """The latest board that is kept, if any; the count of moves up to it; and those since."""
         since: list[Move] = []
         for position in reversed(range(len(self))):
-            number = self._rows[position][2]
+            number = self._rows[position][1]
             if number >= 0:
                 since[:0] = _SINGLES[number]
                 continue
-            moves, undone_to, checkpoint = self._extras[~number]
+            moves, undone_to, checkpoint, made = self._extras[~number]
             if kept := undone_to or (checkpoint and _unpack_board(checkpoint)):
-                return kept, since
+                return kept, made, since
             since[:0] = moves
-        return None, since
-
-    @property
-    def moves_made(self) -> int:
-        """Card moves and draws, undone ones included."""
-        return self._rows[len(self) - 1][1] if self else 0
+        return None, 0, since
 
     @property
     def last(self) -> Action:
@@ -120,11 +116,11 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         return len(self._rows)
 
     def _unpacked(self, row: tuple[Any, ...]) -> Action:
-        at, _, number, auto, drawn, home = row
+        at, number, auto, drawn, home = row
         if number >= 0:
             return Action(at, _SINGLES[number], auto, _CARDS[drawn], home, None)
-        moves, undone_to, _ = self._extras[~number]
-        return Action(at, moves, auto, _CARDS[drawn], home, undone_to)
+        extra = self._extras[~number]
+        return Action(at, extra.moves, auto, _CARDS[drawn], home, extra.undone_to)
 
 
 def shared(gesture: Gesture) -> Gesture:

@@ -79,9 +79,9 @@ class Run(Value, frozen=True):
     def as_of(self, at: int) -> "Run":
         """The run as it stood at that time, to look at: it lacks `gestures` and `reached`."""
         actions = self.actions.up_to(at)
-        kept, since = actions.since_last_board()
+        kept, made, since = actions.since_last_board()
         board = self.deal.play_all(kept or self.deal.board, since)
-        return Run(self.deal, board, History(), actions, len(actions), actions.moves_made)
+        return Run(self.deal, board, History(), actions, len(actions), made + len(since))
 
     def boards(self) -> Iterable[Board]:
         """The opening board, then the board after each action."""

@@ -57,7 +57,7 @@ class PartyBroadcaster:
         self._pushes = PushQueue(writer)
         self._broadcaster_of = broadcaster_of
         self._guests: dict[str, set[Subscriber]] = {}
-        self._changed = False
+        self.changed = False
         self._state_at = 0
         # Whose lines the chat holds, as of the events seen so far.
         self._speakers = {line.player for line in self.party.chat}
@@ -99,13 +99,13 @@ class PartyBroadcaster:
             self._say(lines)
 
     def rewritten(self) -> None:
-        self._changed = True
+        self.changed = True
         self._resync(list(self.attendees))
 
     def tick(self, now: int) -> None:
-        if not self._changed or now < self._state_at or self.aggregate.state is None:
+        if not self.changed or now < self._state_at or self.aggregate.state is None:
             return
-        party, self._changed = self.party, False
+        party, self.changed = self.party, False
         self._state_at = now + min(_LONGEST_PAUSE, _PAUSE_A_PERSON * len(self.attendees))
         if followers := [x for x, who in self.attendees.items() if self._is_follower(who)]:
             self._pushes.push(followers, PartyChanged(party.code, views.party_state(party)))
@@ -118,7 +118,7 @@ class PartyBroadcaster:
                 crowd.tell(chat, partial(self._hears_in, code, line))
 
     def _follow(self, event: Event) -> None:
-        self._changed = True
+        self.changed = True
         match event:
             case ev.MatchOpened():
                 self._lead_on(event)

@@ -77,7 +77,8 @@ class PartyBroadcasters:
 
     async def tick(self) -> None:
         now = self._node.clock()
-        async for party, broadcaster in in_slices(list(self._by_party.items())):
+        wanted = [(party, x) for party, x in self._by_party.items() if x.changed or not x.attendees]
+        async for party, broadcaster in in_slices(wanted):
             if broadcaster.attendees:
                 broadcaster.tick(now)
             else:

@@ -49,8 +49,9 @@ def act(context: RequestContext, request: Action, respond: Respond) -> None:
 
     # The client has shown the move already. All that it can be waiting for is a drawn card's face.
     draws = type(command) is cmd.Play and DRAW in command.moves
-    has_face = wants_ahead and match.state is not None and match.state.table.settings.undo == "free"
-    match.submit((command,), answer, can_wait=has_face or not draws)
+    match.submit(
+        (command,), answer, can_wait=not draws or (wants_ahead and _has_free_undo(match.state))
+    )
 
 
 @handles(requests.Resign)
@@ -66,6 +67,10 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
     except NotationError as error:
         raise Refusal("bad_request", str(error)) from None
     return cmd.Play(player, request.n, moves, request.auto)
+
+
+def _has_free_undo(race: Race | None) -> bool:
+    return race is not None and race.table.settings.undo == "free"
 
 
 def _may_send_long_seat(context: RequestContext, race: Race) -> bool:

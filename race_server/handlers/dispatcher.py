@@ -40,6 +40,7 @@ class Dispatcher:
             TokenBucket(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
         )
         self._rate_limit = rate_limit
+        self._frame_depth = context.node.limits.frame_depth
         self._cooling_until = 0.0
         # Only there while a request is holding others up: an empty deque is not small.
         self._queue: deque[tuple[int, Route, Any]] | None = None
@@ -49,8 +50,7 @@ class Dispatcher:
     @property
     def busy(self) -> bool:
         """Whether the socket should stop reading for now."""
-        cooling = bool(self._cooling_until) and time.monotonic() < self._cooling_until
-        return cooling or self.unanswered >= _UNANSWERED
+        return self.unanswered >= _UNANSWERED or time.monotonic() < self._cooling_until
 
     def closed(self) -> None:
         self.context.leave_all()
@@ -61,9 +61,11 @@ class Dispatcher:
         self.unanswered += 1
         if len(data) > _BYTES_A_MESSAGE and self._rate_limit:
             self._cool(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
-        wait, depth = self._spend(), self.context.node.limits.frame_depth
+        wait = self._spend(self._bucket) if self._bucket else 0
         try:
-            number, route, request = decode_request(self._client.codec, data, binary, depth, ROUTES)
+            number, route, request = decode_request(
+                self._client.codec, data, binary, self._frame_depth, ROUTES
+            )
         except BadFrame as refusal:
             self._respond(refusal.number, refusal)
             return
@@ -122,14 +124,12 @@ class Dispatcher:
         self.unanswered -= 1
         self._client.send(framed(self._client.codec, frame), urgent=True)
 
-    def _spend(self) -> int:
+    def _spend(self, bucket: TokenBucket) -> int:
         """Milliseconds to wait, or 0 if the rate limit allows one more message."""
-        if self._bucket is None:
-            return 0
-        if wait := self._bucket.wait(self._clock()):
+        if wait := bucket.wait(self._clock()):
             self._cool(_COOLING_SECONDS)
         else:
-            self._bucket.spend()
+            bucket.spend()
         return wait
 
     def _cool(self, seconds: float) -> None:

@@ -54,7 +54,7 @@ async def join(context: RequestContext, request: requests.Join) -> replies.Joine
         seat = race.own_seat(player)
         match.present[context.session] = player
         context.broadcasters.of(match).seat(
-            context.subscriber, player, context.session, request.ahead
+            context.subscriber, player, context.session, request.ahead, request.lean
         )
         (context.wants_ahead.add if request.ahead else context.wants_ahead.discard)(match.code)
     (you,) = views.rows_of(race, [seat])

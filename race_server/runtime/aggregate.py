@@ -3,7 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
 
 from engine.race import Refusal
 from race_server.persistence.archive.errors import ArchiveError, NoArchive
@@ -11,6 +14,7 @@ from race_server.persistence.event_codec import NeedsUpgrade
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.deciding import decide_slice
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
+from race_server.store.base import StoreFull
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
@@ -24,6 +28,7 @@ _TURN_WAIT = 0.002
 _REST = 500
 # Requests decided in one go, so that a flood of them never holds the event loop for long.
 BATCH = 500
+_COMMANDS = itemgetter(0)
 
 
 class Observer(Protocol[Observed]):
@@ -48,7 +53,7 @@ class Services(NamedTuple):
     store_failed: Callable[[StoreError], None]
 
 
-class Draft(NamedTuple, Generic[State, Event]):
+class Draft(Struct, Generic[State, Event]):
     """What was decided ahead of the store, with an outcome for each request that it covers."""
 
     append: Append
@@ -70,6 +75,8 @@ def refusal_for(error: StoreError) -> Refusal:
         return NeedsUpgrade("damaged", error.explanation)
     if isinstance(error, ArchiveError):
         return Refusal("unavailable", error.explanation)
+    if isinstance(error, StoreFull):
+        return Refusal("unavailable", "the server's store is full: trying again is safe")
     return unavailable()
 
 
@@ -181,7 +188,7 @@ class Aggregate(Generic[State, Command, Event]):
         if self.state is None:
             missing = [(self.state, self._missing()) for _ in self._pending]
             return Draft(Append(self.log, self.head, ()), None, [], [*missing])
-        requests = (commands for commands, _ in self._pending[: self._spared or BATCH])
+        requests = map(_COMMANDS, self._pending[: self._spared or BATCH])
         decided = decide_slice(self.kind, self.state, requests, now, until)
         self.overdue = not decided.caught_up
         entries = list(map(self.kind.log.encode, decided.events))

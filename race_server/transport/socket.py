@@ -180,6 +180,7 @@ class Socket(asyncio.Protocol):
             self.heard = True
             self._parse(data[start : start + _SLICE])
             await asyncio.sleep(0)
+        self._reading = None
         if not self._transport.is_closing():
             self._transport.resume_reading()
 
@@ -197,6 +198,8 @@ class Socket(asyncio.Protocol):
             elif isinstance(event, Request):
                 self._unparsed = len(data.partition(b"\r\n\r\n")[2])
                 self._owner.handshake(self, event)
+                # The parser would keep them for as long as the socket is open.
+                event.headers.clear()
         self._send_protocol_data()
 
     def _take(self, frame: Frame) -> None:

@@ -88,8 +88,11 @@ async def _race(notes, code, ada, bo, cy, bo_again):
     for push in ("progress", "audience"):
         await notes.hear(ada, push)
     await ask(cy, "unwatch", match=code)
-    board = (await ask(bo_again, "join", match=code))["board"]
+    board = (await ask(bo_again, "join", match=code, lean=True))["board"]
     await notes.hear(bo, "replaced")
+    for n, kind in ((1, "progress"), (2, "counts")):
+        await bo_again.ok("move", match=code, n=n, moves=[WIN[n - 1]])
+        await notes.hear(bo_again, kind)
     await ask(bo, "resign", match=code)
     await ask(ada, "hand_over", match=code, player=bo.player)
     await ask(bo, "end", match=code)

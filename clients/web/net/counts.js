@@ -3,7 +3,7 @@
 /**
  * The `progress` that `counts` stands for, given the rows that came before it.
  * @param {Extract<Push, {type: "counts"}>} counts
- * @param {Pick<Reply<"look">, "players" | "total" | "ends_at">} state
+ * @param {MatchState} state
  * @returns {Extract<Push, {type: "progress"}>}
  */
 export function asProgress({ rows, ...rest }, { players: before, total, ends_at }) {

@@ -190,7 +190,7 @@ export class Match {
   async #enterAgain() {
     try {
       if (this.seated && !this.replaced) await this.join();
-      if (this.watching) await this.watch(this.watching);
+      if (this.watching && !this.#signal.aborted) await this.watch(this.watching);
     } catch (error) {
       if (!(error instanceof Refusal && error.passing)) this.lost = error;
       else if (server.online && !this.#signal.aborted) this.#enterAgain();

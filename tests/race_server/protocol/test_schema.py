@@ -51,12 +51,7 @@ async def test_every_frame_of_an_evening_fits_the_schema(tmp_path, monkeypatch):
     for name, frame in frames:
         Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": SCHEMA["$defs"]}).validate(frame)
     # These two need a slow solver and a store that loses its tail.
-    assert FRAMES - {name for name, _ in frames} <= {
-        "push.address",
-        "push.counts",
-        "push.par",
-        "push.resync",
-    }
+    assert FRAMES - {name for name, _ in frames} <= {"push.address", "push.par", "push.resync"}
 
 
 def test_the_protocols_pages_have_a_row_for_just_the_requests_pushes_and_errors_that_exist():

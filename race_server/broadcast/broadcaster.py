@@ -75,7 +75,7 @@ class MatchBroadcaster:
         return self._spectators.get(False)
 
     def seat(
-        self, subscriber: Subscriber, player: str, session: str, ahead: bool, lean: bool = False
+        self, subscriber: Subscriber, player: str, session: str, ahead: bool, lean: bool
     ) -> None:
         self._pushes.finish_round()
         if self._sessions.get(player, session) != session:
@@ -160,6 +160,13 @@ class MatchBroadcaster:
         self._seated, self._sessions, self._watching_as, self._spectators = {}, {}, {}, {}
         self._count_spectators()
 
+    def needs_tick(self, now: int) -> bool:
+        """Quick to ask, since a node asks it of every match many times a second."""
+        if self._holding:
+            return False
+        has_news = self._lobby_changed or self._progress_changed or now >= self._count_at
+        return has_news or bool(self._spectators) or not self._seated
+
     def tick(self, now: int) -> None:
         if self._holding or self.empty or self.match.state is None:
             return
@@ -182,6 +189,8 @@ class MatchBroadcaster:
             if (count := self._node.presence.spectators(self.match.code)) != self._count:
                 self._count = count
                 self._tell(pushes.Audience(self.match.code, count))
+        # Rows after the finish would take the place of the standings.
+        self._progress_changed &= not self.race.table.finish
         self._send_progress()
 
     def _announce(self, event: Event) -> None:

@@ -32,7 +32,7 @@ class Broadcasters:
         return self._by_match.get(match)
 
     async def run(self) -> None:
-        """Send what has been merged, about twelve times a second, for as long as the node runs."""
+        """Send the lobbies, counts and delayed moves that are due, about twelve times a second."""
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             await self._node.runtime.attempt(self._tick)
@@ -41,7 +41,8 @@ class Broadcasters:
         await self.parties.tick()
         now = self._node.clock()
         self.tournaments.tick(now)
-        async for match, broadcaster in in_slices(list(self._by_match.items())):
+        wanted = [(match, x) for match, x in self._by_match.items() if x.needs_tick(now)]
+        async for match, broadcaster in in_slices(wanted):
             if broadcaster.empty:
                 match.observer, match.used_at = None, now
                 del self._by_match[match]

@@ -85,10 +85,10 @@ def _may_send_long_seat(context: RequestContext, race: Race) -> bool:
 def _accepted(
     command: cmd.Play | cmd.Undo, race: Race, wants_ahead: bool
 ) -> replies.Played | replies.Undone:
-    """It is read from the stored action, so that a retry gets the first answer."""
-    run, n = race.own_seat(command.player).run, command.n
+    """A card or a board is read from the stored action, so that a retry gets the first answer."""
     if type(command) is cmd.Play and command.moves[-1] != DRAW:
-        return replies.Played(n, None)
+        return replies.Played(command.n, None)
+    run, n = race.own_seat(command.player).run, command.n
     stored = run.actions[n - 1]
     ahead = ahead_of(race, view.stock_after(run, n)) if wants_ahead else UNSET
     if stored.undone_to:

@@ -48,7 +48,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
 
 def _next_due(race: Race, now: int) -> tuple[Race, list[Event]]:
     """One event at a time: 16 ghosts that play out can have 80,000."""
-    if race.due is None or race.due > max(now, race.at):
+    if race.due is None or (race.due > now and race.due > race.at):
         return race, []
     event = due_event(race)
     return evolve(race, event), [event]

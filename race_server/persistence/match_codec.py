@@ -24,7 +24,7 @@ _unpack_move = msgspec.msgpack.Decoder(tuple[int, int, int, bytes, bool]).decode
 
 
 def _gesture_bytes(moves: Gesture) -> bytes:
-    return b"".join([_MOVE_BYTES[move] for move in moves])
+    return b"".join(map(_MOVE_BYTES.__getitem__, moves))
 
 
 def _gesture(data: bytes) -> Gesture:

@@ -68,10 +68,11 @@ def _catch_up(
     until: float,
 ) -> tuple[State, bool]:
     """Adds what is due to `events`. Gives the state after it, and whether that was all."""
-    enough = len(events) + _AT_LEAST
-    while len(events) < enough or perf_counter() <= until:
-        state, due = kind.catch_up(state, now)
-        if not due:
-            return state, True
+    state, due = kind.catch_up(state, now)
+    enough = len(events) + _AT_LEAST if due else 0
+    while due:
         events += due
-    return state, False
+        if len(events) >= enough and perf_counter() > until:
+            return state, False
+        state, due = kind.catch_up(state, now)
+    return state, True

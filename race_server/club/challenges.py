@@ -6,8 +6,9 @@ A row names a player and a result, and never the match or the party in which it 
 from typing import Any, NamedTuple
 
 from engine.race import Race
-from race_server.club.entries import Placing, Result, placings_of, result_of
+from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes, is_void, row, value_of
+from race_server.club.results import placings_of, result_of
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.race import Race
-from race_server.club.entries import Result, result_of
+from race_server.club.entries import Result
 from race_server.club.ledger import Ledger
+from race_server.club.results import result_of
 from race_server.matches.retention import FINISHED
 from race_server.store import Row, Store
 

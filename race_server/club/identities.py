@@ -6,12 +6,12 @@ from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 from engine.race import Refusal
-from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.club.identity_rows import IdentityRows, has_every_identity, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.club.queries import WAIT_SECONDS
+from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Store
 
 _PAGE_ROWS = 20

@@ -9,7 +9,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.club.changes import IndexChanges, Meeting, players_in
 from race_server.club.entries import Entry
 from race_server.club.entry_codec import UnreadableEntry, decode
@@ -25,6 +24,7 @@ from race_server.club.indexes import (
 )
 from race_server.club.ledger import LEDGER
 from race_server.club.one_writer import OneWriter
+from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Head, Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock

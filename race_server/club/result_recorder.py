@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakSet
 
 from engine.race import Race
-from race_server.club.background_job import Attempt, BackgroundJob
-from race_server.club.entries import ParFound, par_of
+from race_server.club.entries import ParFound
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.ledger import Ledger
+from race_server.club.results import par_of
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
+from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Store
 from race_server.support import logger
 from race_server.support.pacing import in_slices

@@ -1,21 +1,16 @@
-"""A series: its own log of rounds, and the table that their results add up to."""
+"""A series: its own log of rounds, and their results."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import msgspec
-from msgspec import UNSET, Struct
+from msgspec import Struct
 
-from engine.party.events import Score
-from engine.party.table import add_up, add_up_teams, row_id
 from engine.race import Refusal, Settings
 from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.small_logs import read_whole, try_append
-from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.requests import MOST_ROUNDS
-from race_server.protocol.teams import TeamTable, TeamTotal
 from race_server.store import Head, Store
 
 SERIES_LOGS = "series:"
@@ -76,20 +71,3 @@ async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
         return [cast(Result, from_fields(value_of(found))) for found in rows]
     except UnreadableEntry:
         raise Refusal("damaged", "this series was stored by a newer version") from None
-
-
-def scores_of(result: Result) -> tuple[Score, ...]:
-    scores = []
-    for who, earned in result.worths():
-        player = row_id(who.player, who.name, who.kind, who.scripted)
-        figures = earned.place, earned.points, earned.won, earned.team
-        scores.append(Score(player, who.name, who.kind, *figures))
-    return tuple(scores)
-
-
-def table(rounds: Sequence[Result]) -> list[SeriesRow]:
-    return [SeriesRow(*row) for row in add_up(list(map(scores_of, rounds)))]
-
-
-def team_table(matches: Sequence[Sequence[Score]]) -> TeamTable:
-    return [TeamTotal(*row) for row in add_up_teams(matches)] or UNSET

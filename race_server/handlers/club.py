@@ -9,8 +9,8 @@ from engine.party.table import add_up
 from engine.race import Refusal
 from race_server.club import boards, profiles
 from race_server.club.days import day_of, read_day
-from race_server.club.entries import result_of
-from race_server.club.series import scores_of, team_table
+from race_server.club.points import scores_of, team_table
+from race_server.club.results import result_of
 from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import invited_to

@@ -9,7 +9,7 @@ from engine.party import Party
 from engine.race import Race, Refusal, ranked
 from engine.race.worth import worth
 from engine.tournament.places import places
-from race_server.club.series import table
+from race_server.club.points import table
 from race_server.matches.views import is_locked
 from race_server.modes import series
 from race_server.modes.node import Node

@@ -6,7 +6,8 @@ from dataclasses import replace
 from engine.party import events as ev
 from engine.party.table import scores
 from engine.race import Race
-from race_server.club.series import Series, close_series, rounds_projected, scores_of
+from race_server.club.points import scores_of
+from race_server.club.series import Series, close_series, rounds_projected
 from race_server.modes import specs
 from race_server.modes.node import Node
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine.party import Party
 from engine.race import Race
-from race_server.club.entries import Result, result_of
+from race_server.club.entries import Result
+from race_server.club.results import result_of
 from race_server.club.series import rounds_projected
 from race_server.modes.node import Node
 

@@ -6,11 +6,11 @@ from engine.party import Party
 from engine.party.commands import Arrive, CloseMatch, Command, Depart
 from engine.party.table import scores
 from engine.race import Race, Refusal
-from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences
 from race_server.parties.party_type import Parties, PartyAggregate, is_at_rest
+from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
 from race_server.store import Store

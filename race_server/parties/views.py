@@ -7,7 +7,7 @@ from itertools import islice
 from engine.party import Party, Person
 from engine.party.events import MatchClosed
 from engine.party.table import Total, add_up, with_names
-from race_server.club.series import team_table
+from race_server.club.points import team_table
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.party import Member, PartyState, RecentParty
 from race_server.protocol.teams import TeamTable

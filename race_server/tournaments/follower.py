@@ -9,10 +9,10 @@ from engine.race import Race, Refusal
 from engine.race import commands as race_cmd
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
-from race_server.club.background_job import Attempt, BackgroundJob
 from race_server.club.queries import WAIT_SECONDS, ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.match_type import MatchAggregate, Matches
+from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.solving.solver import Solver
 from race_server.store import Store

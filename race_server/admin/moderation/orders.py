@@ -14,13 +14,14 @@ from engine.race.commands import End
 from race_server.admin.moderation.scrub import Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
-from race_server.club.entries import Action, Entry, Moderated, Result, result_of
+from race_server.club.entries import Action, Entry, Moderated, Result
 from race_server.club.entry_codec import UnreadableEntry, decode
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.club.results import result_of
 from race_server.persistence import leases, match_log
 from race_server.persistence.party_log import PARTY_LOG
 from race_server.persistence.small_logs import each_page, try_append

@@ -1,5 +1,6 @@
 """Turns the bytes of a frame into a checked request, and finds its route."""
 
+import gc
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -42,6 +43,19 @@ def decode_request(
             return envelope.id, known, decode(data, type=known.shape)
         except (ValueError, KeyError):
             pass  # The long way names what is wrong.
+    # The collector would scan the containers of a long frame again and again as they are made.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _decode_in_steps(codec, data, deepest, routes)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _decode_in_steps(
+    codec: Codec, data: bytes, deepest: int, routes: Mapping[str, Route]
+) -> tuple[int, Route, Request[Reply]]:
     try:
         message = codec.decode(data)
     except ValueError as error:

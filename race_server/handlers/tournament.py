@@ -41,7 +41,9 @@ async def create_tournament(
     if state is None:
         _spend_on_another(context, own)
         state = await tournaments.create(node, mark, context.player, context.name, terms)
-    await _follow(context, state.code)
+    # It exists now, so a connection that can follow no more must still learn its code.
+    with contextlib.suppress(Refusal):
+        await _follow(context, state.code)
     return protocol.TournamentCreated(state.code)
 
 

@@ -12,10 +12,12 @@ from race_server.protocol.replies import PublicRace
 from race_server.runtime.lease_renewer import IDLE
 from race_server.store import Store
 from race_server.support.clock import Clock
+from race_server.support.pacing import take_turn
 
 # Milliseconds for which a race stays listed after the node that listed it has died.
 _LEASE = 10_000
 _SHOWN = 200
+_decode = msgspec.msgpack.Decoder(PublicRace).decode
 
 
 class PublicRaces:
@@ -34,7 +36,9 @@ class PublicRaces:
         if self._clock() >= self._fresh_until:
             self._refresh()
         own, gone = self._own, set(self._gone)
-        stored = msgspec.convert(await self._index.held(self._clock()), dict[str, PublicRace])
+        rows = await self._index.rows(self._clock())
+        await take_turn()
+        stored = {row.member: _decode(row.value) for row in rows}
         races = (race for code, race in (stored | own).items() if code not in gone)
         return heapq.nsmallest(_SHOWN, races, key=_order)
 

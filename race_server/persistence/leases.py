@@ -34,7 +34,7 @@ class Leases:
     async def held(self, now: int, limit: int = _PAGE) -> dict[str, Any]:
         return {row.member: msgpack.unpackb(row.value) for row in await self.rows(now, limit)}
 
-    async def rows(self, now: int, limit: int) -> list[Row]:
+    async def rows(self, now: int, limit: int = _PAGE) -> list[Row]:
         """Those that are held, the last to lapse first."""
         rows = await self.store.rows(self.index, limit=limit, descending=True)
         return [row for row in rows if row.score > now]

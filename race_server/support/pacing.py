@@ -29,6 +29,7 @@ class _Pacer:
         self._outside: deque[Callable[[Place], None]] = deque()
         self._slice_ends_at: float | None = None
         self._queue: dict[asyncio.Event, None] = {}
+        self._calls: deque[Callable[[], None]] = deque()
 
     def admit(self, start: Callable[[Place], None]) -> None:
         if not self.places:
@@ -44,6 +45,23 @@ class _Pacer:
         self.places += 1
         if self._outside:
             self.admit(self._outside.popleft())
+
+    def call_in_turn(self, work: Callable[[], None]) -> None:
+        if self._has_time() and not self._calls:
+            work()
+            return
+        if not self._calls:
+            asyncio.get_running_loop().call_soon(self._make_calls)
+        self._calls.append(work)
+
+    def _make_calls(self) -> None:
+        until = time.perf_counter() + SLICE
+        try:
+            while self._calls and time.perf_counter() < until:
+                self._calls.popleft()()
+        finally:
+            if self._calls:
+                asyncio.get_running_loop().call_soon(self._make_calls)
 
     def is_free(self) -> bool:
         return self._has_time() and not self._queue
@@ -81,6 +99,11 @@ _PACERS: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pacer] = WeakKeyDictionar
 async def take_turn() -> None:
     """Call it before a piece of work. It waits, in order, only if this turn's slice is used up."""
     await _pacer().take_turn()
+
+
+def call_in_turn(work: Callable[[], None]) -> None:
+    """Does short work now, or in a later slice. Thousands can wait, since none needs a task."""
+    _pacer().call_in_turn(work)
 
 
 def is_free() -> bool:

@@ -102,15 +102,8 @@ class Socket(asyncio.Protocol):
         self._owner.opened(self)
 
     def connection_lost(self, error: Exception | None) -> None:
-        if self._closing:
-            self._closing.cancel()
-        self._protocol.receive_eof()
-        # These are cycles, which would wait for one of the garbage collector's rare full passes.
-        self._protocol.parser.close()
-        self._protocol.parser_exc = None
-        self._outbox.clear()
-        self._hang_up()
-        self._owner.lost(self)
+        # A whole audience can hang up at once.
+        pacing.call_in_turn(self._clear_up)
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
@@ -245,6 +238,17 @@ class Socket(asyncio.Protocol):
         self._hang_up()
         if not self._closing:
             self._closing = asyncio.get_running_loop().call_later(_CLOSE_WAIT, self.abort)
+
+    def _clear_up(self) -> None:
+        if self._closing:
+            self._closing.cancel()
+        self._protocol.receive_eof()
+        # These are cycles, which would wait for one of the garbage collector's rare full passes.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
+        self._outbox.clear()
+        self._hang_up()
+        self._owner.lost(self)
 
     def _hang_up(self) -> None:
         receiver, self.receiver = self.receiver, None

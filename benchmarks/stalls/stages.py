@@ -262,13 +262,16 @@ async def sign_up(theatre: Theatre) -> Stage:
 
 
 async def heats(theatre: Theatre) -> Stage:
-    """The first round is drawn, and `match` is the owner's heat."""
+    """The first round is drawn, and `match` is one of its heats."""
     stage = await theatre.stage(sign_up)
     code = stage.fields["tournament"]
     await for_each(stage.people[:-1], lambda person: person.request("enter", tournament=code))
     await stage.host.ask("start_tournament", tournament=code)
     while not stage.fields.get("match"):
-        stage.fields["match"] = (await stage.host.ask("tournaments"))["tournaments"][0]["match"]
+        await asyncio.sleep(0.1)
+        rounds = (await stage.host.ask("tournament", tournament=code))["rounds"]
+        drawn = (heat["match"] for each in rounds for heat in each)
+        stage.fields["match"] = next(filter(None, drawn), None)
     return stage
 
 

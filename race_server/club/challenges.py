@@ -12,6 +12,8 @@ from race_server.club.results import placings_of, result_of
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
+from race_server.support.latest import keeps_latest
+from race_server.support.pacing import take_turn
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
 _MOST_MOVES = 2**18 - 1
@@ -46,19 +48,29 @@ def _figures(placing: Placing) -> dict[str, Any]:
     return {name: getattr(placing, name) for name in names}
 
 
+@keeps_latest
+def _originals(race: Race) -> dict[str, _Entry]:
+    played = (each for each in placings_of(race) if each.moves and not each.kicked)
+    goal = race.table.settings.goal
+    return {x.player: _Entry(_order(x, goal), x.player, _figures(x), True) for x in played}
+
+
 async def challenge_board(
     indexes: Indexes, race: Race, viewer: str, offset: int, limit: int
 ) -> ChallengeBoard:
     """For one who played in the match itself, that game is the first attempt."""
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
     index = challenge_index(indexes, code, goal)
-    originals = {each.player: each for each in placings_of(race) if each.moves and not each.kicked}
+    originals = _originals(race)
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
-    repeats = sum(map(bool, await store.get(index, list(originals))))
+    count = await store.count(index)
+    await take_turn()
+    repeats = sum(map(bool, await store.get(index, list(originals)))) if count else 0
     own_rank = await store.rank(index, viewer) or 0
     attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))
-    entries = [_Entry(_order(x, goal), x.player, _figures(x), True) for x in originals.values()]
+    await take_turn()
+    entries = list(originals.values())
     entries += (
         _Entry(int(found.score), found.member, value_of(found), False)
         for found in attempts
@@ -72,6 +84,8 @@ async def challenge_board(
     own = [entry for entry in entries if entry.player == viewer]
     careers = await indexes.careers([entry.player for entry in page + own])
 
+    await take_turn()
+
     def ranked(entry: _Entry) -> ChallengeRow:
         career = careers[entry.player]
         figures: dict[str, Any] = entry.figures | ({"name": career.name} if career.renamed else {})
@@ -80,7 +94,7 @@ async def challenge_board(
     return ChallengeBoard(
         match=code,
         goal=goal,
-        total=len(originals) + await store.count(index) - repeats,
+        total=len(originals) + count - repeats,
         rows=[ranked(entry) for entry in page],
         you=ranked(own[0]) if own else None,
     )

@@ -3,6 +3,7 @@
 from engine.race import Race, Seat, Worth, ranked, worth
 from engine.race.splits import splits
 from race_server.club.entries import ParFound, Placing, Result
+from race_server.support.latest import keeps_latest
 
 # The fastest bot takes over 1.5 s for each card that it brings home.
 _FASTEST_MS_A_CARD = 400
@@ -10,6 +11,7 @@ _FASTEST_MS_A_CARD = 400
 _CARDS_THAT_SHOW_A_PACE = 26
 
 
+@keeps_latest
 def result_of(race: Race) -> Result | None:
     """A match's ledger entry, or None if it is unfinished, never started, or imported."""
     table = race.table

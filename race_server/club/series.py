@@ -12,6 +12,7 @@ from race_server.club.indexes import Indexes, value_of
 from race_server.persistence.small_logs import read_whole, try_append
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Head, Store
+from race_server.support.pacing import take_turn
 
 SERIES_LOGS = "series:"
 # The last entry, once a party plays the series. The first release can't read it, and so a node of
@@ -67,7 +68,11 @@ async def close_series(store: Store, series: Series) -> Series:
 async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
     """The results of a series' rounds, as far as the projector has come."""
     rows = await indexes.store.rows(indexes.series(code), limit=MOST_ROUNDS)
+    results = []
     try:
-        return [cast(Result, from_fields(value_of(found))) for found in rows]
+        for found in rows:
+            await take_turn()
+            results.append(cast(Result, from_fields(value_of(found))))
     except UnreadableEntry:
         raise Refusal("damaged", "this series was stored by a newer version") from None
+    return results

@@ -18,12 +18,14 @@ from engine.race.worth import team_worth
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
 from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings, TeamRow, Teams
+from race_server.support.latest import keeps_latest
 
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
 _AWAITED_SHOWN = 16
 
 _move_text = {move: str(move) for move in ALL_MOVES}.__getitem__
+_placed = keeps_latest(placed)
 
 
 class Position(NamedTuple):
@@ -47,7 +49,7 @@ def match_state(
 
     `order` is `placed(race)`, for a caller who has it already.
     """
-    table, order, viewer = race.table, order or placed(race), seen.viewer
+    table, order, viewer = race.table, order or _placed(race), seen.viewer
     shown = order[:ROWS_SHOWN]
     shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
     own_chat = table.chat if seen.inside else table.public_chat
@@ -114,16 +116,21 @@ def progress(race: Race, players: list[Player]) -> pushes.Progress:
 def finished(race: Race, now: int) -> pushes.Finished:
     table = race.table
     assert table.finish is not None
-    winners = {player for player, result in worth(race).items() if result.won}
     return pushes.Finished(
         match=table.match,
-        standings=rows(table, placed(race), winners),
+        standings=_standings(race),
         seed=None if view.sight(race, None, now).deal else table.deal.seed,
         par=table.par,
         reason=table.finish.reason,
         started=table.started,
         teams=teams(race),
     )
+
+
+@keeps_latest
+def _standings(race: Race) -> list[Player]:
+    winners = {player for player, result in worth(race).items() if result.won}
+    return rows(race.table, _placed(race), winners)
 
 
 def teams(race: Race) -> Teams:
@@ -180,7 +187,7 @@ def rows(
 
 
 def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:
-    places = {seat.number: place for place, seat in placed(race)}
+    places = {seat.number: place for place, seat in _placed(race)}
     return rows(race.table, ((places[seat.number], seat) for seat in seats))
 
 

@@ -17,7 +17,7 @@ from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
-from race_server.support.pacing import gather_in_turns
+from race_server.support.pacing import gather_in_turns, in_slices
 from race_server.tournaments import heats, indexes
 from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
 
@@ -144,7 +144,7 @@ class TournamentFollower:
         now, results = self._clock(), list[cmd.Report]()
         if sweeps := now >= self._swept_at.get(aggregate, 0) + _SWEEP:
             self._swept_at[aggregate] = now
-        for heat in state.heats_in_hand:
+        async for heat in in_slices(state.heats_in_hand):
             assert heat.match is not None
             race = self._held(heat.match)
             if race is None and not sweeps and state.gone.isdisjoint(heat.players):

@@ -110,7 +110,7 @@ class Theatre:
         people = await self.people(count)
         deal_choice = {} if {"rounds", "ghosts"} & settings.keys() else {"seed": SEED}
         fields = await people[0].ask("create", countdown=0, **deal_choice, **settings)
-        stage = Stage(people, {**fields, "code": fields["match"], "player": people[-1].player})
+        stage = Stage(people, {**fields, "code": fields["match"], "player": people[1].player})
         await stage.tell(people if seated else (), "join")
         return stage
 
@@ -258,7 +258,7 @@ async def sign_up(theatre: Theatre) -> Stage:
     """One place will stay free, for a bot."""
     people = await theatre.people(LIMITS.players - 1)
     fields = await people[0].ask("create_tournament", title="Cup", heat_size=2)
-    return Stage(people, {**fields, "player": people[-1].player})
+    return Stage(people, {**fields, "player": people[1].player})
 
 
 async def heats(theatre: Theatre) -> Stage:

@@ -154,6 +154,7 @@ class Gateway:
             self._next_beat = now + PING_PERIOD
             self._heartbeat.beat(self.dispatchers)
             self._quotas.forget_absent(now)
+        self._heartbeat.send_pings()
 
 
 async def _wait_until(condition: Callable[[], bool]) -> None:

@@ -20,6 +20,7 @@ from race_server.support import logger
 Result = TypeVar("Result")
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_COLLECT_SECONDS = 0.5
 
 
 def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
@@ -62,17 +63,21 @@ async def serve_until_stopped(
             await announce(config, server.node.store, server.url, server.lan_url, server.tunnel)
         else:
             logger.info("worker ready", pid=os.getpid())
-        _tune_garbage_collector()
+        server.node.tasks.start(_collect_garbage())
         # While a thread computes, the loop waits this long for the GIL at each of its callbacks.
         sys.setswitchinterval(0.001)
         await stopped
         logger.info("draining", connections=server.connections)
 
 
-def _tune_garbage_collector() -> None:
+async def _collect_garbage() -> None:
     """Keep each pass short, and full passes rare: one stops the node while it scans every object.
 
     What lives for long has no cycles, so it is freed without them.
     """
     gc.freeze()
     gc.set_threshold(5_000, 1, 10_000)
+    # Freeing old objects offsets the count of new ones, which would pile up for one long pass.
+    while True:
+        await asyncio.sleep(_COLLECT_SECONDS)
+        gc.collect(1)

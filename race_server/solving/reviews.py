@@ -18,6 +18,7 @@ from race_server.protocol import reviews
 from race_server.solving import searches
 from race_server.solving.shared_work import SharedWork
 from race_server.solving.worker_process import WorkerProcess
+from race_server.support.pacing import take_turn
 
 Advice = tuple[reviews.Rescue | None, reviews.Coaching]
 
@@ -48,12 +49,15 @@ class Reviews:
         # An operator can change the names.
         key = table.match, table.created_at, hash(tuple(x.who.name for x in race.seats.values()))
         found = await self._figures.get(key, partial(self._make_figures, race), gone)
+        # All who waited for the same work go on at once.
+        await take_turn()
         players = list(found.players)
         for game in to_advise(games_of(race), player):
             search = partial(self.worker.run, _advice, game)
             rescue, coaching = await self._advice.get((key, game.place), search, gone)
             index = game.place - 1
             players[index] = replace(players[index], rescue=rescue, coaching=coaching)
+        await take_turn()
         return replace(found, par=table.par or found.par, players=players)
 
     async def _make_figures(self, race: Race) -> reviews.RaceReview:

@@ -10,7 +10,7 @@ from benchmarks.stalls import stages as on
 from benchmarks.stalls.rig import Rig
 from benchmarks.stalls.stages import Person, Theatre
 from race_server.admin.moderation.orders import Moderator
-from race_server.club.identity_rows import IdentityRows
+from race_server.club.identity_rows import IdentityRows, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.matches.retention import FINISHED
@@ -87,7 +87,8 @@ async def _projecting(rig: Rig) -> float:
     (end,), empty = await store.heads([LEDGER]), (await Indexes.current(store)).following()
 
     async def has_caught_up() -> bool:
-        return end is not None and (await empty.cursor()).length >= end.length
+        cursors = await empty.cursor(), await identities_cursor(empty)
+        return end is not None and min(cursors).length >= end.length
 
     async def project() -> None:
         await empty.make_current()

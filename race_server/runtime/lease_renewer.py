@@ -1,6 +1,7 @@
 """Sees every aggregate through its deadlines with nobody connected, and keeps memory small."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Generic
@@ -28,6 +29,8 @@ _UPGRADE_SLEEP = 5_000
 _SEARCH = 60_000
 
 _CHECKED_A_SECOND = 25
+# More would take every connection to the store, and moves would wait behind them.
+_LOADED_AT_ONCE = 8
 
 
 class LeaseRenewer(Generic[State, Command, Event]):
@@ -58,6 +61,7 @@ class LeaseRenewer(Generic[State, Command, Event]):
         self._to_give_back: dict[str, int] = {}
         self._without_log: set[str] = set()
         self._taking_over: set[str] = set()
+        self._to_load: deque[str] = deque()
         # A claim that crossed a release would leave a lease that nobody looks after.
         self._writing = asyncio.Lock()
         self._to_check = Rotation[Aggregate[State, Command, Event]](_CHECKED_A_SECOND)
@@ -94,8 +98,8 @@ class LeaseRenewer(Generic[State, Command, Event]):
         async with self._writing:
             for code in set(await self._own.take_lapsed(self._clock())) - self._taking_over:
                 self._taking_over.add(code)
-                aggregate = self._registry.open(code, in_use=False)
-                aggregate.submit((), partial(self._taken_over, aggregate))
+                self._to_load.append(code)
+        self._load_some()
 
     async def release(self, done: Collection[Aggregate[State, Command, Event]]) -> None:
         """If this fails, the leases lapse, and some node does the last work once more."""
@@ -150,11 +154,17 @@ class LeaseRenewer(Generic[State, Command, Event]):
             await self._own.free(node)
             self._holders.discard(node)
 
+    def _load_some(self) -> None:
+        while self._to_load and len(self._taking_over) - len(self._to_load) < _LOADED_AT_ONCE:
+            aggregate = self._registry.open(self._to_load.popleft(), in_use=False)
+            aggregate.submit((), partial(self._taken_over, aggregate))
+
     def _taken_over(
         self, aggregate: Aggregate[State, Command, Event], _: object, refusal: Refusal | None
     ) -> None:
         code, now = aggregate.code, self._clock()
         self._taking_over.remove(code)
+        asyncio.get_running_loop().call_soon(self._load_some)
         if refusal is None:
             self.leased.add(aggregate)
             aggregate.used_at = max(aggregate.used_at, now + _STAY - IDLE)

@@ -62,6 +62,7 @@ class LeaseRenewer(Generic[State, Command, Event]):
         self._without_log: set[str] = set()
         self._taking_over: set[str] = set()
         self._to_load: deque[str] = deque()
+        self._loading: set[str] = set()
         # A claim that crossed a release would leave a lease that nobody looks after.
         self._writing = asyncio.Lock()
         self._to_check = Rotation[Aggregate[State, Command, Event]](_CHECKED_A_SECOND)
@@ -99,6 +100,8 @@ class LeaseRenewer(Generic[State, Command, Event]):
             for code in set(await self._own.take_lapsed(self._clock())) - self._taking_over:
                 self._taking_over.add(code)
                 self._to_load.append(code)
+        # What is still loading since the last round makes room.
+        self._loading.clear()
         self._load_some()
 
     async def release(self, done: Collection[Aggregate[State, Command, Event]]) -> None:
@@ -155,8 +158,9 @@ class LeaseRenewer(Generic[State, Command, Event]):
             self._holders.discard(node)
 
     def _load_some(self) -> None:
-        while self._to_load and len(self._taking_over) - len(self._to_load) < _LOADED_AT_ONCE:
+        while self._to_load and len(self._loading) < _LOADED_AT_ONCE:
             aggregate = self._registry.open(self._to_load.popleft(), in_use=False)
+            self._loading.add(aggregate.code)
             aggregate.submit((), partial(self._taken_over, aggregate))
 
     def _taken_over(
@@ -164,6 +168,7 @@ class LeaseRenewer(Generic[State, Command, Event]):
     ) -> None:
         code, now = aggregate.code, self._clock()
         self._taking_over.remove(code)
+        self._loading.discard(code)
         asyncio.get_running_loop().call_soon(self._load_some)
         if refusal is None:
             self.leased.add(aggregate)

@@ -1,5 +1,6 @@
 """Leases by node, with the chores run by hand on a clock that stands still."""
 
+import asyncio
 from collections import Counter
 from types import SimpleNamespace
 
@@ -105,6 +106,13 @@ async def test_holding_many_costs_no_more_and_a_silent_node_loses_all(world):
     assert not other.all
     # None of them has finished loading, which holds up neither the others nor the heartbeat.
     await seconds(world, 3, other)
+    begun = len(other.all)
+    await seconds(world, 1, other)
+    assert 0 < begun < len(other.all) < 100
+    while loading := [each for each in other if not each.idle]:
+        for each in loading:
+            each.loaded()
+        await asyncio.sleep(0)
     assert len(other.all) == 600
 
 

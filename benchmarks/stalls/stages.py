@@ -110,7 +110,7 @@ class Theatre:
         people = await self.people(count)
         deal_choice = {} if {"rounds", "ghosts"} & settings.keys() else {"seed": SEED}
         fields = await people[0].ask("create", countdown=0, **deal_choice, **settings)
-        stage = Stage(people, {**fields, "code": fields["match"], "player": people[1].player})
+        stage = Stage(people, {**fields, "code": fields["match"], "player": people[-1].player})
         await stage.tell(people if seated else (), "join")
         return stage
 

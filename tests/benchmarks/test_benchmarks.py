@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,14 @@ from tests.support.needs import need
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
 TINY = ("--rounds=1", "--scale=0.002")
+# Each contender starts servers, so of those that share their code, only one runs.
+SOME = {
+    "capacity": "race$",
+    "big-race": "two nodes",
+    "spectators": "^5,000.*40 moves a second$|broadcast",
+    "growth": "^50 rooms, 50 |ten games",
+    "nodes": "beside ten|^200|8 nodes",
+}
 
 
 def run(*arguments, **variables):
@@ -30,13 +39,16 @@ def run(*arguments, **variables):
 def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
     need("redis-server", "valkey-server")
     no_history = {"GIT_DIR": str(tmp_path / "absent")}
-    done = run("benchmarks", name, *TINY, "--no-peers", f"--out={tmp_path}", **no_history)
+    only = [f"--only={SOME[name]}"] if name in SOME else []
+    done = run("benchmarks", name, *TINY, *only, "--no-peers", f"--out={tmp_path}", **no_history)
     assert f"{release.FIRST_RELEASE} can't be unpacked" in done.stderr
     assert f"### {SUITES[name].title}" in done.stdout, done.stderr
     rounds = json.loads((tmp_path / f"{name}.json").read_text())
     for target in SUITES[name].targets:
-        is_absent = target.against in PEERS or "release" in (target.against or "")
-        assert len(report.values(rounds, target)) == (not is_absent), target
+        for contender in filter(None, (target.contender, target.against)):
+            is_absent = contender in PEERS or "release" in contender
+            if not is_absent and re.search(SOME.get(name, ""), contender, re.IGNORECASE):
+                assert target.figure in rounds[0][contender], (contender, done.stderr)
     if name == "saturated":
         assert done.returncode == 1, "a target that was not run is not met"
         chart = ElementTree.parse(tmp_path / "performance.svg")

@@ -22,7 +22,7 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
         raise Refusal("bad_request", "a draw can only be the last move of a gesture")
     seat = race.own_seat(command.player)
     run = seat.run
-    if n <= run.n and _is_repeat(seat, n, moves, auto):
+    if _is_repeat(seat, n, moves, auto):
         return []
     _require_next_action(race, seat, n, limits)
     if auto and run.gestures:

@@ -52,9 +52,8 @@ class Run(Value, frozen=True):
 
     def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
         """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
-        gesture, board, gestures = shared(tuple(moves)), self.board, self.gestures
-        for move in gesture:
-            board = self.deal.play(board, move)
+        gesture, gestures = shared(tuple(moves)), self.gestures
+        board = self.deal.play_all(self.board, gesture)
         drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
         if auto and gestures:
             gestures = gestures.without_last().add(gestures.last + gesture)

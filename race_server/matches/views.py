@@ -214,4 +214,4 @@ def action(race: Race, seat: Seat, n: int) -> pushes.Action:
     player, at = seat.who.player, (race.table.starts_at or 0) + taken.at
     if taken.undone_to:
         return pushes.Action(player, n, at, board=Board.of(taken.undone_to))
-    return pushes.Action(player, n, at, moves=list(map(str, taken.moves)), drawn=taken.drawn)
+    return pushes.Action(player, n, at, moves=list(map(_move_text, taken.moves)), drawn=taken.drawn)

@@ -4,19 +4,14 @@ from typing import Any
 
 import msgspec
 
-from engine.game import Move
-from engine.game.moves import PLACES
+from engine.game.moves import ALL_MOVES, PLACES
 from engine.race.actions import Gesture
 from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Moved
 from engine.race.schema import Custom, UnknownData, fields_of
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
 from race_server.persistence.event_codec import EventCodec
 
-_MOVE_BYTES = {
-    Move(source, target): bytes((first, second))
-    for first, source in enumerate(PLACES)
-    for second, target in enumerate(PLACES)
-}
+_MOVE_BYTES = {move: bytes(map(PLACES.index, move)) for move in ALL_MOVES}
 _MOVES = {data: move for move, data in _MOVE_BYTES.items()}
 _REVISION_AT = [field.name for field in fields_of(Created)].index("revision")
 _pack = msgspec.msgpack.Encoder().encode

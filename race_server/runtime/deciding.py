@@ -69,7 +69,7 @@ def _catch_up(
 ) -> tuple[State, bool]:
     """Adds what is due to `events`. Gives the state after it, and whether that was all."""
     state, due = kind.catch_up(state, now)
-    enough = len(events) + _AT_LEAST if due else 0
+    enough = len(events) + _AT_LEAST
     while due:
         events += due
         if len(events) >= enough and perf_counter() > until:

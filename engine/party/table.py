@@ -54,12 +54,8 @@ def scores(race: Race) -> tuple[Score, ...]:
     return tuple(rows)
 
 
-def table(party: Party) -> list[Total]:
-    """The evening's or the series' table, with people under the names that they last came by."""
-    return with_names(party, add_up([match.scores for match in party.counted_matches]))
-
-
 def with_names(party: Party, rows: Iterable[Total]) -> list[Total]:
+    """The rows, with people under the names that they last came by."""
     return [row._replace(name=party.person(row.player).name or row.name) for row in rows]
 
 

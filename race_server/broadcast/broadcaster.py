@@ -142,7 +142,8 @@ class MatchBroadcaster:
         if self._progress_changed and not self._holding:
             self._holding = True
             followers = len(self._seated) + sum(len(x.viewers) for x in self._spectators.values())
-            asyncio.get_running_loop().call_later(hold_seconds(followers), self._end_hold)
+            hold = hold_seconds(self.race, followers)
+            asyncio.get_running_loop().call_later(hold, self._end_hold)
         # The spectators' scene follows each phase at once, after all that was announced.
         if changes_phase:
             for spectators in self._spectators.values():
@@ -165,7 +166,7 @@ class MatchBroadcaster:
         if self._holding:
             return False
         has_news = self._lobby_changed or self._progress_changed or now >= self._count_at
-        return has_news or bool(self._spectators) or not self._seated
+        return has_news or bool(self._spectators) or not self._seated or self._progress.overdue
 
     def tick(self, now: int) -> None:
         if self._holding or self.empty or self.match.state is None:
@@ -189,6 +190,7 @@ class MatchBroadcaster:
             if (count := self._node.presence.spectators(self.match.code)) != self._count:
                 self._count = count
                 self._tell(pushes.Audience(self.match.code, count))
+        self._progress_changed |= self._progress.overdue
         # Rows after the finish would take the place of the standings.
         self._progress_changed &= not self.race.table.finish
         self._send_progress()

@@ -15,6 +15,7 @@ from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Store
 
 _PAGE_ROWS = 20
+_FOLLOWERS_AT_ONCE = 200
 
 
 class Identity(NamedTuple):
@@ -115,18 +116,30 @@ class Identities:
         latest, changed = await _changes(indexes, None if anew else seen[1])
         if not (anew or changed):
             return
-        self._seen, rows = (indexes.generation, latest), IdentityRows(indexes)
+        self._seen = indexes.generation, latest
+        known = self._followers.items()
+        stale = [
+            (each, who) for each, who in known if anew or not changed.isdisjoint(_rows_of(who))
+        ]
         try:
-            for follower, before in list(self._followers.items()):
-                players = before.player, *before.also, *before.erased
-                own = f"device/{before.device}", *(f"player/{each}" for each in players)
-                if anew or not changed.isdisjoint(own):
-                    after = self._followers[follower] = await _identity(rows, before.device)
-                    if after != before and not follower.gone:
-                        follower.identity_changed(before, after)
+            # In batches, since a `hello` can be waiting for the next pass.
+            for start in range(0, len(stale), _FOLLOWERS_AT_ONCE):
+                await self._tell(IdentityRows(indexes), stale[start : start + _FOLLOWERS_AT_ONCE])
         except BaseException:
             self._seen = seen
             raise
+
+    async def _tell(self, rows: IdentityRows, stale: list[tuple[Follower, Identity]]) -> None:
+        await rows.cursor_with([before.device for _, before in stale])
+        for follower, before in stale:
+            after = self._followers[follower] = await _identity(rows, before.device)
+            if after != before and not follower.gone:
+                follower.identity_changed(before, after)
+
+
+def _rows_of(identity: Identity) -> list[str]:
+    players = identity.player, *identity.also, *identity.erased
+    return [f"device/{identity.device}", *(f"player/{each}" for each in players)]
 
 
 async def _identity(rows: IdentityRows, device: str) -> Identity:

@@ -1,10 +1,13 @@
 """Devices, recovery keys and names, across connections, nodes, a rebuild and a backup."""
 
+import asyncio
+
 import pytest
 
 from clients.sdk import Refused
 from race_server.admin.backup import back_up, restore
 from race_server.admin.rebuilding import rebuild
+from race_server.club.identities import Identities, Identity
 from race_server.club.indexes import Indexes
 from tests.support.club import Club
 
@@ -99,3 +102,29 @@ async def test_a_recovery_key_replaces_a_lost_device_for_good(club, tmp_path):
 async def test_a_bad_token_is_refused_in_plain_words(club, token):
     with pytest.raises(Refused, match=r"^that token is damaged: a token is text of up to 200"):
         await club.player("Ada", token=token)
+
+
+async def test_after_a_rebuild_a_crowd_is_looked_up_in_batches(club, monkeypatch):
+    class Connection:
+        gone = False
+
+        def identity_changed(self, before, after):
+            told.append((before.name, after.name))
+
+    ada, told, reads = await club.player("Ada"), [], []
+    await ada.club.rename("Countess")
+    identities = Identities(club.store, lambda work: work())
+    for device in (*map(str, range(999)), ada.player):
+        identities.follow(Connection(), Identity(device, device))
+    read = club.store.get
+
+    async def counted(index, members):
+        reads.append(index)
+        return await read(index, members)
+
+    monkeypatch.setattr(club.store, "get", counted)
+    following = asyncio.create_task(identities.job.run())
+    await identities.job.wait_for_pass()
+    following.cancel()
+    assert told == [("", "Countess")]
+    assert len(reads) < 200

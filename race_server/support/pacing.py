@@ -158,6 +158,4 @@ def admit(start: Callable[[Place], None]) -> None:
 
 def _pacer() -> _Pacer:
     loop = asyncio.get_running_loop()
-    if loop not in _PACERS:
-        _PACERS[loop] = _Pacer()
-    return _PACERS[loop]
+    return _PACERS.get(loop) or _PACERS.setdefault(loop, _Pacer())

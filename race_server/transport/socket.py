@@ -101,8 +101,12 @@ class Socket(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._owner.opened(self)
 
+    def eof_received(self) -> bool:
+        # A whole audience can hang up at once, and the loop would close all its sockets in one go.
+        pacing.call_in_turn(self._close_in_reply)
+        return True
+
     def connection_lost(self, error: Exception | None) -> None:
-        # A whole audience can hang up at once.
         pacing.call_in_turn(self._clear_up)
 
     def data_received(self, data: bytes) -> None:
@@ -238,6 +242,10 @@ class Socket(asyncio.Protocol):
         self._hang_up()
         if not self._closing:
             self._closing = asyncio.get_running_loop().call_later(_CLOSE_WAIT, self.abort)
+
+    def _close_in_reply(self) -> None:
+        self._hang_up()
+        self._transport.close()
 
     def _clear_up(self) -> None:
         if self._closing:

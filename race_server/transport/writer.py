@@ -10,6 +10,7 @@ from typing import Protocol
 _SLICE = 0.0005
 # On a busy node the turns are long, and pushes get this share of the time between them instead.
 _SHARE = 0.5
+_LONGEST_SLICE = 0.015
 
 
 class Flushable(Protocol):
@@ -51,7 +52,7 @@ class Writer:
             for socket in sockets:
                 socket.flush()
             now = perf_counter()
-            share = max(_SLICE, (now - asked_at) * _SHARE)
+            share = min(_LONGEST_SLICE, max(_SLICE, (now - asked_at) * _SHARE))
             _flush(self._makers, now + share / 2)
             _flush(self._later, now + share)
         finally:

@@ -27,7 +27,6 @@ _SINGLES: tuple[Gesture, ...] = tuple((move,) for move in ALL_MOVES)
 _SINGLE_NUMBERS = {gesture: number for number, gesture in enumerate(_SINGLES)}
 _CARDS = (None, *DECK)
 _CARD_NUMBERS = {card: number for number, card in enumerate(_CARDS)}
-_unpack_board = msgspec.msgpack.Decoder(Board).decode
 
 
 class Action(NamedTuple):
@@ -74,7 +73,7 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         number, extras = _SINGLE_NUMBERS.get(moves), self._extras
         is_checkpoint = made % _CHECKPOINT_MOVES < len(moves)
         if number is None or is_checkpoint:
-            checkpoint = msgspec.msgpack.encode(board) if is_checkpoint else None
+            checkpoint = _packed_board(board) if is_checkpoint else None
             number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint, made))
         rows = self._rows.add(at, number, auto, _CARD_NUMBERS[drawn], board.home)
         return Actions(rows, extras)
@@ -97,7 +96,7 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
                 since[:0] = _SINGLES[number]
                 continue
             moves, undone_to, checkpoint, made = self._extras[~number]
-            if kept := undone_to or (checkpoint and _unpack_board(checkpoint)):
+            if kept := undone_to or (checkpoint and _unpacked_board(checkpoint)):
                 return kept, made, since
             since[:0] = moves
         return None, 0, since
@@ -127,3 +126,15 @@ def shared(gesture: Gesture) -> Gesture:
     """An equal gesture that, if it is a single move, takes no memory of its own."""
     number = _SINGLE_NUMBERS.get(gesture)
     return gesture if number is None else _SINGLES[number]
+
+
+def _packed_board(board: Board) -> bytes:
+    """A byte for each card, and a zero between piles."""
+    piles = b"\0".join([bytes(map(_CARD_NUMBERS.__getitem__, pile)) for pile in board.piles])
+    return bytes((ord(board.base), board.stock, board.home)) + piles
+
+
+def _unpacked_board(packed: bytes) -> Board:
+    base, stock, home = packed[:3]
+    piles = [tuple([DECK[number - 1] for number in pile]) for pile in packed[3:].split(b"\0")]
+    return Board(chr(base), tuple(piles), stock, home)

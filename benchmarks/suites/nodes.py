@@ -58,8 +58,8 @@ async def _idle(effort: Effort, races: int, source: Path) -> Sample:
 
 
 async def _results(effort: Effort, nodes: int, source: Path) -> Sample:
-    """From ending 200 races of two at once until the ledger has all: the median of three times."""
-    races, rates = effort.many(200), []
+    """From ending 1,000 races of two at once until the ledger has all: the median of three."""
+    races, rates = effort.many(1000), []
     async with servers.skippy(nodes=effort.many(nodes, min(nodes, 2)), source=source) as server:
         # One node can use only one core, and using more is what further nodes are for.
         for pid in server.pids:

@@ -6,7 +6,7 @@ from engine.race.schema import Upcast
 from engine.race.settings import Settings, day_ends_at, milliseconds
 
 
-def _policy_from_origin(created: Created) -> MatchPolicy:
+def policy_from_origin(created: Created) -> MatchPolicy:
     """Version 1 stored no policy: the origin's kind stood for one."""
     match created.origin.kind:
         case "daily":
@@ -20,7 +20,7 @@ def _policy_from_origin(created: Created) -> MatchPolicy:
     return MatchPolicy()
 
 
-UPCASTS = (Upcast(Created, "policy", _policy_from_origin),)
+UPCASTS = (Upcast(Created, "policy", policy_from_origin),)
 
 # Version 1 wrote these fields even at their defaults, and its readers require them.
 ALWAYS_WRITTEN: dict[type, int] = {Settings: 7, Origin: 2}

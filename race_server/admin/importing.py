@@ -1,8 +1,10 @@
 """Storing a match from a verified record. It is marked, and never takes another's place."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from engine.race import Event, Race, Refusal
+from engine.race.downcasts import LEVELS, downcast
 from engine.race.events import Imported
 from engine.race.record import without_party
 from race_server.persistence import leases, match_log
@@ -28,6 +30,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         if await try_append(store, match_log.log_name(code), EMPTY, entries):
             return True
         stored = await match_log.MATCH_LOG.events(store, code)
-    if list(map(without_party, stored[: len(events)])) != list(events):
+    forms = [map(without_party, stored), *(downcast(stored, level) for level in LEVELS)]
+    if all(list(islice(form, len(events))) != list(events) for form in forms):
         raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
     return False

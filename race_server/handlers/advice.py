@@ -2,7 +2,8 @@
 
 from engine.game import Board, NotationError
 from engine.race import Refusal, write_record
-from engine.race.events import Finished
+from engine.race.downcasts import downcast
+from engine.race.events import REVISION, Finished
 from engine.race.view import events_in_sight
 from race_server.handlers.context import RequestContext
 from race_server.handlers.creating import open_match
@@ -20,25 +21,32 @@ from race_server.support.pacing import take_turn
 
 @handles(requests.Record)
 async def record(context: RequestContext, request: requests.Record) -> replies.RecordPage:
-    """The cursor holds all that the next page needs, so any node can serve it."""
-    race = await open_match(context, request.match)
-    head, check = EMPTY, ""
+    """The cursor holds all that the next page needs, so any node can serve it.
+
+    A match that has no downcast goes out as it is, and an older reader then asks for an upgrade.
+    """
+    node, race = context.node, await open_match(context, request.match)
+    head, check, level = EMPTY, "", None
     if request.cursor:
-        length, mark, check = request.cursor.split(".")
-        head = Head(int(length), int(mark))
-    page = await match_log.read_page(context.node.store, race.table.match, head)
+        length, mark, check, *downcast_to = request.cursor.split(".")
+        head, level = Head(int(length), int(mark)), next(map(int, downcast_to), None)
+    elif request.version < REVISION:
+        # Even a match of revision 1 has newer events, if it was under way at the upgrade.
+        level = await node.solver.downcast_levels.of(node.store, race, lambda: context.gone)
+    page = await match_log.read_page(node.store, race.table.match, head)
     if page is None or not page.entries:
         raise Refusal("bad_request", "that cursor is not of this match: start without one")
     events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
-    seen = sight(context, race, await party_of(context.node, race))
+    seen = sight(context, race, await party_of(node, race))
     text = ""
-    for event in events_in_sight(race, events, seen):
+    for event in events_in_sight(race, downcast(events, level) if level else events, seen):
         await take_turn()
         lines, check = write_record([event], check)
         text += lines
         if isinstance(event, Finished):
             return replies.RecordPage(text, None)
-    return replies.RecordPage(text, "{}.{}.{}".format(*page.head, check))
+    cursor = "{}.{}.{}".format(*page.head, check)
+    return replies.RecordPage(text, f"{cursor}.{level}" if level else cursor)
 
 
 @handles(requests.Review, searches=True)

@@ -5,7 +5,7 @@ from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.actions import Step
 from engine.race.deadlines import count_down
-from engine.race.plain import LARGEST_NUMBER, from_plain
+from engine.race.plain import from_plain
 from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import RaceLimits, Settings
@@ -61,8 +61,6 @@ def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) ->
         raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
     if any(len(text.split()) > limits.gesture_moves for _, text in script):
         raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
-    if any(at >= LARGEST_NUMBER for at, _ in script):
-        raise Refusal("bad_request", "a step's time is out of range")
     try:
         run = Run.from_steps(deal, script)
     except IllegalMove as error:

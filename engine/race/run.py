@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
 from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
 from engine.race.history import History
+from engine.race.plain import LARGEST_NUMBER
 from engine.race.value import Value
-
-_LATEST = 2**63 - 1
 
 
 class Run(Value, frozen=True):
@@ -37,7 +36,7 @@ class Run(Value, frozen=True):
             try:
                 if at < previous:
                     raise NotationError("its time runs backward")
-                if at > _LATEST:
+                if at >= LARGEST_NUMBER:
                     raise NotationError("its time is out of range")
                 if text == RESIGN:
                     break

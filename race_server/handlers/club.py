@@ -15,6 +15,7 @@ from race_server.handlers.context import RequestContext, checked_code
 from race_server.handlers.routes import handles
 from race_server.handlers.visiting import invited_to
 from race_server.modes import daily, quick, series
+from race_server.modes.node import Node
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol.base import Reply
@@ -41,19 +42,19 @@ async def archive(context: RequestContext, request: requests.Archive) -> replies
 @handles(requests.Series)
 async def series_table(context: RequestContext, request: requests.Series) -> replies.Series:
     party = await invited_to(context, request.series, "series")
-    return await series_state(context, party, checked_code(request.series))
+    return await series_state(context.node, party, checked_code(request.series))
 
 
-async def series_state(context: RequestContext, party: Party, code: str) -> replies.Series:
+async def series_state(node: Node, party: Party, code: str) -> replies.Series:
     if party.founded.rounds is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
-    now = await series.standing(context.node, party, code)
+    now = await series.standing(node, party, code)
     scores = []
     for played in now.played:
         scores.append(scores_of(played))
         await take_turn()
     rows = [replies.SeriesRow(*row) for row in add_up(scores)]
-    careers = await (await context.node.queries.indexes()).careers([row.player for row in rows])
+    careers = await (await node.queries.indexes()).careers([row.player for row in rows])
     rows = [replace(row, name=careers[row.player].name or row.name) for row in rows]
     return replies.Series(
         series=code,

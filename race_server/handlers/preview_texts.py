@@ -9,9 +9,8 @@ from engine.party import Party
 from engine.race import Race, Refusal, ranked
 from engine.race.worth import worth
 from engine.tournament.places import places
-from race_server.club.points import table
+from race_server.handlers.club import series_state
 from race_server.matches.views import is_locked
-from race_server.modes import series
 from race_server.modes.node import Node
 from race_server.modes.party import by_code
 
@@ -55,16 +54,17 @@ async def of_series(node: Node, code: str) -> Preview:
     party = await _party(node, code)
     if party.founded.rounds is None:
         return SITE
-    now = await series.standing(node, party, code)
-    rows, rounds = table(now.played), now.rounds
+    now = await series_state(node, party, code)
+    rows, rounds = now.table, now.rounds
     scores = ", ".join(f"{row.name} {row.points}" for row in rows[:_NAMES_SHOWN])
     if now.finished:
-        winners = [row.name for row in rows if row.place == 1 and row.points]
+        winners = [row.name for row in rows if row.player in now.winners]
         title = f"{_listed(winners)} won the series" if winners else "The series is over"
         return Preview(title, f"Points: {scores}.")
     if rows:
-        return Preview(f"Join round {len(now.played) + 1} of {rounds}", f"Points: {scores}.")
-    return _invitation(now.latest, f"a series of {rounds}") if now.latest else SITE
+        return Preview(f"Join round {now.played + 1} of {rounds}", f"Points: {scores}.")
+    race = await node.matches.find_readable(now.match) if now.match else None
+    return _invitation(race, f"a series of {rounds}") if race else SITE
 
 
 async def of_party(node: Node, code: str) -> Preview:

@@ -71,7 +71,7 @@ async def _party(context: RequestContext, code: str) -> _Table:
 
 
 async def _series(context: RequestContext, code: str) -> _Table:
-    series = await club.series_state(context, await _open_party(context, code), code)
+    series = await club.series_state(context.node, await _open_party(context, code), code)
     return _points(series.table, series.teams, series.matches)
 
 

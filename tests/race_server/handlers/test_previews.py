@@ -73,13 +73,18 @@ async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
     assert (await title(node, f"/m/{against_a_bot}")).startswith("Cheetah won in 0:")
 
 
-async def test_a_series_link_invites(node, wires):
+async def test_a_series_link_invites_and_gives_the_points_under_the_latest_names(node, wires):
     bo = await wires(node, "Bo")
-    created = await bo.ok("create", rounds=3)
+    created = await bo.ok("create", rounds=3, countdown=0)
     link = f"/s/{created['series']}"
     assert await title(node, link) == "You're invited to a series of 3"
     await bo.ok("join", match=created["match"])
     assert await title(node, link) == "Bo invites you to a series of 3"
+    await bo.ok("start", match=created["match"])
+    await bo.ok("resign", match=created["match"])
+    await bo.ok("rename", name="Boris")
+    assert await title(node, link) == "Join round 2 of 3"
+    assert (await head(node, link))["og:description"] == "Points: Boris 0."
 
 
 async def test_a_party_link_invites_until_the_party_is_locked(node, wires):

@@ -13,8 +13,9 @@ from clients.cli.tui.match.countdown import Countdown
 from clients.cli.tui.match.evening import Evening
 from clients.cli.tui.match.heat import HeatLobby, HeatResults
 from clients.cli.tui.match.hosting import HostTools
+from clients.cli.tui.match.invite import invite_of
 from clients.cli.tui.match.lobby import Lobby
-from clients.cli.tui.match.page import MatchOutcome, MatchPage, invite_of, stage_of
+from clients.cli.tui.match.page import MatchOutcome, MatchPage, stage_of
 from clients.cli.tui.match.racing import Racing
 from clients.cli.tui.match.results import Results
 from clients.cli.tui.match.watching import Watching

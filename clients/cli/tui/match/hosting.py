@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from clients.cli.tui.match.company import Company
+from clients.cli.tui.match.invite import invite_of
 from clients.cli.tui.match.people import Person, people_of
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.dialogs import Ask, Confirm, LiveChoose
@@ -74,7 +75,7 @@ class HostTools:
             if party.state.removed:
                 tools.append(self._picking("Let someone back in", partial(_readmissions, party)))
         if not match.tournament:
-            tools.append(("Copy the invite link", lambda: self._copy(str(match.invite))))
+            tools.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
         return tools
 
     def _picking(self, label: str, deeds: Callable[[], Sequence[Deed]]) -> Tool:

@@ -1,6 +1,5 @@
 """What the pages of a live match share: following its stage, its party and the host's tools."""
 
-import time
 from dataclasses import replace
 from typing import Literal
 
@@ -8,6 +7,7 @@ from rich.text import Text
 from textual.binding import Binding
 
 from clients.cli.tui.match.hosting import HostTools, rivals_are_idle
+from clients.cli.tui.match.invite import ASK_FOR_LINK, LONG_OUTAGE_SECONDS, LinkWatch, invite_of
 from clients.cli.tui.match.people import people_of
 from clients.cli.tui.match.tables import series_table, team_totals
 from clients.cli.tui.match.talk import TalkingPage
@@ -32,21 +32,11 @@ MatchOutcome = Literal[
     "replays",
 ]
 
-LONG_OUTAGE_SECONDS = 30
-ASK_FOR_LINK = "Still reconnecting. Ask the host if the link has changed."
-
 # Each page lists these itself, after the keys that matter more on it.
 CHAT_KEY = key("slash", "chat", "chat", "/")
 HOST_KEY = key("at", "host", "host", "@")
 EVENING_KEY = key("e", "evening", "evening")
 SCROLL_KEYS = key("down", "scroll(1)"), key("up", "scroll(-1)")
-
-
-def invite_of(match: Seat | Spectator) -> Link:
-    """The link that lasts longest, of those that this player may have."""
-    if match.origin["kind"] == "series" and match.origin["ref"] and not match.party:
-        return match.link._replace(code=match.origin["ref"], series=True)
-    return match.invite
 
 
 def stage_of(match: Seat | Spectator) -> Stage:
@@ -65,11 +55,10 @@ class MatchPage(TalkingPage[MatchOutcome]):
     STAGE: Stage
     series: Series | None = None
     first_row = 0
-    _lost_at: float | None = None
 
     def on_mount(self) -> None:
         self._last_host, self._last_said = self.match.host, self.match.chat[-1:]
-        self._last_server = self.match.link.server
+        self.link_watch = LinkWatch(self.match)
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
         self.request(self.company.follow(self.match))
@@ -94,27 +83,11 @@ class MatchPage(TalkingPage[MatchOutcome]):
         if match.host != self._last_host:
             self._last_host = match.host
             self._announce_host()
-        self._follow_connection()
-        self.changed()
-
-    def _follow_connection(self) -> None:
-        match = self.match
-        if match.live:
-            self._lost_at = None
-        elif self._lost_at is None:
-            self._lost_at = time.monotonic()
+        if self.link_watch.has_dropped():
             self.set_timer(LONG_OUTAGE_SECONDS + 1, self.changed)
-        if match.link.server != self._last_server:
-            self._last_server = match.link.server
-            if match.is_host:
-                self.tell("The invite link has changed. Copy the new one under @, and send it.")
-
-    @property
-    def link_may_be_dead(self) -> bool:
-        """A tunnel never comes back at its old address, and only its owner learns the new one."""
-        if self._lost_at is None or self.match.owner in (None, self.match.client.player):
-            return False
-        return time.monotonic() - self._lost_at >= LONG_OUTAGE_SECONDS
+        if self.link_watch.has_moved() and match.is_host:
+            self.tell("The invite link has changed. Copy the new one under @, and send it.")
+        self.changed()
 
     def _announce_host(self) -> None:
         for person in people_of(self.match, self.company):
@@ -212,7 +185,7 @@ class MatchPage(TalkingPage[MatchOutcome]):
     def news(self, width: int) -> Text:
         if news := super().news(width):
             return news
-        if self.link_may_be_dead:
+        if self.link_watch.may_be_dead:
             return Text(ASK_FOR_LINK, BAD)
         if rivals_are_idle(self.match):
             return Text("Nobody has moved for a while. @ ends the race.", GOOD)

@@ -10,7 +10,8 @@ from textual.binding import BindingType
 
 from clients.cli.tui.board.playing import Playing, board_facts
 from clients.cli.tui.board.table import Preferences, Table
-from clients.cli.tui.match.page import ASK_FOR_LINK, CHAT_KEY, HOST_KEY, MatchOutcome, MatchPage
+from clients.cli.tui.match.invite import ASK_FOR_LINK
+from clients.cli.tui.match.page import CHAT_KEY, HOST_KEY, MatchOutcome, MatchPage
 from clients.cli.tui.match.splits import latest_split
 from clients.cli.tui.ui import standings
 from clients.cli.tui.ui.bindings import key
@@ -116,7 +117,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         seat = self.match
         if seat.live or self.table.in_hand or self.table.refusal:
             return super().news(width)
-        if self.link_may_be_dead:
+        if self.link_watch.may_be_dead:
             return Text(ASK_FOR_LINK, BAD)
         waiting = count(seat.pending, "move")
         return Text(f"Reconnecting. Play on: {waiting} will be sent when the server is back.", BAD)

@@ -84,7 +84,7 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
         assert ada.board.top("c1") == DEAL.board.top("t1")
         assert ada.board.top("w") == DEAL.stock[0]
         with monkeypatch.context() as patch:
-            patch.setattr("clients.cli.tui.match.page.LONG_OUTAGE_SECONDS", 0)
+            patch.setattr("clients.cli.tui.match.invite.LONG_OUTAGE_SECONDS", 0)
             await ada.sees("Ask the host if the link has changed.")
         proxy.refusing = False
         await ada.sees("of 2", "2 moves")

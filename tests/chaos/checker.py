@@ -18,8 +18,10 @@ EVENTS = (
     *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
     *("left", "connected", "disconnected", "readied", "counting_down", "started", "moved"),
     *("undone", "resigned", "said", "finished", "rematched", "imported"),
-    *("hosts_named", "awaited", "unsealed"),
+    *("hosts_named", "awaited", "unsealed", "teams_chosen"),
 )
+# The ledger's tags for a result of revision 1, and of a later one.
+RESULT_TAGS = (0, 8)
 # Seconds by which a stored time may lie outside the run. A stepped clock is out by far more.
 TIME_SLACK = 60
 PLACES = (
@@ -113,7 +115,7 @@ def check(ledger, logs):
 def counted_results(logs):
     """How often each match is in the log from which ratings and boards are made."""
     entries = map(msgpack.unpackb, logs.get("ledger", ()))
-    return Counter(code for kind, code, *_ in entries if kind in (0, 8))
+    return Counter(code for kind, code, *_ in entries if kind in RESULT_TAGS)
 
 
 def _check_match(told, log, chat, began):

@@ -101,7 +101,7 @@ class WithSentinel(_WithReplicas):
     faults = (*FAILOVERS, "pause_redis", "fill_redis")
 
     def __init__(self, folder):
-        self.group = SentinelSet(folder, *REPLICA_CONFIG)
+        self.group = SentinelSet(folder, *REPLICA_CONFIG, down_after=1000)
 
     @property
     def url(self):

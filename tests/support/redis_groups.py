@@ -79,13 +79,17 @@ class Sentinel(RedisServer):
 
 
 class SentinelSet(Replicated):
-    """Replication that a `sentinel` watches. A failover uses up one of the `replicas`."""
+    """Replication that a `sentinel` watches. A failover uses up one of the `replicas`.
+
+    The sentinel fails over by itself after `down_after` milliseconds of silence. The default is so
+    long that a busy machine can't cause that.
+    """
 
     service = "races"
 
-    def __init__(self, folder, *config, replicas=1, sentinel_password=None):
+    def __init__(self, folder, *config, replicas=1, sentinel_password=None, down_after=60_000):
         super().__init__(folder, *config, replicas=replicas)
-        self._password = sentinel_password
+        self._password, self._down_after = sentinel_password, down_after
 
     @property
     def url(self):
@@ -96,8 +100,7 @@ class SentinelSet(Replicated):
         """Kill the primary, or only depose it, and wait until a replica has taken its place."""
         if kill:
             self.primary.kill()
-        else:
-            wait_until(lambda: self.ask("FAILOVER"), "the failover to start")
+        wait_until(lambda: self.ask("FAILOVER"), "the failover to start")
         candidates = {replica.port: replica for replica in self.replicas}
         self.primary = wait_until(
             lambda: candidates.get(int(self.ask("GET-MASTER-ADDR-BY-NAME")[1])), "a new primary"
@@ -108,8 +111,8 @@ class SentinelSet(Replicated):
         super()._assemble()
         self.sentinel = self._add(
             f"sentinel monitor {self.service} {HOST} {self.primary.port} 1",
-            f"sentinel down-after-milliseconds {self.service} 1000",
-            f"sentinel failover-timeout {self.service} 3000",
+            f"sentinel down-after-milliseconds {self.service} {self._down_after}",
+            f"sentinel failover-timeout {self.service} {3 * self._down_after}",
             kind=Sentinel,
             password=self._password,
         )

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import re
 from types import SimpleNamespace
+from urllib.error import HTTPError
 
 from tests.support.nginx import balancer
 from tests.support.proxy import Proxy
@@ -28,6 +29,14 @@ async def balanced_pair(folder):
 
 def websockets_on(node):
     return int(re.search(rb"\nskippy_connections (\d+)", fetch(f"{node.url}metrics"))[1])
+
+
+async def is_ready(node):
+    try:
+        await asyncio.to_thread(fetch, f"{node.url}readyz")
+    except HTTPError:
+        return False
+    return True
 
 
 @contextlib.contextmanager

@@ -1,11 +1,9 @@
 """A page leaves a node that is frozen or has lost the store, but sits out the store's outage."""
 
-import asyncio
-
 import pytest
 from playwright.async_api import expect
 
-from tests.support.stranding import balanced_pair, cut_off, frozen, websockets_on
+from tests.support.stranding import balanced_pair, cut_off, frozen, is_ready, websockets_on
 from tests.support.wire import Wires, eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -28,8 +26,13 @@ async def test_behind_one_address(visit, tmp_path):
             await eventually(lambda here=here: websockets_on(here) == 0)
             here, there = there, here
 
-        site.redis.kill()
-        opened, probed = len(sockets), len(probes)
-        await eventually(lambda: len(probes) >= probed + 3)
-        await asyncio.to_thread(site.redis.start)
-        assert len(sockets) == opened and not sockets[-1].is_closed()
+        async def other_node_knows():
+            return not await is_ready(there)
+
+        # The page would rightly move to a node that had yet to notice the outage.
+        with cut_off(there):
+            await eventually(other_node_knows)
+            site.redis.kill()
+            opened, probed = len(sockets), len(probes)
+            await eventually(lambda: len(probes) >= probed + 3)
+            assert len(sockets) == opened and not sockets[-1].is_closed()

@@ -102,9 +102,10 @@ async def test_a_race_an_outage_and_the_replay(launch_browser, site, program, tm
         ways = set()
         for count, move in enumerate(LINE):
             if count == 2:
-                # The page's first socket may have opened before the counting began, or after.
+                # Only the outage's sockets count: on a busy machine the page may replace others.
+                proxy.refusing = True
                 await window.evaluate("sockets = 0")
-                proxy.refusing, before = True, proxy.accepted
+                before = proxy.accepted
                 proxy.cut()
                 await ada.sees("Reconnecting")
             ways.add(await ada.play(board_after(count), Move.parse(move)))
@@ -112,14 +113,14 @@ async def test_a_race_an_outage_and_the_replay(launch_browser, site, program, tm
                 await ada.shows(board_after(count + 1))
             if count == 2:
                 await eventually(lambda before=before: proxy.accepted >= before + 4)
+                # Firefox would delay each socket after a failed one for longer and longer.
+                assert await window.evaluate("sockets") == 1
                 proxy.refusing = False
         assert ways == {"click", "drag"}
         await rival.resign()
         await rival.until(lambda: rival.phase == "finished")
         winner = rival.standings[0]
         assert (winner.status, winner.moves) == ("finished", len(LINE) + len(FINISH))
-        # Firefox would delay each socket after a failed one for longer and longer.
-        assert await window.evaluate("sockets") == 2
 
         await ada.press("Replay")
         await ada.until("!!document.querySelector('.timeline select')")

@@ -1,6 +1,7 @@
 """An operator's commands beside two live nodes, and a player who erases themselves."""
 
 import asyncio
+import contextlib
 import gzip
 import json
 
@@ -9,9 +10,9 @@ import pytest
 import redis
 
 from clients.sdk import Refused
-from engine.race import Origin, Settings, verify_record
+from engine.race import Origin, Refusal, Settings, verify_record
 from engine.race.events import Created, Joined
-from race_server.admin.moderation import scrub
+from race_server.admin.moderation import scrub, scrubber
 from race_server.admin.moderation.orders import Moderator
 from race_server.admin.moderation.overview import orders_given
 from race_server.admin.moderation.survey import Survey
@@ -87,12 +88,19 @@ class Site(Club):
 async def site(store_options, clock, tmp_path, monkeypatch):
     loop = asyncio.get_running_loop()
 
+    async def settle():
+        """Has each node do now what it would within the second that a scrub waits."""
+        for node in (server.node for server in site.servers):
+            await node.identities.refresh()
+            for kind in (node.matches, node.parties, node.tournaments):
+                for aggregate in list(kind):
+                    with contextlib.suppress(Refusal):
+                        await kind.find(aggregate.code)
+            await node.public_races.publish()
+
     async def let_nodes_settle():
         """A command runs on a thread and an event loop of its own."""
-        for server in site.servers:
-            heard = asyncio.run_coroutine_threadsafe(server.node.identities.refresh(), loop)
-            await asyncio.wrap_future(heard)
-        await asyncio.sleep(0.2)
+        await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(settle(), loop))
 
     monkeypatch.setattr(scrub, "let_nodes_settle", let_nodes_settle)
     skip_to_noon(clock)
@@ -184,30 +192,34 @@ async def test_players_erase_themselves_in_a_race_that_goes_on(site, wires, monk
     await zeb.ok("start", match=code)
     await seat.until(lambda: seat.dealt)
     await zeb.refused("forbidden", "erase", player=bo.player)
-    crashes, rewrite = [], scrub.rewrite_log
+    crashes, draws, rewrite = [], [], scrub.rewrite_log
 
-    async def crashing_once(store, log, *more, **options):
-        if log.startswith("match:") and not crashes:
+    async def amid_moves_and_crashing_once(store, log, *more, **options):
+        if not log.startswith("match:"):
+            return await rewrite(store, log, *more, **options)
+        if not crashes:
             crashes.append(log)
             raise StoreError("the store is away")
-        return await rewrite(store, log, *more, **options)
+        draws.extend(some := ["s-w"] * 3)
+        changed, _ = await asyncio.gather(
+            rewrite(store, log, *more, **options), play_line(seat, some)
+        )
+        return changed
 
-    monkeypatch.setattr(scrub, "rewrite_log", crashing_once)
+    monkeypatch.setattr(scrub, "rewrite_log", amid_moves_and_crashing_once)
+    monkeypatch.setattr(scrubber, "_LEAST_REST", 0)
+    monkeypatch.setattr(scrubber, "_REST_FACTOR", 0)
     heir = await zeb.ok("erase", player=zeb.player)
     assert heir["player"] != zeb.player
     assert (await zeb.ok("erase", player=zeb.player))["player"] == heir["player"]
-    moves = iter(WIN)
 
     async def scrubbed():
-        site.clock.skip(3)
-        await play_line(seat, [str(next(moves))])
-        await asyncio.sleep(0.2)
         return [(x.by, done) for x, done in await orders_given(site.store)] == [("player", True)]
 
     await eventually(scrubbed)
     await finish([seat])
     finished, _ = verify_record(await record(zeb, code))
-    assert crashes and finished.seat_of(bo.player).run.moves == len(WIN) - len(list(moves))
+    assert crashes and finished.seat_of(bo.player).run.moves == len(draws) > 0
     assert await site.leaks() == set()
 
 

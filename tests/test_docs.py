@@ -1,8 +1,10 @@
+import dataclasses
 import re
 from pathlib import Path
 
 import pytest
 
+from engine.race.events import EVENT_TYPES
 from tests.promises.names import pinned
 
 ROOT = Path(__file__).parents[1]
@@ -34,3 +36,18 @@ def test_every_command_and_flag_that_is_shown_exists():
     for command, flag in shown:
         wanted = f"command skippy {command}: {flag or 'requires'}"
         assert any(line == wanted or line.startswith(f"{wanted} ") for line in known), wanted
+
+
+def test_the_table_of_events_has_their_stored_order():
+    """A reader of the store takes each type's number and each field's position from it."""
+    page = (ROOT / "docs" / "log-format.md").read_text("utf-8")
+    table = page.partition("\n## Events")[2].partition("\n#")[0]
+    listed = [
+        (name, ["at", *re.findall(r"`(\w+)`", fields)])
+        for names, fields in re.findall(r"^\| (`.*?)\|(.*?)\|", table, re.MULTILINE)
+        for name in re.findall(r"\w+", names)
+    ]
+    assert listed == [
+        (name, [field.name for field in dataclasses.fields(event)])
+        for name, event in EVENT_TYPES.items()
+    ]

@@ -27,6 +27,12 @@ def test_each_line_of_the_promise_names_tests_or_faults_that_exist():
     assert [name for names in named for name in names if f"def {name}(" not in source] == []
 
 
+def test_every_line_of_the_log_is_listed():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "race_server").rglob("*.py"))
+    logged = re.findall(r'logger\.(?:info|warning)\(\s*"([^"]+)"', source)
+    assert logged and [message for message in logged if f"`{message}`" not in PAGE] == []
+
+
 def test_every_flag_is_listed():
     table = PAGE.partition("\n## Settings")[2].partition("\n## ")[0]
     assert re.findall(r"^\| `(--[\w-]+)`", table, re.MULTILINE) == [flag.opts[0] for flag in FLAGS]

@@ -93,15 +93,25 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
 
 
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
-    """A match's events for a viewer's record. A private line keeps its time, to verify."""
+    """A match's events for a viewer's record. A private line keeps its time, to verify.
+
+    A file gets passed around, so even a member's leads no further than the match's own code does.
+    """
     public = () if seen.inside else set(race.table.public_chat)
     for event in events:
         if isinstance(event, Created):
-            yield replace(event, origin=seen.origin(event.origin))
+            yield event if seen.inside and not race.table.ever_public else without_series(event)
         elif isinstance(event, Said) and not seen.inside and event not in public:
             yield replace(event, name="", text="(private)", key=None)
         else:
             yield event
+
+
+def without_series(event: Event) -> Event:
+    """An event without the code of its series, which invites to the whole party."""
+    if isinstance(event, Created) and event.origin.kind == "series":
+        return replace(event, origin=Origin("series"))
+    return event
 
 
 def cards_ahead(race: Race, stock: int) -> list[Card] | None:

@@ -22,7 +22,7 @@ class LeftOut:
 async def finished_matches(
     store: Store, clock: Clock, left_out: LeftOut, progress: Progress
 ) -> AsyncIterator[tuple[Race, list[Event]]]:
-    """Each finished match whose deal is open, with its events, in no particular order."""
+    """Each finished match whose deal is open, with its record's events, in no particular order."""
     total = done = 0
     async for _ in store.log_names(match_log.MATCH_LOGS):
         total += 1
@@ -37,7 +37,8 @@ async def finished_matches(
             left_out.damaged.append(code)
             continue
         if race and race.table.finish:
-            if view.sight(race, None, clock()).deal:
+            seen = view.sight(race, None, clock(), "member")
+            if seen.deal:
                 left_out.sealed += 1
             else:
-                yield race, events
+                yield race, list(view.events_in_sight(race, events, seen))

@@ -7,6 +7,7 @@ from engine.race import Event, Race, Refusal
 from engine.race.downcasts import LEVELS, downcast
 from engine.race.events import Imported
 from engine.race.record import without_party
+from engine.race.view import without_series
 from race_server.persistence import leases, match_log
 from race_server.persistence.small_logs import try_append
 from race_server.protocol import normalise_code
@@ -31,6 +32,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
             return True
         stored = await match_log.MATCH_LOG.events(store, code)
     forms = [map(without_party, stored), *(downcast(stored, level) for level in LEVELS)]
-    if all(list(islice(form, len(events))) != list(events) for form in forms):
+    theirs = list(map(without_series, events))
+    if all(list(map(without_series, islice(form, len(events)))) != theirs for form in forms):
         raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
     return False

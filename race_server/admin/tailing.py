@@ -24,7 +24,8 @@ _MOST_RUNNING = 100_000
 
 def public_line(race: Race, event: Event, position: int, now: int) -> Line:
     """An event as `skippy tail` prints it. `race` is the match at that event or later."""
-    fields = {name: value for name, value in event_fields(event).items() if name not in _SECRETS}
+    whole = event_fields(view.without_series(event))
+    fields = {name: value for name, value in whole.items() if name not in _SECRETS}
     line = {"match": race.table.match, "position": position, **fields}
     if isinstance(event, Created):
         line["commitment"] = commitment(event.seed)

@@ -44,6 +44,7 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         stack.push_async_callback(store.close)
         lines, warnings = await stack.enter_async_context(tailing(store, clock))
         code = await race(ada, bots=[1])
+        series = await ada.ok("create", rounds=2)
         await ada.play(early, WIN[:1])
         await ada.play(code, WIN[:2])
         daily = (await ada.ok("create", daily=True, countdown=0))["match"]
@@ -54,6 +55,7 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         await eventually(lambda: of(lines, daily, "finished") and of(lines, code, "moved"))
         assert "moves" not in of(lines, daily, "moved")[0]
         assert of(lines, code, "joined") and of(lines, code, "connected")
+        assert of(lines, series["match"]) and series["series"] not in str(lines)
         assert not {"seed", "script", "session", "key", "party"} & {x for y in lines for x in y}
 
         async def away(*_):

@@ -3,7 +3,8 @@
 import pytest
 
 from clients.sdk import Link, Refused
-from engine.race import read_record
+from engine.race import read_record, verify_record
+from race_server.admin.importing import import_match
 from tests.support.wire import eventually, lobby, race, record
 
 
@@ -141,7 +142,7 @@ async def test_only_the_live_seat_resigns_by_leaving(node, wires):
     assert (await first.ok("join", match=code))["you"]["status"] == "resigned"
 
 
-async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people):
+async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people, club):
     ada, bo, guest, stranger = people
     first = await race(ada, bo, seed=None, rounds=4)
     party = (await ada.ok("look", match=first))["party"]
@@ -160,6 +161,10 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
     await bo.ok("chat", match=second, text="secret three")
     fourth = await rematch(ada, third, ada)
     assert (await bo.ok("look", match=second))["rematch"] == fourth
+    text = await record(bo, second)
+    assert party not in text
+    assert not await import_match(club.store, *verify_record(text), 0)
+    assert read_record(await record(bo, first)).table.origin.ref == party
 
     for wire in (guest, stranger):
         state = await wire.ok("look", match=second)

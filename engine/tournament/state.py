@@ -98,6 +98,12 @@ class Tournament(NamedTuple):
         return [] if self.finish else [heat for heat in self.latest_round if not heat.is_over]
 
     @property
+    def set_aside(self) -> frozenset[str]:
+        """The matches of heats that are raced again, and of a dropped round until revealed."""
+        drawn = (heat.match for heats in self.rounds for heat in heats)
+        return (self.voided | self.sealed | self.to_reveal).difference(drawn)
+
+    @property
     def field(self) -> list[str]:
         """Who is still in, in the order of `entrants`."""
         left = {

@@ -167,7 +167,7 @@ class Moderated(_Stored, frozen=True, tag=6):
     action: Action
     subject: str
     name: str = ""
-    by: Literal["operator", "player"] = "operator"
+    by: Literal["operator", "player", "organiser"] = "operator"
 
     @property
     def key(self) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakSet
 
 from engine.race import Race
-from race_server.club.entries import ParFound
+from race_server.club.entries import Moderated, ParFound
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.ledger import Ledger
-from race_server.club.results import par_of
+from race_server.club.results import par_of, result_of
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
 from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Store
@@ -39,6 +39,13 @@ class ResultRecorder:
         """Records finished races at once, for a command that must come after their results."""
         finished = [FinishedMatch.of(race) async for race in in_slices(races)]
         await record_finished(self._store, self._ledger, finished)
+
+    async def void(self, race: Race) -> None:
+        """Orders a heat's result off the boards and ratings. A node's `Scrubber` does the rest."""
+        if race.table.finish and result_of(race):
+            await self.record([race])
+            order = Moderated(race.table.finish.at, "void", race.table.match, by="organiser")
+            await self._ledger.append([order])
 
     async def wait_until_recorded(self) -> None:
         """Returns once the job has tried to record the matches that have finished here."""

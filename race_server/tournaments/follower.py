@@ -59,6 +59,7 @@ class TournamentFollower:
         self._changed: set[str] = set()
         self._following: set[str] = set()
         self._swept_at: WeakKeyDictionary[TournamentAggregate, int] = WeakKeyDictionary()
+        self._set_aside: WeakKeyDictionary[TournamentAggregate, set[str]] = WeakKeyDictionary()
         tournaments.watchers.append(lambda tournament: self._wake(tournament.code))
         matches.watchers.append(self._match_changed)
 
@@ -114,6 +115,10 @@ class TournamentFollower:
         self, aggregate: TournamentAggregate, state: Tournament
     ) -> Sequence[cmd.Report]:
         """Take one step, and give what the tournament is to be told of it."""
+        done = self._set_aside.setdefault(aggregate, set())
+        for code in state.set_aside - done:
+            await self._void(state, code)
+            done.add(code)
         if codes := tuple(sorted(state.to_reveal)):
             revealed = await gather_in_turns(self._reveal, codes)
             await self._recorder.record([race for race in revealed if race])
@@ -123,17 +128,20 @@ class TournamentFollower:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
             return [cmd.Seed({player: career.mu for player, career in careers.items()})]
         in_hand = state.heats_in_hand
-        for code in state.sealed - {heat.match for heat in state.latest_round}:
-            if (
-                race := self._held(code) or await self._matches.find_unless_lost(code)
-            ) and not race.table.finish:
-                await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
         if unopened := [heat for heat in in_hand if not heat.match]:
             opened = await gather_in_turns(lambda heat: self._maker.open(state, heat), unopened)
             return [cmd.OpenHeats(tuple(opened))]
         return await self._results(aggregate, state)
+
+    async def _void(self, state: Tournament, code: str) -> None:
+        """End a heat that is set aside, and void it. An organiser can't undo their own loss."""
+        race = await self._matches.find_unless_lost(code)
+        if race and not race.table.finish:
+            race = await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
+        if race and not heats.was_beaten(state.owner, race):
+            await self._recorder.void(race)
 
     async def _prepare_to_move_on(self, state: Tournament) -> None:
         for work in self.before_moving_on:
@@ -157,7 +165,7 @@ class TournamentFollower:
         return results
 
     async def _reveal(self, code: str) -> Race | None:
-        """One that is still going was voided, or its tournament cancelled."""
+        """One that is still going is of a tournament that was cancelled."""
         race = await self._matches.find_unless_lost(code)
         if race and (race.table.policy.sealed or not race.table.finish):
             return await self._matches.open(code).ask(

@@ -66,6 +66,10 @@ def result(code: str, race: Race | None) -> EndHeat:
     return EndHeat(code, {seat.who.player: place for place, seat in seats if not seat.removed})
 
 
+def was_beaten(player: str, race: Race) -> bool:
+    return any(place > 1 and seat.who.player == player for place, seat in placed(race))
+
+
 def forfeits(state: Tournament, race: Race) -> list[cmd.Command]:
     """The commands that take those who have gone out of an unfinished heat: none if they are."""
     table = race.table

@@ -24,6 +24,7 @@ const SEARCH_FROM = 16;
 /** @param {Visit} visit */
 export async function show({ param, signal }) {
   let state = await followTournament(param);
+  const raced = await racedHeat(state);
   if (signal.aborted) return;
   const { tournament } = state;
   const [top, tools] = [heading(state, signal), organiserPanel(tournament)];
@@ -50,7 +51,7 @@ export async function show({ param, signal }) {
 
   function drawLists() {
     const sought = search.value.trim().toLowerCase();
-    rounds.draw(state, sought);
+    rounds.draw(state, sought, !!state.match && state.match !== raced);
     field.draw(state, sought);
   }
   renderTournament(state, signal, (now) => {
@@ -71,6 +72,16 @@ export async function show({ param, signal }) {
     if (spare && now.round > round && now.watch) go(`m/${now.watch}?watch`);
     round = now.round;
   });
+}
+
+/**
+ * The player's heat in hand, if they are done in it while others race on.
+ * @param {Tournament} state
+ */
+async function racedHeat({ match }) {
+  const heat = match ? await server.ask("look", { match }).catch(() => null) : null;
+  const own = heat?.players.find(({ player }) => player === server.player);
+  return own && own.status !== "racing" ? match : null;
 }
 
 /** @param {Tournament} state */

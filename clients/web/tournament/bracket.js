@@ -14,15 +14,18 @@ import { isFinal, isSealed, roundName, who } from "./words.js";
 // A round shows this many heats, or byes, until more are asked for.
 const [AT_FIRST, MORE] = [8, 64];
 
-/** `draw` takes each state, and the text that a name must hold for its heats to show. */
+/**
+ * `draw` takes each state, and the text that a name must hold for its heats to show. One who
+ * `mustRace` is offered no heat of their round but their own, since the server would refuse it.
+ */
 export function bracket(atFirst = AT_FIRST) {
   const rounds = h("div", { class: "bracket", tabindex: 0, role: "group", "aria-label": "Rounds" });
   /** How many show, by list. @type {Map<string, number>} */
   const limits = new Map();
   let scrolledTo = 0;
 
-  /** @type {(state: Tournament, sought: string) => void} */
-  function draw(state, sought) {
+  /** @type {(state: Tournament, sought: string, mustRace?: boolean) => void} */
+  function draw(state, sought, mustRace = false) {
     const entrants = new Map(state.entrants.map((entrant) => [entrant.player, entrant]));
     /** @param {Protocol.Heat} heat */
     const isSought = ({ players }) =>
@@ -35,7 +38,7 @@ export function bracket(atFirst = AT_FIRST) {
       const left = found.length - shown.length;
       function more() {
         limits.set(list, limit + MORE);
-        draw(state, sought);
+        draw(state, sought, mustRace);
       }
       return [...shown.map(show), left > 0 && button(`Show more: ${left} left`, more, "quiet")];
     }
@@ -44,9 +47,10 @@ export function bracket(atFirst = AT_FIRST) {
     function column(round) {
       const all = state.rounds[round] ?? [];
       const [heats, byes] = [all.filter((x) => !x.bye), all.filter((x) => x.bye)];
-      const cards = some(heats, `heats ${round}`, (heat) =>
-        card(state, round, heat, heats.length > 1 && `Heat ${heats.indexOf(heat) + 1}`, entrants),
-      );
+      const cards = some(heats, `heats ${round}`, (heat) => {
+        const name = heats.length > 1 && `Heat ${heats.indexOf(heat) + 1}`;
+        return card(state, round, heat, name, entrants, wayIn(state, heat, mustRace));
+      });
       const rested = some(byes, `byes ${round}`, (x) => line(x, x.players[0], entrants, false));
       const more = rested.pop();
       const done = heats.filter(({ over }) => over).length;
@@ -76,8 +80,8 @@ export function bracket(atFirst = AT_FIRST) {
   return { element: rounds, draw };
 }
 
-/** @type {(state: Tournament, round: number, heat: Protocol.Heat, name: string | false, entrants: Entrants) => HTMLElement} */
-function card(state, round, heat, name, entrants) {
+/** @type {(state: Tournament, round: number, heat: Protocol.Heat, name: string | false, entrants: Entrants, way: Child) => HTMLElement} */
+function card(state, round, heat, name, entrants, way) {
   const players = [...new Set([...heat.order, ...heat.players])];
   const final = isFinal(state, round);
   return h(
@@ -88,19 +92,20 @@ function card(state, round, heat, name, entrants) {
       "",
       h("b", "grow", name || (final ? "The final" : "One heat")),
       reraceButton(state, round, heat),
-      wayIn(state, heat),
+      way,
     ),
     h("ul", "", ...players.map((player) => line(heat, player, entrants, final))),
   );
 }
 
-/** @type {(state: Tournament, heat: Protocol.Heat) => Child} */
-function wayIn(state, { match, over, order }) {
+/** @type {(state: Tournament, heat: Protocol.Heat, mustRace: boolean) => Child} */
+function wayIn(state, { match, over, order }, mustRace) {
   if (!match || (over && !order.length)) return h("span", "muted", "Not raced");
   if (!over && state.cancelled) return h("span", "muted", "Called off");
   if (match === state.match) return linkButton("Race", `m/${match}`, "chip primary");
-  if (!over) return linkButton("Watch", `m/${match}?watch`, "chip good");
   const open = !isSealed(state, match);
+  if (mustRace && !open) return h("span", "muted", over ? "Over" : "Live");
+  if (!over) return linkButton("Watch", `m/${match}?watch`, "chip good");
   return linkButton(open ? "Replay" : "Results", `m/${match}${open ? "" : "?results"}`, "chip");
 }
 

@@ -18,6 +18,7 @@ import { findHeat, isSealed, who } from "./words.js";
 
 // Seconds to read the results, before someone with no heat to race is taken to watch one.
 const READING_TIME = 12;
+const SET_ASIDE = "The organiser had a heat raced again.";
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showHeatResults(match, signal) {
@@ -34,7 +35,7 @@ export function showHeatResults(match, signal) {
     const caption = h("small", "", h("bdi", "", whole.title), found && ` · ${found.name}`);
     const sealed = isSealed(whole, code);
     fill(title, caption, ...verdict(whole, found, advanced));
-    setText(news, whatNext(whole, sealed));
+    setText(news, [!found && SET_ASIDE, whatNext(whole, sealed)].filter(Boolean).join(" "));
     fill(
       actions,
       linkButton(
@@ -70,7 +71,8 @@ export function showHeatResults(match, signal) {
 
 /** @type {(whole: Tournament, found: ReturnType<typeof findHeat>, advanced: Who[]) => Child[]} */
 function verdict(whole, found, advanced) {
-  if (!found || (whole.cancelled && !found.heat.over)) return ["This heat was called off"];
+  if (!found) return ["This heat was set aside"];
+  if (whole.cancelled && !found.heat.over) return ["This heat was called off"];
   const { heat, final } = found;
   const through = heat.advanced.includes(server.player);
   if (final && advanced.length)

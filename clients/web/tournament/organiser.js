@@ -106,7 +106,7 @@ export function reraceButton({ tournament, owner, rounds, cancelled }, round, { 
   const later = rounds.slice(round + 1).flat();
   if (later.some(({ over, bye }) => over && !bye)) return;
   const redrawn = later.length ? ", and the next round is drawn again" : "";
-  const text = `${over ? "Its result leaves the bracket. " : ""}Its players get a new deal${redrawn}.`;
+  const text = `${over ? "Its result leaves the bracket, and the ratings unless you lost in it. " : ""}Its players get a new deal${redrawn}.`;
   const rerace = () => server.ask("rerace", { tournament, match });
   const ask = () => confirmThen("Race this heat again?", text, "Race it again", rerace);
   return iconButton("Have it raced again", ask, "undo");

@@ -69,7 +69,7 @@ export const who = ({ player, name, level }) =>
 export const ownEntry = ({ entrants }) => entrants.find(({ player }) => player === server.player);
 
 /**
- * Where a match stands in the bracket. Nothing for one that was called off to be raced again.
+ * Where a match stands in the bracket. Nothing for one that was set aside to be raced again.
  * @type {(state: Tournament, match: string) => {heat: Protocol.Heat, name: string, final: boolean} | undefined}
  */
 export function findHeat(state, match) {

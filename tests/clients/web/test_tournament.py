@@ -66,6 +66,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await ada.sees("Your heat is open")
     await ada.page.reload()
     await ada.sees("Your heat is open")
+    await expect(ada.page.locator(".heat", has_text="Heat 2")).to_contain_text("Live")
     await ada.passes_axe()
     await ada.press("Mute someone")
     await ada.press("Mute Cy")
@@ -108,6 +109,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await expect(bea.page.get_by_role("link", name="Replay")).to_have_count(3)
     await bea.press("Replay")
     await bea.sees("A heat of a tournament")
+    final = ada.page.url
 
     await ada.press("Final places")
     await ada.sees("You came 1st")
@@ -115,3 +117,5 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await ada.press("Race it again")
     await ada.dealt()
     await bea.dealt()
+    await bea.page.goto(final)
+    await bea.sees("This heat was set aside")

@@ -14,6 +14,7 @@ from race_server.admin.rebuilding import rebuild
 from race_server.persistence.match_log import MATCH_LOGS
 from race_server.store import open_store
 from race_server.support.limits import Limits
+from tests.support.club import finish
 from tests.support.server import fetch, running
 from tests.support.wire import eventually, record
 
@@ -170,6 +171,30 @@ async def test_the_organisers_tools(launch, wires):
     assert heat["players"] == [cy.player, di.player]
     assert (await tell("cancel_tournament"))["cancelled"]
     assert (await cy.ok("look", match=heat["match"]))["phase"] == "finished"
+
+
+async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost_it(club):
+    ada, bo = await club.players("Ada", "Bo")
+    cup = await ada.tournaments.create("Cup", heat_size=2, countdown=0, pause=600)
+    for player in (ada, bo):
+        await player.tournaments.enter(cup.code)
+    await cup.start()
+    codes = []
+    for winner, loser in ((bo, ada), (ada, bo)):
+        await cup.until(lambda: cup.latest.match not in (None, *codes))
+        codes.append(cup.latest.match)
+        seats = [await player.join(codes[-1]) for player in (winner, loser)]
+        await seats[0].until(lambda seats=seats: seats[0].dealt)
+        await club.lead(seats[0])
+        await finish(seats)
+        assert (await ada.club.result(codes[-1])).rated
+        await cup.rerace(codes[-1])
+
+    async def only_the_loss_counts():
+        return [row.match for row in (await bo.club.history()).matches] == codes[:1]
+
+    await eventually(only_the_loss_counts)
+    assert [(await ada.club.result(code)).rated for code in codes] == [True, False]
 
 
 async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires, clock, tmp_path):

@@ -76,7 +76,10 @@ def bracket_lines(state: TournamentState, own: str) -> Iterator[Line]:
 
 
 class Bracket(Listing[Line]):
-    """Its outcome is `open` for the chosen heat, or `now` for the one to race or watch."""
+    """Its outcome is `open` for the chosen heat, or `now` for the one to race or watch.
+
+    `raced` is the player's heat in hand, if they are done in it while others race on.
+    """
 
     WHEN_EMPTY = "Nobody has entered."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -88,9 +91,9 @@ class Bracket(Listing[Line]):
         key("i", "copy", "copy"),
     ]
 
-    def __init__(self, client: Client, tournament: Tournament) -> None:
+    def __init__(self, client: Client, tournament: Tournament, raced: str | None) -> None:
         super().__init__(Rows([]))
-        self._client, self._tournament = client, tournament
+        self._client, self._tournament, self._raced = client, tournament, raced
         self._link = TournamentLink(client.link(tournament.code).server, tournament.code)
         self._reading: Worker[None] | None = None
         self._list()
@@ -162,9 +165,17 @@ class Bracket(Listing[Line]):
             "enter": state.phase == "signup" and not self._status,
             "start": state.phase == "signup" and state.owner == self._client.player,
             "choose": bool(now.match or now.watch),
-            "open": bool(self.rows.loaded and state.rounds),
+            "open": bool(self.rows.loaded and state.rounds) and not self._is_closed(),
             "withdraw": state.phase != "finished" and self._status == "in",
         }.get(action, super().offers(action))
+
+    def _is_closed(self) -> bool:
+        """Whoever has yet to race can't look into the other heats of their round."""
+        own, heat = self._tournament.latest.match, self.rows.chosen.heat
+        must_race = own not in (None, self._raced)
+        return (
+            must_race and heat is not None and heat.match != own and heat in self._state.rounds[-1]
+        )
 
     def action_enter(self) -> None:
         self.request(self._client.tournaments.enter(self._tournament.code))

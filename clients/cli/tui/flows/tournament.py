@@ -76,12 +76,20 @@ class _Night:
         return None if reading and left > _LAST_CALL else where.match
 
     async def _show_bracket(self) -> str | None:
-        page = Bracket(self._client, self._tournament)
+        page = Bracket(self._client, self._tournament, await self._raced_heat())
         outcome = await self._app.show(page)
         if outcome == "open":
             heat = page.rows.chosen.heat
             return (heat and heat.match) or ""
         return outcome and self._heat_now()
+
+    async def _raced_heat(self) -> str | None:
+        if code := self._tournament.latest.match:
+            with contextlib.suppress(SkippyError):
+                rows, own = (await self._client.look(code)).players, self._client.player
+                if any(row.player == own and row.status != "racing" for row in rows):
+                    return code
+        return None
 
     def _heat_now(self) -> str:
         return self._tournament.latest.match or self._tournament.latest.watch or ""

@@ -24,7 +24,7 @@ _NEXT_RACES = {"present", "next_round", "rematch", "race"}
 
 
 def _heat_of(tournament: Tournament, code: str) -> Heat | None:
-    """None for one that was called off, to be raced again."""
+    """None for one that was set aside, to be raced again."""
     return next((x for heats in tournament.state.rounds for x in heats if x.match == code), None)
 
 
@@ -95,7 +95,9 @@ class HeatResults(Results):
     def _verdict(self) -> str:
         state, own = self._tournament.state, self.match.client.player
         heat = _heat_of(self._tournament, self.match.code)
-        if heat is None or (state.cancelled and not heat.over):
+        if heat is None:
+            return "This heat was set aside."
+        if state.cancelled and not heat.over:
             return "This heat was called off."
         if champion := self._champion():
             name = shown(_names(self._tournament, [champion]), 40)
@@ -114,6 +116,8 @@ class HeatResults(Results):
         """A heat has no host: the tournament is what ends it early."""
         if self._tournament.state.cancelled:
             return "The organiser called the tournament off."
+        if _heat_of(self._tournament, self.match.code) is None:
+            return "The organiser had a heat raced again."
         return "" if self.match.reason == "host" else super()._reason()
 
     def _is_unsealed(self) -> bool:

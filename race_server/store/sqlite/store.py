@@ -1,6 +1,7 @@
 """The `Store` interface over one SQLite file."""
 
 import asyncio
+import tempfile
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -22,10 +23,14 @@ from race_server.store.sqlite import entries, indexes, schema
 from race_server.store.sqlite.connection import ThreadedConnection
 from race_server.store.sqlite.notifications import NotificationPoller
 
+# Bytes that must be free. A check's one page would fit in a gap that is too small for a move.
+_ROOM = 256 * 1024
+
 
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self.description = f"SQLite file {path}"
+        self._folder = path.parent
         self._id = new_writer_id()
         # Two connections, so that a read never waits for a commit.
         self._reads = ThreadedConnection(path, "BEGIN")
@@ -40,7 +45,7 @@ class SqliteStore:
             await store._reads.run(schema.is_blank, str(path))
             await store._writes.use_write_ahead_log()
             await store._writes.run(schema.create, str(path))
-            await store.check()
+            await store._writes.run(schema.confirm_writable)
         except BaseException:
             await store.close()
             raise
@@ -51,6 +56,7 @@ class SqliteStore:
 
     async def check(self) -> None:
         await self._writes.run(schema.confirm_writable)
+        await asyncio.to_thread(_confirm_room, self._folder)
 
     async def ping(self) -> None:
         """A file is as near to one process as to another, so none can lose it alone."""
@@ -166,6 +172,15 @@ def _page_of_names(db: Connection, table: str, column: str, start: str, prefix: 
     # DISTINCT on the first column of the primary key jumps from name to name.
     query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} >= ? ORDER BY 1 LIMIT 500"
     return [name for (name,) in db.execute(query, (start,)) if name.startswith(prefix)]
+
+
+def _confirm_room(folder: Path) -> None:
+    """By writing, since the free space that a disk reports ignores quotas."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(_ROOM))
+    except OSError as error:
+        raise StoreError(f"cannot write in {folder}: {error.strerror}") from error
 
 
 def _make_folder_for(path: Path) -> Path:

@@ -1,6 +1,8 @@
 """On a full disk. Each write that would grow the file meets the error that SQLite gives there."""
 
+import io
 import sqlite3
+import tempfile
 
 from race_server.club.entries import ParFound
 from race_server.club.entry_codec import encode
@@ -8,6 +10,7 @@ from race_server.club.ledger import LEDGER
 from race_server.store import EMPTY, Append
 from race_server.store.sqlite import entries, indexes
 from tests.conformance import WIN
+from tests.race_server.handlers.test_pages import get
 from tests.support.stores import add
 from tests.support.wire import race, record
 
@@ -34,6 +37,10 @@ async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, m
     write, check = await node.node.store.append([Append("a", EMPTY, [b""]), Append("b", EMPTY, [])])
     assert str(write).endswith("skippy.db is full") and check == EMPTY
     assert finished in await record(await wires(node, "Bo", token="known before"), finished)
+
+    # The check's own page still fits in the write-ahead log, but no new file does.
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: io.FileIO("/dev/full", "w"))
+    assert (await get(node, "/healthz"))[0] == 503
 
     monkeypatch.undo()
     await ada.play(code, WIN[3:5], n=3)

@@ -92,7 +92,7 @@ async def leaderboard(
 
 @handles(requests.Quick)
 async def quick_race(context: RequestContext, _: requests.Quick) -> replies.Pairing:
-    pairing = await quick.pair(context.node, context.player)
+    pairing = await quick.pair(context.node, context.player, context.spend_on_new_match)
     context.paired_into = pairing.match
     return replies.Pairing(
         match=pairing.match, offer_bot_after=quick.OFFER_BOT_AFTER, bot_level=pairing.bot_level

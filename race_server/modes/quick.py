@@ -1,5 +1,6 @@
 """Finding a public race for a player who just wants one."""
 
+from collections.abc import Callable
 from statistics import fmean
 from typing import NamedTuple
 
@@ -32,9 +33,12 @@ class Pairing(NamedTuple):
     bot_level: int
 
 
-async def pair(node: Node, player: str) -> Pairing:
-    """The waiting players nearest in rating, or else the lobby where the next will look."""
-    next_race = await _next_race(node, player)
+async def pair(node: Node, player: str, may_open: Callable[[], None]) -> Pairing:
+    """The waiting players nearest in rating, or else the lobby where the next will look.
+
+    `may_open` is called before a new lobby is made, and can refuse.
+    """
+    next_race = await _next_race(node, player, may_open)
     hosted = await _lobbies_open_to(node, player)
     choices = [
         race
@@ -65,7 +69,7 @@ async def _lobbies_open_to(node: Node, player: str) -> list[Race]:
     return found
 
 
-async def _next_race(node: Node, player: str) -> Race:
+async def _next_race(node: Node, player: str, may_open: Callable[[], None]) -> Race:
     """Each lobby's code follows from the one before, so two nodes that found one agree on it."""
     latest = await node.store.rows(_LATEST, limit=1, descending=True)
     race, before = None, str(node.clock() // _HOUR)
@@ -75,6 +79,7 @@ async def _next_race(node: Node, player: str) -> Race:
         race = await node.matches.find_readable(latest[0].member)
 
     async def spec() -> MatchSpec:
+        may_open()
         return MatchSpec("", await node.solver.fresh_seed(), _SETTINGS, _ORIGIN, policy=_POLICY)
 
     while race is None or not _has_room(node, race, player):

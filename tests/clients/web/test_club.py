@@ -142,6 +142,13 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock,
     won = (await namesake.club.result(seat.code)).players[0]
     await expect(rows(ada, "Standings").first).to_contain_text(f"{won.rating}?+{won.change}")
 
+    await ada.press("Rematch")
+    await ada.sees("Not ready")
+    again = await namesake.join(await seat.rematch())
+    await again.ready()
+    await expect(ada.page.locator(".countdown")).to_be_visible()
+    await ada.go()
+
     await ada.press("Leaderboard")
     await expect(rows(ada, "Ratings").first).to_have_text(f"1Ada#{won.player[:4]}you1{won.rating}?")
     await ada.passes_axe()

@@ -144,8 +144,10 @@ async def test_new_matches_and_wrong_codes_are_limited_by_address(launch, wires,
     await ada.ok("create", key="once")
     refusal = await guesser.refused("rate_limited", "create", seed=SEED)
     assert "address_matches" in refusal["message"]
-    for kind in ("create_tournament", "rename", "link_code", "recovery_key"):
+    for kind in ("quick", "create_tournament", "rename", "link_code", "recovery_key"):
         await guesser.refused("rate_limited", kind, title="Cup", name="Bo")
+    waiting = await (await wires(server)).ok("quick")
+    assert (await guesser.ok("quick"))["match"] == waiting["match"]
     await guesser.refused("not_found", "look", match="ZZZZZZ")
     refusal = await guesser.refused("rate_limited", "look", match=code)
     assert "address_wrong_codes" in refusal["message"]

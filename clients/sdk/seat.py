@@ -34,6 +34,7 @@ class Seat(LiveMatch):
         self.refusal: Refused | None = None
         self.lost = 0
         self._prediction: Prediction | None = None
+        self._confirmed_moves = 0
         self._in_flight = 0
         self._window = MOST_IN_FLIGHT
         self._store_away = False
@@ -71,6 +72,12 @@ class Seat(LiveMatch):
     def pending(self) -> int:
         """How many actions the server has not acknowledged yet."""
         return len(self._prediction.pending) if self._prediction else 0
+
+    @property
+    def moves(self) -> int:
+        """The count of `you.moves`, with those that the server has not told of yet."""
+        pending = self._prediction.pending if self._prediction else ()
+        return max(self.you.moves, self._confirmed_moves + sum(len(x.moves) for x in pending))
 
     @property
     def racing(self) -> bool:
@@ -175,6 +182,7 @@ class Seat(LiveMatch):
         self._store_away = isinstance(reply, Error) and reply.code == "unavailable"
         if isinstance(reply, Reply):
             drawn = reply.drawn if isinstance(reply, Played) else None
+            self._confirmed_moves += len(self._started().pending[0].moves)
             self._started().confirm(Card(drawn) if drawn else None)
             if isinstance(reply, Played | Undone):
                 self._learn(self._started().confirmed, reply.ahead)
@@ -219,6 +227,8 @@ class Seat(LiveMatch):
         if held and not resumes and held.shown.n > state.n:
             self.lost += held.shown.n - state.n
             self.refusal = Refused("out_of_order", "the server has lost your last moves")
+        if not resumes:
+            self._confirmed_moves = state.you.moves
         if stored is None:
             self._prediction = None
         elif not resumes:

@@ -83,7 +83,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
 
     def heading(self, width: int) -> Text:
         seat = self.match
-        facts = board_facts(self.table.game.board, seat.settings.goal, seat.you.moves)
+        facts = board_facts(self.table.game.board, seat.settings.goal, seat.moves)
         # Until somebody has played a card home, the order is only that of the seats.
         level = all(row.home <= 1 and row.status == "racing" for row in seat.players)
         standing = Text(f"{'–' if level else ordinal(seat.you.place)} of {seat.total}", STRONG)

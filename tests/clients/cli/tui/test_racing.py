@@ -81,6 +81,7 @@ async def test_moves_show_while_the_server_is_away_and_reach_it_after(skippy, cl
         proxy.cut()
         await ada.sees("reconnecting…")
         await ada.do("A", "w", "space", sees="2 moves will be sent")
+        assert "2 moves" in ada.text.splitlines()[0]
         assert ada.board.top("c1") == DEAL.board.top("t1")
         assert ada.board.top("w") == DEAL.stock[0]
         with monkeypatch.context() as patch:

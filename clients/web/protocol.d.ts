@@ -1497,6 +1497,8 @@ declare namespace Protocol {
     won?: boolean;
     /** From 1. Absent in a race without teams. */
     team?: number | null;
+    /** In the standings, true for a player who did not count for their team. */
+    uncounted?: boolean;
   }
 
   /** How one player's race went. */

@@ -25,24 +25,35 @@ def placed(race: Race) -> list[tuple[int, Seat]]:
 
 
 def team_standings(race: Race) -> tuple[TeamStanding, ...]:
-    """How the teams stand, while the race runs and at its end. Empty in a race without teams.
-
-    Removed players don't count. Nor do those who joined after the start, unless their team has
-    nobody else, so that walking in late sinks no team.
-    """
-    table = race.table
-    if not table.teams:
+    """How the teams stand, while the race runs and at its end. Empty in a race without teams."""
+    teams = race.table.teams
+    if not teams:
         return ()
-    field = [
-        (Contribution(table.teams[seat.who.player], place, seat.run.board.home), seat.number)
-        for place, seat in _final_places(race)
-        if not seat.removed
-    ]
-    late = table.joined_late
-    started = {each.team for each, number in field if number not in late}
+    left_out = uncounted(race)
     return scored(
-        [each for each, number in field if number not in late or each.team not in started]
+        [
+            Contribution(teams[seat.who.player], place, seat.run.board.home)
+            for place, seat in _final_places(race)
+            if seat.who.player not in left_out
+        ]
     )
+
+
+def uncounted(race: Race) -> set[str]:
+    """The players who don't count for their teams.
+
+    Those are the removed, and those who joined after the start, unless their team has nobody
+    else. So walking in late sinks no team.
+    """
+    teams, late, seats = race.table.teams, race.table.joined_late, race.seats.values()
+    if not teams:
+        return set()
+    started = {teams[x.who.player] for x in seats if not (x.removed or x.number in late)}
+    return {
+        x.who.player
+        for x in seats
+        if x.removed or (x.number in late and teams[x.who.player] in started)
+    }
 
 
 def ended(seat: Seat, reason: Reason | None) -> Ended | None:

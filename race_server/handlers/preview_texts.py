@@ -71,7 +71,8 @@ async def of_party(node: Node, code: str) -> Preview:
     party = await _party(node, code)
     owner = party.person(party.owner).name
     invitation = f"{owner} invites you to race" if owner else "You're invited to race"
-    return Preview(party.title or invitation, _PITCH.format("them"))
+    race = await node.matches.find_readable(party.match) if party.match else None
+    return Preview(party.title or invitation, _pitch(race))
 
 
 async def of_tournament(node: Node, code: str) -> Preview:
@@ -111,9 +112,14 @@ DESCRIBERS: dict[str, Describe] = {
 
 
 def _invitation(race: Race, to_what: str) -> Preview:
-    host, goal = race.seat_of(race.table.host), race.table.settings.goal
+    host = race.seat_of(race.table.host)
     who = f"{host.who.name} invites you" if host else "You're invited"
-    return Preview(f"{who} to {to_what}", _PITCH.format("them" if goal == CARDS_IN_GAME else goal))
+    return Preview(f"{who} to {to_what}", _pitch(race))
+
+
+def _pitch(race: Race | None) -> str:
+    goal = race.table.settings.goal if race else CARDS_IN_GAME
+    return _PITCH.format("them" if goal == CARDS_IN_GAME else goal)
 
 
 def _result(race: Race) -> Preview:

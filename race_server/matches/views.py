@@ -12,7 +12,7 @@ from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race import settings as race_settings
 from engine.race.decide_play import undo_refusal
 from engine.race.events import Said
-from engine.race.standings import ended, team_standings
+from engine.race.standings import ended, team_standings, uncounted
 from engine.race.state import Table
 from engine.race.worth import team_worth
 from race_server.protocol import pushes
@@ -130,7 +130,7 @@ def finished(race: Race, now: int) -> pushes.Finished:
 @keeps_latest
 def _standings(race: Race) -> list[Player]:
     winners = {player for player, result in worth(race).items() if result.won}
-    return rows(race.table, _placed(race), winners)
+    return rows(race.table, _placed(race), winners, uncounted(race))
 
 
 def teams(race: Race) -> Teams:
@@ -157,7 +157,10 @@ def _whole(value: Any) -> Any:
 
 
 def rows(
-    table: Table, seats: Iterable[tuple[int, Seat]], winners: Container[str] = ()
+    table: Table,
+    seats: Iterable[tuple[int, Seat]],
+    winners: Container[str] = (),
+    left_out: Container[str] = (),
 ) -> list[Player]:
     reason = table.finish.reason if table.finish else None
     ready, sessions, teams = table.ready, table.sessions, table.teams
@@ -181,6 +184,7 @@ def rows(
                 ended(seat, reason),
                 player in winners,
                 teams.get(player),
+                player in left_out,
             )
         )
     return made

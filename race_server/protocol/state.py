@@ -71,6 +71,9 @@ class Player(Struct, frozen=True, omit_defaults=True):
         False
     )
     team: TeamNumber = None
+    uncounted: Annotated[
+        bool, about("In the standings, true for a player who did not count for their team.")
+    ] = False
 
 
 class TeamRow(Struct, frozen=True):

@@ -50,10 +50,10 @@ function roundsAndPoints(table) {
 }
 
 /**
- * Who has won it, or how far it has come.
- * @type {(table: Protocol.SeriesRow[], played: number, rounds: number, teams?: Protocol.TeamTotal[]) => Child[]}
+ * Who has won it, or how far it has come. One who is `uncounted` has no share in their team's win.
+ * @type {(table: Protocol.SeriesRow[], played: number, rounds: number, teams?: Protocol.TeamTotal[], uncounted?: boolean) => Child[]}
  */
-export function seriesHeadline(table, played, rounds, teams = []) {
+export function seriesHeadline(table, played, rounds, teams = [], uncounted = false) {
   if (!played) return [`A series of ${count(rounds, "round")}`];
   if (played < rounds) return [`After round ${played} of ${rounds}`];
   if (teams.length > 1) {
@@ -62,7 +62,7 @@ export function seriesHeadline(table, played, rounds, teams = []) {
       teamVerdict(
         best.map(({ team }) => team),
         " the series",
-        ownTeam(table),
+        uncounted ? null : ownTeam(table),
       ),
     ];
   }

@@ -15,11 +15,7 @@ import { go } from "../ui/router.js";
 const NAMES_SHOWN = 6;
 /** The heading, the advice and the main button. */
 const WORDS = {
-  open: [
-    "You're invited to race",
-    "Everyone gets the same cards. The first to bring them home wins.",
-    "Join the race",
-  ],
+  open: ["You're invited to race", "Everyone gets the same cards.", "Join the race"],
   late: [
     "This race is under way",
     "Join on the running clock, or watch every board live.",
@@ -54,7 +50,9 @@ export function showDoor(match, pageSignal) {
     const [title, text, action] =
       WORDS[isOpen() ? (state.phase === "racing" ? "late" : "open") : "locked"];
     setText(heading, title);
-    setText(advice, text);
+    const { goal } = state.settings;
+    const first = goal < 104 ? `A sprint: the first to bring ${goal}` : "The first to bring all";
+    setText(advice, `${text} ${first} cards home wins.`);
     setText(submit, action);
     watching.hidden = !isOpen();
     returning.hidden = isOpen() || !match.mayJoin;

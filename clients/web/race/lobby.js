@@ -30,7 +30,7 @@ export function showLobby(match, signal) {
     roster(match, signal),
   );
   showPage(
-    `Lobby ${match.code}`,
+    `Lobby ${match.state.party ?? match.code}`,
     "lobby",
     lessonOffer(signal, true),
     h(

@@ -36,14 +36,19 @@ export function showResults(match, signal) {
   const [title, own] = headline(rows, state.origin.kind === "series");
   const teams = teamsOf(state);
   const winners = teams.filter(({ won }) => won).map(({ team }) => team);
-  if (teams.length > 1) fill(title, teamVerdict(winners, "", match.you?.team));
+  const uncounted = rows.some((row) => row.player === server.player && row.uncounted);
+  if (teams.length > 1) fill(title, teamVerdict(winners, "", uncounted ? null : match.you?.team));
+  if (own && uncounted) own.append(" That did not count for your team.");
   match.renderChanges(
     signal,
     () => [match.party?.over, match.party?.table],
     () => {
       const { party } = match;
       if (party?.match === code && seriesIsOver(party))
-        fill(title, ...seriesHeadline(party.table, party.counted, party.counted, party.teams));
+        fill(
+          title,
+          ...seriesHeadline(party.table, party.counted, party.counted, party.teams, uncounted),
+        );
     },
   );
   const challenge = state.origin.kind === "ghost" && state.origin.ref;
@@ -187,7 +192,7 @@ function botOutlasted(rows, reason) {
   return rows.some(({ kind, time }) => kind === "bot" && (allGaveUp || (time ?? 0) > last));
 }
 
-/** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, Child]} */
+/** @type {(rows: Protocol.Player[], round: boolean) => [HTMLElement, HTMLElement | undefined]} */
 function headline(rows, round) {
   const you = rows.find(({ player }) => player === server.player);
   const winners = rows.filter(({ won }) => won);
@@ -196,7 +201,7 @@ function headline(rows, round) {
     you &&
     `You ${shared ? "shared" : "came"} ${ordinal(you.place)} of ${rows.length}${round ? " in this round" : ""}, with ${count(you.home, "card")} home.`;
   const title = winners.length || rows.length > 1 ? verdict(winners) : ["Race over"];
-  return [h("h1", "", ...title), own && h("p", "", own)];
+  return [h("h1", "", ...title), own ? h("p", "", own) : undefined];
 }
 
 /** @type {(winners: Protocol.Player[]) => Child[]} */

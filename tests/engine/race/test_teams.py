@@ -11,7 +11,7 @@ from engine.race import Settings, read_record, worth, write_record
 from engine.race.audit import audited
 from engine.race.commands import ChangeSettings, ChooseTeam, End, Kick, Leave, Ready, Resign
 from engine.race.events import REVISION
-from engine.race.standings import team_standings
+from engine.race.standings import team_standings, uncounted
 from engine.race.team_score import Contribution, scored
 from engine.race.teams import balanced
 from engine.race.worth import team_worth
@@ -110,6 +110,7 @@ def test_latecomers_and_removed_players_sink_no_team_and_the_record_verifies():
         (False, 2),
         (False, 1),
     ]
+    assert uncounted(story.race) == {"cy", "gil"}
     assert worth(story.race)["gil"].team.team == story.table.teams["gil"]
     assert read_record(write_record(story.log)[0]).table.finish == finish
     before = None

@@ -61,7 +61,7 @@ class Evening(MatchPage):
         ]
         room = height - len(lines) - _CHAT_ROOM - 2
         lines += self.overall_table(width, room) or [Text("No race has counted yet.", QUIET)]
-        lines.append(self.scroll_hint(len(self.overall), room))
+        lines.append(self.scroll_hint(len(self.overall_teams) + len(self.overall), room))
         return [*lines, *self.chat_lines(width, height - len(lines))]
 
     def offers(self, action: str) -> bool:

@@ -27,6 +27,7 @@ from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import clock, shown
 from clients.sdk import Player, Seat, Spectator
 from clients.sdk.club_replies import Pairing
+from engine.game import CARDS_IN_GAME
 
 _PLAYERS_WIDTH = 40
 
@@ -78,6 +79,8 @@ class Lobby(MatchPage):
 
     def heading(self, width: int) -> Text:
         left = Text(self.title_text(), TITLE)
+        if (goal := self.match.settings.goal) < CARDS_IN_GAME:
+            left.append(f" · sprint to {goal}")
         left.append("  locked" if self.match.locked and not self.match.tournament else "", BAD)
         return spread(left, self.status(), width)
 
@@ -94,7 +97,8 @@ class Lobby(MatchPage):
         beside = table or self._settings()
         for left, right in zip_longest(self._players(room), beside, fillvalue=Text()):
             lines.append(Text.assemble(spread(left, Text(), _PLAYERS_WIDTH + 3), right))
-        longest = max(len(self.match.players), len(self.overall) if table else 0)
+        totals = len(self.overall_teams) + len(self.overall)
+        longest = max(len(self.match.players), totals if table else 0)
         lines += filter(None, [self.scroll_hint(longest, room), self._unseated(width)])
         lines += [Text()] * (height - len(lines) > 3)
         return [*lines, *self.chat_lines(width, height - len(lines))]

@@ -143,7 +143,6 @@ class MatchPage(TalkingPage[MatchOutcome]):
 
     def scroll_hint(self, longest: int, room: int) -> Text:
         """The line under the lists. It also stops the scrolling at their end."""
-        longest += len(self.overall_teams)
         self.first_row = max(0, min(self.first_row, longest - room))
         return Text("      ↑↓ shows the rest" if longest > room else "", QUIET)
 

@@ -1,5 +1,6 @@
 """After the finish: the standings, what they did to ratings and boards, and what to do next."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -17,8 +18,8 @@ from clients.cli.tui.ui.page import spread
 from clients.cli.tui.ui.standings import team_of, told_apart
 from clients.cli.tui.ui.widgets import Sheet
 from clients.cli.tui.ui.words import count, fact, ordinal, shown
-from clients.sdk import Seat, Spectator
-from clients.sdk.club_replies import Daily, RatingChange
+from clients.sdk import Seat, Spectator, TeamRow
+from clients.sdk.club_replies import Daily, RatingChange, TeamTotal
 
 _REASONS = {
     "time_limit": "Time ran out.",
@@ -95,7 +96,14 @@ class Results(MatchPage):
         ]
         return lines if self._is_daily else [*lines, *self.chat_lines(width, height - len(lines))]
 
+    @property
+    def _uncounted(self) -> bool:
+        own = self.match.client.player
+        return any(row.uncounted for row in self.match.standings or () if row.player == own)
+
     def _reason(self) -> str:
+        if self._uncounted:
+            return "You did not count for your team in this race."
         return _REASONS.get(self.match.reason or "", "")
 
     def _tables(self, width: int, height: int) -> list[Text]:
@@ -103,11 +111,27 @@ class Results(MatchPage):
         # After one race, the evening's table would only say the same again.
         overall = bool(self.overall) and (bool(self.series) or len(self.overall[0].places) > 1)
         lines = self.team_lines(own, min(width, 47))
+        totals = len(self.overall_teams) + len(self.overall)
+        if lines and len(lines) + match.total + 3 + (totals + 2) * overall > height:
+            lines, overall = self._teams_in_brief(width, overall=overall), False
+            height -= bool(self._ratings)
         height -= len(lines)
         room = max(2, height // (2 if overall else 1) - 2)
         lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
-        lines.append(self.scroll_hint(max(match.total, len(self.overall) * overall), room))
+        lines.append(self.scroll_hint(max(match.total, totals * overall), room))
         return [*lines, *self.overall_table(width, room), Text()] if overall else lines
+
+    def _teams_in_brief(self, width: int, *, overall: bool) -> list[Text]:
+        """A line a table, which leaves the room to this race's players. `e` has the rest."""
+        own = team_of(self.match.players, self.match.client.player)
+        tables: dict[str, Sequence[TeamRow | TeamTotal]] = {"This race": self.match.teams}
+        if overall and self.overall_teams:
+            tables["Series" if self.series else "Evening"] = self.overall_teams
+        lines = []
+        for title, rows in tables.items():
+            label = fact(title, "")
+            lines.append(label + teams.line(rows, own, width - label.cell_len))
+        return [*lines, Text()]
 
     def _lost_moves(self) -> list[Text]:
         if not (isinstance(self.match, Seat) and self.match.lost):
@@ -131,7 +155,7 @@ class Results(MatchPage):
 
     def _verdict(self) -> str:
         match, series = self.match, self.series
-        own_team = team_of(match.players, match.client.player)
+        own_team = None if self._uncounted else team_of(match.players, match.client.player)
         if series and series.finished and match.code == series.match:
             if len(totals := self.overall_teams) > 1:
                 best = [row.team for row in totals if row.place == 1 and row.points]

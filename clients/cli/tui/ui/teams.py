@@ -7,6 +7,7 @@ from rich.text import Text
 from clients.cli.tui.ui.look import PLAIN, QUIET, TITLE
 from clients.cli.tui.ui.words import count
 from clients.sdk import TeamRow
+from clients.sdk.club_replies import TeamTotal
 
 RULE = (
     "A team gains a point for each rival that one of its players beats, loses one for each who "
@@ -48,7 +49,7 @@ def table(teams: Sequence[TeamRow], own: int | None, width: int) -> list[Text]:
     return [*lines, Text()] if lines else []
 
 
-def line(teams: Sequence[TeamRow], own: int | None, width: int) -> Text:
+def line(teams: Sequence[TeamRow | TeamTotal], own: int | None, width: int) -> Text:
     """The teams in one line: as many as fit, and always one's own."""
     entries = {
         row.team: Text(
@@ -62,5 +63,7 @@ def line(teams: Sequence[TeamRow], own: int | None, width: int) -> Text:
     return Text("  ").join(entry for team, entry in entries.items() if team in kept)
 
 
-def _score(row: TeamRow) -> str:
+def _score(row: TeamRow | TeamTotal) -> str:
+    if isinstance(row, TeamTotal):
+        return count(row.points, "point")
     return f"{row.score:+.2f}" if row.score else "0.00"

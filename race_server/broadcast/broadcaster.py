@@ -142,7 +142,7 @@ class MatchBroadcaster:
         if self._progress_changed and not self._holding:
             self._holding = True
             followers = len(self._seated) + sum(len(x.viewers) for x in self._spectators.values())
-            hold = hold_seconds(self.race, followers)
+            hold = hold_seconds(self.race, followers, self.match.waited)
             asyncio.get_running_loop().call_later(hold, self._end_hold)
         # The spectators' scene follows each phase at once, after all that was announced.
         if changes_phase:

@@ -14,18 +14,22 @@ from race_server.protocol import pushes
 
 WHOLE_FIELD = 16
 # In seconds. Each push costs a write to every socket, which is most of what a move costs.
-_LONGEST_HOLD = 0.1
-_SHORTEST_HOLD = 0.04
+_LONGEST_HOLD = 0.12
+_LARGE_FIELD_HOLD = 0.045
+_SHORTEST_HOLD = 0.02
 _TO_REACH_ONE = 0.00005
 # How long a racer's place may lag in a large field, while none of the rows that they see has moved.
 _LONGEST_LAG = 0.2
 
 
-def hold_seconds(race: Race, followers: int) -> float:
-    """How long a move waits for others to share its push. Reaching a crowd uses that time up."""
-    if len(race.seats) > WHOLE_FIELD:
-        return _SHORTEST_HOLD
-    return max(_SHORTEST_HOLD, _LONGEST_HOLD - followers * _TO_REACH_ONE)
+def hold_seconds(race: Race, followers: int, waited: float) -> float:
+    """How much longer a move waits for others to share its push.
+
+    Reaching a crowd uses that time up, and so does what it has `waited` for its commit.
+    """
+    is_large = len(race.seats) > WHOLE_FIELD
+    hold = _LARGE_FIELD_HOLD if is_large else _LONGEST_HOLD - followers * _TO_REACH_ONE
+    return max(_SHORTEST_HOLD, hold - waited)
 
 
 class RacerProgress:

@@ -100,6 +100,8 @@ class Aggregate(Generic[State, Command, Event]):
         self.present: dict[str, str] = {}
         self.used_at = 0
         self.waiting_since = 0.0
+        # Seconds since the events that are being announced were asked for, if that was here.
+        self.waited = 0.0
         self.failing = False
         # Whether more was due than its last draft had time for.
         self.overdue = False
@@ -203,11 +205,11 @@ class Aggregate(Generic[State, Command, Event]):
             commands, answer = self._pending[0]
             self._pending[0] = commands[draft.commands_done :], answer
         self.failing, self._spared = False, 0
-        self.waiting_since = time.perf_counter()
+        asked_at, self.waiting_since = self.waiting_since, time.perf_counter()
         before, self.state, self.head = self.state, draft.state, head
         for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
             answer(*outcome)
-        self._announce(before, draft.events)
+        self._announce(before, draft.events, self.waiting_since - asked_at if answered else 0)
         self._release()
 
     def retry(self, outcome: Conflict | StoreError) -> None:
@@ -290,8 +292,9 @@ class Aggregate(Generic[State, Command, Event]):
         if self.observer:
             self.observer.rewritten()
 
-    def _announce(self, before: State | None, events: Sequence[Event]) -> None:
+    def _announce(self, before: State | None, events: Sequence[Event], waited: float = 0) -> None:
         if events and self.state is not None:
+            self.waited = waited
             if self.observer:
                 self.observer.happened(events)
             if before is None or self.kind.is_notable(before, self.state):

@@ -22,7 +22,7 @@ _PATIENCE = 0.05
 # active matches, moves that can wait are committed only once in this many seconds, or
 # once this many matches have some.
 CROWD = 16
-LINGER = 0.02
+LINGER = 0.03
 _COMPANY = 40
 # Seconds after which a batch takes no more work.
 _DECIDING = 0.008

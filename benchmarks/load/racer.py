@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from functools import cache
 from itertools import count
+from random import Random
 from time import perf_counter
 from typing import Any
 
@@ -147,7 +148,7 @@ async def seated(
     """Players spread over `ports`, each in some started races, to be played one after another.
 
     With `padding`, each plan begins with about that many moves that leave the board as it was.
-    Unless they are `lean`, they get progress as the first release's clients do.
+    If they are `lean` they join as the browser does, and else as the first release's clients.
     """
     racers = [Racer() for _ in range(rooms * size)]
 
@@ -165,10 +166,16 @@ async def seated(
             racer.close()
 
 
+async def spread_out(racers: Sequence[Racer], furthest: int) -> None:
+    """Take each to a different point of the game: an opening has none of the draws that follow."""
+    chance = Random(0)
+    await for_each(racers, lambda racer: racer.rush(chance.randint(0, furthest)))
+
+
 async def _start_race(racers: Sequence[Racer], seed: str, padding: int, lean: bool) -> None:
     host = racers[0]
     match = (await host.ask("create", seed=seed, countdown=0))["match"]
-    await for_each(racers, lambda racer: racer.request("join", match=match, lean=lean))
+    await for_each(racers, lambda racer: racer.request("join", match=match, lean=lean, ahead=lean))
     await host.ask("start", match=match)
     first = next(place for place in ("f1", "f3", "f5", "f7") if deal(seed).board.pile(place))
     line = (f"{first}-c1", f"c1-{first}") * (padding // 2) + winning_line(seed)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.load.player import Sample, measure
-from benchmarks.load.racer import Racer, seated
+from benchmarks.load.racer import Racer, seated, spread_out
 from benchmarks.suites.suite import DELIVERY_MS, Contenders, Effort, Suite, Target
 
 LEAN, WHOLE = "Skippy Race", "Skippy Race, released clients"
@@ -16,6 +16,8 @@ _ANSWER_MS = 50
 _FIRST_ROOMS, _MORE_ROOMS, _MOST_ROOMS = 150, 50, 1200
 # One slow step may be the machine's doing.
 _FAILURES = 2
+# Leaves the first players enough moves for every step.
+_FURTHEST_START = 100
 
 
 async def _most_players(effort: Effort, source: Path, lean: bool) -> Sample:
@@ -25,7 +27,9 @@ async def _most_players(effort: Effort, source: Path, lean: bool) -> Sample:
     rooms, failures = effort.many(_FIRST_ROOMS), 0
     async with servers.skippy(source=source) as server, AsyncExitStack() as stack:
         while failures < _FAILURES and len(racers) < 4 * effort.many(_MOST_ROOMS):
-            racers += await stack.enter_async_context(seated(server.ports, rooms, lean=lean))
+            more = await stack.enter_async_context(seated(server.ports, rooms, lean=lean))
+            await spread_out(more, _FURTHEST_START)
+            racers += more
             sample = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
             if sample["p99"] < _ANSWER_MS and sample.get("delivery_p99", 0) < DELIVERY_MS:
                 best, failures = {**sample, "players": len(racers)}, 0

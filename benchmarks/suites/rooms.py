@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import servers
 from benchmarks.load import rivals
 from benchmarks.load.player import Sample, measure, percentile
-from benchmarks.load.racer import seated
+from benchmarks.load.racer import seated, spread_out
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered_in_time
 
 ROOMS = 50
@@ -29,6 +29,7 @@ PEERS = {
 # Races for each player to get through, so that nobody runs out of moves when playing flat out.
 _RACES = 2
 _WARM_UP_TURNS = 3
+_FURTHEST_START = 170
 
 
 async def _sync_a_file(seconds: float) -> Sample:
@@ -52,6 +53,8 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
             servers.skippy(store, source=source) as server,
             seated(server.ports, rooms, races=1 if pace else _RACES, lean=lean) as racers,
         ):
+            if pace:
+                await spread_out(racers, _FURTHEST_START)
             return await measure(racers, server, seconds, pace)
 
     async def rival(kind: type[rivals.Rival], server: servers.Server, rate: float | None) -> Sample:

@@ -21,7 +21,7 @@ UNDO = "undo"
 RESIGN = "resign"
 
 # A board is kept after this many moves, so that any earlier one is quick to find.
-_CHECKPOINT_MOVES = 32
+_CHECKPOINT_MOVES = 40
 
 _SINGLES: tuple[Gesture, ...] = tuple((move,) for move in ALL_MOVES)
 _SINGLE_NUMBERS = {gesture: number for number, gesture in enumerate(_SINGLES)}
@@ -51,7 +51,7 @@ class _Rows(PackedRows, frozen=True):
     LAYOUT = struct.Struct("<qi?BB")
 
 
-class _Extra(NamedTuple):
+class _Extra(msgspec.Struct, frozen=True, gc=False):
     """What has no room in a row. `made` counts the moves so far."""
 
     moves: Gesture
@@ -95,10 +95,10 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
             if number >= 0:
                 since[:0] = _SINGLES[number]
                 continue
-            moves, undone_to, checkpoint, made = self._extras[~number]
-            if kept := undone_to or (checkpoint and _unpacked_board(checkpoint)):
-                return kept, made, since
-            since[:0] = moves
+            extra = self._extras[~number]
+            if kept := extra.undone_to or (extra.checkpoint and _unpacked_board(extra.checkpoint)):
+                return kept, extra.made, since
+            since[:0] = extra.moves
         return None, 0, since
 
     @property

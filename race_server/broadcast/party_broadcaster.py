@@ -29,7 +29,7 @@ _PAUSE_A_PERSON = 10
 _LONGEST_PAUSE = 2_000
 
 
-@dataclass
+@dataclass(slots=True)
 class Attendee:
     """One connection in a party. `matches` are those that it has entered, the latest last."""
 

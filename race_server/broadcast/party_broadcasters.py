@@ -1,6 +1,5 @@
 """Holds a broadcaster for each party that someone on this node is in."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 from engine.party.commands import Arrive
@@ -28,7 +27,8 @@ class PartyBroadcasters:
         self._writer = writer
         self._broadcaster_of = broadcaster_of
         self._by_party: dict[PartyAggregate, PartyBroadcaster] = {}
-        self._attended: defaultdict[Subscriber, set[PartyBroadcaster]] = defaultdict(set)
+        # Nearly always one each, and a tuple takes a quarter of a set's memory.
+        self._attended: dict[Subscriber, tuple[PartyBroadcaster, ...]] = {}
 
     def enter(
         self,
@@ -46,13 +46,14 @@ class PartyBroadcasters:
             party.observer = self._by_party[party] = PartyBroadcaster(
                 party, self._node.clock, self._writer, self._broadcaster_of
             )
-        self._attended[subscriber].add(self._by_party[party])
-        who = self._by_party[party].attend(subscriber, player, session)
+        broadcaster = self._by_party[party]
+        self._attended[subscriber] = tuple({*self._attended.get(subscriber, ()), broadcaster})
+        who = broadcaster.attend(subscriber, player, session)
         if match is None:
             who.follows = True
         elif match not in who.matches:
             who.matches.append(match)
-            self._by_party[party].matches.add(match)
+            broadcaster.matches.add(match)
 
     def hold_chat(self, subscriber: Subscriber, watched: MatchBroadcaster) -> None:
         for broadcaster, who in self._of(subscriber):
@@ -93,7 +94,7 @@ class PartyBroadcasters:
         for broadcaster, who in self._of(subscriber):
             if not (who.follows or who.matches):
                 broadcaster.release(subscriber)
-        if remaining := {broadcaster for broadcaster, _ in self._of(subscriber)}:
+        if remaining := tuple(broadcaster for broadcaster, _ in self._of(subscriber)):
             self._attended[subscriber] = remaining
         else:
             self._attended.pop(subscriber, None)

@@ -10,7 +10,7 @@ from typing import Protocol
 _SLICE = 0.0005
 # On a busy node the turns are long, and pushes get this share of the time between them instead.
 _SHARE = 0.5
-_LONGEST_SLICE = 0.015
+_LONGEST_SLICE = 0.006
 
 
 class Flushable(Protocol):

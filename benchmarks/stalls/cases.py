@@ -115,6 +115,7 @@ CASES = (
     Case("leave", on.results, crowd=True, spoils=True),
     Case("series", on.series, crowd=True),
     Case("next_round", on.series, crowd=True, spoils=True),
+    Case("series", on.long_series, note="49 rounds of 1,000", crowd=True),
     Case("create_tournament", on.strangers, {"title": "Cup"}, crowd=True),
     Case("enter", on.sign_up, crowd=True),
     Case("enter_bot", on.sign_up, {"level": 1}),

@@ -6,14 +6,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from benchmarks.load.racer import SEEDS, Racer, winning_line
 from benchmarks.load.wire import for_each
 from engine.game import deal
 from engine.party.events import MatchClosed, Score
 from engine.party.state import MATCHES_KEPT, MOST_PEOPLE
+from race_server.club.indexes import Indexes
+from race_server.club.ledger import Ledger
+from race_server.club.series import rounds_projected
 from race_server.persistence.party_log import PARTY_LOG
 from race_server.persistence.small_logs import try_append
 from race_server.protocol import MSGPACK
+from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Store
 from race_server.support.clock import wall_clock
 from race_server.support.limits import Limits
@@ -183,10 +189,25 @@ async def results(theatre: Theatre) -> Stage:
 
 async def series(theatre: Theatre) -> Stage:
     """Between its rounds."""
-    stage = await theatre.match(LIMITS.players, rounds=50)
+    stage = await theatre.match(LIMITS.players, rounds=MOST_ROUNDS)
     await stage.tell([stage.host], "start")
     await stage.play([["s-w"]])
     return await _ended(stage)
+
+
+async def long_series(theatre: Theatre) -> Stage:
+    """Before its last round. The first round's result goes in the ledger again for the others."""
+    stage = await series(theatre)
+    ask = partial(stage.host.ask, "series", series=stage.fields["series"])
+    await ask()
+    rounds = await rounds_projected(await Indexes.current(theatre.store), stage.fields["series"])
+    others = range(1, theatre.many(MOST_ROUNDS - 1, 2))
+    for number in others:
+        # Far older, so that the real round stays the latest.
+        await Ledger(theatre.store).append([replace(rounds[0], created_at=number, at=number)])
+    while (await ask())["played"] <= len(others):  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
+    return stage
 
 
 async def delayed_race(theatre: Theatre) -> Stage:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from engine.party.events import Score
-from engine.party.table import add_up, add_up_teams, row_id
+from engine.party.table import add_up_teams, row_id
 from race_server.club.entries import Result
-from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.teams import TeamTable, TeamTotal
 
 
@@ -18,10 +17,6 @@ def scores_of(result: Result) -> tuple[Score, ...]:
         figures = earned.place, earned.points, earned.won, earned.team
         scores.append(Score(player, who.name, who.kind, *figures))
     return tuple(scores)
-
-
-def table(rounds: Sequence[Result]) -> list[SeriesRow]:
-    return [SeriesRow(*row) for row in add_up(list(map(scores_of, rounds)))]
 
 
 def team_table(matches: Sequence[Sequence[Score]]) -> TeamTable:

@@ -1,6 +1,8 @@
 """Requests about the daily board, series, ratings, quick races and profiles."""
 
 import re
+from copy import copy
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -48,6 +50,11 @@ async def series_table(context: RequestContext, request: requests.Series) -> rep
 async def series_state(node: Node, party: Party, code: str) -> replies.Series:
     if party.founded.rounds is None:
         raise Refusal("not_found", f"there is no series {code} on this server")
+    # A copy, since a reply gets its request's id.
+    return copy(await node.series_tables.get(code, partial(_series_state, node, party, code)))
+
+
+async def _series_state(node: Node, party: Party, code: str) -> replies.Series:
     now = await series.standing(node, party, code)
     scores = []
     for played in now.played:

@@ -13,6 +13,7 @@ from race_server.matches.public_races import PublicRaces
 from race_server.parties.follower import PartyFollower
 from race_server.parties.party_type import Parties
 from race_server.persistence.server_log import Secret
+from race_server.protocol.club_replies import Series
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
 from race_server.runtime.store_watch import StoreWatch
@@ -21,6 +22,7 @@ from race_server.store import Store
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.support.metrics import Metrics
+from race_server.support.shared_runs import SharedRuns
 from race_server.support.tasks import Tasks
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
@@ -49,3 +51,4 @@ class Node(NamedTuple):
     queries: ClubQueries
     identities: Identities
     devices: Devices
+    series_tables: SharedRuns[Series]

@@ -40,6 +40,7 @@ from race_server.store import Store
 from race_server.store.base import StoreError, StoreFull
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
+from race_server.support.shared_runs import SharedRuns
 from race_server.support.tasks import Tasks
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.heats import HeatMaker
@@ -150,6 +151,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         queries=queries,
         identities=identities,
         devices=Devices(store, secret, ledger, identities),
+        series_tables=SharedRuns(),
     )
     tasks.start(finish_upgrade(node))
     return node

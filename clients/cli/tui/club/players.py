@@ -141,9 +141,9 @@ class History(Listing[PastMatch]):
     def lines(self) -> list[str]:
         return list(map(_history_line, self.rows.loaded))
 
-    def action_open(self, index: int | None = None) -> None:
-        if self.rows.loaded[self.rows.cursor if index is None else index].match:
-            super().action_open(index)
+    def action_open(self) -> None:
+        if self.rows.chosen.match:
+            super().action_open()
         else:
             self.tell("That match has no replay for you: it is private, or gone.", bad=True)
 

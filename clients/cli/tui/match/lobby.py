@@ -78,7 +78,9 @@ class Lobby(MatchPage):
         super().match_changed()
 
     def heading(self, width: int) -> Text:
-        left = Text(self.title_text(), TITLE)
+        # The code that invites. Nobody is invited to a heat.
+        code = self.match.code if self.match.tournament else self.invite.code
+        left = Text(self.title_text(code), TITLE)
         if (goal := self.match.settings.goal) < CARDS_IN_GAME:
             left.append(f" · sprint to {goal}")
         left.append("  locked" if self.match.locked and not self.match.tournament else "", BAD)

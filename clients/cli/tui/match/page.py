@@ -146,18 +146,19 @@ class MatchPage(TalkingPage[MatchOutcome]):
         self.first_row = max(0, min(self.first_row, longest - room))
         return Text("      ↑↓ shows the rest" if longest > room else "", QUIET)
 
-    def title_text(self) -> str:
+    def title_text(self, code: str) -> str:
         state = self.company.state
-        return (f"{shown(state.title, 34)} · " if state and state.title else "") + self._race_name()
+        title = f"{shown(state.title, 34)} · " if state and state.title else ""
+        return title + self._race_name(code)
 
-    def _race_name(self) -> str:
+    def _race_name(self, code: str) -> str:
         match, series = self.match, self.series
         if series:
             number = [*series.matches, match.code].index(match.code) + 1
             return f"Round {min(number, series.rounds)} of {series.rounds}"
         if match.origin["kind"] == "daily":
             return f"Daily deal {shown(match.origin['ref'])}"
-        return f"{'Quick race' if match.origin['kind'] == 'quick' else 'Race'} {match.code}"
+        return f"{'Quick race' if match.origin['kind'] == 'quick' else 'Race'} {code}"
 
     def status(self) -> Text:
         """For the right of the title: the connection if it is down, else the audience."""

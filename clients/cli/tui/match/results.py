@@ -78,7 +78,7 @@ class Results(MatchPage):
 
     def heading(self, width: int) -> Text:
         status = Text() if self.match.live else self.status()
-        return spread(Text(f"Results: {self.title_text()}", TITLE), status, width)
+        return spread(Text(f"Results: {self.title_text(self.match.code)}", TITLE), status, width)
 
     def body(self) -> ComposeResult:
         yield Sheet(self._sheet)

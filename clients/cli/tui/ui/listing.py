@@ -87,7 +87,7 @@ class Listing(Page[str], Generic[Row]):
         lines = (
             Text(
                 f"{'▶' if index == cursor else ' '}{line}",
-                (TITLE if index == cursor else PLAIN) + clickable(f"open({index})"),
+                (TITLE if index == cursor else PLAIN) + clickable(f"click_row({index})"),
             )
             for index, line in enumerate(self.lines()[first : first + room], start=first)
         )
@@ -107,7 +107,11 @@ class Listing(Page[str], Generic[Row]):
             self._fetching = self.request(rows.fetch_more())
         self.changed()
 
-    def action_open(self, index: int | None = None) -> None:
-        if index is not None:
-            self.rows.cursor = index
+    def action_click_row(self, index: int) -> None:
+        """The cursor moves first, since whether a row opens can depend on the row."""
+        self.action_move(index - self.rows.cursor)
+        if self.offers("open"):
+            self.action_open()
+
+    def action_open(self) -> None:
         self.leave("open")

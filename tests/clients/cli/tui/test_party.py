@@ -81,8 +81,9 @@ async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
     for _ in range(2):
         await club.play(await party.next_match(), bo, di)
     now = await bo.join(await party.next_match())
-    await ada.do("q", sees=f"Race {now.code}")
-    await ada.sees("Ada: good game")
+    await ada.do("q", sees=f"Race {party.code}")
+    await ada.sees("Ada: good game", f"/party/{party.code}")
+    await ada.until(lambda: ada.app.screen.match.code == now.code)
     with pytest.raises(Refused, match="removed"):
         await pest.join(now.code)
 

@@ -60,3 +60,28 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await cup.cancel()
     await ada.sees("This heat was called off.  The organiser called the tournament off.")
     await ada.do("q", sees="Round 2: called off")
+    await ada.quit()
+
+    # With four, the round has another heat. Neither key nor click opens it until she has raced.
+    cup = await bo.tournaments.create("Plate", heat_size=2, countdown=0, pause=600)
+    for rival in bo, cy, await club.player("Di"):
+        await rival.tournaments.enter(cup.code)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
+    await ada.sees("Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    await cup.start()
+    await ada.sees("Waiting for Bo")
+    await ada.do("q", sees="open the heat")
+    ada.click_on("Di  ")
+    await ada.sees("6 of 6")
+    assert "open the heat" not in ada.text
+    await ada.do("enter", "up", sees="5 of 6")
+    ada.click_on("Ada (you)")
+    await ada.sees("Waiting for Bo")
+    await cup.until(lambda: cup.latest.match)
+    await bo.join(cup.latest.match)
+    await resign(ada)
+    await ada.sees("Watching the leader")
+    await ada.do("q", sees="Round 1, heat")
+    ada.click_on("Di  ")
+    await ada.sees("Waiting for Cy")

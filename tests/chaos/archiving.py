@@ -74,8 +74,8 @@ class ArchiveFaults(Faults):
 class ArchivingDeployment(Deployment):
     faults = ArchiveFaults
 
-    def __init__(self, folder, store):
-        super().__init__(folder, store)
+    def __init__(self, folder, store, webhooks=True):
+        super().__init__(folder, store, webhooks=webhooks)
         self.archive, self.crash_file = folder / "archive", folder / "crash"
 
     def logs(self):
@@ -95,9 +95,9 @@ class ArchivingDeployment(Deployment):
             except FileNotFoundError:
                 continue  # a longer one has just replaced it
 
-    def _server(self, store, env):
+    def _server(self, flags, env):
         return ServerProcess(
-            *(*store, "--archive", self.archive, "--archive-after", 0),
+            *(*flags, "--archive", self.archive, "--archive-after", 0),
             module="tests.chaos.archiving_server",
             env={**env, "CRASH_FILE": str(self.crash_file)},
         )

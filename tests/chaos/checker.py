@@ -79,7 +79,15 @@ class Log:
             case "said", [_, _, text, _]:
                 self.chat.append(text)
             case "finished", [_, standings]:
-                self.standings = [(row[0], *row[3:7]) for row in standings]
+                self.standings = stored_standings(standings)
+
+
+def stored_standings(rows):
+    return [(row[0], *row[3:7]) for row in rows]
+
+
+def told_standings(rows):
+    return [tuple(row[x] for x in ("player", "place", "home", "moves", "time")) for row in rows]
 
 
 def check(ledger, logs):
@@ -133,8 +141,7 @@ def _check_match(told, log, chat, began):
         if player not in log.games or board != log.games[player].board.to_json():
             yield f"{viewer} shows a board for {player} that is not the log's"
     for rows in told.standings:
-        fields = ("player", "place", "home", "moves", "time")
-        if [tuple(row[field] for field in fields) for row in rows] != log.standings:
+        if told_standings(rows) != log.standings:
             yield "a client was given standings that are not the log's"
     yield from _check_record(told, log)
 

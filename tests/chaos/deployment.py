@@ -3,12 +3,17 @@
 import asyncio
 import contextlib
 import sqlite3
+import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import msgpack
+
+from tests.chaos.checker import TIME_SLACK
 from tests.chaos.faults import Faults
 from tests.chaos.node import set_clock
+from tests.chaos.receiver import FlakyReceiver
 from tests.chaos.setups import SETUPS
 from tests.support.proxy import Proxy
 from tests.support.redis_server import HOST
@@ -27,13 +32,17 @@ class Node(NamedTuple):
 
 
 class Deployment:
-    """`store` names one of `SETUPS`. `broken` names a write path of `broken_server`."""
+    """`store` names one of `SETUPS`. `broken` names a write path of `broken_server`.
+
+    With `webhooks`, the nodes post to `receiver`.
+    """
 
     faults = Faults
 
-    def __init__(self, folder, store, broken=None):
+    def __init__(self, folder, store, broken=None, webhooks=True):
         self.redis = SETUPS[store] and SETUPS[store](folder / "redis")
         self.nodes = []
+        self.receiver = FlakyReceiver() if webhooks else None
         self._folder, self._broken = folder, broken
 
     async def __aenter__(self):
@@ -42,6 +51,8 @@ class Deployment:
                 stack.callback(self.redis.group.kill)
                 await asyncio.to_thread(self.redis.group.start)
                 await asyncio.to_thread(self.redis.heal)
+            if self.receiver:
+                await stack.enter_async_context(self.receiver)
             for number in range(NODES):
                 self.nodes.append(await self._add_node(stack, number))
             await asyncio.gather(*(asyncio.to_thread(node.server.start) for node in self.nodes))
@@ -57,6 +68,15 @@ class Deployment:
         for name, entry in self._redis_entries() if self.redis else self._sqlite_entries():
             logs[name].append(entry)
         return dict(logs)
+
+    def has_true_time(self):
+        """Whether the store's time was last noted from a right clock. Redis has one of its own."""
+        if self.redis:
+            return True
+        noted = self._query(
+            "SELECT value FROM index_rows WHERE name = 'clock' AND member = 'running'"
+        )
+        return all(abs(msgpack.unpackb(x) / 1000 - time.time()) < TIME_SLACK for (x,) in noted)
 
     def tracebacks(self):
         outputs = (node.server.output for node in self.nodes)
@@ -74,16 +94,17 @@ class Deployment:
             url = f"redis://{HOST}:{back.port}" if back else self.redis.url
             store = ("--redis", url, *self.redis.flags)
         set_clock(clock, 0)
-        server = self._server(store, {"CLOCK_FILE": str(clock)})
+        flags = (*store, *self.receiver.flags) if self.receiver else store
+        server = self._server(flags, {"CLOCK_FILE": str(clock)})
         stack.callback(lambda: (self._folder / f"node-{number}.log").write_text(server.output))
         stack.callback(server.kill)
         return Node(server, await stack.enter_async_context(Proxy(server.port)), back, clock)
 
-    def _server(self, store, env):
+    def _server(self, flags, env):
         if self._broken:
             env = {**env, "BROKEN_WRITES": self._broken}
-            return ServerProcess(*store, module="tests.chaos.broken_server", env=env)
-        return ServerProcess(*store, module="tests.chaos.node", env=env)
+            return ServerProcess(*flags, module="tests.chaos.broken_server", env=env)
+        return ServerProcess(*flags, module="tests.chaos.node", env=env)
 
     def _redis_entries(self):
         for client in (primary.client for primary in self.redis.primaries()):
@@ -95,7 +116,8 @@ class Deployment:
         return (fields[b"e"] for _, fields in client.xrange(key))
 
     def _sqlite_entries(self, entry="entry"):
+        return self._query(f"SELECT log, {entry} FROM entries ORDER BY log, position")
+
+    def _query(self, sql):
         with contextlib.closing(sqlite3.connect(self._folder / "skippy.db")) as database:
-            return database.execute(
-                f"SELECT log, {entry} FROM entries ORDER BY log, position"
-            ).fetchall()
+            return database.execute(sql).fetchall()

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from clients.sdk import SkippyError
 from tests.chaos.node import set_clock
 from tests.chaos.store_faults import StoreFaults
+from tests.support.wire import eventually
 
 SECONDS_TO_RECOVER = 60
 # Longer than a client waits for a silent node.
@@ -78,6 +79,8 @@ class Faults(StoreFaults):
         set_clock(node.clock, self._random.choice(STEPS))
         await asyncio.sleep(self._random.uniform(1, 2.5))
         set_clock(node.clock, 0)
+        # The promise needs a node to see each step, and the next fault may kill them all.
+        await eventually(self._deployment.has_true_time)
 
     async def kill_everything(self):
         servers = [node.server for node in self._deployment.nodes]

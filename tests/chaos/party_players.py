@@ -12,7 +12,7 @@ RACERS = 3
 
 
 class PartyEvening:
-    """A race on a known deal and its rematches, or a `series` and the first round of the next."""
+    """A race on a known deal and its rematches, or a public `series` and one round of the next."""
 
     def __init__(self, table, series):
         self._table, self._series = table, series
@@ -25,7 +25,7 @@ class PartyEvening:
             self._random.choice(GAMES),
             self._random.choice((2, 3)) if self._series else None,
         )
-        deal = {"rounds": rounds} if rounds else {"seed": game["seed"]}
+        deal = {"rounds": rounds, "public": True} if rounds else {"seed": game["seed"]}
         created = await racers[0].request("create", countdown=0.2, goal=26, **deal)
         code, line = created["match"], None if rounds else game["win"].split()
         told = self._ledger.parties[created["party"]] = ToldOfParty(rounds)

@@ -1,6 +1,7 @@
 """One fault run: race, break things, then check."""
 
 import asyncio
+import contextlib
 import statistics
 import time
 from random import Random
@@ -13,6 +14,8 @@ from tests.chaos.checker import check, counted_results
 from tests.chaos.faults import SECONDS_TO_RECOVER, Faults
 from tests.chaos.ledger import Ledger
 from tests.chaos.players import Table
+from tests.chaos.receiver import FlakyReceiver
+from tests.chaos.webhook_checker import check_webhooks, implied_events, missing_events
 from tests.support.wire import eventually
 
 RESUME_WITHIN = 2.0
@@ -22,6 +25,7 @@ class Outcome(NamedTuple):
     ledger: Ledger
     faults: Faults
     logs: dict[str, list[bytes]]
+    receiver: FlakyReceiver | None
     problems: list[str]
     seconds: float
 
@@ -40,6 +44,11 @@ class Outcome(NamedTuple):
             f"{ledger.resent:,} actions sent again, "
             f"{ledger.unavailable:,} answers of `unavailable`"
         )
+        if self.receiver:
+            posts = self.receiver.posts
+            events = {post.headers["webhook-id"] for post in posts}
+            refused = len(posts) - len(self.receiver.accepted)
+            yield f"{len(events):,} webhooks in {len(posts):,} posts, of which {refused:,} refused"
         for kind, times in self.faults.resumes.items():
             yield (
                 f"resumed on the other node after {kind.replace('_', ' ')}: {len(times)} clients, "
@@ -93,9 +102,10 @@ async def fault_run(
                 ledger.surprises.append(f"stalled at {trouble.latest}: {error!r} in {where}")
                 for race in races:
                     race.cancel()
-        logs = deployment.logs()
-    problems = [*ledger.surprises, *check(ledger, logs), *deployment.tracebacks()]
-    return Outcome(ledger, trouble, logs, problems, time.monotonic() - started)
+        logs, receiver = deployment.logs(), deployment.receiver
+        of_webhooks = await _audit(receiver, logs) if receiver and not ledger.surprises else ()
+    problems = [*ledger.surprises, *check(ledger, logs), *of_webhooks, *deployment.tracebacks()]
+    return Outcome(ledger, trouble, logs, receiver, problems, time.monotonic() - started)
 
 
 async def _play_until(ledger, tables, moves):
@@ -107,6 +117,16 @@ async def _play_until(ledger, tables, moves):
         return ledger.surprises or (ledger.moves >= moves and recovered)
 
     await eventually(reached)
+
+
+async def _audit(receiver, logs):
+    """Waits for the last webhooks, and gives what is wrong with all of them."""
+    receiver.winding_up, implied = True, implied_events(logs)
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(SECONDS_TO_RECOVER):
+            while missing_events(implied, receiver.accepted):
+                await asyncio.sleep(0.2)
+    return check_webhooks(implied, receiver.posts, receiver.accepted)
 
 
 async def _results_counted(ledger, deployment):

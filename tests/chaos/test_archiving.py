@@ -14,7 +14,7 @@ class OnlyArchiveFaults(ArchiveFaults):
 
 
 async def test_no_crash_or_outage_loses_an_archived_move(tmp_path):
-    deployment = ArchivingDeployment(tmp_path, "sqlite")
+    deployment = ArchivingDeployment(tmp_path, "sqlite", webhooks=False)
     deployment.faults = OnlyArchiveFaults
     outcome = await fault_run(deployment, seed=1, faults=2, moves=30, tables=1)
     assert outcome.problems == []

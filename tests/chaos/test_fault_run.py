@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +15,7 @@ from tests.chaos.checker import EVENTS, check
 from tests.chaos.deployment import Deployment
 from tests.chaos.run import fault_run
 from tests.chaos.setups import FAILOVERS, NETWORK_FAULTS, SETUPS
+from tests.chaos.webhook_checker import check_webhooks, implied_events
 
 # Each kind of fault once, on the set-up where it has the most to break. A failover has a way of
 # its own on each.
@@ -31,6 +33,8 @@ EVENINGS = {
     "sentinel": "series",
     "cluster": "tournament",
 }
+# The wait for the last webhook can take seconds, so only the runs that kill nodes have them.
+WITH_WEBHOOKS = ("sqlite", "redis")
 FINDINGS = {
     "loses": ["is lost"],
     "doubles": ["are stored|the rules refuse"],
@@ -43,7 +47,8 @@ def outcome_of(tmp_path_factory):
     """Runs mostly wait, so three go at once. Each has its own loop, since some calls block."""
 
     def start(store, broken=None, **options):
-        deployment = Deployment(tmp_path_factory.mktemp(store), store, broken)
+        webhooks = store in WITH_WEBHOOKS and not broken
+        deployment = Deployment(tmp_path_factory.mktemp(store), store, broken, webhooks)
         return pool.submit(lambda: asyncio.run(fault_run(deployment, seed=1, **options)))
 
     with ThreadPoolExecutor(3) as pool:
@@ -160,6 +165,36 @@ def test_each_check_of_a_tournament_can_fail(outcome_of, tamper, finding):
     code = next(iter(ledger.tournaments))
     tamper(ledger.tournaments[code], logs[f"tournament:{code}"])
     assert any(finding in problem for problem in check(ledger, logs))
+
+
+@pytest.mark.parametrize(
+    ("store", "kind", "falsehood"),
+    [
+        ("sqlite", "match.opened", {"match": "K7QM3X"}),
+        ("sqlite", "match.finished", {"standings": []}),
+        ("redis", "tournament.round_finished", {"heats": []}),
+        ("redis", "tournament.finished", {"standings": []}),
+    ],
+)
+def test_each_check_of_a_webhook_can_fail(outcome_of, store, kind, falsehood):
+    outcome = outcome_of(store)
+    implied, posts = implied_events(outcome.logs), outcome.receiver.posts
+    post = next(each for each in posts if each.json["type"] == kind)
+    others = [each for each in posts if each.body != post.body]
+
+    def found(*more, accepted=posts):
+        return "\n".join(check_webhooks(implied, [*posts, *more], accepted))
+
+    def saying(**data):
+        body = {**post.json, "data": post.json["data"] | data}
+        return post._replace(body=json.dumps(body).encode())
+
+    assert found(post) == ""
+    assert "never arrived" in found(accepted=others)
+    assert "2 ids" in found(post._replace(headers={"webhook-id": "msg_new"}))
+    assert "shares its id" in found(post._replace(headers=others[0].headers))
+    assert "2 bodies" in found(saying(url="elsewhere"))
+    assert re.search("no log holds it|and its log", found(saying(**falsehood)))
 
 
 @pytest.mark.parametrize("times", [0, 2])

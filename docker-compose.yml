@@ -26,6 +26,9 @@ x-environment: &environment
   SKIPPY_ARCHIVE_AFTER:
   SKIPPY_RETENTION_DAYS:
   SKIPPY_LOG_FORMAT:
+  SKIPPY_WEBHOOK:
+  SKIPPY_WEBHOOK_SECRET:
+  SKIPPY_DISCORD_WEBHOOK:
 
 # A proxy on this computer reaches a container from one of Docker's private addresses. Once
 # SKIPPY_HOST opens the port, such an address could be a visitor's, and is no longer trusted.

@@ -88,7 +88,10 @@ async def test_each_scenario_of_sizes_ends_in_a_record_that_verifies(node):
     """The suite itself starts ten servers."""
     with contextlib.closing(Theatre(node.port, lambda _, least: least)) as theatre:
         for scenario, usual in sizes.USUAL.values():
-            assert await sizes.verifying_ms(await scenario(theatre, usual)) >= 0
+            stage = await scenario(theatre, usual)
+            state = await stage.host.ask("look", match=stage.fields["match"])
+            assert state["phase"] == "finished"
+            await sizes.verifying_ms(stage)  # raises if the record does not verify
 
 
 def test_the_solver_benchmark_runs():

@@ -14,6 +14,12 @@ HIDE = """hidden => {
     Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
     document.dispatchEvent(new Event('visibilitychange'));
 }"""
+# A half-typed chat line keeps the page on a heat's results, however long a busy machine takes.
+TYPING = """typing => {
+    const line = Object.assign(document.createElement('input'), {value: 'gg'});
+    if (typing) Object.defineProperty(document, 'activeElement', {value: line, configurable: true});
+    else delete document.activeElement;
+}"""
 
 
 async def test_a_tournament_from_sign_up_to_places(visit, program):
@@ -87,11 +93,13 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await ada.page.go_back()
     await ada.sees("It is under way")
     await ada.press("Go to my heat")
+    await ada.page.evaluate(TYPING, True)
     await ada.resign()
     await ada.sees("You are through!")
     await ada.sees("Other heats are still racing this deal")
     await expect(ada.page.get_by_role("link", name=re.compile("Replay|Rematch"))).to_have_count(0)
     await ada.press("Watch now")
+    await ada.page.evaluate(TYPING, False)
     await ada.sees("They race to 104 cards")
     await resigns(cy, cys)
     await bea.resign()

@@ -43,7 +43,7 @@ class Deployment:
         self.redis = SETUPS[store] and SETUPS[store](folder / "redis")
         self.nodes = []
         self.receiver = FlakyReceiver() if webhooks else None
-        self._folder, self._broken = folder, broken
+        self._folder, self.broken = folder, broken
 
     async def __aenter__(self):
         async with contextlib.AsyncExitStack() as stack:
@@ -101,8 +101,8 @@ class Deployment:
         return Node(server, await stack.enter_async_context(Proxy(server.port)), back, clock)
 
     def _server(self, flags, env):
-        if self._broken:
-            env = {**env, "BROKEN_WRITES": self._broken}
+        if self.broken:
+            env = {**env, "BROKEN_WRITES": self.broken}
             return ServerProcess(*flags, module="tests.chaos.broken_server", env=env)
         return ServerProcess(*flags, module="tests.chaos.node", env=env)
 

@@ -83,6 +83,8 @@ async def fault_run(
         trouble = deployment.faults(deployment, playing, random, only)
         async with asyncio.TaskGroup() as group:
             races = [group.create_task(table.run()) for table in playing]
+            if deployment.broken:
+                group.create_task(_stop_at_damage(ledger, deployment, races))
             try:
                 for number in range(1, faults + 2):
                     await _play_until(ledger, playing, moves * number // (faults + 1))
@@ -94,7 +96,7 @@ async def fault_run(
                         progress(number, ledger.moves)
                 for table in playing:
                     table.winding_up = True
-                await asyncio.wait_for(asyncio.gather(*races), SECONDS_TO_RECOVER)
+                await asyncio.wait_for(asyncio.wait(races), SECONDS_TO_RECOVER)
                 if not ledger.surprises:
                     await _results_counted(ledger, deployment)
             except (TimeoutError, RuntimeError, RedisError, SkippyError) as error:
@@ -117,6 +119,16 @@ async def _play_until(ledger, tables, moves):
         return ledger.surprises or (ledger.moves >= moves and recovered)
 
     await eventually(reached)
+
+
+async def _stop_at_damage(ledger, deployment, races):
+    """A match whose log is damaged never finishes, so its players would wait in vain."""
+    while (await asyncio.wait(races, timeout=0.2))[1]:
+        if any("a log can't be read" in node.server.output for node in deployment.nodes):
+            ledger.surprises.append("a node found a log damaged")
+            for race in races:
+                race.cancel()
+            return
 
 
 async def _audit(receiver, logs):

@@ -7,6 +7,7 @@ cursor where it was, and the next try writes the same rows again.
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from race_server.club.changes import IndexChanges, Meeting, players_in
@@ -25,11 +26,13 @@ from race_server.club.indexes import (
 from race_server.club.ledger import LEDGER
 from race_server.club.one_writer import OneWriter
 from race_server.runtime.background_job import Attempt, BackgroundJob
-from race_server.store import Head, Store, StoreError
+from race_server.store import Head, Page, Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock
 
 _PAGE_ENTRIES = 50
+# A page is decoded and written in one go, so it is shorter if its entries average more than this.
+_BYTES_AN_ENTRY = 2_000
 # Few, since on SQLite a move's append waits behind them.
 _WRITES_AT_ONCE = 4
 
@@ -123,9 +126,11 @@ async def _project_page(
 ) -> tuple[int, bool]:
     """Gives the position reached, and whether the ledger goes on."""
     start = await projection.cursor(indexes)
-    page = await indexes.store.read(LEDGER, start, page_size)
-    if page is None:
-        raise LostTail(f"the log {LEDGER} lost its tail while it was read: rebuild again")
+    page = await _read(indexes.store, start, page_size)
+    sizes = accumulate(map(len, page.entries))
+    fitting = max(1, sum(size <= page_size * _BYTES_AN_ENTRY for size in sizes))
+    if fitting < len(page.entries):
+        page = await _read(indexes.store, start, fitting)
     entries: list[Entry] = []
     try:
         for stored in page.entries:
@@ -138,6 +143,13 @@ async def _project_page(
     if entries:
         await projection.project(indexes, entries, start, page.head)
     return page.head.length, page.more
+
+
+async def _read(store: Store, start: Head, count: int) -> Page:
+    page = await store.read(LEDGER, start, count)
+    if page is None:
+        raise LostTail(f"the log {LEDGER} lost its tail while it was read: rebuild again")
+    return page
 
 
 async def _project_careers(

@@ -6,13 +6,14 @@ import random
 
 import msgpack
 import pytest
+from msgspec.structs import replace
 
 from race_server.admin.rebuilding import rebuild_club
 from race_server.club import entry_codec
 from race_server.club.entries import Placing, Renamed, Result
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.ledger import LEDGER, Ledger
-from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.club.projector import IDENTITIES, ClubProjector, project_all
 from race_server.store import EMPTY, Append, StoreError, open_store
 
 
@@ -101,6 +102,18 @@ async def test_a_crash_at_any_write_counts_nothing_twice(store, committed):
         await add(store, [result])
     assert 10 < crashes < len(wanted)
     await assert_as_if_rebuilt(store, len(wanted))
+
+
+async def test_large_results_are_projected_a_few_at_a_time_to_the_same_rows(store):
+    large = [
+        replace(each, placings=tuple(replace(x, name="x" * 20_000) for x in each.placings))
+        for each in results(4)
+    ]
+    await Ledger(store).append([*large, *results(10)[4:]])
+    reached = []
+    await project_all(await Indexes.current(store), 50, reached.append)
+    assert reached == [1, 2, 3, 10]
+    await assert_as_if_rebuilt(store, 10)
 
 
 async def test_nodes_that_add_the_same_results_in_any_order_agree(store):

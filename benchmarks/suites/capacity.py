@@ -14,6 +14,7 @@ RELEASE = "Skippy Race release"
 
 _ANSWER_MS = 50
 _FIRST_ROOMS, _MORE_ROOMS, _MOST_ROOMS = 150, 50, 1200
+_GROWTH = 0.1
 # One slow step may be the machine's doing.
 _FAILURES = 2
 # Leaves the first players enough moves for every step.
@@ -35,7 +36,7 @@ async def _most_players(effort: Effort, source: Path, lean: bool) -> Sample:
                 best, failures = {**sample, "players": len(racers)}, 0
             else:
                 failures += 1
-            rooms = effort.many(_MORE_ROOMS)
+            rooms = max(effort.many(_MORE_ROOMS), round(len(racers) / 4 * _GROWTH))
     return best
 
 

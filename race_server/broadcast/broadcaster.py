@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -43,6 +44,7 @@ class MatchBroadcaster:
         self._wants_ahead: dict[str, bool] = {}
         self._progress = RacerProgress()
         self._holding = False
+        self._hold_ended_at = 0.0
         self._writer = writer
         # By whether they get the finish without delay, as racers do. Neither is ever empty.
         self._spectators: dict[bool, Spectators] = {}
@@ -142,7 +144,7 @@ class MatchBroadcaster:
         if self._progress_changed and not self._holding:
             self._holding = True
             followers = len(self._seated) + sum(len(x.viewers) for x in self._spectators.values())
-            hold = hold_seconds(self.race, followers, self.match.waited)
+            hold = hold_seconds(self.race, followers, self.match.waited, self._hold_ended_at)
             asyncio.get_running_loop().call_later(hold, self._end_hold)
         # The spectators' scene follows each phase at once, after all that was announced.
         if changes_phase:
@@ -178,7 +180,7 @@ class MatchBroadcaster:
                 spectators.advance(self.race, now)
 
     def _end_hold(self) -> None:
-        self._holding = False
+        self._holding, self._hold_ended_at = False, monotonic()
         self.tick(self._node.clock())
 
     def _send_merged(self, now: int) -> None:

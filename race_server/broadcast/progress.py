@@ -18,15 +18,20 @@ _LONGEST_HOLD = 0.12
 _LARGE_FIELD_HOLD = 0.045
 _SHORTEST_HOLD = 0.02
 _TO_REACH_ONE = 0.00005
+# Reaching this many uses a whole hold up. Their pushes are only kept apart, or making them would
+# take the time that writing them needs.
+_CROWD, _CROWD_GAP = 2_000, 0.06
 # How long a racer's place may lag in a large field, while none of the rows that they see has moved.
 _LONGEST_LAG = 0.2
 
 
-def hold_seconds(race: Race, followers: int, waited: float) -> float:
+def hold_seconds(race: Race, followers: int, waited: float, last_push_at: float) -> float:
     """How much longer a move waits for others to share its push.
 
     Reaching a crowd uses that time up, and so does what it has `waited` for its commit.
     """
+    if followers >= _CROWD:
+        return max(0, last_push_at + _CROWD_GAP - monotonic())
     is_large = len(race.seats) > WHOLE_FIELD
     hold = _LARGE_FIELD_HOLD if is_large else _LONGEST_HOLD - followers * _TO_REACH_ONE
     return max(_SHORTEST_HOLD, hold - waited)

@@ -21,7 +21,7 @@ UNDO = "undo"
 RESIGN = "resign"
 
 # A board is kept after this many moves, so that any earlier one is quick to find.
-_CHECKPOINT_MOVES = 40
+_CHECKPOINT_MOVES = 48
 
 _SINGLES: tuple[Gesture, ...] = tuple((move,) for move in ALL_MOVES)
 _SINGLE_NUMBERS = {gesture: number for number, gesture in enumerate(_SINGLES)}

@@ -56,10 +56,14 @@ class RequestContext:
         self.is_bot = self.banned = False
         self.gone = False
         self.matches: dict[str, MatchAggregate] = {}
-        # The codes of the matches that it joined with `ahead`.
-        self.wants_ahead: set[str] = set()
+        # The codes of the matches that it joined with `ahead`. A set takes four times the memory.
+        self.wants_ahead: tuple[str, ...] = ()
         # The match that `quick` sent it to, until it has joined.
         self.paired_into: str | None = None
+
+    def note_ahead(self, code: str, *, wanted: bool) -> None:
+        others = tuple(each for each in self.wants_ahead if each != code)
+        self.wants_ahead = (*others, code) if wanted else others
 
     def checked_name(self, text: str) -> str:
         limit = self.node.limits.name_length
@@ -128,7 +132,7 @@ class RequestContext:
 
     def leave(self, match: MatchAggregate) -> None:
         self.matches.pop(match.code, None)
-        self.wants_ahead.discard(match.code)
+        self.note_ahead(match.code, wanted=False)
         self.broadcasters.parties.leave_match(self.subscriber, match)
         if broadcaster := self.broadcasters.find(match):
             broadcaster.release(self.subscriber, self.player)

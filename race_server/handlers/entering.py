@@ -56,7 +56,7 @@ async def join(context: RequestContext, request: requests.Join) -> replies.Joine
         context.broadcasters.of(match).seat(
             context.subscriber, player, context.session, request.ahead, request.lean
         )
-        (context.wants_ahead.add if request.ahead else context.wants_ahead.discard)(match.code)
+        context.note_ahead(match.code, wanted=request.ahead)
     (you,) = views.rows_of(race, [seat])
     position = views.own_position(race, seat)
     state = visiting.match_state(context, race, visit)

@@ -46,9 +46,9 @@ class Action(NamedTuple):
 
 
 class _Rows(PackedRows, frozen=True):
-    """`at`, the gesture's number, `auto`, the drawn card, and `home`."""
+    """`at`, the gesture's number, the drawn card, and twice `home` plus `auto`."""
 
-    LAYOUT = struct.Struct("<qi?BB")
+    LAYOUT = struct.Struct("<qiBB")
 
 
 class _Extra(msgspec.Struct, frozen=True, gc=False):
@@ -75,11 +75,11 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         if number is None or is_checkpoint:
             checkpoint = _packed_board(board) if is_checkpoint else None
             number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint, made))
-        rows = self._rows.add(at, number, auto, _CARD_NUMBERS[drawn], board.home)
+        rows = self._rows.add(at, number, _CARD_NUMBERS[drawn], 2 * board.home + auto)
         return Actions(rows, extras)
 
     def with_undo(self, at: int, board: Board, made: int) -> "Actions":
-        rows = self._rows.add(at, ~len(self._extras), False, 0, board.home)
+        rows = self._rows.add(at, ~len(self._extras), 0, 2 * board.home)
         return Actions(rows, self._extras.add(_Extra((), board, None, made)))
 
     def up_to(self, at: int) -> "Actions":
@@ -115,7 +115,8 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         return len(self._rows)
 
     def _unpacked(self, row: tuple[Any, ...]) -> Action:
-        at, number, auto, drawn, home = row
+        at, number, drawn, last = row
+        home, auto = last // 2, last % 2 == 1
         if number >= 0:
             return Action(at, _SINGLES[number], auto, _CARDS[drawn], home, None)
         extra = self._extras[~number]

@@ -6,7 +6,7 @@ machine can cause a failover of its own.
 
 import re
 
-from tests.support.redis_groups import Cluster, Replicated, SentinelSet
+from tests.support.redis_groups import SLOTS, Cluster, Replicated, SentinelSet
 from tests.support.redis_server import HOST, RedisServer, wait_until
 
 NETWORK_FAULTS = ("drop_replies_from_redis", "lose_requests", "lose_replies", "partition")
@@ -155,11 +155,26 @@ class Sharded(_WithReplicas):
     def heal(self):
         def agreed():
             views = [each.client.execute_command("CLUSTER", "SLOTS") for each in self.servers]
+            self._reclaim_lost_slots(views)
             shards = [[(*row[:2], *(node[1] for node in row[2:])) for row in x] for x in views]
             return self.group.is_up() and all(each == shards[0] for each in shards)
 
         super().heal()
         wait_until(agreed, "the cluster to agree")
+
+    def _reclaim_lost_slots(self, views):
+        """As an operator must: in a failover soon after a slot has moved, Redis 7.0's new primary
+        can forget that slot, which the others still say it has. It then refuses all commands."""
+        for server, own in zip(self.servers, views, strict=True):
+            if sum(last - first + 1 for first, last, *_ in own) == SLOTS:
+                continue
+            given = (row for view in views for row in view if row[2][1] == server.port)
+            if (lost := _slots_in(given) - _slots_in(own)) and server in self.primaries():
+                server.client.execute_command("CLUSTER", "ADDSLOTS", *lost)
+
+
+def _slots_in(rows):
+    return {slot for first, last, *_ in rows for slot in range(first, last + 1)}
 
 
 SETUPS = {

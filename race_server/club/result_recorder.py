@@ -1,9 +1,10 @@
 """Takes the result of each match that finishes on this node to the ledger."""
 
+import contextlib
 from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakSet
 
-from engine.race import Race
+from engine.race import Race, Refusal
 from race_server.club.entries import Moderated, ParFound
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.ledger import Ledger
@@ -12,7 +13,7 @@ from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
 from race_server.runtime.background_job import Attempt, BackgroundJob
 from race_server.store import Store
 from race_server.support import logger
-from race_server.support.pacing import in_slices
+from race_server.support.pacing import gather_in_turns, in_slices
 
 
 class ResultRecorder:
@@ -56,7 +57,9 @@ class ResultRecorder:
         if pars := self._late_pars[:]:
             await self._ledger.append(pars)
             del self._late_pars[: len(pars)]
-        if not (races := self._finished()):
+        await gather_in_turns(_confirm, [x for x in self._finished() if not x.is_confirmed])
+        races = {x: race for x, race in self._finished().items() if x.is_confirmed or x.damage}
+        if not races:
             return
         await self.record(list(races.values()))
         for work in self.before_release:
@@ -79,3 +82,9 @@ class ResultRecorder:
             self._late_pars.append(found)
         if match in self.held.leased or self._late_pars:
             self.job.wake()
+
+
+async def _confirm(match: MatchAggregate) -> None:
+    """After a refusal, the next pass tries again."""
+    with contextlib.suppress(Refusal):
+        await match.ask()

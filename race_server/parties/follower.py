@@ -98,6 +98,8 @@ class PartyFollower:
             if party.match and not party.closed:
                 held = self._matches.held(party.match)
                 race = (held and held.state) or await self._matches.find_unless_lost(party.match)
+                if race and race.table.finish:
+                    race = await self._matches.find_confirmed(party.match)
                 await self._bring_into_line(aggregate.state or party, party.match, race)
             await self._note_use(aggregate)
         except Refusal as refusal:

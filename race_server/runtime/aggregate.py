@@ -94,7 +94,7 @@ class Aggregate(Generic[State, Command, Event]):
         self.code = code
         self.log = kind.log.name(code)
         self.state: State | None = None
-        self.head = EMPTY
+        self.head = self._confirmed_head = EMPTY
         self.observer: Observer[Event] | None = None
         # The player of each session on this node that counts as connected.
         self.present: dict[str, str] = {}
@@ -160,6 +160,11 @@ class Aggregate(Generic[State, Command, Event]):
             raise self._missing()
         return self.state
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether a commit has vouched for the state: a failover may take back what was read."""
+        return self.state is not None and self.head == self._confirmed_head
+
     def notify(self) -> None:
         """Another node may have appended to the log."""
         self._notified = True
@@ -207,6 +212,7 @@ class Aggregate(Generic[State, Command, Event]):
         self.failing, self._spared = False, 0
         asked_at, self.waiting_since = self.waiting_since, time.perf_counter()
         before, self.state, self.head = self.state, draft.state, head
+        self._confirmed_head = head
         for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
             answer(*outcome)
         self._announce(before, draft.events, self.waiting_since - asked_at if answered else 0)

@@ -72,6 +72,11 @@ class Registry(Generic[State, Command, Event]):
                 raise
         return None
 
+    async def find_confirmed(self, code: str) -> State | None:
+        """As `find_unless_lost`, but from memory if that is safe to build another log on."""
+        held = self.held(code)
+        return held.state if held and held.is_confirmed else await self.find_unless_lost(code)
+
     def held(self, code: str) -> Aggregate[State, Command, Event] | None:
         """The aggregate, if it is in memory."""
         return self._held.get(code)

@@ -160,6 +160,8 @@ class TournamentFollower:
             race = race or await self._matches.find_unless_lost(heat.match)
             if race and not race.table.finish and (commands := heats.forfeits(state, race)):
                 race = await self._matches.open(heat.match).ask(*commands)
+            if race and race.table.finish:
+                race = await self._matches.find_confirmed(heat.match)
             if race is None or race.table.finish:
                 results.append(heats.result(heat.match, race))
         return results

@@ -94,13 +94,11 @@ class PartyFollower:
         """Works from what is in memory, since each later change brings another pass."""
         aggregate = self._parties.open(code, in_use=False)
         try:
-            party = aggregate.state or await aggregate.ask()
+            party = await aggregate.confirmed()
             if party.match and not party.closed:
                 held = self._matches.held(party.match)
                 race = (held and held.state) or await self._matches.find_unless_lost(party.match)
-                if race and race.table.finish:
-                    race = await self._matches.find_confirmed(party.match)
-                await self._bring_into_line(aggregate.state or party, party.match, race)
+                await self._bring_into_line(await aggregate.confirmed(), party.match, race)
             await self._note_use(aggregate)
         except Refusal as refusal:
             if refusal.code == "unavailable":
@@ -110,6 +108,8 @@ class PartyFollower:
             raise
 
     async def _bring_into_line(self, party: Party, code: str, race: Race | None) -> Party:
+        if race and race.table.finish:
+            race = await self._matches.find_confirmed(code)
         if race and not race.table.finish:
             if commands := consequences(party, race):
                 try:

@@ -163,7 +163,13 @@ class Aggregate(Generic[State, Command, Event]):
     @property
     def is_confirmed(self) -> bool:
         """Whether a commit has vouched for the state: a failover may take back what was read."""
-        return self.state is not None and self.head == self._confirmed_head
+        return self.state is not None and self.head == self._confirmed_head and not self.damage
+
+    async def confirmed(self) -> State:
+        """A state that is safe to build another log on, from memory if it can be."""
+        while self.state is None or not self.is_confirmed:
+            await self.ask()
+        return self.state
 
     def notify(self) -> None:
         """Another node may have appended to the log."""

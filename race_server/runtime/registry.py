@@ -73,9 +73,11 @@ class Registry(Generic[State, Command, Event]):
         return None
 
     async def find_confirmed(self, code: str) -> State | None:
-        """As `find_unless_lost`, but from memory if that is safe to build another log on."""
-        held = self.held(code)
-        return held.state if held and held.is_confirmed else await self.find_unless_lost(code)
+        """As `find_unless_lost`, but gives what `Aggregate.confirmed` does."""
+        while not ((held := self.held(code)) and held.is_confirmed):
+            if await self.find_unless_lost(code) is None:
+                return None
+        return held.state
 
     def held(self, code: str) -> Aggregate[State, Command, Event] | None:
         """The aggregate, if it is in memory."""

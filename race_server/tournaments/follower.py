@@ -100,9 +100,11 @@ class TournamentFollower:
         try:
             with contextlib.suppress(Refusal):
                 aggregate = self._tournaments.open(code, in_use=False)
-                state = aggregate.state or await aggregate.ask()
+                state = await aggregate.confirmed()
                 while reports := await self._next_step(aggregate, state):
-                    state = await self._tournaments.open(code).ask(*reports)
+                    aggregate = self._tournaments.open(code)
+                    await aggregate.ask(*reports)
+                    state = await aggregate.confirmed()
                 if is_at_rest(state) and aggregate in self.held.leased:
                     await self._prepare_to_move_on(state)
                     await indexes.note_finish(self._store, state)
@@ -137,7 +139,7 @@ class TournamentFollower:
 
     async def _void(self, state: Tournament, code: str) -> None:
         """End a heat that is set aside, and void it. An organiser can't undo their own loss."""
-        race = await self._matches.find_unless_lost(code)
+        race = await self._matches.find_confirmed(code)
         if race and not race.table.finish:
             race = await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
         if race and not heats.was_beaten(state.owner, race):
@@ -168,7 +170,7 @@ class TournamentFollower:
 
     async def _reveal(self, code: str) -> Race | None:
         """One that is still going is of a tournament that was cancelled."""
-        race = await self._matches.find_unless_lost(code)
+        race = await self._matches.find_confirmed(code)
         if race and (race.table.policy.sealed or not race.table.finish):
             return await self._matches.open(code).ask(
                 race_cmd.End(heats.NO_HOST), race_cmd.Unseal()

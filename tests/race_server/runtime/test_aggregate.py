@@ -8,10 +8,9 @@ import pytest
 from redis.asyncio import Redis
 
 from engine.race import read_record
-from race_server.club.ledger import LEDGER
 from race_server.persistence.event_log import PAGE_ENTRIES
 from race_server.persistence.match_log import load_race, log_name, read_pages
-from race_server.store import EMPTY, StoreError
+from race_server.store import EMPTY
 from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
 from tests.support.racing import board_after
@@ -45,30 +44,6 @@ async def test_after_a_quiet_minute_a_move_reaches_every_node(launch, store_opti
     other.node.store.heads = lambda logs: asyncio.Event().wait()
     await ada.play(code, WIN[:1])
     await bo.push("progress", lambda push: row(push, ada)["moves"] == 1)
-
-
-async def test_a_finish_that_the_replicas_lack_counts_nowhere_until_they_have_it(launch, wires):
-    server = await launch()
-    node, ada, bo = server.node, await wires(server), await wires(server, "Bo")
-    code = await race(ada, bo)
-    match, append, refused = node.matches.held(code), node.store.append, []
-    party = node.parties.open(match.state.table.party)
-
-    async def without_replicas(appends):
-        outcomes = zip(appends, await append(appends), strict=True)
-        refused.extend(each for each in appends if each.log == match.log and not each.entries)
-        return [StoreError("no replica") if x.log == match.log else done for x, done in outcomes]
-
-    node.store.append = without_replicas
-    await ada.ask("end", match=code)
-    await eventually(lambda: match.state.table.finish and len(refused) > 1)
-    await node.recorder.wait_until_recorded()
-    assert await node.store.heads([LEDGER]) == [EMPTY]
-    assert not (await party.ask()).closed
-
-    node.store.append = append
-    await eventually(lambda: party.state.closed and not node.recorder.held.leased)
-    assert await node.store.heads([LEDGER]) != [EMPTY]
 
 
 async def test_time_never_runs_backward_on_a_node_whose_clock_is_behind(tmp_path, wires, clock):

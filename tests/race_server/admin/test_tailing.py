@@ -72,8 +72,17 @@ async def test_new_events_come_once_and_secrets_only_when_open(
 
         # As after a failover: the log comes back shorter, with other marks.
         entries = (await read_whole(store, log_name(daily))).entries
-        await server.node.store.delete_log(log_name(daily))
-        await server.node.store.append([Append(log_name(daily), EMPTY, entries[:1])])
+        read, failover = store.read, asyncio.Lock()
+
+        async def read_unless_failing_over(*arguments):
+            async with failover:
+                return await read(*arguments)
+
+        # Seen halfway, this would be a finished match that was deleted, which needs no reset.
+        monkeypatch.setattr(store, "read", read_unless_failing_over)
+        async with failover:
+            await server.node.store.delete_log(log_name(daily))
+            await server.node.store.append([Append(log_name(daily), EMPTY, entries[:1])])
         await eventually(lambda: len(of(lines, daily, "created")) == 2)
         assert of(lines, daily, "reset") and warnings == ["the store is away; trying again"]
 

@@ -177,11 +177,16 @@ class _Attendance:
         if outcome == "ghosts":
             self._company.racer = True
             return await client.join(await client.create(ghosts=ghosts))
-        code = await self._next_code(next_round=outcome == "next round")
-        return await (seat_or_results(client, code) if self._company.racer else client.watch(code))
+        enter = partial(seat_or_results, client) if self._company.racer else client.watch
+        entered = await enter(await self._next_code(next_round=outcome == "next round"))
+        # News of the party can be late, and the first release's server gives the very next match.
+        while later := entered.next_match:
+            await _leave(entered)
+            entered = await enter(later)
+        return entered
 
     async def _next_code(self, *, next_round: bool) -> str:
-        """The match in hand, however many have been played since this one, or else a new one."""
+        """The latest match that is known to follow this one, or else a new one."""
         client, match, party = self._client, self._match, self._company.party
         if party and party.state.match and party.state.match != match.code:
             return party.state.match
@@ -189,11 +194,7 @@ class _Attendance:
             return await party.next_match()
         if next_round:
             return await client.club.next_round(match.origin["ref"])
-        code = await match.rematch()
-        # A server of the first release gives the very next match, which may be long over.
-        while later := (await client.look(code)).next_match:
-            code = later
-        return code
+        return await match.rematch()
 
     async def _change_sides(self, *, racer: bool) -> None:
         client, match = self._client, self._match

@@ -112,6 +112,28 @@ async def tool_title(t, title):
     await t.answer(title, sees=f"{title} · Race")
 
 
+async def test_the_present_is_found_though_news_of_the_party_is_late(skippy, club, monkeypatch):
+    bo, di = await club.players("Bo", "Di")
+    first = await bo.join(await bo.create(countdown=0))
+    party = await bo.parties.follow(first.party)
+    await di.parties.get(party.code)
+    ada = await skippy("Ada", "join", party.code)
+    await ada.sees("Bo owner")
+    await first.start()
+    await lead(ada, club, first.code)
+    await first.end()
+    await ada.sees("Results")
+    known = ada.app.screen.company.party
+    await ada.do("p", sees=f"Replay {first.code}")
+
+    missed = await club.play(await party.next_match(), bo, di)
+    await ada.until(lambda: known.state.match == missed)
+    monkeypatch.setattr(known, "pushed", lambda push: None)
+    now = await bo.join(await party.next_match())
+    await ada.do("q", sees=f"Race {party.code}")
+    await ada.until(lambda: ada.app.screen.match.code == now.code)
+
+
 async def test_nobody_holds_up_a_lobby_or_a_finish(skippy, club, clock):
     owner, bo, slow = await club.players("Own", "Bo", "Slow")
     first = await owner.join(await owner.create(seed=SEED, countdown=0))

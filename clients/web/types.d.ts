@@ -126,12 +126,13 @@ interface Practice {
 interface Run {
   standing: Standing;
   steps: Step[];
+  /** When a replay shows the opening, and the position after each step. */
+  times: number[];
   pace: Pace;
 }
 
 /** A run after some of its steps. `moves` counts undone ones too. */
 interface Moment {
-  at: number;
   position: Position;
   moves: number;
 }

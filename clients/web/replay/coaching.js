@@ -61,7 +61,7 @@ export function lessons(record, run, { mistake, costly }, visit) {
       h(
         "p",
         "",
-        button(clock(at), () => visit(at, run.standing.player), "chip"),
+        button(clock(at), () => visit(n ? run.times[n] : at, run.standing.player), "chip"),
         " ",
         ...text,
       ),

@@ -2,6 +2,9 @@
 
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal.js";
 
+// In milliseconds. A power of two, so that taking it from a time is exact.
+const INSTANT = 2 ** -16;
+
 /**
  * @param {string} text
  * @returns {MatchRecord}
@@ -22,10 +25,15 @@ export function readRecord(text) {
  * @typedef {ReturnType<JSON["parse"]>} Unchecked
  */
 
+/**
+ * A player so far. `homes` has the cards home at the start, and after each step.
+ * @typedef {{standing: Standing, steps: Step[], homes: number[], position: Position}} Seated
+ */
+
 class Reader {
   /** @type {Unchecked} */
   #table = {};
-  /** @type {Map<number, {run: Run, position: Position}>} */
+  /** @type {Map<number, Seated>} */
   #seats = new Map();
 
   /**
@@ -51,34 +59,44 @@ class Reader {
   #join = (seat, { player, kind }) => {
     const { board } = this.#table.deal;
     const standing = /** @type {Standing} */ ({ player, kind });
-    /** @type {Run} */
-    const run = { standing, steps: [], pace: [[0, board.home]] };
-    this.#seats.set(seat, { run, position: { board, gestures: [] } });
+    const position = { board, gestures: [] };
+    this.#seats.set(seat, { standing, steps: [], homes: [board.home], position });
   };
 
   /** @type {(number: number, at: number, text: string) => void} */
   #step = (number, at, text) => {
     const seat = this.#seats.get(number);
     if (!seat) throw new Error("that player is not racing");
-    const before = seat.position.board.home;
     seat.position = afterStep(this.#table.deal, seat.position, text);
-    const [time, { home }] = [at - this.#table.start, seat.position.board];
-    seat.run.steps.push([time, text]);
-    if (home !== before) seat.run.pace.push([time, home]);
+    seat.steps.push([at - this.#table.start, text]);
+    seat.homes.push(seat.position.board.home);
   };
 
   /** @type {(at: number, standings: Standing[]) => Omit<MatchRecord, "match" | "text">} */
   #finish = (at, standings) => {
     const { deal, settings, par, start } = this.#table;
     if (start === undefined || !standings.length) throw new Error("this race never started");
-    const seats = new Map([...this.#seats.values()].map(({ run }) => [run.standing.player, run]));
+    const seats = new Map([...this.#seats.values()].map((seat) => [seat.standing.player, seat]));
     const runs = standings.map((standing) => {
-      const run = seats.get(standing.player);
-      if (!run) throw new Error("the standings name someone who never joined");
-      return { ...run, standing: { ...run.standing, ...standing } };
+      const seat = seats.get(standing.player);
+      if (!seat) throw new Error("the standings name someone who never joined");
+      return runOf(seat, standing);
     });
     return { deal, goal: settings.goal, par, duration: at - start, runs };
   };
+}
+
+/** @type {(seat: Seated, result: Standing) => Run} */
+function runOf({ standing, steps, homes }, result) {
+  // Steps that reached the server together, as after an outage, share a millisecond. Each gets an
+  // instant of its own, so that a replay can stop between them.
+  const times = [0, ...steps.map(([at]) => at)];
+  for (let n = times.length - 2; n > 0; n--)
+    times[n] = Math.max(0, Math.min(times[n], times[n + 1] - INSTANT));
+  /** @type {Pace} */
+  const pace = [];
+  for (const [n, home] of homes.entries()) if (home !== homes[n - 1]) pace.push([times[n], home]);
+  return { standing: { ...standing, ...result }, steps, times, pace };
 }
 
 /** @type {WeakMap<Run, Moment[]>} */
@@ -92,11 +110,10 @@ export function momentsOf({ deal }, run) {
   const known = laidOut.get(run);
   if (known) return known;
   /** @type {Moment[]} */
-  const moments = [{ at: 0, position: { board: deal.board, gestures: [] }, moves: 0 }];
-  for (const [n, [at, text]] of run.steps.entries()) {
+  const moments = [{ position: { board: deal.board, gestures: [] }, moves: 0 }];
+  for (const [n, [, text]] of run.steps.entries()) {
     const { position, moves } = moments[n];
     moments.push({
-      at,
       position: afterStep(deal, position, text),
       moves: moves + stepMoves(text).length,
     });

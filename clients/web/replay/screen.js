@@ -34,7 +34,7 @@ export function showReplay(record, { query, signal }, stored) {
   let shown = runs.slice(0, 1);
 
   /** @type {(run: Run, at: number) => number} */
-  const stepsBy = (run, at) => run.steps.findLastIndex(([time]) => time <= at) + 1;
+  const stepsBy = (run, at) => run.times.findLastIndex((time) => time <= at);
   const onPage = () => runs.slice(gallery.page * gallery.pageSize).slice(0, gallery.pageSize);
   const chosenOrPage = () => {
     const chosen = runOf.get(gallery.chosen ?? "");
@@ -61,7 +61,7 @@ export function showReplay(record, { query, signal }, stored) {
     duration,
     signal,
     show,
-    stops: () => shown.flatMap(({ steps }) => steps.map(([at]) => at)),
+    stops: () => shown.flatMap(({ times }) => times),
     label: (at) => `${clock(at)} / ${clock(duration)}`,
   });
 

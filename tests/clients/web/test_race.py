@@ -262,3 +262,15 @@ async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, p
     await ada.page.get_by_label("Speed").select_option(label="32×")
     await ada.page.get_by_label("Timeline").fill(str(1000 * (len(WIN) - 10)))
     await ada.shows(board_after(len(WIN)), ".tile")
+
+
+async def test_a_replay_steps_through_moves_that_arrived_together(visit, program):
+    steps = [[1000, move] for move in WIN[:4]]
+    code = await (await program()).keep(SEED, [{"name": "Sid", "steps": steps}])
+    ada = await visit()
+    await ada.go(f"m/{code}?t=1")
+    await ada.shows(board_after(4), ".tile")
+    for way, counts in ("Step back", [3, 2, 1, 0]), ("Step forward", [1, 2, 3, 4]):
+        for count in counts:
+            await ada.press(way)
+            await ada.shows(board_after(count), ".tile")

@@ -102,5 +102,4 @@ SUITE = Suite(
         Target("commands_a_second", MANY, FEW, ("at most", 1.05)),
         Target("results_a_second", EIGHT, ONE, ("at least", 1)),
     ),
-    noisy=False,
 )

@@ -63,8 +63,11 @@ def serve(
         str, _flag(_STORE, "--redis-prefix", "What every key starts with.")
     ] = Config.redis_prefix,
     replicas: Annotated[
-        int, _flag(_STORE, "--replicas", "Replicas that must have a move before its ok.", min=0)
+        int, _flag(_STORE, "--replicas", "Wait for at least this many Redis replicas.", min=0)
     ] = Config.replicas,
+    allow_data_loss: Annotated[
+        bool, _flag(_STORE, "--allow-data-loss", "Serve from a Redis that may lose moves.")
+    ] = Config.allow_data_loss,
     archive: Annotated[
         str | None,
         _flag(_STORE, "--archive", "Move finished matches to a folder or s3://…", metavar="URL"),
@@ -126,6 +129,7 @@ def serve(
             redis=redis,
             redis_prefix=redis_prefix,
             replicas=replicas,
+            allow_data_loss=allow_data_loss,
             public_url=web_address(public_url) if public_url else None,
             trusted_proxies=[_network(each) for each in _items(trusted_proxy)],
             allowed_origins=[x if x == "*" else web_address(x) for x in _items(allow_origin)],

@@ -63,6 +63,7 @@ class Config:
     webhook: str | None = field(default=None, repr=False)
     webhook_secret: str | None = field(default=None, repr=False)
     discord_webhook: str | None = field(default=None, repr=False)
+    allow_data_loss: bool = False
 
     @property
     def has_webhooks(self) -> bool:
@@ -75,6 +76,10 @@ class Config:
 
     async def open_store(self) -> Store:
         store = await open_store(
-            redis=self.redis, data=self.data, prefix=self.redis_prefix, replicas=self.replicas
+            redis=self.redis,
+            data=self.data,
+            prefix=self.redis_prefix,
+            replicas=self.replicas,
+            allow_data_loss=self.allow_data_loss,
         )
         return with_archive(store, self.archive)

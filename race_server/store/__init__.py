@@ -36,10 +36,12 @@ async def open_store(
     data: Path | None = None,
     prefix: str = "skippy",
     replicas: int = 0,
+    allow_data_loss: bool = False,
 ) -> Store:
     """The Redis at a URL, or without one the file `skippy.db` in the folder `data`.
 
-    On Redis every key starts with `prefix`, and a write counts once `replicas` replicas have it.
+    On Redis every key starts with `prefix`, and a write waits for at least `replicas` replicas.
+    A Redis that can't be shown to keep a write is refused, unless `allow_data_loss` is set.
     """
     # Each store is imported only when used: redis-py alone takes longer to load than the server.
     if redis is not None:

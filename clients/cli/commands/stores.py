@@ -37,6 +37,14 @@ class StoreOptions:
             metavar="URL", envvar="SKIPPY_ARCHIVE", help="The archive: a folder or s3://…"
         ),
     ] = None
+    allow_data_loss: Annotated[
+        bool,
+        typer.Option(
+            "--allow-data-loss",
+            envvar="SKIPPY_ALLOW_DATA_LOSS",
+            help="Write to a Redis that may lose what is written.",
+        ),
+    ] = False
 
     @asynccontextmanager
     async def opened(self, *, may_be_new: bool = False) -> AsyncIterator["Store"]:
@@ -56,7 +64,12 @@ class StoreOptions:
         if data and not (may_be_new or data.is_dir()):
             fail(f"there is no folder {data}")
         try:
-            store = await open_store(redis=redis, data=data, prefix=self.redis_prefix)
+            store = await open_store(
+                redis=redis,
+                data=data,
+                prefix=self.redis_prefix,
+                allow_data_loss=self.allow_data_loss,
+            )
             try:
                 await find_secret(store)
                 yield with_archive(store, archive)

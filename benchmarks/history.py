@@ -22,7 +22,7 @@ from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.projector import project_all
-from race_server.persistence import match_log
+from race_server.matches import match_log
 from race_server.protocol.codes import code_from
 from race_server.protocol.identity import player_id
 from race_server.store import EMPTY, Append, Store, open_store

@@ -17,7 +17,7 @@ from engine.game import Move, deal
 from engine.race import read_record
 from engine.race.events import EVENT_TYPES
 from engine.race.move_rows import MoveRow
-from race_server.persistence import match_log
+from race_server.matches import match_log
 from race_server.support.spreadsheet import as_text
 from tests.conformance import SEED, WIN
 from tests.race_server.archive.test_serving import archived

@@ -13,11 +13,11 @@ from race_server.admin.moderation.orders import Moderator
 from race_server.club.identity_rows import IdentityRows, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
+from race_server.matches.match_log import log_name
 from race_server.matches.retention import FINISHED
-from race_server.persistence import leases
-from race_server.persistence.archive.store import is_archived
-from race_server.persistence.match_log import log_name
+from race_server.runtime import leases
 from race_server.store import EMPTY, Row, Store
+from race_server.store.archive.store import is_archived
 from race_server.support.clock import wall_clock
 
 

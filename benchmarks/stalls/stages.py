@@ -16,11 +16,11 @@ from engine.party.state import MATCHES_KEPT, MOST_PEOPLE
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.series import rounds_projected
-from race_server.persistence.party_log import PARTY_LOG
-from race_server.persistence.small_logs import try_append
+from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol import MSGPACK
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Store
+from race_server.store.small_logs import try_append
 from race_server.support.clock import wall_clock
 from race_server.support.limits import Limits
 

@@ -19,7 +19,7 @@ RELEASE = f"{SEATED}, release"
 _MOVES = 200
 # Enough that the shortest winning line is not over by then.
 _PADDING = 8
-_HEAVY = {"textual", "websockets", "redis", "race_server.handlers"}
+_HEAVY = {"textual", "websockets", "redis", "race_server.gateway"}
 _LIST_MODULES = "import sys, clients.cli.main as m; m.run(sys.argv[1:]); print(*sys.modules)"
 
 

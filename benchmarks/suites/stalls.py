@@ -17,14 +17,14 @@ from benchmarks.stalls.cases import CASES, Case
 from benchmarks.stalls.rig import Rig
 from benchmarks.stalls.stages import Person, Stage
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target
-from race_server.handlers import ROUTES
+from race_server.protocol.catalogue import request_types
 
 STALL_MS = 100
 _CASE_SECONDS = 120
 
 
 async def _send(case: Case, stage: Stage, people: list[Person]) -> None:
-    shape = msgspec.structs.fields(ROUTES[case.request].shape)
+    shape = msgspec.structs.fields(request_types()[case.request])
     given = {field.name: ... for field in shape if field.required} | dict(case.fields)
     fields = {name: stage.fields[name] if x is ... else x for name, x in given.items()}
     sent = [each.request(case.request, **fields) for each in people for _ in range(case.times)]
@@ -66,7 +66,9 @@ async def _measure(name: str, stall_of: Callable[[Rig], Awaitable[float]], rig: 
 
 
 async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
-    if missing := sorted(ROUTES.keys() - {case.request for case in CASES} - chores.REQUESTS):
+    if missing := sorted(
+        request_types().keys() - {case.request for case in CASES} - chores.REQUESTS
+    ):
         sys.exit(f"benchmarks/stalls/cases.py has no case for {', '.join(missing)}")
     rig = Rig(stack)
     await rig.start(effort.many, Path(stack.enter_context(tempfile.TemporaryDirectory())))

@@ -7,9 +7,11 @@ from engine.party import decide_host
 from engine.party import events as ev
 from engine.party.evolve import evolve
 from engine.party.state import MOST_PEOPLE, Party
-from engine.race import RaceLimits, Refusal, clean_text
+from engine.race import RaceLimits
 from engine.race.chat import require_may_say
 from engine.race.decide import DEFAULT_LIMITS
+from engine.refusal import Refusal
+from engine.text import clean_text
 
 
 def decide(

@@ -3,7 +3,8 @@
 from engine.party import commands as cmd
 from engine.party import events as ev
 from engine.party.state import MOST_HOSTS, Party, Person
-from engine.race import Refusal, clean_text
+from engine.refusal import Refusal
+from engine.text import clean_text
 
 
 def set_title(party: Party, command: cmd.SetTitle, at: int) -> list[ev.Event]:

@@ -6,14 +6,14 @@ from engine.race.events import Event, Origin, Standing
 from engine.race.evolve import begin, evolve, fold
 from engine.race.policy import MatchPolicy
 from engine.race.record import RecordError, read_record, verify_record, write_record
-from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import placed, ranked
 from engine.race.state import Entrant, Race, Seat
-from engine.race.text import clean_text
 from engine.race.timelines import Frame, Timeline, frames, timelines
 from engine.race.worth import Worth, is_decided, worth
+from engine.refusal import Refusal
+from engine.text import clean_text
 
 __all__ = [
     "Entrant",

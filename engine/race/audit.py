@@ -9,9 +9,9 @@ from engine.race import events as ev
 from engine.race.deadlines import due_event
 from engine.race.decide import decide
 from engine.race.evolve import begin, evolve
-from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
+from engine.refusal import Refusal
 
 # Limits are a server's own choice, so they are no part of what makes a log right.
 _NO_LIMITS = RaceLimits(*[sys.maxsize] * len(RaceLimits._fields))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
+from engine.refusal import Refusal
 
 MINUTE = 60_000
 

@@ -6,13 +6,13 @@ from engine.race import events as ev
 from engine.race.actions import Step
 from engine.race.deadlines import count_down
 from engine.race.plain import from_plain
-from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import RaceLimits, Settings
 from engine.race.standings import finish
 from engine.race.state import Race, Seat
-from engine.race.text import clean_text
 from engine.race.waiting import idle_at
+from engine.refusal import Refusal
+from engine.text import clean_text
 
 
 def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:

@@ -4,9 +4,9 @@ from engine.game import CARDS_IN_GAME, DRAW, IllegalMove
 from engine.race.actions import Gesture
 from engine.race.commands import Play, Resign, Undo
 from engine.race.events import Event, Moved, Resigned, Undone
-from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race, Seat
+from engine.refusal import Refusal
 
 # How many full gestures `auto` can join into one, which an undo takes back in one go.
 _AUTO_GESTURES = 16

@@ -5,11 +5,11 @@ from engine.race import events as ev
 from engine.race.chat import require_may_say
 from engine.race.deadlines import next_host
 from engine.race.decide_host import require_free_seat, require_open
-from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
-from engine.race.text import clean_text
 from engine.race.waiting import auto_start_at
+from engine.refusal import Refusal
+from engine.text import clean_text
 
 
 def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.Event]:

@@ -3,9 +3,9 @@
 from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.decide_host import require_host
-from engine.race.refusal import Refusal
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
+from engine.refusal import Refusal
 
 
 def choose(race: Race, command: cmd.ChooseTeam, at: int, _: RaceLimits) -> list[ev.Event]:

@@ -5,9 +5,9 @@ from operator import attrgetter
 from typing import Any, TypeVar, assert_never
 
 from engine.game import deal
+from engine.history import History
 from engine.race import events as ev
 from engine.race.deadlines import after_scripted_step, with_deadlines
-from engine.race.history import History
 from engine.race.run import Run
 from engine.race.settings import milliseconds
 from engine.race.state import Entrant, Firsts, Race, Seat, Table

@@ -5,8 +5,8 @@ from typing import Any
 from engine.game import Move
 from engine.race.actions import Gesture
 from engine.race.schema import Custom, Schema, convert, fields_of
-from engine.race.text import clean_text
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
+from engine.text import clean_text
 
 # JavaScript holds whole numbers exactly up to here.
 LARGEST_NUMBER = 2**53

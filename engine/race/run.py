@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
+from engine.history import History
 from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
-from engine.race.history import History
 from engine.race.plain import LARGEST_NUMBER
 from engine.race.value import Value
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from engine.game import CARDS_IN_GAME
-from engine.race.refusal import Refusal
+from engine.refusal import Refusal
 
 UndoPolicy = Literal["free", "safe", "off"]
 

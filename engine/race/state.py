@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from engine.game import Deal
+from engine.history import History
 from engine.race.actions import Step
 from engine.race.events import Finished, Kind, Origin, Said, Status
-from engine.race.history import History
 from engine.race.packed_rows import PackedRows
 from engine.race.policy import MatchPolicy
-from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import Settings
 from engine.race.value import Value
+from engine.refusal import Refusal
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, Protocol
 
 from engine.game import Board, Card
 from engine.race.events import Created, Event, Origin, Said
-from engine.race.refusal import Refusal
 from engine.race.run import Run
 from engine.race.settings import Settings, day_ends_at, milliseconds
 from engine.race.state import Race
+from engine.refusal import Refusal
 
 # An attempt at the daily deal that begins just before midnight has ended by this much later.
 _LAST_ATTEMPT = milliseconds(21 * 60)

@@ -2,8 +2,9 @@
 
 from typing import assert_never
 
-from engine.race import RaceLimits, Refusal
+from engine.race import RaceLimits
 from engine.race.settings import DAY, milliseconds
+from engine.refusal import Refusal
 from engine.tournament import commands as cmd
 from engine.tournament import events as ev
 from engine.tournament.decide_owner import decide_for_owner, require_room

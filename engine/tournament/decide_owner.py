@@ -2,7 +2,8 @@
 
 from typing import assert_never
 
-from engine.race import RaceLimits, Refusal
+from engine.race import RaceLimits
+from engine.refusal import Refusal
 from engine.tournament import commands as cmd
 from engine.tournament import events as ev
 from engine.tournament.state import Tournament

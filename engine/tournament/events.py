@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
-from engine.race import Refusal, Settings
+from engine.race import Settings
 from engine.race.settings import DAY, milliseconds
+from engine.refusal import Refusal
 from engine.tournament.draw import Group
 
 LARGEST_HEAT = 100

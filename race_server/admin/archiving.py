@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.club.finished import FinishedMatch
-from race_server.persistence.archive.archiver import DEFAULT_AFTER, move_to_archive
-from race_server.persistence.archive.store import ArchivedStore
-from race_server.persistence.match_log import MATCH_LOGS, decode, folded
+from race_server.matches.match_log import MATCH_LOGS, decode, folded
 from race_server.store import Store
+from race_server.store.archive.archiver import DEFAULT_AFTER, move_to_archive
+from race_server.store.archive.store import ArchivedStore
 from race_server.support.clock import wall_clock
 
 

@@ -7,10 +7,10 @@ from race_server.admin.archiving import archive_if_old
 from race_server.admin.backup_file import BackupError, Log, read_logs, writing
 from race_server.admin.rebuilding import Progress
 from race_server.club.ledger import LEDGER
-from race_server.persistence.archive.errors import CopyMissing
-from race_server.persistence.server_log import SERVER_LOG, find_secret, read_secret
-from race_server.persistence.small_logs import read_whole
+from race_server.runtime.server_log import SERVER_LOG, find_secret, read_secret
 from race_server.store import EMPTY, Append, Head, Store, StoreError
+from race_server.store.archive.errors import CopyMissing
+from race_server.store.small_logs import read_whole
 
 # Few enough for one call to end well within the store's time-out.
 _ENTRIES_AT_ONCE = 5_000

@@ -3,11 +3,12 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
-from engine.race import Event, Race, Refusal, view
+from engine.race import Event, Race, view
+from engine.refusal import Refusal
 from race_server.admin.rebuilding import Progress
-from race_server.persistence import match_log
-from race_server.persistence.archive.errors import CopyMissing
+from race_server.matches import match_log
 from race_server.store import Store
+from race_server.store.archive.errors import CopyMissing
 from race_server.support.clock import Clock
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from engine.race import Event, Race, Refusal
+from engine.race import Event, Race
 from engine.race.downcasts import LEVELS, downcast
 from engine.race.events import Imported
 from engine.race.record import without_party
 from engine.race.view import without_series
-from race_server.persistence import leases, match_log
-from race_server.persistence.small_logs import try_append
+from engine.refusal import Refusal
+from race_server.matches import match_log
 from race_server.protocol import normalise_code
+from race_server.runtime import leases
 from race_server.store import EMPTY, Store
+from race_server.store.small_logs import try_append
 
 
 async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.indexes import PREFIX, Indexes, generation_of
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
+from race_server.matches import match_log
 from race_server.parties.indexes import rebuild_parties
-from race_server.persistence import leases, match_log
-from race_server.persistence.archive.errors import CopyMissing
+from race_server.runtime import leases
 from race_server.store import Store, StoreError
+from race_server.store.archive.errors import CopyMissing
 from race_server.tournaments.indexes import rebuild_tournaments
 
 # Told how much is done, and the total.

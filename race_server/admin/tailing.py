@@ -6,12 +6,14 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 from engine.game import commitment
-from engine.race import Event, Race, Refusal, view
+from engine.race import Event, Race, view
 from engine.race.events import Created, Finished, Moved, Unsealed
 from engine.race.record import event_fields
-from race_server.persistence import leases, match_log
-from race_server.persistence.archive.errors import CopyMissing, NoArchive
+from engine.refusal import Refusal
+from race_server.matches import match_log
+from race_server.runtime import leases
 from race_server.store import EMPTY, Head, Store, StoreError
+from race_server.store.archive.errors import CopyMissing, NoArchive
 from race_server.support.clock import Clock
 
 Line = dict[str, Any]

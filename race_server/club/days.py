@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from engine.race import Refusal
 from engine.race.settings import DAY, milliseconds
+from engine.refusal import Refusal
 
 _EPOCH = date(1970, 1, 1)
 

@@ -7,8 +7,8 @@ import msgspec
 
 from race_server.club.entries import Entry
 from race_server.club.entry_codec import UnreadableEntry, decode, encode
-from race_server.persistence.small_logs import try_append
 from race_server.store import EMPTY, Head, Row, Store
+from race_server.store.small_logs import try_append
 
 LEDGER = "ledger"
 

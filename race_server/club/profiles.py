@@ -2,13 +2,13 @@
 
 import msgspec
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.club.boards import Paging
 from race_server.club.careers import Career
 from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.trends import trend
-from race_server.persistence.match_log import log_name
+from race_server.matches.match_log import log_name
 from race_server.protocol import club_replies as replies
 from race_server.store import EMPTY
 

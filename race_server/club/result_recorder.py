@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakSet
 
-from engine.race import Race, Refusal
+from engine.race import Race
+from engine.refusal import Refusal
 from race_server.club.entries import Moderated, ParFound
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.ledger import Ledger

@@ -5,13 +5,14 @@ from typing import NamedTuple, cast
 import msgspec
 from msgspec import Struct
 
-from engine.race import Refusal, Settings
+from engine.race import Settings
+from engine.refusal import Refusal
 from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
-from race_server.persistence.small_logs import read_whole, try_append
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Head, Store
+from race_server.store.small_logs import read_whole, try_append
 from race_server.support.pacing import take_turn
 
 SERIES_LOGS = "series:"

@@ -5,16 +5,17 @@ from collections.abc import Awaitable, Callable
 from itertools import count
 from weakref import WeakValueDictionary
 
-from engine.race import Race, RaceLimits, Refusal
+from engine.race import Race, RaceLimits
+from engine.refusal import Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
+from race_server.matches.match_log import log_name
 from race_server.matches.match_type import Matches
-from race_server.persistence import leases
-from race_server.persistence.codes import kind_of
-from race_server.persistence.event_codec import NeedsUpgrade
-from race_server.persistence.match_log import log_name
-from race_server.persistence.server_log import Secret
 from race_server.protocol.codes import code_from
+from race_server.runtime import leases
 from race_server.runtime.aggregate import unavailable
+from race_server.runtime.codes import kind_of
+from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.server_log import Secret
 from race_server.solving.worker_process import WorkerProcess
 from race_server.store import EMPTY, Append, Head, Store
 from race_server.support import logger

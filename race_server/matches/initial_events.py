@@ -22,7 +22,7 @@ from engine.race import (
 from engine.race.commands import AddScripted, AssignTeams, Await, Command, Lock, NameHosts, Start
 from engine.race.events import REVISION, Created, Membership
 from engine.race.settings import DAY, milliseconds
-from race_server.persistence import match_log
+from race_server.matches import match_log
 from race_server.solving.searches import bot_script
 
 _BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}

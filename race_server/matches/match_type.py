@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from engine.race import Event, Race, Refusal, decide, evolve
+from engine.race import Event, Race, decide, evolve
 from engine.race.commands import Command
 from engine.race.deadlines import due_event
 from engine.race.events import Joined, Moved, Readied, Renamed, SettingsChanged, Undone
-from race_server.persistence.match_log import MATCH_LOG
+from engine.refusal import Refusal
+from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
 from race_server.runtime.lease_renewer import LeaseRenewer

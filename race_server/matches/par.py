@@ -3,8 +3,8 @@
 import contextlib
 from weakref import WeakSet
 
-from engine.race import Refusal
 from engine.race.commands import RecordPar
+from engine.refusal import Refusal
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.solving import searches
 from race_server.solving.worker_process import WorkerProcess

@@ -7,8 +7,8 @@ import msgspec
 from engine.race import Race
 from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
 from race_server.matches.views import is_locked
-from race_server.persistence import leases
 from race_server.protocol.replies import PublicRace
+from race_server.runtime import leases
 from race_server.runtime.lease_renewer import IDLE
 from race_server.store import Store
 from race_server.support.clock import Clock

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from race_server.persistence.match_log import log_name
+from race_server.matches.match_log import log_name
 from race_server.store import Store
 from race_server.support import logger
 from race_server.support.clock import Clock

@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 from engine.party import Party
 from engine.party.commands import Arrive, CloseMatch, Command, Depart
 from engine.party.table import scores
-from engine.race import Race, Refusal
+from engine.race import Race
+from engine.refusal import Refusal
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences

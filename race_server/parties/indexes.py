@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.party import Party
-from engine.race import Refusal
+from engine.refusal import Refusal
+from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.parties.party_type import is_at_rest
-from race_server.persistence.archive.errors import CopyMissing
-from race_server.persistence.archive.store import is_archived
-from race_server.persistence.codes import kind_of
-from race_server.persistence.leases import Leases
-from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
+from race_server.runtime.codes import kind_of
+from race_server.runtime.leases import Leases
 from race_server.store import Head, Row, Store
+from race_server.store.archive.errors import CopyMissing
+from race_server.store.archive.store import is_archived
 from race_server.support import logger
 from race_server.support.clock import Clock
 

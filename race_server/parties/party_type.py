@@ -3,7 +3,7 @@
 from engine.party import Event, Party, advance
 from engine.party.commands import Command
 from engine.race import RaceLimits
-from race_server.persistence.party_log import PARTY_LOG
+from race_server.parties.party_log import PARTY_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
 from race_server.runtime.registry import Registry

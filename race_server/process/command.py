@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from race_server.persistence.archive.location import checked_location
 from race_server.process import log_output
 from race_server.process.config import Config, StartError, chosen_store, web_address
 from race_server.process.running import run_loop, serve_until_stopped
 from race_server.process.workers import supervise
+from race_server.store.archive.location import checked_location
 from race_server.support.limits import Limits
 
 _NETWORK, _STORE, _WEBHOOKS, _TUNING = "Network", "Store", "Webhooks", "Limits and tuning"

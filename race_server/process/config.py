@@ -7,10 +7,10 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from race_server.persistence.archive.archiver import DEFAULT_AFTER
-from race_server.persistence.archive.store import with_archive
 from race_server.protocol import DEFAULT_PORT
 from race_server.store import Store, open_store
+from race_server.store.archive.archiver import DEFAULT_AFTER
+from race_server.store.archive.store import with_archive
 from race_server.support.clock import Clock, wall_clock
 from race_server.support.limits import Limits
 

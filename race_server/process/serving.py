@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import NamedTuple
 
-from race_server.handlers.gateway import Gateway, GatewaySettings
-from race_server.handlers.http_routes import http_routes
-from race_server.modes.node import Node
+from race_server.gateway.gateway import Gateway, GatewaySettings
 from race_server.process import listening
 from race_server.process.config import Config, StartError
+from race_server.process.node import Node
 from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.process.wiring import start_node
+from race_server.site.routes import http_routes
 from race_server.store import StoreError
 from race_server.transport.addresses import Proxies, origin_of
 from race_server.transport.http_app import http_app
@@ -68,9 +68,9 @@ async def serve(
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
         settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
-        gateway = Gateway(node, settings)
+        gateway = Gateway(node.gateway_services, settings)
         node.tasks.start(gateway.run())
-        app = http_app(http_routes(node, proxies, gateway))
+        app = http_app(http_routes(node.site_services, proxies, gateway))
         http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
         server = Server(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel

@@ -3,13 +3,13 @@
 import asyncio
 from contextlib import suppress
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.admin.rebuilding import rebuild_club
 from race_server.club.series import SERIES_LOGS
-from race_server.modes.node import Node
-from race_server.modes.party import by_code
-from race_server.persistence.server_log import DATA_FORMAT, UPGRADE, pending_upgrades
+from race_server.parties.founding import by_code
+from race_server.process.node import Node
 from race_server.runtime.runtime import CHORE_SECONDS
+from race_server.runtime.server_log import DATA_FORMAT, UPGRADE, pending_upgrades
 from race_server.support import logger
 
 # Milliseconds until an upgrade that failed, or whose node died, is begun again. Two at once do no
@@ -40,4 +40,4 @@ async def _upgrade(node: Node) -> None:
     await rebuild_club(node.store, lambda _: None, gently=True)
     for name in [name async for name in node.store.log_names(SERIES_LOGS)]:
         with suppress(Refusal):  # a damaged series says so to whoever opens it
-            await by_code(node, name.removeprefix(SERIES_LOGS))
+            await by_code(node.party_services, name.removeprefix(SERIES_LOGS))

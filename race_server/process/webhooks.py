@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from race_server.modes.node import Node
-from race_server.persistence.leases import Leases
 from race_server.process.config import Config, StartError
+from race_server.process.node import Node
+from race_server.runtime.leases import Leases
 from race_server.webhooks.collector import EventCollector
 from race_server.webhooks.discord import DiscordReceiver
 from race_server.webhooks.election import Election

@@ -1,51 +1,76 @@
 """Builds a node from its settings, and starts its background work."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
-from race_server.club.devices import Devices
-from race_server.club.identities import Identities
+from race_server.club import handlers as club_handlers
 from race_server.club.ledger import Ledger
 from race_server.club.projector import SharedProjector
 from race_server.club.queries import ClubQueries
 from race_server.club.queued_ledger import QueuedLedger
 from race_server.club.result_recorder import ResultRecorder
+from race_server.club.services import ClubServices
+from race_server.gateway import ping
+from race_server.gateway.caller import CallerHooks
+from race_server.gateway.gateway import GatewayServices
+from race_server.gateway.routes import Router
+from race_server.identity import handlers as identity_handlers
+from race_server.identity.devices import Devices
+from race_server.identity.identities import Identities
+from race_server.identity.services import IdentityServices
+from race_server.matches import handlers as match_handlers
 from race_server.matches.creator import MatchCreator
+from race_server.matches.match_log import MATCH_LOGS
 from race_server.matches.match_type import is_finished, is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
+from race_server.matches.pushes.broadcaster import MatchBroadcaster
+from race_server.matches.pushes.broadcasters import Broadcasters
 from race_server.matches.retention import Retention, finished_by
+from race_server.matches.services import MatchServices
 from race_server.matches.sessions import correct_sessions
-from race_server.modes.node import Node
+from race_server.parties import handlers as party_handlers
+from race_server.parties.attendance import leave_all
+from race_server.parties.broadcasters import PartyBroadcasters
 from race_server.parties.follower import PartyFollower
 from race_server.parties.indexes import PartyRetention, ready_to_archive
+from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.party_type import party_type
-from race_server.persistence import leases
-from race_server.persistence.archive.archiver import Archiver
-from race_server.persistence.archive.store import ArchivedStore
-from race_server.persistence.match_log import MATCH_LOGS
-from race_server.persistence.party_log import PARTY_LOG
-from race_server.persistence.server_log import keep_secret_shared, load_secret
+from race_server.parties.services import PartyServices
 from race_server.process.config import Config
+from race_server.process.node import Node
 from race_server.process.upgrading import finish_upgrade
+from race_server.runtime import leases
 from race_server.runtime.lease_renewer import LeaseRenewer
 from race_server.runtime.presence import Presence
-from race_server.runtime.runtime import Chore, Runtime
+from race_server.runtime.runtime import TICK_SECONDS, Chore, Runtime
+from race_server.runtime.server_log import keep_secret_shared, load_secret
 from race_server.runtime.store_watch import StoreWatch
 from race_server.runtime.timekeeper import Timekeeper
+from race_server.site import standings
+from race_server.site.services import SiteServices
 from race_server.solving.solver import Solver
 from race_server.store import Store
+from race_server.store.archive.archiver import Archiver
+from race_server.store.archive.store import ArchivedStore
 from race_server.store.base import StoreError, StoreFull
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.shared_runs import SharedRuns
 from race_server.support.tasks import Tasks
+from race_server.tournaments import handlers as tournament_handlers
+from race_server.tournaments.broadcasters import TournamentBroadcasters
 from race_server.tournaments.follower import TournamentFollower
+from race_server.tournaments.heat_rules import HeatRules
 from race_server.tournaments.heats import HeatMaker
 from race_server.tournaments.indexes import TournamentRetention
+from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.tournament_type import tournament_type
+from race_server.transport.writer import Writer
 
 
 async def start_node(config: Config, stack: AsyncExitStack) -> Node:
@@ -128,9 +153,79 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tasks.start(recorder.job.run())
     tasks.start(projector.job.run())
     tasks.start(identities.job.run())
+
+    writer = Writer()
+    broadcasters = Broadcasters(
+        clock, lambda match: MatchBroadcaster(match, clock, limits, presence, writer)
+    )
+    party_broadcasters = PartyBroadcasters(clock, limits, writer, broadcasters.find)
+    tournament_broadcasters = TournamentBroadcasters(writer, limits.connection_matches)
+
+    async def push_what_is_due() -> None:
+        await party_broadcasters.tick()
+        tournament_broadcasters.tick(clock())
+        await broadcasters.tick()
+
+    async def run_pushes() -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            await runtime.attempt(push_what_is_due)
+
+    async def current_player(device: str) -> str:
+        return (await identities.look_up(device)).player
+
+    tasks.start(run_pushes())
+    club = ClubServices(
+        store, secret, clock, limits, solver, matches, creator, recorder, queries, current_player
+    )
+    party_services = PartyServices(
+        store=store,
+        secret=secret,
+        clock=clock,
+        limits=limits,
+        presence=presence,
+        solver=solver,
+        matches=matches,
+        creator=creator,
+        public_races=public_races,
+        match_broadcasters=broadcasters,
+        club=club,
+        parties=parties,
+        follower=follower,
+        party_broadcasters=party_broadcasters,
+        series_tables=SharedRuns(),
+        heats=HeatRules(matches, tournaments, tournament_follower),
+    )
+    tournament_services = TournamentServices(
+        store,
+        secret,
+        clock,
+        limits,
+        matches,
+        party_services,
+        tournaments,
+        tournament_follower,
+        tournament_broadcasters,
+    )
+    devices = Devices(store, secret, ledger, identities)
+    router = Router(tasks, runtime.store_failed)
+    router.add(store_watch, ping.routes)
+    router.add(MatchServices(matches, public_races, solver), *match_handlers.ROUTES)
+    router.add(club, *club_handlers.ROUTES)
+    router.add(
+        IdentityServices(clock, ledger, queries, identities, devices), identity_handlers.routes
+    )
+    router.add(party_services, *party_handlers.ROUTES)
+    router.add(tournament_services, tournament_handlers.routes, standings.routes)
+    hooks = CallerHooks(
+        left=[
+            partial(leave_all, party_services),
+            lambda caller: tournament_broadcasters.unfollow(caller.subscriber),
+        ],
+        renamed=[lambda caller: party_broadcasters.rename(caller.subscriber, caller.name)],
+    )
     node = Node(
         store=store,
-        store_watch=store_watch,
         secret=secret,
         clock=clock,
         limits=limits,
@@ -150,8 +245,13 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         ledger=ledger,
         queries=queries,
         identities=identities,
-        devices=Devices(store, secret, ledger, identities),
-        series_tables=SharedRuns(),
+        party_services=party_services,
+        gateway_services=GatewayServices(
+            clock, limits, metrics, runtime, presence, writer, router.routes, hooks
+        ),
+        site_services=SiteServices(
+            store, store_watch, runtime.store_failed, secret, metrics, solver, tournament_services
+        ),
     )
     tasks.start(finish_upgrade(node))
     return node

@@ -11,12 +11,12 @@ from collections.abc import Callable
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
-from race_server.persistence.server_log import load_secret
 from race_server.process import listening, log_output
 from race_server.process.announcing import announce
 from race_server.process.config import Config, StartError
 from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stopped
 from race_server.process.tunnel import Tunnel, TunnelEnd
+from race_server.runtime.server_log import load_secret
 from race_server.store import StoreError
 from race_server.store.sqlite.versions import sharing_risk
 from race_server.support import logger

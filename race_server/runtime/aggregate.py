@@ -8,12 +8,12 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
-from engine.race import Refusal
-from race_server.persistence.archive.errors import ArchiveError, NoArchive
-from race_server.persistence.event_codec import NeedsUpgrade
+from engine.refusal import Refusal
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.deciding import decide_slice
+from race_server.runtime.event_codec import NeedsUpgrade
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
+from race_server.store.archive.errors import ArchiveError, NoArchive
 from race_server.store.base import StoreFull
 from race_server.support import logger
 from race_server.support.clock import Clock

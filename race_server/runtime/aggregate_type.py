@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from race_server.persistence.event_log import EventLog
+from race_server.runtime.event_log import EventLog
 
 State = TypeVar("State")
 Command = TypeVar("Command")

@@ -6,7 +6,7 @@ from typing import Generic
 
 from msgspec import Struct
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 
 # Events that a catch-up gives however late it is, so that only a long one is ever cut short.

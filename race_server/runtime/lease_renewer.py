@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Generic
 
-from engine.race import Refusal
-from race_server.persistence.event_codec import NeedsUpgrade
-from race_server.persistence.leases import Leases
-from race_server.persistence.node_leases import NodeLeases
+from engine.refusal import Refusal
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import Command, Event, State
+from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.leases import Leases
+from race_server.runtime.node_leases import NodeLeases
 from race_server.runtime.presence import LEASE
 from race_server.runtime.registry import Registry
 from race_server.runtime.rotation import Rotation

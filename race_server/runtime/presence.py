@@ -6,7 +6,7 @@ from collections import Counter
 
 import msgpack
 
-from race_server.persistence import leases
+from race_server.runtime import leases
 from race_server.runtime.aggregate import AnyAggregate
 from race_server.store import Store
 from race_server.support.clock import Clock

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Generic
 
-from engine.race import Refusal
-from race_server.persistence.event_codec import NeedsUpgrade
+from engine.refusal import Refusal
 from race_server.runtime.aggregate import Aggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.runtime.event_codec import NeedsUpgrade
 from race_server.runtime.presence import Presence
 from race_server.store.base import ChosenLogs
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
-from race_server.persistence.archive.errors import ArchiveError
 from race_server.runtime.aggregate import AnyAggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
@@ -12,6 +11,7 @@ from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
 from race_server.runtime.rotation import Rotation
 from race_server.store import Store, StoreError
+from race_server.store.archive.errors import ArchiveError
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from engine.race import Race
 from engine.race.downcasts import downcast_level
-from race_server.persistence import match_log
+from race_server.matches import match_log
 from race_server.solving.shared_work import SharedWork
 from race_server.solving.worker_process import WorkerProcess
 from race_server.store import Store

@@ -12,7 +12,8 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.game import CARDS_IN_GAME
-from engine.race import Race, Refusal
+from engine.race import Race
+from engine.refusal import Refusal
 from engine.solver.reviewing import Game, PlayerReview, games_of, lead_changes, to_advise
 from race_server.protocol import reviews
 from race_server.solving import searches

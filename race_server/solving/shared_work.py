@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 
 Result = TypeVar("Result")
 

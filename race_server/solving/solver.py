@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from itertools import count
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.solving import searches
 from race_server.solving.downcasting import DowncastLevels
 from race_server.solving.reviews import Reviews

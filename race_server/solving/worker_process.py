@@ -13,7 +13,7 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.solving import worker
 
 Arguments = ParamSpec("Arguments")

@@ -5,8 +5,9 @@ import contextlib
 from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakKeyDictionary
 
-from engine.race import Race, Refusal
+from engine.race import Race
 from engine.race import commands as race_cmd
+from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
 from race_server.club.queries import WAIT_SECONDS, ClubQueries

@@ -1,12 +1,12 @@
 """The indexes that follow from tournaments' logs: each player's own, and the finished ones."""
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from engine.tournament import Tournament
-from race_server.persistence.leases import Leases
-from race_server.persistence.tournament_log import TOURNAMENT_LOG
+from race_server.runtime.leases import Leases
 from race_server.store import Row, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 
 _FINISHED = "finished-tournaments"
 

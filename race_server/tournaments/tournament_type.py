@@ -3,10 +3,10 @@
 from engine.race import RaceLimits
 from engine.tournament import Event, Tournament, advance, catch_up, due_at
 from engine.tournament.commands import Command
-from race_server.persistence.tournament_log import TOURNAMENT_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
 from race_server.runtime.registry import Registry
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 
 TournamentAggregate = Aggregate[Tournament, Command, Event]
 Tournaments = Registry[Tournament, Command, Event]

@@ -2,7 +2,7 @@
 
 import secrets
 
-from race_server.persistence.leases import Leases
+from race_server.runtime.leases import Leases
 from race_server.support.clock import Clock
 
 # In milliseconds.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from engine.race.settings import DAY, milliseconds
-from race_server.persistence.leases import Leases
+from race_server.runtime.leases import Leases
 from race_server.store import Row, Store
 from race_server.store.base import VERSION_BYTES
 from race_server.support import logger

@@ -6,8 +6,8 @@ import signal
 import sys
 from pathlib import Path
 
-from race_server.persistence.archive.bucket import Bucket
-from race_server.persistence.archive.files import ArchiveFiles
+from race_server.store.archive.bucket import Bucket
+from race_server.store.archive.files import ArchiveFiles
 from tests.chaos.node import main
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from engine.party.events import Banned, MatchClosed, Said
 from engine.race.events import Moved
-from race_server.persistence import match_log
-from race_server.persistence.party_log import PARTY_LOG
+from race_server.matches import match_log
+from race_server.parties.party_log import PARTY_LOG
 from race_server.process.config import Config
 from race_server.store import Head
 from tests.chaos.node import main

@@ -2,7 +2,7 @@
 
 from engine.race.settings import DAY
 from engine.solver import solve
-from race_server.handlers import ROUTES
+from race_server.protocol.catalogue import request_types
 from tests.conformance import SEED, WIN
 from tests.support.club import skip_to_noon
 from tests.support.wire import Wires
@@ -47,7 +47,7 @@ async def converse(server, clock):
         await _teams(notes, ada, bo)
         await _ahead(notes, ada)
         await _club(notes, server, clock, ada, bo, cy)
-    assert notes.asked == set(ROUTES)
+    assert notes.asked == set(request_types())
     return notes.lines
 
 

@@ -5,7 +5,7 @@ from msgspec import to_builtins
 
 from clients.sdk import Refused
 from race_server.admin.moderation.orders import Moderator
-from race_server.persistence.archive.archiver import move_to_archive
+from race_server.store.archive.archiver import move_to_archive
 from tests.support.club import finish
 
 # These tokens were made up for the fixtures, and open nothing else.

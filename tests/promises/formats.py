@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from race_server.admin.backup import back_up
-from race_server.persistence.server_log import DATA_FORMAT
+from race_server.runtime.server_log import DATA_FORMAT
 from tests.promises import evening, own_files, redis_dump
 from tests.support.club import Club, skip_to_noon
 from tests.support.redis_server import RedisServer

@@ -12,8 +12,8 @@ import pytest
 import engine
 from engine import RecordError, read_record
 from engine.race.events import EVENT_TYPES
-from race_server.persistence.event_codec import NeedsUpgrade
-from race_server.persistence.match_log import decode
+from race_server.matches.match_log import decode
+from race_server.runtime.event_codec import NeedsUpgrade
 from tests.promises.formats import FOLDER
 
 LAST_NAME, LAST_KIND = list(EVENT_TYPES.items())[-1]
@@ -38,7 +38,7 @@ from pathlib import Path
 from msgpack import unpackb
 from engine.race import events as ev, fold, verify_record, write_record
 from race_server.admin.backup_file import read_logs
-from race_server.persistence.match_log import decode, encode
+from race_server.matches.match_log import decode, encode
 
 folder = Path(sys.argv[1])
 logs = [entries for name, entries in read_logs(folder / "backup.gz") if name.startswith("match:")]

@@ -11,7 +11,7 @@ from redis import Redis
 
 from clients.cli.identity import load_identity
 from engine import read_record
-from race_server.persistence.server_log import DATA_FORMAT, pending_upgrades
+from race_server.runtime.server_log import DATA_FORMAT, pending_upgrades
 from race_server.store import EMPTY
 from tests.promises import redis_dump
 from tests.promises.evening import TOKENS, read_back

@@ -7,7 +7,7 @@ import pytest
 from clients.sdk import Client, Refused
 from engine.race.settings import DAY, day_ends_at
 from engine.solver import first_win
-from race_server.persistence.match_log import log_name
+from race_server.matches.match_log import log_name
 from race_server.store import Append
 from tests.support.racing import play_line
 from tests.support.server import running

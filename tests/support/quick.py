@@ -13,7 +13,7 @@ BROWSERS_AND_DEPLOYMENTS = (
 LONG = (
     *("clients/cli/tui", "clients/cli/commands", "engine/solver", "fuzz"),
     *("engine/race/test_properties.py", "race_server/parties/test_random_evenings.py"),
-    *("race_server/admin/test_moderation.py", "race_server/modes/test_series.py"),
+    *("race_server/admin/test_moderation.py", "race_server/parties/test_series.py"),
     "race_server/solving",
 )
 

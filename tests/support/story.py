@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from engine.game import DRAW, Move, deal
-from engine.race import Origin, RaceLimits, Refusal, Settings, advance, begin, catch_up
+from engine.race import Origin, RaceLimits, Settings, advance, begin, catch_up
 from engine.race.commands import AddScripted, Connect, Join, Play, Resign, Say, Start, Undo
 from engine.race.events import Created
+from engine.refusal import Refusal
 from tests.conformance import SEED, WIN
 
 T0 = 1_800_000_000_000

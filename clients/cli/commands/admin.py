@@ -30,8 +30,8 @@ def _read(where: StoreOptions, work: "Callable[[Store, int], Awaitable[Answer]]"
     """`work` gets the store and the time."""
     import asyncio
 
-    from engine.race import Refusal
-    from race_server.persistence.server_log import find_secret
+    from engine.refusal import Refusal
+    from race_server.runtime.server_log import find_secret
     from race_server.support.clock import wall_clock
 
     async def run() -> Answer:

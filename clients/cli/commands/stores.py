@@ -49,11 +49,11 @@ class StoreOptions:
     @asynccontextmanager
     async def opened(self, *, may_be_new: bool = False) -> AsyncIterator["Store"]:
         """Any failure of the store ends the command with one line, as does a newer format."""
-        from race_server.persistence.archive.location import checked_location
-        from race_server.persistence.archive.store import with_archive
-        from race_server.persistence.server_log import find_secret
         from race_server.process.config import chosen_store
+        from race_server.runtime.server_log import find_secret
         from race_server.store import StoreError, open_store
+        from race_server.store.archive.location import checked_location
+        from race_server.store.archive.store import with_archive
 
         try:
             data, redis = chosen_store(self.data, self.redis)

@@ -31,9 +31,10 @@ def import_records(
 
 async def _import_one(store: "Store", file: str) -> bool:
     """A bad file is reported, and does not keep the others out."""
-    from engine.race import RecordError, Refusal, verify_record
+    from engine.race import RecordError, verify_record
+    from engine.refusal import Refusal
     from race_server.admin.importing import import_match
-    from race_server.persistence.server_log import load_secret
+    from race_server.runtime.server_log import load_secret
     from race_server.support.clock import wall_clock
 
     try:

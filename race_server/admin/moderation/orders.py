@@ -9,8 +9,10 @@ from functools import partial
 
 from engine.party import advance as advance_party
 from engine.party.commands import CloseMatch
-from engine.race import Race, Refusal, advance, catch_up, clean_text
+from engine.race import Race, advance, catch_up
 from engine.race.commands import End
+from engine.refusal import Refusal
+from engine.text import clean_text
 from race_server.admin.moderation.scrub import Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
@@ -22,11 +24,12 @@ from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.club.results import result_of
-from race_server.persistence import leases, match_log
-from race_server.persistence.party_log import PARTY_LOG
-from race_server.persistence.small_logs import each_page, try_append
+from race_server.matches import match_log
+from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
+from race_server.runtime import leases
 from race_server.store import Store, StoreError
+from race_server.store.small_logs import each_page, try_append
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 

@@ -3,10 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.race import Race, Refusal, catch_up
+from engine.race import Race, catch_up
+from engine.refusal import Refusal
 from race_server.admin.moderation.orders import read_ledger
 from race_server.club.entries import Moderated, Renamed, Result, Scrubbed
-from race_server.persistence import leases, match_log
+from race_server.matches import match_log
+from race_server.runtime import leases
 from race_server.store import Store
 
 

@@ -9,8 +9,9 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from engine.race import Refusal
+from engine.refusal import Refusal
 from race_server.admin.moderation.edits import Edits
+from race_server.admin.moderation.rewriting import Edit, forget_old_copies, rewrite_log
 from race_server.admin.moderation.survey import Survey
 from race_server.admin.rebuilding import Progress, rebuild_club
 from race_server.club import entry_codec
@@ -19,14 +20,13 @@ from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
-from race_server.persistence import leases
-from race_server.persistence.archive.errors import ArchiveError, CopyMissing
-from race_server.persistence.match_log import MATCH_LOG
-from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS
-from race_server.persistence.rewriting import Edit, forget_old_copies, rewrite_log
-from race_server.persistence.small_logs import read_whole
-from race_server.persistence.tournament_log import TOURNAMENT_LOG
+from race_server.matches.match_log import MATCH_LOG
+from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
+from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
+from race_server.store.archive.errors import ArchiveError, CopyMissing
+from race_server.store.small_logs import read_whole
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
 
 # The ghosts found so far, with their players: once a name is gone, it can't lead to them again.

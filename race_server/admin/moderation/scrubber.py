@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from race_server.admin.moderation.scrub import Scrub
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
-from race_server.persistence.leases import Leases
+from race_server.runtime.leases import Leases
 from race_server.store import Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock

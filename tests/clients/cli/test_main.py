@@ -20,7 +20,7 @@ def test_plain_commands_load_nothing_heavy(arguments):
     command = [sys.executable, "-c", LIST_MODULES, *arguments]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert "engine.game" in loaded
-    assert not loaded & {"textual", "websockets", "redis", "race_server.handlers"}
+    assert not loaded & {"textual", "websockets", "redis", "race_server.gateway"}
 
 
 def test_version():

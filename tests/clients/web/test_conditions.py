@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from engine.game import DRAW, Move, deal
-from race_server.handlers.pages import WEB_CLIENT
+from race_server.site.pages import WEB_CLIENT
 from tests.conformance import SEED, WIN
 from tests.support.browser import LAN_HOST, PHONE, places
 from tests.support.nginx import nginx

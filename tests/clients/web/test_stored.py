@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from race_server.persistence.server_log import DATA_FORMAT
+from race_server.runtime.server_log import DATA_FORMAT
 from tests.promises.formats import FOLDER, read
 from tests.promises.own_files import read_browser
 

@@ -1,8 +1,9 @@
 import pytest
 
-from engine.race import RaceLimits, clean_text
+from engine.race import RaceLimits
 from engine.race import events as ev
 from engine.race.commands import End, Rematch, Say
+from engine.text import clean_text
 from tests.support.story import T0, Story, kinds, racing
 
 

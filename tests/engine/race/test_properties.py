@@ -8,9 +8,10 @@ from typing import get_args
 import pytest
 
 from engine.game import DRAW, Move
-from engine.race import MatchPolicy, Refusal, fold, verify_record, write_record
+from engine.race import MatchPolicy, fold, verify_record, write_record
 from engine.race import commands as cmd
 from engine.race import events as ev
+from engine.refusal import Refusal
 from tests.support.story import LINE, T0, Story, paced, scripted
 
 PLAYERS = ["ada", "bo", "cy", "di"]

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from engine.game import DRAW, Board, Move
-from engine.race import Refusal
 from engine.race.commands import End, Resign, Undo
+from engine.refusal import Refusal
 from engine.solver import review, solve
 from tests.support.boards import moves
 from tests.support.story import DEALT, LINE, Story, draws, moves_to, racing

@@ -5,14 +5,15 @@ import random
 
 import pytest
 
-from engine.race import RaceLimits, Refusal
+from engine.race import RaceLimits
+from engine.refusal import Refusal
 from engine.tournament import advance, catch_up, due_at, fold
 from engine.tournament import commands as cmd
 from engine.tournament.decide import ABANDONED, decide
 from engine.tournament.draw import draw, rounds_needed
 from engine.tournament.events import Created, Opening, Terms
 from engine.tournament.places import places
-from race_server.persistence.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 
 LIMITS = RaceLimits()
 

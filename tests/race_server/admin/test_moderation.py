@@ -10,21 +10,22 @@ import pytest
 import redis
 
 from clients.sdk import Refused
-from engine.race import Origin, Refusal, Settings, verify_record
+from engine.race import Origin, Settings, verify_record
 from engine.race.events import Created, Joined
+from engine.refusal import Refusal
 from race_server.admin.moderation import scrub, scrubber
 from race_server.admin.moderation.orders import Moderator
 from race_server.admin.moderation.overview import orders_given
 from race_server.admin.moderation.survey import Survey
 from race_server.club.entries import Moderated, Placing, Result
-from race_server.handlers import ROUTES
-from race_server.handlers.bans import OPEN_TO_BANNED
+from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.matches.initial_events import ghost_id
-from race_server.persistence.archive.archiver import move_to_archive
-from race_server.persistence.archive.store import is_archived
-from race_server.persistence.match_log import MATCH_LOG
-from race_server.persistence.party_log import PARTY_LOG, save_snapshot
+from race_server.matches.match_log import MATCH_LOG
+from race_server.parties.party_log import PARTY_LOG, save_snapshot
+from race_server.protocol.catalogue import request_types
 from race_server.store import StoreError
+from race_server.store.archive.archiver import move_to_archive
+from race_server.store.archive.store import is_archived
 from race_server.webhooks.events import of_match
 from race_server.webhooks.outbox import Outbox
 from tests.conformance import SEED, WIN
@@ -262,7 +263,7 @@ async def test_an_operator_ends_voids_renames_and_bans(site, wires):
     assert "end it first" in complaint(await site.run("admin", "void", code))
     await Moderator(site.store, site.clock).ban(zeb.player)
     await site.servers[1].node.identities.refresh()
-    assert set(ROUTES) > OPEN_TO_BANNED
+    assert set(request_types()) > OPEN_TO_BANNED
     for kind in "quick", "link_code":
         await again.refused("forbidden", kind)
     await again.refused("forbidden", "join", match=code)

@@ -6,9 +6,9 @@ import json
 import sys
 
 from race_server.admin.tailing import Tail
-from race_server.persistence.match_log import log_name
-from race_server.persistence.small_logs import read_whole
+from race_server.matches.match_log import log_name
 from race_server.store import EMPTY, Append, StoreError, open_store
+from race_server.store.small_logs import read_whole
 from tests.conformance import SEED, WIN
 from tests.support.server import ROOT
 from tests.support.wire import eventually, race

@@ -2,12 +2,12 @@
 
 import pytest
 
-from race_server.persistence.archive.archiver import move_to_archive
-from race_server.persistence.archive.bucket import Bucket
-from race_server.persistence.archive.errors import ArchiveError, CopyMissing, NoArchive
-from race_server.persistence.archive.store import is_archived, with_archive
-from race_server.persistence.small_logs import read_whole
 from race_server.store import EMPTY, Append, open_store
+from race_server.store.archive.archiver import move_to_archive
+from race_server.store.archive.bucket import Bucket
+from race_server.store.archive.errors import ArchiveError, CopyMissing, NoArchive
+from race_server.store.archive.store import is_archived, with_archive
+from race_server.store.small_logs import read_whole
 
 LOG = "match:ABC"
 

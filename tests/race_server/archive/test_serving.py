@@ -5,10 +5,10 @@ import contextlib
 
 from engine.game import DRAW
 from engine.race.settings import DAY
-from race_server.persistence.archive.bucket import Bucket
-from race_server.persistence.archive.errors import ArchiveError
-from race_server.persistence.archive.store import is_archived
-from race_server.persistence.match_log import log_name
+from race_server.matches.match_log import log_name
+from race_server.store.archive.bucket import Bucket
+from race_server.store.archive.errors import ArchiveError
+from race_server.store.archive.store import is_archived
 from tests.conformance import SEED, WIN
 from tests.support.command import complaint, skippy
 from tests.support.s3_server import BUCKET, S3Server

@@ -8,7 +8,6 @@ import pytest
 
 from race_server.club import queries
 from race_server.club.ledger import LEDGER
-from race_server.handlers.routes import ROUTES
 from race_server.store import Append, StoreError
 from tests.support.club import finish
 
@@ -64,9 +63,10 @@ async def test_queries_only_read_while_results_can_not_be_recorded(club, monkeyp
 
         return route._replace(start=start)
 
-    for name in ("leaderboard", "result", "series", "profile", "history", "daily", "archive"):
-        monkeypatch.setitem(ROUTES, name, mark(ROUTES[name]))
     for server in club.servers:
+        routes = server.gateway.routes
+        for name in ("leaderboard", "result", "series", "profile", "history", "daily", "archive"):
+            routes[name] = mark(routes[name])
         for name in ("append", "put", "remove", "delete_log", "delete_index"):
             watch(server.node.store, name)
     with monkeypatch.context() as patch:

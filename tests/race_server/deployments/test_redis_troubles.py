@@ -6,9 +6,9 @@ import pytest
 
 from engine.party.commands import SetTitle
 from race_server.matches.retention import FINISHED
-from race_server.persistence.server_log import find_secret
 from race_server.process.announcing import announce
 from race_server.process.config import Config
+from race_server.runtime.server_log import find_secret
 from tests.conformance import WIN
 from tests.support.redis_faults import full, restart_empty
 from tests.support.redis_server import RedisServer

@@ -87,7 +87,7 @@ async def test_a_tunnel_that_sends_no_headers_makes_nobody_local(tmp_path, wires
         await wires(inner, origin="https://a.test")
         await wires(inner, additional_headers={"X-Forwarded-For": HOST})
         await wires(server, additional_headers={"X-Forwarded-For": "198.51.100.1"})
-        local = [each.context.quota.local for each in server.gateway.dispatchers.values()]
+        local = [each.caller.quota.local for each in server.gateway.dispatchers.values()]
         assert local == [True, False, False, False]
         with pytest.raises(HTTPError, match="404"):
             await asyncio.to_thread(fetch, f"{inner.url}metrics")

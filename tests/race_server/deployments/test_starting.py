@@ -5,7 +5,7 @@ import socket
 import msgpack
 import pytest
 
-from race_server.persistence.server_log import DATA_FORMAT, SERVER_LOG, load_secret
+from race_server.runtime.server_log import DATA_FORMAT, SERVER_LOG, load_secret
 from race_server.store import EMPTY, open_store
 from tests.support import command
 from tests.support.redis_server import HOST, RedisServer

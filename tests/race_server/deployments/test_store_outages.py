@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from race_server.persistence.match_log import log_name
+from race_server.matches.match_log import log_name
 from tests.conformance import WIN
 from tests.support import redis_faults
 from tests.support.full_race import finish, play_to

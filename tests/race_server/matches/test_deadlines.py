@@ -1,7 +1,7 @@
 """What a server does by itself, with or without anyone connected."""
 
-from race_server.persistence import leases
-from race_server.persistence.match_log import load_race
+from race_server.matches.match_log import load_race
+from race_server.runtime import leases
 from tests.conformance import SEED, WIN
 from tests.support.server import running
 from tests.support.wire import eventually, lobby, race, row

@@ -7,7 +7,7 @@ from engine.party import commands as cmd
 from engine.party.events import Banned
 from engine.race.settings import DAY
 from race_server.parties.indexes import last_visited, rebuild_parties
-from race_server.persistence.party_log import PARTY_LOG, SNAPSHOTS
+from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.store import EMPTY, Append, open_store
 from race_server.support.limits import Limits
 from tests.promises.evening import TOKENS

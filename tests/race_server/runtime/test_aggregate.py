@@ -8,8 +8,8 @@ import pytest
 from redis.asyncio import Redis
 
 from engine.race import read_record
-from race_server.persistence.event_log import PAGE_ENTRIES
-from race_server.persistence.match_log import load_race, log_name, read_pages
+from race_server.matches.match_log import load_race, log_name, read_pages
+from race_server.runtime.event_log import PAGE_ENTRIES
 from race_server.store import EMPTY
 from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy

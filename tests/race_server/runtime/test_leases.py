@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.race import Refusal
-from race_server.persistence.leases import Leases
+from engine.refusal import Refusal
 from race_server.runtime.lease_renewer import IDLE, LeaseRenewer
+from race_server.runtime.leases import Leases
 from race_server.runtime.presence import LEASE, Presence
 from race_server.store import StoreError, open_store
 

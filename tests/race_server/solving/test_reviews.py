@@ -7,8 +7,9 @@ import time
 import pytest
 
 from engine.game import deal
-from engine.race import Refusal, read_record
+from engine.race import read_record
 from engine.race.commands import RecordPar
+from engine.refusal import Refusal
 from engine.solver import review
 from race_server.club.indexes import Indexes
 from race_server.club.projector import project_all

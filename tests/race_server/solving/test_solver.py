@@ -7,7 +7,8 @@ import time
 import pytest
 
 from engine.game import Move, deal
-from engine.race import Refusal, read_record
+from engine.race import read_record
+from engine.refusal import Refusal
 from engine.solver import first_win, hint_line
 from race_server.solving.worker_process import WorkerProcess
 from race_server.support.limits import Limits

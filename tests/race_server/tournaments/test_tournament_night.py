@@ -11,7 +11,7 @@ from engine.race import read_record
 from engine.race.settings import DAY
 from race_server.admin.backup import back_up, restore
 from race_server.admin.rebuilding import rebuild
-from race_server.persistence.match_log import MATCH_LOGS
+from race_server.matches.match_log import MATCH_LOGS
 from race_server.store import open_store
 from race_server.support.limits import Limits
 from tests.support.club import finish

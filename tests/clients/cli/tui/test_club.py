@@ -129,7 +129,7 @@ async def test_two_who_want_a_quick_race_meet(skippy):
 
 
 async def test_a_quick_race_offers_a_bot_after_a_wait(skippy, monkeypatch):
-    monkeypatch.setattr("race_server.modes.quick.OFFER_BOT_AFTER", 0)
+    monkeypatch.setattr("race_server.parties.quick.OFFER_BOT_AFTER", 0)
     ada = await skippy("Ada", "race", "--quick")
     await ada.sees("press b to race a bot")
     await ada.do("b", sees="Get ready")

@@ -10,7 +10,7 @@ from race_server.club.ledger import LEDGER
 from race_server.store import EMPTY, Append
 from race_server.store.sqlite import entries, indexes
 from tests.conformance import WIN
-from tests.race_server.handlers.test_pages import get
+from tests.race_server.site.test_pages import get
 from tests.support.stores import add
 from tests.support.wire import race, record
 

@@ -1,1 +1,0 @@
-"""Pushes: who follows which match, and what each event tells them."""

@@ -1,0 +1,103 @@
+"""The daily deal: its seed, a player's attempts, and races on the days that are over."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from engine.race import MatchPolicy, Origin, Race, Settings
+from engine.race.settings import day_ends_at
+from engine.race.view import daily_opens_at, daily_seal
+from engine.refusal import Refusal
+from race_server.club.days import begins_at, date_of, day_of
+from race_server.club.indexes import value_of
+from race_server.club.services import ClubServices
+from race_server.matches.initial_events import MatchSpec, ghosts_of
+from race_server.matches.specs import GHOST_POLICY
+from race_server.runtime.leases import Leases
+from race_server.store import EMPTY
+from race_server.store.small_logs import read_whole, try_append
+
+_GHOSTS = 4
+
+
+async def attempt(services: ClubServices, player: str, countdown: float, key: str) -> Race:
+    """A request that is repeated gets the attempt that it got before, even once that has ended."""
+    keys, now, member = Leases(services.store, "daily-keys"), services.clock(), f"{player}/{key}"
+    if (code := await keys.find(member, now)) and (
+        race := await services.matches.find_readable(code)
+    ):
+        return race
+    race = await _open_attempt(services, player, countdown)
+    await keys.release(await keys.lapsed(now))
+    await keys.hold({member: race.table.match}, day_ends_at(now))
+    return race
+
+
+async def _open_attempt(services: ClubServices, player: str, countdown: float) -> Race:
+    """The player's unfinished attempt at today's deal, or else a new one.
+
+    An attempt exists only once the one before it is in the ledger. So nobody can scout the deal in
+    one attempt and have another count.
+    """
+    now = services.clock()
+    day = day_of(now)
+    origin = Origin("daily", date_of(day))
+
+    async def spec() -> MatchSpec:
+        seed = await _todays_seed(services, day)
+        settings = Settings(countdown, undo="safe")
+        policy = MatchPolicy(
+            solo=True, lobby_closes_at=day_ends_at(now), sealed_until=daily_opens_at(now)
+        )
+        return MatchSpec(player, seed, settings, origin, at=now, policy=policy)
+
+    def is_ours(race: Race) -> bool:
+        return (race.table.creator, race.table.origin) == (player, origin)
+
+    # Only a place to start looking: the projector may be behind.
+    number = (await (await services.queries.indexes()).career(player)).attempts_on(day)
+    while True:
+        race = await services.creator.create(f"daily/{day}/{player}/{number}", spec, is_ours)
+        if not race.table.finish:
+            return race
+        await services.recorder.record([race])
+        if day_of(services.clock()) != day:
+            return await _open_attempt(services, player, countdown)
+        number += 1
+
+
+async def past_day(
+    services: ClubServices, day: int, host: str, settings: Settings, bots: Sequence[int]
+) -> MatchSpec:
+    if sealed := daily_seal(begins_at(day), services.clock()):
+        raise sealed
+    seed = await stored_seed(services, day)
+    if seed is None:
+        raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")
+    best = await services.store.rows((await services.queries.indexes()).daily(day), limit=_GHOSTS)
+    # Retention may have deleted some of them.
+    codes = (value_of(row)["match"] for row in best)
+    races = [race for code in codes if (race := await services.matches.find_readable(code))]
+    ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
+    origin = Origin("ghost", races[0].table.match if races else None)
+    room_left = max(0, services.limits.scripted_players - len(bots))
+    return MatchSpec(
+        host, seed, settings, origin, True, True, bots, ghosts[:room_left], policy=GHOST_POLICY
+    )
+
+
+async def stored_seed(services: ClubServices, day: int) -> str | None:
+    entries = (await read_whole(services.store, _log_name(day))).entries
+    return entries[0].decode() if entries else None
+
+
+async def _todays_seed(services: ClubServices, day: int) -> str:
+    """It is stored, since another version's solver might pass over a different candidate."""
+    while (seed := await stored_seed(services, day)) is None:
+        candidates = (services.secret.derive("daily", day, number).hex()[:32] for number in count())
+        winnable = await services.solver.first_winnable(candidates)
+        await try_append(services.store, _log_name(day), EMPTY, [winnable.encode()])
+    return seed
+
+
+def _log_name(day: int) -> str:
+    return f"daily:{date_of(day)}"

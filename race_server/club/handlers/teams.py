@@ -1,0 +1,45 @@
+"""Choosing teams, and balancing them by rating."""
+
+from engine.race import commands as cmd
+from engine.race.decide_host import require_host
+from engine.race.decide_teams import team_count
+from engine.race.teams import balanced
+from race_server.club.services import ClubServices
+from race_server.gateway.caller import Caller
+from race_server.gateway.routes import Routes
+from race_server.matches.lookup import ask_match
+from race_server.protocol import teams as protocol
+
+routes = Routes[ClubServices]()
+
+# The server's bots have no ratings. The middle level is taken for a newcomer's equal.
+_MIDDLE_LEVEL, _RATING_A_LEVEL = 3, 200
+
+
+@routes.handles(protocol.Team)
+async def team(services: ClubServices, caller: Caller, request: protocol.Team) -> None:
+    other = caller.player if request.player is None else request.player
+    await ask_match(
+        services.matches, caller, request.match, cmd.ChooseTeam(caller.player, other, request.team)
+    )
+
+
+@routes.handles(protocol.BalanceTeams)
+async def balance_teams(
+    services: ClubServices, caller: Caller, request: protocol.BalanceTeams
+) -> None:
+    race = await ask_match(services.matches, caller, request.match)
+    require_host(race, caller.player)
+    count = team_count(race)
+    careers = await (await services.queries.indexes()).careers(list(race.table.seat_numbers))
+    ratings = {
+        who.player: careers[who.player].rating
+        + ((who.level or _MIDDLE_LEVEL) - _MIDDLE_LEVEL) * _RATING_A_LEVEL
+        for who in (seat.who for seat in race.seats.values())
+    }
+    await ask_match(
+        services.matches,
+        caller,
+        request.match,
+        cmd.AssignTeams(caller.player, balanced(ratings, count)),
+    )

@@ -1,0 +1,1 @@
+"""Takes frames from websockets to the handlers of their requests. It knows no game."""

@@ -1,0 +1,146 @@
+"""Takes one websocket's requests to their handlers: in order, within limits, each answered once."""
+
+import time
+from collections import deque
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.refusal import Refusal
+from race_server.gateway.bans import OPEN_TO_BANNED, refusal_of_banned
+from race_server.gateway.caller import Caller, TooFast
+from race_server.gateway.decoding import BadFrame, decode_request
+from race_server.gateway.routes import DetailedRefusal, Outcome, Route
+from race_server.protocol import replies, requests
+from race_server.protocol.base import Reply
+from race_server.transport.frames import framed
+from race_server.transport.token_bucket import TokenBucket
+
+# Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
+_UNANSWERED = 256
+_COOLING_SECONDS = 0.05
+# After a longer frame, reading stops for the time of as many messages: it costs as much to decode.
+_BYTES_A_MESSAGE = 1024
+_SEARCHES_AT_ONCE = 4
+# Milliseconds that a client is told to wait, where no better figure is known.
+_RETRY_AFTER = 250
+
+
+class Dispatcher:
+    """Once `stopped` is set it takes no more requests, and answers those that it has."""
+
+    def __init__(self, caller: Caller, routes: Mapping[str, Route], rate_limit: int) -> None:
+        self.caller = caller
+        self._routes = routes
+        self.unanswered = 0
+        self.stopped = False
+        self._client = caller.subscriber
+        self._clock = caller.clock
+        self._bucket = (
+            TokenBucket(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
+        )
+        self._rate_limit = rate_limit
+        self._frame_depth = caller.limits.frame_depth
+        self._cooling_until = 0.0
+        # Only there while a request is holding others up: an empty deque is not small.
+        self._queue: deque[tuple[int, Route, Any]] | None = None
+        self._held_up = self._starting = False
+        self._searches = 0
+
+    @property
+    def busy(self) -> bool:
+        """Whether the socket should stop reading for now."""
+        return self.unanswered >= _UNANSWERED or time.monotonic() < self._cooling_until
+
+    def closed(self) -> None:
+        self.caller.gone = True
+        self.caller.leave_all()
+
+    def received(self, data: bytes, binary: bool) -> None:
+        if self.stopped:
+            return
+        self.unanswered += 1
+        if len(data) > _BYTES_A_MESSAGE and self._rate_limit:
+            self._cool(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
+        wait = self._spend(self._bucket) if self._bucket else 0
+        try:
+            number, route, request = decode_request(
+                self._client.codec, data, binary, self._frame_depth, self._routes
+            )
+        except BadFrame as refusal:
+            self._respond(refusal.number, refusal)
+            return
+        if wait:
+            self._respond(number, TooFast("too many messages a second (rate limit)", wait))
+        elif type(request) is requests.Ping and request.at_once:
+            route.start(self.caller, request, partial(self._respond, number))
+        elif not self._held_up:
+            self._start(number, route, request)
+        elif self._queue is None:
+            self._queue = deque([(number, route, request)])
+        else:
+            self._queue.append((number, route, request))
+
+    def _start(self, number: int, route: Route, request: Any) -> None:
+        caller, respond = self.caller, self._respond
+        if not caller.player and route.needs_hello:
+            respond(number, Refusal("forbidden", "say hello first"))
+            return
+        if caller.banned and request.type_name() not in OPEN_TO_BANNED:
+            respond(number, refusal_of_banned())
+            return
+        # An action on a code that may be wrong waits, so that each guess counts before the next.
+        if route.order == "action" and caller.follows(request.match):
+            pass
+        elif route.order == "search" and self._searches < _SEARCHES_AT_ONCE:
+            self._searches += 1
+            respond = self._respond_to_search
+        else:
+            self._held_up = True
+            respond = self._respond_and_go_on
+        route.start(caller, request, partial(respond, number))
+
+    def _respond_to_search(self, number: int | None, outcome: Outcome) -> None:
+        self._searches -= 1
+        self._respond(number, outcome)
+
+    def _respond_and_go_on(self, number: int | None, outcome: Outcome) -> None:
+        self._respond(number, outcome)
+        self._held_up = False
+        # A request that is answered at once comes back here, and leaves the rest to this loop.
+        if not self._starting:
+            self._starting = True
+            while self._queue and not self._held_up:
+                self._start(*self._queue.popleft())
+            self._starting, self._queue = False, self._queue or None
+
+    def _respond(self, number: int | None, outcome: Outcome) -> None:
+        frame: Reply | replies.Error
+        if isinstance(outcome, Refusal):
+            if outcome.code == "not_found":
+                self.caller.quota.wrong_codes.spend()
+            frame = _error(number, outcome)
+        else:
+            frame, outcome.id = outcome, number or 0
+        self.unanswered -= 1
+        self._client.send(framed(self._client.codec, frame), urgent=True)
+
+    def _spend(self, bucket: TokenBucket) -> int:
+        """Milliseconds to wait, or 0 if the rate limit allows one more message."""
+        if wait := bucket.wait(self._clock()):
+            self._cool(_COOLING_SECONDS)
+        else:
+            bucket.spend()
+        return wait
+
+    def _cool(self, seconds: float) -> None:
+        self._cooling_until = max(self._cooling_until, time.monotonic() + seconds)
+
+
+def _error(number: int | None, refusal: Refusal) -> replies.Error:
+    error = replies.Error(id=number, code=refusal.code, message=refusal.message)
+    if refusal.code == "rate_limited":
+        error.retry_after = refusal.retry_after if isinstance(refusal, TooFast) else _RETRY_AFTER
+    return replace(error, **refusal.fields) if isinstance(refusal, DetailedRefusal) else error

@@ -1,0 +1,188 @@
+"""Lets websockets in, gives each a dispatcher for its requests, and closes them on a restart."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from http import HTTPStatus
+from typing import NamedTuple
+
+from websockets.frames import CloseCode
+from websockets.http11 import Request
+
+from race_server.gateway.caller import Caller, CallerHooks
+from race_server.gateway.dispatcher import Dispatcher
+from race_server.gateway.routes import Route
+from race_server.protocol.sharing import Address
+from race_server.runtime.presence import Presence
+from race_server.runtime.runtime import Runtime
+from race_server.support import logger
+from race_server.support.clock import Clock
+from race_server.support.limits import Limits
+from race_server.support.metrics import Metrics
+from race_server.transport.addresses import Proxies, Visitor, origin_allowed, origin_of
+from race_server.transport.connections import Connection, Connections
+from race_server.transport.frames import framed
+from race_server.transport.heartbeat import PING_PERIOD, Heartbeat
+from race_server.transport.quotas import AddressQuota, AddressQuotas
+from race_server.transport.socket import Socket
+from race_server.transport.subscriber import Subscriber
+from race_server.transport.writer import Writer
+
+SOCKET_PATH = "/ws"
+
+_TICK_SECONDS = 0.08
+_DRAIN_SECONDS = 2
+
+
+class GatewayServices(NamedTuple):
+    clock: Clock
+    limits: Limits
+    metrics: Metrics
+    runtime: Runtime
+    presence: Presence
+    writer: Writer
+    routes: Mapping[str, Route]
+    hooks: CallerHooks
+
+
+class GatewaySettings(NamedTuple):
+    """Who may connect, how fast they may send, and the address that their invitations get."""
+
+    rate_limit: int
+    allowed_origins: Sequence[str]
+    proxies: Proxies
+    # Asked on every tick, since a tunnel's address can change.
+    public_url: Callable[[], str | None]
+    # For invitations made on the server's own machine, when there is no public URL.
+    lan_url: str | None
+
+
+class Gateway:
+    """Joins a node's websockets to its handlers. It is the `SocketOwner` of them all."""
+
+    def __init__(self, services: GatewayServices, settings: GatewaySettings) -> None:
+        self.writer = services.writer
+        self.clock = services.clock
+        self.routes = services.routes
+        self.limits = services.limits
+        self.connections = Connections(services.limits, services.clock, self._has_said_hello)
+        self.dispatchers: dict[Socket, Dispatcher] = {}
+        self.rate_limit = settings.rate_limit
+        self._services = services
+        self._settings = settings
+        self._public_url = settings.public_url()
+        self._quotas = AddressQuotas(services.limits)
+        self._heartbeat = Heartbeat()
+        self._next_beat = services.clock() + PING_PERIOD
+
+    @property
+    def public_url(self) -> str | None:
+        return self._public_url
+
+    def quota_of(self, visitor: Visitor) -> AddressQuota:
+        """What a visitor's address may still use, on sockets and over HTTP together."""
+        return self._quotas.at(visitor, self.clock())
+
+    def allows_origin(self, origin: str, host: str) -> bool:
+        """Whether a page from `origin` may use the socket and read the HTTP API."""
+        shared = [origin_of(self._public_url)] if self._public_url else []
+        return origin_allowed(origin, host, [*self._settings.allowed_origins, *shared])
+
+    def new_caller(self, subscriber: Subscriber, quota: AddressQuota, url: str | None) -> Caller:
+        session, hooks = self._services.presence.new_session(), self._services.hooks
+        return Caller(subscriber, session, quota, url, self.clock, self.limits, hooks)
+
+    def new_socket(self) -> Socket:
+        return Socket(self)
+
+    def opened(self, socket: Socket) -> None:
+        self.connections.add(socket)
+
+    def handshake(self, socket: Socket, request: Request) -> None:
+        settings = self._settings
+        self._follow_public_url()
+        visitor = settings.proxies.visitor(socket.peer, socket.port, request.headers.get_all)
+        quota = self.quota_of(visitor)
+        if refusal := self._refusal(request, quota):
+            socket.reject(*refusal)
+        elif socket.accept(request):
+            url = self._invite_url(quota)
+            caller = self.new_caller(socket, quota, url)
+            socket.receiver = self.dispatchers[socket] = Dispatcher(
+                caller, self.routes, settings.rate_limit
+            )
+            quota.connections += 1
+            self._services.metrics.connections.inc()
+
+    def lost(self, socket: Socket) -> None:
+        self.connections.discard(socket)
+        if dispatcher := self.dispatchers.pop(socket, None):
+            dispatcher.caller.quota.connections -= 1
+            self._services.metrics.connections.dec()
+
+    async def run(self) -> None:
+        """Close connections that have gone silent, until cancelled."""
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            try:
+                self._close_the_silent()
+                self._follow_public_url()
+            except Exception as error:
+                logger.bug("a tick failed", error)
+
+    async def drain(self) -> None:
+        """Answer what has been asked, then send everyone to another node or a restarted one."""
+        for dispatcher in self.dispatchers.values():
+            dispatcher.stopped = True
+        await _wait_until(lambda: not any(each.unanswered for each in self.dispatchers.values()))
+        for connection in self.connections:
+            connection.close(CloseCode.SERVICE_RESTART, "the server is restarting")
+        await _wait_until(
+            lambda: not self.connections and all(x.idle for x in self._services.runtime)
+        )
+        for connection in self.connections:
+            connection.abort()
+
+    def _refusal(self, request: Request, quota: AddressQuota) -> tuple[HTTPStatus, str] | None:
+        if request.path.partition("?")[0] != SOCKET_PATH:
+            return HTTPStatus.NOT_FOUND, f"The websocket is at {SOCKET_PATH}."
+        host = request.headers.get("Host", "")
+        if not all(self.allows_origin(x, host) for x in request.headers.get_all("Origin")):
+            return HTTPStatus.FORBIDDEN, "That origin is not allowed: see --allow-origin."
+        if len(self.dispatchers) >= self.limits.connections:
+            return HTTPStatus.SERVICE_UNAVAILABLE, "The server is full (limit connections)."
+        if quota.connections >= self.limits.address_connections and not quota.local:
+            reason = "Too many connections from your address (limit address_connections)."
+            return HTTPStatus.TOO_MANY_REQUESTS, reason
+        return None
+
+    def _invite_url(self, quota: AddressQuota) -> str | None:
+        return self._public_url or (self._settings.lan_url if quota.local else None)
+
+    def _follow_public_url(self) -> None:
+        if (url := self._settings.public_url()) != self._public_url:
+            self._public_url = url
+            for socket, dispatcher in self.dispatchers.items():
+                caller = dispatcher.caller
+                caller.url = self._invite_url(caller.quota)
+                socket.send(framed(socket.codec, Address(url=caller.url)))
+
+    def _has_said_hello(self, connection: Connection) -> bool:
+        dispatcher = self.dispatchers.get(connection) if isinstance(connection, Socket) else None
+        return bool(dispatcher and dispatcher.caller.player)
+
+    def _close_the_silent(self) -> None:
+        self.connections.close_overdue()
+        now = self.clock()
+        if now >= self._next_beat:
+            self._next_beat = now + PING_PERIOD
+            self._heartbeat.beat(self.dispatchers)
+            self._quotas.forget_absent(now)
+        self._heartbeat.send_pings()
+
+
+async def _wait_until(condition: Callable[[], bool]) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_DRAIN_SECONDS):
+            while not condition():  # noqa: ASYNC110 - too many things bear on it for an event
+                await asyncio.sleep(0.01)

@@ -1,0 +1,32 @@
+"""Checks the codes, text and keys that requests carry."""
+
+import secrets
+
+from engine.refusal import Refusal
+from engine.text import clean_text
+from race_server.protocol import normalise_code
+
+_TITLE_LENGTH = 80
+
+
+def checked_code(text: str) -> str:
+    try:
+        return normalise_code(text)
+    except ValueError as error:
+        raise Refusal("not_found", str(error)) from None
+
+
+def checked_text(text: str, limit: int, refusal: str) -> str:
+    # Cleaning is slow, so text that is far too long is refused without it.
+    if len(text) > 4 * limit or len(cleaned := clean_text(text)) > limit:
+        raise Refusal("limit", refusal)
+    return cleaned
+
+
+def checked_title(text: str) -> str:
+    return checked_text(text, _TITLE_LENGTH, f"a title holds {_TITLE_LENGTH} characters at most")
+
+
+def key_or_new(key: str | None) -> str:
+    """With a key, a request can be decided again after a doubtful write, and still count once."""
+    return secrets.token_urlsafe(9) if key is None else key

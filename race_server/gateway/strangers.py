@@ -1,0 +1,66 @@
+"""Puts requests to the socket's handlers for a visitor who has no socket and no identity."""
+
+import asyncio
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from engine.refusal import Refusal
+from race_server.gateway.caller import TooFast
+from race_server.gateway.gateway import Gateway
+from race_server.gateway.routes import Outcome
+from race_server.protocol import JSON
+from race_server.protocol.base import Reply, Request
+from race_server.transport.addresses import Visitor
+from race_server.transport.quotas import AddressQuota
+from race_server.transport.token_bucket import TokenBucket
+
+# No token leads to this id. It is not empty, since that is the host of a match without one.
+_PLAYER = "stranger"
+
+
+class _NoPushes:
+    codec = JSON
+
+    def send(self, frame: bytes, urgent: bool = False) -> None:
+        raise AssertionError("a stranger follows nothing")
+
+
+class _Line(NamedTuple):
+    rate: TokenBucket
+    turn: asyncio.Lock
+
+
+class Strangers:
+    """Treats each address as one socket: it has that rate, and its requests are answered in turn.
+
+    So each wrong code counts before the next is tried. Only for requests that enter nothing.
+    """
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self._lines: WeakKeyDictionary[AddressQuota, _Line] = WeakKeyDictionary()
+
+    async def ask(self, visitor: Visitor, request: Request[Reply]) -> Outcome:
+        gateway = self._gateway
+        quota, rate = gateway.quota_of(visitor), gateway.rate_limit
+        if quota not in self._lines:
+            bucket = TokenBucket(rate, 1000, 2 * rate, gateway.clock())
+            self._lines[quota] = _Line(bucket, asyncio.Lock())
+        line = self._lines[quota]
+        if rate and (wait := line.rate.wait(gateway.clock())):
+            return TooFast("too many requests a second (rate limit)", wait)
+        line.rate.spend()
+        caller = gateway.new_caller(_NoPushes(), quota, None)
+        caller.player = _PLAYER
+        # Like a socket, a request keeps its address's quota from being forgotten.
+        quota.connections += 1
+        try:
+            async with line.turn:
+                answers = asyncio.Queue[Outcome]()
+                gateway.routes[request.type_name()].start(caller, request, answers.put_nowait)
+                outcome = await answers.get()
+                if isinstance(outcome, Refusal) and outcome.code == "not_found":
+                    quota.wrong_codes.spend()
+                return outcome
+        finally:
+            quota.connections -= 1

@@ -1,0 +1,1 @@
+"""Who each connection is: names, linked devices, recovery keys and erasure."""

@@ -1,0 +1,117 @@
+"""Linking devices to players by one-time codes and recovery keys, and unlinking them.
+
+No token, code or key is stored: only ids and digests, from which none can be worked out.
+"""
+
+import re
+import secrets
+
+from engine.refusal import Refusal
+from race_server.club.entries import Linked, RecoveryKeyMade, Unlinked
+from race_server.club.identity_rows import IdentityRows
+from race_server.club.ledger import Ledger
+from race_server.identity.identities import Identities
+from race_server.protocol.codes import code_from
+from race_server.protocol.identity import player_id
+from race_server.runtime.leases import link_codes
+from race_server.runtime.server_log import Secret
+from race_server.store import Store
+
+_CODE_LENGTH = 8
+_CODE_LIFE = 600_000
+# 117 bits, since a key never expires.
+_KEY_LENGTH = 24
+_WRONG_CODE = "that code is wrong, used, or over ten minutes old"
+
+
+def is_recovery_key(code: str) -> bool:
+    return len(_plain(code)) > 2 * _CODE_LENGTH
+
+
+class Devices:
+    """Changes who a device is. Each change is in force on this node when its method returns."""
+
+    def __init__(
+        self, store: Store, secret: Secret, ledger: Ledger, identities: Identities
+    ) -> None:
+        self._secret = secret
+        self._ledger = ledger
+        self._identities = identities
+        self._offers = link_codes(store)
+
+    async def offer(self, device: str, player: str, name: str, now: int) -> tuple[str, int]:
+        """Makes a code that links one device to this player. Gives it, and when it expires."""
+        code = code_from(secrets.token_bytes(16), _CODE_LENGTH)
+        await self._offers.release(await self._offers.lapsed(now))
+        await self._offers.hold({self._digest(code): (player, name, device)}, now + _CODE_LIFE)
+        return code, now + _CODE_LIFE
+
+    async def make_recovery_key(self, device: str, player: str, name: str, now: int) -> str:
+        """Makes a key that links any number of devices to this player, in place of the last."""
+        if device not in (await (await self._identities.rows()).account(player)).devices:
+            raise Refusal("forbidden", "this device has been unlinked")
+        key = code_from(secrets.token_bytes(32), _KEY_LENGTH)
+        rows = await self._append(RecoveryKeyMade(now, player, self._digest(key), name))
+        if not await rows.owner_of(self._digest(key)):
+            raise _unconfirmed()
+        return "-".join(re.findall("....", key))
+
+    async def link(self, device: str, code: str, label: str, former_name: str, now: int) -> None:
+        """Uses a code or a recovery key. Safe to repeat, until the device becomes someone else."""
+        rows, offer = await self._identities.rows(), self._digest(code)
+        if is_recovery_key(code):
+            player, name = await _key_owner(rows, offer)
+            offer = secrets.token_hex(12)
+        else:
+            player, name = await self._code_maker(rows, offer, now)
+        rows = await self._append(Linked(now, device, player, offer, name, former_name, label))
+        # Of devices that give one code, the first in the ledger is linked.
+        if not (user := await rows.user_of(offer)):
+            raise _unconfirmed()
+        if user != [device] or (await rows.players_of(device))[-1] != player:
+            raise Refusal("not_found", _WRONG_CODE)
+
+    async def unlink(self, by: str, player: str, device: str, now: int) -> None:
+        """Takes a device from a player, if it is theirs. `by` is the device that asks."""
+        account = await (await self._identities.rows()).account(player)
+        if device not in account.devices:
+            return
+        if len(account.devices) == 1 and not account.recovery:
+            reason = "this is the profile's only device: make a recovery key before unlinking it"
+            raise Refusal("forbidden", reason)
+        rows = await self._append(Unlinked(now, device, player, by, player_id(secrets.token_hex())))
+        if player in await rows.players_of(device):
+            raise _unconfirmed()
+
+    async def _append(self, entry: Linked | Unlinked | RecoveryKeyMade) -> IdentityRows:
+        await self._ledger.append([entry])
+        await self._identities.refresh()
+        return await self._identities.rows()
+
+    async def _code_maker(self, rows: IdentityRows, offer: str, now: int) -> tuple[str, str]:
+        if found := await self._offers.find(offer, now):
+            # The first release did not note the device that made a code.
+            player, name, *maker = found
+            if (await rows.account(player)).devices.keys() >= set(maker):
+                return player, name
+        raise Refusal("not_found", _WRONG_CODE)
+
+    def _digest(self, code: str) -> str:
+        """Names a code or a key in the store, where a reader must not learn it."""
+        return self._secret.derive("link", _plain(code)).hex()[:24]
+
+
+async def _key_owner(rows: IdentityRows, recovery: str) -> list[str]:
+    owner = await rows.owner_of(recovery)
+    if not owner or (await rows.account(owner[0])).recovery != recovery:
+        reason = "that recovery key is wrong, is for another server, or has been replaced"
+        raise Refusal("not_found", reason)
+    return owner
+
+
+def _plain(code: str) -> str:
+    return re.sub(r"[\W_]", "", code).upper()
+
+
+def _unconfirmed() -> Refusal:
+    return Refusal("unavailable", "the server can't confirm the change yet: try again")

@@ -1,0 +1,186 @@
+"""Who the player is: hello, a new name, devices, the recovery key, and erasing all that."""
+
+import secrets
+from typing import NamedTuple
+
+from engine.race.commands import Leave
+from engine.refusal import Refusal
+from race_server.club.entries import Moderated, Renamed
+from race_server.gateway.caller import Caller
+from race_server.gateway.inputs import checked_text
+from race_server.gateway.routes import Routes
+from race_server.identity.devices import is_recovery_key
+from race_server.identity.identities import Identity
+from race_server.identity.services import IdentityServices
+from race_server.protocol import Push, club_replies, club_requests, pushes, replies, requests
+from race_server.protocol import identity as messages
+from race_server.protocol.identity import player_id
+from race_server.transport.frames import framed
+
+routes = Routes[IdentityServices]()
+
+_LABEL_LENGTH = 60
+
+
+class _Follower(NamedTuple):
+    """Carries a change of identity, made on any connection to any node, over to this one."""
+
+    caller: Caller
+
+    @property
+    def gone(self) -> bool:
+        return self.caller.gone
+
+    def identity_changed(self, before: Identity, after: Identity) -> None:
+        caller = self.caller
+        was = caller.player, caller.name
+        caller.banned = after.banned
+        if after.banned or before.player in after.erased:
+            # They can't come back to these seats, so nobody should wait for them.
+            for match in caller.entered.values():
+                match.submit([Leave(before.player)])
+        if after.player != before.player:
+            entered = list(caller.entered)
+            caller.leave_all()
+            for code in entered:
+                self._push(pushes.Replaced(code))
+        if after.shared or after.name != before.name:
+            caller.name = after.name or caller.name
+        caller.player, caller.shared_name = after.player, after.name if after.shared else ""
+        if (caller.player, caller.name) != was:
+            caller.announce_name()
+            self._push(messages.Identity(caller.player, caller.name))
+
+    def _push(self, push: Push) -> None:
+        subscriber = self.caller.subscriber
+        subscriber.send(framed(subscriber.codec, push))
+
+
+@routes.handles(requests.Hello, needs_hello=False)
+async def hello(
+    services: IdentityServices, caller: Caller, request: requests.Hello
+) -> replies.Welcome:
+    token = request.token or caller.token or secrets.token_urlsafe(24)
+    if caller.token and token != caller.token:
+        raise Refusal("forbidden", "one connection is one player: open another for that token")
+    name, device = caller.checked_name(request.name), player_id(token)
+    if not caller.player:
+        identities = services.identities
+        # A token made just now can't have been linked to another player.
+        identity = await identities.look_up(device) if request.token else Identity(device, device)
+        identities.follow(_Follower(caller), identity)
+        caller.player, caller.banned = identity.player, identity.banned
+        caller.shared_name = identity.name if identity.shared else ""
+    caller.token, caller.name, caller.is_bot = token, caller.shared_name or name, request.bot
+    return replies.Welcome(
+        player=caller.player,
+        token=token,
+        name=caller.name,
+        now=caller.clock(),
+        url=caller.url,
+    )
+
+
+@routes.handles(club_requests.Rename)
+async def rename(
+    services: IdentityServices, caller: Caller, request: club_requests.Rename
+) -> club_replies.Renamed:
+    name = caller.checked_name(request.name)
+    if not await services.queries.has_chosen_name(caller.player, name):
+        caller.spend_on_new_match()
+        await services.ledger.append([Renamed(services.clock(), caller.player, name)])
+    caller.name = name
+    caller.announce_name()
+    await services.identities.refresh()
+    return club_replies.Renamed(name=name)
+
+
+@routes.handles(club_requests.LinkCode)
+async def link_code(
+    services: IdentityServices, caller: Caller, _: club_requests.LinkCode
+) -> club_replies.LinkCode:
+    caller.spend_on_new_match()
+    device = player_id(caller.token)
+    code, expires_at = await services.devices.offer(
+        device, caller.player, caller.name, services.clock()
+    )
+    return club_replies.LinkCode(code=code, expires_at=expires_at)
+
+
+@routes.handles(messages.RecoveryKey)
+async def recovery_key(
+    services: IdentityServices, caller: Caller, _: messages.RecoveryKey
+) -> messages.NewRecoveryKey:
+    caller.spend_on_new_match()
+    device = player_id(caller.token)
+    key = await services.devices.make_recovery_key(
+        device, caller.player, caller.name, services.clock()
+    )
+    return messages.NewRecoveryKey(key=key)
+
+
+@routes.handles(club_requests.Link)
+async def link(
+    services: IdentityServices, caller: Caller, request: club_requests.Link
+) -> club_replies.Linked:
+    caller.require_few_wrong_codes()
+    too_long = f"a device's label holds {_LABEL_LENGTH} characters at most"
+    label = checked_text(request.label, _LABEL_LENGTH, too_long)
+    if is_recovery_key(request.code):
+        # A key can be used again and again, and each use adds to the ledger.
+        caller.spend_on_new_match()
+    device = player_id(caller.token)
+    await services.devices.link(device, request.code, label, caller.name, services.clock())
+    return club_replies.Linked(player=caller.player, name=caller.name)
+
+
+@routes.handles(messages.Devices)
+async def devices(
+    services: IdentityServices, caller: Caller, _: messages.Devices
+) -> messages.DeviceList:
+    rows, own = await services.identities.rows(), player_id(caller.token)
+    *former, player = await rows.players_of(own)
+    account = await rows.account(player)
+    listed = [
+        messages.Device(each, label, at, each == own, (await rows.players_of(each))[-1] != player)
+        for each, (label, at) in account.devices.items()
+    ]
+    return messages.DeviceList(
+        devices=listed,
+        recovery_key_at=account.recovery_at,
+        former_name=(await rows.account(former[-1])).name if former else None,
+    )
+
+
+@routes.handles(messages.Unlink)
+async def unlink(
+    services: IdentityServices, caller: Caller, request: messages.Unlink
+) -> club_replies.Linked:
+    own = player_id(caller.token)
+    # Naming the player makes it safe to repeat: a device that has unlinked itself is someone else.
+    if request.player == caller.player:
+        caller.spend_on_new_match()
+        await services.devices.unlink(own, caller.player, request.device, services.clock())
+    elif request.device != own:
+        raise Refusal("forbidden", "you can unlink only your own devices")
+    return club_replies.Linked(player=caller.player, name=caller.name)
+
+
+@routes.handles(messages.Erase)
+async def erase(
+    services: IdentityServices, caller: Caller, request: messages.Erase
+) -> club_replies.Linked:
+    """It only adds an entry to the ledger. A `Scrubber` does the long part, at its own pace."""
+    device = player_id(caller.token)
+    identity = await services.identities.look_up(device)
+    # Naming the player makes it safe to repeat: once erased, the device is someone else.
+    if request.player == identity.player:
+        caller.spend_on_new_match()
+        await services.ledger.append(
+            [Moderated(services.clock(), "erase", identity.player, by="player")]
+        )
+        await services.identities.refresh()
+        identity = await services.identities.look_up(device)
+    if request.player not in identity.erased:
+        raise Refusal("forbidden", "you can erase only yourself")
+    return club_replies.Linked(player=identity.player, name=identity.name)

@@ -1,0 +1,164 @@
+"""Tells a connection who it is, and keeps that true while it is open, whichever node changes it."""
+
+import asyncio
+import contextlib
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+from engine.refusal import Refusal
+from race_server.club.identity_rows import IdentityRows, has_every_identity, identities_cursor
+from race_server.club.indexes import Indexes
+from race_server.club.ledger import LEDGER
+from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.club.queries import WAIT_SECONDS
+from race_server.runtime.background_job import Attempt, BackgroundJob
+from race_server.store import Store
+
+_PAGE_ROWS = 20
+_FOLLOWERS_AT_ONCE = 200
+
+
+class Identity(NamedTuple):
+    """Who a device is. `name` and `shared` are those of the player's `Account`.
+
+    `also` are the players that it can go back to, and `erased` those that it was until they were
+    erased. It is `banned` if any of all these is.
+    """
+
+    device: str
+    player: str
+    name: str = ""
+    shared: bool = False
+    banned: bool = False
+    also: tuple[str, ...] = ()
+    erased: tuple[str, ...] = ()
+
+
+class Follower(Protocol):
+    """An open connection."""
+
+    @property
+    def gone(self) -> bool: ...
+
+    def identity_changed(self, before: Identity, after: Identity) -> None: ...
+
+
+class Identities:
+    """While its `job` runs, projects the ledger's identities and tells followers of changes."""
+
+    _next_read: asyncio.Future[IdentityRows]
+
+    def __init__(self, store: Store, attempt: Attempt) -> None:
+        self._store = store
+        self._projector = ClubProjector(store, attempt, IDENTITIES)
+        self._followers: dict[Follower, Identity] = {}
+        # The generation and the position up to which changes have been looked for.
+        self._seen = (-1, 0.0)
+        self._asking: set[str] = set()
+        self.job = BackgroundJob(self._follow_ledger, attempt)
+
+    async def rows(self, devices: Collection[str] = ()) -> IdentityRows:
+        """The identities as of the whole ledger, or of as much as this version can read.
+
+        Unlike a board they are never served stale, which could let an unlinked device in. Those of
+        `devices` are read ahead, so that the usual look-up takes one round trip.
+        """
+        rows = IdentityRows(Indexes(self._store, max(0, self._seen[0])))
+        indexes, (head,), cursor = await asyncio.gather(
+            Indexes.current(self._store), self._store.heads([LEDGER]), rows.cursor_with(devices)
+        )
+        if (indexes, head) == (rows.indexes, cursor):
+            return rows
+        if head and not (self._projector.blocked or await has_every_identity(indexes)):
+            await self.refresh()
+            indexes = await Indexes.current(self._store)
+            behind = (await identities_cursor(indexes)).length < head.length
+            if behind and not self._projector.blocked:
+                raise Refusal("unavailable", "the server is catching up on who is who: try again")
+        return IdentityRows(indexes)
+
+    async def refresh(self) -> None:
+        """Waits a short time for this node's followers to hear of all that is in the ledger."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self.job.wait_for_pass()
+
+    async def look_up(self, device: str) -> Identity:
+        """Who a device is. Call `follow` before any other await, and no change is missed."""
+        while True:
+            seen = self._seen
+            identity = await _identity(await self._rows_for_crowd(device), device)
+            if seen == self._seen:
+                return identity
+
+    def follow(self, follower: Follower, identity: Identity) -> None:
+        """Tells it of each change from `identity` on, until it is gone."""
+        self._followers[follower] = identity
+
+    async def _rows_for_crowd(self, device: str) -> IdentityRows:
+        """All who ask in one turn of the loop share a read, which begins after they have asked."""
+
+        async def read() -> IdentityRows:
+            devices, self._asking = self._asking, set()
+            return await self.rows(devices)
+
+        if not self._asking:
+            self._next_read = asyncio.ensure_future(read())
+        self._asking.add(device)
+        return await asyncio.shield(self._next_read)
+
+    async def _follow_ledger(self) -> None:
+        self._followers = {each: known for each, known in self._followers.items() if not each.gone}
+        await self._projector.catch_up()
+        indexes, seen = await Indexes.current(self._store), self._seen
+        # After a rebuild or a lost tail, anyone may have changed.
+        anew = indexes.generation != seen[0]
+        latest, changed = await _changes(indexes, None if anew else seen[1])
+        if not (anew or changed):
+            return
+        self._seen = indexes.generation, latest
+        known = self._followers.items()
+        stale = [
+            (each, who) for each, who in known if anew or not changed.isdisjoint(_rows_of(who))
+        ]
+        try:
+            # In batches, since a `hello` can be waiting for the next pass.
+            for start in range(0, len(stale), _FOLLOWERS_AT_ONCE):
+                await self._tell(IdentityRows(indexes), stale[start : start + _FOLLOWERS_AT_ONCE])
+        except BaseException:
+            self._seen = seen
+            raise
+
+    async def _tell(self, rows: IdentityRows, stale: list[tuple[Follower, Identity]]) -> None:
+        await rows.cursor_with([before.device for _, before in stale])
+        for follower, before in stale:
+            after = self._followers[follower] = await _identity(rows, before.device)
+            if after != before and not follower.gone:
+                follower.identity_changed(before, after)
+
+
+def _rows_of(identity: Identity) -> list[str]:
+    players = identity.player, *identity.also, *identity.erased
+    return [f"device/{identity.device}", *(f"player/{each}" for each in players)]
+
+
+async def _identity(rows: IdentityRows, device: str) -> Identity:
+    *also, player = players = await rows.players_of(device)
+    accounts = [await rows.account(each) for each in players]
+    erased = tuple(each for account in accounts for each in account.predecessors)
+    name, shared = accounts[-1].name, accounts[-1].shared
+    accounts += [await rows.account(each) for each in erased]
+    banned = any(account.banned for account in accounts)
+    return Identity(device, player, name, shared, banned, tuple(also), erased)
+
+
+async def _changes(indexes: Indexes, since: float | None) -> tuple[float, set[str]]:
+    """The position of the latest change, and the rows that have changed after `since`."""
+    store, index = indexes.store, indexes.identities
+    page = await store.rows(index, limit=_PAGE_ROWS, descending=True)
+    latest, changed, offset = page[0].score if page else 0, set[str](), 0
+    while since is not None and (newer := [each.member for each in page if each.score > since]):
+        changed.update(newer)
+        offset += len(page)
+        page = await store.rows(index, offset=offset, limit=_PAGE_ROWS, descending=True)
+    return latest, changed

@@ -1,0 +1,1 @@
+"""What a match's racers and spectators are sent as it goes on."""

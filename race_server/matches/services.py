@@ -1,0 +1,13 @@
+"""What the handlers in this folder are given."""
+
+from typing import NamedTuple
+
+from race_server.matches.match_type import Matches
+from race_server.matches.public_races import PublicRaces
+from race_server.solving.solver import Solver
+
+
+class MatchServices(NamedTuple):
+    matches: Matches
+    public_races: PublicRaces
+    solver: Solver

@@ -1,0 +1,98 @@
+"""From what a host asks for to the spec of a match."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
+from engine.race import Entrant, MatchPolicy, Origin, Race, RaceLimits, Settings, Step
+from engine.race.settings import DAY
+from engine.refusal import Refusal
+from race_server.matches.initial_events import MatchSpec, ghosts_of, longest_script, scripted_id
+from race_server.solving.solver import Solver
+
+# A race against ghosts links to their match, which may be private.
+GHOST_POLICY = MatchPolicy(always_private=True)
+
+
+def checked_seed(seed: str) -> str:
+    try:
+        return normalise_seed(seed)
+    except NotationError as error:
+        raise Refusal("bad_request", str(error)) from None
+
+
+async def new_race(
+    solver: Solver, host: str, settings: Settings, seed: str | None, bots: Sequence[int]
+) -> MatchSpec:
+    if seed is None:
+        return MatchSpec(host, await solver.fresh_seed(), settings, bots=bots)
+    return MatchSpec(host, checked_seed(seed), settings, seed_chosen=True, proven=None, bots=bots)
+
+
+def ghost_race(
+    raced: Race, host: str, changes: Mapping[str, Any], bots: Sequence[int], limits: RaceLimits
+) -> MatchSpec:
+    table = raced.table
+    ghosts = ghosts_of(raced, limits.scripted_players - len(bots))
+    if not ghosts:
+        raise Refusal("bad_request", "nobody made a move in that match, so it has no ghosts")
+    # Long enough for the slowest ghost, and for someone a little slower.
+    time_limit = min(DAY, max(Settings().time_limit, longest_script(ghosts) // 800))
+    settings = Settings(time_limit=time_limit, goal=table.settings.goal)._replace(**changes)
+    origin = Origin("ghost", table.match)
+    return MatchSpec(
+        host,
+        table.deal.seed,
+        settings.checked(),
+        origin,
+        True,
+        table.proven,
+        bots,
+        ghosts,
+        policy=GHOST_POLICY,
+    )
+
+
+def kept_games(
+    host: str, seed: str, goal: int | None, runs: Sequence[tuple[str, Sequence[Step]]], own: bool
+) -> MatchSpec:
+    """The runs are ghosts, and on no profile, but for the first if it is the host's `own`."""
+    entrants = [
+        Entrant(scripted_id("ghost", secrets.token_hex()), name, "ghost", None, tuple(steps))
+        for name, steps in runs
+    ]
+    if own:
+        entrants[0] = entrants[0]._replace(player=host, kind="person")
+    settings = Settings(0, DAY, goal=CARDS_IN_GAME if goal is None else goal).checked()
+    origin = Origin("practice")
+    return MatchSpec(
+        host, checked_seed(seed), settings, origin, True, None, (), entrants, played=True
+    )
+
+
+def bot_levels(race: Race) -> tuple[int, ...]:
+    seated = (seat.who for seat in race.seats.values())
+    return tuple(who.level for who in seated if who.kind == "bot" and who.level)
+
+
+async def rematch(solver: Solver, last: Race, host: str) -> MatchSpec:
+    """The same settings and bots on a new deal; against ghosts, another try at the same deal."""
+    table = last.table
+    bots = bot_levels(last)
+    if table.origin.kind == "ghost":
+        ghosts = [seat.who for seat in last.seats.values() if seat.who.kind == "ghost"]
+        seed = table.deal.seed
+        return MatchSpec(
+            host,
+            seed,
+            table.settings,
+            table.origin,
+            True,
+            table.proven,
+            bots,
+            ghosts,
+            policy=GHOST_POLICY,
+        )
+    settings = Settings() if table.origin.kind == "practice" else table.settings
+    return await new_race(solver, host, settings, None, bots)

@@ -1,0 +1,55 @@
+"""Gives a party to matches that have none: the first release's, a quick race, a kept game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.party import events as ev
+from engine.party.table import scores
+from engine.race import Race
+from race_server.club.points import scores_of
+from race_server.club.series import Series, close_series, rounds_projected
+from race_server.matches import specs
+from race_server.parties.services import PartyServices
+
+
+def people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
+    """The events that carry a match's players, bans and lock into a new party."""
+    table = race.table
+    for seat in race.seats.values():
+        if seat.who.script is None:
+            player = seat.who.player
+            member = not table.ever_public or player in (owner, table.creator)
+            yield ev.Arrived(at, player, seat.who.name, member, seated=True, session=None)
+    # The ids of bots and ghosts have a hyphen, and are used in one match only.
+    for player in sorted(table.banned - {owner}):
+        if "-" not in player:
+            yield ev.Banned(at, player, owner)
+    yield ev.Locked(at, table.locked)
+
+
+async def series_events(services: PartyServices, series: Series) -> list[ev.Event]:
+    """Closes a first-release series, and gives the log of the party that takes it over."""
+    series = await close_series(services.store, series)
+    terms, code, at = series.terms, series.code, services.clock()
+    indexes = await services.club.queries.indexes()
+    results = {x.match: scores_of(x) for x in await rounds_projected(indexes, code)}
+    events: list[ev.Event] = [ev.Founded(at, code, code, terms.host, "", None, terms.rounds)]
+    members = {terms.host}
+    for match in series.matches:
+        race = await services.matches.find_readable(match)
+        if race is None or race.table.origin.ref != code:
+            events.append(ev.MatchOpened(at, match, code, terms.settings, terms.bots))
+            events.append(ev.MatchClosed(at, match, results.get(match, ())))
+            continue
+        careers = await indexes.careers(list(race.table.seat_numbers))
+        for event in people_of(race, terms.host, at):
+            if isinstance(event, ev.Arrived):
+                members |= {event.player} if event.member else set()
+                name = careers[event.player].name or event.name
+                events.append(replace(event, name=name, member=event.player in members))
+            elif match == series.matches[-1]:
+                events.append(event)
+        events.append(ev.MatchOpened(at, match, code, race.table.settings, specs.bot_levels(race)))
+        if race.table.finish:
+            events.append(ev.MatchClosed(at, match, scores(race)))
+    return events

@@ -1,0 +1,177 @@
+"""Founding a party, finding it, and giving it one match after another, each exactly once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+
+from engine.party import Event, Party
+from engine.party.commands import OpenMatch
+from engine.party.events import Founded
+from engine.party.table import row_id
+from engine.race import Origin, Race, Settings
+from race_server.club.series import read_series
+from race_server.matches import specs
+from race_server.matches.initial_events import MatchSpec
+from race_server.parties import adopting, indexes
+from race_server.parties.party_log import PARTY_LOG
+from race_server.parties.services import PartyServices
+from race_server.protocol.codes import code_from
+from race_server.runtime.codes import kind_of
+from race_server.store import EMPTY
+from race_server.store.small_logs import read_whole, try_append
+
+# Milliseconds for which other nodes leave a party alone that is about to get a match.
+_HEAD_START = 10_000
+
+
+async def found(
+    services: PartyServices,
+    key: str,
+    owner: str,
+    name: str,
+    *,
+    title: str | None = None,
+    rounds: int | None = None,
+    after: Race | None = None,
+) -> Party:
+    """The party for `key`. With `after`, it starts with that match's people, bans and lock."""
+    mark, now = services.secret.derive("party key", key).hex()[:16], services.clock()
+    for attempt in count():
+        code = code_from(services.secret.derive("party", key, attempt))
+        if await kind_of(services.store, code) is None:
+            people = adopting.people_of(after, owner, now) if after else ()
+            await _begin(
+                services, code, [Founded(now, code, mark, owner, name, title, rounds), *people]
+            )
+        party = await services.parties.find_unless_lost(code)
+        if party and party.founded.key == mark:
+            break
+    assert party is not None
+    await indexes.note_visit(services.store, party.owner, code, now)
+    return party
+
+
+async def by_code(services: PartyServices, code: str) -> Party | None:
+    """The party with this code, or the one that plays the series with it."""
+    if party := await services.parties.find(code):
+        return party
+    if alias := (await read_whole(services.store, _alias(code))).entries:
+        return await services.parties.find(alias[0].decode())
+    if series := await read_series(services.store, code):
+        await _begin(services, code, await adopting.series_events(services, series))
+        return await services.parties.find(code)
+    return None
+
+
+async def party_of(services: PartyServices, race: Race) -> Party | None:
+    """The party that a match belongs to, which for a quick race is that of its rematch.
+
+    A party's first match is taken in hand here, if its creation did not get that far.
+    """
+    table = race.table
+    if table.rematch and not table.host:
+        rematch = await services.matches.find_readable(table.rematch)
+        return await party_of(services, rematch) if rematch else None
+    code = table.party or (table.origin.ref if table.origin.kind == "series" else None)
+    party = await by_code(services, code) if code and not table.imported else None
+    if party and table.party and not party.opened and not table.policy.is_heat:
+        return await _take_in_hand(services, party, race)
+    return party
+
+
+def for_party(
+    spec: MatchSpec, party: Party, series: str | None, awaited: Sequence[str]
+) -> MatchSpec:
+    origin = Origin("series", series) if series else spec.origin
+    return spec._replace(
+        origin=origin, party=party.code, hosts=party.hosts, locked=party.locked, awaited=awaited
+    )
+
+
+async def match_in_hand(
+    services: PartyServices, code: str, asker: str, may_open: Callable[[Party, Race | None], None]
+) -> Race:
+    """The party's unfinished match, which is a new one if the last is over.
+
+    `may_open` gets the party and its last match before one is made, and can refuse.
+    """
+    while True:
+        party = await services.follower.settle(code)
+        last = await services.matches.find_readable(party.match) if party.match else None
+        if last and not last.table.finish:
+            return last
+        if party.closed:
+            may_open(party, last)
+            await open_next(services, party, last, asker)
+
+
+async def open_next(services: PartyServices, party: Party, last: Race | None, asker: str) -> Race:
+    """Make the match that follows `last`. The asker stands in if no host is there."""
+    if last:
+        # The ledger must have a series' rounds in their order.
+        await services.club.recorder.record([last])
+    present = {asker, *(player for player, person in party.people.items() if person.sessions)}
+    host = next((host for host in party.hosts if host in present), asker)
+    series = await _next_series(services, party) if party.series_is_over else party.series
+
+    async def spec() -> MatchSpec:
+        if last:
+            terms = await specs.rematch(services.solver, last, host)
+            terms = terms._replace(teams=_lasting_teams(party, last))
+        else:
+            opened = party.in_hand
+            settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())
+            terms = await specs.new_race(services.solver, host, settings, None, bots)
+        # Guests can't follow into a private match, so it does not wait for them.
+        expected = (
+            player
+            for player in (host, *(last.table.seat_numbers if last else ()))
+            if player in present and (terms.settings.public or party.person(player).member)
+        )
+        return for_party(terms, party, series, tuple(dict.fromkeys(expected)))
+
+    key = f"party/{party.code}/{party.founded.at}/{party.opened}"
+    race = await services.creator.create(key, spec, lambda race: race.table.party == party.code)
+    await _take_in_hand(services, party, race)
+    return race
+
+
+def _lasting_teams(party: Party, last: Race) -> dict[str, int]:
+    """The teams of all who raced, and of the party's people who sat the race out."""
+    teams = last.table.teams
+    if not teams:
+        return {}
+    rows = {player: player for player in teams if player in party.people}
+    for who in (seat.who for seat in last.seats.values()):
+        rows[who.player] = row_id(who.player, who.name, who.kind, who.script is not None)
+    return {row: teams[player] for player, row in rows.items()}
+
+
+async def _take_in_hand(services: PartyServices, party: Party, race: Race) -> Party:
+    table = race.table
+    series = table.origin.ref if table.origin.kind == "series" else None
+    await indexes.party_leases(services.store).hold(
+        {party.code: None}, services.clock() + _HEAD_START
+    )
+    opening = OpenMatch(party.opened, table.match, series, table.settings, specs.bot_levels(race))
+    return await services.parties.open(party.code).ask(opening)
+
+
+async def _next_series(services: PartyServices, party: Party) -> str:
+    """A later series has a code of its own, so that the link to the last still shows its table."""
+    for attempt in count():
+        code = code_from(services.secret.derive("series", f"{party.code}/{party.opened}", attempt))
+        if await kind_of(services.store, code) is None:
+            await try_append(services.store, _alias(code), EMPTY, [party.code.encode()])
+        if (await read_whole(services.store, _alias(code))).entries == [party.code.encode()]:
+            break
+    return code
+
+
+async def _begin(services: PartyServices, code: str, events: Iterable[Event]) -> None:
+    await try_append(
+        services.store, PARTY_LOG.name(code), EMPTY, list(map(PARTY_LOG.encode, events))
+    )
+
+
+def _alias(code: str) -> str:
+    return f"alias:{code}"

@@ -1,0 +1,23 @@
+"""The requests about a party, or about a match and its people."""
+
+from race_server.parties.handlers import (
+    chat,
+    creating,
+    entering,
+    hosting,
+    next_match,
+    party,
+    records,
+    series,
+)
+
+ROUTES = (
+    chat.routes,
+    creating.routes,
+    entering.routes,
+    hosting.routes,
+    next_match.routes,
+    party.routes,
+    records.routes,
+    series.routes,
+)

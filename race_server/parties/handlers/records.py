@@ -1,0 +1,68 @@
+"""What a finished match offers: its record, its review, and the ranking of its challenge."""
+
+from engine.race import write_record
+from engine.race.downcasts import downcast
+from engine.race.events import REVISION, Finished
+from engine.race.view import events_in_sight
+from engine.refusal import Refusal
+from race_server.club.challenges import challenge_board
+from race_server.gateway.caller import Caller
+from race_server.gateway.routes import Routes
+from race_server.matches import match_log
+from race_server.parties.founding import party_of
+from race_server.parties.services import PartyServices
+from race_server.parties.visits import open_match, sight
+from race_server.protocol import replies, requests
+from race_server.protocol.challenges import Challenge, ChallengeBoard
+from race_server.store import EMPTY, Head
+from race_server.support.pacing import take_turn
+
+routes = Routes[PartyServices]()
+
+
+@routes.handles(requests.Record)
+async def record(
+    services: PartyServices, caller: Caller, request: requests.Record
+) -> replies.RecordPage:
+    """The cursor holds all that the next page needs, so any node can serve it.
+
+    A match that has no downcast goes out as it is, and an older reader then asks for an upgrade.
+    """
+    race = await open_match(services, caller, request.match)
+    head, check, level = EMPTY, "", None
+    if request.cursor:
+        length, mark, check, *downcast_to = request.cursor.split(".")
+        head, level = Head(int(length), int(mark)), next(map(int, downcast_to), None)
+    elif request.version < REVISION:
+        # Even a match of revision 1 has newer events, if it was under way at the upgrade.
+        level = await services.solver.downcast_levels.of(services.store, race, lambda: caller.gone)
+    page = await match_log.read_page(services.store, race.table.match, head)
+    if page is None or not page.entries:
+        raise Refusal("bad_request", "that cursor is not of this match: start without one")
+    events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
+    seen = sight(caller, race, await party_of(services, race))
+    text = ""
+    for event in events_in_sight(race, downcast(events, level) if level else events, seen):
+        await take_turn()
+        lines, check = write_record([event], check)
+        text += lines
+        if isinstance(event, Finished):
+            return replies.RecordPage(text, None)
+    cursor = "{}.{}.{}".format(*page.head, check)
+    return replies.RecordPage(text, f"{cursor}.{level}" if level else cursor)
+
+
+@routes.handles(requests.Review, searches=True)
+async def review(
+    services: PartyServices, caller: Caller, request: requests.Review
+) -> replies.Reviewed:
+    race = await open_match(services, caller, request.match)
+    reviews = services.solver.reviews
+    return replies.Reviewed(await reviews.of(race, request.player, lambda: caller.gone))
+
+
+@routes.handles(Challenge)
+async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
+    race = await open_match(services, caller, request.match)
+    indexes = await services.club.queries.indexes()
+    return await challenge_board(indexes, race, caller.player, request.offset, request.limit)

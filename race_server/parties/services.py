@@ -1,0 +1,40 @@
+"""What the handlers in this folder are given."""
+
+from typing import NamedTuple
+
+from race_server.club.services import ClubServices
+from race_server.matches.creator import MatchCreator
+from race_server.matches.match_type import Matches
+from race_server.matches.public_races import PublicRaces
+from race_server.matches.pushes.broadcasters import Broadcasters
+from race_server.parties.broadcasters import PartyBroadcasters
+from race_server.parties.follower import PartyFollower
+from race_server.parties.heats import Heats
+from race_server.parties.party_type import Parties
+from race_server.protocol.club_replies import Series
+from race_server.runtime.presence import Presence
+from race_server.runtime.server_log import Secret
+from race_server.solving.solver import Solver
+from race_server.store import Store
+from race_server.support.clock import Clock
+from race_server.support.limits import Limits
+from race_server.support.shared_runs import SharedRuns
+
+
+class PartyServices(NamedTuple):
+    store: Store
+    secret: Secret
+    clock: Clock
+    limits: Limits
+    presence: Presence
+    solver: Solver
+    matches: Matches
+    creator: MatchCreator
+    public_races: PublicRaces
+    match_broadcasters: Broadcasters
+    club: ClubServices
+    parties: Parties
+    follower: PartyFollower
+    party_broadcasters: PartyBroadcasters
+    series_tables: SharedRuns[Series]
+    heats: Heats

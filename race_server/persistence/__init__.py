@@ -1,1 +1,0 @@
-"""How events, leases and the server's secret are written in the store."""

@@ -1,0 +1,84 @@
+"""The log `server`: the format of all that is stored, and the secret that every node shares."""
+
+import hmac
+import secrets
+from dataclasses import dataclass, field
+
+import msgpack
+import msgspec
+
+from race_server.runtime.leases import Leases
+from race_server.store import Store, StoreError
+from race_server.store.base import StoreFull
+from race_server.store.small_logs import read_whole, try_append
+from race_server.support import logger
+
+SERVER_LOG = "server"
+# 2: matches of revision 2, and their results in the ledger.
+DATA_FORMAT = 2
+UPGRADE = "upgrade"
+
+
+@dataclass
+class Secret:
+    value: bytes = field(repr=False)
+
+    def derive(self, *parts: str | int) -> bytes:
+        """32 bytes that every node agrees on, and that no player can work out."""
+        return hmac.digest(self.value, msgpack.packb(parts), "sha256")
+
+
+def read_secret(entry: bytes) -> Secret:
+    """From the log's last entry; raises `StoreError` if the data is in a newer format."""
+    try:
+        data_format, *rest = msgpack.unpackb(entry)
+        if data_format > DATA_FORMAT:
+            raise StoreError(
+                f"the data is in format {data_format}, and this version reads only up to "
+                f"{DATA_FORMAT}: upgrade Skippy Race"
+            )
+        return Secret(*msgspec.convert(rest, tuple[bytes]))
+    except (ValueError, TypeError, msgspec.ValidationError):
+        raise StoreError(f"the log {SERVER_LOG} is damaged: restore it from a backup") from None
+
+
+def pending_upgrades(store: Store) -> Leases:
+    """Has the row `UPGRADE` from before older data is marked until a node has upgraded it."""
+    return Leases(store, "upgrades")
+
+
+async def find_secret(store: Store) -> Secret | None:
+    page = await store.read(SERVER_LOG)
+    return read_secret(page.entries[-1]) if page and page.entries else None
+
+
+async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
+    """An empty store gets `proposed`, or a new one. Of several nodes, the first to append wins.
+
+    Older data is marked as being in today's format, so that older servers refuse to start on it.
+    """
+    proposed = proposed or Secret(secrets.token_bytes(32))
+    while True:
+        entries, head, _ = await read_whole(store, SERVER_LOG)
+        secret = read_secret(entries[-1]) if entries else proposed
+        entry = msgpack.packb((DATA_FORMAT, secret.value))
+        try:
+            if entry in entries:
+                return secret
+            if entries:
+                await pending_upgrades(store).hold({UPGRADE: None}, 0)
+            if await try_append(store, SERVER_LOG, head, [entry]):
+                return secret
+        except StoreFull:
+            if not entries:
+                raise
+            return secret  # the node must start, to free memory
+
+
+async def keep_secret_shared(store: Store, ours: Secret) -> None:
+    """After the store has lost its data: put `ours` back, or change it to the one there now."""
+    lost = await find_secret(store) != ours
+    # Also marks the format, where a full store kept the node from doing so at its start.
+    ours.value = (await load_secret(store, ours)).value
+    if lost:
+        logger.warning("the store has lost its data: restore it from a backup")

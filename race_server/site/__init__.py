@@ -1,0 +1,1 @@
+"""What is served over HTTP: pages, previews, downloads and the API."""

@@ -1,0 +1,83 @@
+"""The read-only HTTP API. Each path is one of the socket's requests, asked as a stranger."""
+
+import math
+from functools import cache, partial
+from http import HTTPStatus
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from engine.refusal import Refusal
+from engine.text import clean_text
+from race_server.gateway.caller import TooFast
+from race_server.gateway.gateway import Gateway
+from race_server.gateway.routes import Outcome
+from race_server.gateway.strangers import Strangers
+from race_server.protocol.replies import Error
+from race_server.protocol.results import ResultTable
+from race_server.site.openapi import API_PATH, ENDPOINTS, STATUS, Endpoint, openapi_document
+from race_server.transport.addresses import Proxies
+from race_server.transport.responses import revalidated
+
+_JSON = "application/json"
+
+
+class Api:
+    """The routes under `/api/v1`. A page on another site can read them if it may use the socket."""
+
+    def __init__(self, proxies: Proxies, gateway: Gateway) -> None:
+        self._proxies = proxies
+        self._gateway = gateway
+        self._strangers = Strangers(gateway)
+
+    def routes(self) -> list[Route]:
+        return [
+            Route(f"{API_PATH}/openapi.json", self._describe),
+            *(Route(API_PATH + each.path, partial(self._answer, each)) for each in ENDPOINTS),
+        ]
+
+    async def _describe(self, request: Request) -> Response:
+        return self._shared(request, revalidated(request, _document(), _JSON))
+
+    async def _answer(self, endpoint: Endpoint, request: Request) -> Response:
+        query = {
+            name: text for name, text in request.query_params.items() if name in endpoint.query
+        }
+        fields = query | request.path_params | ({"csv": True} if endpoint.file else {})
+        outcome: Outcome
+        try:
+            asked = msgspec.convert(fields, endpoint.request, strict=False)
+        except msgspec.ValidationError as error:
+            outcome = Refusal("bad_request", clean_text(str(error)[:200]))
+        else:
+            outcome = await self._strangers.ask(self._proxies.visitor_of(request), asked)
+        return self._shared(request, _response(outcome, endpoint))
+
+    def _shared(self, request: Request, response: Response) -> Response:
+        origin, host = request.headers.get("Origin"), request.headers.get("Host", "")
+        if origin and self._gateway.allows_origin(origin, host):
+            response.headers["Access-Control-Allow-Origin"] = origin
+        response.headers["Vary"] = "Origin"
+        return response
+
+
+def _response(outcome: Outcome, endpoint: Endpoint) -> Response:
+    if isinstance(outcome, Refusal):
+        error, headers = Error(id=None, code=outcome.code, message=outcome.message), {}
+        if isinstance(outcome, TooFast):
+            error.retry_after = outcome.retry_after
+            headers["Retry-After"] = str(math.ceil(outcome.retry_after / 1000))
+        status = STATUS.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
+        return Response(msgspec.json.encode(error), status, headers, _JSON)
+    if endpoint.file and isinstance(outcome, ResultTable):
+        saved_as = f'attachment; filename="skippy-{outcome.code}.csv"'
+        headers = {"Content-Disposition": saved_as}
+        return Response(outcome.csv, headers=headers, media_type=endpoint.file)
+    return Response(msgspec.json.encode(outcome), media_type=_JSON)
+
+
+@cache
+def _document() -> bytes:
+    return msgspec.json.encode(openapi_document())

@@ -1,0 +1,89 @@
+"""Verifies and reviews a record file that is posted over HTTP, and stores nothing of it.
+
+This is how the browser opens a file, so it has no verifier of its own to keep in step.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from engine.refusal import Refusal
+from race_server.solving import record_files
+from race_server.solving.record_files import Upload
+from race_server.solving.worker_process import WorkerProcess
+from race_server.support.limits import Limits
+from race_server.transport.addresses import Proxies
+from race_server.transport.responses import plain
+
+# Each upload is held in memory until the worker has had it.
+_UPLOADS, _UPLOADS_AN_ADDRESS = 8, 2
+# The connection closes after `hello_seconds`, and the refusal must go out before that.
+_SHARE_OF_HELLO_SECONDS = 0.9
+_STATUS = {
+    "bad_request": HTTPStatus.UNPROCESSABLE_ENTITY,
+    "limit": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    "rate_limited": HTTPStatus.TOO_MANY_REQUESTS,
+}
+
+
+class RecordFiles:
+    """The routes under `/record`. A refusal is one line of text that names the cause."""
+
+    def __init__(self, worker: WorkerProcess, limits: Limits, proxies: Proxies) -> None:
+        self._worker = worker
+        self._limits = limits
+        self._proxies = proxies
+        self._in_hand: Counter[bytes] = Counter()
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/record/verify", self._verify, methods=["POST"]),
+            Route("/record/review", self._review, methods=["POST"]),
+        ]
+
+    async def _verify(self, request: Request) -> Response:
+        def job(upload: Upload) -> Awaitable[bytes]:
+            return self._worker.run(record_files.rewritten, upload)
+
+        return await self._answer(request, job, "application/jsonl")
+
+    async def _review(self, request: Request) -> Response:
+        def job(upload: Upload) -> Awaitable[bytes]:
+            player = request.query_params.get("player")
+            return self._worker.run(record_files.reviewed, upload, player)
+
+        return await self._answer(request, job, "application/json")
+
+    async def _answer(
+        self, request: Request, job: Callable[[Upload], Awaitable[bytes]], media_type: str
+    ) -> Response:
+        # One IPv6 household has a whole /64 to choose from.
+        address = self._proxies.visitor_of(request).address.packed[:8]
+        if self._in_hand.total() >= _UPLOADS or self._in_hand[address] >= _UPLOADS_AN_ADDRESS:
+            return plain("the server is reading other files: try again", _STATUS["rate_limited"])
+        self._in_hand[address] += 1
+        try:
+            async with asyncio.timeout(self._limits.hello_seconds * _SHARE_OF_HELLO_SECONDS):
+                upload = await _received(request, self._limits.record_bytes)
+                return Response(await job(upload), media_type=media_type)
+        except Refusal as refusal:
+            return plain(str(refusal), _STATUS.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE))
+        except (TimeoutError, ClientDisconnect):
+            reason = "this file took too long (limit hello_seconds): use skippy replay FILE"
+            return plain(reason, HTTPStatus.SERVICE_UNAVAILABLE)
+        finally:
+            self._in_hand -= Counter([address])
+
+
+async def _received(request: Request, most_bytes: int) -> Upload:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most_bytes:
+            raise record_files.too_large(most_bytes)
+    return Upload(bytes(body), request.headers.get("Content-Encoding") == "gzip", most_bytes)

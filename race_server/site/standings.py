@@ -1,0 +1,120 @@
+"""The standings of a match, a series, a party or a tournament, for every client's download."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.party import Party
+from engine.party.table import with_names
+from engine.refusal import Refusal
+from race_server.gateway.caller import Caller
+from race_server.gateway.inputs import checked_code
+from race_server.gateway.routes import Routes
+from race_server.matches import views as match_views
+from race_server.matches.lookup import ask_match
+from race_server.parties import founding as parties
+from race_server.parties import views as party_views
+from race_server.parties.handlers.series import series_state
+from race_server.protocol.club_replies import SeriesRow
+from race_server.protocol.results import Cell, Results, ResultTable
+from race_server.protocol.state import Teams
+from race_server.protocol.teams import TeamTable
+from race_server.runtime.codes import kind_of
+from race_server.support.pacing import take_turn
+from race_server.support.spreadsheet import csv_header, csv_rows
+from race_server.tournaments import views as tournament_views
+from race_server.tournaments.services import TournamentServices
+
+routes = Routes[TournamentServices]()
+
+_WHO = ("place", "player", "name")
+_ROWS_AT_ONCE = 100
+
+
+class _Table(NamedTuple):
+    columns: Sequence[str]
+    rows: list[list[Cell]]
+    matches: list[str]
+
+
+@routes.handles(Results)
+async def results(services: TournamentServices, caller: Caller, request: Results) -> ResultTable:
+    caller.require_few_wrong_codes()
+    code = checked_code(request.code)
+    kind = await kind_of(services.store, code)
+    if kind is None:
+        raise Refusal("not_found", f"no race or party has the code {code} on this server")
+    if request.series and kind == "party":
+        kind = "series"
+    columns, rows, matches = await _TABLES[kind](services, caller, code)
+    reply, lines = ResultTable(code, kind, list(columns), [], matches), [csv_header(columns)]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        await take_turn()
+        some = rows[start : start + _ROWS_AT_ONCE]
+        reply.standings += [dict(zip(columns, row, strict=True)) for row in some]
+        lines.append(csv_rows(columns, some) if request.csv else "")
+    if request.csv:
+        reply.csv = "".join(lines)
+    return reply
+
+
+async def _match(services: TournamentServices, caller: Caller, code: str) -> _Table:
+    race = await ask_match(services.matches, caller, code)
+    if not race.table.finish:
+        raise Refusal("wrong_phase", "the race has not finished yet")
+    columns = (*_WHO, "kind", "status", "ended", "time", "home", "moves")
+    finish = match_views.finished(race, caller.clock())
+    standings = finish.standings if race.table.started else []
+    table = _Table(columns, _cells(columns, standings), [code])
+    return _with_teams(table, [row.team for row in standings], finish.teams)
+
+
+async def _party(services: TournamentServices, caller: Caller, code: str) -> _Table:
+    party = await services.parties.follower.settle((await _open_party(services, caller, code)).code)
+    totals, teams = party_views.tables(party)
+    rows = [SeriesRow(*row) for row in with_names(party, totals)]
+    return _points(rows, teams, [played.match for played in party.played])
+
+
+async def _series(services: TournamentServices, caller: Caller, code: str) -> _Table:
+    series = await series_state(services.parties, await _open_party(services, caller, code), code)
+    return _points(series.table, series.teams, series.matches)
+
+
+async def _tournament(services: TournamentServices, caller: Caller, code: str) -> _Table:
+    columns = (*_WHO, "round")
+    settled = await services.follower.settled(code)
+    state = tournament_views.tournament_state(settled, caller.player, services.clock())
+    matches = [heat.match for heats in state.rounds for heat in heats if heat.match and heat.over]
+    return _Table(columns, _cells(columns, state.standings), matches)
+
+
+_TABLES = {"match": _match, "party": _party, "series": _series, "tournament": _tournament}
+
+
+async def _open_party(services: TournamentServices, caller: Caller, code: str) -> Party:
+    """The party, if it would let the asker in. They do not become a member."""
+    party = await parties.by_code(services.parties, code)
+    if party is None:
+        raise Refusal("not_found", f"there is no party {code} on this server")
+    if party.admission(caller.player) == "barred":
+        raise Refusal("forbidden", "only this party's members can read its results")
+    return party
+
+
+def _points(table: Sequence[SeriesRow], teams: TeamTable, matches: list[str]) -> _Table:
+    totals = (*_WHO, "kind", "points", "wins")
+    races = (f"race_{n}" for n in range(1, len(table[0].places) + 1)) if table else ()
+    rows = [[*cells, *row.places] for cells, row in zip(_cells(totals, table), table, strict=True)]
+    return _with_teams(_Table((*totals, *races), rows, matches), [x.team for x in table], teams)
+
+
+def _with_teams(table: _Table, of_rows: list[int | None], teams: Teams | TeamTable) -> _Table:
+    if not teams:
+        return table
+    places: dict[int | None, int] = {each.team: each.place for each in teams}
+    rows = [[*row, team, places.get(team)] for row, team in zip(table.rows, of_rows, strict=True)]
+    return _Table((*table.columns, "team", "team_place"), rows, table.matches)
+
+
+def _cells(columns: Sequence[str], rows: Iterable[object]) -> list[list[Cell]]:
+    return [[getattr(row, column) for column in columns] for row in rows]

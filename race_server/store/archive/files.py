@@ -1,0 +1,108 @@
+"""Finds, writes and deletes the copies of logs.
+
+A file is named after the head of its copy, so it never changes: a node that comes late can add a
+short copy beside a longer one, but can't replace it.
+"""
+
+import asyncio
+import re
+import time
+
+from race_server.store import Head
+from race_server.store.archive.copies import Copy
+from race_server.store.archive.errors import ArchiveError, CopyMissing
+
+# A log is read page by page, so the latest copies stay in memory, up to this many entries.
+_KEPT_ENTRIES = 200_000
+# Seconds for which reads fail at once after one has failed, so that no request waits twice.
+_REST = 1.0
+_NAME = re.compile(r"/(\d+)-(\d+)\.msgpack\.gz$")
+
+
+class ArchiveFiles:
+    """Each call raises `ArchiveError`."""
+
+    def __init__(self, location: str) -> None:
+        # Imported only when used, so that a server without an archive starts as fast.
+        from race_server.store.archive.bucket import Bucket
+
+        self._bucket = Bucket(location)
+        self._kept: dict[str, Copy] = {}
+        self._kept_entries = 0
+        self._failure, self._rest_until = "", 0.0
+
+    async def check(self) -> None:
+        await self._bucket.paths("none")
+
+    async def load(self, log: str, head: Head) -> Copy:
+        """A copy that holds `head`. It may go on beyond it."""
+        path = _path(log, head)
+        copy = self._kept.get(path) or await self._find(log, head)
+        self._keep(path, copy)
+        return copy
+
+    async def save(self, copy: Copy) -> None:
+        """Returns only once the file has been read back and found equal."""
+        path = _path(copy.log, copy.head)
+        await self._bucket.put(path, await asyncio.to_thread(copy.pack))
+        if await self._read(path) != copy:
+            raise ArchiveError(f"the archive {self._bucket.location} did not give {path} back")
+
+    async def delete_contained(self, copy: Copy) -> None:
+        """Delete the earlier copies of which this one holds everything."""
+        for path, head in await self._listed(copy.log):
+            if head != copy.head and copy.holds(head):
+                await self._bucket.delete(path)
+
+    async def first_marks(self, log: str) -> dict[Head, int | None]:
+        """For each copy's head, the mark of its first entry, or None if it is damaged."""
+        copies = {head: await self._read(path) for path, head in await self._listed(log)}
+        return {head: copy.marks[0] if copy else None for head, copy in copies.items()}
+
+    async def delete(self, log: str, head: Head) -> None:
+        await self._bucket.delete(_path(log, head))
+
+    async def delete_all(self, log: str) -> None:
+        for path, _ in await self._listed(log):
+            await self._bucket.delete(path)
+
+    async def _find(self, log: str, head: Head) -> Copy:
+        if time.monotonic() < self._rest_until:
+            raise ArchiveError(self._failure)
+        try:
+            copy = await self._read(_path(log, head))
+            if copy and copy.log == log and copy.holds(head):
+                return copy
+            # A longer one has taken its place: just now, or before the store failed over.
+            for path, _ in await self._listed(log):
+                copy = await self._read(path)
+                if copy and copy.log == log and copy.holds(head):
+                    return copy
+        except ArchiveError as error:
+            self._failure, self._rest_until = str(error), time.monotonic() + _REST
+            raise
+        raise CopyMissing(f"{self._bucket.location}/{_path(log, head)} is missing or damaged")
+
+    async def _read(self, path: str) -> Copy | None:
+        content = await self._bucket.get(path)
+        return None if content is None else await asyncio.to_thread(Copy.unpack, content)
+
+    async def _listed(self, log: str) -> list[tuple[str, Head]]:
+        names = (_NAME.search(path) for path in await self._bucket.paths(_folder(log)))
+        return [(name.string, Head(int(name[1]), int(name[2]))) for name in names if name]
+
+    def _keep(self, path: str, copy: Copy) -> None:
+        if replaced := self._kept.pop(path, None):
+            self._kept_entries -= len(replaced.entries)
+        while self._kept and self._kept_entries > _KEPT_ENTRIES:
+            self._kept_entries -= len(self._kept.pop(next(iter(self._kept))).entries)
+        self._kept[path] = copy
+        self._kept_entries += len(copy.entries)
+
+
+def _folder(log: str) -> str:
+    return log.replace(":", "/")
+
+
+def _path(log: str, head: Head) -> str:
+    return f"{_folder(log)}/{head.length}-{head.mark}.msgpack.gz"

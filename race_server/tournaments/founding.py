@@ -1,0 +1,47 @@
+"""Creating a tournament exactly once, and finding a player's own."""
+
+from engine.tournament import Tournament
+from engine.tournament.events import Created, Terms
+from race_server.parties.founding import found
+from race_server.store import EMPTY
+from race_server.store.small_logs import try_append
+from race_server.tournaments import indexes
+from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+
+# Milliseconds for which other nodes leave a tournament alone that is about to get an event.
+_HEAD_START = 10_000
+
+
+async def create(
+    services: TournamentServices, key: str, owner: str, name: str, terms: Terms
+) -> Tournament:
+    """The tournament for `key`. It has the code of its party, which holds its chat."""
+    code = (await found(services.parties, f"tournament/{key}", owner, name, title=terms.title)).code
+    await hold_lease(services, code)
+    first = TOURNAMENT_LOG.encode(Created(services.clock(), code, key, owner, name, terms))
+    await try_append(services.store, TOURNAMENT_LOG.name(code), EMPTY, [first])
+    state = await services.tournaments.open(code).ask()
+    await indexes.note_entry(services.store, owner, state)
+    return state
+
+
+async def hold_lease(services: TournamentServices, code: str) -> None:
+    """Call it before the event that gives a tournament work to do."""
+    await indexes.tournament_leases(services.store).hold(
+        {code: None}, services.clock() + _HEAD_START
+    )
+
+
+async def own_tournaments(services: TournamentServices, player: str) -> list[Tournament]:
+    """The latest that a player owns or has entered: running, then to come, then finished."""
+    found = []
+    for code in await indexes.entered(
+        services.store, player, 2 * services.limits.player_tournaments
+    ):
+        state = await services.tournaments.find_readable(code)
+        if state and (player == state.owner or player in state.entrants):
+            found.append(state)
+    coming = [state for state in reversed(found) if not state.finish]
+    coming.sort(key=lambda state: state.phase != "running")
+    return coming + [state for state in found if state.finish]

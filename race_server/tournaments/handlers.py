@@ -1,0 +1,185 @@
+"""Creating a tournament, entering and following it, and its owner's tools."""
+
+import contextlib
+
+from engine.race import Settings
+from engine.refusal import Refusal
+from engine.tournament import Tournament
+from engine.tournament import commands as cmd
+from engine.tournament.decide import decide
+from engine.tournament.events import Terms
+from race_server.gateway.caller import Caller
+from race_server.gateway.inputs import checked_code, checked_title, key_or_new
+from race_server.gateway.routes import Routes
+from race_server.matches.initial_events import bot_name, scripted_id
+from race_server.parties.visits import invited_to
+from race_server.protocol import tournament as protocol
+from race_server.tournaments import founding, indexes, views
+from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.tournament_type import TournamentAggregate
+
+routes = Routes[TournamentServices]()
+
+
+@routes.handles(protocol.CreateTournament)
+async def create_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.CreateTournament
+) -> protocol.TournamentCreated:
+    size = request.heat_size
+    terms = Terms(
+        checked_title(request.title),
+        size,
+        size // 2 if request.advance is None else request.advance,
+        request.pause,
+        request.starts_at,
+        Settings(**request.changes()),
+        request.announce,
+    ).checked(services.clock())
+    if size > services.limits.players:
+        raise Refusal("limit", f"a race takes {services.limits.players} players at most")
+    own = await founding.own_tournaments(services, caller.player)
+    mark = services.secret.derive("tournament", f"{caller.player}/{key_or_new(request.key)}").hex()
+    state = next((each for each in own if each.created.key == mark), None)
+    if state is None:
+        _spend_on_another(caller, own)
+        state = await founding.create(services, mark, caller.player, caller.name, terms)
+    # It exists now, so a connection that can follow no more must still learn its code.
+    with contextlib.suppress(Refusal):
+        await _follow(services, caller, state.code)
+    return protocol.TournamentCreated(state.code)
+
+
+@routes.handles(protocol.Tournament)
+async def read_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.Tournament
+) -> protocol.TournamentState:
+    code = _tournament(services, caller, request.tournament).code
+    state = await services.follower.settled(code)
+    if request.follow:
+        if state.terms.settings.public:
+            # In a public heat only a member is told whose heat it is. The removed can still read.
+            with contextlib.suppress(Refusal):
+                await invited_to(services.parties, caller, code, "tournament")
+        state = await _follow(services, caller, code)
+    elif request.follow is False:
+        services.broadcasters.unfollow(caller.subscriber, code)
+    return views.tournament_state(state, caller.player, caller.clock())
+
+
+@routes.handles(protocol.Tournaments)
+async def list_tournaments(
+    services: TournamentServices, caller: Caller, _: protocol.Tournaments
+) -> protocol.OwnTournaments:
+    player = caller.player
+    own = (await founding.own_tournaments(services, player))[: services.limits.player_tournaments]
+    return protocol.OwnTournaments([views.own_tournament(state, player) for state in own])
+
+
+@routes.handles(protocol.Enter)
+async def enter(services: TournamentServices, caller: Caller, request: protocol.Enter) -> None:
+    player = caller.player
+    state, entering = (
+        await _tournament(services, caller, request.tournament).ask(),
+        cmd.Enter(player, caller.name),
+    )
+    if (
+        decide(state, entering, services.clock(), services.limits.race)
+        and player not in state.entrants
+    ):
+        own = await founding.own_tournaments(services, player)
+        _spend_on_another(caller, [each for each in own if each.code != state.code])
+    await invited_to(services.parties, caller, state.code, "tournament")
+    await _follow(services, caller, state.code)
+    # The row goes first: one without an entry is passed over, but an entry without one is lost.
+    await indexes.note_entry(services.store, player, state)
+    await services.tournaments.open(state.code).ask(entering)
+
+
+@routes.handles(protocol.Withdraw)
+async def withdraw(
+    services: TournamentServices, caller: Caller, request: protocol.Withdraw
+) -> None:
+    player = caller.player
+    state = await _tell(services, caller, request.tournament, cmd.Withdraw(player))
+    if player != state.owner and player not in state.entrants:
+        await indexes.forget_entry(services.store, player, state.code)
+
+
+@routes.handles(protocol.StartTournament)
+async def start_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.StartTournament
+) -> None:
+    await _tell(services, caller, request.tournament, cmd.Start(caller.player))
+
+
+@routes.handles(protocol.PauseTournament)
+async def pause_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.PauseTournament
+) -> None:
+    await _tell(services, caller, request.tournament, cmd.Pause(caller.player, request.paused))
+
+
+@routes.handles(protocol.RemoveEntrant)
+async def remove_entrant(
+    services: TournamentServices, caller: Caller, request: protocol.RemoveEntrant
+) -> None:
+    await _tell(services, caller, request.tournament, cmd.Remove(caller.player, request.player))
+
+
+@routes.handles(protocol.EnterBot)
+async def enter_bot(
+    services: TournamentServices, caller: Caller, request: protocol.EnterBot
+) -> None:
+    state = await _tournament(services, caller, request.tournament).ask()
+    bot = scripted_id("bot", f"{state.code}/{key_or_new(request.key)}")
+    name = bot_name(request.level, [who.name for who in state.entrants.values()])
+    await _tell(services, caller, state.code, cmd.EnterBot(caller.player, bot, name, request.level))
+
+
+@routes.handles(protocol.Rerace)
+async def rerace(services: TournamentServices, caller: Caller, request: protocol.Rerace) -> None:
+    again = cmd.Rerace(caller.player, checked_code(request.match))
+    state = await _tournament(services, caller, request.tournament).ask()
+    if decide(state, again, services.clock(), services.limits.race):
+        caller.spend_on_new_match()
+        # A tournament that has finished has given its lease up.
+        await founding.hold_lease(services, state.code)
+    await _tell(services, caller, state.code, again)
+
+
+@routes.handles(protocol.CancelTournament)
+async def cancel_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.CancelTournament
+) -> None:
+    await _tell(services, caller, request.tournament, cmd.Cancel(caller.player))
+
+
+def _tournament(services: TournamentServices, caller: Caller, text: str) -> TournamentAggregate:
+    """An address that has tried too many wrong codes waits, except for its own tournaments."""
+    code = checked_code(text)
+    held = services.tournaments.held(code)
+    if not (held and held.state and caller.player in (held.state.owner, *held.state.entrants)):
+        caller.require_few_wrong_codes()
+    return services.tournaments.open(code)
+
+
+async def _tell(
+    services: TournamentServices, caller: Caller, text: str, command: cmd.Command
+) -> Tournament:
+    state = await _tournament(services, caller, text).ask(command)
+    return await services.follower.settled(state.code)
+
+
+async def _follow(services: TournamentServices, caller: Caller, code: str) -> Tournament:
+    aggregate = services.tournaments.open(code)
+    state = await aggregate.ask()
+    caller.require_connected()
+    services.broadcasters.follow(aggregate, caller.subscriber, caller.player)
+    return state
+
+
+def _spend_on_another(caller: Caller, own: list[Tournament]) -> None:
+    """An entry counts as a new match for its address, since it leads to heats being made."""
+    if sum(not state.finish for state in own) >= (limit := caller.limits.player_tournaments):
+        raise Refusal("limit", f"a player can be in {limit} unfinished tournaments at most")
+    caller.spend_on_new_match()

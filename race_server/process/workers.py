@@ -18,7 +18,6 @@ from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stop
 from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.runtime.server_log import load_secret
 from race_server.store import StoreError
-from race_server.store.sqlite.versions import sharing_risk
 from race_server.support import logger
 from race_server.support.shared_values import SharedValues
 
@@ -71,8 +70,6 @@ async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel |
             await load_secret(store)
             urls = listening.local_url(listener), listening.lan_url(listener)
             await announce(config, store, *urls, tunnel)
-            if config.redis is None and (risk := sharing_risk()):
-                logger.warning("the store can lose data", reason=risk)
         finally:
             await store.close()
     except StoreError as error:

@@ -14,7 +14,7 @@ from race_server.runtime.deciding import decide_slice
 from race_server.runtime.event_codec import NeedsUpgrade
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
 from race_server.store.archive.errors import ArchiveError, NoArchive
-from race_server.store.base import StoreFull
+from race_server.store.base import StoreDamaged, StoreFull
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
@@ -75,6 +75,8 @@ def refusal_for(error: StoreError) -> Refusal:
         return NeedsUpgrade("damaged", error.explanation)
     if isinstance(error, ArchiveError):
         return Refusal("unavailable", error.explanation)
+    if isinstance(error, StoreDamaged):
+        return Refusal("damaged", "the server's data for this is damaged")
     if isinstance(error, StoreFull):
         return Refusal("unavailable", "the server's store is full: trying again is safe")
     return unavailable()

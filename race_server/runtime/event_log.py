@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from engine.refusal import Refusal
-from race_server.store import EMPTY, Head, Page, Store, StoreError
+from race_server.store import EMPTY, Head, Page, Store, StoreDamaged
 from race_server.store.small_logs import each_page
 from race_server.support.pacing import take_turn
 
@@ -49,13 +49,11 @@ class EventLog(Generic[State, Event]):
         return Refusal("damaged", f"this {self.noun}'s log is damaged and can't be read")
 
     async def read_page(self, store: Store, code: str, after: Head) -> Page | None:
-        """As `Store.read`, but tells a damaged log from a store that is away."""
+        """As `Store.read`, but raises a `damaged` refusal for a damaged log."""
         try:
             return await store.read(self.name(code), after, PAGE_ENTRIES)
-        except StoreError:
-            if await store.heads([self.name(code)]) == [None]:
-                raise self.damage() from None
-            raise
+        except StoreDamaged:
+            raise self.damage() from None
 
     def read_pages(self, store: Store, code: str) -> AsyncIterator[Page]:
         return each_page(self.name(code), partial(self.read_page, store, code))

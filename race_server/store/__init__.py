@@ -13,6 +13,7 @@ from race_server.store.base import (
     Page,
     Row,
     Store,
+    StoreDamaged,
     StoreError,
 )
 
@@ -25,6 +26,7 @@ __all__ = [
     "Page",
     "Row",
     "Store",
+    "StoreDamaged",
     "StoreError",
     "open_store",
 ]
@@ -37,11 +39,13 @@ async def open_store(
     prefix: str = "skippy",
     replicas: int = 0,
     allow_data_loss: bool = False,
+    read_only: bool = False,
 ) -> Store:
     """The Redis at a URL, or without one the file `skippy.db` in the folder `data`.
 
     On Redis every key starts with `prefix`, and a write waits for at least `replicas` replicas.
     A Redis that can't be shown to keep a write is refused, unless `allow_data_loss` is set.
+    A `read_only` store changes nothing, so it opens on a full or read-only disk.
     """
     # Each store is imported only when used: redis-py alone takes longer to load than the server.
     if redis is not None:
@@ -53,4 +57,5 @@ async def open_store(
     from race_server.store.sqlite.store import SqliteStore
 
     folder = data or user_data_path("skippy-race", appauthor=False)
-    return await SqliteStore.open(folder / "skippy.db")
+    path = folder.expanduser().absolute() / "skippy.db"
+    return await SqliteStore.open(path, read_only=read_only)

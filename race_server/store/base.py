@@ -19,6 +19,13 @@ class StoreFull(StoreReadOnly):
     """The store has no room for a write. Deleting still works."""
 
 
+class StoreDamaged(StoreError):
+    """The data that was asked for is damaged, so trying again won't help. Other data may be sound.
+
+    A write that raised this changed nothing.
+    """
+
+
 class Head(NamedTuple):
     """Where a log ends.
 
@@ -131,7 +138,8 @@ class Store(Protocol):
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
         """The entries that follow `after`, or None if the log no longer holds that head.
 
-        A log that does not exist is an empty one. Raises `LogTrimmed` for entries that `trim` took.
+        A log that does not exist is an empty one. Raises `LogTrimmed` for entries that `trim` took,
+        and `StoreDamaged` for a damaged log.
         """
 
     async def marks(self, log: str, first: int, last: int) -> list[int]:
@@ -164,6 +172,7 @@ class Store(Protocol):
     def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
         """Every log whose name starts with `prefix`, once. A scan: never for serving requests.
 
+        Damaged logs are among them, except those of which no trace is left.
         Without `trimmed`, it leaves out those that have no entry in the store.
         """
 

@@ -4,7 +4,7 @@ import random
 import secrets
 from collections.abc import Callable, Sequence
 
-from race_server.store.base import Append, Conflict, Head, StoreError
+from race_server.store.base import Append, Conflict, Head, StoreDamaged, StoreError
 
 FORMAT = 1
 TIMEOUT = 2.0  # seconds until a call gives up on a store that does not answer
@@ -37,8 +37,8 @@ def heads_after(appends: Sequence[Append], mark: int) -> list[Outcome]:
     ]
 
 
-def damaged(log: str) -> StoreError:
-    return StoreError(f"the log {log} is damaged: something other than Skippy Race changed it")
+def damaged(log: str) -> StoreDamaged:
+    return StoreDamaged(f"the log {log} is damaged: something other than Skippy Race changed it")
 
 
 def require_known_format(found: int, where: str) -> None:

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import sqlite3
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import apsw
 import msgpack
 
 from tests.chaos.checker import TIME_SLACK
@@ -119,5 +119,6 @@ class Deployment:
         return self._query(f"SELECT log, {entry} FROM entries ORDER BY log, position")
 
     def _query(self, sql):
-        with contextlib.closing(sqlite3.connect(self._folder / "skippy.db")) as database:
+        with contextlib.closing(apsw.Connection(str(self._folder / "skippy.db"))) as database:
+            database.set_busy_timeout(5000)
             return database.execute(sql).fetchall()

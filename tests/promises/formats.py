@@ -2,10 +2,11 @@
 
 import json
 import shutil
-import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+
+import apsw
 
 from race_server.admin.backup import back_up
 from race_server.runtime.server_log import DATA_FORMAT
@@ -36,7 +37,7 @@ async def make():
 async def _on_sqlite(folder, scratch):
     async def keep(club):
         await back_up(club.store, folder / "backup.gz", lambda *_: None)
-        with closing(sqlite3.connect(scratch / "data" / "skippy.db")) as db:
+        with closing(apsw.Connection(str(scratch / "data" / "skippy.db"))) as db:
             db.execute("VACUUM INTO ?", (str(folder / "skippy.db"),))
 
     record = await _store_evening({"data": scratch / "data"}, folder, scratch / "archive", keep)

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from race_server.store import EMPTY, Head, LogTrimmed, Page, Store, StoreError
+from race_server.store import EMPTY, Head, LogTrimmed, Page, Store, StoreDamaged
 from race_server.store.archive.errors import NoArchive
 from race_server.store.archive.files import ArchiveFiles
 from race_server.store.archive.location import checked_location
@@ -58,7 +58,6 @@ async def is_archived(store: Store, log: str) -> bool:
         await live.read(log, limit=1)
     except LogTrimmed:
         return True
-    except StoreError:
-        if await live.heads([log]) != [None]:  # the store is away, and not the log damaged
-            raise
+    except StoreDamaged:
+        pass
     return False

@@ -1,14 +1,16 @@
 """A SQLite connection on a thread of its own, so that the event loop never waits for the disk."""
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from race_server.store.base import StoreError, StoreFull
+import apsw
+from apsw import Connection
+
+from race_server.store.base import StoreDamaged, StoreError, StoreFull
 from race_server.store.common import TIMEOUT
 
 P = ParamSpec("P")
@@ -22,42 +24,46 @@ _CHECKPOINT_TRIES = 200
 
 
 class ThreadedConnection:
-    """Runs functions one at a time, each in a transaction that `begin` starts."""
+    """Runs functions one at a time, each in a transaction, which is committed if it `writes`."""
 
-    def __init__(self, path: Path, begin: str) -> None:
+    def __init__(self, path: Path, *, writes: bool = False) -> None:
         self._path = path
-        self._begin = begin
+        self._writes = writes
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
-        self._db: sqlite3.Connection | None = None
+        self._db: Connection | None = None
         self._closed = False
 
     async def run(
         self,
-        work: Callable[Concatenate[sqlite3.Connection, P], T],
+        work: Callable[Concatenate[Connection, P], T],
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> T:
-        def transact(db: sqlite3.Connection) -> T:
-            with db:
-                db.execute(self._begin)
-                return work(db, *args, **kwargs)
+        def transact(db: Connection) -> T:
+            db.execute("BEGIN IMMEDIATE" if self._writes else "BEGIN")
+            try:
+                result = work(db, *args, **kwargs)
+                if self._writes:
+                    db.execute("COMMIT")
+            finally:
+                # A read ends this way too, since COMMIT fails after stepping around damage.
+                if db.in_transaction:
+                    db.execute("ROLLBACK")
+            return result
 
-        return await self._submit(transact)
-
-    async def use_write_ahead_log(self) -> None:
-        await self._submit(lambda db: db.execute("PRAGMA journal_mode = WAL").fetchall())
+        return await self.run_bare(transact)
 
     async def purge(self) -> None:
         """Drop the old bytes that the write-ahead log and the gaps in pages still hold."""
 
-        def vacuum_if_small(db: sqlite3.Connection) -> None:
+        def vacuum_if_small(db: Connection) -> None:
             size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            if db.execute(size).fetchall()[0][0] <= _LARGEST_TO_VACUUM:
+            if db.execute(size).get <= _LARGEST_TO_VACUUM:
                 db.execute("VACUUM")
 
-        await self._submit(vacuum_if_small)
+        await self.run_bare(vacuum_if_small)
         for _ in range(_CHECKPOINT_TRIES):
-            ((busy, *_),) = await self._submit(
+            ((busy, *_),) = await self.run_bare(
                 lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
             )
             if not busy:
@@ -71,37 +77,53 @@ class ThreadedConnection:
             self._thread.shutdown(wait=False)
             await asyncio.wrap_future(closing)
 
-    async def _submit(self, job: Callable[[sqlite3.Connection], T]) -> T:
+    async def run_bare(self, job: Callable[[Connection], T]) -> T:
+        """As `run`, for statements that SQLite does not allow in a transaction."""
         if self._closed:
             raise StoreError("the store is closed")
         deadline = time.monotonic() + TIMEOUT
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._thread, self._persist, job, deadline)
 
-    def _persist(self, job: Callable[[sqlite3.Connection], T], deadline: float) -> T:
+    def _persist(self, job: Callable[[Connection], T], deadline: float) -> T:
         while True:
             try:
-                return job(self._db or self._connect())
-            except sqlite3.Error as error:
-                code = getattr(error, "sqlite_errorcode", 0)
-                if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE):
-                    raise StoreFull(f"the disk that holds {self._path} is full") from error
-                if code & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise StoreError(f"cannot use {self._path}: {error}") from error
+                return self._attempt(job)
+            except apsw.BusyError as error:
+                if time.monotonic() > deadline:
+                    raise _explained(error, self._path) from error
+            except (apsw.Error, UnicodeDecodeError) as error:
+                raise _explained(error, self._path) from error
             time.sleep(_LOCK_RETRY)
 
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self._path, timeout=0, isolation_level=None)
+    def _attempt(self, job: Callable[[Connection], T]) -> T:
+        self._db = self._db or self._connect()
+        return job(self._db)
+
+    def _connect(self) -> Connection:
+        db = Connection(str(self._path))
         try:
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA secure_delete = ON")  # an erased name must not stay in a free page
-            db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
-        except sqlite3.Error:
+            db.pragma("synchronous", "FULL")
+            db.pragma("secure_delete", True)  # an erased name must not stay in a free page
+            db.pragma("fullfsync", True)  # on macOS a plain fsync stops at the disk's cache
+        except apsw.Error:
             db.close()
             raise
-        self._db = db
         return db
 
     def _disconnect(self) -> None:
         if self._db:
             self._db.close()
+            self._db = None
+
+
+def _explained(error: Exception, path: Path) -> StoreError:
+    if isinstance(error, apsw.CorruptError | UnicodeDecodeError):
+        return StoreDamaged(
+            f"{path} is damaged: save what is sound with `skippy backup`, "
+            "and restore that into a new data folder"
+        )
+    code = getattr(error, "extendedresult", None)
+    if code in (apsw.SQLITE_FULL, apsw.SQLITE_IOERR_SHMSIZE):
+        return StoreFull(f"the disk that holds {path} is full")
+    return StoreError(f"cannot use {path}: {error}")

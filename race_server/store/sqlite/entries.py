@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from sqlite3 import Connection
+from typing import Any
+
+from apsw import Connection, CorruptError
 
 from race_server.store.base import (
     EMPTY,
@@ -38,7 +40,7 @@ def append(db: Connection, appends: Sequence[Append], writer: str) -> list[Outco
     outcomes = heads_after(appends, mark)
     current = heads(db, [each.log for each in appends])
     queues = WriterQueues(db, writer)
-    values: list[object] = []
+    values: list[str | int | bytes] = []
     changed = []
     for at, (log, expected, entries) in enumerate(appends):
         if current[at] != expected:
@@ -72,7 +74,7 @@ def _conflict(db: Connection, log: str, expected: Head) -> Conflict | StoreError
 
 
 def read(db: Connection, log: str, after: Head, limit: int) -> Page | None:
-    rows = db.execute(
+    rows: list[Any] = db.execute(
         """SELECT position, mark, entry FROM entries WHERE log = ? AND position > ?
         ORDER BY position LIMIT ?""",
         (log, after.length, limit + 1),
@@ -92,13 +94,13 @@ def read(db: Connection, log: str, after: Head, limit: int) -> Page | None:
 
 
 def heads(db: Connection, logs: Sequence[str]) -> list[Head | None]:
-    (found,) = db.execute(
+    found = db.execute(
         """SELECT json_group_object(value, (
             SELECT quote(position) || ' ' || quote(mark) FROM entries WHERE log = value
             ORDER BY position DESC LIMIT 1
         )) FROM json_each(?)""",
         (json.dumps(list(logs)),),
-    ).fetchone()
+    ).get
     last = json.loads(found)
     return [_parse_head(last[log]) for log in logs]
 
@@ -133,7 +135,7 @@ def rewrite(
         return False
     first, entry = db.execute(
         "SELECT position, entry FROM entries WHERE log = ? ORDER BY position LIMIT 1", (log,)
-    ).fetchone()
+    ).get
     trimmed = first if entry == _TRIMMED else 0
     if sum(each.position <= trimmed for each in changes) < trimmed or (trimmed and keep_marks):
         return False
@@ -153,10 +155,13 @@ def rewrite(
 
 
 def with_entries(db: Connection, logs: Sequence[str]) -> list[str]:
-    """Those of the logs that are not wholly trimmed."""
+    """Those of the logs that are damaged, or not wholly trimmed."""
     query = """SELECT value FROM json_each(?)
         WHERE EXISTS (SELECT 1 FROM entries WHERE log = value AND entry != ?)"""
-    return [log for (log,) in db.execute(query, (json.dumps(list(logs)), _TRIMMED))]
+    try:
+        return [log for (log,) in db.execute(query, (json.dumps(list(logs)), _TRIMMED))]
+    except CorruptError:
+        return list(logs) if len(logs) == 1 else [x for x in logs if with_entries(db, [x])]
 
 
 def delete(db: Connection, log: str) -> None:

@@ -6,7 +6,8 @@ key and its size, and a rank or an offset costs a sum over spans and a walk with
 
 import math
 from collections.abc import Sequence
-from sqlite3 import Connection
+
+from apsw import Connection
 
 from race_server.store.base import VERSION_BYTES, Row
 
@@ -63,9 +64,7 @@ def rank(db: Connection, index: str, member: str) -> int | None:
 
 
 def count(db: Connection, index: str) -> int:
-    return int(
-        db.execute("SELECT total(size) FROM index_spans WHERE name = ?", (index,)).fetchone()[0]
-    )
+    return int(db.execute("SELECT total(size) FROM index_spans WHERE name = ?", (index,)).get)
 
 
 def delete(db: Connection, index: str) -> None:
@@ -99,12 +98,12 @@ def _resize_span(db: Connection, index: str, key: Key, change: int) -> None:
 
 def _rows_before(db: Connection, index: str, key: Key) -> int:
     start, _ = _span_of(db, index, key)
-    (before,) = db.execute(
+    before = db.execute(
         f"""SELECT
             (SELECT total(size) FROM index_spans WHERE name = ? AND (score, member) < (?, ?))
             + (SELECT count(*) {_FROM_KEY} AND (score, member) < (?, ?))""",
         (index, *start, index, *start, *key),
-    ).fetchone()
+    ).get
     return int(before)
 
 
@@ -115,11 +114,11 @@ def _key_at(db: Connection, index: str, rank: int) -> Key:
             FROM index_spans WHERE name = ?
         ) WHERE through > ? LIMIT 1""",
         (index, rank),
-    ).fetchone()
+    ).get
     return _walk(db, index, (score, member), rank - before)
 
 
 def _walk(db: Connection, index: str, start: Key, steps: int) -> Key:
     query = f"SELECT score, member {_FROM_KEY} ORDER BY score, member LIMIT 1 OFFSET ?"
-    key: Key = db.execute(query, (index, *start, steps)).fetchone()
+    key: Key = db.execute(query, (index, *start, steps)).get
     return key

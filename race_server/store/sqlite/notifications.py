@@ -5,7 +5,8 @@ Each batch adds a row to the `hints` table, which keeps only the latest rows.
 
 import asyncio
 from collections.abc import Sequence
-from sqlite3 import Connection
+
+from apsw import Connection
 
 from race_server.store.base import StoreError
 from race_server.store.common import OnNotification
@@ -24,7 +25,6 @@ class NotificationPoller:
     def __init__(self, connection: ThreadedConnection, writer: str) -> None:
         self._connection = connection
         self._writer = writer
-        self._version: int | None = None
         self._seen: int | None = None
 
     async def run(self, notify: OnNotification) -> None:
@@ -33,23 +33,20 @@ class NotificationPoller:
             try:
                 logs = await self._connection.run(self._news)
             except StoreError:
-                self._version = self._seen = None
+                self._seen = None
             else:
                 if logs != []:
                     loop.call_soon(notify, logs)
             await asyncio.sleep(_POLL)
 
     def _news(self, db: Connection) -> list[str] | None:
-        (version,) = db.execute("PRAGMA data_version").fetchone()
-        if version == self._version:
-            return []
         oldest, newest, logs = db.execute(
             """SELECT
                 (SELECT coalesce(min(id), 1) FROM hints),
                 (SELECT coalesce(max(id), 0) FROM hints),
                 (SELECT group_concat(logs, ' ') FROM hints WHERE id > ? AND writer != ?)""",
             (self._seen, self._writer),
-        ).fetchone()
-        gap = self._seen is None or oldest > self._seen + 1
-        self._version, self._seen = version, newest
+        ).get
+        gap = self._seen is None or not oldest - 1 <= self._seen <= newest
+        self._seen = newest
         return None if gap else list(set((logs or "").split()))

@@ -1,24 +1,32 @@
 """The layout of the file, and telling it from files that are not ours."""
 
-import sqlite3
+import secrets
+
+from apsw import Connection, CorruptError
 
 from race_server.store.base import StoreError
 from race_server.store.common import FORMAT, require_known_format
 
 APPLICATION_ID = int.from_bytes(b"SKPY")
 
+# Tables that only coordinate running processes, and so can start empty at any time.
+_COORDINATION = {
+    "turns": """CREATE TABLE turns (
+        log TEXT PRIMARY KEY, writers TEXT NOT NULL, since REAL NOT NULL
+    ) WITHOUT ROWID""",
+    "hints": """CREATE TABLE hints (
+        id INTEGER PRIMARY KEY, writer TEXT NOT NULL, logs TEXT NOT NULL
+    );
+    CREATE TRIGGER keep_recent_hints AFTER INSERT ON hints BEGIN
+        DELETE FROM hints WHERE id <= new.id - 1000;
+    END""",
+}
 _LAYOUT = (
     """CREATE TABLE entries (
         log TEXT, position INTEGER, mark INTEGER NOT NULL, entry BLOB NOT NULL,
         PRIMARY KEY (log, position)
     ) WITHOUT ROWID""",
-    """CREATE TABLE turns (
-        log TEXT PRIMARY KEY, writers TEXT NOT NULL, since REAL NOT NULL
-    ) WITHOUT ROWID""",
-    "CREATE TABLE hints (id INTEGER PRIMARY KEY, writer TEXT NOT NULL, logs TEXT NOT NULL)",
-    """CREATE TRIGGER keep_recent_hints AFTER INSERT ON hints BEGIN
-        DELETE FROM hints WHERE id <= new.id - 1000;
-    END""",
+    *_COORDINATION.values(),
     """CREATE TABLE index_rows (
         name TEXT, member TEXT, score REAL NOT NULL, value BLOB NOT NULL,
         PRIMARY KEY (name, member)
@@ -33,12 +41,12 @@ _LAYOUT = (
 )
 
 
-def is_blank(db: sqlite3.Connection, where: str) -> bool:
+def is_blank(db: Connection, where: str) -> bool:
     """Whether the file still needs its tables. Raises for one that we must not write to."""
     application, version, tables = db.execute(
         """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
         FROM pragma_application_id, pragma_user_version"""
-    ).fetchone()
+    ).get
     if application == APPLICATION_ID:
         require_known_format(version, where)
         return False
@@ -47,12 +55,30 @@ def is_blank(db: sqlite3.Connection, where: str) -> bool:
     return True
 
 
-def create(db: sqlite3.Connection, where: str) -> None:
+def create(db: Connection, where: str) -> None:
     # Asked again under the write lock, since another process may have got here first.
     if is_blank(db, where):
         for statement in _LAYOUT:
             db.execute(statement)
 
 
-def confirm_writable(db: sqlite3.Connection) -> None:
+def damaged_coordination_tables(db: Connection) -> list[str]:
+    damaged = []
+    for table in _COORDINATION:
+        try:
+            db.execute(f"SELECT * FROM {table}").fetchall()
+        except CorruptError:
+            damaged.append(table)
+    return damaged
+
+
+def replace_table(db: Connection, table: str) -> None:
+    """Put an empty table in the place of a damaged one, which SQLite can rename but not drop."""
+    if table == "hints":
+        db.execute("DROP TRIGGER keep_recent_hints")
+    db.execute(f"ALTER TABLE {table} RENAME TO damaged_{table}_{secrets.token_hex(4)}")
+    db.execute(_COORDINATION[table])
+
+
+def confirm_writable(db: Connection) -> None:
     db.execute(f"PRAGMA user_version = {FORMAT}")

@@ -3,8 +3,8 @@
 import asyncio
 import tempfile
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Self
 
 from race_server.store.base import (
@@ -15,48 +15,63 @@ from race_server.store.base import (
     Head,
     Page,
     Row,
+    StoreDamaged,
     StoreError,
     StoreFull,
 )
 from race_server.store.common import OnNotification, Outcome, new_writer_id
-from race_server.store.sqlite import entries, indexes, schema
+from race_server.store.sqlite import entries, indexes, names, schema
 from race_server.store.sqlite.connection import ThreadedConnection
 from race_server.store.sqlite.notifications import NotificationPoller
+from race_server.store.sqlite.read_only import NoWrites, ReadOnlyConnection
 
 # Bytes that must be free. A check's one page would fit in a gap that is too small for a move.
 _ROOM = 256 * 1024
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, reads: ThreadedConnection, writes: ThreadedConnection) -> None:
         self.description = f"SQLite file {path}"
-        self._folder = path.parent
+        self._path = path
         self._id = new_writer_id()
         # Two connections, so that a read never waits for a commit.
-        self._reads = ThreadedConnection(path, "BEGIN")
-        self._writes = ThreadedConnection(path, "BEGIN IMMEDIATE")
+        self._reads = reads
+        self._writes = writes
         self._pollers: list[asyncio.Task[None]] = []
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
-        path = _make_folder_for(path)
-        store = cls(path)
+    async def open(cls, path: Path, *, read_only: bool = False) -> Self:
+        if read_only:
+            store = cls(path, ReadOnlyConnection(path), NoWrites(path))
+        else:
+            _make_folder(path.parent)
+            store = cls(path, ThreadedConnection(path), ThreadedConnection(path, writes=True))
         try:
             await store._reads.run(schema.is_blank, str(path))
-            await store._writes.use_write_ahead_log()
-            await store._writes.run(schema.create, str(path))
-            await store._writes.run(schema.confirm_writable)
+            if not read_only:
+                await store._prepare_for_writing()
         except BaseException:
             await store.close()
             raise
         return store
+
+    async def _prepare_for_writing(self) -> None:
+        await self._writes.run_bare(lambda db: db.pragma("journal_mode", "WAL"))
+        await self._writes.run(schema.create, str(self._path))
+        await self._writes.run(schema.confirm_writable)
+        await self._replace_damaged_coordination_tables()
+
+    async def _replace_damaged_coordination_tables(self) -> None:
+        """Every append uses these tables, so damage to one would stop every match."""
+        for table in await self._reads.run(schema.damaged_coordination_tables):
+            await self._writes.run(schema.replace_table, table)
 
     async def warnings(self) -> list[str]:
         return []
 
     async def check(self) -> None:
         await self._writes.run(schema.confirm_writable)
-        await asyncio.to_thread(_confirm_room, self._folder)
+        await asyncio.to_thread(_confirm_room, self._path.parent)
 
     async def ping(self) -> None:
         """A file is as near to one process as to another, so none can lose it alone."""
@@ -73,6 +88,10 @@ class SqliteStore:
     async def append(self, appends: Sequence[Append]) -> list[Outcome]:
         try:
             return await self._writes.run(entries.append, appends, self._id)
+        except StoreDamaged:
+            with suppress(StoreError):
+                await self._replace_damaged_coordination_tables()
+            return [await self._append_alone(each) for each in appends]
         except StoreError as error:
             checks = [each for each in appends if not each.entries]
             if not (isinstance(error, StoreFull) and 0 < len(checks) < len(appends)):
@@ -81,11 +100,21 @@ class SqliteStore:
             outcomes = iter(await self.append(checks))
             return [error if each.entries else next(outcomes) for each in appends]
 
+    async def _append_alone(self, append: Append) -> Outcome:
+        """SQLite fails a whole transaction that meets damage, so each log gets one of its own."""
+        try:
+            return (await self._writes.run(entries.append, [append], self._id))[0]
+        except StoreError as error:
+            return error
+
     async def read(self, log: str, after: Head = EMPTY, limit: int = 500) -> Page | None:
         return await self._reads.run(entries.read, log, after, limit)
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
-        return await self._reads.run(entries.heads, logs)
+        try:
+            return await self._reads.run(entries.heads, logs)
+        except StoreDamaged:
+            return [None] if len(logs) == 1 else [(await self.heads([log]))[0] for log in logs]
 
     async def marks(self, log: str, first: int, last: int) -> list[int]:
         return await self._reads.run(entries.marks, log, first, last)
@@ -105,8 +134,8 @@ class SqliteStore:
         await self._writes.run(entries.delete, log)
 
     async def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
-        async for names in self._pages_of_names("entries", "log", prefix):
-            for name in names if trimmed else await self._reads.run(entries.with_entries, names):
+        async for page in self._pages_of_names(names.LOGS, prefix):
+            for name in page if trimmed else await self._reads.run(entries.with_entries, page):
                 yield name
 
     def listen(self, notify: OnNotification) -> None:
@@ -155,23 +184,15 @@ class SqliteStore:
         await self._writes.run(indexes.delete, index)
 
     async def index_names(self, prefix: str = "") -> AsyncIterator[str]:
-        async for names in self._pages_of_names("index_spans", "name", prefix):
-            for name in names:
+        async for page in self._pages_of_names(names.INDEXES, prefix):
+            for name in page:
                 yield name
 
-    async def _pages_of_names(
-        self, table: str, column: str, prefix: str
-    ) -> AsyncIterator[list[str]]:
+    async def _pages_of_names(self, column: names.Column, prefix: str) -> AsyncIterator[list[str]]:
         start = prefix
-        while names := await self._reads.run(_page_of_names, table, column, start, prefix):
-            yield names
-            start = names[-1] + " "  # the space sorts below every character of a name
-
-
-def _page_of_names(db: Connection, table: str, column: str, start: str, prefix: str) -> list[str]:
-    # DISTINCT on the first column of the primary key jumps from name to name.
-    query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} >= ? ORDER BY 1 LIMIT 500"
-    return [name for (name,) in db.execute(query, (start,)) if name.startswith(prefix)]
+        while page := await self._reads.run(names.page, column, start, prefix):
+            yield page
+            start = names.just_after(page[-1])
 
 
 def _confirm_room(folder: Path) -> None:
@@ -183,11 +204,9 @@ def _confirm_room(folder: Path) -> None:
         raise StoreError(f"cannot write in {folder}: {error.strerror}") from error
 
 
-def _make_folder_for(path: Path) -> Path:
-    path = path.expanduser().absolute()
+def _make_folder(folder: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise StoreError(f"cannot use {path.parent} as the data folder: {reason}") from error
-    return path
+        raise StoreError(f"cannot use {folder} as the data folder: {reason}") from error

@@ -5,7 +5,8 @@ the queue may append, and it loses its place after `TURN_MS`.
 """
 
 import time
-from sqlite3 import Connection
+
+from apsw import Connection
 
 from race_server.store.common import TURN_MS
 
@@ -18,7 +19,7 @@ class WriterQueues:
         self._writer = writer
         self._now = time.time()
         self._queues: dict[str, list[str]] = {}
-        for log, writers, since in db.execute("SELECT log, writers, since FROM turns").fetchall():
+        for log, writers, since in list(db.execute("SELECT log, writers, since FROM turns")):
             if abs(self._now - since) * 1000 < TURN_MS:
                 self._queues[log] = writers.split()
             else:

@@ -8,7 +8,6 @@ import shutil
 import signal
 import socket
 
-from race_server.store.sqlite.versions import sharing_risk
 from tests.support.full_race import race_through
 from tests.support.racing import start_race
 from tests.support.stranding import websockets_on
@@ -36,7 +35,6 @@ async def test_workers_share_a_race_and_one_that_dies_is_replaced(spawn, connect
     (temporary := tmp_path / "temporary").mkdir()
     (server,) = await spawn("--data", tmp_path, *FLAGS, env={"TMPDIR": str(temporary)})
     await eventually(lambda: len(workers(server)) == 2)
-    assert ("can, rarely, lose a commit" in server.output) == bool(sharing_risk())
     shutil.rmtree(temporary)  # as a cleaner of old files would
     players = []
     for name, pid in zip(("Ada", "Bo"), workers(server), strict=True):
@@ -64,8 +62,3 @@ async def test_workers_do_not_outlive_a_killed_parent(spawn, wires, tmp_path):
             return True
 
     await eventually(port_is_free)
-
-
-def test_only_old_versions_of_sqlite_get_the_warning():
-    assert all(map(sharing_risk, [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 50, 6), (3, 51, 2)]))
-    assert not any(map(sharing_risk, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 52, 0)]))

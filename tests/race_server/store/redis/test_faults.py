@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from race_server.store import EMPTY, Append, Conflict, Head, Page, Row, StoreError
+from race_server.store import EMPTY, Append, Conflict, Head, Page, Row, StoreDamaged, StoreError
 from tests.support.redis_server import HOST, wait_until
 from tests.support.stores import add, listening
 
@@ -96,7 +96,7 @@ async def test_a_damaged_log_fails_alone(own_redis, store, damage):
     await add(store, "bad", EMPTY, b"1", b"2")
     damage(own_redis.client, "skippy:log:{bad}")
     outcomes = await store.append([Append(log, EMPTY, [b"x"]) for log in ("a", "bad", "b")])
-    assert [type(outcome) for outcome in outcomes] == [Head, StoreError, Head]
+    assert [type(outcome) for outcome in outcomes] == [Head, StoreDamaged, Head]
     assert await store.heads(["a", "bad"]) == [outcomes[0], None]
     with pytest.raises(StoreError, match="bad is damaged"):
         await store.read("bad")

@@ -1,12 +1,12 @@
 import asyncio
 import contextlib
-import sqlite3
 import sys
 from pathlib import Path
 
+import apsw
 import pytest
 
-from race_server.store import EMPTY, Append, Head, StoreError, open_store
+from race_server.store import EMPTY, Append, Head, StoreDamaged, StoreError, open_store
 from race_server.store.sqlite.connection import ThreadedConnection
 from tests.support.stores import add, listening
 
@@ -36,16 +36,15 @@ def start_writer(folder, name, count):
 
 
 async def test_each_write_is_synced_before_it_counts(tmp_path):
-    connection = ThreadedConnection(tmp_path / "skippy.db", "BEGIN IMMEDIATE")
-    await connection.use_write_ahead_log()
+    connection = ThreadedConnection(tmp_path / "skippy.db", writes=True)
     full = 2
     assert await connection.run(lambda db: db.execute("PRAGMA synchronous").fetchone()) == (full,)
     await connection.close()
 
 
 def meddle(folder, script):
-    with contextlib.closing(sqlite3.connect(folder / "skippy.db")) as db:
-        db.executescript(script)
+    with contextlib.closing(apsw.Connection(str(folder / "skippy.db"))) as db:
+        db.execute(script).fetchall()
 
 
 def contents(folder):
@@ -122,7 +121,7 @@ async def test_a_locked_file_fails_writes_but_not_reads(tmp_path, opened, monkey
     store = await opened(data=tmp_path)
     head = await add(store, "a", EMPTY, b"1")
     monkeypatch.setattr("race_server.store.sqlite.connection.TIMEOUT", 0.05)
-    with contextlib.closing(sqlite3.connect(tmp_path / "skippy.db")) as db:
+    with contextlib.closing(apsw.Connection(str(tmp_path / "skippy.db"))) as db:
         db.execute("BEGIN IMMEDIATE")
         assert "locked" in str(await add(store, "a", head, b"2"))
         with pytest.raises(StoreError, match="locked"):
@@ -142,7 +141,7 @@ async def test_a_damaged_log_fails_alone(tmp_path, opened, damage):
     with pytest.raises(StoreError, match="bad is damaged"):
         await store.read("bad")
     outcomes = await store.append([Append(log, EMPTY, [b"x"]) for log in ("bad", "good")])
-    assert [type(outcome) for outcome in outcomes] == [StoreError, Head]
+    assert [type(outcome) for outcome in outcomes] == [StoreDamaged, Head]
 
 
 async def test_a_listener_that_fell_behind_the_notifications_is_told(tmp_path, opened):

@@ -1,8 +1,9 @@
 """On a full disk. Each write that would grow the file meets the error that SQLite gives there."""
 
 import io
-import sqlite3
 import tempfile
+
+import apsw
 
 from race_server.club.entries import ParFound
 from race_server.club.entry_codec import encode
@@ -16,9 +17,9 @@ from tests.support.wire import race, record
 
 
 def without_room(*_):
-    with sqlite3.connect(":memory:") as db:
-        db.execute("PRAGMA max_page_count = 1")
-        db.execute("CREATE TABLE more (than)")
+    db = apsw.Connection(":memory:")
+    db.pragma("max_page_count", 1)
+    db.execute("CREATE TABLE more (than)")
 
 
 async def test_writes_are_refused_reads_go_on_and_nothing_is_lost(node, wires, monkeypatch):

@@ -1,0 +1,98 @@
+"""A page of the file is overwritten with zeros, as by a failing disk."""
+
+import contextlib
+import shutil
+
+import apsw
+import pytest
+
+from race_server.store import EMPTY, Append, Head, StoreDamaged, open_store
+from tests.conformance import WIN
+from tests.support.wire import race
+
+PAGE = 4096
+LOGS = {f"match:{n:03}": [b"%03d:%03d" % (n, i) * 8 for i in range(30)] for n in range(24)}
+
+
+def pages_of(folder, table, kind="leaf"):
+    query = "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = ? ORDER BY path"
+    with contextlib.closing(apsw.Connection(str(folder / "skippy.db"))) as db:
+        return [page for (page,) in db.execute(query, (table, kind))]
+
+
+def zero(folder, *pages):
+    with (folder / "skippy.db").open("r+b") as file:
+        for page in pages:
+            file.seek((page - 1) * PAGE)
+            file.write(bytes(PAGE))
+
+
+@pytest.fixture
+async def sound(tmp_path):
+    store = await open_store(data=tmp_path / "sound")
+    await store.append([Append(log, EMPTY, entries) for log, entries in LOGS.items()])
+    await store.close()
+    return tmp_path / "sound"
+
+
+async def readable(store):
+    """The logs that are listed and whole. Any other that is listed must say that it is damaged."""
+    listed = [name async for name in store.log_names("match:")]
+    assert listed == sorted(set(listed))
+    assert listed == [name async for name in store.log_names("match:", trimmed=False)]
+    whole = []
+    for log, entries in LOGS.items():
+        with contextlib.suppress(StoreDamaged):
+            assert (await store.read(log)).entries == entries
+            whole.append(log)
+    assert set(whole) < set(listed)
+    return whole
+
+
+async def test_whichever_page_of_entries_is_lost_the_other_logs_are_read(sound, tmp_path, opened):
+    for page in pages_of(sound, "entries"):
+        folder = shutil.copytree(sound, tmp_path / str(page))
+        zero(folder, page)
+        assert len(await readable(await opened(data=folder, read_only=True))) >= len(LOGS) - 4
+
+
+async def test_logs_between_lost_pages_are_listed(sound, opened):
+    zero(sound, *pages_of(sound, "entries")[::5])
+    assert len(await readable(await opened(data=sound))) >= len(LOGS) // 2
+
+
+async def test_a_damaged_log_does_not_fail_its_batch(sound, opened):
+    zero(sound, pages_of(sound, "entries")[0])
+    store = await opened(data=sound)
+    bad, *_, good = LOGS
+    none, head = await store.heads([bad, good])
+    outcomes = await store.append([Append(bad, EMPTY, [b"x"]), Append(good, head, [b"x"])])
+    assert none is None and [type(each) for each in outcomes] == [StoreDamaged, Head]
+
+
+@pytest.mark.parametrize("table", ["turns", "hints"])
+async def test_a_table_that_every_append_uses_is_replaced(sound, opened, table):
+    zero(sound, *pages_of(sound, table))
+    store = await opened(data=sound)
+    assert isinstance((await store.append([Append("new", EMPTY, [b"x"])]))[0], Head)
+
+
+async def test_the_match_is_refused_as_damaged_and_others_play_on(launch, wires, tmp_path):
+    folder = tmp_path / "data"
+    server = await launch({"data": folder})
+    ada = await wires(server)
+    codes = sorted([await race(ada) for _ in range(4)])
+    store, log = server.node.store, f"match:{codes[1]}"
+    filler = Append(log, (await store.heads([log]))[0], [b"filler" * 20] * 200)
+    await store.append([filler])
+    copy = tmp_path / "copy"
+    copy.mkdir()
+    with contextlib.closing(apsw.Connection(str(folder / "skippy.db"))) as db:
+        db.execute("VACUUM INTO ?", (str(copy / "skippy.db"),))
+    leaves, content = pages_of(copy, "entries"), (copy / "skippy.db").read_bytes()
+    filled = [x for x in leaves if b"filler" in content[(x - 1) * PAGE : x * PAGE]]
+    zero(copy, filled[3])
+    ada = await wires(await launch({"data": copy}))
+    await ada.refused("damaged", "join", match=codes[1])
+    await ada.ok("join", match=codes[-1])
+    await ada.play(codes[-1], WIN[:2])

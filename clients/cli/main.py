@@ -6,23 +6,12 @@ from typing import Annotated
 
 import typer
 
-from clients.cli.commands import (
-    admin,
-    arena,
-    club,
-    devices,
-    exporting,
-    game,
-    interactive,
-    records,
-    results,
-    review,
-    serve,
-    tail,
-    tournament,
-    transfer,
-)
-from clients.cli.commands.output import complain
+from clients.cli.commands import deals, playing, tournament
+from clients.cli.commands.arena import command as arena
+from clients.cli.commands.club import boards, devices
+from clients.cli.commands.common.output import complain
+from clients.cli.commands.hosting import admin, serve, tail, transfer
+from clients.cli.commands.records import export, results, review, verify
 
 app = typer.Typer(
     help="Race friends at Skippy Solitaire on one deal. With no command, opens the menu.",
@@ -32,29 +21,29 @@ app = typer.Typer(
 
 PLAY, CLUB, DEALS, RECORDS, HOSTING = "Play", "Club", "Deals", "Records", "Host"
 
-app.command(rich_help_panel=PLAY)(interactive.race)
-app.command(rich_help_panel=PLAY)(interactive.join)
-app.command(rich_help_panel=PLAY)(interactive.play)
-app.command(rich_help_panel=PLAY)(interactive.learn)
-app.command(rich_help_panel=PLAY)(interactive.watch)
-app.command(rich_help_panel=PLAY)(interactive.replay)
-app.command(rich_help_panel=PLAY)(interactive.menu)
+app.command(rich_help_panel=PLAY)(playing.race)
+app.command(rich_help_panel=PLAY)(playing.join)
+app.command(rich_help_panel=PLAY)(playing.play)
+app.command(rich_help_panel=PLAY)(playing.learn)
+app.command(rich_help_panel=PLAY)(playing.watch)
+app.command(rich_help_panel=PLAY)(playing.replay)
+app.command(rich_help_panel=PLAY)(playing.menu)
 app.add_typer(tournament.app, name="tournament", rich_help_panel=PLAY)
-app.command(rich_help_panel=CLUB)(club.daily)
-app.command(rich_help_panel=CLUB)(club.leaderboard)
-app.command(rich_help_panel=CLUB)(club.history)
-app.command(rich_help_panel=CLUB)(club.profile)
+app.command(rich_help_panel=CLUB)(boards.daily)
+app.command(rich_help_panel=CLUB)(boards.leaderboard)
+app.command(rich_help_panel=CLUB)(boards.history)
+app.command(rich_help_panel=CLUB)(boards.profile)
 app.command(rich_help_panel=CLUB)(devices.link)
 app.command(rich_help_panel=CLUB)(devices.devices)
 app.command(rich_help_panel=CLUB)(devices.recovery_key)
 app.command(rich_help_panel=CLUB)(devices.erase)
-app.command(rich_help_panel=DEALS)(game.deal)
-app.command(rich_help_panel=DEALS)(game.check)
-app.command(rich_help_panel=DEALS)(game.solve)
+app.command(rich_help_panel=DEALS)(deals.deal)
+app.command(rich_help_panel=DEALS)(deals.check)
+app.command(rich_help_panel=DEALS)(deals.solve)
 app.command(rich_help_panel=DEALS)(arena.arena)
-app.command(rich_help_panel=RECORDS)(exporting.export)
+app.command(rich_help_panel=RECORDS)(export.export)
 app.command(rich_help_panel=RECORDS)(results.results)
-app.command(rich_help_panel=RECORDS)(records.verify)
+app.command(rich_help_panel=RECORDS)(verify.verify)
 app.command(rich_help_panel=RECORDS)(review.review)
 app.command(rich_help_panel=HOSTING, context_settings=serve.PASS_ON)(serve.serve)
 app.command(rich_help_panel=HOSTING)(tail.tail)

@@ -1,4 +1,4 @@
-"""Telling apart players whose names look the same."""
+"""What players and teams are called. Players whose names look the same get a tag."""
 
 import unicodedata
 from collections import Counter
@@ -15,6 +15,10 @@ class Named(Protocol):
 
     @property
     def name(self) -> str: ...
+
+
+def team_letter(team: int) -> str:
+    return chr(ord("A") + team - 1)
 
 
 def distinct_names(rows: Iterable[Named]) -> dict[str, str]:

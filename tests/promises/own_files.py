@@ -4,9 +4,9 @@ import os
 import shutil
 from unittest.mock import patch
 
-from clients.cli.identity import choose_token, load_identity, token_for
-from clients.cli.tui.solo.game import Practice, SoloGame
-from clients.cli.tui.solo.saved_games import SavedGames
+from clients.cli.profile.identity import choose_token, load_identity, token_for
+from clients.cli.screens.offline.game import Practice, SoloGame
+from clients.cli.screens.offline.saved_games import SavedGames
 from engine.game import Move, deal
 from engine.race import Run
 from tests.conformance import SEED, WIN

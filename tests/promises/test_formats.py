@@ -9,7 +9,7 @@ import msgpack
 import pytest
 from redis import Redis
 
-from clients.cli.identity import load_identity
+from clients.cli.profile.identity import load_identity
 from engine import read_record
 from race_server.runtime.server_log import DATA_FORMAT, pending_upgrades
 from race_server.store import EMPTY

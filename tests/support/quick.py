@@ -11,7 +11,7 @@ BROWSERS_AND_DEPLOYMENTS = (
 )
 # These need neither, but would take more than the minute by themselves.
 LONG = (
-    *("clients/cli/tui", "clients/cli/commands", "engine/solver", "fuzz"),
+    *("clients/cli/screens", "clients/cli/commands", "engine/solver", "fuzz"),
     *("engine/race/test_properties.py", "race_server/parties/test_random_evenings.py"),
     *("race_server/admin/test_moderation.py", "race_server/parties/test_series.py"),
     "race_server/solving",

@@ -9,11 +9,11 @@ from textual import events
 from textual.css.stylesheet import Stylesheet
 from textual.keys import _character_to_key
 
-from clients.cli.commands import interactive
-from clients.cli.tui.app import SkippyApp
-from clients.cli.tui.board.keys import KEY_OF
-from clients.cli.tui.board.view import BoardView
-from clients.cli.tui.ui.page import Page
+from clients.cli.commands import playing as interactive
+from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.board.keys import KEY_OF
+from clients.cli.screens.board.view import BoardView
+from clients.cli.screens.ui.page import Page
 from engine.game import DRAW, Move, deal, finishing_moves
 from tests.support.command import skippy
 

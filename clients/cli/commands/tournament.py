@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clients.cli.commands.asking import ask_server
-from clients.cli.commands.matches import ServerOption
-from clients.cli.commands.output import one_line
-from clients.cli.commands.playing_options import Profile
+from clients.cli.commands.common.asking import ask_server
+from clients.cli.commands.common.matches import ServerOption
+from clients.cli.commands.common.options import Profile
+from clients.cli.commands.common.output import one_line
 from engine.game import CARDS_IN_GAME
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from clients.cli.identity import IdentityError, load_identity
+from clients.cli.profile.identity import IdentityError, load_identity
 
 
 @pytest.fixture(autouse=True)

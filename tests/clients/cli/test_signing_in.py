@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from clients.cli.identity import load_identity
-from clients.cli.signing_in import signed_in
+from clients.cli.profile.identity import load_identity
+from clients.cli.profile.signing_in import signed_in
 from tests.support.club import Club
 from tests.support.command import skippy
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from clients.cli.arena.contest import Game, Round
-from clients.cli.arena.scores import holm, score_contest, sign_test
-from clients.cli.commands.arena_report import print_report
+from clients.cli.commands.arena.contest import Game, Round
+from clients.cli.commands.arena.report import print_report
+from clients.cli.commands.arena.scores import holm, score_contest, sign_test
 from clients.sdk import Client
 from tests.support.command import complaint, skippy
 from tests.support.server import ROOT

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from clients.cli.identity import load_identity, token_for
+from clients.cli.profile.identity import load_identity, token_for
 from engine.race.settings import DAY
 from tests.support.club import Club, skip_to_noon
 from tests.support.command import complaint, skippy

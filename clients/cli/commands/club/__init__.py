@@ -1,0 +1,1 @@
+"""Commands for a player's ratings, history and devices."""

@@ -1,0 +1,1 @@
+"""What all commands share: options, reading files and links, and printing."""

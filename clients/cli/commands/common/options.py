@@ -1,0 +1,95 @@
+"""The options that several commands share."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+_YOU, _RACE, _HOSTING = "You", "The race", "Hosting it yourself"
+
+Server = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        envvar="SKIPPY_SERVER",
+        help="Where races are created and bare codes looked up; this computer unless named.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+LinkArgument = Annotated[str, typer.Argument(help="A race's link, or its code.")]
+Seed = Annotated[str | None, typer.Option(help="Any text; the same seed gives the same cards.")]
+Name = Annotated[
+    str | None,
+    typer.Option(envvar="SKIPPY_NAME", help="Your name; it is remembered.", rich_help_panel=_YOU),
+]
+Profile = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SKIPPY_PROFILE",
+        help="Another identity, for a second player on this computer.",
+        rich_help_panel=_YOU,
+    ),
+]
+Ascii = Annotated[
+    bool,
+    typer.Option("--ascii", envvar="SKIPPY_ASCII", help="Draw in ASCII.", rich_help_panel=_YOU),
+]
+Autoplay = Annotated[
+    bool,
+    typer.Option(
+        envvar="SKIPPY_AUTOPLAY",
+        help="Send home the cards that can be of no more use.",
+        rich_help_panel=_YOU,
+    ),
+]
+Keys = Annotated[
+    Literal["letters", "browser"] | None,
+    typer.Option(
+        envvar="SKIPPY_KEYS",
+        help="The piles' keys: a to p, or as in the browser; it is remembered.",
+        rich_help_panel=_YOU,
+    ),
+]
+Host = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SKIPPY_HOST",
+        help="0.0.0.0 lets friends on your network in.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+Port = Annotated[
+    int | None,
+    typer.Option(
+        envvar="SKIPPY_PORT",
+        min=1,
+        max=65535,
+        help="The port of the server on this computer.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+Share = Annotated[
+    bool,
+    typer.Option(
+        "--share",
+        envvar="SKIPPY_SHARE",
+        help="Let anyone with the link in, through a cloudflared tunnel.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+ShareCommand = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CMD",
+        envvar="SKIPPY_SHARE_COMMAND",
+        help="Share through this tunnel to {port}.",
+        rich_help_panel=_HOSTING,
+    ),
+]
+
+
+def race_setting(help: str, **limits: Any) -> Any:
+    return typer.Option(help=help, rich_help_panel=_RACE, **limits)
+
+
+def race_switch(flag: str, help: str) -> Any:
+    return typer.Option(flag, help=help, rich_help_panel=_RACE)

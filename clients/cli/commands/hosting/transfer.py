@@ -1,0 +1,124 @@
+"""Commands that carry data into and out of a store, and remake its indexes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clients.cli.commands.common.files import file_label, read_text
+from clients.cli.commands.common.output import complain, fail, one_line
+from clients.cli.commands.common.stores import StoreOptions, progress_bar, takes_store_options
+
+if TYPE_CHECKING:
+    from race_server.store import Store
+
+
+@takes_store_options
+def import_records(
+    where: StoreOptions,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Records to store.")],
+) -> None:
+    """Verify records and store them, to replay and race. They count on no board."""
+    import asyncio
+
+    async def import_all() -> list[bool]:
+        async with where.opened(may_be_new=True) as store:
+            return [await _import_one(store, file) for file in files]
+
+    if not all(asyncio.run(import_all())):
+        raise typer.Exit(1)
+
+
+async def _import_one(store: "Store", file: str) -> bool:
+    """A bad file is reported, and does not keep the others out."""
+    from engine.race import RecordError, verify_record
+    from engine.refusal import Refusal
+    from race_server.admin.importing import import_match
+    from race_server.runtime.server_log import load_secret
+    from race_server.support.clock import wall_clock
+
+    try:
+        race, events = verify_record(read_text(file))
+        await load_secret(store)
+        is_new = await import_match(store, race, events, wall_clock())
+    except typer.Exit:
+        return False
+    except (RecordError, Refusal) as error:
+        complain(f"{file_label(file)}: {error}")
+        return False
+    outcome = "imported" if is_new else "was there already"
+    typer.echo(one_line(f"{file_label(file)}: match {race.table.match} {outcome}"))
+    return True
+
+
+@takes_store_options
+def backup(
+    where: StoreOptions,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")],
+) -> None:
+    """Copy all of a store into one file. The server can keep running."""
+    import asyncio
+
+    from race_server.admin.backup import back_up
+    from race_server.admin.backup_file import BackupError
+
+    async def copy() -> tuple[int, list[str]]:
+        async with where.opened() as store:
+            with progress_bar("Backing up") as progress:
+                return await back_up(store, file, progress)
+
+    try:
+        count, damaged = asyncio.run(copy())
+    except BackupError as error:
+        fail(error)
+    except OSError as error:
+        fail(f"can't write {file}: {error.strerror}")
+    typer.echo(one_line(f"Backed up {count:,} logs to {file}."))
+    if damaged:
+        fail(f"these logs are damaged and were left out: {', '.join(damaged)}")
+
+
+@takes_store_options
+def restore(
+    where: StoreOptions,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to read.")],
+) -> None:
+    """Fill a new store of either kind from a backup. Stop its servers first."""
+    import asyncio
+
+    from race_server.admin import backup, rebuilding
+    from race_server.admin.backup_file import BackupError
+
+    async def copy() -> int:
+        async with where.opened(may_be_new=True) as store:
+            with progress_bar("Restoring") as progress:
+                count = await backup.restore(store, file, progress)
+            with progress_bar("Rebuilding") as progress:
+                await rebuilding.rebuild(store, progress)
+            return count
+
+    try:
+        count = asyncio.run(copy())
+    except BackupError as error:
+        fail(error)
+    except OSError as error:
+        fail(f"can't read {file}: {error.strerror}")
+    typer.echo(one_line(f"Restored {count:,} logs from {file}."))
+
+
+@takes_store_options
+def rebuild(where: StoreOptions) -> None:
+    """Remake the boards, ratings and histories from the logs. The server can keep running."""
+    import asyncio
+
+    from race_server.admin import rebuilding
+
+    async def remake() -> rebuilding.Rebuilt:
+        async with where.opened() as store:
+            with progress_bar("Rebuilding") as progress:
+                return await rebuilding.rebuild(store, progress)
+
+    count, damaged = asyncio.run(remake())
+    typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
+    if damaged:
+        fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")

@@ -1,0 +1,1 @@
+"""Commands for finished matches: export, results, verify and review."""

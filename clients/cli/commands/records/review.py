@@ -1,0 +1,162 @@
+"""`skippy review`: where a finished race was won and lost."""
+
+import json
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clients.cli.commands.common.matches import ServerOption, load_race
+from clients.cli.commands.common.options import AsJson
+from clients.cli.commands.common.output import fail, one_line
+from clients.cli.commands.common.tables import Columns, minutes, print_table, result
+from clients.cli.commands.deals import board_text
+from clients.cli.names import distinct_names
+
+if TYPE_CHECKING:
+    from engine.race import Race
+    from engine.solver import Review
+    from engine.solver.coaching import Coaching
+    from engine.solver.rescue import Rescue
+
+PACE_COLUMNS = 8
+LEAD_CHANGES_SHOWN = 10
+
+_VERDICTS = {
+    "winnable": "could still have won from the final position, reached at {at}",
+    "lost": "could still win at {at}, after action {n}, with the stock in view; not after that",
+    "unknown": (
+        "could still win at {at}, after action {n}, with the stock in view; "
+        "the solver finds no win after that"
+    ),
+}
+
+
+def review(
+    source: Annotated[
+        str, typer.Argument(metavar="LINK|FILE", help="A finished match's link, code or record.")
+    ],
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Coach this player, and show the last win."),
+    ] = None,
+    as_json: AsJson = False,
+    server: ServerOption = None,
+) -> None:
+    """Show each player's pace and splits, the move that lost a game, and what cost most."""
+    from engine import solver
+
+    race = load_race(source, server)
+    found = solver.review(race, player=None if player is None else _player_id(race, player))
+    if as_json:
+        typer.echo(json.dumps(found.to_json()))
+        return
+    par = f"Par is {found.par} moves." if found.par else ""
+    typer.echo(one_line(f"Match {race.table.match}, seed {race.table.deal.seed}. {par}".strip()))
+    _print_players(race, found)
+    _print_splits(found)
+    _print_pace(found)
+    _print_lead(found)
+    for each in found.players:
+        if each.coaching:
+            _print_coaching(race, each.player, each.coaching)
+        if each.rescue:
+            _print_rescue(each.name, each.rescue)
+
+
+def _player_id(race: "Race", wanted: str) -> str:
+    everyone = [seat.who for seat in race.seats.values()]
+    named = [
+        who.player
+        for who in everyone
+        if wanted == who.player or wanted.casefold() == who.name.casefold()
+    ]
+    if not named:
+        names = ", ".join(who.name for who in everyone[:20]) or "nobody"
+        fail(f"{wanted} was not in this race, which had: {names}")
+    if len(named) > 1:
+        fail(f"several players are called {wanted}: give one of the ids {', '.join(named)}")
+    return named[0]
+
+
+def _print_players(race: "Race", found: "Review") -> None:
+    columns: Columns = {
+        **{"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
+        **{"Undos": "right", "Wasted": "right", "Longest pauses": "left"},
+    }
+    standings = race.table.finish.standings if race.table.finish else ()
+    names = distinct_names(standings)
+    print_table(
+        columns,
+        (
+            (
+                *(row.place, names[row.player], result(row), row.home, row.moves),
+                *(each.undos, each.wasted),
+                ", ".join(f"{p.length / 1000:.0f}s at {minutes(p.at)}" for p in each.pauses[:2]),
+            )
+            for row, each in zip(standings, found.players, strict=True)
+        ),
+    )
+
+
+def _print_splits(found: "Review") -> None:
+    from engine.race.splits import SPLIT_MARKS
+
+    marks = SPLIT_MARKS[: max((len(each.splits) for each in found.players), default=0)]
+    if marks:
+        print_table(
+            {"Time to": "left", **{f"{mark} cards": "right" for mark in marks}},
+            (
+                (each.name, *map(minutes, each.splits), *"-" * (len(marks) - len(each.splits)))
+                for each in found.players
+            ),
+        )
+
+
+def _print_pace(found: "Review") -> None:
+    end = max((each.pace[-1][0] for each in found.players), default=0)
+    seconds = -(-end // (1000 * PACE_COLUMNS)) or 1
+    marks = range(1000 * seconds, end + 1000 * seconds, 1000 * seconds)
+    if not marks:
+        return
+    print_table(
+        {"Cards home at": "left", **{minutes(mark): "right" for mark in marks}},
+        ((each.name, *(_home_at(each.pace, mark) for mark in marks)) for each in found.players),
+    )
+
+
+def _home_at(pace: tuple[tuple[int, int], ...], moment: int) -> int:
+    return next(home for at, home in reversed(pace) if at <= moment)
+
+
+def _print_lead(found: "Review") -> None:
+    if len(found.players) < 2 or not found.lead_changes:
+        return
+    names = {each.player: each.name for each in found.players}
+    shown = found.lead_changes[-LEAD_CHANGES_SHOWN:]
+    print_table(
+        {"At": "right", "Took the lead": "left"},
+        ((minutes(change.at), names[change.player]) for change in shown),
+    )
+    if earlier := len(found.lead_changes) - len(shown):
+        typer.echo(f"and {earlier} earlier, which --json lists")
+
+
+def _print_coaching(race: "Race", player: str, coaching: "Coaching") -> None:
+    from clients.cli.coaching import lessons
+
+    seat = race.seat_of(player)
+    assert seat is not None
+    if found := lessons(coaching, seat.run, with_notation=True):
+        typer.echo(f"\n{one_line(seat.who.name)}, judged by the cards in view:")
+    for lesson in found:
+        line = f"{minutes(lesson.at):>7}  After action {lesson.n}: {lesson.text}"
+        typer.echo(textwrap.fill(line, 79, subsequent_indent=" " * 9, break_on_hyphens=False))
+
+
+def _print_rescue(name: str, rescue: "Rescue") -> None:
+    verdict = _VERDICTS[rescue.after].format(at=minutes(rescue.at), n=rescue.n)
+    typer.echo(f"\n{textwrap.fill(one_line(f'{name} {verdict}.'), 79)}\n")
+    typer.echo(board_text(rescue.board))
+    line = f"A win from here, in {len(rescue.line)} moves: {', '.join(map(str, rescue.line))}"
+    typer.echo(f"\n{textwrap.fill(line, 79, break_on_hyphens=False)}")

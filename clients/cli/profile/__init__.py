@@ -1,0 +1,1 @@
+"""What this computer keeps about its player, and signing in to a server with it."""

@@ -1,0 +1,1 @@
+"""The daily deal, the leaderboard, profiles, and the player's name and devices."""

@@ -1,0 +1,1 @@
+"""The ways into a match: creating one, or opening a link."""

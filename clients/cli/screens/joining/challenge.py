@@ -1,0 +1,49 @@
+"""A challenge's ranking."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from clients.cli.screens.ui.bindings import key
+from clients.cli.screens.ui.listing import Listing, Rows
+from clients.cli.screens.ui.standings import result, told_apart
+from clients.cli.screens.ui.theme import TITLE
+from clients.cli.screens.ui.words import column, ordinal
+from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
+
+
+class Ranking(Listing[ChallengeRow]):
+    """Its outcome is `race` for taking up the challenge."""
+
+    COLUMNS = f"{'':<36}{'Time':>10}{'Home':>7}{'Moves':>8}"
+    WHEN_EMPTY = "Nobody made a move in that game, so there is nothing to race."
+    BINDINGS: ClassVar[list[BindingType]] = [key("space,enter", "race", "race the ghosts")]
+
+    def __init__(self, board: ChallengeBoard, rows: Rows[ChallengeRow]) -> None:
+        super().__init__(rows)
+        self._board = board
+
+    def heading(self, width: int) -> Text:
+        return Text(f"Challenge {self._board.match}: race to {self._board.goal} home", TITLE)
+
+    def above(self, width: int) -> list[Text]:
+        you, total = self._board.you, self._board.total
+        rule = "Your first attempt joins this ranking, for everyone with the link to see."
+        if you:
+            rule = f"You are {ordinal(you.place)} of {total}. Another attempt won't change that."
+        return [*Text(rule).wrap(self.app.console, width), Text()] if total else []
+
+    def lines(self) -> list[str]:
+        own = self._board.you and self._board.you.player
+        return [
+            f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
+            f"{result(row):>10}{row.home:>7}{row.moves:>8}{'  set it' * row.original}"
+            for row in told_apart(self.rows.loaded)
+        ]
+
+    def offers(self, action: str) -> bool:
+        return action != "open" and super().offers("open" if action == "race" else action)
+
+    def action_race(self) -> None:
+        self.leave("race")

@@ -1,0 +1,1 @@
+"""A live match, with a page for each stage."""

@@ -1,0 +1,256 @@
+"""Staying with a match from its lobby to its results, and on into its rematches and rounds."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable
+from functools import partial
+
+from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.match.countdown import Countdown
+from clients.cli.screens.match.heat import HeatLobby, HeatResults
+from clients.cli.screens.match.lobby import Lobby
+from clients.cli.screens.match.page import MatchOutcome, MatchPage, stage_of
+from clients.cli.screens.match.party_page import Evening
+from clients.cli.screens.match.racing import Racing
+from clients.cli.screens.match.results import Results
+from clients.cli.screens.match.watching import Watching
+from clients.cli.screens.party.flows import choose_race, seat_or_results
+from clients.cli.screens.party.host_tools import HostTools
+from clients.cli.screens.party.invite import invite_of
+from clients.cli.screens.party.membership import Company
+from clients.cli.screens.replay.flows import fetch_recording, look_back
+from clients.cli.screens.ui.notices import Notice, Waiting
+from clients.cli.screens.ui.words import sentence
+from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
+from clients.sdk.club_replies import Pairing
+from clients.sdk.tournament import Tournament
+
+Attended = Seat | Spectator
+
+_SECONDS_TO_LEAVE = 2
+_REPLACED = """\
+Your seat was taken over in another window. Enter takes it back.
+
+For two players on one computer, give each a profile:
+skippy join LINK --profile NAME"""
+
+
+async def start_race(client: Client, **settings: object) -> Seat:
+    """A race with no lobby, as against bots."""
+    seat = await client.join(await client.create(**settings))
+    if seat.phase == "lobby":
+        await seat.start()
+    return seat
+
+
+async def attend(
+    app: SkippyApp, match: Attended, *, racer: bool = False, pairing: Pairing | None = None
+) -> None:
+    """A `racer` who has no seat in this match takes one in the next."""
+    await _Attendance(app, match, racer or isinstance(match, Seat), pairing).run()
+
+
+async def attend_heat(app: SkippyApp, match: Attended, tournament: Tournament) -> bool:
+    """True if the player goes on to the next heat, and False if back to the bracket."""
+    try:
+        return await _Attendance(app, match, isinstance(match, Seat), None, tournament).run()
+    finally:
+        if stage_of(match) not in ("countdown", "racing"):
+            await _leave(match)
+
+
+class _Attendance:
+    def __init__(
+        self,
+        app: SkippyApp,
+        match: Attended,
+        racer: bool,
+        pairing: Pairing | None,
+        tournament: Tournament | None = None,
+    ) -> None:
+        self._app, self._tournament, self._live = app, tournament, match.phase != "finished"
+        self._client: Client = match.client
+        self._company, self._pairing = Company(racer), pairing
+        self._onlooker: Spectator | None = None
+        self._move_to(match)
+
+    def _move_to(self, match: Attended) -> None:
+        self._match = match
+        self._company.had_seat |= isinstance(match, Seat)
+        # A rematch that began before we came is no reason to hurry past these results.
+        self._come_along = not match.next_match
+
+    async def run(self) -> bool:
+        """True if it ends because a tournament goes on to another heat."""
+        try:
+            while outcome := await self._show_stage():
+                if self._tournament and outcome == "next round":
+                    return True
+                try:
+                    await self._act(outcome)
+                except SkippyError as error:
+                    self._come_along = False
+                    await self._app.show(Notice(sentence(str(error))))
+        finally:
+            self._app.farewell = self._farewell()
+        if self._match.phase == "lobby":
+            await _leave(self._match)
+        return False
+
+    def _farewell(self) -> str:
+        match = self._match
+        if isinstance(match, Seat) and stage_of(match) in ("countdown", "racing"):
+            return f"Your seat is kept: skippy join {match.link}"
+        if (invite := invite_of(match)) != match.link:
+            return f"The same link works next time: {invite}"
+        return (
+            f"The race: {match.link}" if match.starts_at and match.origin["kind"] != "daily" else ""
+        )
+
+    async def _show(self, page: MatchPage) -> MatchOutcome | None:
+        page.company = self._company
+        return await self._app.show(page)
+
+    async def _show_waiting(self, text: str) -> None:
+        """Not under the hands of someone who is typing a line."""
+        if not self._company.typing:
+            await self._app.display_page(Waiting(text))
+
+    async def _show_stage(self) -> MatchOutcome | None:
+        app, match = self._app, self._match
+        if match.closed:
+            if match.closed.code != "replaced":
+                raise match.closed
+            return "join" if await app.show(Notice(_REPLACED)) else None
+        match stage_of(match):
+            case "lobby" if self._tournament:
+                return await self._show(HeatLobby(match, app.session, self._tournament))
+            case "results" if self._tournament:
+                return await self._show(HeatResults(match, self._tournament, live=self._live))
+            case "lobby":
+                return await self._show(Lobby(match, app.session, self._pairing))
+            case "countdown":
+                return await self._show(Countdown(match))
+            case "results":
+                return await self._show(Results(match, come_along=self._come_along))
+            case "racing" if isinstance(match, Seat):
+                return await self._show(Racing(match, app.session))
+        if isinstance(match, Spectator):
+            return await self._show(Watching(match, match))
+        return await self._watch_the_others(match)
+
+    async def _watch_the_others(self, seat: Seat) -> MatchOutcome | None:
+        # With no person left racing, the results are a moment away.
+        others = (row for row in seat.players if row.kind == "person" and row.status == "racing")
+        if any(others) or len(seat.players) < seat.total:
+            with contextlib.suppress(Refused):
+                self._onlooker = await self._client.watch(seat.code)
+                return await self._show(Watching(seat, self._onlooker))
+        await self._show_waiting("Waiting for the results…")
+        await seat.until(lambda: stage_of(seat) != "watching")
+        return "next stage"
+
+    async def _act(self, outcome: MatchOutcome) -> None:
+        if outcome == "evening":
+            await self._act(await self._show(Evening(self._match)) or "next stage")
+        elif outcome in ("replay", "replays"):
+            if ghosts := await self._until_the_start(self._replay(any_race=outcome == "replays")):
+                await self._go_on("ghosts", ghosts)
+        elif outcome in ("join", "watch"):
+            await self._change_sides(racer=outcome == "join")
+        elif outcome != "next stage":
+            await self._go_on(outcome, self._match.code)
+
+    async def _go_on(self, outcome: MatchOutcome, ghosts: str) -> None:
+        await self._show_waiting("Setting up the race…")
+        following = await self._enter_next(outcome, ghosts)
+        for old in (self._onlooker, self._match):
+            if old and old.code != following.code:
+                await _leave(old)
+        self._pairing = self._onlooker = None
+        self._move_to(following)
+
+    async def _enter_next(self, outcome: MatchOutcome, ghosts: str) -> Attended:
+        client = self._client
+        if outcome == "bot" and self._pairing:
+            return await start_race(client, bots=[self._pairing.bot_level])
+        if outcome == "ghosts":
+            self._company.racer = True
+            return await client.join(await client.create(ghosts=ghosts))
+        enter = partial(seat_or_results, client) if self._company.racer else client.watch
+        entered = await enter(await self._next_code(next_round=outcome == "next round"))
+        # News of the party can be late, and the first release's server gives the very next match.
+        while later := entered.next_match:
+            await _leave(entered)
+            entered = await enter(later)
+        return entered
+
+    async def _next_code(self, *, next_round: bool) -> str:
+        """The latest match that is known to follow this one, or else a new one."""
+        client, match, party = self._client, self._match, self._company.party
+        if party and party.state.match and party.state.match != match.code:
+            return party.state.match
+        if party and not party.state.rounds:
+            return await party.next_match()
+        if next_round:
+            return await client.club.next_round(match.origin["ref"])
+        return await match.rematch()
+
+    async def _change_sides(self, *, racer: bool) -> None:
+        client, match = self._client, self._match
+        if not match.closed:
+            await match.leave()
+        try:
+            self._move_to(await (client.join if racer else client.watch)(match.code))
+        except Refused:
+            self._move_to(await client.watch(match.code))
+            raise
+        self._company.racer = racer
+
+    async def _until_the_start(self, pastime: Awaitable[str | None]) -> str | None:
+        """What is opened from a lobby closes when that lobby's race starts."""
+        match = self._match
+        if match.phase != "lobby":
+            return await pastime
+        doing = asyncio.ensure_future(pastime)
+
+        def interrupt() -> None:
+            if stage_of(match) != "lobby" and not doing.cancelling() and doing.cancel():
+                self._app.bell()
+
+        stop_following = match.on_change(interrupt)
+        try:
+            await asyncio.wait([doing])
+        finally:
+            stop_following()
+            doing.cancel()
+        return None if doing.cancelled() else doing.result()
+
+    async def _replay(self, *, any_race: bool) -> str | None:
+        """Replay this match, or one of its series or party. Gives its code if it is to be raced."""
+        app, client, match, state = self._app, self._client, self._match, self._company.state
+        code: str | None = match.code
+        if any_race and state:
+            code = await choose_race(app, state)
+        elif match.origin["kind"] == "series" and match.origin["ref"]:
+            series = await client.club.series(match.origin["ref"])
+            code = await choose_race(app, series) if series.matches else code
+        if code is None:
+            return None
+        earlier = match.next_match
+
+        def notice() -> str:
+            return "The next race is waiting: q goes there" if match.next_match != earlier else ""
+
+        recording = await fetch_recording(client, code)
+        tools = partial(HostTools, match=match, company=self._company)
+        outcome = await look_back(app, recording, client.player, notice=notice, tools=tools)
+        return code if outcome else None
+
+
+async def _leave(match: Attended) -> None:
+    """A courtesy that is not worth waiting for: the server also copes with those who vanish."""
+    with contextlib.suppress(SkippyError, TimeoutError):
+        async with asyncio.timeout(_SECONDS_TO_LEAVE):
+            if not match.closed:
+                await match.leave()

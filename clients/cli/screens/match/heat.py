@@ -1,0 +1,153 @@
+"""The lobby and the results of a tournament's heat, which has no invite, host or rematch."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.binding import BindingType
+
+from clients.cli.screens.match.lobby import Lobby
+from clients.cli.screens.match.results import Results
+from clients.cli.screens.session import Session
+from clients.cli.screens.ui.bindings import key
+from clients.cli.screens.ui.theme import GOOD
+from clients.cli.screens.ui.words import clock, fact, shown
+from clients.sdk import Player, Seat, Spectator
+from clients.sdk.tournament import Tournament
+from race_server.protocol.tournament import Heat
+
+# Milliseconds to read the results, before someone with no heat to race is taken to watch one.
+READING_TIME = 12_000
+
+_NOT_IN_A_HEAT = {"ready", "watch", "join", "copy_invite", "qr_code", "copy"}
+_NEXT_RACES = {"present", "next_round", "rematch", "race"}
+
+
+def _heat_of(tournament: Tournament, code: str) -> Heat | None:
+    """None for one that was set aside, to be raced again."""
+    return next((x for heats in tournament.state.rounds for x in heats if x.match == code), None)
+
+
+def _names(tournament: Tournament, players: list[str]) -> str:
+    return ", ".join(x.name for x in tournament.state.entrants if x.player in players)
+
+
+class HeatLobby(Lobby):
+    BINDINGS: ClassVar[list[BindingType]] = [key("q", "back", "bracket")]
+
+    def __init__(self, match: Seat | Spectator, session: Session, tournament: Tournament) -> None:
+        super().__init__(match, session, None)
+        self._tournament = tournament
+
+    def _invite(self, width: int) -> list[Text]:
+        heat = _heat_of(self._tournament, self.match.code)
+        stake = f"{heat.advance} of {len(heat.players)}" if heat else ""
+        return [fact("Heat of", self._tournament.state.title), fact("Through", stake)]
+
+    def _player(self, row: Player) -> Text:
+        """In a heat, to be there is to be ready."""
+        return super()._player(replace(row, ready=True))
+
+    def _wait(self, starts_at: int, width: int) -> str:
+        match = self.match
+        here = {row.player for row in match.players}
+        awaited = _names(self._tournament, [x for x in match.waiting_for if x not in here])
+        starts = f"Starts within {clock(starts_at - match.client.now() + 999)}."
+        return shown(f"{starts} Waiting for {awaited}." if awaited else starts, width)
+
+    def offers(self, action: str) -> bool:
+        return action not in _NOT_IN_A_HEAT and super().offers(action)
+
+
+class HeatResults(Results):
+    """Its outcome is `next round` when the player is to go on to the heat to race or watch."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("r", "go_on", "go on"),
+        key("q", "back", "bracket"),
+    ]
+
+    def __init__(self, match: Seat | Spectator, tournament: Tournament, *, live: bool) -> None:
+        super().__init__(match, come_along=False)
+        self._tournament, self._live = tournament, live
+        self._read_by = match.client.now() + READING_TIME
+        self._version_asked = tournament.state.version
+
+    async def _fetch_consequences(self) -> None:
+        """The splits are closed while other heats race this deal."""
+        if self.match.seed:
+            await super()._fetch_consequences()
+
+    def tick(self) -> None:
+        tournament, now = self._tournament, self.match.client.now()
+        if tournament.latest.version != self._version_asked:
+            self._version_asked = tournament.latest.version
+            self.request(tournament.refresh())
+        if not (self._live and self._other(tournament.latest.watch)) or self.company.typing:
+            self._read_by = now + READING_TIME
+        elif now >= self._read_by:
+            self.action_go_on()
+        super().tick()
+
+    def _other(self, code: str | None) -> bool:
+        return code not in (None, self.match.code)
+
+    def _verdict(self) -> str:
+        state, own = self._tournament.state, self.match.client.player
+        heat = _heat_of(self._tournament, self.match.code)
+        if heat is None:
+            return "This heat was set aside."
+        if state.cancelled and not heat.over:
+            return "This heat was called off."
+        if champion := self._champion():
+            name = shown(_names(self._tournament, [champion]), 40)
+            return "★  You are the champion!" if champion == own else f"{name} is the champion."
+        if not heat.over or own not in heat.players:
+            return "The heat is over."
+        return "★  You are through!" if own in heat.advanced else "You are out."
+
+    def _champion(self) -> str | None:
+        """The winner of this heat, if it was the final."""
+        state, heat = self._tournament.state, _heat_of(self._tournament, self.match.code)
+        was_final = state.standings and heat in state.rounds[-1]
+        return next(iter(heat.advanced), None) if heat and was_final else None
+
+    def _reason(self) -> str:
+        """A heat has no host: the tournament is what ends it early."""
+        if self._tournament.state.cancelled:
+            return "The organiser called the tournament off."
+        if _heat_of(self._tournament, self.match.code) is None:
+            return "The organiser had a heat raced again."
+        return "" if self.match.reason == "host" else super()._reason()
+
+    def _is_unsealed(self) -> bool:
+        """Whether its whole round is over. No push brings the seed when the last heat ends."""
+        heat, rounds = _heat_of(self._tournament, self.match.code), self._tournament.state.rounds
+        return any(heat in heats and all(each.over for each in heats) for heats in rounds)
+
+    def _facts(self) -> list[Text]:
+        heat = _heat_of(self._tournament, self.match.code)
+        through = _names(self._tournament, heat.advanced if heat else [])
+        return [fact("Through", through)] if through and not self._champion() else []
+
+    def news(self, width: int) -> Text:
+        where, now = self._tournament.latest, self.match.client.now()
+        advice = ""
+        if self._other(where.match):
+            left = clock((where.starts_by or now) - now + 999)
+            advice = f"Your next heat starts within {left}. r goes there."
+        elif self._live and self._other(where.watch):
+            advice = f"On to a live heat in {clock(self._read_by - now + 999)}."
+        elif self._tournament.state.paused:
+            advice = "The next round waits for the organiser."
+        return super().news(width) or Text(advice, GOOD)
+
+    def offers(self, action: str) -> bool:
+        if action == "go_on":
+            return self._other(self._tournament.latest.match or self._tournament.latest.watch)
+        if action == "choose" and self._is_unsealed():
+            return self.match.starts_at is not None
+        return action not in _NOT_IN_A_HEAT | _NEXT_RACES and super().offers(action)
+
+    def action_go_on(self) -> None:
+        self.leave("next round")

@@ -1,0 +1,153 @@
+"""The race itself: the player's board, the clock and the rivals."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from clients.cli.screens.board.playing import Playing, board_facts
+from clients.cli.screens.board.table import Preferences, Table
+from clients.cli.screens.match.page import CHAT_KEY, MatchOutcome, MatchPage
+from clients.cli.screens.match.splits import latest_split
+from clients.cli.screens.party.host_tools import HOST_KEY
+from clients.cli.screens.party.invite import ASK_FOR_LINK
+from clients.cli.screens.ui import standings
+from clients.cli.screens.ui.bindings import key
+from clients.cli.screens.ui.dialogs import Confirm
+from clients.cli.screens.ui.page import spread
+from clients.cli.screens.ui.theme import BAD, STRONG
+from clients.cli.screens.ui.widgets import Lines
+from clients.cli.screens.ui.words import count, ordinal, sentence, shown
+from clients.sdk import Player, Refused, Seat
+from engine.game import Board, IllegalMove, Move
+from engine.race.splits import split_marks
+
+SLOW_SECONDS = 1
+
+
+class SeatedGame:
+    """A seat as the table wants it."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._board = seat.board
+        self.goal = seat.settings.goal
+
+    @property
+    def board(self) -> Board:
+        # A store that loses the start of the race takes the board away before the page is gone.
+        if self._seat.dealt:
+            self._board = self._seat.board
+        return self._board
+
+    @property
+    def online(self) -> bool:
+        return self._seat.live
+
+    def play(self, moves: Sequence[Move], *, auto: bool = False) -> None:
+        self._require_racing()
+        self._seat.play(*moves, auto=auto)
+
+    def undo(self) -> None:
+        self._require_racing()
+        self._seat.undo()
+
+    def _require_racing(self) -> None:
+        if not self._seat.racing:
+            raise IllegalMove("your race is over")
+
+
+class Racing(MatchPage, Playing[MatchOutcome]):
+    STAGE = "racing"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("r,R", "resign", "resign"),
+        CHAT_KEY,
+        HOST_KEY,
+        Playing.AUTOPLAY_KEY,
+    ]
+    GIVING_UP = "resigns"
+    match: Seat
+
+    def __init__(self, seat: Seat, preferences: Preferences) -> None:
+        super().__init__(Table(SeatedGame(seat), preferences))
+        self.match = seat
+        self._refusal: Refused | None = seat.refusal
+        self._marks_passed = split_marks(seat.you.home)
+        self._finishers = {row.player for row in seat.players if row.time is not None}
+
+    @property
+    def in_play(self) -> bool:
+        return self.match.racing
+
+    def heading(self, width: int) -> Text:
+        seat = self.match
+        facts = board_facts(self.table.game.board, seat.settings.goal, seat.moves)
+        # Until somebody has played a card home, the order is only that of the seats.
+        level = all(row.home <= 1 and row.status == "racing" for row in seat.players)
+        standing = Text(f"{'–' if level else ordinal(seat.you.place)} of {seat.total}", STRONG)
+        if not seat.live:
+            standing = self.status()
+        elif seat.lag >= SLOW_SECONDS:
+            standing = Text(f"slow link: {seat.lag:.0f} s", BAD)
+        elif self.has_class("-wide"):
+            standing = Text("  ").join([self.status(), standing])
+        return spread(facts, Text("  ").join([standing, self.race_clock()]), width)
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        you = self.match.you.player
+        yield Lines(lambda *size: self.side_panel(self._rows(), you, *size), id="side")
+
+    def under_body(self) -> ComposeResult:
+        you, goal = self.match.you.player, self.match.settings.goal
+        yield Lines(
+            lambda width, _: standings.strip(self._rows(), you, goal, width, self.match.teams),
+            id="strip",
+        )
+
+    def _rows(self) -> list[Player]:
+        """The standings, with the player's own count as the board shows it."""
+        you = replace(self.match.you, home=self.table.game.board.home)
+        rivals = [row for row in self.match.players if row.player != you.player]
+        return sorted([*rivals, you], key=lambda row: row.place)
+
+    def news(self, width: int) -> Text:
+        seat = self.match
+        if seat.live or self.table.in_hand or self.table.refusal:
+            return super().news(width)
+        if self.link_watch.may_be_dead:
+            return Text(ASK_FOR_LINK, BAD)
+        waiting = count(seat.pending, "move")
+        return Text(f"Reconnecting. Play on: {waiting} will be sent when the server is back.", BAD)
+
+    def match_changed(self) -> None:
+        super().match_changed()
+        seat = self.match
+        if seat.refusal and seat.refusal is not self._refusal:
+            self._refusal = seat.refusal
+            self.table.put_down()
+            self.tell(sentence(f"taken back: {shown(seat.refusal.message)}"), bad=True)
+        for row in self.rows:
+            if row.time is not None and row.player not in self._finishers:
+                self._finishers.add(row.player)
+                self.tell(f"{shown(row.name, 30)} has finished {ordinal(row.place)}.")
+        if (passed := split_marks(seat.you.home)) > self._marks_passed:
+            self._marks_passed = passed
+            self.request(self._tell_split())
+        if seat.racing:
+            self.table.catch_up()
+
+    async def _tell_split(self) -> None:
+        client = self.match.client
+        self.tell(latest_split(await client.club.splits(self.match.code), client.player))
+
+    async def action_resign(self) -> None:
+        question = Confirm("Resign? You keep the cards you have home, and can watch the others.")
+        await self.ask(question, lambda _: self.request(self.match.resign()))
+
+    def action_back(self) -> None:
+        question = Confirm("Leave the race? The clock runs on, and the link gets your seat back.")
+        self.call_later(self.ask, question, lambda _: self.leave())

@@ -1,0 +1,214 @@
+"""After the finish: the standings, what they did to ratings and boards, and what to do next."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from clients.cli.screens.match.page import CHAT_KEY, EVENING_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.screens.match.splits import split_lines
+from clients.cli.screens.match.tables import own_daily_result, race_table
+from clients.cli.screens.party.host_tools import HOST_KEY
+from clients.cli.screens.ui import teams
+from clients.cli.screens.ui.bindings import key
+from clients.cli.screens.ui.page import spread
+from clients.cli.screens.ui.standings import team_of, told_apart
+from clients.cli.screens.ui.theme import BAD, TITLE
+from clients.cli.screens.ui.widgets import Sheet
+from clients.cli.screens.ui.words import count, fact, ordinal, shown
+from clients.sdk import Seat, Spectator, TeamRow
+from clients.sdk.club_replies import Daily, RatingChange, TeamTotal
+
+_REASONS = {
+    "time_limit": "Time ran out.",
+    "grace": "The time left after the first finish ran out.",
+    "host": "The host ended the race.",
+    "expired": "The lobby expired.",
+}
+_CHAT_ROOM = 3
+
+
+class Results(MatchPage):
+    """With `come_along`, someone else's rematch takes this player there too."""
+
+    STAGE = "results"
+    DEAF_AT_FIRST = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("r", "present", "to the present"),
+        key("r", "next_round", "next round"),
+        key("r", "rematch", "rematch"),
+        key("p", "choose('replay')", "replay"),
+        EVENING_KEY,
+        CHAT_KEY,
+        HOST_KEY,
+        key("g", "race", "race the replay"),
+        key("i", "copy", "copy"),
+        *SCROLL_KEYS,
+    ]
+    chat_in_view = True
+
+    def __init__(self, match: Seat | Spectator, *, come_along: bool) -> None:
+        super().__init__()
+        self.match = match
+        self._come_along = come_along
+        self._is_daily = match.origin["kind"] == "daily"
+        self._ratings: dict[str, RatingChange] = {}
+        self._daily: Daily | None = None
+        self._splits: list[str] = []
+
+    def on_mount(self) -> None:
+        self.request(self._fetch_consequences())
+
+    async def _fetch_consequences(self) -> None:
+        match, club = self.match, self.match.client.club
+        await self.fetch_series()
+        if match.starts_at is not None:
+            self._ratings = {each.player: each for each in (await club.result(match.code)).players}
+            splits = await club.splits(match.code)
+            self._splits = split_lines(splits, match.client.player, match.settings.goal)
+        if self._is_daily:
+            self._daily = await club.daily(match.origin["ref"], limit=1)
+
+    def match_changed(self) -> None:
+        super().match_changed()
+        if self._come_along and self.match.next_match:
+            self.leave("rematch")
+
+    def heading(self, width: int) -> Text:
+        status = Text() if self.match.live else self.status()
+        return spread(Text(f"Results: {self.title_text(self.match.code)}", TITLE), status, width)
+
+    def body(self) -> ComposeResult:
+        yield Sheet(self._sheet)
+
+    def _sheet(self, width: int, height: int) -> list[Text]:
+        splits = (fact("Splits" * (not n), line) for n, line in enumerate(self._splits))
+        notes = [*self._lost_moves(), *splits, *self._facts()]
+        facts = [part for line in notes for part in line.wrap(self.app.console, width)]
+        lines = [
+            Text.assemble((self._verdict(), TITLE), "  ", self._reason()),
+            Text(),
+            *self._tables(width, height - len(facts) - _CHAT_ROOM - 3),
+            *facts,
+            Text(),
+        ]
+        return lines if self._is_daily else [*lines, *self.chat_lines(width, height - len(lines))]
+
+    @property
+    def _uncounted(self) -> bool:
+        own = self.match.client.player
+        return any(row.uncounted for row in self.match.standings or () if row.player == own)
+
+    def _reason(self) -> str:
+        if self._uncounted:
+            return "You did not count for your team in this race."
+        return _REASONS.get(self.match.reason or "", "")
+
+    def _tables(self, width: int, height: int) -> list[Text]:
+        match, own = self.match, self.match.client.player
+        # After one race, the evening's table would only say the same again.
+        overall = bool(self.overall) and (bool(self.series) or len(self.overall[0].places) > 1)
+        lines = self.team_lines(own, min(width, 47))
+        totals = len(self.overall_teams) + len(self.overall)
+        if lines and len(lines) + match.total + 3 + (totals + 2) * overall > height:
+            lines, overall = self._teams_in_brief(width, overall=overall), False
+            height -= bool(self._ratings)
+        height -= len(lines)
+        room = max(2, height // (2 if overall else 1) - 2)
+        lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
+        lines.append(self.scroll_hint(max(match.total, totals * overall), room))
+        return [*lines, *self.overall_table(width, room), Text()] if overall else lines
+
+    def _teams_in_brief(self, width: int, *, overall: bool) -> list[Text]:
+        """A line a table, which leaves the room to this race's players. `e` has the rest."""
+        own = team_of(self.match.players, self.match.client.player)
+        tables: dict[str, Sequence[TeamRow | TeamTotal]] = {"This race": self.match.teams}
+        if overall and self.overall_teams:
+            tables["Series" if self.series else "Evening"] = self.overall_teams
+        lines = []
+        for title, rows in tables.items():
+            label = fact(title, "")
+            lines.append(label + teams.line(rows, own, width - label.cell_len))
+        return [*lines, Text()]
+
+    def _lost_moves(self) -> list[Text]:
+        if not (isinstance(self.match, Seat) and self.match.lost):
+            return []
+        return [Text(f"{count(self.match.lost, 'move')} of yours did not reach the result.", BAD)]
+
+    def _facts(self) -> list[Text]:
+        match = self.match
+        if self._daily and not match.seed:
+            return own_daily_result(self._daily)
+        if self.series:
+            return [fact("Invite", str(self.invite))]
+        if not match.seed or match.starts_at is None:
+            return [fact("Invite", str(self.invite))] if match.party else []
+        return [
+            *([fact("Par", count(match.par, "move"))] if match.par else []),
+            fact("Seed", match.seed),
+            fact("Replay", str(match.link)),
+            *[fact("Challenge", str(match.link._replace(challenge=True)))] * self._has_moves,
+        ]
+
+    def _verdict(self) -> str:
+        match, series = self.match, self.series
+        own_team = None if self._uncounted else team_of(match.players, match.client.player)
+        if series and series.finished and match.code == series.match:
+            if len(totals := self.overall_teams) > 1:
+                best = [row.team for row in totals if row.place == 1 and row.points]
+                return teams.verdict(best, own_team, " the series")
+            names = [row.name for row in told_apart(series.table) if row.player in series.winners]
+            if not names:
+                return "Nobody won the series."
+            verb = "wins" if len(names) == 1 else "share"
+            return f"★  {shown(' and '.join(names), 50)} {verb} the series!"
+        if match.starts_at is None or not match.players:
+            return "The race never started."
+        if len(match.teams) > 1:
+            return teams.verdict([row.team for row in match.teams if row.won], own_team)
+        winners = [row.name for row in self.rows if row.won]
+        if isinstance(match, Seat) and match.total == 1:
+            return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
+        if not winners:
+            return "No winner."
+        if not isinstance(match, Seat):
+            return f"{shown(' and '.join(winners), 40)} {'wins' if len(winners) == 1 else 'win'}."
+        if match.you.won:
+            return "★  You win!" if len(winners) == 1 else "★  You share the win!"
+        return f"You came {ordinal(match.you.place)} of {match.total}."
+
+    def offers(self, action: str) -> bool:
+        match = self.match
+        rounds_left = bool(self.series and not self.series.finished)
+        takes_part = self.company.racer or match.is_host
+        return {
+            "present": bool(match.next_match),
+            "next_round": rounds_left and not match.next_match,
+            "rematch": takes_part and not (rounds_left or self._is_daily or match.next_match),
+            "choose": match.starts_at is not None and bool(match.seed),
+            "race": bool(match.seed) and self._has_moves,
+            "chat": not self._is_daily,
+        }.get(action, super().offers(action))
+
+    @property
+    def _has_moves(self) -> bool:
+        return any(row.moves for row in self.rows)
+
+    def action_race(self) -> None:
+        self.leave("ghosts")
+
+    def action_present(self) -> None:
+        self.leave("rematch")
+
+    def action_next_round(self) -> None:
+        self.leave("next round")
+
+    def action_rematch(self) -> None:
+        self.leave("rematch")
+
+    def action_copy(self) -> None:
+        link = self.invite if self.series else self.match.link._replace(challenge=True)
+        self.copy((self._daily and self._daily.share) or str(link))

@@ -1,0 +1,84 @@
+"""The tables of a finished race and of a series or an evening."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from clients.cli.screens.ui import teams
+from clients.cli.screens.ui.standings import labelled, result
+from clients.cli.screens.ui.theme import GOOD, PLAIN, QUIET, STRONG, TITLE
+from clients.cli.screens.ui.words import against_par, ordinal, rating, shown
+from clients.sdk import Player
+from clients.sdk.club_replies import Daily, RatingChange, SeriesRow, TeamTotal
+
+_POINTS_WIDTH = 8
+
+
+def race_table(
+    rows: Sequence[Player], own: str, par: int | None, ratings: Mapping[str, RatingChange]
+) -> list[Text]:
+    to_par = {
+        row.player: against_par(row.moves, par) for row in rows if par and row.time is not None
+    }
+    changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
+    columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]
+    columns = [(name, cells) for name, cells in columns if any(cells.values())]
+    heading = f"{'':<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
+    lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]
+    for row in rows:
+        line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
+        line += "".join(f"{cells.get(row.player, ''):>12}" for _, cells in columns)
+        lines.append(Text(line, TITLE if row.player == own else PLAIN))
+    if any("?" in change for change in changes.values()):
+        lines.append(Text("? marks a provisional rating".rjust(lines[0].cell_len), QUIET))
+    return lines
+
+
+def _change(change: RatingChange) -> str:
+    if change.rating is None:
+        return "too fast" * change.too_fast
+    return f"{rating(change.rating, change.provisional)} {change.change or 0:+4}"
+
+
+def _place(place: int | None) -> str:
+    return ordinal(place) if place else "–"
+
+
+def series_table(rows: Sequence[SeriesRow], own: str, width: int, title: str) -> list[Text]:
+    """Points, and the places in as many of the latest rounds as fit."""
+    name_width, rounds = _layout(rows, width)
+    heading = f"{title:<{name_width + 6}}{'Points':>{_POINTS_WIDTH}}"
+    lines = [Text(heading + "".join(f"{f'R{index + 1}':>5}" for index in rounds), QUIET)]
+    return lines + [_total(x, labelled(x, name_width), rounds, x.player == own) for x in rows]
+
+
+def team_totals(rows: Sequence[TeamTotal], own: int | None, width: int) -> list[Text]:
+    """The teams' lines, which go between the heading of a `series_table` and its players."""
+    name_width, rounds = _layout(rows, width)
+    return [_total(x, teams.name(x.team).ljust(name_width), rounds, x.team == own) for x in rows]
+
+
+def _layout(rows: Sequence[SeriesRow | TeamTotal], width: int) -> tuple[int, range]:
+    """The width of a name, and the rounds that fit beside it."""
+    name_width = min(26, width - 6 - _POINTS_WIDTH)
+    played = len(rows[0].places) if rows else 0
+    fitting = (width - 6 - name_width - _POINTS_WIDTH) // 5
+    return name_width, range(max(0, played - fitting), played)
+
+
+def _total(row: SeriesRow | TeamTotal, label: str, rounds: range, own: bool) -> Text:
+    places = "".join(f"{_place(row.places[index]):>5}" for index in rounds)
+    line = f"{row.place:>4}  {label}{row.points:>{_POINTS_WIDTH}}{places}"
+    return Text(line, TITLE if own else PLAIN)
+
+
+def own_daily_result(board: Daily) -> list[Text]:
+    """The attempt that counts, and the line to share about it."""
+    if not board.you:
+        return []
+    place = f"{ordinal(board.you.place)} of {board.total}"
+    share = map(shown, (board.share or "").splitlines())
+    return [
+        Text(f"Your first attempt is {place} on the day's board.", GOOD),
+        *(Text(line, STRONG) for line in share),
+    ]

@@ -1,0 +1,142 @@
+"""Finding what a link leads to now, waiting at a lock, and listing a party's races."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from clients.cli.profile.preferences import recall_list
+from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.ui.dialogs import Choose
+from clients.cli.screens.ui.notices import Notice
+from clients.cli.screens.ui.page import TROUBLE
+from clients.cli.screens.ui.standings import told_apart
+from clients.cli.screens.ui.words import count, shown
+from clients.sdk import Client, Link, Match, PartyLink, Refused, Seat, Spectator
+from clients.sdk.club_replies import Series
+from clients.sdk.links import TournamentLink
+from race_server.protocol.party import PartyState, RecentParty
+
+Admitted = TypeVar("Admitted")
+
+KNOCK_SECONDS = 2.0
+_SECONDS_FOR_OTHER_SERVERS = 3
+
+
+async def gathering_of(client: Client, link: Link) -> PartyState | Series | None:
+    """The party or series that has the link's code, or None if that is a match's."""
+    try:
+        kind = await client.parties.resolve(link.code)
+    except Refused as refusal:
+        if refusal.code != "bad_request":
+            raise
+    else:
+        return None if kind == "match" else await client.parties.get(link.code)
+    # The first release has no `resolve`, and series in place of parties.
+    with contextlib.suppress(Refused):
+        return await client.club.series(link.code)
+    return None
+
+
+async def look_now(client: Client, link: Link) -> Match:
+    """The match of a link, or the match in hand of its party."""
+    if gathering := await gathering_of(client, link):
+        return await client.look(gathering.match or await client.club.next_round(link.code))
+    return await client.look(link.code)
+
+
+async def seat_or_results(client: Client, code: str) -> Seat | Spectator:
+    """A seat, unless the match has finished without this player."""
+    seen = await client.look(code)
+    missed = seen.phase == "finished" and not seen.seated
+    return await (client.watch if missed else client.join)(code)
+
+
+async def past_the_lock(
+    app: SkippyApp,
+    enter: Callable[[], Awaitable[Admitted]],
+    instead: Callable[[], Awaitable[Admitted]] | None = None,
+) -> Admitted | None:
+    """Try to `enter` until the host unlocks. Meanwhile the player can leave, or watch `instead`."""
+    door = None
+    while True:
+        try:
+            return await enter()
+        except Refused as refusal:
+            if refusal.code != "forbidden" or "locked" not in refusal.message:
+                raise
+        if door is None:
+            text = "The host has locked this race. You get in as soon as it is unlocked."
+            door = Notice(text + "\nEnter watches it meanwhile." * bool(instead))
+            await app.display_page(door)
+        await asyncio.wait([door.outcome], timeout=KNOCK_SECONDS)
+        if door.outcome.done():
+            if not door.outcome.result():
+                return None
+            if instead:
+                return await instead()
+            door = None
+
+
+async def choose_race(app: SkippyApp, gathering: PartyState | Series) -> str | None:
+    """Which to replay: a series' rounds in order, or a party's races, the latest first."""
+    played = gathering.matches
+    if len(played) == 1:
+        return played[0]
+    if isinstance(gathering, Series):
+        rounds = [(f"Round {number}", code) for number, code in enumerate(played, start=1)]
+        return await app.push_screen_wait(Choose("Replay which round?", rounds))
+    table, earlier, races = told_apart(gathering.table), len(played) - gathering.counted, []
+    for index, code in enumerate(played):
+        label = f"{code}  earlier"
+        if (column := index - earlier) >= 0:
+            first = [row.name for row in table if row.places[column] == 1]
+            label = f"{code}  R{column + 1}" + (f", 1st: {first[0]}" if len(first) == 1 else "")
+        races.append((label, code))
+    return await app.push_screen_wait(Choose("Replay which race?", races[::-1]))
+
+
+async def recent_parties(app: SkippyApp) -> list[tuple[str, Link]]:
+    """Labels and links, from this server and from the last few on which a party was met."""
+
+    async def ask(server: str) -> list[tuple[str, Link]]:
+        async with app.session.connect(server) as client:
+            try:
+                recent = await client.parties.recent()
+            except Refused as refusal:
+                if refusal.code != "bad_request":
+                    raise
+                recent = []
+            entered = []
+            with contextlib.suppress(Refused):
+                entered = await client.tournaments.own()
+        # Races against bots leave parties of one behind.
+        recent.sort(key=lambda party: party.members == 1)
+        tournaments: list[tuple[str, Link]] = [
+            (
+                f"{shown(x.title, 26)}: tournament, {x.tournament}",
+                TournamentLink(server, x.tournament),
+            )
+            for x in entered
+        ]
+        coming = sum(each.phase != "finished" for each in entered)
+        parties = [(_label(party), PartyLink(server, party.party)) for party in recent]
+        return [*tournaments[:coming], *parties, *tournaments[coming:]]
+
+    async def ask_briefly(server: str) -> list[tuple[str, Link]]:
+        with contextlib.suppress(*TROUBLE, TimeoutError):
+            async with asyncio.timeout(_SECONDS_FOR_OTHER_SERVERS):
+                return await ask(server)
+        return []
+
+    found = await ask(app.session.address)
+    for more in await asyncio.gather(*map(ask_briefly, recall_list("servers"))):
+        # One server can have several addresses.
+        found += [each for each in more if all(each[1].code != link.code for _, link in found)]
+    return found
+
+
+def _label(party: RecentParty) -> str:
+    name = party.title or ", ".join(party.names) or "Just you"
+    there = f"{party.connected} there now" if party.connected else count(party.members, "member")
+    return f"{shown(name, 26)}: {there}, {party.party}"

@@ -1,0 +1,61 @@
+"""Everyone around a match, seated or not, and what each of them is to it."""
+
+from typing import NamedTuple
+
+from clients.cli.names import distinct_names
+from clients.cli.screens.party.membership import Company
+from clients.cli.screens.ui.words import shown
+from clients.sdk import Match
+
+
+class Person(NamedTuple):
+    """`here` is None for someone who is known only by a line in the chat."""
+
+    player: str
+    name: str
+    role: str
+    seated: bool
+    here: bool | None
+    member: bool
+    muted: bool
+
+    def label(self, *more: str) -> str:
+        """`Ada (owner, away)`."""
+        notes = self.role, "away" * (self.here is False), "muted" * self.muted, *more
+        said = ", ".join(filter(None, notes))
+        return shown(self.name, 18) + (f" ({said})" if said else "")
+
+
+def role_of(player: str, match: Match, company: Company) -> str:
+    """`owner`, `co-host`, `stand-in` or nothing. Where there is no party it is plain `host`."""
+    hosts = company.state or match
+    if player == hosts.owner:
+        return "owner" if match.party else "host"
+    if player in hosts.cohosts:
+        return "co-host"
+    # A finished match still names its last host, who stands in for nobody.
+    return "stand-in" if player == match.host and match.phase != "finished" else ""
+
+
+def people_of(match: Match, company: Company) -> list[Person]:
+    """The seated, then the party's other members and guests, then whoever else has spoken."""
+    state = company.state
+    seats = {row.player: row for row in match.players if row.kind == "person"}
+    members = {row.player: row for row in (state.members if state else ())}
+    listed = members | {row.player: row for row in (state.guests if state else ())}
+    removed = {row.player for row in (state.removed if state else ())}
+    speakers = {line.player: line for line in match.chat}
+    names = distinct_names([*speakers.values(), *listed.values(), *seats.values()])
+    return [
+        Person(
+            player,
+            names[player],
+            role_of(player, match, company),
+            player in seats,
+            row.connected if (row := listed.get(player) or seats.get(player)) else None,
+            player in members,
+            player in listed and listed[player].muted,
+        )
+        for player in dict.fromkeys([*seats, *listed, *speakers])
+        if player not in removed
+    ]

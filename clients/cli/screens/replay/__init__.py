@@ -1,0 +1,1 @@
+"""A finished match: its replay and its review."""

@@ -1,0 +1,115 @@
+"""A position in a finished match: whose board, and when."""
+
+from collections.abc import Iterable, Mapping
+
+from clients.cli.screens.ui.standings import kind_note, told_apart
+from clients.sdk import Player
+from engine.game import Move
+from engine.race import Frame, Race, Run, Timeline, frames, timelines
+
+SPEEDS = (0.5, 1, 2, 4, 8, 16, 32)
+_MILLISECONDS_A_LINE_MOVE = 900
+
+
+class Playback:
+    """`at` is the time and `n` the action shown; several actions can share one time.
+
+    While `branch` is set, the timeline is not the player's own but a line that wins from it.
+    """
+
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self.timelines = timelines(race)
+        self.chosen = 0
+        self.branch: Timeline | None = None
+        self.branches_at = 0
+        self.at = 0.0
+        self.n = 0
+        self.speed: float = 1
+        self.playing = True
+        self.names = {row.player: row.name + kind_note(row) for row in told_apart(self.rows())}
+
+    @property
+    def name(self) -> str:
+        return self.names[self.timeline.who.player]
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.branch or self.timelines[self.chosen]
+
+    @property
+    def frame(self) -> Frame:
+        return self.timeline.frames[self.n]
+
+    @property
+    def length(self) -> int:
+        lines = [self.branch] if self.branch else self.timelines
+        return max(line.frames[-1].at for line in lines)
+
+    def run_so_far(self) -> Run:
+        run = self.timeline.run
+        return Run.from_steps(run.deal, run.steps()[: self.n])
+
+    def play(self) -> None:
+        if self.at >= self.length:
+            self.go_to(self.branches_at if self.branch else 0)
+        self.playing = True
+
+    def advance(self, milliseconds: float) -> None:
+        if self.playing:
+            self.seek(self.at + milliseconds * self.speed)
+            self.playing = self.at < self.length
+
+    def seek(self, at: float) -> None:
+        self.at = max(0, min(at, self.length))
+        self.n = self.timeline.frame_at(int(self.at)).n
+
+    def go_to(self, n: int) -> None:
+        self.n = max(0, min(n, self.timeline.run.n))
+        self.at, self.playing = self.frame.at, False
+
+    def change_speed(self, step: int) -> None:
+        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + step, len(SPEEDS) - 1))]
+
+    def choose(self, index: int) -> None:
+        self.chosen, self.branch = index % len(self.timelines), None
+        self.seek(self.at)
+
+    def index_of(self, player: str) -> int:
+        """A player's position among the timelines; the winner's for one who was not there."""
+        players = [line.who.player for line in self.timelines]
+        return players.index(player) if player in players else 0
+
+    def branch_off(self, n: int, line: Iterable[Move]) -> None:
+        """Leave the chosen player's game after action `n`, to follow `line`."""
+        self.branch = None
+        self.go_to(n)
+        run, at = self.run_so_far(), self.frame.at
+        for number, move in enumerate(line, start=1):
+            run = run.play([move], at=at + number * _MILLISECONDS_A_LINE_MOVE)
+        self.branch, self.branches_at = self.timeline._replace(run=run, frames=frames(run)), n
+
+    def rows(self) -> list[Player]:
+        """The standings at this moment."""
+        now = [
+            (line, line.frames[self.n] if line is self.timeline else line.frame_at(int(self.at)))
+            for line in self.timelines
+        ]
+        now.sort(key=lambda pair: -pair[1].board.home)
+        teams = self.race.table.teams
+        return [_row(*pair, place, teams) for place, pair in enumerate(now, start=1)]
+
+
+def _row(line: Timeline, frame: Frame, place: int, teams: Mapping[str, int]) -> Player:
+    who, done = line.who, frame.n == line.run.n
+    return Player(
+        *(who.player, who.name, who.kind, who.level),
+        ready=True,
+        connected=True,
+        status=line.status if done else "racing",
+        home=frame.board.home,
+        moves=frame.n,
+        place=place,
+        time=line.time if done else None,
+        team=teams.get(who.player),
+    )

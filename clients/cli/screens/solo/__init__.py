@@ -1,0 +1,1 @@
+"""Playing alone: starting or resuming a game, and the list of saved games."""

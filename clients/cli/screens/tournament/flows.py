@@ -1,0 +1,109 @@
+"""Staying with a tournament: its bracket, and from there each heat to race, watch or replay."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable
+
+from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.match.flows import attend_heat
+from clients.cli.screens.match.heat import HeatResults
+from clients.cli.screens.replay.flows import fetch_recording, look_back
+from clients.cli.screens.tournament.page import Bracket
+from clients.cli.screens.ui.notices import Notice
+from clients.cli.screens.ui.words import sentence
+from clients.sdk import Client, Link, Refused, SkippyError
+from clients.sdk.links import TournamentLink
+from clients.sdk.tournament import Tournament
+
+# Milliseconds before a heat stops waiting, at which a player who has not gone is taken.
+_LAST_CALL = 4000
+_LOOK_SECONDS = 0.2
+
+
+async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool:
+    """Attend the tournament whose link this is, or whose heat's. False if it is neither."""
+    code, heat = None, ""
+    # The usual way in has the words for a wrong code, and copes with the first release.
+    with contextlib.suppress(Refused):
+        if (kind := await client.parties.resolve(link.code)) == "tournament":
+            code = link.code
+        elif kind == "match":
+            code, heat = (await client.look(link.code)).tournament, link.code
+    if code is None:
+        return False
+    try:
+        await _Night(app, client, await client.tournaments.follow(code)).run(heat)
+    finally:
+        app.farewell = f"The tournament: {TournamentLink(client.link(code).server, code)}"
+    return True
+
+
+class _Night:
+    """Each step gives the code of the heat to go to, "" for the bracket, or None to leave."""
+
+    def __init__(self, app: SkippyApp, client: Client, tournament: Tournament) -> None:
+        self._app, self._client, self._tournament = app, client, tournament
+        self._visited: set[str] = set()
+        self._in_hand = ""
+
+    async def run(self, heat: str | None) -> None:
+        while heat is not None:
+            self._in_hand = heat
+            self._visited.add(heat)
+            heat = await self._until_called(self._open(heat) if heat else self._show_bracket())
+
+    async def _until_called(self, step: Awaitable[str | None]) -> str | None:
+        doing = asyncio.ensure_future(step)
+        try:
+            while not (await asyncio.wait([doing], timeout=_LOOK_SECONDS))[0]:
+                if heat := self._call():
+                    self._app.bell()
+                    return heat
+            return doing.result()
+        finally:
+            doing.cancel()
+            await asyncio.wait([doing])
+
+    def _call(self) -> str | None:
+        """The heat to go to now. Results can be read until the last call, and a lobby left."""
+        where = self._tournament.latest
+        if where.match is None or where.match == self._in_hand:
+            return None
+        left = (where.starts_by or 0) - self._client.now()
+        if where.match in self._visited:
+            return where.match if _LAST_CALL / 2 < left < _LAST_CALL else None
+        reading = any(isinstance(page, HeatResults) for page in self._app.screen_stack)
+        return None if reading and left > _LAST_CALL else where.match
+
+    async def _show_bracket(self) -> str | None:
+        page = Bracket(self._client, self._tournament, await self._raced_heat())
+        outcome = await self._app.show(page)
+        if outcome == "open":
+            heat = page.rows.chosen.heat
+            return (heat and heat.match) or ""
+        return outcome and self._heat_now()
+
+    async def _raced_heat(self) -> str | None:
+        if code := self._tournament.latest.match:
+            with contextlib.suppress(SkippyError):
+                rows, own = (await self._client.look(code)).players, self._client.player
+                if any(row.player == own and row.status != "racing" for row in rows):
+                    return code
+        return None
+
+    def _heat_now(self) -> str:
+        return self._tournament.latest.match or self._tournament.latest.watch or ""
+
+    async def _open(self, code: str) -> str:
+        app, client, tournament = self._app, self._client, self._tournament
+        try:
+            seen = await client.look(code)
+            if seen.phase == "finished" and seen.seed and seen.starts_at:
+                await look_back(app, await fetch_recording(client, code), client.player)
+                return ""
+            await tournament.refresh()
+            enter = client.join if tournament.latest.match == code else client.watch
+            return self._heat_now() if await attend_heat(app, await enter(code), tournament) else ""
+        except SkippyError as error:
+            await app.show(Notice(sentence(str(error))))
+            return ""

@@ -1,0 +1,144 @@
+"""Who is ahead, as two lines under a narrow board or a list beside a wide one."""
+
+from collections import ChainMap, defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from clients.cli.names import distinct_names
+from clients.cli.screens.ui import teams
+from clients.cli.screens.ui.theme import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
+from clients.cli.screens.ui.widgets import clickable
+from clients.cli.screens.ui.words import clock, column, shown
+from clients.sdk import ChatLine, Player, TeamRow
+from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
+
+_ENDINGS = {
+    "resigned": "resigned",
+    "timed_out": "time up",
+    "stopped": "stopped",
+    "removed": "removed",
+}
+
+Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival)
+
+
+def told_apart(rows: Sequence[Row]) -> list[Row]:
+    """The rows, with `Ada#k3xq` for a shared name. Bots and ghosts have their labels instead."""
+    kinds: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        kinds[getattr(row, "kind", "person")].append(row)
+    names = ChainMap(*map(distinct_names, kinds.values()))
+    return [replace(row, name=names[row.player]) for row in rows]
+
+
+def kind_note(row: Player | SeriesRow) -> str:
+    return "" if row.kind == "person" else f" ({row.kind})"
+
+
+def labelled(row: Player | SeriesRow, width: int) -> str:
+    return column(teams.badge(row.team) + row.name, width, kind_note(row))
+
+
+def result(row: Player | DailyRow | ChallengeRow) -> str:
+    ended = getattr(row, "ended", None) or row.status
+    return _ENDINGS.get(ended) or clock(row.time or 0, tenths=True)
+
+
+def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
+    filled = min(width, int(width * done / max(1, whole)))
+    return Text.assemble(("━" * filled, TITLE if own else GOOD), ("─" * (width - filled), FAINT))
+
+
+def in_view(rows: Sequence[Row], marked: str | None, room: int) -> list[Row]:
+    """The leaders, and the marked player however far behind."""
+    behind = [row for row in rows[room:] if row.player == marked]
+    return [*rows[: room - len(behind)], *behind]
+
+
+def team_of(rows: Sequence[Player | SeriesRow], player: str | None) -> int | None:
+    return next((row.team for row in rows if row.player == player), None)
+
+
+def strip(
+    rows: Sequence[Player], marked: str | None, goal: int, width: int, sides: Sequence[TeamRow] = ()
+) -> list[Text]:
+    """Two lines. If there are teams, the `sides`, the first line is theirs."""
+    first = [teams.line(sides, team_of(rows, marked), width)] if sides else []
+    height = 2 - len(first)
+    rows = in_view(told_apart(rows), marked, 2 if sides else 6)
+    columns = max(1, (len(rows) + height - 1) // height)
+    each = (width + 2) // columns - 2
+    labels = (
+        f" {row.place} {teams.badge(row.team)}{shown(row.name)}{kind_note(row)}" for row in rows
+    )
+    name_width = min(max(map(cell_len, labels), default=0), each - 13)
+    entries = [_entry(row, row.player == marked, goal, each, name_width) for row in rows]
+    return first + [Text("  ").join(entries[line::height]) for line in range(height)]
+
+
+def _entry(row: Player, marked: bool, goal: int, width: int, name_width: int) -> Text:
+    name = _name(row, marked, name_width)
+    room = width - name.cell_len - 5
+    progress = _state(row) or bar(row.home, goal, room, own=marked)
+    progress.truncate(room, pad=True)
+    return Text.assemble(name, " ", progress, f"{row.home:>4}", style=_picks(row))
+
+
+def side(
+    rows: Sequence[Player], marked: str | None, goal: int, width: int, room: int
+) -> list[Text]:
+    lines = []
+    for row in in_view(told_apart(rows), marked, max(1, room // 2)):
+        own, state = row.player == marked, _state(row)
+        name = _name(row, own, width - state.cell_len - 5)
+        lines.append(Text.assemble(name, " ", state, f"{row.home:>4}", style=_picks(row)))
+        lines.append(bar(row.home, goal, width, own=own))
+    return lines
+
+
+def compact(
+    rows: Sequence[Player], marked: str | None, total: int, width: int, room: int
+) -> list[Text]:
+    """A line a player, and one for each run of places that is left out."""
+    lines, listed = [], 0
+    if len(rows) < total or total > room:
+        leaders = [row for n, row in enumerate(rows, 1) if row.place <= n or row.player == marked]
+        rows = in_view(leaders, marked, max(1, room - 2))
+    for row in told_apart(rows):
+        if row.place > listed + 1:
+            lines.append(Text(f" ⋮ {row.place - listed - 1} more", QUIET))
+        name = _name(row, row.player == marked, width - _state(row).cell_len - 5)
+        lines.append(Text.assemble(name, " ", _state(row), f"{row.home:>4}", style=_picks(row)))
+        listed = max(listed + 1, row.place)
+    return lines + [Text(f" ⋮ {total - listed} more", QUIET)] * (listed < total)
+
+
+def _picks(row: Player) -> Style:
+    return clickable(f"pick({row.player!r})")
+
+
+def _name(row: Player, marked: bool, width: int) -> Text:
+    place = f"{'▶' if marked else ' '}{row.place} "
+    return Text.assemble(
+        (place, TITLE if marked else QUIET),
+        (labelled(row, width - len(place)), TITLE if marked else PLAIN),
+    )
+
+
+def _state(row: Player) -> Text:
+    if row.time is not None:
+        return Text(f"✓ {clock(row.time)}", GOOD)
+    if row.status in _ENDINGS:
+        return Text(result(row), QUIET)
+    return Text("away" if row.kind == "person" and not row.connected else "", BAD)
+
+
+def chat_line(line: ChatLine, among: Sequence[Player]) -> Text:
+    people = (row for row in among if row.kind == "person")
+    name = distinct_names([*people, line])[line.player]
+    return Text.assemble((f"{shown(name, 16)}: ", GOOD), shown(line.text))

@@ -1,1 +1,0 @@
-"""The terminal screens: playing, racing, watching and replaying."""

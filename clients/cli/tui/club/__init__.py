@@ -1,1 +1,0 @@
-"""The pages of the daily deal, the leaderboard and profiles."""

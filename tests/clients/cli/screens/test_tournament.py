@@ -1,0 +1,87 @@
+from tests.clients.cli.screens.test_club import resign
+from tests.clients.cli.screens.test_party import pick
+
+
+async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
+    bo, cy = await club.players("Bo", "Cy")
+    cup = await bo.tournaments.create("Cup [red]night", heat_size=2, countdown=0, pause=600)
+    await bo.tournaments.enter(cup.code)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
+    await ada.sees("Cup [red]night", "Press e to enter", "104 cards home, within 20:00")
+    await ada.do("e", sees="Ada (you)")
+    cys = await cy.tournaments.enter(cup.code)
+    await ada.sees("3 entrants")
+    assert await cy.parties.recent() == []
+    await ada.quit()
+
+    # The menu has the way back. Bo, as the first seed, has a bye.
+    ada = await skippy("Ada", "menu")
+    await ada.sees("My parties")
+    await ada.do("e")
+    await pick(ada, "Cup")
+    await ada.sees("You are in")
+    await cup.start()
+    await ada.sees("Waiting for Cy", "q bracket")
+    assert "Invite" not in ada.text and "locked" not in ada.text
+    await ada.sees("play on")
+    await ada.do("q", sees="Round 1: byes")
+    await ada.do("r", sees="Waiting for Cy")
+
+    async def both_resign(client, tournament):
+        """Nobody brings a card home, so the better seed goes through."""
+        await tournament.until(lambda: tournament.latest.match)
+        seat = await client.join(tournament.latest.match)
+        await seat.until(lambda: seat.phase == "racing")
+        await resign(ada)
+        await seat.resign()
+
+    await cup.pause()
+    await both_resign(cy, cys)
+    await ada.sees("The next round waits for the organiser", "p replay")
+    await cup.pause(False)
+    await ada.sees("You are through!", "Your next heat starts within")
+    assert "rematch" not in ada.text
+    await ada.do("r", sees="Waiting for Bo")
+    await both_resign(bo, cup)
+    await ada.sees("Bo is the champion.")
+    assert "Through" not in ada.text
+    await ada.do("q", sees="Bo is the champion")
+    await ada.sees("You came 2nd", "Final places")
+    await ada.do("enter", sees="Replay")
+
+    # The final is to be raced again, and the organiser calls it all off instead.
+    await cup.refresh()
+    await cup.rerace(cup.state.rounds[-1][0].match)
+    await ada.sees("Waiting for Bo")
+    await cup.refresh()
+    await cup.rerace(cup.state.rounds[-1][0].match)
+    await ada.sees("This heat was set aside.  The organiser had", "Your next heat")
+    await ada.do("r", sees="Waiting for Bo")
+    await cup.cancel()
+    await ada.sees("This heat was called off.  The organiser called the tournament off.")
+    await ada.do("q", sees="Round 2: called off")
+    await ada.quit()
+
+    # With four, the round has another heat. Neither key nor click opens it until she has raced.
+    cup = await bo.tournaments.create("Plate", heat_size=2, countdown=0, pause=600)
+    for rival in bo, cy, await club.player("Di"):
+        await rival.tournaments.enter(cup.code)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
+    await ada.sees("Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    await cup.start()
+    await ada.sees("Waiting for Bo")
+    await ada.do("q", sees="open the heat")
+    ada.click_on("Di  ")
+    await ada.sees("6 of 6")
+    assert "open the heat" not in ada.text
+    await ada.do("enter", "up", sees="5 of 6")
+    ada.click_on("Ada (you)")
+    await ada.sees("Waiting for Bo")
+    await cup.until(lambda: cup.latest.match)
+    await bo.join(cup.latest.match)
+    await resign(ada)
+    await ada.sees("Watching the leader")
+    await ada.do("q", sees="Round 1, heat")
+    ada.click_on("Di  ")
+    await ada.sees("Waiting for Cy")

@@ -3,9 +3,11 @@ import re
 from pathlib import Path
 
 import pytest
+import typer
 
+from clients.cli.main import app
 from engine.race.events import EVENT_TYPES
-from tests.promises.names import pinned
+from race_server.process import command as serve
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,6 +26,17 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
+def commands():
+    """Each command, by the words that follow `skippy`."""
+    top = typer.main.get_command(app).commands
+    nested = {
+        f"{group} {name}": command
+        for group, members in top.items()
+        for name, command in getattr(members, "commands", {}).items()
+    }
+    return {**top, **nested, "serve": typer.main.get_command(serve.app)}
+
+
 def test_every_command_and_flag_that_is_shown_exists():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     shown = set()
@@ -31,11 +44,11 @@ def test_every_command_and_flag_that_is_shown_exists():
         r"(?:^|`|\$ )skippy ((?:admin |tournament )?[a-z][a-z-]*)([^`|#\n]*)", text, re.MULTILINE
     ):
         shown |= {(command, flag) for flag in ["", *re.findall(r"--[a-z-]+", rest)]}
-    known = pinned()
     assert len(shown) > 30
+    known = commands()
     for command, flag in shown:
-        wanted = f"command skippy {command}: {flag or 'requires'}"
-        assert any(line == wanted or line.startswith(f"{wanted} ") for line in known), wanted
+        flags = {name for each in known[command].params for name in each.opts + each.secondary_opts}
+        assert flag in {"", *flags}, f"skippy {command} {flag}"
 
 
 def test_the_table_of_events_has_their_stored_order():

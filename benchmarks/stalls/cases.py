@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from benchmarks.stalls import stages as on
 from benchmarks.stalls.stages import LIMITS, SEED, Builder, Person, Stage, Theatre
 from engine.game import deal
-from engine.race.events import REVISION
 
 
 class Case(NamedTuple):
@@ -102,7 +101,7 @@ CASES = (
     Case("look", on.results, note="at the results", crowd=True),
     Case("look", on.results, note="loading 1,000 players", cold=True),
     Case("challenge", on.results, _PAGE, crowd=True),
-    Case("record", on.results, {"version": REVISION}, crowd=True),
+    Case("record", on.results, crowd=True),
     Case("leaderboard", on.results, _PAGE, crowd=True),
     Case("daily", on.results, _PAGE, crowd=True),
     Case("archive", on.results, _PAGE, crowd=True),
@@ -140,7 +139,7 @@ CASES = (
     Case("move", on.long_seat, {"moves": ["t1-t1"]}, "refused", times=200, refused=True),
     Case("join", on.long_seat, note="a seat at its limits"),
     Case("undo", on.long_seat),
-    Case("record", on.long_seat_results, {"version": REVISION}, note="a seat at its limits"),
+    Case("record", on.long_seat_results, note="a seat at its limits"),
     Case("look", on.long_seat_results, note="loading a seat at its limits", cold=True),
     Case("create", on.long_seat_results, {"ghosts": ...}, "a ghost at its limits"),
     Case("create", on.long_results, {"ghosts": ...}, "16 ghosts of 5,000 moves"),

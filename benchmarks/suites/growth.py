@@ -12,7 +12,6 @@ from benchmarks.load.player import Sample, measure
 from benchmarks.load.racer import Racer, seated
 from benchmarks.load.wire import for_each
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target
-from engine.race.events import REVISION
 
 BASE = "50 rooms, 50 races stored"
 ROOMS, HISTORY = "500 rooms, 50 races stored", "50 rooms, 500 races stored"
@@ -77,7 +76,7 @@ async def _read_back(port: int, match: str) -> Sample:
     began = perf_counter()
     await reader.ask("look", match=match)
     loaded = perf_counter()
-    page = await reader.ask("record", match=match, version=REVISION)
+    page = await reader.ask("record", match=match)
     while page["cursor"]:
         page = await reader.ask("record", match=match, cursor=page["cursor"])
     reader.close()

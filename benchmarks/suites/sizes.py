@@ -12,7 +12,6 @@ from benchmarks.load.wire import for_each
 from benchmarks.stalls.stages import SEED, SHUFFLE, Stage, Theatre
 from benchmarks.suites.suite import Contenders, Effort, Suite, Target
 from engine.race import read_record
-from engine.race.events import REVISION
 
 # Ten times, with the margin that the other targets of growth have.
 _LINEAR = 13
@@ -64,7 +63,7 @@ async def _finish(stage: Stage) -> Stage:
 
 
 async def verifying_ms(stage: Stage) -> float:
-    pages = [await stage.host.ask("record", match=stage.fields["match"], version=REVISION)]
+    pages = [await stage.host.ask("record", match=stage.fields["match"])]
     while cursor := pages[-1]["cursor"]:
         pages.append(await stage.host.ask("record", match=stage.fields["match"], cursor=cursor))
     text, began = "".join(page["text"] for page in pages), process_time()

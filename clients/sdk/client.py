@@ -21,7 +21,6 @@ from clients.sdk.session import Session
 from clients.sdk.spectator import Spectator
 from clients.sdk.subscription import Subscription
 from clients.sdk.tournament import Tournaments
-from engine.race.events import REVISION
 from race_server.protocol import requests
 
 _SECONDS_TO_SETTLE_ON_EXIT = 2
@@ -138,7 +137,7 @@ class Client(Observable):
 
     async def record(self, code: str) -> str:
         """A finished match's whole record, as JSON Lines."""
-        pages = [await ask(self, requests.Record(version=REVISION, match=code_of(code)))]
+        pages = [await ask(self, requests.Record(match=code_of(code)))]
         while (cursor := pages[-1].cursor) is not None:
             pages.append(await ask(self, requests.Record(cursor, match=code_of(code))))
         return "".join(page.text for page in pages)

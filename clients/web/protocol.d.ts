@@ -232,8 +232,6 @@ declare namespace Protocol {
     /** Read a finished match's record, a page at a time. */
     record: {
       cursor?: string | null;
-      /** The newest version of a record that the client reads. */
-      version?: number;
       match: string;
     };
     /** Make a key with which any device can become this player. The one before stops working. */

@@ -1,13 +1,9 @@
 """Storing a match from a verified record. It is marked, and never takes another's place."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from engine.race import Event, Race
-from engine.race.downcasts import LEVELS, downcast
-from engine.race.events import Imported
-from engine.race.record import without_party
-from engine.race.view import without_series
+from engine.race.events import Created, Finished, Imported, Moved, Resigned, Undone
 from engine.refusal import Refusal
 from race_server.matches import match_log
 from race_server.protocol import normalise_code
@@ -33,8 +29,19 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
         if await try_append(store, match_log.log_name(code), EMPTY, entries):
             return True
         stored = await match_log.MATCH_LOG.events(store, code)
-    forms = [map(without_party, stored), *(downcast(stored, level) for level in LEVELS)]
-    theirs = list(map(without_series, events))
-    if all(list(map(without_series, islice(form, len(events)))) != theirs for form in forms):
+    if _what_was_played(stored) != _what_was_played(events):
         raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
     return False
+
+
+def _what_was_played(events: Sequence[Event]) -> list[object]:
+    """What makes two logs the same match. A record may leave out the rest, such as private chat."""
+    played: list[object] = []
+    for event in events:
+        if isinstance(event, Created):
+            played.append((event.at, event.seed))
+        elif isinstance(event, Moved | Undone | Resigned):
+            played.append(event)
+        elif isinstance(event, Finished):
+            played.append(event.at)
+    return played

@@ -15,7 +15,7 @@ PlayerId = Annotated[str, Meta(max_length=64)]
 Seed = Annotated[str, Meta(max_length=256)]
 Level = Annotated[int, Meta(ge=1, le=5)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
-Cursor = Annotated[str, Meta(pattern=r"^[0-9]{1,10}\.[0-9]{1,10}\.[0-9a-f]{8}(\.[1-9])?$")]
+Cursor = Annotated[str, Meta(pattern=r"^[0-9]{1,10}\.[0-9]{1,10}\.[0-9a-f]{8}$")]
 
 
 class InMatch(Request[ReplyT_co], kw_only=True):
@@ -179,9 +179,6 @@ class Record(InMatch[replies.RecordPage]):
     """Read a finished match's record, a page at a time."""
 
     cursor: Cursor | None = None
-    version: Annotated[
-        int, Meta(ge=1, le=2**31), about("The newest version of a record that the client reads.")
-    ] = 1
 
 
 class Review(InMatch[replies.Reviewed]):

@@ -40,7 +40,7 @@ class Endpoint(NamedTuple):
 ENDPOINTS = (
     Endpoint("/races", requests.Races),
     Endpoint("/matches/{match}", requests.Look),
-    Endpoint("/matches/{match}/record", requests.Record, ("cursor", "version")),
+    Endpoint("/matches/{match}/record", requests.Record, ("cursor",)),
     Endpoint("/leaderboard", club_requests.Leaderboard, ("offset", "limit")),
     Endpoint("/tournaments/{tournament}", Tournament),
     Endpoint("/results/{code}.csv", Results, ("series",), "text/csv"),

@@ -7,7 +7,6 @@ from itertools import count
 
 from engine.refusal import Refusal
 from race_server.solving import searches
-from race_server.solving.downcasting import DowncastLevels
 from race_server.solving.reviews import Reviews
 from race_server.solving.worker_process import WorkerProcess
 from race_server.support.tasks import Tasks
@@ -30,7 +29,7 @@ async def _first_winnable(worker: WorkerProcess, seeds: Iterator[str]) -> str:
 class Solver:
     """`rivals` makes bots and ghosts, `advice` gives hints, and `judging` finds par.
 
-    `files` verifies and reviews the records that are posted, and checks downcasts.
+    `files` verifies and reviews the records that are posted.
     """
 
     def __init__(self, tasks: Tasks, queue: int, ready_deals: int) -> None:
@@ -39,7 +38,6 @@ class Solver:
         self._dealing = WorkerProcess(_WAITING_CREATORS, niceness=5)
         self.judging = WorkerProcess(_PAR_QUEUE, niceness=15)
         self.files = WorkerProcess(queue, niceness=15)
-        self.downcast_levels = DowncastLevels(self.files)
         self.reviews = Reviews(WorkerProcess(queue, niceness=15))
         self._ready: asyncio.Queue[str] = asyncio.Queue(ready_deals)
         if ready_deals:

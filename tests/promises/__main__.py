@@ -1,15 +1,7 @@
-"""`python -m tests.promises names` pins new names; `formats` stores a new version's fixtures."""
+"""`python -m tests.promises` stores the fixtures of a new data format."""
 
 import asyncio
-import sys
 
-from tests.promises import formats, names
+from tests.promises import formats
 
-match sys.argv[1:]:
-    case ["names"]:
-        every = names.pinned() | asyncio.run(names.current())
-        names.FILE.write_text("".join(f"{line}\n" for line in sorted(every)), encoding="utf-8")
-    case ["formats"]:
-        asyncio.run(formats.make())
-    case _:
-        sys.exit(__doc__)
+asyncio.run(formats.make())

@@ -5,9 +5,20 @@ from dataclasses import replace
 import pytest
 
 from engine.game import DRAW, Move, deal
-from engine.race import Origin, RaceLimits, Settings, advance, begin, catch_up
+from engine.race import (
+    Origin,
+    RaceLimits,
+    Settings,
+    advance,
+    begin,
+    catch_up,
+    placed,
+    read_record,
+    worth,
+    write_record,
+)
 from engine.race.commands import AddScripted, Connect, Join, Play, Resign, Say, Start, Undo
-from engine.race.events import Created
+from engine.race.events import REVISION, Created
 from engine.refusal import Refusal
 from tests.conformance import SEED, WIN
 
@@ -19,7 +30,7 @@ LINE = [Move.parse(move) for move in WIN]
 class Story:
     """Ada is the host. `when` gives the events of a command, and `refused` its refusal."""
 
-    def __init__(self, *players, limits=None, par=None, policy=None, revision=1, **settings):
+    def __init__(self, *players, limits=None, par=None, policy=None, revision=REVISION, **settings):
         chosen = Settings(**{"countdown": 0, **settings})
         self.log = [Created(T0, "K7QM3X", "ada", SEED, chosen, Origin(), True, None, par, revision)]
         if policy:
@@ -77,6 +88,20 @@ class Story:
 
 def racing(*players, **settings):
     return Story(*players or ("ada", "bo"), **settings).start()
+
+
+def reach(story, **homes):
+    for player, home in homes.items():
+        story.wait(1000)
+        story.play_until(player, home)
+
+
+def outcome(story):
+    """Each player's place, ending, win and points, which the record must give too."""
+    race = read_record(write_record(story.log)[0])
+    assert worth(race) == worth(story.race)
+    assert [x.place for x in race.table.finish.standings] == [n for n, _ in placed(race)]
+    return [(player, *result[:4]) for player, result in worth(race).items()]
 
 
 def full_story():

@@ -9,7 +9,6 @@ import msgpack
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from engine.race.events import REVISION
 from tests.conformance import SEED
 
 JSON, MSGPACK = "skippy.v1.json", "skippy.v1.msgpack"
@@ -144,7 +143,7 @@ async def race(host, *guests, **settings):
 
 
 async def record(wire, code):
-    pages = [await wire.ok("record", match=code, version=REVISION)]
+    pages = [await wire.ok("record", match=code)]
     while pages[-1]["cursor"]:
         pages.append(await wire.ok("record", match=code, cursor=pages[-1]["cursor"]))
     return "".join(page["text"] for page in pages)

@@ -4,9 +4,6 @@ import { server } from "../net/connection.js";
 import { readRecord } from "./record.js";
 import { showReplay } from "./screen.js";
 
-// The newest that `readRecord` reads.
-const RECORD_VERSION = 2;
-
 /**
  * Fetch a finished match's record, and play it back.
  * @type {(state: MatchState, visit: Visit) => Promise<void>}
@@ -17,7 +14,7 @@ export async function replayMatch({ match }, visit) {
   let cursor = null;
   do {
     /** @type {Reply<"record">} */
-    const part = await server.ask("record", { match, cursor, version: RECORD_VERSION });
+    const part = await server.ask("record", { match, cursor });
     if (visit.signal.aborted) return;
     text += part.text;
     cursor = part.cursor;

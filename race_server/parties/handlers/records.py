@@ -1,8 +1,7 @@
 """What a finished match offers: its record, its review, and the ranking of its challenge."""
 
 from engine.race import write_record
-from engine.race.downcasts import downcast
-from engine.race.events import REVISION, Finished
+from engine.race.events import Finished
 from engine.race.view import events_in_sight
 from engine.refusal import Refusal
 from race_server.club.challenges import challenge_board
@@ -24,32 +23,25 @@ routes = Routes[PartyServices]()
 async def record(
     services: PartyServices, caller: Caller, request: requests.Record
 ) -> replies.RecordPage:
-    """The cursor holds all that the next page needs, so any node can serve it.
-
-    A match that has no downcast goes out as it is, and an older reader then asks for an upgrade.
-    """
+    """The cursor holds all that the next page needs, so any node can serve it."""
     race = await open_match(services, caller, request.match)
-    head, check, level = EMPTY, "", None
+    head, check = EMPTY, ""
     if request.cursor:
-        length, mark, check, *downcast_to = request.cursor.split(".")
-        head, level = Head(int(length), int(mark)), next(map(int, downcast_to), None)
-    elif request.version < REVISION:
-        # Even a match of revision 1 has newer events, if it was under way at the upgrade.
-        level = await services.solver.downcast_levels.of(services.store, race, lambda: caller.gone)
+        length, mark, check = request.cursor.split(".")
+        head = Head(int(length), int(mark))
     page = await match_log.read_page(services.store, race.table.match, head)
     if page is None or not page.entries:
         raise Refusal("bad_request", "that cursor is not of this match: start without one")
     events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
     seen = sight(caller, race, await party_of(services, race))
     text = ""
-    for event in events_in_sight(race, downcast(events, level) if level else events, seen):
+    for event in events_in_sight(race, events, seen):
         await take_turn()
         lines, check = write_record([event], check)
         text += lines
         if isinstance(event, Finished):
             return replies.RecordPage(text, None)
-    cursor = "{}.{}.{}".format(*page.head, check)
-    return replies.RecordPage(text, f"{cursor}.{level}" if level else cursor)
+    return replies.RecordPage(text, "{}.{}.{}".format(*page.head, check))
 
 
 @routes.handles(requests.Review, searches=True)

@@ -13,8 +13,8 @@ def test_the_race_ends_when_the_last_player_is_done():
     assert kinds(story.play_until("bo", 104)) == [ev.Moved]
     story.wait(1000)
     standings = (
-        Standing("bo", "Bo", "finished", 1, 104, len(LINE), 90_000),
-        Standing("ada", "Ada", "resigned", 2, 1, 0, None),
+        Standing("bo", "Bo", "finished", 1, 104, len(LINE), 90_000, "finished"),
+        Standing("ada", "Ada", "resigned", 2, 1, 0, None, "resigned"),
     )
     assert story.when(Resign("ada"))[-1] == ev.Finished(T0 + 91_000, "done", standings)
 
@@ -38,6 +38,7 @@ def test_finishers_keep_their_order_in_the_log_even_past_the_goal():
 def test_the_rest_go_by_cards_home_and_then_by_who_got_there_first():
     story = racing("ada", "bo", "cy", "di")
     for player, home in [("ada", 4), ("cy", 5), ("bo", 5), ("di", 6)]:
+        story.wait(1)
         story.play_until(player, home)
     story.when(Resign("di"))
     story.when(End("ada"))

@@ -102,7 +102,7 @@ def test_a_kick_is_for_good():
         assert story.refused(command, "removed you") == "forbidden"
 
 
-def test_a_player_kicked_in_the_race_stays_in_the_standings():
+def test_a_player_kicked_in_the_race_comes_last():
     story = racing()
     story.play_until("bo", 3)
     story.when(Kick("ada", "bo"))
@@ -110,7 +110,7 @@ def test_a_player_kicked_in_the_race_stays_in_the_standings():
     assert story.refused(Play("bo", n + 1, (LINE[n],))) == "wrong_phase"
     assert story.refused(HandOver("ada", "bo")) == "bad_request"
     story.when(End("ada"))
-    assert story.results() == [("bo", "resigned", 3), ("ada", "timed_out", 1)]
+    assert story.results() == [("ada", "timed_out", 1), ("bo", "resigned", 3)]
 
 
 def test_a_finisher_the_host_and_a_stranger_cannot_be_kicked():

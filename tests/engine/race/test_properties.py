@@ -80,10 +80,10 @@ def meddle(story, chance, commands):
             story.when(any_command(chance, story))
 
 
-def random_story(seed):
+def random_story(seed, revision=ev.REVISION):
     """A match that gets random commands, and is then left to itself for two days."""
     chance = Random(seed)
-    story = Story(**any_settings(chance))
+    story = Story(revision=revision, **any_settings(chance))
     meddle(story, chance, chance.choice([15, 150, 300]))
     story.wait(2 * 86_400_000)
     return story
@@ -107,7 +107,8 @@ def random_heat(seed):
 
 @pytest.fixture(scope="module")
 def stories():
-    return [*map(random_story, range(50)), *map(random_heat, range(10))]
+    old = [random_story(seed, old) for old in range(1, ev.REVISION) for seed in range(100, 115)]
+    return [*map(random_story, range(50)), *map(random_heat, range(10)), *old]
 
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):

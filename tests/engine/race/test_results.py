@@ -1,31 +1,13 @@
 import pytest
 
 from engine.game import DRAW
-from engine.race import placed, read_record, worth, write_record
+from engine.race import worth
 from engine.race.commands import End, Kick, Resign
-from tests.support.story import Story
-
-
-def race_of(*players, revision=2, **settings):
-    return Story(*players, revision=revision, **settings).start()
-
-
-def reach(story, **homes):
-    for player, home in homes.items():
-        story.wait(1000)
-        story.play_until(player, home)
-
-
-def outcome(story):
-    """Each player's place, ending, win and points, which the record must give too."""
-    race = read_record(write_record(story.log)[0])
-    assert worth(race) == worth(story.race)
-    assert [x.place for x in race.table.finish.standings] == [n for n, _ in placed(race)]
-    return [(player, *result[:4]) for player, result in worth(race).items()]
+from tests.support.story import outcome, racing, reach
 
 
 def test_a_race_in_which_no_card_came_home_is_shared_and_worth_nothing():
-    story = race_of("ada", "bo")
+    story = racing("ada", "bo")
     story.play("bo", DRAW)
     story.when(Resign("ada"))
     story.when(Resign("bo"))
@@ -33,7 +15,7 @@ def test_a_race_in_which_no_card_came_home_is_shared_and_worth_nothing():
 
 
 def test_equal_results_share_a_place_and_the_next_is_skipped():
-    story = race_of("ada", "bo", "cy", "di", "ed", goal=3, time_limit=60)
+    story = racing("ada", "bo", "cy", "di", "ed", goal=3, time_limit=60)
     story.play_until("bo", 3)
     story.play_until("ada", 3)
     reach(story, cy=2)
@@ -47,19 +29,12 @@ def test_equal_results_share_a_place_and_the_next_is_skipped():
     ]
 
 
-@pytest.mark.parametrize(
-    ("revision", "expected"),
-    [
-        (1, [("bo", 1, "removed", True, 2), ("ada", 2, "stopped", False, 1)]),
-        (2, [("ada", 1, "stopped", False, 0), ("bo", 2, "removed", False, 0)]),
-    ],
-)
-def test_removing_the_leader_and_stopping_wins_nothing_but_old_results_stand(revision, expected):
-    story = race_of("ada", "bo", revision=revision)
+def test_removing_the_leader_and_stopping_wins_nothing():
+    story = racing()
     reach(story, ada=2, bo=5)
     story.when(Kick("ada", "bo"))
     story.when(End("ada"))
-    assert outcome(story) == expected
+    assert outcome(story) == [("ada", 1, "stopped", False, 0), ("bo", 2, "removed", False, 0)]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +42,7 @@ def test_removing_the_leader_and_stopping_wins_nothing_but_old_results_stand(rev
     [({"bo": 3}, "ada", False), ({"bo": 3}, "cy", True), ({}, "ada", True)],
 )
 def test_only_the_host_who_removed_a_rival_in_play_forgoes_the_win(rival, first, wins):
-    story = race_of("ada", "bo", "cy", goal=4, grace=0)
+    story = racing("ada", "bo", "cy", goal=4, grace=0)
     reach(story, **rival)
     story.when(Kick("ada", "bo"))
     reach(story, **{first: 4})
@@ -75,7 +50,7 @@ def test_only_the_host_who_removed_a_rival_in_play_forgoes_the_win(rival, first,
 
 
 def test_a_stop_after_a_finish_counts_but_settles_nothing_among_the_stopped():
-    story = race_of("ada", "bo", "cy", goal=4)
+    story = racing("ada", "bo", "cy", goal=4)
     reach(story, cy=4, ada=3, bo=2)
     story.when(End("ada"))
     assert outcome(story) == [
@@ -87,6 +62,6 @@ def test_a_stop_after_a_finish_counts_but_settles_nothing_among_the_stopped():
 
 
 def test_a_race_ended_in_its_countdown_never_started():
-    story = race_of("ada", "bo", countdown=5)
+    story = racing("ada", "bo", countdown=5)
     story.when(End("ada"))
     assert outcome(story) == [("ada", 1, "stopped", False, 0), ("bo", 1, "stopped", False, 0)]

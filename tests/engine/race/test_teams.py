@@ -10,7 +10,6 @@ import pytest
 from engine.race import Settings, read_record, worth, write_record
 from engine.race.audit import audited
 from engine.race.commands import ChangeSettings, ChooseTeam, End, Kick, Leave, Ready, Resign
-from engine.race.events import REVISION
 from engine.race.standings import team_standings, uncounted
 from engine.race.team_score import Contribution, scored
 from engine.race.teams import balanced
@@ -21,7 +20,7 @@ RACES = 2000
 
 
 def story_of(*players, **settings):
-    return Story(*players, revision=REVISION, **settings)
+    return Story(*players, **settings)
 
 
 @pytest.mark.parametrize(

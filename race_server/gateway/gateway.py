@@ -101,7 +101,7 @@ class Gateway:
     def handshake(self, socket: Socket, request: Request) -> None:
         settings = self._settings
         self._follow_public_url()
-        visitor = settings.proxies.visitor(socket.peer, socket.port, request.headers.get_all)
+        visitor = settings.proxies.visitor(socket.peer, socket.port, request.headers.raw_items())
         quota = self.quota_of(visitor)
         if refusal := self._refusal(request, quota):
             socket.reject(*refusal)

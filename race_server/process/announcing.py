@@ -19,7 +19,10 @@ async def announce(
     print(f"Skippy Race is at {url}")
     if tunnel:
         tunnel.on_change = _announce_change
-        _invite(tunnel.end.url or config.public_url or url)
+        if friends := tunnel.end.url or config.public_url:
+            _invite(friends)
+        else:
+            _announce_change(None)
     elif friends := config.public_url or lan_url:
         print(f"Friends can join at {friends}")
     elif url.startswith(("http://127.", "http://[::1]")):
@@ -45,7 +48,7 @@ def _announce_change(url: str | None) -> None:
             print("The tunnel is back. If its address is new, send your friends the link again.")
             _invite(url)
         else:
-            print("The tunnel has closed, so friends are cut off. Opening it again.", flush=True)
+            print("The tunnel is down, so friends are cut off. Opening it again.", flush=True)
 
 
 def _invite(url: str) -> None:

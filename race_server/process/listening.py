@@ -25,7 +25,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise StartError(f"port {port} is in use: choose another with --port") from None
-        reason = os.strerror(error.errno) if error.errno else error
+        # Windows has error numbers of its own for sockets, which `strerror` does not know.
+        reason = os.strerror(error.errno) if error.errno and sys.platform != "win32" else error
         raise StartError(f"can't listen on {host}, port {port}: {reason}") from None
 
 

@@ -21,14 +21,24 @@ Result = TypeVar("Result")
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _COLLECT_SECONDS = 0.5
+_PEER_GONE = 64  # ERROR_NETNAME_DELETED
 
 
 def run_loop(main: Coroutine[Any, Any, Result]) -> Result:
     if sys.platform == "win32":
-        return asyncio.run(main)
+        with asyncio.Runner() as runner:
+            runner.get_loop().set_exception_handler(_ignore_resets)
+            return runner.run(main)
     import uvloop
 
     return uvloop.run(main)
+
+
+def _ignore_resets(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows' loop logs a traceback when a peer resets a connection as it opens or closes."""
+    error = context.get("exception")
+    if not isinstance(error, ConnectionError) and getattr(error, "winerror", 0) != _PEER_GONE:
+        loop.default_exception_handler(context)
 
 
 async def serve_until_stopped(
@@ -41,7 +51,9 @@ async def serve_until_stopped(
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
 
     def stop(*_: object) -> None:
-        loop.call_soon_threadsafe(stopping.set)
+        # A second Ctrl-C can come after the loop has closed.
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(stopping.set)
 
     for number in STOP_SIGNALS:
         signal.signal(number, stop)

@@ -81,5 +81,5 @@ async def serve(
         stack.push_async_callback(http.cancel_requests)
         stack.push_async_callback(gateway.drain)
         for each in (listener, tunnel_end.listener) if tunnel_end else (listener,):
-            stack.callback((await http.accept(each, listening.BACKLOG)).close)
+            stack.callback(await http.accept(each, listening.BACKLOG))
         yield server

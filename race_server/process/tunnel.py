@@ -10,13 +10,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 
 from race_server.process import listening, tunnel_guard
 from race_server.process.config import Config, StartError
-from race_server.process.tunnel_program import CLOUDFLARED, addresses_in, command_line, plain_line
+from race_server.process.tunnel_output import TunnelOutput
+from race_server.process.tunnel_program import own_tunnel, quick_tunnel
 from race_server.support import logger
 
 _OPENING_SECONDS = 45
@@ -50,13 +51,13 @@ class TunnelEnd:
 class Tunnel:
     """Runs the program for as long as its `with` block lasts, and again whenever it ends.
 
-    Once it has `opened`, `on_change` is called, in a thread, with each new address or None.
+    Once it has `opened`, `on_change` is called in a thread whenever friends gain or lose the way
+    in, with the address or None.
     """
 
     def __init__(self, config: Config) -> None:
         self.on_change: Callable[[str | None], None] = lambda _: None
         self._config = config
-        self._last_lines: deque[str] = deque(maxlen=1)
         self._closing, self._ended = threading.Event(), threading.Event()
         self._starting = threading.Lock()
         self._thread = threading.Thread(target=self._keep_running, daemon=True)
@@ -65,7 +66,8 @@ class Tunnel:
         self.end = TunnelEnd()
         with contextlib.ExitStack() as on_failure:
             on_failure.enter_context(self.end.listener)
-            self._command = command_line(self._config.share_command or CLOUDFLARED, self.end.port)
+            command, port = self._config.share_command, self.end.port
+            self._program = own_tunnel(command, port) if command else quick_tunnel(port)
             self._guard = self._start()
             on_failure.pop_all()
         self._thread.start()
@@ -84,30 +86,47 @@ class Tunnel:
                 os.killpg(self._guard.pid, signal.SIGKILL)
         self.end.listener.close()
 
+    @property
+    def problem(self) -> str:
+        """What the program has said about why the tunnel is not open. It may be empty."""
+        return "; ".join(self._output.errors.copy())
+
     async def opened(self, give_up: Callable[[], bool] = lambda: False) -> None:
-        """Wait for the first address. Raises `StartError` if the program ends or gives none."""
+        """Wait until friends can get in. Raises `StartError` if the program ends or is too slow."""
         has_address = bool(self._config.share_command and self._config.public_url)
-        deadline = time.monotonic() + (_SILENT_SECONDS if has_address else _OPENING_SECONDS)
+        started = time.monotonic()
         while not (self.end.url or give_up()):
+            output, waited = self._output, time.monotonic() - started
             if self._ended.is_set():
                 raise self._failure("ended before the tunnel was open")
-            if time.monotonic() > deadline:
-                if has_address:
-                    return
-                raise self._failure(f"printed no address like https://NAME in {_OPENING_SECONDS} s")
+            if has_address and (
+                output.connected if output.is_cloudflared else waited > _SILENT_SECONDS
+            ):
+                return
+            if waited > _OPENING_SECONDS:
+                raise self._failure(
+                    f"could not connect to Cloudflare in {_OPENING_SECONDS} s "
+                    "(the network must let it out on TCP port 7844)"
+                    if output.is_cloudflared and not output.connected
+                    else f"printed no address like https://NAME in {_OPENING_SECONDS} s"
+                )
             await asyncio.sleep(0.05)
 
     def _failure(self, what: str) -> StartError:
-        said = "".join(f". It said: {line}" for line in self._last_lines.copy())
-        return StartError(f"can't share: {self._command[0]} {what}{said}")
+        said = f". It said: {self.problem}" if self.problem else ""
+        return StartError(f"can't share: {self._program.name} {what}{said}")
 
     def _start(self) -> subprocess.Popen[bytes]:
+        self._output = TunnelOutput(is_cloudflared=Path(self._program.name).stem == "cloudflared")
+        # In a process group of its own, which Ctrl-C does not reach: it ends after the drain.
         return subprocess.Popen(
-            [sys.executable, "-I", "-S", tunnel_guard.__file__, *self._command],
+            [sys.executable, "-I", "-S", tunnel_guard.__file__, *self._program.command],
+            env=self._program.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _keep_running(self) -> None:
@@ -115,8 +134,7 @@ class Tunnel:
         while True:
             started = time.monotonic()
             with self._guard as guard:
-                for url in addresses_in(self._noting(guard.stdout or ())):
-                    self._publish(url)
+                self._follow(guard)
             self._ended.set()
             if self._closing.is_set():
                 return
@@ -125,17 +143,24 @@ class Tunnel:
                 pause = _FIRST_PAUSE
             if self._closing.wait(pause):
                 return
-            logger.warning("the tunnel ended, and is started again", said="".join(self._last_lines))
+            logger.warning("the tunnel ended, and is started again", said=self.problem)
             pause = min(2 * pause, _LONGEST_PAUSE)
             with self._starting:
                 if self._closing.is_set():
                     return
                 self._guard = self._start()
 
-    def _noting(self, output: Iterable[bytes]) -> Iterator[str]:
-        for line in filter(None, map(plain_line, output)):
-            self._last_lines.append(line[:300])
-            yield line
+    def _follow(self, guard: subprocess.Popen[bytes]) -> None:
+        """Publish what the program says, until it ends. An expired tunnel's program is ended."""
+        assert guard.stdin and guard.stdout
+        for line in guard.stdout:
+            if self._closing.is_set():
+                continue
+            if error := self._output.read(line):
+                logger.warning("the tunnel is not connected", said=error)
+            self._publish(self._output.url)
+            if self._output.expired:
+                guard.stdin.close()
 
     def _publish(self, url: str | None) -> None:
         if url != self.end.url:

@@ -31,7 +31,8 @@ def main(command: list[str]) -> None:
     while program.poll() is None and not over.wait(0.2):
         pass
     if sys.platform == "win32":
-        program.kill()
+        # `kill` alone would leave the children of a script running.
+        subprocess.run(["taskkill", "/f", "/t", "/pid", str(program.pid)], capture_output=True)
     else:
         os.killpg(os.getpid(), signal.SIGTERM)
         with contextlib.suppress(subprocess.TimeoutExpired):

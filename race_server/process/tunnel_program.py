@@ -1,37 +1,66 @@
-"""Which program makes a tunnel, and how to find the tunnel's address in what it prints."""
+"""Which program makes a tunnel, and the arguments and variables that it is run with."""
 
+import os
 import platform
-import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from race_server.process.config import StartError
 
-CLOUDFLARED = "cloudflared tunnel --no-autoupdate --url http://127.0.0.1:{port}"
-
 _RELEASE = "https://github.com/cloudflare/cloudflared/releases/latest/download/cloudflared-linux-"
-# Tunnels also link to their terms, manuals and dashboards. Those have a path, or such a name.
-_ADDRESS = re.compile(
-    r"https://(?!(?:admin|api|console|dashboard|developers|docs|login|www)\.)"
-    r"([a-z0-9-]+(?:\.[a-z0-9-]+)*(?::\d{1,5})?)/?(?=[.,]?(?:[\s\"'|)>]|$))",
-    re.IGNORECASE | re.ASCII,
-)
-_UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x1f\x7f-\x9f]")
+_EMPTY_CONFIGURATION = Path(__file__).with_name("cloudflared.yml")
 
 
-def command_line(template: str, port: int) -> list[str]:
-    """The words of a command, with `{port}` filled in. Raises `StartError` if it can't be run."""
+class Program(NamedTuple):
+    """`name` is for messages. `command` begins with the program's full path."""
+
+    name: str
+    command: list[str]
+    environment: dict[str, str]
+
+
+def quick_tunnel(port: int) -> Program:
+    """cloudflared, set to publish `port` and nothing else. Raises `StartError` if it is missing.
+
+    The user's own configuration file and `TUNNEL_…` variables are kept from it, since they can
+    override `--url`. Its default protocol needs UDP, and many versions never fall back to TCP.
+    """
+    if not (path := shutil.which("cloudflared")):
+        raise _missing("cloudflared")
+    command = [path, "tunnel", "--config", str(_EMPTY_CONFIGURATION), "--no-autoupdate"]
+    command += ["--protocol", "http2", "--url", f"http://127.0.0.1:{port}"]
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TUNNEL_")}
+    return Program("cloudflared", command, environment)
+
+
+def own_tunnel(template: str, port: int) -> Program:
+    """The user's `--share-command`, with `{port}` filled in. Raises `StartError`."""
     try:
-        program, *arguments = shlex.split(template.replace("{port}", str(port)))
+        name, *arguments = split_command(template.replace("{port}", str(port)))
     except ValueError:
         raise StartError(f"--share-command is empty or has an open quote: {template!r}") from None
-    if shutil.which(program):
-        return [program, *arguments]
-    if program == "cloudflared":
-        raise StartError(f"sharing needs cloudflared. Install it with: {_install_command()}")
-    raise StartError(f"there is no program {program!r}: check --share-command")
+    # Windows finds a script such as `npx.cmd` only by its full name.
+    if not (path := shutil.which(name)):
+        raise _missing(name)
+    return Program(name, [path, *arguments], dict(os.environ))
+
+
+def split_command(text: str) -> list[str]:
+    """Split as the system's shell would: on Windows, backslashes and apostrophes are letters."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
+def _missing(name: str) -> StartError:
+    if name == "cloudflared":
+        return StartError(f"sharing needs cloudflared. Install it with: {_install_command()}")
+    return StartError(f"there is no program '{name}': check --share-command")
 
 
 def _install_command() -> str:
@@ -45,22 +74,3 @@ def _install_command() -> str:
     build = {"x86_64": "amd64", "aarch64": "arm64", "i686": "386"}.get(machine, "arm")
     target = "/usr/local/bin/cloudflared"
     return f"sudo curl -fLo {target} {_RELEASE}{build} && sudo chmod +x {target}"
-
-
-def plain_line(output: bytes) -> str:
-    """A line of a program's output, without colours or control characters."""
-    return _UNPRINTABLE.sub(" ", output.decode(errors="replace")).strip()
-
-
-def addresses_in(lines: Iterable[str]) -> Iterator[str]:
-    """Each address that one run of a tunnel announces, ending in a slash.
-
-    A later one counts only on a line like the first, since a tunnel also logs what visitors send.
-    """
-    announcement = None
-    for line in lines:
-        if (found := _ADDRESS.search(line)) and len(found[1]) < 260:
-            wording = line.replace(found[1], "")
-            if announcement in (None, wording):
-                announcement = wording
-                yield f"https://{found[1].lower()}/"

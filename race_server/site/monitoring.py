@@ -21,7 +21,7 @@ _FRESH_SECONDS = 0.25
 
 
 async def metrics_page(metrics: Metrics, proxies: Proxies, request: Request) -> Response:
-    if proxies.visitor_of(request).tunnelled:
+    if proxies.visitor_of(request).forwarded:
         raise HTTPException(HTTPStatus.NOT_FOUND)
     return Response(metrics.render(), media_type=CONTENT_TYPE_LATEST)
 

@@ -1,6 +1,7 @@
 """Tells where a request comes from: the client's address, and the origin of its page."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -9,18 +10,29 @@ from starlette.requests import Request
 
 Network = IPv4Network | IPv6Network
 
+# The names of headers that proxies and tunnels add, such as Forwarded, X-Real-IP and CF-Ray.
+_PROXY_HEADER = re.compile(
+    r"forward|(client|real|connecting|originating|remote)-?(ip|addr)"
+    r"|^(via$|cdn-loop$|cf-|tailscale-|x-envoy-|x-original-)"
+)
+_OWN_HOST = re.compile(r"(([\w.-]+\.)?localhost\.?|127[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?", re.I)
+
 
 class Visitor(NamedTuple):
-    """Who sent a request. `secure` means that a trusted proxy or the tunnel took it over HTTPS."""
+    """Who sent a request.
+
+    `forwarded` means that it came through a proxy or a tunnel, trusted or not. `secure` means that
+    a trusted proxy or the tunnel took it over HTTPS.
+    """
 
     address: IPv4Address | IPv6Address
-    tunnelled: bool
+    forwarded: bool
     secure: bool
 
     @property
     def local(self) -> bool:
         """Whether they are at the server's own computer."""
-        return self.address.is_loopback and not self.tunnelled
+        return self.address.is_loopback and not self.forwarded
 
 
 class Proxies(NamedTuple):
@@ -29,21 +41,28 @@ class Proxies(NamedTuple):
     trusted: Sequence[Network] = ()
     tunnel_port: int | None = None
 
-    def visitor(self, peer: str, port: int, header: Callable[[str], Sequence[str]]) -> Visitor:
-        """The sender of a request from `peer` to our `port`. `header` gives a header's values."""
-        hops = header("X-Forwarded-For")
+    def visitor(self, peer: str, port: int, headers: Iterable[tuple[str, str]]) -> Visitor:
+        """The sender of a request from `peer` to our `port`."""
+        values: dict[str, list[str]] = {}
+        for name, value in headers:
+            values.setdefault(name.lower(), []).append(value)
+        hops = values.get("x-forwarded-for", [])
         address = _parse(peer) or IPv4Address(0)
         # A tunnel that is set up elsewhere may lead to the main port instead of its own.
         if self.tunnel_port and (port == self.tunnel_port or (hops and address.is_loopback)):
             # The tunnel adds the last hop. The visitor may have written the others.
             return Visitor(_parse(",".join(hops).rpartition(",")[2]) or address, True, True)
+        # A proxy on this computer that adds no header still passes on the name that was asked for.
+        forwarded = any(map(_PROXY_HEADER.search, values)) or (
+            address.is_loopback and not all(map(_OWN_HOST.fullmatch, values.get("host", ())))
+        )
         is_proxy = any(address in network for network in self.trusted)
-        secure = is_proxy and list(header("X-Forwarded-Proto"))[-1:] == ["https"]
-        return Visitor(client_address(peer, hops, self.trusted), False, secure)
+        secure = is_proxy and values.get("x-forwarded-proto", [])[-1:] == ["https"]
+        return Visitor(client_address(peer, hops, self.trusted), forwarded, secure)
 
     def visitor_of(self, request: Request) -> Visitor:
         peer, (_, port) = request.client.host if request.client else "", request.scope["server"]
-        return self.visitor(peer, port, request.headers.getlist)
+        return self.visitor(peer, port, request.headers.items())
 
 
 def client_address(

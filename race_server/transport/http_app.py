@@ -8,7 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -33,7 +33,7 @@ def http_app(routes: Sequence[BaseRoute]) -> ASGIApp:
         # slash, which would lead out of a proxy's sub-path.
         routes=[*routes, Route("/{path:path}", _not_found)],
         middleware=[Middleware(GZipMiddleware, compresslevel=6)],
-        exception_handlers={HTTPException: _refused, Exception: _failed},
+        exception_handlers={HTTPException: _refused, ClientDisconnect: _gone, Exception: _failed},
     )
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,6 +59,11 @@ async def _refused(_: Request, error: Exception) -> Response:
     if text == HTTPStatus(status).phrase:
         text = _EXPLANATIONS.get(status, text)
     return plain(text, status, error.headers)
+
+
+async def _gone(_: Request, __: Exception) -> Response:
+    """The client hung up in the middle of its request. That is no bug, and nobody reads this."""
+    return Response(status_code=HTTPStatus.BAD_REQUEST)
 
 
 async def _failed(request: Request, error: Exception) -> Response:

@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -52,13 +53,31 @@ class HttpServer:
             h11_max_incomplete_event_size=_HEAD_BYTES,
         )
 
-    async def accept(self, listener: socket.socket, backlog: int) -> asyncio.Server:
-        """Take connections from `listener` until the result is closed."""
-        return await asyncio.get_running_loop().create_server(
-            lambda: _HttpConnection(self._config, self._state, self._connections),
-            sock=listener,
-            backlog=backlog,
-        )
+    async def accept(self, listener: socket.socket, backlog: int) -> Callable[[], object]:
+        """Take connections from `listener`, until the function that this returns is called."""
+        if sys.platform == "win32":
+            return asyncio.create_task(self.accept_through_resets(listener)).cancel
+        loop = asyncio.get_running_loop()
+        return (await loop.create_server(self._connection, sock=listener, backlog=backlog)).close
+
+    async def accept_through_resets(self, listener: socket.socket) -> None:
+        """Take connections until cancelled.
+
+        On Windows, asyncio's own server closes the listening socket for good when a client resets
+        its connection during the accept (CPython issue 93821).
+        """
+        loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        while True:
+            try:
+                accepted, _ = await loop.sock_accept(listener)
+                await loop.connect_accepted_socket(self._connection, accepted)
+            except OSError:
+                # An error that lasts, such as a lack of memory, must not take the whole loop.
+                await asyncio.sleep(0.01)
+
+    def _connection(self) -> asyncio.Protocol:
+        return _HttpConnection(self._config, self._state, self._connections)
 
     async def cancel_requests(self) -> None:
         """End the handlers that still run. Call it once their connections are closed."""

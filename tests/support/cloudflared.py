@@ -7,12 +7,23 @@ Each run has a new address. To try sharing by hand, with 200 ms added to each ro
 
 A browser must be told to accept the certificate, and the terminal needs the `SSL_CERT_FILE` that is
 written to `ssl_cert_file` in the folder.
+
+It behaves as cloudflared's source does in what matters to `--share`:
+
+- It reads `--config`, or else `config.yml` or `config.yaml` in `~/.cloudflared`. A `service:` there
+  beats `--url`, and a `tunnel:` there, or `TUNNEL_NAME`, means that no quick tunnel is opened.
+- `TUNNEL_LOGLEVEL` can silence it, and `TUNNEL_TRANSPORT_PROTOCOL` stands for `--protocol`.
+- It prints its address first, and then connects: over UDP, unless the protocol is `http2`.
+- It retries for ever, also when Cloudflare has deleted the tunnel.
+
+`set_network` says what its network lets through, and can change that while it runs.
 """
 
 import argparse
 import asyncio
 import contextlib
 import os
+import re
 import shlex
 import sys
 import time
@@ -54,9 +65,59 @@ def pid_in(folder):
     return int((folder / "pid").read_text())
 
 
-def _log(*lines):
-    for line in lines:
-        print(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), "INF", line, file=sys.stderr)
+def set_network(folder, state):
+    """`open`, `no udp` or `down`. With `expired`, Cloudflare forgets the running tunnel."""
+    (folder / "network.new").write_text(state)
+    (folder / "network.new").replace(folder / "network")
+
+
+def _network(folder):
+    return (folder / "network").read_text() if (folder / "network").exists() else "open"
+
+
+def _log(*lines, level="INF"):
+    if level == "ERR" or os.environ.get("TUNNEL_LOGLEVEL", "info") in ("debug", "info"):
+        for line in lines:
+            print(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), level, line, file=sys.stderr)
+
+
+def _origin(options):
+    """The port that visitors are sent to."""
+    usual = (Path.home() / ".cloudflared" / name for name in ("config.yml", "config.yaml"))
+    path = options.config or next(filter(Path.exists, usual), None)
+    settings = path.read_text() if path else ""
+    if path and not re.sub("#.*", "", settings).strip():
+        _log(f"Configuration file {path} was empty", level="ERR")
+    if os.environ.get("TUNNEL_NAME") or re.search("^tunnel:", settings, re.MULTILINE):
+        sys.exit("a named tunnel is configured, so no quick tunnel is opened")
+    rule = re.search(r"service: *(\S+)", settings)
+    return urlsplit(rule[1] if rule else options.url).port
+
+
+def _obstacle(folder, protocol):
+    """The error that an attempt to connect would log now, if any."""
+    network = _network(folder)
+    if network == "expired":
+        return 'Register tunnel error from server side error="Unauthorized: Tunnel not found"'
+    if network != "open" and protocol != "http2":
+        return 'Failed to dial a quic connection error="timeout: no recent network activity"'
+    if network == "down":
+        return 'Unable to establish connection with Cloudflare edge error="dial tcp: i/o timeout"'
+    return None
+
+
+async def _stay_connected(folder, protocol, connected):
+    while True:
+        if error := _obstacle(folder, protocol):
+            if connected.is_set():
+                connected.clear()
+                _log("Lost connection with the edge connIndex=0")
+            _log(f"{error} connIndex=0 event=0", level="ERR")
+            _log("Retrying connection in up to 1s connIndex=0 event=0")
+        elif not connected.is_set():
+            connected.set()
+            _log(f"Registered tunnel connection connIndex=0 event=0 protocol={protocol}")
+        await asyncio.sleep(0.1)
 
 
 async def _pass_on(reader, writer, seconds):
@@ -79,14 +140,20 @@ async def _pass_on(reader, writer, seconds):
     await delivering
 
 
-async def _run(origin, folder, delay):
+async def _run(origin, folder, delay, protocol):
+    connected = asyncio.Event()
+
     async def relay(from_visitor, to_visitor):
+        if not connected.is_set():
+            return to_visitor.close()
         from_server, to_server = await asyncio.open_connection(HOST, origin)
         ways = (from_visitor, to_server), (from_server, to_visitor)
-        await asyncio.gather(*(_pass_on(*way, delay / 2000) for way in ways))
+        return await asyncio.gather(*(_pass_on(*way, delay / 2000) for way in ways))
 
     _log(_NOTICE, "Requesting new quick Tunnel on trycloudflare.com...")
     folder.mkdir(exist_ok=True)
+    if _network(folder) == "expired":
+        set_network(folder, "open")
     (folder / "pid").write_text(str(os.getpid()))
     (folder / "ssl_cert_file").write_text(str(authority(folder)))
     far, port = await asyncio.start_server(relay, HOST, 0), free_port()
@@ -94,8 +161,7 @@ async def _run(origin, folder, delay):
     with caddy(folder, site, port):
         border, url = f"+{'-' * (len(_CREATED) + 4)}+", f"https://{HOST}:{port}"
         _log(border, f"|  {_CREATED}  |", f"|  {url:{len(_CREATED)}}  |", border)
-        _log("Registered tunnel connection connIndex=0 protocol=quic")
-        await far.serve_forever()
+        await _stay_connected(folder, protocol, connected)
 
 
 if __name__ == "__main__":
@@ -103,5 +169,7 @@ if __name__ == "__main__":
     parser.add_argument("--url", required=True, help="the server, on loopback")
     parser.add_argument("--folder", type=Path, required=True, help="for Caddy's files")
     parser.add_argument("--delay", type=float, default=0, help="milliseconds a round trip")
+    parser.add_argument("--config", type=Path)
+    parser.add_argument("--protocol", default=os.environ.get("TUNNEL_TRANSPORT_PROTOCOL", "quic"))
     options, _ = parser.parse_known_args()
-    asyncio.run(_run(urlsplit(options.url).port, options.folder, options.delay))
+    asyncio.run(_run(_origin(options), options.folder, options.delay, options.protocol))

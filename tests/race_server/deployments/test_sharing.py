@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import socket
 import sys
@@ -11,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from race_server.app import StartError
-from race_server.process.tunnel_program import addresses_in, plain_line
+from race_server.app import Config, StartError
+from race_server.process import tunnel
 from tests.support import cloudflared
 from tests.support.caddy import authority, caddy
 from tests.support.full_race import finish
@@ -23,6 +24,13 @@ from tests.support.server import ROOT, fetch, running
 from tests.support.wire import eventually
 
 ONE_GUESS = "--limit", "address_wrong_codes=1"
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    need("caddy")
+    for name, value in cloudflared.install(tmp_path).items():
+        monkeypatch.setenv(name, value)
 
 
 def is_closed(url):
@@ -48,11 +56,8 @@ async def check_visitors_are_told_apart(wires, site):
 
 @pytest.mark.parametrize("workers", [1, 2])
 async def test_a_tunnel_is_used_restarted_and_ends_with_a_killed_server(
-    workers, spawn, connect, wires, tmp_path, monkeypatch
+    workers, spawn, connect, wires, tmp_path, stand_in
 ):
-    need("caddy")
-    for name, value in cloudflared.install(tmp_path).items():
-        monkeypatch.setenv(name, value)
     (server,) = await spawn("--data", tmp_path, "--share", "--workers", workers, *ONE_GUESS)
     ada = await connect("Ada", server)
     await eventually(lambda: ada.link("K7QM3X").server != server.url)
@@ -76,6 +81,54 @@ async def test_a_tunnel_is_used_restarted_and_ends_with_a_killed_server(
 
     server.kill()
     await eventually(lambda: is_closed(second.url))
+
+
+async def test_the_users_own_cloudflared_settings_and_blocked_udp_change_nothing(
+    stand_in, tmp_path, monkeypatch
+):
+    (tmp_path / ".cloudflared").mkdir()
+    rules = f"ingress:\n  - service: http://{HOST}:{free_port()}\n"
+    (tmp_path / ".cloudflared" / "config.yml").write_text(rules)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("TUNNEL_NAME", "work")
+    monkeypatch.setenv("TUNNEL_LOGLEVEL", "error")
+    cloudflared.set_network(tmp_path, "no udp")
+    async with running({"data": tmp_path}, share=True) as server:
+        assert await asyncio.to_thread(fetch, f"{server.tunnel.end.url}healthz") == b"ok\n"
+
+
+async def test_a_lost_tunnel_is_reported_and_an_expired_one_replaced(stand_in, spawn, tmp_path):
+    def links():
+        return re.findall(r"Friends can join at (\S+)", server.output)
+
+    (server,) = await spawn("--data", tmp_path, "--share")
+    await eventually(links)
+    cloudflared.set_network(tmp_path, "down")
+    await server.says("friends are cut off")
+    await server.says("Unable to establish connection")
+    cloudflared.set_network(tmp_path, "open")
+    await eventually(lambda: len(links()) == 2)
+    cloudflared.set_network(tmp_path, "expired")
+    await eventually(lambda: len(links()) == 3)
+    first, again, new = links()
+    assert first == again != new
+    assert server.output.count("Unable to establish connection") == 1
+    assert await asyncio.to_thread(fetch, f"{new}healthz")
+
+
+async def test_an_address_that_never_connects_is_not_given_out(tmp_path, monkeypatch):
+    (log := tmp_path / "log").write_text(
+        "2026-01-01T00:00:00Z INF Requesting new quick Tunnel on trycloudflare.com...\n"
+        "2026-01-01T00:00:01Z INF |  https://a-b.trycloudflare.com  |\n"
+        '2026-01-01T00:00:02Z ERR Serve tunnel error error="i/o timeout" connIndex=0\n'
+        "2026-01-01T00:00:02Z INF Retrying connection in up to 2s connIndex=0\n"
+    )
+    config = Config(share_command=f"tail -f {log}")
+    with tunnel.Tunnel(config) as opening:
+        await eventually(lambda: "i/o timeout" in opening.problem)
+        monkeypatch.setattr(tunnel, "_OPENING_SECONDS", 0)
+        with pytest.raises(StartError, match=r"could not connect.*7844.*It said: Serve tunnel"):
+            await opening.opened()
 
 
 async def test_a_tunnel_that_sends_no_headers_makes_nobody_local(tmp_path, wires):
@@ -107,18 +160,6 @@ async def test_a_tunnel_that_cannot_open_says_why(command, reason, tmp_path, mon
     with pytest.raises(StartError, match=reason):
         async with running({"data": tmp_path}, share=True, share_command=command):
             pass
-
-
-def test_the_address_is_told_from_other_links_and_from_what_visitors_send():
-    output = b"""To manage domains go to https://admin.localhost.run/
-        https://localhost.run/docs/
-        failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no such host
-        \x1b[32ma1.lhr.life tunneled with tls termination, https://a1.lhr.life\x1b[0m\r
-        ERR Request failed dest=/?next=https://visitor.test type=http
-        b2.lhr.life tunneled with tls termination, https://b2.lhr.life"""
-    found = addresses_in(map(plain_line, output.splitlines()))
-    assert list(found) == ["https://a1.lhr.life/", "https://b2.lhr.life/"]
-    assert list(addresses_in(["https://pc.tail1.ts.net/"])) == ["https://pc.tail1.ts.net/"]
 
 
 async def test_a_race_through_the_caddyfile(spawn, connect, wires, tmp_path, monkeypatch):

@@ -20,7 +20,8 @@ def reach_notice(url: str, session: Session) -> list[Text]:
     if reach == "anyone":
         return [Text("Anyone with this link can open it.", QUIET)]
     if session.hosted and session.hosted.tunnel and not session.hosted.tunnel.end.url:
-        return [Text("The tunnel has closed. A new link will show here: send that.", BAD)]
+        down = "The tunnel is down, so friends are cut off. Its link will show here again."
+        return [Text(down, BAD), Text(session.hosted.tunnel.problem, QUIET)]
     if reach == "network":
         lines = [f"It works on this network only. For anyone, use: {command} --share"]
     else:

@@ -6,14 +6,15 @@ RUN python -m venv --without-pip /opt/skippy \
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --no-create-home skippy \
-    && install --directory --owner skippy /data /archive
+    && install --directory --mode 700 --owner skippy /data /archive
 COPY --from=build /opt/skippy /opt/skippy
-# Without SKIPPY_REDIS, matches go to /data/skippy-race/skippy.db: mount a volume on /data.
+# Without SKIPPY_REDIS, matches go to /data/skippy-race/skippy.db.
 ENV PATH=/opt/skippy/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     SKIPPY_HOST=0.0.0.0 \
     SKIPPY_PORT=8420 \
     XDG_DATA_HOME=/data
+VOLUME /data
 USER 10001
 EXPOSE 8420
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s \

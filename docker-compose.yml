@@ -2,15 +2,20 @@
 # docker compose up          one server and Redis, on port 8420
 # docker compose up proxy    two servers behind nginx, and Redis, on port 8080
 # The last two are plain HTTP, and so only for this computer unless SKIPPY_HOST=0.0.0.0.
+# docker compose --profile "*" down    stops any of them
 name: skippy-race
 
 x-server: &server
   build: .
+  # Otherwise `up` keeps the image that it built before an upgrade.
+  pull_policy: build
+  # The first process of a container ignores SIGTERM until it has a handler.
+  init: true
   restart: unless-stopped
   read_only: true
   # Workers share their metrics through a temporary folder.
   tmpfs: [/tmp]
-  volumes: ["archive:/archive"]
+  volumes: ["archive:/archive", "data:/data"]
   cap_drop: [ALL]
   depends_on:
     redis:
@@ -112,4 +117,5 @@ networks:
 volumes:
   redis:
   archive:
+  data:
   certificates:

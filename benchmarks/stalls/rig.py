@@ -18,7 +18,7 @@ from race_server.store import open_store
 # For the pushes and the background work that follow a reply.
 _AFTERMATH_MS = 1200
 _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
-_WEBHOOK_SECRET = "whsec_" + base64.b64encode(bytes(16)).decode()
+_WEBHOOK_SECRET = "whsec_" + base64.b64encode(bytes(32)).decode()
 
 
 class Rig:

@@ -1,8 +1,12 @@
 """Opening a websocket to a server."""
 
+import functools
 import ipaddress
+import os
+import ssl
 from urllib.parse import urlsplit
 
+import certifi
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidHandshake, InvalidStatus
 from websockets.typing import Subprotocol
@@ -17,8 +21,10 @@ HEARTBEAT = 5.0
 
 
 async def dial(address: str) -> ClientConnection:
+    url, own_roots = socket_url(address), os.environ.get("SSL_CERT_FILE")
     return await connect(
-        socket_url(address),
+        url,
+        ssl=_tls_context(own_roots) if url.startswith("wss:") else None,
         subprotocols=[Subprotocol(MSGPACK.subprotocol)],
         compression=None,
         proxy=None if is_loopback(address) else True,
@@ -28,6 +34,18 @@ async def dial(address: str) -> ClientConnection:
         close_timeout=0.1,
         max_size=MAX_FRAME_BYTES,
     )
+
+
+@functools.cache
+def _tls_context(own_roots: str | None) -> ssl.SSLContext:
+    """Trusts `SSL_CERT_FILE` if that is set, and otherwise the system's roots and certifi's.
+
+    The Python of python.org finds no roots of the system's on macOS.
+    """
+    context = ssl.create_default_context()
+    if not own_roots:
+        context.load_verify_locations(certifi.where())
+    return context
 
 
 def is_loopback(address: str) -> bool:

@@ -7,7 +7,8 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
@@ -45,7 +46,8 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
         def start(position: int) -> BaseProcess:
             context = multiprocessing.get_context("spawn")
             worker = context.Process(target=_work, args=(*arguments, metrics, position))
-            worker.start()
+            with _without_ctrl_c():
+                worker.start()
             return worker
 
         workers = [start(position) for position in range(count)]
@@ -61,6 +63,21 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
             worker.terminate()
         for worker in workers:
             worker.join()
+
+
+@contextlib.contextmanager
+def _without_ctrl_c() -> Iterator[None]:
+    """A worker started here inherits a blocked SIGINT, so Ctrl-C can't break into its imports.
+
+    This process gets the signal afterwards, and stops its workers with SIGTERM.
+    """
+    # Starting this helper of `multiprocessing` unblocks the signal.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel | None) -> None:
@@ -87,8 +104,7 @@ def _work(
     metrics.use_row(position)
     log_output.log_to_stderr(log_format)
     try:
-        with contextlib.suppress(KeyboardInterrupt):
-            run_loop(serve_until_stopped(config, listener, _stop_with_parent, tunnel_end))
+        run_loop(serve_until_stopped(config, listener, _stop_with_parent, tunnel_end))
     except StartError as error:
         logger.warning("a worker can't start", reason=str(error))
         sys.exit(1)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -82,6 +83,11 @@ def refusal_for(error: StoreError) -> Refusal:
     return unavailable()
 
 
+def _settle(answered: asyncio.Future[Refusal | None], _: object, refusal: Refusal | None) -> None:
+    if not answered.done():
+        answered.set_result(refusal)
+
+
 class Aggregate(Generic[State, Command, Event]):
     """Queues commands for the `Committer`, and answers each once the store has its events.
 
@@ -152,12 +158,16 @@ class Aggregate(Generic[State, Command, Event]):
     async def ask(self, *commands: Command) -> State:
         """`submit` and wait, giving the state as it is by then. Raises the `Refusal`."""
         answered: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
-        self.submit(commands, lambda _, no: None if answered.done() else answered.set_result(no))
+        self.submit(commands, partial(_settle, answered))
         refusal = await answered
         # One append can answer hundreds, and each of them goes on to make its reply.
         await take_turn()
         if refusal:
-            raise refusal
+            try:
+                raise refusal.with_traceback(None)
+            finally:
+                # The traceback holds this frame, so these would close a reference cycle.
+                del refusal, answered
         if self.state is None:
             raise self._missing()
         return self.state

@@ -54,7 +54,8 @@ def decide_slice(
         except Refusal as refusal:
             state = before
             del events[count:]
-            outcomes.append((state, refusal))
+            # Its traceback would lead back to `outcomes`, which is a reference cycle.
+            outcomes.append((state, refusal.with_traceback(None)))
         else:
             outcomes.append((state, None))
     return Decided(state, events, outcomes, caught_up)

@@ -4,6 +4,7 @@ import asyncio
 import html
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
+from urllib.parse import quote
 
 from starlette.requests import Request
 
@@ -36,6 +37,7 @@ class Previews:
         properties = {
             "type": "website",
             "site_name": SITE.title,
+            "url": self.site(request) + quote(request.scope["path"].removeprefix("/")),
             "title": preview.title,
             "description": preview.description,
             "image": f"{self.site(request)}{static}pictures/invitation.png",

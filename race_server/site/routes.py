@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from race_server.gateway.gateway import SOCKET_PATH, Gateway
-from race_server.identity.cookie import identity_cookie
+from race_server.identity.cookie import IDENTITY_PATH, identity_cookie
 from race_server.site import monitoring, pages
 from race_server.site.api import Api
 from race_server.site.calendar_file import calendar_file
@@ -39,7 +39,7 @@ def http_routes(services: SiteServices, proxies: Proxies, gateway: Gateway) -> l
         *(Route(path, client.page) for path in OVERLAYS),
         Route("/t/{code}/calendar.ics", partial(calendar_file, previews)),
         Route("/qr.svg", pages.qr_code),
-        Route("/identity", partial(identity_cookie, services.secret), methods=["GET", "POST"]),
+        Route(IDENTITY_PATH, partial(identity_cookie, services.secret), methods=["GET", "POST"]),
         *Api(proxies, gateway).routes(),
         *RecordFiles(services.solver.files, gateway.limits, proxies).routes(),
         Route("/healthz", monitoring.HealthCheck(services.store, services.store_failed).answer),

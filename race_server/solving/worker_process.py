@@ -46,7 +46,11 @@ class WorkerProcess:
         finally:
             self.queued -= 1
         if error:
-            raise error
+            try:
+                raise error
+            finally:
+                # The traceback holds this frame, so this would close a reference cycle.
+                del error
         return cast(Result, result)
 
     async def close(self) -> None:

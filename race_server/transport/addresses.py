@@ -15,24 +15,26 @@ _PROXY_HEADER = re.compile(
     r"forward|(client|real|connecting|originating|remote)-?(ip|addr)"
     r"|^(via$|cdn-loop$|cf-|tailscale-|x-envoy-|x-original-)"
 )
-_OWN_HOST = re.compile(r"(([\w.-]+\.)?localhost\.?|127[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?", re.I)
+_LOOPBACK = re.compile(r"(([\w.-]+\.)?localhost\.?|127[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?", re.I)
 
 
 class Visitor(NamedTuple):
     """Who sent a request.
 
     `forwarded` means that it came through a proxy or a tunnel, trusted or not. `secure` means that
-    a trusted proxy or the tunnel took it over HTTPS.
+    a trusted proxy or the tunnel took it over HTTPS. `other_host` means that it asked for a host
+    other than loopback, which is all that gives away a proxy that adds no header.
     """
 
     address: IPv4Address | IPv6Address
     forwarded: bool
     secure: bool
+    other_host: bool = False
 
     @property
     def local(self) -> bool:
         """Whether they are at the server's own computer."""
-        return self.address.is_loopback and not self.forwarded
+        return self.address.is_loopback and not (self.forwarded or self.other_host)
 
 
 class Proxies(NamedTuple):
@@ -52,13 +54,11 @@ class Proxies(NamedTuple):
         if self.tunnel_port and (port == self.tunnel_port or (hops and address.is_loopback)):
             # The tunnel adds the last hop. The visitor may have written the others.
             return Visitor(_parse(",".join(hops).rpartition(",")[2]) or address, True, True)
-        # A proxy on this computer that adds no header still passes on the name that was asked for.
-        forwarded = any(map(_PROXY_HEADER.search, values)) or (
-            address.is_loopback and not all(map(_OWN_HOST.fullmatch, values.get("host", ())))
-        )
+        forwarded = any(map(_PROXY_HEADER.search, values))
+        other_host = not all(map(_LOOPBACK.fullmatch, values.get("host", ())))
         is_proxy = any(address in network for network in self.trusted)
         secure = is_proxy and values.get("x-forwarded-proto", [])[-1:] == ["https"]
-        return Visitor(client_address(peer, hops, self.trusted), forwarded, secure)
+        return Visitor(client_address(peer, hops, self.trusted), forwarded, secure, other_host)
 
     def visitor_of(self, request: Request) -> Visitor:
         peer, (_, port) = request.client.host if request.client else "", request.scope["server"]

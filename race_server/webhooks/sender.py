@@ -22,6 +22,8 @@ from race_server.webhooks.receiver import Receiver
 # Seconds to wait after each failure. The one after the last ends the delivery.
 RETRY_WAITS = (1, 4, 15, 60, 300, 1_800, 7_200, 21_600, 57_600)
 _LONGEST_PAUSE_SECONDS = 3_600
+# The end of the pause of an address that is gone. Every store holds this number exactly.
+_NEVER = 10**14
 _GONE, _TOO_MANY_REQUESTS = 410, 429
 
 
@@ -88,7 +90,8 @@ class WebhookSender:
         if answer.status // 100 == 2:
             outcome = _Outcome(delivery)
         elif answer.status == _GONE:
-            outcome = self._give_up(delivery, f"HTTP {answer.status}")
+            logger.warning("a webhook's address is gone: change it", receiver=receiver.name)
+            return self._give_up(delivery, f"HTTP {answer.status}")._replace(paused_until=_NEVER)
         elif answer.status == _TOO_MANY_REQUESTS and receiver.pause_after(answer) > 0:
             # No failure: it keeps its place in the queue, until the pause is over.
             outcome = _Outcome(delivery, event.due)

@@ -2,17 +2,18 @@
 
 import base64
 import contextlib
-import hmac
 from datetime import UTC, datetime
 
 import msgspec
+from standardwebhooks import Webhook
 
 from race_server.support.clock import wall_clock
 from race_server.webhooks.events import WebhookEvent
 from race_server.webhooks.receiver import Answer, Post, checked_url, seconds_in
 
 _PREFIX = "whsec_"
-_SHORTEST_KEY = 16
+# The least that the standard allows.
+_SHORTEST_KEY = 24
 
 
 class SignedReceiver:
@@ -22,7 +23,7 @@ class SignedReceiver:
 
     def __init__(self, url: str, secret: str) -> None:
         self.url = checked_url(url, "--webhook")
-        self._key = _key_in(secret.strip())
+        self._signer = Webhook(_key_in(secret.strip()))
 
     def takes(self, event: WebhookEvent) -> bool:
         return True
@@ -32,13 +33,13 @@ class SignedReceiver:
         data = {**event.data, "url": link}
         body = msgspec.json.encode({"type": event.type, "timestamp": time, "data": data})
         # The receiver compares this with its system clock, which the races' time may differ from.
-        sent_at = str(wall_clock() // 1000)
-        signature = hmac.digest(self._key, f"{event.id}.{sent_at}.".encode() + body, "sha256")
+        sent_at = wall_clock() // 1000
+        signature = self._signer.sign(event.id, datetime.fromtimestamp(sent_at, UTC), body.decode())
         headers = {
             "user-agent": "skippy-race",
             "webhook-id": event.id,
-            "webhook-timestamp": sent_at,
-            "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+            "webhook-timestamp": str(sent_at),
+            "webhook-signature": signature,
         }
         return Post(body, headers)
 

@@ -22,6 +22,9 @@ import platformdirs
 
 DEFAULT_PROFILE = "default"
 
+_MOODS = "Brisk Lucky Merry Nimble Plucky Quiet Sunny Swift Witty Bold Keen Jolly"
+_ANIMALS = "Otter Heron Fox Wombat Lynx Robin Hare Panda Koala Finch Gecko Seal"
+
 
 class IdentityError(ValueError):
     """A profile can't be read or saved. The message is written for the player."""
@@ -39,6 +42,8 @@ class _Profile(msgspec.Struct, omit_defaults=True):
     token: str
     per_server: bool = False
     servers: dict[str, str] = {}
+    # Earlier versions saved the login name unasked. It stays only if the player has chosen it.
+    chose_login_name: bool = False
 
 
 def data_folder() -> Path:
@@ -53,7 +58,9 @@ def load_identity(profile: str | None = None, name: str | None = None) -> Identi
 
     def rename(saved: _Profile) -> None:
         if name and name.strip():
-            saved.name = name
+            saved.name, saved.chose_login_name = name, name == _login_name()
+        elif _is_default(profile) and saved.name == _login_name() and not saved.chose_login_name:
+            saved.name = _made_up_name()
 
     saved = _open(profile, rename)
     return Identity(saved.name, saved.token)
@@ -93,7 +100,8 @@ def _open(profile: str | None, change: Callable[[_Profile], None] = lambda _: No
     path = data_folder() / "profiles" / f"{profile.lower()}.json"
     try:
         if not path.exists():
-            new = _Profile(_first_name(profile), secrets.token_urlsafe(24), per_server=True)
+            name = _made_up_name() if _is_default(profile) else profile
+            new = _Profile(name, secrets.token_urlsafe(24), per_server=True)
             _save(path, new, replace=False)
         saved = _read(path)
         before = copy.deepcopy(saved)
@@ -105,13 +113,20 @@ def _open(profile: str | None, change: Callable[[_Profile], None] = lambda _: No
     return saved
 
 
-def _first_name(profile: str) -> str:
-    if profile != DEFAULT_PROFILE:
-        return profile
+def _is_default(profile: str | None) -> bool:
+    return (profile or DEFAULT_PROFILE).lower() == DEFAULT_PROFILE
+
+
+def _made_up_name() -> str:
+    """Everyone on a server sees a name, so it tells nothing until the player chooses one."""
+    return f"{secrets.choice(_MOODS.split())} {secrets.choice(_ANIMALS.split())}"
+
+
+def _login_name() -> str | None:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):
-        return "Player"
+    except (ImportError, KeyError, OSError):
+        return None
 
 
 def _read(path: Path) -> _Profile:

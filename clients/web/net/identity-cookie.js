@@ -5,10 +5,11 @@ import { recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
 
 const RETRY_AFTER = 1000;
+const ROUTE = `${BASE}skippy-identity`;
+const headers = { "X-Skippy-Identity": new URL(BASE).pathname };
 
 /** @param {RequestInit} [options] */
-const ask = (options) =>
-  fetch(`${BASE}identity`, { headers: { "X-Skippy-Identity": "1" }, ...options }).catch(() => null);
+const ask = (options) => fetch(ROUTE, { headers, ...options }).catch(() => null);
 
 /**
  * What the cookie holds. It waits out an outage: to go on as a new player would overwrite it.
@@ -37,7 +38,7 @@ export async function restoreIdentity() {
 export async function saveCookie() {
   const [token, name, named] = [recall("token", ""), recall("name", ""), recall("named", false)];
   const body = JSON.stringify({ token, name, named });
-  const copy = `${new Date().toDateString()} ${body}`;
+  const copy = `${new Date().toDateString()} ${ROUTE} ${body}`;
   if (recall("cookie", "") === copy) return;
   if ((await ask({ method: "POST", body, keepalive: true }))?.ok) remember("cookie", copy);
 }

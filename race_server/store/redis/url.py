@@ -1,9 +1,12 @@
 """Reading a Redis URL. No error repeats any part of it, since any part may be a password."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+import certifi
 
 from race_server.store.base import StoreError
 
@@ -108,6 +111,9 @@ def _tls(scheme: str, options: dict[str, str]) -> dict[str, Any] | None:
         raise _bad("ssl_cert_reqs can be required, optional or none")
     check_hostname = tls.get("ssl_check_hostname", "").lower()
     tls["ssl_check_hostname"] = check_hostname not in ("false", "no", "0")
+    if not os.environ.get("SSL_CERT_FILE"):
+        # Beside the system's roots, of which the Python of python.org finds none on macOS.
+        tls.setdefault("ssl_ca_certs", certifi.where())
     return tls
 
 

@@ -18,6 +18,17 @@ def test_a_player_is_the_same_next_time():
     assert load_identity() == first
 
 
+def test_the_login_name_is_used_only_if_it_is_chosen(home, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "alovelace")
+    assert load_identity().name != "alovelace"
+    saved_unasked = '{"name": "alovelace", "token": "t", "per_server": true}'
+    (home / "profiles" / "default.json").write_text(saved_unasked)
+    name, token = load_identity()
+    assert load_identity() == (name, "t") != ("alovelace", token)
+    load_identity(name="alovelace")
+    assert load_identity().name == "alovelace"
+
+
 def test_a_new_name_is_remembered_and_keeps_the_token():
     token = load_identity().token
     assert load_identity(name="Zoë [b]") == load_identity() == ("Zoë [b]", token)

@@ -31,7 +31,8 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     await expect(ada.page.locator("h1")).to_have_text(f"Ada {mark}")
     (cookie,) = await ada.page.context.cookies()
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Strict")
-    assert (await ada.page.request.get(f"{ada.url}identity")).status == 403
+    assert cookie["path"] == "/skippy-identity"
+    assert (await ada.page.request.get(f"{ada.url}skippy-identity")).status == 403
 
     tab = await ada.page.context.new_page()
     await tab.goto(f"{ada.url}profile")
@@ -67,6 +68,32 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     assert (await sid.club.history()).matches[0].against[0].startswith("Erased ")
 
 
+@pytest.mark.parametrize("erased", [False, True])
+async def test_a_cookie_for_the_whole_site_gives_way_to_one_with_a_path(visit, erased):
+    def is_saving(response):
+        return response.request.method == "POST" and response.url.endswith("identity")
+
+    ada = await visit("Ada", fresh=True)
+    context = ada.page.context
+    async with ada.page.expect_response(is_saving):
+        await ada.go()
+    (own,) = await context.cookies()
+    await context.clear_cookies()
+    await context.add_cookies([own | {"name": own["name"].replace("identity-", ""), "path": "/"}])
+    await ada.page.evaluate(
+        """(erased) => Object.keys(localStorage)
+            .filter((key) => erased || key.endsWith("cookie"))
+            .forEach((key) => localStorage.removeItem(key))""",
+        erased,
+    )
+    async with ada.page.expect_response(is_saving):
+        await ada.page.reload()
+    (left,) = await context.cookies()
+    assert [left[x] for x in ("name", "path", "value")] == [
+        own[x] for x in ("name", "path", "value")
+    ]
+
+
 async def test_blocked_storage_keeps_the_seat_or_warns_first(visit, program):
     sid = await program()
     seat = await sid.join(await sid.create())
@@ -83,6 +110,6 @@ async def test_blocked_storage_keeps_the_seat_or_warns_first(visit, program):
     await expect(rows).to_have_text(seated)
     await expect(ada.page.get_by_text("will forget you")).to_have_count(0)
 
-    await ada.page.route("**/identity", lambda route: route.fulfill(body="null"))
+    await ada.page.route("**/skippy-identity", lambda route: route.fulfill(body="null"))
     await ada.go()
     await ada.sees("This browser will forget you")

@@ -104,6 +104,7 @@ async def test_wrong_codes_count_with_those_on_the_socket(launch, wires, clock):
     code = await lobby(ada, seed=SECRET_SEED)
     found = await head(server, f"/m/{code}")
     assert found["og:image"].startswith("https://x.test/a/static/")
+    assert found["og:url"] == f"https://x.test/a/m/{code}"
     for wrong in ("/m/K7QM3X", "/s/K7QM3X", "/c/nonsense", f"/m/{code}"):
         assert await title(server, wrong) == "Skippy Race"
     await (await wires(server, "Bo")).refused("rate_limited", "look", match=code)

@@ -2,13 +2,18 @@
 
 import asyncio
 import contextlib
+import gc
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
+
+import pytest
 
 from race_server.support.limits import Limits
+from race_server.transport.http_server import HttpServer
 from tests.support.server import ROOT, running
-from tests.support.wire import PATIENCE, eventually
+from tests.support.wire import PATIENCE, eventually, race
 
 UPGRADE = (
     "Upgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -130,3 +135,62 @@ def test_an_embedded_server_takes_no_signals_and_prints_nothing(tmp_path):
     command = [sys.executable, "-c", EMBEDDING, tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+async def test_a_proxy_that_is_not_trusted_gets_limits_and_no_metrics(launch, wires):
+    server = await launch(limits=Limits(address_connections=1))
+    await wires(server, additional_headers={"X-Real-IP": "198.51.100.1"})
+    async with browser(server) as forwarded:
+        assert await forwarded.ask("HEAD /metrics", "Forwarded: for=198.51.100.2\r\n") == 404
+        assert await forwarded.ask("GET /ws", UPGRADE + "X-Forwarded-For: ::1\r\n") == 429
+    await wires(server)
+
+
+async def test_windows_goes_on_accepting_after_a_reset(tmp_path, monkeypatch):
+    loop, resets = asyncio.get_running_loop(), [ConnectionResetError()]
+    accept = loop.sock_accept
+
+    async def reset_once(listener):
+        if resets:
+            raise resets.pop()
+        return await accept(listener)
+
+    monkeypatch.setattr(loop, "sock_accept", reset_once)
+    monkeypatch.setattr(f"{HttpServer.__module__}.sys", SimpleNamespace(platform="win32"))
+    async with running({"data": tmp_path}) as server, browser(server) as ada:
+        assert await ada.ask("HEAD /healthz") == 200
+        assert await ada.ask("GET /ws", UPGRADE) == 101
+    assert not resets
+
+
+@pytest.mark.parametrize("path", ["/skippy-identity", "/record/verify"])
+async def test_hanging_up_in_the_middle_of_a_body_is_no_bug(node, path, caplog):
+    head = f"POST {path} HTTP/1.1\r\nHost: here\r\nX-Skippy-Identity: /\r\nContent-Length: 99\r\n"
+    async with browser(node) as ada:
+        ada.writer.write(f"{head}Expect: 100-continue\r\n\r\n".encode())
+        assert b" 100 " in await ada.reader.readline()
+    await eventually(lambda: not node.gateway.connections)
+    async with browser(node) as bo:
+        await bo.ask("HEAD /healthz")
+    assert not [record for record in caplog.records if record.exc_info]
+
+
+async def test_refusals_leave_nothing_for_the_garbage_collector(node, wires):
+    ada = await wires(node)
+    code, others = await race(ada), await race(await wires(node, "Bo"))
+    gc.collect()
+    gc.disable()
+    try:
+        async with browser(node) as bo:
+            for path in ("m", "c", "s", "party", "t", "api/v1/matches", "nowhere", "static"):
+                await bo.ask(f"HEAD /{path}/K7QM3X")
+        await ada.refused("not_found", "look", match="K7QM3X")
+        await ada.refused("forbidden", "end", match=others)
+        await ada.refused("out_of_order", "undo", match=code, n=9)
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        gc.collect()
+        assert [each for each in gc.garbage if isinstance(each, Exception)] == []
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+        gc.enable()

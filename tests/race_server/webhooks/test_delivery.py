@@ -150,6 +150,26 @@ async def test_retries_back_off_and_end_and_the_queue_is_bounded(
     await eventually(forgotten)
 
 
+async def test_an_address_that_is_gone_gets_nothing_more(tmp_path, wires, clock, receiver, caplog):
+    def server_for(url):
+        return running({"data": tmp_path}, clock=clock, webhook=url, webhook_secret=SECRET)
+
+    receiver.answers.append((410, {}, ""))
+    async with server_for(receiver.url) as server:
+        await finish(await wires(server))
+        await receiver.got(1)
+        await drained(server)
+    assert "a webhook's address is gone: change it" in caplog.messages
+    clock.skip(86_400)
+    async with server_for(receiver.url) as server:
+        waiting = await finish(await wires(server))
+        await server.node.recorder.wait_until_recorded()
+        await asyncio.sleep(0.3)
+        assert len(receiver.posts) == 1
+    async with server_for(f"{receiver.url}#again"):
+        assert verified(await receiver.got(2))["data"]["match"] == waiting
+
+
 async def test_discord_gets_nothing_while_its_limit_is_spent(launch, wires, clock, discord):
     discord.answers += [
         (429, {}, '{"retry_after": 100.5}'),

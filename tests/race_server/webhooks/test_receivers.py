@@ -17,7 +17,7 @@ URL = "http://127.0.0.1:1/t0ken"
     [
         (["--webhook", URL], "needs a --webhook-secret"),
         (["--webhook", URL, "--webhook-secret", "t0ken" * 8], "whsec_"),
-        (["--webhook", URL, "--webhook-secret", "whsec_t0kenAAA"], "16 bytes"),
+        (["--webhook", URL, "--webhook-secret", "whsec_t0ken" + "A" * 26], "24 bytes"),
         (["--webhook", URL, "--webhook-secret", "whsec_" + "t0ken!é" * 8], "base64"),
         (["--webhook-secret", "whsec_t0ken"], "needs a --webhook "),
         (["--webhook", "127.0.0.1/t0ken"], "--webhook takes an address"),

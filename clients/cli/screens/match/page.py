@@ -85,7 +85,11 @@ class MatchPage(TalkingPage[MatchOutcome]):
         if self.link_watch.has_dropped():
             self.set_timer(LONG_OUTAGE_SECONDS + 1, self.changed)
         if self.link_watch.has_moved() and match.is_host:
-            self.tell("The invite link has changed. Copy the new one under @, and send it.")
+            self.tell(
+                "The invite link has changed. Copy the new one under @, and send it."
+                if self.link_watch.is_public
+                else "The tunnel is down, so friends are cut off. Opening it again."
+            )
         self.changed()
 
     def _announce_host(self) -> None:

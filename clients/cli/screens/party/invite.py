@@ -16,7 +16,7 @@ def invite_of(match: Match) -> Link:
 
 
 class LinkWatch:
-    """A tunnel never comes back at its old address, and only its owner learns the new one."""
+    """A tunnel may come back at a new address, which only its owner learns."""
 
     def __init__(self, match: Match) -> None:
         self._match, self._server = match, match.link.server
@@ -26,6 +26,11 @@ class LinkWatch:
         """Whether the server's address has changed since the last call."""
         before, self._server = self._server, self._match.link.server
         return before != self._server
+
+    @property
+    def is_public(self) -> bool:
+        """While its tunnel is down, a server gives out its own address instead."""
+        return self._server.startswith("https:")
 
     def has_dropped(self) -> bool:
         """Whether the connection was lost since the last call. A store's outage leaves it up."""

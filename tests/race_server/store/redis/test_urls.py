@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import certifi
 import pytest
 
 from race_server.store import StoreError
@@ -24,6 +25,14 @@ def test_url_forms(text, addresses, login):
     assert (url.login.username, url.login.password, url.login.db) == login
 
 
+def test_tls_has_trusted_roots_unless_others_are_named(monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    assert parse_url("rediss://a").login.tls["ssl_ca_certs"] == certifi.where()
+    assert parse_url(f"rediss://a?ssl_ca_certs={__file__}").login.tls["ssl_ca_certs"] == __file__
+    monkeypatch.setenv("SSL_CERT_FILE", __file__)
+    assert "ssl_ca_certs" not in parse_url("rediss://a").login.tls
+
+
 def test_sentinels_have_their_own_password_and_share_tls():
     url = parse_url("rediss+sentinel://:first@a/races?sentinel_password=second&ssl_cert_reqs=none")
     assert (url.service, url.login.password, url.sentinel_login.password) == (
@@ -31,7 +40,7 @@ def test_sentinels_have_their_own_password_and_share_tls():
         "first",
         "second",
     )
-    assert url.sentinel_login.tls == {"ssl_cert_reqs": "none", "ssl_check_hostname": True}
+    assert url.sentinel_login.tls == url.login.tls and url.login.tls["ssl_cert_reqs"] == "none"
     assert "first" not in repr(url)
 
 

@@ -16,7 +16,7 @@ import pytest
 from engine.game import Move, deal
 from engine.race import read_record
 from engine.race.events import EVENT_TYPES
-from engine.race.move_rows import MoveRow
+from engine.race.record.move_rows import MoveRow
 from race_server.matches import match_log
 from race_server.support.spreadsheet import as_text
 from tests.conformance import SEED, WIN

@@ -8,8 +8,8 @@ from engine.party import events as ev
 from engine.party.evolve import evolve
 from engine.party.state import MOST_PEOPLE, Party
 from engine.race import RaceLimits
-from engine.race.chat import require_may_say
 from engine.race.decide import DEFAULT_LIMITS
+from engine.race.decide.chat import require_may_say
 from engine.refusal import Refusal
 from engine.text import clean_text
 

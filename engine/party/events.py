@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.race import Settings
 from engine.race.events import Kind
-from engine.race.worth import TeamWorth
+from engine.race.scoring.worth import TeamWorth
 
 
 class Score(NamedTuple):

@@ -5,10 +5,10 @@ from typing import Any, assert_never
 
 from engine.party import events as ev
 from engine.party.state import LINES_KEPT, MATCHES_KEPT, SESSIONS_KEPT, Party, Person
-from engine.race.chat import MINUTE
+from engine.race.settings import MINUTE_MS
 
 # A race that ends this long after the one before begins a new evening, with a new table.
-_NIGHT = 8 * 60 * MINUTE
+_NIGHT = 8 * 60 * MINUTE_MS
 
 
 def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None:
@@ -52,7 +52,7 @@ def evolve(party: Party, event: ev.Event) -> Party:
             return _without_lines_of(party, event.player)
         case ev.Said():
             person = party.person(event.player)
-            said_at = (*(at for at in person.said_at if event.at < at + MINUTE), event.at)
+            said_at = (*(at for at in person.said_at if event.at < at + MINUTE_MS), event.at)
             party = _with_person(party, event.player, lines=person.lines + 1, said_at=said_at)
             return party._replace(chat=(*party.chat, event)[-LINES_KEPT:])
         case ev.MatchOpened():

@@ -4,14 +4,13 @@ from engine.race.actions import Step
 from engine.race.decide import advance, catch_up, decide
 from engine.race.events import Event, Origin, Standing
 from engine.race.evolve import begin, evolve, fold
-from engine.race.policy import MatchPolicy
 from engine.race.record import RecordError, read_record, verify_record, write_record
+from engine.race.record.timelines import Frame, Timeline, frames, timelines
 from engine.race.run import Run
-from engine.race.settings import RaceLimits, Settings
-from engine.race.standings import placed, ranked
+from engine.race.scoring.standings import placed, ranked
+from engine.race.scoring.worth import Worth, is_decided, worth
+from engine.race.settings import MatchPolicy, RaceLimits, Settings
 from engine.race.state import Entrant, Race, Seat
-from engine.race.timelines import Frame, Timeline, frames, timelines
-from engine.race.worth import Worth, is_decided, worth
 from engine.refusal import Refusal
 from engine.text import clean_text
 

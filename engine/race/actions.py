@@ -10,8 +10,7 @@ import msgspec
 from engine.game import Board, Card, Move
 from engine.game.cards import DECK
 from engine.game.moves import ALL_MOVES
-from engine.history import History
-from engine.race.packed_rows import PackedRows
+from engine.history import History, PackedRows
 
 Gesture = tuple[Move, ...]
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from engine.game import Move
 from engine.race.actions import Step
 from engine.race.events import Kind, Membership
-from engine.race.value import Value
 
 
 class Join(NamedTuple):
@@ -79,7 +80,7 @@ class End(NamedTuple):
     player: str
 
 
-class Play(Value, frozen=True):
+class Play(Struct, frozen=True, gc=False):
     player: str
     n: int
     moves: tuple[Move, ...]

@@ -17,8 +17,8 @@ from engine.race.events import (
     Undone,
 )
 from engine.race.run import read_gesture
+from engine.race.scoring.standings import finish
 from engine.race.settings import milliseconds
-from engine.race.standings import finish
 from engine.race.state import Race, Seat
 
 HOST_ABSENCE = 60_000

@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 
 from engine.game import Move
 from engine.race.actions import Step
-from engine.race.policy import MatchPolicy
-from engine.race.settings import Settings
+from engine.race.settings import MatchPolicy, Settings
 
 # New matches are created under this revision of the race's rules and events, and keep it for good.
 # Raise it to change what older logs relied on, such as places. Older versions then ask to upgrade.

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec import Struct
+
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
 from engine.history import History
 from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
-from engine.race.plain import LARGEST_NUMBER
-from engine.race.value import Value
+from engine.race.json_data import LARGEST_NUMBER
 
 
-class Run(Value, frozen=True):
+class Run(Struct, frozen=True, gc=False):
     """One player's game so far. It is immutable: `play` and `undo` give a new one.
 
     `n` counts actions, and `moves` card moves and draws, undone ones included. `reached` is when

@@ -1,4 +1,4 @@
-"""What a host chooses for a race, and the limits that a server sets on all of them."""
+"""The terms of a match: the host's settings, the mode's policy, and the server's limits."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,8 @@ from engine.refusal import Refusal
 
 UndoPolicy = Literal["free", "safe", "off"]
 
-DAY = 86_400
+DAY = 86_400  # in seconds, as settings are
+MINUTE_MS = 60_000
 MOST_TEAMS = 8
 
 
@@ -40,6 +41,36 @@ _RANGES = {
     "spectator_delay": (0, DAY),
     "teams": (2, MOST_TEAMS),
 }
+
+
+class MatchPolicy(NamedTuple):
+    """How a match behaves. Each mode of play chooses a policy, so the rules need no modes.
+
+    It is fixed when the match is created. Times are milliseconds since the epoch.
+    The default is a race among friends. A match has no host if it is created with the host `""`.
+    """
+
+    # One player's attempt on fixed terms: locked, with no bots, change of settings or rematch.
+    solo: bool = False
+    # It can't be made public, because it links to a match that may be private.
+    always_private: bool = False
+    # The countdown begins once this many are seated, ready or not.
+    starts_with: int | None = None
+    # A player who disconnects in the lobby loses the seat.
+    unseats_absent: bool = False
+    # The lobby expires by then, even with players in it.
+    lobby_closes_at: int | None = None
+    # Until then nobody sees the seed or another's board, even after the finish.
+    sealed_until: int | None = None
+    # A heat is for these players only. It starts once all are seated, or by then with any who are.
+    entrants: tuple[str, ...] = ()
+    starts_by: int | None = None
+    # Other matches play this deal, so it stays closed after the finish, until `Unsealed`.
+    sealed: bool = False
+
+    @property
+    def is_heat(self) -> bool:
+        return self.starts_by is not None
 
 
 class RaceLimits(NamedTuple):

@@ -2,20 +2,29 @@
 
 import struct
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
+
+from msgspec import Struct, structs
 
 from engine.game import Deal
-from engine.history import History
+from engine.history import History, PackedRows
 from engine.race.actions import Step
 from engine.race.events import Finished, Kind, Origin, Said, Status
-from engine.race.packed_rows import PackedRows
-from engine.race.policy import MatchPolicy
 from engine.race.run import Run
-from engine.race.settings import Settings
-from engine.race.value import Value
+from engine.race.settings import MatchPolicy, Settings
 from engine.refusal import Refusal
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
+
+
+class _Value(Struct, frozen=True, gc=False):
+    """Used like a named tuple, and several times quicker to make and to read.
+
+    The garbage collector does not look at it, so it must never be part of a cycle.
+    """
+
+    def _replace(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
 
 
 class Entrant(NamedTuple):
@@ -43,7 +52,7 @@ class Firsts(PackedRows, frozen=True):
         return firsts
 
 
-class Seat(Value, frozen=True):
+class Seat(_Value, frozen=True):
     """One entrant's place in a match, with their game.
 
     A seat that the host `removed` has the status `resigned`.
@@ -64,7 +73,7 @@ class Seat(Value, frozen=True):
         return self.run.actions.last.at if self.status == "finished" else None
 
 
-class Table(Value, frozen=True):
+class Table(_Value, frozen=True):
     """A match apart from its seats. An ordinary move reuses it, which keeps moves cheap."""
 
     match: str
@@ -123,7 +132,7 @@ class Table(Value, frozen=True):
         return self.hosts[0] if self.hosts else self.host
 
 
-class Race(Value, frozen=True):
+class Race(_Value, frozen=True):
     """The whole state of a match: the fold of its events.
 
     `at` is the time of the last event and `length` the number of events. `due` is when something

@@ -1,9 +1,8 @@
 """What older logs and records mean by the fields that they lack. No entry here ever changes."""
 
 from engine.race.events import Created, Origin
-from engine.race.policy import MatchPolicy
-from engine.race.schema import Upcast
-from engine.race.settings import Settings, day_ends_at, milliseconds
+from engine.race.settings import MatchPolicy, Settings, day_ends_at, milliseconds
+from engine.schema import Upcast
 
 
 def policy_from_origin(created: Created) -> MatchPolicy:

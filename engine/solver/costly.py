@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from engine.game import DRAW, Board, Deal, Move
 from engine.game.moves import PLACES
-from engine.race.timelines import Frame
+from engine.race.record.timelines import Frame
 from engine.solver.costs import SHORT
 from engine.solver.hints import hint_line
 from engine.solver.solving import solve

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from engine.game import Board, Deal, Move
 from engine.game.board import STOCK_SIZE
 from engine.game.cards import DECK, FACE_DOWN
-from engine.race.timelines import Frame
+from engine.race.record.timelines import Frame
 from engine.solver.rescue import PROBE_NODES, without_detours
 from engine.solver.solving import Solution, first_win
 

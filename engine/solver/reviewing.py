@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.race import Race, Run, Seat, ranked
-from engine.race.splits import splits
+from engine.race.scoring.standings import splits
 from engine.refusal import Refusal
 from engine.solver.coaching import Coaching, coach
 from engine.solver.rescue import Rescue, find_rescue, without_detours

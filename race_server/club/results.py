@@ -1,7 +1,7 @@
 """What a finished match gives the ledger: its result, and its par."""
 
 from engine.race import Race, Seat, Worth, ranked, worth
-from engine.race.splits import splits
+from engine.race.scoring.standings import splits
 from race_server.club.entries import ParFound, Placing, Result
 from race_server.support.latest import keeps_latest
 

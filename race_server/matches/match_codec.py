@@ -7,8 +7,8 @@ import msgspec
 from engine.game.moves import ALL_MOVES, PLACES
 from engine.race.actions import Gesture
 from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Moved
-from engine.race.schema import Custom, UnknownData, fields_of
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
+from engine.schema import Custom, UnknownData, fields_of
 from race_server.runtime.event_codec import EventCodec
 
 _MOVE_BYTES = {move: bytes(map(PLACES.index, move)) for move in ALL_MOVES}

@@ -10,11 +10,11 @@ from engine.game.moves import ALL_MOVES
 from engine.party.events import Said as PartySaid
 from engine.race import Race, Seat, placed, view, waiting, worth
 from engine.race import settings as race_settings
-from engine.race.decide_play import undo_refusal
+from engine.race.decide.play import undo_refusal
 from engine.race.events import Said
-from engine.race.standings import ended, team_standings, uncounted
+from engine.race.scoring.standings import ended, team_standings, uncounted
+from engine.race.scoring.worth import team_worth
 from engine.race.state import Table
-from engine.race.worth import team_worth
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
 from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings, TeamRow, Teams

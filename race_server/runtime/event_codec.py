@@ -5,8 +5,8 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from engine.race.schema import Custom, Schema, UnknownData, Upcast
 from engine.refusal import Refusal
+from engine.schema import Custom, Schema, UnknownData, Upcast
 
 Event = TypeVar("Event")
 

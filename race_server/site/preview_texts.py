@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.game import CARDS_IN_GAME
 from engine.party import Party
 from engine.race import Race, ranked
-from engine.race.worth import worth
+from engine.race.scoring.worth import worth
 from engine.refusal import Refusal
 from engine.tournament.places import places
 from race_server.matches.views import is_locked

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 
 from engine.race import Event, Race, RecordError, verify_record, write_record
-from engine.race.text_files import decode_text
 from engine.refusal import Refusal
 from engine.solver import review
+from engine.text import decode_text
 
 
 class Upload(NamedTuple):

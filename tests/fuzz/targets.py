@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from engine.game import Board, IllegalMove, NotationError, play_text
 from engine.race import RecordError, fold, timelines, verify_record, write_record
-from engine.race.audit import audited
 from engine.race.events import EVENT_TYPES
-from engine.race.plain import from_plain
+from engine.race.json_data import from_plain
+from engine.race.record.audit import audited
 from tests.conformance import WIN
 from tests.support.story import DEALT, full_story
 

@@ -1,7 +1,7 @@
 """Split times, during a race and after it."""
 
 from engine.race import ranked
-from engine.race.splits import split_marks, splits
+from engine.race.scoring.standings import split_marks, splits
 from race_server.club.indexes import Indexes
 from race_server.club.services import ClubServices
 from race_server.gateway.caller import Caller

@@ -1,8 +1,8 @@
 """Choosing teams, and balancing them by rating."""
 
 from engine.race import commands as cmd
-from engine.race.decide_host import require_host
-from engine.race.decide_teams import team_count
+from engine.race.decide.host import require_host
+from engine.race.decide.teams import team_count
 from engine.race.teams import balanced
 from race_server.club.services import ClubServices
 from race_server.gateway.caller import Caller

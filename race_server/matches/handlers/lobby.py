@@ -1,7 +1,7 @@
 """Getting ready, and running a race as its host."""
 
 from engine.race import commands as cmd
-from engine.race.decide_host import require_host, require_host_in_lobby
+from engine.race.decide.host import require_host, require_host_in_lobby
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import key_or_new
 from race_server.gateway.routes import Routes

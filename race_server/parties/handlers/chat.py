@@ -2,7 +2,7 @@
 
 from engine.party.commands import Say
 from engine.race import commands as cmd
-from engine.race.decide_players import require_may_be_heard
+from engine.race.decide.chat import require_may_be_heard
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_text, key_or_new
 from race_server.gateway.routes import Routes

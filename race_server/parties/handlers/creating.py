@@ -7,7 +7,7 @@ from msgspec import UNSET
 
 from engine.game import commitment
 from engine.race import Race, Settings
-from engine.race.decide_host import require_private_ghosts
+from engine.race.decide.host import require_private_ghosts
 from engine.refusal import Refusal
 from race_server.club import daily
 from race_server.club.days import read_day

@@ -6,7 +6,7 @@ from engine.party import Party
 from engine.party import commands as party_cmd
 from engine.race import Race
 from engine.race import commands as cmd
-from engine.race.decide_host import require_fit_to_host
+from engine.race.decide.host import require_fit_to_host
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes

@@ -8,12 +8,12 @@ from statistics import fmean
 import pytest
 
 from engine.race import Settings, read_record, worth, write_record
-from engine.race.audit import audited
 from engine.race.commands import ChangeSettings, ChooseTeam, End, Kick, Leave, Ready, Resign
-from engine.race.standings import team_standings, uncounted
-from engine.race.team_score import Contribution, scored
+from engine.race.record.audit import audited
+from engine.race.scoring.standings import team_standings, uncounted
+from engine.race.scoring.team_score import Contribution, scored
+from engine.race.scoring.worth import team_worth
 from engine.race.teams import balanced
-from engine.race.worth import team_worth
 from tests.support.story import Story, draws
 
 RACES = 2000

@@ -17,7 +17,7 @@ def file_label(file: str | Path) -> str:
 
 def read_text(file: str | Path) -> str:
     """A file's text, in UTF-8 or in UTF-16 as PowerShell writes it. `-` is standard input."""
-    from engine.race.text_files import decode_text
+    from engine.text import decode_text
 
     megabytes = _most_megabytes()
     limit = megabytes * 2**20

@@ -62,7 +62,7 @@ class _Output:
         self._begun = True
 
     def _header(self) -> str:
-        from engine.race.move_rows import MoveRow
+        from engine.race.record.move_rows import MoveRow
         from race_server.support.spreadsheet import csv_header
 
         return csv_header(MoveRow._fields) if self._format is Format.CSV else ""
@@ -151,7 +151,7 @@ def _export_link(link: "Link", profile: str | None, output: _Output) -> None:
 
 
 def _rows(race: "Race") -> str:
-    from engine.race.move_rows import MoveRow, move_rows
+    from engine.race.record.move_rows import MoveRow, move_rows
     from race_server.support.spreadsheet import csv_rows
 
     return csv_rows(MoveRow._fields, move_rows(race))

@@ -100,7 +100,7 @@ def _print_players(race: "Race", found: "Review") -> None:
 
 
 def _print_splits(found: "Review") -> None:
-    from engine.race.splits import SPLIT_MARKS
+    from engine.race.scoring.standings import SPLIT_MARKS
 
     marks = SPLIT_MARKS[: max((len(each.splits) for each in found.players), default=0)]
     if marks:

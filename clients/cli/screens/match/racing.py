@@ -23,7 +23,7 @@ from clients.cli.screens.ui.widgets import Lines
 from clients.cli.screens.ui.words import count, ordinal, sentence, shown
 from clients.sdk import Player, Refused, Seat
 from engine.game import Board, IllegalMove, Move
-from engine.race.splits import split_marks
+from engine.race.scoring.standings import split_marks
 
 SLOW_SECONDS = 1
 

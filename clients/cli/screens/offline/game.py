@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.game import CARDS_IN_GAME, Board, Card, Deal, Move, deal
 from engine.race import Event, Origin, Race, Run, Settings, begin, evolve
 from engine.race import events as ev
-from engine.race.standings import finish
+from engine.race.scoring.standings import finish
 from engine.solver import first_win
 
 

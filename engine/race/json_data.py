@@ -4,8 +4,8 @@ from typing import Any
 
 from engine.game import Move
 from engine.race.actions import Gesture
-from engine.race.schema import Custom, Schema, convert, fields_of
 from engine.race.upcasts import ALWAYS_WRITTEN, UPCASTS
+from engine.schema import Custom, Schema, convert, fields_of
 from engine.text import clean_text
 
 # JavaScript holds whole numbers exactly up to here.

@@ -7,7 +7,7 @@ from engine.game import Board
 from engine.race.actions import Gesture
 from engine.race.events import Status
 from engine.race.run import Run
-from engine.race.standings import placed
+from engine.race.scoring.standings import placed
 from engine.race.state import Entrant, Race
 
 

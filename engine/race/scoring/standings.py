@@ -1,11 +1,13 @@
-"""Ranks the players of a race, while it runs and at its end.
+"""Ranks the players of a race, while it runs and at its end, and gives their split times.
 
 Revision 1 gave each player a place of their own, and ranked a removed player like any other.
 """
 
 from engine.race.events import Ended, Finished, Reason, Standing, TeamStanding
+from engine.race.scoring.team_score import Contribution, scored
 from engine.race.state import Race, Seat
-from engine.race.team_score import Contribution, scored
+
+SPLIT_MARKS = (26, 52, 78)
 
 
 def ranked(race: Race) -> list[Seat]:
@@ -101,3 +103,13 @@ def _final_places(race: Race) -> list[tuple[int, Seat]]:
     # Results are equal if only their positions in the log tell them apart.
     places: dict[object, int] = {}
     return [(places.setdefault((seat.removed, _rank(seat)[:-1]), n), seat) for n, seat in order]
+
+
+def split_marks(goal: int) -> tuple[int, ...]:
+    """The counts of cards home at which a race to `goal` is timed."""
+    return tuple(mark for mark in SPLIT_MARKS if mark <= goal)
+
+
+def splits(seat: Seat, goal: int) -> tuple[int, ...]:
+    """Milliseconds from the start to each mark that the seat has reached. An undo changes none."""
+    return tuple(seat.firsts[mark][0] for mark in split_marks(goal) if mark < len(seat.firsts))

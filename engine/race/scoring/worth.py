@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from engine.race.events import Ended
-from engine.race.standings import ended, placed
+from engine.race.scoring.standings import ended, placed
 from engine.race.state import Race
 
 

@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from engine.race import commands as cmd
-from engine.race import decide_host, decide_play, decide_players, decide_teams
 from engine.race.deadlines import due_event
+from engine.race.decide import chat, host, play, players, teams
 from engine.race.events import Event, Solved, Unsealed
 from engine.race.evolve import evolve
 from engine.race.settings import RaceLimits
@@ -19,50 +19,50 @@ def decide(
     """The events that `command` causes, or a `Refusal`. Repeating a command causes none."""
     at = max(now, race.at)
     if isinstance(command, cmd.Play):  # By far the commonest, and quicker than a case.
-        return decide_play.play(race, command, at, limits)
+        return play.play(race, command, at, limits)
     match command:
         case cmd.Undo():
-            return decide_play.undo(race, command, at, limits)
+            return play.undo(race, command, at, limits)
         case cmd.Resign():
-            return decide_play.resign(race, command, at, limits)
+            return play.resign(race, command, at, limits)
         case cmd.Join():
-            return decide_players.join(race, command, at, limits)
+            return players.join(race, command, at, limits)
         case cmd.Leave():
-            return decide_players.leave(race, command, at, limits)
+            return players.leave(race, command, at, limits)
         case cmd.Connect():
-            return decide_players.connect(race, command, at, limits)
+            return players.connect(race, command, at, limits)
         case cmd.Disconnect():
-            return decide_players.disconnect(race, command, at, limits)
+            return players.disconnect(race, command, at, limits)
         case cmd.Ready():
-            return decide_players.ready(race, command, at, limits)
+            return players.ready(race, command, at, limits)
         case cmd.Say():
-            return decide_players.say(race, command, at, limits)
+            return chat.say(race, command, at, limits)
         case cmd.Rematch():
-            return decide_players.rematch(race, command, at, limits)
+            return players.rematch(race, command, at, limits)
         case cmd.Start():
-            return decide_host.start(race, command, at, limits)
+            return host.start(race, command, at, limits)
         case cmd.ChangeSettings():
-            return decide_host.change_settings(race, command, at, limits)
+            return host.change_settings(race, command, at, limits)
         case cmd.AddScripted():
-            return decide_host.add_scripted(race, command, at, limits)
+            return host.add_scripted(race, command, at, limits)
         case cmd.Lock():
-            return decide_host.lock(race, command, at, limits)
+            return host.lock(race, command, at, limits)
         case cmd.Kick():
-            return decide_host.kick(race, command, at, limits)
+            return host.kick(race, command, at, limits)
         case cmd.HandOver():
-            return decide_host.hand_over(race, command, at, limits)
+            return host.hand_over(race, command, at, limits)
         case cmd.End():
-            return decide_host.end(race, command, at, limits)
+            return host.end(race, command, at, limits)
         case cmd.NameHosts():
-            return decide_host.name_hosts(race, command, at, limits)
+            return host.name_hosts(race, command, at, limits)
         case cmd.RestoreHost():
-            return decide_host.restore_host(race, command, at, limits)
+            return host.restore_host(race, command, at, limits)
         case cmd.Await() | cmd.Excuse():
-            return decide_players.expect(race, command, at, limits)
+            return players.expect(race, command, at, limits)
         case cmd.ChooseTeam():
-            return decide_teams.choose(race, command, at, limits)
+            return teams.choose(race, command, at, limits)
         case cmd.AssignTeams():
-            return decide_teams.assign(race, command, at, limits)
+            return teams.assign(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
         case cmd.Unseal():

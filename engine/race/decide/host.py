@@ -5,10 +5,10 @@ from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.actions import Step
 from engine.race.deadlines import count_down
-from engine.race.plain import from_plain
+from engine.race.json_data import from_plain
 from engine.race.run import Run
+from engine.race.scoring.standings import finish
 from engine.race.settings import RaceLimits, Settings
-from engine.race.standings import finish
 from engine.race.state import Race, Seat
 from engine.race.waiting import idle_at
 from engine.refusal import Refusal

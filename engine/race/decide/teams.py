@@ -2,7 +2,7 @@
 
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.decide_host import require_host
+from engine.race.decide.host import require_host
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
 from engine.refusal import Refusal

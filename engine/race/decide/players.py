@@ -1,10 +1,9 @@
-"""Deciding who is in a match, who is ready, and what they say."""
+"""Deciding who is in a match, and who is ready."""
 
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.chat import require_may_say
 from engine.race.deadlines import next_host
-from engine.race.decide_host import require_free_seat, require_open
+from engine.race.decide.host import require_free_seat, require_open
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
 from engine.race.waiting import auto_start_at
@@ -14,7 +13,7 @@ from engine.text import clean_text
 
 def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.Event]:
     table, name = race.table, clean_text(command.name)
-    _require_welcome(race, command.player)
+    require_not_removed(race, command.player)
     if seat := race.seat_of(command.player):
         renamed = seat.who.name != name and table.phase == "lobby" and seat.who.script is None
         return [ev.Renamed(at, seat.number, name)] if renamed else []
@@ -52,7 +51,7 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
 def connect(race: Race, command: cmd.Connect, at: int, _: RaceLimits) -> list[ev.Event]:
     table = race.table
     news = table.sessions.get(command.player) != command.session
-    if news and not table.finish and _belongs(race, command.player):
+    if news and not table.finish and belongs(race, command.player):
         return [ev.Connected(at, *command)]
     return []
 
@@ -84,28 +83,11 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
     return []
 
 
-def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
-    text = clean_text(command.text)
-    _require_welcome(race, command.player)
-    own = [line for line in race.table.chat if line.player == command.player]
-    if command.key is not None and any(line.key == command.key for line in own):
-        return []
-    require_may_be_heard(race, command.player)
-    require_may_say(text, len(own), [line.at for line in own], at, limits)
-    return [ev.Said(at, command.player, clean_text(command.name), text, command.key)]
-
-
 def expect(race: Race, command: cmd.Await | cmd.Excuse, at: int, _: RaceLimits) -> list[ev.Event]:
     table, players = race.table, command.players
     if isinstance(command, cmd.Excuse):
         players = tuple(player for player in table.awaited if player not in players)
     return [ev.Awaited(at, players)] if table.phase == "lobby" and players != table.awaited else []
-
-
-def require_may_be_heard(race: Race, player: str) -> None:
-    """Spectators see the boards, so racers must not hear from them."""
-    if race.table.phase == "racing" and not _belongs(race, player):
-        raise Refusal("forbidden", "spectators can chat again once the race is over")
 
 
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -115,16 +97,16 @@ def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev
         raise Refusal("forbidden", "this deal has no rematch: play it again, or start a race")
     if race.table.rematch:
         return []
-    if not _belongs(race, command.player):
+    if not belongs(race, command.player):
         raise Refusal("forbidden", "only its players can ask for a rematch")
     return [ev.Rematched(at, command.next)]
 
 
-def _belongs(race: Race, player: str) -> bool:
+def belongs(race: Race, player: str) -> bool:
     table = race.table
     return (player in table.seat_numbers or table.is_host(player)) and player not in table.banned
 
 
-def _require_welcome(race: Race, player: str) -> None:
+def require_not_removed(race: Race, player: str) -> None:
     if player in race.table.banned:
         raise Refusal("forbidden", "the host removed you from this race")

@@ -9,11 +9,11 @@ from typing import Any
 from engine.game import commitment
 from engine.game.dealing import RULES_VERSION
 from engine.game.notation import numbered_lines
-from engine.race.audit import audited
 from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Finished
-from engine.race.plain import JSON_SCHEMA, from_plain, to_plain
-from engine.race.schema import UnknownData
+from engine.race.json_data import JSON_SCHEMA, from_plain, to_plain
+from engine.race.record.audit import audited
 from engine.race.state import Race
+from engine.schema import UnknownData
 
 RECORD_FORMAT = "skippy-record"
 

@@ -1,0 +1,40 @@
+"""Decides who may chat in a match. A party's chat has the same limits."""
+
+from collections.abc import Sequence
+
+from engine.race import commands as cmd
+from engine.race import events as ev
+from engine.race.decide.players import belongs, require_not_removed
+from engine.race.settings import MINUTE_MS, RaceLimits
+from engine.race.state import Race
+from engine.refusal import Refusal
+from engine.text import clean_text
+
+
+def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
+    text = clean_text(command.text)
+    require_not_removed(race, command.player)
+    own = [line for line in race.table.chat if line.player == command.player]
+    if command.key is not None and any(line.key == command.key for line in own):
+        return []
+    require_may_be_heard(race, command.player)
+    require_may_say(text, len(own), [line.at for line in own], at, limits)
+    return [ev.Said(at, command.player, clean_text(command.name), text, command.key)]
+
+
+def require_may_be_heard(race: Race, player: str) -> None:
+    """Spectators see the boards, so racers must not hear from them."""
+    if race.table.phase == "racing" and not belongs(race, player):
+        raise Refusal("forbidden", "spectators can chat again once the race is over")
+
+
+def require_may_say(
+    text: str, lines: int, times: Sequence[int], at: int, limits: RaceLimits
+) -> None:
+    """Limits count each sender apart: their `lines` in this match, and the `times` of the last."""
+    if not text:
+        raise Refusal("bad_request", "the chat line is empty")
+    if lines >= limits.chat_lines:
+        raise Refusal("limit", f"a player says {limits.chat_lines} chat lines a match at most")
+    if len(times) >= limits.chat_rate and at < times[-limits.chat_rate] + MINUTE_MS:
+        raise Refusal("rate_limited", "you are chatting too fast (limit chat_rate)")

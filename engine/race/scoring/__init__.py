@@ -1,0 +1,1 @@
+"""Who stands where in a race, and what each result earns."""

@@ -1,6 +1,6 @@
 """What the server needs from a store: append-only logs, and ordered indexes beside them."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -204,9 +204,24 @@ class Store(Protocol):
         `even_if_full` lets the few rows that reading depends on pass a Redis's memory limit.
         """
 
+    async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
+        """`put` for several indexes in one round trip. If it raises, any may have been written."""
+
+    async def claim(
+        self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None
+    ) -> list[str]:
+        """Write each row whose member is free, in one atomic step, and give those members.
+
+        A member is free if it has no row, if its row's score is at most `up_to`, or if its row's
+        value is `holder`. So of several nodes that claim one member, exactly one gets it.
+        """
+
     async def remove(self, index: str, members: Sequence[str]) -> None: ...
 
     async def get(self, index: str, members: Sequence[str]) -> list[Row | None]: ...
+
+    async def get_each(self, members: Mapping[str, Sequence[str]]) -> list[list[Row | None]]:
+        """`get` for several indexes in one round trip, each as of a moment of its own."""
 
     async def rows(
         self,

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Self
 
 from race_server.store.base import (
@@ -151,12 +151,27 @@ class RedisStore:
         script = scripts.PUT_EVEN_IF_FULL if even_if_full else scripts.PUT
         await self._on_index(index, script, rows, versioned, write=True)
 
+    async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
+        await self._on_indexes(rows, scripts.PUT, versioned, write=True)
+
+    async def claim(
+        self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None
+    ) -> list[str]:
+        written = await self._on_index(
+            index, scripts.CLAIM, rows, up_to, holder or False, write=True
+        )
+        return [member.decode() for member in written]
+
     async def remove(self, index: str, members: Sequence[str]) -> None:
         await self._on_index(index, scripts.REMOVE, members, write=True)
 
     async def get(self, index: str, members: Sequence[str]) -> list[Row | None]:
         found = await self._on_index(index, scripts.GET, members)
         return [_row(*row) if row else None for row in found]
+
+    async def get_each(self, members: Mapping[str, Sequence[str]]) -> list[list[Row | None]]:
+        replies = await self._on_indexes(members, scripts.GET)
+        return [[_row(*row) if row else None for row in found] for found in replies]
 
     async def rows(
         self,
@@ -223,6 +238,26 @@ class RedisStore:
                     self._half_moved_index = index
                     raise
                 await asyncio.sleep(pauses.pop(0))
+
+    async def _on_indexes(
+        self,
+        items: Mapping[str, object],
+        script: scripts.Script,
+        *rest: object,
+        write: bool = False,
+    ) -> list[Any]:
+        """Runs a script on each index with that index's item, in one pipeline for each server."""
+        calls = []
+        for index, item in items.items():
+            keys = self._keys.index_and_values(index)
+            calls.append(Call(self._topology.slot(keys[0]), script(keys, item, *rest)))
+        replies = await self._router.call_all(calls, write=write)
+        return [
+            await self._on_index(index, script, item, *rest, write=write)
+            if isinstance(reply, SlotHalfMoved)
+            else raise_if_error(reply)
+            for (index, item), reply in zip(items.items(), replies, strict=True)
+        ]
 
     async def _scan(self, pattern: str, *filters: str) -> AsyncIterator[str]:
         for key in await scan(self._topology, "MATCH", pattern, *filters):

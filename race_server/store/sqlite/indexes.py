@@ -5,7 +5,7 @@ key and its size, and a rank or an offset costs a sum over spans and a walk with
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from apsw import Connection
 
@@ -29,6 +29,24 @@ def put(db: Connection, index: str, rows: Sequence[Row], versioned: bool) -> Non
         _resize_span(db, index, (score, member), +1)
 
 
+def put_each(db: Connection, rows: Mapping[str, Sequence[Row]], versioned: bool) -> None:
+    for index, some in rows.items():
+        put(db, index, some, versioned)
+
+
+def claim(
+    db: Connection, index: str, rows: Sequence[Row], up_to: float, holder: bytes | None
+) -> list[str]:
+    written = []
+    for row in rows:
+        (stored,) = get(db, index, [row.member])
+        if stored is None or stored.score <= up_to or stored.value == holder:
+            if stored != row:
+                put(db, index, [row], versioned=False)
+            written.append(row.member)
+    return written
+
+
 def remove(db: Connection, index: str, members: Sequence[str]) -> None:
     for row in get(db, index, list(dict.fromkeys(members))):
         if row:
@@ -40,6 +58,10 @@ def get(db: Connection, index: str, members: Sequence[str]) -> list[Row | None]:
     query = "SELECT member, score, value FROM index_rows WHERE name = ? AND member = ?"
     found = (db.execute(query, (index, member)).fetchone() for member in members)
     return [Row(*row) if row else None for row in found]
+
+
+def get_each(db: Connection, members: Mapping[str, Sequence[str]]) -> list[list[Row | None]]:
+    return [get(db, index, some) for index, some in members.items()]
 
 
 def rows(

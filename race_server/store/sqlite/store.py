@@ -2,7 +2,7 @@
 
 import asyncio
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -157,11 +157,22 @@ class SqliteStore:
     ) -> None:
         await self._writes.run(indexes.put, index, rows, versioned)
 
+    async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
+        await self._writes.run(indexes.put_each, rows, versioned)
+
+    async def claim(
+        self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None
+    ) -> list[str]:
+        return await self._writes.run(indexes.claim, index, rows, up_to, holder)
+
     async def remove(self, index: str, members: Sequence[str]) -> None:
         await self._writes.run(indexes.remove, index, members)
 
     async def get(self, index: str, members: Sequence[str]) -> list[Row | None]:
         return await self._reads.run(indexes.get, index, members)
+
+    async def get_each(self, members: Mapping[str, Sequence[str]]) -> list[list[Row | None]]:
+        return await self._reads.run(indexes.get_each, members)
 
     async def rows(
         self,

@@ -1,5 +1,6 @@
 """The contract for indexes, which every kind of store keeps."""
 
+import asyncio
 import math
 import random
 
@@ -96,3 +97,36 @@ async def test_a_versioned_row_never_replaces_a_later_one(store):
     await store.put("i", [row("a", 256), row("b", 255)], versioned=True)
     await store.put("i", [row("a", 255), row("b", 2**40), row("c", 1)], versioned=True)
     assert await store.rows("i") == [row("c", 1), row("a", 256), row("b", 2**40)]
+
+
+async def test_of_many_who_claim_a_member_one_gets_it(store, other):
+    claims = [
+        each.claim("i", [Row("job", 10, bytes([n]))], up_to=5, holder=bytes([n]))
+        for n, each in enumerate([store, other] * 8)
+    ]
+    outcomes = await asyncio.gather(*claims)
+    assert sorted(outcomes) == [[]] * 15 + [["job"]]
+    assert await store.rows("i") == [Row("job", 10, bytes([outcomes.index(["job"])]))]
+
+
+async def test_a_claim_takes_only_what_is_missing_lapsed_or_the_holders(store):
+    late = 10**15 + 2**32
+    theirs, bare = Row("theirs", 6, b"they"), Row("bare", late)
+    await store.put("i", [Row("lapsed", 5, b"they"), Row("own", late, b"we"), theirs, bare])
+    rows = [Row(x, late + 1, b"we") for x in ("bare", "lapsed", "new", "own", "theirs")]
+    for _ in range(2):
+        assert await store.claim("i", rows, up_to=5, holder=b"we") == ["lapsed", "new", "own"]
+    assert await store.rows("i") == [theirs, bare, *rows[1:4]]
+    assert await store.claim("i", [*rows, Row("more", 0)], up_to=-math.inf) == ["more"]
+    assert await store.claim("i", rows[:1], up_to=math.inf) == ["bare"]
+
+
+async def test_several_indexes_are_written_and_read_in_one_call(store):
+    new, old = (bytes(5) + bytes([version]) for version in (2, 1))
+    rows = {f"i{n}": [Row("a", n, new)] for n in range(9)}
+    await store.put_each(rows, versioned=True)
+    await store.put_each({index: [Row("a", -1, old)] for index in rows}, versioned=True)
+    await store.put_each({})
+    found = await store.get_each(dict.fromkeys(rows, ("a", "b")))
+    assert found == [[row, None] for (row,) in rows.values()]
+    assert await store.get_each({}) == []

@@ -1,32 +1,31 @@
-"""A server's settings."""
+"""A server's settings. Each is defined once, here: its flag, variable and help follow from that.
 
-import os
+Every `skippy` command loads this module, so the store is imported only where it is used.
+"""
+
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from ipaddress import IPv4Network, IPv6Network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import urlsplit
 
+from race_server.process.flags import Flag
 from race_server.protocol import DEFAULT_PORT
-from race_server.store import Store, open_store
-from race_server.store.archive.archiver import DEFAULT_AFTER
-from race_server.store.archive.store import with_archive
 from race_server.support.clock import Clock, wall_clock
-from race_server.support.limits import Limits
+from race_server.support.limits import ARCHIVE_AFTER_SECONDS, Limits
+
+if TYPE_CHECKING:
+    from race_server.store import Store
+
+LogFormat = Literal["text", "json"]
+
+_NETWORK, _STORE, _WEBHOOKS, _TUNING = "Network", "Store", "Webhooks", "Limits and tuning"
 
 
 class StartError(Exception):
     """The server can't start. The message is one line for whoever started it."""
-
-
-def chosen_store(data: Path | None, redis: str | None) -> tuple[Path | None, str | None]:
-    """A flag wins over the other store's variable. Raises `ValueError` where neither wins."""
-    if not (data and redis):
-        return data, redis or None
-    data_is_flag = "SKIPPY_DATA" not in os.environ or data != Path(os.environ["SKIPPY_DATA"])
-    if data_is_flag == (redis != os.environ.get("SKIPPY_REDIS")):
-        raise ValueError("give --data or --redis, not both")
-    return (data, None) if data_is_flag else (None, redis)
 
 
 def web_address(text: str) -> str:
@@ -37,33 +36,132 @@ def web_address(text: str) -> str:
     return text.rstrip("/") + "/"
 
 
-@dataclass(frozen=True)
-class Config:
-    """Each field is a flag of `skippy serve`, whose help says what it means."""
+def _origins(texts: list[str]) -> list[str]:
+    return [text if text == "*" else web_address(text) for text in texts]
 
-    host: str = "127.0.0.1"
-    port: int = DEFAULT_PORT
-    data: Path | None = None
-    redis: str | None = field(default=None, repr=False)
-    redis_prefix: str = "skippy"
-    replicas: int = 0
-    public_url: str | None = None
-    trusted_proxies: Sequence[IPv4Network | IPv6Network] = ()
-    allowed_origins: Sequence[str] = ()
-    rate_limit: int = 200
-    limits: Limits = field(default_factory=Limits)
-    retention_days: float | None = None
-    ready_deals: int = 4
-    par: bool = True
+
+def _networks(texts: list[str]) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(text, strict=False) for text in texts]
+    except ValueError as error:
+        raise ValueError(f"{error}, like 10.0.0.7 or 10.0.0.0/8") from None
+
+
+def _archive_location(text: str) -> str:
+    from race_server.store.archive.location import checked_location
+
+    return checked_location(text)
+
+
+def _seconds(value: float) -> float:
+    if not 0 <= value < 1e11:
+        raise ValueError("it must be 0 or more seconds")
+    return value
+
+
+def _days(value: float) -> float:
+    if not 0 < value < 1e6:
+        raise ValueError("it must be above 0")
+    return value
+
+
+def _worker_count(value: int) -> int:
+    if value > 1 and sys.platform == "win32":
+        raise ValueError("Windows can't share a port between them")
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """What `serve` takes. Each field but `clock` is also a flag of `skippy serve`."""
+
+    host: Annotated[str, Flag(_NETWORK, "0.0.0.0 lets your network in.")] = "127.0.0.1"
+    port: Annotated[int, Flag(_NETWORK, "0 takes a free one.", min=0, max=65535)] = DEFAULT_PORT
+    share: Annotated[
+        bool, Flag(_NETWORK, "Let anyone with a link in, through a cloudflared tunnel.")
+    ] = False
+    share_command: Annotated[
+        str | None, Flag(_NETWORK, "Share through this tunnel to {port}.", metavar="CMD")
+    ] = None
+    public_url: Annotated[
+        str | None,
+        Flag(_NETWORK, "The address that players use, behind a proxy.", parse=web_address),
+    ] = None
+    trusted_proxies: Annotated[
+        Sequence[IPv4Network | IPv6Network],
+        Flag(
+            _NETWORK,
+            "Addresses or networks whose X-Forwarded-For is true.",
+            name="--trusted-proxy",
+            parse=_networks,
+            many=True,
+        ),
+    ] = ()
+    allowed_origins: Annotated[
+        Sequence[str],
+        Flag(
+            _NETWORK,
+            "Other sites whose pages may connect; * for any.",
+            name="--allow-origin",
+            parse=_origins,
+            many=True,
+        ),
+    ] = ()
+
+    data: Annotated[Path | None, Flag(_STORE, "The SQLite file's folder.", metavar="DIR")] = None
+    redis: Annotated[
+        str | None, Flag(_STORE, "Use Redis instead of SQLite.", metavar="URL", excludes="--data")
+    ] = field(default=None, repr=False)
+    redis_prefix: Annotated[str, Flag(_STORE, "What every Redis key starts with.")] = "skippy"
+    replicas: Annotated[int, Flag(_STORE, "Wait for at least this many Redis replicas.", min=0)] = 0
+    allow_data_loss: Annotated[
+        bool, Flag(_STORE, "Write to a Redis that may lose acknowledged moves.")
+    ] = False
+    archive: Annotated[
+        str | None,
+        Flag(
+            _STORE,
+            "The archive that finished matches move to: a folder or s3://…",
+            metavar="URL",
+            parse=_archive_location,
+        ),
+    ] = None
+    archive_after: Annotated[
+        float, Flag(_STORE, "How long they stay in the store.", metavar="SECONDS", parse=_seconds)
+    ] = ARCHIVE_AFTER_SECONDS
+    retention_days: Annotated[
+        float | None,
+        Flag(_STORE, "Delete finished matches after this long; else never.", parse=_days),
+    ] = None
+
+    webhook: Annotated[str | None, Flag(_WEBHOOKS, "Post signed events here.", metavar="URL")] = (
+        field(default=None, repr=False)
+    )
+    webhook_secret: Annotated[
+        str | None, Flag(_WEBHOOKS, "What signs them.", metavar="whsec_…")
+    ] = field(default=None, repr=False)
+    discord_webhook: Annotated[
+        str | None, Flag(_WEBHOOKS, "Tell a channel of public races.", metavar="URL")
+    ] = field(default=None, repr=False)
+
+    rate_limit: Annotated[
+        int, Flag(_TUNING, "Messages a second a connection; 0 for none.", min=0)
+    ] = 200
+    limits: Annotated[
+        Limits,
+        Flag(
+            _TUNING,
+            f"Set any of: {', '.join(Limits._fields)}.",
+            name="--limit",
+            metavar="NAME=N",
+            parse=Limits.parse,
+            many=True,
+        ),
+    ] = field(default_factory=Limits)
+    ready_deals: Annotated[int, Flag(_TUNING, "Proven deals kept ready.", min=0, max=10_000)] = 4
+    par: Annotated[bool, Flag(_TUNING, "Solve each race for par, and prove chosen seeds.")] = True
+
     clock: Clock = wall_clock
-    share: bool = False
-    share_command: str | None = None
-    archive: str | None = None
-    archive_after: float = DEFAULT_AFTER
-    webhook: str | None = field(default=None, repr=False)
-    webhook_secret: str | None = field(default=None, repr=False)
-    discord_webhook: str | None = field(default=None, repr=False)
-    allow_data_loss: bool = False
 
     @property
     def has_webhooks(self) -> bool:
@@ -74,12 +172,28 @@ class Config:
         """Whether to open a tunnel. Naming a command for one asks for it too."""
         return self.share or bool(self.share_command)
 
-    async def open_store(self) -> Store:
+    async def open_store(self, *, read_only: bool = False) -> "Store":
+        from race_server.store import open_store
+        from race_server.store.archive.store import with_archive
+
         store = await open_store(
             redis=self.redis,
             data=self.data,
             prefix=self.redis_prefix,
             replicas=self.replicas,
             allow_data_loss=self.allow_data_loss,
+            read_only=read_only,
         )
         return with_archive(store, self.archive)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProcessConfig(Config):
+    """All that `skippy serve` takes. An embedded server leaves these two to its program."""
+
+    workers: Annotated[
+        int, Flag(_TUNING, "Processes behind the one port.", min=1, max=256, parse=_worker_count)
+    ] = 1
+    log_format: Annotated[LogFormat, Flag(_TUNING, "How the log on standard error is written.")] = (
+        "text"
+    )

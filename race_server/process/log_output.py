@@ -4,11 +4,9 @@ import json
 import logging
 import sys
 from datetime import UTC, datetime
-from typing import Literal
 
+from race_server.process.config import LogFormat
 from race_server.support import logger
-
-LogFormat = Literal["text", "json"]
 
 
 def log_to_stderr(form: LogFormat) -> None:

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 
 from race_server.process import listening, log_output
 from race_server.process.announcing import announce
-from race_server.process.config import Config, StartError
+from race_server.process.config import Config, ProcessConfig, StartError
 from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stopped
 from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.runtime.server_log import load_secret
@@ -26,8 +26,8 @@ from race_server.support.shared_values import SharedValues
 _RESTART_PAUSE = 0.5
 
 
-def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> None:
-    """Keep `count` workers running until a signal says stop, then let each of them drain."""
+def supervise(config: ProcessConfig) -> None:
+    """Keep the workers running until a signal says stop, then let each of them drain."""
     stopping = threading.Event()
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stopping.set())
@@ -40,8 +40,8 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
         if stopping.is_set():
             return
         run_loop(_check_store(config, listener, tunnel))
-        arguments = config, listener, tunnel.end if tunnel else None, log_format
-        metrics = SharedValues(count)
+        arguments = config, listener, tunnel.end if tunnel else None
+        metrics = SharedValues(config.workers)
 
         def start(position: int) -> BaseProcess:
             context = multiprocessing.get_context("spawn")
@@ -50,7 +50,7 @@ def supervise(config: Config, count: int, log_format: log_output.LogFormat) -> N
                 worker.start()
             return worker
 
-        workers = [start(position) for position in range(count)]
+        workers = [start(position) for position in range(config.workers)]
         while not stopping.is_set():
             wait([worker.sentinel for worker in workers], timeout=0.2)
             for position, worker in enumerate(workers):
@@ -94,15 +94,14 @@ async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel |
 
 
 def _work(
-    config: Config,
+    config: ProcessConfig,
     listener: socket.socket,
     tunnel_end: TunnelEnd | None,
-    log_format: log_output.LogFormat,
     metrics: SharedValues,
     position: int,
 ) -> None:
     metrics.use_row(position)
-    log_output.log_to_stderr(log_format)
+    log_output.log_to_stderr(config.log_format)
     try:
         run_loop(serve_until_stopped(config, listener, _stop_with_parent, tunnel_end))
     except StartError as error:

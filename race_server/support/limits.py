@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from engine.race import RaceLimits
 
+# How long a finished match stays in the store, unless the server is told otherwise.
+ARCHIVE_AFTER_SECONDS = 86_400
+
 _RACE = RaceLimits()
 
 
@@ -41,9 +44,9 @@ class Limits(NamedTuple):
 
     @staticmethod
     def parse(assignments: Iterable[str]) -> "Limits":
-        """Read `players=200`, or several with commas between; raises `ValueError`."""
+        """Read items such as `players=200`. Raises `ValueError`."""
         values = {}
-        for assignment in ",".join(assignments).replace(",", " ").split():
+        for assignment in assignments:
             name, _, value = assignment.partition("=")
             name = name.lower().replace("-", "_")
             if name not in Limits._fields:

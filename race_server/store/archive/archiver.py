@@ -16,8 +16,6 @@ from race_server.support.clock import Clock
 # Gives those of the codes whose logs have been at rest since a time.
 AtRest = Callable[[Store, Sequence[str], int], Awaitable[list[str]]]
 
-# Seconds for which a log stays in the store, unless the operator says otherwise.
-DEFAULT_AFTER = 86_400
 _CODES_AT_ONCE = 200
 _PAGE_ENTRIES = 1_000
 # Milliseconds between sweeps, at most.

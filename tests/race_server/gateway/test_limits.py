@@ -235,5 +235,5 @@ def test_a_limit_that_makes_no_sense_is_refused(text):
 
 
 def test_limits_are_read_from_flags_and_lists():
-    parsed = Limits.parse(["players=5, Chat-Length=9", "spectators=2"])
+    parsed = Limits.parse(["players=5", "Chat-Length=9", "spectators=2"])
     assert parsed == Limits(players=5, chat_length=9, spectators=2)

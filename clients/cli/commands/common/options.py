@@ -4,6 +4,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from race_server.process.config import Config
+from race_server.process.flags import settings_of
+
 _YOU, _RACE, _HOSTING = "You", "The race", "Hosting it yourself"
 
 Server = Annotated[
@@ -49,42 +52,18 @@ Keys = Annotated[
         rich_help_panel=_YOU,
     ),
 ]
-Host = Annotated[
-    str | None,
-    typer.Option(
-        envvar="SKIPPY_HOST",
-        help="0.0.0.0 lets friends on your network in.",
-        rich_help_panel=_HOSTING,
-    ),
-]
+
+
+def _server_flag(field: str, **overrides: Any) -> Any:
+    return settings_of(Config)[field].option(rich_help_panel=_HOSTING, **overrides)
+
+
+Host = Annotated[str | None, _server_flag("host")]
 Port = Annotated[
-    int | None,
-    typer.Option(
-        envvar="SKIPPY_PORT",
-        min=1,
-        max=65535,
-        help="The port of the server on this computer.",
-        rich_help_panel=_HOSTING,
-    ),
+    int | None, _server_flag("port", min=1, help="The port of the server on this computer.")
 ]
-Share = Annotated[
-    bool,
-    typer.Option(
-        "--share",
-        envvar="SKIPPY_SHARE",
-        help="Let anyone with the link in, through a cloudflared tunnel.",
-        rich_help_panel=_HOSTING,
-    ),
-]
-ShareCommand = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CMD",
-        envvar="SKIPPY_SHARE_COMMAND",
-        help="Share through this tunnel to {port}.",
-        rich_help_panel=_HOSTING,
-    ),
-]
+Share = Annotated[bool, _server_flag("share")]
+ShareCommand = Annotated[str | None, _server_flag("share_command")]
 
 
 def race_setting(help: str, **limits: Any) -> Any:

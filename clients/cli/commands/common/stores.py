@@ -1,78 +1,42 @@
 """What the commands that work on a store share. The store is loaded only when one of them runs."""
 
-import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
-from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-from clients.cli.commands.common.output import WRONG_CALL, fail
+from clients.cli.commands.common.output import fail
+from race_server.process.config import Config
+from race_server.process.flags import settings_of, with_flags
 
 if TYPE_CHECKING:
     from race_server.store import Store
 
 
-@dataclass(frozen=True)
-class StoreOptions:
-    """Where the store is. Each field is an option of every command that `takes_store_options`."""
+_FIELDS = ("data", "redis", "redis_prefix", "archive", "allow_data_loss")
 
-    data: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", envvar="SKIPPY_DATA", help="The folder of the SQLite file."),
-    ] = None
-    redis: Annotated[
-        str | None,
-        typer.Option(metavar="URL", envvar="SKIPPY_REDIS", help="Use Redis, not SQLite."),
-    ] = None
-    redis_prefix: Annotated[
-        str, typer.Option(envvar="SKIPPY_REDIS_PREFIX", help="What every Redis key starts with.")
-    ] = "skippy"
-    archive: Annotated[
-        str | None,
-        typer.Option(
-            metavar="URL", envvar="SKIPPY_ARCHIVE", help="The archive: a folder or s3://…"
-        ),
-    ] = None
-    allow_data_loss: Annotated[
-        bool,
-        typer.Option(
-            "--allow-data-loss",
-            envvar="SKIPPY_ALLOW_DATA_LOSS",
-            help="Write to a Redis that may lose what is written.",
-        ),
-    ] = False
+
+class StoreOptions:
+    """The server's settings that say where the store is."""
+
+    def __init__(self, **settings: Any) -> None:
+        self._config = Config(**settings)
 
     @asynccontextmanager
-    async def opened(self, *, may_be_new: bool = False) -> AsyncIterator["Store"]:
+    async def opened(
+        self, *, may_be_new: bool = False, read_only: bool = False
+    ) -> AsyncIterator["Store"]:
         """Any failure of the store ends the command with one line, as does a newer format."""
-        from race_server.process.config import chosen_store
         from race_server.runtime.server_log import find_secret
-        from race_server.store import StoreError, open_store
-        from race_server.store.archive.location import checked_location
-        from race_server.store.archive.store import with_archive
+        from race_server.store import StoreError
 
-        try:
-            data, redis = chosen_store(self.data, self.redis)
-            archive = self.archive and checked_location(self.archive)
-        except ValueError as error:
-            fail(error, WRONG_CALL)
         # Opening a store makes its folder, which would hide a typing mistake.
-        if data and not (may_be_new or data.is_dir()):
+        if (data := self._config.data) and not (may_be_new or data.is_dir()):
             fail(f"there is no folder {data}")
         try:
-            store = await open_store(
-                redis=redis,
-                data=data,
-                prefix=self.redis_prefix,
-                allow_data_loss=self.allow_data_loss,
-            )
+            store = await self._config.open_store(read_only=read_only)
             try:
                 await find_secret(store)
-                yield with_archive(store, archive)
+                yield store
             finally:
                 await store.close()
         except StoreError as error:
@@ -80,17 +44,8 @@ class StoreOptions:
 
 
 def takes_store_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the store's options, which it gets together as its first argument."""
-    options = inspect.signature(StoreOptions).parameters
-    _, *own = inspect.signature(command).parameters.values()
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        command(StoreOptions(**{name: arguments.pop(name) for name in options}), **arguments)
-
-    run.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in (*own, *options.values())}
-    return run
+    """Gives a command the store's flags, which it gets together as its first argument."""
+    return with_flags(command, StoreOptions, [settings_of(Config)[name] for name in _FIELDS])
 
 
 @contextmanager

@@ -14,15 +14,20 @@ RefusalCode = Literal[
     "unavailable",
     "damaged",
 ]
+RefusalKey = Literal["locked"]
 
 
 class Refusal(Exception):
-    """A request that changed nothing. The code is for programs, the message for the player."""
+    """A request that changed nothing. The code is for programs, the message for the player.
 
-    def __init__(self, code: RefusalCode, message: str) -> None:
-        super().__init__(code, message)
+    `key` names the cause where clients act on it, so that none has to read the message.
+    """
+
+    def __init__(self, code: RefusalCode, message: str, key: RefusalKey | None = None) -> None:
+        super().__init__(code, message, key)
         self.code = code
         self.message = message
+        self.key = key
 
     def __str__(self) -> str:
         return self.message

@@ -3,13 +3,13 @@
 from clients.sdk.client import Client
 from clients.sdk.club import Club
 from clients.sdk.errors import Refused, SkippyError, Unreachable
-from clients.sdk.links import Link, PartyLink, TournamentLink
+from clients.sdk.links import Link
 from clients.sdk.match import Match
 from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
 from clients.sdk.spectator import Spectator
-from clients.sdk.state import ChatLine, Player, Settings, TeamRow
 from clients.sdk.tournament import Tournament, Tournaments
+from race_server.protocol.state import ChatLine, Player, Settings, TeamRow
 
 __all__ = [
     "ChatLine",
@@ -19,7 +19,6 @@ __all__ = [
     "Match",
     "Parties",
     "Party",
-    "PartyLink",
     "Player",
     "Refused",
     "Seat",
@@ -28,7 +27,6 @@ __all__ = [
     "Spectator",
     "TeamRow",
     "Tournament",
-    "TournamentLink",
     "Tournaments",
     "Unreachable",
 ]

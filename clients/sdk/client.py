@@ -11,7 +11,7 @@ from clients.sdk.club import Club
 from clients.sdk.connection import ConnectionState
 from clients.sdk.errors import SkippyError
 from clients.sdk.frames import build
-from clients.sdk.links import LOCAL_SERVER, Link, code_of, server_address
+from clients.sdk.links import LOCAL_SERVER, Link, LinkKind, code_of, server_address
 from clients.sdk.live_match import LiveMatch
 from clients.sdk.match import Match
 from clients.sdk.observable import Observable
@@ -100,9 +100,9 @@ class Client(Observable):
         """Milliseconds since the epoch by the server's clock, however wrong this computer's is."""
         return self._connection.now()
 
-    def link(self, code: str) -> Link:
-        """The link to give a friend."""
-        return Link(self._connection.invite_address(), code_of(code))
+    def link(self, code: str, kind: LinkKind = "match") -> Link:
+        """The link to give a friend, at the address that the server wants invites to use."""
+        return Link(self._connection.invite_address(), code_of(code), kind)
 
     async def create(self, **settings: Any) -> str:
         """Create a race and give its code. The creator is the host, and joins like anyone else."""

@@ -1,4 +1,4 @@
-"""What `client.club` gives, which the protocol defines, for programs to import."""
+"""The types that `client.club` returns, in one place for programs to import."""
 
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.protocol.club_replies import (

@@ -10,9 +10,10 @@ class Unreachable(SkippyError):
 
 
 class Refused(SkippyError):
-    """A request was refused; `code` is one of the protocol's error codes."""
+    """A request was refused. `code` is a protocol error code, and `key` may name the cause."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, key: str | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.key = key

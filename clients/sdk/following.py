@@ -74,5 +74,5 @@ class Following(Observable, ABC, Generic[ReplyT]):
 
     def _raise_if_closed(self) -> None:
         if self.closed:
-            raise Refused(self.closed.code, self.closed.message)
+            raise Refused(self.closed.code, self.closed.message, self.closed.key)
         self._session.raise_if_closed()

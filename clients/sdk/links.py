@@ -1,7 +1,7 @@
 """Server addresses and invite links, as people type and paste them."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from clients.sdk.errors import SkippyError
@@ -11,61 +11,61 @@ from race_server.protocol.codes import PUNCTUATION
 LOCAL_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
 _HTTP_SCHEME = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
-_LINK_PATH = re.compile(r"(.*/)([mcst]|party)/([^/]+)/", re.IGNORECASE)
+_LINK_PATH = re.compile(r"(.*/)([mcst]|party)/([^/]+)/", re.IGNORECASE | re.ASCII)
+
+LinkKind = Literal["match", "challenge", "series", "party", "tournament"]
+_KIND_BY_FOLDER: dict[str, LinkKind] = {
+    "m": "match",
+    "c": "challenge",
+    "s": "series",
+    "party": "party",
+    "t": "tournament",
+}
+_FOLDER_BY_KIND = {kind: folder for folder, kind in _KIND_BY_FOLDER.items()}
 
 
 class Link(NamedTuple):
-    """A match or a `series` on a server. A `challenge` invites to race a match's players again."""
+    """A code on a server, and the `kind` of page that it opens. Its `str` is the URL."""
 
     server: str
     code: str
-    challenge: bool = False
-    series: bool = False
+    kind: LinkKind = "match"
+
+    @property
+    def challenge(self) -> bool:
+        """Whether it invites to race the ghosts of a finished match."""
+        return self.kind == "challenge"
+
+    @property
+    def series(self) -> bool:
+        return self.kind == "series"
 
     @property
     def party(self) -> bool:
-        """Whether it is a `PartyLink`."""
-        return isinstance(self, PartyLink)
+        return self.kind == "party"
 
     @property
     def tournament(self) -> bool:
-        """Whether it is a `TournamentLink`."""
-        return isinstance(self, TournamentLink)
+        return self.kind == "tournament"
 
     def __str__(self) -> str:
-        kind = "party" if self.party else "s" if self.series else "c" if self.challenge else "m"
-        return f"{self.server}{kind}/{self.code}"
+        return f"{self.server}{_FOLDER_BY_KIND[self.kind]}/{self.code}"
 
     @staticmethod
     def parse(text: str, server: str | None = None) -> "Link":
         """Read `http(s)://host[/sub]/m/CODE`, also with `c`, `s`, `t` or `party`, or a bare code.
 
-        With no `server`, a bare code is on this computer. Quotes, brackets and the end of a
-        sentence are passed over. Raises `SkippyError`.
+        With no `server`, a bare code is on this computer. Quotes, brackets and punctuation around
+        the link are ignored. Raises `SkippyError`.
         """
         text = text.strip().lstrip("(<" + PUNCTUATION.replace(".", "")).rstrip(PUNCTUATION)
         if "/" not in text:
             return Link(server_address(server or LOCAL_SERVER), _code(text))
         if found := _LINK_PATH.fullmatch(server_address(text)):
-            address, kind, code = found.groups()
+            address, folder, code = found.groups()
             if urlsplit(address).netloc:
-                if kind.lower() == "party":
-                    return PartyLink(address, _code(code))
-                if kind in "tT":
-                    return TournamentLink(address, _code(code))
-                return Link(address, _code(code), kind in "cC", kind in "sS")
+                return Link(address, _code(code), _KIND_BY_FOLDER[folder.lower()])
         raise SkippyError(f"{text[:80]!r} is not a link like {LOCAL_SERVER}m/K7QM3X")
-
-
-class PartyLink(Link):
-    """The link to a party. It is a class, not a field, since programs unpack a `Link`."""
-
-
-class TournamentLink(Link):
-    """The link to a tournament."""
-
-    def __str__(self) -> str:
-        return f"{self.server}t/{self.code}"
 
 
 def code_of(code_or_link: str) -> str:

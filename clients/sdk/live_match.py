@@ -1,21 +1,17 @@
 """What a seat and a spectator share."""
 
 from clients.sdk.errors import Refused
-from clients.sdk.links import LOCAL_SERVER
 from clients.sdk.match import Match, Owner
-from clients.sdk.session import Session
 from clients.sdk.subscription import Follower, Subscription
 from race_server.protocol import Push, pushes
-from race_server.protocol.requests import Hello
 
 
 class LiveMatch(Match):
     """A match that the server keeps up to date, once the client has opened its `subscription`."""
 
-    def __init__(self, client: Owner, code: str, subscription: Subscription | None = None) -> None:
+    def __init__(self, client: Owner, code: str, subscription: Subscription) -> None:
         super().__init__(client, code)
-        # One that a program makes itself can send requests, and gets no updates.
-        self._subscription = subscription or Subscription(Session([LOCAL_SERVER], Hello("")), code)
+        self._subscription = subscription
         self._subscription.follower = Follower(self._load, self._apply, self._stop)
         self._changes = self._subscription.changes
 

@@ -7,9 +7,9 @@ from msgspec import UNSET, convert, structs
 from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import SkippyError
 from clients.sdk.frames import build
-from clients.sdk.links import Link, PartyLink
+from clients.sdk.links import Link, LinkKind
 from clients.sdk.observable import Changes, Observable
-from clients.sdk.state import Phase
+from engine.race.state import Phase
 from race_server.protocol import Push, pushes, requests
 from race_server.protocol.party import Mute
 from race_server.protocol.replies import Looked, MatchState
@@ -25,7 +25,7 @@ class Owner(Requester, Protocol):
     @property
     def player(self) -> str: ...
 
-    def link(self, code: str) -> Link: ...
+    def link(self, code: str, kind: LinkKind = "match") -> Link: ...
 
 
 class Match(Observable):
@@ -76,7 +76,7 @@ class Match(Observable):
     @property
     def invite(self) -> Link:
         """The link to give a friend: the party's if this player may have it, else the match's."""
-        return PartyLink(self.link.server, self.party) if self.party else self.link
+        return self._client.link(self.party, "party") if self.party else self.link
 
     @property
     def is_host(self) -> bool:
@@ -133,7 +133,7 @@ class Match(Observable):
         self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
         self.starts_at, self.ends_at = state.starts_at, state.ends_at
         self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch
-        self.standings = None if state.standings is UNSET else self._judged(state.standings)
+        self.standings = None if state.standings is UNSET else state.standings
         self.seed = None if state.seed is UNSET else state.seed
         self.par = None if state.par is UNSET else state.par
         self.reason = None if state.reason is UNSET else state.reason
@@ -169,7 +169,7 @@ class Match(Observable):
                 self.phase, self.reason = "finished", push.reason
                 self.seed, self.par, self.teams = push.seed, push.par, push.teams or []
                 self.starts_at = self.starts_at if push.started else None
-                self.standings = self._judged(push.standings)
+                self.standings = push.standings
                 self._take_rows(self.standings)
             case pushes.Par():
                 self.par, self.proven = push.par, push.proven
@@ -181,16 +181,10 @@ class Match(Observable):
             case pushes.Rematch():
                 self.next_match = push.next
 
-    def _judged(self, standings: list[Player]) -> list[Player]:
-        """A server of the first release sends neither `ended` nor `won`: its first place wins."""
-        if self.starts_at is None or any(row.ended for row in standings):
-            return standings
-        return [structs.replace(row, won=row.place == 1) for row in standings]
-
     def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
         self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total
         self.settings, self.proven, self.teams = lobby.settings, lobby.proven, lobby.teams or []
-        self.owner, self.cohosts = lobby.owner or lobby.host, lobby.cohosts
+        self.owner, self.cohosts = lobby.owner, lobby.cohosts
         self.waiting_for, self.auto_start_at = lobby.waiting_for, lobby.auto_start_at
 
     def _take_rows(self, rows: list[Player]) -> None:

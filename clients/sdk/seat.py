@@ -28,7 +28,7 @@ class Seat(LiveMatch):
 
     you: Player
 
-    def __init__(self, client: Owner, code: str, subscription: Subscription | None = None) -> None:
+    def __init__(self, client: Owner, code: str, subscription: Subscription) -> None:
         super().__init__(client, code, subscription)
         self.seated = True
         self.refusal: Refused | None = None

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import secrets
-import time
 from collections.abc import AsyncIterator, Callable, Sequence
 
 from clients.sdk.connection import Connection, Listener
@@ -23,8 +22,8 @@ class Session:
         self,
         addresses: Sequence[str],
         hello: Hello,
-        timeout: float | None = None,
-        clock: Callable[[], float] = time.monotonic,
+        timeout: float | None,
+        clock: Callable[[], float],
     ) -> None:
         self.connection = Connection(addresses, hello, clock, self)
         self.changes = Changes(self.raise_if_closed)

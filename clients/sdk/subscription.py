@@ -41,9 +41,7 @@ class Subscription:
     follower: Follower
     entry: requests.Join | requests.Watch
 
-    def __init__(
-        self, session: Session, code: str, on_end: Callable[[], object] = lambda: None
-    ) -> None:
+    def __init__(self, session: Session, code: str, on_end: Callable[[], object]) -> None:
         self.session = session
         self.changes = Changes(self.raise_if_closed)
         self.closed: Refused | None = None
@@ -121,7 +119,7 @@ class Subscription:
 
     def raise_if_closed(self) -> None:
         if self.closed:
-            raise Refused(self.closed.code, self.closed.message)
+            raise Refused(self.closed.code, self.closed.message, self.closed.key)
         self.session.raise_if_closed()
 
     def connection_changed(self) -> None:

@@ -404,9 +404,9 @@ declare namespace Protocol {
       type: "ok";
       match: string;
       commitment: string;
-      series?: string;
       /** Null for a daily deal. */
-      party?: string | null;
+      party: string | null;
+      series?: string;
     };
     /** The new tournament's code. */
     create_tournament: {
@@ -542,18 +542,18 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
-      party?: string | null;
+      party: string | null;
       /** In a heat, except for a guest. */
-      tournament?: string | null;
+      tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
-      owner?: string;
-      cohosts?: string[];
+      owner: string;
+      cohosts: string[];
       /** Up to 16 who are there and not ready. */
-      waiting_for?: string[];
+      waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
-      auto_start_at?: number | null;
+      auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
-      idle_at?: number | null;
+      idle_at: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       you: Player;
@@ -646,18 +646,18 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
-      party?: string | null;
+      party: string | null;
       /** In a heat, except for a guest. */
-      tournament?: string | null;
+      tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
-      owner?: string;
-      cohosts?: string[];
+      owner: string;
+      cohosts: string[];
       /** Up to 16 who are there and not ready. */
-      waiting_for?: string[];
+      waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
-      auto_start_at?: number | null;
+      auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
-      idle_at?: number | null;
+      idle_at: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       seated: boolean;
@@ -730,7 +730,7 @@ declare namespace Protocol {
       type: "ok";
       /** Milliseconds since the epoch, by the server's clock. */
       now: number;
-      cut_off?: boolean;
+      cut_off: boolean;
     };
     /** A player's career. In another's profile, `rivals` holds only the asker. */
     profile: {
@@ -749,7 +749,7 @@ declare namespace Protocol {
       chart: [number, number][];
       rivals: Rival[];
       /** Those among the last 100 matches, oldest first. */
-      trend?: Finish[];
+      trend: Finish[];
     };
     /** A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead. */
     quick: {
@@ -1002,18 +1002,18 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired";
       /** Null for a guest, and in a race without a party. */
-      party?: string | null;
+      party: string | null;
       /** In a heat, except for a guest. */
-      tournament?: string | null;
+      tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
-      owner?: string;
-      cohosts?: string[];
+      owner: string;
+      cohosts: string[];
       /** Up to 16 who are there and not ready. */
-      waiting_for?: string[];
+      waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
-      auto_start_at?: number | null;
+      auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
-      idle_at?: number | null;
+      idle_at: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       opening: Board | null;
@@ -1083,7 +1083,7 @@ declare namespace Protocol {
       par: number | null;
       reason: "done" | "time_limit" | "grace" | "host" | "expired";
       /** False if it ended in the lobby or the countdown. */
-      started?: boolean;
+      started: boolean;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
     };
@@ -1105,12 +1105,12 @@ declare namespace Protocol {
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
-      owner?: string;
-      cohosts?: string[];
+      owner: string;
+      cohosts: string[];
       /** Up to 16 who are there and not ready. */
-      waiting_for?: string[];
+      waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
-      auto_start_at?: number | null;
+      auto_start_at: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
     };
@@ -1204,6 +1204,8 @@ declare namespace Protocol {
     code: "bad_request" | "not_found" | "forbidden" | "wrong_phase" | "illegal_move" | "out_of_order" | "limit" | "rate_limited" | "unavailable" | "damaged";
     /** Written for the player. */
     message: string;
+    /** Names the cause. */
+    key?: "locked";
     /** Milliseconds to wait, if rate limited. */
     retry_after?: number;
     n?: number;
@@ -1459,9 +1461,9 @@ declare namespace Protocol {
     rating: number | null;
     change: number | null;
     against: string[];
-    ended?: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
+    ended: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
     /** A daily attempt after the one that counted. */
-    practice?: boolean;
+    practice: boolean;
   }
 
   /** `length` milliseconds with no action, after action `n`. */
@@ -1514,9 +1516,9 @@ declare namespace Protocol {
     pauses: Pause[];
     rescue: Rescue | null;
     /** Milliseconds to 26, 52 and 78 cards home. */
-    splits?: number[];
+    splits: number[];
     /** Null where it was not searched for. */
-    coaching?: Coaching | null;
+    coaching: Coaching | null;
   }
 
   /** When a player first had each mark's count of cards home, as far as they have come. */

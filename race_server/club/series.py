@@ -11,13 +11,12 @@ from race_server.club.entries import Result
 from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
 from race_server.protocol.requests import MOST_ROUNDS
-from race_server.store import Head, Store
-from race_server.store.small_logs import read_whole, try_append
+from race_server.store import Store
+from race_server.store.small_logs import read_whole
 from race_server.support.pacing import take_turn
 
 SERIES_LOGS = "series:"
-# The last entry, once a party plays the series. The first release can't read it, and so a node of
-# it that still runs opens no round of its own.
+# Format 2 ended a series' log with this entry once a party had taken the series over.
 _CLOSED = msgspec.msgpack.encode(None)
 
 
@@ -37,8 +36,6 @@ class Series(NamedTuple):
     code: str
     terms: Terms
     matches: list[str]
-    head: Head
-    closed: bool
 
 
 def log_name(code: str) -> str:
@@ -46,7 +43,7 @@ def log_name(code: str) -> str:
 
 
 async def read_series(store: Store, code: str) -> Series | None:
-    entries, head, _ = await read_whole(store, log_name(code))
+    entries, _, _ = await read_whole(store, log_name(code))
     if not entries:
         return None
     try:
@@ -54,16 +51,7 @@ async def read_series(store: Store, code: str) -> Series | None:
         matches = [msgspec.msgpack.decode(x, type=str) for x in entries[1:] if x != _CLOSED]
     except msgspec.DecodeError:
         raise Refusal("damaged", "this series' log is damaged and can't be read") from None
-    return Series(code, terms, matches, head, _CLOSED in entries)
-
-
-async def close_series(store: Store, series: Series) -> Series:
-    """Ends a series' own log, and gives the series with every round that got into it."""
-    while not (
-        series.closed or await try_append(store, log_name(series.code), series.head, [_CLOSED])
-    ):
-        series = await read_series(store, series.code) or series._replace(closed=True)
-    return series
+    return Series(code, terms, matches)
 
 
 async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:

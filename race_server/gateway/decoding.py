@@ -12,8 +12,9 @@ from race_server.gateway.routes import Route
 from race_server.protocol import Codec
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.codecs import is_deeper_than
+from race_server.protocol.requests import TOKEN_LENGTH, Hello
 
-_BAD_TOKEN = "that token is damaged: a token is text of up to 200 characters"
+_BAD_TOKEN = f"that token is damaged: a token is text of up to {TOKEN_LENGTH} characters"
 
 
 class _Envelope(msgspec.Struct):
@@ -73,6 +74,10 @@ def _decode_in_steps(
     try:
         return number, route, msgspec.convert(message, route.shape)
     except msgspec.ValidationError as error:
-        if str(error).endswith("`$.token`"):
+        if route.shape is Hello and not _is_token(message.get("token")):
             raise BadFrame(_BAD_TOKEN, number) from None
         raise BadFrame(clean_text(str(error)[:200]), number) from None
+
+
+def _is_token(value: object) -> bool:
+    return value is None or (isinstance(value, str) and len(value) <= TOKEN_LENGTH)

@@ -141,6 +141,8 @@ class Dispatcher:
 
 def _error(number: int | None, refusal: Refusal) -> replies.Error:
     error = replies.Error(id=number, code=refusal.code, message=refusal.message)
+    if refusal.key:
+        error.key = refusal.key
     if refusal.code == "rate_limited":
         error.retry_after = refusal.retry_after if isinstance(refusal, TooFast) else _RETRY_AFTER
     return replace(error, **refusal.fields) if isinstance(refusal, DetailedRefusal) else error

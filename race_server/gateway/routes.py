@@ -32,7 +32,7 @@ class DetailedRefusal(Refusal):
     """A refusal with more `fields` for the error that the client is sent."""
 
     def __init__(self, refusal: Refusal, **fields: object) -> None:
-        super().__init__(refusal.code, refusal.message)
+        super().__init__(refusal.code, refusal.message, refusal.key)
         self.fields = fields
 
 

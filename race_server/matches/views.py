@@ -73,6 +73,8 @@ def match_state(
         ends_at=table.ends_at,
         chat=chat[-CHAT_LINES_SHOWN:],
         rematch=None,
+        party=None,
+        tournament=None,
         owner=table.owner,
         cohosts=table.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),

@@ -7,7 +7,7 @@ from engine.party import events as ev
 from engine.party.table import scores
 from engine.race import Race
 from race_server.club.points import scores_of
-from race_server.club.series import Series, close_series, rounds_projected
+from race_server.club.series import Series, rounds_projected
 from race_server.matches import specs
 from race_server.parties.services import PartyServices
 
@@ -28,8 +28,7 @@ def people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
 
 
 async def series_events(services: PartyServices, series: Series) -> list[ev.Event]:
-    """Closes a first-release series, and gives the log of the party that takes it over."""
-    series = await close_series(services.store, series)
+    """The log of the party that takes over a series of format 1."""
     terms, code, at = series.terms, series.code, services.clock()
     indexes = await services.club.queries.indexes()
     results = {x.match: scores_of(x) for x in await rounds_projected(indexes, code)}

@@ -72,7 +72,7 @@ async def open_to(services: PartyServices, caller: Caller, text: str, noun: str 
     if party is None:
         raise Refusal("not_found", f"there is no {noun} {code} on this server")
     if party.locked and not party.person(caller.player).member:
-        raise Refusal("forbidden", "the host has locked this party")
+        raise Refusal("forbidden", "the host has locked this party", "locked")
     return party
 
 

@@ -1,14 +1,14 @@
 """The four kinds of frame: a request, its reply, a push, and (in `replies`) an error.
 
-A struct's docstring and its fields' descriptions go into the JSON Schema. A field added after the
-first release has a default, so that a client can read an older server. `UNSET` leaves a field out.
+A struct's docstring and its fields' descriptions go into the JSON Schema. A field that is
+`UNSET` is left out of the frame.
 """
 
 import re
 from functools import cache
 from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 
 def about(text: str) -> Meta:
@@ -30,10 +30,6 @@ class Reply(Struct, tag="ok", kw_only=True):
     """The answer to a request that succeeded. `id` is the request's."""
 
     id: int = 0
-
-    def __hash__(self) -> int:
-        # Only `id` is ever set, and the SDK hands replies out as values.
-        return hash(structs.astuple(self))
 
 
 class Push(Struct, tag=_snake_case, frozen=True):

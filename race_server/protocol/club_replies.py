@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import UNSET, Struct, field
+from msgspec import UNSET, Struct
 
 from race_server.protocol.base import Reply, about
 from race_server.protocol.state import Ended, Kind, OriginKind, Phase, Status, Time
@@ -169,9 +169,7 @@ class Profile(Reply):
     best: list[BestTime]
     chart: Annotated[list[tuple[int, int]], about("Time and rating after each recent race.")]
     rivals: list[Rival]
-    trend: Annotated[list[Finish], about("Those among the last 100 matches, oldest first.")] = (
-        field(default_factory=list)
-    )
+    trend: Annotated[list[Finish], about("Those among the last 100 matches, oldest first.")]
 
 
 class PastMatch(Struct, frozen=True):
@@ -191,8 +189,8 @@ class PastMatch(Struct, frozen=True):
     rating: int | None
     change: int | None
     against: list[str]
-    ended: Ended | None = None
-    practice: Annotated[bool, about("A daily attempt after the one that counted.")] = False
+    ended: Ended | None
+    practice: Annotated[bool, about("A daily attempt after the one that counted.")]
 
 
 class History(Reply):

@@ -24,10 +24,10 @@ class Lobby(MatchPush, frozen=True):
     locked: bool
     settings: Settings
     proven: Proven
-    owner: state.Owner = ""
-    cohosts: tuple[str, ...] = ()
-    waiting_for: state.WaitingFor = ()
-    auto_start_at: state.AutoStartAt = None
+    owner: state.Owner
+    cohosts: tuple[str, ...]
+    waiting_for: state.WaitingFor
+    auto_start_at: state.AutoStartAt
     teams: state.Teams = UNSET
 
 
@@ -105,7 +105,7 @@ class Finished(MatchPush, frozen=True):
     seed: Annotated[str | None, about("Null while a daily deal is closed.")]
     par: state.Par
     reason: Reason
-    started: Annotated[bool, about("False if it ended in the lobby or the countdown.")] = True
+    started: Annotated[bool, about("False if it ended in the lobby or the countdown.")]
     teams: state.Teams = UNSET
 
 

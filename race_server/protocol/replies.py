@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Struct, UnsetType
 
-from engine.refusal import RefusalCode
+from engine.refusal import RefusalCode, RefusalKey
 from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
@@ -39,6 +39,7 @@ class Error(Struct, tag="error", kw_only=True):
     id: Annotated[int | None, about("The request's, or null if it could not be read.")]
     code: Annotated[str, one_of(RefusalCode)]
     message: Annotated[str, about("Written for the player.")]
+    key: Annotated[str, one_of(RefusalKey), about("Names the cause.")] | UnsetType = UNSET
     retry_after: Annotated[int, about("Milliseconds to wait, if rate limited.")] | UnsetType = UNSET
     n: int | UnsetType = UNSET
     board: Board | UnsetType | None = UNSET
@@ -61,7 +62,7 @@ class Pong(Reply):
     """The server's time, and whether this node is `cut_off` from its store."""
 
     now: Time
-    cut_off: bool = False
+    cut_off: bool
 
 
 class PublicRace(Struct, frozen=True):
@@ -74,6 +75,7 @@ class PublicRace(Struct, frozen=True):
     goal: int
     locked: bool
     created_at: Time
+    # The default reads the rows of the public list that format 1 stored.
     appeal: Annotated[int, about("People still racing; 0 if sealed, or without a rival.")] = 0
 
 
@@ -88,8 +90,8 @@ class Created(Reply):
 
     match: str
     commitment: str
+    party: Annotated[str | None, about("Null for a daily deal.")]
     series: str | UnsetType = UNSET
-    party: Annotated[str | None, about("Null for a daily deal.")] = None
 
 
 class MatchCode(Reply):
@@ -122,13 +124,13 @@ class MatchState(Reply, kw_only=True):
     seed: str | UnsetType | None = UNSET
     par: Par | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
-    party: Annotated[str | None, about("Null for a guest, and in a race without a party.")] = None
-    tournament: Annotated[str | None, about("In a heat, except for a guest.")] = None
-    owner: Owner = ""
-    cohosts: tuple[str, ...] = ()
-    waiting_for: WaitingFor = ()
-    auto_start_at: AutoStartAt = None
-    idle_at: Annotated[Time | None, IDLE_AT] = None
+    party: Annotated[str | None, about("Null for a guest, and in a race without a party.")]
+    tournament: Annotated[str | None, about("In a heat, except for a guest.")]
+    owner: Owner
+    cohosts: tuple[str, ...]
+    waiting_for: WaitingFor
+    auto_start_at: AutoStartAt
+    idle_at: Annotated[Time | None, IDLE_AT]
     teams: Teams = UNSET
 
 

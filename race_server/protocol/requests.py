@@ -8,6 +8,7 @@ from race_server.protocol import replies
 from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import Ok
 
+TOKEN_LENGTH = 200
 MOST_ROUNDS = 50
 
 Key = Annotated[str, Meta(max_length=64)]
@@ -28,7 +29,7 @@ class Hello(Request[replies.Welcome]):
     """Say who this is, before anything else. Without a `token`, the server makes one."""
 
     name: str
-    token: Annotated[str, Meta(max_length=200)] | None = None
+    token: Annotated[str, Meta(max_length=TOKEN_LENGTH)] | None = None
     bot: bool = False
 
 

@@ -86,8 +86,8 @@ class PlayerReview(Struct, frozen=True):
     pace: Pace
     pauses: Annotated[list[Pause], about("The longest ones.")]
     rescue: Rescue | None
-    splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")] = []
-    coaching: Annotated[Coaching | None, about("Null where it was not searched for.")] = None
+    splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")]
+    coaching: Annotated[Coaching | None, about("Null where it was not searched for.")]
 
 
 class RaceReview(Struct, frozen=True):

@@ -92,8 +92,8 @@ def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
 
 def _as_struct(player: PlayerReview) -> reviews.PlayerReview:
     pauses = [reviews.Pause(*pause) for pause in player.pauses]
-    figures = reviews.PlayerReview(*player[:6], list(player.pace), pauses, rescue=None)
-    return replace(figures, splits=list(player.splits))
+    pace, splits = list(player.pace), list(player.splits)
+    return reviews.PlayerReview(*player[:6], pace, pauses, None, splits, coaching=None)
 
 
 def _weight(review: reviews.RaceReview) -> int:

@@ -5,7 +5,6 @@ import json
 import secrets
 import shutil
 
-import msgpack
 import pytest
 from redis import Redis
 
@@ -76,9 +75,7 @@ async def upgraded(club):
     await eventually(nothing_is_pending)
 
 
-async def test_an_upgrade_leaves_queries_nothing_to_write_and_older_nodes_nothing_to_spoil(
-    tmp_path, clock
-):
+async def test_an_upgrade_leaves_queries_nothing_to_write(tmp_path, clock):
     expected = read(FOLDER / "v1" / "expected.json")
     series = expected["codes"]["series"]
     shutil.copy(FOLDER / "v1" / "skippy.db", tmp_path)
@@ -87,12 +84,6 @@ async def test_an_upgrade_leaves_queries_nothing_to_write_and_older_nodes_nothin
         await club.add_node()
         await upgraded(club)
         assert await club.store.heads([f"party:{series}"]) != [EMPTY]
-        await club.race(*await club.players("Cy", "Di"))
-        rounds, ledger = [
-            (await club.store.read(x)).entries for x in (f"series:{series}", "ledger")
-        ]
-    # Version 1 reads only a round's code there, and here only the tags 0 to 2.
-    assert msgpack.unpackb(rounds[-1]) is None and msgpack.unpackb(ledger[-1])[0] > 2
 
 
 def test_a_record_verifies_to_the_same_standings(folder, expected):

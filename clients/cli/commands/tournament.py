@@ -41,16 +41,16 @@ def create(
     profile: Profile = None,
 ) -> None:
     """Open a sign-up, with you as its organiser, and print its link."""
-    from clients.sdk import TournamentLink
+    from clients.sdk import Link
 
     starts_at = round(start.timestamp() * 1000) if start else None
     heats = {"heat_size": heat_size, "advance": advance, "starts_at": starts_at, "pause": pause}
     terms = {**heats, "goal": goal, "time_limit": time_limit}
 
-    async def open_sign_up(client: "Client") -> TournamentLink:
+    async def open_sign_up(client: "Client") -> Link:
         given = {name: value for name, value in terms.items() if value is not None}
         code = (await client.tournaments.create(title, **given)).code
-        return TournamentLink(client.link(code).server, code)
+        return client.link(code, "tournament")
 
     typer.echo(one_line(str(ask_server(server, profile, open_sign_up))))
     typer.echo("Send that link. skippy join LINK opens it: e enters you, and s starts.", err=True)

@@ -63,13 +63,13 @@ export class Match {
   }
 
   get hosting() {
-    const { owner, cohosts = [], host } = this.state;
+    const { owner, cohosts, host } = this.state;
     return (owner ? [owner, ...cohosts, this.standIn] : [host]).includes(server.player);
   }
 
   /** Who runs this match while its party's owner and co-hosts are away. */
   get standIn() {
-    const { owner, cohosts = [], host, phase } = this.state;
+    const { owner, cohosts, host, phase } = this.state;
     const hosts = [owner, ...cohosts];
     if (!owner || hosts.includes(host)) return null;
     // A finished match keeps its last host, who stands in only until a rightful one is back.
@@ -221,7 +221,7 @@ export class Match {
       case "finished":
         Object.assign(state, push).phase = "finished";
         state.players = push.standings;
-        if (push.started === false) state.starts_at = null;
+        if (!push.started) state.starts_at = null;
         break;
       case "chat":
         state.chat.push(push);

@@ -43,7 +43,7 @@ export async function show({ param, signal }) {
         "div",
         "stack",
         ratings.length > 1 && panel("Rating", lineChart(ratings, "rated races", 50)),
-        trendPanel(profile.trend ?? []),
+        trendPanel(profile.trend),
         panel("Best times", best.length ? h("ul", "lines", ...best.map(bestTime)) : noBest),
         rivals.length > 0 && panel("Head to head", h("ul", "lines", ...rivals.map(headToHead))),
         devices,

@@ -119,7 +119,7 @@ function actions(match, signal) {
     setText(standIn, aboutStandIn(match));
     standIn.hidden = !match.standIn;
     deadline.hidden = !state.auto_start_at;
-    wait.hidden = !hosting || !state.waiting_for?.length;
+    wait.hidden = !hosting || !state.waiting_for.length;
   });
   return h(
     "div",

@@ -9,7 +9,7 @@ import { notify } from "../ui/controls.js";
 export function roleOf(match, player) {
   const { owner, cohosts, host } = match.state;
   if (player === owner) return "owner";
-  if (cohosts?.includes(player)) return "co-host";
+  if (cohosts.includes(player)) return "co-host";
   if (!owner) return player === host ? "host" : "";
   return player === match.standIn ? "stand-in" : "";
 }
@@ -29,7 +29,7 @@ export function aboutStandIn(match) {
   const { standIn, state } = match;
   if (!standIn) return "";
   const who = standIn === server.player ? "You are" : `${nameOf(match, standIn) ?? "A player"} is`;
-  return `${who} standing in as host while ${nameOf(match, state.owner ?? "") ?? "the owner"} is away.`;
+  return `${who} standing in as host while ${nameOf(match, state.owner) ?? "the owner"} is away.`;
 }
 
 /** @type {(match: Match, signal: AbortSignal) => void} */

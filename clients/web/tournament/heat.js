@@ -56,7 +56,7 @@ export function showHeatLobby(match, signal) {
   function drawPlayers() {
     const seated = new Set(state.players.map(({ player }) => player));
     const awaited = drawn.filter(
-      (x) => !seated.has(x.player) && state.waiting_for?.includes(x.player),
+      (x) => !seated.has(x.player) && state.waiting_for.includes(x.player),
     );
     /** @type {(one: Who, chip: HTMLElement) => HTMLElement} */
     const line = (one, chip) => h("li", "", h("div", "grow", nameTag(one)), chip);

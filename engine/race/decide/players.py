@@ -21,7 +21,7 @@ def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.
     if table.policy.is_heat and command.player not in table.policy.entrants:
         raise Refusal("forbidden", "this heat is for the players who were drawn in it")
     if table.locked and not (command.returning or table.is_host(command.player)):
-        raise Refusal("forbidden", "the host has locked this race")
+        raise Refusal("forbidden", "the host has locked this race", "locked")
     require_free_seat(race, limits)
     return [ev.Joined(at, table.seats_given, command.player, name, command.kind, None, None)]
 

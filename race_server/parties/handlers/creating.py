@@ -67,7 +67,7 @@ async def create(
         await founding.party_of(services, race)
     table = race.table
     series = table.origin.ref if request.rounds else None
-    return replies.Created(table.match, commitment(table.deal.seed), series or UNSET, table.party)
+    return replies.Created(table.match, commitment(table.deal.seed), table.party, series or UNSET)
 
 
 def _require_one_deal(request: requests.Create) -> None:

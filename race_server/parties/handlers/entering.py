@@ -124,7 +124,7 @@ def _joining(caller: Caller, visit: visits.Visit) -> cmd.Join:
     race, party, player = visit.race, visit.party, caller.player
     returning = party is not None and (party.person(player).seated or player in party.hosts)
     if party and party.locked and not (returning or race.seat_of(player) or race.table.finish):
-        raise Refusal("forbidden", "the host has locked this race")
+        raise Refusal("forbidden", "the host has locked this race", "locked")
     kind: Kind = "bot" if caller.is_bot else "person"
     # Only a match that names its party's hosts lets the party decide on its lock.
     joining = cmd.Join(player, caller.name, kind, returning and bool(race.table.hosts))

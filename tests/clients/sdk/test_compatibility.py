@@ -1,13 +1,10 @@
-"""The SDK beside a newer server, and beside programs written for the first release."""
+"""The SDK beside a newer server, and with words that it does not know."""
 
 import pytest
-from msgspec import convert
 from websockets.asyncio.server import serve
 
-from clients.sdk import ChatLine, Client, Club, Match, Refused, Seat
-from clients.sdk.club_replies import Pairing
+from clients.sdk import Client, Refused
 from race_server.protocol import MSGPACK
-from race_server.protocol.replies import Looked
 
 
 async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog):
@@ -25,7 +22,7 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
         {"type": "confetti", "match": code, "players": "all"},
         {"type": "news", "match": [1]},
         {"type": "finished", "match": code, "seed": "s", "par": None, "reason": "rain"}
-        | {"standings": [{**row, "status": "asleep"}], "teams": []},
+        | {"standings": [{**row, "status": "asleep"}], "started": True},
     ]
 
     async def newer_server(socket):
@@ -49,18 +46,6 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
     assert "could not follow" not in caplog.text
 
 
-async def test_the_first_place_wins_on_a_server_that_names_no_winner(connect):
-    client = await connect()
-    looked = await client.request("look", match=(await client.join(await client.create())).code)
-    rows = [{**looked["players"][0], "place": place, "status": "resigned"} for place in (1, 2)]
-
-    def winners(**state):
-        old = convert({**looked, "phase": "finished", "standings": rows, **state}, Looked)
-        return [row.place for row in Match(client, old.match, old).winners]
-
-    assert (winners(starts_at=1), winners(starts_at=None)) == ([1], [])
-
-
 async def test_a_misspelt_setting_is_named_and_a_raw_request_stays_open(connect):
     client = await connect()
     with pytest.raises(Refused, match="'gaol': did you mean 'goal'") as refused:
@@ -70,14 +55,3 @@ async def test_a_misspelt_setting_is_named_and_a_raw_request_stays_open(connect)
     with pytest.raises(Refused, match="'bots': it takes countdown, time_limit"):
         await seat.configure(goal=52, bots=[1])
     assert (await client.look(seat.code)).settings.goal == 26
-
-
-async def test_replies_are_values_and_the_released_constructors_work(connect):
-    client = await connect()
-    assert await client.club.profile() == await Club(client).profile()
-    assert len({Pairing("K7QM3X", 20, 3), Pairing("K7QM3X", 20, 3)}) == 1
-    seat = await client.join(await client.create())
-    assert seat.client is client
-    await Seat(client, seat.code).say("hello")
-    await seat.until(lambda: seat.chat)
-    assert seat.chat == [ChatLine(client.player, "Ada", "hello", seat.chat[0].at)]

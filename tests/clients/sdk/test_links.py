@@ -7,18 +7,20 @@ from clients.sdk.links import server_address, socket_url
 @pytest.mark.parametrize(
     ("text", "link"),
     [
-        ("http://10.0.0.5:8420/m/K7QM3X", ("http://10.0.0.5:8420/", "K7QM3X", False)),
+        ("http://10.0.0.5:8420/m/K7QM3X", ("http://10.0.0.5:8420/", "K7QM3X")),
         (
             " https://a.test/games/m/k7qm3x/?from=chat#x\n",
-            ("https://a.test/games/", "K7QM3X", False),
+            ("https://a.test/games/", "K7QM3X"),
         ),
-        ("HTTP://[::1]:9/C/K7QM3X", ("http://[::1]:9/", "K7QM3X", True)),
-        ("10.0.0.5:9/m/K7QM3X", ("http://10.0.0.5:9/", "K7QM3X", False)),
-        ("(https://a.test/m/K7QM3X).", ("https://a.test/", "K7QM3X", False)),
-        ("<https://a.test/c/K7QM3X/>,", ("https://a.test/", "K7QM3X", True)),
-        ("“k7qm3x”!", ("http://127.0.0.1:8420/", "K7QM3X", False)),
-        ("k7qm3x", ("http://127.0.0.1:8420/", "K7QM3X", False)),
-        ("a.test:9/s/K7QM3X", ("http://a.test:9/", "K7QM3X", False, True)),
+        ("HTTP://[::1]:9/C/K7QM3X", ("http://[::1]:9/", "K7QM3X", "challenge")),
+        ("10.0.0.5:9/m/K7QM3X", ("http://10.0.0.5:9/", "K7QM3X")),
+        ("(https://a.test/m/K7QM3X).", ("https://a.test/", "K7QM3X")),
+        ("<https://a.test/c/K7QM3X/>,", ("https://a.test/", "K7QM3X", "challenge")),
+        ("“k7qm3x”!", ("http://127.0.0.1:8420/", "K7QM3X")),
+        ("k7qm3x", ("http://127.0.0.1:8420/", "K7QM3X")),
+        ("a.test:9/s/K7QM3X", ("http://a.test:9/", "K7QM3X", "series")),
+        ("a.test:9/Party/K7QM3X", ("http://a.test:9/", "K7QM3X", "party")),
+        ("a.test:9/t/K7QM3X", ("http://a.test:9/", "K7QM3X", "tournament")),
     ],
 )
 def test_links_are_read_as_people_paste_them(text, link):

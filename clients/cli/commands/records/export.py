@@ -117,7 +117,7 @@ async def _export_store(opened: "AbstractAsyncContextManager[Store]", output: _O
 
 
 def _export_link(link: "Link", profile: str | None, output: _Output) -> None:
-    """The link is first tried as a match's, which a server of any version can answer."""
+    """A bare code is first tried as a match's, which needs no profile."""
     import asyncio
 
     from clients.sdk import Client, Refused, SkippyError

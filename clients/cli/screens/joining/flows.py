@@ -10,8 +10,8 @@ from clients.cli.screens.joining.challenge import Ranking
 from clients.cli.screens.match.flows import attend, start_race
 from clients.cli.screens.party.flows import (
     choose_race,
-    gathering_of,
     look_now,
+    party_of,
     past_the_lock,
     seat_or_results,
 )
@@ -112,19 +112,19 @@ async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -
         if source.tournament:
             return partial(watch, link=source)
         code: str | None = source.code
-        if gathering := await gathering_of(client, source):
-            if not gathering.matches:
+        if party := await party_of(client, source):
+            if not party.matches:
                 return partial(watch, link=source)
-            code = await choose_race(app, gathering)
+            code = await choose_race(app, party)
         if code is None:
             return None
         recording = await fetch_recording(client, code)
-        present = source if gathering else await _present_of(client, source)
+        present = source if party else await _present_of(client, source)
     recording = recording._replace(leads_on=present is not None)
     outcome = await look_back(app, recording, moment.player or client.player, moment.at)
     if outcome == "present" and present:
         return partial(join, link=present)
-    return partial(join, link=Link(source.server, code, challenge=True)) if outcome else None
+    return partial(join, link=Link(source.server, code, "challenge")) if outcome else None
 
 
 async def _present_of(client: Client, old: Link) -> Link | None:

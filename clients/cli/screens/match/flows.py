@@ -179,7 +179,7 @@ class _Attendance:
             return await client.join(await client.create(ghosts=ghosts))
         enter = partial(seat_or_results, client) if self._company.racer else client.watch
         entered = await enter(await self._next_code(next_round=outcome == "next round"))
-        # News of the party can be late, and the first release's server gives the very next match.
+        # News of the party can be late, so the match that was entered may have a later one.
         while later := entered.next_match:
             await _leave(entered)
             entered = await enter(later)

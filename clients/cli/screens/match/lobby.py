@@ -119,7 +119,7 @@ class Lobby(MatchPage):
             *reach_notice(link.server, self._session),
         ]
         if self.match.origin["kind"] == "ghost" and self.match.origin["ref"]:
-            challenge = self.match.link._replace(code=self.match.origin["ref"], challenge=True)
+            challenge = self.match.client.link(self.match.origin["ref"], "challenge")
             lines.append(Text.assemble(("Challenge for later  ", STRONG), shown(str(challenge))))
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 

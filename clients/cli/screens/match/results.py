@@ -150,7 +150,7 @@ class Results(MatchPage):
             *([fact("Par", count(match.par, "move"))] if match.par else []),
             fact("Seed", match.seed),
             fact("Replay", str(match.link)),
-            *[fact("Challenge", str(match.link._replace(challenge=True)))] * self._has_moves,
+            *[fact("Challenge", str(match.link._replace(kind="challenge")))] * self._has_moves,
         ]
 
     def _verdict(self) -> str:
@@ -210,5 +210,5 @@ class Results(MatchPage):
         self.leave("rematch")
 
     def action_copy(self) -> None:
-        link = self.invite if self.series else self.match.link._replace(challenge=True)
+        link = self.invite if self.series else self.match.link._replace(kind="challenge")
         self.copy((self._daily and self._daily.share) or str(link))

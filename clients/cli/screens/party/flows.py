@@ -12,9 +12,8 @@ from clients.cli.screens.ui.notices import Notice
 from clients.cli.screens.ui.page import TROUBLE
 from clients.cli.screens.ui.standings import told_apart
 from clients.cli.screens.ui.words import count, shown
-from clients.sdk import Client, Link, Match, PartyLink, Refused, Seat, Spectator
+from clients.sdk import Client, Link, Match, Refused, Seat, Spectator
 from clients.sdk.club_replies import Series
-from clients.sdk.links import TournamentLink
 from race_server.protocol.party import PartyState, RecentParty
 
 Admitted = TypeVar("Admitted")
@@ -23,25 +22,16 @@ KNOCK_SECONDS = 2.0
 _SECONDS_FOR_OTHER_SERVERS = 3
 
 
-async def gathering_of(client: Client, link: Link) -> PartyState | Series | None:
-    """The party or series that has the link's code, or None if that is a match's."""
-    try:
-        kind = await client.parties.resolve(link.code)
-    except Refused as refusal:
-        if refusal.code != "bad_request":
-            raise
-    else:
-        return None if kind == "match" else await client.parties.get(link.code)
-    # The first release has no `resolve`, and series in place of parties.
-    with contextlib.suppress(Refused):
-        return await client.club.series(link.code)
-    return None
+async def party_of(client: Client, link: Link) -> PartyState | None:
+    """The party that has the link's code or plays its series, or None for a match's link."""
+    is_match = await client.parties.resolve(link.code) == "match"
+    return None if is_match else await client.parties.get(link.code)
 
 
 async def look_now(client: Client, link: Link) -> Match:
     """The match of a link, or the match in hand of its party."""
-    if gathering := await gathering_of(client, link):
-        return await client.look(gathering.match or await client.club.next_round(link.code))
+    if party := await party_of(client, link):
+        return await client.look(party.match or await client.club.next_round(link.code))
     return await client.look(link.code)
 
 
@@ -63,7 +53,7 @@ async def past_the_lock(
         try:
             return await enter()
         except Refused as refusal:
-            if refusal.code != "forbidden" or "locked" not in refusal.message:
+            if refusal.key != "locked":
                 raise
         if door is None:
             text = "The host has locked this race. You get in as soon as it is unlocked."
@@ -101,26 +91,18 @@ async def recent_parties(app: SkippyApp) -> list[tuple[str, Link]]:
 
     async def ask(server: str) -> list[tuple[str, Link]]:
         async with app.session.connect(server) as client:
-            try:
-                recent = await client.parties.recent()
-            except Refused as refusal:
-                if refusal.code != "bad_request":
-                    raise
-                recent = []
-            entered = []
-            with contextlib.suppress(Refused):
-                entered = await client.tournaments.own()
+            recent, entered = await client.parties.recent(), await client.tournaments.own()
         # Races against bots leave parties of one behind.
         recent.sort(key=lambda party: party.members == 1)
         tournaments: list[tuple[str, Link]] = [
             (
                 f"{shown(x.title, 26)}: tournament, {x.tournament}",
-                TournamentLink(server, x.tournament),
+                Link(server, x.tournament, "tournament"),
             )
             for x in entered
         ]
         coming = sum(each.phase != "finished" for each in entered)
-        parties = [(_label(party), PartyLink(server, party.party)) for party in recent]
+        parties = [(_label(party), Link(server, party.party, "party")) for party in recent]
         return [*tournaments[:coming], *parties, *tournaments[coming:]]
 
     async def ask_briefly(server: str) -> list[tuple[str, Link]]:

@@ -11,7 +11,7 @@ ASK_FOR_LINK = "Still reconnecting. Ask the host if the link has changed."
 def invite_of(match: Match) -> Link:
     """The link that lasts longest, of those that this player may have."""
     if match.origin["kind"] == "series" and match.origin["ref"] and not match.party:
-        return match.link._replace(code=match.origin["ref"], series=True)
+        return match.link._replace(code=match.origin["ref"], kind="series")
     return match.invite
 
 

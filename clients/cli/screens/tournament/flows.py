@@ -12,7 +12,6 @@ from clients.cli.screens.tournament.page import Bracket
 from clients.cli.screens.ui.notices import Notice
 from clients.cli.screens.ui.words import sentence
 from clients.sdk import Client, Link, Refused, SkippyError
-from clients.sdk.links import TournamentLink
 from clients.sdk.tournament import Tournament
 
 # Milliseconds before a heat stops waiting, at which a player who has not gone is taken.
@@ -23,7 +22,7 @@ _LOOK_SECONDS = 0.2
 async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool:
     """Attend the tournament whose link this is, or whose heat's. False if it is neither."""
     code, heat = None, ""
-    # The usual way in has the words for a wrong code, and copes with the first release.
+    # A wrong code is reported by the caller, which tries it as a match next.
     with contextlib.suppress(Refused):
         if (kind := await client.parties.resolve(link.code)) == "tournament":
             code = link.code
@@ -34,7 +33,7 @@ async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool
     try:
         await _Night(app, client, await client.tournaments.follow(code)).run(heat)
     finally:
-        app.farewell = f"The tournament: {TournamentLink(client.link(code).server, code)}"
+        app.farewell = f"The tournament: {client.link(code, 'tournament')}"
     return True
 
 

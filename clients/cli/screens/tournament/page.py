@@ -16,7 +16,6 @@ from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
 from clients.cli.screens.ui.words import clock, column, count, fact, ordinal, shown
 from clients.sdk import Client
-from clients.sdk.links import TournamentLink
 from clients.sdk.tournament import Tournament
 from race_server.protocol.tournament import Heat, TournamentState
 
@@ -94,7 +93,7 @@ class Bracket(Listing[Line]):
     def __init__(self, client: Client, tournament: Tournament, raced: str | None) -> None:
         super().__init__(Rows([]))
         self._client, self._tournament, self._raced = client, tournament, raced
-        self._link = TournamentLink(client.link(tournament.code).server, tournament.code)
+        self._link = client.link(tournament.code, "tournament")
         self._reading: Worker[None] | None = None
         self._list()
 

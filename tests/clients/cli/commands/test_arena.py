@@ -124,6 +124,6 @@ async def test_the_same_file_plays_a_live_race_and_its_challenge(node, tmp_path)
         assert (await racing).out.endswith("Place 1 of 2, with 5 cards home.\n")
         await seat.until(lambda: seat.phase == "finished")
         assert [(row.name, row.kind) for row in seat.winners] == [("greedy", "bot")]
-    broken = await join(write(tmp_path / "a.py", "1 / 0"), seat.link._replace(challenge=True))
+    broken = await join(write(tmp_path / "a.py", "1 / 0"), seat.link._replace(kind="challenge"))
     assert "a resigns. It crashed at line 3: ZeroDivisionError" in broken.out
     assert broken.out.endswith("with 1 cards home.\n")

@@ -94,6 +94,6 @@ async def test_a_name_and_an_identity_carry_over(club, me):
 async def test_reviewing_a_series_names_its_rounds(club, me):
     first = await club.play(await me.create(countdown=0, rounds=2), me, await club.player("Bo"))
     series = (await me.look(first)).origin["ref"]
-    for link in (series, str(me.link(series)._replace(series=True))):
+    for link in (series, str(me.link(series)._replace(kind="series"))):
         said = complaint(await asyncio.to_thread(skippy, "review", link))
         assert "is a series" in said and str(me.link(first)) in said

@@ -69,7 +69,7 @@ async def test_a_saved_record_is_replayed_and_raced(skippy, finished, tmp_path, 
 
 
 async def test_a_challenge_link_races_the_ghosts_at_their_pace(skippy, finished, clock):
-    t = await skippy("Cy", "join", str(finished.link._replace(challenge=True)))
+    t = await skippy("Cy", "join", str(finished.link._replace(kind="challenge")))
     await t.sees("Ada ghost")
     await t.do("s", sees="Get ready")
     clock.skip(5)
@@ -82,7 +82,7 @@ async def test_a_challenge_link_races_the_ghosts_at_their_pace(skippy, finished,
 async def test_a_challenge_that_has_been_taken_shows_its_ranking_first(skippy, finished, club):
     di = await club.player("Di")
     await finish(await club.start(await di.create(ghosts=finished.code, countdown=0), di))
-    t = await skippy("Cy", "join", str(finished.link._replace(challenge=True)))
+    t = await skippy("Cy", "join", str(finished.link._replace(kind="challenge")))
     await t.sees("Your first attempt", "set it", "Di")
     await t.do("space", sees="Ada ghost")
 

@@ -253,7 +253,7 @@ class Socket(asyncio.Protocol):
         self._protocol.receive_eof()
         # These are cycles, which would wait for one of the garbage collector's rare full passes.
         self._protocol.parser.close()
-        self._protocol.parser_exc = None
+        self._protocol.parser_exc = self._protocol.handshake_exc = None
         self._outbox.clear()
         self._hang_up()
         self._owner.lost(self)

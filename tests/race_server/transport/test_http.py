@@ -184,6 +184,8 @@ async def test_refusals_leave_nothing_for_the_garbage_collector(node, wires):
         async with browser(node) as bo:
             for path in ("m", "c", "s", "party", "t", "api/v1/matches", "nowhere", "static"):
                 await bo.ask(f"HEAD /{path}/K7QM3X")
+            assert await bo.ask("GET /ws", UPGRADE + f"X: {'x' * 9000}\r\n") == 431
+        await eventually(lambda: len(node.gateway.connections) == 2)
         await ada.refused("not_found", "look", match="K7QM3X")
         await ada.refused("forbidden", "end", match=others)
         await ada.refused("out_of_order", "undo", match=code, n=9)

@@ -71,6 +71,7 @@ def _without_ctrl_c() -> Iterator[None]:
 
     This process gets the signal afterwards, and stops its workers with SIGTERM.
     """
+    assert sys.platform != "win32"
     # Starting this helper of `multiprocessing` unblocks the signal.
     resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

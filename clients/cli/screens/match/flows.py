@@ -98,10 +98,17 @@ class _Attendance:
         return False
 
     def _farewell(self) -> str:
-        match = self._match
+        match, hosted = self._match, self._app.session.hosted
+        # This is printed at the exit, by when a tunnel of this window's has closed.
+        has_tunnel = bool(hosted and hosted.tunnel)
         if isinstance(match, Seat) and stage_of(match) in ("countdown", "racing"):
-            return f"Your seat is kept: skippy join {match.link}"
+            link = match.link._replace(server=hosted.url) if hosted and has_tunnel else match.link
+            return f"Your seat is kept: skippy join {link}"
+        if has_tunnel:
+            return "The shared link has closed with this window."
         if (invite := invite_of(match)) != match.link:
+            if invite.server.endswith(".trycloudflare.com/"):
+                return f"The same link works until the host stops sharing: {invite}"
             return f"The same link works next time: {invite}"
         return (
             f"The race: {match.link}" if match.starts_at and match.origin["kind"] != "daily" else ""

@@ -9,6 +9,7 @@ async def test_a_shared_race_has_the_tunnels_link_and_its_qr_code():
     async with terminal("race", "--seed", SEED, "--share-command", tunnel) as ada:
         await ada.sees("https://one.example/party/", "Anyone with this link")
         await ada.do("c", sees="█▀▀▀▀▀█")
+    assert ada.app.farewell == "The shared link has closed with this window."
 
 
 async def test_a_public_url_is_used_and_a_running_server_cannot_be_shared(monkeypatch):

@@ -17,7 +17,10 @@ def log_to_stderr(form: LogFormat) -> None:
 
 
 class _Formatter(logging.Formatter):
-    """Values are written as JSON in both forms, so that no text can break out of its line."""
+    """Users' text can't pose as a line of the log, or send a command to the terminal.
+
+    It also reaches tracebacks and libraries' messages, so those are escaped or indented too.
+    """
 
     def __init__(self, form: LogFormat) -> None:
         super().__init__()
@@ -32,4 +35,10 @@ class _Formatter(logging.Formatter):
             line = {"time": time, "level": level, "message": message, **fields, **trace}
             return json.dumps(line, default=str)
         pairs = (f"{name}={json.dumps(value, default=str)}" for name, value in fields.items())
-        return "\n".join((" ".join((time, level, message, *pairs)), *trace.values()))
+        lines = [" ".join((time, level, message, *pairs))]
+        lines += [f"  {line}" for text in trace.values() for line in text.split("\n")]
+        return "\n".join(map(_escaped, lines))
+
+
+def _escaped(line: str) -> str:
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in line)

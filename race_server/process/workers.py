@@ -20,7 +20,7 @@ from race_server.process.tunnel import Tunnel, TunnelEnd
 from race_server.runtime.server_log import load_secret
 from race_server.store import StoreError
 from race_server.support import logger
-from race_server.support.shared_values import SharedValues
+from race_server.support.metrics import SharedValues
 
 # Seconds before a worker that died is replaced, so that one that can't start does not spin.
 _RESTART_PAUSE = 0.5

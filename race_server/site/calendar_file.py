@@ -1,4 +1,7 @@
-"""A tournament's start as an iCalendar file (RFC 5545)."""
+"""A tournament's start as an iCalendar file (RFC 5545).
+
+The `icalendar` library is not used, since it turns a backslash and an N into a line break.
+"""
 
 from datetime import UTC, datetime
 from http import HTTPStatus

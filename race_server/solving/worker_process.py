@@ -1,7 +1,7 @@
 """A worker process with a bounded queue. Searches run here, never on the event loop.
 
-`ProcessPoolExecutor` would not do: its workers outlive a server that is killed, import the
-program's main module again, and can't start while Textual holds standard error.
+`ProcessPoolExecutor`, `pebble` and `anyio.to_process` all run the program's main module again in
+each worker, which breaks a script that embeds the server.
 """
 
 import asyncio

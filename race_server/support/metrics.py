@@ -1,7 +1,12 @@
-"""What `/metrics` tells Prometheus."""
+"""What `/metrics` tells Prometheus, from one process or summed over several workers."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+import ctypes
+import itertools
+import multiprocessing
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, values
+
+_VALUES_A_WORKER = 1024
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
 
@@ -32,3 +37,39 @@ class Metrics:
     def _histogram(self, name: str, meaning: str) -> Histogram:
         registry = self._registry
         return Histogram(f"skippy_{name}_seconds", meaning, registry=registry, buckets=_SECONDS)
+
+
+class SharedValues:
+    """Shared memory with a row of numbers for each worker. The parent passes it to each.
+
+    prometheus-client's multiprocess mode uses temporary files instead, and reports nothing once
+    the system has cleaned those up.
+    Values are matched by the order in which they are made, so metrics can't have labels.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self._numbers = multiprocessing.RawArray(ctypes.c_double, workers * _VALUES_A_WORKER)
+
+    def use_row(self, worker: int) -> None:
+        """From now on, each metric of this process writes to that row, and reads the sum of all."""
+        numbers, columns = self._numbers, itertools.count()
+
+        class SharedValue(values.MutexValue):
+            def __init__(self, kind: str, *names: object, **options: object) -> None:
+                super().__init__(kind, *names, **options)  # type: ignore[no-untyped-call]
+                self._column = next(columns)
+                self._own = worker * _VALUES_A_WORKER + self._column
+                # Counts go on from those of the worker that this one replaces.
+                if kind == "gauge":
+                    self.set(0)
+
+            def inc(self, amount: float) -> None:
+                numbers[self._own] += amount
+
+            def set(self, value: float, timestamp: float | None = None) -> None:
+                numbers[self._own] = value
+
+            def get(self) -> float:
+                return float(sum(numbers[self._column :: _VALUES_A_WORKER]))
+
+        values.ValueClass = SharedValue

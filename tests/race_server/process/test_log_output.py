@@ -34,3 +34,14 @@ def test_text_cannot_break_out_of_a_plain_line():
     assert logged("text").endswith(
         r'info match created match="K7QM3X" name="a\nb\u001b[2J" players=2'
     )
+
+
+def test_text_cannot_break_out_of_a_librarys_message_or_a_traceback():
+    program = f"""{PROGRAM}
+import logging
+logging.error("a\\nforged\\x1b[2J", exc_info=ValueError("b\\nforged\\r\\x1b[2J"))
+"""
+    run = subprocess.run([sys.executable, "-c", program, "text"], capture_output=True)
+    _, message, *traceback = run.stderr.decode().splitlines()
+    assert message.endswith(r"error a\nforged\u001b[2J")
+    assert traceback == ["  ValueError: b", r"  forged\r\u001b[2J"]

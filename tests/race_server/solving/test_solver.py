@@ -1,7 +1,11 @@
 """Deals, par, hints, bots, ghosts and reviews, as the server gives them."""
 
 import asyncio
+import contextlib
+import fcntl
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -128,3 +132,32 @@ async def test_a_lane_outlives_its_worker():
         await lane.run(os._exit, 1)
     assert await lane.run(os.getpid) != first
     await lane.close()
+
+
+_SCRIPT_WITH_NO_MAIN_GUARD = """
+import asyncio, os
+from race_server.solving.worker_process import WorkerProcess
+
+async def main():
+    for niceness in (15, 5):
+        print(await WorkerProcess(1, niceness).run(os.nice, 0) - os.nice(0), flush=True)
+    hold_lock = "import fcntl, os; fcntl.flock(os.open('embedding.py', 0), fcntl.LOCK_EX)"
+    await (worker := WorkerProcess(1, 0)).run(exec, hold_lock)
+    os.kill(os.getpid(), 9)
+
+asyncio.run(main())
+"""
+
+
+async def test_workers_keep_their_priority_run_no_script_twice_and_die_with_it(tmp_path):
+    (script := tmp_path / "embedding.py").write_text(_SCRIPT_WITH_NO_MAIN_GUARD)
+    run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == -9
+    priorities = [*map(int, run.stdout.split())]
+    assert priorities == [min(each, 19 - os.nice(0)) for each in (15, 5)]
+
+    def lock_is_free():
+        with contextlib.suppress(BlockingIOError), script.open() as file:
+            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB) is None
+
+    await eventually(lock_is_free)

@@ -198,7 +198,7 @@ async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost
 
 
 async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires, clock, tmp_path):
-    title = 'Cup; of,\\ <b>"kings"\r\nEND:VEVENT ' + "é" * 40
+    title = 'Cup; of,\\N <b>"kings"\r\nEND:VEVENT ' + "é" * 40
     async with running({"data": tmp_path / "old"}, clock=clock) as server:
         ada = await wires(server)
         starts_at = clock() + 3 * DAY * 1000
@@ -211,7 +211,7 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
             await asyncio.to_thread(fetch, f"{server.url}t/222222/calendar.ics")
         await back_up(server.node.store, tmp_path / "backup", lambda *_: None)
     assert max(len(line.encode()) for line in calendar.split("\r\n")) <= 75
-    summary = 'SUMMARY:Cup\\; of\\,\\\\ <b>"kings" END:VEVENT ' + "é" * 40
+    summary = 'SUMMARY:Cup\\; of\\,\\\\N <b>"kings" END:VEVENT ' + "é" * 40
     assert summary in calendar.replace("\r\n ", "").split("\r\n")
     assert "&lt;b&gt;&quot;kings" in page and "4 entered so far" in page
 

@@ -59,6 +59,9 @@ class Link(NamedTuple):
         the link are ignored. Raises `SkippyError`.
         """
         text = text.strip().lstrip("(<" + PUNCTUATION.replace(".", "")).rstrip(PUNCTUATION)
+        # A browser's address bar writes a space at the end as %20.
+        while text.endswith("%20"):
+            text = text.removesuffix("%20").rstrip(PUNCTUATION)
         if "/" not in text:
             return Link(server_address(server or LOCAL_SERVER), _code(text))
         if found := _LINK_PATH.fullmatch(server_address(text)):

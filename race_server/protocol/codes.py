@@ -3,8 +3,8 @@
 # No 0, O, 1, I or L, which look alike, and no U, which looks like V.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LENGTH = 6
-# What sticks to the end of a link in a sentence, in quotes or in Markdown.
-PUNCTUATION = ".,;:!?'\"`*_)]>…»«”“’。，、！？）」"
+# What sticks to the end of a link in a sentence, in quotes or in Markdown, spaces included.
+PUNCTUATION = ".,;:!?'\"`*_)]>…»«”“’。，、！？）」 \t\r\n\u00a0\u200b\u202f\u3000"
 
 
 def normalise_code(text: str) -> str:

@@ -1,14 +1,14 @@
-"""The commands that take over the terminal. Textual is loaded only when one of them runs."""
+"""The commands that open screens. Each checks its arguments and picks the flow to run.
 
-import codecs
-import sys
+The screens are imported inside the commands, so that no other command loads Textual.
+"""
+
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from clients.cli.commands.common.matches import load_race, parsed_link
+from clients.cli.commands.common.matches import is_file, parsed_link, race_in_file
 from clients.cli.commands.common.options import (
     Ascii,
     Autoplay,
@@ -194,27 +194,22 @@ def replay(
     """Play a finished match back, review it, or race it."""
     from clients.cli.screens.joining import flows as joining
     from clients.cli.screens.replay.recording import Moment
-    from race_server.protocol.codes import PUNCTUATION
 
     if match == "-":
         fail("a replay needs the keyboard: save the record to a file first", WRONG_CALL)
     session = _session(server, profile, None, autoplay, port=port)
-    is_link = "://" in match or (match.rstrip(PUNCTUATION).isalnum() and not Path(match).exists())
-    source = parsed_link(match, session.address) if is_link else load_race(match, server)
+    source = race_in_file(match) if is_file(match) else parsed_link(match, session.address)
     flow = partial(joining.replay, source=source, moment=Moment.in_link(match))
     run_screens(flow, session, ascii_only)
 
 
 def run_screens(flow: "Flow", session: "Session", ascii_only: bool) -> None:
-    from clients.cli.screens.app import SkippyApp
+    """Run a flow, and print the line that it leaves behind."""
+    from clients.cli.screens.app import run_in_terminal
 
-    # Where Textual draws.
-    screen = sys.stdout if sys.platform == "win32" else sys.stderr
-    if not (sys.stdin.isatty() and screen.isatty()):
+    app = run_in_terminal(flow, session, ascii_only=ascii_only)
+    if app is None:
         fail("this command needs a terminal")
-    has_unicode = codecs.lookup(screen.encoding).name == "utf-8"
-    app = SkippyApp(flow, session, ascii_only=ascii_only or not has_unicode)
-    app.run()
     if app.failure:
         fail(app.failure)
     if app.farewell:

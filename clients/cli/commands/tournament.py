@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.common.asking import ask_server
-from clients.cli.commands.common.matches import ServerOption
-from clients.cli.commands.common.options import Profile
+from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import one_line
 from engine.game import CARDS_IN_GAME
 
@@ -37,7 +36,7 @@ def create(
     ] = CARDS_IN_GAME,
     time_limit: Annotated[float | None, typer.Option(help="Seconds for a heat.")] = None,
     pause: Annotated[float, typer.Option(help="Seconds that a heat waits for its players.")] = 60,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Open a sign-up, with you as its organiser, and print its link."""

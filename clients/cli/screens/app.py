@@ -1,7 +1,9 @@
 """The application. It runs a flow: a coroutine that shows pages, and may hand over to another."""
 
 import asyncio
+import codecs
 import os
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
@@ -11,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from clients.cli.screens.session import Session
-from clients.cli.screens.ui.dialogs import Confirm
+from clients.cli.screens.ui.dialogs import Ask, Confirm
 from clients.cli.screens.ui.input_filter import Slips
 from clients.cli.screens.ui.notices import Notice, StillHosting
 from clients.cli.screens.ui.page import TROUBLE, Outcome, Page
@@ -41,6 +43,7 @@ class SkippyApp(App[None]):
         self._first_flow = flow
         self._flows: list[asyncio.Task[None]] = []
         self._slips = Slips()
+        self._caps_lock = False
         self._switching = asyncio.Lock()
         self._ascii = [AsciiOnly()] if ascii_only else []
         colours = theme(true_colour=self.console.color_system == "truecolor")
@@ -51,13 +54,14 @@ class SkippyApp(App[None]):
         return [*super().get_line_filters(), *self._ascii]
 
     async def on_event(self, event: events.Event) -> None:
-        """All input comes by here first, so no page has to cope with slips of the hand."""
+        """Filters all input, so that no page handles held keys, double clicks or Caps Lock."""
         if isinstance(event, events.MouseDown | events.MouseUp) and not event.is_forwarded:
             if self._slips.is_second_click(event):
                 return
         elif isinstance(event, events.Key) and not event.is_forwarded:
             page = self.screen if isinstance(self.screen, Page) else None
-            at, event = event.time, page.read_key(event) if page else event
+            at, event = event.time, self._without_caps_lock(event)
+            event = page.read_key(event) if page else event
             toggle = page is not None and event.key in page.TOGGLE_KEYS
             # In a dialog's field a held key is just typing.
             if self._slips.is_repeat(event.key, at, toggle=toggle) and (
@@ -65,6 +69,26 @@ class SkippyApp(App[None]):
             ):
                 return
         await super().on_event(event)
+
+    def _without_caps_lock(self, event: events.Key) -> events.Key:
+        """Terminals don't report Caps Lock, so a capital that shift can't explain is taken for it.
+
+        From then until the next small letter, each capital counts as its small letter.
+        """
+        letter, screen = event.character or "", self.screen
+        if event.key != letter or not (letter.isascii() and letter.isalpha()):
+            return event
+        if letter.islower():
+            self._caps_lock = False
+            return event
+        if isinstance(screen, Ask):
+            return event
+        if not self._caps_lock and isinstance(screen, Page):
+            if screen.expects_shift(letter):
+                return event
+            screen.notice_caps_lock()
+        self._caps_lock = True
+        return events.Key(letter.lower(), letter.lower())
 
     def on_mount(self) -> None:
         self.run_worker(self._main())
@@ -134,3 +158,15 @@ class SkippyApp(App[None]):
             self._flows[0].cancel()
         elif isinstance(self.screen, StillHosting):
             self.screen.leave()
+
+
+def run_in_terminal(flow: Flow, session: Session, *, ascii_only: bool) -> SkippyApp | None:
+    """Take over the terminal until the flow ends. Returns None if there is no terminal."""
+    # Where Textual draws.
+    screen = sys.stdout if sys.platform == "win32" else sys.stderr
+    if not (sys.stdin.isatty() and screen.isatty()):
+        return None
+    has_unicode = codecs.lookup(screen.encoding).name == "utf-8"
+    app = SkippyApp(flow, session, ascii_only=ascii_only or not has_unicode)
+    app.run()
+    return app

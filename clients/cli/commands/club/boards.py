@@ -8,9 +8,9 @@ import typer
 
 from clients.cli.commands.club import tables as club_tables
 from clients.cli.commands.common.asking import ask_server
-from clients.cli.commands.common.matches import ServerOption
-from clients.cli.commands.common.options import AsJson, Profile
+from clients.cli.commands.common.options import AsJson, Profile, Server
 from clients.cli.commands.common.output import fail
+from race_server.protocol.codes import PUNCTUATION
 
 if TYPE_CHECKING:
     from clients.sdk import Client
@@ -30,7 +30,7 @@ def daily(
     page: Page = 1,
     limit: Limit = 20,
     as_json: AsJson = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print the board of the daily deal. Play it with skippy race --daily."""
@@ -47,7 +47,7 @@ def leaderboard(
     page: Page = 1,
     limit: Limit = 20,
     as_json: AsJson = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print the ratings."""
@@ -62,7 +62,7 @@ def history(
     page: Page = 1,
     limit: Limit = 20,
     as_json: AsJson = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print a player's matches, newest first, with the codes of their replays."""
@@ -76,7 +76,7 @@ def profile(
     player: Player = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME", help="Change your name.")] = None,
     as_json: AsJson = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print a player's wins, rating, best times and head-to-head scores."""
@@ -90,6 +90,7 @@ def profile(
 
 
 def _player_on_server(player: str | None, server: str | None) -> tuple[str | None, str | None]:
+    player = player and player.strip().rstrip(PUNCTUATION)
     if player and "/p/" in player:
         server, _, player = player.rstrip("/").rpartition("/p/")
     return server, player

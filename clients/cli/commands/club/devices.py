@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.common.asking import agrees, ask_server, require_consent
-from clients.cli.commands.common.matches import ServerOption
-from clients.cli.commands.common.options import Profile
+from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import fail, one_line
 from clients.cli.commands.common.tables import print_table
 
@@ -22,7 +21,7 @@ def link(
         str | None, typer.Argument(help="A code that the other device shows, or a recovery key.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Leave results behind unasked.")] = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Be the same player on two devices: make a one-time code on one, and give it on the other."""
@@ -47,7 +46,7 @@ def devices(
     unlink: Annotated[
         str | None, typer.Option(metavar="ID", help="Stop this device from playing as you.")
     ] = None,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """List the devices that can play as you, or unlink one."""
@@ -72,7 +71,7 @@ def devices(
     typer.echo(one_line(f"Unlinked. This device is {ask_server(server, profile, unlink_it)}."))
 
 
-def recovery_key(server: ServerOption = None, profile: Profile = None) -> None:
+def recovery_key(server: Server = None, profile: Profile = None) -> None:
     """Make a key that brings your profile back if you lose your devices."""
     from clients.cli.profile.signing_in import KEY_ADVICE
 
@@ -82,7 +81,7 @@ def recovery_key(server: ServerOption = None, profile: Profile = None) -> None:
 
 def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do it unasked.")] = False,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Erase your name, chat and profile from a server, for good."""

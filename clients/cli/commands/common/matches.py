@@ -3,25 +3,15 @@
 import contextlib
 import os.path
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from clients.cli.commands.common.files import STANDARD_INPUT, file_label, read_text
 from clients.cli.commands.common.output import fail
+from race_server.protocol.codes import PUNCTUATION
 
 if TYPE_CHECKING:
     from clients.sdk import Link
     from engine.race import Race
-
-ServerOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="URL",
-        envvar="SKIPPY_SERVER",
-        help="The server, where no link names it; else this computer.",
-    ),
-]
 
 
 def parsed_link(text: str, server: str | None) -> "Link":
@@ -35,7 +25,7 @@ def parsed_link(text: str, server: str | None) -> "Link":
 
 def load_race(link_or_file: str, server: str | None = None) -> "Race":
     """A verified match. A file wins over a code of the same name."""
-    if _is_file(link_or_file):
+    if is_file(link_or_file):
         return race_in_file(link_or_file)
     return verified(fetch_record(link_or_file, server), link_or_file)
 
@@ -76,11 +66,11 @@ def fetch_record(link: str, server: str | None = None) -> str:
         fail(error)
 
 
-def _is_file(text: str) -> bool:
+def is_file(text: str) -> bool:
     """Whether a file is meant, so that a missing one is reported as that."""
     if text == STANDARD_INPUT or os.path.lexists(text):
         return True
-    return "://" not in text and bool(Path(text).suffix)
+    return "://" not in text and bool(Path(text.rstrip(PUNCTUATION)).suffix)
 
 
 def verified(record: str, source: str) -> "Race":

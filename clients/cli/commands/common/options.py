@@ -14,7 +14,7 @@ Server = Annotated[
     typer.Option(
         metavar="URL",
         envvar="SKIPPY_SERVER",
-        help="Where races are created and bare codes looked up; this computer unless named.",
+        help="The server, where no link names it; else this computer.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clients.cli.commands.common.matches import ServerOption, parsed_link, verified
-from clients.cli.commands.common.options import Profile
+from clients.cli.commands.common.matches import parsed_link, verified
+from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import WRONG_CALL, complain, fail, write_data
 from clients.cli.commands.common.stores import StoreOptions, progress_bar, takes_store_options
 from clients.cli.commands.records.results import fetch_results
@@ -84,7 +84,7 @@ def export(
     into: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a file for each match.")
     ] = None,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print finished matches as records in JSON Lines, or their moves as CSV."""

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.common.asking import ask_server
-from clients.cli.commands.common.matches import ServerOption, parsed_link
-from clients.cli.commands.common.options import Profile
+from clients.cli.commands.common.matches import parsed_link
+from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import fail, write_data
 from clients.cli.commands.common.tables import Columns, minutes, print_table
 
@@ -29,7 +29,7 @@ def results(
     format: Annotated[
         Format, typer.Option(case_sensitive=False, help="What to print.")
     ] = Format.TABLE,
-    server: ServerOption = None,
+    server: Server = None,
     profile: Profile = None,
 ) -> None:
     """Print the standings of a match, a series, a party or a tournament."""

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clients.cli.commands.common.matches import ServerOption, load_race
-from clients.cli.commands.common.options import AsJson
+from clients.cli.commands.common.matches import load_race
+from clients.cli.commands.common.options import AsJson, Server
 from clients.cli.commands.common.output import fail, one_line
 from clients.cli.commands.common.tables import Columns, minutes, print_table, result
 from clients.cli.commands.deals import board_text
@@ -41,7 +41,7 @@ def review(
         typer.Option(metavar="NAME", help="Coach this player, and show the last win."),
     ] = None,
     as_json: AsJson = False,
-    server: ServerOption = None,
+    server: Server = None,
 ) -> None:
     """Show each player's pace and splits, the move that lost a game, and what cost most."""
     from engine import solver

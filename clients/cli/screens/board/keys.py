@@ -50,7 +50,6 @@ def _browser_keys() -> KeySet:
         **{key: KEY_OF[place].upper() for place, key in shifted.items()},
         **commands,
         **displaced,
-        **{key.upper(): to for key, to in (commands | displaced).items()},
     }
     return KeySet({**KEY_OF, **places}, bound)
 

@@ -48,7 +48,7 @@ class Playing(Page[Outcome]):
         ),
         key("space,shift+space", "press('s')", "draw"),
         key("enter", "send_home", "all home"),
-        key("u,U,backspace", "undo", "undo"),
+        key("u,backspace", "undo", "undo"),
         key("f2", "to_cell"),
         key("escape", "put_down"),
     ]
@@ -61,6 +61,8 @@ class Playing(Page[Outcome]):
         self.table = table
         self.keys = chosen_keys()
         self._pressed: str | None = None
+        # The letter that picked up the card in hand, which Caps Lock does as well as shift.
+        self._picked_up_by = ""
         self._seen: Board | None = None
         self._examined: Board | None = None
         self._stuck: Board | None = None
@@ -83,6 +85,21 @@ class Playing(Page[Outcome]):
             return events.Key(_KEY_NAMES.get(bound, bound), None)
         return super().read_key(event)
 
+    def expects_shift(self, capital: str) -> bool:
+        """Shift picks a card up, and may still be held for the key of a place that takes it."""
+        place = next((x for x, own in self.keys.places.items() if own == capital.lower()), STOCK)
+        if place == STOCK or not self.in_play:
+            return False
+        if self.table.in_hand and self._picked_up_by:
+            return place in self.table.game.board.targets(self.table.in_hand)
+        return True
+
+    def notice_caps_lock(self) -> None:
+        if self._picked_up_by:
+            self.table.put_down()
+        if self.in_play:
+            self.tell("Caps Lock is on. Keys play; turn it off to pick a card up with shift.")
+
     def listed_keys(self) -> tuple[Binding, ...]:
         return tuple(
             replace(each, key_display=self.keys.shown(each.key_display or ""))
@@ -99,7 +116,10 @@ class Playing(Page[Outcome]):
         board = self.table.game.board
         if self.table.in_hand and (card := board.top(self.table.in_hand)):
             keys = " ".join(self.keys.places[place] for place in board.targets(self.table.in_hand))
-            return Text.assemble(f"The {card_name(card)} can go to  ", (keys, TITLE))
+            again = f"  Caps Lock? {self._picked_up_by} again plays it." * bool(self._picked_up_by)
+            return Text.assemble(
+                f"The {card_name(card)} can go to  ", (keys, TITLE), (again, QUIET)
+            )
         if self.table.refusal:
             return Text(self.table.refusal, BAD)
         if self._stuck == board:
@@ -118,10 +138,13 @@ class Playing(Page[Outcome]):
         self.changed()
 
     def action_press(self, place: str) -> None:
+        self._picked_up_by = ""
         self.table.press(place)
         self.after_input()
 
-    def action_pick_up(self, place: str) -> None:
+    def action_pick_up(self, place: str, *, by_key: bool = True) -> None:
+        letter = self.keys.places[place]
+        self._picked_up_by = letter if by_key and letter.isalpha() else ""
         self.table.press(place, pick_up=True)
         self.after_input()
 
@@ -156,7 +179,7 @@ class Playing(Page[Outcome]):
         elif self.check_action("press", ()):
             if event.left_button and self.table.in_hand is None and event.place != STOCK:
                 self._pressed = event.place
-            self.action_pick_up(event.place)
+            self.action_pick_up(event.place, by_key=False)
 
     def on_board_view_released(self, event: BoardView.Released) -> None:
         source, self._pressed = self._pressed, None

@@ -7,11 +7,11 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from clients.cli.screens.ui.bindings import key
-from clients.cli.screens.ui.charts import bar_chart
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.standings import told_apart
 from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
+from clients.cli.screens.ui.widgets import bar_chart
 from clients.cli.screens.ui.words import (
     against_par,
     clock,

@@ -63,7 +63,7 @@ class SeatedGame:
 class Racing(MatchPage, Playing[MatchOutcome]):
     STAGE = "racing"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("r,R", "resign", "resign"),
+        key("r", "resign", "resign"),
         CHAT_KEY,
         HOST_KEY,
         Playing.AUTOPLAY_KEY,

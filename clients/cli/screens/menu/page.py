@@ -67,7 +67,7 @@ class Menu(Page[Entry]):
 
     def on_key(self, event: events.Key) -> None:
         if event.character and self.check_action("open", ()):
-            self.action_open(event.character.lower())
+            self.action_open(event.character)
 
     def action_move(self, step: int) -> None:
         entries = self._entries

@@ -29,8 +29,8 @@ _SAVE_CLOCK_EVERY = 5000
 
 class Solo(Playing[SoloOutcome]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("t,T", "hint", "hint"),
-        key("r,R", "restart", "restart"),
+        key("t", "hint", "hint"),
+        key("r", "restart", "restart"),
         Playing.AUTOPLAY_KEY,
     ]
     GIVING_UP = "starts over"

@@ -13,10 +13,9 @@ from textual.binding import BindingType
 from clients.cli.coaching import Lesson, lessons
 from clients.cli.screens.replay.playback import Playback
 from clients.cli.screens.ui.bindings import key
-from clients.cli.screens.ui.charts import bar_chart
 from clients.cli.screens.ui.page import Page, spread
 from clients.cli.screens.ui.theme import GOOD, PLAIN, QUIET, STRONG, TITLE
-from clients.cli.screens.ui.widgets import Sheet, clickable
+from clients.cli.screens.ui.widgets import Sheet, bar_chart, clickable
 from clients.cli.screens.ui.words import clock, column, count, shown
 from engine.solver import Review, review
 from engine.solver.coaching import Coaching
@@ -62,6 +61,9 @@ class ReviewPage(Page[bool]):
         super().__init__()
         self._playback = playback
         self._findings = findings
+
+    def expects_shift(self, capital: str) -> bool:
+        return capital.lower() in _LETTERS
 
     def on_mount(self) -> None:
         self.action_switch(0)

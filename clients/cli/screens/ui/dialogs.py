@@ -49,8 +49,8 @@ class Dialog(ModalScreen[Answer | None]):
 
 class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,Y", "answer(True)", priority=True),
-        Binding("n,N", "answer(None)", priority=True),
+        Binding("y", "answer(True)", priority=True),
+        Binding("n", "answer(None)", priority=True),
     ]
 
     def compose(self) -> ComposeResult:
@@ -68,7 +68,7 @@ class Ask(Dialog[str]):
         self, question: str, text: str = "", *, draft: bool = False, may_be_empty: bool = False
     ) -> None:
         super().__init__(question)
-        self._input = Input(text, compact=True, max_length=300, select_on_focus=not draft)
+        self._input = Input(text, compact=True, select_on_focus=not draft)
         self._if_empty = "" if may_be_empty else None
 
     @property

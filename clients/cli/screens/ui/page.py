@@ -19,7 +19,7 @@ from clients.cli.screens.ui.dialogs import Answer, Dialog
 from clients.cli.screens.ui.help import Help
 from clients.cli.screens.ui.theme import BAD, PLAIN, QUIET, TITLE
 from clients.cli.screens.ui.widgets import Lines, Picture
-from clients.cli.screens.ui.words import sentence, shown
+from clients.cli.screens.ui.words import sentence, shown, start_of
 from clients.sdk import SkippyError
 
 SMALLEST = (80, 24)
@@ -36,7 +36,10 @@ Outcome = TypeVar("Outcome")
 def spread(left: Text, right: Text, width: int) -> Text:
     """One line with a text at each end; the left one gives way."""
     left = left.copy()
-    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
+    room = max(1, width - right.cell_len - 1)
+    if left.cell_len > room:
+        left = left[: len(start_of(left.plain, room - 1))] + "…"
+    left.pad_right(room - left.cell_len)
     return Text.assemble(left, " ", right)
 
 
@@ -161,6 +164,13 @@ class Page(Screen[None], Generic[Outcome]):
         if (letter := event.character) and letter.isalpha() and not letter.isascii():
             self.tell(f"{shown(letter)} is not a key here: switch to a Latin layout.", bad=True)
         return event
+
+    def expects_shift(self, capital: str) -> bool:
+        """Whether this capital letter has a meaning of its own right now."""
+        return False
+
+    def notice_caps_lock(self) -> None:
+        """Called when Caps Lock turns out to be on, before the key that showed it is handled."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self._deaf or self.outcome.done():

@@ -1,22 +1,25 @@
 """Names, times and moves as text that keeps its width on any terminal."""
 
 import unicodedata
+from collections.abc import Callable
 
-from rich.cells import cell_len, set_cell_size
+import regex
+from rich.cells import cell_len
 from rich.text import Text
 
 from clients.cli.screens.ui.theme import QUIET
 
+_GRAPHEME = regex.compile(r"\X")
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def shown(text: str, width: int | None = None) -> str:
     """Someone's text, made safe to draw and cut to `width` cells."""
-    text = "".join(filter(_has_agreed_width, text))
+    original, text = text, _drawable(text)
     if width is not None and cell_len(text) > width:
         # The end of `Ada#k3xq` is what tells two players apart.
         tag = text[-5:] if text[-5:-4] == "#" and text[-5:].isascii() and width > 5 else ""
-        text = set_cell_size(text, width - len(tag) - 1).rstrip() + "…" + tag
+        text = start_of(original, width - len(tag) - 1, _drawable).rstrip() + "…" + tag
     # Without the mark, a terminal that knows right-to-left text pulls the next numbers into it.
     if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
         text += _LEFT_TO_RIGHT_MARK
@@ -27,6 +30,20 @@ def column(text: str, width: int, note: str = "") -> str:
     """Someone's text and a note in exactly `width` cells. The text is cut before the note is."""
     text = shown(shown(text, max(2, width - len(note))) + note, width)
     return text + " " * (width - cell_len(text))
+
+
+def start_of(text: str, width: int, convert: Callable[[str], str] = str) -> str:
+    """As much of a text as fits in `width` cells. A flag or a joined emoji is whole or gone."""
+    kept = ""
+    for match in _GRAPHEME.finditer(text):
+        if cell_len(longer := kept + convert(match[0])) > width:
+            break
+        kept = longer
+    return kept
+
+
+def _drawable(text: str) -> str:
+    return "".join(filter(_has_agreed_width, text))
 
 
 def _has_agreed_width(character: str) -> bool:

@@ -1,9 +1,19 @@
 """The first minute, slips of the hand, and the browser's keys."""
 
+import re
+
+import pytest
+from rich.cells import cell_len
+from rich.text import Text
+
+from clients.cli.commands.common.matches import is_file
 from clients.cli.screens.board.keys import BROWSER, KEY_OF, chosen_keys
 from clients.cli.screens.board.lesson import LessonGame
 from clients.cli.screens.ui import input_filter as slips
 from clients.cli.screens.ui.input_filter import FIRST_REPEAT, KEY_REPEAT, Slips
+from clients.cli.screens.ui.page import spread
+from clients.cli.screens.ui.words import shown
+from clients.sdk import Link
 from engine.game import DRAW, Move, best_move, deal, send_all_home
 
 FRIDAY = deal("friday")
@@ -84,3 +94,47 @@ async def test_the_countdown_ends_the_lesson_and_rings_the_bell(skippy, club, mo
     await seat.start()
     await t.sees("Get ready", "104 cards home")
     assert rung == [True]
+
+
+async def test_keys_play_with_caps_lock_on(skippy):
+    one = FRIDAY.play(FRIDAY.board, best_move(FRIDAY.board, "t1"))
+    parked = FRIDAY.play(FRIDAY.board, Move("t9", "c1"))
+    t = await skippy("Ada", "play", "--seed", "friday", "--no-autoplay")
+    await t.sees("Get 104 home")
+    # The first capital could be shift, so it picks the card up and says how to play it.
+    await t.do("A", sees="Caps Lock? a again plays it")
+    await t.do("A", sees="Caps Lock is on")
+    assert t.board == one
+    # A small letter shows that Caps Lock is off, and shift may then be held for both keys.
+    for keys, board in (
+        *(("U", FRIDAY.board), ("A", one), ("S", FRIDAY.play(one, DRAW))),
+        *(("uu", FRIDAY.board), ("IW", parked)),
+    ):
+        t.press(*keys)
+        await t.until(lambda board=board: t.board == board)
+
+    t = await skippy("Bo", "menu")
+    await t.do("T", sees="Press d for the Queen of hearts.")
+    await t.do("D")
+    await t.until(lambda: t.app.screen.game.steps_done == 1)
+    await t.do("Q", sees="Choose the keys")
+    await t.do("J", sees="enter: done")
+    await t.do(*"K7Q", sees="K7Q")
+
+
+@pytest.mark.parametrize("emoji", ["🇯🇵", "👩‍👩‍👧", "👍🏽", "1️⃣"])
+def test_a_name_is_never_cut_inside_a_flag_or_a_joined_emoji(emoji):
+    whole = f"Al({re.escape(shown(emoji))})*…? *"
+    for width in range(3, 16):
+        cut = shown("Al" + emoji * 20, width)
+        assert re.fullmatch(whole, cut) and cell_len(cut) <= width
+        heading = spread(Text("Al" + "🇯🇵" * 20), Text(), width + 1).plain
+        assert re.fullmatch("Al(🇯🇵)*… *", heading)
+
+
+@pytest.mark.parametrize("end", [" ", " .", ". ", "%20", "\u00a0", "\u200b", "/ ", "\r\n"])
+def test_a_link_or_a_code_may_end_in_a_space(end):
+    link = Link.parse("http://127.0.0.1:1/m/K7QM3X")
+    assert Link.parse(f"{link}{end}") == link
+    if "/" not in end:
+        assert Link.parse(link.code + end, link.server) == link and not is_file(link.code + end)

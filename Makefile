@@ -10,13 +10,17 @@ WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 # A worker takes whole files, in the order that tests/conftest.py gives them.
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help run share quick test check format protocol chaos bench wheel-check lock
+.PHONY: help run run-redis share quick test check format protocol chaos bench wheel-check lock
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 run: .venv/.run ## start the server
 	$(BIN)/skippy serve $(ARGS)
+
+run-redis: .venv/.run ## start the server, on a durable Redis of its own
+	@scripts/install-tools redis
+	exec $(BIN)/python scripts/serve_on_redis.py $(ARGS)
 
 share: .venv/.run ## start the server, with a tunnel for friends anywhere
 	$(BIN)/skippy serve --share $(ARGS)

@@ -48,11 +48,11 @@ class Rig:
         )
         self.theatre = Theatre(self.warm.ports[0], many)
         self.stack.callback(self.theatre.close)
-        self.theatre.store = await open_store(redis=self._redis.url)
+        self.theatre.store = await open_store(redis=self._redis.url, allow_data_loss=True)
         self.stack.push_async_callback(self.theatre.store.close)
 
     async def node(self, *flags: str) -> servers.Server:
-        node = servers.node("--redis", self._redis.url, *flags)
+        node = servers.node("--redis", self._redis.url, "--allow-data-loss", *flags)
         return await self.stack.enter_async_context(node)
 
     async def worst_stall(self, node: servers.Server, work: Awaitable[object]) -> float:

@@ -34,8 +34,8 @@ async def announce(
         print(f"Archive: {config.archive}")
     print(f"Store: {store.description}", flush=True)
     try:
-        for risk in await store.warnings():
-            logger.warning("the store can lose data", reason=risk)
+        for warning in await store.warnings():
+            logger.warning("the store slows the server down", reason=warning)
     except StoreError as error:
         # The server is serving by now, and sits out an outage.
         logger.warning("the store's settings could not be checked", reason=str(error))

@@ -57,7 +57,7 @@ from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.store.archive.archiver import Archiver
 from race_server.store.archive.store import ArchivedStore
-from race_server.store.base import StoreError, StoreFull
+from race_server.store.base import StoreFull, StoreUnconfirmed
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.shared_runs import SharedRuns
@@ -85,7 +85,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     presence = Presence(store, clock)
     # A store that takes no write seats nobody. A full one needs a node to free memory, and one
     # that is short of replicas after a failover gets them back by itself.
-    with suppress(StoreError if config.replicas else StoreFull):
+    with suppress(StoreFull, StoreUnconfirmed):
         await presence.beat()
     solver = Solver(tasks, limits.solver_queue, config.ready_deals)
     stack.push_async_callback(solver.close)

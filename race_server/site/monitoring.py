@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from race_server.runtime.store_watch import StoreWatch
 from race_server.store import Store, StoreError
+from race_server.store.base import StoreUnsafe
 from race_server.support.metrics import Metrics
 from race_server.transport.addresses import Proxies
 from race_server.transport.responses import plain
@@ -34,24 +35,27 @@ class HealthCheck:
         self._store_failed = store_failed
         self._checking = asyncio.Lock()
         self._checked_at = -_FRESH_SECONDS
-        self._healthy = False
+        self._trouble: str | None = None
 
     async def answer(self, _: Request) -> Response:
         async with self._checking:
             if time.monotonic() - self._checked_at >= _FRESH_SECONDS:
-                self._healthy = await self._store_is_writable()
+                self._trouble = await self._find_trouble()
                 self._checked_at = time.monotonic()
-        if self._healthy:
-            return plain("ok")
-        return plain("The store can't be written to.", HTTPStatus.SERVICE_UNAVAILABLE)
+        if self._trouble:
+            return plain(self._trouble, HTTPStatus.SERVICE_UNAVAILABLE)
+        return plain("ok")
 
-    async def _store_is_writable(self) -> bool:
+    async def _find_trouble(self) -> str | None:
+        """Anyone can ask, so the store's own message, with its addresses, goes only to the log."""
         try:
             await self._store.check()
         except StoreError as error:
             self._store_failed(error)
-            return False
-        return True
+            if isinstance(error, StoreUnsafe):
+                return "The store may lose moves, so none is taken. The server's log has the fix."
+            return "The store can't be written to."
+        return None
 
 
 async def readiness(watch: StoreWatch, _: Request) -> Response:

@@ -51,7 +51,9 @@ async def open_store(
     if redis is not None:
         from race_server.store.redis.store import RedisStore
 
-        return await RedisStore.open(redis, prefix, replicas)
+        return await RedisStore.open(
+            redis, prefix, replicas, allow_data_loss=allow_data_loss, read_only=read_only
+        )
     if replicas:
         raise StoreError("waiting for replicas needs Redis: a SQLite file has none")
     from race_server.store.sqlite.store import SqliteStore

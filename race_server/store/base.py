@@ -26,6 +26,18 @@ class StoreDamaged(StoreError):
     """
 
 
+class StoreUnsafe(StoreError):
+    """The store can't be shown to keep a write, so it is not used. The message has the fix."""
+
+
+class StoreUnconfirmed(StoreError):
+    """A write was made, but too few replicas have it, so a failover may take it back."""
+
+
+class StoreNotPurged(StoreError):
+    """Deleted data is still in the store's files, and only the operator can clear it out."""
+
+
 class Head(NamedTuple):
     """Where a log ends.
 
@@ -115,7 +127,7 @@ class Store(Protocol):
         """Which store this is, for the start-up line, without credentials."""
 
     async def warnings(self) -> list[str]:
-        """Settings of the store that can lose data, a line each."""
+        """Settings of the store that slow the server down, a line each."""
 
     async def check(self) -> None:
         """Raise unless the store can be written to now."""
@@ -162,7 +174,10 @@ class Store(Protocol):
         """
 
     async def purge(self) -> None:
-        """Clear what has been deleted or rewritten out of the store's files, as far as it can."""
+        """Clear what has been deleted or rewritten out of the store's files.
+
+        Raises `StoreNotPurged` if the store refuses.
+        """
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         """Where each log ends; None for one that is damaged."""

@@ -92,7 +92,7 @@ class Deployment:
             if not self.redis.url:
                 back = await stack.enter_async_context(Proxy(self.redis.port))
             url = f"redis://{HOST}:{back.port}" if back else self.redis.url
-            store = ("--redis", url, *self.redis.flags)
+            store = ("--redis", url)
         set_clock(clock, 0)
         flags = (*store, *self.receiver.flags) if self.receiver else store
         server = self._server(flags, {"CLOCK_FILE": str(clock)})

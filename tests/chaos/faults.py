@@ -95,7 +95,7 @@ class Faults(StoreFaults):
         try:
             await asyncio.to_thread(server.start)
         except RuntimeError:
-            if not (self._deployment.redis and self._deployment.redis.flags):
+            if not (self._deployment.redis and self._deployment.redis.replicated):
                 raise
             await asyncio.to_thread(self._deployment.redis.heal)
             await asyncio.to_thread(server.start)

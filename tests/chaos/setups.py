@@ -26,7 +26,7 @@ class OneRedis:
     """`faults` names methods of `StoreFaults`. With no `url`, each node has a proxy to `port`."""
 
     faults = ("kill_redis", "pause_redis", "fill_redis", *NETWORK_FAULTS)
-    flags, url = (), None
+    replicated, url = False, None
 
     def __init__(self, folder):
         self.group = RedisServer(folder)
@@ -55,9 +55,9 @@ class OneRedis:
 
 
 class _WithReplicas(OneRedis):
-    """Each primary has one replica, which must confirm every write."""
+    """Each primary has one replica, which the nodes find and wait for."""
 
-    flags, shards = ("--replicas", 1), 1
+    replicated, shards = True, 1
 
     @property
     def servers(self):

@@ -121,6 +121,11 @@ class RedisServer:
     def resume(self):
         self._process.send_signal(signal.SIGCONT)
 
+    def is_replicating(self):
+        """Whether it has a replica that has finished its first copy, or is such a one."""
+        info = self.client.info("replication")
+        return info.get("master_link_status") == "up" or "online" in str(info.get("slave0"))
+
     def _answers(self):
         if self._process.poll() is not None:
             raise RuntimeError(f"Redis stopped:\n{(self.folder / 'redis.log').read_text()}")

@@ -13,7 +13,7 @@ from engine.race import Race, advance, catch_up
 from engine.race.commands import End
 from engine.refusal import Refusal
 from engine.text import clean_text
-from race_server.admin.moderation.scrub import Scrub
+from race_server.admin.moderation.scrub import Leftovers, Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
 from race_server.club.entries import Action, Entry, Moderated, Result
@@ -45,7 +45,7 @@ class Moderator:
     async def ban(self, player: str, *, banned: bool = True) -> None:
         await self._log("ban" if banned else "unban", _checked_player(player))
 
-    async def rename(self, player: str, name: str) -> list[str]:
+    async def rename(self, player: str, name: str) -> Leftovers:
         player, name, limit = _checked_player(player), clean_text(name), Limits().name_length
         if not shows_something(name) or len(name) > limit:
             raise Refusal("bad_request", f"a name holds 1 to {limit} characters that show")
@@ -53,7 +53,7 @@ class Moderator:
             raise Refusal("forbidden", "that player has been erased")
         return await self._scrub("rename", player, name)
 
-    async def erase(self, player: str) -> list[str]:
+    async def erase(self, player: str) -> Leftovers:
         return await self._scrub("erase", _checked_player(player))
 
     async def end(self, code: str) -> bool:
@@ -79,7 +79,7 @@ class Moderator:
             raise _no_match(code)
         return False
 
-    async def void(self, code: str) -> list[str]:
+    async def void(self, code: str) -> Leftovers:
         race, _ = await match_log.load_race(self._store, code)
         if race:
             await self._settle(race)
@@ -104,7 +104,7 @@ class Moderator:
                 store, PARTY_LOG.name(party.code), head, [*map(PARTY_LOG.encode, events)]
             )
 
-    async def _scrub(self, action: Action, subject: str, name: str = "") -> list[str]:
+    async def _scrub(self, action: Action, subject: str, name: str = "") -> Leftovers:
         async with scrubbing(self._store, self._clock):
             await self._log(action, subject, name)
             orders = await (await self._identities()).backlog()

@@ -5,9 +5,10 @@ next finishes what a crash has left.
 """
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.refusal import Refusal
 from race_server.admin.moderation.edits import Edits
@@ -25,6 +26,7 @@ from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
 from race_server.store.archive.errors import ArchiveError, CopyMissing
+from race_server.store.base import StoreNotPurged
 from race_server.store.small_logs import read_whole
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
@@ -38,6 +40,14 @@ _AT_ONCE = 200
 async def let_nodes_settle() -> None:
     """Time for each node to hear of an order, and to store what it began under the old name."""
     await asyncio.sleep(1.2)
+
+
+class Leftovers(NamedTuple):
+    """What a finished scrub could not reach, and the operator must hear of."""
+
+    unreadable_logs: Sequence[str] = ()
+    # Why the store's files still hold an erased name, and what to do about it.
+    not_purged: str | None = None
 
 
 class Scrub:
@@ -56,8 +66,8 @@ class Scrub:
         self._unreadable: set[str] = set()
         self._outage: ArchiveError | None = None
 
-    async def run(self) -> list[str]:
-        """Gives the logs that can't be read and stay as they are. Raises `StoreError`.
+    async def run(self) -> Leftovers:
+        """Raises `StoreError`.
 
         If the archive is out of reach it does all the rest, and the orders stay in the backlog.
         """
@@ -75,14 +85,23 @@ class Scrub:
             raise StoreError(str(error)) from None
         await self._renew_indexes()
         if self._outage:
-            await store.purge()
+            with contextlib.suppress(StoreNotPurged):  # the run that finishes reports it
+                await self._purge()
             raise self._outage
         for log in self._survey.logs - self._unreadable:
             await forget_old_copies(store, log)
         await store.remove(_GHOSTS, list(self._survey.owners))
-        await store.purge()
+        not_purged = None
+        try:
+            await self._purge()
+        except StoreNotPurged as refusal:
+            not_purged = str(refusal) if self._erased else None
         await Ledger(store).append([Scrubbed(order.key) for order in self._orders])
-        return sorted(self._unreadable)
+        return Leftovers(sorted(self._unreadable), not_purged)
+
+    async def _purge(self) -> None:
+        if self._names:
+            await self._store.purge()
 
     async def _pass(self) -> bool:
         """Reads the logs that have changed since the last pass. Gives whether it rewrote any."""

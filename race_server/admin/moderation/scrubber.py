@@ -68,12 +68,14 @@ class Scrubber:
         began = time.monotonic()
         try:
             async with scrubbing(store, clock):
-                unreadable = await Scrub(store, orders, lambda *_: None, gently=True).run()
+                left = await Scrub(store, orders, lambda *_: None, gently=True).run()
         finally:
             rest = max(_LEAST_REST, round((time.monotonic() - began) * 1000 * _REST_FACTOR))
             with contextlib.suppress(StoreError):
                 await lease.hold({_TURN: self._id}, clock() + rest)
         for order in orders:
             logger.info("logs scrubbed", action=order.action, subject=order.subject)
-        for log in unreadable:
+        if left.not_purged:
+            logger.warning("an erased name is still on the store's disk", reason=left.not_purged)
+        for log in left.unreadable_logs:
             logger.warning("a log can't be read, and was not scrubbed", log=log)

@@ -5,7 +5,7 @@ import contextlib
 import os
 import ssl
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from redis.asyncio import ConnectionPool, Redis, SSLConnection, UnixDomainSocketConnection
@@ -48,7 +48,8 @@ class Endpoint:
         # When connections were last given up because they led to a replica.
         self.demoted_at = -_REDIAL
         self._login = login
-        self._client = _new_client(address, login)
+        self._first_questions: tuple[Sequence[Command], Callable[[list[Any]], None]] | None = None
+        self._client = _new_client(address, login, self._greet)
         self._vacancies = asyncio.Semaphore(_CONNECTIONS)
         self._closed = False
 
@@ -70,7 +71,7 @@ class Endpoint:
         except (RedisError, OSError) as error:
             # Whatever broke this connection may have broken the pool's others without a sign.
             if client is self._client:
-                self._client = _new_client(self.address, self._login)
+                self._client = _new_client(self.address, self._login, self._greet)
             raise self.explain(error) from None
         finally:
             if self._closed or client is not self._client:
@@ -86,6 +87,12 @@ class Endpoint:
     async def hello(self) -> dict[str, str]:
         """The server's `version`, `mode` and `role`. No ACL can forbid asking."""
         return as_dict(await self.ask("HELLO", 2))
+
+    def ask_on_connect(
+        self, questions: Sequence[Command], on_replies: Callable[[list[Any]], None]
+    ) -> None:
+        """Begin each new connection with these, since it may lead to another server than before."""
+        self._first_questions = questions, on_replies
 
     def new_connection(self) -> AbstractConnection:
         """A connection outside the pool, which the caller must close."""
@@ -121,11 +128,18 @@ class Endpoint:
         self._closed = True
         await _close_idle(self._client)
 
+    async def _greet(self, connection: Any) -> None:
+        await connection.on_connect()
+        if self._first_questions:
+            questions, on_replies = self._first_questions
+            await connection.send_packed_command(connection.pack_commands(questions))
+            on_replies([await _reply_on(connection) for _ in questions])
+
     def _leave_replica(self, client: Redis) -> None:
         """A demoted primary keeps its clients, while its address may now lead to the new one."""
         if client is self._client and time.monotonic() - self.demoted_at >= _REDIAL:
             self.demoted_at = time.monotonic()
-            self._client = _new_client(self.address, self._login)
+            self._client = _new_client(self.address, self._login, self._greet)
 
 
 def as_dict(reply: list[Any]) -> dict[str, str]:
@@ -134,7 +148,14 @@ def as_dict(reply: list[Any]) -> dict[str, str]:
     return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
 
 
-def _new_client(address: Address, login: Login) -> Redis:
+async def _reply_on(connection: AbstractConnection) -> Any:
+    try:
+        return await connection.read_response()
+    except ResponseError as refusal:
+        return refusal
+
+
+def _new_client(address: Address, login: Login, greet: Callable[[Any], Awaitable[None]]) -> Redis:
     options: dict[str, Any] = {"host": address.host, "port": address.port}
     if address.port is None:
         options = {"connection_class": UnixDomainSocketConnection, "path": address.host}
@@ -146,6 +167,7 @@ def _new_client(address: Address, login: Login) -> Redis:
         password=login.password,
         db=login.db,
         protocol=2,
+        redis_connect_func=greet,
         driver_info=None,
         socket_timeout=None,
         retry=Retry(NoBackoff(), 0),  # a write whose reply was lost may have been run

@@ -8,7 +8,7 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 
-from redis.exceptions import NoPermissionError, ResponseError
+from redis.exceptions import AskError, NoPermissionError, ResponseError
 
 from race_server.store.common import OnNotification
 from race_server.store.redis.endpoint import Endpoint
@@ -19,6 +19,28 @@ from race_server.store.redis.topology import Topology
 # In seconds.
 _TEND = 0.1
 _ASK_AGAIN = 1.0
+
+
+async def channel_warning(endpoint: Endpoint, keys: Keys) -> str | None:
+    """What it costs that this server forbids some channels, if it does."""
+    published, *sharded = await endpoint.send(
+        [
+            ("PUBLISH", keys.channel, ""),
+            ("SPUBLISH", f"{keys.channel}:probe", ""),
+            ("PUBSUB", "SHARDNUMSUB"),
+        ]
+    )
+    if isinstance(published, ResponseError):
+        return (
+            f"Redis at {endpoint.address} forbids the channel that servers tell each other of "
+            f"moves on, so they lag: allow &{keys.channel.removesuffix('hints')}* and +publish"
+        )
+    if any(isinstance(x, ResponseError) and not isinstance(x, AskError) for x in sharded):
+        return (
+            f"Redis at {endpoint.address} forbids sharded channels, so every server hears of every "
+            "move: allow +ssubscribe +sunsubscribe +spublish +pubsub|shardnumsub"
+        )
+    return None
 
 
 class _Subscriber(ABC):

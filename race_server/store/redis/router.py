@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import AskError, MovedError, NoScriptError, ResponseError
 
-from race_server.store.base import StoreError
+from race_server.store.base import StoreError, StoreReadOnly
+from race_server.store.redis.durability import Durability
 from race_server.store.redis.endpoint import Command, Endpoint
 from race_server.store.redis.scripts import with_source
 from race_server.store.redis.topology import Topology
 from race_server.store.redis.url import Address
 
-_REPLICA_WAIT_MS = 1000
 _RESENDS = 5
 
 
@@ -26,11 +26,19 @@ class Call(NamedTuple):
 
 
 class Router:
-    """Sends commands to the primaries, follows redirections, and waits for replicas."""
+    """Sends commands to the primaries, follows redirections, and has writes confirmed.
 
-    def __init__(self, topology: Topology, replicas: int) -> None:
+    Without `durability` it only reads.
+    """
+
+    def __init__(self, topology: Topology, durability: Durability | None) -> None:
         self._topology = topology
-        self._replicas = replicas
+        self._durability = durability
+
+    @property
+    def confirms_writes(self) -> bool:
+        """Whether a write may be followed by WAIT or WAITAOF."""
+        return self._durability is not None and self._durability.waits
 
     async def call(self, key: str, command: Command, *, write: bool = False) -> Any:
         (reply,) = await self.call_all([Call(self._topology.slot(key), command)], write=write)
@@ -59,12 +67,10 @@ class Router:
     async def _send(
         self, endpoint: Endpoint, commands: list[Command], write: bool, resends: int = _RESENDS
     ) -> list[Any]:
-        wait = [("WAIT", self._replicas, _REPLICA_WAIT_MS)] if write and self._replicas else []
         try:
-            replies = await endpoint.send([*commands, *wait])
+            replies, shortfall = await self._exchange(endpoint, commands, write)
         except StoreError as error:
             return [error] * len(commands)
-        shortfall = self._shortfall(endpoint, replies.pop()) if wait else None
 
         refused = [at for at, reply in enumerate(replies) if isinstance(reply, ResponseError)]
         if not (refused or shortfall):
@@ -77,6 +83,23 @@ class Router:
         for at, reply in zip(refused, await asyncio.gather(*resent), strict=True):
             replies[at] = reply
         return replies
+
+    async def _exchange(
+        self, endpoint: Endpoint, commands: list[Command], write: bool
+    ) -> tuple[list[Any], StoreError | None]:
+        """The replies, and why those that are not refusals do not count, if they don't."""
+        if (durability := self._durability) is None:
+            if write:
+                raise StoreReadOnly(f"Redis at {endpoint.address} was opened only for reading")
+            return await endpoint.send(commands), None
+        await durability.require_safe(endpoint)
+        confirmations = durability.confirmations(endpoint) if write else []
+        replies = await endpoint.send([*commands, *confirmations])
+        # Sending may have opened a connection, and so found other settings.
+        shortfall: StoreError | None = durability.risk(endpoint)
+        if write and not shortfall:
+            shortfall = durability.shortfall(endpoint, confirmations, replies[len(commands) :])
+        return replies[: len(commands)], shortfall
 
     async def _resend(
         self,
@@ -97,16 +120,6 @@ class Router:
             if not isinstance(refusal, MovedError):
                 commands.insert(0, ("ASKING",))
         return (await self._send(endpoint, commands, write, resends - 1))[-1]
-
-    def _shortfall(self, endpoint: Endpoint, confirmed: int | ResponseError) -> StoreError | None:
-        if isinstance(confirmed, ResponseError):
-            return endpoint.explain(confirmed)
-        if confirmed < self._replicas:
-            return StoreError(
-                f"only {confirmed} of {self._replicas} replicas of Redis at {endpoint.address} "
-                "confirmed a write"
-            )
-        return None
 
 
 def raise_if_error(reply: Any) -> Any:

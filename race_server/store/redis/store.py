@@ -1,9 +1,10 @@
 """The `Store` interface over Redis: a log is a stream, an index a sorted set and a hash."""
 
 import asyncio
+import contextlib
 import math
 import re
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import Any, Self
 
 from race_server.store.base import (
@@ -15,6 +16,8 @@ from race_server.store.base import (
     Page,
     Row,
     StoreError,
+    StoreNotPurged,
+    StoreUnsafe,
 )
 from race_server.store.common import (
     FORMAT,
@@ -23,10 +26,17 @@ from race_server.store.common import (
     new_writer_id,
     require_known_format,
 )
-from race_server.store.redis import durability, scripts
+from race_server.store.redis import scripts
+from race_server.store.redis.durability import PERIOD, Durability
 from race_server.store.redis.endpoint import SlotHalfMoved
 from race_server.store.redis.keys import Keys, name_in
-from race_server.store.redis.notifications import AllLogsSubscriber, ChosenLogsSubscriber
+from race_server.store.redis.losses import LossWatch
+from race_server.store.redis.notifications import (
+    AllLogsSubscriber,
+    ChosenLogsSubscriber,
+    channel_warning,
+)
+from race_server.store.redis.purging import purge
 from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.scanning import scan
 from race_server.store.redis.streams import Streams
@@ -35,56 +45,59 @@ from race_server.store.redis.url import parse_url
 
 _CHECK_KEY_TRIES = 100_000
 _SHARD_PROBES = 16
+# With `appendfsync everysec` one write may meet a sync by luck, but not this many in a row.
+_SYNC_PROBES = 3
 # Seconds between tries at an index whose two keys are on different sides of a moving slot.
 _MIGRATION_PAUSES = (0.02, 0.04, 0.08)
 
 
 class RedisStore:
-    def __init__(self, topology: Topology, keys: Keys, replicas: int) -> None:
+    def __init__(
+        self, topology: Topology, keys: Keys, replicas: int, allow_data_loss: bool, read_only: bool
+    ) -> None:
         self.description = topology.description
         self._topology = topology
-        self._router = Router(topology, replicas)
+        self._losses = LossWatch()
+        self._durability = Durability(topology, replicas, allow_data_loss, self._losses.saw)
+        self._router = Router(topology, None if read_only else self._durability)
         self._keys = keys
         self._half_moved_index: str | None = None
         self._id = new_writer_id()
-        self._streams = Streams(topology, self._router, keys, self._id, replicas > 0)
-        self._listeners: list[asyncio.Task[None]] = []
+        self._streams = Streams(topology, self._router, keys, self._id, self._losses)
+        self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
-    async def open(cls, url: str, prefix: str, replicas: int) -> Self:
+    async def open(
+        cls, url: str, prefix: str, replicas: int, *, allow_data_loss: bool, read_only: bool
+    ) -> Self:
         if replicas < 0:
             raise StoreError("the number of replicas cannot be negative")
         keys = Keys(prefix)
         topology = Topology(parse_url(url))
         try:
             await topology.discover()
-            store = cls(topology, keys, replicas)
-            await store._agree_on_format()
+            store = cls(topology, keys, replicas, allow_data_loss, read_only)
+            if read_only:
+                await store._has_known_format()
+            else:
+                await store._prepare_to_write()
             await store._refuse_hidden_shards()
         except BaseException:
             await topology.close()
             raise
+        if not read_only:
+            watches = store._watch_primaries, store._durability.inspect_replicas
+            store._tasks += [asyncio.create_task(_repeat(watch)) for watch in watches]
         return store
 
     async def warnings(self) -> list[str]:
-        return [
-            risk
-            for endpoint in self._topology.primaries
-            for risk in await durability.risks(endpoint, self._keys.channel)
-        ]
+        found = [await channel_warning(each, self._keys) for each in self._topology.primaries]
+        return list(filter(None, found))
 
     async def check(self) -> None:
-        unchecked = set(self._topology.primaries)
-        calls = []
-        for key in map(self._keys.check, range(_CHECK_KEY_TRIES)):
-            slot = self._topology.slot(key)
-            if (owner := self._topology.owner(slot)) in unchecked:
-                unchecked.remove(owner)
-                calls.append(Call(slot, ("SET", key, 1, "EX", 10)))
-            if not unchecked:
-                break
-        for reply in await self._router.call_all(calls, write=True):
-            raise_if_error(reply)
+        await self._durability.inspect_primaries()
+        for _ in range(_SYNC_PROBES if self._durability.relies_on_waitaof else 1):
+            await self._write_to_each_primary()
         if self._half_moved_index:
             await self.get(self._half_moved_index, [])
             self._half_moved_index = None
@@ -97,9 +110,9 @@ class RedisStore:
         return int(reply[0]) * 1000 + int(reply[1]) // 1000 if isinstance(reply, list) else None
 
     async def close(self) -> None:
-        for listener in self._listeners:
-            listener.cancel()
-        await asyncio.gather(*self._listeners, return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._topology.close()
 
     async def append(self, appends: Sequence[Append]) -> list[Outcome]:
@@ -123,7 +136,12 @@ class RedisStore:
         return await self._streams.rewrite(log, head, changes, keep_marks)
 
     async def purge(self) -> None:
-        """When Redis rewrites its files is its operator's choice."""
+        await self._durability.inspect_primaries()
+        shards = (purge(x, self._durability.replicas_of(x)) for x in self._topology.primaries)
+        if problems := [line for lines in await asyncio.gather(*shards) for line in lines]:
+            raise StoreNotPurged(
+                f"run BGREWRITEAOF and BGSAVE yourself, since {'; '.join(problems)}"
+            )
 
     async def delete_log(self, log: str) -> None:
         await self._streams.delete(log)
@@ -133,11 +151,11 @@ class RedisStore:
 
     def listen(self, notify: OnNotification) -> None:
         listener = AllLogsSubscriber(self._topology, self._keys, self._id, notify)
-        self._listeners.append(asyncio.create_task(listener.run()))
+        self._tasks.append(asyncio.create_task(listener.run()))
 
     def listen_to_chosen(self, notify: OnNotification) -> ChosenLogs:
         listener = ChosenLogsSubscriber(self._topology, self._keys, self._id, notify)
-        self._listeners.append(asyncio.create_task(listener.run()))
+        self._tasks.append(asyncio.create_task(listener.run()))
         return listener
 
     async def put(
@@ -202,15 +220,51 @@ class RedisStore:
     def index_names(self, prefix: str = "") -> AsyncIterator[str]:
         return self._scan(self._keys.index(f"{prefix}*"))
 
-    async def _agree_on_format(self) -> None:
+    async def _prepare_to_write(self) -> None:
+        durability = self._durability
+        # A cluster serves its other shards while one is down. That one is inspected on its return.
+        with contextlib.suppress(StoreError):
+            await durability.inspect_primaries()
+        await durability.inspect_replicas()
+        if risk := next(filter(None, map(durability.risk, self._topology.primaries)), None):
+            raise risk
+        if not await self._has_known_format():
+            await self._router.call(self._keys.format, ("SET", self._keys.format, FORMAT, "NX"))
+        if durability.relies_on_waitaof:
+            try:
+                await self.check()
+            except StoreError as error:
+                # A Redis that is full or short of replicas must not keep a node from starting.
+                if isinstance(error, StoreUnsafe):
+                    raise
+
+    async def _watch_primaries(self) -> None:
+        await self._durability.inspect_primaries()
+        await self._losses.report(self.heads)
+
+    async def _write_to_each_primary(self) -> None:
+        unchecked = set(self._topology.primaries)
+        calls = []
+        for key in map(self._keys.check, range(_CHECK_KEY_TRIES)):
+            slot = self._topology.slot(key)
+            if (owner := self._topology.owner(slot)) in unchecked:
+                unchecked.remove(owner)
+                calls.append(Call(slot, ("SET", key, 1, "EX", 10)))
+            if not unchecked:
+                break
+        for reply in await self._router.call_all(calls, write=True):
+            raise_if_error(reply)
+
+    async def _has_known_format(self) -> bool:
+        """False for a Redis that no server has used."""
         key = self._keys.format
         found = await self._router.call(key, ("GET", key))
         if found is None:
-            await self._router.call(key, ("SET", key, FORMAT, "NX"))
-        elif found.isdigit():
-            require_known_format(int(found), self.description)
-        else:
+            return False
+        if not found.isdigit():
             raise StoreError(f"the Redis key {key} belongs to another program: use another prefix")
+        require_known_format(int(found), self.description)
+        return True
 
     async def _refuse_hidden_shards(self) -> None:
         """Behind a proxy that shards, a batch would fail, or land where no read finds it."""
@@ -218,6 +272,9 @@ class RedisStore:
             return
         pairs = ([self._keys.check(number), self._keys.format] for number in range(_SHARD_PROBES))
         for reply in await self._router.call_all([Call(0, scripts.PROBE(x)) for x in pairs]):
+            # The probe also finds nothing in a Redis that is unused, or has evicted the key.
+            if reply is None and not await self._has_known_format():
+                return
             if reply is None or re.search("(?i)slot|shard", str(reply).partition("refused:")[2]):
                 raise StoreError(
                     f"{self.description} is sharded behind a proxy, where a script can't reach "
@@ -262,6 +319,13 @@ class RedisStore:
     async def _scan(self, pattern: str, *filters: str) -> AsyncIterator[str]:
         for key in await scan(self._topology, "MATCH", pattern, *filters):
             yield name_in(key)
+
+
+async def _repeat(watch: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(PERIOD)
+        with contextlib.suppress(StoreError):  # calls to the store meet it too, and report it
+            await watch()
 
 
 def _row(member: bytes, score: bytes, value: bytes) -> Row:

@@ -27,6 +27,7 @@ from race_server.store.common import (
 from race_server.store.redis import scripts
 from race_server.store.redis.endpoint import SlotHalfMoved
 from race_server.store.redis.keys import Keys
+from race_server.store.redis.losses import LossWatch
 from race_server.store.redis.router import Call, Router, raise_if_error
 from race_server.store.redis.topology import Topology
 
@@ -40,13 +41,18 @@ class Streams:
     """The log methods of `Store`, for the writer with this id."""
 
     def __init__(
-        self, topology: Topology, router: Router, keys: Keys, writer: str, replicated: bool
+        self, topology: Topology, router: Router, keys: Keys, writer: str, losses: LossWatch
     ) -> None:
         self._topology = topology
         self._router = router
         self._keys = keys
-        self._replicated = replicated
-        self._append_settings = writer, keys.channel, replicated, TURN_MS, MISSED_LIMIT
+        self._writer = writer
+        self._losses = losses
+
+    @property
+    def _append_settings(self) -> tuple[object, ...]:
+        confirmed = self._router.confirms_writes
+        return self._writer, self._keys.channel, confirmed, TURN_MS, MISSED_LIMIT
 
     async def append(self, appends: Sequence[Append]) -> list[Outcome]:
         mark = new_mark()
@@ -61,12 +67,16 @@ class Streams:
 
         outcomes = heads_after(appends, mark)
         failed: dict[int, Awaitable[Outcome]] = {}
-        for places, reply in zip(groups.values(), replies, strict=True):
+        for (slot, places), reply in zip(groups.items(), replies, strict=True):
             if isinstance(reply, StoreError):
                 failed |= {at: self._work_around(reply, appends[at], mark) for at in places}
                 continue
             for index, missed in reply:
                 outcomes[places[index]] = _conflict(logs[places[index]], missed)
+            for at in places:
+                if appends[at].entries and isinstance(head := outcomes[at], Head):
+                    self._losses.appended(self._topology.owner(slot).address, logs[at], head)
+                    break
         if failed:
             for at, outcome in zip(failed, await asyncio.gather(*failed.values()), strict=True):
                 outcomes[at] = outcome
@@ -147,7 +157,7 @@ class Streams:
                 return await self._append_alone(append, mark, scripts.APPEND)
             if append.entries or not isinstance(refusal, StoreReadOnly):
                 return refusal
-            if self._replicated:
+            if self._router.confirms_writes:
                 return await self._append_alone(append, mark, scripts.CONFIRM)
             # A replica that lacks the head may only be behind, so that proves no lost tail.
             if (page := await self.read(append.log, append.expected, MISSED_LIMIT)) is None:

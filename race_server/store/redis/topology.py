@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable
 from redis.crc import key_slot
 
 from race_server.store.base import StoreError
-from race_server.store.redis.endpoint import Endpoint
+from race_server.store.redis.endpoint import Endpoint, as_dict
 from race_server.store.redis.url import Address, RedisUrl
 
 _POLL = 0.5
@@ -24,6 +24,9 @@ class Topology:
 
     def __init__(self, url: RedisUrl) -> None:
         self.clustered = False
+        self.has_sentinels = bool(url.service)
+        # The sentinel's fields for each replica of the primary, or None if it will not tell.
+        self.sentinel_replicas: dict[Address, dict[str, str]] | None = {}
         self._url = url
         self._endpoints: dict[Address, Endpoint] = {}
         self._sentinels = {
@@ -124,7 +127,12 @@ class Topology:
         endpoint = self.endpoint(Address(found[0].decode(), int(found[1])))
         if (await _usable_hello(endpoint))["role"] != "master":
             raise StoreError(f"Redis at {endpoint.address} is no longer the primary of {service}")
-        self._owners = [endpoint]
+        (listed,) = await self._sentinels[address].send([("SENTINEL", "REPLICAS", service)])
+        self._owners, self.sentinel_replicas = [endpoint], None
+        if isinstance(listed, list):
+            replicas = {Address(x["ip"], int(x["port"])): x for x in map(as_dict, listed)}
+            replicas.pop(endpoint.address, None)  # in a failover it is listed as both
+            self.sentinel_replicas = replicas
 
     async def _ask_cluster(self, address: Address) -> None:
         ranges = sorted(await self.endpoint(address).ask("CLUSTER", "SLOTS"))
@@ -135,8 +143,9 @@ class Topology:
             for _, _, *servers in ranges
         ]
         self._members = {
-            primary[2].decode(): servers[0]
-            for (_, _, primary, *_), servers in zip(ranges, members, strict=True)
+            server[2].decode(): at
+            for (_, _, *servers), addresses in zip(ranges, members, strict=True)
+            for server, at in zip(servers, addresses, strict=True)
         }
         self._first_slots = [first for first, *_ in ranges]
         self._owners = [self.endpoint(servers[0]) for servers in members]

@@ -40,7 +40,9 @@ async def test_redis_keeps_under_a_tenth_of_a_race(tmp_path, clock):
 
     settings = {"archive": str(tmp_path / "archive"), "archive_after": WAIT}
     with RedisServer(tmp_path / "redis", "appendfsync no") as redis:
-        async with running({"redis": redis.url}, clock=clock, **settings) as server:
+        async with running(
+            {"redis": redis.url}, clock=clock, allow_data_loss=True, **settings
+        ) as server:
             await play()
             await eventually(all_archived)
             start = bytes_by_kind(redis.client)

@@ -28,19 +28,10 @@ async def test_a_password_an_acl_tls_and_a_unix_socket(setup, race_on, tmp_path)
         await finish(await race_on(url))
 
 
-async def test_a_prefix_holds_every_key_and_config_may_be_forbidden(race_on, tmp_path):
-    with RedisServer(tmp_path, 'rename-command CONFIG ""') as redis:
+async def test_a_prefix_holds_every_key(race_on, tmp_path):
+    with RedisServer(tmp_path) as redis:
         await finish(await race_on(redis.url, "--redis-prefix", "club"))
         assert {key.partition(b":")[0] for key in redis.client.scan_iter()} == {b"club"}
-
-
-async def test_settings_that_can_lose_data_are_named_at_the_start(spawn, tmp_path):
-    risky = ("appendonly no", "maxmemory-policy allkeys-lru")
-    with RedisServer(tmp_path, *risky, password=PASSWORD) as redis:
-        (server,) = await spawn("--redis", redis.url)
-        await server.says("set appendonly yes")
-        await server.says("allkeys-lru")
-        assert await asyncio.to_thread(server.stop) == 0
 
 
 async def test_a_cluster_whose_primary_is_killed_and_comes_back(race_on, tmp_path):
@@ -52,7 +43,7 @@ async def test_a_cluster_whose_primary_is_killed_and_comes_back(race_on, tmp_pat
 
 async def test_no_move_is_acknowledged_before_the_replica_has_it(race_on, tmp_path):
     with Replicated(tmp_path) as group:
-        seats = ada, _ = await race_on(group.url, "--replicas", 1)
+        seats = ada, _ = await race_on(group.url)
         group.replicas[0].pause()
         playing = asyncio.create_task(play_to([ada], 1))
         await ada.until(lambda: not ada.live)
@@ -71,12 +62,12 @@ async def test_a_sentinel_failover_loses_nothing_with_a_replica_wait(race_on, tm
             # The sentinel would do this too, but only after eight seconds.
             old.start().client.replicaof(HOST, group.primary.port)
 
-        await race_through(await race_on(group.url, "--replicas", 1), fail_over)
+        await race_through(await race_on(group.url), fail_over)
 
 
 async def test_after_a_failover_that_loses_a_tail_both_nodes_take_the_new_log(race_on, tmp_path):
     with SentinelSet(tmp_path) as group:
-        seats = await race_on(group.url)
+        seats = await race_on(group.url, "--allow-data-loss")
         await play_to(seats, 20)
         group.wait_for_replicas()
         group.primary.client.acl_setuser("default", enabled=True, commands=["-psync", "-sync"])

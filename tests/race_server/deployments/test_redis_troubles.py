@@ -1,6 +1,7 @@
-"""Nodes on a Redis that fills up, or comes back empty."""
+"""Nodes on a Redis that fills up, or comes back with less than it had."""
 
 import asyncio
+import shutil
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.conformance import WIN
 from tests.support.redis_faults import full, restart_empty
 from tests.support.redis_server import RedisServer
 from tests.support.server import running
+from tests.support.stores import until_writable
 from tests.support.wire import eventually, race, record
 
 
@@ -70,3 +72,20 @@ async def test_nodes_share_one_secret_after_redis_came_back_empty(redis, launch,
     newcomer = (await launch({"redis": redis.url, "prefix": "newcomer"})).node
     redis.client.copy("newcomer:log:{server}", "skippy:log:{server}", replace=True)
     await eventually(lambda: node.secret == newcomer.secret != before)
+
+
+async def test_a_snapshot_that_is_too_old_is_named_once(redis, launch, wires, caplog, tmp_path):
+    server = await launch({"redis": redis.url})
+    ada = await wires(server)
+    code = await race(ada)
+    await asyncio.to_thread(redis.restart)
+    await until_writable(server.node.store)
+    shutil.copytree(redis.folder / "appendonlydir", tmp_path / "older")
+    await ada.play(code, WIN[:5])
+    assert "has lost" not in caplog.text
+    redis.kill()
+    shutil.copytree(tmp_path / "older", redis.folder / "appendonlydir", dirs_exist_ok=True)
+    redis.start()
+    await eventually(lambda: "Redis has lost acknowledged moves" in caplog.text)
+    (line,) = [each for each in caplog.records if "has lost" in each.message]
+    assert "older data" in line.fields["reason"]

@@ -15,6 +15,7 @@ from clients.cli.commands.common.tables import print_table
 
 if TYPE_CHECKING:
     from race_server.admin.moderation.orders import Moderator
+    from race_server.admin.moderation.scrub import Leftovers
     from race_server.store import Store
 
 Answer = TypeVar("Answer")
@@ -26,7 +27,12 @@ _NAMES_SHOWN = 4
 app = typer.Typer(help="Moderate a server: end, void, rename, ban and erase.", no_args_is_help=True)
 
 
-def _read(where: StoreOptions, work: "Callable[[Store, int], Awaitable[Answer]]") -> Answer:
+def _read(
+    where: StoreOptions,
+    work: "Callable[[Store, int], Awaitable[Answer]]",
+    *,
+    read_only: bool = True,
+) -> Answer:
     """`work` gets the store and the time."""
     import asyncio
 
@@ -35,7 +41,7 @@ def _read(where: StoreOptions, work: "Callable[[Store, int], Awaitable[Answer]]"
     from race_server.support.clock import wall_clock
 
     async def run() -> Answer:
-        async with where.opened() as store:
+        async with where.opened(read_only=read_only) as store:
             if await find_secret(store) is None:
                 fail(f"no server has used the {store.description}: give --data or --redis")
             return await work(store, wall_clock())
@@ -51,16 +57,22 @@ def _order(where: StoreOptions, work: "Callable[[Moderator], Awaitable[Answer]]"
     from race_server.support.clock import wall_clock
 
     with progress_bar("Working") as progress:
-        return _read(where, lambda store, _: work(Moderator(store, wall_clock, progress)))
+        return _read(
+            where, lambda store, _: work(Moderator(store, wall_clock, progress)), read_only=False
+        )
 
 
 def _scrub(
-    where: StoreOptions, work: "Callable[[Moderator], Awaitable[list[str]]]", done: str
+    where: StoreOptions, work: "Callable[[Moderator], Awaitable[Leftovers]]", done: str
 ) -> None:
-    unreadable = _order(where, work)
+    unreadable, not_purged = _order(where, work)
     typer.echo(one_line(done))
+    problems = [f"the erased name is still on the disk: {not_purged}"] if not_purged else []
     if unreadable:
-        fail(f"these logs can't be read and were left as they are: {', '.join(unreadable)}")
+        logs = ", ".join(unreadable)
+        problems.append(f"these logs can't be read and were left as they are: {logs}")
+    if problems:
+        fail("; and ".join(problems))
 
 
 @app.command()

@@ -23,7 +23,7 @@ def tail(
     from race_server.support.clock import wall_clock
 
     async def follow() -> None:
-        async with where.opened() as store:
+        async with where.opened(read_only=True) as store:
             events = Tail(store, wall_clock, complain)
             await events.start(from_start=from_start)
             complain(f"following {store.description}")

@@ -63,7 +63,7 @@ def backup(
     from race_server.admin.backup_file import BackupError
 
     async def copy() -> tuple[int, list[str]]:
-        async with where.opened() as store:
+        async with where.opened(read_only=True) as store:
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 

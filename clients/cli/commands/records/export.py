@@ -94,7 +94,7 @@ def export(
         fail("give either a LINK or --all (see skippy export --help)", WRONG_CALL)
     output = _Output(format, into)
     if link is None:
-        asyncio.run(_export_store(where.opened(), output))
+        asyncio.run(_export_store(where.opened(read_only=True), output))
     else:
         _export_link(parsed_link(link, server), profile, output)
 

@@ -16,12 +16,12 @@ from tests.support.stores import add, listening, until_writable
 async def test_a_write_counts_only_once_the_replica_has_it(tmp_path, opened):
     with Replicated(tmp_path, documented_user()) as group:
         (replica,) = group.replicas
-        store = await opened(redis=as_documented_user(group.url), replicas=1)
+        store = await opened(redis=as_documented_user(group.url))
         head = await add(store, "a", EMPTY, b"1")
         assert replica.client.xlen("skippy:log:{a}") == 1
 
         replica.pause()
-        unwaiting = await opened(redis=group.url)
+        unwaiting = await opened(redis=group.url, allow_data_loss=True)
         unconfirmed = await add(unwaiting, "b", EMPTY, b"1")
         failures = await asyncio.gather(
             add(store, "b", unconfirmed),
@@ -39,11 +39,11 @@ async def test_a_write_counts_only_once_the_replica_has_it(tmp_path, opened):
 
 async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_path, opened):
     with SentinelSet(tmp_path, sentinel_password=PASSWORD) as group:
-        store, other = await opened(redis=group.url, replicas=1), await opened(redis=group.url)
+        store, other = await opened(redis=group.url), await opened(redis=group.url)
         assert PASSWORD not in store.description
         kept = await add(store, "a", EMPTY, b"kept")
         await store.close()
-        store = await opened(redis=group.url)
+        store = await opened(redis=group.url, allow_data_loss=True)
         next_notification = await listening(store)
 
         # Cut the replica off, so that it misses what comes next.

@@ -18,9 +18,9 @@ def pair(tmp_path_factory):
         yield group
 
 
-@pytest.mark.parametrize("replicas", [0, 1])
-async def test_a_full_redis_still_checks_heads_and_deletes(pair, opened, replicas):
-    store = await opened(redis=pair.url, prefix=f"full{replicas}", replicas=replicas)
+@pytest.mark.parametrize("waits", [False, True])
+async def test_a_full_redis_still_checks_heads_and_deletes(pair, opened, waits):
+    store = await opened(redis=pair.url, prefix=f"full{waits}", allow_data_loss=not waits)
     head, _ = await store.append([Append(log, EMPTY, [b"1"]) for log in "ab"])
     with full(pair.primary):
         same, behind, written = await store.append(

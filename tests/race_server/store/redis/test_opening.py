@@ -88,24 +88,11 @@ async def test_newer_or_foreign_data_is_refused_and_left_alone(own_redis, found,
     assert own_redis.client.mget(own_redis.client.keys()) == [found]
 
 
-@pytest.mark.parametrize(
-    ("config", "expected"),
-    [
-        (["appendfsync everysec"], ["appendfsync always"]),
-        (["appendonly no", "maxmemory-policy allkeys-lru"], ["appendonly yes", "noeviction"]),
-        (["maxmemory-policy volatile-lru"], ["noeviction"]),
-        (["appendonly no", 'rename-command CONFIG ""'], ["appendonly yes"]),
-        (["appendonly no", "user default on nopass ~* &* +@all -config -info"], []),
-        (["user default on nopass ~* resetchannels +@all"], ["&skippy:*"]),
-    ],
-)
-async def test_warnings(tmp_path, opened, config, expected):
-    with RedisServer(tmp_path, *config) as server:
+async def test_a_forbidden_channel_is_warned_of(tmp_path, opened):
+    with RedisServer(tmp_path, "user default on nopass ~* resetchannels +@all") as server:
         store = await opened(redis=server.url)
-        warnings = await store.warnings()
-        assert [
-            advice for advice, line in zip(expected, warnings, strict=True) if advice in line
-        ] == expected
+        (warning,) = await store.warnings()
+        assert "&skippy:*" in warning
         assert (await add(store, "a", EMPTY, b"1")).length == 1
 
 

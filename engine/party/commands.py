@@ -70,7 +70,7 @@ class Say(NamedTuple):
 
 
 class OpenMatch(NamedTuple):
-    """Take a match in hand, unless the party has opened more than `after` by now."""
+    """Make this the party's latest match, unless it has opened more than `after` by now."""
 
     after: int
     match: str

@@ -75,18 +75,21 @@ def _arrive(party: Party, command: cmd.Arrive, at: int) -> list[ev.Event]:
         return [] if same and command.session in (None, *person.sessions) else [arrived]
     if len(party.people) < MOST_PEOPLE:
         return [arrived]
-    # In a party that is full of people who are there, a newcomer takes part without being noted.
-    spare = _least_missed(party, may_be_member=member)
+    # If nobody can be forgotten, the newcomer takes part without the party recording them.
+    spare = _first_to_forget(party, newcomer_is_member=member)
     return [ev.Forgotten(at, spare), arrived] if spare else []
 
 
-def _least_missed(party: Party, may_be_member: bool) -> str | None:
-    """Guests go before members, and those whom a host has removed or muted go last."""
+def _first_to_forget(party: Party, newcomer_is_member: bool) -> str | None:
+    """Which absent person makes room: a guest first, and someone banned or muted last.
+
+    Only a new member can displace a member, a ban or a mute.
+    """
     ranked = (
         (person.muted or person.banned_by is not None, person.member, person.seen_at, player)
         for player, person in party.people.items()
         if not person.sessions and player not in party.hosts
-        if may_be_member or not (person.member or person.muted or person.banned_by)
+        if newcomer_is_member or not (person.member or person.muted or person.banned_by)
     )
     least = min(ranked, default=None)
     return least[-1] if least else None

@@ -1,4 +1,4 @@
-"""Deciding what a party's owner, its co-hosts and a stand-in may do."""
+"""Decides the commands of a party's hosts: its owner, its co-hosts and a stand-in."""
 
 from engine.party import commands as cmd
 from engine.party import events as ev
@@ -33,7 +33,11 @@ def hand_over(party: Party, command: cmd.HandOver, at: int) -> list[ev.Event]:
         return []
     _require_owner(party, command.player)
     _require_fit_to_host(party, command.other)
-    return [ev.HostsNamed(at, (command.other, *_without(party.hosts[1:], command.other)))]
+    named = ev.HostsNamed(at, (command.other, *_without(party.hosts[1:], command.other)))
+    if party.person(command.other).muted:
+        # Nobody outranks the owner, so nobody could lift the mute later.
+        return [ev.Muted(at, command.other, False), named]
+    return [named]
 
 
 def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
@@ -46,7 +50,7 @@ def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
 
 
 def ban(party: Party, command: cmd.Ban, at: int) -> list[ev.Event]:
-    person = _subject(party, command)
+    person = _target(party, command)
     if (person.banned_by is not None) == command.banned:
         return []
     banned = ev.Banned(at, command.other, command.player if command.banned else None)
@@ -56,11 +60,11 @@ def ban(party: Party, command: cmd.Ban, at: int) -> list[ev.Event]:
 
 
 def mute(party: Party, command: cmd.Mute, at: int) -> list[ev.Event]:
-    same = _subject(party, command).muted == command.muted
+    same = _target(party, command).muted == command.muted
     return [] if same else [ev.Muted(at, command.other, command.muted)]
 
 
-def _subject(party: Party, command: cmd.Ban | cmd.Mute) -> Person:
+def _target(party: Party, command: cmd.Ban | cmd.Mute) -> Person:
     """The person whom a host acts on. The owner outranks co-hosts, and members outrank guests."""
     player, other = command.player, command.other
     _require_host(party, player, command.standing_in)
@@ -81,7 +85,7 @@ def _known(party: Party, player: str) -> Person:
 
 
 def _require_fit_to_host(party: Party, player: str) -> None:
-    if _known(party, player).banned_by is not None:
+    if _known(party, player).banned_by is not None or party.is_overlay(player):
         raise Refusal("bad_request", "that player can't be host")
 
 

@@ -74,7 +74,7 @@ class Departed:
 
 @dataclass(frozen=True, slots=True)
 class Forgotten:
-    """Makes room in a full party. An invitation brings the player back."""
+    """An absent person is dropped to make room in a full party. They can come back."""
 
     at: int
     player: str

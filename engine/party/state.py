@@ -15,7 +15,7 @@ MATCHES_KEPT = 100
 class Person(NamedTuple):
     """Someone whom a party knows: a member, or a guest of one of its public matches.
 
-    One who has been `seated` passes the lock. `lines` counts their chat since the match in hand was
+    Anyone once `seated` gets past the lock. `lines` counts their chat since the match in hand was
     opened, and `said_at` holds the times of their last minute's lines.
     """
 
@@ -31,22 +31,21 @@ class Person(NamedTuple):
 
 
 class Party(NamedTuple):
-    """The fold of a party's events. `at` is the time of the last.
-
-    `in_hand` is the latest of its `opened` matches, and is `closed` once the table has its result.
-    The table counts the last `counted` of the matches `played`: the evening's, or the series'.
-    """
+    """The state of a party: the fold of its events. `at` is the time of the last event."""
 
     founded: Founded
     at: int
     title: str | None
+    # The owner, then the co-hosts.
     hosts: tuple[str, ...]
     people: dict[str, Person]
     locked: bool = False
     chat: tuple[Said, ...] = ()
+    # The latest match, how many have been opened, and whether the latest has its result.
     in_hand: MatchOpened | None = None
     opened: int = 0
     closed: bool = True
+    # The matches that were raced. The table adds up the last `counted`: an evening or a series.
     played: tuple[MatchClosed, ...] = ()
     counted: int = 0
 
@@ -64,7 +63,7 @@ class Party(NamedTuple):
 
     @property
     def series(self) -> str | None:
-        """The code of the series in hand. The first has the party's own."""
+        """The code of the current series. A party's first series has the party's code."""
         if self.in_hand:
             return self.in_hand.series
         return self.code if self.founded.rounds else None
@@ -80,8 +79,8 @@ class Party(NamedTuple):
     def person(self, player: str | None) -> Person:
         return self.people.get(player or "", _STRANGER)
 
-    def is_unseen(self, player: str) -> bool:
-        """Whether this is an overlay: a member who has never come in under a name."""
+    def is_overlay(self, player: str) -> bool:
+        """Whether this is a broadcast overlay: a member without a name, who is on no list."""
         person = self.person(player)
         return person.member and not person.name and player not in self.hosts
 

@@ -37,7 +37,7 @@ class TeamTotal(NamedTuple):
 
 
 def row_id(player: str, name: str, kind: Kind, scripted: bool) -> str:
-    """A bot or a ghost has a new id in each match, and the same name."""
+    """The id of a player's row. A bot or a ghost goes by name, since its id changes each match."""
     return f"{kind}-{name}" if scripted else player
 
 
@@ -55,17 +55,21 @@ def scores(race: Race) -> tuple[Score, ...]:
 
 
 def with_names(party: Party, rows: Iterable[Total]) -> list[Total]:
-    """The rows, with people under the names that they last came by."""
+    """The rows, with each person under their latest name."""
     return [row._replace(name=party.person(row.player).name or row.name) for row in rows]
 
 
 def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
-    """By points, then by wins. A tie beyond that is shared."""
+    """The table for these matches' scores: by points, then by wins. Equal rows share a place."""
     own: defaultdict[str, list[Score]] = defaultdict(list)
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
     for number, match in enumerate(matches):
         for score in match:
-            own[player := score.player].append(score)
+            player = score.player
+            # Ghosts of one name have one id, and each needs a row of its own.
+            while places[player][number] is not None:
+                player += "+"
+            own[player].append(score)
             places[player][number] = score.place
     merits = {player: (sum(map(_points, x)), sum(map(_won, x))) for player, x in own.items()}
     shared: dict[tuple[int, int], int] = {}

@@ -77,7 +77,7 @@ def _in_order(party: Party) -> list[tuple[str, Person]]:
         away = not person.sessions
         return player != party.owner, player not in party.hosts, away, away * -person.seen_at
 
-    return sorted((x for x in party.people.items() if not party.is_unseen(x[0])), key=rank)
+    return sorted((x for x in party.people.items() if not party.is_overlay(x[0])), key=rank)
 
 
 def _rows(people: Iterable[tuple[str, Person]]) -> list[Member]:

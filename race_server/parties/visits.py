@@ -133,7 +133,7 @@ def match_state(
     seen = sight(caller, race, party)
     spectators = services.presence.spectators(race.table.match)
     # No host can remove an overlay, so it hears nothing.
-    chat = party.chat if party and not party.is_unseen(player) else ()
+    chat = party.chat if party and not party.is_overlay(player) else ()
     lines = [line for line in chat if seen.hears(line)]
     shown, order = race, None
     if scene:

@@ -77,7 +77,7 @@ class Terminal:
         if not app.screen_stack or app._switching.locked():
             return False
         screen = app.screen
-        if isinstance(screen, Page) and (screen._deaf or screen.outcome.done()):
+        if isinstance(screen, Page) and (screen._ignoring_input or screen.outcome.done()):
             return False
         return not any(each.message_queue_size for each in (app, screen, *screen.walk_children()))
 

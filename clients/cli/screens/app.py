@@ -14,9 +14,9 @@ from textual.filter import LineFilter
 
 from clients.cli.screens.session import Session
 from clients.cli.screens.ui.dialogs import Ask, Confirm
-from clients.cli.screens.ui.input_filter import Slips
+from clients.cli.screens.ui.input_filter import InputFilter
 from clients.cli.screens.ui.notices import Notice, StillHosting
-from clients.cli.screens.ui.page import TROUBLE, Outcome, Page
+from clients.cli.screens.ui.page import EXPECTED_ERRORS, Outcome, Page
 from clients.cli.screens.ui.theme import AsciiOnly, theme
 from clients.cli.screens.ui.words import sentence, shown
 
@@ -42,7 +42,7 @@ class SkippyApp(App[None]):
         self.farewell = ""
         self._first_flow = flow
         self._flows: list[asyncio.Task[None]] = []
-        self._slips = Slips()
+        self._input_filter = InputFilter()
         self._caps_lock = False
         self._switching = asyncio.Lock()
         self._ascii = [AsciiOnly()] if ascii_only else []
@@ -56,7 +56,7 @@ class SkippyApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Filters all input, so that no page handles held keys, double clicks or Caps Lock."""
         if isinstance(event, events.MouseDown | events.MouseUp) and not event.is_forwarded:
-            if self._slips.is_second_click(event):
+            if self._input_filter.is_second_click(event):
                 return
         elif isinstance(event, events.Key) and not event.is_forwarded:
             page = self.screen if isinstance(self.screen, Page) else None
@@ -64,7 +64,7 @@ class SkippyApp(App[None]):
             event = page.read_key(event) if page else event
             toggle = page is not None and event.key in page.TOGGLE_KEYS
             # In a dialog's field a held key is just typing.
-            if self._slips.is_repeat(event.key, at, toggle=toggle) and (
+            if self._input_filter.is_repeat(event.key, at, toggle=toggle) and (
                 page or event.key == "enter"
             ):
                 return
@@ -97,7 +97,7 @@ class SkippyApp(App[None]):
         async with self.session:
             try:
                 await self.follow(self._first_flow)
-            except TROUBLE as error:
+            except EXPECTED_ERRORS as error:
                 self.failure = str(error)
             if self.session.guests:
                 await self.show(StillHosting(self.session))
@@ -119,10 +119,10 @@ class SkippyApp(App[None]):
             flow = await flow(self)
 
     async def visit(self, flow: Flow) -> None:
-        """Follow a flow from a page that the player comes back to, whatever goes wrong."""
+        """Run a flow and come back. An expected error is shown as a notice instead of raised."""
         try:
             await self.follow(flow)
-        except TROUBLE as error:
+        except EXPECTED_ERRORS as error:
             await self.show(Notice(sentence(str(error))))
 
     async def display_page(self, page: Page[Outcome]) -> None:

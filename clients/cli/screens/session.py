@@ -86,7 +86,7 @@ class Session:
             yield client
 
     def _require_shared(self, client: Client) -> None:
-        """A server that was there before us can't be given a tunnel, but it may have one."""
+        """With `--share`, a server that is already running must have a tunnel of its own."""
         if reach_of(client.link("K7QM3X").server) != "anyone":
             raise SkippyError(
                 f"a server that is not shared is running on port {self.port}: "

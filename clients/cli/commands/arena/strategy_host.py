@@ -3,7 +3,6 @@
 It writes a JSON line `[kind, text]` once the file is loaded, and one for each board that it reads.
 """
 
-import codecs
 import json
 import os
 import random
@@ -18,6 +17,7 @@ from types import ModuleType
 from typing import Literal, TextIO
 
 from engine.game import Board, Move
+from engine.text import decode_text
 
 Kind = Literal["loaded", "unusable", "move", "failed"]
 Choose = Callable[[Board], object]
@@ -63,8 +63,8 @@ def _load(file: Path) -> Choose | str:
     """The file's `choose`, or why the file is no strategy."""
     try:
         data = file.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        code = compile(data.decode("utf-16") if wide else data, file, "exec")
+        # `compile` reads every encoding but UTF-16, which is the one with zero bytes.
+        code = compile(decode_text(data) if 0 in data else data, file, "exec")
     except OSError as error:
         return f"can't be read: {error.strerror}"
     except (SyntaxError, ValueError) as error:

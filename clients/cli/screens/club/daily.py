@@ -10,7 +10,7 @@ from clients.cli.screens.match.tables import own_daily_result
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import result, told_apart
+from clients.cli.screens.ui.standings import result, with_distinct_names
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.words import clock, column, count, shown
 from clients.sdk.club_replies import ArchivedDay, Daily, DailyRow
@@ -56,7 +56,7 @@ class DailyBoard(Listing[DailyRow]):
         return [
             f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
             f"{result(row):>10}{row.home:>7}{row.moves:>8}{row.streak:>8}"
-            for row in told_apart(self.rows.loaded)
+            for row in with_distinct_names(self.rows.loaded)
         ]
 
     def offers(self, action: str) -> bool:

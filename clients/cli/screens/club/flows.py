@@ -18,13 +18,13 @@ _attempt = partial(race, settings={"daily": True}, start=True)
 
 
 async def play_daily(app: SkippyApp) -> Flow | None:
-    """Today's attempt unless it has been made, and then the board."""
+    """Play today's deal unless the player already has, and then show the day's ranking."""
     await app.display_page(Waiting("Connecting…"))
     async with app.session.connect() as client:
         board = await client.club.daily(limit=1)
     if not board.played:
         await _attempt(app)
-    # A player who has left in the middle of the attempt is told how to get back, and no more.
+    # A player who left in mid-attempt sees only the message on how to get back.
     return None if app.farewell else daily
 
 
@@ -86,7 +86,7 @@ async def leaderboard(app: SkippyApp) -> None:
 
 
 async def profile(app: SkippyApp, player: str | None = None) -> Flow | None:
-    """With no `player`, one's own."""
+    """Show a profile: the player's own unless `player` is given."""
     await app.display_page(Waiting("Fetching the profile…"))
     async with app.session.connect() as client:
         found = await client.club.profile(player)

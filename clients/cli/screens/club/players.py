@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import told_apart
+from clients.cli.screens.ui.standings import with_distinct_names
 from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import bar_chart
 from clients.cli.screens.ui.words import (
@@ -51,7 +51,7 @@ class Leaderboard(Listing[LeaderboardRow]):
         return [
             f"{row.place:>4}  {column(row.name, 34, ' (you)' * (row.player == own))}"
             f"{rating(row.rating, row.provisional):<7}{row.races:>13}"
-            for row in told_apart(self.rows.loaded)
+            for row in with_distinct_names(self.rows.loaded)
         ]
 
 
@@ -91,7 +91,7 @@ class ProfilePage(Listing[Rival]):
         ]
 
     def _trend(self, width: int) -> list[Text]:
-        """Only races to the latest finish's goal, since others don't compare."""
+        """Charts only the races with the same goal as the latest, so that times compare."""
         trend = self._profile.trend
         finishes = [each for each in trend if each.goal == trend[-1].goal][-width:]
         with_par = [(each.moves, each.par) for each in finishes if each.par]
@@ -125,7 +125,7 @@ class ProfilePage(Listing[Rival]):
         ]
 
     def lines(self) -> list[str]:
-        rivals = told_apart(self.rows.loaded)
+        rivals = with_distinct_names(self.rows.loaded)
         return [f" {column(row.name, 32)}{row.wins:>6}{row.losses:>6}" for row in rivals]
 
     def offers(self, action: str) -> bool:

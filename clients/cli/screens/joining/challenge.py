@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
-from clients.cli.screens.ui.standings import result, told_apart
+from clients.cli.screens.ui.standings import result, with_distinct_names
 from clients.cli.screens.ui.theme import TITLE
 from clients.cli.screens.ui.words import column, ordinal
 from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
@@ -39,7 +39,7 @@ class Ranking(Listing[ChallengeRow]):
         return [
             f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
             f"{result(row):>10}{row.home:>7}{row.moves:>8}{'  set it' * row.original}"
-            for row in told_apart(self.rows.loaded)
+            for row in with_distinct_names(self.rows.loaded)
         ]
 
     def offers(self, action: str) -> bool:

@@ -7,15 +7,15 @@ from typing import Any
 
 from clients.cli.screens.app import Flow, SkippyApp
 from clients.cli.screens.joining.challenge import Ranking
-from clients.cli.screens.match.flows import attend, start_race
+from clients.cli.screens.match.flows import follow_match, start_race
 from clients.cli.screens.party.flows import (
     choose_race,
-    look_now,
+    current_match,
+    enter_when_unlocked,
     party_of,
-    past_the_lock,
     seat_or_results,
 )
-from clients.cli.screens.replay.flows import fetch_recording, look_back
+from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.replay.recording import Moment, Recording
 from clients.cli.screens.tournament.flows import went_to_tournament
 from clients.cli.screens.ui.listing import BATCH, Rows
@@ -32,16 +32,16 @@ async def race(app: SkippyApp, settings: Mapping[str, Any], *, start: bool = Fal
     await app.display_page(Waiting("Setting up the race…"))
     async with app.session.connect() as client:
         if start:
-            await attend(app, await start_race(client, **settings))
+            await follow_match(app, await start_race(client, **settings))
         else:
-            await attend(app, await client.join(await client.create(**settings)))
+            await follow_match(app, await client.join(await client.create(**settings)))
 
 
 async def quick_race(app: SkippyApp) -> None:
     await app.display_page(Waiting("Looking for a race…"))
     async with app.session.connect() as client:
         pairing = await client.club.quick()
-        await attend(app, await client.join(pairing.match), pairing=pairing)
+        await follow_match(app, await client.join(pairing.match), pairing=pairing)
 
 
 async def race_recorded(app: SkippyApp, race: Race, *, own: bool = False) -> None:
@@ -57,7 +57,7 @@ async def race_recorded(app: SkippyApp, race: Race, *, own: bool = False) -> Non
     ]
     async with app.session.connect() as client:
         kept = await client.keep(race.table.deal.seed, runs, race.table.settings.goal, own=own)
-        await attend(app, await client.join(await client.create(ghosts=kept)))
+        await follow_match(app, await client.join(await client.create(ghosts=kept)))
 
 
 async def join(app: SkippyApp, link: Link) -> None:
@@ -72,10 +72,12 @@ async def join(app: SkippyApp, link: Link) -> None:
             if not (untaken or await _wants_to_race(app, client, board)):
                 return
             link = client.link(await client.create(ghosts=link.code))
-        if seen := await past_the_lock(app, partial(look_now, client, link)):
+        if seen := await enter_when_unlocked(app, partial(current_match, client, link)):
             seat = partial(seat_or_results, client, seen.code)
-            if match := await past_the_lock(app, seat, instead=partial(client.watch, seen.code)):
-                await attend(app, match, racer=True)
+            if match := await enter_when_unlocked(
+                app, seat, instead=partial(client.watch, seen.code)
+            ):
+                await follow_match(app, match, racer=True)
 
 
 async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) -> bool:
@@ -93,19 +95,19 @@ async def watch(app: SkippyApp, link: Link) -> None:
     async with app.session.connect(link.server) as client:
         if await went_to_tournament(app, client, link):
             return
-        if not (seen := await past_the_lock(app, partial(look_now, client, link))):
+        if not (seen := await enter_when_unlocked(app, partial(current_match, client, link))):
             return
         if any(row.player == client.player and row.status == "racing" for row in seen.players):
             raise SkippyError(
                 "you are racing in this match: take your seat with skippy join, "
                 "or watch as someone else with --profile NAME"
             )
-        await attend(app, await client.watch(seen.code))
+        await follow_match(app, await client.watch(seen.code))
 
 
 async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -> Flow | None:
     if isinstance(source, Race):
-        wants_ghosts = await look_back(app, Recording(source))
+        wants_ghosts = await show_replay(app, Recording(source))
         return partial(race_recorded, race=source) if wants_ghosts else None
     await app.display_page(Waiting("Fetching the match…"))
     async with app.session.connect(source.server) as client:
@@ -119,16 +121,16 @@ async def replay(app: SkippyApp, source: Link | Race, moment: Moment = _START) -
         if code is None:
             return None
         recording = await fetch_recording(client, code)
-        present = source if party else await _present_of(client, source)
+        present = source if party else await _current_link(client, source)
     recording = recording._replace(leads_on=present is not None)
-    outcome = await look_back(app, recording, moment.player or client.player, moment.at)
+    outcome = await show_replay(app, recording, moment.player or client.player, moment.at)
     if outcome == "present" and present:
         return partial(join, link=present)
     return partial(join, link=Link(source.server, code, "challenge")) if outcome else None
 
 
-async def _present_of(client: Client, old: Link) -> Link | None:
-    """Where the people of a finished match are now, if this player may know."""
+async def _current_link(client: Client, old: Link) -> Link | None:
+    """A link to a finished match's party or rematch, if this player may see it."""
     with contextlib.suppress(Refused):
         seen = await client.look(old.code)
         if code := seen.party or seen.next_match:

@@ -1,4 +1,4 @@
-"""Staying with a match from its lobby to its results, and on into its rematches and rounds."""
+"""Shows the page for each stage of a match, from lobby to results, and then the next match."""
 
 import asyncio
 import contextlib
@@ -10,22 +10,22 @@ from clients.cli.screens.match.countdown import Countdown
 from clients.cli.screens.match.heat import HeatLobby, HeatResults
 from clients.cli.screens.match.lobby import Lobby
 from clients.cli.screens.match.page import MatchOutcome, MatchPage, stage_of
-from clients.cli.screens.match.party_page import Evening
+from clients.cli.screens.match.party_page import PartyPage
 from clients.cli.screens.match.racing import Racing
 from clients.cli.screens.match.results import Results
 from clients.cli.screens.match.watching import Watching
 from clients.cli.screens.party.flows import choose_race, seat_or_results
 from clients.cli.screens.party.host_tools import HostTools
 from clients.cli.screens.party.invite import invite_of
-from clients.cli.screens.party.membership import Company
-from clients.cli.screens.replay.flows import fetch_recording, look_back
+from clients.cli.screens.party.membership import Membership
+from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.ui.notices import Notice, Waiting
 from clients.cli.screens.ui.words import sentence
 from clients.sdk import Client, Refused, Seat, SkippyError, Spectator
 from clients.sdk.club_replies import Pairing
 from clients.sdk.tournament import Tournament
 
-Attended = Seat | Spectator
+FollowedMatch = Seat | Spectator
 
 _SECONDS_TO_LEAVE = 2
 _REPLACED = """\
@@ -36,49 +36,49 @@ skippy join LINK --profile NAME"""
 
 
 async def start_race(client: Client, **settings: object) -> Seat:
-    """A race with no lobby, as against bots."""
+    """Create a race and start it at once, as for a race against bots."""
     seat = await client.join(await client.create(**settings))
     if seat.phase == "lobby":
         await seat.start()
     return seat
 
 
-async def attend(
-    app: SkippyApp, match: Attended, *, racer: bool = False, pairing: Pairing | None = None
+async def follow_match(
+    app: SkippyApp, match: FollowedMatch, *, racer: bool = False, pairing: Pairing | None = None
 ) -> None:
-    """A `racer` who has no seat in this match takes one in the next."""
-    await _Attendance(app, match, racer or isinstance(match, Seat), pairing).run()
+    """Show a match until the player leaves. A `racer` with no seat in it takes one in the next."""
+    await _MatchFlow(app, match, racer or isinstance(match, Seat), pairing).run()
 
 
-async def attend_heat(app: SkippyApp, match: Attended, tournament: Tournament) -> bool:
+async def follow_heat(app: SkippyApp, match: FollowedMatch, tournament: Tournament) -> bool:
     """True if the player goes on to the next heat, and False if back to the bracket."""
     try:
-        return await _Attendance(app, match, isinstance(match, Seat), None, tournament).run()
+        return await _MatchFlow(app, match, isinstance(match, Seat), None, tournament).run()
     finally:
         if stage_of(match) not in ("countdown", "racing"):
             await _leave(match)
 
 
-class _Attendance:
+class _MatchFlow:
     def __init__(
         self,
         app: SkippyApp,
-        match: Attended,
+        match: FollowedMatch,
         racer: bool,
         pairing: Pairing | None,
         tournament: Tournament | None = None,
     ) -> None:
         self._app, self._tournament, self._live = app, tournament, match.phase != "finished"
         self._client: Client = match.client
-        self._company, self._pairing = Company(racer), pairing
+        self._membership, self._pairing = Membership(racer), pairing
         self._onlooker: Spectator | None = None
         self._move_to(match)
 
-    def _move_to(self, match: Attended) -> None:
+    def _move_to(self, match: FollowedMatch) -> None:
         self._match = match
-        self._company.had_seat |= isinstance(match, Seat)
-        # A rematch that began before we came is no reason to hurry past these results.
-        self._come_along = not match.next_match
+        self._membership.had_seat |= isinstance(match, Seat)
+        # If the rematch began before the player arrived, let them read these results first.
+        self._follow_rematch = not match.next_match
 
     async def run(self) -> bool:
         """True if it ends because a tournament goes on to another heat."""
@@ -89,7 +89,7 @@ class _Attendance:
                 try:
                     await self._act(outcome)
                 except SkippyError as error:
-                    self._come_along = False
+                    self._follow_rematch = False
                     await self._app.show(Notice(sentence(str(error))))
         finally:
             self._app.farewell = self._farewell()
@@ -99,7 +99,7 @@ class _Attendance:
 
     def _farewell(self) -> str:
         match, hosted = self._match, self._app.session.hosted
-        # This is printed at the exit, by when a tunnel of this window's has closed.
+        # This is printed on exit, after any tunnel that this window opened has closed.
         has_tunnel = bool(hosted and hosted.tunnel)
         if isinstance(match, Seat) and stage_of(match) in ("countdown", "racing"):
             link = match.link._replace(server=hosted.url) if hosted and has_tunnel else match.link
@@ -115,12 +115,12 @@ class _Attendance:
         )
 
     async def _show(self, page: MatchPage) -> MatchOutcome | None:
-        page.company = self._company
+        page.membership = self._membership
         return await self._app.show(page)
 
     async def _show_waiting(self, text: str) -> None:
-        """Not under the hands of someone who is typing a line."""
-        if not self._company.typing:
+        """Show a waiting page, unless that would interrupt a player who is typing in the chat."""
+        if not self._membership.typing:
             await self._app.display_page(Waiting(text))
 
     async def _show_stage(self) -> MatchOutcome | None:
@@ -139,7 +139,7 @@ class _Attendance:
             case "countdown":
                 return await self._show(Countdown(match))
             case "results":
-                return await self._show(Results(match, come_along=self._come_along))
+                return await self._show(Results(match, follow_rematch=self._follow_rematch))
             case "racing" if isinstance(match, Seat):
                 return await self._show(Racing(match, app.session))
         if isinstance(match, Spectator):
@@ -159,16 +159,16 @@ class _Attendance:
 
     async def _act(self, outcome: MatchOutcome) -> None:
         if outcome == "evening":
-            await self._act(await self._show(Evening(self._match)) or "next stage")
+            await self._act(await self._show(PartyPage(self._match)) or "next stage")
         elif outcome in ("replay", "replays"):
             if ghosts := await self._until_the_start(self._replay(any_race=outcome == "replays")):
-                await self._go_on("ghosts", ghosts)
+                await self._continue("ghosts", ghosts)
         elif outcome in ("join", "watch"):
             await self._change_sides(racer=outcome == "join")
         elif outcome != "next stage":
-            await self._go_on(outcome, self._match.code)
+            await self._continue(outcome, self._match.code)
 
-    async def _go_on(self, outcome: MatchOutcome, ghosts: str) -> None:
+    async def _continue(self, outcome: MatchOutcome, ghosts: str) -> None:
         await self._show_waiting("Setting up the race…")
         following = await self._enter_next(outcome, ghosts)
         for old in (self._onlooker, self._match):
@@ -177,14 +177,14 @@ class _Attendance:
         self._pairing = self._onlooker = None
         self._move_to(following)
 
-    async def _enter_next(self, outcome: MatchOutcome, ghosts: str) -> Attended:
+    async def _enter_next(self, outcome: MatchOutcome, ghosts: str) -> FollowedMatch:
         client = self._client
         if outcome == "bot" and self._pairing:
             return await start_race(client, bots=[self._pairing.bot_level])
         if outcome == "ghosts":
-            self._company.racer = True
+            self._membership.racer = True
             return await client.join(await client.create(ghosts=ghosts))
-        enter = partial(seat_or_results, client) if self._company.racer else client.watch
+        enter = partial(seat_or_results, client) if self._membership.racer else client.watch
         entered = await enter(await self._next_code(next_round=outcome == "next round"))
         # News of the party can be late, so the match that was entered may have a later one.
         while later := entered.next_match:
@@ -194,7 +194,7 @@ class _Attendance:
 
     async def _next_code(self, *, next_round: bool) -> str:
         """The latest match that is known to follow this one, or else a new one."""
-        client, match, party = self._client, self._match, self._company.party
+        client, match, party = self._client, self._match, self._membership.party
         if party and party.state.match and party.state.match != match.code:
             return party.state.match
         if party and not party.state.rounds:
@@ -212,14 +212,14 @@ class _Attendance:
         except Refused:
             self._move_to(await client.watch(match.code))
             raise
-        self._company.racer = racer
+        self._membership.racer = racer
 
-    async def _until_the_start(self, pastime: Awaitable[str | None]) -> str | None:
-        """What is opened from a lobby closes when that lobby's race starts."""
+    async def _until_the_start(self, activity: Awaitable[str | None]) -> str | None:
+        """Run `activity`, such as a replay opened from a lobby, until the race starts."""
         match = self._match
         if match.phase != "lobby":
-            return await pastime
-        doing = asyncio.ensure_future(pastime)
+            return await activity
+        doing = asyncio.ensure_future(activity)
 
         def interrupt() -> None:
             if stage_of(match) != "lobby" and not doing.cancelling() and doing.cancel():
@@ -235,7 +235,7 @@ class _Attendance:
 
     async def _replay(self, *, any_race: bool) -> str | None:
         """Replay this match, or one of its series or party. Gives its code if it is to be raced."""
-        app, client, match, state = self._app, self._client, self._match, self._company.state
+        app, client, match, state = self._app, self._client, self._match, self._membership.state
         code: str | None = match.code
         if any_race and state:
             code = await choose_race(app, state)
@@ -250,13 +250,13 @@ class _Attendance:
             return "The next race is waiting: q goes there" if match.next_match != earlier else ""
 
         recording = await fetch_recording(client, code)
-        tools = partial(HostTools, match=match, company=self._company)
-        outcome = await look_back(app, recording, client.player, notice=notice, tools=tools)
+        tools = partial(HostTools, match=match, membership=self._membership)
+        outcome = await show_replay(app, recording, client.player, notice=notice, tools=tools)
         return code if outcome else None
 
 
-async def _leave(match: Attended) -> None:
-    """A courtesy that is not worth waiting for: the server also copes with those who vanish."""
+async def _leave(match: FollowedMatch) -> None:
+    """Tell the server that the player has left, without waiting long: it notices anyway."""
     with contextlib.suppress(SkippyError, TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_LEAVE):
             if not match.closed:

@@ -24,7 +24,7 @@ _NEXT_RACES = {"present", "next_round", "rematch", "race"}
 
 
 def _heat_of(tournament: Tournament, code: str) -> Heat | None:
-    """None for one that was set aside, to be raced again."""
+    """Returns None for a heat that was cancelled and will be raced again."""
     return next((x for heats in tournament.state.rounds for x in heats if x.match == code), None)
 
 
@@ -45,7 +45,7 @@ class HeatLobby(Lobby):
         return [fact("Heat of", self._tournament.state.title), fact("Through", stake)]
 
     def _player(self, row: Player) -> Text:
-        """In a heat, to be there is to be ready."""
+        """A heat's lobby. A player who is connected counts as ready."""
         return super()._player(replace(row, ready=True))
 
     def _wait(self, starts_at: int, width: int) -> str:
@@ -68,7 +68,7 @@ class HeatResults(Results):
     ]
 
     def __init__(self, match: Seat | Spectator, tournament: Tournament, *, live: bool) -> None:
-        super().__init__(match, come_along=False)
+        super().__init__(match, follow_rematch=False)
         self._tournament, self._live = tournament, live
         self._read_by = match.client.now() + READING_TIME
         self._version_asked = tournament.state.version
@@ -83,7 +83,7 @@ class HeatResults(Results):
         if tournament.latest.version != self._version_asked:
             self._version_asked = tournament.latest.version
             self.request(tournament.refresh())
-        if not (self._live and self._other(tournament.latest.watch)) or self.company.typing:
+        if not (self._live and self._other(tournament.latest.watch)) or self.membership.typing:
             self._read_by = now + READING_TIME
         elif now >= self._read_by:
             self.action_go_on()

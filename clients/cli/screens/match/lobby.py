@@ -12,7 +12,7 @@ from textual.binding import BindingType
 
 from clients.cli.profile.preferences import recall
 from clients.cli.screens.board.lesson import LessonPage
-from clients.cli.screens.match.page import CHAT_KEY, EVENING_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.screens.match.sharing import QrCode, reach_notice
 from clients.cli.screens.match.team_choice import choose_team
@@ -47,7 +47,7 @@ class Lobby(MatchPage):
         HOST_KEY,
         key("i", "copy_invite", "copy"),
         key("o", "settings", "options"),
-        EVENING_KEY,
+        PARTY_KEY,
         *SCROLL_KEYS,
         key("c", "qr_code", "QR code"),
         key("n", "rename", "name"),
@@ -107,7 +107,7 @@ class Lobby(MatchPage):
         return [*lines, *self.chat_lines(width, height - len(lines))]
 
     def _unseated(self, width: int) -> Text:
-        people = people_of(self.match, self.company)
+        people = people_of(self.match, self.membership)
         names = ", ".join(x.label() for x in people if not x.seated and (x.here or x.role))
         return Text(shown(f"Not seated: {names}", width) if names else "", QUIET)
 
@@ -130,7 +130,7 @@ class Lobby(MatchPage):
     def _player(self, row: Player) -> Text:
         own = row.player == self.match.client.player
         kind = {"bot": f"bot {row.level or ''}".strip(), "ghost": "ghost"}.get(row.kind)
-        notes = ["you" * own, role_of(row.player, self.match, self.company), kind]
+        notes = ["you" * own, role_of(row.player, self.match, self.membership), kind]
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)
@@ -174,7 +174,7 @@ class Lobby(MatchPage):
         starts = f"Starts in {clock(starts_at - match.client.now() + 999)}"
         if isinstance(match, Seat) and match.you.player in match.waiting_for:
             return f"{starts}. Press space when you are ready."
-        names = {person.player: person.name for person in people_of(match, self.company)}
+        names = {person.player: person.name for person in people_of(match, self.membership)}
         awaited = ", ".join(names.get(player, "someone") for player in match.waiting_for)
         return shown(f"{starts}. Waiting for {awaited}." if awaited else f"{starts}.", width)
 
@@ -228,7 +228,7 @@ class Lobby(MatchPage):
     async def _rename(self, name: str) -> None:
         client = self.match.client
         self._session.remember_name(await client.club.rename(name))
-        # Joining again is what tells the lobby.
+        # Joining again sends the new name to the lobby.
         await client.join(self.match.code)
 
     def _for_the_host(

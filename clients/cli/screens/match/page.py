@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import Binding
 
 from clients.cli.screens.match.tables import series_table, team_totals
-from clients.cli.screens.party.chat import TalkingPage
+from clients.cli.screens.party.chat import ChatPage
 from clients.cli.screens.party.host_tools import HostTools, rivals_are_idle
 from clients.cli.screens.party.invite import ASK_FOR_LINK, LONG_OUTAGE_SECONDS, LinkWatch, invite_of
 from clients.cli.screens.party.people import people_of
@@ -34,7 +34,7 @@ MatchOutcome = Literal[
 
 # Each page lists these itself, after the keys that matter more on it.
 CHAT_KEY = key("slash", "chat", "chat", "/")
-EVENING_KEY = key("e", "evening", "evening")
+PARTY_KEY = key("e", "evening", "evening")
 SCROLL_KEYS = key("down", "scroll(1)"), key("up", "scroll(-1)")
 
 
@@ -48,8 +48,8 @@ def stage_of(match: Seat | Spectator) -> Stage:
     return "racing" if isinstance(match, Seat) and match.you.status == "racing" else "watching"
 
 
-class MatchPage(TalkingPage[MatchOutcome]):
-    """Leaves by itself when the match moves on from `STAGE`. Set `company` before showing it."""
+class MatchPage(ChatPage[MatchOutcome]):
+    """Leaves by itself when the match moves on from `STAGE`. Set `membership` before showing it."""
 
     STAGE: Stage
     series: Series | None = None
@@ -60,16 +60,16 @@ class MatchPage(TalkingPage[MatchOutcome]):
         self.link_watch = LinkWatch(self.match)
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
-        self.request(self.company.follow(self.match))
-        # At the start of a race the keys are for the cards, and the line waits for `/`.
-        self.pick_up_line(go_on=self.STAGE not in ("countdown", "racing"))
+        self.request(self.membership.follow(self.match))
+        # When a race starts, keys play cards. An unsent chat line is kept until `/`.
+        self.restore_draft(go_on=self.STAGE not in ("countdown", "racing"))
 
     def on_unmount(self) -> None:
         self._stop_following()
 
     def match_changed(self) -> None:
         match = self.match
-        # Whoever has waited may be in another window by now.
+        # A player who has been waiting may be in another window by now.
         waited = self.STAGE == "lobby" and not self.outcome.done()
         if waited and match.phase in ("countdown", "racing"):
             self.app.bell()
@@ -77,7 +77,7 @@ class MatchPage(TalkingPage[MatchOutcome]):
             self.leave("next stage")
         if (said := match.chat[-1:]) != self._last_said:
             self._last_said = said
-            if self.company.heard(said) and not self.chat_in_view:
+            if self.membership.visible_lines(said) and not self.chat_in_view:
                 self.tell(standings.chat_line(said[0], match.players))
         if match.host != self._last_host:
             self._last_host = match.host
@@ -93,7 +93,7 @@ class MatchPage(TalkingPage[MatchOutcome]):
         self.changed()
 
     def _announce_host(self) -> None:
-        for person in people_of(self.match, self.company):
+        for person in people_of(self.match, self.membership):
             if person.player == self.match.host:
                 own = person.player == self.match.client.player
                 who = "You are" if own else f"{shown(person.name, 30)} is"
@@ -102,11 +102,11 @@ class MatchPage(TalkingPage[MatchOutcome]):
 
     @property
     def tools(self) -> HostTools:
-        return HostTools(self, self.match, self.company)
+        return HostTools(self, self.match, self.membership)
 
     @property
     def rows(self) -> list[Player]:
-        return standings.told_apart(self.match.players)
+        return standings.with_distinct_names(self.match.players)
 
     @property
     def invite(self) -> Link:
@@ -120,23 +120,23 @@ class MatchPage(TalkingPage[MatchOutcome]):
     @property
     def overall(self) -> list[SeriesRow]:
         """The table of the series, or else of the evening."""
-        source = self.series or self.company.state
+        source = self.series or self.membership.state
         return source.table if source else []
 
     @property
     def overall_teams(self) -> list[TeamTotal]:
-        source = self.series or self.company.state
+        source = self.series or self.membership.state
         return (source and source.teams) or []
 
     def overall_table(self, width: int, room: int) -> list[Text]:
         """A heading and up to `room` rows, from where the player has scrolled to."""
         if not self.overall:
             return []
-        own, state = self.match.client.player, self.company.state
+        own, state = self.match.client.player, self.membership.state
         title = "Series" if self.series or (state and state.rounds) else "The evening"
         own_team = standings.team_of(self.overall, own)
         first = team_totals(self.overall_teams[: max(2, room - 1)], own_team, width)
-        rows = self.scrolled(standings.told_apart(self.overall), max(1, room - len(first)))
+        rows = self.scrolled(standings.with_distinct_names(self.overall), max(1, room - len(first)))
         heading, *lines = series_table(rows, own, width, title)
         return [heading, *first, *lines]
 
@@ -150,7 +150,7 @@ class MatchPage(TalkingPage[MatchOutcome]):
         return Text("      ↑↓ shows the rest" if longest > room else "", QUIET)
 
     def title_text(self, code: str) -> str:
-        state = self.company.state
+        state = self.membership.state
         title = f"{shown(state.title, 34)} · " if state and state.title else ""
         return title + self._race_name(code)
 
@@ -197,17 +197,17 @@ class MatchPage(TalkingPage[MatchOutcome]):
     def offers(self, action: str) -> bool:
         match = self.match
         if action == "join":
-            known = match.is_host or bool(match.party and self.company.had_seat)
+            known = match.is_host or bool(match.party and self.membership.had_seat)
             has_room = not match.tournament and (known or not match.locked)
             return isinstance(match, Spectator) and has_room
         if action == "host":
             return self.tools.available or rivals_are_idle(match)
         if action == "evening":
-            return self.company.party is not None
+            return self.membership.party is not None
         return super().offers(action)
 
     def listed_keys(self) -> tuple[Binding, ...]:
-        """Whoever is done and may end the race is told so."""
+        """Tells a player who has finished when they may end the race."""
         keys = super().listed_keys()
         if self.STAGE != "watching":
             return keys

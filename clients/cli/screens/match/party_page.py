@@ -25,8 +25,8 @@ from clients.sdk import Seat, Spectator
 _CHAT_ROOM = 5
 
 
-class Evening(MatchPage):
-    """Opens from a lobby or from results, and gives way when the match moves on."""
+class PartyPage(MatchPage):
+    """Opens from a lobby or from results, and closes when the match enters its next stage."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("p", "replays", "replays"),
@@ -50,7 +50,7 @@ class Evening(MatchPage):
             self.leave("next stage")
 
     def heading(self, width: int) -> Text:
-        state = self.company.state
+        state = self.membership.state
         title = shown(state.title) if state and state.title else "The evening"
         return spread(Text(title, TITLE), self.status(), width)
 
@@ -58,7 +58,7 @@ class Evening(MatchPage):
         yield Sheet(self._sheet)
 
     def _sheet(self, width: int, height: int) -> list[Text]:
-        people, state = people_of(self.match, self.company), self.company.state
+        people, state = people_of(self.match, self.membership), self.membership.state
         lines = [
             fact("Invite", str(self.invite)),
             fact("Hosts", shown(", ".join(x.label() for x in people if x.role), width - 11)),
@@ -73,7 +73,7 @@ class Evening(MatchPage):
 
     def offers(self, action: str) -> bool:
         if action == "replays":
-            return bool(self.company.state and self.company.state.matches)
+            return bool(self.membership.state and self.membership.state.matches)
         return super().offers(action)
 
     def action_replays(self) -> None:

@@ -29,7 +29,7 @@ SLOW_SECONDS = 1
 
 
 class SeatedGame:
-    """A seat as the table wants it."""
+    """Adapts an SDK seat to the game interface that `Table` uses."""
 
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
@@ -38,7 +38,7 @@ class SeatedGame:
 
     @property
     def board(self) -> Board:
-        # A store that loses the start of the race takes the board away before the page is gone.
+        # If the store loses the race's start, the seat has no board until this page closes.
         if self._seat.dealt:
             self._board = self._seat.board
         return self._board

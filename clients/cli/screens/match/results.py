@@ -7,14 +7,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from clients.cli.screens.match.page import CHAT_KEY, EVENING_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.splits import split_lines
 from clients.cli.screens.match.tables import own_daily_result, race_table
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import team_of, told_apart
+from clients.cli.screens.ui.standings import team_of, with_distinct_names
 from clients.cli.screens.ui.theme import BAD, TITLE
 from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import count, fact, ordinal, shown
@@ -31,7 +31,7 @@ _CHAT_ROOM = 3
 
 
 class Results(MatchPage):
-    """With `come_along`, someone else's rematch takes this player there too."""
+    """With `follow_rematch`, someone else's rematch takes this player there too."""
 
     STAGE = "results"
     DEAF_AT_FIRST = True
@@ -40,7 +40,7 @@ class Results(MatchPage):
         key("r", "next_round", "next round"),
         key("r", "rematch", "rematch"),
         key("p", "choose('replay')", "replay"),
-        EVENING_KEY,
+        PARTY_KEY,
         CHAT_KEY,
         HOST_KEY,
         key("g", "race", "race the replay"),
@@ -49,10 +49,10 @@ class Results(MatchPage):
     ]
     chat_in_view = True
 
-    def __init__(self, match: Seat | Spectator, *, come_along: bool) -> None:
+    def __init__(self, match: Seat | Spectator, *, follow_rematch: bool) -> None:
         super().__init__()
         self.match = match
-        self._come_along = come_along
+        self._follow_rematch = follow_rematch
         self._is_daily = match.origin["kind"] == "daily"
         self._ratings: dict[str, RatingChange] = {}
         self._daily: Daily | None = None
@@ -73,7 +73,7 @@ class Results(MatchPage):
 
     def match_changed(self) -> None:
         super().match_changed()
-        if self._come_along and self.match.next_match:
+        if self._follow_rematch and self.match.next_match:
             self.leave("rematch")
 
     def heading(self, width: int) -> Text:
@@ -122,7 +122,7 @@ class Results(MatchPage):
         return [*lines, *self.overall_table(width, room), Text()] if overall else lines
 
     def _teams_in_brief(self, width: int, *, overall: bool) -> list[Text]:
-        """A line a table, which leaves the room to this race's players. `e` has the rest."""
+        """One line for each team table, to leave room for the players. `e` shows them in full."""
         own = team_of(self.match.players, self.match.client.player)
         tables: dict[str, Sequence[TeamRow | TeamTotal]] = {"This race": self.match.teams}
         if overall and self.overall_teams:
@@ -160,7 +160,11 @@ class Results(MatchPage):
             if len(totals := self.overall_teams) > 1:
                 best = [row.team for row in totals if row.place == 1 and row.points]
                 return teams.verdict(best, own_team, " the series")
-            names = [row.name for row in told_apart(series.table) if row.player in series.winners]
+            names = [
+                row.name
+                for row in with_distinct_names(series.table)
+                if row.player in series.winners
+            ]
             if not names:
                 return "Nobody won the series."
             verb = "wins" if len(names) == 1 else "share"
@@ -183,7 +187,7 @@ class Results(MatchPage):
     def offers(self, action: str) -> bool:
         match = self.match
         rounds_left = bool(self.series and not self.series.finished)
-        takes_part = self.company.racer or match.is_host
+        takes_part = self.membership.racer or match.is_host
         return {
             "present": bool(match.next_match),
             "next_round": rounds_left and not match.next_match,

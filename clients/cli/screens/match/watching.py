@@ -56,7 +56,7 @@ class Watching(MatchPage):
     def _rows(self) -> list[Player]:
         """In a large race, progress leaves out players whose boards we have."""
         rows = {row.player: row for row in (*self._spectator.followed, *self._spectator.players)}
-        return standings.told_apart(sorted(rows.values(), key=lambda row: row.place))
+        return standings.with_distinct_names(sorted(rows.values(), key=lambda row: row.place))
 
     @property
     def followed(self) -> Player:
@@ -78,7 +78,7 @@ class Watching(MatchPage):
         return spread(left, self.race_clock() if self.match.live else self.status(), width)
 
     def race_clock(self) -> Text:
-        """As late as the boards are."""
+        """The race's time as spectators see it, which includes their delay."""
         match, now = self._spectator, self._spectator.race_time
         elapsed, left = now - (match.starts_at or now), (match.ends_at or now) - now
         if elapsed < 0:
@@ -87,7 +87,7 @@ class Watching(MatchPage):
         return Text.assemble((clock(elapsed), TITLE), limit)
 
     def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
-        """A field too large for the bars gets a line a player."""
+        """If there are too many players for the bars, each gets one line."""
         lines = self.team_lines(marked, width)
         room = height - _CHAT_ROOM - len(lines)
         if 2 * self.match.total <= room:

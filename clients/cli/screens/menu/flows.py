@@ -19,7 +19,7 @@ from clients.cli.screens.replay.recording import Moment
 from clients.cli.screens.solo import flows as solo
 from clients.cli.screens.ui.dialogs import Ask, Choose
 from clients.cli.screens.ui.notices import Waiting
-from clients.cli.screens.ui.page import TROUBLE
+from clients.cli.screens.ui.page import EXPECTED_ERRORS
 from clients.cli.screens.ui.theme import BAD, GOOD, QUIET
 from clients.cli.screens.ui.words import count, sentence, shown
 from clients.sdk import Link, SkippyError
@@ -145,5 +145,5 @@ async def menu(app: SkippyApp) -> None:
         try:
             await app.follow(chosen.flow)
             note = Text(shown(app.farewell), QUIET)
-        except TROUBLE as error:
+        except EXPECTED_ERRORS as error:
             note = Text(sentence(shown(str(error))), BAD)

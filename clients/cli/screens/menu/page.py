@@ -47,7 +47,7 @@ class Menu(Page[Entry]):
 
     def _list(self, width: int, height: int) -> list[Text]:
         note = self._note.wrap(self.app.console, width, justify="center")
-        # In a low window the gaps give way to the note.
+        # In a short window, blank lines are dropped to make room for the note.
         gap = [Text()] * (len(self._entries) + len(self._groups) + len(note) <= height + 1)
         lines = [line for group in self._groups for line in (*map(self._line, group), *gap)]
         del lines[height - len(note) :]

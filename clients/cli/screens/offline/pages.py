@@ -117,7 +117,7 @@ class Solo(Playing[SoloOutcome]):
         super().tick()
         if self.outcome.done():
             return
-        self.game.keep_time(self.is_active and not self.cramped)
+        self.game.keep_time(self.is_active and not self.too_small)
         if (state := (self.game.run.n, self.game.elapsed // _SAVE_CLOCK_EVERY)) != self._saved:
             self._saved = state
             self.run_worker(self.save())

@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
-from clients.cli.screens.party.membership import Company
+from clients.cli.screens.party.membership import Membership
 from clients.cli.screens.party.people import people_of
 from clients.cli.screens.ui import standings
 from clients.cli.screens.ui.bindings import key
@@ -16,28 +16,30 @@ from clients.cli.screens.ui.words import shown
 from clients.sdk import Seat, SkippyError, Spectator
 
 
-class TalkingPage(Page[Outcome]):
-    """A line that is not sent yet belongs to the `company`, so it outlasts the page."""
+class ChatPage(Page[Outcome]):
+    """A line that is not sent yet belongs to the `membership`, so it outlasts the page."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("ampersand", "people", "people", "&")]
     match: Seat | Spectator
-    company: Company
+    membership: Membership
 
     @property
     def chat_in_view(self) -> bool:
         return self.has_class("-wide")
 
     def chat_lines(self, width: int, height: int) -> list[Text]:
-        heard = self.company.heard(self.match.chat)[-height:]
-        said = (standings.chat_line(line, self.match.players) for line in heard)
-        heading = Text.assemble(("Chat", STRONG), ("  & hides someone" * bool(heard), QUIET))
+        visible_lines = self.membership.visible_lines(self.match.chat)[-height:]
+        said = (standings.chat_line(line, self.match.players) for line in visible_lines)
+        heading = Text.assemble(
+            ("Chat", STRONG), ("  & hides someone" * bool(visible_lines), QUIET)
+        )
         lines = [part for line in said for part in line.wrap(self.app.console, width)]
         return [heading, *(lines[-max(1, height - 1) :] or [Text("/ to talk", QUIET)])]
 
-    def pick_up_line(self, *, go_on: bool) -> None:
-        """Keep a line that the last page's end cut short, and with `go_on` open it again."""
-        if cut_short := self.company.typing:
-            self.company.draft, self.company.typing = cut_short.text, None
+    def restore_draft(self, *, go_on: bool) -> None:
+        """Keep the chat line that a page change interrupted. With `go_on`, reopen its dialog."""
+        if cut_short := self.membership.typing:
+            self.membership.draft, self.membership.typing = cut_short.text, None
             if go_on and self.offers("chat"):
                 self.action_chat()
 
@@ -47,25 +49,25 @@ class TalkingPage(Page[Outcome]):
 
     def action_chat(self) -> None:
         def closed(text: str | None) -> None:
-            self.company.draft, self.company.typing = "", None
+            self.membership.draft, self.membership.typing = "", None
             if text:
                 # On the app, since this page may be gone before the line is sent.
                 self.app.run_worker(self._say(text))
 
-        self.company.typing = Ask("Say", self.company.draft, draft=True)
-        self.app.push_screen(self.company.typing, closed)
+        self.membership.typing = Ask("Say", self.membership.draft, draft=True)
+        self.app.push_screen(self.membership.typing, closed)
 
     async def _say(self, text: str) -> None:
         app = self.app
         try:
             await self.match.say(text)
         except SkippyError as error:
-            self.company.draft = text
+            self.membership.draft = text
             if isinstance(page := app.screen, Page):
                 page.tell(f"Not sent, and / has it: {shown(str(error))}.", bad=True)
 
     async def action_people(self) -> None:
-        own, hidden = self.match.client.player, self.company.hidden
+        own, hidden = self.match.client.player, self.membership.hidden
         others = [
             (
                 x.label(
@@ -73,11 +75,11 @@ class TalkingPage(Page[Outcome]):
                 ),
                 x.player,
             )
-            for x in people_of(self.match, self.company)
+            for x in people_of(self.match, self.membership)
             if x.player != own
         ]
         if others:
             question = Choose("Hide or show someone's chat, for you alone", others)
-            await self.ask(question, self.company.toggle_hidden)
+            await self.ask(question, self.membership.toggle_hidden)
         else:
             self.tell("Nobody else is here.")

@@ -1,4 +1,4 @@
-"""Finding what a link leads to now, waiting at a lock, and listing a party's races."""
+"""Resolves a party's link, waits while a party is locked, and lists parties and their races."""
 
 import asyncio
 import contextlib
@@ -9,8 +9,8 @@ from clients.cli.profile.preferences import recall_list
 from clients.cli.screens.app import SkippyApp
 from clients.cli.screens.ui.dialogs import Choose
 from clients.cli.screens.ui.notices import Notice
-from clients.cli.screens.ui.page import TROUBLE
-from clients.cli.screens.ui.standings import told_apart
+from clients.cli.screens.ui.page import EXPECTED_ERRORS
+from clients.cli.screens.ui.standings import with_distinct_names
 from clients.cli.screens.ui.words import count, shown
 from clients.sdk import Client, Link, Match, Refused, Seat, Spectator
 from clients.sdk.club_replies import Series
@@ -28,8 +28,8 @@ async def party_of(client: Client, link: Link) -> PartyState | None:
     return None if is_match else await client.parties.get(link.code)
 
 
-async def look_now(client: Client, link: Link) -> Match:
-    """The match of a link, or the match in hand of its party."""
+async def current_match(client: Client, link: Link) -> Match:
+    """The match that a link names, or its party's current match."""
     if party := await party_of(client, link):
         return await client.look(party.match or await client.club.next_round(link.code))
     return await client.look(link.code)
@@ -42,7 +42,7 @@ async def seat_or_results(client: Client, code: str) -> Seat | Spectator:
     return await (client.watch if missed else client.join)(code)
 
 
-async def past_the_lock(
+async def enter_when_unlocked(
     app: SkippyApp,
     enter: Callable[[], Awaitable[Admitted]],
     instead: Callable[[], Awaitable[Admitted]] | None = None,
@@ -68,15 +68,15 @@ async def past_the_lock(
             door = None
 
 
-async def choose_race(app: SkippyApp, gathering: PartyState | Series) -> str | None:
+async def choose_race(app: SkippyApp, group: PartyState | Series) -> str | None:
     """Which to replay: a series' rounds in order, or a party's races, the latest first."""
-    played = gathering.matches
+    played = group.matches
     if len(played) == 1:
         return played[0]
-    if isinstance(gathering, Series):
+    if isinstance(group, Series):
         rounds = [(f"Round {number}", code) for number, code in enumerate(played, start=1)]
         return await app.push_screen_wait(Choose("Replay which round?", rounds))
-    table, earlier, races = told_apart(gathering.table), len(played) - gathering.counted, []
+    table, earlier, races = with_distinct_names(group.table), len(played) - group.counted, []
     for index, code in enumerate(played):
         label = f"{code}  earlier"
         if (column := index - earlier) >= 0:
@@ -106,7 +106,7 @@ async def recent_parties(app: SkippyApp) -> list[tuple[str, Link]]:
         return [*tournaments[:coming], *parties, *tournaments[coming:]]
 
     async def ask_briefly(server: str) -> list[tuple[str, Link]]:
-        with contextlib.suppress(*TROUBLE, TimeoutError):
+        with contextlib.suppress(*EXPECTED_ERRORS, TimeoutError):
             async with asyncio.timeout(_SECONDS_FOR_OTHER_SERVERS):
                 return await ask(server)
         return []

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from clients.cli.screens.party.invite import invite_of
-from clients.cli.screens.party.membership import Company
+from clients.cli.screens.party.membership import Membership
 from clients.cli.screens.party.people import Person, people_of
 from clients.cli.screens.ui import standings
 from clients.cli.screens.ui.bindings import key
@@ -15,7 +15,7 @@ from clients.sdk import Match, Party, Seat
 HOST_KEY = key("at", "host", "host", "@")
 
 Tool = tuple[str, Callable[[], object]]
-Deed = tuple[str, Callable[[], Awaitable[None]]]
+HostAction = tuple[str, Callable[[], Awaitable[None]]]
 
 
 def rivals_are_idle(match: Match) -> bool:
@@ -27,17 +27,17 @@ def rivals_are_idle(match: Match) -> bool:
 class HostTools:
     """What a page's `@` opens."""
 
-    def __init__(self, page: Page[Outcome], match: Match, company: Company) -> None:
+    def __init__(self, page: Page[Outcome], match: Match, membership: Membership) -> None:
         self._ask, self._request, self._tell = page.ask, page.request, page.tell
         self._copy = page.copy
-        self._match, self._company, self._own = match, company, match.client.player
+        self._match, self._membership, self._own = match, membership, match.client.player
 
     @property
     def available(self) -> bool:
-        match, state = self._match, self._company.state
+        match, state = self._match, self._membership.state
         if match.phase != "finished":
             return match.is_host
-        # After the finish there is only the party left to run.
+        # After the finish, only the party's tools remain.
         if state is None:
             return False
         there = {row.player for row in state.members if row.connected}
@@ -55,7 +55,7 @@ class HostTools:
     def _tools(self) -> list[Tool]:
         if not self.available:
             return []
-        match, party = self._match, self._company.party
+        match, party = self._match, self._membership.party
         hosts = party.state if party else match
         owns, named = self._own == hosts.owner, self._own in (hosts.owner, *hosts.cohosts)
         lock = "Unlock: let new players in" if hosts.locked else "Lock: no new players"
@@ -81,9 +81,9 @@ class HostTools:
             tools.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
         return tools
 
-    def _picking(self, label: str, deeds: Callable[[], Sequence[Deed]]) -> Tool:
+    def _picking(self, label: str, deeds: Callable[[], Sequence[HostAction]]) -> Tool:
         async def pick() -> None:
-            # The list stands still, so that no number comes to mean somebody else.
+            # The list is not updated while it is open, so each number keeps naming one person.
             if not (options := deeds()):
                 self._tell("There is nobody to choose.", bad=True)
                 return
@@ -93,14 +93,14 @@ class HostTools:
         return label, pick
 
     def _others(self) -> list[Person]:
-        return [x for x in people_of(self._match, self._company) if x.player != self._own]
+        return [x for x in people_of(self._match, self._membership) if x.player != self._own]
 
     def _subjects(self) -> list[Person]:
         """Only the owner can remove or mute a host."""
-        owns = self._own == (self._company.state or self._match).owner
+        owns = self._own == (self._membership.state or self._match).owner
         return [x for x in self._others() if owns or x.role in ("", "stand-in")]
 
-    def _removals(self) -> list[Deed]:
+    def _removals(self) -> list[HostAction]:
         match = self._match
         # Without a party, only a seat can be taken away.
         people = [(x.label(), x.player) for x in self._subjects() if x.seated or match.party]
@@ -111,15 +111,15 @@ class HostTools:
         ]
         return [(label, partial(match.kick, player)) for label, player in (*people, *scripted)]
 
-    def _successions(self) -> list[Deed]:
+    def _successions(self) -> list[HostAction]:
         heirs = (x for x in self._others() if x.here and (x.seated or x.member))
         return [(x.label(), partial(self._match.hand_over, x.player)) for x in heirs]
 
-    def _mutings(self) -> list[Deed]:
+    def _mutings(self) -> list[HostAction]:
         mute = self._match.mute
         return [(x.label(), partial(mute, x.player, not x.muted)) for x in self._subjects()]
 
-    def _namings(self, party: Party) -> list[Deed]:
+    def _namings(self, party: Party) -> list[HostAction]:
         return [
             (x.label(), partial(party.name_cohost, x.player, x.role != "co-host"))
             for x in self._others()
@@ -131,5 +131,5 @@ class HostTools:
         await self._ask(question, lambda title: self._request(party.set_title(title)))
 
 
-def _readmissions(party: Party) -> list[Deed]:
+def _readmissions(party: Party) -> list[HostAction]:
     return [(row.name, partial(party.readmit, row.player)) for row in party.state.removed]

@@ -1,4 +1,4 @@
-"""What a player takes from one match to the next: the party, and their side of its chat."""
+"""The state that outlasts a match's pages: the party, the chat draft and hidden players."""
 
 import contextlib
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ _SERVERS_KEPT = 5
 
 
 @dataclass
-class Company:
+class Membership:
     """A `racer` takes a seat in the next match, with or without one in this.
 
     `draft` is a chat line not sent yet, and `typing` the dialog in which it is being written.
@@ -46,7 +46,7 @@ class Company:
                 servers = [match.link.server, *recall_list("servers")]
                 remember_list("servers", servers, _SERVERS_KEPT)
 
-    def heard(self, lines: Iterable[ChatLine]) -> list[ChatLine]:
+    def visible_lines(self, lines: Iterable[ChatLine]) -> list[ChatLine]:
         return [line for line in lines if line.player not in self.hidden]
 
     def toggle_hidden(self, player: str) -> None:

@@ -1,9 +1,9 @@
-"""Everyone around a match, seated or not, and what each of them is to it."""
+"""Lists a match's players, party members and guests, with the role of each."""
 
 from typing import NamedTuple
 
 from clients.cli.names import distinct_names
-from clients.cli.screens.party.membership import Company
+from clients.cli.screens.party.membership import Membership
 from clients.cli.screens.ui.words import shown
 from clients.sdk import Match
 
@@ -26,9 +26,9 @@ class Person(NamedTuple):
         return shown(self.name, 18) + (f" ({said})" if said else "")
 
 
-def role_of(player: str, match: Match, company: Company) -> str:
+def role_of(player: str, match: Match, membership: Membership) -> str:
     """`owner`, `co-host`, `stand-in` or nothing. Where there is no party it is plain `host`."""
-    hosts = company.state or match
+    hosts = membership.state or match
     if player == hosts.owner:
         return "owner" if match.party else "host"
     if player in hosts.cohosts:
@@ -37,9 +37,9 @@ def role_of(player: str, match: Match, company: Company) -> str:
     return "stand-in" if player == match.host and match.phase != "finished" else ""
 
 
-def people_of(match: Match, company: Company) -> list[Person]:
+def people_of(match: Match, membership: Membership) -> list[Person]:
     """The seated, then the party's other members and guests, then whoever else has spoken."""
-    state = company.state
+    state = membership.state
     seats = {row.player: row for row in match.players if row.kind == "person"}
     members = {row.player: row for row in (state.members if state else ())}
     listed = members | {row.player: row for row in (state.guests if state else ())}
@@ -50,7 +50,7 @@ def people_of(match: Match, company: Company) -> list[Person]:
         Person(
             player,
             names[player],
-            role_of(player, match, company),
+            role_of(player, match, membership),
             player in seats,
             row.connected if (row := listed.get(player) or seats.get(player)) else None,
             player in members,

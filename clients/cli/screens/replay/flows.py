@@ -21,7 +21,7 @@ async def fetch_recording(client: Client, code: str) -> Recording:
         raise SkippyError(f"the record of {code}: {error}") from None
 
 
-async def look_back(
+async def show_replay(
     app: SkippyApp,
     recording: Recording,
     player: str = "",
@@ -29,7 +29,7 @@ async def look_back(
     notice: Callable[[], str] = str,
     tools: ToolsFor | None = None,
 ) -> ReplayOutcome | None:
-    """Opens on `player`'s board, or the winner's. Ends in `ghosts`, `present` or nothing."""
+    """Replay from `player`'s board, or the winner's. Returns what the player chose to do next."""
     race = recording.race
     if not race.table.started or not race.seats:
         raise SkippyError("that race never started, so there is nothing to replay")

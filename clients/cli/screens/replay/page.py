@@ -79,7 +79,7 @@ class Replay(Page[ReplayOutcome]):
 
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
-        if self.is_active and not self.cramped:
+        if self.is_active and not self.too_small:
             self.playback.advance((self._ticked - before) * 1000)
         super().tick()
 

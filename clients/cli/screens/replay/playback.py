@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from clients.cli.screens.ui.standings import kind_note, told_apart
+from clients.cli.screens.ui.standings import kind_note, with_distinct_names
 from clients.sdk import Player
 from engine.game import Move
 from engine.race import Frame, Race, Run, Timeline, frames, timelines
@@ -27,7 +27,9 @@ class Playback:
         self.n = 0
         self.speed: float = 1
         self.playing = True
-        self.names = {row.player: row.name + kind_note(row) for row in told_apart(self.rows())}
+        self.names = {
+            row.player: row.name + kind_note(row) for row in with_distinct_names(self.rows())
+        }
 
     @property
     def name(self) -> str:

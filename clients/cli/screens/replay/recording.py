@@ -42,7 +42,7 @@ class Moment(NamedTuple):
 
 
 def save_record(code: str, text: str) -> Path:
-    """Into the current folder, and never over a file with something else in it."""
+    """Save the record in the current folder, without overwriting a different file."""
     path, data = Path(f"skippy-{code}.jsonl"), text.encode()
     if not (path.is_file() and path.read_bytes() == data):
         with path.open("xb") as file:

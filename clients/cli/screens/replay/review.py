@@ -22,7 +22,7 @@ from engine.solver.coaching import Coaching
 from engine.solver.rescue import Rescue
 from engine.solver.reviewing import PlayerReview, games_of
 
-# Short of a whole line, so that one player's chart does not run into the next.
+# Less than a whole line, so that one player's chart does not touch the next.
 _TALLEST = 0.8
 _LEAD_CHANGES_SHOWN = 2
 _LETTERS = "abcd"
@@ -42,7 +42,7 @@ class Findings:
 
 
 class ReviewPage(Page[bool]):
-    """Leaves with True if the player wants to play on from the moment that it has gone to."""
+    """The outcome is True if the player wants to practise from the selected moment."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,tab", "switch(1)", "player", "↑↓"),

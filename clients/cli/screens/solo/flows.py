@@ -9,7 +9,7 @@ from clients.cli.screens.offline.flows import play_and_save
 from clients.cli.screens.offline.game import SoloGame, winnable_deal
 from clients.cli.screens.offline.pages import SoloOutcome, SoloResult
 from clients.cli.screens.offline.saved_games import SavedGames
-from clients.cli.screens.replay.flows import look_back
+from clients.cli.screens.replay.flows import show_replay
 from clients.cli.screens.replay.recording import Recording
 from clients.cli.screens.solo.game_list import GameList
 from clients.cli.screens.ui.listing import Rows
@@ -27,7 +27,7 @@ async def play(app: SkippyApp, seed: str | None = None, *, new: bool = False) ->
     if game is None or new:
         await app.display_page(Waiting("Dealing…"))
         game = SoloGame(Run.start(deal(seed) if seed else await asyncio.to_thread(winnable_deal)))
-    return partial(_go_on, game=game, saves=saves)
+    return partial(_continue, game=game, saves=saves)
 
 
 async def saved_games(app: SkippyApp) -> Flow | None:
@@ -41,29 +41,29 @@ async def saved_games(app: SkippyApp) -> Flow | None:
     if outcome == "delete":
         saves.delete(rows.chosen)
         return saved_games
-    return partial(_go_on, game=rows.chosen, saves=saves) if outcome else None
+    return partial(_continue, game=rows.chosen, saves=saves) if outcome else None
 
 
 async def _report_problems(app: SkippyApp, saves: SavedGames) -> bool:
-    """False if the player backs out."""
+    """Show each problem with the saved games. Returns False if the player backs out."""
     for problem in saves.problems:
         if not await app.show(Notice(problem)):
             return False
     return True
 
 
-async def _go_on(app: SkippyApp, game: SoloGame, saves: SavedGames) -> Flow | None:
+async def _continue(app: SkippyApp, game: SoloGame, saves: SavedGames) -> Flow | None:
     outcome: SoloOutcome | None = "over" if game.over else await play_and_save(app, game, saves)
     if outcome is None:
         return None
     race = game.as_race(app.session.identity().name)
     race_it = partial(race_recorded, race=race, own=not game.practice)
     while outcome in ("over", "replay"):
-        if outcome == "replay" and await look_back(app, Recording(race)):
+        if outcome == "replay" and await show_replay(app, Recording(race)):
             return race_it
         outcome = await app.show(SoloResult(game))
     if outcome == "ghosts":
         return race_it
     if outcome == "again":
-        return partial(_go_on, game=game.again(), saves=saves)
+        return partial(_continue, game=game.again(), saves=saves)
     return partial(play, new=True) if outcome else None

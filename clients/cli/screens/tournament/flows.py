@@ -1,26 +1,26 @@
-"""Staying with a tournament: its bracket, and from there each heat to race, watch or replay."""
+"""Takes a player through a tournament: the bracket, and each heat to race, watch or replay."""
 
 import asyncio
 import contextlib
 from collections.abc import Awaitable
 
 from clients.cli.screens.app import SkippyApp
-from clients.cli.screens.match.flows import attend_heat
+from clients.cli.screens.match.flows import follow_heat
 from clients.cli.screens.match.heat import HeatResults
-from clients.cli.screens.replay.flows import fetch_recording, look_back
+from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.tournament.page import Bracket
 from clients.cli.screens.ui.notices import Notice
 from clients.cli.screens.ui.words import sentence
 from clients.sdk import Client, Link, Refused, SkippyError
 from clients.sdk.tournament import Tournament
 
-# Milliseconds before a heat stops waiting, at which a player who has not gone is taken.
+# This many milliseconds before a heat starts, a player is taken to it from any page.
 _LAST_CALL = 4000
 _LOOK_SECONDS = 0.2
 
 
 async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool:
-    """Attend the tournament whose link this is, or whose heat's. False if it is neither."""
+    """Open the tournament if the link is to one or to one of its heats. Otherwise return False."""
     code, heat = None, ""
     # A wrong code is reported by the caller, which tries it as a match next.
     with contextlib.suppress(Refused):
@@ -98,11 +98,11 @@ class _Night:
         try:
             seen = await client.look(code)
             if seen.phase == "finished" and seen.seed and seen.starts_at:
-                await look_back(app, await fetch_recording(client, code), client.player)
+                await show_replay(app, await fetch_recording(client, code), client.player)
                 return ""
             await tournament.refresh()
             enter = client.join if tournament.latest.match == code else client.watch
-            return self._heat_now() if await attend_heat(app, await enter(code), tournament) else ""
+            return self._heat_now() if await follow_heat(app, await enter(code), tournament) else ""
         except SkippyError as error:
             await app.show(Notice(sentence(str(error))))
             return ""

@@ -169,7 +169,7 @@ class Bracket(Listing[Line]):
         }.get(action, super().offers(action))
 
     def _is_closed(self) -> bool:
-        """Whoever has yet to race can't look into the other heats of their round."""
+        """A player who has yet to race can't open the other heats of their round."""
         own, heat = self._tournament.latest.match, self.rows.chosen.heat
         must_race = own not in (None, self._raced)
         return (

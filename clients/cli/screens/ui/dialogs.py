@@ -62,7 +62,7 @@ class Confirm(Dialog[bool]):
 
 
 class Ask(Dialog[str]):
-    """Typing replaces `text`, unless it is a `draft` to go on with."""
+    """Asks for a line of text. Typing replaces the initial `text`, or adds to it if a `draft`."""
 
     def __init__(
         self, question: str, text: str = "", *, draft: bool = False, may_be_empty: bool = False
@@ -82,7 +82,7 @@ class Ask(Dialog[str]):
             yield Static(Text("enter: done    esc: cancel", QUIET))
 
     def on_mount(self) -> None:
-        # At once, or the first letters of a quick typist would be lost.
+        # Focus the field at once, or a quick typist's first letters would be lost.
         self.set_focus(self._input)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

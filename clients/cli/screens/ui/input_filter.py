@@ -15,8 +15,8 @@ _MEANT_TO_REPEAT = frozenset(
 )
 
 
-class Slips:
-    """Judges each key and click by the one before it."""
+class InputFilter:
+    """Detects key repeats and double clicks by comparing each input with the one before it."""
 
     def __init__(self) -> None:
         self._key: tuple[str, float] = ("", 0)

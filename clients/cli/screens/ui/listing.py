@@ -72,7 +72,7 @@ class Listing(Page[str], Generic[Row]):
         return []
 
     def lines(self) -> list[str]:
-        """One for each loaded row."""
+        """The lines to draw, one for each row that has been fetched."""
         raise NotImplementedError
 
     def body(self) -> ComposeResult:

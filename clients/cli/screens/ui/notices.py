@@ -31,7 +31,7 @@ class Message(Page[Outcome]):
 
 
 class Waiting(Message[bool]):
-    """Displayed while a flow is busy."""
+    """Shown while a flow waits for the server or the solver."""
 
     class GivenUp(message.Message):
         pass
@@ -42,7 +42,7 @@ class Waiting(Message[bool]):
 
 
 class Notice(Message[bool]):
-    """Its outcome is True for going on."""
+    """Shows a message. The outcome is True if the player presses enter."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "choose(True)", "go on")]
 

@@ -25,16 +25,16 @@ from clients.sdk import SkippyError
 SMALLEST = (80, 24)
 WIDE = 112
 _NEWS_SECONDS = 6
-DEAF_SECONDS = 0.7
+IGNORE_INPUT_SECONDS = 0.7
 
 # What can go wrong through no fault of the program. Each has a message for the player.
-TROUBLE = (SkippyError, IdentityError)
+EXPECTED_ERRORS = (SkippyError, IdentityError)
 
 Outcome = TypeVar("Outcome")
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
-    """One line with a text at each end; the left one gives way."""
+    """One line with a text at each end. The left one is cut if they don't fit."""
     left = left.copy()
     room = max(1, width - right.cell_len - 1)
     if left.cell_len > room:
@@ -46,7 +46,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
 class Page(Screen[None], Generic[Outcome]):
     """`SkippyApp.show` displays a page until it calls `leave`."""
 
-    # A page that can appear in the middle of a flurry of keys must not act on the last of them.
+    # A page that can appear during fast play ignores keys at first: they were for the last page.
     DEAF_AT_FIRST = False
     # Keys that a second press would switch back.
     TOGGLE_KEYS: ClassVar[tuple[str, ...]] = ()
@@ -68,7 +68,7 @@ class Page(Screen[None], Generic[Outcome]):
         #body > #side { width: 32; padding: 1 1 0 1; background: $panel 60%; }
         #strip { height: 2; padding: 0 1; }
         &.-narrow #side, &.-wide #strip { display: none; }
-        #cramped { layer: notice; dock: top; height: 100%; display: none; background: $panel; }
+        #too-small { layer: notice; dock: top; height: 100%; display: none; background: $panel; }
     }
     """
 
@@ -77,7 +77,7 @@ class Page(Screen[None], Generic[Outcome]):
         self.outcome: asyncio.Future[Outcome | None] = asyncio.get_running_loop().create_future()
         self._news = Text()
         self._redraw_due = False
-        self._deaf = self.DEAF_AT_FIRST
+        self._ignoring_input = self.DEAF_AT_FIRST
 
     def compose(self) -> ComposeResult:
         yield Lines(lambda width, _: [self.heading(width)], id="title")
@@ -86,7 +86,7 @@ class Page(Screen[None], Generic[Outcome]):
         yield from self.under_body()
         yield Lines(lambda width, _: [self.news(width)], id="news")
         yield Lines(lambda width, _: [key_line(self.listed_keys(), width)], id="keys")
-        yield Lines(self._plea_for_room, id="cramped")
+        yield Lines(self._too_small_notice, id="too-small")
 
     def heading(self, width: int) -> Text:
         return Text("Skippy Race", TITLE)
@@ -117,7 +117,7 @@ class Page(Screen[None], Generic[Outcome]):
         async def send() -> None:
             try:
                 await request
-            except TROUBLE as error:
+            except EXPECTED_ERRORS as error:
                 self.tell(sentence(shown(str(error))), bad=True)
             self.changed()
 
@@ -147,17 +147,17 @@ class Page(Screen[None], Generic[Outcome]):
 
     def on_mount(self) -> None:
         self.set_interval(self.TICK, self.tick)
-        self.set_timer(DEAF_SECONDS, self._listen)
+        self.set_timer(IGNORE_INPUT_SECONDS, self._listen)
 
     def _listen(self) -> None:
-        self._deaf = False
+        self._ignoring_input = False
 
     @property
-    def cramped(self) -> bool:
+    def too_small(self) -> bool:
         return self.app.size.width < SMALLEST[0] or self.app.size.height < SMALLEST[1]
 
     def on_resize(self) -> None:
-        self.query_one("#cramped").display = self.cramped
+        self.query_one("#too-small").display = self.too_small
 
     def read_key(self, event: events.Key) -> events.Key:
         """The key to look up in the bindings. A terminal can't tell where a letter's key lies."""
@@ -173,9 +173,9 @@ class Page(Screen[None], Generic[Outcome]):
         """Called when Caps Lock turns out to be on, before the key that showed it is handled."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self._deaf or self.outcome.done():
+        if self._ignoring_input or self.outcome.done():
             return False
-        return action == "back" if self.cramped else self.offers(action)
+        return action == "back" if self.too_small else self.offers(action)
 
     def offers(self, action: str) -> bool:
         """Whether an action can be used, and so is listed, right now."""
@@ -207,7 +207,7 @@ class Page(Screen[None], Generic[Outcome]):
         listed = labelled_keys(type(self))
         return tuple(each for each in listed if self.offers(each.action.partition("(")[0]))
 
-    def _plea_for_room(self, width: int, height: int) -> list[Text]:
+    def _too_small_notice(self, width: int, height: int) -> list[Text]:
         plea = Text(
             f"This window is {width}x{height}. Make it at least {SMALLEST[0]}x{SMALLEST[1]}, "
             "and go on where you were."

@@ -27,7 +27,7 @@ _ENDINGS = {
 Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival)
 
 
-def told_apart(rows: Sequence[Row]) -> list[Row]:
+def with_distinct_names(rows: Sequence[Row]) -> list[Row]:
     """The rows, with `Ada#k3xq` for a shared name. Bots and ghosts have their labels instead."""
     kinds: defaultdict[str, list[Row]] = defaultdict(list)
     for row in rows:
@@ -70,7 +70,7 @@ def strip(
     """Two lines. If there are teams, the `sides`, the first line is theirs."""
     first = [teams.line(sides, team_of(rows, marked), width)] if sides else []
     height = 2 - len(first)
-    rows = in_view(told_apart(rows), marked, 2 if sides else 6)
+    rows = in_view(with_distinct_names(rows), marked, 2 if sides else 6)
     columns = max(1, (len(rows) + height - 1) // height)
     each = (width + 2) // columns - 2
     labels = (
@@ -93,7 +93,7 @@ def side(
     rows: Sequence[Player], marked: str | None, goal: int, width: int, room: int
 ) -> list[Text]:
     lines = []
-    for row in in_view(told_apart(rows), marked, max(1, room // 2)):
+    for row in in_view(with_distinct_names(rows), marked, max(1, room // 2)):
         own, state = row.player == marked, _state(row)
         name = _name(row, own, width - state.cell_len - 5)
         lines.append(Text.assemble(name, " ", state, f"{row.home:>4}", style=_picks(row)))
@@ -109,7 +109,7 @@ def compact(
     if len(rows) < total or total > room:
         leaders = [row for n, row in enumerate(rows, 1) if row.place <= n or row.player == marked]
         rows = in_view(leaders, marked, max(1, room - 2))
-    for row in told_apart(rows):
+    for row in with_distinct_names(rows):
         if row.place > listed + 1:
             lines.append(Text(f" ⋮ {row.place - listed - 1} more", QUIET))
         name = _name(row, row.player == marked, width - _state(row).cell_len - 5)

@@ -1,4 +1,6 @@
 import asyncio
+import contextlib
+import fcntl
 import json
 import re
 
@@ -10,6 +12,7 @@ from clients.cli.commands.arena.scores import holm, score_contest, sign_test
 from clients.sdk import Client
 from tests.support.command import complaint, skippy
 from tests.support.server import ROOT
+from tests.support.wire import eventually
 
 EXAMPLES = ROOT / "examples"
 SAMPLE = re.search(r"```python\n(.*?)```", (ROOT / "docs/arena.md").read_text("utf-8"), re.S)[1]
@@ -127,3 +130,19 @@ async def test_the_same_file_plays_a_live_race_and_its_challenge(node, tmp_path)
     broken = await join(write(tmp_path / "a.py", "1 / 0"), seat.link._replace(kind="challenge"))
     assert "a resigns. It crashed at line 3: ZeroDivisionError" in broken.out
     assert broken.out.endswith("with 1 cards home.\n")
+
+
+def test_what_a_strategy_started_is_killed_with_it(tmp_path):
+    (lock := tmp_path / "lock").touch()
+    body = (
+        f"import fcntl, subprocess; held = os.open({str(lock)!r}, 0); fcntl.flock(held, 2); "
+        "subprocess.Popen(['sleep', '120'], pass_fds=[held])"
+    )
+    (score,) = scores_of(write(tmp_path / "a.py", body), "--deals", 1, "--think", 60)
+    assert score["losses"][0]["reason"] == "gave up"
+
+    def lock_is_free():
+        with contextlib.suppress(BlockingIOError), lock.open() as file:
+            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB) is None
+
+    asyncio.run(eventually(lock_is_free))

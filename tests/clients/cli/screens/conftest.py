@@ -4,8 +4,7 @@ import secrets
 
 import pytest
 
-from clients.cli.screens.ui import input_filter as slips
-from clients.cli.screens.ui import page
+from clients.cli.screens.ui import input_filter, page
 from tests.support.club import Club, skip_to_noon
 from tests.support.redis_server import free_port
 from tests.support.terminal import terminal
@@ -16,10 +15,10 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("SKIPPY_", "NO_COLOR"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("SKIPPY_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(page, "DEAF_SECONDS", 0.01)
+    monkeypatch.setattr(page, "IGNORE_INPUT_SECONDS", 0.01)
     # Tests press and click faster than any hand.
     for window in "KEY_REPEAT", "FIRST_REPEAT", "DOUBLE_CLICK":
-        monkeypatch.setattr(slips, window, 0)
+        monkeypatch.setattr(input_filter, window, 0)
     return tmp_path / "home"
 
 

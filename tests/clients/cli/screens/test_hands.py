@@ -9,8 +9,8 @@ from rich.text import Text
 from clients.cli.commands.common.matches import is_file
 from clients.cli.screens.board.keys import BROWSER, KEY_OF, chosen_keys
 from clients.cli.screens.board.lesson import LessonGame
-from clients.cli.screens.ui import input_filter as slips
-from clients.cli.screens.ui.input_filter import FIRST_REPEAT, KEY_REPEAT, Slips
+from clients.cli.screens.ui import input_filter
+from clients.cli.screens.ui.input_filter import FIRST_REPEAT, KEY_REPEAT, InputFilter
 from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.words import shown
 from clients.sdk import Link
@@ -32,11 +32,11 @@ def test_the_lesson_is_legal_and_each_move_shows_what_its_step_says():
 
 
 def test_a_held_key_counts_once_or_twice_and_a_fast_player_loses_nothing(monkeypatch):
-    monkeypatch.setattr(slips, "KEY_REPEAT", KEY_REPEAT)
-    monkeypatch.setattr(slips, "FIRST_REPEAT", FIRST_REPEAT)
+    monkeypatch.setattr(input_filter, "KEY_REPEAT", KEY_REPEAT)
+    monkeypatch.setattr(input_filter, "FIRST_REPEAT", FIRST_REPEAT)
 
     def counted(times, key="space", **options):
-        judge = Slips()
+        judge = InputFilter()
         return sum(not judge.is_repeat(key, at, **options) for at in times)
 
     held = [0, *(0.5 + n / 30 for n in range(15))]
@@ -71,9 +71,9 @@ async def test_a_newcomer_learns_and_then_plays_with_the_browsers_keys(skippy, m
         await t.until(lambda board=board: t.board == board)
 
     # With windows this long, everything that comes twice is a slip.
-    monkeypatch.setattr(slips, "DOUBLE_CLICK", 60)
-    monkeypatch.setattr(slips, "KEY_REPEAT", 60)
-    monkeypatch.setattr(slips, "TYPED_AHEAD", 0)
+    monkeypatch.setattr(input_filter, "DOUBLE_CLICK", 60)
+    monkeypatch.setattr(input_filter, "KEY_REPEAT", 60)
+    monkeypatch.setattr(input_filter, "TYPED_AHEAD", 0)
     t.click("t1")
     t.click("t1")
     await t.until(lambda: t.board != FRIDAY.board)

@@ -123,7 +123,7 @@ async def test_the_present_is_found_though_news_of_the_party_is_late(skippy, clu
     await lead(ada, club, first.code)
     await first.end()
     await ada.sees("Results")
-    known = ada.app.screen.company.party
+    known = ada.app.screen.membership.party
     await ada.do("p", sees=f"Replay {first.code}")
 
     missed = await club.play(await party.next_match(), bo, di)

@@ -137,7 +137,7 @@ async def test_a_sprint_ends_at_its_goal_and_the_finisher_can_leave_at_once(skip
 
 
 async def test_the_last_keys_of_a_race_do_nothing_on_its_results(skippy, club, monkeypatch):
-    monkeypatch.setattr(page, "DEAF_SECONDS", 600)
+    monkeypatch.setattr(page, "IGNORE_INPUT_SECONDS", 600)
     ada, bo = await racing(skippy, club)
     await bo.end()
     await ada.until(lambda: "Results" in ada.text and not ada.app._switching.locked())

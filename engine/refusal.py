@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from engine.sentences import Value, say
+
 RefusalCode = Literal[
     "bad_request",
     "not_found",
@@ -14,20 +16,18 @@ RefusalCode = Literal[
     "unavailable",
     "damaged",
 ]
-RefusalKey = Literal["locked"]
 
 
 class Refusal(Exception):
-    """A request that changed nothing. The code is for programs, the message for the player.
+    """A request that changed nothing.
 
-    `key` names the cause where clients act on it, so that none has to read the message.
+    `code` is the kind of failure, and `key` its exact cause. `message` is for the player.
     """
 
-    def __init__(self, code: RefusalCode, message: str, key: RefusalKey | None = None) -> None:
-        super().__init__(code, message, key)
+    def __init__(self, code: RefusalCode, key: str, english: str, /, **values: Value) -> None:
+        super().__init__(code, key, english)
         self.code = code
-        self.message = message
-        self.key = key
+        self.key, self.values, self.message = say(key, english, **values)
 
     def __str__(self) -> str:
         return self.message

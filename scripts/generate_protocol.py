@@ -1,6 +1,6 @@
-"""Write the protocol's JSON Schema and the web client's types, from `race_server.protocol`.
+"""Write the protocol's JSON Schema, the web client's types, and the list of the server's sentences.
 
-With `--check` nothing is written, and the exit status says whether both files are current.
+With `--check` nothing is written, and the exit status says whether the files are current.
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from server_sentences import sentences
 
 from race_server.protocol.catalogue import push_types, request_types
 from race_server.protocol.replies import Error
@@ -18,6 +19,7 @@ from race_server.protocol.replies import Error
 ROOT = Path(__file__).parents[1]
 SCHEMA_FILE = "docs/protocol.schema.json"
 TYPES_FILE = "clients/web/protocol.d.ts"
+SENTENCES_FILE = "docs/sentences.json"
 NOTICE = "Generated from race_server/protocol by `make protocol`. Do not edit."
 
 Schema = dict[str, Any]
@@ -125,6 +127,7 @@ def main() -> None:
     check = parser.parse_args().check
     schema = json_schema()
     texts = {SCHEMA_FILE: json.dumps(schema, indent=2) + "\n", TYPES_FILE: typescript(schema)}
+    texts[SENTENCES_FILE] = json.dumps(sentences(ROOT), indent=2, ensure_ascii=False) + "\n"
     for name, text in texts.items():
         file = ROOT / name
         if not check:

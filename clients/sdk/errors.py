@@ -1,5 +1,7 @@
 """What the SDK raises. Each message is written for a player."""
 
+from collections.abc import Mapping
+
 
 class SkippyError(Exception):
     """Any error of the SDK. Raised as itself for a link or an address that can't be read."""
@@ -10,10 +12,20 @@ class Unreachable(SkippyError):
 
 
 class Refused(SkippyError):
-    """A request was refused. `code` is a protocol error code, and `key` may name the cause."""
+    """A request was refused. `code` is a protocol error code.
 
-    def __init__(self, code: str, message: str, key: str | None = None) -> None:
+    If the server refused it, `key` names the exact cause, and `values` fill in its sentence.
+    """
+
+    def __init__(
+        self, code: str, message: str, key: str | None = None, values: Mapping[str, object] = {}
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.key = key
+        self.values = values
+
+    def anew(self) -> "Refused":
+        """A copy to raise, since raising one error again and again grows its traceback."""
+        return Refused(self.code, self.message, self.key, self.values)

@@ -74,5 +74,5 @@ class Following(Observable, ABC, Generic[ReplyT]):
 
     def _raise_if_closed(self) -> None:
         if self.closed:
-            raise Refused(self.closed.code, self.closed.message, self.closed.key)
+            raise self.closed.anew()
         self._session.raise_if_closed()

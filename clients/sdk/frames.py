@@ -52,7 +52,7 @@ def read_push(frame: Frame) -> Push | None:
 
 
 def refusal(error: Error) -> Refused:
-    return Refused(error.code, error.message, error.key or None)
+    return Refused(error.code, error.message, error.key, error.values)
 
 
 def retry_delay(error: Error) -> float | None:

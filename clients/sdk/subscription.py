@@ -119,7 +119,7 @@ class Subscription:
 
     def raise_if_closed(self) -> None:
         if self.closed:
-            raise Refused(self.closed.code, self.closed.message, self.closed.key)
+            raise self.closed.anew()
         self.session.raise_if_closed()
 
     def connection_changed(self) -> None:

@@ -1204,8 +1204,10 @@ declare namespace Protocol {
     code: "bad_request" | "not_found" | "forbidden" | "wrong_phase" | "illegal_move" | "out_of_order" | "limit" | "rate_limited" | "unavailable" | "damaged";
     /** Written for the player. */
     message: string;
-    /** Names the cause. */
-    key?: "locked";
+    /** Names the exact cause, and so the `message`. */
+    key: string;
+    /** What fills the gaps in the sentence. */
+    values: Record<string, string | number | number | string[]>;
     /** Milliseconds to wait, if rate limited. */
     retry_after?: number;
     n?: number;

@@ -61,7 +61,7 @@ def advance(
 
 def require_not_banned(party: Party, player: str) -> None:
     if party.person(player).banned_by is not None:
-        raise Refusal("forbidden", "the host removed you from this party")
+        raise Refusal("forbidden", "removed_from_party", "the host removed you from this party")
 
 
 def _arrive(party: Party, command: cmd.Arrive, at: int) -> list[ev.Event]:
@@ -100,9 +100,11 @@ def _say(party: Party, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev
     require_not_banned(party, player)
     person, text = party.person(player), clean_text(text)
     if person.muted:
-        raise Refusal("forbidden", "the host has muted you")
+        raise Refusal("forbidden", "muted", "the host has muted you")
     if player not in party.people:
-        raise Refusal("limit", f"a party's chat takes {MOST_PEOPLE} people at most")
+        raise Refusal(
+            "limit", "chat_full", "a party's chat takes {most} people at most", most=MOST_PEOPLE
+        )
     if any(line.key == key and line.player == player for line in party.chat):
         return []
     require_may_say(text, person.lines, person.said_at, at, limits)

@@ -17,14 +17,20 @@ def name_cohost(party: Party, command: cmd.NameCohost, at: int) -> list[ev.Event
     player, other, cohost = command
     _require_owner(party, player)
     if other == player:
-        raise Refusal("bad_request", "you are the owner: to stop hosting, hand the party over")
+        raise Refusal(
+            "bad_request",
+            "owner_is_host",
+            "you are the owner: to stop hosting, hand the party over",
+        )
     if (other in party.hosts) == cohost:
         return []
     if not cohost:
         return [ev.HostsNamed(at, _without(party.hosts, other))]
     _require_fit_to_host(party, other)
     if len(party.hosts) >= MOST_HOSTS:
-        raise Refusal("limit", f"a party has {MOST_HOSTS} hosts at most")
+        raise Refusal(
+            "limit", "too_many_hosts", "a party has {most} hosts at most", most=MOST_HOSTS
+        )
     return [ev.HostsNamed(at, (*party.hosts, other))]
 
 
@@ -45,7 +51,7 @@ def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
     if command.locked == party.locked:
         return []
     if not command.locked and not party.person(command.player).member:
-        raise Refusal("forbidden", "only a member of the party can unlock it")
+        raise Refusal("forbidden", "members_unlock", "only a member of the party can unlock it")
     return [ev.Locked(at, command.locked)]
 
 
@@ -69,34 +75,40 @@ def _target(party: Party, command: cmd.Ban | cmd.Mute) -> Person:
     player, other = command.player, command.other
     _require_host(party, player, command.standing_in)
     if other == player:
-        raise Refusal("bad_request", "you can't do that to yourself: to go, leave the race")
+        raise Refusal(
+            "bad_request", "not_yourself", "you can't do that to yourself: to go, leave the race"
+        )
     if other in party.hosts and player != party.owner:
-        raise Refusal("forbidden", "that player is the party's owner or a co-host")
+        raise Refusal(
+            "forbidden", "player_is_host", "that player is the party's owner or a co-host"
+        )
     person = _known(party, other)
     if person.member and not party.person(player).member:
-        raise Refusal("forbidden", "a guest can't do that to a member of the party")
+        raise Refusal(
+            "forbidden", "guest_outranked", "a guest can't do that to a member of the party"
+        )
     return person
 
 
 def _known(party: Party, player: str) -> Person:
     if player not in party.people:
-        raise Refusal("not_found", "that player is not in this party")
+        raise Refusal("not_found", "not_in_party", "that player is not in this party")
     return party.people[player]
 
 
 def _require_fit_to_host(party: Party, player: str) -> None:
     if _known(party, player).banned_by is not None or party.is_overlay(player):
-        raise Refusal("bad_request", "that player can't be host")
+        raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
 def _require_host(party: Party, player: str, standing_in: bool = False) -> None:
     if player not in party.hosts and not (standing_in and not party.person(player).banned_by):
-        raise Refusal("forbidden", "only the host can do that")
+        raise Refusal("forbidden", "host_only", "only the host can do that")
 
 
 def _require_owner(party: Party, player: str) -> None:
     if player != party.owner:
-        raise Refusal("forbidden", "only the host who owns the party can do that")
+        raise Refusal("forbidden", "owner_only", "only the host who owns the party can do that")
 
 
 def _without(players: tuple[str, ...], player: str) -> tuple[str, ...]:

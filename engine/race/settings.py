@@ -29,7 +29,14 @@ class Settings(NamedTuple):
         for name, (lowest, highest) in _RANGES.items():
             value = getattr(self, name)
             if value is not None and not lowest <= value <= highest:
-                raise Refusal("bad_request", f"{name} must be from {lowest} to {highest}")
+                raise Refusal(
+                    "bad_request",
+                    "out_of_range",
+                    "{setting} must be from {least} to {most}",
+                    setting=name,
+                    least=lowest,
+                    most=highest,
+                )
         return self
 
 

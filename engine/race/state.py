@@ -157,8 +157,10 @@ class Race(_Value, frozen=True):
         """The seat of the player who asks; refuses one who has none, or whom a script plays."""
         number = self.table.seat_numbers.get(player)
         if number is None:
-            raise Refusal("forbidden", "you have no seat in this race: join it first")
+            raise Refusal("forbidden", "no_seat", "you have no seat in this race: join it first")
         seat = self.seats[number]
         if seat.who.script is not None:
-            raise Refusal("forbidden", "your seat in this race plays a recorded game")
+            raise Refusal(
+                "forbidden", "seat_is_recorded", "your seat in this race plays a recorded game"
+            )
         return seat

@@ -80,14 +80,18 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
         return Sight(*who, sealed, sealed)
     if table.finish and table.policy.sealed:
         closed = Refusal(
-            "forbidden", "this deal stays closed until the round's last heat has ended"
+            "forbidden",
+            "sealed_for_round",
+            "this deal stays closed until the round's last heat has ended",
         )
         return Sight(*who, None, closed)
     if table.finish:
         return Sight(*who)
-    unfinished = Refusal("wrong_phase", "the race has not finished yet")
+    unfinished = Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     if seat and seat.status == "racing":
-        racing = Refusal("forbidden", "you can watch the others once you are done yourself")
+        racing = Refusal(
+            "forbidden", "watch_when_done", "you can watch the others once you are done yourself"
+        )
         return Sight(*who, racing, unfinished)
     return Sight(*who, None, unfinished)
 
@@ -133,7 +137,9 @@ def daily_seal(moment: int, now: int) -> Refusal | None:
 
 def _seal(until: int | None, now: int) -> Refusal | None:
     if until is not None and now < until:
-        return Refusal("forbidden", "this deal stays closed while anyone can still play it")
+        return Refusal(
+            "forbidden", "sealed", "this deal stays closed while anyone can still play it"
+        )
     return None
 
 

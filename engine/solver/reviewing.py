@@ -122,7 +122,9 @@ def games_of(race: Race) -> list[Game]:
     table = race.table
     if table.phase != "finished":
         # A rescue line would tell of undrawn cards.
-        raise Refusal("wrong_phase", "a race can be reviewed once it has finished")
+        raise Refusal(
+            "wrong_phase", "review_after_finish", "a race can be reviewed once it has finished"
+        )
     return [
         Game(seat, place, table.settings.goal, table.joined_late.get(seat.number, 0))
         for place, seat in enumerate(ranked(race), 1)
@@ -134,7 +136,7 @@ def to_advise(games: Sequence[Game], player: str | None) -> list[Game]:
     if player is not None:
         if own := [game for game in games if game.seat.who.player == player]:
             return own
-        raise Refusal("not_found", "that player was not in this race")
+        raise Refusal("not_found", "did_not_race", "that player was not in this race")
     people_first = sorted(games, key=lambda game: game.seat.who.kind != "person")
     finished = [game for game in people_first if game.seat.status == "finished"]
     stopped = [game for game in people_first if _stopped(game.seat)]

@@ -78,7 +78,9 @@ def _next_step(state: Tournament, at: int) -> ev.Event:
 
 def _enter(state: Tournament, command: cmd.Enter, at: int, limits: RaceLimits) -> list[ev.Event]:
     if command.player in state.removed:
-        raise Refusal("forbidden", "the organiser removed you from this tournament")
+        raise Refusal(
+            "forbidden", "removed_from_tournament", "the organiser removed you from this tournament"
+        )
     known = state.entrants.get(command.player)
     if known is None or command.player in state.gone:
         require_room(state, limits)

@@ -16,27 +16,36 @@ def decide_for_owner(
     state: Tournament, command: cmd.OwnersCommand, at: int, limits: RaceLimits
 ) -> list[ev.Event]:
     if command.player != state.owner:
-        raise Refusal("forbidden", "only the organiser can do that")
+        raise Refusal("forbidden", "organiser_only", "only the organiser can do that")
     if _is_done(state, command):
         return []
     if isinstance(command, cmd.Rerace):
         _require_raceable(state, command.match, at)
         return [ev.Voided(at, command.match)]
     if state.finish:
-        raise Refusal("wrong_phase", "the tournament is over")
+        raise Refusal("wrong_phase", "tournament_over", "the tournament is over")
     match command:
         case cmd.EnterBot():
             require_room(state, limits)
             if sum(bool(x.level) for x in state.entrants.values()) >= limits.scripted_players:
-                raise Refusal("limit", f"a tournament takes {limits.scripted_players} bots at most")
+                raise Refusal(
+                    "limit",
+                    "too_many_tournament_bots",
+                    "a tournament takes {most} bots at most",
+                    most=limits.scripted_players,
+                )
             return [ev.Entered(at, command.bot, command.name, command.level)]
         case cmd.Remove():
             if command.other not in state.entrants:
-                raise Refusal("not_found", "that player has not entered this tournament")
+                raise Refusal(
+                    "not_found", "not_entered", "that player has not entered this tournament"
+                )
             return [ev.Left(at, command.other, removed=True)]
         case cmd.Start():
             if len(state.entrants) < 2:
-                raise Refusal("wrong_phase", "a tournament needs two entrants at least")
+                raise Refusal(
+                    "wrong_phase", "too_few_entrants", "a tournament needs two entrants at least"
+                )
             return [ev.Began(at)]
         case cmd.Pause():
             return [ev.Paused(at, command.paused)]
@@ -48,9 +57,14 @@ def decide_for_owner(
 
 def require_room(state: Tournament, limits: RaceLimits) -> None:
     if state.phase != "signup":
-        raise Refusal("wrong_phase", "the sign-up has closed")
+        raise Refusal("wrong_phase", "sign_up_closed", "the sign-up has closed")
     if len(state.entrants) >= limits.players:
-        raise Refusal("limit", f"the tournament is full: it takes {limits.players} players")
+        raise Refusal(
+            "limit",
+            "tournament_full",
+            "the tournament is full: it takes {most} players",
+            most=limits.players,
+        )
 
 
 def _is_done(state: Tournament, command: cmd.OwnersCommand) -> bool:
@@ -73,12 +87,14 @@ def _is_done(state: Tournament, command: cmd.OwnersCommand) -> bool:
 
 def _require_raceable(state: Tournament, code: str, at: int) -> None:
     if state.finish and (state.cancelled or at > state.finish.at + PROTEST_TIME):
-        raise Refusal("wrong_phase", "the tournament is over")
+        raise Refusal("wrong_phase", "tournament_over", "the tournament is over")
     later_result = False
     for heats in reversed(state.rounds):
         if any(heat.match == code for heat in heats):
             if later_result:
-                raise Refusal("wrong_phase", "a later heat has ended, so that result stands")
+                raise Refusal(
+                    "wrong_phase", "heat_stands", "a later heat has ended, so that result stands"
+                )
             return
         later_result |= any(heat.is_over and not heat.is_bye for heat in heats)
-    raise Refusal("not_found", "that match is no heat of this tournament")
+    raise Refusal("not_found", "not_a_heat", "that match is no heat of this tournament")

@@ -28,18 +28,32 @@ class Terms(NamedTuple):
     def checked(self, now: int) -> "Terms":
         """These terms, or a `Refusal` that names the one that is wrong."""
         if self.settings.checked().teams:
-            raise Refusal("bad_request", "a tournament has no teams: its heats are drawn by player")
+            raise Refusal(
+                "bad_request",
+                "no_tournament_teams",
+                "a tournament has no teams: its heats are drawn by player",
+            )
         if not self.title:
-            raise Refusal("bad_request", "a tournament needs a title")
+            raise Refusal("bad_request", "title_needed", "a tournament needs a title")
         if not 2 <= self.heat_size <= LARGEST_HEAT:
-            raise Refusal("bad_request", f"heat_size must be from 2 to {LARGEST_HEAT}")
+            raise Refusal(
+                "bad_request",
+                "bad_heat_size",
+                "heat_size must be from 2 to {most}",
+                most=LARGEST_HEAT,
+            )
         if not 1 <= self.advance < self.heat_size:
-            raise Refusal("bad_request", "advance must be at least 1, and less than heat_size")
+            raise Refusal(
+                "bad_request", "bad_advance", "advance must be at least 1, and less than heat_size"
+            )
         if not 0 <= self.pause <= DAY:
-            raise Refusal("bad_request", f"pause must be from 0 to {DAY}")
+            raise Refusal("bad_request", "bad_pause", "pause must be from 0 to {most}", most=DAY)
         if self.starts_at is not None and not -_LATE <= self.starts_at - now <= _FURTHEST_START:
-            reason = "starts_at must be within the next year, in milliseconds since the epoch"
-            raise Refusal("bad_request", reason)
+            raise Refusal(
+                "bad_request",
+                "bad_start",
+                "starts_at must be within the next year, in milliseconds since the epoch",
+            )
         return self
 
 

@@ -20,7 +20,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
             raise ValueError(f"{code!r} is not a code as a server writes it")
         entries = [match_log.encode(event) for event in (*events, Imported(max(now, race.at)))]
     except ValueError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     stored = await match_log.MATCH_LOG.events(store, code)
     if not stored:
         # A server takes it up from here, and records it as finished.
@@ -30,7 +30,12 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
             return True
         stored = await match_log.MATCH_LOG.events(store, code)
     if _what_was_played(stored) != _what_was_played(events):
-        raise Refusal("forbidden", f"another match has the code {code} here, and it stays")
+        raise Refusal(
+            "forbidden",
+            "code_taken",
+            "another match has the code {code} here, and it stays",
+            code=code,
+        )
     return False
 
 

@@ -72,7 +72,12 @@ async def past_day(
         raise sealed
     seed = await stored_seed(services, day)
     if seed is None:
-        raise Refusal("not_found", f"nobody played the daily deal of {date_of(day)}")
+        raise Refusal(
+            "not_found",
+            "daily_not_played",
+            "nobody played the daily deal of {day}",
+            day=date_of(day),
+        )
     best = await services.store.rows((await services.queries.indexes()).daily(day), limit=_GHOSTS)
     # Retention may have deleted some of them.
     codes = (value_of(row)["match"] for row in best)

@@ -24,4 +24,6 @@ def read_day(text: str) -> int:
     try:
         return (date.fromisoformat(text.strip()) - _EPOCH).days
     except ValueError:
-        raise Refusal("bad_request", f"{text[:20]!r} is not a date like 2026-12-25") from None
+        raise Refusal(
+            "bad_request", "bad_date", "{text} is not a date like 2026-12-25", text=repr(text[:20])
+        ) from None

@@ -67,4 +67,4 @@ async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) ->
 
 def _require_not_erased(career: Career) -> None:
     if career.erased:
-        raise Refusal("not_found", "that player has been erased")
+        raise Refusal("not_found", "player_erased", "that player has been erased")

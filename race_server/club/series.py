@@ -50,7 +50,9 @@ async def read_series(store: Store, code: str) -> Series | None:
         terms = msgspec.msgpack.decode(entries[0], type=Terms)
         matches = [msgspec.msgpack.decode(x, type=str) for x in entries[1:] if x != _CLOSED]
     except msgspec.DecodeError:
-        raise Refusal("damaged", "this series' log is damaged and can't be read") from None
+        raise Refusal(
+            "damaged", "series_damaged", "this series' log is damaged and can't be read"
+        ) from None
     return Series(code, terms, matches)
 
 
@@ -63,5 +65,7 @@ async def rounds_projected(indexes: Indexes, code: str) -> list[Result]:
             await take_turn()
             results.append(cast(Result, from_fields(value_of(found))))
     except UnreadableEntry:
-        raise Refusal("damaged", "this series was stored by a newer version") from None
+        raise Refusal(
+            "damaged", "series_too_new", "this series was stored by a newer version"
+        ) from None
     return results

@@ -12,4 +12,4 @@ OPEN_TO_BANNED = frozenset(
 
 
 def refusal_of_banned() -> Refusal:
-    return Refusal("forbidden", "this server's operator has banned you")
+    return Refusal("forbidden", "banned", "this server's operator has banned you")

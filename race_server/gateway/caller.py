@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from engine.refusal import Refusal
+from engine.sentences import Value
 from race_server.gateway.inputs import checked_text
 from race_server.protocol.names import shows_something
 from race_server.runtime.aggregate import AnyAggregate
@@ -17,8 +18,8 @@ from race_server.transport.token_bucket import TokenBucket
 class TooFast(Refusal):
     """`retry_after` is in milliseconds."""
 
-    def __init__(self, message: str, retry_after: int) -> None:
-        super().__init__("rate_limited", message)
+    def __init__(self, retry_after: int, key: str, english: str, /, **values: Value) -> None:
+        super().__init__("rate_limited", key, english, **values)
         self.retry_after = retry_after
 
 
@@ -69,10 +70,11 @@ class Caller:
         self.wants_ahead = (*others, code) if wanted else others
 
     def checked_name(self, text: str) -> str:
-        limit = self.limits.name_length
-        name = checked_text(text, limit, f"a name holds {limit} characters at most")
+        name = checked_text(text, self.limits.name_length, "name")
         if not shows_something(name):
-            raise Refusal("bad_request", "the name is empty, or has no character that shows")
+            raise Refusal(
+                "bad_request", "empty_name", "the name is empty, or has no character that shows"
+            )
         return name
 
     def follows(self, code: str) -> bool:
@@ -92,7 +94,7 @@ class Caller:
     def require_connected(self) -> None:
         """A join that has waited must not take the seat from a newer connection."""
         if self.gone:
-            raise Refusal("unavailable", "the connection has closed")
+            raise Refusal("unavailable", "connection_closed", "the connection has closed")
 
     def announce_name(self) -> None:
         for renamed in self._hooks.renamed:
@@ -104,4 +106,10 @@ class Caller:
 
     def _require(self, allowance: TokenBucket, what: str, limit: str) -> None:
         if wait := allowance.wait(self.clock()):
-            raise TooFast(f"too many {what} from your address (limit {limit})", wait)
+            raise TooFast(
+                wait,
+                "too_many",
+                "too many {what} from your address (limit {limit})",
+                what=what,
+                limit=limit,
+            )

@@ -26,7 +26,12 @@ def spend_on_change(caller: Caller, request: Request[Reply]) -> None:
         allowances["address_changes"] = quota.changes
     for limit, allowance in allowances.items():
         if wait := allowance.wait(now):
-            raise TooFast(f"too many changes in a minute (limit {limit})", wait)
+            raise TooFast(
+                wait,
+                "too_many_changes",
+                "too many changes in a minute (limit {limit})",
+                limit=limit,
+            )
     for allowance in allowances.values():
         allowance.spend()
 

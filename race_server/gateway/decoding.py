@@ -26,7 +26,7 @@ class BadFrame(Refusal):
     """`number` is the request's id, if that much could be read."""
 
     def __init__(self, message: str, number: int | None = None) -> None:
-        super().__init__("bad_request", message)
+        super().__init__("bad_request", "malformed", "{detail}", detail=message)
         self.number = number
 
 

@@ -73,7 +73,10 @@ class Dispatcher:
             self._respond(refusal.number, refusal)
             return
         if wait:
-            self._respond(number, TooFast("too many messages a second (rate limit)", wait))
+            self._respond(
+                number,
+                TooFast(wait, "too_many_messages", "too many messages a second (rate limit)"),
+            )
         elif type(request) is requests.Ping and request.at_once:
             route.start(self.caller, request, partial(self._respond, number))
         elif not self._held_up:
@@ -86,7 +89,7 @@ class Dispatcher:
     def _start(self, number: int, route: Route, request: Any) -> None:
         caller, respond = self.caller, self._respond
         if not caller.player and route.needs_hello:
-            respond(number, Refusal("forbidden", "say hello first"))
+            respond(number, Refusal("forbidden", "hello_first", "say hello first"))
             return
         if caller.banned and request.type_name() not in OPEN_TO_BANNED:
             respond(number, refusal_of_banned())
@@ -140,9 +143,7 @@ class Dispatcher:
 
 
 def _error(number: int | None, refusal: Refusal) -> replies.Error:
-    error = replies.Error(id=number, code=refusal.code, message=refusal.message)
-    if refusal.key:
-        error.key = refusal.key
+    error = replies.Error.of(refusal, number)
     if refusal.code == "rate_limited":
         error.retry_after = refusal.retry_after if isinstance(refusal, TooFast) else _RETRY_AFTER
     return replace(error, **refusal.fields) if isinstance(refusal, DetailedRefusal) else error

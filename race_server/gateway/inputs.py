@@ -13,18 +13,24 @@ def checked_code(text: str) -> str:
     try:
         return normalise_code(text)
     except ValueError as error:
-        raise Refusal("not_found", str(error)) from None
+        raise Refusal("not_found", "bad_code", "{detail}", detail=str(error)) from None
 
 
-def checked_text(text: str, limit: int, refusal: str) -> str:
+def checked_text(text: str, limit: int, noun: str) -> str:
     # Cleaning is slow, so text that is far too long is refused without it.
     if len(text) > 4 * limit or len(cleaned := clean_text(text)) > limit:
-        raise Refusal("limit", refusal)
+        raise Refusal(
+            "limit",
+            "text_too_long",
+            "a {noun} holds {most} characters at most",
+            noun=noun,
+            most=limit,
+        )
     return cleaned
 
 
 def checked_title(text: str) -> str:
-    return checked_text(text, _TITLE_LENGTH, f"a title holds {_TITLE_LENGTH} characters at most")
+    return checked_text(text, _TITLE_LENGTH, "title")
 
 
 def key_or_new(key: str | None) -> str:

@@ -32,7 +32,8 @@ class DetailedRefusal(Refusal):
     """A refusal with more `fields` for the error that the client is sent."""
 
     def __init__(self, refusal: Refusal, **fields: object) -> None:
-        super().__init__(refusal.code, refusal.message, refusal.key)
+        super().__init__(refusal.code, refusal.key, refusal.message)
+        self.values = refusal.values
         self.fields = fields
 
 
@@ -128,7 +129,9 @@ class Router:
                 outcome = refusal_for(error)
             except Exception as error:
                 logger.bug("a request failed", error, type=request.type_name())
-                outcome = Refusal("unavailable", "the server failed on this request")
+                outcome = Refusal(
+                    "unavailable", "server_fault", "the server failed on this request"
+                )
             respond(outcome)
 
         # A ping tells a client that the node is alive, so it waits behind no crowd.

@@ -48,7 +48,7 @@ class Strangers:
             self._lines[quota] = _Line(bucket, asyncio.Lock())
         line = self._lines[quota]
         if rate and (wait := line.rate.wait(gateway.clock())):
-            return TooFast("too many requests a second (rate limit)", wait)
+            return TooFast(wait, "too_many_requests", "too many requests a second (rate limit)")
         line.rate.spend()
         caller = gateway.new_caller(_NoPushes(), quota, None)
         caller.player = _PLAYER

@@ -21,7 +21,6 @@ _CODE_LENGTH = 8
 _CODE_LIFE = 600_000
 # 117 bits, since a key never expires.
 _KEY_LENGTH = 24
-_WRONG_CODE = "that code is wrong, used, or over ten minutes old"
 
 
 def is_recovery_key(code: str) -> bool:
@@ -49,7 +48,7 @@ class Devices:
     async def make_recovery_key(self, device: str, player: str, name: str, now: int) -> str:
         """Makes a key that links any number of devices to this player, in place of the last."""
         if device not in (await (await self._identities.rows()).account(player)).devices:
-            raise Refusal("forbidden", "this device has been unlinked")
+            raise Refusal("forbidden", "device_unlinked", "this device has been unlinked")
         key = code_from(secrets.token_bytes(32), _KEY_LENGTH)
         rows = await self._append(RecoveryKeyMade(now, player, self._digest(key), name))
         if not await rows.owner_of(self._digest(key)):
@@ -69,7 +68,7 @@ class Devices:
         if not (user := await rows.user_of(offer)):
             raise _unconfirmed()
         if user != [device] or (await rows.players_of(device))[-1] != player:
-            raise Refusal("not_found", _WRONG_CODE)
+            raise _wrong_code()
 
     async def unlink(self, by: str, player: str, device: str, now: int) -> None:
         """Takes a device from a player, if it is theirs. `by` is the device that asks."""
@@ -77,8 +76,11 @@ class Devices:
         if device not in account.devices:
             return
         if len(account.devices) == 1 and not account.recovery:
-            reason = "this is the profile's only device: make a recovery key before unlinking it"
-            raise Refusal("forbidden", reason)
+            raise Refusal(
+                "forbidden",
+                "only_device",
+                "this is the profile's only device: make a recovery key before unlinking it",
+            )
         rows = await self._append(Unlinked(now, device, player, by, player_id(secrets.token_hex())))
         if player in await rows.players_of(device):
             raise _unconfirmed()
@@ -94,7 +96,7 @@ class Devices:
             player, name, *maker = found
             if (await rows.account(player)).devices.keys() >= set(maker):
                 return player, name
-        raise Refusal("not_found", _WRONG_CODE)
+        raise _wrong_code()
 
     def _digest(self, code: str) -> str:
         """Names a code or a key in the store, where a reader must not learn it."""
@@ -104,8 +106,11 @@ class Devices:
 async def _key_owner(rows: IdentityRows, recovery: str) -> list[str]:
     owner = await rows.owner_of(recovery)
     if not owner or (await rows.account(owner[0])).recovery != recovery:
-        reason = "that recovery key is wrong, is for another server, or has been replaced"
-        raise Refusal("not_found", reason)
+        raise Refusal(
+            "not_found",
+            "wrong_recovery_key",
+            "that recovery key is wrong, is for another server, or has been replaced",
+        )
     return owner
 
 
@@ -114,4 +119,12 @@ def _plain(code: str) -> str:
 
 
 def _unconfirmed() -> Refusal:
-    return Refusal("unavailable", "the server can't confirm the change yet: try again")
+    return Refusal(
+        "unavailable", "change_unconfirmed", "the server can't confirm the change yet: try again"
+    )
+
+
+def _wrong_code() -> Refusal:
+    return Refusal(
+        "not_found", "wrong_link_code", "that code is wrong, used, or over ten minutes old"
+    )

@@ -62,7 +62,9 @@ async def hello(
 ) -> replies.Welcome:
     token = request.token or caller.token or secrets.token_urlsafe(24)
     if caller.token and token != caller.token:
-        raise Refusal("forbidden", "one connection is one player: open another for that token")
+        raise Refusal(
+            "forbidden", "other_token", "one connection is one player: open another for that token"
+        )
     name, device = caller.checked_name(request.name), player_id(token)
     if not caller.player:
         identities = services.identities
@@ -124,8 +126,7 @@ async def link(
     services: IdentityServices, caller: Caller, request: club_requests.Link
 ) -> club_replies.Linked:
     caller.require_few_wrong_codes()
-    too_long = f"a device's label holds {_LABEL_LENGTH} characters at most"
-    label = checked_text(request.label, _LABEL_LENGTH, too_long)
+    label = checked_text(request.label, _LABEL_LENGTH, "device's label")
     if is_recovery_key(request.code):
         # A key can be used again and again, and each use adds to the ledger.
         caller.spend_on_new_match()
@@ -162,7 +163,7 @@ async def unlink(
         caller.spend_on_new_match()
         await services.devices.unlink(own, caller.player, request.device, services.clock())
     elif request.device != own:
-        raise Refusal("forbidden", "you can unlink only your own devices")
+        raise Refusal("forbidden", "not_your_device", "you can unlink only your own devices")
     return club_replies.Linked(player=caller.player, name=caller.name)
 
 
@@ -182,5 +183,5 @@ async def erase(
         await services.identities.refresh()
         identity = await services.identities.look_up(device)
     if request.player not in identity.erased:
-        raise Refusal("forbidden", "you can erase only yourself")
+        raise Refusal("forbidden", "not_your_profile", "you can erase only yourself")
     return club_replies.Linked(player=identity.player, name=identity.name)

@@ -74,7 +74,11 @@ class Identities:
             indexes = await Indexes.current(self._store)
             behind = (await identities_cursor(indexes)).length < head.length
             if behind and not self._projector.blocked:
-                raise Refusal("unavailable", "the server is catching up on who is who: try again")
+                raise Refusal(
+                    "unavailable",
+                    "identities_behind",
+                    "the server is catching up on who is who: try again",
+                )
         return IdentityRows(indexes)
 
     async def refresh(self) -> None:

@@ -31,7 +31,9 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         is_full = race.length >= lobby_events and race.table.phase == "lobby"
         if is_full and any(isinstance(event, _REPEATABLE) for event in events):
             raise Refusal(
-                "limit", "this lobby has changed too often (limit lobby_events): start it"
+                "limit",
+                "lobby_worn_out",
+                "this lobby has changed too often (limit lobby_events): start it",
             )
         for event in events:
             race = evolve(race, event)

@@ -19,7 +19,7 @@ def checked_seed(seed: str) -> str:
     try:
         return normalise_seed(seed)
     except NotationError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
 
 
 async def new_race(
@@ -36,7 +36,9 @@ def ghost_race(
     table = raced.table
     ghosts = ghosts_of(raced, limits.scripted_players - len(bots))
     if not ghosts:
-        raise Refusal("bad_request", "nobody made a move in that match, so it has no ghosts")
+        raise Refusal(
+            "bad_request", "no_ghosts", "nobody made a move in that match, so it has no ghosts"
+        )
     # Long enough for the slowest ghost, and for someone a little slower.
     time_limit = min(DAY, max(Settings().time_limit, longest_script(ghosts) // 800))
     settings = Settings(time_limit=time_limit, goal=table.settings.goal)._replace(**changes)

@@ -55,4 +55,9 @@ def _make_space(services: PartyServices, caller: Caller) -> None:
         if match.state is None or match.state.table.finish:
             leave_match(services, caller, match)
             return
-    raise Refusal("limit", f"one connection can be in {limit} running matches at most")
+    raise Refusal(
+        "limit",
+        "too_many_matches",
+        "one connection can be in {most} running matches at most",
+        most=limit,
+    )

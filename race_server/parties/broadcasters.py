@@ -44,7 +44,12 @@ class PartyBroadcasters:
         """Count a connection as in one of a party's matches, or without one as following it."""
         following = sum(who.follows for x, who in self._of(subscriber) if x.aggregate is not party)
         if match is None and following >= (limit := self._limits.connection_matches):
-            raise Refusal("limit", f"one connection can follow {limit} parties at most")
+            raise Refusal(
+                "limit",
+                "too_many_parties",
+                "one connection can follow {most} parties at most",
+                most=limit,
+            )
         if party not in self._by_party:
             party.observer = self._by_party[party] = PartyBroadcaster(
                 party, self._clock, self._writer, self._broadcaster_of

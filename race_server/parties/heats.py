@@ -22,4 +22,6 @@ class Heats(Protocol):
 
 def require_no_heat(race: Race, reason: str) -> None:
     if race.table.policy.is_heat:
-        raise Refusal("forbidden", f"this is a tournament's heat: {reason}")
+        raise Refusal(
+            "forbidden", "is_a_heat", "this is a tournament's heat: {detail}", detail=reason
+        )

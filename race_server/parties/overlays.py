@@ -27,7 +27,11 @@ async def enter(services: PartyServices, caller: Caller, visited: visits.Visit) 
         return
     # A host could not remove a spectator who is known to the party, yet not connected to it.
     if party.person(caller.player).name:
-        raise Refusal("forbidden", "this party knows you: watch unseen under a token of its own")
+        raise Refusal(
+            "forbidden",
+            "overlay_known",
+            "this party knows you: watch unseen under a token of its own",
+        )
     if visits.sight(caller, race, party).inside:
         await _admit(services, caller, party)
 

@@ -70,9 +70,15 @@ async def open_to(services: PartyServices, caller: Caller, text: str, noun: str 
     code = checked_code(text)
     party = await founding.by_code(services, code)
     if party is None:
-        raise Refusal("not_found", f"there is no {noun} {code} on this server")
+        raise Refusal(
+            "not_found",
+            "not_found",
+            "there is no {noun} {code} on this server",
+            noun=noun,
+            code=code,
+        )
     if party.locked and not party.person(caller.player).member:
-        raise Refusal("forbidden", "the host has locked this party", "locked")
+        raise Refusal("forbidden", "party_locked", "the host has locked this party")
     return party
 
 

@@ -1,10 +1,10 @@
 """The answers to the requests in `requests`, and the error that any request can get."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import UNSET, Struct, UnsetType
 
-from engine.refusal import RefusalCode, RefusalKey
+from engine.refusal import Refusal, RefusalCode
 from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
@@ -25,6 +25,7 @@ from race_server.protocol.state import (
     Settings,
     Teams,
     Time,
+    Values,
     WaitingFor,
 )
 
@@ -39,13 +40,24 @@ class Error(Struct, tag="error", kw_only=True):
     id: Annotated[int | None, about("The request's, or null if it could not be read.")]
     code: Annotated[str, one_of(RefusalCode)]
     message: Annotated[str, about("Written for the player.")]
-    key: Annotated[str, one_of(RefusalKey), about("Names the cause.")] | UnsetType = UNSET
+    key: Annotated[str, about("Names the exact cause, and so the `message`.")]
+    values: Values
     retry_after: Annotated[int, about("Milliseconds to wait, if rate limited.")] | UnsetType = UNSET
     n: int | UnsetType = UNSET
     board: Board | UnsetType | None = UNSET
     gestures: Gestures | UnsetType = UNSET
     can_undo: bool | UnsetType = UNSET
     ahead: Ahead = UNSET
+
+    @classmethod
+    def of(cls, refusal: Refusal, number: int | None = None) -> Self:
+        return cls(
+            id=number,
+            code=refusal.code,
+            message=refusal.message,
+            key=refusal.key,
+            values=dict(refusal.values),
+        )
 
 
 class Welcome(Reply):

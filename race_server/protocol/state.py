@@ -4,11 +4,12 @@ from typing import Annotated, Self, get_type_hints
 
 from msgspec import Struct, UnsetType, structs
 
-from engine import game
+from engine import game, sentences
 from engine.race import events, settings, state
 from race_server.protocol.base import about, one_of
 
 Time = Annotated[int, about("Milliseconds since the epoch, by the server's clock.")]
+Values = Annotated[dict[str, sentences.Value], about("What fills the gaps in the sentence.")]
 Elapsed = Annotated[int, about("Milliseconds since the start of the race.")]
 Phase = Annotated[str, one_of(state.Phase)]
 Kind = Annotated[str, one_of(events.Kind)]

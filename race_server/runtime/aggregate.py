@@ -66,20 +66,24 @@ class Draft(Struct, Generic[State, Event]):
 
 
 def unavailable() -> Refusal:
-    return Refusal("unavailable", "the server can't reach its store: trying again is safe")
+    return Refusal(
+        "unavailable", "store_unreachable", "the server can't reach its store: trying again is safe"
+    )
 
 
 def refusal_for(error: StoreError) -> Refusal:
     """What a player is told of a failure of the store or of its archive."""
     if isinstance(error, NoArchive):
         # As with a newer version's log: it is sound, and asking this node again won't help.
-        return NeedsUpgrade("damaged", error.explanation)
+        return NeedsUpgrade("damaged", "no_archive", "{detail}", detail=error.explanation)
     if isinstance(error, ArchiveError):
-        return Refusal("unavailable", error.explanation)
+        return Refusal("unavailable", "archive_failed", "{detail}", detail=error.explanation)
     if isinstance(error, StoreDamaged):
-        return Refusal("damaged", "the server's data for this is damaged")
+        return Refusal("damaged", "data_damaged", "the server's data for this is damaged")
     if isinstance(error, StoreFull):
-        return Refusal("unavailable", "the server's store is full: trying again is safe")
+        return Refusal(
+            "unavailable", "store_full", "the server's store is full: trying again is safe"
+        )
     return unavailable()
 
 
@@ -333,7 +337,13 @@ class Aggregate(Generic[State, Command, Event]):
         return due is not None and self._services.clock() >= max(due, self._rest_until)
 
     def _missing(self) -> Refusal:
-        return Refusal("not_found", f"there is no {self.kind.log.noun} {self.code} on this server")
+        return Refusal(
+            "not_found",
+            "not_found",
+            "there is no {noun} {code} on this server",
+            noun=self.kind.log.noun,
+            code=self.code,
+        )
 
 
 AnyAggregate = Aggregate[Any, Any, Any]

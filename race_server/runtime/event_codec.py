@@ -52,12 +52,17 @@ class EventCodec(Generic[Event]):
         except UnknownData:
             raise NeedsUpgrade(
                 "damaged",
-                f"this {self._noun} was stored by a newer version of Skippy Race: "
+                "too_new",
+                "this {noun} was stored by a newer version of Skippy Race: "
                 "upgrade this server to open it",
+                noun=self._noun,
             ) from None
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             raise Refusal(
-                "damaged", f"this {self._noun}'s log is damaged and can't be read"
+                "damaged",
+                "log_damaged",
+                "this {noun}'s log is damaged and can't be read",
+                noun=self._noun,
             ) from None
 
     def to_fields(self, event: Event) -> list[Any]:

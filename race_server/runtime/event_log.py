@@ -46,7 +46,12 @@ class EventLog(Generic[State, Event]):
             raise self.damage() from None
 
     def damage(self) -> Refusal:
-        return Refusal("damaged", f"this {self.noun}'s log is damaged and can't be read")
+        return Refusal(
+            "damaged",
+            "log_damaged",
+            "this {noun}'s log is damaged and can't be read",
+            noun=self.noun,
+        )
 
     async def read_page(self, store: Store, code: str, after: Head) -> Page | None:
         """As `Store.read`, but raises a `damaged` refusal for a damaged log."""

@@ -50,7 +50,9 @@ class Api:
         try:
             asked = msgspec.convert(fields, endpoint.request, strict=False)
         except msgspec.ValidationError as error:
-            outcome = Refusal("bad_request", clean_text(str(error)[:200]))
+            outcome = Refusal(
+                "bad_request", "malformed", "{detail}", detail=clean_text(str(error)[:200])
+            )
         else:
             outcome = await self._strangers.ask(self._proxies.visitor_of(request), asked)
         return self._shared(request, _response(outcome, endpoint))
@@ -65,7 +67,7 @@ class Api:
 
 def _response(outcome: Outcome, endpoint: Endpoint) -> Response:
     if isinstance(outcome, Refusal):
-        error, headers = Error(id=None, code=outcome.code, message=outcome.message), {}
+        error, headers = Error.of(outcome), {}
         if isinstance(outcome, TooFast):
             error.retry_after = outcome.retry_after
             headers["Retry-After"] = str(math.ceil(outcome.retry_after / 1000))

@@ -96,9 +96,9 @@ async def of_tournament(services: TournamentServices, code: str) -> Preview:
 async def _party(services: TournamentServices, code: str) -> Party:
     party = await by_code(services.parties, code)
     if party is None:
-        raise Refusal("not_found", "there is no such party")
+        raise Refusal("not_found", "no_such_party", "there is no such party")
     if party.admission(None) == "barred":
-        raise Refusal("forbidden", "the party is locked")
+        raise Refusal("forbidden", "preview_locked", "the party is locked")
     return party
 
 

@@ -42,7 +42,12 @@ async def results(services: TournamentServices, caller: Caller, request: Results
     code = checked_code(request.code)
     kind = await kind_of(services.store, code)
     if kind is None:
-        raise Refusal("not_found", f"no race or party has the code {code} on this server")
+        raise Refusal(
+            "not_found",
+            "unknown_code",
+            "no race or party has the code {code} on this server",
+            code=code,
+        )
     if request.series and kind == "party":
         kind = "series"
     columns, rows, matches = await _TABLES[kind](services, caller, code)
@@ -60,7 +65,7 @@ async def results(services: TournamentServices, caller: Caller, request: Results
 async def _match(services: TournamentServices, caller: Caller, code: str) -> _Table:
     race = await ask_match(services.matches, caller, code)
     if not race.table.finish:
-        raise Refusal("wrong_phase", "the race has not finished yet")
+        raise Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     columns = (*_WHO, "kind", "status", "ended", "time", "home", "moves")
     finish = match_views.finished(race, caller.clock())
     standings = finish.standings if race.table.started else []
@@ -95,9 +100,9 @@ async def _open_party(services: TournamentServices, caller: Caller, code: str) -
     """The party, if it would let the asker in. They do not become a member."""
     party = await parties.by_code(services.parties, code)
     if party is None:
-        raise Refusal("not_found", f"there is no party {code} on this server")
+        raise Refusal("not_found", "no_party", "there is no party {code} on this server", code=code)
     if party.admission(caller.player) == "barred":
-        raise Refusal("forbidden", "only this party's members can read its results")
+        raise Refusal("forbidden", "members_only", "only this party's members can read its results")
     return party
 
 

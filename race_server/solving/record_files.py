@@ -23,7 +23,12 @@ class Upload(NamedTuple):
 
 def too_large(most_bytes: int) -> Refusal:
     size = f"{most_bytes / 2**20:g} MB (limit record_bytes)"
-    return Refusal("limit", f"this server opens records of up to {size}: use skippy replay FILE")
+    return Refusal(
+        "limit",
+        "record_too_large",
+        "this server opens records of up to {size}: use skippy replay FILE",
+        size=size,
+    )
 
 
 def rewritten(upload: Upload) -> bytes:
@@ -40,9 +45,9 @@ def _verified(upload: Upload) -> tuple[Race, list[Event]]:
     try:
         return verify_record(decode_text(_unpacked(upload)))
     except UnicodeError as error:
-        raise Refusal("bad_request", f"this file {error}") from None
+        raise Refusal("bad_request", "bad_file", "this file {detail}", detail=str(error)) from None
     except RecordError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
 
 
 def _unpacked(upload: Upload) -> bytes:
@@ -51,7 +56,9 @@ def _unpacked(upload: Upload) -> bytes:
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(upload.body)).read(upload.most_bytes + 1)
     except (OSError, EOFError, zlib.error):
-        raise Refusal("bad_request", "the body is not the gzip that its header says") from None
+        raise Refusal(
+            "bad_request", "bad_gzip", "the body is not the gzip that its header says"
+        ) from None
     if len(data) > upload.most_bytes:
         raise too_large(upload.most_bytes)
     return data

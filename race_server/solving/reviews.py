@@ -74,8 +74,11 @@ class Reviews:
                     par = await self.worker.run(searches.par, table.deal.seed)
                 leads = await self.worker.run(lead_changes, players, goal)
         except TimeoutError:
-            reason = "this review takes the server too long: use skippy review"
-            raise Refusal("unavailable", reason) from None
+            raise Refusal(
+                "unavailable",
+                "review_too_long",
+                "this review takes the server too long: use skippy review",
+            ) from None
         changes = [reviews.LeadChange(*change) for change in leads]
         return reviews.RaceReview(par, changes, list(map(_as_struct, players)))
 

@@ -40,7 +40,7 @@ class SharedWork(Generic[Result]):
         try:
             while not task.done():
                 if gone():
-                    raise Refusal("unavailable", "the connection closed")
+                    raise Refusal("unavailable", "asker_gone", "the connection closed")
                 await asyncio.wait([task], timeout=_CHECK_SECONDS)
             return task.result()
         finally:

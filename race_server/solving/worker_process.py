@@ -38,7 +38,9 @@ class WorkerProcess:
     ) -> Result:
         """Raises what the job raises, or a `Refusal` that means "try again"."""
         if self.queued >= self._queue_limit:
-            raise Refusal("rate_limited", "the solver is busy (limit solver_queue): try again")
+            raise Refusal(
+                "rate_limited", "solver_busy", "the solver is busy (limit solver_queue): try again"
+            )
         self.queued += 1
         try:
             async with self._turn:
@@ -71,7 +73,9 @@ class WorkerProcess:
             )
         except (OSError, EOFError, RuntimeError):
             await self.close()
-            raise Refusal("unavailable", "the solver stopped: trying again is safe") from None
+            raise Refusal(
+                "unavailable", "solver_stopped", "the solver stopped: trying again is safe"
+            ) from None
         except asyncio.CancelledError:
             # The answer would otherwise be taken for the next job's.
             await self.close()

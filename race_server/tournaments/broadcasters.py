@@ -68,7 +68,12 @@ class TournamentBroadcasters:
         assert aggregate.state is not None
         others = (each for key, each in self._by_tournament.items() if key is not aggregate)
         if sum(subscriber in each.followers for each in others) >= (limit := self._most_followed):
-            raise Refusal("limit", f"one connection can follow {limit} tournaments at most")
+            raise Refusal(
+                "limit",
+                "too_many_followed_tournaments",
+                "one connection can follow {most} tournaments at most",
+                most=limit,
+            )
         if aggregate not in self._by_tournament:
             broadcaster = TournamentBroadcaster(aggregate, self._writer)
             aggregate.observer = self._by_tournament[aggregate] = broadcaster

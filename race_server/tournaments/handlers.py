@@ -36,7 +36,12 @@ async def create_tournament(
         request.announce,
     ).checked(services.clock())
     if size > services.limits.players:
-        raise Refusal("limit", f"a race takes {services.limits.players} players at most")
+        raise Refusal(
+            "limit",
+            "too_many_players",
+            "a race takes {most} players at most",
+            most=services.limits.players,
+        )
     own = await founding.own_tournaments(services, caller.player)
     mark = services.secret.derive("tournament", f"{caller.player}/{key_or_new(request.key)}").hex()
     state = next((each for each in own if each.created.key == mark), None)
@@ -181,5 +186,10 @@ async def _follow(services: TournamentServices, caller: Caller, code: str) -> To
 def _spend_on_another(caller: Caller, own: list[Tournament]) -> None:
     """An entry counts as a new match for its address, since it leads to heats being made."""
     if sum(not state.finish for state in own) >= (limit := caller.limits.player_tournaments):
-        raise Refusal("limit", f"a player can be in {limit} unfinished tournaments at most")
+        raise Refusal(
+            "limit",
+            "too_many_tournaments",
+            "a player can be in {most} unfinished tournaments at most",
+            most=limit,
+        )
     caller.spend_on_new_match()

@@ -26,12 +26,16 @@ class HeatRules:
             return
         if seated:
             if player in state.gone and not race.seat_of(player):
-                raise Refusal("forbidden", "you have left this tournament")
+                raise Refusal("forbidden", "left_tournament", "you have left this tournament")
         elif heat := state.heat_of(player):
             own = await self._matches.find_readable(heat.match) if heat.match else None
             seat = own.seat_of(player) if own else None
             if not (own and own.table.finish) and (seat is None or seat.status == "racing"):
-                raise Refusal("forbidden", "you can watch the heats once you have raced your own")
+                raise Refusal(
+                    "forbidden",
+                    "watch_after_heat",
+                    "you can watch the heats once you have raced your own",
+                )
 
     async def require_may_chat(self, player: str, race: Race) -> None:
         """All heats share one chat, so racers must not hear from any heat's spectators."""
@@ -43,7 +47,11 @@ class HeatRules:
         for heat in state.heats_in_hand:
             other = await self._matches.find_readable(heat.match) if heat.match else None
             if other and other.table.phase == "racing":
-                raise Refusal("forbidden", "spectators can chat again once the round is over")
+                raise Refusal(
+                    "forbidden",
+                    "chat_after_round",
+                    "spectators can chat again once the round is over",
+                )
 
     async def revealed_if_due(self, race: Race) -> Race:
         """A heat's deal is revealed when its round ends. If that has happened, wait for it."""

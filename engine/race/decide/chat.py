@@ -25,7 +25,9 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
 def require_may_be_heard(race: Race, player: str) -> None:
     """Spectators see the boards, so racers must not hear from them."""
     if race.table.phase == "racing" and not belongs(race, player):
-        raise Refusal("forbidden", "spectators can chat again once the race is over")
+        raise Refusal(
+            "forbidden", "chat_after_race", "spectators can chat again once the race is over"
+        )
 
 
 def require_may_say(
@@ -33,8 +35,15 @@ def require_may_say(
 ) -> None:
     """Limits count each sender apart: their `lines` in this match, and the `times` of the last."""
     if not text:
-        raise Refusal("bad_request", "the chat line is empty")
+        raise Refusal("bad_request", "empty_chat_line", "the chat line is empty")
     if lines >= limits.chat_lines:
-        raise Refusal("limit", f"a player says {limits.chat_lines} chat lines a match at most")
+        raise Refusal(
+            "limit",
+            "too_many_chat_lines",
+            "a player says {most} chat lines a match at most",
+            most=limits.chat_lines,
+        )
     if len(times) >= limits.chat_rate and at < times[-limits.chat_rate] + MINUTE_MS:
-        raise Refusal("rate_limited", "you are chatting too fast (limit chat_rate)")
+        raise Refusal(
+            "rate_limited", "chat_too_fast", "you are chatting too fast (limit chat_rate)"
+        )

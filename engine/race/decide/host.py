@@ -21,7 +21,7 @@ def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Eve
         return []
     require_open(race)
     if not race.seats:
-        raise Refusal("wrong_phase", "nobody has joined yet")
+        raise Refusal("wrong_phase", "nobody_joined", "nobody has joined yet")
     return [count_down(race, at)]
 
 
@@ -32,7 +32,7 @@ def change_settings(
     try:
         settings = from_plain(Settings, {**race.table.settings._asdict(), **command.changes})
     except ValueError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     settings = settings.checked()
     if race.table.policy.always_private:
         require_private_ghosts(settings)
@@ -49,7 +49,12 @@ def add_scripted(
     require_host_in_lobby(race, command.player)
     require_free_seat(race, limits)
     if len(table.scripted) >= limits.scripted_players:
-        raise Refusal("limit", f"a race takes {limits.scripted_players} bots and ghosts at most")
+        raise Refusal(
+            "limit",
+            "too_many_bots",
+            "a race takes {most} bots and ghosts at most",
+            most=limits.scripted_players,
+        )
     script = _checked_script(table.deal, command.script, limits)
     who = command.newcomer, clean_text(command.name), command.kind, command.level, script
     return [ev.Joined(at, table.seats_given, *who)]
@@ -58,15 +63,25 @@ def add_scripted(
 def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) -> tuple[Step, ...]:
     """The script in its exact form. It is tried whole now, so that playing it can't fail later."""
     if len(script) > limits.seat_actions + 1:
-        raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
+        raise Refusal(
+            "limit",
+            "too_many_actions",
+            "a seat takes {most} actions at most",
+            most=limits.seat_actions,
+        )
     if any(len(text.split()) > limits.gesture_moves for _, text in script):
-        raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
+        raise Refusal(
+            "limit",
+            "gesture_too_long",
+            "a gesture holds {most} moves at most",
+            most=limits.gesture_moves,
+        )
     try:
         run = Run.from_steps(deal, script)
     except IllegalMove as error:
-        raise Refusal("illegal_move", str(error)) from None
+        raise Refusal("illegal_move", "illegal_move", "{detail}", detail=str(error)) from None
     except NotationError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     resignation = script[run.n : run.n + 1]
     return (*run.steps(), *resignation)
 
@@ -86,10 +101,12 @@ def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event
         return []
     require_open(race)
     if command.other == command.player:
-        raise Refusal("bad_request", "to go yourself, leave the race")
+        raise Refusal("bad_request", "leave_instead", "to go yourself, leave the race")
     seat = _seat(race, command.other)
     if seat.status == "finished":
-        raise Refusal("wrong_phase", "that player has finished, and the result stands")
+        raise Refusal(
+            "wrong_phase", "player_finished", "that player has finished, and the result stands"
+        )
     by = None if command.player == race.table.host else command.player
     return [ev.Left(at, seat.number, kicked=True, by=by)]
 
@@ -106,7 +123,7 @@ def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list
 
 def require_fit_to_host(race: Race, player: str) -> None:
     if _seat(race, player).who.script is not None or player in race.table.banned:
-        raise Refusal("bad_request", "that player can't be host")
+        raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
 def name_hosts(race: Race, command: cmd.NameHosts, at: int, _: RaceLimits) -> list[ev.Event]:
@@ -126,44 +143,56 @@ def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
     if race.table.is_host(command.player) or not seat or seat.status == "racing" or seat.removed:
         require_host(race, command.player)
     elif not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
-        raise Refusal("forbidden", "only the host can end the race while others are still playing")
+        raise Refusal(
+            "forbidden",
+            "others_still_playing",
+            "only the host can end the race while others are still playing",
+        )
     return [] if race.table.finish else [finish(race, at, "host")]
 
 
 def require_host(race: Race, player: str) -> None:
     if not race.table.is_host(player):
-        raise Refusal("forbidden", "only the host can do that")
+        raise Refusal("forbidden", "host_only", "only the host can do that")
 
 
 def require_host_in_lobby(race: Race, player: str) -> None:
     require_host(race, player)
     if race.table.phase != "lobby":
-        raise Refusal("wrong_phase", "that can only be done in the lobby")
+        raise Refusal("wrong_phase", "lobby_only", "that can only be done in the lobby")
     _require_not_solo(race)
 
 
 def _require_not_solo(race: Race) -> None:
     if race.table.policy.solo:
-        raise Refusal("forbidden", "this deal is played alone, on the same terms by everyone")
+        raise Refusal(
+            "forbidden", "played_alone", "this deal is played alone, on the same terms by everyone"
+        )
 
 
 def require_private_ghosts(settings: Settings) -> None:
     if settings.public:
-        raise Refusal("bad_request", "a race against ghosts can't be public: it links their match")
+        raise Refusal(
+            "bad_request",
+            "ghosts_are_private",
+            "a race against ghosts can't be public: it links their match",
+        )
 
 
 def require_open(race: Race) -> None:
     if race.table.finish:
-        raise Refusal("wrong_phase", "the race is over")
+        raise Refusal("wrong_phase", "race_over", "the race is over")
 
 
 def require_free_seat(race: Race, limits: RaceLimits) -> None:
     if len(race.seats) >= limits.players:
-        raise Refusal("limit", f"the race is full: it takes {limits.players} players")
+        raise Refusal(
+            "limit", "race_full", "the race is full: it takes {most} players", most=limits.players
+        )
 
 
 def _seat(race: Race, player: str) -> Seat:
     seat = race.seat_of(player)
     if seat is None:
-        raise Refusal("not_found", "that player is not in this race")
+        raise Refusal("not_found", "not_in_race", "that player is not in this race")
     return seat

@@ -15,11 +15,18 @@ _AUTO_GESTURES = 16
 def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     n, moves, auto = command.n, command.moves, command.auto
     if not moves:
-        raise Refusal("bad_request", "a gesture needs at least one move")
+        raise Refusal("bad_request", "empty_gesture", "a gesture needs at least one move")
     if len(moves) > limits.gesture_moves:
-        raise Refusal("limit", f"a gesture holds {limits.gesture_moves} moves at most")
+        raise Refusal(
+            "limit",
+            "gesture_too_long",
+            "a gesture holds {most} moves at most",
+            most=limits.gesture_moves,
+        )
     if DRAW in moves[:-1]:
-        raise Refusal("bad_request", "a draw can only be the last move of a gesture")
+        raise Refusal(
+            "bad_request", "draw_ends_gesture", "a draw can only be the last move of a gesture"
+        )
     seat = race.own_seat(command.player)
     run = seat.run
     if _is_repeat(seat, n, moves, auto):
@@ -28,15 +35,17 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     if auto and run.gestures:
         longest = max(_AUTO_GESTURES * limits.gesture_moves, CARDS_IN_GAME * 2)
         if len(run.gestures.last) + len(moves) > longest:
-            raise Refusal("limit", "that gesture is too long to add to (limit gesture_moves)")
+            raise Refusal(
+                "limit", "gesture_full", "that gesture is too long to add to (limit gesture_moves)"
+            )
     board = run.board
     try:
         for move in moves[:-1]:
             board = run.deal.play(board, move)
     except IllegalMove as error:
-        raise Refusal("illegal_move", str(error)) from None
+        raise Refusal("illegal_move", "illegal_move", "{detail}", detail=str(error)) from None
     if reason := board.refusal(moves[-1]):
-        raise Refusal("illegal_move", reason)
+        raise Refusal("illegal_move", "illegal_move", "{detail}", detail=reason)
     return [Moved(at, seat.number, moves, auto)]
 
 
@@ -61,11 +70,11 @@ def resign(race: Race, command: Resign, at: int, _: RaceLimits) -> list[Event]:
 def undo_refusal(race: Race, seat: Seat) -> Refusal | None:
     policy, gestures = race.table.settings.undo, seat.run.gestures
     if policy == "off":
-        return Refusal("forbidden", "undo is off in this race")
+        return Refusal("forbidden", "undo_off", "undo is off in this race")
     if not gestures:
-        return Refusal("illegal_move", "there is nothing to undo")
+        return Refusal("illegal_move", "nothing_to_undo", "there is nothing to undo")
     if policy == "safe" and DRAW in gestures.last:
-        return Refusal("forbidden", "a draw can't be undone in this race")
+        return Refusal("forbidden", "draw_is_final", "a draw can't be undone in this race")
     return None
 
 
@@ -78,16 +87,24 @@ def _is_repeat(seat: Seat, n: int, moves: Gesture, auto: bool) -> bool:
 
 def _require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> None:
     if n != seat.run.n + 1 and race.table.started:
-        raise Refusal("out_of_order", f"the next action is number {seat.run.n + 1}")
+        raise Refusal(
+            "out_of_order", "out_of_order", "the next action is number {next}", next=seat.run.n + 1
+        )
     _require_racing(race, seat)
     if n > limits.seat_actions:
-        raise Refusal("limit", f"a seat takes {limits.seat_actions} actions at most")
+        raise Refusal(
+            "limit",
+            "too_many_actions",
+            "a seat takes {most} actions at most",
+            most=limits.seat_actions,
+        )
 
 
 def _require_racing(race: Race, seat: Seat) -> None:
     phase = race.table.phase
+    if phase == "finished":
+        raise Refusal("wrong_phase", "race_over", "the race is over")
     if phase != "racing":
-        over = phase == "finished"
-        raise Refusal("wrong_phase", "the race is over" if over else "the race has not started")
+        raise Refusal("wrong_phase", "not_started", "the race has not started")
     if seat.status != "racing":
-        raise Refusal("wrong_phase", f"you have {seat.status}")
+        raise Refusal("wrong_phase", "own_race_over", "you have {status}", status=seat.status)

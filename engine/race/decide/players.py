@@ -19,9 +19,11 @@ def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.
         return [ev.Renamed(at, seat.number, name)] if renamed else []
     require_open(race)
     if table.policy.is_heat and command.player not in table.policy.entrants:
-        raise Refusal("forbidden", "this heat is for the players who were drawn in it")
+        raise Refusal(
+            "forbidden", "not_in_heat", "this heat is for the players who were drawn in it"
+        )
     if table.locked and not (command.returning or table.is_host(command.player)):
-        raise Refusal("forbidden", "the host has locked this race", "locked")
+        raise Refusal("forbidden", "locked", "the host has locked this race")
     require_free_seat(race, limits)
     return [ev.Joined(at, table.seats_given, command.player, name, command.kind, None, None)]
 
@@ -79,7 +81,7 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
         return [ev.Readied(at, *command)]
     require_open(race)
     if not command.ready:
-        raise Refusal("wrong_phase", "the countdown has begun")
+        raise Refusal("wrong_phase", "countdown_begun", "the countdown has begun")
     return []
 
 
@@ -92,13 +94,15 @@ def expect(race: Race, command: cmd.Await | cmd.Excuse, at: int, _: RaceLimits) 
 
 def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
     if not race.table.finish:
-        raise Refusal("wrong_phase", "a rematch comes after the finish")
+        raise Refusal("wrong_phase", "rematch_after_finish", "a rematch comes after the finish")
     if race.table.policy.solo:
-        raise Refusal("forbidden", "this deal has no rematch: play it again, or start a race")
+        raise Refusal(
+            "forbidden", "no_rematch", "this deal has no rematch: play it again, or start a race"
+        )
     if race.table.rematch:
         return []
     if not belongs(race, command.player):
-        raise Refusal("forbidden", "only its players can ask for a rematch")
+        raise Refusal("forbidden", "players_rematch", "only its players can ask for a rematch")
     return [ev.Rematched(at, command.next)]
 
 
@@ -109,4 +113,4 @@ def belongs(race: Race, player: str) -> bool:
 
 def require_not_removed(race: Race, player: str) -> None:
     if player in race.table.banned:
-        raise Refusal("forbidden", "the host removed you from this race")
+        raise Refusal("forbidden", "removed_from_race", "the host removed you from this race")

@@ -14,7 +14,7 @@ def choose(race: Race, command: cmd.ChooseTeam, at: int, _: RaceLimits) -> list[
     else:
         require_host(race, command.player)
         if race.seat_of(command.other) is None:
-            raise Refusal("not_found", "that player is not in this race")
+            raise Refusal("not_found", "not_in_race", "that player is not in this race")
     return _chosen(race, (ev.Membership(command.other, command.team),), at)
 
 
@@ -26,17 +26,17 @@ def assign(race: Race, command: cmd.AssignTeams, at: int, _: RaceLimits) -> list
 def team_count(race: Race) -> int:
     """How many teams the race has. Refuses a race that has none."""
     if race.table.settings.teams is None:
-        raise Refusal("bad_request", "this race has no teams: its host can set them")
+        raise Refusal("bad_request", "no_teams", "this race has no teams: its host can set them")
     return race.table.settings.teams
 
 
 def _chosen(race: Race, members: tuple[ev.Membership, ...], at: int) -> list[ev.Event]:
     table, count = race.table, team_count(race)
     if not all(1 <= team <= count for _, team in members):
-        raise Refusal("bad_request", f"team must be from 1 to {count}")
+        raise Refusal("bad_request", "no_such_team", "team must be from 1 to {most}", most=count)
     if table.phase == "lobby":
         news = tuple(each for each in members if table.chosen_teams.get(each.player) != each.team)
         return [ev.TeamsChosen(at, news)] if news else []
     if any(table.teams.get(player) != team for player, team in members):
-        raise Refusal("wrong_phase", "teams can only be changed in the lobby")
+        raise Refusal("wrong_phase", "teams_in_lobby", "teams can only be changed in the lobby")
     return []

@@ -48,9 +48,14 @@ class Moderator:
     async def rename(self, player: str, name: str) -> Leftovers:
         player, name, limit = _checked_player(player), clean_text(name), Limits().name_length
         if not shows_something(name) or len(name) > limit:
-            raise Refusal("bad_request", f"a name holds 1 to {limit} characters that show")
+            raise Refusal(
+                "bad_request",
+                "bad_name",
+                "a name holds 1 to {most} characters that show",
+                most=limit,
+            )
         if (await (await self._identities()).account(player)).erased:
-            raise Refusal("forbidden", "that player has been erased")
+            raise Refusal("forbidden", "player_erased", "that player has been erased")
         return await self._scrub("rename", player, name)
 
     async def erase(self, player: str) -> Leftovers:
@@ -91,9 +96,19 @@ class Moderator:
         """Do now what a node would do after the finish, so that none adds the result later."""
         store, table = self._store, race.table
         if not table.finish:
-            raise Refusal("wrong_phase", f"the match {table.match} is not over: end it first")
+            raise Refusal(
+                "wrong_phase",
+                "end_first",
+                "the match {code} is not over: end it first",
+                code=table.match,
+            )
         if result_of(race) is None:
-            raise Refusal("bad_request", f"the match {table.match} counts nowhere as it is")
+            raise Refusal(
+                "bad_request",
+                "counts_nowhere",
+                "the match {code} counts nowhere as it is",
+                code=table.match,
+            )
         await record_finished(store, Ledger(store), [FinishedMatch.of(race)])
         while table.party:
             party, head = await PARTY_LOG.load(store, table.party)
@@ -137,12 +152,16 @@ def _is_result(entry: Entry, code: str) -> bool:
 
 
 def _no_match(code: str) -> Refusal:
-    return Refusal("not_found", f"there is no match {code} in this store")
+    return Refusal("not_found", "not_in_store", "there is no match {code} in this store", code=code)
 
 
 def _checked_player(text: str) -> str:
     """Someone who has only said hello has left no trace, so any id of the right form is taken."""
     if not re.fullmatch(r"[a-z2-7]{20}", player := text.strip().lower()):
-        reason = f"{text!r} is not a player's id: skippy admin players NAME finds it"
-        raise Refusal("bad_request", reason)
+        raise Refusal(
+            "bad_request",
+            "bad_player_argument",
+            "{text} is not a player's id: skippy admin players NAME finds it",
+            text=repr(text),
+        )
     return player

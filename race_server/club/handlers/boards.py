@@ -26,7 +26,7 @@ async def daily_board(
     now = caller.clock()
     day = day_of(now) if request.day is None else read_day(request.day)
     if not 0 <= day <= day_of(now):
-        raise Refusal("bad_request", "there is no daily deal for that day yet")
+        raise Refusal("bad_request", "future_day", "there is no daily deal for that day yet")
     indexes, seed = await services.queries.indexes(), await daily.stored_seed(services, day)
     return await boards.daily_board(indexes, day, seed, caller.player, _paging(request), now)
 
@@ -44,7 +44,7 @@ async def result(
 ) -> replies.Result:
     race = await ask_match(services.matches, caller, request.match)
     if not race.table.finish:
-        raise Refusal("wrong_phase", "the race has not finished yet")
+        raise Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     counted = result_of(race)
     if counted is None:
         return replies.Result(rated=False, players=[])
@@ -74,7 +74,7 @@ async def profile(
     if player == caller.player:
         return replace(found, name=found.name or caller.name)
     if not found.name:
-        raise Refusal("not_found", "no such player has finished a race here")
+        raise Refusal("not_found", "unknown_player", "no such player has finished a race here")
     return found
 
 
@@ -95,5 +95,5 @@ def _paging(request: requests.Paged[Reply]) -> boards.Paging:
 def _player(caller: Caller, text: str | None) -> str:
     """The player asked about. An id goes into the name of an index, so it is checked."""
     if text is not None and not re.fullmatch(r"[a-z2-7]{20}", text.lower()):
-        raise Refusal("not_found", "that is not a player's id")
+        raise Refusal("not_found", "bad_player_id", "that is not a player's id")
     return caller.player if text is None else text.lower()

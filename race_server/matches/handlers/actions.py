@@ -64,7 +64,7 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
     try:
         moves = tuple(map(Move.parse, request.moves))
     except NotationError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     return cmd.Play(player, request.n, moves, request.auto)
 
 

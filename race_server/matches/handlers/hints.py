@@ -27,9 +27,9 @@ async def hint(services: MatchServices, caller: Caller, request: requests.Hint) 
     try:
         board = Board.from_json(request.board)
     except NotationError as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     for match in caller.entered.values():
         seat = match.state.seat_of(caller.player) if match.state else None
         if seat and seat.status == "racing" and seat.run.board == board:
-            raise Refusal("forbidden", "there are no hints in a race")
+            raise Refusal("forbidden", "no_hints", "there are no hints in a race")
     return replies.Plan(await services.solver.advice.run(searches.hint, board))

@@ -111,7 +111,12 @@ class MatchBroadcaster:
             raise closed
         was_among = self._among(subscriber)
         if not was_among and self._presence.spectators(self.match.code) >= limit:
-            raise Refusal("limit", f"a match takes {limit} spectators at most")
+            raise Refusal(
+                "limit",
+                "too_many_spectators",
+                "a match takes {most} spectators at most",
+                most=limit,
+            )
         self._drop_viewer(subscriber)
         is_open = race.table.finish and not race.table.policy.sealed
         skips = skip_delay and is_open and moment_shown(race, now) is not None

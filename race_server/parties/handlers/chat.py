@@ -18,7 +18,7 @@ routes = Routes[PartyServices]()
 @routes.handles(requests.Chat)
 async def chat(services: PartyServices, caller: Caller, request: requests.Chat) -> None:
     limit = caller.limits.chat_length
-    text = checked_text(request.text, limit, f"a chat line holds {limit} characters at most")
+    text = checked_text(request.text, limit, "chat line")
     player, key = caller.player, key_or_new(request.key)
     race = await ask_match(services.matches, caller, request.match)
     party = await party_of(services, race)

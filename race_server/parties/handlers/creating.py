@@ -59,7 +59,9 @@ async def create(
 
     if request.daily:
         if bots:
-            raise Refusal("bad_request", "the daily deal is played alone: give no bots")
+            raise Refusal(
+                "bad_request", "daily_without_bots", "the daily deal is played alone: give no bots"
+            )
         caller.spend_on_new_match()
         race = await daily.attempt(services.club, caller.player, settings.countdown, key)
     else:
@@ -73,7 +75,13 @@ async def create(
 def _require_one_deal(request: requests.Create) -> None:
     given = [name for name in _DEAL_CHOICES if getattr(request, name) not in (None, False)]
     if len(given) > 1:
-        raise Refusal("bad_request", f"{given[0]} and {given[1]} each choose the deal: give one")
+        raise Refusal(
+            "bad_request",
+            "two_deals",
+            "{one} and {other} each choose the deal: give one",
+            one=given[0],
+            other=given[1],
+        )
 
 
 @routes.handles(requests.Keep)
@@ -111,7 +119,9 @@ async def _create(
 
 def _require_few_rivals(caller: Caller, count: int) -> None:
     if count > (limit := caller.limits.scripted_players):
-        raise Refusal("limit", f"a race takes {limit} bots and ghosts at most")
+        raise Refusal(
+            "limit", "too_many_bots", "a race takes {most} bots and ghosts at most", most=limit
+        )
 
 
 @routes.handles(club_requests.Quick)

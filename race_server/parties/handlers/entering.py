@@ -70,7 +70,12 @@ async def watch(
 ) -> replies.Watched:
     follow = None if request.follow is None else tuple(dict.fromkeys(request.follow))
     if follow and len(follow) > BOARDS_FOLLOWED:
-        raise Refusal("limit", f"a spectator follows {BOARDS_FOLLOWED} boards at most")
+        raise Refusal(
+            "limit",
+            "too_many_boards",
+            "a spectator follows {most} boards at most",
+            most=BOARDS_FOLLOWED,
+        )
     match, player = named_match(services.matches, caller, request.match), caller.player
     with entering(services, caller, match):
         visit = await visits.visit(services, caller, match.code)
@@ -124,7 +129,7 @@ def _joining(caller: Caller, visit: visits.Visit) -> cmd.Join:
     race, party, player = visit.race, visit.party, caller.player
     returning = party is not None and (party.person(player).seated or player in party.hosts)
     if party and party.locked and not (returning or race.seat_of(player) or race.table.finish):
-        raise Refusal("forbidden", "the host has locked this race", "locked")
+        raise Refusal("forbidden", "locked", "the host has locked this race")
     kind: Kind = "bot" if caller.is_bot else "person"
     # Only a match that names its party's hosts lets the party decide on its lock.
     joining = cmd.Join(player, caller.name, kind, returning and bool(race.table.hosts))

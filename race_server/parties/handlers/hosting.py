@@ -61,7 +61,11 @@ async def kick(services: PartyServices, caller: Caller, request: requests.Kick) 
 async def mute(services: PartyServices, caller: Caller, request: protocol.Mute) -> None:
     _, party, standing_in = await _subject(services, caller, request.match)
     if party is None:
-        raise Refusal("forbidden", "only the host of a party can mute, and this race has none")
+        raise Refusal(
+            "forbidden",
+            "no_party_to_mute",
+            "only the host of a party can mute, and this race has none",
+        )
     muting = party_cmd.Mute(caller.player, request.player, request.muted, standing_in)
     await tell_party(services, caller, party.code, muting)
 

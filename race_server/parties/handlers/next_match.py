@@ -24,11 +24,11 @@ async def next_round(
 ) -> MatchCode:
     party = await invited_to(services, caller, request.series, "series")
     if await services.heats.is_tournament(party.code):
-        raise Refusal("forbidden", "a tournament draws its own rounds")
+        raise Refusal("forbidden", "tournament_draws_rounds", "a tournament draws its own rounds")
 
     def may_open(party: Party, _: Race | None) -> None:
         if party.series_is_over:
-            raise Refusal("wrong_phase", "the series is over")
+            raise Refusal("wrong_phase", "series_over", "the series is over")
         caller.spend_on_new_match()
 
     race = await founding.match_in_hand(services, party.code, caller.player, may_open)
@@ -40,7 +40,7 @@ async def rematch(services: PartyServices, caller: Caller, request: requests.Rem
     race = await ask_match(services.matches, caller, request.match)
     require_no_heat(race, "it has no rematch")
     if not race.table.finish:
-        raise Refusal("wrong_phase", "a rematch comes after the finish")
+        raise Refusal("wrong_phase", "rematch_after_finish", "a rematch comes after the finish")
     party = await founding.party_of(services, race)
     seen = sight(caller, race, party)
     # Matches that had no party are chained, each to its rematch, until one has.
@@ -53,13 +53,17 @@ async def rematch(services: PartyServices, caller: Caller, request: requests.Rem
         has_code = admission == "member" or (to and not party and to.seat_of(caller.player))
         invited = seen.inside and admission != "barred"
         if not (has_code or invited or (to and seen.leads_to(to.table.settings))):
-            raise Refusal("forbidden", "the next race is private: ask its host for the link")
+            raise Refusal(
+                "forbidden",
+                "next_race_private",
+                "the next race is private: ask its host for the link",
+            )
 
     def may_open(party: Party, last: Race | None) -> None:
         require_way_in(last)
         players = {id for id, x in party.people.items() if x.seated} | set(party.hosts)
         if caller.player not in players and any(party.person(x).sessions for x in players):
-            raise Refusal("forbidden", "only its players can ask for a rematch")
+            raise Refusal("forbidden", "players_rematch", "only its players can ask for a rematch")
         caller.spend_on_new_match()
 
     if party:

@@ -70,7 +70,12 @@ async def resolve(
     code = checked_code(request.code)
     if kind := await kind_of(services.store, code):
         return protocol.Resolved(code, kind)
-    raise Refusal("not_found", f"no race or party has the code {code} on this server")
+    raise Refusal(
+        "not_found",
+        "unknown_code",
+        "no race or party has the code {code} on this server",
+        code=code,
+    )
 
 
 @routes.handles(protocol.Title)

@@ -31,7 +31,9 @@ async def record(
         head = Head(int(length), int(mark))
     page = await match_log.read_page(services.store, race.table.match, head)
     if page is None or not page.entries:
-        raise Refusal("bad_request", "that cursor is not of this match: start without one")
+        raise Refusal(
+            "bad_request", "bad_cursor", "that cursor is not of this match: start without one"
+        )
     events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
     seen = sight(caller, race, await party_of(services, race))
     text = ""

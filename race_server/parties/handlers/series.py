@@ -32,7 +32,9 @@ async def series_table(
 
 async def series_state(services: PartyServices, party: Party, code: str) -> replies.Series:
     if party.founded.rounds is None:
-        raise Refusal("not_found", f"there is no series {code} on this server")
+        raise Refusal(
+            "not_found", "no_series", "there is no series {code} on this server", code=code
+        )
     # A copy, since a reply gets its request's id.
     return copy(
         await services.series_tables.get(code, partial(_series_state, services, party, code))

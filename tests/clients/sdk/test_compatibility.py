@@ -16,7 +16,13 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
         "hello": {"player": ada.player, "token": "t", "name": "Ada", "now": 0, "url": None},
         "join": {**joined, "you": row, "origin": {"kind": "heat", "ref": None}},
         "races": {"races": [{"match": code, "title": "Friday"}]},
-        "start": {"type": "error", "code": "muted", "message": "not now"},
+        "start": {
+            "type": "error",
+            "code": "muted",
+            "message": "not now",
+            "key": "hush",
+            "values": {},
+        },
     }
     pushes = [
         {"type": "confetti", "match": code, "players": "all"},

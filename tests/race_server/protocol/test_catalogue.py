@@ -1,6 +1,7 @@
 import msgspec
 import pytest
 
+from engine.refusal import Refusal
 from race_server.protocol import JSON, MSGPACK, Reply, replies
 from race_server.protocol.catalogue import push_types, request_types
 
@@ -20,6 +21,14 @@ def test_the_pushes_form_one_tagged_union():
 
 @pytest.mark.parametrize("codec", [JSON, MSGPACK], ids=["json", "msgpack"])
 def test_a_struct_is_sent_with_its_nulls_and_without_what_is_unset(codec):
-    error = replies.Error(id=None, code="limit", message="full", board=None)
-    sent = {"type": "error", "id": None, "code": "limit", "message": "full", "board": None}
-    assert codec.decode(codec.encode(error)) == sent
+    error = replies.Error.of(Refusal("limit", "full", "it takes {most}", most=8))
+    error.board = None
+    assert codec.decode(codec.encode(error)) == {
+        "type": "error",
+        "id": None,
+        "code": "limit",
+        "message": "it takes 8",
+        "key": "full",
+        "values": {"most": 8},
+        "board": None,
+    }

@@ -159,7 +159,7 @@ async def test_a_living_node_keeps_no_lease_that_it_does_not_look_after(world):
     await Leases(world.store, "leases").hold(dict.fromkeys(["not_found", "unavailable"]), 0)
     await seconds(world, 1, node)
     for code in ("not_found", "unavailable"):
-        node.all[code].loaded(Refusal(code, ""))
+        node.all[code].loaded(Refusal(code, code, ""))
     node.renewer.leased.discard(node.all["forgotten"])
     node.all["damaged"].damage = node.all["damaged"].observer = True
     node.failing = "remove"

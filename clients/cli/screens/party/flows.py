@@ -53,7 +53,7 @@ async def enter_when_unlocked(
         try:
             return await enter()
         except Refused as refusal:
-            if refusal.key != "locked":
+            if refusal.key not in ("locked", "party_locked"):
                 raise
         if door is None:
             text = "The host has locked this race. You get in as soon as it is unlocked."

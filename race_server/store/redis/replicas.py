@@ -7,14 +7,17 @@ from race_server.store.redis.topology import Topology
 from race_server.store.redis.url import Address
 
 _LOOPBACK = ("127.0.0.1", "::1")
+# Sentinel can fail straight back to a former primary, so that is waited for until it has been
+# silent for this long. Waiting for ever would make every failover an outage.
+_FORMER_PRIMARY_GRACE_MS = 5000
 
 
 class Listing(NamedTuple):
     """The replicas that Sentinel or the cluster knows of, whether or not they are connected."""
 
     addresses: list[Address]
-    # Leaves out a former primary that has not rejoined: a failover must not wait for the dead.
-    following: int
+    # Leaves out a former primary that is dead.
+    awaited: int
 
 
 def connected_replicas(primary: Status) -> dict[Address, bool]:
@@ -33,11 +36,13 @@ def connected_replicas(primary: Status) -> dict[Address, bool]:
 
 def listed_by_sentinel(topology: Topology) -> Listing:
     replicas = topology.sentinel_replicas or {}
-    following = sum(
-        each["role-reported"] == "slave" and each["master-port"] != "0"
+    awaited = sum(
+        each["master-port"] != "0" or int(each["last-ok-ping-reply"]) < _FORMER_PRIMARY_GRACE_MS
         for each in replicas.values()
     )
-    return Listing(list(replicas), following)
+    # Until a failover has ended, the list has the new primary in the place of the former one.
+    (primary,) = topology.primaries
+    return Listing([at for at in replicas if at != primary.address], awaited)
 
 
 def listed_by_cluster(topology: Topology, primary: Address, cluster_nodes: Any) -> Listing:
@@ -77,8 +82,10 @@ class Replicas:
             self._most_online = 0
         self._history, self._listed = history, len(listing.addresses)
         self._most_online = max(self._most_online, online)
+        # A new replica does not hold writes up during its first copy. One that counted still does.
         copying = len(connected) - online
-        self.needed = max(self._most_online, listing.following - copying)
+        awaited = min(listing.awaited, max(self.needed, listing.awaited - copying))
+        self.needed = max(self._most_online, awaited)
         # Sentinel and the cluster know the addresses that clients can reach, but learn them late.
         found = [*listing.addresses, *(connected if len(connected) > self._listed else ())]
         missing = self.addresses if len(found) < self.needed else []

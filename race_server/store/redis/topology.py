@@ -130,9 +130,8 @@ class Topology:
         (listed,) = await self._sentinels[address].send([("SENTINEL", "REPLICAS", service)])
         self._owners, self.sentinel_replicas = [endpoint], None
         if isinstance(listed, list):
-            replicas = {Address(x["ip"], int(x["port"])): x for x in map(as_dict, listed)}
-            replicas.pop(endpoint.address, None)  # in a failover it is listed as both
-            self.sentinel_replicas = replicas
+            replicas = map(as_dict, listed)
+            self.sentinel_replicas = {Address(x["ip"], int(x["port"])): x for x in replicas}
 
     async def _ask_cluster(self, address: Address) -> None:
         ranges = sorted(await self.endpoint(address).ask("CLUSTER", "SLOTS"))

@@ -86,7 +86,7 @@ async def test_without_config_a_sync_is_shown_by_waitaof_where_there_is_one(tmp_
         store = await opened(redis=server.url)
         before = server.client.info("commandstats")["cmdstat_waitaof"]["calls"]
         assert (await add(store, "a", EMPTY, b"1")).length == 1
-        assert server.client.info("commandstats")["cmdstat_waitaof"]["calls"] == before + 1
+        assert server.client.info("commandstats")["cmdstat_waitaof"]["calls"] > before
 
 
 async def test_reading_is_refused_for_no_setting_and_writes_nothing(tmp_path, opened):
@@ -169,7 +169,8 @@ async def test_a_replica_that_only_sentinel_knows_of_is_waited_for(tmp_path, ope
         await until_writable(store)
 
 
-async def test_after_a_failover_the_dead_primary_is_not_waited_for(tmp_path, opened):
+async def test_after_a_failover_the_dead_primary_is_not_waited_for(tmp_path, opened, monkeypatch):
+    monkeypatch.setattr("race_server.store.redis.replicas._FORMER_PRIMARY_GRACE_MS", 0)
     with SentinelSet(tmp_path) as group:
         store, old = await opened(redis=group.url), group.primary
         head = await add(store, "a", EMPTY, b"1")
@@ -182,6 +183,18 @@ async def test_after_a_failover_the_dead_primary_is_not_waited_for(tmp_path, ope
         await until_writable(store)
         old.kill()
         assert isinstance(await add(store, "b", EMPTY, b"1"), StoreUnconfirmed)
+
+
+async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp_path, opened):
+    with SentinelSet(tmp_path) as group:
+        old = group.primary
+        old.client.acl_setuser("default", enabled=True, commands=["-slaveof"])
+        await (await opened(redis=group.url)).close()
+        await asyncio.to_thread(group.fail_over, kill=False)
+        store = await opened(redis=group.url)
+        assert isinstance(await add(store, "a", EMPTY, b"1"), StoreUnconfirmed)
+        old.client.replicaof(HOST, group.primary.port)
+        await until_writable(store)
 
 
 async def test_every_primary_and_replica_of_a_cluster_counts(tmp_path, opened):

@@ -39,7 +39,8 @@ async def test_a_write_counts_only_once_the_replica_has_it(tmp_path, opened):
 
 async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_path, opened):
     with SentinelSet(tmp_path, sentinel_password=PASSWORD) as group:
-        store, other = await opened(redis=group.url), await opened(redis=group.url)
+        store = await opened(redis=group.url)
+        other = await opened(redis=group.url, allow_data_loss=True)
         assert PASSWORD not in store.description
         kept = await add(store, "a", EMPTY, b"kept")
         await store.close()
@@ -64,7 +65,7 @@ async def test_sentinel_failover_with_a_tail_that_is_lost_and_grows_back(tmp_pat
 async def test_a_deposed_primary_is_left_although_it_still_answers(tmp_path, opened, closed_port):
     with SentinelSet(tmp_path) as group:
         absent_first = group.url.replace("//", f"//{HOST}:{closed_port},")
-        store = await opened(redis=absent_first)
+        store = await opened(redis=absent_first, allow_data_loss=True)
         with pytest.raises(StoreError, match="no service called other"):
             await open_store(redis=group.url.replace(group.service, "other"))
         with pytest.raises(StoreError, match=r"is a sentinel: use redis\+sentinel://"):

@@ -32,7 +32,9 @@ async def test_sentinel_discovery_stays_with_a_stale_sentinel_and_a_deposed_prim
             both = [(HOST, stale.port), (HOST, group.sentinel.port)]
             async with Sentinel(both, **NO_RETRIES) as sentinels:
                 assert await sentinels.discover_master(group.service) == (HOST, new.port)
-            store = await opened(redis=group.url.replace("//", f"//{HOST}:{stale.port},"))
+            store = await opened(
+                redis=group.url.replace("//", f"//{HOST}:{stale.port},"), allow_data_loss=True
+            )
             await add(store, "before", EMPTY, b"1")
             assert old.client.exists("skippy:log:{before}")
 

@@ -1,6 +1,6 @@
 """Skippy Solitaire and its races: pure, with no I/O, clock or hidden randomness.
 
-The names in `__all__` are promised to keep working. The rest may change with any release.
+`docs/engine.md` shows the names in `__all__`. Any other name may change with any release.
 
 >>> from engine import deal, solve
 >>> dealt = deal("friday")

@@ -1,4 +1,4 @@
-"""An immutable sequence that is as cheap to extend when it is long as when it is short."""
+"""Immutable sequences that are cheap to extend, for the state that each event rebuilds."""
 
 import struct
 from collections.abc import Iterator

@@ -2,13 +2,16 @@
 
 An event, or a value inside one, is a dataclass or a named tuple. A new field goes last and has a
 default. It is left out while it has that default, so what doesn't use it is written as before.
+
+msgspec checks the plain values. It can't lay out the events: its arrays keep trailing defaults and
+its objects drop every default, and neither gives the bytes and checksums that are already stored.
 """
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import is_dataclass
 from functools import cache
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -31,7 +34,7 @@ class Upcast(NamedTuple):
 
 
 class Custom(NamedTuple):
-    """How one type of field is written and read, where the usual way won't do."""
+    """The functions that write and read a type of field that has a stored form of its own."""
 
     dump: Callable[[Any], Any]
     load: Callable[[Any], Any]
@@ -93,7 +96,7 @@ class Schema:
         return None if data is None else self.load(inner, data, name)
 
     def _is_plain(self, kind: type) -> bool:
-        """Whether msgspec reads it as we would. That is ten times quicker for 1,000 scores."""
+        """Whether msgspec can read the whole value, which is ten times quicker for 1,000 scores."""
         if kind not in self._plain:
             is_special = kind in self._always_written or any(kind is x for x, _ in self._upcasts)
             inner = [field.annotation for field in fields_of(kind)]
@@ -150,10 +153,15 @@ def convert(annotation: Any, data: Any, name: str) -> Any:
     """`msgspec.convert`, with an error that names the field."""
     try:
         return msgspec.convert(data, annotation)
-    except (ValueError, OverflowError) as error:
-        if str(error).startswith("Invalid enum value"):
+    except (ValueError, OverflowError):
+        if isinstance(data, str) and _is_choice(annotation):
             raise UnknownData(f"{name} has a value that is not known") from None
         raise ValueError(f"{name} has a value that does not fit") from None
+
+
+def _is_choice(annotation: Any) -> bool:
+    """Whether it is a `Literal`, alone or in a union. A newer version may have more choices."""
+    return any(get_origin(each) is Literal for each in (annotation, *get_args(annotation)))
 
 
 @cache

@@ -1,6 +1,6 @@
-"""Names and chat lines, made safe to print anywhere."""
+"""Text from users: files as they save them, and names and chat made safe to print."""
 
-import codecs
+import json
 import unicodedata
 
 # Joiners shape emoji and some scripts. Other invisible characters can reorder or hide text.
@@ -23,12 +23,8 @@ def clean_text(text: str) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """Read UTF-8, or UTF-16 as PowerShell writes it. Raises `UnicodeError` with the advice."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise UnicodeError("is not text in UTF-8 or UTF-16: save it as UTF-8")
-    return text
+    """A file's text, from UTF-8, UTF-16 or UTF-32, with or without a byte order mark.
+
+    Records and moves are ASCII, so a byte of another encoding is in a comment, or fails its line.
+    """
+    return data.decode(json.detect_encoding(data), "replace")

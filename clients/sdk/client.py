@@ -1,4 +1,4 @@
-"""The way in: one player's connection to a server."""
+"""The SDK's entry point: one player's connection to a server."""
 
 import asyncio
 import contextlib
@@ -6,11 +6,10 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar, cast
 
-from clients.sdk.asking import ask, ask_for_frame
 from clients.sdk.club import Club
 from clients.sdk.connection import ConnectionState
 from clients.sdk.errors import SkippyError
-from clients.sdk.frames import build
+from clients.sdk.frames import ask, ask_for_frame, build
 from clients.sdk.links import LOCAL_SERVER, Link, LinkKind, code_of, server_address
 from clients.sdk.live_match import LiveMatch
 from clients.sdk.match import Match

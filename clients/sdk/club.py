@@ -1,6 +1,6 @@
 """`client.club`: the daily deal, series, ratings, quick races and profiles."""
 
-from clients.sdk.asking import Requester, ask
+from clients.sdk.frames import Requester, ask
 from clients.sdk.links import code_of
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests

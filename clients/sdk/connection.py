@@ -1,4 +1,4 @@
-"""One socket at a time, replaced whenever it fails."""
+"""Keeps one socket open to a server, and replaces it whenever it fails."""
 
 import asyncio
 import itertools
@@ -163,7 +163,7 @@ class Connection:
                 failures += 1
 
     async def _serve(self, socket: ClientConnection) -> Greeted | None:
-        """Until the socket fails. Gives the next one, if the watchdog has found it already."""
+        """Read frames until the socket fails. Gives the next socket, if the watchdog has one."""
         watchdog = Watchdog(self._ping, self._try_another)
         search = asyncio.create_task(watchdog.replacement())
         search.add_done_callback(lambda _: None if search.cancelled() else socket.transport.abort())

@@ -1,4 +1,4 @@
-"""Opening a websocket to a server."""
+"""Opens a websocket to a server, and explains why that failed."""
 
 import functools
 import ipaddress

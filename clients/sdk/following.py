@@ -1,15 +1,16 @@
-"""What following a party and following a tournament have in common."""
+"""Keeps a party or a tournament up to date through reconnects."""
 
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic
 
-from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import Refused
 from clients.sdk.frames import (
     Frame,
     ReplyT,
+    Requester,
+    ask,
     fields_of,
     read_error,
     read_reply,
@@ -22,9 +23,9 @@ from race_server.protocol import Push, Request
 
 
 class Following(Observable, ABC, Generic[ReplyT]):
-    """Follows again after each reconnect. `closed` says why updates have stopped, if they have.
+    """The base of `Party` and `Tournament`. `closed` says why updates have stopped, if they have.
 
-    `read` makes the request that gives the state, and with its argument starts or stops the pushes.
+    `read(follow)` makes the request that gives the state, and starts or stops the pushes.
     """
 
     def __init__(

@@ -1,12 +1,12 @@
-"""Between the maps on the wire and the protocol's structs. Reading skips unknown fields."""
+"""Converts between frames and the protocol's structs. Reading skips unknown fields."""
 
 import random
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from msgspec import convert, to_builtins
+from msgspec import ValidationError, convert, to_builtins
 
-from clients.sdk.errors import Refused
+from clients.sdk.errors import Refused, SkippyError
 from race_server.protocol import Push, Reply, Request
 from race_server.protocol.catalogue import push_types
 from race_server.protocol.replies import Error
@@ -60,3 +60,24 @@ def retry_delay(error: Error) -> float | None:
     if error.code in ("rate_limited", "unavailable"):
         return (error.retry_after or 200) / 1000 * random.uniform(1, 1.5)
     return None
+
+
+class Requester(Protocol):
+    """The part of a `Client` that `ask` needs."""
+
+    async def request(self, type: str, /, **fields: Any) -> Frame: ...
+
+
+async def ask(client: Requester, request: Request[ReplyT]) -> ReplyT:
+    """Send a request as a struct, and give its reply as one."""
+    try:
+        return read_reply(await ask_for_frame(client, request), request)
+    except ValidationError as error:
+        raise SkippyError(
+            f"the server may need an upgrade: its reply can't be read ({error})"
+        ) from None
+
+
+async def ask_for_frame(client: Requester, request: Request[ReplyT]) -> Frame:
+    """Give the reply as it came, with any fields that a newer server adds."""
+    return await client.request(request.type_name(), **fields_of(request))

@@ -1,4 +1,4 @@
-"""The first exchanges on a new socket, before anything else uses it."""
+"""Opens a socket and says `hello` on it, before anything else uses it."""
 
 from collections.abc import Callable
 from typing import NamedTuple

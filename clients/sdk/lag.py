@@ -8,7 +8,7 @@ _REMEMBERED = 4000
 
 
 class LagMeter:
-    """Told of each action and of each reply, which come in the same order. `clock` gives ms."""
+    """Times actions against their replies, which come in order. `clock` gives milliseconds."""
 
     def __init__(self, clock: Callable[[], int]) -> None:
         self._clock = clock

@@ -1,18 +1,18 @@
-"""What a seat and a spectator share."""
+"""The base of `Seat` and `Spectator`: a match that gets updates."""
 
 from clients.sdk.errors import Refused
-from clients.sdk.match import Match, Owner
-from clients.sdk.subscription import Follower, Subscription
+from clients.sdk.match import Match, MatchClient
+from clients.sdk.subscription import Callbacks, Subscription
 from race_server.protocol import Push, pushes
 
 
 class LiveMatch(Match):
     """A match that the server keeps up to date, once the client has opened its `subscription`."""
 
-    def __init__(self, client: Owner, code: str, subscription: Subscription) -> None:
+    def __init__(self, client: MatchClient, code: str, subscription: Subscription) -> None:
         super().__init__(client, code)
         self._subscription = subscription
-        self._subscription.follower = Follower(self._load, self._apply, self._stop)
+        self._subscription.callbacks = Callbacks(self._load, self._apply, self._stop)
         self._changes = self._subscription.changes
 
     @property
@@ -34,4 +34,4 @@ class LiveMatch(Match):
             self._subscription.close(Refused("removed", "the host has removed you from this race"))
 
     def _stop(self) -> None:
-        """Drop whatever only holds while updates come."""
+        """Called when the updates stop for good, or the seat is taken over."""

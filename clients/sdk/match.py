@@ -1,12 +1,11 @@
-"""What everyone in a match can see and ask for."""
+"""A match's state, and the requests that anyone in it can send."""
 
 from typing import Any, Protocol, cast
 
 from msgspec import UNSET, convert, structs
 
-from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import SkippyError
-from clients.sdk.frames import build
+from clients.sdk.frames import Requester, ask, build
 from clients.sdk.links import Link, LinkKind
 from clients.sdk.observable import Changes, Observable
 from engine.race.state import Phase
@@ -19,7 +18,7 @@ from race_server.protocol.teams import BalanceTeams, Team
 CHAT_LINES_KEPT = 200
 
 
-class Owner(Requester, Protocol):
+class MatchClient(Requester, Protocol):
     """What a match needs of its `Client`, which it can't import: the client makes the match."""
 
     @property
@@ -60,7 +59,7 @@ class Match(Observable):
     auto_start_at: int | None
     idle_at: int | None
 
-    def __init__(self, client: Owner, code: str, looked: Looked | None = None) -> None:
+    def __init__(self, client: MatchClient, code: str, looked: Looked | None = None) -> None:
         self.client: Any = client  # the whole `Client`, for programs
         self._client = client
         self.code = code

@@ -1,4 +1,4 @@
-"""Telling a program that something it holds has changed."""
+"""Lets a program wait for changes, or be called after each."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,8 +1,8 @@
 """`client.parties`: the people behind one link, from race to race."""
 
-from clients.sdk.asking import Requester, ask
 from clients.sdk.errors import Refused
 from clients.sdk.following import Following
+from clients.sdk.frames import Requester, ask
 from clients.sdk.links import code_of
 from clients.sdk.session import Session
 from race_server.protocol import Push

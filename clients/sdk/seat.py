@@ -2,12 +2,11 @@
 
 from itertools import islice
 
-from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
-from clients.sdk.frames import refusal, retry_delay
+from clients.sdk.frames import ask, refusal, retry_delay
 from clients.sdk.lag import LagMeter
 from clients.sdk.live_match import LiveMatch
-from clients.sdk.match import Owner
+from clients.sdk.match import MatchClient
 from clients.sdk.prediction import Gesture, Position, Prediction
 from clients.sdk.subscription import Subscription
 from engine.game import DRAW, Board, Card, IllegalMove, Move
@@ -28,7 +27,7 @@ class Seat(LiveMatch):
 
     you: Player
 
-    def __init__(self, client: Owner, code: str, subscription: Subscription) -> None:
+    def __init__(self, client: MatchClient, code: str, subscription: Subscription) -> None:
         super().__init__(client, code, subscription)
         self.seated = True
         self.refusal: Refused | None = None
@@ -61,7 +60,7 @@ class Seat(LiveMatch):
 
         A drawn card is `FACE_DOWN` until its reply, unless the server sent it ahead.
         """
-        return self._started().shown.board
+        return self._require_prediction().shown.board
 
     @property
     def gestures(self) -> tuple[Gesture, ...]:
@@ -136,18 +135,18 @@ class Seat(LiveMatch):
         self._subscription.close(Refused("left", "you have left this race"))
 
     async def _ask_after_moves(self, request: Request[Reply]) -> None:
-        async with self._subscription.session.patience():
+        async with self._subscription.session.within_timeout():
             await self.settled()
         await ask(self._client, request)
 
-    def _started(self) -> Prediction:
+    def _require_prediction(self) -> Prediction:
         if self._prediction is None:
             raise Refused("wrong_phase", "the race has not started yet")
         return self._prediction
 
     def _require_racing(self) -> None:
         self._subscription.raise_if_closed()
-        self._started()
+        self._require_prediction()
         if not self.racing:
             raise Refused("wrong_phase", "your race is over")
 
@@ -161,7 +160,7 @@ class Seat(LiveMatch):
         return None
 
     def _act(self, moves: Gesture, auto: bool) -> None:
-        self._started().add(moves, auto)
+        self._require_prediction().add(moves, auto)
         self._lag.sent()
         self.refusal = None
         self._send_pending()
@@ -182,10 +181,10 @@ class Seat(LiveMatch):
         self._store_away = isinstance(reply, Error) and reply.code == "unavailable"
         if isinstance(reply, Reply):
             drawn = reply.drawn if isinstance(reply, Played) else None
-            self._confirmed_moves += len(self._started().pending[0].moves)
-            self._started().confirm(Card(drawn) if drawn else None)
+            self._confirmed_moves += len(self._require_prediction().pending[0].moves)
+            self._require_prediction().confirm(Card(drawn) if drawn else None)
             if isinstance(reply, Played | Undone):
-                self._learn(self._started().confirmed, reply.ahead)
+                self._note_cards_ahead(self._require_prediction().confirmed, reply.ahead)
             self._lag.answered()
             self._in_flight -= 1
             self._window = min(self._window + 1, MOST_IN_FLIGHT)
@@ -200,21 +199,21 @@ class Seat(LiveMatch):
                 self.lost += self.pending
             if reply.board:
                 self._subscription.forget_sent()
-                self._take(Position.read(reply.n or 0, reply.board, reply.gestures or []))
-                self._learn(self._started().confirmed, reply.ahead)
+                self._reset_to(Position.read(reply.n or 0, reply.board, reply.gestures or []))
+                self._note_cards_ahead(self._require_prediction().confirmed, reply.ahead)
             else:
-                self._take(self._started().confirmed)
+                self._reset_to(self._require_prediction().confirmed)
                 self._subscription.enter()
 
-    def _take(self, position: Position) -> None:
+    def _reset_to(self, position: Position) -> None:
         """Go to a position, and drop what was predicted."""
         self._prediction = self._prediction or Prediction(position)
         self._prediction.reset(position)
         self._in_flight = 0
         self._lag.restart(0)
 
-    def _learn(self, position: Position, ahead: Ahead) -> None:
-        self._started().learn(position.board.stock, ahead or [])
+    def _note_cards_ahead(self, position: Position, ahead: Ahead) -> None:
+        self._require_prediction().learn(position.board.stock, ahead or [])
 
     def _load(self, state: MatchState) -> None:
         assert isinstance(state, Joined)
@@ -232,9 +231,9 @@ class Seat(LiveMatch):
         if stored is None:
             self._prediction = None
         elif not resumes:
-            self._take(stored)
+            self._reset_to(stored)
         if stored:
-            self._learn(stored, state.ahead)
+            self._note_cards_ahead(stored, state.ahead)
         self._lag.restart(self.pending)
         self._send_again(MOST_IN_FLIGHT)
 
@@ -242,8 +241,8 @@ class Seat(LiveMatch):
         super()._apply(push)
         match push:
             case pushes.Started() if not self._prediction:
-                self._take(Position(0, push.board.playable()))
-                self._learn(self._started().confirmed, push.ahead)
+                self._reset_to(Position(0, push.board.playable()))
+                self._note_cards_ahead(self._require_prediction().confirmed, push.ahead)
             case pushes.Replaced() if self._subscription.replaced_by_own_join():
                 self._subscription.enter()
             case pushes.Replaced():
@@ -259,4 +258,4 @@ class Seat(LiveMatch):
 
     def _stop(self) -> None:
         if self._prediction:
-            self._take(self._prediction.confirmed)
+            self._reset_to(self._prediction.confirmed)

@@ -1,4 +1,4 @@
-"""What a client and its matches share: the connection, and patience with it."""
+"""Sends requests over the connection, and repeats them through reconnects and outages."""
 
 import asyncio
 import contextlib
@@ -37,7 +37,7 @@ class Session:
     async def request(self, type: str, fields: Frame) -> Frame:
         """Give the reply to a request. Raises `Refused` or `Unreachable`."""
         request = {**_key_for(type), **fields, "type": type}
-        async with self.patience():
+        async with self.within_timeout():
             while True:
                 await self.changes.until(lambda: self.connected)
                 if reply := await self._exchange(request):
@@ -52,7 +52,7 @@ class Session:
         return reply
 
     @contextlib.asynccontextmanager
-    async def patience(self) -> AsyncIterator[None]:
+    async def within_timeout(self) -> AsyncIterator[None]:
         """Raise `Unreachable` if the block outlasts the client's timeout."""
         try:
             async with asyncio.timeout(self._timeout):

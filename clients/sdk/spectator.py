@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from clients.sdk.asking import ask
 from clients.sdk.errors import Refused
+from clients.sdk.frames import ask
 from clients.sdk.live_match import LiveMatch
 from engine.game import FACE_DOWN, Board, Card, Move
 from race_server.protocol import Push, pushes, requests

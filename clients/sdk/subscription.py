@@ -1,4 +1,4 @@
-"""Staying in a match through reconnects, for a seat or a spectator."""
+"""Keeps a seat or a spectator in its match through reconnects."""
 
 import asyncio
 import time
@@ -21,11 +21,11 @@ from race_server.protocol import Push, Request, pushes, requests
 from race_server.protocol.replies import Error, MatchState
 
 # For how many seconds a node that has stopped answering may still act on a `join` that it holds.
-STRAY_JOIN_LIFE = 60
+UNANSWERED_JOIN_SECONDS = 60
 
 
-class Follower(NamedTuple):
-    """What to do with the whole state, with each push after it, and when the updates stop."""
+class Callbacks(NamedTuple):
+    """How a match takes the whole state, each push after it, and the end of the updates."""
 
     load: Callable[[MatchState], None]
     apply: Callable[[Push], None]
@@ -33,12 +33,12 @@ class Follower(NamedTuple):
 
 
 class Subscription:
-    """Enters a match, and enters it again whenever what its `follower` holds may be out of date.
+    """Enters a match, and enters it again whenever the state that it loaded may be out of date.
 
     `on_end` is called once it is closed for good, which a seat that was only replaced is not.
     """
 
-    follower: Follower
+    callbacks: Callbacks
     entry: requests.Join | requests.Watch
 
     def __init__(self, session: Session, code: str, on_end: Callable[[], object]) -> None:
@@ -49,8 +49,8 @@ class Subscription:
         self._code = code
         self._on_end = on_end
         self._loaded = False
-        self._round = 0
-        self._stray_joins: list[float] = []
+        self._generation = 0
+        self._unanswered_joins: list[float] = []
         session.listeners.append(self)
 
     async def open(self, entry: requests.Join | requests.Watch) -> None:
@@ -58,7 +58,7 @@ class Subscription:
         self.entry, self.closed = entry, None
         self.enter()
         try:
-            async with self.session.patience():
+            async with self.session.within_timeout():
                 await self.changes.until(lambda: self.entered)
         except BaseException:
             if not self._loaded:
@@ -75,13 +75,13 @@ class Subscription:
 
     def send(self, request: Request[ReplyT], on_reply: Callable[[ReplyT | Error], None]) -> None:
         """Send once. If the socket fails first there is no reply, and the match is entered anew."""
-        sent_in = self._round
+        sent_in = self._generation
 
         def answered(frame: Frame | None) -> None:
             if frame is None:
                 if isinstance(request, requests.Join):
-                    self._stray_joins.append(time.monotonic())
-            elif sent_in == self._round:
+                    self._unanswered_joins.append(time.monotonic())
+            elif sent_in == self._generation:
                 on_reply(read_error(frame) or read_reply(frame, request))
                 self.changes.notify()
 
@@ -89,27 +89,32 @@ class Subscription:
 
     def forget_sent(self) -> None:
         """Ignore the replies to all that was sent so far, and drop what was planned for `later`."""
-        self._round += 1
+        self._generation += 1
 
     def later(self, delay: float, action: Callable[[], None]) -> None:
         """Forget what was sent, and do `action` after `delay` seconds."""
         self.forget_sent()
-        planned_in = self._round
+        planned_in = self._generation
 
         def act() -> None:
-            if planned_in == self._round:
+            if planned_in == self._generation:
                 action()
 
         asyncio.get_running_loop().call_later(delay, act)
 
     def replaced_by_own_join(self) -> bool:
-        """Whether a stalled node may have woken, and seated a socket that this client gave up."""
-        recent = [at for at in self._stray_joins if time.monotonic() - at < STRAY_JOIN_LIFE]
-        self._stray_joins = recent[1:]
+        """Whether a `replaced` push may come from this client's own unanswered `join`.
+
+        A frozen node can wake, and seat the socket that the client has since given up.
+        """
+        recent = [
+            at for at in self._unanswered_joins if time.monotonic() - at < UNANSWERED_JOIN_SECONDS
+        ]
+        self._unanswered_joins = recent[1:]
         return bool(recent)
 
     def close(self, reason: Refused) -> None:
-        self.follower.stop()
+        self.callbacks.stop()
         self.closed, self.entered = reason, False
         self.forget_sent()
         if reason.code != "replaced" and self in self.session.listeners:
@@ -132,13 +137,13 @@ class Subscription:
         if isinstance(push, pushes.Resync):
             self.enter()
         elif self._loaded:
-            self.follower.apply(push)
+            self.callbacks.apply(push)
         self.changes.notify()
 
     def _entry_answered(self, reply: MatchState | Error) -> None:
         if isinstance(reply, MatchState):
             self.entered = self._loaded = True
-            self.follower.load(reply)
+            self.callbacks.load(reply)
         elif (delay := retry_delay(reply)) is not None:
             self.later(delay, self.enter)
         else:

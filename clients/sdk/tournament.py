@@ -3,9 +3,8 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from clients.sdk.asking import Requester, ask
 from clients.sdk.following import Following
-from clients.sdk.frames import build
+from clients.sdk.frames import Requester, ask, build
 from clients.sdk.links import code_of
 from clients.sdk.session import Session
 from race_server.protocol import Push

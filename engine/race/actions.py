@@ -1,4 +1,4 @@
-"""All that one player has done in a game, packed: a server holds millions of actions."""
+"""One player's moves and undos, packed in bytes because a server holds millions of them."""
 
 import struct
 from bisect import bisect_right
@@ -45,18 +45,18 @@ class Action(NamedTuple):
 
 
 class _Rows(PackedRows, frozen=True):
-    """`at`, the gesture's number, the drawn card, and twice `home` plus `auto`."""
+    """One row for each action: `at`, the gesture's number, the drawn card, and 2 * home + auto."""
 
     LAYOUT = struct.Struct("<qiBB")
 
 
 class _Extra(msgspec.Struct, frozen=True, gc=False):
-    """What has no room in a row. `made` counts the moves so far."""
+    """The part of an action that does not fit in its row: several moves, or a board."""
 
     moves: Gesture
     undone_to: Board | None
     checkpoint: bytes | None
-    made: int
+    move_count: int
 
 
 class Actions(msgspec.Struct, frozen=True, gc=False):
@@ -66,28 +66,28 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
     _extras: History[_Extra] = History()
 
     def with_gesture(
-        self, at: int, moves: Gesture, auto: bool, drawn: Card | None, board: Board, made: int
+        self, at: int, moves: Gesture, auto: bool, drawn: Card | None, board: Board, move_count: int
     ) -> "Actions":
-        """`board` is the one after the gesture, and `made` counts the moves up to there."""
+        """Add a gesture. `board` and `move_count` are the game's after it."""
         number, extras = _SINGLE_NUMBERS.get(moves), self._extras
-        is_checkpoint = made % _CHECKPOINT_MOVES < len(moves)
+        is_checkpoint = move_count % _CHECKPOINT_MOVES < len(moves)
         if number is None or is_checkpoint:
             checkpoint = _packed_board(board) if is_checkpoint else None
-            number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint, made))
+            number, extras = ~len(extras), extras.add(_Extra(moves, None, checkpoint, move_count))
         rows = self._rows.add(at, number, _CARD_NUMBERS[drawn], 2 * board.home + auto)
         return Actions(rows, extras)
 
-    def with_undo(self, at: int, board: Board, made: int) -> "Actions":
+    def with_undo(self, at: int, board: Board, move_count: int) -> "Actions":
         rows = self._rows.add(at, ~len(self._extras), 0, 2 * board.home)
-        return Actions(rows, self._extras.add(_Extra((), board, None, made)))
+        return Actions(rows, self._extras.add(_Extra((), board, None, move_count)))
 
     def up_to(self, at: int) -> "Actions":
-        """Those that were taken by that time."""
+        """The actions that were taken by that time."""
         count = bisect_right(self._rows, at, key=lambda row: row[0])
         return Actions(self._rows.first(count), self._extras)
 
     def since_last_board(self) -> tuple[Board | None, int, list[Move]]:
-        """The latest board that is kept, if any; the count of moves up to it; and those since."""
+        """The latest stored board (None for the opening), its move count, and the moves since."""
         since: list[Move] = []
         for position in reversed(range(len(self))):
             number = self._rows[position][1]
@@ -96,7 +96,7 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
                 continue
             extra = self._extras[~number]
             if kept := extra.undone_to or (extra.checkpoint and _unpacked_board(extra.checkpoint)):
-                return kept, extra.made, since
+                return kept, extra.move_count, since
             since[:0] = extra.moves
         return None, 0, since
 
@@ -122,8 +122,8 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         return Action(at, extra.moves, auto, _CARDS[drawn], home, extra.undone_to)
 
 
-def shared(gesture: Gesture) -> Gesture:
-    """An equal gesture that, if it is a single move, takes no memory of its own."""
+def interned(gesture: Gesture) -> Gesture:
+    """The same gesture. A single move becomes one shared tuple, which saves memory."""
     number = _SINGLE_NUMBERS.get(gesture)
     return gesture if number is None else _SINGLES[number]
 

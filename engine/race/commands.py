@@ -114,6 +114,8 @@ class RecordPar(NamedTuple):
 
 
 class NameHosts(NamedTuple):
+    """Copy the party's owner and co-hosts into the match."""
+
     hosts: tuple[str, ...]
 
 
@@ -122,6 +124,8 @@ class RestoreHost(NamedTuple):
 
 
 class Await(NamedTuple):
+    """Have the lobby wait for these players, who have no seat yet."""
+
     players: tuple[str, ...]
 
 

@@ -25,7 +25,7 @@ HOST_ABSENCE = 60_000
 LOBBY_LIFE = 3_600_000
 # A node that dies can't log that its players are gone, so a lobby that looks attended expires too.
 SILENT_LOBBY_LIFE = 24 * LOBBY_LIFE
-# How long a script that has run out looks at the board before it resigns.
+# How long a bot or a ghost waits after its last move before it resigns.
 _GIVING_UP = 5_000
 _AT_ONCE = 0
 
@@ -36,7 +36,7 @@ class Deadline(NamedTuple):
 
 
 def with_deadlines(race: Race) -> Race:
-    """The race with `due`, and what that follows from, made anew from its table and seats."""
+    """Recompute `due`, `next_steps` and `live_racers` from the race's table and seats."""
     seats = race.seats.values() if race.table.phase == "racing" else ()
     racing = [seat for seat in seats if seat.status == "racing"]
     steps = sorted((_next_step(x)[0], x.number) for x in racing if x.who.script is not None)
@@ -45,7 +45,7 @@ def with_deadlines(race: Race) -> Race:
 
 
 def after_scripted_step(race: Race, seat: Seat) -> Race:
-    """As `with_deadlines`, but cheap, when a script has taken its step and races on."""
+    """A cheap `with_deadlines` for when a bot or a ghost has moved and is still racing."""
     if not race.next_steps or race.next_steps[0][1] != seat.number:
         return with_deadlines(race)
     steps = list(race.next_steps[1:])
@@ -63,16 +63,16 @@ def due_at(race: Race) -> int | None:
 
 
 def due_event(race: Race) -> Event:
-    """The event that `race.due` stands for, at its own time however late it is asked for."""
+    """The event that is due next. It carries its deadline's time, however late it is made."""
     deadline = _earliest(race)
     assert deadline is not None
     return deadline.make_event(max(deadline.at, race.at))
 
 
 def next_host(race: Race) -> str | None:
-    """Who is host if the host goes: a co-host, or else the first to join, a person if any.
+    """Who takes over from the host: a co-host, or else the first to join, people before bots.
 
-    Only those who are connected count.
+    Only connected players count.
     """
     table = race.table
     if not table.sessions:
@@ -107,7 +107,7 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
         yield Deadline(table.starts_at, Started)
     else:
         yield from _racing_deadlines(race)
-    # Time that scripts play out ahead is no time that the host was away.
+    # Bots that play out at once move the match's time ahead, which must not count as absence.
     if not table.host or table.host_away_since is None or _only_scripts_remain(race):
         return
     if host := next_host(race):
@@ -129,7 +129,7 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
 
 
 def _heat_deadline(race: Race) -> Deadline:
-    """With no live player in yet, it waits until the lobby closes, and then any bots race alone."""
+    """When a heat starts or expires. Bots race alone only if nobody has come by closing time."""
     policy = race.table.policy
     closes_at = policy.lobby_closes_at or _AT_ONCE
     if not race.seats:
@@ -151,7 +151,10 @@ def _all_are_ready(race: Race) -> bool:
 
 
 def _stop_waiting(race: Race, at: int) -> Event:
-    """The absent lose their seats one by one, so that they lose no race. They can join late."""
+    """Unseat the next absent player, or count down once none is left.
+
+    So nobody loses a race that they missed, and they can still join late.
+    """
     gone = waiting.absent(race)
     return Left(at, gone[0], kicked=False) if gone else count_down(race, at)
 

@@ -53,7 +53,10 @@ def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat
 
 
 def over_at(race: Race) -> int:
-    """When the finish was told. Bots and ghosts play out at once, so its own time may be later."""
+    """When the players saw the race end.
+
+    The `Finished` event can be dated later, since bots and ghosts play out at once.
+    """
     table = race.table
     assert table.finish is not None and table.starts_at is not None
     done = []

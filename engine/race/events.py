@@ -233,7 +233,7 @@ class HostsNamed:
 
 @dataclass(frozen=True, slots=True)
 class Awaited:
-    """All whom the lobby expects, and who have not come yet."""
+    """The players whom the lobby expects, and who have not connected yet."""
 
     at: int
     players: tuple[str, ...]

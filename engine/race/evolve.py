@@ -16,7 +16,7 @@ from engine.race.teams import regrouped, with_teams_for
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_terms = attrgetter("goal", "time_limit", "grace", "undo", "teams")
+_terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams")
 
 
 def begin(created: ev.Created) -> Race:
@@ -41,7 +41,7 @@ def begin(created: ev.Created) -> Race:
         revision=created.revision,
         policy=created.policy,
         party=created.party,
-        stirred_at=created.at,
+        lobby_changed_at=created.at,
         ever_public=created.settings.public,
     )
     return with_deadlines(Race(table, {}, created.at, 1, None))
@@ -88,18 +88,18 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, sessions=sessions, awaited=awaited)
         case ev.Disconnected():
             sessions = _without(table.sessions, event.player)
-            lost_at = table.lost_at if event.player in table.ready else event.at
-            race = _with_table(race, sessions=sessions, lost_at=lost_at)
+            unready_left_at = table.unready_left_at if event.player in table.ready else event.at
+            race = _with_table(race, sessions=sessions, unready_left_at=unready_left_at)
         case ev.Readied():
             others = table.ready - {event.player}
             ready = others | {event.player} if event.ready else others
             # Only a host gains time by not being ready, or anyone could hold the lobby for ever.
-            stirs = table.is_host(event.player) or event.player not in table.once_ready
+            restarts_wait = table.is_host(event.player) or event.player not in table.ever_ready
             race = _with_table(
                 race,
                 ready=ready,
-                once_ready=table.once_ready | {event.player},
-                stirred_at=event.at if stirs else table.stirred_at,
+                ever_ready=table.ever_ready | {event.player},
+                lobby_changed_at=event.at if restarts_wait else table.lobby_changed_at,
             )
         case ev.CountingDown():
             race = _with_table(race, phase="countdown", starts_at=event.starts_at)
@@ -130,8 +130,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.HostsNamed():
             race = _with_table(race, hosts=event.hosts)
         case ev.Awaited():
-            lost_at = event.at if table.awaited else table.lost_at
-            race = _with_table(race, awaited=event.players, lost_at=lost_at)
+            unready_left_at = event.at if table.awaited else table.unready_left_at
+            race = _with_table(race, awaited=event.players, unready_left_at=unready_left_at)
         case ev.TeamsChosen():
             chosen = {**table.chosen_teams, **dict(event.members)}
             race = _with_table(race, teams={**table.teams, **chosen}, chosen_teams=chosen)
@@ -139,7 +139,7 @@ def evolve(race: Race, event: ev.Event) -> Race:
             raise ValueError("a match is created only once")
         case _:
             assert_never(event)
-    return with_deadlines(_with_absences(race._replace(at=event.at, length=race.length + 1)))
+    return with_deadlines(_with_absence_times(race._replace(at=event.at, length=race.length + 1)))
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
@@ -172,14 +172,14 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
 def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
     """From revision 2, nobody stays ready for a race on other terms."""
     table, settings = race.table, event.settings
-    agreed = table.revision == 1 or _terms(settings) == _terms(table.settings)
+    agreed = table.revision == 1 or _terms_agreed_to(settings) == _terms_agreed_to(table.settings)
     return _with_table(
         race,
         settings=settings,
         par=table.par if settings.goal == table.settings.goal else None,
         ready=table.ready if agreed else frozenset(),
-        once_ready=table.once_ready if agreed else frozenset(),
-        stirred_at=event.at,
+        ever_ready=table.ever_ready if agreed else frozenset(),
+        lobby_changed_at=event.at,
         ever_public=table.ever_public or settings.public,
     )
 
@@ -196,7 +196,7 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
         _with_seat(race, seat),
         seat_numbers={**table.seat_numbers, event.player: event.seat},
         seats_given=event.seat + 1,
-        stirred_at=event.at,
+        lobby_changed_at=event.at,
         scripted=table.scripted if event.script is None else (*table.scripted, event.seat),
     )
 
@@ -208,7 +208,9 @@ def _remove(race: Race, event: ev.Left) -> Race:
     race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
     if table.started:
         if seat.run.n:
-            race = _with_table(race, removers=table.removers | {event.by or table.host})
+            race = _with_table(
+                race, hosts_who_kicked=table.hosts_who_kicked | {event.by or table.host}
+            )
         return _with_seat(race, seat._replace(status="resigned", removed=True, removed_at=event.at))
     return _with_table(
         race._replace(seats=_without(race.seats, event.seat)),
@@ -218,7 +220,7 @@ def _remove(race: Race, event: ev.Left) -> Race:
     )
 
 
-def _with_absences(race: Race) -> Race:
+def _with_absence_times(race: Race) -> Race:
     """Note since when the host, and since when everyone, has been away."""
     table = race.table
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
 from engine.history import History
-from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, shared
+from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, interned
 from engine.race.json_data import LARGEST_NUMBER
 
 
@@ -52,17 +52,17 @@ class Run(Struct, frozen=True, gc=False):
 
     def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
         """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
-        gesture, gestures = shared(tuple(moves)), self.gestures
+        gesture, gestures = interned(tuple(moves)), self.gestures
         board = self.deal.play_all(self.board, gesture)
         drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
         if auto and gestures:
             gestures = gestures.without_last().add(gestures.last + gesture)
         else:
             gestures = gestures.add(gesture)
-        made = self.moves + len(gesture)
-        actions = self.actions.with_gesture(at, gesture, auto, drawn, board, made)
+        move_count = self.moves + len(gesture)
+        actions = self.actions.with_gesture(at, gesture, auto, drawn, board, move_count)
         reached = self.reached if board.home == self.board.home else at
-        return Run(self.deal, board, gestures, actions, self.n + 1, made, reached)
+        return Run(self.deal, board, gestures, actions, self.n + 1, move_count, reached)
 
     def undo(self, at: int = 0) -> "Run":
         if not self.gestures:
@@ -76,11 +76,11 @@ class Run(Struct, frozen=True, gc=False):
         return Run(self.deal, board, gestures, actions, self.n + 1, self.moves, reached)
 
     def as_of(self, at: int) -> "Run":
-        """The run as it stood at that time, to look at: it lacks `gestures` and `reached`."""
+        """The run as it stood at that time. It is only for showing: it can't undo or be ranked."""
         actions = self.actions.up_to(at)
-        kept, made, since = actions.since_last_board()
+        kept, move_count, since = actions.since_last_board()
         board = self.deal.play_all(kept or self.deal.board, since)
-        return Run(self.deal, board, History(), actions, len(actions), made + len(since))
+        return Run(self.deal, board, History(), actions, len(actions), move_count + len(since))
 
     def boards(self) -> Iterable[Board]:
         """The opening board, then the board after each action."""
@@ -100,7 +100,7 @@ class Run(Struct, frozen=True, gc=False):
 
 
 def read_gesture(text: str) -> tuple[Gesture, bool]:
-    """The moves of a step, and whether autoplay made them."""
+    """The moves of a step, and whether autoplay move_count them."""
     moves = tuple(map(Move.parse, text.removeprefix("+").split()))
     if not moves:
         raise NotationError("it has no moves")

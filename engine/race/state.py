@@ -18,9 +18,9 @@ Phase = Literal["lobby", "countdown", "racing", "finished"]
 
 
 class _Value(Struct, frozen=True, gc=False):
-    """Used like a named tuple, and several times quicker to make and to read.
+    """The base of the state that each move rebuilds: a named tuple, but several times quicker.
 
-    The garbage collector does not look at it, so it must never be part of a cycle.
+    The garbage collector does not track it, so it must never be part of a cycle.
     """
 
     def _replace(self, **changes: Any) -> Self:
@@ -28,7 +28,7 @@ class _Value(Struct, frozen=True, gc=False):
 
 
 class Entrant(NamedTuple):
-    """Who sits in a seat. With a `script`, the match itself plays it."""
+    """Who sits in a seat. A bot or a ghost has a `script`: timed moves that the match plays."""
 
     player: str
     name: str
@@ -38,9 +38,9 @@ class Entrant(NamedTuple):
 
 
 class Firsts(PackedRows, frozen=True):
-    """Row `count` tells when that many cards were first home.
+    """When a player first had each count of cards home. Splits and ties go by it.
 
-    It has the milliseconds into the race, and the position in the log.
+    Row `n` is for `n` cards. It has the milliseconds since the start, and the position in the log.
     """
 
     LAYOUT = struct.Struct("<qI")
@@ -96,7 +96,7 @@ class Table(_Value, frozen=True):
     ready: frozenset[str] = frozenset()
     banned: frozenset[str] = frozenset()
     # The hosts who removed a player that had made a move.
-    removers: frozenset[str] = frozenset()
+    hosts_who_kicked: frozenset[str] = frozenset()
     locked: bool = False
     phase: Phase = "lobby"
     starts_at: int | None = None
@@ -113,14 +113,16 @@ class Table(_Value, frozen=True):
     # The party's owner and co-hosts. Without any, the match has only its `host`.
     hosts: tuple[str, ...] = ()
     awaited: tuple[str, ...] = ()
-    # When someone last came, got ready or changed the settings; and when someone unready last went.
-    stirred_at: int = 0
-    lost_at: int = 0
-    once_ready: frozenset[str] = frozenset()
+    # When someone last joined, got ready or changed the settings. The lobby's wait counts from it.
+    lobby_changed_at: int = 0
+    # When the lobby last lost someone whom it was waiting for.
+    unready_left_at: int = 0
+    # Who has been ready on these terms. Getting ready a second time does not restart the wait.
+    ever_ready: frozenset[str] = frozenset()
     ever_public: bool = False
     # The lines of `chat` that were said while the match was public.
     public_chat: History[Said] = History()
-    # By player id, seated or not: everyone's team, and those of them that were chosen, not dealt.
+    # Each player's team, seated or not. `chosen_teams` has only those that a person picked.
     teams: Mapping[str, int] = {}
     chosen_teams: Mapping[str, int] = {}
 
@@ -144,9 +146,10 @@ class Race(_Value, frozen=True):
     at: int
     length: int
     due: int | None
-    # Kept with `due` during the race, so that a script's move needs no look at the other seats:
-    # the time of each racing script's next step with its seat, in order, and who else is racing.
+    # These two are cached so that a bot's move can update `due` without a look at every seat.
+    # The time and the seat of each racing bot's or ghost's next step, earliest first.
     next_steps: tuple[tuple[int, int], ...] = ()
+    # How many racers are not bots or ghosts played by the match.
     live_racers: int = 0
 
     def seat_of(self, player: str) -> Seat | None:

@@ -1,4 +1,4 @@
-"""Puts players on teams: those who have not chosen one, and everyone by rating."""
+"""Assigns teams: to players who have not chosen one, or to everyone by rating."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ _SWAPS_UP_TO = 24
 
 
 def with_teams_for(race: Race, players: Iterable[str]) -> Race:
-    """The race with each of `players` who lacks a team on the smallest, or the first of those.
+    """Put each of `players` who has no team on the smallest one. A tie goes to the first.
 
     Players whom the lobby awaits count, so that a newcomer doesn't take their place.
     """
@@ -31,7 +31,7 @@ def with_teams_for(race: Race, players: Iterable[str]) -> Race:
 
 
 def regrouped(race: Race) -> Race:
-    """After a change in the count of teams: choices that still fit stay, and the rest are dealt."""
+    """Reassign teams after their number has changed. A choice that still fits is kept."""
     table, count = race.table, race.table.settings.teams or 0
     kept = {player: team for player, team in table.chosen_teams.items() if team <= count}
     race = race._replace(table=table._replace(teams=kept, chosen_teams=kept))

@@ -21,5 +21,5 @@ def policy_from_origin(created: Created) -> MatchPolicy:
 
 UPCASTS = (Upcast(Created, "policy", policy_from_origin),)
 
-# Version 1 wrote these fields even at their defaults, and its readers require them.
+# How many leading fields are written even at their defaults, as in every stored log and record.
 ALWAYS_WRITTEN: dict[type, int] = {Settings: 7, Origin: 2}

@@ -1,4 +1,4 @@
-"""Decides what a viewer may see of a match. That is `sight`, and for a racer `cards_ahead`."""
+"""Decides what a viewer may see of a match: its boards, its seed, its chat and its party."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -34,13 +34,13 @@ class PartyLine(Protocol):
 class Sight(NamedTuple):
     """What a viewer sees beyond the public state and their own board.
 
-    `boards` is why other players' boards are closed, and `deal` why the seed is, with all that
-    would give it away: the record, the review and ghosts. None means open. Open boards are shown
-    as late as `engine.race.delay` says.
+    `boards` is the refusal for asking to see other players' boards, or None if that is allowed.
+    `deal` is the same for the seed, and for what gives it away: the record, the review and ghosts.
+    Spectators see boards as late as `engine.race.delay` says.
 
-    A viewer who is `inside` may have the match's party, its series, its chat and all that it leads
-    to. Anyone else is a guest of this one match, and hears what is said in it in public. A guest
-    who is `seated` hears the party's other public matches too, so that a rematch splits no chat.
+    A viewer who is `inside` the party may have its code, its series, its chat and its later
+    matches. Anyone else is a guest of this one match, and gets only its public chat. A `seated`
+    guest also gets the chat of the party's other public matches, so it carries on in a rematch.
     """
 
     match: str
@@ -97,9 +97,9 @@ def sight(race: Race, viewer: str | None, now: int, admission: Admission | None 
 
 
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
-    """A match's events for a viewer's record. A private line keeps its time, to verify.
+    """A match's events for a viewer's record. Private chat is blanked, so the record verifies.
 
-    A file gets passed around, so even a member's leads no further than the match's own code does.
+    Files get passed around, so even a member's copy gives no more access than the match's code.
     """
     public = () if seen.inside else set(race.table.public_chat)
     for event in events:

@@ -11,7 +11,7 @@ IDLE_RACERS = 120_000
 
 
 def waiting_for(race: Race) -> list[str]:
-    """Who is there and not ready: seated, hosting, or still on the last race's results."""
+    """The players whom the lobby waits for: connected or expected, and not yet ready."""
     table = race.table
     if table.phase != "lobby":
         return []
@@ -34,7 +34,7 @@ def absent(race: Race) -> list[int]:
 
 
 def auto_start_at(race: Race) -> int | None:
-    """When a party's lobby stops waiting. None unless two are ready, and one of those is there."""
+    """When a party's lobby starts by itself. None until two are ready, one of them connected."""
     table = race.table
     if table.policy.is_heat and table.phase == "lobby":
         return table.policy.starts_by
@@ -43,12 +43,12 @@ def auto_start_at(race: Race) -> int | None:
     if len(table.scripted) + len(table.ready & table.seat_numbers.keys()) < 2:
         return None
     if waiting_for(race):
-        return table.stirred_at + (PUBLIC_IDLE_WAIT if table.settings.public else IDLE_WAIT)
-    return table.lost_at + ABSENT_WAIT
+        return table.lobby_changed_at + (PUBLIC_IDLE_WAIT if table.settings.public else IDLE_WAIT)
+    return table.unready_left_at + ABSENT_WAIT
 
 
 def idle_at(race: Race) -> int | None:
-    """From when a player who is done may end the race, unless someone still in it acts first."""
+    """When the remaining racers count as idle, so that a player who is done may end the race."""
     table = race.table
     if table.phase != "racing" or race.live_racers == len(race.seats) - len(table.scripted):
         return None
@@ -56,4 +56,4 @@ def idle_at(race: Race) -> int | None:
     if not racing:
         return None
     latest = max((seat.run.actions.last.at for seat in racing if seat.run.n), default=0)
-    return max((table.starts_at or 0) + latest, table.stirred_at) + IDLE_RACERS
+    return max((table.starts_at or 0) + latest, table.lobby_changed_at) + IDLE_RACERS

@@ -45,7 +45,7 @@ class CostlyPlace(NamedTuple):
 
 
 def costly_places(frames: Sequence[Frame], goal: int) -> tuple[CostlyPlace, ...]:
-    """The dearest few, dearest first. No two overlap."""
+    """The few costliest places, costliest first. No two overlap."""
     gaps = [b.at - a.at for a, b in pairwise(frames) if not b.auto]
     if not gaps:
         return ()

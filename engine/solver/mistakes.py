@@ -63,7 +63,7 @@ def find_mistake(frames: Sequence[Frame], goal: int) -> Mistake | None:
 
 
 def judge(before: Frame, played: tuple[Move, ...], goal: int) -> Mistake | None:
-    """The case against a gesture, or None unless another move does clearly better."""
+    """The gesture as a `Mistake`, or None unless another move wins clearly more often."""
     board = before.board
     deals = _possible_deals(board, ORDERS_JUDGED)
     lines = [_search(dealt, board, goal).moves for dealt in deals]

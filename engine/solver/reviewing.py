@@ -97,7 +97,7 @@ class Game(NamedTuple):
         )
 
     def advice(self) -> tuple[Rescue | None, Coaching]:
-        """The part that does. A finisher needs no rescue."""
+        """The part of the review that needs a search. A finisher needs no rescue."""
         run = self.seat.run
         rescue = None if self.seat.status == "finished" else find_rescue(run, self.goal)
         return rescue, coach(run, self.goal, self.began)

@@ -83,7 +83,7 @@ def position_of(board: Board, costs: Costs, undrawn: Sequence[Card] = ()) -> Pos
 
 
 def options(position: Position, take_backs: bool = False) -> list[Option]:
-    """Every move, but for those that only swap two like places and so change nothing."""
+    """Every legal move, except those that lead to the same `shape` or repeat another's."""
     homes = {position[place].takes: place for place in reversed(_FOUNDATIONS)}
     landings: list[list[int]] = [[] for _ in range(13)]
     for place in _TABLEAU:
@@ -118,7 +118,7 @@ def after(position: Position, source: int, target: int) -> Position:
 
 
 def shape(position: Position) -> Position:
-    """The same for positions that differ only in the order of like places, and for no others."""
+    """A key that is equal for positions that differ only in the order of their piles or cells."""
     return tuple(sorted(position, key=id))
 
 

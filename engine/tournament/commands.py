@@ -46,11 +46,13 @@ class Cancel(NamedTuple):
 
 
 class Seed(NamedTuple):
+    """Rank the entrants by these ratings."""
+
     ratings: Mapping[str, float]
 
 
 class Deal(NamedTuple):
-    """A fresh seed for the heats with these numbers. Asked late, it deals to no later heat."""
+    """A fresh seed for the heats with these numbers. It is ignored once they have a deal."""
 
     heats: tuple[int, ...]
     seed: str
@@ -68,10 +70,12 @@ class EndHeat(NamedTuple):
 
 
 class Reveal(NamedTuple):
+    """These matches have been unsealed."""
+
     matches: tuple[str, ...]
 
 
 OwnersCommand = EnterBot | Remove | Start | Pause | Rerace | Cancel
-# What the server reports of the world outside the log.
+# What the server finds out for the tournament: ratings, deals, matches and results.
 Report = Seed | Deal | OpenHeats | EndHeat | Reveal
 Command = Enter | Withdraw | OwnersCommand | Report

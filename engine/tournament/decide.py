@@ -12,7 +12,7 @@ from engine.tournament.draw import draw
 from engine.tournament.evolve import evolve
 from engine.tournament.state import Tournament
 
-# One that waits this long for its owner, with nothing happening, is called off.
+# A tournament in which nothing happens for this long is cancelled.
 ABANDONED = milliseconds(90 * DAY)
 _AT_ONCE = 0
 
@@ -42,7 +42,7 @@ def due_at(state: Tournament) -> int | None:
 
 
 def catch_up(state: Tournament, now: int) -> tuple[Tournament, list[ev.Event]]:
-    """Let everything happen that is due by `now`."""
+    """Apply every deadline up to `now`, and give its events."""
     events = []
     while (due := due_at(state)) is not None and due <= max(now, state.at):
         at = max(due, state.at)
@@ -54,7 +54,7 @@ def catch_up(state: Tournament, now: int) -> tuple[Tournament, list[ev.Event]]:
 def advance(
     state: Tournament, command: cmd.Command, now: int, limits: RaceLimits
 ) -> tuple[Tournament, list[ev.Event]]:
-    """Decide a command on a tournament that is caught up, with all that follows from it at once."""
+    """Decide and apply a command, then the deadlines that it makes due. Call `catch_up` first."""
     events = decide(state, command, now, limits)
     for event in events:
         state = evolve(state, event)
@@ -94,7 +94,7 @@ def _can_leave(state: Tournament, player: str) -> bool:
 
 
 def _reported(state: Tournament, report: cmd.Report, at: int) -> ev.Event | None:
-    """Several nodes may report the same thing, and any of them late. The first counts."""
+    """The event for a node's report, or None if the report is a repeat or comes too late."""
     match report:
         case cmd.Seed(ratings):
             if state.seeded or state.phase != "running":

@@ -1,4 +1,4 @@
-"""Deciding what only a tournament's owner may do."""
+"""Decides the commands that only a tournament's owner may give."""
 
 from typing import assert_never
 
@@ -17,7 +17,7 @@ def decide_for_owner(
 ) -> list[ev.Event]:
     if command.player != state.owner:
         raise Refusal("forbidden", "organiser_only", "only the organiser can do that")
-    if _is_done(state, command):
+    if _is_repeat(state, command):
         return []
     if isinstance(command, cmd.Rerace):
         _require_raceable(state, command.match, at)
@@ -67,7 +67,7 @@ def require_room(state: Tournament, limits: RaceLimits) -> None:
         )
 
 
-def _is_done(state: Tournament, command: cmd.OwnersCommand) -> bool:
+def _is_repeat(state: Tournament, command: cmd.OwnersCommand) -> bool:
     match command:
         case cmd.EnterBot():
             return command.bot in state.entrants or command.bot in state.removed

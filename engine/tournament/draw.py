@@ -12,7 +12,7 @@ class Group(NamedTuple):
 
 
 def draw(field: Sequence[str], heat_size: int, advance: int) -> tuple[Group, ...]:
-    """The round for two or more players in order of seed. Fewer always come out of it."""
+    """Divide two or more players, given in order of seed, into heats. Someone always goes out."""
     if len(field) <= heat_size:
         return (Group(tuple(field), 1),)
     # A knockout has all its byes at once, so that no player gets one round after round.

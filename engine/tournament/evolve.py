@@ -71,7 +71,10 @@ def _leave(state: Tournament, event: ev.Left) -> Tournament:
 
 
 def _open(state: Tournament, event: ev.HeatsOpened) -> Tournament:
-    """A match whose heat was dropped while it was being made is sealed too, and so called off."""
+    """Give heats their matches, and seal them all.
+
+    A match whose heat was dropped meanwhile is sealed too, so that the server finds and ends it.
+    """
     openings = {each.heat: each for each in event.openings}
 
     def opened(heat: Heat) -> Heat:

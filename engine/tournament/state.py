@@ -94,12 +94,12 @@ class Tournament(NamedTuple):
 
     @property
     def heats_in_hand(self) -> list[Heat]:
-        """Those that have yet to end."""
+        """The heats of the latest round that have not ended."""
         return [] if self.finish else [heat for heat in self.latest_round if not heat.is_over]
 
     @property
     def set_aside(self) -> frozenset[str]:
-        """The matches of heats that are raced again, and of a dropped round until revealed."""
+        """Matches that have left the bracket: raced again, or of a round that was dropped."""
         drawn = (heat.match for heats in self.rounds for heat in heats)
         return (self.voided | self.sealed | self.to_reveal).difference(drawn)
 
@@ -114,6 +114,6 @@ class Tournament(NamedTuple):
         return [x for x in self.entrants if (x in left or not self.rounds) and x not in self.gone]
 
     def heat_of(self, player: str) -> Heat | None:
-        """The heat in hand that a player is to race in."""
+        """The unfinished heat that a player is to race in."""
         own = (heat for heat in self.heats_in_hand if player in heat.players)
         return None if player in self.gone else next(own, None)

@@ -44,8 +44,6 @@ def reviewed(upload: Upload, player: str | None) -> bytes:
 def _verified(upload: Upload) -> tuple[Race, list[Event]]:
     try:
         return verify_record(decode_text(_unpacked(upload)))
-    except UnicodeError as error:
-        raise Refusal("bad_request", "bad_file", "this file {detail}", detail=str(error)) from None
     except RecordError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
 

@@ -41,7 +41,7 @@ UNSOUND = {
     "newer": (_changed(0, version=99), "line 1: this record needs a newer"),
     "foreign": (b"hello", "line 1: this is not a Skippy Race record"),
     "empty": (b"", "line 1: the file is empty"),
-    "picture": (b"\x89PNG\r\n\x1a\n\0", "is not text"),
+    "picture": (b"\x89PNG\r\n\x1a\n\0", "line 1: this is not a Skippy Race record"),
 }
 
 

@@ -58,7 +58,7 @@ def decide(
         case cmd.RestoreHost():
             return host.restore_host(race, command, at, limits)
         case cmd.Await() | cmd.Excuse():
-            return players.expect(race, command, at, limits)
+            return players.set_awaited(race, command, at, limits)
         case cmd.ChooseTeam():
             return teams.choose(race, command, at, limits)
         case cmd.AssignTeams():
@@ -72,7 +72,7 @@ def decide(
 
 
 def catch_up(race: Race, now: int) -> tuple[Race, list[Event]]:
-    """Let everything happen that is due by `now`. Call it before and after each command."""
+    """Apply every deadline up to `now`, and give its events. Call it around each command."""
     events = []
     while race.due is not None and race.due <= max(now, race.at):
         events.append(due_event(race))
@@ -83,7 +83,7 @@ def catch_up(race: Race, now: int) -> tuple[Race, list[Event]]:
 def advance(
     race: Race, command: cmd.Command, now: int, limits: RaceLimits = DEFAULT_LIMITS
 ) -> tuple[Race, list[Event]]:
-    """Decide a command on a match that is caught up, with all that follows from it at once."""
+    """Decide and apply a command, then the deadlines that it makes due. Call `catch_up` first."""
     events = decide(race, command, now, limits)
     for event in events:
         race = evolve(race, event)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.decide.players import belongs, require_not_removed
+from engine.race.decide.players import is_participant, require_not_removed
 from engine.race.settings import MINUTE_MS, RaceLimits
 from engine.race.state import Race
 from engine.refusal import Refusal
@@ -24,7 +24,7 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
 
 def require_may_be_heard(race: Race, player: str) -> None:
     """Spectators see the boards, so racers must not hear from them."""
-    if race.table.phase == "racing" and not belongs(race, player):
+    if race.table.phase == "racing" and not is_participant(race, player):
         raise Refusal(
             "forbidden", "chat_after_race", "spectators can chat again once the race is over"
         )
@@ -33,7 +33,7 @@ def require_may_be_heard(race: Race, player: str) -> None:
 def require_may_say(
     text: str, lines: int, times: Sequence[int], at: int, limits: RaceLimits
 ) -> None:
-    """Limits count each sender apart: their `lines` in this match, and the `times` of the last."""
+    """Enforce one sender's chat limits, given their count of `lines` and their latest `times`."""
     if not text:
         raise Refusal("bad_request", "empty_chat_line", "the chat line is empty")
     if lines >= limits.chat_lines:

@@ -1,4 +1,4 @@
-"""Deciding what only the host may do."""
+"""Decides the commands that only a host may give."""
 
 from engine.game import Deal, IllegalMove, NotationError
 from engine.race import commands as cmd
@@ -61,7 +61,7 @@ def add_scripted(
 
 
 def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) -> tuple[Step, ...]:
-    """The script in its exact form. It is tried whole now, so that playing it can't fail later."""
+    """The script in normal form. It is played through now, so that it can't fail in the race."""
     if len(script) > limits.seat_actions + 1:
         raise Refusal(
             "limit",

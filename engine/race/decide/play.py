@@ -1,4 +1,4 @@
-"""Deciding a seat's own actions: moves, undos and resigning."""
+"""Decides a player's own actions: moves, undos and resigning."""
 
 from engine.game import CARDS_IN_GAME, DRAW, IllegalMove
 from engine.race.actions import Gesture

@@ -1,4 +1,4 @@
-"""Deciding who is in a match, and who is ready."""
+"""Decides who is in a match, and who is ready."""
 
 from engine.race import commands as cmd
 from engine.race import events as ev
@@ -52,8 +52,8 @@ def leave(race: Race, command: cmd.Leave, at: int, _: RaceLimits) -> list[ev.Eve
 
 def connect(race: Race, command: cmd.Connect, at: int, _: RaceLimits) -> list[ev.Event]:
     table = race.table
-    news = table.sessions.get(command.player) != command.session
-    if news and not table.finish and belongs(race, command.player):
+    is_new = table.sessions.get(command.player) != command.session
+    if is_new and not table.finish and is_participant(race, command.player):
         return [ev.Connected(at, *command)]
     return []
 
@@ -85,7 +85,9 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
     return []
 
 
-def expect(race: Race, command: cmd.Await | cmd.Excuse, at: int, _: RaceLimits) -> list[ev.Event]:
+def set_awaited(
+    race: Race, command: cmd.Await | cmd.Excuse, at: int, _: RaceLimits
+) -> list[ev.Event]:
     table, players = race.table, command.players
     if isinstance(command, cmd.Excuse):
         players = tuple(player for player in table.awaited if player not in players)
@@ -101,12 +103,12 @@ def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev
         )
     if race.table.rematch:
         return []
-    if not belongs(race, command.player):
+    if not is_participant(race, command.player):
         raise Refusal("forbidden", "players_rematch", "only its players can ask for a rematch")
     return [ev.Rematched(at, command.next)]
 
 
-def belongs(race: Race, player: str) -> bool:
+def is_participant(race: Race, player: str) -> bool:
     table = race.table
     return (player in table.seat_numbers or table.is_host(player)) and player not in table.banned
 

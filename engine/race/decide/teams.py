@@ -1,4 +1,4 @@
-"""Deciding who is on which team."""
+"""Decides who is on which team."""
 
 from engine.race import commands as cmd
 from engine.race import events as ev
@@ -35,8 +35,10 @@ def _chosen(race: Race, members: tuple[ev.Membership, ...], at: int) -> list[ev.
     if not all(1 <= team <= count for _, team in members):
         raise Refusal("bad_request", "no_such_team", "team must be from 1 to {most}", most=count)
     if table.phase == "lobby":
-        news = tuple(each for each in members if table.chosen_teams.get(each.player) != each.team)
-        return [ev.TeamsChosen(at, news)] if news else []
+        changes = tuple(
+            each for each in members if table.chosen_teams.get(each.player) != each.team
+        )
+        return [ev.TeamsChosen(at, changes)] if changes else []
     if any(table.teams.get(player) != team for player, team in members):
         raise Refusal("wrong_phase", "teams_in_lobby", "teams can only be changed in the lobby")
     return []

@@ -19,7 +19,7 @@ RECORD_FORMAT = "skippy-record"
 
 _NEWER = "this record needs a newer version of Skippy Race: upgrade to read it"
 _CHANGED = "this line was changed, or the one before it is missing"
-_ONE_EACH = ": another record. `skippy export LINK --into DIR` gives each a file of its own"
+_TWO_RECORDS = ": another record. `skippy export LINK --into DIR` gives each a file of its own"
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 # 5.0 and 5 are one JSON value, and tools write either.
 _DECODER = json.JSONDecoder(parse_float=lambda digits: to_plain(float(digits)))
@@ -43,7 +43,7 @@ def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
     for event in map(without_party, events):
         headers = [_header(event)] if isinstance(event, Created) else []
         for fields in (*headers, event_fields(event)):
-            check = _check(check, fields)
+            check = _checksum(check, fields)
             lines.append(json.dumps({**fields, "check": check}, separators=(",", ":")) + "\n")
         if isinstance(event, Finished):
             break
@@ -64,21 +64,21 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
     """Check the seed against its commitment, every event against the rules, and the standings."""
     lines = numbered_lines(text.removeprefix("\ufeff"))
     number, header = _read_header(next(lines, (1, "")))
-    if not _follows("", header):
+    if not _checksum_matches("", header):
         raise RecordError(number, _CHANGED)
     check = header["check"]
     race: Race | None = None
     events: list[Event] = []
     for number, line in lines:
         if race and race.table.finish:
-            advice = _ONE_EACH if RECORD_FORMAT in line else ""
+            advice = _TWO_RECORDS if RECORD_FORMAT in line else ""
             raise RecordError(number, f"there is more after the end of the match{advice}")
         fields = _read_line(number, line)
         try:
             event = _read_event(fields)
             race = audited(race, event)
         except ValueError as error:
-            newer = isinstance(error, UnknownData) and _follows(check, fields)
+            newer = isinstance(error, UnknownData) and _checksum_matches(check, fields)
             raise RecordError(number, _NEWER if newer else str(error)) from None
         if isinstance(event, Created):
             if commitment(event.seed) != header.get("commitment"):
@@ -87,7 +87,7 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
                 raise RecordError(number, "the header names another match")
             if event.revision != header["version"]:
                 raise RecordError(number, "the header names another version")
-        if not _follows(check, fields):
+        if not _checksum_matches(check, fields):
             raise RecordError(number, _CHANGED)
         check = fields["check"]
         events.append(event)
@@ -114,16 +114,16 @@ def event_fields(event: Event) -> dict[str, Any]:
     return written
 
 
-def _check(previous: str, fields: dict[str, Any]) -> str:
+def _checksum(previous: str, fields: dict[str, Any]) -> str:
     canonical = json.dumps(fields, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256((previous + canonical).encode()).hexdigest()[:8]
 
 
-def _follows(previous: str, line: dict[str, Any]) -> bool:
+def _checksum_matches(previous: str, line: dict[str, Any]) -> bool:
     """Whether a line's checksum is right for the line as written, whatever fields it has."""
     fields = {name: value for name, value in line.items() if name != "check"}
     try:
-        return line.get("check") == _check(previous, fields)
+        return line.get("check") == _checksum(previous, fields)
     except RecursionError:
         return False
 

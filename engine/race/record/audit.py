@@ -1,4 +1,4 @@
-"""Checking that a log is one that the rules could have written."""
+"""Checks that a log is one that the rules could have written."""
 
 import sys
 from typing import assert_never
@@ -52,7 +52,7 @@ def _expected(race: Race, event: ev.Event) -> ev.Event | None:
 
 
 def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
-    """The command that gives this event, where it was not due by itself."""
+    """The command that would cause this event, or None if only a deadline or a server can."""
     host = race.table.owner
     match event:
         case ev.Solved():

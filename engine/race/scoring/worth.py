@@ -36,7 +36,8 @@ class Worth(NamedTuple):
 def worth(race: Race) -> dict[str, Worth]:
     """Each player's `Worth` by id, in order of place. The race must have finished.
 
-    Nobody is beaten by being removed, and players whom the host stopped don't beat each other.
+    A removed player counts as beaten by nobody. Players whom the host stopped don't beat each
+    other.
     """
     table = race.table
     assert table.finish is not None
@@ -80,7 +81,7 @@ def team_worth(race: Race) -> dict[int, TeamWorth]:
 
 
 def _interfered(race: Race, player: str, how: Ended | None) -> bool:
-    return player in race.table.removers or (how == "stopped" and player == race.table.host)
+    return player in race.table.hosts_who_kicked or (how == "stopped" and player == race.table.host)
 
 
 def is_decided(race: Race) -> bool:

@@ -77,6 +77,8 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
         (ev.Created, {"match": "OTHER2"}, "another match"),
         (ev.Joined, {"name": "Eve"}, "was changed"),
         (ev.Joined, {"name": "\x1b[2J"}, "name has a value"),
+        (ev.Joined, {"kind": "coach"}, "kind has a value that is not known"),
+        (ev.Joined, {"kind": 7}, "kind has a value that does not fit"),
         (ev.Finished, {"standings": []}, "standings"),
     ],
 )

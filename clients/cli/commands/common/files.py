@@ -16,7 +16,7 @@ def file_label(file: str | Path) -> str:
 
 
 def read_text(file: str | Path) -> str:
-    """A file's text, in UTF-8 or in UTF-16 as PowerShell writes it. `-` is standard input."""
+    """A file's text, also in UTF-16 as PowerShell writes it. `-` is standard input."""
     from engine.text import decode_text
 
     megabytes = _most_megabytes()
@@ -31,10 +31,7 @@ def read_text(file: str | Path) -> str:
         fail(f"can't read {file_label(file)}: {error.strerror}")
     if len(data) > limit:
         fail(f"{file_label(file)} is larger than {megabytes} MB: {SIZE_VARIABLE} raises that")
-    try:
-        return decode_text(data)
-    except UnicodeError as error:
-        fail(f"{file_label(file)} {error}")
+    return decode_text(data)
 
 
 def _most_megabytes() -> int:

@@ -38,7 +38,7 @@ def fetch_record(link: str, server: str | None = None) -> str:
     import asyncio
 
     from clients.sdk import Client, Link, Refused, SkippyError
-    from clients.sdk.asking import ask
+    from clients.sdk.frames import ask
     from race_server.protocol.results import Results
 
     async def fetch() -> str:

@@ -51,7 +51,7 @@ def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "R
     import asyncio
 
     from clients.sdk import Client, Refused, SkippyError
-    from clients.sdk.asking import ask
+    from clients.sdk.frames import ask
     from race_server.protocol.results import Results
 
     async def question(client: "Client") -> "ResultTable":

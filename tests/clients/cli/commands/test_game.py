@@ -43,8 +43,10 @@ def test_check_gives_the_position_that_the_moves_reach():
         LINE.replace("\n", "\r\n").encode("utf-16"),
         b"\xfe\xff" + LINE.encode("utf-16-be"),
         LINE.replace("\n", "\n\n").upper().strip().encode(),
+        LINE.encode("utf-16-le"),
+        f"# Zoë’s line\n{LINE}".encode("cp1252"),
     ],
-    ids=["bom", "powershell", "big-endian", "blank lines and capitals"],
+    ids=["bom", "powershell", "big-endian", "blank lines and capitals", "no bom", "ansi"],
 )
 def test_check_reads_files_as_people_save_them(tmp_path, saved):
     (tmp_path / "moves.txt").write_bytes(saved)
@@ -64,9 +66,9 @@ def test_an_escape_sequence_in_a_file_does_not_reach_the_terminal(tmp_path):
     assert "\x1b" not in complaint(skippy("check", SEED, tmp_path / "\x1b[2J"))
 
 
-@pytest.mark.parametrize("saved", [b"\x89PNG\r\n", LINE.encode("utf-16-le")])
-def test_a_file_that_is_no_text_is_refused(saved):
-    assert "save it as UTF-8" in complaint(skippy("check", SEED, "-", stdin=saved))
+def test_a_file_that_is_no_text_is_refused():
+    refusal = complaint(skippy("check", SEED, "-", stdin=b"\x89PNG\r\n"))
+    assert "line 1" in refusal and "is not a move" in refusal
 
 
 def test_a_missing_file_is_named(tmp_path):

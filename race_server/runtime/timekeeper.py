@@ -4,11 +4,13 @@ import msgpack
 
 from race_server.store import Row, Store
 from race_server.support import logger
-from race_server.support.clock import SteadyClock, wall_clock
+from race_server.support.clock import SteadyClock, boot_id, uptime, wall_clock
 
 # Each row's score is the servers' time when it was last written, and its value the store's time.
 _INDEX = "clock"
 _RUNNING, _RACING = "running", "racing"
+# Written with `_RUNNING`. Its value is the boot id and the uptime of the writer's machine.
+_MACHINE = "machine"
 
 # In milliseconds.
 _RECENT = 8_000
@@ -20,13 +22,14 @@ _SLEW = 1
 class Timekeeper:
     """Sets a node's `clock` from the others', and brings it back to the system's when it can.
 
-    The running nodes' time wins over a newcomer's. The store's clock only measures how old their
-    last word is, so it may be wrong too.
+    The running nodes' time wins over a newcomer's. The age of their last word is measured by the
+    machine's uptime, or between machines by the store's clock, which may be wrong too.
     """
 
     def __init__(self, store: Store, clock: SteadyClock) -> None:
         self._store = store
         self._clock = clock
+        self._boot_id = boot_id()
         self._reported = 0
         self._seen_at_start: Row | None = None
 
@@ -34,11 +37,11 @@ class Timekeeper:
         """Before the clock is used: take the time of the running nodes, or of a race they left."""
         if not self._clock.follows_system:
             return
-        running, racing = await self._store.get(_INDEX, [_RUNNING, _RACING])
+        running, racing, machine = await self._store.get(_INDEX, [_RUNNING, _RACING, _MACHINE])
         self._seen_at_start = running
         if running is None:
             return
-        age = await self._store_time() - msgpack.unpackb(running.value)
+        age = await self._age(running, machine)
         if abs(age) < _RECENT or (racing and abs(running.score - racing.score) < _RECENT):
             theirs = int(running.score) + max(0, age)
             if abs(theirs - self._clock()) > _CLOSE_ENOUGH:
@@ -63,7 +66,24 @@ class Timekeeper:
         else:
             clock.adjust(max(-_SLEW, min(_SLEW, system - now)))
         members = [_RUNNING, _RACING] if is_racing else [_RUNNING]
-        await self._store.put(_INDEX, [Row(x, clock(), msgpack.packb(store_time)) for x in members])
+        now = clock()
+        rows = [Row(x, now, msgpack.packb(store_time)) for x in members]
+        rows.append(Row(_MACHINE, now, msgpack.packb((self._boot_id, uptime()))))
+        await self._store.put(_INDEX, rows)
+
+    async def _age(self, running: Row, machine: Row | None) -> int:
+        """Milliseconds since the row was written, even if the system's clock has stepped since."""
+        store_time = await self._store.time()
+        if machine and machine.score == running.score:
+            their_boot_id, their_uptime = msgpack.unpackb(machine.value)
+            age: int = uptime() - their_uptime
+            # Without boot ids: a store that has no clock is a file on this machine, and a restart
+            # of the machine would hardly leave it with just the same uptime.
+            if their_boot_id == self._boot_id and (
+                self._boot_id or (store_time is None and 0 <= age < _RECENT)
+            ):
+                return age
+        return (store_time or wall_clock()) - int(msgpack.unpackb(running.value))
 
     async def _store_time(self) -> int:
         return await self._store.time() or wall_clock()

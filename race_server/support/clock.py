@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 # Milliseconds since the epoch.
 Clock = Callable[[], int]
@@ -12,12 +13,20 @@ def wall_clock() -> int:
     return time.time_ns() // 1_000_000
 
 
-def _uptime() -> int:
+def uptime() -> int:
     """Milliseconds by a clock that nobody can set, and that runs while the machine sleeps."""
     if sys.platform == "win32":
         return time.monotonic_ns() // 1_000_000
     kind = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
     return time.clock_gettime_ns(kind) // 1_000_000
+
+
+def boot_id() -> str | None:
+    """Names this run of this machine, within which `uptime` can be compared. Only Linux has one."""
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    except OSError:
+        return None
 
 
 class SteadyClock:
@@ -29,18 +38,18 @@ class SteadyClock:
 
     def __init__(self, source: Clock) -> None:
         self.follows_system = source is wall_clock
-        self._source = _uptime if self.follows_system else source
-        self._latest, self._latest_at = source(), _uptime()
+        self._source = uptime if self.follows_system else source
+        self._latest, self._latest_at = source(), uptime()
         self._reading = self._source()
         self._offset = self._latest - self._reading
 
     def __call__(self) -> int:
         reading = self._source()
         if not self.follows_system:
-            uptime = _uptime()
+            now = uptime()
             if reading < self._reading:
-                self._offset += self._reading - reading + uptime - self._latest_at
-            self._reading, self._latest_at = reading, uptime
+                self._offset += self._reading - reading + now - self._latest_at
+            self._reading, self._latest_at = reading, now
         self._latest = max(self._latest, reading + self._offset)
         return self._latest
 

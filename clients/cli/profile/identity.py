@@ -11,7 +11,6 @@ import json
 import os
 import re
 import secrets
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +19,10 @@ from urllib.parse import urlsplit
 import msgspec
 import platformdirs
 
+from race_server.support import private_files
+
 DEFAULT_PROFILE = "default"
+_OUR_FILES = r"(profiles|games|games/finished)(/[^/]+\.(json|draft)(#\w+)?)?|preferences(/\w+)?"
 
 _MOODS = "Brisk Lucky Merry Nimble Plucky Quiet Sunny Swift Witty Bold Keen Jolly"
 _ANIMALS = "Otter Heron Fox Wombat Lynx Robin Hare Panda Koala Finch Gecko Seal"
@@ -47,10 +49,16 @@ class _Profile(msgspec.Struct, omit_defaults=True):
 
 
 def data_folder() -> Path:
-    """`SKIPPY_HOME`, or else this system's place for a user's data."""
+    """`SKIPPY_HOME`, or else this system's place for a user's data.
+
+    Earlier releases left the terminal's files there open to other users, so it closes them.
+    """
     if home := os.environ.get("SKIPPY_HOME"):
-        return Path(home).expanduser()
-    return platformdirs.user_data_path("skippy-race", appauthor=False)
+        folder = Path(home).expanduser()
+    else:
+        folder = platformdirs.user_data_path("skippy-race", appauthor=False)
+    private_files.protect(folder, _OUR_FILES)
+    return folder
 
 
 def load_identity(profile: str | None = None, name: str | None = None) -> Identity:
@@ -138,14 +146,6 @@ def _read(path: Path) -> _Profile:
 
 
 def _save(path: Path, saved: _Profile, *, replace: bool) -> None:
-    """Write the file whole, readable by its owner only."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "w") as file:
-            json.dump(msgspec.to_builtins(saved), file)
-        # Of two first runs at once, the second takes the token that the first one saved.
-        if replace or not path.exists():
-            Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    private_files.make_folder(path.parent)
+    # Of two first runs at once, the second takes the token that the first one saved.
+    private_files.write_whole(path, msgspec.json.encode(saved), replace=replace)

@@ -4,6 +4,7 @@ import contextlib
 from typing import Literal
 
 from clients.cli.profile.identity import data_folder
+from race_server.support import private_files
 
 Preference = Literal["keys", "lesson", "hidden", "servers"]
 
@@ -20,8 +21,8 @@ def remember(name: Preference, value: str) -> None:
     """Save a value if the folder allows it: none of them is worth stopping a game for."""
     folder = data_folder() / "preferences"
     with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(value, "utf-8")
+        private_files.make_folder(folder)
+        private_files.write_whole(folder / name, value.encode())
 
 
 def recall_list(name: Preference) -> list[str]:

@@ -43,6 +43,7 @@ async def rewrite_log(store: Store, log: str, edit: Edit, *, keep_marks: bool = 
 async def forget_old_copies(store: Store, log: str) -> None:
     """Leave a moment after the rewrite: a failover that undid it would need those copies."""
     if isinstance(store, ArchivedStore) and store.files:
+        await store.files.delete_drafts(log)
         # In this order, so that a copy from after another rewrite is never taken for an old one.
         copies = await store.files.first_marks(log)
         current = await first_mark(store.live, store.files, log)

@@ -95,7 +95,7 @@ class Archiver:
         """Call it every second or so. A sweep that raised is repeated at the next call."""
         now, pause = self._clock(), min(self._after // 4, _LONGEST_PAUSE)
         if self._swept_at is None:
-            await self._files.check()
+            await self._files.prepare()
         elif now < self._swept_at + pause:
             return
         if time.monotonic() >= self._scan_again_at:

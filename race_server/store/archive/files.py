@@ -31,8 +31,8 @@ class ArchiveFiles:
         self._kept_entries = 0
         self._failure, self._rest_until = "", 0.0
 
-    async def check(self) -> None:
-        await self._bucket.paths("none")
+    async def prepare(self) -> None:
+        await self._bucket.prepare()
 
     async def load(self, log: str, head: Head) -> Copy:
         """A copy that holds `head`. It may go on beyond it."""
@@ -63,8 +63,15 @@ class ArchiveFiles:
         await self._bucket.delete(_path(log, head))
 
     async def delete_all(self, log: str) -> None:
-        for path, _ in await self._listed(log):
-            await self._bucket.delete(path)
+        for path in await self._bucket.paths(_folder(log)):
+            if _NAME.search(path.partition("#")[0]):
+                await self._bucket.delete(path)
+
+    async def delete_drafts(self, log: str) -> None:
+        """Delete what a crash has left of files that were being written in a folder."""
+        for path in await self._bucket.paths(_folder(log)):
+            if "#" in path:
+                await self._bucket.delete(path)
 
     async def _find(self, log: str, head: Head) -> Copy:
         if time.monotonic() < self._rest_until:

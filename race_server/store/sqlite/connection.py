@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -18,9 +19,24 @@ T = TypeVar("T")
 
 # SQLite's own wait backs off to 100 ms between tries, which starves a process beside a busy one.
 _LOCK_RETRY = 0.001
-# VACUUM holds up every writer, so a larger file is left to its operator.
-_LARGEST_TO_VACUUM = 16 * 2**20
-_CHECKPOINT_TRIES = 200
+
+
+def companions(path: Path) -> list[Path]:
+    """The write-ahead log and its index, which SQLite keeps where a link to the file leads."""
+    return [Path(f"{path.resolve()}-{end}") for end in ("wal", "shm")]
+
+
+@contextmanager
+def transaction(db: Connection, *, writes: bool) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+    try:
+        yield
+        if writes:
+            db.execute("COMMIT")
+    finally:
+        # A read ends this way too, since COMMIT fails after stepping around damage.
+        if db.in_transaction:
+            db.execute("ROLLBACK")
 
 
 class ThreadedConnection:
@@ -40,35 +56,13 @@ class ThreadedConnection:
         **kwargs: P.kwargs,
     ) -> T:
         def transact(db: Connection) -> T:
-            db.execute("BEGIN IMMEDIATE" if self._writes else "BEGIN")
-            try:
-                result = work(db, *args, **kwargs)
-                if self._writes:
-                    db.execute("COMMIT")
-            finally:
-                # A read ends this way too, since COMMIT fails after stepping around damage.
-                if db.in_transaction:
-                    db.execute("ROLLBACK")
-            return result
+            with transaction(db, writes=self._writes):
+                return work(db, *args, **kwargs)
 
         return await self.run_bare(transact)
 
-    async def purge(self) -> None:
-        """Drop the old bytes that the write-ahead log and the gaps in pages still hold."""
-
-        def vacuum_if_small(db: Connection) -> None:
-            size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            if db.execute(size).get <= _LARGEST_TO_VACUUM:
-                db.execute("VACUUM")
-
-        await self.run_bare(vacuum_if_small)
-        for _ in range(_CHECKPOINT_TRIES):
-            ((busy, *_),) = await self.run_bare(
-                lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-            )
-            if not busy:
-                return
-            await asyncio.sleep(0.01)
+    async def reconnect(self) -> None:
+        await self.run_bare(lambda _: self._disconnect())
 
     async def close(self) -> None:
         if not self._closed:
@@ -77,11 +71,11 @@ class ThreadedConnection:
             self._thread.shutdown(wait=False)
             await asyncio.wrap_future(closing)
 
-    async def run_bare(self, job: Callable[[Connection], T]) -> T:
-        """As `run`, for statements that SQLite does not allow in a transaction."""
+    async def run_bare(self, job: Callable[[Connection], T], patience: float = 0) -> T:
+        """As `run`, outside a transaction. It waits `patience` seconds longer for a lock."""
         if self._closed:
             raise StoreError("the store is closed")
-        deadline = time.monotonic() + TIMEOUT
+        deadline = time.monotonic() + TIMEOUT + patience
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._thread, self._persist, job, deadline)
 
@@ -90,7 +84,7 @@ class ThreadedConnection:
             try:
                 return self._attempt(job)
             except apsw.BusyError as error:
-                if time.monotonic() > deadline:
+                if self._closed or time.monotonic() > deadline:
                     raise _explained(error, self._path) from error
             except (apsw.Error, UnicodeDecodeError) as error:
                 raise _explained(error, self._path) from error

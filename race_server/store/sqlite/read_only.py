@@ -6,26 +6,33 @@ file. So this one joins them only if they exist, and otherwise reads without loc
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import apsw
 from apsw import Connection
 
 from race_server.store.base import StoreError, StoreReadOnly
 from race_server.store.sqlite import schema
-from race_server.store.sqlite.connection import ThreadedConnection
+from race_server.store.sqlite.connection import ThreadedConnection, companions
 
 T = TypeVar("T")
 
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 
 
+class _Version(NamedTuple):
+    inode: int
+    size: int
+    changed_at: int
+
+
 class ReadOnlyConnection(ThreadedConnection):
     """A file that does not exist yet reads as an empty store."""
 
-    # What `_unshared_state` gave on connecting.
-    _state: object = None
+    # The state of the files on connecting, unless the connection shares them under locks.
+    _unlocked_at: object = None
 
     def _attempt(self, job: Callable[[Connection], T]) -> T:
         """A read without locks counts only if no writer has come since connecting."""
@@ -38,27 +45,33 @@ class ReadOnlyConnection(ThreadedConnection):
         return result
 
     def _start_again_if_changed(self) -> None:
-        if self._state is not None and self._state != self._unshared_state():
+        if self._unlocked_at is not None and self._unlocked_at != self._state_of_files():
             self._disconnect()
-            raise apsw.BusyError("it keeps changing")
+            raise apsw.BusyError
 
-    def _unshared_state(self) -> tuple[tuple[int, int, int] | None, ...] | None:
-        """The versions of the file and its log, or None if they can be shared under locks."""
-        file, log, index = (_version(f"{self._path}{end}") for end in ("", "-wal", "-shm"))
-        return None if file and log and index else (file, log)
+    def _state_of_files(self) -> tuple[_Version | None, _Version | None, bool]:
+        log, index = companions(self._path)
+        return _version(self._path), _version(log), _version(index) is not None
 
     def _connect(self) -> Connection:
-        self._state = state = self._unshared_state()
-        if state is None:
-            return self._open("readonly_shm=1")
-        file, log = state
-        if not file or not file[1]:
+        self._unlocked_at = file, log, has_index = self._state_of_files()
+        if not file or not file.size:
             return _empty_store()
         if not log:
-            return self._open("immutable=1")
-        # The log holds acknowledged moves. In this mode SQLite indexes it in memory.
-        db = self._open(f"vfs={_WITHOUT_LOCKS}")
-        db.pragma("locking_mode", "EXCLUSIVE")
+            db = self._open("immutable=1")
+        elif has_index:
+            db = self._open("readonly_shm=1")
+        else:
+            # The log holds acknowledged moves. In this mode SQLite indexes it in memory.
+            db = self._open(f"vfs={_WITHOUT_LOCKS}")
+            db.pragma("locking_mode", "EXCLUSIVE")
+        with ExitStack() as unless_kept:
+            unless_kept.callback(db.close)
+            if schema.is_blank(db, str(self._path)):
+                return _empty_store()
+            unless_kept.pop_all()
+        if log and has_index:
+            self._unlocked_at = None
         return db
 
     def _open(self, option: str) -> Connection:
@@ -75,14 +88,14 @@ class NoWrites(ThreadedConnection):
         raise StoreReadOnly(f"{self._path} was opened only for reading")
 
 
-def _version(path: str) -> tuple[int, int, int] | None:
+def _version(path: Path) -> _Version | None:
     try:
-        status = Path(path).stat()
+        status = path.stat()
     except FileNotFoundError:
         return None
     except OSError as error:
         raise StoreError(f"cannot read {path}: {error.strerror}") from error
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return _Version(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 def _empty_store() -> Connection:

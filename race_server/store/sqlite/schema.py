@@ -20,13 +20,13 @@ _COORDINATION = {
     CREATE TRIGGER keep_recent_hints AFTER INSERT ON hints BEGIN
         DELETE FROM hints WHERE id <= new.id - 1000;
     END""",
+    "stamp": "CREATE TABLE stamp (page INTEGER, older BLOB, newer BLOB)",
 }
 _LAYOUT = (
     """CREATE TABLE entries (
         log TEXT, position INTEGER, mark INTEGER NOT NULL, entry BLOB NOT NULL,
         PRIMARY KEY (log, position)
     ) WITHOUT ROWID""",
-    *_COORDINATION.values(),
     """CREATE TABLE index_rows (
         name TEXT, member TEXT, score REAL NOT NULL, value BLOB NOT NULL,
         PRIMARY KEY (name, member)
@@ -55,10 +55,19 @@ def is_blank(db: Connection, where: str) -> bool:
     return True
 
 
+def use_write_ahead_log(db: Connection, where: str) -> None:
+    if is_blank(db, where):
+        db.pragma("auto_vacuum", "INCREMENTAL")  # this must come before the first page is written
+    db.pragma("journal_mode", "WAL")
+
+
 def create(db: Connection, where: str) -> None:
     # Asked again under the write lock, since another process may have got here first.
     if is_blank(db, where):
         for statement in _LAYOUT:
+            db.execute(statement)
+    for table, statement in _COORDINATION.items():
+        if not db.table_exists("main", table):
             db.execute(statement)
 
 

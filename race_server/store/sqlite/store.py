@@ -1,9 +1,11 @@
 """The `Store` interface over one SQLite file."""
 
 import asyncio
+import re
 import tempfile
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -21,12 +23,17 @@ from race_server.store.base import (
 )
 from race_server.store.common import OnNotification, Outcome, new_writer_id
 from race_server.store.sqlite import entries, indexes, names, schema
+from race_server.store.sqlite.compaction import Compactor, enable_shrinking
 from race_server.store.sqlite.connection import ThreadedConnection
+from race_server.store.sqlite.guarded import GuardedConnection
 from race_server.store.sqlite.notifications import NotificationPoller
 from race_server.store.sqlite.read_only import NoWrites, ReadOnlyConnection
+from race_server.support import private_files
 
 # Bytes that must be free. A check's one page would fit in a gap that is too small for a move.
 _ROOM = 256 * 1024
+# Seconds to wait for another process that is converting an older release's file.
+_START_PATIENCE = 60
 
 
 class SqliteStore:
@@ -37,33 +44,41 @@ class SqliteStore:
         # Two connections, so that a read never waits for a commit.
         self._reads = reads
         self._writes = writes
+        self._compactor = Compactor(writes)
         self._pollers: list[asyncio.Task[None]] = []
 
     @classmethod
     async def open(cls, path: Path, *, read_only: bool = False) -> Self:
         if read_only:
             store = cls(path, ReadOnlyConnection(path), NoWrites(path))
+            opening: Awaitable[object] = store._reads.run(lambda _: None)
         else:
-            _make_folder(path.parent)
-            store = cls(path, ThreadedConnection(path), ThreadedConnection(path, writes=True))
+            writes = GuardedConnection(path)
+            store = cls(path, ThreadedConnection(path), writes)
+            opening = store._prepare_for_writing(writes)
         try:
-            await store._reads.run(schema.is_blank, str(path))
-            if not read_only:
-                await store._prepare_for_writing()
+            await opening
         except BaseException:
             await store.close()
             raise
         return store
 
-    async def _prepare_for_writing(self) -> None:
-        await self._writes.run_bare(lambda db: db.pragma("journal_mode", "WAL"))
-        await self._writes.run(schema.create, str(self._path))
-        await self._writes.run(schema.confirm_writable)
+    async def _prepare_for_writing(self, writes: GuardedConnection) -> None:
+        path = self._path
+        _make_private_file(path)
+        await writes.run_bare(partial(schema.use_write_ahead_log, where=str(path)), _START_PATIENCE)
+        await writes.run(schema.create, str(path))
+        _protect(path)
         await self._replace_damaged_coordination_tables()
+        await writes.confirm_not_overwritten()
+        await enable_shrinking(writes)
+        await writes.run(schema.confirm_writable)
+        await writes.start_guarding()
+        self._compactor.shrink_soon()
 
     async def _replace_damaged_coordination_tables(self) -> None:
         """Every append uses these tables, so damage to one would stop every match."""
-        for table in await self._reads.run(schema.damaged_coordination_tables):
+        for table in await self._writes.run_bare(schema.damaged_coordination_tables):
             await self._writes.run(schema.replace_table, table)
 
     async def warnings(self) -> list[str]:
@@ -80,6 +95,7 @@ class SqliteStore:
         return None
 
     async def close(self) -> None:
+        self._compactor.stop()
         for poller in self._pollers:
             poller.cancel()
         await self._reads.close()
@@ -120,7 +136,9 @@ class SqliteStore:
         return await self._reads.run(entries.marks, log, first, last)
 
     async def trim(self, log: str, head: Head) -> bool:
-        return await self._writes.run(entries.trim, log, head)
+        trimmed = await self._writes.run(entries.trim, log, head)
+        self._compactor.shrink_soon()
+        return trimmed
 
     async def rewrite(
         self, log: str, head: Head, changes: Sequence[Change], *, keep_marks: bool = False
@@ -128,10 +146,11 @@ class SqliteStore:
         return await self._writes.run(entries.rewrite, log, head, changes, keep_marks)
 
     async def purge(self) -> None:
-        await self._writes.purge()
+        await self._compactor.purge()
 
     async def delete_log(self, log: str) -> None:
         await self._writes.run(entries.delete, log)
+        self._compactor.shrink_soon()
 
     async def log_names(self, prefix: str = "", *, trimmed: bool = True) -> AsyncIterator[str]:
         async for page in self._pages_of_names(names.LOGS, prefix):
@@ -193,6 +212,7 @@ class SqliteStore:
 
     async def delete_index(self, index: str) -> None:
         await self._writes.run(indexes.delete, index)
+        self._compactor.shrink_soon()
 
     async def index_names(self, prefix: str = "") -> AsyncIterator[str]:
         async for page in self._pages_of_names(names.INDEXES, prefix):
@@ -215,9 +235,18 @@ def _confirm_room(folder: Path) -> None:
         raise StoreError(f"cannot write in {folder}: {error.strerror}") from error
 
 
-def _make_folder(folder: Path) -> None:
+def _make_private_file(path: Path) -> None:
+    """SQLite would let everyone read a new file. It gives the log the same mode as the file."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        private_files.make_folder(path.parent)
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise StoreError(f"cannot use {folder} as the data folder: {reason}") from error
+        raise StoreError(f"cannot use {path.parent} as the data folder: {reason}") from error
+    # An existing file is not opened, since closing it would release this process's locks.
+    with suppress(OSError):
+        path.resolve().touch(mode=0o600, exist_ok=False)
+
+
+def _protect(path: Path) -> None:
+    for each in (path, path.resolve()):
+        private_files.protect(each.parent, rf"{re.escape(each.name)}(-wal|-shm|-journal)?")

@@ -46,6 +46,23 @@ async def test_a_race_keeps_true_time_through_a_step_and_a_restart(
         assert ahead(server.node.clock) == 0
 
 
+@pytest.mark.parametrize("boot_id", ["this boot", None])
+async def test_a_step_while_no_node_runs_is_not_taken_for_time_passing(
+    tmp_path, system, monkeypatch, boot_id
+):
+    monkeypatch.setattr("race_server.runtime.timekeeper.boot_id", lambda: boot_id)
+    store = await open_store(data=tmp_path)
+    await Timekeeper(store, SteadyClock(wall_clock)).keep_time(is_racing=True)
+    system.step(TEN_MINUTES)
+    await Timekeeper(store, clock := SteadyClock(wall_clock)).join()
+    assert ahead(clock) == 0
+
+    monkeypatch.setattr("race_server.runtime.timekeeper.boot_id", lambda: "the next boot")
+    await Timekeeper(store, clock := SteadyClock(wall_clock)).join()
+    assert ahead(clock) == TEN_MINUTES
+    await store.close()
+
+
 async def test_nodes_agree_and_catch_up_with_the_system_between_races(
     store_options, system, monkeypatch
 ):
@@ -59,12 +76,11 @@ async def test_nodes_agree_and_catch_up_with_the_system_between_races(
         return clock, keeper
 
     first, first_keeper = await node()
-    system.step(TEN_MINUTES if "redis" in store_options else 0)
+    system.step(TEN_MINUTES)
     second, second_keeper = await node()
     assert ahead(first) == ahead(second) == 0
 
     monkeypatch.setattr("race_server.runtime.timekeeper._RECENT", 0)
-    system.step(TEN_MINUTES)
     await first_keeper.keep_time(is_racing=False)
     await second_keeper.keep_time(is_racing=True)
     # Redis has a clock of its own, and that has not stepped.

@@ -6,9 +6,7 @@ continues the other and is the one to keep, or they have parted and both are kep
 
 import itertools
 import json
-import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +18,7 @@ from clients.cli.screens.offline.game import Practice, SoloGame
 from engine.game import CARDS_IN_GAME, Card, commitment, deal
 from engine.game.dealing import RULES_VERSION
 from engine.race import Run, Step
+from race_server.support import private_files
 
 VERSION = 1
 _FINISHED_KEPT = 200
@@ -98,7 +97,7 @@ class SavedGames:
 
     def _file_as_finished(self, name: str) -> None:
         folder = self.folder / _FINISHED
-        folder.mkdir(exist_ok=True)
+        private_files.make_folder(folder)
         (self.folder / name).replace(folder / name)
         for path in _latest_first(folder.glob("*.json"))[_FINISHED_KEPT:]:
             path.unlink(missing_ok=True)
@@ -171,13 +170,5 @@ def _read(path: Path) -> SoloGame:
 
 
 def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    private_files.make_folder(path.parent)
+    private_files.write_whole(path, data)

@@ -117,6 +117,10 @@ def _explained(error: Exception, path: Path) -> StoreError:
             f"{path} is damaged: save what is sound with `skippy backup`, "
             "and restore that into a new data folder"
         )
+    if isinstance(error, apsw.NotADBError):
+        return StoreError(
+            f"{path} is not a database: if it was one, `skippy backup` saves what is sound"
+        )
     code = getattr(error, "extendedresult", None)
     if code in (apsw.SQLITE_FULL, apsw.SQLITE_IOERR_SHMSIZE):
         return StoreFull(f"the disk that holds {path} is full")

@@ -29,33 +29,36 @@ class GuardedConnection(ThreadedConnection):
         self._files = [path, *companions(path)]
         self._inodes: list[int | None] = []
         self._verified_at = 0  # the file's time of change when its stamp was last compared
-        self._salvaged = False
+        self._was_in_place = True
+        self._log_saved = False
 
     async def start_guarding(self) -> None:
         self._inodes = [_inode(each) for each in self._files]
-        await self._confirm_in_place()
+        await self._confirm_in_place(self._files)
         await self.run_bare(lambda db: db.wal_checkpoint())  # takes a first stamp to the file
 
     async def run_bare(self, job: Callable[[Connection], T], patience: float = 0) -> T:
-        await self._confirm_in_place()
+        # A checkpoint would hide an overwrite, so the file itself is looked at beforehand too.
+        await self._confirm_in_place(self._files[:1] if self._was_in_place else self._files)
         result = await super().run_bare(job, patience)
-        await self._confirm_in_place()
+        await self._confirm_in_place(self._files)
         return result
 
     async def confirm_not_overwritten(self) -> None:
         with suppress(StoreFull):  # only a new stamp did not fit
             await super().run_bare(self._confirm_not_overwritten)
 
-    async def _confirm_in_place(self) -> None:
+    async def _confirm_in_place(self, files: list[Path]) -> None:
         # On the event loop: the system has an open file's status in memory, while a thread
         # would wait for the GIL after each call.
         if not self._inodes:
             return
-        found = [_status(each) for each in self._files]
-        for path, status, inode in zip(self._files, found, self._inodes, strict=True):
+        found = [_status(each) for each in files]
+        for path, status, inode in zip(files, found, self._inodes, strict=False):
             if status is None or status.st_ino != inode:
+                self._was_in_place = False
                 with suppress(StoreError):
-                    await super().run_bare(self._salvage)
+                    await super().run_bare(self._save_log)
                 raise StoreError(
                     f"{path} was deleted, moved or replaced while in use, so nothing more is "
                     "stored: restart the server"
@@ -64,15 +67,15 @@ class GuardedConnection(ThreadedConnection):
             await self.confirm_not_overwritten()
             self._verified_at = found[0].st_mtime_ns
 
-    def _salvage(self, db: Connection) -> None:
+    def _save_log(self, db: Connection) -> None:
         """Copy the log's moves into the open file, so that it is whole wherever it has gone."""
         _leave_files_alone_on_close(db)
         file, *others = [_inode(each) for each in self._files]
         # Another server may have made a log of its own here, which is not ours to touch.
-        if self._salvaged or not set(others) <= {None, *self._inodes}:
+        if self._log_saved or not set(others) <= {None, *self._inodes}:
             return
         db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-        self._salvaged = True
+        self._log_saved = True
         if file != self._inodes[0]:
             # Left behind, they would be taken for the log of the next file with this name.
             for path in self._files[1:]:

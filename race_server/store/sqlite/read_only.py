@@ -6,7 +6,7 @@ file. So this one joins them only if they exist, and otherwise reads without loc
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -16,6 +16,7 @@ from apsw import Connection
 from race_server.store.base import StoreError, StoreReadOnly
 from race_server.store.sqlite import schema
 from race_server.store.sqlite.connection import ThreadedConnection, companions
+from race_server.store.sqlite.salvage import salvaged
 
 T = TypeVar("T")
 
@@ -54,6 +55,15 @@ class ReadOnlyConnection(ThreadedConnection):
         return _version(self._path), _version(log), _version(index) is not None
 
     def _connect(self) -> Connection:
+        try:
+            return self._connect_to_file()
+        except (apsw.NotADBError, apsw.CorruptError):
+            with suppress(OSError):
+                if db := salvaged(self._path):
+                    return db
+            raise
+
+    def _connect_to_file(self) -> Connection:
         self._unlocked_at = file, log, has_index = self._state_of_files()
         if not file or not file.size:
             return _empty_store()
@@ -69,6 +79,7 @@ class ReadOnlyConnection(ThreadedConnection):
             unless_kept.callback(db.close)
             if schema.is_blank(db, str(self._path)):
                 return _empty_store()
+            _require_root_of_entries(db)
             unless_kept.pop_all()
         if log and has_index:
             self._unlocked_at = None
@@ -86,6 +97,14 @@ class NoWrites(ThreadedConnection):
 
     def _connect(self) -> Connection:
         raise StoreReadOnly(f"{self._path} was opened only for reading")
+
+
+def _require_root_of_entries(db: Connection) -> None:
+    """The root is the one page that leads to both ends of the table."""
+    try:
+        db.execute("SELECT min(log) FROM entries").fetchall()
+    except apsw.CorruptError:
+        db.execute("SELECT max(log) FROM entries").fetchall()
 
 
 def _version(path: Path) -> _Version | None:

@@ -1,12 +1,13 @@
 """A page of the file is overwritten with zeros, as by a failing disk."""
 
 import contextlib
+import random
 import shutil
 
 import apsw
 import pytest
 
-from race_server.store import EMPTY, Append, Head, StoreDamaged, open_store
+from race_server.store import EMPTY, Append, Head, Row, StoreDamaged, open_store
 from tests.conformance import WIN
 from tests.support.wire import race
 
@@ -54,6 +55,34 @@ async def test_whichever_page_of_entries_is_lost_the_other_logs_are_read(sound, 
         folder = shutil.copytree(sound, tmp_path / str(page))
         zero(folder, page)
         assert len(await readable(await opened(data=folder, read_only=True))) >= len(LOGS) - 4
+
+
+@pytest.mark.parametrize("lost", ["the first page", "the root"])
+async def test_entries_are_found_without_the_pages_that_lead_to_them(tmp_path, opened, lost):
+    rng = random.Random(1)
+    logs = {f"log:{n:03}": [rng.randbytes(60) for _ in range(4)] for n in range(300)}
+    logs["log:100"].append(rng.randbytes(20_000))
+    store = await open_store(data=tmp_path)
+    await store.append([Append(log, EMPTY, entries) for log, entries in logs.items()])
+    await store.put("index", [Row("member", 1, b"value")])
+    await store.close()
+    page = 1 if lost == "the first page" else pages_of(tmp_path, "entries", "internal")[0]
+    # As after a crash, the write-ahead log has a change that the file lacks.
+    with contextlib.closing(apsw.Connection(str(tmp_path / "skippy.db"))) as db:
+        db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+        logs["log:000"][0] = bytes(60)
+        db.execute("UPDATE entries SET entry = zeroblob(60) WHERE log = 'log:000' AND position = 1")
+    zero(tmp_path, page)
+
+    store, found = await opened(data=tmp_path, read_only=True), {}
+    assert [name async for name in store.log_names()] == list(logs)
+    for log in logs:
+        with contextlib.suppress(StoreDamaged):
+            found[log] = (await store.read(log)).entries
+    assert found == {log: logs[log] for log in found} and "log:000" in found
+    assert len(found) == len(logs) if page == 1 else len(logs) > len(found) > 250
+    with pytest.raises(StoreDamaged):
+        await store.get("index", ["member"])
 
 
 async def test_logs_between_lost_pages_are_listed(sound, opened):

@@ -63,7 +63,10 @@ async def test_no_write_is_acknowledged_afterwards(tmp_path, opened, other_file,
     if mishap in ("file replaced", "file overwritten"):
         assert await entries_in(data) == [b"other"]
     elif mishap in ("log deleted", "index deleted", "file moved"):
-        assert await entries_in(tmp_path if mishap == "file moved" else data) == [b"1"]
+        assert await entries_in(tmp_path if mishap == "file moved" else data) in (
+            [b"1"],
+            [b"1", b"2"],  # a write that failed may still have been stored
+        )
     else:
         assert await entries_in(data) == []
 

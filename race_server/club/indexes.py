@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from race_server.club.careers import Career
-from race_server.store import EMPTY, Head, Row, Store
+from race_server.store import EMPTY, Head, Row, Store, StoreError
 from race_server.store.base import VERSION_BYTES
 from race_server.support.pacing import take_turn
 
@@ -27,6 +27,10 @@ def position_of(found: Row) -> int:
 
 
 def value_of(found: Row) -> Any:
+    if not found.value:
+        raise StoreError(
+            "an index has lost its values, as when Redis evicts keys: run skippy rebuild"
+        )
     return msgspec.msgpack.decode(found.value[VERSION_BYTES:])
 
 

@@ -11,7 +11,7 @@ _PAGE = 200
 
 
 class Leases:
-    """A row's score is when it lapses."""
+    """A row's score is when it lapses. One whose value Redis has evicted is not held."""
 
     def __init__(self, store: Store, index: str) -> None:
         self.store = store
@@ -29,7 +29,7 @@ class Leases:
     async def find(self, member: str, now: int) -> Any:
         """Its value, or None if it is not held."""
         (row,) = await self.store.get(self.index, [member])
-        return msgpack.unpackb(row.value) if row and row.score > now else None
+        return msgpack.unpackb(row.value) if row and row.value and row.score > now else None
 
     async def held(self, now: int, limit: int = _PAGE) -> dict[str, Any]:
         return {row.member: msgpack.unpackb(row.value) for row in await self.rows(now, limit)}
@@ -37,7 +37,7 @@ class Leases:
     async def rows(self, now: int, limit: int = _PAGE) -> list[Row]:
         """Those that are held, the last to lapse first."""
         rows = await self.store.rows(self.index, limit=limit, descending=True)
-        return [row for row in rows if row.score > now]
+        return [row for row in rows if row.value and row.score > now]
 
     async def count(self) -> int:
         return await self.store.count(self.index)

@@ -39,7 +39,7 @@ class Timekeeper:
             return
         running, racing, machine = await self._store.get(_INDEX, [_RUNNING, _RACING, _MACHINE])
         self._seen_at_start = running
-        if running is None:
+        if not (running and running.value):
             return
         age = await self._age(running, machine)
         if abs(age) < _RECENT or (racing and abs(running.score - racing.score) < _RECENT):

@@ -70,8 +70,8 @@ class Outbox:
         now = self._clock()
         while rows := await self._store.rows(self._waiting, limit=1, up_to=now):
             (row,) = rows
-            # A slow node may have added it again just as it was done.
-            if await self._marks.find(row.member, now):
+            # A slow node may have added it again just as it was done, or Redis evicted its value.
+            if not row.value or await self._marks.find(row.member, now):
                 await self._store.remove(self._waiting, [row.member])
                 continue
             return _delivery(row)

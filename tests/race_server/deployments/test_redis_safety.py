@@ -65,7 +65,9 @@ async def test_a_node_takes_no_move_while_a_setting_is_wrong(tmp_path, wires, ca
             status, text = await asyncio.to_thread(health, server)
             assert status == 503 and "may lose moves" in text
             await ada.refused("unavailable", "move", match=code, n=1, moves=WIN[:1])
-            assert "CONFIG SET appendfsync always" in caplog.records[-1].fields["reason"]
+            assert "CONFIG SET appendfsync always" in str(
+                [each.fields for each in caplog.records if each.name == "skippy"]
+            )
             redis.client.config_set("appendfsync", "always")
             await eventually(lambda: asyncio.to_thread(lambda: health(server)[0] == 200))
             await ada.play(code, WIN[:1])

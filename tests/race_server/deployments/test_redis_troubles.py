@@ -11,6 +11,7 @@ from race_server.process.announcing import announce
 from race_server.process.config import Config
 from race_server.runtime.server_log import find_secret
 from tests.conformance import WIN
+from tests.support import command
 from tests.support.redis_faults import full, restart_empty
 from tests.support.redis_server import RedisServer
 from tests.support.server import running
@@ -89,3 +90,17 @@ async def test_a_snapshot_that_is_too_old_is_named_once(redis, launch, wires, ca
     await eventually(lambda: "Redis has lost acknowledged moves" in caplog.text)
     (line,) = [each for each in caplog.records if "has lost" in each.message]
     assert "older data" in line.fields["reason"]
+
+
+async def test_evicted_values_are_named_and_a_rebuild_mends_them(redis, launch, wires, caplog):
+    server = await launch({"redis": redis.url})
+    ada = await wires(server)
+    await ada.play(await race(ada), WIN)
+    profile = await ada.ok("profile")
+    redis.client.delete(*redis.client.keys("skippy:values:*"))
+    await ada.refused("unavailable", "profile")
+    assert "as when Redis evicts keys" in str(
+        [each.fields for each in caplog.records if each.name == "skippy"]
+    )
+    assert (await asyncio.to_thread(command.skippy, "rebuild", "--redis", redis.url)).status == 0
+    assert {**await ada.ok("profile"), "id": 0} == {**profile, "id": 0}

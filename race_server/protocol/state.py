@@ -4,7 +4,7 @@ from typing import Annotated, Self, get_type_hints
 
 from msgspec import Struct, UnsetType, structs
 
-from engine import game, sentences
+from engine import game, outcome, sentences
 from engine.race import events, settings, state
 from race_server.protocol.base import about, one_of
 
@@ -32,6 +32,32 @@ WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not re
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
 TeamNumber = Annotated[int | None, about("From 1. Absent in a race without teams.")]
 IDLE_AT = about("From when a player who is done may `end` the race, unless a racer acts first.")
+
+
+class Sentence(Struct, frozen=True):
+    """Something for a person to read. `key` is stable, so a client can translate it."""
+
+    key: str
+    values: Values
+    text: Annotated[str, about("In English, with the values filled in.")]
+
+    @classmethod
+    def of(cls, sentence: sentences.Sentence) -> Self:
+        return cls(sentence.key, dict(sentence.values), sentence.text)
+
+
+class Outcome(Struct, frozen=True):
+    """Who won a match, a series or a tournament, and why. Every viewer is told the same."""
+
+    winners: Annotated[list[str], about("Player ids. Empty if nobody won.")]
+    winning_teams: list[int]
+    headline: Sentence
+    reasons: Annotated[list[Sentence], about("How it ended, and what explains the places.")]
+
+    @classmethod
+    def of(cls, decided: outcome.Outcome) -> Self:
+        reasons = list(map(Sentence.of, decided.reasons))
+        return cls(decided.winners, decided.winning_teams, Sentence.of(decided.headline), reasons)
 
 
 class Board(Struct, frozen=True):

@@ -1,0 +1,16 @@
+"""What a result means. Matches, series and tournaments all tell theirs in this form."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from engine.sentences import Sentence
+
+
+class Outcome(NamedTuple):
+    """Who won and why, the same for every viewer. `results` is each player's own, by id."""
+
+    winners: list[str]
+    winning_teams: list[int]
+    headline: Sentence
+    reasons: list[Sentence]
+    results: Mapping[str, Sentence]

@@ -3,7 +3,7 @@
 Every row starts with the ledger position that it is as of, so nodes can project side by side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -121,3 +121,21 @@ class Indexes(NamedTuple):
         # A crowd's reads come back together.
         await take_turn()
         return dict(zip(players, map(career_of, found), strict=True))
+
+
+class CurrentIndexes:
+    """Reads rows of the current generation in one round trip, by remembering which that was."""
+
+    def __init__(self, store: Store) -> None:
+        self._last = Indexes(store, 0)
+
+    async def get(
+        self, index_of: Callable[[Indexes], str], members: Sequence[str]
+    ) -> tuple[Indexes, list[Row | None]]:
+        while True:
+            indexes = self._last
+            wanted = {index_of(indexes): members, _GENERATION: [_GENERATION]}
+            rows, (found,) = await indexes.store.get_each(wanted)
+            self._last = indexes._replace(generation=int(found.score) if found else 0)
+            if self._last == indexes:
+                return indexes, rows

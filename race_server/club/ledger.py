@@ -1,104 +1,96 @@
 """The ledger: the one log of results, identities and operators' orders. It holds each once."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-
-import msgspec
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from operator import attrgetter
 
 from race_server.club.entries import Entry
 from race_server.club.entry_codec import UnreadableEntry, decode, encode
-from race_server.store import EMPTY, Head, Row, Store
-from race_server.store.small_logs import try_append
+from race_server.club.indexes import CURSOR, CurrentIndexes, head_of
+from race_server.store import EMPTY, Append, Head, Page, Store, StoreError
+from race_server.support.pacing import take_turn
 
 LEDGER = "ledger"
 
-# Saves reading the whole log for each append. It has a row for each entry's key, and a checkpoint
-# up to which it is complete. The log has the last word: this index may lag, or be deleted.
-_KEYS = "ledger-keys"
-_CHECKPOINT = "checkpoint"
-_PAGE_ENTRIES = 200
+# Seconds until the next try when it is another node's turn to append.
+_TURN_WAIT = 0.002
 
 
 class Ledger:
-    """Appends to the ledger from any node. It needs neither the projector nor its indexes.
+    """Appends to the ledger from any node.
 
-    `on_append` is called once the log has grown.
+    To know which keys the ledger has, it asks the club's state index, which has a row for each
+    entry up to its cursor, and remembers the keys that it has seen in the log past that cursor. So
+    the index only saves reading: it may lag, or be deleted.
     """
 
-    def __init__(self, store: Store, on_append: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._on_append = on_append
+        self._indexes = CurrentIndexes(store)
         self._lock = asyncio.Lock()
-        # The stored checkpoint stays before an unreadable entry, for a newer node to index it.
-        # This maps that checkpoint to how far this node has indexed what it can read.
-        self._read_past: dict[Head, Head] = {}
+        # The keys of the entries that come after `_start`, up to `_head`.
+        self._keys: set[str] = set()
+        self._start = self._head = EMPTY
 
     async def append(self, entries: Sequence[Entry]) -> None:
-        """Adds, in order and in one write, the entries whose keys the ledger lacks."""
+        """Adds, in order and in one write, the entries whose keys the ledger lacks.
+
+        When it returns, the store has confirmed all of them, whichever node added each.
+        """
+        stored = {entry.key: encode(entry) for entry in entries}
         async with self._lock:
-            missing = {entry.key: entry for entry in entries}
-            while missing:
-                head, present = await self._find(list(missing))
-                missing = {key: entry for key, entry in missing.items() if key not in present}
-                # The append fails if anyone has added anything since the search.
-                stored = [encode(entry) for entry in missing.values()]
-                if stored and await try_append(self._store, LEDGER, head, stored):
-                    self._on_append()
+            while stored:
+                cursor, indexed = await self._look_up(stored)
+                if await self._add({k: entry for k, entry in stored.items() if k not in indexed}):
+                    return
+                # A failover has taken what this node had seen, and perhaps what the index had.
+                has_cursor = await self._store.read(LEDGER, cursor, 1)
+                self._start_from(cursor if has_cursor else EMPTY)
+                if not has_cursor and await self._add(stored):
                     return
 
-    async def index_keys(self) -> None:
-        """Bring the index up to the log's head now, which the next append would do."""
-        (checkpoint,) = await self._store.get(_KEYS, [_CHECKPOINT])
-        await self._index_tail(_head_in(checkpoint), set())
+    async def _look_up(self, keys: Collection[str]) -> tuple[Head, set[str]]:
+        """The index's cursor, and those of the keys that the ledger has up to there."""
+        _, (found, *rows) = await self._indexes.get(attrgetter("state"), [CURSOR, *keys])
+        cursor, indexed = head_of(found), {row.member for row in rows if row}
+        if indexed and not await self._store.read(LEDGER, cursor, 1):
+            cursor, indexed = EMPTY, set()  # the index tells of entries that the log has lost
+        # Forgetting keys means reading on from the cursor again, so it waits until that is little.
+        halfway = (self._start.length + self._head.length) / 2
+        if not self._start.length <= cursor.length <= halfway:
+            self._start_from(cursor)
+        return cursor, indexed
 
-    async def forget_keys(self) -> None:
-        """Index the log anew, after it was rewritten: a rename's key holds the name."""
-        await self._store.delete_index(_KEYS)
-        await self._index_tail(EMPTY, set())
-
-    async def _find(self, keys: Sequence[str]) -> tuple[Head, set[str]]:
-        """The head at which the log lacks the other keys, if any, and those that it holds."""
-        checkpoint, *rows = await self._store.get(_KEYS, [_CHECKPOINT, *keys])
-        indexed = {row.member: _head_in(row) for row in rows if row}
-        # After a failover, a row can tell of an entry that the log has lost.
-        held = {x for x in set(indexed.values()) if await self._store.read(LEDGER, x, 1)}
-        present = {key for key, seen_at in indexed.items() if seen_at in held}
-        if len(present) == len(keys):
-            return EMPTY, present
-        head, recent = await self._index_tail(_head_in(checkpoint), set(keys))
-        return head, present | recent
-
-    async def _index_tail(self, checkpoint: Head, wanted: set[str]) -> tuple[Head, set[str]]:
-        """Indexes what follows the checkpoint. Gives the log's head, and the wanted keys met."""
-        head, met = self._read_past.get(checkpoint, checkpoint), set[str]()
+    async def _add(self, stored: dict[str, bytes]) -> bool:
+        """Appends those with keys that it has not seen. False if the log has lost its tail."""
         while True:
-            page = await self._store.read(LEDGER, head, _PAGE_ENTRIES)
-            if page is None:
-                checkpoint, head, met, self._read_past = EMPTY, EMPTY, set(), {}
-                continue
-            keys = [key for stored in page.entries if (key := _key_of(stored))]
-            met |= wanted.intersection(keys)
-            if head == checkpoint and len(keys) == len(page.entries):
-                checkpoint = page.head
-            if page.entries:
-                rows = [_row(key, page.head) for key in keys]
-                await self._store.put(_KEYS, [*rows, _row(_CHECKPOINT, checkpoint)])
-            head = page.head
-            self._read_past = {checkpoint: head}
+            new = {key: entry for key, entry in stored.items() if key not in self._keys}
+            (outcome,) = await self._store.append([Append(LEDGER, self._head, [*new.values()])])
+            if isinstance(outcome, StoreError):
+                raise outcome
+            if isinstance(outcome, Head):
+                self._keys.update(new)
+                self._head = outcome
+                return True
+            if outcome.missed and not outcome.missed.entries:
+                await asyncio.sleep(_TURN_WAIT)
+            if not await self._read_on(outcome.missed):
+                return False
+
+    async def _read_on(self, page: Page | None) -> bool:
+        """Notes the keys from this page to the log's end. False if the log has lost its tail."""
+        while page:
+            for entry in page.entries:
+                await take_turn()
+                # An entry that only a newer node can read has no key that this one would add.
+                with suppress(UnreadableEntry):
+                    self._keys.add(decode(entry).key)
+            self._head = page.head
             if not page.more:
-                return head, met
+                return True
+            page = await self._store.read(LEDGER, self._head)
+        return False
 
-
-def _key_of(stored: bytes) -> str | None:
-    try:
-        return decode(stored).key
-    except UnreadableEntry:
-        return None
-
-
-def _row(member: str, head: Head) -> Row:
-    return Row(member, 0, msgspec.msgpack.encode(head))
-
-
-def _head_in(row: Row | None) -> Head:
-    return msgspec.msgpack.decode(row.value, type=Head) if row else EMPTY
+    def _start_from(self, head: Head) -> None:
+        self._keys, self._start, self._head = set(), head, head

@@ -10,6 +10,7 @@ from race_server.club.ledger import LEDGER
 from race_server.club.projector import ClubProjector
 from race_server.club.result_recorder import ResultRecorder
 from race_server.protocol import club_replies as replies
+from race_server.runtime.follower import Follower
 from race_server.store import Row, Store
 from race_server.support.pacing import take_turn
 
@@ -21,10 +22,17 @@ _RETRY_SECONDS = 0.05
 class ClubQueries:
     """Gives queries the club's indexes, after a short wait for them to be up to date."""
 
-    def __init__(self, store: Store, recorder: ResultRecorder, projector: ClubProjector) -> None:
+    def __init__(
+        self,
+        store: Store,
+        recorder: ResultRecorder,
+        projector: ClubProjector,
+        projecting: Follower[str],
+    ) -> None:
         self._store = store
         self._recorder = recorder
         self._projector = projector
+        self._projecting = projecting
 
     async def indexes(self) -> Indexes:
         """Unless the wait runs out, they hold the whole ledger and every match finished here."""
@@ -34,7 +42,8 @@ class ClubQueries:
                 indexes = await Indexes.current(self._store)
                 if await self._is_complete(indexes):
                     return indexes
-                await self._projector.job.wait_for_pass()
+                self._projecting.wake(LEDGER)
+                await self._projecting.catch_up(seconds=None)
         return await Indexes.current(self._store)
 
     async def has_chosen_name(self, player: str, name: str) -> bool:

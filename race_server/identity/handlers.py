@@ -22,7 +22,7 @@ routes = Routes[IdentityServices]()
 _LABEL_LENGTH = 60
 
 
-class _Follower(NamedTuple):
+class _Connection(NamedTuple):
     """Carries a change of identity, made on any connection to any node, over to this one."""
 
     caller: Caller
@@ -70,7 +70,7 @@ async def hello(
         identities = services.identities
         # A token made just now can't have been linked to another player.
         identity = await identities.look_up(device) if request.token else Identity(device, device)
-        identities.follow(_Follower(caller), identity)
+        identities.follow(_Connection(caller), identity)
         caller.player, caller.banned = identity.player, identity.banned
         caller.shared_name = identity.name if identity.shared else ""
     caller.token, caller.name, caller.is_bot = token, caller.shared_name or name, request.bot

@@ -1,7 +1,6 @@
 """Tells a connection who it is, and keeps that true while it is open, whichever node changes it."""
 
 import asyncio
-import contextlib
 from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
@@ -10,12 +9,10 @@ from race_server.club.identity_rows import IdentityRows, has_every_identity, ide
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
-from race_server.club.queries import WAIT_SECONDS
-from race_server.runtime.background_job import Attempt, BackgroundJob
-from race_server.store import Store
+from race_server.runtime.runtime import Runtime
 
 _PAGE_ROWS = 20
-_FOLLOWERS_AT_ONCE = 200
+_CONNECTIONS_AT_ONCE = 200
 
 
 class Identity(NamedTuple):
@@ -34,8 +31,8 @@ class Identity(NamedTuple):
     erased: tuple[str, ...] = ()
 
 
-class Follower(Protocol):
-    """An open connection."""
+class Connection(Protocol):
+    """An open connection, which is told when its device becomes someone else."""
 
     @property
     def gone(self) -> bool: ...
@@ -44,18 +41,18 @@ class Follower(Protocol):
 
 
 class Identities:
-    """While its `job` runs, projects the ledger's identities and tells followers of changes."""
+    """Projects the ledger's identities, and tells open connections of changes to theirs."""
 
     _next_read: asyncio.Future[IdentityRows]
 
-    def __init__(self, store: Store, attempt: Attempt) -> None:
-        self._store = store
-        self._projector = ClubProjector(store, attempt, IDENTITIES)
-        self._followers: dict[Follower, Identity] = {}
+    def __init__(self, runtime: Runtime) -> None:
+        self._store = runtime.store
+        self._projector = ClubProjector(runtime.store, IDENTITIES)
+        self._connections: dict[Connection, Identity] = {}
         # The generation and the position up to which changes have been looked for.
         self._seen = (-1, 0.0)
         self._asking: set[str] = set()
-        self.job = BackgroundJob(self._follow_ledger, attempt)
+        self._ledger_follower = runtime.poll(LEDGER, self._follow_ledger)
 
     async def rows(self, devices: Collection[str] = ()) -> IdentityRows:
         """The identities as of the whole ledger, or of as much as this version can read.
@@ -82,10 +79,9 @@ class Identities:
         return IdentityRows(indexes)
 
     async def refresh(self) -> None:
-        """Waits a short time for this node's followers to hear of all that is in the ledger."""
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(WAIT_SECONDS):
-                await self.job.wait_for_pass()
+        """Waits a short time for this node's connections to hear of all that is in the ledger."""
+        self._ledger_follower.wake(LEDGER)
+        await self._ledger_follower.catch_up()
 
     async def look_up(self, device: str) -> Identity:
         """Who a device is. Call `follow` before any other await, and no change is missed."""
@@ -95,9 +91,9 @@ class Identities:
             if seen == self._seen:
                 return identity
 
-    def follow(self, follower: Follower, identity: Identity) -> None:
+    def follow(self, connection: Connection, identity: Identity) -> None:
         """Tells it of each change from `identity` on, until it is gone."""
-        self._followers[follower] = identity
+        self._connections[connection] = identity
 
     async def _rows_for_crowd(self, device: str) -> IdentityRows:
         """All who ask in one turn of the loop share a read, which begins after they have asked."""
@@ -112,7 +108,9 @@ class Identities:
         return await asyncio.shield(self._next_read)
 
     async def _follow_ledger(self) -> None:
-        self._followers = {each: known for each, known in self._followers.items() if not each.gone}
+        self._connections = {
+            each: known for each, known in self._connections.items() if not each.gone
+        }
         await self._projector.catch_up()
         indexes, seen = await Indexes.current(self._store), self._seen
         # After a rebuild or a lost tail, anyone may have changed.
@@ -121,24 +119,24 @@ class Identities:
         if not (anew or changed):
             return
         self._seen = indexes.generation, latest
-        known = self._followers.items()
+        known = self._connections.items()
         stale = [
             (each, who) for each, who in known if anew or not changed.isdisjoint(_rows_of(who))
         ]
         try:
             # In batches, since a `hello` can be waiting for the next pass.
-            for start in range(0, len(stale), _FOLLOWERS_AT_ONCE):
-                await self._tell(IdentityRows(indexes), stale[start : start + _FOLLOWERS_AT_ONCE])
+            for start in range(0, len(stale), _CONNECTIONS_AT_ONCE):
+                await self._tell(IdentityRows(indexes), stale[start : start + _CONNECTIONS_AT_ONCE])
         except BaseException:
             self._seen = seen
             raise
 
-    async def _tell(self, rows: IdentityRows, stale: list[tuple[Follower, Identity]]) -> None:
+    async def _tell(self, rows: IdentityRows, stale: list[tuple[Connection, Identity]]) -> None:
         await rows.cursor_with([before.device for _, before in stale])
-        for follower, before in stale:
-            after = self._followers[follower] = await _identity(rows, before.device)
-            if after != before and not follower.gone:
-                follower.identity_changed(before, after)
+        for connection, before in stale:
+            after = self._connections[connection] = await _identity(rows, before.device)
+            if after != before and not connection.gone:
+                connection.identity_changed(before, after)
 
 
 def _rows_of(identity: Identity) -> list[str]:

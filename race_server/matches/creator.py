@@ -8,16 +8,15 @@ from weakref import WeakValueDictionary
 from engine.race import Race, RaceLimits
 from engine.refusal import Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import decode
 from race_server.matches.match_type import Matches
 from race_server.protocol.codes import code_from
 from race_server.runtime import leases
-from race_server.runtime.aggregate import unavailable
 from race_server.runtime.codes import kind_of
 from race_server.runtime.event_codec import NeedsUpgrade
 from race_server.runtime.server_log import Secret
 from race_server.solving.worker_process import WorkerProcess
-from race_server.store import EMPTY, Append, Head, Store
+from race_server.store import Store
 from race_server.support import logger
 from race_server.support.clock import Clock
 
@@ -55,9 +54,10 @@ class MatchCreator:
             for attempt in count():
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
-                    race = await self._matches.find(code)
-                    if race is None and await kind_of(self._store, code) not in (None, "match"):
+                    kind = await kind_of(self._store, code)
+                    if kind not in (None, "match"):
                         continue
+                    race = await self._matches.find(code) if kind else None
                     race = race or await self._create(code, await spec())
                 except Refusal as refusal:
                     # A newer version's match may be the one for this key, and must not get a twin.
@@ -75,10 +75,8 @@ class MatchCreator:
         else:
             entries = initial_entries(*arguments)
         await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
-        (outcome,) = await self._store.append([Append(log_name(code), EMPTY, entries)])
-        if isinstance(outcome, Head):
+        race = await self._matches.create(code, entries)
+        # Another node may have been first.
+        if race.table.created_at == decode(entries[0]).at:
             logger.info("match created", match=code, origin=spec.origin.kind)
-        # Whatever the outcome, the log knows whether this append or another node's got there.
-        if race := await self._matches.find(code):
-            return race
-        raise unavailable()
+        return race

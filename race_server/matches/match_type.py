@@ -11,13 +11,12 @@ from engine.refusal import Refusal
 from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
-from race_server.runtime.lease_renewer import LeaseRenewer
-from race_server.runtime.registry import Registry
+from race_server.runtime.leases import UNSETTLED
+from race_server.runtime.registry import Change, Registry
 from race_server.support.limits import Limits
 
 MatchAggregate = Aggregate[Race, Command, Event]
 Matches = Registry[Race, Command, Event]
-MatchLeases = LeaseRenewer[Race, Command, Event]
 
 # What a lobby stops taking at `lobby_events`. Its players can still come back, start and leave.
 _REPEATABLE = (Joined, Renamed, Readied, SettingsChanged)
@@ -44,6 +43,8 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         advance=advance,
         catch_up=_next_due,
         due=attrgetter("due"),
+        leases=UNSETTLED,
+        is_settled=is_finished,
         is_notable=lambda before, after: before.table is not after.table,
         count_moves=_count_moves,
     )
@@ -59,6 +60,12 @@ def _next_due(race: Race, now: int) -> tuple[Race, list[Event]]:
 
 def is_finished(race: Race) -> bool:
     return race.table.finish is not None
+
+
+def has_just_finished(change: Change[Race]) -> bool:
+    """Whether a finish has work to follow it. A match that is only looked at later has no lease."""
+    was_finished = change.before is not None and is_finished(change.before)
+    return change.is_leased and is_finished(change.state) and not was_finished
 
 
 def _count_moves(events: Sequence[Event]) -> int:

@@ -1,8 +1,10 @@
 """Has each match's deal solved in the background, and adds the verdict and par to its log."""
 
 import contextlib
+from collections.abc import Mapping
 from weakref import WeakSet
 
+from engine.race import Race
 from engine.race.commands import RecordPar
 from engine.refusal import Refusal
 from race_server.matches.match_type import MatchAggregate, Matches
@@ -12,25 +14,25 @@ from race_server.support.tasks import Tasks
 
 
 class ParRecorder:
+    """Starts each search once for a match in memory. A match does not wait for its searches."""
+
     def __init__(self, matches: Matches, worker: WorkerProcess, tasks: Tasks) -> None:
         self._matches = matches
         self._worker = worker
         self._tasks = tasks
         self._proving: WeakSet[MatchAggregate] = WeakSet()
         self._scoring: WeakSet[MatchAggregate] = WeakSet()
-        matches.watchers.append(self._changed)
+        matches.follow(self._start_searches, when=lambda change: _lacks_search(change.state))
 
-    def _changed(self, match: MatchAggregate) -> None:
-        """Par waits for the start, since the host can change the goal until then."""
-        if match.state is None or match.state.table.finish:
-            return
-        table = match.state.table
-        if table.proven is None and match not in self._proving:
-            self._proving.add(match)
-            self._tasks.start(self._prove(match.code, table.deal.seed))
-        if table.par is None and table.phase != "lobby" and match not in self._scoring:
-            self._scoring.add(match)
-            self._tasks.start(self._score(match.code, table.deal.seed, table.settings.goal))
+    async def _start_searches(self, races: Mapping[MatchAggregate, Race]) -> None:
+        for match, race in races.items():
+            table = race.table
+            if table.proven is None and match not in self._proving:
+                self._proving.add(match)
+                self._tasks.start(self._prove(match.code, table.deal.seed))
+            if _lacks_par(race) and match not in self._scoring:
+                self._scoring.add(match)
+                self._tasks.start(self._score(match.code, table.deal.seed, table.settings.goal))
 
     async def _prove(self, code: str, seed: str) -> None:
         with contextlib.suppress(Refusal):
@@ -42,3 +44,12 @@ class ParRecorder:
             par = await self._worker.run(searches.par, seed, goal)
             race = await self._matches.open(code).ask()
             await self._matches.open(code).ask(RecordPar(race.table.proven, par))
+
+
+def _lacks_search(race: Race) -> bool:
+    return not race.table.finish and (race.table.proven is None or _lacks_par(race))
+
+
+def _lacks_par(race: Race) -> bool:
+    """Par waits for the start, since the host can change the goal until then."""
+    return race.table.par is None and race.table.starts_at is not None

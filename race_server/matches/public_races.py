@@ -1,15 +1,17 @@
 """The list of public races, which every node adds its own to."""
 
 import heapq
+from collections.abc import Mapping
 
 import msgspec
 
 from engine.race import Race
-from race_server.matches.match_type import MatchAggregate, Matches, MatchLeases
+from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.matches.views import is_locked
 from race_server.protocol.replies import PublicRace
 from race_server.runtime import leases
-from race_server.runtime.lease_renewer import IDLE
+from race_server.runtime.lease_keeper import IDLE
+from race_server.runtime.registry import Change
 from race_server.store import Store
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
@@ -21,18 +23,22 @@ _decode = msgspec.msgpack.Decoder(PublicRace).decode
 
 
 class PublicRaces:
-    def __init__(self, store: Store, clock: Clock, matches: Matches, held: MatchLeases) -> None:
+    """A race is listed once the store has confirmed that it is public."""
+
+    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
         self._clock = clock
-        self._held = held
+        self._matches = matches
         self._index = leases.listed(store)
+        self._public: set[MatchAggregate] = set()
         # This node's entries as of the last change, and the codes to take out of the index.
         self._own: dict[str, PublicRace] = {}
         self._gone: set[str] = set()
         self._fresh_until = 0
-        matches.watchers.append(self._changed)
+        self._follower = matches.follow(self._note_changes, when=_is_or_was_public)
 
     async def current(self) -> list[PublicRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
+        await self._follower.catch_up()
         if self._clock() >= self._fresh_until:
             self._refresh()
         own, gone = self._own, set(self._gone)
@@ -55,7 +61,8 @@ class PublicRaces:
 
     def _refresh(self) -> None:
         now = self._clock()
-        races = {x.code: x.state for x in self._held.leased if x.state and not x.damage}
+        self._public &= self._matches.leased
+        races = {x.code: x.state for x in self._public if x.state and not x.damage}
         entries = (_entry(race) for race in races.values() if _is_listed(race, now))
         # No more could be shown, and each costs a write a second.
         listed = {entry.match: entry for entry in heapq.nsmallest(_SHOWN, entries, key=_order)}
@@ -63,12 +70,19 @@ class PublicRaces:
         self._gone = (self._gone | self._own.keys() & races.keys()) - listed.keys()
         self._own, self._fresh_until = listed, now + _LEASE
 
-    def _changed(self, match: MatchAggregate) -> None:
-        if match.state and (match.state.table.settings.public or match.code in self._own):
-            self._fresh_until = 0
-            if match.state.table.finish:
+    async def _note_changes(self, races: Mapping[MatchAggregate, Race]) -> None:
+        self._fresh_until = 0
+        for match, race in races.items():
+            if race.table.settings.public and not race.table.finish:
+                self._public.add(match)
+            else:
+                self._public.discard(match)
                 # The node that listed it may be gone.
                 self._gone.add(match.code)
+
+
+def _is_or_was_public(change: Change[Race]) -> bool:
+    return any(race and race.table.settings.public for race in (change.state, change.before))
 
 
 def _order(race: PublicRace) -> tuple[bool, int]:

@@ -1,5 +1,6 @@
 """Keeps each party and its match in hand in step, through crashes and across nodes."""
 
+from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from engine.party import Party
@@ -7,106 +8,75 @@ from engine.party.commands import Arrive, CloseMatch, Command, Depart
 from engine.party.table import scores
 from engine.race import Race
 from engine.refusal import Refusal
-from race_server.matches.match_type import MatchAggregate, Matches
+from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences
-from race_server.parties.party_type import Parties, PartyAggregate, is_at_rest
-from race_server.runtime.background_job import Attempt, BackgroundJob
-from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.parties.party_type import Parties, PartyAggregate
+from race_server.runtime.asking import ask_all, is_unavailable
 from race_server.runtime.presence import Presence
+from race_server.runtime.registry import Change
 from race_server.store import Store
-from race_server.support.clock import Clock
-from race_server.support.pacing import gather_in_turns, in_slices
 
 
 class PartyFollower:
     """Takes a party's hosts, lock and bans to its match, and that match's result to the party.
 
-    A handler calls `settle` before it replies. The `job` does the same after any change to either
-    log, and a party keeps its lease until it is at rest, so a crash between the two only delays it.
+    A handler calls `settle` before it replies. The followers do the same after any change to either
+    log, under that log's lease, so a crash between the two logs only delays the second.
     """
 
     def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        parties: Parties,
-        matches: Matches,
-        presence: Presence,
-        attempt: Attempt,
+        self, store: Store, parties: Parties, matches: Matches, presence: Presence
     ) -> None:
-        self.job = BackgroundJob(self._follow_changes, attempt)
-        self.held = LeaseRenewer(parties, indexes.party_leases(store), clock, is_at_rest)
         self._store = store
         self._parties = parties
         self._matches = matches
         self._presence = presence
-        self._changed: set[str] = set()
-        self._noted_at: WeakKeyDictionary[PartyAggregate, tuple[int, str | None]] = (
-            WeakKeyDictionary()
-        )
-        parties.watchers.append(lambda party: self._wake(party.code))
-        matches.watchers.append(self._match_changed)
+        self._indexed: WeakKeyDictionary[PartyAggregate, tuple[int, int]] = WeakKeyDictionary()
+        self.of_parties = parties.follow_each(self._follow_party, when=self._needs_following)
+        matches.follow(self._follow_matches, when=_concerns_party)
+        parties.follow(self._correct_sessions, every_second=lambda x, _: self._corrections(x))
 
     async def settle(self, code: str) -> Party:
-        """The party, once it and its match in hand agree."""
+        """Brings the party and its match in hand into line, and gives the party."""
         party = await self._parties.open(code).ask()
         if party.closed or party.match is None:
             return party
-        return await self._bring_into_line(
-            party, party.match, await self._matches.find_unless_lost(party.match)
+        race = await self._matches.find_unless_lost(party.match)
+        return await self._bring_into_line(party, party.match, race)
+
+    def _needs_following(self, change: Change[Party]) -> bool:
+        party = self._parties.held(change.state.code)
+        return not change.state.closed or bool(party and self._has_outrun_indexes(party))
+
+    async def _follow_party(self, aggregate: PartyAggregate, party: Party) -> None:
+        if party.match and not party.closed:
+            held = self._matches.held(party.match)
+            race = (held and held.state) or await self._matches.find_unless_lost(party.match)
+            # The party may have changed while the match was loading.
+            await self._bring_into_line(await aggregate.confirmed(), party.match, race)
+        if self._has_outrun_indexes(aggregate):
+            party, head = await aggregate.confirmed(), aggregate.head
+            await indexes.note_use(self._store, party, head)
+            self._indexed[aggregate] = indexes.milestone(party, head)
+
+    def _has_outrun_indexes(self, party: PartyAggregate) -> bool:
+        indexed = self._indexed.get(party, indexes.FIRST_MILESTONE)
+        return party.state is not None and indexes.milestone(party.state, party.head) != indexed
+
+    async def _follow_matches(self, races: Mapping[MatchAggregate, Race]) -> list[MatchAggregate]:
+        """Puts finished matches on their parties' tables. Gives those to try again."""
+        finished: dict[MatchAggregate, tuple[str, Race]] = {}
+        for match, race in races.items():
+            if (party := race.table.party) and race.table.finish:
+                finished[match] = party, race
+            elif party:
+                self.of_parties.wake(self._parties.open(party, in_use=False))
+        answers = await ask_all(
+            (self._parties.open(party, in_use=False), [CloseMatch(match.code, scores(race))])
+            for match, (party, race) in finished.items()
         )
-
-    async def correct_sessions(self) -> None:
-        """Keep who is connected true, after a failed write or a node's death."""
-        async for aggregate in in_slices(list(self.held.leased)):
-            if aggregate.state is None or not aggregate.idle:
-                continue
-            people = aggregate.state.people
-            corrections: list[Command] = [
-                Depart(player, session)
-                for player, person in people.items()
-                for session in person.sessions
-                if not self._presence.is_alive(aggregate, session)
-            ]
-            corrections += [
-                Arrive(player, known.name, invited=False, session=session)
-                for session, player in aggregate.present.items()
-                if (known := people.get(player)) and not (known.sessions or known.banned_by)
-            ]
-            if corrections:
-                aggregate.submit(corrections)
-            elif is_at_rest(aggregate.state):
-                await self.held.release([aggregate])
-
-    def _wake(self, code: str) -> None:
-        self._changed.add(code)
-        self.job.wake()
-
-    def _match_changed(self, match: MatchAggregate) -> None:
-        if match.state and match.state.table.party:
-            self._wake(match.state.table.party)
-
-    async def _follow_changes(self) -> None:
-        codes, self._changed = self._changed, set()
-        await gather_in_turns(self._follow, codes)
-
-    async def _follow(self, code: str) -> None:
-        """Works from what is in memory, since each later change brings another pass."""
-        aggregate = self._parties.open(code, in_use=False)
-        try:
-            party = await aggregate.confirmed()
-            if party.match and not party.closed:
-                held = self._matches.held(party.match)
-                race = (held and held.state) or await self._matches.find_unless_lost(party.match)
-                await self._bring_into_line(await aggregate.confirmed(), party.match, race)
-            await self._note_use(aggregate)
-        except Refusal as refusal:
-            if refusal.code == "unavailable":
-                self._changed.add(code)
-        except BaseException:
-            self._changed.add(code)
-            raise
+        return [x for x, answer in zip(finished, answers, strict=True) if is_unavailable(answer)]
 
     async def _bring_into_line(self, party: Party, code: str, race: Race | None) -> Party:
         if race and race.table.finish:
@@ -116,16 +86,39 @@ class PartyFollower:
                 try:
                     await self._matches.open(code).ask(*commands)
                 except Refusal as refusal:
-                    # Any other means that the match has moved on, which brings another pass.
-                    if refusal.code == "unavailable":
+                    # Any other refusal means that the match has moved on, which wakes a follower.
+                    if is_unavailable(refusal):
                         raise
             return party
         closing = CloseMatch(code, scores(race) if race else ())
         return await self._parties.open(party.code).ask(closing)
 
-    async def _note_use(self, aggregate: PartyAggregate) -> None:
-        party, head = aggregate.state, aggregate.head
-        stretch = head.length // indexes.SNAPSHOT_EVERY, party.match if party else None
-        if party and self._noted_at.get(aggregate) != stretch:
-            await indexes.note_use(self._store, party, head)
-            self._noted_at[aggregate] = stretch
+    async def _correct_sessions(self, parties: Mapping[PartyAggregate, Party]) -> None:
+        for party in parties:
+            if commands := self._corrections(party):
+                party.submit(commands)
+
+    def _corrections(self, party: PartyAggregate) -> list[Command]:
+        """What puts right who is connected, after a failed write or a node's death."""
+        if party.state is None or not party.idle:
+            return []
+        people = party.state.people
+        commands: list[Command] = [
+            Depart(player, session)
+            for player, person in people.items()
+            for session in person.sessions
+            if not self._presence.is_alive(party, session)
+        ]
+        return commands + [
+            Arrive(player, known.name, invited=False, session=session)
+            for session, player in party.present.items()
+            if (known := people.get(player)) and not (known.sessions or known.banned_by)
+        ]
+
+
+def _concerns_party(change: Change[Race]) -> bool:
+    """A heat has a party too, but is never its match in hand."""
+    table = change.state.table
+    if not table.party or table.policy.is_heat:
+        return False
+    return not table.finish or has_just_finished(change)

@@ -35,18 +35,19 @@ async def found(
 ) -> Party:
     """The party for `key`. With `after`, it starts with that match's people, bans and lock."""
     mark, now = services.secret.derive("party key", key).hex()[:16], services.clock()
+    party: Party | None = None
     for attempt in count():
         code = code_from(services.secret.derive("party", key, attempt))
         if await kind_of(services.store, code) is None:
             people = adopting.people_of(after, owner, now) if after else ()
-            await _begin(
-                services, code, [Founded(now, code, mark, owner, name, title, rounds), *people]
-            )
-        party = await services.parties.find_unless_lost(code)
+            founded = Founded(now, code, mark, owner, name, title, rounds)
+            party = await _begin(services, code, [founded, *people])
+        else:
+            party = await services.parties.find_unless_lost(code)
         if party and party.founded.key == mark:
             break
     assert party is not None
-    await indexes.note_visit(services.store, party.owner, code, now)
+    await indexes.note_founding(services.store, party, now)
     return party
 
 
@@ -57,8 +58,9 @@ async def by_code(services: PartyServices, code: str) -> Party | None:
     if alias := (await read_whole(services.store, _alias(code))).entries:
         return await services.parties.find(alias[0].decode())
     if series := await read_series(services.store, code):
-        await _begin(services, code, await adopting.series_events(services, series))
-        return await services.parties.find(code)
+        party = await _begin(services, code, await adopting.series_events(services, series))
+        await indexes.note_founding(services.store, party, party.at)
+        return party
     return None
 
 
@@ -72,8 +74,14 @@ async def party_of(services: PartyServices, race: Race) -> Party | None:
         rematch = await services.matches.find_readable(table.rematch)
         return await party_of(services, rematch) if rematch else None
     code = table.party or (table.origin.ref if table.origin.kind == "series" else None)
-    party = await by_code(services, code) if code and not table.imported else None
-    if party and table.party and not party.opened and not table.policy.is_heat:
+    if not code or table.imported:
+        return None
+    may_be_first = bool(table.party) and not table.policy.is_heat
+    # A party that has just been founded here need not be asked for its state first.
+    held = services.parties.held(code) if may_be_first else None
+    party = held.state if held and held.state and not held.state.opened else None
+    party = party or await by_code(services, code)
+    if party and not party.opened and may_be_first:
         return await _take_in_hand(services, party, race)
     return party
 
@@ -149,9 +157,10 @@ def _lasting_teams(party: Party, last: Race) -> dict[str, int]:
 async def _take_in_hand(services: PartyServices, party: Party, race: Race) -> Party:
     table = race.table
     series = table.origin.ref if table.origin.kind == "series" else None
-    await indexes.party_leases(services.store).hold(
-        {party.code: None}, services.clock() + _HEAD_START
-    )
+    # The lease of an unfinished match stands in for its party's until a node has claimed that.
+    if table.finish:
+        lapses_at = services.clock() + _HEAD_START
+        await indexes.party_leases(services.store).hold({party.code: None}, lapses_at)
     opening = OpenMatch(party.opened, table.match, series, table.settings, specs.bot_levels(race))
     return await services.parties.open(party.code).ask(opening)
 
@@ -167,10 +176,8 @@ async def _next_series(services: PartyServices, party: Party) -> str:
     return code
 
 
-async def _begin(services: PartyServices, code: str, events: Iterable[Event]) -> None:
-    await try_append(
-        services.store, PARTY_LOG.name(code), EMPTY, list(map(PARTY_LOG.encode, events))
-    )
+async def _begin(services: PartyServices, code: str, events: Iterable[Event]) -> Party:
+    return await services.parties.create(code, list(map(PARTY_LOG.encode, events)))
 
 
 def _alias(code: str) -> str:

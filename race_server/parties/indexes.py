@@ -6,7 +6,7 @@ from contextlib import suppress
 from engine.party import Party
 from engine.refusal import Refusal
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
-from race_server.parties.party_type import is_at_rest
+from race_server.parties.party_type import PARTY_LEASES, is_at_rest
 from race_server.runtime.codes import kind_of
 from race_server.runtime.leases import Leases
 from race_server.store import Head, Row, Store
@@ -18,11 +18,23 @@ from race_server.support.clock import Clock
 _BY_LAST_USE = "parties"
 # A party loads from its snapshot and at most about this many events.
 SNAPSHOT_EVERY = 500
+# Founding a party indexes it up to here: its first match, and its first events.
+FIRST_MILESTONE = (1, 0)
 
 
 def party_leases(store: Store) -> Leases:
     """Parties that have a match in hand to carry to their table, or people connected."""
-    return Leases(store, "unsettled-parties")
+    return Leases(store, PARTY_LEASES)
+
+
+def milestone(party: Party, head: Head) -> tuple[int, int]:
+    """Changes whenever `note_use` is due: with each further match, and for each snapshot."""
+    return max(1, party.opened), head.length // SNAPSHOT_EVERY
+
+
+async def note_founding(store: Store, party: Party, at: int) -> None:
+    row = Row(party.code, at)
+    await store.put_each({_visited(party.owner): [row], _BY_LAST_USE: [row]})
 
 
 async def note_visit(store: Store, player: str, code: str, at: int) -> None:

@@ -11,6 +11,8 @@ from race_server.runtime.registry import Registry
 PartyAggregate = Aggregate[Party, Command, Event]
 Parties = Registry[Party, Command, Event]
 
+PARTY_LEASES = "unsettled-parties"
+
 
 def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
     return AggregateType(
@@ -18,6 +20,8 @@ def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
         advance=lambda party, command, now: advance(party, command, now, limits),
         catch_up=lambda party, _: (party, []),
         due=lambda _: None,
+        leases=PARTY_LEASES,
+        is_settled=is_at_rest,
     )
 
 

@@ -1,6 +1,6 @@
 """The parts of one running node. Only the code that starts and stops a node sees them all."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from race_server.club.ledger import Ledger
 from race_server.club.queries import ClubQueries
@@ -25,6 +25,9 @@ from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
+
+if TYPE_CHECKING:
+    from race_server.process.webhooks import Webhooks
 
 
 class Node(NamedTuple):
@@ -51,3 +54,4 @@ class Node(NamedTuple):
     party_services: PartyServices
     gateway_services: GatewayServices
     site_services: SiteServices
+    webhooks: "Webhooks | None"

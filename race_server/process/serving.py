@@ -51,12 +51,6 @@ async def serve(
             node = await start_node(config, stack)
         except StoreError as error:
             raise StartError(str(error)) from None
-        webhooks = None
-        if config.has_webhooks:
-            # Only now, since its HTTP client is slow to load.
-            from race_server.process.webhooks import Webhooks
-
-            webhooks = Webhooks(config, node)
         if tunnel:
             await tunnel.opened()
             tunnel_end = tunnel.end
@@ -75,8 +69,8 @@ async def serve(
         server = Server(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel
         )
-        if webhooks:
-            webhooks.start_sending(lambda: public_url() or lan_url or server.url)
+        if node.webhooks:
+            node.webhooks.start_sending(lambda: public_url() or lan_url or server.url, node.metrics)
         # These run from the last to the first.
         stack.push_async_callback(http.cancel_requests)
         stack.push_async_callback(gateway.drain)

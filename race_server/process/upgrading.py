@@ -8,13 +8,14 @@ from race_server.admin.rebuilding import rebuild_club
 from race_server.club.series import SERIES_LOGS
 from race_server.parties.founding import by_code
 from race_server.process.node import Node
+from race_server.runtime.claims import Claim
 from race_server.runtime.runtime import CHORE_SECONDS
 from race_server.runtime.server_log import DATA_FORMAT, UPGRADE, pending_upgrades
 from race_server.support import logger
 
 # Milliseconds until an upgrade that failed, or whose node died, is begun again. Two at once do no
-# harm, so the lease is not renewed.
-_LEASE = 600_000
+# harm, so the claim is not renewed.
+_CLAIM_LASTS = 600_000
 
 
 async def finish_upgrade(node: Node) -> None:
@@ -23,12 +24,12 @@ async def finish_upgrade(node: Node) -> None:
 
     async def upgrade_when_due() -> None:
         nonlocal is_done
-        if await pending.lapsed(node.clock()):
-            await pending.hold({UPGRADE: None}, node.clock() + _LEASE)
+        is_done = not await node.store.count(pending.index)
+        claim = Claim(node.store, node.clock, UPGRADE, _CLAIM_LASTS, pending.index)
+        if not is_done and await claim.take():
             await _upgrade(node)
             await pending.release([UPGRADE])
             logger.info("data upgraded", format=DATA_FORMAT)
-        is_done = not await node.store.count(pending.index)
 
     while not is_done:
         await node.runtime.attempt(upgrade_when_due)

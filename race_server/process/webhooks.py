@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
+from race_server.matches.match_type import Matches
 from race_server.process.config import Config, StartError
-from race_server.process.node import Node
-from race_server.runtime.leases import Leases
+from race_server.runtime.claims import Claim
+from race_server.runtime.runtime import Runtime
+from race_server.support.metrics import Metrics
 from race_server.webhooks.collector import EventCollector
 from race_server.webhooks.discord import DiscordReceiver
-from race_server.webhooks.election import Election
 from race_server.webhooks.outbox import Outbox
 from race_server.webhooks.receiver import Receiver
-from race_server.webhooks.sender import WebhookSender
+from race_server.webhooks.sender import CLAIM_LASTS, WebhookSender
 from race_server.webhooks.signed import SignedReceiver
 
 
@@ -27,23 +28,21 @@ def receivers_of(config: Config) -> list[Receiver]:
 
 
 class Webhooks:
-    """Collects events from the moment it is made, which must be before the node's work has run."""
+    """Collects events from the moment it is made, which must be before any match is loaded."""
 
-    def __init__(self, config: Config, node: Node) -> None:
-        self._node = node
+    def __init__(self, config: Config, runtime: Runtime, matches: Matches) -> None:
+        self._runtime = runtime
         try:
             receivers = receivers_of(config)
         except ValueError as error:
             raise StartError(str(error)) from None
-        self._outboxes = {x: Outbox(node.store, node.clock, x.name) for x in receivers}
-        collector = EventCollector(self._outboxes, node.recorder.held)
-        node.recorder.before_release.append(collector.collect_matches)
-        node.tournament_follower.before_moving_on.append(collector.collect_tournament)
-        node.tasks.start(node.runtime.run_chores([collector.collect_opened]))
+        self._outboxes = {x: Outbox(runtime.store, runtime.clock, x.name) for x in receivers}
+        self.collector = EventCollector(self._outboxes, matches, runtime.clock)
 
-    def start_sending(self, site: Callable[[], str]) -> None:
-        node = self._node
+    def start_sending(self, site: Callable[[], str], metrics: Metrics) -> None:
+        """`site` gives the server's address, which is known only once it listens."""
+        runtime = self._runtime
         for receiver, outbox in self._outboxes.items():
-            election = Election(Leases(node.store, f"{receiver.name}-senders"), node.clock)
-            sender = WebhookSender(receiver, outbox, election, node.clock, node.metrics)
-            node.tasks.start(sender.run(node.runtime, site))
+            claim = Claim(runtime.store, runtime.clock, receiver.name, CLAIM_LASTS)
+            sender = WebhookSender(receiver, outbox, claim, runtime.clock, metrics)
+            runtime.tasks.start(sender.run(runtime, site))

@@ -8,10 +8,9 @@ from functools import partial
 from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
 from race_server.club import handlers as club_handlers
-from race_server.club.ledger import Ledger
-from race_server.club.projector import SharedProjector
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.club.projector import CAREERS, CLAIM_LASTS, ClubProjector
 from race_server.club.queries import ClubQueries
-from race_server.club.queued_ledger import QueuedLedger
 from race_server.club.result_recorder import ResultRecorder
 from race_server.club.services import ClubServices
 from race_server.gateway import ping
@@ -25,14 +24,14 @@ from race_server.identity.services import IdentityServices
 from race_server.matches import handlers as match_handlers
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_log import MATCH_LOGS
-from race_server.matches.match_type import is_finished, is_under_way, match_type
+from race_server.matches.match_type import is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
 from race_server.matches.pushes.broadcaster import MatchBroadcaster
 from race_server.matches.pushes.broadcasters import Broadcasters
 from race_server.matches.retention import Retention, finished_by
 from race_server.matches.services import MatchServices
-from race_server.matches.sessions import correct_sessions
+from race_server.matches.sessions import follow_sessions
 from race_server.parties import handlers as party_handlers
 from race_server.parties.attendance import leave_all
 from race_server.parties.broadcasters import PartyBroadcasters
@@ -44,8 +43,7 @@ from race_server.parties.services import PartyServices
 from race_server.process.config import Config
 from race_server.process.node import Node
 from race_server.process.upgrading import finish_upgrade
-from race_server.runtime import leases
-from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.runtime.claims import Claim
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import TICK_SECONDS, Chore, Runtime
 from race_server.runtime.server_log import keep_secret_shared, load_secret
@@ -64,7 +62,7 @@ from race_server.support.shared_runs import SharedRuns
 from race_server.support.tasks import Tasks
 from race_server.tournaments import handlers as tournament_handlers
 from race_server.tournaments.broadcasters import TournamentBroadcasters
-from race_server.tournaments.follower import TournamentFollower
+from race_server.tournaments.follower import TournamentFollower, announce_to_nobody
 from race_server.tournaments.heat_rules import HeatRules
 from race_server.tournaments.heats import HeatMaker
 from race_server.tournaments.indexes import TournamentRetention
@@ -93,66 +91,46 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
 
     runtime = Runtime(store, clock, metrics, tasks, presence)
     matches = runtime.register(match_type(limits))
-    held = LeaseRenewer(matches, leases.unsettled(store), clock, is_finished)
-    public_races = PublicRaces(store, clock, matches, held)
-    projector = SharedProjector(store, runtime.attempt, clock)
-    ledger = Ledger(store, on_append=projector.job.wake)
-    results = QueuedLedger(store, clock, on_append=projector.job.wake)
-    recorder = ResultRecorder(store, results, matches, held, runtime.attempt)
-    queries = ClubQueries(store, recorder, projector)
-    identities = Identities(store, runtime.attempt)
+    public_races = PublicRaces(store, clock, matches)
+    follow_sessions(matches, presence)
+    webhooks, announce = None, announce_to_nobody
+    if config.has_webhooks:
+        # Only now, since its HTTP client is slow to load.
+        from race_server.process.webhooks import Webhooks
+
+        webhooks = Webhooks(config, runtime, matches)
+        announce = webhooks.collector.collect_tournament
+    projector = ClubProjector(store, CAREERS, Claim(store, clock, "projector", CLAIM_LASTS))
+    ledger = Ledger(store)
+    recorder = ResultRecorder(store, ledger, matches)
+    queries = ClubQueries(store, recorder, projector, runtime.poll(LEDGER, projector.catch_up))
+    identities = Identities(runtime)
     parties = runtime.register(party_type(limits.race))
-    follower = PartyFollower(store, clock, parties, matches, presence, runtime.attempt)
+    follower = PartyFollower(store, parties, matches, presence)
     creator = MatchCreator(store, clock, secret, matches, solver.rivals, limits.race)
     tournaments = runtime.register(tournament_type(limits.race))
     maker = HeatMaker(creator, solver.rivals, clock)
     tournament_follower = TournamentFollower(
-        store, clock, tournaments, matches, maker, solver, queries, recorder, runtime.attempt
+        store, clock, tournaments, matches, maker, solver, queries, recorder, announce
     )
     if config.par:
         ParRecorder(matches, solver.judging, tasks)
 
-    async def check_matches() -> None:
-        correct_sessions(held.leased, presence)
-        metrics.matches.set(len(matches))
-
     async def keep_time() -> None:
-        await timekeeper.keep_time(is_racing=any(map(is_under_way, held.leased)))
+        metrics.matches.set(len(matches))
+        await timekeeper.keep_time(is_racing=any(map(is_under_way, matches.leased)))
 
     async def check_secret() -> None:
         await keep_secret_shared(store, secret)
 
-    chores: list[Chore] = [
-        check_secret,
-        keep_time,
-        presence.beat,
-        held.renew,
-        held.take_over_lapsed,
-        check_matches,
-        runtime.check_heads,
-        held.evict_unused,
-        follower.held.take_over_lapsed,
-        follower.correct_sessions,
-        follower.held.renew,
-        follower.held.evict_unused,
-        tournament_follower.tend,
-        public_races.publish,
-        public_races.remove_lapsed,
-        # A dead node's results hold names, which a scrub would not find there.
-        results.writer.remove_abandoned,
-    ]
+    runtime.every_second(check_secret, keep_time, presence.beat, runtime.check_heads)
+    runtime.every_second(public_races.publish, public_races.remove_lapsed)
     # Each in a task of its own: it may wait for the archive, and leases must not.
     for chore in _housekeeping(config, store, clock):
-        tasks.start(runtime.run_chores([chore]))
-    tasks.start(follower.job.run())
-    tasks.start(tournament_follower.job.run())
+        runtime.every_second(chore)
     store_watch = StoreWatch(store)
     tasks.start(store_watch.run())
     tasks.start(runtime.run_deadlines())
-    tasks.start(runtime.run_chores(chores))
-    tasks.start(recorder.job.run())
-    tasks.start(projector.job.run())
-    tasks.start(identities.job.run())
 
     writer = Writer()
     broadcasters = Broadcasters(
@@ -245,6 +223,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         ledger=ledger,
         queries=queries,
         identities=identities,
+        webhooks=webhooks,
         party_services=party_services,
         gateway_services=GatewayServices(
             clock, limits, metrics, runtime, presence, writer, router.routes, hooks

@@ -50,7 +50,8 @@ class Services(NamedTuple):
     tasks: Tasks
     request_commit: Callable[["AnyAggregate"], None]
     hurry_commit: Callable[[], None]
-    notify_watchers: Callable[["AnyAggregate"], None]
+    # Called with the state before a notable change, or with None after a load.
+    changed: Callable[["AnyAggregate", Any], None]
     store_failed: Callable[[StoreError], None]
 
 
@@ -187,6 +188,15 @@ class Aggregate(Generic[State, Command, Event]):
             await self.ask()
         return self.state
 
+    def begin(self, state: State, head: Head) -> bool:
+        """Takes the state of a log that this node has just created, unless it is being loaded."""
+        if self.state is not None or self.damage or not self.idle:
+            return False
+        self._confirmed_head = head
+        self._replace(state, head)
+        self.proceed()
+        return True
+
     def notify(self) -> None:
         """Another node may have appended to the log."""
         self._notified = True
@@ -311,7 +321,7 @@ class Aggregate(Generic[State, Command, Event]):
         self.state, self.head, self._behind = state, head, False
         if self.observer:
             self.observer.rewritten()
-        self._services.notify_watchers(self)
+        self._services.changed(self, None)
 
     def _damaged(self, damage: Refusal) -> None:
         """From now on every request gets this refusal. Followers ask again, and so learn of it."""
@@ -326,7 +336,7 @@ class Aggregate(Generic[State, Command, Event]):
             if self.observer:
                 self.observer.happened(events)
             if before is None or self.kind.is_notable(before, self.state):
-                self._services.notify_watchers(self)
+                self._services.changed(self, before)
 
     def _release(self) -> None:
         self._busy = False

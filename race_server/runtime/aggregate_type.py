@@ -23,7 +23,10 @@ class AggregateType(Generic[State, Command, Event]):
     catch_up: Callable[[State, int], tuple[State, list[Event]]]
     # When something next happens by itself, or None for never.
     due: Callable[[State], int | None]
-    # Whether the change from one state to the next concerns the registry's watchers.
+    # The index of this kind's leases, and whether a state has no work ahead that needs one.
+    leases: str
+    is_settled: Callable[[State], bool]
+    # Whether the change from one state to the next can concern the registry's followers.
     is_notable: Callable[[State, State], bool] = lambda before, after: True
     # How many of these events count for the metric `moves`.
     count_moves: Callable[[Sequence[Event]], int] = lambda events: 0

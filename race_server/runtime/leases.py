@@ -7,6 +7,7 @@ import msgpack
 
 from race_server.store import Row, Store
 
+UNSETTLED = "unsettled"
 _PAGE = 200
 
 
@@ -47,11 +48,11 @@ class Leases:
 
 
 def unsettled(store: Store) -> Leases:
-    """Matches from before their first event until their projections are written.
+    """Matches from before their first event until their followers have finished with them.
 
-    Those in a node's memory are held as `NodeLeases`, and any node takes up one that lapses.
+    Holding one until a time makes some node's `LeaseKeeper` take it over then.
     """
-    return Leases(store, "unsettled")
+    return Leases(store, UNSETTLED)
 
 
 def listed(store: Store) -> Leases:

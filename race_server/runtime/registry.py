@@ -1,33 +1,52 @@
-"""Finds the aggregates of one kind by their codes, loading each when it is first asked for."""
+"""Finds the aggregates of one kind by their codes, and tells their followers of changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import Generic
 
+from msgspec import Struct
+
 from engine.refusal import Refusal
-from race_server.runtime.aggregate import Aggregate, Services
+from race_server.runtime.aggregate import Aggregate, Services, unavailable
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
+from race_server.runtime.asking import ask_all, is_unavailable
 from race_server.runtime.event_codec import NeedsUpgrade
-from race_server.runtime.presence import Presence
+from race_server.runtime.follower import Follower
+from race_server.store import EMPTY, Append, Head, Page
 from race_server.store.base import ChosenLogs
+from race_server.support.pacing import gather_in_turns, take_turn
+
+
+class Change(Struct, Generic[State]):
+    """An aggregate's new state, which the store may not have confirmed yet.
+
+    `before` is None if the aggregate has just been loaded, or its lease taken over.
+    """
+
+    before: State | None
+    state: State
+    is_leased: bool
 
 
 class Registry(Generic[State, Command, Event]):
-    """`watchers` are called with each aggregate that has been loaded, or has notably changed."""
+    """Holds the aggregates that are in this node's memory, and loads others when asked."""
 
     def __init__(
-        self,
-        kind: AggregateType[State, Command, Event],
-        services: Services,
-        heard: ChosenLogs,
-        presence: Presence,
+        self, kind: AggregateType[State, Command, Event], services: Services, heard: ChosenLogs
     ) -> None:
         self.kind = kind
-        # Of the node that holds these aggregates.
-        self.presence = presence
-        self.watchers: list[Callable[[Aggregate[State, Command, Event]], None]] = []
+        # Those with work ahead. Each has a lease, which this node claims unless another holds it.
+        self.leased: set[Aggregate[State, Command, Event]] = set()
+        self.to_claim: set[Aggregate[State, Command, Event]] = set()
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
         self._services = services
         self._heard = heard
+        self._followers: dict[
+            Follower[Aggregate[State, Command, Event]], Callable[[Change[State]], object]
+        ] = {}
+        self._sweeps: dict[
+            Follower[Aggregate[State, Command, Event]],
+            Callable[[Aggregate[State, Command, Event], State], object],
+        ] = {}
 
     def __iter__(self) -> Iterator[Aggregate[State, Command, Event]]:
         return iter(list(self._held.values()))
@@ -44,6 +63,22 @@ class Registry(Generic[State, Command, Event]):
         if in_use:
             aggregate.used_at = self._services.clock()
         return aggregate
+
+    async def create(self, code: str, entries: Sequence[bytes]) -> State:
+        """Starts a log, and gives its state without reading it back.
+
+        If another node has started it first, this gives that state, as `find` would.
+        """
+        log = self.kind.log
+        (head,) = await self._services.store.append([Append(log.name(code), EMPTY, entries)])
+        if isinstance(head, Head):
+            state = await log.fold_page(Page(entries, head, more=False), None)
+            if state is not None and self.open(code).begin(state, head):
+                return state
+        # After a failure too, only the log knows whether the append got through.
+        if (state := await self.find(code)) is None:
+            raise unavailable()
+        return state
 
     async def find(self, code: str) -> State | None:
         """The state as it is now, or None if there is no such log."""
@@ -86,3 +121,97 @@ class Registry(Generic[State, Command, Event]):
     def drop(self, aggregate: Aggregate[State, Command, Event]) -> None:
         del self._held[aggregate.code]
         self._heard.discard(aggregate.log)
+
+    def follow(
+        self,
+        policy: Callable[
+            [dict[Aggregate[State, Command, Event], State]],
+            Awaitable[Iterable[Aggregate[State, Command, Event]] | None],
+        ],
+        *,
+        when: Callable[[Change[State]], object] = lambda change: False,
+        every_second: Callable[[Aggregate[State, Command, Event], State], object] | None = None,
+    ) -> Follower[Aggregate[State, Command, Event]]:
+        """Starts a `Follower` whose policy gets aggregates in batches, with their confirmed states.
+
+        `when` picks the changes that wake it, and `every_second` picks from all that is in memory.
+        The state that the policy gets can be another by then. An aggregate stays in memory, and
+        keeps its lease, until the policy has finished with it.
+        """
+
+        async def confirm_and_apply(
+            aggregates: list[Aggregate[State, Command, Event]],
+        ) -> list[Aggregate[State, Command, Event]]:
+            states = {x: x.state for x in aggregates if x.state is not None and x.is_confirmed}
+            unconfirmed = [x for x in aggregates if x not in states]
+            unfinished: list[Aggregate[State, Command, Event]] = []
+            answers = await ask_all((each, ()) for each in unconfirmed)
+            for aggregate, answer in zip(unconfirmed, answers, strict=True):
+                if not isinstance(answer, Refusal):
+                    states[aggregate] = answer
+                elif is_unavailable(answer):
+                    unfinished.append(aggregate)
+            return [*unfinished, *((states and await policy(states)) or ())]
+
+        follower = Follower(confirm_and_apply, self._services.tasks, self._services.store_failed)
+        self._followers[follower] = when
+        if every_second:
+            self._sweeps[follower] = every_second
+        return follower
+
+    def follow_each(
+        self,
+        policy: Callable[[Aggregate[State, Command, Event], State], Awaitable[None]],
+        *,
+        when: Callable[[Change[State]], object] = lambda change: False,
+        every_second: Callable[[Aggregate[State, Command, Event], State], object] | None = None,
+    ) -> Follower[Aggregate[State, Command, Event]]:
+        """As `follow`, for a policy that takes one aggregate. A failure holds up no other.
+
+        After a refusal it is tried again only if the store was unavailable. Any other refusal means
+        that a log has moved on or is damaged.
+        """
+
+        async def apply_to_each(
+            states: dict[Aggregate[State, Command, Event], State],
+        ) -> list[Aggregate[State, Command, Event]]:
+            unfinished = []
+
+            async def apply(aggregate: Aggregate[State, Command, Event]) -> None:
+                try:
+                    await policy(aggregate, states[aggregate])
+                except Exception as error:
+                    follower.report(error)
+                    if is_unavailable(error) or not isinstance(error, Refusal):
+                        unfinished.append(aggregate)
+
+            await gather_in_turns(apply, states)
+            return unfinished
+
+        follower = self.follow(apply_to_each, when=when, every_second=every_second)
+        return follower
+
+    def is_followed(self, aggregate: Aggregate[State, Command, Event]) -> bool:
+        """Whether some follower has yet to finish with it."""
+        return any(follower.is_behind(aggregate) for follower in self._followers)
+
+    def changed(self, aggregate: Aggregate[State, Command, Event], before: State | None) -> None:
+        """An aggregate has been loaded, or has changed notably."""
+        if (state := aggregate.state) is None:
+            return
+        if not self.kind.is_settled(state):
+            self.leased.add(aggregate)
+            self.to_claim.add(aggregate)
+        change = Change(before, state, aggregate in self.leased)
+        for follower, is_concerned in self._followers.items():
+            if is_concerned(change):
+                follower.wake(aggregate)
+
+    async def sweep(self) -> None:
+        """Once a second: wakes the followers that wait for something other than a change."""
+        for aggregate in self:
+            await take_turn()
+            if aggregate.state is not None and not aggregate.damage:
+                for follower, is_concerned in self._sweeps.items():
+                    if is_concerned(aggregate, aggregate.state):
+                        follower.wake(aggregate)

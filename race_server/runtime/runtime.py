@@ -7,6 +7,8 @@ from typing import Any
 from race_server.runtime.aggregate import AnyAggregate, Services
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
+from race_server.runtime.follower import Follower
+from race_server.runtime.lease_keeper import LeaseKeeper
 from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
 from race_server.runtime.rotation import Rotation
@@ -17,7 +19,7 @@ from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 
-Chore = Callable[[], Awaitable[None]]
+Chore = Callable[[], Awaitable[object]]
 
 TICK_SECONDS = 0.08
 CHORE_SECONDS = 1.0
@@ -32,10 +34,11 @@ class Runtime:
     def __init__(
         self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks, presence: Presence
     ) -> None:
-        self._store = store
-        self._clock = clock
+        self.store = store
+        self.clock = clock
         self._metrics = metrics
-        self._presence = presence
+        self.presence = presence
+        self.tasks = tasks
         self._quiet_until: dict[str, int] = {}
         self._committer = Committer(store, clock, metrics, tasks)
         self._services = Services(
@@ -44,7 +47,7 @@ class Runtime:
             tasks,
             self._committer.add,
             self._committer.hurry,
-            self._notify_watchers,
+            self._changed,
             self.store_failed,
         )
         self._registries: dict[str, Registry[Any, Any, Any]] = {}
@@ -57,10 +60,19 @@ class Runtime:
     def register(
         self, kind: AggregateType[State, Command, Event]
     ) -> Registry[State, Command, Event]:
-        registry = self._registries[kind.log.noun] = Registry(
-            kind, self._services, self._heard, self._presence
-        )
+        """Runs a kind of aggregate on this node, with its leases."""
+        registry = self._registries[kind.log.noun] = Registry(kind, self._services, self._heard)
+        keeper = LeaseKeeper(registry, self.store, self.clock, self.presence, self.tasks)
+        self.every_second(registry.sweep, *keeper.chores)
         return registry
+
+    def poll(self, log: str, policy: Callable[[], Awaitable[None]]) -> Follower[str]:
+        """Follows a log that has no aggregate: the policy runs each second, and when woken."""
+        return Follower(lambda _: policy(), self.tasks, self.store_failed, polled=[log])
+
+    def every_second(self, *chores: Chore) -> None:
+        """Does these in order, in a task of their own, for as long as the node runs."""
+        self.tasks.start(self.run_chores(chores))
 
     async def run_deadlines(self) -> None:
         """Wake each aggregate when its next deadline comes, for as long as the node runs."""
@@ -69,7 +81,7 @@ class Runtime:
             expected = loop.time() + TICK_SECONDS
             await asyncio.sleep(TICK_SECONDS)
             self._metrics.loop_lag.observe(max(0, loop.time() - expected))
-            now = self._clock()
+            now = self.clock()
             next_tick = now + TICK_SECONDS * 1000
             for aggregate in self:
                 if (due := aggregate.due) is not None and due < next_tick:
@@ -98,7 +110,7 @@ class Runtime:
         """In case a notification was lost without a sign, compare some heads with the store's."""
         held = self._to_check.next_of(x for x in self if x.state is not None and not x.damage)
         if idle := [each for each in held if each.idle]:
-            heads = await self._store.heads([each.log for each in idle])
+            heads = await self.store.heads([each.log for each in idle])
             for aggregate, head in zip(idle, heads, strict=True):
                 if head != aggregate.head and aggregate.idle:
                     aggregate.notify()
@@ -109,13 +121,12 @@ class Runtime:
         else:
             message, counter = "the store failed", self._metrics.store_errors
         counter.inc()
-        if (now := self._clock()) >= self._quiet_until.get(message, 0):
+        if (now := self.clock()) >= self._quiet_until.get(message, 0):
             self._quiet_until[message] = now + _QUIET
             logger.warning(message, reason=str(error))
 
-    def _notify_watchers(self, aggregate: AnyAggregate) -> None:
-        for watcher in self._registries[aggregate.kind.log.noun].watchers:
-            watcher(aggregate)
+    def _changed(self, aggregate: AnyAggregate, before: object) -> None:
+        self._registries[aggregate.kind.log.noun].changed(aggregate, before)
 
     def _logs_changed(self, names: Sequence[str] | None) -> None:
         for aggregate in self if names is None else map(self._held, names):

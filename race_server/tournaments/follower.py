@@ -1,37 +1,39 @@
 """Does what each tournament's state calls for outside its log, through crashes and across nodes."""
 
-import asyncio
-import contextlib
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from engine.race import Race
 from engine.race import commands as race_cmd
-from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
-from race_server.club.queries import WAIT_SECONDS, ClubQueries
+from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
-from race_server.matches.match_type import MatchAggregate, Matches
-from race_server.runtime.background_job import Attempt, BackgroundJob
-from race_server.runtime.lease_renewer import LeaseRenewer
+from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
+from race_server.runtime.registry import Change
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
-from race_server.support.pacing import gather_in_turns, in_slices
+from race_server.support.pacing import gather_in_turns, take_turn
 from race_server.tournaments import heats, indexes
 from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
 
 # Milliseconds between looks at the heats that this node doesn't hold, in case theirs has died.
 _SWEEP = 10_000
 
+Announce = Callable[[Tournament], Awaitable[None]]
+
+
+async def announce_to_nobody(state: Tournament) -> None:
+    """For a server without webhooks."""
+
 
 class TournamentFollower:
     """Seeds, deals, makes heats, takes their results to the bracket, and reveals their deals.
 
     Each step follows from the state and is safe to repeat. A tournament keeps its lease until it is
-    at rest, so some node always takes the next. `before_moving_on` is called at least once after
-    each round, while its heats are still `to_reveal`, and after the finish.
+    at rest, so some node always takes the next. `announce` is called at least once after each
+    round, while its heats are still `to_reveal`, and after the finish.
     """
 
     def __init__(
@@ -44,11 +46,8 @@ class TournamentFollower:
         solver: Solver,
         queries: ClubQueries,
         recorder: ResultRecorder,
-        attempt: Attempt,
+        announce: Announce,
     ) -> None:
-        self.job = BackgroundJob(self._follow_changes, attempt)
-        self.held = LeaseRenewer(tournaments, indexes.tournament_leases(store), clock, is_at_rest)
-        self.before_moving_on: list[Callable[[Tournament], Awaitable[None]]] = []
         self._store = store
         self._clock = clock
         self._tournaments = tournaments
@@ -57,62 +56,39 @@ class TournamentFollower:
         self._solver = solver
         self._queries = queries
         self._recorder = recorder
-        self._changed: set[str] = set()
-        self._following: set[str] = set()
+        self._announce = announce
         self._swept_at: WeakKeyDictionary[TournamentAggregate, int] = WeakKeyDictionary()
         self._set_aside: WeakKeyDictionary[TournamentAggregate, set[str]] = WeakKeyDictionary()
-        tournaments.watchers.append(lambda tournament: self._wake(tournament.code))
-        matches.watchers.append(self._match_changed)
+        self.of_tournaments = tournaments.follow_each(
+            self._follow_tournament,
+            when=lambda change: change.is_leased,
+            every_second=lambda _, state: _is_under_way(state),
+        )
+        self._of_heats = matches.follow(self._follow_heats, when=_is_end_of_heat)
 
     async def settled(self, code: str) -> Tournament:
         """The tournament, after a short wait for the steps that this node knows to be next."""
         await self._tournaments.open(code).ask()
-        if code in self._changed or code in self._following:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(WAIT_SECONDS):
-                    await self.job.wait_for_pass()
+        await self._of_heats.catch_up()
+        if self.of_tournaments.is_behind(self._tournaments.open(code)):
+            await self.of_tournaments.catch_up()
         return await self._tournaments.open(code).ask()
 
-    async def tend(self) -> None:
-        """Once a second: keep the leases, and keep what is running in memory and moving."""
-        await self.held.take_over_lapsed()
-        for aggregate in self.held.leased:
-            if aggregate.state and aggregate.state.phase != "signup" and not aggregate.damage:
-                self._wake(aggregate.code)
-                aggregate.used_at = self._clock()
-        await self.held.renew()
-        await self.held.evict_unused()
+    async def _follow_heats(self, races: Mapping[MatchAggregate, Race]) -> None:
+        for race in races.values():
+            assert race.table.party is not None
+            self.of_tournaments.wake(self._tournaments.open(race.table.party, in_use=False))
 
-    def _wake(self, code: str) -> None:
-        self._changed.add(code)
-        self.job.wake()
-
-    def _match_changed(self, match: MatchAggregate) -> None:
-        table = match.state.table if match.state else None
-        if table and table.finish and table.party and table.policy.is_heat:
-            self._wake(table.party)
-
-    async def _follow_changes(self) -> None:
-        self._following, self._changed = self._changed, set()
-        await gather_in_turns(self._follow, list(self._following))
-
-    async def _follow(self, code: str) -> None:
-        """After a refusal, as when the store is away or a heat has moved on, `tend` retries."""
-        try:
-            with contextlib.suppress(Refusal):
-                aggregate = self._tournaments.open(code, in_use=False)
-                state = await aggregate.confirmed()
-                while reports := await self._next_step(aggregate, state):
-                    aggregate = self._tournaments.open(code)
-                    await aggregate.ask(*reports)
-                    state = await aggregate.confirmed()
-                if is_at_rest(state) and aggregate in self.held.leased:
-                    await self._prepare_to_move_on(state)
-                    await indexes.note_finish(self._store, state)
-                    if aggregate.state is state:
-                        await self.held.release([aggregate])
-        finally:
-            self._following.discard(code)
+    async def _follow_tournament(self, aggregate: TournamentAggregate, state: Tournament) -> None:
+        if _is_under_way(state):
+            # It stays in memory, to look after the heats of nodes that die.
+            aggregate.used_at = self._clock()
+        while reports := await self._next_step(aggregate, state):
+            await aggregate.ask(*reports)
+            state = await aggregate.confirmed()
+        if is_at_rest(state) and aggregate in self._tournaments.leased:
+            await self._announce(state)
+            await indexes.note_finish(self._store, state)
 
     async def _next_step(
         self, aggregate: TournamentAggregate, state: Tournament
@@ -125,7 +101,7 @@ class TournamentFollower:
         if codes := tuple(sorted(state.to_reveal)):
             revealed = await gather_in_turns(self._reveal, codes)
             await self._recorder.record([race for race in revealed if race])
-            await self._prepare_to_move_on(state)
+            await self._announce(state)
             return [cmd.Reveal(codes)]
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
@@ -146,16 +122,13 @@ class TournamentFollower:
         if race and not heats.was_beaten(state.owner, race):
             await self._recorder.void(race)
 
-    async def _prepare_to_move_on(self, state: Tournament) -> None:
-        for work in self.before_moving_on:
-            await work(state)
-
     async def _results(self, aggregate: TournamentAggregate, state: Tournament) -> list[cmd.Report]:
         """Each node reports the heats that it holds, and only now and then looks at the rest."""
         now, results = self._clock(), list[cmd.Report]()
         if sweeps := now >= self._swept_at.get(aggregate, 0) + _SWEEP:
             self._swept_at[aggregate] = now
-        async for heat in in_slices(state.heats_in_hand):
+        for heat in state.heats_in_hand:
+            await take_turn()
             assert heat.match is not None
             race = self._held(heat.match)
             if race is None and not sweeps and state.gone.isdisjoint(heat.players):
@@ -181,3 +154,12 @@ class TournamentFollower:
     def _held(self, code: str) -> Race | None:
         match = self._matches.held(code)
         return match.state if match and not match.damage else None
+
+
+def _is_under_way(state: Tournament) -> bool:
+    return state.phase != "signup" and not is_at_rest(state)
+
+
+def _is_end_of_heat(change: Change[Race]) -> bool:
+    table = change.state.table
+    return bool(table.party) and table.policy.is_heat and has_just_finished(change)

@@ -3,8 +3,6 @@
 from engine.tournament import Tournament
 from engine.tournament.events import Created, Terms
 from race_server.parties.founding import found
-from race_server.store import EMPTY
-from race_server.store.small_logs import try_append
 from race_server.tournaments import indexes
 from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
@@ -20,8 +18,7 @@ async def create(
     code = (await found(services.parties, f"tournament/{key}", owner, name, title=terms.title)).code
     await hold_lease(services, code)
     first = TOURNAMENT_LOG.encode(Created(services.clock(), code, key, owner, name, terms))
-    await try_append(services.store, TOURNAMENT_LOG.name(code), EMPTY, [first])
-    state = await services.tournaments.open(code).ask()
+    state = await services.tournaments.create(code, [first])
     await indexes.note_entry(services.store, owner, state)
     return state
 

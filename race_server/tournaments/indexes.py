@@ -7,13 +7,14 @@ from race_server.store import Row, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LEASES
 
 _FINISHED = "finished-tournaments"
 
 
 def tournament_leases(store: Store) -> Leases:
     """Tournaments from before their first event until they are at rest."""
-    return Leases(store, "unsettled-tournaments")
+    return Leases(store, TOURNAMENT_LEASES)
 
 
 async def note_entry(store: Store, player: str, state: Tournament) -> None:

@@ -11,6 +11,8 @@ from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 TournamentAggregate = Aggregate[Tournament, Command, Event]
 Tournaments = Registry[Tournament, Command, Event]
 
+TOURNAMENT_LEASES = "unsettled-tournaments"
+
 
 def tournament_type(limits: RaceLimits) -> AggregateType[Tournament, Command, Event]:
     return AggregateType(
@@ -18,6 +20,8 @@ def tournament_type(limits: RaceLimits) -> AggregateType[Tournament, Command, Ev
         advance=lambda state, command, now: advance(state, command, now, limits),
         catch_up=catch_up,
         due=due_at,
+        leases=TOURNAMENT_LEASES,
+        is_settled=is_at_rest,
     )
 
 

@@ -1,5 +1,6 @@
 """The events that wait for one receiver, in indexes that any node can add to."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -55,14 +56,16 @@ class Outbox:
     async def add(self, events: Sequence[WebhookEvent]) -> None:
         since = await self.since()
         events = [x for x in events if x.at >= since and not self.has_expired(x)]
-        for index in (self._waiting, self._marks.index):
-            known = await self._store.get(index, [x.id for x in events]) if events else ()
-            events = [event for event, row in zip(events, known, strict=True) if row is None]
+        if events:
+            ids = [event.id for event in events]
+            known = await self._store.get_each({self._waiting: ids, self._marks.index: ids})
+            events = [event for event, *rows in zip(events, *known, strict=True) if not any(rows)]
         if not events:
             return
         room = max(0, CAPACITY - await self._store.count(self._waiting))
         if rows := [_row(Delivery(event, 0), event.due) for event in events[:room]]:
-            await self._store.put(self._waiting, rows, versioned=True)
+            # A row that another node has added since stays as it is: it may have been sent once.
+            await self._store.claim(self._waiting, rows, up_to=-math.inf)
         if dropped := len(events) - len(rows):
             logger.warning("a webhook's queue is full", receiver=self.name, dropped=dropped)
 
@@ -81,7 +84,11 @@ class Outbox:
         return self._clock() >= event.at + _LIFETIME
 
     async def retry_at(self, delivery: Delivery, moment: int) -> None:
-        await self._store.put(self._waiting, [_row(delivery, moment)], versioned=True)
+        """Keeps the event as it is stored now, since a scrub may have taken a name out of it."""
+        (row,) = await self._store.get(self._waiting, [delivery.event.id])
+        if row:
+            again = _delivery(row)._replace(failures=delivery.failures)
+            await self._store.put(self._waiting, [_row(again, moment)], versioned=True)
 
     async def mark_done(self, event: WebhookEvent) -> None:
         await self._marks.hold({event.id: True}, event.at + _LIFETIME)

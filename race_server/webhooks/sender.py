@@ -1,4 +1,4 @@
-"""Delivers an outbox's events to its receiver, one at a time, while this node leads."""
+"""Delivers an outbox's events to its receiver, one at a time, on the node that has claimed it."""
 
 import asyncio
 import contextlib
@@ -9,16 +9,17 @@ from typing import NamedTuple
 import httpx
 
 from engine.race.settings import milliseconds
+from race_server.runtime.claims import Claim
 from race_server.runtime.runtime import Runtime
-from race_server.store import StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
 from race_server.webhooks import posting
-from race_server.webhooks.election import Election
 from race_server.webhooks.outbox import Delivery, Outbox
 from race_server.webhooks.receiver import Receiver
 
+# Milliseconds after which another node takes over from a sender that has died.
+CLAIM_LASTS = 5_000
 # Seconds to wait after each failure. The one after the last ends the delivery.
 RETRY_WAITS = (1, 4, 15, 60, 300, 1_800, 7_200, 21_600, 57_600)
 _LONGEST_PAUSE_SECONDS = 3_600
@@ -39,11 +40,11 @@ class WebhookSender:
     """An event leaves the outbox only after its answer, so a crash between sends it again."""
 
     def __init__(
-        self, receiver: Receiver, outbox: Outbox, election: Election, clock: Clock, metrics: Metrics
+        self, receiver: Receiver, outbox: Outbox, claim: Claim, clock: Clock, metrics: Metrics
     ) -> None:
         self._receiver = receiver
         self._outbox = outbox
-        self._election = election
+        self._claim = claim
         self._clock = clock
         self._metrics = metrics
         # A pause belongs to the address, so that a corrected one is used at once.
@@ -56,7 +57,7 @@ class WebhookSender:
 
         async def send_due() -> None:
             await self._save_outcome()
-            if self._election.leads:
+            if self._claim.is_held:
                 await self._outbox.forget_lapsed()
             while delivery := await self._next():
                 self._unsaved = await self._attempt(delivery, site() + delivery.event.path)
@@ -64,19 +65,19 @@ class WebhookSender:
 
         try:
             async with self._transport, asyncio.TaskGroup() as group:
-                # Apart, so that a slow receiver does not cost this node the lead.
-                group.create_task(runtime.run_chores([self._election.renew]))
-                group.create_task(runtime.run_chores([send_due]))
+                # Apart, so that a slow receiver does not cost this node its claim.
+                group.create_task(runtime.run_chores([self._claim.take]))
+                group.create_task(runtime.run_chores([self._outbox.since, send_due]))
         finally:
-            with contextlib.suppress(StoreError, TimeoutError):
+            with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(1):
-                    await self._election.resign()
+                    await self._claim.release()
 
     async def _next(self) -> Delivery | None:
-        if not self._election.leads or await self._outbox.is_paused(self._address):
+        if not self._claim.is_held or await self._outbox.is_paused(self._address):
             return None
         delivery = await self._outbox.next_due()
-        return delivery if self._election.leads else None
+        return delivery if self._claim.is_held else None
 
     async def _attempt(self, delivery: Delivery, link: str) -> _Outcome:
         event, receiver = delivery.event, self._receiver

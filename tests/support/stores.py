@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from race_server.store import Append, StoreError
+from tests.support.wire import eventually
 
 
 async def add(store, log, head, *entries):
@@ -30,3 +31,22 @@ async def listening(store):
     store.listen(received.put_nowait)
     assert await next_notification() is None
     return next_notification
+
+
+@contextlib.contextmanager
+def without_replicas(node, aggregate):
+    """Gives a wait for the node to have asked the store in vain, or to have gone on regardless."""
+    append, refused = node.store.append, []
+
+    async def unconfirmed(appends):
+        outcomes = zip(appends, await append(appends), strict=True)
+        refused.extend(x for x in appends if x.log == aggregate.log and not x.entries)
+        return [StoreError("no replica") if x.log == aggregate.log else y for x, y in outcomes]
+
+    async def asked_in_vain(went_on):
+        before = len(refused)
+        await eventually(lambda: len(refused) > before + 1 or went_on())
+
+    node.store.append = unconfirmed
+    yield asked_in_vain
+    node.store.append = append

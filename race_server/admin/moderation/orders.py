@@ -130,7 +130,7 @@ class Moderator:
 
     async def _identities(self) -> IdentityRows:
         """As of the whole ledger, even if no node is running."""
-        projector = ClubProjector(self._store, lambda work: work(), IDENTITIES)
+        projector = ClubProjector(self._store, IDENTITIES)
         await projector.catch_up()
         if projector.blocked:
             raise StoreError("the ledger has an entry that this version can't read: upgrade")

@@ -33,6 +33,8 @@ from race_server.webhooks.outbox import edit_waiting
 
 # The ghosts found so far, with their players: once a name is gone, it can't lead to them again.
 _GHOSTS = "scrub-ghosts"
+# Nothing reads these, but a store of format 2 can have them.
+_OLD_INDEXES_WITH_NAMES = ("ledger-keys", "ledger-queue")
 _MOST_PASSES = 5
 _AT_ONCE = 200
 
@@ -186,7 +188,8 @@ class Scrub:
         parties = [x for x in self._survey.logs if x.startswith(PARTY_LOG.prefix)]
         await store.remove(SNAPSHOTS, [log.removeprefix(PARTY_LOG.prefix) for log in parties])
         if self._names:
-            await Ledger(store).forget_keys()
+            for index in _OLD_INDEXES_WITH_NAMES:
+                await store.delete_index(index)
             offers = leases.link_codes(store)
             held = await offers.held(0, await store.count(offers.index))
             await offers.release([code for code, offer in held.items() if offer[0] in self._names])

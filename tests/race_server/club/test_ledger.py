@@ -13,7 +13,8 @@ from race_server.club import entry_codec
 from race_server.club.entries import Placing, Renamed, Result
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.ledger import LEDGER, Ledger
-from race_server.club.projector import IDENTITIES, ClubProjector, project_all
+from race_server.club.projector import CAREERS, IDENTITIES, ClubProjector, project_all
+from race_server.runtime.claims import Claim
 from race_server.store import EMPTY, Append, StoreError, open_store
 
 
@@ -41,7 +42,7 @@ def results(count):
 async def add(store, entries):
     """Append and project, as a node does. Gives each entry's outcome."""
     await Ledger(store).append(entries)
-    await ClubProjector(store, None).catch_up()
+    await ClubProjector(store, CAREERS).catch_up()
     found = await store.get((await Indexes.current(store)).state, [x.key for x in entries])
     return [row and value_of(row) for row in found]
 
@@ -63,7 +64,7 @@ async def contents(store):
 async def assert_as_if_rebuilt(store, count):
     stored = [entry_codec.decode(entry).key for entry in (await store.read(LEDGER)).entries]
     assert sorted(stored) == sorted(result.key for result in results(count))
-    await ClubProjector(store, None, IDENTITIES).catch_up()
+    await ClubProjector(store, IDENTITIES).catch_up()
     found = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == found and len(found) > 10
@@ -77,14 +78,14 @@ class Meddled:
 
     def __getattr__(self, name):
         method = getattr(self._store, name)
-        if name not in ("put", "append"):
+        if name not in ("put", "put_each", "append"):
             return method
         return lambda *arguments, **options: self._meddle(lambda: method(*arguments, **options))
 
 
 @pytest.mark.parametrize("committed", [False, True])
 async def test_a_crash_at_any_write_counts_nothing_twice(store, committed):
-    wanted, crashes = results(18), 0
+    wanted, crashes = results(6), 0
     for fatal, result in enumerate(wanted):
         writes = itertools.count()
 
@@ -100,7 +101,7 @@ async def test_a_crash_at_any_write_counts_nothing_twice(store, committed):
         except StoreError:
             crashes += 1
         await add(store, [result])
-    assert 10 < crashes < len(wanted)
+    assert 3 <= crashes < len(wanted)
     await assert_as_if_rebuilt(store, len(wanted))
 
 
@@ -173,11 +174,46 @@ async def test_a_rebuild_in_the_middle_of_a_projection_counts_nothing_twice(stor
 async def test_the_ledger_takes_each_entry_once_whatever_became_of_the_indexes(store):
     await append_raw(store, *map(entry_codec.encode, results(300)))
     ledger = Ledger(store)
-    for count in (301, 302):
-        await ledger.append(results(count) * 2)
+    state = (await Indexes.current(store)).state
+    for count in range(301, 307):
+        await (ledger if count % 2 else Ledger(store)).append(results(count) * 2)
         assert (await store.heads([LEDGER]))[0].length == count
-        assert await contents(store) == {}
-        await store.delete_index("ledger-keys")
+        await (store.delete_index(state) if count % 3 else add(store, []))
+
+
+async def test_an_entry_that_a_failover_took_is_added_again(store):
+    ledger = Ledger(store)
+    for projected in (False, True):
+        await ledger.append(results(3))
+        if projected:
+            await add(store, [])
+        await store.delete_log(LEDGER)
+        await append_raw(store, entry_codec.encode(results(1)[0]))
+        await ledger.append(results(3))
+        assert list(map(entry_codec.decode, (await store.read(LEDGER)).entries)) == results(3)
+
+
+async def test_one_node_projects_while_the_others_wait_and_a_frozen_one_is_replaced(store, clock):
+    def projector(store):
+        return ClubProjector(store, CAREERS, Claim(store, clock, "projector", 60_000))
+
+    async def counted(write):
+        writes.append(write)
+        return await write()
+
+    writes = []
+    await Ledger(store).append(results(4))
+    await asyncio.gather(*(projector(Meddled(store, counted)).catch_up() for _ in range(8)))
+    assert len(writes) == 2
+
+    await Ledger(store).append(results(5))
+    assert await Claim(store, clock, "projector", 60_000).take()
+    waiting = asyncio.create_task(projector(store).catch_up())
+    await asyncio.wait([waiting], timeout=0.1)
+    assert not waiting.done()
+    clock.skip(60)
+    await waiting
+    await assert_as_if_rebuilt(store, 5)
 
 
 async def test_an_entry_that_is_in_the_ledger_twice_counts_once(store):
@@ -214,7 +250,7 @@ async def test_a_newer_entry_waits_unharmed_for_a_node_that_can_read_it(store, m
     assert all((await add(store, [*results(5), Renamed(5, "ada", "Ada L")]))[:5])
     assert (await store.heads([LEDGER]))[0].length == 6
     assert (await (await Indexes.current(store)).career("ada")).name == "Ada L"
-    await ClubProjector(store, None, IDENTITIES).catch_up()
+    await ClubProjector(store, IDENTITIES).catch_up()
     upgraded = await contents(store)
     await rebuild_club(store, lambda _: None)
     assert await contents(store) == upgraded

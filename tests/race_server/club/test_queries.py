@@ -67,7 +67,7 @@ async def test_queries_only_read_while_results_can_not_be_recorded(club, monkeyp
         routes = server.gateway.routes
         for name in ("leaderboard", "result", "series", "profile", "history", "daily", "archive"):
             routes[name] = mark(routes[name])
-        for name in ("append", "put", "remove", "delete_log", "delete_index"):
+        for name in ("append", "put", "put_each", "claim", "remove", "delete_log", "delete_index"):
             watch(server.node.store, name)
     with monkeypatch.context() as patch:
         patch.setattr(queries, "WAIT_SECONDS", 0.05)

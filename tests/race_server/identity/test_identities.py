@@ -1,7 +1,5 @@
 """Devices, recovery keys and names, across connections, nodes, a rebuild and a backup."""
 
-import asyncio
-
 import pytest
 
 from clients.sdk import Refused
@@ -113,7 +111,7 @@ async def test_after_a_rebuild_a_crowd_is_looked_up_in_batches(club, monkeypatch
 
     ada, told, reads = await club.player("Ada"), [], []
     await ada.club.rename("Countess")
-    identities = Identities(club.store, lambda work: work())
+    identities = Identities(club.servers[0].node.runtime)
     for device in (*map(str, range(999)), ada.player):
         identities.follow(Connection(), Identity(device, device))
     read = club.store.get
@@ -123,8 +121,6 @@ async def test_after_a_rebuild_a_crowd_is_looked_up_in_batches(club, monkeypatch
         return await read(index, members)
 
     monkeypatch.setattr(club.store, "get", counted)
-    following = asyncio.create_task(identities.job.run())
-    await identities.job.wait_for_pass()
-    following.cancel()
+    await identities.refresh()
     assert told == [("", "Countess")]
     assert len(reads) < 200

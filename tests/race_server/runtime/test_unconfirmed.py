@@ -1,30 +1,10 @@
 """A write that the replicas lack can be read, though a failover may still take it back."""
 
-import contextlib
-
 from engine.party.commands import Ban
 from race_server.club.ledger import LEDGER
-from race_server.store import EMPTY, StoreError
+from race_server.store import EMPTY
+from tests.support.stores import without_replicas
 from tests.support.wire import eventually, race
-
-
-@contextlib.contextmanager
-def without_replicas(node, aggregate):
-    """Gives a wait for the node to have asked the store in vain, or to have gone on regardless."""
-    append, refused = node.store.append, []
-
-    async def unconfirmed(appends):
-        outcomes = zip(appends, await append(appends), strict=True)
-        refused.extend(x for x in appends if x.log == aggregate.log and not x.entries)
-        return [StoreError("no replica") if x.log == aggregate.log else y for x, y in outcomes]
-
-    async def asked_in_vain(went_on):
-        before = len(refused)
-        await eventually(lambda: len(refused) > before + 1 or went_on())
-
-    node.store.append = unconfirmed
-    yield asked_in_vain
-    node.store.append = append
 
 
 async def final_of(node, ada, bo):
@@ -51,7 +31,7 @@ async def test_a_finish_counts_in_neither_the_ledger_nor_the_party(launch, wires
         await node.recorder.wait_until_recorded()
         assert match.state.table.finish and not (await party.ask()).closed
         assert await node.store.heads([LEDGER]) == [EMPTY]
-    await eventually(lambda: party.state.closed and not node.recorder.held.leased)
+    await eventually(lambda: party.state.closed and not node.matches.leased)
     assert await node.store.heads([LEDGER]) != [EMPTY]
 
 
@@ -63,7 +43,7 @@ async def test_a_heats_finish_does_not_reach_the_bracket(launch, wires):
     with without_replicas(node, heat) as asked_in_vain:
         await bo.ask("resign", match=heat.code)
         await asked_in_vain(lambda: cup.state.finish)
-        await node.tournament_follower.job.wait_for_pass()
+        await node.tournament_follower.of_tournaments.catch_up()
         assert heat.state.table.finish and not (await cup.ask()).finish
     await eventually(lambda: cup.state.finish)
 
@@ -75,7 +55,7 @@ async def test_a_cancellation_ends_no_heat(launch, wires):
     with without_replicas(node, cup) as asked_in_vain:
         await ada.ask("cancel_tournament", tournament=cup.code)
         await asked_in_vain(lambda: heat.state.table.finish)
-        await node.tournament_follower.job.wait_for_pass()
+        await node.tournament_follower.of_tournaments.catch_up()
         assert cup.state.cancelled and not (await heat.ask()).table.finish
     await eventually(lambda: heat.state.table.finish)
 
@@ -93,7 +73,7 @@ async def test_a_ban_removes_nobody_from_the_race(launch, wires):
         party.submit([Ban(ada.player, bo.player)])
         await eventually(lambda: party.state.person(bo.player).banned_by)
         await asked_in_vain(is_removed)
-        await node.party_follower.job.wait_for_pass()
+        await node.party_follower.of_parties.catch_up()
         await match.ask()
         assert not is_removed()
     await eventually(is_removed)

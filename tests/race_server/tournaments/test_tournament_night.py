@@ -237,7 +237,7 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
         for heat in heats:
             assert read_record(await record(again, heat["match"])).table.finish
     await again.close()
-    await eventually(lambda: not server.node.tournament_follower.held.leased)
+    await eventually(lambda: not server.node.tournaments.leased)
     clock.skip(2 * DAY)
 
     async def is_deleted():

@@ -5,11 +5,15 @@ import base64
 import logging
 
 import pytest
+from msgspec.structs import replace
 from standardwebhooks import Webhook
 
+from race_server.store import open_store
 from race_server.webhooks import outbox, sender
+from race_server.webhooks.events import WebhookEvent
 from tests.conformance import SEED
 from tests.support.server import ServerProcess, running
+from tests.support.stores import without_replicas
 from tests.support.wire import eventually, lobby, race
 
 SECRET = "whsec_" + base64.b64encode(bytes(range(32))).decode()
@@ -36,7 +40,7 @@ async def drained(server, but=0):
         counts = [await server.node.store.count(f"{x}webhook-waiting") for x in ("", "discord-")]
         return max(counts) <= but
 
-    await server.node.recorder.wait_until_recorded()
+    await server.node.webhooks.collector.follower.catch_up(seconds=None)
     await eventually(is_empty)
 
 
@@ -67,7 +71,7 @@ async def test_two_nodes_tell_each_receiver_once_what_it_may_know(
     later = await finish(bo)
     assert verified(await receiver.got(3))["data"]["match"] == later
     assert len(discord.posts) == 1
-    # The skip ends the sender's lead, which would repeat a post that is still under way.
+    # The skip ends the sender's claim, which would repeat a post that is still under way.
     await drained(one, but=1)
     clock.skip(300)
     assert verified(await receiver.got(4))["data"]["standings"] == standings
@@ -163,7 +167,7 @@ async def test_an_address_that_is_gone_gets_nothing_more(tmp_path, wires, clock,
     clock.skip(86_400)
     async with server_for(receiver.url) as server:
         waiting = await finish(await wires(server))
-        await server.node.recorder.wait_until_recorded()
+        await server.node.webhooks.collector.follower.catch_up(seconds=None)
         await asyncio.sleep(0.3)
         assert len(receiver.posts) == 1
     async with server_for(f"{receiver.url}#again"):
@@ -208,3 +212,35 @@ async def test_a_silent_receiver_delays_no_race_and_a_kill_loses_nothing(tmp_pat
         assert [verified(x)["data"]["match"] for x in receiver.posts] == [first, first, second]
         assert receiver.posts[0].headers["webhook-id"] == receiver.posts[1].headers["webhook-id"]
         assert server.stop() == 0 and "Traceback" not in server.output
+
+
+async def test_a_late_node_and_a_retry_leave_a_waiting_event_as_it_is(store_options, clock):
+    store = await open_store(**store_options)
+    early, late = (outbox.Outbox(store, clock, "webhook") for _ in range(2))
+    event = WebhookEvent("id", "match.opened", clock(), clock(), "m/A", True, {"host_name": "Ada"})
+    erased, count = replace(event, data={"host_name": "Erased"}), store.count
+
+    async def overtaken(index):
+        del store.count
+        await early.add([erased])
+        return await count(index)
+
+    store.count = overtaken
+    await late.add([event])
+    assert await early.next_due() == (erased, 0)
+    await late.retry_at(outbox.Delivery(event, 1), clock())
+    assert await early.next_due() == (erased, 1)
+    await store.close()
+
+
+async def test_a_race_is_not_told_as_public_until_that_is_confirmed(launch, wires, receiver):
+    server = await launch(webhook=receiver.url, webhook_secret=SECRET)
+    node, ada = server.node, await wires(server)
+    match = node.matches.held(await lobby(ada))
+    with without_replicas(node, match) as asked_in_vain:
+        await ada.ask("settings", match=match.code, public=True)
+        for _ in range(3):
+            await asked_in_vain(lambda: receiver.posts)
+        assert match.state.table.settings.public and (await ada.ok("races"))["races"] == []
+        assert not await node.store.count("webhook-waiting") and not receiver.posts
+    assert verified(await receiver.got(1))["data"]["host_name"] == "Ada"

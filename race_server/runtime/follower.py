@@ -1,0 +1,88 @@
+"""Runs the work that follows from a change to a log, such as recording a result."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+from engine.refusal import Refusal
+from race_server.store import StoreError
+from race_server.support import logger
+from race_server.support.tasks import Tasks
+
+Log = TypeVar("Log")
+
+# Seconds until a policy that failed is tried again, and between polls.
+POLL_SECONDS = 1.0
+# Seconds for which a request waits for a follower, before it goes on with what there is.
+WAIT_SECONDS = 2.0
+
+
+class Follower(Generic[Log]):
+    """Calls a policy with the logs that have changed since its last pass, one pass at a time.
+
+    The policy can return the logs that it could not finish with. Those are tried again, as all are
+    if it raises, so it must be safe to repeat. `polled` logs count as changed once a second.
+    """
+
+    def __init__(
+        self,
+        policy: Callable[[list[Log]], Awaitable[Iterable[Log] | None]],
+        tasks: Tasks,
+        store_failed: Callable[[StoreError], None],
+        polled: Sequence[Log] = (),
+    ) -> None:
+        self._policy = policy
+        self._store_failed = store_failed
+        self._polled = dict.fromkeys(polled)
+        # Dictionaries serve as sets that keep their order.
+        self._waiting: dict[Log, None] = {}
+        self._in_pass: dict[Log, None] = {}
+        self._woken = asyncio.Event()
+        self._this_pass, self._next_pass = asyncio.Event(), asyncio.Event()
+        tasks.start(self._run())
+
+    def wake(self, log: Log) -> None:
+        self._waiting[log] = None
+        self._woken.set()
+
+    def is_behind(self, log: Log) -> bool:
+        """Whether the policy has yet to finish with the log's latest change."""
+        return log in self._waiting or log in self._in_pass
+
+    async def catch_up(self, seconds: float | None = WAIT_SECONDS) -> None:
+        """Waits until the policy has had a try at every change so far, or for that long."""
+        if self._waiting or self._in_pass:
+            if self._waiting:
+                self._woken.set()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await (self._next_pass if self._waiting else self._this_pass).wait()
+
+    def report(self, error: Exception) -> None:
+        """Logs a failure of the policy. A refusal's cause has been logged by its aggregate."""
+        if isinstance(error, StoreError):
+            self._store_failed(error)
+        elif not isinstance(error, Refusal):
+            logger.bug("a follower failed", error)
+
+    async def _run(self) -> None:
+        while True:
+            self._woken.clear()
+            if logs := self._waiting | self._polled:
+                await self._make_pass(logs)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS if self._waiting or self._polled else None):
+                    await self._woken.wait()
+
+    async def _make_pass(self, logs: dict[Log, None]) -> None:
+        self._in_pass, self._waiting = logs, {}
+        self._this_pass, self._next_pass = self._next_pass, asyncio.Event()
+        try:
+            unfinished = await self._policy(list(logs))
+        except Exception as error:
+            self.report(error)
+            unfinished = logs
+        self._waiting = dict.fromkeys(unfinished or ()) | self._waiting
+        self._in_pass = {}
+        self._this_pass.set()

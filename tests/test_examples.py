@@ -1,5 +1,6 @@
 """What the docs show to the authors of programs is run."""
 
+import ast
 import asyncio
 import doctest
 import json
@@ -10,7 +11,7 @@ from websockets.asyncio.client import connect
 import engine
 from clients.sdk import Client
 from tests.support.needs import need
-from tests.support.server import ROOT
+from tests.support.server import ROOT, eventually
 
 
 def test_the_engines_page_runs_and_has_every_public_name(monkeypatch):
@@ -19,6 +20,24 @@ def test_the_engines_page_runs_and_has_every_public_name(monkeypatch):
     failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert tried and not failed
     assert set(engine.__all__) <= set(re.findall(r"\w+", page.read_text("utf-8")))
+
+
+async def test_the_sdks_tournament_example_plays_to_the_end(node, capsys):
+    page = (ROOT / "docs" / "bots.md").read_text("utf-8")
+    sample = re.search(r"## Tournaments\n+```python\n(.*?)```", page, re.DOTALL)[1]
+    play = "await seat.until(lambda: seat.dealt); await seat.resign()"
+    program = compile(
+        sample.replace("...", play), "bots.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    )
+    async with Client(node.url) as owner, Client(node.url, name="Bo") as client:
+        cup = await owner.tournaments.create("Cup", countdown=0, goal=2)
+        await cup.add_bot(5)
+        names = {"client": client, "link": str(owner.link(cup.code, "tournament"))}
+        playing = asyncio.create_task(eval(program, names))
+        await eventually(lambda: "cup" in names)
+        await cup.start()
+        await asyncio.wait_for(playing, 60)
+    assert "name='Bo', place=2" in capsys.readouterr().out
 
 
 def shows(sample, value):

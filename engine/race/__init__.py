@@ -11,8 +11,6 @@ from engine.race.scoring.standings import placed, ranked
 from engine.race.scoring.worth import Worth, is_decided, worth
 from engine.race.settings import MatchPolicy, RaceLimits, Settings
 from engine.race.state import Entrant, Race, Seat
-from engine.refusal import Refusal
-from engine.text import clean_text
 
 __all__ = [
     "Entrant",
@@ -23,7 +21,6 @@ __all__ = [
     "Race",
     "RaceLimits",
     "RecordError",
-    "Refusal",
     "Run",
     "Seat",
     "Settings",
@@ -34,7 +31,6 @@ __all__ = [
     "advance",
     "begin",
     "catch_up",
-    "clean_text",
     "decide",
     "evolve",
     "fold",

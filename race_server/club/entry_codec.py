@@ -7,8 +7,7 @@ import msgspec
 
 from race_server.club.entries import Entry, Result
 
-# The stored tag of a result of revision 2 or later. The first release passes over fields that it
-# doesn't know, so under tag 0 a node of it that still runs would rate these by its own rules.
+# Format 2 stored a result of revision 2 under this tag, with the same fields as any result.
 _REVISED_RESULT = 8
 
 # For a change that a default can't express: by an entry's tag, a function from the array as any
@@ -26,8 +25,6 @@ class UnreadableEntry(Exception):
 
 
 def encode(entry: Entry) -> bytes:
-    if isinstance(entry, Result) and entry.revision > 1:
-        return msgspec.msgpack.encode((_REVISED_RESULT, *msgspec.structs.astuple(entry)))
     return msgspec.msgpack.encode(entry)
 
 

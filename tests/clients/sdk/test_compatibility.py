@@ -1,9 +1,11 @@
 """The SDK beside a newer server, and with words that it does not know."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 from websockets.asyncio.server import serve
 
-from clients.sdk import Client, Refused
+from clients.sdk import Client, Refused, SkippyError
 from race_server.protocol import MSGPACK
 
 
@@ -61,3 +63,22 @@ async def test_a_misspelt_setting_is_named_and_a_raw_request_stays_open(connect)
     with pytest.raises(Refused, match="'bots': it takes countdown, time_limit"):
         await seat.configure(goal=52, bots=[1])
     assert (await client.look(seat.code)).settings.goal == 26
+
+
+async def test_a_record_is_the_same_whatever_version_a_program_still_asks_for(connect):
+    client = await connect()
+    seat = await client.join(await client.create())
+    await seat.end()
+    for version in (1, 2):
+        page = await client.request("record", match=seat.code, version=version)
+        assert page["text"] == await client.record(seat.code)
+
+
+async def test_a_reply_that_lacks_a_field_says_to_upgrade_the_server(connect, monkeypatch):
+    client = await connect()
+    code = await client.create()
+    looked = await client.request("look", match=code)
+    del looked["owner"]
+    monkeypatch.setattr(client, "request", AsyncMock(return_value=looked))
+    with pytest.raises(SkippyError, match=r"need an upgrade.*owner"):
+        await client.look(code)

@@ -69,6 +69,12 @@ class EndHeat(NamedTuple):
     places: Mapping[str, int]
 
 
+class RedoHeat(NamedTuple):
+    """The log of this heat's match is lost or damaged, so it can have no result."""
+
+    match: str
+
+
 class Reveal(NamedTuple):
     """These matches have been unsealed."""
 
@@ -77,5 +83,5 @@ class Reveal(NamedTuple):
 
 OwnersCommand = EnterBot | Remove | Start | Pause | Rerace | Cancel
 # What the server finds out for the tournament: ratings, deals, matches and results.
-Report = Seed | Deal | OpenHeats | EndHeat | Reveal
+Report = Seed | Deal | OpenHeats | EndHeat | RedoHeat | Reveal
 Command = Enter | Withdraw | OwnersCommand | Report

@@ -117,6 +117,9 @@ def _reported(state: Tournament, report: cmd.Report, at: int) -> ev.Event | None
             # The players are in order of seed, so a tie goes to the better one.
             raced = (x for x in heat.players if x in places and x not in state.gone)
             return ev.HeatEnded(at, code, tuple(sorted(raced, key=places.__getitem__)))
+        case cmd.RedoHeat(code):
+            is_in_hand = any(heat.match == code for heat in state.heats_in_hand)
+            return ev.Voided(at, code) if is_in_hand else None
         case cmd.Reveal(matches):
             return None if state.to_reveal.isdisjoint(matches) else ev.Revealed(at, matches)
         case _:

@@ -3,7 +3,6 @@
 import contextlib
 import gzip
 import os
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +10,8 @@ from typing import Any
 
 import msgpack
 import msgspec
+
+from race_server.support.private_files import writing_whole
 
 BACKUP_FORMAT = "skippy-backup"
 BACKUP_VERSION = 1
@@ -25,29 +26,37 @@ class BackupError(Exception):
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[Callable[[Log], None]]:
     """Gives a function that adds a log. The file appears, for its owner alone, once it is whole."""
-    if path.exists():
-        try:
-            next(_values(path))
-        except BackupError:
-            raise BackupError(f"{path} exists and is no backup: choose another name") from None
+    if path.exists() and not _may_be_replaced(path):
+        raise BackupError(f"{path} exists and is no backup: choose another name")
     count = 0
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".skippy-backup-") as folder:
-        draft = Path(folder) / path.name
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as zipped:
+    with (
+        writing_whole(path.resolve()) as file,
+        gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as zipped,
+    ):
 
-                def add(log: Log) -> None:
-                    nonlocal count
-                    count += 1
-                    zipped.write(msgpack.packb(log))
+        def add(log: Log) -> None:
+            nonlocal count
+            count += 1
+            zipped.write(msgpack.packb(log))
 
-                zipped.write(msgpack.packb((BACKUP_FORMAT, BACKUP_VERSION)))
-                yield add
-                zipped.write(msgpack.packb((count,)))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        zipped.write(msgpack.packb((BACKUP_FORMAT, BACKUP_VERSION)))
+        yield add
+        zipped.write(msgpack.packb((count,)))
+    # So that the new name outlasts a power cut. Windows and some file systems sync no folder.
+    with contextlib.suppress(OSError):
+        folder = os.open(path.resolve().parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _may_be_replaced(path: Path) -> bool:
+    """An earlier backup, or an empty file such as `mktemp` makes."""
+    try:
+        return path.is_file() and (not path.stat().st_size or bool(next(_values(path))))
+    except BackupError:
+        return False
 
 
 def read_logs(path: Path) -> Iterator[Log]:

@@ -36,6 +36,15 @@ def decode(stored: bytes) -> Entry:
     return from_fields(fields)
 
 
+def is_damaged(stored: bytes) -> bool:
+    """An entry from a newer version can't be read either, but is sound."""
+    try:
+        decode(stored)
+    except UnreadableEntry as error:
+        return error.args == (_DAMAGED,)
+    return False
+
+
 def from_fields(fields: list[Any]) -> Entry:
     """Upcasts a stored array. An unknown kind, field or value means a newer version wrote it."""
     if not fields or not isinstance(fields[0], int):

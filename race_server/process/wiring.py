@@ -7,6 +7,7 @@ from functools import partial
 
 from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
+from race_server.admin.restoring import require_fully_restored
 from race_server.club import handlers as club_handlers
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import CAREERS, CLAIM_LASTS, ClubProjector
@@ -75,6 +76,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     """The node runs until `stack` is closed. Raises `StoreError`."""
     store = await config.open_store()
     stack.push_async_callback(store.close)
+    await require_fully_restored(store)
     secret = await load_secret(store)
     clock, limits, metrics, tasks = SteadyClock(config.clock), config.limits, Metrics(), Tasks()
     timekeeper = Timekeeper(store, clock)

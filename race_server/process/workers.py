@@ -12,6 +12,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
+from race_server.admin.restoring import require_fully_restored
 from race_server.process import listening, log_output
 from race_server.process.announcing import announce
 from race_server.process.config import Config, ProcessConfig, StartError
@@ -85,6 +86,7 @@ async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel |
     try:
         store = await config.open_store()
         try:
+            await require_fully_restored(store)
             await load_secret(store)
             urls = listening.local_url(listener), listening.lan_url(listener)
             await announce(config, store, *urls, tunnel)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from engine.refusal import Refusal
 from race_server.store import EMPTY, Head, Page, Store, StoreDamaged
-from race_server.store.small_logs import each_page
+from race_server.store.small_logs import each_page, from_the_start
 from race_server.support.pacing import take_turn
 
 State = TypeVar("State")
@@ -65,15 +65,23 @@ class EventLog(Generic[State, Event]):
 
     async def events(self, store: Store, code: str) -> list[Event]:
         """All of a log's events: none if there is no such log."""
-        pages = self.read_pages(store, code)
-        return [self.decode(entry) async for page in pages for entry in page.entries]
+
+        async def read() -> list[Event]:
+            pages = self.read_pages(store, code)
+            return [self.decode(entry) async for page in pages for entry in page.entries]
+
+        return await from_the_start(read)
 
     async def load(self, store: Store, code: str) -> tuple[State | None, Head]:
         """The state after the whole log, or None if there is no such log, and where it ends."""
-        state, head = None, EMPTY
-        async for page in self.read_pages(store, code):
-            state, head = await self.fold_page(page, state), page.head
-        return state, head
+
+        async def fold() -> tuple[State | None, Head]:
+            state, head = None, EMPTY
+            async for page in self.read_pages(store, code):
+                state, head = await self.fold_page(page, state), page.head
+            return state, head
+
+        return await from_the_start(fold)
 
     async def fold_page(self, page: Page, state: State | None) -> State | None:
         """The state after a page's entries, with other work done in between."""

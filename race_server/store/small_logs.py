@@ -1,9 +1,28 @@
 """Reads and appends to any log as bytes, for code that does not go through an aggregate."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from race_server.store import EMPTY, Append, Head, Page, Store, StoreError
+
+Answer = TypeVar("Answer")
+
+# Rewrites of one log are over a second apart, so only a log that takes longer needs a third try.
+_MOST_TRIES = 20
+
+
+class LogChanged(StoreError):
+    """A log was rewritten, deleted or cut short by a failover between two pages."""
+
+
+async def from_the_start(read: Callable[[], Awaitable[Answer]]) -> Answer:
+    """Runs `read`, which goes through `each_page` of a log, again if the log changes under it."""
+    for _ in range(_MOST_TRIES - 1):
+        with suppress(LogChanged):
+            return await read()
+    return await read()
 
 
 async def each_page(
@@ -14,12 +33,15 @@ async def each_page(
     while page.more:
         following = await read(page.head)
         if following is None:
-            raise StoreError(f"the log {name} lost its tail while it was read")
+            raise LogChanged(f"the log {name} keeps being rewritten while it is read: try again")
         yield (page := following)
 
 
 async def read_whole(store: Store, name: str) -> Page:
-    pages = [page async for page in each_page(name, partial(store.read, name))]
+    async def read() -> list[Page]:
+        return [page async for page in each_page(name, partial(store.read, name))]
+
+    pages = await from_the_start(read)
     return Page([entry for page in pages for entry in page.entries], pages[-1].head, more=False)
 
 

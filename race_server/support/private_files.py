@@ -8,8 +8,10 @@ import os
 import re
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 # What the server, its archive and the terminal keep at the top of a folder that they may share.
 _KNOWN = re.compile(
@@ -24,7 +26,8 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, exist_ok=True)
 
 
-def write_whole(path: Path, content: bytes, *, replace: bool = True) -> None:
+@contextmanager
+def writing_whole(path: Path, *, replace: bool = True) -> Iterator[IO[bytes]]:
     """Write a file for its owner alone. It appears whole or not at all, and is synced.
 
     A crash can leave a draft, whose name is the file's, then `#` and some letters.
@@ -32,13 +35,18 @@ def write_whole(path: Path, content: bytes, *, replace: bool = True) -> None:
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}#")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(descriptor)
         if replace or not path.exists():
             Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes, *, replace: bool = True) -> None:
+    with writing_whole(path, replace=replace) as file:
+        file.write(content)
 
 
 def protect(folder: Path, ours: str) -> None:

@@ -4,7 +4,7 @@ from engine.race import Entrant, MatchPolicy, Race, placed
 from engine.race import commands as cmd
 from engine.race.settings import milliseconds
 from engine.tournament import Heat, Tournament
-from engine.tournament.commands import EndHeat
+from engine.tournament.commands import EndHeat, RedoHeat
 from engine.tournament.events import Opening
 from race_server.matches.creator import MatchCreator
 from race_server.matches.initial_events import MatchSpec
@@ -60,9 +60,11 @@ class HeatMaker:
         )
 
 
-def result(code: str, race: Race | None) -> EndHeat:
-    """Everyone forfeits a heat that never started, or whose log is lost."""
-    seats = placed(race) if race and race.table.started else []
+def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
+    """Everyone forfeits a heat that never started. One whose log is lost is raced again."""
+    if race is None:
+        return RedoHeat(code)
+    seats = placed(race) if race.table.started else []
     return EndHeat(code, {seat.who.player: place for place, seat in seats if not seat.removed})
 
 

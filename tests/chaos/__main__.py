@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.chaos.archiving import ArchivingDeployment
+from tests.chaos.backups import BROKEN_BACKUPS
 from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.deployment import Deployment
 from tests.chaos.players import EVENINGS
@@ -28,7 +29,8 @@ def read_options():
     parser.add_argument("--tables", type=int, default=1, help="parties that play at once")
     parser.add_argument("--seed", type=int, default=1)
     servers = parser.add_mutually_exclusive_group()
-    servers.add_argument("--broken", choices=WRITE_PATHS, help="break the write path")
+    broken = (*WRITE_PATHS, BROKEN_BACKUPS)
+    servers.add_argument("--broken", choices=broken, help="break the write path, or backups")
     servers.add_argument("--archive", action="store_true", help="archive, and break that too")
     return parser.parse_args()
 

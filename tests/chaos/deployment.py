@@ -10,6 +10,7 @@ from typing import NamedTuple
 import apsw
 import msgpack
 
+from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.checker import TIME_SLACK
 from tests.chaos.faults import Faults
 from tests.chaos.node import set_clock
@@ -32,12 +33,12 @@ class Node(NamedTuple):
 
 
 class Deployment:
-    """`store` names one of `SETUPS`. `broken` names a write path of `broken_server`.
+    """`store` names one of `SETUPS`. `broken` is a write path of `broken_server`, or backups.
 
     With `webhooks`, the nodes post to `receiver`.
     """
 
-    faults = Faults
+    faults, archive = Faults, None
 
     def __init__(self, folder, store, broken=None, webhooks=True):
         self.redis = SETUPS[store] and SETUPS[store](folder / "redis")
@@ -62,12 +63,24 @@ class Deployment:
     async def __aexit__(self, *_):
         await self._stack.aclose()
 
+    @property
+    def store_options(self):
+        """Arguments for `open_store`, past the nodes' proxies."""
+        if self.redis:
+            return {"redis": self.redis.url or f"redis://{HOST}:{self.redis.port}"}
+        return {"data": self._folder}
+
     def logs(self):
         """Each log's entries by its name, read without the server's code."""
         logs = defaultdict(list)
         for name, entry in self._redis_entries() if self.redis else self._sqlite_entries():
             logs[name].append(entry)
         return dict(logs)
+
+    @staticmethod
+    def logs_of(folder):
+        """A function like `logs`, for the SQLite file in another folder."""
+        return Deployment(folder, "sqlite", webhooks=False).logs
 
     def has_true_time(self):
         """Whether the store's time was last noted from a right clock. Redis has one of its own."""
@@ -101,7 +114,7 @@ class Deployment:
         return Node(server, await stack.enter_async_context(Proxy(server.port)), back, clock)
 
     def _server(self, flags, env):
-        if self.broken:
+        if self.broken in WRITE_PATHS:
             env = {**env, "BROKEN_WRITES": self.broken}
             return ServerProcess(*flags, module="tests.chaos.broken_server", env=env)
         return ServerProcess(*flags, module="tests.chaos.node", env=env)

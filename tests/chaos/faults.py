@@ -6,6 +6,7 @@ import time
 from collections import Counter, defaultdict
 
 from clients.sdk import SkippyError
+from tests.chaos.backups import BackupFaults
 from tests.chaos.node import set_clock
 from tests.chaos.store_faults import StoreFaults
 from tests.support.wire import eventually
@@ -17,7 +18,7 @@ LONG_PAUSE = 2.5
 STEPS = (-86_400, -600, 600, 86_400)
 
 
-class Faults(StoreFaults):
+class Faults(StoreFaults, BackupFaults):
     """`resumes` has, by fault, the seconds that each client took to be live on another node."""
 
     def __init__(self, deployment, tables, random, only=None):
@@ -30,6 +31,7 @@ class Faults(StoreFaults):
     def kinds(self):
         kinds = [self.kill_node, self.pause_node, self.cut_clients, self.drop_replies_to_clients]
         kinds += [self.kill_everything, self.rolling_restart, self.step_clock]
+        kinds += [self.restore_elsewhere]
         if self._deployment.redis:
             kinds += [getattr(self, name) for name in self._deployment.redis.faults]
         return kinds

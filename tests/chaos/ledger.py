@@ -53,6 +53,7 @@ class Ledger:
     matches: dict[str, Told] = field(default_factory=dict)
     parties: dict[str, ToldOfParty] = field(default_factory=dict)
     tournaments: dict[str, ToldOfTournament] = field(default_factory=dict)
+    tokens: dict[str, str] = field(default_factory=dict)
     began: float = field(default_factory=time.time)
     surprises: list[str] = field(default_factory=list)
     moves: int = 0

@@ -58,7 +58,9 @@ class Table:
         urls = self.random.sample(self._urls, len(self._urls))
         while True:
             with contextlib.suppress(Unreachable):
-                return await stack.enter_async_context(Witness(self.ledger, urls, name, token))
+                client = await stack.enter_async_context(Witness(self.ledger, urls, name, token))
+                self.ledger.tokens[client.player] = client.token
+                return client
             await asyncio.sleep(0.1)
 
     def race(self, seat, line=None):

@@ -10,6 +10,7 @@ import msgpack
 import pytest
 
 from tests.chaos import party_checker, tournament_checker
+from tests.chaos.backups import BROKEN_BACKUPS
 from tests.chaos.broken_server import WRITE_PATHS
 from tests.chaos.checker import EVENTS, check
 from tests.chaos.deployment import Deployment
@@ -20,11 +21,14 @@ from tests.chaos.webhook_checker import check_webhooks, implied_events
 # Each kind of fault once, on the set-up where it has the most to break. A failover has a way of
 # its own on each.
 SHARES = {
-    "sqlite": ("kill_node", "pause_node", "cut_clients", "drop_replies_to_clients", "step_clock"),
+    "sqlite": (
+        *("kill_node", "pause_node", "cut_clients", "drop_replies_to_clients", "step_clock"),
+        "restore_elsewhere",
+    ),
     "redis": ("kill_redis", "kill_everything", "rolling_restart", "fill_redis", "pause_redis"),
     "managed": (*FAILOVERS, *NETWORK_FAULTS),
     "sentinel": FAILOVERS,
-    "cluster": (*FAILOVERS, "reshard"),
+    "cluster": (*FAILOVERS, "reshard", "restore_elsewhere"),
 }
 EVENINGS = {
     "sqlite": "series",
@@ -57,6 +61,8 @@ def outcome_of(tmp_path_factory):
             play = {"moves": 150, "brief": True, "evenings": [EVENINGS[store]]}
             runs[store] = start(store, faults=len(kinds), only=kinds, **play)
         runs |= {broken: start("sqlite", broken, faults=0, moves=60) for broken in FINDINGS}
+        play = {"only": ["restore_elsewhere"], "brief": True, "evenings": ["tournament"]}
+        runs[BROKEN_BACKUPS] = start("sqlite", BROKEN_BACKUPS, faults=1, moves=0, **play)
         yield lambda name: runs[name].result()
 
 
@@ -79,6 +85,10 @@ def test_the_faults_meet_actions_under_way(outcome_of):
 def test_a_broken_write_path_is_caught(outcome_of, broken):
     problems = "\n".join(outcome_of(broken).problems)
     assert all(re.search(finding, problems) for finding in FINDINGS[broken]), problems
+
+
+def test_a_backup_that_lists_the_logs_once_is_caught(outcome_of):
+    assert re.search("a backup: .* which has no log", "".join(outcome_of(BROKEN_BACKUPS).problems))
 
 
 @pytest.fixture

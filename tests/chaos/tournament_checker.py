@@ -10,11 +10,16 @@ EVENTS = (
 )
 
 
-def check_tournament(told, entries, matches):
-    """`matches` has each match's folded log by its code."""
+def events_by_kind(entries):
     events = defaultdict(list)
     for kind, _, *fields in map(msgpack.unpackb, entries):
         events[EVENTS[kind]].append(fields)
+    return events
+
+
+def check_tournament(told, entries, matches):
+    """`matches` has each match's folded log by its code."""
+    events = events_by_kind(entries)
     for kind in ("created", "began", "seeded", "finished"):
         if len(events[kind]) != 1:
             yield f"{kind} {len(events[kind])} times"

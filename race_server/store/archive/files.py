@@ -14,8 +14,9 @@ from race_server.store.archive.errors import ArchiveError, CopyMissing
 
 # A log is read page by page, so the latest copies stay in memory, up to this many entries.
 _KEPT_ENTRIES = 200_000
-# Seconds for which reads fail at once after one has failed, so that no request waits twice.
+# Seconds for which reads fail at once after one has failed slowly, so that no request waits twice.
 _REST = 1.0
+_SLOW = 0.2
 _NAME = re.compile(r"/(\d+)-(\d+)\.msgpack\.gz$")
 
 
@@ -76,6 +77,7 @@ class ArchiveFiles:
     async def _find(self, log: str, head: Head) -> Copy:
         if time.monotonic() < self._rest_until:
             raise ArchiveError(self._failure)
+        began = time.monotonic()
         try:
             copy = await self._read(_path(log, head))
             if copy and copy.log == log and copy.holds(head):
@@ -86,7 +88,9 @@ class ArchiveFiles:
                 if copy and copy.log == log and copy.holds(head):
                     return copy
         except ArchiveError as error:
-            self._failure, self._rest_until = str(error), time.monotonic() + _REST
+            # One that failed at once may have met a single bad file, and the others can be read.
+            if (now := time.monotonic()) - began > _SLOW:
+                self._failure, self._rest_until = str(error), now + _REST
             raise
         raise CopyMissing(f"{self._bucket.location}/{_path(log, head)} is missing or damaged")
 

@@ -3,7 +3,7 @@
 from typing import Any, cast
 
 from race_server.store import EMPTY, Head, LogTrimmed, Page, Store, StoreDamaged
-from race_server.store.archive.errors import NoArchive
+from race_server.store.archive.errors import CopyMissing, NoArchive
 from race_server.store.archive.files import ArchiveFiles
 from race_server.store.archive.location import checked_location
 
@@ -29,7 +29,13 @@ class ArchivedStore:
             if self.files is None:
                 raise NoArchive(log) from None
             head = trimmed.head
-        copy = await self.files.load(log, head)
+        try:
+            copy = await self.files.load(log, head)
+        except CopyMissing:
+            # A scrub or retention may have deleted the file since the store answered.
+            if await _trimmed_up_to(self.live, log) == head:
+                raise
+            return await self.read(log, after, limit)
         page = copy.page(after, min(after.length + limit, head.length))
         if page is None or page.head != head:
             return page
@@ -54,10 +60,14 @@ def with_archive(live: Store, location: str | None) -> Store:
 async def is_archived(store: Store, log: str) -> bool:
     """Whether the log's start is in the archive. Only the store is asked."""
     live = store.live if isinstance(store, ArchivedStore) else store
+    return await _trimmed_up_to(live, log) is not None
+
+
+async def _trimmed_up_to(live: Store, log: str) -> Head | None:
     try:
         await live.read(log, limit=1)
-    except LogTrimmed:
-        return True
+    except LogTrimmed as trimmed:
+        return trimmed.head
     except StoreDamaged:
         pass
-    return False
+    return None

@@ -17,6 +17,7 @@ from race_server.admin.moderation import scrub, scrubber
 from race_server.admin.moderation.orders import Moderator
 from race_server.admin.moderation.overview import orders_given
 from race_server.admin.moderation.survey import Survey
+from race_server.admin.salvage import Losses
 from race_server.club.entries import Moderated, Placing, Result
 from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.matches.initial_events import ghost_id
@@ -215,7 +216,8 @@ async def test_players_erase_themselves_in_a_race_that_goes_on(site, wires, monk
     assert (await zeb.ok("erase", player=zeb.player))["player"] == heir["player"]
 
     async def scrubbed():
-        return [(x.by, done) for x, done in await orders_given(site.store)] == [("player", True)]
+        orders = await orders_given(site.store, Losses())
+        return [(x.by, done) for x, done in orders] == [("player", True)]
 
     await eventually(scrubbed)
     await finish([seat])

@@ -3,8 +3,9 @@
 import pytest
 
 from clients.sdk import Refused
-from race_server.admin.backup import back_up, restore
+from race_server.admin.backup import back_up
 from race_server.admin.rebuilding import rebuild
+from race_server.admin.restoring import restore
 from race_server.club.indexes import Indexes
 from race_server.identity.identities import Identities, Identity
 from tests.support.club import Club

@@ -9,8 +9,8 @@ import pytest
 from clients.sdk import Link
 from engine.race import read_record
 from engine.race.settings import DAY
-from race_server.admin.backup import back_up, restore
-from race_server.admin.rebuilding import rebuild
+from race_server.admin.backup import back_up
+from race_server.admin.restoring import restore
 from race_server.matches.match_log import MATCH_LOGS
 from race_server.store import open_store
 from race_server.support.limits import Limits
@@ -217,7 +217,6 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
 
     store = await open_store(data=tmp_path / "new")
     await restore(store, tmp_path / "backup", lambda *_: None)
-    await rebuild(store, lambda *_: None)
     await store.close()
     clock.skip(3 * DAY)
     server = await launch({"data": tmp_path / "new"}, retention_days=1)

@@ -10,12 +10,18 @@ import typer
 from clients.cli.commands.common.asking import require_consent
 from clients.cli.commands.common.options import AsJson
 from clients.cli.commands.common.output import WRONG_CALL, fail, one_line
-from clients.cli.commands.common.stores import StoreOptions, progress_bar, takes_store_options
+from clients.cli.commands.common.stores import (
+    StoreOptions,
+    fail_if_lost,
+    progress_bar,
+    takes_store_options,
+)
 from clients.cli.commands.common.tables import print_table
 
 if TYPE_CHECKING:
     from race_server.admin.moderation.orders import Moderator
     from race_server.admin.moderation.scrub import Leftovers
+    from race_server.admin.salvage import Losses
     from race_server.store import Store
 
 Answer = TypeVar("Answer")
@@ -37,12 +43,13 @@ def _read(
     import asyncio
 
     from engine.refusal import Refusal
-    from race_server.runtime.server_log import find_secret
+    from race_server.runtime.server_log import SERVER_LOG
+    from race_server.store import EMPTY
     from race_server.support.clock import wall_clock
 
     async def run() -> Answer:
         async with where.opened(read_only=read_only) as store:
-            if await find_secret(store) is None:
+            if await store.heads([SERVER_LOG]) == [EMPTY]:
                 fail(f"no server has used the {store.description}: give --data or --redis")
             return await work(store, wall_clock())
 
@@ -50,6 +57,15 @@ def _read(
         return asyncio.run(run())
     except Refusal as refusal:
         fail(refusal.message)
+
+
+def _list(
+    where: StoreOptions, work: "Callable[[Store, int, Losses], Awaitable[Answer]]"
+) -> "tuple[Answer, Losses]":
+    from race_server.admin.salvage import Losses
+
+    losses = Losses()
+    return _read(where, lambda store, now: work(store, now, losses)), losses
 
 
 def _order(where: StoreOptions, work: "Callable[[Moderator], Awaitable[Answer]]") -> Answer:
@@ -81,7 +97,7 @@ def matches(where: StoreOptions, as_json: AsJson = False) -> None:
     """List every unfinished match, private ones too."""
     from race_server.admin.moderation.overview import unfinished_matches
 
-    races = _read(where, unfinished_matches)
+    races, losses = _list(where, unfinished_matches)
     listed, rows = [], []
     for race in races:
         table, people = race.table, [seat.who for seat in race.seats.values()]
@@ -102,6 +118,7 @@ def matches(where: StoreOptions, as_json: AsJson = False) -> None:
             rows,
             "No match is running.",
         )
+    fail_if_lost(losses)
 
 
 @app.command()
@@ -114,12 +131,13 @@ def players(
     """Find a player's id by name, and see who is banned."""
     from race_server.admin.moderation.overview import find_players
 
-    found = _read(where, lambda store, now: find_players(store, text, now))
+    found, losses = _list(where, lambda store, now, lost: find_players(store, text, now, lost))
     if as_json:
         typer.echo(json.dumps([each._asdict() for each in found]))
     else:
         rows = [(each.player, each.name, "yes" * each.banned) for each in found]
         _show(("Player", "Name", "Banned"), rows, "No such player is known.")
+    fail_if_lost(losses)
 
 
 @app.command()
@@ -128,12 +146,13 @@ def log(where: StoreOptions) -> None:
     """List every order that was given, and each player who erased themselves."""
     from race_server.admin.moderation.overview import orders_given
 
-    orders = _read(where, lambda store, _: orders_given(store))
+    orders, losses = _list(where, lambda store, _, lost: orders_given(store, lost))
     rows = [
         (_time(x.at), x.by, f"{x.action} {x.subject} {x.name}", "done" if done else "under way")
         for x, done in orders
     ]
     _show(("Time (UTC)", "By", "Order", "State"), rows, "No order has been given.")
+    fail_if_lost(losses)
 
 
 @app.command()

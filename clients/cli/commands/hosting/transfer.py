@@ -7,7 +7,13 @@ import typer
 
 from clients.cli.commands.common.files import file_label, read_text
 from clients.cli.commands.common.output import complain, fail, one_line
-from clients.cli.commands.common.stores import StoreOptions, progress_bar, takes_store_options
+from clients.cli.commands.common.stopping import run_stoppably
+from clients.cli.commands.common.stores import (
+    StoreOptions,
+    fail_if_lost,
+    progress_bar,
+    takes_store_options,
+)
 
 if TYPE_CHECKING:
     from race_server.store import Store
@@ -57,25 +63,24 @@ def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")],
 ) -> None:
     """Copy all of a store into one file. The server can keep running."""
-    import asyncio
-
-    from race_server.admin.backup import back_up
+    from race_server.admin.backup import BackedUp, back_up
     from race_server.admin.backup_file import BackupError
 
-    async def copy() -> tuple[int, list[str]]:
+    async def copy() -> BackedUp:
         async with where.opened(read_only=True) as store:
             with progress_bar("Backing up") as progress:
                 return await back_up(store, file, progress)
 
     try:
-        count, damaged = asyncio.run(copy())
+        count, losses, earlier = run_stoppably(copy(), f"stopped: {file} is as it was")
     except BackupError as error:
         fail(error)
     except OSError as error:
         fail(f"can't write {file}: {error.strerror}")
     typer.echo(one_line(f"Backed up {count:,} logs to {file}."))
-    if damaged:
-        fail(f"these logs are damaged and were left out: {', '.join(damaged)}")
+    if earlier:
+        typer.echo(one_line(f"The earlier backup has what this one lacks, and is now {earlier}."))
+    fail_if_lost(losses)
 
 
 @takes_store_options
@@ -84,33 +89,28 @@ def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to read.")],
 ) -> None:
     """Fill a new store of either kind from a backup. Stop its servers first."""
-    import asyncio
-
-    from race_server.admin import backup, rebuilding
+    from race_server.admin import restoring
     from race_server.admin.backup_file import BackupError
 
-    async def copy() -> int:
+    async def copy() -> restoring.Restored:
         async with where.opened(may_be_new=True) as store:
             with progress_bar("Restoring") as progress:
-                count = await backup.restore(store, file, progress)
-            with progress_bar("Rebuilding") as progress:
-                await rebuilding.rebuild(store, progress)
-            return count
+                return await restoring.restore(store, file, progress)
 
     try:
-        count = asyncio.run(copy())
+        count, unreadable = run_stoppably(copy(), "stopped: run the same command to finish")
     except BackupError as error:
         fail(error)
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}")
     typer.echo(one_line(f"Restored {count:,} logs from {file}."))
+    if unreadable:
+        complain(f"these were damaged before the backup, and still are: {', '.join(unreadable)}")
 
 
 @takes_store_options
 def rebuild(where: StoreOptions) -> None:
     """Remake the boards, ratings and histories from the logs. The server can keep running."""
-    import asyncio
-
     from race_server.admin import rebuilding
 
     async def remake() -> rebuilding.Rebuilt:
@@ -118,7 +118,7 @@ def rebuild(where: StoreOptions) -> None:
             with progress_bar("Rebuilding") as progress:
                 return await rebuilding.rebuild(store, progress)
 
-    count, damaged = asyncio.run(remake())
+    count, damaged = run_stoppably(remake(), "stopped: run the same command to finish")
     typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
     if damaged:
         fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")

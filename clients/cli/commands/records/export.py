@@ -1,6 +1,6 @@
 """`skippy export`: finished matches as records or as a table of moves, from a link or a store."""
 
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +10,13 @@ import typer
 from clients.cli.commands.common.matches import parsed_link, verified
 from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import WRONG_CALL, complain, fail, write_data
-from clients.cli.commands.common.stores import StoreOptions, progress_bar, takes_store_options
+from clients.cli.commands.common.stopping import run_stoppably
+from clients.cli.commands.common.stores import (
+    StoreOptions,
+    fail_if_lost,
+    progress_bar,
+    takes_store_options,
+)
 from clients.cli.commands.records.results import fetch_results
 
 if TYPE_CHECKING:
@@ -49,10 +55,14 @@ class _Output:
             self.begin()
             return write_data(text)
         file = self._folder / f"skippy-{code}.{self._format}"
+        draft = file.with_name(f".{file.name}")
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            file.write_text(self._header() + text, encoding="utf-8", newline="")
+            draft.write_text(self._header() + text, encoding="utf-8", newline="")
+            draft.replace(file)
         except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
             fail(f"can't write {file}: {error.strerror}")
 
     def begin(self) -> None:
@@ -88,13 +98,11 @@ def export(
     profile: Profile = None,
 ) -> None:
     """Print finished matches as records in JSON Lines, or their moves as CSV."""
-    import asyncio
-
     if everything == (link is not None):
         fail("give either a LINK or --all (see skippy export --help)", WRONG_CALL)
     output = _Output(format, into)
     if link is None:
-        asyncio.run(_export_store(where.opened(read_only=True), output))
+        run_stoppably(_export_store(where.opened(read_only=True), output), "stopped before the end")
     else:
         _export_link(parsed_link(link, server), profile, output)
 
@@ -112,8 +120,7 @@ async def _export_store(opened: "AbstractAsyncContextManager[Store]", output: _O
     output.begin()
     complain(f"exported {_matches(count)}")
     _report_sealed(left_out.sealed)
-    if left_out.damaged:
-        fail(f"these matches can't be read and were left out: {', '.join(left_out.damaged)}")
+    fail_if_lost(left_out.losses)
 
 
 def _export_link(link: "Link", profile: str | None, output: _Output) -> None:

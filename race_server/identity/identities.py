@@ -10,6 +10,7 @@ from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.runtime.runtime import Runtime
+from race_server.support.shared_work import SharedWork
 
 _PAGE_ROWS = 20
 _CONNECTIONS_AT_ONCE = 200
@@ -43,8 +44,6 @@ class Connection(Protocol):
 class Identities:
     """Projects the ledger's identities, and tells open connections of changes to theirs."""
 
-    _next_read: asyncio.Future[IdentityRows]
-
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.store
         self._projector = ClubProjector(runtime.store, IDENTITIES)
@@ -52,6 +51,7 @@ class Identities:
         # The generation and the position up to which changes have been looked for.
         self._seen = (-1, 0.0)
         self._asking: set[str] = set()
+        self._reads = SharedWork[IdentityRows]()
         self._ledger_follower = runtime.poll(LEDGER, self._follow_ledger)
 
     async def rows(self, devices: Collection[str] = ()) -> IdentityRows:
@@ -87,7 +87,8 @@ class Identities:
         """Who a device is. Call `follow` before any other await, and no change is missed."""
         while True:
             seen = self._seen
-            identity = await _identity(await self._rows_for_crowd(device), device)
+            self._asking.add(device)
+            identity = await _identity(await self._reads.get(LEDGER, self._rows_asked_for), device)
             if seen == self._seen:
                 return identity
 
@@ -95,17 +96,10 @@ class Identities:
         """Tells it of each change from `identity` on, until it is gone."""
         self._connections[connection] = identity
 
-    async def _rows_for_crowd(self, device: str) -> IdentityRows:
-        """All who ask in one turn of the loop share a read, which begins after they have asked."""
-
-        async def read() -> IdentityRows:
-            devices, self._asking = self._asking, set()
-            return await self.rows(devices)
-
-        if not self._asking:
-            self._next_read = asyncio.ensure_future(read())
-        self._asking.add(device)
-        return await asyncio.shield(self._next_read)
+    async def _rows_asked_for(self) -> IdentityRows:
+        """One read for all the devices that have been looked up since the last began."""
+        devices, self._asking = self._asking, set()
+        return await self.rows(devices)
 
     async def _follow_ledger(self) -> None:
         self._connections = {

@@ -18,7 +18,7 @@ from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
-from race_server.support.shared_runs import SharedRuns
+from race_server.support.shared_work import SharedWork
 
 
 class PartyServices(NamedTuple):
@@ -36,5 +36,5 @@ class PartyServices(NamedTuple):
     parties: Parties
     follower: PartyFollower
     party_broadcasters: PartyBroadcasters
-    series_tables: SharedRuns[Series]
+    series_tables: SharedWork[Series]
     heats: Heats

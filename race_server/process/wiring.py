@@ -59,7 +59,7 @@ from race_server.store.archive.store import ArchivedStore
 from race_server.store.base import StoreFull, StoreUnconfirmed
 from race_server.support.clock import Clock, SteadyClock
 from race_server.support.metrics import Metrics
-from race_server.support.shared_runs import SharedRuns
+from race_server.support.shared_work import SharedWork
 from race_server.support.tasks import Tasks
 from race_server.tournaments import handlers as tournament_handlers
 from race_server.tournaments.broadcasters import TournamentBroadcasters
@@ -173,7 +173,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         parties=parties,
         follower=follower,
         party_broadcasters=party_broadcasters,
-        series_tables=SharedRuns(),
+        series_tables=SharedWork(),
         heats=HeatRules(matches, tournaments, tournament_follower),
     )
     tournament_services = TournamentServices(

@@ -175,7 +175,7 @@ class Registry(Generic[State, Command, Event]):
         async def apply_to_each(
             states: dict[Aggregate[State, Command, Event], State],
         ) -> list[Aggregate[State, Command, Event]]:
-            unfinished = []
+            unfinished: list[Aggregate[State, Command, Event]] = []
 
             async def apply(aggregate: Aggregate[State, Command, Event]) -> None:
                 try:

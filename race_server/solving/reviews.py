@@ -17,9 +17,9 @@ from engine.refusal import Refusal
 from engine.solver.reviewing import Game, PlayerReview, games_of, lead_changes, to_advise
 from race_server.protocol import reviews
 from race_server.solving import searches
-from race_server.solving.shared_work import SharedWork
 from race_server.solving.worker_process import WorkerProcess
 from race_server.support.pacing import take_turn
+from race_server.support.shared_work import SharedWork
 
 Advice = tuple[reviews.Rescue | None, reviews.Coaching]
 
@@ -27,10 +27,11 @@ _MOVES_A_JOB = 4000
 _WORKING_SECONDS = 60
 # A race of 1,000 players who each bring every card home has 104,000.
 _POINTS_A_REVIEW = 120_000
-_POINTS_KEPT = 300_000
-# A player's other figures take about as much memory as this many points of pace.
-_POINTS_A_PLAYER = 10
+# Reviews that are kept in memory: fewer of those with more players than a small field has.
+_SMALL_FIELD, _SMALL_KEPT, _LARGE_KEPT = 16, 100, 2
 _ADVICE_KEPT = 500
+# Seconds between looks at whether an asker is still there.
+_CHECK_SECONDS = 0.25
 
 
 class Reviews:
@@ -38,24 +39,36 @@ class Reviews:
 
     def __init__(self, worker: WorkerProcess) -> None:
         self.worker = worker
-        self._figures = SharedWork(_POINTS_KEPT, _weight)
-        self._advice = SharedWork[Advice](_ADVICE_KEPT, lambda _: 1)
+        self._small = SharedWork[reviews.RaceReview](_SMALL_KEPT)
+        self._large = SharedWork[reviews.RaceReview](_LARGE_KEPT)
+        self._advice = SharedWork[Advice](_ADVICE_KEPT)
 
     async def of(
         self, race: Race, player: str | None, gone: Callable[[], bool]
     ) -> reviews.RaceReview:
         """As `engine.review`. `gone` tells whether the asker has stopped waiting."""
+        review = asyncio.create_task(self._review(race, player))
+        try:
+            while not gone():
+                if (await asyncio.wait([review], timeout=_CHECK_SECONDS))[0]:
+                    return review.result()
+            raise Refusal("unavailable", "connection_closed", "the connection closed")
+        finally:
+            review.cancel()
+
+    async def _review(self, race: Race, player: str | None) -> reviews.RaceReview:
         table = race.table
         # A code can be given out again once retention has deleted its match.
         # An operator can change the names.
         key = table.match, table.created_at, hash(tuple(x.who.name for x in race.seats.values()))
-        found = await self._figures.get(key, partial(self._make_figures, race), gone)
+        kept = self._small if len(race.seats) <= _SMALL_FIELD else self._large
+        found = await kept.get(key, partial(self._make_figures, race))
         # All who waited for the same work go on at once.
         await take_turn()
         players = list(found.players)
         for game in to_advise(games_of(race), player):
             search = partial(self.worker.run, _advice, game)
-            rescue, coaching = await self._advice.get((key, game.place), search, gone)
+            rescue, coaching = await self._advice.get((key, game.place), search)
             index = game.place - 1
             players[index] = replace(players[index], rescue=rescue, coaching=coaching)
         await take_turn()
@@ -97,11 +110,6 @@ def _as_struct(player: PlayerReview) -> reviews.PlayerReview:
     pauses = [reviews.Pause(*pause) for pause in player.pauses]
     pace, splits = list(player.pace), list(player.splits)
     return reviews.PlayerReview(*player[:6], pace, pauses, None, splits, coaching=None)
-
-
-def _weight(review: reviews.RaceReview) -> int:
-    points = sum(len(player.pace) + _POINTS_A_PLAYER for player in review.players)
-    return _POINTS_A_PLAYER + points + len(review.lead_changes)
 
 
 def _figures(games: Sequence[Game], points: int) -> list[PlayerReview]:

@@ -11,7 +11,6 @@ from engine.race import deadlines, read_record
 from race_server.runtime import committer
 from race_server.support import pacing
 from race_server.support.limits import Limits
-from race_server.support.shared_runs import SharedRuns
 from tests.conformance import SEED
 from tests.race_server.gateway.test_limits import LOOPBACK, at
 from tests.support.wire import eventually, lobby, race, record
@@ -195,23 +194,3 @@ async def test_a_crowd_of_hellos_shares_its_reads(node):
         found = await asyncio.gather(*map(identities.look_up, devices))
     assert [identity.player for identity in found] == devices
     assert len([call for call in get.call_args_list if "device" in str(call.args[1])]) == 1
-
-
-async def test_a_crowd_shares_one_run_that_began_after_it_asked():
-    shared, began, may_end = SharedRuns(), [], asyncio.Event()
-
-    async def run():
-        began.append(len(began) + 1)
-        await may_end.wait()
-        if len(began) == 2:
-            raise OSError("the second run fails")
-        return began[-1]
-
-    first = asyncio.create_task(shared.get("table", run))
-    await eventually(lambda: began)
-    crowd = asyncio.gather(*(shared.get("table", run) for _ in range(50)), return_exceptions=True)
-    await asyncio.sleep(0)
-    may_end.set()
-    failed, *others = await crowd
-    assert (await first, type(failed), set(others)) == (1, OSError, {3})
-    assert await shared.get("table", run) == 4

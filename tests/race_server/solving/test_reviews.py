@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,35 +15,24 @@ from engine.solver import review
 from race_server.club.indexes import Indexes
 from race_server.club.projector import project_all
 from race_server.club.trends import trend
-from race_server.solving.shared_work import SharedWork
+from race_server.solving.reviews import Reviews
 from tests.conformance import SEED, WIN
 from tests.support.story import moves_to
 from tests.support.wire import eventually, race, record
 
 
-async def test_shared_work_is_done_once_kept_within_bounds_and_dropped_when_nobody_waits():
-    work, started, gate = SharedWork(5, len), [], asyncio.Event()
+async def test_a_review_is_dropped_when_its_asker_has_gone(node, wires):
+    async def never(*_):
+        searches.append(asyncio.current_task())
+        await asyncio.Event().wait()
 
-    def ask(key, gone=lambda: False):
-        async def make():
-            started.append(asyncio.current_task())
-            await gate.wait()
-            return key
-
-        return asyncio.create_task(work.get(key, make, gone))
-
-    with pytest.raises(Refusal):
-        await ask("abc", gone=lambda: bool(started))
-    await eventually(started[0].cancelled)
-    crowd = [ask("abc") for _ in range(200)]
-    with pytest.raises(Refusal):
-        await ask("abc", gone=lambda: True)
-    gate.set()
-    assert await asyncio.gather(*crowd) == ["abc"] * 200
-    assert [await ask(key) for key in ("de", "abc", "f", "abc")] == ["de", "abc", "f", "abc"]
-    assert len(started) == 4
-    await ask("de")
-    assert len(started) == 5
+    ada, searches = await wires(node), []
+    code = await race(ada)
+    await ada.ok("resign", match=code)
+    finished = await node.node.matches.find(code)
+    with pytest.raises(Refusal, match="closed"):
+        await Reviews(SimpleNamespace(run=never)).of(finished, None, gone=lambda: bool(searches))
+    await eventually(searches[0].cancelled)
 
 
 async def test_splits_a_trend_with_late_par_and_a_review_that_delays_no_hint(

@@ -1,6 +1,7 @@
 FROM python:3.13-slim AS build
 WORKDIR /src
 COPY . .
+# pip also bundles the web client, with a Node that it fetches for this stage alone.
 RUN python -m venv --without-pip /opt/skippy \
     && pip --python /opt/skippy/bin/python install --no-cache-dir --constraint requirements.lock .
 

@@ -10,31 +10,37 @@ WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 # A worker takes whole files, in the order that tests/conftest.py gives them.
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help run run-redis share quick test check format protocol chaos bench wheel-check lock
+.PHONY: help web web-dev watch run run-redis share quick test check format protocol chaos bench wheel-check lock
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
-run: .venv/.run ## start the server
+run: web ## start the server
 	$(BIN)/skippy serve $(ARGS)
 
-run-redis: .venv/.run ## start the server, on a durable Redis of its own
+run-redis: web ## start the server, on a durable Redis of its own
 	@scripts/install-tools redis
 	exec $(BIN)/python scripts/serve_on_redis.py $(ARGS)
 
-share: .venv/.run ## start the server, with a tunnel for friends anywhere
+share: web ## start the server, with a tunnel for friends anywhere
 	$(BIN)/skippy serve --share $(ARGS)
 
-quick: .venv/.dev ## run most of the tests that need no browser or deployment
+web: .venv/.run ## bundle the web client, if its source has changed
+	@$(BIN)/python scripts/build_web.py
+
+watch: .venv/.run ## bundle the web client after each change; run it beside `make run`
+	$(BIN)/python scripts/build_web.py --watch
+
+quick: .venv/.dev web ## run most of the tests that need no browser or deployment
 	@scripts/install-tools redis
 	$(PYTEST) --quick -rfE $(ARGS)
 
 test: .venv/.dev ## run all the tests
 	@scripts/install-tools redis chromium firefox webkit xvfb xauth nginx caddy openssl node promtool seaweedfs
-	@$(MAKE) --silent node_modules/.package-lock.json || echo "Without npm, the axe-core tests are skipped."
+	@$(BIN)/python scripts/build_web.py --dev
 	$(PYTEST) $(ARGS)
 
-check: .venv/.dev node_modules/.package-lock.json ## check style, types, imports and generated files
+check: web-dev ## check style, types, imports and generated files
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -42,7 +48,7 @@ check: .venv/.dev node_modules/.package-lock.json ## check style, types, imports
 	$(BIN)/python scripts/generate_protocol.py --check
 	npm run check
 
-format: .venv/.dev node_modules/.package-lock.json ## fix the style
+format: web-dev ## fix the style
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	npm run format
@@ -73,9 +79,9 @@ lock: ## pin versions anew, with uv; ARGS=--upgrade takes the newest
 	@scripts/install-python .venv --requirement requirements.lock --editable .
 	@touch $@ .venv/.run
 
-node_modules/.package-lock.json: package.json package-lock.json
+web-dev: .venv/.dev
 	@scripts/install-tools node
-	npm ci --no-audit --no-fund
+	@$(BIN)/python scripts/build_web.py --dev
 
 benchmarks/peers/node_modules/.package-lock.json: benchmarks/peers/package-lock.json
 	@scripts/install-tools node

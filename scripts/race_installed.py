@@ -40,7 +40,7 @@ def fetch_web_client(url: str) -> None:
     files = re.findall(r'(?:src|href)="([^":]+\.(?:js|css)\b[^"]*)"', fetch(f"{url}/").decode())
     if not files:
         sys.exit("the home page loads no script or style")
-    for file in files:
+    for file in (*files, "sw.js", "static/pictures/invitation.png"):
         fetch(urljoin(f"{url}/", file))
 
 

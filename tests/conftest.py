@@ -5,6 +5,7 @@ import secrets
 
 import pytest
 
+from scripts import build_web
 from tests.support import quick
 from tests.support.club import two_nodes
 from tests.support.redis_server import RedisServer
@@ -22,6 +23,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "own_solver: its servers start their own solver processes")
     # As in a server. With Python's defaults, collecting garbage takes a fifth of the time.
     gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_sessionstart(session):
+    """Every server in the tests serves today's web client. Workers start after it is built."""
+    if not hasattr(session.config, "workerinput"):
+        build_web.build()
 
 
 def pytest_ignore_collect(collection_path):

@@ -1,5 +1,10 @@
 // Starts the client: applies the options, connects, and shows the page for the address.
 
+import "./css/base.css";
+import "./css/controls.css";
+import "./css/board.css";
+import "./css/table.css";
+import "./css/pages.css";
 import { BASE } from "./base/address.js";
 import { server } from "./net/connection.js";
 import { restoreIdentity } from "./net/identity-cookie.js";
@@ -7,7 +12,7 @@ import { followIdentity } from "./ui/identity.js";
 import { showFailure } from "./ui/page.js";
 import { applyPreferences } from "./ui/preferences.js";
 import { clearRefusal, showRefusal } from "./ui/refused.js";
-import { startRouter, styled } from "./ui/router.js";
+import { startRouter } from "./ui/router.js";
 import { guardAgainstSlips } from "./ui/slips.js";
 
 // A page is named by the first part of its path, and exports `show(visit)`.
@@ -53,18 +58,8 @@ function startAsPlayer() {
 // An overlay has nothing of a player's: no identity, options, notices or dialogs.
 const path = location.pathname.slice(new URL(BASE).pathname.length);
 const [, kind, code] = /^(m|party|t)\/([^/]+)\/overlay\/?$/.exec(path) ?? [];
-if (kind)
-  styled(import("./pages/overlay.js")).then((page) => page.showOverlay(kind, code), reloadSoon);
-else startAsPlayer();
-
-/** Nobody is there to reload an overlay whose files did not arrive. */
-function reloadSoon() {
-  setTimeout(
-    () =>
-      fetch(location.href).then(
-        (reply) => (reply.ok ? location.reload() : reloadSoon()),
-        reloadSoon,
-      ),
-    5000,
-  );
+if (!document.documentElement.hasAttribute("data-failed")) {
+  document.getElementById("boot")?.remove();
+  if (kind) import("./pages/overlay.js").then((page) => page.showOverlay(kind, code));
+  else startAsPlayer();
 }

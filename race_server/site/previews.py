@@ -30,8 +30,8 @@ class Previews:
         self._gateway = gateway
         self._proxies = proxies
 
-    async def tags(self, request: Request, static: str) -> str:
-        """The tags for a page, as HTML. `static` is the path of the client's files."""
+    async def tags(self, request: Request) -> str:
+        """The tags for a page, as HTML."""
         describe = DESCRIBERS.get(request.scope["path"].split("/")[1])
         preview = (await self.look_up(request, describe) if describe else None) or SITE
         properties = {
@@ -40,7 +40,7 @@ class Previews:
             "url": self.site(request) + quote(request.scope["path"].removeprefix("/")),
             "title": preview.title,
             "description": preview.description,
-            "image": f"{self.site(request)}{static}pictures/invitation.png",
+            "image": f"{self.site(request)}static/pictures/invitation.png",
             "image:width": "1200",
             "image:height": "630",
             "image:alt": "A fan of playing cards on green felt",

@@ -34,6 +34,7 @@ def http_routes(services: SiteServices, proxies: Proxies, gateway: Gateway) -> l
     client = pages.WebClient(previews)
     return [
         Mount("/static", client.files),
+        Route("/sw.js", client.service_worker),
         PUNCTUATED_LINKS,
         *(Route(path, client.page) for path in (*PAGES, *LINKS, *(f"{x}/" for x in LINKS))),
         *(Route(path, client.page) for path in OVERLAYS),

@@ -72,7 +72,7 @@ _MESSAGES = [
 # Where a stream waits a moment for the server to answer.
 _PAUSE = b"<pause>"
 _HEADERS = b"Host: a\r\nAccept-Encoding: gzip\r\n"
-_PATHS = (b"/m/K7QM3X", b"/static/main.js", b"/qr.svg?text=%F0%9F%82%A1", b"/healthz")
+_PATHS = (b"/m/K7QM3X", b"/static/sw.js", b"/qr.svg?text=%F0%9F%82%A1", b"/healthz")
 
 
 def _masked(frame):

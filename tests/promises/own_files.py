@@ -77,12 +77,6 @@ async def read_browser(visitor, storage):
         await visitor.go(path)
         await visitor.dealt()
         found[path] = await visitor.board()
-    found["identity"] = await visitor.page.evaluate(
-        """async () => {
-            const main = document.querySelector('script[type=module]').src;
-            const { server } = await import(new URL('net/connection.js', main));
-            await server.ask('ping', {});
-            return [server.player, server.name];
-        }"""
-    )
+    async with visitor.same_player() as client:
+        found["identity"] = [client.player, client.name]
     return found

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import json
 import time
 from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from clients.sdk import Client
 from engine.game import DRAW, Move, best_move
 from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU
 from tests.support.needs import need
@@ -99,6 +101,14 @@ class Visitor:
                 ([key, value]) => localStorage.setItem(`skippy.${key}`, JSON.stringify(value)))""",
             items,
         )
+
+    @contextlib.asynccontextmanager
+    async def same_player(self):
+        """An SDK client with this browser's name and token."""
+        stored = await self.page.evaluate("({...localStorage})")
+        name, token = (json.loads(stored[f"skippy.{key}"]) for key in ("name", "token"))
+        async with Client(self.url, name=name, token=token) as client:
+            yield client
 
     async def resume_alone(self, seed, moves):
         """Open a saved solo game that has come this far."""

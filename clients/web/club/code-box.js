@@ -3,7 +3,7 @@
 import { server } from "../net/connection.js";
 import { form, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { go, styled } from "../ui/router.js";
+import { go } from "../ui/router.js";
 
 const PAGES = { match: "m", party: "party", series: "s", tournament: "t" };
 // Of a device's code, and of a recovery key.
@@ -23,7 +23,7 @@ export function codeBox() {
     if (link) return go(link[1]);
     const typed = input.value.replace(/[\s\p{P}]/gu, "");
     if (LINKING_LENGTHS.includes(typed.length))
-      return (await styled(import("./devices.js"))).linkDevices(typed);
+      return (await import("./devices.js")).linkDevices(typed);
     const { code, kind } = await server.ask("resolve", { code: typed });
     go(`${PAGES[kind]}/${code}`);
   }

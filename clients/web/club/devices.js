@@ -4,11 +4,9 @@ import { server } from "../net/connection.js";
 import { button, confirmThen, dialog, form, notify, panel } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { loadStyle } from "../ui/router.js";
 import { copyBox } from "../ui/share.js";
 import { shortDate } from "./dates.js";
-
-loadStyle("club");
+import "../css/club.css";
 
 // Browsers and systems claim each other's names too, so the first that fits counts.
 const BROWSERS = {

@@ -2,9 +2,7 @@
 
 import { iconButton } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { loadStyle } from "../ui/router.js";
-
-loadStyle("club");
+import "../css/club.css";
 
 /**
  * @template {{total: number}} Page

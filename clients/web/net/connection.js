@@ -25,7 +25,7 @@ export class Refusal extends Error {
 }
 
 const offline = (message = "the server can't be reached") =>
-  new Refusal({ type: "error", code: "offline", message });
+  new Refusal({ type: "error", code: "offline", key: "offline", values: {}, message });
 
 function friendlyName() {
   /** @param {string} words */

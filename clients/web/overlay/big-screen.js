@@ -2,17 +2,15 @@
 
 import { fill, h } from "../ui/dom.js";
 import { nameInText, resultOf } from "../ui/players.js";
-import { loadStyle } from "../ui/router.js";
 import { teamsOf, teamVerdict } from "../ui/teams.js";
 import { directedBoards } from "./boards.js";
 import { bracketScene } from "./bracket-scene.js";
 import { tableCard } from "./captions.js";
 import { cardPanel } from "./panel.js";
+import "../css/viewer.css";
 
 /** @import { Programme } from "./programme.js" */
 /** @typedef {{element: HTMLElement, update?: (now: number) => void}} Scene */
-
-loadStyle("viewer");
 
 const TABLE_LINES = 12;
 const WINNERS_NAMED = 3;

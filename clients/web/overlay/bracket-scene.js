@@ -2,11 +2,9 @@
 
 import { bracket } from "../tournament/bracket.js";
 import { h } from "../ui/dom.js";
-import { loadStyle } from "../ui/router.js";
+import "../css/tournament.css";
 
 /** @import { Programme } from "./programme.js" */
-
-loadStyle("tournament");
 
 const SCREEN_LASTS = 7000;
 // Of a screen's height, so that a heat which one screen cuts is whole on the next.

@@ -15,7 +15,7 @@ import { count, explain } from "../ui/format.js";
 import { nameField } from "../ui/name.js";
 import { showPage } from "../ui/page.js";
 import { botLevelMenu } from "../ui/players.js";
-import { go, styled } from "../ui/router.js";
+import { go } from "../ui/router.js";
 
 const LIST_RACES_EVERY = 5000;
 const SPRINT_GOAL = 26;
@@ -98,8 +98,7 @@ function hero(name, sprint, signal) {
     await openLobby(settings);
   }
   const custom = () => import("../race/custom.js");
-  const hold = async () =>
-    (await styled(import("../tournament/create.js"))).holdTournament(name.save);
+  const hold = async () => (await import("../tournament/create.js")).holdTournament(name.save);
   return h(
     "section",
     "hero felt",

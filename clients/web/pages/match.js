@@ -12,7 +12,7 @@ import { announceHosts } from "../race/roles.js";
 import { button } from "../ui/controls.js";
 import { hasChosenName } from "../ui/name.js";
 import { showFailure, showMessage } from "../ui/page.js";
-import { go, pageSignal, styled } from "../ui/router.js";
+import { go, pageSignal } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
@@ -21,7 +21,7 @@ const PREPARE_RESULTS_AT = 12;
 
 /** @typedef {(match: Match, signal: AbortSignal) => void} Screen */
 
-const heats = () => styled(import("../tournament/heat.js"));
+const heats = () => import("../tournament/heat.js");
 
 /** @type {Record<string, () => Screen | Promise<Screen>>} */
 const SCREENS = {
@@ -91,7 +91,7 @@ export async function show(visit) {
 /** @type {(state: MatchState, visit: Visit) => Promise<void>} */
 async function replay(state, visit) {
   const [{ replayMatch }, { wayToPresent }] = await Promise.all([
-    styled(import("../replay/open.js")),
+    import("../replay/open.js"),
     import("../race/next-race.js"),
   ]);
   await replayMatch(state, visit);
@@ -137,7 +137,7 @@ function follow(match, signal) {
   async function change(name) {
     const linger = match.state.phase === "finished" && ["racing", "watching"].includes(shown);
     shown = name;
-    const [draw] = await Promise.all([styled(SCREENS[name]()), linger && pause(LAST_CARDS_FLY)]);
+    const [draw] = await Promise.all([SCREENS[name](), linger && pause(LAST_CARDS_FLY)]);
     if (shown !== name || signal.aborted) return;
     screen.abort();
     screen = new AbortController();

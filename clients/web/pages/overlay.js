@@ -9,9 +9,8 @@ import { cardPanel } from "../overlay/panel.js";
 import { Programme } from "../overlay/programme.js";
 import { SOURCES } from "../overlay/sources.js";
 import { h, setText } from "../ui/dom.js";
-import { loadStyle, mount } from "../ui/router.js";
-
-loadStyle("overlay");
+import { mount } from "../ui/router.js";
+import "../css/overlay.css";
 
 const DRAW_EVERY = 100;
 const [LINES, LINES_ON_BIG_SCREEN, FEWEST_LINES, MOST_LINES] = [10, 15, 4, 48];

@@ -6,7 +6,7 @@ import { nextMatch } from "../net/party.js";
 import { button } from "../ui/controls.js";
 import { explain } from "../ui/format.js";
 import { showMessage, showPage } from "../ui/page.js";
-import { go, styled } from "../ui/router.js";
+import { go } from "../ui/router.js";
 
 const KNOCK_EVERY = 2000;
 
@@ -21,7 +21,7 @@ export async function show({ param, query, signal }) {
   if (readable) return go(`m/${match}${view}`, { replace: true });
 
   // The server no longer keeps its last match.
-  const { eveningPanel } = await styled(import("../race/evening.js"));
+  const { eveningPanel } = await import("../race/evening.js");
   if (signal.aborted) return;
   const open = async () => go(`m/${await nextMatch(party)}`, { replace: true });
   const again = button("Race again", open, "primary large");

@@ -3,7 +3,6 @@
 import { recall, remember } from "../base/storage.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { styled } from "../ui/router.js";
 import { savedGames } from "./saved-games.js";
 
 /** Whoever has started the lesson, turned it down or played a game is not asked again. */
@@ -18,7 +17,7 @@ function stopOffering() {
 
 /** @type {(signal: AbortSignal, waiting: boolean) => () => Promise<void>} */
 const opener = (signal, waiting) => async () => {
-  await (await styled(import("./lesson.js"))).showLesson(signal, waiting);
+  await (await import("./lesson.js")).showLesson(signal, waiting);
   stopOffering();
 };
 

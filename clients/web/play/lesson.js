@@ -1,17 +1,17 @@
 // The screen of the guided game. It lies over the page that opened it, so a lobby keeps its seat.
 
+import script from "../lesson/lesson.json";
 import { top } from "../rules/board.js";
 import { cardName, FACE_DOWN } from "../rules/cards.js";
 import { celebrate } from "../ui/confetti.js";
 import { button, clearNotice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { asset, closeOnBack, loadStyle } from "../ui/router.js";
+import { closeOnBack } from "../ui/router.js";
 import { useKeyboard } from "./keyboard.js";
 import { LessonGame } from "./lesson-game.js";
 import { usePointer } from "./pointer.js";
 import { Table } from "./table.js";
-
-loadStyle("lesson");
+import "../css/lesson.css";
 
 const TAP = matchMedia("(hover: none)").matches ? "Tap" : "Click";
 
@@ -20,7 +20,7 @@ const TAP = matchMedia("(hover: none)").matches ? "Tap" : "Click";
  * @param {boolean} waiting whether that page is waiting for a race
  */
 export async function showLesson(pageSignal, waiting) {
-  const game = new LessonGame(await (await fetch(asset("play/lesson.json"))).json());
+  const game = new LessonGame(script);
   const page = document.querySelector(".page");
   if (pageSignal.aborted || !(page instanceof HTMLElement) || page.hidden) return;
   const closed = new AbortController();

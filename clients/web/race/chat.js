@@ -4,12 +4,10 @@ import { server } from "../net/connection.js";
 import { button, form, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { nameTag } from "../ui/players.js";
-import { loadStyle } from "../ui/router.js";
 import { hiddenPlayers, hideChat } from "./hidden-chat.js";
+import "../css/room.css";
 
 /** @import { Match } from "../net/match.js" */
-
-loadStyle("room");
 
 /**
  * The latest field, from which the next screen's takes over a half-typed line.

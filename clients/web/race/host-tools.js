@@ -4,15 +4,13 @@ import { server } from "../net/connection.js";
 import { dialog, field, form, notify, toggle } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { overlayLinks } from "../ui/overlay-links.js";
-import { loadStyle } from "../ui/router.js";
 import { linkBox } from "../ui/share.js";
 import { endButton } from "./ending.js";
 import { peopleList } from "./people.js";
 import { aboutStandIn, roleOf } from "./roles.js";
+import "../css/room.css";
 
 /** @import { Match } from "../net/match.js" */
-
-loadStyle("room");
 
 /**
  * It closes by itself when the player stops being a host.

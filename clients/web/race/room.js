@@ -3,7 +3,6 @@
 import { button, dialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { styled } from "../ui/router.js";
 import { hiddenPlayers } from "./hidden-chat.js";
 
 /** @import { Match } from "../net/match.js" */
@@ -15,10 +14,7 @@ import { hiddenPlayers } from "./hidden-chat.js";
 export function roomButton(match, signal) {
   let open = false;
   async function show() {
-    const [{ chat }, { roster }] = await Promise.all([
-      styled(import("./chat.js")),
-      import("./roster.js"),
-    ]);
+    const [{ chat }, { roster }] = await Promise.all([import("./chat.js"), import("./roster.js")]);
     const closed = new AbortController();
     const box = dialog(
       `Race ${match.code}`,
@@ -46,7 +42,7 @@ export function roomButton(match, signal) {
  * @type {(match: Match, signal: AbortSignal, style?: string) => HTMLElement}
  */
 export function hostButton(match, signal, style = "") {
-  const show = async () => (await styled(import("./host-tools.js"))).showHostTools(match);
+  const show = async () => (await import("./host-tools.js")).showHostTools(match);
   const element = button("Host", show, style, "crown");
   element.ariaLabel = "Host tools";
   match.render(signal, () => {

@@ -3,9 +3,7 @@
 import { iconButton, select } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { loadStyle } from "../ui/router.js";
-
-loadStyle("replay");
+import "../css/replay.css";
 
 /** @type {[number, string][]} */
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32].map((speed) => [speed, `${speed}×`]);

@@ -1,9 +1,11 @@
 // Deals the cards for a seed, and plays games whose stock is known: solo games and replays.
 
+// Browsers hide their own SHA-256 on plain HTTP, which is how a race on a LAN is served.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { fromJson } from "./board.js";
 import { CARDS_IN_GAME, FOUNDATIONS, RANKS, SUITS, TABLEAU } from "./cards.js";
 import { afterGesture, afterUndo } from "./position.js";
-import { sha256 } from "./sha256.js";
 
 // What Python's strip() removes, which is not quite what trim() does.
 const SPACE = "[\\p{White_Space}\\x1c-\\x1f]+";
@@ -20,7 +22,7 @@ export function normaliseSeed(typed) {
 export function deal(typed) {
   const seed = normaliseSeed(typed);
   const [first, ...rest] = Array.from({ length: CARDS_IN_GAME }, (_, number) => ({
-    digest: sha256(`skippy/1/${seed}/${number}`),
+    digest: bytesToHex(sha256(new TextEncoder().encode(`skippy/1/${seed}/${number}`))),
     card: RANKS[number % 13] + SUITS[Math.floor(number / 13) % 4],
   }))
     .sort((a, b) => (a.digest < b.digest ? -1 : 1))

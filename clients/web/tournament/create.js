@@ -4,9 +4,8 @@ import { server } from "../net/connection.js";
 import { CHOICES, lasting } from "../race/settings.js";
 import { dialog, field, form, notify, select, toggle } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { go, loadStyle } from "../ui/router.js";
-
-loadStyle("tournament");
+import { go } from "../ui/router.js";
+import "../css/tournament.css";
 
 /** @type {[number, string][]} */
 const SIZES = [2, 3, 4, 5, 6, 8, 10, 12, 16, 24].map((size) => [

@@ -9,10 +9,9 @@ import { callInTitle } from "../race/cues.js";
 import { linkButton } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
-import { go, loadStyle, pageSignal } from "../ui/router.js";
+import { go, pageSignal } from "../ui/router.js";
 import { sound } from "../ui/sound.js";
-
-loadStyle("tournament");
+import "../css/tournament.css";
 
 // Milliseconds before a heat stops waiting, at which a player who has not gone is taken.
 const LAST_CALL = 4000;

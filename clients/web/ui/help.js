@@ -3,9 +3,7 @@
 import { cardRow } from "./card-art.js";
 import { dialog } from "./controls.js";
 import { h } from "./dom.js";
-import { loadStyle } from "./router.js";
-
-loadStyle("help");
+import "../css/help.css";
 
 /** @type {[string, string, string, Card[]][]} */
 const LESSONS = [

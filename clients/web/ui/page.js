@@ -1,5 +1,6 @@
 // The header and layout that all pages share but the playing screen, and pages for messages.
 
+import logo from "../icon.svg";
 import { server } from "../net/connection.js";
 import { button, iconButton, linkButton } from "./controls.js";
 import { h } from "./dom.js";
@@ -7,17 +8,17 @@ import { explain, isLoadFailure } from "./format.js";
 import { icon } from "./icons.js";
 import { markNamesakes } from "./players.js";
 import { showPreferences } from "./preferences.js";
-import { asset, mount, pageSignal, styled } from "./router.js";
+import { mount, pageSignal } from "./router.js";
 
 export const brand = () =>
   h(
     "a",
     { class: "brand", href: "./", "aria-label": "Skippy Race home" },
-    h("img", { src: asset("icon.svg"), alt: "" }),
+    h("img", { src: logo, alt: "" }),
     h("span", "", "Skippy Race"),
   );
 
-export const showHelp = async () => (await styled(import("./help.js"))).showHelp();
+export const showHelp = async () => (await import("./help.js")).showHelp();
 
 export const commonTools = () => [
   iconButton("How to play", showHelp, "help"),

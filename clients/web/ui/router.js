@@ -1,7 +1,7 @@
 // Shows the page for the address, follows links without a reload, and loads stylesheets.
 
 import { BASE } from "../base/address.js";
-import { fill, h } from "./dom.js";
+import { fill } from "./dom.js";
 
 /** @typedef {() => Promise<{show: (visit: Visit) => unknown}>} Loader */
 
@@ -67,7 +67,7 @@ export function startRouter(pages, fail) {
   open = async (visit, name) => {
     try {
       if (!Object.hasOwn(pages, name)) throw new Error("there is no such page");
-      const page = await styled(pages[name]());
+      const page = await pages[name]();
       if (!visit.signal.aborted) await page.show(visit);
     } catch (error) {
       if (!visit.signal.aborted) fail(error);
@@ -82,34 +82,4 @@ export function startRouter(pages, fail) {
     go(link.href);
   });
   route();
-}
-
-/**
- * The address of one of the client's files. The server puts their version in it.
- * @param {string} path
- */
-export const asset = (path) => new URL(`../${path}`, import.meta.url).href;
-
-/** @type {Promise<unknown>[]} */
-const styles = [];
-
-/**
- * Add a stylesheet that only some pages need.
- * @param {string} name
- */
-export function loadStyle(name) {
-  const link = h("link", { rel: "stylesheet", href: asset(`css/${name}.css`) });
-  styles.push(new Promise((done) => Object.assign(link, { onload: done, onerror: done })));
-  document.head.append(link);
-}
-
-/**
- * Wait for an import, and then for its stylesheets. A module could await its own, but Safari
- * mishandles top-level await when two imports overlap.
- * @type {<T>(loading: T | Promise<T>) => Promise<T>}
- */
-export async function styled(loading) {
-  const loaded = await loading;
-  await Promise.all(styles);
-  return loaded;
 }

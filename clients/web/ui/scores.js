@@ -4,9 +4,7 @@ import { server } from "../net/connection.js";
 import { h } from "./dom.js";
 import { clock } from "./format.js";
 import { nameTag, STATUS_NAMES } from "./players.js";
-import { loadStyle } from "./router.js";
-
-loadStyle("results");
+import "../css/results.css";
 
 /**
  * A heading, a row's cell, and a class for both.

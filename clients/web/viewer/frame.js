@@ -3,15 +3,14 @@
 import { fill, h, setText } from "../ui/dom.js";
 import { brand, commonTools } from "../ui/page.js";
 import { nameTag, resultOf } from "../ui/players.js";
-import { loadStyle, mount } from "../ui/router.js";
+import { mount } from "../ui/router.js";
+import "../css/viewer.css";
 
 /** @import { Gallery } from "./gallery.js" */
 
 const MOST_RANKED = 64;
 // A longer list is set in tighter rows, and in two columns where there is room.
 const ROOMY_ROWS = 16;
-
-loadStyle("viewer");
 
 /**
  * @param {object} parts

@@ -8,6 +8,7 @@ from tests.conformance import SEED, WIN
 from tests.support.browser import Visitor
 from tests.support.racing import board_after
 from tests.support.record_files import SOUND, UNSOUND, verdict_of_verify
+from tests.support.web_modules import load
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -15,13 +16,8 @@ DEALT = deal(SEED)
 
 
 async def own_history(visitor):
-    return await visitor.page.evaluate(
-        """async () => {
-            const main = document.querySelector('script[type=module]').src;
-            const {server} = await import(new URL('net/connection.js', main));
-            return (await server.ask('history', {})).total;
-        }"""
-    )
+    async with visitor.same_player() as client:
+        return (await client.club.history()).total
 
 
 async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
@@ -38,9 +34,8 @@ async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
     await idle.page.close(run_before_unload=True)
 
     # A window that has missed the other's steps neither undoes them nor loses its own.
-    lengths = await ada.page.evaluate(
-        """async () => {
-            const {saveGame, savedGames, forget} = await import('./static/play/saved-games.js');
+    lengths = await (await load(ada.page, "play/saved-games")).evaluate(
+        """({saveGame, savedGames, forget}) => {
             const copy = (...moves) => ({id: 'x', seed: 'x', steps: moves.map(move => [1, move])});
             for (const game of [copy('a', 'b', 'c'), copy('a'), copy('a', 'd')]) saveGame(game);
             const kept = savedGames().filter(({seed}) => seed === 'x');

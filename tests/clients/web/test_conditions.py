@@ -8,7 +8,6 @@ import pytest
 from playwright.async_api import expect
 
 from engine.game import DRAW, Move, deal
-from race_server.site.pages import WEB_CLIENT
 from tests.conformance import SEED, WIN
 from tests.support.browser import LAN_HOST, PHONE, places
 from tests.support.nginx import nginx
@@ -203,41 +202,3 @@ async def test_hostile_names_and_chat_stay_text_and_the_layout_holds(visit, prog
     await holds(".standings bdi")
     await ada.press("Replay")
     await holds(".ranking bdi")
-
-
-async def test_the_first_board_is_light_and_comes_from_one_host(visit, program, site):
-    sid = await program()
-    code = await sid.create(countdown=0)
-    ada = await visit(fresh=True)
-    await ada.go(f"m/{code}")
-    await ada.press("Join the race")
-    await ada.sees("New to Skippy?")
-    await sid.request("start", match=code)
-    await ada.dealt()
-    loads = await ada.page.evaluate(
-        "performance.getEntries().filter(one => 'transferSize' in one).map(one => one.toJSON())"
-    )
-    assert all(load["name"].startswith(ada.url) for load in loads)
-    total = sum(load["transferSize"] for load in loads)
-    print(f"{total} bytes in {len(loads)} requests")
-    assert 10_000 < total < 150_000
-
-    await ada.page.reload()
-    await ada.dealt()
-    assert (
-        await ada.page.evaluate(
-            "performance.getEntriesByType('resource').filter(one => one.transferSize).length"
-        )
-        == 0
-    )
-
-
-async def test_the_page_preloads_just_what_the_home_page_and_a_race_import():
-    def imported(file):
-        names = re.findall(r'^(?:import .*|}) from "(.*)";', file.read_text("utf-8"), re.MULTILINE)
-        return {file}.union(*(imported((file.parent / name).resolve()) for name in names))
-
-    page = (WEB_CLIENT / "index.html").read_text("utf-8")
-    listed = {WEB_CLIENT / name for name in re.findall(r'"static/(.*\.js)"', page)}
-    roots = ("main.js", "pages/home.js", "pages/match.js")
-    assert listed == set().union(*(imported(WEB_CLIENT / root) for root in roots))

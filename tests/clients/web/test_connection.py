@@ -1,15 +1,10 @@
 """A server that is newer than the page, or that will not let it in."""
 
-import asyncio
 import json
 import re
 
 import pytest
 from playwright.async_api import expect
-
-from engine.game import deal
-from tests.conformance import SEED
-from tests.support.wire import PATIENCE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -62,35 +57,3 @@ async def test_a_refused_hello_shows_the_reason_and_can_be_put_right(visit, prog
 
     await ada.page.reload()
     await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
-
-
-async def test_a_lobby_whose_file_was_lost_to_an_outage_comes_by_itself(visit, program):
-    sockets = []
-    code = await (await program()).create()
-    ada = await visit("Ada", fresh=True)
-    await ada.page.route_web_socket(
-        re.compile("/ws$"), lambda socket: sockets.append(socket.connect_to_server())
-    )
-    await ada.page.route("**/race/lobby.js", lambda route: route.abort(), times=1)
-    await ada.go(f"m/{code}")
-    await ada.sees("A part of this page did not arrive")
-    await sockets[0].close()
-    await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
-
-
-async def test_a_lobby_that_fails_to_load_after_the_start_leaves_the_board(visit, program):
-    sid = await program()
-    seat = await sid.join(await sid.create(seed=SEED, countdown=0))
-    ada = await visit("Ada", fresh=True)
-    held = asyncio.Queue()
-    await ada.page.route("**/race/lobby.js", lambda route: held.put_nowait(route), times=1)
-    await ada.go(f"m/{seat.code}")
-    await seat.until(lambda: seat.total == 2)
-    lobby = await asyncio.wait_for(held.get(), PATIENCE)
-    await seat.start()
-    await ada.shows(deal(SEED).board)
-    await lobby.abort()
-    # Once this import settles, the page has heard how its own went.
-    await ada.page.evaluate("url => import(url).then(() => {}, () => {})", lobby.request.url)
-    await ada.click("s")
-    await expect(ada.place("s")).to_have_text("38")

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.conformance import WIN
 from tests.support.server import SkippingClock, running
+from tests.support.web_modules import load
 from tests.support.wire import Wires, race
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -22,8 +23,7 @@ SCRIPT = [
     (50, (30, 47, 9, 8, 3, 1, 1), "field 2"),
     (58, (30, 52, 9, 8, 3, 1, 1), "fight cd"),
 ]
-DIRECT = """async script => {
-    const { direct, openingShot } = await import("./static/overlay/director.js");
+DIRECT = """({ direct, openingShot }, script) => {
     let shot = openingShot(0);
     return script.map(([seconds, homes]) => {
         const players = homes
@@ -34,8 +34,7 @@ DIRECT = """async script => {
     });
 }"""
 # When a round's last heat ends, a `lobby` push follows the finish, and its rows name no winner.
-HEADLINE = """async () => {
-    const { bigScreen } = await import("./static/overlay/big-screen.js");
+HEADLINE = """({ bigScreen }) => {
     const row = { player: "b", name: "Bob", kind: "person", status: "finished", time: 1000 };
     const standings = [{ ...row, won: true }];
     const results = { starts_at: 1, settings: {}, players: [row], standings };
@@ -62,7 +61,8 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await streamer.go()
         await expect(streamer.page.locator(".featured")).to_contain_text("Live now · 2 players")
         await expect(streamer.page.locator(".featured")).not_to_contain_text("Bob")
-        assert await streamer.page.evaluate(DIRECT, SCRIPT) == [shot for *_, shot in SCRIPT]
+        director = await load(streamer.page, "overlay/director")
+        assert await director.evaluate(DIRECT, SCRIPT) == [shot for *_, shot in SCRIPT]
         own = await streamer.page.evaluate("localStorage['skippy.token']")
 
         # Opened after the true finish, with the next lobby waiting, it still runs late.
@@ -81,7 +81,9 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await ann.ok("lock", match=second, locked=True)
         clock.skip(301)
         await expect(big.locator(".headline h2")).to_have_text("Bob wins")
-        assert await big.evaluate(HEADLINE) == "Bob wins"
+        assert (
+            await (await load(streamer.page, "overlay/big-screen")).evaluate(HEADLINE) == "Bob wins"
+        )
         clock.skip(13)
         await expect(clear.locator(".places li")).to_have_text(["1Bob2 pts", "2Ann1 pt"])
         state = await ann.ok("party", party=party)

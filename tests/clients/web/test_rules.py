@@ -8,6 +8,7 @@ from engine.game import assists as engine_assists
 from tests.conformance import GAMES, SEEDS
 from tests.support.boards import careless_line, laid_out, moves
 from tests.support.browser import DEAD_END, Visitor, places
+from tests.support.web_modules import load
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -15,16 +16,11 @@ PLACES = list(places(deal("any").board))
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
-async def run(browser, site):
+async def run(browser):
     """Calls a JavaScript function of the rules' exports and one case, for each of the cases."""
     visitor = await Visitor.open(browser)
-    await visitor.become(site.url)
-    await visitor.go()
-    rules = await visitor.page.evaluate_handle(
-        """async () => Object.assign({}, ...await Promise.all(
-            ['board', 'deal', 'assists', 'stuck', 'position']
-                .map(name => import(`./static/rules/${name}.js`))))"""
-    )
+    names = ("board", "deal", "assists", "stuck", "position")
+    rules = await load(visitor.page, *(f"rules/{name}" for name in names))
     yield lambda function, cases: rules.evaluate(
         f"(rules, cases) => Promise.all(cases.map(one => ({function})(rules, one)))", cases
     )

@@ -10,6 +10,7 @@ from tests.conformance import GAMES, SEED, WIN
 from tests.support.boards import careless_line
 from tests.support.browser import DEAD_END, DESKTOP, PHONE, PHONE_SIDEWAYS
 from tests.support.racing import board_after
+from tests.support.web_modules import load
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -77,10 +78,9 @@ async def test_autoplay_leaves_a_card_that_was_taken_back(visit):
 async def test_empty_places_show_their_rank_for_every_base(visit):
     ada = await visit()
     await ada.go()
-    shown = await ada.page.evaluate(
-        """async boards => {
-            const {BoardView} = await import('./static/board/view.js');
-            const {fromJson} = await import('./static/rules/board.js');
+    modules = await load(ada.page, "board/view", "rules/board")
+    shown = await modules.evaluate(
+        """({BoardView, fromJson}, boards) => {
             const view = new BoardView(new AbortController().signal);
             return boards.map(json => {
                 view.show(fromJson({...json, tableau: json.tableau.with(0, [])}));
@@ -147,10 +147,9 @@ async def test_a_stuck_player_is_told_and_the_review_shows_the_way_to_win(visit)
 async def test_a_pile_of_20_can_be_read_without_scrolling(visit, device):
     ada = await visit(device=device)
     await ada.resume_alone(SEED, [])
-    indices = await ada.page.evaluate(
-        """async json => {
-            const {BoardView} = await import('./static/board/view.js');
-            const {fromJson} = await import('./static/rules/board.js');
+    modules = await load(ada.page, "board/view", "rules/board")
+    indices = await modules.evaluate(
+        """async ({BoardView, fromJson}, json) => {
             const view = new BoardView(new AbortController().signal);
             document.querySelector('.board').replaceWith(view.element);
             const pile = json.tableau.flat().slice(0, 20);

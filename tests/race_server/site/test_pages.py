@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import re
-import shutil
 from http.client import HTTPConnection
 
 import pytest
@@ -35,7 +34,9 @@ async def test_every_page_is_the_client_with_a_base_that_leads_to_the_root(node)
         assert headers["Content-Security-Policy"].startswith("default-src 'none'")
         assert "unsafe" not in headers["Content-Security-Policy"]
         assert headers["Cache-Control"] == "no-cache"
-        assert (await get(node, path, If_None_Match=headers["ETag"]))[0] == 304
+        status, again, _ = await get(node, path, If_None_Match=headers["ETag"])
+        assert status == 304
+        assert again["Content-Security-Policy"] == headers["Content-Security-Policy"]
 
 
 async def test_every_file_of_the_client_is_served_with_its_type(node):
@@ -49,7 +50,7 @@ async def test_every_file_of_the_client_is_served_with_its_type(node):
 
 
 async def test_a_file_is_zipped_revalidated_and_answers_head(node):
-    path = "/static/main.js"
+    path = "/sw.js"
     _, headers, body = await get(node, path)
     status, head, nothing = await get(node, path, "HEAD")
     assert (status, nothing, head["Content-Length"]) == (200, b"", str(len(body)))
@@ -60,38 +61,35 @@ async def test_a_file_is_zipped_revalidated_and_answers_head(node):
     assert (await get(node, path, "DELETE"))[0] == 405
 
 
-async def test_the_page_names_files_that_can_be_kept_until_any_changes(
-    launch, tmp_path, monkeypatch
-):
-    client = shutil.copytree(WEB_CLIENT, tmp_path / "web")
-    monkeypatch.setattr("race_server.site.pages.WEB_CLIENT", client)
-    node = await launch()
+async def test_only_files_with_a_hash_in_their_name_are_kept_for_good(node):
+    named = re.findall('"(static/.*?)"', (await get(node, "/"))[2].decode())
+    kept = [x for x in named if "immutable" in (await get(node, f"/{x}"))[1]["Cache-Control"]]
+    assert sorted(x.rpartition(".")[2] for x in kept) == ["css", "js"]
+    assert (await get(node, "/static/version.json"))[1]["Cache-Control"] == "no-cache"
+    status, headers, _ = await get(node, "/static/main-0LDER000.js")
+    assert (status, headers["Cache-Control"]) == (404, "no-store")
 
-    async def script():
-        return "/" + re.search('src="(.*?)"', (await get(node, "/"))[2].decode())[1]
 
-    async def upgraded():
-        return await script() != before
-
-    before = await script()
-    _, headers, body = await get(node, before)
-    assert "immutable" in headers["Cache-Control"] and body == (client / "main.js").read_bytes()
-    (client / "css" / "help.css").write_text("")
-    await eventually(upgraded)
-    status, headers, _ = await get(node, before.replace("main.js", "css/base.css"))
-    assert (status, headers["Cache-Control"]) == (200, "no-cache")
-    for script_of_then in (before, before.replace("main.js", "moved/since.js")):
-        status, headers, body = await get(node, script_of_then)
-        assert (status, headers["Cache-Control"]) == (200, "no-store") and b"reload()" in body
+async def test_a_checkout_without_a_bundle_says_how_to_build_it(launch, tmp_path, monkeypatch):
+    monkeypatch.setattr("race_server.site.pages.WEB_CLIENT", tmp_path / "dist")
+    status, _, body = await get(await launch(), "/")
+    assert status == 503 and b"make web" in body
 
 
 async def test_nothing_outside_the_client_is_served(node):
-    outside = WEB_CLIENT.parents[1] / "docs" / "images"
+    outside = WEB_CLIENT.parents[2] / "docs" / "images"
     for path in (
         *("/static/../__init__.py", "/static/%2e%2e/__init__.py", "/static/..%2f__init__.py"),
-        *("/static/../web/main.js", f"/static/{outside}/browser.png", "/static/..\\web\\main.js"),
-        *("/static/", "/static/rules", "/static/main.js%00", "/static/missing.js", "/m/", "/m/a/b"),
-        *("/static", "/play/", "/static/v-0123456789ab/", "/static//etc/x.js", "/static/a%00.js"),
+        *("/static/../dist/sw.js", f"/static/{outside}/browser.png", "/static/..\\dist\\sw.js"),
+        *(
+            "/static/",
+            "/static/pictures",
+            "/static/sw.js%00",
+            "/static/missing.js",
+            "/m/",
+            "/m/a/b",
+        ),
+        *("/static", "/play/", "/static/index.html", "/static//etc/x.js", "/static/a%00.js"),
     ):
         assert (await get(node, path))[0] == 404, path
 

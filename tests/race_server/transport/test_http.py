@@ -47,7 +47,7 @@ async def browser(server):
 
 async def test_one_connection_serves_many_requests_and_then_a_websocket(node):
     async with browser(node) as ada:
-        for path, status in [("/", 200), ("/static/main.js", 200), ("/x", 404), ("/healthz", 200)]:
+        for path, status in [("/", 200), ("/static/sw.js", 200), ("/x", 404), ("/healthz", 200)]:
             assert await ada.ask(f"HEAD {path}") == status
         assert await ada.ask("GET /ws", UPGRADE) == 101
         (connection,) = node.gateway.connections
@@ -120,7 +120,7 @@ async def main():
     async with serve(config) as server:
         assert handlers == [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)]
         server.node.metrics.render = None
-        for path, status in ((b"/static/main.js", b"200"), (b"/metrics", b"500"), (b"", b"400")):
+        for path, status in ((b"/static/sw.js", b"200"), (b"/metrics", b"500"), (b"", b"400")):
             reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
             writer.write(b"GET %s HTTP/1.0\\r\\n\\r\\n" % path)
             assert (await reader.read()).split()[1] == status

@@ -56,7 +56,7 @@ class LessonGame:
     goal = CARDS_IN_GAME
 
     def __init__(self) -> None:
-        saved = files("clients").joinpath("web/play/lesson.json").read_bytes()
+        saved = files("clients").joinpath("web/lesson/lesson.json").read_bytes()
         self.lesson = msgspec.json.decode(saved, type=Lesson)
         self.board = Board.from_json(self.lesson.board)
         self.steps_done = 0

@@ -1,0 +1,97 @@
+// Bundles clients/web into clients/web/dist. With --watch, it does so again after each change.
+// scripts/build_web.py runs this, after finding Node and installing the packages.
+
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import * as esbuild from "esbuild";
+import { CLIENT, english, writeTypes } from "./catalogue.js";
+import { hashOf, languages, OPTIONS } from "./options.js";
+
+const DIST = join(CLIENT, "dist");
+const watching = process.argv.includes("--watch");
+
+const source = (path) => readFileSync(join(CLIENT, path));
+
+/** Compile a script that runs by itself, with these values for its constants. */
+function compile(path, constants, options) {
+  const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
+  const settings = { minify: true, charset: "utf8", define: Object.fromEntries(define) };
+  return esbuild.transformSync(source(path), { ...settings, format: "iife", ...options }).code;
+}
+
+/** The page. It holds the script that reports a failed load, with its words in every language. */
+function page(script, style, translated) {
+  const words = [{ tag: "en", messages: english() }, ...translated].map(({ tag, messages }) => [
+    tag,
+    Object.fromEntries(Object.entries(messages).filter(([key]) => key.startsWith("shell.boot."))),
+  ]);
+  const parts = {
+    script,
+    style,
+    icon: `data:image/svg+xml,${encodeURIComponent(source("icon.svg"))}`,
+    boot: compile("shell/boot.js", { WORDS: Object.fromEntries(words) }, { target: "es5" }).trim(),
+  };
+  return `${source("index.html")}`.replace(/\{\{(\w+)\}\}/g, (all, name) => parts[name] ?? all);
+}
+
+/** All that is served, by name, with the page last. */
+function filesOf(bundled) {
+  const files = new Map(bundled.map(({ path, contents }) => [basename(path), contents]));
+  const translated = languages();
+  for (const { name, text } of translated) files.set(name, text);
+  const pictures = readdirSync(join(CLIENT, "pictures")).map((name) => `pictures/${name}`);
+  for (const path of ["icon.svg", "app.webmanifest", ...pictures]) files.set(path, source(path));
+
+  const main = (type) => [...files.keys()].find((name) => name.match(`^main-.*\\.${type}$`));
+  const [script, style] = [`static/${main("js")}`, `static/${main("css")}`];
+  const html = page(script, style, translated);
+  const version = hashOf(html);
+  const offline = { VERSION: version, FILES: [script, style] };
+  return files
+    .set("sw.js", compile("shell/service-worker.js", offline, { target: OPTIONS.target }))
+    .set("version.json", JSON.stringify(version))
+    .set("index.html", html.replace("{{version}}", version));
+}
+
+/** A server may be reading the folder, so each file is replaced whole, and old ones go last. */
+function write(files) {
+  mkdirSync(join(DIST, "pictures"), { recursive: true });
+  for (const [name, contents] of files) {
+    writeFileSync(join(DIST, `${name}.new`), contents);
+    renameSync(join(DIST, `${name}.new`), join(DIST, name));
+  }
+  for (const entry of readdirSync(DIST, { withFileTypes: true }))
+    if (entry.isFile() && !files.has(entry.name)) rmSync(join(DIST, entry.name));
+}
+
+const site = {
+  name: "site",
+  setup(build) {
+    // These reach the site without being imported, so watch mode has to be told of them.
+    const unbundled = ["index.html", "shell/boot.js", "shell/service-worker.js", "app.webmanifest"];
+    build.onLoad({ filter: /web[\\/]main\./ }, () => ({
+      watchFiles: unbundled.map((path) => join(CLIENT, path)),
+    }));
+    build.onEnd(({ errors, outputFiles }) => {
+      if (errors.length) return;
+      writeTypes();
+      write(filesOf(outputFiles));
+    });
+  },
+};
+
+const options = {
+  ...OPTIONS,
+  entryPoints: [join(CLIENT, "main.js")],
+  outdir: DIST,
+  entryNames: "[name]-[hash]",
+  minify: !watching,
+  sourcemap: watching && "inline",
+  write: false,
+  logLevel: watching ? "info" : "warning",
+  plugins: [...OPTIONS.plugins, site],
+};
+
+if (watching) await (await esbuild.context(options)).watch();
+// esbuild has printed the errors.
+else await esbuild.build(options).catch(() => process.exit(1));

@@ -1,0 +1,50 @@
+"""What a first visit costs, and what it says when the client can't start."""
+
+import pytest
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_an_invite_takes_few_requests_and_the_first_board_is_light(visit, program):
+    sid = await program()
+    code = await sid.create(countdown=0)
+    ada = await visit(fresh=True)
+    requests = []
+    ada.page.context.on("request", lambda request: requests.append(request))
+    await ada.go(f"m/{code}")
+    await ada.sees("Join the race")
+    # The websocket is one more.
+    assert len(requests) + 1 <= 10, requests
+
+    await ada.press("Join the race")
+    await ada.sees("I'm ready")
+    await sid.request("start", match=code)
+    await ada.dealt()
+    assert all(request.url.startswith(ada.url) for request in requests)
+    loads = "performance.getEntries().map(one => one.transferSize ?? 0)"
+    total = sum(await ada.page.evaluate(loads))
+    print(f"{total} bytes in {len(requests) + 1} requests")
+    assert 10_000 < total < 150_000
+
+    await ada.page.reload()
+    await ada.dealt()
+    assert sum(await ada.page.evaluate(loads)) < 5000
+
+
+@pytest.mark.parametrize("kind", ["js", "css"])
+async def test_a_failed_load_says_so_and_tries_again(visit, kind):
+    ada = await visit(fresh=True)
+    await ada.page.route(f"**/main-*.{kind}", lambda route: route.fulfill(status=429), times=1)
+    await ada.page.route("**/version.json", lambda route: route.abort())
+    await ada.go()
+    await ada.sees("did not load. Trying again")
+    await ada.page.unroute("**/version.json")
+    await ada.sees("Race friends")
+
+
+async def test_a_browser_that_is_too_old_is_told(visit):
+    ada = await visit(fresh=True)
+    await ada.page.add_init_script("delete window.HTMLDialogElement")
+    await ada.go()
+    await ada.sees("It needs Safari 15.4")
+    assert await ada.page.inner_html("#app") == ""

@@ -62,10 +62,10 @@ def publish(folder: Path, names: list[str], partial: bool) -> bool:
 def unpacked(commit: str | None, folder: Path) -> Path | None:
     """Unpack the commit to compare with. Only one that was asked for by name has to exist."""
     try:
-        release.unpack(commit or release.FIRST_RELEASE, folder)
+        release.unpack(commit or release.LAST_RELEASE, folder)
     except release.MissingCommitError as error:
         problem = (
-            f"Commit {commit or release.FIRST_RELEASE} can't be unpacked ({error}). "
+            f"Commit {commit or release.LAST_RELEASE} can't be unpacked ({error}). "
             "In a shallow clone, `git fetch --unshallow` gets the history."
         )
         if commit:
@@ -97,7 +97,7 @@ def arguments() -> argparse.Namespace:
     )
     compared = parser.add_mutually_exclusive_group()
     compared.add_argument(
-        "--release", metavar="COMMIT", help=f"compare with this, not {release.FIRST_RELEASE}"
+        "--release", metavar="COMMIT", help=f"compare with this, not {release.LAST_RELEASE}"
     )
     compared.add_argument("--no-release", action="store_true", help="leave out the release")
     args = parser.parse_args()

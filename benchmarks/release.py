@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.servers import ROOT
 
-FIRST_RELEASE = "ab92843"
+LAST_RELEASE = "1bf18b5"
 
 
 class MissingCommitError(Exception):

@@ -107,6 +107,7 @@ async def measure(
     if server.redis:
         sample["redis_cpu_us"] = redis / len(times) * 1e6
     if tally.deliveries:
+        sample["delivery_p50"] = percentile(tally.deliveries, 50) * 1e3
         sample["delivery_p99"] = percentile(tally.deliveries, 99) * 1e3
     return sample
 

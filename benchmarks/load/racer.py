@@ -19,6 +19,8 @@ from engine.solver import first_win
 from race_server.protocol import MSGPACK
 
 SEEDS = tuple(f"bench-{number}" for number in range(8))
+# The release sends its shortest pushes, and merges draws, only if asked. This tree ignores these.
+_RELEASE_AT_ITS_BEST = {"lean": True, "ahead": True}
 
 
 class _Envelope(msgspec.Struct):
@@ -40,6 +42,8 @@ class _Progress(msgspec.Struct):
 
 
 class _Counts(msgspec.Struct):
+    """The release's short form of `progress`."""
+
     match: str
     rows: list[tuple[str, int, int]]
 
@@ -138,24 +142,18 @@ class Racer(Player):
 
 @contextlib.asynccontextmanager
 async def seated(
-    ports: Sequence[int],
-    rooms: int,
-    size: int = 4,
-    races: int = 1,
-    padding: int = 0,
-    lean: bool = False,
+    ports: Sequence[int], rooms: int, size: int = 4, races: int = 1, padding: int = 0
 ) -> AsyncIterator[list[Racer]]:
     """Players spread over `ports`, each in some started races, to be played one after another.
 
     With `padding`, each plan begins with about that many moves that leave the board as it was.
-    If they are `lean` they join as the browser does, and else as the first release's clients.
     """
     racers = [Racer() for _ in range(rooms * size)]
 
     async def start_races(room: int) -> None:
         for race in range(races):
             seed = SEEDS[(room + race) % len(SEEDS)]
-            await _start_race(racers[room * size : (room + 1) * size], seed, padding, lean)
+            await _start_race(racers[room * size : (room + 1) * size], seed, padding)
 
     await for_each(range(len(racers)), lambda at: racers[at].enter(ports[at % len(ports)]))
     try:
@@ -172,10 +170,10 @@ async def spread_out(racers: Sequence[Racer], furthest: int) -> None:
     await for_each(racers, lambda racer: racer.rush(chance.randint(0, furthest)))
 
 
-async def _start_race(racers: Sequence[Racer], seed: str, padding: int, lean: bool) -> None:
+async def _start_race(racers: Sequence[Racer], seed: str, padding: int) -> None:
     host = racers[0]
     match = (await host.ask("create", seed=seed, countdown=0))["match"]
-    await for_each(racers, lambda racer: racer.request("join", match=match, lean=lean, ahead=lean))
+    await for_each(racers, lambda racer: racer.request("join", match=match, **_RELEASE_AT_ITS_BEST))
     await host.ask("start", match=match)
     first = next(place for place in ("f1", "f3", "f5", "f7") if deal(seed).board.pile(place))
     line = (f"{first}-c1", f"c1-{first}") * (padding // 2) + winning_line(seed)

@@ -20,7 +20,7 @@ async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
     async def race(rooms: int, size: int, nodes: int = 1, source: Path = servers.ROOT) -> Sample:
         async with (
             servers.skippy(nodes=nodes, source=source) as server,
-            seated(server.ports, rooms, size, lean=True) as racers,
+            seated(server.ports, rooms, size) as racers,
         ):
             before = await _conflicts(server)
             sample = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
@@ -65,7 +65,7 @@ SUITE = Suite(
         "redis_cpu_us",
     ),
     (
-        Target("delivery_p99", BIG, RELEASE, ("at most", 0.7)),
+        Target("delivery_p99", BIG, RELEASE),
         Target("p99", BIG, SMALL, ("at most", 3)),
         Target("bytes_a_second", BIG, TENTH, ("at most", 1.1)),
         # Nobody starves: even the slowest answer comes before the player's next move is due.

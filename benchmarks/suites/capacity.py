@@ -9,8 +9,7 @@ from benchmarks.load.player import Sample, measure
 from benchmarks.load.racer import Racer, seated, spread_out
 from benchmarks.suites.suite import DELIVERY_MS, Contenders, Effort, Suite, Target
 
-LEAN, WHOLE = "Skippy Race", "Skippy Race, released clients"
-RELEASE = "Skippy Race release"
+OURS, RELEASE = "Skippy Race", "Skippy Race release"
 
 _ANSWER_MS = 50
 _FIRST_ROOMS, _MORE_ROOMS, _MOST_ROOMS = 150, 50, 1200
@@ -21,14 +20,14 @@ _FAILURES = 2
 _FURTHEST_START = 100
 
 
-async def _most_players(effort: Effort, source: Path, lean: bool) -> Sample:
+async def _most_players(effort: Effort, source: Path) -> Sample:
     """Adds players to one server until two steps running are too slow, and gives the last good."""
     racers: list[Racer] = []
     best: Sample = {"players": 0}
     rooms, failures = effort.many(_FIRST_ROOMS), 0
     async with servers.skippy(source=source) as server, AsyncExitStack() as stack:
         while failures < _FAILURES and len(racers) < 4 * effort.many(_MOST_ROOMS):
-            more = await stack.enter_async_context(seated(server.ports, rooms, lean=lean))
+            more = await stack.enter_async_context(seated(server.ports, rooms))
             await spread_out(more, _FURTHEST_START)
             racers += more
             sample = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
@@ -41,12 +40,9 @@ async def _most_players(effort: Effort, source: Path, lean: bool) -> Sample:
 
 
 async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
-    contenders = {
-        LEAN: partial(_most_players, effort, servers.ROOT, True),
-        WHOLE: partial(_most_players, effort, servers.ROOT, False),
-    }
+    contenders = {OURS: partial(_most_players, effort, servers.ROOT)}
     if effort.release:
-        contenders[RELEASE] = partial(_most_players, effort, effort.release, False)
+        contenders[RELEASE] = partial(_most_players, effort, effort.release)
     return contenders
 
 
@@ -54,5 +50,5 @@ SUITE = Suite(
     "Players on one core",
     _prepare,
     ("players", "p99", "delivery_p99", "busy", "redis_cpu_us", "bytes_a_second"),
-    (Target("players", LEAN, RELEASE, ("at least", 2)), Target("players", WHOLE, RELEASE)),
+    (Target("players", OURS, RELEASE, ("at least", 1.75)),),
 )

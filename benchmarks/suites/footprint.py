@@ -26,7 +26,7 @@ _LIST_MODULES = "import sys, clients.cli.main as m; m.run(sys.argv[1:]); print(*
 async def _memory(effort: Effort, source: Path = servers.ROOT) -> Sample:
     async with servers.skippy(source=source) as server:
         empty = server.memory()
-        async with seated(server.ports, effort.many(1250), padding=_PADDING, lean=True) as racers:
+        async with seated(server.ports, effort.many(1250), padding=_PADDING) as racers:
             at_the_start = server.memory()
             await for_each(racers, lambda racer: racer.rush(_MOVES))
             return {

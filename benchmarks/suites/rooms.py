@@ -15,7 +15,7 @@ from benchmarks.suites.suite import Contenders, Effort, Suite, Target, delivered
 
 ROOMS = 50
 REDIS, SQLITE, CLUSTER = (f"Skippy Race, {each}" for each in ("Redis", "SQLite", "Redis Cluster"))
-RELEASE, OLD_CLIENTS = "Skippy Race release, Redis", "Skippy Race with released clients, Redis"
+RELEASE = "Skippy Race release, Redis"
 COLYSEUS, PATCHES = "Colyseus, a message a move", "Colyseus, state patches"
 BOARDGAME, ECHO = "boardgame.io", "websockets echo"
 DISK = "The disk alone, append and sync"
@@ -46,12 +46,10 @@ async def _sync_a_file(seconds: float) -> Sample:
 async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) -> Contenders:
     rooms, seconds = effort.many(ROOMS), effort.seconds(2 if pace else 1.5)
 
-    async def skippy(
-        store: servers.StoreKind, source: Path = servers.ROOT, lean: bool = True
-    ) -> Sample:
+    async def skippy(store: servers.StoreKind, source: Path = servers.ROOT) -> Sample:
         async with (
             servers.skippy(store, source=source) as server,
-            seated(server.ports, rooms, races=1 if pace else _RACES, lean=lean) as racers,
+            seated(server.ports, rooms, races=1 if pace else _RACES) as racers,
         ):
             if pace:
                 await spread_out(racers, _FURTHEST_START)
@@ -62,9 +60,8 @@ async def _prepare(pace: float | None, effort: Effort, stack: AsyncExitStack) ->
             return await measure(players, server, seconds, rate)
 
     contenders = {name: partial(skippy, store) for name, store in _STORES.items()}
-    contenders[OLD_CLIENTS] = partial(skippy, "redis", lean=False)
     if effort.release:
-        contenders[RELEASE] = partial(skippy, "redis", effort.release, lean=False)
+        contenders[RELEASE] = partial(skippy, "redis", effort.release)
     if effort.includes(ECHO):
         echo = await stack.enter_async_context(servers.baseline("echo"))
         contenders[ECHO] = partial(rival, rivals.EchoPlayer, echo, pace)
@@ -87,7 +84,6 @@ SATURATED = Suite(
     ("moves_a_cpu_second", "moves_a_second", "busy", "cpu_us", "redis_cpu_us", "p99"),
     (
         Target("all_cpu_us", REDIS, RELEASE, ("at most", 1)),
-        Target("all_cpu_us", OLD_CLIENTS, RELEASE, ("at most", 1)),
         Target("moves_a_cpu_second", REDIS, COLYSEUS, ("at least", 0.85)),
         Target("moves_a_cpu_second", REDIS, PATCHES, ("at least", 1)),
         Target("moves_a_cpu_second", REDIS, BOARDGAME, ("at least", 5)),
@@ -102,11 +98,8 @@ PACED = Suite(
     partial(_prepare, 5),
     ("moves_a_second", "p50", "p99", "delivery_p99", "cpu_us", "redis_cpu_us"),
     (
-        *(
-            Target("all_cpu_us", ours, theirs, ("at most", bound))
-            for theirs, bound in ((RELEASE, 0.5), (COLYSEUS, 1.5))
-            for ours in (REDIS, OLD_CLIENTS)
-        ),
+        Target("all_cpu_us", REDIS, RELEASE, ("at most", 0.6)),
+        Target("all_cpu_us", REDIS, COLYSEUS, ("at most", 1.2)),
         Target("p99", REDIS, BOARDGAME, ("at most", 1)),
         *delivered_in_time(*_STORES),
     ),

@@ -55,8 +55,8 @@ SUITE = Suite(
     _prepare,
     ("moves_a_second", "p50", "p99", "delivery_p99", "delivered_a_cpu_second", "busy"),
     (
-        Target("delivery_p99", WATCHED, RELEASE_WATCHED, ("at most", 0.7)),
-        Target("delivery_p99", HUMAN, RELEASE_HUMAN, ("at most", 0.7)),
+        Target("delivery_p99", WATCHED, RELEASE_WATCHED),
+        Target("delivery_p99", HUMAN, RELEASE_HUMAN),
         Target("p99", WATCHED, ALONE, ("at most", 3)),
         Target("delivered_a_cpu_second", WATCHED, BROADCAST, ("at least", 5)),
         Target("delivered_a_cpu_second", HUMAN, BROADCAST),

@@ -34,7 +34,6 @@ class Client(Observable):
     `url` is a server's address, or several of one deployment to try in turn. `token` is the whole
     identity: keep `client.token` to come back as the same player. A request is sent again through
     reconnects and store outages for `timeout` seconds. `clock` gives seconds from any origin.
-    With `ahead`, a card drawn in a race with free undo is face up at once.
     """
 
     def __init__(
@@ -46,7 +45,7 @@ class Client(Observable):
         bot: bool = False,
         timeout: float | None = 30,
         clock: Callable[[], float] = time.monotonic,
-        ahead: bool = False,
+        ahead: bool = True,
     ) -> None:
         addresses = [server_address(each) for each in ([url] if isinstance(url, str) else url)]
         if not addresses:
@@ -58,7 +57,6 @@ class Client(Observable):
         self.club = Club(self)
         self.parties = Parties(self, self._session)
         self.tournaments = Tournaments(self, self._session)
-        self._ahead = ahead
         self._seats: _Entered[Seat] = {}
         self._spectators: _Entered[Spectator] = {}
 
@@ -109,8 +107,7 @@ class Client(Observable):
 
     async def join(self, code: str) -> Seat:
         """Take a seat, or take it back. Here and below, a link will do for a code."""
-        entry = requests.Join(self._ahead, lean=True, match=code_of(code))
-        return await self._enter(Seat, self._seats, entry)
+        return await self._enter(Seat, self._seats, requests.Join(match=code_of(code)))
 
     async def watch(
         self, code: str, *, follow: Iterable[str] | None = None, offset: int = 0

@@ -193,7 +193,7 @@ class Connection:
                     self._offset = offset
 
         if wanted := self._in_match or bool(self._awaited):
-            self.send({"type": "ping", "at_once": True}, set_clock)
+            self.send({"type": "ping"}, set_clock)
         return wanted
 
     async def _try_another(self, number: int) -> Greeted:

@@ -144,17 +144,9 @@ class Match(Observable):
             case pushes.Progress():
                 self.total, self.ends_at = push.total, push.ends_at
                 self.idle_at, self.teams = push.idle_at or None, push.teams or []
-                self._take_rows(push.players)
-            case pushes.Counts():
-                self.idle_at, self.teams = push.idle_at or None, push.teams or []
-                known = {row.player: row for row in self.players}
-                self._take_rows(
-                    [
-                        structs.replace(known[player], home=home, moves=moves, place=place)
-                        for place, (player, home, moves) in enumerate(push.rows, 1)
-                        if player in known
-                    ]
-                )
+                kept = [] if push.whole else self.players
+                rows = {row.player: row for row in (*kept, *push.players)}
+                self._take_rows(sorted(rows.values(), key=lambda row: row.place))
             case pushes.Lobby():
                 self._take_lobby(push)
                 # One can follow the finish, and only the standings name the winners.

@@ -130,11 +130,8 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
-    /** Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo. */
+    /** Take a seat, or take it back. */
     join: {
-      ahead?: boolean;
-      /** Take `counts` for `progress` where they are enough. */
-      lean?: boolean;
       match: string;
     };
     /** Store games as a finished match. The runs are ghosts, but for the first if it is `own`. */
@@ -207,10 +204,8 @@ declare namespace Protocol {
       paused?: boolean;
       tournament: string;
     };
-    /** Ask for the server's time. With `at_once` the reply overtakes those of slower requests. */
-    ping: {
-      at_once?: boolean;
-    };
+    /** Ask for the server's time. The reply overtakes those of slower requests. */
+    ping: {};
     /** Read a player's profile, or one's own. */
     profile: {
       player?: string | null;
@@ -563,7 +558,7 @@ declare namespace Protocol {
       /** The moves of each gesture not undone, oldest first. */
       gestures: string[][];
       can_undo: boolean;
-      /** The stock's next three cards, for a `join` with `ahead`. */
+      /** The stock's next three cards, for a racer under free undo. */
       ahead?: string[];
     };
     /** The match to go to. */
@@ -668,7 +663,7 @@ declare namespace Protocol {
       type: "ok";
       n: number;
       drawn: string | null;
-      /** The stock's next three cards, for a `join` with `ahead`. */
+      /** The stock's next three cards, for a racer under free undo. */
       ahead?: string[];
     };
     /** Done, with nothing to tell. */
@@ -951,7 +946,7 @@ declare namespace Protocol {
       type: "ok";
       n: number;
       board: Board;
-      /** The stock's next three cards, for a `join` with `ahead`. */
+      /** The stock's next three cards, for a racer under free undo. */
       ahead?: string[];
     };
     /** The player whom this token stands for from now on. */
@@ -1060,17 +1055,6 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
     };
-    /** For a `lean` seat: a `progress` in which only counts and places differ from the last rows. */
-    counts: {
-      type: "counts";
-      match: string;
-      /** Each `player`, `home` and `moves`, in order of place. */
-      rows: [string, number, number][];
-      /** From when a player who is done may `end` the race, unless a racer acts first. */
-      idle_at?: number;
-      /** The teams that have players, best first, if there are teams. */
-      teams?: TeamRow[];
-    };
     /** The race is over. */
     finished: {
       type: "finished";
@@ -1135,11 +1119,14 @@ declare namespace Protocol {
       party: string;
       state: PartyState | null;
     };
-    /** How the race stands. Past 16 players it has the leaders, and the receiver's neighbours. */
+    /** What has changed in the race. Past 16 players a racer is shown the leaders and neighbours. */
     progress: {
       type: "progress";
       match: string;
+      /** The rows that have changed, in order of place. */
       players: Player[];
+      /** Whether these are all the rows shown: drop any others. */
+      whole: boolean;
       total: number;
       ends_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
@@ -1176,7 +1163,7 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
       ends_at: number | null;
-      /** The stock's next three cards, for a `join` with `ahead`. */
+      /** The stock's next three cards, for a racer under free undo. */
       ahead?: string[];
     };
     /** For those who follow a tournament: where to be now. `tournament` gives the bracket. */
@@ -1215,7 +1202,7 @@ declare namespace Protocol {
     /** The moves of each gesture not undone, oldest first. */
     gestures?: string[][];
     can_undo?: boolean;
-    /** The stock's next three cards, for a `join` with `ahead`. */
+    /** The stock's next three cards, for a racer under free undo. */
     ahead?: string[];
   }
 

@@ -13,7 +13,6 @@ from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
 from race_server.support.latest import keeps_latest
-from race_server.support.pacing import take_turn
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
 _MOST_MOVES = 2**18 - 1
@@ -65,11 +64,9 @@ async def challenge_board(
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
     count = await store.count(index)
-    await take_turn()
     repeats = sum(map(bool, await store.get(index, list(originals)))) if count else 0
     own_rank = await store.rank(index, viewer) or 0
     attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))
-    await take_turn()
     entries = list(originals.values())
     entries += (
         _Entry(int(found.score), found.member, value_of(found), False)
@@ -83,8 +80,6 @@ async def challenge_board(
     page = entries[offset : offset + limit]
     own = [entry for entry in entries if entry.player == viewer]
     careers = await indexes.careers([entry.player for entry in page + own])
-
-    await take_turn()
 
     def ranked(entry: _Entry) -> ChallengeRow:
         career = careers[entry.player]

@@ -11,7 +11,6 @@ import msgspec
 from race_server.club.careers import Career
 from race_server.store import EMPTY, Head, Row, Store, StoreError
 from race_server.store.base import VERSION_BYTES
-from race_server.support.pacing import take_turn
 
 PREFIX = "club:"
 CURSOR = "cursor"
@@ -118,8 +117,6 @@ class Indexes(NamedTuple):
 
     async def careers(self, players: Sequence[str]) -> dict[str, Career]:
         found = await self.store.get(self.state, players)
-        # A crowd's reads come back together.
-        await take_turn()
         return dict(zip(players, map(career_of, found), strict=True))
 
 

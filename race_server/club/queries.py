@@ -12,7 +12,6 @@ from race_server.club.result_recorder import ResultRecorder
 from race_server.protocol import club_replies as replies
 from race_server.runtime.follower import Follower
 from race_server.store import Row, Store
-from race_server.support.pacing import take_turn
 
 # How long a query waits for the background work before it serves what there is.
 WAIT_SECONDS = 2.0
@@ -70,7 +69,6 @@ class ClubQueries:
     async def rating_changes(self, result: Result) -> replies.Result:
         """What a race did to the ratings. They are null until its result is projected."""
         found = await self.outcome(result)
-        await take_turn()
         ratings = (value_of(found) if found else None) or {}
         players = [
             replies.RatingChange(x.player, x.too_fast, *ratings.get(x.player, (None, None, True)))

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,14 +13,14 @@ from race_server.gateway.bans import OPEN_TO_BANNED, refusal_of_banned
 from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.decoding import BadFrame, decode_request
 from race_server.gateway.routes import DetailedRefusal, Outcome, Route
-from race_server.protocol import replies, requests
+from race_server.protocol import replies
 from race_server.protocol.base import Reply
 from race_server.transport.frames import framed
 from race_server.transport.token_bucket import TokenBucket
 
 # Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
 _UNANSWERED = 256
-_COOLING_SECONDS = 0.05
+_PAUSE_SECONDS = 0.05
 # After a longer frame, reading stops for the time of as many messages: it costs as much to decode.
 _BYTES_A_MESSAGE = 1024
 _SEARCHES_AT_ONCE = 4
@@ -29,21 +29,31 @@ _RETRY_AFTER = 250
 
 
 class Dispatcher:
-    """Once `stopped` is set it takes no more requests, and answers those that it has."""
+    """Once `stopped` is set it takes no more requests, and answers those that it has.
 
-    def __init__(self, caller: Caller, routes: Mapping[str, Route], rate_limit: int) -> None:
+    `on_hello` is called once, when the caller has said who they are.
+    """
+
+    def __init__(
+        self,
+        caller: Caller,
+        routes: Mapping[str, Route],
+        rate_limit: int,
+        on_hello: Callable[[], None],
+    ) -> None:
+        self._on_hello: Callable[[], None] | None = on_hello
         self.caller = caller
         self._routes = routes
         self.unanswered = 0
         self.stopped = False
-        self._client = caller.subscriber
+        self._outbox = caller.outbox
         self._clock = caller.clock
         self._bucket = (
             TokenBucket(rate_limit, 1000, 2 * rate_limit, self._clock()) if rate_limit else None
         )
         self._rate_limit = rate_limit
         self._frame_depth = caller.limits.frame_depth
-        self._cooling_until = 0.0
+        self._paused_until = 0.0
         # Only there while a request is holding others up: an empty deque is not small.
         self._queue: deque[tuple[int, Route, Any]] | None = None
         self._held_up = self._starting = False
@@ -52,22 +62,22 @@ class Dispatcher:
     @property
     def busy(self) -> bool:
         """Whether the socket should stop reading for now."""
-        return self.unanswered >= _UNANSWERED or time.monotonic() < self._cooling_until
+        return self.unanswered >= _UNANSWERED or time.monotonic() < self._paused_until
 
     def closed(self) -> None:
         self.caller.gone = True
-        self.caller.leave_all()
+        self.caller.unsubscribe_all()
 
     def received(self, data: bytes, binary: bool) -> None:
         if self.stopped:
             return
         self.unanswered += 1
         if len(data) > _BYTES_A_MESSAGE and self._rate_limit:
-            self._cool(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
+            self._pause_reading(len(data) / _BYTES_A_MESSAGE / self._rate_limit)
         wait = self._spend(self._bucket) if self._bucket else 0
         try:
             number, route, request = decode_request(
-                self._client.codec, data, binary, self._frame_depth, self._routes
+                self._outbox.codec, data, binary, self._frame_depth, self._routes
             )
         except BadFrame as refusal:
             self._respond(refusal.number, refusal)
@@ -77,7 +87,7 @@ class Dispatcher:
                 number,
                 TooFast(wait, "too_many_messages", "too many messages a second (rate limit)"),
             )
-        elif type(request) is requests.Ping and request.at_once:
+        elif route.order == "at_once":
             route.start(self.caller, request, partial(self._respond, number))
         elif not self._held_up:
             self._start(number, route, request)
@@ -94,8 +104,7 @@ class Dispatcher:
         if caller.banned and request.type_name() not in OPEN_TO_BANNED:
             respond(number, refusal_of_banned())
             return
-        # An action on a code that may be wrong waits, so that each guess counts before the next.
-        if route.order == "action" and caller.follows(request.match):
+        if route.keeps_order(caller, request):
             pass
         elif route.order == "search" and self._searches < _SEARCHES_AT_ONCE:
             self._searches += 1
@@ -112,6 +121,9 @@ class Dispatcher:
     def _respond_and_go_on(self, number: int | None, outcome: Outcome) -> None:
         self._respond(number, outcome)
         self._held_up = False
+        if self._on_hello and self.caller.player:
+            self._on_hello()
+            self._on_hello = None
         # A request that is answered at once comes back here, and leaves the rest to this loop.
         if not self._starting:
             self._starting = True
@@ -128,18 +140,18 @@ class Dispatcher:
         else:
             frame, outcome.id = outcome, number or 0
         self.unanswered -= 1
-        self._client.send(framed(self._client.codec, frame), urgent=True)
+        self._outbox.send(framed(self._outbox.codec, frame), is_reply=True)
 
     def _spend(self, bucket: TokenBucket) -> int:
         """Milliseconds to wait, or 0 if the rate limit allows one more message."""
         if wait := bucket.wait(self._clock()):
-            self._cool(_COOLING_SECONDS)
+            self._pause_reading(_PAUSE_SECONDS)
         else:
             bucket.spend()
         return wait
 
-    def _cool(self, seconds: float) -> None:
-        self._cooling_until = max(self._cooling_until, time.monotonic() + seconds)
+    def _pause_reading(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
 
 def _error(number: int | None, refusal: Refusal) -> replies.Error:

@@ -3,34 +3,35 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
 
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from race_server.gateway.caller import Caller, CallerHooks
+from race_server.gateway.caller import Caller
 from race_server.gateway.dispatcher import Dispatcher
 from race_server.gateway.routes import Route
 from race_server.protocol.sharing import Address
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
-from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.support.metrics import Metrics
+from race_server.support.pacing import Backlog
+from race_server.support.tasks import Tasks
 from race_server.transport.addresses import Proxies, Visitor, origin_allowed, origin_of
-from race_server.transport.connections import Connection, Connections
-from race_server.transport.frames import framed
+from race_server.transport.connections import Connections
 from race_server.transport.heartbeat import PING_PERIOD, Heartbeat
 from race_server.transport.quotas import AddressQuota, AddressQuotas
 from race_server.transport.socket import Socket
-from race_server.transport.subscriber import Subscriber
-from race_server.transport.writer import Writer
+from race_server.transport.writer import Outbox
 
 SOCKET_PATH = "/ws"
 
-_TICK_SECONDS = 0.08
+# Milliseconds between looks at the public URL.
+_URL_PERIOD = 250
 _DRAIN_SECONDS = 2
 
 
@@ -40,9 +41,8 @@ class GatewayServices(NamedTuple):
     metrics: Metrics
     runtime: Runtime
     presence: Presence
-    writer: Writer
+    tasks: Tasks
     routes: Mapping[str, Route]
-    hooks: CallerHooks
 
 
 class GatewaySettings(NamedTuple):
@@ -51,7 +51,7 @@ class GatewaySettings(NamedTuple):
     rate_limit: int
     allowed_origins: Sequence[str]
     proxies: Proxies
-    # Asked on every tick, since a tunnel's address can change.
+    # Asked again and again, since a tunnel's address can change.
     public_url: Callable[[], str | None]
     # For invitations made on the server's own machine, when there is no public URL.
     lan_url: str | None
@@ -61,19 +61,22 @@ class Gateway:
     """Joins a node's websockets to its handlers. It is the `SocketOwner` of them all."""
 
     def __init__(self, services: GatewayServices, settings: GatewaySettings) -> None:
-        self.writer = services.writer
+        self.writer = services.runtime.tick.writer
+        self.backlog = Backlog(services.tasks)
+        self._deadlines = services.runtime.tick.deadlines
         self.clock = services.clock
         self.routes = services.routes
         self.limits = services.limits
-        self.connections = Connections(services.limits, services.clock, self._has_said_hello)
+        self.connections = Connections(services.limits, services.clock, self._deadlines)
         self.dispatchers: dict[Socket, Dispatcher] = {}
         self.rate_limit = settings.rate_limit
         self._services = services
         self._settings = settings
         self._public_url = settings.public_url()
         self._quotas = AddressQuotas(services.limits)
-        self._heartbeat = Heartbeat()
-        self._next_beat = services.clock() + PING_PERIOD
+        self._heartbeat = Heartbeat(services.clock, self._deadlines)
+        self._beat()
+        self._poll_public_url()
 
     @property
     def public_url(self) -> str | None:
@@ -88,9 +91,9 @@ class Gateway:
         shared = [origin_of(self._public_url)] if self._public_url else []
         return origin_allowed(origin, host, [*self._settings.allowed_origins, *shared])
 
-    def new_caller(self, subscriber: Subscriber, quota: AddressQuota, url: str | None) -> Caller:
-        session, hooks = self._services.presence.new_session(), self._services.hooks
-        return Caller(subscriber, session, quota, url, self.clock, self.limits, hooks)
+    def new_caller(self, outbox: Outbox, quota: AddressQuota, url: str | None) -> Caller:
+        session = self._services.presence.new_session()
+        return Caller(outbox, session, quota, url, self.clock, self.limits)
 
     def new_socket(self) -> Socket:
         return Socket(self)
@@ -109,7 +112,7 @@ class Gateway:
             url = self._invite_url(quota)
             caller = self.new_caller(socket, quota, url)
             socket.receiver = self.dispatchers[socket] = Dispatcher(
-                caller, self.routes, settings.rate_limit
+                caller, self.routes, settings.rate_limit, partial(self.connections.named, socket)
             )
             quota.connections += 1
             self._services.metrics.connections.inc()
@@ -119,16 +122,6 @@ class Gateway:
         if dispatcher := self.dispatchers.pop(socket, None):
             dispatcher.caller.quota.connections -= 1
             self._services.metrics.connections.dec()
-
-    async def run(self) -> None:
-        """Close connections that have gone silent, until cancelled."""
-        while True:
-            await asyncio.sleep(_TICK_SECONDS)
-            try:
-                self._close_the_silent()
-                self._follow_public_url()
-            except Exception as error:
-                logger.bug("a tick failed", error)
 
     async def drain(self) -> None:
         """Answer what has been asked, then send everyone to another node or a restarted one."""
@@ -142,6 +135,7 @@ class Gateway:
         )
         for connection in self.connections:
             connection.abort()
+        await _wait_until(lambda: not self.connections)
 
     def _refusal(self, request: Request, quota: AddressQuota) -> tuple[HTTPStatus, str] | None:
         if request.path.partition("?")[0] != SOCKET_PATH:
@@ -162,23 +156,19 @@ class Gateway:
     def _follow_public_url(self) -> None:
         if (url := self._settings.public_url()) != self._public_url:
             self._public_url = url
-            for socket, dispatcher in self.dispatchers.items():
+            for dispatcher in self.dispatchers.values():
                 caller = dispatcher.caller
                 caller.url = self._invite_url(caller.quota)
-                socket.send(framed(socket.codec, Address(url=caller.url)))
+                caller.push(Address(url=caller.url))
 
-    def _has_said_hello(self, connection: Connection) -> bool:
-        dispatcher = self.dispatchers.get(connection) if isinstance(connection, Socket) else None
-        return bool(dispatcher and dispatcher.caller.player)
+    def _poll_public_url(self) -> None:
+        self._deadlines.set(self.clock() + _URL_PERIOD, self._poll_public_url)
+        self._follow_public_url()
 
-    def _close_the_silent(self) -> None:
-        self.connections.close_overdue()
-        now = self.clock()
-        if now >= self._next_beat:
-            self._next_beat = now + PING_PERIOD
-            self._heartbeat.beat(self.dispatchers)
-            self._quotas.forget_absent(now)
-        self._heartbeat.send_pings()
+    def _beat(self) -> None:
+        self._deadlines.set(self.clock() + PING_PERIOD, self._beat)
+        self._heartbeat.beat(self.dispatchers)
+        self._quotas.forget_absent(self.clock())
 
 
 async def _wait_until(condition: Callable[[], bool]) -> None:

@@ -21,7 +21,7 @@ _PLAYER = "stranger"
 class _NoPushes:
     codec = JSON
 
-    def send(self, frame: bytes, urgent: bool = False) -> None:
+    def send(self, frame: bytes, is_reply: bool = False) -> None:
         raise AssertionError("a stranger follows nothing")
 
 

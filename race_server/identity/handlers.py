@@ -12,10 +12,10 @@ from race_server.gateway.routes import Routes
 from race_server.identity.devices import is_recovery_key
 from race_server.identity.identities import Identity
 from race_server.identity.services import IdentityServices
-from race_server.protocol import Push, club_replies, club_requests, pushes, replies, requests
+from race_server.matches.pushes.topic import MatchTopic
+from race_server.protocol import club_replies, club_requests, pushes, replies, requests
 from race_server.protocol import identity as messages
 from race_server.protocol.identity import player_id
-from race_server.transport.frames import framed
 
 routes = Routes[IdentityServices]()
 
@@ -34,26 +34,21 @@ class _Connection(NamedTuple):
     def identity_changed(self, before: Identity, after: Identity) -> None:
         caller = self.caller
         was = caller.player, caller.name
-        caller.banned = after.banned
+        caller.banned, matches = after.banned, caller.topics_of(MatchTopic)
         if after.banned or before.player in after.erased:
             # They can't come back to these seats, so nobody should wait for them.
-            for match in caller.entered.values():
-                match.submit([Leave(before.player)])
+            for match in matches:
+                match.aggregate.submit([Leave(before.player)])
         if after.player != before.player:
-            entered = list(caller.entered)
-            caller.leave_all()
-            for code in entered:
-                self._push(pushes.Replaced(code))
+            caller.unsubscribe_all()
+            for match in matches:
+                caller.push(pushes.Replaced(match.code))
         if after.shared or after.name != before.name:
             caller.name = after.name or caller.name
         caller.player, caller.shared_name = after.player, after.name if after.shared else ""
         if (caller.player, caller.name) != was:
             caller.announce_name()
-            self._push(messages.Identity(caller.player, caller.name))
-
-    def _push(self, push: Push) -> None:
-        subscriber = self.caller.subscriber
-        subscriber.send(framed(subscriber.codec, push))
+            caller.push(messages.Identity(caller.player, caller.name))
 
 
 @routes.handles(requests.Hello, needs_hello=False)

@@ -4,16 +4,25 @@ from engine.race import Race
 from engine.race.commands import Command
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
+from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MatchAggregate, Matches
+
+_PREFIX = MATCH_LOG.prefix
+
+
+def is_in_match(caller: Caller, code: str) -> bool:
+    """Whether the caller has joined or watched the match, and has not left it."""
+    return _PREFIX + code in caller.topics
 
 
 def named_match(matches: Matches, caller: Caller, text: str) -> MatchAggregate:
     """An address that has tried too many wrong codes waits, except for its own seats."""
-    if caller.follows(text):
-        return caller.entered[text]
+    if topic := caller.topics.get(_PREFIX + text):
+        return topic.aggregate
     code = checked_code(text)
     held = matches.held(code)
-    if not (code in caller.entered or (held and held.state and held.state.seat_of(caller.player))):
+    has_seat = held and held.state and held.state.seat_of(caller.player)
+    if not (has_seat or is_in_match(caller, code)):
         caller.require_few_wrong_codes()
     return matches.open(code)
 

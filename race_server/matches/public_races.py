@@ -14,7 +14,6 @@ from race_server.runtime.lease_keeper import IDLE
 from race_server.runtime.registry import Change
 from race_server.store import Store
 from race_server.support.clock import Clock
-from race_server.support.pacing import take_turn
 
 # Milliseconds for which a race stays listed after the node that listed it has died.
 _LEASE = 10_000
@@ -43,7 +42,6 @@ class PublicRaces:
             self._refresh()
         own, gone = self._own, set(self._gone)
         rows = await self._index.rows(self._clock())
-        await take_turn()
         stored = {row.member: _decode(row.value) for row in rows}
         races = (race for code, race in (stored | own).items() if code not in gone)
         return heapq.nsmallest(_SHOWN, races, key=_order)

@@ -17,7 +17,16 @@ from engine.race.scoring.worth import team_worth
 from engine.race.state import Table
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
-from race_server.protocol.state import Board, ChatLine, Origin, Player, Settings, TeamRow, Teams
+from race_server.protocol.state import (
+    Ahead,
+    Board,
+    ChatLine,
+    Origin,
+    Player,
+    Settings,
+    TeamRow,
+    Teams,
+)
 from race_server.support.latest import keeps_latest
 
 ROWS_SHOWN = 128
@@ -89,11 +98,12 @@ def match_state(
     )
 
 
-def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
+def lobby(race: Race) -> pushes.Lobby:
+    """Without rows, which depend on the receiver."""
     table = race.table
     return pushes.Lobby(
         match=table.match,
-        players=players,
+        players=[],
         total=len(race.seats),
         host=table.host,
         locked=is_locked(table),
@@ -107,11 +117,12 @@ def lobby(race: Race, players: list[Player]) -> pushes.Lobby:
     )
 
 
-def progress(race: Race, players: list[Player]) -> pushes.Progress:
+def progress(race: Race) -> pushes.Progress:
+    """Without rows, which depend on the receiver."""
     table = race.table
     idle_at = waiting.idle_at(race) or UNSET
     return pushes.Progress(
-        table.match, players, len(race.seats), table.ends_at, idle_at, teams(race)
+        table.match, [], True, len(race.seats), table.ends_at, idle_at, teams(race)
     )
 
 
@@ -212,6 +223,12 @@ def own_position(race: Race, seat: Seat) -> Position:
         gestures=[list(map(_move_text, gesture)) for gesture in seat.run.gestures],
         can_undo=seat.status == "racing" and undo_refusal(race, seat) is None,
     )
+
+
+def cards_ahead(race: Race, stock: int) -> Ahead:
+    """The next cards of a racer who has `stock` left, so that a draw needs no round trip."""
+    cards = view.cards_ahead(race, stock)
+    return UNSET if cards is None else [*cards]
 
 
 def action(race: Race, seat: Seat, n: int) -> pushes.Action:

@@ -6,14 +6,13 @@ from race_server.club.services import ClubServices
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import Matches
 from race_server.matches.public_races import PublicRaces
-from race_server.matches.pushes.broadcasters import Broadcasters
-from race_server.parties.broadcasters import PartyBroadcasters
 from race_server.parties.follower import PartyFollower
 from race_server.parties.heats import Heats
 from race_server.parties.party_type import Parties
 from race_server.protocol.club_replies import Series
 from race_server.runtime.presence import Presence
 from race_server.runtime.server_log import Secret
+from race_server.runtime.topics import TopicServices
 from race_server.solving.solver import Solver
 from race_server.store import Store
 from race_server.support.clock import Clock
@@ -31,10 +30,9 @@ class PartyServices(NamedTuple):
     matches: Matches
     creator: MatchCreator
     public_races: PublicRaces
-    match_broadcasters: Broadcasters
+    topics: TopicServices
     club: ClubServices
     parties: Parties
     follower: PartyFollower
-    party_broadcasters: PartyBroadcasters
     series_tables: SharedWork[Series]
     heats: Heats

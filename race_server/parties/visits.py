@@ -12,10 +12,11 @@ from race_server.gateway.inputs import checked_code
 from race_server.matches import views
 from race_server.matches.lookup import ask_match, named_match
 from race_server.matches.pushes.scene import Scene
+from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties import founding, indexes
 from race_server.parties.services import PartyServices
+from race_server.parties.topic import PartyTopic
 from race_server.protocol.replies import MatchState
-from race_server.support.pacing import take_turn
 
 # Milliseconds after which a visit moves a party up in the player's list again.
 _NEW_VISIT = 600_000
@@ -46,10 +47,7 @@ async def _match_and_party(
     if match.state is None:
         race = await match.ask()
         return race, await founding.party_of(services, race)
-    both = await asyncio.gather(match.ask(), founding.party_of(services, match.state))
-    # Those two took their turns in tasks of their own, and the work of the reply comes in this one.
-    await take_turn()
-    return both
+    return await asyncio.gather(match.ask(), founding.party_of(services, match.state))
 
 
 def sight(caller: Caller, race: Race, party: Party | None) -> view.Sight:
@@ -101,21 +99,20 @@ async def arrive(
     return party
 
 
-async def enter(services: PartyServices, caller: Caller, visited: Visit, *, seated: bool) -> None:
-    """Be in a match's party for as long as in the match. Call it inside `caller.entering`."""
+async def enter(
+    services: PartyServices, caller: Caller, match: MatchTopic, visited: Visit, *, seated: bool
+) -> None:
+    """Be in the party of a match that the caller is subscribed to, until leaving that match."""
     race, party = visited.race, visited.party
     await services.heats.require_may_enter(caller.player, race, seated=seated)
-    caller.require_connected()
     banned = party is not None and party.person(caller.player).banned_by is not None
     # Someone who was removed can still watch what anyone can.
     if party and not (banned and not seated and race.table.settings.public):
-        aggregate, match = (
-            services.parties.open(party.code),
-            named_match(services.matches, caller, race.table.match),
-        )
-        services.party_broadcasters.enter(
-            aggregate, caller.subscriber, caller.player, caller.session, match
-        )
+        aggregate = services.parties.open(party.code)
+        if aggregate.state is None:
+            await aggregate.ask()
+        match.require_subscribed(caller)
+        PartyTopic.subscribe(caller, aggregate, services.topics).enter_match(caller, match)
         invited = sight(caller, race, party).inside
         try:
             await arrive(services, caller, party, invited=invited, connected=True, seated=seated)
@@ -123,7 +120,6 @@ async def enter(services: PartyServices, caller: Caller, visited: Visit, *, seat
             # A finished match stays readable while the store takes no writes.
             if banned or refusal.code != "unavailable" or not race.table.finish:
                 raise
-        caller.require_connected()
 
 
 def match_state(

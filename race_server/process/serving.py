@@ -63,7 +63,6 @@ async def serve(
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
         settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
         gateway = Gateway(node.gateway_services, settings)
-        node.tasks.start(gateway.run())
         app = http_app(http_routes(node.site_services, proxies, gateway))
         http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
         server = Server(

@@ -1,6 +1,5 @@
 """Builds a node from its settings, and starts its background work."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -15,7 +14,6 @@ from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.club.services import ClubServices
 from race_server.gateway import ping
-from race_server.gateway.caller import CallerHooks
 from race_server.gateway.gateway import GatewayServices
 from race_server.gateway.routes import Router
 from race_server.identity import handlers as identity_handlers
@@ -28,14 +26,12 @@ from race_server.matches.match_log import MATCH_LOGS
 from race_server.matches.match_type import is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
-from race_server.matches.pushes.broadcaster import MatchBroadcaster
-from race_server.matches.pushes.broadcasters import Broadcasters
+from race_server.matches.pushes.topic import audience_changed
 from race_server.matches.retention import Retention, finished_by
 from race_server.matches.services import MatchServices
 from race_server.matches.sessions import follow_sessions
 from race_server.parties import handlers as party_handlers
-from race_server.parties.attendance import leave_all
-from race_server.parties.broadcasters import PartyBroadcasters
+from race_server.parties.change_limits import spend_on_change
 from race_server.parties.follower import PartyFollower
 from race_server.parties.indexes import PartyRetention, ready_to_archive
 from race_server.parties.party_log import PARTY_LOG
@@ -46,10 +42,11 @@ from race_server.process.node import Node
 from race_server.process.upgrading import finish_upgrade
 from race_server.runtime.claims import Claim
 from race_server.runtime.presence import Presence
-from race_server.runtime.runtime import TICK_SECONDS, Chore, Runtime
+from race_server.runtime.runtime import Chore, Runtime
 from race_server.runtime.server_log import keep_secret_shared, load_secret
 from race_server.runtime.store_watch import StoreWatch
 from race_server.runtime.timekeeper import Timekeeper
+from race_server.runtime.topics import TopicServices
 from race_server.site import standings
 from race_server.site.services import SiteServices
 from race_server.solving.solver import Solver
@@ -62,14 +59,12 @@ from race_server.support.metrics import Metrics
 from race_server.support.shared_work import SharedWork
 from race_server.support.tasks import Tasks
 from race_server.tournaments import handlers as tournament_handlers
-from race_server.tournaments.broadcasters import TournamentBroadcasters
 from race_server.tournaments.follower import TournamentFollower, announce_to_nobody
 from race_server.tournaments.heat_rules import HeatRules
 from race_server.tournaments.heats import HeatMaker
 from race_server.tournaments.indexes import TournamentRetention
 from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.tournament_type import tournament_type
-from race_server.transport.writer import Writer
 
 
 async def start_node(config: Config, stack: AsyncExitStack) -> Node:
@@ -132,29 +127,13 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         runtime.every_second(chore)
     store_watch = StoreWatch(store)
     tasks.start(store_watch.run())
-    tasks.start(runtime.run_deadlines())
 
-    writer = Writer()
-    broadcasters = Broadcasters(
-        clock, lambda match: MatchBroadcaster(match, clock, limits, presence, writer)
-    )
-    party_broadcasters = PartyBroadcasters(clock, limits, writer, broadcasters.find)
-    tournament_broadcasters = TournamentBroadcasters(writer, limits.connection_matches)
-
-    async def push_what_is_due() -> None:
-        await party_broadcasters.tick()
-        tournament_broadcasters.tick(clock())
-        await broadcasters.tick()
-
-    async def run_pushes() -> None:
-        while True:
-            await asyncio.sleep(TICK_SECONDS)
-            await runtime.attempt(push_what_is_due)
+    topics = TopicServices(clock, limits, presence, tasks, runtime.tick)
+    presence.spectators_changed = partial(audience_changed, matches)
 
     async def current_player(device: str) -> str:
         return (await identities.look_up(device)).player
 
-    tasks.start(run_pushes())
     club = ClubServices(
         store, secret, clock, limits, solver, matches, creator, recorder, queries, current_player
     )
@@ -168,11 +147,10 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         matches=matches,
         creator=creator,
         public_races=public_races,
-        match_broadcasters=broadcasters,
+        topics=topics,
         club=club,
         parties=parties,
         follower=follower,
-        party_broadcasters=party_broadcasters,
         series_tables=SharedWork(),
         heats=HeatRules(matches, tournaments, tournament_follower),
     )
@@ -185,10 +163,10 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         party_services,
         tournaments,
         tournament_follower,
-        tournament_broadcasters,
+        topics,
     )
     devices = Devices(store, secret, ledger, identities)
-    router = Router(tasks, runtime.store_failed)
+    router = Router(tasks, runtime.store_failed, spend_on_change)
     router.add(store_watch, ping.routes)
     router.add(MatchServices(matches, public_races, solver), *match_handlers.ROUTES)
     router.add(club, *club_handlers.ROUTES)
@@ -197,13 +175,6 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     )
     router.add(party_services, *party_handlers.ROUTES)
     router.add(tournament_services, tournament_handlers.routes, standings.routes)
-    hooks = CallerHooks(
-        left=[
-            partial(leave_all, party_services),
-            lambda caller: tournament_broadcasters.unfollow(caller.subscriber),
-        ],
-        renamed=[lambda caller: party_broadcasters.rename(caller.subscriber, caller.name)],
-    )
     node = Node(
         store=store,
         secret=secret,
@@ -228,7 +199,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         webhooks=webhooks,
         party_services=party_services,
         gateway_services=GatewayServices(
-            clock, limits, metrics, runtime, presence, writer, router.routes, hooks
+            clock, limits, metrics, runtime, presence, tasks, router.routes
         ),
         site_services=SiteServices(
             store, store_watch, runtime.store_failed, secret, metrics, solver, tournament_services

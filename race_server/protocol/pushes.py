@@ -47,21 +47,12 @@ class Started(MatchPush, frozen=True):
 
 
 class Progress(MatchPush, frozen=True):
-    """How the race stands. Past 16 players it has the leaders, and the receiver's neighbours."""
+    """What has changed in the race. Past 16 players a racer is shown the leaders and neighbours."""
 
-    players: list[Player]
+    players: Annotated[list[Player], about("The rows that have changed, in order of place.")]
+    whole: Annotated[bool, about("Whether these are all the rows shown: drop any others.")]
     total: int
     ends_at: Time | None
-    idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
-    teams: state.Teams = UNSET
-
-
-class Counts(MatchPush, frozen=True):
-    """For a `lean` seat: a `progress` in which only counts and places differ from the last rows."""
-
-    rows: Annotated[
-        list[tuple[str, int, int]], about("Each `player`, `home` and `moves`, in order of place.")
-    ]
     idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
     teams: state.Teams = UNSET
 

@@ -34,9 +34,7 @@ class Hello(Request[replies.Welcome]):
 
 
 class Ping(Request[replies.Pong]):
-    """Ask for the server's time. With `at_once` the reply overtakes those of slower requests."""
-
-    at_once: bool = False
+    """Ask for the server's time. The reply overtakes those of slower requests."""
 
 
 class Races(Request[replies.PublicRaces]):
@@ -79,10 +77,7 @@ class Look(InMatch[replies.Looked]):
 
 
 class Join(InMatch[replies.Joined]):
-    """Take a seat, or take it back. `ahead` asks for the stock's next cards, under free undo."""
-
-    ahead: bool = False
-    lean: Annotated[bool, about("Take `counts` for `progress` where they are enough.")] = False
+    """Take a seat, or take it back."""
 
 
 class Watch(InMatch[replies.Watched]):

@@ -21,7 +21,7 @@ Proven = Annotated[bool | None, about("Whether the deal can be won; null if that
 Par = Annotated[int | None, about("The number of moves in the solver's win, if it found one.")]
 Gestures = Annotated[list[list[str]], about("The moves of each gesture not undone, oldest first.")]
 Ahead = (
-    Annotated[list[str], about("The stock's next three cards, for a `join` with `ahead`.")]
+    Annotated[list[str], about("The stock's next three cards, for a racer under free undo.")]
     | UnsetType
 )
 Pace = Annotated[

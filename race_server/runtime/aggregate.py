@@ -18,28 +18,26 @@ from race_server.store.archive.errors import ArchiveError, NoArchive
 from race_server.store.base import StoreDamaged, StoreFull
 from race_server.support import logger
 from race_server.support.clock import Clock
-from race_server.support.pacing import take_turn
+from race_server.support.deadlines import Deadlines
 from race_server.support.tasks import Tasks
 
 Observed = TypeVar("Observed", contravariant=True)
 
 # Seconds until the next try when it is another node's turn to append.
 _TURN_WAIT = 0.002
-# Milliseconds for which deadlines leave a failing store alone.
-_REST = 500
+# Milliseconds after a failure before a deadline is tried again.
+_RETRY_PAUSE = 500
 # Requests decided in one go, so that a flood of them never holds the event loop for long.
 BATCH = 500
 _COMMANDS = itemgetter(0)
 
 
 class Observer(Protocol[Observed]):
-    """Follows one aggregate event by event, as a broadcaster does."""
+    """Follows one aggregate event by event. `Topic` is one, and describes these methods."""
 
-    def happened(self, events: Sequence[Observed]) -> None:
-        """The store has these events, and the aggregate's state now includes them."""
+    def happened(self, events: Sequence[Observed]) -> None: ...
 
-    def rewritten(self) -> None:
-        """The log has lost its tail, and the state is folded anew."""
+    def rewritten(self) -> None: ...
 
 
 class Services(NamedTuple):
@@ -48,8 +46,9 @@ class Services(NamedTuple):
     store: Store
     clock: Clock
     tasks: Tasks
-    request_commit: Callable[["AnyAggregate"], None]
-    hurry_commit: Callable[[], None]
+    deadlines: Deadlines
+    add_to_tick: Callable[["AnyAggregate"], None]
+    hurry_tick: Callable[[], None]
     # Called with the state before a notable change, or with None after a load.
     changed: Callable[["AnyAggregate", Any], None]
     store_failed: Callable[[StoreError], None]
@@ -113,8 +112,6 @@ class Aggregate(Generic[State, Command, Event]):
         self.present: dict[str, str] = {}
         self.used_at = 0
         self.waiting_since = 0.0
-        # Seconds since the events that are being announced were asked for, if that was here.
-        self.waited = 0.0
         self.failing = False
         # Whether more was due than its last draft had time for.
         self.overdue = False
@@ -123,12 +120,12 @@ class Aggregate(Generic[State, Command, Event]):
         self._pending: list[
             tuple[Sequence[Command], Callable[[State | None, Refusal | None], None]]
         ] = []
-        self._busy = False
+        self._busy = self._closed = False
         self._behind = True
         self._notified = False
-        self._rest_until = 0
-        # How many of the first pending requests only read, and get a try without the others.
-        self._spared = 0
+        self._retry_at = 0
+        # How many of the first pending requests only read, and are tried again without the writes.
+        self._reads_to_retry = 0
 
     @property
     def idle(self) -> bool:
@@ -146,27 +143,26 @@ class Aggregate(Generic[State, Command, Event]):
         self,
         commands: Sequence[Command],
         answer: Callable[[State | None, Refusal | None], None] = lambda state, refusal: None,
-        can_wait: bool = False,
     ) -> None:
         """Apply commands, all or none. With none, only make sure that `state` is current.
 
-        `answer` gets the state just after them, and the refusal if there was one. If it
-        `can_wait`, a busy node may hold the commit back for a few milliseconds.
+        `answer` gets the state just after them, and the refusal if there was one. On a busy node
+        they wait for the next tick.
         """
-        if not can_wait:
-            self._services.hurry_commit()
         if not self._pending:
             self.waiting_since = time.perf_counter()
         self._pending.append((commands, answer))
         self.proceed()
 
     async def ask(self, *commands: Command) -> State:
-        """`submit` and wait, giving the state as it is by then. Raises the `Refusal`."""
+        """`submit` and wait, giving the state as it is by then. Raises the `Refusal`.
+
+        It hurries the tick, since one request often asks several times in a row.
+        """
         answered: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
         self.submit(commands, partial(_settle, answered))
+        self._services.hurry_tick()
         refusal = await answered
-        # One append can answer hundreds, and each of them goes on to make its reply.
-        await take_turn()
         if refusal:
             try:
                 raise refusal.with_traceback(None)
@@ -209,13 +205,21 @@ class Aggregate(Generic[State, Command, Event]):
         if self.damage:
             self._refuse_all(self.damage)
             return
-        wanted = bool(self._pending) or self._is_due()
-        if wanted and not self._behind:
+        due = None if self._pending else self._next_deadline()
+        has_work = bool(self._pending) or (due is not None and due <= self._services.clock())
+        if has_work and not self._behind:
             self._busy = True
-            self._services.request_commit(self)
-        elif wanted or self._notified:
+            self._services.add_to_tick(self)
+        elif has_work or self._notified:
             self._busy = True
             self._services.tasks.start(self._load())
+        elif due is not None:
+            self._services.deadlines.set(due, self.proceed)
+
+    def close(self) -> None:
+        """The node holds it no longer, so its deadlines are left to whoever loads it next."""
+        self._closed = True
+        self._services.deadlines.cancel(self.proceed)
 
     def decide(self, now: int, until: float) -> Draft[State, Event]:
         """Decide what is due and what is pending, changing nothing yet.
@@ -227,7 +231,7 @@ class Aggregate(Generic[State, Command, Event]):
         if self.state is None:
             missing = [(self.state, self._missing()) for _ in self._pending]
             return Draft(Append(self.log, self.head, ()), None, [], [*missing])
-        requests = map(_COMMANDS, self._pending[: self._spared or BATCH])
+        requests = map(_COMMANDS, self._pending[: self._reads_to_retry or BATCH])
         decided = decide_slice(self.kind, self.state, requests, now, until)
         self.overdue = not decided.caught_up
         entries = list(map(self.kind.log.encode, decided.events))
@@ -241,51 +245,51 @@ class Aggregate(Generic[State, Command, Event]):
         if draft.commands_done:
             commands, answer = self._pending[0]
             self._pending[0] = commands[draft.commands_done :], answer
-        self.failing, self._spared = False, 0
-        asked_at, self.waiting_since = self.waiting_since, time.perf_counter()
+        self.failing, self._reads_to_retry = False, 0
+        self.waiting_since = time.perf_counter()
         before, self.state, self.head = self.state, draft.state, head
         self._confirmed_head = head
         for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
             answer(*outcome)
-        self._announce(before, draft.events, self.waiting_since - asked_at if answered else 0)
+        self._announce(before, draft.events)
         self._release()
 
     def retry(self, outcome: Conflict | StoreError) -> None:
         """The draft was not stored, or may not be: drop it, catch up, and decide again."""
         if isinstance(outcome, StoreError):
-            self._failed(outcome, spare_reads=not self._spared)
+            self._failed(outcome, retry_reads=not self._reads_to_retry)
         elif outcome.missed is None:
             self._behind = True
         elif outcome.missed.entries:
             self._follow(outcome.missed)
         else:
-            asyncio.get_running_loop().call_later(_TURN_WAIT, self._release)
+            asyncio.get_running_loop().call_later(_TURN_WAIT, self._release_and_hurry)
             return
-        self._release()
+        self._release_and_hurry()
 
     def abandon(self) -> None:
         """After a bug: keep the requests that met it from coming round again."""
         self._refuse_all(unavailable())
-        self._rest_until = self._services.clock() + _REST
+        self._retry_at = self._services.clock() + _RETRY_PAUSE
         self._release()
 
-    def _refuse_all(self, refusal: Refusal, spare_reads: bool = False) -> None:
-        """A full store refuses only writes, so reads that met one can be spared for another try."""
+    def _refuse_all(self, refusal: Refusal, retry_reads: bool = False) -> None:
+        """A full store refuses only writes, so the reads of that batch can be tried again."""
         pending = self._pending
-        writes = [each for each in pending if each[0]] if spare_reads else []
+        writes = [each for each in pending if each[0]] if retry_reads else []
         self._pending = [each for each in pending if not each[0]] if writes else []
-        self._spared = min(len(self._pending), BATCH)
+        self._reads_to_retry = min(len(self._pending), BATCH)
         for _, answer in writes or pending:
             answer(None, refusal)
 
-    def _failed(self, error: StoreError, spare_reads: bool = False) -> None:
+    def _failed(self, error: StoreError, retry_reads: bool = False) -> None:
         """Try once more from the log, which tells whether the write got through after all."""
         self._services.store_failed(error)
         if self.failing or isinstance(error, ArchiveError):
-            self._refuse_all(refusal_for(error), spare_reads)
+            self._refuse_all(refusal_for(error), retry_reads)
         self.failing = self._behind = True
         self._notified = False
-        self._rest_until = self._services.clock() + _REST
+        self._retry_at = self._services.clock() + _RETRY_PAUSE
 
     def _follow(self, page: Page) -> None:
         """Apply the events that other nodes have appended."""
@@ -315,7 +319,7 @@ class Aggregate(Generic[State, Command, Event]):
         except Refusal as damage:
             self._damaged(damage)
         finally:
-            self._release()
+            self._release_and_hurry()
 
     def _replace(self, state: State | None, head: Head) -> None:
         self.state, self.head, self._behind = state, head, False
@@ -330,9 +334,8 @@ class Aggregate(Generic[State, Command, Event]):
         if self.observer:
             self.observer.rewritten()
 
-    def _announce(self, before: State | None, events: Sequence[Event], waited: float = 0) -> None:
+    def _announce(self, before: State | None, events: Sequence[Event]) -> None:
         if events and self.state is not None:
-            self.waited = waited
             if self.observer:
                 self.observer.happened(events)
             if before is None or self.kind.is_notable(before, self.state):
@@ -342,9 +345,15 @@ class Aggregate(Generic[State, Command, Event]):
         self._busy = False
         self.proceed()
 
-    def _is_due(self) -> bool:
+    def _release_and_hurry(self) -> None:
+        """Requests that have waited for a conflict or a read don't wait for a whole tick too."""
+        self._release()
+        if self._pending:
+            self._services.hurry_tick()
+
+    def _next_deadline(self) -> int | None:
         due = self.due
-        return due is not None and self._services.clock() >= max(due, self._rest_until)
+        return None if due is None or self._closed else max(due, self._retry_at)
 
     def _missing(self) -> Refusal:
         return Refusal(

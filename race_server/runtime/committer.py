@@ -3,7 +3,6 @@
 It is a group commit: what is asked while one batch is being stored goes in the next.
 """
 
-import asyncio
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -16,71 +15,62 @@ from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 
-# Seconds after which a slow batch, such as one for a failed shard, stops holding up the next.
-_PATIENCE = 0.05
-# A commit costs several times what one more move in it does. So while this many players are in
-# active matches, moves that can wait are committed only once in this many seconds, or
-# once this many matches have some.
-CROWD = 16
-LINGER = 0.03
-_COMPANY = 40
 # Seconds after which a batch takes no more work.
-_DECIDING = 0.008
+_TIME_TO_DECIDE = 0.008
+
+_Queue = deque[AnyAggregate]
 
 
 class Committer:
+    """`is_behind` tells that the last batch had no time for all that was waiting."""
+
     def __init__(self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks) -> None:
+        self.is_behind = False
         self._store = store
         self._clock = clock
         self._metrics = metrics
         self._tasks = tasks
-        self._waiting: deque[AnyAggregate] = deque()
-        # Those with deadlines to work off. They get the time that the waiting leave of a batch.
-        self._due: deque[AnyAggregate] = deque()
-        self._failing: deque[AnyAggregate] = deque()
-        self._batches = 0
-        self._last_began = 0.0
-        self._active: set[AnyAggregate] = set()
-        self._crowded = False
-        self._urgent = asyncio.Event()
+        self._with_requests = _Queue()
+        # These get what time the requests leave of a batch.
+        self._with_deadlines = _Queue()
+        self._failing = _Queue()
 
-    async def commit(self, *queues: deque[AnyAggregate]) -> None:
-        """Take a batch from the queues. Nothing is answered or shown until the store has it."""
-        # Decide: each aggregate turns its waiting commands into events, as a draft.
-        drafts = self._decide(queues)
-        asked = [each.waiting_since for each, draft in drafts.items() if draft.outcomes]
+    @property
+    def waiting(self) -> int:
+        """How many aggregates wait for the next batch."""
+        return len(self._with_requests) + len(self._with_deadlines)
 
-        # Append: one call for all, each on condition that its log still ends where it did.
-        outcomes = await self._store.append([draft.append for draft in drafts.values()])
+    def add(self, aggregate: AnyAggregate) -> None:
+        """Put it in the next batch. Those whose last append failed get a batch of their own."""
+        if aggregate.failing:
+            self._failing.append(aggregate)
+            self._tasks.start(self._commit_failing())
+        elif aggregate.backlog and not aggregate.overdue:
+            self._with_requests.append(aggregate)
+        else:
+            self._with_deadlines.append(aggregate)
 
-        # Publish what was stored. The others catch up with their logs and decide again.
-        moves = 0
-        for (aggregate, draft), outcome in zip(drafts.items(), outcomes, strict=True):
-            try:
-                if isinstance(outcome, Head):
-                    moves += aggregate.kind.count_moves(draft.events)
-                    aggregate.publish(draft, outcome)
-                else:
-                    self._metrics.conflicts.inc(
-                        isinstance(outcome, Conflict) and bool(draft.events)
-                    )
-                    aggregate.retry(outcome)
-            except Exception as error:
-                _abandon(aggregate, error)
-        self._metrics.moves.inc(moves)
-        if asked:
-            self._metrics.acknowledgement.observe(time.perf_counter() - min(asked))
+    async def commit(self) -> list[AnyAggregate]:
+        """Commit the next batch, and give the aggregates that stored moves in it."""
+        drafts = self._decide([self._with_requests, self._with_deadlines])
+        self.is_behind = bool(self.waiting) or any(each.overdue for each in drafts)
+        return await self._store_and_publish(drafts)
 
-    def _decide(self, queues: Sequence[deque[AnyAggregate]]) -> dict[AnyAggregate, Draft[Any, Any]]:
-        """As many as there is time for, and at least one from each queue so that none starves."""
-        now, until = self._clock(), time.perf_counter() + _DECIDING
+    async def _commit_failing(self) -> None:
+        await self._store_and_publish(self._decide([self._failing]))
+
+    def _decide(self, queues: Sequence[_Queue]) -> dict[AnyAggregate, Draft[Any, Any]]:
+        """Each aggregate turns its waiting commands into events, as a draft.
+
+        It takes as many as there is time for, and at least one from each queue, so none starves.
+        """
+        now, until = self._clock(), time.perf_counter() + _TIME_TO_DECIDE
         drafts: dict[AnyAggregate, Draft[Any, Any]] = {}
         requests = 0
         for queue in queues:
             while queue:
                 aggregate = queue.popleft()
                 requests += aggregate.backlog
-                self._active.add(aggregate)
                 try:
                     drafts[aggregate] = aggregate.decide(now, until)
                 except Exception as error:
@@ -89,57 +79,35 @@ class Committer:
                     break
         return drafts
 
-    def add(self, aggregate: AnyAggregate) -> None:
-        """Put it in the next batch. Those whose last append failed get a batch of their own."""
-        if aggregate.failing:
-            self._failing.append(aggregate)
-            self._tasks.start(self._commit_failing())
-        else:
-            is_asked = aggregate.backlog and not aggregate.overdue
-            (self._waiting if is_asked else self._due).append(aggregate)
-            if len(self._waiting) == _COMPANY:
-                self.hurry()
-            if not self._batches:
-                self._begin()
+    async def _store_and_publish(
+        self, drafts: dict[AnyAggregate, Draft[Any, Any]]
+    ) -> list[AnyAggregate]:
+        """Nothing is answered or shown until the store has it."""
+        if not drafts:
+            return []
+        asked_at = [each.waiting_since for each, draft in drafts.items() if draft.outcomes]
 
-    def hurry(self) -> None:
-        """Somebody is waiting for an answer, so the next batch must not linger."""
-        self._urgent.set()
+        # One call for all, each on condition that its log still ends where it did.
+        outcomes = await self._store.append([draft.append for draft in drafts.values()])
 
-    def tick(self) -> None:
-        """Note how busy the node is, and let waiting work overtake a slow batch."""
-        self._crowded = sum(len(each.present) for each in self._active) >= CROWD
-        self._active.clear()
-        if (self._waiting or self._due) and time.perf_counter() - self._last_began > _PATIENCE:
-            self._begin()
-
-    def _begin(self) -> None:
-        self._batches += 1
-        self._tasks.start(self._commit_waiting())
-
-    async def _commit_waiting(self) -> None:
-        try:
-            while self._waiting or self._due:
-                await self._linger()
-                self._last_began = time.perf_counter()
-                self._urgent.clear()
-                await self.commit(self._waiting, self._due)
-                # Let the replies out before deciding more.
-                await asyncio.sleep(0)
-        finally:
-            self._batches -= 1
-
-    async def _linger(self) -> None:
-        wait = self._last_began + LINGER - time.perf_counter()
-        lacks_company = self._crowded and len(self._waiting) < _COMPANY
-        if lacks_company and wait > 0 and not self._urgent.is_set():
-            timer = asyncio.get_running_loop().call_later(wait, self._urgent.set)
-            await self._urgent.wait()
-            timer.cancel()
-
-    async def _commit_failing(self) -> None:
-        if self._failing:
-            await self.commit(self._failing)
+        # Publish what was stored. The others catch up with their logs and decide again.
+        moves: dict[AnyAggregate, int] = {}
+        for (aggregate, draft), outcome in zip(drafts.items(), outcomes, strict=True):
+            try:
+                if isinstance(outcome, Head):
+                    moves[aggregate] = aggregate.kind.count_moves(draft.events)
+                    aggregate.publish(draft, outcome)
+                else:
+                    self._metrics.conflicts.inc(
+                        isinstance(outcome, Conflict) and bool(draft.events)
+                    )
+                    aggregate.retry(outcome)
+            except Exception as error:
+                _abandon(aggregate, error)
+        self._metrics.moves.inc(sum(moves.values()))
+        if asked_at:
+            self._metrics.acknowledgement.observe(time.perf_counter() - min(asked_at))
+        return [aggregate for aggregate, count in moves.items() if count]
 
 
 def _abandon(aggregate: AnyAggregate, error: Exception) -> None:

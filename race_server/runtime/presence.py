@@ -3,6 +3,7 @@
 import itertools
 import secrets
 from collections import Counter
+from collections.abc import Callable
 
 import msgpack
 
@@ -31,6 +32,8 @@ class Presence:
         self.node = secrets.token_hex(4)
         self.spectators_here: Counter[str] = Counter()
         self._spectators_elsewhere: Counter[str] = Counter()
+        # Called with each code whose number of spectators on other nodes has changed.
+        self.spectators_changed: Callable[[str], None] = lambda code: None
         self._alive = {self.node}
         # The nodes that still hold their leases, and how often this one may have lost its own.
         self.holding = {self.node}
@@ -63,7 +66,10 @@ class Presence:
             if node not in others and beats < _BEATS_REMEMBERED
         }
         others.pop(self.node, None)
+        before = self._spectators_elsewhere
         self._spectators_elsewhere = sum(map(Counter, others.values()), Counter())
+        for code, _ in before.items() ^ self._spectators_elsewhere.items():
+            self.spectators_changed(code)
         await self._nodes.release(await self._nodes.lapsed(now))
 
     def is_alive(self, aggregate: AnyAggregate, session: str) -> bool:

@@ -120,6 +120,7 @@ class Registry(Generic[State, Command, Event]):
 
     def drop(self, aggregate: Aggregate[State, Command, Event]) -> None:
         del self._held[aggregate.code]
+        aggregate.close()
         self._heard.discard(aggregate.log)
 
     def follow(

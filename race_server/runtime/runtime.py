@@ -12,6 +12,7 @@ from race_server.runtime.lease_keeper import LeaseKeeper
 from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
 from race_server.runtime.rotation import Rotation
+from race_server.runtime.tick import Tick
 from race_server.store import Store, StoreError
 from race_server.store.archive.errors import ArchiveError
 from race_server.support import logger
@@ -21,7 +22,6 @@ from race_server.support.tasks import Tasks
 
 Chore = Callable[[], Awaitable[object]]
 
-TICK_SECONDS = 0.08
 CHORE_SECONDS = 1.0
 # Milliseconds between log lines about a store that stays away.
 _QUIET = 5_000
@@ -29,7 +29,7 @@ _HEADS_A_SECOND = 100
 
 
 class Runtime:
-    """One for each node. All kinds of aggregate share its group commit."""
+    """One for each node. All kinds of aggregate share its tick."""
 
     def __init__(
         self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks, presence: Presence
@@ -40,13 +40,14 @@ class Runtime:
         self.presence = presence
         self.tasks = tasks
         self._quiet_until: dict[str, int] = {}
-        self._committer = Committer(store, clock, metrics, tasks)
+        self.tick = Tick(Committer(store, clock, metrics, tasks), clock, metrics, tasks)
         self._services = Services(
             store,
             clock,
             tasks,
-            self._committer.add,
-            self._committer.hurry,
+            self.tick.deadlines,
+            self.tick.add,
+            self.tick.hurry,
             self._changed,
             self.store_failed,
         )
@@ -73,20 +74,6 @@ class Runtime:
     def every_second(self, *chores: Chore) -> None:
         """Does these in order, in a task of their own, for as long as the node runs."""
         self.tasks.start(self.run_chores(chores))
-
-    async def run_deadlines(self) -> None:
-        """Wake each aggregate when its next deadline comes, for as long as the node runs."""
-        loop = asyncio.get_running_loop()
-        while True:
-            expected = loop.time() + TICK_SECONDS
-            await asyncio.sleep(TICK_SECONDS)
-            self._metrics.loop_lag.observe(max(0, loop.time() - expected))
-            now = self.clock()
-            next_tick = now + TICK_SECONDS * 1000
-            for aggregate in self:
-                if (due := aggregate.due) is not None and due < next_tick:
-                    loop.call_later(max(0, due + 1 - now) / 1000, aggregate.proceed)
-            self._committer.tick()
 
     async def run_chores(self, chores: Sequence[Chore]) -> None:
         """Do these in order once a second, for as long as the node runs."""

@@ -18,7 +18,6 @@ from engine.solver.reviewing import Game, PlayerReview, games_of, lead_changes, 
 from race_server.protocol import reviews
 from race_server.solving import searches
 from race_server.solving.worker_process import WorkerProcess
-from race_server.support.pacing import take_turn
 from race_server.support.shared_work import SharedWork
 
 Advice = tuple[reviews.Rescue | None, reviews.Coaching]
@@ -63,15 +62,12 @@ class Reviews:
         key = table.match, table.created_at, hash(tuple(x.who.name for x in race.seats.values()))
         kept = self._small if len(race.seats) <= _SMALL_FIELD else self._large
         found = await kept.get(key, partial(self._make_figures, race))
-        # All who waited for the same work go on at once.
-        await take_turn()
         players = list(found.players)
         for game in to_advise(games_of(race), player):
             search = partial(self.worker.run, _advice, game)
             rescue, coaching = await self._advice.get((key, game.place), search)
             index = game.place - 1
             players[index] = replace(players[index], rescue=rescue, coaching=coaching)
-        await take_turn()
         return replace(found, par=table.par or found.par, players=players)
 
     async def _make_figures(self, race: Race) -> reviews.RaceReview:

@@ -1,133 +1,127 @@
-"""Spreads long work, and the work for a crowd, over turns of the event loop so that moves pass."""
+"""The one queue for long work, such as loading a log or answering a crowd.
+
+The tasks in the queue share a short slice of each turn of the event loop, so moves pass in between.
+"""
 
 import asyncio
-import time
+import types
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Generator, Iterable
+from functools import partial
 from itertools import islice
-from typing import TypeVar
+from time import perf_counter
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-# Seconds of one turn of the loop after which such work waits for the next.
-SLICE = 0.004
-_WOKEN_AT_ONCE = 32
-# Fewer than a node has connections to Redis, so that the append of a move waits behind no crowd.
-ADMITTED = 24
-# Seconds after which a request that is still waiting for something makes room for another.
-_PLACE_KEPT = 0.5
-_BACKGROUND_AT_ONCE = 16
+from race_server.support import logger
+from race_server.support.tasks import Tasks
 
-Place = AbstractContextManager[object]
+# In seconds. Between these bounds a slice lasts as long as the loop's other work just did, so that
+# long work neither delays the moves of a quiet node nor starves on a busy one.
+SHORTEST_SLICE, LONGEST_SLICE = 0.001, 0.004
+_WOKEN_AT_ONCE = 32
+_GATHERED_AT_ONCE = 16
+
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
-class _Pacer:
+class _Queue:
+    """The tasks of one event loop that wait for a slice, in the order in which they came."""
+
     def __init__(self) -> None:
-        self.places = ADMITTED
-        self._outside: deque[Callable[[Place], None]] = deque()
-        self._slice_ends_at: float | None = None
-        self._queue: dict[asyncio.Event, None] = {}
-        self._calls: deque[Callable[[], None]] = deque()
-
-    def admit(self, start: Callable[[Place], None]) -> None:
-        if not self.places:
-            self._outside.append(start)
-            return
-        self.places -= 1
-        place, loop = ExitStack(), asyncio.get_running_loop()
-        place.callback(self._give_place_back)
-        place.callback(loop.call_later(_PLACE_KEPT, place.close).cancel)
-        start(place)
-
-    def _give_place_back(self) -> None:
-        self.places += 1
-        if self._outside:
-            self.admit(self._outside.popleft())
-
-    def call_in_turn(self, work: Callable[[], None]) -> None:
-        if self._has_time() and not self._calls:
-            work()
-            return
-        if not self._calls:
-            asyncio.get_running_loop().call_soon(self._make_calls)
-        self._calls.append(work)
-
-    def _make_calls(self) -> None:
-        until = time.perf_counter() + SLICE
-        try:
-            while self._calls and time.perf_counter() < until:
-                self._calls.popleft()()
-        finally:
-            if self._calls:
-                asyncio.get_running_loop().call_soon(self._make_calls)
+        self._waiting: dict[object, asyncio.Event] = {}
+        # The task whose turn it is. It may go on until the slice is used up.
+        self._running: object = None
+        self._slice_is_open = False
+        self._slice_ends_at = 0.0
 
     def is_free(self) -> bool:
-        return self._has_time() and not self._queue
+        return not self._waiting and self._has_time()
 
     async def take_turn(self) -> None:
-        if self.is_free():
+        task = asyncio.current_task()
+        # A task is already in the queue when `paced` resumes it inside its own `take_turn`.
+        if task in self._waiting or self.is_free() or (task is self._running and self._has_time()):
             return
-        ticket = asyncio.Event()
-        self._queue[ticket] = None
+        woken = self._waiting[task] = asyncio.Event()
         try:
-            while await ticket.wait() and not self._has_time():
-                ticket.clear()
+            while await woken.wait() and not self._has_time():
+                woken.clear()
+            self._running = task
         finally:
-            del self._queue[ticket]
-            # Even after a cancellation there must be a slice, whose end wakes the rest.
+            del self._waiting[task]
+            # A cancelled task must also leave a slice open, since its end wakes the others.
             self._has_time()
 
     def _has_time(self) -> bool:
-        """The first to ask in a turn of the loop begins its slice."""
-        now = time.perf_counter()
-        if self._slice_ends_at is None:
-            self._slice_ends_at = now + SLICE
-            asyncio.get_running_loop().call_soon(self._end_slice)
+        """The first call in a turn of the loop opens that turn's slice."""
+        now = perf_counter()
+        if not self._slice_is_open:
+            length = min(LONGEST_SLICE, max(SHORTEST_SLICE, now - self._slice_ends_at))
+            self._slice_is_open, self._slice_ends_at = True, now + length
+            asyncio.get_running_loop().call_soon(self._close_slice)
         return now <= self._slice_ends_at
 
-    def _end_slice(self) -> None:
-        self._slice_ends_at = None
-        for ticket in islice(self._queue, _WOKEN_AT_ONCE):
-            ticket.set()
+    def _close_slice(self) -> None:
+        self._slice_is_open, self._running = False, None
+        for woken in islice(self._waiting.values(), _WOKEN_AT_ONCE):
+            woken.set()
 
 
-_PACERS: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pacer] = WeakKeyDictionary()
+_QUEUES: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queue] = WeakKeyDictionary()
 
 
-async def take_turn() -> None:
-    """Call it before a piece of work. It waits, in order, only if this turn's slice is used up."""
-    await _pacer().take_turn()
+def _queue() -> _Queue:
+    loop = asyncio.get_running_loop()
+    return _QUEUES.get(loop) or _QUEUES.setdefault(loop, _Queue())
 
 
-def call_in_turn(work: Callable[[], None]) -> None:
-    """Does short work now, or in a later slice. Thousands can wait, since none needs a task."""
-    _pacer().call_in_turn(work)
+def take_turn() -> Coroutine[Any, Any, None]:
+    """Await it before each step of a long loop. It waits only if the slice is used up or taken."""
+    return _queue().take_turn()
 
 
 def is_free() -> bool:
-    """Whether `take_turn` would return at once, for a caller that is no coroutine."""
-    return _pacer().is_free()
+    """Whether long work could start at once, for a caller that can't await `take_turn`."""
+    return _queue().is_free()
 
 
-async def in_slices(items: Iterable[Item]) -> AsyncIterator[Item]:
-    """For a node's rounds of all that it holds. It has slices of its own, so no crowd delays it.
+async def paced(work: Callable[[], Awaitable[Outcome]]) -> Outcome:
+    """Run `work` as long work: it takes a turn at its start, and again after each of its waits.
 
-    Other work runs in between, so `items` should be a copy.
+    One reply from the store can wake many tasks at once, and each goes on to build its own reply.
     """
-    until = time.perf_counter() + SLICE
-    for item in items:
-        if time.perf_counter() > until:
-            await asyncio.sleep(0)
-            until = time.perf_counter() + SLICE
-        yield item
+    await take_turn()
+    return await _resumed_in_turns(work().__await__())
+
+
+@types.coroutine
+def _resumed_in_turns(steps: Generator[Any, Any, Outcome]) -> Generator[Any, Any, Outcome]:
+    """Does what `await` does, with a `take_turn` between each wait and the step that follows it."""
+    resume: Callable[[], object] = steps.__next__
+    try:
+        while True:
+            try:
+                awaited = resume()
+            except StopIteration as end:
+                outcome: Outcome = end.value
+                return outcome
+            try:
+                yield awaited
+                yield from take_turn().__await__()
+                resume = steps.__next__
+            except BaseException as error:
+                resume = partial(steps.throw, error)
+    finally:
+        # Either may hold an exception whose traceback holds this frame: a reference cycle.
+        awaited = resume = steps.close
 
 
 async def gather_in_turns(
     work: Callable[[Item], Awaitable[Outcome]], items: Collection[Item]
 ) -> list[Outcome]:
-    """Background work on many items, a few at a time so that it can't swamp the store.
+    """Do paced work on many items, a few at a time so that it can't swamp the store.
 
     Every item gets its try, and then the first failure is raised.
     """
@@ -136,26 +130,45 @@ async def gather_in_turns(
     async def work_through() -> None:
         for number, item in waiting:
             try:
-                await take_turn()
-                outcomes[number] = await work(item)
+                outcomes[number] = await paced(partial(work, item))
             except Exception as failure:
                 failures.append(failure)
 
-    await asyncio.gather(*(work_through() for _ in range(min(len(items), _BACKGROUND_AT_ONCE))))
+    await asyncio.gather(*(work_through() for _ in range(min(len(items), _GATHERED_AT_ONCE))))
     if failures:
         raise failures[0]
     return [outcomes[number] for number in range(len(items))]
 
 
-def admit(start: Callable[[Place], None]) -> None:
-    """Lets a crowd's requests in a few at a time and in order, or they would swamp the store.
+class Backlog:
+    """Jobs that are done in order as long work. Thousands can wait, since they share one task.
 
-    `start` is called with the request's place, which leaving it as a context gives back. Until
-    then a request has no task, since 1,000 new ones would hold up a move.
+    A job is an iterator that does one short step for each item that it gives.
     """
-    _pacer().admit(start)
 
+    def __init__(self, tasks: Tasks) -> None:
+        self._tasks = tasks
+        self._jobs: deque[Iterable[object]] = deque()
 
-def _pacer() -> _Pacer:
-    loop = asyncio.get_running_loop()
-    return _PACERS.get(loop) or _PACERS.setdefault(loop, _Pacer())
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def add(self, job: Iterable[object]) -> None:
+        self._jobs.append(job)
+        if len(self._jobs) == 1:
+            self._tasks.start(self._work())
+
+    def call(self, step: Callable[[], None]) -> None:
+        """Add a job of one step."""
+        self.add(each() for each in [step])
+
+    async def _work(self) -> None:
+        while self._jobs:
+            await take_turn()
+            try:
+                for _ in self._jobs[0]:
+                    await take_turn()
+            except Exception as error:
+                logger.bug("background work failed", error)
+            self._jobs.popleft()

@@ -10,10 +10,10 @@ from race_server.support import logger
 class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
-        self._closed = False
+        self.closed = False
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
-        if self._closed:
+        if self.closed:
             work.close()
             return
         task = asyncio.create_task(work)
@@ -21,7 +21,7 @@ class Tasks:
         task.add_done_callback(self._ended)
 
     async def close(self) -> None:
-        self._closed = True
+        self.closed = True
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)

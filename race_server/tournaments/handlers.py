@@ -16,6 +16,7 @@ from race_server.parties.visits import invited_to
 from race_server.protocol import tournament as protocol
 from race_server.tournaments import founding, indexes, views
 from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.topic import TournamentTopic
 from race_server.tournaments.tournament_type import TournamentAggregate
 
 routes = Routes[TournamentServices]()
@@ -67,7 +68,9 @@ async def read_tournament(
                 await invited_to(services.parties, caller, code, "tournament")
         state = await _follow(services, caller, code)
     elif request.follow is False:
-        services.broadcasters.unfollow(caller.subscriber, code)
+        for topic in caller.topics_of(TournamentTopic):
+            if topic.code == code:
+                topic.unsubscribe(caller)
     return views.tournament_state(state, caller.player, caller.clock())
 
 
@@ -178,8 +181,15 @@ async def _tell(
 async def _follow(services: TournamentServices, caller: Caller, code: str) -> Tournament:
     aggregate = services.tournaments.open(code)
     state = await aggregate.ask()
-    caller.require_connected()
-    services.broadcasters.follow(aggregate, caller.subscriber, caller.player)
+    others = [topic for topic in caller.topics_of(TournamentTopic) if topic.code != code]
+    if len(others) >= (limit := caller.limits.connection_matches):
+        raise Refusal(
+            "limit",
+            "too_many_followed_tournaments",
+            "one connection can follow {most} tournaments at most",
+            most=limit,
+        )
+    TournamentTopic.subscribe(caller, aggregate, services.topics).follow(caller)
     return state
 
 

@@ -3,12 +3,13 @@
 A connection is unnamed until it is a websocket that has said `hello`, so plain HTTP always is.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
 from websockets.frames import CloseCode
 
 from race_server.support.clock import Clock
+from race_server.support.deadlines import Deadlines
 from race_server.support.limits import Limits
 
 
@@ -25,15 +26,13 @@ class Connection(Protocol):
 class Connections:
     """A node's open connections, held to the limits `hello_seconds` and `unnamed_connections`."""
 
-    def __init__(
-        self, limits: Limits, clock: Clock, is_named: Callable[[Connection], bool]
-    ) -> None:
+    def __init__(self, limits: Limits, clock: Clock, deadlines: Deadlines) -> None:
         self._limits = limits
         self._clock = clock
-        self._is_named = is_named
+        self._deadlines = deadlines
         self._open: set[Connection] = set()
         # When the time of each unnamed connection runs out, the earliest first.
-        self._deadlines: dict[Connection, int] = {}
+        self._unnamed: dict[Connection, int] = {}
 
     def __len__(self) -> int:
         return len(self._open)
@@ -45,24 +44,29 @@ class Connections:
     def add(self, connection: Connection) -> None:
         """Give a connection `hello_seconds` from now, whether it is new or known."""
         self._open.add(connection)
-        self._deadlines.pop(connection, None)
-        self._deadlines[connection] = self._clock() + self._limits.hello_seconds * 1000
-        if len(self._deadlines) > self._limits.unnamed_connections:
+        self._unnamed.pop(connection, None)
+        due = self._unnamed[connection] = self._clock() + self._limits.hello_seconds * 1000
+        self._deadlines.set(due, self._close_overdue)
+        if len(self._unnamed) > self._limits.unnamed_connections:
             # The oldest goes, so that a crowd of silent connections keeps no player out.
-            self._stop_waiting(next(iter(self._deadlines)), "unnamed_connections")
+            self._close_unnamed(next(iter(self._unnamed)), "unnamed_connections")
 
     def discard(self, connection: Connection) -> None:
         self._open.discard(connection)
-        self._deadlines.pop(connection, None)
+        self._unnamed.pop(connection, None)
 
-    def close_overdue(self) -> None:
-        """Close the unnamed connections whose time has run out. Call it on every tick."""
-        now = self._clock()
-        for connection, deadline in list(self._deadlines.items()):
-            if now > deadline or self._is_named(connection):
-                self._stop_waiting(connection, "hello_seconds")
+    def named(self, connection: Connection) -> None:
+        """It has said `hello`, and may stay."""
+        self._unnamed.pop(connection, None)
 
-    def _stop_waiting(self, connection: Connection, limit: str) -> None:
-        del self._deadlines[connection]
-        if not self._is_named(connection):
-            connection.close(CloseCode.POLICY_VIOLATION, f"no hello in time (limit {limit})")
+    def _close_overdue(self) -> None:
+        while self._unnamed:
+            connection, due = next(iter(self._unnamed.items()))
+            if due > self._clock():
+                self._deadlines.set(due, self._close_overdue)
+                return
+            self._close_unnamed(connection, "hello_seconds")
+
+    def _close_unnamed(self, connection: Connection, limit: str) -> None:
+        del self._unnamed[connection]
+        connection.close(CloseCode.POLICY_VIOLATION, f"no hello in time (limit {limit})")

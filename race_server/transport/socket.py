@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
+from functools import partial
 from http import HTTPStatus
 from typing import Protocol, cast
 
@@ -19,7 +20,7 @@ from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_
 from race_server.transport.responses import DEFAULT_HEADERS
 from race_server.transport.writer import Writer
 
-# Bytes parsed in one turn of the loop, so that a flood on one socket holds up no other.
+# Bytes parsed in one step, so that a flood on one socket holds up no other.
 _SLICE = 4096
 # Up to this many bytes, as of a move, are parsed at once. More, and a handshake, wait their turn.
 _LIGHT = 256
@@ -45,6 +46,8 @@ class SocketOwner(Protocol):
     """Decides which sockets are let in, and is told when they come and go."""
 
     writer: Writer
+    # For handshakes, long reads and hang-ups, of which a crowd brings thousands at once.
+    backlog: pacing.Backlog
     limits: Limits
 
     def opened(self, socket: "Socket") -> None: ...
@@ -76,14 +79,13 @@ class Socket(asyncio.Protocol):
         self.heard = False
         self._owner = owner
         self._protocol = _Protocol(max_size=owner.limits.frame_bytes)
-        self._reading: asyncio.Task[None] | None = None
         self._short = min(SHORT, owner.limits.frame_bytes)
         # Bytes that the parser holds of an unfinished frame. Only at 0 can it be bypassed.
         self._unparsed = 0
         self._fragments: bytearray | None = None
         self._binary = False
         self._outbox: list[bytes] = []
-        self._urgent = False
+        self._has_reply = False
         self._closing: asyncio.TimerHandle | None = None
 
     @property
@@ -102,12 +104,11 @@ class Socket(asyncio.Protocol):
         self._owner.opened(self)
 
     def eof_received(self) -> bool:
-        # A whole audience can hang up at once, and the loop would close all its sockets in one go.
-        pacing.call_in_turn(self._close_in_reply)
+        self._owner.backlog.call(self._close_in_reply)
         return True
 
     def connection_lost(self, error: Exception | None) -> None:
-        pacing.call_in_turn(self._clear_up)
+        self._owner.backlog.call(self._clear_up)
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
@@ -117,7 +118,7 @@ class Socket(asyncio.Protocol):
             self._parse(data)
         else:
             self._transport.pause_reading()
-            self._reading = asyncio.create_task(self._read_in_turns(data))
+            self._read_later(data, 0)
 
     def accept(self, request: Request) -> bool:
         """Answer a websocket handshake, and tell whether it succeeded."""
@@ -131,11 +132,11 @@ class Socket(asyncio.Protocol):
         response.headers.update(DEFAULT_HEADERS)
         self._respond(response)
 
-    def send(self, frame: bytes, urgent: bool = False) -> None:
-        """Queue a frame from `framed`. Sockets with an urgent one, a reply, are written first."""
-        if not self._outbox or (urgent and not self._urgent):
-            self._urgent = urgent
-            self._owner.writer.add(self, urgent)
+    def send(self, frame: bytes, is_reply: bool = False) -> None:
+        """Queue a frame from `framed`. Sockets with a reply are written first."""
+        if not self._outbox or (is_reply and not self._has_reply):
+            self._has_reply = is_reply
+            self._owner.writer.add(self, is_reply)
         self._outbox.append(frame)
 
     def flush(self) -> None:
@@ -146,7 +147,6 @@ class Socket(asyncio.Protocol):
                 self._write(data)
 
     def ping(self) -> None:
-        """Queue a ping. It waits with the pushes, so that pinging a crowd holds up no move."""
         self.send(_PING)
 
     def close(self, code: int, reason: str) -> None:
@@ -167,18 +167,20 @@ class Socket(asyncio.Protocol):
             self._protocol.send_response(response)
             self._send_protocol_data()
 
-    async def _read_in_turns(self, data: bytes) -> None:
-        for start in range(0, len(data), _SLICE):
-            while self.receiver and self.receiver.busy:  # noqa: ASYNC110 - time bears on it too
-                await asyncio.sleep(_BUSY_WAIT)
-            await pacing.take_turn()
-            if self._transport.is_closing():
-                return
-            self.heard = True
-            self._parse(data[start : start + _SLICE])
-            await asyncio.sleep(0)
-        self._reading = None
-        if not self._transport.is_closing():
+    def _read_later(self, data: bytes, start: int) -> None:
+        self._owner.backlog.call(partial(self._read_slice, data, start))
+
+    def _read_slice(self, data: bytes, start: int) -> None:
+        if self._transport.is_closing():
+            return
+        if self.receiver and self.receiver.busy:
+            asyncio.get_running_loop().call_later(_BUSY_WAIT, self._read_later, data, start)
+            return
+        self.heard = True
+        self._parse(data[start : start + _SLICE])
+        if start + _SLICE < len(data):
+            self._read_later(data, start + _SLICE)
+        elif not self._transport.is_closing():
             self._transport.resume_reading()
 
     def _parse(self, data: bytes) -> None:

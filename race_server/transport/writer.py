@@ -1,69 +1,71 @@
-"""Schedules writes to sockets: one write for all that a socket has waiting, and replies first."""
+"""Writes to each socket once for all that it has waiting: replies first, and then pushes."""
 
 import asyncio
-from collections import deque
-from time import perf_counter
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-# Seconds for pushes in one turn of the loop. A racer's move waits for one turn at a time, not for
-# a whole crowd of spectators.
-_SLICE = 0.0005
-# On a busy node the turns are long, and pushes get this share of the time between them instead.
-_SHARE = 0.5
-_LONGEST_SLICE = 0.006
+from race_server.protocol import Codec, Push
+from race_server.support.pacing import Backlog
+from race_server.support.tasks import Tasks
+from race_server.transport.frames import framed
+
+# Writing to more sockets than this would hold up the next move, so it is done as long work.
+CROWD = 200
+_SOCKETS_A_STEP = 16
+
+
+class Outbox(Protocol):
+    """Where replies and pushes are sent. A websocket is one, which nothing above needs to know."""
+
+    @property
+    def codec(self) -> Codec: ...
+
+    def send(self, frame: bytes, is_reply: bool = False) -> None:
+        """Queue a frame without waiting. Frames go out in the order in which they were queued."""
 
 
 class Flushable(Protocol):
     def flush(self) -> None: ...
 
 
+def broadcast(outboxes: Iterable[Outbox], *pushes: Push) -> None:
+    """Queue the same pushes for many connections, encoding them once for each codec."""
+    encoded: dict[bool, bytes] = {}
+    for outbox in outboxes if pushes else ():
+        codec = outbox.codec
+        if (frames := encoded.get(codec.binary)) is None:
+            frames = encoded[codec.binary] = b"".join([framed(codec, each) for each in pushes])
+        outbox.send(frames)
+
+
 class Writer:
-    """Flushes urgent sockets on the next turn of the loop, and all else in slices of time.
+    """The tick ends with `flush`. What is sent outside a tick goes in the loop's next turn."""
 
-    Making pushes has the first half of each slice. It is cheaper than writing, so it runs ahead,
-    and a socket whose turn comes gets all that has happened by then in one write.
-    """
-
-    def __init__(self) -> None:
-        self._urgent: list[Flushable] = []
-        self._later: deque[Flushable] = deque()
-        self._makers: deque[Flushable] = deque()
-        self._scheduled = False
+    def __init__(self, tasks: Tasks) -> None:
+        self._with_replies: list[Flushable] = []
+        self._with_pushes: list[Flushable] = []
+        self._crowds = Backlog(tasks)
         self._call_soon = asyncio.get_running_loop().call_soon
 
-    def add(self, socket: Flushable, urgent: bool) -> None:
-        (self._urgent if urgent else self._later).append(socket)
-        if not self._scheduled:
-            self._schedule()
+    def add(self, socket: Flushable, has_reply: bool) -> None:
+        if not (self._with_replies or self._with_pushes):
+            self._call_soon(self.flush)
+        (self._with_replies if has_reply else self._with_pushes).append(socket)
 
-    def add_maker(self, queue: Flushable) -> None:
-        """Its `flush` makes a few pushes, and hands them to their sockets."""
-        self._makers.append(queue)
-        if not self._scheduled:
-            self._schedule()
-
-    def _schedule(self) -> None:
-        self._scheduled = True
-        self._call_soon(self._write, perf_counter())
-
-    def _write(self, asked_at: float) -> None:
-        try:
-            sockets, self._urgent = self._urgent, []
-            for socket in sockets:
-                socket.flush()
-            now = perf_counter()
-            share = min(_LONGEST_SLICE, max(_SLICE, (now - asked_at) * _SHARE))
-            _flush(self._makers, now + share / 2)
-            _flush(self._later, now + share)
-        finally:
-            self._scheduled = False
-            if self._urgent or self._later or self._makers:
-                self._schedule()
+    def flush(self) -> None:
+        at_once, self._with_replies = self._with_replies, []
+        with_pushes, self._with_pushes = self._with_pushes, []
+        if len(with_pushes) > CROWD:
+            self._crowds.add(_flush_in_steps(with_pushes))
+        else:
+            at_once += with_pushes
+        for socket in at_once:
+            socket.flush()
 
 
-def _flush(waiting: deque[Flushable], until: float) -> None:
-    """At least one, so that neither kind can starve the other."""
-    while waiting:
-        waiting.popleft().flush()
-        if perf_counter() >= until:
-            break
+def _flush_in_steps(sockets: list[Flushable]) -> Iterator[None]:
+    """Pushes that come while a socket waits for its step share its one write."""
+    for start in range(0, len(sockets), _SOCKETS_A_STEP):
+        for socket in sockets[start : start + _SOCKETS_A_STEP]:
+            socket.flush()
+        yield

@@ -12,7 +12,7 @@ import pytest
 from benchmarks import release, report, servers
 from benchmarks.stalls.stages import Theatre
 from benchmarks.suites import SUITES, sizes
-from benchmarks.suites.rooms import OLD_CLIENTS, PEERS, REDIS, RELEASE
+from benchmarks.suites.rooms import PEERS, REDIS, RELEASE
 from benchmarks.suites.suite import Target
 from tests.support.needs import need
 
@@ -41,7 +41,7 @@ def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
     no_history = {"GIT_DIR": str(tmp_path / "absent")}
     only = [f"--only={SOME[name]}"] if name in SOME else []
     done = run("benchmarks", name, *TINY, *only, "--no-peers", f"--out={tmp_path}", **no_history)
-    assert f"{release.FIRST_RELEASE} can't be unpacked" in done.stderr
+    assert f"{release.LAST_RELEASE} can't be unpacked" in done.stderr
     assert f"### {SUITES[name].title}" in done.stdout, done.stderr
     rounds = json.loads((tmp_path / f"{name}.json").read_text())
     for target in SUITES[name].targets:
@@ -75,7 +75,7 @@ def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
     assert f"| Server and Redis µs a move | {REDIS} | {RELEASE} | " in done.stdout, done.stderr
     assert "not run" not in done.stdout
     assert [set(each) for each in json.loads((tmp_path / "paced.json").read_text())] == [
-        {REDIS, OLD_CLIENTS, RELEASE}
+        {REDIS, RELEASE}
     ]
     assert trace.read_text() == "ran"
 

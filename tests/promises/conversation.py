@@ -53,11 +53,9 @@ async def _race(code, ada, bo, cy, bo_again):
     for push in ("progress", "audience"):
         await ada.push(push)
     await cy.ok("unwatch", match=code)
-    board = (await bo_again.ok("join", match=code, lean=True))["board"]
+    board = (await bo_again.ok("join", match=code))["board"]
     await bo.push("replaced")
-    for n, kind in ((1, "progress"), (2, "counts")):
-        await bo_again.ok("move", match=code, n=n, moves=[WIN[n - 1]])
-        await bo_again.push(kind)
+    await bo_again.ok("move", match=code, n=1, moves=[WIN[0]])
     await bo.ok("resign", match=code)
     await ada.ok("hand_over", match=code, player=bo.player)
     await bo.ok("end", match=code)
@@ -98,12 +96,12 @@ async def _teams(ada, bo):
 
 async def _ahead(ada):
     code = (await ada.ok("create", seed=SEED, countdown=0.01))["match"]
-    await ada.ok("join", match=code, ahead=True)
+    await ada.ok("join", match=code)
     await ada.ok("start", match=code)
     await ada.push("started", lambda push: push["match"] == code)
     await ada.ok("move", match=code, n=1, moves=["s-w"])
     await ada.ok("undo", match=code, n=2)
-    await ada.ok("join", match=code, ahead=True)
+    await ada.ok("join", match=code)
     await ada.ok("end", match=code)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+from collections import defaultdict
 
 import msgpack
 from websockets.asyncio.client import connect
@@ -150,5 +151,6 @@ async def record(wire, code):
 
 
 def row(frame, wire):
-    """A player's row in a frame, or an empty one."""
-    return next((each for each in frame["players"] if each["player"] == wire.player), {})
+    """A player's row in a frame. Without one, as in many a `progress`, each field is None."""
+    rows = (each for each in frame["players"] if each["player"] == wire.player)
+    return next(rows, defaultdict(lambda: None))

@@ -28,7 +28,7 @@ async def signed_in(
     """A client that is this profile's player. A name that the server gives it is remembered."""
     server, name = server_address(server), load_identity(profile).name
     token = token_for(server, profile) or await _settle_token(server, profile, confirm, timeout)
-    async with Client(server, name=name, token=token, timeout=timeout, ahead=True) as client:
+    async with Client(server, name=name, token=token, timeout=timeout) as client:
         if client.name != name:
             name = load_identity(profile, client.name).name
         try:

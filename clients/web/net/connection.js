@@ -227,7 +227,7 @@ class Connection {
   #watch(socket) {
     this.#watchdog = new Watchdog(() => {
       const wanted = !document.hidden && (this.#inMatch || this.#waiting.size > 0);
-      if (wanted) this.#timed("ping", { at_once: true }).catch(() => {});
+      if (wanted) this.#timed("ping", {}).catch(() => {});
       return wanted;
     });
     this.#watchdog.failed().then(() => this.#drop(socket));
@@ -239,7 +239,7 @@ class Connection {
     if (this.refusal) return;
     if (!socket) return this.#reconnect();
     if (!this.online) return;
-    this.#timed("ping", { at_once: true }).catch(() => {});
+    this.#timed("ping", {}).catch(() => {});
     setTimeout(() => this.#heard === heard && this.#drop(socket), SILENCE_LIMIT);
   }
 

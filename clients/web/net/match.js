@@ -2,7 +2,6 @@
 
 import { Listeners } from "../base/listeners.js";
 import { Refusal, server } from "./connection.js";
-import { asProgress } from "./counts.js";
 import { leave, leaveWithPage } from "./leaving.js";
 import { followParty } from "./party.js";
 import { Seat } from "./seat.js";
@@ -52,8 +51,7 @@ export class Match {
     server.pushes.listen(signal, (push) => {
       if (push.type === "tournament_changed") return;
       if (!("match" in push && this.#concerns(push))) return;
-      const whole = push.type === "counts" ? asProgress(push, this.state) : push;
-      if (this.#apply(whole)) this.#tell(whole);
+      if (this.#apply(push)) this.#tell(push);
     });
     leaveWithPage(this, signal);
   }
@@ -135,7 +133,7 @@ export class Match {
     // Still watching a race that one has joined would show the rivals' cards.
     if (this.watching && !this.seated) await this.ask("unwatch");
     this.seat?.suspend();
-    const reply = await this.ask("join", { ahead: true, lean: true });
+    const reply = await this.ask("join");
     Object.assign(this.state, reply);
     if (!this.seated) this.watching = null;
     this.you = reply.you;
@@ -200,13 +198,18 @@ export class Match {
 
   /**
    * Take a push into the state. False for one that only a newer server knows, which is ignored.
-   * @param {Exclude<Extract<Push, {match: string}>, {type: "counts"}>} push
+   * @param {Extract<Push, {match: string}>} push
    */
   #apply(push) {
     const { state } = this;
     switch (push.type) {
+      case "progress": {
+        const rows = push.whole ? push.players : [...state.players, ...push.players];
+        const latest = new Map(rows.map((row) => [row.player, row]));
+        Object.assign(state, push).players = [...latest.values()].sort((a, b) => a.place - b.place);
+        break;
+      }
       case "lobby":
-      case "progress":
       case "audience":
       case "par":
         Object.assign(state, push);

@@ -1,94 +1,69 @@
-"""Tells a match's racers how it stands, and says how long that may wait for more moves."""
+"""The push `progress`: which rows each receiver is shown, and what has changed in them."""
 
-from collections.abc import Iterable, Mapping
-from time import monotonic
+from collections.abc import Iterable, Iterator, Mapping
 
-from msgspec import UNSET
+from msgspec.structs import replace
 
-from engine.race import Race, Seat, ranked, waiting
+from engine.race import Race, ranked
 from race_server.matches import views
-from race_server.matches.pushes import scoreboard
-from race_server.protocol import pushes
-from race_server.transport.push_queue import Parcel
-from race_server.transport.subscriber import Subscriber
+from race_server.protocol.pushes import Progress
+from race_server.protocol.state import Player
+from race_server.runtime.topics import Subscriber
+from race_server.transport.writer import Outbox, broadcast
 
+# In a larger field a racer is shown only the leaders and their own neighbours, so that a player's
+# traffic does not grow with the field.
 WHOLE_FIELD = 16
-# In seconds. Each push costs a write to every socket, which is most of what a move costs.
-_LONGEST_HOLD = 0.12
-_LARGE_FIELD_HOLD = 0.045
-_SHORTEST_HOLD = 0.02
-_TO_REACH_ONE = 0.00005
-# Reaching this many uses a whole hold up. Their pushes are only kept apart, or making them would
-# take the time that writing them needs.
-_CROWD, _CROWD_GAP = 2_000, 0.06
-# How long a racer's place may lag in a large field, while none of the rows that they see has moved.
-_LONGEST_LAG = 0.2
+_LEADERS = 5
+# This many racers with adjacent places share their rows, which include one more on either side.
+_BAND = 4
 
 
-def hold_seconds(race: Race, followers: int, waited: float, last_push_at: float) -> float:
-    """How much longer a move waits for others to share its push.
+class Receiver:
+    """A connection that follows a race, as a racer or a spectator.
 
-    Reaching a crowd uses that time up, and so does what it has `waited` for its commit.
-    """
-    if followers >= _CROWD:
-        return max(0, last_push_at + _CROWD_GAP - monotonic())
-    is_large = len(race.seats) > WHOLE_FIELD
-    hold = _LARGE_FIELD_HOLD if is_large else _LONGEST_HOLD - followers * _TO_REACH_ONE
-    return max(_SHORTEST_HOLD, hold - waited)
-
-
-class RacerProgress:
-    """The players in `lean` get `counts` for as long as only counts have changed.
-
-    In a large field a move goes first to those who see its row, and to the rest a little later.
+    `shown` is the whole `progress` that its pushes add up to. It is None after a reply or another
+    push has given it rows, and the next `progress` is then a whole one.
     """
 
-    def __init__(self) -> None:
-        self.lean: set[str] = set()
-        # What the other fields of the last whole rows followed from.
-        self._told: object = None
-        self._seats_told: Mapping[int, Seat] = {}
-        self._all_told_at = 0.0
-        self._lagging = False
-
-    @property
-    def overdue(self) -> bool:
-        """Whether those who were left out must be told, though nothing more has happened."""
-        return self._lagging and monotonic() >= self._all_told_at + _LONGEST_LAG
-
-    def start_over(self) -> None:
-        """Somebody's rows have come by another way, so the next push is a whole one."""
-        self._told = None
-
-    def parcels(self, race: Race, seated: Mapping[str, Subscriber]) -> Iterable[Parcel]:
-        told, self._told = self._told, (race.table, race.live_racers, len(race.next_steps))
-        if len(race.seats) > WHOLE_FIELD:
-            return self._by_band(race, seated, only_counts=told == self._told)
-        if not self.lean or told != self._told:
-            return _whole(race, seated)
-        lean = [each for player, each in seated.items() if player in self.lean]
-        others = {player: each for player, each in seated.items() if player not in self.lean}
-        return [(lean, [_counts(race)]), *(_whole(race, others) if others else ())]
-
-    def _by_band(
-        self, race: Race, seated: Mapping[str, Subscriber], only_counts: bool
-    ) -> Iterable[Parcel]:
-        order, before, now = ranked(race), self._seats_told, monotonic()
-        moved = [at for at, seat in enumerate(order) if seat is not before.get(seat.number)]
-        bands = dict.fromkeys(scoreboard.bands_showing(moved))
-        is_seen_by_all = not only_counts or any(at < scoreboard.LEADERS for at in moved)
-        self._seats_told = race.seats
-        self._lagging = not is_seen_by_all and now < self._all_told_at + _LONGEST_LAG
-        if not self._lagging:
-            self._all_told_at = now
-            bands |= dict.fromkeys(scoreboard.all_bands(order))
-        return scoreboard.band_parcels(race, order, views.progress(race, []), seated, bands)
+    def __init__(self, subscriber: Subscriber) -> None:
+        self.subscriber = subscriber
+        self.outbox = subscriber.outbox
+        self.shown: Progress | None = None
 
 
-def _whole(race: Race, seated: Mapping[str, Subscriber]) -> Iterable[Parcel]:
-    return scoreboard.parcels(race, views.progress(race, []), WHOLE_FIELD, seated)
+def show_progress(receivers: Iterable[Receiver], whole: Progress) -> None:
+    """Push each receiver what has changed for it. Those who were shown the same share a frame."""
+    groups: dict[int, tuple[Progress | None, list[Outbox]]] = {}
+    for receiver in receivers:
+        before, receiver.shown = receiver.shown, whole
+        if group := groups.get(id(before)):
+            group[1].append(receiver.outbox)
+        else:
+            groups[id(before)] = before, [receiver.outbox]
+    for before, outboxes in groups.values():
+        if before != whole:
+            broadcast(outboxes, _changes(before, whole))
 
 
-def _counts(race: Race) -> pushes.Counts:
-    rows = [(seat.who.player, seat.run.board.home, seat.run.moves) for seat in ranked(race)]
-    return pushes.Counts(race.table.match, rows, waiting.idle_at(race) or UNSET, views.teams(race))
+def _changes(before: Progress | None, after: Progress) -> Progress:
+    known = {row.player: row for row in before.players} if before else {}
+    if known.keys() != {row.player for row in after.players}:
+        return after
+    changed = [row for row in after.players if row != known[row.player]]
+    return replace(after, players=changed, whole=False)
+
+
+def rows_for_racers(
+    race: Race, racers: Mapping[str, Receiver], whole_up_to: int
+) -> Iterator[tuple[Iterable[Receiver], list[Player]]]:
+    """Groups of `racers`, each with the rows that it is shown."""
+    if not racers:
+        return
+    rows = views.rows(race.table, enumerate(ranked(race), 1))
+    if len(rows) <= whole_up_to:
+        yield racers.values(), rows
+        return
+    for start in range(0, len(rows), _BAND):
+        if band := [racers[x.player] for x in rows[start : start + _BAND] if x.player in racers]:
+            yield band, rows[:_LEADERS] + rows[max(_LEADERS, start - 1) : start + _BAND + 1]

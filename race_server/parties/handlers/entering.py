@@ -1,5 +1,8 @@
 """Finding a match, and getting into and out of it."""
 
+import contextlib
+from collections.abc import Iterator
+
 from msgspec.structs import asdict
 
 from engine.race import commands as cmd
@@ -9,14 +12,14 @@ from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.matches import views
-from race_server.matches.lookahead import ahead_of
 from race_server.matches.lookup import named_match
+from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.scene import BOARDS_FOLLOWED, Choice, Scene
+from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties import overlays, visits
-from race_server.parties.attendance import entering, leave_match
 from race_server.parties.services import PartyServices
+from race_server.parties.topic import PartyTopic
 from race_server.protocol import replies, requests
-from race_server.support.pacing import take_turn
 
 routes = Routes[PartyServices]()
 
@@ -36,10 +39,11 @@ async def look(services: PartyServices, caller: Caller, request: requests.Look) 
 @routes.handles(requests.Join)
 async def join(services: PartyServices, caller: Caller, request: requests.Join) -> replies.Joined:
     match, player = named_match(services.matches, caller, request.match), caller.player
-    with entering(services, caller, match):
+    with _subscribing(services, caller, match) as topic:
         visit = await visits.visit(services, caller, match.code)
         joining = _joining(caller, visit)
-        await visits.enter(services, caller, visit, seated=True)
+        await visits.enter(services, caller, topic, visit, seated=True)
+        topic.require_subscribed(caller)
         match.present[caller.session] = player
         commands: list[cmd.Command] = [joining, cmd.Connect(player, caller.session)]
         commands.append(cmd.RestoreHost())
@@ -49,19 +53,15 @@ async def join(services: PartyServices, caller: Caller, request: requests.Join) 
             commands.append(cmd.Ready(player))
         race = await match.ask(*commands)
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
+        topic.require_subscribed(caller)
         seat = race.own_seat(player)
         match.present[caller.session] = player
-        services.match_broadcasters.of(match).seat(
-            caller.subscriber, player, caller.session, request.ahead, request.lean
-        )
-        caller.note_ahead(match.code, wanted=request.ahead)
+        topic.seat(caller)
     (you,) = views.rows_of(race, [seat])
     position = views.own_position(race, seat)
     state = visits.match_state(services, caller, race, visit)
-    joined = replies.Joined(**asdict(state), you=you, **position._asdict())
-    if request.ahead:
-        joined.ahead = ahead_of(race, seat.run.board.stock)
-    return joined
+    ahead = views.cards_ahead(race, seat.run.board.stock)
+    return replies.Joined(**asdict(state), you=you, **position._asdict(), ahead=ahead)
 
 
 @routes.handles(requests.Watch)
@@ -77,32 +77,32 @@ async def watch(
             most=BOARDS_FOLLOWED,
         )
     match, player = named_match(services.matches, caller, request.match), caller.player
-    with entering(services, caller, match):
+    with _subscribing(services, caller, match) as topic:
         visit = await visits.visit(services, caller, match.code)
         if request.unseen:
             await overlays.enter(services, caller, visit)
         else:
-            await visits.enter(services, caller, visit, seated=False)
+            await visits.enter(services, caller, topic, visit, seated=False)
+        topic.require_subscribed(caller)
         race = match.state or visit.race
         if race.table.is_host(player) and not race.seat_of(player):
             match.present[caller.session] = player
             await match.ask(cmd.Connect(player, caller.session), cmd.RestoreHost())
         elif player in race.table.awaited:
             await match.ask(cmd.Excuse((player,)))
-        await take_turn()
-        caller.require_connected()
         if match.state is None:
             await match.ask()
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         choice = Choice(follow, 0 if follow is not None else request.offset)
-        broadcaster = services.match_broadcasters.of(match)
-        scene = broadcaster.watch(caller.subscriber, player, choice, request.skip_delay)
-        services.party_broadcasters.hold_chat(caller.subscriber, broadcaster)
-    state = visits.match_state(services, caller, broadcaster.race, visit, scene)
-    if (crowd := broadcaster.crowd) and crowd.scene is scene:
+        topic.require_subscribed(caller)
+        scene = topic.watch(caller, choice, request.skip_delay)
+        for party in caller.topics_of(PartyTopic):
+            party.hold_chat(caller, topic)
+    state = visits.match_state(services, caller, topic.state, visit, scene)
+    if (crowd := topic.crowd) and crowd.scene is scene:
         state.chat = [line for line in state.chat if not crowd.withholds(line)]
     elif not scene.race.table.finish:
-        own = Scene(broadcaster.race).row_of(player)
+        own = Scene(topic.state).row_of(player)
         state.players = scene.with_own_result(state.players, own)
     return replies.Watched(**asdict(state), **scene.first_sight(choice)._asdict())
 
@@ -110,10 +110,10 @@ async def watch(
 @routes.handles(requests.Unwatch)
 async def unwatch(services: PartyServices, caller: Caller, request: requests.Unwatch) -> None:
     match = named_match(services.matches, caller, request.match)
-    if broadcaster := services.match_broadcasters.find(match):
-        broadcaster.unwatch(caller.subscriber)
-    if not (broadcaster and broadcaster.holds(caller.subscriber, caller.player)):
-        leave_match(services, caller, match)
+    if isinstance(topic := caller.topics.get(match.log), MatchTopic):
+        topic.unwatch(caller)
+        if not topic.pushes_to(caller):
+            _unsubscribe(caller, topic)
 
 
 @routes.handles(requests.Leave)
@@ -121,7 +121,40 @@ async def leave(services: PartyServices, caller: Caller, request: requests.Leave
     match = named_match(services.matches, caller, request.match)
     player, session = caller.player, caller.session
     await match.ask(cmd.Leave(player, session), cmd.Disconnect(player, session))
-    leave_match(services, caller, match)
+    if isinstance(topic := caller.topics.get(match.log), MatchTopic):
+        _unsubscribe(caller, topic)
+
+
+@contextlib.contextmanager
+def _subscribing(
+    services: PartyServices, caller: Caller, match: MatchAggregate
+) -> Iterator[MatchTopic]:
+    """Subscribe to a match, and take that back if the first try to get in is refused."""
+    is_new = match.log not in caller.topics
+    entered, limit = caller.topics_of(MatchTopic), caller.limits.connection_matches
+    if is_new and len(entered) >= limit:
+        over = (x for x in entered if x.aggregate.state is None or x.state.table.finish)
+        if not (oldest := next(over, None)):
+            raise Refusal(
+                "limit",
+                "too_many_matches",
+                "one connection can be in {most} running matches at most",
+                most=limit,
+            )
+        _unsubscribe(caller, oldest)
+    topic = MatchTopic.subscribe(caller, match, services.topics)
+    try:
+        yield topic
+    except Refusal:
+        if is_new:
+            _unsubscribe(caller, topic)
+        raise
+
+
+def _unsubscribe(caller: Caller, match: MatchTopic) -> None:
+    for party in caller.topics_of(PartyTopic):
+        party.leave_match(caller, match)
+    match.unsubscribe(caller)
 
 
 def _joining(caller: Caller, visit: visits.Visit) -> cmd.Join:

@@ -8,6 +8,7 @@ from race_server.gateway.routes import Routes
 from race_server.parties import indexes, overlays, views
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.services import PartyServices
+from race_server.parties.topic import PartyTopic
 from race_server.parties.visits import arrive, invited_to
 from race_server.protocol import party as protocol
 from race_server.runtime.codes import kind_of
@@ -23,18 +24,26 @@ _LOOKED_THROUGH = 50
 async def read_party(
     services: PartyServices, caller: Caller, request: protocol.Party
 ) -> protocol.PartyState:
-    followed = services.party_broadcasters
     if request.unseen:
         party = await overlays.invited_to(services, caller, request.party)
         return views.party_state(await services.follower.settle(party.code))
     party = await services.follower.settle((await invited_to(services, caller, request.party)).code)
     aggregate = services.parties.open(party.code)
+    followed = {x.code: x for x in caller.topics_of(PartyTopic) if x.is_followed_by(caller)}
     if request.follow:
-        caller.require_connected()
-        followed.enter(aggregate, caller.subscriber, caller.player, caller.session, None)
+        if len(followed.keys() - {party.code}) >= (limit := caller.limits.connection_matches):
+            raise Refusal(
+                "limit",
+                "too_many_parties",
+                "one connection can follow {most} parties at most",
+                most=limit,
+            )
+        if aggregate.state is None:
+            await aggregate.ask()
+        PartyTopic.subscribe(caller, aggregate, services.topics).follow(caller)
         await arrive(services, caller, party, invited=True, connected=True)
-    elif request.follow is False:
-        followed.unfollow(caller.subscriber, party.code)
+    elif request.follow is False and party.code in followed:
+        followed[party.code].unfollow(caller)
     return views.party_state(await aggregate.ask())
 
 

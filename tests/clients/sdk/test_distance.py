@@ -10,7 +10,7 @@ STOCK = deal(SEED).stock
 
 
 async def test_a_drawn_face_needs_no_reply(connect, proxy):
-    [seat] = await start_race(await connect(url=proxy.url, ahead=True))
+    [seat] = await start_race(await connect(url=proxy.url))
     proxy.delay = 0.2
     assert seat.board == deal(SEED).board
     for _ in range(4):

@@ -6,8 +6,8 @@ from tests.conformance import SEED, WIN
 from tests.support.racing import board_after, play_line, start_race
 
 
-async def test_a_move_shows_at_once_and_a_drawn_card_with_its_reply(connect):
-    [seat] = await start_race(await connect())
+async def test_a_move_shows_at_once_and_a_secret_card_with_its_reply(connect):
+    [seat] = await start_race(await connect(), undo="safe")
     seat.play(DRAW)
     seat.play("t1-c1")
     assert (seat.board.top("w"), seat.pending) == (FACE_DOWN, 2)

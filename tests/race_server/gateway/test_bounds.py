@@ -8,6 +8,7 @@ import pytest
 from websockets.server import ServerProtocol
 
 from engine.race import deadlines, read_record
+from race_server.gateway import routes
 from race_server.runtime import committer
 from race_server.support import pacing
 from race_server.support.limits import Limits
@@ -19,7 +20,7 @@ SHUFFLE = ["c1-c2", "c2-c1"]
 
 
 async def test_ghosts_play_out_in_slices_into_a_record_that_verifies(node, wires, monkeypatch):
-    monkeypatch.setattr(committer, "_DECIDING", 0)
+    monkeypatch.setattr(committer, "_TIME_TO_DECIDE", 0)
     ada, store = await wires(node), node.node.store
     steps = [(60_000 + n, move) for n, move in enumerate(["t1-c1", *SHUFFLE * 20])]
     kept = await ada.ok("keep", seed=SEED, runs=[{"name": "Bo", "steps": steps}] * 16)
@@ -39,7 +40,7 @@ async def test_ghosts_play_out_in_slices_into_a_record_that_verifies(node, wires
 
 
 async def test_a_crowd_takes_turns_in_order_even_if_some_give_up(monkeypatch):
-    monkeypatch.setattr(pacing, "SLICE", 0)
+    monkeypatch.setattr(pacing, "LONGEST_SLICE", 0)
     order = []
 
     async def work(number):
@@ -55,16 +56,38 @@ async def test_a_crowd_takes_turns_in_order_even_if_some_give_up(monkeypatch):
     assert order == [each for number in (0, *range(40, 50)) for each in (number, "others")]
 
 
-async def test_requests_that_wait_for_long_keep_nobody_out(monkeypatch):
-    monkeypatch.setattr(pacing, "_PLACE_KEPT", 0.01)
-    places = []
-    for _ in range(3 * pacing.ADMITTED):
-        pacing.admit(places.append)
-    assert len(places) == pacing.ADMITTED
-    await eventually(lambda: len(places) == 3 * pacing.ADMITTED)
-    for place in places:
-        place.close()
-    assert pacing._pacer().places == pacing.ADMITTED, "each place was given back once"
+async def test_paced_work_that_is_woken_together_goes_on_in_turns_and_can_time_out(monkeypatch):
+    monkeypatch.setattr(pacing, "LONGEST_SLICE", 0)
+    order, waiting, woken = [], [], asyncio.Event()
+
+    async def work():
+        with pytest.raises(TimeoutError):
+            async with asyncio.timeout(0):
+                await asyncio.Event().wait()
+        await pacing.take_turn()
+        waiting.append(True)
+        await woken.wait()
+        order.append("work")
+        asyncio.get_running_loop().call_soon(order.append, "others")
+        return "done"
+
+    crowd = asyncio.gather(*(pacing.paced(work) for _ in range(50)))
+    await eventually(lambda: len(waiting) == 50)
+    woken.set()
+    assert await crowd == ["done"] * 50
+    assert order == ["work", "others"] * 50
+
+
+async def test_requests_that_wait_for_long_keep_nobody_out(node, wires, monkeypatch):
+    crowd, asked = [await wires(node) for _ in range(5)], []
+    monkeypatch.setattr(routes, "RUNNING_HANDLERS", 2)
+    monkeypatch.setattr(routes, "_SLOW_HANDLER", 0.01)
+    dealt = asyncio.get_running_loop().create_future()
+    node.node.solver.fresh_seed = lambda: asked.append(True) or dealt
+    sent = [await wire.send("create") for wire in crowd]
+    await eventually(lambda: len(asked) == len(crowd))
+    dealt.set_result(SEED)
+    assert {(await x.reply(n))["type"] for x, n in zip(crowd, sent, strict=True)} == {"ok"}
 
 
 async def test_background_work_goes_a_few_at_a_time_and_a_failure_keeps_no_item_back():
@@ -80,13 +103,13 @@ async def test_background_work_goes_a_few_at_a_time_and_a_failure_keeps_no_item_
     assert await pacing.gather_in_turns(invert, range(1, 99)) == [1 / n for n in range(1, 99)]
     with pytest.raises(ZeroDivisionError):
         await pacing.gather_in_turns(invert, range(99))
-    assert len(crowds) == 98 + 99 and max(crowds) < pacing.ADMITTED
+    assert len(crowds) == 98 + 99 and max(crowds) < routes.RUNNING_HANDLERS
 
 
 async def test_a_crowd_with_no_time_to_spare_is_read_in_order_and_hears_each_line_once(
     node, wires, monkeypatch
 ):
-    monkeypatch.setattr(pacing, "SLICE", 0)
+    monkeypatch.setattr(pacing, "LONGEST_SLICE", 0)
     crowd = await asyncio.gather(*(wires(node, f"Guest {n}") for n in range(4)))
     code = await lobby(*crowd)
     lines = [f"{n} {'x' * 400}" for n in range(3)]

@@ -13,7 +13,7 @@ class Inbox(list):
     codec = JSON
     __hash__ = object.__hash__
 
-    def send(self, frame, urgent=False):
+    def send(self, frame, is_reply=False):
         self.append(frame)
 
 
@@ -41,10 +41,11 @@ async def test_a_race_is_played_through_the_handlers_alone(node):
     assert (refusal.code, refusal.fields["n"]) == ("illegal_move", 1)
 
 
-async def test_a_slow_request_holds_up_a_plain_ping_but_not_a_sign_of_life(node, wires):
+async def test_a_slow_request_holds_up_others_but_not_a_ping(node, wires):
     ada, dealt = await wires(node), asyncio.get_running_loop().create_future()
     node.node.solver.fresh_seed = lambda: dealt
-    sent = [await ada.send("create"), await ada.send("ping")]
+    sent = [await ada.send("create"), await ada.send("races")]
+    await ada.ok("ping")
     await ada.ok("ping", at_once=True)
     dealt.set_result(SEED)
     assert [(await ada.any_reply())["id"] for _ in sent] == sent

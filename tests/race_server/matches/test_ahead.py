@@ -13,11 +13,10 @@ def leaked(wire):
     return [frame for frame in wire.frames if "ahead" in frame]
 
 
-async def test_a_player_who_asks_always_has_the_next_three_cards(node, wires):
+async def test_a_racer_always_has_the_next_three_cards(node, wires):
     ada, bo, eve = [await wires(node, name) for name in ("Ada", "Bo", "Eve")]
     code = await lobby(ada, bo, undo="safe")
-    await eve.ok("watch", match=code, ahead=True)
-    await ada.ok("join", match=code, ahead=True)
+    await eve.ok("watch", match=code)
     await ada.ok("settings", match=code, undo="free")
     assert not leaked(ada)
     await ada.ok("start", match=code)
@@ -31,7 +30,7 @@ async def test_a_player_who_asks_always_has_the_next_three_cards(node, wires):
     assert refused["ahead"] == STOCK[4:7]
 
     again = await wires(node, token=ada.token, codec=JSON)
-    assert (await again.ok("join", match=code, ahead=True))["ahead"] == STOCK[4:7]
+    assert (await again.ok("join", match=code))["ahead"] == STOCK[4:7]
     repeats = await again.play(code, ["s-w", "t1-c1", "s-w"])
     repeats.append(await again.ok("undo", match=code, n=4))
     repeats += await again.play(code, ["s-w"] * 3, n=4)
@@ -39,24 +38,20 @@ async def test_a_player_who_asks_always_has_the_next_three_cards(node, wires):
     last = await again.play(code, ["s-w"] * 35, n=7)
     assert [reply["ahead"] for reply in last[-4:]] == [STOCK[-3:], STOCK[-2:], STOCK[-1:], []]
 
-    assert "ahead" not in await again.ok("join", match=code)
-    assert "ahead" not in await again.ok("undo", match=code, n=43)
-    await bo.play(code, ["s-w"])
     await eve.push("moved")
-    assert bo.pushes("started") and eve.pushes("started") and not leaked(bo) + leaked(eve)
+    assert eve.pushes("started") and not leaked(eve)
 
 
 @pytest.mark.parametrize("undo", ["safe", "off"])
 async def test_nothing_undrawn_is_sent_unless_undo_is_free(node, wires, undo):
     ada = await wires(node)
     code = await lobby(ada)
-    await ada.ok("join", match=code, ahead=True)
     await ada.ok("settings", match=code, undo=undo)
     await ada.ok("start", match=code)
     await ada.play(code, ["s-w", "t1-c1"])
     await ada.ask("undo", match=code, n=3)
     await ada.refused("out_of_order", "move", match=code, n=9, moves=["s-w"])
-    await ada.ok("join", match=code, ahead=True)
+    await ada.ok("join", match=code)
     assert ada.pushes("started") and not leaked(ada)
 
 
@@ -64,6 +59,6 @@ async def test_the_countdown_gives_nothing_away(node, wires):
     ada = await wires(node)
     code = await lobby(ada, countdown=60)
     await ada.ok("start", match=code)
-    assert (await ada.ok("join", match=code, ahead=True))["phase"] == "countdown"
+    assert (await ada.ok("join", match=code))["phase"] == "countdown"
     await ada.refused("wrong_phase", "move", match=code, n=1, moves=["s-w"])
     assert not leaked(ada)

@@ -5,7 +5,7 @@ import hashlib
 
 import pytest
 
-from engine.game import Board, Move, deal
+from engine.game import Board, deal
 from engine.race import read_record
 from tests.conformance import SEED, WIN
 from tests.support.racing import board_after
@@ -220,17 +220,3 @@ async def test_a_rematch_is_one_new_deal_for_everyone(launch, store_options, wir
     state = await bo.ok("join", match=following)
     assert (state["host"], state["settings"]["goal"]) == (ada.player, 52)
     assert (state["seed_chosen"], state["proven"]) == (False, True)
-
-
-async def test_progress_is_merged_and_stays_small_in_a_large_field(node, wires):
-    players = [await wires(node, f"P{number}") for number in range(40)]
-    code = await race(*players)
-    last = players[-1]
-    leading = next(n for n, move in enumerate(WIN, 1) if Move.parse(move).target[0] == "f")
-    await players[20].play(code, WIN[:leading])
-    await players[0].play(code, ["s-w"] * 39)
-    await players[0].push("progress", lambda push: row(push, players[0])["moves"] == 39)
-    push = await last.push("progress", lambda push: row(push, players[0])["moves"] == 39)
-    assert [each["place"] for each in push["players"]] == [1, 2, 3, 4, 5, 36, 37, 38, 39, 40]
-    assert (push["total"], push["players"][0]["name"]) == (40, "P20")
-    assert len(last.pushes("progress")) < 20

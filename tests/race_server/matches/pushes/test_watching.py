@@ -146,7 +146,8 @@ async def test_a_spectator_gets_all_rows_of_40_and_of_more_the_leaders_and_follo
     assert len((await cy.push("progress"))["players"]) == 40
     for wire in players[40:]:
         await wire.ok("join", match=code)
-    progress = await cy.push("progress", lambda push: push["total"] == 50)
+    await cy.push("progress", lambda push: push["total"] == 50)
+    progress = [push for push in cy.pushes("progress") if push["whole"]][-1]
     assert [each["place"] for each in progress["players"]] == [*range(1, 25), 31]
 
 
@@ -169,12 +170,12 @@ async def test_a_spectator_follows_a_page_or_a_list_and_can_stop(node, wires):
 
 async def test_no_frame_or_page_tells_the_seed_or_an_undrawn_card(node, wires):
     ada, bo, cy = [await wires(node, name) for name in ("Ada", "Bo", "Cy")]
-    code = await race(ada, bo, seed=None)
+    code = await race(ada, bo, seed=None, undo="safe")
     await cy.ok("watch", match=code)
-    await ada.play(code, ["s-w", "s-w"])
-    await ada.ok("undo", match=code, n=3)
+    await ada.play(code, ["s-w", "s-w", "w-c1"])
+    await ada.ok("undo", match=code, n=4)
     await bo.ok("resign", match=code)
-    await ada.refused("bad_request", "move", match=code, n=4, moves=["s-w", "w-f1"])
+    await ada.refused("bad_request", "move", match=code, n=5, moves=["s-w", "w-f1"])
     await ada.refused("out_of_order", "move", match=code, n=9, moves=["s-w"])
     await ada.refused("forbidden", "hint", board=(await ada.ok("join", match=code))["board"])
     for wire in (ada, bo, cy):

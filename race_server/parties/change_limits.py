@@ -1,6 +1,7 @@
 """Limits the requests that can be repeated for ever, and add to a log each time."""
 
 from race_server.gateway.caller import Caller, TooFast
+from race_server.matches.lookup import is_in_match
 from race_server.protocol import normalise_code
 from race_server.protocol.base import Reply, Request
 
@@ -39,7 +40,7 @@ def spend_on_change(caller: Caller, request: Request[Reply]) -> None:
 def _can_change(caller: Caller, request: Request[Reply], code: str) -> bool:
     match request.type_name():
         case "watch":
-            return not caller.follows(code)
+            return not is_in_match(caller, code)
         case "party" | "tournament":
             return getattr(request, "follow", None) is True
         case kind:

@@ -1,0 +1,245 @@
+"""What a party pushes to its people on this node, wherever in it they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from weakref import WeakSet
+
+from engine.party import Event, Party
+from engine.party import events as ev
+from engine.party.commands import Arrive, Command, Depart
+from engine.race import view
+from race_server.matches.pushes.spectators import Spectators
+from race_server.matches.pushes.topic import MatchTopic
+from race_server.parties import views
+from race_server.parties.party_type import PartyAggregate
+from race_server.protocol import Push, pushes
+from race_server.protocol.party import PartyChanged
+from race_server.runtime.topics import Subscriber, Topic, TopicServices
+from race_server.transport.writer import broadcast
+
+# Milliseconds between pushes of the party's state, which lists its people, for each of them.
+_PAUSE_A_PERSON = 10
+_LONGEST_PAUSE = 2_000
+
+
+@dataclass(slots=True)
+class _Attendee:
+    """Why a connection is in the party. `matches` are those that it entered, the latest last."""
+
+    follows: bool = False
+    matches: list[MatchTopic] = field(default_factory=list)
+
+
+class PartyTopic(Topic[Party, Command, Event]):
+    """Chat and new matches are pushed as they happen. Changes of the party's state are merged.
+
+    A connection stays subscribed for as long as it follows the party, or is in one of its matches.
+    """
+
+    def __init__(self, party: PartyAggregate, services: TopicServices) -> None:
+        super().__init__(party, services)
+        self._attendees: dict[Subscriber, _Attendee] = {}
+        self._matches: WeakSet[MatchTopic] = WeakSet()
+        # The connections of those who are not members, by player.
+        self._guests: dict[str, set[Subscriber]] = {}
+        self._next_state_at = 0
+        # Whose lines the chat holds, as of the events seen so far.
+        self._speakers = {line.player for line in self.state.chat}
+
+    def is_followed_by(self, subscriber: Subscriber) -> bool:
+        return self._attendees[subscriber].follows
+
+    def follow(self, subscriber: Subscriber) -> None:
+        self._attend(subscriber).follows = True
+
+    def unfollow(self, subscriber: Subscriber) -> None:
+        attendee = self._attendees[subscriber]
+        attendee.follows = False
+        if not attendee.matches:
+            self.unsubscribe(subscriber)
+
+    def enter_match(self, subscriber: Subscriber, match: MatchTopic) -> None:
+        if match not in (entered := self._attend(subscriber).matches):
+            entered.append(match)
+            self._matches.add(match)
+
+    def leave_match(self, subscriber: Subscriber, match: MatchTopic) -> None:
+        attendee = self._attendees[subscriber]
+        attendee.matches = [each for each in attendee.matches if each is not match]
+        if not (attendee.matches or attendee.follows):
+            self.unsubscribe(subscriber)
+
+    def hold_chat(self, subscriber: Subscriber, watched: MatchTopic) -> None:
+        """See that the lines which a match's delay still keeps back will reach a new spectator."""
+        if watched in self._attendees[subscriber].matches and (crowd := watched.crowd):
+            for line in self.state.chat:
+                if crowd.withholds(chat := _chat(watched.code, line)):
+                    crowd.tell(chat, partial(self._hears_in, watched.code, line))
+
+    def left(self, subscriber: Subscriber) -> None:
+        del self._attendees[subscriber]
+        self.aggregate.present.pop(subscriber.session, None)
+        if others := self._guests.pop(subscriber.player, set()) - {subscriber}:
+            self._guests[subscriber.player] = others
+        # If this write fails, the follower makes up for it.
+        self.aggregate.submit([Depart(subscriber.player, subscriber.session)])
+
+    def renamed(self, subscriber: Subscriber) -> None:
+        """Any party that the player is not in now learns the name at their next visit."""
+        self.aggregate.submit([Arrive(subscriber.player, subscriber.name, invited=False)])
+
+    def happened(self, events: Sequence[Event]) -> None:
+        lines: list[ev.Said] = []
+        for event in events:
+            if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
+                self._say(lines)
+                lines = []
+            if isinstance(event, ev.Said):
+                lines.append(event)
+            else:
+                self._announce(event)
+        if lines:
+            self._say(lines)
+
+    def rewritten(self) -> None:
+        self.services.push_soon(self._push_state, self._next_state_at)
+        self._resync(self.subscribers)
+
+    def _attend(self, subscriber: Subscriber) -> _Attendee:
+        if subscriber not in self._attendees:
+            self._attendees[subscriber] = _Attendee()
+            self.aggregate.present[subscriber.session] = subscriber.player
+            if not self.state.person(subscriber.player).member:
+                self._guests.setdefault(subscriber.player, set()).add(subscriber)
+        return self._attendees[subscriber]
+
+    def _announce(self, event: Event) -> None:
+        self.services.push_soon(self._push_state, self._next_state_at)
+        match event:
+            case ev.MatchOpened():
+                self._announce_next_match(event)
+            case ev.Banned(by=str()):
+                self._remove(event.player)
+                self._take_lines_back(event.player)
+            case ev.Muted(muted=True):
+                self._take_lines_back(event.player)
+            case ev.HostsNamed():
+                self._welcome(event.hosts)
+            case ev.Arrived(member=True):
+                self._welcome([event.player])
+            case _:
+                pass
+
+    def _push_state(self) -> None:
+        if (party := self.aggregate.state) is None:
+            return
+        pause = min(_LONGEST_PAUSE, _PAUSE_A_PERSON * len(self._attendees))
+        self._next_state_at = self.services.clock() + pause
+        if followers := list(filter(self._gets_state, self._attendees)):
+            _push(followers, PartyChanged(party.code, views.party_state(party)))
+
+    def _say(self, lines: Sequence[ev.Said]) -> None:
+        """Each connection hears a line once, under the code of the match that it entered last.
+
+        The lines are alike in `public_in`, so all but their speakers hear either all or none.
+        """
+        crowds, others = self._crowds_and_others()
+        for line, (code, crowd) in product(lines, crowds.items()):
+            crowd.tell(_chat(code, line), partial(self._hears_in, code, line))
+
+        def told_directly(subscriber: Subscriber, line: ev.Said) -> str | None:
+            where = self._where_heard(subscriber, line)
+            return None if where in crowds and subscriber in crowds[where].viewers else where
+
+        self._speakers |= (speakers := {line.player for line in lines})
+        hearers: defaultdict[tuple[str | None, ...], list[Subscriber]] = defaultdict(list)
+        for subscriber in others:
+            if subscriber.player in speakers:
+                hearers[tuple(told_directly(subscriber, x) for x in lines)].append(subscriber)
+            else:
+                hearers[(told_directly(subscriber, lines[0]),) * len(lines)].append(subscriber)
+        for codes, subscribers in hearers.items():
+            heard = (_chat(code, line) for code, line in zip(codes, lines, strict=True) if code)
+            _push(subscribers, *heard)
+
+    def _crowds_and_others(self) -> tuple[dict[str, Spectators], set[Subscriber]]:
+        """Each match's crowd, which is told as long work, and the attendees to tell directly."""
+        crowds = {match.code: match.crowd for match in self._matches if match.crowd}
+        others = self.subscribers.difference(*(crowd.viewers for crowd in crowds.values()))
+        others.update(*(match.players_here & self.subscribers for match in self._matches))
+        return crowds, others
+
+    def _hears_in(self, code: str, line: ev.Said, subscriber: Subscriber) -> bool:
+        if subscriber not in self._attendees or self.aggregate.state is None:
+            return False
+        speaker = self.state.person(line.player)
+        taken_back = speaker.muted or speaker.banned_by is not None
+        return not taken_back and self._where_heard(subscriber, line) == code
+
+    def _where_heard(self, subscriber: Subscriber, line: ev.Said) -> str | None:
+        heard = (code for code, seen in self._sights(subscriber) if seen.hears(line))
+        return next(heard, self.state.match if self._gets_state(subscriber) else None)
+
+    def _announce_next_match(self, opened: ev.MatchOpened) -> None:
+        def may_follow_from(code: str, subscriber: Subscriber) -> bool:
+            seen = subscriber in self._attendees and dict(self._sights(subscriber)).get(code)
+            return bool(seen and seen.leads_to(opened.settings))
+
+        for match in self._matches:
+            if match.code != opened.match:
+                rematch = pushes.Rematch(match.code, opened.match)
+                may_follow = partial(may_follow_from, match.code)
+                _push(filter(may_follow, match.players_here), rematch)
+                if match.crowd:
+                    match.crowd.tell(rematch, may_follow)
+
+    def _remove(self, player: str) -> None:
+        for subscriber in [each for each in self.subscribers if each.player == player]:
+            for match in self._pushing_to(subscriber):
+                match.remove(subscriber)
+            if self.is_followed_by(subscriber):
+                subscriber.push(PartyChanged(self.code, None))
+            self.unsubscribe(subscriber)
+
+    def _take_lines_back(self, player: str) -> None:
+        if player in self._speakers:
+            self._speakers.remove(player)
+            self._resync(self.subscribers)
+
+    def _welcome(self, players: Sequence[str]) -> None:
+        """A guest who has become a member may now see more of the match that they are in."""
+        for player in players:
+            self._resync(self._guests.pop(player, ()))
+
+    def _resync(self, subscribers: Iterable[Subscriber]) -> None:
+        by_match = defaultdict[str, list[Subscriber]](list)
+        for subscriber in subscribers:
+            for match in self._pushing_to(subscriber):
+                by_match[match.code].append(subscriber)
+        for code, in_match in by_match.items():
+            _push(in_match, pushes.Resync(code))
+
+    def _pushing_to(self, subscriber: Subscriber) -> list[MatchTopic]:
+        """The matches whose pushes it gets, latest first. A replaced seat gets none."""
+        return [x for x in reversed(self._attendees[subscriber].matches) if x.pushes_to(subscriber)]
+
+    def _sights(self, subscriber: Subscriber) -> Iterator[tuple[str, view.Sight]]:
+        player = subscriber.player
+        admission, now = self.state.admission(player), self.services.clock()
+        for match in self._pushing_to(subscriber):
+            yield match.code, view.sight(match.state, player, now, admission)
+
+    def _gets_state(self, subscriber: Subscriber) -> bool:
+        follows = self.is_followed_by(subscriber)
+        return follows and self.state.admission(subscriber.player) == "member"
+
+
+def _push(subscribers: Iterable[Subscriber], *messages: Push) -> None:
+    broadcast((each.outbox for each in subscribers), *messages)
+
+
+def _chat(code: str, line: ev.Said) -> pushes.Chat:
+    return pushes.Chat(code, line.player, line.name, line.text, line.at)

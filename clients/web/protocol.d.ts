@@ -57,6 +57,7 @@ declare namespace Protocol {
       spectator_delay?: number;
       public?: boolean;
       teams?: number | null;
+      ranked?: boolean;
     };
     /** Open a tournament's sign-up, be its owner, and follow it. The owner is not entered. */
     create_tournament: {
@@ -78,6 +79,7 @@ declare namespace Protocol {
       spectator_delay?: number;
       public?: boolean;
       teams?: number | null;
+      ranked?: boolean;
     };
     /** Read the board of a UTC date such as `2026-12-25`, or today's. */
     daily: {
@@ -289,6 +291,7 @@ declare namespace Protocol {
       spectator_delay?: number;
       public?: boolean;
       teams?: number | null;
+      ranked?: boolean;
     };
     /** Read the split times of a race: one's own at any time, and any once it has finished. */
     splits: {
@@ -1603,6 +1606,8 @@ declare namespace Protocol {
     undo: "free" | "safe" | "off";
     spectator_delay: number;
     public: boolean;
+    /** Fixed rules, and ratings at stake. Otherwise it is friendly. */
+    ranked: boolean;
     /** How many teams there are; absent for none. */
     teams?: number | null;
   }

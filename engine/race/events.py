@@ -13,7 +13,7 @@ from engine.race.settings import MatchPolicy, Settings
 
 # New matches are created under this revision of the race's rules and events, and keep it for good.
 # Raise it to change what older logs relied on, such as places. Older versions then ask to upgrade.
-REVISION = 2
+REVISION = 3
 
 Kind = Literal["person", "bot", "ghost"]
 Status = Literal["racing", "finished", "resigned", "timed_out"]

@@ -16,7 +16,7 @@ from engine.race.teams import regrouped, with_teams_for
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams")
+_terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams", "ranked")
 
 
 def begin(created: ev.Created) -> Race:

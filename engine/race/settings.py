@@ -1,6 +1,7 @@
 """The terms of a match: the host's settings, the mode's policy, and the server's limits."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.refusal import Refusal
@@ -10,6 +11,12 @@ UndoPolicy = Literal["free", "safe", "off"]
 DAY = 86_400  # in seconds, as settings are
 MINUTE_MS = 60_000
 MOST_TEAMS = 8
+
+RANKED_GOALS = (26, 52, CARDS_IN_GAME)
+RANKED_DELAY = 60
+# No host can end a ranked race, so the time limit must end one that everybody has left.
+RANKED_TIME_LIMIT = 3600
+_RANKED_DEFAULTS = {"undo": "safe", "spectator_delay": RANKED_DELAY}
 
 
 class Settings(NamedTuple):
@@ -23,9 +30,23 @@ class Settings(NamedTuple):
     spectator_delay: float = 0
     public: bool = False
     teams: int | None = None
+    ranked: bool = False
+    # A new setting goes last.
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """These settings with `changes`, not yet checked.
+
+        Friendly and ranked races have different defaults. When `ranked` changes, a setting that was
+        left at its default takes the other kind's.
+        """
+        friendly = {name: self._field_defaults[name] for name in _RANKED_DEFAULTS}
+        before = _RANKED_DEFAULTS if self.ranked else friendly
+        after = _RANKED_DEFAULTS if changes.get("ranked", self.ranked) else friendly
+        defaults = {name: after[name] for name in after if getattr(self, name) == before[name]}
+        return self._replace(**{**defaults, **changes})
 
     def checked(self) -> "Settings":
-        """These settings, or a `Refusal` that names the one out of range."""
+        """These settings, or a `Refusal` that names the one that is not allowed."""
         for name, (lowest, highest) in _RANGES.items():
             value = getattr(self, name)
             if value is not None and not lowest <= value <= highest:
@@ -37,7 +58,37 @@ class Settings(NamedTuple):
                     least=lowest,
                     most=highest,
                 )
+        if self.ranked:
+            _require_ranked_terms(self)
         return self
+
+
+def _require_ranked_terms(settings: Settings) -> None:
+    if settings.goal not in RANKED_GOALS:
+        raise Refusal("bad_request", "ranked_goal", "a ranked race's goal is 26, 52 or 104 cards")
+    if settings.undo != "safe":
+        raise Refusal("bad_request", "ranked_undo", "a ranked race has safe undo")
+    if settings.spectator_delay < RANKED_DELAY:
+        raise Refusal(
+            "bad_request",
+            "ranked_delay",
+            "a ranked race's spectator delay is at least {least} seconds",
+            least=RANKED_DELAY,
+        )
+    if settings.time_limit > RANKED_TIME_LIMIT:
+        raise Refusal(
+            "bad_request", "ranked_time_limit", "a ranked race's time limit is an hour at most"
+        )
+
+
+def require_friendly(settings: Settings) -> None:
+    """For a race whose deal somebody chose, or which others have played."""
+    if settings.ranked:
+        raise Refusal(
+            "bad_request",
+            "ranked_deal",
+            "a ranked race needs a new secret deal: no seed, ghosts or daily deal",
+        )
 
 
 _RANGES = {

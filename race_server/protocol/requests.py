@@ -52,6 +52,7 @@ class WithSettings(Request[ReplyT_co], kw_only=True):
     spectator_delay: float | UnsetType = UNSET
     public: bool | UnsetType = UNSET
     teams: int | UnsetType | None = UNSET
+    ranked: bool | UnsetType = UNSET
 
     def changes(self) -> dict[str, Any]:
         """The settings that were given."""

@@ -130,6 +130,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     undo: Annotated[str, one_of(settings.UndoPolicy)]
     spectator_delay: float
     public: bool
+    ranked: Annotated[bool, about("Fixed rules, and ratings at stake. Otherwise it is friendly.")]
     teams: Annotated[int | None, about("How many teams there are; absent for none.")] = None
 
 

@@ -51,7 +51,7 @@ class Reviews:
             while not gone():
                 if (await asyncio.wait([review], timeout=_CHECK_SECONDS))[0]:
                     return review.result()
-            raise Refusal("unavailable", "connection_closed", "the connection closed")
+            raise Refusal("unavailable", "connection_closed", "the connection has closed")
         finally:
             review.cancel()
 

@@ -33,7 +33,7 @@ async def create_tournament(
         size // 2 if request.advance is None else request.advance,
         request.pause,
         request.starts_at,
-        Settings(**request.changes()),
+        Settings().changed(request.changes()),
         request.announce,
     ).checked(services.clock())
     if size > services.limits.players:

@@ -28,7 +28,7 @@ ADDITIONS = {
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",
         f'    "{LAST_NAME}": {LAST_KIND.__name__},\n': '    "cheered": Cheered,\n',
     },
-    "settings.py": {"    teams: int | None = None\n": "    teams_of: int = 0\n"},
+    "settings.py": {"\n    # A new setting goes last.\n": "    teams_of: int = 0\n"},
 }
 
 LATER_VERSION = """

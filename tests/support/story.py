@@ -31,8 +31,9 @@ class Story:
     """Ada is the host. `when` gives the events of a command, and `refused` its refusal."""
 
     def __init__(self, *players, limits=None, par=None, policy=None, revision=REVISION, **settings):
-        chosen = Settings(**{"countdown": 0, **settings})
-        self.log = [Created(T0, "K7QM3X", "ada", SEED, chosen, Origin(), True, None, par, revision)]
+        known = not settings.pop("secret", settings.get("ranked"))
+        terms = Settings().changed({"countdown": 0, **settings})
+        self.log = [Created(T0, "K7QM3X", "ada", SEED, terms, Origin(), known, None, par, revision)]
         if policy:
             self.log[0] = replace(self.log[0], policy=policy)
         self.race, self.now, self.limits = begin(self.log[0]), T0, limits or RaceLimits()

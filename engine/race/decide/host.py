@@ -8,7 +8,7 @@ from engine.race.deadlines import count_down
 from engine.race.json_data import from_plain
 from engine.race.run import Run
 from engine.race.scoring.standings import finish
-from engine.race.settings import RaceLimits, Settings
+from engine.race.settings import RaceLimits, Settings, require_friendly
 from engine.race.state import Race, Seat
 from engine.race.waiting import idle_at
 from engine.refusal import Refusal
@@ -30,10 +30,17 @@ def change_settings(
 ) -> list[ev.Event]:
     require_host_in_lobby(race, command.player)
     try:
-        settings = from_plain(Settings, {**race.table.settings._asdict(), **command.changes})
+        given = from_plain(Settings, {**race.table.settings._asdict(), **command.changes})
     except ValueError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
-    settings = settings.checked()
+    changes = {name: getattr(given, name) for name in command.changes}
+    settings = race.table.settings.changed(changes).checked()
+    if race.table.seed_chosen:
+        require_friendly(settings)
+    if settings.ranked and race.table.revision < 3:
+        raise Refusal(
+            "bad_request", "ranked_old_lobby", "this lobby is older than ranked races: make another"
+        )
     if race.table.policy.always_private:
         require_private_ghosts(settings)
     return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]

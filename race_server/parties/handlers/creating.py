@@ -8,6 +8,7 @@ from msgspec import UNSET
 from engine.game import commitment
 from engine.race import Race, Settings
 from engine.race.decide.host import require_private_ghosts
+from engine.race.settings import require_friendly
 from engine.refusal import Refusal
 from race_server.club import daily
 from race_server.club.days import read_day
@@ -31,10 +32,12 @@ async def create(
     services: PartyServices, caller: Caller, request: requests.Create
 ) -> replies.Created:
     bots, changes = request.bots or (), request.changes()
-    settings = Settings(**changes).checked()
+    settings = Settings().changed(changes).checked()
     key, title = key_or_new(request.key), checked_title(request.title or "") or None
     _require_few_rivals(caller, len(bots))
     _require_one_deal(request)
+    if request.daily or (request.seed, request.ghosts, request.day) != (None, None, None):
+        require_friendly(settings)
     if request.ghosts or request.day:
         require_private_ghosts(settings)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.refusal import Refusal
 from race_server.admin.backup_file import BackupError, Log, read_logs
-from race_server.admin.moderation.scrub import Scrub
+from race_server.admin.moderation.scrub import Leftovers, Scrub
 from race_server.admin.rebuilding import Progress, rebuild
 from race_server.admin.rewinding import Rewinder
 from race_server.club.finished import FinishedMatch
@@ -32,10 +32,14 @@ _ENTRIES_AT_ONCE = 5_000
 
 
 class Restored(NamedTuple):
-    """`unreadable` has the codes whose logs were stored as they are, and can't be played."""
+    """`unreadable` has the codes whose logs were stored as they are, and can't be played.
+
+    `not_purged` is as in `Leftovers`.
+    """
 
     logs: int
     unreadable: list[str]
+    not_purged: str | None
 
 
 async def restore(store: Store, path: Path, progress: Progress) -> Restored:
@@ -82,12 +86,12 @@ async def restore(store: Store, path: Path, progress: Progress) -> Restored:
 
     _, unreadable = await rebuild(store, progress)
     # A scrub that was under way ends here, so that no node ever serves an erased name.
-    if orders := await IdentityRows(await Indexes.current(store)).backlog():
-        await Scrub(store, orders, progress).run()
+    orders = await IdentityRows(await Indexes.current(store)).backlog()
+    leftovers = await Scrub(store, orders, progress).run() if orders else Leftovers()
     # This one may also have completed the restore of an earlier backup.
     begun = {digest, *(row.member for row in await _unfinished(store))}
     await store.put(_RESTORES, [Row(each, _DONE) for each in begun])
-    return Restored(total, unreadable)
+    return Restored(total, unreadable, leftovers.not_purged)
 
 
 async def require_fully_restored(store: Store) -> None:

@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from clients.cli.screens.party.flows import current_match
+from clients.sdk import Client, Link
 from race_server.admin.backup import back_up
 from race_server.admin.backup_file import read_logs, writing
 from race_server.admin.moderation import scrub
@@ -247,6 +249,22 @@ async def play_heats_on(cup, players, number):
         for request in ("join", "resign"):
             for player in heat["players"]:
                 await by_id[player].ask(request, match=heat["match"])
+
+
+async def test_a_series_outlives_the_loss_of_its_first_match(node, new_store, launch, tmp_path):
+    async with Client(node.url, name="Ada") as ada:
+        created = await ada.request("create", rounds=2, goal=7)
+    await back_up(node.node.store, tmp_path / "whole", quietly)
+    with writing(tmp_path / "backup") as add:
+        for log in read_logs(tmp_path / "whole"):
+            if not log[0].startswith("match:"):
+                add(log)
+    store = await new_store()
+    await restore(store, tmp_path / "backup", quietly)
+    server = await launch(store.options)
+    async with Client(server.url, name="Ada", token=ada.token) as ada:
+        match = await current_match(ada, Link.parse(f"{server.url}party/{created['party']}"))
+        assert (match.phase, match.settings.goal) == ("lobby", 7)
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ from clients.cli.commands.common.stores import (
 if TYPE_CHECKING:
     from race_server.store import Store
 
+_RUN_AGAIN = "stopped: run the same command to finish"
+
 
 @takes_store_options
 def import_records(
@@ -98,7 +100,7 @@ def restore(
                 return await restoring.restore(store, file, progress)
 
     try:
-        count, unreadable = run_stoppably(copy(), "stopped: run the same command to finish")
+        count, unreadable, not_purged = run_stoppably(copy(), _RUN_AGAIN)
     except BackupError as error:
         fail(error)
     except OSError as error:
@@ -106,6 +108,8 @@ def restore(
     typer.echo(one_line(f"Restored {count:,} logs from {file}."))
     if unreadable:
         complain(f"these were damaged before the backup, and still are: {', '.join(unreadable)}")
+    if not_purged:
+        complain(f"an erased name is still on the disk: {not_purged}")
 
 
 @takes_store_options
@@ -118,7 +122,7 @@ def rebuild(where: StoreOptions) -> None:
             with progress_bar("Rebuilding") as progress:
                 return await rebuilding.rebuild(store, progress)
 
-    count, damaged = run_stoppably(remake(), "stopped: run the same command to finish")
+    count, damaged = run_stoppably(remake(), _RUN_AGAIN)
     typer.echo(f"Rebuilt the indexes of {count:,} match{'es' * (count != 1)}.")
     if damaged:
         fail(f"these matches can't be read and were left as they are: {', '.join(damaged)}")

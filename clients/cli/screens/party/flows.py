@@ -30,9 +30,17 @@ async def party_of(client: Client, link: Link) -> PartyState | None:
 
 async def current_match(client: Client, link: Link) -> Match:
     """The match that a link names, or its party's current match."""
-    if party := await party_of(client, link):
-        return await client.look(party.match or await client.club.next_round(link.code))
-    return await client.look(link.code)
+    party = await party_of(client, link)
+    if party is None:
+        return await client.look(link.code)
+    if party.match:
+        try:
+            return await client.look(party.match)
+        except Refused as refusal:
+            # A party outlives a match whose log is deleted or damaged.
+            if refusal.code not in ("not_found", "damaged"):
+                raise
+    return await client.look(await client.club.next_round(link.code))
 
 
 async def seat_or_results(client: Client, code: str) -> Seat | Spectator:

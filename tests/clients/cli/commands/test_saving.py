@@ -18,6 +18,8 @@ from race_server.store.archive.archiver import move_to_archive
 from tests.conformance import WIN
 from tests.race_server.store.sqlite.test_damage import pages_of, zero
 from tests.support.command import complaint, skippy
+from tests.support.redis_faults import full
+from tests.support.redis_groups import Replicated
 from tests.support.server import ROOT, running
 from tests.support.wire import Wires, race
 
@@ -149,3 +151,17 @@ def test_reading_changes_no_file(site, tmp_path):
     (tmp_path / "empty").mkdir()
     assert "empty" in complaint(skippy("backup", tmp_path / "backup", "--data", tmp_path / "empty"))
     assert not list((tmp_path / "empty").iterdir())
+
+
+def test_reading_works_on_a_full_redis_and_on_a_replica(site, tmp_path):
+    first, again = tmp_path / "first", tmp_path / "again"
+    skippy("backup", first, *site)
+    with Replicated(tmp_path / "redis") as group:
+        assert skippy("restore", first, "--redis", group.url).status == 0
+        group.wait_for_replicas()
+        with full(group.primary):
+            for url in (group.url, group.replicas[0].url):
+                assert len(exported(skippy("export", "--all", "--redis", url))) == MATCHES
+                for reading in (("backup", again), ("admin", "matches"), ("admin", "players")):
+                    assert skippy(*reading, "--redis", url).status == 0
+                assert dict(read_logs(again)) == dict(read_logs(first))

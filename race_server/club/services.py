@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from race_server.club.ledger import Ledger
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.creator import MatchCreator
@@ -22,6 +23,7 @@ class ClubServices(NamedTuple):
     solver: Solver
     matches: Matches
     creator: MatchCreator
+    ledger: Ledger
     recorder: ResultRecorder
     queries: ClubQueries
     # The player that a device is linked to, or else the device itself.

@@ -92,6 +92,9 @@ class Identities:
             if seen == self._seen:
                 return identity
 
+    async def current_player(self, device: str) -> str:
+        return (await self.look_up(device)).player
+
     def follow(self, connection: Connection, identity: Identity) -> None:
         """Tells it of each change from `identity` on, until it is gone."""
         self._connections[connection] = identity

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import Matches
 from race_server.matches.public_races import PublicRaces
 from race_server.solving.solver import Solver
@@ -9,5 +10,6 @@ from race_server.solving.solver import Solver
 
 class MatchServices(NamedTuple):
     matches: Matches
+    creator: MatchCreator
     public_races: PublicRaces
     solver: Solver

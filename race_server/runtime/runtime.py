@@ -36,7 +36,7 @@ class Runtime:
     ) -> None:
         self.store = store
         self.clock = clock
-        self._metrics = metrics
+        self.metrics = metrics
         self.presence = presence
         self.tasks = tasks
         self._quiet_until: dict[str, int] = {}
@@ -104,9 +104,9 @@ class Runtime:
 
     def store_failed(self, error: StoreError) -> None:
         if isinstance(error, ArchiveError):
-            message, counter = "the archive failed", self._metrics.archive_errors
+            message, counter = "the archive failed", self.metrics.archive_errors
         else:
-            message, counter = "the store failed", self._metrics.store_errors
+            message, counter = "the store failed", self.metrics.store_errors
         counter.inc()
         if (now := self.clock()) >= self._quiet_until.get(message, 0):
             self._quiet_until[message] = now + _QUIET

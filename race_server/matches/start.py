@@ -1,0 +1,31 @@
+"""Starts matches on a node: their aggregates, followers, chores and routes."""
+
+from functools import partial
+
+from race_server.gateway.foundation import Foundation
+from race_server.matches import handlers
+from race_server.matches.creator import MatchCreator
+from race_server.matches.match_type import match_type
+from race_server.matches.par import ParRecorder
+from race_server.matches.public_races import PublicRaces
+from race_server.matches.pushes.topic import audience_changed
+from race_server.matches.retention import Retention
+from race_server.matches.services import MatchServices
+from race_server.matches.sessions import follow_sessions
+
+
+def start_matches(base: Foundation, *, with_par: bool) -> MatchServices:
+    store, clock, runtime, solver = base.store, base.clock, base.runtime, base.solver
+    matches = runtime.register(match_type(base.limits))
+    follow_sessions(matches, runtime.presence)
+    runtime.presence.spectators_changed = partial(audience_changed, matches)
+    if with_par:
+        ParRecorder(matches, solver.judging, runtime.tasks)
+    public_races = PublicRaces(store, clock, matches)
+    runtime.every_second(public_races.publish, public_races.remove_lapsed)
+    if base.retention is not None:
+        runtime.every_second(Retention(store, clock, base.retention).delete_expired)
+    creator = MatchCreator(store, clock, base.secret, matches, solver.rivals, base.limits.race)
+    services = MatchServices(matches, creator, public_races, solver)
+    base.router.add(services, *handlers.ROUTES)
+    return services

@@ -1,0 +1,40 @@
+"""Starts parties on a node: their aggregates, followers, chores and routes."""
+
+from race_server.club.services import ClubServices
+from race_server.gateway.foundation import Foundation
+from race_server.matches.services import MatchServices
+from race_server.parties import handlers
+from race_server.parties.follower import PartyFollower
+from race_server.parties.heats import Heats
+from race_server.parties.indexes import PartyRetention
+from race_server.parties.party_type import party_type
+from race_server.parties.services import PartyServices
+from race_server.support.shared_work import SharedWork
+
+
+def start_parties(
+    base: Foundation, matches: MatchServices, club: ClubServices, heats: Heats
+) -> PartyServices:
+    store, runtime = base.store, base.runtime
+    parties = runtime.register(party_type(base.limits.race))
+    if base.retention is not None:
+        runtime.every_second(PartyRetention(store, base.clock, base.retention).delete_unused)
+    services = PartyServices(
+        store=store,
+        secret=base.secret,
+        clock=base.clock,
+        limits=base.limits,
+        presence=runtime.presence,
+        solver=base.solver,
+        matches=matches.matches,
+        creator=matches.creator,
+        public_races=matches.public_races,
+        topics=base.topics,
+        club=club,
+        parties=parties,
+        follower=PartyFollower(store, parties, matches.matches, runtime.presence),
+        series_tables=SharedWork(),
+        heats=heats,
+    )
+    base.router.add(services, *handlers.ROUTES)
+    return services

@@ -200,7 +200,7 @@ async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp
 async def test_every_primary_and_replica_of_a_cluster_counts(tmp_path, opened):
     with Cluster(tmp_path, "cluster-node-timeout 5000", replicated=True) as cluster:
         primary, replica = cluster.servers[2], cluster.servers[5]
-        wait_until(primary.is_replicating, "the replica")
+        wait_until(lambda: primary.is_replicating() and replica.is_replicating(), "the replica")
         myself = replica.client.execute_command("CLUSTER", "MYID")
         replicas = ("CLUSTER", "REPLICAS", primary.client.execute_command("CLUSTER", "MYID"))
         wait_until(lambda: myself in b"".join(primary.client.execute_command(*replicas)), "gossip")

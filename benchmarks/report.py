@@ -18,6 +18,7 @@ _FIGURES = {
     "p50": "Answer p50, ms",
     "p99": "Answer p99, ms",
     "slowest": "Slowest answer, ms",
+    "delivery_p50": "Delivery p50, ms",
     "delivery_p99": "Delivery p99, ms",
     "bytes_a_second": "Bytes a second to a player",
     "conflicts": "Conflicts per 100 moves",

@@ -6,6 +6,7 @@ from benchmarks.suites import (
     footprint,
     growth,
     nodes,
+    quiet,
     rooms,
     sizes,
     spectators,
@@ -15,6 +16,7 @@ from benchmarks.suites import (
 SUITES = {
     "saturated": rooms.SATURATED,
     "paced": rooms.PACED,
+    "quiet": quiet.SUITE,
     "capacity": capacity.SUITE,
     "big-race": big_race.SUITE,
     "spectators": spectators.SUITE,

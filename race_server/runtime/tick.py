@@ -18,11 +18,11 @@ from race_server.support.tasks import Tasks
 from race_server.transport.writer import Writer
 
 # The period between ticks is 0 with up to `QUIET_PLAYERS` in play, and grows to its longest at
-# `BUSY_PLAYERS`. Answers then take under 50 ms, and pushes, which wait three ticks, under 150.
+# `BUSY_PLAYERS`. That is the most that keeps answers under 50 ms, and delivery under 150.
 QUIET_PLAYERS, BUSY_PLAYERS = 50, 150
-LONGEST_PERIOD = 0.033
-# The half makes the third tick the first one that finds the push due, though ticks jitter.
-_PERIODS_BEFORE_A_PUSH = 2.5
+LONGEST_PERIOD = 0.03
+# A move is pushed four periods after it came, at the latest. The half allows for jitter.
+_PERIODS_UNTIL_A_PUSH = 3.5
 # With this many aggregates waiting, a call to the store costs each too little to wait for more.
 _FULL_BATCH = 40
 
@@ -50,7 +50,7 @@ class Tick:
         self._players = _PlayersInPlay()
         self._period = 0.0
         self._hurried = self._running = False
-        self._began_at = self._next_lag_sample_at = 0.0
+        self._began_at = self._last_began_at = self._next_lag_sample_at = 0.0
         self._timer: asyncio.Handle | None = None
         self._timer_at = math.inf
         self._schedule()
@@ -58,7 +58,9 @@ class Tick:
     @property
     def push_delay(self) -> int:
         """Milliseconds for which a push waits, so that later changes can share it."""
-        return round(self._period * _PERIODS_BEFORE_A_PUSH * 1000)
+        # What this tick has stored may have been waiting since the one before it began.
+        waited = perf_counter() - self._last_began_at
+        return max(0, round((self._period * _PERIODS_UNTIL_A_PUSH - waited) * 1000))
 
     def add(self, aggregate: AnyAggregate) -> None:
         """Have the next tick commit an aggregate's waiting commands and due events."""
@@ -91,7 +93,8 @@ class Tick:
         if now >= self._next_lag_sample_at:
             self._next_lag_sample_at = now + _IDLE_PERIOD / 2
             self._metrics.loop_lag.observe(max(0, now - self._timer_at))
-        self._began_at, self._running, self._hurried = now, True, False
+        self._last_began_at, self._began_at = self._began_at, now
+        self._running, self._hurried = True, False
         self._timer, self._timer_at = None, math.inf
         if not self._tasks.closed:
             self._tasks.start(self._run(now))

@@ -6,7 +6,7 @@ The tasks in the queue share a short slice of each turn of the event loop, so mo
 import asyncio
 import types
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Coroutine, Generator, Iterable
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Generator, Iterator
 from functools import partial
 from itertools import islice
 from time import perf_counter
@@ -143,32 +143,31 @@ async def gather_in_turns(
 class Backlog:
     """Jobs that are done in order as long work. Thousands can wait, since they share one task.
 
-    A job is an iterator that does one short step for each item that it gives.
+    A job is a short function, or an iterator that does one short step for each item that it gives.
     """
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self._jobs: deque[Iterable[object]] = deque()
+        self._jobs: deque[Callable[[], None] | Iterator[None]] = deque()
 
     @property
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def add(self, job: Iterable[object]) -> None:
+    def add(self, job: Callable[[], None] | Iterator[None]) -> None:
         self._jobs.append(job)
         if len(self._jobs) == 1:
             self._tasks.start(self._work())
-
-    def call(self, step: Callable[[], None]) -> None:
-        """Add a job of one step."""
-        self.add(each() for each in [step])
 
     async def _work(self) -> None:
         while self._jobs:
             await take_turn()
             try:
-                for _ in self._jobs[0]:
-                    await take_turn()
+                if callable(job := self._jobs[0]):
+                    job()
+                else:
+                    for _ in job:
+                        await take_turn()
             except Exception as error:
                 logger.bug("background work failed", error)
             self._jobs.popleft()

@@ -104,11 +104,11 @@ class Socket(asyncio.Protocol):
         self._owner.opened(self)
 
     def eof_received(self) -> bool:
-        self._owner.backlog.call(self._close_in_reply)
+        self._owner.backlog.add(self._close_in_reply)
         return True
 
     def connection_lost(self, error: Exception | None) -> None:
-        self._owner.backlog.call(self._clear_up)
+        self._owner.backlog.add(self._clear_up)
 
     def data_received(self, data: bytes) -> None:
         self.heard = True
@@ -168,7 +168,7 @@ class Socket(asyncio.Protocol):
             self._send_protocol_data()
 
     def _read_later(self, data: bytes, start: int) -> None:
-        self._owner.backlog.call(partial(self._read_slice, data, start))
+        self._owner.backlog.add(partial(self._read_slice, data, start))
 
     def _read_slice(self, data: bytes, start: int) -> None:
         if self._transport.is_closing():

@@ -41,7 +41,7 @@ async def test_on_a_busy_node_a_request_hurries_the_tick_and_a_push_waits_for_mo
     assert row(await bo.ok("look", match=code), ada)["moves"] == 2
     assert (await ada.reply(waiting))["n"] == 2
     assert len(bo.pushes("progress")) == 1
-    clock.skip(3 * 3600)
+    clock.skip(4 * 3600)
     await bo.ok("look", match=code)
     await bo.push("progress", lambda push: row(push, ada)["moves"] == 2)
 

@@ -93,5 +93,4 @@ const options = {
 };
 
 if (watching) await (await esbuild.context(options)).watch();
-// esbuild has printed the errors.
-else await esbuild.build(options).catch(() => process.exit(1));
+else await esbuild.build(options);

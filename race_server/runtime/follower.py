@@ -14,6 +14,9 @@ Log = TypeVar("Log")
 
 # Seconds until a policy that failed is tried again, and between polls.
 POLL_SECONDS = 1.0
+# Seconds of rest after a pass, unless a request is waiting, so that on a busy node many changes
+# share the next pass and its calls to the store.
+_REST_SECONDS = 0.03
 # Seconds for which a request waits for a follower, before it goes on with what there is.
 WAIT_SECONDS = 2.0
 
@@ -38,7 +41,7 @@ class Follower(Generic[Log]):
         # Dictionaries serve as sets that keep their order.
         self._waiting: dict[Log, None] = {}
         self._in_pass: dict[Log, None] = {}
-        self._woken = asyncio.Event()
+        self._woken, self._awaited = asyncio.Event(), asyncio.Event()
         self._this_pass, self._next_pass = asyncio.Event(), asyncio.Event()
         tasks.start(self._run())
 
@@ -55,9 +58,8 @@ class Follower(Generic[Log]):
         if self._waiting or self._in_pass:
             if self._waiting:
                 self._woken.set()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await (self._next_pass if self._waiting else self._this_pass).wait()
+                self._awaited.set()
+            await _wait(self._next_pass if self._waiting else self._this_pass, seconds)
 
     def report(self, error: Exception) -> None:
         """Logs a failure of the policy. A refusal's cause has been logged by its aggregate."""
@@ -69,11 +71,11 @@ class Follower(Generic[Log]):
     async def _run(self) -> None:
         while True:
             self._woken.clear()
+            self._awaited.clear()
             if logs := self._waiting | self._polled:
                 await self._make_pass(logs)
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS if self._waiting or self._polled else None):
-                    await self._woken.wait()
+                await _wait(self._awaited, _REST_SECONDS)
+            await _wait(self._woken, POLL_SECONDS if self._waiting or self._polled else None)
 
     async def _make_pass(self, logs: dict[Log, None]) -> None:
         self._in_pass, self._waiting = logs, {}
@@ -86,3 +88,9 @@ class Follower(Generic[Log]):
         self._waiting = dict.fromkeys(unfinished or ()) | self._waiting
         self._in_pass = {}
         self._this_pass.set()
+
+
+async def _wait(event: asyncio.Event, seconds: float | None) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -19,9 +19,9 @@ class Sentence(NamedTuple):
 
 def say(key: str, english: str, /, **values: Value) -> Sentence:
     """`english` names each of the values in braces. A list reads as `Ada, Bo and Cy`."""
-    shown = {name: _listed(x) if isinstance(x, list) else x for name, x in values.items()}
+    shown = {name: listed(x) if isinstance(x, list) else x for name, x in values.items()}
     return Sentence(key, values, english.format_map(shown) if values else english)
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

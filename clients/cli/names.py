@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from typing import Protocol
 
@@ -22,16 +22,34 @@ def team_letter(team: int) -> str:
 
 
 def distinct_names(rows: Iterable[Named]) -> dict[str, str]:
-    """Each player's name by id, as `Ada#k3xq` where it looks like another's, or like nothing."""
-    names = {row.player: row.name for row in rows}
-    uses = Counter(map(skeleton, names.values()))
+    """Each player's name by id, as `Ada#k3xq` where it looks like another's, or like nothing.
+
+    Only those of one kind are compared: Ada's ghost is told from Ada by its label.
+    """
+    named = {row.player: (_kind(row), row.name) for row in rows}
+    uses = Counter((kind, skeleton(name)) for kind, name in named.values())
     return {
         # A bot's or ghost's id starts with its kind and a hyphen.
         player: name
-        if uses[skeleton(name)] == 1 and shows_something(name)
+        if uses[kind, skeleton(name)] == 1 and shows_something(name)
         else f"{name}#{player.rpartition('-')[2][:4]}"
-        for player, name in names.items()
+        for player, (kind, name) in named.items()
     }
+
+
+def labelled_names(rows: Collection[Named]) -> dict[str, str]:
+    """As `distinct_names`, with `(bot)` or `(ghost)` after those that are."""
+    names = distinct_names(rows)
+    return {row.player: names[row.player] + kind_note(row) for row in rows}
+
+
+def kind_note(row: Named) -> str:
+    return "" if _kind(row) == "person" else f" ({_kind(row)})"
+
+
+def _kind(row: Named) -> str:
+    """Boards and chat list only people, so their rows have no `kind`."""
+    return getattr(row, "kind", "person")
 
 
 @lru_cache(maxsize=4096)

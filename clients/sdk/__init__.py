@@ -9,7 +9,7 @@ from clients.sdk.party import Parties, Party
 from clients.sdk.seat import Seat
 from clients.sdk.spectator import Spectator
 from clients.sdk.tournament import Tournament, Tournaments
-from race_server.protocol.state import ChatLine, Player, Settings, TeamRow
+from race_server.protocol.state import ChatLine, Outcome, Player, Sentence, Settings, TeamRow
 
 __all__ = [
     "ChatLine",
@@ -17,11 +17,13 @@ __all__ = [
     "Club",
     "Link",
     "Match",
+    "Outcome",
     "Parties",
     "Party",
     "Player",
     "Refused",
     "Seat",
+    "Sentence",
     "Settings",
     "SkippyError",
     "Spectator",

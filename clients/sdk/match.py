@@ -12,7 +12,7 @@ from engine.race.state import Phase
 from race_server.protocol import Push, pushes, requests
 from race_server.protocol.party import Mute
 from race_server.protocol.replies import Looked, MatchState
-from race_server.protocol.state import ChatLine, Player, Settings, TeamRow
+from race_server.protocol.state import ChatLine, Outcome, Player, Settings, TeamRow
 from race_server.protocol.teams import BalanceTeams, Team
 
 CHAT_LINES_KEPT = 200
@@ -50,6 +50,7 @@ class Match(Observable):
     seed: str | None
     par: int | None
     reason: str | None
+    outcome: Outcome | None
     seated: bool
     party: str | None
     tournament: str | None
@@ -136,6 +137,7 @@ class Match(Observable):
         self.seed = None if state.seed is UNSET else state.seed
         self.par = None if state.par is UNSET else state.par
         self.reason = None if state.reason is UNSET else state.reason
+        self.outcome = None if state.outcome is UNSET else state.outcome
         self._take_lobby(state)
         self._take_rows(self.standings or state.players)
 
@@ -149,9 +151,8 @@ class Match(Observable):
                 self._take_rows(sorted(rows.values(), key=lambda row: row.place))
             case pushes.Lobby():
                 self._take_lobby(push)
-                # One can follow the finish, and only the standings name the winners.
-                won = {row.player for row in self.winners}
-                self._take_rows([structs.replace(x, won=x.player in won) for x in push.players])
+                # One can follow the finish, and only the standings carry the results.
+                self._take_rows(self.standings or push.players)
             case pushes.Countdown():
                 self.phase, self.starts_at = "countdown", push.starts_at
             case pushes.Started():
@@ -160,7 +161,7 @@ class Match(Observable):
                 self.phase, self.reason = "finished", push.reason
                 self.seed, self.par, self.teams = push.seed, push.par, push.teams or []
                 self.starts_at = self.starts_at if push.started else None
-                self.standings = push.standings
+                self.standings, self.outcome = push.standings, push.outcome
                 self._take_rows(self.standings)
             case pushes.Par():
                 self.par, self.proven = push.par, push.proven

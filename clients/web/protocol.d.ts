@@ -384,7 +384,12 @@ declare namespace Protocol {
       goal: number;
       total: number;
       rows: ChallengeRow[];
+      /** Null while there is an `attempt`. */
       you: ChallengeRow | null;
+      /** The asker's attempt that counts, while it is unfinished: `join` it. */
+      attempt: string | null;
+      /** The rule by which the rows are ranked. */
+      order: Sentence;
     };
     /** Done, with nothing to tell. */
     chat: {
@@ -429,6 +434,10 @@ declare namespace Protocol {
       you: DailyRow | null;
       /** Whether the asker's counting attempt is used. */
       played: boolean;
+      /** The asker's attempt that counts, while it is unfinished: `join` it. */
+      attempt: string | null;
+      /** The rule by which the rows are ranked. */
+      order: Sentence;
       streak: number;
       /** The asker's result, as a line to post. */
       share: string | null;
@@ -538,7 +547,8 @@ declare namespace Protocol {
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
-      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
+      outcome?: Outcome;
       /** Null for a guest, and in a race without a party. */
       party: string | null;
       /** In a heat, except for a guest. */
@@ -642,7 +652,8 @@ declare namespace Protocol {
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
-      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
+      outcome?: Outcome;
       /** Null for a guest, and in a race without a party. */
       party: string | null;
       /** In a heat, except for a guest. */
@@ -714,6 +725,10 @@ declare namespace Protocol {
       rounds: number | null;
       /** The code of the series in hand. */
       series: string | null;
+      /** The codes of the last 20 before it, oldest first. */
+      past_series: string[];
+      /** Of the table. Only a series that is over has winners. */
+      outcome: Outcome;
       /** Absent unless a counted race had teams. */
       teams?: TeamTotal[];
     };
@@ -840,6 +855,7 @@ declare namespace Protocol {
       matches: string[];
       /** The table as a file, to be saved as UTF-8. */
       csv?: string;
+      outcome?: Outcome;
     };
     /** The review of a finished race. */
     review: {
@@ -861,6 +877,7 @@ declare namespace Protocol {
       table: SeriesRow[];
       /** Player ids, once the series has finished. */
       winners: string[];
+      outcome: Outcome;
       /** Absent unless a counted race had teams. */
       teams?: TeamTotal[];
     };
@@ -998,7 +1015,8 @@ declare namespace Protocol {
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
-      reason?: "done" | "time_limit" | "grace" | "host" | "expired";
+      reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
+      outcome?: Outcome;
       /** Null for a guest, and in a race without a party. */
       party: string | null;
       /** In a heat, except for a guest. */
@@ -1068,9 +1086,10 @@ declare namespace Protocol {
       seed: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par: number | null;
-      reason: "done" | "time_limit" | "grace" | "host" | "expired";
+      reason: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       /** False if it ended in the lobby or the countdown. */
       started: boolean;
+      outcome: Outcome;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
     };
@@ -1256,6 +1275,8 @@ declare namespace Protocol {
     home: number;
     moves: number;
     time: number | null;
+    /** Milliseconds to `home` cards, which orders rows with as many. */
+    reached: number;
     /** Played in the match itself, and so one of its ghosts. */
     original: boolean;
   }
@@ -1298,6 +1319,8 @@ declare namespace Protocol {
     home: number;
     moves: number;
     time: number | null;
+    /** Milliseconds to `home` cards, which orders rows with as many. */
+    reached: number;
     streak: number;
     match: string | null;
   }
@@ -1393,6 +1416,16 @@ declare namespace Protocol {
     ref: string | null;
   }
 
+  /** Who won a match, a series or a tournament, and why. Every viewer is told the same. */
+  interface Outcome {
+    /** Player ids. Empty if nobody won. */
+    winners: string[];
+    winning_teams: number[];
+    headline: Sentence;
+    /** How it ended, and what explains the places. */
+    reasons: Sentence[];
+  }
+
   /** A tournament that the player owns or has entered. */
   interface OwnTournament {
     tournament: string;
@@ -1432,6 +1465,10 @@ declare namespace Protocol {
     rounds: number | null;
     /** The code of the series in hand. */
     series: string | null;
+    /** The codes of the last 20 before it, oldest first. */
+    past_series: string[];
+    /** Of the table. Only a series that is over has winners. */
+    outcome: Outcome;
     /** Absent unless a counted race had teams. */
     teams?: TeamTotal[];
   }
@@ -1456,6 +1493,8 @@ declare namespace Protocol {
     ended: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
     /** A daily attempt after the one that counted. */
     practice: boolean;
+    /** Absent only during an upgrade. */
+    result?: Sentence | null;
   }
 
   /** `length` milliseconds with no action, after action `n`. */
@@ -1491,6 +1530,8 @@ declare namespace Protocol {
     team?: number | null;
     /** In the standings, true for a player who did not count for their team. */
     uncounted?: boolean;
+    /** After the finish: what it means for them. */
+    result?: Sentence | null;
   }
 
   /** How one player's race went. */
@@ -1582,6 +1623,15 @@ declare namespace Protocol {
     losses: number;
   }
 
+  /** Something for a person to read. `key` is stable, so a client can translate it. */
+  interface Sentence {
+    key: string;
+    /** What fills the gaps in the sentence. */
+    values: Record<string, string | number | number | string[]>;
+    /** In English, with the values filled in. */
+    text: string;
+  }
+
   /** A player's score in a series. `places` has one for each round, null where it was missed. */
   interface SeriesRow {
     place: number;
@@ -1593,6 +1643,7 @@ declare namespace Protocol {
     places: (number | null)[];
     /** In the player's latest race, if that had teams. */
     team?: number | null;
+    result: Sentence;
   }
 
   /** What the host chose for a race. Durations are in seconds. */

@@ -18,6 +18,7 @@ class Score(NamedTuple):
     points: int
     won: bool
     team: TeamWorth | None = None
+    uncounted: bool = False
 
 
 @dataclass(frozen=True, slots=True)

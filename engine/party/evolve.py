@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, assert_never
 
 from engine.party import events as ev
-from engine.party.state import LINES_KEPT, MATCHES_KEPT, SESSIONS_KEPT, Party, Person
+from engine.party.state import LINES_KEPT, MATCHES_KEPT, SERIES_KEPT, SESSIONS_KEPT, Party, Person
 from engine.race.settings import MINUTE_MS
 
 # A race that ends this long after the one before begins a new evening, with a new table.
@@ -81,7 +81,9 @@ def _arrive(party: Party, event: ev.Arrived) -> Party:
 
 
 def _open(party: Party, event: ev.MatchOpened) -> Party:
+    ended = (party.series,) if party.series and event.series != party.series else ()
     return party._replace(
+        past_series=(*party.past_series, *ended)[-SERIES_KEPT:],
         in_hand=event,
         opened=party.opened + 1,
         closed=False,

@@ -10,6 +10,7 @@ MOST_HOSTS = 16
 SESSIONS_KEPT = 8
 LINES_KEPT = 200
 MATCHES_KEPT = 100
+SERIES_KEPT = 20
 
 
 class Person(NamedTuple):
@@ -48,6 +49,8 @@ class Party(NamedTuple):
     # The matches that were raced. The table adds up the last `counted`: an evening or a series.
     played: tuple[MatchClosed, ...] = ()
     counted: int = 0
+    # The codes of the series before the current one, oldest first.
+    past_series: tuple[str, ...] = ()
 
     @property
     def code(self) -> str:

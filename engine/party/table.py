@@ -37,8 +37,8 @@ class TeamTotal(NamedTuple):
 
 
 def row_id(player: str, name: str, kind: Kind, scripted: bool) -> str:
-    """The id of a player's row. A bot or a ghost goes by name, since its id changes each match."""
-    return f"{kind}-{name}" if scripted else player
+    """The id of a player's row. The server's bots go by name, since their ids change each match."""
+    return f"bot-{name}" if scripted and kind == "bot" else player
 
 
 def scores(race: Race) -> tuple[Score, ...]:
@@ -49,7 +49,7 @@ def scores(race: Race) -> tuple[Score, ...]:
     for place, seat in placed(race):
         who, result = seat.who, results[seat.who.player]
         player = row_id(who.player, who.name, who.kind, who.script is not None)
-        earned = result.points, result.won, result.team
+        earned = result.points, result.won, result.team, result.uncounted
         rows.append(Score(player, who.name, who.kind, place, *earned))
     return tuple(rows)
 
@@ -66,7 +66,7 @@ def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
     for number, match in enumerate(matches):
         for score in match:
             player = score.player
-            # Ghosts of one name have one id, and each needs a row of its own.
+            # Format 2 gave ghosts of one name one id, and each needs a row of its own.
             while places[player][number] is not None:
                 player += "+"
             own[player].append(score)

@@ -7,6 +7,7 @@ from engine.race.evolve import begin, evolve, fold
 from engine.race.record import RecordError, read_record, verify_record, write_record
 from engine.race.record.timelines import Frame, Timeline, frames, timelines
 from engine.race.run import Run
+from engine.race.scoring.outcome import outcome
 from engine.race.scoring.standings import placed, ranked
 from engine.race.scoring.worth import Worth, is_decided, worth
 from engine.race.settings import MatchPolicy, RaceLimits, Settings
@@ -36,6 +37,7 @@ __all__ = [
     "fold",
     "frames",
     "is_decided",
+    "outcome",
     "placed",
     "ranked",
     "read_record",

@@ -77,7 +77,9 @@ class HandOver(NamedTuple):
 
 
 class End(NamedTuple):
-    player: str
+    """Without a `player`, the server calls the race off, for its operator or a tournament."""
+
+    player: str | None
 
 
 class Play(Struct, frozen=True, gc=False):

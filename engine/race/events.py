@@ -18,7 +18,7 @@ REVISION = 3
 Kind = Literal["person", "bot", "ghost"]
 Status = Literal["racing", "finished", "resigned", "timed_out"]
 Ended = Literal["finished", "resigned", "timed_out", "stopped", "removed"]
-Reason = Literal["done", "time_limit", "grace", "host", "expired"]
+Reason = Literal["done", "time_limit", "grace", "host", "expired", "idle"]
 
 
 class Origin(NamedTuple):
@@ -204,10 +204,15 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
+    """From revision 3, `by` is the player who ended the race early: as a `host`, or because the
+    rest were `idle`. The reason `host` without it means the server's operator, or a tournament.
+    """
+
     at: int
     reason: Reason
     standings: tuple[Standing, ...]
     teams: tuple[TeamStanding, ...] = ()
+    by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

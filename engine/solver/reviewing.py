@@ -131,8 +131,8 @@ def games_of(race: Race) -> list[Game]:
     ]
 
 
-def to_advise(games: Sequence[Game], player: str | None) -> list[Game]:
-    """The games that a review for `player`, or for nobody in particular, searches."""
+def to_advise(games: Sequence[Game], player: str | None, asker: str | None = None) -> list[Game]:
+    """The games that a review searches: that of `player`, or else the asker's and a few more."""
     if player is not None:
         if own := [game for game in games if game.seat.who.player == player]:
             return own
@@ -140,7 +140,9 @@ def to_advise(games: Sequence[Game], player: str | None) -> list[Game]:
     people_first = sorted(games, key=lambda game: game.seat.who.kind != "person")
     finished = [game for game in people_first if game.seat.status == "finished"]
     stopped = [game for game in people_first if _stopped(game.seat)]
-    return finished[:FINISHERS_COACHED_UNASKED] + stopped[:RESCUES_UNASKED]
+    chosen = finished[:FINISHERS_COACHED_UNASKED] + stopped[:RESCUES_UNASKED]
+    own = [game for game in games if game.seat.who.player == asker]
+    return own + [game for game in chosen if game.seat.who.player != asker]
 
 
 def _stopped(seat: Seat) -> bool:

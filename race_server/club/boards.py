@@ -6,10 +6,12 @@ from typing import NamedTuple
 import msgspec
 
 from engine.game import CARDS_IN_GAME
+from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
 from engine.race.view import daily_opens_at, daily_seal
 from race_server.club.days import begins_at, date_of, day_of
-from race_server.club.indexes import Indexes, value_of
+from race_server.club.indexes import Indexes, daily_reached, value_of
 from race_server.protocol import club_replies as replies
+from race_server.protocol.state import Sentence
 from race_server.store import Row
 from race_server.support.pacing import gather_in_turns
 
@@ -62,6 +64,7 @@ async def daily_board(
     """A day's board. Its `seed` and its replays are left out until the day is open."""
     total, page, own = await _read(indexes, indexes.daily(day), viewer, paging)
     is_open = _is_open(day, now)
+    page, own = [await _sharing_places(indexes, day, rows) for rows in (page, own)]
     rows = await _daily_rows(indexes, page + own, is_open)
     you = rows.pop() if own else None
     career = await indexes.career(viewer)
@@ -76,9 +79,31 @@ async def daily_board(
         rows=rows,
         you=you,
         played=you is not None or career.has_played(day),
+        attempt=None,
+        order=Sentence.of(ORDER_OF_ATTEMPTS),
         streak=career.streak(day_of(now)),
         share=_share_line(day, you, total) if you else None,
     )
+
+
+async def _sharing_places(
+    indexes: Indexes, day: int, page: list[tuple[int, Row]]
+) -> list[tuple[int, Row]]:
+    """Gives equal results the place of the first of them, which may be on an earlier page."""
+    if not page:
+        return page
+    (place, first), lowest = page[0], 1
+    # A binary search, which begins next door because most results are unlike any other.
+    probe = place - 1
+    while lowest < place:
+        found = await indexes.store.rows(indexes.daily(day), offset=probe - 1, limit=1)
+        if found and found[0].score == first.score:
+            place = probe
+        else:
+            lowest = probe + 1
+        probe = (lowest + place) // 2
+    places = {first.score: place}
+    return [(places.setdefault(found.score, number), found) for number, found in page]
 
 
 async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive:
@@ -105,6 +130,7 @@ async def _daily_rows(
     rows = (
         value_of(found)
         | {"place": place, "player": found.member, "name": careers[found.member].name}
+        | {"reached": daily_reached(found)}
         | ({} if with_links else {"match": None})
         for place, found in placed
     )

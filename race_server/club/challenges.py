@@ -6,10 +6,12 @@ A row names a player and a result, and never the match or the party in which it 
 from typing import Any, NamedTuple
 
 from engine.race import Race
+from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
 from race_server.club.entries import Placing, Result
-from race_server.club.indexes import Indexes, is_void, row, value_of
+from race_server.club.indexes import Indexes, is_void, position_of, row, value_of
 from race_server.club.results import placings_of, result_of
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
+from race_server.protocol.state import Sentence
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
 from race_server.support.latest import keeps_latest
@@ -42,6 +44,10 @@ def _order(placing: Placing, goal: int) -> int:
     return short << 45 | placing.reached << 18 | min(placing.moves, _MOST_MOVES)
 
 
+def _reached(order: int) -> int:
+    return order >> 18 & (2**27 - 1)
+
+
 def _figures(placing: Placing) -> dict[str, Any]:
     names = "name", "kind", "status", "home", "moves", "time"
     return {name: getattr(placing, name) for name in names}
@@ -55,23 +61,32 @@ def _originals(race: Race) -> dict[str, _Entry]:
 
 
 async def challenge_board(
-    indexes: Indexes, race: Race, viewer: str, offset: int, limit: int
+    indexes: Indexes, race: Race, viewer: str, offset: int, limit: int, attempt: Race | None
 ) -> ChallengeBoard:
-    """For one who played in the match itself, that game is the first attempt."""
+    """For one who played in the match itself, that game is the first attempt.
+
+    `attempt` is the viewer's earliest that is unfinished. The result of one that they began later
+    is left out, since this one will replace it.
+    """
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
     index = challenge_index(indexes, code, goal)
     originals = _originals(race)
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
+    (ranked_attempt,) = await store.get(index, [viewer])
+    began = _END_OF_TIME - position_of(ranked_attempt) if ranked_attempt else _END_OF_TIME
+    if attempt and (viewer in originals or began <= (attempt.table.starts_at or 0)):
+        attempt = None
+    left_out = {*originals, viewer} if attempt else set(originals)
     count = await store.count(index)
-    repeats = sum(map(bool, await store.get(index, list(originals)))) if count else 0
+    repeats = sum(map(bool, await store.get(index, list(left_out)))) if count else 0
     own_rank = await store.rank(index, viewer) or 0
     attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))
     entries = list(originals.values())
     entries += (
         _Entry(int(found.score), found.member, value_of(found), False)
         for found in attempts
-        if found.member not in originals
+        if found.member not in left_out
     )
     entries.sort(key=lambda entry: entry.order)
     places: dict[int, int] = {}
@@ -84,7 +99,8 @@ async def challenge_board(
     def ranked(entry: _Entry) -> ChallengeRow:
         career = careers[entry.player]
         figures: dict[str, Any] = entry.figures | ({"name": career.name} if career.renamed else {})
-        return ChallengeRow(places[entry.order], entry.player, original=entry.original, **figures)
+        figures |= {"original": entry.original, "reached": _reached(entry.order)}
+        return ChallengeRow(places[entry.order], entry.player, **figures)
 
     return ChallengeBoard(
         match=code,
@@ -92,4 +108,6 @@ async def challenge_board(
         total=len(originals) + count - repeats,
         rows=[ranked(entry) for entry in page],
         you=ranked(own[0]) if own else None,
+        attempt=attempt.table.match if attempt else None,
+        order=Sentence.of(ORDER_OF_ATTEMPTS),
     )

@@ -6,6 +6,7 @@ from typing import Any, assert_never
 
 from engine.game import CARDS_IN_GAME
 from engine.race import Worth
+from engine.race.scoring.results import results
 from race_server.club.careers import Career
 from race_server.club.challenges import attempt_row, challenge_index
 from race_server.club.days import day_of
@@ -23,7 +24,7 @@ from race_server.club.entries import (
     erased_name,
     par_key,
 )
-from race_server.club.indexes import Indexes, position_of, row
+from race_server.club.indexes import Indexes, daily_score, position_of, row
 from race_server.club.ratings import rate
 from race_server.store import Row
 
@@ -101,12 +102,14 @@ class IndexChanges:
                 if better.points > worse.points and not better.interfered:
                     self.meetings[ahead.player].append((self._position, behind.player, True))
                     self.meetings[behind.player].append((self._position, ahead.player, False))
+        told = results({each.player: earned for each, earned in worths})
         for placing, earned in worths:
             if not placing.scripted:
                 practice = self._is_practice(result, placing)
                 self._add_to_career(result, placing, earned.won)
                 rating, change, _ = ratings.get(placing.player, (None, None, True))
                 value = _as_history(result, placing, earned)
+                value["result"] = told[placing.player]._asdict()
                 value |= {"rating": rating, "change": change, "practice": practice}
                 unseen_deal = not practice if result.kind == "daily" else result.secret_deal
                 if unseen_deal and placing.on_boards and placing.time is not None:
@@ -176,8 +179,7 @@ class IndexChanges:
             career.note_time(result.goal, placing)
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
-        # By cards home, then time, then moves, in the 53 bits of a score.
-        order = (CARDS_IN_GAME - placing.home) << 44 | placing.reached << 22 | placing.moves
+        order = daily_score(CARDS_IN_GAME - placing.home, placing.reached, placing.moves)
         value = {**_figures(placing), "streak": streak, "match": match}
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)

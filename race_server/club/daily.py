@@ -1,6 +1,6 @@
 """The daily deal: its seed, a player's attempts, and races on the days that are over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from engine.race import MatchPolicy, Origin, Race, Settings
@@ -50,19 +50,38 @@ async def _open_attempt(services: ClubServices, player: str, countdown: float) -
         )
         return MatchSpec(player, seed, settings, origin, at=now, policy=policy)
 
-    def is_ours(race: Race) -> bool:
-        return (race.table.creator, race.table.origin) == (player, origin)
-
     # Only a place to start looking: the projector may be behind.
     number = (await (await services.queries.indexes()).career(player)).attempts_on(day)
     while True:
-        race = await services.creator.create(f"daily/{day}/{player}/{number}", spec, is_ours)
+        race = await services.creator.create(
+            _key(day, player, number), spec, _is_attempt(day, player)
+        )
         if not race.table.finish:
             return race
         await services.recorder.record([race])
         if day_of(services.clock()) != day:
             return await _open_attempt(services, player, countdown)
         number += 1
+
+
+async def counting_attempt(services: ClubServices, player: str, day: int) -> str | None:
+    """The code of the player's first attempt at a day's deal, if it has begun and not ended."""
+    for number in count():
+        race = await services.creator.find(_key(day, player, number), _is_attempt(day, player))
+        # A lobby that closed unused was no attempt.
+        if race is None or race.table.started or not race.table.finish:
+            break
+    is_open = race and race.table.starts_at is not None and not race.table.finish
+    return race.table.match if race and is_open else None
+
+
+def _key(day: int, player: str, number: int) -> str:
+    return f"daily/{day}/{player}/{number}"
+
+
+def _is_attempt(day: int, player: str) -> Callable[[Race], bool]:
+    origin = Origin("daily", date_of(day))
+    return lambda race: (race.table.creator, race.table.origin) == (player, origin)
 
 
 async def past_day(

@@ -68,6 +68,16 @@ class MatchCreator:
                     return race
         raise AssertionError("the attempts never run out")
 
+    async def find(self, key: str, is_ours: Callable[[Race], bool]) -> Race | None:
+        """The match that `create` has made for `key`, if it has."""
+        for attempt in count():
+            code = code_from(self._secret.derive("code", key, attempt))
+            kind = await kind_of(self._store, code)
+            race = await self._matches.find_readable(code) if kind == "match" else None
+            if kind is None or (race and is_ours(race)):
+                break
+        return race
+
     async def _create(self, code: str, spec: MatchSpec) -> Race:
         arguments = spec, code, self._clock(), self._limits
         if spec.bots or spec.scripted:

@@ -1,19 +1,19 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from engine.game import commitment
 from engine.game.moves import ALL_MOVES
 from engine.party.events import Said as PartySaid
-from engine.race import Race, Seat, placed, view, waiting, worth
+from engine.race import Race, Seat, outcome, placed, view, waiting
 from engine.race import settings as race_settings
 from engine.race.decide.play import undo_refusal
 from engine.race.events import Said
 from engine.race.scoring.standings import ended, team_standings, uncounted
-from engine.race.scoring.worth import team_worth
 from engine.race.state import Table
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
@@ -22,7 +22,9 @@ from race_server.protocol.state import (
     Board,
     ChatLine,
     Origin,
+    Outcome,
     Player,
+    Sentence,
     Settings,
     TeamRow,
     Teams,
@@ -35,6 +37,7 @@ _AWAITED_SHOWN = 16
 
 _move_text = {move: str(move) for move in ALL_MOVES}.__getitem__
 _placed = keeps_latest(placed)
+_outcome = keeps_latest(outcome)
 
 
 class Position(NamedTuple):
@@ -74,7 +77,7 @@ def match_state(
         locked=is_locked(table),
         settings=settings_of(table.settings),
         proven=table.proven,
-        players=rows(table, shown),
+        players=_with_results(race, rows(table, shown)) if result else rows(table, shown),
         commitment=commitment(table.deal.seed),
         seed_chosen=table.seed_chosen,
         origin=Origin(*seen.origin(table.origin)),
@@ -94,6 +97,7 @@ def match_state(
         seed=result.seed if result else UNSET,
         par=result.par if result else UNSET,
         reason=result.reason if result else UNSET,
+        outcome=result.outcome if result else UNSET,
         teams=teams(race),
     )
 
@@ -136,21 +140,35 @@ def finished(race: Race, now: int) -> pushes.Finished:
         par=table.par,
         reason=table.finish.reason,
         started=table.started,
+        outcome=Outcome.of(_outcome(race)),
         teams=teams(race),
     )
 
 
 @keeps_latest
 def _standings(race: Race) -> list[Player]:
-    winners = {player for player, result in worth(race).items() if result.won}
-    return rows(race.table, _placed(race), winners, uncounted(race))
+    return _with_results(race, rows(race.table, _placed(race)))
+
+
+def _with_results(race: Race, players: list[Player]) -> list[Player]:
+    told, left_out = _outcome(race), uncounted(race)
+    winners = set(told.winners)
+    return [
+        replace(
+            row,
+            won=row.player in winners,
+            uncounted=row.player in left_out,
+            result=Sentence.of(told.results[row.player]),
+        )
+        for row in players
+    ]
 
 
 def teams(race: Race) -> Teams:
     table = race.table
     if table.settings.teams is None:
         return UNSET
-    winners = {team for team, result in team_worth(race).items() if result.won}
+    winners = _outcome(race).winning_teams if table.finish else ()
     standings = table.finish.teams if table.finish else team_standings(race)
     return [TeamRow(*row, won=row.team in winners) for row in standings]
 
@@ -169,12 +187,7 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def rows(
-    table: Table,
-    seats: Iterable[tuple[int, Seat]],
-    winners: Container[str] = (),
-    left_out: Container[str] = (),
-) -> list[Player]:
+def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
     reason = table.finish.reason if table.finish else None
     ready, sessions, teams = table.ready, table.sessions, table.teams
     made = []
@@ -195,9 +208,8 @@ def rows(
                 place,
                 seat.time,
                 ended(seat, reason),
-                player in winners,
+                False,
                 teams.get(player),
-                player in left_out,
             )
         )
     return made

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from copy import copy
+from functools import lru_cache
 from itertools import islice
 
 from engine.party import Party, Person
 from engine.party.events import MatchClosed
 from engine.party.table import Total, add_up, with_names
-from race_server.club.points import team_table
-from race_server.protocol.club_replies import SeriesRow
+from race_server.club.points import PointsTable, points_table
 from race_server.protocol.party import Member, PartyState, RecentParty
-from race_server.protocol.teams import TeamTable
 from race_server.support.latest import keeps_latest
 
 _ROWS_SHOWN = 200
@@ -22,20 +21,36 @@ def party_state(party: Party) -> PartyState:
     return copy(_party_state(party))
 
 
-def tables(party: Party) -> tuple[list[Total], TeamTable]:
-    """The players', under the names that they raced by, and the teams'."""
-    return _tables(party.played, party.counted)
+def table(party: Party) -> PointsTable:
+    """The whole table of the evening, or of the series in hand."""
+    totals = _totals(party.played, party.counted)
+    names = _interned(tuple(row.name for row in with_names(party, totals)))
+    return _table(party.played, party.counted, party.founded.rounds, names)
+
+
+@lru_cache(maxsize=1)
+def _interned(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Gives equal names as one object, so that `_table` is made anew only after a rename."""
+    return names
 
 
 @keeps_latest
-def _tables(played: tuple[MatchClosed, ...], counted: int) -> tuple[list[Total], TeamTable]:
+def _totals(played: tuple[MatchClosed, ...], counted: int) -> list[Total]:
+    return add_up([match.scores for match in played[len(played) - counted :]])
+
+
+@keeps_latest
+def _table(
+    played: tuple[MatchClosed, ...], counted: int, rounds: int | None, names: tuple[str, ...]
+) -> PointsTable:
+    totals = zip(_totals(played, counted), names, strict=True)
     scores = [match.scores for match in played[len(played) - counted :]]
-    return add_up(scores), team_table(scores)
+    return points_table([row._replace(name=name) for row, name in totals], scores, rounds)
 
 
 @keeps_latest
 def _party_state(party: Party) -> PartyState:
-    totals, teams = tables(party)
+    rows, teams, outcome = table(party)
     welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
     return PartyState(
         party=party.code,
@@ -50,10 +65,12 @@ def _party_state(party: Party) -> PartyState:
         over=party.closed,
         matches=[played.match for played in party.played],
         counted=party.counted,
-        table=[SeriesRow(*row) for row in with_names(party, totals[:_ROWS_SHOWN])],
+        table=rows[:_ROWS_SHOWN],
         rounds=party.founded.rounds,
         series=party.series,
+        past_series=list(party.past_series),
         teams=teams,
+        outcome=outcome,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from race_server.protocol.base import Reply, about
+from race_server.protocol.club_replies import OpenAttempt, Order, Reached
 from race_server.protocol.club_requests import Paged
 from race_server.protocol.state import Kind, Status
 
@@ -20,6 +21,7 @@ class ChallengeRow(Struct, frozen=True):
     home: int
     moves: int
     time: int | None
+    reached: Reached
     original: Annotated[bool, about("Played in the match itself, and so one of its ghosts.")]
 
 
@@ -30,7 +32,9 @@ class ChallengeBoard(Reply):
     goal: int
     total: int
     rows: list[ChallengeRow]
-    you: ChallengeRow | None
+    you: Annotated[ChallengeRow | None, about("Null while there is an `attempt`.")]
+    attempt: OpenAttempt
+    order: Order
 
 
 class Challenge(Paged[ChallengeBoard]):

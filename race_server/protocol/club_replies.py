@@ -5,8 +5,23 @@ from typing import Annotated
 from msgspec import UNSET, Struct
 
 from race_server.protocol.base import Reply, about
-from race_server.protocol.state import Ended, Kind, OriginKind, Phase, Status, Time
+from race_server.protocol.state import (
+    Ended,
+    Kind,
+    OriginKind,
+    Outcome,
+    Phase,
+    Sentence,
+    Status,
+    Time,
+)
 from race_server.protocol.teams import TeamTable
+
+Reached = Annotated[int, about("Milliseconds to `home` cards, which orders rows with as many.")]
+Order = Annotated[Sentence, about("The rule by which the rows are ranked.")]
+OpenAttempt = Annotated[
+    str | None, about("The asker's attempt that counts, while it is unfinished: `join` it.")
+]
 
 
 class DailyRow(Struct, frozen=True):
@@ -19,6 +34,7 @@ class DailyRow(Struct, frozen=True):
     home: int
     moves: int
     time: int | None
+    reached: Reached
     streak: int
     match: str | None
 
@@ -36,6 +52,8 @@ class Daily(Reply):
     rows: list[DailyRow]
     you: DailyRow | None
     played: Annotated[bool, about("Whether the asker's counting attempt is used.")]
+    attempt: OpenAttempt
+    order: Order
     streak: int
     share: Annotated[str | None, about("The asker's result, as a line to post.")]
 
@@ -56,7 +74,7 @@ class Archive(Reply):
     days: list[ArchivedDay]
 
 
-class SeriesRow(Struct, frozen=True, omit_defaults=True):
+class SeriesRow(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A player's score in a series. `places` has one for each round, null where it was missed."""
 
     place: int
@@ -67,6 +85,7 @@ class SeriesRow(Struct, frozen=True, omit_defaults=True):
     wins: int
     places: list[int | None]
     team: Annotated[int | None, about("In the player's latest race, if that had teams.")] = None
+    result: Sentence
 
 
 class Series(Reply):
@@ -81,6 +100,7 @@ class Series(Reply):
     matches: list[str]
     table: list[SeriesRow]
     winners: Annotated[list[str], about("Player ids, once the series has finished.")]
+    outcome: Outcome
     teams: TeamTable = UNSET
 
 
@@ -191,6 +211,7 @@ class PastMatch(Struct, frozen=True):
     against: list[str]
     ended: Ended | None
     practice: Annotated[bool, about("A daily attempt after the one that counted.")]
+    result: Annotated[Sentence | None, about("Absent only during an upgrade.")] = None
 
 
 class History(Reply):

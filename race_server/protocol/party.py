@@ -8,7 +8,7 @@ from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, on
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
-from race_server.protocol.state import Time
+from race_server.protocol.state import Outcome, Time
 from race_server.protocol.teams import TeamTable
 
 
@@ -39,6 +39,8 @@ class PartyState(Reply, kw_only=True):
     table: list[SeriesRow]
     rounds: Annotated[int | None, about("The length of its series, if it plays those.")]
     series: Annotated[str | None, about("The code of the series in hand.")]
+    past_series: Annotated[list[str], about("The codes of the last 20 before it, oldest first.")]
+    outcome: Annotated[Outcome, about("Of the table. Only a series that is over has winners.")]
     teams: TeamTable = UNSET
 
 

@@ -97,6 +97,7 @@ class Finished(MatchPush, frozen=True):
     par: state.Par
     reason: Reason
     started: Annotated[bool, about("False if it ended in the lobby or the countdown.")]
+    outcome: state.Outcome
     teams: state.Teams = UNSET
 
 

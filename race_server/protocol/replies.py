@@ -15,6 +15,7 @@ from race_server.protocol.state import (
     ChatLine,
     Gestures,
     Origin,
+    Outcome,
     Owner,
     Pace,
     Par,
@@ -113,7 +114,7 @@ class MatchCode(Reply):
 
 
 class MatchState(Reply, kw_only=True):
-    """A match as one viewer sees it. The finish adds `standings`, `seed`, `par` and `reason`."""
+    """A match as one viewer sees it. The finish adds `standings`, `outcome` and so on."""
 
     match: str
     phase: Phase
@@ -136,6 +137,7 @@ class MatchState(Reply, kw_only=True):
     seed: str | UnsetType | None = UNSET
     par: Par | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
+    outcome: Outcome | UnsetType = UNSET
     party: Annotated[str | None, about("Null for a guest, and in a race without a party.")]
     tournament: Annotated[str | None, about("In a heat, except for a guest.")]
     owner: Owner

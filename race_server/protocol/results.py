@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, UnsetType
 
 from race_server.protocol.base import Reply, Request, about, one_of
+from race_server.protocol.state import Outcome
 
 Cell = int | str | None
 
@@ -18,6 +19,7 @@ class ResultTable(Reply):
     standings: Annotated[list[dict[str, Cell]], about("Empty while there is no result yet.")]
     matches: Annotated[list[str], about("Its finished matches, oldest first.")]
     csv: Annotated[str, about("The table as a file, to be saved as UTF-8.")] | UnsetType = UNSET
+    outcome: Outcome | UnsetType = UNSET
 
 
 class Results(Request[ResultTable]):

@@ -101,6 +101,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     uncounted: Annotated[
         bool, about("In the standings, true for a player who did not count for their team.")
     ] = False
+    result: Annotated[Sentence | None, about("After the finish: what it means for them.")] = None
 
 
 class TeamRow(Struct, frozen=True):

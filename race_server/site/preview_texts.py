@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.party import Party
-from engine.race import Race, ranked
-from engine.race.scoring.worth import worth
+from engine.race import Race, outcome, ranked
 from engine.refusal import Refusal
 from engine.tournament.places import places
 from race_server.matches.views import is_locked
@@ -59,9 +58,7 @@ async def of_series(services: TournamentServices, code: str) -> Preview:
     rows, rounds = now.table, now.rounds
     scores = ", ".join(f"{row.name} {row.points}" for row in rows[:_NAMES_SHOWN])
     if now.finished:
-        winners = [row.name for row in rows if row.player in now.winners]
-        title = f"{_listed(winners)} won the series" if winners else "The series is over"
-        return Preview(title, f"Points: {scores}.")
+        return Preview(now.outcome.headline.text, f"Points: {scores}.")
     if rows:
         return Preview(f"Join round {now.played + 1} of {rounds}", f"Points: {scores}.")
     race = await services.matches.find_readable(now.match) if now.match else None
@@ -124,17 +121,15 @@ def _pitch(race: Race | None) -> str:
 
 
 def _result(race: Race) -> Preview:
+    told = outcome(race)
+    title = told.headline.text
     if not (race.table.started and race.seats):
-        return Preview("This race never started", SITE.description)
+        return Preview(title, SITE.description)
     if race.table.origin.kind == "daily":
         return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
-    results = worth(race)
-    winners = [seat for seat in ranked(race) if results[seat.who.player].won]
-    title = "The race is over"
-    if winners:
-        time = winners[0].time
-        title = f"{_listed([seat.who.name for seat in winners])} won"
-        title += "" if time is None else f" in {_clock(time)}"
+    time = ranked(race)[0].time
+    if told.winners and not race.table.teams and time is not None:
+        title += f" in {_clock(time)}"
     if race.table.policy.sealed:
         return Preview(title, "The replay opens once the round is over.")
     return Preview(title, f"Watch the replay with {_players(race)}.")

@@ -43,6 +43,7 @@ class RecordFiles:
     def routes(self) -> list[Route]:
         return [
             Route("/record/verify", self._verify, methods=["POST"]),
+            Route("/record/outcome", self._outcome, methods=["POST"]),
             Route("/record/review", self._review, methods=["POST"]),
         ]
 
@@ -51,6 +52,12 @@ class RecordFiles:
             return self._worker.run(record_files.rewritten, upload)
 
         return await self._answer(request, job, "application/jsonl")
+
+    async def _outcome(self, request: Request) -> Response:
+        def job(upload: Upload) -> Awaitable[bytes]:
+            return self._worker.run(record_files.judged, upload)
+
+        return await self._answer(request, job, "application/json")
 
     async def _review(self, request: Request) -> Response:
         def job(upload: Upload) -> Awaitable[bytes]:

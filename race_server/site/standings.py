@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
+
 from engine.party import Party
-from engine.party.table import with_names
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
@@ -16,7 +17,7 @@ from race_server.parties import views as party_views
 from race_server.parties.handlers.series import series_state
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.results import Cell, Results, ResultTable
-from race_server.protocol.state import Teams
+from race_server.protocol.state import Outcome, Player, Teams
 from race_server.protocol.teams import TeamTable
 from race_server.runtime.codes import kind_of
 from race_server.support.pacing import take_turn
@@ -34,6 +35,7 @@ class _Table(NamedTuple):
     columns: Sequence[str]
     rows: list[list[Cell]]
     matches: list[str]
+    outcome: Outcome | UnsetType = UNSET
 
 
 @routes.handles(Results)
@@ -50,8 +52,9 @@ async def results(services: TournamentServices, caller: Caller, request: Results
         )
     if request.series and kind == "party":
         kind = "series"
-    columns, rows, matches = await _TABLES[kind](services, caller, code)
-    reply, lines = ResultTable(code, kind, list(columns), [], matches), [csv_header(columns)]
+    columns, rows, matches, outcome = await _TABLES[kind](services, caller, code)
+    reply = ResultTable(code, kind, list(columns), [], matches, outcome=outcome)
+    lines = [csv_header(columns)]
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         await take_turn()
         some = rows[start : start + _ROWS_AT_ONCE]
@@ -69,20 +72,18 @@ async def _match(services: TournamentServices, caller: Caller, code: str) -> _Ta
     columns = (*_WHO, "kind", "status", "ended", "time", "home", "moves")
     finish = match_views.finished(race, caller.clock())
     standings = finish.standings if race.table.started else []
-    table = _Table(columns, _cells(columns, standings), [code])
-    return _with_teams(table, [row.team for row in standings], finish.teams)
+    table = _Table(columns, _cells(columns, standings), [code], finish.outcome)
+    return _with_results(table, standings, finish.teams)
 
 
 async def _party(services: TournamentServices, caller: Caller, code: str) -> _Table:
     party = await services.parties.follower.settle((await _open_party(services, caller, code)).code)
-    totals, teams = party_views.tables(party)
-    rows = [SeriesRow(*row) for row in with_names(party, totals)]
-    return _points(rows, teams, [played.match for played in party.played])
+    return _points(*party_views.table(party), [played.match for played in party.played])
 
 
 async def _series(services: TournamentServices, caller: Caller, code: str) -> _Table:
     series = await series_state(services.parties, await _open_party(services, caller, code), code)
-    return _points(series.table, series.teams, series.matches)
+    return _points(series.table, series.teams, series.outcome, series.matches)
 
 
 async def _tournament(services: TournamentServices, caller: Caller, code: str) -> _Table:
@@ -106,19 +107,28 @@ async def _open_party(services: TournamentServices, caller: Caller, code: str) -
     return party
 
 
-def _points(table: Sequence[SeriesRow], teams: TeamTable, matches: list[str]) -> _Table:
+def _points(
+    table: Sequence[SeriesRow], teams: TeamTable, outcome: Outcome, matches: list[str]
+) -> _Table:
     totals = (*_WHO, "kind", "points", "wins")
     races = (f"race_{n}" for n in range(1, len(table[0].places) + 1)) if table else ()
     rows = [[*cells, *row.places] for cells, row in zip(_cells(totals, table), table, strict=True)]
-    return _with_teams(_Table((*totals, *races), rows, matches), [x.team for x in table], teams)
+    return _with_results(_Table((*totals, *races), rows, matches, outcome), table, teams)
 
 
-def _with_teams(table: _Table, of_rows: list[int | None], teams: Teams | TeamTable) -> _Table:
-    if not teams:
-        return table
-    places: dict[int | None, int] = {each.team: each.place for each in teams}
-    rows = [[*row, team, places.get(team)] for row, team in zip(table.rows, of_rows, strict=True)]
-    return _Table((*table.columns, "team", "team_place"), rows, table.matches)
+def _with_results(
+    table: _Table, players: Sequence[Player | SeriesRow], teams: Teams | TeamTable
+) -> _Table:
+    """Adds the column `result`, and those of the teams if there are any."""
+    places: dict[int | None, int] = {each.team: each.place for each in teams or ()}
+
+    def cells(row: Player | SeriesRow) -> list[Cell]:
+        result = row.result.text if row.result else None
+        return [result, row.team, places.get(row.team)] if teams else [result]
+
+    columns = ("result", "team", "team_place") if teams else ("result",)
+    rows = [[*row, *cells(player)] for row, player in zip(table.rows, players, strict=True)]
+    return table._replace(columns=(*table.columns, *columns), rows=rows)
 
 
 def _cells(columns: Sequence[str], rows: Iterable[object]) -> list[list[Cell]]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from engine.race import Event, Race, RecordError, verify_record, write_record
+from engine.race import Event, Race, RecordError, outcome, verify_record, write_record
 from engine.refusal import Refusal
 from engine.solver import review
 from engine.text import decode_text
+from race_server.protocol.state import Outcome, Sentence
 
 
 class Upload(NamedTuple):
@@ -34,6 +35,13 @@ def too_large(most_bytes: int) -> Refusal:
 def rewritten(upload: Upload) -> bytes:
     """The record as `skippy export` would print it, however it was saved."""
     return write_record(_verified(upload)[1])[0].encode()
+
+
+def judged(upload: Upload) -> bytes:
+    """The record's `outcome`, and each player's of the `results` by id, as JSON."""
+    told = outcome(_verified(upload)[0])
+    results = {player: Sentence.of(result) for player, result in told.results.items()}
+    return msgspec.json.encode({"outcome": Outcome.of(told), "results": results})
 
 
 def reviewed(upload: Upload, player: str | None) -> bytes:

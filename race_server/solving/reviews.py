@@ -43,10 +43,10 @@ class Reviews:
         self._advice = SharedWork[Advice](_ADVICE_KEPT)
 
     async def of(
-        self, race: Race, player: str | None, gone: Callable[[], bool]
+        self, race: Race, player: str | None, gone: Callable[[], bool], asker: str | None = None
     ) -> reviews.RaceReview:
-        """As `engine.review`. `gone` tells whether the asker has stopped waiting."""
-        review = asyncio.create_task(self._review(race, player))
+        """As `engine.review`, and with advice for the `asker`. `gone` tells if they have left."""
+        review = asyncio.create_task(self._review(race, player, asker))
         try:
             while not gone():
                 if (await asyncio.wait([review], timeout=_CHECK_SECONDS))[0]:
@@ -55,7 +55,9 @@ class Reviews:
         finally:
             review.cancel()
 
-    async def _review(self, race: Race, player: str | None) -> reviews.RaceReview:
+    async def _review(
+        self, race: Race, player: str | None, asker: str | None
+    ) -> reviews.RaceReview:
         table = race.table
         # A code can be given out again once retention has deleted its match.
         # An operator can change the names.
@@ -63,7 +65,7 @@ class Reviews:
         kept = self._small if len(race.seats) <= _SMALL_FIELD else self._large
         found = await kept.get(key, partial(self._make_figures, race))
         players = list(found.players)
-        for game in to_advise(games_of(race), player):
+        for game in to_advise(games_of(race), player, asker):
             search = partial(self.worker.run, _advice, game)
             rescue, coaching = await self._advice.get((key, game.place), search)
             index = game.place - 1

@@ -18,9 +18,16 @@ def csv_header(columns: Sequence[str]) -> str:
 
 
 def csv_rows(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """None is an empty cell. The column `name` is the one that holds users' text."""
-    at = columns.index("name")
-    return _lines((*row[:at], as_text(str(row[at])), *row[at + 1 :]) for row in rows)
+    """None is an empty cell. The columns `name` and `result` can hold users' text."""
+    guarded = [at for at, column in enumerate(columns) if column in ("name", "result")]
+
+    def safe(row: Sequence[object]) -> list[object]:
+        cells = list(row)
+        for at in guarded:
+            cells[at] = as_text(str(cells[at] or ""))
+        return cells
+
+    return _lines(map(safe, rows))
 
 
 def as_text(name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from engine.race.scoring.team_score import team_letter
 from race_server.webhooks.events import WebhookEvent
 from race_server.webhooks.receiver import Answer, Post, checked_url, seconds_in
 
@@ -73,9 +74,11 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
             host = f", hosted by {_plain(data['host_name'])}" if data["host_name"] else ""
             return f"**A race is open**{host}. The goal is {data['settings']['goal']} cards.", []
         case "match.finished":
-            teams = [f"**{x['place']}** Team {_letter(x['team'])}" for x in data.get("teams", ())]
+            teams = [
+                f"**{x['place']}** Team {team_letter(x['team'])}" for x in data.get("teams", ())
+            ]
             players = [f"{_placed(row)} · {_result(row)}" for row in data["standings"]]
-            heading = "\n".join(("**A race has finished**", *teams))
+            heading = "\n".join((*_outcome(data), *teams))
             return heading + ("\nPlayers:" if teams else ""), players
         case "tournament.round_finished":
             through = [x for heat in data["heats"] for x in heat["players"] if x["advanced"]]
@@ -86,8 +89,12 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
             return f"**{what}:** {_plain(data['title'])}", list(map(_placed, data["standings"]))
 
 
-def _letter(team: int) -> str:
-    return chr(ord("A") + team - 1)
+def _outcome(data: Mapping[str, Any]) -> list[str]:
+    # An event that format 2 left waiting has none.
+    if (outcome := data.get("outcome")) is None:
+        return ["**A race has finished**"]
+    reasons = (_plain(reason["text"]) for reason in outcome["reasons"])
+    return [f"**A race has finished:** {_plain(outcome['headline']['text'])}", *reasons]
 
 
 def _placed(row: Mapping[str, Any]) -> str:

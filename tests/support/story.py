@@ -1,6 +1,7 @@
 """A match driven as a server drives it, with the clock in the test's hands."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import pytest
 
@@ -17,6 +18,7 @@ from engine.race import (
     worth,
     write_record,
 )
+from engine.race import outcome as outcome_of
 from engine.race.commands import AddScripted, Connect, Join, Play, Resign, Say, Start, Undo
 from engine.race.events import REVISION, Created
 from engine.refusal import Refusal
@@ -103,6 +105,20 @@ def outcome(story):
     assert worth(race) == worth(story.race)
     assert [x.place for x in race.table.finish.standings] == [n for n, _ in placed(race)]
     return [(player, *result[:4]) for player, result in worth(race).items()]
+
+
+class Told(NamedTuple):
+    headline: str
+    reasons: list[str]
+    results: dict[str, str]
+
+
+def told(story):
+    """The headline, the reasons' keys and the players' results, which the record must give too."""
+    said = outcome_of(story.race)
+    assert outcome_of(read_record(write_record(story.log)[0])) == said
+    results = {player: result.text for player, result in said.results.items()}
+    return Told(said.headline.text, [each.key for each in said.reasons], results)
 
 
 def full_story():

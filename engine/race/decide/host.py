@@ -146,16 +146,27 @@ def restore_host(race: Race, _: cmd.RestoreHost, at: int, __: RaceLimits) -> lis
 
 def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
     """A host can end the race at any time, and anyone who is done once the rest are idle."""
-    seat = race.seat_of(command.player)
-    if race.table.is_host(command.player) or not seat or seat.status == "racing" or seat.removed:
-        require_host(race, command.player)
-    elif not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
+    table, player = race.table, command.player or None
+    reason: ev.Reason = "host"
+    if player and not table.is_host(player):
+        _require_rivals_idle(race, player, at)
+        reason = "idle"
+    if table.finish:
+        return []
+    # Earlier revisions logged every early end alike.
+    return [finish(race, at, reason, player) if table.revision >= 3 else finish(race, at, "host")]
+
+
+def _require_rivals_idle(race: Race, player: str, at: int) -> None:
+    seat = race.seat_of(player)
+    if not seat or seat.status == "racing" or seat.removed:
+        require_host(race, player)
+    if not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
         raise Refusal(
             "forbidden",
             "others_still_playing",
             "only the host can end the race while others are still playing",
         )
-    return [] if race.table.finish else [finish(race, at, "host")]
 
 
 def require_host(race: Race, player: str) -> None:

@@ -78,7 +78,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
         case ev.Said():
             return cmd.Say(event.player, event.name, event.text, event.key)
         case ev.Finished():
-            return cmd.End(host)
+            return cmd.End(event.by)
         case ev.HostsNamed():
             return cmd.NameHosts(event.hosts)
         case ev.Awaited():

@@ -66,10 +66,10 @@ def ended(seat: Seat, reason: Reason | None) -> Ended | None:
         return seat.status
     if reason is None:
         return None
-    return "stopped" if reason == "host" else "timed_out"
+    return "stopped" if reason in ("host", "idle") else "timed_out"
 
 
-def finish(race: Race, at: int, reason: Reason) -> Finished:
+def finish(race: Race, at: int, reason: Reason, by: str | None = None) -> Finished:
     """The event that ends the match now, for those who are still racing too."""
     standings = (
         Standing(
@@ -85,7 +85,7 @@ def finish(race: Race, at: int, reason: Reason) -> Finished:
         )
         for place, seat in _final_places(race)
     )
-    return Finished(at, reason, tuple(standings), team_standings(race))
+    return Finished(at, reason, tuple(standings), team_standings(race), by)
 
 
 def _rank(seat: Seat) -> tuple[bool, int, int, int]:

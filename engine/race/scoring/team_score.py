@@ -23,6 +23,10 @@ class Contribution(NamedTuple):
     home: int
 
 
+def team_letter(team: int) -> str:
+    return chr(ord("A") + team - 1)
+
+
 def scored(field: Sequence[Contribution]) -> tuple[TeamStanding, ...]:
     """The teams that have players, best first. Equal scores, to two decimals, share a place."""
     places = sorted(each.place for each in field)

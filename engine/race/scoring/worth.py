@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from engine.race.events import Ended
-from engine.race.scoring.standings import ended, placed
+from engine.race.scoring.standings import ended, placed, uncounted
 from engine.race.state import Race
 
 
@@ -21,8 +21,10 @@ class Worth(NamedTuple):
     """One player's result, and what it earns.
 
     `points` are one for taking part and one for each player beaten, or 0 if the result counts for
-    nothing. `interfered` marks a host who removed a rival in play, or stopped the race while still
-    in it: they can't win it, or gain rating from it. `team` is their team's result.
+    nothing. `team` is their team's result, in which an `uncounted` player has no share.
+
+    Only revision 2 sets `interfered`, for a host who removed a rival in play or was still racing
+    when the race was stopped. Such a host could not win it, or gain rating from it.
     """
 
     place: int
@@ -31,13 +33,13 @@ class Worth(NamedTuple):
     points: int
     interfered: bool = False
     team: TeamWorth | None = None
+    uncounted: bool = False
 
 
 def worth(race: Race) -> dict[str, Worth]:
     """Each player's `Worth` by id, in order of place. The race must have finished.
 
-    A removed player counts as beaten by nobody. Players whom the host stopped don't beat each
-    other.
+    A removed player counts as beaten by nobody.
     """
     table = race.table
     assert table.finish is not None
@@ -50,23 +52,27 @@ def worth(race: Race) -> dict[str, Worth]:
         }
     beatable = [place for place, _, how in rows if how != "removed"]
     not_stopped = [place for place, _, how in rows if how not in ("removed", "stopped")]
-    teams, results = team_worth(race), {}
+    teams, left_out, results = team_worth(race), uncounted(race), {}
     for place, player, how in rows:
-        rivals = not_stopped if how == "stopped" else beatable
+        rivals = not_stopped if how == "stopped" and _is_called_off(race) else beatable
         beaten = len(rivals) - bisect_right(rivals, place)
         scores = counts and how != "removed"
         interfered = _interfered(race, player, how)
-        ahead = beaten > 0 or (how == "finished" and len(beatable) == len(rows))
+        if table.revision == 2:
+            ahead = beaten > 0 or (how == "finished" and len(beatable) == len(rows))
+        else:
+            ahead = how == "finished" or len(rows) > 1
         won = scores and place == 1 and ahead and not interfered
         team = teams.get(table.teams.get(player, 0))
-        results[player] = Worth(place, how, won, scores * (1 + beaten), interfered, team)
+        points = scores * (1 + beaten)
+        results[player] = Worth(place, how, won, points, interfered, team, player in left_out)
     return results
 
 
 def team_worth(race: Race) -> dict[int, TeamWorth]:
     """Each team's result by number: none before the finish, or in a race without teams.
 
-    To win, a team must beat another, and have no host who interfered.
+    To win, a team must beat another, and in revision 2 have no host who interfered.
     """
     table = race.table
     if table.finish is None or not table.finish.teams:
@@ -81,13 +87,24 @@ def team_worth(race: Race) -> dict[int, TeamWorth]:
 
 
 def _interfered(race: Race, player: str, how: Ended | None) -> bool:
-    return player in race.table.hosts_who_kicked or (how == "stopped" and player == race.table.host)
+    table = race.table
+    stopped_as_host = how == "stopped" and player == table.host
+    return table.revision == 2 and (player in table.hosts_who_kicked or stopped_as_host)
+
+
+def _is_called_off(race: Race) -> bool:
+    """Whether it was stopped in a way that settles nothing among those still racing.
+
+    That is a stop by the server, and in revision 2 any stop.
+    """
+    finish = race.table.finish
+    return finish is not None and finish.reason == "host" and finish.by is None
 
 
 def is_decided(race: Race) -> bool:
     """Whether a race gives wins, points and ratings.
 
-    It doesn't if it never started, if nobody brought a card home, or if the host stopped it before
+    It doesn't if it never started, if nobody brought a card home, or if it was called off before
     anyone finished. In revision 1 every race that started did.
     """
     table = race.table
@@ -96,6 +113,6 @@ def is_decided(race: Race) -> bool:
     if table.revision == 1:
         return True
     seats = [seat for seat in race.seats.values() if not seat.removed]
-    if table.finish.reason == "host":
+    if _is_called_off(race):
         return any(seat.status == "finished" for seat in seats)
     return any(seat.run.board.home > table.deal.board.home for seat in seats)

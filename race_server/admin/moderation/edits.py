@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 import msgspec
 
 from engine.party import events as party
-from engine.party.table import row_id
 from engine.race import events as race
+from engine.sentences import say
 from engine.tournament import events as tournament
 from race_server.club import entries as ledger
 from race_server.webhooks.events import WebhookEvent
@@ -21,14 +21,15 @@ Value = TypeVar("Value")
 
 _ERASED_TEXT = "(erased)"
 _ERASED_TITLE = "Tournament"
+_WITHHELD = say("name_withheld", "(left out, since a name in it has been changed)")
 
 
 class Edits(NamedTuple):
     """`names` has the new name for the id of each player, and of each of their ghosts.
 
-    A party's table knows a ghost only by name, so `ghost_rows` has it by match and old name.
-    `former_names` are those that the players have had, and `untitled` the codes of the tournaments
-    that the erased own.
+    A party's table of format 2 knows a ghost only by name, so `ghost_rows` has it by match and old
+    name. `former_names` are those that the players have had, and `untitled` the codes of the
+    tournaments that the erased own.
     """
 
     names: Mapping[str, str]
@@ -101,12 +102,24 @@ class Edits(NamedTuple):
         return edited[::-1]
 
     def in_webhook(self, event: WebhookEvent) -> WebhookEvent:
-        data = self._named(event.data)
+        data = self._without_former_names(self._named(event.data))
         if data.get("host_name") in self.former_names:
             data["host_name"] = None
         if "title" in data and data["tournament"] in self.untitled:
             data["title"] = _ERASED_TITLE
         return msgspec.structs.replace(event, data=data)
+
+    def _without_former_names(self, data: Any) -> Any:
+        """Withholds each sentence that has one, since its English is already written."""
+        if isinstance(data, list | tuple):
+            return list(map(self._without_former_names, data))
+        if not isinstance(data, dict):
+            return data
+        if data.keys() == set(_WITHHELD._fields):
+            values = data["values"]
+            names = [values.get("name"), *values.get("names", ())]
+            return _WITHHELD._asdict() if any(x in self.former_names for x in names) else data
+        return {name: self._without_former_names(value) for name, value in data.items()}
 
     def _link(self, entry: ledger.Linked) -> ledger.Linked:
         former = self.names.get(entry.device, entry.former_name)
@@ -116,8 +129,9 @@ class Edits(NamedTuple):
         return msgspec.structs.replace(entry, former_name=former, label=label)
 
     def _ghost_row(self, match: str, score: party.Score) -> party.Score:
-        if score.kind == "ghost" and (name := self.ghost_rows.get((match, score.name))):
-            return score._replace(player=row_id(score.player, name, "ghost", True), name=name)
+        by_name = score.player == f"ghost-{score.name}"
+        if by_name and (name := self.ghost_rows.get((match, score.name))):
+            return score._replace(player=f"ghost-{name}", name=name)
         return score
 
     def _named(self, value: Value) -> Value:

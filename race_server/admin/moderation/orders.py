@@ -62,13 +62,13 @@ class Moderator:
         return await self._scrub("erase", _checked_player(player))
 
     async def end(self, code: str) -> bool:
-        """As its host could. False if it was over already."""
+        """Call a match off. False if it was over already."""
         store = self._store
         race, head = await match_log.load_race(store, code)
         while race and not race.table.finish:
             now = self._clock()
             ended, events = catch_up(race, now)
-            ended, ending = advance(ended, End(ended.table.owner), now)
+            ended, ending = advance(ended, End(None), now)
             entries = [match_log.encode(event) for event in (*events, *ending)]
             if await try_append(store, match_log.log_name(code), head, entries):
                 await self._log("end", code)

@@ -28,7 +28,10 @@ async def daily_board(
     if not 0 <= day <= day_of(now):
         raise Refusal("bad_request", "future_day", "there is no daily deal for that day yet")
     indexes, seed = await services.queries.indexes(), await daily.stored_seed(services, day)
-    return await boards.daily_board(indexes, day, seed, caller.player, _paging(request), now)
+    board = await boards.daily_board(indexes, day, seed, caller.player, _paging(request), now)
+    if not (board.played or board.open):
+        board.attempt = await daily.counting_attempt(services, caller.player, day)
+    return board
 
 
 @routes.handles(requests.Archive)

@@ -8,6 +8,7 @@ from race_server.club.challenges import challenge_board
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.matches import match_log
+from race_server.parties.attempts import open_attempt
 from race_server.parties.founding import party_of
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import open_match, sight
@@ -52,11 +53,16 @@ async def review(
 ) -> replies.Reviewed:
     race = await open_match(services, caller, request.match)
     reviews = services.solver.reviews
-    return replies.Reviewed(await reviews.of(race, request.player, lambda: caller.gone))
+    return replies.Reviewed(
+        await reviews.of(race, request.player, lambda: caller.gone, caller.player)
+    )
 
 
 @routes.handles(Challenge)
 async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
     race = await open_match(services, caller, request.match)
+    attempt = await open_attempt(services, caller.player, race)
     indexes = await services.club.queries.indexes()
-    return await challenge_board(indexes, race, caller.player, request.offset, request.limit)
+    return await challenge_board(
+        indexes, race, caller.player, request.offset, request.limit, attempt
+    )

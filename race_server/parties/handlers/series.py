@@ -3,12 +3,10 @@
 from copy import copy
 from functools import partial
 
-from msgspec.structs import replace
-
 from engine.party import Party
 from engine.party.table import add_up
 from engine.refusal import Refusal
-from race_server.club.points import scores_of, team_table
+from race_server.club.points import points_table, scores_of
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
@@ -47,9 +45,10 @@ async def _series_state(services: PartyServices, party: Party, code: str) -> rep
     for played in now.played:
         scores.append(scores_of(played))
         await take_turn()
-    rows = [replies.SeriesRow(*row) for row in add_up(scores)]
+    rows = add_up(scores)
     careers = await (await services.club.queries.indexes()).careers([row.player for row in rows])
-    rows = [replace(row, name=careers[row.player].name or row.name) for row in rows]
+    rows = [row._replace(name=careers[row.player].name or row.name) for row in rows]
+    table = points_table(rows, scores, now.rounds)
     return replies.Series(
         series=code,
         rounds=now.rounds,
@@ -58,7 +57,8 @@ async def _series_state(services: PartyServices, party: Party, code: str) -> rep
         phase=now.latest.table.phase if now.latest else "finished",
         finished=now.finished,
         matches=[result.match for result in now.played],
-        table=rows,
-        winners=[row.player for row in rows if now.finished and row.place == 1 and row.points],
-        teams=team_table(scores),
+        table=table.rows,
+        winners=table.outcome.winners,
+        outcome=table.outcome,
+        teams=table.teams,
     )

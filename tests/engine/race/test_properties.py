@@ -11,6 +11,7 @@ from engine.game import DRAW, Move
 from engine.race import MatchPolicy, fold, verify_record, write_record
 from engine.race import commands as cmd
 from engine.race import events as ev
+from engine.race.waiting import IDLE_RACERS
 from engine.refusal import Refusal
 from tests.support.story import LINE, T0, Story, paced, scripted
 
@@ -45,7 +46,7 @@ def any_command(chance, story):
         (2, cmd.Lock(host, chance.random() < 0.3)),
         (1, cmd.Kick(host, other)),
         (2, cmd.HandOver(host, other)),
-        (0.3, cmd.End(host)),
+        (0.3, cmd.End(pick([host, host, None]))),
         (3, cmd.Say(player, pick(TEXTS), pick(TEXTS), pick([None, *TEXTS]))),
         (2, cmd.NameHosts(tuple(dict.fromkeys((host, player))))),
         (2, cmd.RestoreHost()),
@@ -85,6 +86,12 @@ def random_story(seed, revision=ev.REVISION):
     chance = Random(seed)
     story = Story(revision=revision, **any_settings(chance))
     meddle(story, chance, chance.choice([15, 150, 300]))
+    guests = [x for x in PLAYERS if story.seat(x) and not story.table.is_host(x)]
+    if guests and chance.random() < 0.5:
+        with suppress(Refusal):
+            story.when(cmd.Resign(guests[0]))
+            story.wait(IDLE_RACERS)
+            story.when(cmd.End(guests[0]))
     story.wait(2 * 86_400_000)
     return story
 

@@ -1,7 +1,4 @@
-import pytest
-
 from engine.game import DRAW
-from engine.race import worth
 from engine.race.commands import End, Kick, Resign
 from tests.support.story import outcome, racing, reach
 
@@ -29,36 +26,27 @@ def test_equal_results_share_a_place_and_the_next_is_skipped():
     ]
 
 
-def test_removing_the_leader_and_stopping_wins_nothing():
-    story = racing()
-    reach(story, ada=2, bo=5)
+def test_whoever_is_first_wins_whatever_the_host_did():
+    story = racing("ada", "bo", "cy")
+    reach(story, ada=3, bo=5, cy=2)
     story.when(Kick("ada", "bo"))
     story.when(End("ada"))
-    assert outcome(story) == [("ada", 1, "stopped", False, 0), ("bo", 2, "removed", False, 0)]
+    assert outcome(story) == [
+        ("ada", 1, "stopped", True, 2),
+        ("cy", 2, "stopped", False, 1),
+        ("bo", 3, "removed", False, 0),
+    ]
 
 
-@pytest.mark.parametrize(
-    ("rival", "first", "wins"),
-    [({"bo": 3}, "ada", False), ({"bo": 3}, "cy", True), ({}, "ada", True)],
-)
-def test_only_the_host_who_removed_a_rival_in_play_forgoes_the_win(rival, first, wins):
-    story = racing("ada", "bo", "cy", goal=4, grace=0)
-    reach(story, **rival)
-    story.when(Kick("ada", "bo"))
-    reach(story, **{first: 4})
-    assert outcome(story)[::2] == [(first, 1, "finished", wins, 2), ("bo", 3, "removed", False, 0)]
-
-
-def test_a_stop_after_a_finish_counts_but_settles_nothing_among_the_stopped():
+def test_a_race_that_the_operator_ends_settles_nothing_among_the_stopped():
     story = racing("ada", "bo", "cy", goal=4)
     reach(story, cy=4, ada=3, bo=2)
-    story.when(End("ada"))
+    story.when(End(None))
     assert outcome(story) == [
         ("cy", 1, "finished", True, 3),
         ("ada", 2, "stopped", False, 1),
         ("bo", 3, "stopped", False, 1),
     ]
-    assert worth(story.race)["ada"].interfered
 
 
 def test_a_race_ended_in_its_countdown_never_started():

@@ -119,14 +119,13 @@ def test_latecomers_and_removed_players_sink_no_team_and_the_record_verifies():
         audited(before, replace(finish, teams=finish.teams[::-1]))
 
 
-def test_no_team_wins_alone_or_by_its_hosts_removing_a_rival():
+def test_a_team_needs_a_rival_to_win_but_its_host_may_remove_one():
     for rivals_team in (1, 2):
         story = story_of("ada", "bo", "cy", teams=2, goal=3)
         for rival in ("bo", "cy"):
             story.when(ChooseTeam("ada", rival, rivals_team))
         story.start().play_until("cy", 2)
-        if rivals_team == 2:
-            story.when(Kick("ada", "cy"))
+        story.when(Kick("ada", "cy"))
         story.play_until("ada", 3)
         story.when(End("ada"))
-        assert team_worth(story.race)[1][1:3] == (1, False)
+        assert team_worth(story.race)[1][1:3] == (1, rivals_team == 2)

@@ -39,7 +39,13 @@ async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(cl
     look = await begin(cy)
     club.clock.skip(1)
     await attempt(cy, 10)
+    waiting = await cy.club.challenge(code)
+    assert (waiting.attempt, waiting.you, waiting.total) == (look.code, None, 2)
     await finish([look])
+    # An attempt after the one that counts is nothing to go back to.
+    practice = await begin(bo)
+    assert (await bo.club.challenge(code)).attempt is None
+    await finish([practice])
     await attempt(di)
     await attempt(eve, 5, goal=3)
     await bo.club.rename("Bob")
@@ -48,7 +54,8 @@ async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(cl
     ranking = [(row.place, row.name, row.status, row.original) for row in board.rows]
     assert ranking[:2] == [(1, "Bob", "finished", False), (2, "Ada", "finished", True)]
     assert sorted(ranking[2:]) == [(3, "Cy", "resigned", False), (3, "Di", "resigned", False)]
-    assert 20_000 <= board.rows[0].time < 30_000
+    assert 20_000 <= board.rows[0].time == board.rows[0].reached < 30_000
+    assert board.attempt is None
     assert not any(each in msgspec.json.encode(board).decode() for each in attempts)
     page = await cy.club.challenge(code, offset=1, limit=1)
     assert (page.total, page.rows, page.you.place) == (4, board.rows[1:2], 3)

@@ -71,6 +71,35 @@ async def test_only_the_first_attempt_counts_and_none_runs_beside_it(club):
     assert (await ada.club.profile()).best == []
 
 
+async def test_the_board_leads_back_to_the_attempt_that_counts(club):
+    ada = await club.player("Ada")
+    await (await ada.join(await ada.create(daily=True))).end()
+    code = await ada.create(daily=True, countdown=0)
+    assert (await ada.club.daily()).attempt is None
+    seats = await club.start(code, ada)
+    assert (await ada.club.daily()).attempt == code
+    await finish(seats)
+    await club.start(await ada.create(daily=True, countdown=0), ada)
+    assert (await ada.club.daily()).attempt is None
+
+
+async def test_equal_results_share_a_place_on_any_page_and_the_rest_show_their_time(club):
+    players = await club.players(*"ABCDEF")
+    for player in players[:2]:
+        (seat,) = await club.start(await player.create(daily=True, countdown=0), player)
+        await club.win(seat, 5 + 5 * players.index(player), home=2)
+        await finish([seat])
+    for player in players[2:]:
+        await club.daily(player)
+    rows = (await players[0].club.daily()).rows
+    assert [row.place for row in rows] == [1, 2, 3, 3, 3, 3]
+    assert 5000 <= rows[0].reached < rows[1].reached and rows[2].reached == 0
+    for offset, player in enumerate(players):
+        page = await player.club.daily(offset=offset, limit=2)
+        assert page.rows == rows[offset : offset + 2] and page.you in rows
+    assert "place 3 of 6" in page.share
+
+
 async def test_the_board_ranks_people_by_result_and_then_time(club):
     quitter, slow, fast, cheat = await club.players("Quitter", "Slow", "Fast", "Cheat")
     program = await club.player("Program", bot=True)

@@ -119,7 +119,7 @@ async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, c
     await bo.refused("forbidden", "end", match=second)
     clock.skip(121)
     await bo.ok("end", match=second)
-    assert read_record(await record(bo, second)).table.finish.reason == "host"
+    assert read_record(await record(bo, second)).table.finish.reason == "idle"
 
     await ada.ok("leave", match=second)
     third = (await bo.ok("rematch", match=second))["match"]

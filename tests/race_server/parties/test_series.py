@@ -63,6 +63,13 @@ async def test_a_tie_is_shared_and_a_rematch_after_the_final_starts_a_new_series
     again = (await bo.look(await seats[0].rematch())).origin["ref"]
     fresh = await bo.club.series(again)
     assert again != code and (fresh.rounds, fresh.played) == (2, 0)
+    party = await ada.parties.get(code)
+    assert (party.past_series, party.outcome) == ([code], fresh.outcome)
+    final = await ada.club.series(party.past_series[-1])
+    assert final.outcome.headline.text == "Ada and Bo share the series"
+    assert [row.result.key for row in final.table] == ["result_shared"] * 2
+    last = await ada.club.history(limit=2)
+    assert [match.result.text for match in last.matches] == ["Resigned", "Won"]
 
 
 async def test_a_lobby_that_closes_unplayed_is_no_round_and_a_bot_keeps_its_row(club):

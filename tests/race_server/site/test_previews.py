@@ -56,7 +56,7 @@ async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
     assert await title(node, f"/c/{code}") == "A race is under way"
     await ada.ok("resign", match=code)
     found = await head(node, f"/m/{code}")
-    assert found["og:title"].startswith("Bo won in 0:")
+    assert found["og:title"].startswith("Bo wins in 0:")
     assert found["og:description"] == f"Watch the replay with Bo and {ADA}."
     assert (await title(node, f"/c/{code}")).startswith("Can you beat Bo's 0:")
 
@@ -64,13 +64,13 @@ async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
     await ada.ok("start", match=stopped)
     await ada.play(stopped, WIN[:2])
     await ada.ok("end", match=stopped)
-    assert await title(node, f"/m/{stopped}") == "The race is over"
+    assert await title(node, f"/m/{stopped}") == f"{ADA} wins"
 
     against_a_bot = await lobby(ada, goal=2, bots=[5])
     await ada.ok("start", match=against_a_bot)
     await ada.ok("resign", match=against_a_bot)
     await ada.push("finished", lambda push: push["match"] == against_a_bot)
-    assert (await title(node, f"/m/{against_a_bot}")).startswith("Cheetah won in 0:")
+    assert (await title(node, f"/m/{against_a_bot}")).startswith("Cheetah wins in 0:")
 
 
 async def test_a_series_link_invites_and_gives_the_points_under_the_latest_names(node, wires):

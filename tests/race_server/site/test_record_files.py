@@ -36,6 +36,8 @@ async def test_a_file_is_verified_and_reviewed_within_limits_and_not_stored(tmp_
         status, text = await post(review, gzip.compress(SOUND["notepad"]), **gzipped)
         standings = json.loads(RECORD.splitlines()[-1])["standings"]
         assert [x["name"] for x in json.loads(text)["players"]] == [x["name"] for x in standings]
+        told = json.loads((await post(verify.replace("verify", "outcome"), SOUND["notepad"]))[1])
+        assert told["results"][told["outcome"]["winners"][0]]["key"] == "result_won"
         data, cause = UNSOUND["seed-changed"]
         status, text = await post(review, data)
         assert status == 422 and text.startswith(cause)

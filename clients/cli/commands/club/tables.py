@@ -1,5 +1,6 @@
 """The club's replies, for people to read."""
 
+import textwrap
 from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
@@ -21,6 +22,7 @@ _DAILY_COLUMNS: Columns = {
     "Player": "left",
     "Result": "left",
     "Home": "right",
+    "Time to it": "right",
     "Moves": "right",
     "Streak": "right",
 }
@@ -43,12 +45,16 @@ def daily(board: "replies.Daily") -> None:
         print_table(
             {**_DAILY_COLUMNS, "Replay": "left"} if board.open else _DAILY_COLUMNS,
             (
-                (row.place, names[row.player], result(row), row.home, row.moves, row.streak)
+                (row.place, names[row.player], result(row), row.home)
+                + (f"{minutes(row.reached)}.{row.reached % 1000:03}", row.moves, row.streak)
                 + ((row.match,) if board.open else ())
                 for row in rows
             ),
         )
-    if board.share:
+        typer.echo(f"\n{textwrap.fill(one_line(board.order.text), 79)}")
+    if board.attempt:
+        typer.echo(one_line(f"Your first attempt is still running: skippy join {board.attempt}"))
+    elif board.share:
         typer.echo(f"\n{one_line(board.share)}")
     elif board.day == board.today and not board.played:
         typer.echo("\nYour first attempt counts: skippy race --daily")
@@ -92,7 +98,7 @@ def history(past: "replies.History") -> None:
                 "practice" if match.practice else match.kind,
                 f"{match.place}/{match.total}",
                 (f"{match.home} home" if match.time is None else minutes(match.time))
-                + f", {match.ended}" * (match.ended in ("stopped", "removed"))
+                + (f". {match.result.text}" if match.result else "")
                 + " too fast" * match.too_fast,
                 match.moves,
                 "" if match.change is None else f"{match.change:+}",

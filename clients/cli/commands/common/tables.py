@@ -1,13 +1,18 @@
 """Tables for people to read."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal
+
+import typer
 
 from clients.cli.commands.common.output import one_line
 
 if TYPE_CHECKING:
     from clients.sdk.club_replies import DailyRow
+    from engine.outcome import Outcome
     from engine.race import Standing
+    from race_server.protocol.state import Outcome as SentOutcome
 
 Columns = Mapping[str, Literal["left", "right"]]
 
@@ -20,6 +25,11 @@ def minutes(milliseconds: int) -> str:
 def result(standing: "Standing | DailyRow") -> str:
     ended = getattr(standing, "ended", None) or standing.status
     return ended.replace("_", " ") if standing.time is None else minutes(standing.time)
+
+
+def print_outcome(outcome: "Outcome | SentOutcome") -> None:
+    sentences = [f"{outcome.headline.text}.", *(reason.text for reason in outcome.reasons)]
+    typer.echo("\n" + textwrap.fill(one_line(" ".join(sentences)), 79))
 
 
 def print_table(columns: Columns, rows: Iterable[Iterable[object]]) -> None:

@@ -9,7 +9,7 @@ from clients.cli.commands.common.asking import ask_server
 from clients.cli.commands.common.matches import parsed_link
 from clients.cli.commands.common.options import Profile, Server
 from clients.cli.commands.common.output import fail, write_data
-from clients.cli.commands.common.tables import Columns, minutes, print_table
+from clients.cli.commands.common.tables import Columns, minutes, print_outcome, print_table
 
 if TYPE_CHECKING:
     from clients.sdk import Client, Link
@@ -44,6 +44,8 @@ def results(
         _print(table)
     else:
         typer.echo(f"The {table.kind} {table.code} has no standings to show.")
+    if format is Format.TABLE and table.outcome:
+        print_outcome(table.outcome)
 
 
 def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "ResultTable":
@@ -72,12 +74,12 @@ def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "R
 def _print(table: "ResultTable") -> None:
     from types import SimpleNamespace
 
-    from clients.cli.names import distinct_names, team_letter
+    from clients.cli.names import labelled_names, team_letter
 
     races = [name for name in table.columns if name.startswith("race_")]
-    hidden = ("player", "kind", "status", *races[:-_RACES_SHOWN])
+    hidden = ("player", "kind", "status", "ended", *races[:-_RACES_SHOWN])
     shown = [name for name in table.columns if name not in hidden]
-    names = distinct_names(SimpleNamespace(**row) for row in table.standings)
+    names = labelled_names([SimpleNamespace(**row) for row in table.standings])
 
     def cell(row: dict[str, int | str | None], column: str) -> object:
         value = row[column]
@@ -87,10 +89,10 @@ def _print(table: "ResultTable") -> None:
             return team_letter(value)
         if column == "time" and isinstance(value, int):
             return minutes(value)
-        return "" if value is None else str(value).replace("_", " ")
+        return "" if value is None else value
 
     columns: Columns = {
-        name.replace("_", " ").capitalize(): "left" if name in ("name", "ended") else "right"
+        name.replace("_", " ").capitalize(): "left" if name in ("name", "result") else "right"
         for name in shown
     }
     print_table(columns, ([cell(row, column) for column in shown] for row in table.standings))

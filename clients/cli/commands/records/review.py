@@ -11,7 +11,7 @@ from clients.cli.commands.common.options import AsJson, Server
 from clients.cli.commands.common.output import fail, one_line
 from clients.cli.commands.common.tables import Columns, minutes, print_table, result
 from clients.cli.commands.deals import board_text
-from clients.cli.names import distinct_names
+from clients.cli.names import labelled_names
 
 if TYPE_CHECKING:
     from engine.race import Race
@@ -51,6 +51,8 @@ def review(
     if as_json:
         typer.echo(json.dumps(found.to_json()))
         return
+    names = labelled_names([seat.who for seat in race.seats.values()])
+    found = found._replace(players=tuple(x._replace(name=names[x.player]) for x in found.players))
     par = f"Par is {found.par} moves." if found.par else ""
     typer.echo(one_line(f"Match {race.table.match}, seed {race.table.deal.seed}. {par}".strip()))
     _print_players(race, found)
@@ -66,11 +68,9 @@ def review(
 
 def _player_id(race: "Race", wanted: str) -> str:
     everyone = [seat.who for seat in race.seats.values()]
-    named = [
-        who.player
-        for who in everyone
-        if wanted == who.player or wanted.casefold() == who.name.casefold()
-    ]
+    matching = [x for x in everyone if wanted == x.player or wanted.casefold() == x.name.casefold()]
+    # A name that a person shares with their ghost means the person.
+    named = [who.player for who in [x for x in matching if x.kind == "person"] or matching]
     if not named:
         names = ", ".join(who.name for who in everyone[:20]) or "nobody"
         fail(f"{wanted} was not in this race, which had: {names}")
@@ -85,12 +85,11 @@ def _print_players(race: "Race", found: "Review") -> None:
         **{"Undos": "right", "Wasted": "right", "Longest pauses": "left"},
     }
     standings = race.table.finish.standings if race.table.finish else ()
-    names = distinct_names(standings)
     print_table(
         columns,
         (
             (
-                *(row.place, names[row.player], result(row), row.home, row.moves),
+                *(row.place, each.name, result(row), row.home, row.moves),
                 *(each.undos, each.wasted),
                 ", ".join(f"{p.length / 1000:.0f}s at {minutes(p.at)}" for p in each.pauses[:2]),
             )

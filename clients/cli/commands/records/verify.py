@@ -1,24 +1,38 @@
 """`skippy verify`: checks a match's record."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from clients.cli.commands.common.matches import race_in_file
 from clients.cli.commands.common.output import one_line
-from clients.cli.commands.common.tables import print_table, result
-from clients.cli.names import distinct_names
+from clients.cli.commands.common.tables import minutes, print_outcome, print_table
+from clients.cli.names import labelled_names
+
+if TYPE_CHECKING:
+    from engine.race import Standing
 
 
 def verify(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A record; - is standard input.")],
 ) -> None:
     """Check a record's seed, moves and standings, offline."""
-    table = race_in_file(file).table
+    from engine.race import outcome
+
+    race = race_in_file(file)
+    table, told = race.table, outcome(race)
     typer.echo(one_line(f"Match {table.match} is sound: its seed, moves and standings all agree."))
-    standings = table.finish.standings if table.finish else ()
-    names = distinct_names(standings)
+    names = labelled_names([seat.who for seat in race.seats.values()])
+
+    def result(row: "Standing") -> str:
+        text = told.results[row.player].text
+        return text[0].lower() + text[1:] if row.time is None else minutes(row.time)
+
     print_table(
         {"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
-        ((row.place, names[row.player], result(row), row.home, row.moves) for row in standings),
+        (
+            (row.place, names[row.player], result(row), row.home, row.moves)
+            for row in (table.finish.standings if table.finish else ())
+        ),
     )
+    print_outcome(told)

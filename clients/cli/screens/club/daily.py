@@ -10,7 +10,7 @@ from clients.cli.screens.match.tables import own_daily_result
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import result, with_distinct_names
+from clients.cli.screens.ui.standings import attempt_times, result, with_distinct_names
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.words import clock, column, count, shown
 from clients.sdk.club_replies import ArchivedDay, Daily, DailyRow
@@ -37,7 +37,8 @@ class DailyBoard(Listing[DailyRow]):
         return spread(Text(f"Daily deal {shown(self._board.day)}", TITLE), Text(streak), width)
 
     def above(self, width: int) -> list[Text]:
-        lines = [*map(Text, self._advice()), *own_daily_result(self._board), Text()]
+        order = Text(shown(self._board.order.text), QUIET)
+        lines = [*map(Text, self._advice()), *own_daily_result(self._board), order, Text()]
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 
     def _advice(self) -> list[str]:
@@ -48,15 +49,18 @@ class DailyBoard(Listing[DailyRow]):
             wait = clock(board.opens_at - self._now())
             return [f"Its replays open in {wait}, when the last attempt has ended."]
         rule = "Another attempt won't count." if board.played else "Your first attempt counts."
+        if board.attempt:
+            rule = "Space goes back to your attempt."
         wait = clock(board.ends_at - self._now())
         return [f"One deal for everyone; the next comes in {wait}.", rule]
 
     def lines(self) -> list[str]:
         own = self._board.you and self._board.you.player
+        rows = with_distinct_names(self.rows.loaded)
         return [
             f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
-            f"{result(row):>10}{row.home:>7}{row.moves:>8}{row.streak:>8}"
-            for row in with_distinct_names(self.rows.loaded)
+            f"{time:>10}{row.home:>7}{row.moves:>8}{row.streak:>8}"
+            for row, time in zip(rows, attempt_times(rows), strict=True)
         ]
 
     def offers(self, action: str) -> bool:

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
+from clients.cli.screens.ui.outcomes import is_win
 from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.standings import with_distinct_names
 from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
@@ -168,9 +169,10 @@ def _history_line(match: PastMatch) -> str:
     if match.ended in ("stopped", "removed"):
         outcome = match.ended
     kind = "practice" if match.practice else match.kind
+    place = f"{'★' * is_win(match.result)}{match.place}/{match.total}"
     change = "" if match.change is None else f"{match.change:+}"
     return (
-        f" {when:<18}{column(kind, 9)}{f'{match.place}/{match.total}':>7}"
+        f" {when:<18}{column(kind, 9)}{place:>7}"
         f"{'too fast' if match.too_fast else outcome:>10}{change:>8}"
         f"  {shown(', '.join(match.against))}"
     )

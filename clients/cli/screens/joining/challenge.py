@@ -7,9 +7,9 @@ from textual.binding import BindingType
 
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
-from clients.cli.screens.ui.standings import result, with_distinct_names
-from clients.cli.screens.ui.theme import TITLE
-from clients.cli.screens.ui.words import column, ordinal
+from clients.cli.screens.ui.standings import attempt_times, with_distinct_names
+from clients.cli.screens.ui.theme import QUIET, TITLE
+from clients.cli.screens.ui.words import column, ordinal, shown
 from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
 
 
@@ -32,14 +32,18 @@ class Ranking(Listing[ChallengeRow]):
         rule = "Your first attempt joins this ranking, for everyone with the link to see."
         if you:
             rule = f"You are {ordinal(you.place)} of {total}. Another attempt won't change that."
-        return [*Text(rule).wrap(self.app.console, width), Text()] if total else []
+        elif self._board.attempt:
+            rule = "Your first attempt is still running, and it counts. Space goes back to it."
+        text = Text.assemble(rule, "\n", (shown(self._board.order.text), QUIET))
+        return [*text.wrap(self.app.console, width), Text()] if total else []
 
     def lines(self) -> list[str]:
         own = self._board.you and self._board.you.player
+        rows = with_distinct_names(self.rows.loaded)
         return [
             f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
-            f"{result(row):>10}{row.home:>7}{row.moves:>8}{'  set it' * row.original}"
-            for row in with_distinct_names(self.rows.loaded)
+            f"{time:>10}{row.home:>7}{row.moves:>8}{'  set it' * row.original}"
+            for row, time in zip(rows, attempt_times(rows), strict=True)
         ]
 
     def offers(self, action: str) -> bool:

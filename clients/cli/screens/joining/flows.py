@@ -68,10 +68,10 @@ async def join(app: SkippyApp, link: Link) -> None:
             return
         if link.challenge:
             board = await client.club.challenge(link.code, limit=BATCH)
-            untaken = board.total and all(row.original for row in board.rows)
+            untaken = board.total and all(row.original for row in board.rows) and not board.attempt
             if not (untaken or await _wants_to_race(app, client, board)):
                 return
-            link = client.link(await client.create(ghosts=link.code))
+            link = client.link(board.attempt or await client.create(ghosts=link.code))
         if seen := await enter_when_unlocked(app, partial(current_match, client, link)):
             seat = partial(seat_or_results, client, seen.code)
             if match := await enter_when_unlocked(

@@ -7,12 +7,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from clients.cli.names import kind_note
 from clients.cli.screens.match.page import MatchPage
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui.dialogs import Confirm
 from clients.cli.screens.ui.help import key_table, moving_keys
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import kind_note
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.widgets import Lines
 from clients.cli.screens.ui.words import shown

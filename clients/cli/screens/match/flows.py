@@ -43,6 +43,12 @@ async def start_race(client: Client, **settings: object) -> Seat:
     return seat
 
 
+async def race_ghosts(client: Client, code: str) -> Seat:
+    """A seat against a match's ghosts: in the attempt that counts, if that is still running."""
+    attempt = (await client.club.challenge(code, limit=1)).attempt
+    return await client.join(attempt or await client.create(ghosts=code))
+
+
 async def follow_match(
     app: SkippyApp, match: FollowedMatch, *, racer: bool = False, pairing: Pairing | None = None
 ) -> None:
@@ -183,7 +189,7 @@ class _MatchFlow:
             return await start_race(client, bots=[self._pairing.bot_level])
         if outcome == "ghosts":
             self._membership.racer = True
-            return await client.join(await client.create(ghosts=ghosts))
+            return await race_ghosts(client, ghosts)
         enter = partial(seat_or_results, client) if self._membership.racer else client.watch
         entered = await enter(await self._next_code(next_round=outcome == "next round"))
         # News of the party can be late, so the match that was entered may have a later one.

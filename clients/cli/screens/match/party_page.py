@@ -15,9 +15,10 @@ from clients.cli.screens.match.page import (
 )
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.party.people import people_of
+from clients.cli.screens.ui import outcomes
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.theme import QUIET, TITLE
+from clients.cli.screens.ui.theme import STRONG, TITLE
 from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import count, fact, shown
 from clients.sdk import Seat, Spectator
@@ -30,6 +31,7 @@ class PartyPage(MatchPage):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("p", "replays", "replays"),
+        key("l", "earlier_series", "last series"),
         key("i", "copy_invite", "copy"),
         CHAT_KEY,
         HOST_KEY,
@@ -66,15 +68,36 @@ class PartyPage(MatchPage):
             fact("Replays", count(len(state.matches) if state else 0, "race")),
             Text(),
         ]
+        lines += [*self._about_table().wrap(self.app.console, width)]
         room = height - len(lines) - _CHAT_ROOM - 2
-        lines += self.overall_table(width, room) or [Text("No race has counted yet.", QUIET)]
+        lines += self.overall_table(width, room)
         lines.append(self.scroll_hint(len(self.overall_teams) + len(self.overall), room))
         return [*lines, *self.chat_lines(width, height - len(lines))]
+
+    def _about_table(self) -> Text:
+        source = self.series or self.membership.state
+        if source is None:
+            return Text()
+        earlier = f"Earlier series {self.series.series}: " if self.series else ""
+        headline = earlier + outcomes.headline(source.outcome, source.table)
+        return Text.assemble((headline, STRONG), "  ", outcomes.reasons(source.outcome))
 
     def offers(self, action: str) -> bool:
         if action == "replays":
             return bool(self.membership.state and self.membership.state.matches)
+        if action == "earlier_series":
+            return bool(self.membership.state and self.membership.state.past_series)
         return super().offers(action)
+
+    def action_earlier_series(self) -> None:
+        self.request(self._show_earlier_series())
+
+    async def _show_earlier_series(self) -> None:
+        """Goes one series back, and from the oldest to the current one."""
+        codes = self.membership.state.past_series if self.membership.state else []
+        if self.series and self.series.series in codes:
+            codes = codes[: codes.index(self.series.series)]
+        self.series = await self.match.client.club.series(codes[-1]) if codes else None
 
     def action_replays(self) -> None:
         self.leave("replays")

@@ -11,23 +11,21 @@ from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, Mat
 from clients.cli.screens.match.splits import split_lines
 from clients.cli.screens.match.tables import own_daily_result, race_table
 from clients.cli.screens.party.host_tools import HOST_KEY
-from clients.cli.screens.ui import teams
+from clients.cli.screens.ui import outcomes, teams
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import team_of, with_distinct_names
-from clients.cli.screens.ui.theme import BAD, TITLE
+from clients.cli.screens.ui.standings import team_of
+from clients.cli.screens.ui.theme import BAD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import count, fact, ordinal, shown
 from clients.sdk import Seat, Spectator, TeamRow
-from clients.sdk.club_replies import Daily, RatingChange, TeamTotal
+from clients.sdk.club_replies import Daily, RatingChange, Series, TeamTotal
 
-_REASONS = {
-    "time_limit": "Time ran out.",
-    "grace": "The time left after the first finish ran out.",
-    "host": "The host ended the race.",
-    "expired": "The lobby expired.",
-}
+# Results that the table's own column tells in full.
+_IN_THE_TABLE = ("result_finished", "result_resigned", "result_timed_out", "result_stopped")
 _CHAT_ROOM = 3
+_LINES_OF_EXPLANATION = 2
+_MORE = "…  w why"
 
 
 class Results(MatchPage):
@@ -45,6 +43,7 @@ class Results(MatchPage):
         HOST_KEY,
         key("g", "race", "race the replay"),
         key("i", "copy", "copy"),
+        key("w", "why", "why"),
         *SCROLL_KEYS,
     ]
     chat_in_view = True
@@ -57,6 +56,7 @@ class Results(MatchPage):
         self._ratings: dict[str, RatingChange] = {}
         self._daily: Daily | None = None
         self._splits: list[str] = []
+        self._has_more = self._explains_all = False
 
     def on_mount(self) -> None:
         self.request(self._fetch_consequences())
@@ -87,24 +87,59 @@ class Results(MatchPage):
         splits = (fact("Splits" * (not n), line) for n, line in enumerate(self._splits))
         notes = [*self._lost_moves(), *splits, *self._facts()]
         facts = [part for line in notes for part in line.wrap(self.app.console, width)]
-        lines = [
-            Text.assemble((self._verdict(), TITLE), "  ", self._reason()),
-            Text(),
-            *self._tables(width, height - len(facts) - _CHAT_ROOM - 3),
-            *facts,
-            Text(),
-        ]
+        lines = [*self._explanation(width), Text()]
+        lines += self._tables(width, height - len(lines) - len(facts) - _CHAT_ROOM - 1)
+        lines += [*facts, Text()]
         return lines if self._is_daily else [*lines, *self.chat_lines(width, height - len(lines))]
 
+    def _explanation(self, width: int) -> list[Text]:
+        """A long one is cut, to leave room for the tables, until the player asks for all of it."""
+        text = Text.assemble((self._verdict(), TITLE), "  ", self._reason())
+        lines = list(text.wrap(self.app.console, width))
+        self._has_more = len(lines) > _LINES_OF_EXPLANATION
+        if self._has_more and not self._explains_all:
+            *lines, last = lines[:_LINES_OF_EXPLANATION]
+            last.truncate(width - len(_MORE))
+            lines.append(last + Text(_MORE, QUIET))
+        return lines
+
     @property
-    def _uncounted(self) -> bool:
-        own = self.match.client.player
-        return any(row.uncounted for row in self.match.standings or () if row.player == own)
+    def _ended_series(self) -> Series | None:
+        """The series, if this was its last round."""
+        series = self.series
+        return series if series and series.finished and series.match == self.match.code else None
+
+    def _verdict(self) -> str:
+        match, own = self.match, self.match.client.player
+        if series := self._ended_series:
+            cheer = outcomes.cheer(series.table, own, " the series")
+            return cheer or outcomes.headline(series.outcome, series.table)
+        if isinstance(match, Seat) and match.total == 1 and match.starts_at is not None:
+            return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
+        prize = " the round" * (match.origin["kind"] == "series")
+        return outcomes.cheer(match.players, own, prize) or self._headline()
+
+    def _headline(self) -> str:
+        outcome = self.match.outcome
+        return outcomes.headline(outcome, self.match.players) if outcome else ""
 
     def _reason(self) -> str:
-        if self._uncounted:
-            return "You did not count for your team in this race."
-        return _REASONS.get(self.match.reason or "", "")
+        match, own = self.match, self.match.client.player
+        parts = [outcomes.reasons(match.outcome) if match.outcome else ""]
+        if series := self._ended_series:
+            parts = [outcomes.reasons(series.outcome), self._headline(), *parts]
+        if match.outcome and (match.outcome.winners or match.outcome.winning_teams):
+            row = next((row for row in match.players if row.player == own), None)
+            if row and row.result and not outcomes.cheer([row], own):
+                where = " in this round" * (match.origin["kind"] == "series")
+                came = f"You came {ordinal(row.place)} of {match.total}{where}."
+                parts.insert(
+                    0,
+                    came
+                    if row.result.key in _IN_THE_TABLE
+                    else f"{came} {shown(row.result.text)}.",
+                )
+        return " ".join(filter(None, parts))
 
     def _tables(self, width: int, height: int) -> list[Text]:
         match, own = self.match, self.match.client.player
@@ -117,7 +152,8 @@ class Results(MatchPage):
             height -= bool(self._ratings)
         height -= len(lines)
         room = max(2, height // (2 if overall else 1) - 2)
-        lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings)
+        title = "This round" * (match.origin["kind"] == "series")
+        lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings, title)
         lines.append(self.scroll_hint(max(match.total, totals * overall), room))
         return [*lines, *self.overall_table(width, room), Text()] if overall else lines
 
@@ -153,37 +189,6 @@ class Results(MatchPage):
             *[fact("Challenge", str(match.link._replace(kind="challenge")))] * self._has_moves,
         ]
 
-    def _verdict(self) -> str:
-        match, series = self.match, self.series
-        own_team = None if self._uncounted else team_of(match.players, match.client.player)
-        if series and series.finished and match.code == series.match:
-            if len(totals := self.overall_teams) > 1:
-                best = [row.team for row in totals if row.place == 1 and row.points]
-                return teams.verdict(best, own_team, " the series")
-            names = [
-                row.name
-                for row in with_distinct_names(series.table)
-                if row.player in series.winners
-            ]
-            if not names:
-                return "Nobody won the series."
-            verb = "wins" if len(names) == 1 else "share"
-            return f"★  {shown(' and '.join(names), 50)} {verb} the series!"
-        if match.starts_at is None or not match.players:
-            return "The race never started."
-        if len(match.teams) > 1:
-            return teams.verdict([row.team for row in match.teams if row.won], own_team)
-        winners = [row.name for row in self.rows if row.won]
-        if isinstance(match, Seat) and match.total == 1:
-            return f"You got {match.you.home} home." if match.you.time is None else "★  All home!"
-        if not winners:
-            return "No winner."
-        if not isinstance(match, Seat):
-            return f"{shown(' and '.join(winners), 40)} {'wins' if len(winners) == 1 else 'win'}."
-        if match.you.won:
-            return "★  You win!" if len(winners) == 1 else "★  You share the win!"
-        return f"You came {ordinal(match.you.place)} of {match.total}."
-
     def offers(self, action: str) -> bool:
         match = self.match
         rounds_left = bool(self.series and not self.series.finished)
@@ -195,11 +200,16 @@ class Results(MatchPage):
             "choose": match.starts_at is not None and bool(match.seed),
             "race": bool(match.seed) and self._has_moves,
             "chat": not self._is_daily,
+            "why": self._has_more,
         }.get(action, super().offers(action))
 
     @property
     def _has_moves(self) -> bool:
         return any(row.moves for row in self.rows)
+
+    def action_why(self) -> None:
+        self._explains_all = not self._explains_all
+        self.changed()
 
     def action_race(self) -> None:
         self.leave("ghosts")

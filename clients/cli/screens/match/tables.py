@@ -15,7 +15,11 @@ _POINTS_WIDTH = 8
 
 
 def race_table(
-    rows: Sequence[Player], own: str, par: int | None, ratings: Mapping[str, RatingChange]
+    rows: Sequence[Player],
+    own: str,
+    par: int | None,
+    ratings: Mapping[str, RatingChange],
+    title: str,
 ) -> list[Text]:
     to_par = {
         row.player: against_par(row.moves, par) for row in rows if par and row.time is not None
@@ -23,7 +27,7 @@ def race_table(
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
     columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]
     columns = [(name, cells) for name, cells in columns if any(cells.values())]
-    heading = f"{'':<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
+    heading = f"{title:<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
     lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]
     for row in rows:
         line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
@@ -74,6 +78,8 @@ def _total(row: SeriesRow | TeamTotal, label: str, rounds: range, own: bool) -> 
 
 def own_daily_result(board: Daily) -> list[Text]:
     """The attempt that counts, and the line to share about it."""
+    if board.attempt:
+        return [Text("Your first attempt is still running, and it counts.", GOOD)]
     if not board.you:
         return []
     place = f"{ordinal(board.you.place)} of {board.total}"

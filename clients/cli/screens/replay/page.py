@@ -15,7 +15,7 @@ from clients.cli.screens.board.view import BoardView
 from clients.cli.screens.party.host_tools import HOST_KEY, HostTools
 from clients.cli.screens.replay.playback import Playback
 from clients.cli.screens.replay.recording import Moment, Recording, save_record
-from clients.cli.screens.ui import standings
+from clients.cli.screens.ui import outcomes, standings
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import Page, spread
 from clients.cli.screens.ui.theme import FAINT, GOOD, QUIET, TITLE
@@ -117,6 +117,8 @@ class Replay(Page[ReplayOutcome]):
         frame = playback.frame
         if playback.branch and frame.n == playback.branches_at:
             return "→ steps through the line, esc goes back"
+        if playback.is_at_end:
+            return shown(outcomes.headline(playback.outcome, playback.rows()), 40)
         if not frame.moves:
             return "undo" if frame.n else "the deal"
         first = chosen_keys().describe(playback.timeline.frames[frame.n - 1].board, frame.moves[0])

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from clients.cli.screens.ui.standings import kind_note, with_distinct_names
-from clients.sdk import Player
+from msgspec.structs import replace
+
+from clients.cli.names import labelled_names
+from clients.sdk import Outcome, Player
 from engine.game import Move
-from engine.race import Frame, Race, Run, Timeline, frames, timelines
+from engine.race import Frame, Race, Run, Timeline, frames, outcome, placed, timelines
+from engine.race.scoring.standings import ended
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 32)
 _MILLISECONDS_A_LINE_MOVE = 900
@@ -27,9 +30,8 @@ class Playback:
         self.n = 0
         self.speed: float = 1
         self.playing = True
-        self.names = {
-            row.player: row.name + kind_note(row) for row in with_distinct_names(self.rows())
-        }
+        self.names = labelled_names([line.who for line in self.timelines])
+        self.outcome = Outcome.of(outcome(race))
 
     @property
     def name(self) -> str:
@@ -47,6 +49,10 @@ class Playback:
     def length(self) -> int:
         lines = [self.branch] if self.branch else self.timelines
         return max(line.frames[-1].at for line in lines)
+
+    @property
+    def is_at_end(self) -> bool:
+        return not self.branch and self.at >= self.length and self.n == self.timeline.run.n
 
     def run_so_far(self) -> Run:
         run = self.timeline.run
@@ -92,7 +98,9 @@ class Playback:
         self.branch, self.branches_at = self.timeline._replace(run=run, frames=frames(run)), n
 
     def rows(self) -> list[Player]:
-        """The standings at this moment."""
+        """The standings at this moment. At the end they are the race's own."""
+        if self.is_at_end:
+            return self._final_rows()
         now = [
             (line, line.frames[self.n] if line is self.timeline else line.frame_at(int(self.at)))
             for line in self.timelines
@@ -100,6 +108,15 @@ class Playback:
         now.sort(key=lambda pair: -pair[1].board.home)
         teams = self.race.table.teams
         return [_row(*pair, place, teams) for place, pair in enumerate(now, start=1)]
+
+    def _final_rows(self) -> list[Player]:
+        table, lines = self.race.table, {line.who.player: line for line in self.timelines}
+        reason, rows = table.finish.reason if table.finish else None, []
+        for place, seat in placed(self.race):
+            line = lines[seat.who.player]
+            row = _row(line, line.frames[-1], place, table.teams)
+            rows.append(replace(row, ended=ended(seat, reason)))
+        return rows
 
 
 def _row(line: Timeline, frame: Frame, place: int, teams: Mapping[str, int]) -> Player:

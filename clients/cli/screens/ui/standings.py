@@ -1,6 +1,6 @@
 """Who is ahead, as two lines under a narrow board or a list beside a wide one."""
 
-from collections import ChainMap, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from clients.cli.names import distinct_names
+from clients.cli.names import distinct_names, kind_note
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.theme import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
 from clients.cli.screens.ui.widgets import clickable
@@ -29,15 +29,8 @@ Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | Leader
 
 def with_distinct_names(rows: Sequence[Row]) -> list[Row]:
     """The rows, with `Ada#k3xq` for a shared name. Bots and ghosts have their labels instead."""
-    kinds: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        kinds[getattr(row, "kind", "person")].append(row)
-    names = ChainMap(*map(distinct_names, kinds.values()))
+    names = distinct_names(rows)
     return [replace(row, name=names[row.player]) for row in rows]
-
-
-def kind_note(row: Player | SeriesRow) -> str:
-    return "" if row.kind == "person" else f" ({row.kind})"
 
 
 def labelled(row: Player | SeriesRow, width: int) -> str:
@@ -47,6 +40,17 @@ def labelled(row: Player | SeriesRow, width: int) -> str:
 def result(row: Player | DailyRow | ChallengeRow) -> str:
     ended = getattr(row, "ended", None) or row.status
     return _ENDINGS.get(ended) or clock(row.time or 0, tenths=True)
+
+
+def attempt_times(rows: Sequence[DailyRow | ChallengeRow]) -> list[str]:
+    """The time that ranks each row, to the millisecond where tenths would hide a difference."""
+    exact = {(row.home, row.reached) for row in rows}
+    alike = Counter((home, reached // 100) for home, reached in exact)
+    return [
+        clock(row.reached, tenths=True)
+        + f"{row.reached % 100:02}" * (alike[row.home, row.reached // 100] > 1)
+        for row in rows
+    ]
 
 
 def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:

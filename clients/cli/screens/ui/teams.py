@@ -25,15 +25,6 @@ def badge(team: int | None) -> str:
     return f"[{team_letter(team)}] " if team else ""
 
 
-def verdict(winners: Sequence[int], own: int | None, prize: str = "") -> str:
-    """`prize` is what they won, such as " the series"."""
-    if len(winners) > 1:
-        return f"Teams {' and '.join(map(team_letter, winners))} share{prize or ' the win'}."
-    if not winners:
-        return f"No team wins{prize}."
-    return f"★  Your team wins{prize}!" if own in winners else f"{name(winners[0])} wins{prize}."
-
-
 def table(teams: Sequence[TeamRow], own: int | None, width: int) -> list[Text]:
     """A line a team, and an empty one after them. Nothing in a race without teams."""
     lines = []

@@ -42,7 +42,7 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     assert not re.search("Seed|replay|rematch", t.text)
     assert not any(map(t.app.screen.offers, ("rematch", "next_round", "present")))
     await t.do("q", sees="Another attempt won't count")
-    await t.sees("1  Bo", "3:2", "2  Ada (you)", "resigned")
+    await t.sees("1  Bo", "3:2", "2  Ada (you)", "0:00.0", "Equal results")
     await t.do("i", sees="Copied")
     assert t.app.clipboard == (await (await as_player(club, "Ada")).club.daily()).share
 
@@ -90,11 +90,11 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     ada.press("s")
     await resign(cy)
     await resign(ada)
-    await cy.sees("Ada wins the series!")
+    await cy.sees("Ada wins the series.")
     assert cy.find(r"Bo +1 +2nd +–")
 
     after = await skippy("Di", "join", link)
-    await after.sees("Ada wins the series!")
+    await after.sees("Ada wins the series.")
     await after.do("p", sees="Replay which round?")
     await after.do("1", sees=f"Replay {bo.code}")
     await after.do("g", sees="Challenge for later")

@@ -155,8 +155,8 @@ async def test_a_name_or_a_chat_line_stays_text(skippy, club, text):
     await ada.until(lambda: ada.text.count(end) == 3)
     assert {cell_len(line) for line in ada.lines} == {80} and "\x1b" not in ada.text
     await bo.end()
-    await ada.sees("The host ended the race")
-    assert ada.text.count(end) == 3
+    await ada.sees(f"{end} ended the race")
+    assert ada.text.count(end) == 4
 
 
 async def test_two_with_one_name_are_told_apart(skippy, club):
@@ -222,7 +222,7 @@ async def test_a_large_race_shows_the_leaders_and_oneself(skippy, club):
         await play_line(seat, WIN[:40])
     await ada.sees("10th of 10", "▶10 Ada", "1 Late 0")
     await bo.end()
-    await ada.sees("No winner.", "   9  Ada", "↑↓ shows the rest")
+    await ada.sees("Late 0 wins.", "   9  Ada", "↑↓ shows the rest")
     await ada.do("down", "down", "down", "down", sees="Late 7")
 
 

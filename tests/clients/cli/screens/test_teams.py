@@ -23,7 +23,7 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     await ada.do("s", sees="▶1 Team A 0.00")
     await seat.resign()
     await resign(ada)
-    await ada.sees("Team B wins.", "+0.71", "Series", "[B] Cheetah", "[B] Bo", "[A] Ada")
+    await ada.sees("Team B wins the round.", "+0.71", "Series", "[B] Cheetah", "[B] Bo", "[A] Ada")
     assert "shows the rest" not in ada.text
     await seat.until(lambda: seat.phase == "finished")
     assert [(row.team, row.won) for row in seat.teams] == [(2, True), (1, False)]
@@ -39,4 +39,8 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     await resign(cy)
     await seat.resign()
     await resign(ada)
-    await cy.sees("Team B wins the series.  You did not count for your team", "[B] Cy")
+    await cy.sees("Team B wins the series.", "Joined late", "[B] Cy", "w why")
+    await cy.do("w", sees="played out")
+    await ada.do("r", sees="Round 1 of 2")
+    await ada.do("e", sees="A series of 2 rounds")
+    await ada.do("l", sees="Team B wins the series.")

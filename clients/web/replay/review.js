@@ -137,7 +137,7 @@ export function reviewPanel(record, stored, leads, visit) {
 
   /** @param {Run[]} shown */
   function showFor(shown) {
-    const own = shown.filter(({ standing }) => standing.player === server.player);
+    const own = record.runs.filter(({ standing }) => standing.player === server.player);
     runs = [...new Set([...own, ...shown])];
     draw();
   }

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from clients.cli.names import distinct_names, prototypes
+from clients.cli.names import distinct_names, labelled_names, prototypes
 
 
 def shown(*names):
@@ -43,3 +43,11 @@ def test_other_names_are_marked_only_if_they_show_nothing():
         "🍀",
         "\u3164#4xyz",
     ]
+
+
+def test_a_person_and_their_ghost_are_told_apart_by_the_label_alone():
+    rows = [
+        SimpleNamespace(player="k3xq", name="Ada", kind="person"),
+        SimpleNamespace(player="ghost-a25b", name="Ada", kind="ghost"),
+    ]
+    assert labelled_names(rows) == {"k3xq": "Ada", "ghost-a25b": "Ada (ghost)"}

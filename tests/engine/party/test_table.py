@@ -122,3 +122,10 @@ def test_a_team_keeps_its_points_whoever_plays_for_it():
 
     table = add_up_teams([won_for_team_2("ada", "bo"), won_for_team_2("bo", "ada")])
     assert [(row.team, row.points, row.wins) for row in table] == [(2, 4, 2), (1, 2, 0)]
+
+
+def test_a_ghost_has_one_id_in_the_race_and_in_the_table():
+    match = Story("ada", goal=2)
+    match.add("ghost-a25b", paced(LINE[: moves_to(2)], every=1000), kind="ghost")
+    reach(match.start(), ada=2)
+    assert {row.player for row in add_up([scores(match.race)])} == {*match.table.seat_numbers}

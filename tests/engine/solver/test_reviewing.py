@@ -6,8 +6,9 @@ from engine.game import DRAW, Board, Move
 from engine.race.commands import End, Resign, Undo
 from engine.refusal import Refusal
 from engine.solver import review, solve
+from engine.solver.reviewing import games_of, to_advise
 from tests.support.boards import moves
-from tests.support.story import DEALT, LINE, Story, draws, moves_to, racing
+from tests.support.story import DEALT, LINE, Story, draws, moves_to, racing, reach
 
 
 def ended(story, **options):
@@ -94,3 +95,11 @@ def test_a_running_race_and_a_stranger_are_refused():
         review(racing().race)
     with pytest.raises(Refusal, match="not in this race"):
         ended(racing(), player="cy")
+
+
+def test_the_askers_own_game_is_advised_first_however_low_its_place():
+    story = racing(*"abcdefghij", goal=2)
+    reach(story, **dict.fromkeys("abcdefghij", 2))
+    games = games_of(story.race)
+    assert "j" not in [game.seat.who.player for game in to_advise(games, None)]
+    assert to_advise(games, None, asker="j")[0].seat.who.player == "j"

@@ -15,6 +15,7 @@ from race_server.club.results import result_of
 from race_server.matches import views
 from race_server.protocol.state import Outcome
 from race_server.solving.record_files import Upload, judged
+from race_server.support.spreadsheet import csv_rows
 from race_server.webhooks.discord import DiscordReceiver
 from race_server.webhooks.events import of_match
 from tests.engine.race.test_properties import PLAYERS, random_story
@@ -61,3 +62,7 @@ def test_a_waiting_post_has_the_headline_and_loses_an_erased_name():
     scrubbed = Edits({"bo": "Erased"}, {"bo"}, (), {}, {"Bo"}, ()).in_webhook(event)
     assert b"Bo" not in msgspec.json.encode(scrubbed.data)
     assert b"Erased" in discord.post(scrubbed, "link", story.now).body
+
+
+def test_a_name_in_a_result_is_no_formula_in_a_spreadsheet():
+    assert csv_rows(("name", "result"), [("Bo", "Stopped by a;=1")]) == "Bo,Stopped by a;'=1\r\n"

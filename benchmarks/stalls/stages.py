@@ -220,7 +220,7 @@ async def results_of_200(theatre: Theatre) -> Stage:
 
 
 async def decided(theatre: Theatre) -> Stage:
-    """A full match that counts for ratings, since its host has won."""
+    """A full match that gives wins and points, since its host has finished."""
     stage = await theatre.race(LIMITS.players, 2, goal=13)
     for n, move in enumerate(winning_line(SEED), stage.fields["n"]):
         with contextlib.suppress(RuntimeError):  # the line goes on past the goal

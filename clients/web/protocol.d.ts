@@ -13,7 +13,7 @@ declare namespace Protocol {
       offset?: number;
       limit?: number;
     };
-    /** Share all seated players out evenly by rating, as the host in the lobby. */
+    /** Share all seated players out evenly by recent pace, as the host in the lobby. */
     balance_teams: {
       match: string;
     };
@@ -122,7 +122,7 @@ declare namespace Protocol {
       token?: string | null;
       bot?: boolean;
     };
-    /** Ask what to play on a board that is not one's own in a race. */
+    /** Ask what to play on a board that nobody is racing on. */
     hint: {
       board: object;
     };
@@ -585,7 +585,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** A page of the ratings, and the asker's own row. */
+    /** A page of the settled ratings, and the asker's own row if it is among them. */
     leaderboard: {
       id: number;
       type: "ok";
@@ -841,6 +841,8 @@ declare namespace Protocol {
       type: "ok";
       rated: boolean;
       players: RatingChange[];
+      /** Why a ranked race did not rate the asker. */
+      note?: Sentence | null;
     };
     /** Standings, best first. `columns` names the fields of each row, in order. */
     results: {
@@ -1377,7 +1379,7 @@ declare namespace Protocol {
     player: string;
   }
 
-  /** A rated player. */
+  /** A player whose rating has settled, so `provisional` is false. */
   interface LeaderboardRow {
     place: number;
     player: string;
@@ -1573,6 +1575,7 @@ declare namespace Protocol {
     created_at: number;
     /** People still racing; 0 if sealed, or without a rival. */
     appeal?: number;
+    ranked?: boolean;
   }
 
   /** What a race has to teach. Players come in order of place. */

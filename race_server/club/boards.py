@@ -10,6 +10,7 @@ from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
 from engine.race.view import daily_opens_at, daily_seal
 from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import Indexes, daily_reached, value_of
+from race_server.club.listing import Listing, banned_players
 from race_server.protocol import club_replies as replies
 from race_server.protocol.state import Sentence
 from race_server.store import Row
@@ -30,13 +31,13 @@ class _Board(NamedTuple):
 
 
 async def _read(indexes: Indexes, index: str, viewer: str, paging: Paging) -> _Board:
-    store = indexes.store
-    page = await store.rows(index, offset=paging.offset, limit=paging.limit)
-    (own,), rank = await store.get(index, [viewer]), await store.rank(index, viewer)
+    listing = await Listing.of(indexes, index)
+    page = await listing.rows(offset=paging.offset, limit=paging.limit)
+    own = await listing.find(viewer)
     return _Board(
-        await store.count(index),
+        await listing.count(),
         list(enumerate(page, paging.offset + 1)),
-        [(rank + 1, own)] if own and rank is not None else [],
+        [(own[0] + 1, own[1])] if own else [],
     )
 
 
@@ -93,10 +94,11 @@ async def _sharing_places(
     if not page:
         return page
     (place, first), lowest = page[0], 1
+    listing = await Listing.of(indexes, indexes.daily(day))
     # A binary search, which begins next door because most results are unlike any other.
     probe = place - 1
     while lowest < place:
-        found = await indexes.store.rows(indexes.daily(day), offset=probe - 1, limit=1)
+        found = await listing.rows(offset=probe - 1, limit=1)
         if found and found[0].score == first.score:
             place = probe
         else:
@@ -107,12 +109,13 @@ async def _sharing_places(
 
 
 async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive:
-    store = indexes.store
+    store, banned = indexes.store, await banned_players(indexes)
 
     async def archived(day: int) -> replies.ArchivedDay:
-        first = list(enumerate(await store.rows(indexes.daily(day), limit=1), 1))
+        listing = await Listing.of(indexes, indexes.daily(day), banned)
+        first = list(enumerate(await listing.rows(limit=1), 1))
         best = await _daily_rows(indexes, first, _is_open(day, now))
-        total = await store.count(indexes.daily(day))
+        total = await listing.count()
         return replies.ArchivedDay(date_of(day), _is_open(day, now), total, next(iter(best), None))
 
     # Today is the newest row once somebody has played it, and is no part of the archive yet.

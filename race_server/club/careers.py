@@ -5,10 +5,12 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from race_server.club.entries import Placing
+from race_server.club.pace import Pace
 
 GOALS_WITH_BEST_TIMES = (26, 52, 104)
 
-_FIRST_MU, _FIRST_RATING, _POINTS_A_MU = 25.0, 1500, 40
+POINTS_A_MU = 40
+_FIRST_MU, _FIRST_RATING = 25.0, 1500
 # From here down, simulated ratings follow true strength in fields of any size: see docs/playing.md.
 _SETTLED_SIGMA = 5.0
 
@@ -22,6 +24,9 @@ class Career(Struct, array_like=True):
     `runs` are the first and last day of the latest unbroken runs of daily deals. There are two,
     since an attempt begun before midnight can end after the next day's. `attempts` counts those on
     the last day.
+
+    `balances` has the rating points won, less those lost, against some opponents by id.
+    `ranked_starts` are the starting times of the latest ranked races.
     """
 
     name: str = ""
@@ -36,14 +41,21 @@ class Career(Struct, array_like=True):
     renamed: bool = False
     best_splits: dict[int, list[int]] = {}
     erased: bool = False
+    pace: Pace = Pace()
+    balances: dict[str, float] = {}
+    ranked_starts: list[int] = []
 
     @property
     def rating(self) -> int:
-        return round(_FIRST_RATING + (self.mu - _FIRST_MU) * _POINTS_A_MU)
+        return round(_FIRST_RATING + (self.mu - _FIRST_MU) * POINTS_A_MU)
 
     @property
     def provisional(self) -> bool:
         return self.sigma > _SETTLED_SIGMA
+
+    @property
+    def on_leaderboard(self) -> bool:
+        return not (self.provisional or self.erased)
 
     def rename(self, name: str) -> None:
         if not self.erased:

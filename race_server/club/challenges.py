@@ -9,6 +9,7 @@ from engine.race import Race
 from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes, is_void, position_of, row, value_of
+from race_server.club.listing import Listing, banned_players
 from race_server.club.results import placings_of, result_of
 from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.protocol.state import Sentence
@@ -70,7 +71,9 @@ async def challenge_board(
     """
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
     index = challenge_index(indexes, code, goal)
-    originals = _originals(race)
+    banned = await banned_players(indexes)
+    listing = await Listing.of(indexes, index, banned)
+    originals = {player: x for player, x in _originals(race).items() if player not in banned}
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
     (ranked_attempt,) = await store.get(index, [viewer])
@@ -78,10 +81,10 @@ async def challenge_board(
     if attempt and (viewer in originals or began <= (attempt.table.starts_at or 0)):
         attempt = None
     left_out = {*originals, viewer} if attempt else set(originals)
-    count = await store.count(index)
-    repeats = sum(map(bool, await store.get(index, list(left_out)))) if count else 0
-    own_rank = await store.rank(index, viewer) or 0
-    attempts = await store.rows(index, limit=max(offset + limit + repeats, own_rank + 1))
+    count = await listing.count()
+    repeats = sum(map(bool, await store.get(index, list(left_out - banned)))) if count else 0
+    own_rank, _ = await listing.find(viewer) or (0, None)
+    attempts = await listing.rows(limit=max(offset + limit + repeats, own_rank + 1))
     entries = list(originals.values())
     entries += (
         _Entry(int(found.score), found.member, value_of(found), False)

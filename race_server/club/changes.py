@@ -24,12 +24,10 @@ from race_server.club.entries import (
     erased_name,
     par_key,
 )
-from race_server.club.indexes import Indexes, daily_score, position_of, row
-from race_server.club.ratings import rate
+from race_server.club.indexes import BANNED, Indexes, daily_score, position_of, row
+from race_server.club.ratings import is_rated, rate_as_before_ranked, rate_ranked
 from race_server.store import Row
 
-_RATED_KINDS = ("race", "quick", "series")
-_DEALT_HOME = 1
 _NAMES_IN_HISTORY = 3
 # Pairs grow with the square of the field, and in a larger one nobody is a friend.
 _HEAD_TO_HEAD_FIELD = 32
@@ -76,6 +74,8 @@ class IndexChanges:
             case Moderated(action="erase"):
                 self.careers[entry.subject].rename(erased_name(entry.subject))
                 self.careers[entry.subject].erased = True
+            case Moderated(action="ban" | "unban"):
+                self._put(self._indexes.bans, entry.subject, BANNED if entry.action == "ban" else 1)
             case Linked() | Unlinked() | RecoveryKeyMade() | Moderated() | Scrubbed():
                 pass  # `identity_rows` projects these
             case Result(void=True):
@@ -146,11 +146,17 @@ class IndexChanges:
     def _rate(
         self, result: Result, people: list[tuple[Placing, Worth]]
     ) -> dict[str, tuple[int, int, bool]]:
+        people = [(each, earned) for each, earned in people if each.took_part]
         careers = {each.player: self.careers[each.player] for each, _ in people}
         before = {player: career.rating for player, career in careers.items()}
-        rate(list(careers.values()), [earned for _, earned in people], result.revision)
+        worths = [earned for _, earned in people]
+        if result.ranked:
+            rate_ranked(careers, worths, result.at)
+        else:
+            rate_as_before_ranked(list(careers.values()), worths, result.revision)
         for player, career in careers.items():
-            self._put(self._indexes.ratings, player, -career.mu)
+            if career.on_leaderboard:
+                self._put(self._indexes.ratings, player, -career.mu)
             self._put_in_order(self._indexes.chart(player), (result.at, career.rating))
         return {
             player: (career.rating, career.rating - before[player], career.provisional)
@@ -177,21 +183,15 @@ class IndexChanges:
             career.wins += won and not placing.too_fast
         if unseen_deal and placing.on_boards:
             career.note_time(result.goal, placing)
+        # The times of a game played elsewhere are the player's own word.
+        if result.kind != "practice":
+            career.pace = career.pace.after(placing.home, placing.played_for or placing.reached)
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
         order = daily_score(CARDS_IN_GAME - placing.home, placing.reached, placing.moves)
         value = {**_figures(placing), "streak": streak, "match": match}
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
-
-
-def is_rated(result: Result) -> bool:
-    people = [each for each in result.placings if each.on_boards]
-    # Else a host could end each race at a moment of being ahead.
-    decided = result.reason != "host" or any(each.status == "finished" for each in people)
-    if result.revision > 1:
-        decided = decided and any(each.home > _DEALT_HOME for each in people)
-    return result.kind in _RATED_KINDS and result.secret_deal and len(people) >= 2 and decided
 
 
 def _figures(placing: Placing) -> dict[str, Any]:

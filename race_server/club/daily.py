@@ -9,6 +9,7 @@ from engine.race.view import daily_opens_at, daily_seal
 from engine.refusal import Refusal
 from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import value_of
+from race_server.club.listing import Listing
 from race_server.club.services import ClubServices
 from race_server.matches.initial_events import MatchSpec, ghosts_of
 from race_server.matches.specs import GHOST_POLICY
@@ -97,7 +98,8 @@ async def past_day(
             "nobody played the daily deal of {day}",
             day=date_of(day),
         )
-    best = await services.store.rows((await services.queries.indexes()).daily(day), limit=_GHOSTS)
+    indexes = await services.queries.indexes()
+    best = await (await Listing.of(indexes, indexes.daily(day))).rows(limit=_GHOSTS)
     # Retention may have deleted some of them.
     codes = (value_of(row)["match"] for row in best)
     races = [race for code in codes if (race := await services.matches.find_readable(code))]

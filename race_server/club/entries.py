@@ -21,6 +21,9 @@ class Placing(_Stored, frozen=True):
 
     `scripted` is a bot or ghost that the server played. `reached` is the time into the race at
     which the player had `home` cards home. Read `worth` through `Result.worths`.
+
+    From revision 3, `took_part` says that the player did enough to be rated, and `played_for` is
+    the milliseconds that they spent playing.
     """
 
     player: str
@@ -36,6 +39,8 @@ class Placing(_Stored, frozen=True):
     too_fast: bool
     worth: Worth | None = None
     splits: tuple[int, ...] = ()
+    took_part: bool = True
+    played_for: int | None = None
 
     @property
     def on_boards(self) -> bool:
@@ -62,6 +67,7 @@ class Result(_Stored, frozen=True, tag=0):
     revision: int = 1
     par: int | None = None
     void: bool = False
+    ranked: bool = False
 
     @property
     def key(self) -> str:

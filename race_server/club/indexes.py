@@ -14,6 +14,8 @@ from race_server.store.base import VERSION_BYTES
 
 PREFIX = "club:"
 CURSOR = "cursor"
+# The score in `Indexes.bans` of a player who is banned. One whose ban was lifted has a higher one.
+BANNED = 0
 _GENERATION = "generation"
 
 
@@ -95,7 +97,12 @@ class Indexes(NamedTuple):
 
     @property
     def ratings(self) -> str:
+        """The players whose ratings have settled."""
         return f"{self.prefix}ratings"
+
+    @property
+    def bans(self) -> str:
+        return f"{self.prefix}bans"
 
     @property
     def days(self) -> str:

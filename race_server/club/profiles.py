@@ -7,6 +7,7 @@ from race_server.club.boards import Paging
 from race_server.club.careers import Career
 from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
+from race_server.club.listing import Listing
 from race_server.club.trends import trend
 from race_server.matches.match_log import log_name
 from race_server.protocol import club_replies as replies
@@ -26,7 +27,7 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> repli
     career = careers[player]
     _require_not_erased(career)
     chart = await store.rows(indexes.chart(player), limit=_CHART_POINTS, descending=True)
-    rank = await store.rank(indexes.ratings, player)
+    listed = await (await Listing.of(indexes, indexes.ratings)).find(player)
     return replies.Profile(
         player=player,
         name=career.name,
@@ -34,7 +35,7 @@ async def profile(indexes: Indexes, player: str, viewer: str, now: int) -> repli
         wins=career.wins,
         rating=career.rating if career.rated else None,
         provisional=career.provisional,
-        place=None if rank is None else rank + 1,
+        place=listed[0] + 1 if listed else None,
         streak=career.streak(day_of(now)),
         best=[replies.BestTime(goal, *run) for goal, run in sorted(career.best.items())],
         chart=[tuple(value_of(found)) for found in reversed(chart)],

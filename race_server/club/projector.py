@@ -171,6 +171,7 @@ async def _project_careers(
     if not start.length <= head_of(cursor).length < end.length:
         return
     careers = dict(zip(players, map(career_of, found[: len(players)]), strict=True))
+    listed = {player for player, career in careers.items() if career.on_leaderboard}
     changes = IndexChanges(indexes, careers, {x.member for x in found[len(players) :] if x})
 
     def apply_all() -> None:
@@ -184,8 +185,9 @@ async def _project_careers(
         rows |= await _rivals_rows(indexes, meetings)
     for part in _in_parts(rows):
         await store.put_each(part, versioned=True)
-    if erased := [player for player, career in careers.items() if career.erased]:
-        await store.remove(indexes.ratings, erased)
+    listed.update(changes.rows.get(indexes.ratings, ()))
+    if unlisted := [player for player in listed if not careers[player].on_leaderboard]:
+        await store.remove(indexes.ratings, unlisted)
     state = [row(player, 0, end.length, career) for player, career in careers.items()]
     state += [*changes.outcomes, row(CURSOR, 0, end.length, end)]
     await store.put(indexes.state, state, versioned=True)

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 
-from race_server.club.changes import is_rated
 from race_server.club.entries import Entry, Result
 from race_server.club.indexes import Indexes, is_void, value_of
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import ClubProjector
+from race_server.club.ratings import is_rated, why_unrated
 from race_server.club.result_recorder import ResultRecorder
 from race_server.protocol import club_replies as replies
+from race_server.protocol.state import Sentence
 from race_server.runtime.follower import Follower
 from race_server.store import Row, Store
 
@@ -66,7 +67,7 @@ class ClubQueries:
                     await asyncio.sleep(_RETRY_SECONDS)
         return None
 
-    async def rating_changes(self, result: Result) -> replies.Result:
+    async def rating_changes(self, result: Result, asker: str) -> replies.Result:
         """What a race did to the ratings. They are null until its result is projected."""
         found = await self.outcome(result)
         ratings = (value_of(found) if found else None) or {}
@@ -75,7 +76,12 @@ class ClubQueries:
             for x in result.placings
             if not x.scripted
         ]
-        return replies.Result(rated=is_rated(result) and not is_void(found), players=players)
+        note = why_unrated(result, asker) if result.ranked else None
+        return replies.Result(
+            rated=is_rated(result) and not is_void(found),
+            players=players,
+            note=Sentence.of(note) if note else None,
+        )
 
     async def _is_complete(self, indexes: Indexes) -> bool:
         return await self._store.heads([LEDGER]) == [await indexes.cursor()]

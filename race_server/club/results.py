@@ -5,10 +5,15 @@ from engine.race.scoring.standings import splits
 from race_server.club.entries import ParFound, Placing, Result
 from race_server.support.latest import keeps_latest
 
-# The fastest bot takes over 1.5 s for each card that it brings home.
-_FASTEST_MS_A_CARD = 400
+# Twice as fast as the best game of the fastest bot, which makes a move a second.
+_FASTEST_MS_A_CARD = 750
+_FASTEST_MS_A_CARD_BEFORE_REVISION_3 = 400
 # Autoplay can bring a few cards home at once, so the pace of fewer tells nothing.
-_CARDS_THAT_SHOW_A_PACE = 26
+SPRINT = 26
+SHORTEST_SPRINT = (SPRINT - 1) * _FASTEST_MS_A_CARD
+MOVES_TO_TAKE_PART = 10
+# Any longer after their last move, a player has gone and is not thinking.
+_LONGEST_THOUGHT = 60_000
 
 
 @keeps_latest
@@ -29,14 +34,14 @@ def result_of(race: Race) -> Result | None:
         table.finish.reason,
         table.revision,
         par=table.par,
+        ranked=table.settings.ranked,
     )
 
 
 def placings_of(race: Race) -> tuple[Placing, ...]:
     """How each player of a finished match did, in order of place."""
-    goal = race.table.settings.goal
     worths = worth(race) if race.table.revision > 1 else {}
-    return tuple(_placing(seat, worths.get(seat.who.player), goal) for seat in ranked(race))
+    return tuple(_placing(race, seat, worths.get(seat.who.player)) for seat in ranked(race))
 
 
 def par_of(race: Race) -> ParFound | None:
@@ -47,10 +52,10 @@ def par_of(race: Race) -> ParFound | None:
     return ParFound(table.match, table.created_at, table.par)
 
 
-def _placing(seat: Seat, earned: Worth | None, goal: int) -> Placing:
-    who, run = seat.who, seat.run
-    reached, home = run.reached, run.board.home
-    telling = seat.time is not None or home >= _CARDS_THAT_SHOW_A_PACE
+def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
+    who, run, is_recent = seat.who, seat.run, race.table.revision >= 3
+    # By the most cards that were ever home, so that taking them back avoids no loss.
+    took_part = run.moves >= MOVES_TO_TAKE_PART and len(seat.firsts) - 1 > run.deal.board.home
     return Placing(
         who.player,
         who.name,
@@ -58,11 +63,34 @@ def _placing(seat: Seat, earned: Worth | None, goal: int) -> Placing:
         who.script is not None and who.kind != "person",
         seat.removed,
         seat.status,
-        home,
+        run.board.home,
         run.moves,
         seat.time,
-        reached,
-        too_fast=who.kind == "person" and telling and reached < (home - 1) * _FASTEST_MS_A_CARD,
+        run.reached,
+        too_fast=who.kind == "person" and _is_too_fast(race, seat),
         worth=earned,
-        splits=splits(seat, goal),
+        splits=splits(seat, race.table.settings.goal),
+        took_part=took_part or not is_recent,
+        played_for=_played_for(race, seat) if is_recent else None,
     )
+
+
+def _is_too_fast(race: Race, seat: Seat) -> bool:
+    """Whether no person could have had that many cards home so soon after sitting down."""
+    table, home = race.table, seat.run.board.home
+    if table.revision < 3:
+        shows_pace = seat.time is not None or home >= SPRINT
+        return shows_pace and seat.run.reached < (home - 1) * _FASTEST_MS_A_CARD_BEFORE_REVISION_3
+    joined = table.joined_late.get(seat.number, 0)
+    counts = range(min(SPRINT, table.settings.goal), len(seat.firsts))
+    return any(seat.firsts[n][0] - joined < (n - 1) * _FASTEST_MS_A_CARD for n in counts)
+
+
+def _played_for(race: Race, seat: Seat) -> int:
+    table, run = race.table, seat.run
+    assert table.finish is not None and table.starts_at is not None
+    if not run.n:
+        return 0
+    stopped = (seat.resigned_at or seat.removed_at or table.finish.at) - table.starts_at
+    until = min(stopped, run.actions.last.at + _LONGEST_THOUGHT) if seat.time is None else seat.time
+    return until - table.joined_late.get(seat.number, 0)

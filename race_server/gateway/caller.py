@@ -44,8 +44,6 @@ class Caller(Subscriber):
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""
         self.is_bot = self.banned = False
-        # The match that `quick` sent it to, until it has joined.
-        self.paired_into: str | None = None
 
     def checked_name(self, text: str) -> str:
         name = checked_text(text, self.limits.name_length, "name")

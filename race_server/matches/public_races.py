@@ -90,7 +90,9 @@ def _order(race: PublicRace) -> tuple[bool, int]:
 def _is_listed(race: Race, now: int) -> bool:
     """A public race that everyone has left is not worth joining."""
     table = race.table
-    lively = bool(table.sessions) or now < race.at + IDLE
+    # A host may be on the way back, but a quick lobby holds nobody's seat.
+    is_awaited = now < race.at + IDLE and not (table.policy.unseats_absent and not race.seats)
+    lively = bool(table.sessions) or is_awaited
     return table.settings.public and not table.finish and lively
 
 
@@ -106,6 +108,7 @@ def _entry(race: Race) -> PublicRace:
         locked=is_locked(table),
         created_at=table.created_at,
         appeal=_appeal(race),
+        ranked=table.settings.ranked,
     )
 
 

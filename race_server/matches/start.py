@@ -5,6 +5,7 @@ from functools import partial
 from race_server.gateway.foundation import Foundation
 from race_server.matches import handlers
 from race_server.matches.creator import MatchCreator
+from race_server.matches.deals_in_play import DealsInPlay
 from race_server.matches.match_type import match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
@@ -26,6 +27,7 @@ def start_matches(base: Foundation, *, with_par: bool) -> MatchServices:
     if base.retention is not None:
         runtime.every_second(Retention(store, clock, base.retention).delete_expired)
     creator = MatchCreator(store, clock, base.secret, matches, solver.rivals, base.limits.race)
-    services = MatchServices(matches, creator, public_races, solver)
+    deals_in_play = DealsInPlay(store, clock, matches)
+    services = MatchServices(matches, creator, public_races, solver, deals_in_play)
     base.router.add(services, *handlers.ROUTES)
     return services

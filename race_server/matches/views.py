@@ -175,7 +175,9 @@ def teams(race: Race) -> Teams:
 
 def is_locked(table: Table) -> bool:
     """Whether a newcomer would get no seat. A heat has seats only for those drawn in it."""
-    return table.locked or table.policy.is_heat
+    return (
+        table.locked or table.policy.is_heat or (table.settings.ranked and table.phase == "racing")
+    )
 
 
 def settings_of(chosen: race_settings.Settings) -> Settings:

@@ -1,4 +1,4 @@
-"""Brings the first release's data up to date, once, beside the races that are going on."""
+"""Brings an earlier release's data up to date, once, beside the races that are going on."""
 
 import asyncio
 from contextlib import suppress
@@ -37,7 +37,7 @@ async def finish_upgrade(node: Node) -> None:
 
 
 async def _upgrade(node: Node) -> None:
-    # The first release's rows lack what histories, trends and challenges now show.
+    # Older rows lack pace, bans, trends and challenges, and list provisional ratings.
     await rebuild_club(node.store, lambda _: None, gently=True)
     for name in [name async for name in node.store.log_names(SERIES_LOGS)]:
         with suppress(Refusal):  # a damaged series says so to whoever opens it

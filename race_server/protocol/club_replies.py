@@ -119,10 +119,11 @@ class Result(Reply):
 
     rated: bool
     players: list[RatingChange]
+    note: Annotated[Sentence | None, about("Why a ranked race did not rate the asker.")] = None
 
 
 class LeaderboardRow(Struct, frozen=True):
-    """A rated player."""
+    """A player whose rating has settled, so `provisional` is false."""
 
     place: int
     player: str
@@ -133,7 +134,7 @@ class LeaderboardRow(Struct, frozen=True):
 
 
 class Leaderboard(Reply):
-    """A page of the ratings, and the asker's own row."""
+    """A page of the settled ratings, and the asker's own row if it is among them."""
 
     total: int
     rows: list[LeaderboardRow]

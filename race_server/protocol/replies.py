@@ -90,6 +90,7 @@ class PublicRace(Struct, frozen=True):
     created_at: Time
     # The default reads the rows of the public list that format 1 stored.
     appeal: Annotated[int, about("People still racing; 0 if sealed, or without a rival.")] = 0
+    ranked: bool = False
 
 
 class PublicRaces(Reply):

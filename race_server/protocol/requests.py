@@ -191,7 +191,7 @@ class Deal(Request[replies.Dealt]):
 
 
 class Hint(Request[replies.Plan]):
-    """Ask what to play on a board that is not one's own in a race."""
+    """Ask what to play on a board that nobody is racing on."""
 
     board: dict[str, Any]
 

@@ -17,7 +17,7 @@ class Team(InMatch[Ok]):
 
 
 class BalanceTeams(InMatch[Ok]):
-    """Share all seated players out evenly by rating, as the host in the lobby."""
+    """Share all seated players out evenly by recent pace, as the host in the lobby."""
 
 
 class TeamTotal(Struct, frozen=True):

@@ -15,7 +15,7 @@ from race_server.support import logger
 
 SERVER_LOG = "server"
 # 2: matches of revision 2, and their results in the ledger.
-DATA_FORMAT = 2
+DATA_FORMAT = 3
 UPGRADE = "upgrade"
 
 

@@ -7,6 +7,7 @@ from engine.race import Race
 from engine.race import commands as race_cmd
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
+from race_server.club.pace import strength
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
@@ -105,7 +106,7 @@ class TournamentFollower:
             return [cmd.Reveal(codes)]
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
-            return [cmd.Seed({player: career.mu for player, career in careers.items()})]
+            return [cmd.Seed({player: strength(x.pace) for player, x in careers.items()})]
         in_hand = state.heats_in_hand
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]

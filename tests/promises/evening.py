@@ -25,6 +25,8 @@ async def play(club):
     await club.win(seats[0], seconds=45)
     await finish(seats)
     await club.daily(ada, seconds=240)
+    await club.settle(bo, ada)
+    await club.ranked_race(ada, bo)
     await bo.club.rename("Bob")
     codes = {"finished": first["match"], "series": first["series"]}
     codes |= await _team_party(club, ada, bo, cy) | await _tournaments(club, ada, bo, cy)

@@ -71,6 +71,12 @@ async def _store_evening(store, folder, archive, keep):
     return record
 
 
+def versions(first):
+    """The formats to test. Today's gets its folder from `python -m tests.promises`, on release."""
+    unreleased = not (FOLDER / f"v{DATA_FORMAT}").exists()
+    return range(first, DATA_FORMAT + 1 - unreleased)
+
+
 def _write(file, value):
     file.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
 

@@ -10,18 +10,18 @@ from redis import Redis
 
 from clients.cli.profile.identity import load_identity
 from engine import read_record
-from race_server.runtime.server_log import DATA_FORMAT, pending_upgrades
+from race_server.runtime.server_log import pending_upgrades
 from race_server.store import EMPTY
 from tests.promises import redis_dump
 from tests.promises.evening import TOKENS, read_back
-from tests.promises.formats import FOLDER, read
+from tests.promises.formats import FOLDER, read, versions
 from tests.promises.own_files import read_terminal
 from tests.support.club import Club
 from tests.support.command import skippy
 from tests.support.wire import eventually
 
 
-@pytest.fixture(params=range(1, DATA_FORMAT + 1))
+@pytest.fixture(params=versions(1))
 def folder(request):
     return FOLDER / f"v{request.param}"
 
@@ -61,6 +61,13 @@ async def test_a_store_opens_to_the_same_pages(source, folder, tmp_path, clock, 
         await club.add_node()
         await upgraded(club)
         found = await read_back(club, expected["codes"])
+        # Earlier releases listed provisional ratings, which are now only on profiles.
+        board, pages = expected["opens_to"]["leaderboard"], (await club.player("Reader")).club
+        for row in board["rows"]:
+            assert (await pages.profile(row["player"])).rating == row["rating"]
+    if board["rows"] and all(row["provisional"] for row in board["rows"]):
+        board.update(total=0, rows=[], you=None)
+        expected["opens_to"]["profile"]["place"] = None
     # Version 1 went on showing Bob as Bo.
     for page in ("series", "history"):
         shown = json.dumps(expected["opens_to"][page])
@@ -99,7 +106,7 @@ def test_a_profile_of_version_1_gives_the_same_token(tmp_path, monkeypatch):
     assert load_identity() == ("Ada", TOKENS["ada"])
 
 
-@pytest.mark.parametrize("version", range(2, DATA_FORMAT + 1))
+@pytest.mark.parametrize("version", versions(2))
 def test_a_terminals_files_open_to_the_same_tokens_and_games(version, tmp_path):
     home = shutil.copytree(FOLDER / f"v{version}", tmp_path / "home")
     promised = read(home / "terminal.json")

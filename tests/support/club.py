@@ -5,8 +5,11 @@ import contextlib
 import pytest
 
 from clients.sdk import Client, Refused
+from engine.race import Worth
 from engine.race.settings import DAY, day_ends_at
 from engine.solver import first_win
+from race_server.club.entries import Placing, Result
+from race_server.club.ledger import Ledger
 from race_server.matches.match_log import log_name
 from race_server.store import Append
 from tests.support.racing import play_line
@@ -55,6 +58,21 @@ class Club(contextlib.AsyncExitStack):
     async def race(self, *clients, **settings):
         return await self.play(await clients[0].create(countdown=0, **settings), *clients)
 
+    async def play_ranked(self, seats):
+        """They place in the order given: the first reaches the goal, and the rest get under way."""
+        await self.win(seats[0], seconds=80)
+        for seat in seats[1:]:
+            await self.win(seat, seconds=1, home=12)
+        await finish(seats)
+        return seats[0].code
+
+    async def ranked_race(self, *clients, **settings):
+        code = await clients[0].create(countdown=0, ranked=True, goal=26, **settings)
+        return await self.play_ranked(await self.start(code, *clients))
+
+    async def settle(self, *clients):
+        await settle(self.store, [x.player for x in clients], [x.name for x in clients])
+
     async def win(self, seat, seconds, home=None):
         """Reach the goal, or `home`, in a little over that time."""
         _, line = await secret_line(self.servers[0], seat.code, home)
@@ -79,6 +97,23 @@ class Club(contextlib.AsyncExitStack):
             await self.win(seat, seconds)
         await finish([seat])
         return seat
+
+
+async def settle(store, players, names):
+    """Put 60 ranked races in the ledger, which list these players on the leaderboard in order."""
+    field, results = list(zip(players, names, strict=True)), []
+    for number in range(60):
+        placings = tuple(
+            Placing(
+                *(*who, "person", False, False, "finished", 26, 60, 50_000 + n, 50_000 + n, False),
+                Worth(n + 1, "finished", n == 0, len(field) - n),
+            )
+            for n, who in enumerate(field if number % 5 else field[::-1])
+        )
+        at = number * 60_000
+        terms = f"{players[0]}{number}", at, at, "race", None, 26, False, True, placings
+        results.append(Result(*terms, revision=3, ranked=True))
+    await Ledger(store).append(results)
 
 
 async def secret_line(server, code, home=None):

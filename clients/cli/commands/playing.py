@@ -85,7 +85,8 @@ def race(
             "Race a bot of this level at once; repeatable.", min=1, max=5, metavar="LEVEL"
         ),
     ] = None,
-    quick: Annotated[bool, race_switch("--quick", "Join whoever else is waiting.")] = False,
+    quick: Annotated[bool, race_switch("--quick", "Race whoever else is waiting; ranked.")] = False,
+    ranked: Annotated[bool, race_switch("--ranked", "Fixed rules, and ratings move.")] = False,
     daily: Annotated[
         bool, race_switch("--daily", "Play today's deal; one attempt counts.")
     ] = False,
@@ -134,6 +135,8 @@ def race(
         **{"time_limit": time_limit, "grace": grace, "countdown": countdown, "rounds": series},
         **{"spectator_delay": spectator_delay, "public": public or None, "teams": teams},
     }
+    # A quick race is ranked already.
+    chosen["ranked"] = (ranked and not quick) or None
     settings = {field: value for field, value in chosen.items() if value is not None}
     if quick + daily + bool(settings) > 1:
         fail(f"--{'quick' if quick else 'daily'} takes no other choice of race", WRONG_CALL)

@@ -22,6 +22,9 @@ def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.
         raise Refusal(
             "forbidden", "not_in_heat", "this heat is for the players who were drawn in it"
         )
+    # A second identity could otherwise sit down, and draw through the stock for a racer.
+    if table.settings.ranked and table.started and not table.policy.is_heat:
+        raise Refusal("forbidden", "ranked_started", "a ranked race takes nobody after its start")
     if table.locked and not (command.returning or table.is_host(command.player)):
         raise Refusal("forbidden", "locked", "the host has locked this race")
     require_free_seat(race, limits)

@@ -51,7 +51,7 @@ async def result(
     counted = result_of(race)
     if counted is None:
         return replies.Result(rated=False, players=[])
-    return await services.queries.rating_changes(counted)
+    return await services.queries.rating_changes(counted, caller.player)
 
 
 @routes.handles(requests.Leaderboard)

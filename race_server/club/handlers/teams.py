@@ -1,9 +1,10 @@
-"""Choosing teams, and balancing them by rating."""
+"""Choosing teams, and balancing them by recent pace."""
 
 from engine.race import commands as cmd
 from engine.race.decide.host import require_host
 from engine.race.decide.teams import team_count
 from engine.race.teams import balanced
+from race_server.club.pace import strength
 from race_server.club.services import ClubServices
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
@@ -11,9 +12,6 @@ from race_server.matches.lookup import ask_match
 from race_server.protocol import teams as protocol
 
 routes = Routes[ClubServices]()
-
-# The server's bots have no ratings. The middle level is taken for a newcomer's equal.
-_MIDDLE_LEVEL, _RATING_A_LEVEL = 3, 200
 
 
 @routes.handles(protocol.Team)
@@ -32,14 +30,13 @@ async def balance_teams(
     require_host(race, caller.player)
     count = team_count(race)
     careers = await (await services.queries.indexes()).careers(list(race.table.seat_numbers))
-    ratings = {
-        who.player: careers[who.player].rating
-        + ((who.level or _MIDDLE_LEVEL) - _MIDDLE_LEVEL) * _RATING_A_LEVEL
+    strengths = {
+        who.player: strength(careers[who.player].pace, who.level)
         for who in (seat.who for seat in race.seats.values())
     }
     await ask_match(
         services.matches,
         caller,
         request.match,
-        cmd.AssignTeams(caller.player, balanced(ratings, count)),
+        cmd.AssignTeams(caller.player, balanced(strengths, count)),
     )

@@ -4,7 +4,6 @@ from engine.game import Board, NotationError
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
-from race_server.matches.pushes.topic import MatchTopic
 from race_server.matches.services import MatchServices
 from race_server.matches.specs import checked_seed
 from race_server.protocol import replies, requests
@@ -29,8 +28,6 @@ async def hint(services: MatchServices, caller: Caller, request: requests.Hint) 
         board = Board.from_json(request.board)
     except NotationError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
-    for topic in caller.topics_of(MatchTopic):
-        seat = topic.state.seat_of(caller.player) if topic.aggregate.state else None
-        if seat and seat.status == "racing" and seat.run.board == board:
-            raise Refusal("forbidden", "no_hints", "there are no hints in a race")
+    if await services.deals_in_play.forbids_hint(caller.player, board):
+        raise Refusal("forbidden", "no_hints", "there are no hints in a race")
     return replies.Plan(await services.solver.advice.run(searches.hint, board))

@@ -12,6 +12,7 @@ from engine.race.settings import require_friendly
 from engine.refusal import Refusal
 from race_server.club import daily
 from race_server.club.days import read_day
+from race_server.club.pace import nearest_bot_level
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_title, key_or_new
 from race_server.gateway.routes import Routes
@@ -131,8 +132,10 @@ def _require_few_rivals(caller: Caller, count: int) -> None:
 async def quick_race(
     services: PartyServices, caller: Caller, _: club_requests.Quick
 ) -> club_replies.Pairing:
-    pairing = await quick.pair(services, caller.player, caller.spend_on_new_match)
-    caller.paired_into = pairing.match
+    career = await (await services.club.queries.indexes()).career(caller.player)
+    race = await quick.next_race(services, caller.player, caller.spend_on_new_match)
     return club_replies.Pairing(
-        match=pairing.match, offer_bot_after=quick.OFFER_BOT_AFTER, bot_level=pairing.bot_level
+        match=race.table.match,
+        offer_bot_after=quick.OFFER_BOT_AFTER,
+        bot_level=nearest_bot_level(career.pace),
     )

@@ -47,10 +47,6 @@ async def join(services: PartyServices, caller: Caller, request: requests.Join) 
         match.present[caller.session] = player
         commands: list[cmd.Command] = [joining, cmd.Connect(player, caller.session)]
         commands.append(cmd.RestoreHost())
-        # Whoever asked for a quick race is ready, even if the lobby turns out to have a host.
-        if caller.paired_into == match.code and visit.race.table.host:
-            caller.paired_into = None
-            commands.append(cmd.Ready(player))
         race = await match.ask(*commands)
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         topic.require_subscribed(caller)

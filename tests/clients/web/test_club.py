@@ -7,7 +7,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.club import secret_line
+from tests.support.club import secret_line, settle
 from tests.support.racing import play_line
 from tests.support.server import running
 
@@ -38,15 +38,16 @@ def rows(visitor, table):
     return visitor.page.get_by_role("group", name=table).locator("tbody tr")
 
 
-async def short_race(server, *clients):
-    """The first wins."""
-    code = await clients[0].create(countdown=0)
+async def short_race(server, clock, *clients):
+    """The first wins, and all are rated."""
+    code = await clients[0].create(countdown=0, ranked=True)
     seats = [await client.join(code) for client in clients]
     await seats[0].start()
+    clock.skip(30)
     for seat in seats:
         await seat.until(lambda seat=seat: seat.dealt)
-        if seat is seats[0]:
-            await play_line(seat, (await secret_line(server, code, home=2))[1])
+        home = 26 if seat is seats[0] else 12
+        await play_line(seat, (await secret_line(server, code, home))[1])
         await seat.resign()
     return code
 
@@ -136,7 +137,12 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock,
     await expect(ada.page.locator(".countdown")).to_be_visible()
     await expect(ada.page.locator(".rival .mark").last).to_have_text(f"#{namesake.player[:4]}")
     clock.skip(10)
-    await lead(ada, server)
+    await ada.dealt()
+    await seat.until(lambda: seat.dealt)
+    clock.skip(60)
+    dealt, line = await secret_line(server, seat.code, home=26)
+    await play_line(seat, line)
+    await ada.play(dealt, dealt.board, (await secret_line(server, seat.code, home=7))[1])
     await ada.resign()
     await seat.resign()
     won = (await namesake.club.result(seat.code)).players[0]
@@ -149,11 +155,13 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock,
     await expect(ada.page.locator(".countdown")).to_be_visible()
     await ada.go()
 
+    players = [x.player for x in (await namesake.club.result(seat.code)).players]
+    await settle(server.node.store, players, ["ada", "Ada"])
     await ada.press("Leaderboard")
-    await expect(rows(ada, "Ratings").first).to_have_text(f"1Ada#{won.player[:4]}you1{won.rating}?")
+    await expect(rows(ada, "Ratings").last).to_contain_text(f"2Ada#{players[1][:4]}you61")
     await ada.passes_axe()
-    await rows(ada, "Ratings").last.get_by_role("link").click()
-    await ada.sees("won 0, lost 1")
+    await rows(ada, "Ratings").first.get_by_role("link").click()
+    await ada.sees("won 49, lost 12")
     await expect(ada.button("Link a device")).to_have_count(0)
 
 
@@ -168,9 +176,11 @@ async def test_a_bot_is_offered_when_nobody_comes(club, visit, program):
     assert [race["total"] for race in await (await program(url=club)).races()] in ([], [0])
 
 
-async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, server, visit, program):
+async def test_a_linked_device_takes_the_profile_and_can_rename_it(
+    club, server, clock, visit, program
+):
     sid, bea = await program("Sid", club), await program("Bea", club)
-    codes = [await short_race(server, sid, bea) for _ in range(11)]
+    codes = [await short_race(server, clock, sid, bea) for _ in range(11)]
     for code in codes:
         await sid.club.result(code)
     phone = await visit("Nobody", club, device=PHONE)
@@ -195,7 +205,7 @@ async def test_a_linked_device_takes_the_profile_and_can_rename_it(club, server,
     await phone.page.get_by_label("Your name").press_sequentially("Sidney")
     await phone.press("Save")
     await expect(phone.page.locator("h1 bdi")).to_have_text("Sidney")
-    assert (await bea.club.leaderboard()).rows[0].name == "Sidney"
+    assert (await bea.club.profile(sid.player)).name == "Sidney"
 
     await phone.page.reload()
     await phone.press("Link a device")

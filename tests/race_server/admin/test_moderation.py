@@ -130,6 +130,7 @@ async def test_erasing_leaves_no_byte_and_changes_no_result(site, wires):
     await (await zeb.join(first)).say(LINE)
     await site.play(first, zeb, bo, cy)
     await site.daily(zeb)
+    await site.settle(cy, zeb, bo)
     quick = (await zeb.club.quick()).match
     await (await zeb.join(quick)).say(LINE)
     ghosts = await site.race(bo, cy, ghosts=first)
@@ -230,14 +231,14 @@ async def test_an_operator_ends_voids_renames_and_bans(site, wires):
     zeb, bo, phone = await site.players(NAME, "Bo", "Phone")
     await phone.club.link_device((await zeb.club.link_code()).code)
     wire = await wires(site.servers[0], "Bo", token=bo.token)
-    honest = await site.race(bo, zeb)
-    before = await ratings(bo)
-    cheated = await site.race(zeb, bo, rounds=3)
+    honest = await site.ranked_race(bo, zeb)
+    before = (await bo.club.profile()).rating
+    cheated = await site.ranked_race(zeb, bo, rounds=3)
     party = (await wire.ok("look", match=cheated))["party"]
     attempt = await site.race(zeb, ghosts=honest)
     daily = (await site.daily(zeb)).code
     await site.daily(zeb)
-    assert await ratings(bo) != before and (await bo.club.daily()).total == 1
+    assert (await bo.club.profile()).rating < before and (await bo.club.daily()).total == 1
     for code in cheated, daily, attempt:
         await site.admin("void", code)
     assert zeb.player in await site.admin("players", NAME.lower())
@@ -245,7 +246,7 @@ async def test_an_operator_ends_voids_renames_and_bans(site, wires):
     await site.admin("ban", zeb.player)
     for rebuilt in False, True:
         assert not rebuilt or (await site.run("rebuild")).status == 0
-        assert await ratings(bo) == before and (await bo.club.daily()).total == 0
+        assert (await bo.club.profile()).rating == before and (await bo.club.daily()).total == 0
         assert not (await bo.club.result(cheated)).rated
         assert (await bo.club.challenge(cheated)).rows == (await bo.club.series(party)).table == []
         assert (await wire.ok("party", party=party))["table"] == []

@@ -49,7 +49,7 @@ async def test_an_unknown_player_is_not_found(club, player):
 
 async def test_a_new_name_shows_on_every_board(club):
     ada, bo = await club.players("Ada", "Bo")
-    await club.race(ada, bo)
+    await club.settle(ada, bo)
     await club.daily(ada)
     assert await ada.club.rename(" [b]Bo\x1b ") == ada.name == "[b]Bo"
     assert (await bo.club.leaderboard()).rows[0].name == "[b]Bo"
@@ -96,7 +96,7 @@ async def test_a_race_under_the_old_name_does_not_bring_it_back(club):
     await ada.club.rename("Lady Ada")
     await club.lead(seats[0])
     await finish(seats)
-    assert (await bo.club.leaderboard()).rows[0].name == "Lady Ada"
+    assert (await bo.club.profile(ada.player)).name == "Lady Ada"
 
 
 async def test_a_ghost_race_can_not_publish_the_link_of_its_private_match(club):

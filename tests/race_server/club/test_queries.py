@@ -26,16 +26,18 @@ async def ask_everything(client, match, series):
 
 
 async def first_round(club, *players):
-    seats = await club.start(await players[0].create(countdown=0, rounds=2), *players)
+    seats = await club.start(await players[0].create(countdown=0, rounds=2, ranked=True), *players)
     return seats, (await club.servers[0].node.matches.find(seats[0].code)).table.origin.ref
 
 
 @pytest.mark.parametrize("trouble", ["refused", "slow"])
 async def test_queries_only_read_while_results_can_not_be_recorded(club, monkeypatch, trouble):
     ada, bo = await club.players("Ada", "Bo")
-    await club.race(ada, bo)
+    await club.settle(ada, bo)
+    await ada.club.leaderboard()
     seats, series = await first_round(club, ada, bo)
-    await club.lead(seats[0])
+    await club.win(seats[0], seconds=60, home=26)
+    await club.win(seats[1], seconds=0, home=12)
     writers, mended = set(), asyncio.Event()
     # Each task that a query starts, however indirectly, inherits this.
     origin = contextvars.ContextVar("origin", default="background")
@@ -73,19 +75,19 @@ async def test_queries_only_read_while_results_can_not_be_recorded(club, monkeyp
         patch.setattr(queries, "WAIT_SECONDS", 0.05)
         await finish(seats)
         board, result, table, profile, *_ = await ask_everything(ada, seats[0].code, series)
-    assert (board.rows[0].races, profile.races, table.played) == (1, 1, 1)
+    assert (board.rows[0].races, profile.races, table.played) == (60, 60, 1)
     assert result.rated and [each.rating for each in result.players] == [None, None]
 
     mended.set()
     board, result, table, profile, *_ = await ask_everything(ada, seats[0].code, series)
-    assert (board.rows[0].races, profile.races, table.played) == (2, 2, 1)
+    assert (board.rows[0].races, profile.races, table.played) == (61, 61, 1)
     assert result.players[0].change > 0
     assert writers == {"background"}
 
 
 async def test_an_entry_of_an_unknown_kind_leaves_the_club_open(club, caplog):
     ada, bo = await club.players("Ada", "Bo")
-    await club.race(ada, bo)
+    await club.settle(ada, bo)
     await ada.club.rename("Ada L")
     board = await ada.club.leaderboard()
     (head,) = await club.store.heads([LEDGER])
@@ -96,10 +98,10 @@ async def test_an_entry_of_an_unknown_kind_leaves_the_club_open(club, caplog):
     assert (await ada.club.quick()).match
     seats, series = await first_round(club, ada, bo)
     await finish(seats)
-    last = await club.play(await ada.club.next_round(series), ada, bo)
+    last = await club.play_ranked(await club.start(await ada.club.next_round(series), ada, bo))
     for client in (ada, bo):
         now, result, table, profile, *_ = await ask_everything(client, last, series)
-        assert now.rows == board.rows and result.rated and profile.races == 1
+        assert now.rows == board.rows and result.rated and profile.races == 60
         assert table.finished and table.winners == [ada.player]
     assert caplog.text.count("upgrade this node") == len(club.servers)
     # Two renames, two attempts and two rounds wait behind it for a newer node.

@@ -4,9 +4,9 @@ import pytest
 
 from clients.sdk import Refused
 from engine.race import read_record
-from tests.race_server.tournaments.test_tournament_night import seen, sign_up
 from tests.support.club import finish
-from tests.support.wire import eventually, lobby
+from tests.support.racing import play_line
+from tests.support.wire import eventually
 
 
 async def press(client):
@@ -23,7 +23,8 @@ async def test_two_who_press_at_once_on_different_nodes_meet_again_and_again(clu
         club.clock.skip(10)
         for seat in seats:
             await seat.until(lambda seat=seat: seat.dealt)
-        await club.lead(seats[0])
+        await club.win(seats[0], seconds=60, home=26)
+        await club.win(seats[1], seconds=0, home=12)
         await finish(seats)
         codes.add(seats[0].code)
     assert len(codes) == 3
@@ -45,29 +46,45 @@ async def test_one_who_waits_is_no_host_and_is_offered_a_bot(club):
 async def test_nobody_is_matched_with_a_player_who_has_gone(club, wires):
     gone, bo = await wires(club.servers[0], "Gone"), await club.player("Bo")
     code = (await gone.ok("quick"))["match"]
+    assert not (await gone.ok("races"))["races"]
     await gone.ok("join", match=code)
+    assert [x["ranked"] for x in await eventually(bo.races)] == [True]
     await gone.close()
 
     async def is_empty():
-        return not (await bo.look(code)).players
+        return not ((await bo.look(code)).players or await bo.races())
 
     await eventually(is_empty)
     seat = await press(bo)
     assert (seat.code, seat.phase, seat.total) == (code, "lobby", 1)
 
 
-async def test_of_two_public_lobbies_the_nearer_in_rating_is_chosen(club):
-    strong, weak, good, poor = await club.players("Strong", "Weak", "Good", "Poor")
-    await club.race(strong, weak)
-    await club.race(good, poor)
-    lobbies = [await x.join(await x.create(public=True)) for x in (strong, weak)]
-    await good.join(await good.create(public=True, seed="known"))
+async def test_only_those_who_asked_are_paired(club):
+    host, ada, bo = await club.players("Host", "Ada", "Bo")
+    hosted = await host.join(await host.create(public=True, ranked=True))
+    await hosted.ready()
+    await eventually(ada.races)
+    seats = [await press(ada), await press(bo)]
+    assert seats[0].code == seats[1].code != hosted.code and seats[1].total == 2
 
-    async def all_are_listed():
-        return len(await good.races()) == len(await poor.races()) == 3
 
-    await eventually(all_are_listed)
-    assert [(await x.club.quick()).match for x in (good, poor)] == [x.code for x in lobbies]
+async def test_a_draw_is_final_and_another_identity_sees_and_gets_nothing(club, wires):
+    ada, bo = await club.players("Ada", "Bo")
+    seat, _ = await press(ada), await press(bo)
+    club.clock.skip(10)
+    await seat.until(lambda: seat.dealt)
+    await play_line(seat, ["s-w"])
+    with pytest.raises(Refused, match="draw can't be undone"):
+        await ada.request("undo", match=seat.code, n=2)
+    club.clock.skip(55)
+    spy = await wires(club.servers[0], "Spy")
+    for asked in ({}, {"skip_delay": True}, {"unseen": True}):
+        boards = (await spy.ok("watch", match=seat.code, **asked))["boards"]
+        assert [board["waste"] for board in boards.values()] == [[], []]
+    for request in ("record", "review", "challenge"):
+        await spy.refused("wrong_phase", request, match=seat.code)
+    await spy.refused("forbidden", "hint", board=seat.board.to_json())
+    await spy.refused("forbidden", "join", match=seat.code)
 
 
 async def test_a_damaged_lobby_is_passed_over(club):
@@ -75,24 +92,6 @@ async def test_a_damaged_lobby_is_passed_over(club):
     damaged = (await ada.club.quick()).match
     await club.damage(damaged, ada)
     assert (await press(ada)).code != damaged
-
-
-async def test_nobody_is_sent_to_a_lobby_that_would_refuse_them(node, wires):
-    ada, bo, cy, zed = [await wires(node, name) for name in ("Ada", "Bo", "Cy", "Zed")]
-    cup = await sign_up(ada, ada, bo, public=True)
-    await ada.ok("start_tournament", tournament=cup)
-    heat = (await seen(ada, cup, lambda state: state["match"]))["match"]
-    await ada.ok("join", match=heat)
-    assert (await zed.ok("look", match=heat))["locked"]
-
-    first = await lobby(cy, zed, public=True)
-    await cy.ok("kick", match=first, player=zed.player)
-    await cy.ok("end", match=first)
-    second = (await cy.ok("rematch", match=first))["match"]
-    await cy.ok("join", match=second)
-    assert (await (await wires(node, "Di")).ok("quick"))["match"] == second
-    found = (await zed.ok("quick"))["match"]
-    assert (await zed.ok("join", match=found))["origin"]["kind"] == "quick"
 
 
 async def test_those_on_the_results_and_those_in_the_rematch_have_one_chat(club):

@@ -113,7 +113,7 @@ async def test_a_club_evening_of_a_hundred(club):
     end = await members[0].club.series(code)
     assert end == await members[1].club.series(code) and len(end.table) == 100
     assert [(row.place, row.points) for row in end.table] == [(1, 200), *[(2, 2)] * 99]
-    assert (await members[0].club.leaderboard()).total == 100
+    assert (await members[-1].club.profile()).races == 2
 
 
 async def test_an_unknown_series_and_a_wrong_count_are_named(club):

@@ -60,7 +60,7 @@ async def test_a_create_a_result_and_its_projection(counted, wires):
     await calls_until_quiet()
 
     code = (await ada.ok("create", seed=SEED, countdown=0))["match"]
-    assert len(calls := await calls_until_quiet()) <= 7, calls
+    assert len(calls := await calls_until_quiet()) <= 8, calls
 
     for wire in (ada, bo):
         await wire.ok("join", match=code)
@@ -69,7 +69,7 @@ async def test_a_create_a_result_and_its_projection(counted, wires):
     await calls_until_quiet()
 
     await ada.ok("end", match=code)
-    assert len(calls := await calls_until_quiet()) <= 5, calls
+    assert len(calls := await calls_until_quiet()) <= 6, calls
     node = server.node
     assert node.parties.held(node.matches.held(code).state.table.party).state.closed
     assert (await node.store.heads([LEDGER]))[0].length == 1

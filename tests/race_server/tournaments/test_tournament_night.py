@@ -14,7 +14,6 @@ from race_server.admin.restoring import restore
 from race_server.matches.match_log import MATCH_LOGS
 from race_server.store import open_store
 from race_server.support.limits import Limits
-from tests.support.club import finish
 from tests.support.server import fetch, running
 from tests.support.wire import eventually, record
 
@@ -175,7 +174,9 @@ async def test_the_organisers_tools(launch, wires):
 
 async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost_it(club):
     ada, bo = await club.players("Ada", "Bo")
-    cup = await ada.tournaments.create("Cup", heat_size=2, countdown=0, pause=600)
+    cup = await ada.tournaments.create(
+        "Cup", heat_size=2, countdown=0, pause=600, ranked=True, goal=26
+    )
     for player in (ada, bo):
         await player.tournaments.enter(cup.code)
     await cup.start()
@@ -185,8 +186,7 @@ async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost
         codes.append(cup.latest.match)
         seats = [await player.join(codes[-1]) for player in (winner, loser)]
         await seats[0].until(lambda seats=seats: seats[0].dealt)
-        await club.lead(seats[0])
-        await finish(seats)
+        await club.play_ranked(seats)
         assert (await ada.club.result(codes[-1])).rated
         await cup.rerace(codes[-1])
 

@@ -75,15 +75,14 @@ def archive(days: "replies.Archive") -> None:
 
 def leaderboard(board: "replies.Leaderboard") -> None:
     if not board.rows:
-        _say_empty(board.total, "Nobody is rated yet: it takes two people on a secret deal.")
+        _say_empty(board.total, "Nobody is listed yet: that takes about 20 ranked races.")
         return
     rows, names = _with_own_row(board.rows, board.you)
     print_table(
         {"#": "right", "Player": "left", "Rating": "left", "Rated races": "right"},
-        ((row.place, names[row.player], _rating(row), row.races) for row in rows),
+        ((row.place, names[row.player], row.rating, row.races) for row in rows),
     )
-    note = " A ? marks a provisional rating." if any(row.provisional for row in rows) else ""
-    typer.echo(f"\n{board.total:,} players are rated.{note}")
+    typer.echo(f"\n{board.total:,} players have a settled rating.")
 
 
 def history(past: "replies.History") -> None:
@@ -116,7 +115,8 @@ def profile(player: "replies.Profile") -> None:
     typer.echo(f"Won {player.wins:,} of {player.races:,} races. Daily streak: {player.streak}.")
     if player.rating is not None:
         note = " (provisional)" if player.provisional else ""
-        typer.echo(f"Rated {player.rating}{note}, place {player.place:,} on the leaderboard.")
+        place = f", place {player.place:,} on the leaderboard" if player.place else ""
+        typer.echo(f"Rated {player.rating}{note}{place}.")
     for best in player.best:
         game = "whole game" if best.goal == CARDS_IN_GAME else f"sprint to {best.goal}"
         typer.echo(f"Best {game}: {minutes(best.time)} in {best.moves} moves.")
@@ -139,10 +139,6 @@ def _with_own_row(
     if own:
         names[own.player] += " (you)"
     return shown, names
-
-
-def _rating(row: "replies.LeaderboardRow") -> str:
-    return f"{row.rating}{'?' * row.provisional}"
 
 
 def _say_empty(total: int, with_none_at_all: str) -> None:

@@ -20,7 +20,6 @@ from clients.cli.screens.ui.words import (
     count,
     fact,
     ordinal,
-    rating,
     shown,
 )
 from clients.sdk.club_replies import LeaderboardRow, PastMatch, Profile, Rival
@@ -31,7 +30,7 @@ _CHART_HEIGHT = 4
 
 class Leaderboard(Listing[LeaderboardRow]):
     COLUMNS = f"{'':<40}{'Rating':<7}{'Rated races':>13}"
-    WHEN_EMPTY = "Nobody is rated yet: it takes two people on a secret deal."
+    WHEN_EMPTY = "Nobody is listed yet: that takes about 20 ranked races."
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "open", "profile")]
 
     def __init__(self, rows: Rows[LeaderboardRow], own: LeaderboardRow | None) -> None:
@@ -39,19 +38,18 @@ class Leaderboard(Listing[LeaderboardRow]):
         self._own = own
 
     def heading(self, width: int) -> Text:
-        return spread(Text("Leaderboard", TITLE), Text("? is provisional", QUIET), width)
+        return spread(Text("Leaderboard", TITLE), Text("settled ratings", QUIET), width)
 
     def above(self, width: int) -> list[Text]:
         if not (own := self._own):
             return []
-        rated = rating(own.rating, own.provisional)
-        return [Text(f"You are {ordinal(own.place)}, rated {rated}", GOOD), Text()]
+        return [Text(f"You are {ordinal(own.place)}, rated {own.rating}", GOOD), Text()]
 
     def lines(self) -> list[str]:
         own = self._own and self._own.player
         return [
             f"{row.place:>4}  {column(row.name, 34, ' (you)' * (row.player == own))}"
-            f"{rating(row.rating, row.provisional):<7}{row.races:>13}"
+            f"{row.rating:<7}{row.races:>13}"
             for row in with_distinct_names(self.rows.loaded)
         ]
 
@@ -108,7 +106,7 @@ class ProfilePage(Listing[Rival]):
     def _rating(self) -> str:
         profile = self._profile
         if profile.rating is None:
-            return "none yet: it takes two people on a secret deal"
+            return "none yet: only quick and ranked races are rated"
         place = f", {ordinal(profile.place)} on the leaderboard" if profile.place else ""
         return f"{profile.rating}{' (provisional)' * profile.provisional}{place}"
 

@@ -84,6 +84,7 @@ class Lobby(MatchPage):
         left = Text(self.title_text(code), TITLE)
         if (goal := self.match.settings.goal) < CARDS_IN_GAME:
             left.append(f" · sprint to {goal}")
+        left.append(" · ranked" * self.match.settings.ranked)
         left.append("  locked" if self.match.locked and not self.match.tournament else "", BAD)
         return spread(left, self.status(), width)
 
@@ -246,6 +247,7 @@ class Lobby(MatchPage):
         await self.ask(self._for_the_host("Change a setting", options), self._change)
 
     async def _change(self, setting: Setting) -> None:
-        options = [(setting.wording(value), {setting.field: value}) for value in setting.offered]
+        values = setting.allowed_in(self.match.settings)
+        options = [(setting.wording(value), {setting.field: value}) for value in values]
         question = self._for_the_host(setting.label, options)
         await self.ask(question, lambda change: self.request(self.match.configure(**change)))

@@ -54,6 +54,7 @@ class Results(MatchPage):
         self._follow_rematch = follow_rematch
         self._is_daily = match.origin["kind"] == "daily"
         self._ratings: dict[str, RatingChange] = {}
+        self._unrated: list[Text] = []
         self._daily: Daily | None = None
         self._splits: list[str] = []
         self._has_more = self._explains_all = False
@@ -65,7 +66,9 @@ class Results(MatchPage):
         match, club = self.match, self.match.client.club
         await self.fetch_series()
         if match.starts_at is not None:
-            self._ratings = {each.player: each for each in (await club.result(match.code)).players}
+            result = await club.result(match.code)
+            self._ratings = {each.player: each for each in result.players}
+            self._unrated = [Text(result.note.text, QUIET)] if result.note else []
             splits = await club.splits(match.code)
             self._splits = split_lines(splits, match.client.player, match.settings.goal)
         if self._is_daily:
@@ -85,7 +88,7 @@ class Results(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         splits = (fact("Splits" * (not n), line) for n, line in enumerate(self._splits))
-        notes = [*self._lost_moves(), *splits, *self._facts()]
+        notes = [*self._lost_moves(), *self._unrated, *splits, *self._facts()]
         facts = [part for line in notes for part in line.wrap(self.app.console, width)]
         lines = [*self._explanation(width), Text()]
         lines += self._tables(width, height - len(lines) - len(facts) - _CHAT_ROOM - 1)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from clients.cli.screens.ui.words import count
 from clients.sdk import Settings
 from engine.game import CARDS_IN_GAME
+from engine.race import Settings as Terms
 from engine.race.settings import MOST_TEAMS
+from engine.refusal import Refusal
 
 BOT_LEVELS = [
     ("Beginner, about 15 minutes a game", 1),
@@ -26,6 +28,19 @@ class Setting(NamedTuple):
     def value_in(self, settings: Settings) -> str:
         return self.wording(getattr(settings, self.field))
 
+    def allowed_in(self, settings: Settings) -> list[object]:
+        """The offered values, without those that a ranked race forbids."""
+        terms = Terms().changed({"ranked": settings.ranked})
+        return [value for value in self.offered if _is_allowed(terms.changed({self.field: value}))]
+
+
+def _is_allowed(terms: Terms) -> bool:
+    try:
+        terms.checked()
+    except Refusal:
+        return False
+    return True
+
 
 def _duration(seconds: float | None) -> str:
     if not seconds:
@@ -41,6 +56,7 @@ def _goal(cards: int) -> str:
     return f"all {cards} cards" if cards == CARDS_IN_GAME else f"sprint to {cards}"
 
 
+_KINDS = {False: "friendly", True: "ranked: ratings move"}
 _UNDO = {"free": "free", "safe": "not past a draw", "off": "off"}
 
 SETTINGS = [
@@ -57,4 +73,5 @@ SETTINGS = [
         lambda teams: f"{teams} teams" if teams else "none",
         (None, *range(2, MOST_TEAMS + 1)),
     ),
+    Setting("ranked", "Kind", _KINDS.__getitem__, tuple(_KINDS)),
 ]

@@ -25,7 +25,9 @@ def race_table(
         row.player: against_par(row.moves, par) for row in rows if par and row.time is not None
     }
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
-    columns = [(name, cells) for name, cells in (("To par", to_par), ("Rating", changes))]
+    # A friendly race has no ratings, but still marks a result that is too fast.
+    rated = any(each.rating is not None for each in ratings.values())
+    columns = [("To par", to_par), ("Rating" * rated, changes)]
     columns = [(name, cells) for name, cells in columns if any(cells.values())]
     heading = f"{title:<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
     lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]

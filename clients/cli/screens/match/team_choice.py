@@ -15,7 +15,7 @@ async def choose_team(page: MatchPage) -> None:
     def options() -> list[tuple[str, int | str]]:
         offered: list[tuple[str, int | str]] = [*_teams(page)] if isinstance(match, Seat) else []
         if match.is_host and match.settings.teams:
-            offered += [("Balance by rating", "balance"), ("Move a player", "move")]
+            offered += [("Balance by pace", "balance"), ("Move a player", "move")]
         return offered
 
     async def chosen(answer: int | str) -> None:

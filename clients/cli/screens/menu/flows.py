@@ -85,7 +85,7 @@ async def _open_races(app: SkippyApp) -> Flow | None:
     options = [
         (
             f"{shown(race['host_name'] or 'Quick race', 20)}: "
-            f"{count(race['total'], 'player')}, {race['phase']}",
+            f"{count(race['total'], 'player')}, {race['phase']}{', ranked' * race['ranked']}",
             Link.parse(race["match"], app.session.address),
         )
         for race in races

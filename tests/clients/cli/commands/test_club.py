@@ -31,7 +31,7 @@ async def printed(*arguments):
 
 
 async def test_a_new_server_says_that_its_boards_are_empty(club):
-    assert "Nobody is rated yet" in await printed("leaderboard")
+    assert "Nobody is listed yet" in await printed("leaderboard")
     assert "No finished matches yet" in await printed("history")
     assert "skippy race --daily" in await printed("daily")
     assert "Nobody has played" in await printed("daily", "--archive")
@@ -54,16 +54,17 @@ async def test_a_tournament_is_created_with_its_terms(club, me):
 
 async def test_tables_tell_namesakes_apart_and_keep_names_as_text(club, me):
     namesake, odd = await club.players("ada", "[/]=1+1")
+    await club.settle(namesake, odd, me)
     code = await club.race(namesake, odd, me)
     board = await printed("leaderboard")
     assert f"ada#{namesake.player[:4]}" in board and f"Ada#{me.player[:4]} (you)" in board
-    assert "[/]=1+1" in board and "?" in board
+    assert "[/]=1+1" in board
     assert "(you)" in await printed("leaderboard", "--limit", 1)
     assert "past the end" in await printed("leaderboard", "--page", 2)
     rows = json.loads(await printed("leaderboard", "--json"))["rows"]
     assert [row["player"] for row in rows] == [namesake.player, odd.player, me.player]
     assert code in await printed("history") and "3/3" in await printed("history")
-    assert "Won 1 of 1" in await printed("profile", f"{club.servers[0].url}p/{namesake.player}")
+    assert "Won 49 of 61" in await printed("profile", f"{club.servers[0].url}p/{namesake.player}")
     assert code not in await printed("history", odd.player, "--profile", "stranger")
 
 

@@ -34,7 +34,7 @@ async def evening(club):
     ada, bo, phone = await club.players("Ada", "Bo", "Phone")
     series = await ada.request("create", rounds=2, countdown=0)
     await club.play(series["match"], bo, ada)
-    code = await club.race(ada, bo)
+    code = await club.ranked_race(ada, bo)
     await club.daily(bo)
     await phone.club.link_device((await ada.club.link_code()).code)
     await bo.club.rename("Bob")
@@ -83,14 +83,15 @@ async def test_a_rebuild_beside_running_servers_gives_the_same_pages(club):
 
 async def test_a_rebuild_counts_what_the_ledger_lacks_and_names_a_damaged_match(club):
     ada, bo = await club.players("Ada", "Bo")
-    await club.race(ada, bo)
-    await club.race(bo, ada)
-    before = await ada.club.leaderboard()
+    await club.ranked_race(ada, bo)
+    await club.ranked_race(bo, ada)
+    before = await ada.club.profile()
+    assert len(before.chart) == 2
     await club.store.delete_log("ledger")
     await club.store.append([Append("match:K7QM3X", EMPTY, [b"\xc1"])])
     result = await run("rebuild", *flags(club.options))
     assert result.status == 1 and "K7QM3X" in result.err
-    assert await ada.club.leaderboard() == before
+    assert await ada.club.profile() == before
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from clients.cli.profile.identity import data_folder, load_identity, token_for
 from clients.cli.screens.ui import listing
 from engine.race.settings import DAY
@@ -101,20 +103,25 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     assert f"/c/{bo.code}" in after.text
 
 
-async def test_results_show_the_change_of_rating(skippy, club):
-    bo = await club.player("Bo")
-    seat = await bo.join(await bo.create(countdown=0))
-    ada = await skippy("Ada", "join", seat.code)
-    await ada.sees("Players (2)")
-    await seat.start()
-    await seat.until(lambda: seat.dealt)
-    await club.lead(seat)
+@pytest.mark.parametrize("ranked", [True, False])
+async def test_only_a_ranked_race_shows_changes_of_rating(skippy, club, ranked):
+    ada = await skippy("Ada", "race", "--goal", "26", "--countdown", "0", *["--ranked"] * ranked)
+    await ada.sees("Players (1)")
+    assert ada.find(f"Kind +{'ranked' if ranked else 'friendly'}")
+    bo, cy = await club.players("Bo", "Cy")
+    code = (await bo.request("party", party=ada.find(r"(?<=party/)\w{6}")))["match"]
+    seats = [await bo.join(code), await cy.join(code)]
+    await ada.sees("Players (3)")
+    ada.press("s")
+    await seats[0].until(lambda: seats[0].dealt)
     await resign(ada)
-    await finish([seat])
-    await ada.sees("Rating")
-    won, lost = (await bo.club.result(seat.code)).players
-    assert ada.find(rf"Bo .* {won.rating}\? +\+{won.change}")
-    assert ada.find(rf"Ada .* {lost.rating}\? +{lost.change}")
+    await club.play_ranked(seats)
+    await ada.sees("Results", "Not rated: that takes 10 moves" if ranked else "Seed")
+    assert ("Rating" in ada.text) == ranked
+    if ranked:
+        won, lost, _ = (await bo.club.result(code)).players
+        assert ada.find(rf"Bo .* {won.rating}\? +\+{won.change}")
+        assert ada.find(rf"Cy .* {lost.rating}\? +{lost.change}")
 
 
 async def test_two_who_want_a_quick_race_meet(skippy):
@@ -140,11 +147,16 @@ async def test_the_leaderboard_leads_to_profiles_histories_and_replays(skippy, c
     monkeypatch.setattr(listing, "BATCH", 2)
     ada, (bo, cy) = await as_player(club, "Ada"), await club.players("Bo", "Cy")
     private = await club.race(bo, cy)
-    codes = [await club.race(ada, bo) for _ in range(3)]
+    codes = [await club.ranked_race(ada, bo) for _ in range(3)]
+    await club.settle(cy, await club.player("Di"))
     t = await skippy("Ada", "menu")
     await t.sees("Leaderboard")
-    await t.do("l", sees="You are 1st")
-    await t.do("enter", sees="Won        3 of 3 races")
+    await t.do("l", sees="Rated races")
+    assert "Ada" not in t.text and t.find(r"1 +Cy")
+    await t.do("enter", sees="1st on the leaderboard")
+    await t.do("q", sees="Rated races")
+    await t.do("q", sees="My profile")
+    await t.do("m", sees="Won        3 of 3 races")
     assert t.find(r"Bo +3 +0") and "█" in t.text and "(provisional)" in t.text
     await t.do("h", sees="Matches of Ada")
     await t.do("down", sees="2 of 3")
@@ -170,7 +182,7 @@ async def test_a_name_is_changed_and_carried_to_another_device(skippy, club):
     await here.do("m", sees="1 of 1 race")
     here.press("n")
     await here.answer("Countess", sees="Countess#")
-    assert (await ada.club.leaderboard()).rows[0].name == "Countess"
+    assert (await ada.club.profile()).name == "Countess"
     await here.do("l", sees="Link a device")
     await here.do("1", sees="It works once")
     code = here.find(r"\w{4}-\w{4}")

@@ -1,0 +1,76 @@
+"""Recognises a race from a board alone, so that its racers get no hints under any identity.
+
+Only face-up cards are compared. Otherwise a refusal would confirm a guess at the stock.
+"""
+
+from collections import Counter
+
+from engine.game import Board, Card
+from engine.game.cards import RANK_BELOW
+from engine.game.moves import PILES, TABLEAU
+from engine.race.state import Race
+
+# This many cards that still lie on the card that they were dealt on are no accident.
+CONCLUSIVE = 5
+_FEW_MOVES = 8
+
+
+def layout(opening: Board) -> str:
+    """A deal's tableau, in the form that `likeness` takes."""
+    return "".join(" " + "".join(opening.pile(place)) for place in TABLEAU)
+
+
+def unplayed_parts(board: Board) -> list[str]:
+    """The bottom of each tableau pile, without the cards that moves could have put there."""
+    parts = []
+    for place in TABLEAU:
+        pile = list(board.pile(place))
+        while len(pile) > 1 and pile[-1][0] == RANK_BELOW[pile[-2][0]]:
+            pile.pop()
+        if len(pile) > 1 or (pile and pile[0][0] != board.top_rank):
+            parts.append(" " + "".join(pile))
+    return parts
+
+
+def likeness(parts: list[str], dealt: str) -> int | None:
+    """How many cards show that a board comes from a deal, or None if it can't.
+
+    A count that is `CONCLUSIVE` stands even if some piles don't fit, so altering a few hides
+    nothing. Late in a game the count falls to 0, and every deal with that base rank fits.
+    """
+    fitting = [part for part in parts if part in dealt]
+    count = sum(len(part) // 2 - 1 for part in fitting)
+    return count if count >= CONCLUSIVE or len(fitting) == len(parts) else None
+
+
+def forbids_hint(race: Race, asker: str, board: Board) -> bool:
+    """Whether a hint for `board` would help somebody who is racing in this match."""
+    table, opening = race.table, race.table.deal.board
+    count = likeness(unplayed_parts(board), layout(opening))
+    if table.phase != "racing" or board.base != opening.base or count is None:
+        return False
+    racers = [x for x in race.seats.values() if x.status == "racing" and x.who.script is None]
+    if any(seat.who.player == asker for seat in racers):
+        return True
+    if table.seed_chosen:
+        # Others may be playing a known deal alone, and a deserted race must not hold it up.
+        racers = [seat for seat in racers if seat.who.player in table.sessions]
+    elif count >= CONCLUSIVE:
+        return True
+    supports = _supports(board)
+    boards = (x.run.board for x in racers if abs(x.run.board.home - board.home) <= _FEW_MOVES)
+    return any(_moves_between(supports, _supports(other)) <= _FEW_MOVES for other in boards)
+
+
+def _supports(board: Board) -> Counter[tuple[Card, str]]:
+    """Each card with what it lies on: another card, or a kind of place. A move changes one pair."""
+    return Counter(
+        (card, place[0] + (pile[depth - 1] if depth else ""))
+        for place, pile in zip(PILES, board.piles, strict=True)
+        for depth, card in enumerate(pile)
+    )
+
+
+def _moves_between(one: Counter[tuple[Card, str]], other: Counter[tuple[Card, str]]) -> int:
+    """At least this many moves, or moves taken back, lead from one position to the other."""
+    return max((one - other).total(), (other - one).total())

@@ -1,0 +1,81 @@
+"""The index by which any node finds the races that a board could belong to."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Mapping
+
+import msgpack
+
+from engine.game import Board, commitment
+from engine.race import Race
+from engine.race.hinting import CONCLUSIVE, forbids_hint, layout, likeness, unplayed_parts
+from engine.race.settings import DAY, milliseconds
+from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
+from race_server.runtime.leases import Leases
+from race_server.runtime.registry import Change
+from race_server.store import Row, Store
+from race_server.support.clock import Clock
+from race_server.support.pacing import take_turn
+
+# A row is removed when its match finishes. It lapses only if that match's log is lost.
+_LASTS = milliseconds(30 * DAY)
+_SEALED = "sealed/"
+_ROWS_READ = 5_000
+# Only a board that is nearly won fits more than a few deals.
+_MATCHES_OPENED = 64
+
+
+class DealsInPlay:
+    """Has an index for each base rank, with the dealt tableau of each unfinished match.
+
+    A deal that is sealed until a time, as the daily deal is, has a row of its own until then.
+    """
+
+    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
+        self._store = store
+        self._clock = clock
+        self._matches = matches
+        self._follower = matches.follow(self._note_deals, when=_is_new_or_over)
+
+    async def forbids_hint(self, asker: str, board: Board) -> bool:
+        await self._follower.catch_up()
+        index, now = Leases(self._store, _index(board)), self._clock()
+        await index.release(await index.lapsed(now))
+        parts, fitting = unplayed_parts(board), dict[str, int]()
+        for member, dealt in (await index.held(now, _ROWS_READ)).items():
+            await take_turn()
+            count = likeness(parts, dealt)
+            if count is not None and not member.startswith(_SEALED):
+                fitting[member] = count
+            elif count is not None and count >= CONCLUSIVE:
+                return True
+        for code in heapq.nlargest(_MATCHES_OPENED, fitting, key=fitting.__getitem__):
+            race = await self._matches.find_readable(code)
+            if race and forbids_hint(race, asker, board):
+                return True
+        return False
+
+    async def _note_deals(self, races: Mapping[MatchAggregate, Race]) -> None:
+        rows, over = defaultdict[str, list[Row]](list), defaultdict[str, list[str]](list)
+        for table in (race.table for race in races.values()):
+            index = _index(table.deal.board)
+            if table.finish:
+                over[index].append(table.match)
+                continue
+            dealt = msgpack.packb(layout(table.deal.board))
+            rows[index].append(Row(table.match, self._clock() + _LASTS, dealt))
+            if until := table.policy.sealed_until:
+                rows[index].append(Row(_SEALED + commitment(table.deal.seed), until, dealt))
+        for index, codes in over.items():
+            await self._store.remove(index, codes)
+        if rows:
+            await self._store.put_each(rows)
+
+
+def _index(board: Board) -> str:
+    return f"deals:{board.base}"
+
+
+def _is_new_or_over(change: Change[Race]) -> bool:
+    """From its creation, so that the row is there before anybody has seen a card."""
+    return has_just_finished(change) or (change.before is None and not change.state.table.finish)

@@ -4,6 +4,7 @@ from engine.party import Party
 from engine.race import Race
 from engine.race import commands as cmd
 from engine.race.deadlines import next_host
+from engine.race.decide.host import hosts_may_intervene
 
 
 def consequences(party: Party, race: Race) -> list[cmd.Command]:
@@ -21,7 +22,7 @@ def consequences(party: Party, race: Race) -> list[cmd.Command]:
     for seat in race.seats.values():
         by = party.person(seat.who.player).banned_by
         # A finisher's result stands.
-        if by and seat.status != "finished" and not seat.removed:
+        if by and seat.status != "finished" and not seat.removed and hosts_may_intervene(race):
             still_host = by in party.hosts or (by == table.host and not commands)
             commands.append(cmd.Kick(by if still_host else owner, seat.who.player))
     # The first lobby awaits only its creator, who may be a program that never enters.

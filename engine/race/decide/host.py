@@ -110,6 +110,9 @@ def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event
     if command.other == command.player:
         raise Refusal("bad_request", "leave_instead", "to go yourself, leave the race")
     seat = _seat(race, command.other)
+    # A heat has no host, and its tournament takes out those who have gone in the name of nobody.
+    if command.player:
+        require_may_intervene(race)
     if seat.status == "finished":
         raise Refusal(
             "wrong_phase", "player_finished", "that player has finished, and the result stands"
@@ -145,10 +148,10 @@ def restore_host(race: Race, _: cmd.RestoreHost, at: int, __: RaceLimits) -> lis
 
 
 def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
-    """A host can end the race at any time, and anyone who is done once the rest are idle."""
+    """A host can end a friendly race at any time, and anyone who is done once the rest are idle."""
     table, player = race.table, command.player or None
     reason: ev.Reason = "host"
-    if player and not table.is_host(player):
+    if player and not (table.is_host(player) and hosts_may_intervene(race)):
         _require_rivals_idle(race, player, at)
         reason = "idle"
     if table.finish:
@@ -161,11 +164,27 @@ def _require_rivals_idle(race: Race, player: str, at: int) -> None:
     seat = race.seat_of(player)
     if not seat or seat.status == "racing" or seat.removed:
         require_host(race, player)
+        require_may_intervene(race)
     if not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
+        require_may_intervene(race)
         raise Refusal(
             "forbidden",
             "others_still_playing",
             "only the host can end the race while others are still playing",
+        )
+
+
+def hosts_may_intervene(race: Race) -> bool:
+    """False in a ranked race from its countdown to its finish."""
+    return not (race.table.settings.ranked and race.table.phase in ("countdown", "racing"))
+
+
+def require_may_intervene(race: Race) -> None:
+    if not hosts_may_intervene(race):
+        raise Refusal(
+            "forbidden",
+            "ranked_no_host",
+            "nobody can stop a ranked race that is being played, or remove a player from it",
         )
 
 

@@ -6,7 +6,7 @@ from engine.party import Party
 from engine.party import commands as party_cmd
 from engine.race import Race
 from engine.race import commands as cmd
-from engine.race.decide.host import require_fit_to_host
+from engine.race.decide.host import require_fit_to_host, require_may_intervene
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
@@ -46,6 +46,9 @@ async def lock(services: PartyServices, caller: Caller, request: requests.Lock) 
 async def kick(services: PartyServices, caller: Caller, request: requests.Kick) -> None:
     race, party, standing_in = await _subject(services, caller, request.match)
     other = request.player
+    # A ban from the party would keep a racer from their seat, whatever the match decides.
+    if race.seat_of(other):
+        require_may_intervene(race)
     was_entrant = await services.heats.remove_entrant(caller.player, other, race)
     if was_entrant and (party is None or other not in party.people):
         return

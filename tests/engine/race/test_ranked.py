@@ -3,8 +3,8 @@
 import pytest
 
 from engine.race import Settings
-from engine.race.commands import ChangeSettings, Ready
-from tests.support.story import Story
+from engine.race.commands import ChangeSettings, End, HandOver, Join, Kick, NameHosts, Ready, Resign
+from tests.support.story import Story, draws, outcome, racing
 
 FORBIDDEN = [
     {"goal": 2},
@@ -59,3 +59,36 @@ def test_nobody_stays_ready_when_a_race_becomes_ranked():
     story.when(Ready("bo"))
     story.when(change(ranked=True))
     assert not story.table.ready
+
+
+def test_no_host_ends_it_or_removes_anyone_from_the_countdown_on():
+    story = ranked_lobby("ada", "bo", "cy", "di", countdown=5)
+    story.add("robo", draws(30))
+    story.when(NameHosts(("ada", "bo")))
+    assert story.when(Kick("ada", "di"))
+    story.start().when(HandOver("ada", "cy"))
+    for _ in ("countdown", "racing"):
+        for host in ("ada", "bo", "cy"):
+            rival = "bo" if host == "ada" else "ada"
+            for command in End(host), Kick(host, "robo"), Kick(host, rival):
+                assert story.refused(command, "ranked") == "forbidden"
+        story.wait(5000)
+    story.when(Resign("bo"))
+    assert story.refused(End("bo"), "ranked") == story.refused(Kick("ada", "bo")) == "forbidden"
+
+
+def test_an_abandoned_race_is_ended_by_someone_who_is_done_or_by_the_clock():
+    story = racing(ranked=True, goal=26)
+    story.play_until("ada", 26)
+    story.wait(119_999)
+    assert story.refused(End("ada")) == "forbidden"
+    story.wait(1)
+    assert story.when(End("ada"))[0].reason == "idle"
+    assert outcome(story)[0] == ("ada", 1, "finished", True, 2)
+    assert racing(ranked=True).wait(1_200_000)[-1].reason == "time_limit"
+
+
+def test_nobody_takes_a_new_seat_after_the_start():
+    story = racing(ranked=True)
+    assert story.refused(Join("cy", "Cy"), "after its start") == "forbidden"
+    assert story.when(Join("bo", "Bo")) == []

@@ -17,7 +17,8 @@ from race_server.runtime.topics import Subscriber, TopicServices
 from race_server.support.pacing import Backlog
 from race_server.transport.writer import broadcast
 
-_VIEWERS_A_STEP = 64
+# Viewers in one step of long work: fewer for a push that has to be checked for each of them.
+_UPDATED_A_STEP, _TOLD_A_STEP = 400, 64
 # The largest field whose every row is shown to a spectator.
 _WHOLE_FIELD = 48
 # Milliseconds between looks at what a delay still holds back, and at a backlog that is not done.
@@ -166,7 +167,7 @@ class _Update:
 
     def push_lobby(self) -> Iterator[None]:
         lobby = replace(views.lobby(self._race), teams=self._teams)
-        for choice, viewers in self._by_choice().items():
+        for choice, viewers in self._by_choice():
             for group, rows in self._rows(choice, viewers, views.ROWS_SHOWN):
                 broadcast((viewer.outbox for viewer in group), replace(lobby, players=rows))
                 for viewer in group:
@@ -176,7 +177,7 @@ class _Update:
     def push_moves(self, actions: NewActions) -> Iterator[None]:
         """The followed players' actions, and then `progress`, in time for the same write."""
         progress = replace(views.progress(self._race), teams=self._teams)
-        for choice, viewers in self._by_choice().items():
+        for choice, viewers in self._by_choice():
             for moved in actions.pushes(self._scene.seats(choice)):
                 yield
                 broadcast([viewer.outbox for viewer in viewers if not viewer.left], moved)
@@ -184,11 +185,12 @@ class _Update:
                 show_progress(group, replace(progress, players=rows))
                 yield
 
-    def _by_choice(self) -> dict[Choice, list[Viewer]]:
-        groups: dict[Choice, list[Viewer]] = {}
-        for viewer in self._viewers:
-            groups.setdefault(viewer.choice, []).append(viewer)
-        return groups
+    def _by_choice(self) -> Iterator[tuple[Choice, list[Viewer]]]:
+        for start in range(0, len(self._viewers), _UPDATED_A_STEP):
+            groups: dict[Choice, list[Viewer]] = {}
+            for viewer in self._viewers[start : start + _UPDATED_A_STEP]:
+                groups.setdefault(viewer.choice, []).append(viewer)
+            yield from groups.items()
 
     def _rows(
         self, choice: Choice, viewers: list[Viewer], whole_up_to: int
@@ -205,8 +207,8 @@ class _Update:
 
 
 def _tell(viewers: list[Viewer], push: Push, is_addressed: Addressed) -> Iterator[None]:
-    for start in range(0, len(viewers), _VIEWERS_A_STEP):
-        some = viewers[start : start + _VIEWERS_A_STEP]
+    for start in range(0, len(viewers), _TOLD_A_STEP):
+        some = viewers[start : start + _TOLD_A_STEP]
         broadcast([x.outbox for x in some if not x.left and is_addressed(x.subscriber)], push)
         yield
 

@@ -21,9 +21,9 @@ from race_server.matches import match_log
 from race_server.support.spreadsheet import as_text
 from tests.conformance import SEED, WIN
 from tests.race_server.archive.test_serving import archived
-from tests.race_server.tournaments.test_tournament_night import seen, sign_up, tie
 from tests.support.command import complaint, skippy
 from tests.support.server import ROOT, fetch
+from tests.support.tournaments import seen, sign_up, tie
 from tests.support.wire import race, record
 
 FORMULA = '=Zoë,"李"'
@@ -149,10 +149,12 @@ async def test_a_series_a_party_and_a_tournament_have_tables_and_matches(
     cup = await sign_up(ada, ada, bo)
     await ada.ok("start_tournament", tournament=cup)
     final = (await seen(ada, cup, lambda state: state["match"]))["match"]
-    await tie(final, ada, bo)
+    await tie({final: [ada, bo]})
     state = await seen(ada, cup, lambda state: state["standings"])
     printed = await run("results", f"{node.url}t/{cup}", "--format", "json")
-    assert json.loads(printed.out) == state["standings"]
+    assert json.loads(printed.out) == [
+        x | {"result": x["result"]["text"]} for x in state["standings"]
+    ]
     assert read_record((await run("export", f"{node.url}t/{cup}")).out).table.match == final
 
 

@@ -120,6 +120,7 @@ CASES = (
     Case("enter_bot", on.sign_up, {"level": 1}),
     Case("tournament", on.sign_up, {"follow": True}, crowd=True),
     Case("tournaments", on.sign_up, crowd=True),
+    Case("edit_tournament", on.sign_up, {"starts_at": None, "goal": 52}),
     Case("start_tournament", on.sign_up),
     Case("pause_tournament", on.heats),
     Case("rerace", on.heats),

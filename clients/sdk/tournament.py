@@ -47,6 +47,10 @@ class Tournament(Following[protocol.TournamentState]):
     async def withdraw(self) -> None:
         await ask(self._client, protocol.Withdraw(tournament=self.code))
 
+    async def edit(self, **terms: Any) -> None:
+        """Change any of the terms that `create` takes, before the start."""
+        await ask(self._client, build(protocol.EditTournament, {**terms, "tournament": self.code}))
+
     async def start(self) -> None:
         await ask(self._client, protocol.StartTournament(tournament=self.code))
 
@@ -72,10 +76,9 @@ class Tournament(Following[protocol.TournamentState]):
 
     def _take(self, state: protocol.TournamentState) -> None:
         self.state = state
-        where = state.match, state.starts_by, state.watch
-        self.latest = protocol.TournamentChanged(
-            self.code, state.version, state.phase, len(state.rounds), *where
-        )
+        shared = set(protocol.TournamentChanged.__struct_fields__) - {"round"}
+        fields = {name: getattr(state, name) for name in shared}
+        self.latest = protocol.TournamentChanged(round=len(state.rounds), **fields)
         self._changes.notify()
 
     def _has_finished(self) -> bool:

@@ -66,7 +66,7 @@ declare namespace Protocol {
       /** From each heat. By default half, rounded down. */
       advance?: number | null;
       starts_at?: number | null;
-      /** Seconds for which each heat waits for its players. */
+      /** Seconds for which a round waits for its players. */
       pause?: number;
       /** Let the server's chat channel hear of it. */
       announce?: boolean;
@@ -93,6 +93,28 @@ declare namespace Protocol {
     };
     /** List one's own devices. */
     devices: {};
+    /** Change the time and the settings before the start, as the owner. What is left out stays. */
+    edit_tournament: {
+      countdown?: number;
+      time_limit?: number;
+      grace?: number | null;
+      goal?: number;
+      undo?: "free" | "off" | "safe";
+      spectator_delay?: number;
+      public?: boolean;
+      teams?: number | null;
+      ranked?: boolean;
+      tournament: string;
+      title?: string;
+      heat_size?: number;
+      /** Half if null, or with a new heat size. */
+      advance?: number | null;
+      starts_at?: number | null;
+      pause?: number;
+      announce?: boolean;
+      /** Not needed: a repeat changes nothing. */
+      key?: string | null;
+    };
     /** Finish the race now: as the host, or from `idle_at` as a player who is done. */
     end: {
       match: string;
@@ -459,6 +481,11 @@ declare namespace Protocol {
       recovery_key_at: number | null;
       /** Who this device goes back to if unlinked; null for a new player. */
       former_name: string | null;
+    };
+    /** Done, with nothing to tell. */
+    edit_tournament: {
+      id: number;
+      type: "ok";
     };
     /** Done, with nothing to tell. */
     end: {
@@ -933,6 +960,8 @@ declare namespace Protocol {
       version: number;
       /** Null while it waits for the owner to start it. */
       starts_at: number | null;
+      /** When its time or settings last changed. */
+      edited_at: number | null;
       heat_size: number;
       advance: number;
       pause: number;
@@ -940,6 +969,8 @@ declare namespace Protocol {
       announce: boolean;
       /** Whether the owner holds the next round back. */
       paused: boolean;
+      /** Whether that pause has begun: no heat is in hand. */
+      on_hold: boolean;
       /** Finished without places: called off, or too few came. */
       cancelled: boolean;
       /** In order of entry, and later of seed. */
@@ -947,14 +978,29 @@ declare namespace Protocol {
       rounds: Heat[][];
       /** How many rounds there will be if nobody forfeits. */
       rounds_planned: number;
+      /** One for each of those rounds. */
+      round_names: Sentence[];
+      /** The matches of heats that were raced again. */
+      set_aside: string[];
+      format: Sentence;
+      /** What is going on now. */
+      stage: Sentence;
+      /** Once it has finished. The winner is the champion. */
+      outcome: Outcome | null;
       /** Empty until it has finished. */
       standings: TournamentPlace[];
       /** The viewer's heat in hand, until it has ended. */
       match: string | null;
       /** When that heat stops waiting for its players. */
       starts_by: number | null;
-      /** An unfinished heat, for a viewer who has none to race. */
+      /** For a viewer who has none to race: the unfinished heat with most people. */
       watch: string | null;
+      /** How the viewer stands, if they have entered. */
+      standing: Sentence | null;
+      /** The requests that the viewer may send now, with effect. */
+      may: string[];
+      /** The same, for each entrant to aim them at. */
+      may_for: Record<string, string[]>;
     };
     /** Up to twenty: those running, then those to come, then those that have finished. */
     tournaments: {
@@ -1202,8 +1248,15 @@ declare namespace Protocol {
       match: string | null;
       /** When that heat stops waiting for its players. */
       starts_by: number | null;
-      /** An unfinished heat, for a viewer who has none to race. */
+      /** For a viewer who has none to race: the unfinished heat with most people. */
       watch: string | null;
+      title: string;
+      /** Null while it waits for the owner to start it. */
+      starts_at: number | null;
+      /** How the viewer stands, if they have entered. */
+      standing: Sentence | null;
+      /** The requests that the viewer may send now, with effect. */
+      may: string[];
     };
   }
 
@@ -1364,6 +1417,24 @@ declare namespace Protocol {
     over: boolean;
     bye: boolean;
     starts_by: number | null;
+    /** Once its round has been started. */
+    starts_at: number | null;
+    ended_at: number | null;
+    name: Sentence;
+    status: "bye" | "waiting" | "racing" | "raced" | "walkover" | "empty" | "called_off";
+    final: boolean;
+    /** Whether its deal stays closed until the round has ended. */
+    sealed: boolean;
+    /** Who will go through. */
+    stake: Sentence;
+    /** Once it has ended. `winners` go through. */
+    outcome: Outcome | null;
+    /** What it means for each player, by id. */
+    results: Record<string, Sentence>;
+    /** The same for the viewer, once it has ended. */
+    verdict: Sentence | null;
+    /** Of `join`, `watch`, `record` and `rerace`, for its match. */
+    may: string[];
   }
 
   /** A game played elsewhere. A step is milliseconds since the start, and what was done. */
@@ -1437,6 +1508,8 @@ declare namespace Protocol {
     entrants: number;
     /** The viewer's heat in hand, until it has ended. */
     match: string | null;
+    /** When that heat stops waiting for its players. */
+    starts_by: number | null;
   }
 
   /** A party as its members see it. Each list of people, and the table, has 200 rows at most. */
@@ -1696,6 +1769,8 @@ declare namespace Protocol {
     level: number | null;
     seed: number | null;
     status: "in" | "out" | "withdrawn" | "removed";
+    /** How they stand, or how it ended for them. */
+    result: Sentence;
   }
 
   /** A final place. Those who went out alike share one. */
@@ -1705,5 +1780,6 @@ declare namespace Protocol {
     place: number;
     /** The last round that they reached, from 1. */
     round: number;
+    result: Sentence;
   }
 }

@@ -137,6 +137,22 @@ class Excuse(NamedTuple):
     players: tuple[str, ...]
 
 
+class Postpone(NamedTuple):
+    """Tell a heat's lobby that its round waits longer."""
+
+    starts_by: int
+
+
+class StartHeat(NamedTuple):
+    """Start a heat at the time at which its whole round does. An empty one expires."""
+
+    starts_at: int
+
+
+class CloseHeat(NamedTuple):
+    """End a heat whose last racers have gone."""
+
+
 class Unseal(NamedTuple):
     """Open a finished heat's deal."""
 
@@ -179,6 +195,9 @@ Command = (
     | RestoreHost
     | Await
     | Excuse
+    | Postpone
+    | StartHeat
+    | CloseHeat
     | Unseal
     | ChooseTeam
     | AssignTeams

@@ -129,10 +129,13 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
 
 
 def _heat_deadline(race: Race) -> Deadline:
-    """When a heat starts or expires. Bots race alone only if nobody has come by closing time."""
+    """When a heat expires, or one of format 2 starts by itself.
+
+    In that, bots race alone only if nobody has come by closing time.
+    """
     policy = race.table.policy
     closes_at = policy.lobby_closes_at or _AT_ONCE
-    if not race.seats:
+    if policy.with_round or not race.seats:
         return Deadline(closes_at, lambda at: finish(race, at, "expired"))
     if len(race.seats) == len(policy.entrants):
         start_at = _AT_ONCE

@@ -259,6 +259,14 @@ class TeamsChosen:
     members: tuple[Membership, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Postponed:
+    """A heat's round now waits for its players until this time."""
+
+    at: int
+    starts_by: int
+
+
 Event = (
     Created
     | Solved
@@ -284,6 +292,7 @@ Event = (
     | Awaited
     | Unsealed
     | TeamsChosen
+    | Postponed
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -312,4 +321,5 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "awaited": Awaited,
     "unsealed": Unsealed,
     "teams_chosen": TeamsChosen,
+    "postponed": Postponed,
 }

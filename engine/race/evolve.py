@@ -125,6 +125,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, rematch=event.next)
         case ev.Imported():
             race = _with_table(race, imported=True, policy=table.policy._replace(sealed=False))
+        case ev.Postponed():
+            race = _with_table(race, policy=table.policy._replace(starts_by=event.starts_by))
         case ev.Unsealed():
             race = _with_table(race, policy=table.policy._replace(sealed=False))
         case ev.HostsNamed():

@@ -125,6 +125,8 @@ class MatchPolicy(NamedTuple):
     starts_by: int | None = None
     # Other matches play this deal, so it stays closed after the finish, until `Unsealed`.
     sealed: bool = False
+    # The heat does not start by itself: its tournament starts all heats of the round together.
+    with_round: bool = False
 
     @property
     def is_heat(self) -> bool:

@@ -1,7 +1,7 @@
 """What can be asked of a tournament. `player` is always the one who asks."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.tournament.events import Opening
 
@@ -27,6 +27,13 @@ class Remove(NamedTuple):
     other: str
 
 
+class Edit(NamedTuple):
+    """`changes` are as `Terms.changed` takes them."""
+
+    player: str
+    changes: Mapping[str, Any]
+
+
 class Start(NamedTuple):
     player: str
 
@@ -45,6 +52,28 @@ class Cancel(NamedTuple):
     player: str
 
 
+class End(NamedTuple):
+    """The operator calls the tournament off."""
+
+
+class Rename(NamedTuple):
+    player: str
+    name: str
+
+
+class Exclude(NamedTuple):
+    """This entrant has been `banned` from the server, or else erased."""
+
+    player: str
+    banned: bool
+
+
+class BarOwner(NamedTuple):
+    """Whether the owner is banned from the server, or erased."""
+
+    barred: bool
+
+
 class Seed(NamedTuple):
     """Rank the entrants by these ratings."""
 
@@ -60,6 +89,19 @@ class Deal(NamedTuple):
 
 class OpenHeats(NamedTuple):
     openings: tuple[Opening, ...]
+
+
+class WaitAgain(NamedTuple):
+    """The server was down at the time `missed`, when the break was to end."""
+
+    missed: int
+
+
+class StartHeats(NamedTuple):
+    """The wait that lasts until `starts_by` is over. `present` counts each match's people."""
+
+    starts_by: int
+    present: Mapping[str, int]
 
 
 class EndHeat(NamedTuple):
@@ -81,7 +123,9 @@ class Reveal(NamedTuple):
     matches: tuple[str, ...]
 
 
-OwnersCommand = EnterBot | Remove | Start | Pause | Rerace | Cancel
-# What the server finds out for the tournament: ratings, deals, matches and results.
-Report = Seed | Deal | OpenHeats | EndHeat | RedoHeat | Reveal
-Command = Enter | Withdraw | OwnersCommand | Report
+OwnersCommand = Edit | EnterBot | Remove | Start | Pause | Rerace | Cancel
+# What the server finds out for the tournament.
+AboutPeople = Rename | Exclude | BarOwner
+AboutHeats = Seed | Deal | OpenHeats | WaitAgain | StartHeats | EndHeat | RedoHeat | Reveal
+Report = AboutPeople | AboutHeats
+Command = Enter | Withdraw | OwnersCommand | End | Report

@@ -1,16 +1,15 @@
 """Decides which events a command causes in a tournament, and what happens in it by itself."""
 
-from typing import assert_never
-
 from engine.race import RaceLimits
 from engine.race.settings import DAY, milliseconds
 from engine.refusal import Refusal
 from engine.tournament import commands as cmd
 from engine.tournament import events as ev
 from engine.tournament.decide_owner import decide_for_owner, require_room
-from engine.tournament.draw import draw
+from engine.tournament.decide_reports import decide_report
+from engine.tournament.draw import Group, draw
 from engine.tournament.evolve import evolve
-from engine.tournament.state import Tournament
+from engine.tournament.state import Heat, Tournament
 
 # A tournament in which nothing happens for this long is cancelled.
 ABANDONED = milliseconds(90 * DAY)
@@ -23,11 +22,13 @@ def decide(state: Tournament, command: cmd.Command, now: int, limits: RaceLimits
     if isinstance(command, cmd.Enter):
         return _enter(state, command, at, limits)
     if isinstance(command, cmd.Withdraw):
-        return [ev.Left(at, command.player, False)] if _can_leave(state, command.player) else []
+        can_leave = not state.finish and command.player in state.field
+        return [ev.Left(at, command.player, False)] if can_leave else []
     if isinstance(command, cmd.OwnersCommand):
         return decide_for_owner(state, command, at, limits)
-    event = _reported(state, command, at)
-    return [event] if event else []
+    if isinstance(command, cmd.End):
+        return [] if state.finish else [ev.Finished(at, True, "operator")]
+    return decide_report(state, command, at)
 
 
 def due_at(state: Tournament) -> int | None:
@@ -37,8 +38,9 @@ def due_at(state: Tournament) -> int | None:
     if state.phase == "signup" and state.terms.starts_at is not None:
         return state.terms.starts_at
     between_rounds = state.seeded and not state.heats_in_hand
-    held = state.paused and state.rounds_ended == len(state.rounds) and len(state.field) > 1
-    return _AT_ONCE if between_rounds and not held else state.at + ABANDONED
+    if _needing_no_race(state) or (between_rounds and not _is_held(state)):
+        return _AT_ONCE
+    return state.at + ABANDONED
 
 
 def catch_up(state: Tournament, now: int) -> tuple[Tournament, list[ev.Event]]:
@@ -62,18 +64,54 @@ def advance(
     return state, events + following
 
 
+def _is_held(state: Tournament) -> bool:
+    """A pause holds back the next round, unless there is nothing left to race."""
+    if not state.paused or state.rounds_ended < len(state.rounds):
+        return False
+    field = state.field
+    return len(field) > 1 or any(not state.has_raced(player) for player in field)
+
+
+def _needing_no_race(state: Tournament) -> Heat | None:
+    """A waiting heat with nobody left in it, or with one who has raced in an earlier round.
+
+    One who has never raced must still come, so that nobody wins by staying away.
+    """
+    for heat in state.heats_in_hand if state.gone or len(state.latest_round) == 1 else ():
+        left = state.remaining(heat)
+        if heat.is_waiting and len(left) <= 1 and all(map(state.has_raced, left)):
+            return heat
+    return None
+
+
 def _time_is_up(state: Tournament, at: int) -> ev.Event:
-    is_start = state.phase == "signup" and state.terms.starts_at is not None
-    return ev.Began(at) if is_start and len(state.entrants) > 1 else ev.Finished(at, True)
+    if state.phase != "signup" or state.terms.starts_at is None:
+        return ev.Finished(at, True, "abandoned")
+    return ev.Began(at) if len(state.entrants) > 1 else ev.Finished(at, True, "too_few")
 
 
 def _next_step(state: Tournament, at: int) -> ev.Event:
+    if heat := _needing_no_race(state):
+        return ev.WalkedOver(at, heat.number, tuple(state.remaining(heat)))
     if state.rounds_ended < len(state.rounds):
         return ev.RoundEnded(at, len(state.rounds))
-    if len(field := state.field) > 1:
+    field = state.field
+    if len(field) > 1:
         return ev.RoundDrawn(at, draw(field, state.terms.heat_size, state.terms.advance))
-    raced = any(heat.order and not heat.is_bye for heats in state.rounds for heat in heats)
-    return ev.Finished(at, cancelled=not (raced or field))
+    if field and len(state.latest_round) != 1:
+        return ev.RoundDrawn(at, (Group(_finalists(state), 1),))
+    if field:
+        return ev.Finished(at, False, "champion")
+    if any(heat.order and not heat.is_bye for heats in state.rounds for heat in heats):
+        return ev.Finished(at, False, "no_champion")
+    return ev.Finished(at, True, "nobody_came")
+
+
+def _finalists(state: Tournament) -> tuple[str, ...]:
+    """The last player left, with those who would have met them in the final, had they stayed."""
+    through = {player for heat in state.latest_round for player in heat.advanced}
+    fits = 0 < len(through) <= state.terms.heat_size
+    return tuple(x for x in state.entrants if x in through) if fits else tuple(state.field)
 
 
 def _enter(state: Tournament, command: cmd.Enter, at: int, limits: RaceLimits) -> list[ev.Event]:
@@ -87,40 +125,3 @@ def _enter(state: Tournament, command: cmd.Enter, at: int, limits: RaceLimits) -
     elif known.name == command.name or state.phase != "signup":
         return []
     return [ev.Entered(at, *command)]
-
-
-def _can_leave(state: Tournament, player: str) -> bool:
-    return not state.finish and player in state.field
-
-
-def _reported(state: Tournament, report: cmd.Report, at: int) -> ev.Event | None:
-    """The event for a node's report, or None if the report is a repeat or comes too late."""
-    match report:
-        case cmd.Seed(ratings):
-            if state.seeded or state.phase != "running":
-                return None
-            levels = {player: each.level or 0 for player, each in state.entrants.items()}
-            order = sorted(levels, key=lambda x: (levels[x] > 0, -(levels[x] or ratings.get(x, 0))))
-            return ev.Seeded(at, tuple(order))
-        case cmd.Deal(heats, seed):
-            undealt = tuple(heat.number for heat in state.heats_in_hand if not heat.deal)
-            return ev.Dealt(at, seed) if undealt and undealt == heats else None
-        case cmd.OpenHeats(openings):
-            opened = {heat.match for heats in state.rounds for heat in heats}
-            known = opened | state.sealed | state.to_reveal | state.voided
-            new = tuple(each for each in openings if each.match not in known)
-            return ev.HeatsOpened(at, new) if new else None
-        case cmd.EndHeat(code, places):
-            heat = next((heat for heat in state.heats_in_hand if heat.match == code), None)
-            if heat is None:
-                return None
-            # The players are in order of seed, so a tie goes to the better one.
-            raced = (x for x in heat.players if x in places and x not in state.gone)
-            return ev.HeatEnded(at, code, tuple(sorted(raced, key=places.__getitem__)))
-        case cmd.RedoHeat(code):
-            is_in_hand = any(heat.match == code for heat in state.heats_in_hand)
-            return ev.Voided(at, code) if is_in_hand else None
-        case cmd.Reveal(matches):
-            return None if state.to_reveal.isdisjoint(matches) else ev.Revealed(at, matches)
-        case _:
-            assert_never(report)

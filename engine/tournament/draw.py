@@ -1,11 +1,15 @@
 """Divides a field into the heats of one round."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
 class Group(NamedTuple):
-    """The players of a heat, best seed first, and how many go through. One alone has a bye."""
+    """The players of a heat, best seed first, and how many go through.
+
+    One alone has a bye, unless it is the final.
+    """
 
     players: tuple[str, ...]
     advance: int
@@ -26,10 +30,12 @@ def draw(field: Sequence[str], heat_size: int, advance: int) -> tuple[Group, ...
     return tuple(Group(tuple(heat), max(1, min(advance, len(heat) - 1))) for heat in heats)
 
 
-def rounds_needed(players: int, heat_size: int, advance: int) -> int:
-    """How many rounds a field of this size takes if nobody forfeits."""
-    rounds = 0
+@lru_cache(maxsize=256)
+def heat_counts(players: int, heat_size: int, advance: int) -> tuple[int, ...]:
+    """How many heats and byes each round has, for a field of this size in which nobody forfeits."""
+    counts = []
     while players > 1:
-        players = sum(group.advance for group in draw([""] * players, heat_size, advance))
-        rounds += 1
-    return rounds
+        groups = draw([""] * players, heat_size, advance)
+        counts.append(len(groups))
+        players = sum(group.advance for group in groups)
+    return tuple(counts)

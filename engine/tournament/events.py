@@ -1,68 +1,27 @@
 """The events of a tournament. They are stored, so a new field goes last and has a default."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
-from engine.race import Settings
-from engine.race.settings import DAY, milliseconds
-from engine.refusal import Refusal
 from engine.tournament.draw import Group
+from engine.tournament.terms import Terms
 
-LARGEST_HEAT = 100
-_FURTHEST_START = milliseconds(366 * DAY)
-# A start time may have just passed, by a slow request or a client's clock.
-_LATE = 60_000
-
-
-class Terms(NamedTuple):
-    """What the owner chose. `pause` is the seconds for which a heat waits for its players."""
-
-    title: str
-    heat_size: int
-    advance: int
-    pause: float = 60
-    starts_at: int | None = None
-    settings: Settings = Settings()
-    announce: bool = False
-
-    def checked(self, now: int) -> "Terms":
-        """These terms, or a `Refusal` that names the one that is wrong."""
-        if self.settings.checked().teams:
-            raise Refusal(
-                "bad_request",
-                "no_tournament_teams",
-                "a tournament has no teams: its heats are drawn by player",
-            )
-        if not self.title:
-            raise Refusal("bad_request", "title_needed", "a tournament needs a title")
-        if not 2 <= self.heat_size <= LARGEST_HEAT:
-            raise Refusal(
-                "bad_request",
-                "bad_heat_size",
-                "heat_size must be from 2 to {most}",
-                most=LARGEST_HEAT,
-            )
-        if not 1 <= self.advance < self.heat_size:
-            raise Refusal(
-                "bad_request", "bad_advance", "advance must be at least 1, and less than heat_size"
-            )
-        if not 0 <= self.pause <= DAY:
-            raise Refusal("bad_request", "bad_pause", "pause must be from 0 to {most}", most=DAY)
-        if self.starts_at is not None and not -_LATE <= self.starts_at - now <= _FURTHEST_START:
-            raise Refusal(
-                "bad_request",
-                "bad_start",
-                "starts_at must be within the next year, in milliseconds since the epoch",
-            )
-        return self
+# Why a tournament finished. With any but the first two it is cancelled.
+Ending = Literal[
+    "champion", "no_champion", "nobody_came", "too_few", "abandoned", "organiser", "operator"
+]
 
 
 class Opening(NamedTuple):
-    """The match that was made for the heat with this number."""
+    """The match that was made for the heat with this number.
+
+    A match of format 2 starts by itself. Any other starts `with_round`, when it is told to.
+    """
 
     heat: int
     match: str
     starts_by: int
+    with_round: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +48,12 @@ class Entered:
 
 @dataclass(frozen=True, slots=True)
 class Left:
+    """The player was `removed` by the organiser, or `banned` by the operator, or withdrew."""
+
     at: int
     player: str
     removed: bool
+    banned: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +96,7 @@ class HeatEnded:
     at: int
     match: str
     order: tuple[str, ...]
+    is_tied: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,10 +131,60 @@ class Voided:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """One that is `cancelled` has no places."""
+    """One that is `cancelled` has no places. Format 2 stored no `reason`."""
 
     at: int
     cancelled: bool
+    reason: Ending | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    at: int
+    terms: Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Renamed:
+    """An entrant or the owner has a new name."""
+
+    at: int
+    player: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerBarred:
+    """The owner has been banned or erased, which ends a pause. A ban can be lifted."""
+
+    at: int
+    barred: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WaitRestarted:
+    """The server was down when the break ended, so the waiting heats wait until `starts_by`."""
+
+    at: int
+    starts_by: int
+
+
+@dataclass(frozen=True, slots=True)
+class HeatsStarted:
+    """All waiting heats start at `starts_at`. `present` counts the people in each, in order."""
+
+    at: int
+    starts_at: int
+    present: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WalkedOver:
+    """The heat with this number needs no race. `order` has the one player left in it, or none."""
+
+    at: int
+    heat: int
+    order: tuple[str, ...]
 
 
 # The store holds each type's position, so new types go at the end.
@@ -190,5 +203,11 @@ Event = (
     | Paused
     | Voided
     | Finished
+    | Edited
+    | Renamed
+    | OwnerBarred
+    | WaitRestarted
+    | HeatsStarted
+    | WalkedOver
 )
 EVENT_TYPES: tuple[type[Event], ...] = get_args(Event)

@@ -13,7 +13,7 @@ def fold(events: Iterable[ev.Event], state: Tournament | None = None) -> Tournam
         if state is not None:
             state = evolve(state, event)
         elif isinstance(event, ev.Created):
-            state = Tournament(event, event.at, {})
+            state = Tournament(event, event.at, {}, event.terms, event.name)
         else:
             raise ValueError("the log does not start with the creation of a tournament")
     return state
@@ -26,6 +26,12 @@ def evolve(state: Tournament, event: ev.Event) -> Tournament:
         case ev.Entered():
             entrant = Entrant(event.name, event.level)
             return state._replace(entrants={**state.entrants, event.player: entrant})
+        case ev.Renamed():
+            return _rename(state, event)
+        case ev.Edited():
+            return state._replace(terms=event.terms, edits=state.edits + 1, edited_at=event.at)
+        case ev.OwnerBarred():
+            return state._replace(owner_barred=event.barred, paused=False)
         case ev.Left():
             return _leave(state, event)
         case ev.Began():
@@ -34,16 +40,21 @@ def evolve(state: Tournament, event: ev.Event) -> Tournament:
             seeds = {x: state.entrants[x]._replace(seed=n) for n, x in enumerate(event.order, 1)}
             return state._replace(entrants=seeds, seeded=True)
         case ev.RoundDrawn():
-            drawn = (Heat(n, *group) for n, group in enumerate(event.groups, state.heats_drawn))
+            numbered, is_final = enumerate(event.groups, state.heats_drawn), len(event.groups) == 1
+            drawn = (Heat(number, *group, is_final) for number, group in numbered)
             heats = tuple(x._replace(order=x.players) if x.is_bye else x for x in drawn)
             count = state.heats_drawn + len(heats)
             return state._replace(rounds=(*state.rounds, heats), heats_drawn=count)
         case ev.Dealt(seed=seed):
-            return _each_heat(state, lambda x: x if x.deal or x.is_bye else x._replace(deal=seed))
+            return _each_heat(state, lambda x: x if x.deal or x.is_over else x._replace(deal=seed))
         case ev.HeatsOpened():
             return _open(state, event)
-        case ev.HeatEnded(match=code, order=order):
-            return _each_heat(state, lambda x: x._replace(order=order) if x.match == code else x)
+        case ev.WaitRestarted():
+            return _waiting_until(state, event.starts_by)._replace(waiting_since=event.at)
+        case ev.HeatsStarted():
+            return _start(state, event)
+        case ev.HeatEnded() | ev.WalkedOver():
+            return _each_heat(state, lambda heat: _ended(heat, event))
         case ev.RoundEnded():
             return _unsealed(state)._replace(rounds_ended=event.round)
         case ev.Revealed():
@@ -60,6 +71,13 @@ def evolve(state: Tournament, event: ev.Event) -> Tournament:
             assert_never(event)
 
 
+def _rename(state: Tournament, event: ev.Renamed) -> Tournament:
+    if entrant := state.entrants.get(event.player):
+        renamed = {event.player: entrant._replace(name=event.name)}
+        state = state._replace(entrants={**state.entrants, **renamed})
+    return state._replace(owner_name=event.name) if event.player == state.owner else state
+
+
 def _leave(state: Tournament, event: ev.Left) -> Tournament:
     if event.removed:
         state = state._replace(removed=state.removed | {event.player})
@@ -67,7 +85,8 @@ def _leave(state: Tournament, event: ev.Left) -> Tournament:
         return state._replace(
             entrants={k: v for k, v in state.entrants.items() if k != event.player}
         )
-    return state._replace(gone=state.gone | {event.player})
+    banned = state.banned | {event.player} if event.banned else state.banned
+    return state._replace(gone=state.gone | {event.player}, banned=banned)
 
 
 def _open(state: Tournament, event: ev.HeatsOpened) -> Tournament:
@@ -78,12 +97,39 @@ def _open(state: Tournament, event: ev.HeatsOpened) -> Tournament:
     openings = {each.heat: each for each in event.openings}
 
     def opened(heat: Heat) -> Heat:
-        found = openings.get(heat.number)
-        return heat._replace(match=found.match, starts_by=found.starts_by) if found else heat
+        if (new := openings.get(heat.number)) is None:
+            return heat
+        return heat._replace(match=new.match, starts_by=new.starts_by, with_round=new.with_round)
 
     sealed = state.sealed.union(each.match for each in event.openings)
-    state = _each_heat(state, opened)._replace(sealed=sealed)
-    return _unsealed(state) if state.finish else state
+    state = _each_heat(state, opened)._replace(sealed=sealed, waiting_since=event.at)
+    if state.starts_by is not None:
+        state = _waiting_until(state, state.starts_by)
+    return state if state.heats_in_hand else _unsealed(state)
+
+
+def _waiting_until(state: Tournament, starts_by: int) -> Tournament:
+    return _each_heat(
+        state, lambda x: x._replace(starts_by=starts_by) if x.is_waiting and x.match else x
+    )
+
+
+def _start(state: Tournament, event: ev.HeatsStarted) -> Tournament:
+    present = iter(event.present)
+    return _each_heat(
+        state,
+        lambda x: (
+            x._replace(starts_at=event.starts_at, present=next(present)) if x.is_waiting else x
+        ),
+    )
+
+
+def _ended(heat: Heat, event: ev.HeatEnded | ev.WalkedOver) -> Heat:
+    if isinstance(event, ev.HeatEnded) and heat.match == event.match:
+        return heat._replace(order=event.order, ended_at=event.at, is_tied=event.is_tied)
+    if isinstance(event, ev.WalkedOver) and heat.number == event.heat:
+        return heat._replace(order=event.order, ended_at=event.at, is_unraced=True)
+    return heat
 
 
 def _void(state: Tournament, code: str) -> Tournament:
@@ -96,7 +142,9 @@ def _void(state: Tournament, code: str) -> Tournament:
         voided=state.voided | {code},
         finish=None,
     )
-    return _each_heat(state, lambda x: Heat(number, x.players, x.advance) if x.match == code else x)
+    return _each_heat(
+        state, lambda x: Heat(number, x.players, x.advance, x.is_final) if x.match == code else x
+    )
 
 
 def _unsealed(state: Tournament) -> Tournament:

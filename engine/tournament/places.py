@@ -18,7 +18,8 @@ class Place(NamedTuple):
 def places(state: Tournament) -> list[Place]:
     """By the round reached, then by the place in that heat, with forfeits last.
 
-    Those who are equal in both share a place. Empty until the finish, and if it was cancelled.
+    Those who are equal in both share a place. Without a champion, nobody is first. It is empty
+    until the finish, and if the tournament was cancelled.
     """
     if not state.finish or state.cancelled:
         return []
@@ -31,8 +32,10 @@ def places(state: Tournament) -> list[Place]:
             ranks |= dict.fromkeys(heat.advanced, (-number - 1, inf))
     last = len(state.rounds)
     ranks |= dict.fromkeys(state.field, (-last - 1, 0))
+    # A finish of format 2 has no reason, and keeps the first places that it was announced with.
+    best = 2 if state.finish.reason == "no_champion" else 1
     shared: dict[tuple[int, float], int] = {}
     return [
         Place(x, state.entrants[x].name, shared.setdefault(ranks[x], n), min(-ranks[x][0], last))
-        for n, x in enumerate(sorted(ranks, key=ranks.__getitem__), 1)
+        for n, x in enumerate(sorted(ranks, key=ranks.__getitem__), best)
     ]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from engine.tournament.events import Created, Finished, Terms
+from engine.tournament.events import Created, Finished
+from engine.tournament.terms import Terms
 
 Phase = Literal["signup", "running", "finished"]
 
@@ -17,7 +18,7 @@ class Entrant(NamedTuple):
 
 
 class Heat(NamedTuple):
-    """One race of a round, or a bye. It gets a `deal`, then a `match`, then an `order`.
+    """One race of a round, or a bye. It gets a `deal`, a `match`, a start and then an `order`.
 
     No two have the same `number`, and one that is raced again gets a new one.
     """
@@ -25,14 +26,34 @@ class Heat(NamedTuple):
     number: int
     players: tuple[str, ...]
     advance: int
+    is_final: bool
     deal: str | None = None
     match: str | None = None
     starts_by: int | None = None
+    # False for a match of format 2, which starts by itself.
+    with_round: bool = True
+    starts_at: int | None = None
+    # How many people were in its lobby at the start.
+    present: int | None = None
     order: tuple[str, ...] | None = None
+    ended_at: int | None = None
+    is_tied: bool = False
+    # It was decided without a race, since one player at most was left in it.
+    is_unraced: bool = False
 
     @property
     def is_bye(self) -> bool:
-        return len(self.players) == 1
+        return len(self.players) == 1 and not self.is_final
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it has yet to be started with its round."""
+        return self.with_round and self.starts_at is None and not self.is_over
+
+    @property
+    def is_walkover(self) -> bool:
+        """Whether those who went through had nobody to beat."""
+        return not self.is_bye and 0 < len(self.order or ()) <= self.advance
 
     @property
     def is_over(self) -> bool:
@@ -53,16 +74,24 @@ class Tournament(NamedTuple):
     created: Created
     at: int
     entrants: Mapping[str, Entrant]
+    terms: Terms
+    owner_name: str
+    owner_barred: bool = False
+    edits: int = 0
+    edited_at: int | None = None
     length: int = 1
     began_at: int | None = None
     seeded: bool = False
     paused: bool = False
-    # Those who withdrew or were removed after the start.
+    # Those who left after the start, for any reason.
     gone: frozenset[str] = frozenset()
     removed: frozenset[str] = frozenset()
+    banned: frozenset[str] = frozenset()
     rounds: tuple[tuple[Heat, ...], ...] = ()
     rounds_ended: int = 0
     heats_drawn: int = 0
+    # When heats were last opened, or their wait began again.
+    waiting_since: int = 0
     sealed: frozenset[str] = frozenset()
     to_reveal: frozenset[str] = frozenset()
     voided: frozenset[str] = frozenset()
@@ -75,10 +104,6 @@ class Tournament(NamedTuple):
     @property
     def owner(self) -> str:
         return self.created.owner
-
-    @property
-    def terms(self) -> Terms:
-        return self.created.terms
 
     @property
     def phase(self) -> Phase:
@@ -98,6 +123,18 @@ class Tournament(NamedTuple):
         return [] if self.finish else [heat for heat in self.latest_round if not heat.is_over]
 
     @property
+    def starts_by(self) -> int | None:
+        """When the break ends, if some heats are open and waiting."""
+        return max(
+            (x.starts_by for x in self.heats_in_hand if x.is_waiting and x.starts_by), default=None
+        )
+
+    @property
+    def is_on_hold(self) -> bool:
+        """Whether the organiser's pause has begun. It lets the heats in hand end first."""
+        return self.paused and self.phase == "running" and not self.heats_in_hand
+
+    @property
     def set_aside(self) -> frozenset[str]:
         """Matches that have left the bracket: raced again, or of a round that was dropped."""
         drawn = (heat.match for heats in self.rounds for heat in heats)
@@ -112,6 +149,19 @@ class Tournament(NamedTuple):
             for player in (heat.advanced if heat.is_over else heat.players)
         }
         return [x for x in self.entrants if (x in left or not self.rounds) and x not in self.gone]
+
+    def remaining(self, heat: Heat) -> list[str]:
+        """The players of a heat who have not left the tournament."""
+        return [player for player in heat.players if player not in self.gone]
+
+    def has_raced(self, player: str) -> bool:
+        heats = (x for heats in self.rounds for x in heats if not (x.is_bye or x.is_unraced))
+        return any(player in (heat.order or ()) for heat in heats)
+
+    def names_of(self, player: str) -> set[str]:
+        """What a player is called here, as an entrant and as the owner."""
+        names = {self.entrants[player].name} if player in self.entrants else set()
+        return names | {self.owner_name} if player == self.owner else names
 
     def heat_of(self, player: str) -> Heat | None:
         """The unfinished heat that a player is to race in."""

@@ -43,7 +43,7 @@ class Caller(Subscriber):
         self.token = ""
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""
-        self.is_bot = self.banned = False
+        self.is_bot = False
 
     def checked_name(self, text: str) -> str:
         name = checked_text(text, self.limits.name_length, "name")

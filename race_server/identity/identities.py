@@ -54,6 +54,11 @@ class Identities:
         self._reads = SharedWork[IdentityRows]()
         self._ledger_follower = runtime.poll(LEDGER, self._follow_ledger)
 
+    @property
+    def version(self) -> object:
+        """Differs once this node has heard of a change to anyone's identity."""
+        return self._seen
+
     async def rows(self, devices: Collection[str] = ()) -> IdentityRows:
         """The identities as of the whole ledger, or of as much as this version can read.
 

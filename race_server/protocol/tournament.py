@@ -1,18 +1,26 @@
 """The requests, replies and pushes of a tournament: heats in rounds, down to a final."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, one_of
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import Key, Level, PlayerId, WithSettings
-from race_server.protocol.state import Settings, Time
+from race_server.protocol.state import Outcome, Sentence, Settings, Time
 
 TournamentPhase = Annotated[str, one_of(Literal["signup", "running", "finished"])]
 OwnHeat = Annotated[str | None, about("The viewer's heat in hand, until it has ended.")]
 StartsBy = Annotated[Time | None, about("When that heat stops waiting for its players.")]
-ToWatch = Annotated[str | None, about("An unfinished heat, for a viewer who has none to race.")]
+ToWatch = Annotated[
+    str | None, about("For a viewer who has none to race: the unfinished heat with most people.")
+]
+StartsAt = Annotated[Time | None, about("Null while it waits for the owner to start it.")]
+OwnStanding = Annotated[Sentence | None, about("How the viewer stands, if they have entered.")]
+May = Annotated[list[str], about("The requests that the viewer may send now, with effect.")]
+HeatStatus = Annotated[
+    str, one_of(Literal["bye", "waiting", "racing", "raced", "walkover", "empty", "called_off"])
+]
 
 
 class TournamentEntrant(Struct, frozen=True):
@@ -23,6 +31,7 @@ class TournamentEntrant(Struct, frozen=True):
     level: Annotated[int | None, about("A bot's strength, from 1 to 5.")]
     seed: int | None
     status: Annotated[str, one_of(Literal["in", "out", "withdrawn", "removed"])]
+    result: Annotated[Sentence, about("How they stand, or how it ended for them.")]
 
 
 class Heat(Struct, frozen=True):
@@ -36,6 +45,17 @@ class Heat(Struct, frozen=True):
     over: bool
     bye: bool
     starts_by: Time | None
+    starts_at: Annotated[Time | None, about("Once its round has been started.")]
+    ended_at: Time | None
+    name: Sentence
+    status: HeatStatus
+    final: bool
+    sealed: Annotated[bool, about("Whether its deal stays closed until the round has ended.")]
+    stake: Annotated[Sentence, about("Who will go through.")]
+    outcome: Annotated[Outcome | None, about("Once it has ended. `winners` go through.")]
+    results: Annotated[dict[str, Sentence], about("What it means for each player, by id.")]
+    verdict: Annotated[Sentence | None, about("The same for the viewer, once it has ended.")]
+    may: Annotated[list[str], about("Of `join`, `watch`, `record` and `rerace`, for its match.")]
 
 
 class TournamentPlace(Struct, frozen=True):
@@ -45,6 +65,7 @@ class TournamentPlace(Struct, frozen=True):
     name: str
     place: int
     round: Annotated[int, about("The last round that they reached, from 1.")]
+    result: Sentence
 
 
 class TournamentState(Reply, kw_only=True):
@@ -57,21 +78,31 @@ class TournamentState(Reply, kw_only=True):
     phase: TournamentPhase
     now: Time
     version: Annotated[int, about("Differs after each change.")]
-    starts_at: Annotated[Time | None, about("Null while it waits for the owner to start it.")]
+    starts_at: StartsAt
+    edited_at: Annotated[Time | None, about("When its time or settings last changed.")]
     heat_size: int
     advance: int
     pause: float
     settings: Settings
     announce: bool
     paused: Annotated[bool, about("Whether the owner holds the next round back.")]
+    on_hold: Annotated[bool, about("Whether that pause has begun: no heat is in hand.")]
     cancelled: Annotated[bool, about("Finished without places: called off, or too few came.")]
     entrants: Annotated[list[TournamentEntrant], about("In order of entry, and later of seed.")]
     rounds: list[list[Heat]]
     rounds_planned: Annotated[int, about("How many rounds there will be if nobody forfeits.")]
+    round_names: Annotated[list[Sentence], about("One for each of those rounds.")]
+    set_aside: Annotated[list[str], about("The matches of heats that were raced again.")]
+    format: Sentence
+    stage: Annotated[Sentence, about("What is going on now.")]
+    outcome: Annotated[Outcome | None, about("Once it has finished. The winner is the champion.")]
     standings: Annotated[list[TournamentPlace], about("Empty until it has finished.")]
     match: OwnHeat
     starts_by: StartsBy
     watch: ToWatch
+    standing: OwnStanding
+    may: May
+    may_for: Annotated[dict[str, list[str]], about("The same, for each entrant to aim them at.")]
 
 
 class TournamentChanged(Push, frozen=True):
@@ -84,6 +115,10 @@ class TournamentChanged(Push, frozen=True):
     match: OwnHeat
     starts_by: StartsBy
     watch: ToWatch
+    title: str
+    starts_at: StartsAt
+    standing: OwnStanding
+    may: May
 
 
 class TournamentCreated(Reply):
@@ -101,6 +136,7 @@ class OwnTournament(Struct, frozen=True):
     starts_at: Time | None
     entrants: int
     match: OwnHeat
+    starts_by: StartsBy
 
 
 class OwnTournaments(Reply):
@@ -116,9 +152,31 @@ class CreateTournament(WithSettings[TournamentCreated]):
     heat_size: int = 4
     advance: Annotated[int | None, about("From each heat. By default half, rounded down.")] = None
     starts_at: Time | None = None
-    pause: Annotated[float, about("Seconds for which each heat waits for its players.")] = 60
+    pause: Annotated[float, about("Seconds for which a round waits for its players.")] = 60
     announce: Annotated[bool, about("Let the server's chat channel hear of it.")] = False
     key: Key | None = None
+
+
+class EditTournament(WithSettings[Ok], kw_only=True):
+    """Change the time and the settings before the start, as the owner. What is left out stays."""
+
+    tournament: str
+    title: str | UnsetType = UNSET
+    heat_size: int | UnsetType = UNSET
+    advance: Annotated[int | None, about("Half if null, or with a new heat size.")] | UnsetType = (
+        UNSET
+    )
+    starts_at: Time | UnsetType | None = UNSET
+    pause: float | UnsetType = UNSET
+    announce: bool | UnsetType = UNSET
+    key: Annotated[Key | None, about("Not needed: a repeat changes nothing.")] = None
+
+
+def terms_given(request: CreateTournament | EditTournament) -> dict[str, Any]:
+    """The terms and the race's settings that a request has, by name."""
+    names = "title", "heat_size", "advance", "starts_at", "pause", "announce"
+    given = {name: x for name in names if (x := getattr(request, name)) is not UNSET}
+    return given | request.changes()
 
 
 class InTournament(Request[ReplyT_co], kw_only=True):

@@ -46,7 +46,7 @@ class Subscriber:
         self.outbox = outbox
         self.session = session
         self.player = self.name = ""
-        self.gone = False
+        self.gone = self.banned = False
         self.topics: dict[str, Topic[Any, Any, Any]] = {}
 
     def push(self, push: Push) -> None:

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from engine.race.settings import milliseconds
 from engine.tournament import Tournament
-from engine.tournament.draw import rounds_needed
+from engine.tournament.draw import heat_counts
 from race_server.site.previews import Previews
 from race_server.tournaments.services import TournamentServices
 
@@ -34,7 +34,7 @@ async def calendar_file(previews: Previews, request: Request) -> Response:
 def calendar(state: Tournament, starts_at: int, link: str) -> str:
     """The event lasts as long as the present field could take, and has a reminder."""
     terms = state.terms
-    rounds = max(1, rounds_needed(len(state.entrants), terms.heat_size, terms.advance))
+    rounds = max(1, len(heat_counts(len(state.entrants), terms.heat_size, terms.advance)))
     a_round = milliseconds(terms.pause + terms.settings.countdown + terms.settings.time_limit)
     title = terms.title.translate(_ESCAPES)
     lines = (
@@ -43,6 +43,8 @@ def calendar(state: Tournament, starts_at: int, link: str) -> str:
         "PRODID:-//Skippy Race//Tournament//EN",
         "BEGIN:VEVENT",
         f"UID:{state.code}-{state.created.at}@skippy-race",
+        # A calendar replaces its copy of the event only with one whose number is higher.
+        f"SEQUENCE:{state.edits + state.cancelled}",
         f"DTSTAMP:{_utc(state.at)}",
         f"DTSTART:{_utc(starts_at)}",
         f"DTEND:{_utc(starts_at + max(60_000, rounds * a_round))}",
@@ -62,7 +64,7 @@ def calendar(state: Tournament, starts_at: int, link: str) -> str:
 
 
 async def _tournament(services: TournamentServices, code: str) -> Tournament:
-    return await services.tournaments.open(code).ask()
+    return await services.follower.settled(code)
 
 
 def _utc(moment: int) -> str:

@@ -8,7 +8,7 @@ from engine.game import CARDS_IN_GAME
 from engine.party import Party
 from engine.race import Race, outcome, ranked
 from engine.refusal import Refusal
-from engine.tournament.places import places
+from engine.tournament import results
 from race_server.matches.views import is_locked
 from race_server.parties.founding import by_code
 from race_server.parties.handlers.series import series_state
@@ -74,13 +74,11 @@ async def of_party(services: TournamentServices, code: str) -> Preview:
 
 
 async def of_tournament(services: TournamentServices, code: str) -> Preview:
-    state = await services.tournaments.open(code).ask()
+    state = await services.follower.settled(code)
     title, starts_at, count = state.terms.title, state.terms.starts_at, len(state.entrants)
-    if state.cancelled:
-        return Preview(title, "This tournament was called off.")
-    if state.finish:
-        winners = _listed([place.name for place in places(state) if place.place == 1])
-        return Preview(title, f"{winners} came first of {count}. See the places and the replays.")
+    if ended := results.outcome(state):
+        more = ended.reasons[0].text if state.cancelled else "See the places and the replays."
+        return Preview(title, f"{ended.headline.text}. {more}")
     if state.phase == "running":
         return Preview(title, f"Under way, with {len(state.field)} of {count} left. Watch it live.")
     when = ""

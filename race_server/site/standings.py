@@ -88,10 +88,11 @@ async def _series(services: TournamentServices, caller: Caller, code: str) -> _T
 
 async def _tournament(services: TournamentServices, caller: Caller, code: str) -> _Table:
     columns = (*_WHO, "round")
-    settled = await services.follower.settled(code)
-    state = tournament_views.tournament_state(settled, caller.player, services.clock())
+    state = tournament_views.Views(await services.follower.settled(code)).common
     matches = [heat.match for heats in state.rounds for heat in heats if heat.match and heat.over]
-    return _Table(columns, _cells(columns, state.standings), matches)
+    cells = zip(_cells(columns, state.standings), state.standings, strict=True)
+    rows = [[*row, place.result.text] for row, place in cells]
+    return _Table((*columns, "result"), rows, matches, state.outcome or UNSET)
 
 
 _TABLES = {"match": _match, "party": _party, "series": _series, "tournament": _tournament}

@@ -5,22 +5,25 @@ from weakref import WeakKeyDictionary
 
 from engine.race import Race
 from engine.race import commands as race_cmd
+from engine.race.settings import milliseconds
+from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
 from race_server.club.pace import strength
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
+from race_server.identity.identities import Identities
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
+from race_server.runtime.asking import is_unavailable
 from race_server.runtime.registry import Change
 from race_server.solving.solver import Solver
-from race_server.store import Store
+from race_server.store import Store, StoreError
 from race_server.support.clock import Clock
-from race_server.support.pacing import gather_in_turns, take_turn
+from race_server.support.pacing import gather_in_turns
 from race_server.tournaments import heats, indexes
+from race_server.tournaments.accounts import Accounts
+from race_server.tournaments.referee import Referee
 from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
-
-# Milliseconds between looks at the heats that this node doesn't hold, in case theirs has died.
-_SWEEP = 10_000
 
 Announce = Callable[[Tournament], Awaitable[None]]
 
@@ -30,7 +33,7 @@ async def announce_to_nobody(state: Tournament) -> None:
 
 
 class TournamentFollower:
-    """Seeds, deals, makes heats, takes their results to the bracket, and reveals their deals.
+    """Seeds, deals, makes and starts heats, takes their results, and reveals their deals.
 
     Each step follows from the state and is safe to repeat. A tournament keeps its lease until it is
     at rest, so some node always takes the next. `announce` is called at least once after each
@@ -47,6 +50,7 @@ class TournamentFollower:
         solver: Solver,
         queries: ClubQueries,
         recorder: ResultRecorder,
+        identities: Identities,
         announce: Announce,
     ) -> None:
         self._store = store
@@ -58,20 +62,24 @@ class TournamentFollower:
         self._queries = queries
         self._recorder = recorder
         self._announce = announce
-        self._swept_at: WeakKeyDictionary[TournamentAggregate, int] = WeakKeyDictionary()
+        self._accounts = Accounts(identities)
+        self._running_since = clock()
+        self._referees: WeakKeyDictionary[TournamentAggregate, Referee] = WeakKeyDictionary()
         self._set_aside: WeakKeyDictionary[TournamentAggregate, set[str]] = WeakKeyDictionary()
         self.of_tournaments = tournaments.follow_each(
             self._follow_tournament,
             when=lambda change: change.is_leased,
-            every_second=lambda _, state: _is_under_way(state),
+            every_second=lambda each, state: _is_under_way(state) or self._accounts.are_stale(each),
         )
-        self._of_heats = matches.follow(self._follow_heats, when=_is_end_of_heat)
+        self._of_heats = matches.follow(self._follow_heats, when=_concerns_bracket)
 
     async def settled(self, code: str) -> Tournament:
         """The tournament, after a short wait for the steps that this node knows to be next."""
         await self._tournaments.open(code).ask()
         await self._of_heats.catch_up()
-        if self.of_tournaments.is_behind(self._tournaments.open(code)):
+        if self._accounts.are_stale(aggregate := self._tournaments.open(code)):
+            self.of_tournaments.wake(aggregate)
+        if self.of_tournaments.is_behind(aggregate):
             await self.of_tournaments.catch_up()
         return await self._tournaments.open(code).ask()
 
@@ -84,9 +92,16 @@ class TournamentFollower:
         if _is_under_way(state):
             # It stays in memory, to look after the heats of nodes that die.
             aggregate.used_at = self._clock()
-        while reports := await self._next_step(aggregate, state):
-            await aggregate.ask(*reports)
-            state = await aggregate.confirmed()
+        if aggregate not in self._referees:
+            self._referees[aggregate] = Referee(self._clock, self._matches, self._running_since)
+        try:
+            while reports := await self._next_step(aggregate, state):
+                await aggregate.ask(*reports)
+                state = await aggregate.confirmed()
+        except (Refusal, StoreError) as error:
+            if is_unavailable(error) or isinstance(error, StoreError):
+                self._referees[aggregate].note_outage()
+            raise
         if is_at_rest(state) and aggregate in self._tournaments.leased:
             await self._announce(state)
             await indexes.note_finish(self._store, state)
@@ -104,6 +119,8 @@ class TournamentFollower:
             await self._recorder.record([race for race in revealed if race])
             await self._announce(state)
             return [cmd.Reveal(codes)]
+        if about_people := await self._accounts.reports(aggregate, state):
+            return about_people
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
             return [cmd.Seed({player: strength(x.pace) for player, x in careers.items()})]
@@ -111,56 +128,39 @@ class TournamentFollower:
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
         if unopened := [heat for heat in in_hand if not heat.match]:
-            opened = await gather_in_turns(lambda heat: self._maker.open(state, heat), unopened)
+            starts_by = self._clock() + milliseconds(state.terms.pause)
+            opened = await gather_in_turns(
+                lambda x: self._maker.open(state, x, starts_by), unopened
+            )
             return [cmd.OpenHeats(tuple(opened))]
-        return await self._results(aggregate, state)
+        referee = self._referees[aggregate]
+        if reports := await referee.look_at_heats(state):
+            # A ban makes a player resign, so it must reach the bracket before that result does.
+            return await self._accounts.reports(aggregate, state, fresh=True) or reports
+        return self._accounts.seat_names(aggregate, state, referee.held_races(state))
 
     async def _void(self, state: Tournament, code: str) -> None:
         """End a heat that is set aside, and void it. An organiser can't undo their own loss."""
         race = await self._matches.find_confirmed(code)
         if race and not race.table.finish:
-            race = await self._matches.open(code).ask(race_cmd.End(heats.NO_HOST))
+            race = await self._matches.open(code).ask(race_cmd.End(None))
         if race and not heats.was_beaten(state.owner, race):
             await self._recorder.void(race)
-
-    async def _results(self, aggregate: TournamentAggregate, state: Tournament) -> list[cmd.Report]:
-        """Each node reports the heats that it holds, and only now and then looks at the rest."""
-        now, results = self._clock(), list[cmd.Report]()
-        if sweeps := now >= self._swept_at.get(aggregate, 0) + _SWEEP:
-            self._swept_at[aggregate] = now
-        for heat in state.heats_in_hand:
-            await take_turn()
-            assert heat.match is not None
-            race = self._held(heat.match)
-            if race is None and not sweeps and state.gone.isdisjoint(heat.players):
-                continue
-            race = race or await self._matches.find_unless_lost(heat.match)
-            if race and not race.table.finish and (commands := heats.forfeits(state, race)):
-                race = await self._matches.open(heat.match).ask(*commands)
-            if race and race.table.finish:
-                race = await self._matches.find_confirmed(heat.match)
-            if race is None or race.table.finish:
-                results.append(heats.result(heat.match, race))
-        return results
 
     async def _reveal(self, code: str) -> Race | None:
         """One that is still going is of a tournament that was cancelled."""
         race = await self._matches.find_confirmed(code)
         if race and (race.table.policy.sealed or not race.table.finish):
-            return await self._matches.open(code).ask(
-                race_cmd.End(heats.NO_HOST), race_cmd.Unseal()
-            )
+            return await self._matches.open(code).ask(race_cmd.End(None), race_cmd.Unseal())
         return race
-
-    def _held(self, code: str) -> Race | None:
-        match = self._matches.held(code)
-        return match.state if match and not match.damage else None
 
 
 def _is_under_way(state: Tournament) -> bool:
     return state.phase != "signup" and not is_at_rest(state)
 
 
-def _is_end_of_heat(change: Change[Race]) -> bool:
+def _concerns_bracket(change: Change[Race]) -> bool:
+    """Whether a heat has ended, or someone may have come to its lobby."""
     table = change.state.table
-    return bool(table.party) and table.policy.is_heat and has_just_finished(change)
+    is_heat = bool(table.party) and table.policy.is_heat
+    return is_heat and (table.phase == "lobby" or has_just_finished(change))

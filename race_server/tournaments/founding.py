@@ -1,7 +1,8 @@
 """Creating a tournament exactly once, and finding a player's own."""
 
 from engine.tournament import Tournament
-from engine.tournament.events import Created, Terms
+from engine.tournament.events import Created
+from engine.tournament.terms import Terms
 from race_server.parties.founding import found
 from race_server.tournaments import indexes
 from race_server.tournaments.services import TournamentServices

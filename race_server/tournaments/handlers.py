@@ -1,13 +1,14 @@
 """Creating a tournament, entering and following it, and its owner's tools."""
 
 import contextlib
+from typing import Any
 
-from engine.race import Settings
+from engine.party.commands import SetTitle
 from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
 from engine.tournament.decide import decide
-from engine.tournament.events import Terms
+from engine.tournament.terms import DEFAULT_TERMS
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code, checked_title, key_or_new
 from race_server.gateway.routes import Routes
@@ -15,6 +16,7 @@ from race_server.matches.initial_events import bot_name, scripted_id
 from race_server.parties.visits import invited_to
 from race_server.protocol import tournament as protocol
 from race_server.tournaments import founding, indexes, views
+from race_server.tournaments.heat_rules import must_race
 from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.topic import TournamentTopic
 from race_server.tournaments.tournament_type import TournamentAggregate
@@ -26,23 +28,9 @@ routes = Routes[TournamentServices]()
 async def create_tournament(
     services: TournamentServices, caller: Caller, request: protocol.CreateTournament
 ) -> protocol.TournamentCreated:
-    size = request.heat_size
-    terms = Terms(
-        checked_title(request.title),
-        size,
-        size // 2 if request.advance is None else request.advance,
-        request.pause,
-        request.starts_at,
-        Settings().changed(request.changes()),
-        request.announce,
-    ).checked(services.clock())
-    if size > services.limits.players:
-        raise Refusal(
-            "limit",
-            "too_many_players",
-            "a race takes {most} players at most",
-            most=services.limits.players,
-        )
+    terms = DEFAULT_TERMS.changed(_changes(request)).checked(
+        services.clock(), services.limits.players
+    )
     own = await founding.own_tournaments(services, caller.player)
     mark = services.secret.derive("tournament", f"{caller.player}/{key_or_new(request.key)}").hex()
     state = next((each for each in own if each.created.key == mark), None)
@@ -55,12 +43,30 @@ async def create_tournament(
     return protocol.TournamentCreated(state.code)
 
 
+@routes.handles(protocol.EditTournament)
+async def edit_tournament(
+    services: TournamentServices, caller: Caller, request: protocol.EditTournament
+) -> None:
+    changes = _changes(request)
+    state = await _tell(services, caller, request.tournament, cmd.Edit(caller.player, changes))
+    if "starts_at" in changes:
+        await indexes.note_entries(services.store, state)
+    if "title" in changes:
+        await services.parties.parties.open(state.code).ask(SetTitle(state.owner, changes["title"]))
+
+
+def _changes(request: protocol.CreateTournament | protocol.EditTournament) -> dict[str, Any]:
+    changes = protocol.terms_given(request)
+    return changes | {"title": checked_title(changes["title"])} if "title" in changes else changes
+
+
 @routes.handles(protocol.Tournament)
 async def read_tournament(
     services: TournamentServices, caller: Caller, request: protocol.Tournament
 ) -> protocol.TournamentState:
     code = _tournament(services, caller, request.tournament).code
     state = await services.follower.settled(code)
+    is_to_race = await must_race(services.matches, state, caller.player)
     if request.follow:
         if state.terms.settings.public:
             # In a public heat only a member is told whose heat it is. The removed can still read.
@@ -71,7 +77,9 @@ async def read_tournament(
         for topic in caller.topics_of(TournamentTopic):
             if topic.code == code:
                 topic.unsubscribe(caller)
-    return views.tournament_state(state, caller.player, caller.clock())
+    shared = services.tournaments.open(code).observer
+    shown = shared.views_of(state) if isinstance(shared, TournamentTopic) else views.Views(state)
+    return shown.whole(views.Viewer.of(caller), must_race=is_to_race)
 
 
 @routes.handles(protocol.Tournaments)

@@ -9,6 +9,15 @@ from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
 
 
+async def must_race(matches: Matches, state: Tournament, player: str) -> bool:
+    """Whether a player has a heat in hand, and is not done in it."""
+    if (heat := state.heat_of(player)) is None:
+        return False
+    own = await matches.find_readable(heat.match) if heat.match else None
+    seat = own.seat_of(player) if own else None
+    return not (own and own.table.finish) and (seat is None or seat.status == "racing")
+
+
 class HeatRules:
     def __init__(
         self, matches: Matches, tournaments: Tournaments, follower: TournamentFollower
@@ -27,15 +36,12 @@ class HeatRules:
         if seated:
             if player in state.gone and not race.seat_of(player):
                 raise Refusal("forbidden", "left_tournament", "you have left this tournament")
-        elif heat := state.heat_of(player):
-            own = await self._matches.find_readable(heat.match) if heat.match else None
-            seat = own.seat_of(player) if own else None
-            if not (own and own.table.finish) and (seat is None or seat.status == "racing"):
-                raise Refusal(
-                    "forbidden",
-                    "watch_after_heat",
-                    "you can watch the heats once you have raced your own",
-                )
+        elif await must_race(self._matches, state, player):
+            raise Refusal(
+                "forbidden",
+                "watch_after_heat",
+                "you can watch the heats once you have raced your own",
+            )
 
     async def require_may_chat(self, player: str, race: Race) -> None:
         """All heats share one chat, so racers must not hear from any heat's spectators."""

@@ -2,9 +2,11 @@
 
 from engine.race import Entrant, MatchPolicy, Race, placed
 from engine.race import commands as cmd
-from engine.race.settings import milliseconds
+from engine.race.state import Seat
+from engine.race.waiting import IDLE_RACERS
 from engine.tournament import Heat, Tournament
 from engine.tournament.commands import EndHeat, RedoHeat
+from engine.tournament.decide import ABANDONED
 from engine.tournament.events import Opening
 from race_server.matches.creator import MatchCreator
 from race_server.matches.initial_events import MatchSpec
@@ -14,8 +16,8 @@ from race_server.support.clock import Clock
 
 # A heat has no host, so what a host would do is asked in the name of nobody.
 NO_HOST = ""
-# Milliseconds that it takes to hear of a heat and get there, however short the pause.
-_LEAST_WAIT = 5_000
+# Milliseconds for which a heat runs on for those who have lost their connection without a move.
+_RECONNECTING = 20_000
 
 
 class HeatMaker:
@@ -26,26 +28,30 @@ class HeatMaker:
         self._worker = worker
         self._clock = clock
 
-    async def open(self, state: Tournament, heat: Heat) -> Opening:
+    async def open(self, state: Tournament, heat: Heat, starts_by: int) -> Opening:
         key = f"heat/{state.code}/{state.created.at}/{heat.number}"
         race = await self._creator.create(
-            key, lambda: self._spec(state, heat, key), lambda race: race.table.party == state.code
+            key,
+            lambda: self._spec(state, heat, key, starts_by),
+            lambda race: race.table.party == state.code,
         )
-        return Opening(heat.number, race.table.match, race.table.policy.starts_by or 0)
+        policy = race.table.policy
+        return Opening(heat.number, race.table.match, policy.starts_by or 0, policy.with_round)
 
-    async def _spec(self, state: Tournament, heat: Heat, key: str) -> MatchSpec:
+    async def _spec(self, state: Tournament, heat: Heat, key: str, starts_by: int) -> MatchSpec:
         assert heat.deal is not None
-        players = {x: state.entrants[x] for x in heat.players if x not in state.gone}
+        players = {x: state.entrants[x] for x in state.remaining(heat)}
         bots = []
         for player, who in players.items():
             if who.level:
                 script = await self._worker.run(bot_script, heat.deal, who.level, f"{key}/{player}")
                 bots.append(Entrant(player, who.name, "bot", who.level, script))
-        now, pause = self._clock(), milliseconds(state.terms.pause)
+        now = self._clock()
         policy = MatchPolicy(
-            lobby_closes_at=now + max(pause, _LEAST_WAIT),
+            lobby_closes_at=now + ABANDONED,
             entrants=tuple(players),
-            starts_by=now + pause,
+            starts_by=starts_by,
+            with_round=True,
             sealed=sum(not each.is_bye for each in state.latest_round) > 1,
         )
         return MatchSpec(
@@ -65,26 +71,78 @@ def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
     if race is None:
         return RedoHeat(code)
     seats = placed(race) if race.table.started else []
-    return EndHeat(code, {seat.who.player: place for place, seat in seats if not seat.removed})
+    return EndHeat(code, {x.who.player: place for place, x in seats if _took_part(race, x)})
+
+
+def _took_part(race: Race, seat: Seat) -> bool:
+    """One who took a seat, and went away without a move or a word, is as absent as any other."""
+    is_there = seat.who.script is not None or seat.who.player in race.table.sessions
+    return not seat.removed and (is_there or seat.run.n > 0 or seat.status == "resigned")
+
+
+def people_in(state: Tournament, race: Race) -> int:
+    """How many entrants are in a heat's lobby. Bots don't count."""
+    table = race.table
+    return sum(x in table.seat_numbers and x not in state.gone for x in table.sessions)
+
+
+def patience(race: Race) -> int | None:
+    """For how many milliseconds a heat runs on if nothing happens in it.
+
+    None means until its time limit: some racer is connected and has moved, and may be thinking.
+    """
+    racers = _people_racing(race)
+    connected = [seat for seat in racers if seat.who.player in race.table.sessions]
+    if not (race.table.policy.with_round and race.table.phase == "racing" and racers):
+        return None
+    if any(seat.run.n for seat in connected):
+        return None
+    return IDLE_RACERS if connected or any(seat.run.n for seat in racers) else _RECONNECTING
+
+
+def signs_of_life(race: Race) -> list[tuple[int, int, str | None]]:
+    """What changes when a racer moves, comes or goes."""
+    sessions = race.table.sessions
+    return [(x.number, x.run.n, sessions.get(x.who.player)) for x in _people_racing(race)]
+
+
+def _people_racing(race: Race) -> list[Seat]:
+    return [x for x in race.seats.values() if x.who.script is None and x.status == "racing"]
 
 
 def was_beaten(player: str, race: Race) -> bool:
     return any(place > 1 and seat.who.player == player for place, seat in placed(race))
 
 
-def forfeits(state: Tournament, race: Race) -> list[cmd.Command]:
-    """The commands that take those who have gone out of an unfinished heat: none if they are."""
+def orders(state: Tournament, heat: Heat, race: Race) -> list[cmd.Command]:
+    """The commands that bring an unfinished heat's match into line with the bracket, if any."""
+    table = race.table
+    if heat.is_unraced:
+        return [cmd.End(None)]
+    commands = _forfeits(state, race)
+    if table.phase == "lobby" and heat.starts_at is not None:
+        commands.append(cmd.StartHeat(heat.starts_at))
+    elif heat.is_waiting and heat.starts_by and heat.starts_by > (table.policy.starts_by or 0):
+        commands.append(cmd.Postpone(heat.starts_by))
+    return commands
+
+
+def _forfeits(state: Tournament, race: Race) -> list[cmd.Command]:
     table = race.table
     gone = state.gone.intersection(table.policy.entrants)
     commands: list[cmd.Command] = []
     for player in gone:
         seat = race.seat_of(player)
         if seat and seat.status == "racing":
-            removed = player in state.removed
-            commands.append(cmd.Kick(NO_HOST, player) if removed else cmd.Leave(player))
-    if not gone.isdisjoint(table.awaited):
+            # Nobody is kicked from a ranked race once its countdown has begun.
+            can_kick = table.phase == "lobby" or not table.settings.ranked
+            kicks = player in state.removed and can_kick
+            if kicks or seat.who.script is None:
+                commands.append(cmd.Kick(NO_HOST, player) if kicks else cmd.Leave(player))
+    if table.phase == "lobby" and not gone.isdisjoint(table.awaited):
         commands.append(cmd.Excuse(tuple(gone)))
     rest = set(table.policy.entrants) - gone
-    if gone and rest and table.phase == "lobby" and rest <= table.seat_numbers.keys():
+    starts_itself = table.phase == "lobby" and not table.policy.with_round
+    if starts_itself and gone and rest and rest <= table.seat_numbers.keys():
         commands.append(cmd.Start(NO_HOST))
     return commands

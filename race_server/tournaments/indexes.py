@@ -21,6 +21,12 @@ async def note_entry(store: Store, player: str, state: Tournament) -> None:
     await store.put(_own(player), [Row(state.code, state.terms.starts_at or state.at)])
 
 
+async def note_entries(store: Store, state: Tournament) -> None:
+    """The same for the owner and all entrants."""
+    rows = [Row(state.code, state.terms.starts_at or state.at)]
+    await store.put_each({_own(player): rows for player in (state.owner, *state.entrants)})
+
+
 async def forget_entry(store: Store, player: str, code: str) -> None:
     await store.remove(_own(player), [code])
 
@@ -45,8 +51,7 @@ async def rebuild_tournaments(store: Store) -> list[str]:
             damaged.append(code)
             continue
         if state:
-            for player in (state.owner, *state.entrants):
-                await note_entry(store, player, state)
+            await note_entries(store, state)
             # Whichever node takes the lease carries on, or notes the finish.
             await tournament_leases(store).hold({code: None}, 0)
     return damaged

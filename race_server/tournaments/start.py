@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from race_server.club.services import ClubServices
 from race_server.gateway.foundation import Foundation
+from race_server.identity.identities import Identities
 from race_server.parties.heats import Heats
 from race_server.parties.services import PartyServices
 from race_server.tournaments import handlers
@@ -18,6 +19,7 @@ from race_server.tournaments.tournament_type import tournament_type
 def start_tournaments(
     base: Foundation,
     club: ClubServices,
+    identities: Identities,
     start_parties: Callable[[Heats], PartyServices],
     announce: Announce,
 ) -> TournamentServices:
@@ -26,7 +28,16 @@ def start_tournaments(
     tournaments = base.runtime.register(tournament_type(base.limits.race))
     maker = HeatMaker(club.creator, solver.rivals, clock)
     follower = TournamentFollower(
-        store, clock, tournaments, matches, maker, solver, club.queries, club.recorder, announce
+        store,
+        clock,
+        tournaments,
+        matches,
+        maker,
+        solver,
+        club.queries,
+        club.recorder,
+        identities,
+        announce,
     )
     if base.retention is not None:
         base.runtime.every_second(TournamentRetention(store, clock, base.retention).delete_finished)

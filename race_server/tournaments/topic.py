@@ -1,6 +1,7 @@
 """Tells those who follow a tournament where to be, and that its bracket has changed."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from engine.tournament import Event, Tournament
 from engine.tournament.commands import Command
@@ -8,10 +9,12 @@ from race_server.protocol.tournament import TournamentChanged
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.support.pacing import Backlog
 from race_server.tournaments.tournament_type import TournamentAggregate
-from race_server.tournaments.views import Directions
+from race_server.tournaments.views import Viewer, Views
 
 # Milliseconds between pushes that only say that the bracket has changed.
 _BRACKET_PAUSE = 1_000
+# A change in any of these is pushed at once.
+_way = attrgetter("match", "starts_by", "phase")
 
 
 class TournamentTopic(Topic[Tournament, Command, Event]):
@@ -20,13 +23,13 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def __init__(self, aggregate: TournamentAggregate, services: TopicServices) -> None:
         super().__init__(aggregate, services)
         self._told: dict[Subscriber, TournamentChanged] = {}
-        self._directions = Directions(self.state)
+        self._views = Views(self.state)
         self._backlog = Backlog(services.tasks)
         self._next_push_at = self._next_bracket_at = 0
 
     def follow(self, subscriber: Subscriber) -> None:
         """Push a subscriber what changes from the state as it is now."""
-        self._told.setdefault(subscriber, self._current_directions().to(subscriber.player))
+        self._told.setdefault(subscriber, self._news_for(subscriber))
 
     def left(self, subscriber: Subscriber) -> None:
         del self._told[subscriber]
@@ -50,15 +53,20 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def _tell_each(self, with_bracket: bool) -> Iterator[None]:
         for subscriber in list(self._told):
             if told := self._told.get(subscriber):
-                news = self._current_directions().to(subscriber.player)
-                must_move = (news.match, news.phase) != (told.match, told.phase)
+                news = self._news_for(subscriber)
+                must_move = _way(news) != _way(told)
                 if must_move or (with_bracket and news != told):
                     self._told[subscriber] = news
                     subscriber.push(news)
             yield
 
-    def _current_directions(self) -> Directions:
-        state = self.aggregate.state
-        if state is not None and state is not self._directions.state:
-            self._directions = Directions(state)
-        return self._directions
+    def views_of(self, state: Tournament) -> Views:
+        """Followers read the bracket after each push, and share this work."""
+        if state is not self._views.state:
+            self._views = Views(state)
+        return self._views
+
+    def _news_for(self, subscriber: Subscriber) -> TournamentChanged:
+        now, limits = self.services.clock(), self.services.limits
+        views = self.views_of(self.aggregate.state or self._views.state)
+        return views.news(Viewer(subscriber.player, subscriber.banned, now, limits))

@@ -1,104 +1,207 @@
 """Turns a tournament's state into the protocol's structs. None of them holds a deal's seed."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple, Self
 
-from engine.tournament import Heat, Tournament
-from engine.tournament.draw import rounds_needed
+from msgspec.structs import replace
+
+from engine.tournament import Heat, Tournament, progress, results, rounds
 from engine.tournament.places import places
+from engine.tournament.rights import Rights
+from race_server.gateway.bans import OPEN_TO_BANNED
+from race_server.gateway.caller import Caller
 from race_server.matches.views import settings_of
 from race_server.protocol import tournament as protocol
+from race_server.protocol.state import Outcome, Sentence
+from race_server.support.limits import Limits
 
-_rounds_needed = lru_cache(maxsize=256)(rounds_needed)
+_RESULTS = {fate: Sentence.of(sentence) for fate, sentence in results.RESULTS.items()}
 
 
-class Directions:
-    """Says where each viewer is to be now. It is made once for all viewers of one state."""
+class Viewer(NamedTuple):
+    player: str
+    banned: bool
+    now: int
+    limits: Limits
+
+    @classmethod
+    def of(cls, caller: Caller) -> Self:
+        return cls(caller.player, caller.banned, caller.clock(), caller.limits)
+
+    def rights(self, state: Tournament) -> Rights:
+        return Rights(state, self.player, self.now, self.limits.race)
+
+    def allowed(self, requests: Iterable[str]) -> list[str]:
+        return [each for each in requests if not self.banned or each in OPEN_TO_BANNED]
+
+
+class Views:
+    """What viewers are shown of one state. All that they have in common is worked out once."""
 
     def __init__(self, state: Tournament) -> None:
         self.state = state
-        opened = [heat for heat in state.heats_in_hand if heat.match]
-        self._heats = {x: heat for heat in opened for x in heat.players if x not in state.gone}
-        # Heats of bots alone are over in a moment.
-        lasting = (heat for x, heat in self._heats.items() if not state.entrants[x].level)
-        self._featured = next((heat.match for heat in lasting), None)
+        self._field = frozenset(state.field)
+        self._fates = results.fates(state)
+        self._rounds = rounds.rounds_shown(state)
+        opened = (heat for heat in state.heats_in_hand if heat.match)
+        self._own_heats = {x: heat for heat in opened for x in state.remaining(heat)}
+        featured = rounds.featured_heat(state)
+        self._featured = featured.match if featured else None
+        self._may_by_role: dict[tuple[bool, ...], list[str]] = {}
 
-    def to(self, viewer: str | None) -> protocol.TournamentChanged:
-        state, own = self.state, self._heats.get(viewer or "")
-        where = (own.match, own.starts_by, None) if own else (None, None, self._featured)
+    def news(self, viewer: Viewer) -> protocol.TournamentChanged:
+        state, own = self.state, self._own_heats.get(viewer.player)
+        fate = self._fates.get(viewer.player)
         return protocol.TournamentChanged(
-            state.code, state.length, state.phase, len(_rounds_shown(state)), *where
+            tournament=state.code,
+            version=state.length,
+            phase=state.phase,
+            round=len(self._rounds),
+            match=own.match if own else None,
+            starts_by=own.starts_by if own else None,
+            watch=None if own else self._featured,
+            title=state.terms.title,
+            starts_at=state.began_at or state.terms.starts_at,
+            standing=Sentence.of(progress.standing_of(state, fate, own)) if fate else None,
+            may=viewer.allowed(self._may(viewer)),
         )
 
+    def whole(self, viewer: Viewer, *, must_race: bool) -> protocol.TournamentState:
+        state, news, rights = self.state, self.news(viewer), viewer.rights(self.state)
+        aims = {}
+        if viewer.player == state.owner:
+            aims = {x: viewer.allowed(rights.may_for(x)) for x in state.entrants}
 
-def tournament_state(state: Tournament, viewer: str | None, now: int) -> protocol.TournamentState:
-    terms, where, field = state.terms, Directions(state).to(viewer), set(state.field)
-    return protocol.TournamentState(
-        tournament=state.code,
-        title=terms.title,
-        owner=state.owner,
-        owner_name=state.created.name,
-        phase=state.phase,
-        now=now,
-        version=state.length,
-        starts_at=state.began_at or terms.starts_at,
-        heat_size=terms.heat_size,
-        advance=terms.advance,
-        pause=terms.pause,
-        settings=settings_of(terms.settings),
-        announce=terms.announce,
-        paused=state.paused and not state.finish,
-        cancelled=state.cancelled,
-        entrants=[
-            protocol.TournamentEntrant(
-                x, who.name, who.level, who.seed or None, _status(state, x, field)
-            )
-            for x, who in state.entrants.items()
-        ],
-        rounds=[list(map(_heat, heats)) for heats in _rounds_shown(state)],
-        rounds_planned=_rounds_planned(state),
-        standings=[protocol.TournamentPlace(*place) for place in places(state)],
-        match=where.match,
-        starts_by=where.starts_by,
-        watch=where.watch,
-    )
+        def personal(heat: Heat, shown: protocol.Heat) -> protocol.Heat:
+            may = viewer.allowed(rights.may_in(heat, must_race=must_race))
+            return replace(shown, may=may, verdict=self._verdict(heat, viewer.player))
+
+        return replace(
+            self.common,
+            now=viewer.now,
+            rounds=[
+                list(map(personal, heats, shown))
+                for heats, shown in zip(self._rounds, self.common.rounds, strict=True)
+            ],
+            match=news.match,
+            starts_by=news.starts_by,
+            watch=news.watch,
+            standing=news.standing,
+            may=news.may,
+            may_for={player: may for player, may in aims.items() if may},
+        )
+
+    @cached_property
+    def common(self) -> protocol.TournamentState:
+        """The state without anything that depends on the viewer."""
+        state, terms = self.state, self.state.terms
+        planned, outcome = rounds.heats_planned(state), results.outcome(state)
+        result_of = {player: _RESULTS[fate] for player, fate in self._fates.items()}
+        if outcome:
+            result_of = {player: Sentence.of(each) for player, each in outcome.results.items()}
+        return protocol.TournamentState(
+            tournament=state.code,
+            title=terms.title,
+            owner=state.owner,
+            owner_name=state.owner_name,
+            phase=state.phase,
+            now=state.at,
+            version=state.length,
+            starts_at=state.began_at or terms.starts_at,
+            edited_at=state.edited_at,
+            heat_size=terms.heat_size,
+            advance=terms.advance,
+            pause=terms.pause,
+            settings=settings_of(terms.settings),
+            announce=terms.announce,
+            paused=state.paused and not state.finish,
+            on_hold=state.is_on_hold,
+            cancelled=state.cancelled,
+            entrants=[
+                protocol.TournamentEntrant(
+                    x, who.name, who.level, who.seed or None, self._status(x), result_of[x]
+                )
+                for x, who in state.entrants.items()
+            ],
+            rounds=[self._round(number, heats) for number, heats in enumerate(self._rounds, 1)],
+            rounds_planned=len(planned),
+            round_names=[
+                Sentence.of(rounds.round_name(state, number, heats))
+                for number, heats in enumerate(planned, 1)
+            ],
+            set_aside=sorted(state.voided | state.set_aside),
+            format=Sentence.of(progress.format_of(terms)),
+            stage=Sentence.of(progress.stage_of(state)),
+            outcome=Outcome.of(outcome) if outcome else None,
+            standings=[protocol.TournamentPlace(*x, result_of[x.player]) for x in places(state)],
+            match=None,
+            starts_by=None,
+            watch=self._featured,
+            standing=None,
+            may=[],
+            may_for={},
+        )
+
+    def _may(self, viewer: Viewer) -> list[str]:
+        """All who have the same role may do the same, so a crowd shares the work."""
+        state, player = self.state, viewer.player
+        groups = (state.owner,), state.entrants, self._field, state.removed
+        role = tuple(player in group for group in groups)
+        if role not in self._may_by_role:
+            self._may_by_role[role] = viewer.rights(state).may()
+        return self._may_by_role[role]
+
+    def _status(self, player: str) -> str:
+        if player in self.state.gone:
+            return "withdrawn" if self._fates[player] == "withdrew" else "removed"
+        return "in" if player in self._field else "out"
+
+    def _round(self, number: int, heats: tuple[Heat, ...]) -> list[protocol.Heat]:
+        state, raced = self.state, count(1)
+        names = (
+            rounds.heat_name(state, number, len(heats), None if x.is_bye else next(raced))
+            for x in heats
+        )
+        return [self._heat(x, Sentence.of(name)) for x, name in zip(heats, names, strict=True)]
+
+    def _heat(self, heat: Heat, name: Sentence) -> protocol.Heat:
+        state, outcome = self.state, results.heat_outcome(self.state, heat)
+        return protocol.Heat(
+            match=heat.match,
+            players=list(heat.players),
+            advance=heat.advance,
+            advanced=list(heat.advanced),
+            order=list(heat.order or ()),
+            over=heat.is_over,
+            bye=heat.is_bye,
+            starts_by=heat.starts_by,
+            starts_at=heat.starts_at,
+            ended_at=heat.ended_at,
+            name=name,
+            status=rounds.heat_status(state, heat),
+            final=heat.is_final,
+            sealed=heat.match in state.sealed,
+            stake=Sentence.of(progress.stake_of(heat)),
+            outcome=Outcome.of(outcome) if outcome else None,
+            results={x: _RESULTS[results.fate_in(state, heat, x)] for x in heat.players},
+            verdict=None,
+            may=[],
+        )
+
+    def _verdict(self, heat: Heat, player: str) -> Sentence | None:
+        """One who went through and has left since is not told that they are through."""
+        state = self.state
+        if player not in heat.players or not (heat.is_over or state.finish):
+            return None
+        left = results.departure(state, player) if player in heat.advanced else None
+        return Sentence.of(results.VERDICTS[left or results.fate_in(state, heat, player)])
 
 
 def own_tournament(state: Tournament, viewer: str) -> protocol.OwnTournament:
     heat, starts_at = state.heat_of(viewer), state.began_at or state.terms.starts_at
-    match = heat.match if heat else None
+    where = (heat.match, heat.starts_by) if heat else (None, None)
     return protocol.OwnTournament(
-        state.code, state.terms.title, state.phase, starts_at, len(state.entrants), match
-    )
-
-
-def _rounds_shown(state: Tournament) -> tuple[tuple[Heat, ...], ...]:
-    """A round shows once its heats have their matches."""
-    is_open = any(heat.match for heat in state.latest_round) or state.sealed
-    return state.rounds if is_open else state.rounds[:-1]
-
-
-def _rounds_planned(state: Tournament) -> int:
-    if state.finish:
-        return len(_rounds_shown(state))
-    coming = sum(len(x.advanced) if x.is_over else x.advance for x in state.latest_round)
-    players = coming if state.rounds else len(state.entrants)
-    return len(state.rounds) + _rounds_needed(players, state.terms.heat_size, state.terms.advance)
-
-
-def _status(state: Tournament, player: str, field: set[str]) -> str:
-    if player in state.gone:
-        return "removed" if player in state.removed else "withdrawn"
-    return "in" if player in field else "out"
-
-
-def _heat(heat: Heat) -> protocol.Heat:
-    return protocol.Heat(
-        match=heat.match,
-        players=list(heat.players),
-        advance=heat.advance,
-        advanced=list(heat.advanced),
-        order=list(heat.order or ()),
-        over=heat.is_over,
-        bye=heat.is_bye,
-        starts_by=heat.starts_by,
+        state.code, state.terms.title, state.phase, starts_at, len(state.entrants), *where
     )

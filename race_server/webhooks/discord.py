@@ -83,10 +83,19 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
         case "tournament.round_finished":
             through = [x for heat in data["heats"] for x in heat["players"] if x["advanced"]]
             heading = f"**Round {data['round']} is over** in {_plain(data['title'])}"
-            return heading, [f"Through: {_plain(x['name'])}" for x in through]
+            return heading, [f"{_own_result(x) or 'Through'}: {_plain(x['name'])}" for x in through]
         case "tournament.finished":
             what = "Called off" if data["cancelled"] else "Final places"
-            return f"**{what}:** {_plain(data['title'])}", list(map(_placed, data["standings"]))
+            lines = [f"**{what}:** {_plain(data['title'])}"]
+            if outcome := data.get("outcome"):
+                lines.append(f"{_plain(outcome['headline']['text'])}.")
+                lines += [_plain(x["text"]) for x in outcome["reasons"] if not outcome["winners"]]
+            return "\n".join(lines), list(map(_placed, data["standings"]))
+
+
+def _own_result(row: Mapping[str, Any]) -> str:
+    # An event that format 2 left waiting has none.
+    return _plain(row["result"]["text"]) if "result" in row else ""
 
 
 def _outcome(data: Mapping[str, Any]) -> list[str]:

@@ -9,9 +9,12 @@ import msgspec
 from engine.race import Race
 from engine.race.delay import over_at
 from engine.race.settings import milliseconds
-from engine.tournament import Heat, Tournament
+from engine.sentences import Sentence
+from engine.tournament import Heat, Tournament, results
 from engine.tournament.places import places
+from engine.tournament.rounds import round_name
 from race_server.matches import views
+from race_server.protocol.state import Outcome
 
 
 class WebhookEvent(msgspec.Struct, frozen=True):
@@ -65,17 +68,22 @@ def of_tournament(state: Tournament) -> Iterator[WebhookEvent]:
     about = {"tournament": state.code, "title": terms.title}
     for number, heats in enumerate(state.rounds[: state.rounds_ended], 1):
         if any(heat.match in state.to_reveal for heat in heats):
-            final = number == len(state.rounds) and bool(state.finish) and not state.cancelled
+            final = heats[0].is_final and bool(state.finish) and not state.cancelled
             data = {**about, "round": number, "heats": [_heat(state, heat) for heat in heats]}
+            data["round_name"] = _plain(round_name(state, number, len(heats)))
             # A heat that is raced again has a new number, so the round's next end is a new event.
             event_id = _id("round", state.code, state.created.at, max(x.number for x in heats))
             at, public = state.at, terms.announce and not final
             yield WebhookEvent(
                 event_id, "tournament.round_finished", at, at + delay, path, public, data
             )
-    if state.finish:
-        at, standings = state.finish.at, [place._asdict() for place in places(state)]
+    if state.finish and (ended := results.outcome(state)):
+        at = state.finish.at
+        standings = [
+            x._asdict() | {"result": _plain(ended.results[x.player])} for x in places(state)
+        ]
         data = {**about, "cancelled": state.cancelled, "standings": standings}
+        data["outcome"] = msgspec.to_builtins(Outcome.of(ended))
         event_id = _id("tournament", state.code, at)
         due = at + delay + 1  # after its last round
         yield WebhookEvent(event_id, "tournament.finished", at, due, path, terms.announce, data)
@@ -85,9 +93,14 @@ def _heat(state: Tournament, heat: Heat) -> dict[str, Any]:
     order = heat.order or ()
     players = [
         {"player": x, "name": state.entrants[x].name, "advanced": x in heat.advanced}
+        | {"result": _plain(results.RESULTS[results.fate_in(state, heat, x)])}
         for x in (*order, *(x for x in heat.players if x not in order))
     ]
     return {"match": heat.match, "players": players}
+
+
+def _plain(sentence: Sentence) -> dict[str, Any]:
+    return {**sentence._asdict(), "values": dict(sentence.values)}
 
 
 def _id(*parts: str | int) -> str:

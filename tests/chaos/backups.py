@@ -139,9 +139,9 @@ class _Survivors:
                 started = await organiser.ask("start_tournament", tournament=code)
                 if started["type"] == "error":  # nobody had entered yet
                     await organiser.ok("cancel_tournament", tournament=code)
-            for heat in state["rounds"][-1] if state["rounds"] else ():
-                if heat["match"] and not heat["over"]:
-                    await self._finish_match(heat["match"], heat["players"])
+            # A round starts only once all its heats are full.
+            heats = [x for heats in state["rounds"] for x in heats if x["match"] and not x["over"]]
+            await asyncio.gather(*(self._finish_match(x["match"], x["players"]) for x in heats))
             return state["phase"] == "finished"
 
         await eventually(step)

@@ -166,6 +166,7 @@ def drop_a_winner(told, log):
         (repeat("heats_opened", tournament_checker.EVENTS), "open once"),
         (repeat("heat_ended", tournament_checker.EVENTS), "end once"),
         (repeat("finished", tournament_checker.EVENTS), "finished 2 times"),
+        (repeat("heats_started", tournament_checker.EVENTS), "started once"),
         (drop_a_winner, "is not that match's"),
         (drop_a_winner, "a bracket that"),
     ],

@@ -7,6 +7,7 @@ import msgpack
 EVENTS = (
     *("created", "entered", "left", "began", "seeded", "round_drawn", "dealt", "heats_opened"),
     *("heat_ended", "round_ended", "revealed", "paused", "voided", "finished"),
+    *("edited", "renamed", "owner_barred", "wait_restarted", "heats_started", "walked_over"),
 )
 
 
@@ -33,6 +34,8 @@ def check_tournament(told, entries, matches):
         yield f"each heat must open once: {list(told.heats)} were played, and {opened} opened"
     if sorted(code for code, *_ in events["heat_ended"]) != sorted(told.heats):
         yield "each heat must end once"
+    if len(events["heats_started"]) != len(events["round_drawn"]):
+        yield "each round must be started once, for all its heats"
     results = {code: order for code, order, *_ in events["heat_ended"]}
     for code, order in results.items():
         places = {row[0]: row[1] for row in getattr(matches.get(code), "standings", ())}

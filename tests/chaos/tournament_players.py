@@ -17,7 +17,7 @@ class TournamentEvening:
         async with asyncio.timeout(3 * LONGEST_MATCH):
             # Heats wait for as long as any fault lasts, so nobody forfeits.
             terms = {"heat_size": 2, "pause": LONGEST_MATCH, "countdown": 0.2, "goal": 26}
-            tournament = await owner.tournaments.create("Knockout", **terms)
+            tournament = await owner.tournaments.create("Knockout", spectator_delay=0, **terms)
             table.ledger.tournaments[tournament.code] = told
             entries = await asyncio.gather(*(x.tournaments.enter(tournament.code) for x in clients))
             told.entrants = [client.player for client in clients]

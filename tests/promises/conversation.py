@@ -109,6 +109,7 @@ async def _tournament(ada, bo, cy):
     code = (await ada.ok("create_tournament", title="Cup", countdown=0))["tournament"]
     for wire in (ada, bo, cy):
         await wire.ok("enter", tournament=code)
+    await ada.ok("edit_tournament", tournament=code, goal=52)
     await cy.ok("withdraw", tournament=code)
     await ada.ok("enter_bot", tournament=code, level=1)
     bot = (await ada.ok("tournament", tournament=code))["entrants"][-1]["player"]

@@ -39,7 +39,7 @@ export const CHOICES = [
     ],
   ],
   ["countdown", "Countdown", [[0, "None"], ...[3, 5, 10, 30].map(lasting)]],
-  ["spectator_delay", "Spectator delay", [[0, "None"], ...[10, 30, 120].map(lasting)]],
+  ["spectator_delay", "Spectator delay", [[0, "None"], ...[10, 30, 60, 120].map(lasting)]],
 ];
 
 /** @param {MatchState} state */

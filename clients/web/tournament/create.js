@@ -24,7 +24,7 @@ export function holdTournament(saveName) {
     grace: null,
     undo: "free",
     countdown: 5,
-    spectator_delay: 0,
+    spectator_delay: 60,
   };
   /** @param {string} name */
   const setter = (name) => (/** @type {unknown} */ value) => {

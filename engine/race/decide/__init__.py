@@ -4,7 +4,7 @@ from typing import assert_never
 
 from engine.race import commands as cmd
 from engine.race.deadlines import due_event
-from engine.race.decide import chat, host, play, players, teams
+from engine.race.decide import chat, heats, host, play, players, teams
 from engine.race.events import Event, Solved, Unsealed
 from engine.race.evolve import evolve
 from engine.race.settings import RaceLimits
@@ -65,6 +65,8 @@ def decide(
             return teams.assign(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
+        case cmd.Postpone() | cmd.StartHeat() | cmd.CloseHeat():
+            return heats.for_round(race, command, at)
         case cmd.Unseal():
             return [Unsealed(at)] if race.table.finish and race.table.policy.sealed else []
         case _:

@@ -47,7 +47,7 @@ def _expected(race: Race, event: ev.Event) -> ev.Event | None:
     if race.due is not None and race.due <= event.at:
         return due_event(race)
     command = _cause(race, event)
-    events = decide(race, command, event.at, _NO_LIMITS) if command else []
+    events = decide(race, command, event.at, _NO_LIMITS) if command is not None else []
     return events[-1] if events else None
 
 
@@ -73,6 +73,14 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Disconnect(event.player, event.session)
         case ev.Readied():
             return cmd.Ready(event.player, event.ready)
+        case ev.Postponed():
+            return cmd.Postpone(event.starts_by)
+        case ev.CountingDown() if race.table.policy.with_round:
+            return cmd.StartHeat(event.starts_at)
+        case ev.Finished(reason="expired"):
+            return cmd.StartHeat(event.at)
+        case ev.Finished(reason="idle", by=None):
+            return cmd.CloseHeat()
         case ev.CountingDown():
             return cmd.Start(host)
         case ev.Said():

@@ -107,6 +107,8 @@ def _ending(race: Race, finish: Finished) -> Iterator[Sentence]:
             yield say("reason_grace", "The time left after the first finish ran out.")
         case "expired":
             yield say("reason_expired", "Its lobby has closed.")
+        case "idle" if not finish.by:
+            yield say("reason_heat_deserted", "The last racers had gone, so the heat was ended.")
         case "idle":
             yield say("reason_idle", "The last racers were idle, so {name} ended it.", name=name)
         case "host" if name:

@@ -73,8 +73,12 @@ class Edits(NamedTuple):
                     yield event
 
     def in_tournament(self, events: Sequence[tournament.Event]) -> Iterator[tournament.Event]:
+        is_untitled = False
         for event in map(self._named, events):
-            if isinstance(event, tournament.Created) and event.tournament in self.untitled:
+            is_untitled |= (
+                isinstance(event, tournament.Created) and event.tournament in self.untitled
+            )
+            if is_untitled and isinstance(event, tournament.Created | tournament.Edited):
                 yield dataclasses.replace(event, terms=event.terms._replace(title=_ERASED_TITLE))
             else:
                 yield event

@@ -13,6 +13,8 @@ from engine.race import Race, advance, catch_up
 from engine.race.commands import End
 from engine.refusal import Refusal
 from engine.text import clean_text
+from engine.tournament.commands import End as EndTournament
+from engine.tournament.decide import decide as decide_tournament
 from race_server.admin.moderation.scrub import Leftovers, Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
@@ -28,10 +30,13 @@ from race_server.matches import match_log
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
 from race_server.runtime import leases
+from race_server.runtime.codes import kind_of
 from race_server.store import Store, StoreError
 from race_server.store.small_logs import each_page, try_append
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
+from race_server.tournaments.indexes import tournament_leases
+from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 
 
 class Moderator:
@@ -62,8 +67,10 @@ class Moderator:
         return await self._scrub("erase", _checked_player(player))
 
     async def end(self, code: str) -> bool:
-        """Call a match off. False if it was over already."""
+        """Call a match or a tournament off. False if it was over already."""
         store = self._store
+        if await kind_of(store, code) == "tournament":
+            return await self._end_tournament(code)
         race, head = await match_log.load_race(store, code)
         while race and not race.table.finish:
             now = self._clock()
@@ -83,6 +90,20 @@ class Moderator:
         if race is None:
             raise _no_match(code)
         return False
+
+    async def _end_tournament(self, code: str) -> bool:
+        store = self._store
+        while True:
+            state, head = await TOURNAMENT_LOG.load(store, code)
+            if state is None or state.finish:
+                return False
+            ending = decide_tournament(state, EndTournament(), self._clock(), Limits().race)
+            entries = list(map(TOURNAMENT_LOG.encode, ending))
+            if await try_append(store, TOURNAMENT_LOG.name(code), head, entries):
+                await self._log("end", code)
+                # A node takes it up at once, and ends its heats.
+                await tournament_leases(store).hold({code: None}, 0)
+                return True
 
     async def void(self, code: str) -> Leftovers:
         race, _ = await match_log.load_race(self._store, code)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.race import Race
 from engine.race.delay import as_of, moment_shown
+from engine.race.settings import milliseconds
 from race_server.matches import views
 from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.progress import Receiver, show_progress
@@ -121,7 +122,7 @@ class Spectators:
             if lobby_changed:
                 self._backlog.add(update.push_lobby())
             if progressed:
-                self._backlog.add(update.push_moves(NewActions(before, after)))
+                self._backlog.add(update.push_moves(NewActions(before, self._in_sight(after))))
             self._next_advance_at = self._services.after_pause(len(self.viewers))
         for line in sorted(self._held_chat, key=lambda line: line.at):
             if self.withholds(line):
@@ -133,6 +134,16 @@ class Spectators:
             self._moment < race.at or race.table.finish or self._held_chat
         ):
             self._advance_in(_DELAY_STEP)
+
+    def _in_sight(self, race: Race) -> Race:
+        """The moves to show. While other heats race this deal, its finish shows none early.
+
+        Otherwise a racer who resigns at once would get a bot's whole game, or a rival's last moves.
+        """
+        table = race.table
+        if not (table.finish and table.policy.sealed and table.started):
+            return race
+        return as_of(race, self._services.clock() - milliseconds(table.settings.spectator_delay))
 
     def _advance_when_free(self) -> None:
         """While the last pushes are still being made, more changes gather for the next ones."""

@@ -88,6 +88,8 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
         await seat.resign()
 
     # Nobody brings a card home, so the better seed goes through.
+    await cys.until(lambda: cys.latest.match)
+    await cy.join(cys.latest.match)
     await resigns(di, dis)
     await ada.dealt()
     await ada.page.go_back()
@@ -100,7 +102,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await expect(ada.page.get_by_role("link", name=re.compile("Replay|Rematch"))).to_have_count(0)
     await ada.press("Watch now")
     await ada.page.evaluate(TYPING, False)
-    await ada.sees("They race to 104 cards")
+    await expect(ada.page).to_have_url(re.compile(f"{cys.latest.match}.watch"))
     await resigns(cy, cys)
     await bea.resign()
 

@@ -53,6 +53,9 @@ def any_command(chance, story):
         (1, cmd.Await((player,))),
         (1, cmd.Excuse((player,))),
         (1, cmd.Unseal()),
+        (1, cmd.Postpone(story.race.at + 30_000)),
+        (3, cmd.StartHeat(story.race.at + pick([0, 1500]))),
+        (0.5, cmd.CloseHeat()),
         (2, cmd.ChooseTeam(host, other, pick([1, 2, 3]))),
         (1, cmd.AssignTeams(host, (ev.Membership(player, 1), ev.Membership(other, 2)))),
         (1, cmd.Rematch(player, "NEXT22")),
@@ -103,7 +106,7 @@ def random_heat(seed):
     policy = MatchPolicy(
         lobby_closes_at=T0 + 60_000, entrants=entrants, starts_by=starts_by, sealed=True
     )
-    story = Story(policy=policy, **any_settings(chance))
+    story = Story(policy=policy._replace(with_round=seed >= 10), **any_settings(chance))
     meddle(story, chance, 150)
     story.wait(2 * 86_400_000)
     story.when(cmd.Unseal())
@@ -115,7 +118,7 @@ def random_heat(seed):
 @pytest.fixture(scope="module")
 def stories():
     old = [random_story(seed, old) for old in range(1, ev.REVISION) for seed in range(100, 115)]
-    return [*map(random_story, range(50)), *map(random_heat, range(10)), *old]
+    return [*map(random_story, range(50)), *map(random_heat, range(30)), *old]
 
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):

@@ -19,8 +19,8 @@ from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import with_archive
 from race_server.store.small_logs import read_whole
 from tests.chaos.backup_checker import check_backup
-from tests.race_server.tournaments.test_tournament_night import seen, sign_up, tie
 from tests.support.server import running
+from tests.support.tournaments import seen, sign_up, tie
 from tests.support.wire import eventually, race
 
 NAME = "Zebedee"
@@ -99,9 +99,8 @@ async def play_heats(cup, players, number):
         return len(state["rounds"]) == number and all(x["match"] for x in state["rounds"][-1])
 
     by_id = {wire.player: wire for wire in players}
-    for heat in (await seen(players[0], cup, is_open))["rounds"][-1]:
-        if not heat["over"]:
-            await tie(heat["match"], *(by_id[x] for x in heat["players"]))
+    heats = (await seen(players[0], cup, is_open))["rounds"][-1]
+    await tie({heat["match"]: [by_id[x] for x in heat["players"]] for heat in heats})
 
 
 class Evening:
@@ -245,10 +244,16 @@ async def play_heats_on(cup, players, number):
         return len(state["rounds"]) >= number and all(x["match"] for x in state["rounds"][-1])
 
     by_id = {wire.player: wire for wire in players}
-    for heat in (await seen(players[0], cup, is_open))["rounds"][number - 1]:
+
+    async def is_over():
+        heats = (await seen(players[0], cup, is_open))["rounds"][number - 1]
         for request in ("join", "resign"):
-            for player in heat["players"]:
-                await by_id[player].ask(request, match=heat["match"])
+            for heat in (heat for heat in heats if not heat["over"]):
+                for player in heat["players"]:
+                    await by_id[player].ask(request, match=heat["match"])
+        return all(heat["over"] for heat in heats)
+
+    await eventually(is_over)
 
 
 async def test_a_series_outlives_the_loss_of_its_first_match(node, new_store, launch, tmp_path):

@@ -6,9 +6,9 @@ from engine.race.commands import Resign
 from race_server.club.pace import BOT_PACES, Pace, nearest_bot_level
 from race_server.club.results import result_of
 from race_server.solving.searches import bot_script
-from tests.race_server.tournaments.test_tournament_night import seen, sign_up
 from tests.support.club import finish
 from tests.support.story import racing
+from tests.support.tournaments import seen, sign_up
 
 
 @pytest.mark.parametrize("level", [1, 3, 5])

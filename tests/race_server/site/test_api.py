@@ -10,7 +10,7 @@ import openapi_spec_validator
 
 from race_server.support.limits import Limits
 from tests.conformance import SEED, WIN
-from tests.race_server.tournaments.test_tournament_night import sign_up
+from tests.support.tournaments import sign_up
 from tests.support.wire import race
 
 

@@ -15,38 +15,10 @@ from race_server.matches.match_log import MATCH_LOGS
 from race_server.store import open_store
 from race_server.support.limits import Limits
 from tests.support.server import fetch, running
+from tests.support.tournaments import begin, give_up, seen, sign_up, tie
 from tests.support.wire import eventually, record
 
 FIELD = int(os.environ.get("TOURNAMENT_PLAYERS", 11))
-
-
-async def sign_up(owner, *entrants, **terms):
-    terms = {"title": "Cup", "heat_size": 2, "advance": 1, "countdown": 0, "pause": 600, **terms}
-    code = (await owner.ok("create_tournament", **terms))["tournament"]
-    for wire in entrants:
-        await wire.ok("enter", tournament=code)
-    return code
-
-
-async def seen(wire, code, condition=lambda _: True):
-    async def state():
-        reply = await wire.ok("tournament", tournament=code)
-        return condition(reply) and reply
-
-    return await eventually(state)
-
-
-async def begin(match, *players):
-    for wire in players:
-        await wire.ok("join", match=match)
-    await players[0].push("started", lambda push: push["match"] == match)
-
-
-async def tie(match, *players):
-    await begin(match, *players)
-    for wire in players:
-        await wire.ok("resign", match=match)
-    return await players[0].push("finished", lambda push: push["match"] == match)
 
 
 async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
@@ -92,7 +64,11 @@ async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires
     first, second = (x["match"] for x in (await seen(ada, code))["rounds"][0])
     assert (await di.push("tournament_changed", lambda push: push["match"]))["match"] == first
     await bo.refused("forbidden", "join", match=first)
-    assert (await tie(first, ada, di))["seed"] is None
+    for match in (first, second):
+        await bo.refused("forbidden", "watch", match=match)
+    assert [x["may"] for x in (await seen(bo, code))["rounds"][0]] == [[], ["join"]]
+    await begin({first: [ada, di], second: [bo, cy]})
+    assert (await give_up(first, ada, di))["seed"] is None
     for wire in (ada, bo, fan):
         for request in ("record", "review", "challenge", "rematch"):
             await wire.refused("forbidden", request, match=first)
@@ -102,9 +78,6 @@ async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires
     await bo.refused("forbidden", "splits", match=first)
     await bo.refused("forbidden", "next_round", series=code)
     await ada.refused("forbidden", "lock", match=second)
-    for match in (first, second):
-        await bo.refused("forbidden", "watch", match=match)
-    await begin(second, bo, cy)
     await bo.refused("forbidden", "watch", match=first)
     assert (await seen(di, code))["watch"] == second
     assert (await di.ok("watch", match=second))["tournament"] == code
@@ -120,7 +93,7 @@ async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires
     assert code not in text and read_record(text).table.match == first
     state = await seen(ada, code)
     assert [x["advanced"] for x in state["rounds"][0]] == [[ada.player], [bo.player]]
-    assert (await tie(state["match"], ada, bo))["seed"]
+    assert (await tie({state["match"]: [ada, bo]}))["seed"]
     standings = (await seen(fan, code))["standings"]
     assert [(x["name"], x["place"]) for x in standings] == [
         ("Ada", 1),
@@ -146,12 +119,12 @@ async def test_the_organisers_tools(launch, wires):
 
     first, second = (x["match"] for x in (await tell("start_tournament"))["rounds"][0])
     await tell("pause_tournament")
-    await begin(second, bo, cy)
+    await begin({first: [ada, di], second: [bo, cy]})
     await cy.refused("forbidden", "kick", match=second, player=bo.player)
     await boss.ok("kick", match=first, player=bo.player)
     await bo.push("removed")
     await cy.ok("resign", match=second)
-    await tie(first, ada, di)
+    await give_up(first, ada, di)
     assert len((await seen(ada, code, lambda x: not x["match"]))["rounds"]) == 1
     final = (await tell("pause_tournament", paused=False))["match"]
 
@@ -225,9 +198,9 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
         held = server.node.tournaments.held
         return eventually(lambda: held(code) and held(code).state and condition(held(code).state))
 
-    await reaches(lambda state: any(heat.is_over and heat.match for heat in state.latest_round))
+    await reaches(lambda state: state.starts_by)
     clock.skip(31)
-    await reaches(lambda state: state.finish and not state.to_reveal)
+    await reaches(lambda state: clock.skip(0.1) or (state.finish and not state.to_reveal))
     again = await wires(server, token=ada.token)
     assert [x["phase"] for x in (await again.ok("tournaments"))["tournaments"]] == ["finished"]
     state = await seen(again, code)

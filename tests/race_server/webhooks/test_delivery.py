@@ -79,6 +79,7 @@ async def test_two_nodes_tell_each_receiver_once_what_it_may_know(
 
     for announce in (False, True):
         terms = {"heat_size": 2, "advance": 1, "countdown": 0, "public": True, "pause": 600}
+        terms["spectator_delay"] = 0
         cup = (await ada.ok("create_tournament", title="Cup", announce=announce, **terms))[
             "tournament"
         ]

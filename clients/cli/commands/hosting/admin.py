@@ -158,10 +158,10 @@ def log(where: StoreOptions) -> None:
 @app.command()
 @takes_store_options
 def end(where: StoreOptions, code: Code) -> None:
-    """End a match now, as its host could."""
+    """End a match or a tournament now."""
     code = _checked_code(code)
     ended = _order(where, lambda by: by.end(code))
-    typer.echo(f"Ended the match {code}." if ended else f"The match {code} was over already.")
+    typer.echo(f"Ended {code}." if ended else f"{code} was over already.")
 
 
 @app.command()

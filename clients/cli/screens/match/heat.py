@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from clients.cli.screens.match.lobby import Lobby
 from clients.cli.screens.match.results import Results
 from clients.cli.screens.session import Session
+from clients.cli.screens.ui import outcomes
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.theme import GOOD
 from clients.cli.screens.ui.words import clock, fact, shown
@@ -41,8 +42,9 @@ class HeatLobby(Lobby):
 
     def _invite(self, width: int) -> list[Text]:
         heat = _heat_of(self._tournament, self.match.code)
-        stake = f"{heat.advance} of {len(heat.players)}" if heat else ""
-        return [fact("Heat of", self._tournament.state.title), fact("Through", stake)]
+        title = f"{heat.name.text} of " if heat else ""
+        stake = heat.stake.text if heat else ""
+        return [fact("Heat", title + self._tournament.state.title), fact("Stake", stake)]
 
     def _player(self, row: Player) -> Text:
         """A heat's lobby. A player who is connected counts as ready."""
@@ -53,7 +55,7 @@ class HeatLobby(Lobby):
         here = {row.player for row in match.players}
         awaited = _names(self._tournament, [x for x in match.waiting_for if x not in here])
         starts = f"Starts within {clock(starts_at - match.client.now() + 999)}."
-        return shown(f"{starts} Waiting for {awaited}." if awaited else starts, width)
+        return shown(f"{starts} Waiting for {awaited or 'the other heats'}.", width)
 
     def offers(self, action: str) -> bool:
         return action not in _NOT_IN_A_HEAT and super().offers(action)
@@ -93,42 +95,26 @@ class HeatResults(Results):
         return code not in (None, self.match.code)
 
     def _verdict(self) -> str:
-        state, own = self._tournament.state, self.match.client.player
         heat = _heat_of(self._tournament, self.match.code)
         if heat is None:
             return "This heat was set aside."
-        if state.cancelled and not heat.over:
-            return "This heat was called off."
-        if champion := self._champion():
-            name = shown(_names(self._tournament, [champion]), 40)
-            return "★  You are the champion!" if champion == own else f"{name} is the champion."
-        if not heat.over or own not in heat.players:
+        if heat.outcome is None:
             return "The heat is over."
-        return "★  You are through!" if own in heat.advanced else "You are out."
-
-    def _champion(self) -> str | None:
-        """The winner of this heat, if it was the final."""
-        state, heat = self._tournament.state, _heat_of(self._tournament, self.match.code)
-        was_final = state.standings and heat in state.rounds[-1]
-        return next(iter(heat.advanced), None) if heat and was_final else None
+        if heat.verdict is None or heat.status == "called_off":
+            return outcomes.headline(heat.outcome, self.match.players)
+        return "★  " * (self.match.client.player in heat.advanced) + heat.verdict.text
 
     def _reason(self) -> str:
-        """A heat has no host: the tournament is what ends it early."""
-        if self._tournament.state.cancelled:
-            return "The organiser called the tournament off."
-        if _heat_of(self._tournament, self.match.code) is None:
+        heat = _heat_of(self._tournament, self.match.code)
+        if heat is None:
             return "The organiser had a heat raced again."
-        return "" if self.match.reason == "host" else super()._reason()
-
-    def _is_unsealed(self) -> bool:
-        """Whether its whole round is over. No push brings the seed when the last heat ends."""
-        heat, rounds = _heat_of(self._tournament, self.match.code), self._tournament.state.rounds
-        return any(heat in heats and all(each.over for each in heats) for heats in rounds)
+        return outcomes.reasons(heat.outcome) if heat.outcome else ""
 
     def _facts(self) -> list[Text]:
         heat = _heat_of(self._tournament, self.match.code)
-        through = _names(self._tournament, heat.advanced if heat else [])
-        return [fact("Through", through)] if through and not self._champion() else []
+        if heat and heat.outcome and heat.verdict and heat.over:
+            return [fact("Result", outcomes.headline(heat.outcome, self.match.players))]
+        return []
 
     def news(self, width: int) -> Text:
         where, now = self._tournament.latest, self.match.client.now()
@@ -138,15 +124,17 @@ class HeatResults(Results):
             advice = f"Your next heat starts within {left}. r goes there."
         elif self._live and self._other(where.watch):
             advice = f"On to a live heat in {clock(self._read_by - now + 999)}."
-        elif self._tournament.state.paused:
-            advice = "The next round waits for the organiser."
+        elif self._tournament.state.on_hold:
+            advice = self._tournament.state.stage.text
         return super().news(width) or Text(advice, GOOD)
 
     def offers(self, action: str) -> bool:
         if action == "go_on":
             return self._other(self._tournament.latest.match or self._tournament.latest.watch)
-        if action == "choose" and self._is_unsealed():
-            return self.match.starts_at is not None
+        # No push brings the seed when the round's last heat ends, so the bracket has to tell.
+        heat = _heat_of(self._tournament, self.match.code)
+        if action == "choose" and heat and "record" in heat.may:
+            return True
         return action not in _NOT_IN_A_HEAT | _NEXT_RACES and super().offers(action)
 
     def action_go_on(self) -> None:

@@ -10,8 +10,9 @@ from clients.cli.screens.match.heat import HeatResults
 from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.tournament.page import Bracket
 from clients.cli.screens.ui.notices import Notice
-from clients.cli.screens.ui.words import sentence
-from clients.sdk import Client, Link, Refused, SkippyError
+from clients.cli.screens.ui.page import Page
+from clients.cli.screens.ui.words import sentence, shown
+from clients.sdk import Client, Link, Refused, Seat, SkippyError
 from clients.sdk.tournament import Tournament
 
 # This many milliseconds before a heat starts, a player is taken to it from any page.
@@ -44,10 +45,21 @@ class _Night:
         self._app, self._client, self._tournament = app, client, tournament
         self._visited: set[str] = set()
         self._in_hand = ""
+        self._seat: Seat | None = None
+        # The player's other tournaments, and those of their heats that the player was told of.
+        self._others: list[Tournament] = []
+        self._announced: set[str] = set()
 
     async def run(self, heat: str | None) -> None:
+        with contextlib.suppress(SkippyError):
+            for own in await self._client.tournaments.own():
+                if own.phase != "finished" and own.tournament != self._tournament.code:
+                    self._others.append(await self._client.tournaments.follow(own.tournament))
+        # A player may watch their own heat only once they are done in it, and then needs no call.
+        heats = (x for other in self._others for each in other.state.rounds for x in each)
+        self._visited.update(x.match for x in heats if x.match and "watch" in x.may)
         while heat is not None:
-            self._in_hand = heat
+            self._in_hand, self._seat = heat, None
             self._visited.add(heat)
             heat = await self._until_called(self._open(heat) if heat else self._show_bracket())
 
@@ -55,7 +67,7 @@ class _Night:
         doing = asyncio.ensure_future(step)
         try:
             while not (await asyncio.wait([doing], timeout=_LOOK_SECONDS))[0]:
-                if heat := self._call():
+                if heat := self._call(self._tournament) or self._call_from_another():
                     self._app.bell()
                     return heat
             return doing.result()
@@ -63,9 +75,24 @@ class _Night:
             doing.cancel()
             await asyncio.wait([doing])
 
-    def _call(self) -> str | None:
+    def _call_from_another(self) -> str | None:
+        """Go over to another tournament's heat. A player who is in a race is only told of it."""
+        seat = self._seat
+        is_busy = seat and seat.phase != "finished" and seat.you.status == "racing"
+        for other in self._others:
+            if (heat := self._call(other)) and not is_busy:
+                self._others[self._others.index(other)] = self._tournament
+                self._tournament = other
+                return heat
+            if heat and heat not in self._announced and isinstance(self._app.screen, Page):
+                self._announced.add(heat)
+                self._app.bell()
+                self._app.screen.tell(f"Your heat in {shown(other.latest.title, 30)} is open too.")
+        return None
+
+    def _call(self, tournament: Tournament) -> str | None:
         """The heat to go to now. Results can be read until the last call, and a lobby left."""
-        where = self._tournament.latest
+        where = tournament.latest
         if where.match is None or where.match == self._in_hand:
             return None
         left = (where.starts_by or 0) - self._client.now()
@@ -75,20 +102,15 @@ class _Night:
         return None if reading and left > _LAST_CALL else where.match
 
     async def _show_bracket(self) -> str | None:
-        page = Bracket(self._client, self._tournament, await self._raced_heat())
+        # Which heats can be opened changes when the player is done in their own.
+        with contextlib.suppress(SkippyError):
+            await self._tournament.refresh()
+        page = Bracket(self._client, self._tournament)
         outcome = await self._app.show(page)
         if outcome == "open":
             heat = page.rows.chosen.heat
             return (heat and heat.match) or ""
         return outcome and self._heat_now()
-
-    async def _raced_heat(self) -> str | None:
-        if code := self._tournament.latest.match:
-            with contextlib.suppress(SkippyError):
-                rows, own = (await self._client.look(code)).players, self._client.player
-                if any(row.player == own and row.status != "racing" for row in rows):
-                    return code
-        return None
 
     def _heat_now(self) -> str:
         return self._tournament.latest.match or self._tournament.latest.watch or ""
@@ -101,8 +123,10 @@ class _Night:
                 await show_replay(app, await fetch_recording(client, code), client.player)
                 return ""
             await tournament.refresh()
-            enter = client.join if tournament.latest.match == code else client.watch
-            return self._heat_now() if await follow_heat(app, await enter(code), tournament) else ""
+            if tournament.latest.match == code:
+                self._seat = await client.join(code)
+            match = self._seat or await client.watch(code)
+            return self._heat_now() if await follow_heat(app, match, tournament) else ""
         except SkippyError as error:
             await app.show(Notice(sentence(str(error))))
             return ""

@@ -48,6 +48,10 @@ async def test_a_tournament_is_created_with_its_terms(club, me):
         start.timestamp() * 1000,
     )
     assert (made.heat_size, made.advance, made.settings.goal) == (6, 3, 26)
+    link = me.link(made.tournament, "tournament")
+    await printed("tournament", "edit", str(link), "--no-start", "--heat-size", 2)
+    edited = await me.tournaments.get(made.tournament)
+    assert (edited.starts_at, edited.advance, edited.settings) == (None, 1, made.settings)
     refused = await asyncio.to_thread(skippy, "tournament", "create", "Odd", "--advance", 4)
     assert refused.status == 1 and "advance" in refused.err
 

@@ -24,7 +24,7 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.sees("Waiting for Cy", "q bracket")
     assert "Invite" not in ada.text and "locked" not in ada.text
     await ada.sees("play on")
-    await ada.do("q", sees="Round 1: byes")
+    await ada.do("q", sees="Semi-finals: byes")
     await ada.do("r", sees="Waiting for Cy")
 
     async def both_resign(client, tournament):
@@ -43,8 +43,7 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     assert "rematch" not in ada.text
     await ada.do("r", sees="Waiting for Bo")
     await both_resign(bo, cup)
-    await ada.sees("Bo is the champion.")
-    assert "Through" not in ada.text
+    await ada.sees("You are out.", "Bo is the champion.")
     await ada.do("q", sees="Bo is the champion")
     await ada.sees("You came 2nd", "Final places")
     await ada.do("enter", sees="Replay")
@@ -59,12 +58,13 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.do("r", sees="Waiting for Bo")
     await cup.cancel()
     await ada.sees("This heat was called off.  The organiser called the tournament off.")
-    await ada.do("q", sees="Round 2: called off")
+    await ada.do("q", sees="Final: called off")
     await ada.quit()
 
     # With four, the round has another heat. Neither key nor click opens it until she has raced.
     cup = await bo.tournaments.create("Plate", heat_size=2, countdown=0, pause=600)
-    for rival in bo, cy, await club.player("Di"):
+    di = await club.player("Di")
+    for rival in bo, cy, di:
         await rival.tournaments.enter(cup.code)
     ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
     await ada.sees("Press e to enter")
@@ -80,8 +80,25 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.sees("Waiting for Bo")
     await cup.until(lambda: cup.latest.match)
     await bo.join(cup.latest.match)
+    await ada.sees("Waiting for the other heats")
+    for rival in cy, di:
+        await rival.join((await rival.tournaments.get(cup.code)).match)
     await resign(ada)
     await ada.sees("Watching the leader")
-    await ada.do("q", sees="Round 1, heat")
+    await ada.do("q", sees="Semi-final 1: live")
     ada.click_on("Di  ")
-    await ada.sees("Waiting for Cy")
+    await ada.sees("Watching the leader", "Cy")
+
+    # Having raced, she is called to a heat of another tournament that she has entered.
+    await ada.quit()
+    other = await bo.tournaments.create("Bowl", heat_size=2, countdown=0, pause=600)
+    await cy.tournaments.enter(other.code)
+    ada = await skippy("Ada", "join", str(bo.link(other.code, "tournament")))
+    await ada.sees("Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    await ada.quit()
+    await cup.cancel()
+    ada = await skippy("Ada", "join", str(bo.link(cup.code, "tournament")))
+    await ada.sees("The tournament was called off.")
+    await other.start()
+    await ada.sees("Final of Bowl", "Waiting for Cy")

@@ -10,7 +10,7 @@ from engine.race.scoring.results import STOPPED, results
 from engine.race.scoring.standings import placed
 from engine.race.scoring.team_score import team_letter
 from engine.race.scoring.worth import Worth, is_decided, team_worth, worth
-from engine.race.state import Race
+from engine.race.state import Entrant, Race
 from engine.sentences import Sentence, say
 
 EQUAL_RESULTS = say("reason_equal_results", "Equal results share a place.")
@@ -36,7 +36,7 @@ def outcome(race: Race) -> Outcome:
     if len(finish.teams) > 1:
         headline = _team_headline(race, teams)
     else:
-        headline = _headline(race, [x.name for x in finish.standings if worths[x.player].won])
+        headline = _headline(race, [x.who for _, x in placed(race) if worths[x.who.player].won])
     reasons = list(_ending(race, finish))
     if is_decided(race):
         reasons += (*_about_the_win(race, worths), *_about_teams(finish, worths), *_ties(race))
@@ -53,7 +53,8 @@ def outcome(race: Race) -> Outcome:
     return Outcome(winners, teams, headline, reasons, own)
 
 
-def _headline(race: Race, names: list[str]) -> Sentence:
+def _headline(race: Race, winners: list[Entrant]) -> Sentence:
+    names = [who.name for who in winners]
     is_round = race.table.origin.kind == "series"
     if len(race.seats) == 1:
         if names:
@@ -63,6 +64,8 @@ def _headline(race: Race, names: list[str]) -> Sentence:
         return say("outcome_shared_by_many", "{count} players share the win", count=len(names))
     if len(names) > 1:
         return say("outcome_shared", "{names} share the win", names=names)
+    if names and winners[0].kind == "ghost":
+        return say("outcome_ghost_won", "{name}'s ghost wins", name=names[0])
     if names and is_round:
         return say("outcome_round_won", "{name} wins the round", name=names[0])
     if names:

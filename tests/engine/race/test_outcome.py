@@ -89,6 +89,13 @@ def test_a_host_who_removes_a_bot_that_has_moved_and_comes_first_wins():
     assert told(story) == ("Ada wins", ["reason_removed_last"], {"ada": "Won", "robo": "Removed"})
 
 
+def test_a_win_by_ones_ghost_is_not_ones_own():
+    story = Story("ada", goal=2)
+    story.add("bo", paced(LINE[: moves_to(2)], every=1), kind="ghost")
+    reach(story.start(), ada=2)
+    assert told(story).headline == "Bo's ghost wins"
+
+
 def test_bots_that_play_out_at_once_are_explained():
     story = Story("ada", goal=4)
     story.add("robo", paced(LINE[: moves_to(4)], every=5000))

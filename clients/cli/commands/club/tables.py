@@ -97,7 +97,7 @@ def history(past: "replies.History") -> None:
                 "practice" if match.practice else match.kind,
                 f"{match.place}/{match.total}",
                 (f"{match.home} home" if match.time is None else minutes(match.time))
-                + (f". {match.result.text}" if match.result else "")
+                + _meaning(match)
                 + " too fast" * match.too_fast,
                 match.moves,
                 "" if match.change is None else f"{match.change:+}",
@@ -108,6 +108,14 @@ def history(past: "replies.History") -> None:
         ),
     )
     typer.echo(f"\n{len(past.matches)} of {past.total:,}. To see one again: skippy replay CODE")
+
+
+def _meaning(match: "replies.PastMatch") -> str:
+    """What the place and the figure leave unsaid, such as a win or a removal."""
+    plain = "result_finished", "result_resigned", "result_timed_out"
+    if match.result is None or match.result.key in plain:
+        return ""
+    return f", {match.result.text[0].lower()}{match.result.text[1:]}"
 
 
 def profile(player: "replies.Profile") -> None:

@@ -21,8 +21,8 @@ from clients.cli.screens.ui.words import count, fact, ordinal, shown
 from clients.sdk import Seat, Spectator, TeamRow
 from clients.sdk.club_replies import Daily, RatingChange, Series, TeamTotal
 
-# Results that the table's own column tells in full.
-_IN_THE_TABLE = ("result_finished", "result_resigned", "result_timed_out", "result_stopped")
+# The results that neither the table nor the reasons tell.
+_WORTH_SAYING = ("result_uncounted", "result_first_without_team")
 _CHAT_ROOM = 3
 _LINES_OF_EXPLANATION = 2
 _MORE = "…  w why"
@@ -138,9 +138,9 @@ class Results(MatchPage):
                 came = f"You came {ordinal(row.place)} of {match.total}{where}."
                 parts.insert(
                     0,
-                    came
-                    if row.result.key in _IN_THE_TABLE
-                    else f"{came} {shown(row.result.text)}.",
+                    f"{came} {shown(row.result.text)}."
+                    if row.result.key in _WORTH_SAYING
+                    else came,
                 )
         return " ".join(filter(None, parts))
 

@@ -56,7 +56,7 @@ def _goal(cards: int) -> str:
     return f"all {cards} cards" if cards == CARDS_IN_GAME else f"sprint to {cards}"
 
 
-_KINDS = {False: "friendly", True: "ranked: ratings move"}
+_KINDS = {False: "friendly", True: "ranked"}
 _UNDO = {"free": "free", "safe": "not past a draw", "off": "off"}
 
 SETTINGS = [

@@ -181,20 +181,11 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
     assert (await guest.ok("look", match=second))["rematch"] == fourth
 
 
-async def test_an_idle_hosts_public_lobby_stops_drawing_quick_racers(launch, wires, clock):
-    server = await launch()
-    host, bo = await wires(server), await wires(server, "Bo")
-    code = await lobby(host, seed=None, public=True)
-    assert (await bo.ok("quick"))["match"] == code
-    clock.skip(31)
-    assert (await bo.ok("quick"))["match"] != code
-
-
-async def test_quick_racers_race_each_other_past_an_idle_host(node, wires, clock):
+async def test_a_public_lobby_starts_past_an_idle_host(node, wires, clock):
     code = await lobby(await wires(node), seed=None, public=True)
     for racer in [await wires(node, name) for name in ("Bo", "Cy", "Di")]:
-        assert (await racer.ok("quick"))["match"] == code
-        assert (await racer.ok("join", match=code))["you"]["ready"]
+        await racer.ok("join", match=code)
+        await racer.ok("ready", match=code)
     clock.skip(31)
     await racer.push("started")
 

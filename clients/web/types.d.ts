@@ -31,20 +31,20 @@ interface Position {
   gestures: Move[][];
 }
 
-/** What the table needs of a game, played alone or in a race. */
+/** What the table needs of a game, alone or in a race. Its fields are read from signals. */
 interface Game {
-  id: string;
-  position: Position;
-  goal: number;
-  moves: number;
-  active: boolean;
-  undoRefusal(): string | null;
+  readonly id: string;
+  readonly position: Position;
+  readonly goal: number;
+  readonly moves: number;
+  readonly active: boolean;
+  /** Told when a drawn card's face arrives after the draw. */
+  readonly turned?: import("./base/listeners").Listeners<void>;
+  undoRefusal(): import("./text/messages").Phrase | null;
   /** Why this game won't take a gesture that the rules allow. */
-  playRefusal?(moves: Move[]): string | null;
+  playRefusal?(moves: Move[]): import("./text/messages").Phrase | null;
   play(moves: Move[], auto: boolean): void;
   undo(): void;
-  /** Called when the board changes other than by `play` or `undo`; `turned` if by a drawn face. */
-  onchange: (turned: boolean) => void;
 }
 
 interface Point {
@@ -67,15 +67,6 @@ interface Layout {
   card: { width: number; height: number };
   pitch: number;
   spots: Record<Place, Spot>;
-}
-
-type Child = Node | string | number | null | undefined | false;
-
-/** What a page gets from the router. `signal` aborts when the visitor leaves. */
-interface Visit {
-  param: string;
-  query: URLSearchParams;
-  signal: AbortSignal;
 }
 
 type RequestType = keyof Protocol.Requests;

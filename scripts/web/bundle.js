@@ -82,7 +82,7 @@ const site = {
 
 const options = {
   ...OPTIONS,
-  entryPoints: [join(CLIENT, "main.js")],
+  entryPoints: [join(CLIENT, "main.tsx")],
   outdir: DIST,
   entryNames: "[name]-[hash]",
   minify: !watching,
@@ -93,4 +93,8 @@ const options = {
 };
 
 if (watching) await (await esbuild.context(options)).watch();
-else await esbuild.build(options);
+else
+  await esbuild.build(options).catch(({ message }) => {
+    console.error(message);
+    process.exitCode = 1;
+  });

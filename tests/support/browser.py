@@ -12,7 +12,9 @@ from playwright.async_api import async_playwright, expect
 from clients.sdk import Client
 from engine.game import DRAW, Move, best_move
 from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU
+from race_server.site.pages import WEB_CLIENT
 from tests.support.needs import need
+from tests.support.screen_checks import PSEUDO
 
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -82,18 +84,21 @@ class Visitor:
 
     @classmethod
     async def open(cls, browser, device=DESKTOP, **options):
-        context = await browser.new_context(**{"reduced_motion": "reduce", **device, **options})
+        # Playwright's routes don't see what a service worker fetches.
+        usual = {"reduced_motion": "reduce", "service_workers": "block"}
+        context = await browser.new_context(**usual | device | options)
         context.set_default_timeout(PATIENCE)
         return cls(await context.new_page(), device.get("has_touch", False))
 
-    async def become(self, url, name=None, autoplay=False, sound=False):
+    async def become(self, url, name=None, autoplay=False, sound=False, language=""):
         """A new person at that server. One with a `name` is not asked for it."""
         self.url = url.rstrip("/") + "/"
         named = {"name": name, "named": True} if name else {}
         await self.go("static/icon.svg")
         await self.page.evaluate("localStorage.clear()")
         await self.page.context.clear_cookies()
-        await self._store(preferences={"autoplay": autoplay, "sound": sound}, **named)
+        preferences = {"autoplay": autoplay, "sound": sound, "language": language}
+        await self._store(preferences=preferences, **named)
 
     async def _store(self, **items):
         await self.page.evaluate(
@@ -128,6 +133,21 @@ class Visitor:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def by_key(self, key):
+        """The buttons and links that have this message, in the pseudo-language, as their name."""
+        (file,) = WEB_CLIENT.glob(f"{PSEUDO}-*.json")
+        name = json.loads(file.read_bytes())[key]
+        return self.button(name).or_(self.page.get_by_role("link", name=name, exact=True))
+
+    async def choose_way(self, name):
+        """Press one of the home page's further ways to play."""
+        await self.show_more_ways()
+        await self.press(name)
+
+    async def show_more_ways(self):
+        if await self.button("More ways to play").get_attribute("aria-expanded") == "false":
+            await self.press("More ways to play")
 
     async def press(self, name):
         """Click the button or the link with this name."""

@@ -1,10 +1,10 @@
 // A player's devices: the list, linking another, unlinking one, and the recovery key.
 
+import { button, confirmThen, dialog, form, notify, panel } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { copyBox } from "../legacy/share.js";
 import { server } from "../net/connection.js";
-import { button, confirmThen, dialog, form, notify, panel } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { copyBox } from "../ui/share.js";
 import { shortDate } from "./dates.js";
 import "../css/club.css";
 

@@ -1,8 +1,8 @@
 // The panel with which a player erases themselves.
 
+import { button, confirmThen, panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
-import { button, confirmThen, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
 
 export function erasePanel() {
   const { player } = server;

@@ -1,8 +1,8 @@
 // A player's matches, newest first.
 
-import { h } from "../ui/dom.js";
-import { count, ordinal } from "../ui/format.js";
-import { note, RESULT, ratingCell, scoreTable } from "../ui/scores.js";
+import { h } from "../legacy/dom.js";
+import { count, ordinal } from "../legacy/format.js";
+import { note, RESULT, ratingCell, scoreTable } from "../legacy/scores.js";
 import { shortDate } from "./dates.js";
 
 /** @type {Record<Protocol.PastMatch["kind"], string>} */

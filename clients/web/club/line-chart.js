@@ -1,6 +1,6 @@
 // The profile's charts: of the rating, and of the trend.
 
-import { svg } from "../ui/dom.js";
+import { svg } from "../legacy/dom.js";
 
 const [WIDTH, HEIGHT] = [400, 150];
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, WIDTH - 8, 10, HEIGHT - 10];

@@ -1,7 +1,7 @@
 // A long list from the server, a page at a time.
 
-import { iconButton } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { iconButton } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
 import "../css/club.css";
 
 /**

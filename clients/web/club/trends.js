@@ -1,8 +1,8 @@
 // The profile's trend: the time, and the moves over par, of a player's latest finishes.
 
-import { panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
+import { panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
 import { lineChart } from "./line-chart.js";
 
 /**

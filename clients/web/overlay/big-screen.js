@@ -1,8 +1,8 @@
 // The main part of the big screen: the boards in a race, then its winner, then the table or bracket.
 
-import { fill, h } from "../ui/dom.js";
-import { nameInText, resultOf } from "../ui/players.js";
-import { teamsOf, teamVerdict } from "../ui/teams.js";
+import { fill, h } from "../legacy/dom.js";
+import { nameInText, resultOf } from "../legacy/players.js";
+import { teamsOf, teamVerdict } from "../legacy/teams.js";
 import { directedBoards } from "./boards.js";
 import { bracketScene } from "./bracket-scene.js";
 import { tableCard } from "./captions.js";

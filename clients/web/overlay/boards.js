@@ -1,8 +1,8 @@
 // The big screen's boards, as the director chooses them.
 
-import { fill, h, setText } from "../ui/dom.js";
-import { count, ordinal } from "../ui/format.js";
-import { nameInText } from "../ui/players.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count, ordinal } from "../legacy/format.js";
+import { nameInText } from "../legacy/players.js";
 import { Gallery } from "../viewer/gallery.js";
 import { direct, openingShot, pageOf } from "./director.js";
 

@@ -1,7 +1,7 @@
 // A tournament's bracket on the big screen. One that is too tall rolls by, a screen at a time.
 
+import { h } from "../legacy/dom.js";
 import { bracket } from "../tournament/bracket.js";
-import { h } from "../ui/dom.js";
 import "../css/tournament.css";
 
 /** @import { Programme } from "./programme.js" */

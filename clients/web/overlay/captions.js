@@ -1,10 +1,10 @@
 // What the overlay's panel says at any moment: a heading, the clock, and its lines.
 
+import { clock, count } from "../legacy/format.js";
+import { resultOf } from "../legacy/players.js";
+import { scoreText, teamName, teamsOf } from "../legacy/teams.js";
 import { LEADERS, WHOLE_FIELD } from "../net/live-boards.js";
 import { findHeat, isOnHold } from "../tournament/words.js";
-import { clock, count } from "../ui/format.js";
-import { resultOf } from "../ui/players.js";
-import { scoreText, teamName, teamsOf } from "../ui/teams.js";
 
 /** @import { Programme } from "./programme.js" */
 /** @import { Entry } from "./scoreboard.js" */

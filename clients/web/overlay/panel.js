@@ -1,6 +1,6 @@
 // A card of the overlay as it is drawn: the title, the clock, the teams and the places.
 
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h, setText } from "../legacy/dom.js";
 import { scoreboard } from "./scoreboard.js";
 
 /** @import { Card } from "./captions.js" */

@@ -1,9 +1,10 @@
 // Keeps an overlay on the right match, through one race after another and any outage.
 
 import { pause } from "../base/timers.js";
-import { Refusal, server } from "../net/connection.js";
+import { Match } from "../legacy/match.js";
+import { server } from "../net/connection.js";
 import { LiveBoards } from "../net/live-boards.js";
-import { Match } from "../net/match.js";
+import { Refusal } from "../net/refusal.js";
 
 /** @import { Listing, Source } from "./sources.js" */
 

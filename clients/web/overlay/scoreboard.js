@@ -1,7 +1,8 @@
 // The overlay's list of places. The leaders stay, and the rest of a long list takes turns under them.
 
-import { fill, h, setText } from "../ui/dom.js";
-import { hue, nameTag, progressBar } from "../ui/players.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { nameTag, progressBar } from "../legacy/players.js";
+import { hue } from "../ui/names.js";
 import { pageOf } from "./director.js";
 
 const LEADERS_KEPT = 3;

@@ -62,7 +62,7 @@ function tournament(code) {
     readings.splice(0, readings.findLastIndex(hasWaited));
   }
   const refreshQuietly = () => readings.length && refresh().catch(() => {});
-  server.status.listen(null, (status) => status === "online" && refreshQuietly());
+  server.statusChanges.listen(null, (status) => status === "online" && refreshQuietly());
   server.pushes.listen(null, (push) => push.type === "tournament_changed" && refreshQuietly());
 
   return async (aired) => {

@@ -1,19 +1,19 @@
 // /c/CODE: the same deal as a finished match, against its players' recorded games.
 
 import { paged, withOwnRow } from "../club/paged.js";
+import { form, linkButton, panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { ordinal } from "../legacy/format.js";
+import { nameField } from "../legacy/name.js";
+import { showMessage, showPage } from "../legacy/page.js";
+import { note, profileLink, RESULT, scoreTable } from "../legacy/scores.js";
+import { linkBox } from "../legacy/share.js";
 import { server } from "../net/connection.js";
-import { raceAtOnce } from "../race/create.js";
-import { form, linkButton, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { ordinal } from "../ui/format.js";
-import { nameField } from "../ui/name.js";
-import { showMessage, showPage } from "../ui/page.js";
-import { note, profileLink, RESULT, scoreTable } from "../ui/scores.js";
-import { linkBox } from "../ui/share.js";
+import { raceAtOnce } from "../play/new-race.js";
 
 const PAGE = 10;
 
-/** @type {import("../ui/scores.js").Column<Protocol.ChallengeRow>[]} */
+/** @type {import("../legacy/scores.js").Column<Protocol.ChallengeRow>[]} */
 const COLUMNS = [
   ["#", (row) => row.place],
   ["Player", (row) => [profileLink(row), row.original && note("set the challenge")]],

@@ -3,19 +3,19 @@
 import { every } from "../base/timers.js";
 import { dayName, wait } from "../club/dates.js";
 import { paged, withOwnRow } from "../club/paged.js";
+import { button, form, linkButton, panel } from "../legacy/controls.js";
+import { h, setText } from "../legacy/dom.js";
+import { clock, count, ordinal } from "../legacy/format.js";
+import { nameField } from "../legacy/name.js";
+import { cardRow, showPage } from "../legacy/page.js";
+import { PLACE_AND_PLAYER, RESULT, scoreTable } from "../legacy/scores.js";
+import { copyBox, publicLink } from "../legacy/share.js";
 import { server } from "../net/connection.js";
-import { raceAtOnce } from "../race/create.js";
-import { cardRow } from "../ui/card-art.js";
-import { button, form, linkButton, panel } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
-import { clock, count, ordinal } from "../ui/format.js";
-import { hasChosenName, nameField } from "../ui/name.js";
-import { showPage } from "../ui/page.js";
+import { raceAtOnce } from "../play/new-race.js";
+import { hasChosenName } from "../ui/own-name.js";
 import { go } from "../ui/router.js";
-import { PLACE_AND_PLAYER, RESULT, scoreTable } from "../ui/scores.js";
-import { copyBox, publicLink } from "../ui/share.js";
 
-/** @import { Column } from "../ui/scores.js" */
+/** @import { Column } from "../legacy/scores.js" */
 
 const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
 

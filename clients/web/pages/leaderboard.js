@@ -1,11 +1,11 @@
 // /leaderboard: everyone with a rating.
 
 import { paged, withOwnRow } from "../club/paged.js";
+import { linkButton } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { showPage } from "../legacy/page.js";
+import { PLACE_AND_PLAYER, ratingText, scoreTable } from "../legacy/scores.js";
 import { server } from "../net/connection.js";
-import { linkButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { showPage } from "../ui/page.js";
-import { PLACE_AND_PLAYER, ratingText, scoreTable } from "../ui/scores.js";
 
 const PAGE = 20;
 
@@ -29,7 +29,7 @@ export async function show({ signal }) {
   );
 }
 
-/** @type {import("../ui/scores.js").Column<Protocol.LeaderboardRow>[]} */
+/** @type {import("../legacy/scores.js").Column<Protocol.LeaderboardRow>[]} */
 const COLUMNS = [
   ...PLACE_AND_PLAYER,
   ["Rated races", (row) => row.races],

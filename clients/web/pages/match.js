@@ -2,17 +2,19 @@
 
 import { recall, remember } from "../base/storage.js";
 import { pause } from "../base/timers.js";
-import { Refusal, server } from "../net/connection.js";
-import { Match } from "../net/match.js";
+import { button } from "../legacy/controls.js";
+import { Match } from "../legacy/match.js";
+import { pageSignal, showFailure } from "../legacy/mount.js";
+import { showMessage } from "../legacy/page.js";
+import { server } from "../net/connection.js";
+import { Refusal } from "../net/refusal.js";
 import { playCues } from "../race/cues.js";
 import { showDoor } from "../race/door.js";
 import { announceNewLink, warnOfOutage } from "../race/outage.js";
-import { showRacing } from "../race/racing.js";
+import { showRacing } from "../race/racing.jsx";
 import { announceHosts } from "../race/roles.js";
-import { button } from "../ui/controls.js";
-import { hasChosenName } from "../ui/name.js";
-import { showFailure, showMessage } from "../ui/page.js";
-import { go, pageSignal } from "../ui/router.js";
+import { hasChosenName } from "../ui/own-name.js";
+import { go } from "../ui/router.js";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;

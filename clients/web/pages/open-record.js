@@ -1,11 +1,11 @@
 // /replay: plays a record file back, once the server has verified it.
 
+import { h, setText } from "../legacy/dom.js";
+import { explain } from "../legacy/format.js";
+import { showPage } from "../legacy/page.js";
 import { verifiedText } from "../replay/file.js";
 import { readRecord } from "../replay/record.js";
 import { showReplay } from "../replay/screen.js";
-import { h, setText } from "../ui/dom.js";
-import { explain } from "../ui/format.js";
-import { showPage } from "../ui/page.js";
 
 /** @param {Visit} visit */
 export function show(visit) {

@@ -2,14 +2,14 @@
 // It runs unattended, so it has no controls, and it draws no code.
 
 import { randomKey, recall, remember } from "../base/storage.js";
+import { h, setText } from "../legacy/dom.js";
+import { mount } from "../legacy/mount.js";
 import { server } from "../net/connection.js";
 import { bigScreen } from "../overlay/big-screen.js";
 import { raceCard, tableCard } from "../overlay/captions.js";
 import { cardPanel } from "../overlay/panel.js";
 import { Programme } from "../overlay/programme.js";
 import { SOURCES } from "../overlay/sources.js";
-import { h, setText } from "../ui/dom.js";
-import { mount } from "../ui/router.js";
 import "../css/overlay.css";
 
 const DRAW_EVERY = 100;

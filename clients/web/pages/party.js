@@ -1,11 +1,12 @@
 // /party/CODE: leads to what is happening now, be it a lobby, a race or the last results.
 
 import { pause } from "../base/timers.js";
-import { Refusal, server } from "../net/connection.js";
+import { button } from "../legacy/controls.js";
+import { explain } from "../legacy/format.js";
+import { showMessage, showPage } from "../legacy/page.js";
+import { server } from "../net/connection.js";
 import { nextMatch } from "../net/party.js";
-import { button } from "../ui/controls.js";
-import { explain } from "../ui/format.js";
-import { showMessage, showPage } from "../ui/page.js";
+import { Refusal } from "../net/refusal.js";
 import { go } from "../ui/router.js";
 
 const KNOCK_EVERY = 2000;

@@ -6,15 +6,15 @@ import { historyTable } from "../club/history.js";
 import { lineChart } from "../club/line-chart.js";
 import { paged } from "../club/paged.js";
 import { trendPanel } from "../club/trends.js";
+import { button, panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { clock, count, ordinal } from "../legacy/format.js";
+import { showPage } from "../legacy/page.js";
+import { profileLink, ratingText } from "../legacy/scores.js";
 import { server } from "../net/connection.js";
-import { button, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { clock, count, ordinal } from "../ui/format.js";
-import { askName } from "../ui/name.js";
-import { showPage } from "../ui/page.js";
-import { idMark } from "../ui/players.js";
+import { idMark } from "../ui/names.js";
+import { askName } from "../ui/own-name.js";
 import { go } from "../ui/router.js";
-import { profileLink, ratingText } from "../ui/scores.js";
 
 const MATCHES_A_PAGE = 10;
 

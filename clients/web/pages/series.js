@@ -1,11 +1,11 @@
 // /s/CODE: leads to the series' party, or shows its table once the party has moved on.
 
 import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
+import { linkButton, panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { showPage } from "../legacy/page.js";
 import { server } from "../net/connection.js";
 import { withDownload } from "../race/download.js";
-import { linkButton, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { showPage } from "../ui/page.js";
 import { go } from "../ui/router.js";
 
 /** @param {Visit} visit */

@@ -1,7 +1,12 @@
 // /t/CODE: a tournament's sign-up, then its live bracket, then its final places.
 
+import { panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { showPage } from "../legacy/page.js";
+import { linkBox } from "../legacy/share.js";
+import { redirected, renderTournament } from "../legacy/tournaments.js";
 import { server } from "../net/connection.js";
-import { followTournament, redirected, renderTournament } from "../net/tournaments.js";
+import { followTournament } from "../net/tournaments.js";
 import { reachNotice } from "../race/reach.js";
 import { lasting } from "../race/settings.js";
 import { bracket } from "../tournament/bracket.js";
@@ -10,11 +15,7 @@ import { heading } from "../tournament/heading.js";
 import { organiserPanel } from "../tournament/organiser.js";
 import { escort } from "../tournament/summons.js";
 import { ownEntry } from "../tournament/words.js";
-import { panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { showPage } from "../ui/page.js";
 import { go } from "../ui/router.js";
-import { linkBox } from "../ui/share.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 

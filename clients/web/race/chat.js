@@ -1,13 +1,13 @@
 // The chat: its lines, the field to send one, and hiding someone's lines for oneself.
 
+import { button, form, iconButton } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { nameTag } from "../legacy/players.js";
 import { server } from "../net/connection.js";
-import { button, form, iconButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { nameTag } from "../ui/players.js";
 import { hiddenPlayers, hideChat } from "./hidden-chat.js";
 import "../css/room.css";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /**
  * The latest field, from which the next screen's takes over a half-typed line.

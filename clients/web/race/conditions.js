@@ -1,10 +1,10 @@
-// What a racer needs of the device and the network: a screen that stays on, and word of lag.
+// Tells a racer of lag.
 
 import { every } from "../base/timers.js";
+import { h, setText } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
-import { h, setText } from "../ui/dom.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const SLOW = 1000;
 
@@ -20,20 +20,4 @@ export function warnOfLag(match, signal) {
     setText(figure, `: ${Math.round(lag / 1000)} s`);
     if (!warning.isConnected) document.body.append(warning);
   });
-}
-
-/**
- * Keep the screen on until `signal` aborts. Browsers allow it only on HTTPS and on localhost.
- * @param {AbortSignal} signal
- */
-export function keepAwake(signal) {
-  async function lock() {
-    // A hidden page, or a device that is saving power, refuses; the race goes on regardless.
-    const held = await navigator.wakeLock?.request("screen").catch(() => null);
-    if (signal.aborted) held?.release();
-    else signal.addEventListener("abort", () => held?.release());
-  }
-  // The browser drops the lock whenever the page is hidden.
-  document.addEventListener("visibilitychange", () => document.hidden || lock(), { signal });
-  lock();
 }

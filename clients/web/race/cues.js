@@ -2,10 +2,10 @@
 
 import { every } from "../base/timers.js";
 import { server } from "../net/connection.js";
-import { sound } from "../ui/sound.js";
+import { chime, sound } from "../ui/sound.js";
 import { hiddenPlayers } from "./hidden-chat.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const TICKS = 3;
 // In a close race the lead changes with every card.
@@ -26,7 +26,7 @@ export function playCues(match, signal) {
     const starting = now === "countdown" || (now === "racing" && phase !== now);
     if (starting && match.seated && document.hidden && !called) {
       called = true;
-      sound("call");
+      chime(match.code);
       callInTitle(signal, () => match.state.phase === "finished");
     } else if (now === "racing" && phase !== now) sound("go");
     phase = now;
@@ -71,7 +71,7 @@ const finishersOf = ({ players }) =>
  * @param {MatchState} state
  */
 function leaderOf({ players }) {
-  const [first, second] = players.toSorted((a, b) => b.home - a.home);
+  const [first, second] = [...players].sort((a, b) => b.home - a.home);
   return second && first.home > second.home ? first.player : undefined;
 }
 

@@ -1,16 +1,15 @@
 // The invite screen, where someone without a seat gives a name and joins or watches.
 
 import { every } from "../base/timers.js";
-import { cardRow } from "../ui/card-art.js";
-import { button, form } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { nameField } from "../ui/name.js";
-import { showPage } from "../ui/page.js";
-import { nameTag } from "../ui/players.js";
+import { button, form } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { nameField } from "../legacy/name.js";
+import { cardRow, showPage } from "../legacy/page.js";
+import { nameTag } from "../legacy/players.js";
 import { go } from "../ui/router.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const NAMES_SHOWN = 6;
 /** The heading, the advice and the main button. */
@@ -81,12 +80,10 @@ export function showDoor(match, pageSignal) {
   submit.focus();
 
   every(LOOK_EVERY, signal, async () => {
-    const now = !document.hidden && (await match.ask("look").catch(() => null));
-    if (!now || signal.aborted) return;
-    const { party, phase } = now;
+    if (!document.hidden) await match.look().catch(() => {});
+    if (signal.aborted) return;
+    const { party, phase } = match.state;
     if (phase === "finished")
-      return go(party ? `party/${party}` : `m/${match.code}?results`, { replace: true });
-    Object.assign(state, now);
-    match.refresh();
+      go(party ? `party/${party}` : `m/${match.code}?results`, { replace: true });
   });
 }

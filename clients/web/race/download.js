@@ -1,8 +1,8 @@
 // A table's download. The server writes the file, so it is the one that `skippy results` prints.
 
+import { button } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
-import { button } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
 import { saveFile } from "../ui/save-file.js";
 
 /**

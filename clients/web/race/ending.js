@@ -1,10 +1,10 @@
 // Ending a race early, and the offer to do so for those who are left waiting.
 
 import { every } from "../base/timers.js";
+import { button, confirmThen } from "../legacy/controls.js";
 import { server } from "../net/connection.js";
-import { button, confirmThen } from "../ui/controls.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {(match: Match, style?: string) => HTMLElement} */
 export function endButton(match, style) {

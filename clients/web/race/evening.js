@@ -1,12 +1,12 @@
 // A party's running table and its replays.
 
 import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
-import { linkButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
+import { linkButton } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
 import { withDownload } from "./download.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @param {Protocol.PartyState} party */
 export function eveningPanel({ party, rounds, table, matches, counted, teams }) {

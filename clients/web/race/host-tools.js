@@ -1,16 +1,16 @@
 // The host's tools, in one dialog that every screen of a match opens.
 
+import { dialog, field, form, notify, toggle } from "../legacy/controls.js";
+import { h, setText } from "../legacy/dom.js";
+import { overlayLinks } from "../legacy/overlay-links.js";
+import { linkBox } from "../legacy/share.js";
 import { server } from "../net/connection.js";
-import { dialog, field, form, notify, toggle } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
-import { overlayLinks } from "../ui/overlay-links.js";
-import { linkBox } from "../ui/share.js";
 import { endButton } from "./ending.js";
 import { peopleList } from "./people.js";
 import { aboutStandIn, roleOf } from "./roles.js";
 import "../css/room.css";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /**
  * It closes by itself when the player stops being a host.

@@ -1,10 +1,10 @@
 // What a lobby is waiting for, in a sentence.
 
+import { count } from "../legacy/format.js";
 import { server } from "../net/connection.js";
-import { count } from "../ui/format.js";
 import { nameOf } from "./roles.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const NAMES_SHOWN = 3;
 const LIST = new Intl.ListFormat("en-GB");

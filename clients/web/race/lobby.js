@@ -1,13 +1,11 @@
 // The screen before a race: the invite link, players, settings and chat.
 
 import { every } from "../base/timers.js";
-import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
-import { button, panel } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { howToPlay } from "../ui/help.js";
-import { askName } from "../ui/name.js";
-import { showPage } from "../ui/page.js";
-import { linkBox, qrCode } from "../ui/share.js";
+import { button, panel } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { howToPlay, lessonButton, lessonOffer, showPage } from "../legacy/page.js";
+import { linkBox, qrCode } from "../legacy/share.js";
+import { askName } from "../ui/own-name.js";
 import { chat } from "./chat.js";
 import { evening } from "./evening.js";
 import { lobbyStatus, startsIn } from "./lobby-status.js";
@@ -19,7 +17,7 @@ import { roster } from "./roster.js";
 import { settingsPanel } from "./settings.js";
 import { teamPicker } from "./team-picker.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
 export function showLobby(match, signal) {
@@ -32,7 +30,7 @@ export function showLobby(match, signal) {
   showPage(
     `Lobby ${match.state.party ?? match.code}`,
     "lobby",
-    lessonOffer(signal, true),
+    lessonOffer(),
     h(
       "div",
       "columns",
@@ -52,7 +50,7 @@ export function showLobby(match, signal) {
         settingsPanel(match, signal),
       ),
     ),
-    panel("New to Skippy?", howToPlay(), lessonButton(signal, "", true)),
+    panel("New to Skippy?", howToPlay(), lessonButton("")),
   );
   if (match.seated && history.state?.ready) match.ask("ready").catch(() => {});
   history.replaceState({ ...history.state, ready: false }, "");

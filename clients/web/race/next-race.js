@@ -1,12 +1,12 @@
 // The way from a finished match to the present: on its results, and beside its replay.
 
+import { button, linkButton } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
 import { followParty, nextMatch, seriesIsOver } from "../net/party.js";
-import { button, linkButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
 import { go } from "../ui/router.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /**
  * Opens the next race, or joins the one that another player has opened.

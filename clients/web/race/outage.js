@@ -1,10 +1,10 @@
 // Tells of a lost connection, and of the new link that a shared server has after a restart.
 
+import { notify } from "../legacy/controls.js";
+import { h, setText } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
-import { notify } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const LONG_OUTAGE = 30_000;
 
@@ -41,6 +41,6 @@ export function announceNewLink(match, signal) {
       notify("The invite link has changed. Send your friends the new one, which is under Host.");
     known = server.url;
   }
-  server.status.listen(signal, compare);
+  server.statusChanges.listen(signal, compare);
   server.pushes.listen(signal, compare);
 }

@@ -1,12 +1,12 @@
 // Everyone whom a host can act on, spectators too, each with what this host may do to them.
 
+import { button, confirmThen } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { nameTag } from "../legacy/players.js";
 import { server } from "../net/connection.js";
-import { button, confirmThen } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { nameTag } from "../ui/players.js";
 import { roleOf } from "./roles.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 /** @typedef {Who & {where: string, role: string, muted?: boolean}} Person */
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
@@ -39,7 +39,7 @@ function everyone(match) {
     ? []
     : state.players.filter((x) => !removed.has(x.player) && x.ended !== "removed");
   // Not by place, or the rows would move under the host's finger.
-  for (const row of seated.toSorted((a, b) => a.name.localeCompare(b.name))) {
+  for (const row of [...seated].sort((a, b) => a.name.localeCompare(b.name))) {
     const doing = state.phase === "racing" && row.status !== "racing" ? "done" : "playing";
     add(row, row.connected || row.kind !== "person" ? doing : "away");
   }

@@ -1,14 +1,11 @@
 // The screen that waits for a rival in a quick race, and offers a bot.
 
-import { lessonButton, lessonOffer } from "../play/lesson-offer.js";
-import { cardRow } from "../ui/card-art.js";
-import { button, linkButton, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { howToPlay } from "../ui/help.js";
-import { showPage } from "../ui/page.js";
-import { raceAtOnce } from "./create.js";
+import { button, linkButton, panel } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { cardRow, howToPlay, lessonButton, lessonOffer, showPage } from "../legacy/page.js";
+import { raceAtOnce } from "../play/new-race.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 // For someone who came by the list of public races.
 const USUAL_OFFER = { after: 15, level: 2 };
@@ -30,11 +27,11 @@ export function botOffer(match, { after, level }) {
 }
 
 /** @type {(match: Match, signal: AbortSignal) => void} */
-export function showSearch(match, signal) {
+export function showSearch(match) {
   showPage(
     "Quick race",
     "lobby searching",
-    lessonOffer(signal, true),
+    lessonOffer(),
     h(
       "section",
       "hero felt",
@@ -48,6 +45,6 @@ export function showSearch(match, signal) {
       ),
       cardRow("fan", ["??", "??", "??"]),
     ),
-    panel("New to Skippy?", howToPlay(), lessonButton(signal, "", true)),
+    panel("New to Skippy?", howToPlay(), lessonButton("")),
   );
 }

@@ -1,7 +1,7 @@
 // Says who can open the lobby's link, and how to widen that.
 
-import { h } from "../ui/dom.js";
-import { followingAddress, publicLink } from "../ui/share.js";
+import { h } from "../legacy/dom.js";
+import { followingAddress, publicLink } from "../legacy/share.js";
 
 const COMPUTER = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/;
 const PRIVATE_IPV4 =

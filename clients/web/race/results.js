@@ -1,15 +1,16 @@
 // The screen after a race: the podium, standings, chat and rematch.
 
 import { seriesHeadline } from "../club/series.js";
+import { linkButton, notify, panel } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count, ordinal } from "../legacy/format.js";
+import { showPage } from "../legacy/page.js";
+import { nameInText, nameTag, resultOf } from "../legacy/players.js";
+import { linkBox } from "../legacy/share.js";
+import { TEAM_RULE, teamsOf, teamVerdict } from "../legacy/teams.js";
 import { server } from "../net/connection.js";
 import { seriesIsOver } from "../net/party.js";
-import { linkButton, notify, panel } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count, ordinal } from "../ui/format.js";
-import { showPage } from "../ui/page.js";
-import { hue, nameInText, nameTag, resultOf } from "../ui/players.js";
-import { linkBox } from "../ui/share.js";
-import { TEAM_RULE, teamsOf, teamVerdict } from "../ui/teams.js";
+import { hue } from "../ui/names.js";
 import { chat } from "./chat.js";
 import { withDownload } from "./download.js";
 import { evening } from "./evening.js";
@@ -19,7 +20,7 @@ import { splitsPanel } from "./split-table.js";
 import { standingsTable } from "./standings.js";
 import { teamTable } from "./team-table.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {Partial<Record<Protocol.Pushes["finished"]["reason"], string>>} */
 const ENDINGS = {

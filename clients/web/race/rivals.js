@@ -1,9 +1,10 @@
 // The strip of progress bars: everyone in a small race, else the leaders and the neighbours.
 
+import { fill, h, setText } from "../legacy/dom.js";
+import { nameTag, progressBar, STATUS_NAMES } from "../legacy/players.js";
+import { scoreText, teamHue, teamTag } from "../legacy/teams.js";
 import { server } from "../net/connection.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { hue, nameTag, progressBar, STATUS_NAMES } from "../ui/players.js";
-import { scoreText, teamHue, teamTag } from "../ui/teams.js";
+import { hue } from "../ui/names.js";
 
 const MOST_SHOWN = 6;
 const SHOWN_WHEN_NARROW = 4;
@@ -20,7 +21,7 @@ function byInterest(rows, place) {
     wanted.includes(row.place)
       ? wanted.indexOf(row.place)
       : wanted.length + Math.abs(row.place - place);
-  return rows.toSorted((a, b) => rank(a) - rank(b));
+  return [...rows].sort((a, b) => rank(a) - rank(b));
 }
 
 /** @param {Protocol.Player} row */
@@ -57,7 +58,7 @@ export function rivalStrip() {
       setText(parts.home, scoreText(row.score));
       parts.bar.set(row.home / goal);
     }
-    for (const row of chosen.toSorted((a, b) => a.place - b.place)) {
+    for (const row of [...chosen].sort((a, b) => a.place - b.place)) {
       const parts = before.get(row.player) ?? rival(row);
       shown.set(row.player, parts);
       setText(parts.place, row.place);

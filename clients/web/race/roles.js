@@ -1,9 +1,9 @@
 // Who runs a party: naming the owner, the co-hosts and a stand-in, and telling of a change.
 
+import { notify } from "../legacy/controls.js";
 import { server } from "../net/connection.js";
-import { notify } from "../ui/controls.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {(match: Match, player: string) => "owner" | "co-host" | "stand-in" | "host" | ""} */
 export function roleOf(match, player) {

@@ -1,11 +1,11 @@
 // The buttons that open the chat and the host's tools, on any screen of a match.
 
-import { button, dialog } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
+import { button, dialog } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
 import { hiddenPlayers } from "./hidden-chat.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /**
  * Opens the chat and the list of players over a running race.

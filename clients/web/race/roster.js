@@ -1,12 +1,12 @@
 // The list of a race's players and of the others who are there, with the host's buttons for bots.
 
-import { button, iconButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { botLevelMenu, nameTag, STATUS_NAMES } from "../ui/players.js";
+import { button, iconButton } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { botLevelMenu, nameTag, STATUS_NAMES } from "../legacy/players.js";
 import { roleOf } from "./roles.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 /** @typedef {Who & {role: string, state: string, removable?: boolean}} Line */
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
@@ -41,7 +41,7 @@ export function roster(match, signal) {
 function linesOf(match) {
   const { players, total, phase, waiting_for: awaited = [] } = match.state;
   const inLobby = phase === "lobby";
-  const rows = inLobby ? players : players.toSorted((a, b) => a.name.localeCompare(b.name));
+  const rows = inLobby ? players : [...players].sort((a, b) => a.name.localeCompare(b.name));
   const seated = new Set(rows.map(({ player }) => player));
   // With only a part of the rows, there is no telling who has no seat.
   const members = total > rows.length ? [] : (match.party?.members ?? []);

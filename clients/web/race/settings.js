@@ -1,9 +1,9 @@
 // A race's settings: the host changes them, and everyone else reads them.
 
-import { field, notify, panel, select, toggle } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { field, notify, panel, select, toggle } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 /** @typedef {[Protocol.Settings[keyof Protocol.Settings], string]} Option */
 
 /** @type {(seconds: number) => Option} */

@@ -1,13 +1,13 @@
 // The split times on the results page.
 
-import { notify, panel } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { note, PLACE_AND_PLAYER, scoreTable } from "../ui/scores.js";
+import { notify, panel } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
+import { note, PLACE_AND_PLAYER, scoreTable } from "../legacy/scores.js";
 import { gapText } from "./splits.js";
 
-/** @import { Match } from "../net/match.js" */
-/** @import { Column } from "../ui/scores.js" */
+/** @import { Match } from "../legacy/match.js" */
+/** @import { Column } from "../legacy/scores.js" */
 
 /**
  * Hidden unless somebody reached a mark before the goal.

@@ -1,10 +1,10 @@
 // Split times: how a racer stands at 26, 52 and 78 cards home, and everyone's after the race.
 
+import { fill, h } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
 import { server } from "../net/connection.js";
-import { fill, h } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const MARKS = [26, 52, 78];
 const SHOWN_FOR = 7000;
@@ -41,7 +41,7 @@ function standing({ marks, players, best }) {
  * @type {(match: Match, signal: AbortSignal) => HTMLElement}
  */
 export function splitNotice(match, signal) {
-  const element = h("p", { class: "split", role: "status" });
+  const element = h("p", { class: "notice split", role: "status" });
   const marksPassed = () => MARKS.filter((mark) => mark <= (match.you?.home ?? 0)).length;
   let passed = marksPassed();
   let timer = 0;

@@ -1,9 +1,9 @@
 // The final table of a race.
 
-import { againstPar } from "../ui/format.js";
-import { note, PLACE_AND_PLAYER, RESULT, ratingCell, scoreTable } from "../ui/scores.js";
+import { againstPar } from "../legacy/format.js";
+import { note, PLACE_AND_PLAYER, RESULT, ratingCell, scoreTable } from "../legacy/scores.js";
 
-/** @import { Column } from "../ui/scores.js" */
+/** @import { Column } from "../legacy/scores.js" */
 
 /** @type {(rows: Standing[], par?: number | null, verdicts?: Map<string, Protocol.RatingChange>) => HTMLElement} */
 export function standingsTable(rows, par, verdicts) {

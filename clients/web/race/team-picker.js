@@ -1,12 +1,12 @@
 // The lobby's teams: who is on which, a way to change sides, and the host's button to balance.
 
-import { button, notify, select } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { nameTag } from "../ui/players.js";
-import { TEAM_RULE, teamHue, teamName, teamsOf, teamTag } from "../ui/teams.js";
+import { button, notify, select } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { nameTag } from "../legacy/players.js";
+import { TEAM_RULE, teamHue, teamName, teamsOf, teamTag } from "../legacy/teams.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {(match: Match, signal: AbortSignal) => HTMLElement} */
 export function teamPicker(match, signal) {

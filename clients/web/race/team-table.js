@@ -1,10 +1,10 @@
 // How the teams of one race stand.
 
-import { fill, h } from "../ui/dom.js";
-import { scoreTable } from "../ui/scores.js";
-import { scoreText, teamsOf, teamTag } from "../ui/teams.js";
+import { fill, h } from "../legacy/dom.js";
+import { scoreTable } from "../legacy/scores.js";
+import { scoreText, teamsOf, teamTag } from "../legacy/teams.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /** @type {(teams: Omit<Protocol.TeamRow, "won">[], own?: number | null) => HTMLElement} */
 export const teamTable = (teams, own) =>

@@ -1,10 +1,11 @@
 // A player's losing move and costliest places, each with a better way and a second try.
 
+import { button } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { clock, count } from "../legacy/format.js";
+import { cardName } from "../play/wording.js";
 import { top } from "../rules/board.js";
-import { cardName, DRAW } from "../rules/cards.js";
-import { button } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { clock, count } from "../ui/format.js";
+import { DRAW } from "../rules/cards.js";
 import { playOn } from "./practice.js";
 import { momentsOf } from "./record.js";
 import { showLine } from "./rescue.js";

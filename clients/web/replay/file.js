@@ -7,9 +7,11 @@ import { BASE } from "../base/address.js";
  * @type {(path: string, file: Blob) => Promise<Response>}
  */
 async function post(path, file) {
-  const packed = file.stream().pipeThrough(new CompressionStream("gzip"));
-  const body = await new Response(packed).blob();
-  const request = { method: "POST", headers: { "Content-Encoding": "gzip" }, body };
+  // Safari can't compress before 16.4.
+  const packed =
+    window.CompressionStream && file.stream().pipeThrough(new CompressionStream("gzip"));
+  const body = packed ? await new Response(packed).blob() : file;
+  const request = { method: "POST", headers: packed && { "Content-Encoding": "gzip" }, body };
   const response = await fetch(new URL(`record/${path}`, BASE), request).catch(() => {
     throw new Error("the server checks each record, and it can't be reached");
   });

@@ -1,8 +1,7 @@
 // Lets a player carry on alone from a position in a replay.
 
-import { addressOf, SoloGame } from "../play/solo-game.js";
 import { stepMoves } from "../rules/deal.js";
-import { go } from "../ui/router.js";
+import { newGame, openGame } from "../solo/game.js";
 import { momentsOf } from "./record.js";
 
 /**
@@ -16,5 +15,5 @@ export function playOn(record, run, n) {
     throw new Error("that game is already won here: go back a little");
   const moves = steps.flatMap(([, text]) => stepMoves(text)).length;
   const practice = { name: run.standing.name, steps: steps.length, moves };
-  go(addressOf(SoloGame.begin(deal.seed, { goal, par, steps, practice }).saved));
+  openGame(newGame(deal.seed, { goal, par, steps, practice }));
 }

@@ -1,9 +1,9 @@
 // A line of the solver's from a position, to step through.
 
 import { BoardView } from "../board/view.js";
+import { dialog } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
 import { play } from "../rules/board.js";
-import { dialog } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
 import { Timeline } from "./timeline.js";
 
 const MOVE_TAKES = 700;

@@ -1,11 +1,11 @@
 // The solver's review of a match, for the players whose boards are shown.
 
+import { button } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { againstPar, clock, count, explain } from "../legacy/format.js";
+import { nameTag } from "../legacy/players.js";
 import { server } from "../net/connection.js";
 import { fromJson } from "../rules/board.js";
-import { button } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { againstPar, clock, count, explain } from "../ui/format.js";
-import { nameTag } from "../ui/players.js";
 import { lessons } from "./coaching.js";
 import { reviewOfFile } from "./file.js";
 import { playOn } from "./practice.js";

@@ -1,13 +1,14 @@
 // The replay screen: every player's board at the same moment of the race.
 
+import { button, dialog, linkButton } from "../legacy/controls.js";
+import { h } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
+import { linkBox } from "../legacy/share.js";
 import { server } from "../net/connection.js";
 import { teamTable } from "../race/team-table.js";
-import { button, dialog, linkButton } from "../ui/controls.js";
-import { h, keyIsTaken } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
+import { keyIsTaken } from "../ui/keys.js";
 import { go } from "../ui/router.js";
 import { saveFile } from "../ui/save-file.js";
-import { linkBox } from "../ui/share.js";
 import { Chart } from "../viewer/chart.js";
 import { ranking, showViewer } from "../viewer/frame.js";
 import { Gallery } from "../viewer/gallery.js";

@@ -1,8 +1,7 @@
 // A replay's controls: play, pause, step and scrub.
 
-import { iconButton, select } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { icon, iconButton, select } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
 import "../css/replay.css";
 
 /** @type {[number, string][]} */

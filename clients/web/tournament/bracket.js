@@ -1,10 +1,10 @@
 // The bracket: a column for each round, and a card for each heat.
 
+import { button, linkButton } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { nameTag } from "../legacy/players.js";
 import { server } from "../net/connection.js";
-import { button, linkButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { nameTag } from "../ui/players.js";
 import { reraceButton } from "./organiser.js";
 import { isFinal, isSealed, roundName, who } from "./words.js";
 

@@ -1,9 +1,9 @@
 // The dialog that opens a tournament's sign-up.
 
+import { dialog, field, form, notify, select, toggle } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
 import { server } from "../net/connection.js";
 import { CHOICES, lasting } from "../race/settings.js";
-import { dialog, field, form, notify, select, toggle } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
 import { go } from "../ui/router.js";
 import "../css/tournament.css";
 

@@ -1,11 +1,11 @@
 // Everyone in a tournament: the entrants, and afterwards their final places.
 
+import { button } from "../legacy/controls.js";
+import { fill, h } from "../legacy/dom.js";
+import { nameTag } from "../legacy/players.js";
+import { PLACE_AND_PLAYER, scoreTable } from "../legacy/scores.js";
 import { server } from "../net/connection.js";
 import { withDownload } from "../race/download.js";
-import { button } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { nameTag } from "../ui/players.js";
-import { PLACE_AND_PLAYER, scoreTable } from "../ui/scores.js";
 import { removeButton } from "./organiser.js";
 import { roundName, who } from "./words.js";
 

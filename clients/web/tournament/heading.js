@@ -1,12 +1,12 @@
 // The top of a tournament's page: what it is, how it stands, and what the viewer can do about it.
 
 import { every } from "../base/timers.js";
+import { button, confirmThen, form, linkButton } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count, ordinal } from "../legacy/format.js";
+import { nameField } from "../legacy/name.js";
+import { nameInText } from "../legacy/players.js";
 import { server } from "../net/connection.js";
-import { button, confirmThen, form, linkButton } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count, ordinal } from "../ui/format.js";
-import { nameField } from "../ui/name.js";
-import { nameInText } from "../ui/players.js";
 import { format, isOnHold, localTime, ownEntry, roundName, timeUntil } from "./words.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */

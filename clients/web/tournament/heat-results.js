@@ -1,19 +1,20 @@
 // The screen after a heat: who went through, and the way on.
 
 import { every } from "../base/timers.js";
+import { button, linkButton, notify, panel } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { showPage } from "../legacy/page.js";
+import { nameInText, nameTag } from "../legacy/players.js";
+import { renderTournament } from "../legacy/tournaments.js";
 import { server } from "../net/connection.js";
-import { directions, followTournament, renderTournament } from "../net/tournaments.js";
+import { directions, followTournament } from "../net/tournaments.js";
 import { chat } from "../race/chat.js";
 import { withDownload } from "../race/download.js";
 import { standingsTable } from "../race/standings.js";
-import { button, linkButton, notify, panel } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { showPage } from "../ui/page.js";
-import { nameInText, nameTag } from "../ui/players.js";
 import { go } from "../ui/router.js";
 import { findHeat, isSealed, who } from "./words.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 /** @import { Tournament } from "../net/tournaments.js" */
 
 // Seconds to read the results, before someone with no heat to race is taken to watch one.
@@ -94,7 +95,7 @@ function whatNext({ phase, cancelled, paused, match }, sealed) {
 function wayToWatch(tournament, code, signal) {
   const staying = new AbortController();
   const text = h("p", { class: "grow", role: "timer" });
-  const other = () => [directions.get(tournament)?.watch].find((watch) => watch !== code);
+  const other = () => [directions.value[tournament]?.watch].find((watch) => watch !== code);
   const watch = () => other() && go(`m/${other()}?watch`, { replace: true });
   function stay() {
     staying.abort();

@@ -1,19 +1,19 @@
 // What a tournament adds to a match's page, and the lobby of a heat.
 
 import { every } from "../base/timers.js";
-import { Refusal, server } from "../net/connection.js";
+import { linkButton, notify, panel } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
+import { howToPlay, showPage } from "../legacy/page.js";
+import { nameTag } from "../legacy/players.js";
+import { server } from "../net/connection.js";
+import { Refusal } from "../net/refusal.js";
 import { followTournament } from "../net/tournaments.js";
 import { chat } from "../race/chat.js";
-import { linkButton, notify, panel } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { howToPlay } from "../ui/help.js";
-import { showPage } from "../ui/page.js";
-import { nameTag } from "../ui/players.js";
 import { awaitHeats, escort } from "./summons.js";
 import { findHeat, who, whoAdvances } from "./words.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 /**
  * A player is left time to read their own results, and a spectator is not kept from their heat.

@@ -1,12 +1,12 @@
 // The organiser's tools.
 
+import { button, confirmThen, dialog, iconButton } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { overlayLinks } from "../legacy/overlay-links.js";
+import { botLevelMenu, nameTag } from "../legacy/players.js";
 import { server } from "../net/connection.js";
 import { followParty } from "../net/party.js";
-import { button, confirmThen, dialog, iconButton } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { overlayLinks } from "../ui/overlay-links.js";
-import { botLevelMenu, nameTag } from "../ui/players.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 

@@ -3,14 +3,16 @@
 
 import { recall, remember } from "../base/storage.js";
 import { every } from "../base/timers.js";
+import { linkButton } from "../legacy/controls.js";
+import { h, setText } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
+import { pageSignal } from "../legacy/mount.js";
+import { redirected } from "../legacy/tournaments.js";
 import { server } from "../net/connection.js";
-import { directions, followTournament, redirected } from "../net/tournaments.js";
+import { directions, followTournament } from "../net/tournaments.js";
 import { callInTitle } from "../race/cues.js";
-import { linkButton } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { go, pageSignal } from "../ui/router.js";
-import { sound } from "../ui/sound.js";
+import { go } from "../ui/router.js";
+import { chime } from "../ui/sound.js";
 import "../css/tournament.css";
 
 // Milliseconds before a heat stops waiting, at which a player who has not gone is taken.
@@ -34,10 +36,10 @@ export function escort(signal, patient = () => false) {
 /** @param {{tournament: string}[]} own */
 export function awaitHeats(own) {
   for (const { tournament } of own)
-    if (!directions.has(tournament)) followTournament(tournament).catch(() => {});
+    if (!directions.value[tournament]) followTournament(tournament).catch(() => {});
 }
 
-const dueHeat = () => [...directions.values()].find(({ match }) => match);
+const dueHeat = () => Object.values(directions.value).find(({ match }) => match);
 
 /** @param {string} match */
 const look = (match) => server.ask("look", { match }).catch(() => null);
@@ -72,7 +74,7 @@ async function review() {
   // A heat starts once all are in, so a hidden tab leaves its player the time to come back.
   if (unseen && escorting && !escorting.patient() && !document.hidden) return take();
   showBanner(match, startsBy, signal);
-  if (unseen && (document.hidden || !escorting)) sound("call");
+  if (unseen && (document.hidden || !escorting)) chime(match);
   if (unseen && document.hidden) callInTitle(signal);
 
   const left = startsBy - server.now();

@@ -1,7 +1,7 @@
 // A tournament's times, rounds and rules, written for people.
 
+import { clock, count } from "../legacy/format.js";
 import { server } from "../net/connection.js";
-import { clock, count } from "../ui/format.js";
 
 /** @import { Tournament } from "../net/tournaments.js" */
 

@@ -1,8 +1,8 @@
 // Cards home against time, a line a player.
 
-import { fill, svg } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { hue } from "../ui/players.js";
+import { fill, svg } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
+import { hue } from "../ui/names.js";
 
 const [WIDTH, HEIGHT] = [300, 170];
 const [LEFT, RIGHT, TOP, BOTTOM] = [26, WIDTH - 6, 8, HEIGHT - 20];

@@ -1,9 +1,9 @@
 // The screen that watching and replaying share: boards, with the standings beside them.
 
-import { fill, h, setText } from "../ui/dom.js";
-import { brand, commonTools } from "../ui/page.js";
-import { nameTag, resultOf } from "../ui/players.js";
-import { mount } from "../ui/router.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { mount } from "../legacy/mount.js";
+import { brand, commonTools } from "../legacy/page.js";
+import { nameTag, resultOf } from "../legacy/players.js";
 import "../css/viewer.css";
 
 /** @import { Gallery } from "./gallery.js" */

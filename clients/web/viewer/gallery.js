@@ -2,10 +2,11 @@
 
 import { pitchFor } from "../board/layout.js";
 import { BoardView } from "../board/view.js";
-import { button, iconButton } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import { hue, nameTag, progressBar, resultOf } from "../ui/players.js";
+import { button, iconButton } from "../legacy/controls.js";
+import { fill, h, setText } from "../legacy/dom.js";
+import { count } from "../legacy/format.js";
+import { nameTag, progressBar, resultOf } from "../legacy/players.js";
+import { hue } from "../ui/names.js";
 
 const CAPTION_HEIGHT = 44;
 

@@ -1,20 +1,19 @@
 // A spectator's screen.
 
 import { every } from "../base/timers.js";
+import { button, icon, linkButton, notify } from "../legacy/controls.js";
+import { h, setText } from "../legacy/dom.js";
+import { clock } from "../legacy/format.js";
 import { server } from "../net/connection.js";
 import { LEADERS, LiveBoards, WHOLE_FIELD } from "../net/live-boards.js";
 import { endOffer } from "../race/ending.js";
 import { hostButton, roomButton } from "../race/room.js";
 import { liveTeamTable } from "../race/team-table.js";
-import { button, linkButton, notify } from "../ui/controls.js";
-import { h, setText } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
 import { Chart } from "./chart.js";
 import { ranking, showViewer } from "./frame.js";
 import { Gallery } from "./gallery.js";
 
-/** @import { Match } from "../net/match.js" */
+/** @import { Match } from "../legacy/match.js" */
 
 const SHORTEST_CHART = 30_000;
 
@@ -29,10 +28,8 @@ export function showWatching(match, signal) {
   const [time, audience] = [h("b", { role: "timer" }), h("span")];
   const joinLate = button("Join late", () => match.join());
   const skip = button("Skip to the results", async () => {
-    const { watching } = match;
-    await match.watch({ ...watching, skip_delay: true });
+    await match.watch({ ...match.watching, skip_delay: true });
     if (state.phase === "finished") return;
-    match.watching = watching;
     notify("The race is still under way");
   });
   skip.hidden = !delay || match.seated;

@@ -37,13 +37,12 @@ async def visit(browser, site, spare_windows):
     """
     visitors = []
 
-    async def visit(
-        name=None, url=site.url, device=DESKTOP, autoplay=False, sound=False, fresh=False, **options
-    ):
+    async def visit(name=None, url=site.url, device=DESKTOP, fresh=False, **options):
+        chosen = {x: options.pop(x) for x in ("autoplay", "sound", "language") if x in options}
         spare = None if fresh or options else spare_windows[str(device)]
         visitor = spare.pop() if spare else await Visitor.open(browser, device, **options)
         visitors.append((visitor, spare))
-        await visitor.become(url, name, autoplay, sound)
+        await visitor.become(url, name, **chosen)
         return visitor
 
     yield visit

@@ -37,6 +37,7 @@ async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, d
     await ada.press("Race the replay")
     await audit("Can you beat this?")
     await ada.press("Skippy Race home")
+    await ada.show_more_ways()
     await audit("Public races")
     await ada.press("How to play")
     await audit("Make room")

@@ -34,12 +34,12 @@ async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
     await idle.page.close(run_before_unload=True)
 
     # A window that has missed the other's steps neither undoes them nor loses its own.
-    lengths = await (await load(ada.page, "play/saved-games")).evaluate(
-        """({saveGame, savedGames, forget}) => {
+    lengths = await (await load(ada.page, "solo/saved-games")).evaluate(
+        """({saveGame, savedGames, deleteGame}) => {
             const copy = (...moves) => ({id: 'x', seed: 'x', steps: moves.map(move => [1, move])});
             for (const game of [copy('a', 'b', 'c'), copy('a'), copy('a', 'd')]) saveGame(game);
             const kept = savedGames().filter(({seed}) => seed === 'x');
-            for (const {id} of kept) forget(`game.${id}`);
+            for (const {id} of kept) deleteGame(id);
             return kept.map(({steps}) => steps.length).sort();
         }"""
     )
@@ -55,7 +55,7 @@ async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
     await ada.resign()
     await ada.page.reload()
     await ada.sees("Game over")
-    await ada.press("Race the replay")
+    await ada.press("Challenge a friend")
     await expect(ada.page.locator("tr.you")).to_contain_text("Typed")
     challenge = ada.page.url
     await ada.page.goto(challenge.replace("/c/", "/m/") + "?results")
@@ -75,21 +75,25 @@ async def test_practice_keeps_its_goal_and_goes_out_as_practice(visit, program):
     ada = await visit("Ada")
     await ada.go(f"m/{code}?t=5")
     await ada.press("Play on from here")
+    await ada.shows(board_after(5))
+    await ada.page.reload()
+    await ada.shows(board_after(5))
+    assert "skippy.game." not in await ada.page.evaluate("`${Object.keys(localStorage)}`")
     await ada.play(DEALT, board_after(5), WIN[5:6])
     await ada.resign()
-    await ada.sees("Practice from move 5 of Sid's game")
+    await ada.sees("Practice from move 5 of \u2068Sid\u2069's game")
     await ada.press("Try again")
     await ada.shows(board_after(5))
     await ada.sees("/26")
     await ada.resign()
-    await ada.press("Race the replay")
+    await ada.press("Challenge a friend")
     await expect(ada.page.locator("tbody")).to_contain_text("Practice from move 5")
     assert await own_history(ada) == 0
 
     await ada.go("play?seed=other")
     await ada.resign()
     await ada.sees("Game over")
-    await expect(ada.button("Race the replay")).to_have_count(0)
+    await expect(ada.button("Challenge a friend")).to_have_count(0)
 
 
 async def test_a_file_gets_the_verdict_of_skippy_verify_and_changes_no_profile(visit):

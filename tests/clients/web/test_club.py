@@ -55,7 +55,7 @@ async def short_race(server, clock, *clients):
 async def test_the_daily_deal_counts_once_and_opens_the_next_day(club, clock, visit):
     ada = await visit("Ada", club)
     await ada.go()
-    await ada.press("Daily deal")
+    await ada.choose_way("Daily deal")
     await ada.sees("Be the first")
     await ada.press("Play today's deal")
     await ada.dealt()
@@ -91,7 +91,7 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, server, visit, p
     sid = await program("Sid", club)
     ada, bea = await visit("Ada", club), await visit("Bea", club, device=PHONE)
     await ada.go()
-    await ada.press("Play a series")
+    await ada.choose_way("Play a series")
     await ada.page.get_by_label("Rounds").fill("2")
     await ada.press("Open the lobby")
     await ada.sees("Round 1 of 2")
@@ -131,7 +131,7 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, server, visit, p
 async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock, visit, program):
     ada, namesake = await visit("Ada", club), await program("ada", club)
     await ada.go()
-    await ada.press("Quick race")
+    await ada.choose_way("Quick race")
     await ada.sees("Looking for a rival")
     seat = await namesake.join((await namesake.club.quick()).match)
     await expect(ada.page.locator(".countdown")).to_be_visible()

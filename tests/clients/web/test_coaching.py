@@ -1,5 +1,6 @@
 """A racer sees a split on passing a mark."""
 
+import json
 import re
 
 import pytest
@@ -12,7 +13,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_split_shows_the_gap_to_the_leader(visit, program):
-    ada, sid = await visit("Ada"), await program()
+    ada, sid = await visit("Ada", fresh=True), await program()
+    sockets = []
+    await ada.page.route_web_socket(
+        re.compile("/ws$"), lambda socket: sockets.append(socket.connect_to_server())
+    )
     seat = await sid.join(await sid.create(seed=SEED, countdown=0, goal=52))
     await ada.go(f"m/{seat.code}")
     await seat.until(lambda: seat.total == 2)
@@ -23,15 +28,9 @@ async def test_a_split_shows_the_gap_to_the_leader(visit, program):
         seat.play(move)
         await seat.until(lambda: not seat.pending)
     # Through the page's own connection: clicking them all would take long.
-    await ada.page.evaluate(
-        """async ([match, moves]) => {
-          const { server } = await import(new URL("net/connection.js", document.querySelector(
-            "script[type=module][src]").src));
-          for (const [i, move] of moves.entries())
-            await server.ask("move", { match, n: i + 1, moves: [move] });
-        }""",
-        [seat.code, list(map(str, LINE[: moves_to(26)]))],
-    )
+    for n, move in enumerate(LINE[: moves_to(26)], 1):
+        request = {"type": "move", "id": 1000 + n, "match": seat.code, "n": n, "moves": [str(move)]}
+        sockets[-1].send(json.dumps(request))
     await expect(ada.page.locator(".split")).to_contain_text(re.compile(r"26 home in .*behind Sid"))
     await seat.end()
     rows = ada.page.get_by_role("group", name="Split times").locator("tbody tr")

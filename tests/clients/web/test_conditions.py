@@ -69,17 +69,19 @@ async def test_a_phone_that_wakes_to_a_dead_socket_resumes_its_seat(visit, progr
         await ada.page.clock.install()
         await ada.page.add_init_script(
             """locks = 0;
-            navigator.wakeLock.request = async () => (locks++, {release: () => locks--})"""
+            navigator.wakeLock.request = async () =>
+                (locks++, lock = {released: false, release: () => locks--})"""
         )
         spectator = await race_alone(await program(), ada)
         await ada.dealt()
         assert await ada.page.evaluate("locks") == 1
         proxy.go_silent()
         board = await ada.play(DEALT, DEALT.board, ["t11-f5"])
+        await ada.page.evaluate("lock.release(), lock.released = true")
         await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         await ada.page.clock.fast_forward(5000)
         await server_has(spectator, board)
-        assert await ada.page.evaluate("locks") == 2, "waking asks to keep the screen on again"
+        assert await ada.page.evaluate("locks") == 1, "waking asks to keep the screen on again"
         proxy.refusing = True
         proxy.cut()
         await ada.sees("Reconnecting")

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from engine.game import DRAW, best_move, deal
 from tests.conformance import SEED
 from tests.support.browser import PHONE
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -40,7 +41,8 @@ async def test_a_newcomer_learns_on_a_phone_and_is_not_asked_again(visit):
         await expect(ada.page.locator(".dots .done")).to_have_count(done)
     await ada.press("All home")
     await ada.press("Let's play")
-    await ada.page.reload()
+    await ada.sees("Bring 26 cards home")
+    await ada.go()
     await ada.sees("Learn by playing")
     await expect(ada.button("Show me how")).to_have_count(0)
 
@@ -95,6 +97,51 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
     await ada.press("Step back")
     await ada.page.keyboard.press("Space")
     await expect(ada.button("Pause")).to_be_visible()
+
+
+async def test_two_hidden_tabs_chime_once(visit, program):
+    sid = await program()
+    cup = await sid.request("create_tournament", title="Cup", heat_size=2)
+    ada = await visit("Ada", sound=True, fresh=True)
+    await ada.page.context.add_init_script(_LISTEN)
+    await ada.go()
+    await ada.sees("Race friends")
+    async with ada.same_player() as same:
+        for client in (sid, same):
+            await client.request("enter", tournament=cup["tournament"])
+    tabs = [ada.page, await ada.page.context.new_page()]
+    for tab in tabs:
+        await tab.goto(ada.url)
+        await expect(tab.get_by_text("Cup")).to_be_visible()
+        # A tap on anything unlocks the sound.
+        await tab.locator("h1").click()
+        await tab.evaluate("away = true")
+    await sid.request("start_tournament", tournament=cup["tournament"])
+    for tab in tabs:
+        await expect(tab).to_have_title(re.compile("Your race is on"))
+
+    async def notes():
+        return sum([await tab.evaluate("notes") for tab in tabs])
+
+    await eventually(notes)
+    # By now the other tab has decided too.
+    for tab in tabs:
+        await expect(tab).to_have_title(re.compile("🃏"))
+    assert await notes() == 6
+
+
+async def test_a_chat_line_that_the_start_cuts_short_plays_nothing(visit, program):
+    sid = await program()
+    seat = await sid.join(await sid.create(seed=SEED, countdown=0))
+    ada = await visit("Ada")
+    await ada.go(f"m/{seat.code}")
+    await ada.page.get_by_label("Message").fill("good")
+    await seat.start()
+    await ada.dealt()
+    await ada.page.keyboard.type(" luck, friends")
+    await ada.shows(deal(SEED).board)
+    await ada.press("Chat")
+    await expect(ada.page.get_by_label("Message")).to_have_value("good luck, friends")
 
 
 async def test_a_double_click_is_one_move_and_keys_work_on_any_layout(visit):

@@ -8,13 +8,15 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 async def test_an_invite_takes_few_requests_and_the_first_board_is_light(visit, program):
     sid = await program()
     code = await sid.create(countdown=0)
-    ada = await visit(fresh=True)
+    ada = await visit(service_workers="allow")
     requests = []
     ada.page.context.on("request", lambda request: requests.append(request))
     await ada.go(f"m/{code}")
     await ada.sees("Join the race")
-    # The websocket is one more.
-    assert len(requests) + 1 <= 10, requests
+    await ada.page.wait_for_function("() => navigator.serviceWorker.controller")
+    # The service worker takes the hashed files from the browser's cache. The websocket is one more.
+    sent = [x.url for x in requests if not (x.service_worker and "/main-" in x.url)]
+    assert len(sent) + 1 <= 10, sent
 
     await ada.press("Join the race")
     await ada.sees("I'm ready")
@@ -23,7 +25,7 @@ async def test_an_invite_takes_few_requests_and_the_first_board_is_light(visit, 
     assert all(request.url.startswith(ada.url) for request in requests)
     loads = "performance.getEntries().map(one => one.transferSize ?? 0)"
     total = sum(await ada.page.evaluate(loads))
-    print(f"{total} bytes in {len(requests) + 1} requests")
+    print(f"{total} bytes to the board, {len(sent) + 1} requests to the invite")
     assert 10_000 < total < 150_000
 
     await ada.page.reload()

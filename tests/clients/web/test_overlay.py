@@ -59,7 +59,8 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await bob.play(code, WIN[:40])
         streamer = await visit("Sam", url=node.url, fresh=True)
         await streamer.go()
-        await expect(streamer.page.locator(".featured")).to_contain_text("Live now · 2 players")
+        await streamer.show_more_ways()
+        await expect(streamer.page.locator(".featured")).to_contain_text("Racing · 2 players")
         await expect(streamer.page.locator(".featured")).not_to_contain_text("Bob")
         director = await load(streamer.page, "overlay/director")
         assert await director.evaluate(DIRECT, SCRIPT) == [shot for *_, shot in SCRIPT]

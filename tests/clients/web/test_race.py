@@ -132,6 +132,7 @@ async def test_a_host_sets_a_race_up_from_the_home_page(visit):
     await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
 
     await bea.go()
+    await bea.show_more_ways()
     await bea.page.locator("li", has_text="26 cards").get_by_role("link", name="Join").click()
     await expect(bea.page.get_by_label("Goal")).to_be_disabled()
     await bea.sees("Sprint to 26 cards")
@@ -150,7 +151,7 @@ async def test_a_host_sets_a_race_up_from_the_home_page(visit):
 async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     ada = await visit()
     await ada.go()
-    await ada.press("Race a bot")
+    await ada.choose_way("Race a bot")
     await ada.dealt()
     await expect(ada.page.locator(".rival", has_text="bot")).to_be_visible()
     await ada.page.keyboard.press("n")
@@ -163,7 +164,7 @@ async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     await ada.sees("bots play out at once")
 
     await ada.press("Skippy Race home")
-    await ada.press("Try a sprint: a bot, 26 cards")
+    await ada.choose_way("Try a sprint: a bot, 26 cards")
     await ada.sees("1/26")
 
 

@@ -115,7 +115,7 @@ async def test_the_same_moves_are_refused(run):
         return False
 
     (found,) = await run(
-        "({fromJson, refusal}, [json, moves]) => moves.map(m => !!refusal(fromJson(json), m))",
+        "({fromJson, isLegal}, [json, moves]) => moves.map(m => !isLegal(fromJson(json), m))",
         [[board.to_json(), list(map(str, tried))]],
     )
     assert found == list(map(refused, tried))

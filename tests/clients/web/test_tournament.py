@@ -26,7 +26,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     ada = await visit("Ada", timezone_id="UTC")
     bea = await visit(device=PHONE, timezone_id="Asia/Kolkata")
     await ada.go()
-    await ada.press("Hold a tournament")
+    await ada.choose_way("Hold a tournament")
     await ada.page.get_by_label("Title").fill("Cup <b>night")
     day = datetime.now(UTC) + timedelta(days=4)
     await ada.page.get_by_label("Start", exact=True).fill(f"{day:%Y-%m-%d}T12:00")

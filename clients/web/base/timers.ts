@@ -1,0 +1,19 @@
+// Repeating and waiting.
+
+/** Call `tick` now, and then again and again until `closed` aborts. */
+export function every(milliseconds: number, closed: AbortSignal, tick: () => void) {
+  if (closed.aborted) return;
+  const timer = setInterval(tick, milliseconds);
+  closed.addEventListener("abort", () => clearInterval(timer));
+  tick();
+}
+
+export const pause = (milliseconds: number) =>
+  new Promise<void>((done) => setTimeout(done, milliseconds));
+
+/** A time limit for `fetch`. Safari 15 has none of its own. */
+export function abortAfter(milliseconds: number) {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(), milliseconds);
+  return limit.signal;
+}

@@ -1,0 +1,75 @@
+// A party as this page knows it, kept current through pushes and reconnects.
+
+import { useSignal } from "@preact/signals";
+import { type Loading, useWork } from "../base/lifetime";
+import { t } from "../text/messages";
+import { server } from "./connection";
+import { isPassing } from "./refusal";
+
+type PartyState = Protocol.PartyState;
+
+// The next page mostly follows the same party, and the others should not see the player go between.
+const STAY = 1000;
+
+/** How many pages follow each party, or did a moment ago. */
+const followers = new Map<string, number>();
+
+/**
+ * Be at a party until `closed` aborts. `changed` gets each state, and null once the player is
+ * removed. After a failed read, the next reconnect asks again.
+ */
+export function followParty(
+  party: string,
+  closed: AbortSignal,
+  changed: (state: PartyState | null) => void,
+  failed: (error: unknown) => void = () => {},
+) {
+  if (closed.aborted) return;
+  // The code may have been typed in small letters. Pushes have it as the reply does.
+  let code = party;
+  const count = (change: number) =>
+    followers.set(party, (followers.get(party) ?? 0) + change).get(party);
+  const read = () =>
+    server.ask("party", { party, follow: true }).then((state) => {
+      code = state.party;
+      if (closed.aborted) stopUnlessFollowed();
+      else changed(state);
+    }, failed);
+  function stopUnlessFollowed() {
+    if (!followers.get(party) && !followers.get(code))
+      server.send("party", { party, follow: false }).catch(() => {});
+  }
+  count(1);
+  read();
+  server.statusChanges.listen(closed, (status) => status === "online" && read());
+  server.pushes.listen(closed, (push) => {
+    if (push.type === "party_changed" && push.party === code) changed(push.state);
+  });
+  closed.addEventListener("abort", () => setTimeout(() => count(-1) || stopUnlessFollowed(), STAY));
+}
+
+/** A party, at which the player is for as long as the component is shown. */
+export function useParty(code: string): Loading<PartyState> {
+  const loading = useSignal<Loading<PartyState>>({});
+  function changed(value: PartyState | null) {
+    loading.value = value ? { value } : { error: t("net.removed") };
+  }
+  function failed(error: unknown) {
+    if (!(loading.value.value && isPassing(error))) loading.value = { error };
+  }
+  useWork((closed) => followParty(code, closed, changed, failed), [code]);
+  return loading.value;
+}
+
+/** Whether a series has had its last round. */
+export const seriesIsOver = ({ rounds, counted, over }: PartyState) =>
+  over && counted >= (rounds ?? Infinity);
+
+/** The code of the party's unfinished match, which is opened if there is none. */
+export async function nextMatch(party: PartyState) {
+  const asked =
+    party.match && seriesIsOver(party)
+      ? server.ask("rematch", { match: party.match })
+      : server.ask("next_round", { series: party.party });
+  return (await asked).match;
+}

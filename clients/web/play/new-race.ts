@@ -1,0 +1,20 @@
+// Creates a race and goes to its page.
+
+import { server } from "../net/connection";
+import { go } from "../ui/router";
+
+const SHORT_COUNTDOWN = 3;
+export const SPRINT_GOAL = 26;
+
+export async function openLobby(settings: Fields<"create">) {
+  const { match } = await server.ask("create", settings);
+  go(`m/${match}`);
+}
+
+/** A race with no lobby, against bots or ghosts. */
+export async function raceAtOnce(settings: Fields<"create">) {
+  const { match } = await server.ask("create", { countdown: SHORT_COUNTDOWN, ...settings });
+  await server.ask("join", { match });
+  await server.ask("start", { match });
+  go(`m/${match}`);
+}

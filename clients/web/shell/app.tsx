@@ -1,0 +1,65 @@
+// What is on the screen: the page for the address, and what may lie over it.
+
+import type { ComponentType } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { useWork } from "../base/lifetime";
+import { HomePage } from "../home/page";
+import { SoloPage } from "../solo/page";
+import { t } from "../text/messages";
+import { Button } from "../ui/button";
+import { Dialogs } from "../ui/dialog";
+import { MessagePage } from "../ui/page";
+import { layer, type Visit, visit } from "../ui/router";
+import { Toasts } from "../ui/toast";
+import { bridged } from "./bridge";
+import { Forgetful, Refused } from "./identity";
+
+/** By the first part of the path. The server's routes and the service worker list them too. */
+const PAGES: Record<string, ComponentType<Visit>> = {
+  "": HomePage,
+  play: SoloPage,
+
+  m: bridged(() => import("../pages/match")),
+  party: bridged(() => import("../pages/party")),
+  quick: bridged(() => import("../pages/quick")),
+
+  t: bridged(() => import("../pages/tournament")),
+
+  replay: bridged(() => import("../pages/open-record")),
+  c: bridged(() => import("../pages/challenge")),
+
+  s: bridged(() => import("../pages/series")),
+  p: bridged(() => import("../pages/profile")),
+  profile: bridged(() => import("../pages/profile")),
+  daily: bridged(() => import("../pages/daily")),
+  leaderboard: bridged(() => import("../pages/leaderboard")),
+};
+
+function Visited(visit: Visit) {
+  // A bug in one page leaves the way to the others. It is still reported as an uncaught error.
+  const [bug] = useErrorBoundary(reportError);
+  useWork(() => scrollTo(0, 0), []);
+  if (bug)
+    return (
+      <MessagePage title={t("ui.failed")} text={t("shell.bug")}>
+        <Button onPress={() => location.reload()}>{t("ui.tryAgain")}</Button>
+      </MessagePage>
+    );
+  if (!Object.hasOwn(PAGES, visit.page))
+    return <MessagePage title={t("ui.failed")} text={t("shell.noSuchPage")} />;
+  const Page = PAGES[visit.page];
+  return <Page {...visit} />;
+}
+
+export const App = () => (
+  <>
+    <Toasts />
+    <div hidden={!!layer.value}>
+      <Visited key={visit.value.id} {...visit.value} />
+    </div>
+    {layer.value}
+    <Refused />
+    <Forgetful />
+    <Dialogs />
+  </>
+);

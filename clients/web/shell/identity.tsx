@@ -1,0 +1,108 @@
+// Keeps the page true to who the player is, and says so when the server or the browser won't have it.
+
+import { effect, signal, untracked, useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { useWork } from "../base/lifetime";
+import { isSaved, randomKey } from "../base/storage";
+import { server } from "../net/connection";
+import { readCookie, saveCookie } from "../net/identity-cookie";
+import type { Refusal } from "../net/refusal";
+import { isolate, t } from "../text/messages";
+import { explain } from "../text/sentences";
+import { Button, Form } from "../ui/button";
+import { askFirst } from "../ui/dialog";
+import { Field, Input } from "../ui/fields";
+import { hasChosenName } from "../ui/own-name";
+import { go, revisit, visit } from "../ui/router";
+import { toast } from "../ui/toast";
+
+const willBeForgotten = signal(false);
+
+function startAfresh() {
+  const { page } = visit.value;
+  // A match's page would take a seat for the new player, so that one is left.
+  if (page === "m" || page === "party") go("", { replace: true });
+  else if (page === "p") go("profile", { replace: true });
+  else revisit();
+  toast(t("shell.playsAs", { name: isolate(server.name) }));
+}
+
+export function followIdentity() {
+  let known = "";
+  effect(() => {
+    const { player } = server;
+    if (known && player !== known) untracked(startAfresh);
+    known = player;
+  });
+
+  let checked = false;
+  async function keepInCookie() {
+    const isFirst = !checked;
+    checked = true;
+    await saveCookie();
+    if (isFirst && !isSaved("token")) willBeForgotten.value = !(await readCookie());
+  }
+  effect(() => {
+    [server.name, hasChosenName()];
+    if (server.player) untracked(keepInCookie);
+  });
+}
+
+function RefusalPanel({ refusal }: { refusal: Refusal }) {
+  const name = useSignal(server.name);
+  const panel = useRef<HTMLElement>(null);
+  useWork(() => panel.current?.querySelector("input")?.focus(), []);
+  const tryAgain = (token?: string) =>
+    server.tryAgain(name.value, token).catch((error) => {
+      // A new refusal shows here by itself.
+      if (!server.refusal) throw error;
+    });
+  const startOver = () =>
+    askFirst({
+      title: t("shell.startOver.title"),
+      text: t("shell.startOver.text"),
+      agree: t("shell.startOver.agree"),
+      action: () => tryAgain(randomKey()),
+    });
+  return (
+    <aside ref={panel} class="panel refused" aria-label={t("shell.refused.label")}>
+      <h2>{t("net.notLetIn")}</h2>
+      <p role="alert">{t("ui.sentence", { text: explain(refusal) })}</p>
+      <Form look="row start" onSubmit={() => tryAgain()}>
+        <Field label={t("shell.refused.name")}>
+          <Input text={name} required />
+        </Field>
+        <Button look="primary large">{t("shell.refused.connect")}</Button>
+        {refusal.frame.message.includes("token") && (
+          <Button look="large" onPress={startOver}>
+            {t("shell.startOver")}
+          </Button>
+        )}
+      </Form>
+    </aside>
+  );
+}
+
+/** Shows over any page until the server accepts `hello`. A game alone goes on under it. */
+export function Refused() {
+  // The panel stays, with what was typed in it, while the next try is on its way.
+  const last = useRef<Refusal | null>(null);
+  last.current = server.refusal ?? (server.status === "refused" ? last.current : null);
+  return last.current && <RefusalPanel refusal={last.current} />;
+}
+
+export function Forgetful() {
+  if (!willBeForgotten.value) return null;
+  function dismiss() {
+    willBeForgotten.value = false;
+  }
+  return (
+    <aside class="panel refused" aria-label={t("shell.forgetful.label")}>
+      <h2>{t("shell.forgetful.title")}</h2>
+      <p role="alert">{t("shell.forgetful.text")}</p>
+      <Button look="primary" onPress={dismiss}>
+        {t("shell.forgetful.dismiss")}
+      </Button>
+    </aside>
+  );
+}

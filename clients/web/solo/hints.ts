@@ -1,0 +1,34 @@
+// Hints for a game alone, from the server's solver.
+
+import { server } from "../net/connection";
+import type { Table } from "../play/table";
+import { play, toJson } from "../rules/board";
+import { t } from "../text/messages";
+import { toast } from "../ui/toast";
+
+const PATIENCE = 3000;
+
+const keyOf = (board: Board) => JSON.stringify(toJson(board));
+
+/** A function that shows the next hint. A plan is kept while it is followed, so hints never loop. */
+export function hinter(table: Table) {
+  const plan = new Map<string, Move>();
+  return async () => {
+    const { board } = table.view;
+    if (!table.game?.active) return;
+    if (!plan.has(keyOf(board))) {
+      if (server.status === "offline") return toast(t("solo.hint.offline"));
+      const { moves } = await server.ask("hint", { board: toJson(board) }, PATIENCE);
+      plan.clear();
+      let reached = board;
+      for (const move of moves) {
+        plan.set(keyOf(reached), move);
+        reached = play(reached, move);
+      }
+    }
+    if (table.view.board !== board) return;
+    const move = plan.get(keyOf(board));
+    if (move) table.suggest(move);
+    else toast(t("solo.hint.none"));
+  };
+}

@@ -1,0 +1,57 @@
+// Numbers, times, dates and lists, as the player's language writes them.
+
+import { language } from "./language";
+import { isolate, type Phrase, t } from "./messages";
+
+const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+
+const locale = () => language.value.locale;
+
+export const number = (value: number, options?: Intl.NumberFormatOptions) =>
+  value.toLocaleString(locale(), options) as Phrase;
+
+/** `1st` */
+export const ordinal = (place: number) => t("text.ordinal", { place });
+
+/** `4:07`, or `1:04:07`. It is the same in every language, as on a stopwatch. */
+export function clock(milliseconds: number) {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (part: number) => `${part}`.padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}` as Phrase;
+}
+
+/** A length of time in its two largest units, such as `73 days 3 hr` or `1 min 30 sec`. */
+export function duration(milliseconds: number) {
+  const whole = Math.max(0, Math.round(milliseconds / 1000) * 1000);
+  const parts = Object.entries({
+    day: Math.floor(whole / DAY),
+    hour: Math.floor((whole % DAY) / HOUR),
+    minute: Math.floor((whole % HOUR) / MINUTE),
+    second: (whole % MINUTE) / 1000,
+  });
+  const largest = parts.findIndex(([unit, count]) => count || unit === "second");
+  const shown = parts.slice(largest, largest + 2).filter(([, count], index) => count || !index);
+  const words = shown.map(([unit, count]) => number(count, { style: "unit", unit }));
+  return new Intl.ListFormat(locale(), { type: "unit", style: "narrow" }).format(words) as Phrase;
+}
+
+const dated = (at: number | string, options: Intl.DateTimeFormatOptions) =>
+  new Date(at).toLocaleString(locale(), options) as Phrase;
+
+export const date = (at: number) => dated(at, { dateStyle: "medium" });
+
+export const dateAndTime = (at: number) => dated(at, { dateStyle: "medium", timeStyle: "short" });
+
+/** The weekday and date of a UTC day like `2026-12-25`. */
+export const dayName = (day: string) =>
+  dated(day, { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" });
+
+/** `a, b and c` */
+export const list = (items: Phrase[]) => new Intl.ListFormat(locale()).format(items) as Phrase;
+
+export const nameList = (names: string[]) => list(names.map(isolate));
+
+/** Separate facts on one line. Those that are not given are left out. */
+export const facts = (...items: (Phrase | false | null | undefined)[]) =>
+  items.filter(Boolean).join(" · ") as Phrase;

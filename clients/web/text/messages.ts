@@ -1,0 +1,58 @@
+// Turns a message's key and values into text, in the player's language or else in English.
+
+import { computed } from "@preact/signals";
+import { IntlMessageFormat } from "intl-messageformat";
+import { type ComponentChildren, Fragment, h, type VNode } from "preact";
+import { english, type Messages } from "./catalogue";
+import { language } from "./language";
+
+declare const isPhrase: unique symbol;
+
+/**
+ * Text that is fit to show: from the catalogue, from a formatter, or passed through `isolate`.
+ * Messages and the kit's labels take no other string, so `tsc` finds one that was forgotten.
+ */
+export type Phrase = string & { readonly [isPhrase]: true };
+
+type Plain = Messages<Phrase | number, never>;
+type Rich = Messages<Phrase | number | VNode, (content: ComponentChildren) => VNode>;
+type Key = keyof Plain;
+
+/** People's own text, such as a name. It runs its own way, and turns no word around it. */
+export const isolate = (text: string) =>
+  `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069` as Phrase;
+
+const formats = computed(() => ({
+  ...language.value,
+  compiled: new Map<string, IntlMessageFormat>(),
+}));
+
+function format(key: string, values: object = {}) {
+  const { locale, messages, compiled } = formats.value;
+  let message = compiled.get(key);
+  if (!message) {
+    // An English message takes English plurals, whatever the language.
+    const isTranslated = key in messages || locale.startsWith("en");
+    message = new IntlMessageFormat(messages[key] ?? english[key], isTranslated ? locale : "en");
+    compiled.set(key, message);
+  }
+  return message.format<VNode>(values as Record<string, VNode>);
+}
+
+export const t = <K extends Key>(key: K, ...[values]: Arguments<Plain[K]>) =>
+  format(key, values) as Phrase;
+
+/** A message whose values may be elements. It may use `<b>`; any other tag is one of the values. */
+export function rich<K extends Key>(key: K, ...[values]: Arguments<Omit<Rich[K], "b">>): VNode {
+  const b = (content: ComponentChildren) => h("b", null, content);
+  return h(Fragment, null, ...[format(key, { b, ...values })].flat());
+}
+
+/** A message whose key is known only at run time. Null if no catalogue has it with these values. */
+export function lookUp(key: string, values?: Record<string, string | number>): Phrase | null {
+  try {
+    return Object.hasOwn(english, key) ? (format(key, values) as Phrase) : null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,96 @@
+// Fields, and the controls that go in them.
+
+import { type Signal, useSignal } from "@preact/signals";
+import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { useRef } from "preact/hooks";
+import { useWork } from "../base/lifetime";
+import type { Phrase } from "../text/messages";
+import { toastError } from "./toast";
+
+export const Field = ({ label, children }: { label: Phrase; children: ComponentChildren }) => (
+  // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+  <label class="field">
+    <span>{label}</span>
+    {children}
+  </label>
+);
+
+type InputProps = Omit<
+  InputHTMLAttributes<HTMLInputElement>,
+  "value" | "type" | "role" | "list"
+> & {
+  text: Signal<string>;
+  type?: "number" | "datetime-local";
+};
+
+/** What is typed is in `text`. A signal that outlives the component keeps a half-typed line. */
+export function Input({ text, ...rest }: InputProps) {
+  const input = useRef<HTMLInputElement>(null);
+  // Not `onInput`: ui/keys still types into a field that Preact has taken from the page.
+  useWork(() => {
+    const field = input.current as HTMLInputElement;
+    field.oninput = () => {
+      text.value = field.value;
+    };
+  }, [text]);
+  return <input ref={input} dir="auto" value={text.value} {...(rest as object)} />;
+}
+
+interface Choosing<T> {
+  value: T;
+  /** The choice shows while this is at work. After that, only `value` does. */
+  onChoose: (value: T) => unknown;
+  disabled?: boolean;
+  "aria-label"?: Phrase;
+}
+
+function useChoice<T>(value: T, onChoose: (value: T) => unknown) {
+  const pending = useSignal<{ value: T } | null>(null);
+  async function choose(value: T) {
+    const choice = { value };
+    pending.value = choice;
+    try {
+      await onChoose(value);
+    } catch (error) {
+      toastError(error);
+    }
+    if (pending.value === choice) pending.value = null;
+  }
+  return [pending.value ? pending.value.value : value, choose] as const;
+}
+
+export type Choice<T> = readonly [value: T, label: Phrase];
+
+export function Select<T>({
+  choices,
+  value,
+  onChoose,
+  ...rest
+}: Choosing<T> & { choices: Choice<T>[] }) {
+  const [shown, choose] = useChoice(value, onChoose);
+  return (
+    <select
+      value={`${shown}`}
+      onChange={({ currentTarget }) => choose(choices[currentTarget.selectedIndex][0])}
+      {...rest}
+    >
+      {choices.map(([each, label]) => (
+        <option key={`${each}`} value={`${each}`}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Toggle({ value, onChoose, ...rest }: Choosing<boolean>) {
+  const [shown, choose] = useChoice(value, onChoose);
+  return (
+    <input
+      type="checkbox"
+      checked={shown}
+      onChange={({ currentTarget }) => choose(currentTarget.checked)}
+      {...rest}
+    />
+  );
+}

@@ -56,7 +56,7 @@ def _kind(row: Named) -> str:
 def skeleton(name: str) -> str:
     """A text that is equal for names that look alike, in any letter case.
 
-    `clients/web/base/look-alikes.js` does the same in the browser.
+    `clients/web/base/look-alikes.ts` does the same in the browser.
     """
     text = without_blanks(unicodedata.normalize("NFKD", name)).translate(prototypes())
     # Since I reads as l, so must i, or Ian and ian would differ.

@@ -21,8 +21,7 @@ function take(now: Directions) {
 /** Read a tournament, and keep its directions current from now on. */
 export async function followTournament(code: string) {
   const state = await server.ask("tournament", { tournament: code, follow: true });
-  const { tournament, version, phase, rounds, match, starts_by, watch } = state;
-  take({ tournament, version, phase, round: rounds.length, match, starts_by, watch });
+  take({ ...state, round: state.rounds.length });
   return state;
 }
 

@@ -24,8 +24,9 @@ def evolve(state: Tournament, event: ev.Event) -> Tournament:
     state = state._replace(at=event.at, length=state.length + 1)
     match event:
         case ev.Entered():
-            entrant = Entrant(event.name, event.level)
-            return state._replace(entrants={**state.entrants, event.player: entrant})
+            entrants = {**state.entrants, event.player: Entrant(event.name, event.level)}
+            owner_name = event.name if event.player == state.owner else state.owner_name
+            return state._replace(entrants=entrants, owner_name=owner_name)
         case ev.Renamed():
             return _rename(state, event)
         case ev.Edited():

@@ -114,6 +114,7 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         for wire in ann, cy:
             await wire.ok("join", match=final)
         for wire in ann, cy:
+            await wire.push("started", lambda push: push["match"] == final)
             await wire.ok("resign", match=final)
         await expect(big.locator(".tile")).to_have_count(2)
         clock.skip(301)

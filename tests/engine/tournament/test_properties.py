@@ -83,6 +83,7 @@ class Evening:
             name = round_name(state, number, planned[number - 1]).key
             assert self.names.setdefault(heats[0].number, name) == name, "a round was renamed"
             assert (name == "round_final") == (len(heats) == 1)
+        assert len(state.names_of("owner")) == 1
         assert not (state.owner_barred and state.paused)
         assert all(map(state.remaining, (x for x in state.heats_in_hand if x.is_waiting)))
         for viewer in "owner", "stranger", self.rng.choice(self.players):

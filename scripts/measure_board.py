@@ -103,9 +103,9 @@ def main() -> None:
         folder = Path(name)
         unpack(options.against, folder)
         urls = {"this": servers.enter_context(ServerProcess("--data", folder / "this")).url}
-        # Python looks for the server in the current folder first.
-        with contextlib.chdir(folder):
-            old = servers.enter_context(ServerProcess("--data", folder / "old"))
+        # Python must find the release's server before the one in the current folder.
+        path = {"PYTHONSAFEPATH": "1", "PYTHONPATH": name}
+        old = servers.enter_context(ServerProcess("--data", folder / "old", env=path))
         urls[options.against] = old.url
         asyncio.run(measure(urls, options.rounds, options.moves))
 

@@ -42,7 +42,7 @@ export class BoardView {
     });
     const observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
-      this.#arrange();
+      this.#arrange(PLACES);
     });
     observer.observe(this.element);
     closed.addEventListener("abort", () => observer.disconnect());
@@ -75,7 +75,7 @@ export class BoardView {
       }
     }
     for (const place of before.base === board.base ? [...changed, "s"] : PLACES) this.#label(place);
-    this.#arrange();
+    this.#arrange(changed);
     if (!moving) return;
 
     const stagger = Math.min(45, (before === BARE ? 250 : 600) / arrivals.length);
@@ -147,13 +147,17 @@ export class BoardView {
     else if (place[0] === "t") slot.replaceChildren(rankIndex(rankBelow(base)));
   }
 
-  #arrange() {
+  /** Lay out these places, and any other that has to make room for them. */
+  #arrange(changed: Place[]) {
+    const before = this.layout.spots;
     const layout = layOut(this.#size.width, this.#size.height, this.board);
     this.layout = layout;
     const { card: size, pitch } = layout;
     setLengths(this.element, { "--w": size.width, "--h": size.height, "--pitch": pitch });
     for (const place of PLACES) {
       const { x, y, width, height, step } = layout.spots[place];
+      const was = before[place];
+      if (!changed.includes(place) && was.y === y && was.step === step) continue;
       setLengths(this.places[place], { left: x, top: y, width, height, "--step": step });
       for (const [index, card] of this.cards[place].entries()) {
         const offset = offsetOf(layout, place, index, this.cards[place].length);

@@ -1,7 +1,7 @@
 // The playing screen, shared by races and games alone: figures, board, a line for messages, and
 // tools. Each part has room of its own, so that nothing covers a card while the game is on.
 
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { useOwned } from "../base/lifetime";
@@ -46,9 +46,8 @@ function Counts({ game }: { game: Game | null }) {
 }
 
 function Undo({ table }: { table: Table }) {
-  const { game } = table;
   // It is only dimmed, so that a press can say why not.
-  const isRefused = !game?.active || game.undoRefusal() !== null;
+  const isRefused = useComputed(() => !table.game?.active || !!table.game.undoRefusal()).value;
   return (
     <Button look="repeatable" icon="undo" aria-disabled={isRefused} onPress={() => table.undo()}>
       {t("play.undo")}
@@ -57,7 +56,7 @@ function Undo({ table }: { table: Table }) {
 }
 
 function Resign({ table, onResign }: Playing) {
-  const isOn = !!table.game?.active;
+  const isOn = useComputed(() => !!table.game?.active).value;
   // The question goes once the game is over.
   const whileOn = useOwned((closed) => closed, [isOn]);
   const question = { title: t("play.resign.title"), text: t("play.resign.text") };

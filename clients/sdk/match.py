@@ -10,9 +10,18 @@ from clients.sdk.links import Link, LinkKind
 from clients.sdk.observable import Changes, Observable
 from engine.race.state import Phase
 from race_server.protocol import Push, pushes, requests
-from race_server.protocol.party import Mute
+from race_server.protocol.party import DeleteLines, Mute
 from race_server.protocol.replies import Looked, MatchState
-from race_server.protocol.state import ChatLine, Outcome, Player, Settings, TeamRow
+from race_server.protocol.state import (
+    Awaited,
+    ChatLine,
+    Outcome,
+    Player,
+    Sentence,
+    Settings,
+    TeamRow,
+    Upcoming,
+)
 from race_server.protocol.teams import BalanceTeams, Team
 
 CHAT_LINES_KEPT = 200
@@ -59,12 +68,19 @@ class Match(Observable):
     waiting_for: tuple[str, ...]
     auto_start_at: int | None
     idle_at: int | None
+    awaited: list[Awaited]
+    may: list[str]
+    may_for: dict[str, list[str]]
+    stand_in: str | None
+    next_race: Upcoming | None
+    delayed_until: int | None
 
     def __init__(self, client: MatchClient, code: str, looked: Looked | None = None) -> None:
         self.client: Any = client  # the whole `Client`, for programs
         self._client = client
         self.code = code
         self.seated = bool(looked and looked.seated)
+        self.notice: Sentence | None = None
         self._changes = Changes(_never_changes)
         if looked:
             self._load(looked)
@@ -80,7 +96,7 @@ class Match(Observable):
 
     @property
     def is_host(self) -> bool:
-        """Whether this player is the acting host, or owns or co-hosts the party."""
+        """Whether this player is the acting host, or owns or co-hosts the party. See `may`."""
         return self._client.player in (self.host, self.owner, *self.cohosts)
 
     @property
@@ -91,9 +107,9 @@ class Match(Observable):
     async def say(self, text: str) -> None:
         await ask(self._client, requests.Chat(text, match=self.code))
 
-    async def rematch(self) -> str:
-        """The code of the next match, the same for everyone. Ask after the finish."""
-        return (await ask(self._client, requests.Rematch(match=self.code))).match
+    async def rematch(self, *, public: bool | None = None) -> str:
+        """The code of the next match, the same for everyone. A host can say if it is `public`."""
+        return (await ask(self._client, requests.Rematch(public, match=self.code))).match
 
     async def choose_team(self, team: int, player: str | None = None) -> None:
         """Go to a team, counted from 1, in the lobby. The host can send another `player`."""
@@ -121,6 +137,9 @@ class Match(Observable):
     async def mute(self, player: str, muted: bool = True) -> None:
         await ask(self._client, Mute(player, muted, match=self.code))
 
+    async def delete_lines(self, player: str) -> None:
+        await ask(self._client, DeleteLines(player, match=self.code))
+
     async def hand_over(self, player: str) -> None:
         await ask(self._client, requests.HandOver(player, match=self.code))
 
@@ -138,6 +157,8 @@ class Match(Observable):
         self.par = None if state.par is UNSET else state.par
         self.reason = None if state.reason is UNSET else state.reason
         self.outcome = None if state.outcome is UNSET else state.outcome
+        self.may, self.may_for, self.stand_in = state.may, state.may_for, state.stand_in
+        self.next_race, self.delayed_until = state.next_race, state.delayed_until
         self._take_lobby(state)
         self._take_rows(self.standings or state.players)
 
@@ -172,11 +193,18 @@ class Match(Observable):
                 self.chat = [*self.chat[1 - CHAT_LINES_KEPT :], line]
             case pushes.Rematch():
                 self.next_match = push.next
+            case pushes.NextRace():
+                self.next_race = push.next_race
+                self.next_match = push.next_race.match if push.next_race else None
+            case pushes.May():
+                self.may, self.may_for, self.stand_in = push.may, push.may_for, push.stand_in
+            case pushes.Notice():
+                self.notice = push.notice
 
     def _take_lobby(self, lobby: MatchState | pushes.Lobby) -> None:
         self.host, self.locked, self.total = lobby.host, lobby.locked, lobby.total
         self.settings, self.proven, self.teams = lobby.settings, lobby.proven, lobby.teams or []
-        self.owner, self.cohosts = lobby.owner, lobby.cohosts
+        self.owner, self.cohosts, self.awaited = lobby.owner, lobby.cohosts, lobby.awaited
         self.waiting_for, self.auto_start_at = lobby.waiting_for, lobby.auto_start_at
 
     def _take_rows(self, rows: list[Player]) -> None:

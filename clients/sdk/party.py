@@ -22,9 +22,9 @@ class Party(Following[protocol.PartyState]):
         self.state = state
         super().__init__(client, session, lambda follow: protocol.Party(follow, party=state.party))
 
-    async def next_match(self) -> str:
+    async def next_match(self, *, public: bool | None = None) -> str:
         """The code of the match in hand, which is a new one if the last has finished."""
-        return (await ask(self._client, NextRound(self.code))).match
+        return (await ask(self._client, NextRound(self.code, public))).match
 
     async def set_title(self, title: str) -> None:
         await ask(self._client, protocol.Title(title, party=self.code))
@@ -35,10 +35,14 @@ class Party(Following[protocol.PartyState]):
     async def readmit(self, player: str) -> None:
         await ask(self._client, protocol.Readmit(player, party=self.code))
 
+    async def overlay_code(self, *, renew: bool = False) -> str:
+        """The code for an overlay's address. A new one shuts every overlay out."""
+        return (await ask(self._client, protocol.Overlay(renew, party=self.code))).code
+
     def pushed(self, push: Push) -> None:
         if isinstance(push, protocol.PartyChanged) and push.party == self.code:
             if push.state is None:
-                self._stop(Refused("removed", "the host removed you from this party"))
+                self._stop(Refused("removed", "you have been removed from this party"))
             else:
                 self._take(push.state)
 
@@ -55,7 +59,7 @@ class Parties:
         self._session = session
 
     async def get(self, code: str) -> protocol.PartyState:
-        """A party as it stands now. Asking makes this player a member."""
+        """A party as it stands now. This makes nobody a member, but joining its match then does."""
         return await ask(self._client, protocol.Party(party=code_of(code)))
 
     async def follow(self, code: str) -> Party:

@@ -91,6 +91,11 @@ declare namespace Protocol {
     deal: {
       seed?: string | null;
     };
+    /** Delete all that someone has said in the party, as the host. They are told. */
+    delete_lines: {
+      player: string;
+      match: string;
+    };
     /** List one's own devices. */
     devices: {};
     /** Change the time and the settings before the start, as the owner. What is left out stays. */
@@ -204,7 +209,7 @@ declare namespace Protocol {
       auto?: boolean;
       match: string;
     };
-    /** Silence someone in the whole party and take their lines away, as the host. */
+    /** Stop someone's new lines in the whole party, as the host. */
     mute: {
       player: string;
       muted?: boolean;
@@ -213,10 +218,18 @@ declare namespace Protocol {
     /** Ask for a series' round in hand, which is a new one if the last has finished. */
     next_round: {
       series: string;
+      /** For a host. Null keeps the last match's setting. */
+      public?: boolean | null;
+    };
+    /** Get the overlay code, as the owner or a co-host. */
+    overlay: {
+      /** Make a new one, which shuts every overlay out. */
+      renew?: boolean;
+      party: string;
     };
     /** List this player's recent parties. */
     parties: {};
-    /** Read a party and become its member. `follow` true starts its pushes, and false stops them. */
+    /** Read a party. `follow` true comes in as a member and starts its pushes; false stops them. */
     party: {
       follow?: boolean | null;
       /** For an overlay: only read, and be on no list. */
@@ -257,6 +270,8 @@ declare namespace Protocol {
     recovery_key: {};
     /** Ask for the next match after the finish. It is the same for everyone. */
     rematch: {
+      /** For a host. Null keeps the last match's setting. */
+      public?: boolean | null;
       match: string;
     };
     /** Take a player or a bot out for good, as the owner. */
@@ -472,6 +487,11 @@ declare namespace Protocol {
       /** The number of moves in the solver's win, if it found one. */
       par: number | null;
     };
+    /** Done, with nothing to tell. */
+    delete_lines: {
+      id: number;
+      type: "ok";
+    };
     /** The player's devices, oldest first. */
     devices: {
       id: number;
@@ -576,7 +596,7 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race without a party. */
+      /** Null for a guest, and in a race played alone. */
       party: string | null;
       /** In a heat, except for a guest. */
       tournament: string | null;
@@ -589,6 +609,17 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      awaited: Awaited[];
+      /** The requests that this viewer may send now, with effect. */
+      may: string[];
+      /** By player id, the requests that this viewer may aim at them. */
+      may_for: Record<string, string[]>;
+      /** Who runs the match while the party's hosts are away. */
+      stand_in: string | null;
+      /** How the match in `rematch` stands. */
+      next_race: Upcoming | null;
+      /** After the finish, when spectators are shown it. Null once they are. */
+      delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       you: Player;
@@ -681,7 +712,7 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race without a party. */
+      /** Null for a guest, and in a race played alone. */
       party: string | null;
       /** In a heat, except for a guest. */
       tournament: string | null;
@@ -694,6 +725,17 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      awaited: Awaited[];
+      /** The requests that this viewer may send now, with effect. */
+      may: string[];
+      /** By player id, the requests that this viewer may aim at them. */
+      may_for: Record<string, string[]>;
+      /** Who runs the match while the party's hosts are away. */
+      stand_in: string | null;
+      /** How the match in `rematch` stands. */
+      next_race: Upcoming | null;
+      /** After the finish, when spectators are shown it. Null once they are. */
+      delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       seated: boolean;
@@ -717,6 +759,12 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       match: string;
+    };
+    /** The code for an overlay's address. It reads the party, and does not invite to it. */
+    overlay: {
+      id: number;
+      type: "ok";
+      code: string;
     };
     /** Up to ten parties, the last visited first. */
     parties: {
@@ -758,6 +806,10 @@ declare namespace Protocol {
       outcome: Outcome;
       /** Absent unless a counted race had teams. */
       teams?: TeamTotal[];
+      /** The requests that this viewer may send now, with effect. */
+      may: string[];
+      /** By player id, the requests that this viewer may aim at them. */
+      may_for: Record<string, string[]>;
     };
     /** Done, with nothing to tell. */
     pause_tournament: {
@@ -1065,7 +1117,7 @@ declare namespace Protocol {
       par?: number | null;
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race without a party. */
+      /** Null for a guest, and in a race played alone. */
       party: string | null;
       /** In a heat, except for a guest. */
       tournament: string | null;
@@ -1078,6 +1130,17 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      awaited: Awaited[];
+      /** The requests that this viewer may send now, with effect. */
+      may: string[];
+      /** By player id, the requests that this viewer may aim at them. */
+      may_for: Record<string, string[]>;
+      /** Who runs the match while the party's hosts are away. */
+      stand_in: string | null;
+      /** How the match in `rematch` stands. */
+      next_race: Upcoming | null;
+      /** After the finish, when spectators are shown it. Null once they are. */
+      delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
       opening: Board | null;
@@ -1165,14 +1228,38 @@ declare namespace Protocol {
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
+      awaited: Awaited[];
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+    };
+    /** What the receiver may do has changed. */
+    may: {
+      type: "may";
+      match: string;
+      /** The requests that this viewer may send now, with effect. */
+      may: string[];
+      /** By player id, the requests that this viewer may aim at them. */
+      may_for: Record<string, string[]>;
+      /** Who runs the match while the party's hosts are away. */
+      stand_in: string | null;
     };
     /** For spectators: what the followed players did, in order. */
     moved: {
       type: "moved";
       match: string;
       actions: Action[];
+    };
+    /** The match after this one has changed. It is null once the receiver may not have it. */
+    next_race: {
+      type: "next_race";
+      match: string;
+      next_race: Upcoming | null;
+    };
+    /** Something was done to the receiver that they should be told of. */
+    notice: {
+      type: "notice";
+      match: string;
+      notice: Sentence;
     };
     /** The solver ended after the race did. */
     par: {
@@ -1300,6 +1387,12 @@ declare namespace Protocol {
     open: boolean;
     total: number;
     best: DailyRow | null;
+  }
+
+  /** Someone whom a lobby expects, and who has not come in yet. */
+  interface Awaited {
+    player: string;
+    team: number | null;
   }
 
   /** A player's fastest race to a goal, in milliseconds. */
@@ -1546,6 +1639,10 @@ declare namespace Protocol {
     outcome: Outcome;
     /** Absent unless a counted race had teams. */
     teams?: TeamTotal[];
+    /** The requests that this viewer may send now, with effect. */
+    may: string[];
+    /** By player id, the requests that this viewer may aim at them. */
+    may_for: Record<string, string[]>;
   }
 
   /** A match in a history. `match` and `against` are given if it was public or the asker's. */
@@ -1781,5 +1878,14 @@ declare namespace Protocol {
     /** The last round that they reached, from 1. */
     round: number;
     result: Sentence;
+  }
+
+  /** How the party's latest match stands, for someone who is still on an earlier one. */
+  interface Upcoming {
+    match: string;
+    phase: "lobby" | "countdown" | "racing" | "finished";
+    /** When the lobby stops waiting, once two are ready. */
+    auto_start_at: number | null;
+    starts_at: number | null;
   }
 }

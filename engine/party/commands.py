@@ -24,6 +24,32 @@ class Depart(NamedTuple):
     session: str
 
 
+class Rename(NamedTuple):
+    player: str
+    name: str
+
+
+class Expel(NamedTuple):
+    """The server takes out a player whom the operator has banned, or who has been erased."""
+
+    player: str
+
+
+class AdmitOverlay(NamedTuple):
+    """`code` is the overlay code that it has shown, or None for an invite."""
+
+    player: str
+    code: str | None
+
+
+class SetOverlayCode(NamedTuple):
+    """Without `renew`, a party that has a code keeps it."""
+
+    player: str
+    code: str
+    renew: bool
+
+
 class SetTitle(NamedTuple):
     player: str
     title: str
@@ -60,6 +86,12 @@ class Mute(NamedTuple):
     standing_in: bool = False
 
 
+class DeleteLines(NamedTuple):
+    player: str
+    other: str
+    standing_in: bool = False
+
+
 class Say(NamedTuple):
     player: str
     name: str
@@ -70,13 +102,17 @@ class Say(NamedTuple):
 
 
 class OpenMatch(NamedTuple):
-    """Make this the party's latest match, unless it has opened more than `after` by now."""
+    """Make this the party's latest match, unless it has opened more than `after` by now.
+
+    A party without hosts takes the match's `hosts`.
+    """
 
     after: int
     match: str
     series: str | None
     settings: Settings
     bots: tuple[int, ...]
+    hosts: tuple[str, ...] = ()
 
 
 class CloseMatch(NamedTuple):
@@ -87,12 +123,17 @@ class CloseMatch(NamedTuple):
 Command = (
     Arrive
     | Depart
+    | Rename
+    | Expel
+    | AdmitOverlay
+    | SetOverlayCode
     | SetTitle
     | NameCohost
     | HandOver
     | Lock
     | Ban
     | Mute
+    | DeleteLines
     | Say
     | OpenMatch
     | CloseMatch

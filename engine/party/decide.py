@@ -25,11 +25,26 @@ def decide(
         case cmd.Depart():
             connected = command.session in party.person(command.player).sessions
             return [ev.Departed(at, *command)] if connected else []
+        case cmd.Rename():
+            person, name = party.person(command.player), clean_text(command.name)
+            if person.is_out or person.name == name or command.player not in party.people:
+                return []
+            return [ev.Arrived(at, command.player, name, person.member, person.seated, None)]
+        case cmd.Expel():
+            return _expel(party, command.player, at)
+        case cmd.AdmitOverlay():
+            return _admit_overlay(party, command, at)
+        case cmd.SetOverlayCode():
+            return decide_host.set_overlay_code(party, command, at)
+        case cmd.DeleteLines():
+            return decide_host.delete_lines(party, command, at)
         case cmd.Say():
             return _say(party, command, at, limits)
         case cmd.OpenMatch():
-            is_next = party.closed and party.opened == command.after
-            return [ev.MatchOpened(at, *command[1:])] if is_next else []
+            if not party.closed or party.opened != command.after:
+                return []
+            hosts = decide_host.new_hosts(party, party.hosts or command.hosts, at)
+            return [*hosts, ev.MatchOpened(at, *command[1:-1])]
         case cmd.CloseMatch():
             is_open = not party.closed and party.match == command.match
             return [ev.MatchClosed(at, *command)] if is_open else []
@@ -70,14 +85,40 @@ def _arrive(party: Party, command: cmd.Arrive, at: int) -> list[ev.Event]:
     member = person.member or (command.invited and not party.locked)
     seated = person.seated or command.seated
     arrived = ev.Arrived(at, command.player, name, member, seated, command.session)
+    # A party that has lost all its hosts goes to the next member who comes.
+    hosts = party.hosts or ((command.player,) if member else ())
+    events = [arrived, *decide_host.new_hosts(party, hosts, at)]
     if command.player in party.people:
         same = (name, member, seated) == (person.name, person.member, person.seated)
-        return [] if same and command.session in (None, *person.sessions) else [arrived]
+        is_known = same and not person.expelled and command.session in (None, *person.sessions)
+        return events[is_known:]
     if len(party.people) < MOST_PEOPLE:
-        return [arrived]
+        return events
     # If nobody can be forgotten, the newcomer takes part without the party recording them.
     spare = _first_to_forget(party, newcomer_is_member=member)
-    return [ev.Forgotten(at, spare), arrived] if spare else []
+    return [ev.Forgotten(at, spare), *events] if spare else []
+
+
+def _expel(party: Party, player: str, at: int) -> list[ev.Event]:
+    """An owner's party goes to a co-host, or else to the member who is most at home in it."""
+    # A tournament's party has no match of its own, and stays its organiser's.
+    is_organiser = player == party.owner and not party.opened
+    if player not in party.people or party.person(player).expelled or is_organiser:
+        return []
+    members = [id for id, x in party.people.items() if x.member and not x.is_out and id != player]
+    members.sort(key=lambda id: (not party.people[id].sessions, not party.people[id].seated))
+    hosts = tuple(host for host in party.hosts if host != player)
+    if player == party.owner:
+        hosts = hosts or tuple(members[:1])
+    return [*decide_host.new_hosts(party, hosts, at), ev.Expelled(at, player)]
+
+
+def _admit_overlay(party: Party, command: cmd.AdmitOverlay, at: int) -> list[ev.Event]:
+    player, invited = command.player, command.code is None
+    require_not_banned(party, player)
+    is_valid = not party.locked if invited else command.code == party.overlay_code
+    is_known = player in party.people or party.overlays.get(player) in (True, invited)
+    return [ev.OverlayAdmitted(at, player, invited)] if is_valid and not is_known else []
 
 
 def _first_to_forget(party: Party, newcomer_is_member: bool) -> str | None:

@@ -39,11 +39,25 @@ def hand_over(party: Party, command: cmd.HandOver, at: int) -> list[ev.Event]:
         return []
     _require_owner(party, command.player)
     _require_fit_to_host(party, command.other)
-    named = ev.HostsNamed(at, (command.other, *_without(party.hosts[1:], command.other)))
-    if party.person(command.other).muted:
+    return new_hosts(party, (command.other, *_without(party.hosts[1:], command.other)), at)
+
+
+def new_hosts(party: Party, hosts: tuple[str, ...], at: int) -> list[ev.Event]:
+    if hosts == party.hosts:
+        return []
+    if hosts and party.person(hosts[0]).muted:
         # Nobody outranks the owner, so nobody could lift the mute later.
-        return [ev.Muted(at, command.other, False), named]
-    return [named]
+        return [ev.Muted(at, hosts[0], False, keeps_lines=True), ev.HostsNamed(at, hosts)]
+    return [ev.HostsNamed(at, hosts)]
+
+
+def set_overlay_code(party: Party, command: cmd.SetOverlayCode, at: int) -> list[ev.Event]:
+    _require_host(party, command.player)
+    if not party.opened:
+        raise Refusal(
+            "forbidden", "no_overlay_code", "a tournament's overlay uses the tournament's code"
+        )
+    return [] if party.overlay_code and not command.renew else [ev.OverlayCodeSet(at, command.code)]
 
 
 def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
@@ -59,7 +73,9 @@ def ban(party: Party, command: cmd.Ban, at: int) -> list[ev.Event]:
     person = _target(party, command)
     if (person.banned_by is not None) == command.banned:
         return []
-    banned = ev.Banned(at, command.other, command.player if command.banned else None)
+    banned = ev.Banned(
+        at, command.other, command.player if command.banned else None, keeps_lines=True
+    )
     if command.other in party.hosts:
         return [ev.HostsNamed(at, _without(party.hosts, command.other)), banned]
     return [banned]
@@ -67,10 +83,16 @@ def ban(party: Party, command: cmd.Ban, at: int) -> list[ev.Event]:
 
 def mute(party: Party, command: cmd.Mute, at: int) -> list[ev.Event]:
     same = _target(party, command).muted == command.muted
-    return [] if same else [ev.Muted(at, command.other, command.muted)]
+    return [] if same else [ev.Muted(at, command.other, command.muted, keeps_lines=True)]
 
 
-def _target(party: Party, command: cmd.Ban | cmd.Mute) -> Person:
+def delete_lines(party: Party, command: cmd.DeleteLines, at: int) -> list[ev.Event]:
+    _target(party, command)
+    has_lines = any(line.player == command.other for line in party.chat)
+    return [ev.LinesDeleted(at, command.other)] if has_lines else []
+
+
+def _target(party: Party, command: cmd.Ban | cmd.Mute | cmd.DeleteLines) -> Person:
     """The person whom a host acts on. The owner outranks co-hosts, and members outrank guests."""
     player, other = command.player, command.other
     _require_host(party, player, command.standing_in)
@@ -97,12 +119,12 @@ def _known(party: Party, player: str) -> Person:
 
 
 def _require_fit_to_host(party: Party, player: str) -> None:
-    if _known(party, player).banned_by is not None or party.is_overlay(player):
+    if _known(party, player).is_out:
         raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
 def _require_host(party: Party, player: str, standing_in: bool = False) -> None:
-    if player not in party.hosts and not (standing_in and not party.person(player).banned_by):
+    if player not in party.hosts and not (standing_in and not party.person(player).is_out):
         raise Refusal("forbidden", "host_only", "only the host can do that")
 
 

@@ -23,7 +23,10 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Founded:
-    """The first event. `key` tells this party from another that has its code by chance."""
+    """The first event. `key` tells this party from another that has its code by chance.
+
+    A quick race's party has the `owner` "", and so no host.
+    """
 
     at: int
     party: str
@@ -83,11 +86,15 @@ class Forgotten:
 
 @dataclass(frozen=True, slots=True)
 class Banned:
-    """`by` is the host who removed the player, or None where the ban is lifted."""
+    """`by` is the host who removed the player, or None where the ban is lifted.
+
+    In format 2, a ban or a mute also deleted the player's lines.
+    """
 
     at: int
     player: str
     by: str | None
+    keeps_lines: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +102,7 @@ class Muted:
     at: int
     player: str
     muted: bool
+    keeps_lines: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +145,37 @@ class MatchClosed:
     scores: tuple[Score, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class LinesDeleted:
+    at: int
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Expelled:
+    """The operator has banned this player, or they have been erased. They are a member no more."""
+
+    at: int
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class OverlayCodeSet:
+    """The code that reads the party without inviting to it. All earlier overlays are shut out."""
+
+    at: int
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class OverlayAdmitted:
+    """`invited` says that it came by an invite, and not by the overlay code."""
+
+    at: int
+    player: str
+    invited: bool
+
+
 Event = (
     Founded
     | Titled
@@ -150,6 +189,10 @@ Event = (
     | Said
     | MatchOpened
     | MatchClosed
+    | LinesDeleted
+    | Expelled
+    | OverlayCodeSet
+    | OverlayAdmitted
 )
 
 # The store holds a type's position, so new types go at the end.
@@ -166,4 +209,8 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     Said,
     MatchOpened,
     MatchClosed,
+    LinesDeleted,
+    Expelled,
+    OverlayCodeSet,
+    OverlayAdmitted,
 )

@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from typing import Any, assert_never
 
 from engine.party import events as ev
-from engine.party.state import LINES_KEPT, MATCHES_KEPT, SERIES_KEPT, SESSIONS_KEPT, Party, Person
+from engine.party.state import (
+    LINES_KEPT,
+    MATCHES_KEPT,
+    MOST_OVERLAYS,
+    SERIES_KEPT,
+    SESSIONS_KEPT,
+    Party,
+    Person,
+)
 from engine.race.settings import MINUTE_MS
 
 # A race that ends this long after the one before begins a new evening, with a new table.
@@ -18,7 +26,8 @@ def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None
             party = evolve(party, event)
         elif isinstance(event, ev.Founded):
             owner = Person(event.name, member=True, seen_at=event.at)
-            party = Party(event, event.at, event.title, (event.owner,), {event.owner: owner})
+            people = {event.owner: owner} if event.owner else {}
+            party = Party(event, event.at, event.title, tuple(people), people)
         else:
             raise ValueError("the log does not start with the founding of a party")
     return party
@@ -36,6 +45,9 @@ def evolve(party: Party, event: ev.Event) -> Party:
             return party._replace(hosts=event.hosts)
         case ev.Locked():
             return party._replace(locked=event.locked)
+        # Format 2 noted an overlay as a member without a name.
+        case ev.Arrived(name="", member=True) if event.player not in party.hosts:
+            return _with_overlay(party, event.player, invited=True)
         case ev.Arrived():
             return _arrive(party, event)
         case ev.Departed():
@@ -46,10 +58,20 @@ def evolve(party: Party, event: ev.Event) -> Party:
             return party._replace(people=people)
         case ev.Banned():
             party = _with_person(party, event.player, banned_by=event.by, sessions=())
-            return _without_lines_of(party, event.player)
+            return party if event.keeps_lines else _without_lines_of(party, event.player)
         case ev.Muted():
             party = _with_person(party, event.player, muted=event.muted)
+            return party if event.keeps_lines else _without_lines_of(party, event.player)
+        case ev.LinesDeleted():
+            party = _with_person(party, event.player, lines_deleted_at=event.at)
             return _without_lines_of(party, event.player)
+        case ev.Expelled():
+            gone = {"expelled": True, "member": False, "seated": False, "sessions": ()}
+            return _with_person(party, event.player, **gone)
+        case ev.OverlayCodeSet():
+            return party._replace(overlay_code=event.code, overlays={})
+        case ev.OverlayAdmitted():
+            return _with_overlay(party, event.player, invited=event.invited)
         case ev.Said():
             person = party.person(event.player)
             said_at = (*(at for at in person.said_at if event.at < at + MINUTE_MS), event.at)
@@ -77,6 +99,7 @@ def _arrive(party: Party, event: ev.Arrived) -> Party:
         seated=event.seated,
         seen_at=event.at,
         sessions=sessions,
+        expelled=False,
     )
 
 
@@ -104,7 +127,14 @@ def _close(party: Party, event: ev.MatchClosed) -> Party:
 
 def _with_person(party: Party, player: str, **changes: Any) -> Party:
     person = party.person(player)._replace(**changes)
+    if player in party.overlays:
+        party = party._replace(overlays={k: x for k, x in party.overlays.items() if k != player})
     return party._replace(people={**party.people, player: person})
+
+
+def _with_overlay(party: Party, player: str, *, invited: bool) -> Party:
+    overlays = [*party.overlays.items(), (player, invited)]
+    return party._replace(overlays=dict(overlays[-MOST_OVERLAYS:]))
 
 
 def _without_lines_of(party: Party, player: str) -> Party:

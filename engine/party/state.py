@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from engine.party.events import Founded, MatchClosed, MatchOpened, Said
-from engine.race.view import Admission
+from engine.race.view import Ties
 
 MOST_PEOPLE = 2000
 MOST_HOSTS = 16
+MOST_OVERLAYS = 64
 SESSIONS_KEPT = 8
 LINES_KEPT = 200
 MATCHES_KEPT = 100
@@ -17,7 +18,8 @@ class Person(NamedTuple):
     """Someone whom a party knows: a member, or a guest of one of its public matches.
 
     Anyone once `seated` gets past the lock. `lines` counts their chat since the match in hand was
-    opened, and `said_at` holds the times of their last minute's lines.
+    opened, and `said_at` holds the times of their last minute's lines. `expelled` is the operator's
+    ban or an erasure, and `banned_by` a host's ban.
     """
 
     name: str = ""
@@ -29,6 +31,12 @@ class Person(NamedTuple):
     muted: bool = False
     lines: int = 0
     said_at: tuple[int, ...] = ()
+    expelled: bool = False
+    lines_deleted_at: int = -1
+
+    @property
+    def is_out(self) -> bool:
+        return self.expelled or self.banned_by is not None
 
 
 class Party(NamedTuple):
@@ -37,7 +45,7 @@ class Party(NamedTuple):
     founded: Founded
     at: int
     title: str | None
-    # The owner, then the co-hosts.
+    # The owner, then the co-hosts. A quick race's party has none until its rematch.
     hosts: tuple[str, ...]
     people: dict[str, Person]
     locked: bool = False
@@ -51,6 +59,9 @@ class Party(NamedTuple):
     counted: int = 0
     # The codes of the series before the current one, oldest first.
     past_series: tuple[str, ...] = ()
+    overlay_code: str | None = None
+    # The overlays that have been admitted, and whether each came by an invite.
+    overlays: dict[str, bool] = {}  # noqa: RUF012 (never changed in place)
 
     @property
     def code(self) -> str:
@@ -58,7 +69,7 @@ class Party(NamedTuple):
 
     @property
     def owner(self) -> str:
-        return self.hosts[0]
+        return self.hosts[0] if self.hosts else ""
 
     @property
     def match(self) -> str | None:
@@ -82,16 +93,29 @@ class Party(NamedTuple):
     def person(self, player: str | None) -> Person:
         return self.people.get(player or "", _STRANGER)
 
-    def is_overlay(self, player: str) -> bool:
-        """Whether this is a broadcast overlay: a member without a name, who is on no list."""
-        person = self.person(player)
-        return person.member and not person.name and player not in self.hosts
+    @property
+    def visible_chat(self) -> list[Said]:
+        """The lines of someone who was removed are hidden until they are let back in."""
+        return [line for line in self.chat if self.person(line.player).banned_by is None]
 
-    def admission(self, player: str | None) -> Admission:
-        person = self.person(player)
-        if person.banned_by is not None:
-            return "barred"
-        return "member" if person.member else "barred" if self.locked else "invitable"
+    @property
+    def has_players_present(self) -> bool:
+        players = (x for id, x in self.people.items() if x.seated or id in self.hosts)
+        return any(person.sessions for person in players)
+
+    def ties(self, player: str | None, showed_invite: bool | None = None) -> Ties:
+        """`showed_invite` is False for a connection that has only watched, and None for neither."""
+        person, overlay = self.person(player), self.overlays.get(player or "")
+        banned = person.banned_by is not None
+        barred = banned or (self.locked and not person.member)
+        return Ties(
+            member=person.member and not banned,
+            invited=bool(overlay or (showed_invite and not barred)),
+            barred=barred,
+            known=player in self.people or showed_invite is not None,
+            overlay=overlay is not None,
+            match_codes_invite=self.overlay_code is None,
+        )
 
 
 _STRANGER = Person()

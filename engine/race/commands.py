@@ -72,6 +72,8 @@ class Kick(NamedTuple):
 
 
 class HandOver(NamedTuple):
+    """To `other` "", it leaves the match without a host."""
+
     player: str
     other: str
 
@@ -99,15 +101,25 @@ class Resign(NamedTuple):
 
 
 class Say(NamedTuple):
+    """Chat is the party's. This only verifies the records of older matches that had their own."""
+
     player: str
     name: str
     text: str
     key: str | None = None
 
 
-class Rematch(NamedTuple):
+class Rename(NamedTuple):
+    """Change the name on a seat, in the lobby."""
+
     player: str
-    next: str
+    name: str
+
+
+class Adopt(NamedTuple):
+    """Give a party to a match that was made without one."""
+
+    party: str | None
 
 
 class RecordPar(NamedTuple):
@@ -189,7 +201,8 @@ Command = (
     | Undo
     | Resign
     | Say
-    | Rematch
+    | Rename
+    | Adopt
     | RecordPar
     | NameHosts
     | RestoreHost

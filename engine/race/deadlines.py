@@ -147,9 +147,13 @@ def _heat_deadline(race: Race) -> Deadline:
 
 
 def _all_are_ready(race: Race) -> bool:
-    ready = race.table.ready
-    return ready.issuperset((race.table.host, *race.table.awaited)) and all(
-        seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
+    ready, host = race.table.ready, waiting.awaited_host(race)
+    return (
+        (host is None or host in ready)
+        and ready.issuperset(race.table.awaited)
+        and all(
+            seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
+        )
     )
 
 

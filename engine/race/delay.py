@@ -65,3 +65,10 @@ def over_at(race: Race) -> int:
             finished_at = None if seat.time is None else table.starts_at + seat.time
             done.append(finished_at or seat.resigned_at or seat.removed_at or table.finish.at)
     return max(done) if done and table.scripted else table.finish.at
+
+
+def shown_over_at(race: Race, now: int) -> int | None:
+    """When spectators will be shown the finish of a race that is over, or None once they are."""
+    if not race.table.finish or moment_shown(race, now) is None:
+        return None
+    return over_at(race) + milliseconds(race.table.settings.spectator_delay)

@@ -217,6 +217,8 @@ class Finished:
 
 @dataclass(frozen=True, slots=True)
 class Rematched:
+    """Only in older logs, where a match without a party named its own rematch."""
+
     at: int
     next: str
 
@@ -267,6 +269,14 @@ class Postponed:
     starts_by: int
 
 
+@dataclass(frozen=True, slots=True)
+class Adopted:
+    """A match that was made without a party has got one. A record leaves its code out."""
+
+    at: int
+    party: str | None = None
+
+
 Event = (
     Created
     | Solved
@@ -293,6 +303,7 @@ Event = (
     | Unsealed
     | TeamsChosen
     | Postponed
+    | Adopted
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -322,4 +333,5 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "unsealed": Unsealed,
     "teams_chosen": TeamsChosen,
     "postponed": Postponed,
+    "adopted": Adopted,
 }

@@ -129,6 +129,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, policy=table.policy._replace(starts_by=event.starts_by))
         case ev.Unsealed():
             race = _with_table(race, policy=table.policy._replace(sealed=False))
+        case ev.Adopted():
+            race = _with_table(race, party=event.party)
         case ev.HostsNamed():
             race = _with_table(race, hosts=event.hosts)
         case ev.Awaited():
@@ -206,7 +208,9 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
 def _remove(race: Race, event: ev.Left) -> Race:
     table, seat = race.table, race.seats[event.seat]
     player = seat.who.player
-    banned = table.banned | {player} if event.kicked else table.banned
+    # From revision 3 only the party bans people, so that it can let them back in to this lobby.
+    is_final = table.revision < 3 or table.started or seat.who.script is not None
+    banned = table.banned | {player} if event.kicked and is_final else table.banned
     race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
     if table.started:
         if seat.run.n:

@@ -132,6 +132,11 @@ class MatchPolicy(NamedTuple):
     def is_heat(self) -> bool:
         return self.starts_by is not None
 
+    @property
+    def starts_by_itself(self) -> bool:
+        """Whether the start takes no account of who is ready."""
+        return self.is_heat or self.starts_with is not None
+
 
 class RaceLimits(NamedTuple):
     """The most that a server lets one match hold."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from engine.game import Board, Card
 from engine.race.events import Created, Event, Origin, Said
@@ -17,8 +17,20 @@ _LAST_ATTEMPT = milliseconds(21 * 60)
 _CARDS_AHEAD = 3
 
 
-# Where a viewer stands with a match's party. One who is `barred` is banned, or locked out.
-Admission = Literal["member", "invitable", "barred"]
+class Ties(NamedTuple):
+    """Where a viewer stands with a match's party.
+
+    One who is `invited` has shown the party's own code, and one who is `barred` is banned or locked
+    out. Anyone who has been in one of its matches is `known`. A party with an overlay code tells
+    its matches' codes to overlays, so those codes stop being invites.
+    """
+
+    member: bool = False
+    invited: bool = False
+    barred: bool = False
+    known: bool = False
+    overlay: bool = False
+    match_codes_invite: bool = True
 
 
 class PartyLine(Protocol):
@@ -37,6 +49,7 @@ class Sight(NamedTuple):
     `boards` is the refusal for asking to see other players' boards, or None if that is allowed.
     `deal` is the same for the seed, and for what gives it away: the record, the review and ghosts.
     Spectators see boards as late as `engine.race.delay` says.
+    `match_closed` is the refusal for asking to see the match at all.
 
     A viewer who is `inside` the party may have its code, its series, its chat and its later
     matches. Anyone else is a guest of this one match, and gets only its public chat. A `seated`
@@ -47,35 +60,46 @@ class Sight(NamedTuple):
     viewer: str | None
     inside: bool
     seated: bool
+    known: bool
+    overlay: bool
+    match_closed: Refusal | None
     boards: Refusal | None = None
     deal: Refusal | None = None
 
     def hears(self, line: PartyLine) -> bool:
+        if self.overlay:
+            return False
         if self.inside or line.player == self.viewer:
             return True
         return line.public_in is not None and (self.seated or line.public_in == self.match)
 
     def leads_to(self, following: Settings) -> bool:
         """Whether the viewer may have the code of a later match that has these settings."""
-        return self.inside or following.public
+        return self.inside or (self.known and following.public)
 
     def origin(self, origin: Origin) -> Origin:
         return origin if self.inside or origin.kind != "series" else origin._replace(ref=None)
 
 
-def sight(race: Race, viewer: str | None, now: int, admission: Admission | None = None) -> Sight:
+def sight(race: Race, viewer: str | None, now: int, ties: Ties = Ties()) -> Sight:  # noqa: B008
     """What `viewer` may see now. That is a player id, or None for anyone without a seat.
 
-    A match's code invites to its party only if the match has never been public. Without a party
-    there is no `admission`, and only the creator is known to be more than a guest.
+    A match's code invites to its party until the finish, if the match has never been public. One
+    that has been made private is closed to all who got its code while it was public.
     """
-    table = race.table
-    if admission is None:
-        is_creator = viewer == table.creator
-        admission = "barred" if viewer in table.banned else "member" if is_creator else "invitable"
-    inside = admission == "member" or (admission == "invitable" and not table.ever_public)
-    seat = race.seat_of(viewer) if viewer else None
-    who = table.match, viewer, inside, seat is not None
+    table, seat = race.table, race.seat_of(viewer) if viewer else None
+    was_in = seat is not None or viewer in (table.creator, table.host)
+    was_private = ties.match_codes_invite and not table.ever_public
+    by_code = was_private and not ties.barred and (was_in or not table.finish)
+    inside = ties.member or ties.invited or by_code
+    shut = None
+    if not (
+        inside or was_in or was_private or ties.overlay or table.finish or table.settings.public
+    ):
+        shut = Refusal(
+            "forbidden", "race_private", "this race is private: ask its host for the link"
+        )
+    who = table.match, viewer, inside, seat is not None, was_in or ties.known, ties.overlay, shut
     if sealed := _seal(table.policy.sealed_until, now):
         return Sight(*who, sealed, sealed)
     if table.finish and table.policy.sealed:
@@ -104,7 +128,7 @@ def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterato
     public = () if seen.inside else set(race.table.public_chat)
     for event in events:
         if isinstance(event, Created):
-            yield event if seen.inside and not race.table.ever_public else without_series(event)
+            yield without_series(event)
         elif isinstance(event, Said) and not seen.inside and event not in public:
             yield replace(event, name="", text="(private)", key=None)
         else:

@@ -17,8 +17,15 @@ def waiting_for(race: Race) -> list[str]:
         return []
     if table.policy.is_heat:
         return list(table.awaited)
-    present = (x for x in table.sessions if x in table.seat_numbers or x == table.host)
+    present = (x for x in table.sessions if x in table.seat_numbers or x == awaited_host(race))
     return [player for player in (*present, *table.awaited) if player not in table.ready]
+
+
+def awaited_host(race: Race) -> str | None:
+    """The host, unless they only watch. Until revision 3 the lobby waited for them even then."""
+    table = race.table
+    watches = table.host in table.sessions and table.host not in table.seat_numbers
+    return None if watches and table.revision >= 3 else table.host
 
 
 def absent(race: Race) -> list[int]:

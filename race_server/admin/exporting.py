@@ -31,7 +31,7 @@ async def finished_matches(
             events = await MATCH_LOG.events(store, name.removeprefix(MATCH_LOG.prefix))
             race = MATCH_LOG.folded(events)
         if race and race.table.finish:
-            seen = view.sight(race, None, clock(), "member")
+            seen = view.sight(race, None, clock(), view.Ties(member=True))
             if seen.deal:
                 left_out.sealed += 1
             else:

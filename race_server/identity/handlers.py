@@ -13,7 +13,7 @@ from race_server.identity.devices import is_recovery_key
 from race_server.identity.identities import Identity
 from race_server.identity.services import IdentityServices
 from race_server.matches.pushes.topic import MatchTopic
-from race_server.protocol import club_replies, club_requests, pushes, replies, requests
+from race_server.protocol import club_replies, club_requests, replies, requests
 from race_server.protocol import identity as messages
 from race_server.protocol.identity import player_id
 
@@ -39,10 +39,11 @@ class _Connection(NamedTuple):
             # They can't come back to these seats, so nobody should wait for them.
             for match in matches:
                 match.aggregate.submit([Leave(before.player)])
-        if after.player != before.player:
-            caller.unsubscribe_all()
-            for match in matches:
-                caller.push(pushes.Replaced(match.code))
+        if after.player != before.player or (after.banned and not before.banned):
+            caller.parties_met.clear()
+            for topic in list(caller.topics.values()):
+                if caller in topic.subscribers:
+                    topic.dismiss(caller, is_another_player=after.player != before.player)
         if after.shared or after.name != before.name:
             caller.name = after.name or caller.name
         caller.player, caller.shared_name = after.player, after.name if after.shared else ""

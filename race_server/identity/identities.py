@@ -5,7 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 from engine.refusal import Refusal
-from race_server.club.identity_rows import IdentityRows, has_every_identity, identities_cursor
+from race_server.club.identity_rows import (
+    Account,
+    IdentityRows,
+    has_every_identity,
+    identities_cursor,
+)
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
@@ -14,6 +19,7 @@ from race_server.support.shared_work import SharedWork
 
 _PAGE_ROWS = 20
 _CONNECTIONS_AT_ONCE = 200
+_ACCOUNTS_KEPT = 50_000
 
 
 class Identity(NamedTuple):
@@ -51,6 +57,7 @@ class Identities:
         # The generation and the position up to which changes have been looked for.
         self._seen = (-1, 0.0)
         self._asking: set[str] = set()
+        self._accounts: dict[str, Account] = {}
         self._reads = SharedWork[IdentityRows]()
         self._ledger_follower = runtime.poll(LEDGER, self._follow_ledger)
 
@@ -82,6 +89,21 @@ class Identities:
                     "the server is catching up on who is who: try again",
                 )
         return IdentityRows(indexes)
+
+    async def accounts(self, players: Collection[str]) -> dict[str, Account]:
+        """As of `version` or later. Each is read once, and again after it changes."""
+        known = self._accounts
+        found = {player: known[player] for player in players if player in known}
+        unknown = [player for player in players if player not in found]
+        for start in range(0, len(unknown), _CONNECTIONS_AT_ONCE):
+            some, seen = unknown[start : start + _CONNECTIONS_AT_ONCE], self._seen
+            rows = await self.rows(some)
+            read = {player: await rows.account(player) for player in some}
+            found |= read
+            if len(self._accounts) > _ACCOUNTS_KEPT:
+                self._accounts = {}
+            self._accounts |= read if seen == self._seen else {}
+        return found
 
     async def refresh(self) -> None:
         """Waits a short time for this node's connections to hear of all that is in the ledger."""
@@ -121,6 +143,8 @@ class Identities:
         if not (anew or changed):
             return
         self._seen = indexes.generation, latest
+        for member in list(self._accounts) if anew else changed:
+            self._accounts.pop(member.removeprefix("player/"), None)
         known = self._connections.items()
         stale = [
             (each, who) for each, who in known if anew or not changed.isdisjoint(_rows_of(who))

@@ -74,7 +74,7 @@ def kept_games(
 
 
 def bot_levels(race: Race) -> tuple[int, ...]:
-    seated = (seat.who for seat in race.seats.values())
+    seated = (seat.who for seat in race.seats.values() if not seat.removed)
     return tuple(who.level for who in seated if who.kind == "bot" and who.level)
 
 
@@ -83,7 +83,7 @@ async def rematch(solver: Solver, last: Race, host: str) -> MatchSpec:
     table = last.table
     bots = bot_levels(last)
     if table.origin.kind == "ghost":
-        ghosts = [seat.who for seat in last.seats.values() if seat.who.kind == "ghost"]
+        ghosts = [x.who for x in last.seats.values() if x.who.kind == "ghost" and not x.removed]
         seed = table.deal.seed
         return MatchSpec(
             host,

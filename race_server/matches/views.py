@@ -19,6 +19,7 @@ from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
 from race_server.protocol.state import (
     Ahead,
+    Awaited,
     Board,
     ChatLine,
     Origin,
@@ -57,7 +58,7 @@ def match_state(
     party_chat: Iterable[PartySaid] = (),
     order: list[tuple[int, Seat]] | None = None,
 ) -> MatchState:
-    """It leads nowhere: `party` and `rematch` are for the caller to add, who knows the party.
+    """It leads nowhere and offers nothing: that is for the caller to add, who knows the party.
 
     `order` is `placed(race)`, for a caller who has it already.
     """
@@ -92,6 +93,12 @@ def match_state(
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
         idle_at=waiting.idle_at(race),
+        awaited=_awaited(table),
+        may=[],
+        may_for={},
+        stand_in=None,
+        next_race=None,
+        delayed_until=None,
         spectators=spectators,
         standings=result.standings if result else UNSET,
         seed=result.seed if result else UNSET,
@@ -117,8 +124,14 @@ def lobby(race: Race) -> pushes.Lobby:
         cohosts=table.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
+        awaited=_awaited(table),
         teams=teams(race),
     )
+
+
+def _awaited(table: Table) -> list[Awaited]:
+    players = table.awaited[:ROWS_SHOWN] if table.phase == "lobby" else ()
+    return [Awaited(player, table.teams.get(player)) for player in players]
 
 
 def progress(race: Race) -> pushes.Progress:

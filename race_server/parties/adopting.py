@@ -1,8 +1,9 @@
-"""Gives a party to matches that have none: the first release's, a quick race, a kept game."""
+"""Gives a party to what was stored without one: older matches and series, and kept games."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.party import Party, fold
 from engine.party import events as ev
 from engine.party.table import scores
 from engine.race import Race
@@ -12,7 +13,31 @@ from race_server.matches import specs
 from race_server.parties.services import PartyServices
 
 
-def people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
+def party_to_be(race: Race) -> Party | None:
+    """The party that adoption would give a match, without a code. None if it can never have one."""
+    if race.table.policy.solo or race.table.policy.is_heat:
+        return None
+    founded = ev.Founded(race.at, "", "", *owner_of(race), None, None)
+    return fold([founded, *match_events(race, race.at)])
+
+
+def owner_of(race: Race) -> tuple[str, str]:
+    """The id and the name. An imported match's host may never have been on this server."""
+    owner = "" if race.table.imported else race.table.host
+    seat = race.seat_of(owner)
+    return owner, seat.who.name if seat else ""
+
+
+def match_events(race: Race, at: int) -> Iterator[ev.Event]:
+    """What follows the founding. A match that is over already goes on no table."""
+    table = race.table
+    yield from _people_of(race, table.host, at)
+    yield ev.MatchOpened(at, table.match, None, table.settings, specs.bot_levels(race))
+    if table.finish:
+        yield ev.MatchClosed(at, table.match, ())
+
+
+def _people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
     """The events that carry a match's players, bans and lock into a new party."""
     table = race.table
     for seat in race.seats.values():
@@ -41,7 +66,7 @@ async def series_events(services: PartyServices, series: Series) -> list[ev.Even
             events.append(ev.MatchClosed(at, match, results.get(match, ())))
             continue
         careers = await indexes.careers(list(race.table.seat_numbers))
-        for event in people_of(race, terms.host, at):
+        for event in _people_of(race, terms.host, at):
             if isinstance(event, ev.Arrived):
                 members |= {event.player} if event.member else set()
                 name = careers[event.player].name or event.name

@@ -9,24 +9,40 @@ from engine.race.decide.host import hosts_may_intervene
 
 def consequences(party: Party, race: Race) -> list[cmd.Command]:
     """The commands that bring an unfinished match into line with its party: none if it is."""
-    table, owner = race.table, party.owner
+    table = race.table
+    owner = party.owner or table.host
     commands: list[cmd.Command] = []
     if table.hosts != party.hosts:
         commands.append(cmd.NameHosts(party.hosts))
-    if party.person(table.host).banned_by:
-        commands.append(cmd.HandOver(owner, next_host(race) or owner))
+    # A quick race is made without a host. Any other match has none only until somebody can be.
+    if party.person(table.host).is_out or (table.creator and not table.host):
+        heir = next_host(race)
+        heir = heir if heir and not party.person(heir).is_out else party.owner
+        if heir != table.host:
+            commands.append(cmd.HandOver(owner, heir))
+            owner = party.owner or heir
     if next((x for x in party.hosts if x in table.sessions), table.host) != table.host:
         commands.append(cmd.RestoreHost())
     if table.locked != party.locked:
         commands.append(cmd.Lock(owner, party.locked))
     for seat in race.seats.values():
-        by = party.person(seat.who.player).banned_by
-        # A finisher's result stands.
+        player = seat.who.player
+        person, by = party.person(player), party.person(player).banned_by
+        # A finisher's result stands, and so does a ranked race that began before the ban came.
         if by and seat.status != "finished" and not seat.removed and hosts_may_intervene(race):
             still_host = by in party.hosts or (by == table.host and not commands)
-            commands.append(cmd.Kick(by if still_host else owner, seat.who.player))
-    # The first lobby awaits only its creator, who may be a program that never enters.
-    if party.opened > 1 and table.phase == "lobby":
-        gone = tuple(player for player in table.awaited if not party.person(player).sessions)
+            commands.append(cmd.Kick(by if still_host else owner, player))
+        elif person.expelled and seat.status == "racing":
+            commands.append(cmd.Leave(player))
+    commands += [cmd.Disconnect(*x) for x in table.sessions.items() if party.person(x[0]).expelled]
+    if table.phase == "lobby":
+        gone = tuple(player for player in table.awaited if not _is_coming(party, race, player))
         commands += [cmd.Excuse(gone)] if gone else []
     return commands
+
+
+def _is_coming(party: Party, race: Race, player: str) -> bool:
+    person = party.person(player)
+    # The first lobby awaits only its creator, who may be a program that never enters.
+    is_there = bool(person.sessions) or party.opened <= 1
+    return is_there and not person.is_out and (person.member or race.table.settings.public)

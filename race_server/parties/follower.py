@@ -112,7 +112,7 @@ class PartyFollower:
         return commands + [
             Arrive(player, known.name, invited=False, session=session)
             for session, player in party.present.items()
-            if (known := people.get(player)) and not (known.sessions or known.banned_by)
+            if (known := people.get(player)) and not (known.sessions or known.is_out)
         ]
 
 

@@ -8,6 +8,8 @@ from engine.party.commands import OpenMatch
 from engine.party.events import Founded
 from engine.party.table import row_id
 from engine.race import Origin, Race, Settings
+from engine.race.commands import Adopt
+from engine.race.decide.host import require_private_ghosts
 from race_server.club.series import read_series
 from race_server.matches import specs
 from race_server.matches.initial_events import MatchSpec
@@ -31,15 +33,15 @@ async def found(
     *,
     title: str | None = None,
     rounds: int | None = None,
-    after: Race | None = None,
+    adopts: Race | None = None,
 ) -> Party:
-    """The party for `key`. With `after`, it starts with that match's people, bans and lock."""
+    """The party for `key`. It starts with the people, bans and lock of a match that it `adopts`."""
     mark, now = services.secret.derive("party key", key).hex()[:16], services.clock()
     party: Party | None = None
     for attempt in count():
         code = code_from(services.secret.derive("party", key, attempt))
         if await kind_of(services.store, code) is None:
-            people = adopting.people_of(after, owner, now) if after else ()
+            people = adopting.match_events(adopts, now) if adopts else ()
             founded = Founded(now, code, mark, owner, name, title, rounds)
             party = await _begin(services, code, [founded, *people])
         else:
@@ -64,17 +66,32 @@ async def by_code(services: PartyServices, code: str) -> Party | None:
     return None
 
 
+async def adopt(services: PartyServices, race: Race) -> Party:
+    """Give a party to a match that was made without one."""
+    table = race.table
+    key = f"adopt/{table.match}/{table.created_at}"
+    party = await found(services, key, *adopting.owner_of(race), adopts=race)
+    await services.matches.open(table.match).ask(Adopt(party.code))
+    return await services.follower.settle(party.code)
+
+
+async def end_of_chain(services: PartyServices, race: Race) -> Race:
+    """An older match without a party names its rematch, which may name another."""
+    while race.table.rematch and not race.table.party:
+        if (rematch := await services.matches.find_readable(race.table.rematch)) is None:
+            break
+        race = rematch
+    return race
+
+
 async def party_of(services: PartyServices, race: Race) -> Party | None:
-    """The party that a match belongs to, which for a quick race is that of its rematch.
+    """The party that a match belongs to.
 
     A party's first match is taken in hand here, if its creation did not get that far.
     """
     table = race.table
-    if table.rematch and not table.host:
-        rematch = await services.matches.find_readable(table.rematch)
-        return await party_of(services, rematch) if rematch else None
-    code = table.party or (table.origin.ref if table.origin.kind == "series" else None)
-    if not code or table.imported:
+    is_round = table.origin.kind == "series" and not table.imported
+    if not (code := table.party or (table.origin.ref if is_round else None)):
         return None
     may_be_first = bool(table.party) and not table.policy.is_heat
     # A party that has just been founded here need not be asked for its state first.
@@ -96,7 +113,11 @@ def for_party(
 
 
 async def match_in_hand(
-    services: PartyServices, code: str, asker: str, may_open: Callable[[Party, Race | None], None]
+    services: PartyServices,
+    code: str,
+    asker: str,
+    may_open: Callable[[Party, Race | None], None],
+    public: bool | None,
 ) -> Race:
     """The party's unfinished match, which is a new one if the last is over.
 
@@ -109,11 +130,16 @@ async def match_in_hand(
             return last
         if party.closed:
             may_open(party, last)
-            await open_next(services, party, last, asker)
+            await _open_next(services, party, last, asker, public)
 
 
-async def open_next(services: PartyServices, party: Party, last: Race | None, asker: str) -> Race:
-    """Make the match that follows `last`. The asker stands in if no host is there."""
+async def _open_next(
+    services: PartyServices, party: Party, last: Race | None, asker: str, public: bool | None
+) -> None:
+    """Make the match that follows `last`. The asker stands in if no host is there.
+
+    A party that has no hosts, such as a quick race's, becomes the asker's.
+    """
     if last:
         # The ledger must have a series' rounds in their order.
         await services.club.recorder.record([last])
@@ -129,18 +155,23 @@ async def open_next(services: PartyServices, party: Party, last: Race | None, as
             opened = party.in_hand
             settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())
             terms = await specs.new_race(services.solver, host, settings, None, bots)
+        if public is not None:
+            terms = terms._replace(settings=terms.settings._replace(public=public))
+        if terms.policy.always_private:
+            require_private_ghosts(terms.settings)
         # Guests can't follow into a private match, so it does not wait for them.
         expected = (
             player
             for player in (host, *(last.table.seat_numbers if last else ()))
-            if player in present and (terms.settings.public or party.person(player).member)
+            if player in present
+            and (terms.settings.public or party.person(player).member or player == host)
         )
-        return for_party(terms, party, series, tuple(dict.fromkeys(expected)))
+        terms = for_party(terms, party, series, tuple(dict.fromkeys(expected)))
+        return terms._replace(hosts=party.hosts or (asker,))
 
     key = f"party/{party.code}/{party.founded.at}/{party.opened}"
     race = await services.creator.create(key, spec, lambda race: race.table.party == party.code)
     await _take_in_hand(services, party, race)
-    return race
 
 
 def _lasting_teams(party: Party, last: Race) -> dict[str, int]:
@@ -161,7 +192,8 @@ async def _take_in_hand(services: PartyServices, party: Party, race: Race) -> Pa
     if table.finish:
         lapses_at = services.clock() + _HEAD_START
         await indexes.party_leases(services.store).hold({party.code: None}, lapses_at)
-    opening = OpenMatch(party.opened, table.match, series, table.settings, specs.bot_levels(race))
+    bots = specs.bot_levels(race)
+    opening = OpenMatch(party.opened, table.match, series, table.settings, bots, table.hosts)
     return await services.parties.open(party.code).ask(opening)
 
 

@@ -1,27 +1,44 @@
 """What a party needs to know when its match is a tournament's heat."""
 
+from collections.abc import Hashable
 from typing import Protocol
 
 from engine.race import Race
 from engine.refusal import Refusal
 
 
+class Bracket(Protocol):
+    """The rules that a tournament adds to one heat, as it stands at one moment."""
+
+    @property
+    def version(self) -> tuple[object, ...]:
+        """The same objects for as long as the rules give the same answers."""
+
+    def standing(self, player: str) -> Hashable:
+        """Equal for players whom the rules treat alike."""
+
+    def require_may_enter(self, player: str, *, seated: bool) -> None: ...
+
+    def require_may_chat(self, player: str) -> None: ...
+
+    def removes(self, asker: str, player: str) -> bool:
+        """Whether a kick takes this player out of the tournament. Refuses one who may not ask."""
+
+
 class Heats(Protocol):
-    """The rules that a tournament adds. They leave any other match as it is."""
+    async def load(self, race: Race, player: str) -> None:
+        """Bring into memory what `bracket` reads to answer for this player."""
 
-    async def require_may_enter(self, player: str, race: Race, *, seated: bool) -> None: ...
-
-    async def require_may_chat(self, player: str, race: Race) -> None: ...
+    def bracket(self, race: Race) -> Bracket | None:
+        """None for a match that is no heat."""
 
     async def revealed_if_due(self, race: Race) -> Race: ...
 
-    async def remove_entrant(self, asker: str, player: str, race: Race) -> bool: ...
-
-    async def is_tournament(self, party: str) -> bool: ...
+    async def remove_entrant(self, tournament: str, asker: str, player: str) -> None: ...
 
 
-def require_no_heat(race: Race, reason: str) -> None:
-    if race.table.policy.is_heat:
+def require_no_heat(race: Race | None, reason: str) -> None:
+    if race and race.table.policy.is_heat:
         raise Refusal(
             "forbidden", "is_a_heat", "this is a tournament's heat: {detail}", detail=reason
         )

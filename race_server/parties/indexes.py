@@ -16,6 +16,7 @@ from race_server.support import logger
 from race_server.support.clock import Clock
 
 _BY_LAST_USE = "parties"
+_BY_OVERLAY_CODE = "overlay-codes"
 # A party loads from its snapshot and at most about this many events.
 SNAPSHOT_EVERY = 500
 # Founding a party indexes it up to here: its first match, and its first events.
@@ -34,7 +35,18 @@ def milestone(party: Party, head: Head) -> tuple[int, int]:
 
 async def note_founding(store: Store, party: Party, at: int) -> None:
     row = Row(party.code, at)
-    await store.put_each({_visited(party.owner): [row], _BY_LAST_USE: [row]})
+    await store.put_each({index: [row] for index in (*map(_visited, party.hosts), _BY_LAST_USE)})
+
+
+async def note_overlay(store: Store, party: Party) -> None:
+    if party.overlay_code:
+        await store.put(_BY_OVERLAY_CODE, [Row(party.overlay_code, 0, party.code.encode())])
+
+
+async def party_of_overlay(store: Store, code: str) -> str | None:
+    """The party that has had this overlay code. Its own state says whether it still has."""
+    (row,) = await store.get(_BY_OVERLAY_CODE, [code])
+    return row.value.decode() if row else None
 
 
 async def note_visit(store: Store, player: str, code: str, at: int) -> None:
@@ -84,6 +96,7 @@ async def rebuild_parties(store: Store) -> list[str]:
             continue
         if party:
             await note_use(store, party, head)
+            await note_overlay(store, party)
             for player, person in party.people.items():
                 if person.member:
                     await note_visit(store, player, code, person.seen_at)
@@ -116,6 +129,8 @@ class PartyRetention:
                 continue
             for player in party.people if party else ():
                 await store.remove(_visited(player), [row.member])
+            if party and party.overlay_code:
+                await store.remove(_BY_OVERLAY_CODE, [party.overlay_code])
             await store.delete_log(PARTY_LOG.name(row.member))
             for index in (SNAPSHOTS, _BY_LAST_USE):
                 await store.remove(index, [row.member])

@@ -1,10 +1,12 @@
 """Quick race: all who ask share one ranked lobby without a host, until it starts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from engine.race import MatchPolicy, Origin, Race, Settings
 from race_server.matches.initial_events import MatchSpec
 from race_server.matches.match_log import log_name
+from race_server.parties import founding
 from race_server.parties.services import PartyServices
 from race_server.store import Row
 from race_server.store.archive.store import is_archived
@@ -35,14 +37,21 @@ async def next_race(services: PartyServices, player: str, may_open: Callable[[],
     elif latest:
         race = await services.matches.find_readable(latest[0].member)
 
-    async def spec() -> MatchSpec:
+    async def spec(key: str) -> MatchSpec:
         may_open()
-        return MatchSpec("", await services.solver.fresh_seed(), _SETTINGS, _ORIGIN, policy=_POLICY)
+        seed, party = (
+            await services.solver.fresh_seed(),
+            await founding.found(services, key, "", ""),
+        )
+        return MatchSpec("", seed, _SETTINGS, _ORIGIN, policy=_POLICY, party=party.code)
 
     while race is None or not _has_room(services, race, player):
         key = f"quick/{race.table.match if race else before}"
-        race = await services.creator.create(key, spec, lambda x: x.table.origin == _ORIGIN)
+        race = await services.creator.create(
+            key, partial(spec, key), lambda x: x.table.origin == _ORIGIN
+        )
     if (code := race.table.match) not in (row.member for row in latest):
+        await founding.party_of(services, race)
         await services.store.put(_LATEST, [Row(code, race.table.created_at)])
         await services.store.remove(_LATEST, [row.member for row in latest])
     return race

@@ -6,6 +6,7 @@ from race_server.club.services import ClubServices
 from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import Matches
 from race_server.matches.public_races import PublicRaces
+from race_server.parties.accounts import AccountFollower
 from race_server.parties.follower import PartyFollower
 from race_server.parties.heats import Heats
 from race_server.parties.party_type import Parties
@@ -34,5 +35,6 @@ class PartyServices(NamedTuple):
     club: ClubServices
     parties: Parties
     follower: PartyFollower
+    accounts: AccountFollower
     series_tables: SharedWork[Series]
     heats: Heats

@@ -2,8 +2,10 @@
 
 from race_server.club.services import ClubServices
 from race_server.gateway.foundation import Foundation
+from race_server.identity.identities import Identities
 from race_server.matches.services import MatchServices
 from race_server.parties import handlers
+from race_server.parties.accounts import AccountFollower
 from race_server.parties.follower import PartyFollower
 from race_server.parties.heats import Heats
 from race_server.parties.indexes import PartyRetention
@@ -13,7 +15,11 @@ from race_server.support.shared_work import SharedWork
 
 
 def start_parties(
-    base: Foundation, matches: MatchServices, club: ClubServices, heats: Heats
+    base: Foundation,
+    matches: MatchServices,
+    club: ClubServices,
+    identities: Identities,
+    heats: Heats,
 ) -> PartyServices:
     store, runtime = base.store, base.runtime
     parties = runtime.register(party_type(base.limits.race))
@@ -33,6 +39,7 @@ def start_parties(
         club=club,
         parties=parties,
         follower=PartyFollower(store, parties, matches.matches, runtime.presence),
+        accounts=AccountFollower(parties, identities),
         series_tables=SharedWork(),
         heats=heats,
     )

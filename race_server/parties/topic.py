@@ -9,14 +9,18 @@ from weakref import WeakSet
 
 from engine.party import Event, Party
 from engine.party import events as ev
-from engine.party.commands import Arrive, Command, Depart
+from engine.party.commands import Command, Depart, Rename
 from engine.race import view
+from engine.sentences import Sentence, say
 from race_server.matches.pushes.spectators import Spectators
-from race_server.matches.pushes.topic import MatchTopic
-from race_server.parties import views
+from race_server.parties import views, visits
+from race_server.parties.offering import Changed, Offering
 from race_server.parties.party_type import PartyAggregate
-from race_server.protocol import Push, pushes
-from race_server.protocol.party import PartyChanged
+from race_server.parties.room import Room
+from race_server.parties.services import PartyServices
+from race_server.parties.visits import Visit
+from race_server.protocol import Push, pushes, state
+from race_server.protocol.party import PartyChanged, PartyState
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.transport.writer import broadcast
 
@@ -30,7 +34,7 @@ class _Attendee:
     """Why a connection is in the party. `matches` are those that it entered, the latest last."""
 
     follows: bool = False
-    matches: list[MatchTopic] = field(default_factory=list)
+    matches: list[Room] = field(default_factory=list)
 
 
 class PartyTopic(Topic[Party, Command, Event]):
@@ -42,12 +46,11 @@ class PartyTopic(Topic[Party, Command, Event]):
     def __init__(self, party: PartyAggregate, services: TopicServices) -> None:
         super().__init__(party, services)
         self._attendees: dict[Subscriber, _Attendee] = {}
-        self._matches: WeakSet[MatchTopic] = WeakSet()
+        self._matches: WeakSet[Room] = WeakSet()
         # The connections of those who are not members, by player.
         self._guests: dict[str, set[Subscriber]] = {}
         self._next_state_at = 0
-        # Whose lines the chat holds, as of the events seen so far.
-        self._speakers = {line.player for line in self.state.chat}
+        self._offering: Offering | None = None
 
     def is_followed_by(self, subscriber: Subscriber) -> bool:
         return self._attendees[subscriber].follows
@@ -56,31 +59,57 @@ class PartyTopic(Topic[Party, Command, Event]):
         self._attend(subscriber).follows = True
 
     def unfollow(self, subscriber: Subscriber) -> None:
-        attendee = self._attendees[subscriber]
-        attendee.follows = False
-        if not attendee.matches:
-            self.unsubscribe(subscriber)
+        if attendee := self._attendees.get(subscriber):
+            attendee.follows = False
+            if self._offering:
+                self._offering.forget(subscriber)
+            if not attendee.matches:
+                self.unsubscribe(subscriber)
 
-    def enter_match(self, subscriber: Subscriber, match: MatchTopic) -> None:
+    def state_for(
+        self, services: PartyServices, follower: Subscriber, visited: Visit
+    ) -> PartyState:
+        """For the reply to a new follower. Changes to it are pushed from now on."""
+        self._offering = self._offering or Offering(services, visited, self._offer_changed)
+        offer = self._offering.offer(follower)
+        return views.party_state(self.state, offer.may, offer.may_for)
+
+    def update_offers_soon(self) -> None:
+        for room in self._matches:
+            room.update_offers_soon()
+        if self._offering:
+            self._offering.update_soon()
+
+    def enter_match(self, subscriber: Subscriber, match: Room) -> None:
         if match not in (entered := self._attend(subscriber).matches):
             entered.append(match)
             self._matches.add(match)
+            match.party = self
 
-    def leave_match(self, subscriber: Subscriber, match: MatchTopic) -> None:
-        attendee = self._attendees[subscriber]
-        attendee.matches = [each for each in attendee.matches if each is not match]
-        if not (attendee.matches or attendee.follows):
-            self.unsubscribe(subscriber)
+    def leave_match(self, subscriber: Subscriber, room: Room) -> None:
+        if attendee := self._attendees.get(subscriber):
+            attendee.matches = [each for each in attendee.matches if each is not room]
+            if not (attendee.matches or attendee.follows):
+                self.unsubscribe(subscriber)
 
-    def hold_chat(self, subscriber: Subscriber, watched: MatchTopic) -> None:
+    def hold_chat(self, subscriber: Subscriber, watched: Room) -> None:
         """See that the lines which a match's delay still keeps back will reach a new spectator."""
         if watched in self._attendees[subscriber].matches and (crowd := watched.crowd):
-            for line in self.state.chat:
+            for line in self.state.visible_chat:
                 if crowd.withholds(chat := _chat(watched.code, line)):
                     crowd.tell(chat, partial(self._hears_in, watched.code, line))
 
+    def dismiss(self, subscriber: Subscriber, *, is_another_player: bool) -> None:
+        if self.is_followed_by(subscriber):
+            subscriber.push(PartyChanged(self.code, None))
+        self.unsubscribe(subscriber)
+
     def left(self, subscriber: Subscriber) -> None:
         del self._attendees[subscriber]
+        if self._offering:
+            self._offering.forget(subscriber)
+        if not self.subscribers:
+            self._offering = None  # it holds this topic, and so would make a cycle
         self.aggregate.present.pop(subscriber.session, None)
         if others := self._guests.pop(subscriber.player, set()) - {subscriber}:
             self._guests[subscriber.player] = others
@@ -88,10 +117,10 @@ class PartyTopic(Topic[Party, Command, Event]):
         self.aggregate.submit([Depart(subscriber.player, subscriber.session)])
 
     def renamed(self, subscriber: Subscriber) -> None:
-        """Any party that the player is not in now learns the name at their next visit."""
-        self.aggregate.submit([Arrive(subscriber.player, subscriber.name, invited=False)])
+        self.aggregate.submit([Rename(subscriber.player, subscriber.name)])
 
     def happened(self, events: Sequence[Event]) -> None:
+        self.update_offers_soon()
         lines: list[ev.Said] = []
         for event in events:
             if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
@@ -121,11 +150,19 @@ class PartyTopic(Topic[Party, Command, Event]):
         match event:
             case ev.MatchOpened():
                 self._announce_next_match(event)
-            case ev.Banned(by=str()):
-                self._remove(event.player)
-                self._take_lines_back(event.player)
+            case ev.Banned():
+                if event.by is not None:
+                    self._remove(event.player)
+                if any(line.player == event.player for line in self.state.chat):
+                    self._resync(self.subscribers)
             case ev.Muted(muted=True):
-                self._take_lines_back(event.player)
+                self._notify(event.player, say("you_are_muted", "A host has muted you."))
+            case ev.Muted():
+                self._notify(event.player, say("you_are_unmuted", "You can chat again."))
+            case ev.LinesDeleted():
+                told = say("lines_deleted", "A host has deleted your lines from the chat.")
+                self._notify(event.player, told)
+                self._resync(self.subscribers)
             case ev.HostsNamed():
                 self._welcome(event.hosts)
             case ev.Arrived(member=True):
@@ -138,8 +175,18 @@ class PartyTopic(Topic[Party, Command, Event]):
             return
         pause = min(_LONGEST_PAUSE, _PAUSE_A_PERSON * len(self._attendees))
         self._next_state_at = self.services.clock() + pause
-        if followers := list(filter(self._gets_state, self._attendees)):
-            _push(followers, PartyChanged(party.code, views.party_state(party)))
+        if self._offering:
+            for offer, followers in self._offering.groups():
+                shown = views.party_state(party, offer.may, offer.may_for)
+                _push(filter(self._gets_state, followers), PartyChanged(party.code, shown))
+
+    def _offer_changed(self, _: Changed) -> None:
+        self.services.push_soon(self._push_state, self._next_state_at)
+
+    def _notify(self, player: str, told: Sentence) -> None:
+        for subscriber in (each for each in self._attendees if each.player == player):
+            code = next((x.code for x in self._pushing_to(subscriber)), self.state.match)
+            subscriber.push(pushes.Notice(code or self.code, state.Sentence.of(told)))
 
     def _say(self, lines: Sequence[ev.Said]) -> None:
         """Each connection hears a line once, under the code of the match that it entered last.
@@ -154,7 +201,7 @@ class PartyTopic(Topic[Party, Command, Event]):
             where = self._where_heard(subscriber, line)
             return None if where in crowds and subscriber in crowds[where].viewers else where
 
-        self._speakers |= (speakers := {line.player for line in lines})
+        speakers = {line.player for line in lines}
         hearers: defaultdict[tuple[str | None, ...], list[Subscriber]] = defaultdict(list)
         for subscriber in others:
             if subscriber.player in speakers:
@@ -176,7 +223,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         if subscriber not in self._attendees or self.aggregate.state is None:
             return False
         speaker = self.state.person(line.player)
-        taken_back = speaker.muted or speaker.banned_by is not None
+        taken_back = line.at <= speaker.lines_deleted_at or speaker.banned_by is not None
         return not taken_back and self._where_heard(subscriber, line) == code
 
     def _where_heard(self, subscriber: Subscriber, line: ev.Said) -> str | None:
@@ -200,14 +247,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         for subscriber in [each for each in self.subscribers if each.player == player]:
             for match in self._pushing_to(subscriber):
                 match.remove(subscriber)
-            if self.is_followed_by(subscriber):
-                subscriber.push(PartyChanged(self.code, None))
-            self.unsubscribe(subscriber)
-
-    def _take_lines_back(self, player: str) -> None:
-        if player in self._speakers:
-            self._speakers.remove(player)
-            self._resync(self.subscribers)
+            self.dismiss(subscriber, is_another_player=False)
 
     def _welcome(self, players: Sequence[str]) -> None:
         """A guest who has become a member may now see more of the match that they are in."""
@@ -222,19 +262,18 @@ class PartyTopic(Topic[Party, Command, Event]):
         for code, in_match in by_match.items():
             _push(in_match, pushes.Resync(code))
 
-    def _pushing_to(self, subscriber: Subscriber) -> list[MatchTopic]:
+    def _pushing_to(self, subscriber: Subscriber) -> list[Room]:
         """The matches whose pushes it gets, latest first. A replaced seat gets none."""
         return [x for x in reversed(self._attendees[subscriber].matches) if x.pushes_to(subscriber)]
 
     def _sights(self, subscriber: Subscriber) -> Iterator[tuple[str, view.Sight]]:
-        player = subscriber.player
-        admission, now = self.state.admission(player), self.services.clock()
+        ties, now = visits.ties(self.state, subscriber), self.services.clock()
         for match in self._pushing_to(subscriber):
-            yield match.code, view.sight(match.state, player, now, admission)
+            yield match.code, view.sight(match.state, subscriber.player, now, ties)
 
     def _gets_state(self, subscriber: Subscriber) -> bool:
         follows = self.is_followed_by(subscriber)
-        return follows and self.state.admission(subscriber.player) == "member"
+        return follows and self.state.ties(subscriber.player).member
 
 
 def _push(subscribers: Iterable[Subscriber], *messages: Push) -> None:

@@ -1,9 +1,10 @@
 """Turns a party's state into the protocol's structs. Only its members may be given them."""
 
 from collections.abc import Iterable
-from copy import copy
 from functools import lru_cache
 from itertools import islice
+
+from msgspec.structs import replace
 
 from engine.party import Party, Person
 from engine.party.events import MatchClosed
@@ -16,9 +17,19 @@ _ROWS_SHOWN = 200
 _NAMES_SHOWN = 5
 
 
-def party_state(party: Party) -> PartyState:
-    """A copy, since a reply gets its request's id."""
-    return copy(_party_state(party))
+def party_state(party: Party, may: list[str], may_for: dict[str, list[str]]) -> PartyState:
+    return replace(_party_state(party), may=may, may_for=may_for)
+
+
+def overlay_state(party: Party, code: str) -> PartyState:
+    """For the holder of the overlay code, without the codes that invite."""
+    return replace(_party_state(party), party=code, series=None, past_series=[])
+
+
+def listed(party: Party) -> list[str]:
+    """The ids of the people that the party's state shows."""
+    state = _party_state(party)
+    return [row.player for row in (*state.members, *state.guests, *state.removed)]
 
 
 def table(party: Party) -> PointsTable:
@@ -71,11 +82,13 @@ def _party_state(party: Party) -> PartyState:
         past_series=list(party.past_series),
         teams=teams,
         outcome=outcome,
+        may=[],
+        may_for={},
     )
 
 
 def recent(party: Party, viewer: str) -> RecentParty:
-    others = [x for id, x in _in_order(party) if id != viewer and party.admission(id) == "member"]
+    others = [x for id, x in _in_order(party) if id != viewer and party.ties(id).member]
     return RecentParty(
         party=party.code,
         title=party.title,
@@ -94,7 +107,7 @@ def _in_order(party: Party) -> list[tuple[str, Person]]:
         away = not person.sessions
         return player != party.owner, player not in party.hosts, away, away * -person.seen_at
 
-    return sorted((x for x in party.people.items() if not party.is_overlay(x[0])), key=rank)
+    return sorted((x for x in party.people.items() if not x[1].expelled), key=rank)
 
 
 def _rows(people: Iterable[tuple[str, Person]]) -> list[Member]:

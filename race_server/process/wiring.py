@@ -58,7 +58,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     identity = start_identity(base, identities, club)
     announce = webhooks.collector.collect_tournament if webhooks else announce_to_nobody
     tournaments = start_tournaments(
-        base, club, identities, partial(start_parties, base, matches, club), announce
+        base, club, identities, partial(start_parties, base, matches, club, identities), announce
     )
     base.router.add(tournaments, standings.routes)
 

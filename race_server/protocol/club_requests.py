@@ -7,7 +7,7 @@ from msgspec import Meta
 from race_server.protocol import club_replies as replies
 from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import MatchCode
-from race_server.protocol.requests import Count, InMatch, Key, PlayerId
+from race_server.protocol.requests import Count, InMatch, Key, NextIsPublic, PlayerId
 
 
 class Paged(Request[ReplyT_co], kw_only=True):
@@ -37,6 +37,7 @@ class NextRound(Request[MatchCode]):
     """Ask for a series' round in hand, which is a new one if the last has finished."""
 
     series: str
+    public: NextIsPublic = None
 
 
 class Result(InMatch[replies.Result]):

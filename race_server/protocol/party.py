@@ -8,7 +8,7 @@ from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, on
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
-from race_server.protocol.state import Outcome, Time
+from race_server.protocol.state import May, MayFor, Outcome, Time
 from race_server.protocol.teams import TeamTable
 
 
@@ -42,6 +42,8 @@ class PartyState(Reply, kw_only=True):
     past_series: Annotated[list[str], about("The codes of the last 20 before it, oldest first.")]
     outcome: Annotated[Outcome, about("Of the table. Only a series that is over has winners.")]
     teams: TeamTable = UNSET
+    may: May
+    may_for: MayFor
 
 
 class PartyChanged(Push, frozen=True):
@@ -75,6 +77,12 @@ class Resolved(Reply):
     kind: Annotated[str, one_of(Literal["match", "party", "series", "tournament"])]
 
 
+class OverlayCode(Reply):
+    """The code for an overlay's address. It reads the party, and does not invite to it."""
+
+    code: str
+
+
 class InParty(Request[ReplyT_co], kw_only=True):
     """A request about the party with this code, or with a series of this code."""
 
@@ -82,7 +90,7 @@ class InParty(Request[ReplyT_co], kw_only=True):
 
 
 class Party(InParty[PartyState]):
-    """Read a party and become its member. `follow` true starts its pushes, and false stops them."""
+    """Read a party. `follow` true comes in as a member and starts its pushes; false stops them."""
 
     follow: bool | None = None
     unseen: Annotated[bool, about("For an overlay: only read, and be on no list.")] = False
@@ -118,7 +126,19 @@ class Readmit(InParty[Ok]):
 
 
 class Mute(InMatch[Ok]):
-    """Silence someone in the whole party and take their lines away, as the host."""
+    """Stop someone's new lines in the whole party, as the host."""
 
     player: PlayerId
     muted: bool = True
+
+
+class DeleteLines(InMatch[Ok]):
+    """Delete all that someone has said in the party, as the host. They are told."""
+
+    player: PlayerId
+
+
+class Overlay(InParty[OverlayCode]):
+    """Get the overlay code, as the owner or a co-host."""
+
+    renew: Annotated[bool, about("Make a new one, which shuts every overlay out.")] = False

@@ -28,6 +28,7 @@ class Lobby(MatchPush, frozen=True):
     cohosts: tuple[str, ...]
     waiting_for: state.WaitingFor
     auto_start_at: state.AutoStartAt
+    awaited: list[state.Awaited]
     teams: state.Teams = UNSET
 
 
@@ -112,6 +113,26 @@ class Rematch(MatchPush, frozen=True):
     """There is a `next` match: join or watch it to come along."""
 
     next: str
+
+
+class NextRace(MatchPush, frozen=True):
+    """The match after this one has changed. It is null once the receiver may not have it."""
+
+    next_race: state.Upcoming | None
+
+
+class May(MatchPush, frozen=True):
+    """What the receiver may do has changed."""
+
+    may: state.May
+    may_for: state.MayFor
+    stand_in: state.StandIn
+
+
+class Notice(MatchPush, frozen=True):
+    """Something was done to the receiver that they should be told of."""
+
+    notice: state.Sentence
 
 
 class Removed(MatchPush, frozen=True):

@@ -11,9 +11,12 @@ from race_server.protocol.state import (
     IDLE_AT,
     Ahead,
     AutoStartAt,
+    Awaited,
     Board,
     ChatLine,
     Gestures,
+    May,
+    MayFor,
     Origin,
     Outcome,
     Owner,
@@ -24,8 +27,10 @@ from race_server.protocol.state import (
     Proven,
     Reason,
     Settings,
+    StandIn,
     Teams,
     Time,
+    Upcoming,
     Values,
     WaitingFor,
 )
@@ -139,13 +144,21 @@ class MatchState(Reply, kw_only=True):
     par: Par | UnsetType = UNSET
     reason: Reason | UnsetType = UNSET
     outcome: Outcome | UnsetType = UNSET
-    party: Annotated[str | None, about("Null for a guest, and in a race without a party.")]
+    party: Annotated[str | None, about("Null for a guest, and in a race played alone.")]
     tournament: Annotated[str | None, about("In a heat, except for a guest.")]
     owner: Owner
     cohosts: tuple[str, ...]
     waiting_for: WaitingFor
     auto_start_at: AutoStartAt
     idle_at: Annotated[Time | None, IDLE_AT]
+    awaited: list[Awaited]
+    may: May
+    may_for: MayFor
+    stand_in: StandIn
+    next_race: Annotated[Upcoming | None, about("How the match in `rematch` stands.")]
+    delayed_until: Annotated[
+        Time | None, about("After the finish, when spectators are shown it. Null once they are.")
+    ]
     teams: Teams = UNSET
 
 

@@ -16,6 +16,7 @@ PlayerId = Annotated[str, Meta(max_length=64)]
 Seed = Annotated[str, Meta(max_length=256)]
 Level = Annotated[int, Meta(ge=1, le=5)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
+NextIsPublic = Annotated[bool | None, about("For a host. Null keeps the last match's setting.")]
 Cursor = Annotated[str, Meta(pattern=r"^[0-9]{1,10}\.[0-9]{1,10}\.[0-9a-f]{8}$")]
 
 
@@ -113,6 +114,8 @@ class Chat(InMatch[Ok]):
 
 class Rematch(InMatch[replies.MatchCode]):
     """Ask for the next match after the finish. It is the same for everyone."""
+
+    public: NextIsPublic = None
 
 
 class Start(InMatch[Ok]):

@@ -31,6 +31,11 @@ Owner = Annotated[str, about("The party's owner. Any `host` but the owner stands
 WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not ready.")]
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
 TeamNumber = Annotated[int | None, about("From 1. Absent in a race without teams.")]
+May = Annotated[list[str], about("The requests that this viewer may send now, with effect.")]
+MayFor = Annotated[
+    dict[str, list[str]], about("By player id, the requests that this viewer may aim at them.")
+]
+StandIn = Annotated[str | None, about("Who runs the match while the party's hosts are away.")]
 IDLE_AT = about("From when a player who is done may `end` the race, unless a racer acts first.")
 
 
@@ -149,3 +154,19 @@ class ChatLine(Struct, frozen=True):
     name: str
     text: str
     at: Time
+
+
+class Awaited(Struct, frozen=True):
+    """Someone whom a lobby expects, and who has not come in yet."""
+
+    player: str
+    team: int | None
+
+
+class Upcoming(Struct, frozen=True):
+    """How the party's latest match stands, for someone who is still on an earlier one."""
+
+    match: str
+    phase: Phase
+    auto_start_at: AutoStartAt
+    starts_at: Time | None

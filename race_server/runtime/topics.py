@@ -47,6 +47,8 @@ class Subscriber:
         self.session = session
         self.player = self.name = ""
         self.gone = self.banned = False
+        # The parties that this connection has come across, and whether it showed their invite.
+        self.parties_met: dict[str, bool] = {}
         self.topics: dict[str, Topic[Any, Any, Any]] = {}
 
     def push(self, push: Push) -> None:
@@ -60,7 +62,6 @@ class Subscriber:
             topic.renamed(self)
 
     def unsubscribe_all(self) -> None:
-        """For when the connection closes, or is about to become another player's."""
         for topic in list(self.topics.values()):
             topic.unsubscribe(self)
 
@@ -129,6 +130,11 @@ class Topic(Generic[State, Command, Event]):
     def left(self, subscriber: Subscriber) -> None:
         """It has been unsubscribed."""
         raise NotImplementedError
+
+    def dismiss(self, subscriber: Subscriber, *, is_another_player: bool) -> None:
+        """Its player has been banned, or else it is about to become another player's."""
+        if is_another_player:
+            self.unsubscribe(subscriber)
 
     def renamed(self, subscriber: Subscriber) -> None:
         """Its player has a new name."""

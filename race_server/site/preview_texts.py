@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.party import Party
-from engine.race import Race, outcome, ranked
+from engine.race import Race, outcome, ranked, view
 from engine.refusal import Refusal
 from engine.tournament import results
 from race_server.matches.views import is_locked
-from race_server.parties.founding import by_code
+from race_server.parties.founding import by_code, party_of
 from race_server.parties.handlers.series import series_state
 from race_server.tournaments.services import TournamentServices
 
@@ -35,6 +35,11 @@ async def of_match(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if race.table.finish:
         return _result(race)
+    party = await party_of(services.parties, race)
+    if closed := view.sight(
+        race, None, services.clock(), party.ties(None) if party else view.Ties()
+    ).match_closed:
+        raise closed
     if race.table.started or is_locked(race.table):
         title = "A race is under way" if race.table.started else "A race is about to start"
         return Preview(title, f"Watch {_players(race)} live.")
@@ -92,7 +97,7 @@ async def _party(services: TournamentServices, code: str) -> Party:
     party = await by_code(services.parties, code)
     if party is None:
         raise Refusal("not_found", "no_such_party", "there is no such party")
-    if party.admission(None) == "barred":
+    if party.ties(None).barred:
         raise Refusal("forbidden", "preview_locked", "the party is locked")
     return party
 

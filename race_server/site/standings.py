@@ -103,7 +103,7 @@ async def _open_party(services: TournamentServices, caller: Caller, code: str) -
     party = await parties.by_code(services.parties, code)
     if party is None:
         raise Refusal("not_found", "no_party", "there is no party {code} on this server", code=code)
-    if party.admission(caller.player) == "barred":
+    if party.ties(caller.player).barred:
         raise Refusal("forbidden", "members_only", "only this party's members can read its results")
     return party
 

@@ -13,7 +13,7 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code, checked_title, key_or_new
 from race_server.gateway.routes import Routes
 from race_server.matches.initial_events import bot_name, scripted_id
-from race_server.parties.visits import invited_to
+from race_server.parties.visits import invited_to, remember
 from race_server.protocol import tournament as protocol
 from race_server.tournaments import founding, indexes, views
 from race_server.tournaments.heat_rules import must_race
@@ -67,11 +67,10 @@ async def read_tournament(
     code = _tournament(services, caller, request.tournament).code
     state = await services.follower.settled(code)
     is_to_race = await must_race(services.matches, state, caller.player)
+    if request.follow is not False:
+        # A heat tells whose it is only to someone who has the tournament's code.
+        remember(caller, code, invited=True)
     if request.follow:
-        if state.terms.settings.public:
-            # In a public heat only a member is told whose heat it is. The removed can still read.
-            with contextlib.suppress(Refusal):
-                await invited_to(services.parties, caller, code, "tournament")
         state = await _follow(services, caller, code)
     elif request.follow is False:
         for topic in caller.topics_of(TournamentTopic):

@@ -1,10 +1,17 @@
 """What a tournament adds to the rules for its heats: who may come in, and who may be heard."""
 
-from engine.race import Race
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from engine.race import Race, RaceLimits
 from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament.commands import Remove
+from engine.tournament.decide import decide
 from race_server.matches.match_type import Matches
+from race_server.parties.heats import Bracket
+from race_server.support.clock import Clock
+from race_server.support.latest import keeps_latest
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
 
@@ -14,50 +21,112 @@ async def must_race(matches: Matches, state: Tournament, player: str) -> bool:
     if (heat := state.heat_of(player)) is None:
         return False
     own = await matches.find_readable(heat.match) if heat.match else None
+    return _is_to_race(own, player)
+
+
+def _is_to_race(own: Race | None, player: str) -> bool:
     seat = own.seat_of(player) if own else None
     return not (own and own.table.finish) and (seat is None or seat.status == "racing")
 
 
-class HeatRules:
-    def __init__(
-        self, matches: Matches, tournaments: Tournaments, follower: TournamentFollower
-    ) -> None:
-        self._matches = matches
-        self._tournaments = tournaments
-        self._follower = follower
+class _Round(NamedTuple):
+    """`to_race` has the match of each player who has a heat in hand, if it has been made."""
 
-    async def require_may_enter(self, player: str, race: Race, *, seated: bool) -> None:
+    to_race: dict[str, str | None]
+    drawn: set[str]
+    field: set[str]
+    has_started: bool
+
+
+@keeps_latest
+def _round_of(state: Tournament) -> _Round:
+    in_hand = state.heats_in_hand
+    return _Round(
+        {player: heat.match for heat in in_hand for player in state.remaining(heat)},
+        {player for heat in state.latest_round if not heat.is_bye for player in heat.players},
+        set(state.field),
+        any(not heat.is_waiting for heat in in_hand),
+    )
+
+
+class _Bracket(NamedTuple):
+    state: Tournament
+    race: Race
+    matches: Matches
+    now: int
+    limits: RaceLimits
+
+    @property
+    def version(self) -> tuple[object, ...]:
+        return (self.state,)
+
+    def standing(self, player: str) -> Hashable:
+        state, now = self.state, _round_of(self.state)
+        if player == state.owner or player not in state.entrants:
+            return player == state.owner
+        racing = now.to_race.get(player) if self._must_race(player) else False
+        return player in state.gone, player in now.drawn, player in now.field, racing
+
+    def require_may_enter(self, player: str, *, seated: bool) -> None:
         """Those who have left can't take a seat, and those who have a heat to race can't watch."""
-        table = race.table
-        is_history = table.finish and (seated or not table.policy.sealed)
-        state = None if is_history else await self._tournament_of(race)
-        if state is None:
+        table = self.race.table
+        if table.finish and (seated or not table.policy.sealed):
             return
-        if seated:
-            if player in state.gone and not race.seat_of(player):
-                raise Refusal("forbidden", "left_tournament", "you have left this tournament")
-        elif await must_race(self._matches, state, player):
+        if seated and player in self.state.gone and not self.race.seat_of(player):
+            raise Refusal("forbidden", "left_tournament", "you have left this tournament")
+        if not seated and self._must_race(player):
             raise Refusal(
                 "forbidden",
                 "watch_after_heat",
                 "you can watch the heats once you have raced your own",
             )
 
-    async def require_may_chat(self, player: str, race: Race) -> None:
+    def require_may_chat(self, player: str) -> None:
         """All heats share one chat, so racers must not hear from any heat's spectators."""
-        state = await self._tournament_of(race)
-        if state is None or player == state.owner:
-            return
-        if any(player in heat.players and not heat.is_bye for heat in state.latest_round):
-            return
-        for heat in state.heats_in_hand:
-            other = await self._matches.find_readable(heat.match) if heat.match else None
-            if other and other.table.phase == "racing":
-                raise Refusal(
-                    "forbidden",
-                    "chat_after_round",
-                    "spectators can chat again once the round is over",
-                )
+        now = _round_of(self.state)
+        is_racing = now.has_started or self.race.table.phase == "racing"
+        if is_racing and player != self.state.owner and player not in now.drawn:
+            raise Refusal(
+                "forbidden", "chat_after_round", "spectators can chat again once the round is over"
+            )
+
+    def removes(self, asker: str, player: str) -> bool:
+        state = self.state
+        if state.finish or player not in _round_of(state).field or player == asker:
+            return False
+        return bool(decide(state, Remove(asker, player), self.now, self.limits))
+
+    def _must_race(self, player: str) -> bool:
+        to_race = _round_of(self.state).to_race
+        own = self.matches.held(to_race.get(player) or "")
+        return player in to_race and _is_to_race(own.state if own else None, player)
+
+
+class HeatRules:
+    def __init__(
+        self,
+        matches: Matches,
+        tournaments: Tournaments,
+        follower: TournamentFollower,
+        clock: Clock,
+        limits: RaceLimits,
+    ) -> None:
+        self._matches, self._tournaments, self._follower = matches, tournaments, follower
+        self._clock, self._limits = clock, limits
+
+    async def load(self, race: Race, player: str) -> None:
+        state = (
+            await self._tournaments.find_readable(race.table.party) if race.table.party else None
+        )
+        if state and (own := _round_of(state).to_race.get(player)) and own != race.table.match:
+            await self._matches.find_readable(own)
+
+    def bracket(self, race: Race) -> Bracket | None:
+        code = race.table.party if race.table.policy.is_heat else None
+        state = (
+            self._tournaments.open(code).state if code and self._tournaments.held(code) else None
+        )
+        return state and _Bracket(state, race, self._matches, self._clock(), self._limits)
 
     async def revealed_if_due(self, race: Race) -> Race:
         """A heat's deal is revealed when its round ends. If that has happened, wait for it."""
@@ -67,17 +136,5 @@ class HeatRules:
         await self._follower.settled(table.party)
         return await self._matches.open(table.match).ask()
 
-    async def remove_entrant(self, asker: str, player: str, race: Race) -> bool:
-        """Take a player out of the heat's tournament. False if they are not racing in one."""
-        state = await self._tournament_of(race)
-        if state is None or state.finish or player not in state.field or player == asker:
-            return False
-        await self._tournaments.open(state.code).ask(Remove(asker, player))
-        return True
-
-    async def is_tournament(self, party: str) -> bool:
-        return await self._tournaments.find(party) is not None
-
-    async def _tournament_of(self, race: Race) -> Tournament | None:
-        code = race.table.party
-        return await self._tournaments.find(code) if code and race.table.policy.is_heat else None
+    async def remove_entrant(self, tournament: str, asker: str, player: str) -> None:
+        await self._tournaments.open(tournament).ask(Remove(asker, player))

@@ -47,7 +47,7 @@ def start_tournaments(
         clock=clock,
         limits=base.limits,
         matches=matches,
-        parties=start_parties(HeatRules(matches, tournaments, follower)),
+        parties=start_parties(HeatRules(matches, tournaments, follower, clock, base.limits.race)),
         tournaments=tournaments,
         follower=follower,
         topics=base.topics,

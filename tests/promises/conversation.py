@@ -62,7 +62,8 @@ async def _race(code, ada, bo, cy, bo_again):
     await ada.push("finished")
     for request in ("look", "record", "review", "splits", "challenge", "rematch", "leave"):
         await bo.ok(request, match=code)
-    await ada.push("rematch")
+    for push in ("rematch", "may", "next_race"):
+        await ada.push(push)
     await cy.ok("hint", board=board)
     await cy.ok("deal")
     await cy.ok("keep", seed=SEED, runs=[{"name": "Cy", "steps": [[900, WIN[0]]]}])
@@ -76,6 +77,9 @@ async def _party(ada, bo, cy):
     await ada.ok("title", party=party, title="Saturday")
     await ada.ok("cohost", party=party, player=bo.player)
     await ada.ok("mute", match=code, player=cy.player)
+    await ada.ok("delete_lines", match=party, player=cy.player)
+    await cy.push("notice")
+    await ada.ok("overlay", party=party)
     await ada.ok("readmit", party=party, player=cy.player)
     await bo.push("party_changed")
     await bo.ok("party", party=party, follow=False)
@@ -118,9 +122,11 @@ async def _tournament(ada, bo, cy):
     await ada.ok("pause_tournament", tournament=code)
     await bo.push("tournament_changed", lambda push: push["match"])
     final = (await bo.ok("tournament", tournament=code))["match"]
-    for request in ("join", "resign"):
-        for wire in (ada, bo):
-            await wire.ok(request, match=final)
+    for wire in (ada, bo):
+        await wire.ok("join", match=final)
+    await bo.push("started", lambda push: push["match"] == final)
+    for wire in (ada, bo):
+        await wire.ok("resign", match=final)
     await bo.push("tournament_changed", lambda push: push["phase"] == "finished")
     await bo.ok("tournament", tournament=code)
     await bo.ok("tournaments")

@@ -44,6 +44,7 @@ function after(state: MatchState, push: MatchPush): MatchState | null {
     }
     case "lobby":
     case "audience":
+    case "may":
     case "par":
       return { ...state, ...push };
     case "countdown":
@@ -58,7 +59,10 @@ function after(state: MatchState, push: MatchPush): MatchState | null {
       return { ...state, chat: [...state.chat, push] };
     case "rematch":
       return { ...state, rematch: push.next };
+    case "next_race":
+      return { ...state, next_race: push.next_race, rematch: push.next_race?.match ?? null };
     case "moved":
+    case "notice":
     case "removed":
     case "replaced":
     case "resync":

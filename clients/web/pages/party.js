@@ -16,9 +16,10 @@ export async function show({ param, query, signal }) {
   const party = await admitted(param, signal);
   if (!party) return;
   const { match, over } = party;
-  const readable = match && (!over || (await server.ask("look", { match }).catch(() => null)));
+  const last = match && over && (await server.ask("look", { match }).catch(() => null));
+  const readable = match && (!over || last);
   if (signal.aborted) return;
-  const view = over ? "?results" : query.has("watch") ? "?watch" : "";
+  const view = query.has("watch") && (!last || last.delayed_until) ? "?watch" : over ? "?results" : "";
   if (readable) return go(`m/${match}${view}`, { replace: true });
 
   // The server no longer keeps its last match.

@@ -5,7 +5,7 @@ from typing import assert_never
 from engine.race import commands as cmd
 from engine.race.deadlines import due_event
 from engine.race.decide import chat, heats, host, play, players, teams
-from engine.race.events import Event, Solved, Unsealed
+from engine.race.events import Adopted, Event, Solved, Unsealed
 from engine.race.evolve import evolve
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
@@ -37,8 +37,10 @@ def decide(
             return players.ready(race, command, at, limits)
         case cmd.Say():
             return chat.say(race, command, at, limits)
-        case cmd.Rematch():
-            return players.rematch(race, command, at, limits)
+        case cmd.Rename():
+            return players.rename(race, command, at, limits)
+        case cmd.Adopt():
+            return [] if race.table.party else [Adopted(at, command.party)]
         case cmd.Start():
             return host.start(race, command, at, limits)
         case cmd.ChangeSettings():

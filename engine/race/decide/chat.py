@@ -1,4 +1,4 @@
-"""Decides who may chat in a match. A party's chat has the same limits."""
+"""The rules of chat, for a party and for the records of older matches that had their own."""
 
 from collections.abc import Sequence
 

@@ -126,7 +126,7 @@ def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list
         return []
     require_host(race, command.player)
     require_open(race)
-    if command.other not in race.table.hosts:
+    if command.other and command.other not in race.table.hosts:
         require_fit_to_host(race, command.other)
     return [ev.HostChanged(at, command.other)]
 

@@ -14,9 +14,8 @@ from engine.text import clean_text
 def join(race: Race, command: cmd.Join, at: int, limits: RaceLimits) -> list[ev.Event]:
     table, name = race.table, clean_text(command.name)
     require_not_removed(race, command.player)
-    if seat := race.seat_of(command.player):
-        renamed = seat.who.name != name and table.phase == "lobby" and seat.who.script is None
-        return [ev.Renamed(at, seat.number, name)] if renamed else []
+    if race.seat_of(command.player):
+        return rename(race, command, at, limits)
     require_open(race)
     if table.policy.is_heat and command.player not in table.policy.entrants:
         raise Refusal(
@@ -77,6 +76,10 @@ def ready(race: Race, command: cmd.Ready, at: int, _: RaceLimits) -> list[ev.Eve
     is_host = table.is_host(command.player)
     if not is_host:
         race.own_seat(command.player)
+    # A host who only watches holds nobody up, and so has nothing to get ready for.
+    watches = command.player in table.sessions and command.player not in table.seat_numbers
+    if command.ready and watches and table.revision >= 3 and not table.finish:
+        return []
     asks_for_time = is_host and not command.ready and auto_start_at(race) is not None
     if (command.player in table.ready) == command.ready and not asks_for_time:
         return []
@@ -97,18 +100,11 @@ def set_awaited(
     return [ev.Awaited(at, players)] if table.phase == "lobby" and players != table.awaited else []
 
 
-def rematch(race: Race, command: cmd.Rematch, at: int, _: RaceLimits) -> list[ev.Event]:
-    if not race.table.finish:
-        raise Refusal("wrong_phase", "rematch_after_finish", "a rematch comes after the finish")
-    if race.table.policy.solo:
-        raise Refusal(
-            "forbidden", "no_rematch", "this deal has no rematch: play it again, or start a race"
-        )
-    if race.table.rematch:
-        return []
-    if not is_participant(race, command.player):
-        raise Refusal("forbidden", "players_rematch", "only its players can ask for a rematch")
-    return [ev.Rematched(at, command.next)]
+def rename(race: Race, command: cmd.Rename | cmd.Join, at: int, _: RaceLimits) -> list[ev.Event]:
+    seat, name = race.seat_of(command.player), clean_text(command.name)
+    if seat and seat.who.script is None and seat.who.name != name and race.table.phase == "lobby":
+        return [ev.Renamed(at, seat.number, name)]
+    return []
 
 
 def is_participant(race: Race, player: str) -> bool:

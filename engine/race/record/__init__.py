@@ -9,7 +9,7 @@ from typing import Any
 from engine.game import commitment
 from engine.game.dealing import RULES_VERSION
 from engine.game.notation import numbered_lines
-from engine.race.events import EVENT_TYPES, REVISION, Created, Event, Finished
+from engine.race.events import EVENT_TYPES, REVISION, Adopted, Created, Event, Finished
 from engine.race.json_data import JSON_SCHEMA, from_plain, to_plain
 from engine.race.record.audit import audited
 from engine.race.state import Race
@@ -52,7 +52,7 @@ def write_record(events: Iterable[Event], check: str = "") -> tuple[str, str]:
 
 def without_party(event: Event) -> Event:
     """An event as a record has it. A file gets passed around, and must not invite its reader."""
-    return replace(event, party=None) if isinstance(event, Created) else event
+    return replace(event, party=None) if isinstance(event, Created | Adopted) else event
 
 
 def read_record(text: str) -> Race:

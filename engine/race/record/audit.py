@@ -89,6 +89,8 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.End(event.by)
         case ev.HostsNamed():
             return cmd.NameHosts(event.hosts)
+        case ev.Adopted():
+            return cmd.Adopt(event.party)
         case ev.Awaited():
             return cmd.Await(event.players)
         case ev.TeamsChosen():

@@ -29,11 +29,13 @@ async def balance_teams(
     race = await ask_match(services.matches, caller, request.match)
     require_host(race, caller.player)
     count = team_count(race)
-    careers = await (await services.queries.indexes()).careers(list(race.table.seat_numbers))
-    strengths = {
-        who.player: strength(careers[who.player].pace, who.level)
-        for who in (seat.who for seat in race.seats.values())
+    # Those whom the lobby expects count too. An asker without a seat is only running the race.
+    levels: dict[str, int | None] = {
+        player: None for player in race.table.awaited if player != caller.player
     }
+    levels = {**levels, **{seat.who.player: seat.who.level for seat in race.seats.values()}}
+    careers = await (await services.queries.indexes()).careers(list(levels))
+    strengths = {player: strength(careers[player].pace, x) for player, x in levels.items()}
     await ask_match(
         services.matches,
         caller,

@@ -1,6 +1,6 @@
 """What a match pushes to its racers and spectators on this node."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from engine.race import events as ev
 from engine.race.commands import Command, Disconnect
 from engine.race.delay import moment_shown
 from engine.refusal import Refusal
+from engine.sentences import say
 from race_server.matches import views
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.matches.pushes.progress import (
@@ -20,7 +21,7 @@ from race_server.matches.pushes.progress import (
 from race_server.matches.pushes.scene import Choice, Scene
 from race_server.matches.pushes.spectators import Spectators, Viewer
 from race_server.protocol import Push, pushes
-from race_server.protocol.state import Board
+from race_server.protocol.state import Board, Sentence
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.transport.writer import broadcast
 
@@ -29,7 +30,7 @@ _CROWD_PAUSE = 500
 
 
 class MatchTopic(Topic[Race, Command, Event]):
-    """Phases and chat are pushed as they happen. Moves and changes of the lobby are merged.
+    """Phases are pushed as they happen. Moves and changes of the lobby are merged.
 
     A subscriber gets pushes once it has called `seat` or `watch`. A racer who is done can do both.
     """
@@ -41,6 +42,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         self._spectators: dict[bool, Spectators] = {}
         self._watching_as: dict[str, set[Subscriber]] = {}
         self._lobby_changed = self._progress_changed = False
+        self._ready = match.state.table.ready if match.state else frozenset[str]()
         self._audience = services.presence.spectators(match.code)
         self._next_progress_at = self._next_lobby_at = self._next_audience_at = 0
 
@@ -65,7 +67,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         player, race = subscriber.player, self.state
         if player in self._racers and not self._has_seat(subscriber):
             self._unseat(player, pushes.Replaced)
-        self._racers[player] = Receiver(subscriber)
+        self._racers[player], self._ready = Receiver(subscriber), race.table.ready
         if group := self._group_of(subscriber):
             group.viewers[subscriber].shown = None
         # The newcomer was not here yet for the push about its own arrival, and in a large race only
@@ -134,6 +136,7 @@ class MatchTopic(Topic[Race, Command, Event]):
             else:
                 self._announce(event)
                 changes_phase |= isinstance(event, (ev.CountingDown, ev.Started, ev.Finished))
+                self._ready = self.state.table.ready if event is events[-1] else self._ready
         for group in self._spectators.values():
             # The spectators' scene follows each phase at once, after all that was announced.
             if changes_phase:
@@ -168,16 +171,12 @@ class MatchTopic(Topic[Race, Command, Event]):
                     if self._progress_changed:
                         self._show_rows(racers)
                     _push(racers.values(), views.finished(self.state, self.services.clock()))
-            case ev.Said():
-                line = pushes.Chat(code, event.player, event.name, event.text, event.at)
-                self._tell(line, None if table.settings.public else self._is_inside)
-            case ev.Rematched():
-                # It has the settings of this match.
-                rematch = pushes.Rematch(code, event.next)
-                self._tell(rematch, None if table.settings.public else self._is_inside)
-                if not table.host:
-                    # A quick race has a party from now on, which each enters by asking again.
-                    self._tell(pushes.Resync(code))
+            case ev.Adopted() if table.finish:
+                # Each enters the match's new party by asking again.
+                self._tell(pushes.Resync(code))
+            case ev.SettingsChanged():
+                self._push_lobby_soon()
+                self._tell_unreadied()
             case ev.Solved() if table.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:
@@ -193,7 +192,8 @@ class MatchTopic(Topic[Race, Command, Event]):
             if racer.subscriber.session not in (event.session, table.sessions.get(event.player)):
                 self._unseat(event.player, pushes.Replaced)
         elif isinstance(event, ev.Left):
-            for player in table.banned & self._racers.keys():
+            unseated = self._racers.keys() - table.seat_numbers.keys() if event.kicked else set()
+            for player in unseated | (table.banned & self._racers.keys()):
                 self._unseat(player, pushes.Removed)
         elif isinstance(event, ev.Joined):
             for subscriber in list(self._watching_as.get(event.player, ())):
@@ -250,19 +250,20 @@ class MatchTopic(Topic[Race, Command, Event]):
         _push(self._racers.values(), replace(started, ahead=ahead))
         self._tell_spectators(started)
 
-    def _tell(self, push: Push, allowed: Callable[[str], bool] | None = None) -> None:
-        """Push to everyone, or to the racers and spectators whose ids are `allowed`."""
-        _push((x for player, x in self._racers.items() if not allowed or allowed(player)), push)
-        self._tell_spectators(push, allowed)
+    def _tell(self, push: Push) -> None:
+        _push(self._racers.values(), push)
+        self._tell_spectators(push)
 
-    def _tell_spectators(self, push: Push, allowed: Callable[[str], bool] | None = None) -> None:
+    def _tell_spectators(self, push: Push) -> None:
         """Push to those spectators who don't get it through their seat."""
-
-        def is_addressed(subscriber: Subscriber) -> bool:
-            return not self._has_seat(subscriber) and (not allowed or allowed(subscriber.player))
-
         for group in self._spectators.values():
-            group.tell(push, is_addressed)
+            group.tell(push, lambda subscriber: not self._has_seat(subscriber))
+
+    def _tell_unreadied(self) -> None:
+        table = self.state.table
+        told = say("terms_changed", "The host changed the race's terms. Get ready again.")
+        unreadied = (self._racers.get(player) for player in self._ready - table.ready)
+        _push(filter(None, unreadied), pushes.Notice(self.code, Sentence.of(told)))
 
     def _unseat(self, player: str, why: type[pushes.Replaced | pushes.Removed]) -> None:
         subscriber = self._racers.pop(player).subscriber
@@ -289,9 +290,6 @@ class MatchTopic(Topic[Race, Command, Event]):
         count = sum(len(group.viewers) for group in self._spectators.values())
         self.services.presence.spectators_here[self.code] = count
         self.push_audience_soon()
-
-    def _is_inside(self, player: str) -> bool:
-        return view.sight(self.state, player, self.services.clock()).inside
 
     def _has_seat(self, subscriber: Subscriber) -> bool:
         racer = self._racers.get(subscriber.player)

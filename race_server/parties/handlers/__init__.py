@@ -1,7 +1,6 @@
 """The requests about a party, or about a match and its people."""
 
 from race_server.parties.handlers import (
-    chat,
     creating,
     entering,
     hosting,
@@ -12,7 +11,6 @@ from race_server.parties.handlers import (
 )
 
 ROUTES = (
-    chat.routes,
     creating.routes,
     entering.routes,
     hosting.routes,

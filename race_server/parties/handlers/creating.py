@@ -19,8 +19,8 @@ from race_server.gateway.routes import Routes
 from race_server.matches import specs
 from race_server.matches.initial_events import MatchSpec
 from race_server.parties import founding, quick
+from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import open_match
 from race_server.protocol import club_replies, club_requests, replies, requests
 
 routes = Routes[PartyServices]()

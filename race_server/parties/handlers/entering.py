@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
+from engine.party.commands import Arrive
 from engine.race import commands as cmd
-from engine.race import decide
-from engine.race.events import Kind
+from engine.race.delay import shown_over_at
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
@@ -15,10 +15,13 @@ from race_server.matches import views
 from race_server.matches.lookup import named_match
 from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.scene import BOARDS_FOLLOWED, Choice, Scene
-from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties import overlays, visits
+from race_server.parties.offers import Offer, Offers
+from race_server.parties.rights import Rights
+from race_server.parties.room import Room, room_of
 from race_server.parties.services import PartyServices
 from race_server.parties.topic import PartyTopic
+from race_server.parties.visits import Visit
 from race_server.protocol import replies, requests
 
 routes = Routes[PartyServices]()
@@ -26,36 +29,38 @@ routes = Routes[PartyServices]()
 
 @routes.handles(requests.Look)
 async def look(services: PartyServices, caller: Caller, request: requests.Look) -> replies.Looked:
-    visit = await visits.visit(services, caller, request.match)
-    race = visit.race
-    seat = race.seat_of(caller.player)
+    visited = visits.refreshed(services, await visits.visit(services, caller, request.match))
+    race, rights = visited.race, _rights(services, caller, visited)
+    assert race is not None
+    if closed := rights.sight.match_closed:
+        raise closed
+    room = room_of(caller, race.table.match)
+    behind = bool(room and room.is_behind(caller))
+    offer = Offers(visited, rights.now, rights.limits).to(caller, behind=behind)
+    state = _match_state(services, rights, offer, room.delayed_scene(caller) if room else None)
     # A seat that plays a recorded game can't be taken.
-    seated = seat is not None and seat.who.script is None
-    return replies.Looked(
-        **asdict(visits.match_state(services, caller, race, visit)), seated=seated
-    )
+    seat = race.seat_of(caller.player)
+    return replies.Looked(**asdict(state), seated=seat is not None and seat.who.script is None)
 
 
 @routes.handles(requests.Join)
 async def join(services: PartyServices, caller: Caller, request: requests.Join) -> replies.Joined:
     match, player = named_match(services.matches, caller, request.match), caller.player
-    with _subscribing(services, caller, match) as topic:
-        visit = await visits.visit(services, caller, match.code)
-        joining = _joining(caller, visit)
-        await visits.enter(services, caller, topic, visit, seated=True)
-        topic.require_subscribed(caller)
+    with _subscribing(services, caller, match) as room:
+        rights = _rights(services, caller, await visits.visit(services, caller, match.code))
+        plan = rights.join("bot" if caller.is_bot else "person")
+        visited = await _enter_party(services, caller, room, rights, seated=True)
+        room.require_subscribed(caller)
         match.present[caller.session] = player
-        commands: list[cmd.Command] = [joining, cmd.Connect(player, caller.session)]
-        commands.append(cmd.RestoreHost())
-        race = await match.ask(*commands)
+        race = await match.ask(*plan.match, cmd.Connect(player, caller.session), cmd.RestoreHost())
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
-        topic.require_subscribed(caller)
+        room.require_subscribed(caller)
         seat = race.own_seat(player)
         match.present[caller.session] = player
-        topic.seat(caller)
+        room.seat(caller)
     (you,) = views.rows_of(race, [seat])
     position = views.own_position(race, seat)
-    state = visits.match_state(services, caller, race, visit)
+    state = _state_on_entering(services, caller, room, visited, None)
     ahead = views.cards_ahead(race, seat.run.board.stock)
     return replies.Joined(**asdict(state), you=you, **position._asdict(), ahead=ahead)
 
@@ -73,15 +78,17 @@ async def watch(
             most=BOARDS_FOLLOWED,
         )
     match, player = named_match(services.matches, caller, request.match), caller.player
-    with _subscribing(services, caller, match) as topic:
-        visit = await visits.visit(services, caller, match.code)
+    with _subscribing(services, caller, match) as room:
+        visited = await visits.visit(services, caller, match.code)
+        rights = _rights(services, caller, visited)
+        rights.watch(unseen=request.unseen)
         if request.unseen:
-            await overlays.enter(services, caller, visit)
+            await overlays.enter(services, caller, rights)
         else:
-            await visits.enter(services, caller, topic, visit, seated=False)
-        topic.require_subscribed(caller)
-        race = match.state or visit.race
-        if race.table.is_host(player) and not race.seat_of(player):
+            visited = await _enter_party(services, caller, room, rights, seated=False)
+        room.require_subscribed(caller)
+        race = match.state or await match.ask()
+        if race.table.is_host(player) and not (race.seat_of(player) or caller.banned):
             match.present[caller.session] = player
             await match.ask(cmd.Connect(player, caller.session), cmd.RestoreHost())
         elif player in race.table.awaited:
@@ -90,26 +97,22 @@ async def watch(
             await match.ask()
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         choice = Choice(follow, 0 if follow is not None else request.offset)
-        topic.require_subscribed(caller)
-        scene = topic.watch(caller, choice, request.skip_delay)
+        room.require_subscribed(caller)
+        scene = room.watch(caller, choice, request.skip_delay)
         for party in caller.topics_of(PartyTopic):
-            party.hold_chat(caller, topic)
-    state = visits.match_state(services, caller, topic.state, visit, scene)
-    if (crowd := topic.crowd) and crowd.scene is scene:
-        state.chat = [line for line in state.chat if not crowd.withholds(line)]
-    elif not scene.race.table.finish:
-        own = Scene(topic.state).row_of(player)
-        state.players = scene.with_own_result(state.players, own)
+            party.hold_chat(caller, room)
+    state = _state_on_entering(services, caller, room, visited, scene)
+    if room.state.seat_of(player) and not scene.race.table.finish:
+        state.players = scene.with_own_result(state.players, Scene(room.state).row_of(player))
     return replies.Watched(**asdict(state), **scene.first_sight(choice)._asdict())
 
 
 @routes.handles(requests.Unwatch)
 async def unwatch(services: PartyServices, caller: Caller, request: requests.Unwatch) -> None:
-    match = named_match(services.matches, caller, request.match)
-    if isinstance(topic := caller.topics.get(match.log), MatchTopic):
-        topic.unwatch(caller)
-        if not topic.pushes_to(caller):
-            _unsubscribe(caller, topic)
+    if room := room_of(caller, named_match(services.matches, caller, request.match).code):
+        room.unwatch(caller)
+        if not room.pushes_to(caller):
+            room.unsubscribe(caller)
 
 
 @routes.handles(requests.Leave)
@@ -117,17 +120,19 @@ async def leave(services: PartyServices, caller: Caller, request: requests.Leave
     match = named_match(services.matches, caller, request.match)
     player, session = caller.player, caller.session
     await match.ask(cmd.Leave(player, session), cmd.Disconnect(player, session))
-    if isinstance(topic := caller.topics.get(match.log), MatchTopic):
-        _unsubscribe(caller, topic)
+    if room := room_of(caller, match.code):
+        room.unsubscribe(caller)
+
+
+def _rights(services: PartyServices, caller: Caller, visited: Visit) -> Rights:
+    return Rights(visited, caller, services.clock(), services.limits.race)
 
 
 @contextlib.contextmanager
-def _subscribing(
-    services: PartyServices, caller: Caller, match: MatchAggregate
-) -> Iterator[MatchTopic]:
+def _subscribing(services: PartyServices, caller: Caller, match: MatchAggregate) -> Iterator[Room]:
     """Subscribe to a match, and take that back if the first try to get in is refused."""
     is_new = match.log not in caller.topics
-    entered, limit = caller.topics_of(MatchTopic), caller.limits.connection_matches
+    entered, limit = caller.topics_of(Room), caller.limits.connection_matches
     if is_new and len(entered) >= limit:
         over = (x for x in entered if x.aggregate.state is None or x.state.table.finish)
         if not (oldest := next(over, None)):
@@ -137,30 +142,78 @@ def _subscribing(
                 "one connection can be in {most} running matches at most",
                 most=limit,
             )
-        _unsubscribe(caller, oldest)
-    topic = MatchTopic.subscribe(caller, match, services.topics)
+        oldest.unsubscribe(caller)
+    room = Room.subscribe(caller, match, services.topics)
     try:
-        yield topic
+        yield room
     except Refusal:
         if is_new:
-            _unsubscribe(caller, topic)
+            room.unsubscribe(caller)
         raise
 
 
-def _unsubscribe(caller: Caller, match: MatchTopic) -> None:
-    for party in caller.topics_of(PartyTopic):
-        party.leave_match(caller, match)
-    match.unsubscribe(caller)
+async def _enter_party(
+    services: PartyServices, caller: Caller, room: Room, rights: Rights, *, seated: bool
+) -> Visit:
+    """Be in the match's party until leaving the match. A finished match lets nobody new in."""
+    visited, race = rights.visited, rights.visited.race
+    assert race is not None
+    over = race.table.finish is not None
+    visited = visited if over else await visits.adopted(services, visited)
+    party, player = visited.party, caller.player
+    if party is None or not party.code or caller.banned or party.person(player).banned_by:
+        return visited
+    aggregate = services.parties.open(party.code)
+    if aggregate.state is None:
+        await aggregate.ask()
+    room.require_subscribed(caller)
+    PartyTopic.subscribe(caller, aggregate, services.topics).enter_match(caller, room)
+    comes_in = seated or not over
+    if comes_in or player in party.people:
+        arrival = Arrive(player, caller.name, comes_in and rights.inside, caller.session, seated)
+        try:
+            await visits.tell(services, party, [arrival])
+        except Refusal as refusal:
+            # A finished match stays readable while the store takes no writes.
+            if refusal.code != "unavailable" or not over:
+                raise
+    return visited
 
 
-def _joining(caller: Caller, visit: visits.Visit) -> cmd.Join:
-    """The command for a seat. It is tried first, so that the party notes no refused seat."""
-    race, party, player = visit.race, visit.party, caller.player
-    returning = party is not None and (party.person(player).seated or player in party.hosts)
-    if party and party.locked and not (returning or race.seat_of(player) or race.table.finish):
-        raise Refusal("forbidden", "locked", "the host has locked this race")
-    kind: Kind = "bot" if caller.is_bot else "person"
-    # Only a match that names its party's hosts lets the party decide on its lock.
-    joining = cmd.Join(player, caller.name, kind, returning and bool(race.table.hosts))
-    decide(race, joining, caller.clock(), caller.limits.race)
-    return joining
+def _state_on_entering(
+    services: PartyServices, caller: Caller, room: Room, visited: Visit, scene: Scene | None
+) -> replies.MatchState:
+    visited = visits.refreshed(services, visited)
+    offer = room.offer(services, caller, visited)
+    return _match_state(services, _rights(services, caller, visited), offer, scene)
+
+
+def _match_state(
+    services: PartyServices, rights: Rights, offer: Offer, scene: Scene | None
+) -> replies.MatchState:
+    """The match as the asker may see it now. A spectator gets the figures of their `scene`."""
+    (race, party, latest, _), seen = rights.visited, rights.sight
+    assert race is not None
+    table, shown, order = race.table, race, None
+    if scene:
+        live = {name: getattr(table, name) for name in ("chat", "public_chat", "par")}
+        shown, order = scene.race._replace(table=scene.race.table._replace(**live)), scene.order
+    lines = [line for line in party.visible_chat if seen.hears(line)] if party else []
+    spectators = services.presence.spectators(table.match)
+    state = views.match_state(shown, seen, rights.now, spectators, lines, order)
+    state.may, state.may_for, state.stand_in = offer.may, offer.may_for, offer.stand_in
+    state.next_race = offer.next_race
+    room = room_of(rights.viewer, table.match)
+    if room and (crowd := room.crowd) and crowd.scene is scene:
+        state.chat = [line for line in state.chat if not crowd.withholds(line)]
+    if shown.table.finish and not seen.seated:
+        state.delayed_until = shown_over_at(race, rights.now)
+    following = party.match if party and party.code else latest and latest.table.match
+    if following and following != table.match and table.finish and rights.leads_on:
+        state.rematch = following
+    if party and party.code and seen.inside and table.policy.is_heat:
+        state.tournament = party.code
+    elif party and party.code and seen.inside and table.creator:  # a quick race has no invite
+        state.party, state.owner, state.cohosts = party.code, party.owner, party.hosts[1:]
+        state.locked = party.locked or (state.locked and not table.finish)
+    return state

@@ -1,15 +1,16 @@
-"""Reading and following a party, finding it again, and what its owner decides."""
+"""Reading and following a party, and finding it again."""
 
-from engine.party import commands as cmd
+from engine.party.commands import Arrive
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
-from race_server.gateway.inputs import checked_code, checked_title
+from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
-from race_server.parties import indexes, overlays, views
+from race_server.parties import indexes, overlays, views, visits
+from race_server.parties.offers import Offers
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.services import PartyServices
 from race_server.parties.topic import PartyTopic
-from race_server.parties.visits import arrive, invited_to
+from race_server.parties.visits import Visit
 from race_server.protocol import party as protocol
 from race_server.runtime.codes import kind_of
 from race_server.store.archive.store import is_archived
@@ -25,12 +26,22 @@ async def read_party(
     services: PartyServices, caller: Caller, request: protocol.Party
 ) -> protocol.PartyState:
     if request.unseen:
-        party = await overlays.invited_to(services, caller, request.party)
-        return views.party_state(await services.follower.settle(party.code))
-    party = await services.follower.settle((await invited_to(services, caller, request.party)).code)
-    aggregate = services.parties.open(party.code)
+        party = await services.follower.settle(
+            (await overlays.read(services, caller, request.party)).code
+        )
+        if party.overlay_code and party.overlay_code == request.party.strip().upper():
+            return views.overlay_state(party, party.overlay_code)
+        return views.party_state(party, [], {})
+    party = await visits.named_party(services, caller, request.party, "party")
     followed = {x.code: x for x in caller.topics_of(PartyTopic) if x.is_followed_by(caller)}
-    if request.follow:
+    if request.follow is False and party.code in followed:
+        followed[party.code].unfollow(caller)
+    visits.require_not_barred(party, caller.player)
+    if request.follow is not False:
+        visits.remember(caller, party.code, invited=True)
+    await services.accounts.catch_up(party.code)
+    visited = await visits.visit_party(services, await services.follower.settle(party.code))
+    if request.follow and not caller.banned:
         if len(followed.keys() - {party.code}) >= (limit := caller.limits.connection_matches):
             raise Refusal(
                 "limit",
@@ -38,13 +49,28 @@ async def read_party(
                 "one connection can follow {most} parties at most",
                 most=limit,
             )
-        if aggregate.state is None:
-            await aggregate.ask()
-        PartyTopic.subscribe(caller, aggregate, services.topics).follow(caller)
-        await arrive(services, caller, party, invited=True, connected=True)
-    elif request.follow is False and party.code in followed:
-        followed[party.code].unfollow(caller)
-    return views.party_state(await aggregate.ask())
+        return await _follow(services, caller, visited)
+    visited = visits.refreshed(services, visited)
+    offer = Offers(visited, services.clock(), services.limits.race).to(caller)
+    return views.party_state(visited.party or party, offer.may, offer.may_for)
+
+
+async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> protocol.PartyState:
+    aggregate = services.parties.open(visited.party_code)
+    party = aggregate.state or await aggregate.ask()
+    topic = PartyTopic.subscribe(caller, aggregate, services.topics)
+    topic.follow(caller)
+    try:
+        party = await visits.tell(
+            services, party, [Arrive(caller.player, caller.name, True, caller.session)]
+        )
+        # The lock may have come first.
+        visits.require_not_barred(party, caller.player)
+        topic.require_subscribed(caller)
+    except Refusal:
+        topic.unfollow(caller)
+        raise
+    return topic.state_for(services, caller, visited)
 
 
 @routes.handles(protocol.Parties)
@@ -65,7 +91,7 @@ async def recent_parties(
             if not await is_archived(services.store, PARTY_LOG.name(code)):
                 raise
             continue
-        if party and party.opened and party.admission(player) == "member":
+        if party and party.opened and party.ties(player).member:
             found.append(views.recent(party, player))
     kept = sorted(found, key=lambda each: each.members == 1)[:_RECENT]
     return protocol.RecentParties([each for each in found if each in kept])
@@ -85,34 +111,3 @@ async def resolve(
         "no race or party has the code {code} on this server",
         code=code,
     )
-
-
-@routes.handles(protocol.Title)
-async def title(services: PartyServices, caller: Caller, request: protocol.Title) -> None:
-    text = checked_title(request.title)
-    await _ask(services, caller, request.party, cmd.SetTitle(caller.player, text))
-
-
-@routes.handles(protocol.Cohost)
-async def cohost(services: PartyServices, caller: Caller, request: protocol.Cohost) -> None:
-    naming = cmd.NameCohost(caller.player, request.player, request.cohost)
-    await _ask(services, caller, request.party, naming)
-
-
-@routes.handles(protocol.Readmit)
-async def readmit(services: PartyServices, caller: Caller, request: protocol.Readmit) -> None:
-    await _ask(
-        services, caller, request.party, cmd.Ban(caller.player, request.player, banned=False)
-    )
-
-
-async def tell_party(
-    services: PartyServices, caller: Caller, code: str, command: cmd.Command
-) -> None:
-    """Have the party decide, and apply what follows to its match in hand."""
-    await services.parties.open(code).ask(command)
-    await services.follower.settle(code)
-
-
-async def _ask(services: PartyServices, caller: Caller, text: str, command: cmd.Command) -> None:
-    await tell_party(services, caller, (await invited_to(services, caller, text)).code, command)

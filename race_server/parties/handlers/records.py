@@ -9,9 +9,9 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.matches import match_log
 from race_server.parties.attempts import open_attempt
-from race_server.parties.founding import party_of
+from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import open_match, sight
+from race_server.parties.visits import sight, visit
 from race_server.protocol import replies, requests
 from race_server.protocol.challenges import Challenge, ChallengeBoard
 from race_server.store import EMPTY, Head
@@ -36,7 +36,7 @@ async def record(
             "bad_request", "bad_cursor", "that cursor is not of this match: start without one"
         )
     events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
-    seen = sight(caller, race, await party_of(services, race))
+    seen = sight(await visit(services, caller, request.match), caller, caller.clock())
     text = ""
     for event in events_in_sight(race, events, seen):
         await take_turn()

@@ -12,7 +12,7 @@ from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
 from race_server.parties import series
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import invited_to
+from race_server.parties.visits import open_to
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.support.pacing import take_turn
@@ -24,7 +24,7 @@ routes = Routes[PartyServices]()
 async def series_table(
     services: PartyServices, caller: Caller, request: requests.Series
 ) -> replies.Series:
-    party = await invited_to(services, caller, request.series, "series")
+    party = await open_to(services, caller, request.series, "series")
     return await series_state(services, party, checked_code(request.series))
 
 

@@ -26,11 +26,13 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
             "values": {},
         },
     }
+    rain = {"key": "rained_off", "values": {}, "text": "Rained off"}
     pushes = [
         {"type": "confetti", "match": code, "players": "all"},
         {"type": "news", "match": [1]},
         {"type": "finished", "match": code, "seed": "s", "par": None, "reason": "rain"}
-        | {"standings": [{**row, "status": "asleep"}], "started": True},
+        | {"standings": [{**row, "status": "asleep"}], "started": True}
+        | {"outcome": {"winners": [], "winning_teams": [], "headline": rain, "reasons": []}},
     ]
 
     async def newer_server(socket):

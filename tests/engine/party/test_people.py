@@ -4,17 +4,18 @@ import pytest
 
 from engine.party import commands as cmd
 from engine.party import events as ev
+from engine.party import fold
 from engine.party.state import LINES_KEPT, MOST_HOSTS, MOST_PEOPLE, SESSIONS_KEPT, Person
 from engine.race import RaceLimits
 from tests.support.party_story import PartyStory, line
-from tests.support.story import kinds
+from tests.support.story import T0, kinds
 
 
 def test_only_an_invitation_makes_a_member():
     story = PartyStory("bo")
     story.arrive("cy", invited=False)
-    admissions = [story.party.admission(player) for player in ("ada", "bo", "cy", "di", None)]
-    assert admissions == ["member", "member", "invitable", "invitable", "invitable"]
+    members = [x for x in ("ada", "bo", "cy", "di", None) if story.party.ties(x).member]
+    assert members == ["ada", "bo"]
 
 
 def test_the_lock_stops_new_members_until_it_is_lifted():
@@ -22,10 +23,10 @@ def test_the_lock_stops_new_members_until_it_is_lifted():
     story.when(cmd.Lock("ada"))
     story.arrive("bo", invited=False)
     story.arrive("cy")
-    assert [story.party.admission(player) for player in ("bo", "cy")] == ["member", "barred"]
+    assert story.party.ties("bo").member and story.party.ties("cy").barred
     story.when(cmd.Lock("ada", False))
     story.arrive("cy")
-    assert story.party.admission("cy") == "member"
+    assert story.party.ties("cy").member
 
 
 def test_a_player_is_connected_until_their_last_session_departs():
@@ -49,11 +50,11 @@ def test_a_ban_disconnects_and_keeps_out_until_it_is_lifted():
     story.arrive("bo", session="phone")
     story.when(line("bo", "spam"))
     story.when(cmd.Ban("ada", "bo"))
-    assert not story.party.person("bo").sessions and not story.party.chat
+    assert not story.party.person("bo").sessions and not story.party.visible_chat
     for command in (cmd.Arrive("bo", "Bo", True), line("bo", "more")):
         assert story.refused(command, "removed you") == "forbidden"
     story.when(cmd.Ban("ada", "bo", banned=False))
-    assert story.party.admission("bo") == "member"
+    assert story.party.ties("bo").member and len(story.party.visible_chat) == 1
 
 
 @pytest.fixture
@@ -98,13 +99,13 @@ def test_only_the_owner_names_hosts(ranks):
 def test_handing_over_keeps_the_cohosts_and_leaves_the_old_owner_a_member(ranks):
     ranks.when(cmd.HandOver("ada", "cy"))
     assert ranks.party.hosts == ("cy", "bo")
-    assert ranks.party.admission("ada") == "member"
+    assert ranks.party.ties("ada").member
     assert ranks.refused(cmd.SetTitle("ada", "Mine")) == "forbidden"
 
 
 def test_a_guest_who_is_named_host_becomes_a_member(ranks):
     ranks.when(cmd.NameCohost("ada", "ed"))
-    assert ranks.party.admission("ed") == "member"
+    assert ranks.party.ties("ed").member
 
 
 def test_a_banned_cohost_loses_every_right(ranks):
@@ -127,12 +128,32 @@ def test_a_muted_player_who_becomes_the_owner_can_speak(ranks):
     assert kinds(ranks.when(line("di", "hello"))) == [ev.Said]
 
 
-def test_an_overlay_cannot_be_made_host():
-    story = PartyStory()
-    story.when(cmd.Arrive("screen", "", invited=True))
-    assert story.party.is_overlay("screen")
-    for command in (cmd.NameCohost("ada", "screen"), cmd.HandOver("ada", "screen")):
-        assert story.refused(command, "can't be host") == "bad_request"
+def test_an_overlay_of_format_2_is_no_member():
+    party = fold([ev.Arrived(T0, "screen", "", True, False, None)], PartyStory().party)
+    assert party.overlays == {"screen": True} and "screen" not in party.people
+
+
+def test_a_mute_keeps_the_lines_that_format_2_deleted():
+    story = PartyStory("bo")
+    story.when(line("bo", "hello"))
+    assert fold([ev.Muted(T0, "bo", True)], story.party).chat == ()
+    story.when(cmd.Mute("ada", "bo"))
+    assert len(story.party.chat) == 1
+    story.when(cmd.DeleteLines("ada", "bo"))
+    assert story.party.chat == ()
+
+
+def test_an_expelled_owners_party_goes_to_a_cohost_a_member_or_the_next_to_come():
+    story = PartyStory("bo", "cy", "di")
+    story.open_match()
+    story.when(cmd.NameCohost("ada", "cy"))
+    story.arrive("di", session="phone")
+    for expelled, hosts in (("ada", ("cy",)), ("cy", ("di",)), ("di", ("bo",)), ("bo", ())):
+        story.when(cmd.Expel(expelled))
+        assert story.party.hosts == hosts and not story.party.ties(expelled).member
+    story.arrive("guest", invited=False)
+    story.arrive("ed")
+    assert story.party.hosts == ("ed",)
 
 
 def test_the_hosts_are_limited():

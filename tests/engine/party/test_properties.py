@@ -16,6 +16,7 @@ from tests.support.party_story import PartyStory
 
 PLAYERS = ["ada", "bo", "cy", "di", "ed", "flo", "gus"]
 TEXTS = ["Bo", "Cy", " two  words ", "\x1b[2J", "é\u2028😀", ""]
+NAMES = TEXTS[:-1]
 WAITS = [0, 0, 1, 2000, -5000, 70_000, 9 * 3_600_000]
 LIMITS = RaceLimits(chat_lines=6, chat_rate=2)
 # Fewer than there are players, so that the party fills up and has to forget people.
@@ -34,14 +35,19 @@ class Step(NamedTuple):
 def any_command(chance, party):
     pick = chance.choice
     player, other, often = pick(PLAYERS), pick(PLAYERS), chance.random() < 0.6
-    host, standing_in = pick([*party.hosts, party.owner, player]), chance.random() < 0.3
+    host, standing_in = pick([*party.hosts, party.owner or player, player]), chance.random() < 0.3
     order = chance.sample(PLAYERS, pick([0, 2, 4]))
     scores = tuple(ev.Score(x, x, "person", n, 5 - n, n == 1) for n, x in enumerate(order, 1))
     after, series = party.opened - pick([0, 0, 1]), pick([party.series] * 3 + ["SECOND"])
     series = series if party.founded.rounds else None
     weighted = [
-        (12, cmd.Arrive(player, pick(TEXTS), often, pick([None, "a", "b"]), standing_in)),
+        (12, cmd.Arrive(player, pick(NAMES), often, pick([None, "a", "b"]), standing_in)),
         (10, cmd.Depart(player, pick("ab"))),
+        (1, cmd.Rename(player, pick(NAMES))),
+        (1, cmd.Expel(player)),
+        (1, cmd.AdmitOverlay(player, pick([None, party.overlay_code, "STALE"]))),
+        (1, cmd.SetOverlayCode(host, "OVERLAY", renew=False)),
+        (2, cmd.DeleteLines(host, other, standing_in)),
         (1, cmd.SetTitle(host, pick(TEXTS))),
         (3, cmd.NameCohost(host, other, often)),
         (2, cmd.HandOver(host, other)),
@@ -102,20 +108,27 @@ def test_repeating_a_command_is_granted_and_changes_nothing(steps):
 
 def test_hosts_are_members_and_the_owner_is_never_silenced(steps):
     for *_, party in steps:
-        assert len(set(party.hosts)) == len(party.hosts) > 0
-        assert {party.admission(host) for host in party.hosts} == {"member"}
+        assert len(set(party.hosts)) == len(party.hosts)
+        assert all(party.ties(host).member for host in party.hosts)
+        assert party.hosts or not any(party.ties(player).member for player in party.people)
         assert not party.person(party.owner).muted
 
 
 def test_only_the_owner_changes_who_hosts(steps):
     for before, command, _, after in steps:
-        assert after.hosts == before.hosts or command.player == before.owner
+        assert (
+            after.hosts == before.hosts
+            or command.player == before.owner
+            or (isinstance(command, cmd.Expel) or not before.hosts)
+        )
 
 
 def test_a_player_without_rights_changes_nothing_but_their_own_part(steps):
     own_part = (ev.Arrived, ev.Forgotten, ev.Departed, ev.Said, ev.MatchOpened, ev.MatchClosed)
+    own_part += (ev.OverlayAdmitted,)
     for before, command, events, _ in steps:
-        if not all(isinstance(event, own_part) for event in events):
+        is_succession = isinstance(command, cmd.Expel) or not before.hosts
+        if not (is_succession or all(isinstance(event, own_part) for event in events)):
             assert command.player in before.hosts or command.standing_in
             assert before.person(command.player).banned_by is None
 

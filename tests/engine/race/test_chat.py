@@ -2,9 +2,9 @@ import pytest
 
 from engine.race import RaceLimits
 from engine.race import events as ev
-from engine.race.commands import End, Rematch, Say
+from engine.race.commands import End, Say
 from engine.text import clean_text
-from tests.support.story import T0, Story, kinds, racing
+from tests.support.story import T0, Story, kinds
 
 
 def test_a_line_with_the_same_key_is_said_once_by_each_player():
@@ -43,13 +43,3 @@ def test_text_stays_as_it_is(text):
 
 def test_what_a_terminal_would_obey_is_removed():
     assert clean_text("\x1b[2Ja\u202eb\r\nc\x9b\ud800\u2028d") == "[2Jab c d"
-
-
-def test_the_first_rematch_request_fixes_the_next_match():
-    story = racing()
-    assert story.refused(Rematch("bo", "NEXT22")) == "wrong_phase"
-    story.when(End("ada"))
-    assert story.refused(Rematch("cy", "NEXT22")) == "forbidden"
-    assert story.when(Rematch("bo", "NEXT22")) == [ev.Rematched(T0, "NEXT22")]
-    assert story.when(Rematch("ada", "NEXT33")) + story.when(Rematch("cy", "NEXT44")) == []
-    assert story.table.rematch == "NEXT22"

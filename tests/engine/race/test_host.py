@@ -93,8 +93,15 @@ def test_a_lock_keeps_out_newcomers_but_not_the_host():
     assert kinds(story.when(Join("cy", "Cy"))) == [ev.Joined]
 
 
-def test_a_kick_is_for_good():
+def test_a_kick_in_the_lobby_leaves_the_ban_to_the_party():
     story = Story("ada", "bo")
+    assert story.when(Kick("ada", "bo")) == [ev.Left(T0, 1, kicked=True)]
+    assert story.seat("bo") is None and story.when(Connect("bo", "again")) == []
+    assert kinds(story.when(Join("bo", "Bo"))) == [ev.Joined]
+
+
+def test_a_kick_was_for_good_in_revision_2():
+    story = Story("ada", "bo", revision=2)
     assert story.when(Kick("ada", "bo")) == [ev.Left(T0, 1, kicked=True)]
     assert story.when(Kick("ada", "bo")) + story.when(Connect("bo", "again")) == []
     assert story.seat("bo") is None

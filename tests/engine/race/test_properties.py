@@ -58,7 +58,8 @@ def any_command(chance, story):
         (0.5, cmd.CloseHeat()),
         (2, cmd.ChooseTeam(host, other, pick([1, 2, 3]))),
         (1, cmd.AssignTeams(host, (ev.Membership(player, 1), ev.Membership(other, 2)))),
-        (1, cmd.Rematch(player, "NEXT22")),
+        (0.5, cmd.Adopt(None)),
+        (0.5, cmd.Rename(player, "Renamed")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
     ]
     weights, commands = zip(*weighted, strict=True)
@@ -123,7 +124,7 @@ def stories():
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):
     seen = Counter(type(event) for story in stories for event in story.log)
-    assert set(seen) == set(ev.EVENT_TYPES.values()) - {ev.Imported}
+    assert set(seen) == set(ev.EVENT_TYPES.values()) - {ev.Imported, ev.Rematched}
     assert {story.table.finish.reason for story in stories} == set(get_args(ev.Reason))
 
 
@@ -153,4 +154,4 @@ def test_no_command_changes_a_finished_result(seed):
     before, length = story.race, len(story.log)
     meddle(story, Random(seed), 600)
     assert (story.race.seats, story.table.finish) == (before.seats, before.table.finish)
-    assert {type(event) for event in story.log[length:]} <= {ev.Said, ev.Rematched, ev.Solved}
+    assert {type(event) for event in story.log[length:]} <= {ev.Said, ev.Solved, ev.Adopted}

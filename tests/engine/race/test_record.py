@@ -7,7 +7,7 @@ import pytest
 from engine.game import DRAW, Move
 from engine.race import RecordError, read_record, write_record
 from engine.race import events as ev
-from engine.race.commands import Rematch
+from engine.race.commands import Adopt
 from tests.conformance import SEED
 from tests.support.story import T0, full_story
 
@@ -38,7 +38,7 @@ def test_a_record_gives_its_match_back():
 
 def test_a_record_can_be_written_in_parts_and_stops_at_the_finish():
     story = full_story()
-    story.when(Rematch("bo", "NEXT22"))
+    story.when(Adopt("PARTY2"))
     head, check = write_record(story.log[:7])
     assert head + write_record(story.log[7:], check)[0] == RECORD
 

@@ -38,6 +38,10 @@ async def test_chat_lock_bans_and_mutes_last_from_race_to_race(people):
     for wire, code in ((ada, second), (bo, first)):
         assert [(await wire.push("chat"))["match"] for _ in range(3)] == [code] * 3
     await ada.ok("mute", match=first, player=di.player)
+    assert (await di.push("notice"))["notice"]["key"] == "you_are_muted"
+    assert len((await bo.ok("look", match=second))["chat"]) == 3
+    await ada.ok("delete_lines", match=first, player=di.player)
+    assert (await di.push("notice"))["notice"]["key"] == "lines_deleted"
     await bo.push("resync")
     await di.refused("forbidden", "chat", match=second, text="again")
     state = await bo.ok("join", match=second)
@@ -164,7 +168,7 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
     text = await record(bo, second)
     assert party not in text
     assert not await import_match(club.store, *verify_record(text), 0)
-    assert read_record(await record(bo, first)).table.origin.ref == party
+    assert read_record(await record(bo, first)).table.origin.ref is None
 
     for wire in (guest, stranger):
         state = await wire.ok("look", match=second)
@@ -176,7 +180,7 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
         await wire.ok("parties")
         seen = str(wire.frames)
         assert not [x for x in (party, first, fourth, "secret ") if x in seen]
-    await guest.ok("party", party=party)
+    await guest.ok("party", party=party, follow=True)
     assert (await guest.push("resync"))["match"] == second
     assert (await guest.ok("look", match=second))["rematch"] == fourth
 

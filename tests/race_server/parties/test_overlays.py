@@ -24,12 +24,37 @@ async def test_an_overlay_is_on_no_list_hears_no_chat_and_outlasts_a_lock(tmp_pa
         await bob.refused("forbidden", "watch", match=following, unseen=True)
         await obs.refused("forbidden", "join", match=following)
 
-        # Coming in as a person puts it on the list, where a host can remove it.
-        assert (await obs.ok("watch", match=following))["chat"]
-        assert "OBS" in [x["name"] for x in (await ann.ok("party", party=party))["members"]]
+        # It is no member, so as a person it is a guest of the locked party, and can be removed.
+        assert (await obs.ok("watch", match=following))["chat"] == []
+        assert [x["name"] for x in (await ann.ok("party", party=party))["guests"]] == ["OBS"]
         await ann.ok("kick", match=following, player=obs.player)
         await ann.ok("lock", match=following, locked=False)
         await obs.refused("forbidden", "party", party=party, unseen=True)
+
+
+async def test_an_overlay_code_invites_nobody_and_a_new_one_shuts_overlays_out(node, wires):
+    ann, bob, obs, thief = [await wires(node, name) for name in ("Ann", "Bob", "OBS", "Thief")]
+    code = await lobby(ann, bob, seed=None, rounds=2)
+    party = (await ann.ok("look", match=code))["party"]
+    await bob.refused("forbidden", "overlay", party=party)
+    address = (await ann.ok("overlay", party=party))["code"]
+    assert (await ann.ok("overlay", party=party))["code"] == address
+    await ann.ok("chat", match=code, text="between us")
+
+    assert (await obs.ok("party", party=address, unseen=True))["match"] == code
+    await obs.ok("watch", match=code, unseen=True)
+    await thief.refused("not_found", "party", party=address, follow=True)
+    for request in ("look", "join", "watch"):
+        await thief.refused("forbidden", request, match=code)
+    await obs.refused("forbidden", "join", match=code)
+    await obs.refused("forbidden", "watch", match=code)
+    await obs.refused("forbidden", "chat", match=code, text="hello")
+
+    assert (await ann.ok("overlay", party=party, renew=True))["code"] != address
+    await obs.push("resync")
+    await obs.refused("forbidden", "watch", match=code, unseen=True)
+    await obs.refused("not_found", "party", party=address, unseen=True)
+    assert party not in str(obs.frames) and "between us" not in str(obs.frames)
 
 
 async def test_only_an_open_race_between_rivals_has_appeal(tmp_path):

@@ -82,7 +82,6 @@ class _MatchFlow:
 
     def _move_to(self, match: FollowedMatch) -> None:
         self._match = match
-        self._membership.had_seat |= isinstance(match, Seat)
         # If the rematch began before the player arrived, let them read these results first.
         self._follow_rematch = not match.next_match
 

@@ -61,7 +61,7 @@ class Lobby(MatchPage):
         super().__init__()
         self.match = match
         self._session = session
-        self._settings_seen = match.settings
+        self._settings_seen, self._notice_seen = match.settings, match.notice
         self._newcomer = not recall("lesson")
         self._offer_bot_at = match.client.now() + (
             pairing.offer_bot_after * 1000 if pairing else inf
@@ -75,7 +75,15 @@ class Lobby(MatchPage):
         if now != before:
             self._settings_seen = now
             changed = (x for x in SETTINGS if x.value_in(now) != x.value_in(before))
-            self.tell("  ".join(f"{each.label}: {each.value_in(now)}." for each in changed))
+            told = [f"{each.label}: {each.value_in(now)}." for each in changed]
+            notice, seen, self._notice_seen = (
+                self.match.notice,
+                self._notice_seen,
+                self.match.notice,
+            )
+            if notice and notice is not seen and notice.key == "terms_changed":
+                told.append("Get ready again.")
+            self.tell("  ".join(told))
         super().match_changed()
 
     def heading(self, width: int) -> Text:
@@ -109,7 +117,9 @@ class Lobby(MatchPage):
 
     def _unseated(self, width: int) -> Text:
         people = people_of(self.match, self.membership)
-        names = ", ".join(x.label() for x in people if not x.seated and (x.here or x.role))
+        badges = {x.player: teams.badge(x.team) for x in self.match.awaited}
+        unseated = (x for x in people if not x.seated and (x.here or x.role))
+        names = ", ".join(badges.get(x.player, "") + x.label() for x in unseated)
         return Text(shown(f"Not seated: {names}", width) if names else "", QUIET)
 
     def _invite(self, width: int) -> list[Text]:
@@ -155,7 +165,7 @@ class Lobby(MatchPage):
             advice = "No race yet. Wait on, or press b to race a bot instead."
         elif not self._hosted:
             advice = "Looking for a rival. The race starts as soon as one comes."
-        elif self.match.total < 2 and self.match.is_host:
+        elif self.match.total < 2 and "add_bot" in self.match.may:
             advice = "Waiting for a rival. b adds a bot, and s starts alone."
         elif len(self.match.teams) == 1 and self.match.total > 1:
             advice = "Everyone is on one team, so no team can win. Press a to change."
@@ -182,15 +192,15 @@ class Lobby(MatchPage):
     def offers(self, action: str) -> bool:
         match, seated = self.match, isinstance(self.match, Seat)
         if action in ("start", "add_bot", "settings"):
-            return match.is_host
+            return action in match.may
         waited = match.client.now() >= self._offer_bot_at
         return {
-            "more_time": match.is_host and match.auto_start_at is not None,
-            "ready": seated and self._hosted,
+            "more_time": "start" in match.may and match.auto_start_at is not None,
+            "ready": seated and "ready" in match.may,
             "watch": seated and self._hosted,
             "rename": seated,
-            "team": bool(match.settings.teams) and (seated or match.is_host),
-            "race_a_bot": seated and waited and not match.is_host,
+            "team": "team" in match.may or "balance_teams" in match.may,
+            "race_a_bot": seated and waited and "add_bot" not in match.may,
         }.get(action, super().offers(action))
 
     def action_ready(self) -> None:
@@ -229,13 +239,11 @@ class Lobby(MatchPage):
     async def _rename(self, name: str) -> None:
         client = self.match.client
         self._session.remember_name(await client.club.rename(name))
-        # Joining again sends the new name to the lobby.
-        await client.join(self.match.code)
 
     def _for_the_host(
         self, question: str, options: Sequence[tuple[str, Answer]]
     ) -> LiveChoose[Answer]:
-        return LiveChoose(question, lambda: options if self.match.is_host else [])
+        return LiveChoose(question, lambda: options if "settings" in self.match.may else [])
 
     async def action_add_bot(self) -> None:
         question = self._for_the_host("Add a bot", BOT_LEVELS)

@@ -57,6 +57,7 @@ class MatchPage(ChatPage[MatchOutcome]):
 
     def on_mount(self) -> None:
         self._last_host, self._last_said = self.match.host, self.match.chat[-1:]
+        self._last_notice = self.match.notice
         self.link_watch = LinkWatch(self.match)
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
@@ -79,6 +80,9 @@ class MatchPage(ChatPage[MatchOutcome]):
             self._last_said = said
             if self.membership.visible_lines(said) and not self.chat_in_view:
                 self.tell(standings.chat_line(said[0], match.players))
+        if match.notice and match.notice is not self._last_notice:
+            self._last_notice = match.notice
+            self.tell(match.notice.text)
         if match.host != self._last_host:
             self._last_host = match.host
             self._announce_host()
@@ -197,9 +201,7 @@ class MatchPage(ChatPage[MatchOutcome]):
     def offers(self, action: str) -> bool:
         match = self.match
         if action == "join":
-            known = match.is_host or bool(match.party and self.membership.had_seat)
-            has_room = not match.tournament and (known or not match.locked)
-            return isinstance(match, Spectator) and has_room
+            return isinstance(match, Spectator) and "join" in match.may
         if action == "host":
             return self.tools.available or rivals_are_idle(match)
         if action == "evening":
@@ -211,7 +213,13 @@ class MatchPage(ChatPage[MatchOutcome]):
         keys = super().listed_keys()
         if self.STAGE != "watching":
             return keys
-        label = "host, end race" if self.match.is_host else "end race"
+        label = (
+            "end race"
+            if not self.tools.available
+            else "host, end race"
+            if "end" in self.match.may
+            else "host"
+        )
         return tuple(replace(x, description=label) if x.action == "host" else x for x in keys)
 
     def action_join(self) -> None:

@@ -17,7 +17,7 @@ from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.standings import team_of
 from clients.cli.screens.ui.theme import BAD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import Sheet
-from clients.cli.screens.ui.words import count, fact, ordinal, shown
+from clients.cli.screens.ui.words import clock, count, fact, ordinal, shown
 from clients.sdk import Seat, Spectator, TeamRow
 from clients.sdk.club_replies import Daily, RatingChange, Series, TeamTotal
 
@@ -192,17 +192,27 @@ class Results(MatchPage):
             *[fact("Challenge", str(match.link._replace(kind="challenge")))] * self._has_moves,
         ]
 
+    def news(self, width: int) -> Text:
+        following = self.match.next_race
+        if (news := super().news(width)) or following is None or following.phase == "finished":
+            return news
+        if following.phase == "racing":
+            return Text("The next race is on. r goes there.")
+        if starts_at := following.starts_at or following.auto_start_at:
+            left = clock(max(0, starts_at - self.match.client.now()) + 999)
+            return Text(f"The next race starts in {left}. r goes there.", TITLE)
+        return Text("The next race is open. r goes there.")
+
     def offers(self, action: str) -> bool:
         match = self.match
         rounds_left = bool(self.series and not self.series.finished)
-        takes_part = self.membership.racer or match.is_host
+        offered = self.membership.state.may if self.membership.state else ()
         return {
             "present": bool(match.next_match),
-            "next_round": rounds_left and not match.next_match,
-            "rematch": takes_part and not (rounds_left or self._is_daily or match.next_match),
+            "next_round": rounds_left and "next_round" in offered and not match.next_match,
+            "rematch": "rematch" in match.may and not (rounds_left or match.next_match),
             "choose": match.starts_at is not None and bool(match.seed),
             "race": bool(match.seed) and self._has_moves,
-            "chat": not self._is_daily,
             "why": self._has_more,
         }.get(action, super().offers(action))
 

@@ -6,15 +6,14 @@ from clients.cli.screens.match.page import MatchPage
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.dialogs import LiveChoose
 from clients.cli.screens.ui.words import count, shown
-from clients.sdk import Seat
 
 
 async def choose_team(page: MatchPage) -> None:
     match = page.match
 
     def options() -> list[tuple[str, int | str]]:
-        offered: list[tuple[str, int | str]] = [*_teams(page)] if isinstance(match, Seat) else []
-        if match.is_host and match.settings.teams:
+        offered: list[tuple[str, int | str]] = [*_teams(page)] if "team" in match.may else []
+        if "balance_teams" in match.may:
             offered += [("Balance by pace", "balance"), ("Move a player", "move")]
         return offered
 

@@ -128,8 +128,6 @@ class Watching(MatchPage):
             return super().offers("join")
         if action == "skip_delay":
             return self.match is self._spectator and bool(self.match.settings.spectator_delay)
-        if action == "chat":
-            return isinstance(self.match, Seat) or self.match.is_host
         return super().offers(action)
 
     def tick(self) -> None:

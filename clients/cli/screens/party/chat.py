@@ -45,6 +45,8 @@ class ChatPage(Page[Outcome]):
 
     def offers(self, action: str) -> bool:
         alone = self.match.origin["kind"] == "daily"
+        if action == "chat":
+            return "chat" in self.match.may
         return not alone if action == "people" else super().offers(action)
 
     def action_chat(self) -> None:

@@ -1,4 +1,4 @@
-"""The host's tools. Each is listed only for as long as it can be used."""
+"""The host's tools. Each is listed for as long as the server offers its request."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from clients.cli.screens.ui import standings
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Ask, Confirm, LiveChoose
 from clients.cli.screens.ui.page import Outcome, Page
-from clients.sdk import Match, Party, Seat
+from clients.sdk import Match, Party
 
 HOST_KEY = key("at", "host", "host", "@")
 
@@ -19,9 +19,8 @@ HostAction = tuple[str, Callable[[], Awaitable[None]]]
 
 
 def rivals_are_idle(match: Match) -> bool:
-    """Whether this player is done, and may end the race since nobody else is moving."""
-    done = isinstance(match, Seat) and match.phase == "racing" and match.you.status != "racing"
-    return done and match.idle_at is not None and match.client.now() >= match.idle_at
+    """Whether this player may end the race only because nobody else is moving."""
+    return "end" in match.may and not match.is_host
 
 
 class HostTools:
@@ -34,16 +33,7 @@ class HostTools:
 
     @property
     def available(self) -> bool:
-        match, state = self._match, self._membership.state
-        if match.phase != "finished":
-            return match.is_host
-        # After the finish, only the party's tools remain.
-        if state is None:
-            return False
-        there = {row.player for row in state.members if row.connected}
-        relieved = not there.isdisjoint([state.owner, *state.cohosts])
-        stands_in = self._own == match.host and state.match == match.code and not relieved
-        return self._own in (state.owner, *state.cohosts) or stands_in
+        return not rivals_are_idle(self._match) and bool(self._tools())
 
     async def open(self) -> None:
         await self._ask(LiveChoose("Host", self._tools), lambda tool: tool())
@@ -53,33 +43,31 @@ class HostTools:
         await self._ask(question, lambda _: self._request(self._match.end()))
 
     def _tools(self) -> list[Tool]:
-        if not self.available:
-            return []
         match, party = self._match, self._membership.party
-        hosts = party.state if party else match
-        owns, named = self._own == hosts.owner, self._own in (hosts.owner, *hosts.cohosts)
-        lock = "Unlock: let new players in" if hosts.locked else "Lock: no new players"
-        locking = partial(match.lock, not hosts.locked)
-        tools: list[Tool] = [
-            (lock, lambda: self._request(locking())),
-            self._picking("Remove a player or a spectator", self._removals),
-        ]
-        if owns or not named:
-            heir = "the owner" if party and owns else "the host"
-            tools.append(self._picking(f"Make someone else {heir}", self._successions))
-        if match.phase != "finished":
-            tools.append(("End the race now", self.end))
+        locked = (party.state if party else match).locked
+        heir = "the owner" if self._own == match.owner and party else "the host"
+        aimed = {request for requests in match.may_for.values() for request in requests}
+        tools: dict[str, Tool] = {
+            "lock": (
+                "Unlock: let new players in" if locked else "Lock: no new players",
+                lambda: self._request(match.lock(not locked)),
+            ),
+            "kick": self._picking("Remove a player or a spectator", self._removals),
+            "hand_over": self._picking(f"Make someone else {heir}", self._successions),
+            "end": ("End the race now", self.end),
+            "mute": self._picking("Mute or unmute someone", self._mutings),
+            "delete_lines": self._picking("Delete someone's chat lines", self._deletions),
+        }
         if party:
-            tools.append(self._picking("Mute or unmute someone", self._mutings))
-        if party and owns:
-            tools.append(self._picking("Name or dismiss a co-host", partial(self._namings, party)))
-        if party and named:
-            tools.append(("Set the title", partial(self._retitle, party)))
-            if party.state.removed:
-                tools.append(self._picking("Let someone back in", partial(_readmissions, party)))
-        if not match.tournament:
-            tools.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
-        return tools
+            tools |= {
+                "cohost": self._picking("Name or dismiss a co-host", partial(self._namings, party)),
+                "title": ("Set the title", partial(self._retitle, party)),
+                "readmit": self._picking("Let someone back in", partial(self._readmissions, party)),
+            }
+        offered = [tool for request, tool in tools.items() if request in {*match.may, *aimed}]
+        if offered and not match.tournament and match.origin["kind"] != "daily":
+            offered.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
+        return offered
 
     def _picking(self, label: str, deeds: Callable[[], Sequence[HostAction]]) -> Tool:
         async def pick() -> None:
@@ -92,44 +80,41 @@ class HostTools:
 
         return label, pick
 
-    def _others(self) -> list[Person]:
-        return [x for x in people_of(self._match, self._membership) if x.player != self._own]
+    def _open_to(self, request: str, player: str) -> bool:
+        return request in self._match.may_for.get(player, ())
 
-    def _subjects(self) -> list[Person]:
-        """Only the owner can remove or mute a host."""
-        owns = self._own == (self._membership.state or self._match).owner
-        return [x for x in self._others() if owns or x.role in ("", "stand-in")]
+    def _people(self, request: str) -> list[Person]:
+        people = people_of(self._match, self._membership)
+        return [x for x in people if self._open_to(request, x.player)]
 
     def _removals(self) -> list[HostAction]:
-        match = self._match
-        # Without a party, only a seat can be taken away.
-        people = [(x.label(), x.player) for x in self._subjects() if x.seated or match.party]
-        scripted = [
-            (standings.labelled(row, 40), row.player)
-            for row in match.players
-            if row.kind != "person" and match.phase != "finished"
-        ]
-        return [(label, partial(match.kick, player)) for label, player in (*people, *scripted)]
+        match, people = self._match, {x.player: x.label() for x in self._people("kick")}
+        bots = (x for x in match.players if x.kind != "person" and self._open_to("kick", x.player))
+        labels = people | {row.player: standings.labelled(row, 40) for row in bots}
+        return [(label, partial(match.kick, player)) for player, label in labels.items()]
 
     def _successions(self) -> list[HostAction]:
-        heirs = (x for x in self._others() if x.here and (x.seated or x.member))
-        return [(x.label(), partial(self._match.hand_over, x.player)) for x in heirs]
+        hand_over = self._match.hand_over
+        return [(x.label(), partial(hand_over, x.player)) for x in self._people("hand_over")]
 
     def _mutings(self) -> list[HostAction]:
         mute = self._match.mute
-        return [(x.label(), partial(mute, x.player, not x.muted)) for x in self._subjects()]
+        return [(x.label(), partial(mute, x.player, not x.muted)) for x in self._people("mute")]
+
+    def _deletions(self) -> list[HostAction]:
+        delete = self._match.delete_lines
+        return [(x.label(), partial(delete, x.player)) for x in self._people("delete_lines")]
 
     def _namings(self, party: Party) -> list[HostAction]:
         return [
             (x.label(), partial(party.name_cohost, x.player, x.role != "co-host"))
-            for x in self._others()
-            if x.member
+            for x in self._people("cohost")
         ]
+
+    def _readmissions(self, party: Party) -> list[HostAction]:
+        removed = (row for row in party.state.removed if self._open_to("readmit", row.player))
+        return [(row.name, partial(party.readmit, row.player)) for row in removed]
 
     async def _retitle(self, party: Party) -> None:
         question = Ask("A title, such as Friday club", party.state.title or "", may_be_empty=True)
         await self._ask(question, lambda title: self._request(party.set_title(title)))
-
-
-def _readmissions(party: Party) -> list[HostAction]:
-    return [(row.name, partial(party.readmit, row.player)) for row in party.state.removed]

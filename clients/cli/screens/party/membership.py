@@ -21,7 +21,6 @@ class Membership:
     """
 
     racer: bool = False
-    had_seat: bool = False
     draft: str = ""
     typing: Ask | None = None
     hidden: list[str] = field(default_factory=lambda: recall_list("hidden"))
@@ -29,7 +28,7 @@ class Membership:
 
     @property
     def party(self) -> Party | None:
-        """None for a guest, and where a match or a server has no parties."""
+        """None for a guest, and in a match that is played alone."""
         return self._party if self._party and not self._party.closed else None
 
     @property

@@ -16,7 +16,6 @@ class Person(NamedTuple):
     role: str
     seated: bool
     here: bool | None
-    member: bool
     muted: bool
 
     def label(self, *more: str) -> str:
@@ -27,22 +26,20 @@ class Person(NamedTuple):
 
 
 def role_of(player: str, match: Match, membership: Membership) -> str:
-    """`owner`, `co-host`, `stand-in` or nothing. Where there is no party it is plain `host`."""
+    """`owner`, `co-host`, `stand-in` or nothing. A guest of the party sees plain `host`."""
     hosts = membership.state or match
     if player == hosts.owner:
         return "owner" if match.party else "host"
     if player in hosts.cohosts:
         return "co-host"
-    # A finished match still names its last host, who stands in for nobody.
-    return "stand-in" if player == match.host and match.phase != "finished" else ""
+    return "stand-in" if player == match.stand_in else ""
 
 
 def people_of(match: Match, membership: Membership) -> list[Person]:
     """The seated, then the party's other members and guests, then whoever else has spoken."""
     state = membership.state
     seats = {row.player: row for row in match.players if row.kind == "person"}
-    members = {row.player: row for row in (state.members if state else ())}
-    listed = members | {row.player: row for row in (state.guests if state else ())}
+    listed = {row.player: row for row in ((*state.members, *state.guests) if state else ())}
     removed = {row.player for row in (state.removed if state else ())}
     speakers = {line.player: line for line in match.chat}
     names = distinct_names([*speakers.values(), *listed.values(), *seats.values()])
@@ -53,7 +50,6 @@ def people_of(match: Match, membership: Membership) -> list[Person]:
             role_of(player, match, membership),
             player in seats,
             row.connected if (row := listed.get(player) or seats.get(player)) else None,
-            player in members,
             player in listed and listed[player].muted,
         )
         for player in dict.fromkeys([*seats, *listed, *speakers])

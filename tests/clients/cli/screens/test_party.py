@@ -44,6 +44,8 @@ async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
     await ada.sees("Bo: hello")
     assert "boo" not in ada.text and seat.chat[0].text == "boo"
     await tool(ada, "Mute", "Pest")
+    await heckler.until(lambda: heckler.notice and "chat" not in heckler.may)
+    await tool(ada, "Delete", "Pest")
     await seat.until(lambda: [line.text for line in seat.chat] == ["hello"])
     await tool(ada, "Remove", "Pest")
     await heckler.until(lambda: heckler.closed)

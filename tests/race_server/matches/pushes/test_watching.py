@@ -100,6 +100,7 @@ async def test_a_delay_makes_boards_figures_chat_and_the_finish_equally_late(nod
     progress = await cy.push("progress", lambda push: row(push, ada)["moves"] == 10)
     assert followed_board(cy, state, ada) == board_after(10)
     di = await wires(node, "Di")
+    await di.ok("party", party=state["party"])
     late = await di.ok("watch", match=code)
     assert Board.from_json(late["boards"][ada.player]) == board_after(10)
     assert (late["phase"], "seed" in late) == ("racing", False)

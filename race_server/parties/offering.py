@@ -1,0 +1,133 @@
+"""Keeps each subscriber of a match or a party told of what they may do."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from engine.race.delay import moment_shown
+from engine.refusal import Refusal
+from race_server.parties import visits
+from race_server.parties.offers import Offer, Offers, differ, inputs
+from race_server.parties.services import PartyServices
+from race_server.parties.visits import Visit
+from race_server.runtime.topics import Subscriber
+from race_server.support.pacing import Backlog
+
+_VIEWERS_A_STEP = 128
+# In milliseconds: the pause after a pass, for each viewer and at most, and between polls.
+_PAUSE_A_VIEWER, _LONGEST_PAUSE, _POLL = 1, 500, 1000
+
+
+class Changed(NamedTuple):
+    before: Offer
+    after: Offer
+    viewers: list[Subscriber]
+
+
+class Offering:
+    """`push` is given each group of viewers whose offer has changed in the same way.
+
+    Its owner calls `update_soon` on its own events. A poll finds the changes that come from
+    elsewhere: the clock, a tournament, or another match of the party.
+    """
+
+    def __init__(
+        self,
+        services: PartyServices,
+        visited: Visit,
+        push: Callable[[Changed], None],
+        is_behind: Callable[[Subscriber], bool] = lambda viewer: False,
+    ) -> None:
+        self.visited = visited
+        self._services, self._push, self._is_behind = services, push, is_behind
+        self._told: dict[Subscriber, Offer] = {}
+        self._backlog = Backlog(services.topics.tasks)
+        self._latest: tuple[list[object], Offers] | None = None
+        self._passed: list[object] = []
+        self._next_at, self._loading = 0, False
+
+    def offer(self, viewer: Subscriber) -> Offer:
+        """The viewer's offer now, for a reply. Later pushes follow on from it."""
+        if not self._told:
+            self._poll_later()
+        offer = self._told[viewer] = self.offers().to(viewer, behind=self._is_behind(viewer))
+        return offer
+
+    def forget(self, viewer: Subscriber) -> None:
+        self._told.pop(viewer, None)
+        if not self._told:
+            self._services.topics.tick.deadlines.cancel(self._poll)
+
+    def groups(self) -> list[tuple[Offer, list[Subscriber]]]:
+        """Every viewer's offer now, for a push that carries it."""
+        offers, groups = self.offers(), dict[int, tuple[Offer, list[Subscriber]]]()
+        for viewer in self._told:
+            offer = self._told[viewer] = offers.to(viewer)
+            groups.setdefault(id(offer), (offer, []))[1].append(viewer)
+        return list(groups.values())
+
+    def offers(self) -> Offers:
+        services, now = self._services, self._services.clock()
+        visited = self.visited = visits.refreshed(services, self.visited)
+        race = visited.race
+        found = [*inputs(visited, now), bool(race and moment_shown(race, now) is None)]
+        if race and (until := race.table.policy.sealed_until):
+            found.append(now < until)
+        if self._latest is None or differ(self._latest[0], found):
+            self._latest = found, Offers(visited, now, services.limits.race)
+        return self._latest[1]
+
+    def update_soon(self) -> None:
+        self._services.topics.push_soon(self.update, self._next_at)
+
+    def update(self) -> None:
+        if not self._told:
+            return
+        self.offers()
+        party, latest = self.visited.party, self.visited.latest
+        if party and party.match and latest is None and not self._loading:
+            self._loading = True
+            self._services.topics.tasks.start(self._load_and_update(party.match))
+        else:
+            self._start_pass()
+
+    async def _load_and_update(self, code: str) -> None:
+        """For a match that another node has opened."""
+        with contextlib.suppress(Refusal):
+            await self._services.matches.find(code)
+        self._loading = False
+        self._start_pass()
+
+    def _start_pass(self) -> None:
+        pause = min(_LONGEST_PAUSE, _PAUSE_A_VIEWER * len(self._told))
+        self._next_at = self._services.clock() + pause * (len(self._told) > _VIEWERS_A_STEP)
+        if len(self._told) > _VIEWERS_A_STEP:
+            self._backlog.add(self._pass())
+        else:
+            list(self._pass())
+
+    def _pass(self) -> Iterator[None]:
+        """Each step uses the offers of its own moment, so none overwrites a newer reply."""
+        self.offers()
+        assert self._latest is not None
+        self._passed, viewers = self._latest[0], list(self._told)
+        for start in range(0, len(viewers), _VIEWERS_A_STEP):
+            offers, groups = self.offers(), dict[tuple[int, int], Changed]()
+            for viewer in viewers[start : start + _VIEWERS_A_STEP]:
+                if before := self._told.get(viewer):
+                    after = self._told[viewer] = offers.to(viewer, behind=self._is_behind(viewer))
+                    key = id(before), id(after)
+                    groups.setdefault(key, Changed(before, after, [])).viewers.append(viewer)
+            for group in groups.values():
+                if group.before != group.after:
+                    self._push(group)
+            yield
+
+    def _poll_later(self) -> None:
+        self._services.topics.tick.deadlines.set(self._services.clock() + _POLL, self._poll)
+
+    def _poll(self) -> None:
+        self._poll_later()
+        self.offers()
+        if self._latest and self._latest[0] is not self._passed:
+            self.update_soon()

@@ -1,0 +1,221 @@
+"""Works out `may` and `may_for`, by trying each request on the state in memory."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from engine.race import Race, RaceLimits, decide, waiting
+from engine.race import commands as cmd
+from engine.race.events import Membership
+from engine.refusal import Refusal
+from race_server.gateway.bans import OPEN_TO_BANNED
+from race_server.parties import views, visits
+from race_server.parties.rights import Plan, Rights, stand_in
+from race_server.parties.visits import Visit
+from race_server.protocol.state import Upcoming
+from race_server.runtime.topics import Subscriber
+
+# Gives whether a request would have effect, or raises its `Refusal`.
+Probe = Callable[[], object]
+
+
+class Offer(NamedTuple):
+    """All that a viewer is told which follows from their rights."""
+
+    may: list[str]
+    may_for: dict[str, list[str]]
+    stand_in: str | None = None
+    next_race: Upcoming | None = None
+    # False once the match has become private, for a guest who has no seat in it.
+    may_stay: bool = True
+
+
+class Offers:
+    """The offers of one moment. Viewers whom the rules treat alike share one, and so its cost."""
+
+    def __init__(self, visited: Visit, now: int, limits: RaceLimits) -> None:
+        self._visited, self._now, self._limits = visited, now, limits
+        self._offers: dict[Hashable, Offer] = {}
+        self._stand_in = stand_in(visited)
+        self._races = [x for x in (visited.race, visited.latest) if x]
+        self._hosts = {
+            *(visited.party.hosts if visited.party else ()),
+            *(race.table.host for race in self._races),
+        }
+
+    def to(self, viewer: Subscriber, *, behind: bool = False) -> Offer:
+        """A spectator who is `behind` has yet to be shown the finish."""
+        ties = visits.ties(self._visited.party, viewer)
+        key = self._standing(viewer.player), ties, viewer.banned, behind
+        if key not in self._offers:
+            rights = Rights(self._visited, viewer, self._now, self._limits)
+            self._offers[key] = self._offer(rights, behind)
+        return self._offers[key]
+
+    def _offer(self, rights: Rights, behind: bool) -> Offer:
+        race, latest, banned = self._visited.race, self._visited.latest, rights.viewer.banned
+        probes = _party_probes(rights) | (_match_probes(rights, race, behind) if race else {})
+        may = [x for x in _granted(probes) if not banned or x in OPEN_TO_BANNED]
+        may_for = self._may_for(rights) if rights.player in self._hosts and not banned else {}
+        if race is None:
+            return Offer(may, may_for)
+        is_earlier = latest is not None and latest.table.match != race.table.match
+        return Offer(
+            may,
+            may_for,
+            self._stand_in if rights.leads_on or not is_earlier else None,
+            _upcoming(latest) if latest and is_earlier and rights.leads_on else None,
+            not rights.sight.match_closed,
+        )
+
+    def _may_for(self, rights: Rights) -> dict[str, list[str]]:
+        shared: dict[Hashable, list[str]] = {}
+        found = {}
+        for other in dict.fromkeys(self._shown_to(rights)):
+            if (key := (self._standing(other), other in self._speakers)) not in shared:
+                shared[key] = _granted(_probes_at(rights, other))
+            if shared[key] and other != rights.player:
+                found[other] = shared[key]
+        return found
+
+    def _shown_to(self, rights: Rights) -> Iterator[str]:
+        party = self._visited.party
+        for race in self._races:
+            yield from race.table.seat_numbers
+        if party and rights.inside:
+            yield from views.listed(party)
+            yield from self._speakers
+        elif party:
+            yield from (line.player for line in party.visible_chat if rights.sight.hears(line))
+
+    @cached_property
+    def _speakers(self) -> dict[str, None]:
+        party = self._visited.party
+        return dict.fromkeys(line.player for line in party.chat) if party else {}
+
+    def _standing(self, player: str) -> Hashable:
+        """All that any rule reads of a player."""
+        if player in self._hosts:
+            return player
+        party, bracket = self._visited.party, self._visited.bracket
+        person = party.people.get(player) if party else None
+        standing: tuple[Hashable, ...] = (
+            person and (person.member, person.seated, person.muted, person.expelled),
+            person and (person.banned_by is None, person.lines < self._limits.chat_lines),
+            bracket.standing(player) if bracket else None,
+            *(_standing_in(race, player) for race in self._races),
+        )
+        return standing
+
+
+def _standing_in(race: Race, player: str) -> Hashable:
+    table, seat = race.table, race.seat_of(player)
+    return (
+        seat and (seat.status, seat.removed, seat.who.script is None),
+        player == table.creator,
+        player in table.ready,
+        player in table.banned,
+        player in table.hosts,
+        player in table.policy.entrants,
+    )
+
+
+def _party_probes(rights: Rights) -> dict[str, Probe]:
+    party, tried = rights.visited.party, partial(_tried, rights)
+    probes: dict[str, Probe] = {
+        "chat": tried(rights.chat, "?", ""),
+        "rematch": rights.next_match,
+    }
+    if party:
+        probes["lock"] = tried(rights.lock, not party.locked)
+    if party and party.code and rights.inside:
+        probes["title"] = tried(rights.title, "" if party.title else "?")
+        probes["overlay"] = tried(partial(rights.overlay, "?", renew=True))
+    if rights.visited.race is None:
+        probes["next_round"] = partial(rights.next_match, new_series=False)
+    return probes
+
+
+def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
+    table, player = race.table, rights.player
+    commands: dict[str, cmd.Command] = {
+        "ready": cmd.Ready(player, player not in table.ready),
+        "start": cmd.Start(player),
+        "settings": cmd.ChangeSettings(player, {"countdown": int(not table.settings.countdown)}),
+        "add_bot": cmd.AddScripted(player, "", "", "bot", 1, ()),
+        "team": _another_team(race, player, player),
+        "balance_teams": cmd.AssignTeams(player, (Membership("", 1),)),
+        "end": cmd.End(player),
+        "resign": cmd.Resign(player),
+    }
+    if table.policy.starts_by_itself:
+        del commands["ready"]
+    return {
+        "join": rights.join,
+        "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
+        "record": lambda: not (rights.sight.deal or behind),
+        **{x: partial(decide, race, y, rights.now, rights.limits) for x, y in commands.items()},
+    }
+
+
+def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
+    party, race, tried = rights.visited.party, rights.visited.race, partial(_tried, rights)
+    if party is None:
+        return {}
+    probes = {
+        "kick": tried(rights.kick, other),
+        "mute": tried(rights.mute, other, not party.person(other).muted),
+        "delete_lines": tried(rights.delete_lines, other),
+        "hand_over": tried(rights.hand_over, other),
+    }
+    if party.code:
+        probes["cohost"] = tried(rights.cohost, other, other not in party.hosts)
+        probes["readmit"] = tried(rights.readmit, other)
+    if race:
+        moving = _another_team(race, rights.player, other)
+        probes["team"] = partial(decide, race, moving, rights.now, rights.limits)
+    return probes
+
+
+def _tried(rights: Rights, plan: Callable[..., Plan], *arguments: object) -> Probe:
+    return lambda: rights.has_effect(plan(*arguments))
+
+
+def _granted(probes: dict[str, Probe]) -> list[str]:
+    return [request for request, probe in probes.items() if _is_granted(probe)]
+
+
+def _is_granted(probe: Probe) -> bool:
+    try:
+        return bool(probe())
+    except Refusal as refusal:
+        # A `Sight` keeps its refusals, so a traceback would make a cycle that holds the viewer.
+        refusal.__traceback__ = None
+        # A client sends such a request again by itself.
+        return refusal.code == "rate_limited"
+
+
+def _another_team(race: Race, player: str, other: str) -> cmd.ChooseTeam:
+    return cmd.ChooseTeam(player, other, 2 if race.table.teams.get(other) == 1 else 1)
+
+
+def _upcoming(race: Race) -> Upcoming:
+    table = race.table
+    return Upcoming(table.match, table.phase, waiting.auto_start_at(race), table.starts_at)
+
+
+def inputs(visited: Visit, now: int) -> list[object]:
+    """The same objects for as long as the offers are the same. An ordinary move changes none."""
+    race, party, latest, bracket = visited
+    idle_at = waiting.idle_at(race) if race else None
+    found = [party, idle_at is not None and now >= idle_at, *(bracket.version if bracket else ())]
+    for each in filter(None, (race, latest)):
+        found += [each.table, each.live_racers, len(each.next_steps)]
+    return found
+
+
+def differ(one: Iterable[object], other: Iterable[object]) -> bool:
+    """States are compared by identity, since they are large and never change."""
+    one, other = list(one), list(other)
+    pairs = zip(one, other, strict=False)
+    return len(one) != len(other) or any(x != y if type(x) is int else x is not y for x, y in pairs)

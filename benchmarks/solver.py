@@ -16,8 +16,11 @@ from statistics import median
 from time import process_time
 from typing import TypeVar
 
-from engine.game import DRAW, Deal, Move, deal
+from engine.game import CARDS_IN_GAME, DRAW, Deal, Move, deal
+from engine.game.moves import FOUNDATIONS
+from engine.race import Run
 from engine.solver import Hints, Solution, bot_line, first_win, solve
+from engine.solver.score import score
 
 T = TypeVar("T")
 
@@ -100,9 +103,10 @@ def measure_hints(deals: Sequence[Deal]) -> bool:
 def measure_bots(level: int, deals: Sequence[Deal]) -> bool:
     """Each game is played again with the cards after a random draw shuffled."""
     seconds: list[float] = []
-    lengths, minutes, peeked = [], [], 0
+    lengths, minutes, lines, peeked = [], [], [], 0
     for dealt in deals:
         line = timed(partial(bot_line, dealt, level, dealt.seed), seconds)
+        lines.append(line)
         peeked += _depends_on_undrawn_cards(dealt, level, line)
         if dealt.play_all(dealt.board, (move for _, move in line)).won:
             lengths.append(len(line))
@@ -111,10 +115,29 @@ def measure_bots(level: int, deals: Sequence[Deal]) -> bool:
     print(
         f"bot {level}: won {len(lengths)} of {len(deals)}, {peeked} changed by a shuffle; "
         f"{spread(lengths)}; minutes median {median(minutes):.1f} "
-        f"({min(minutes):.1f} to {max(minutes):.1f}); {cpu(seconds)}"
+        f"({min(minutes):.1f} to {max(minutes):.1f}); {scores(deals, lines)}; {cpu(seconds)}"
     )
     least, most = TARGET_BOT_MINUTES.get(level, (0, float("inf")))
     return least <= median(minutes) <= most and not peeked
+
+
+def tapped_line(dealt: Deal) -> list[tuple[int, Move]]:
+    """Up to 1,000 random moves, ten a second. A card goes home if it can, and stays there."""
+    chance, board, line = Random(dealt.seed), dealt.board, list[tuple[int, Move]]()
+    while len(line) < 1000:
+        moves = [move for move in board.legal_moves() if move.source not in FOUNDATIONS]
+        if not moves:
+            break
+        move = chance.choice([move for move in moves if move.target in FOUNDATIONS] or moves)
+        board = dealt.play(board, move)
+        line.append((100 * (len(line) + 1), move))
+    return line
+
+
+def scores(deals: Sequence[Deal], lines: Sequence[Sequence[tuple[int, Move]]]) -> str:
+    steps = ([(at, str(move)) for at, move in line] for line in lines)
+    found = [score(run, CARDS_IN_GAME) or 0 for run in map(Run.from_steps, deals, steps)]
+    return f"score median {median(found):g} ({min(found)} to {max(found)})"
 
 
 def _depends_on_undrawn_cards(dealt: Deal, level: int, line: Sequence[tuple[int, Move]]) -> bool:
@@ -151,6 +174,7 @@ def main() -> int:
         met.append(measure_hints(deals[: args.hints]))
     if args.bots > 0:
         met += [measure_bots(level, deals[: args.bots]) for level in range(1, 6)]
+        print(f"random tapper: {scores(deals, list(map(tapped_line, deals[: args.bots])))}")
     print("every target is met" if all(met) else "a target is MISSED")
     return 0 if all(met) else 1
 

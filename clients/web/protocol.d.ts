@@ -1443,6 +1443,8 @@ declare namespace Protocol {
     mistake: Mistake | null;
     /** Up to three, dearest first. */
     costly: CostlyPlace[];
+    /** On the whole game, such as that nothing was found. */
+    says: Sentence[];
   }
 
   /** The `moves`, and the `time` in milliseconds, that went from action `n` to action `until`. */
@@ -1456,6 +1458,8 @@ declare namespace Protocol {
     time: number;
     /** A shorter line for a long way, or the hint for a pause. */
     better: string[];
+    /** It in words, to be shown one after the other. */
+    says: Sentence[];
   }
 
   /** A player's counting attempt at a daily deal. `match` is null until the day is open. */
@@ -1574,6 +1578,8 @@ declare namespace Protocol {
     orders: number;
     wins_played: number;
     wins_better: number;
+    /** It in words, to be shown one after the other. */
+    says: Sentence[];
   }
 
   /** Why a match exists. `ref` names the raced match, the day or the series. */
@@ -1724,6 +1730,8 @@ declare namespace Protocol {
     splits: number[];
     /** Null where it was not searched for. */
     coaching: Coaching | null;
+    /** How well it was played, to 100. Null if it is too short. */
+    score: number | null;
   }
 
   /** When a player first had each mark's count of cards home, as far as they have come. */
@@ -1754,6 +1762,8 @@ declare namespace Protocol {
     par: number | null;
     lead_changes: LeadChange[];
     players: PlayerReview[];
+    /** If set, the review has no cards or moves until then. */
+    sealed_until?: number | null;
   }
 
   /** What a race did to a rating. `rating` and `change` are null if it did not rate the player. */
@@ -1786,6 +1796,8 @@ declare namespace Protocol {
     board: Board;
     line: string[];
     after: "lost" | "unknown" | "winnable";
+    /** It in words, to be shown one after the other. */
+    says: Sentence[];
   }
 
   /** The score against another player. */

@@ -3,7 +3,7 @@
 A shorter way never crosses a draw, so it needs no card that the player had not yet seen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import groupby, pairwise
 from statistics import median_low
@@ -12,6 +12,8 @@ from typing import Any, Literal, NamedTuple
 from engine.game import DRAW, Board, Deal, Move
 from engine.game.moves import PLACES
 from engine.race.record.timelines import Frame
+from engine.sentences import Sentence, say
+from engine.solver import remarks
 from engine.solver.costs import SHORT
 from engine.solver.hints import hint_line
 from engine.solver.solving import solve
@@ -39,30 +41,77 @@ class CostlyPlace(NamedTuple):
     moves: int
     time: int
     better: tuple[Move, ...] = ()
+    says: tuple[Sentence, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"better": list(map(str, self.better))}
+        better = list(map(str, self.better))
+        return self._asdict() | {"better": better, "says": remarks.as_json(self.says)}
 
 
-def costly_places(frames: Sequence[Frame], goal: int) -> tuple[CostlyPlace, ...]:
-    """The few costliest places, costliest first. No two overlap."""
-    gaps = [b.at - a.at for a, b in pairwise(frames) if not b.auto]
-    if not gaps:
-        return ()
-    usual = median_low(gaps)
+def costly_places(
+    frames: Sequence[Frame], goal: int, can_be_won: Callable[[Board], bool]
+) -> tuple[CostlyPlace, ...]:
+    """The few costliest places that start from a position that can be won, costliest first."""
+    usual = _usual_gap(frames)
     found = [*_detours(frames), *_long_ways(frames, goal, usual), *_pauses(frames, usual)]
+    places = []
+    for place in _costliest(found, lambda place: can_be_won(frames[place.n].board)):
+        board = frames[place.n].board
+        line = hint_line(board) if place.kind == "pause" else place.better
+        advice = (remarks.better(board, line[0]),) if line else ()
+        places.append(place._replace(better=line, says=(_about(place), *advice)))
+    return tuple(places)
+
+
+def pauses_and_detours(frames: Sequence[Frame]) -> tuple[CostlyPlace, ...]:
+    """The costliest of the places that the clock and the player's own moves show."""
+    found = [*_detours(frames), *_pauses(frames, _usual_gap(frames))]
+    return tuple(x._replace(says=(_about(x),)) for x in _costliest(found, lambda place: True))
+
+
+def _costliest(
+    found: Iterable[CostlyPlace], is_wanted: Callable[[CostlyPlace], bool]
+) -> list[CostlyPlace]:
     chosen: list[CostlyPlace] = []
     for place in sorted(found, key=lambda place: (-place.time, -place.moves)):
-        if all(place.until <= other.n or other.until <= place.n for other in chosen):
-            hint = hint_line(frames[place.n].board) if place.kind == "pause" else ()
-            chosen.append(place._replace(better=place.better or hint))
-            if len(chosen) == PLACES_SHOWN:
-                break
-    return tuple(chosen)
+        is_apart = all(place.until <= other.n or other.until <= place.n for other in chosen)
+        if len(chosen) < PLACES_SHOWN and is_apart and is_wanted(place):
+            chosen.append(place)
+    return chosen
+
+
+def _about(place: CostlyPlace) -> Sentence:
+    seconds = round(place.time / 1000)
+    if place.kind == "pause":
+        return say("review_pause", "A pause of {seconds} s.", seconds=seconds)
+    if place.kind == "long_way":
+        return say(
+            "review_long_way",
+            "{moves} moves, where {needed} would do.",
+            moves=len(place.better) + place.moves,
+            needed=len(place.better),
+        )
+    if place.moves == 1:
+        return say("review_taken_back", "A move was taken back: {seconds} s.", seconds=seconds)
+    return say(
+        "review_detour",
+        "{moves} moves and {seconds} s ended in the same position.",
+        moves=place.moves,
+        seconds=seconds,
+    )
+
+
+def _usual_gap(frames: Sequence[Frame]) -> int:
+    return median_low([b.at - a.at for a, b in pairwise(frames[1:]) if not b.auto] or [0])
+
+
+def _duration(frames: Sequence[Frame]) -> int:
+    """The first look at the deal is time well spent, so it is part of no cost."""
+    return frames[-1].at - frames[0 if frames[0].n else 1].at
 
 
 def _pauses(frames: Sequence[Frame], usual: int) -> Iterator[CostlyPlace]:
-    for before, then in pairwise(frames):
+    for before, then in pairwise(frames[1:]):
         if (gap := then.at - before.at) >= max(_SHORTEST_PAUSE, _USUAL_GAPS * usual):
             yield CostlyPlace("pause", before.n, before.at, then.n, 0, gap)
 
@@ -72,8 +121,8 @@ def _detours(frames: Sequence[Frame]) -> Iterator[CostlyPlace]:
     n = 0
     while n < len(frames):
         start, back = frames[n], last_visit[frames[n].board]
-        if moves := _count_moves(frames[n : back.n + 1]):
-            yield CostlyPlace("detour", n, start.at, back.n, moves, back.at - start.at)
+        if moves := _count_moves(stretch := frames[n : back.n + 1]):
+            yield CostlyPlace("detour", n, start.at, back.n, moves, _duration(stretch))
         n = back.n + 1
 
 
@@ -81,7 +130,7 @@ def _long_ways(frames: Sequence[Frame], goal: int, usual: int) -> Iterator[Costl
     def place(stretch: Sequence[Frame], line: tuple[Move, ...]) -> Iterator[CostlyPlace]:
         saved, first = _count_moves(stretch) - len(line), stretch[0]
         if line and saved > 0:
-            time = min(saved * usual, stretch[-1].at - first.at)
+            time = min(saved * usual, _duration(stretch))
             yield CostlyPlace("long_way", first.n, first.at, stretch[-1].n, saved, time, line)
 
     for stretch in list(_stretches(frames))[:_STRETCHES_SEARCHED]:

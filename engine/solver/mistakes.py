@@ -13,6 +13,8 @@ from engine.game import Board, Deal, Move
 from engine.game.board import STOCK_SIZE
 from engine.game.cards import DECK, FACE_DOWN
 from engine.race.record.timelines import Frame
+from engine.sentences import Sentence, say
+from engine.solver import remarks
 from engine.solver.rescue import PROBE_NODES, without_detours
 from engine.solver.solving import Solution, first_win
 
@@ -38,9 +40,26 @@ class Mistake(NamedTuple):
     wins_played: int
     wins_better: int
 
+    @property
+    def says(self) -> tuple[Sentence, ...]:
+        moves = remarks.played(self.board, self.played[0]), remarks.better(self.board, self.better)
+        if self.verdict == "lost":
+            return say("review_losing_move", "This move lost the game."), *moves
+        likely = say("review_likely_losing_move", "This move probably lost the game."), *moves
+        odds = say(
+            "review_odds",
+            "Of {orders} shuffles of the stock, the solver wins {wins_better} that way, "
+            "and {wins_played} as played.",
+            orders=self.orders,
+            wins_better=self.wins_better,
+            wins_played=self.wins_played,
+        )
+        return (*likely, odds) if self.orders > 1 else likely
+
     def to_json(self) -> dict[str, Any]:
         moves = {"played": list(map(str, self.played)), "better": str(self.better)}
-        return self._asdict() | moves | {"board": self.board.to_json()}
+        shown = {"board": self.board.to_json(), "says": remarks.as_json(self.says)}
+        return self._asdict() | moves | shown
 
 
 def find_mistake(frames: Sequence[Frame], goal: int) -> Mistake | None:

@@ -5,11 +5,15 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from engine.game import Board, Move
 from engine.race import Run, frames
+from engine.sentences import Sentence, say
+from engine.solver import remarks
 from engine.solver.solving import first_win, solve
 
 T = TypeVar("T")
 
 PROBE_NODES = 12_000
+# A position that the player left by going back needs a search of its own.
+_SEARCHES_OFF_THE_PATH = 4
 
 
 class Rescue(NamedTuple):
@@ -21,8 +25,39 @@ class Rescue(NamedTuple):
     line: tuple[Move, ...]
     after: Literal["lost", "unknown", "winnable"]
 
+    @property
+    def says(self) -> tuple[Sentence, ...]:
+        if self.after == "winnable":
+            return (say("review_winnable_at_end", "The game could still be won where it stopped."),)
+        chance = say("review_last_chance", "The game could still be won here.")
+        if self.after == "lost":
+            return chance, say("review_lost_next", "After the next move, it was lost.")
+        return chance, say(
+            "review_no_win_next",
+            "After the next move the solver finds no win, though there may be one.",
+        )
+
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"board": self.board.to_json(), "line": list(map(str, self.line))}
+        shown = {"board": self.board.to_json(), "says": remarks.as_json(self.says)}
+        return self._asdict() | shown | {"line": list(map(str, self.line))}
+
+
+class Winnable:
+    """Tells whether a position of a game is known to have a win. The game had one at action `n`."""
+
+    def __init__(self, run: Run, goal: int, n: int) -> None:
+        game = frames(run)
+        self._deal, self._goal, self._searches = run.deal, goal, 0
+        # Every move that was played can be played again, so all that led to that position has one.
+        path = without_detours(game, key=lambda frame: frame.board)
+        self._known = {frame.board: frame.n <= n for frame in path}
+
+    def __call__(self, board: Board) -> bool:
+        if board not in self._known and self._searches < _SEARCHES_OFF_THE_PATH:
+            self._searches += 1
+            found = first_win(self._deal, start=board, goal=self._goal, limit=PROBE_NODES)
+            self._known[board] = found.outcome == "won"
+        return self._known.get(board, False)
 
 
 def find_rescue(run: Run, goal: int) -> Rescue | None:

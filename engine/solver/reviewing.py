@@ -10,8 +10,10 @@ from engine.game import CARDS_IN_GAME
 from engine.race import Race, Run, Seat, ranked
 from engine.race.scoring.standings import splits
 from engine.refusal import Refusal
-from engine.solver.coaching import Coaching, coach
-from engine.solver.rescue import Rescue, find_rescue, without_detours
+from engine.solver import remarks
+from engine.solver.coaching import Coaching, coach, coach_without_cards
+from engine.solver.rescue import Rescue, Winnable, find_rescue, without_detours
+from engine.solver.score import score
 from engine.solver.solving import solve
 
 PAUSES_SHOWN = 3
@@ -46,6 +48,7 @@ class PlayerReview(NamedTuple):
     rescue: Rescue | None
     splits: tuple[int, ...] = ()
     coaching: Coaching | None = None
+    score: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
@@ -63,12 +66,14 @@ class Review(NamedTuple):
     par: int | None
     lead_changes: tuple[LeadChange, ...]
     players: tuple[PlayerReview, ...]
+    sealed_until: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "par": self.par,
             "lead_changes": [change._asdict() for change in self.lead_changes],
             "players": [player.to_json() for player in self.players],
+            "sealed_until": self.sealed_until,
         }
 
 
@@ -91,16 +96,20 @@ class Game(NamedTuple):
             undos=sum(not action.moves for action in run.actions),
             wasted=_wasted(run),
             pace=tuple(run.pace()),
-            pauses=_longest_pauses(run, self.began),
+            pauses=_longest_pauses(run),
             rescue=None,
             splits=splits(self.seat, self.goal),
+            score=score(run, self.goal, self.began),
         )
 
     def advice(self) -> tuple[Rescue | None, Coaching]:
         """The part of the review that needs a search. A finisher needs no rescue."""
         run = self.seat.run
         rescue = None if self.seat.status == "finished" else find_rescue(run, self.goal)
-        return rescue, coach(run, self.goal, self.began)
+        if rescue is None and self.seat.status != "finished":
+            return None, Coaching(None, (), (remarks.NEVER_WINNABLE,))
+        can_be_won = Winnable(run, self.goal, rescue.n if rescue else run.n)
+        return rescue, coach(run, self.goal, self.began, can_be_won)
 
 
 def review(race: Race, *, player: str | None = None) -> Review:
@@ -115,6 +124,13 @@ def review(race: Race, *, player: str | None = None) -> Review:
     if par is None and goal == CARDS_IN_GAME:
         par = len(solve(table.deal).moves) or None
     return Review(par, lead_changes(players, goal), tuple(players))
+
+
+def sealed_review(race: Race, player: str) -> Review:
+    """A player's own game, with nothing that tells of its deal, which others can still play."""
+    (game,) = to_advise(games_of(race), player)
+    own = game.figures()._replace(coaching=coach_without_cards(game.seat.run, game.began))
+    return Review(None, (), (own,), race.table.policy.sealed_until)
 
 
 def games_of(race: Race) -> list[Game]:
@@ -156,9 +172,10 @@ def _wasted(run: Run) -> int:
     return run.moves - needed
 
 
-def _longest_pauses(run: Run, began: int) -> tuple[Pause, ...]:
-    times = pairwise((began, *(action.at for action in run.actions)))
-    pauses = (Pause(at, end - at, n) for n, (at, end) in enumerate(times) if end > at)
+def _longest_pauses(run: Run) -> tuple[Pause, ...]:
+    """The first look at the deal is no pause."""
+    times = pairwise(action.at for action in run.actions)
+    pauses = (Pause(at, end - at, n) for n, (at, end) in enumerate(times, 1) if end > at)
     return tuple(nlargest(PAUSES_SHOWN, pauses, key=attrgetter("length")))
 
 

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from engine.solver import costly, mistakes, rescue
 from race_server.protocol.base import about, one_of
-from race_server.protocol.state import Board, Elapsed, Pace, Par
+from race_server.protocol.state import Board, Elapsed, Pace, Par, Sentence, Time
+
+Says = Annotated[list[Sentence], about("It in words, to be shown one after the other.")]
 
 
 class Pause(Struct, frozen=True):
@@ -35,6 +37,7 @@ class Rescue(Struct, frozen=True):
     board: Board
     line: list[str]
     after: Annotated[str, one_of(get_type_hints(rescue.Rescue)["after"])]
+    says: Says
 
 
 class Mistake(Struct, frozen=True):
@@ -53,6 +56,7 @@ class Mistake(Struct, frozen=True):
     orders: int
     wins_played: int
     wins_better: int
+    says: Says
 
 
 class CostlyPlace(Struct, frozen=True):
@@ -65,6 +69,7 @@ class CostlyPlace(Struct, frozen=True):
     moves: int
     time: int
     better: Annotated[list[str], about("A shorter line for a long way, or the hint for a pause.")]
+    says: Says
 
 
 class Coaching(Struct, frozen=True):
@@ -72,6 +77,7 @@ class Coaching(Struct, frozen=True):
 
     mistake: Mistake | None
     costly: Annotated[list[CostlyPlace], about("Up to three, dearest first.")]
+    says: Annotated[list[Sentence], about("On the whole game, such as that nothing was found.")]
 
 
 class PlayerReview(Struct, frozen=True):
@@ -88,6 +94,7 @@ class PlayerReview(Struct, frozen=True):
     rescue: Rescue | None
     splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")]
     coaching: Annotated[Coaching | None, about("Null where it was not searched for.")]
+    score: Annotated[int | None, about("How well it was played, to 100. Null if it is too short.")]
 
 
 class RaceReview(Struct, frozen=True):
@@ -96,3 +103,6 @@ class RaceReview(Struct, frozen=True):
     par: Par
     lead_changes: list[LeadChange]
     players: list[PlayerReview]
+    sealed_until: Annotated[
+        Time | None, about("If set, the review has no cards or moves until then.")
+    ] = None

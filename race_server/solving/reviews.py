@@ -14,7 +14,14 @@ from msgspec.structs import replace
 from engine.game import CARDS_IN_GAME
 from engine.race import Race
 from engine.refusal import Refusal
-from engine.solver.reviewing import Game, PlayerReview, games_of, lead_changes, to_advise
+from engine.solver.reviewing import (
+    Game,
+    PlayerReview,
+    games_of,
+    lead_changes,
+    sealed_review,
+    to_advise,
+)
 from race_server.protocol import reviews
 from race_server.solving import searches
 from race_server.solving.worker_process import WorkerProcess
@@ -54,6 +61,10 @@ class Reviews:
             raise Refusal("unavailable", "connection_closed", "the connection has closed")
         finally:
             review.cancel()
+
+    async def sealed(self, race: Race, player: str) -> reviews.RaceReview:
+        """As `sealed_review`. It needs no search, but a game can have thousands of moves."""
+        return await self.worker.run(_sealed, race, player)
 
     async def _review(
         self, race: Race, player: str | None, asker: str | None
@@ -107,7 +118,7 @@ def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
 def _as_struct(player: PlayerReview) -> reviews.PlayerReview:
     pauses = [reviews.Pause(*pause) for pause in player.pauses]
     pace, splits = list(player.pace), list(player.splits)
-    return reviews.PlayerReview(*player[:6], pace, pauses, None, splits, coaching=None)
+    return reviews.PlayerReview(*player[:6], pace, pauses, None, splits, None, player.score)
 
 
 def _figures(games: Sequence[Game], points: int) -> list[PlayerReview]:
@@ -125,3 +136,8 @@ def _advice(game: Game) -> Advice:
     found = [part and part.to_json() for part in game.advice()]
     advice: Advice = msgspec.convert(found, Advice)
     return advice
+
+
+def _sealed(race: Race, player: str) -> reviews.RaceReview:
+    """The worker's job."""
+    return msgspec.convert(sealed_review(race, player).to_json(), reviews.RaceReview)

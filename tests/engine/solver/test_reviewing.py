@@ -30,7 +30,7 @@ def test_pace_and_the_longest_pauses():
     (ada,) = ended(story).players
     n = moves_to(2)
     assert ada.pace == ((0, 1), (2000, 2))
-    assert ada.pauses == ((2000, 9000, n), (11_500, 4000, n + 2), (0, 2000, 0))
+    assert ada.pauses == ((2000, 9000, n), (11_500, 4000, n + 2), (11_000, 500, n + 1))
 
 
 def test_wasted_moves_are_those_undone_or_that_lead_back():
@@ -87,7 +87,7 @@ def test_a_review_survives_json():
 
 
 def test_a_match_that_never_started_has_an_empty_review():
-    assert ended(Story(goal=26))[1:] == ((), ())
+    assert ended(Story(goal=26))[1:3] == ((), ())
 
 
 def test_a_running_race_and_a_stranger_are_refused():

@@ -22,15 +22,6 @@ if TYPE_CHECKING:
 PACE_COLUMNS = 8
 LEAD_CHANGES_SHOWN = 10
 
-_VERDICTS = {
-    "winnable": "could still have won from the final position, reached at {at}",
-    "lost": "could still win at {at}, after action {n}, with the stock in view; not after that",
-    "unknown": (
-        "could still win at {at}, after action {n}, with the stock in view; "
-        "the solver finds no win after that"
-    ),
-}
-
 
 def review(
     source: Annotated[
@@ -43,7 +34,7 @@ def review(
     as_json: AsJson = False,
     server: Server = None,
 ) -> None:
-    """Show each player's pace and splits, the move that lost a game, and what cost most."""
+    """Show each player's score and pace, the move that lost a game, and what cost most."""
     from engine import solver
 
     race = load_race(source, server)
@@ -61,7 +52,7 @@ def review(
     _print_lead(found)
     for each in found.players:
         if each.coaching:
-            _print_coaching(race, each.player, each.coaching)
+            _print_coaching(each.name, each.coaching)
         if each.rescue:
             _print_rescue(each.name, each.rescue)
 
@@ -82,7 +73,7 @@ def _player_id(race: "Race", wanted: str) -> str:
 def _print_players(race: "Race", found: "Review") -> None:
     columns: Columns = {
         **{"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
-        **{"Undos": "right", "Wasted": "right", "Longest pauses": "left"},
+        **{"Undos": "right", "Wasted": "right", "Score": "right", "Longest pause": "left"},
     }
     standings = race.table.finish.standings if race.table.finish else ()
     print_table(
@@ -90,8 +81,8 @@ def _print_players(race: "Race", found: "Review") -> None:
         (
             (
                 *(row.place, each.name, result(row), row.home, row.moves),
-                *(each.undos, each.wasted),
-                ", ".join(f"{p.length / 1000:.0f}s at {minutes(p.at)}" for p in each.pauses[:2]),
+                *(each.undos, each.wasted, "-" if each.score is None else each.score),
+                ", ".join(f"{p.length / 1000:.0f}s at {minutes(p.at)}" for p in each.pauses[:1]),
             )
             for row, each in zip(standings, found.players, strict=True)
         ),
@@ -141,21 +132,23 @@ def _print_lead(found: "Review") -> None:
         typer.echo(f"and {earlier} earlier, which --json lists")
 
 
-def _print_coaching(race: "Race", player: str, coaching: "Coaching") -> None:
-    from clients.cli.coaching import lessons
+def _print_coaching(name: str, coaching: "Coaching") -> None:
+    from clients.cli.coaching import in_english, lessons
 
-    seat = race.seat_of(player)
-    assert seat is not None
-    if found := lessons(coaching, seat.run, with_notation=True):
-        typer.echo(f"\n{one_line(seat.who.name)}, judged by the cards in view:")
-    for lesson in found:
-        line = f"{minutes(lesson.at):>7}  After action {lesson.n}: {lesson.text}"
+    typer.echo(f"\n{one_line(name)}, judged by the cards in view:")
+    for lesson in lessons(coaching):
+        better = f" ({lesson.better[0]})" if lesson.better else ""
+        line = f"{minutes(lesson.at):>7}  After action {lesson.n}: {lesson.text}{better}"
         typer.echo(textwrap.fill(line, 79, subsequent_indent=" " * 9, break_on_hyphens=False))
+    if coaching.says:
+        typer.echo(textwrap.indent(textwrap.fill(in_english(coaching.says), 70), " " * 9))
 
 
 def _print_rescue(name: str, rescue: "Rescue") -> None:
-    verdict = _VERDICTS[rescue.after].format(at=minutes(rescue.at), n=rescue.n)
-    typer.echo(f"\n{textwrap.fill(one_line(f'{name} {verdict}.'), 79)}\n")
+    from clients.cli.coaching import in_english
+
+    where = f"{name} at {minutes(rescue.at)}, after action {rescue.n}, with the stock in view:"
+    typer.echo(f"\n{textwrap.fill(one_line(f'{where} {in_english(rescue.says)}'), 79)}\n")
     typer.echo(board_text(rescue.board))
     line = f"A win from here, in {len(rescue.line)} moves: {', '.join(map(str, rescue.line))}"
     typer.echo(f"\n{textwrap.fill(line, 79, break_on_hyphens=False)}")

@@ -10,7 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from clients.cli.coaching import Lesson, lessons
+from clients.cli.coaching import Lesson, in_english, lessons
 from clients.cli.screens.replay.playback import Playback
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import Page, spread
@@ -25,12 +25,8 @@ from engine.solver.reviewing import PlayerReview, games_of
 # Less than a whole line, so that one player's chart does not touch the next.
 _TALLEST = 0.8
 _LEAD_CHANGES_SHOWN = 2
+_SHORTEST_PAUSE_SHOWN = 1000
 _LETTERS = "abcd"
-_AFTERWARDS = {
-    "lost": "After the next move, the game was lost.",
-    "unknown": "After the next move, the solver finds no win, though there may be one.",
-    "winnable": "That is where the game stopped.",
-}
 
 
 class Findings:
@@ -90,7 +86,7 @@ class ReviewPage(Page[bool]):
     @property
     def _lessons(self) -> list[Lesson]:
         _, coaching = self._advice
-        return lessons(coaching, self._playback.timeline.run) if coaching else []
+        return lessons(coaching) if coaching else []
 
     def heading(self, width: int) -> Text:
         par = self._findings.review and self._findings.review.par
@@ -114,8 +110,9 @@ class ReviewPage(Page[bool]):
             )
             for index, (at, _, what) in enumerate(self._moments(found))
         )
+        figures = f"{'Score':>6}{'Moves':>7}{'Undos':>7}{'Wasted':>8}"
         return [
-            Text(f"{'':<20}{'Moves':>6}{'Undos':>7}{'Wasted':>8}  Cards home over time", QUIET),
+            Text(f"{'':<20}{figures}  Cards home over time", QUIET),
             *(self._row(player, width) for player in found.players[first : first + room]),
             Text(),
             Text(f"Moments for {shown(self._playback.name, 30)}", STRONG),
@@ -127,11 +124,12 @@ class ReviewPage(Page[bool]):
 
     def _row(self, player: PlayerReview, width: int) -> Text:
         chosen = player.place - 1 == self._playback.chosen
-        figures = f"{player.moves:>6}{player.undos:>7}{player.wasted:>8}  "
+        score = "–" if player.score is None else player.score
+        figures = f"{score:>6}{player.moves:>7}{player.undos:>7}{player.wasted:>8}  "
         who = column(
             f"{'▶' if chosen else ' '}{player.place} {self._playback.names[player.player]}", 20
         )
-        pace = self._pace(player.pace, width - 43)
+        pace = self._pace(player.pace, width - 50)
         return Text.assemble(
             (who + figures, TITLE if chosen else PLAIN),
             (pace, TITLE if chosen else GOOD),
@@ -158,11 +156,15 @@ class ReviewPage(Page[bool]):
         moments += [
             (pause.at, own.player, f"paused for {pause.length / 1000:.1f} s")
             for pause in own.pauses
+            if pause.length >= _SHORTEST_PAUSE_SHOWN
         ]
         return sorted(moments)
 
     def _coached(self, width: int) -> list[Text]:
-        lines = [Text()] if self._lessons else []
+        _, coaching = self._advice
+        if coaching is None:
+            return []
+        lines = [Text(), *map(Text, textwrap.wrap(in_english(coaching.says), width))]
         for index, lesson in enumerate(self._lessons):
             first, *rest = textwrap.wrap(lesson.text, width - 10)
             words = f"{clock(lesson.at):>5}  {first}"
@@ -178,10 +180,11 @@ class ReviewPage(Page[bool]):
         if line.who.player not in self._findings.advice:
             return [Text("Looking for the last chance to win…", QUIET)]
         if rescue is None:
-            return [Text("The solver found no win from any position in this game.")]
+            return []
+        chance, *afterwards = rescue.says
         return [
-            Text(f"At {clock(rescue.at)} the game could still be won.", GOOD),
-            Text(_AFTERWARDS[rescue.after]),
+            Text(f"{clock(rescue.at)}  {chance.text}", GOOD),
+            Text(in_english(afterwards)),
             Text.assemble(
                 ("w", TITLE), f"  step through a win in {count(len(rescue.line), 'move')}"
             ),

@@ -66,7 +66,7 @@ def test_review_reads_well_at_80_columns(record, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     (tmp_path / "race.jsonl").write_text(record)
     text = skippy("review", tmp_path / "race.jsonl", "--player", MARKUP.upper()).out
-    assert "Par is 190 moves" in text and f"{MARKUP} could still" in text
+    assert "Par is 190 moves" in text and f"{MARKUP} at " in text and "Score" in text
     assert re.search(r"^Ada +(\d+ +){7}104$", text, re.MULTILINE)
     assert max(map(len, text.splitlines())) <= 80
 

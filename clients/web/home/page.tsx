@@ -1,7 +1,7 @@
 // The front page. It leads with racing friends, and the other ways to play are one press away.
 
 import { signal, useSignal } from "@preact/signals";
-import { linkDevices } from "../club/devices";
+import { linkDevices } from "../club/linking";
 import { LessonButton, LessonOffer } from "../lesson/offer";
 import { server } from "../net/connection";
 import { LatestGames } from "../solo/game-list";

@@ -1,7 +1,7 @@
 // The connection to the server: identity, requests, pushes, reconnecting and the server's clock.
 // A component that reads `server.status`, `.player`, `.name` or `.url` follows their changes.
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { BASE } from "../base/address";
 import { Listeners } from "../base/listeners";
 import { showsSomething } from "../base/look-alikes";
@@ -170,8 +170,10 @@ class Connection {
 
   #identify({ name, player }: { name: string; player?: string }) {
     if (this.#isOwn) remember("name", name);
-    this.#name.value = name;
-    if (player) this.#player.value = player;
+    batch(() => {
+      this.#name.value = name;
+      if (player) this.#player.value = player;
+    });
   }
 
   /** Another tab has started over as a new player. */

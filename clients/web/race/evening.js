@@ -1,9 +1,9 @@
 // A party's running table and its replays.
 
-import { seriesHeadline, seriesTable, seriesTeams } from "../club/series.js";
 import { linkButton } from "../legacy/controls.js";
 import { fill, h } from "../legacy/dom.js";
 import { count } from "../legacy/format.js";
+import { seriesHeadline, seriesTable, seriesTeams } from "../legacy/series.js";
 import { withDownload } from "./download.js";
 
 /** @import { Match } from "../legacy/match.js" */

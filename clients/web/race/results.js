@@ -1,11 +1,11 @@
 // The screen after a race: the podium, standings, chat and rematch.
 
-import { seriesHeadline } from "../club/series.js";
 import { linkButton, notify, panel } from "../legacy/controls.js";
 import { fill, h, setText } from "../legacy/dom.js";
 import { count, ordinal } from "../legacy/format.js";
 import { showPage } from "../legacy/page.js";
 import { nameInText, nameTag, resultOf } from "../legacy/players.js";
+import { seriesHeadline } from "../legacy/series.js";
 import { linkBox } from "../legacy/share.js";
 import { TEAM_RULE, teamsOf, teamVerdict } from "../legacy/teams.js";
 import { server } from "../net/connection.js";

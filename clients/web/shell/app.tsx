@@ -3,6 +3,12 @@
 import type { ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { useWork } from "../base/lifetime";
+import { ChallengePage } from "../club/challenge";
+import { DailyPage } from "../club/daily";
+import { LeaderboardPage } from "../club/leaderboard";
+import { ProfilePage } from "../club/profile";
+import { SeriesPage } from "../club/series";
+import { Unlinked } from "../club/unlinked";
 import { HomePage } from "../home/page";
 import { SoloPage } from "../solo/page";
 import { t } from "../text/messages";
@@ -26,13 +32,13 @@ const PAGES: Record<string, ComponentType<Visit>> = {
   t: bridged(() => import("../pages/tournament")),
 
   replay: bridged(() => import("../pages/open-record")),
-  c: bridged(() => import("../pages/challenge")),
+  c: ChallengePage,
 
-  s: bridged(() => import("../pages/series")),
-  p: bridged(() => import("../pages/profile")),
-  profile: bridged(() => import("../pages/profile")),
-  daily: bridged(() => import("../pages/daily")),
-  leaderboard: bridged(() => import("../pages/leaderboard")),
+  s: SeriesPage,
+  p: ProfilePage,
+  profile: ProfilePage,
+  daily: DailyPage,
+  leaderboard: LeaderboardPage,
 };
 
 function Visited(visit: Visit) {
@@ -60,6 +66,7 @@ export const App = () => (
     {layer.value}
     <Refused />
     <Forgetful />
+    <Unlinked />
     <Dialogs />
   </>
 );

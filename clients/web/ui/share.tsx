@@ -2,6 +2,7 @@
 
 import { useRef } from "preact/hooks";
 import { BASE } from "../base/address";
+import { useWork } from "../base/lifetime";
 import { server } from "../net/connection";
 import { type Phrase, t } from "../text/messages";
 import { Button } from "./button";
@@ -23,6 +24,21 @@ export function CopyBox({ label, text, action = t("ui.copy"), shared }: CopyBoxP
   const field = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const select = () => field.current?.select();
 
+  // A text of several lines gets the height that it needs at this width.
+  useWork(
+    (closed) => {
+      const area = field.current as HTMLElement;
+      function fit() {
+        area.style.height = "";
+        area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;
+      }
+      if (!shared?.text) return;
+      fit();
+      addEventListener("resize", fit, { signal: closed });
+    },
+    [text],
+  );
+
   async function copy() {
     select();
     // Plain HTTP has no clipboard API.
@@ -38,11 +54,10 @@ export function CopyBox({ label, text, action = t("ui.copy"), shared }: CopyBoxP
     navigator.share(shared).catch(({ name }) => (name === "AbortError" ? undefined : copy()));
 
   const common = { ref: field, value: text, readOnly: true, "aria-label": label, onFocus: select };
-  const lines = text.split("\n").length;
   return (
     <div class="row copy-box">
       {shared?.text ? (
-        <textarea {...common} dir="auto" rows={lines + Math.floor(text.length / 36)} />
+        <textarea {...common} dir="auto" rows={1} />
       ) : (
         <input {...common} dir="ltr" />
       )}

@@ -1,13 +1,13 @@
 // The running table of a series, or of a party's evening.
 
-import { h } from "../legacy/dom.js";
-import { count, ordinal } from "../legacy/format.js";
-import { nameInText } from "../legacy/players.js";
-import { PLACE_AND_PLAYER, scoreTable } from "../legacy/scores.js";
-import { teamTag, teamVerdict } from "../legacy/teams.js";
 import { server } from "../net/connection.js";
+import { h } from "./dom.js";
+import { count, ordinal } from "./format.js";
+import { nameInText } from "./players.js";
+import { PLACE_AND_PLAYER, scoreTable } from "./scores.js";
+import { teamTag, teamVerdict } from "./teams.js";
 
-/** @import { Column } from "../legacy/scores.js" */
+/** @import { Column } from "./scores.js" */
 
 const ROUNDS_SHOWN = 4;
 

@@ -1,0 +1,188 @@
+// /daily: today's deal and its board. `?day=` is an earlier one.
+
+import { usePolled } from "../base/lifetime";
+import { server } from "../net/connection";
+import { useReply } from "../net/replies";
+import { raceAtOnce } from "../play/new-race";
+import { clock, dayName, duration, facts, number } from "../text/format";
+import { isolate, t } from "../text/messages";
+import { sentence } from "../text/sentences";
+import { Button, Form, LinkButton } from "../ui/button";
+import { CardRow } from "../ui/card-row";
+import { hasChosenName, NameField, saveName } from "../ui/own-name";
+import { Page, Unready } from "../ui/page";
+import { Panel } from "../ui/panels";
+import type { Visit } from "../ui/router";
+import { CopyBox, publicLink } from "../ui/share";
+import { attemptColumn, BackToAttempt, ownPlace } from "./attempts";
+import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
+import { type Column, movesColumn, placeAndPlayer, ScoreTable } from "./scores";
+
+type Daily = Reply<"daily">;
+type Score = Pick<Protocol.DailyRow, "time" | "home" | "moves">;
+
+const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
+const MINUTE = 60_000;
+
+const inWords = ({ time, home, moves }: Score) =>
+  time === null
+    ? t("club.daily.score.cards", { home, moves })
+    : t("club.daily.score.win", { time: clock(time), moves });
+
+function OwnResult({ daily }: { daily: Daily }) {
+  const { you, rows, played, attempt, total, day, today } = daily;
+  if (attempt) return <p>{t("club.attempt.unfinished")}</p>;
+  if (!you && played) return <p>{t("club.daily.tooFast")}</p>;
+  if (!you) return day === today ? <p>{t("club.daily.rules")}</p> : null;
+  // The race's page hands over the attempt that has just ended.
+  const latest: Score | undefined = history.state?.attempt;
+  return (
+    <>
+      <p>{t("club.daily.placed", { ...ownPlace(you, rows, total), score: inWords(you) })}</p>
+      {latest && inWords(latest) !== inWords(you) && (
+        <p>{t("club.daily.practised", { score: inWords(latest) })}</p>
+      )}
+    </>
+  );
+}
+
+function WaysToPlay({ daily }: { daily: Daily }) {
+  const { day, today, attempt, played, seed, total } = daily;
+  async function play() {
+    await saveName();
+    await raceAtOnce({ daily: true });
+  }
+  if (attempt)
+    return (
+      <div class="row">
+        <BackToAttempt match={attempt} />
+      </div>
+    );
+  if (day === today)
+    return (
+      <Form look="row start" onSubmit={play}>
+        {!hasChosenName() && <NameField />}
+        <Button look={played ? "large" : "primary large"}>
+          {t(played ? "club.daily.again" : "club.daily.play")}
+        </Button>
+      </Form>
+    );
+  return (
+    <div class="row">
+      {seed && total > 0 && (
+        <Button look="primary large" onPress={() => raceAtOnce({ day })}>
+          {t("club.daily.raceBest")}
+        </Button>
+      )}
+      {seed && (
+        <LinkButton href={`play?seed=${encodeURIComponent(seed)}`} look="large">
+          {t("ui.playAlone")}
+        </LinkButton>
+      )}
+      <LinkButton href="daily" look="large">
+        {t("club.daily.today")}
+      </LinkButton>
+    </div>
+  );
+}
+
+function NextChange({ daily: { day, today, ends_at, opens_at } }: { daily: Daily }) {
+  const at = day === today ? ends_at : opens_at;
+  const minutes = usePolled(1000, () => Math.max(1, Math.ceil((at - server.now()) / MINUTE)), [at]);
+  const wait = duration(minutes * MINUTE);
+  return <small>{t(day === today ? "club.daily.nextDeal" : "club.daily.opens", { wait })}</small>;
+}
+
+function Board({ daily }: { daily: Daily }) {
+  const { total, day, today, open } = daily;
+  if (!total)
+    return <p class="empty">{t(day === today ? "club.daily.beFirst" : "club.daily.nobody")}</p>;
+  const rows = withOwnRow(daily);
+  const columns: Column<Protocol.DailyRow>[] = [
+    ...placeAndPlayer(),
+    attemptColumn(rows),
+    movesColumn(),
+    { title: t("club.column.streak"), cell: ({ streak }) => number(streak), look: "optional" },
+  ];
+  if (open)
+    columns.push({
+      title: t("club.column.game"),
+      cell: ({ match }) => match && <a href={`m/${match}`}>{t("club.daily.replay")}</a>,
+    });
+  return <ScoreTable label={t("club.daily.board.label")} rows={rows} columns={columns} />;
+}
+
+function Archive() {
+  const paging = usePaging(DAYS_A_PAGE);
+  const { value: archive } = useReply("archive", paging.fields, LIVE);
+  if (!archive) return null;
+  return (
+    <Panel title={t("club.daily.archive")}>
+      {!archive.total && <p class="muted">{t("club.daily.archive.empty")}</p>}
+      {archive.total > 0 && (
+        <Paged paging={paging} total={archive.total}>
+          <ul class="lines">
+            {archive.days.map(({ day, total, best }) => (
+              <li key={day}>
+                <div class="grow two-lines">
+                  <a href={`daily?day=${day}`}>{dayName(day)}</a>
+                  <p class="muted">
+                    {facts(
+                      t("club.daily.players", { total }),
+                      best &&
+                        t("club.daily.best", { name: isolate(best.name), score: inWords(best) }),
+                    )}
+                  </p>
+                </div>
+              </li>
+            ))}
+          </ul>
+        </Paged>
+      )}
+    </Panel>
+  );
+}
+
+export function DailyPage({ query }: Visit) {
+  const paging = usePaging(PLAYERS_A_PAGE);
+  const fields = { day: query.get("day"), ...paging.fields };
+  const { value: daily, error } = useReply("daily", fields, LIVE);
+  if (!daily) return <Unready error={error} />;
+  const { day, today, streak, total } = daily;
+  const text = daily.share && `${daily.share} ${publicLink("daily")}`;
+  return (
+    <Page title={t("club.daily")} look="daily">
+      <section class="hero felt">
+        <div class="stack">
+          <h1>
+            <small>
+              {t("club.daily")}{" "}
+              {streak > 1 && <span class="chip streak">{t("club.daily.streak", { streak })}</span>}
+            </small>
+            {dayName(day)}
+          </h1>
+          <OwnResult daily={daily} />
+          <WaysToPlay daily={daily} />
+          {!daily.open && <NextChange daily={daily} />}
+        </div>
+        <CardRow look="fan" cards={["??", "??", "QH"]} />
+      </section>
+      <div class="columns">
+        <Panel title={t(day === today ? "club.daily.board.today" : "club.daily.board.past")}>
+          <Paged paging={paging} total={total}>
+            <Board daily={daily} />
+          </Paged>
+          {total > 1 && <p class="muted">{sentence(daily.order)}</p>}
+        </Panel>
+        <div class="stack">
+          {text && (
+            <Panel title={t("club.daily.share")}>
+              <CopyBox label={t("club.daily.share.label")} text={text} shared={{ text }} />
+            </Panel>
+          )}
+          <Archive />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -17,7 +17,7 @@ from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
 from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.server_log import SERVER_LOG, find_secret, read_secret
-from race_server.store import EMPTY, Append, Head, Row, Store, StoreDamaged, StoreError
+from race_server.store import EMPTY, Append, Head, Row, Store, StoreError
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import ArchivedStore
 from race_server.store.small_logs import read_whole
@@ -96,11 +96,10 @@ async def restore(store: Store, path: Path, progress: Progress) -> Restored:
 
 async def require_fully_restored(store: Store) -> None:
     """A node on half a backup would take the other half for lost, and write over its place."""
-    with suppress(StoreDamaged):  # a damaged index must not keep sound matches from being played
-        if await _unfinished(store):
-            raise StoreError(
-                f"a restore into the {store.description} has not finished: run skippy restore again"
-            )
+    if await _unfinished(store):
+        raise StoreError(
+            f"a restore into the {store.description} has not finished: run skippy restore again"
+        )
 
 
 async def _unfinished(store: Store) -> list[Row]:

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from engine.race import Race, RaceLimits
 from engine.refusal import Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
-from race_server.matches.match_log import decode
+from race_server.matches.match_log import MATCH_LOG, decode
 from race_server.matches.match_type import Matches
 from race_server.protocol.codes import code_from
 from race_server.runtime import leases
@@ -22,6 +22,8 @@ from race_server.support.clock import Clock
 
 # Milliseconds for which other nodes leave a match alone that is about to get its first event.
 _HEAD_START = 10_000
+# So many codes in a row seem taken only in a damaged store.
+_MOST_CODES = 50
 
 
 class MatchCreator:
@@ -51,7 +53,7 @@ class MatchCreator:
         tells the two apart, and the key then gives a further code.
         """
         async with self._turns.setdefault(key, asyncio.Lock()):
-            for attempt in count():
+            for attempt in range(_MOST_CODES):
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
                     kind = await kind_of(self._store, code)
@@ -66,7 +68,7 @@ class MatchCreator:
                     raise
                 if is_ours(race):
                     return race
-        raise AssertionError("the attempts never run out")
+        raise MATCH_LOG.damage()
 
     async def find(self, key: str, is_ours: Callable[[Race], bool]) -> Race | None:
         """The match that `create` has made for `key`, if it has."""

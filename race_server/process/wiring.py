@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
+from race_server.admin.pending_jobs import do_pending_jobs
 from race_server.admin.restoring import require_fully_restored
 from race_server.club.start import start_club
 from race_server.gateway import ping
@@ -22,7 +23,6 @@ from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.start import start_parties
 from race_server.process.config import Config
 from race_server.process.node import Node
-from race_server.process.upgrading import finish_upgrade
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
 from race_server.runtime.server_log import keep_secret_shared, load_secret
@@ -80,9 +80,8 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)
         runtime.every_second(archiver.sweep_when_due)
 
-    node = Node(base, identity, tournaments, store_watch, webhooks)
-    runtime.tasks.start(finish_upgrade(node))
-    return node
+    runtime.every_second(partial(do_pending_jobs, tournaments.parties))
+    return Node(base, identity, tournaments, store_watch, webhooks)
 
 
 async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foundation, Timekeeper]:

@@ -4,17 +4,24 @@ from race_server.store import EMPTY, Store
 
 # By the noun of its log. An alias holds the code of the party that plays a series.
 # A tournament has the code of its party, and so goes before it.
-KINDS = {
+_KINDS = {
     "tournament": "tournament",
     "match": "match",
     "party": "party",
     "series": "series",
     "alias": "series",
 }
+_RARE = ("tournament", "series", "alias")
 
 
 async def kind_of(store: Store, code: str) -> str | None:
     """None if the code is free."""
-    heads = await store.heads([f"{noun}:{code}" for noun in KINDS])
-    taken = (kind for kind, head in zip(KINDS.values(), heads, strict=True) if head != EMPTY)
-    return next(taken, None)
+    logs = [f"{noun}:{code}" for noun in _KINDS]
+    for (noun, kind), head in zip(_KINDS.items(), await store.heads(logs), strict=True):
+        # A damaged page of a file can hide all logs of a rare kind, which must not take every
+        # code. It then also hides a name that no log has.
+        if head is None and noun in _RARE and await store.heads([f"{noun}:{code}-"]) == [None]:
+            continue
+        if head != EMPTY:
+            return kind
+    return None

@@ -72,26 +72,22 @@ class Runtime:
         return Follower(lambda _: policy(), self.tasks, self.store_failed, polled=[log])
 
     def every_second(self, *chores: Chore) -> None:
-        """Does these in order, in a task of their own, for as long as the node runs."""
+        """Starts `run_chores` in a task of its own, for as long as the node runs."""
         self.tasks.start(self.run_chores(chores))
 
     async def run_chores(self, chores: Sequence[Chore]) -> None:
-        """Do these in order once a second, for as long as the node runs."""
+        """Does these in order once a second. A failure is only logged, since each comes again."""
         loop = asyncio.get_running_loop()
         while True:
             next_round = loop.time() + CHORE_SECONDS
             for chore in chores:
-                await self.attempt(chore)
+                try:
+                    await chore()
+                except StoreError as error:
+                    self.store_failed(error)
+                except Exception as error:
+                    logger.bug("a chore failed", error)
             await asyncio.sleep(next_round - loop.time())
-
-    async def attempt(self, chore: Chore) -> None:
-        """Run background work that will come round again, so that a failure is only logged."""
-        try:
-            await chore()
-        except StoreError as error:
-            self.store_failed(error)
-        except Exception as error:
-            logger.bug("a chore failed", error, chore=chore.__name__)
 
     async def check_heads(self) -> None:
         """In case a notification was lost without a sign, compare some heads with the store's."""

@@ -7,15 +7,14 @@ from dataclasses import dataclass, field
 import msgpack
 import msgspec
 
-from race_server.runtime.leases import Leases
-from race_server.store import Store, StoreError
-from race_server.store.base import StoreFull
+from race_server.store import Row, Store, StoreError
+from race_server.store.base import PENDING_JOBS, StoreFull
 from race_server.store.small_logs import read_whole, try_append
 from race_server.support import logger
 
 SERVER_LOG = "server"
-# 2: matches of revision 2, and their results in the ledger.
 DATA_FORMAT = 3
+# A row of `PENDING_JOBS`, from before older data is marked until a node has upgraded it.
 UPGRADE = "upgrade"
 
 
@@ -42,11 +41,6 @@ def read_secret(entry: bytes) -> Secret:
         raise StoreError(f"the log {SERVER_LOG} is damaged: restore it from a backup") from None
 
 
-def pending_upgrades(store: Store) -> Leases:
-    """Has the row `UPGRADE` from before older data is marked until a node has upgraded it."""
-    return Leases(store, "upgrades")
-
-
 async def find_secret(store: Store) -> Secret | None:
     page = await store.read(SERVER_LOG)
     return read_secret(page.entries[-1]) if page and page.entries else None
@@ -66,7 +60,7 @@ async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
             if entry in entries:
                 return secret
             if entries:
-                await pending_upgrades(store).hold({UPGRADE: None}, 0)
+                await store.put(PENDING_JOBS, [Row(UPGRADE, 0)])
             if await try_append(store, SERVER_LOG, head, [entry]):
                 return secret
         except StoreFull:

@@ -51,6 +51,9 @@ class Head(NamedTuple):
 
 EMPTY = Head(0, 0)
 VERSION_BYTES = 6
+# The index of work on the whole store that some node has yet to do, under its name in format 2. A
+# store that has had to empty its indexes puts the row `REBUILD` there.
+PENDING_JOBS, REBUILD = "upgrades", "rebuild"
 
 
 class LogTrimmed(StoreError):

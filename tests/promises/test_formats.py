@@ -10,8 +10,8 @@ from redis import Redis
 
 from clients.cli.profile.identity import load_identity
 from engine import read_record
-from race_server.runtime.server_log import pending_upgrades
 from race_server.store import EMPTY
+from race_server.store.base import PENDING_JOBS
 from tests.promises import redis_dump
 from tests.promises.evening import TOKENS, read_back
 from tests.promises.formats import FOLDER, read, versions
@@ -77,7 +77,7 @@ async def test_a_store_opens_to_the_same_pages(source, folder, tmp_path, clock, 
 
 async def upgraded(club):
     async def nothing_is_pending():
-        return not await club.store.count(pending_upgrades(club.store).index)
+        return not await club.store.count(PENDING_JOBS)
 
     await eventually(nothing_is_pending)
 

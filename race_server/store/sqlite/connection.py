@@ -112,7 +112,8 @@ class ThreadedConnection:
 
 
 def _explained(error: Exception, path: Path) -> StoreError:
-    if isinstance(error, apsw.CorruptError | UnicodeDecodeError):
+    # Our statements are valid, so an `SQLError` means that a table is missing.
+    if isinstance(error, apsw.CorruptError | apsw.SQLError | UnicodeDecodeError):
         return StoreDamaged(
             f"{path} is damaged: save what is sound with `skippy backup`, "
             "and restore that into a new data folder"

@@ -3,11 +3,11 @@
 import asyncio
 import re
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from race_server.store.base import (
     EMPTY,
@@ -29,6 +29,8 @@ from race_server.store.sqlite.guarded import GuardedConnection
 from race_server.store.sqlite.notifications import NotificationPoller
 from race_server.store.sqlite.read_only import NoWrites, ReadOnlyConnection
 from race_server.support import private_files
+
+T = TypeVar("T")
 
 # Bytes that must be free. A check's one page would fit in a gap that is too small for a move.
 _ROOM = 256 * 1024
@@ -69,17 +71,12 @@ class SqliteStore:
         await writes.run_bare(partial(schema.use_write_ahead_log, where=str(path)), _START_PATIENCE)
         await writes.run(schema.create, str(path))
         _protect(path)
-        await self._replace_damaged_coordination_tables()
+        await self._empty_if_damaged(schema.COORDINATION_TABLES)
         await writes.confirm_not_overwritten()
         await enable_shrinking(writes)
         await writes.run(schema.confirm_writable)
         await writes.start_guarding()
         self._compactor.shrink_soon()
-
-    async def _replace_damaged_coordination_tables(self) -> None:
-        """Every append uses these tables, so damage to one would stop every match."""
-        for table in await self._writes.run_bare(schema.damaged_coordination_tables):
-            await self._writes.run(schema.replace_table, table)
 
     async def warnings(self) -> list[str]:
         return []
@@ -105,8 +102,7 @@ class SqliteStore:
         try:
             return await self._writes.run(entries.append, appends, self._id)
         except StoreDamaged:
-            with suppress(StoreError):
-                await self._replace_damaged_coordination_tables()
+            await self._empty_if_damaged(schema.COORDINATION_TABLES)
             return [await self._append_alone(each) for each in appends]
         except StoreError as error:
             checks = [each for each in appends if not each.entries]
@@ -174,24 +170,24 @@ class SqliteStore:
         versioned: bool = False,
         even_if_full: bool = False,
     ) -> None:
-        await self._writes.run(indexes.put, index, rows, versioned)
+        await self._on_indexes(self._writes, indexes.put, index, rows, versioned)
 
     async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
-        await self._writes.run(indexes.put_each, rows, versioned)
+        await self._on_indexes(self._writes, indexes.put_each, rows, versioned)
 
     async def claim(
         self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None
     ) -> list[str]:
-        return await self._writes.run(indexes.claim, index, rows, up_to, holder)
+        return await self._on_indexes(self._writes, indexes.claim, index, rows, up_to, holder)
 
     async def remove(self, index: str, members: Sequence[str]) -> None:
-        await self._writes.run(indexes.remove, index, members)
+        await self._on_indexes(self._writes, indexes.remove, index, members)
 
     async def get(self, index: str, members: Sequence[str]) -> list[Row | None]:
-        return await self._reads.run(indexes.get, index, members)
+        return await self._on_indexes(self._reads, indexes.get, index, members)
 
     async def get_each(self, members: Mapping[str, Sequence[str]]) -> list[list[Row | None]]:
-        return await self._reads.run(indexes.get_each, members)
+        return await self._on_indexes(self._reads, indexes.get_each, members)
 
     async def rows(
         self,
@@ -202,22 +198,40 @@ class SqliteStore:
         descending: bool = False,
         up_to: float | None = None,
     ) -> list[Row]:
-        return await self._reads.run(indexes.rows, index, offset, limit, descending, up_to)
+        return await self._on_indexes(
+            self._reads, indexes.rows, index, offset, limit, descending, up_to
+        )
 
     async def rank(self, index: str, member: str) -> int | None:
-        return await self._reads.run(indexes.rank, index, member)
+        return await self._on_indexes(self._reads, indexes.rank, index, member)
 
     async def count(self, index: str) -> int:
-        return await self._reads.run(indexes.count, index)
+        return await self._on_indexes(self._reads, indexes.count, index)
 
     async def delete_index(self, index: str) -> None:
-        await self._writes.run(indexes.delete, index)
+        await self._on_indexes(self._writes, indexes.delete, index)
         self._compactor.shrink_soon()
 
     async def index_names(self, prefix: str = "") -> AsyncIterator[str]:
         async for page in self._pages_of_names(names.INDEXES, prefix):
             for name in page:
                 yield name
+
+    async def _on_indexes(
+        self, connection: ThreadedConnection, work: Callable[..., T], *arguments: object
+    ) -> T:
+        """Nearly every request uses some index, so one damaged page would stop sound matches."""
+        try:
+            return await connection.run(work, *arguments)
+        except StoreDamaged:
+            await self._empty_if_damaged(schema.INDEX_TABLES)
+            return await connection.run(work, *arguments)
+
+    async def _empty_if_damaged(self, tables: Collection[str]) -> None:
+        with suppress(StoreError):  # the caller tries again, and so meets the damage itself
+            await self._writes.run_bare(
+                partial(schema.empty_if_damaged, tables=tables, where=str(self._path))
+            )
 
     async def _pages_of_names(self, column: names.Column, prefix: str) -> AsyncIterator[list[str]]:
         start = prefix

@@ -1,5 +1,6 @@
 """A page of the file is overwritten with zeros, as by a failing disk."""
 
+import asyncio
 import contextlib
 import random
 import shutil
@@ -7,9 +8,12 @@ import shutil
 import apsw
 import pytest
 
+from race_server.runtime.codes import kind_of
 from race_server.store import EMPTY, Append, Head, Row, StoreDamaged, open_store
+from race_server.store.base import PENDING_JOBS
 from tests.conformance import WIN
-from tests.support.wire import race
+from tests.support.server import running
+from tests.support.wire import eventually, race
 
 PAGE = 4096
 LOGS = {f"match:{n:03}": [b"%03d:%03d" % (n, i) * 8 for i in range(30)] for n in range(24)}
@@ -125,3 +129,37 @@ async def test_the_match_is_refused_as_damaged_and_others_play_on(launch, wires,
     await ada.refused("damaged", "join", match=codes[1])
     await ada.ok("join", match=codes[-1])
     await ada.play(codes[-1], WIN[:2])
+
+
+@pytest.mark.parametrize("table", ["index_rows", "index_order", "index_spans"])
+async def test_indexes_with_a_lost_page_are_made_anew(launch, wires, tmp_path, table):
+    folder = tmp_path / "data"
+    async with running({"data": folder}) as server:
+        ada, bo = await wires(server), await wires(server, "Bo")
+        finished, going = await race(ada, bo), await race(ada, bo)
+        await ada.ok("end", match=finished)
+        history = (await ada.ok("history"))["matches"]
+        await server.node.store.put("names", [Row(f"{n}", n, b"Zebedee" * 20) for n in range(99)])
+    zero(folder, *pages_of(folder, table, "internal")[:1] or pages_of(folder, table)[:1])
+
+    server = await launch({"data": folder})
+    ada, store = await wires(server, token=ada.token), server.node.store
+    await ada.ok("join", match=going)
+    await ada.play(going, WIN[:2])
+    await eventually(lambda: is_rebuilt(store))
+    assert (await ada.ok("history"))["matches"] == history != []
+    assert len((await ada.ok("parties"))["parties"]) == 2
+    await store.purge()
+    cat = await asyncio.create_subprocess_exec("cat", *folder.iterdir(), stdout=-1)
+    assert b"Zebedee" not in (await cat.communicate())[0]
+
+
+async def is_rebuilt(store):
+    return not await store.count(PENDING_JOBS)
+
+
+async def test_a_lost_page_does_not_make_every_code_seem_taken(sound, opened):
+    zero(sound, pages_of(sound, "entries")[0])
+    store = await opened(data=sound)
+    assert await store.heads(["alias:FREE"]) == [None]
+    assert [await kind_of(store, code) for code in ("FREE", "000")] == [None, "match"]

@@ -173,7 +173,7 @@ class Moderated(_Stored, frozen=True, tag=6):
     action: Action
     subject: str
     name: str = ""
-    by: Literal["operator", "player", "organiser"] = "operator"
+    by: Literal["operator", "player", "organiser", "server"] = "operator"
 
     @property
     def key(self) -> str:

@@ -120,6 +120,8 @@ class Router:
         self._tasks = tasks
         self._store_failed = store_failed
         self._check = check
+        # Each is awaited before every async handler.
+        self.preparations: list[Callable[[], Awaitable[None]]] = []
         # These have no task yet, since making 1,000 at once would hold up a move.
         self._waiting: deque[tuple[Handler[Any], Any, Caller, Request[Reply], Respond]] = deque()
         self._running: set[object] = set()
@@ -157,6 +159,8 @@ class Router:
         slow = asyncio.get_running_loop().call_later(_SLOW_HANDLER, self._make_room, place)
         outcome: Outcome
         try:
+            for prepare in self.preparations:
+                await prepare()
             self._check(caller, request)
             outcome = await paced(partial(handler, services, caller, request)) or Ok()
         except Refusal as refusal:

@@ -14,6 +14,7 @@ from race_server.club.identity_rows import (
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
+from race_server.identity.missed_erasures import MissedErasures
 from race_server.runtime.runtime import Runtime
 from race_server.support.shared_work import SharedWork
 
@@ -59,7 +60,8 @@ class Identities:
         self._asking: set[str] = set()
         self._accounts: dict[str, Account] = {}
         self._reads = SharedWork[IdentityRows]()
-        self._ledger_follower = runtime.poll(LEDGER, self._follow_ledger)
+        self._missed = MissedErasures(runtime.store, runtime.clock)
+        self._ledger_follower = runtime.poll(LEDGER, lambda: self._missed.hear(self._follow_ledger))
 
     @property
     def version(self) -> object:
@@ -109,6 +111,12 @@ class Identities:
         """Waits a short time for this node's connections to hear of all that is in the ledger."""
         self._ledger_follower.wake(LEDGER)
         await self._ledger_follower.catch_up()
+
+    async def refresh_if_late(self) -> None:
+        """Before a request: on a node that was cut off, its sender may have been erased since."""
+        if self._missed.is_late:
+            self._ledger_follower.wake(LEDGER)
+            await self._ledger_follower.catch_up(seconds=0.5)
 
     async def look_up(self, device: str) -> Identity:
         """Who a device is. Call `follow` before any other await, and no change is missed."""

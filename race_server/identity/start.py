@@ -13,5 +13,6 @@ def start_identity(
 ) -> IdentityServices:
     devices = Devices(base.store, base.secret, club.ledger, identities)
     services = IdentityServices(base.clock, club.ledger, club.queries, identities, devices)
+    base.router.preparations.append(identities.refresh_if_late)
     base.router.add(services, handlers.routes)
     return services

@@ -6,13 +6,13 @@ next finishes what a crash has left.
 
 import asyncio
 import contextlib
+import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from engine.refusal import Refusal
 from race_server.admin.moderation.edits import Edits
-from race_server.admin.moderation.rewriting import Edit, forget_old_copies, rewrite_log
 from race_server.admin.moderation.survey import Survey
 from race_server.admin.rebuilding import Progress, rebuild_club
 from race_server.club import entry_codec
@@ -25,8 +25,10 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
+from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.errors import ArchiveError, CopyMissing
-from race_server.store.base import StoreNotPurged
+from race_server.store.archive.store import ArchivedStore, is_archived
+from race_server.store.base import Change, StoreNotPurged
 from race_server.store.small_logs import read_whole
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
@@ -36,7 +38,11 @@ _GHOSTS = "scrub-ghosts"
 # Nothing reads these, but a store of format 2 can have them.
 _OLD_INDEXES_WITH_NAMES = ("ledger-keys", "ledger-queue")
 _MOST_PASSES = 5
+_MOST_REWRITES = 20
 _AT_ONCE = 200
+
+# Gives as many entries as it gets, and changes none of its own output.
+Edit = Callable[[Sequence[bytes]], Sequence[bytes]]
 
 
 async def let_nodes_settle() -> None:
@@ -50,6 +56,8 @@ class Leftovers(NamedTuple):
     unreadable_logs: Sequence[str] = ()
     # Why the store's files still hold an erased name, and what to do about it.
     not_purged: str | None = None
+    # Another store's copies, in the same archive, of logs that had an erased name.
+    foreign_files: Sequence[str] = ()
 
 
 class Scrub:
@@ -78,10 +86,11 @@ class Scrub:
             if row.value.decode() in self._names:
                 self._survey.owners[row.member] = row.value.decode()
         try:
-            for _ in range(_MOST_PASSES if self._names else 1):
+            for number in range(_MOST_PASSES if self._names else 1):
                 if self._names:
                     await let_nodes_settle()
-                if not await self._pass():
+                # Always a second pass: `MissedErasures` counts on two waits.
+                if not await self._pass() and number:
                     break
         except UnreadableEntry as error:
             raise StoreError(str(error)) from None
@@ -90,8 +99,10 @@ class Scrub:
             with contextlib.suppress(StoreNotPurged):  # the run that finishes reports it
                 await self._purge()
             raise self._outage
-        for log in self._survey.logs - self._unreadable:
-            await forget_old_copies(store, log)
+        foreign_files = []
+        if isinstance(store, ArchivedStore):
+            for log in sorted(self._survey.logs - self._unreadable):
+                foreign_files += await store.delete_old_copies(log)
         await store.remove(_GHOSTS, list(self._survey.owners))
         not_purged = None
         try:
@@ -99,7 +110,9 @@ class Scrub:
         except StoreNotPurged as refusal:
             not_purged = str(refusal) if self._erased else None
         await Ledger(store).append([Scrubbed(order.key) for order in self._orders])
-        return Leftovers(sorted(self._unreadable), not_purged)
+        return Leftovers(
+            sorted(self._unreadable), not_purged, foreign_files if self._erased else ()
+        )
 
     async def _purge(self) -> None:
         if self._names:
@@ -194,6 +207,30 @@ class Scrub:
             held = await offers.held(0, await store.count(offers.index))
             await offers.release([code for code, offer in held.items() if offer[0] in self._names])
         await rebuild_club(store, lambda _: None, gently=self._gently)
+
+
+async def rewrite_log(store: Store, log: str, edit: Edit, *, keep_marks: bool = False) -> bool:
+    """Apply `edit` until the log, with all that was appended meanwhile, needs no more change.
+
+    Gives whether anything changed. The log may be in use, or in the archive.
+    """
+    changed = False
+    for _ in range(_MOST_REWRITES):
+        entries, head, _more = await read_whole(store, log)
+        edited = await asyncio.to_thread(edit, entries)
+        if list(edited) == list(entries):
+            return changed
+        archived = await is_archived(store, log)
+        pairs = enumerate(zip(entries, edited, strict=True), 1)
+        changes = [Change(at, was, now) for at, (was, now) in pairs if archived or was != now]
+        if not await store.rewrite(log, head, changes, keep_marks=keep_marks):
+            await asyncio.sleep(random.random() / 5)
+            continue
+        changed = True
+        # At once, since years of one player's matches may not fit into the store.
+        if archived and isinstance(store, ArchivedStore) and store.files:
+            await move_to_archive(store.live, store.files, log)
+    raise StoreError(f"the log {log} keeps changing while it is rewritten: try again")
 
 
 def _on_bytes(

@@ -59,3 +59,5 @@ class Scrubber:
             logger.warning("an erased name is still on the store's disk", reason=left.not_purged)
         for log in left.unreadable_logs:
             logger.warning("a log can't be read, and was not scrubbed", log=log)
+        for file in left.foreign_files:
+            logger.warning("another store's file may hold an erased name", file=file)

@@ -9,7 +9,7 @@ from race_server.store import EMPTY, LogTrimmed, Store, StoreError
 from race_server.store.archive.copies import Copy
 from race_server.store.archive.errors import ArchiveError, CopyMissing
 from race_server.store.archive.files import ArchiveFiles
-from race_server.store.archive.store import ArchivedStore
+from race_server.store.archive.store import ArchivedStore, history_of
 from race_server.support import logger
 from race_server.support.clock import Clock
 
@@ -36,20 +36,9 @@ async def move_to_archive(store: Store, files: ArchiveFiles, log: str) -> bool:
     if await store.trim(log, copy.head):
         await files.delete_contained(copy)
         return True
-    if await store.heads([log]) == [EMPTY]:  # retention deleted it meanwhile
-        await files.delete_all(log)
-    elif await first_mark(store, files, log) != copy.marks[0]:  # it was rewritten meanwhile
-        await files.delete(log, copy.head)
+    if await history_of(store, files, log) != copy.history:  # rewritten or deleted meanwhile
+        await files.delete_histories(log, [copy.history])
     return False
-
-
-async def first_mark(store: Store, files: ArchiveFiles, log: str) -> int:
-    """Only a rewrite changes it, so it tells which copies are of the log as it is now."""
-    try:
-        page = await store.read(log, EMPTY, 1)
-    except LogTrimmed as trimmed:
-        return (await files.load(log, trimmed.head)).marks[0]
-    return page.head.mark if page else EMPTY.mark
 
 
 async def _copy_of(store: Store, files: ArchiveFiles, log: str) -> Copy | None:

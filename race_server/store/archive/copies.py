@@ -39,6 +39,11 @@ class Copy(msgspec.Struct, array_like=True):
     def head(self) -> Head:
         return self._head_at(len(self.entries))
 
+    @property
+    def history(self) -> int:
+        """The first entry's mark. Appends keep it, and a rewrite or a restore makes a new one."""
+        return self.marks[0]
+
     def holds(self, head: Head) -> bool:
         return head.length <= len(self.entries) and self._head_at(head.length) == head
 

@@ -7,6 +7,7 @@ short copy beside a longer one, but can't replace it.
 import asyncio
 import re
 import time
+from collections.abc import Collection
 
 from race_server.store import Head
 from race_server.store.archive.copies import Copy
@@ -55,24 +56,21 @@ class ArchiveFiles:
             if head != copy.head and copy.holds(head):
                 await self._bucket.delete(path)
 
-    async def first_marks(self, log: str) -> dict[Head, int | None]:
-        """For each copy's head, the mark of its first entry, or None if it is damaged."""
-        copies = {head: await self._read(path) for path, head in await self._listed(log)}
-        return {head: copy.marks[0] if copy else None for head, copy in copies.items()}
+    async def delete_histories(self, log: str, histories: Collection[int]) -> dict[str, int]:
+        """Deletes the log's copies of these histories, and any draft that a crash has left.
 
-    async def delete(self, log: str, head: Head) -> None:
-        await self._bucket.delete(_path(log, head))
-
-    async def delete_all(self, log: str) -> None:
+        Gives the other files, each with its history. A damaged one goes by the mark in its name.
+        """
+        others = {}
         for path in await self._bucket.paths(_folder(log)):
+            if name := _NAME.search(path):
+                copy = await self._read(path)
+                if (history := copy.history if copy else int(name[2])) not in histories:
+                    others[f"{self._bucket.location}/{path}"] = history
+                    continue
             if _NAME.search(path.partition("#")[0]):
                 await self._bucket.delete(path)
-
-    async def delete_drafts(self, log: str) -> None:
-        """Delete what a crash has left of files that were being written in a folder."""
-        for path in await self._bucket.paths(_folder(log)):
-            if "#" in path:
-                await self._bucket.delete(path)
+        return others
 
     async def _find(self, log: str, head: Head) -> Copy:
         if time.monotonic() < self._rest_until:

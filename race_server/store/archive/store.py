@@ -1,11 +1,13 @@
 """Joins a store and its archive into one `Store`, so that no reader need know where a log is."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
-from race_server.store import EMPTY, Head, LogTrimmed, Page, Store, StoreDamaged
+from race_server.store import EMPTY, Head, LogTrimmed, Page, Row, Store, StoreDamaged
 from race_server.store.archive.errors import CopyMissing, NoArchive
 from race_server.store.archive.files import ArchiveFiles
 from race_server.store.archive.location import checked_location
+from race_server.store.base import Change
 
 
 class ArchivedStore:
@@ -13,6 +15,9 @@ class ArchivedStore:
 
     The store keeps each log's name and head. So appending, listing and asking whether a code is
     taken never touch the archive.
+
+    Another store, such as one restored from this one's backup, may keep logs of the same names in
+    the same archive. Its logs have other histories, so only files of a known history are deleted.
     """
 
     def __init__(self, live: Store, files: ArchiveFiles | None) -> None:
@@ -42,13 +47,60 @@ class ArchivedStore:
         rest = await self.read(log, head, limit - len(page.entries))
         return rest and rest._replace(entries=[*page.entries, *rest.entries])
 
+    async def rewrite(
+        self, log: str, head: Head, changes: Sequence[Change], *, keep_marks: bool = False
+    ) -> bool:
+        """Follow it with `delete_old_copies`, once a failover can no longer undo it."""
+        if not keep_marks:
+            await self._retire_history(log)
+        return await self.live.rewrite(log, head, changes, keep_marks=keep_marks)
+
     async def delete_log(self, log: str) -> None:
         """If this raises, call it again: the log can be gone while its files are still there."""
         if self.files is None and await is_archived(self.live, log):
             raise NoArchive(log)
-        await self.live.delete_log(log)
         if self.files:
-            await self.files.delete_all(log)
+            await self._retire_history(log)
+        await self.live.delete_log(log)
+        await self.delete_old_copies(log)
+
+    async def delete_old_copies(self, log: str) -> list[str]:
+        """Deletes this store's files of a log's earlier histories. Gives other stores' files."""
+        index = _retired(log)
+        # In this order, so that the history that another rewrite has just made is never deleted.
+        retired = {int(row.member) for row in await self.live.rows(index)}
+        current, others = None, {}
+        if self.files:
+            current = await history_of(self.live, self.files, log)
+            retired.discard(current)
+            others = await self.files.delete_histories(log, retired)
+        if retired:
+            await self.live.remove(index, list(map(str, retired)))
+        return [path for path, history in others.items() if history != current]
+
+    async def _retire_history(self, log: str) -> None:
+        """Notes it as this store's while the log still shows it, so that a crash leaves no file."""
+        try:
+            history = await history_of(self.live, self.files, log)
+        except (CopyMissing, StoreDamaged):
+            history = (await _trimmed_up_to(self.live, log) or EMPTY).mark
+        if history:
+            await self.live.put(_retired(log), [Row(str(history), 0)], even_if_full=True)
+
+
+async def history_of(live: Store, files: ArchiveFiles | None, log: str) -> int:
+    """As `Copy.history`, of the log as it is now. 0 for one that is gone."""
+    try:
+        page = await live.read(log, EMPTY, 1)
+    except LogTrimmed as trimmed:
+        if files is None:
+            raise NoArchive(log) from None
+        return (await files.load(log, trimmed.head)).history
+    return page.head.mark if page else 0
+
+
+def _retired(log: str) -> str:
+    return f"retired:{log}"
 
 
 def with_archive(live: Store, location: str | None) -> Store:

@@ -20,6 +20,7 @@ from race_server.admin.moderation.survey import Survey
 from race_server.admin.salvage import Losses
 from race_server.club.entries import Moderated, Placing, Result
 from race_server.gateway.bans import OPEN_TO_BANNED
+from race_server.identity import missed_erasures
 from race_server.matches.initial_events import ghost_id
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, save_snapshot
@@ -27,13 +28,14 @@ from race_server.protocol.catalogue import request_types
 from race_server.store import StoreError
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import is_archived
+from race_server.support.clock import uptime
 from race_server.webhooks.events import of_match
 from race_server.webhooks.outbox import Outbox
 from tests.conformance import SEED, WIN
 from tests.support.club import Club, finish, skip_to_noon
 from tests.support.command import complaint, skippy
 from tests.support.racing import play_line
-from tests.support.wire import eventually, lobby, race, record
+from tests.support.wire import eventually, lobby, race, record, row
 
 NAME, OTHER_NAME, LINE = "Zebedee", "Zebulon", "my number is 555-0100"
 SECRETS = [text.encode() for text in (NAME, OTHER_NAME, LINE)]
@@ -224,6 +226,32 @@ async def test_players_erase_themselves_in_a_race_that_goes_on(site, wires, monk
     await finish([seat])
     finished, _ = verify_record(await record(zeb, code))
     assert crashes and finished.seat_of(bo.player).run.moves == len(draws) > 0
+    assert await site.leaks() == set()
+
+
+@pytest.mark.parametrize("hears", ["before the request", "after it"])
+async def test_a_node_that_was_cut_off_leaves_no_erased_name(site, wires, monkeypatch, hears):
+    node, zeb = site.servers[0].node, await wires(site.servers[0], NAME)
+    follow = node.identities._follow_ledger
+
+    async def cut_off():
+        raise StoreError("the store is away")
+
+    await node.identities.refresh()
+    monkeypatch.setattr(node.identities, "_follow_ledger", cut_off)
+    await site.admin("erase", zeb.player, "--yes")
+    monkeypatch.setattr(missed_erasures, "uptime", lambda: uptime() + 60_000)
+    if hears == "before the request":
+        monkeypatch.setattr(node.identities, "_follow_ledger", follow)
+    seat = row(await zeb.ok("join", match=await lobby(zeb)), zeb)
+    assert seat["name"] == (NAME if hears == "after it" else None)
+    monkeypatch.setattr(node.identities, "_follow_ledger", follow)
+
+    async def scrubbed_again():
+        orders = await orders_given(site.store, Losses())
+        return {(x.by, done) for x, done in orders} == {("operator", True), ("server", True)}
+
+    await eventually(scrubbed_again)
     assert await site.leaks() == set()
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from race_server.admin.moderation.scrub import rewrite_log
 from race_server.store import EMPTY, Append, open_store
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.bucket import Bucket
@@ -120,3 +121,35 @@ async def test_a_copy_that_does_not_read_back_is_not_trusted(log, monkeypatch):
     file.write_bytes(file.read_bytes()[:40])
     with pytest.raises(CopyMissing, match=file.name):
         await log.check()
+
+
+@pytest.mark.parametrize("change", ["deleted", "rewritten", "deleted with a damaged file"])
+async def test_a_store_deletes_all_its_own_files_and_none_of_anothers(
+    log, tmp_path, monkeypatch, change
+):
+    other = Log(await open_store(data=tmp_path / "restored"), log.folder)
+    await other.grow(3)
+    await other.move()
+    theirs = other.files
+    await log.grow(3)
+    await log.move()
+    (ours,) = set(log.files) - set(theirs)
+
+    async def crash():
+        raise SystemError
+
+    if change == "rewritten":
+        assert await rewrite_log(log.store, LOG, lambda entries: [b"x"] * len(entries))
+        finish = log.store.delete_old_copies
+    else:
+        finish = log.store.delete_log
+        if change != "deleted":
+            ours.write_bytes(b"damaged")
+    before(monkeypatch, Bucket, "delete", crash)
+    with pytest.raises(SystemError):
+        await finish(LOG)
+    assert await finish(LOG) == ([str(theirs[0])] if change == "rewritten" else None)
+    assert not ours.exists() and len(log.files) == 1 + (change == "rewritten")
+    assert [name async for name in log.live.index_names()] == []
+    await other.check()
+    await other.live.close()

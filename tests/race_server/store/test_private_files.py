@@ -8,7 +8,6 @@ import pytest
 
 from clients.cli.profile import preferences
 from clients.cli.profile.identity import load_identity
-from race_server.admin.moderation.rewriting import forget_old_copies
 from race_server.store import EMPTY
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import with_archive
@@ -82,6 +81,6 @@ async def test_a_draft_that_a_crash_left_in_the_archive_is_deleted(tmp_path, ope
     (file,) = tmp_path.glob("match/NEW/*")
     draft = Path(shutil.copy(file, f"{file}#1"))
     await (
-        forget_old_copies(store, "match:NEW") if by == "a scrub" else store.delete_log("match:NEW")
+        store.delete_old_copies("match:NEW") if by == "a scrub" else store.delete_log("match:NEW")
     )
     assert not draft.exists() and file.exists() == (by == "a scrub")

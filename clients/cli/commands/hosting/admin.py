@@ -81,8 +81,14 @@ def _order(where: StoreOptions, work: "Callable[[Moderator], Awaitable[Answer]]"
 def _scrub(
     where: StoreOptions, work: "Callable[[Moderator], Awaitable[Leftovers]]", done: str
 ) -> None:
-    unreadable, not_purged = _order(where, work)
+    unreadable, not_purged, foreign_files = _order(where, work)
     typer.echo(one_line(done))
+    if foreign_files:
+        typer.echo(
+            "These files in the archive are another store's, and may hold the name. Erase the "
+            "player there too, or delete them if that store is gone:"
+        )
+        typer.echo("\n".join(map(one_line, foreign_files)))
     problems = [f"the erased name is still on the disk: {not_purged}"] if not_purged else []
     if unreadable:
         logs = ", ".join(unreadable)

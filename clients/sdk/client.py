@@ -138,9 +138,16 @@ class Client(Observable):
             pages.append(await ask(self, requests.Record(cursor, match=code_of(code))))
         return "".join(page.text for page in pages)
 
-    async def review(self, code: str, player: str | None = None) -> dict[str, Any]:
-        """The review of a finished match. Naming a `player` makes sure of that one's rescue."""
-        reply = await ask_for_frame(self, requests.Review(player or None, match=code_of(code)))
+    async def review(
+        self, code: str, player: str | None = None, *, early: bool = False
+    ) -> dict[str, Any]:
+        """The review of a finished match. Naming a `player` makes sure of that one's rescue.
+
+        With `early`, a daily attempt's own player gets what gives nothing away while it is closed.
+        """
+        reply = await ask_for_frame(
+            self, requests.Review(player or None, early, match=code_of(code))
+        )
         return dict(reply["review"])
 
     async def keep(

@@ -8,9 +8,11 @@ from clients.sdk.errors import SkippyError
 from clients.sdk.frames import Requester, ask, build
 from clients.sdk.links import Link, LinkKind
 from clients.sdk.observable import Changes, Observable
+from engine.party import events
 from engine.race.state import Phase
 from race_server.protocol import Push, pushes, requests
 from race_server.protocol.party import DeleteLines, Mute
+from race_server.protocol.reactions import React, Reaction
 from race_server.protocol.replies import Looked, MatchState
 from race_server.protocol.state import (
     Awaited,
@@ -25,6 +27,7 @@ from race_server.protocol.state import (
 from race_server.protocol.teams import BalanceTeams, Team
 
 CHAT_LINES_KEPT = 200
+REACTIONS_KEPT = 50
 
 
 class MatchClient(Requester, Protocol):
@@ -81,6 +84,7 @@ class Match(Observable):
         self.code = code
         self.seated = bool(looked and looked.seated)
         self.notice: Sentence | None = None
+        self.reactions: list[Reaction] = []
         self._changes = Changes(_never_changes)
         if looked:
             self._load(looked)
@@ -106,6 +110,10 @@ class Match(Observable):
 
     async def say(self, text: str) -> None:
         await ask(self._client, requests.Chat(text, match=self.code))
+
+    async def react(self, reaction: events.Reaction) -> None:
+        """Raises `Refused` with the code `rate_limited` for one that comes too soon."""
+        await ask(self._client, React(reaction, match=self.code))
 
     async def rematch(self, *, public: bool | None = None) -> str:
         """The code of the next match, the same for everyone. A host can say if it is `public`."""
@@ -191,6 +199,8 @@ class Match(Observable):
             case pushes.Chat():
                 line = convert(push, ChatLine, from_attributes=True)
                 self.chat = [*self.chat[1 - CHAT_LINES_KEPT :], line]
+            case Reaction():
+                self.reactions = [*self.reactions[1 - REACTIONS_KEPT :], push]
             case pushes.Rematch():
                 self.next_match = push.next
             case pushes.NextRace():

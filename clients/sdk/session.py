@@ -43,7 +43,8 @@ class Session:
                 if reply := await self._exchange(request):
                     if (error := read_error(reply)) is None:
                         break
-                    if (delay := retry_delay(error)) is None:
+                    # A reaction that comes late would be about something else.
+                    if (delay := retry_delay(error)) is None or type == "react":
                         raise refusal(error)
                     await asyncio.sleep(delay)
         if type in ("rename", "link", "unlink", "erase"):

@@ -251,6 +251,12 @@ declare namespace Protocol {
     quick: {};
     /** List the public races. */
     races: {};
+    /** Show a reaction to everyone in the match. */
+    react: {
+      reaction: "cheer" | "heart" | "laugh" | "oops" | "wow";
+      key?: string | null;
+      match: string;
+    };
     /** Let a kicked player back in, as the owner or a co-host. */
     readmit: {
       player: string;
@@ -311,6 +317,8 @@ declare namespace Protocol {
     /** Review a finished match. Naming a `player` makes sure of that one's rescue. */
     review: {
       player?: string | null;
+      /** While the deal is closed, take what can be said of one's own attempt. */
+      early?: boolean;
       match: string;
     };
     /** Read a series' table. */
@@ -858,6 +866,11 @@ declare namespace Protocol {
       races: PublicRace[];
     };
     /** Done, with nothing to tell. */
+    react: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     readmit: {
       id: number;
       type: "ok";
@@ -1290,6 +1303,16 @@ declare namespace Protocol {
       idle_at?: number;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+    };
+    /** Somebody reacted. A racer in play gets a spectator's reaction as `cheer`. */
+    reaction: {
+      type: "reaction";
+      match: string;
+      player: string;
+      name: string;
+      reaction: "cheer" | "heart" | "laugh" | "oops" | "wow";
+      /** Milliseconds since the epoch, by the server's clock. */
+      at: number;
     };
     /** There is a `next` match: join or watch it to come along. */
     rematch: {

@@ -5,7 +5,7 @@
 
 from typing import NamedTuple
 
-from engine.party.events import Score
+from engine.party.events import Reaction, Score
 from engine.race import Settings
 
 
@@ -101,6 +101,14 @@ class Say(NamedTuple):
     public: bool
 
 
+class React(NamedTuple):
+    player: str
+    match: str
+    reaction: Reaction
+    key: str
+    seated: bool
+
+
 class OpenMatch(NamedTuple):
     """Make this the party's latest match, unless it has opened more than `after` by now.
 
@@ -135,6 +143,7 @@ Command = (
     | Mute
     | DeleteLines
     | Say
+    | React
     | OpenMatch
     | CloseMatch
 )

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from engine.party import commands as cmd
-from engine.party import decide_host
+from engine.party import decide_host, reactions
 from engine.party import events as ev
 from engine.party.evolve import evolve
 from engine.party.state import MOST_PEOPLE, Party
@@ -40,6 +40,9 @@ def decide(
             return decide_host.delete_lines(party, command, at)
         case cmd.Say():
             return _say(party, command, at, limits)
+        case cmd.React():
+            _require_voice(party, command.player)
+            return reactions.react(party, command, at)
         case cmd.OpenMatch():
             if not party.closed or party.opened != command.after:
                 return []
@@ -136,16 +139,20 @@ def _first_to_forget(party: Party, newcomer_is_member: bool) -> str | None:
     return least[-1] if least else None
 
 
-def _say(party: Party, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
-    player, name, text, key, match, public = command
+def _require_voice(party: Party, player: str) -> None:
     require_not_banned(party, player)
-    person, text = party.person(player), clean_text(text)
-    if person.muted:
+    if party.person(player).muted:
         raise Refusal("forbidden", "muted", "the host has muted you")
     if player not in party.people:
         raise Refusal(
             "limit", "chat_full", "a party's chat takes {most} people at most", most=MOST_PEOPLE
         )
+
+
+def _say(party: Party, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
+    player, name, text, key, match, public = command
+    _require_voice(party, player)
+    person, text = party.person(player), clean_text(text)
     if any(line.key == key and line.player == player for line in party.chat):
         return []
     require_may_say(text, person.lines, person.said_at, at, limits)

@@ -1,11 +1,13 @@
 """The events of a party. They are stored, and evolve by the same rules as a match's."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.race import Settings
 from engine.race.events import Kind
 from engine.race.scoring.worth import TeamWorth
+
+Reaction = Literal["cheer", "heart", "laugh", "oops", "wow"]
 
 
 class Score(NamedTuple):
@@ -176,6 +178,19 @@ class OverlayAdmitted:
     invited: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Reacted:
+    """`seated` says that the sender has a seat in `match`."""
+
+    at: int
+    player: str
+    match: str
+    reaction: Reaction
+    key: str
+    seated: bool
+    reaches_racers: bool
+
+
 Event = (
     Founded
     | Titled
@@ -193,6 +208,7 @@ Event = (
     | Expelled
     | OverlayCodeSet
     | OverlayAdmitted
+    | Reacted
 )
 
 # The store holds a type's position, so new types go at the end.
@@ -213,4 +229,5 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     Expelled,
     OverlayCodeSet,
     OverlayAdmitted,
+    Reacted,
 )

@@ -8,6 +8,7 @@ from engine.party.state import (
     LINES_KEPT,
     MATCHES_KEPT,
     MOST_OVERLAYS,
+    REACTION_WINDOW,
     SERIES_KEPT,
     SESSIONS_KEPT,
     Party,
@@ -77,6 +78,9 @@ def evolve(party: Party, event: ev.Event) -> Party:
             said_at = (*(at for at in person.said_at if event.at < at + MINUTE_MS), event.at)
             party = _with_person(party, event.player, lines=person.lines + 1, said_at=said_at)
             return party._replace(chat=(*party.chat, event)[-LINES_KEPT:])
+        case ev.Reacted():
+            recent = (each for each in party.reactions if event.at < each.at + REACTION_WINDOW)
+            return party._replace(reactions=(*recent, event))
         case ev.MatchOpened():
             return _open(party, event)
         case ev.MatchClosed():

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.party.events import Founded, MatchClosed, MatchOpened, Said
+from engine.party.events import Founded, MatchClosed, MatchOpened, Reacted, Said
 from engine.race.view import Ties
 
 MOST_PEOPLE = 2000
@@ -12,6 +12,8 @@ SESSIONS_KEPT = 8
 LINES_KEPT = 200
 MATCHES_KEPT = 100
 SERIES_KEPT = 20
+# Milliseconds for which a reaction counts against the limits.
+REACTION_WINDOW = 10_000
 
 
 class Person(NamedTuple):
@@ -62,6 +64,7 @@ class Party(NamedTuple):
     overlay_code: str | None = None
     # The overlays that have been admitted, and whether each came by an invite.
     overlays: dict[str, bool] = {}  # noqa: RUF012 (never changed in place)
+    reactions: tuple[Reacted, ...] = ()
 
     @property
     def code(self) -> str:

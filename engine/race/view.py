@@ -120,6 +120,13 @@ def sight(race: Race, viewer: str | None, now: int, ties: Ties = Ties()) -> Sigh
     return Sight(*who, None, unfinished)
 
 
+def has_sealed_review(race: Race, viewer: str) -> bool:
+    """Whether the viewer's own attempt is over, at a deal that is closed until a time."""
+    table = race.table
+    is_over = table.started and table.finish is not None
+    return is_over and table.policy.sealed_until is not None and viewer in table.seat_numbers
+
+
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
     """A match's events for a viewer's record. Private chat is blanked, so the record verifies.
 

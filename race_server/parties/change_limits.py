@@ -9,7 +9,7 @@ from race_server.protocol.base import Reply, Request
 # that names a match, a party or a tournament counts, so that a new one is limited from the start.
 _FREE = frozenset(
     {"look", "record", "review", "result", "splits", "challenge"}
-    | {"leave", "unwatch", "resign", "chat"}
+    | {"leave", "unwatch", "resign", "chat", "react"}
 )
 _SUBJECTS = ("match", "party", "tournament")
 

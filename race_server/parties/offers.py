@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.race import Race, RaceLimits, decide, waiting
 from engine.race import commands as cmd
 from engine.race.events import Membership
+from engine.race.view import has_sealed_review
 from engine.refusal import Refusal
 from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.parties import views, visits
@@ -154,6 +155,8 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "join": rights.join,
         "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
         "record": lambda: not (rights.sight.deal or behind),
+        "review": lambda: not (rights.sight.deal or behind) or has_sealed_review(race, player),
+        "react": _tried(rights, rights.react, "cheer", ""),
         **{x: partial(decide, race, y, rights.now, rights.limits) for x, y in commands.items()},
     }
 

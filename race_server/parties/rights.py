@@ -11,6 +11,7 @@ from engine import party as party_rules
 from engine.party import Party
 from engine.party import commands as party_cmd
 from engine.party.decide import require_not_banned
+from engine.party.events import Reaction
 from engine.race import Race, RaceLimits, decide, view
 from engine.race import commands as cmd
 from engine.race.decide.chat import require_may_be_heard
@@ -115,8 +116,23 @@ class Rights:
         named = race or latest
         public = all(x.table.settings.public for x in (named, latest) if x) and named is not None
         line = party_cmd.Say(player, name, text, key, named.table.match if named else "", public)
-        is_member = party.person(player).member
-        return Plan((line,) if is_member else (party_cmd.Arrive(player, name, self.inside), line))
+        return self._after_arriving(line)
+
+    def react(self, reaction: Reaction, key: str) -> Plan:
+        race = self._race()
+        self._party()
+        seated = race.seat_of(self.player) is not None
+        if not seated:
+            self.watch()
+        if not self.inside:
+            self._require_guest_is_heard(race)
+        command = party_cmd.React(self.player, race.table.match, reaction, key, seated)
+        return self._after_arriving(command)
+
+    def _after_arriving(self, command: party_cmd.Command) -> Plan:
+        if self._party().person(self.player).member:
+            return Plan((command,))
+        return Plan((party_cmd.Arrive(self.player, self.viewer.name, self.inside), command))
 
     def next_match(self, public: bool | None = None, *, new_series: bool = True) -> Plan:
         """Asking for the party's unfinished match, which is a new one if the last is over."""

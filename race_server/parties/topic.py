@@ -7,6 +7,8 @@ from functools import partial
 from itertools import product
 from weakref import WeakSet
 
+from msgspec.structs import replace
+
 from engine.party import Event, Party
 from engine.party import events as ev
 from engine.party.commands import Command, Depart, Rename
@@ -21,6 +23,7 @@ from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
 from race_server.protocol import Push, pushes, state
 from race_server.protocol.party import PartyChanged, PartyState
+from race_server.protocol.reactions import Reaction
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.transport.writer import broadcast
 
@@ -120,7 +123,8 @@ class PartyTopic(Topic[Party, Command, Event]):
         self.aggregate.submit([Rename(subscriber.player, subscriber.name)])
 
     def happened(self, events: Sequence[Event]) -> None:
-        self.update_offers_soon()
+        if not all(isinstance(event, ev.Reacted) for event in events):
+            self.update_offers_soon()
         lines: list[ev.Said] = []
         for event in events:
             if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
@@ -128,6 +132,8 @@ class PartyTopic(Topic[Party, Command, Event]):
                 lines = []
             if isinstance(event, ev.Said):
                 lines.append(event)
+            elif isinstance(event, ev.Reacted):
+                self._react(event)
             else:
                 self._announce(event)
         if lines:
@@ -211,6 +217,20 @@ class PartyTopic(Topic[Party, Command, Event]):
         for codes, subscribers in hearers.items():
             heard = (_chat(code, line) for code, line in zip(codes, lines, strict=True) if code)
             _push(subscribers, *heard)
+
+    def _react(self, event: ev.Reacted) -> None:
+        """A reaction stays in its own match."""
+
+        def still_stands(_: Subscriber) -> bool:
+            sender = self.aggregate.state and self.state.person(event.player)
+            return bool(sender and not (sender.muted or sender.is_out))
+
+        name = self.state.person(event.player).name
+        shown = Reaction(event.match, event.player, name, event.reaction, event.at)
+        in_play = shown if event.seated else replace(shown, reaction="cheer")
+        for room in self._matches:
+            if room.code == event.match and room.aggregate.state:
+                room.tell_reaction(shown, in_play if event.reaches_racers else None, still_stands)
 
     def _crowds_and_others(self) -> tuple[dict[str, Spectators], set[Subscriber]]:
         """Each match's crowd, which is told as long work, and the attendees to tell directly."""

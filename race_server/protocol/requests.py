@@ -185,6 +185,9 @@ class Review(InMatch[replies.Reviewed]):
     """Review a finished match. Naming a `player` makes sure of that one's rescue."""
 
     player: PlayerId | None = None
+    early: Annotated[
+        bool, about("While the deal is closed, take what can be said of one's own attempt.")
+    ] = False
 
 
 class Deal(Request[replies.Dealt]):

@@ -30,6 +30,7 @@ _FIELDS = {
     "watch": {"match": FINISHED, "follow": [GUEST], "offset": 0},
     "ready": {"match": LOBBY, "ready": True},
     "settings": {"match": LOBBY, **_SETTINGS},
+    "react": {"match": RACING, "reaction": "wow", "key": "k"},
     "chat": {"match": RACING, "text": "good luck", "key": "k"},
     "lock": {"match": LOBBY, "locked": True},
     "kick": {"match": RACING, "player": GUEST},

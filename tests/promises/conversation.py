@@ -34,7 +34,8 @@ async def _lobby(ada, bo, cy):
     await ada.ok("lock", match=code)
     await bo.ok("ready", match=code)
     await bo.ok("chat", match=code, text="hello")
-    for push in ("lobby", "chat"):
+    await bo.ok("react", match=code, reaction="wow")
+    for push in ("lobby", "chat", "reaction"):
         await ada.push(push)
     return code
 

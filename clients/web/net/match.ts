@@ -63,6 +63,7 @@ function after(state: MatchState, push: MatchPush): MatchState | null {
       return { ...state, next_race: push.next_race, rematch: push.next_race?.match ?? null };
     case "moved":
     case "notice":
+    case "reaction":
     case "removed":
     case "replaced":
     case "resync":

@@ -13,6 +13,7 @@ from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.progress import Receiver, show_progress
 from race_server.matches.pushes.scene import Choice, NewActions, Scene
 from race_server.protocol import Push, pushes
+from race_server.protocol.reactions import Reaction
 from race_server.protocol.state import ChatLine, Player
 from race_server.runtime.topics import Subscriber, TopicServices
 from race_server.support.pacing import Backlog
@@ -60,7 +61,7 @@ class Spectators:
         # The time that the scene shows, or None if it is not behind.
         self._moment = self._moment_shown(race)
         self.scene = Scene(race if self._moment is None else as_of(race, self._moment))
-        self._held_chat: dict[pushes.Chat, Addressed] = {}
+        self._held_chat: dict[pushes.Chat | Reaction, Addressed] = {}
         self._lobby_changed = False
         self._next_advance_at = 0
         self.advance_soon()
@@ -78,15 +79,15 @@ class Spectators:
 
     def tell(self, push: Push, is_addressed: Addressed) -> None:
         """Queue a push, or hold it until the scene has reached it."""
-        if isinstance(push, pushes.Chat) and self.withholds(push):
+        if isinstance(push, pushes.Chat | Reaction) and self.withholds(push):
             self._held_chat[push] = is_addressed
             self.advance_soon()
         # The finish brings the par along.
         elif self.scene.race.table.finish or not isinstance(push, pushes.Par):
             self._backlog.add(_tell(list(self.viewers.values()), push, is_addressed))
 
-    def withholds(self, line: pushes.Chat | ChatLine) -> bool:
-        """Whether a chat line must wait: what racers say could tell how the race stands."""
+    def withholds(self, line: pushes.Chat | ChatLine | Reaction) -> bool:
+        """Whether it must wait: how racers talk and react could tell how the race stands."""
         if self._moment is None or self._are_racers or self._live.seat_of(line.player) is None:
             return False
         return line.at > max(self._moment, self._live.table.starts_at or 0)

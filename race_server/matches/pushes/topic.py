@@ -19,8 +19,9 @@ from race_server.matches.pushes.progress import (
     show_progress,
 )
 from race_server.matches.pushes.scene import Choice, Scene
-from race_server.matches.pushes.spectators import Spectators, Viewer
+from race_server.matches.pushes.spectators import Addressed, Spectators, Viewer
 from race_server.protocol import Push, pushes
+from race_server.protocol.reactions import Reaction
 from race_server.protocol.state import Board, Sentence
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.transport.writer import broadcast
@@ -154,6 +155,16 @@ class MatchTopic(Topic[Race, Command, Event]):
             # A log that is gone or damaged is read anew only after it has left memory.
             if self.aggregate.state is None or self.aggregate.damage:
                 self.unsubscribe(subscriber)
+
+    def tell_reaction(self, shown: Reaction, in_play: Reaction | None, stands: Addressed) -> None:
+        """Those who are still racing get `in_play` in its place."""
+        race, racing = self.state, self.state.table.phase == "racing"
+        playing = {x.who.player for x in race.seats.values() if racing and x.status == "racing"}
+        _push((x for player, x in self._racers.items() if player not in playing), shown)
+        if in_play:
+            _push((x for player, x in self._racers.items() if player in playing), in_play)
+        for group in self._spectators.values():
+            group.tell(shown, lambda viewer: stands(viewer) and not self._has_seat(viewer))
 
     def push_audience_soon(self) -> None:
         self.services.push_soon(self._push_audience, self._next_audience_at)

@@ -1,10 +1,12 @@
-"""The requests that the party decides: chat, and the hosts' say over its people."""
+"""The requests that the party decides: chat, reactions, and the hosts' say over its people."""
 
 from collections.abc import Callable
 
 from engine.party import Party
-from engine.party.commands import Say
-from race_server.gateway.caller import Caller
+from engine.party.commands import React, Say
+from engine.party.reactions import wait_to_react
+from engine.refusal import Refusal
+from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.inputs import checked_text, checked_title, key_or_new
 from race_server.gateway.routes import Routes
 from race_server.parties import indexes, overlays, visits
@@ -12,7 +14,7 @@ from race_server.parties.rights import Plan, Rights
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
 from race_server.protocol import party as protocol
-from race_server.protocol import requests
+from race_server.protocol import reactions, requests
 
 routes = Routes[PartyServices]()
 
@@ -22,6 +24,21 @@ async def chat(services: PartyServices, caller: Caller, request: requests.Chat) 
     text = checked_text(request.text, caller.limits.chat_length, "chat line")
     key = key_or_new(request.key)
     await _in_match(services, caller, request.match, lambda may: may.chat(text, key))
+
+
+@routes.handles(reactions.React)
+async def react(services: PartyServices, caller: Caller, request: reactions.React) -> None:
+    visited, key = await visits.visit(services, caller, request.match), key_or_new(request.key)
+    try:
+        await _carry_out(services, caller, visited, lambda may: may.react(request.reaction, key))
+    except Refusal as refusal:
+        race, party, *_ = visits.refreshed(services, visited)
+        if refusal.key != "reacting_too_fast" or not (race and party):
+            raise
+        seated = race.seat_of(caller.player) is not None
+        command = React(caller.player, race.table.match, request.reaction, key, seated)
+        wait = max(1, wait_to_react(party, command, services.clock()))
+        raise TooFast(wait, "reacting_too_fast", "wait a moment before you react again") from None
 
 
 @routes.handles(requests.Lock)
@@ -107,7 +124,7 @@ async def _carry_out(
         await services.heats.remove_entrant(party.code, caller.player, plan.entrant)
     if plan.party and party.code:
         party = await visits.tell(services, party, list(plan.party))
-        if not isinstance(plan.party[-1], Say):
+        if not isinstance(plan.party[-1], Say | React):
             party = await services.follower.settle(party.code)
     if plan.match and race:
         await services.matches.open(race.table.match).ask(*plan.match)

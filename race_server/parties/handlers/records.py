@@ -2,12 +2,13 @@
 
 from engine.race import write_record
 from engine.race.events import Finished
-from engine.race.view import events_in_sight
+from engine.race.view import events_in_sight, has_sealed_review
 from engine.refusal import Refusal
 from race_server.club.challenges import challenge_board
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.matches import match_log
+from race_server.matches.lookup import ask_match
 from race_server.parties.attempts import open_attempt
 from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
@@ -51,8 +52,16 @@ async def record(
 async def review(
     services: PartyServices, caller: Caller, request: requests.Review
 ) -> replies.Reviewed:
-    race = await open_match(services, caller, request.match)
-    reviews = services.solver.reviews
+    reviews, own = services.solver.reviews, caller.player
+    try:
+        race = await open_match(services, caller, request.match)
+    except Refusal as refusal:
+        if refusal.key != "sealed" or not request.early:
+            raise
+        race = await ask_match(services.matches, caller, request.match)
+        if not has_sealed_review(race, own) or request.player not in (None, own):
+            raise
+        return replies.Reviewed(await reviews.sealed(race, own))
     return replies.Reviewed(
         await reviews.of(race, request.player, lambda: caller.gone, caller.player)
     )

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from clients.sdk import Refused
 from engine.game import deal
 from engine.race import read_record
 from engine.race.commands import RecordPar
@@ -75,3 +76,18 @@ async def test_splits_a_trend_with_late_par_and_a_review_that_delays_no_hint(
     expected = review(read_record(await record(ada, code))).to_json() | {"par": 60}
     for wire, number in asked:
         assert json.loads(json.dumps((await wire.reply(number))["review"])) == expected
+
+
+async def test_the_daily_is_reviewed_at_once_for_its_player_and_in_full_once_it_is_open(club):
+    ada, bo = await club.players("Ada", "Bo")
+    seat = await club.daily(ada, seconds=300)
+    await seat.until(lambda: "review" in seat.may)
+    assert "record" not in seat.may
+    sealed = await ada.review(seat.code, early=True)
+    (own,) = sealed["players"]
+    assert sealed["sealed_until"] and own["score"] and sealed["par"] is None
+    assert not any(place["better"] for place in own["coaching"]["costly"])
+    with pytest.raises(Refused, match="stays closed"):
+        await bo.review(seat.code, early=True)
+    club.clock.skip(86_400)
+    assert (await ada.review(seat.code, early=True))["sealed_until"] is None

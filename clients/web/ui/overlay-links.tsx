@@ -1,0 +1,43 @@
+// The links to a broadcast, folded away until a host asks for them.
+
+import { useSignal } from "@preact/signals";
+import { useOpened } from "../base/lifetime";
+import { server } from "../net/connection";
+import { t } from "../text/messages";
+import { explain } from "../text/sentences";
+import { Button } from "./button";
+import { Fold } from "./panels";
+import { ShareLink } from "./share";
+import { toast } from "./toast";
+
+const Links = ({ path }: { path: string }) => (
+  <div class="stack">
+    <p class="muted">{t("ui.overlay.clear")}</p>
+    <ShareLink label={t("ui.overlay.clear.link")} path={`${path}/overlay`} />
+    <p class="muted">{t("ui.overlay.big")}</p>
+    <ShareLink label={t("ui.overlay.big.link")} path={`${path}/overlay?full`} />
+  </div>
+);
+
+/** A party's links have a code of their own, which is no invite. */
+function PartyLinks({ party }: { party: string }) {
+  const { value: first, error } = useOpened(() => server.ask("overlay", { party }), [party]);
+  const renewed = useSignal<string | null>(null);
+  async function renew() {
+    renewed.value = (await server.ask("overlay", { party, renew: true })).code;
+    toast(t("ui.overlay.renewed"));
+  }
+  if (!first) return <p class="problem">{!!error && explain(error)}</p>;
+  return (
+    <>
+      <Links path={`party/${renewed.value ?? first.code}`} />
+      <Button onPress={renew}>{t("ui.overlay.renew")}</Button>
+    </>
+  );
+}
+
+export const OverlayLinks = ({ kind, code }: { kind: "party" | "t" | "m"; code: string }) => (
+  <Fold title={t("ui.overlay")}>
+    {kind === "party" ? <PartyLinks party={code} /> : <Links path={`${kind}/${code}`} />}
+  </Fold>
+);

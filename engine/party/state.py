@@ -75,6 +75,10 @@ class Party(NamedTuple):
         return self.hosts[0] if self.hosts else ""
 
     @property
+    def never_had_hosts(self) -> bool:
+        return not (self.hosts or self.founded.owner or self.opened > 1)
+
+    @property
     def match(self) -> str | None:
         return self.in_hand.match if self.in_hand else None
 

@@ -44,6 +44,7 @@ class _Connection(NamedTuple):
             for topic in list(caller.topics.values()):
                 if caller in topic.subscribers:
                     topic.dismiss(caller, is_another_player=after.player != before.player)
+        caller.announce_rights()
         if after.shared or after.name != before.name:
             caller.name = after.name or caller.name
         caller.player, caller.shared_name = after.player, after.name if after.shared else ""

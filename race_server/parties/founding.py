@@ -138,7 +138,7 @@ async def _open_next(
 ) -> None:
     """Make the match that follows `last`. The asker stands in if no host is there.
 
-    A party that has no hosts, such as a quick race's, becomes the asker's.
+    A quick race's party, which has never had a host, becomes the asker's.
     """
     if last:
         # The ledger must have a series' rounds in their order.
@@ -167,7 +167,7 @@ async def _open_next(
             and (terms.settings.public or party.person(player).member or player == host)
         )
         terms = for_party(terms, party, series, tuple(dict.fromkeys(expected)))
-        return terms._replace(hosts=party.hosts or (asker,))
+        return terms._replace(hosts=(asker,)) if party.never_had_hosts else terms
 
     key = f"party/{party.code}/{party.founded.at}/{party.opened}"
     race = await services.creator.create(key, spec, lambda race: race.table.party == party.code)

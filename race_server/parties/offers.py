@@ -1,6 +1,6 @@
 """Works out `may` and `may_for`, by trying each request on the state in memory."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -129,7 +129,7 @@ def _party_probes(rights: Rights) -> dict[str, Probe]:
     }
     if party:
         probes["lock"] = tried(rights.lock, not party.locked)
-    if party and party.code and rights.inside:
+    if party and rights.has_party_code:
         probes["title"] = tried(rights.title, "" if party.title else "?")
         probes["overlay"] = tried(partial(rights.overlay, "?", renew=True))
     if rights.visited.race is None:
@@ -171,7 +171,7 @@ def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
         "delete_lines": tried(rights.delete_lines, other),
         "hand_over": tried(rights.hand_over, other),
     }
-    if party.code:
+    if rights.has_party_code:
         probes["cohost"] = tried(rights.cohost, other, other not in party.hosts)
         probes["readmit"] = tried(rights.readmit, other)
     if race:
@@ -217,8 +217,7 @@ def inputs(visited: Visit, now: int) -> list[object]:
     return found
 
 
-def differ(one: Iterable[object], other: Iterable[object]) -> bool:
+def differ(one: list[object], other: list[object]) -> bool:
     """States are compared by identity, since they are large and never change."""
-    one, other = list(one), list(other)
     pairs = zip(one, other, strict=False)
     return len(one) != len(other) or any(x != y if type(x) is int else x is not y for x, y in pairs)

@@ -57,6 +57,13 @@ class Rights:
         return self.sight.inside if self.visited.race else True
 
     @property
+    def has_party_code(self) -> bool:
+        """A quick race shows its party's code to nobody."""
+        race = self.visited.race
+        is_quick = race is not None and race.table.origin.kind == "quick"
+        return bool(self.visited.party_code) and self.inside and not is_quick
+
+    @property
     def leads_on(self) -> bool:
         """Whether the viewer may have the code of the party's latest match."""
         latest = self.visited.latest
@@ -164,7 +171,7 @@ class Rights:
         if race and not is_player and party.has_players_present:
             raise Refusal("forbidden", "players_rematch", "only its players can ask for a rematch")
         hosts_away = not any(party.person(host).sessions for host in party.hosts)
-        will_host = player in party.hosts or not party.hosts or (hosts_away and self.inside)
+        will_host = player in party.hosts or party.never_had_hosts or (hosts_away and self.inside)
         if changes and not will_host:
             raise Refusal("forbidden", "host_only", "only the host can do that")
         return Plan(arrival)

@@ -26,7 +26,7 @@ from race_server.transport.writer import broadcast
 class PartyOfRoom(Protocol):
     def leave_match(self, subscriber: Subscriber, room: "Room") -> None: ...
 
-    def update_offers_soon(self) -> None: ...
+    def rights_changed(self) -> None: ...
 
 
 class Room(MatchTopic):
@@ -46,7 +46,7 @@ class Room(MatchTopic):
             self._offering.visited = visited
         return self._offering.offer(viewer)
 
-    def update_offers_soon(self) -> None:
+    def rights_changed(self) -> None:
         if self._offering:
             self._offering.update_soon()
 
@@ -74,9 +74,9 @@ class Room(MatchTopic):
             # A client that hears of a new phase has the rights that go with it by then.
             if self._offering and not (before and before.phase == race.table.phase):
                 self._offering.update()
-            self.update_offers_soon()
+            self.rights_changed()
             if self.party:
-                self.party.update_offers_soon()
+                self.party.rights_changed()
         super().happened(events)
 
     def renamed(self, subscriber: Subscriber) -> None:

@@ -77,9 +77,9 @@ class PartyTopic(Topic[Party, Command, Event]):
         offer = self._offering.offer(follower)
         return views.party_state(self.state, offer.may, offer.may_for)
 
-    def update_offers_soon(self) -> None:
+    def rights_changed(self) -> None:
         for room in self._matches:
-            room.update_offers_soon()
+            room.rights_changed()
         if self._offering:
             self._offering.update_soon()
 
@@ -124,7 +124,7 @@ class PartyTopic(Topic[Party, Command, Event]):
 
     def happened(self, events: Sequence[Event]) -> None:
         if not all(isinstance(event, ev.Reacted) for event in events):
-            self.update_offers_soon()
+            self.rights_changed()
         lines: list[ev.Said] = []
         for event in events:
             if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):

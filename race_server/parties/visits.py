@@ -128,7 +128,10 @@ def remember(viewer: Subscriber, party: str, *, invited: bool) -> None:
     Nothing is stored, so looking makes nobody a member. Coming in afterwards does.
     """
     met = viewer.parties_met
-    met[party] = met.pop(party, False) or invited
+    before = met.pop(party, None)
+    met[party] = before or invited
+    if met[party] != before:
+        viewer.announce_rights()
     if len(met) > _PARTIES_A_CONNECTION_REMEMBERS:
         del met[next(iter(met))]
 

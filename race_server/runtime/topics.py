@@ -61,6 +61,10 @@ class Subscriber:
         for topic in self.topics.values():
             topic.renamed(self)
 
+    def announce_rights(self) -> None:
+        for topic in self.topics.values():
+            topic.rights_changed()
+
     def unsubscribe_all(self) -> None:
         for topic in list(self.topics.values()):
             topic.unsubscribe(self)
@@ -135,6 +139,9 @@ class Topic(Generic[State, Command, Event]):
         """Its player has been banned, or else it is about to become another player's."""
         if is_another_player:
             self.unsubscribe(subscriber)
+
+    def rights_changed(self) -> None:
+        """What some subscriber may do has changed, for a reason that is in no log of this topic."""
 
     def renamed(self, subscriber: Subscriber) -> None:
         """Its player has a new name."""

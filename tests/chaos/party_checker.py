@@ -7,6 +7,7 @@ import msgpack
 EVENTS = (
     *("founded", "titled", "hosts_named", "locked", "arrived", "departed", "forgotten"),
     *("banned", "muted", "said", "match_opened", "match_closed"),
+    *("lines_deleted", "expelled", "overlay_code_set", "overlay_admitted"),
 )
 
 

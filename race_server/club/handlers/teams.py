@@ -33,7 +33,7 @@ async def balance_teams(
     levels: dict[str, int | None] = {
         player: None for player in race.table.awaited if player != caller.player
     }
-    levels = {**levels, **{seat.who.player: seat.who.level for seat in race.seats.values()}}
+    levels |= {seat.who.player: seat.who.level for seat in race.seats.values()}
     careers = await (await services.queries.indexes()).careers(list(levels))
     strengths = {player: strength(careers[player].pace, x) for player, x in levels.items()}
     await ask_match(

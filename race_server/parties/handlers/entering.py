@@ -211,9 +211,9 @@ def _match_state(
     following = party.match if party and party.code else latest and latest.table.match
     if following and following != table.match and table.finish and rights.leads_on:
         state.rematch = following
-    if party and party.code and seen.inside and table.policy.is_heat:
+    if party and rights.has_party_code and table.policy.is_heat:
         state.tournament = party.code
-    elif party and party.code and seen.inside and table.creator:  # a quick race has no invite
+    elif party and rights.has_party_code:
         state.party, state.owner, state.cohosts = party.code, party.owner, party.hosts[1:]
         state.locked = party.locked or (state.locked and not table.finish)
     return state

@@ -10,6 +10,7 @@ import pytest
 from engine.race import catch_up
 from engine.race.waiting import IDLE_RACERS, IDLE_WAIT, idle_at
 from tests.support.evening import GOAL, Evening
+from tests.support.town import Town
 
 STEPS = 150
 
@@ -30,6 +31,24 @@ async def test_a_random_evening(seed, tmp_path, clock, wires):
             error.add_note(" ".join(evening.story))
             raise
         assert len(set(evening.story)) > 10
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EVENINGS", "2"))))
+async def test_a_random_evening_of_several_parties_and_a_tournament(seed, tmp_path, clock, wires):
+    async with Town({"data": tmp_path}, clock, wires, seed) as town:
+        await town.begin()
+        try:
+            for _ in range(STEPS):
+                await town.step()
+                await town.calm_down()
+                await town.check_that_offers_were_pushed()
+                await town.check_that_all_are_told_the_same_winners()
+                town.check_that_the_banned_hold_nothing_up()
+                town.check_that_the_stranger_has_nothing_private()
+        except AssertionError as error:
+            error.add_note(" | ".join(town.story))
+            raise
+        assert len(town.granted) >= 15 and len(town.refused) >= 20
 
 
 def nobody_is_held_up(race, now):

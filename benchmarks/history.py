@@ -22,7 +22,7 @@ from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.projector import project_all
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.protocol.codes import code_from
 from race_server.protocol.identity import player_id
 from race_server.store import EMPTY, Append, Store, open_store
@@ -72,7 +72,7 @@ async def fill(store: Store, count: int) -> None:
     made, ledger = results(count), Ledger(store)
     for start, end in pairwise([*range(0, count, _AT_ONCE), count]):
         some = made[start:end]
-        await store.append([Append(match_log.log_name(x.match), EMPTY, [b"\x90"]) for x in some])
+        await store.append([Append(MATCH_LOG.name(x.match), EMPTY, [b"\x90"]) for x in some])
         await ledger.append(some)
     await project_all(await Indexes.current(store), page_size=10 * _AT_ONCE)
     await store.close()

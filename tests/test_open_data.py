@@ -17,7 +17,7 @@ from engine.game import Move, deal
 from engine.race import read_record
 from engine.race.events import EVENT_TYPES
 from engine.race.record.move_rows import MoveRow
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.support.spreadsheet import as_text
 from tests.conformance import SEED, WIN
 from tests.race_server.archive.test_serving import archived
@@ -90,7 +90,7 @@ async def test_all_is_every_open_match_even_from_the_archive(launch, wires, cloc
     server = await launch(archive=str(tmp_path / "archive"), archive_after=1)
     ada, store = await wires(server), ("--data", tmp_path / "launched")
     old = await short_race(ada)
-    await archived(server, clock, match_log.log_name(old))
+    await archived(server, clock, MATCH_LOG.name(old))
     daily = (await ada.ok("create", daily=True, countdown=0))["match"]
     await ada.ok("join", match=daily)
     await ada.ok("start", match=daily)
@@ -177,8 +177,8 @@ def test_the_documented_numbers_and_bytes_are_the_stores():
     assert numbered == list(enumerate(EVENT_TYPES))[:20]
     (sample,) = blocks("stream.md", "text")
     entry = bytes.fromhex("".join(line[:27] for line in sample.splitlines()))
-    assert list(map(str, match_log.decode(entry).moves)) == ["t3-t7", "s-w"]
-    assert match_log.encode(match_log.decode(entry)) == entry and len(msgpack.unpackb(entry)) == 5
+    assert list(map(str, MATCH_LOG.decode(entry).moves)) == ["t3-t7", "s-w"]
+    assert MATCH_LOG.encode(MATCH_LOG.decode(entry)) == entry and len(msgpack.unpackb(entry)) == 5
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-a", "@x", "＝1", '"=1', "007", "1/2", "true"])

@@ -13,7 +13,7 @@ from race_server.admin.moderation.orders import Moderator
 from race_server.club.identity_rows import IdentityRows, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.retention import FINISHED
 from race_server.runtime import leases
 from race_server.store import EMPTY, Row, Store
@@ -57,7 +57,7 @@ async def _retention(rig: Rig) -> float:
     codes = {results.fields["match"], *(row.member for row in others)}
 
     async def are_gone() -> bool:
-        return set(await store.heads([*map(log_name, codes)])) == {EMPTY}
+        return set(await store.heads([*map(MATCH_LOG.name, codes)])) == {EMPTY}
 
     await _age(store, codes, hours=48)
     return await rig.worst_stall(rig.warm, _until(are_gone))
@@ -134,7 +134,7 @@ async def _archiving(rig: Rig) -> float:
     node = await rig.node("--archive", folder, "--archive-after", "3600")
 
     async def have_moved() -> bool:
-        return all([await is_archived(theatre.store, log_name(code)) for code in codes])
+        return all([await is_archived(theatre.store, MATCH_LOG.name(code)) for code in codes])
 
     async def move_and_read() -> None:
         await _until(have_moved)

@@ -20,7 +20,7 @@ from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol import MSGPACK
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Store
-from race_server.store.small_logs import try_append
+from race_server.store.raw_logs import try_append
 from race_server.support.clock import wall_clock
 from race_server.support.limits import Limits
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from engine.race import Event, Race
 from engine.race.events import Created, Finished, Imported, Moved, Resigned, Undone
 from engine.refusal import Refusal
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.protocol import normalise_code
 from race_server.runtime import leases
 from race_server.store import EMPTY, Store
-from race_server.store.small_logs import try_append
+from race_server.store.raw_logs import try_append
 
 
 async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:
@@ -18,17 +18,17 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
     try:
         if normalise_code(code) != code:
             raise ValueError(f"{code!r} is not a code as a server writes it")
-        entries = [match_log.encode(event) for event in (*events, Imported(max(now, race.at)))]
+        entries = [MATCH_LOG.encode(event) for event in (*events, Imported(max(now, race.at)))]
     except ValueError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
-    stored = await match_log.MATCH_LOG.events(store, code)
+    stored = await MATCH_LOG.events(store, code)
     if not stored:
         # A server takes it up from here, and records it as finished.
         await leases.unsettled(store).hold({code: None}, now + 5_000)
         # In one append, so that no log is ever there without its mark.
-        if await try_append(store, match_log.log_name(code), EMPTY, entries):
+        if await try_append(store, MATCH_LOG.name(code), EMPTY, entries):
             return True
-        stored = await match_log.MATCH_LOG.events(store, code)
+        stored = await MATCH_LOG.events(store, code)
     if _what_was_played(stored) != _what_was_played(events):
         raise Refusal(
             "forbidden",

@@ -9,11 +9,11 @@ from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.indexes import PREFIX, Indexes, generation_of
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.indexes import rebuild_parties
 from race_server.runtime import leases
 from race_server.store import Store, StoreError
-from race_server.store.archive.errors import CopyMissing
+from race_server.store.archive import CopyMissing
 from race_server.tournaments.indexes import rebuild_tournaments
 
 # Told how much is done, and the total.
@@ -29,8 +29,8 @@ class Rebuilt(NamedTuple):
 
 
 async def rebuild(store: Store, progress: Progress) -> Rebuilt:
-    names = store.log_names(match_log.MATCH_LOGS)
-    codes = [name.removeprefix(match_log.MATCH_LOGS) async for name in names]
+    names = store.log_names(MATCH_LOG.prefix)
+    codes = [name.removeprefix(MATCH_LOG.prefix) async for name in names]
     (head,) = await store.heads([LEDGER])
     entries = head.length if head else 0
     total = entries + len(codes)
@@ -39,7 +39,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
     damaged = []
     for done, code in enumerate(codes, entries + 1):
         try:
-            race, _ = await match_log.load_race(store, code)
+            race, _ = await MATCH_LOG.load(store, code)
         except (Refusal, CopyMissing):
             damaged.append(code)
             continue

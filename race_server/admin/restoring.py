@@ -20,7 +20,7 @@ from race_server.runtime.server_log import SERVER_LOG, find_secret, read_secret
 from race_server.store import EMPTY, Append, Head, Row, Store, StoreError
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import ArchivedStore
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from race_server.support.clock import wall_clock
 from race_server.support.limits import ARCHIVE_AFTER_SECONDS
 

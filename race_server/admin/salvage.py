@@ -7,8 +7,8 @@ from engine.refusal import Refusal
 from race_server.club.entry_codec import is_damaged
 from race_server.club.ledger import LEDGER
 from race_server.store import EMPTY, Head, Store, StoreDamaged, StoreError
-from race_server.store.archive.errors import ArchiveError, CopyMissing, NoArchive
-from race_server.store.small_logs import read_whole
+from race_server.store.archive import ArchiveError, CopyMissing, NoArchive
+from race_server.store.raw_logs import read_whole
 
 # Entries in a row that can't be read, after which the log's end is taken to be lost.
 _LONGEST_GAP = 5_000

@@ -10,10 +10,10 @@ from engine.race import Event, Race, view
 from engine.race.events import Created, Finished, Moved, Unsealed
 from engine.race.record import event_fields
 from engine.refusal import Refusal
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime import leases
 from race_server.store import EMPTY, Head, Store, StoreError
-from race_server.store.archive.errors import CopyMissing, NoArchive
+from race_server.store.archive import CopyMissing, NoArchive
 from race_server.support.clock import Clock
 
 Line = dict[str, Any]
@@ -54,7 +54,7 @@ class Tail:
         self._changed: dict[str, None] = {}
         self._passed_over: set[str] = set()
         self._scan_due = True
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
         self._outage = False
 
     async def start(self, *, from_start: bool) -> None:
@@ -67,7 +67,7 @@ class Tail:
         """Batches of lines, for ever."""
         loop, poll_at = asyncio.get_running_loop(), 0.0
         while True:
-            self._stirred.clear()
+            self._woken.clear()
             failure = None
             try:
                 if self._scan_due or loop.time() >= poll_at:
@@ -91,14 +91,14 @@ class Tail:
                 self._warn(f"{failure}; trying again")
             self._outage = failure is not None
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stirred.wait(), _POLL_SECONDS)
+                await asyncio.wait_for(self._woken.wait(), _POLL_SECONDS)
 
     def _notified(self, logs: Sequence[str] | None) -> None:
         self._scan_due |= logs is None
         for name in logs or ():
-            if name.startswith(match_log.MATCH_LOGS):
-                self._changed[name.removeprefix(match_log.MATCH_LOGS)] = None
-        self._stirred.set()
+            if name.startswith(MATCH_LOG.prefix):
+                self._changed[name.removeprefix(MATCH_LOG.prefix)] = None
+        self._woken.set()
 
     async def _compare_heads(self) -> None:
         """Notifications can be lost. After a known gap any log may have changed."""
@@ -117,35 +117,35 @@ class Tail:
             raise
 
     async def _all_heads(self) -> AsyncIterator[tuple[str, Head | None]]:
-        names = self._store.log_names(match_log.MATCH_LOGS)
-        codes = [name.removeprefix(match_log.MATCH_LOGS) async for name in names]
+        names = self._store.log_names(MATCH_LOG.prefix)
+        codes = [name.removeprefix(MATCH_LOG.prefix) async for name in names]
         async for each in self._heads_of(codes):
             yield each
 
     async def _heads_of(self, codes: list[str]) -> AsyncIterator[tuple[str, Head | None]]:
         for start in range(0, len(codes), _HEADS_AT_ONCE):
             some = codes[start : start + _HEADS_AT_ONCE]
-            heads = await self._store.heads([*map(match_log.log_name, some)])
+            heads = await self._store.heads([*map(MATCH_LOG.name, some)])
             for each in zip(some, heads, strict=True):
                 yield each
 
     async def _next_lines(self, code: str) -> list[Line]:
         """A page of the match's events that have not been given, if there are any."""
         given, race = self._heads.get(code, EMPTY), self._running.get(code)
-        page = await match_log.read_page(self._store, code, given)
+        page = await MATCH_LOG.read_page(self._store, code, given)
         if page is None:
             # The log was deleted or rewritten, or a failover lost its tail.
-            deleted = await self._store.heads([match_log.log_name(code)]) == [EMPTY]
+            deleted = await self._store.heads([MATCH_LOG.name(code)]) == [EMPTY]
             self._heads.pop(code, None)
             self._running.pop(code, None)
             return [] if deleted and not race else [{"match": code, "position": 0, "type": "reset"}]
         if not page.entries:
             return []
         if race is None and given != EMPTY:
-            stored = await match_log.MATCH_LOG.events(self._store, code)
-            race = match_log.folded(stored[: given.length])
-        events = [match_log.decode(entry) for entry in page.entries]
-        race = match_log.folded(events, race)
+            stored = await MATCH_LOG.events(self._store, code)
+            race = MATCH_LOG.folded(stored[: given.length])
+        events = [MATCH_LOG.decode(entry) for entry in page.entries]
+        race = MATCH_LOG.folded(events, race)
         assert race is not None
         self._heads[code], self._running[code] = page.head, race
         if race.table.finish and not page.more:

@@ -15,7 +15,7 @@ from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.protocol.state import Sentence
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
-from race_server.support.latest import keeps_latest
+from race_server.support.shared_work import keeps_latest
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
 _MOST_MOVES = 2**18 - 1

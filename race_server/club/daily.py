@@ -15,7 +15,7 @@ from race_server.matches.initial_events import MatchSpec, ghosts_of
 from race_server.matches.specs import GHOST_POLICY
 from race_server.runtime.leases import Leases
 from race_server.store import EMPTY
-from race_server.store.small_logs import read_whole, try_append
+from race_server.store.raw_logs import read_whole, try_append
 
 _GHOSTS = 4
 

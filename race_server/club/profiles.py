@@ -9,7 +9,7 @@ from race_server.club.days import day_of
 from race_server.club.indexes import Indexes, value_of
 from race_server.club.listing import Listing
 from race_server.club.trends import trend
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.protocol import club_replies as replies
 from race_server.store import EMPTY
 
@@ -51,7 +51,7 @@ async def history(indexes: Indexes, player: str, viewer: str, paging: Paging) ->
     matches = [value_of(found) for found in page]
     # A result has the same position in the history of each of its players.
     shared = await store.get(indexes.history(viewer), [found.member for found in page])
-    heads = await store.heads([log_name(match["match"]) for match in matches])
+    heads = await store.heads([MATCH_LOG.name(match["match"]) for match in matches])
     rivals = {rival for match in matches for rival in match.get("rivals", ())}
     careers = await indexes.careers(list(rivals))
     for match, played_in_it, head in zip(matches, shared, heads, strict=True):

@@ -3,7 +3,7 @@
 from engine.race import Race, Seat, Worth, ranked, worth
 from engine.race.scoring.standings import splits
 from race_server.club.entries import ParFound, Placing, Result
-from race_server.support.latest import keeps_latest
+from race_server.support.shared_work import keeps_latest
 
 # Twice as fast as the best game of the fastest bot, which makes a move a second.
 _FASTEST_MS_A_CARD = 750

@@ -12,7 +12,7 @@ from race_server.club.entry_codec import UnreadableEntry, from_fields
 from race_server.club.indexes import Indexes, value_of
 from race_server.protocol.requests import MOST_ROUNDS
 from race_server.store import Store
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from race_server.support.pacing import take_turn
 
 SERIES_LOGS = "series:"

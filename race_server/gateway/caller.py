@@ -1,14 +1,17 @@
 """What a handler knows of whoever sent a request: who they are, and what they may still use."""
 
+from collections.abc import Container
+from contextlib import suppress
+
 from engine.refusal import Refusal
 from engine.sentences import Value
 from race_server.gateway.inputs import checked_text
+from race_server.protocol import normalise_code
 from race_server.protocol.names import shows_something
 from race_server.runtime.topics import Subscriber
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
-from race_server.transport.quotas import AddressQuota
-from race_server.transport.token_bucket import TokenBucket
+from race_server.transport.quotas import AddressQuota, TokenBucket
 from race_server.transport.writer import Outbox
 
 
@@ -24,6 +27,7 @@ class Caller(Subscriber):
     """One for each connection, lasting over all its requests.
 
     `player` is empty until `hello`. `url` is the server's address for invite links, if known.
+    `open_to_banned` has the types of request that a banned player may still send.
     """
 
     def __init__(
@@ -34,16 +38,21 @@ class Caller(Subscriber):
         url: str | None,
         clock: Clock,
         limits: Limits,
+        open_to_banned: Container[str],
     ) -> None:
         super().__init__(outbox, session)
         self.quota = quota
         self.url = url
         self.clock = clock
         self.limits = limits
+        self._open_to_banned = open_to_banned
         self.token = ""
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""
         self.is_bot = False
+
+    def may_send(self, request_type: str) -> bool:
+        return not self.banned or request_type in self._open_to_banned
 
     def checked_name(self, text: str) -> str:
         name = checked_text(text, self.limits.name_length, "name")
@@ -61,6 +70,28 @@ class Caller(Subscriber):
         if not self.quota.local:
             self._require(self.quota.matches, "new matches", "address_matches")
             self.quota.matches.spend()
+
+    def spend_on_change(self, code: str | None) -> None:
+        """Counts for `address_changes`, and for `player_changes` to what has that code."""
+        quota, now, allowances = self.quota, self.clock(), {}
+        if code is not None:
+            # All spellings of a code share an allowance, and so does all text that is no code.
+            key = self.player, ""
+            with suppress(ValueError):
+                key = self.player, normalise_code(code)
+            allowances["player_changes"] = quota.allowance(key, self.limits.player_changes, now)
+        if not quota.local:
+            allowances["address_changes"] = quota.changes
+        for limit, allowance in allowances.items():
+            if wait := allowance.wait(now):
+                raise TooFast(
+                    wait,
+                    "too_many_changes",
+                    "too many changes in a minute (limit {limit})",
+                    limit=limit,
+                )
+        for allowance in allowances.values():
+            allowance.spend()
 
     def _require(self, allowance: TokenBucket, what: str, limit: str) -> None:
         if wait := allowance.wait(self.clock()):

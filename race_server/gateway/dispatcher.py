@@ -9,14 +9,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from race_server.gateway.bans import OPEN_TO_BANNED, refusal_of_banned
 from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.decoding import BadFrame, decode_request
 from race_server.gateway.routes import DetailedRefusal, Outcome, Route
 from race_server.protocol import replies
 from race_server.protocol.base import Reply
 from race_server.transport.frames import framed
-from race_server.transport.token_bucket import TokenBucket
+from race_server.transport.quotas import TokenBucket
 
 # Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
 _UNANSWERED = 256
@@ -101,15 +100,13 @@ class Dispatcher:
         if not caller.player and route.needs_hello:
             respond(number, Refusal("forbidden", "hello_first", "say hello first"))
             return
-        if caller.banned and request.type_name() not in OPEN_TO_BANNED:
-            respond(number, refusal_of_banned())
+        if caller.banned and not route.open_to_banned:
+            respond(number, Refusal("forbidden", "banned", "this server's operator has banned you"))
             return
-        if route.keeps_order(caller, request):
-            pass
-        elif route.order == "search" and self._searches < _SEARCHES_AT_ONCE:
+        if route.order == "search" and self._searches < _SEARCHES_AT_ONCE:
             self._searches += 1
             respond = self._respond_to_search
-        else:
+        elif not route.keeps_order(caller, request):
             self._held_up = True
             respond = self._respond_and_go_on
         route.start(caller, request, partial(respond, number))

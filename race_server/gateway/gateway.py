@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
@@ -12,18 +12,11 @@ from websockets.http11 import Request
 
 from race_server.gateway.caller import Caller
 from race_server.gateway.dispatcher import Dispatcher
-from race_server.gateway.routes import Route
+from race_server.gateway.foundation import Foundation
 from race_server.protocol.sharing import Address
-from race_server.runtime.presence import Presence
-from race_server.runtime.runtime import Runtime
-from race_server.support.clock import Clock
-from race_server.support.limits import Limits
-from race_server.support.metrics import Metrics
 from race_server.support.pacing import Backlog
-from race_server.support.tasks import Tasks
 from race_server.transport.addresses import Proxies, Visitor, origin_allowed, origin_of
-from race_server.transport.connections import Connections
-from race_server.transport.heartbeat import PING_PERIOD, Heartbeat
+from race_server.transport.connections import PING_PERIOD, Connections, Heartbeat
 from race_server.transport.quotas import AddressQuota, AddressQuotas
 from race_server.transport.socket import Socket
 from race_server.transport.writer import Outbox
@@ -33,16 +26,6 @@ SOCKET_PATH = "/ws"
 # Milliseconds between looks at the public URL.
 _URL_PERIOD = 250
 _DRAIN_SECONDS = 2
-
-
-class GatewayServices(NamedTuple):
-    clock: Clock
-    limits: Limits
-    metrics: Metrics
-    runtime: Runtime
-    presence: Presence
-    tasks: Tasks
-    routes: Mapping[str, Route]
 
 
 class GatewaySettings(NamedTuple):
@@ -60,22 +43,23 @@ class GatewaySettings(NamedTuple):
 class Gateway:
     """Joins a node's websockets to its handlers. It is the `SocketOwner` of them all."""
 
-    def __init__(self, services: GatewayServices, settings: GatewaySettings) -> None:
-        self.writer = services.runtime.tick.writer
-        self.backlog = Backlog(services.tasks)
-        self._deadlines = services.runtime.tick.deadlines
-        self.clock = services.clock
-        self.routes = services.routes
-        self.limits = services.limits
-        self.connections = Connections(services.limits, services.clock, self._deadlines)
+    def __init__(self, base: Foundation, settings: GatewaySettings) -> None:
+        self.writer = base.runtime.tick.writer
+        self.backlog = Backlog(base.runtime.tasks)
+        self._deadlines = base.runtime.tick.deadlines
+        self.clock = base.clock
+        self.routes = base.router.routes
+        self.limits = base.limits
+        self.connections = Connections(base.limits, base.clock, self._deadlines)
         self.dispatchers: dict[Socket, Dispatcher] = {}
         self.rate_limit = settings.rate_limit
-        self._services = services
+        self._runtime = base.runtime
+        self._open_to_banned = {name for name, x in self.routes.items() if x.open_to_banned}
         self._settings = settings
         self._public_url = settings.public_url()
-        self._quotas = AddressQuotas(services.limits)
-        self._heartbeat = Heartbeat(services.clock, self._deadlines)
-        self._beat()
+        self._quotas = AddressQuotas(base.limits)
+        self._heartbeat = Heartbeat(base.clock, self._deadlines)
+        self._ping_silent_sockets()
         self._poll_public_url()
 
     @property
@@ -92,8 +76,8 @@ class Gateway:
         return origin_allowed(origin, host, [*self._settings.allowed_origins, *shared])
 
     def new_caller(self, outbox: Outbox, quota: AddressQuota, url: str | None) -> Caller:
-        session = self._services.presence.new_session()
-        return Caller(outbox, session, quota, url, self.clock, self.limits)
+        session = self._runtime.presence.new_session()
+        return Caller(outbox, session, quota, url, self.clock, self.limits, self._open_to_banned)
 
     def new_socket(self) -> Socket:
         return Socket(self)
@@ -115,13 +99,13 @@ class Gateway:
                 caller, self.routes, settings.rate_limit, partial(self.connections.named, socket)
             )
             quota.connections += 1
-            self._services.metrics.connections.inc()
+            self._runtime.metrics.connections.inc()
 
     def lost(self, socket: Socket) -> None:
         self.connections.discard(socket)
         if dispatcher := self.dispatchers.pop(socket, None):
             dispatcher.caller.quota.connections -= 1
-            self._services.metrics.connections.dec()
+            self._runtime.metrics.connections.dec()
 
     async def drain(self) -> None:
         """Answer what has been asked, then send everyone to another node or a restarted one."""
@@ -130,9 +114,7 @@ class Gateway:
         await _wait_until(lambda: not any(each.unanswered for each in self.dispatchers.values()))
         for connection in self.connections:
             connection.close(CloseCode.SERVICE_RESTART, "the server is restarting")
-        await _wait_until(
-            lambda: not self.connections and all(x.idle for x in self._services.runtime)
-        )
+        await _wait_until(lambda: not self.connections and all(x.idle for x in self._runtime))
         for connection in self.connections:
             connection.abort()
         await _wait_until(lambda: not self.connections)
@@ -165,8 +147,8 @@ class Gateway:
         self._deadlines.set(self.clock() + _URL_PERIOD, self._poll_public_url)
         self._follow_public_url()
 
-    def _beat(self) -> None:
-        self._deadlines.set(self.clock() + PING_PERIOD, self._beat)
+    def _ping_silent_sockets(self) -> None:
+        self._deadlines.set(self.clock() + PING_PERIOD, self._ping_silent_sockets)
         self._heartbeat.beat(self.dispatchers)
         self._quotas.forget_absent(self.clock())
 

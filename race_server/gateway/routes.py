@@ -4,7 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+from inspect import iscoroutinefunction
+from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar, Unpack, overload
 
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
@@ -24,7 +25,11 @@ Respond = Callable[[Outcome], None]
 Handler = Callable[[Services, Caller, Any], Awaitable[Reply | None]]
 # Returns at once, and calls `Respond` exactly once, now or later. That spares the cost of a task.
 CallbackHandler = Callable[[Services, Caller, Any, Respond], None]
-Order = Literal["in_turn", "search", "at_once"]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Condition = Callable[[Caller, Any], bool]
+# A connection's later requests wait for the reply to one that is `in_order`, and not for a
+# `search`. One that is answered `at_once` also overtakes the earlier ones.
+Order = Literal["in_order", "search", "at_once"]
 
 # Handlers that run at one time. It is fewer than a node has connections to Redis, so that the
 # append of a move waits behind no crowd.
@@ -42,97 +47,101 @@ class DetailedRefusal(Refusal):
         self.fields = fields
 
 
-class Route(NamedTuple):
-    """`order` says how a request lines up with the others of its connection.
+def always(caller: Caller, request: Any) -> bool:
+    return True
 
-    Later ones wait for the reply to one `in_turn`, unless `keeps_order` says that its handler sees
-    to that. They don't wait for a `search`, which changes nothing and can take long. One that is
-    answered `at_once` also overtakes the earlier ones.
-    """
+
+def never(caller: Caller, request: Any) -> bool:
+    return False
+
+
+def _names_a_code(caller: Caller, request: Request[Reply]) -> bool:
+    return request.named_code() is not None
+
+
+class Route(NamedTuple):
+    """How one type of request is taken. The defaults are the strict ones, so a new one is safe."""
 
     shape: type[Request[Reply]]
-    start: Callable[[Caller, Any, Respond], None]
-    order: Order
+    # A handler in `Routes`, and in `Router.routes` a function of a caller, a request and `Respond`.
+    start: Callable[..., Any]
+    order: Order = "in_order"
+    # Whether the handler itself keeps this request in order, so that later ones need not wait.
+    keeps_order: Condition = never
     needs_hello: bool = True
-    keeps_order: Callable[[Caller, Any], bool] = lambda caller, request: False
+    open_to_banned: bool = False
+    # Whether this request can add to a log, and so counts for `Caller.spend_on_change`.
+    is_change: Condition = _names_a_code
+
+
+class Options(TypedDict, total=False):
+    """As in `Route`."""
+
+    # Unless it says otherwise, it is open to the banned and is no change.
+    only_reads: bool
+    # It only reads, and can take so long that later requests don't wait for it.
+    searches: bool
+    needs_hello: bool
+    open_to_banned: bool
+    is_change: Condition
 
 
 class Routes(Generic[Services]):
     """The handlers of one module. Each is called with its feature's services and the caller."""
 
     def __init__(self) -> None:
-        self.handlers: list[tuple[type[Request[Reply]], Handler[Services], Order, bool]] = []
-        self.callbacks: list[Callable[[Services], Route]] = []
+        self.declared: list[Route] = []
 
     @overload
     def handles(  # type: ignore[overload-overlap]
-        self, shape: type[Request[Ok]], *, searches: bool = False, needs_hello: bool = True
+        self, shape: type[Request[Ok]], **options: Unpack[Options]
     ) -> Callable[[Callable[[Services, Caller, Any], Awaitable[None]]], Handler[Services]]: ...
 
     @overload
     def handles(
-        self, shape: type[Request[Answer]], *, searches: bool = False, needs_hello: bool = True
+        self, shape: type[Request[Answer]], **options: Unpack[Options]
     ) -> Callable[[Callable[[Services, Caller, Any], Awaitable[Answer]]], Handler[Services]]: ...
 
     def handles(
-        self, shape: type[Request[Reply]], *, searches: bool = False, needs_hello: bool = True
+        self, shape: type[Request[Reply]], **options: Unpack[Options]
     ) -> Callable[[Handler[Services]], Handler[Services]]:
-        """Make an async function a request's handler. It gives the reply that the request names."""
-
-        def add(handler: Handler[Services]) -> Handler[Services]:
-            self.handlers.append((shape, handler, "search" if searches else "in_turn", needs_hello))
-            return handler
-
-        return add
+        """Makes an async function a request's handler, which gives that request's type of reply."""
+        if searches := options.pop("searches", False):
+            options["only_reads"] = True
+        if options.pop("only_reads", False):
+            options.setdefault("open_to_banned", True)
+            options.setdefault("is_change", never)
+        return partial(self._declare, shape, order="search" if searches else "in_order", **options)
 
     def handles_by_callback(
-        self, shape: type[Request[Reply]], keeps_order: Callable[[Caller, Any], bool]
+        self, shape: type[Request[Reply]], **options: Any
     ) -> Callable[[CallbackHandler[Services]], CallbackHandler[Services]]:
-        """As `handles`, for the most frequent requests. They never wait as long work."""
-        return partial(self._add_callback, shape, order="in_turn", keeps_order=keeps_order)
+        """For moves and pings, which need no task and never wait as long work."""
+        return partial(self._declare, shape, **options)
 
-    def handles_at_once(
-        self, shape: type[Request[Reply]]
-    ) -> Callable[[CallbackHandler[Services]], CallbackHandler[Services]]:
-        """As `handles`, for a request that anyone may send and that waits for nothing."""
-        return partial(self._add_callback, shape, order="at_once", needs_hello=False)
-
-    def _add_callback(
-        self, shape: type[Request[Reply]], handler: CallbackHandler[Services], **options: Any
-    ) -> CallbackHandler[Services]:
-        self.callbacks.append(lambda services: Route(shape, partial(handler, services), **options))
+    def _declare(self, shape: type[Request[Reply]], handler: Function, **options: Any) -> Function:
+        self.declared.append(Route(shape, handler, **options))
         return handler
 
 
 class Router:
-    """One node's routes, by the type of their requests. It runs async handlers as long work.
+    """One node's routes, by the type of their requests. It runs async handlers as long work."""
 
-    `check` is called before each of those, and raises a `Refusal` to turn the request down.
-    """
-
-    def __init__(
-        self,
-        tasks: Tasks,
-        store_failed: Callable[[StoreError], None],
-        check: Callable[[Caller, Request[Reply]], None],
-    ) -> None:
+    def __init__(self, tasks: Tasks, store_failed: Callable[[StoreError], None]) -> None:
         self.routes: dict[str, Route] = {}
-        self._tasks = tasks
-        self._store_failed = store_failed
-        self._check = check
         # Each is awaited before every async handler.
         self.preparations: list[Callable[[], Awaitable[None]]] = []
+        self._tasks = tasks
+        self._store_failed = store_failed
         # These have no task yet, since making 1,000 at once would hold up a move.
-        self._waiting: deque[tuple[Handler[Any], Any, Caller, Request[Reply], Respond]] = deque()
+        self._waiting: deque[tuple[Route, Any, Caller, Request[Reply], Respond]] = deque()
         self._running: set[object] = set()
 
     def add(self, services: Services, *modules: Routes[Services]) -> None:
-        for module in modules:
-            for shape, handler, order, needs_hello in module.handlers:
-                start = partial(self._enqueue, handler, services)
-                self.routes[shape.type_name()] = Route(shape, start, order, needs_hello)
-            for route in (make(services) for make in module.callbacks):
-                self.routes[route.shape.type_name()] = route
+        for route in (each for module in modules for each in module.declared):
+            is_async = iscoroutinefunction(route.start)
+            start = partial(self._enqueue, route) if is_async else route.start
+            self.routes[route.shape.type_name()] = route._replace(start=partial(start, services))
 
     def _enqueue(self, *arguments: Any) -> None:
         self._waiting.append(arguments)
@@ -150,8 +159,8 @@ class Router:
     async def _answer(
         self,
         place: object,
-        handler: Handler[Services],
-        services: Services,
+        route: Route,
+        services: object,
         caller: Caller,
         request: Request[Reply],
         respond: Respond,
@@ -161,8 +170,9 @@ class Router:
         try:
             for prepare in self.preparations:
                 await prepare()
-            self._check(caller, request)
-            outcome = await paced(partial(handler, services, caller, request)) or Ok()
+            if route.is_change(caller, request):
+                caller.spend_on_change(request.named_code())
+            outcome = await paced(partial(route.start, services, caller, request)) or Ok()
         except Refusal as refusal:
             # Its traceback would be a cycle through this frame, which holds the connection.
             outcome = refusal.with_traceback(None)

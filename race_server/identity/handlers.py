@@ -8,7 +8,7 @@ from engine.refusal import Refusal
 from race_server.club.entries import Moderated, Renamed
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_text
-from race_server.gateway.routes import Routes
+from race_server.gateway.routes import Routes, always
 from race_server.identity.devices import is_recovery_key
 from race_server.identity.identities import Identity
 from race_server.identity.services import IdentityServices
@@ -53,7 +53,8 @@ class _Connection(NamedTuple):
             caller.push(messages.Identity(caller.player, caller.name))
 
 
-@routes.handles(requests.Hello, needs_hello=False)
+# It stores nothing, but the player or the name that it brings is new to every party.
+@routes.handles(requests.Hello, needs_hello=False, open_to_banned=True, is_change=always)
 async def hello(
     services: IdentityServices, caller: Caller, request: requests.Hello
 ) -> replies.Welcome:
@@ -132,7 +133,7 @@ async def link(
     return club_replies.Linked(player=caller.player, name=caller.name)
 
 
-@routes.handles(messages.Devices)
+@routes.handles(messages.Devices, only_reads=True)
 async def devices(
     services: IdentityServices, caller: Caller, _: messages.Devices
 ) -> messages.DeviceList:
@@ -164,7 +165,7 @@ async def unlink(
     return club_replies.Linked(player=caller.player, name=caller.name)
 
 
-@routes.handles(messages.Erase)
+@routes.handles(messages.Erase, open_to_banned=True)
 async def erase(
     services: IdentityServices, caller: Caller, request: messages.Erase
 ) -> club_replies.Linked:

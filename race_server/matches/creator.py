@@ -8,12 +8,12 @@ from weakref import WeakValueDictionary
 from engine.race import Race, RaceLimits
 from engine.refusal import Refusal
 from race_server.matches.initial_events import MatchSpec, initial_entries
-from race_server.matches.match_log import MATCH_LOG, decode
+from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import Matches
 from race_server.protocol.codes import code_from
 from race_server.runtime import leases
 from race_server.runtime.codes import kind_of
-from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.server_log import Secret
 from race_server.solving.worker_process import WorkerProcess
 from race_server.store import Store
@@ -89,6 +89,6 @@ class MatchCreator:
         await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
         race = await self._matches.create(code, entries)
         # Another node may have been first.
-        if race.table.created_at == decode(entries[0]).at:
+        if race.table.created_at == MATCH_LOG.decode(entries[0]).at:
             logger.info("match created", match=code, origin=spec.origin.kind)
         return race

@@ -22,7 +22,7 @@ from engine.race import (
 from engine.race.commands import AddScripted, AssignTeams, Await, Command, Lock, NameHosts, Start
 from engine.race.events import REVISION, Created, Membership
 from engine.race.settings import DAY, milliseconds
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.solving.searches import bot_script
 
 _BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}
@@ -88,7 +88,7 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         events += caused
     if spec.played:
         events += catch_up(race, at + milliseconds(DAY))[1]
-    return [match_log.encode(event) for event in events]
+    return [MATCH_LOG.encode(event) for event in events]
 
 
 def seating(host: str, who: Entrant) -> AddScripted:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.store import Store
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -27,6 +27,6 @@ class Retention:
     async def delete_expired(self) -> None:
         """A page of them at each call."""
         for row in await self._store.rows(FINISHED, up_to=self._clock() - self._period):
-            await self._store.delete_log(log_name(row.member))
+            await self._store.delete_log(MATCH_LOG.name(row.member))
             await self._store.remove(FINISHED, [row.member])
             logger.info("match deleted", match=row.member)

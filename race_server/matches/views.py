@@ -30,7 +30,7 @@ from race_server.protocol.state import (
     TeamRow,
     Teams,
 )
-from race_server.support.latest import keeps_latest
+from race_server.support.shared_work import keeps_latest
 
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50

@@ -8,7 +8,7 @@ from engine.party.commands import Command, Expel, Rename
 from race_server.club.identity_rows import Account
 from race_server.identity.identities import Identities
 from race_server.parties.party_type import Parties, PartyAggregate
-from race_server.runtime.asking import ask_all, is_unavailable
+from race_server.runtime.registry import ask_all, is_unavailable
 
 
 class AccountFollower:

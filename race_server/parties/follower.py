@@ -12,9 +12,8 @@ from race_server.matches.match_type import MatchAggregate, Matches, has_just_fin
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences
 from race_server.parties.party_type import Parties, PartyAggregate
-from race_server.runtime.asking import ask_all, is_unavailable
 from race_server.runtime.presence import Presence
-from race_server.runtime.registry import Change
+from race_server.runtime.registry import Change, ask_all, is_unavailable
 from race_server.store import Store
 
 

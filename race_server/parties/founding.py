@@ -19,7 +19,7 @@ from race_server.parties.services import PartyServices
 from race_server.protocol.codes import code_from
 from race_server.runtime.codes import kind_of
 from race_server.store import EMPTY
-from race_server.store.small_logs import read_whole, try_append
+from race_server.store.raw_logs import read_whole, try_append
 
 # Milliseconds for which other nodes leave a party alone that is about to get a match.
 _HEAD_START = 10_000

@@ -10,7 +10,7 @@ from race_server.parties.party_type import PARTY_LEASES, is_at_rest
 from race_server.runtime.codes import kind_of
 from race_server.runtime.leases import Leases
 from race_server.store import Head, Row, Store
-from race_server.store.archive.errors import CopyMissing
+from race_server.store.archive import CopyMissing
 from race_server.store.archive.store import is_archived
 from race_server.support import logger
 from race_server.support.clock import Clock

@@ -9,7 +9,6 @@ from engine.race import commands as cmd
 from engine.race.events import Membership
 from engine.race.view import has_sealed_review
 from engine.refusal import Refusal
-from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.parties import views, visits
 from race_server.parties.rights import Plan, Rights, stand_in
 from race_server.parties.visits import Visit
@@ -56,7 +55,7 @@ class Offers:
     def _offer(self, rights: Rights, behind: bool) -> Offer:
         race, latest, banned = self._visited.race, self._visited.latest, rights.viewer.banned
         probes = _party_probes(rights) | (_match_probes(rights, race, behind) if race else {})
-        may = [x for x in _granted(probes) if not banned or x in OPEN_TO_BANNED]
+        may = [x for x in _granted(probes) if rights.viewer.may_send(x)]
         may_for = self._may_for(rights) if rights.player in self._hosts and not banned else {}
         if race is None:
             return Offer(may, may_for)

@@ -6,8 +6,7 @@ import msgspec
 
 from engine.party import Event, Party, fold
 from engine.party.events import EVENT_TYPES, MatchClosed
-from race_server.runtime.event_codec import EventCodec
-from race_server.runtime.event_log import EventLog
+from race_server.runtime.event_log import EventCodec, EventLog
 from race_server.store import Head, Row, Store
 from race_server.support.pacing import take_turn
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.race import MatchPolicy, Origin, Race, Settings
 from race_server.matches.initial_events import MatchSpec
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.parties import founding
 from race_server.parties.services import PartyServices
 from race_server.store import Row
@@ -32,7 +32,7 @@ async def next_race(services: PartyServices, player: str, may_open: Callable[[],
     """
     latest = await services.store.rows(_LATEST, limit=1, descending=True)
     race, before = None, str(services.clock() // _HOUR)
-    if latest and await is_archived(services.store, log_name(latest[0].member)):
+    if latest and await is_archived(services.store, MATCH_LOG.name(latest[0].member)):
         before = latest[0].member  # it has finished, so a new race need not wait for the archive
     elif latest:
         race = await services.matches.find_readable(latest[0].member)

@@ -11,7 +11,7 @@ from engine.party.events import MatchClosed
 from engine.party.table import Total, add_up, with_names
 from race_server.club.points import PointsTable, points_table
 from race_server.protocol.party import Member, PartyState, RecentParty
-from race_server.support.latest import keeps_latest
+from race_server.support.shared_work import keeps_latest
 
 _ROWS_SHOWN = 200
 _NAMES_SHOWN = 5

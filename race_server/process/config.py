@@ -48,7 +48,7 @@ def _networks(texts: list[str]) -> list[IPv4Network | IPv6Network]:
 
 
 def _archive_location(text: str) -> str:
-    from race_server.store.archive.location import checked_location
+    from race_server.store.archive import checked_location
 
     return checked_location(text)
 

@@ -75,7 +75,7 @@ async def serve_until_stopped(
             await announce(config, server.node.store, server.url, server.lan_url, server.tunnel)
         else:
             logger.info("worker ready", pid=os.getpid())
-        server.node.tasks.start(_collect_garbage())
+        server.node.runtime.tasks.start(_collect_garbage())
         # While a thread computes, the loop waits this long for the GIL at each of its callbacks.
         sys.setswitchinterval(0.001)
         await stopped

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from race_server.gateway.gateway import Gateway, GatewaySettings
 from race_server.process import listening
 from race_server.process.config import Config, StartError
-from race_server.process.node import Node
 from race_server.process.tunnel import Tunnel, TunnelEnd
-from race_server.process.wiring import start_node
+from race_server.process.wiring import Node, start_node
 from race_server.site.routes import http_routes
 from race_server.store import StoreError
 from race_server.transport.addresses import Proxies, origin_of
@@ -62,9 +61,9 @@ async def serve(
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
         settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
-        gateway = Gateway(node.gateway_services, settings)
-        app = http_app(http_routes(node.site_services, proxies, gateway))
-        http = HttpServer(app, gateway.new_socket, gateway.connections, node.limits.hello_seconds)
+        gateway = Gateway(node.base, settings)
+        app = http_app(http_routes(node.site, proxies, gateway))
+        http = HttpServer(app, gateway.new_socket, gateway.connections, config.limits.hello_seconds)
         server = Server(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel
         )

@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack, suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
@@ -10,26 +11,26 @@ from race_server.admin.restoring import require_fully_restored
 from race_server.club.start import start_club
 from race_server.gateway import ping
 from race_server.gateway.foundation import Foundation
+from race_server.gateway.ping import StoreWatch
 from race_server.gateway.routes import Router
 from race_server.identity.identities import Identities
+from race_server.identity.services import IdentityServices
 from race_server.identity.start import start_identity
-from race_server.matches.match_log import MATCH_LOGS
+from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import is_under_way
 from race_server.matches.retention import finished_by
 from race_server.matches.start import start_matches
-from race_server.parties.change_limits import spend_on_change
 from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.start import start_parties
 from race_server.process.config import Config
-from race_server.process.node import Node
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
 from race_server.runtime.server_log import keep_secret_shared, load_secret
-from race_server.runtime.store_watch import StoreWatch
 from race_server.runtime.timekeeper import Timekeeper
 from race_server.runtime.topics import TopicServices
 from race_server.site import standings
+from race_server.site.services import SiteServices
 from race_server.solving.solver import Solver
 from race_server.store.archive.archiver import Archiver
 from race_server.store.archive.store import ArchivedStore
@@ -39,6 +40,31 @@ from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 from race_server.tournaments.follower import announce_to_nobody
 from race_server.tournaments.start import start_tournaments
+
+if TYPE_CHECKING:
+    from race_server.process.webhooks import Webhooks
+
+
+class Node:
+    """The parts of one running node, for the code that serves it and for tests."""
+
+    def __init__(
+        self,
+        base: Foundation,
+        identity: IdentityServices,
+        site: SiteServices,
+        webhooks: "Webhooks | None",
+    ) -> None:
+        self.base, self.site, self.webhooks = base, site, webhooks
+        self.store, self.secret, self.clock = base.store, base.secret, base.clock
+        self.solver, self.runtime = base.solver, base.runtime
+        self.metrics, self.presence = base.runtime.metrics, base.runtime.presence
+        tournaments, parties = site.tournaments, site.tournaments.parties
+        self.matches, self.public_races = parties.matches, parties.public_races
+        self.recorder, self.queries = parties.club.recorder, identity.queries
+        self.identities = identity.identities
+        self.parties, self.party_follower = parties.parties, parties.follower
+        self.tournaments, self.tournament_follower = tournaments.tournaments, tournaments.follower
 
 
 async def start_node(config: Config, stack: AsyncExitStack) -> Node:
@@ -76,12 +102,21 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     runtime.every_second(check_secret, keep_time, runtime.presence.beat, runtime.check_heads)
     runtime.every_second(Scrubber(store, clock).scrub_when_due)
     if isinstance(store, ArchivedStore) and store.files:
-        kinds = {MATCH_LOGS: finished_by, PARTY_LOG.prefix: ready_to_archive}
+        kinds = {MATCH_LOG.prefix: finished_by, PARTY_LOG.prefix: ready_to_archive}
         archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)
         runtime.every_second(archiver.sweep_when_due)
 
     runtime.every_second(partial(do_pending_jobs, tournaments.parties))
-    return Node(base, identity, tournaments, store_watch, webhooks)
+    site = SiteServices(
+        store,
+        store_watch,
+        runtime.store_failed,
+        base.secret,
+        runtime.metrics,
+        base.solver,
+        tournaments,
+    )
+    return Node(base, identity, site, webhooks)
 
 
 async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foundation, Timekeeper]:
@@ -103,7 +138,7 @@ async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foun
     stack.push_async_callback(tasks.close)
     runtime = Runtime(store, clock, Metrics(), tasks, presence)
     topics = TopicServices(clock, limits, presence, tasks, runtime.tick)
-    router = Router(tasks, runtime.store_failed, spend_on_change)
+    router = Router(tasks, runtime.store_failed)
     retention = milliseconds(config.retention_days * DAY) if config.retention_days else None
     base = Foundation(store, secret, clock, limits, runtime, topics, solver, router, retention)
     return base, timekeeper

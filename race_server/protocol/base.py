@@ -51,6 +51,11 @@ class Request(Struct, Generic[ReplyT_co], kw_only=True, omit_defaults=True):
         """The reply that it gets. Raises `TypeError` for a class that only lends its fields."""
         return _reply_of(cls)
 
+    def named_code(self) -> str | None:
+        """The match, party or tournament that it is about, as the client wrote it."""
+        codes = (getattr(self, field, None) for field in ("match", "party", "tournament"))
+        return next((code for code in codes if isinstance(code, str)), None)
+
 
 @cache
 def _reply_of(request: type) -> type[Any]:

@@ -7,14 +7,18 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from msgspec import Struct
-
 from engine.refusal import Refusal
-from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
-from race_server.runtime.deciding import decide_slice
-from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.aggregate_type import (
+    AggregateType,
+    Command,
+    Draft,
+    Event,
+    State,
+    make_draft,
+)
+from race_server.runtime.event_log import NeedsUpgrade
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
-from race_server.store.archive.errors import ArchiveError, NoArchive
+from race_server.store.archive import ArchiveError, NoArchive
 from race_server.store.base import StoreDamaged, StoreFull
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -33,14 +37,14 @@ _COMMANDS = itemgetter(0)
 
 
 class Observer(Protocol[Observed]):
-    """Follows one aggregate event by event. `Topic` is one, and describes these methods."""
+    """The aggregate's `Topic`, which describes these methods."""
 
     def happened(self, events: Sequence[Observed]) -> None: ...
 
     def rewritten(self) -> None: ...
 
 
-class Services(NamedTuple):
+class AggregateServices(NamedTuple):
     """What the runtime lends to each aggregate."""
 
     store: Store
@@ -52,17 +56,6 @@ class Services(NamedTuple):
     # Called with the state before a notable change, or with None after a load.
     changed: Callable[["AnyAggregate", Any], None]
     store_failed: Callable[[StoreError], None]
-
-
-class Draft(Struct, Generic[State, Event]):
-    """What was decided ahead of the store, with an outcome for each request that it covers."""
-
-    append: Append
-    state: State | None
-    events: list[Event]
-    outcomes: list[tuple[State | None, Refusal | None]]
-    # How many commands it covers of the first request that has no outcome.
-    commands_done: int = 0
 
 
 def unavailable() -> Refusal:
@@ -87,9 +80,9 @@ def refusal_for(error: StoreError) -> Refusal:
     return unavailable()
 
 
-def _settle(answered: asyncio.Future[Refusal | None], _: object, refusal: Refusal | None) -> None:
-    if not answered.done():
-        answered.set_result(refusal)
+def _resolve(future: asyncio.Future[Any], state: object, refusal: Refusal | None) -> None:
+    if not future.done():
+        future.set_result(refusal or state)
 
 
 class Aggregate(Generic[State, Command, Event]):
@@ -100,7 +93,7 @@ class Aggregate(Generic[State, Command, Event]):
     """
 
     def __init__(
-        self, kind: AggregateType[State, Command, Event], code: str, services: Services
+        self, kind: AggregateType[State, Command, Event], code: str, services: AggregateServices
     ) -> None:
         self.kind = kind
         self.code = code
@@ -110,19 +103,23 @@ class Aggregate(Generic[State, Command, Event]):
         self.observer: Observer[Event] | None = None
         # The player of each session on this node that counts as connected.
         self.present: dict[str, str] = {}
+        # When a request last used it, by the node's clock. `LeaseKeeper` drops it some time after.
         self.used_at = 0
+        # When its oldest pending request came, by `perf_counter`.
         self.waiting_since = 0.0
+        # Whether its last call to the store failed.
         self.failing = False
         # Whether more was due than its last draft had time for.
         self.overdue = False
+        # What every request gets, once the log has proved unreadable.
         self.damage: Refusal | None = None
         self._services = services
         self._pending: list[
             tuple[Sequence[Command], Callable[[State | None, Refusal | None], None]]
         ] = []
         self._busy = self._closed = False
-        self._behind = True
-        self._notified = False
+        # It must read the log before it decides; it should read the log when it is next free.
+        self._behind, self._notified = True, False
         self._retry_at = 0
         # How many of the first pending requests only read, and are tried again without the writes.
         self._reads_to_retry = 0
@@ -132,7 +129,7 @@ class Aggregate(Generic[State, Command, Event]):
         return not (self._busy or self._pending)
 
     @property
-    def backlog(self) -> int:
+    def pending_requests(self) -> int:
         return len(self._pending)
 
     @property
@@ -154,28 +151,32 @@ class Aggregate(Generic[State, Command, Event]):
         self._pending.append((commands, answer))
         self.proceed()
 
+    def answer_to(self, commands: Sequence[Command]) -> asyncio.Future[State | Refusal]:
+        """`submit`, with a future for the state just after the commands or for their refusal."""
+        future: asyncio.Future[State | Refusal] = asyncio.get_running_loop().create_future()
+        self.submit(commands, partial(_resolve, future))
+        return future
+
     async def ask(self, *commands: Command) -> State:
         """`submit` and wait, giving the state as it is by then. Raises the `Refusal`.
 
         It hurries the tick, since one request often asks several times in a row.
         """
-        answered: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
-        self.submit(commands, partial(_settle, answered))
+        future = self.answer_to(commands)
         self._services.hurry_tick()
-        refusal = await answered
-        if refusal:
+        if isinstance(answer := await future, Refusal):
             try:
-                raise refusal.with_traceback(None)
+                raise answer.with_traceback(None)
             finally:
                 # The traceback holds this frame, so these would close a reference cycle.
-                del refusal, answered
+                del answer, future
         if self.state is None:
             raise self._missing()
         return self.state
 
     @property
     def is_confirmed(self) -> bool:
-        """Whether a commit has vouched for the state: a failover may take back what was read."""
+        """Whether an append has succeeded at this head. A failover may undo what was only read."""
         return self.state is not None and self.head == self._confirmed_head and not self.damage
 
     async def confirmed(self) -> State:
@@ -221,22 +222,19 @@ class Aggregate(Generic[State, Command, Event]):
         self._closed = True
         self._services.deadlines.cancel(self.proceed)
 
-    def decide(self, now: int, until: float) -> Draft[State, Event]:
-        """Decide what is due and what is pending, changing nothing yet.
+    def decide(self, now: int, until: float) -> tuple[Draft[State, Event], Append]:
+        """Decide what is due and what is pending. Gives the draft, and the append that stores it.
 
-        It stops soon after `until`, by `time.perf_counter`, and leaves the rest for a later draft.
-        Even a refusal waits for the store to confirm the head: it might rest on a stale state.
+        Even a draft without events is appended: a refusal might rest on a stale state.
         """
         self._notified = False
         if self.state is None:
-            missing = [(self.state, self._missing()) for _ in self._pending]
-            return Draft(Append(self.log, self.head, ()), None, [], [*missing])
-        requests = map(_COMMANDS, self._pending[: self._reads_to_retry or BATCH])
-        decided = decide_slice(self.kind, self.state, requests, now, until)
-        self.overdue = not decided.caught_up
-        entries = list(map(self.kind.log.encode, decided.events))
-        append = Append(self.log, self.head, entries)
-        return Draft(append, decided.state, decided.events, decided.outcomes, decided.commands_done)
+            draft = Draft[State, Event](None, [], [(None, self._missing()) for _ in self._pending])
+        else:
+            requests = map(_COMMANDS, self._pending[: self._reads_to_retry or BATCH])
+            draft = make_draft(self.kind, self.state, requests, now, until)
+        self.overdue = not draft.caught_up
+        return draft, Append(self.log, self.head, list(map(self.kind.log.encode, draft.events)))
 
     def publish(self, draft: Draft[State, Event], head: Head) -> None:
         """The store has the draft: make it the state, answer its requests, and tell the rest."""
@@ -252,26 +250,26 @@ class Aggregate(Generic[State, Command, Event]):
         for (_, answer), outcome in zip(answered, draft.outcomes, strict=True):
             answer(*outcome)
         self._announce(before, draft.events)
-        self._release()
+        self._become_free()
 
     def retry(self, outcome: Conflict | StoreError) -> None:
         """The draft was not stored, or may not be: drop it, catch up, and decide again."""
         if isinstance(outcome, StoreError):
             self._failed(outcome, retry_reads=not self._reads_to_retry)
-        elif outcome.missed is None:
+        elif outcome.missed is None:  # the log has lost this head, so it is read anew
             self._behind = True
         elif outcome.missed.entries:
-            self._follow(outcome.missed)
-        else:
-            asyncio.get_running_loop().call_later(_TURN_WAIT, self._release_and_hurry)
+            self._apply_missed(outcome.missed)
+        else:  # the log is unchanged, but another node is first in its queue of writers
+            asyncio.get_running_loop().call_later(_TURN_WAIT, self._become_free_and_hurry)
             return
-        self._release_and_hurry()
+        self._become_free_and_hurry()
 
     def abandon(self) -> None:
         """After a bug: keep the requests that met it from coming round again."""
         self._refuse_all(unavailable())
         self._retry_at = self._services.clock() + _RETRY_PAUSE
-        self._release()
+        self._become_free()
 
     def _refuse_all(self, refusal: Refusal, retry_reads: bool = False) -> None:
         """A full store refuses only writes, so the reads of that batch can be tried again."""
@@ -291,7 +289,7 @@ class Aggregate(Generic[State, Command, Event]):
         self._notified = False
         self._retry_at = self._services.clock() + _RETRY_PAUSE
 
-    def _follow(self, page: Page) -> None:
+    def _apply_missed(self, page: Page) -> None:
         """Apply the events that other nodes have appended."""
         log = self.kind.log
         try:
@@ -311,7 +309,7 @@ class Aggregate(Generic[State, Command, Event]):
         try:
             page = None if self.state is None else await log.read_page(store, self.code, self.head)
             if page:
-                self._follow(page)
+                self._apply_missed(page)
             else:
                 self._replace(*await log.load(store, self.code))
         except StoreError as error:
@@ -319,7 +317,7 @@ class Aggregate(Generic[State, Command, Event]):
         except Refusal as damage:
             self._damaged(damage)
         finally:
-            self._release_and_hurry()
+            self._become_free_and_hurry()
 
     def _replace(self, state: State | None, head: Head) -> None:
         self.state, self.head, self._behind = state, head, False
@@ -328,7 +326,7 @@ class Aggregate(Generic[State, Command, Event]):
         self._services.changed(self, None)
 
     def _damaged(self, damage: Refusal) -> None:
-        """From now on every request gets this refusal. Followers ask again, and so learn of it."""
+        """From now on every request gets this refusal. Clients are told to resync, and get it."""
         self.damage = damage
         logger.warning("a log can't be read", log=self.log, reason=damage.message)
         if self.observer:
@@ -341,13 +339,13 @@ class Aggregate(Generic[State, Command, Event]):
             if before is None or self.kind.is_notable(before, self.state):
                 self._services.changed(self, before)
 
-    def _release(self) -> None:
+    def _become_free(self) -> None:
         self._busy = False
         self.proceed()
 
-    def _release_and_hurry(self) -> None:
+    def _become_free_and_hurry(self) -> None:
         """Requests that have waited for a conflict or a read don't wait for a whole tick too."""
-        self._release()
+        self._become_free()
         if self._pending:
             self._services.hurry_tick()
 

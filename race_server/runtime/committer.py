@@ -8,8 +8,9 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from race_server.runtime.aggregate import BATCH, AnyAggregate, Draft
-from race_server.store import Conflict, Head, Store
+from race_server.runtime.aggregate import BATCH, AnyAggregate
+from race_server.runtime.aggregate_type import Draft
+from race_server.store import Append, Conflict, Head, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
@@ -19,6 +20,7 @@ from race_server.support.tasks import Tasks
 _TIME_TO_DECIDE = 0.008
 
 _Queue = deque[AnyAggregate]
+_Batch = dict[AnyAggregate, tuple[Draft[Any, Any], Append]]
 
 
 class Committer:
@@ -45,54 +47,54 @@ class Committer:
         if aggregate.failing:
             self._failing.append(aggregate)
             self._tasks.start(self._commit_failing())
-        elif aggregate.backlog and not aggregate.overdue:
+        elif aggregate.pending_requests and not aggregate.overdue:
             self._with_requests.append(aggregate)
         else:
             self._with_deadlines.append(aggregate)
 
     async def commit(self) -> list[AnyAggregate]:
         """Commit the next batch, and give the aggregates that stored moves in it."""
-        drafts = self._decide([self._with_requests, self._with_deadlines])
-        self.is_behind = bool(self.waiting) or any(each.overdue for each in drafts)
-        return await self._store_and_publish(drafts)
+        batch = self._decide([self._with_requests, self._with_deadlines])
+        self.is_behind = bool(self.waiting) or any(each.overdue for each in batch)
+        return await self._store_and_publish(batch)
 
     async def _commit_failing(self) -> None:
         await self._store_and_publish(self._decide([self._failing]))
 
-    def _decide(self, queues: Sequence[_Queue]) -> dict[AnyAggregate, Draft[Any, Any]]:
+    def _decide(self, queues: Sequence[_Queue]) -> _Batch:
         """Each aggregate turns its waiting commands into events, as a draft.
 
         It takes as many as there is time for, and at least one from each queue, so none starves.
         """
         now, until = self._clock(), time.perf_counter() + _TIME_TO_DECIDE
-        drafts: dict[AnyAggregate, Draft[Any, Any]] = {}
+        batch: _Batch = {}
         requests = 0
         for queue in queues:
             while queue:
                 aggregate = queue.popleft()
-                requests += aggregate.backlog
+                requests += aggregate.pending_requests
                 try:
-                    drafts[aggregate] = aggregate.decide(now, until)
+                    batch[aggregate] = aggregate.decide(now, until)
                 except Exception as error:
                     _abandon(aggregate, error)
-                if time.perf_counter() > until or (queue and requests + queue[0].backlog > BATCH):
+                if time.perf_counter() > until or (
+                    queue and requests + queue[0].pending_requests > BATCH
+                ):
                     break
-        return drafts
+        return batch
 
-    async def _store_and_publish(
-        self, drafts: dict[AnyAggregate, Draft[Any, Any]]
-    ) -> list[AnyAggregate]:
+    async def _store_and_publish(self, batch: _Batch) -> list[AnyAggregate]:
         """Nothing is answered or shown until the store has it."""
-        if not drafts:
+        if not batch:
             return []
-        asked_at = [each.waiting_since for each, draft in drafts.items() if draft.outcomes]
+        asked_at = [each.waiting_since for each, (draft, _) in batch.items() if draft.outcomes]
 
         # One call for all, each on condition that its log still ends where it did.
-        outcomes = await self._store.append([draft.append for draft in drafts.values()])
+        outcomes = await self._store.append([append for _, append in batch.values()])
 
         # Publish what was stored. The others catch up with their logs and decide again.
         moves: dict[AnyAggregate, int] = {}
-        for (aggregate, draft), outcome in zip(drafts.items(), outcomes, strict=True):
+        for (aggregate, (draft, _)), outcome in zip(batch.items(), outcomes, strict=True):
             try:
                 if isinstance(outcome, Head):
                     moves[aggregate] = aggregate.kind.count_moves(draft.events)

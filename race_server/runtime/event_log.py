@@ -1,13 +1,16 @@
-"""Reads the event logs of any kind of aggregate, and folds them into its state."""
+"""Any aggregate's log: its events as bytes, as in `docs/log-format.md`, and their fold."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+import msgspec
 
 from engine.refusal import Refusal
+from engine.schema import Custom, Schema, UnknownData, Upcast
 from race_server.store import EMPTY, Head, Page, Store, StoreDamaged
-from race_server.store.small_logs import each_page, from_the_start
+from race_server.store.raw_logs import each_page, from_the_start
 from race_server.support.pacing import take_turn
 
 State = TypeVar("State")
@@ -16,6 +19,65 @@ Event = TypeVar("Event")
 PAGE_ENTRIES = 200
 # Folded in one go. An entry can be as long as a ghost's whole game.
 _BYTES_AT_ONCE = 1024
+
+
+class NeedsUpgrade(Refusal):
+    """Refuses a log that is sound, but holds something that only a newer version can read."""
+
+
+class EventCodec(Generic[Event]):
+    """An entry is a msgpack array: the position of the event's type in `kinds`, then its fields.
+
+    `noun` names the aggregate in refusals. The other arguments are those of `Schema`.
+    """
+
+    def __init__(
+        self,
+        noun: str,
+        kinds: Iterable[type[Event]],
+        upcasts: Iterable[Upcast] = (),
+        *,
+        always_written: Mapping[type, int] | None = None,
+        custom: Mapping[Any, Custom] | None = None,
+    ) -> None:
+        self._noun = noun
+        self._kinds = tuple(kinds)
+        self.numbers = {kind: number for number, kind in enumerate(self._kinds)}
+        self._schema = Schema(
+            by_name=False, upcasts=upcasts, always_written=always_written, custom=custom
+        )
+
+    def encode(self, event: Event) -> bytes:
+        return msgspec.msgpack.encode((self.numbers[type(event)], *self.to_fields(event)))
+
+    def decode(self, entry: bytes) -> Event:
+        """Raises a `damaged` refusal, which is a `NeedsUpgrade` for a newer version's entry."""
+        try:
+            number, *fields = msgspec.msgpack.decode(entry, type=list)
+            if type(number) is not int or number < 0:
+                raise ValueError("the entry does not start with a kind of event")
+            if number >= len(self._kinds):
+                raise UnknownData("this is no known type of event")
+            return self.from_fields(self._kinds[number], fields)
+        except UnknownData:
+            raise NeedsUpgrade(
+                "damaged",
+                "too_new",
+                "this {noun} was stored by a newer version of Skippy Race: "
+                "upgrade this server to open it",
+                noun=self._noun,
+            ) from None
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+            raise _damaged(self._noun) from None
+
+    def to_fields(self, event: Event) -> list[Any]:
+        """What follows the type's number in the entry."""
+        fields: list[Any] = self._schema.dump(event)
+        return fields
+
+    def from_fields(self, kind: type[Event], fields: list[Any]) -> Event:
+        event: Event = self._schema.load(kind, fields)
+        return event
 
 
 @dataclass(frozen=True)
@@ -46,12 +108,7 @@ class EventLog(Generic[State, Event]):
             raise self.damage() from None
 
     def damage(self) -> Refusal:
-        return Refusal(
-            "damaged",
-            "log_damaged",
-            "this {noun}'s log is damaged and can't be read",
-            noun=self.noun,
-        )
+        return _damaged(self.noun)
 
     async def read_page(self, store: Store, code: str, after: Head) -> Page | None:
         """As `Store.read`, but raises a `damaged` refusal for a damaged log."""
@@ -90,10 +147,16 @@ class EventLog(Generic[State, Event]):
         return state
 
     async def decode_page(self, page: Page) -> AsyncIterator[Event]:
-        """A page's events. Whoever takes them takes turns with the loop's other work."""
+        """A page's events, with pauses in which the loop does its other work."""
         size = _BYTES_AT_ONCE
         for entry in page.entries:
             if (size := size + len(entry)) > _BYTES_AT_ONCE:
                 size = len(entry)
                 await take_turn()
             yield self.decode(entry)
+
+
+def _damaged(noun: str) -> Refusal:
+    return Refusal(
+        "damaged", "log_damaged", "this {noun}'s log is damaged and can't be read", noun=noun
+    )

@@ -11,14 +11,12 @@ import msgpack
 from engine.refusal import Refusal
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import Command, Event, State
-from race_server.runtime.asking import LOAD_PATIENCE, LOADED_AT_ONCE, submit
-from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.presence import LEASE, Presence
-from race_server.runtime.registry import Registry
-from race_server.runtime.rotation import Rotation
+from race_server.runtime.registry import LOAD_PATIENCE, LOADED_AT_ONCE, Registry
 from race_server.store import Row, Store
 from race_server.support.clock import Clock
-from race_server.support.pacing import take_turn
+from race_server.support.pacing import Rotation, take_turn
 from race_server.support.tasks import Tasks
 
 # The score of a lease that a node holds is this plus the node's number. That is later than any
@@ -28,8 +26,9 @@ _HELD = 10**15
 # Milliseconds for which an aggregate that nobody uses stays in memory.
 IDLE = 30_000
 # One that was taken over stays until the sessions of its dead node are known to have ended.
-_STAY = 8_000
-# One that has left memory is loaded each minute, or less often if that would be over 200 a minute.
+_KEPT_AFTER_TAKEOVER = 8_000
+# One that has left memory with work ahead is asleep: its lease is a time at which some node loads
+# it again. That is in a minute, or later if over 200 would be loaded in a minute.
 _SHORTEST_SLEEP, _SLEEP_FOR_EACH, _LONGEST_SLEEP = 60_000, 300, 3_600_000
 # A newer node may be running, and should soon get its chance at a log that this one can't read.
 _UPGRADE_SLEEP = 5_000
@@ -55,7 +54,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
         presence: Presence,
         tasks: Tasks,
     ) -> None:
-        self.chores = self.claim_changed, self.take_over_lapsed, self.let_go
+        self.chores = self.claim_changed, self.take_over_lapsed, self.release_and_drop
         self._registry = registry
         self._index = registry.kind.leases
         self._store = store
@@ -69,7 +68,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
         self._without_log: set[Aggregate[State, Command, Event]] = set()
         self._holders: set[str] = set()
         self._to_check = Rotation[Aggregate[State, Command, Event]](_CHECKED_A_SECOND)
-        self._rows_checked = self._silences = self._search_at = 0
+        self._rows_checked = self._times_silent = self._search_at = 0
 
     async def claim_changed(self) -> None:
         """Claims the leases of what has changed here, unless another node holds them.
@@ -77,9 +76,9 @@ class LeaseKeeper(Generic[State, Command, Event]):
         A few others are checked in turn, since a failover can lose a write or bring one back.
         """
         registry = self._registry
-        if self._silences != self._presence.silences:
+        if self._times_silent != self._presence.times_silent:
             # The others may have taken this node for dead.
-            self._silences = self._presence.silences
+            self._times_silent = self._presence.times_silent
             registry.to_claim |= registry.leased
         changed, registry.to_claim = registry.to_claim & registry.leased, set()
         wanted = changed.union(self._to_check.next_of(registry.leased))
@@ -106,7 +105,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
             if not is_loading:
                 self._tasks.start(self._load_taken())
 
-    async def let_go(self) -> None:
+    async def release_and_drop(self) -> None:
         """Releases the leases of what is settled, and drops from memory what nobody uses.
 
         What is dropped with work ahead keeps a lease that lapses by its next deadline.
@@ -187,7 +186,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
             codes = self._to_load[:LOADED_AT_ONCE]
             answers = []
             for aggregate in (registry.open(code, in_use=False) for code in codes):
-                answers.append(answer := submit(aggregate, ()))
+                answers.append(answer := aggregate.answer_to(()))
                 answer.add_done_callback(partial(self._taken_over, aggregate))
             await asyncio.wait(answers, timeout=LOAD_PATIENCE)
             del self._to_load[: len(codes)]
@@ -196,7 +195,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
         self, aggregate: Aggregate[State, Command, Event], answer: asyncio.Future[State | Refusal]
     ) -> None:
         self._taking_over.remove(aggregate.code)
-        aggregate.used_at = max(aggregate.used_at, self._clock() + _STAY - IDLE)
+        aggregate.used_at = max(aggregate.used_at, self._clock() + _KEPT_AFTER_TAKEOVER - IDLE)
         if isinstance(refusal := answer.result(), Refusal) and refusal.code == "not_found":
             self._without_log.add(aggregate)
         self._registry.leased.add(aggregate)
@@ -207,8 +206,8 @@ class LeaseKeeper(Generic[State, Command, Event]):
         if (now := self._clock()) >= self._search_at:
             await self._search_for_holders()
             self._search_at = now + _SEARCH_EVERY
-        self._holders |= self._presence.holding
-        for node in self._holders - self._presence.holding:
+        self._holders |= self._presence.lease_holders
+        for node in self._holders - self._presence.lease_holders:
             while rows := await self._rows_at(_score_of(node), 0, _PAGE):
                 holder = rows[0].value
                 lapsed = [row._replace(score=0) for row in rows if row.value == holder]

@@ -1,4 +1,7 @@
-"""Indexes whose rows lapse unless a node renews them, so that a node's death needs no clean-up."""
+"""Indexes whose rows lapse at a time, so that a node's death needs no clean-up.
+
+Some hold aggregates' leases, which `LeaseKeeper` takes over. Others hold any fact that expires.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -58,11 +61,6 @@ def unsettled(store: Store) -> Leases:
 def listed(store: Store) -> Leases:
     """The public races, each with what the home page shows of it."""
     return Leases(store, "listed")
-
-
-def nodes(store: Store) -> Leases:
-    """The running nodes, each with its count of spectators by match."""
-    return Leases(store, "nodes")
 
 
 def link_codes(store: Store) -> Leases:

@@ -7,12 +7,13 @@ from collections.abc import Callable
 
 import msgpack
 
-from race_server.runtime import leases
 from race_server.runtime.aggregate import AnyAggregate
+from race_server.runtime.leases import Leases
 from race_server.store import Store
 from race_server.support.clock import Clock
 
-# Milliseconds after its last heartbeat at which a node loses its leases, and counts as dead.
+# Milliseconds after its last heartbeat at which a node loses its leases, and at which it counts as
+# dead, so that its players are logged as disconnected.
 LEASE = 4_000
 _LIFE = 8_000
 # A node that seems dead may have just started, or be back from an outage of the store a moment
@@ -36,13 +37,14 @@ class Presence:
         self.spectators_changed: Callable[[str], None] = lambda code: None
         self._alive = {self.node}
         # The nodes that still hold their leases, and how often this one may have lost its own.
-        self.holding = {self.node}
-        self.silences = 0
+        self.lease_holders = {self.node}
+        self.times_silent = 0
         self._beat_at = clock()
         self._was_silent = False
         # For each node that seemed dead, the beats since.
         self._missed: dict[str, int] = {}
-        self._nodes = leases.nodes(store)
+        # The running nodes, each with its count of spectators by match.
+        self._nodes = Leases(store, "nodes")
         self._sessions = itertools.count(1)
 
     def new_session(self) -> str:
@@ -82,7 +84,7 @@ class Presence:
         is_silent = self._clock() >= self._beat_at + LEASE
         if is_silent and not self._was_silent:
             # After an outage of the store all were silent, so the others get a beat to come back.
-            heard |= self.holding
-        self.holding = heard | {self.node}
-        self.silences += is_silent
+            heard |= self.lease_holders
+        self.lease_holders = heard | {self.node}
+        self.times_silent += is_silent
         self._beat_at, self._was_silent = now, is_silent

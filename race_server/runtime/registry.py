@@ -1,19 +1,24 @@
 """Finds the aggregates of one kind by their codes, and tells their followers of changes."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import Generic
 
 from msgspec import Struct
 
 from engine.refusal import Refusal
-from race_server.runtime.aggregate import Aggregate, Services, unavailable
+from race_server.runtime.aggregate import Aggregate, AggregateServices, unavailable
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
-from race_server.runtime.asking import ask_all, is_unavailable
-from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.follower import Follower
 from race_server.store import EMPTY, Append, Head, Page
 from race_server.store.base import ChosenLogs
 from race_server.support.pacing import gather_in_turns, take_turn
+
+# Logs that are loaded at one time. More would take every connection to the store from moves.
+LOADED_AT_ONCE = 8
+# Seconds after which a slow load stops holding up the next ones.
+LOAD_PATIENCE = 1.0
 
 
 class Change(Struct, Generic[State]):
@@ -31,15 +36,18 @@ class Registry(Generic[State, Command, Event]):
     """Holds the aggregates that are in this node's memory, and loads others when asked."""
 
     def __init__(
-        self, kind: AggregateType[State, Command, Event], services: Services, heard: ChosenLogs
+        self,
+        kind: AggregateType[State, Command, Event],
+        services: AggregateServices,
+        listened_to: ChosenLogs,
     ) -> None:
         self.kind = kind
-        # Those with work ahead. Each has a lease, which this node claims unless another holds it.
+        # `leased` have work ahead. `LeaseKeeper` has yet to write the leases of those `to_claim`.
         self.leased: set[Aggregate[State, Command, Event]] = set()
         self.to_claim: set[Aggregate[State, Command, Event]] = set()
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
         self._services = services
-        self._heard = heard
+        self._listened_to = listened_to
         self._followers: dict[
             Follower[Aggregate[State, Command, Event]], Callable[[Change[State]], object]
         ] = {}
@@ -59,7 +67,7 @@ class Registry(Generic[State, Command, Event]):
         aggregate = self._held.get(code)
         if aggregate is None:
             aggregate = self._held[code] = Aggregate(self.kind, code, self._services)
-            self._heard.add(aggregate.log)
+            self._listened_to.add(aggregate.log)
         if in_use:
             aggregate.used_at = self._services.clock()
         return aggregate
@@ -90,7 +98,7 @@ class Registry(Generic[State, Command, Event]):
             raise
 
     async def find_readable(self, code: str) -> State | None:
-        """As `find`, for what must carry on without a log that is damaged."""
+        """As `find`, but gives None for a log that is damaged or from a newer version."""
         try:
             return await self.find(code)
         except Refusal as refusal:
@@ -99,7 +107,7 @@ class Registry(Generic[State, Command, Event]):
             raise
 
     async def find_unless_lost(self, code: str) -> State | None:
-        """As `find_readable`, but a newer version's log is refused: a newer node can read it."""
+        """As `find`, but gives None for a damaged log. A newer version's is still refused."""
         try:
             return await self.find(code)
         except Refusal as refusal:
@@ -108,7 +116,7 @@ class Registry(Generic[State, Command, Event]):
         return None
 
     async def find_confirmed(self, code: str) -> State | None:
-        """As `find_unless_lost`, but gives what `Aggregate.confirmed` does."""
+        """As `find_unless_lost`, but spares the store a call if the state here is confirmed."""
         while not ((held := self.held(code)) and held.is_confirmed):
             if await self.find_unless_lost(code) is None:
                 return None
@@ -121,7 +129,7 @@ class Registry(Generic[State, Command, Event]):
     def drop(self, aggregate: Aggregate[State, Command, Event]) -> None:
         del self._held[aggregate.code]
         aggregate.close()
-        self._heard.discard(aggregate.log)
+        self._listened_to.discard(aggregate.log)
 
     def follow(
         self,
@@ -216,3 +224,28 @@ class Registry(Generic[State, Command, Event]):
                 for follower, is_concerned in self._sweeps.items():
                     if is_concerned(aggregate, aggregate.state):
                         follower.wake(aggregate)
+
+
+async def ask_all(
+    requests: Iterable[tuple[Aggregate[State, Command, Event], Sequence[Command]]],
+) -> list[State | Refusal]:
+    """Submits all requests, so that they share a commit, and gives their answers in order.
+
+    It pauses after every few aggregates that have to be loaded. So pass a generator that opens
+    them: one that is open and idle may be dropped meanwhile.
+    """
+    answers, loading = [], []
+    for aggregate, commands in requests:
+        answers.append(aggregate.answer_to(commands))
+        if aggregate.state is None:
+            loading.append(answers[-1])
+        if len(loading) == LOADED_AT_ONCE:
+            await asyncio.wait(loading, timeout=LOAD_PATIENCE)
+            loading = []
+        await take_turn()
+    return [await answer for answer in answers]
+
+
+def is_unavailable(answer: object) -> bool:
+    """Whether it is the one kind of refusal that asking again can cure."""
+    return isinstance(answer, Refusal) and answer.code == "unavailable"

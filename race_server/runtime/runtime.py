@@ -4,20 +4,20 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
-from race_server.runtime.aggregate import AnyAggregate, Services
+from race_server.runtime.aggregate import AggregateServices, AnyAggregate
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.committer import Committer
 from race_server.runtime.follower import Follower
 from race_server.runtime.lease_keeper import LeaseKeeper
 from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
-from race_server.runtime.rotation import Rotation
 from race_server.runtime.tick import Tick
 from race_server.store import Store, StoreError
-from race_server.store.archive.errors import ArchiveError
+from race_server.store.archive import ArchiveError
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
+from race_server.support.pacing import Rotation
 from race_server.support.tasks import Tasks
 
 Chore = Callable[[], Awaitable[object]]
@@ -41,7 +41,7 @@ class Runtime:
         self.tasks = tasks
         self._quiet_until: dict[str, int] = {}
         self.tick = Tick(Committer(store, clock, metrics, tasks), clock, metrics, tasks)
-        self._services = Services(
+        self._services = AggregateServices(
             store,
             clock,
             tasks,
@@ -52,7 +52,7 @@ class Runtime:
             self.store_failed,
         )
         self._registries: dict[str, Registry[Any, Any, Any]] = {}
-        self._heard = store.listen_to_chosen(self._logs_changed)
+        self._listened_to = store.listen_to_chosen(self._logs_changed)
         self._to_check = Rotation[AnyAggregate](_HEADS_A_SECOND)
 
     def __iter__(self) -> Iterator[AnyAggregate]:
@@ -62,7 +62,9 @@ class Runtime:
         self, kind: AggregateType[State, Command, Event]
     ) -> Registry[State, Command, Event]:
         """Runs a kind of aggregate on this node, with its leases."""
-        registry = self._registries[kind.log.noun] = Registry(kind, self._services, self._heard)
+        registry = self._registries[kind.log.noun] = Registry(
+            kind, self._services, self._listened_to
+        )
         keeper = LeaseKeeper(registry, self.store, self.clock, self.presence, self.tasks)
         self.every_second(registry.sweep, *keeper.chores)
         return registry

@@ -9,7 +9,7 @@ import msgspec
 
 from race_server.store import Row, Store, StoreError
 from race_server.store.base import PENDING_JOBS, StoreFull
-from race_server.store.small_logs import read_whole, try_append
+from race_server.store.raw_logs import read_whole, try_append
 from race_server.support import logger
 
 SERVER_LOG = "server"

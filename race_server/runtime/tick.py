@@ -1,4 +1,4 @@
-"""The node's one rhythm: read, decide, append once, push, and write once to each socket.
+"""One round of a node's work: read, decide, append once, push, and write once to each socket.
 
 On a quiet node a tick starts as soon as there is work. A busy node leaves time between its ticks,
 so that more moves share each call to the store and each write to a socket.
@@ -30,7 +30,7 @@ _FULL_BATCH = 40
 _IDLE_PERIOD = 0.1
 # After this long a slow append, such as one to a failed shard, stops holding up the next tick.
 _SLOW_APPEND = 0.05
-# What a tick may spend on each of its two heaps.
+# What a tick may spend on its deadlines, and again on its pushes.
 _TIME_FOR_A_HEAP = 0.008
 _COUNTING_PERIOD = 1
 
@@ -84,7 +84,8 @@ class Tick:
             self._hurried |= not self.pushes.run_due(_TIME_FOR_A_HEAP)
             self.writer.flush()
         finally:
-            self._running &= began_at != self._began_at
+            if began_at == self._began_at:  # else it was slow, and a later tick has begun
+                self._running = False
             self._hurried |= self._committer.is_behind
             self._schedule()
 

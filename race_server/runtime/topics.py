@@ -51,6 +51,10 @@ class Subscriber:
         self.parties_met: dict[str, bool] = {}
         self.topics: dict[str, Topic[Any, Any, Any]] = {}
 
+    def may_send(self, request_type: str) -> bool:
+        """False for a request that is closed to it because its player is `banned`."""
+        raise NotImplementedError
+
     def push(self, push: Push) -> None:
         broadcast([self.outbox], push)
 

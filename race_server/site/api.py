@@ -13,8 +13,8 @@ from engine.refusal import Refusal
 from engine.text import clean_text
 from race_server.gateway.caller import TooFast
 from race_server.gateway.gateway import Gateway
+from race_server.gateway.http_callers import HttpCallers
 from race_server.gateway.routes import Outcome
-from race_server.gateway.strangers import Strangers
 from race_server.protocol.replies import Error
 from race_server.protocol.results import ResultTable
 from race_server.site.openapi import API_PATH, ENDPOINTS, STATUS, Endpoint, openapi_document
@@ -30,7 +30,7 @@ class Api:
     def __init__(self, proxies: Proxies, gateway: Gateway) -> None:
         self._proxies = proxies
         self._gateway = gateway
-        self._strangers = Strangers(gateway)
+        self._callers = HttpCallers(gateway)
 
     def routes(self) -> list[Route]:
         return [
@@ -54,7 +54,7 @@ class Api:
                 "bad_request", "malformed", "{detail}", detail=clean_text(str(error)[:200])
             )
         else:
-            outcome = await self._strangers.ask(self._proxies.visitor_of(request), asked)
+            outcome = await self._callers.ask(self._proxies.visitor_of(request), asked)
         return self._shared(request, _response(outcome, endpoint))
 
     def _shared(self, request: Request, response: Response) -> Response:

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from race_server.runtime.store_watch import StoreWatch
+from race_server.gateway.ping import StoreWatch
 from race_server.store import Store, StoreError
 from race_server.store.base import StoreUnsafe
 from race_server.support.metrics import Metrics

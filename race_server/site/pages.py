@@ -14,8 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from race_server.site.previews import Previews
-from race_server.transport.responses import DEFAULT_HEADERS, revalidated
-from race_server.transport.static_files import BuiltFiles
+from race_server.transport.responses import DEFAULT_HEADERS, BuiltFiles, revalidated
 
 WEB_CLIENT = Path(__file__).parents[2] / "clients" / "web" / "dist"
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from race_server.gateway.ping import StoreWatch
 from race_server.runtime.server_log import Secret
-from race_server.runtime.store_watch import StoreWatch
 from race_server.solving.solver import Solver
 from race_server.store import Store, StoreError
 from race_server.support.metrics import Metrics

@@ -38,7 +38,7 @@ class _Table(NamedTuple):
     outcome: Outcome | UnsetType = UNSET
 
 
-@routes.handles(Results)
+@routes.handles(Results, only_reads=True)
 async def results(services: TournamentServices, caller: Caller, request: Results) -> ResultTable:
     caller.require_few_wrong_codes()
     code = checked_code(request.code)

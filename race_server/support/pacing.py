@@ -6,11 +6,19 @@ The tasks in the queue share a short slice of each turn of the event loop, so mo
 import asyncio
 import types
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Coroutine, Generator, Iterator
+from collections.abc import (
+    Awaitable,
+    Callable,
+    Collection,
+    Coroutine,
+    Generator,
+    Iterable,
+    Iterator,
+)
 from functools import partial
 from itertools import islice
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from race_server.support import logger
@@ -22,8 +30,9 @@ SHORTEST_SLICE, LONGEST_SLICE = 0.001, 0.004
 _WOKEN_AT_ONCE = 32
 _GATHERED_AT_ONCE = 16
 
-Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+Item = TypeVar("Item")
 
 
 class _Queue:
@@ -171,3 +180,19 @@ class Backlog:
             except Exception as error:
                 logger.bug("background work failed", error)
             self._jobs.popleft()
+
+
+class Rotation(Generic[Item]):
+    """Spreads a check of many things over time, so that its cost does not grow with them."""
+
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._order: list[Item] = []
+
+    def next_of(self, items: Iterable[Item]) -> list[Item]:
+        """Those of `items` that have waited longest. One that is new joins at the back."""
+        present = dict.fromkeys(items)
+        order = list(dict.fromkeys(each for each in self._order if each in present) | present)
+        chosen = order[: self._at_once]
+        self._order = order[self._at_once :] + chosen
+        return chosen

@@ -14,8 +14,7 @@ from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
 from race_server.identity.identities import Identities
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
-from race_server.runtime.asking import is_unavailable
-from race_server.runtime.registry import Change
+from race_server.runtime.registry import Change, is_unavailable
 from race_server.solving.solver import Solver
 from race_server.store import Store, StoreError
 from race_server.support.clock import Clock

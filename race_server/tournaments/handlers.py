@@ -60,7 +60,7 @@ def _changes(request: protocol.CreateTournament | protocol.EditTournament) -> di
     return changes | {"title": checked_title(changes["title"])} if "title" in changes else changes
 
 
-@routes.handles(protocol.Tournament)
+@routes.handles(protocol.Tournament, open_to_banned=True, is_change=lambda _, x: x.follow is True)
 async def read_tournament(
     services: TournamentServices, caller: Caller, request: protocol.Tournament
 ) -> protocol.TournamentState:
@@ -81,7 +81,7 @@ async def read_tournament(
     return shown.whole(views.Viewer.of(caller), must_race=is_to_race)
 
 
-@routes.handles(protocol.Tournaments)
+@routes.handles(protocol.Tournaments, only_reads=True)
 async def list_tournaments(
     services: TournamentServices, caller: Caller, _: protocol.Tournaments
 ) -> protocol.OwnTournaments:
@@ -110,7 +110,7 @@ async def enter(services: TournamentServices, caller: Caller, request: protocol.
     await services.tournaments.open(state.code).ask(entering)
 
 
-@routes.handles(protocol.Withdraw)
+@routes.handles(protocol.Withdraw, open_to_banned=True)
 async def withdraw(
     services: TournamentServices, caller: Caller, request: protocol.Withdraw
 ) -> None:

@@ -11,7 +11,7 @@ from engine.tournament.decide import decide
 from race_server.matches.match_type import Matches
 from race_server.parties.heats import Bracket
 from race_server.support.clock import Clock
-from race_server.support.latest import keeps_latest
+from race_server.support.shared_work import keeps_latest
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
 

@@ -9,7 +9,7 @@ from engine.tournament import Heat, Tournament
 from engine.tournament import commands as cmd
 from engine.tournament.decide_reports import LEAST_WAIT
 from race_server.matches.match_type import Matches
-from race_server.runtime.asking import ask_all, is_unavailable
+from race_server.runtime.registry import ask_all, is_unavailable
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
 from race_server.tournaments import heats

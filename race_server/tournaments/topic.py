@@ -69,4 +69,4 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def _news_for(self, subscriber: Subscriber) -> TournamentChanged:
         now, limits = self.services.clock(), self.services.limits
         views = self.views_of(self.aggregate.state or self._views.state)
-        return views.news(Viewer(subscriber.player, subscriber.banned, now, limits))
+        return views.news(Viewer(subscriber.player, subscriber.may_send, now, limits))

@@ -2,8 +2,7 @@
 
 from engine.tournament import Event, Tournament, fold
 from engine.tournament.events import EVENT_TYPES
-from race_server.runtime.event_codec import EventCodec
-from race_server.runtime.event_log import EventLog
+from race_server.runtime.event_log import EventCodec, EventLog
 
 _CODEC = EventCodec[Event]("tournament", EVENT_TYPES)
 TOURNAMENT_LOG = EventLog[Tournament, Event]("tournament", _CODEC.encode, _CODEC.decode, fold)

@@ -1,6 +1,6 @@
 """Turns a tournament's state into the protocol's structs. None of them holds a deal's seed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple, Self
@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from engine.tournament import Heat, Tournament, progress, results, rounds
 from engine.tournament.places import places
 from engine.tournament.rights import Rights
-from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.gateway.caller import Caller
 from race_server.matches.views import settings_of
 from race_server.protocol import tournament as protocol
@@ -22,19 +21,19 @@ _RESULTS = {fate: Sentence.of(sentence) for fate, sentence in results.RESULTS.it
 
 class Viewer(NamedTuple):
     player: str
-    banned: bool
+    may_send: Callable[[str], bool]
     now: int
     limits: Limits
 
     @classmethod
     def of(cls, caller: Caller) -> Self:
-        return cls(caller.player, caller.banned, caller.clock(), caller.limits)
+        return cls(caller.player, caller.may_send, caller.clock(), caller.limits)
 
     def rights(self, state: Tournament) -> Rights:
         return Rights(state, self.player, self.now, self.limits.race)
 
     def allowed(self, requests: Iterable[str]) -> list[str]:
-        return [each for each in requests if not self.banned or each in OPEN_TO_BANNED]
+        return list(filter(self.may_send, requests))
 
 
 class Views:

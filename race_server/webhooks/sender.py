@@ -14,9 +14,8 @@ from race_server.runtime.runtime import Runtime
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.support.metrics import Metrics
-from race_server.webhooks import posting
 from race_server.webhooks.outbox import Delivery, Outbox
-from race_server.webhooks.receiver import Receiver
+from race_server.webhooks.receiver import NoAnswer, Receiver, send
 
 # Milliseconds after which another node takes over from a sender that has died.
 CLAIM_LASTS = 5_000
@@ -85,8 +84,8 @@ class WebhookSender:
         if post is None or self._outbox.has_expired(event):
             return self._give_up(delivery, "too old")
         try:
-            answer = await posting.send(self._transport, receiver.url, post)
-        except posting.NoAnswer as error:
+            answer = await send(self._transport, receiver.url, post)
+        except NoAnswer as error:
             return self._failed(delivery, str(error))
         if answer.status // 100 == 2:
             outcome = _Outcome(delivery)

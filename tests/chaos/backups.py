@@ -13,7 +13,7 @@ from race_server.admin.backup_file import writing
 from race_server.admin.restoring import restore
 from race_server.store import open_store
 from race_server.store.archive.store import with_archive
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from tests.chaos import backup_checker
 from tests.chaos.party_checker import PartyLog
 from tests.support.server import ServerProcess

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.party.events import Banned, MatchClosed, Said
 from engine.race.events import Moved
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
 from race_server.process.config import Config
 from race_server.store import Head
@@ -48,7 +48,7 @@ def _is_moves_mid_race(append):
     return (
         append.log.startswith("match:")
         and append.expected.length >= HONEST_ENTRIES
-        and any(isinstance(match_log.decode(entry), Moved) for entry in append.entries)
+        and any(isinstance(MATCH_LOG.decode(entry), Moved) for entry in append.entries)
     )
 
 

@@ -12,8 +12,8 @@ import pytest
 import engine
 from engine import RecordError, read_record
 from engine.race.events import EVENT_TYPES
-from race_server.matches.match_log import decode
-from race_server.runtime.event_codec import NeedsUpgrade
+from race_server.matches.match_log import MATCH_LOG
+from race_server.runtime.event_log import NeedsUpgrade
 from tests.promises.formats import FOLDER
 
 LAST_NAME, LAST_KIND = list(EVENT_TYPES.items())[-1]
@@ -38,7 +38,9 @@ from pathlib import Path
 from msgpack import unpackb
 from engine.race import events as ev, fold, verify_record, write_record
 from race_server.admin.backup_file import read_logs
-from race_server.matches.match_log import decode, encode
+from race_server.matches.match_log import MATCH_LOG
+
+decode, encode = MATCH_LOG.decode, MATCH_LOG.encode
 
 folder = Path(sys.argv[1])
 logs = [entries for name, entries in read_logs(folder / "backup.gz") if name.startswith("match:")]
@@ -94,6 +96,6 @@ def test_a_later_version_opens_version_1_and_this_one_asks_for_an_upgrade(tmp_pa
     assert later.returncode == 0, later.stderr
     for entry, record in json.loads(later.stdout):
         with pytest.raises(NeedsUpgrade, match="upgrade"):
-            decode(bytes.fromhex(entry))
+            MATCH_LOG.decode(bytes.fromhex(entry))
         with pytest.raises(RecordError, match="upgrade"):
             read_record(record)

@@ -10,7 +10,7 @@ from engine.race.settings import DAY, day_ends_at
 from engine.solver import first_win
 from race_server.club.entries import Placing, Result
 from race_server.club.ledger import Ledger
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.store import Append
 from tests.support.racing import play_line
 from tests.support.server import running
@@ -85,8 +85,8 @@ class Club(contextlib.AsyncExitStack):
 
     async def damage(self, code, client):
         """Spoil a match's log, and see that the client's node has noticed."""
-        (head,) = await self.store.heads([log_name(code)])
-        await self.store.append([Append(log_name(code), head, [b"\xc1"])])
+        (head,) = await self.store.heads([MATCH_LOG.name(code)])
+        await self.store.append([Append(MATCH_LOG.name(code), head, [b"\xc1"])])
         with pytest.raises(Refused, match="damaged"):
             await client.look(code)
 

@@ -26,13 +26,13 @@ from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.club.results import result_of
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
 from race_server.runtime import leases
 from race_server.runtime.codes import kind_of
 from race_server.store import Store, StoreError
-from race_server.store.small_logs import each_page, try_append
+from race_server.store.raw_logs import each_page, try_append
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.tournaments.indexes import tournament_leases
@@ -71,22 +71,22 @@ class Moderator:
         store = self._store
         if await kind_of(store, code) == "tournament":
             return await self._end_tournament(code)
-        race, head = await match_log.load_race(store, code)
+        race, head = await MATCH_LOG.load(store, code)
         while race and not race.table.finish:
             now = self._clock()
             ended, events = catch_up(race, now)
             ended, ending = advance(ended, End(None), now)
-            entries = [match_log.encode(event) for event in (*events, *ending)]
-            if await try_append(store, match_log.log_name(code), head, entries):
+            entries = [MATCH_LOG.encode(event) for event in (*events, *ending)]
+            if await try_append(store, MATCH_LOG.name(code), head, entries):
                 await self._log("end", code)
                 # A node takes it up at once, and tells its party or tournament.
                 await leases.unsettled(store).hold({code: None}, 0)
                 return True
-            if page := await match_log.read_page(store, code, head):
-                race = match_log.folded(map(match_log.decode, page.entries), race)
+            if page := await MATCH_LOG.read_page(store, code, head):
+                race = MATCH_LOG.folded(map(MATCH_LOG.decode, page.entries), race)
                 head = page.head
             else:
-                race, head = await match_log.load_race(store, code)
+                race, head = await MATCH_LOG.load(store, code)
         if race is None:
             raise _no_match(code)
         return False
@@ -106,7 +106,7 @@ class Moderator:
                 return True
 
     async def void(self, code: str) -> Leftovers:
-        race, _ = await match_log.load_race(self._store, code)
+        race, _ = await MATCH_LOG.load(self._store, code)
         if race:
             await self._settle(race)
         elif not [x async for x in read_ledger(self._store) if _is_result(x, code)]:

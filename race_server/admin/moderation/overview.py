@@ -6,7 +6,7 @@ from engine.race import Race, catch_up
 from race_server.admin.salvage import Losses, sound_ledger
 from race_server.club.entries import Entry, Moderated, Renamed, Result, Scrubbed
 from race_server.club.entry_codec import UnreadableEntry, decode
-from race_server.matches import match_log
+from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime import leases
 from race_server.store import Store, StoreDamaged, StoreError
 
@@ -24,12 +24,12 @@ async def unfinished_matches(store: Store, now: int, losses: Losses) -> list[Rac
     index, races = leases.unsettled(store).index, []
     try:
         rows = await store.rows(index, limit=2 * await store.count(index) + 1)
-        logs = [match_log.log_name(row.member) for row in rows]
+        logs = [MATCH_LOG.name(row.member) for row in rows]
     except StoreDamaged:
-        logs = [name async for name in store.log_names(match_log.MATCH_LOGS)]
+        logs = [name async for name in store.log_names(MATCH_LOG.prefix)]
     for log in logs:
         with losses.reading(log):
-            race, _ = await match_log.load_race(store, log.removeprefix(match_log.MATCH_LOGS))
+            race, _ = await MATCH_LOG.load(store, log.removeprefix(MATCH_LOG.prefix))
             if race and not (race := catch_up(race, now)[0]).table.finish:
                 races.append(race)
     return sorted(races, key=lambda race: race.table.created_at)

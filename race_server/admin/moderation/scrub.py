@@ -25,11 +25,11 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
+from race_server.store.archive import ArchiveError, CopyMissing
 from race_server.store.archive.archiver import move_to_archive
-from race_server.store.archive.errors import ArchiveError, CopyMissing
 from race_server.store.archive.store import ArchivedStore, is_archived
 from race_server.store.base import Change, StoreNotPurged
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
 

@@ -19,7 +19,7 @@ from race_server.protocol.base import Reply
 routes = Routes[ClubServices]()
 
 
-@routes.handles(requests.Daily)
+@routes.handles(requests.Daily, only_reads=True)
 async def daily_board(
     services: ClubServices, caller: Caller, request: requests.Daily
 ) -> replies.Daily:
@@ -34,14 +34,14 @@ async def daily_board(
     return board
 
 
-@routes.handles(requests.Archive)
+@routes.handles(requests.Archive, only_reads=True)
 async def archive(
     services: ClubServices, caller: Caller, request: requests.Archive
 ) -> replies.Archive:
     return await boards.archive(await services.queries.indexes(), _paging(request), caller.clock())
 
 
-@routes.handles(requests.Result)
+@routes.handles(requests.Result, only_reads=True)
 async def result(
     services: ClubServices, caller: Caller, request: requests.Result
 ) -> replies.Result:
@@ -54,7 +54,7 @@ async def result(
     return await services.queries.rating_changes(counted, caller.player)
 
 
-@routes.handles(requests.Leaderboard)
+@routes.handles(requests.Leaderboard, only_reads=True)
 async def leaderboard(
     services: ClubServices, caller: Caller, request: requests.Leaderboard
 ) -> replies.Leaderboard:
@@ -63,7 +63,7 @@ async def leaderboard(
     )
 
 
-@routes.handles(requests.Profile)
+@routes.handles(requests.Profile, only_reads=True)
 async def profile(
     services: ClubServices, caller: Caller, request: requests.Profile
 ) -> replies.Profile:
@@ -81,7 +81,7 @@ async def profile(
     return found
 
 
-@routes.handles(requests.History)
+@routes.handles(requests.History, only_reads=True)
 async def history(
     services: ClubServices, caller: Caller, request: requests.History
 ) -> replies.History:

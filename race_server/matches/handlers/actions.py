@@ -5,7 +5,7 @@ from engine.race import Race, view
 from engine.race import commands as cmd
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
-from race_server.gateway.routes import DetailedRefusal, Respond, Routes
+from race_server.gateway.routes import DetailedRefusal, Respond, Routes, never
 from race_server.matches import views
 from race_server.matches.lookup import ask_match, is_in_match, named_match
 from race_server.matches.services import MatchServices
@@ -48,7 +48,7 @@ def act(services: MatchServices, caller: Caller, request: Action, respond: Respo
     match.submit((command,), answer)
 
 
-@routes.handles(requests.Resign)
+@routes.handles(requests.Resign, open_to_banned=True, is_change=never)
 async def resign(services: MatchServices, caller: Caller, request: requests.Resign) -> None:
     await ask_match(services.matches, caller, request.match, cmd.Resign(caller.player))
 

@@ -57,6 +57,6 @@ async def end(services: MatchServices, caller: Caller, request: requests.End) ->
     await ask_match(services.matches, caller, request.match, cmd.End(caller.player))
 
 
-@routes.handles(requests.Races)
+@routes.handles(requests.Races, only_reads=True)
 async def races(services: MatchServices, caller: Caller, _: requests.Races) -> replies.PublicRaces:
     return replies.PublicRaces(await services.public_races.current())

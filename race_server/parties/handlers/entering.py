@@ -10,9 +10,9 @@ from engine.race import commands as cmd
 from engine.race.delay import shown_over_at
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
-from race_server.gateway.routes import Routes
+from race_server.gateway.routes import Routes, never
 from race_server.matches import views
-from race_server.matches.lookup import named_match
+from race_server.matches.lookup import is_in_match, named_match
 from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.scene import BOARDS_FOLLOWED, Choice, Scene
 from race_server.parties import overlays, visits
@@ -27,7 +27,7 @@ from race_server.protocol import replies, requests
 routes = Routes[PartyServices]()
 
 
-@routes.handles(requests.Look)
+@routes.handles(requests.Look, only_reads=True)
 async def look(services: PartyServices, caller: Caller, request: requests.Look) -> replies.Looked:
     visited = visits.refreshed(services, await visits.visit(services, caller, request.match))
     race, rights = visited.race, _rights(services, caller, visited)
@@ -65,7 +65,11 @@ async def join(services: PartyServices, caller: Caller, request: requests.Join) 
     return replies.Joined(**asdict(state), you=you, **position._asdict(), ahead=ahead)
 
 
-@routes.handles(requests.Watch)
+@routes.handles(
+    requests.Watch,
+    open_to_banned=True,
+    is_change=lambda caller, x: not is_in_match(caller, x.match),
+)
 async def watch(
     services: PartyServices, caller: Caller, request: requests.Watch
 ) -> replies.Watched:
@@ -107,7 +111,7 @@ async def watch(
     return replies.Watched(**asdict(state), **scene.first_sight(choice)._asdict())
 
 
-@routes.handles(requests.Unwatch)
+@routes.handles(requests.Unwatch, open_to_banned=True, is_change=never)
 async def unwatch(services: PartyServices, caller: Caller, request: requests.Unwatch) -> None:
     if room := room_of(caller, named_match(services.matches, caller, request.match).code):
         room.unwatch(caller)
@@ -115,7 +119,7 @@ async def unwatch(services: PartyServices, caller: Caller, request: requests.Unw
             room.unsubscribe(caller)
 
 
-@routes.handles(requests.Leave)
+@routes.handles(requests.Leave, open_to_banned=True, is_change=never)
 async def leave(services: PartyServices, caller: Caller, request: requests.Leave) -> None:
     match = named_match(services.matches, caller, request.match)
     player, session = caller.player, caller.session

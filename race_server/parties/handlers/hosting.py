@@ -8,7 +8,7 @@ from engine.party.reactions import wait_to_react
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.inputs import checked_text, checked_title, key_or_new
-from race_server.gateway.routes import Routes
+from race_server.gateway.routes import Routes, never
 from race_server.parties import indexes, overlays, visits
 from race_server.parties.rights import Plan, Rights
 from race_server.parties.services import PartyServices
@@ -19,14 +19,14 @@ from race_server.protocol import reactions, requests
 routes = Routes[PartyServices]()
 
 
-@routes.handles(requests.Chat)
+@routes.handles(requests.Chat, is_change=never)
 async def chat(services: PartyServices, caller: Caller, request: requests.Chat) -> None:
     text = checked_text(request.text, caller.limits.chat_length, "chat line")
     key = key_or_new(request.key)
     await _in_match(services, caller, request.match, lambda may: may.chat(text, key))
 
 
-@routes.handles(reactions.React)
+@routes.handles(reactions.React, is_change=never)
 async def react(services: PartyServices, caller: Caller, request: reactions.React) -> None:
     visited, key = await visits.visit(services, caller, request.match), key_or_new(request.key)
     try:

@@ -21,7 +21,7 @@ _RECENT = 10
 _LOOKED_THROUGH = 50
 
 
-@routes.handles(protocol.Party)
+@routes.handles(protocol.Party, open_to_banned=True, is_change=lambda _, x: x.follow is True)
 async def read_party(
     services: PartyServices, caller: Caller, request: protocol.Party
 ) -> protocol.PartyState:
@@ -73,7 +73,7 @@ async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> pr
     return topic.state_for(services, caller, visited)
 
 
-@routes.handles(protocol.Parties)
+@routes.handles(protocol.Parties, only_reads=True)
 async def recent_parties(
     services: PartyServices, caller: Caller, _: protocol.Parties
 ) -> protocol.RecentParties:
@@ -97,7 +97,7 @@ async def recent_parties(
     return protocol.RecentParties([each for each in found if each in kept])
 
 
-@routes.handles(protocol.Resolve)
+@routes.handles(protocol.Resolve, only_reads=True)
 async def resolve(
     services: PartyServices, caller: Caller, request: protocol.Resolve
 ) -> protocol.Resolved:

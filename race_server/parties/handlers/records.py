@@ -7,8 +7,8 @@ from engine.refusal import Refusal
 from race_server.club.challenges import challenge_board
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
-from race_server.matches import match_log
 from race_server.matches.lookup import ask_match
+from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.attempts import open_attempt
 from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
@@ -21,7 +21,7 @@ from race_server.support.pacing import take_turn
 routes = Routes[PartyServices]()
 
 
-@routes.handles(requests.Record)
+@routes.handles(requests.Record, only_reads=True)
 async def record(
     services: PartyServices, caller: Caller, request: requests.Record
 ) -> replies.RecordPage:
@@ -31,12 +31,12 @@ async def record(
     if request.cursor:
         length, mark, check = request.cursor.split(".")
         head = Head(int(length), int(mark))
-    page = await match_log.read_page(services.store, race.table.match, head)
+    page = await MATCH_LOG.read_page(services.store, race.table.match, head)
     if page is None or not page.entries:
         raise Refusal(
             "bad_request", "bad_cursor", "that cursor is not of this match: start without one"
         )
-    events = [event async for event in match_log.MATCH_LOG.decode_page(page)]
+    events = [event async for event in MATCH_LOG.decode_page(page)]
     seen = sight(await visit(services, caller, request.match), caller, caller.clock())
     text = ""
     for event in events_in_sight(race, events, seen):
@@ -67,7 +67,7 @@ async def review(
     )
 
 
-@routes.handles(Challenge)
+@routes.handles(Challenge, only_reads=True)
 async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
     race = await open_match(services, caller, request.match)
     attempt = await open_attempt(services, caller.player, race)

@@ -20,7 +20,7 @@ from race_server.support.pacing import take_turn
 routes = Routes[PartyServices]()
 
 
-@routes.handles(requests.Series)
+@routes.handles(requests.Series, only_reads=True)
 async def series_table(
     services: PartyServices, caller: Caller, request: requests.Series
 ) -> replies.Series:

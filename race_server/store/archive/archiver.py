@@ -6,9 +6,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import cast
 
 from race_server.store import EMPTY, LogTrimmed, Store, StoreError
-from race_server.store.archive.copies import Copy
-from race_server.store.archive.errors import ArchiveError, CopyMissing
-from race_server.store.archive.files import ArchiveFiles
+from race_server.store.archive import ArchiveError, CopyMissing
+from race_server.store.archive.files import ArchiveFiles, Copy
 from race_server.store.archive.store import ArchivedStore, history_of
 from race_server.support import logger
 from race_server.support.clock import Clock

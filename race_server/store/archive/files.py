@@ -1,17 +1,21 @@
-"""Finds, writes and deletes the copies of logs.
+"""Finds, writes and deletes the copies of logs. `docs/archive.md` has their format.
 
 A file is named after the head of its copy, so it never changes: a node that comes late can add a
 short copy beside a longer one, but can't replace it.
 """
 
 import asyncio
+import gzip
 import re
 import time
+import zlib
 from collections.abc import Collection
+from typing import Self
 
-from race_server.store import Head
-from race_server.store.archive.copies import Copy
-from race_server.store.archive.errors import ArchiveError, CopyMissing
+import msgspec
+
+from race_server.store import EMPTY, Head, Page
+from race_server.store.archive import ArchiveError, CopyMissing
 
 # A log is read page by page, so the latest copies stay in memory, up to this many entries.
 _KEPT_ENTRIES = 200_000
@@ -19,6 +23,54 @@ _KEPT_ENTRIES = 200_000
 _REST = 1.0
 _SLOW = 0.2
 _NAME = re.compile(r"/(\d+)-(\d+)\.msgpack\.gz$")
+
+_FORMAT = 1
+
+
+class Copy(msgspec.Struct, array_like=True):
+    """A log from its start, with each entry's mark, so that every head that it had stays valid."""
+
+    format: int
+    log: str
+    entries: list[bytes]
+    marks: list[int]
+
+    @classmethod
+    def empty(cls, log: str) -> Self:
+        return cls(_FORMAT, log, [], [])
+
+    @classmethod
+    def unpack(cls, content: bytes) -> Self | None:
+        """None for a file that is damaged, which gzip's checksum shows, or in another format."""
+        try:
+            copy = msgspec.msgpack.decode(gzip.decompress(content), type=cls)
+        except (OSError, EOFError, zlib.error, msgspec.DecodeError):
+            return None
+        return copy if copy.format == _FORMAT and len(copy.entries) == len(copy.marks) else None
+
+    def pack(self) -> bytes:
+        return gzip.compress(msgspec.msgpack.encode(self), mtime=0)
+
+    @property
+    def head(self) -> Head:
+        return self._head_at(len(self.entries))
+
+    @property
+    def history(self) -> int:
+        """The first entry's mark. Appends keep it, and a rewrite or a restore makes a new one."""
+        return self.marks[0]
+
+    def holds(self, head: Head) -> bool:
+        return head.length <= len(self.entries) and self._head_at(head.length) == head
+
+    def page(self, after: Head, end: int) -> Page | None:
+        """As `Store.read`, up to position `end`. There may be more in the store."""
+        if not self.holds(after):
+            return None
+        return Page(self.entries[after.length : end], self._head_at(end), more=True)
+
+    def _head_at(self, length: int) -> Head:
+        return Head(length, self.marks[length - 1]) if length else EMPTY
 
 
 class ArchiveFiles:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from race_server.store import EMPTY, Head, LogTrimmed, Page, Row, Store, StoreDamaged
-from race_server.store.archive.errors import CopyMissing, NoArchive
+from race_server.store.archive import CopyMissing, NoArchive, checked_location
 from race_server.store.archive.files import ArchiveFiles
-from race_server.store.archive.location import checked_location
 from race_server.store.base import Change
 
 

@@ -17,7 +17,6 @@ from redis.exceptions import (
     ReadOnlyError,
     RedisError,
     ResponseError,
-    TryAgainError,
 )
 
 from race_server.store.base import StoreError, StoreFull, StoreReadOnly
@@ -29,15 +28,26 @@ Command = Sequence[str | bytes | int | float]
 _CONNECTIONS = 32
 _GOODBYE = 0.05  # seconds that closing waits: a frozen server never answers TLS's last message
 _REDIAL = 0.25  # seconds between fresh starts at an address that keeps leading to a replica
-_MEANINGS = {
-    "OOM": (StoreFull, "is out of memory"),
-    "READONLY": (StoreReadOnly, "is a read-only replica"),
-    "LOADING": (StoreError, "is still loading its data"),
-}
 
 
 class SlotHalfMoved(StoreError):
     """A cluster refused a command of several keys, since not all are on one side of a move."""
+
+
+class CommandRefused(StoreError):
+    """Redis answered with an error whose code means nothing more to us."""
+
+
+# By the code with which an error starts.
+_MEANINGS: dict[object, tuple[type[StoreError], str]] = {
+    "OOM": (StoreFull, "is out of memory"),
+    "READONLY": (StoreReadOnly, "is a read-only replica"),
+    "MISCONF": (StoreReadOnly, "refused: {text}"),
+    "NOREPLICAS": (StoreReadOnly, "refused: {text}"),
+    "NOAUTH": (StoreError, "needs a password"),
+    "TRYAGAIN": (SlotHalfMoved, "has a slot half moved: run redis-cli --cluster fix"),
+    "LOADING": (StoreError, "is still loading its data"),
+}
 
 
 class Endpoint:
@@ -108,18 +118,12 @@ class Endpoint:
         kind = StoreError
         if isinstance(error, TimeoutError):
             problem = f"did not answer within {TIMEOUT:g} s"
-        elif code == "NOAUTH":
-            problem = "needs a password"
+        elif code in _MEANINGS:
+            kind, problem = _MEANINGS[code][0], _MEANINGS[code][1].format(text=text)
         elif isinstance(error, AuthenticationError):
             problem = "refused the user name or password"
-        elif code in _MEANINGS:
-            kind, problem = _MEANINGS[code]
-        elif isinstance(error, TryAgainError):
-            kind, problem = SlotHalfMoved, "has a slot half moved: run redis-cli --cluster fix"
-        elif text.startswith(("MISCONF", "NOREPLICAS")):
-            kind, problem = StoreReadOnly, f"refused: {text}"
         elif isinstance(error, ResponseError):
-            problem = f"refused: {text}"
+            kind, problem = CommandRefused, f"refused: {text}"
         else:
             problem = f"is unreachable: {_reason(cause) if isinstance(cause, OSError) else text}"
         return kind(f"Redis at {self.address} {problem}")

@@ -5,10 +5,9 @@ Each log has a sharded channel, and one more channel carries all logs.
 
 import asyncio
 import itertools
-import re
 from abc import ABC, abstractmethod
 
-from redis.exceptions import AskError, NoPermissionError, ResponseError
+from redis.exceptions import AskError, ResponseError
 
 from race_server.store.common import OnNotification
 from race_server.store.redis.endpoint import Endpoint
@@ -196,6 +195,5 @@ class ChosenLogsSubscriber(_Subscriber):
 
 
 def _is_forbidden(refusal: ResponseError) -> bool:
-    """Other refusals pass, such as a redirection while a slot moves."""
-    unknown = re.search("(?i)unknown command|(un|not )supported", str(refusal))
-    return isinstance(refusal, NoPermissionError) or unknown is not None
+    """ERR is for an unknown command. Other refusals pass, such as a redirection."""
+    return refusal.status_code in ("NOPERM", "ERR")

@@ -13,6 +13,8 @@ from race_server.store.redis.status import Status, ask_status
 _POLL = 0.05
 _CATCH_UP = 10
 _REWRITE = 600
+# Redis also refuses while a rewrite runs that something else has just started.
+_TRIES = 10
 
 
 async def purge(primary: Endpoint, replicas: Sequence[Endpoint]) -> list[str]:
@@ -56,14 +58,14 @@ async def _rewrite_files(server: Endpoint, status: Status) -> None:
 
 async def _run(server: Endpoint, command: str, outcome_field: str) -> None:
     """A rewrite that is already running began too early, so this waits and starts another."""
-    while True:
+    for _ in range(_TRIES):
         await _until(server, _is_idle, _REWRITE, "finish writing its files")
         (reply,) = await server.send([(command,)])
         if not isinstance(reply, ResponseError):
             break
-        if not any(words in str(reply) for words in ("in progress", "child process")):
-            raise StoreError(f"{server.explain(reply)} (allow +{command.lower()})")
         await asyncio.sleep(_POLL)
+    else:
+        raise StoreError(f"{server.explain(reply)} (allow +{command.lower()})")
     done = await _until(server, _is_idle, _REWRITE, f"finish {command}")
     if done.info.get(outcome_field, "ok") != "ok":
         raise StoreError(f"{command} failed on Redis at {server.address}: see its log")

@@ -99,7 +99,7 @@ class Status:
 
 def is_busy(replies: Sequence[Any]) -> bool:
     """Whether a long script kept the server from answering, which says nothing of its settings."""
-    return any(isinstance(each, ResponseError) and str(each).startswith("BUSY") for each in replies)
+    return any(isinstance(each, ResponseError) and each.status_code == "BUSY" for each in replies)
 
 
 def read_status(endpoint: Endpoint, replies: Sequence[Any]) -> Status:

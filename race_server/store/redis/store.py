@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import math
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import Any, Self
 
@@ -28,7 +27,7 @@ from race_server.store.common import (
 )
 from race_server.store.redis import scripts
 from race_server.store.redis.durability import PERIOD, Durability
-from race_server.store.redis.endpoint import SlotHalfMoved
+from race_server.store.redis.endpoint import CommandRefused, SlotHalfMoved
 from race_server.store.redis.keys import Keys, name_in
 from race_server.store.redis.losses import LossWatch
 from race_server.store.redis.notifications import (
@@ -270,12 +269,16 @@ class RedisStore:
         """Behind a proxy that shards, a batch would fail, or land where no read finds it."""
         if self._topology.clustered:
             return
-        pairs = ([self._keys.check(number), self._keys.format] for number in range(_SHARD_PROBES))
+        key = self._keys.format
+        pairs = ([self._keys.check(number), key] for number in range(_SHARD_PROBES))
         for reply in await self._router.call_all([Call(0, scripts.PROBE(x)) for x in pairs]):
             # The probe also finds nothing in a Redis that is unused, or has evicted the key.
             if reply is None and not await self._has_known_format():
                 return
-            if reply is None or re.search("(?i)slot|shard", str(reply).partition("refused:")[2]):
+            if isinstance(reply, CommandRefused):
+                # Raises unless it was the second key that was refused.
+                await self._router.call(key, scripts.PROBE([key, key]))
+            if reply is None or isinstance(reply, CommandRefused):
                 raise StoreError(
                     f"{self.description} is sharded behind a proxy, where a script can't reach "
                     "several keys: use a database of one shard, or turn on its Cluster API"

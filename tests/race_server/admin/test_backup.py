@@ -17,7 +17,7 @@ from race_server.process.config import StartError
 from race_server.store import EMPTY, Append, Head, open_store
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import with_archive
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from tests.chaos.backup_checker import check_backup
 from tests.support.server import running
 from tests.support.tournaments import seen, sign_up, tie

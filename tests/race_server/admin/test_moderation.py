@@ -19,12 +19,10 @@ from race_server.admin.moderation.overview import orders_given
 from race_server.admin.moderation.survey import Survey
 from race_server.admin.salvage import Losses
 from race_server.club.entries import Moderated, Placing, Result
-from race_server.gateway.bans import OPEN_TO_BANNED
 from race_server.identity import missed_erasures
 from race_server.matches.initial_events import ghost_id
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, save_snapshot
-from race_server.protocol.catalogue import request_types
 from race_server.store import StoreError
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import is_archived
@@ -294,7 +292,6 @@ async def test_an_operator_ends_voids_renames_and_bans(site, wires):
     assert "end it first" in complaint(await site.run("admin", "void", code))
     await Moderator(site.store, site.clock).ban(zeb.player)
     await site.servers[1].node.identities.refresh()
-    assert set(request_types()) > OPEN_TO_BANNED
     for kind in "quick", "link_code":
         await again.refused("forbidden", kind)
     await again.refused("forbidden", "join", match=code)

@@ -6,9 +6,9 @@ import json
 import sys
 
 from race_server.admin.tailing import Tail
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from race_server.store import EMPTY, Append, StoreError, open_store
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from tests.conformance import SEED, WIN
 from tests.support.server import ROOT
 from tests.support.wire import eventually, race
@@ -71,7 +71,7 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         assert of(lines, early)[0]["moves"] == WIN[:1]
 
         # As after a failover: the log comes back shorter, with other marks.
-        entries = (await read_whole(store, log_name(daily))).entries
+        entries = (await read_whole(store, MATCH_LOG.name(daily))).entries
         read, failover = store.read, asyncio.Lock()
 
         async def read_unless_failing_over(*arguments):
@@ -81,8 +81,8 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         # Seen halfway, this would be a finished match that was deleted, which needs no reset.
         monkeypatch.setattr(store, "read", read_unless_failing_over)
         async with failover:
-            await server.node.store.delete_log(log_name(daily))
-            await server.node.store.append([Append(log_name(daily), EMPTY, entries[:1])])
+            await server.node.store.delete_log(MATCH_LOG.name(daily))
+            await server.node.store.append([Append(MATCH_LOG.name(daily), EMPTY, entries[:1])])
         await eventually(lambda: len(of(lines, daily, "created")) == 2)
         assert of(lines, daily, "reset") and warnings == ["the store is away; trying again"]
 

@@ -5,9 +5,9 @@ import contextlib
 
 from engine.game import DRAW
 from engine.race.settings import DAY
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
+from race_server.store.archive import ArchiveError
 from race_server.store.archive.bucket import Bucket
-from race_server.store.archive.errors import ArchiveError
 from race_server.store.archive.store import is_archived
 from tests.conformance import SEED, WIN
 from tests.support.command import complaint, skippy
@@ -60,11 +60,11 @@ async def test_an_evening_goes_on_from_the_archive(
     ada, bo = await wires(first), await wires(first, "Bo")
     code = await finished(ada, bo, key="k")
     text, party = await record(ada, code), (await ada.ok("look", match=code))["party"]
-    await archived(first, clock, log_name(code))
+    await archived(first, clock, MATCH_LOG.name(code))
     assert not await is_archived(first.node.store, f"party:{party}")
     await ada.ok("chat", match=code, text="still here")
     await asyncio.gather(ada.close(), bo.close())
-    await archived(first, clock, log_name(code), f"party:{party}")
+    await archived(first, clock, MATCH_LOG.name(code), f"party:{party}")
 
     bare = await wires(await launch(store_options), token=ada.token)
     assert "--archive" in (await bare.ask("look", match=code))["message"]
@@ -113,8 +113,8 @@ async def test_a_quick_race_needs_no_archive_and_a_sealed_deal_stays(
     clock.skip(30)
     await ada.ok("resign", match=daily)
     clock.skip(3 * 3600)
-    await archived(server, clock, log_name(lobby))
-    assert not await is_archived(server.node.store, log_name(daily))
+    await archived(server, clock, MATCH_LOG.name(lobby))
+    assert not await is_archived(server.node.store, MATCH_LOG.name(daily))
     (tmp_path / "archive").rename(tmp_path / "away")
     assert (await (await wires(await launch(), "Bo")).ok("quick"))["match"] != lobby
 
@@ -126,7 +126,7 @@ async def test_backup_restore_rebuild_import_and_retention(wires, clock, tmp_pat
         ada = await wires(one)
         code = await finished(ada)
         (tmp_path / "record").write_text(text := await record(ada, code), "utf-8")
-        await archived(one, clock, log_name(code))
+        await archived(one, clock, MATCH_LOG.name(code))
 
     def run(*arguments):
         return asyncio.to_thread(skippy, *arguments)
@@ -137,7 +137,7 @@ async def test_backup_restore_rebuild_import_and_retention(wires, clock, tmp_pat
     wrong = await run("rebuild", "--data", data, "--archive", "s3://key:secret@bucket")
     assert "secret" not in complaint(wrong, status=2)
     elsewhere = await run("backup", tmp_path / "part", "--data", data, "--archive", tmp_path / "no")
-    assert elsewhere.status == 1 and log_name(code) in elsewhere.err
+    assert elsewhere.status == 1 and MATCH_LOG.name(code) in elsewhere.err
 
     assert (await run("restore", backup, "--data", tmp_path / "whole")).status == 0
     async with running({"data": tmp_path / "whole"}, clock=clock) as server:
@@ -162,7 +162,7 @@ async def test_on_s3(launch, wires, clock, tmp_path, monkeypatch, caplog):
         ada = await wires(server)
         code = await finished(ada)
         text = await record(ada, code)
-        await archived(server, clock, log_name(code))
+        await archived(server, clock, MATCH_LOG.name(code))
         assert len(s3.paths(f"club/match/{code}")) == 1
         assert await record(await wires(await launch(**settings), token=ada.token), code) == text
 
@@ -172,6 +172,6 @@ async def test_on_s3(launch, wires, clock, tmp_path, monkeypatch, caplog):
         logged = str([getattr(each, "fields", None) for each in caplog.records])
         assert "S3 answered" in logged and "test-key" not in logged
 
-        await server.node.store.delete_log(log_name(code))
+        await server.node.store.delete_log(MATCH_LOG.name(code))
         assert s3.paths(f"club/match/{code}") == []
     await finished(ada)

@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from race_server.matches.match_log import log_name
+from race_server.matches.match_log import MATCH_LOG
 from tests.conformance import WIN
 from tests.support import redis_faults
 from tests.support.full_race import finish, play_to
@@ -90,7 +90,7 @@ async def test_resuming_on_a_log_that_is_gone_has_no_moves_or_is_whole(launch, c
         ada = await connect("Ada", proxy)
         gone, unplayed, whole = [(await start_race(ada))[0] for _ in range(3)]
         await play_to([gone, whole], 10)
-        await server.node.store.delete_log(log_name(gone.code))
+        await server.node.store.delete_log(MATCH_LOG.name(gone.code))
         proxy.cut()
         await gone.until(lambda: gone.closed)
         assert gone.closed.code == "not_found"

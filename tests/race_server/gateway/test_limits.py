@@ -9,7 +9,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from race_server.support.limits import Limits
-from race_server.transport.heartbeat import PING_PERIOD
+from race_server.transport.connections import PING_PERIOD
 from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
 from tests.support.server import running

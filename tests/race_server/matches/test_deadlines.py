@@ -1,6 +1,6 @@
 """What a server does by itself, with or without anyone connected."""
 
-from race_server.matches.match_log import load_race
+from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime import leases
 from tests.conformance import SEED, WIN
 from tests.support.server import running
@@ -11,7 +11,7 @@ async def stored_finish(server, code):
     """Waits on the log, since asking the server would wake the match."""
 
     async def finish():
-        race, _ = await load_race(server.node.store, code)
+        race, _ = await MATCH_LOG.load(server.node.store, code)
         return race.table.finish
 
     return await eventually(finish)
@@ -125,7 +125,7 @@ async def test_finished_matches_are_kept_unless_a_retention_is_set(store_options
         ada = await wires(server)
 
         async def old_is_gone():
-            return (await load_race(server.node.store, old))[0] is None
+            return (await MATCH_LOG.load(server.node.store, old))[0] is None
 
         await eventually(old_is_gone)
         await ada.refused("not_found", "look", match=old)

@@ -8,7 +8,7 @@ import pytest
 from redis.asyncio import Redis
 
 from engine.race import read_record
-from race_server.matches.match_log import load_race, log_name, read_pages
+from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.event_log import PAGE_ENTRIES
 from race_server.store import EMPTY
 from tests.conformance import SEED, WIN
@@ -144,12 +144,12 @@ async def test_a_bad_entry_stops_its_own_match_and_is_left_alone(
     server = await launch(store_options)
     ada, store = await wires(server), server.node.store
     bad, good = await race(ada), await race(ada)
-    head = await add(store, log_name(bad), (await load_race(store, bad))[1], entry)
+    head = await add(store, MATCH_LOG.name(bad), (await MATCH_LOG.load(store, bad))[1], entry)
     refusal = await ada.refused("damaged", "move", match=bad, n=1, moves=WIN[:1])
     assert cause in refusal["message"]
     await (await wires(await launch(store_options))).refused("damaged", "look", match=bad)
     await ada.play(good, WIN[:3])
-    assert await store.heads([log_name(bad)]) == [head]
+    assert await store.heads([MATCH_LOG.name(bad)]) == [head]
 
 
 async def test_a_stream_that_is_no_stream_stops_only_its_match(launch, redis_url, wires):
@@ -163,8 +163,10 @@ async def test_a_stream_that_is_no_stream_stops_only_its_match(launch, redis_url
 
 async def test_a_match_in_a_newer_format_is_refused(node, wires):
     ada, store = await wires(node), node.node.store
-    created = msgpack.unpackb((await store.read(log_name(await lobby(ada)))).entries[0])
-    await add(store, log_name("K7QM3X"), EMPTY, msgpack.packb([*created[:-1], "a new field", 2]))
+    created = msgpack.unpackb((await store.read(MATCH_LOG.name(await lobby(ada)))).entries[0])
+    await add(
+        store, MATCH_LOG.name("K7QM3X"), EMPTY, msgpack.packb([*created[:-1], "a new field", 2])
+    )
     assert "newer version" in (await ada.refused("damaged", "join", match="K7QM3X"))["message"]
 
 
@@ -181,7 +183,7 @@ async def test_a_long_match_is_read_in_pages_after_a_restart(store_options, wire
         resumed = await ada.ok("join", match=code)
         assert (resumed["n"], resumed["board"]) == (1005, board_after(5).to_json())
         await ada.ok("resign", match=code)
-        sizes = [len(page.entries) async for page in read_pages(server.node.store, code)]
+        sizes = [len(page.entries) async for page in MATCH_LOG.read_pages(server.node.store, code)]
         assert max(sizes) == PAGE_ENTRIES
         assert read_record(await record(ada, code)).seats[0].run.n == 1005
         await ada.refused("bad_request", "record", match=code, cursor="3.4.00000000")

@@ -37,7 +37,7 @@ async def test_on_a_busy_node_a_request_hurries_the_tick_and_a_push_waits_for_mo
 
     waiting = await ada.send("move", match=code, n=2, moves=["s-w"])
     assert node.node.runtime.tick.push_delay > 3600_000
-    await eventually(lambda: match.backlog or match.state.seat_of(ada.player).run.n == 2)
+    await eventually(lambda: match.pending_requests or match.state.seat_of(ada.player).run.n == 2)
     assert row(await bo.ok("look", match=code), ada)["moves"] == 2
     assert (await ada.reply(waiting))["n"] == 2
     assert len(bo.pushes("progress")) == 1

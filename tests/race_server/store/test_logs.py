@@ -11,7 +11,7 @@ from tests.support.stores import add, listening
 
 @pytest.fixture
 def long_turns(monkeypatch):
-    for module in ("sqlite.writer_queue", "redis.streams"):
+    for module in ("sqlite.entries", "redis.streams"):
         monkeypatch.setattr(f"race_server.store.{module}.TURN_MS", 60_000)
 
 

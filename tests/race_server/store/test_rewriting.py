@@ -4,7 +4,7 @@ import asyncio
 
 from race_server.store import EMPTY, Conflict, Head
 from race_server.store.base import Change
-from race_server.store.small_logs import read_whole
+from race_server.store.raw_logs import read_whole
 from tests.support.stores import add
 
 

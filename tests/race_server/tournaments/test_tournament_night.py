@@ -11,7 +11,7 @@ from engine.race import read_record
 from engine.race.settings import DAY
 from race_server.admin.backup import back_up
 from race_server.admin.restoring import restore
-from race_server.matches.match_log import MATCH_LOGS
+from race_server.matches.match_log import MATCH_LOG
 from race_server.store import open_store
 from race_server.support.limits import Limits
 from tests.support.server import fetch, running
@@ -45,8 +45,8 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
     assert [row.player for row in state.standings[:2]] == [players[-1].player, players[0].player]
     assert len(state.standings) == FIELD and len(state.rounds) == state.rounds_planned
     assert champions_seats[0].you.won, "the end of its round must not take a heat's win away"
-    made = {name async for name in club.store.log_names(MATCH_LOGS)}
-    assert made == {MATCH_LOGS + heat.match for heats in state.rounds for heat in heats}
+    made = {name async for name in club.store.log_names(MATCH_LOG.prefix)}
+    assert made == {MATCH_LOG.prefix + heat.match for heats in state.rounds for heat in heats}
     deals = [
         {read_record(await owner.record(heat.match)).table.deal.seed for heat in heats}
         for heats in state.rounds

@@ -130,6 +130,8 @@ CASES = (
     Case("cancel_tournament", on.heats),
     Case("team", on.team_lobby, {"team": 1}, crowd=True),
     Case("balance_teams", on.team_lobby),
+    Case("handicap", on.team_lobby, {"goal": 40}),
+    Case("even_out", on.team_lobby),
     Case("watch", on.delayed_race, crowd=True),
     Case("unwatch", on.delayed_race, crowd=True),
     Case("watch", on.full_house, note="10,000", crowd=True),

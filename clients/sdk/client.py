@@ -20,6 +20,7 @@ from clients.sdk.session import Session
 from clients.sdk.spectator import Spectator
 from clients.sdk.subscription import Subscription
 from clients.sdk.tournament import Tournaments
+from engine.race.settings import RankBy
 from race_server.protocol import requests
 
 _SECONDS_TO_SETTLE_ON_EXIT = 2
@@ -157,13 +158,15 @@ class Client(Observable):
         goal: int | None = None,
         *,
         own: bool = True,
+        rank_by: RankBy = "time",
     ) -> str:
         """Store games played elsewhere as a finished match, and give its code.
 
         The first goes on this player's profile, unless it is not their `own`.
         """
         unchecked = cast(list[requests.KeptRun], runs)  # the server says what is wrong with one
-        return (await ask(self, requests.Keep(seed, unchecked, goal or None, own=own))).match
+        request = requests.Keep(seed, unchecked, goal or None, own=own, rank_by=rank_by)
+        return (await ask(self, request)).match
 
     async def request(self, type: str, /, **fields: Any) -> dict[str, Any]:
         """Send any request, also one newer than this SDK, and give its reply. Raises `Refused`."""

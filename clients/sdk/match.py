@@ -15,6 +15,7 @@ from race_server.protocol.party import DeleteLines, Mute
 from race_server.protocol.reactions import React, Reaction
 from race_server.protocol.replies import Looked, MatchState
 from race_server.protocol.state import (
+    Allowance,
     Awaited,
     ChatLine,
     Outcome,
@@ -71,6 +72,9 @@ class Match(Observable):
     waiting_for: tuple[str, ...]
     auto_start_at: int | None
     idle_at: int | None
+    won_at: int | None
+    allowance: Allowance | None
+    lopsided: bool
     awaited: list[Awaited]
     may: list[str]
     may_for: dict[str, list[str]]
@@ -136,6 +140,13 @@ class Match(Observable):
     async def balance_teams(self) -> None:
         await ask(self._client, BalanceTeams(match=self.code))
 
+    async def handicap(self, player: str, goal: int | None) -> None:
+        """Give a player a goal of their own, or with None the race's."""
+        await ask(self._client, requests.Handicap(player, goal, match=self.code))
+
+    async def even_out(self) -> None:
+        await ask(self._client, requests.EvenOut(match=self.code))
+
     async def lock(self, locked: bool = True) -> None:
         await ask(self._client, requests.Lock(locked, match=self.code))
 
@@ -158,7 +169,7 @@ class Match(Observable):
         self.phase, self.origin = cast(Phase, state.phase), structs.asdict(state.origin)
         self.party, self.tournament, self.idle_at = state.party, state.tournament, state.idle_at
         self.commitment, self.seed_chosen = state.commitment, state.seed_chosen
-        self.starts_at, self.ends_at = state.starts_at, state.ends_at
+        self.starts_at, self.ends_at, self.won_at = state.starts_at, state.ends_at, state.won_at
         self.spectators, self.chat, self.next_match = state.spectators, state.chat, state.rematch
         self.standings = None if state.standings is UNSET else state.standings
         self.seed = None if state.seed is UNSET else state.seed
@@ -173,7 +184,11 @@ class Match(Observable):
     def _apply(self, push: Push) -> None:
         match push:
             case pushes.Progress():
-                self.total, self.ends_at = push.total, push.ends_at
+                self.total, self.ends_at, self.won_at = (
+                    push.total,
+                    push.ends_at,
+                    push.won_at or None,
+                )
                 self.idle_at, self.teams = push.idle_at or None, push.teams or []
                 kept = [] if push.whole else self.players
                 rows = {row.player: row for row in (*kept, *push.players)}
@@ -216,6 +231,7 @@ class Match(Observable):
         self.settings, self.proven, self.teams = lobby.settings, lobby.proven, lobby.teams or []
         self.owner, self.cohosts, self.awaited = lobby.owner, lobby.cohosts, lobby.awaited
         self.waiting_for, self.auto_start_at = lobby.waiting_for, lobby.auto_start_at
+        self.allowance, self.lopsided = lobby.allowance, lobby.lopsided
 
     def _take_rows(self, rows: list[Player]) -> None:
         self.players = rows

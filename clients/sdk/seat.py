@@ -79,13 +79,25 @@ class Seat(LiveMatch):
         return max(self.you.moves, self._confirmed_moves + sum(len(x.moves) for x in pending))
 
     @property
+    def free_moves(self) -> int | None:
+        """How many moves cost no time, those made included. None if no move does."""
+        allowance = self.allowance
+        return allowance.moves + allowance.per_card * self.you.goal if allowance else None
+
+    @property
+    def penalty(self) -> int:
+        """The milliseconds that wasted moves add, with those that the server has not told of."""
+        wasted = max(0, self.moves - (self.free_moves or 0))
+        return wasted * self.allowance.penalty if self.allowance else 0
+
+    @property
     def racing(self) -> bool:
         """Whether this player can move now."""
         return (
             self.phase == "racing"
             and not self.closed
             and self.you.status == "racing"
-            and self.board.home < self.settings.goal
+            and self.board.home < self.you.goal
         )
 
     @property
@@ -108,7 +120,7 @@ class Seat(LiveMatch):
                 raise IllegalMove("a draw can only be the last move of a gesture")
             gesture.append(Move.parse(str(move)))
             board = board.play(gesture[-1])
-            if board.home >= self.settings.goal:
+            if board.home >= self.you.goal:
                 break
         self._act(tuple(gesture), auto)
 

@@ -58,6 +58,7 @@ declare namespace Protocol {
       public?: boolean;
       teams?: number | null;
       ranked?: boolean;
+      rank_by?: "moves" | "time";
     };
     /** Open a tournament's sign-up, be its owner, and follow it. The owner is not entered. */
     create_tournament: {
@@ -80,6 +81,7 @@ declare namespace Protocol {
       public?: boolean;
       teams?: number | null;
       ranked?: boolean;
+      rank_by?: "moves" | "time";
     };
     /** Read the board of a UTC date such as `2026-12-25`, or today's. */
     daily: {
@@ -109,6 +111,7 @@ declare namespace Protocol {
       public?: boolean;
       teams?: number | null;
       ranked?: boolean;
+      rank_by?: "moves" | "time";
       tournament: string;
       title?: string;
       heat_size?: number;
@@ -138,9 +141,19 @@ declare namespace Protocol {
     erase: {
       player: string;
     };
+    /** Set everyone's goal from their recent pace, as the host in the lobby. */
+    even_out: {
+      match: string;
+    };
     /** Make another person the host. From the party's owner, that gives the party away. */
     hand_over: {
       player: string;
+      match: string;
+    };
+    /** Give a player a goal of their own, as the host in the lobby. Null lifts it. */
+    handicap: {
+      player: string;
+      goal: number | null;
       match: string;
     };
     /** Say who this is, before anything else. Without a `token`, the server makes one. */
@@ -170,6 +183,7 @@ declare namespace Protocol {
       goal?: number | null;
       key?: string | null;
       own?: boolean;
+      rank_by?: "moves" | "time";
     };
     /** Remove a player, a spectator, a bot or a ghost from the match and its party, as the host. */
     kick: {
@@ -337,6 +351,7 @@ declare namespace Protocol {
       public?: boolean;
       teams?: number | null;
       ranked?: boolean;
+      rank_by?: "moves" | "time";
     };
     /** Read the split times of a race: one's own at any time, and any once it has finished. */
     splits: {
@@ -421,12 +436,15 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** A challenge's ranking. It is empty if nobody made a move, and then there is no challenge. */
+    /** A challenge's ranking. Games with a handicap are left out of it. */
     challenge: {
       id: number;
       type: "ok";
       match: string;
       goal: number;
+      rank_by: "time" | "moves";
+      /** False if nobody made a move: there is nothing to race. */
+      has_ghosts: boolean;
       total: number;
       rows: ChallengeRow[];
       /** Null while there is an `attempt`. */
@@ -538,7 +556,17 @@ declare namespace Protocol {
       name: string;
     };
     /** Done, with nothing to tell. */
+    even_out: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     hand_over: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    handicap: {
       id: number;
       type: "ok";
     };
@@ -617,6 +645,12 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      won_at: number | null;
+      /** Null where wasted moves cost no time. */
+      allowance: Allowance | null;
+      /** In a rematch's lobby: offer `even_out` prominently. */
+      lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -733,6 +767,12 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      won_at: number | null;
+      /** Null where wasted moves cost no time. */
+      allowance: Allowance | null;
+      /** In a rematch's lobby: offer `even_out` prominently. */
+      lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -1143,6 +1183,12 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
+      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      won_at: number | null;
+      /** Null where wasted moves cost no time. */
+      allowance: Allowance | null;
+      /** In a rematch's lobby: offer `even_out` prominently. */
+      lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -1241,6 +1287,9 @@ declare namespace Protocol {
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
+      allowance: Allowance | null;
+      /** In a rematch's lobby: offer `even_out` prominently. */
+      lopsided: boolean;
       awaited: Awaited[];
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
@@ -1303,6 +1352,8 @@ declare namespace Protocol {
       idle_at?: number;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      won_at?: number;
     };
     /** Somebody reacted. A racer in play gets a spectator's reaction as `cheer`. */
     reaction: {
@@ -1404,6 +1455,14 @@ declare namespace Protocol {
     board?: Board;
   }
 
+  /** A player has `moves` free moves, and `per_card` more for each card of their goal. */
+  interface Allowance {
+    moves: number;
+    per_card: number;
+    /** Milliseconds added for each further move. */
+    penalty: number;
+  }
+
   /** A day that has been played, and its best attempt. */
   interface ArchivedDay {
     day: string;
@@ -1418,7 +1477,7 @@ declare namespace Protocol {
     team: number | null;
   }
 
-  /** A player's fastest race to a goal, in milliseconds. */
+  /** A player's fastest race to a goal, in milliseconds, with any penalty. */
   interface BestTime {
     goal: number;
     time: number;
@@ -1446,10 +1505,12 @@ declare namespace Protocol {
     home: number;
     moves: number;
     time: number | null;
-    /** Milliseconds to `home` cards, which orders rows with as many. */
+    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
     reached: number;
     /** Played in the match itself, and so one of its ghosts. */
     original: boolean;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty?: number;
   }
 
   /** Something that a player or a spectator said. */
@@ -1494,10 +1555,12 @@ declare namespace Protocol {
     home: number;
     moves: number;
     time: number | null;
-    /** Milliseconds to `home` cards, which orders rows with as many. */
+    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
     reached: number;
     streak: number;
     match: string | null;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty?: number;
   }
 
   /** A browser or terminal that can play as the player. */
@@ -1518,6 +1581,7 @@ declare namespace Protocol {
     /** Milliseconds since the epoch, by the server's clock. */
     at: number;
     goal: number;
+    /** With any penalty. */
     time: number;
     moves: number;
     /** Null where it is not known. */
@@ -1561,6 +1625,8 @@ declare namespace Protocol {
   interface KeptRun {
     name: string;
     steps: [number, string][];
+    /** Its own, if it had a handicap. */
+    goal?: number | null;
   }
 
   /** The moment at which a player took the lead. */
@@ -1680,6 +1746,7 @@ declare namespace Protocol {
     /** Milliseconds since the epoch, by the server's clock. */
     at: number;
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
+    /** The player's own. */
     goal: number;
     total: number;
     place: number;
@@ -1696,6 +1763,8 @@ declare namespace Protocol {
     practice: boolean;
     /** Absent only during an upgrade. */
     result?: Sentence | null;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty?: number;
   }
 
   /** `length` milliseconds with no action, after action `n`. */
@@ -1721,8 +1790,12 @@ declare namespace Protocol {
     /** Card moves and draws, undone ones included. */
     moves: number;
     place: number;
-    /** Milliseconds from the start to the goal. */
+    /** Milliseconds from the start to the goal, by the clock. */
     time: number | null;
+    /** The race's, or the player's own under a handicap. */
+    goal: number;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty: number;
     /** How the player's race ended; absent until then. */
     ended?: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
     /** In the standings, true for a winner. A race may have none. */
@@ -1755,6 +1828,8 @@ declare namespace Protocol {
     coaching: Coaching | null;
     /** How well it was played, to 100. Null if it is too short. */
     score: number | null;
+    /** The player's own. `splits` are at the same shares of it. */
+    goal: number;
   }
 
   /** When a player first had each mark's count of cards home, as far as they have come. */
@@ -1762,6 +1837,8 @@ declare namespace Protocol {
     player: string;
     name: string;
     times: number[];
+    /** The race's marks, as the same shares of their own goal. */
+    marks: number[];
   }
 
   /** A race that anyone may find. */
@@ -1777,6 +1854,7 @@ declare namespace Protocol {
     /** People still racing; 0 if sealed, or without a rival. */
     appeal?: number;
     ranked?: boolean;
+    rank_by?: "time" | "moves";
   }
 
   /** What a race has to teach. Players come in order of place. */
@@ -1867,6 +1945,7 @@ declare namespace Protocol {
     public: boolean;
     /** Fixed rules, and ratings at stake. Otherwise it is friendly. */
     ranked: boolean;
+    rank_by: "time" | "moves";
     /** How many teams there are; absent for none. */
     teams?: number | null;
   }
@@ -1882,6 +1961,8 @@ declare namespace Protocol {
     /** Their mean of cards home. */
     home: number;
     won: boolean;
+    /** Their mean goal. */
+    goal: number;
   }
 
   /** A team's row of a table. `places` has one for each race, null where it had no players. */

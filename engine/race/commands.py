@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.game import Move
 from engine.race.actions import Step
-from engine.race.events import Kind, Membership
+from engine.race.events import Handicap, Kind, Membership
 
 
 class Join(NamedTuple):
@@ -184,6 +184,15 @@ class AssignTeams(NamedTuple):
     members: tuple[Membership, ...]
 
 
+class SetGoals(NamedTuple):
+    """Give players goals of their own, as the host. They need no seats."""
+
+    player: str
+    goals: tuple[Handicap, ...]
+    evened: bool = False
+    lopsided: bool = False
+
+
 Command = (
     Join
     | AddScripted
@@ -214,4 +223,5 @@ Command = (
     | Unseal
     | ChooseTeam
     | AssignTeams
+    | SetGoals
 )

@@ -6,6 +6,7 @@ from operator import itemgetter
 from engine.race.events import Status
 from engine.race.settings import milliseconds
 from engine.race.state import Race, Seat
+from engine.race.winner import ends_at, won_as_of
 
 
 def moment_shown(race: Race, now: int) -> int | None:
@@ -27,13 +28,10 @@ def as_of(race: Race, moment: int, earlier: Race | None = None) -> Race:
     assert table.starts_at is not None
     known = earlier.seats if earlier else {}
     seats = {n: _seat_as_of(race, seat, moment, known.get(n)) for n, seat in race.seats.items()}
-    # The true `ends_at` would tell that somebody has finished.
-    allowed = [milliseconds(table.settings.time_limit)]
-    if (grace := table.settings.grace) is not None:
-        people = (seat for seat in seats.values() if seat.who.kind == "person")
-        allowed += [seat.time + milliseconds(grace) for seat in people if seat.time is not None]
-    table = table._replace(phase="racing", finish=None, ends_at=table.starts_at + min(allowed))
-    return race._replace(table=table, seats=seats)
+    # The true `won_at` and `ends_at` would tell that somebody has finished.
+    won_at = won_as_of(table, seats.values(), moment)
+    table = table._replace(phase="racing", finish=None, won_at=won_at)
+    return race._replace(table=table._replace(ends_at=ends_at(table, seats.values())), seats=seats)
 
 
 def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat:
@@ -42,7 +40,7 @@ def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat
     if run is None or (run.n < seat.run.n and seat.run.actions[run.n].at <= elapsed):
         run = seat.run.as_of(elapsed)
     removed = seat.removed_at is not None and seat.removed_at <= moment
-    status: Status = "finished" if run.board.home >= race.table.settings.goal else "racing"
+    status: Status = "finished" if run.board.home >= seat.goal else "racing"
     if removed or (seat.resigned_at is not None and seat.resigned_at <= moment):
         status = "resigned"
     same_game = known and known.run is run and known.who is seat.who

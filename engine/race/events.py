@@ -34,7 +34,8 @@ class Origin(NamedTuple):
 class Standing(NamedTuple):
     """One player's result. `time` is the milliseconds from the start to the goal, if reached.
 
-    `ended` is None in a match of revision 1.
+    `ended` is None in a match of revision 1. `goal` is None unless it is a handicap. `penalty` is
+    the milliseconds that wasted moves add to `time`.
     """
 
     player: str
@@ -46,6 +47,8 @@ class Standing(NamedTuple):
     time: int | None
     ended: Ended | None = None
     team: int | None = None
+    goal: int | None = None
+    penalty: int = 0
 
 
 class TeamStanding(NamedTuple):
@@ -63,6 +66,13 @@ class Membership(NamedTuple):
 
     player: str
     team: int
+
+
+class Handicap(NamedTuple):
+    """A player's own goal, or None for the race's."""
+
+    player: str
+    goal: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,6 +287,20 @@ class Adopted:
     party: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Handicapped:
+    """These players' goals. One who has no seat yet gets that goal on joining.
+
+    `evened` goals were worked out from pace. `lopsided` marks the goals that a rematch takes over
+    from a race in which they were not enough.
+    """
+
+    at: int
+    goals: tuple[Handicap, ...]
+    evened: bool = False
+    lopsided: bool = False
+
+
 Event = (
     Created
     | Solved
@@ -304,6 +328,7 @@ Event = (
     | TeamsChosen
     | Postponed
     | Adopted
+    | Handicapped
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -334,4 +359,5 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "teams_chosen": TeamsChosen,
     "postponed": Postponed,
     "adopted": Adopted,
+    "handicapped": Handicapped,
 }

@@ -8,15 +8,17 @@ from engine.game import deal
 from engine.history import History
 from engine.race import events as ev
 from engine.race.deadlines import after_scripted_step, with_deadlines
+from engine.race.handicaps import carried_over, with_goals
 from engine.race.run import Run
 from engine.race.settings import milliseconds
 from engine.race.state import Entrant, Firsts, Race, Seat, Table
 from engine.race.teams import regrouped, with_teams_for
+from engine.race.winner import least_moves, with_winner
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams", "ranked")
+_terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams", "ranked", "rank_by")
 
 
 def begin(created: ev.Created) -> Race:
@@ -68,7 +70,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Solved():
             race = _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
-            race = _change_settings(race, event)
+            goals = carried_over(table.goals, table.settings, event.settings, evened=table.evened)
+            race = with_goals(_change_settings(race, event), goals)
             if event.settings.teams != table.settings.teams:
                 race = regrouped(race)
         case ev.Locked():
@@ -139,11 +142,16 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.TeamsChosen():
             chosen = {**table.chosen_teams, **dict(event.members)}
             race = _with_table(race, teams={**table.teams, **chosen}, chosen_teams=chosen)
+        case ev.Handicapped():
+            race = _handicap(race, event)
         case ev.Created():
             raise ValueError("a match is created only once")
         case _:
             assert_never(event)
-    return with_deadlines(_with_absence_times(race._replace(at=event.at, length=race.length + 1)))
+    race = race._replace(at=event.at, length=race.length + 1)
+    if table.moves_to_beat is not None and isinstance(event, (ev.Resigned, ev.Left)):
+        race = with_winner(race)
+    return with_deadlines(_with_absence_times(race))
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
@@ -156,19 +164,17 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
         run = before.undo(elapsed)
     home = run.board.home
     if home > before.board.home:
-        firsts = firsts.reaching(home, elapsed, race.length)
-    done = home >= table.settings.goal
-    seat = Seat(event.seat, who, run, "finished" if done else "racing", firsts)
-    if done and who.kind == "person" and table.settings.grace is not None:
-        assert table.ends_at is not None
-        ends_at = min(table.ends_at, event.at + milliseconds(table.settings.grace))
-        table = table._replace(ends_at=ends_at)
+        firsts = firsts.reaching(home, elapsed, race.length, run.moves)
+    done, to_beat = home >= seat.goal, table.moves_to_beat
+    could_win = to_beat is not None and least_moves(seat) < to_beat
+    status: ev.Status = "finished" if done else "racing"
+    seat = Seat(event.seat, who, run, status, firsts, seat.goal, seat.free_moves)
     seats = {**race.seats, event.seat: seat}
     race = Race(
         table, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers
     )
-    if done:
-        return with_deadlines(race)
+    if done or (could_win and least_moves(seat) >= (to_beat or 0)):
+        return with_deadlines(with_winner(race))
     # An ordinary move changes no deadline, and is by far the commonest event.
     return race if who.script is None else after_scripted_step(race, seat)
 
@@ -185,14 +191,29 @@ def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
         ever_ready=table.ever_ready if agreed else frozenset(),
         lobby_changed_at=event.at,
         ever_public=table.ever_public or settings.public,
+        lopsided=table.lopsided and not settings.ranked,
     )
+
+
+def _handicap(race: Race, event: ev.Handicapped) -> Race:
+    table = race.table
+    goals = {**table.goals, **dict(event.goals)}
+    race = _with_table(
+        race,
+        evened=table.evened or event.evened,
+        lopsided=event.lopsided,
+        lobby_changed_at=event.at,
+    )
+    return with_goals(race, {player: goal for player, goal in goals.items() if goal is not None})
 
 
 def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     table = race.table
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
     run = Run.start(table.deal)
-    seat = Seat(event.seat, who, run, "racing", Firsts().reaching(run.board.home, 0, race.length))
+    firsts = Firsts().reaching(run.board.home, 0, race.length, 0)
+    terms = table.goal_of(event.player), table.free_moves_of(event.player)
+    seat = Seat(event.seat, who, run, "racing", firsts, *terms)
     if table.started and event.script is None:
         waited = event.at - (table.starts_at or 0)
         race = _with_table(race, joined_late={**table.joined_late, event.seat: waited})

@@ -7,10 +7,12 @@ from engine.game import CARDS_IN_GAME
 from engine.refusal import Refusal
 
 UndoPolicy = Literal["free", "safe", "off"]
+RankBy = Literal["time", "moves"]
 
 DAY = 86_400  # in seconds, as settings are
 MINUTE_MS = 60_000
 MOST_TEAMS = 8
+LEAST_GOAL = 2
 
 RANKED_GOALS = (26, 52, CARDS_IN_GAME)
 RANKED_DELAY = 60
@@ -31,6 +33,7 @@ class Settings(NamedTuple):
     public: bool = False
     teams: int | None = None
     ranked: bool = False
+    rank_by: RankBy = "time"
     # A new setting goes last.
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
@@ -66,6 +69,8 @@ class Settings(NamedTuple):
 def _require_ranked_terms(settings: Settings) -> None:
     if settings.goal not in RANKED_GOALS:
         raise Refusal("bad_request", "ranked_goal", "a ranked race's goal is 26, 52 or 104 cards")
+    if settings.rank_by != "time":
+        raise Refusal("bad_request", "ranked_by_time", "a ranked race is against the clock")
     if settings.undo != "safe":
         raise Refusal("bad_request", "ranked_undo", "a ranked race has safe undo")
     if settings.spectator_delay < RANKED_DELAY:
@@ -95,10 +100,27 @@ _RANGES = {
     "countdown": (0, 60),
     "time_limit": (0.1, DAY),
     "grace": (0, DAY),
-    "goal": (2, CARDS_IN_GAME),
+    "goal": (LEAST_GOAL, CARDS_IN_GAME),
     "spectator_delay": (0, DAY),
     "teams": (2, MOST_TEAMS),
 }
+
+
+class Allowance(NamedTuple):
+    """How many moves are free in a race against the clock, and what each further one costs.
+
+    `benchmarks/wasted_moves.py` calibrates it. Other figures would be a new revision.
+    """
+
+    moves: int = 70
+    per_card: int = 2
+    penalty: int = 5000  # milliseconds
+
+    def free_moves(self, goal: int) -> int:
+        return self.moves + self.per_card * goal
+
+
+ALLOWANCE = Allowance()
 
 
 class MatchPolicy(NamedTuple):

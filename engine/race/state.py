@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from engine.game import Deal
+from engine.game import CARDS_IN_GAME, Deal
 from engine.history import History, PackedRows
 from engine.race.actions import Step
 from engine.race.events import Finished, Kind, Origin, Said, Status
 from engine.race.run import Run
-from engine.race.settings import MatchPolicy, Settings
+from engine.race.settings import ALLOWANCE, Allowance, MatchPolicy, Settings
 from engine.refusal import Refusal
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
@@ -40,22 +40,32 @@ class Entrant(NamedTuple):
 class Firsts(PackedRows, frozen=True):
     """When a player first had each count of cards home. Splits and ties go by it.
 
-    Row `n` is for `n` cards. It has the milliseconds since the start, and the position in the log.
+    Row `n` is for `n` cards. It has the milliseconds since the start, the position in the log,
+    and the number of moves made.
     """
 
-    LAYOUT = struct.Struct("<qI")
+    LAYOUT = struct.Struct("<qII")
 
-    def reaching(self, home: int, elapsed: int, position: int) -> "Firsts":
+    def reaching(self, home: int, elapsed: int, position: int, moves: int) -> "Firsts":
         firsts = self
         for _ in range(len(self), home + 1):
-            firsts = firsts.add(elapsed, position)
+            firsts = firsts.add(elapsed, position, moves)
         return firsts
+
+
+def share_of(home: int, goal: int) -> float:
+    """How much of a goal is done, by which players with different goals are compared.
+
+    The card that is dealt home is no progress, so it is the same small share of any goal.
+    """
+    return home / (goal if home > 1 else CARDS_IN_GAME)
 
 
 class Seat(_Value, frozen=True):
     """One entrant's place in a match, with their game.
 
-    A seat that the host `removed` has the status `resigned`.
+    `goal` is the player's own. `free_moves` is None in a race where moves cost no time. A seat that
+    the host `removed` has the status `resigned`.
     """
 
     number: int
@@ -63,6 +73,8 @@ class Seat(_Value, frozen=True):
     run: Run
     status: Status
     firsts: Firsts
+    goal: int
+    free_moves: int | None
     removed: bool = False
     resigned_at: int | None = None
     removed_at: int | None = None
@@ -71,6 +83,17 @@ class Seat(_Value, frozen=True):
     def time(self) -> int | None:
         """Milliseconds from the start to the goal."""
         return self.run.actions.last.at if self.status == "finished" else None
+
+    @property
+    def penalty(self) -> int:
+        """The milliseconds that wasted moves add. Undone and automatic moves count too."""
+        if self.free_moves is None or self.run.moves <= self.free_moves:
+            return 0
+        return (self.run.moves - self.free_moves) * ALLOWANCE.penalty
+
+    @property
+    def share(self) -> float:
+        return share_of(self.run.board.home, self.goal)
 
 
 class Table(_Value, frozen=True):
@@ -125,6 +148,26 @@ class Table(_Value, frozen=True):
     # Each player's team, seated or not. `chosen_teams` has only those that a person picked.
     teams: Mapping[str, int] = {}
     chosen_teams: Mapping[str, int] = {}
+    # Each handicapped player's goal, seated or not, and whether the goals came from evening out.
+    goals: Mapping[str, int] = {}
+    evened: bool = False
+    # The race before this one was lopsided, and no goal has been changed since.
+    lopsided: bool = False
+    # From when nobody can beat the best finisher. A penalty puts that in the future.
+    won_at: int | None = None
+    # In a race for the fewest moves that is not yet won, those of the best finisher.
+    moves_to_beat: int | None = None
+
+    @property
+    def allowance(self) -> Allowance | None:
+        """None if wasted moves cost no time: before revision 3, or in a race for the fewest."""
+        return ALLOWANCE if self.revision >= 3 and self.settings.rank_by == "time" else None
+
+    def goal_of(self, player: str) -> int:
+        return self.goals.get(player, self.settings.goal)
+
+    def free_moves_of(self, player: str) -> int | None:
+        return self.allowance.free_moves(self.goal_of(player)) if self.allowance else None
 
     def is_host(self, player: str) -> bool:
         return player == self.host or player in self.hosts

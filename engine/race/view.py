@@ -152,10 +152,11 @@ def without_series(event: Event) -> Event:
 def cards_ahead(race: Race, stock: int) -> list[Card] | None:
     """The next cards that a racer with `stock` cards left would draw, or None if they are secret.
 
-    Under free undo they are no secret from the start on: a player could draw them and undo.
+    Under free undo they are no secret from the start on: a player could draw them and undo. In
+    a race for the fewest moves that look has its price, so they stay secret there.
     """
     table = race.table
-    if table.settings.undo != "free" or not table.started:
+    if table.settings.undo != "free" or table.settings.rank_by == "moves" or not table.started:
         return None
     drawn = len(table.deal.stock) - stock
     return list(table.deal.stock[drawn : drawn + _CARDS_AHEAD])

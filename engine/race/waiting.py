@@ -8,6 +8,8 @@ PUBLIC_IDLE_WAIT = 30_000
 # Long enough to reload the page.
 ABSENT_WAIT = 5_000
 IDLE_RACERS = 120_000
+# In a race for the fewest moves, a long pause is good play.
+IDLE_THINKERS = 300_000
 
 
 def waiting_for(race: Race) -> list[str]:
@@ -63,4 +65,5 @@ def idle_at(race: Race) -> int | None:
     if not racing:
         return None
     latest = max((seat.run.actions.last.at for seat in racing if seat.run.n), default=0)
-    return max((table.starts_at or 0) + latest, table.lobby_changed_at) + IDLE_RACERS
+    wait = IDLE_THINKERS if table.settings.rank_by == "moves" else IDLE_RACERS
+    return max((table.starts_at or 0) + latest, table.lobby_changed_at) + wait

@@ -27,18 +27,29 @@ def bot_line(deal: Deal, level: int, key: str) -> tuple[tuple[int, Move], ...]:
 
     `key` settles all that is left to chance, so bots of one level need not play alike.
     """
+    return timed(bot_plans(deal, level, key), level, key)
+
+
+def bot_plans(deal: Deal, level: int, key: str) -> list[tuple[Move, ...]]:
+    """A bot's moves, in the stretches that it thinks of at once. Finding them is the slow part."""
     if level not in _LEVELS:
         raise ValueError(f"a bot's level is 1 to 5, not {level}")
-    nodes, beat = _LEVELS[level]
-    chance = Random(f"{level}/{key}")
-    form = chance.uniform(0.92, 1.08)
-    line: list[tuple[int, Move]] = []
-    board, now = deal.board, 0
+    nodes, chance = _LEVELS[level].nodes, Random(f"{level}/{key}")
+    board, plans = deal.board, []
     while plan := hint_line(board, limit=round(nodes * chance.uniform(0.5, 1.5))):
-        for index, move in enumerate(plan):
-            now += round(beat * form * _beats(chance, move, new_plan=index == 0))
-            line.append((now, move))
+        plans.append(plan)
         board = deal.play_all(board, plan)
+    return plans
+
+
+def timed(plans: list[tuple[Move, ...]], level: int, key: str) -> tuple[tuple[int, Move], ...]:
+    chance = Random(f"times/{level}/{key}")
+    beat, now = _LEVELS[level].beat * chance.uniform(0.92, 1.08), 0
+    line: list[tuple[int, Move]] = []
+    for plan in plans:
+        for index, move in enumerate(plan):
+            now += round(beat * _beats(chance, move, new_plan=index == 0))
+            line.append((now, move))
     return tuple(line)
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from engine.game import CARDS_IN_GAME
 from engine.race import Race, Run, Seat, ranked
 from engine.race.scoring.standings import splits
+from engine.race.state import share_of
 from engine.refusal import Refusal
 from engine.solver import remarks
 from engine.solver.coaching import Coaching, coach, coach_without_cards
@@ -49,6 +50,7 @@ class PlayerReview(NamedTuple):
     splits: tuple[int, ...] = ()
     coaching: Coaching | None = None
     score: int | None = None
+    goal: int = CARDS_IN_GAME
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
@@ -82,7 +84,7 @@ class Game(NamedTuple):
 
     seat: Seat
     place: int
-    goal: int
+    race_goal: int
     began: int
 
     def figures(self) -> PlayerReview:
@@ -98,18 +100,19 @@ class Game(NamedTuple):
             pace=tuple(run.pace()),
             pauses=_longest_pauses(run),
             rescue=None,
-            splits=splits(self.seat, self.goal),
-            score=score(run, self.goal, self.began),
+            splits=splits(self.seat, self.race_goal),
+            score=score(run, self.seat.goal, self.began),
+            goal=self.seat.goal,
         )
 
     def advice(self) -> tuple[Rescue | None, Coaching]:
         """The part of the review that needs a search. A finisher needs no rescue."""
-        run = self.seat.run
-        rescue = None if self.seat.status == "finished" else find_rescue(run, self.goal)
+        run, goal = self.seat.run, self.seat.goal
+        rescue = None if self.seat.status == "finished" else find_rescue(run, goal)
         if rescue is None and self.seat.status != "finished":
             return None, Coaching(None, (), (remarks.NEVER_WINNABLE,))
-        can_be_won = Winnable(run, self.goal, rescue.n if rescue else run.n)
-        return rescue, coach(run, self.goal, self.began, can_be_won)
+        can_be_won = Winnable(run, goal, rescue.n if rescue else run.n)
+        return rescue, coach(run, goal, self.began, can_be_won)
 
 
 def review(race: Race, *, player: str | None = None) -> Review:
@@ -123,7 +126,7 @@ def review(race: Race, *, player: str | None = None) -> Review:
     par, goal = table.par, table.settings.goal
     if par is None and goal == CARDS_IN_GAME:
         par = len(solve(table.deal).moves) or None
-    return Review(par, lead_changes(players, goal), tuple(players))
+    return Review(par, lead_changes(players), tuple(players))
 
 
 def sealed_review(race: Race, player: str) -> Review:
@@ -179,19 +182,23 @@ def _longest_pauses(run: Run) -> tuple[Pause, ...]:
     return tuple(nlargest(PAUSES_SHOWN, pauses, key=attrgetter("length")))
 
 
-def lead_changes(players: Sequence[PlayerReview], goal: int) -> tuple[LeadChange, ...]:
-    """As in the standings, the lead goes by cards home, and then to who got there first."""
+def lead_changes(players: Sequence[PlayerReview]) -> tuple[LeadChange, ...]:
+    """As in the standings, the lead goes by share of one's goal, and then to who got there first.
+
+    Between finishers it goes by final place, since the first of them need not win.
+    """
     points = sorted(
-        (at, index, step, min(home, goal))
+        (at, index, step, min(home, player.goal))
         for index, player in enumerate(players)
         for step, (at, home) in enumerate(player.pace)
     )
     first_there: dict[tuple[int, int], int] = {}
-    scores = [(0, 0)] * len(players)
+    scores = [(0.0, 0)] * len(players)
     leader: int | None = None
     changes: list[LeadChange] = []
     for order, (at, index, step, home) in enumerate(points):
-        scores[index] = home, -first_there.setdefault((index, home), order)
+        goal, first = players[index].goal, first_there.setdefault((index, home), order)
+        scores[index] = share_of(home, goal), -(players[index].place if home == goal else first)
         if step == 0:
             continue
         rivals = range(len(players)) if leader in (None, index) else (leader or 0, index)

@@ -131,9 +131,9 @@ async def _daily_rows(
 ) -> list[replies.DailyRow]:
     careers = await indexes.careers([found.member for _, found in placed])
     rows = (
-        value_of(found)
+        {"reached": daily_reached(found)}
+        | value_of(found)
         | {"place": place, "player": found.member, "name": careers[found.member].name}
-        | {"reached": daily_reached(found)}
         | ({} if with_links else {"match": None})
         for place, found in placed
     )
@@ -144,7 +144,7 @@ def _share_line(day: int, you: replies.DailyRow, total: int) -> str:
     """A result as a line to post. It names no card and no move."""
     result = f"{you.home} of {CARDS_IN_GAME} cards home"
     if you.time is not None:
-        result = "won in {}:{:02}".format(*divmod(you.time // 1000, 60))
+        result = "won in {}:{:02}".format(*divmod((you.time + you.penalty) // 1000, 60))
     streak = f", {you.streak} days in a row" if you.streak > 1 else ""
     moves = f"{you.moves} move{'s' * (you.moves != 1)}"
     return f"Skippy daily {date_of(day)}: {result}, {moves}, place {you.place} of {total}{streak}"

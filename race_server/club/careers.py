@@ -4,8 +4,9 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from engine.race.settings import RankBy
 from race_server.club.entries import Placing
-from race_server.club.pace import Pace
+from race_server.club.pace import BOTS_MEMORY, MEMORY, NEWCOMERS_MOVES, Pace, first_pace
 
 GOALS_WITH_BEST_TIMES = (26, 52, 104)
 
@@ -13,6 +14,11 @@ POINTS_A_MU = 40
 _FIRST_MU, _FIRST_RATING = 25.0, 1500
 # From here down, simulated ratings follow true strength in fields of any size: see docs/playing.md.
 _SETTLED_SIGMA = 5.0
+
+
+def career_id(player: str, level: int | None) -> str:
+    """A server's bot is a new player in each race. No person's id has a hyphen."""
+    return f"bots-level-{level}" if level else player
 
 
 class Career(Struct, array_like=True):
@@ -26,7 +32,8 @@ class Career(Struct, array_like=True):
     the last day.
 
     `balances` has the rating points won, less those lost, against some opponents by id.
-    `ranked_starts` are the starting times of the latest ranked races.
+    `ranked_starts` are the starting times of the latest ranked races. `pace` is in milliseconds,
+    and `move_pace` in moves. The server's bots of one level share a career that has only those.
     """
 
     name: str = ""
@@ -44,6 +51,7 @@ class Career(Struct, array_like=True):
     pace: Pace = Pace()
     balances: dict[str, float] = {}
     ranked_starts: list[int] = []
+    move_pace: Pace = Pace(NEWCOMERS_MOVES)
 
     @property
     def rating(self) -> int:
@@ -83,10 +91,24 @@ class Career(Struct, array_like=True):
                 merged.append((first, last))
         self.runs = merged[-2:]
 
+    def note_pace(self, placing: Placing, rank_by: RankBy) -> None:
+        """Time spent in a race for the fewest moves tells nothing of speed."""
+        memory = BOTS_MEMORY if placing.level else MEMORY
+        self.move_pace = self.move_pace.after(placing.home, placing.moves, memory)
+        if rank_by == "time":
+            spent = (placing.played_for or placing.reached) + placing.penalty
+            self.pace = self.pace_for("time", placing.level).after(placing.home, spent, memory)
+
+    def pace_for(self, rank_by: RankBy, level: int | None = None) -> Pace:
+        """In what decides such a race. A server's bot has a `level`."""
+        if rank_by == "moves":
+            return self.move_pace
+        return first_pace(level) if level and not self.pace.weight else self.pace
+
     def note_time(self, goal: int, placing: Placing) -> None:
         if placing.time is not None and goal in GOALS_WITH_BEST_TIMES:
-            run = placing.time, placing.moves
+            run = placing.time + placing.penalty, placing.moves
             self.best[goal] = min(run, self.best.get(goal, run))
-        if placing.splits:
+        if placing.splits and not placing.penalty:
             times = zip_longest(placing.splits, self.best_splits.get(goal, ()))
             self.best_splits[goal] = [min(x for x in pair if x is not None) for pair in times]

@@ -6,7 +6,8 @@ A row names a player and a result, and never the match or the party in which it 
 from typing import Any, NamedTuple
 
 from engine.race import Race
-from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
+from engine.race.scoring.outcome import ORDER_BY_MOVES, ORDER_OF_ATTEMPTS
+from engine.race.settings import RankBy
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes, is_void, position_of, row, value_of
 from race_server.club.listing import Listing, banned_players
@@ -19,6 +20,7 @@ from race_server.support.shared_work import keeps_latest
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
 _MOST_MOVES = 2**18 - 1
+_LONGEST = 2**27 - 1
 
 
 class _Entry(NamedTuple):
@@ -28,49 +30,52 @@ class _Entry(NamedTuple):
     original: bool
 
 
-def challenge_index(indexes: Indexes, code: str, goal: int) -> str:
-    """An attempt at another goal than the match's can't be compared, and goes to another index."""
-    return f"{indexes.prefix}challenge:{code}:{goal}"
+def challenge_index(indexes: Indexes, code: str, goal: int, rank_by: RankBy) -> str:
+    """An attempt on other terms than the match's can't be compared, and goes to another index."""
+    return f"{indexes.prefix}challenge:{code}:{goal}" + ":moves" * (rank_by == "moves")
 
 
 def attempt_row(result: Result, placing: Placing) -> Row:
     """Its version falls as its start gets later, so the store keeps the attempt begun first."""
-    order = _order(placing, result.goal)
+    order = _order(placing, placing.goal or result.goal, result.rank_by)
     return row(placing.player, order, _END_OF_TIME - result.at, _figures(placing))
 
 
-def _order(placing: Placing, goal: int) -> int:
-    """By cards short of the goal, then time, then moves, in the 53 bits of a score."""
-    short = max(0, goal - placing.home)
-    return short << 45 | placing.reached << 18 | min(placing.moves, _MOST_MOVES)
+def _order(placing: Placing, goal: int, rank_by: RankBy) -> int:
+    """By cards short of the goal, then time and moves, in the 53 bits of a score."""
+    short, moves = max(0, goal - placing.home), min(placing.moves, _MOST_MOVES)
+    time = min(placing.reached + placing.penalty, _LONGEST)
+    return short << 45 | (moves << 27 | time if rank_by == "moves" else time << 18 | moves)
 
 
 def _reached(order: int) -> int:
-    return order >> 18 & (2**27 - 1)
+    """For a row of format 2, whose value lacks it."""
+    return order >> 18 & _LONGEST
 
 
 def _figures(placing: Placing) -> dict[str, Any]:
-    names = "name", "kind", "status", "home", "moves", "time"
+    names = "name", "kind", "status", "home", "moves", "time", "reached", "penalty"
     return {name: getattr(placing, name) for name in names}
 
 
 @keeps_latest
 def _originals(race: Race) -> dict[str, _Entry]:
-    played = (each for each in placings_of(race) if each.moves and not each.kicked)
-    goal = race.table.settings.goal
-    return {x.player: _Entry(_order(x, goal), x.player, _figures(x), True) for x in played}
+    played = (x for x in placings_of(race) if x.moves and not x.kicked and x.goal is None)
+    terms = race.table.settings.goal, race.table.settings.rank_by
+    return {x.player: _Entry(_order(x, *terms), x.player, _figures(x), True) for x in played}
 
 
 async def challenge_board(
     indexes: Indexes, race: Race, viewer: str, offset: int, limit: int, attempt: Race | None
 ) -> ChallengeBoard:
-    """For one who played in the match itself, that game is the first attempt.
+    """For one who played in the match itself without a handicap, that is the first attempt.
 
     `attempt` is the viewer's earliest that is unfinished. The result of one that they began later
     is left out, since this one will replace it.
     """
     store, code, goal = indexes.store, race.table.match, race.table.settings.goal
-    index = challenge_index(indexes, code, goal)
+    rank_by = race.table.settings.rank_by
+    index = challenge_index(indexes, code, goal, rank_by)
     banned = await banned_players(indexes)
     listing = await Listing.of(indexes, index, banned)
     originals = {player: x for player, x in _originals(race).items() if player not in banned}
@@ -102,15 +107,17 @@ async def challenge_board(
     def ranked(entry: _Entry) -> ChallengeRow:
         career = careers[entry.player]
         figures: dict[str, Any] = entry.figures | ({"name": career.name} if career.renamed else {})
-        figures |= {"original": entry.original, "reached": _reached(entry.order)}
+        figures = {"original": entry.original, "reached": _reached(entry.order)} | figures
         return ChallengeRow(places[entry.order], entry.player, **figures)
 
     return ChallengeBoard(
         match=code,
         goal=goal,
+        rank_by=rank_by,
+        has_ghosts=any(seat.run.n for seat in race.seats.values()),
         total=len(originals) + count - repeats,
         rows=[ranked(entry) for entry in page],
         you=ranked(own[0]) if own else None,
         attempt=attempt.table.match if attempt else None,
-        order=Sentence.of(ORDER_OF_ATTEMPTS),
+        order=Sentence.of(ORDER_BY_MOVES if rank_by == "moves" else ORDER_OF_ATTEMPTS),
     )

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from engine.game import CARDS_IN_GAME
 from engine.race import Worth
 from engine.race.scoring.results import results
-from race_server.club.careers import Career
+from race_server.club.careers import Career, career_id
 from race_server.club.challenges import attempt_row, challenge_index
 from race_server.club.days import day_of
 from race_server.club.entries import (
@@ -38,7 +38,8 @@ Meeting = tuple[int, str, bool]
 
 def players_in(entry: Entry) -> list[str]:
     if isinstance(entry, Result):
-        return [each.player for each in entry.placings if not each.scripted]
+        learning = (each for each in entry.placings if each.level or not each.scripted)
+        return [career_id(each.player, each.level) for each in learning]
     if isinstance(entry, Moderated):
         return [entry.subject] if entry.action in ("rename", "erase") else []
     return [] if isinstance(entry, ParFound | Scrubbed) else [entry.player]
@@ -104,6 +105,10 @@ class IndexChanges:
                     self.meetings[behind.player].append((self._position, ahead.player, False))
         told = results({each.player: earned for each, earned in worths})
         for placing, earned in worths:
+            # The times of a game played elsewhere are the player's own word.
+            if (placing.level or not placing.scripted) and result.kind != "practice":
+                career = self.careers[career_id(placing.player, placing.level)]
+                career.note_pace(placing, result.rank_by)
             if not placing.scripted:
                 practice = self._is_practice(result, placing)
                 self._add_to_career(result, placing, earned.won)
@@ -112,7 +117,7 @@ class IndexChanges:
                 value["result"] = told[placing.player]._asdict()
                 value |= {"rating": rating, "change": change, "practice": practice}
                 unseen_deal = not practice if result.kind == "daily" else result.secret_deal
-                if unseen_deal and placing.on_boards and placing.time is not None:
+                if unseen_deal and _is_timed(result, placing) and placing.time is not None:
                     # These put it in the player's trend.
                     value |= {
                         "par": result.par,
@@ -136,7 +141,8 @@ class IndexChanges:
                     career.note_attempt(day_of(result.created_at))
 
     def _add_attempt(self, challenge: str, result: Result, placing: Placing) -> None:
-        rows = self.rows[challenge_index(self._indexes, challenge, result.goal)]
+        goal = placing.goal or result.goal
+        rows = self.rows[challenge_index(self._indexes, challenge, goal, result.rank_by)]
         attempt = attempt_row(result, placing)
         rows[placing.player] = max(rows.get(placing.player, attempt), attempt, key=position_of)
 
@@ -181,21 +187,24 @@ class IndexChanges:
         if len(result.placings) > 1 and result.kind != "practice":
             career.races += 1
             career.wins += won and not placing.too_fast
-        if unseen_deal and placing.on_boards:
+        if unseen_deal and _is_timed(result, placing):
             career.note_time(result.goal, placing)
-        # The times of a game played elsewhere are the player's own word.
-        if result.kind != "practice":
-            career.pace = career.pace.after(placing.home, placing.played_for or placing.reached)
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
-        order = daily_score(CARDS_IN_GAME - placing.home, placing.reached, placing.moves)
-        value = {**_figures(placing), "streak": streak, "match": match}
+        time = placing.reached + placing.penalty
+        order = daily_score(CARDS_IN_GAME - placing.home, time, placing.moves)
+        value = {**_figures(placing), "reached": placing.reached, "streak": streak, "match": match}
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
 
 
+def _is_timed(result: Result, placing: Placing) -> bool:
+    """Whether its time compares with the player's others to the race's goal."""
+    return placing.on_boards and placing.goal is None and result.rank_by == "time"
+
+
 def _figures(placing: Placing) -> dict[str, Any]:
-    return {name: getattr(placing, name) for name in ("status", "home", "moves", "time")}
+    return {name: getattr(placing, name) for name in ("status", "home", "moves", "time", "penalty")}
 
 
 def _as_history(result: Result, placing: Placing, earned: Worth) -> dict[str, Any]:
@@ -206,7 +215,7 @@ def _as_history(result: Result, placing: Placing, earned: Worth) -> dict[str, An
         "public": result.public,
         "at": result.at,
         "kind": result.kind,
-        "goal": result.goal,
+        "goal": placing.goal or result.goal,
         "total": len(result.placings),
         "place": earned.place,
         "ended": earned.ended,

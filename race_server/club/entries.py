@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from engine.race import Worth
 from engine.race.events import Ended, Kind, Reason, Status
+from engine.race.settings import RankBy
 
 
 class _Stored(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
@@ -23,7 +24,8 @@ class Placing(_Stored, frozen=True):
     which the player had `home` cards home. Read `worth` through `Result.worths`.
 
     From revision 3, `took_part` says that the player did enough to be rated, and `played_for` is
-    the milliseconds that they spent playing.
+    the milliseconds that they spent playing. `goal` is None unless it is a handicap, and `level`
+    is that of a server's bot.
     """
 
     player: str
@@ -41,6 +43,9 @@ class Placing(_Stored, frozen=True):
     splits: tuple[int, ...] = ()
     took_part: bool = True
     played_for: int | None = None
+    goal: int | None = None
+    penalty: int = 0
+    level: int | None = None
 
     @property
     def on_boards(self) -> bool:
@@ -68,6 +73,7 @@ class Result(_Stored, frozen=True, tag=0):
     par: int | None = None
     void: bool = False
     ranked: bool = False
+    rank_by: RankBy = "time"
 
     @property
     def key(self) -> str:

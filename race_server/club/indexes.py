@@ -35,12 +35,13 @@ def value_of(found: Row) -> Any:
     return msgspec.msgpack.decode(found.value[VERSION_BYTES:])
 
 
-def daily_score(short: int, reached: int, moves: int) -> int:
+def daily_score(short: int, time: int, moves: int) -> int:
     """Orders a daily board by cards short of the goal, then time, then moves, in 53 bits."""
-    return short << 44 | reached << 22 | moves
+    return short << 44 | min(time, 2**22 - 1) << 22 | moves
 
 
 def daily_reached(found: Row) -> int:
+    """For a row of format 2, whose value lacks it."""
     return int(found.score) >> 22 & (2**22 - 1)
 
 

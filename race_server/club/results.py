@@ -1,7 +1,7 @@
 """What a finished match gives the ledger: its result, and its par."""
 
 from engine.race import Race, Seat, Worth, ranked, worth
-from engine.race.scoring.standings import splits
+from engine.race.scoring.standings import is_handicapped, splits
 from race_server.club.entries import ParFound, Placing, Result
 from race_server.support.shared_work import keeps_latest
 
@@ -35,6 +35,7 @@ def result_of(race: Race) -> Result | None:
         table.revision,
         par=table.par,
         ranked=table.settings.ranked,
+        rank_by=table.settings.rank_by,
     )
 
 
@@ -72,6 +73,9 @@ def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
         splits=splits(seat, race.table.settings.goal),
         took_part=took_part or not is_recent,
         played_for=_played_for(race, seat) if is_recent else None,
+        goal=seat.goal if is_handicapped(race, seat) else None,
+        penalty=seat.penalty,
+        level=who.level if is_recent and who.kind == "bot" else None,
     )
 
 

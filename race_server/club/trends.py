@@ -15,6 +15,8 @@ async def trend(indexes: Indexes, player: str) -> list[Finish]:
     late = await store.get(indexes.state, [match["par_key"] for match in matches])
     pars = (value_of(x) if x else match["par"] for match, x in zip(matches, late, strict=True))
     return [
-        Finish(match["at"], match["goal"], match["time"], match["moves"], par)
+        Finish(
+            match["at"], match["goal"], match["time"] + match.get("penalty", 0), match["moves"], par
+        )
         for match, par in zip(matches, pars, strict=True)
     ]

@@ -19,13 +19,31 @@ from engine.race import (
     catch_up,
     ranked,
 )
-from engine.race.commands import AddScripted, AssignTeams, Await, Command, Lock, NameHosts, Start
-from engine.race.events import REVISION, Created, Membership
+from engine.race.commands import (
+    AddScripted,
+    AssignTeams,
+    Await,
+    Command,
+    Lock,
+    NameHosts,
+    SetGoals,
+    Start,
+)
+from engine.race.events import REVISION, Created, Handicap, Membership
+from engine.race.handicaps import carried_over
 from engine.race.settings import DAY, milliseconds
 from race_server.matches.match_log import MATCH_LOG
 from race_server.solving.searches import bot_script
 
 _BOT_NAMES = {1: "Snail", 2: "Tortoise", 3: "Hare", 4: "Fox", 5: "Cheetah"}
+
+
+class Handicaps(NamedTuple):
+    """The goals that a match starts with, by `row_id`, and the flags of `Handicapped`."""
+
+    goals: Mapping[str, int] = {}
+    evened: bool = False
+    lopsided: bool = False
 
 
 class MatchSpec(NamedTuple):
@@ -51,6 +69,7 @@ class MatchSpec(NamedTuple):
     locked: bool = False
     awaited: Sequence[str] = ()
     teams: Mapping[str, int] = {}
+    handicaps: Handicaps = Handicaps()
 
 
 def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
@@ -74,8 +93,12 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
         entrants.append(bot(spec.seed, level, f"{code}/{number}", [who.name for who in entrants]))
     commands: list[Command] = [seating(spec.host, who) for who in entrants]
     commands += [NameHosts(spec.hosts), Await(tuple(spec.awaited))]
+    ids = {row_id(who.player, who.name, who.kind, True): who.player for who in entrants}
+    own_goals, evened, lopsided = spec.handicaps
+    if own_goals or lopsided:
+        goals = tuple(Handicap(ids.get(row, row), goal) for row, goal in own_goals.items())
+        commands.append(SetGoals(spec.host, goals, evened, lopsided))
     if spec.teams:
-        ids = {row_id(who.player, who.name, who.kind, True): who.player for who in entrants}
         members = tuple(Membership(ids.get(row, row), team) for row, team in spec.teams.items())
         commands.append(AssignTeams(spec.host, members))
     if spec.locked:
@@ -119,6 +142,14 @@ def ghosts_of(race: Race, most: int) -> list[Entrant]:
         )
         for seat in seats
     ]
+
+
+def goals_of_ghosts(race: Race, settings: Settings) -> dict[str, int]:
+    """A ghost keeps its handicap, since its game ends there. `settings` are the new race's."""
+    table = race.table
+    seats = (seat for seat in race.seats.values() if seat.who.player in table.goals)
+    goals = {ghost_id(table.match, seat.number): seat.goal for seat in seats if seat.run.n}
+    return carried_over(goals, table.settings, settings, evened=False)
 
 
 def ghost_id(match: str, seat: int) -> str:

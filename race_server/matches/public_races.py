@@ -109,6 +109,7 @@ def _entry(race: Race) -> PublicRace:
         created_at=table.created_at,
         appeal=_appeal(race),
         ranked=table.settings.ranked,
+        rank_by=table.settings.rank_by,
     )
 
 

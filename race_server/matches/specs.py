@@ -2,13 +2,20 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.game import CARDS_IN_GAME, NotationError, normalise_seed
 from engine.race import Entrant, MatchPolicy, Origin, Race, RaceLimits, Settings, Step
-from engine.race.settings import DAY
+from engine.race.settings import DAY, RankBy
 from engine.refusal import Refusal
-from race_server.matches.initial_events import MatchSpec, ghosts_of, longest_script, scripted_id
+from race_server.matches.initial_events import (
+    Handicaps,
+    MatchSpec,
+    ghosts_of,
+    goals_of_ghosts,
+    longest_script,
+    scripted_id,
+)
 from race_server.solving.solver import Solver
 
 # A race against ghosts links to their match, which may be private.
@@ -41,36 +48,44 @@ def ghost_race(
         )
     # Long enough for the slowest ghost, and for someone a little slower.
     time_limit = min(DAY, max(Settings().time_limit, longest_script(ghosts) // 800))
-    settings = Settings(time_limit=time_limit, goal=table.settings.goal)._replace(**changes)
+    same = Settings(goal=table.settings.goal, rank_by=table.settings.rank_by)
+    settings = same._replace(**{"time_limit": time_limit, **changes}).checked()
+    goals, seated = goals_of_ghosts(raced, settings), {who.player for who in ghosts}
     origin = Origin("ghost", table.match)
     return MatchSpec(
         host,
         table.deal.seed,
-        settings.checked(),
+        settings,
         origin,
         True,
         table.proven,
         bots,
         ghosts,
         policy=GHOST_POLICY,
+        handicaps=Handicaps({ghost: goal for ghost, goal in goals.items() if ghost in seated}),
     )
 
 
+class KeptGame(NamedTuple):
+    name: str
+    steps: Sequence[Step]
+    goal: int | None = None
+
+
 def kept_games(
-    host: str, seed: str, goal: int | None, runs: Sequence[tuple[str, Sequence[Step]]], own: bool
+    host: str, seed: str, goal: int | None, rank_by: RankBy, runs: Sequence[KeptGame], own: bool
 ) -> MatchSpec:
     """The runs are ghosts, and on no profile, but for the first if it is the host's `own`."""
     entrants = [
         Entrant(scripted_id("ghost", secrets.token_hex()), name, "ghost", None, tuple(steps))
-        for name, steps in runs
+        for name, steps, _ in runs
     ]
     if own:
         entrants[0] = entrants[0]._replace(player=host, kind="person")
-    settings = Settings(0, DAY, goal=CARDS_IN_GAME if goal is None else goal).checked()
-    origin = Origin("practice")
-    return MatchSpec(
-        host, checked_seed(seed), settings, origin, True, None, (), entrants, played=True
-    )
+    settings = Settings(0, DAY, goal=CARDS_IN_GAME if goal is None else goal, rank_by=rank_by)
+    goals = {x.player: run.goal for x, run in zip(entrants, runs, strict=True) if run.goal}
+    spec = MatchSpec(host, checked_seed(seed), settings.checked(), Origin("practice"), True, None)
+    return spec._replace(scripted=entrants, played=True, handicaps=Handicaps(goals))
 
 
 def bot_levels(race: Race) -> tuple[int, ...]:

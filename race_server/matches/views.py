@@ -1,6 +1,7 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
 from collections.abc import Iterable
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
@@ -19,6 +20,7 @@ from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
 from race_server.protocol.state import (
     Ahead,
+    Allowance,
     Awaited,
     Board,
     ChatLine,
@@ -93,6 +95,9 @@ def match_state(
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
         idle_at=waiting.idle_at(race),
+        won_at=table.won_at,
+        allowance=_allowance(table),
+        lopsided=table.lopsided and table.phase == "lobby",
         awaited=_awaited(table),
         may=[],
         may_for={},
@@ -124,9 +129,15 @@ def lobby(race: Race) -> pushes.Lobby:
         cohosts=table.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
+        allowance=_allowance(table),
+        lopsided=table.lopsided and table.phase == "lobby",
         awaited=_awaited(table),
         teams=teams(race),
     )
+
+
+def _allowance(table: Table) -> Allowance | None:
+    return Allowance(*table.allowance) if table.allowance else None
 
 
 def _awaited(table: Table) -> list[Awaited]:
@@ -137,9 +148,9 @@ def _awaited(table: Table) -> list[Awaited]:
 def progress(race: Race) -> pushes.Progress:
     """Without rows, which depend on the receiver."""
     table = race.table
-    idle_at = waiting.idle_at(race) or UNSET
+    idle_at, won_at = waiting.idle_at(race) or UNSET, table.won_at or UNSET
     return pushes.Progress(
-        table.match, [], True, len(race.seats), table.ends_at, idle_at, teams(race)
+        table.match, [], True, len(race.seats), table.ends_at, idle_at, teams(race), won_at
     )
 
 
@@ -183,7 +194,15 @@ def teams(race: Race) -> Teams:
         return UNSET
     winners = _outcome(race).winning_teams if table.finish else ()
     standings = table.finish.teams if table.finish else team_standings(race)
-    return [TeamRow(*row, won=row.team in winners) for row in standings]
+    return [TeamRow(*row, row.team in winners, _mean_goal(race, row.team)) for row in standings]
+
+
+def _mean_goal(race: Race, team: int) -> float:
+    table = race.table
+    if not table.goals:
+        return table.settings.goal
+    counted = table.seat_numbers.keys() - uncounted(race)
+    return round(fmean([table.goal_of(x) for x in counted if table.teams[x] == team]), 1)
 
 
 def is_locked(table: Table) -> bool:
@@ -222,6 +241,8 @@ def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
                 seat.run.moves,
                 place,
                 seat.time,
+                seat.goal,
+                seat.penalty,
                 ended(seat, reason),
                 False,
                 teams.get(player),

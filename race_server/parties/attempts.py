@@ -15,13 +15,13 @@ async def open_attempt(services: PartyServices, player: str, challenge: Race) ->
 
     Each such race is the match in hand of a party that the player has lately been to.
     """
-    origin, goal = Origin("ghost", challenge.table.match), challenge.table.settings.goal
+    origin, terms = Origin("ghost", challenge.table.match), challenge.table.settings
     attempts = []
     for code in await indexes.last_visited(services.store, player, _PARTIES_LOOKED_THROUGH):
         race = await _match_under_way(services, code)
-        if race and race.table.origin == origin and race.table.settings.goal == goal:
+        if race and race.table.origin == origin and race.table.settings.rank_by == terms.rank_by:
             seat = race.seat_of(player)
-            if seat and seat.who.kind == "person" and not seat.removed:
+            if seat and seat.who.kind == "person" and not seat.removed and seat.goal == terms.goal:
                 attempts.append(race)
     return min(attempts, key=lambda race: race.table.starts_at or 0, default=None)
 

@@ -1,6 +1,6 @@
 """Founding a party, finding it, and giving it one match after another, each exactly once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 
 from engine.party import Event, Party
@@ -10,9 +10,10 @@ from engine.party.table import row_id
 from engine.race import Origin, Race, Settings
 from engine.race.commands import Adopt
 from engine.race.decide.host import require_private_ghosts
+from engine.race.handicaps import was_lopsided
 from race_server.club.series import read_series
 from race_server.matches import specs
-from race_server.matches.initial_events import MatchSpec
+from race_server.matches.initial_events import Handicaps, MatchSpec
 from race_server.parties import adopting, indexes
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.services import PartyServices
@@ -150,7 +151,10 @@ async def _open_next(
     async def spec() -> MatchSpec:
         if last:
             terms = await specs.rematch(services.solver, last, host)
-            terms = terms._replace(teams=_lasting_teams(party, last))
+            teams, goals = (_lasting(party, last, x) for x in (last.table.teams, last.table.goals))
+            handicaps = Handicaps(goals, last.table.evened, was_lopsided(last))
+            is_same_kind = last.table.origin.kind != "practice"
+            terms = terms._replace(teams=teams, handicaps=handicaps) if is_same_kind else terms
         else:
             opened = party.in_hand
             settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())
@@ -174,15 +178,14 @@ async def _open_next(
     await _take_in_hand(services, party, race)
 
 
-def _lasting_teams(party: Party, last: Race) -> dict[str, int]:
-    """The teams of all who raced, and of the party's people who sat the race out."""
-    teams = last.table.teams
-    if not teams:
+def _lasting(party: Party, last: Race, chosen: Mapping[str, int]) -> dict[str, int]:
+    """The teams or goals of all who raced, and of the party's people who sat the race out."""
+    if not chosen:
         return {}
-    rows = {player: player for player in teams if player in party.people}
+    rows = {player: player for player in chosen if player in party.people}
     for who in (seat.who for seat in last.seats.values()):
         rows[who.player] = row_id(who.player, who.name, who.kind, who.script is not None)
-    return {row: teams[player] for player, row in rows.items()}
+    return {row: chosen[player] for player, row in rows.items() if player in chosen}
 
 
 async def _take_in_hand(services: PartyServices, party: Party, race: Race) -> Party:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.race import Race, RaceLimits, decide, waiting
 from engine.race import commands as cmd
-from engine.race.events import Membership
+from engine.race.decide.handicaps import may_have_goal
+from engine.race.events import Handicap, Membership
 from engine.race.view import has_sealed_review
 from engine.refusal import Refusal
 from race_server.parties import views, visits
@@ -114,6 +115,7 @@ def _standing_in(race: Race, player: str) -> Hashable:
         seat and (seat.status, seat.removed, seat.who.script is None),
         player == table.creator,
         player in table.ready,
+        player in table.awaited,
         player in table.banned,
         player in table.hosts,
         player in table.policy.entrants,
@@ -145,11 +147,15 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "add_bot": cmd.AddScripted(player, "", "", "bot", 1, ()),
         "team": _another_team(race, player, player),
         "balance_teams": cmd.AssignTeams(player, (Membership("", 1),)),
+        "handicap": _another_goal(race, player, player),
+        "even_out": _another_goal(race, player, ""),
         "end": cmd.End(player),
         "resign": cmd.Resign(player),
     }
     if table.policy.starts_by_itself:
         del commands["ready"]
+    if not may_have_goal(race, player):
+        del commands["handicap"]
     return {
         "join": rights.join,
         "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
@@ -176,6 +182,9 @@ def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
     if race:
         moving = _another_team(race, rights.player, other)
         probes["team"] = partial(decide, race, moving, rights.now, rights.limits)
+    if race and may_have_goal(race, other):
+        handicap = _another_goal(race, rights.player, other)
+        probes["handicap"] = partial(decide, race, handicap, rights.now, rights.limits)
     return probes
 
 
@@ -199,6 +208,10 @@ def _is_granted(probe: Probe) -> bool:
 
 def _another_team(race: Race, player: str, other: str) -> cmd.ChooseTeam:
     return cmd.ChooseTeam(player, other, 2 if race.table.teams.get(other) == 1 else 1)
+
+
+def _another_goal(race: Race, player: str, other: str) -> cmd.SetGoals:
+    return cmd.SetGoals(player, (Handicap(other, 3 if race.table.goal_of(other) == 2 else 2),))
 
 
 def _upcoming(race: Race) -> Upcoming:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from race_server.protocol.base import Reply, about
 from race_server.protocol.club_replies import OpenAttempt, Order, Reached
 from race_server.protocol.club_requests import Paged
-from race_server.protocol.state import Kind, Status
+from race_server.protocol.state import Kind, Penalty, RankBy, Status
 
 
 class ChallengeRow(Struct, frozen=True):
@@ -23,13 +23,16 @@ class ChallengeRow(Struct, frozen=True):
     time: int | None
     reached: Reached
     original: Annotated[bool, about("Played in the match itself, and so one of its ghosts.")]
+    penalty: Penalty = 0
 
 
 class ChallengeBoard(Reply):
-    """A challenge's ranking. It is empty if nobody made a move, and then there is no challenge."""
+    """A challenge's ranking. Games with a handicap are left out of it."""
 
     match: str
     goal: int
+    rank_by: RankBy
+    has_ghosts: Annotated[bool, about("False if nobody made a move: there is nothing to race.")]
     total: int
     rows: list[ChallengeRow]
     you: Annotated[ChallengeRow | None, about("Null while there is an `attempt`.")]

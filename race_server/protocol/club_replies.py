@@ -10,6 +10,7 @@ from race_server.protocol.state import (
     Kind,
     OriginKind,
     Outcome,
+    Penalty,
     Phase,
     Sentence,
     Status,
@@ -17,7 +18,7 @@ from race_server.protocol.state import (
 )
 from race_server.protocol.teams import TeamTable
 
-Reached = Annotated[int, about("Milliseconds to `home` cards, which orders rows with as many.")]
+Reached = Annotated[int, about("Milliseconds to `home` cards. With `penalty`, it orders rows.")]
 Order = Annotated[Sentence, about("The rule by which the rows are ranked.")]
 OpenAttempt = Annotated[
     str | None, about("The asker's attempt that counts, while it is unfinished: `join` it.")
@@ -37,6 +38,7 @@ class DailyRow(Struct, frozen=True):
     reached: Reached
     streak: int
     match: str | None
+    penalty: Penalty = 0
 
 
 class Daily(Reply):
@@ -150,7 +152,7 @@ class Pairing(Reply):
 
 
 class BestTime(Struct, frozen=True):
-    """A player's fastest race to a goal, in milliseconds."""
+    """A player's fastest race to a goal, in milliseconds, with any penalty."""
 
     goal: int
     time: int
@@ -162,7 +164,7 @@ class Finish(Struct, frozen=True):
 
     at: Time
     goal: int
-    time: int
+    time: Annotated[int, about("With any penalty.")]
     moves: int
     par: Annotated[int | None, about("Null where it is not known.")]
 
@@ -199,7 +201,7 @@ class PastMatch(Struct, frozen=True):
     match: str | None
     at: Time
     kind: OriginKind
-    goal: int
+    goal: Annotated[int, about("The player's own.")]
     total: int
     place: int
     status: Status
@@ -213,6 +215,7 @@ class PastMatch(Struct, frozen=True):
     ended: Ended | None
     practice: Annotated[bool, about("A daily attempt after the one that counted.")]
     result: Annotated[Sentence | None, about("Absent only during an upgrade.")] = None
+    penalty: Penalty = 0
 
 
 class History(Reply):

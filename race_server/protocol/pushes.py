@@ -28,6 +28,8 @@ class Lobby(MatchPush, frozen=True):
     cohosts: tuple[str, ...]
     waiting_for: state.WaitingFor
     auto_start_at: state.AutoStartAt
+    allowance: state.Allowance | None
+    lopsided: state.Lopsided
     awaited: list[state.Awaited]
     teams: state.Teams = UNSET
 
@@ -56,6 +58,7 @@ class Progress(MatchPush, frozen=True):
     ends_at: Time | None
     idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
     teams: state.Teams = UNSET
+    won_at: Annotated[Time, state.WON_AT] | UnsetType = UNSET
 
 
 class Action(Struct, frozen=True):

@@ -9,12 +9,15 @@ from race_server.protocol.base import Reply, about, one_of
 from race_server.protocol.reviews import RaceReview
 from race_server.protocol.state import (
     IDLE_AT,
+    WON_AT,
     Ahead,
+    Allowance,
     AutoStartAt,
     Awaited,
     Board,
     ChatLine,
     Gestures,
+    Lopsided,
     May,
     MayFor,
     Origin,
@@ -25,6 +28,7 @@ from race_server.protocol.state import (
     Phase,
     Player,
     Proven,
+    RankBy,
     Reason,
     Settings,
     StandIn,
@@ -96,6 +100,7 @@ class PublicRace(Struct, frozen=True):
     # The default reads the rows of the public list that format 1 stored.
     appeal: Annotated[int, about("People still racing; 0 if sealed, or without a rival.")] = 0
     ranked: bool = False
+    rank_by: RankBy = "time"
 
 
 class PublicRaces(Reply):
@@ -151,6 +156,9 @@ class MatchState(Reply, kw_only=True):
     waiting_for: WaitingFor
     auto_start_at: AutoStartAt
     idle_at: Annotated[Time | None, IDLE_AT]
+    won_at: Annotated[Time | None, WON_AT]
+    allowance: Annotated[Allowance | None, about("Null where wasted moves cost no time.")]
+    lopsided: Lopsided
     awaited: list[Awaited]
     may: May
     may_for: MayFor

@@ -54,6 +54,7 @@ class WithSettings(Request[ReplyT_co], kw_only=True):
     public: bool | UnsetType = UNSET
     teams: int | UnsetType | None = UNSET
     ranked: bool | UnsetType = UNSET
+    rank_by: Literal["time", "moves"] | UnsetType = UNSET
 
     def changes(self) -> dict[str, Any]:
         """The settings that were given."""
@@ -135,6 +136,17 @@ class AddBot(InMatch[Ok]):
     key: Key | None = None
 
 
+class Handicap(InMatch[Ok]):
+    """Give a player a goal of their own, as the host in the lobby. Null lifts it."""
+
+    player: PlayerId
+    goal: int | None
+
+
+class EvenOut(InMatch[Ok]):
+    """Set everyone's goal from their recent pace, as the host in the lobby."""
+
+
 class Lock(InMatch[Ok]):
     """Keep new players out, as the host."""
 
@@ -207,6 +219,7 @@ class KeptRun(Struct):
 
     name: str
     steps: list[tuple[Count, str]]
+    goal: Annotated[int | None, about("Its own, if it had a handicap.")] = None
 
 
 class Keep(Request[replies.MatchCode]):
@@ -217,3 +230,4 @@ class Keep(Request[replies.MatchCode]):
     goal: int | None = None
     key: Key | None = None
     own: bool = True
+    rank_by: Literal["time", "moves"] = "time"

@@ -95,6 +95,7 @@ class PlayerReview(Struct, frozen=True):
     splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")]
     coaching: Annotated[Coaching | None, about("Null where it was not searched for.")]
     score: Annotated[int | None, about("How well it was played, to 100. Null if it is too short.")]
+    goal: Annotated[int, about("The player's own. `splits` are at the same shares of it.")]
 
 
 class RaceReview(Struct, frozen=True):

@@ -15,6 +15,7 @@ class PlayerSplits(Struct, frozen=True):
     player: str
     name: str
     times: list[Elapsed]
+    marks: Annotated[list[int], about("The race's marks, as the same shares of their own goal.")]
 
 
 class SplitTimes(Reply):

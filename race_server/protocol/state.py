@@ -30,6 +30,10 @@ Pace = Annotated[
 Owner = Annotated[str, about("The party's owner. Any `host` but the owner stands in for them.")]
 WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not ready.")]
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
+Penalty = Annotated[int, about("Milliseconds added to the time for wasted moves.")]
+RankBy = Annotated[str, one_of(settings.RankBy)]
+Lopsided = Annotated[bool, about("In a rematch's lobby: offer `even_out` prominently.")]
+WON_AT = about("From when nobody can beat the best finisher. A penalty puts it in the future.")
 TeamNumber = Annotated[int | None, about("From 1. Absent in a race without teams.")]
 May = Annotated[list[str], about("The requests that this viewer may send now, with effect.")]
 MayFor = Annotated[
@@ -97,7 +101,9 @@ class Player(Struct, frozen=True, omit_defaults=True):
     home: Annotated[int, about("Cards on the foundations.")]
     moves: Annotated[int, about("Card moves and draws, undone ones included.")]
     place: int
-    time: Annotated[int | None, about("Milliseconds from the start to the goal.")]
+    time: Annotated[int | None, about("Milliseconds from the start to the goal, by the clock.")]
+    goal: Annotated[int, about("The race's, or the player's own under a handicap.")]
+    penalty: Penalty
     ended: Annotated[Ended | None, about("How the player's race ended; absent until then.")] = None
     won: Annotated[bool, about("In the standings, true for a winner. A race may have none.")] = (
         False
@@ -118,6 +124,7 @@ class TeamRow(Struct, frozen=True):
     size: Annotated[int, about("How many players count for it.")]
     home: Annotated[float, about("Their mean of cards home.")]
     won: bool
+    goal: Annotated[float, about("Their mean goal.")]
 
 
 Teams = (
@@ -137,7 +144,16 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     spectator_delay: float
     public: bool
     ranked: Annotated[bool, about("Fixed rules, and ratings at stake. Otherwise it is friendly.")]
+    rank_by: RankBy
     teams: Annotated[int | None, about("How many teams there are; absent for none.")] = None
+
+
+class Allowance(Struct, frozen=True):
+    """A player has `moves` free moves, and `per_card` more for each card of their goal."""
+
+    moves: int
+    per_card: int
+    penalty: Annotated[int, about("Milliseconds added for each further move.")]
 
 
 class Origin(Struct, frozen=True):

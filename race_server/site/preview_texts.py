@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.game import CARDS_IN_GAME
 from engine.party import Party
-from engine.race import Race, outcome, ranked, view
+from engine.race import Race, Seat, outcome, ranked, view
+from engine.race.scoring.standings import is_handicapped
 from engine.refusal import Refusal
 from engine.tournament import results
 from race_server.matches.views import is_locked
@@ -50,8 +51,9 @@ async def of_challenge(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if not (race.table.finish and race.table.started and race.seats) or race.table.policy.sealed:
         return await of_match(services, code)
-    best, task = ranked(race)[0], "You get the same cards, and race the recorded games."
-    mark = f"{best.run.board.home} home" if best.time is None else _clock(best.time)
+    best = min(ranked(race), key=lambda seat: is_handicapped(race, seat))
+    task = "You get the same cards, and race the recorded games."
+    mark = _figure(race, best) or f"{best.run.board.home} home"
     return Preview(f"Can you beat {best.who.name}'s {mark}?", task)
 
 
@@ -130,12 +132,19 @@ def _result(race: Race) -> Preview:
         return Preview(title, SITE.description)
     if race.table.origin.kind == "daily":
         return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
-    time = ranked(race)[0].time
-    if told.winners and not race.table.teams and time is not None:
-        title += f" in {_clock(time)}"
+    if told.winners and not race.table.teams and (figure := _figure(race, ranked(race)[0])):
+        title += f" in {figure}"
     if race.table.policy.sealed:
         return Preview(title, "The replay opens once the round is over.")
     return Preview(title, f"Watch the replay with {_players(race)}.")
+
+
+def _figure(race: Race, seat: Seat) -> str | None:
+    """What a finisher is ranked by."""
+    if seat.time is None:
+        return None
+    by_moves = race.table.settings.rank_by == "moves"
+    return f"{seat.run.moves} moves" if by_moves else _clock(seat.time + seat.penalty)
 
 
 def _players(race: Race) -> str:

@@ -73,7 +73,9 @@ async def _match(services: TournamentServices, caller: Caller, code: str) -> _Ta
     finish = match_views.finished(race, caller.clock())
     standings = finish.standings if race.table.started else []
     table = _Table(columns, _cells(columns, standings), [code], finish.outcome)
-    return _with_results(table, standings, finish.teams)
+    table, added = _with_results(table, standings, finish.teams), ("goal", "penalty")
+    rows = [x + more for x, more in zip(table.rows, _cells(added, standings), strict=True)]
+    return table._replace(columns=(*table.columns, *added), rows=rows)
 
 
 async def _party(services: TournamentServices, caller: Caller, code: str) -> _Table:

@@ -94,7 +94,7 @@ class Reviews:
                     players += await self.worker.run(_figures, batch, points)
                 if par is None and goal == CARDS_IN_GAME:
                     par = await self.worker.run(searches.par, table.deal.seed)
-                leads = await self.worker.run(lead_changes, players, goal)
+                leads = await self.worker.run(lead_changes, players)
         except TimeoutError:
             raise Refusal(
                 "unavailable",
@@ -118,7 +118,9 @@ def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
 def _as_struct(player: PlayerReview) -> reviews.PlayerReview:
     pauses = [reviews.Pause(*pause) for pause in player.pauses]
     pace, splits = list(player.pace), list(player.splits)
-    return reviews.PlayerReview(*player[:6], pace, pauses, None, splits, None, player.score)
+    return reviews.PlayerReview(
+        *player[:6], pace, pauses, None, splits, None, player.score, player.goal
+    )
 
 
 def _figures(games: Sequence[Game], points: int) -> list[PlayerReview]:

@@ -77,7 +77,9 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
             teams = [
                 f"**{x['place']}** Team {team_letter(x['team'])}" for x in data.get("teams", ())
             ]
-            players = [f"{_placed(row)} · {_result(row)}" for row in data["standings"]]
+            players = [
+                f"{_placed(row)} · {_result(row, data['settings'])}" for row in data["standings"]
+            ]
             heading = "\n".join((*_outcome(data), *teams))
             return heading + ("\nPlayers:" if teams else ""), players
         case "tournament.round_finished":
@@ -111,13 +113,18 @@ def _placed(row: Mapping[str, Any]) -> str:
     return f"**{row['place']}** {_plain(row['name'])}"
 
 
-def _result(row: Mapping[str, Any]) -> str:
+def _result(row: Mapping[str, Any], settings: Mapping[str, Any]) -> str:
     if row.get("ended") == "removed":
         return "removed"
+    # An event that format 2 left waiting has no goal, penalty or `rank_by`.
+    goal, penalty = row.get("goal", settings["goal"]), row.get("penalty", 0)
+    is_own = bool(goal != settings["goal"])
     if row["time"] is None:
-        return f"{row['home']} home"
-    minutes, tenths = divmod(row["time"] // 100, 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
+        return f"{row['home']}{f' of {goal}' * is_own} home"
+    minutes, tenths = divmod((row["time"] + penalty) // 100, 600)
+    time = f"{minutes}:{tenths / 10:04.1f}" + f" with a {penalty // 1000} s penalty" * bool(penalty)
+    figure = f"{row['moves']} moves" if settings.get("rank_by") == "moves" else time
+    return figure + f", to {goal} cards" * is_own
 
 
 def _plain(text: str) -> str:

@@ -95,6 +95,8 @@ async def _teams(ada, bo):
         await wire.ok("join", match=code)
     await bo.ok("team", match=code, team=1)
     await ada.ok("balance_teams", match=code)
+    await ada.ok("handicap", match=code, player=bo.player, goal=10)
+    await ada.ok("even_out", match=code)
     await ada.ok("end", match=code)
     await bo.push("finished", lambda push: push["match"] == code)
 

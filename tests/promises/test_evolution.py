@@ -22,7 +22,7 @@ ADDITIONS = {
         "\nREVISION = ": "1 + ",
         "class Started:\n    at: int\n": "    laps: int = 1\n",
         "    auto: bool\n": "    dragged: bool = False\n",
-        "    team: int | None = None\n": "    medal: str | None = None\n",
+        "    penalty: int = 0\n": "    medal: str | None = None\n",
         "    ref: str | None = None\n": "    heat: int = 0\n",
         '"daily", "series"': ', "heat"',
         "class Imported:": "\n    at: int\n@dataclass(frozen=True)\nclass Cheered:",

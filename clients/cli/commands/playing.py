@@ -86,6 +86,9 @@ def race(
         ),
     ] = None,
     quick: Annotated[bool, race_switch("--quick", "Race whoever else is waiting; ranked.")] = False,
+    fewest_moves: Annotated[
+        bool, race_switch("--fewest-moves", "The fewest moves win, and time breaks ties.")
+    ] = False,
     ranked: Annotated[bool, race_switch("--ranked", "Fixed rules, and ratings move.")] = False,
     daily: Annotated[
         bool, race_switch("--daily", "Play today's deal; one attempt counts.")
@@ -135,6 +138,7 @@ def race(
         **{"time_limit": time_limit, "grace": grace, "countdown": countdown, "rounds": series},
         **{"spectator_delay": spectator_delay, "public": public or None, "teams": teams},
     }
+    chosen["rank_by"] = "moves" if fewest_moves else None
     # A quick race is ranked already.
     chosen["ranked"] = (ranked and not quick) or None
     settings = {field: value for field, value in chosen.items() if value is not None}

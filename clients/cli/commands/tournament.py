@@ -39,6 +39,10 @@ Delay = Annotated[
 Ranked = Annotated[
     bool | None, typer.Option("--ranked/--friendly", help="Ranked heats move ratings.")
 ]
+FewestMoves = Annotated[
+    bool | None, typer.Option("--fewest-moves/--fastest", help="How a heat is won.")
+]
+_RANK_BY = {True: "moves", False: "time", None: None}
 
 
 @app.command()
@@ -52,6 +56,7 @@ def create(
     pause: Pause = 60,
     spectator_delay: Delay = 60,
     ranked: Ranked = False,
+    fewest_moves: FewestMoves = False,
     server: Server = None,
     profile: Profile = None,
 ) -> None:
@@ -60,6 +65,7 @@ def create(
 
     terms = _given(start, heat_size=heat_size, advance=advance, pause=pause, ranked=ranked)
     terms |= _given(goal=goal, time_limit=time_limit, spectator_delay=spectator_delay)
+    terms |= _given(rank_by=_RANK_BY[fewest_moves])
 
     async def open_sign_up(client: "Client") -> Link:
         return client.link((await client.tournaments.create(title, **terms)).code, "tournament")
@@ -83,6 +89,7 @@ def edit(
     pause: Pause = None,
     spectator_delay: Delay = None,
     ranked: Ranked = None,
+    fewest_moves: FewestMoves = None,
     server: Server = None,
     profile: Profile = None,
 ) -> None:
@@ -92,6 +99,7 @@ def edit(
     terms = _given(start, heat_size=heat_size, advance=advance, pause=pause, ranked=ranked)
     terms |= _given(title=title)
     terms |= _given(goal=goal, time_limit=time_limit, spectator_delay=spectator_delay)
+    terms |= _given(rank_by=_RANK_BY[fewest_moves])
     terms |= {"starts_at": None} if no_start else {}
     if not terms:
         fail("say what to change: --help lists the settings", WRONG_CALL)

@@ -53,9 +53,9 @@ export class Seat implements Game {
   #faces = new Map<number, Card>();
   #lastReply = { at: 0, trip: 0 };
 
-  constructor({ match, settings }: MatchState, board: Protocol.Board, ahead?: Card[]) {
+  constructor({ match, settings, players }: MatchState, board: Protocol.Board, ahead?: Card[]) {
     this.id = match;
-    this.goal = settings.goal;
+    this.goal = players.find((row) => row.player === server.player)?.goal ?? settings.goal;
     this.#undoRule = settings.undo;
     this.#storageKey = `waiting.${match}.${server.player}`;
     this.#confirmed = { board: fromJson(board), gestures: [] };

@@ -37,10 +37,8 @@ def change_settings(
     settings = race.table.settings.changed(changes).checked()
     if race.table.seed_chosen:
         require_friendly(settings)
-    if settings.ranked and race.table.revision < 3:
-        raise Refusal(
-            "bad_request", "ranked_old_lobby", "this lobby is older than ranked races: make another"
-        )
+    if settings.ranked or settings.rank_by != "time":
+        require_revision_3(race)
     if race.table.policy.always_private:
         require_private_ghosts(settings)
     return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
@@ -204,6 +202,13 @@ def _require_not_solo(race: Race) -> None:
     if race.table.policy.solo:
         raise Refusal(
             "forbidden", "played_alone", "this deal is played alone, on the same terms by everyone"
+        )
+
+
+def require_revision_3(race: Race) -> None:
+    if race.table.revision < 3:
+        raise Refusal(
+            "bad_request", "old_lobby", "this lobby is older than that way to race: make another"
         )
 
 

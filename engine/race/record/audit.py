@@ -93,6 +93,8 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Adopt(event.party)
         case ev.Awaited():
             return cmd.Await(event.players)
+        case ev.Handicapped():
+            return cmd.SetGoals(host, event.goals, event.evened, event.lopsided)
         case ev.TeamsChosen():
             return cmd.AssignTeams(host, event.members)
         case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():

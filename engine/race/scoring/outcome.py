@@ -7,7 +7,7 @@ from engine.outcome import NAMES_LISTED, Outcome
 from engine.race.delay import over_at
 from engine.race.events import Finished
 from engine.race.scoring.results import STOPPED, results
-from engine.race.scoring.standings import placed
+from engine.race.scoring.standings import is_handicapped, placed, ranking
 from engine.race.scoring.team_score import team_letter
 from engine.race.scoring.worth import Worth, is_decided, team_worth, worth
 from engine.race.state import Entrant, Race
@@ -17,7 +17,12 @@ EQUAL_RESULTS = say("reason_equal_results", "Equal results share a place.")
 # How the daily deal and challenges are ranked.
 ORDER_OF_ATTEMPTS = say(
     "reason_order_of_attempts",
-    "Most cards home comes first, then the least time to get them there, then the fewest moves. "
+    "Most cards home comes first, then the least time to get them there, with any penalty, then "
+    "the fewest moves. Equal results share a place.",
+)
+ORDER_BY_MOVES = say(
+    "reason_order_by_moves",
+    "Most cards home comes first, then the fewest moves, then the least time. "
     "Equal results share a place.",
 )
 
@@ -39,7 +44,8 @@ def outcome(race: Race) -> Outcome:
         headline = _headline(race, [x.who for _, x in placed(race) if worths[x.who.player].won])
     reasons = list(_ending(race, finish))
     if is_decided(race):
-        reasons += (*_about_the_win(race, worths), *_about_teams(finish, worths), *_ties(race))
+        reasons += (*_about_the_win(race, worths), *_about_the_terms(race))
+        reasons += (*_about_teams(finish, worths), *_ties(race))
     else:
         reasons.append(_why_undecided(race))
     if over_at(race) < finish.at:
@@ -104,6 +110,8 @@ def _ending(race: Race, finish: Finished) -> Iterator[Sentence]:
     """Why the race ended, unless everyone was simply done."""
     table, name = race.table, _name_of_stopper(race, finish) or ""
     match finish.reason:
+        case "done" if not race.seats:
+            yield say("reason_all_left", "Everyone left before the start.")
         case "time_limit":
             yield say("reason_time_limit", "Time ran out.")
         case "grace":
@@ -145,7 +153,10 @@ def _why_undecided(race: Race) -> Sentence:
 def _about_the_win(race: Race, worths: Mapping[str, Worth]) -> Iterator[Sentence]:
     earned = worths.values()
     if len(earned) > 1 and any(each.won and each.ended != "finished" for each in earned):
-        yield say("reason_most_cards", "Nobody reached the goal, so the most cards home wins.")
+        if _goals_differ(race):
+            yield say("reason_nearest_goal", "Nobody reached their goal, so the nearest wins.")
+        else:
+            yield say("reason_most_cards", "Nobody reached the goal, so the most cards home wins.")
     if any(each.ended == "removed" for each in earned):
         if race.table.revision == 1:
             yield say("reason_removed_kept_place", "A removed player then kept their place.")
@@ -164,6 +175,47 @@ def _about_the_win(race: Race, worths: Mapping[str, Worth]) -> Iterator[Sentence
         yield say("reason_nobody_beaten", "By the rules of the time, a win took a rival beaten.")
 
 
+def _goals_differ(race: Race) -> bool:
+    return len({seat.goal for seat in race.seats.values()}) > 1
+
+
+def _about_the_terms(race: Race) -> Iterator[Sentence]:
+    """Why the first to finish, or the most cards home, need not be ahead."""
+    seats = [seat for _, seat in placed(race) if not seat.removed]
+    finishers = [seat for seat in seats if seat.time is not None]
+    allowance, goal = race.table.allowance, race.table.settings.goal
+    if allowance and any(seat.penalty for seat in seats):
+        first = min(finishers, key=lambda seat: seat.time or 0, default=None)
+        if first and first is not finishers[0] and first.penalty:
+            yield say(
+                "reason_first_but_wasteful",
+                "{name} finished first, but lost {seconds} seconds to wasted moves.",
+                name=first.who.name,
+                seconds=first.penalty // 1000,
+            )
+        seconds = allowance.penalty // 1000
+        if any(seat.penalty and is_handicapped(race, seat) for seat in seats):
+            yield say(
+                "reason_penalty_by_goal",
+                "Each move past {moves}, plus {per_card} for each card of one's goal, "
+                "added {seconds} seconds.",
+                moves=allowance.moves,
+                per_card=allowance.per_card,
+                seconds=seconds,
+            )
+        else:
+            yield say(
+                "reason_penalty",
+                "Each move after the first {free} added {seconds} seconds.",
+                free=allowance.free_moves(goal),
+                seconds=seconds,
+            )
+    if race.table.settings.rank_by == "moves" and len(finishers) > 1:
+        yield say("reason_fewest_moves", "The fewest moves win, undone ones included.")
+    if _goals_differ(race):
+        yield say("reason_own_goals", "Each player raced to a goal of their own.")
+
+
 def _about_teams(finish: Finished, worths: Mapping[str, Worth]) -> Iterator[Sentence]:
     if len(finish.teams) == 1:
         yield say("reason_one_team", "Only one team had players, so no team wins.")
@@ -177,17 +229,23 @@ def _about_teams(finish: Finished, worths: Mapping[str, Worth]) -> Iterator[Sent
 
 def _ties(race: Race) -> list[Sentence]:
     """Why neighbours whose results look the same are in this order, each reason once."""
-    found = {}
+    found, rank = {}, ranking(race)
     order = [(place, seat) for place, seat in placed(race) if not seat.removed]
     for (place, ahead), (next_place, behind) in pairwise(order):
-        times = [seat.firsts[seat.run.board.home][0] for seat in (ahead, behind)]
+        _, shares, moves, times, _ = zip(rank(ahead), rank(behind), strict=True)
         both_finished = ahead.status == behind.status == "finished"
         if place == next_place:
             why = EQUAL_RESULTS
-        elif not (both_finished or ahead.run.board.home == behind.run.board.home):
+        elif shares[0] != shares[1] or (both_finished and moves[0] != moves[1]):
             continue
+        elif moves[0] != moves[1]:
+            why = say("reason_there_in_fewer", "Of two as far along, fewer moves there is ahead.")
+        elif moves[0]:
+            why = say("reason_time_breaks_tie", "With as many moves, the quicker is ahead.")
         elif times[0] == times[1]:
             why = say("reason_order_of_arrival", "Equal results went in order of arrival.")
+        elif not both_finished and ahead.goal != behind.goal:
+            why = say("reason_as_far_first", "Of two as far along, the first there is ahead.")
         elif not both_finished:
             why = say("reason_there_first", "With as many cards home, the first there is ahead.")
         elif times[0] // 1000 == times[1] // 1000:

@@ -3,19 +3,27 @@
 Revision 1 gave each player a place of their own, and ranked a removed player like any other.
 """
 
+from collections.abc import Callable
+from math import ceil
+
 from engine.race.events import Ended, Finished, Reason, Standing, TeamStanding
 from engine.race.scoring.team_score import Contribution, scored
+from engine.race.settings import LEAST_GOAL
 from engine.race.state import Race, Seat
 
 SPLIT_MARKS = (26, 52, 78)
 
+# Least is best: whether unfinished, minus the share, moves, milliseconds, and position in the log.
+Rank = tuple[bool, float, int, int, int]
+
 
 def ranked(race: Race) -> list[Seat]:
-    """The seats, best first: finishers in order, then by cards home and who got there first.
+    """The seats, best first: finishers, then the rest by the share of their goal.
 
-    Those whom the host removed come last.
+    Within either, the least time with its penalty is ahead, or else the fewest moves and then the
+    least time. Those whom the host removed come last.
     """
-    order = sorted(race.seats.values(), key=_rank)
+    order = sorted(race.seats.values(), key=ranking(race))
     if race.table.banned and race.table.revision > 1:
         order.sort(key=lambda seat: seat.removed)
     return order
@@ -82,18 +90,30 @@ def finish(race: Race, at: int, reason: Reason, by: str | None = None) -> Finish
             seat.time,
             ended(seat, reason) if race.table.revision > 1 else None,
             race.table.teams.get(seat.who.player),
+            seat.goal if is_handicapped(race, seat) else None,
+            seat.penalty,
         )
         for place, seat in _final_places(race)
     )
     return Finished(at, reason, tuple(standings), team_standings(race), by)
 
 
-def _rank(seat: Seat) -> tuple[bool, int, int, int]:
-    home = seat.run.board.home
-    elapsed, position = seat.firsts[home]
-    if seat.status == "finished":
-        return False, 0, elapsed, position
-    return True, -home, elapsed, position
+def is_handicapped(race: Race, seat: Seat) -> bool:
+    return seat.goal != race.table.settings.goal
+
+
+def ranking(race: Race) -> Callable[[Seat], Rank]:
+    """The key by which this race's seats are sorted."""
+    by_moves = race.table.settings.rank_by == "moves"
+
+    def rank(seat: Seat) -> Rank:
+        # The moves that it took to get this far, so that trying on in vain costs no place.
+        elapsed, position, moves = seat.firsts[seat.run.board.home]
+        finished = seat.status == "finished"
+        share = 1 if finished else seat.share
+        return not finished, -share, moves * by_moves, elapsed + seat.penalty, position
+
+    return rank
 
 
 def _final_places(race: Race) -> list[tuple[int, Seat]]:
@@ -102,7 +122,8 @@ def _final_places(race: Race) -> list[tuple[int, Seat]]:
         return order
     # Results are equal if only their positions in the log tell them apart.
     places: dict[object, int] = {}
-    return [(places.setdefault((seat.removed, _rank(seat)[:-1]), n), seat) for n, seat in order]
+    rank = ranking(race)
+    return [(places.setdefault((seat.removed, rank(seat)[:-1]), n), seat) for n, seat in order]
 
 
 def split_marks(goal: int) -> tuple[int, ...]:
@@ -110,6 +131,15 @@ def split_marks(goal: int) -> tuple[int, ...]:
     return tuple(mark for mark in SPLIT_MARKS if mark <= goal)
 
 
+def own_marks(own_goal: int, goal: int) -> tuple[int, ...]:
+    """The marks of a race to `goal`, as the same shares of a player's own."""
+    return tuple(max(LEAST_GOAL, ceil(mark * own_goal / goal)) for mark in split_marks(goal))
+
+
 def splits(seat: Seat, goal: int) -> tuple[int, ...]:
-    """Milliseconds from the start to each mark that the seat has reached. An undo changes none."""
-    return tuple(seat.firsts[mark][0] for mark in split_marks(goal) if mark < len(seat.firsts))
+    """Milliseconds from the start to each mark that the seat has reached. An undo changes none.
+
+    `goal` is the race's.
+    """
+    marks = own_marks(seat.goal, goal)
+    return tuple(seat.firsts[mark][0] for mark in marks if mark < len(seat.firsts))

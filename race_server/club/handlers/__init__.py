@@ -1,5 +1,5 @@
 """The requests that read ratings, boards and profiles."""
 
-from race_server.club.handlers import boards, splits, teams
+from race_server.club.handlers import boards, handicaps, splits, teams
 
-ROUTES = (boards.routes, splits.routes, teams.routes)
+ROUTES = (boards.routes, handicaps.routes, splits.routes, teams.routes)

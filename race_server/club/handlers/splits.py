@@ -1,7 +1,7 @@
 """Split times, during a race and after it."""
 
 from engine.race import ranked
-from engine.race.scoring.standings import split_marks, splits
+from engine.race.scoring.standings import is_handicapped, own_marks, split_marks, splits
 from race_server.club.indexes import Indexes
 from race_server.club.services import ClubServices
 from race_server.gateway.caller import Caller
@@ -30,9 +30,14 @@ async def split_times(services: ClubServices, caller: Caller, request: Splits) -
     return SplitTimes(
         marks=list(split_marks(goal)),
         players=[
-            PlayerSplits(seat.who.player, seat.who.name, list(splits(seat, goal)))
+            PlayerSplits(
+                seat.who.player,
+                seat.who.name,
+                list(splits(seat, goal)),
+                list(own_marks(seat.goal, goal)),
+            )
             for seat in order
             if seat is own or seat.number in shown
         ],
-        best=career.best_splits.get(goal, []),
+        best=[] if own and is_handicapped(race, own) else career.best_splits.get(goal, []),
     )

@@ -129,5 +129,5 @@ def _history(seat: Seat) -> list[tuple[int, int]]:
     run = seat.run
     if run.n <= _WHOLE_HISTORY:
         return run.pace()
-    highs = [(at, home) for home, (at, _) in enumerate(seat.firsts) if home >= run.deal.board.home]
+    highs = [(x[0], home) for home, x in enumerate(seat.firsts) if home >= run.deal.board.home]
     return [*highs, (run.actions.last.at, run.board.home)]

@@ -44,6 +44,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         self._watching_as: dict[str, set[Subscriber]] = {}
         self._lobby_changed = self._progress_changed = False
         self._ready = match.state.table.ready if match.state else frozenset[str]()
+        self._goals = match.state.table.goals if match.state else {}
         self._audience = services.presence.spectators(match.code)
         self._next_progress_at = self._next_lobby_at = self._next_audience_at = 0
 
@@ -69,6 +70,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         if player in self._racers and not self._has_seat(subscriber):
             self._unseat(player, pushes.Replaced)
         self._racers[player], self._ready = Receiver(subscriber), race.table.ready
+        self._goals = race.table.goals
         if group := self._group_of(subscriber):
             group.viewers[subscriber].shown = None
         # The newcomer was not here yet for the push about its own arrival, and in a large race only
@@ -188,6 +190,10 @@ class MatchTopic(Topic[Race, Command, Event]):
             case ev.SettingsChanged():
                 self._push_lobby_soon()
                 self._tell_unreadied()
+                self._tell_new_goals()
+            case ev.Handicapped():
+                self._push_lobby_soon()
+                self._tell_new_goals()
             case ev.Solved() if table.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
             case ev.Solved() if table.started:
@@ -275,6 +281,16 @@ class MatchTopic(Topic[Race, Command, Event]):
         told = say("terms_changed", "The host changed the race's terms. Get ready again.")
         unreadied = (self._racers.get(player) for player in self._ready - table.ready)
         _push(filter(None, unreadied), pushes.Notice(self.code, Sentence.of(told)))
+
+    def _tell_new_goals(self) -> None:
+        table = self.state.table
+        before, self._goals = self._goals, table.goals
+        for player in (before.keys() | table.goals.keys()) & self._racers.keys():
+            if before.get(player) != table.goals.get(player):
+                told = say(
+                    "goal_changed", "Your goal is now {goal} cards.", goal=table.goal_of(player)
+                )
+                _push([self._racers[player]], pushes.Notice(self.code, Sentence.of(told)))
 
     def _unseat(self, player: str, why: type[pushes.Replaced | pushes.Removed]) -> None:
         subscriber = self._racers.pop(player).subscriber

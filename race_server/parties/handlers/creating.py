@@ -95,8 +95,10 @@ async def keep(
     _require_few_rivals(caller, len(request.runs))
 
     async def spec() -> MatchSpec:
-        runs = [(caller.checked_name(run.name), run.steps) for run in request.runs]
-        return specs.kept_games(caller.player, request.seed, request.goal, runs, request.own)
+        runs = [specs.KeptGame(caller.checked_name(x.name), x.steps, x.goal) for x in request.runs]
+        return specs.kept_games(
+            caller.player, request.seed, request.goal, request.rank_by, runs, request.own
+        )
 
     race = await _create(services, caller, "keep", request.key, spec)
     await services.club.recorder.record([race])

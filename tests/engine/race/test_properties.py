@@ -11,12 +11,13 @@ from engine.game import DRAW, Move
 from engine.race import MatchPolicy, fold, verify_record, write_record
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.waiting import IDLE_RACERS
+from engine.race.waiting import IDLE_THINKERS
 from engine.refusal import Refusal
 from tests.support.story import LINE, T0, Story, paced, scripted
 
 PLAYERS = ["ada", "bo", "cy", "di"]
 TEXTS = ["Bo", "[/", " two  words ", "\x1b[2J", "é\u2028😀", "\ud800", ""]
+FLAGS = [False, True]
 WAITS = [0] * 20 + [1, 300, 2000, -5000] * 5 + [70_000]
 
 
@@ -58,6 +59,7 @@ def any_command(chance, story):
         (0.5, cmd.CloseHeat()),
         (2, cmd.ChooseTeam(host, other, pick([1, 2, 3]))),
         (1, cmd.AssignTeams(host, (ev.Membership(player, 1), ev.Membership(other, 2)))),
+        (4, cmd.SetGoals(host, (ev.Handicap(other, pick([None, 1, 2, 4, 9])),), pick(FLAGS))),
         (0.5, cmd.Adopt(None)),
         (0.5, cmd.Rename(player, "Renamed")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
@@ -75,6 +77,7 @@ def any_settings(chance):
         "goal": chance.choice([2, 3, 5, 104]),
         "undo": chance.choice(["free", "safe", "off"]),
         "teams": chance.choice([None, 2, 3]),
+        "rank_by": chance.choice(["time", "time", "moves"]),
     }
 
 
@@ -88,13 +91,15 @@ def meddle(story, chance, commands):
 def random_story(seed, revision=ev.REVISION):
     """A match that gets random commands, and is then left to itself for two days."""
     chance = Random(seed)
-    story = Story(revision=revision, **any_settings(chance))
+    story = Story(revision=revision, **any_settings(chance) | {"rank_by": "time"})
+    if revision >= 3:
+        story.when(cmd.ChangeSettings("ada", any_settings(chance)))
     meddle(story, chance, chance.choice([15, 150, 300]))
     guests = [x for x in PLAYERS if story.seat(x) and not story.table.is_host(x)]
     if guests and chance.random() < 0.5:
         with suppress(Refusal):
             story.when(cmd.Resign(guests[0]))
-            story.wait(IDLE_RACERS)
+            story.wait(IDLE_THINKERS)
             story.when(cmd.End(guests[0]))
     story.wait(2 * 86_400_000)
     return story

@@ -228,8 +228,8 @@ async def test_an_entry_that_is_in_the_ledger_twice_counts_once(store):
 def test_an_entry_from_before_a_field_was_added_gets_its_default():
     (result,) = results(1)
     fields = msgpack.unpackb(entry_codec.encode(result))
-    assert fields[-5:] == ["done", 1, None, False, False]
-    assert entry_codec.decode(msgpack.packb(fields[:-5])) == result
+    assert fields[-6:] == ["done", 1, None, False, False, "time"]
+    assert entry_codec.decode(msgpack.packb(fields[:-6])) == result
 
 
 @pytest.mark.parametrize("newer", [[99, 5, "ada", "Ada L"], [1, 5, "ada", "Ada L", "a new field"]])

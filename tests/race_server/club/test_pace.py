@@ -13,7 +13,7 @@ from tests.support.tournaments import seen, sign_up
 
 @pytest.mark.parametrize("level", [1, 3, 5])
 def test_a_bots_pace_is_found_from_races_of_any_length(level):
-    runs = [Run.from_steps(deal(seed), bot_script(seed, level, "key")) for seed in "abc"]
+    runs = [Run.from_steps(deal(seed), bot_script(seed, level, "key")) for seed in "abcd"]
     for goal in (26, 52, 104):
         pace = Pace()
         for run in runs:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from clients.cli.commands.common.output import one_line
-from clients.cli.commands.common.tables import Columns, minutes, print_table, result
+from clients.cli.commands.common.tables import Columns, minutes, print_table, result, timed
 from clients.cli.names import distinct_names
 from engine.game import CARDS_IN_GAME
 
@@ -46,7 +46,11 @@ def daily(board: "replies.Daily") -> None:
             {**_DAILY_COLUMNS, "Replay": "left"} if board.open else _DAILY_COLUMNS,
             (
                 (row.place, names[row.player], result(row), row.home)
-                + (f"{minutes(row.reached)}.{row.reached % 1000:03}", row.moves, row.streak)
+                + (
+                    f"{minutes(row.reached + row.penalty)}.{row.reached % 1000:03}",
+                    row.moves,
+                    row.streak,
+                )
                 + ((row.match,) if board.open else ())
                 for row in rows
             ),
@@ -96,7 +100,7 @@ def history(past: "replies.History") -> None:
                 datetime.fromtimestamp(match.at / 1000).strftime("%Y-%m-%d %H:%M"),
                 "practice" if match.practice else match.kind,
                 f"{match.place}/{match.total}",
-                (f"{match.home} home" if match.time is None else minutes(match.time))
+                (f"{match.home} home" if match.time is None else timed(match.time, match.penalty))
                 + _meaning(match)
                 + " too fast" * match.too_fast,
                 match.moves,

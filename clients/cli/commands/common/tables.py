@@ -24,7 +24,14 @@ def minutes(milliseconds: int) -> str:
 
 def result(standing: "Standing | DailyRow") -> str:
     ended = getattr(standing, "ended", None) or standing.status
-    return ended.replace("_", " ") if standing.time is None else minutes(standing.time)
+    return (
+        ended.replace("_", " ") if standing.time is None else timed(standing.time, standing.penalty)
+    )
+
+
+def timed(time: int, penalty: int) -> str:
+    """`3:07`, or with a penalty `3:07 + 0:40`."""
+    return minutes(time) + f" + {minutes(penalty)}" * bool(penalty)
 
 
 def print_outcome(outcome: "Outcome | SentOutcome") -> None:

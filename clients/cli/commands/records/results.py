@@ -78,6 +78,9 @@ def _print(table: "ResultTable") -> None:
 
     races = [name for name in table.columns if name.startswith("race_")]
     hidden = ("player", "kind", "status", "ended", *races[:-_RACES_SHOWN])
+    # These two tell something only in a race that had handicaps or penalties.
+    hidden += ("goal",) * (len({row.get("goal") for row in table.standings}) == 1)
+    hidden += ("penalty",) * (not any(row.get("penalty") for row in table.standings))
     shown = [name for name in table.columns if name not in hidden]
     names = labelled_names([SimpleNamespace(**row) for row in table.standings])
 
@@ -87,7 +90,7 @@ def _print(table: "ResultTable") -> None:
             return names[str(row["player"])]
         if column == "team" and isinstance(value, int):
             return team_letter(value)
-        if column == "time" and isinstance(value, int):
+        if column in ("time", "penalty") and isinstance(value, int):
             return minutes(value)
         return "" if value is None else value
 

@@ -6,7 +6,7 @@ import typer
 
 from clients.cli.commands.common.matches import race_in_file
 from clients.cli.commands.common.output import one_line
-from clients.cli.commands.common.tables import minutes, print_outcome, print_table
+from clients.cli.commands.common.tables import print_outcome, print_table, timed
 from clients.cli.names import labelled_names
 
 if TYPE_CHECKING:
@@ -26,12 +26,15 @@ def verify(
 
     def result(row: "Standing") -> str:
         text = told.results[row.player].text
-        return text[0].lower() + text[1:] if row.time is None else minutes(row.time)
+        return text[0].lower() + text[1:] if row.time is None else timed(row.time, row.penalty)
+
+    def home(row: "Standing") -> str:
+        return f"{row.home} of {row.goal}" if row.goal else str(row.home)
 
     print_table(
         {"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
         (
-            (row.place, names[row.player], result(row), row.home, row.moves)
+            (row.place, names[row.player], result(row), home(row), row.moves)
             for row in (table.finish.standings if table.finish else ())
         ),
     )

@@ -163,7 +163,11 @@ def _spark(values: list[int]) -> str:
 
 def _history_line(match: PastMatch) -> str:
     when = datetime.fromtimestamp(match.at / 1000).strftime("%Y-%m-%d %H:%M")
-    outcome = f"{match.home} home" if match.time is None else clock(match.time, tenths=True)
+    outcome = (
+        f"{match.home} home"
+        if match.time is None
+        else clock(match.time + match.penalty, tenths=True)
+    )
     if match.ended in ("stopped", "removed"):
         outcome = match.ended
     kind = "practice" if match.practice else match.kind

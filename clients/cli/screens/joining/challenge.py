@@ -23,9 +23,13 @@ class Ranking(Listing[ChallengeRow]):
     def __init__(self, board: ChallengeBoard, rows: Rows[ChallengeRow]) -> None:
         super().__init__(rows)
         self._board = board
+        if board.has_ghosts:
+            self.WHEN_EMPTY = "Nobody has played it without a handicap yet."
 
     def heading(self, width: int) -> Text:
-        return Text(f"Challenge {self._board.match}: race to {self._board.goal} home", TITLE)
+        board = self._board
+        how = " in the fewest moves" * (board.rank_by == "moves")
+        return Text(f"Challenge {board.match}: race to {board.goal} home{how}", TITLE)
 
     def above(self, width: int) -> list[Text]:
         you, total = self._board.you, self._board.total
@@ -47,7 +51,9 @@ class Ranking(Listing[ChallengeRow]):
         ]
 
     def offers(self, action: str) -> bool:
-        return action != "open" and super().offers("open" if action == "race" else action)
+        if action == "race":
+            return self._board.has_ghosts
+        return action != "open" and super().offers(action)
 
     def action_race(self) -> None:
         self.leave("race")

@@ -51,12 +51,13 @@ async def race_recorded(app: SkippyApp, race: Race, *, own: bool = False) -> Non
     """
     await app.display_page(Waiting("Setting up the race…"))
     runs = [
-        {"name": seat.who.name, "steps": seat.run.steps()}
+        {"name": seat.who.name, "steps": seat.run.steps(), "goal": seat.goal}
         for seat in ranked(race)[: RaceLimits().scripted_players]
         if seat.run.moves
     ]
     async with app.session.connect() as client:
-        kept = await client.keep(race.table.deal.seed, runs, race.table.settings.goal, own=own)
+        seed, terms = race.table.deal.seed, race.table.settings
+        kept = await client.keep(seed, runs, terms.goal, own=own, rank_by=terms.rank_by)
         await follow_match(app, await client.join(await client.create(ghosts=kept)))
 
 

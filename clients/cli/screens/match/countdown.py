@@ -9,6 +9,7 @@ from textual.binding import BindingType
 
 from clients.cli.names import kind_note
 from clients.cli.screens.match.page import MatchPage
+from clients.cli.screens.match.terms import how_to_win
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui.dialogs import Confirm
 from clients.cli.screens.ui.help import key_table, moving_keys
@@ -39,11 +40,9 @@ class Countdown(MatchPage):
         seconds = math.ceil(((self.match.starts_at or 0) - self.match.client.now()) / 1000)
         keys = key_table(moving_keys()[:2]) if isinstance(self.match, Seat) else []
         names = shown("  ·  ".join(row.name + kind_note(row) for row in self.rows), width - 4)
-        goal = Text(
-            f"The first to get {self.match.settings.goal} cards home to the foundations wins."
-        )
+        goal = list(map(Text, how_to_win(self.match)))
         gap = [Text()] * 2
-        blocks = _big(max(1, seconds)), gap, [Text(names, QUIET)], gap, [goal], [Text()], keys
+        blocks = _big(max(1, seconds)), gap, [Text(names, QUIET)], gap, goal, [Text()], keys
         lines = [
             Text(" " * ((width - max(each.cell_len for each in block)) // 2)) + line
             for block in blocks

@@ -12,6 +12,7 @@ from textual.binding import BindingType
 
 from clients.cli.profile.preferences import recall
 from clients.cli.screens.board.lesson import LessonPage
+from clients.cli.screens.match.handicap_choice import choose_handicap
 from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.screens.match.sharing import QrCode, reach_notice
@@ -51,6 +52,8 @@ class Lobby(MatchPage):
         *SCROLL_KEYS,
         key("c", "qr_code", "QR code"),
         key("n", "rename", "name"),
+        key("v", "even_out", "even it out"),
+        key("g", "handicap", "goals"),
         key("w", "watch", "just watch"),
         key("t", "learn", "learn"),
     ]
@@ -92,6 +95,7 @@ class Lobby(MatchPage):
         left = Text(self.title_text(code), TITLE)
         if (goal := self.match.settings.goal) < CARDS_IN_GAME:
             left.append(f" · sprint to {goal}")
+        left.append(" · fewest moves" * (self.match.settings.rank_by == "moves"))
         left.append(" · ranked" * self.match.settings.ranked)
         left.append("  locked" if self.match.locked and not self.match.tournament else "", BAD)
         return spread(left, self.status(), width)
@@ -141,7 +145,8 @@ class Lobby(MatchPage):
     def _player(self, row: Player) -> Text:
         own = row.player == self.match.client.player
         kind = {"bot": f"bot {row.level or ''}".strip(), "ghost": "ghost"}.get(row.kind)
-        notes = ["you" * own, role_of(row.player, self.match, self.membership), kind]
+        handicap = f"to {row.goal}" * (row.goal != self.match.settings.goal)
+        notes = [handicap, "you" * own, role_of(row.player, self.match, self.membership), kind]
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)
@@ -167,6 +172,8 @@ class Lobby(MatchPage):
             advice = "Looking for a rival. The race starts as soon as one comes."
         elif self.match.total < 2 and "add_bot" in self.match.may:
             advice = "Waiting for a rival. b adds a bot, and s starts alone."
+        elif self.match.lopsided and "even_out" in self.match.may:
+            advice = "That race was lopsided. Press v to even it out, and space when ready."
         elif len(self.match.teams) == 1 and self.match.total > 1:
             advice = "Everyone is on one team, so no team can win. Press a to change."
         elif self.match.you.ready:
@@ -191,7 +198,7 @@ class Lobby(MatchPage):
 
     def offers(self, action: str) -> bool:
         match, seated = self.match, isinstance(self.match, Seat)
-        if action in ("start", "add_bot", "settings"):
+        if action in ("start", "add_bot", "settings", "even_out"):
             return action in match.may
         waited = match.client.now() >= self._offer_bot_at
         return {
@@ -199,6 +206,7 @@ class Lobby(MatchPage):
             "ready": seated and "ready" in match.may,
             "watch": seated and self._hosted,
             "rename": seated,
+            "handicap": "even_out" in match.may,
             "team": "team" in match.may or "balance_teams" in match.may,
             "race_a_bot": seated and waited and "add_bot" not in match.may,
         }.get(action, super().offers(action))
@@ -209,6 +217,12 @@ class Lobby(MatchPage):
 
     async def action_team(self) -> None:
         await choose_team(self)
+
+    def action_even_out(self) -> None:
+        self.request(self.match.even_out())
+
+    async def action_handicap(self) -> None:
+        await choose_handicap(self)
 
     async def action_learn(self) -> None:
         self._newcomer = False

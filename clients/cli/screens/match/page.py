@@ -185,8 +185,8 @@ class MatchPage(ChatPage[MatchOutcome]):
         return teams.table(self.match.teams, standings.team_of(self.match.players, marked), width)
 
     def side_panel(self, rows: list[Player], marked: str, width: int, height: int) -> list[Text]:
-        lines, goal = self.team_lines(marked, width), self.match.settings.goal
-        lines += standings.side(rows, marked, goal, width, height - 8 - len(lines))
+        lines, rank_by = self.team_lines(marked, width), self.match.settings.rank_by
+        lines += standings.side(rows, marked, rank_by, width, height - 8 - len(lines))
         return [*lines, Text(), *self.chat_lines(width, height - len(lines) - 1)]
 
     def news(self, width: int) -> Text:

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.board.playing import Playing, board_facts
 from clients.cli.screens.board.table import Preferences, Table
+from clients.cli.screens.match import terms
 from clients.cli.screens.match.page import CHAT_KEY, MatchOutcome, MatchPage
 from clients.cli.screens.match.splits import latest_split
 from clients.cli.screens.party.host_tools import HOST_KEY
@@ -23,7 +24,7 @@ from clients.cli.screens.ui.widgets import Lines
 from clients.cli.screens.ui.words import count, ordinal, sentence, shown
 from clients.sdk import Player, Refused, Seat
 from engine.game import Board, IllegalMove, Move
-from engine.race.scoring.standings import split_marks
+from engine.race.scoring.standings import own_marks
 
 SLOW_SECONDS = 1
 
@@ -34,7 +35,7 @@ class SeatedGame:
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
         self._board = seat.board
-        self.goal = seat.settings.goal
+        self.goal = seat.you.goal
 
     @property
     def board(self) -> Board:
@@ -60,6 +61,10 @@ class SeatedGame:
             raise IllegalMove("your race is over")
 
 
+def _marks_passed(seat: Seat) -> int:
+    return sum(mark <= seat.you.home for mark in own_marks(seat.you.goal, seat.settings.goal))
+
+
 class Racing(MatchPage, Playing[MatchOutcome]):
     STAGE = "racing"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -75,7 +80,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         super().__init__(Table(SeatedGame(seat), preferences))
         self.match = seat
         self._refusal: Refused | None = seat.refusal
-        self._marks_passed = split_marks(seat.you.home)
+        self._marks_passed, self._warned = _marks_passed(seat), False
         self._finishers = {row.player for row in seat.players if row.time is not None}
 
     @property
@@ -84,7 +89,8 @@ class Racing(MatchPage, Playing[MatchOutcome]):
 
     def heading(self, width: int) -> Text:
         seat = self.match
-        facts = board_facts(self.table.game.board, seat.settings.goal, seat.moves)
+        facts = board_facts(self.table.game.board, seat.you.goal, seat.moves)
+        facts += terms.penalty_note(seat)
         # Until somebody has played a card home, the order is only that of the seats.
         level = all(row.home <= 1 and row.status == "racing" for row in seat.players)
         standing = Text(f"{'–' if level else ordinal(seat.you.place)} of {seat.total}", STRONG)
@@ -102,15 +108,15 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         yield Lines(lambda *size: self.side_panel(self._rows(), you, *size), id="side")
 
     def under_body(self) -> ComposeResult:
-        you, goal = self.match.you.player, self.match.settings.goal
+        you, rank_by = self.match.you.player, self.match.settings.rank_by
         yield Lines(
-            lambda width, _: standings.strip(self._rows(), you, goal, width, self.match.teams),
+            lambda width, _: standings.strip(self._rows(), you, rank_by, width, self.match.teams),
             id="strip",
         )
 
     def _rows(self) -> list[Player]:
         """The standings, with the player's own count as the board shows it."""
-        you = replace(self.match.you, home=self.table.game.board.home)
+        you = replace(self.match.you, home=self.table.game.board.home, moves=self.match.moves)
         rivals = [row for row in self.match.players if row.player != you.player]
         return sorted([*rivals, you], key=lambda row: row.place)
 
@@ -133,8 +139,11 @@ class Racing(MatchPage, Playing[MatchOutcome]):
         for row in self.rows:
             if row.time is not None and row.player not in self._finishers:
                 self._finishers.add(row.player)
-                self.tell(f"{shown(row.name, 30)} has finished {ordinal(row.place)}.")
-        if (passed := split_marks(seat.you.home)) > self._marks_passed:
+                self.tell(terms.rivals_finish(seat, row))
+        if not self._warned and terms.penalty_note(seat):
+            self._warned = True
+            self.tell(terms.penalty_rule(seat), bad=True)
+        if (passed := _marks_passed(seat)) > self._marks_passed:
             self._marks_passed = passed
             self.request(self._tell_split())
         if seat.racing:

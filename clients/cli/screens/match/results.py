@@ -156,7 +156,8 @@ class Results(MatchPage):
         height -= len(lines)
         room = max(2, height // (2 if overall else 1) - 2)
         title = "This round" * (match.origin["kind"] == "series")
-        lines += race_table(self.scrolled(self.rows, room), own, match.par, self._ratings, title)
+        rows = self.scrolled(self.rows, room)
+        lines += race_table(rows, own, match.par, self._ratings, title, match.settings.goal)
         lines.append(self.scroll_hint(max(match.total, totals * overall), room))
         return [*lines, *self.overall_table(width, room), Text()] if overall else lines
 

@@ -57,6 +57,7 @@ def _goal(cards: int) -> str:
 
 
 _KINDS = {False: "friendly", True: "ranked"}
+_WINNERS = {"time": "fastest", "moves": "fewest moves"}
 _UNDO = {"free": "free", "safe": "not past a draw", "off": "off"}
 
 SETTINGS = [
@@ -74,4 +75,5 @@ SETTINGS = [
         (None, *range(2, MOST_TEAMS + 1)),
     ),
     Setting("ranked", "Kind", _KINDS.__getitem__, tuple(_KINDS)),
+    Setting("rank_by", "Winner", _WINNERS.__getitem__, tuple(_WINNERS)),
 ]

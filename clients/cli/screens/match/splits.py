@@ -8,12 +8,12 @@ _NAME_WIDTH = 14
 
 def latest_split(splits: SplitTimes, own: str) -> str:
     """Against the best-placed rival who has got as far, and the player's own best."""
-    times = next((row.times for row in splits.players if row.player == own), None)
-    if not times:
+    you = next((row for row in splits.players if row.player == own), None)
+    if not (you and you.times):
         return ""
-    mark = len(times) - 1
+    times, mark = you.times, len(you.times) - 1
     rivals = [row for row in splits.players if row.player != own]
-    parts = [f"{splits.marks[mark]} home in {clock(times[mark])}"]
+    parts = [f"{you.marks[mark]} home in {clock(times[mark])}"]
     if rival := next((row for row in rivals if len(row.times) > mark), None):
         parts.append(_against(times[mark] - rival.times[mark], shown(rival.name, _NAME_WIDTH)))
     elif rivals:
@@ -25,12 +25,13 @@ def latest_split(splits: SplitTimes, own: str) -> str:
 
 def split_lines(splits: SplitTimes, own: str, goal: int) -> list[str]:
     """For each mark before the goal, the fastest there and how the player compares."""
-    lines = []
+    lines, handicaps = [], any(row.marks != splits.marks for row in splits.players)
     for index, mark in enumerate(splits.marks):
         there = [row for row in splits.players if len(row.times) > index]
         if there and mark < goal:
             first = min(there, key=lambda row: row.times[index])
-            line = f"{mark} home: {shown(first.name, _NAME_WIDTH)} {clock(first.times[index])}"
+            where = f"{mark / goal:.0%} of the goal" if handicaps else f"{mark} home"
+            line = f"{where}: {shown(first.name, _NAME_WIDTH)} {clock(first.times[index])}"
             for row in there:
                 if row.player == own and row is not first:
                     gap = _gap(row.times[index] - first.times[index])

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from clients.cli.screens.ui import teams
-from clients.cli.screens.ui.standings import labelled, result
+from clients.cli.screens.ui.standings import cards_home, labelled, result
 from clients.cli.screens.ui.theme import GOOD, PLAIN, QUIET, STRONG, TITLE
-from clients.cli.screens.ui.words import against_par, ordinal, rating, shown
+from clients.cli.screens.ui.words import against_par, clock, ordinal, rating, shown
 from clients.sdk import Player
 from clients.sdk.club_replies import Daily, RatingChange, SeriesRow, TeamTotal
 
@@ -20,19 +20,26 @@ def race_table(
     par: int | None,
     ratings: Mapping[str, RatingChange],
     title: str,
+    goal: int,
 ) -> list[Text]:
-    to_par = {
-        row.player: against_par(row.moves, par) for row in rows if par and row.time is not None
-    }
+    """`par` is for the race's `goal`. A result includes its penalty."""
+    finishers = (row for row in rows if row.time is not None and row.goal == goal)
+    to_par = {row.player: against_par(row.moves, par) for row in finishers if par}
+    penalties = {row.player: f"+{clock(row.penalty)}" for row in rows if row.penalty}
+    homes = cards_home(rows)
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
     # A friendly race has no ratings, but still marks a result that is too fast.
     rated = any(each.rating is not None for each in ratings.values())
-    columns = [("To par", to_par), ("Rating" * rated, changes)]
-    columns = [(name, cells) for name, cells in columns if any(cells.values())]
-    heading = f"{title:<32}{'Result':>9}{'Home':>6}{'Moves':>7}"
+    columns = [("Penalty", penalties), ("Rating" * rated, changes), ("To par", to_par)]
+    # Eighty columns have room for two.
+    columns = [(name, cells) for name, cells in columns if any(cells.values())][:2][::-1]
+    home_width = 2 + max(map(len, homes.values()), default=4)
+    name_width = 32 - home_width
+    heading = f"{title:<{name_width + 6}}{'Result':>9}{'Home':>{home_width}}{'Moves':>7}"
     lines = [Text(heading + "".join(f"{name:>12}" for name, _ in columns), QUIET)]
     for row in rows:
-        line = f"{row.place:>4}  {labelled(row, 26)}{result(row):>9}{row.home:>6}{row.moves:>7}"
+        line = f"{row.place:>4}  {labelled(row, name_width)}{result(row):>9}"
+        line += f"{homes[row.player]:>{home_width}}{row.moves:>7}"
         line += "".join(f"{cells.get(row.player, ''):>12}" for _, cells in columns)
         lines.append(Text(line, TITLE if row.player == own else PLAIN))
     if any("?" in change for change in changes.values()):

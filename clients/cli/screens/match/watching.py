@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from clients.cli.screens.board.art import Marks
 from clients.cli.screens.board.playing import board_facts
 from clients.cli.screens.board.view import BoardView
+from clients.cli.screens.match import terms
 from clients.cli.screens.match.page import CHAT_KEY, MatchPage
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui import standings
@@ -17,7 +18,7 @@ from clients.cli.screens.ui.dialogs import Confirm
 from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.theme import BAD, GOOD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import Lines
-from clients.cli.screens.ui.words import clock, ordinal, shown
+from clients.cli.screens.ui.words import clock, shown
 from clients.sdk import Player, Seat, Spectator
 from clients.sdk.spectator import PAGE_SIZE
 from engine.game import Board
@@ -74,7 +75,7 @@ class Watching(MatchPage):
         row, (board, _) = self.followed, self._showing()
         left = Text.assemble((shown(row.name, 14), TITLE), "  ")
         if board:
-            left += board_facts(board, self.match.settings.goal, row.moves)
+            left += board_facts(board, row.goal, row.moves)
         return spread(left, self.race_clock() if self.match.live else self.status(), width)
 
     def race_clock(self) -> Text:
@@ -102,10 +103,10 @@ class Watching(MatchPage):
         )
 
     def under_body(self) -> ComposeResult:
-        goal = self.match.settings.goal
+        rank_by = self.match.settings.rank_by
         yield Lines(
             lambda width, _: standings.strip(
-                self._rows(), self.followed.player, goal, width, self.match.teams
+                self._rows(), self.followed.player, rank_by, width, self.match.teams
             ),
             id="strip",
         )
@@ -117,7 +118,7 @@ class Watching(MatchPage):
             if you.time is None:
                 line.append(f"You stopped with {you.home} home. ")
             else:
-                line.append(f"You finished {ordinal(you.place)} in {clock(you.time)}! ", GOOD)
+                line.append(f"{terms.own_finish(self.match)} ", GOOD)
         whom = shown(self.followed.name, 20) if self._chosen else "the leader"
         delay = self.match.settings.spectator_delay
         line.append(f"Watching {whom}{f', {delay:g} s behind' if delay else ''}.", QUIET)

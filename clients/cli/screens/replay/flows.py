@@ -44,6 +44,6 @@ async def show_replay(
     ):
         playback.playing = False
         if outcome == "practice" or await app.show(ReviewPage(playback, findings)):
-            goal, name = race.table.settings.goal, playback.timeline.who.name
+            goal, name = playback.goal, playback.timeline.who.name
             await practise(app, playback.run_so_far(), goal, name)
     return outcome

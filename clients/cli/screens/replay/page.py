@@ -75,7 +75,6 @@ class Replay(Page[ReplayOutcome]):
         self._notice = notice
         self._tools = tools(self) if tools else None
         self._ticked = time.monotonic()
-        self._goal = playback.race.table.settings.goal
 
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
@@ -87,7 +86,7 @@ class Replay(Page[ReplayOutcome]):
         playback = self.playback
         moves = sum(len(frame.moves) for frame in playback.timeline.frames[: playback.n + 1])
         whose = "Solver's line" if playback.branch else shown(playback.name, 16)
-        facts = board_facts(playback.frame.board, self._goal, moves)
+        facts = board_facts(playback.frame.board, playback.goal, moves)
         left = Text.assemble((whose, TITLE), "  ", facts)
         return spread(left, Text(f"Replay {shown(playback.race.table.match, 8)}", QUIET), width)
 
@@ -99,8 +98,9 @@ class Replay(Page[ReplayOutcome]):
     def under_body(self) -> ComposeResult:
         yield Lines(lambda width, _: standings.strip(*self._standings(), width), id="strip")
 
-    def _standings(self) -> tuple[list[Player], str, int]:
-        return self.playback.rows(), self.playback.timeline.who.player, self._goal
+    def _standings(self) -> tuple[list[Player], str, str]:
+        playback = self.playback
+        return playback.rows(), playback.timeline.who.player, playback.race.table.settings.rank_by
 
     def news(self, width: int) -> Text:
         if news := super().news(width):

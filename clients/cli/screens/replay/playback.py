@@ -1,6 +1,6 @@
 """A position in a finished match: whose board, and when."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from clients.sdk import Outcome, Player
 from engine.game import Move
 from engine.race import Frame, Race, Run, Timeline, frames, outcome, placed, timelines
 from engine.race.scoring.standings import ended
+from engine.race.state import share_of
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 32)
 _MILLISECONDS_A_LINE_MOVE = 900
@@ -97,6 +98,11 @@ class Playback:
             run = run.play([move], at=at + number * _MILLISECONDS_A_LINE_MOVE)
         self.branch, self.branches_at = self.timeline._replace(run=run, frames=frames(run)), n
 
+    @property
+    def goal(self) -> int:
+        """That of the player who is shown."""
+        return self.race.table.goal_of(self.timeline.who.player)
+
     def rows(self) -> list[Player]:
         """The standings at this moment. At the end they are the race's own."""
         if self.is_at_end:
@@ -105,30 +111,33 @@ class Playback:
             (line, line.frames[self.n] if line is self.timeline else line.frame_at(int(self.at)))
             for line in self.timelines
         ]
-        now.sort(key=lambda pair: -pair[1].board.home)
-        teams = self.race.table.teams
-        return [_row(*pair, place, teams) for place, pair in enumerate(now, start=1)]
+        table = self.race.table
+        now.sort(key=lambda x: -share_of(x[1].board.home, table.goal_of(x[0].who.player)))
+        return [_row(*pair, place, self.race) for place, pair in enumerate(now, start=1)]
 
     def _final_rows(self) -> list[Player]:
         table, lines = self.race.table, {line.who.player: line for line in self.timelines}
         reason, rows = table.finish.reason if table.finish else None, []
         for place, seat in placed(self.race):
             line = lines[seat.who.player]
-            row = _row(line, line.frames[-1], place, table.teams)
+            row = _row(line, line.frames[-1], place, self.race)
             rows.append(replace(row, ended=ended(seat, reason)))
         return rows
 
 
-def _row(line: Timeline, frame: Frame, place: int, teams: Mapping[str, int]) -> Player:
+def _row(line: Timeline, frame: Frame, place: int, race: Race) -> Player:
     who, done = line.who, frame.n == line.run.n
+    seat = race.seats[race.table.seat_numbers[who.player]]
     return Player(
         *(who.player, who.name, who.kind, who.level),
         ready=True,
         connected=True,
         status=line.status if done else "racing",
         home=frame.board.home,
-        moves=frame.n,
+        moves=line.run.moves if done else sum(len(x.moves) for x in line.frames[: frame.n + 1]),
         place=place,
         time=line.time if done else None,
-        team=teams.get(who.player),
+        goal=seat.goal,
+        penalty=seat.penalty if done else 0,
+        team=race.table.teams.get(who.player),
     )

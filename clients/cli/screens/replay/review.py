@@ -129,15 +129,14 @@ class ReviewPage(Page[bool]):
         who = column(
             f"{'▶' if chosen else ' '}{player.place} {self._playback.names[player.player]}", 20
         )
-        pace = self._pace(player.pace, width - 50)
+        pace = self._pace(player.pace, player.goal, width - 50)
         return Text.assemble(
             (who + figures, TITLE if chosen else PLAIN),
             (pace, TITLE if chosen else GOOD),
             style=clickable(f"pick({player.player!r})"),
         )
 
-    def _pace(self, points: Sequence[tuple[int, int]], width: int) -> str:
-        goal = self._playback.race.table.settings.goal
+    def _pace(self, points: Sequence[tuple[int, int]], goal: int, width: int) -> str:
         times = (self._playback.length * step / width for step in range(1, width + 1))
         last = points[-1][0] + self._playback.length / width
         homes = (

@@ -112,10 +112,11 @@ class Bracket(Listing[Line]):
     def above(self, width: int) -> list[Text]:
         state = self._state
         limit = clock(state.settings.time_limit * 1000)
+        winner = "fewest moves" if state.settings.rank_by == "moves" else "first"
         return [
             fact("Link", str(self._link)),
             fact("Format", f"{count(len(state.entrants), 'entrant')}. {state.format.text}"),
-            fact("Goal", f"the first to {state.settings.goal} cards home, within {limit}"),
+            fact("Goal", f"the {winner} to {state.settings.goal} cards home, within {limit}"),
             fact("Now", self._stage()),
             Text(self._own_news(), GOOD),
         ]

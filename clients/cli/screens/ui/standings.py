@@ -39,18 +39,24 @@ def labelled(row: Player | SeriesRow, width: int) -> str:
 
 def result(row: Player | DailyRow | ChallengeRow) -> str:
     ended = getattr(row, "ended", None) or row.status
-    return _ENDINGS.get(ended) or clock(row.time or 0, tenths=True)
+    return _ENDINGS.get(ended) or clock((row.time or 0) + row.penalty, tenths=True)
 
 
 def attempt_times(rows: Sequence[DailyRow | ChallengeRow]) -> list[str]:
     """The time that ranks each row, to the millisecond where tenths would hide a difference."""
-    exact = {(row.home, row.reached) for row in rows}
-    alike = Counter((home, reached // 100) for home, reached in exact)
+    results = [(row.home, row.reached + row.penalty) for row in rows]
+    alike = Counter((home, time // 100) for home, time in set(results))
     return [
-        clock(row.reached, tenths=True)
-        + f"{row.reached % 100:02}" * (alike[row.home, row.reached // 100] > 1)
-        for row in rows
+        clock(time, tenths=True) + f"{time % 100:02}" * (alike[home, time // 100] > 1)
+        for home, time in results
     ]
+
+
+def cards_home(rows: Sequence[Player]) -> dict[str, str]:
+    """Each player's count, out of their own goal if goals differ. All are equally wide."""
+    if len({row.goal for row in rows}) > 1:
+        return {row.player: f"{f'{row.home}/{row.goal}':>8}" for row in rows}
+    return {row.player: f"{row.home:>4}" for row in rows}
 
 
 def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
@@ -69,11 +75,15 @@ def team_of(rows: Sequence[Player | SeriesRow], player: str | None) -> int | Non
 
 
 def strip(
-    rows: Sequence[Player], marked: str | None, goal: int, width: int, sides: Sequence[TeamRow] = ()
+    rows: Sequence[Player],
+    marked: str | None,
+    rank_by: str,
+    width: int,
+    sides: Sequence[TeamRow] = (),
 ) -> list[Text]:
     """Two lines. If there are teams, the `sides`, the first line is theirs."""
     first = [teams.line(sides, team_of(rows, marked), width)] if sides else []
-    height = 2 - len(first)
+    height, figures = 2 - len(first), _figures(rows, rank_by)
     rows = in_view(with_distinct_names(rows), marked, 2 if sides else 6)
     columns = max(1, (len(rows) + height - 1) // height)
     each = (width + 2) // columns - 2
@@ -81,27 +91,37 @@ def strip(
         f" {row.place} {teams.badge(row.team)}{shown(row.name)}{kind_note(row)}" for row in rows
     )
     name_width = min(max(map(cell_len, labels), default=0), each - 13)
-    entries = [_entry(row, row.player == marked, goal, each, name_width) for row in rows]
+    entries = [_entry(x, x.player == marked, figures[x.player], each, name_width) for x in rows]
     return first + [Text("  ").join(entries[line::height]) for line in range(height)]
 
 
-def _entry(row: Player, marked: bool, goal: int, width: int, name_width: int) -> Text:
-    name = _name(row, marked, name_width)
-    room = width - name.cell_len - 5
-    progress = _state(row) or bar(row.home, goal, room, own=marked)
+def _figures(rows: Sequence[Player], rank_by: str) -> dict[str, str]:
+    homes = cards_home(rows)
+    return {x.player: homes[x.player] + f" in {x.moves:<3}" * (rank_by == "moves") for x in rows}
+
+
+def _entry(row: Player, marked: bool, figure: str, width: int, name_width: int) -> Text:
+    name = _name(row, marked, min(name_width, max(6, width - len(figure) - 9)))
+    room = max(1, width - name.cell_len - len(figure) - 1)
+    progress = _state(row) or bar(row.home, row.goal, room, own=marked)
     progress.truncate(room, pad=True)
-    return Text.assemble(name, " ", progress, f"{row.home:>4}", style=_picks(row))
+    return Text.assemble(name, " ", progress, figure, style=_picks(row))
+
+
+def _line(row: Player, marked: bool, figure: str, width: int) -> Text:
+    state = _state(row)
+    name = _name(row, marked, width - state.cell_len - len(figure) - 1)
+    return Text.assemble(name, " ", state, figure, style=_picks(row))
 
 
 def side(
-    rows: Sequence[Player], marked: str | None, goal: int, width: int, room: int
+    rows: Sequence[Player], marked: str | None, rank_by: str, width: int, room: int
 ) -> list[Text]:
-    lines = []
+    lines, figures = [], _figures(rows, rank_by)
     for row in in_view(with_distinct_names(rows), marked, max(1, room // 2)):
-        own, state = row.player == marked, _state(row)
-        name = _name(row, own, width - state.cell_len - 5)
-        lines.append(Text.assemble(name, " ", state, f"{row.home:>4}", style=_picks(row)))
-        lines.append(bar(row.home, goal, width, own=own))
+        own = row.player == marked
+        lines.append(_line(row, own, figures[row.player], width))
+        lines.append(bar(row.home, row.goal, width, own=own))
     return lines
 
 
@@ -109,15 +129,14 @@ def compact(
     rows: Sequence[Player], marked: str | None, total: int, width: int, room: int
 ) -> list[Text]:
     """A line a player, and one for each run of places that is left out."""
-    lines, listed = [], 0
+    lines, listed, homes = [], 0, cards_home(rows)
     if len(rows) < total or total > room:
         leaders = [row for n, row in enumerate(rows, 1) if row.place <= n or row.player == marked]
         rows = in_view(leaders, marked, max(1, room - 2))
     for row in with_distinct_names(rows):
         if row.place > listed + 1:
             lines.append(Text(f" ⋮ {row.place - listed - 1} more", QUIET))
-        name = _name(row, row.player == marked, width - _state(row).cell_len - 5)
-        lines.append(Text.assemble(name, " ", _state(row), f"{row.home:>4}", style=_picks(row)))
+        lines.append(_line(row, row.player == marked, homes[row.player], width))
         listed = max(listed + 1, row.place)
     return lines + [Text(f" ⋮ {total - listed} more", QUIET)] * (listed < total)
 
@@ -136,9 +155,11 @@ def _name(row: Player, marked: bool, width: int) -> Text:
 
 def _state(row: Player) -> Text:
     if row.time is not None:
-        return Text(f"✓ {clock(row.time)}", GOOD)
+        return Text(f"✓ {clock(row.time + row.penalty)}", GOOD)
     if row.status in _ENDINGS:
         return Text(result(row), QUIET)
+    if row.penalty and row.connected:
+        return Text(f"+{clock(row.penalty)}", BAD)
     return Text("away" if row.kind == "person" and not row.connected else "", BAD)
 
 

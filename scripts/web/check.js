@@ -14,7 +14,7 @@ import {
 } from "./catalogue.js";
 
 /** A folder imports only from itself and from those after it. */
-const LAYERS = `shell home pages overlay tournament replay viewer race club legacy lesson solo play
+const LAYERS = `shell home match pages overlay tournament replay viewer race club legacy lesson solo play
   board ui net rules text base css`.split(/\s+/);
 
 /** What Safari 15.4 or Chromium 103 lacks, and esbuild can't lower, with what to use instead. */

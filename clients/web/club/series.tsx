@@ -8,7 +8,7 @@ import { number, ordinal } from "../text/format";
 import { isolate, type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { LinkButton } from "../ui/button";
-import { teamHue, teamName } from "../ui/names";
+import { TeamTag } from "../ui/names";
 import { Page, Unready } from "../ui/page";
 import { Panel } from "../ui/panels";
 import { go, type Visit } from "../ui/router";
@@ -52,12 +52,7 @@ export function SeriesTable({ label, table, teams }: SeriesProps) {
   const ownTeam = table.find(({ player }) => player === server.player)?.team;
   const teamColumn: Column<Protocol.TeamTotal> = {
     title: t("club.column.team"),
-    cell: ({ team }) => (
-      <span class={`name-tag team-tag ${teamHue(team)}`}>
-        <bdi>{teamName(team)}</bdi>
-        {team === ownTeam && <small class="own">{t("club.series.ownTeam")}</small>}
-      </span>
-    ),
+    cell: ({ team }) => <TeamTag team={team} own={team === ownTeam} />,
   };
   return (
     <>

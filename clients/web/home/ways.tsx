@@ -2,13 +2,13 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { recall, remember } from "../base/storage";
 import { openLobby, raceAtOnce, SPRINT_GOAL } from "../play/new-race";
+import { BotLevel, botLevel } from "../race/bots";
 import { type Phrase, t } from "../text/messages";
 import { holdTournament } from "../tournament/create";
 import { Button, Form, LinkButton } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
-import { type Choice, Field, Input, Select } from "../ui/fields";
+import { Field, Input } from "../ui/fields";
 import { saveName } from "../ui/own-name";
 import { Panel } from "../ui/panels";
 
@@ -59,24 +59,15 @@ function ChooseSeries() {
 }
 
 function Bots() {
-  const level = recall("botLevel", 2);
-  const levels = [1, 2, 3, 4, 5].map(
-    (each): Choice<number> => [each, t("home.bot.level", { level: `${each}` })],
-  );
   async function race(settings: Fields<"create">) {
     await saveName();
-    await raceAtOnce({ bots: [level], ...settings });
+    await raceAtOnce({ bots: [botLevel()], ...settings });
   }
   return (
     <Panel title={t("home.bot")}>
       <p class="muted">{t("home.bot.text")}</p>
       <div class="row">
-        <Select
-          aria-label={t("home.bot.levels")}
-          choices={levels}
-          value={level}
-          onChoose={(chosen) => remember("botLevel", chosen)}
-        />
+        <BotLevel />
         <Button onPress={() => race({})}>{t("home.bot.race")}</Button>
         <Button onPress={() => race({ goal: SPRINT_GOAL })}>
           {t("home.bot.sprint", { goal: SPRINT_GOAL })}

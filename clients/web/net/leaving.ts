@@ -9,7 +9,6 @@ interface Match {
   seated: boolean;
   watching: unknown;
   you?: Protocol.Player;
-  hosting: boolean;
 }
 
 /** The code of the match whose page is open. */
@@ -32,10 +31,11 @@ export function leaveWithPage(match: Match, closed: AbortSignal) {
 }
 
 /** Does nothing if a page has come back to the match since. */
-export function leave({ code, state, seated, watching, you, hosting }: Match) {
+export function leave({ code, state, seated, watching, you }: Match) {
   if (code === shown) return;
   const playing = ["countdown", "racing"].includes(state.phase) && you?.status === "racing";
   // When a host leaves, a stand-in takes over at once.
+  const hosting = [state.owner, ...state.cohosts, state.host].includes(server.player);
   if (seated ? !playing : watching && hosting && !you) tell("leave", code);
   else if (watching) tell("unwatch", code);
 }

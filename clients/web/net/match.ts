@@ -145,24 +145,14 @@ export class Match {
     return this.seated || !!this.watching;
   }
 
-  get hosting() {
-    const { owner, cohosts, host } = this.state;
-    return (owner ? [owner, ...cohosts, this.standIn] : [host]).includes(server.player);
+  /** Whether the server offers this request to this viewer now. */
+  may(request: RequestType) {
+    return this.state.may.includes(request);
   }
 
-  /** Who runs this match while its party's owner and co-hosts are away. */
-  get standIn() {
-    const { owner, cohosts, host, phase } = this.state;
-    const hosts = [owner, ...cohosts];
-    if (!owner || hosts.includes(host)) return null;
-    // A finished match keeps its last host, who stands in only until a rightful one is back.
-    const back = this.party?.members.some((x) => x.connected && hosts.includes(x.player));
-    return phase === "finished" && (back || this.party?.match !== this.code) ? null : host;
-  }
-
-  /** Whether a seat is worth asking for: the lock lets in the members who have had one. */
-  get mayJoin() {
-    return !this.state.locked || this.hosting || !!this.state.party;
+  /** Whether it offers this request, aimed at that player. */
+  mayFor(player: string, request: RequestType) {
+    return !!this.state.may_for[player]?.includes(request);
   }
 
   /** Ask about this match. */
@@ -183,7 +173,7 @@ export class Match {
     if (watched) await this.ask("unwatch");
     this.seat?.suspend();
     const reply = await this.ask("join").catch(async (error) => {
-      if (watched) await this.watch(watched);
+      if (watched) await this.#enterAgain();
       throw error;
     });
     const state = { ...this.state, ...reply };
@@ -243,6 +233,9 @@ export class Match {
 
   async #enterAgain() {
     try {
+      // The server remembers an invite only for the connection that showed it.
+      const { party } = this.state;
+      if (party && !this.entered) await server.ask("party", { party }).catch(() => {});
       if (this.seated && !this.replaced) await this.join();
       if (this.watching && !this.#closed.aborted) await this.watch(this.watching);
     } catch (error) {

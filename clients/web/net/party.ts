@@ -64,12 +64,3 @@ export function useParty(code: string): Loading<PartyState> {
 /** Whether a series has had its last round. */
 export const seriesIsOver = ({ rounds, counted, over }: PartyState) =>
   over && counted >= (rounds ?? Infinity);
-
-/** The code of the party's unfinished match, which is opened if there is none. */
-export async function nextMatch(party: PartyState) {
-  const asked =
-    party.match && seriesIsOver(party)
-      ? server.ask("rematch", { match: party.match })
-      : server.ask("next_round", { series: party.party });
-  return (await asked).match;
-}

@@ -10,6 +10,9 @@ import { ProfilePage } from "../club/profile";
 import { SeriesPage } from "../club/series";
 import { Unlinked } from "../club/unlinked";
 import { HomePage } from "../home/page";
+import { MatchPage } from "../match/page";
+import { PartyPage } from "../match/party";
+import { QuickPage } from "../match/quick";
 import { SoloPage } from "../solo/page";
 import { t } from "../text/messages";
 import { Button } from "../ui/button";
@@ -25,9 +28,9 @@ const PAGES: Record<string, ComponentType<Visit>> = {
   "": HomePage,
   play: SoloPage,
 
-  m: bridged(() => import("../pages/match")),
-  party: bridged(() => import("../pages/party")),
-  quick: bridged(() => import("../pages/quick")),
+  m: MatchPage,
+  party: PartyPage,
+  quick: QuickPage,
 
   t: bridged(() => import("../pages/tournament")),
 

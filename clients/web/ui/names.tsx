@@ -98,6 +98,13 @@ export const TeamBadge = ({ team }: { team: number }) => (
   </span>
 );
 
+export const TeamTag = ({ team, own }: { team: number; own?: boolean }) => (
+  <span class={`name-tag team-tag ${teamHue(team)}`}>
+    <span>{teamName(team)}</span>
+    {own && <small class="own">{t("ui.yours")}</small>}
+  </span>
+);
+
 /** A name with its colour and tags, or `inText` the name alone, for a value of `rich`. */
 export function Name({ who, inText }: { who: Who; inText?: boolean }) {
   const { player, name, kind, team } = who;

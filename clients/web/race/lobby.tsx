@@ -1,0 +1,159 @@
+// The screen before a race. A guest sees who is here and Ready; a host also invites and sets up.
+
+import { signal } from "@preact/signals";
+import { LessonButton, LessonOffer } from "../lesson/offer";
+import type { Match } from "../net/match";
+import { facts } from "../text/format";
+import { isolate, t } from "../text/messages";
+import { Button } from "../ui/button";
+import { HowToPlay } from "../ui/help";
+import { Page } from "../ui/page";
+import { Fold, Panel } from "../ui/panels";
+import { QrCode } from "../ui/share";
+import { BotLevel, botLevel } from "./bots";
+import { Evening, FinalTable } from "./evening";
+import { HostButton, Lock } from "./host-tools";
+import { InviteLink, invitePath } from "./invite";
+import { LinkAdvice } from "./outage";
+import { Reach } from "./reach";
+import { Readiness } from "./readiness";
+import { hasCompany } from "./roles";
+import { ChatPanel } from "./room";
+import { Roster } from "./roster";
+import {
+  ALL_SETTINGS,
+  aboutDeal,
+  SettingFields,
+  SettingList,
+  type SettingName,
+  terms,
+} from "./settings";
+import { teamsOf } from "./teams";
+import "./lobby.css";
+
+const COMMON_SETTINGS: SettingName[] = ["goal", "teams", "ranked"];
+
+/** A host who has opened the rarer settings finds them open in the next lobby. */
+const showsAllSettings = signal(false);
+
+function Heading({ match, isHosts }: { match: Match; isHosts: boolean }) {
+  const { party, state } = match;
+  const title = party?.title && isolate(party.title);
+  const round =
+    !!party?.rounds && t("race.roundOf", { round: party.counted + 1, rounds: party.rounds });
+  const path = invitePath(state);
+  if (!isHosts)
+    return (
+      <section class="lobby-heading felt">
+        <h1>{title || t("race.lobby")}</h1>
+        <p>{facts(round, terms(state.settings))}</p>
+      </section>
+    );
+  return (
+    <section class="lobby-heading invite felt">
+      <h1>
+        <small>{facts(title || null, round) || t("race.invite")} </small>
+        <span dir="ltr" translate={false}>
+          {state.party ?? state.match}
+        </span>
+      </h1>
+      <QrCode path={path} />
+      <InviteLink match={match} />
+      <Reach />
+    </section>
+  );
+}
+
+function Players({ match }: { match: Match }) {
+  const { state } = match;
+  const isOneSided = !!state.settings.teams && state.total > 1 && teamsOf(state).length < 2;
+  return (
+    <section class="panel players">
+      <div class="row spread">
+        <h2>{t("race.players")}</h2>
+        <HostButton match={match} />
+      </div>
+      <Roster match={match} />
+      {isOneSided && <p role="status">{t("race.teams.oneSided")}</p>}
+      <div class="row field-tools">
+        {match.may("add_bot") && hasCompany(state) && (
+          <div class="row joined grow">
+            <BotLevel />
+            <Button icon="plus" onPress={() => match.ask("add_bot", { level: botLevel() })}>
+              {t("race.bot.add")}
+            </Button>
+          </div>
+        )}
+        {match.may("balance_teams") && (
+          <Button onPress={() => match.ask("balance_teams")}>{t("race.teams.balance")}</Button>
+        )}
+      </div>
+      <Readiness match={match} />
+    </section>
+  );
+}
+
+const Explanations = ({ state }: { state: MatchState }) => (
+  <>
+    {state.settings.ranked && <p class="muted">{t("race.ranked.about")}</p>}
+    {!!state.settings.teams && <p class="muted">{t("race.teams.rule")}</p>}
+    <p class="muted">{aboutDeal(state)}</p>
+  </>
+);
+
+function HostsSettings({ match }: { match: Match }) {
+  const { settings, seed_chosen: isKnownDeal } = match.state;
+  const common = COMMON_SETTINGS.filter((name) => name !== "ranked" || !isKnownDeal);
+  const rare = ALL_SETTINGS.filter((name) => !COMMON_SETTINGS.includes(name));
+  const onChange = (change: Partial<Protocol.Settings>) => match.ask("settings", change);
+  return (
+    <Panel title={t("race.settings")}>
+      <SettingFields only={common} settings={settings} onChange={onChange} />
+      <Explanations state={match.state} />
+      <Fold title={t("race.settings.more")} look="rare-settings" open={showsAllSettings}>
+        <SettingFields only={rare} settings={settings} onChange={onChange} />
+        <Lock match={match} />
+      </Fold>
+    </Panel>
+  );
+}
+
+export const NewToSkippy = () => (
+  <Fold title={t("race.newcomer")}>
+    <HowToPlay />
+    <LessonButton waiting />
+  </Fold>
+);
+
+/** One layout serves both roles, so that becoming the host disturbs nothing that is in use. */
+export function Lobby({ match }: { match: Match }) {
+  const { state } = match;
+  const isHosts = match.may("settings") && hasCompany(state);
+  const title = t("race.lobby.title", { code: isolate(state.party ?? state.match) });
+  return (
+    <Page title={title} look={isHosts ? "lobby hosts" : "lobby guests"}>
+      <LinkAdvice match={match} />
+      <div class="lobby-column">
+        <LessonOffer waiting />
+        <Heading match={match} isHosts={isHosts} />
+        <FinalTable match={match} />
+        <Players match={match} />
+      </div>
+      <div class="lobby-column">
+        {isHosts && <HostsSettings match={match} />}
+        <ChatPanel match={match} />
+        {isHosts && <Evening match={match} />}
+        <section class="panel folds">
+          {!isHosts && <Evening match={match} folded />}
+          {!isHosts && (
+            <Fold title={t("race.about")}>
+              <SettingList settings={state.settings} />
+              <Explanations state={state} />
+            </Fold>
+          )}
+          <NewToSkippy />
+        </section>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,126 @@
+// A racer's screen, from the countdown until the race is over.
+
+import { usePolled, useWork } from "../base/lifetime";
+import { remember } from "../base/storage";
+import { server } from "../net/connection";
+import type { Match } from "../net/match";
+import { Figure, PlayingScreen } from "../play/screen";
+import { useTable } from "../play/stage";
+import { clock, facts, number, ordinal } from "../text/format";
+import { isolate, t } from "../text/messages";
+import { sentence } from "../text/sentences";
+import { Button, LinkButton } from "../ui/button";
+import { celebrate } from "../ui/confetti";
+import { toastError } from "../ui/toast";
+import { useWakeLock } from "../ui/wake-lock";
+import { EndOffer } from "./ending";
+import { ConnectionNotice } from "./outage";
+import { useSecondsUntil } from "./readiness";
+import { isLevel, Rivals } from "./rivals";
+import { HostButton, RoomButton } from "./room";
+import { SplitNotice } from "./splits";
+import "./racing.css";
+
+const URGENT_WITHIN = 120_000;
+
+function Time({ match: { state, you } }: { match: Match }) {
+  const now = usePolled(100, () => server.now(), []);
+  const left = (state.ends_at ?? Infinity) - now;
+  if (left < URGENT_WITHIN && (you?.status ?? "racing") === "racing")
+    return <Figure value={clock(left + 999)} caption={t("race.figure.left")} look="urgent" />;
+  const elapsed = you?.time ?? now - (state.starts_at ?? now);
+  return <Figure value={clock(elapsed)} caption={t("play.figure.time")} />;
+}
+
+function Place({ match }: { match: Match }) {
+  const { you, state } = match;
+  if (!you || state.total < 2) return null;
+  const caption = t("race.figure.of", { total: state.total });
+  return <Figure value={isLevel(match) ? null : ordinal(you.place)} caption={caption} />;
+}
+
+const Countdown = ({ state }: { state: MatchState }) => (
+  <>
+    <p class="countdown" role="timer">
+      {number(useSecondsUntil(state.starts_at ?? 0))}
+    </p>
+    <p class="reminder">
+      <b>{t("race.countdown.goal", { goal: state.settings.goal })}</b>
+      <br />
+      {t("race.countdown.rules")}
+    </p>
+  </>
+);
+
+function verdict({ settings }: MatchState, { status, ended, place, result }: Protocol.Player) {
+  if (status === "resigned") return t("race.done.resigned");
+  if (status !== "finished")
+    return ended === "stopped" && result ? sentence(result) : t("race.done.timedOut");
+  // Once the race is over the server says who won. Until then nobody can pass the first finisher.
+  const hasWon = result ? result.key === "result_won" : place === 1 && !settings.teams;
+  return hasWon ? t("race.you.won") : t("race.done.finished", { place: ordinal(place) });
+}
+
+/** For a player who is done while others race on. */
+function Done({ match, you }: { match: Match; you: Protocol.Player }) {
+  const { state } = match;
+  const { time, home, moves } = you;
+  const figure = time === null ? t("race.done.home", { count: home }) : clock(time);
+  return (
+    <section class="panel outcome">
+      <div class="stack" role="status">
+        <h2>{verdict(state, you)}</h2>
+        <p>{facts(figure, t("race.moves", { count: moves }))}</p>
+      </div>
+      {state.phase === "racing" && (
+        <div class="row">
+          {match.may("watch") && (
+            <Button look="primary" icon="eye" onPress={() => match.watch()}>
+              {t("race.done.watch")}
+            </Button>
+          )}
+          <EndOffer match={match} />
+          {state.tournament ? (
+            <LinkButton href={`t/${state.tournament}`}>{t("race.bracket")}</LinkButton>
+          ) : (
+            <LinkButton href="./">{t("ui.home")}</LinkButton>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+export function Racing({ match }: { match: Match }) {
+  const { seat, you, state } = match;
+  const table = useTable(seat);
+  const status = you?.status ?? "racing";
+  useWakeLock();
+  useWork(() => remember("race", match.code), []);
+  useWork(() => status === "finished" && celebrate(), [status]);
+  useWork((closed) => seat?.setbacks.listen(closed, toastError), [seat]);
+  const waiting = !seat && <Countdown state={state} />;
+  return (
+    <PlayingScreen
+      title={t("race.named", { code: isolate(match.code) })}
+      table={table}
+      time={<Time match={match} />}
+      place={<Place match={match} />}
+      rivals={<Rivals match={match} />}
+      tools={
+        <>
+          <RoomButton match={match} />
+          <HostButton match={match} />
+        </>
+      }
+      notices={
+        <>
+          <SplitNotice match={match} />
+          <ConnectionNotice match={match} />
+        </>
+      }
+      cover={you && status !== "racing" ? <Done match={match} you={you} /> : waiting}
+      onResign={() => match.ask("resign")}
+    />
+  );
+}

@@ -1,0 +1,57 @@
+// The final table of a race.
+
+import {
+  type Column,
+  Note,
+  placeAndPlayer,
+  RatingCell,
+  resultColumn,
+  ScoreTable,
+} from "../club/scores";
+import type { Match } from "../net/match";
+import { useReply } from "../net/replies";
+import { number } from "../text/format";
+import { t } from "../text/messages";
+import { sentence } from "../text/sentences";
+
+function againstPar(moves: number, par: number) {
+  const count = Math.abs(moves - par);
+  return count
+    ? t(moves > par ? "race.par.over" : "race.par.under", { count })
+    : t("race.par.level");
+}
+
+export function Standings({ match }: { match: Match }) {
+  const { standings = [], par } = match.state;
+  const { value: result } = useReply("result", { match: match.code });
+  const verdicts = new Map(result?.players.map((verdict) => [verdict.player, verdict]));
+  const isRated = !!result?.players.some(({ rating }) => rating !== null);
+  const hasHaste = !!result?.players.some((verdict) => verdict.too_fast);
+  const columns: Column<Protocol.Player>[] = [
+    ...placeAndPlayer(),
+    resultColumn(),
+    {
+      title: t("race.column.moves"),
+      cell: ({ moves, time }) => (
+        <>
+          {number(moves)}
+          {!!par && time !== null && <Note>{againstPar(moves, par)}</Note>}
+        </>
+      ),
+      look: isRated ? "crowded" : "",
+    },
+  ];
+  if (isRated)
+    columns.push({
+      title: t("race.column.rating"),
+      cell: ({ player }) => <RatingCell verdict={verdicts.get(player)} />,
+    });
+  return (
+    <>
+      <ScoreTable label={t("race.standings")} rows={standings} columns={columns} />
+      {result?.note && <p class="muted">{sentence(result.note)}</p>}
+      {hasHaste && !result?.note && <p class="muted">{t("race.tooFast")}</p>}
+      {!!par && <p class="muted">{t("race.par", { count: par })}</p>}
+    </>
+  );
+}

@@ -89,7 +89,7 @@ type Who = Pick<Protocol.Player, "player" | "name"> &
   Partial<Pick<Protocol.Player, "kind" | "team">>;
 type Outcome = Pick<Protocol.Player, "status" | "ended" | "home" | "moves" | "place" | "time">;
 
-interface Standing extends Who, Outcome {}
+interface Standing extends Who, Outcome, Pick<Protocol.Player, "goal" | "penalty"> {}
 
 /** A game played alone, as it is saved. */
 interface SavedGame {
@@ -113,33 +113,10 @@ interface Practice {
   moves: number;
 }
 
-/** One player's game in a record. */
-interface Run {
-  standing: Standing;
-  steps: Step[];
-  /** When a replay shows the opening, and the position after each step. */
-  times: number[];
-  pace: Pace;
-}
-
-/** A run after some of its steps. `moves` counts undone ones too. */
-interface Moment {
-  position: Position;
-  moves: number;
-}
-
+/** Who took the lead, and with what share of their goal. */
 interface LeadChange extends Protocol.LeadChange {
-  home: number;
+  share: number;
 }
 
-interface MatchRecord {
-  match: string;
-  text: string;
-  deal: Deal;
-  goal: number;
-  par: number | null;
-  duration: number;
-  teams?: Omit<Protocol.TeamRow, "won">[];
-  /** In order of place. */
-  runs: Run[];
-}
+/** The settings that say what a race is for. */
+type RaceRules = Pick<Protocol.Settings, "goal" | "rank_by">;

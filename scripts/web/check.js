@@ -32,7 +32,7 @@ const TOO_NEW = {
     [/AbortSignal\.(timeout|any)/, "base/timers"],
     [/popover|[ .]inert\b/i, "ui/menu or ui/dialog"],
     [
-      /groupBy|withResolvers|canParse|CompressionStream|requestIdleCallback|\(\?<[=!]/,
+      /groupBy|withResolvers|canParse|(?<!window\.)CompressionStream|requestIdleCallback|\(\?<[=!]/,
       "older means",
     ],
   ],

@@ -2,22 +2,34 @@
 // A component that reads them follows their changes.
 
 import { signal } from "@preact/signals";
+import { pause } from "../base/timers";
 import { BARE, fromJson, play } from "../rules/board";
-
+import { server } from "./connection";
 import type { Match } from "./match";
+import { isPassing } from "./refusal";
 
 // Pushes have every row of a field up to this size, and else the leaders and the followed.
 export const [WHOLE_FIELD, LEADERS] = [48, 24];
+const RETRY_AFTER = 1000;
+
+type Wanted = { offset: number } | { follow: string[] };
+
+/** A followed player's game, as far as it has been shown. */
+interface Shown {
+  board: Board;
+  moves: number;
+  pace: Pace;
+}
 
 export class LiveBoards {
-  #rows: Map<string, Protocol.Player> = new Map();
+  #rows = new Map<string, Protocol.Player>();
   /** The followed players' ids in order of joining, with gaps. */
   #order: string[] = [];
-  #boards: Record<string, Board> = {};
-  #history: Record<string, Pace> = {};
+  #games = new Map<string, Shown>();
   #opening = BARE;
-  #asked = "";
-  #busy = false;
+  /** Which boards the server is sending. */
+  #sent = "";
+  #asking: Promise<unknown> = Promise.resolve();
   #revision = signal(0);
 
   constructor(
@@ -40,59 +52,89 @@ export class LiveBoards {
     return this.#rows;
   }
 
-  boardOf(player: string) {
-    this.#revision.value;
-    return this.#boards[player] ?? this.#opening;
+  rowsFrom(offset: number, size: number): Protocol.Player[] {
+    const { rows } = this;
+    return this.#order.slice(offset, offset + size).flatMap((player) => rows.get(player) ?? []);
   }
 
   paceOf(player: string) {
     this.#revision.value;
-    return this.#history[player] ?? [];
+    return this.#gameOf(player).pace;
   }
 
-  rowsFrom = (offset: number, size: number): Protocol.Player[] => {
-    const { rows } = this;
-    return this.#order.slice(offset, offset + size).flatMap((player) => rows.get(player) ?? []);
-  };
+  /** A followed player's board, with a row of the same moment. */
+  exhibitOf(player: string) {
+    const row = this.rows.get(player);
+    if (!row) return null;
+    const { board, moves } = this.#gameOf(player);
+    // Under a delay, a racer who is done gets their own result at once, and their board late.
+    if (row.home === board.home && row.moves === moves) return { row, board };
+    const racing = { status: "racing", ended: null, time: null, penalty: 0 } as const;
+    return { row: { ...row, ...racing, home: board.home, moves }, board };
+  }
 
-  /** Follow a page of players, and one more if given. Asks only when that changes what is sent. */
-  async want(offset: number, size: number, extra?: string | null) {
-    const page = `${offset}-${Math.min(offset + size, this.match.state.total)}`;
-    const outsider = extra && !this.#order.slice(offset, offset + size).includes(extra);
-    const key = outsider && this.#asked.startsWith(`${page} `) ? `${page} ${extra}` : `${page} `;
-    if (key === this.#asked || this.#busy) return;
-    this.#asked = key;
-    const follow = [...this.#order.slice(offset, offset + size), extra].filter(
-      (player) => typeof player === "string",
-    );
-    this.#busy = true;
-    try {
-      await this.match.watch(key === `${page} ` ? { offset } : { follow });
-    } finally {
-      this.#busy = false;
-    }
-    this.match.events.tell({ type: "changed" });
+  /** Milliseconds since the start, as late as the boards are. Negative before it. */
+  elapsed(now = server.now()) {
+    const { settings, starts_at, ends_at } = this.match.state;
+    const shown = Math.min(now - settings.spectator_delay * 1000, ends_at ?? Infinity);
+    return shown - (starts_at ?? shown);
+  }
+
+  /**
+   * Have these boards sent, unless they are already. It waits for any earlier request, and tries
+   * through an outage until `closed` aborts. A page is asked for again when players join it.
+   */
+  want(wanted: Wanted, closed: AbortSignal, size = Infinity) {
+    const ask = async () => {
+      const { match } = this;
+      while (!closed.aborted && match.watching) {
+        const end = "offset" in wanted && Math.min(wanted.offset + size, match.state.total);
+        const key = JSON.stringify([wanted, end]);
+        // Asking again after a skip to the finish would bring the delay back.
+        if (key === this.#sent || match.state.phase === "finished") return;
+        try {
+          await match.watch({ ...wanted, unseen: match.watching.unseen });
+          this.#sent = key;
+        } catch (error) {
+          if (!isPassing(error)) throw error;
+          await pause(RETRY_AFTER);
+        }
+      }
+    };
+    const asked = this.#asking.then(ask);
+    this.#asking = asked.catch(() => {});
+    return asked;
+  }
+
+  /** Have a page of boards sent, and one more player's if given. */
+  async follow(offset: number, size: number, extra: string | null, closed: AbortSignal) {
+    const page = () => this.#order.slice(offset, offset + size).filter(Boolean);
+    const isKnown = page().length === Math.min(size, this.match.state.total - offset);
+    if (!isKnown || !extra || page().includes(extra)) await this.want({ offset }, closed, size);
+    if (extra && !page().includes(extra)) await this.want({ follow: [...page(), extra] }, closed);
+  }
+
+  #gameOf(player: string): Shown {
+    return this.#games.get(player) ?? { board: this.#opening, moves: 0, pace: [] };
   }
 
   #take({ opening, boards, followed, history }: Reply<"watch">, offset?: number) {
     if (opening) this.#opening = fromJson(opening);
-    this.#boards = {};
-    for (const player in boards) this.#boards[player] = fromJson(boards[player]);
-    this.#history = history;
+    this.#games.clear();
+    for (const { player, moves } of followed)
+      if (boards[player])
+        this.#games.set(player, { board: fromJson(boards[player]), moves, pace: history[player] });
     this.#rows = new Map(followed.map((row) => [row.player, row]));
     if (offset !== undefined) this.#order = [...Array(offset), ...this.#rows.keys()];
   }
 
-  #apply({ player, at, moves, drawn, board }: Protocol.Action) {
+  #apply({ player, at, moves = [], drawn, board: restored }: Protocol.Action) {
     if (!this.#rows.has(player)) return;
-    const before = this.boardOf(player);
-    let after = board ? fromJson(board) : before;
-    for (const move of moves ?? []) after = play(after, move, drawn ?? undefined);
-    this.#boards[player] = after;
-    if (after.home === before.home) return;
-    this.#history[player] = [
-      ...this.paceOf(player),
-      [at - (this.match.state.starts_at ?? 0), after.home],
-    ];
+    const before = this.#gameOf(player);
+    const from = restored ? fromJson(restored) : before.board;
+    const board = moves.reduce((last, move) => play(last, move, drawn), from);
+    const point: Pace[0] = [at - (this.match.state.starts_at ?? 0), board.home];
+    const pace = board.home === before.board.home ? before.pace : [...before.pace, point];
+    this.#games.set(player, { board, moves: before.moves + moves.length, pace });
   }
 }

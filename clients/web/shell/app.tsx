@@ -13,6 +13,7 @@ import { HomePage } from "../home/page";
 import { MatchPage } from "../match/page";
 import { PartyPage } from "../match/party";
 import { QuickPage } from "../match/quick";
+import { RecordPage } from "../replay/page";
 import { SoloPage } from "../solo/page";
 import { t } from "../text/messages";
 import { Button } from "../ui/button";
@@ -34,7 +35,7 @@ const PAGES: Record<string, ComponentType<Visit>> = {
 
   t: bridged(() => import("../pages/tournament")),
 
-  replay: bridged(() => import("../pages/open-record")),
+  replay: RecordPage,
   c: ChallengePage,
 
   s: SeriesPage,

@@ -37,11 +37,6 @@ export const bridged = (load: () => Promise<{ show: (visit: Visit) => unknown }>
     );
   };
 
-export async function showOverlay(container: HTMLElement, kind: string, code: string) {
-  host(container, new AbortController().signal, () => {}, reportError);
-  (await import("../pages/overlay")).showOverlay(kind, code);
-}
-
 /** A player is called to their heat from any page. */
 export function awaitOwnHeats() {
   server.statusChanges.listen(null, async (status) => {

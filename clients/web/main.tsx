@@ -10,7 +10,6 @@ import { server } from "./net/connection";
 import { restoreIdentity } from "./net/identity-cookie";
 import { showOverlay } from "./overlay/page";
 import { App } from "./shell/app";
-import { awaitOwnHeats } from "./shell/bridge";
 import { followIdentity } from "./shell/identity";
 import { keepForOffline, reloadWhenOutdated } from "./shell/offline";
 import { adoptOldSaves } from "./solo/game";
@@ -40,7 +39,6 @@ function startAsPlayer(container: HTMLElement) {
   unlockSoundOnInput();
   adoptOldSaves();
   followIdentity();
-  awaitOwnHeats();
   startRouter();
   restoreIdentity().then(() => server.start());
   render(<App />, container);

@@ -14,8 +14,8 @@ import {
 } from "./catalogue.js";
 
 /** A folder imports only from itself and from those after it. */
-const LAYERS = `shell home match pages overlay tournament replay viewer race club legacy lesson solo play
-  board ui net rules text base css`.split(/\s+/);
+const LAYERS = `shell home match overlay tournament replay viewer race club lesson solo play board
+  ui net rules text base`.split(/\s+/);
 
 /** What Safari 15.4 or Chromium 103 lacks, and esbuild can't lower, with what to use instead. */
 const TOO_NEW = {
@@ -85,8 +85,6 @@ function* checkImports({ path, text }) {
 }
 
 function* checkFeatures({ path, text }) {
-  // The screens that are still to be rebuilt in TypeScript.
-  if (/\.jsx?$|web[\\/]css[\\/]/.test(path)) return;
   const isStyle = path.endsWith(".css");
   for (const [pattern, instead] of TOO_NEW[isStyle ? "css" : "script"]) {
     const [found] = pattern.exec(text) ?? [];

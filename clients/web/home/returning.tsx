@@ -8,7 +8,7 @@ import { isPassing } from "../net/refusal";
 import { useReply } from "../net/replies";
 import { date, dateAndTime, facts, nameList } from "../text/format";
 import { type Phrase, t } from "../text/messages";
-import { escort } from "../tournament/summons";
+import { useEscort } from "../tournament/summons";
 import { LinkButton } from "../ui/button";
 import { Icon } from "../ui/icon";
 import { Banner } from "../ui/panels";
@@ -59,7 +59,7 @@ const Card = ({ href, title, about, chip, isLive }: CardProps) => (
 export function OwnTournaments() {
   const own = useReply("tournaments", {}, LIVE).value?.tournaments ?? [];
   const shown = own.filter(({ phase }, index) => phase !== "finished" || index < MOST_SHOWN);
-  useWork((closed) => shown.length && escort(closed), [shown.length > 0]);
+  useEscort("atOnce");
   if (!shown.length) return null;
   return (
     <nav class="ways parties" aria-label={t("home.tournaments")}>

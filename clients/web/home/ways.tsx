@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import { openLobby, raceAtOnce, SPRINT_GOAL } from "../play/new-race";
 import { BotLevel, botLevel } from "../race/bots";
 import { type Phrase, t } from "../text/messages";
-import { holdTournament } from "../tournament/create";
+import { holdTournament } from "../tournament/terms";
 import { Button, Form, LinkButton } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/fields";
@@ -92,7 +92,7 @@ export const Ways = () => (
       <div class="row">
         <Button onPress={() => showDialog(<ChooseSeries />)}>{t("home.series")}</Button>
         <Button onPress={() => showDialog(<ChooseDeal />)}>{t("home.deal")}</Button>
-        <Button onPress={() => holdTournament(saveName)}>{t("home.tournament.hold")}</Button>
+        <Button onPress={holdTournament}>{t("home.tournament.hold")}</Button>
       </div>
     </Panel>
   </div>

@@ -1,6 +1,6 @@
 // The tournaments that this tab follows, for as long as it is open and through reconnects.
 
-import { type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { effectUntil, inView, type Loading, useOpened } from "../base/lifetime";
 import { pause } from "../base/timers";
 import { server } from "./connection";
@@ -30,19 +30,22 @@ export function keepCurrent(first: Tournament, closed: AbortSignal): ReadonlySig
   const { tournament } = first;
   const state = signal(first);
   const reading = signal(false);
-  let askedAfter: Directions | undefined;
+  let askedAfter: Directions | undefined = directions.peek()[tournament];
+  if (askedAfter?.version !== first.version) askedAfter = undefined;
   async function read() {
     reading.value = true;
     const fresh = await server.ask("tournament", { tournament }).catch(() => null);
-    if (fresh && fresh.version !== state.value.version) state.value = fresh;
+    if (fresh) state.value = fresh;
     await pause(REST_PER_ENTRANT * state.value.entrants.length);
     reading.value = false;
   }
   effectUntil(closed, () => {
     const now = directions.value[tournament];
+    // What the player does in their heat, in another tab, changes their rights with no push.
+    if (!inView.value) askedAfter = undefined;
     if (reading.value || !inView.value || now === askedAfter) return;
     askedAfter = now;
-    if (now.version !== state.peek().version) untracked(read);
+    untracked(read);
   });
   return state;
 }
@@ -52,6 +55,14 @@ export function useTournament(code: string): Loading<Tournament> {
   const { value, error } = useOpened(open, [code]);
   return { value: value?.value, error };
 }
+
+// The server stops the pushes of a connection that becomes another player.
+let follower = "";
+effect(() => {
+  const { player } = server;
+  if (follower && player !== follower) directions.value = {};
+  follower = player;
+});
 
 server.pushes.listen(null, (push) => push.type === "tournament_changed" && take(push));
 server.statusChanges.listen(null, (status) => {

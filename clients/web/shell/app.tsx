@@ -16,28 +16,25 @@ import { QuickPage } from "../match/quick";
 import { RecordPage } from "../replay/page";
 import { SoloPage } from "../solo/page";
 import { t } from "../text/messages";
+import { TournamentPage } from "../tournament/page";
+import { Summons } from "../tournament/summons";
 import { Button } from "../ui/button";
 import { Dialogs } from "../ui/dialog";
 import { MessagePage } from "../ui/page";
 import { layer, type Visit, visit } from "../ui/router";
 import { Toasts } from "../ui/toast";
-import { bridged } from "./bridge";
 import { Forgetful, Refused } from "./identity";
 
 /** By the first part of the path. The server's routes and the service worker list them too. */
 const PAGES: Record<string, ComponentType<Visit>> = {
   "": HomePage,
   play: SoloPage,
-
   m: MatchPage,
   party: PartyPage,
   quick: QuickPage,
-
-  t: bridged(() => import("../pages/tournament")),
-
+  t: TournamentPage,
   replay: RecordPage,
   c: ChallengePage,
-
   s: SeriesPage,
   p: ProfilePage,
   profile: ProfilePage,
@@ -68,6 +65,7 @@ export const App = () => (
       <Visited key={visit.value.id} {...visit.value} />
     </div>
     {layer.value}
+    <Summons />
     <Refused />
     <Forgetful />
     <Unlinked />

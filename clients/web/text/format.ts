@@ -43,6 +43,17 @@ export const date = (at: number) => dated(at, { dateStyle: "medium" });
 
 export const dateAndTime = (at: number) => dated(at, { dateStyle: "medium", timeStyle: "short" });
 
+/** For an appointment: with the weekday, and the name of the viewer's zone. */
+export const zonedTime = (at: number) =>
+  dated(at, {
+    weekday: "long",
+    day: "numeric",
+    month: "long",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
 /** The weekday and date of a UTC day like `2026-12-25`. */
 export const dayName = (day: string) =>
   dated(day, { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" });

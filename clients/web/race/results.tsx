@@ -3,6 +3,7 @@
 import { DownloadCsv, Reasons } from "../club/scores";
 import { SeriesTable } from "../club/series";
 import type { Match } from "../net/match";
+import { recordText } from "../net/record";
 import { isolate, rich, t } from "../text/messages";
 import { Button, LinkButton } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
@@ -66,8 +67,7 @@ function Actions({ match }: { match: Match }) {
 
 function Downloads({ match }: { match: Match }) {
   async function saveRecord() {
-    const { record } = await match.ask("record");
-    saveFile(`skippy-${match.code}.jsonl`, record, "application/jsonl");
+    saveFile(`skippy-${match.code}.jsonl`, await recordText(match.code), "application/jsonl");
   }
   return (
     <Menu label={t("race.download")} look="chip" icon="download">

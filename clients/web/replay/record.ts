@@ -1,6 +1,6 @@
 // Lays out a record (docs/log-format.md) for a replay. The server has written or verified it.
 
-import { server } from "../net/connection";
+import { recordText } from "../net/record";
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal";
 import { t } from "../text/messages";
 
@@ -125,14 +125,5 @@ export function momentsOf({ deal }: MatchRecord, run: Run): Moment[] {
 }
 
 /** The record of a match that this server stores. */
-export async function fetchRecord(match: string, closed: AbortSignal) {
-  let text = "";
-  let cursor: string | null = null;
-  do {
-    const part: Reply<"record"> = await server.ask("record", { match, cursor });
-    closed.throwIfAborted();
-    text += part.text;
-    cursor = part.cursor;
-  } while (cursor !== null);
-  return readRecord(text);
-}
+export const fetchRecord = async (match: string, closed: AbortSignal) =>
+  readRecord(await recordText(match, closed));

@@ -49,7 +49,7 @@ function Challenge({ match }: { match: string }) {
     <Page title={t("club.challenge")} look="narrow">
       <section class="panel">
         <h1>{t("club.challenge.headline")}</h1>
-        <p class="muted">{t("club.challenge.task", { goal: ranking.goal })}</p>
+        <p class="muted">{t(`club.challenge.task.${ranking.rank_by}`, { goal: ranking.goal })}</p>
         <Paged paging={paging} total={ranking.total}>
           <ScoreTable
             label={t("club.challenge.ranking")}

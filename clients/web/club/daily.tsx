@@ -19,15 +19,15 @@ import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
 import { type Column, movesColumn, placeAndPlayer, ScoreTable } from "./scores";
 
 type Daily = Reply<"daily">;
-type Score = Pick<Protocol.DailyRow, "time" | "home" | "moves">;
+type Score = Pick<Protocol.DailyRow, "time" | "home" | "moves" | "penalty">;
 
 const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
 const MINUTE = 60_000;
 
-const inWords = ({ time, home, moves }: Score) =>
+const inWords = ({ time, home, moves, penalty }: Score) =>
   time === null
     ? t("club.daily.score.cards", { home, moves })
-    : t("club.daily.score.win", { time: clock(time), moves });
+    : t("club.daily.score.win", { time: clock(time + penalty), moves });
 
 function OwnResult({ daily }: { daily: Daily }) {
   const { you, rows, played, attempt, total, day, today } = daily;

@@ -10,10 +10,12 @@ import { idMark } from "../ui/names";
 import { Panel } from "../ui/panels";
 import { CopyBox } from "../ui/share";
 import { toast } from "../ui/toast";
-import { LIVE } from "./paging";
 import { changePlayer } from "./unlinked";
 
 type DeviceList = Reply<"devices">;
+
+// Someone who links a device is looking at both.
+const OFTEN = { every: 2000 };
 
 function deviceName({ label, linked_at }: Protocol.Device) {
   if (label) return isolate(label);
@@ -94,7 +96,7 @@ async function makeKey() {
 }
 
 export function Devices() {
-  const { value: list } = useReply("devices", {}, LIVE);
+  const { value: list } = useReply("devices", {}, OFTEN);
   if (!list) return null;
   const madeAt = list.recovery_key_at;
   return (

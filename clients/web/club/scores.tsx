@@ -94,17 +94,27 @@ export const movesColumn = (look?: string): Column<{ moves: number }> => ({
   look,
 });
 
+/** Says what a time is made of, if wasted moves have added to it. */
+export const PenaltyNote = ({ time, penalty }: { time: number; penalty: number }) => (
+  <Note>{penalty > 0 && t("club.penalty", { time: clock(time), penalty: clock(penalty) })}</Note>
+);
+
+type Result = Pick<Protocol.Player, "time" | "home" | "result"> & { penalty?: number };
+
 /** A finisher's time; for the others, the cards home and what the server says became of them. */
-export const resultColumn = (): Column<Pick<Protocol.Player, "time" | "home" | "result">> => ({
+export const resultColumn = (): Column<Result> => ({
   title: t("club.column.result"),
-  cell: ({ time, home, result }) =>
+  cell: ({ time, home, result, penalty = 0 }) =>
     time === null ? (
       <>
         {t("club.home", { home })}
         <Note>{result && sentence(result)}</Note>
       </>
     ) : (
-      clock(time)
+      <>
+        {clock(time + penalty)}
+        <PenaltyNote time={time} penalty={penalty} />
+      </>
     ),
 });
 

@@ -34,6 +34,11 @@ const SETTINGS: { [N in SettingName]: Setting<Value<N>> } = {
     word: (count) => (count ? t("race.value.teams", { count }) : t("race.value.none")),
   },
   ranked: SWITCH,
+  rank_by: {
+    usual: ["time", "moves"],
+    word: (rule) => t(`race.value.rankBy.${rule}`),
+    ranked: (rule) => rule === "time",
+  },
   time_limit: { usual: [300, 600, 1200, 1800, 3600], word: lasting },
   grace: {
     usual: [null, 30, 60, 180],

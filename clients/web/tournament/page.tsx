@@ -24,11 +24,12 @@ import "./tournament.css";
 const SEARCH_FROM = 16;
 
 function Rules({ state: { settings, pause } }: { state: Tournament }) {
-  const { goal, time_limit, ranked } = settings;
+  const { goal, time_limit, ranked, rank_by } = settings;
   return (
     <Panel title={t("tournament.rules")}>
       <ul class="tournament-rules">
         <li>{t("tournament.rules.goal", { goal, limit: duration(1000 * time_limit) })}</li>
+        {rank_by === "moves" && <li>{t("tournament.rules.moves")}</li>}
         <li>{t("tournament.rules.together")}</li>
         <li>{t("tournament.rules.wait", { wait: duration(1000 * pause) })}</li>
         <li>{t("tournament.rules.seeds")}</li>

@@ -37,6 +37,7 @@ const USUAL: Terms = {
   spectator_delay: 60,
   public: false,
   ranked: false,
+  rank_by: "time",
 };
 
 /** Another client may have set a value that the list lacks. */
@@ -69,7 +70,8 @@ function TermsForm({ before, submit, onSubmit }: TermsProps) {
   function changeSettings(more: Partial<Protocol.Settings>) {
     if (more.ranked === undefined) return change(more);
     const spectator_delay = Math.max(terms.spectator_delay, USUAL.spectator_delay);
-    change(more.ranked ? { ...more, undo: "safe", spectator_delay } : { ...more, undo: "free" });
+    const fixed = { undo: "safe", rank_by: "time", spectator_delay } as const;
+    change({ ...more, ...(more.ranked ? fixed : { undo: USUAL.undo }) });
   }
   function setPlaying(value: boolean) {
     isPlaying.value = value;
@@ -127,7 +129,7 @@ function TermsForm({ before, submit, onSubmit }: TermsProps) {
         <SettingFields
           settings={terms}
           onChange={changeSettings}
-          only={["ranked", "grace", "undo", "countdown", "spectator_delay"]}
+          only={["ranked", "rank_by", "grace", "undo", "countdown", "spectator_delay"]}
         />
         <Field label={t("tournament.terms.public")}>
           <Toggle value={terms.public} onChoose={(value) => change({ public: value })} />

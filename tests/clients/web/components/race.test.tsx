@@ -207,7 +207,11 @@ test("the host of a public race can make its rematch private from the start", as
 test("a race against ghosts has no chat, host or evening", async () => {
   const players = [{ ...standings[0], kind: "ghost" }, standings[1]];
   const ghosts = { players, standings: players, origin: { kind: "ghost", ref: "FIRST1" } };
-  await open("Ranking", { ...OVER, ...ghosts, may: [...OVER.may, "lock"] }, { matches: ["OLD111"] });
+  await open(
+    "Ranking",
+    { ...OVER, ...ghosts, may: [...OVER.may, "lock"] },
+    { matches: ["OLD111"] },
+  );
   await asked("party");
   for (const text of ["Chat", "Host", "The evening"]) assert.ok(!screen.queryByText(text), text);
 });

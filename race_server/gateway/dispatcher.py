@@ -18,9 +18,9 @@ from race_server.transport.frames import framed
 from race_server.transport.quotas import TokenBucket
 
 # Reading stops while this many requests are unanswered, and for a moment after `rate_limited`.
-_UNANSWERED = 256
+_MOST_UNANSWERED = 256
 _PAUSE_SECONDS = 0.05
-# After a longer frame, reading stops for the time of as many messages: it costs as much to decode.
+# After a long frame, reading stops as if it were a message for each this many bytes.
 _BYTES_A_MESSAGE = 1024
 _SEARCHES_AT_ONCE = 4
 # Milliseconds that a client is told to wait, where no better figure is known.
@@ -55,13 +55,14 @@ class Dispatcher:
         self._paused_until = 0.0
         # Only there while a request is holding others up: an empty deque is not small.
         self._queue: deque[tuple[int, Route, Any]] | None = None
-        self._held_up = self._starting = False
+        # `_held_up` while later requests must wait for an earlier one's reply.
+        self._held_up = self._draining_queue = False
         self._searches = 0
 
     @property
     def busy(self) -> bool:
         """Whether the socket should stop reading for now."""
-        return self.unanswered >= _UNANSWERED or time.monotonic() < self._paused_until
+        return self.unanswered >= _MOST_UNANSWERED or time.monotonic() < self._paused_until
 
     def closed(self) -> None:
         self.caller.gone = True
@@ -122,11 +123,11 @@ class Dispatcher:
             self._on_hello()
             self._on_hello = None
         # A request that is answered at once comes back here, and leaves the rest to this loop.
-        if not self._starting:
-            self._starting = True
+        if not self._draining_queue:
+            self._draining_queue = True
             while self._queue and not self._held_up:
                 self._start(*self._queue.popleft())
-            self._starting, self._queue = False, self._queue or None
+            self._draining_queue, self._queue = False, self._queue or None
 
     def _respond(self, number: int | None, outcome: Outcome) -> None:
         frame: Reply | replies.Error

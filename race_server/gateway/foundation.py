@@ -13,7 +13,7 @@ from race_server.support.limits import Limits
 
 
 class Foundation(NamedTuple):
-    """Only a feature's `start.py` sees all of this. Its handlers get the part that they use."""
+    """The gateway and each feature's `start.py` see all of this. Handlers get only their part."""
 
     store: Store
     secret: Secret

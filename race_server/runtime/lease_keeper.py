@@ -4,13 +4,12 @@ import asyncio
 import math
 from collections.abc import Mapping
 from functools import partial
-from typing import Generic
+from typing import Any
 
 import msgpack
 
 from engine.refusal import Refusal
-from race_server.runtime.aggregate import Aggregate
-from race_server.runtime.aggregate_type import Command, Event, State
+from race_server.runtime.aggregate import AnyAggregate
 from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.presence import LEASE, Presence
 from race_server.runtime.registry import LOAD_PATIENCE, LOADED_AT_ONCE, Registry
@@ -39,7 +38,7 @@ _CHECKED_A_SECOND = 25
 _PAGE = 500
 
 
-class LeaseKeeper(Generic[State, Command, Event]):
+class LeaseKeeper:
     """Keeps one kind's leases in step with its registry. Its `chores` run in order, each second.
 
     An aggregate has a lease from before its first event until it is settled and its followers have
@@ -48,7 +47,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
 
     def __init__(
         self,
-        registry: Registry[State, Command, Event],
+        registry: Registry[Any, Any, Any],
         store: Store,
         clock: Clock,
         presence: Presence,
@@ -65,9 +64,9 @@ class LeaseKeeper(Generic[State, Command, Event]):
         self._holder: bytes = msgpack.packb(presence.node)
         self._to_load: list[str] = []
         self._taking_over: set[str] = set()
-        self._without_log: set[Aggregate[State, Command, Event]] = set()
+        self._without_log: set[AnyAggregate] = set()
         self._holders: set[str] = set()
-        self._to_check = Rotation[Aggregate[State, Command, Event]](_CHECKED_A_SECOND)
+        self._to_check = Rotation[AnyAggregate](_CHECKED_A_SECOND)
         self._rows_checked = self._times_silent = self._search_at = 0
 
     async def claim_changed(self) -> None:
@@ -111,8 +110,8 @@ class LeaseKeeper(Generic[State, Command, Event]):
         What is dropped with work ahead keeps a lease that lapses by its next deadline.
         """
         registry, now = self._registry, self._clock()
-        settled: dict[Aggregate[State, Command, Event], State | None] = {}
-        asleep: dict[Aggregate[State, Command, Event], int] = {}
+        settled: dict[AnyAggregate, object] = {}
+        asleep: dict[AnyAggregate, int] = {}
         for aggregate in registry:
             await take_turn()
             if aggregate not in registry.leased:
@@ -130,7 +129,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
         if asleep:
             await self._put_to_sleep(asleep, now)
 
-    def _is_finished_with(self, aggregate: Aggregate[State, Command, Event]) -> bool:
+    def _is_finished_with(self, aggregate: AnyAggregate) -> bool:
         if aggregate.state is None:
             return aggregate in self._without_log
         if aggregate.damage or not aggregate.kind.is_settled(aggregate.state):
@@ -139,7 +138,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
             aggregate.submit(())
         return aggregate.is_confirmed and not self._registry.is_followed(aggregate)
 
-    def _wake_time(self, aggregate: Aggregate[State, Command, Event], now: int) -> int | None:
+    def _wake_time(self, aggregate: AnyAggregate, now: int) -> int | None:
         """When its lease is to lapse, or None if this node should go on holding it."""
         if aggregate.damage:
             is_newer = isinstance(aggregate.damage, NeedsUpgrade)
@@ -151,9 +150,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
         due = now + _LONGEST_SLEEP if aggregate.due is None else aggregate.due
         return due if due >= now + LEASE else None
 
-    async def _put_to_sleep(
-        self, wake_times: Mapping[Aggregate[State, Command, Event], int], now: int
-    ) -> None:
+    async def _put_to_sleep(self, wake_times: Mapping[AnyAggregate, int], now: int) -> None:
         states = {each: each.state for each in wake_times}
         sleep = max(_SHORTEST_SLEEP, _SLEEP_FOR_EACH * await self._store.count(self._index))
         latest = now + min(sleep, _LONGEST_SLEEP)
@@ -165,11 +162,11 @@ class LeaseKeeper(Generic[State, Command, Event]):
                 self._registry.leased.discard(aggregate)
                 self._drop_if_unused(aggregate)
 
-    def _drop_if_unused(self, aggregate: Aggregate[State, Command, Event]) -> None:
+    def _drop_if_unused(self, aggregate: AnyAggregate) -> None:
         if self._is_unused(aggregate) and aggregate.code not in self._taking_over:
             self._registry.drop(aggregate)
 
-    def _is_unused(self, aggregate: Aggregate[State, Command, Event]) -> bool:
+    def _is_unused(self, aggregate: AnyAggregate) -> bool:
         if aggregate.observer or aggregate.present or not aggregate.idle:
             return False
         is_readable = aggregate.state is not None and not aggregate.damage
@@ -191,9 +188,7 @@ class LeaseKeeper(Generic[State, Command, Event]):
             await asyncio.wait(answers, timeout=LOAD_PATIENCE)
             del self._to_load[: len(codes)]
 
-    def _taken_over(
-        self, aggregate: Aggregate[State, Command, Event], answer: asyncio.Future[State | Refusal]
-    ) -> None:
+    def _taken_over(self, aggregate: AnyAggregate, answer: asyncio.Future[object]) -> None:
         self._taking_over.remove(aggregate.code)
         aggregate.used_at = max(aggregate.used_at, self._clock() + _KEPT_AFTER_TAKEOVER - IDLE)
         if isinstance(refusal := answer.result(), Refusal) and refusal.code == "not_found":

@@ -62,7 +62,7 @@ class Node:
         tournaments, parties = site.tournaments, site.tournaments.parties
         self.matches, self.public_races = parties.matches, parties.public_races
         self.recorder, self.queries = parties.club.recorder, identity.queries
-        self.identities = identity.identities
+        self.identities, self.party_services = identity.identities, parties
         self.parties, self.party_follower = parties.parties, parties.follower
         self.tournaments, self.tournament_follower = tournaments.tournaments, tournaments.follower
 

@@ -7,7 +7,7 @@ import { type Column, Note, PenaltyNote } from "./scores";
 
 type Attempt = Protocol.DailyRow | Protocol.ChallengeRow;
 
-const counted = ({ reached, penalty }: Attempt) => reached + penalty;
+const counted = ({ reached, penalty = 0 }: Attempt) => reached + penalty;
 const seconds = (row: Attempt) => Math.floor(counted(row) / 1000);
 
 /** The time that a row is ranked by. It has milliseconds where they decide between two rows. */

@@ -38,7 +38,7 @@ function Challenge({ match }: { match: string }) {
   const paging = usePaging(ROWS_A_PAGE);
   const { value: ranking, error } = useReply("challenge", { match, ...paging.fields }, LIVE);
   if (!ranking) return <Unready error={error} />;
-  if (!ranking.total)
+  if (!ranking.has_ghosts)
     return <MessagePage title={t("club.challenge.empty")} text={t("club.challenge.empty.text")} />;
   const rows = withOwnRow(ranking);
   async function race() {

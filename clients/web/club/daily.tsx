@@ -24,7 +24,7 @@ type Score = Pick<Protocol.DailyRow, "time" | "home" | "moves" | "penalty">;
 const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
 const MINUTE = 60_000;
 
-const inWords = ({ time, home, moves, penalty }: Score) =>
+const inWords = ({ time, home, moves, penalty = 0 }: Score) =>
   time === null
     ? t("club.daily.score.cards", { home, moves })
     : t("club.daily.score.win", { time: clock(time + penalty), moves });

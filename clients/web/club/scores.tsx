@@ -95,7 +95,7 @@ export const movesColumn = (look?: string): Column<{ moves: number }> => ({
 });
 
 /** Says what a time is made of, if wasted moves have added to it. */
-export const PenaltyNote = ({ time, penalty }: { time: number; penalty: number }) => (
+export const PenaltyNote = ({ time, penalty = 0 }: { time: number; penalty?: number }) => (
   <Note>{penalty > 0 && t("club.penalty", { time: clock(time), penalty: clock(penalty) })}</Note>
 );
 

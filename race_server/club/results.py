@@ -72,7 +72,7 @@ def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
         worth=earned,
         splits=splits(seat, race.table.settings.goal),
         took_part=took_part or not is_recent,
-        played_for=_played_for(race, seat) if is_recent else None,
+        played_for=_played_for(race, seat) if is_recent and race.table.started else None,
         goal=seat.goal if is_handicapped(race, seat) else None,
         penalty=seat.penalty,
         level=who.level if is_recent and who.kind == "bot" else None,

@@ -16,6 +16,7 @@ from race_server.support.pacing import Backlog
 _VIEWERS_A_STEP = 128
 # In milliseconds: the pause after a pass, for each viewer and at most, and between polls.
 _PAUSE_A_VIEWER, _LONGEST_PAUSE, _POLL = 1, 500, 1000
+_POLLS_FOR_A_HEATS_PARTY = 5
 
 
 class Changed(NamedTuple):
@@ -44,7 +45,7 @@ class Offering:
         self._backlog = Backlog(services.topics.tasks)
         self._latest: tuple[list[object], Offers] | None = None
         self._passed: list[object] = []
-        self._next_at, self._loading = 0, False
+        self._next_at, self._polls, self._loading = 0, 0, False
 
     def offer(self, viewer: Subscriber) -> Offer:
         """The viewer's offer now, for a reply. Later pushes follow on from it."""
@@ -129,5 +130,11 @@ class Offering:
     def _poll(self) -> None:
         self._poll_later()
         self.offers()
-        if self._latest and self._latest[0] is not self._passed:
+        assert self._latest is not None
+        # A tournament's party changes all the time, and wakes the heats that it concerns itself.
+        self._polls += 1
+        skipped = int(
+            self.visited.bracket is not None and self._polls % _POLLS_FOR_A_HEATS_PARTY > 0
+        )
+        if differ(self._latest[0][skipped:], self._passed[skipped:]):
             self.update_soon()

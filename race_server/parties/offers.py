@@ -220,7 +220,10 @@ def _upcoming(race: Race) -> Upcoming:
 
 
 def inputs(visited: Visit, now: int) -> list[object]:
-    """The same objects for as long as the offers are the same. An ordinary move changes none."""
+    """The same objects for as long as the offers are the same. The party comes first.
+
+    An ordinary move changes none of them.
+    """
     race, party, latest, bracket = visited
     idle_at = waiting.idle_at(race) if race else None
     found = [party, idle_at is not None and now >= idle_at, *(bracket.version if bracket else ())]

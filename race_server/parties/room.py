@@ -75,7 +75,8 @@ class Room(MatchTopic):
             if self._offering and not (before and before.phase == race.table.phase):
                 self._offering.update()
             self.rights_changed()
-            if self.party:
+            # One heat has no bearing on the rights in another.
+            if self.party and not race.table.policy.is_heat:
                 self.party.rights_changed()
         super().happened(events)
 

@@ -123,8 +123,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         self.aggregate.submit([Rename(subscriber.player, subscriber.name)])
 
     def happened(self, events: Sequence[Event]) -> None:
-        if not all(isinstance(event, ev.Reacted) for event in events):
-            self.rights_changed()
+        self._update_rights([event for event in events if not isinstance(event, ev.Reacted)])
         lines: list[ev.Said] = []
         for event in events:
             if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
@@ -150,6 +149,17 @@ class PartyTopic(Topic[Party, Command, Event]):
             if not self.state.person(subscriber.player).member:
                 self._guests.setdefault(subscriber.player, set()).add(subscriber)
         return self._attendees[subscriber]
+
+    def _update_rights(self, events: Sequence[Event]) -> None:
+        """A tournament can have 500 heats, so arrivals and chat reach only the few concerned."""
+        players = [x.player for x in events if isinstance(x, ev.Arrived | ev.Departed | ev.Said)]
+        if events and (self.state.opened or len(players) < len(events)):
+            self.rights_changed()
+        elif players:
+            concerned = {*players, *self.state.hosts}
+            for subscriber, attendee in self._attendees.items():
+                for room in attendee.matches if subscriber.player in concerned else ():
+                    room.rights_changed()
 
     def _announce(self, event: Event) -> None:
         self.services.push_soon(self._push_state, self._next_state_at)

@@ -13,11 +13,13 @@ from tests.support.evening import FRIENDS, GOAL, STRANGER, NotNow, winning_line
 from tests.support.server import running
 from tests.support.wire import eventually
 
-STEPS = {"act": 60, "bring_a_card_home": 8, "let_time_pass": 4, "pry": 4, "reconnect": 3}
+STEPS = {"act": 45, "bring_a_card_home": 8, "let_time_pass": 4, "pry": 4, "reconnect": 3}
 STEPS |= {"follow": 3, "leave": 2, "ban_or_unban": 2, "unlink": 1, "restart": 1, "quick": 1}
+STEPS |= {"host": 20, "organise": 5}
 # How often an offered request is picked, if not 1. These keep the races going.
 LIKINGS = {"join": 12, "enter": 30, "ready": 6, "start": 5, "rematch": 4, "start_tournament": 6}
 LIKINGS |= {"resign": 2, "cancel_tournament": 0.1, "kick": 0.4, "remove_entrant": 0.4}
+LIKINGS |= {"watch": 0.4, "withdraw": 0.3}
 LIMITS = Limits(connection_matches=100, chat_rate=10**4, player_changes=10**6)
 # Milliseconds for which no deadline may fall due while a step looks at an offer and acts on it.
 CALM = 20_000
@@ -83,6 +85,21 @@ class Town(contextlib.AsyncExitStack):
             self._clock.skip(10)  # past its rate limit
         await self._send(tab, kind, fields)
         self.granted[kind] += 1
+
+    async def host(self):
+        tables = [self._race(code).table for code in self.matches]
+        hosted = [
+            (self.tabs[name], table.match)
+            for table in tables
+            for name in FRIENDS
+            if table.is_host(self.tabs[name].player) and not table.finish
+        ]
+        if not hosted:
+            raise NotNow
+        await self.act(*self._chance.choice(hosted))
+
+    async def organise(self):
+        await self.act(self.tabs["Cy"], self.cup)
 
     async def pry(self):
         """The stranger is handed a finished race's link, and tries each code they ever got."""
@@ -186,7 +203,7 @@ class Town(contextlib.AsyncExitStack):
             quick = [(await node.matches.find(code)).table.party for code in self.matches]
             for code in dict.fromkeys([*self.parties, self.cup, *quick]):
                 await node.parties.find(code)
-                await node.party_services.accounts.catch_up(code)
+                await node.site.tournaments.parties.accounts.catch_up(code)
                 party = await node.party_follower.settle(code)
                 self.matches |= {party.match: None} if party.match else {}
             dues = [(await node.matches.find(code)).due for code in self.matches]
@@ -340,7 +357,7 @@ class Town(contextlib.AsyncExitStack):
             facts += [(x.who.player, x.status) for x in self._race(table.match).seats.values()]
         for party in (x.state for x in node.parties if x.state):
             facts += [party.hosts, party.locked, party.title, party.chat, party.overlay_code]
-            facts += [party.opened, *((x.muted, x.is_out) for x in party.people.values())]
+            facts += [party.opened, *((x.muted, x.banned_by) for x in party.people.values())]
         return [*facts, *(x.state.length for x in node.tournaments if x.state)]
 
     def _seen_by_stranger(self):

@@ -73,6 +73,13 @@ async def test_a_finished_matchs_code_shows_that_match_and_nothing_else(people):
     assert [x["name"] for x in state["members"] + state["guests"]] == ["Ada", "Bo"]
 
 
+async def test_a_race_that_never_started_is_a_challenge_without_attempts(people):
+    ada, bo, _, zed = people
+    code = await lobby(ada, bo)
+    await ada.ok("end", match=code)
+    assert (await zed.ok("challenge", match=code))["rows"] == []
+
+
 async def test_reading_makes_no_member_and_coming_in_afterwards_does(people):
     ada, bo, cy, _ = people
     code = await lobby(ada, seed=None, public=True, rounds=2)

@@ -48,7 +48,7 @@ async def test_a_random_evening_of_several_parties_and_a_tournament(seed, tmp_pa
         except AssertionError as error:
             error.add_note(" | ".join(town.story))
             raise
-        assert len(town.granted) >= 15 and len(town.refused) >= 20
+        assert len(town.granted) >= 12 and len(town.refused) >= 20
 
 
 def nobody_is_held_up(race, now):

@@ -19,8 +19,11 @@ type Rich = Messages<Phrase | number | VNode, (content: ComponentChildren) => VN
 type Key = keyof Plain;
 
 /** People's own text, such as a name. It runs its own way, and turns no word around it. */
-export const isolate = (text: string) =>
-  `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069` as Phrase;
+export function isolate(text: string) {
+  // In English, plain ASCII needs no marks, and they would keep a label from being found by its text.
+  const isPlain = !language.value.file && /^[ -~]*$/.test(text);
+  return (isPlain ? text : `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069`) as Phrase;
+}
 
 const formats = computed(() => ({
   ...language.value,

@@ -13,9 +13,7 @@ interface Sentence {
 
 function shown(value: Sentence["values"][string]) {
   if (Array.isArray(value)) return nameList(value);
-  // In a sentence that runs left to right, plain ASCII needs no isolating.
-  const isPlain = typeof value === "number" || (!language.value.file && /^[ -~]*$/.test(value));
-  return isPlain ? value : isolate(value);
+  return typeof value === "number" ? value : isolate(value);
 }
 
 const capitalised = (text: string) =>

@@ -21,7 +21,7 @@ async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, d
     await audit("You're invited")
     await ada.press("Join the race")
     await seat.say("hello")
-    await audit("New to Skippy?")
+    await audit("hello")
     await seat.start()
     await audit("1/104")
     await ada.click("s")

@@ -81,7 +81,7 @@ async def test_practice_keeps_its_goal_and_goes_out_as_practice(visit, program):
     assert "skippy.game." not in await ada.page.evaluate("`${Object.keys(localStorage)}`")
     await ada.play(DEALT, board_after(5), WIN[5:6])
     await ada.resign()
-    await ada.sees("Practice from move 5 of \u2068Sid\u2069's game")
+    await ada.sees("Practice from move 5 of Sid's game")
     await ada.press("Try again")
     await ada.shows(board_after(5))
     await ada.sees("/26")

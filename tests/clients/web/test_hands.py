@@ -54,7 +54,7 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
     await ada.page.add_init_script(_LISTEN)
     await ada.go(f"m/{seat.code}")
     await ada.button("I'm ready").dblclick()
-    await ada.sees("Waiting for \u2068Sid\u2069.")
+    await ada.sees("Waiting for Sid.")
     await ada.press("Show me how")
     await ada.sees("Bring the cards home")
     await ada.page.keyboard.press("r")

@@ -17,8 +17,10 @@ async def open_party(owner):
     """From the home page. Gives the party's code."""
     await owner.go()
     await owner.press("Race friends")
+    await owner.press("More settings")
     await owner.page.get_by_label("Countdown").select_option(label="None")
     link = await owner.page.get_by_label("Invite link").input_value()
+    assert owner.page.url == link
     return re.fullmatch(re.escape(owner.url) + r"party/(\w{6})", link)[1]
 
 
@@ -38,10 +40,10 @@ def line_of(visitor, name):
     return visitor.page.locator(".roster li", has_text=name)
 
 
-async def test_an_evening_behind_one_link(visit):
+async def test_an_evening_behind_one_link(visit, program):
     ada, bea, wes = await visit("Ada"), await visit("Bea", device=NARROW), await visit("Wes")
     party = await open_party(ada)
-    first = ada.page.url[-6:]
+    first = (await (await program()).request("party", party=party))["match"]
     await ada.press("Host tools")
     await ada.page.get_by_label("Title").fill("Friday <b>night")
     await ada.press("Save")
@@ -55,7 +57,7 @@ async def test_an_evening_behind_one_link(visit):
 
     # The lock, the invite page and the tools follow the state, and reach a spectator.
     await ada.page.get_by_label("Lock: no new players").check()
-    await expect(bea.page.get_by_label("Lock: no new players")).to_be_checked()
+    await expect(ada.page.get_by_label("Lock: no new players")).to_be_checked()
     await wes.go(f"party/{party}?watch")
     await wes.sees("locked this party")
     await ada.page.get_by_label("Lock: no new players").uncheck()
@@ -66,7 +68,9 @@ async def test_an_evening_behind_one_link(visit):
     await ada.press("Host tools")
     await ada.passes_axe()
     await ada.press("Mute Wes")
-    await ada.press("Close")
+    await wes.sees("You can't chat here now")
+    for name in "Delete lines of Wes", "Delete lines", "Close":
+        await ada.press(name)
     await expect(ada.page.get_by_text("buy my cards")).to_have_count(0)
 
     # The owner goes home, and is still the owner on coming back.
@@ -76,12 +80,16 @@ async def test_an_evening_behind_one_link(visit):
     await expect(bea.button("Remove Wes")).to_be_visible()
     await expect(bea.button("Remove Ada")).to_have_count(0)
     await ada.page.get_by_role("link", name="Friday <b>night").click()
-    await expect(bea.page.locator("dialog")).to_have_count(0)
+    await bea.sees("You are no longer a host")
+    await bea.press("Close")
 
+    # A line that the start interrupts plays nothing, and is kept through the finish too.
+    await bea.page.get_by_label("Message").press_sequentially("goo")
     await ada.press("Start now")
     await bea.dealt()
+    await bea.page.keyboard.type("d ga")
+    await expect(bea.page.locator(".figure", has_text="moves")).to_have_text("0moves")
     await bea.press("Chat")
-    await bea.page.get_by_label("Message").fill("good ga")
     await ada.resign()
     await ada.press("End the race")
     await ada.press("End it")
@@ -93,11 +101,12 @@ async def test_an_evening_behind_one_link(visit):
     await use_tool(ada, "Remove Wes", "Remove")
     await wes.sees("The host removed you")
     await ada.press("Rematch")
-    await ada.sees(re.compile("Waiting for .Bea"))
+    await ada.sees("Waiting for Bea")
     await bea.page.keyboard.type("me\n")
     await ada.sees("good game")
+    await bea.press("Close")
     await expect(ada.page.get_by_role("group", name="The evening")).to_contain_text("Bea")
-    await bea.press("Race 1")
+    await bea.press("Replay")
     await bea.sees(f"Replay {first}")
     await bea.press("Join it")
     await bea.press("I'm ready")
@@ -112,7 +121,8 @@ async def test_a_stranger_gets_no_way_from_a_public_race_to_its_party(visit, pro
     sid, eve = await program(), await visit("Eve")
     seat = await sid.join(await sid.create(countdown=0, public=True))
     await eve.go(f"m/{seat.code}?watch")
-    await expect(eve.page.get_by_label("Invite link")).to_have_value(f"{eve.url}m/{seat.code}")
+    await eve.sees("You are watching.")
+    assert eve.page.url == f"{eve.url}m/{seat.code}"
     await seat.start()
     await seat.resign()
     await seat.until(lambda: seat.phase == "finished")

@@ -17,7 +17,6 @@ async def test_a_stopped_race_has_no_winner_and_owns_up_to_lost_moves(visit, pro
         code = await host.create(seed=SEED, countdown=0)
         seat, _ = await host.join(code), await other.join(code)
         await ada.go(f"m/{code}")
-        # The lobby's files must be in before the cut: the results need some of them.
         await expect(ada.page.locator(".roster li")).to_have_count(3)
         await seat.start()
         await ada.shows(deal(SEED).board)
@@ -33,10 +32,11 @@ async def test_a_stopped_race_has_no_winner_and_owns_up_to_lost_moves(visit, pro
         await expect(ada.page.locator(".hero")).to_contain_text("without your last 2 moves")
         await ada.sees("You shared 1st of 3")
         rows = ada.page.get_by_role("group", name="Standings").locator("tbody tr")
-        await expect(rows).to_contain_text(["stopped", "stopped", "removed"])
+        await expect(rows).to_contain_text(["Stopped", "Stopped", "Removed"])
         await expect(rows.locator(".mark")).to_have_count(2)
+        await ada.press("Download")
         async with ada.page.expect_download() as saving:
-            await ada.page.get_by_role("button", name="Download CSV").first.click()
+            await ada.press("Download CSV")
         saved = (await (await saving.value).path()).read_bytes()
         assert saved == (await host.request("results", code=code, csv=True))["csv"].encode()
 

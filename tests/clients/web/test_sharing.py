@@ -21,13 +21,13 @@ async def test_an_open_lobby_follows_the_tunnel(visit, program, tmp_path):
         code, party = made["match"], made["party"]
         ada = await visit("Ada", server.url)
         await ada.go(f"m/{code}).")
+        seat = await sid.join(code)
+        await seat.until(lambda: seat.total == 2)
+        await seat.hand_over(next(row.player for row in seat.players if row.name == "Ada"))
         link = ada.page.get_by_label("Invite link")
         await expect(link).to_have_value(f"https://one.example/party/{party}")
         await ada.sees("Anyone with this link can open it.")
 
-        seat = await sid.join(code)
-        await seat.until(lambda: seat.total == 2)
-        await seat.hand_over(next(row.player for row in seat.players if row.name == "Ada"))
         await ada.press("Host tools")
         os.write(tunnel, b"https://192.168.1.5\n")
         await ada.sees("The invite link has changed")

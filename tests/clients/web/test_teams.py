@@ -19,7 +19,7 @@ async def test_teams_are_chosen_balanced_and_shown_first(visit, program):
     await expect(bea.page).to_have_title(f"Lobby {host.party} · Skippy Race")
     await host.hand_over(next(x.player for x in (await sid.look(code)).players if x.name == "Ada"))
     await ada.page.get_by_role("combobox", name="Teams").select_option(label="2 teams")
-    await ada.press("Balance by rating")
+    await ada.press("Balance by pace")
     team_a = bea.page.get_by_role("group", name="Team A")
     await expect(team_a).to_contain_text("Snail")
     await expect(team_a).to_contain_text("Cheetah")

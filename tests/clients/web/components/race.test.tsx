@@ -83,10 +83,8 @@ async function open(landmark: string | RegExp, changes = {}, partyChanges = {}) 
   await screen.findAllByText(landmark);
 }
 
-const plain = (text: string) => text.replace(/[\u2068\u2069]/g, "");
-const named = (name: string) => ({ name: (found: string) => plain(found) === name });
-const button = (name: string) => screen.queryByRole("button", named(name));
-const press = (name: string) => fireEvent.click(screen.getAllByRole("button", named(name)).pop()!);
+const button = (name: string) => screen.queryByRole("button", { name });
+const press = (name: string) => fireEvent.click(screen.getAllByRole("button", { name }).pop()!);
 const tell = (type: string, fields = {}) => act(() => push({ type, match, ...fields }));
 const requests = (type: string) => sent.filter((request) => request.type === type);
 const asked = (type: string) => waitFor(() => requests(type)[0] ?? assert.fail(`no ${type}`));

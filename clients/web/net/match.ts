@@ -191,10 +191,14 @@ export class Match {
     this.#update({ state, watching }, { type: "watched", reply, offset: watching.offset });
   }
 
+  /** Watch instead. If that is refused, the player takes the seat again. */
   async giveUpSeat() {
     await this.ask("leave");
     // Nobody is told until the player is watching, so that no screen is shown for the gap.
-    const reply = await this.ask("watch", { offset: 0 });
+    const reply = await this.ask("watch", { offset: 0 }).catch(async (error) => {
+      await this.#enterAgain();
+      throw error;
+    });
     const state = { ...this.state, ...reply };
     const facts = { state, seated: false, you: undefined, watching: { offset: 0 } };
     this.#update(facts, { type: "watched", reply, offset: 0 });

@@ -134,24 +134,26 @@ export function Lobby({ match }: { match: Match }) {
     <Page title={title} look={isHosts ? "lobby hosts" : "lobby guests"}>
       <LinkAdvice match={match} />
       <div class="lobby-column">
-        <LessonOffer waiting />
         <Heading match={match} isHosts={isHosts} />
         <FinalTable match={match} />
         <Players match={match} />
       </div>
       <div class="lobby-column">
+        <LessonOffer waiting />
         {isHosts && <HostsSettings match={match} />}
         <ChatPanel match={match} />
         {isHosts && <Evening match={match} />}
         <section class="panel folds">
           {!isHosts && <Evening match={match} folded />}
-          {!isHosts && (
+          {isHosts ? (
+            <NewToSkippy />
+          ) : (
             <Fold title={t("race.about")}>
               <SettingList settings={state.settings} />
               <Explanations state={state} />
+              <NewToSkippy />
             </Fold>
           )}
-          <NewToSkippy />
         </section>
       </div>
     </Page>

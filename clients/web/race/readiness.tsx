@@ -9,7 +9,7 @@ import { isolate, type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button } from "../ui/button";
 import { askName } from "../ui/own-name";
-import { aboutStandIn, nameOf } from "./roles";
+import { aboutStandIn, hasCompany, nameOf } from "./roles";
 
 const NAMES_SHOWN = 3;
 /** The key of the server's notice that new terms have made the player unready. */
@@ -108,7 +108,7 @@ export function Readiness({ match }: { match: Match }) {
           <Button look="quiet" onPress={() => askName(() => match.join())}>
             {t("ui.name.change")}
           </Button>
-          {match.may("watch") && (
+          {hasCompany(match.state) && (
             <Button look="quiet" onPress={() => match.giveUpSeat()}>
               {t("race.watchInstead")}
             </Button>

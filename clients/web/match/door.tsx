@@ -6,6 +6,7 @@ import { useWork } from "../base/lifetime";
 import { every } from "../base/timers";
 import type { Match } from "../net/match";
 import { isPassing } from "../net/refusal";
+import { CARDS_IN_GAME } from "../rules/cards";
 import { isolate, t } from "../text/messages";
 import { Button, Form, LinkButton } from "../ui/button";
 import { CardRow } from "../ui/card-row";
@@ -16,7 +17,6 @@ import { go } from "../ui/router";
 import "./door.css";
 
 const NAMES_SHOWN = 6;
-const ALL_CARDS = 104;
 // Whoever has not come in gets no pushes.
 const LOOK_EVERY = 2000;
 
@@ -42,6 +42,11 @@ function situationOf(match: Match) {
   return match.state.locked ? "locked" : "full";
 }
 
+function aim({ goal, rank_by }: Protocol.Settings) {
+  if (rank_by === "moves") return t("race.countdown.moves", { goal });
+  return goal < CARDS_IN_GAME ? t("match.door.sprint", { goal }) : t("match.door.allCards");
+}
+
 export function Door({ match }: { match: Match }) {
   const refusal = useLooking(match);
   const { players, total, settings } = match.state;
@@ -51,7 +56,6 @@ export function Door({ match }: { match: Match }) {
   useWork(() => actions.current?.querySelector("button")?.focus(), []);
   const join = () => saveName().then(() => match.join());
   const watch = () => saveName().then(() => match.watch());
-  const { goal } = settings;
   if (refusal) return <Unready error={refusal} />;
   return (
     <Page title={t("race.named", { code: isolate(match.code) })} look="narrow">
@@ -61,8 +65,7 @@ export function Door({ match }: { match: Match }) {
         </div>
         <h1>{t(`match.door.${situation}`)}</h1>
         <p class="muted">
-          {t(`match.door.${situation}.text`)}{" "}
-          {goal < ALL_CARDS ? t("match.door.sprint", { goal }) : t("match.door.allCards")}
+          {t(`match.door.${situation}.text`)} {aim(settings)}
           {settings.ranked && ` ${t("match.door.ranked")}`}
         </p>
         {total > 0 && (

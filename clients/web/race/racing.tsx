@@ -2,6 +2,7 @@
 
 import { usePolled, useWork } from "../base/lifetime";
 import { remember } from "../base/storage";
+import { PenaltyNote } from "../club/scores";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { Figure, PlayingScreen } from "../play/screen";
@@ -39,38 +40,43 @@ function Place({ match }: { match: Match }) {
   return <Figure value={isLevel(match) ? null : ordinal(you.place)} caption={caption} />;
 }
 
-const Countdown = ({ state }: { state: MatchState }) => (
+const Countdown = ({ state, goal }: { state: MatchState; goal: number }) => (
   <>
     <p class="countdown" role="timer">
       {number(useSecondsUntil(state.starts_at ?? 0))}
     </p>
     <p class="reminder">
-      <b>{t("race.countdown.goal", { goal: state.settings.goal })}</b>
+      <b>{t(`race.countdown.${state.settings.rank_by}`, { goal })}</b>
       <br />
       {t("race.countdown.rules")}
     </p>
   </>
 );
 
-function verdict({ settings }: MatchState, { status, ended, place, result }: Protocol.Player) {
-  if (status === "resigned") return t("race.done.resigned");
+function Heading({ state, you }: { state: MatchState; you: Protocol.Player }) {
+  const { status, ended, place, result } = you;
+  const { won_at: wonAt, settings } = state;
+  // From this time on, nobody can pass the first.
+  const isDecided = usePolled(250, () => server.now() >= (wonAt ?? Infinity), [wonAt]);
+  if (status === "resigned") return <h2>{t("race.done.resigned")}</h2>;
   if (status !== "finished")
-    return ended === "stopped" && result ? sentence(result) : t("race.done.timedOut");
-  // Once the race is over the server says who won. Until then nobody can pass the first finisher.
-  const hasWon = result ? result.key === "result_won" : place === 1 && !settings.teams;
-  return hasWon ? t("race.you.won") : t("race.done.finished", { place: ordinal(place) });
+    return <h2>{ended === "stopped" && result ? sentence(result) : t("race.done.timedOut")}</h2>;
+  const hasWon = result ? result.key === "result_won" : place === 1 && isDecided && !settings.teams;
+  const standing = isDecided || result ? "race.done.finished" : "race.done.soFar";
+  return <h2>{hasWon ? t("race.you.won") : t(standing, { place: ordinal(place) })}</h2>;
 }
 
 /** For a player who is done while others race on. */
 function Done({ match, you }: { match: Match; you: Protocol.Player }) {
   const { state } = match;
-  const { time, home, moves } = you;
-  const figure = time === null ? t("race.done.home", { count: home }) : clock(time);
+  const { time, penalty, home, moves } = you;
+  const figure = time === null ? t("race.done.home", { count: home }) : clock(time + penalty);
   return (
     <section class="panel outcome">
       <div class="stack" role="status">
-        <h2>{verdict(state, you)}</h2>
+        <Heading state={state} you={you} />
         <p>{facts(figure, t("race.moves", { count: moves }))}</p>
+        {time !== null && <PenaltyNote time={time} penalty={penalty} />}
       </div>
       {state.phase === "racing" && (
         <div class="row">
@@ -99,7 +105,7 @@ export function Racing({ match }: { match: Match }) {
   useWork(() => remember("race", match.code), []);
   useWork(() => status === "finished" && celebrate(), [status]);
   useWork((closed) => seat?.setbacks.listen(closed, toastError), [seat]);
-  const waiting = !seat && <Countdown state={state} />;
+  const waiting = !seat && <Countdown state={state} goal={(you ?? state.settings).goal} />;
   return (
     <PlayingScreen
       title={t("race.named", { code: isolate(match.code) })}

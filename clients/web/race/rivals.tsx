@@ -63,7 +63,7 @@ function Rival({ match, row }: { match: Match; row: Protocol.Player }) {
       title={t("race.rival", { name: isolate(row.name), status: t(`race.status.${status}`) })}
       place={row.place}
       figure={row.status === "finished" ? "✓" : number(home)}
-      share={home / match.state.settings.goal}
+      share={home / row.goal}
     >
       <Name who={row} />
     </Tile>
@@ -94,7 +94,7 @@ export function Rivals({ match }: { match: Match }) {
           look={`team ${teamHue(row.team)} ${row === ownTeam ? "you" : ""}`}
           place={row.place}
           figure={scoreText(row.score)}
-          share={row.home / state.settings.goal}
+          share={row.home / row.goal}
         >
           <TeamTag team={row.team} />
         </Tile>

@@ -1,5 +1,6 @@
 // A race's settings: as fields for whoever may change them, and in words for everyone else.
 
+import { CARDS_IN_GAME } from "../rules/cards";
 import { duration, facts } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { type Choice, Field, Select, Toggle } from "../ui/fields";
@@ -9,7 +10,6 @@ type Settings = Protocol.Settings;
 export type SettingName = keyof Settings;
 type Value<N extends SettingName> = Exclude<Settings[N], undefined>;
 
-const ALL_CARDS = 104;
 const RANKED_DELAY = 60;
 
 interface Setting<T> {
@@ -26,8 +26,8 @@ const SWITCH = { usual: null, word: (on: boolean) => t(on ? "race.value.yes" : "
 /** In the order in which they are shown. */
 const SETTINGS: { [N in SettingName]: Setting<Value<N>> } = {
   goal: {
-    usual: [ALL_CARDS, 52, 26],
-    word: (goal) => t(goal < ALL_CARDS ? "race.value.sprint" : "race.value.allCards", { goal }),
+    usual: [CARDS_IN_GAME, 52, 26],
+    word: (goal) => t(goal < CARDS_IN_GAME ? "race.value.sprint" : "race.value.allCards", { goal }),
   },
   teams: {
     usual: [null, 2, 3, 4, 5, 6, 7, 8],
@@ -114,9 +114,10 @@ export const SettingList = ({ settings }: { settings: Settings }) => (
 );
 
 /** What a player should know before getting ready, on one line. */
-export const terms = ({ goal, ranked, teams, undo }: Settings) =>
+export const terms = ({ goal, rank_by, ranked, teams, undo }: Settings) =>
   facts(
-    t(goal < ALL_CARDS ? "race.terms.sprint" : "race.value.allCards", { goal }),
+    t(goal < CARDS_IN_GAME ? "race.terms.sprint" : "race.value.allCards", { goal }),
+    rank_by === "moves" && t("race.value.rankBy.moves"),
     !!teams && t("race.value.teams", { count: teams }),
     ranked && t("race.setting.ranked"),
     undo !== "free" && t(`race.terms.undo.${undo}`),

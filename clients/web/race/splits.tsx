@@ -35,8 +35,8 @@ function Gap({ gap, name }: { gap: number; name?: string }) {
 }
 
 /** The player's latest split, against the best-placed rival who has got as far, and their own best. */
-function Split({ marks, players, best }: Reply<"splits">) {
-  const times = players.find(({ player }) => player === server.player)?.times ?? [];
+function Split({ players, best }: Reply<"splits">) {
+  const { times = [], marks = [] } = players.find(({ player }) => player === server.player) ?? {};
   const mark = times.length - 1;
   if (mark < 0) return null;
   const rivals = players.filter(({ player }) => player !== server.player);
@@ -53,7 +53,9 @@ function Split({ marks, players, best }: Reply<"splits">) {
 
 /** Shows for a moment at each mark. */
 export function SplitNotice({ match }: { match: Match }) {
-  const reached = MARKS.filter((mark) => mark <= (match.you?.home ?? 0)).length;
+  const { you, state } = match;
+  // A player with a goal of their own has the race's marks in proportion.
+  const reached = MARKS.filter((x) => you && x * you.goal <= you.home * state.settings.goal).length;
   // A card that is taken back and played again passes no new mark.
   const passed = useRef(reached);
   const shown = useSignal<Reply<"splits"> | null>(null);

@@ -90,8 +90,11 @@ const Podium = <R extends Row>({ caption, rows, figure }: PodiumProps<R>) => (
   </div>
 );
 
-const timeOrHome = ({ time, home }: Protocol.Player) =>
-  time === null ? t("race.home", { count: home }) : clock(time);
+/** What a place goes by. */
+function figureOf({ time, penalty, home, moves }: Protocol.Player, { settings }: MatchState) {
+  if (time === null) return t("race.home", { count: home });
+  return settings.rank_by === "moves" ? t("race.moves", { count: moves }) : clock(time + penalty);
+}
 
 const points = ({ points }: Protocol.SeriesRow) => t("race.points", { count: points });
 
@@ -133,7 +136,11 @@ export function Verdict({ match, outcome, series, children }: VerdictProps) {
         <Podium caption={t("race.series")} rows={series.table} figure={points} />
       )}
       {hasPodium && !series && (
-        <Podium caption={isRound && t("race.thisRound")} rows={rows} figure={timeOrHome} />
+        <Podium
+          caption={isRound && t("race.thisRound")}
+          rows={rows}
+          figure={(row) => figureOf(row, state)}
+        />
       )}
     </section>
   );

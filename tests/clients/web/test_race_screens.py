@@ -1,4 +1,4 @@
-"""A race's screens from the door to the results: their text, their layout, and their fit on a phone."""
+"""A race's screens from the door to the results: their text, layout and fit on a phone."""
 
 import itertools
 

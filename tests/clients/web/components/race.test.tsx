@@ -84,7 +84,8 @@ async function open(landmark: string | RegExp, changes = {}, partyChanges = {}) 
 }
 
 const button = (name: string) => screen.queryByRole("button", { name });
-const press = (name: string) => fireEvent.click(screen.getAllByRole("button", { name }).pop()!);
+const press = (name: string) => fireEvent.click(screen.getByRole("button", { name }));
+const submit = (field: HTMLInputElement) => fireEvent.submit(field.form as HTMLFormElement);
 const tell = (type: string, fields = {}) => act(() => push({ type, match, ...fields }));
 const requests = (type: string) => sent.filter((request) => request.type === type);
 const asked = (type: string) => waitFor(() => requests(type)[0] ?? assert.fail(`no ${type}`));
@@ -150,7 +151,7 @@ test("a line that is refused is kept, and a mute leaves the field in place", asy
   await open("I'm ready");
   answers.chat = () => refusal("unknown", "not now");
   write("hello");
-  fireEvent.submit(message().form!);
+  submit(message());
   await screen.findByText("Not now");
   tell("may", { may: [], may_for: {}, stand_in: null });
   screen.getByText("You can't chat here now.");
@@ -164,11 +165,11 @@ test("someone who arrives on the results gives a name before their first line", 
   answers.rename = ({ name }) => ({ name });
   await open("Sid wins", { ...OVER, seated: false });
   write("well played");
-  fireEvent.submit(message().form!);
+  submit(message());
   const name = screen.getByLabelText<HTMLInputElement>("Your name");
   assert.deepEqual(requests("chat"), []);
   fireEvent.input(name, { target: { value: "Adele" } });
-  fireEvent.submit(name.form!);
+  submit(name);
   assert.equal((await asked("chat")).text, "well played");
   assert.ok(sent.indexOf(requests("rename")[0]) < sent.indexOf(requests("chat")[0]));
 });

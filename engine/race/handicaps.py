@@ -59,10 +59,12 @@ def was_lopsided(race: Race) -> bool:
     ]
     if len(played) < 2:
         return False
+    # In `Firsts`, the moves or the time. A race for the fewest moves has no penalties.
     best, column = played[0], 2 if table.settings.rank_by == "moves" else 0
-    spent = best.firsts[best.run.board.home][column]
+    spent = best.firsts[best.run.board.home][column] + best.penalty
 
     def share_by_then(seat: Seat) -> float:
-        return share_of(bisect_right(seat.firsts, spent, key=itemgetter(column)) - 1, seat.goal)
+        counts_reached = bisect_right(seat.firsts, spent - seat.penalty, key=itemgetter(column))
+        return share_of(counts_reached - 1, seat.goal)
 
     return min(map(share_by_then, played[1:])) < _LOPSIDED * best.share

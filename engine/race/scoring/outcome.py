@@ -183,8 +183,8 @@ def _about_the_terms(race: Race) -> Iterator[Sentence]:
     """Why the first to finish, or the most cards home, need not be ahead."""
     seats = [seat for _, seat in placed(race) if not seat.removed]
     finishers = [seat for seat in seats if seat.time is not None]
-    allowance, goal = race.table.allowance, race.table.settings.goal
-    if allowance and any(seat.penalty for seat in seats):
+    allowance, penalised = race.table.allowance, [seat for seat in seats if seat.penalty]
+    if allowance and penalised:
         first = min(finishers, key=lambda seat: seat.time or 0, default=None)
         if first and first is not finishers[0] and first.penalty:
             yield say(
@@ -194,7 +194,15 @@ def _about_the_terms(race: Race) -> Iterator[Sentence]:
                 seconds=first.penalty // 1000,
             )
         seconds = allowance.penalty // 1000
-        if any(seat.penalty and is_handicapped(race, seat) for seat in seats):
+        if len(penalised) == 1:
+            yield say(
+                "reason_penalty_for_one",
+                "Each of {name}'s moves after the first {free} added {seconds} seconds.",
+                name=penalised[0].who.name,
+                free=allowance.free_moves(penalised[0].goal),
+                seconds=seconds,
+            )
+        elif any(is_handicapped(race, seat) for seat in penalised):
             yield say(
                 "reason_penalty_by_goal",
                 "Each move past {moves}, plus {per_card} for each card of one's goal, "
@@ -207,7 +215,7 @@ def _about_the_terms(race: Race) -> Iterator[Sentence]:
             yield say(
                 "reason_penalty",
                 "Each move after the first {free} added {seconds} seconds.",
-                free=allowance.free_moves(goal),
+                free=allowance.free_moves(race.table.settings.goal),
                 seconds=seconds,
             )
     if race.table.settings.rank_by == "moves" and len(finishers) > 1:

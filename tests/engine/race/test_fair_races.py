@@ -150,9 +150,18 @@ def test_finishers_are_placed_by_time_with_penalty(wait, places):
     assert [place for _, place, *_ in sorted(outcome(story))] == places
     ada = next(row for row in story.table.finish.standings if row.player == "ada")
     assert (ada.time, ada.penalty) == (1000, 50_000)
-    assert "reason_penalty" in told(story).reasons
+    assert "reason_penalty_for_one" in told(story).reasons
     assert ("reason_first_but_wasteful" in told(story).reasons) == (places[0] == 2)
     assert leaders(story)[-1] == order(story)[0]
+
+
+@pytest.mark.parametrize(("goal", "key"), [(None, "reason_penalty"), (4, "reason_penalty_by_goal")])
+def test_the_results_give_the_rule_by_which_several_were_penalised(goal, key):
+    story = handicapped(goal=5, bo=goal).start()
+    for player in ("ada", "bo"):
+        waste(story, player, 90)
+        advance_to(story, player, story.seat(player).goal)
+    assert key in told(story).reasons
 
 
 def test_a_better_finish_brings_the_end_of_the_grace_forward_but_not_for_delayed_spectators():

@@ -180,6 +180,7 @@ class Lobby(MatchPage):
             advice = "You are ready. The race starts when everyone is."
         else:
             advice = "Press space when you are ready."
+            advice += " For unequal players, v evens it out." * ("even_out" in self.match.may)
         return super().news(width) or Text(advice)
 
     @property

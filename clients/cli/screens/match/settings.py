@@ -66,7 +66,7 @@ SETTINGS = [
     Setting("grace", "Grace after a win", _grace, (None, 30, 60, 120, 300)),
     Setting("undo", "Undo", _UNDO.__getitem__, tuple(_UNDO)),
     Setting("countdown", "Countdown", _duration, (0, 3, 5, 10, 30)),
-    Setting("spectator_delay", "Spectator delay", _duration, (0, 10, 30, 60, 300)),
+    Setting("rank_by", "Winner", _WINNERS.__getitem__, tuple(_WINNERS)),
     Setting("public", "Listed in public", lambda public: "yes" if public else "no", (False, True)),
     Setting(
         "teams",
@@ -75,5 +75,6 @@ SETTINGS = [
         (None, *range(2, MOST_TEAMS + 1)),
     ),
     Setting("ranked", "Kind", _KINDS.__getitem__, tuple(_KINDS)),
-    Setting("rank_by", "Winner", _WINNERS.__getitem__, tuple(_WINNERS)),
+    # A tenth choice has no number key, so the rarest goes last.
+    Setting("spectator_delay", "Spectator delay", _duration, (0, 10, 30, 60, 300)),
 ]

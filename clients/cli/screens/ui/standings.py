@@ -16,6 +16,7 @@ from clients.cli.screens.ui.widgets import clickable
 from clients.cli.screens.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player, TeamRow
 from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
+from engine.race.state import share_of
 
 _ENDINGS = {
     "resigned": "resigned",
@@ -64,6 +65,10 @@ def bar(done: float, whole: float, width: int, *, own: bool = False) -> Text:
     return Text.assemble(("━" * filled, TITLE if own else GOOD), ("─" * (width - filled), FAINT))
 
 
+def _goal_bar(row: Player, width: int, own: bool) -> Text:
+    return bar(share_of(row.home, row.goal), 1, width, own=own)
+
+
 def in_view(rows: Sequence[Row], marked: str | None, room: int) -> list[Row]:
     """The leaders, and the marked player however far behind."""
     behind = [row for row in rows[room:] if row.player == marked]
@@ -103,7 +108,10 @@ def _figures(rows: Sequence[Player], rank_by: str) -> dict[str, str]:
 def _entry(row: Player, marked: bool, figure: str, width: int, name_width: int) -> Text:
     name = _name(row, marked, min(name_width, max(6, width - len(figure) - 9)))
     room = max(1, width - name.cell_len - len(figure) - 1)
-    progress = _state(row) or bar(row.home, row.goal, room, own=marked)
+    progress = _state(row)
+    if not progress or (row.penalty and row.status == "racing"):
+        progress += " " * bool(progress)
+        progress += _goal_bar(row, max(0, room - progress.cell_len), marked)
     progress.truncate(room, pad=True)
     return Text.assemble(name, " ", progress, figure, style=_picks(row))
 
@@ -121,7 +129,7 @@ def side(
     for row in in_view(with_distinct_names(rows), marked, max(1, room // 2)):
         own = row.player == marked
         lines.append(_line(row, own, figures[row.player], width))
-        lines.append(bar(row.home, row.goal, width, own=own))
+        lines.append(_goal_bar(row, width, own))
     return lines
 
 

@@ -279,7 +279,7 @@ class Town(contextlib.AsyncExitStack):
             state = await tab.ask("party" if kind == "party" else "look", **{kind: code})
             own, aimed = self._about_people(state, code)
             if kind == "match":
-                own, aimed = own | self._about_race(tab, code), aimed | self._teams(code)
+                own, aimed = own | self._about_race(tab, code), aimed | self._seats(code)
             else:
                 own["next_round"] = {"series": code}
         may, may_for = state.get("may", []), state.get("may_for", {})
@@ -323,14 +323,18 @@ class Town(contextlib.AsyncExitStack):
         own["react"] = match | {"reaction": "cheer"}
         own["settings"] = match | {"public": not table.settings.public}
         own["add_bot"] = match | {"level": 5}
-        own["team"] = self._teams(code)["team"](tab.player)
+        own |= {kind: fields(tab.player) for kind, fields in self._seats(code).items()}
+        own["handicap"]["player"] = tab.player
         if not table.policy.starts_by_itself:
             own["ready"] = match | {"ready": tab.player not in table.ready}
         return own
 
-    def _teams(self, code):
-        teams = self._race(code).table.teams
-        return {"team": lambda player: {"match": code, "team": 2 if teams.get(player) == 1 else 1}}
+    def _seats(self, code):
+        match, table = {"match": code}, self._race(code).table
+        return {
+            "team": lambda player: match | {"team": 2 if table.teams.get(player) == 1 else 1},
+            "handicap": lambda player: match | {"goal": None if player in table.goals else 30},
+        }
 
     async def _send(self, tab, kind, fields):
         reply = await tab.ok(kind, **fields)

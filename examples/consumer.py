@@ -14,7 +14,7 @@ from typing import Any
 import msgpack
 import redis
 
-JOINED, MOVED, UNDONE, FINISHED = 5, 13, 14, 17
+JOINED, MOVED, UNDONE, FINISHED, REWOUND = 5, 13, 14, 17, 29
 ROWS = {"t": 16, "c": 4, "f": 8}
 PLACES = [*(f"{row}{n + 1}" for row, size in ROWS.items() for n in range(size)), "w", "s"]
 
@@ -50,6 +50,8 @@ def happenings(entries: Entries) -> Iterator[dict[str, Any]]:
                 yield {"match": match, "at": at, "player": players[fields[0]], "move": move}
         elif kind == UNDONE:
             yield {"match": match, "at": at, "player": players[fields[0]], "move": "undo"}
+        elif kind == REWOUND:
+            yield {"match": match, "at": at, "player": players[fields[0]], "move": "rewind"}
         elif kind == FINISHED:
             for player, _name, _status, place, *_ in fields[1]:
                 yield {"match": match, "at": at, "player": player, "place": place}

@@ -93,6 +93,8 @@ CASES = (
     Case("ready", on.lobby, crowd=True),
     Case("start", on.lobby),
     Case("move", on.race, {"moves": on.LONGEST_GESTURE}, crowd=True),
+    Case("allow_hints", on.race),
+    Case("rewind", on.race, {"n": 1}, "before the winner", crowd=True, refused=True),
     Case("react", on.race, {"reaction": "cheer"}, times=5),
     Case("splits", on.race, crowd=True),
     Case("ping", on.race, note="then 1,000 reconnect", then=_reconnect),

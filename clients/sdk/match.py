@@ -147,6 +147,9 @@ class Match(Observable):
     async def even_out(self) -> None:
         await ask(self._client, requests.EvenOut(match=self.code))
 
+    async def allow_hints(self, player: str, allowed: bool = True) -> None:
+        await ask(self._client, requests.AllowHints(player, allowed, match=self.code))
+
     async def lock(self, locked: bool = True) -> None:
         await ask(self._client, requests.Lock(locked, match=self.code))
 

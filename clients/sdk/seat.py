@@ -36,7 +36,8 @@ class Seat(LiveMatch):
         self._confirmed_moves = 0
         self._in_flight = 0
         self._window = MOST_IN_FLIGHT
-        self._store_away = False
+        self._store_away = self._rewinding = False
+        self._plan: dict[Board, Move] = {}
         self._lag = LagMeter(self._subscription.session.connection.now)
 
     @property
@@ -135,6 +136,38 @@ class Seat(LiveMatch):
         """Wait until every action is acknowledged or taken back, however long the outage."""
         await self.until(lambda: not self.pending)
 
+    async def hint(self) -> Move | None:
+        """The next move of the server's plan, or None if it sees no way on. See `may`.
+
+        Ask again after each move: the plan is kept for as long as it is followed.
+        """
+        async with self._subscription.session.within_timeout():
+            await self.settled()
+        board = self.board
+        if board not in self._plan:
+            plan = await ask(self._client, requests.Hint(board.to_json()))
+            self._plan, reached = {}, board
+            for move in () if plan.lost else map(Move.parse, plan.moves):
+                self._plan[reached] = move
+                reached = reached.play(move)
+        return self._plan.get(board)
+
+    async def rewind(self) -> None:
+        """Go back to the last position that can be won. Until that is done, no move is taken."""
+        self._require_racing()
+        self._rewinding = True
+        try:
+            async with self._subscription.session.within_timeout():
+                await self.settled()
+            n = self._require_prediction().confirmed.n + 1
+            reply = await ask(self._client, requests.Rewind(n, match=self.code))
+        finally:
+            self._rewinding = False
+        position, self._plan = Position.read(reply.n, reply.board, reply.gestures), {}
+        self._reset_to(position)
+        self._note_cards_ahead(position, reply.ahead)
+        self._changes.notify()
+
     async def ready(self, ready: bool = True) -> None:
         await ask(self._client, requests.Ready(ready, match=self.code))
 
@@ -161,6 +194,8 @@ class Seat(LiveMatch):
         self._require_prediction()
         if not self.racing:
             raise Refused("wrong_phase", "your race is over")
+        if self._rewinding:
+            raise IllegalMove("wait a moment: the way back is being looked for")
 
     def _why_no_undo(self) -> str | None:
         if self.settings.undo == "off":

@@ -8,6 +8,12 @@ declare namespace Protocol {
       key?: string | null;
       match: string;
     };
+    /** As the host of a friendly race, let a player have hints before it has its winner. */
+    allow_hints: {
+      player: string;
+      allowed?: boolean;
+      match: string;
+    };
     /** List the days that have been played. */
     archive: {
       offset?: number;
@@ -162,7 +168,7 @@ declare namespace Protocol {
       token?: string | null;
       bot?: boolean;
     };
-    /** Ask what to play on a board that nobody is racing on. */
+    /** Ask what to play on a board that nobody is racing on, or as a racer who may have hints. */
     hint: {
       board: object;
     };
@@ -335,6 +341,11 @@ declare namespace Protocol {
       early?: boolean;
       match: string;
     };
+    /** Once the race has its winner, go back to the last position that can be won, as action `n`. */
+    rewind: {
+      n: number;
+      match: string;
+    };
     /** Read a series' table. */
     series: {
       series: string;
@@ -416,6 +427,11 @@ declare namespace Protocol {
   interface Replies {
     /** Done, with nothing to tell. */
     add_bot: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    allow_hints: {
       id: number;
       type: "ok";
     };
@@ -588,6 +604,8 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       moves: string[];
+      /** The solver finds no win from here, and `rewind` is open. */
+      lost?: boolean;
     };
     /** A page of a player's matches, newest first. */
     history: {
@@ -996,6 +1014,17 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       review: RaceReview;
+    };
+    /** The way back is stored. This is the seat as it now stands. */
+    rewind: {
+      id: number;
+      type: "ok";
+      n: number;
+      board: Board;
+      /** The moves of each gesture not undone, oldest first. */
+      gestures: string[][];
+      /** The stock's next three cards, for a racer under free undo. */
+      ahead?: string[];
     };
     /** How a series stands. `match` and `phase` are the latest round's. */
     series: {
@@ -1763,6 +1792,8 @@ declare namespace Protocol {
     practice: boolean;
     /** Absent only during an upgrade. */
     result?: Sentence | null;
+    /** The player took a hint, or was taken back. */
+    helped?: boolean;
     /** Milliseconds added to the time for wasted moves. */
     penalty?: number;
   }
@@ -1806,6 +1837,13 @@ declare namespace Protocol {
     uncounted?: boolean;
     /** After the finish: what it means for them. */
     result?: Sentence | null;
+    /** A host allows this player hints. */
+    hints?: boolean;
+    /** The player has taken a hint, or has been taken back. */
+    helped?: boolean;
+    form?: "surging" | "trouble" | "closing" | null;
+    /** When a surge is over. No push says so. */
+    form_until?: number | null;
   }
 
   /** How one player's race went. */

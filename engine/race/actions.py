@@ -14,9 +14,11 @@ from engine.history import History, PackedRows
 
 Gesture = tuple[Move, ...]
 
-# Milliseconds since the start, and `t1-t2 s-w`, `+t3-f1` (added by autoplay), `undo` or `resign`.
+# Milliseconds since the start, and `t1-t2 s-w`, `+t3-f1` (added by autoplay), `undo`,
+# `rewind 12` (so many gestures taken back at once) or `resign`.
 Step = tuple[int, str]
 UNDO = "undo"
+REWIND = "rewind"
 RESIGN = "resign"
 
 # A board is kept after this many moves, so that any earlier one is quick to find.
@@ -29,7 +31,10 @@ _CARD_NUMBERS = {card: number for number, card in enumerate(_CARDS)}
 
 
 class Action(NamedTuple):
-    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to."""
+    """An accepted gesture, or an undo, which has no moves and keeps the board that it led to.
+
+    A rewind is an undo of as many gestures as it has `rewound`.
+    """
 
     at: int
     moves: Gesture
@@ -37,9 +42,12 @@ class Action(NamedTuple):
     drawn: Card | None
     home: int
     undone_to: Board | None
+    rewound: int = 0
 
     @property
     def step(self) -> Step:
+        if self.rewound:
+            return self.at, f"{REWIND} {self.rewound}"
         text = "+" * self.auto + " ".join(map(str, self.moves))
         return self.at, text or UNDO
 
@@ -57,6 +65,7 @@ class _Extra(msgspec.Struct, frozen=True, gc=False):
     undone_to: Board | None
     checkpoint: bytes | None
     move_count: int
+    rewound: int = 0
 
 
 class Actions(msgspec.Struct, frozen=True, gc=False):
@@ -77,9 +86,9 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         rows = self._rows.add(at, number, _CARD_NUMBERS[drawn], 2 * board.home + auto)
         return Actions(rows, extras)
 
-    def with_undo(self, at: int, board: Board, move_count: int) -> "Actions":
+    def with_undo(self, at: int, board: Board, move_count: int, rewound: int) -> "Actions":
         rows = self._rows.add(at, ~len(self._extras), 0, 2 * board.home)
-        return Actions(rows, self._extras.add(_Extra((), board, None, move_count)))
+        return Actions(rows, self._extras.add(_Extra((), board, None, move_count, rewound)))
 
     def up_to(self, at: int) -> "Actions":
         """The actions that were taken by that time."""
@@ -100,6 +109,10 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
             since[:0] = extra.moves
         return None, 0, since
 
+    def home_after(self, n: int) -> int:
+        """The cards home after action `n`, which counts from 1."""
+        return int(self._rows[n - 1][3] // 2)
+
     @property
     def last(self) -> Action:
         return self[len(self) - 1]
@@ -119,7 +132,7 @@ class Actions(msgspec.Struct, frozen=True, gc=False):
         if number >= 0:
             return Action(at, _SINGLES[number], auto, _CARDS[drawn], home, None)
         extra = self._extras[~number]
-        return Action(at, extra.moves, auto, _CARDS[drawn], home, extra.undone_to)
+        return Action(at, extra.moves, auto, _CARDS[drawn], home, extra.undone_to, extra.rewound)
 
 
 def interned(gesture: Gesture) -> Gesture:

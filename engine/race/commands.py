@@ -193,6 +193,24 @@ class SetGoals(NamedTuple):
     lopsided: bool = False
 
 
+class AllowHints(NamedTuple):
+    player: str
+    other: str
+    allowed: bool = True
+
+
+class TakeHint(NamedTuple):
+    player: str
+
+
+class Rewind(NamedTuple):
+    """Take this many gestures back, as action `n`. The server's solver has chosen how many."""
+
+    player: str
+    n: int
+    gestures: int
+
+
 Command = (
     Join
     | AddScripted
@@ -224,4 +242,7 @@ Command = (
     | ChooseTeam
     | AssignTeams
     | SetGoals
+    | AllowHints
+    | TakeHint
+    | Rewind
 )

@@ -13,10 +13,11 @@ from engine.race.events import (
     Left,
     Moved,
     Resigned,
+    Rewound,
     Started,
     Undone,
 )
-from engine.race.run import read_gesture
+from engine.race.run import read_gesture, read_rewind
 from engine.race.scoring.standings import finish
 from engine.race.settings import milliseconds
 from engine.race.state import Race, Seat
@@ -191,6 +192,8 @@ def _scripted_deadline(seat: Seat, starts_at: int) -> Deadline:
             return Resigned(at, seat.number)
         if text == UNDO:
             return Undone(at, seat.number)
+        if gestures := read_rewind(text):
+            return Rewound(at, seat.number, gestures)
         return Moved(at, seat.number, *read_gesture(text))
 
     return Deadline(starts_at + after, make_event)

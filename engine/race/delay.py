@@ -30,7 +30,8 @@ def as_of(race: Race, moment: int, earlier: Race | None = None) -> Race:
     seats = {n: _seat_as_of(race, seat, moment, known.get(n)) for n, seat in race.seats.items()}
     # The true `won_at` and `ends_at` would tell that somebody has finished.
     won_at = won_as_of(table, seats.values(), moment)
-    table = table._replace(phase="racing", finish=None, won_at=won_at)
+    helped = {number: at for number, at in table.helped.items() if at <= moment}
+    table = table._replace(phase="racing", finish=None, won_at=won_at, helped=helped)
     return race._replace(table=table._replace(ends_at=ends_at(table, seats.values())), seats=seats)
 
 

@@ -301,6 +301,33 @@ class Handicapped:
     lopsided: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class HintsAllowed:
+    """A host has allowed a player hints, or no longer does. `by` is None for the owner."""
+
+    at: int
+    player: str
+    allowed: bool
+    by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Helped:
+    """A player has taken a first hint."""
+
+    at: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rewound:
+    """One action that takes this many gestures back, whatever the undo setting. It is help too."""
+
+    at: int
+    seat: int
+    gestures: int
+
+
 Event = (
     Created
     | Solved
@@ -329,6 +356,9 @@ Event = (
     | Postponed
     | Adopted
     | Handicapped
+    | HintsAllowed
+    | Helped
+    | Rewound
 )
 
 # The record holds the name and the store the position, so new types go at the end.
@@ -360,4 +390,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "postponed": Postponed,
     "adopted": Adopted,
     "handicapped": Handicapped,
+    "hints_allowed": HintsAllowed,
+    "helped": Helped,
+    "rewound": Rewound,
 }

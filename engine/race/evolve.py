@@ -144,6 +144,13 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _with_table(race, teams={**table.teams, **chosen}, chosen_teams=chosen)
         case ev.Handicapped():
             race = _handicap(race, event)
+        case ev.HintsAllowed():
+            others = table.hints_for - {event.player}
+            race = _with_table(race, hints_for=others | {event.player} if event.allowed else others)
+        case ev.Helped():
+            race = _with_help(race, event)
+        case ev.Rewound():
+            return _act(_with_help(race, event), event)
         case ev.Created():
             raise ValueError("a match is created only once")
         case _:
@@ -154,12 +161,14 @@ def evolve(race: Race, event: ev.Event) -> Race:
     return with_deadlines(_with_absence_times(race))
 
 
-def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
+def _act(race: Race, event: ev.Moved | ev.Undone | ev.Rewound) -> Race:
     table, seat = race.table, race.seats[event.seat]
     who, before, firsts = seat.who, seat.run, seat.firsts
     elapsed = event.at - (table.starts_at or 0)
     if isinstance(event, ev.Moved):
         run = before.play(event.moves, event.auto, at=elapsed)
+    elif isinstance(event, ev.Rewound):
+        run = before.rewind(event.gestures, elapsed)
     else:
         run = before.undo(elapsed)
     home = run.board.home
@@ -179,6 +188,13 @@ def _act(race: Race, event: ev.Moved | ev.Undone) -> Race:
     return race if who.script is None else after_scripted_step(race, seat)
 
 
+def _with_help(race: Race, event: ev.Helped | ev.Rewound) -> Race:
+    helped = race.table.helped
+    return (
+        race if event.seat in helped else _with_table(race, helped={**helped, event.seat: event.at})
+    )
+
+
 def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
     """From revision 2, nobody stays ready for a race on other terms."""
     table, settings = race.table, event.settings
@@ -191,6 +207,7 @@ def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
         ever_ready=table.ever_ready if agreed else frozenset(),
         lobby_changed_at=event.at,
         ever_public=table.ever_public or settings.public,
+        hints_for=frozenset() if settings.ranked else table.hints_for,
         lopsided=table.lopsided and not settings.ranked,
     )
 

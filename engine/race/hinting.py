@@ -1,4 +1,4 @@
-"""Recognises a race from a board alone, so that its racers get no hints under any identity.
+"""Recognises a race from a board alone, so that no second identity gets its racers hints.
 
 Only face-up cards are compared. Otherwise a refusal would confirm a guess at the stock.
 """
@@ -43,15 +43,19 @@ def likeness(parts: list[str], dealt: str) -> int | None:
     return count if count >= CONCLUSIVE or len(fitting) == len(parts) else None
 
 
-def forbids_hint(race: Race, asker: str, board: Board) -> bool:
-    """Whether a hint for `board` would help somebody who is racing in this match."""
-    table, opening = race.table, race.table.deal.board
-    count = likeness(unplayed_parts(board), layout(opening))
-    if table.phase != "racing" or board.base != opening.base or count is None:
+def is_racing_with(race: Race, player: str, board: Board) -> bool:
+    """Whether this player is racing in a match that `board` may come from."""
+    seat = race.seat_of(player)
+    is_racing = seat is not None and seat.status == "racing" and seat.who.script is None
+    return is_racing and _likeness_to(race, board) is not None
+
+
+def forbids_hint(race: Race, board: Board) -> bool:
+    """Whether a hint for `board`, to one who is not racing in this match, would help one who is."""
+    table, count = race.table, _likeness_to(race, board)
+    if count is None:
         return False
     racers = [x for x in race.seats.values() if x.status == "racing" and x.who.script is None]
-    if any(seat.who.player == asker for seat in racers):
-        return True
     if table.seed_chosen:
         # Others may be playing a known deal alone, and a deserted race must not hold it up.
         racers = [seat for seat in racers if seat.who.player in table.sessions]
@@ -60,6 +64,13 @@ def forbids_hint(race: Race, asker: str, board: Board) -> bool:
     supports = _supports(board)
     boards = (x.run.board for x in racers if abs(x.run.board.home - board.home) <= _FEW_MOVES)
     return any(_moves_between(supports, _supports(other)) <= _FEW_MOVES for other in boards)
+
+
+def _likeness_to(race: Race, board: Board) -> int | None:
+    opening = race.table.deal.board
+    if race.table.phase != "racing" or board.base != opening.base:
+        return None
+    return likeness(unplayed_parts(board), layout(opening))
 
 
 def _supports(board: Board) -> Counter[tuple[Card, str]]:

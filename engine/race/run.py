@@ -1,12 +1,13 @@
 """One player's game: the board, what can be undone, and when each action was taken."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from engine.game import DRAW, Board, Deal, IllegalMove, Move, NotationError
 from engine.history import History
-from engine.race.actions import RESIGN, UNDO, Actions, Gesture, Step, interned
+from engine.race.actions import RESIGN, REWIND, UNDO, Actions, Gesture, Step, interned
 from engine.race.json_data import LARGEST_NUMBER
 
 
@@ -41,7 +42,12 @@ class Run(Struct, frozen=True, gc=False):
                     raise NotationError("its time is out of range")
                 if text == RESIGN:
                     break
-                run = run.undo(at) if text == UNDO else run.play(*read_gesture(text), at=at)
+                if text == UNDO:
+                    run = run.undo(at)
+                elif count := read_rewind(text):
+                    run = run.rewind(count, at)
+                else:
+                    run = run.play(*read_gesture(text), at=at)
             except (IllegalMove, NotationError) as error:
                 raise type(error)(f"step {number}: {error}") from None
             previous = at
@@ -65,13 +71,21 @@ class Run(Struct, frozen=True, gc=False):
         return Run(self.deal, board, gestures, actions, self.n + 1, move_count, reached)
 
     def undo(self, at: int = 0) -> "Run":
-        if not self.gestures:
+        return self._taken_back(1, at, rewound=0)
+
+    def rewind(self, gestures: int, at: int = 0) -> "Run":
+        """Undo that many gestures in one action."""
+        return self._taken_back(gestures, at, rewound=gestures)
+
+    def _taken_back(self, count: int, at: int, rewound: int) -> "Run":
+        if count > len(self.gestures):
             raise IllegalMove("there is nothing to undo")
-        board = self.board
-        for move in reversed(self.gestures.last):
-            board = board.take_back(move)
-        actions = self.actions.with_undo(at, board, self.moves)
-        gestures = self.gestures.without_last()
+        board, gestures = self.board, self.gestures
+        for _ in range(count):
+            for move in reversed(gestures.last):
+                board = board.take_back(move)
+            gestures = gestures.without_last()
+        actions = self.actions.with_undo(at, board, self.moves, rewound)
         reached = self.reached if board.home == self.board.home else at
         return Run(self.deal, board, gestures, actions, self.n + 1, self.moves, reached)
 
@@ -99,8 +113,14 @@ class Run(Struct, frozen=True, gc=False):
         return points
 
 
+def read_rewind(text: str) -> int | None:
+    """How many gestures a step takes back, or None if it is no rewind."""
+    found = re.fullmatch(rf"{REWIND} ([1-9][0-9]{{0,8}})", text)
+    return int(found[1]) if found else None
+
+
 def read_gesture(text: str) -> tuple[Gesture, bool]:
-    """The moves of a step, and whether autoplay move_count them."""
+    """The moves of a step, and whether autoplay made them."""
     moves = tuple(map(Move.parse, text.removeprefix("+").split()))
     if not moves:
         raise NotationError("it has no moves")

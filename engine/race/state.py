@@ -157,6 +157,9 @@ class Table(_Value, frozen=True):
     won_at: int | None = None
     # In a race for the fewest moves that is not yet won, those of the best finisher.
     moves_to_beat: int | None = None
+    # The players whom a host allows hints, and by seat number when each first had any help.
+    hints_for: frozenset[str] = frozenset()
+    helped: Mapping[int, int] = {}
 
     @property
     def allowance(self) -> Allowance | None:

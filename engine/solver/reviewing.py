@@ -86,6 +86,7 @@ class Game(NamedTuple):
     place: int
     race_goal: int
     began: int
+    timed: bool = True
 
     def figures(self) -> PlayerReview:
         """The part of the review that needs no search."""
@@ -101,7 +102,7 @@ class Game(NamedTuple):
             pauses=_longest_pauses(run),
             rescue=None,
             splits=splits(self.seat, self.race_goal),
-            score=score(run, self.seat.goal, self.began),
+            score=score(run, self.seat.goal, self.began, timed=self.timed),
             goal=self.seat.goal,
         )
 
@@ -144,8 +145,9 @@ def games_of(race: Race) -> list[Game]:
         raise Refusal(
             "wrong_phase", "review_after_finish", "a race can be reviewed once it has finished"
         )
+    goal, timed = table.settings.goal, table.settings.rank_by == "time"
     return [
-        Game(seat, place, table.settings.goal, table.joined_late.get(seat.number, 0))
+        Game(seat, place, goal, table.joined_late.get(seat.number, 0), timed)
         for place, seat in enumerate(ranked(race), 1)
     ]
 

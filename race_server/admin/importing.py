@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.race import Event, Race
-from engine.race.events import Created, Finished, Imported, Moved, Resigned, Undone
+from engine.race.events import Created, Finished, Imported, Moved, Resigned, Rewound, Undone
 from engine.refusal import Refusal
 from race_server.matches.match_log import MATCH_LOG
 from race_server.protocol import normalise_code
@@ -45,7 +45,7 @@ def _what_was_played(events: Sequence[Event]) -> list[object]:
     for event in events:
         if isinstance(event, Created):
             played.append((event.at, event.seed))
-        elif isinstance(event, Moved | Undone | Resigned):
+        elif isinstance(event, Moved | Undone | Rewound | Resigned):
             played.append(event)
         elif isinstance(event, Finished):
             played.append(event.at)

@@ -19,6 +19,8 @@ from race_server.store.base import VERSION_BYTES
 from race_server.support.shared_work import keeps_latest
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
+# The score of an attempt that had help. It is not listed, but it was the player's first.
+_HELPED, _MOST_HELPED = -1, 100_000
 _MOST_MOVES = 2**18 - 1
 _LONGEST = 2**27 - 1
 
@@ -38,6 +40,7 @@ def challenge_index(indexes: Indexes, code: str, goal: int, rank_by: RankBy) -> 
 def attempt_row(result: Result, placing: Placing) -> Row:
     """Its version falls as its start gets later, so the store keeps the attempt begun first."""
     order = _order(placing, placing.goal or result.goal, result.rank_by)
+    order = _HELPED if placing.helped else order
     return row(placing.player, order, _END_OF_TIME - result.at, _figures(placing))
 
 
@@ -77,17 +80,24 @@ async def challenge_board(
     rank_by = race.table.settings.rank_by
     index = challenge_index(indexes, code, goal, rank_by)
     banned = await banned_players(indexes)
-    listing = await Listing.of(indexes, index, banned)
-    originals = {player: x for player, x in _originals(race).items() if player not in banned}
+    helped = {race.seats[number].who.player for number in race.table.helped}
+    originals = {
+        x: entry for x, entry in _originals(race).items() if x not in banned and x not in helped
+    }
+    hidden = banned | helped
+    hidden |= {found.member for found in await store.rows(index, limit=_MOST_HELPED, up_to=_HELPED)}
+    listing = await Listing.of(indexes, index, hidden)
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
     (ranked_attempt,) = await store.get(index, [viewer])
     began = _END_OF_TIME - position_of(ranked_attempt) if ranked_attempt else _END_OF_TIME
-    if attempt and (viewer in originals or began <= (attempt.table.starts_at or 0)):
+    if attempt and (
+        viewer in originals or viewer in helped or began <= (attempt.table.starts_at or 0)
+    ):
         attempt = None
     left_out = {*originals, viewer} if attempt else set(originals)
     count = await listing.count()
-    repeats = sum(map(bool, await store.get(index, list(left_out - banned)))) if count else 0
+    repeats = sum(map(bool, await store.get(index, list(left_out - hidden)))) if count else 0
     own_rank, _ = await listing.find(viewer) or (0, None)
     attempts = await listing.rows(limit=max(offset + limit + repeats, own_rank + 1))
     entries = list(originals.values())

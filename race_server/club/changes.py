@@ -95,12 +95,12 @@ class IndexChanges:
     def _add_result(self, result: Result) -> dict[str, tuple[int, int, bool]]:
         """Gives each rated player's rating, its change, and whether it is provisional."""
         worths = result.worths()
-        people = [(each, earned) for each, earned in worths if each.on_boards]
+        people = [(each, earned) for each, earned in worths if each.is_genuine]
         ratings = self._rate(result, people) if is_rated(result) else {}
         if len(people) <= _HEAD_TO_HEAD_FIELD:
             for (ahead, better), (behind, worse) in combinations(people, 2):
                 # Equal points are a tie, a stop that settled nothing, or a race that didn't.
-                if better.points > worse.points and not better.interfered:
+                if better.points > worse.points and not (better.interfered or ahead.helped):
                     self.meetings[ahead.player].append((self._position, behind.player, True))
                     self.meetings[behind.player].append((self._position, ahead.player, False))
         told = results({each.player: earned for each, earned in worths})
@@ -221,6 +221,7 @@ def _as_history(result: Result, placing: Placing, earned: Worth) -> dict[str, An
         "ended": earned.ended,
         **_figures(placing),
         "too_fast": placing.too_fast,
+        "helped": placing.helped,
         "against": [each.name for each in rivals],
         "rivals": [each.player for each in rivals],
     }

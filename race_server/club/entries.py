@@ -46,9 +46,14 @@ class Placing(_Stored, frozen=True):
     goal: int | None = None
     penalty: int = 0
     level: int | None = None
+    helped: bool = False
 
     @property
     def on_boards(self) -> bool:
+        return self.is_genuine and not self.helped
+
+    @property
+    def is_genuine(self) -> bool:
         return self.kind == "person" and not (self.too_fast or self.kicked)
 
 

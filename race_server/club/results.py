@@ -76,6 +76,7 @@ def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
         goal=seat.goal if is_handicapped(race, seat) else None,
         penalty=seat.penalty,
         level=who.level if is_recent and who.kind == "bot" else None,
+        helped=seat.number in race.table.helped,
     )
 
 

@@ -2,13 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import msgpack
 
 from engine.game import Board, commitment
 from engine.race import Race
-from engine.race.hinting import CONCLUSIVE, forbids_hint, layout, likeness, unplayed_parts
+from engine.race.decide.help import no_hints
+from engine.race.hinting import CONCLUSIVE, layout, likeness, unplayed_parts
 from engine.race.settings import DAY, milliseconds
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
 from race_server.runtime.leases import Leases
@@ -37,7 +38,11 @@ class DealsInPlay:
         self._matches = matches
         self._follower = matches.follow(self._note_deals, when=_is_new_or_over)
 
-    async def forbids_hint(self, asker: str, board: Board) -> bool:
+    async def races_of(self, board: Board, entered: Iterable[str]) -> list[Race]:
+        """The matches that a board may come from. Refuses one that comes from a sealed deal.
+
+        Those that the asker has `entered` come in even if many others fit as well.
+        """
         await self._follower.catch_up()
         index, now = Leases(self._store, _index(board)), self._clock()
         await index.release(await index.lapsed(now))
@@ -48,12 +53,10 @@ class DealsInPlay:
             if count is not None and not member.startswith(_SEALED):
                 fitting[member] = count
             elif count is not None and count >= CONCLUSIVE:
-                return True
-        for code in heapq.nlargest(_MATCHES_OPENED, fitting, key=fitting.__getitem__):
-            race = await self._matches.find_readable(code)
-            if race and forbids_hint(race, asker, board):
-                return True
-        return False
+                raise no_hints()
+        likeliest = heapq.nlargest(_MATCHES_OPENED, fitting, key=fitting.__getitem__)
+        codes = {*likeliest, *(code for code in entered if code in fitting)}
+        return [race for code in codes if (race := await self._matches.find_readable(code))]
 
     async def _note_deals(self, races: Mapping[MatchAggregate, Race]) -> None:
         rows, over = defaultdict[str, list[Row]](list), defaultdict[str, list[str]](list)

@@ -1,7 +1,7 @@
 """Makes the first events of a new match from its spec. Pure, so that a worker can do it."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from engine.race import (
 )
 from engine.race.commands import (
     AddScripted,
+    AllowHints,
     AssignTeams,
     Await,
     Command,
@@ -70,6 +71,7 @@ class MatchSpec(NamedTuple):
     awaited: Sequence[str] = ()
     teams: Mapping[str, int] = {}
     handicaps: Handicaps = Handicaps()
+    hints_for: Collection[str] = ()
 
 
 def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) -> list[bytes]:
@@ -101,6 +103,7 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
     if spec.teams:
         members = tuple(Membership(ids.get(row, row), team) for row, team in spec.teams.items())
         commands.append(AssignTeams(spec.host, members))
+    commands += (AllowHints(spec.host, x) for x in spec.awaited if x in spec.hints_for)
     if spec.locked:
         commands.append(Lock(spec.host))
     if spec.played:

@@ -6,7 +6,15 @@ from operator import attrgetter
 from engine.race import Event, Race, decide, evolve
 from engine.race.commands import Command
 from engine.race.deadlines import due_event
-from engine.race.events import Joined, Moved, Readied, Renamed, SettingsChanged, Undone
+from engine.race.events import (
+    HintsAllowed,
+    Joined,
+    Moved,
+    Readied,
+    Renamed,
+    SettingsChanged,
+    Undone,
+)
 from engine.refusal import Refusal
 from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
@@ -19,7 +27,7 @@ MatchAggregate = Aggregate[Race, Command, Event]
 Matches = Registry[Race, Command, Event]
 
 # What a lobby stops taking at `lobby_events`. Its players can still come back, start and leave.
-_REPEATABLE = (Joined, Renamed, Readied, SettingsChanged)
+_REPEATABLE = (Joined, Renamed, Readied, SettingsChanged, HintsAllowed)
 
 
 def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:

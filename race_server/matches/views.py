@@ -14,6 +14,7 @@ from engine.race import Race, Seat, outcome, placed, view, waiting
 from engine.race import settings as race_settings
 from engine.race.decide.play import undo_refusal
 from engine.race.events import Said
+from engine.race.form import form_of
 from engine.race.scoring.standings import ended, team_standings, uncounted
 from engine.race.state import Table
 from race_server.protocol import pushes
@@ -246,6 +247,11 @@ def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
                 ended(seat, reason),
                 False,
                 teams.get(player),
+                False,
+                None,
+                player in table.hints_for,
+                seat.number in table.helped,
+                *form_of(table, seat),
             )
         )
     return made

@@ -155,6 +155,7 @@ async def _open_next(
             handicaps = Handicaps(goals, last.table.evened, was_lopsided(last))
             is_same_kind = last.table.origin.kind != "practice"
             terms = terms._replace(teams=teams, handicaps=handicaps) if is_same_kind else terms
+            terms = terms._replace(hints_for=last.table.hints_for)
         else:
             opened = party.in_hand
             settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())

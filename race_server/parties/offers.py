@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.race import Race, RaceLimits, decide, waiting
 from engine.race import commands as cmd
 from engine.race.decide.handicaps import may_have_goal
+from engine.race.decide.help import is_open_to_all, require_may_rewind
 from engine.race.events import Handicap, Membership
 from engine.race.view import has_sealed_review
 from engine.refusal import Refusal
@@ -117,6 +118,7 @@ def _standing_in(race: Race, player: str) -> Hashable:
         player in table.ready,
         player in table.awaited,
         player in table.banned,
+        player in table.hints_for,
         player in table.hosts,
         player in table.policy.entrants,
     )
@@ -149,6 +151,7 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "balance_teams": cmd.AssignTeams(player, (Membership("", 1),)),
         "handicap": _another_goal(race, player, player),
         "even_out": _another_goal(race, player, ""),
+        "allow_hints": cmd.AllowHints(player, player, player not in table.hints_for),
         "end": cmd.End(player),
         "resign": cmd.Resign(player),
     }
@@ -161,6 +164,8 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
         "record": lambda: not (rights.sight.deal or behind),
         "review": lambda: not (rights.sight.deal or behind) or has_sealed_review(race, player),
+        "hint": lambda: decide(race, cmd.TakeHint(player), rights.now, rights.limits) or True,
+        "rewind": partial(require_may_rewind, race, player, rights.now),
         "react": _tried(rights, rights.react, "cheer", ""),
         **{x: partial(decide, race, y, rights.now, rights.limits) for x, y in commands.items()},
     }
@@ -181,6 +186,8 @@ def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
         probes["readmit"] = tried(rights.readmit, other)
     if race:
         moving = _another_team(race, rights.player, other)
+        hints = cmd.AllowHints(rights.player, other, other not in race.table.hints_for)
+        probes["allow_hints"] = partial(decide, race, hints, rights.now, rights.limits)
         probes["team"] = partial(decide, race, moving, rights.now, rights.limits)
     if race and may_have_goal(race, other):
         handicap = _another_goal(race, rights.player, other)
@@ -228,7 +235,12 @@ def inputs(visited: Visit, now: int) -> list[object]:
     idle_at = waiting.idle_at(race) if race else None
     found = [party, idle_at is not None and now >= idle_at, *(bracket.version if bracket else ())]
     for each in filter(None, (race, latest)):
-        found += [each.table, each.live_racers, len(each.next_steps)]
+        found += [
+            each.table,
+            each.live_racers,
+            len(each.next_steps),
+            is_open_to_all(each.table, now),
+        ]
     return found
 
 

@@ -215,6 +215,7 @@ class PastMatch(Struct, frozen=True):
     ended: Ended | None
     practice: Annotated[bool, about("A daily attempt after the one that counted.")]
     result: Annotated[Sentence | None, about("Absent only during an upgrade.")] = None
+    helped: Annotated[bool, about("The player took a hint, or was taken back.")] = False
     penalty: Penalty = 0
 
 

@@ -212,6 +212,15 @@ class Undone(Reply):
     ahead: Ahead = UNSET
 
 
+class Rewound(Reply):
+    """The way back is stored. This is the seat as it now stands."""
+
+    n: int
+    board: Board
+    gestures: Gestures
+    ahead: Ahead = UNSET
+
+
 class RecordPage(Reply):
     """The next lines of a record, and the `cursor` to ask for more with: null after the last."""
 
@@ -236,3 +245,4 @@ class Plan(Reply):
     """Moves that end with a draw or with more cards home. Empty if the solver sees none."""
 
     moves: list[str]
+    lost: Annotated[bool, about("The solver finds no win from here, and `rewind` is open.")] = False

@@ -183,6 +183,19 @@ class Undo(InMatch[replies.Undone]):
     n: int
 
 
+class Rewind(InMatch[replies.Rewound]):
+    """Once the race has its winner, go back to the last position that can be won, as action `n`."""
+
+    n: int
+
+
+class AllowHints(InMatch[Ok]):
+    """As the host of a friendly race, let a player have hints before it has its winner."""
+
+    player: PlayerId
+    allowed: bool = True
+
+
 class Resign(InMatch[Ok]):
     """Stop racing, and keep the count of cards home."""
 
@@ -209,7 +222,7 @@ class Deal(Request[replies.Dealt]):
 
 
 class Hint(Request[replies.Plan]):
-    """Ask what to play on a board that nobody is racing on."""
+    """Ask what to play on a board that nobody is racing on, or as a racer who may have hints."""
 
     board: dict[str, Any]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self, get_type_hints
 from msgspec import Struct, UnsetType, structs
 
 from engine import game, outcome, sentences
-from engine.race import events, settings, state
+from engine.race import events, form, settings, state
 from race_server.protocol.base import about, one_of
 
 Time = Annotated[int, about("Milliseconds since the epoch, by the server's clock.")]
@@ -15,6 +15,7 @@ Phase = Annotated[str, one_of(state.Phase)]
 Kind = Annotated[str, one_of(events.Kind)]
 Status = Annotated[str, one_of(events.Status)]
 Ended = Annotated[str, one_of(events.Ended)]
+Form = Annotated[str, one_of(form.Form)]
 Reason = Annotated[str, one_of(events.Reason)]
 OriginKind = Annotated[str, one_of(get_type_hints(events.Origin)["kind"])]
 Proven = Annotated[bool | None, about("Whether the deal can be won; null if that is not known.")]
@@ -113,6 +114,10 @@ class Player(Struct, frozen=True, omit_defaults=True):
         bool, about("In the standings, true for a player who did not count for their team.")
     ] = False
     result: Annotated[Sentence | None, about("After the finish: what it means for them.")] = None
+    hints: Annotated[bool, about("A host allows this player hints.")] = False
+    helped: Annotated[bool, about("The player has taken a hint, or has been taken back.")] = False
+    form: Form | None = None
+    form_until: Annotated[Time | None, about("When a surge is over. No push says so.")] = None
 
 
 class TeamRow(Struct, frozen=True):

@@ -4,7 +4,9 @@ from functools import lru_cache
 
 from engine.game import CARDS_IN_GAME, Board, deal
 from engine.race import Step
+from engine.race.actions import Gesture
 from engine.solver import bot_line, first_win, hint_line, solve
+from engine.solver.helping import gestures_back, safe_line
 
 
 @lru_cache(maxsize=256)
@@ -24,3 +26,13 @@ def bot_script(seed: str, level: int, key: str) -> tuple[Step, ...]:
 
 def hint(board: Board) -> list[str]:
     return list(map(str, hint_line(board)))
+
+
+def safe_hint(seed: str, board: Board, goal: int) -> tuple[list[str], bool]:
+    """A plan, and whether the game is lost. Then the plan is the usual one."""
+    line = safe_line(deal(seed), board, goal)
+    return (hint(board), True) if line is None else (list(map(str, line)), False)
+
+
+def way_back(seed: str, gestures: list[Gesture], goal: int) -> int | None:
+    return gestures_back(deal(seed), gestures, goal)

@@ -1,8 +1,10 @@
 """An evening that uses every request and hears every push, so that its frames can be checked."""
 
+from engine.game import deal
 from engine.race.settings import DAY
-from engine.solver import solve
+from engine.solver import first_win, solve
 from tests.conformance import SEED, WIN
+from tests.support.boards import careless_line
 from tests.support.club import skip_to_noon
 from tests.support.wire import Wires
 
@@ -17,6 +19,7 @@ async def converse(server, clock):
         await _tournament(ada, bo, cy)
         await _teams(ada, bo)
         await _ahead(ada)
+        await _help(ada, bo)
         await _club(server, clock, ada, bo, cy)
 
 
@@ -99,6 +102,21 @@ async def _teams(ada, bo):
     await ada.ok("even_out", match=code)
     await ada.ok("end", match=code)
     await bo.push("finished", lambda push: push["match"] == code)
+
+
+async def _help(ada, bo):
+    dealt = deal("example-7")
+    code = (await ada.ok("create", seed=dealt.seed, countdown=0))["match"]
+    for wire in (ada, bo):
+        await wire.ok("join", match=code)
+    await ada.ok("allow_hints", match=code, player=bo.player)
+    await ada.ok("handicap", match=code, player=ada.player, goal=2)
+    await ada.ok("start", match=code)
+    line = [str(move) for move in careless_line(dealt)]
+    await bo.play(code, line)
+    await ada.play(code, [str(move) for move in first_win(dealt, goal=2).moves])
+    await bo.ok("rewind", match=code, n=len(line) + 1)
+    await ada.ok("end", match=code)
 
 
 async def _ahead(ada):

@@ -40,10 +40,15 @@ export const stepText = (moves: Move[], auto: boolean): string =>
   (auto ? "+" : "") + moves.join(" ");
 
 export const stepMoves = (text: string): Move[] =>
-  text === "undo" || text === "resign" ? [] : text.replace(/^\+/, "").split(" ");
+  /^(undo|resign|rewind \d+)$/.test(text) ? [] : text.replace(/^\+/, "").split(" ");
 
 export function afterStep({ stock }: Deal, from: Position, text: string): Position {
   if (text === "resign") return from;
   if (text === "undo") return afterUndo(from);
+  if (text.startsWith("rewind ")) {
+    let position = from;
+    for (let left = Number(text.split(" ")[1]); left > 0; left--) position = afterUndo(position);
+    return position;
+  }
   return afterGesture(from, stepMoves(text), text[0] === "+", stock.at(-from.board.stock));
 }

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from engine.race import commands as cmd
 from engine.race.deadlines import due_event
-from engine.race.decide import chat, handicaps, heats, host, play, players, teams
+from engine.race.decide import chat, handicaps, heats, help, host, play, players, teams
 from engine.race.events import Adopted, Event, Solved, Unsealed
 from engine.race.evolve import evolve
 from engine.race.settings import RaceLimits
@@ -67,6 +67,12 @@ def decide(
             return teams.assign(race, command, at, limits)
         case cmd.SetGoals():
             return handicaps.set_goals(race, command, at, limits)
+        case cmd.AllowHints():
+            return help.allow_hints(race, command, at, limits)
+        case cmd.TakeHint():
+            return help.take_hint(race, command, at, limits)
+        case cmd.Rewind():
+            return help.rewind(race, command, at, limits)
         case cmd.RecordPar():
             return _record_par(race, command, at, limits)
         case cmd.Postpone() | cmd.StartHeat() | cmd.CloseHeat():

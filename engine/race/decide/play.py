@@ -31,7 +31,7 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
     run = seat.run
     if _is_repeat(seat, n, moves, auto):
         return []
-    _require_next_action(race, seat, n, limits)
+    require_next_action(race, seat, n, limits)
     if auto and run.gestures:
         longest = max(_AUTO_GESTURES * limits.gesture_moves, CARDS_IN_GAME * 2)
         if len(run.gestures.last) + len(moves) > longest:
@@ -53,7 +53,7 @@ def undo(race: Race, command: Undo, at: int, limits: RaceLimits) -> list[Event]:
     seat = race.own_seat(command.player)
     if _is_repeat(seat, command.n, (), auto=False):
         return []
-    _require_next_action(race, seat, command.n, limits)
+    require_next_action(race, seat, command.n, limits)
     if refusal := undo_refusal(race, seat):
         raise refusal
     return [Undone(at, seat.number)]
@@ -63,7 +63,7 @@ def resign(race: Race, command: Resign, at: int, _: RaceLimits) -> list[Event]:
     seat = race.own_seat(command.player)
     if seat.status == "resigned":
         return []
-    _require_racing(race, seat)
+    require_racing(race, seat)
     return [Resigned(at, seat.number)]
 
 
@@ -82,15 +82,15 @@ def _is_repeat(seat: Seat, n: int, moves: Gesture, auto: bool) -> bool:
     if not 1 <= n <= seat.run.n:
         return False
     stored = seat.run.actions[n - 1]
-    return stored.moves == moves and stored.auto == auto
+    return stored.moves == moves and stored.auto == auto and not stored.rewound
 
 
-def _require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> None:
+def require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> None:
     if n != seat.run.n + 1 and race.table.started:
         raise Refusal(
             "out_of_order", "out_of_order", "the next action is number {next}", next=seat.run.n + 1
         )
-    _require_racing(race, seat)
+    require_racing(race, seat)
     if n > limits.seat_actions:
         raise Refusal(
             "limit",
@@ -100,7 +100,7 @@ def _require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> 
         )
 
 
-def _require_racing(race: Race, seat: Seat) -> None:
+def require_racing(race: Race, seat: Seat) -> None:
     phase = race.table.phase
     if phase == "finished":
         raise Refusal("wrong_phase", "race_over", "the race is over")

@@ -97,7 +97,11 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.SetGoals(host, event.goals, event.evened, event.lopsided)
         case ev.TeamsChosen():
             return cmd.AssignTeams(host, event.members)
-        case ev.Renamed() | ev.Left() | ev.Moved() | ev.Undone() | ev.Resigned():
+        case ev.HintsAllowed():
+            return cmd.AllowHints(event.by or host, event.player, event.allowed)
+        case ev.Renamed() | ev.Left() | ev.Resigned() | ev.Helped():
+            return _cause_at_seat(race, event)
+        case ev.Moved() | ev.Undone() | ev.Rewound():
             return _cause_at_seat(race, event)
         case ev.Created() | ev.Started() | ev.Rematched() | ev.Imported() | ev.Unsealed():
             return None
@@ -106,7 +110,8 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
 
 
 def _cause_at_seat(
-    race: Race, event: ev.Renamed | ev.Left | ev.Moved | ev.Undone | ev.Resigned
+    race: Race,
+    event: ev.Renamed | ev.Left | ev.Moved | ev.Undone | ev.Resigned | ev.Helped | ev.Rewound,
 ) -> cmd.Command | None:
     if event.seat not in race.seats:
         raise ValueError("nobody has that seat")
@@ -125,4 +130,8 @@ def _cause_at_seat(
             return cmd.Play(player, seat.run.n + 1, event.moves, event.auto)
         case ev.Undone():
             return cmd.Undo(player, seat.run.n + 1)
+        case ev.Helped():
+            return cmd.TakeHint(player)
+        case ev.Rewound():
+            return cmd.Rewind(player, seat.run.n + 1, event.gestures)
     return cmd.Resign(player)

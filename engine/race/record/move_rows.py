@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.game import Move
-from engine.race.actions import UNDO
+from engine.race.actions import REWIND, UNDO
 from engine.race.events import Kind
 from engine.race.state import Race, Seat
 
@@ -39,7 +39,8 @@ def _rows_of(race: Race, seat: Seat) -> Iterator[MoveRow]:
         moves: tuple[Move | None, ...] = action.moves or (None,)
         for move in moves:
             board = action.undone_to or table.deal.play_all(board, (move,) if move else ())
-            text, card = (str(move), board.top(move.target)) if move else (UNDO, None)
+            back = REWIND if action.rewound else UNDO
+            text, card = (str(move), board.top(move.target)) if move else (back, None)
             yield MoveRow(
                 table.match, who.player, who.name, n, at, text, card, think, board.home, who.kind
             )

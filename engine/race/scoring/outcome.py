@@ -48,6 +48,7 @@ def outcome(race: Race) -> Outcome:
         reasons += (*_about_teams(finish, worths), *_ties(race))
     else:
         reasons.append(_why_undecided(race))
+    reasons += _about_help(race)
     if over_at(race) < finish.at:
         reasons.append(
             say(
@@ -57,6 +58,14 @@ def outcome(race: Race) -> Outcome:
         )
     own = results(worths, _stopped(race, finish))
     return Outcome(winners, teams, headline, reasons, own)
+
+
+def _about_help(race: Race) -> Iterator[Sentence]:
+    names = [seat.who.name for _, seat in placed(race) if seat.number in race.table.helped]
+    if len(names) > NAMES_LISTED:
+        yield say("reason_many_helped", "{count} players had help.", count=len(names))
+    elif names:
+        yield say("reason_helped", "{names} had help.", names=names)
 
 
 def _headline(race: Race, winners: list[Entrant]) -> Sentence:

@@ -227,4 +227,5 @@ def _tell(viewers: list[Viewer], push: Push, is_addressed: Addressed) -> Iterato
 
 def _differ(one: Race, other: Race) -> bool:
     same = len(one.seats) == len(other.seats)
+    same = same and one.table.helped == other.table.helped
     return not (same and all(map(is_, one.seats.values(), other.seats.values())))

@@ -134,7 +134,7 @@ class MatchTopic(Topic[Race, Command, Event]):
     def happened(self, events: Sequence[Event]) -> None:
         changes_phase = False
         for event in events:
-            if isinstance(event, (ev.Moved, ev.Undone, ev.Resigned)):
+            if isinstance(event, (ev.Moved, ev.Undone, ev.Resigned, ev.Rewound, ev.Helped)):
                 self._push_progress_soon()
             else:
                 self._announce(event)

@@ -60,6 +60,9 @@ def any_command(chance, story):
         (2, cmd.ChooseTeam(host, other, pick([1, 2, 3]))),
         (1, cmd.AssignTeams(host, (ev.Membership(player, 1), ev.Membership(other, 2)))),
         (4, cmd.SetGoals(host, (ev.Handicap(other, pick([None, 1, 2, 4, 9])),), pick(FLAGS))),
+        (2, cmd.AllowHints(host, other, pick(FLAGS))),
+        (3, cmd.TakeHint(player)),
+        (3, cmd.Rewind(player, n, pick([0, 1, 3]))),
         (0.5, cmd.Adopt(None)),
         (0.5, cmd.Rename(player, "Renamed")),
         (1, cmd.RecordPar(pick([True, False, None]), pick([None, 180]))),
@@ -121,10 +124,19 @@ def random_heat(seed):
     return story
 
 
+def random_race_after_its_winner(seed):
+    story = Story(*PLAYERS, goal=13, undo="off").start()
+    story.play_until("ada", 13)
+    meddle(story, Random(seed), 200)
+    story.wait(2 * 86_400_000)
+    return story
+
+
 @pytest.fixture(scope="module")
 def stories():
     old = [random_story(seed, old) for old in range(1, ev.REVISION) for seed in range(100, 115)]
-    return [*map(random_story, range(50)), *map(random_heat, range(30)), *old]
+    won = map(random_race_after_its_winner, range(5))
+    return [*map(random_story, range(50)), *map(random_heat, range(30)), *old, *won]
 
 
 def test_the_random_matches_reach_every_event_and_every_ending(stories):

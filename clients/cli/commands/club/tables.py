@@ -102,7 +102,8 @@ def history(past: "replies.History") -> None:
                 f"{match.place}/{match.total}",
                 (f"{match.home} home" if match.time is None else timed(match.time, match.penalty))
                 + _meaning(match)
-                + " too fast" * match.too_fast,
+                + " too fast" * match.too_fast
+                + " with help" * match.helped,
                 match.moves,
                 "" if match.change is None else f"{match.change:+}",
                 ", ".join(match.against),

@@ -78,6 +78,11 @@ class Table:
         self._inputs.clear()
         self.in_hand, self.refusal = None, ""
 
+    def start_afresh(self) -> None:
+        """For a board that has changed by no move of the player's."""
+        self.put_down()
+        self.held, self._autoplay_due = frozenset(), False
+
     def catch_up(self) -> None:
         """Go on with what waited for the face of a drawn card."""
         # A move tells the game's listeners, and they may call this before the move has returned.

@@ -146,7 +146,13 @@ class Lobby(MatchPage):
         own = row.player == self.match.client.player
         kind = {"bot": f"bot {row.level or ''}".strip(), "ghost": "ghost"}.get(row.kind)
         handicap = f"to {row.goal}" * (row.goal != self.match.settings.goal)
-        notes = [handicap, "you" * own, role_of(row.player, self.match, self.membership), kind]
+        notes = [
+            handicap,
+            "you" * own,
+            role_of(row.player, self.match, self.membership),
+            "hints" * row.hints,
+            kind,
+        ]
         state = ("✓ ready  ", GOOD) if row.ready else ("○ waiting", QUIET)
         if row.kind == "person" and not row.connected:
             state = ("○ away   ", BAD)

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from clients.cli.screens.board.hinting import HINT_KEY, Hinting
 from clients.cli.screens.board.playing import Playing, board_facts
 from clients.cli.screens.board.table import Preferences, Table
 from clients.cli.screens.match import terms
@@ -65,9 +66,11 @@ def _marks_passed(seat: Seat) -> int:
     return sum(mark <= seat.you.home for mark in own_marks(seat.you.goal, seat.settings.goal))
 
 
-class Racing(MatchPage, Playing[MatchOutcome]):
+class Racing(MatchPage, Hinting[MatchOutcome]):
     STAGE = "racing"
     BINDINGS: ClassVar[list[BindingType]] = [
+        HINT_KEY,
+        key("less_than_sign", "rewind", "go back", "<"),
         key("r", "resign", "resign"),
         CHAT_KEY,
         HOST_KEY,
@@ -79,6 +82,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
     def __init__(self, seat: Seat, preferences: Preferences) -> None:
         super().__init__(Table(SeatedGame(seat), preferences))
         self.match = seat
+        self._help_told: set[str] = set()
         self._refusal: Refused | None = seat.refusal
         self._marks_passed, self._warned = _marks_passed(seat), False
         self._finishers = {row.player for row in seat.players if row.time is not None}
@@ -86,6 +90,38 @@ class Racing(MatchPage, Playing[MatchOutcome]):
     @property
     def in_play(self) -> bool:
         return self.match.racing
+
+    @property
+    def way_out(self) -> str:
+        if "rewind" in self.match.may:
+            return "< goes back to a win."
+        return super().way_out
+
+    def offers(self, action: str) -> bool:
+        if action in ("hint", "rewind"):
+            return self.in_play and action in self.match.may
+        return super().offers(action)
+
+    async def next_hint(self, board: Board) -> Move | None:
+        return await self.match.hint()
+
+    def action_rewind(self) -> None:
+        async def rewind() -> None:
+            await self.match.rewind()
+            self.table.start_afresh()
+            self.tell(f"From here it can be won. {self.keys.shown('t')} gives a hint.")
+
+        self.table.put_down()
+        self.tell("Looking for the way back…")
+        self.request(rewind())
+
+    def _tell_of_help(self) -> None:
+        offered, hint = {"hint", "rewind"}.intersection(self.match.may), self.keys.shown("t")
+        if "rewind" in offered - self._help_told:
+            self.tell(f"The race is won, but play on: {hint} is a hint, and < goes back if stuck.")
+        elif offered - self._help_told:
+            self.tell(f"The host allows you hints: press {hint}.")
+        self._help_told = offered
 
     def heading(self, width: int) -> Text:
         seat = self.match
@@ -116,8 +152,11 @@ class Racing(MatchPage, Playing[MatchOutcome]):
 
     def _rows(self) -> list[Player]:
         """The standings, with the player's own count as the board shows it."""
-        you = replace(self.match.you, home=self.table.game.board.home, moves=self.match.moves)
+        you = replace(
+            self.match.you, form=None, home=self.table.game.board.home, moves=self.match.moves
+        )
         rivals = [row for row in self.match.players if row.player != you.player]
+        rivals = standings.with_current_form(rivals, self.match.client.now())
         return sorted([*rivals, you], key=lambda row: row.place)
 
     def news(self, width: int) -> Text:
@@ -147,6 +186,7 @@ class Racing(MatchPage, Playing[MatchOutcome]):
             self._marks_passed = passed
             self.request(self._tell_split())
         if seat.racing:
+            self._tell_of_help()
             self.table.catch_up()
 
     async def _tell_split(self) -> None:

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.splits import split_lines
-from clients.cli.screens.match.tables import own_daily_result, race_table
+from clients.cli.screens.match.tables import early_review, own_daily_result, race_table
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui import outcomes, teams
 from clients.cli.screens.ui.bindings import key
@@ -57,6 +57,7 @@ class Results(MatchPage):
         self._unrated: list[Text] = []
         self._daily: Daily | None = None
         self._splits: list[str] = []
+        self._review: list[Text] = []
         self._has_more = self._explains_all = False
 
     def on_mount(self) -> None:
@@ -73,6 +74,8 @@ class Results(MatchPage):
             self._splits = split_lines(splits, match.client.player, match.settings.goal)
         if self._is_daily:
             self._daily = await club.daily(match.origin["ref"], limit=1)
+            if "review" in match.may and not match.seed:
+                self._review = early_review(await match.client.review(match.code, early=True))
 
     def match_changed(self) -> None:
         super().match_changed()
@@ -181,7 +184,7 @@ class Results(MatchPage):
     def _facts(self) -> list[Text]:
         match = self.match
         if self._daily and not match.seed:
-            return own_daily_result(self._daily)
+            return [*self._review, *own_daily_result(self._daily)]
         if self.series:
             return [fact("Invite", str(self.invite))]
         if not match.seed or match.starts_at is None:

@@ -1,13 +1,14 @@
 """The tables of a finished race and of a series or an evening."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from rich.text import Text
 
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.standings import cards_home, labelled, result
 from clients.cli.screens.ui.theme import GOOD, PLAIN, QUIET, STRONG, TITLE
-from clients.cli.screens.ui.words import against_par, clock, ordinal, rating, shown
+from clients.cli.screens.ui.words import against_par, clock, fact, ordinal, rating, shown
 from clients.sdk import Player
 from clients.sdk.club_replies import Daily, RatingChange, SeriesRow, TeamTotal
 
@@ -28,8 +29,9 @@ def race_table(
     penalties = {row.player: f"+{clock(row.penalty)}" for row in rows if row.penalty}
     homes = cards_home(rows)
     changes = {row.player: _change(ratings[row.player]) for row in rows if row.player in ratings}
-    # A friendly race has no ratings, but still marks a result that is too fast.
+    # A friendly race has no ratings, but still marks a result that is too fast or had help.
     rated = any(each.rating is not None for each in ratings.values())
+    changes |= {row.player: "had help" for row in rows if row.helped}
     columns = [("Penalty", penalties), ("Rating" * rated, changes), ("To par", to_par)]
     # Eighty columns have room for two.
     columns = [(name, cells) for name, cells in columns if any(cells.values())][:2][::-1]
@@ -97,3 +99,12 @@ def own_daily_result(board: Daily) -> list[Text]:
         Text(f"Your first attempt is {place} on the day's board.", GOOD),
         *(Text(line, STRONG) for line in share),
     ]
+
+
+def early_review(review: Mapping[str, Any]) -> list[Text]:
+    """What a daily attempt's own player is told while its deal is closed."""
+    (own,) = review["players"]
+    coaching = own["coaching"]
+    lines = [fact("Score", f"{own['score']} of 100")] if own["score"] is not None else []
+    lines += (fact(clock(x["at"]), shown(x["says"][0]["text"])) for x in coaching["costly"])
+    return [*lines, *(Text(shown(each["text"]), QUIET) for each in coaching["says"])]

@@ -57,7 +57,8 @@ class Watching(MatchPage):
     def _rows(self) -> list[Player]:
         """In a large race, progress leaves out players whose boards we have."""
         rows = {row.player: row for row in (*self._spectator.followed, *self._spectator.players)}
-        return standings.with_distinct_names(sorted(rows.values(), key=lambda row: row.place))
+        current = standings.with_current_form(list(rows.values()), self._spectator.race_time)
+        return standings.with_distinct_names(sorted(current, key=lambda row: row.place))
 
     @property
     def followed(self) -> Player:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.game import CARDS_IN_GAME, Board, Card, Deal, Move, deal
 from engine.race import Event, Origin, Race, Run, Settings, begin, evolve
 from engine.race import events as ev
+from engine.race.actions import Action
 from engine.race.scoring.standings import finish
 from engine.solver import first_win
 
@@ -103,13 +104,16 @@ class SoloGame:
             ev.CountingDown(0, 0),
             ev.Started(0),
         ]
-        actions = (
-            ev.Moved(each.at, 0, each.moves, each.auto) if each.moves else ev.Undone(each.at, 0)
-            for each in self.run.actions
-        )
+        actions = map(_as_event, self.run.actions)
         ending = [] if self.won else [ev.Resigned(self.elapsed, 0)]
         race = reduce(evolve, [*opening, *actions, *ending], race)
         return evolve(race, finish(race, self.elapsed, "done"))
+
+
+def _as_event(action: Action) -> Event:
+    if action.moves:
+        return ev.Moved(action.at, 0, action.moves, action.auto)
+    return ev.Rewound(action.at, 0, action.rewound) if action.rewound else ev.Undone(action.at, 0)
 
 
 def winnable_deal() -> Deal:

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 from rich.text import Text
 from textual.binding import BindingType
 
-from clients.cli.screens.board.art import Marks
+from clients.cli.screens.board.hinting import HINT_KEY, Hinting
 from clients.cli.screens.board.playing import Playing, board_facts
 from clients.cli.screens.board.table import Preferences, Table
 from clients.cli.screens.offline.game import SoloGame
@@ -17,7 +17,7 @@ from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Choose
 from clients.cli.screens.ui.notices import Message
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
+from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.words import against_par, clock, count, shown
 from engine.game import Board, Move
 from engine.solver import Hints, solve
@@ -27,9 +27,9 @@ SoloOutcome = Literal["over", "again", "new", "replay", "ghosts"]
 _SAVE_CLOCK_EVERY = 5000
 
 
-class Solo(Playing[SoloOutcome]):
+class Solo(Hinting[SoloOutcome]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("t", "hint", "hint"),
+        HINT_KEY,
         key("r", "restart", "restart"),
         Playing.AUTOPLAY_KEY,
     ]
@@ -43,8 +43,6 @@ class Solo(Playing[SoloOutcome]):
         self._saved: object = None
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._hints = Hints()
-        self._hinted: tuple[Board, Move | None] | None = None
-        self._thinking = False
 
     def on_mount(self) -> None:
         self.game.keep_time(True)
@@ -61,41 +59,10 @@ class Solo(Playing[SoloOutcome]):
         right = Text.assemble((f"{about}  ", QUIET), (clock(self.game.elapsed), TITLE))
         return spread(board_facts(run.board, self.game.goal, run.moves), right, width)
 
-    @property
-    def _hint(self) -> Move | None:
-        board, move = self._hinted or (None, None)
-        return move if board == self.game.board and not self.table.in_hand else None
-
-    def marks(self) -> Marks:
-        hint = self._hint
-        return Marks(hint.source, frozenset([hint.target])) if hint else super().marks()
-
-    def news(self, width: int) -> Text:
-        if (hint := self._hint) and not self.table.refusal:
-            advice = f"Hint: {self.keys.describe(self.game.board, hint)}."
-            return Text.assemble(
-                (advice, GOOD), (f"  {self.keys.shown('t')} again plays it.", QUIET)
-            )
-        return Text("Looking for a hint…", QUIET) if self._thinking else super().news(width)
-
-    def action_hint(self) -> None:
-        hint = self._hint
-        self.table.put_down()
-        if hint:
-            self.table.play(hint)
-        elif not self._thinking:
-            self._thinking = True
-            self.run_worker(self._find_hint(self.game.board))
-        self.after_input()
-
-    async def _find_hint(self, board: Board) -> None:
+    async def next_hint(self, board: Board) -> Move | None:
         move = await asyncio.to_thread(self._hints.next, board)
-        self._hinted, self._thinking = (board, move), False
-        if move:
-            self.game.hints += 1
-        else:
-            self.tell(f"No way forward was found from here. {self.way_out}", bad=True)
-        self.changed()
+        self.game.hints += move is not None
+        return move
 
     async def action_restart(self) -> None:
         options: list[tuple[str, SoloOutcome]] = [

@@ -1,4 +1,4 @@
-"""The chat of a match's pages: reading it, writing in it, and hiding people from it."""
+"""The chat of a match's pages: reading it, writing in it, reacting, and hiding people from it."""
 
 from typing import ClassVar
 
@@ -7,6 +7,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.party.membership import Membership
 from clients.cli.screens.party.people import people_of
+from clients.cli.screens.party.reactions import REACTION_KEYS, RecentReactions
 from clients.cli.screens.ui import standings
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Ask, Choose
@@ -14,14 +15,26 @@ from clients.cli.screens.ui.page import Outcome, Page
 from clients.cli.screens.ui.theme import QUIET, STRONG
 from clients.cli.screens.ui.words import shown
 from clients.sdk import Seat, SkippyError, Spectator
+from engine.party.events import Reaction
 
 
 class ChatPage(Page[Outcome]):
     """A line that is not sent yet belongs to the `membership`, so it outlasts the page."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [key("ampersand", "people", "people", "&")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ampersand", "people", "people", "&"),
+        *REACTION_KEYS,
+    ]
     match: Seat | Spectator
     membership: Membership
+    _reactions: RecentReactions | None = None
+
+    def aside(self) -> Text:
+        self._reactions = self._reactions or RecentReactions(self.match)
+        return self._reactions.line(self.membership.hidden)
+
+    def action_react(self, reaction: Reaction) -> None:
+        self.request(self.match.react(reaction))
 
     @property
     def chat_in_view(self) -> bool:
@@ -45,8 +58,8 @@ class ChatPage(Page[Outcome]):
 
     def offers(self, action: str) -> bool:
         alone = self.match.origin["kind"] == "daily"
-        if action == "chat":
-            return "chat" in self.match.may
+        if action in ("chat", "react"):
+            return action in self.match.may
         return not alone if action == "people" else super().offers(action)
 
     def action_chat(self) -> None:
@@ -81,7 +94,7 @@ class ChatPage(Page[Outcome]):
             if x.player != own
         ]
         if others:
-            question = Choose("Hide or show someone's chat, for you alone", others)
+            question = Choose("Hide or show someone's chat and reactions, for you alone", others)
             await self.ask(question, self.membership.toggle_hidden)
         else:
             self.tell("Nobody else is here.")

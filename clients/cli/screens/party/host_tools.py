@@ -55,6 +55,7 @@ class HostTools:
             "kick": self._picking("Remove a player or a spectator", self._removals),
             "hand_over": self._picking(f"Make someone else {heir}", self._successions),
             "end": ("End the race now", self.end),
+            "allow_hints": self._picking("Allow someone hints, or no longer", self._hintings),
             "mute": self._picking("Mute or unmute someone", self._mutings),
             "delete_lines": self._picking("Delete someone's chat lines", self._deletions),
         }
@@ -100,6 +101,18 @@ class HostTools:
     def _mutings(self) -> list[HostAction]:
         mute = self._match.mute
         return [(x.label(), partial(mute, x.player, not x.muted)) for x in self._people("mute")]
+
+    def _hintings(self) -> list[HostAction]:
+        match = self._match
+        own = self._own if "allow_hints" in match.may else None
+        return [
+            (
+                standings.labelled(row, 30).rstrip() + ", has hints" * row.hints,
+                partial(match.allow_hints, row.player, not row.hints),
+            )
+            for row in standings.with_distinct_names(match.players)
+            if row.player == own or self._open_to("allow_hints", row.player)
+        ]
 
     def _deletions(self) -> list[HostAction]:
         delete = self._match.delete_lines

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.widgets import clickable
 
-_LAST = {"people": 1, "help": 2, "back": 2}
+_LAST = {"react": 1, "people": 2, "help": 3, "back": 3}
 
 
 def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:
@@ -25,7 +25,9 @@ def labelled_keys(page: type) -> list[Binding]:
     """In the order declared, except that the keys of every page come last."""
     declared = (each for base in reversed(page.__mro__) for each in vars(base).get("BINDINGS", ()))
     by_action = {each.action: each for each in declared if isinstance(each, Binding) and each.show}
-    return sorted(by_action.values(), key=lambda binding: _LAST.get(binding.action, 0))
+    return sorted(
+        by_action.values(), key=lambda binding: _LAST.get(binding.action.partition("(")[0], 0)
+    )
 
 
 @lru_cache(maxsize=16)

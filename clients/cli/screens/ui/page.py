@@ -84,7 +84,7 @@ class Page(Screen[None], Generic[Outcome]):
         with Horizontal(id="body"):
             yield from self.body()
         yield from self.under_body()
-        yield Lines(lambda width, _: [self.news(width)], id="news")
+        yield Lines(lambda width, _: [self._news_line(width)], id="news")
         yield Lines(lambda width, _: [key_line(self.listed_keys(), width)], id="keys")
         yield Lines(self._too_small_notice, id="too-small")
 
@@ -99,6 +99,14 @@ class Page(Screen[None], Generic[Outcome]):
 
     def news(self, width: int) -> Text:
         return self._news
+
+    def aside(self) -> Text:
+        """For the right end of the line of news."""
+        return Text()
+
+    def _news_line(self, width: int) -> Text:
+        aside = self.aside()
+        return spread(self.news(width), aside, width) if aside else self.news(width)
 
     def tell(self, text: str | Text, *, bad: bool = False) -> None:
         """Show a line of news for a few seconds."""

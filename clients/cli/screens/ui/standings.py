@@ -24,6 +24,7 @@ _ENDINGS = {
     "stopped": "stopped",
     "removed": "removed",
 }
+_FORMS = {"surging": ("▲", GOOD), "trouble": ("!", BAD), "closing": ("»", TITLE)}
 
 Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival)
 
@@ -32,6 +33,10 @@ def with_distinct_names(rows: Sequence[Row]) -> list[Row]:
     """The rows, with `Ada#k3xq` for a shared name. Bots and ghosts have their labels instead."""
     names = distinct_names(rows)
     return [replace(row, name=names[row.player]) for row in rows]
+
+
+def with_current_form(rows: Sequence[Player], now: float) -> list[Player]:
+    return [replace(x, form=None) if x.form_until and now >= x.form_until else x for x in rows]
 
 
 def labelled(row: Player | SeriesRow, width: int) -> str:
@@ -113,13 +118,13 @@ def _entry(row: Player, marked: bool, figure: str, width: int, name_width: int) 
         progress += " " * bool(progress)
         progress += _goal_bar(row, max(0, room - progress.cell_len), marked)
     progress.truncate(room, pad=True)
-    return Text.assemble(name, " ", progress, figure, style=_picks(row))
+    return Text.assemble(name, _form(row), progress, figure, style=_picks(row))
 
 
 def _line(row: Player, marked: bool, figure: str, width: int) -> Text:
     state = _state(row)
     name = _name(row, marked, width - state.cell_len - len(figure) - 1)
-    return Text.assemble(name, " ", state, figure, style=_picks(row))
+    return Text.assemble(name, _form(row), state, figure, style=_picks(row))
 
 
 def side(
@@ -147,6 +152,11 @@ def compact(
         lines.append(_line(row, row.player == marked, homes[row.player], width))
         listed = max(listed + 1, row.place)
     return lines + [Text(f" ⋮ {total - listed} more", QUIET)] * (listed < total)
+
+
+def _form(row: Player) -> Text:
+    """One cell, between a name and what follows it."""
+    return Text.assemble(_FORMS.get(row.form or "", " "))
 
 
 def _picks(row: Player) -> Style:

@@ -520,6 +520,8 @@ declare namespace Protocol {
       streak: number;
       /** The asker's result, as a line to post. */
       share: string | null;
+      /** The attempt that `you` tells of, to `review`. */
+      own_match: string | null;
     };
     /** A deal to play alone. */
     deal: {

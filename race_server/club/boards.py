@@ -84,6 +84,7 @@ async def daily_board(
         order=Sentence.of(ORDER_OF_ATTEMPTS),
         streak=career.streak(day_of(now)),
         share=_share_line(day, you, total) if you else None,
+        own_match=value_of(own[0][1])["match"] if own else None,
     )
 
 

@@ -58,6 +58,7 @@ class Daily(Reply):
     order: Order
     streak: int
     share: Annotated[str | None, about("The asker's result, as a line to post.")]
+    own_match: Annotated[str | None, about("The attempt that `you` tells of, to `review`.")]
 
 
 class ArchivedDay(Struct, frozen=True):

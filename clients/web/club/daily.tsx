@@ -15,6 +15,7 @@ import { Panel } from "../ui/panels";
 import type { Visit } from "../ui/router";
 import { CopyBox, publicLink } from "../ui/share";
 import { attemptColumn, BackToAttempt, ownPlace } from "./attempts";
+import { OwnReview } from "./own-review";
 import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
 import { type Column, movesColumn, placeAndPlayer, ScoreTable } from "./scores";
 
@@ -175,6 +176,17 @@ export function DailyPage({ query }: Visit) {
           {total > 1 && <p class="muted">{sentence(daily.order)}</p>}
         </Panel>
         <div class="stack">
+          {daily.own_match && (
+            <Panel title={t("club.review")}>
+              {daily.open ? (
+                <LinkButton href={`m/${daily.own_match}?review`}>
+                  {t("club.review.open")}
+                </LinkButton>
+              ) : (
+                <OwnReview match={daily.own_match} />
+              )}
+            </Panel>
+          )}
           {text && (
             <Panel title={t("club.daily.share")}>
               <CopyBox label={t("club.daily.share.label")} text={text} shared={{ text }} />

@@ -53,7 +53,7 @@ export function BroadcastBracket({ tournament }: { tournament: Tournament }) {
   );
   return (
     <div class="captioned">
-      <h2 class="shot">{sentence(stage)}</h2>
+      <h2 class="stage-line">{sentence(stage)}</h2>
       <div ref={element} class="rolling">
         {[...rounds.entries()].slice(-ROUNDS_SHOWN).map(([round, heats]) => (
           <section key={round}>

@@ -88,13 +88,18 @@ function tournamentSource(code: string): Source {
   async function read(aired: Aired) {
     if (isOutdated) await refresh();
     const last = (reading: Tournament) => lastEnded(reading)?.match ?? "";
-    const due = readings.value.findLast(
+    const index = readings.value.findLastIndex(
       (reading) => hasWaited(reading) || (reading.phase === "finished" && aired(last(reading))),
     );
-    if (due) return { match: racingHeat(due), title: due.title, tournament: due };
-    // The page has been open for less than the delay, and a heat has just ended.
-    const [oldest] = readings.value;
-    return { match: aired(last(oldest)) ? racingHeat(oldest) : last(oldest), title: oldest.title };
+    // None is due if the page was opened just after a heat had ended.
+    const [due, held]: (Tournament | undefined)[] = [
+      readings.value[index],
+      readings.value[index + 1],
+    ];
+    // A heat that has ended is still racing for the audience, though no reading may say so.
+    const delayed = held && !aired(last(held)) ? last(held) : null;
+    const match = (due && racingHeat(due)) || delayed || (held && racingHeat(held));
+    return { match: match || null, title: (due ?? held)?.title, tournament: due };
   }
 
   const heatOf = (code: string) =>

@@ -73,7 +73,10 @@ function PlayerReview({
   ...game
 }: OfRun & { review: Protocol.PlayerReview; par: number | null }) {
   const { replay, run } = game;
-  const { player, coaching, rescue, pauses } = review;
+  const { player, coaching, rescue } = review;
+  const isCoached = ({ n }: Protocol.Pause) =>
+    coaching?.costly.some((place) => place.kind === "pause" && place.n === n);
+  const pauses = review.pauses.filter((pause) => !isCoached(pause));
   const hasWon = run.standing.status === "finished";
   return (
     <div class="stack" data-player={player}>

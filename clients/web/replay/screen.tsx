@@ -9,7 +9,6 @@ import { isolate, t } from "../text/messages";
 import { Button, LinkButton } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
 import { useKeys } from "../ui/keys";
-import { Menu } from "../ui/menu";
 import { go } from "../ui/router";
 import { saveFile } from "../ui/save-file";
 import { ShareLink } from "../ui/share";
@@ -109,7 +108,6 @@ function showLink(replay: Replay) {
 function Ways({ replay }: Shown) {
   const { record, isStored, reviewIsOpen } = replay;
   const { match, text, runs } = record;
-  const openFile = <LinkButton href="replay">{t("replay.openFile")}</LinkButton>;
   const download = () => saveFile(`skippy-${match}.jsonl`, text, "application/jsonl");
   return (
     <div class="replay-ways">
@@ -121,20 +119,17 @@ function Ways({ replay }: Shown) {
         {t("replay.review")}
       </Button>
       {isStored && <LinkButton href={`m/${match}?results`}>{t("replay.results")}</LinkButton>}
+      {isStored ? (
+        <Button onPress={download}>{t("replay.download")}</Button>
+      ) : (
+        <LinkButton href="replay">{t("replay.openFile")}</LinkButton>
+      )}
       {runs.some(({ standing }) => standing.moves > 0) && (
         <Button onPress={async () => go(`c/${isStored ? match : await keep(record)}`)}>
-          {t("replay.challenge")}
+          {t("race.challenge")}
         </Button>
       )}
       {isStored && <Button onPress={() => showLink(replay)}>{t("replay.link")}</Button>}
-      {isStored ? (
-        <Menu label={t("replay.file")} icon="download">
-          <Button onPress={download}>{t("replay.download")}</Button>
-          {openFile}
-        </Menu>
-      ) : (
-        openFile
-      )}
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { t } from "../text/messages";
 import { hue } from "../ui/names";
 
 const [WIDTH, HEIGHT] = [300, 170];
-const [LEFT, RIGHT, TOP, BOTTOM] = [32, WIDTH - 6, 8, HEIGHT - 20];
+const [LEFT, RIGHT, TOP, BOTTOM] = [38, WIDTH - 6, 8, HEIGHT - 20];
 const ANCHORS = ["start", "middle", "end"] as const;
 
 export interface Line {

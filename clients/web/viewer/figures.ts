@@ -19,7 +19,7 @@ export function resultText({ status, ended, time }: Standing) {
 }
 
 export const penaltyText = ({ penalty }: Standing) =>
-  penalty ? t("viewer.penalty", { seconds: Math.round(penalty / 1000) }) : null;
+  penalty ? t("viewer.penalty", { time: clock(penalty) }) : null;
 
 /** The one figure that a place goes by. */
 export function placeFigure(row: Standing, rules: RaceRules) {

@@ -117,6 +117,6 @@ async def test_a_file_gets_the_verdict_of_skippy_verify_and_changes_no_profile(v
     await choose("sound", SOUND["powershell"])
     await ada.press("Review")
     await ada.sees("wasted")
-    await ada.press("Race the replay")
+    await ada.press("Challenge a friend")
     await ada.sees("Your first attempt joins this ranking")
     assert await own_history(ada) == 0

@@ -66,6 +66,7 @@ async def test_the_daily_deal_counts_once_and_opens_the_next_day(club, clock, vi
     await ada.resign()
     await ada.sees("You are 1st of 1, with 1 card home in 1 move.")
     await expect(ada.page.get_by_label("Your result")).to_have_value(re.compile("place 1 of 1"))
+    await ada.sees("Too few moves for a score")
     await ada.passes_axe()
 
     await ada.page.goto(attempt)

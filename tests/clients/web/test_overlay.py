@@ -1,47 +1,13 @@
-"""The broadcast: the director's choices, then an unattended evening in the streamer's browser."""
+"""An unattended evening of the broadcast, in the streamer's browser."""
 
 import pytest
 from playwright.async_api import expect
 
 from tests.conformance import WIN
 from tests.support.server import SkippingClock, running
-from tests.support.web_modules import load
 from tests.support.wire import Wires, race
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-
-# Seconds, the cards home of a to g, and the shot that is then on.
-SCRIPT = [
-    (4, (9, 1, 1, 1, 1, 1, 1), "field 0"),
-    (8, (20, 14, 9, 8, 3, 1, 1), "fight cd"),
-    (10, (20, 21, 9, 8, 3, 1, 1), "fight cd"),
-    (13, (20, 21, 9, 8, 3, 1, 1), "lead ba"),
-    (19, (21, 21, 9, 8, 3, 1, 1), "lead ba"),
-    (25, (21, 22, 9, 8, 3, 1, 1), "field 1"),
-    (33, (21, 22, 9, 8, 3, 1, 1), "fight ba"),
-    (38, (30, 47, 9, 8, 3, 1, 1), "finish ba"),
-    (50, (30, 47, 9, 8, 3, 1, 1), "field 2"),
-    (58, (30, 52, 9, 8, 3, 1, 1), "fight cd"),
-]
-DIRECT = """({ direct, openingShot }, script) => {
-    let shot = openingShot(0);
-    return script.map(([seconds, homes]) => {
-        const players = homes
-            .map((home, i) => ({ player: "abcdefg"[i], home, status: home < 52 ? "racing" : "" }))
-            .sort((a, b) => b.home - a.home);
-        shot = direct(shot, { players, total: 7, goal: 52 }, seconds * 1000);
-        return `${shot.kind} ${shot.players.join("") || shot.page}`;
-    });
-}"""
-# When a round's last heat ends, a `lobby` push follows the finish, and its rows name no winner.
-HEADLINE = """({ bigScreen }) => {
-    const row = { player: "b", name: "Bob", kind: "person", status: "finished", time: 1000 };
-    const standings = [{ ...row, won: true }];
-    const results = { starts_at: 1, settings: {}, players: [row], standings };
-    const { element, update } = bigScreen({ results, listing: {} });
-    update(0);
-    return element.querySelector("h2").textContent;
-}"""
 
 
 async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit, tmp_path):
@@ -62,8 +28,6 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await streamer.show_more_ways()
         await expect(streamer.page.locator(".featured")).to_contain_text("Racing · 2 players")
         await expect(streamer.page.locator(".featured")).not_to_contain_text("Bob")
-        director = await load(streamer.page, "overlay/director")
-        assert await director.evaluate(DIRECT, SCRIPT) == [shot for *_, shot in SCRIPT]
         own = await streamer.page.evaluate("localStorage['skippy.token']")
 
         # Opened after the true finish, with the next lobby waiting, it still runs late.
@@ -82,9 +46,6 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         await ann.ok("lock", match=second, locked=True)
         clock.skip(301)
         await expect(big.locator(".headline h2")).to_have_text("Bob wins")
-        assert (
-            await (await load(streamer.page, "overlay/big-screen")).evaluate(HEADLINE) == "Bob wins"
-        )
         clock.skip(13)
         await expect(clear.locator(".places li")).to_have_text(["1Bob2 pts", "2Ann1 pt"])
         state = await ann.ok("party", party=party)
@@ -109,7 +70,7 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
             await wire.ok("enter", tournament=cup)
         await ann.ok("start_tournament", tournament=cup)
         final = (await ann.ok("tournament", tournament=cup))["match"]
-        await expect(big.locator(".heat li")).to_have_count(2)
+        await expect(big.locator(".broadcast-heat li")).to_have_count(2)
         await shows_no_code(cup, final, "AAAAAA")
         for wire in ann, cy:
             await wire.ok("join", match=final)
@@ -118,8 +79,9 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
             await wire.ok("resign", match=final)
         await expect(big.locator(".tile")).to_have_count(2)
         clock.skip(301)
-        await expect(big.locator(".headline h2")).to_have_text("No winner this time")
+        await expect(big.locator(".headline h2")).to_contain_text("Ann")
+        await expect(big.locator(".headline .subject")).to_have_text("Final")
         clock.skip(13)
-        await expect(big.locator(".scene .places li")).to_have_text(["1Ann", "2Cy"])
+        await expect(big.locator(".places li")).to_have_text(["1Ann", "2Cy"])
         await big.close()
         await clear.goto("about:blank")

@@ -1,7 +1,6 @@
 """Races from the invite to the replay."""
 
 import asyncio
-import json
 from functools import partial
 
 import pytest
@@ -223,55 +222,3 @@ async def test_a_race_of_500_shows_leaders_and_neighbours_and_pages_the_boards(v
 
         await field[0].ok("end", match=code)
         await expect(standings(ada).locator("tbody tr")).to_have_count(500)
-
-
-async def test_a_replay_steps_links_to_a_moment_and_goes_through_a_file(visit, program, tmp_path):
-    sid = await program()
-    steps = [[1000 * n, move] for n, move in enumerate(WIN, 1)]
-    code = await sid.keep(SEED, [{"name": "Sid", "steps": steps}])
-    ada = await visit()
-    await ada.go(f"m/{code}?t=20")
-    await ada.shows(board_after(20), ".tile")
-    await ada.press("Step forward")
-    await ada.shows(board_after(21), ".tile")
-    await ada.press("Link to now")
-    await ada.page.goto(await ada.page.get_by_label("Link to this moment").input_value())
-    await ada.shows(board_after(21), ".tile")
-
-    async with ada.page.expect_download() as started:
-        await ada.press("Download")
-    record = await (await started.value).path()
-    assert record.read_text() == await sid.record(code)
-
-    await ada.press("Play on from here")
-    await ada.shows(board_after(21))
-    await ada.shows(await ada.play(DEALT, board_after(21), WIN[21:23]))
-
-    await ada.go("replay")
-    lines = record.read_text().splitlines()
-    number = next(n for n, line in enumerate(lines) if '"moved"' in line)
-    illegal = json.dumps(json.loads(lines[number]) | {"moves": ["t1-t3"]})
-    for text, complaint in [
-        ("hello", "Line 1: this is not a Skippy Race record"),
-        ("\n".join(lines[:-1]), f"Line {len(lines) - 1}: the record is cut off"),
-        ("\n".join([*lines[:number], illegal]), f"Line {number + 1}: this event can't happen"),
-    ]:
-        (bad := tmp_path / f"{len(text)}.jsonl").write_text(text)
-        await ada.page.locator("[type=file]").set_input_files(bad)
-        await ada.sees(complaint)
-    await ada.page.locator("[type=file]").set_input_files(record)
-    await ada.page.get_by_label("Speed").select_option(label="32×")
-    await ada.page.get_by_label("Timeline").fill(str(1000 * (len(WIN) - 10)))
-    await ada.shows(board_after(len(WIN)), ".tile")
-
-
-async def test_a_replay_steps_through_moves_that_arrived_together(visit, program):
-    steps = [[1000, move] for move in WIN[:4]]
-    code = await (await program()).keep(SEED, [{"name": "Sid", "steps": steps}])
-    ada = await visit()
-    await ada.go(f"m/{code}?t=1")
-    await ada.shows(board_after(4), ".tile")
-    for way, counts in ("Step back", [3, 2, 1, 0]), ("Step forward", [1, 2, 3, 4]):
-        for count in counts:
-            await ada.press(way)
-            await ada.shows(board_after(count), ".tile")

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.conformance import WIN
 from tests.support.racing import board_after
+from tests.support.screen_checks import PSEUDO, check_screen
 from tests.support.server import SkippingClock, running
 from tests.support.wire import Wires, race
 
@@ -36,4 +37,21 @@ async def test_a_large_field_fills_a_big_screen_and_runs_late_to_its_end(visit, 
         await expect(places).to_have_count(40)
         await wes.press("Skip to the results")
         await expect(wes.page.locator(".standings tbody tr").first).to_contain_text("Racer 3")
+        await wes.page.goto("about:blank")
+
+
+async def test_a_late_watcher_and_the_big_screen_in_the_pseudo_language(visit, tmp_path):
+    clock = SkippingClock()
+    async with running({"data": tmp_path}, clock=clock) as node, Wires() as wires:
+        ann, bob = await wires(node, "Ann"), await wires(node, "Bob")
+        code = await race(ann, bob, spectator_delay=300, teams=2)
+        party = (await ann.ok("look", match=code))["party"]
+        await bob.play(code, WIN[:40])
+        await ann.ok("end", match=code)
+        wes = await visit("Wes", url=node.url, language=PSEUDO, fresh=True)
+        # The race is over, but not yet for those who watch it.
+        for path in f"party/{party}?watch", f"party/{party}/overlay?full":
+            await wes.go(path)
+            await wes.shows(board_after(0), f'.tile[data-player="{bob.player}"]')
+            await check_screen(wes.page)
         await wes.page.goto("about:blank")

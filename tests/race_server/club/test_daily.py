@@ -122,6 +122,7 @@ async def test_the_deal_stays_closed_until_the_last_attempt_could_have_ended(clu
         club.clock.skip(skip)
         board = await bo.club.daily(day)
         assert (board.open, board.seed, board.rows[0].match) == (False, None, None)
+        assert (board.own_match, (await ada.club.daily(day)).own_match) == (None, seat.code)
         for who in (ada, bo):
             assert (await who.look(seat.code)).seed is None
             closed = who.watch(seat.code), who.record(seat.code), who.review(seat.code)

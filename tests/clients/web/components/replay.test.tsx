@@ -56,6 +56,14 @@ test("an address that is out of range or no number shows the nearest moment", ()
   assert.equal(open(record, "t=x&back=x&from=-3").playback.at.value, 0);
 });
 
+test("a replay follows a way back, and passes over events that move no card", () => {
+  const help = [{ type: "hints_allowed" }, { type: "helped", at: 4, seat: 0 }];
+  const back = { type: "rewound", at: 5, seat: 0, gestures: 2 };
+  const record = recordOf(drawn(0, 1), drawn(0, 2), drawn(0, 3), ...help, back);
+  const stockAt = (t: number) => open(record, `t=${t}`).exhibits[0].board.stock;
+  assert.deepEqual([0.004, 0.005].map(stockAt), [36, 38]);
+});
+
 test("one's own review and board come first, with its score and the solver's words", async () => {
   await server.ask("ping", {});
   const coaching = { mistake: null, costly: [], says: [said("Nothing was found.")] };

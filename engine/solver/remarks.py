@@ -10,7 +10,7 @@ FOUND_NOTHING = say(
 NEVER_WINNABLE = say("review_never_winnable", "The solver finds no way to win this deal.")
 NO_PAUSE_OR_DETOUR = say("review_no_pause_or_detour", "There was no long pause and no detour.")
 REST_IS_SEALED = say(
-    "review_rest_sealed", "Better moves and the replay open once nobody can play this deal."
+    "review_rest_sealed", "The rest of the review opens once nobody can play this deal."
 )
 
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}

@@ -27,6 +27,9 @@ class Hinting(Playing[Outcome]):
         board, move = self._hinted or (None, None)
         return move if board == self.table.game.board and not self.table.in_hand else None
 
+    def forget_hint(self) -> None:
+        self._hinted = None
+
     def marks(self) -> Marks:
         hint = self._hint
         return Marks(hint.source, frozenset([hint.target])) if hint else super().marks()

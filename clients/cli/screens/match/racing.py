@@ -112,6 +112,7 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
             self.tell(f"From here it can be won. {self.keys.shown('t')} gives a hint.")
 
         self.table.put_down()
+        self.forget_hint()
         self.tell("Looking for the way back…")
         self.request(rewind())
 
@@ -178,6 +179,8 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
         for row in self.rows:
             if row.time is not None and row.player not in self._finishers:
                 self._finishers.add(row.player)
+                # The offer of help can come just before the row, and matters more.
+                self._help_told.discard("rewind")
                 self.tell(terms.rivals_finish(seat, row))
         if not self._warned and terms.penalty_note(seat):
             self._warned = True

@@ -40,7 +40,7 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     t = await skippy("Ada", "race", "--daily")
     await t.sees("1 move")
     await resign(t)
-    await t.sees("Results: Daily deal", "2nd of 2 on the day's board")
+    await t.sees("Results: Daily deal", "2nd of 2 on the day's board", "The rest of the review")
     assert not re.search("Seed|replay|rematch", t.text)
     assert not any(map(t.app.screen.offers, ("rematch", "next_round", "present")))
     await t.do("q", sees="Another attempt won't count")

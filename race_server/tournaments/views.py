@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from engine.tournament import Heat, Tournament, progress, results, rounds
 from engine.tournament.places import places
 from engine.tournament.rights import Rights
+from race_server.club.entries import erased_name
 from race_server.gateway.caller import Caller
 from race_server.matches.views import settings_of
 from race_server.protocol import tournament as protocol
 from race_server.protocol.state import Outcome, Sentence
 from race_server.support.limits import Limits
 
+_VERSIONS_PER_EVENT = 10_000
 _RESULTS = {fate: Sentence.of(sentence) for fate, sentence in results.RESULTS.items()}
 
 
@@ -36,11 +38,19 @@ class Viewer(NamedTuple):
         return list(filter(self.may_send, requests))
 
 
+def _version_of(state: Tournament) -> int:
+    """An erasure changes a name and adds no event, so the log's length alone would miss it."""
+    names = {x: who.name for x, who in state.entrants.items()} | {state.owner: state.owner_name}
+    erased = sum(name == erased_name(player) for player, name in names.items())
+    return state.length * _VERSIONS_PER_EVENT + erased
+
+
 class Views:
     """What viewers are shown of one state. All that they have in common is worked out once."""
 
     def __init__(self, state: Tournament) -> None:
         self.state = state
+        self._version = _version_of(state)
         self._field = frozenset(state.field)
         self._fates = results.fates(state)
         self._rounds = rounds.rounds_shown(state)
@@ -55,7 +65,7 @@ class Views:
         fate = self._fates.get(viewer.player)
         return protocol.TournamentChanged(
             tournament=state.code,
-            version=state.length,
+            version=self._version,
             phase=state.phase,
             round=len(self._rounds),
             match=own.match if own else None,
@@ -107,7 +117,7 @@ class Views:
             owner_name=state.owner_name,
             phase=state.phase,
             now=state.at,
-            version=state.length,
+            version=self._version,
             starts_at=state.began_at or terms.starts_at,
             edited_at=state.edited_at,
             heat_size=terms.heat_size,

@@ -43,12 +43,10 @@ export const date = (at: number) => dated(at, { dateStyle: "medium" });
 
 export const dateAndTime = (at: number) => dated(at, { dateStyle: "medium", timeStyle: "short" });
 
-/** For an appointment: with the weekday, and the name of the viewer's zone. */
+/** The weekday and the time of day, with the name of the viewer's zone. */
 export const zonedTime = (at: number) =>
   dated(at, {
     weekday: "long",
-    day: "numeric",
-    month: "long",
     hour: "numeric",
     minute: "2-digit",
     timeZoneName: "short",

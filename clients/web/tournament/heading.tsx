@@ -45,7 +45,9 @@ function Start({ state: { tournament, edited_at }, at }: { state: Tournament; at
       above={t(isFar ? "tournament.startsOn" : "tournament.startsIn")}
       main={isFar ? date(at) : <TimeLeft until={at} />}
     >
-      <time dateTime={new Date(at).toISOString()}>{zonedTime(at)}</time>
+      <time dateTime={new Date(at).toISOString()} translate={false}>
+        {zonedTime(at)}
+      </time>
       {edited_at && <small>{t("tournament.edited", { at: dateAndTime(edited_at) })}</small>}
       <a class="button" href={`t/${tournament}/calendar.ics`} download="tournament.ics">
         {t("tournament.calendar")}

@@ -74,7 +74,7 @@ function TournamentScreen({ state }: { state: Tournament }) {
         <div class="stack">
           <Panel title={t("ui.share")}>
             <ShareLink label={t("tournament.link")} path={`t/${state.tournament}`} />
-            {state.owner === server.player && <Reach />}
+            {state.owner === server.player && !state.outcome && <Reach />}
           </Panel>
           <Rules state={state} />
         </div>

@@ -98,6 +98,7 @@ async def test_a_series_from_one_link_with_a_late_arrival(club, server, visit, p
     await ada.sees("Round 1 of 2")
     code = re.search(r"/party/(\w+)$", await ada.page.get_by_label("Invite link").input_value())[1]
     first = await sid.join((await sid.club.series(code)).match)
+    await ada.press("More settings")
     await ada.page.get_by_label("Countdown").select_option(label="None")
     await ada.press("Start now")
     await first.until(lambda: first.dealt)

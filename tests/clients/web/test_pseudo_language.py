@@ -1,11 +1,14 @@
 """Each screen in a stretched, right-to-left language: no English, and nothing out of its box."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
-from engine.game import deal
+from engine.game import DRAW, deal
 from tests.support.boards import careless_line
 from tests.support.browser import DEAD_END
+from tests.support.racing import play_line
 from tests.support.screen_checks import PSEUDO, check_screen, screen_faults
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -55,3 +58,57 @@ async def test_a_game_alone(visit):
     await check_screen(ada.page)
     await ada.go()
     await check_dialog(ada, "solo.games.all")
+
+
+async def test_the_club(visit, program):
+    ada, sid = await visit("Ada", language=PSEUDO), await program()
+    await ada.go("leaderboard")
+    await expect(ada.by_key("club.quickRace")).to_be_visible()
+    await check_screen(ada.page)
+    async with ada.same_player() as own:
+        for client, terms in (sid, {"daily": True}), (own, {"daily": True}), (own, {}):
+            seat = await client.join(await client.create(countdown=0, **terms))
+            await seat.start()
+            await seat.until(lambda seat=seat: seat.dealt)
+            await play_line(seat, [str(DRAW)])
+            await seat.resign()
+        await own.club.result(seat.code)
+    pages = {"daily": "textarea", f"c/{seat.code}": "table", "profile": ".history table"}
+    for path, landmark in pages.items():
+        await ada.go(path)
+        await expect(ada.page.locator(landmark)).to_be_visible()
+        await check_screen(ada.page)
+        assert await ada.page.locator("textarea").evaluate_all(
+            "all => all.every(area => area.scrollHeight <= area.clientHeight + 1)"
+        )
+    await check_dialog(ada, "club.link")
+
+
+async def test_a_tournament_and_its_heat(visit, program):
+    ada, sid = await visit("Ada", language=PSEUDO), await program()
+    await ada.go()
+    await expect(ada.page.locator(".hero")).to_be_visible()
+    async with ada.same_player() as own:
+        terms = {"heat_size": 2, "countdown": 0, "starts_at": int(time.time() + 9e5) * 1000}
+        code = (await own.request("create_tournament", title="Cup", **terms))["tournament"]
+        for client in own, sid:
+            await client.request("enter", tournament=code)
+        await ada.go(f"t/{code}")
+        await check_dialog(ada, "tournament.edit")
+        await own.request("start_tournament", tournament=code)
+    await expect(ada.page.locator(".heat-lobby .roster li")).to_have_count(2)
+    await check_screen(ada.page)
+    await ada.by_key("tournament.bracket").click()
+    await expect(ada.page.locator(".summons")).to_be_visible()
+    await check_screen(ada.page)
+    await ada.by_key("tournament.call.go").click()
+    await expect(ada.page.locator(".heat-lobby")).to_be_visible()
+    await sid.request("withdraw", tournament=code)
+    await ada.dealt()
+    await ada.by_key("play.resign").first.click()
+    await ada.by_key("play.resign").last.click()
+    await expect(ada.by_key("tournament.places")).to_be_visible()
+    await check_screen(ada.page)
+    await ada.by_key("tournament.places").click()
+    await expect(ada.page.locator(".places")).to_be_visible()
+    await check_screen(ada.page)

@@ -40,9 +40,13 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     code = ada.page.url[-6:]
 
     await bea.go(f"t/{code}")
-    await bea.sees("17:30")
+    await bea.sees("5:30")
     await bea.page.get_by_label("Your name").fill("Bea")
     cy, di = await program("Cy"), await program("Di")
+    await ada.press("Change time or settings")
+    await ada.page.get_by_label("Start", exact=True).fill(f"{day:%Y-%m-%d}T13:00")
+    await ada.press("Save")
+    await bea.sees("6:30")
     await ada.press("Add a bot")
     await bea.sees("Entrants: 2")
     await bea.press("Sign up")
@@ -53,7 +57,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await bea.sees("Entrants: 4")
     async with bea.page.expect_download() as download:
         await bea.press("Add to calendar")
-    assert f"DTSTART:{day:%Y%m%d}T120000Z" in (await (await download.value).path()).read_text()
+    assert f"DTSTART:{day:%Y%m%d}T130000Z" in (await (await download.value).path()).read_text()
 
     # Ada is taken to her heat. Bea is at home, in a hidden tab, and is called.
     await bea.press("Skippy Race home")
@@ -61,18 +65,18 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await bea.page.evaluate(HIDE, True)
     await ada.press("Start now")
     await ada.press("Start")
-    await ada.sees("Semi-finals · Heat 1")
+    await ada.sees("Semi-final 1")
     await expect(ada.page.locator(".roster li", has_text="Di")).to_contain_text("Not in yet")
     await expect(bea.page).to_have_title(re.compile("Your race is on"))
     await bea.page.evaluate(HIDE, False)
-    await bea.sees("Semi-finals · Heat 2")
+    await bea.sees("Semi-final 2")
 
     # Back and a reload stay on the bracket, which has the way to the heat.
     await ada.page.go_back()
     await ada.sees("Your heat is open")
     await ada.page.reload()
     await ada.sees("Your heat is open")
-    await expect(ada.page.locator(".heat", has_text="Heat 2")).to_contain_text("Live")
+    await expect(ada.page.locator(".heat", has_text="Semi-final 2")).to_contain_text("Waiting")
     await ada.passes_axe()
     await ada.press("Mute someone")
     await ada.press("Mute Cy")
@@ -107,7 +111,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await bea.resign()
 
     # A spectator goes to her next heat at once, and a racer when she has read her results.
-    await ada.sees("the winner is the champion")
+    await ada.sees("The winner is the champion")
     await bea.sees("You are through!")
     await bea.press("Go to my heat")
     await ada.resign()

@@ -37,7 +37,9 @@ async def test_each_screen_in_the_pseudo_language(visit, program):
     await ada.by_key("race.about").click()
     await check(".guests .chat p")
 
-    await seat.hand_over(next(x.player for x in seat.players[1:] if x.kind == "person"))
+    await seat.hand_over(
+        next(x.player for x in seat.players if x.kind == "person" and x.name != "Sid")
+    )
     await ada.by_key("race.settings.more").click()
     await ada.page.locator(".settings select").nth(1).select_option(index=1)
     await check(".team-card")

@@ -2,7 +2,6 @@
 // A component that reads any of a `Match`'s getters follows its changes.
 
 import { signal } from "@preact/signals";
-import { useOpened } from "../base/lifetime";
 import { Listeners } from "../base/listeners";
 import { t } from "../text/messages";
 import { type Status, server } from "./connection";
@@ -29,10 +28,6 @@ interface Facts {
   lost: unknown;
   party: Protocol.PartyState | null;
 }
-
-/** A match, for as long as the component is shown. Pushes come once it is joined or watched. */
-export const useMatch = (code: string) =>
-  useOpened(async (closed) => new Match(await server.ask("look", { match: code }), closed), [code]);
 
 /** The state after a push, or null for a push that only a newer server knows. */
 function after(state: MatchState, push: MatchPush): MatchState | null {

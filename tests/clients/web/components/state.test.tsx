@@ -4,7 +4,7 @@ import { afterEach, test } from "node:test";
 import { act, cleanup, fireEvent, render, screen, waitFor } from "@testing-library/preact";
 import { HomePage } from "../../../../clients/web/home/page";
 import { server } from "../../../../clients/web/net/connection";
-import { Match, useMatch } from "../../../../clients/web/net/match";
+import { Match } from "../../../../clients/web/net/match";
 import { useParty } from "../../../../clients/web/net/party";
 import { useReply } from "../../../../clients/web/net/replies";
 import { useTournament } from "../../../../clients/web/net/tournaments";
@@ -47,15 +47,14 @@ test("a tab follows another that starts over as a new player", async () => {
 });
 
 test("a match follows its pushes, and news leaves the focus where it is", async () => {
-  answers.look = () => lobby;
+  const value = new Match(lobby as unknown as MatchState, new AbortController().signal);
   function Lobby() {
-    const { value } = useMatch(match);
     return (
       <>
-        {value?.state.chat.map(({ text }) => (
+        {value.state.chat.map(({ text }) => (
           <p key={text}>{text}</p>
         ))}
-        {value && <input />}
+        <input />
       </>
     );
   }

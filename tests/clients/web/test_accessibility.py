@@ -34,7 +34,7 @@ async def test_axe_finds_nothing_serious_on_any_screen(visit, program, scheme, d
     await audit("Standings")
     await ada.press("Review")
     await audit("wasted")
-    await ada.press("Race the replay")
+    await ada.press("Challenge a friend")
     await audit("Can you beat this?")
     await ada.press("Skippy Race home")
     await ada.show_more_ways()

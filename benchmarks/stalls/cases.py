@@ -60,7 +60,8 @@ async def _hang_up(_: Theatre, stage: Stage) -> None:
 
 _ROOM = LIMITS.frame_bytes - 200
 _NESTED: dict[str, Any] = {"padding": [[[]]] * (_ROOM // 2)}
-_BOARD = {"board": deal(SEED).board.to_json()}
+# A board of the deal that the bystander races would be refused a hint.
+_BOARD = {"board": deal("played alone").board.to_json()}
 _PAGE = {"limit": 100}
 
 # In an order that lets one stage serve many cases.
@@ -96,6 +97,8 @@ CASES = (
     Case("allow_hints", on.race),
     Case("rewind", on.race, {"n": 1}, "before the winner", crowd=True, refused=True),
     Case("react", on.race, {"reaction": "cheer"}, times=5),
+    Case("delete_lines", on.race),
+    Case("overlay", on.race),
     Case("splits", on.race, crowd=True),
     Case("ping", on.race, note="then 1,000 reconnect", then=_reconnect),
     Case("end", on.race),

@@ -23,6 +23,11 @@ declare namespace Protocol {
     balance_teams: {
       match: string;
     };
+    /** Call an open deal off, as the owner or a co-host. It then counts for nothing. */
+    cancel_deal: {
+      party: string;
+      deal: string;
+    };
     /** Call the tournament off, with any heats in hand, as the owner. */
     cancel_tournament: {
       tournament: string;
@@ -263,6 +268,32 @@ declare namespace Protocol {
     };
     /** Ask for the server's time. The reply overtakes those of slower requests. */
     ping: {};
+    /** Get the asker's one attempt at a posted deal, to `join` and `start`. */
+    play_deal: {
+      party: string;
+      deal: string;
+    };
+    /** Post a new secret deal, as the owner or a co-host. It has the party's handicaps. */
+    post_deal: {
+      party: string;
+      /** Milliseconds since the epoch, by the server's clock. */
+      closes_at: number;
+      /** Handicaps by player id, in place of the party's. */
+      goals?: Record<string, number> | null;
+      /** Set the members' goals from their pace. */
+      even_out?: boolean;
+      key?: string | null;
+      countdown?: number;
+      time_limit?: number;
+      grace?: number | null;
+      goal?: number;
+      undo?: "free" | "off" | "safe";
+      spectator_delay?: number;
+      public?: boolean;
+      teams?: number | null;
+      ranked?: boolean;
+      rank_by?: "moves" | "time";
+    };
     /** Read a player's profile, or one's own. */
     profile: {
       player?: string | null;
@@ -444,6 +475,11 @@ declare namespace Protocol {
     };
     /** Done, with nothing to tell. */
     balance_teams: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
+    cancel_deal: {
       id: number;
       type: "ok";
     };
@@ -680,6 +716,8 @@ declare namespace Protocol {
       stand_in: string | null;
       /** How the match in `rematch` stands. */
       next_race: Upcoming | null;
+      /** For a member: the party that posted this deal. */
+      posted_in: string | null;
       /** After the finish, when spectators are shown it. Null once they are. */
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
@@ -802,6 +840,8 @@ declare namespace Protocol {
       stand_in: string | null;
       /** How the match in `rematch` stands. */
       next_race: Upcoming | null;
+      /** For a member: the party that posted this deal. */
+      posted_in: string | null;
       /** After the finish, when spectators are shown it. Null once they are. */
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
@@ -874,6 +914,8 @@ declare namespace Protocol {
       outcome: Outcome;
       /** Absent unless a counted race had teams. */
       teams?: TeamTotal[];
+      /** The open ones and the last ten, oldest first. */
+      deals: PostedDeal[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
       /** By player id, the requests that this viewer may aim at them. */
@@ -891,6 +933,18 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       now: number;
       cut_off: boolean;
+    };
+    /** The match to go to. */
+    play_deal: {
+      id: number;
+      type: "ok";
+      match: string;
+    };
+    /** The id of the new deal. */
+    post_deal: {
+      id: number;
+      type: "ok";
+      deal: string;
     };
     /** A player's career. In another's profile, `rivals` holds only the asker. */
     profile: {
@@ -1229,6 +1283,8 @@ declare namespace Protocol {
       stand_in: string | null;
       /** How the match in `rematch` stands. */
       next_race: Upcoming | null;
+      /** For a member: the party that posted this deal. */
+      posted_in: string | null;
       /** After the finish, when spectators are shown it. Null once they are. */
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
@@ -1594,6 +1650,25 @@ declare namespace Protocol {
     penalty?: number;
   }
 
+  /** An attempt that has ended. `points` is null until the deal has closed. */
+  interface DealRow {
+    place: number;
+    player: string;
+    name: string;
+    kind: "person" | "bot" | "ghost";
+    match: string;
+    points: number | null;
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    home: number;
+    goal: number;
+    moves: number;
+    time: number | null;
+    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
+    reached: number;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty: number;
+  }
+
   /** A browser or terminal that can play as the player. */
   interface Device {
     device: string;
@@ -1702,9 +1777,9 @@ declare namespace Protocol {
     says: Sentence[];
   }
 
-  /** Why a match exists. `ref` names the raced match, the day or the series. */
+  /** Why a match exists. `ref` names the raced match, the day, the series or the posted deal. */
   interface Origin {
-    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
+    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick" | "posted";
     ref: string | null;
   }
 
@@ -1765,6 +1840,8 @@ declare namespace Protocol {
     outcome: Outcome;
     /** Absent unless a counted race had teams. */
     teams?: TeamTotal[];
+    /** The open ones and the last ten, oldest first. */
+    deals: PostedDeal[];
     /** The requests that this viewer may send now, with effect. */
     may: string[];
     /** By player id, the requests that this viewer may aim at them. */
@@ -1776,7 +1853,7 @@ declare namespace Protocol {
     match: string | null;
     /** Milliseconds since the epoch, by the server's clock. */
     at: number;
-    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick";
+    kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick" | "posted";
     /** The player's own. */
     goal: number;
     total: number;
@@ -1879,6 +1956,31 @@ declare namespace Protocol {
     times: number[];
     /** The race's marks, as the same shares of their own goal. */
     marks: number[];
+  }
+
+  /** A deal and its ranking. `may` can have `play_deal`, `record` and `cancel_deal`. */
+  interface PostedDeal {
+    deal: string;
+    /** Milliseconds since the epoch, by the server's clock. */
+    posted_at: number;
+    /** Milliseconds since the epoch, by the server's clock. */
+    closes_at: number;
+    /** True once it has counted, or has been called off. */
+    closed: boolean;
+    settings: Settings;
+    /** The handicaps, by player id. */
+    goals: Record<string, number>;
+    commitment: string;
+    /** Null unless `may` has `record`. */
+    seed: string | null;
+    rows: DealRow[];
+    waiting_for: YetToPlay[];
+    /** The rule by which the rows are ranked. */
+    order: Sentence;
+    /** Null until it has closed. */
+    outcome: Outcome | null;
+    /** The requests that this viewer may send now, with effect. */
+    may: string[];
   }
 
   /** A race that anyone may find. */
@@ -2043,5 +2145,13 @@ declare namespace Protocol {
     /** When the lobby stops waiting, once two are ready. */
     auto_start_at: number | null;
     starts_at: number | null;
+  }
+
+  /** A member whom a deal waits for. */
+  interface YetToPlay {
+    player: string;
+    name: string;
+    /** Their attempt, if they have one open. */
+    match: string | null;
   }
 }

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from engine.party.events import Reaction, Score
 from engine.race import Settings
+from engine.race.events import Handicap, Kind
+from engine.race.scoring.attempts import Figures
 
 
 class Arrive(NamedTuple):
@@ -128,6 +130,41 @@ class CloseMatch(NamedTuple):
     scores: tuple[Score, ...]
 
 
+class PostDeal(NamedTuple):
+    player: str
+    deal: str
+    seed: str
+    settings: Settings
+    goals: tuple[Handicap, ...]
+    closes_at: int
+
+
+class CancelDeal(NamedTuple):
+    player: str
+    deal: str
+
+
+class OpenAttempt(NamedTuple):
+    player: str
+    deal: str
+    match: str
+    number: int
+
+
+class EndAttempt(NamedTuple):
+    """The server reports how a player's match went."""
+
+    player: str
+    deal: str
+    match: str
+    figures: Figures | None
+    kind: Kind = "person"
+
+
+class RevealDeal(NamedTuple):
+    deal: str
+
+
 Command = (
     Arrive
     | Depart
@@ -146,4 +183,9 @@ Command = (
     | React
     | OpenMatch
     | CloseMatch
+    | PostDeal
+    | CancelDeal
+    | OpenAttempt
+    | EndAttempt
+    | RevealDeal
 )

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from engine.party import commands as cmd
-from engine.party import decide_host, reactions
+from engine.party import deals, decide_deals, decide_host, reactions
 from engine.party import events as ev
 from engine.party.evolve import evolve
 from engine.party.state import MOST_PEOPLE, Party
@@ -63,6 +63,16 @@ def decide(
             return decide_host.ban(party, command, at)
         case cmd.Mute():
             return decide_host.mute(party, command, at)
+        case cmd.PostDeal():
+            return decide_deals.post(party, command, at)
+        case cmd.CancelDeal():
+            return decide_deals.cancel(party, command, at)
+        case cmd.OpenAttempt():
+            return decide_deals.open_attempt(party, command, at)
+        case cmd.EndAttempt():
+            return decide_deals.end_attempt(party, command, at)
+        case cmd.RevealDeal():
+            return decide_deals.reveal(party, command, at)
         case _:
             assert_never(command)
 
@@ -74,6 +84,15 @@ def advance(
     events = decide(party, command, now, limits)
     for event in events:
         party = evolve(party, event)
+    return party, events
+
+
+def catch_up(party: Party, now: int) -> tuple[Party, list[ev.Event]]:
+    """Apply what happens by itself up to `now`, and give its events. Call it around a command."""
+    events = []
+    while event := deals.due_event(party, now):
+        party = evolve(party, event)
+        events.append(event)
     return party, events
 
 

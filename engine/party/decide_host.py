@@ -8,7 +8,7 @@ from engine.text import clean_text
 
 
 def set_title(party: Party, command: cmd.SetTitle, at: int) -> list[ev.Event]:
-    _require_host(party, command.player)
+    require_host(party, command.player)
     title = clean_text(command.title) or None
     return [] if title == party.title else [ev.Titled(at, title)]
 
@@ -52,7 +52,7 @@ def new_hosts(party: Party, hosts: tuple[str, ...], at: int) -> list[ev.Event]:
 
 
 def set_overlay_code(party: Party, command: cmd.SetOverlayCode, at: int) -> list[ev.Event]:
-    _require_host(party, command.player)
+    require_host(party, command.player)
     if not party.opened:
         raise Refusal(
             "forbidden", "no_overlay_code", "a tournament's overlay uses the tournament's code"
@@ -61,7 +61,7 @@ def set_overlay_code(party: Party, command: cmd.SetOverlayCode, at: int) -> list
 
 
 def lock(party: Party, command: cmd.Lock, at: int) -> list[ev.Event]:
-    _require_host(party, command.player, command.standing_in)
+    require_host(party, command.player, command.standing_in)
     if command.locked == party.locked:
         return []
     if not command.locked and not party.person(command.player).member:
@@ -95,7 +95,7 @@ def delete_lines(party: Party, command: cmd.DeleteLines, at: int) -> list[ev.Eve
 def _target(party: Party, command: cmd.Ban | cmd.Mute | cmd.DeleteLines) -> Person:
     """The person whom a host acts on. The owner outranks co-hosts, and members outrank guests."""
     player, other = command.player, command.other
-    _require_host(party, player, command.standing_in)
+    require_host(party, player, command.standing_in)
     if other == player:
         raise Refusal(
             "bad_request", "not_yourself", "you can't do that to yourself: to go, leave the race"
@@ -123,7 +123,7 @@ def _require_fit_to_host(party: Party, player: str) -> None:
         raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
-def _require_host(party: Party, player: str, standing_in: bool = False) -> None:
+def require_host(party: Party, player: str, standing_in: bool = False) -> None:
     if player not in party.hosts and not (standing_in and not party.person(player).is_out):
         raise Refusal("forbidden", "host_only", "only the host can do that")
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from engine.race import Settings
-from engine.race.events import Kind
+from engine.race.events import Handicap, Kind
+from engine.race.scoring.attempts import Figures
 from engine.race.scoring.worth import TeamWorth
 
 Reaction = Literal["cheer", "heart", "laugh", "oops", "wow"]
@@ -191,6 +192,71 @@ class Reacted:
     reaches_racers: bool
 
 
+@dataclass(frozen=True, slots=True)
+class DealPosted:
+    """A host has posted a deal, which each member can play once until `closes_at`."""
+
+    at: int
+    player: str
+    deal: str
+    seed: str
+    settings: Settings
+    goals: tuple[Handicap, ...]
+    closes_at: int
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptOpened:
+    """`match` is the player's attempt. `number` counts their lobbies that closed unused."""
+
+    at: int
+    player: str
+    deal: str
+    match: str
+    number: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptEnded:
+    """`figures` is None if the match never started, so the player can have another.
+
+    An operator can make it `void`, by rewriting it in its place.
+    """
+
+    at: int
+    player: str
+    deal: str
+    match: str
+    figures: Figures | None
+    kind: Kind = "person"
+    void: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DealTimeUp:
+    at: int
+    deal: str
+
+
+@dataclass(frozen=True, slots=True)
+class DealClosed:
+    """The deal counts for the season, and is no secret any more."""
+
+    at: int
+    deal: str
+    scores: tuple[Score, ...]
+    cancelled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DealRevealed:
+    """Every attempt at the closed deal has been unsealed."""
+
+    at: int
+    deal: str
+
+
 Event = (
     Founded
     | Titled
@@ -209,6 +275,12 @@ Event = (
     | OverlayCodeSet
     | OverlayAdmitted
     | Reacted
+    | DealPosted
+    | AttemptOpened
+    | AttemptEnded
+    | DealTimeUp
+    | DealClosed
+    | DealRevealed
 )
 
 # The store holds a type's position, so new types go at the end.
@@ -230,4 +302,10 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     OverlayCodeSet,
     OverlayAdmitted,
     Reacted,
+    DealPosted,
+    AttemptOpened,
+    AttemptEnded,
+    DealTimeUp,
+    DealClosed,
+    DealRevealed,
 )

@@ -5,14 +5,17 @@ from typing import Any, assert_never
 
 from engine.party import events as ev
 from engine.party.state import (
+    CLOSED_DEALS_KEPT,
     LINES_KEPT,
     MATCHES_KEPT,
     MOST_OVERLAYS,
     REACTION_WINDOW,
     SERIES_KEPT,
     SESSIONS_KEPT,
+    Attempt,
     Party,
     Person,
+    PostedDeal,
 )
 from engine.race.settings import MINUTE_MS
 
@@ -85,6 +88,22 @@ def evolve(party: Party, event: ev.Event) -> Party:
             return _open(party, event)
         case ev.MatchClosed():
             return _close(party, event)
+        case ev.DealPosted():
+            members = frozenset(id for id, x in party.people.items() if x.member and not x.is_out)
+            return party._replace(deals=(*party.deals, PostedDeal(event, {}, members)))
+        case ev.AttemptOpened() | ev.AttemptEnded():
+            return _note_attempt(party, event)
+        case ev.DealTimeUp():
+            return _with_deal(party, event.deal, time_is_up=True)
+        case ev.DealClosed():
+            return _with_deal(party, event.deal, closed=event, early_members=frozenset())
+        case ev.DealRevealed():
+            party = _with_deal(party, event.deal, revealed=True)
+            others = [
+                deal.code for deal in party.deals if deal.revealed and deal.code != event.deal
+            ]
+            dropped = others[: 1 - CLOSED_DEALS_KEPT]
+            return party._replace(deals=tuple(x for x in party.deals if x.code not in dropped))
         case ev.Founded():
             raise ValueError("a party is founded only once")
         case _:
@@ -127,6 +146,23 @@ def _close(party: Party, event: ev.MatchClosed) -> Party:
     return party._replace(
         closed=True, played=(*party.played, event)[-MATCHES_KEPT:], counted=counted
     )
+
+
+def _note_attempt(party: Party, event: ev.AttemptOpened | ev.AttemptEnded) -> Party:
+    deal = party.deal(event.deal)
+    assert deal is not None
+    if isinstance(event, ev.AttemptOpened):
+        attempt = Attempt(event.match, event.number, event.name)
+    else:
+        attempt = deal.attempts[event.player]._replace(
+            is_under_way=False, figures=event.figures, kind=event.kind, void=event.void
+        )
+    return _with_deal(party, deal.code, attempts={**deal.attempts, event.player: attempt})
+
+
+def _with_deal(party: Party, code: str, **changes: Any) -> Party:
+    deals = (deal._replace(**changes) if deal.code == code else deal for deal in party.deals)
+    return party._replace(deals=tuple(deals))
 
 
 def _with_person(party: Party, player: str, **changes: Any) -> Party:

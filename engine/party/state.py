@@ -2,7 +2,17 @@
 
 from typing import NamedTuple
 
-from engine.party.events import Founded, MatchClosed, MatchOpened, Reacted, Said
+from engine.party.events import (
+    DealClosed,
+    DealPosted,
+    Founded,
+    MatchClosed,
+    MatchOpened,
+    Reacted,
+    Said,
+)
+from engine.race.events import Kind
+from engine.race.scoring.attempts import Figures
 from engine.race.view import Ties
 
 MOST_PEOPLE = 2000
@@ -12,6 +22,9 @@ SESSIONS_KEPT = 8
 LINES_KEPT = 200
 MATCHES_KEPT = 100
 SERIES_KEPT = 20
+MOST_OPEN_DEALS = 5
+CLOSED_DEALS_KEPT = 10
+MOST_ATTEMPTS = 200
 # Milliseconds for which a reaction counts against the limits.
 REACTION_WINDOW = 10_000
 
@@ -41,6 +54,40 @@ class Person(NamedTuple):
         return self.expelled or self.banned_by is not None
 
 
+class Attempt(NamedTuple):
+    """A player's latest match at a posted deal. It has `figures` once it has been played."""
+
+    match: str
+    number: int
+    name: str
+    is_under_way: bool = True
+    figures: Figures | None = None
+    kind: Kind = "person"
+    void: bool = False
+
+
+class PostedDeal(NamedTuple):
+    """`early_members` were in the party at the posting. They are kept until the deal closes."""
+
+    posted: DealPosted
+    attempts: dict[str, Attempt]
+    early_members: frozenset[str]
+    time_is_up: bool = False
+    closed: DealClosed | None = None
+    revealed: bool = False
+
+    @property
+    def code(self) -> str:
+        return self.posted.deal
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.time_is_up or self.closed)
+
+    def has_played(self, player: str) -> bool:
+        return player in self.attempts and self.attempts[player].figures is not None
+
+
 class Party(NamedTuple):
     """The state of a party: the fold of its events. `at` is the time of the last event."""
 
@@ -65,6 +112,8 @@ class Party(NamedTuple):
     # The overlays that have been admitted, and whether each came by an invite.
     overlays: dict[str, bool] = {}  # noqa: RUF012 (never changed in place)
     reactions: tuple[Reacted, ...] = ()
+    # Oldest first: those that are not yet revealed, and the latest of the others.
+    deals: tuple[PostedDeal, ...] = ()
 
     @property
     def code(self) -> str:
@@ -96,6 +145,13 @@ class Party(NamedTuple):
     @property
     def counted_matches(self) -> tuple[MatchClosed, ...]:
         return self.played[len(self.played) - self.counted :]
+
+    def deal(self, code: str | None) -> PostedDeal | None:
+        return next((deal for deal in self.deals if deal.code == code), None)
+
+    @property
+    def has_sealed_deal(self) -> bool:
+        return not all(deal.revealed for deal in self.deals)
 
     def person(self, player: str | None) -> Person:
         return self.people.get(player or "", _STRANGER)

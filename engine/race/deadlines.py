@@ -21,6 +21,7 @@ from engine.race.run import read_gesture, read_rewind
 from engine.race.scoring.standings import finish
 from engine.race.settings import milliseconds
 from engine.race.state import Race, Seat
+from engine.race.winner import time_runs_out_at
 
 HOST_ABSENCE = 60_000
 LOBBY_LIFE = 3_600_000
@@ -105,6 +106,8 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
         yield from _lobby_deadlines(race)
     elif table.phase == "countdown":
         assert table.starts_at is not None
+        if (until := table.policy.sealed_until) is not None:
+            yield Deadline(until, lambda at: finish(race, at, "expired"))
         yield Deadline(table.starts_at, Started)
     else:
         yield from _racing_deadlines(race)
@@ -118,7 +121,7 @@ def _deadlines(race: Race) -> Iterator[Deadline]:
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
     table, policy = race.table, race.table.policy
     full = policy.starts_with is not None and len(race.seats) >= policy.starts_with
-    if full or (len(race.seats) >= 2 and _all_are_ready(race)):
+    if full or (len(race.seats) >= 2 and _all_are_ready(race) and has_its_player(race)):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
     elif (start_at := waiting.auto_start_at(race)) is not None:
         yield Deadline(start_at, lambda at: _stop_waiting(race, at))
@@ -145,6 +148,11 @@ def _heat_deadline(race: Race) -> Deadline:
     else:
         start_at = closes_at
     return Deadline(start_at, lambda at: count_down(race, at))
+
+
+def has_its_player(race: Race) -> bool:
+    """False for an attempt in which only the ghosts are seated."""
+    return not race.table.policy.solo or len(race.seats) > len(race.table.scripted)
 
 
 def _all_are_ready(race: Race) -> bool:
@@ -176,7 +184,7 @@ def _racing_deadlines(race: Race) -> Iterator[Deadline]:
     assert table.starts_at is not None and table.ends_at is not None
     if not (race.live_racers or race.next_steps):
         yield Deadline(_AT_ONCE, lambda at: finish(race, at, "done"))
-    cut_short = table.ends_at < table.starts_at + milliseconds(table.settings.time_limit)
+    cut_short = table.ends_at < time_runs_out_at(table)
     yield Deadline(
         table.ends_at, lambda at: finish(race, at, "grace" if cut_short else "time_limit")
     )

@@ -24,10 +24,10 @@ Reason = Literal["done", "time_limit", "grace", "host", "expired", "idle"]
 class Origin(NamedTuple):
     """Why a match exists, for pages and boards to show. How it behaves is its `MatchPolicy`.
 
-    `ref` names the raced match, the day or the series.
+    `ref` names the raced match, the day, the series or the posted deal.
     """
 
-    kind: Literal["race", "ghost", "practice", "daily", "series", "quick"] = "race"
+    kind: Literal["race", "ghost", "practice", "daily", "series", "quick", "posted"] = "race"
     ref: str | None = None
 
 
@@ -258,7 +258,7 @@ class Awaited:
 
 @dataclass(frozen=True, slots=True)
 class Unsealed:
-    """The last heat on this match's deal has ended. It follows the finish, so no record has it."""
+    """Nobody can play this match's deal any more. It follows the finish, so no record has it."""
 
     at: int
 

@@ -10,10 +10,9 @@ from engine.race import events as ev
 from engine.race.deadlines import after_scripted_step, with_deadlines
 from engine.race.handicaps import carried_over, with_goals
 from engine.race.run import Run
-from engine.race.settings import milliseconds
 from engine.race.state import Entrant, Firsts, Race, Seat, Table
 from engine.race.teams import regrouped, with_teams_for
-from engine.race.winner import least_moves, with_winner
+from engine.race.winner import least_moves, time_runs_out_at, with_winner
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -107,10 +106,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.CountingDown():
             race = _with_table(race, phase="countdown", starts_at=event.starts_at)
         case ev.Started():
-            ends_at = event.at + milliseconds(table.settings.time_limit)
-            race = _with_table(
-                race, phase="racing", started=True, starts_at=event.at, ends_at=ends_at
-            )
+            race = _with_table(race, phase="racing", started=True, starts_at=event.at)
+            race = _with_table(race, ends_at=time_runs_out_at(race.table))
         case ev.Resigned():
             seat = race.seats[event.seat]._replace(status="resigned", resigned_at=event.at)
             race = _with_seat(race, seat)
@@ -131,7 +128,7 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Postponed():
             race = _with_table(race, policy=table.policy._replace(starts_by=event.starts_by))
         case ev.Unsealed():
-            race = _with_table(race, policy=table.policy._replace(sealed=False))
+            race = _with_table(race, policy=table.policy._replace(sealed=False, sealed_until=None))
         case ev.Adopted():
             race = _with_table(race, party=event.party)
         case ev.HostsNamed():

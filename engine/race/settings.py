@@ -140,12 +140,14 @@ class MatchPolicy(NamedTuple):
     unseats_absent: bool = False
     # The lobby expires by then, even with players in it.
     lobby_closes_at: int | None = None
-    # Until then nobody sees the seed or another's board, even after the finish.
+    # Until then nobody sees the seed or another's board, even after the finish. The race ends by
+    # then too, whatever its time limit.
     sealed_until: int | None = None
     # A heat is for these players only. It starts once all are seated, or by then with any who are.
     entrants: tuple[str, ...] = ()
     starts_by: int | None = None
-    # Other matches play this deal, so it stays closed after the finish, until `Unsealed`.
+    # Other matches play this deal, so it is kept until `Unsealed`, which also ends `sealed_until`.
+    # A heat's deal stays closed until then.
     sealed: bool = False
     # The heat does not start by itself: its tournament starts all heats of the round together.
     with_round: bool = False
@@ -153,6 +155,10 @@ class MatchPolicy(NamedTuple):
     @property
     def is_heat(self) -> bool:
         return self.starts_by is not None
+
+    @property
+    def is_sealed_for_round(self) -> bool:
+        return self.sealed and not self.solo
 
     @property
     def starts_by_itself(self) -> bool:

@@ -22,7 +22,8 @@ class Ties(NamedTuple):
 
     One who is `invited` has shown the party's own code, and one who is `barred` is banned or locked
     out. Anyone who has been in one of its matches is `known`. A party with an overlay code tells
-    its matches' codes to overlays, so those codes stop being invites.
+    its matches' codes to overlays, so those codes stop being invites. An attempt at a posted deal
+    is `unsealed` for those whom the party lets see that deal before its deadline.
     """
 
     member: bool = False
@@ -31,6 +32,7 @@ class Ties(NamedTuple):
     known: bool = False
     overlay: bool = False
     match_codes_invite: bool = True
+    unsealed: bool = False
 
 
 class PartyLine(Protocol):
@@ -100,9 +102,9 @@ def sight(race: Race, viewer: str | None, now: int, ties: Ties = Ties()) -> Sigh
             "forbidden", "race_private", "this race is private: ask its host for the link"
         )
     who = table.match, viewer, inside, seat is not None, was_in or ties.known, ties.overlay, shut
-    if sealed := _seal(table.policy.sealed_until, now):
+    if not ties.unsealed and (sealed := _seal(table.policy.sealed_until, now)):
         return Sight(*who, sealed, sealed)
-    if table.finish and table.policy.sealed:
+    if table.finish and table.policy.is_sealed_for_round:
         closed = Refusal(
             "forbidden",
             "sealed_for_round",

@@ -31,10 +31,16 @@ def least_moves(seat: Seat) -> int:
     return seat.run.moves + seat.goal - (len(seat.firsts) - 1)
 
 
-def ends_at(table: Table, seats: Iterable[Seat]) -> int:
-    """The time limit, or the end of the grace that a person's finish begins."""
+def time_runs_out_at(table: Table) -> int:
+    """The time limit, or the moment at which the deal stops being a secret."""
     assert table.starts_at is not None
     limit = table.starts_at + milliseconds(table.settings.time_limit)
+    return min(limit, table.policy.sealed_until or limit)
+
+
+def ends_at(table: Table, seats: Iterable[Seat]) -> int:
+    """The time limit, or the end of the grace that a person's finish begins."""
+    limit = time_runs_out_at(table)
     if table.settings.grace is None or table.won_at is None:
         return limit
     people = (seat for seat in seats if seat.who.kind == "person" and seat.status == "finished")

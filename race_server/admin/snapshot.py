@@ -17,7 +17,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from engine.party.events import MatchOpened
+from engine.party.events import AttemptOpened, MatchOpened
 from engine.refusal import Refusal
 from engine.tournament.events import HeatsOpened
 from race_server.admin.backup_file import Log
@@ -152,5 +152,7 @@ def _logs_named(owner: str, entries: Iterable[bytes]) -> Iterator[str]:
                     yield MATCH_LOG.name(event.match)
                     if event.series and PARTY_LOG.name(event.series) != owner:
                         yield f"alias:{event.series}"
+                case AttemptOpened():
+                    yield MATCH_LOG.name(event.match)
                 case HeatsOpened():
                     yield from (MATCH_LOG.name(each.match) for each in event.openings)

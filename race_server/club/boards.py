@@ -6,11 +6,12 @@ from typing import NamedTuple
 import msgspec
 
 from engine.game import CARDS_IN_GAME
-from engine.race.scoring.outcome import ORDER_OF_ATTEMPTS
+from engine.race.scoring.attempts import order_in_words
 from engine.race.view import daily_opens_at, daily_seal
 from race_server.club.days import begins_at, date_of, day_of
-from race_server.club.indexes import Indexes, daily_reached, value_of
+from race_server.club.indexes import Indexes
 from race_server.club.listing import Listing, banned_players
+from race_server.club.ranking import DAILY_SCALE, Entry, Ranking
 from race_server.protocol import club_replies as replies
 from race_server.protocol.state import Sentence
 from race_server.store import Row
@@ -22,27 +23,11 @@ class Paging(NamedTuple):
     limit: int
 
 
-class _Board(NamedTuple):
-    """A page of rows with their places, and the viewer's own if there is one."""
-
-    total: int
-    page: list[tuple[int, Row]]
-    own: list[tuple[int, Row]]
-
-
-async def _read(indexes: Indexes, index: str, viewer: str, paging: Paging) -> _Board:
-    listing = await Listing.of(indexes, index)
-    page = await listing.rows(offset=paging.offset, limit=paging.limit)
-    own = await listing.find(viewer)
-    return _Board(
-        await listing.count(),
-        list(enumerate(page, paging.offset + 1)),
-        [(own[0] + 1, own[1])] if own else [],
-    )
-
-
 async def leaderboard(indexes: Indexes, viewer: str, paging: Paging) -> replies.Leaderboard:
-    total, page, own = await _read(indexes, indexes.ratings, viewer, paging)
+    listing = await Listing.of(indexes, indexes.ratings)
+    page = list(enumerate(await listing.rows(**paging._asdict()), paging.offset + 1))
+    total, listed = await listing.count(), await listing.find(viewer)
+    own = [(listed[0] + 1, listed[1])] if listed else []
     careers = await indexes.careers([found.member for _, found in page + own])
 
     def ranked(place: int, found: Row) -> replies.LeaderboardRow:
@@ -63,10 +48,13 @@ async def daily_board(
     indexes: Indexes, day: int, seed: str | None, viewer: str, paging: Paging, now: int
 ) -> replies.Daily:
     """A day's board. Its `seed` and its replays are left out until the day is open."""
-    total, page, own = await _read(indexes, indexes.daily(day), viewer, paging)
-    is_open = _is_open(day, now)
-    page, own = [await _sharing_places(indexes, day, rows) for rows in (page, own)]
-    rows = await _daily_rows(indexes, page + own, is_open)
+    ranking, is_open = await daily_ranking(indexes, day), _is_open(day, now)
+    total, page, own = (
+        await ranking.count(),
+        await ranking.page(*paging),
+        await ranking.find(viewer),
+    )
+    rows = await _daily_rows(indexes, [*page, own] if own else page, is_open)
     you = rows.pop() if own else None
     career = await indexes.career(viewer)
     return replies.Daily(
@@ -81,42 +69,24 @@ async def daily_board(
         you=you,
         played=you is not None or career.has_played(day),
         attempt=None,
-        order=Sentence.of(ORDER_OF_ATTEMPTS),
+        order=Sentence.of(order_in_words("time")),
         streak=career.streak(day_of(now)),
         share=_share_line(day, you, total) if you else None,
-        own_match=value_of(own[0][1])["match"] if own else None,
+        own_match=own[1].figures["match"] if own else None,
     )
 
 
-async def _sharing_places(
-    indexes: Indexes, day: int, page: list[tuple[int, Row]]
-) -> list[tuple[int, Row]]:
-    """Gives equal results the place of the first of them, which may be on an earlier page."""
-    if not page:
-        return page
-    (place, first), lowest = page[0], 1
-    listing = await Listing.of(indexes, indexes.daily(day))
-    # A binary search, which begins next door because most results are unlike any other.
-    probe = place - 1
-    while lowest < place:
-        found = await listing.rows(offset=probe - 1, limit=1)
-        if found and found[0].score == first.score:
-            place = probe
-        else:
-            lowest = probe + 1
-        probe = (lowest + place) // 2
-    places = {first.score: place}
-    return [(places.setdefault(found.score, number), found) for number, found in page]
+async def daily_ranking(indexes: Indexes, day: int, banned: set[str] | None = None) -> Ranking:
+    return Ranking(await Listing.of(indexes, indexes.daily(day), banned), DAILY_SCALE)
 
 
 async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive:
     store, banned = indexes.store, await banned_players(indexes)
 
     async def archived(day: int) -> replies.ArchivedDay:
-        listing = await Listing.of(indexes, indexes.daily(day), banned)
-        first = list(enumerate(await listing.rows(limit=1), 1))
-        best = await _daily_rows(indexes, first, _is_open(day, now))
-        total = await listing.count()
+        ranking = await daily_ranking(indexes, day, banned)
+        best = await _daily_rows(indexes, await ranking.page(0, 1), _is_open(day, now))
+        total = await ranking.count()
         return replies.ArchivedDay(date_of(day), _is_open(day, now), total, next(iter(best), None))
 
     # Today is the newest row once somebody has played it, and is no part of the archive yet.
@@ -128,15 +98,14 @@ async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive
 
 
 async def _daily_rows(
-    indexes: Indexes, placed: Sequence[tuple[int, Row]], with_links: bool
+    indexes: Indexes, placed: Sequence[tuple[int, Entry]], with_links: bool
 ) -> list[replies.DailyRow]:
-    careers = await indexes.careers([found.member for _, found in placed])
+    careers = await indexes.careers([entry.player for _, entry in placed])
     rows = (
-        {"reached": daily_reached(found)}
-        | value_of(found)
-        | {"place": place, "player": found.member, "name": careers[found.member].name}
+        entry.figures
+        | {"place": place, "player": entry.player, "name": careers[entry.player].name}
         | ({} if with_links else {"match": None})
-        for place, found in placed
+        for place, entry in placed
     )
     return [msgspec.convert(row, replies.DailyRow) for row in rows]
 

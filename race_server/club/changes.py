@@ -24,7 +24,8 @@ from race_server.club.entries import (
     erased_name,
     par_key,
 )
-from race_server.club.indexes import BANNED, Indexes, daily_score, position_of, row
+from race_server.club.indexes import BANNED, Indexes, position_of, row
+from race_server.club.ranking import DAILY_SCALE
 from race_server.club.ratings import is_rated, rate_as_before_ranked, rate_ranked
 from race_server.store import Row
 
@@ -191,9 +192,8 @@ class IndexChanges:
             career.note_time(result.goal, placing)
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
-        time = placing.reached + placing.penalty
-        order = daily_score(CARDS_IN_GAME - placing.home, time, placing.moves)
-        value = {**_figures(placing), "reached": placing.reached, "streak": streak, "match": match}
+        order, _, figures = DAILY_SCALE.entry(placing, CARDS_IN_GAME, "time")
+        value = {**figures, "streak": streak, "match": match}
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
 

@@ -1,9 +1,9 @@
 """The daily deal: its seed, a player's attempts, and races on the days that are over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
-from engine.race import MatchPolicy, Origin, Race, Settings
+from engine.race import Origin, Race, Settings
 from engine.race.settings import day_ends_at
 from engine.race.view import daily_opens_at, daily_seal
 from engine.refusal import Refusal
@@ -11,6 +11,7 @@ from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import value_of
 from race_server.club.listing import Listing
 from race_server.club.services import ClubServices
+from race_server.matches.attempts import SealedDeal
 from race_server.matches.initial_events import MatchSpec, ghosts_of
 from race_server.matches.specs import GHOST_POLICY
 from race_server.runtime.leases import Leases
@@ -41,48 +42,31 @@ async def _open_attempt(services: ClubServices, player: str, countdown: float) -
     """
     now = services.clock()
     day = day_of(now)
-    origin = Origin("daily", date_of(day))
 
-    async def spec() -> MatchSpec:
+    async def terms() -> MatchSpec:
         seed = await _todays_seed(services, day)
-        settings = Settings(countdown, undo="safe")
-        policy = MatchPolicy(
-            solo=True, lobby_closes_at=day_ends_at(now), sealed_until=daily_opens_at(now)
-        )
-        return MatchSpec(player, seed, settings, origin, at=now, policy=policy)
+        return MatchSpec(player, seed, Settings(countdown, undo="safe"), at=now)
 
     # Only a place to start looking: the projector may be behind.
-    number = (await (await services.queries.indexes()).career(player)).attempts_on(day)
-    while True:
-        race = await services.creator.create(
-            _key(day, player, number), spec, _is_attempt(day, player)
-        )
+    first = (await (await services.queries.indexes()).career(player)).attempts_on(day)
+    async for _, race in _deal(day).attempts(services.creator, player, first, terms):
         if not race.table.finish:
             return race
         await services.recorder.record([race])
         if day_of(services.clock()) != day:
-            return await _open_attempt(services, player, countdown)
-        number += 1
+            break
+    return await _open_attempt(services, player, countdown)
 
 
 async def counting_attempt(services: ClubServices, player: str, day: int) -> str | None:
     """The code of the player's first attempt at a day's deal, if it has begun and not ended."""
-    for number in count():
-        race = await services.creator.find(_key(day, player, number), _is_attempt(day, player))
-        # A lobby that closed unused was no attempt.
-        if race is None or race.table.started or not race.table.finish:
-            break
-    is_open = race and race.table.starts_at is not None and not race.table.finish
-    return race.table.match if race and is_open else None
+    race = await _deal(day).first_attempt(services.creator, player)
+    return race.table.match if race and race.table.phase in ("countdown", "racing") else None
 
 
-def _key(day: int, player: str, number: int) -> str:
-    return f"daily/{day}/{player}/{number}"
-
-
-def _is_attempt(day: int, player: str) -> Callable[[Race], bool]:
-    origin = Origin("daily", date_of(day))
-    return lambda race: (race.table.creator, race.table.origin) == (player, origin)
+def _deal(day: int) -> SealedDeal:
+    origin, opens_at = Origin("daily", date_of(day)), daily_opens_at(begins_at(day))
+    return SealedDeal(f"daily/{day}", origin, begins_at(day + 1), opens_at)
 
 
 async def past_day(

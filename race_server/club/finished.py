@@ -16,7 +16,8 @@ _AT_ONCE = 1_000
 class FinishedMatch(NamedTuple):
     """What is recorded of a match. `result` is None for one that counts nowhere.
 
-    A heat that is still sealed has no `retained_from`: it is recorded again once it is open.
+    A heat or an attempt at a posted deal has no `retained_from` while it is sealed. It is recorded
+    again once it is open.
     """
 
     code: str
@@ -28,11 +29,13 @@ class FinishedMatch(NamedTuple):
         table = race.table
         assert table.finish is not None
         moment = table.finish.at
-        if table.imported:
+        if table.imported or table.origin.kind == "posted":
             moment = race.at
-        elif table.policy.sealed_until is not None:
+        if table.policy.sealed_until is not None and not table.imported:
             moment = max(moment, table.policy.sealed_until)
-        return FinishedMatch(table.match, None if table.policy.sealed else moment, result_of(race))
+        # A party forgets the lobbies that went unused, and so never unseals them.
+        is_kept = table.policy.is_sealed_for_round or (table.policy.sealed and table.started)
+        return FinishedMatch(table.match, None if is_kept else moment, result_of(race))
 
 
 async def record_finished(store: Store, ledger: Ledger, matches: Sequence[FinishedMatch]) -> None:

@@ -35,16 +35,6 @@ def value_of(found: Row) -> Any:
     return msgspec.msgpack.decode(found.value[VERSION_BYTES:])
 
 
-def daily_score(short: int, time: int, moves: int) -> int:
-    """Orders a daily board by cards short of the goal, then time, then moves, in 53 bits."""
-    return short << 44 | min(time, 2**22 - 1) << 22 | moves
-
-
-def daily_reached(found: Row) -> int:
-    """For a row of format 2, whose value lacks it."""
-    return int(found.score) >> 22 & (2**22 - 1)
-
-
 def is_void(outcome: Row | None) -> bool:
     """For the row under a result's key, which has the ratings of any other result."""
     return outcome is not None and value_of(outcome) is None

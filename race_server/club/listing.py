@@ -27,13 +27,19 @@ class Listing:
 
     @staticmethod
     async def of(indexes: Indexes, index: str, banned: set[str] | None = None) -> "Listing":
-        """`banned` is for a caller who has read `banned_players` already."""
+        """`banned` is for a caller who has read `banned_players` already, or hides others too."""
         banned = await banned_players(indexes) if banned is None else banned
         rows = await indexes.store.get(index, list(banned)) if banned else []
         return Listing(indexes.store, index, sorted(filter(None, rows), key=_order))
 
     async def count(self) -> int:
         return await self.store.count(self.index) - len(self.hidden)
+
+    async def count_up_to(self, score: float) -> int:
+        """How many rows have no higher score."""
+        last = await self.store.rows(self.index, limit=1, descending=True, up_to=score)
+        rank = await self.store.rank(self.index, last[0].member) if last else None
+        return 0 if rank is None else rank + 1 - sum(x.score <= score for x in self.hidden)
 
     async def rows(self, *, offset: int = 0, limit: int) -> list[Row]:
         rows = await self.store.rows(self.index, offset=offset, limit=limit + len(self.hidden))

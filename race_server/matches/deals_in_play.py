@@ -29,7 +29,8 @@ _MATCHES_OPENED = 64
 class DealsInPlay:
     """Has an index for each base rank, with the dealt tableau of each unfinished match.
 
-    A deal that is sealed until a time, as the daily deal is, has a row of its own until then.
+    A deal that is sealed until a time, as the daily deal is, has a row of its own until then,
+    or until its attempts are unsealed.
     """
 
     def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
@@ -64,6 +65,8 @@ class DealsInPlay:
             index = _index(table.deal.board)
             if table.finish:
                 over[index].append(table.match)
+                if table.policy.solo and table.policy.sealed_until is None:
+                    over[index].append(_SEALED + commitment(table.deal.seed))
                 continue
             dealt = msgpack.packb(layout(table.deal.board))
             rows[index].append(Row(table.match, self._clock() + _LASTS, dealt))
@@ -81,4 +84,7 @@ def _index(board: Board) -> str:
 
 def _is_new_or_over(change: Change[Race]) -> bool:
     """From its creation, so that the row is there before anybody has seen a card."""
-    return has_just_finished(change) or (change.before is None and not change.state.table.finish)
+    before, table = change.before and change.before.table, change.state.table
+    if before and before.policy.sealed_until != table.policy.sealed_until:
+        return True
+    return has_just_finished(change) or (before is None and not table.finish)

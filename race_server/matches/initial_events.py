@@ -13,6 +13,7 @@ from engine.race import (
     Origin,
     Race,
     RaceLimits,
+    Seat,
     Settings,
     advance,
     begin,
@@ -30,6 +31,7 @@ from engine.race.commands import (
     SetGoals,
     Start,
 )
+from engine.race.decide.host import SERVER
 from engine.race.events import REVISION, Created, Handicap, Membership
 from engine.race.handicaps import carried_over
 from engine.race.settings import DAY, milliseconds
@@ -93,13 +95,14 @@ def initial_entries(spec: MatchSpec, code: str, now: int, limits: RaceLimits) ->
     entrants = list(spec.scripted)
     for number, level in enumerate(spec.bots):
         entrants.append(bot(spec.seed, level, f"{code}/{number}", [who.name for who in entrants]))
-    commands: list[Command] = [seating(spec.host, who) for who in entrants]
+    arranger = SERVER if spec.policy.solo else spec.host
+    commands: list[Command] = [seating(arranger, who) for who in entrants]
     commands += [NameHosts(spec.hosts), Await(tuple(spec.awaited))]
     ids = {row_id(who.player, who.name, who.kind, True): who.player for who in entrants}
     own_goals, evened, lopsided = spec.handicaps
     if own_goals or lopsided:
         goals = tuple(Handicap(ids.get(row, row), goal) for row, goal in own_goals.items())
-        commands.append(SetGoals(spec.host, goals, evened, lopsided))
+        commands.append(SetGoals(arranger, goals, evened, lopsided))
     if spec.teams:
         members = tuple(Membership(ids.get(row, row), team) for row, team in spec.teams.items())
         commands.append(AssignTeams(spec.host, members))
@@ -135,16 +138,12 @@ def bot_name(level: int, names_taken: Sequence[str]) -> str:
 def ghosts_of(race: Race, most: int) -> list[Entrant]:
     """The best of those who made a move."""
     seats = [seat for seat in ranked(race) if seat.run.n][: max(0, most)]
-    return [
-        Entrant(
-            ghost_id(race.table.match, seat.number),
-            seat.who.name,
-            "ghost",
-            seat.who.level,
-            tuple(seat.run.steps()),
-        )
-        for seat in seats
-    ]
+    return [ghost_of(race, seat) for seat in seats]
+
+
+def ghost_of(race: Race, seat: Seat) -> Entrant:
+    player, who = ghost_id(race.table.match, seat.number), seat.who
+    return Entrant(player, who.name, "ghost", who.level, tuple(seat.run.steps()))
 
 
 def goals_of_ghosts(race: Race, settings: Settings) -> dict[str, int]:

@@ -11,6 +11,7 @@ from engine.refusal import Refusal
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
 from race_server.parties import indexes
 from race_server.parties.consequences import consequences
+from race_server.parties.deal_follower import DealFollower
 from race_server.parties.party_type import Parties, PartyAggregate
 from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Change, ask_all, is_unavailable
@@ -25,20 +26,26 @@ class PartyFollower:
     """
 
     def __init__(
-        self, store: Store, parties: Parties, matches: Matches, presence: Presence
+        self,
+        store: Store,
+        parties: Parties,
+        matches: Matches,
+        presence: Presence,
+        deals: DealFollower,
     ) -> None:
         self._store = store
         self._parties = parties
         self._matches = matches
         self._presence = presence
+        self._deals = deals
         self._indexed: WeakKeyDictionary[PartyAggregate, tuple[int, int]] = WeakKeyDictionary()
         self.of_parties = parties.follow_each(self._follow_party, when=self._needs_following)
         matches.follow(self._follow_matches, when=_concerns_party)
         parties.follow(self._correct_sessions, every_second=lambda x, _: self._corrections(x))
 
     async def settle(self, code: str) -> Party:
-        """Brings the party and its match in hand into line, and gives the party."""
-        party = await self._parties.open(code).ask()
+        """Brings the party into line with its match in hand and its deals, and gives it."""
+        party = await self._deals.settle(await self._parties.open(code).ask())
         if party.closed or party.match is None:
             return party
         race = await self._matches.find_unless_lost(party.match)
@@ -116,8 +123,8 @@ class PartyFollower:
 
 
 def _concerns_party(change: Change[Race]) -> bool:
-    """A heat has a party too, but is never its match in hand."""
+    """A heat or an attempt can have a party too, but is never its match in hand."""
     table = change.state.table
-    if not table.party or table.policy.is_heat:
+    if not table.party or table.policy.is_heat or table.policy.solo:
         return False
     return not table.finish or has_just_finished(change)

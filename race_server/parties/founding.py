@@ -86,11 +86,13 @@ async def end_of_chain(services: PartyServices, race: Race) -> Race:
 
 
 async def party_of(services: PartyServices, race: Race) -> Party | None:
-    """The party that a match belongs to.
+    """The party whose people a match is for. An attempt has none, whoever posted its deal.
 
     A party's first match is taken in hand here, if its creation did not get that far.
     """
     table = race.table
+    if table.policy.solo:
+        return None
     is_round = table.origin.kind == "series" and not table.imported
     if not (code := table.party or (table.origin.ref if is_round else None)):
         return None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from engine.party import Party
 from engine.refusal import Refusal
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
-from race_server.parties.party_type import PARTY_LEASES, is_at_rest
+from race_server.parties.party_type import PARTY_LEASES, has_work_ahead, is_at_rest
 from race_server.runtime.codes import kind_of
 from race_server.runtime.leases import Leases
 from race_server.store import Head, Row, Store
@@ -24,7 +24,7 @@ FIRST_MILESTONE = (1, 0)
 
 
 def party_leases(store: Store) -> Leases:
-    """Parties that have a match in hand to carry to their table, or people connected."""
+    """Parties that have a match to carry to their table, an open deal, or people connected."""
     return Leases(store, PARTY_LEASES)
 
 
@@ -100,7 +100,7 @@ async def rebuild_parties(store: Store) -> list[str]:
             for player, person in party.people.items():
                 if person.member:
                     await note_visit(store, player, code, person.seen_at)
-            if not party.closed:
+            if has_work_ahead(party):
                 await party_leases(store).hold({code: None}, 0)
     return damaged
 
@@ -124,7 +124,7 @@ class PartyRetention:
                 await store.remove(_BY_LAST_USE, [row.member])
                 continue
             has_tournament = await kind_of(store, row.member) == "tournament"
-            if party and (party.at > since or not party.closed or has_tournament):
+            if party and (party.at > since or has_work_ahead(party) or has_tournament):
                 await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
                 continue
             for player in party.people if party else ():

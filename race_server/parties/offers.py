@@ -4,11 +4,14 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from engine.race import Race, RaceLimits, decide, waiting
+from engine.party import Party, deals
+from engine.party.state import PostedDeal
+from engine.race import Race, RaceLimits, Settings, decide, waiting
 from engine.race import commands as cmd
 from engine.race.decide.handicaps import may_have_goal
 from engine.race.decide.help import is_open_to_all, require_may_rewind
 from engine.race.events import Handicap, Membership
+from engine.race.settings import MINUTE_MS
 from engine.race.view import has_sealed_review
 from engine.refusal import Refusal
 from race_server.parties import views, visits
@@ -30,6 +33,8 @@ class Offer(NamedTuple):
     next_race: Upcoming | None = None
     # False once the match has become private, for a guest who has no seat in it.
     may_stay: bool = True
+    # The `may` of each of the party's deals.
+    deals: dict[str, list[str]] = {}  # noqa: RUF012 (never changed in place)
 
 
 class Offers:
@@ -47,7 +52,7 @@ class Offers:
 
     def to(self, viewer: Subscriber, *, behind: bool = False) -> Offer:
         """A spectator who is `behind` has yet to be shown the finish."""
-        ties = visits.ties(self._visited.party, viewer)
+        ties = visits.ties_in(self._visited, viewer)
         key = self._standing(viewer.player), ties, viewer.banned, behind
         if key not in self._offers:
             rights = Rights(self._visited, viewer, self._now, self._limits)
@@ -60,7 +65,11 @@ class Offers:
         may = [x for x in _granted(probes) if rights.viewer.may_send(x)]
         may_for = self._may_for(rights) if rights.player in self._hosts and not banned else {}
         if race is None:
-            return Offer(may, may_for)
+            at_deals = _may_at_deals(rights)
+            may += (
+                x for x in ("play_deal", "cancel_deal") if any(x in y for y in at_deals.values())
+            )
+            return Offer(may, may_for, deals=at_deals)
         is_earlier = latest is not None and latest.table.match != race.table.match
         return Offer(
             may,
@@ -104,10 +113,15 @@ class Offers:
         standing: tuple[Hashable, ...] = (
             person and (person.member, person.seated, person.muted, person.expelled),
             person and (person.banned_by is None, person.lines < self._limits.chat_lines),
+            *(_standing_at(deal, player) for deal in (party.deals if party else ())),
             bracket.standing(player) if bracket else None,
             *(_standing_in(race, player) for race in self._races),
         )
         return standing
+
+
+def _standing_at(deal: PostedDeal, player: str) -> Hashable:
+    return player in deal.early_members, player in deal.attempts, deal.has_played(player)
 
 
 def _standing_in(race: Race, player: str) -> Hashable:
@@ -137,7 +151,23 @@ def _party_probes(rights: Rights) -> dict[str, Probe]:
         probes["overlay"] = tried(partial(rights.overlay, "?", renew=True))
     if rights.visited.race is None:
         probes["next_round"] = partial(rights.next_match, new_series=False)
+        probes["post_deal"] = tried(
+            rights.post_deal, "", "", Settings(), {}, rights.now + MINUTE_MS
+        )
     return probes
+
+
+def _may_at_deals(rights: Rights) -> dict[str, list[str]]:
+    def may(party: Party, deal: PostedDeal) -> list[str]:
+        probes: dict[str, Probe] = {
+            "play_deal": _tried(rights, rights.play_deal, deal.code),
+            "cancel_deal": _tried(rights, rights.cancel_deal, deal.code),
+            "record": partial(deals.is_unsealed_for, party, deal, rights.player),
+        }
+        return [x for x in _granted(probes) if rights.viewer.may_send(x)]
+
+    party = rights.visited.party
+    return {deal.code: may(party, deal) for deal in party.deals} if party else {}
 
 
 def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
@@ -231,9 +261,10 @@ def inputs(visited: Visit, now: int) -> list[object]:
 
     An ordinary move changes none of them.
     """
-    race, party, latest, bracket = visited
+    race, party, latest, bracket, posted_in = visited
     idle_at = waiting.idle_at(race) if race else None
     found = [party, idle_at is not None and now >= idle_at, *(bracket.version if bracket else ())]
+    found.append(posted_in)
     for each in filter(None, (race, latest)):
         found += [
             each.table,

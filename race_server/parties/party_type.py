@@ -1,6 +1,6 @@
 """A party as the runtime runs it: the engine's rules on a stored log."""
 
-from engine.party import Event, Party, advance
+from engine.party import Event, Party, advance, catch_up, deals
 from engine.party.commands import Command
 from engine.race import RaceLimits
 from race_server.parties.party_log import PARTY_LOG
@@ -18,13 +18,17 @@ def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
     return AggregateType(
         PARTY_LOG,
         advance=lambda party, command, now: advance(party, command, now, limits),
-        catch_up=lambda party, _: (party, []),
-        due=lambda _: None,
+        catch_up=catch_up,
+        due=deals.due_at,
         leases=PARTY_LEASES,
         is_settled=is_at_rest,
     )
 
 
 def is_at_rest(party: Party) -> bool:
-    """Whether no node need look after it: its match is on the table, and nobody is connected."""
-    return party.closed and not any(person.sessions for person in party.people.values())
+    """Whether no node need look after it: its match and its deals are over, and nobody is here."""
+    return not (has_work_ahead(party) or any(x.sessions for x in party.people.values()))
+
+
+def has_work_ahead(party: Party) -> bool:
+    return not party.closed or party.has_sealed_deal

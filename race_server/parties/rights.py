@@ -4,6 +4,7 @@ Each method checks a request and gives its `Plan`. Handlers carry the plan out, 
 tries it on the state in memory, so what is offered and what is granted can't differ.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ from engine import party as party_rules
 from engine.party import Party
 from engine.party import commands as party_cmd
 from engine.party.decide import require_not_banned
+from engine.party.decide_deals import named_deal
 from engine.party.events import Reaction
-from engine.race import Race, RaceLimits, decide, view
+from engine.race import Race, RaceLimits, Settings, decide, view
 from engine.race import commands as cmd
 from engine.race.decide.chat import require_may_be_heard
 from engine.race.decide.host import require_fit_to_host, require_may_intervene
-from engine.race.events import Kind
+from engine.race.events import Handicap, Kind
 from engine.refusal import Refusal
 from race_server.parties import visits
 from race_server.parties.heats import require_no_heat
@@ -110,7 +112,7 @@ class Rights:
             raise self.sight.boards
 
     def chat(self, text: str, key: str) -> Plan:
-        party, (race, _, latest, bracket) = self._party(), self.visited
+        party, (race, _, latest, bracket, _) = self._party(), self.visited
         player, name = self.player, self.viewer.name
         if race and not self.inside:
             self._require_guest_is_heard(self._race())
@@ -182,7 +184,7 @@ class Rights:
         return Plan((party_cmd.Lock(self.player, locked, self._stands_in),))
 
     def kick(self, other: str) -> Plan:
-        party, (_, _, latest, bracket) = self._party(), self.visited
+        party, (_, _, latest, bracket, _) = self._party(), self.visited
         entrant = other if bracket and bracket.removes(self.player, other) else None
         if other not in party.people:
             if not (entrant or latest or self.visited.race):
@@ -231,6 +233,24 @@ class Rights:
     def overlay(self, code: str, *, renew: bool) -> Plan:
         self._party()
         return Plan((party_cmd.SetOverlayCode(self.player, code, renew),))
+
+    def post_deal(
+        self, deal: str, seed: str, settings: Settings, goals: Mapping[str, int], closes_at: int
+    ) -> Plan:
+        self._party()
+        handicaps = tuple(Handicap(*each) for each in goals.items())
+        return Plan((party_cmd.PostDeal(self.player, deal, seed, settings, handicaps, closes_at),))
+
+    def cancel_deal(self, deal: str) -> Plan:
+        self._party()
+        return Plan((party_cmd.CancelDeal(self.player, deal),))
+
+    def play_deal(self, deal: str, match: str = "", number: int | None = None) -> Plan:
+        """Without a `number`, it has effect for as long as the player has yet to finish."""
+        latest = named_deal(self._party(), deal).attempts.get(self.player)
+        if number is None:
+            number = latest.number + 1 if latest else 0
+        return self._after_arriving(party_cmd.OpenAttempt(self.player, deal, match, number))
 
     @cached_property
     def _stands_in(self) -> bool:

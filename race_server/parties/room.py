@@ -17,7 +17,7 @@ from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties.offering import Changed, Offering
 from race_server.parties.offers import Offer
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import Visit
+from race_server.parties.visits import Visit, posted_in, ties_to_attempt
 from race_server.protocol import pushes
 from race_server.runtime.topics import Subscriber, TopicServices
 from race_server.transport.writer import broadcast
@@ -118,10 +118,14 @@ def room_of(viewer: Subscriber, code: str) -> Room | None:
     return topic if isinstance(topic, Room) else None
 
 
-async def open_match(services: PartyServices, caller: Caller, code: str) -> Race:
-    """A match whose deal and moves are no secret from the caller any more."""
+async def open_match(
+    services: PartyServices, caller: Caller, code: str, *, to_all: bool = False
+) -> Race:
+    """A match whose deal and moves are no secret from the caller any more, or from anyone."""
     race = await services.heats.revealed_if_due(await ask_match(services.matches, caller, code))
-    if closed := view.sight(race, caller.player, caller.clock()).deal:
+    party = await posted_in(services, race, caller.player)
+    ties = ties_to_attempt(race, party, "" if to_all else caller.player)
+    if closed := view.sight(race, caller.player, caller.clock(), ties).deal:
         raise closed
     if (room := room_of(caller, race.table.match)) and room.is_behind(caller):
         raise Refusal("wrong_phase", "still_delayed", "you are still being shown this race")

@@ -7,6 +7,7 @@ from race_server.matches.creator import MatchCreator
 from race_server.matches.match_type import Matches
 from race_server.matches.public_races import PublicRaces
 from race_server.parties.accounts import AccountFollower
+from race_server.parties.deal_follower import DealFollower
 from race_server.parties.follower import PartyFollower
 from race_server.parties.heats import Heats
 from race_server.parties.party_type import Parties
@@ -35,6 +36,7 @@ class PartyServices(NamedTuple):
     club: ClubServices
     parties: Parties
     follower: PartyFollower
+    deals: DealFollower
     accounts: AccountFollower
     series_tables: SharedWork[Series]
     heats: Heats

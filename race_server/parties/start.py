@@ -6,6 +6,7 @@ from race_server.identity.identities import Identities
 from race_server.matches.services import MatchServices
 from race_server.parties import handlers
 from race_server.parties.accounts import AccountFollower
+from race_server.parties.deal_follower import DealFollower
 from race_server.parties.follower import PartyFollower
 from race_server.parties.heats import Heats
 from race_server.parties.indexes import PartyRetention
@@ -25,6 +26,7 @@ def start_parties(
     parties = runtime.register(party_type(base.limits.race))
     if base.retention is not None:
         runtime.every_second(PartyRetention(store, base.clock, base.retention).delete_unused)
+    deals = DealFollower(parties, matches.matches, club.recorder)
     services = PartyServices(
         store=store,
         secret=base.secret,
@@ -38,7 +40,8 @@ def start_parties(
         topics=base.topics,
         club=club,
         parties=parties,
-        follower=PartyFollower(store, parties, matches.matches, runtime.presence),
+        follower=PartyFollower(store, parties, matches.matches, runtime.presence, deals),
+        deals=deals,
         accounts=AccountFollower(parties, identities),
         series_tables=SharedWork(),
         heats=heats,

@@ -75,7 +75,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         """For the reply to a new follower. Changes to it are pushed from now on."""
         self._offering = self._offering or Offering(services, visited, self._offer_changed)
         offer = self._offering.offer(follower)
-        return views.party_state(self.state, offer.may, offer.may_for)
+        return views.party_state(self.state, offer.may, offer.may_for, offer.deals)
 
     def rights_changed(self) -> None:
         for room in self._matches:
@@ -193,7 +193,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         self._next_state_at = self.services.clock() + pause
         if self._offering:
             for offer, followers in self._offering.groups():
-                shown = views.party_state(party, offer.may, offer.may_for)
+                shown = views.party_state(party, offer.may, offer.may_for, offer.deals)
                 _push(filter(self._gets_state, followers), PartyChanged(party.code, shown))
 
     def _offer_changed(self, _: Changed) -> None:

@@ -10,6 +10,7 @@ from engine.party import Party, Person
 from engine.party.events import MatchClosed
 from engine.party.table import Total, add_up, with_names
 from race_server.club.points import PointsTable, points_table
+from race_server.parties import deal_views
 from race_server.protocol.party import Member, PartyState, RecentParty
 from race_server.support.shared_work import keeps_latest
 
@@ -17,8 +18,12 @@ _ROWS_SHOWN = 200
 _NAMES_SHOWN = 5
 
 
-def party_state(party: Party, may: list[str], may_for: dict[str, list[str]]) -> PartyState:
-    return replace(_party_state(party), may=may, may_for=may_for)
+def party_state(
+    party: Party, may: list[str], may_for: dict[str, list[str]], at_deals: dict[str, list[str]]
+) -> PartyState:
+    shared = _party_state(party)
+    deals = deal_views.for_viewer(party, shared.deals, at_deals)
+    return replace(shared, may=may, may_for=may_for, deals=deals)
 
 
 def overlay_state(party: Party, code: str) -> PartyState:
@@ -82,6 +87,7 @@ def _party_state(party: Party) -> PartyState:
         past_series=list(party.past_series),
         teams=teams,
         outcome=outcome,
+        deals=deal_views.posted_deals(party),
         may=[],
         may_for={},
     )

@@ -3,7 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
-from engine.party import Party
+from engine.party import Party, deals
 from engine.party.commands import Arrive, Command
 from engine.party.decide import require_not_banned
 from engine.race import Race, view
@@ -26,13 +26,15 @@ class Visit(NamedTuple):
 
     `race` is None if the request names the party, and `party` for a match that is played alone.
     A match from before parties has one without a code, which is stored only by `adopted`.
-    `latest` is None in a tournament, and if its log is lost.
+    `latest` is None in a tournament, and if its log is lost. An attempt at a posted deal is played
+    alone, and `posted_in` is the party that says who may see it.
     """
 
     race: Race | None
     party: Party | None
     latest: Race | None
     bracket: Bracket | None = None
+    posted_in: Party | None = None
 
     @property
     def party_code(self) -> str:
@@ -54,9 +56,18 @@ async def visit(services: PartyServices, caller: Caller, code: str) -> Visit:
         await services.heats.load(race, caller.player)
         return Visit(race, party, None, services.heats.bracket(race))
     if party is None:
-        return Visit(race, adopting.party_to_be(last), last)
+        poster = await posted_in(services, race, caller.player)
+        return Visit(race, adopting.party_to_be(last), last, None, poster)
     in_hand = race if party.match == race.table.match else await _in_hand(services, party)
     return Visit(race, party, in_hand)
+
+
+async def posted_in(services: PartyServices, race: Race, asker: str) -> Party | None:
+    """The party whose posted deal this match is an attempt at, with the asker's own result."""
+    table = race.table
+    is_posted = table.origin.kind == "posted" and not table.imported
+    party = await services.parties.find_readable(table.party) if is_posted and table.party else None
+    return await services.deals.settle(party, asker) if party else None
 
 
 async def visit_party(services: PartyServices, party: Party) -> Visit:
@@ -90,7 +101,9 @@ def refreshed(services: PartyServices, visited: Visit) -> Visit:
         match = services.matches.held(code) and services.matches.open(code)
         return (match and match.state) or (known if known and known.table.match == code else None)
 
-    race, party, latest, _ = visited
+    race, party, latest, _, poster = visited
+    if poster and services.parties.held(poster.code):
+        poster = services.parties.open(poster.code).state or poster
     race = race and held(race.table.match, race)
     code = latest.table.match if latest else None
     if party and party.code:
@@ -98,7 +111,7 @@ def refreshed(services: PartyServices, visited: Visit) -> Visit:
             party = services.parties.open(party.code).state or party
         code = party.match
     latest = race if race and race.table.match == code else held(code, latest) if code else None
-    return Visit(race, party, latest, services.heats.bracket(race) if race else None)
+    return Visit(race, party, latest, services.heats.bracket(race) if race else None, poster)
 
 
 async def adopted(services: PartyServices, visited: Visit) -> Visit:
@@ -113,7 +126,18 @@ def sight(visited: Visit, viewer: Subscriber, now: int, of: Race | None = None) 
     """What the viewer may see of the visited match, or `of` another of its party."""
     race = of or visited.race
     assert race is not None
-    return view.sight(race, viewer.player, now, ties(visited.party, viewer))
+    return view.sight(race, viewer.player, now, ties_in(visited, viewer))
+
+
+def ties_in(visited: Visit, viewer: Subscriber) -> view.Ties:
+    if visited.race and visited.posted_in:
+        return ties_to_attempt(visited.race, visited.posted_in, viewer.player)
+    return ties(visited.party, viewer)
+
+
+def ties_to_attempt(race: Race, party: Party | None, player: str) -> view.Ties:
+    deal = party.deal(race.table.origin.ref) if party else None
+    return view.Ties(unsealed=bool(party and deal and deals.is_unsealed_for(party, deal, player)))
 
 
 def ties(party: Party | None, viewer: Subscriber) -> view.Ties:

@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct
 
 from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, one_of
 from race_server.protocol.club_replies import SeriesRow
+from race_server.protocol.deals import PostedDeal
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
 from race_server.protocol.state import May, MayFor, Outcome, Time
@@ -42,6 +43,7 @@ class PartyState(Reply, kw_only=True):
     past_series: Annotated[list[str], about("The codes of the last 20 before it, oldest first.")]
     outcome: Annotated[Outcome, about("Of the table. Only a series that is over has winners.")]
     teams: TeamTable = UNSET
+    deals: Annotated[list[PostedDeal], about("The open ones and the last ten, oldest first.")]
     may: May
     may_for: MayFor
 

@@ -164,6 +164,7 @@ class MatchState(Reply, kw_only=True):
     may_for: MayFor
     stand_in: StandIn
     next_race: Annotated[Upcoming | None, about("How the match in `rematch` stands.")]
+    posted_in: Annotated[str | None, about("For a member: the party that posted this deal.")]
     delayed_until: Annotated[
         Time | None, about("After the finish, when spectators are shown it. Null once they are.")
     ]

@@ -162,7 +162,7 @@ class Allowance(Struct, frozen=True):
 
 
 class Origin(Struct, frozen=True):
-    """Why a match exists. `ref` names the raced match, the day or the series."""
+    """Why a match exists. `ref` names the raced match, the day, the series or the posted deal."""
 
     kind: OriginKind
     ref: str | None

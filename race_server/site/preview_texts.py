@@ -132,6 +132,8 @@ def _result(race: Race) -> Preview:
         return Preview(title, SITE.description)
     if race.table.origin.kind == "daily":
         return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
+    if race.table.origin.kind == "posted":
+        return Preview("An attempt at a party's deal", SITE.description)
     if told.winners and not race.table.teams and (figure := _figure(race, ranked(race)[0])):
         title += f" in {figure}"
     if race.table.policy.sealed:

@@ -131,7 +131,7 @@ class HeatRules:
     async def revealed_if_due(self, race: Race) -> Race:
         """A heat's deal is revealed when its round ends. If that has happened, wait for it."""
         table = race.table
-        if not (table.finish and table.policy.sealed and table.party):
+        if not (table.finish and table.policy.is_sealed_for_round and table.party):
             return race
         await self._follower.settled(table.party)
         return await self._matches.open(table.match).ask()

@@ -85,6 +85,13 @@ async def _party(ada, bo, cy):
     await cy.push("notice")
     await ada.ok("overlay", party=party)
     await ada.ok("readmit", party=party, player=cy.player)
+    closes_at = (await ada.ok("ping"))["now"] + 60_000
+    posted = (await ada.ok("post_deal", party=party, closes_at=closes_at, countdown=0))["deal"]
+    attempt = (await bo.ok("play_deal", party=party, deal=posted))["match"]
+    for request in ("join", "start", "resign"):
+        await bo.ok(request, match=attempt)
+    await bo.ok("party", party=party)
+    await ada.ok("cancel_deal", party=party, deal=posted)
     await bo.push("party_changed")
     await bo.ok("party", party=party, follow=False)
     await bo.ok("parties")

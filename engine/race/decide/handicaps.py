@@ -12,7 +12,17 @@ from engine.refusal import Refusal
 def set_goals(race: Race, command: cmd.SetGoals, at: int, _: RaceLimits) -> list[ev.Event]:
     table = race.table
     require_may_handicap(race, command.player)
-    if any(x.goal is not None and not LEAST_GOAL <= x.goal <= CARDS_IN_GAME for x in command.goals):
+    require_possible_goals(command.goals)
+    # The race's own goal is no handicap, and so follows when that changes.
+    goals = {x: None if goal == table.settings.goal else goal for x, goal in command.goals}
+    changes = tuple(ev.Handicap(x, goal) for x, goal in goals.items() if goal != table.goals.get(x))
+    if not changes and command.lopsided == table.lopsided:
+        return []
+    return [ev.Handicapped(at, changes, command.evened, command.lopsided)]
+
+
+def require_possible_goals(goals: tuple[ev.Handicap, ...]) -> None:
+    if any(x.goal is not None and not LEAST_GOAL <= x.goal <= CARDS_IN_GAME for x in goals):
         raise Refusal(
             "bad_request",
             "out_of_range",
@@ -21,12 +31,6 @@ def set_goals(race: Race, command: cmd.SetGoals, at: int, _: RaceLimits) -> list
             least=LEAST_GOAL,
             most=CARDS_IN_GAME,
         )
-    # The race's own goal is no handicap, and so follows when that changes.
-    goals = {x: None if goal == table.settings.goal else goal for x, goal in command.goals}
-    changes = tuple(ev.Handicap(x, goal) for x, goal in goals.items() if goal != table.goals.get(x))
-    if not changes and command.lopsided == table.lopsided:
-        return []
-    return [ev.Handicapped(at, changes, command.evened, command.lopsided)]
 
 
 def require_may_handicap(race: Race, player: str) -> None:

@@ -4,7 +4,7 @@ from engine.game import Deal, IllegalMove, NotationError
 from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.actions import Step
-from engine.race.deadlines import count_down
+from engine.race.deadlines import count_down, has_its_player
 from engine.race.json_data import from_plain
 from engine.race.run import Run
 from engine.race.scoring.standings import finish
@@ -14,13 +14,16 @@ from engine.race.waiting import idle_at
 from engine.refusal import Refusal
 from engine.text import clean_text
 
+# Stands in a command for the server, and is no player's id.
+SERVER = ""
+
 
 def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:
     require_host(race, command.player)
     if race.table.starts_at is not None:
         return []
     require_open(race)
-    if not race.seats:
+    if not (race.seats and has_its_player(race)):
         raise Refusal("wrong_phase", "nobody_joined", "nobody has joined yet")
     return [count_down(race, at)]
 
@@ -48,8 +51,9 @@ def add_scripted(
     race: Race, command: cmd.AddScripted, at: int, limits: RaceLimits
 ) -> list[ev.Event]:
     table = race.table
-    require_host(race, command.player)
     if command.newcomer in table.seat_numbers or command.newcomer in table.banned:
+        if command.player != SERVER:
+            require_host(race, command.player)
         return []
     require_host_in_lobby(race, command.player)
     require_free_seat(race, limits)
@@ -192,10 +196,14 @@ def require_host(race: Race, player: str) -> None:
 
 
 def require_host_in_lobby(race: Race, player: str) -> None:
-    require_host(race, player)
+    """Only the server arranges an attempt, with its ghosts and handicaps."""
+    is_server = race.table.policy.solo and player == SERVER
+    if not is_server:
+        require_host(race, player)
     if race.table.phase != "lobby":
         raise Refusal("wrong_phase", "lobby_only", "that can only be done in the lobby")
-    _require_not_solo(race)
+    if not is_server:
+        _require_not_solo(race)
 
 
 def _require_not_solo(race: Race) -> None:

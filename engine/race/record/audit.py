@@ -8,6 +8,7 @@ from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.deadlines import due_event
 from engine.race.decide import decide
+from engine.race.decide.host import SERVER
 from engine.race.evolve import begin, evolve
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
@@ -54,6 +55,7 @@ def _expected(race: Race, event: ev.Event) -> ev.Event | None:
 def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
     """The command that would cause this event, or None if only a deadline or a server can."""
     host = race.table.owner
+    arranger = SERVER if race.table.policy.solo else host
     match event:
         case ev.Solved():
             return cmd.RecordPar(event.proven, event.par)
@@ -66,7 +68,8 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
         case ev.Joined(script=script):
             if script is None:
                 return cmd.Join(event.player, event.name, event.kind, bool(race.table.hosts))
-            return cmd.AddScripted(host, event.player, event.name, event.kind, event.level, script)
+            who = event.player, event.name, event.kind, event.level
+            return cmd.AddScripted(arranger, *who, script)
         case ev.Connected():
             return cmd.Connect(event.player, event.session)
         case ev.Disconnected():
@@ -94,7 +97,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
         case ev.Awaited():
             return cmd.Await(event.players)
         case ev.Handicapped():
-            return cmd.SetGoals(host, event.goals, event.evened, event.lopsided)
+            return cmd.SetGoals(arranger, event.goals, event.evened, event.lopsided)
         case ev.TeamsChosen():
             return cmd.AssignTeams(host, event.members)
         case ev.HintsAllowed():

@@ -14,17 +14,6 @@ from engine.race.state import Entrant, Race
 from engine.sentences import Sentence, say
 
 EQUAL_RESULTS = say("reason_equal_results", "Equal results share a place.")
-# How the daily deal and challenges are ranked.
-ORDER_OF_ATTEMPTS = say(
-    "reason_order_of_attempts",
-    "Most cards home comes first, then the least time to get them there, with any penalty, then "
-    "the fewest moves. Equal results share a place.",
-)
-ORDER_BY_MOVES = say(
-    "reason_order_by_moves",
-    "Most cards home comes first, then the fewest moves, then the least time. "
-    "Equal results share a place.",
-)
 
 
 def outcome(race: Race) -> Outcome:
@@ -141,6 +130,8 @@ def _ending(race: Race, finish: Finished) -> Iterator[Sentence]:
             yield say("reason_ended_early", "The race was ended early.")
         case "host" if table.policy.is_heat:
             yield say("reason_heat_called_off", "The heat was called off.")
+        case "host" if table.origin.kind == "posted":
+            yield say("reason_attempt_called_off", "The attempt was called off.")
         case "host":
             yield say("reason_ended_by_operator", "The server's operator ended the race.")
 

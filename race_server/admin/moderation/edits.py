@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import msgspec
 
 from engine.party import events as party
+from engine.party.deals import scores_without
 from engine.race import events as race
 from engine.sentences import say
 from engine.tournament import events as tournament
@@ -56,6 +57,7 @@ class Edits(NamedTuple):
 
     def in_party(self, events: Sequence[party.Event]) -> Iterator[party.Event]:
         hosts: Sequence[str] = ()
+        void_attempts: set[tuple[str, str]] = set()
         for event in map(self._named, events):
             if isinstance(event, party.Founded | party.HostsNamed):
                 hosts = (event.owner,) if isinstance(event, party.Founded) else event.hosts
@@ -69,6 +71,12 @@ class Edits(NamedTuple):
                     scores = () if event.match in self.voided else event.scores
                     rows = tuple(self._ghost_row(event.match, score) for score in scores)
                     yield dataclasses.replace(event, scores=rows)
+                case party.AttemptEnded() if event.match in self.voided:
+                    void_attempts.add((event.deal, event.player))
+                    yield dataclasses.replace(event, void=True)
+                case party.DealClosed():
+                    left_out = {player for deal, player in void_attempts if deal == event.deal}
+                    yield dataclasses.replace(event, scores=scores_without(event.scores, left_out))
                 case _:
                     yield event
 

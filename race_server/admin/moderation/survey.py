@@ -76,6 +76,9 @@ class Survey:
                 for each in entry.placings:
                     if each.player in self.names:
                         self._note_name(each.player, each.name, entry.match)
+                        if entry.kind == "posted" and entry.ref:
+                            # Their ghost in a later attempt names the deal as its source.
+                            self._note_name(each.player, each.name, entry.ref)
                     elif each.kind == "ghost":
                         self._ghosts.add(_Ghost(each.player, each.name, entry.match, entry.ref))
 

@@ -142,7 +142,7 @@ class Spectators:
         Otherwise a racer who resigns at once would get a bot's whole game, or a rival's last moves.
         """
         table = race.table
-        if not (table.finish and table.policy.sealed and table.started):
+        if not (table.finish and table.policy.is_sealed_for_round and table.started):
             return race
         return as_of(race, self._services.clock() - milliseconds(table.settings.spectator_delay))
 

@@ -80,11 +80,13 @@ class MatchTopic(Topic[Race, Command, Event]):
         elif race.table.phase == "racing" and len(race.seats) > views.ROWS_SHOWN:
             self._push_progress_soon()
 
-    def watch(self, subscriber: Subscriber, choice: Choice, skip_delay: bool) -> Scene:
+    def watch(
+        self, subscriber: Subscriber, choice: Choice, skip_delay: bool, ties: view.Ties
+    ) -> Scene:
         """Add a spectator, and give the scene that their pushes follow on from."""
         race, now, limit = self.state, self.services.clock(), self.services.limits.spectators
         player = subscriber.player
-        if closed := view.sight(race, player, now).boards:
+        if closed := view.sight(race, player, now, ties).boards:
             raise closed
         was_watching = self._group_of(subscriber)
         if not was_watching and self.services.presence.spectators(self.code) >= limit:
@@ -95,7 +97,7 @@ class MatchTopic(Topic[Race, Command, Event]):
                 most=limit,
             )
         self._drop_viewer(subscriber)
-        is_open = race.table.finish and not race.table.policy.sealed
+        is_open = race.table.finish and not race.table.policy.is_sealed_for_round
         skips = skip_delay and is_open and moment_shown(race, now) is not None
         is_racer = bool(skips) or race.seat_of(player) is not None
         if not (group := self._spectators.get(is_racer)):

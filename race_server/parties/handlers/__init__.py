@@ -2,6 +2,7 @@
 
 from race_server.parties.handlers import (
     creating,
+    deals,
     entering,
     hosting,
     next_match,
@@ -12,6 +13,7 @@ from race_server.parties.handlers import (
 
 ROUTES = (
     creating.routes,
+    deals.routes,
     entering.routes,
     hosting.routes,
     next_match.routes,

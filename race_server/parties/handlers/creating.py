@@ -48,7 +48,8 @@ async def create(
                 services.club, read_day(request.day), caller.player, settings, bots
             )
         if request.ghosts is not None:
-            raced = await open_match(services, caller, request.ghosts)
+            # The new race would show its seed to anyone.
+            raced = await open_match(services, caller, request.ghosts, to_all=True)
             # Writing long games out as scripts is slow, and a thread shares the time with the loop.
             terms = raced, caller.player, changes, bots, services.limits.race
             return await asyncio.to_thread(specs.ghost_race, *terms)

@@ -102,7 +102,7 @@ async def watch(
         # Nothing is awaited from here to the reply, so that the pushes follow on from it exactly.
         choice = Choice(follow, 0 if follow is not None else request.offset)
         room.require_subscribed(caller)
-        scene = room.watch(caller, choice, request.skip_delay)
+        scene = room.watch(caller, choice, request.skip_delay, visits.ties_in(visited, caller))
         for party in caller.topics_of(PartyTopic):
             party.hold_chat(caller, room)
     state = _state_on_entering(services, caller, room, visited, scene)
@@ -196,7 +196,7 @@ def _match_state(
     services: PartyServices, rights: Rights, offer: Offer, scene: Scene | None
 ) -> replies.MatchState:
     """The match as the asker may see it now. A spectator gets the figures of their `scene`."""
-    (race, party, latest, _), seen = rights.visited, rights.sight
+    (race, party, latest, _, poster), seen = rights.visited, rights.sight
     assert race is not None
     table, shown, order = race.table, race, None
     if scene:
@@ -215,6 +215,8 @@ def _match_state(
     following = party.match if party and party.code else latest and latest.table.match
     if following and following != table.match and table.finish and rights.leads_on:
         state.rematch = following
+    if poster and poster.ties(rights.player).member:
+        state.posted_in = poster.code
     if party and rights.has_party_code and table.policy.is_heat:
         state.tournament = party.code
     elif party and rights.has_party_code:

@@ -31,7 +31,7 @@ async def read_party(
         )
         if party.overlay_code and party.overlay_code == request.party.strip().upper():
             return views.overlay_state(party, party.overlay_code)
-        return views.party_state(party, [], {})
+        return views.party_state(party, [], {}, {})
     party = await visits.named_party(services, caller, request.party, "party")
     followed = {x.code: x for x in caller.topics_of(PartyTopic) if x.is_followed_by(caller)}
     if request.follow is False and party.code in followed:
@@ -52,7 +52,7 @@ async def read_party(
         return await _follow(services, caller, visited)
     visited = visits.refreshed(services, visited)
     offer = Offers(visited, services.clock(), services.limits.race).to(caller)
-    return views.party_state(visited.party or party, offer.may, offer.may_for)
+    return views.party_state(visited.party or party, offer.may, offer.may_for, offer.deals)
 
 
 async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> protocol.PartyState:

@@ -5,12 +5,13 @@ from typing import NamedTuple, get_args
 
 import pytest
 
-from engine.party import Party, decide, fold
+from engine.party import Party, catch_up, decide, fold
 from engine.party import commands as cmd
 from engine.party import events as ev
 from engine.party.state import SESSIONS_KEPT
 from engine.party.table import add_up
 from engine.race import RaceLimits, Settings
+from engine.race.scoring.attempts import Figures
 from engine.refusal import Refusal
 from tests.support.party_story import PartyStory
 
@@ -40,7 +41,16 @@ def any_command(chance, party):
     scores = tuple(ev.Score(x, x, "person", n, 5 - n, n == 1) for n, x in enumerate(order, 1))
     after, series = party.opened - pick([0, 0, 1]), pick([party.series] * 3 + ["SECOND"])
     series = series if party.founded.rounds else None
+    deal, home = pick([x.code for x in party.deals[-2:]] or ["NONE"]), pick([1, 20, 30])
+    figures = pick([None, *[Figures("resigned", home, 104, 50, None, 9000, 0)] * 3])
+    closes_at = party.at + pick([1, 50]) * 3_600_000
     weighted = [
+        (1, cmd.React(player, "MATCH0", "cheer", str(chance.randrange(30)), often)),
+        (2, cmd.PostDeal(host, str(chance.random()), "seed", Settings(), (), closes_at)),
+        (0.3, cmd.CancelDeal(host, deal)),
+        (6, cmd.OpenAttempt(player, deal, player, pick([0, 0, 1]))),
+        (10, cmd.EndAttempt(player, deal, player, figures)),
+        (1, cmd.RevealDeal(pick([x.code for x in party.deals] or [deal]))),
         (12, cmd.Arrive(player, pick(NAMES), often, pick([None, "a", "b"]), standing_in)),
         (10, cmd.Depart(player, pick("ab"))),
         (1, cmd.Rename(player, pick(NAMES))),
@@ -68,6 +78,8 @@ def random_party(seed):
     story = PartyStory(rounds=chance.choice([None, 3]), limits=LIMITS)
     for _ in range(250):
         story.now += chance.choice(WAITS)
+        story.party, due = catch_up(story.party, story.now)
+        story.log += due
         before, command = story.party, any_command(chance, story.party)
         try:
             events = story.when(command)
@@ -125,7 +137,7 @@ def test_only_the_owner_changes_who_hosts(steps):
 
 def test_a_player_without_rights_changes_nothing_but_their_own_part(steps):
     own_part = (ev.Arrived, ev.Forgotten, ev.Departed, ev.Said, ev.MatchOpened, ev.MatchClosed)
-    own_part += (ev.OverlayAdmitted,)
+    own_part += (ev.OverlayAdmitted, ev.Reacted, ev.AttemptOpened, ev.AttemptEnded, ev.DealRevealed)
     for before, command, events, _ in steps:
         is_succession = isinstance(command, cmd.Expel) or not before.hosts
         if not (is_succession or all(isinstance(event, own_part) for event in events)):
@@ -154,6 +166,17 @@ def test_the_state_stays_within_its_bounds(steps):
         for person in party.people.values():
             assert len(person.sessions) <= SESSIONS_KEPT
             assert len(person.said_at) <= LIMITS.chat_rate and person.lines <= LIMITS.chat_lines
+
+
+def test_a_deal_closes_once_and_each_player_plays_it_once(parties):
+    logs = [story.log for story, _ in parties]
+    for log in logs:
+        closed = [x.deal for x in log if isinstance(x, ev.DealClosed)]
+        played = [(x.deal, x.player) for x in log if isinstance(x, ev.AttemptEnded) and x.figures]
+        assert len(set(closed)) == len(closed) and len(set(played)) == len(played)
+        for deal in (x for x in log if isinstance(x, ev.DealClosed)):
+            assert {(deal.deal, score.player) for score in deal.scores} <= set(played)
+    assert any(x.scores for log in logs for x in log if isinstance(x, ev.DealClosed))
 
 
 def test_the_table_hands_out_just_the_points_that_were_scored(parties):

@@ -21,10 +21,11 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.support.spreadsheet import as_text
 from tests.conformance import SEED, WIN
 from tests.race_server.archive.test_serving import archived
+from tests.support.club import secret_line
 from tests.support.command import complaint, skippy
 from tests.support.server import ROOT, fetch
 from tests.support.tournaments import seen, sign_up, tie
-from tests.support.wire import race, record
+from tests.support.wire import lobby, race, record
 
 FORMULA = '=Zoë,"李"'
 
@@ -75,7 +76,7 @@ async def test_the_page_leads_from_a_server_to_the_card_that_people_hesitate_on(
         line = line.replace("http://127.0.0.1:8420/", node.url).replace("K7QM3X", code)
         _, *arguments, _, file = shlex.split(line)
         Path(file).write_text((await run(*arguments)).out, "utf-8", newline="")
-    first, second, *_ = duckdb.connect().sql(*blocks("data.md", "sql")).fetchall()
+    first, second, *_ = duckdb.connect().sql(blocks("data.md", "sql")[0]).fetchall()
     assert first[0] == slow and first[2] >= 9 > second[2]
     assert Path("moves.csv").read_bytes() == Path("one.csv").read_bytes()
     rows = duckdb.connect().sql("SELECT n, move, card, name FROM 'one.csv'").fetchall()
@@ -84,6 +85,74 @@ async def test_the_page_leads_from_a_server_to_the_card_that_people_hesitate_on(
     assert download == Path("standings.csv").read_bytes()
     names = duckdb.connect().sql("SELECT name FROM 'standings.csv'").fetchall()
     assert names == [(f"'{FORMULA}",)]
+
+
+async def test_the_page_answers_who_has_improved_most(node, wires, clock, tmp_path, monkeypatch):
+    ada, bo, cy = [await wires(node, name) for name in (FORMULA, "Bo", "Cy")]
+
+    async def sprint(seconds, **settings):
+        """Each player reaches the goal after that many seconds."""
+        code = await race(*seconds, **{"seed": None, "goal": 26, "grace": 600} | settings)
+        (_, line), now = await secret_line(node, code), 0
+        for wire, finish in sorted(seconds.items(), key=lambda each: each[1]):
+            clock.skip(finish - now)
+            await wire.play(code, line)
+            now = finish
+        return code
+
+    for number in range(6):
+        await sprint({ada: 200 - 25 * number, bo: 100 - 5 * number})
+    await sprint({cy: 300})
+    # None of these shows that Bo got better: a known deal, a tiny goal, and an inhuman time.
+    for seconds, settings in ((30, {"seed": SEED}), (5, {"goal": 3}), (0, {})) * 2:
+        await sprint({bo: seconds}, **settings)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SKIPPY_DATA", str(tmp_path / "node"))
+    (command,) = (x for x in blocks("data.md", "sh") if "results --all" in x)
+    _, *arguments, _, file = shlex.split(command)
+    Path(file).write_text((await run(*arguments)).out, "utf-8", newline="")
+    answer = duckdb.connect().sql(blocks("data.md", "sql")[1]).fetchall()
+    assert [(name, races) for name, _, races, *_ in answer] == [(f"'{FORMULA}", 6), ("Bo", 6)]
+    assert [row[-1] for row in answer] == pytest.approx([43, 16], abs=2)
+
+
+async def test_exports_say_what_kind_of_race_it_was(node, wires, clock, tmp_path):
+    ada, bo = await wires(node), await wires(node, "Bo")
+    code, store = await lobby(ada, bo, goal=26), ("--data", tmp_path / "node")
+    await ada.ok("handicap", match=code, player=bo.player, goal=2)
+    await ada.ok("start", match=code)
+    await ada.play(code, WIN[:1])
+    for n in range(1, 160, 2):
+        await bo.ok("move", match=code, n=n, moves=[WIN[0]])
+        await bo.ok("undo", match=code, n=n + 1)
+    await bo.play(code, (await secret_line(node, code, 2))[1], n=160)
+    await ada.ok("resign", match=code)
+    rated = await race(ada, bo, seed=None, ranked=True)
+    for wire in (ada, bo):
+        await wire.ok("move", match=rated, n=1, moves=["s-w"])
+        await wire.ok("resign", match=rated)
+
+    columns = "name", "place", "goal", "penalty", "match_kind", "match_goal", "ranked"
+    penalty = (await bo.ok("look", match=code))["standings"][0]["penalty"]
+    expected = {
+        ("Bo", "1", "2", str(penalty), "race", "26", "false"),
+        ("Ada", "2", "26", "0", "race", "26", "false"),
+    }
+    assert penalty > 0
+    for command in ("export", "results"):
+        one, every = (
+            await table(command, f"{node.url}m/{code}"),
+            await table(command, "--all", *store),
+        )
+        for rows in (one, [row for row in every if row["match"] == code]):
+            assert {tuple(row[column] for column in columns) for row in rows} == expected
+        assert {row["ranked"] for row in every if row["match"] == rated} == {"true"}
+    assert "either" in complaint(await run("results"), 2)
+    assert (await run("admin", "void", rated, *store)).status == 0
+    printed = await run("results", "--all", "--format", "json", *store)
+    assert {row["match"] for row in json.loads(printed.out)} == {code} and "1 voided" in printed.err
+    assert re.search(rf"{code} .* 1 +Bo#.* 2/2 ", (await run("results", "--all", *store)).out)
 
 
 async def test_all_is_every_open_match_even_from_the_archive(launch, wires, clock, tmp_path):

@@ -88,6 +88,7 @@ CASES = (
     Case("settings", on.lobby, {"time_limit": 3600}),
     Case("title", on.lobby, {"title": "Friday"}),
     Case("lock", on.lobby),
+    Case("report", on.lobby, {"match": ...}),
     Case("mute", on.lobby),
     Case("cohost", on.lobby),
     Case("add_bot", on.lobby, {"level": 1}),

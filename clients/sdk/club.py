@@ -6,6 +6,7 @@ from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol import identity, splits
 from race_server.protocol.challenges import Challenge, ChallengeBoard
+from race_server.protocol.reports import Report
 
 
 class Club:
@@ -61,6 +62,10 @@ class Club:
         self, player: str | None = None, offset: int = 0, limit: int = 20
     ) -> replies.History:
         return await ask(self._client, requests.History(player, offset=offset, limit=limit))
+
+    async def report(self, player: str, reason: str = "") -> None:
+        """Tell the server's operator about a profile. A match's `report` also gives them chat."""
+        await ask(self._client, Report(player, reason=reason))
 
     async def rename(self, name: str) -> str:
         """Take a new name, and give it as the server cleaned it."""

@@ -14,6 +14,7 @@ from race_server.protocol import Push, pushes, requests
 from race_server.protocol.party import DeleteLines, Mute
 from race_server.protocol.reactions import React, Reaction
 from race_server.protocol.replies import Looked, MatchState
+from race_server.protocol.reports import Report
 from race_server.protocol.state import (
     Allowance,
     Awaited,
@@ -118,6 +119,10 @@ class Match(Observable):
     async def react(self, reaction: events.Reaction) -> None:
         """Raises `Refused` with the code `rate_limited` for one that comes too soon."""
         await ask(self._client, React(reaction, match=self.code))
+
+    async def report(self, player: str, reason: str = "") -> None:
+        """Tell the server's operator about a person here, with their name and recent lines."""
+        await ask(self._client, Report(player, self.code, reason))
 
     async def rematch(self, *, public: bool | None = None) -> str:
         """The code of the next match, the same for everyone. A host can say if it is `public`."""

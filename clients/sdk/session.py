@@ -43,8 +43,9 @@ class Session:
                 if reply := await self._exchange(request):
                     if (error := read_error(reply)) is None:
                         break
-                    # A reaction that comes late would be about something else.
-                    if (delay := retry_delay(error)) is None or type == "react":
+                    # A late reaction would be about something else, and a report waits minutes.
+                    is_final = type == "react" or error.key == "too_many_reports"
+                    if (delay := retry_delay(error)) is None or is_final:
                         raise refusal(error)
                     await asyncio.sleep(delay)
         if type in ("rename", "link", "unlink", "erase"):

@@ -340,6 +340,14 @@ declare namespace Protocol {
     rename: {
       name: string;
     };
+    /** Report a person to the operator, with their name and recent lines. They are not told. */
+    report: {
+      player: string;
+      /** Where they were met: a match, or a party. Null for their profile. */
+      match?: string | null;
+      /** Any text. Clients offer `chat`, `name` and `cheating`. */
+      reason?: string;
+    };
     /** Have the heat with the code `match` raced again on a new deal, as the owner. */
     rerace: {
       match: string;
@@ -1025,6 +1033,11 @@ declare namespace Protocol {
       name: string;
     };
     /** Done, with nothing to tell. */
+    report: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     rerace: {
       id: number;
       type: "ok";
@@ -1058,7 +1071,7 @@ declare namespace Protocol {
       kind: "match" | "party" | "series" | "tournament";
       columns: string[];
       /** Empty while there is no result yet. */
-      standings: (Record<string, number | string | null>)[];
+      standings: (Record<string, boolean | number | string | null>)[];
       /** Its finished matches, oldest first. */
       matches: string[];
       /** The table as a file, to be saved as UTF-8. */

@@ -47,6 +47,20 @@ tests:
           - exp_labels: {severity: critical, instance: a}
             exp_annotations: {summary: "The store keeps failing on a, so moves wait."}
 
+  - name: a report on any node warns once, for an hour
+    interval: 1m
+    input_series:
+      - {series: 'skippy_reports_total{instance="a"}', values: 0 0 1x70}
+      - {series: 'skippy_reports_total{instance="b"}', values: 3 3 3 4x69}
+    alert_rule_test:
+      - {alertname: SkippyPlayerReported, eval_time: 1m}
+      - alertname: SkippyPlayerReported
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: A player has been reported. Run skippy admin reports.}
+      - {alertname: SkippyPlayerReported, eval_time: 70m}
+
   - name: of a slow, a quick and an idle node, only the slow one is reported
     interval: 1m
     input_series:

@@ -30,6 +30,13 @@ groups:
         annotations:
           summary: "The store keeps failing on {{ $labels.instance }}, so moves wait."
 
+      # It clears by itself after an hour, whether or not the report has been closed.
+      - alert: SkippyPlayerReported
+        expr: sum(increase(skippy_reports_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A player has been reported. Run skippy admin reports.
+
       # On a nearly idle node one slow commit would be the 99th percentile.
       - alert: SkippySlowMoves
         expr: |

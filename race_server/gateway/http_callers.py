@@ -39,18 +39,22 @@ class HttpCallers:
         self._gateway = gateway
         self._queues: WeakKeyDictionary[AddressQuota, _AddressQueue] = WeakKeyDictionary()
 
-    async def ask(self, visitor: Visitor, request: Request[Reply]) -> Outcome:
+    async def ask(
+        self, visitor: Visitor, request: Request[Reply], *, continues: bool = False
+    ) -> Outcome:
+        """A request that `continues` an answer, with its next page, counts for no rate."""
         gateway = self._gateway
         quota, rate = gateway.quota_of(visitor), gateway.rate_limit
         if quota not in self._queues:
             bucket = TokenBucket(rate, 1000, 2 * rate, gateway.clock())
             self._queues[quota] = _AddressQueue(bucket, asyncio.Lock())
         queue = self._queues[quota]
-        if rate and (wait := queue.rate.wait(gateway.clock())):
+        if rate and not continues and (wait := queue.rate.wait(gateway.clock())):
             return TooFast(wait, "too_many_requests", "too many requests a second (rate limit)")
-        queue.rate.spend()
+        if not continues:
+            queue.rate.spend()
         caller = gateway.new_caller(_NoPushes(), quota, None)
-        caller.player = _PLAYER
+        caller.player = caller.name = _PLAYER
         # Like a socket, a request keeps its address's quota from being forgotten.
         quota.connections += 1
         try:

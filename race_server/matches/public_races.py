@@ -18,7 +18,18 @@ from race_server.support.clock import Clock
 # Milliseconds for which a race stays listed after the node that listed it has died.
 _LEASE = 10_000
 _SHOWN = 200
-_decode = msgspec.msgpack.Decoder(PublicRace).decode
+
+
+class ListedRace(PublicRace, frozen=True):
+    """`people` are those whose race it is: its maker, its owner, and whoever it is listed under."""
+
+    people: tuple[str, ...] = ()
+
+    def as_shown(self) -> PublicRace:
+        return PublicRace(*msgspec.structs.astuple(self)[:-1])
+
+
+_decode = msgspec.msgpack.Decoder(ListedRace).decode
 
 
 class PublicRaces:
@@ -30,12 +41,12 @@ class PublicRaces:
         self._index = leases.listed(store)
         self._public: set[MatchAggregate] = set()
         # This node's entries as of the last change, and the codes to take out of the index.
-        self._own: dict[str, PublicRace] = {}
+        self._own: dict[str, ListedRace] = {}
         self._gone: set[str] = set()
         self._fresh_until = 0
         self._follower = matches.follow(self._note_changes, when=_is_or_was_public)
 
-    async def current(self) -> list[PublicRace]:
+    async def current(self) -> list[ListedRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
         await self._follower.catch_up()
         if self._clock() >= self._fresh_until:
@@ -96,10 +107,10 @@ def _is_listed(race: Race, now: int) -> bool:
     return table.settings.public and not table.finish and lively
 
 
-def _entry(race: Race) -> PublicRace:
+def _entry(race: Race) -> ListedRace:
     table = race.table
     host = race.seat_of(table.host) or next(iter(race.seats.values()), None)
-    return PublicRace(
+    return ListedRace(
         match=table.match,
         phase=table.phase,
         host_name=host.who.name if host else "",
@@ -110,6 +121,9 @@ def _entry(race: Race) -> PublicRace:
         appeal=_appeal(race),
         ranked=table.settings.ranked,
         rank_by=table.settings.rank_by,
+        people=tuple(
+            filter(None, (table.creator, *table.hosts[:1], host.who.player if host else ""))
+        ),
     )
 
 

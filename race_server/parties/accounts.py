@@ -1,6 +1,6 @@
 """Keeps each party in step with its people's identities: their names, bans and erasures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from weakref import WeakKeyDictionary
 
 from engine.party import Party
@@ -24,6 +24,9 @@ class AccountFollower:
         if (party := self._parties.held(code)) and self._is_stale(party):
             self._follower.wake(party)
             await self._follower.catch_up()
+
+    async def banned_among(self, players: Collection[str]) -> set[str]:
+        return {id for id, x in (await self._identities.accounts(players)).items() if x.banned}
 
     def _is_stale(self, party: PartyAggregate) -> bool:
         return self._checked.get(party) != self._identities.version

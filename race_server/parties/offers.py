@@ -146,6 +146,8 @@ def _party_probes(rights: Rights) -> dict[str, Probe]:
     }
     if party:
         probes["lock"] = tried(rights.lock, not party.locked)
+        # It can be aimed at any other person who is shown, so it needs no place in `may_for`.
+        probes["report"] = lambda: True
     if party and rights.has_party_code:
         probes["title"] = tried(rights.title, "" if party.title else "?")
         probes["overlay"] = tried(partial(rights.overlay, "?", renew=True))

@@ -1,5 +1,6 @@
 """Builds a node from its settings: first what all features share, then each feature."""
 
+import asyncio
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.start import start_parties
 from race_server.process.config import Config
+from race_server.reports import handlers as reports
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
 from race_server.runtime.server_log import keep_secret_shared, load_secret
@@ -87,6 +89,11 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         base, club, identities, partial(start_parties, base, matches, club, identities), announce
     )
     base.router.add(tournaments, standings.routes)
+    tell_operator = webhooks.collector.collect_filing if webhooks else None
+    reporting = reports.ReportServices(
+        tournaments, identities, runtime.metrics, tell_operator, asyncio.Lock()
+    )
+    base.router.add(reporting, reports.routes)
 
     store_watch = StoreWatch(store)
     runtime.tasks.start(store_watch.run())

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from race_server.protocol.base import Reply, Request, about, one_of
 from race_server.protocol.state import Outcome
 
-Cell = int | str | None
+Cell = bool | int | str | None
 
 
 class ResultTable(Reply):

@@ -1,13 +1,17 @@
 """The read-only HTTP API. Each path is one of the socket's requests, asked as a stranger."""
 
 import math
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import cache, partial
 from http import HTTPStatus
+from typing import Any
 
 import msgspec
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Send
 
 from engine.refusal import Refusal
 from engine.text import clean_text
@@ -15,13 +19,26 @@ from race_server.gateway.caller import TooFast
 from race_server.gateway.gateway import Gateway
 from race_server.gateway.http_callers import HttpCallers
 from race_server.gateway.routes import Outcome
-from race_server.protocol.replies import Error
+from race_server.protocol import normalise_code
+from race_server.protocol.replies import Error, RecordPage
+from race_server.protocol.requests import Record
 from race_server.protocol.results import ResultTable
 from race_server.site.openapi import API_PATH, ENDPOINTS, STATUS, Endpoint, openapi_document
-from race_server.transport.addresses import Proxies
+from race_server.transport.addresses import Proxies, Visitor
 from race_server.transport.responses import revalidated
 
 _JSON = "application/json"
+
+
+class _CutShort(Exception):
+    """A later page was refused, as when a scrub rewrites the log meanwhile."""
+
+
+class _Stream(StreamingResponse):
+    async def stream_response(self, send: Send) -> None:
+        """A body that is left unfinished closes the connection, so the client knows of it."""
+        with suppress(_CutShort):
+            await super().stream_response(send)
 
 
 class Api:
@@ -45,7 +62,9 @@ class Api:
         query = {
             name: text for name, text in request.query_params.items() if name in endpoint.query
         }
-        fields = query | request.path_params | ({"csv": True} if endpoint.file else {})
+        fields: dict[str, Any] = (
+            query | request.path_params | ({"csv": True} if endpoint.file == "text/csv" else {})
+        )
         outcome: Outcome
         try:
             asked = msgspec.convert(fields, endpoint.request, strict=False)
@@ -54,8 +73,23 @@ class Api:
                 "bad_request", "malformed", "{detail}", detail=clean_text(str(error)[:200])
             )
         else:
-            outcome = await self._callers.ask(self._proxies.visitor_of(request), asked)
+            visitor = self._proxies.visitor_of(request)
+            outcome = await self._callers.ask(visitor, asked)
+            if endpoint.file and isinstance(outcome, RecordPage):
+                code = normalise_code(fields["match"])
+                pages, headers = self._pages(visitor, code, outcome), _saved_as(code, "jsonl")
+                return self._shared(request, _Stream(pages, 200, headers, endpoint.file))
         return self._shared(request, _response(outcome, endpoint))
+
+    async def _pages(self, visitor: Visitor, code: str, first: RecordPage) -> AsyncIterator[str]:
+        """A page at a time, so that a slow reader of a long record holds little memory."""
+        page: Outcome = first
+        while isinstance(page, RecordPage):
+            yield page.text
+            if page.cursor is None:
+                return
+            page = await self._callers.ask(visitor, Record(page.cursor, match=code), continues=True)
+        raise _CutShort
 
     def _shared(self, request: Request, response: Response) -> Response:
         origin, host = request.headers.get("Origin"), request.headers.get("Host", "")
@@ -74,10 +108,12 @@ def _response(outcome: Outcome, endpoint: Endpoint) -> Response:
         status = STATUS.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
         return Response(msgspec.json.encode(error), status, headers, _JSON)
     if endpoint.file and isinstance(outcome, ResultTable):
-        saved_as = f'attachment; filename="skippy-{outcome.code}.csv"'
-        headers = {"Content-Disposition": saved_as}
-        return Response(outcome.csv, headers=headers, media_type=endpoint.file)
+        return Response(outcome.csv, 200, _saved_as(outcome.code, "csv"), endpoint.file)
     return Response(msgspec.json.encode(outcome), media_type=_JSON)
+
+
+def _saved_as(code: str, ending: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="skippy-{code}.{ending}"'}
 
 
 @cache

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from race_server.protocol import club_requests, requests
+from race_server.protocol import club_requests, party, requests
 from race_server.protocol.base import Reply, Request
+from race_server.protocol.challenges import Challenge
 from race_server.protocol.replies import Error
 from race_server.protocol.results import Results
+from race_server.protocol.splits import Splits
 from race_server.protocol.tournament import Tournament
 
 API_PATH = "/api/v1"
@@ -37,11 +39,26 @@ class Endpoint(NamedTuple):
     file: str | None = None
 
 
+_PAGE = ("offset", "limit")
+
+# A path with a file's ending comes before the same path without it.
 ENDPOINTS = (
     Endpoint("/races", requests.Races),
+    Endpoint("/codes/{code}", party.Resolve),
     Endpoint("/matches/{match}", requests.Look),
+    Endpoint("/matches/{match}/record.jsonl", requests.Record, file="application/x-ndjson"),
     Endpoint("/matches/{match}/record", requests.Record, ("cursor",)),
-    Endpoint("/leaderboard", club_requests.Leaderboard, ("offset", "limit")),
+    Endpoint("/matches/{match}/review", requests.Review, ("player",)),
+    Endpoint("/matches/{match}/result", club_requests.Result),
+    Endpoint("/matches/{match}/splits", Splits),
+    Endpoint("/matches/{match}/challenge", Challenge, _PAGE),
+    Endpoint("/daily", club_requests.Daily, ("day", *_PAGE)),
+    Endpoint("/archive", club_requests.Archive, _PAGE),
+    Endpoint("/leaderboard", club_requests.Leaderboard, _PAGE),
+    Endpoint("/players/{player}", club_requests.Profile),
+    Endpoint("/players/{player}/history", club_requests.History, _PAGE),
+    Endpoint("/parties/{party}", party.Party),
+    Endpoint("/series/{series}", club_requests.Series),
     Endpoint("/tournaments/{tournament}", Tournament),
     Endpoint("/results/{code}.csv", Results, ("series",), "text/csv"),
     Endpoint("/results/{code}", Results, ("series",)),

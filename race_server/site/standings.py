@@ -74,8 +74,15 @@ async def _match(services: TournamentServices, caller: Caller, code: str) -> _Ta
     standings = finish.standings if race.table.started else []
     table = _Table(columns, _cells(columns, standings), [code], finish.outcome)
     table, added = _with_results(table, standings, finish.teams), ("goal", "penalty")
-    rows = [x + more for x, more in zip(table.rows, _cells(added, standings), strict=True)]
-    return table._replace(columns=(*table.columns, *added), rows=rows)
+    settings = race.table.settings
+    terms: dict[str, Cell] = {
+        "match_kind": race.table.origin.kind,
+        "match_goal": settings.goal,
+        "ranked": settings.ranked,
+    }
+    cells = zip(table.rows, _cells(added, standings), strict=True)
+    rows = [[*row, *more, *terms.values()] for row, more in cells]
+    return table._replace(columns=(*table.columns, *added, *terms), rows=rows)
 
 
 async def _party(services: TournamentServices, caller: Caller, code: str) -> _Table:

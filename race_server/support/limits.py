@@ -37,6 +37,8 @@ class Limits(NamedTuple):
     player_changes: int = 300
     address_changes: int = 6000
     lobby_events: int = 50_000
+    player_reports: int = 10
+    address_reports: int = 60
 
     @property
     def race(self) -> RaceLimits:

@@ -20,6 +20,7 @@ class Metrics:
         self.store_errors = self._counter("store_errors", "Calls to the store that failed")
         self.archive_errors = self._counter("archive_errors", "Calls to the archive that failed")
         self.webhook_errors = self._counter("webhook_errors", "Webhooks that failed")
+        self.reports = self._counter("reports", "Reports of players, without repeats")
         self.acknowledgement = self._histogram(
             "acknowledgement", "From the first request of a commit to its replies"
         )

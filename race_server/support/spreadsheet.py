@@ -22,7 +22,7 @@ def csv_rows(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     guarded = [at for at, column in enumerate(columns) if column in ("name", "result")]
 
     def safe(row: Sequence[object]) -> list[object]:
-        cells = list(row)
+        cells = [str(cell).lower() if isinstance(cell, bool) else cell for cell in row]
         for at in guarded:
             cells[at] = as_text(str(cells[at] or ""))
         return cells

@@ -6,6 +6,7 @@ from weakref import WeakSet
 from engine.race import Race
 from engine.tournament import Tournament
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
+from race_server.reports.report_log import Filed
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
 from race_server.webhooks import events
@@ -32,6 +33,9 @@ class EventCollector:
 
     async def collect_tournament(self, state: Tournament) -> None:
         await self._add(list(events.of_tournament(state)))
+
+    async def collect_filing(self, filed: Filed, report_number: int) -> None:
+        await self._add([events.of_filing(filed, report_number)])
 
     def _has_opened(self, match: MatchAggregate, race: Race) -> bool:
         table = race.table

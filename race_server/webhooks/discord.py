@@ -93,6 +93,8 @@ def _wording(event: WebhookEvent) -> tuple[str, list[str]]:
                 lines.append(f"{_plain(outcome['headline']['text'])}.")
                 lines += [_plain(x["text"]) for x in outcome["reasons"] if not outcome["winners"]]
             return "\n".join(lines), list(map(_placed, data["standings"]))
+        case "player.reported":
+            raise AssertionError("a report is never public")
 
 
 def _own_result(row: Mapping[str, Any]) -> str:

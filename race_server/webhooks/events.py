@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 import msgspec
@@ -15,6 +16,7 @@ from engine.tournament.places import places
 from engine.tournament.rounds import round_name
 from race_server.matches import views
 from race_server.protocol.state import Outcome
+from race_server.reports.report_log import Filed, Line
 
 
 class WebhookEvent(msgspec.Struct, frozen=True):
@@ -26,7 +28,11 @@ class WebhookEvent(msgspec.Struct, frozen=True):
 
     id: str
     type: Literal[
-        "match.opened", "match.finished", "tournament.round_finished", "tournament.finished"
+        "match.opened",
+        "match.finished",
+        "tournament.round_finished",
+        "tournament.finished",
+        "player.reported",
     ]
     at: int
     due: int
@@ -87,6 +93,23 @@ def of_tournament(state: Tournament) -> Iterator[WebhookEvent]:
         event_id = _id("tournament", state.code, at)
         due = at + delay + 1  # after its last round
         yield WebhookEvent(event_id, "tournament.finished", at, due, path, terms.announce, data)
+
+
+def of_filing(filed: Filed, report_number: int) -> WebhookEvent:
+    """One for each reporter in a report. It is for the operator alone, and so never public."""
+    event_id = _id("reported", filed.player, report_number, filed.reporter, filed.at)
+    path = f"m/{filed.match}" if filed.match else f"p/{filed.player}"
+    at = filed.at
+    return WebhookEvent(event_id, "player.reported", at, at, path, False, report_data(filed))
+
+
+def report_data(filed: Filed) -> dict[str, Any]:
+    return asdict(filed) | {"lines": [line._asdict() for line in filed.lines]}
+
+
+def filing_in(event: WebhookEvent) -> Filed:
+    filed = Filed(**event.data)
+    return replace(filed, lines=tuple(Line(**line) for line in event.data["lines"]))
 
 
 def _heat(state: Tournament, heat: Heat) -> dict[str, Any]:

@@ -83,6 +83,7 @@ async def _party(ada, bo, cy):
     await ada.ok("mute", match=code, player=cy.player)
     await ada.ok("delete_lines", match=party, player=cy.player)
     await cy.push("notice")
+    await ada.ok("report", match=code, player=cy.player, reason="chat")
     await ada.ok("overlay", party=party)
     await ada.ok("readmit", party=party, player=cy.player)
     closes_at = (await ada.ok("ping"))["now"] + 60_000

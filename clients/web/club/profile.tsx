@@ -9,6 +9,7 @@ import { idMark } from "../ui/names";
 import { askName } from "../ui/own-name";
 import { Page, Unready } from "../ui/page";
 import { Panel } from "../ui/panels";
+import { askToReport } from "../ui/report";
 import type { Visit } from "../ui/router";
 import { Devices, Erasing } from "./devices";
 import { ALL_CARDS, History } from "./history";
@@ -40,6 +41,13 @@ const Hero = ({ profile, isOwn }: { profile: Profile; isOwn: boolean }) => (
         <div class="row">
           <Button onPress={() => askName()}>{t("ui.name.change")}</Button>
           <Button onPress={() => linkDevices()}>{t("club.link")}</Button>
+        </div>
+      )}
+      {!isOwn && (
+        <div class="row">
+          <Button icon="warning" onPress={() => askToReport({ who: profile })}>
+            {t("ui.report")}
+          </Button>
         </div>
       )}
       {isOwn && profile.rating === null && <p>{t("club.profile.getRated")}</p>}

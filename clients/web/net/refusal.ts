@@ -10,6 +10,8 @@ export class Refusal extends Error {
 
   /** Whether the request should be sent again unchanged. */
   get passing() {
+    // The next report is minutes away, which is too long to wait without a word.
+    if (this.frame.key === "too_many_reports") return false;
     return ["offline", "unavailable", "rate_limited"].includes(this.frame.code);
   }
 }

@@ -10,6 +10,7 @@ import { Dialog, showDialog, useCloseDialog } from "../ui/dialog";
 import { Input } from "../ui/fields";
 import { Name } from "../ui/names";
 import { hasChosenName, NameField, saveName } from "../ui/own-name";
+import { ReportButton } from "../ui/report";
 import { hiddenPlayers, hideChat } from "./hidden-chat";
 import "./chat.css";
 
@@ -25,7 +26,8 @@ function draftOf({ state }: Match) {
   return draft;
 }
 
-function Lines({ chat }: { chat: Protocol.ChatLine[] }) {
+function Lines({ match }: { match: Match }) {
+  const { chat } = match.state;
   const unwanted = new Set(hiddenPlayers());
   const shown = chat.filter(({ player }) => !unwanted.has(player));
   const hidden = new Map(chat.filter((x) => unwanted.has(x.player)).map((x) => [x.player, x.name]));
@@ -45,6 +47,7 @@ function Lines({ chat }: { chat: Protocol.ChatLine[] }) {
                   {t("race.chat.hide", { name: isolate(line.name) })}
                 </IconButton>
               )}
+              {match.may("report") && <ReportButton who={line} match={match.code} />}
               <Name who={line} />
               <bdi>{line.text}</bdi>
             </p>
@@ -123,7 +126,7 @@ function Composer({ match }: { match: Match }) {
 
 export const Chat = ({ match }: { match: Match }) => (
   <div class="conversation">
-    <Lines chat={match.state.chat} />
+    <Lines match={match} />
     <Composer match={match} />
   </div>
 );

@@ -7,6 +7,7 @@ import { isolate, t } from "../text/messages";
 import { Button, IconButton } from "../ui/button";
 import { type Choice, Select } from "../ui/fields";
 import { Name, TeamTag, teamHue, teamName } from "../ui/names";
+import { ReportButton } from "../ui/report";
 import { nameOf, Role } from "./roles";
 import { teamsOf } from "./teams";
 import "./lobby.css";
@@ -92,6 +93,7 @@ const List = ({ match, entries, unnamed = 0 }: ListProps) => (
         <span class={status === "ready" ? "chip good status" : "chip status"}>
           {t(`race.status.${status}`)}
         </span>
+        {match.may("report") && <ReportButton who={who} match={match.code} />}
       </li>
     ))}
     {unnamed > 0 && <li class="muted">{t("race.others", { count: unnamed })}</li>}

@@ -22,16 +22,28 @@ class MoveRow(NamedTuple):
     think_ms: int
     home: int
     kind: Kind
+    place: int
+    goal: int
+    penalty: int
+    match_kind: str
+    match_goal: int
+    ranked: bool
 
 
 def move_rows(race: Race) -> Iterator[MoveRow]:
-    """Each player's moves in order, a player at a time. They show the deal."""
+    """Each player's moves in order, a player at a time, in a finished match. They show the deal."""
+    finish = race.table.finish
+    assert finish is not None
+    places = {standing.player: standing.place for standing in finish.standings}
     for seat in race.seats.values():
-        yield from _rows_of(race, seat)
+        if seat.run.n:
+            yield from _rows_of(race, seat, places[seat.who.player])
 
 
-def _rows_of(race: Race, seat: Seat) -> Iterator[MoveRow]:
+def _rows_of(race: Race, seat: Seat, place: int) -> Iterator[MoveRow]:
     table, who = race.table, seat.who
+    result = place, seat.goal, seat.penalty
+    terms = table.origin.kind, table.settings.goal, table.settings.ranked
     board, idle_since = table.deal.board, table.joined_late.get(seat.number, 0)
     for n, action in enumerate(seat.run.actions, 1):
         at = (table.starts_at or 0) + action.at
@@ -41,8 +53,7 @@ def _rows_of(race: Race, seat: Seat) -> Iterator[MoveRow]:
             board = action.undone_to or table.deal.play_all(board, (move,) if move else ())
             back = REWIND if action.rewound else UNDO
             text, card = (str(move), board.top(move.target)) if move else (back, None)
-            yield MoveRow(
-                table.match, who.player, who.name, n, at, text, card, think, board.home, who.kind
-            )
+            played = n, at, text, card, think, board.home
+            yield MoveRow(table.match, who.player, who.name, *played, who.kind, *result, *terms)
             think = 0
         idle_since = action.at

@@ -16,7 +16,8 @@ from engine.race import events as race
 from engine.sentences import say
 from engine.tournament import events as tournament
 from race_server.club import entries as ledger
-from race_server.webhooks.events import WebhookEvent
+from race_server.reports import report_log as reports
+from race_server.webhooks.events import WebhookEvent, filing_in, report_data
 
 Value = TypeVar("Value")
 
@@ -91,6 +92,21 @@ class Edits(NamedTuple):
             else:
                 yield event
 
+    def in_reports(self, events: Sequence[reports.Event]) -> list[reports.Event]:
+        return [self._filing(x) if isinstance(x, reports.Filed) else x for x in events]
+
+    def _filing(self, filed: reports.Filed) -> reports.Filed:
+        """The reported player's name is evidence, so only their erasure takes it, and no rename."""
+        reporter_name = self.names.get(filed.reporter, filed.reporter_name)
+        filed = dataclasses.replace(filed, reporter_name=reporter_name)
+        if filed.reason and (filed.player in self.erased or filed.reporter in self.erased):
+            filed = dataclasses.replace(filed, reason=_ERASED_TEXT)
+        if filed.player in self.erased:
+            name = self.names[filed.player]
+            lines = tuple(line._replace(name=name, text=_ERASED_TEXT) for line in filed.lines)
+            filed = dataclasses.replace(filed, name=name, lines=lines)
+        return filed
+
     def in_ledger(self, entries: Sequence[ledger.Entry]) -> list[ledger.Entry]:
         edited = []
         # The latest for each code, which an earlier match may have had too.
@@ -114,6 +130,8 @@ class Edits(NamedTuple):
         return edited[::-1]
 
     def in_webhook(self, event: WebhookEvent) -> WebhookEvent:
+        if event.type == "player.reported":
+            return msgspec.structs.replace(event, data=report_data(self._filing(filing_in(event))))
         data = self._without_former_names(self._named(event.data))
         if data.get("host_name") in self.former_names:
             data["host_name"] = None

@@ -4,8 +4,9 @@ Each raises a `Refusal` whose message is for the operator.
 """
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from engine.party import advance as advance_party
 from engine.party.commands import CloseMatch
@@ -15,9 +16,12 @@ from engine.refusal import Refusal
 from engine.text import clean_text
 from engine.tournament.commands import End as EndTournament
 from engine.tournament.decide import decide as decide_tournament
+from race_server.admin.moderation import scrub
+from race_server.admin.moderation.overview import unsettled_matches
 from race_server.admin.moderation.scrub import Leftovers, Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
+from race_server.admin.salvage import Losses
 from race_server.club.entries import Action, Entry, Moderated, Result
 from race_server.club.entry_codec import UnreadableEntry, decode
 from race_server.club.finished import FinishedMatch, record_finished
@@ -29,6 +33,7 @@ from race_server.club.results import result_of
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
+from race_server.reports.report_log import Closed, Report, add_events
 from race_server.runtime import leases
 from race_server.runtime.codes import kind_of
 from race_server.store import Store, StoreError
@@ -37,6 +42,14 @@ from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.tournaments.indexes import tournament_leases
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+
+
+class Voided(NamedTuple):
+    """The codes of the matches that were voided, and of those that have no result to void yet."""
+
+    matches: list[str]
+    running: list[str]
+    leftovers: Leftovers
 
 
 class Moderator:
@@ -48,10 +61,10 @@ class Moderator:
         self._progress = progress
 
     async def ban(self, player: str, *, banned: bool = True) -> None:
-        await self._log("ban" if banned else "unban", _checked_player(player))
+        await self._log("ban" if banned else "unban", checked_player(player))
 
     async def rename(self, player: str, name: str) -> Leftovers:
-        player, name, limit = _checked_player(player), clean_text(name), Limits().name_length
+        player, name, limit = checked_player(player), clean_text(name), Limits().name_length
         if not shows_something(name) or len(name) > limit:
             raise Refusal(
                 "bad_request",
@@ -61,10 +74,10 @@ class Moderator:
             )
         if (await (await self._identities()).account(player)).erased:
             raise Refusal("forbidden", "player_erased", "that player has been erased")
-        return await self._scrub("rename", player, name)
+        return await self._scrub("rename", [player], name)
 
     async def erase(self, player: str) -> Leftovers:
-        return await self._scrub("erase", _checked_player(player))
+        return await self._scrub("erase", [checked_player(player)])
 
     async def end(self, code: str) -> bool:
         """Call a match or a tournament off. False if it was over already."""
@@ -111,7 +124,35 @@ class Moderator:
             await self._settle(race)
         elif not [x async for x in read_ledger(self._store) if _is_result(x, code)]:
             raise _no_match(code)
-        return await self._scrub("void", code)
+        return await self._scrub("void", [code])
+
+    async def void_all(self, player: str) -> Voided:
+        """Voids each match in which a player has a result, in one scrub. Ban them first."""
+        player, store, running = checked_player(player), self._store, []
+        # The ban resigns their races, which can give them one more result.
+        await scrub.let_nodes_settle()
+        for race in await unsettled_matches(store, Losses()):
+            if race.seat_of(player) and result_of(race):
+                await self._settle(race)
+            elif race.seat_of(player) and race.table.started and not race.table.finish:
+                running.append(race.table.match)
+        # A void reaches only the latest result with its code.
+        results = {x.match: x async for x in read_ledger(store) if isinstance(x, Result)}
+        codes = [
+            code
+            for code, result in results.items()
+            if not result.void and any(each.player == player for each in result.placings)
+        ]
+        return Voided(codes, running, await self._scrub("void", codes))
+
+    async def close_report(self, player: str) -> Report | None:
+        """Gives the report as it was closed, or None if none was open."""
+        reports, closed = await add_events(
+            self._store,
+            checked_player(player),
+            lambda report: [Closed(self._clock())] if report.filings else [],
+        )
+        return reports[-1] if closed else None
 
     async def _settle(self, race: Race) -> None:
         """Do now what a node would do after the finish, so that none adds the result later."""
@@ -140,14 +181,15 @@ class Moderator:
                 store, PARTY_LOG.name(party.code), head, [*map(PARTY_LOG.encode, events)]
             )
 
-    async def _scrub(self, action: Action, subject: str, name: str = "") -> Leftovers:
+    async def _scrub(self, action: Action, subjects: Sequence[str], name: str = "") -> Leftovers:
         async with scrubbing(self._store, self._clock):
-            await self._log(action, subject, name)
+            await self._log(action, *subjects, name=name)
             orders = await (await self._identities()).backlog()
-            return await Scrub(self._store, orders, self._progress).run()
+            return await Scrub(self._store, orders, self._progress).run() if orders else Leftovers()
 
-    async def _log(self, action: Action, subject: str, name: str = "") -> None:
-        await Ledger(self._store).append([Moderated(self._clock(), action, subject, name)])
+    async def _log(self, action: Action, *subjects: str, name: str = "") -> None:
+        now = self._clock()
+        await Ledger(self._store).append([Moderated(now, action, x, name) for x in subjects])
 
     async def _identities(self) -> IdentityRows:
         """As of the whole ledger, even if no node is running."""
@@ -176,7 +218,7 @@ def _no_match(code: str) -> Refusal:
     return Refusal("not_found", "not_in_store", "there is no match {code} in this store", code=code)
 
 
-def _checked_player(text: str) -> str:
+def checked_player(text: str) -> str:
     """Someone who has only said hello has left no trace, so any id of the right form is taken."""
     if not re.fullmatch(r"[a-z2-7]{20}", player := text.strip().lower()):
         raise Refusal(

@@ -1,26 +1,21 @@
 """What an operator looks up before giving an order, and afterwards."""
 
-from typing import NamedTuple
-
 from engine.race import Race, catch_up
 from race_server.admin.salvage import Losses, sound_ledger
-from race_server.club.entries import Entry, Moderated, Renamed, Result, Scrubbed
+from race_server.club.entries import Entry, Moderated, Result, Scrubbed
 from race_server.club.entry_codec import UnreadableEntry, decode
+from race_server.club.results import result_of
 from race_server.matches.match_log import MATCH_LOG
+from race_server.reports.report_log import REPORT_LOG, Reports
 from race_server.runtime import leases
 from race_server.store import Store, StoreDamaged, StoreError
 
 
-class KnownPlayer(NamedTuple):
-    """`name` is the latest of theirs that was looked for."""
+async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
+    """Those that are running, or whose results may have yet to be recorded, oldest first.
 
-    player: str
-    name: str
-    banned: bool
-
-
-async def unfinished_matches(store: Store, now: int, losses: Losses) -> list[Race]:
-    """Oldest first. Each has a lease, so no other log is read unless that index is damaged."""
+    Each has a lease, so no other log is read unless that index is damaged.
+    """
     index, races = leases.unsettled(store).index, []
     try:
         rows = await store.rows(index, limit=2 * await store.count(index) + 1)
@@ -30,35 +25,32 @@ async def unfinished_matches(store: Store, now: int, losses: Losses) -> list[Rac
     for log in logs:
         with losses.reading(log):
             race, _ = await MATCH_LOG.load(store, log.removeprefix(MATCH_LOG.prefix))
-            if race and not (race := catch_up(race, now)[0]).table.finish:
-                races.append(race)
+            races += [race] if race else []
     return sorted(races, key=lambda race: race.table.created_at)
 
 
-async def find_players(store: Store, text: str, now: int, losses: Losses) -> list[KnownPlayer]:
-    """Those with `text` in a name or their id, who are seated, have a result or chose a name."""
-    named, banned = dict[str, str](), dict[str, bool]()
+async def unfinished_matches(store: Store, now: int, losses: Losses) -> list[Race]:
+    races = (catch_up(race, now)[0] for race in await unsettled_matches(store, losses))
+    return [race for race in races if not race.table.finish]
 
-    def note(player: str, name: str) -> None:
-        if text.casefold() in name.casefold() or text.lower() in player:
-            named[player] = name
 
-    for entry in await _ledger(store, losses):
-        match entry:
-            case Result():
-                for each in entry.placings:
-                    if not each.scripted:
-                        note(each.player, each.name)
-            case Renamed():
-                note(entry.player, entry.name)
-            case Moderated(action="ban" | "unban"):
-                banned[entry.subject] = entry.action == "ban"
-                note(entry.subject, named.get(entry.subject, ""))
-    for race in await unfinished_matches(store, now, losses):
-        for seat in race.seats.values():
-            if seat.who.script is None:
-                note(seat.who.player, seat.who.name)
-    return [KnownPlayer(player, name, banned.get(player, False)) for player, name in named.items()]
+async def stored_entries(store: Store, losses: Losses) -> list[Entry]:
+    """The ledger, and then the results that no node has added to it yet."""
+    # In this order, so that a result that is recorded meanwhile is in one of the two.
+    recent = filter(None, map(result_of, await unsettled_matches(store, losses)))
+    entries = await _ledger(store, losses)
+    recorded = {entry.key for entry in entries if isinstance(entry, Result)}
+    return [*entries, *(result for result in recent if result.key not in recorded)]
+
+
+async def all_reports(store: Store, losses: Losses) -> dict[str, Reports]:
+    """By the reported player's id."""
+    found = {}
+    for log in [name async for name in store.log_names(REPORT_LOG.prefix)]:
+        player = log.removeprefix(REPORT_LOG.prefix)
+        with losses.reading(log):
+            found[player] = (await REPORT_LOG.load(store, player))[0] or ()
+    return found
 
 
 async def orders_given(store: Store, losses: Losses) -> list[tuple[Moderated, bool]]:

@@ -23,6 +23,7 @@ from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
+from race_server.reports.report_log import REPORT_LOG
 from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
 from race_server.store.archive import ArchiveError, CopyMissing
@@ -146,6 +147,7 @@ class Scrub:
             (PARTY_LOG, edits.in_party),
             (TOURNAMENT_LOG, edits.in_tournament),
             (MATCH_LOG, edits.in_match),
+            (REPORT_LOG, edits.in_reports),
         ):
             on_bytes = _on_bytes(edit, kind.decode, kind.encode)
             for log in sorted(x for x in stale if x.startswith(kind.prefix)):
@@ -164,7 +166,7 @@ class Scrub:
 
     async def _changed_logs(self) -> list[str]:
         kinds: Sequence[Any] = (
-            (MATCH_LOG, PARTY_LOG, TOURNAMENT_LOG) if self._names else [PARTY_LOG]
+            (MATCH_LOG, PARTY_LOG, TOURNAMENT_LOG, REPORT_LOG) if self._names else [PARTY_LOG]
         )
         logs = [name for kind in kinds async for name in self._store.log_names(kind.prefix)]
         changed = []

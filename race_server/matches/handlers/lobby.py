@@ -8,7 +8,7 @@ from race_server.gateway.routes import Routes
 from race_server.matches import initial_events
 from race_server.matches.lookup import ask_match
 from race_server.matches.services import MatchServices
-from race_server.protocol import replies, requests
+from race_server.protocol import requests
 
 routes = Routes[MatchServices]()
 
@@ -55,8 +55,3 @@ async def add_bot(services: MatchServices, caller: Caller, request: requests.Add
 @routes.handles(requests.End)
 async def end(services: MatchServices, caller: Caller, request: requests.End) -> None:
     await ask_match(services.matches, caller, request.match, cmd.End(caller.player))
-
-
-@routes.handles(requests.Races, only_reads=True)
-async def races(services: MatchServices, caller: Caller, _: requests.Races) -> replies.PublicRaces:
-    return replies.PublicRaces(await services.public_races.current())

@@ -14,6 +14,7 @@ from race_server.gateway.routes import Routes, never
 from race_server.matches import views
 from race_server.matches.lookup import is_in_match, named_match
 from race_server.matches.match_type import MatchAggregate
+from race_server.matches.public_races import ListedRace
 from race_server.matches.pushes.scene import BOARDS_FOLLOWED, Choice, Scene
 from race_server.parties import overlays, visits
 from race_server.parties.offers import Offer, Offers
@@ -25,6 +26,15 @@ from race_server.parties.visits import Visit
 from race_server.protocol import replies, requests
 
 routes = Routes[PartyServices]()
+
+
+@routes.handles(requests.Races, only_reads=True)
+async def races(services: PartyServices, caller: Caller, _: requests.Races) -> replies.PublicRaces:
+    """As on the boards, a ban hides rows when they are read, so lifting it brings them back."""
+    listed = await services.public_races.current()
+    banned = await services.accounts.banned_among({x for race in listed for x in race.people})
+    shown = (race for race in listed if banned.isdisjoint(race.people))
+    return replies.PublicRaces(list(map(ListedRace.as_shown, shown)))
 
 
 @routes.handles(requests.Look, only_reads=True)

@@ -67,7 +67,7 @@ async def test_a_finished_matchs_code_shows_that_match_and_nothing_else(people):
         await zed.ok(request, player=ada.player)
     await zed.ok("result", match=first)
     await ada.ok("chat", match=second, text="still between us")
-    assert (await zed.ok("look", match=first))["may"] == ["watch", "record", "review"]
+    assert (await zed.ok("look", match=first))["may"] == ["report", "watch", "record", "review"]
     assert not [x for x in (party, second, "between us") if x in str(zed.frames)]
     state = await ada.ok("party", party=party)
     assert [x["name"] for x in state["members"] + state["guests"]] == ["Ada", "Bo"]

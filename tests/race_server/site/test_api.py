@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+from http.client import IncompleteRead
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import jsonschema
 import openapi_spec_validator
+import pytest
 
+from engine.race import verify_record
+from race_server.protocol.requests import Record
 from race_server.support.limits import Limits
 from tests.conformance import SEED, WIN
 from tests.support.tournaments import sign_up
-from tests.support.wire import race
+from tests.support.wire import race, record
 
 
 async def get(server, path, **headers):
@@ -22,7 +26,9 @@ async def get(server, path, **headers):
         except HTTPError as refusal:
             response = refusal
         with response:
-            return response.status, json.load(response), response.headers
+            is_json = response.headers["Content-Type"] == "application/json"
+            body = response.read().decode()
+            return response.status, json.loads(body) if is_json else body, response.headers
 
     return await asyncio.to_thread(ask)
 
@@ -39,6 +45,12 @@ async def test_each_path_answers_as_the_socket_and_as_its_document_says(launch, 
     await ada.play(done, WIN[:3])
     await ada.ok("end", match=done)
     cup, party = await sign_up(ada), (await ada.ok("look", match=done))["party"]
+    series, private = (await ada.ok("create", rounds=2))["series"], await race(ada)
+    daily = (await ada.ok("create", daily=True, countdown=0))["match"]
+    for request in ("join", "start"):
+        await ada.ok(request, match=daily)
+    for code in (private, daily):
+        await ada.ok("resign", match=code)
     _, document, _ = await get(server, "/openapi.json")
     openapi_spec_validator.validate(document)
     asked = [
@@ -49,22 +61,40 @@ async def test_each_path_answers_as_the_socket_and_as_its_document_says(launch, 
         ("/matches/{match}", "look", {"match": "ZZZZZZ"}, 404),
         ("/matches/{match}/record", "record", {"match": done}, 200),
         ("/matches/{match}/record", "record", {"match": live}, 409),
+        ("/matches/{match}/review", "review", {"match": done}, 200),
+        ("/matches/{match}/review", "review", {"match": live}, 409),
+        ("/matches/{match}/result", "result", {"match": done}, 200),
+        ("/matches/{match}/splits", "splits", {"match": done}, 200),
+        ("/matches/{match}/challenge", "challenge", {"match": done}, 200),
+        ("/codes/{code}", "resolve", {"code": cup}, 200),
+        ("/daily", "daily", {}, 200),
+        ("/archive", "archive", {}, 200),
+        ("/players/{player}", "profile", {"player": ada.player}, 200),
+        ("/players/{player}", "profile", {"player": "stranger"}, 404),
+        ("/players/{player}/history", "history", {"player": ada.player}, 200),
+        ("/series/{series}", "series", {"series": series}, 200),
+        ("/parties/{party}", "party", {"party": party}, 200),
         ("/tournaments/{tournament}", "tournament", {"tournament": cup}, 200),
         ("/results/{code}", "results", {"code": done}, 200),
         ("/results/{code}", "results", {"code": party}, 200),
     ]
-    assert document["paths"].keys() == {path for path, *_ in asked} | {"/results/{code}.csv"}
+    files = {"/results/{code}.csv", "/matches/{match}/record.jsonl"}
+    assert document["paths"].keys() == {path for path, *_ in asked} | files
     for path, request, fields, expected in asked:
         status, body, _ = await get(server, path.format(**fields))
-        assert (status, timeless(body)) == (
-            expected,
-            timeless(await stranger.ask(request, **fields)),
-        )
+        assert timeless(body) == timeless(await stranger.ask(request, **fields))
+        assert status == expected
         described = document["paths"][path]["get"]["responses"][
             "200" if status == 200 else "default"
         ]
         schema = described["content"]["application/json"]["schema"]
         jsonschema.validate(body, schema | {"components": document["components"]})
+    for path in ("record.jsonl", "review?player=" + ada.player, "challenge"):
+        assert (await get(server, f"/matches/{daily}/{path}"))[0] == 403
+    for path in ("/daily", "/archive", f"/players/{ada.player}/history"):
+        text = json.dumps((await get(server, path))[1])
+        assert private not in text and daily not in text and '"seed": "' not in text
+    assert (await get(server, "/daily?day=yesterday"))[0] == 400
     _, body, _ = await get(server, f"/matches/{live}")
     assert (body["party"], body["spectators"]) == (None, 0) and f'"{SEED}"' not in json.dumps(body)
     await get(server, f"/tournaments/{cup}?follow=true")
@@ -77,6 +107,24 @@ async def test_each_path_answers_as_the_socket_and_as_its_document_says(launch, 
     for origin, allowed in (("https://friend.example", True), ("https://other.example", False)):
         *_, headers = await get(server, "/races", Origin=origin)
         assert ("Access-Control-Allow-Origin" in headers) == allowed
+
+
+async def test_a_record_comes_as_one_file_or_visibly_cut_off(launch, wires, monkeypatch):
+    monkeypatch.setattr("race_server.runtime.event_log.PAGE_ENTRIES", 2)
+    server = await launch(rate_limit=3)
+    ada = await wires(await launch())
+    code = await race(ada)
+    await ada.play(code, WIN[:20])
+    await ada.ok("end", match=code)
+    status, text, headers = await get(server, f"/matches/{code.lower()}/record.jsonl")
+    assert (status, text) == (200, await record(ada, code)) and verify_record(text)
+    assert f"skippy-{code}.jsonl" in headers["Content-Disposition"]
+
+    monkeypatch.setattr(
+        "race_server.site.api.Record", lambda *_, match: Record("9.1.", match=match)
+    )
+    with pytest.raises(IncompleteRead):
+        await get(server, f"/matches/{code}/record.jsonl")
 
 
 async def test_wrong_codes_and_rates_are_limited_as_on_the_socket(launch, wires, tmp_path):

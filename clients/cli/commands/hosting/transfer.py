@@ -14,11 +14,14 @@ from clients.cli.commands.common.stores import (
     progress_bar,
     takes_store_options,
 )
+from clients.cli.commands.common.tables import utc
 
 if TYPE_CHECKING:
     from race_server.store import Store
 
 _RUN_AGAIN = "stopped: run the same command to finish"
+_COUNTED = {"match": "matches", "result": "results", "party": "parties"}
+_COUNTED |= {"tournament": "tournaments", "report": "reported players"}
 
 
 @takes_store_options
@@ -63,8 +66,15 @@ async def _import_one(store: "Store", file: str) -> bool:
 def backup(
     where: StoreOptions,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")],
+    check: Annotated[
+        bool, typer.Option("--check", help="Only check that FILE is sound. It needs no store.")
+    ] = False,
 ) -> None:
-    """Copy all of a store into one file. The server can keep running."""
+    """Copy all of a store into one file, or check such a file. The server can keep running."""
+    if check:
+        _check_backup(file)
+        return
+
     from race_server.admin.backup import BackedUp, back_up
     from race_server.admin.backup_file import BackupError
 
@@ -83,6 +93,29 @@ def backup(
     if earlier:
         typer.echo(one_line(f"The earlier backup has what this one lacks, and is now {earlier}."))
     fail_if_lost(losses)
+
+
+def _check_backup(file: Path) -> None:
+    from race_server.admin.backup_check import check_backup
+    from race_server.admin.backup_file import BackupError
+
+    try:
+        checked = run_stoppably(check_backup(file), "stopped before the end")
+    except BackupError as error:
+        fail(error)
+    except OSError as error:
+        fail(f"can't read {file}: {error.strerror}")
+    counts = ", ".join(f"{plural} {checked.counts[noun]:,}" for noun, plural in _COUNTED.items())
+    typer.echo(one_line(f"{file} holds: {counts}."))
+    if checked.latest:
+        typer.echo(f"Its newest entry is of {utc(checked.latest)} UTC.")
+    problems = {
+        "these logs are missing, damaged or from a newer version": checked.unreadable,
+        "a restore takes these back, since it lacks the end of their matches": checked.ahead,
+    }
+    if found := [f"{problem}: {', '.join(logs)}" for problem, logs in problems.items() if logs]:
+        fail("; and ".join(found))
+    typer.echo("It is sound.")
 
 
 @takes_store_options

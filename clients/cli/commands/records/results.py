@@ -1,4 +1,4 @@
-"""`skippy results`: the standings of a match, a series, a party or a tournament."""
+"""`skippy results`: the standings of a match, a series, a party, a tournament or a whole store."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -8,8 +8,17 @@ import typer
 from clients.cli.commands.common.asking import ask_server
 from clients.cli.commands.common.matches import parsed_link
 from clients.cli.commands.common.options import Profile, Server
-from clients.cli.commands.common.output import fail, write_data
-from clients.cli.commands.common.tables import Columns, minutes, print_outcome, print_table
+from clients.cli.commands.common.output import WRONG_CALL, complain, fail, write_data
+from clients.cli.commands.common.stopping import run_stoppably
+from clients.cli.commands.common.stores import StoreOptions, fail_if_lost, takes_store_options
+from clients.cli.commands.common.tables import (
+    Columns,
+    minutes,
+    print_outcome,
+    print_table,
+    timed,
+    utc,
+)
 
 if TYPE_CHECKING:
     from clients.sdk import Client, Link
@@ -24,17 +33,27 @@ class Format(StrEnum):
     JSON = "json"
 
 
+@takes_store_options
 def results(
-    link: Annotated[str, typer.Argument(metavar="LINK", help="A link or a code.")],
+    where: StoreOptions,
+    link: Annotated[str | None, typer.Argument(metavar="LINK", help="A link or a code.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every result in a store, instead of a link.")
+    ] = False,
     format: Annotated[
         Format, typer.Option(case_sensitive=False, help="What to print.")
     ] = Format.TABLE,
     server: Server = None,
     profile: Profile = None,
 ) -> None:
-    """Print the standings of a match, a series, a party or a tournament."""
+    """Print the standings of a match, a series, a party or a tournament, or of all matches."""
     import json
 
+    if everything == (link is not None):
+        fail("give either a LINK or --all (see skippy results --help)", WRONG_CALL)
+    if link is None:
+        _print_all(where, format)
+        return
     table = fetch_results(parsed_link(link, server), profile, csv=format is Format.CSV)
     if isinstance(table.csv, str):
         write_data(table.csv)
@@ -46,6 +65,46 @@ def results(
         typer.echo(f"The {table.kind} {table.code} has no standings to show.")
     if format is Format.TABLE and table.outcome:
         print_outcome(table.outcome)
+
+
+def _print_all(where: StoreOptions, format: Format) -> None:
+    import json
+
+    from race_server.admin.moderation.overview import stored_entries
+    from race_server.admin.result_rows import ResultRow, result_rows
+    from race_server.admin.salvage import Losses
+    from race_server.club.entries import Result
+    from race_server.support.spreadsheet import csv_header, csv_rows
+
+    async def read() -> list[Result]:
+        async with where.opened(read_only=True) as store:
+            return [x for x in await stored_entries(store, losses) if isinstance(x, Result)]
+
+    losses = Losses()
+    found = sorted(run_stoppably(read(), "stopped before the end"), key=lambda result: result.at)
+    rows = (row for result in found if not result.void for row in result_rows(result))
+    if format is Format.CSV:
+        write_data(csv_header(ResultRow._fields) + csv_rows(ResultRow._fields, rows))
+    elif format is Format.JSON:
+        write_data(json.dumps([row._asdict() for row in rows]) + "\n")
+    else:
+        titles = "Match", "Started (UTC)", "Kind", "Place", "Name", "Home", "Result"
+        lines = (
+            (
+                x.match,
+                utc(x.at),
+                x.match_kind + ", ranked" * x.ranked,
+                x.place,
+                f"{x.name}#{x.player.rpartition('-')[2][:4]}",
+                f"{x.home}/{x.goal}",
+                x.result if x.time is None else timed(x.time, x.penalty),
+            )
+            for x in rows
+        )
+        print_table(dict.fromkeys(titles, "left"), lines, for_copying=True)
+    if voided := sum(result.void for result in found):
+        complain(f"left out {voided:,} voided match{'es' * (voided != 1)}")
+    fail_if_lost(losses)
 
 
 def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "ResultTable":
@@ -78,6 +137,7 @@ def _print(table: "ResultTable") -> None:
 
     races = [name for name in table.columns if name.startswith("race_")]
     hidden = ("player", "kind", "status", "ended", *races[:-_RACES_SHOWN])
+    hidden += ("match_kind", "match_goal", "ranked")
     # These two tell something only in a race that had handicaps or penalties.
     hidden += ("goal",) * (len({row.get("goal") for row in table.standings}) == 1)
     hidden += ("penalty",) * (not any(row.get("penalty") for row in table.standings))

@@ -90,8 +90,8 @@ async def profile(app: SkippyApp, player: str | None = None) -> Flow | None:
     await app.display_page(Waiting("Fetching the profile…"))
     async with app.session.connect() as client:
         found = await client.club.profile(player)
-        rivals, own = Rows(found.rivals), found.player == client.player
-        while outcome := await app.show(ProfilePage(found, rivals, own=own)):
+        rivals = Rows(found.rivals)
+        while outcome := await app.show(ProfilePage(found, rivals, client)):
             if outcome == "open":
                 await app.visit(partial(profile, player=rivals.chosen.player))
             elif outcome == "history":

@@ -10,6 +10,7 @@ from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.outcomes import is_win
 from clients.cli.screens.ui.page import spread
+from clients.cli.screens.ui.reporting import REPORT_KEY, ask_to_report
 from clients.cli.screens.ui.standings import with_distinct_names
 from clients.cli.screens.ui.theme import GOOD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import bar_chart
@@ -22,6 +23,7 @@ from clients.cli.screens.ui.words import (
     ordinal,
     shown,
 )
+from clients.sdk import Client
 from clients.sdk.club_replies import LeaderboardRow, PastMatch, Profile, Rival
 from engine.game import CARDS_IN_GAME
 
@@ -61,11 +63,13 @@ class ProfilePage(Listing[Rival]):
         key("n", "manage('rename')", "change name"),
         key("l", "manage('link')", "link a device"),
         key("enter", "open", "profile"),
+        REPORT_KEY,
     ]
 
-    def __init__(self, profile: Profile, rivals: Rows[Rival], *, own: bool) -> None:
+    def __init__(self, profile: Profile, rivals: Rows[Rival], client: Client) -> None:
         super().__init__(rivals)
-        self._profile, self._own = profile, own
+        self._profile, self._club = profile, client.club
+        self._own = profile.player == client.player
 
     def heading(self, width: int) -> Text:
         profile = self._profile
@@ -128,7 +132,14 @@ class ProfilePage(Listing[Rival]):
         return [f" {column(row.name, 32)}{row.wins:>6}{row.losses:>6}" for row in rivals]
 
     def offers(self, action: str) -> bool:
-        return self._own if action == "manage" else super().offers(action)
+        if action in ("manage", "report"):
+            return self._own == (action == "manage")
+        return super().offers(action)
+
+    async def action_report(self) -> None:
+        name, player = shown(self._profile.name, 28), self._profile.player
+        choices = [(name, player, "name"), (name, player, "cheating")]
+        await ask_to_report(self, choices, self._club.report)
 
     def action_manage(self, what: str) -> None:
         self.leave(what)

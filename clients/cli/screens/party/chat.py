@@ -12,6 +12,7 @@ from clients.cli.screens.ui import standings
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Ask, Choose
 from clients.cli.screens.ui.page import Outcome, Page
+from clients.cli.screens.ui.reporting import REPORT_KEY, ask_to_report
 from clients.cli.screens.ui.theme import QUIET, STRONG
 from clients.cli.screens.ui.words import shown
 from clients.sdk import Seat, SkippyError, Spectator
@@ -23,6 +24,7 @@ class ChatPage(Page[Outcome]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ampersand", "people", "people", "&"),
+        REPORT_KEY,
         *REACTION_KEYS,
     ]
     match: Seat | Spectator
@@ -44,7 +46,7 @@ class ChatPage(Page[Outcome]):
         visible_lines = self.membership.visible_lines(self.match.chat)[-height:]
         said = (standings.chat_line(line, self.match.players) for line in visible_lines)
         heading = Text.assemble(
-            ("Chat", STRONG), ("  & hides someone" * bool(visible_lines), QUIET)
+            ("Chat", STRONG), ("  & hides, % reports" * bool(visible_lines), QUIET)
         )
         lines = [part for line in said for part in line.wrap(self.app.console, width)]
         return [heading, *(lines[-max(1, height - 1) :] or [Text("/ to talk", QUIET)])]
@@ -58,7 +60,7 @@ class ChatPage(Page[Outcome]):
 
     def offers(self, action: str) -> bool:
         alone = self.match.origin["kind"] == "daily"
-        if action in ("chat", "react"):
+        if action in ("chat", "react", "report"):
             return action in self.match.may
         return not alone if action == "people" else super().offers(action)
 
@@ -98,3 +100,21 @@ class ChatPage(Page[Outcome]):
             await self.ask(question, self.membership.toggle_hidden)
         else:
             self.tell("Nobody else is here.")
+
+    async def action_report(self) -> None:
+        """Whoever spoke last comes first."""
+        match = self.match
+        spoke = {line.player: number for number, line in enumerate(match.chat, 1)}
+        people = sorted(people_of(match, self.membership), key=lambda x: -spoke.get(x.player, 0))
+        choices = [
+            (shown(x.name, 28), x.player, reason)
+            for x in people
+            if x.player != match.client.player
+            for reason, applies in (
+                ("chat", x.player in spoke),
+                ("name", True),
+                ("cheating", x.seated and match.phase != "lobby"),
+            )
+            if applies
+        ]
+        await ask_to_report(self, choices, match.report)

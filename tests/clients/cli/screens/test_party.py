@@ -5,6 +5,8 @@ import pytest
 from clients.cli.screens.party import flows as parties
 from clients.cli.screens.replay.recording import Moment
 from clients.sdk import Refused
+from race_server.admin.moderation.overview import all_reports
+from race_server.admin.salvage import Losses
 from tests.clients.cli.screens.test_club import lead, resign
 from tests.conformance import SEED
 from tests.support.club import finish
@@ -38,6 +40,10 @@ async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
     await heckler.say("boo")
     await ada.sees("Not seated: Pest", "Pest: boo")
 
+    await ada.do("%", sees="Pest, for what they said")
+    await ada.do("1", sees="Reported")
+    ((filed,),) = [x.filings for x in (await all_reports(club.store, Losses()))[pest.player]]
+    assert (filed.reason, filed.match, filed.lines[0].text) == ("chat", seat.code, "boo")
     await ada.do("&")
     await pick(ada, "Pest")
     await seat.say("hello")

@@ -1,0 +1,1 @@
+"""Players' reports to the operator: their evidence, their log, and the request that makes one."""

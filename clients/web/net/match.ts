@@ -7,7 +7,7 @@ import { t } from "../text/messages";
 import { type Status, server } from "./connection";
 import { leave, leaveWithPage } from "./leaving";
 import { followParty } from "./party";
-import { isPassing } from "./refusal";
+import { isPassing, Refusal } from "./refusal";
 import { Seat } from "./seat";
 
 type MatchPush = Exclude<Extract<Push, { match: string }>, { type: "tournament_changed" }>;
@@ -121,7 +121,7 @@ export class Match {
     return this.#facts.value.watching;
   }
 
-  /** Whether a newer connection has the seat. */
+  /** Whether another connection has the seat. */
   get replaced() {
     return this.#facts.value.replaced;
   }
@@ -183,7 +183,8 @@ export class Match {
     // A skip that came before the finish must not be repeated by a reconnect after it.
     const watching = reply.phase === "finished" ? asked : { ...asked, skip_delay: false };
     const state = { ...this.state, ...reply };
-    this.#update({ state, watching }, { type: "watched", reply, offset: watching.offset });
+    const replaced = this.replaced && this.seated;
+    this.#update({ state, watching, replaced }, { type: "watched", reply, offset: watching.offset });
   }
 
   /** Watch instead. If that is refused, the player takes the seat again. */
@@ -238,7 +239,10 @@ export class Match {
       if (this.seated && !this.replaced) await this.join();
       if (this.watching && !this.#closed.aborted) await this.watch(this.watching);
     } catch (error) {
-      if (!isPassing(error)) this.#update({ lost: error });
+      // A spectator has taken a seat in another tab or on another device.
+      if (error instanceof Refusal && error.frame.key === "watch_when_done")
+        this.#update({ replaced: true });
+      else if (!isPassing(error)) this.#update({ lost: error });
       else if (server.online && !this.#closed.aborted) this.#enterAgain();
     }
   }

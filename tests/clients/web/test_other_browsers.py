@@ -105,13 +105,14 @@ async def test_a_race_an_outage_and_the_replay(launch_browser, site, program, tm
                 # Only the outage's sockets count: on a busy machine the page may replace others.
                 proxy.refusing = True
                 await window.evaluate("sockets = 0")
-                before = proxy.accepted
                 proxy.cut()
                 await ada.sees("Reconnecting")
             ways.add(await ada.play(board_after(count), Move.parse(move)))
             if count < len(LINE) - 1:
                 await ada.shows(board_after(count + 1))
             if count == 2:
+                await ada.until("sockets")
+                before = proxy.accepted
                 await eventually(lambda before=before: proxy.accepted >= before + 4)
                 # Firefox would delay each socket after a failed one for longer and longer.
                 assert await window.evaluate("sockets") == 1

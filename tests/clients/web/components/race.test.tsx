@@ -245,6 +245,17 @@ test("someone who was removed is offered a way back only once there is one", asy
   await screen.findByText("Go back in");
 });
 
+test("a tab that watches says so when the player takes a seat elsewhere", async () => {
+  await open("I'm ready");
+  press("Watch instead");
+  await screen.findByText("You are watching.");
+  answers.watch = () => refusal("watch_when_done", "");
+  tell("resync");
+  await screen.findByText("Play here");
+  press("Play here");
+  await screen.findByText("I'm ready");
+});
+
 test("the strip has all of a small field, and the leaders and neighbours of a large one", async () => {
   async function shownOf(total: number) {
     const players = Array.from({ length: total }, (_, index) =>

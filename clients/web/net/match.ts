@@ -184,7 +184,10 @@ export class Match {
     const watching = reply.phase === "finished" ? asked : { ...asked, skip_delay: false };
     const state = { ...this.state, ...reply };
     const replaced = this.replaced && this.seated;
-    this.#update({ state, watching, replaced }, { type: "watched", reply, offset: watching.offset });
+    this.#update(
+      { state, watching, replaced },
+      { type: "watched", reply, offset: watching.offset },
+    );
   }
 
   /** Watch instead. If that is refused, the player takes the seat again. */

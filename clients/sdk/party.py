@@ -1,11 +1,13 @@
 """`client.parties`: the people behind one link, from race to race."""
 
+from typing import Any
+
 from clients.sdk.errors import Refused
 from clients.sdk.following import Following
-from clients.sdk.frames import Requester, ask
+from clients.sdk.frames import Requester, ask, build
 from clients.sdk.links import code_of
 from clients.sdk.session import Session
-from race_server.protocol import Push
+from race_server.protocol import Push, deals
 from race_server.protocol import party as protocol
 from race_server.protocol.club_requests import NextRound
 
@@ -38,6 +40,18 @@ class Party(Following[protocol.PartyState]):
     async def overlay_code(self, *, renew: bool = False) -> str:
         """The code for an overlay's address. A new one shuts every overlay out."""
         return (await ask(self._client, protocol.Overlay(renew, party=self.code))).code
+
+    async def post_deal(self, closes_at: int, **terms: Any) -> str:
+        """The new deal's id. `terms` are a race's settings, `goals` and `even_out`."""
+        request = build(deals.PostDeal, terms, party=self.code, closes_at=closes_at)
+        return (await ask(self._client, request)).deal
+
+    async def play_deal(self, deal: str) -> str:
+        """The code of this player's one attempt, to join and start."""
+        return (await ask(self._client, deals.PlayDeal(self.code, deal))).match
+
+    async def cancel_deal(self, deal: str) -> None:
+        await ask(self._client, deals.CancelDeal(self.code, deal))
 
     def pushed(self, push: Push) -> None:
         if isinstance(push, protocol.PartyChanged) and push.party == self.code:

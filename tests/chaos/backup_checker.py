@@ -36,6 +36,10 @@ def unsettled(logs):
     for code, party in _of_kind("party", logs, PartyLog).items():
         if party.turns and party.turns[-1][0] == "opened":
             yield f"party {code} never closed {party.turns[-1][1]}"
+        played = {attempt for _, _, attempt, *_ in party.played}
+        for attempt in party.attempts.keys() & matches.keys() - played:
+            if matches[attempt].counts["started"]:
+                yield f"party {code} never heard the result of {attempt}"
     for code, events in _of_kind("tournament", logs, events_by_kind).items():
         if len(events["finished"]) != 1:
             yield f"tournament {code} finished {len(events['finished'])} times"
@@ -59,6 +63,11 @@ def _check_causes(logs, matches):
                 scored = {player: place for player, (place, *_) in party.scores[code].items()}
                 if lacks_result(code) or scored != places(code):
                     yield f"party {name} has a result that {code} lacks"
+        for code in party.attempts.keys() - matches.keys():
+            yield f"party {name} has the attempt {code}, which has no log"
+        for _, _, code, *_ in party.played:
+            if lacks_result(code):
+                yield f"party {name} has a result that {code} lacks"
     for name, events in _of_kind("tournament", logs, events_by_kind).items():
         opened = [code for openings, *_ in events["heats_opened"] for _, code, *_ in openings]
         ended = {code: order for code, order, *_ in events["heat_ended"]}

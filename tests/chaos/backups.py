@@ -126,7 +126,10 @@ class _Survivors:
             if kind == "tournament":
                 await self._finish_tournament(code, msgpack.unpackb(entries[0])[4])
             elif kind == "party" and f"tournament:{code}" not in logs:
-                turns = PartyLog(entries).turns
+                log = PartyLog(entries)
+                for attempt, player in log.attempts.items():
+                    await self._finish_match(attempt, [player])
+                turns = log.turns
                 if turns and turns[-1][0] == "opened":
                     await self._play_two_rounds(code, msgpack.unpackb(entries[0])[4])
 

@@ -56,6 +56,8 @@ class Game:
 class Log:
     def __init__(self, entries):
         self.games, self.chat, self.standings = {}, [], []
+        # How long each ghost's game lasts, in seconds.
+        self.ghosts, self.origin = {}, None
         self.counts, self.times, self._seats = Counter(), [], {}
         for entry in entries:
             kind, at, *fields = msgpack.unpackb(entry)
@@ -65,9 +67,11 @@ class Log:
 
     def _fold(self, kind, fields):
         match kind, fields:
-            case "created", [_, _, seed, *_]:
-                self._dealt = deal(seed)
-            case "joined", [seat, player, *_]:
+            case "created", [_, _, seed, _, [origin, _], *_]:
+                self._dealt, self.origin = deal(seed), origin
+            case "joined", [seat, player, _, kind, _, script, *_]:
+                if kind == "ghost":
+                    self.ghosts[player] = script[-1][0] / 1000 if script else 0
                 self.games[player] = self._seats[seat] = Game(self._dealt)
             case "left", [seat, *_] if not self.counts["started"]:
                 gone = self._seats.pop(seat)
@@ -98,7 +102,8 @@ def check(ledger, logs):
     kinds = {"match": ledger.matches, "party": all_parties, "tournament": ledger.tournaments}
     for kind, known in kinds.items():
         stored = {name.partition(":")[2] for name in logs if name.startswith(f"{kind}:")}
-        problems += (f"{code}: stored, but nobody was told" for code in stored - known.keys())
+        untold = (x for x in stored - known.keys() if kind != "match" or not _is_unused(logs, x))
+        problems += (f"{code}: stored, but nobody was told" for code in untold)
     parties = {code: PartyLog(logs.get(f"party:{code}", ())) for code in all_parties}
     chat = {code: lines for party in parties.values() for code, lines in party.chat.items()}
     results = counted_results(logs)
@@ -120,6 +125,13 @@ def check(ledger, logs):
     return list(dict.fromkeys(problems))
 
 
+def _is_unused(logs, code):
+    """A deadline can close the lobby of an attempt before its player gets there."""
+    log = Log(logs[f"match:{code}"][:1])
+    kinds = (EVENTS[msgpack.unpackb(entry)[0]] for entry in logs[f"match:{code}"])
+    return log.origin == "posted" and "started" not in kinds
+
+
 def counted_results(logs):
     """How often each match is in the log from which ratings and boards are made."""
     entries = map(msgpack.unpackb, logs.get("ledger", ()))
@@ -132,7 +144,9 @@ def _check_match(told, log, chat, began):
             yield f"{kind} {log.counts[kind]} times"
     if log.times != sorted(log.times):
         yield "time runs backward in the log"
-    if not all(began - TIME_SLACK < at / 1000 < time.time() + TIME_SLACK for at in log.times):
+    # Ghosts play out at once, ahead of the clock.
+    latest = time.time() + TIME_SLACK + max(log.ghosts.values(), default=0)
+    if not all(began - TIME_SLACK < at / 1000 < latest for at in log.times):
         yield "the log holds a time that is not true"
     if sorted(told.chat) != sorted(chat):
         yield f"{len(told.chat)} chat lines were acknowledged, and {len(chat)} stored, or others"
@@ -158,7 +172,7 @@ def _check_actions(told, log):
             yield f"action {n} of {player} was acknowledged out of order"
         highest[player] = max(highest[player], n)
     for player, game in log.games.items():
-        if len(game.actions) > highest[player]:
+        if len(game.actions) > highest[player] and player not in log.ghosts:
             yield f"{player} made {highest[player]} actions, and {len(game.actions)} are stored"
 
 

@@ -30,13 +30,17 @@ class Told:
 
 @dataclass
 class ToldOfParty:
-    """`banned` has the match that each player was kicked from, `states` what followers saw."""
+    """`banned` has the match that each player was kicked from, `states` what followers saw.
+
+    `deals` has the attempts that were played at each posted deal, by player.
+    """
 
     rounds: int | None
     matches: list[str] = field(default_factory=list)
     banned: dict[str, str] = field(default_factory=dict)
     locked: bool = False
     states: list = field(default_factory=list)
+    deals: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass

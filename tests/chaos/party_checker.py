@@ -7,7 +7,9 @@ import msgpack
 EVENTS = (
     *("founded", "titled", "hosts_named", "locked", "arrived", "departed", "forgotten"),
     *("banned", "muted", "said", "match_opened", "match_closed"),
-    *("lines_deleted", "expelled", "overlay_code_set", "overlay_admitted"),
+    *("lines_deleted", "expelled", "overlay_code_set", "overlay_admitted", "reacted"),
+    *("deal_posted", "attempt_opened", "attempt_ended", "deal_time_up", "deal_closed"),
+    "deal_revealed",
 )
 
 
@@ -17,6 +19,7 @@ class PartyLog:
     def __init__(self, entries):
         self.turns, self.rounds, self.scores, self.chat = [], Counter(), {}, defaultdict(list)
         self.banned, self.locked, self.foundings = set(), False, 0
+        self.posted, self.attempts, self.played, self.closings = [], {}, [], []
         for kind, _, *fields in map(msgpack.unpackb, entries):
             self._fold(EVENTS[kind], fields)
 
@@ -36,6 +39,14 @@ class PartyLog:
             case "match_closed", [code, scores, *_]:
                 self.turns.append(("closed", code))
                 self.scores[code] = {row[0]: row[3:6] for row in scores}
+            case "deal_posted", [_, deal, *_]:
+                self.posted.append(deal)
+            case "attempt_opened", [player, _, code, *_]:
+                self.attempts[code] = player
+            case "attempt_ended", [player, deal, code, [_, home, _, moves, *_], *_]:
+                self.played.append((deal, player, code, home, moves))
+            case "deal_closed", [deal, scores, *_]:
+                self.closings.append((deal, {row[0]: row[3:6] for row in scores}))
 
 
 def check_party(told, log, matches):
@@ -57,8 +68,34 @@ def check_party(told, log, matches):
         }
         if {player: place for player, (place, *_) in scores.items()} != places:
             yield f"the table's result of {code} is not that match's"
+    yield from _check_deals(told, log, matches)
     for state in told.states:
         yield from _check_table(state, log)
+
+
+def _check_deals(told, log, matches):
+    if not list(told.deals) == log.posted == [deal for deal, _ in log.closings]:
+        yield f"each deal must be posted and counted once: {list(told.deals)}, log {log.closings}"
+        return
+    played = [(deal, *each) for deal, attempts in told.deals.items() for each in attempts.items()]
+    if sorted(played) != sorted(each[:3] for each in log.played):
+        yield f"each attempt must count once: {played} were played, log {log.played}"
+    homes = {}
+    for deal, player, code, *figures in log.played:
+        homes[deal, player] = figures[0]
+        own = [list(x[2:4]) for x in getattr(matches.get(code), "standings", ()) if x[0] == player]
+        if own != [figures]:
+            yield f"the deal's result of {code} is not that match's"
+    for deal, scores in log.closings:
+        by_place = [homes.get((deal, player), 0) for player in scores]
+        if scores.keys() != told.deals[deal].keys() or by_place != sorted(by_place, reverse=True):
+            yield f"the scores of the deal {deal} are not those of its attempts"
+    for shown in (deal for state in told.states for deal in state.deals if deal.closed):
+        scores = dict(log.closings).get(shown.deal, {})
+        if {x.player: [x.place, x.points] for x in shown.rows} != {
+            x: y[:2] for x, y in scores.items()
+        }:
+            yield "a client was given a deal's ranking that is not the log's"
 
 
 def _check_bans(told, log, matches):

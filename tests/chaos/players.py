@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 
 from clients.sdk import SkippyError, Unreachable
+from tests.chaos.deal_players import DealEvening
 from tests.chaos.ledger import Witness
 from tests.chaos.party_players import PartyEvening
 from tests.chaos.racer import race
@@ -16,6 +17,7 @@ EVENINGS = {
     "series": partial(PartyEvening, series=True),
     "tournament": TournamentEvening,
     "rematches": partial(PartyEvening, series=False),
+    "deals": DealEvening,
 }
 
 

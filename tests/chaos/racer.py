@@ -21,7 +21,7 @@ async def race(seat, line, random, carries_on, actions=None):
         await seat.settled()
         if seat.refusal:
             raise seat.refusal
-        if random.random() < 0.1 and seat.phase == "racing":
+        if random.random() < 0.1 and seat.phase == "racing" and seat.origin["kind"] != "posted":
             await seat.say(f"line {random.random()}")
         await asyncio.sleep(random.uniform(0, 0.7))
         if not carries_on():

@@ -60,6 +60,8 @@ def outcome_of(tmp_path_factory):
         for store, kinds in SHARES.items():
             play = {"moves": 150, "brief": True, "evenings": [EVENINGS[store]]}
             runs[store] = start(store, faults=len(kinds), only=kinds, **play)
+        play = {"moves": 100, "brief": True, "evenings": ["deals"]}
+        runs["deals"] = start("sqlite", faults=2, only=["kill_node", "restore_elsewhere"], **play)
         runs |= {broken: start("sqlite", broken, faults=0, moves=60) for broken in FINDINGS}
         play = {"only": ["restore_elsewhere"], "brief": True, "evenings": ["tournament"]}
         runs[BROKEN_BACKUPS] = start("sqlite", BROKEN_BACKUPS, faults=1, moves=0, **play)
@@ -147,6 +149,34 @@ def ban_a_racer(told, log):
 )
 def test_each_check_of_a_party_can_fail(sound, tamper, finding):
     ledger, logs = copy.deepcopy((sound.ledger, sound.logs))
+    code = next(iter(ledger.parties))
+    tamper(ledger.parties[code], logs[f"party:{code}"])
+    assert any(finding in problem for problem in check(ledger, logs))
+
+
+def test_posted_deals_count_once_through_faults(outcome_of):
+    outcome = outcome_of("deals")
+    assert outcome.problems == []
+    assert all(len(told.deals) == 2 for told in outcome.ledger.parties.values())
+
+
+def swap_attempts(told, log):
+    attempts = next(iter(told.deals.values()))
+    attempts.update(zip(list(attempts), reversed(list(attempts.values())), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("tamper", "finding"),
+    [
+        (repeat("deal_posted"), "posted and counted once"),
+        (repeat("deal_closed"), "posted and counted once"),
+        (swap_attempts, "each attempt must count once"),
+        (lambda told, log: next(iter(told.deals.values())).popitem(), "not those of its attempts"),
+        (lambda told, log: told.states[0].deals[0].rows.pop(), "a deal's ranking"),
+    ],
+)
+def test_each_check_of_a_posted_deal_can_fail(outcome_of, tamper, finding):
+    ledger, logs = copy.deepcopy((outcome_of("deals").ledger, outcome_of("deals").logs))
     code = next(iter(ledger.parties))
     tamper(ledger.parties[code], logs[f"party:{code}"])
     assert any(finding in problem for problem in check(ledger, logs))

@@ -15,7 +15,7 @@ PUBLIC = 6
 
 
 def implied_events(logs):
-    """What each event must say, by its name. Every match of a fault run starts."""
+    """What each event must say, by its name."""
     implied = {}
     for name, entries in logs.items():
         kind, _, code = name.partition(":")
@@ -58,11 +58,14 @@ def _events_in(entries, kinds):
 
 
 def _of_match(code, entries):
+    started = False
     for event in _events_in(entries, checker.EVENTS):
         match event:
             case "created", [_, _, _, settings, *_] if settings[PUBLIC]:
                 yield ("match.opened", code), None
-            case "finished", [_, standings, *_]:
+            case "started", _:
+                started = True
+            case "finished", [_, standings, *_] if started:
                 yield ("match.finished", code), checker.stored_standings(standings)
 
 

@@ -5,8 +5,10 @@ import contextlib
 import json
 import re
 from collections import Counter
+from itertools import product
 from random import Random
 
+from engine.party import deals
 from race_server.admin.moderation.orders import Moderator
 from race_server.support.limits import Limits
 from tests.support.evening import FRIENDS, GOAL, STRANGER, NotNow, winning_line
@@ -15,11 +17,11 @@ from tests.support.wire import eventually
 
 STEPS = {"act": 45, "bring_a_card_home": 8, "let_time_pass": 4, "pry": 4, "reconnect": 3}
 STEPS |= {"follow": 3, "leave": 2, "ban_or_unban": 2, "unlink": 1, "restart": 1, "quick": 1}
-STEPS |= {"host": 20, "organise": 5}
+STEPS |= {"host": 20, "organise": 5, "attend_to_deals": 14}
 # How often an offered request is picked, if not 1. These keep the races going.
 LIKINGS = {"join": 12, "enter": 30, "ready": 6, "start": 5, "rematch": 4, "start_tournament": 6}
 LIKINGS |= {"resign": 2, "cancel_tournament": 0.1, "kick": 0.4, "remove_entrant": 0.4}
-LIKINGS |= {"watch": 0.4, "withdraw": 0.3}
+LIKINGS |= {"watch": 0.4, "withdraw": 0.3, "cancel_deal": 0.2, "play_deal": 8}
 LIMITS = Limits(connection_matches=100, chat_rate=10**4, player_changes=10**6)
 # Milliseconds for which no deadline may fall due while a step looks at an offer and acts on it.
 CALM = 20_000
@@ -33,6 +35,7 @@ class Town(contextlib.AsyncExitStack):
         self._store, self._clock, self._wires, self._chance = store, clock, wires, Random(seed)
         self.story, self.granted, self.refused = [], Counter(), Counter()
         self.tabs, self.parties, self.matches, self.cup = {}, [], {}, None
+        self.attempts, self._closings = {}, {}
         self.banned, self.private_lines, self._stranger_saw, self._outcomes = set(), set(), "", {}
 
     async def begin(self):
@@ -45,6 +48,7 @@ class Town(contextlib.AsyncExitStack):
         self.cup = (await cy.ok("create_tournament", **terms))["tournament"]
         for name in FRIENDS[:3]:
             await self.tabs[name].ok("enter", tournament=self.cup)
+        await self._post_deal(ada, self.parties[0])
         await self.calm_down()
 
     async def step(self):
@@ -101,6 +105,30 @@ class Town(contextlib.AsyncExitStack):
     async def organise(self):
         await self.act(self.tabs["Cy"], self.cup)
 
+    async def attend_to_deals(self):
+        """A friend posts a deal, or takes their attempt at one a step further."""
+        tab, party = self.tabs[self._chance.choice(FRIENDS)], self._chance.choice(self.parties)
+        state = await tab.ask("party", party=party)
+        playable = [x["deal"] for x in state.get("deals", ()) if "play_deal" in x["may"]]
+        if not playable:
+            if "post_deal" not in state.get("may", ()):
+                raise NotNow
+            await self._post_deal(tab, party)
+            return
+        ids = {"party": party, "deal": self._chance.choice(playable)}
+        match = {"match": (await self._send(tab, "play_deal", ids))["match"]}
+        assert (await tab.ok("play_deal", **ids))["match"] == match["match"]
+        self.granted["play_deal"] += 1
+        for kind in ("join", "start", "resign")[: self._chance.randint(0, 4)]:
+            await self._send(tab, kind, match)
+
+    async def _post_deal(self, tab, party):
+        await tab.ok("post_deal", **self._posting(party))
+
+    def _posting(self, party):
+        closes_at = self._clock() + self._chance.choice((200_000, 2_000_000))
+        return {"party": party, "closes_at": closes_at, "goal": GOAL, "countdown": 0}
+
     async def pry(self):
         """The stranger is handed a finished race's link, and tries each code they ever got."""
         tab, over = self.tabs[STRANGER], [x for x in self.matches if self._race(x).table.finish]
@@ -123,7 +151,7 @@ class Town(contextlib.AsyncExitStack):
     async def bring_a_card_home(self):
         seats = [
             (tab, code, seat.run)
-            for code in self.matches
+            for code in (*self.matches, *self.attempts)
             for tab in self.tabs.values()
             if self._race(code).table.phase == "racing" and tab.player not in self.banned
             if (seat := self._race(code).seat_of(tab.player)) and seat.status == "racing"
@@ -206,10 +234,14 @@ class Town(contextlib.AsyncExitStack):
                 await node.site.tournaments.parties.accounts.catch_up(code)
                 party = await node.party_follower.settle(code)
                 self.matches |= {party.match: None} if party.match else {}
-            dues = [(await node.matches.find(code)).due for code in self.matches]
+            dues = [(await node.matches.find(x)).due for x in (*self.matches, *self.attempts)]
+            parties = [await node.party_follower.settle(code) for code in self.parties]
+            dues += map(deals.due_at, parties)
             due = min(filter(None, [*dues, cup.starts_by]), default=None)
             if due and due < node.clock() + CALM:
                 self._clock.skip(max(0, due - node.clock()) / 1000 + 1)
+            elif any(x.closed and not x.revealed for party in parties for x in party.deals):
+                await asyncio.sleep(0.01)
             elif self._facts() == before:
                 return
 
@@ -239,13 +271,36 @@ class Town(contextlib.AsyncExitStack):
             assert all(x["outcome"] == table["outcome"] for x in states if "outcome" in x)
             self._outcomes[code] = table["outcome"]["winners"]
         for tab in self.tabs.values():
-            for push in tab.pushes("finished"):
+            for push in (x for x in tab.pushes("finished") if x["match"] not in self.attempts):
                 assert push["outcome"]["winners"] == self._outcomes[push["match"]]
         if self.node.tournaments.held(self.cup).state.finish and self.cup not in self._outcomes:
             states = [await self.tabs[x].ok("tournament", tournament=self.cup) for x in FRIENDS]
             assert all(state["outcome"] == states[0]["outcome"] for state in states)
             self._outcomes[self.cup] = states[0]["outcome"]["winners"]
             assert self.banned.isdisjoint(self._outcomes[self.cup])
+
+    async def check_that_deals_count_once_and_stay_sealed(self):
+        for code in self.parties:
+            party = self._party(code)
+            for deal in party.deals:
+                assert deal.closed or self._clock() < deal.posted.closes_at
+                assert self._closings.setdefault(deal.code, deal.closed) in (None, deal.closed)
+                self._closings[deal.code] = deal.closed
+                races = [self._race(x) for x in self.attempts]
+                races = [x for x in races if x.table.origin.ref == deal.code and x.table.started]
+                players = [race.table.creator for race in races]
+                assert len(set(players)) == len(players)
+                done = {race.table.creator for race in races if race.table.finish}
+                if deal.closed:
+                    assert {score.player for score in deal.closed.scores} <= done
+                    continue
+                tab = self._chance.choice([*self.tabs.values()])
+                if tab.player not in done:
+                    for race in races:
+                        for request in ("look", "record", "review", "watch"):
+                            reply = await tab.ask(request, match=race.table.match)
+                            assert request == "look" or reply["type"] == "error"
+                    assert not any(deal.posted.seed in json.dumps(x) for x in tab.frames[-50:])
 
     def check_that_the_banned_hold_nothing_up(self):
         for table in (self._race(code).table for code in self.matches):
@@ -282,9 +337,13 @@ class Town(contextlib.AsyncExitStack):
                 own, aimed = own | self._about_race(tab, code), aimed | self._seats(code)
             else:
                 own["next_round"] = {"series": code}
+                own["post_deal"] = self._posting(code)
         may, may_for = state.get("may", []), state.get("may_for", {})
         offered = [(kind, fields) for kind, fields in own.items() if kind in may]
         others = [(kind, fields) for kind, fields in own.items() if kind not in may]
+        for deal, kind in product(state.get("deals", ()), ("play_deal", "cancel_deal")):
+            request = kind, {"party": code, "deal": deal["deal"]}
+            (offered if kind in deal["may"] else others).append(request)
         shown = [row["player"] for key in _LISTS for row in state.get(key) or ()]
         for player in dict.fromkeys([*shown, *may_for]):
             for kind, fields in aimed.items() if player != tab.player else ():
@@ -341,6 +400,9 @@ class Town(contextlib.AsyncExitStack):
         self._read_pushes(tab, until=reply)
         if kind in ("join", "watch"):
             tab.entered[fields["match"]] = _offer(reply)
+        elif kind == "play_deal":
+            self.attempts[reply["match"]] = None
+        return reply
 
     def _read_pushes(self, tab, until=None):
         """Keep what a client would know of the matches that it is in."""
@@ -361,6 +423,7 @@ class Town(contextlib.AsyncExitStack):
             facts += [(x.who.player, x.status) for x in self._race(table.match).seats.values()]
         for party in (x.state for x in node.parties if x.state):
             facts += [party.hosts, party.locked, party.title, party.chat, party.overlay_code]
+            facts += party.deals
             facts += [party.opened, *((x.muted, x.banned_by) for x in party.people.values())]
         return [*facts, *(x.state.length for x in node.tournaments if x.state)]
 

@@ -1,11 +1,11 @@
-// What the daily deal and a challenge share: attempts at one deal, ranked together.
+// What the daily deal, a challenge and a posted deal share: attempts at one deal, ranked together.
 
 import { clock, number, ordinal } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { LinkButton } from "../ui/button";
 import { type Column, Note, PenaltyNote } from "./scores";
 
-type Attempt = Protocol.DailyRow | Protocol.ChallengeRow;
+type Attempt = Protocol.DailyRow | Protocol.ChallengeRow | Protocol.DealRow;
 
 const counted = ({ reached, penalty = 0 }: Attempt) => reached + penalty;
 const seconds = (row: Attempt) => Math.floor(counted(row) / 1000);

@@ -29,7 +29,9 @@ export async function enter({ param, query }: Visit, closed: AbortSignal) {
   const isBehind = wantsToWatch && state.delayed_until !== null;
   const hasReplay = isOver && state.starts_at !== null && state.may.includes("record");
   const wantsLive = query.has("results") || isReturning || isBehind;
-  if (closed.aborted || isClosedDaily(state) || (hasReplay && !wantsLive)) return state;
+  const isSealedAttempt = isOver && !!state.posted_in && !hasReplay;
+  if (closed.aborted || isClosedDaily(state) || isSealedAttempt || (hasReplay && !wantsLive))
+    return state;
 
   const match = new Match(state, closed);
   playCues(match, closed);

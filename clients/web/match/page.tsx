@@ -10,6 +10,7 @@ import { server } from "../net/connection";
 import { Match } from "../net/match";
 import { Refusal } from "../net/refusal";
 import { useReply } from "../net/replies";
+import { pagePath } from "../race/deals";
 import { invitePath } from "../race/invite";
 import { Lobby } from "../race/lobby";
 import { WayToPresent } from "../race/next-race";
@@ -20,7 +21,7 @@ import { MatchReplay } from "../replay/page";
 import { t } from "../text/messages";
 import { explain } from "../text/sentences";
 import { HeatLobby, HeatResults, useHeat, WayToBracket } from "../tournament/heat";
-import { Button } from "../ui/button";
+import { Button, LinkButton } from "../ui/button";
 import { MessagePage, Page, Unready } from "../ui/page";
 import { go, setAddress, type Visit } from "../ui/router";
 import { Watching } from "../viewer/watching";
@@ -36,6 +37,15 @@ function ToDailyBoard({ state, attempt }: { state: MatchState; attempt?: Protoco
     // The reply means that the board has counted this attempt.
     await server.ask("result", { match: state.match }).catch(() => {});
     if (!closed.aborted) go(`daily?day=${state.origin.ref}`, { replace: true, state: { attempt } });
+  }, []);
+  return <Page />;
+}
+
+/** An attempt's ghosts are only some of those who have played. The party has the whole ranking. */
+function ToPostedDeal({ state }: { state: MatchState }) {
+  useWork(() => {
+    if (recall("race", "") === state.match) remember("race", "");
+    go(pagePath(state.posted_in as string), { replace: true });
   }, []);
   return <Page />;
 }
@@ -74,6 +84,7 @@ const SCREENS = {
   results: Results,
   heatResults: HeatResults,
   daily: ({ match }) => <ToDailyBoard state={match.state} attempt={match.you} />,
+  posted: ({ match }) => <ToPostedDeal state={match.state} />,
   replaced: Replaced,
   lost: Lost,
 } satisfies Record<string, ComponentType<{ match: Match }>>;
@@ -85,6 +96,7 @@ function screenOf({ lost, replaced, seated, watching, state }: Match): ScreenNam
   if (lost) return "lost";
   if (!seated && !watching) return "door";
   if (phase === "finished" && tournament) return "heatResults";
+  if (phase === "finished" && state.posted_in) return "posted";
   if (phase === "finished") return isClosedDaily(state) ? "daily" : "results";
   if (replaced) return "replaced";
   if (phase === "lobby" && tournament) return "heat";
@@ -113,7 +125,7 @@ function useAddress({ state, seated, code }: Match, screen: ScreenName) {
   const query = isOver ? "?results" : isWatching ? "?watch" : "";
   const path = screen === "lobby" || screen === "door" ? invitePath(state) : `m/${code}${query}`;
   useWork(() => {
-    if (screen === "lost" || screen === "daily") return;
+    if (screen === "lost" || screen === "daily" || screen === "posted") return;
     if (isOver && recall("race", "") === code) remember("race", "");
     setAddress(path, { ...history.state, ready: false, watching: isWatching });
   }, [path, isWatching]);
@@ -141,8 +153,14 @@ export function MatchPage(visit: Visit) {
   if (!value) return <Unready error={error} />;
   if (value instanceof Match) return <Entered match={value} />;
   if (isClosedDaily(value)) return <ToDailyBoard state={value} />;
+  if (value.posted_in && !value.may.includes("record")) return <ToPostedDeal state={value} />;
   return (
     <MatchReplay state={value} visit={visit}>
+      {value.posted_in && (
+        <LinkButton href={pagePath(value.posted_in)} look="chip">
+          {t("race.posted.back")}
+        </LinkButton>
+      )}
       {value.tournament ? (
         <WayToBracket tournament={value.tournament} />
       ) : (

@@ -14,6 +14,10 @@ export async function openLobby(settings: Fields<"create">) {
 /** A race with no lobby, against bots or ghosts. */
 export async function raceAtOnce(settings: Fields<"create">) {
   const { match } = await server.ask("create", { countdown: SHORT_COUNTDOWN, ...settings });
+  await startAtOnce(match);
+}
+
+export async function startAtOnce(match: string) {
   await server.ask("join", { match });
   await server.ask("start", { match });
   go(`m/${match}`);

@@ -11,6 +11,7 @@ import { Page } from "../ui/page";
 import { Fold, Panel } from "../ui/panels";
 import { QrCode } from "../ui/share";
 import { BotLevel, botLevel } from "./bots";
+import { DealWaiting } from "./deals";
 import { Evening, FinalTable } from "./evening";
 import { HostButton, Lock } from "./host-tools";
 import { InviteLink, invitePath } from "./invite";
@@ -136,6 +137,7 @@ export function Lobby({ match }: { match: Match }) {
       <div class="lobby-column">
         <Heading match={match} isHosts={isHosts} />
         <FinalTable match={match} />
+        <DealWaiting match={match} />
         <Players match={match} />
       </div>
       <div class="lobby-column">

@@ -12,6 +12,7 @@ import { Page } from "../ui/page";
 import { Fold, Panel } from "../ui/panels";
 import { saveFile } from "../ui/save-file";
 import { ShareLink } from "../ui/share";
+import { DealWaiting } from "./deals";
 import { Evening } from "./evening";
 import { HostButton } from "./host-tools";
 import { InviteLink } from "./invite";
@@ -162,6 +163,7 @@ export function Results({ match }: { match: Match }) {
   return (
     <Page title={title} look={wasRaced ? "results" : "medium"}>
       <LinkAdvice match={match} />
+      <DealWaiting match={match} />
       {wasRaced ? (
         <Verdict match={match} outcome={outcome} series={series}>
           <Actions match={match} />

@@ -36,6 +36,6 @@ export function aboutStandIn(match: Match) {
 
 /** False in a race against recorded games alone, which has no chat, host or evening. */
 export function hasCompany({ origin, players }: MatchState) {
-  if (origin.kind === "daily" || origin.kind === "practice") return false;
+  if (["daily", "posted", "practice"].includes(origin.kind)) return false;
   return origin.kind !== "ghost" || players.filter(({ kind }) => kind === "person").length > 1;
 }

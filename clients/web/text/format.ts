@@ -52,6 +52,16 @@ export const zonedTime = (at: number) =>
     timeZoneName: "short",
   });
 
+/** `Sunday 3 January, 21:00`, in the viewer's zone. */
+export const weekdayAndTime = (at: number) =>
+  dated(at, { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" });
+
+/** A moment as a `datetime-local` field writes it, in the viewer's zone. */
+export function asTyped(at: number | null) {
+  if (at === null) return "";
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
 /** The weekday and date of a UTC day like `2026-12-25`. */
 export const dayName = (day: string) =>
   dated(day, { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" });

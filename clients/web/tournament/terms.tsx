@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
 import { SettingFields } from "../race/settings";
-import { duration } from "../text/format";
+import { asTyped, duration } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { Button, Form } from "../ui/button";
 import { Dialog, showDialog, useCloseDialog } from "../ui/dialog";
@@ -43,12 +43,6 @@ const USUAL: Terms = {
 /** Another client may have set a value that the list lacks. */
 const choices = (usual: number[], value: number, label: (value: number) => Phrase) =>
   [...new Set([...usual, value])].sort((a, b) => a - b).map((x): Choice<number> => [x, label(x)]);
-
-/** A moment as a `datetime-local` field writes it, in the viewer's zone. */
-function asTyped(at: number | null) {
-  if (at === null) return "";
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
 
 interface TermsProps {
   before: Terms;

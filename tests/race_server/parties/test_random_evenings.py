@@ -43,12 +43,13 @@ async def test_a_random_evening_of_several_parties_and_a_tournament(seed, tmp_pa
                 await town.calm_down()
                 await town.check_that_offers_were_pushed()
                 await town.check_that_all_are_told_the_same_winners()
+                await town.check_that_deals_count_once_and_stay_sealed()
                 town.check_that_the_banned_hold_nothing_up()
                 town.check_that_the_stranger_has_nothing_private()
         except AssertionError as error:
             error.add_note(" | ".join(town.story))
             raise
-        assert len(town.granted) >= 12 and len(town.refused) >= 20
+        assert len(town.granted) >= 12 and len(town.refused) >= 20 and town.attempts
 
 
 def nobody_is_held_up(race, now):

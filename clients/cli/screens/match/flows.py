@@ -7,6 +7,7 @@ from functools import partial
 
 from clients.cli.screens.app import SkippyApp
 from clients.cli.screens.match.countdown import Countdown
+from clients.cli.screens.match.deals import DealsPage
 from clients.cli.screens.match.heat import HeatLobby, HeatResults
 from clients.cli.screens.match.lobby import Lobby
 from clients.cli.screens.match.page import MatchOutcome, MatchPage, stage_of
@@ -85,10 +86,12 @@ class _MatchFlow:
         # If the rematch began before the player arrived, let them read these results first.
         self._follow_rematch = not match.next_match
 
-    async def run(self) -> bool:
+    async def run(self, *, until_results: bool = False) -> bool:
         """True if it ends because a tournament goes on to another heat."""
         try:
-            while outcome := await self._show_stage():
+            while not (until_results and stage_of(self._match) == "results") and (
+                outcome := await self._show_stage()
+            ):
                 if self._tournament and outcome == "next round":
                     return True
                 try:
@@ -165,6 +168,8 @@ class _MatchFlow:
     async def _act(self, outcome: MatchOutcome) -> None:
         if outcome == "evening":
             await self._act(await self._show(PartyPage(self._match)) or "next stage")
+        elif outcome == "deals":
+            await self._visit_deals()
         elif outcome in ("replay", "replays"):
             if ghosts := await self._until_the_start(self._replay(any_race=outcome == "replays")):
                 await self._continue("ghosts", ghosts)
@@ -172,6 +177,42 @@ class _MatchFlow:
             await self._change_sides(racer=outcome == "join")
         elif outcome != "next stage":
             await self._continue(outcome, self._match.code)
+
+    async def _visit_deals(self) -> None:
+        page = DealsPage(self._match)
+        while (outcome := await self._show(page)) in ("posted deal", "replay"):
+            if outcome == "replay":
+                await self._until_the_start(self._replay_attempt(page.replayed))
+            elif page.chosen:
+                await self._play_deal(page.chosen)
+            if self._match.closed or (
+                isinstance(self._match, Seat) and self._match.phase in ("countdown", "racing")
+            ):
+                return
+            page = DealsPage(self._match, page.chosen)
+
+    async def _replay_attempt(self, code: str) -> None:
+        await show_replay(self._app, await fetch_recording(self._client, code), self._client.player)
+
+    async def _play_deal(self, deal: str) -> None:
+        """The player leaves the party's lobby meanwhile, so that it does not start with them."""
+        client, party = self._client, self._membership.party
+        if party is None:
+            return
+        await self._show_waiting("Setting up the race…")
+        seat = await client.join(await party.play_deal(deal))
+        if seat.phase == "lobby":
+            await seat.start()
+        left = self._match
+        await _leave(left)
+        await _MatchFlow(self._app, seat, True, None).run(until_results=True)
+        if stage_of(seat) == "results":
+            await _leave(seat)
+        seen = await client.look(party.state.match or left.code)
+        sits = (
+            self._membership.racer and "join" in seen.may and (seen.seated or seen.phase == "lobby")
+        )
+        self._move_to(await (client.join if sits else client.watch)(seen.code))
 
     async def _continue(self, outcome: MatchOutcome, ghosts: str) -> None:
         await self._show_waiting("Setting up the race…")

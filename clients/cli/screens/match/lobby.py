@@ -13,7 +13,7 @@ from textual.binding import BindingType
 from clients.cli.profile.preferences import recall
 from clients.cli.screens.board.lesson import LessonPage
 from clients.cli.screens.match.handicap_choice import choose_handicap
-from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.screens.match.page import CHAT_KEY, DEALS_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.settings import BOT_LEVELS, SETTINGS, Setting
 from clients.cli.screens.match.sharing import QrCode, reach_notice
 from clients.cli.screens.match.team_choice import choose_team
@@ -55,6 +55,7 @@ class Lobby(MatchPage):
         key("v", "even_out", "even it out"),
         key("g", "handicap", "goals"),
         key("w", "watch", "just watch"),
+        DEALS_KEY,
         key("t", "learn", "learn"),
     ]
     TOGGLE_KEYS = ("space", "enter")

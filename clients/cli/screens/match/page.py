@@ -30,11 +30,14 @@ MatchOutcome = Literal[
     "ghosts",
     "evening",
     "replays",
+    "deals",
+    "posted deal",
 ]
 
 # Each page lists these itself, after the keys that matter more on it.
 CHAT_KEY = key("slash", "chat", "chat", "/")
 PARTY_KEY = key("e", "evening", "evening")
+DEALS_KEY = key("d", "deals", "deals")
 SCROLL_KEYS = key("down", "scroll(1)"), key("up", "scroll(-1)")
 
 
@@ -61,9 +64,17 @@ class MatchPage(ChatPage[MatchOutcome]):
         self.link_watch = LinkWatch(self.match)
         self._stop_following = self.match.on_change(self.match_changed)
         self.match_changed()
-        self.request(self.membership.follow(self.match))
+        self.request(self._follow_party())
         # When a race starts, keys play cards. An unsent chat line is kept until `/`.
         self.restore_draft(go_on=self.STAGE not in ("countdown", "racing"))
+
+    async def _follow_party(self) -> None:
+        was_following = self.membership.party is not None
+        await self.membership.follow(self.match)
+        state = self.membership.state
+        is_news = not was_following and self.STAGE in ("lobby", "results")
+        if is_news and state and "play_deal" in state.may:
+            self.tell("A posted deal is waiting for you. Press d.")
 
     def on_unmount(self) -> None:
         self._stop_following()
@@ -163,6 +174,8 @@ class MatchPage(ChatPage[MatchOutcome]):
         if series:
             number = [*series.matches, match.code].index(match.code) + 1
             return f"Round {min(number, series.rounds)} of {series.rounds}"
+        if match.origin["kind"] == "posted":
+            return "Posted deal"
         if match.origin["kind"] == "daily":
             return f"Daily deal {shown(match.origin['ref'])}"
         return f"{'Quick race' if match.origin['kind'] == 'quick' else 'Race'} {code}"
@@ -204,6 +217,9 @@ class MatchPage(ChatPage[MatchOutcome]):
             return isinstance(match, Spectator) and "join" in match.may
         if action == "host":
             return self.tools.available or rivals_are_idle(match)
+        if action == "deals":
+            state = self.membership.state
+            return bool(state and (state.deals or "post_deal" in state.may))
         if action == "evening":
             return self.membership.party is not None
         return super().offers(action)
@@ -224,6 +240,9 @@ class MatchPage(ChatPage[MatchOutcome]):
 
     def action_join(self) -> None:
         self.leave("join")
+
+    def action_deals(self) -> None:
+        self.leave("deals")
 
     def action_evening(self) -> None:
         self.leave("evening")

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from clients.cli.screens.match.page import (
     CHAT_KEY,
+    DEALS_KEY,
     SCROLL_KEYS,
     MatchPage,
     Stage,
@@ -30,6 +31,7 @@ class PartyPage(MatchPage):
     """Opens from a lobby or from results, and closes when the match enters its next stage."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
+        DEALS_KEY,
         key("p", "replays", "replays"),
         key("l", "earlier_series", "last series"),
         key("i", "copy_invite", "copy"),

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from clients.cli.screens.match.page import CHAT_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
+from clients.cli.screens.match.page import CHAT_KEY, DEALS_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.splits import split_lines
 from clients.cli.screens.match.tables import early_review, own_daily_result, race_table
 from clients.cli.screens.party.host_tools import HOST_KEY
@@ -44,6 +44,7 @@ class Results(MatchPage):
         key("g", "race", "race the replay"),
         key("i", "copy", "copy"),
         key("w", "why", "why"),
+        DEALS_KEY,
         *SCROLL_KEYS,
     ]
     chat_in_view = True

@@ -7,6 +7,7 @@ from clients.cli.screens.ui.words import shown
 from clients.sdk import Outcome, Player, Sentence
 from clients.sdk.club_replies import SeriesRow
 from engine.sentences import listed
+from race_server.protocol.deals import DealRow
 from race_server.protocol.tournament import TournamentEntrant
 
 _NAME_WIDTH = 24
@@ -29,7 +30,9 @@ def cheer(rows: Sequence[Player | SeriesRow], player: str, prize: str = "") -> s
     return _CHEERS.get(result.key, "").format(prize) if result else ""
 
 
-def headline(outcome: Outcome, rows: Sequence[Player | SeriesRow | TournamentEntrant]) -> str:
+def headline(
+    outcome: Outcome, rows: Sequence[Player | SeriesRow | TournamentEntrant | DealRow]
+) -> str:
     """The winners are named as in `rows`, so that a look-alike has the same mark in both."""
     text, values = outcome.headline.text, outcome.headline.values
     if "name" in values or "names" in values:

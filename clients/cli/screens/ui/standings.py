@@ -17,6 +17,7 @@ from clients.cli.screens.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player, TeamRow
 from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
 from engine.race.state import share_of
+from race_server.protocol.deals import DealRow
 
 _ENDINGS = {
     "resigned": "resigned",
@@ -26,7 +27,9 @@ _ENDINGS = {
 }
 _FORMS = {"surging": ("▲", GOOD), "trouble": ("!", BAD), "closing": ("»", TITLE)}
 
-Row = TypeVar("Row", bound=Player | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival)
+Row = TypeVar(
+    "Row", bound=Player | DealRow | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival
+)
 
 
 def with_distinct_names(rows: Sequence[Row]) -> list[Row]:
@@ -48,7 +51,7 @@ def result(row: Player | DailyRow | ChallengeRow) -> str:
     return _ENDINGS.get(ended) or clock((row.time or 0) + row.penalty, tenths=True)
 
 
-def attempt_times(rows: Sequence[DailyRow | ChallengeRow]) -> list[str]:
+def attempt_times(rows: Sequence[DailyRow | ChallengeRow | DealRow]) -> list[str]:
     """The time that ranks each row, to the millisecond where tenths would hide a difference."""
     results = [(row.home, row.reached + row.penalty) for row in rows]
     alike = Counter((home, time // 100) for home, time in set(results))

@@ -1,0 +1,65 @@
+// The form with which a host posts a deal.
+
+import { useSignal } from "@preact/signals";
+import { server } from "../net/connection";
+import { CARDS_IN_GAME } from "../rules/cards";
+import { asTyped } from "../text/format";
+import { t } from "../text/messages";
+import { Button, Form } from "../ui/button";
+import { Dialog, useCloseDialog } from "../ui/dialog";
+import { Field, Input, Select } from "../ui/fields";
+import { SettingFields } from "./settings";
+
+const USUAL = { goal: CARDS_IN_GAME, rank_by: "time", time_limit: 1200, undo: "free" } as const;
+const HANDICAPS = { kept: {}, even: { even_out: true }, none: { goals: {} } };
+type Handicaps = keyof typeof HANDICAPS;
+
+/** In the evening, and never today. */
+function nextSunday() {
+  const day = new Date(server.now());
+  day.setDate(day.getDate() + 7 - day.getDay());
+  return day.setHours(21, 0, 0, 0);
+}
+
+export function PostDeal({ party }: { party: string }) {
+  const deadline = useSignal(asTyped(nextSunday()));
+  const settings = useSignal<Partial<Protocol.Settings>>(USUAL);
+  const handicaps = useSignal<Handicaps>("kept");
+  const close = useCloseDialog();
+  async function post() {
+    const terms = { ...settings.value, ...HANDICAPS[handicaps.value] };
+    const closes_at = new Date(deadline.value).getTime();
+    await server.ask("post_deal", { party, closes_at, ...terms });
+    close();
+  }
+  function change(more: Partial<Protocol.Settings>) {
+    settings.value = { ...settings.value, ...more };
+  }
+  function choose(chosen: Handicaps) {
+    handicaps.value = chosen;
+  }
+  const kinds = Object.keys(HANDICAPS) as Handicaps[];
+  return (
+    <Dialog title={t("race.posted.post")}>
+      <p class="muted">{t("race.posted.about")}</p>
+      <Form onSubmit={post}>
+        <Field label={t("race.posted.deadline")}>
+          <Input text={deadline} type="datetime-local" required />
+        </Field>
+        <SettingFields
+          only={["goal", "rank_by", "time_limit", "undo"]}
+          settings={settings.value}
+          onChange={change}
+        />
+        <Field label={t("race.posted.handicaps")}>
+          <Select
+            choices={kinds.map((kind) => [kind, t(`race.posted.handicaps.${kind}`)])}
+            value={handicaps.value}
+            onChoose={choose}
+          />
+        </Field>
+        <Button look="primary large">{t("race.posted.post.agree")}</Button>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,40 @@
+from tests.clients.cli.screens.test_club import lead, resign
+from tests.clients.cli.screens.test_party import pick
+from tests.support.club import finish
+
+
+async def test_a_deal_is_posted_played_and_replayed(skippy, club):
+    ada = await skippy("Ada", "race")
+    await ada.sees("you, owner", "/party/")
+    link = ada.find(r"http://\S+/party/\w+")
+    bo = await club.player("Bo [b]")
+    party = await bo.parties.follow(link)
+    await ada.sees("Not seated: Bo")
+    await ada.do("d", sees="A host can post a deal")
+    await ada.do("n", sees="Play by")
+    await ada.do("3", sees="sprint to 26")
+    await pick(ada, "sprint to 26", "fewest moves", "None")
+    await ada.sees("sprint to 26, 20 minutes, fewest moves", "Ada, Bo [b]")
+
+    await party.until(lambda: party.state.deals)
+    seat = await bo.join(await party.play_deal(party.state.deals[0].deal))
+    await seat.start()
+    club.clock.skip(5)
+    await seat.until(lambda: seat.dealt)
+    await finish([seat])
+    await ada.sees("1  Bo [b]")
+    assert "p replay" not in ada.text
+
+    await ada.do("space", sees="You have one attempt")
+    await ada.do("y")
+    await party.until(lambda: party.state.deals[0].waiting_for[0].match)
+    code = party.state.deals[0].waiting_for[0].match
+    await ada.until(lambda: getattr(ada.app.screen, "STAGE", "") == "countdown")
+    club.clock.skip(5)
+    await lead(ada, club, code)
+    await resign(ada)
+    await ada.sees("Ada wins the deal", "Everyone has played.", "Points")
+    await ada.do("p", sees="Replay whose attempt?")
+    await ada.do("1", sees="Replay")
+    await ada.do("q", sees="Ada wins the deal")
+    await ada.do("q", sees="you, owner")

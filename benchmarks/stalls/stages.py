@@ -12,7 +12,7 @@ from benchmarks.load.racer import SEEDS, Racer, winning_line
 from benchmarks.load.wire import for_each
 from engine.game import deal
 from engine.party.events import MatchClosed, Score
-from engine.party.state import MATCHES_KEPT, MOST_PEOPLE
+from engine.party.state import MATCHES_KEPT, MOST_ATTEMPTS, MOST_PEOPLE
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import Ledger
 from race_server.club.series import rounds_projected
@@ -164,6 +164,15 @@ async def lobby(theatre: Theatre) -> Stage:
     stage = await theatre.stage(empty_lobby)
     await stage.tell(stage.people, "join")
     await stage.tell(await theatre.people(MOST_PEOPLE - len(stage.people)), "watch")
+    return stage
+
+
+async def posted_deal(theatre: Theatre) -> Stage:
+    """A party with a deal that as many have yet to play as it takes."""
+    stage = await theatre.match(MOST_ATTEMPTS)
+    terms = {"party": stage.fields["party"], "closes_at": wall_clock() + 86_400_000}
+    stage.fields.update(terms | await stage.host.ask("post_deal", **terms))
+    await for_each(stage.people, lambda x: x.request("party", party=terms["party"], follow=True))
     return stage
 
 

@@ -14,7 +14,7 @@ from race_server.admin.tailing import public_line
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.retention import FINISHED
 from race_server.parties.indexes import ready_to_archive
-from race_server.parties.party_log import PARTY_LOG
+from race_server.parties.party_log import PARTY_LOG, _read_snapshot, save_snapshot
 from race_server.store.raw_logs import read_whole
 from tests.support.club import secret_line
 from tests.support.server import fetch, running
@@ -118,6 +118,10 @@ async def test_members_play_once_against_those_before_them(club, clock, wires):
     deal = await group.seen_by(cy)
     assert ranking(deal) == [(1, "Bo", None), (2, "Ada", None)]
     assert ([x["name"] for x in deal["waiting_for"]], deal["may"]) == (["Cy"], ["play_deal"])
+    node = group.server.node
+    party = await node.parties.find(group.party)
+    await save_snapshot(node.store, party, node.parties.open(group.party).head)
+    assert (await _read_snapshot(node.store, group.party))[0] == party
     last = await group.play(cy, 5, home=3)
     deal = await group.seen_by(cy)
     assert ranking(deal) == [(1, "Bo", 3), (2, "Ada", 2), (3, "Cy", 1)]

@@ -89,11 +89,11 @@ const List = ({ match, entries, unnamed = 0 }: ListProps) => (
           <Name who={who} />
           <Role state={match.state} player={who.player} />
         </div>
+        {match.may("report") && <ReportButton who={who} match={match.code} />}
         {row && match.state.phase === "lobby" && <SeatTools match={match} row={row} />}
         <span class={status === "ready" ? "chip good status" : "chip status"}>
           {t(`race.status.${status}`)}
         </span>
-        {match.may("report") && <ReportButton who={who} match={match.code} />}
       </li>
     ))}
     {unnamed > 0 && <li class="muted">{t("race.others", { count: unnamed })}</li>}

@@ -15,6 +15,7 @@ from clients.sdk.live_match import LiveMatch
 from clients.sdk.match import Match
 from clients.sdk.observable import Observable
 from clients.sdk.party import Parties
+from clients.sdk.recognition import Recognition
 from clients.sdk.seat import Seat
 from clients.sdk.session import Session
 from clients.sdk.spectator import Spectator
@@ -57,6 +58,7 @@ class Client(Observable):
         self._changes = self._session.changes
         self.club = Club(self)
         self.parties = Parties(self, self._session)
+        self.recognition = Recognition(self, self._session)
         self.tournaments = Tournaments(self, self._session)
         self._seats: _Entered[Seat] = {}
         self._spectators: _Entered[Spectator] = {}

@@ -8,6 +8,7 @@ import { render } from "preact";
 import { BASE } from "./base/address";
 import { server } from "./net/connection";
 import { restoreIdentity } from "./net/identity-cookie";
+import { followRecognitions } from "./net/recognition";
 import { showOverlay } from "./overlay/page";
 import { App } from "./shell/app";
 import { followIdentity } from "./shell/identity";
@@ -39,6 +40,7 @@ function startAsPlayer(container: HTMLElement) {
   unlockSoundOnInput();
   adoptOldSaves();
   followIdentity();
+  followRecognitions();
   startRouter();
   restoreIdentity().then(() => server.start());
   render(<App />, container);

@@ -2,6 +2,10 @@
 
 declare namespace Protocol {
   interface Requests {
+    /** List the members whom a visitor through the tunnel may ask to be recognised as. */
+    absent_members: {
+      party: string;
+    };
     /** Seat a bot, as the host in the lobby. */
     add_bot: {
       level: number;
@@ -18,6 +22,14 @@ declare namespace Protocol {
     archive: {
       offset?: number;
       limit?: number;
+    };
+    /** Ask to be recognised as `player`, or as the member called `name`, in place of any other. */
+    ask_recognition: {
+      player?: string | null;
+      name?: string;
+      /** Names this device to the operator and the player. */
+      label?: string;
+      party: string;
     };
     /** Share all seated players out evenly by recent pace, as the host in the lobby. */
     balance_teams: {
@@ -103,6 +115,10 @@ declare namespace Protocol {
     /** Get a seed's par, or without a seed a random deal that is proven winnable. */
     deal: {
       seed?: string | null;
+    };
+    /** Decline requests, as the operator. */
+    decline_recognition: {
+      requests: string[];
     };
     /** Delete all that someone has said in the party, as the host. They are told. */
     delete_lines: {
@@ -318,6 +334,12 @@ declare namespace Protocol {
       ready?: boolean;
       match: string;
     };
+    /** Confirm a request, as the operator. Its device is linked to the member. */
+    recognise: {
+      request: string;
+    };
+    /** Read the requests to be recognised that concern this connection, and start their pushes. */
+    recognitions: {};
     /** Read a finished match's record, a page at a time. */
     record: {
       cursor?: string | null;
@@ -461,9 +483,18 @@ declare namespace Protocol {
     withdraw: {
       tournament: string;
     };
+    /** Take back this device's request, or put away its answer. */
+    withdraw_recognition: {};
   }
 
   interface Replies {
+    /** Whom the asker could say that they are, the latest seen first. */
+    absent_members: {
+      id: number;
+      type: "ok";
+      /** Null while the lock hides them: ask by `name`. */
+      members: AbsentMember[] | null;
+    };
     /** Done, with nothing to tell. */
     add_bot: {
       id: number;
@@ -480,6 +511,11 @@ declare namespace Protocol {
       type: "ok";
       total: number;
       days: ArchivedDay[];
+    };
+    /** Done, with nothing to tell. */
+    ask_recognition: {
+      id: number;
+      type: "ok";
     };
     /** Done, with nothing to tell. */
     balance_teams: {
@@ -576,6 +612,11 @@ declare namespace Protocol {
       par: number | null;
     };
     /** Done, with nothing to tell. */
+    decline_recognition: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     delete_lines: {
       id: number;
       type: "ok";
@@ -644,6 +685,8 @@ declare namespace Protocol {
       now: number;
       /** The address for invite links, if a better one is known. */
       url: string | null;
+      /** On a shared server: it came through the tunnel, or is at the server's computer. */
+      place: "operator" | "tunnel" | null;
     };
     /** Moves that end with a draw or with more cards home. Empty if the solver sees none. */
     hint: {
@@ -1002,6 +1045,19 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
+    /** Done, with nothing to tell. */
+    recognise: {
+      id: number;
+      type: "ok";
+    };
+    /** A visitor through the tunnel gets their `own`, and the operator those `waiting`. */
+    recognitions: {
+      id: number;
+      type: "ok";
+      own: OwnRecognition | null;
+      /** The oldest first. */
+      waiting: WaitingRecognition[];
+    };
     /** The next lines of a record, and the `cursor` to ask for more with: null after the last. */
     record: {
       id: number;
@@ -1314,6 +1370,11 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
+    /** Done, with nothing to tell. */
+    withdraw_recognition: {
+      id: number;
+      type: "ok";
+    };
   }
 
   interface Pushes {
@@ -1345,6 +1406,10 @@ declare namespace Protocol {
       match: string;
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
+    };
+    /** What `devices` gives may have changed, on any connection: ask again. */
+    devices_changed: {
+      type: "devices_changed";
     };
     /** The race is over. */
     finished: {
@@ -1465,6 +1530,12 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       at: number;
     };
+    /** What `recognitions` would now give. */
+    recognitions_changed: {
+      type: "recognitions_changed";
+      own: OwnRecognition | null;
+      waiting: WaitingRecognition[];
+    };
     /** There is a `next` match: join or watch it to come along. */
     rematch: {
       type: "rematch";
@@ -1544,6 +1615,12 @@ declare namespace Protocol {
     ahead?: string[];
   }
 
+  /** A member of a party who is not there now. */
+  interface AbsentMember {
+    player: string;
+    name: string;
+  }
+
   /** A player's action number `n`: a gesture has `moves` and `drawn`, and an undo has `board`. */
   interface Action {
     player: string;
@@ -1620,6 +1697,18 @@ declare namespace Protocol {
     text: string;
     /** Milliseconds since the epoch, by the server's clock. */
     at: number;
+  }
+
+  /** What the operator is told of the member whom somebody claims to be. */
+  interface ClaimedMember {
+    player: string;
+    name: string;
+    /** When they were last in the party. */
+    seen_at: number;
+    /** Whether they are its owner or a co-host. */
+    is_host: boolean;
+    /** Whether they have a seat in a race that is under way. */
+    is_racing: boolean;
   }
 
   /** What a player could have done better, judged by the cards that they could see. */
@@ -1804,6 +1893,16 @@ declare namespace Protocol {
     headline: Sentence;
     /** How it ended, and what explains the places. */
     reasons: Sentence[];
+  }
+
+  /** This device's latest request to be recognised, until it is confirmed or withdrawn. */
+  interface OwnRecognition {
+    party: string;
+    /** Who it says that it is. */
+    name: string;
+    /** Four digits, which only the asker and the operator are shown. */
+    number: string;
+    state: "waiting" | "declined" | "expired";
   }
 
   /** A tournament that the player owns or has entered. */
@@ -2158,6 +2257,25 @@ declare namespace Protocol {
     /** When the lobby stops waiting, once two are ready. */
     auto_start_at: number | null;
     starts_at: number | null;
+  }
+
+  /** A request that the operator has yet to answer. */
+  interface WaitingRecognition {
+    request: string;
+    /** Four digits, which only the asker and the operator are shown. */
+    number: string;
+    /** Who the asker says that they are. */
+    name: string;
+    /** What the asker calls their device. May be empty. */
+    label: string;
+    party: string;
+    title: string | null;
+    /** Null if a typed name fits nobody absent. */
+    member: ClaimedMember | null;
+    /** How many others claim to be the same member. */
+    rivals: number;
+    /** Why it can't be confirmed now, if it can't. */
+    obstacle: Sentence | null;
   }
 
   /** A member whom a deal waits for. */

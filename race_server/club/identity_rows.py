@@ -167,6 +167,8 @@ class IdentityRows:
         if not players:
             players.append(entry.new_player)
             (await self.account(entry.new_player)).devices = {entry.device: ("", None)}
+        # Reading a row saves it anew, by which that player's other devices hear that this is back.
+        await self.account(players[-1])
 
     async def _read(self, member: str, kind: type[_Value], default: _Value) -> _Value:
         if member not in self._values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from contextlib import suppress
+from typing import Literal
 
 from engine.refusal import Refusal
 from engine.sentences import Value
@@ -13,6 +14,9 @@ from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.transport.quotas import AddressQuota, TokenBucket
 from race_server.transport.writer import Outbox
+
+# Where a connection to a shared server comes from: through its tunnel, or from its own computer.
+Place = Literal["tunnel", "operator"]
 
 
 class TooFast(Refusal):
@@ -46,6 +50,8 @@ class Caller(Subscriber):
         self.clock = clock
         self.limits = limits
         self._open_to_banned = open_to_banned
+        self.place: Place | None = None
+        self.network = b""
         self.token = ""
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""

@@ -10,12 +10,18 @@ from typing import NamedTuple
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from race_server.gateway.caller import Caller
+from race_server.gateway.caller import Caller, Place
 from race_server.gateway.dispatcher import Dispatcher
 from race_server.gateway.foundation import Foundation
 from race_server.protocol.sharing import Address
 from race_server.support.pacing import Backlog
-from race_server.transport.addresses import Proxies, Visitor, origin_allowed, origin_of
+from race_server.transport.addresses import (
+    Proxies,
+    Visitor,
+    is_own_address,
+    origin_allowed,
+    origin_of,
+)
 from race_server.transport.connections import PING_PERIOD, Connections, Heartbeat
 from race_server.transport.quotas import AddressQuota, AddressQuotas
 from race_server.transport.socket import Socket
@@ -38,6 +44,8 @@ class GatewaySettings(NamedTuple):
     public_url: Callable[[], str | None]
     # For invitations made on the server's own machine, when there is no public URL.
     lan_url: str | None
+    # Whether there is a tunnel, and an operator who can be told from all who come through it.
+    knows_operator: bool
 
 
 class Gateway:
@@ -95,6 +103,7 @@ class Gateway:
         elif socket.accept(request):
             url = self._invite_url(quota)
             caller = self.new_caller(socket, quota, url)
+            caller.place, caller.network = self._place(socket, request, visitor), visitor.network
             socket.receiver = self.dispatchers[socket] = Dispatcher(
                 caller, self.routes, settings.rate_limit, partial(self.connections.named, socket)
             )
@@ -131,6 +140,14 @@ class Gateway:
             reason = "Too many connections from your address (limit address_connections)."
             return HTTPStatus.TOO_MANY_REQUESTS, reason
         return None
+
+    def _place(self, socket: Socket, request: Request, visitor: Visitor) -> Place | None:
+        if not self._settings.knows_operator:
+            return None
+        if visitor.tunnelled:
+            return "tunnel"
+        hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
+        return "operator" if visitor.local and is_own_address(hosts, origins, socket.port) else None
 
     def _invite_url(self, quota: AddressQuota) -> str | None:
         return self._public_url or (self._settings.lan_url if quota.local else None)

@@ -10,6 +10,7 @@ from engine.refusal import Refusal
 from race_server.club.entries import Linked, RecoveryKeyMade, Unlinked
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.ledger import Ledger
+from race_server.gateway.inputs import checked_text
 from race_server.identity.identities import Identities
 from race_server.protocol.codes import code_from
 from race_server.protocol.identity import player_id
@@ -21,6 +22,11 @@ _CODE_LENGTH = 8
 _CODE_LIFE = 600_000
 # 117 bits, since a key never expires.
 _KEY_LENGTH = 24
+_LABEL_LENGTH = 60
+
+
+def checked_label(text: str) -> str:
+    return checked_text(text, _LABEL_LENGTH, "device's label")
 
 
 def is_recovery_key(code: str) -> bool:
@@ -63,6 +69,25 @@ class Devices:
             offer = secrets.token_hex(12)
         else:
             player, name = await self._code_maker(rows, offer, now)
+        await self.link_to(
+            device, player, offer=offer, name=name, former_name=former_name, label=label, now=now
+        )
+
+    async def has_used(self, device: str, offer: str) -> bool:
+        return await (await self._identities.rows()).user_of(offer) == [device]
+
+    async def link_to(
+        self,
+        device: str,
+        player: str,
+        *,
+        offer: str,
+        name: str,
+        former_name: str,
+        label: str,
+        now: int,
+    ) -> None:
+        """For a device that has shown its right to be `player`. Each `offer` links only one."""
         rows = await self._append(Linked(now, device, player, offer, name, former_name, label))
         # Of devices that give one code, the first in the ledger is linked.
         if not (user := await rows.user_of(offer)):

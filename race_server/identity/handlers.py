@@ -7,9 +7,8 @@ from engine.race.commands import Leave
 from engine.refusal import Refusal
 from race_server.club.entries import Moderated, Renamed
 from race_server.gateway.caller import Caller
-from race_server.gateway.inputs import checked_text
 from race_server.gateway.routes import Routes, always
-from race_server.identity.devices import is_recovery_key
+from race_server.identity.devices import checked_label, is_recovery_key
 from race_server.identity.identities import Identity
 from race_server.identity.services import IdentityServices
 from race_server.matches.pushes.topic import MatchTopic
@@ -18,8 +17,6 @@ from race_server.protocol import identity as messages
 from race_server.protocol.identity import player_id
 
 routes = Routes[IdentityServices]()
-
-_LABEL_LENGTH = 60
 
 
 class _Connection(NamedTuple):
@@ -30,6 +27,9 @@ class _Connection(NamedTuple):
     @property
     def gone(self) -> bool:
         return self.caller.gone
+
+    def devices_changed(self) -> None:
+        self.caller.push(messages.DevicesChanged())
 
     def identity_changed(self, before: Identity, after: Identity) -> None:
         caller = self.caller
@@ -78,6 +78,7 @@ async def hello(
         name=caller.name,
         now=caller.clock(),
         url=caller.url,
+        place=caller.place,
     )
 
 
@@ -124,7 +125,7 @@ async def link(
     services: IdentityServices, caller: Caller, request: club_requests.Link
 ) -> club_replies.Linked:
     caller.require_few_wrong_codes()
-    label = checked_text(request.label, _LABEL_LENGTH, "device's label")
+    label = checked_label(request.label)
     if is_recovery_key(request.code):
         # A key can be used again and again, and each use adds to the ledger.
         caller.spend_on_new_match()

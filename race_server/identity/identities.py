@@ -47,6 +47,8 @@ class Connection(Protocol):
 
     def identity_changed(self, before: Identity, after: Identity) -> None: ...
 
+    def devices_changed(self) -> None: ...
+
 
 class Identities:
     """Projects the ledger's identities, and tells open connections of changes to theirs."""
@@ -160,7 +162,12 @@ class Identities:
         try:
             # In batches, since a `hello` can be waiting for the next pass.
             for start in range(0, len(stale), _CONNECTIONS_AT_ONCE):
-                await self._tell(IdentityRows(indexes), stale[start : start + _CONNECTIONS_AT_ONCE])
+                some = stale[start : start + _CONNECTIONS_AT_ONCE]
+                await self._tell(IdentityRows(indexes), some)
+                # A node's first pass finds nothing that a connection could have read before.
+                for connection, _ in some if seen[0] >= 0 else ():
+                    if not connection.gone:
+                        connection.devices_changed()
         except BaseException:
             self._seen = seen
             raise

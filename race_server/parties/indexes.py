@@ -57,6 +57,10 @@ async def last_visited(store: Store, player: str, limit: int) -> list[str]:
     return [row.member for row in await store.rows(_visited(player), limit=limit, descending=True)]
 
 
+async def last_used(store: Store, limit: int) -> list[str]:
+    return [row.member for row in await store.rows(_BY_LAST_USE, limit=limit, descending=True)]
+
+
 async def note_use(store: Store, party: Party, head: Head) -> None:
     await store.put(_BY_LAST_USE, [Row(party.code, party.at)])
     # With a snapshot, a race in a party that was once archived does not depend on the archive.

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 
+from race_server.parties.last_party import last_party
 from race_server.process.config import Config
 from race_server.process.tunnel import Tunnel
 from race_server.store import Store, StoreError
@@ -21,11 +22,12 @@ async def announce(
         tunnel.on_change = _announce_change
         if friends := tunnel.end.url or config.public_url:
             _invite(friends)
+            await _invite_back(config, store, url, friends)
         else:
             _announce_change(None)
     elif friends := config.public_url or lan_url:
         print(f"Friends can join at {friends}")
-    elif url.startswith(("http://127.", "http://[::1]")):
+    elif _is_loopback(url):
         print(
             "Only this computer can reach it: --host 0.0.0.0 lets your network in,",
             "and --share (make share) lets in friends anywhere.",
@@ -39,6 +41,18 @@ async def announce(
     except StoreError as error:
         # The server is serving by now, and sits out an outage.
         logger.warning("the store's settings could not be checked", reason=str(error))
+
+
+async def _invite_back(config: Config, store: Store, url: str, friends: str) -> None:
+    """The link that a group had last time died with that tunnel's address."""
+    if party := await last_party(store):
+        print(f"The last party is now at {friends.rstrip('/')}/party/{party.code}")
+        if config.shares_by_own_port and _is_loopback(url):
+            print(f"Keep {url}party/{party.code} open, to confirm who your friends are.")
+
+
+def _is_loopback(url: str) -> bool:
+    return url.startswith(("http://127.", "http://[::1]"))
 
 
 def _announce_change(url: str | None) -> None:

@@ -172,6 +172,11 @@ class Config:
         """Whether to open a tunnel. Naming a command for one asks for it too."""
         return self.share or bool(self.share_command)
 
+    @property
+    def shares_by_own_port(self) -> bool:
+        """A command without `{port}` leads to the main port, where a visitor could seem local."""
+        return "{port}" in self.share_command if self.share_command else self.share
+
     async def open_store(self, *, read_only: bool = False) -> "Store":
         from race_server.store import open_store
         from race_server.store.archive.store import with_archive

@@ -35,6 +35,11 @@ def local_url(listener: socket.socket) -> str:
     return _url("127.0.0.1" if ip_address(host).is_unspecified else host, port)
 
 
+def hears_loopback(listener: socket.socket) -> bool:
+    host = ip_address(listener.getsockname()[0])
+    return host.is_loopback or host.is_unspecified
+
+
 def lan_url(listener: socket.socket) -> str | None:
     """The URL for friends on the network, if the server listens on every address."""
     host, port = listener.getsockname()[:2]

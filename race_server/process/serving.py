@@ -60,7 +60,10 @@ async def serve(
         proxies = Proxies(config.trusted_proxies, tunnel_end.port if tunnel_end else None)
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]
-        settings = GatewaySettings(config.rate_limit, origins, proxies, public_url, lan_url)
+        knows_operator = config.shares_by_own_port and listening.hears_loopback(listener)
+        settings = GatewaySettings(
+            config.rate_limit, origins, proxies, public_url, lan_url, knows_operator
+        )
         gateway = Gateway(node.base, settings)
         app = http_app(http_routes(node.site, proxies, gateway))
         http = HttpServer(app, gateway.new_socket, gateway.connections, config.limits.hello_seconds)

@@ -25,6 +25,7 @@ from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.start import start_parties
 from race_server.process.config import Config
+from race_server.recognition.start import start_recognition
 from race_server.reports import handlers as reports
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
@@ -88,6 +89,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tournaments = start_tournaments(
         base, club, identities, partial(start_parties, base, matches, club, identities), announce
     )
+    start_recognition(base, identity, tournaments.parties)
     base.router.add(tournaments, standings.routes)
     tell_operator = webhooks.collector.collect_filing if webhooks else None
     reporting = reports.ReportServices(

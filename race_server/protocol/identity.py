@@ -81,3 +81,7 @@ class Identity(Push, frozen=True):
 
     player: str
     name: str
+
+
+class DevicesChanged(Push, frozen=True):
+    """What `devices` gives may have changed, on any connection: ask again."""

@@ -1,6 +1,6 @@
 """The answers to the requests in `requests`, and the error that any request can get."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -78,6 +78,10 @@ class Welcome(Reply):
     name: Annotated[str, about("As the server cleaned it.")]
     now: Time
     url: Annotated[str | None, about("The address for invite links, if a better one is known.")]
+    place: Annotated[
+        Literal["tunnel", "operator"] | None,
+        about("On a shared server: it came through the tunnel, or is at the server's computer."),
+    ]
 
 
 class Pong(Reply):

@@ -66,3 +66,8 @@ def listed(store: Store) -> Leases:
 def link_codes(store: Store) -> Leases:
     """The digests of the codes on offer, each with its player, their name and the device."""
     return Leases(store, "link-codes")
+
+
+def petitions(store: Store) -> Leases:
+    """The requests to be recognised. Each begins with the ids of its asker and of the member."""
+    return Leases(store, "petitions")

@@ -16,6 +16,8 @@ _PROXY_HEADER = re.compile(
     r"|^(via$|cdn-loop$|cf-|tailscale-|x-envoy-|x-original-)"
 )
 _LOOPBACK = re.compile(r"(([\w.-]+\.)?localhost\.?|127[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?", re.I)
+# Stricter than that: no name here can be made to lead anywhere else.
+_OWN_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:(?P<port>\d{1,5}))?", re.I)
 
 
 class Visitor(NamedTuple):
@@ -30,6 +32,12 @@ class Visitor(NamedTuple):
     forwarded: bool
     secure: bool
     other_host: bool = False
+    tunnelled: bool = False
+
+    @property
+    def network(self) -> bytes:
+        """What limits count by. One IPv6 household has a whole /64 to choose from."""
+        return self.address.packed[:8]
 
     @property
     def local(self) -> bool:
@@ -53,7 +61,8 @@ class Proxies(NamedTuple):
         # A tunnel that is set up elsewhere may lead to the main port instead of its own.
         if self.tunnel_port and (port == self.tunnel_port or (hops and address.is_loopback)):
             # The tunnel adds the last hop. The visitor may have written the others.
-            return Visitor(_parse(",".join(hops).rpartition(",")[2]) or address, True, True)
+            address = _parse(",".join(hops).rpartition(",")[2]) or address
+            return Visitor(address, forwarded=True, secure=True, tunnelled=True)
         forwarded = any(map(_PROXY_HEADER.search, values))
         other_host = not all(map(_LOOPBACK.fullmatch, values.get("host", ())))
         is_proxy = any(address in network for network in self.trusted)
@@ -94,6 +103,17 @@ def origin_allowed(origin: str, host: str, listed: Sequence[str]) -> bool:
     """Whether a page may open the socket: if `host` served it, or if its origin is listed."""
     origin = origin.lower()
     return "*" in listed or origin in listed or origin.partition("://")[2] == host.lower()
+
+
+def is_own_address(hosts: Sequence[str], origins: Sequence[str], port: int) -> bool:
+    """Whether a handshake is for our loopback `port`, and from no page but one served there.
+
+    An origin that `origin_allowed` lets in is not enough: its pages are somebody else's.
+    """
+    own = _OWN_HOST.fullmatch(hosts[0]) if len(hosts) == 1 else None
+    if own is None or int(own["port"] or 80) != port:
+        return False
+    return all(origin.lower() == f"http://{own[0].lower()}" for origin in origins)
 
 
 def origin_of(url: str) -> str:

@@ -66,8 +66,7 @@ class AddressQuotas:
         self._known: dict[tuple[bytes, bool], AddressQuota] = {}
 
     def at(self, visitor: Visitor, now: int) -> AddressQuota:
-        # One IPv6 household has a whole /64 to choose from.
-        key = visitor.address.packed[:8], visitor.local
+        key = visitor.network, visitor.local
         if key not in self._known:
             self._known[key] = AddressQuota(visitor.local, self._limits, now)
         return self._known[key]

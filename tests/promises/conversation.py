@@ -6,6 +6,7 @@ from engine.solver import first_win, solve
 from tests.conformance import SEED, WIN
 from tests.support.boards import careless_line
 from tests.support.club import skip_to_noon
+from tests.support.sharing import tunnel_of
 from tests.support.wire import Wires
 
 
@@ -19,6 +20,7 @@ async def converse(server, clock):
         await _tournament(ada, bo, cy)
         await _teams(ada, bo)
         await _ahead(ada)
+        await _recognition(ada, bo, await wires(tunnel_of(server), "Stranger"))
         await _help(ada, bo)
         await _club(server, clock, ada, bo, cy)
 
@@ -125,6 +127,22 @@ async def _help(ada, bo):
     await ada.play(code, [str(move) for move in first_win(dealt, goal=2).moves])
     await bo.ok("rewind", match=code, n=len(line) + 1)
     await ada.ok("end", match=code)
+
+
+async def _recognition(ada, bo, stranger):
+    party = (await ada.ok("create"))["party"]
+    for follow in True, False:
+        await bo.ok("party", party=party, follow=follow)
+    await stranger.ok("absent_members", party=party)
+    await stranger.ok("recognitions")
+    await stranger.ok("ask_recognition", party=party, name="Zed")
+    (asked,) = (await ada.ok("recognitions"))["waiting"]
+    await ada.ok("decline_recognition", requests=[asked["request"]])
+    await stranger.ok("withdraw_recognition")
+    await stranger.ok("ask_recognition", party=party, player=bo.player, label="Firefox")
+    (asked,) = (await ada.push("recognitions_changed", lambda push: push["waiting"]))["waiting"]
+    await ada.ok("recognise", request=asked["request"])
+    await bo.push("devices_changed")
 
 
 async def _ahead(ada):

@@ -163,6 +163,8 @@ def join(
     ascii_only: Ascii = False,
     host: Host = None,
     port: Port = None,
+    share: Share = False,
+    share_command: ShareCommand = None,
     keys: Keys = None,
 ) -> None:
     """Join by any link or code, take your seat back, or take up a challenge."""
@@ -170,6 +172,8 @@ def join(
 
     _choose_keys(keys)
     session = _session(server, profile, name, autoplay, host, port)
+    # It applies only where this window becomes the server, as for a party's bare code.
+    session.share, session.share_command = share or bool(share_command), share_command
     run_screens(partial(joining.join, link=parsed_link(link, session.address)), session, ascii_only)
 
 

@@ -17,6 +17,7 @@ from clients.cli.screens.ui.dialogs import Ask, Confirm
 from clients.cli.screens.ui.input_filter import InputFilter
 from clients.cli.screens.ui.notices import Notice, StillHosting
 from clients.cli.screens.ui.page import EXPECTED_ERRORS, Outcome, Page
+from clients.cli.screens.ui.recognition_desk import DeskLines
 from clients.cli.screens.ui.theme import AsciiOnly, theme
 from clients.cli.screens.ui.words import sentence, shown
 
@@ -30,7 +31,10 @@ class SkippyApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+        Binding("ctrl+y", "answer_asker('confirm')", show=False, priority=True),
+        Binding("ctrl+n", "answer_asker('decline')", show=False, priority=True),
+        Binding("ctrl+x", "answer_asker('decline all')", show=False, priority=True),
     ]
 
     def __init__(self, flow: Flow, session: Session, *, ascii_only: bool = False) -> None:
@@ -139,6 +143,16 @@ class SkippyApp(App[None]):
                     await self.switch_screen(page)
                 else:
                     await self.push_screen(page)
+                if self.session.desk:
+                    await page.mount(DeskLines(self.session.desk))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """In a dialog these keys keep their usual meaning, since it may hide the question."""
+        return action != "answer_asker" or isinstance(self.screen, Page)
+
+    def action_answer_asker(self, how: str) -> None:
+        for lines in self.screen.query(DeskLines):
+            lines.answer(how)
 
     async def show(self, page: Page[Outcome]) -> Outcome | None:
         """Display a page and wait for what the player does with it; None is going back."""

@@ -6,18 +6,26 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from clients.cli.profile.identity import Identity, data_folder, load_identity
 from clients.cli.profile.signing_in import Confirm, signed_in
 from clients.cli.screens.reach import reach_of
 from clients.sdk import Client, SkippyError, Unreachable
+from clients.sdk.recognition import Recognitions
 from race_server.protocol import DEFAULT_PORT
 
 if TYPE_CHECKING:
     from race_server.app import Server
 
 LOOPBACK = "127.0.0.1"
+
+
+class Desk(NamedTuple):
+    """The operator's own connection to a shared server, on which friends ask to be recognised."""
+
+    client: Client
+    requests: Recognitions
 
 
 @dataclass
@@ -34,6 +42,9 @@ class Session:
     share_command: str | None = None
     confirm: Confirm | None = field(default=None, init=False)
     hosted: "Server | None" = field(default=None, init=False)
+    desk: Desk | None = field(default=None, init=False)
+    # The code of the party that last met on our own server, as of when it began to be shared.
+    last_party: str | None = field(default=None, init=False)
     _cleanup: AsyncExitStack = field(default_factory=AsyncExitStack, init=False)
 
     async def __aenter__(self) -> Self:
@@ -54,8 +65,8 @@ class Session:
 
     @property
     def guests(self) -> int:
-        """How many connections our own server has."""
-        return self.hosted.connections if self.hosted else 0
+        """How many connections our own server has, besides the desk's."""
+        return max(0, self.hosted.connections - bool(self.desk)) if self.hosted else 0
 
     def identity(self) -> Identity:
         return load_identity(self.profile, self.name)
@@ -83,7 +94,15 @@ class Session:
             self.remember_name(client.name)
             if self.share and not self.hosted and address == self._own_address:
                 self._require_shared(client)
+            if client.recognition.place == "operator" and not self.desk:
+                await self._open_desk(address, client)
             yield client
+
+    async def _open_desk(self, address: str, player: Client) -> None:
+        """It outlasts each page's connection, since friends can ask at any time."""
+        client = Client(address, name=player.name, token=player.token)
+        await self._cleanup.enter_async_context(client)
+        self.desk = Desk(client, await client.recognition.follow())
 
     def _require_shared(self, client: Client) -> None:
         """With `--share`, a server that is already running must have a tunnel of its own."""
@@ -95,6 +114,7 @@ class Session:
 
     async def _host(self) -> None:
         from race_server.app import Config, StartError, serve
+        from race_server.parties.last_party import last_party
         from race_server.process.config import web_address
 
         data = Path(os.environ.get("SKIPPY_DATA") or data_folder())
@@ -112,3 +132,5 @@ class Session:
             self.hosted = await self._cleanup.enter_async_context(server)
         except (StartError, ValueError) as error:
             raise SkippyError(f"can't host the race here: {error}") from None
+        if self.share and (party := await last_party(self.hosted.node.store)):
+            self.last_party = party.code

@@ -14,9 +14,6 @@ import { changePlayer } from "./unlinked";
 
 type DeviceList = Reply<"devices">;
 
-// Someone who links a device is looking at both.
-const OFTEN = { every: 2000 };
-
 function deviceName({ label, linked_at }: Protocol.Device) {
   if (label) return isolate(label);
   return t(linked_at ? "club.device.linked" : "club.device.first");
@@ -96,7 +93,7 @@ async function makeKey() {
 }
 
 export function Devices() {
-  const { value: list } = useReply("devices", {}, OFTEN);
+  const { value: list } = useReply("devices", {});
   if (!list) return null;
   const madeAt = list.recovery_key_at;
   return (

@@ -23,7 +23,7 @@ const BROWSERS = {
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
 
 /** The server stores it, so it has no marks that isolate its parts. */
-function deviceLabel() {
+export function deviceLabel() {
   const isClaimed = (name: string) => navigator.userAgent.includes(name);
   const known = Object.entries(BROWSERS).find(([mark]) => isClaimed(mark))?.[1];
   const browser = (known as Phrase) ?? t("club.device.browser");

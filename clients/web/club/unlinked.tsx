@@ -3,6 +3,7 @@
 import { useWork } from "../base/lifetime";
 import { recall, remember } from "../base/storage";
 import { server } from "../net/connection";
+import { askedIn } from "../net/recognition";
 import { isolate, t } from "../text/messages";
 import { Button } from "../ui/button";
 
@@ -17,7 +18,8 @@ function notePlayer() {
   const { player, name } = server;
   if (!player) return;
   const [last, token] = [recall<Known | null>("player", null), recall("token", "")];
-  if (last?.token === token && last.player !== player) remember("unlinked", last.name);
+  const wasTaken = last?.token === token && last.player !== player && !askedIn(last.player);
+  if (wasTaken) remember("unlinked", last.name);
   remember("player", { token, player, name });
 }
 

@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { useWork } from "../base/lifetime";
 import { every } from "../base/timers";
+import { PlayedBefore } from "../club/recognition";
 import type { Match } from "../net/match";
 import { isPassing } from "../net/refusal";
 import { CARDS_IN_GAME } from "../rules/cards";
@@ -95,6 +96,7 @@ export function Door({ match }: { match: Match }) {
             </div>
           </Form>
         )}
+        <PlayedBefore party={match.state.party} />
       </section>
     </Page>
   );

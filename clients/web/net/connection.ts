@@ -39,6 +39,7 @@ class Connection {
   #player = signal("");
   #name = signal("");
   #url = signal<string | null>(null);
+  #place = signal<Reply<"hello">["place"]>(null);
   #token = "";
   /** False in an overlay, which is not this browser's player. */
   #isOwn = true;
@@ -79,6 +80,11 @@ class Connection {
   /** The address at which others reach the server, if it knows one. */
   get url() {
     return this.#url.value;
+  }
+
+  /** On a shared server, whether this came through the tunnel or is at the server's computer. */
+  get place() {
+    return this.#place.value;
   }
 
   /** Connect, as this browser's player or as `other`. */
@@ -237,6 +243,7 @@ class Connection {
     if (this.#proposed || credentials.token === this.#saved().token) this.#adopt(welcome);
     this.#proposed = null;
     this.#url.value = welcome.url;
+    this.#place.value = welcome.place;
     this.#identify(welcome);
   }
 

@@ -13,12 +13,14 @@ const READINGS = [
   ...(["leaderboard", "look", "parties", "party", "profile", "races", "record"] as const),
   ...(["resolve", "result", "results", "review", "series", "splits"] as const),
   ...(["tournament", "tournaments"] as const),
+  ...(["absent_members", "recognitions"] as const),
 ] satisfies RequestType[];
 
-/** Goes up when this player has changed something, in any tab of this browser. */
+/** Goes up when this player has changed something in any tab, or their devices anywhere. */
 const changes = signal(0);
 const otherTabs = new BroadcastChannel(`${BASE}changes`);
 otherTabs.onmessage = () => changes.value++;
+server.pushes.listen(null, (push) => push.type === "devices_changed" && changes.value++);
 server.answered.listen(null, (type) => {
   if ((READINGS as RequestType[]).includes(type)) return;
   changes.value++;

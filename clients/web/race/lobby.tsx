@@ -1,6 +1,7 @@
 // The screen before a race. A guest sees who is here and Ready; a host also invites and sets up.
 
 import { signal } from "@preact/signals";
+import { PlayedBefore } from "../club/recognition";
 import { LessonButton, LessonOffer } from "../lesson/offer";
 import type { Match } from "../net/match";
 import { facts } from "../text/format";
@@ -139,6 +140,7 @@ export function Lobby({ match }: { match: Match }) {
         <FinalTable match={match} />
         <DealWaiting match={match} />
         <Players match={match} />
+        <PlayedBefore party={state.party} />
       </div>
       <div class="lobby-column">
         <LessonOffer waiting />

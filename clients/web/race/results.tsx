@@ -1,5 +1,6 @@
 // The screen after a race: the verdict, one main way on, the tables and the chat.
 
+import { PlayedBefore } from "../club/recognition";
 import { DownloadCsv, Reasons } from "../club/scores";
 import { SeriesTable } from "../club/series";
 import type { Match } from "../net/match";
@@ -181,6 +182,7 @@ export function Results({ match }: { match: Match }) {
             <Evening match={match} />
             <ChatPanel match={match} />
             <BringFriend match={match} />
+            <PlayedBefore party={state.party} />
           </div>
         )}
       </div>

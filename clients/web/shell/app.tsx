@@ -24,6 +24,7 @@ import { MessagePage } from "../ui/page";
 import { layer, type Visit, visit } from "../ui/router";
 import { Toasts } from "../ui/toast";
 import { Forgetful, Refused } from "./identity";
+import { RecognitionBanners } from "./recognition";
 
 /** By the first part of the path. The server's routes and the service worker list them too. */
 const PAGES: Record<string, ComponentType<Visit>> = {
@@ -65,7 +66,9 @@ export const App = () => (
       <Visited key={visit.value.id} {...visit.value} />
     </div>
     {layer.value}
-    <Summons />
+    <Summons>
+      <RecognitionBanners />
+    </Summons>
     <Refused />
     <Forgetful />
     <Unlinked />

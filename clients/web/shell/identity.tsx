@@ -3,9 +3,10 @@
 import { effect, signal, untracked, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { useWork } from "../base/lifetime";
-import { isSaved, randomKey } from "../base/storage";
+import { isSaved, randomKey, remember } from "../base/storage";
 import { server } from "../net/connection";
 import { readCookie, saveCookie } from "../net/identity-cookie";
+import { askedIn, wasRecognised } from "../net/recognition";
 import type { Refusal } from "../net/refusal";
 import { isolate, t } from "../text/messages";
 import { explain } from "../text/sentences";
@@ -18,10 +19,11 @@ import { toast } from "../ui/toast";
 
 const willBeForgotten = signal(false);
 
-function startAfresh() {
+function startAfresh(former: string) {
   const { page } = visit.value;
-  // A match's page would take a seat for the new player, so that one is left.
-  if (page === "m" || page === "party") go("", { replace: true });
+  const party = askedIn(former);
+  // A match's page would take a seat for the new player, which only a recognised one has asked for.
+  if (page === "m" || page === "party") go(party ? `party/${party}` : "", { replace: true });
   else if (page === "p") go("profile", { replace: true });
   else revisit();
   toast(t("shell.playsAs", { name: isolate(server.name) }));
@@ -31,7 +33,10 @@ export function followIdentity() {
   let known = "";
   effect(() => {
     const { player } = server;
-    if (known && player !== known) untracked(startAfresh);
+    untracked(() => {
+      if (wasRecognised() && !hasChosenName()) remember("named", true);
+      if (known && player !== known) startAfresh(known);
+    });
     known = player;
   });
 

@@ -2,6 +2,7 @@
 // pages the way there. Nobody is ever taken from a board that they are playing on.
 
 import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { inView, usePolled, useWork } from "../base/lifetime";
 import { recall, remember } from "../base/storage";
@@ -131,8 +132,8 @@ function useOwnTournaments() {
   }, [value]);
 }
 
-/** The banners. The page is told their height, so that they cover nothing. */
-export function Summons() {
+/** The banners, and any others. The page is told their height, so that they cover nothing. */
+export function Summons({ children }: { children?: ComponentChildren }) {
   useOwnTournaments();
   const { page, param } = visit.value;
   const due = Object.values(directions.value).filter(({ match }) => match);
@@ -152,6 +153,7 @@ export function Summons() {
 
   return (
     <div ref={frame} class="all-summons">
+      {children}
       {due.map(
         (heat) =>
           heat.match !== here && <Call key={heat.match} heat={heat} match={heat.match as string} />,

@@ -208,6 +208,9 @@ class Scrub:
             offers = leases.link_codes(store)
             held = await offers.held(0, await store.count(offers.index))
             await offers.release([code for code, offer in held.items() if offer[0] in self._names])
+            petitions = leases.petitions(store)
+            held = await petitions.held(0, await store.count(petitions.index))
+            await petitions.release([id for id, x in held.items() if {*x[:2]} & {*self._names}])
         await rebuild_club(store, lambda _: None, gently=self._gently)
 
 

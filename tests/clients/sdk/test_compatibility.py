@@ -15,7 +15,14 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
     joined = await ada.request("join", match=code)
     row = {**joined["you"], "kind": "coach", "team": 2}
     answers = {
-        "hello": {"player": ada.player, "token": "t", "name": "Ada", "now": 0, "url": None},
+        "hello": {
+            "player": ada.player,
+            "token": "t",
+            "name": "Ada",
+            "now": 0,
+            "url": None,
+            "place": None,
+        },
         "join": {**joined, "you": row, "origin": {"kind": "heat", "ref": None}},
         "races": {"races": [{"match": code, "title": "Friday"}]},
         "start": {

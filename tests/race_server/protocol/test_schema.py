@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 
 from tests.promises.conversation import converse
 from tests.support.server import SkippingClock, running
+from tests.support.sharing import share_command
 from tests.support.wire import Wire
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -35,7 +36,7 @@ async def test_every_frame_of_an_evening_fits_the_schema(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Wire, "send", send_and_note)
     clock = SkippingClock()
-    async with running({"data": tmp_path}, clock=clock) as server:
+    async with running({"data": tmp_path}, clock=clock, share_command=share_command()) as server:
         await converse(server, clock)
 
     frames = []

@@ -15,6 +15,11 @@ from clients.cli.screens.party.flows import (
     party_of,
     seat_or_results,
 )
+from clients.cli.screens.party.recognition import (
+    be_recognised,
+    may_be_a_stranger,
+    offer_to_namesake,
+)
 from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.replay.recording import Moment, Recording
 from clients.cli.screens.tournament.flows import went_to_tournament
@@ -73,7 +78,14 @@ async def join(app: SkippyApp, link: Link) -> None:
             if not (untaken or await _wants_to_race(app, client, board)):
                 return
             link = client.link(board.attempt or await client.create(ghosts=link.code))
-        if seen := await enter_when_unlocked(app, partial(current_match, client, link)):
+        recognise = None
+        if may_be_a_stranger(client):
+            recognise = partial(be_recognised, app, client, link.code)
+            # Whatever keeps the player out is met again, and shown, below.
+            with contextlib.suppress(Refused):
+                await offer_to_namesake(app, client, await party_of(client, link))
+        look = partial(current_match, client, link)
+        if seen := await enter_when_unlocked(app, look, recognise=recognise):
             seat = partial(seat_or_results, client, seen.code)
             if match := await enter_when_unlocked(
                 app, seat, instead=partial(client.watch, seen.code)

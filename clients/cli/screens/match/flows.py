@@ -15,10 +15,11 @@ from clients.cli.screens.match.party_page import PartyPage
 from clients.cli.screens.match.racing import Racing
 from clients.cli.screens.match.results import Results
 from clients.cli.screens.match.watching import Watching
-from clients.cli.screens.party.flows import choose_race, seat_or_results
+from clients.cli.screens.party.flows import choose_race, current_match, seat_or_results
 from clients.cli.screens.party.host_tools import HostTools
 from clients.cli.screens.party.invite import invite_of
 from clients.cli.screens.party.membership import Membership
+from clients.cli.screens.party.recognition import be_recognised
 from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.ui.notices import Notice, Waiting
 from clients.cli.screens.ui.words import sentence
@@ -173,6 +174,8 @@ class _MatchFlow:
         elif outcome in ("replay", "replays"):
             if ghosts := await self._until_the_start(self._replay(any_race=outcome == "replays")):
                 await self._continue("ghosts", ghosts)
+        elif outcome == "recognise":
+            await self._become_a_member_again()
         elif outcome in ("join", "watch"):
             await self._change_sides(racer=outcome == "join")
         elif outcome != "next stage":
@@ -190,6 +193,8 @@ class _MatchFlow:
             ):
                 return
             page = DealsPage(self._match, page.chosen)
+        if outcome == "recognise":
+            await self._act(outcome)
 
     async def _replay_attempt(self, code: str) -> None:
         await show_replay(self._app, await fetch_recording(self._client, code), self._client.player)
@@ -213,6 +218,13 @@ class _MatchFlow:
             self._membership.racer and "join" in seen.may and (seen.seated or seen.phase == "lobby")
         )
         self._move_to(await (client.join if sits else client.watch)(seen.code))
+
+    async def _become_a_member_again(self) -> None:
+        client, party = self._client, self._match.party
+        if party and await be_recognised(self._app, client, party):
+            seen = await current_match(client, client.link(party, "party"))
+            self._membership.racer, self._onlooker = True, None
+            self._move_to(await seat_or_results(client, seen.code))
 
     async def _continue(self, outcome: MatchOutcome, ghosts: str) -> None:
         await self._show_waiting("Setting up the race…")

@@ -134,6 +134,10 @@ class Lobby(MatchPage):
             Text("Friends open it in a browser, or run: skippy join LINK", QUIET),
             *reach_notice(link.server, self._session),
         ]
+        if (last := self._session.last_party) and last != link.code:
+            earlier = self.match.client.link(last, "party")
+            lines.append(Text.assemble(("Last party  ", STRONG), shown(str(earlier))))
+            lines.append(Text(f"To carry on with it instead: skippy join {last} --share", QUIET))
         if self.match.origin["kind"] == "ghost" and self.match.origin["ref"]:
             challenge = self.match.client.link(self.match.origin["ref"], "challenge")
             lines.append(Text.assemble(("Challenge for later  ", STRONG), shown(str(challenge))))

@@ -1,16 +1,17 @@
 """What the pages of a live match share: following its stage, its party and the host's tools."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from rich.text import Text
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 
 from clients.cli.screens.match.tables import series_table, team_totals
 from clients.cli.screens.party.chat import ChatPage
 from clients.cli.screens.party.host_tools import HostTools, rivals_are_idle
 from clients.cli.screens.party.invite import ASK_FOR_LINK, LONG_OUTAGE_SECONDS, LinkWatch, invite_of
 from clients.cli.screens.party.people import people_of
+from clients.cli.screens.party.recognition import PLAYED_BEFORE, RECOGNISE_KEY, may_be_a_stranger
 from clients.cli.screens.ui import standings, teams
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.theme import BAD, GOOD, QUIET, TITLE
@@ -32,6 +33,7 @@ MatchOutcome = Literal[
     "replays",
     "deals",
     "posted deal",
+    "recognise",
 ]
 
 # Each page lists these itself, after the keys that matter more on it.
@@ -54,6 +56,7 @@ def stage_of(match: Seat | Spectator) -> Stage:
 class MatchPage(ChatPage[MatchOutcome]):
     """Leaves by itself when the match moves on from `STAGE`. Set `membership` before showing it."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [RECOGNISE_KEY]
     STAGE: Stage
     series: Series | None = None
     first_row = 0
@@ -209,6 +212,9 @@ class MatchPage(ChatPage[MatchOutcome]):
             return Text(ASK_FOR_LINK, BAD)
         if rivals_are_idle(self.match):
             return Text("Nobody has moved for a while. @ ends the race.", GOOD)
+        has_moved = isinstance(self.match, Seat) and self.STAGE == "racing" and self.match.you.moves
+        if self.offers("recognise") and not has_moved:
+            return Text(PLAYED_BEFORE, QUIET)
         return news
 
     def offers(self, action: str) -> bool:
@@ -220,6 +226,10 @@ class MatchPage(ChatPage[MatchOutcome]):
         if action == "deals":
             state = self.membership.state
             return bool(state and (state.deals or "post_deal" in state.may))
+        if action == "recognise":
+            state = None if match.tournament else self.membership.state
+            has_absent = state is not None and not all(each.connected for each in state.members)
+            return has_absent and may_be_a_stranger(match.client)
         if action == "evening":
             return self.membership.party is not None
         return super().offers(action)
@@ -243,6 +253,9 @@ class MatchPage(ChatPage[MatchOutcome]):
 
     def action_deals(self) -> None:
         self.leave("deals")
+
+    def action_recognise(self) -> None:
+        self.leave("recognise")
 
     def action_evening(self) -> None:
         self.leave("evening")

@@ -3,10 +3,13 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import ClassVar, TypeVar
+
+from textual.binding import BindingType
 
 from clients.cli.profile.preferences import recall_list
 from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.party.recognition import PLAYED_BEFORE, RECOGNISE_KEY
 from clients.cli.screens.ui.dialogs import Choose
 from clients.cli.screens.ui.notices import Notice
 from clients.cli.screens.ui.page import EXPECTED_ERRORS
@@ -50,12 +53,25 @@ async def seat_or_results(client: Client, code: str) -> Seat | Spectator:
     return await (client.watch if missed else client.join)(code)
 
 
+class _LockedToStrangers(Notice):
+    BINDINGS: ClassVar[list[BindingType]] = [RECOGNISE_KEY]
+    is_a_member = False
+
+    def action_recognise(self) -> None:
+        self.is_a_member = True
+        self.leave(True)
+
+
 async def enter_when_unlocked(
     app: SkippyApp,
     enter: Callable[[], Awaitable[Admitted]],
     instead: Callable[[], Awaitable[Admitted]] | None = None,
+    recognise: Callable[[], Awaitable[object]] | None = None,
 ) -> Admitted | None:
-    """Try to `enter` until the host unlocks. Meanwhile the player can leave, or watch `instead`."""
+    """Try to `enter` until the host unlocks.
+
+    Meanwhile the player can leave, watch `instead`, or ask the operator to `recognise` them.
+    """
     door = None
     while True:
         try:
@@ -65,13 +81,16 @@ async def enter_when_unlocked(
                 raise
         if door is None:
             text = "The host has locked this race. You get in as soon as it is unlocked."
-            door = Notice(text + "\nEnter watches it meanwhile." * bool(instead))
+            text += "\nEnter watches it meanwhile." * bool(instead)
+            door = _LockedToStrangers(f"{text}\n\n{PLAYED_BEFORE}") if recognise else Notice(text)
             await app.display_page(door)
         await asyncio.wait([door.outcome], timeout=KNOCK_SECONDS)
         if door.outcome.done():
             if not door.outcome.result():
                 return None
-            if instead:
+            if recognise and isinstance(door, _LockedToStrangers) and door.is_a_member:
+                await recognise()
+            elif instead:
                 return await instead()
             door = None
 

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.widgets import clickable
 
-_LAST = {"react": 1, "people": 2, "report": 2, "help": 3, "back": 3}
+_LAST = {"react": 1, "recognise": 1, "people": 2, "report": 2, "help": 3, "back": 3}
 
 
 def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:

@@ -1,0 +1,83 @@
+// Lets a visitor through the tunnel say which member of a party they are.
+
+import { useSignal } from "@preact/signals";
+import { server } from "../net/connection";
+import { askRecognition, recognitions } from "../net/recognition";
+import { useReply } from "../net/replies";
+import { isolate, type Phrase, t } from "../text/messages";
+import { Button, Form } from "../ui/button";
+import { askFirst, Dialog, showDialog, useCloseDialog } from "../ui/dialog";
+import { Field, Input } from "../ui/fields";
+import { idMark } from "../ui/names";
+import { deviceLabel } from "./linking";
+
+// Whoever has not come in gets no pushes of who is there.
+const LOOK_AGAIN = { every: 5000 };
+
+const useAbsent = (party: string | null) =>
+  useReply("absent_members", party && server.place === "tunnel" ? { party } : null, LOOK_AGAIN)
+    .value?.members;
+
+type Claim = { player: string } | { name: string };
+
+function NameForm({ ask }: { ask: (claim: Claim) => unknown }) {
+  const name = useSignal("");
+  return (
+    <Form onSubmit={() => ask({ name: name.value })}>
+      <Field label={t("club.recognise.name")}>
+        <Input text={name} required maxLength={24} />
+      </Field>
+      <Button look="primary">{t("club.recognise.ask")}</Button>
+    </Form>
+  );
+}
+
+function label({ name, player }: Protocol.AbsentMember, all: Protocol.AbsentMember[]) {
+  const hasNamesake = all.some((other) => other.player !== player && other.name === name);
+  return (hasNamesake ? `${isolate(name)} ${isolate(idMark(player))}` : isolate(name)) as Phrase;
+}
+
+function WhichMember({ party }: { party: string }) {
+  const absent = useAbsent(party);
+  const close = useCloseDialog();
+  async function ask(claim: Claim) {
+    const send = () => askRecognition({ party, label: deviceLabel(), ...claim }).then(close);
+    const { total } = await server.ask("history", { limit: 1 });
+    if (!total) return send();
+    const name = isolate(server.name);
+    askFirst({
+      title: t("club.link.leave", { name }),
+      text: t("club.link.leave.games", { name, total }),
+      agree: t("club.recognise.ask"),
+      action: send,
+    });
+  }
+  return (
+    <Dialog title={t("club.recognise.title")}>
+      <p class="muted">{t("club.recognise.about")}</p>
+      {absent === null && <NameForm ask={ask} />}
+      {absent?.length === 0 && <p>{t("club.recognise.nobody")}</p>}
+      <div class="row">
+        {absent?.map((member) => (
+          <Button key={member.player} look="large" onPress={() => ask({ player: member.player })}>
+            {label(member, absent)}
+          </Button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+/** One quiet button, for those to whom the server offers it. A newcomer passes it by. */
+export function PlayedBefore({ party }: { party: string | null }) {
+  const absent = useAbsent(party);
+  const isOffered = absent === null || !!absent?.length;
+  if (!party || !isOffered || recognitions.value.own?.state === "waiting") return null;
+  return (
+    <div>
+      <Button look="quiet" onPress={() => showDialog(<WhichMember party={party} />)}>
+        {t("club.recognise")}
+      </Button>
+    </div>
+  );
+}

@@ -18,7 +18,8 @@ EVENTS = (
     *("created", "solved", "settings_changed", "locked", "host_changed", "joined", "renamed"),
     *("left", "connected", "disconnected", "readied", "counting_down", "started", "moved"),
     *("undone", "resigned", "said", "finished", "rematched", "imported"),
-    *("hosts_named", "awaited", "unsealed", "teams_chosen"),
+    *("hosts_named", "awaited", "unsealed", "teams_chosen", "postponed", "adopted"),
+    *("handicapped", "hints_allowed", "helped", "rewound"),
 )
 # The ledger's tags for a result of revision 1, and of a later one.
 RESULT_TAGS = (0, 8)
@@ -46,10 +47,11 @@ class Game:
         drawn = self.board.top("w") if moves[-1] == DRAW else None
         self.actions.append((tuple(map(str, moves)), auto, drawn))
 
-    def undo(self):
-        if not self._before:
+    def undo(self, gestures=1):
+        if len(self._before) < gestures:
             raise IllegalMove("there is nothing to undo")
-        self.board = self._before.pop()
+        self.board = self._before[-gestures]
+        del self._before[-gestures:]
         self.actions.append(((), False, self.board.to_json()))
 
 
@@ -80,6 +82,8 @@ class Log:
                 self._seats[seat].move(packed, auto)
             case "undone", [seat]:
                 self._seats[seat].undo()
+            case "rewound", [seat, gestures]:
+                self._seats[seat].undo(gestures)
             case "said", [_, _, text, _]:
                 self.chat.append(text)
             case "finished", [_, standings]:

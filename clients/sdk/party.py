@@ -7,7 +7,7 @@ from clients.sdk.following import Following
 from clients.sdk.frames import Requester, ask, build
 from clients.sdk.links import code_of
 from clients.sdk.session import Session
-from race_server.protocol import Push, deals
+from race_server.protocol import Push, deals, seasons
 from race_server.protocol import party as protocol
 from race_server.protocol.club_requests import NextRound
 
@@ -36,6 +36,16 @@ class Party(Following[protocol.PartyState]):
 
     async def readmit(self, player: str) -> None:
         await ask(self._client, protocol.Readmit(player, party=self.code))
+
+    async def new_season(self) -> None:
+        await ask(self._client, seasons.NewSeason(self.code))
+
+    async def news(self) -> list[seasons.NewsItem]:
+        """What happened during this player's last time away, the latest first."""
+        return (await ask(self._client, seasons.PartyNews(self.code))).items
+
+    async def daily(self) -> seasons.MembersDaily:
+        return await ask(self._client, seasons.PartyDaily(self.code))
 
     async def overlay_code(self, *, renew: bool = False) -> str:
         """The code for an overlay's address. A new one shuts every overlay out."""

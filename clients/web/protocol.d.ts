@@ -256,6 +256,10 @@ declare namespace Protocol {
       muted?: boolean;
       match: string;
     };
+    /** End the season and start the next, as the owner or a co-host. */
+    new_season: {
+      party: string;
+    };
     /** Ask for a series' round in hand, which is a new one if the last has finished. */
     next_round: {
       series: string;
@@ -275,6 +279,14 @@ declare namespace Protocol {
       follow?: boolean | null;
       /** For an overlay: only read, and be on no list. */
       unseen?: boolean;
+      party: string;
+    };
+    /** Read today's daily board of a party's members. */
+    party_daily: {
+      party: string;
+    };
+    /** Ask what has happened in a party since this player last came. */
+    party_news: {
       party: string;
     };
     /** Hold the next round back or let it go, as the owner. Heats in hand go on. */
@@ -598,8 +610,12 @@ declare namespace Protocol {
       /** The rule by which the rows are ranked. */
       order: Sentence;
       streak: number;
+      /** Says that the board can't tell who has seen the deal. */
+      trust: Sentence;
       /** The asker's result, as a line to post. */
       share: string | null;
+      /** The lines to post under `share`. */
+      picture: string[];
       /** The attempt that `you` tells of, to `review`. */
       own_match: string | null;
     };
@@ -913,6 +929,11 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
+    /** Done, with nothing to tell. */
+    new_season: {
+      id: number;
+      type: "ok";
+    };
     /** The match to go to. */
     next_round: {
       id: number;
@@ -967,10 +988,32 @@ declare namespace Protocol {
       teams?: TeamTotal[];
       /** The open ones and the last ten, oldest first. */
       deals: PostedDeal[];
+      /** Best first. */
+      season: SeasonRow[];
+      current_season: CurrentSeason;
+      /** The last 200, oldest first. */
+      past_seasons: PastSeason[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
       /** By player id, the requests that this viewer may aim at them. */
       may_for: Record<string, string[]>;
+    };
+    /** Today's daily results, placed among a party's members. No row has a `match`. */
+    party_daily: {
+      id: number;
+      type: "ok";
+      day: string;
+      rows: DailyRow[];
+      /** The rule by which the rows are ranked. */
+      order: Sentence;
+      /** Whether the asker's counting attempt is used. */
+      played: boolean;
+    };
+    /** What happened during the asker's last time away from the party, the latest first. */
+    party_news: {
+      id: number;
+      type: "ok";
+      items: NewsItem[];
     };
     /** Done, with nothing to tell. */
     pause_tournament: {
@@ -1690,6 +1733,12 @@ declare namespace Protocol {
     penalty?: number;
   }
 
+  /** A winner of a season. */
+  interface Champion {
+    player: string;
+    name: string;
+  }
+
   /** Something that a player or a spectator said. */
   interface ChatLine {
     player: string;
@@ -1733,6 +1782,16 @@ declare namespace Protocol {
     better: string[];
     /** It in words, to be shown one after the other. */
     says: Sentence[];
+  }
+
+  /** What the season's rows add up. `notes` say which results count. */
+  interface CurrentSeason {
+    number: number;
+    /** Milliseconds since the epoch, by the server's clock. */
+    began_at: number;
+    evenings: number;
+    deals: number;
+    notes: Sentence[];
   }
 
   /** A player's counting attempt at a daily deal. `match` is null until the day is open. */
@@ -1879,6 +1938,14 @@ declare namespace Protocol {
     says: Sentence[];
   }
 
+  /** Something that a member has missed. `match` is the race that it tells of. */
+  interface NewsItem {
+    /** Milliseconds since the epoch, by the server's clock. */
+    at: number;
+    sentence: Sentence;
+    match: string | null;
+  }
+
   /** Why a match exists. `ref` names the raced match, the day, the series or the posted deal. */
   interface Origin {
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick" | "posted";
@@ -1954,6 +2021,11 @@ declare namespace Protocol {
     teams?: TeamTotal[];
     /** The open ones and the last ten, oldest first. */
     deals: PostedDeal[];
+    /** Best first. */
+    season: SeasonRow[];
+    current_season: CurrentSeason;
+    /** The last 200, oldest first. */
+    past_seasons: PastSeason[];
     /** The requests that this viewer may send now, with effect. */
     may: string[];
     /** By player id, the requests that this viewer may aim at them. */
@@ -1987,6 +2059,17 @@ declare namespace Protocol {
     helped?: boolean;
     /** Milliseconds added to the time for wasted moves. */
     penalty?: number;
+  }
+
+  /** A season that is over. Equal points and wins share it. */
+  interface PastSeason {
+    number: number;
+    /** Milliseconds since the epoch, by the server's clock. */
+    began_at: number;
+    /** Milliseconds since the epoch, by the server's clock. */
+    ended_at: number;
+    champions: Champion[];
+    points: number;
   }
 
   /** `length` milliseconds with no action, after action `n`. */
@@ -2141,6 +2224,14 @@ declare namespace Protocol {
     connected: number;
     /** When something last happened in it. */
     at: number;
+    /** False while it has a lobby or a race. */
+    over: boolean;
+    /** The next deadline of a deal that awaits the asker. */
+    deal_due_at: number | null;
+    /** The asker's, once they have points. */
+    season_place: number | null;
+    /** How many items `party_news` has for the asker. */
+    news: number;
   }
 
   /** The last position from which the solver still wins, after action `n`, and its `line`. `after` says what the next position is. `winnable` means that the final one could be won. */
@@ -2161,6 +2252,18 @@ declare namespace Protocol {
     name: string;
     wins: number;
     losses: number;
+  }
+
+  /** A member's place in the season. */
+  interface SeasonRow {
+    place: number;
+    player: string;
+    name: string;
+    kind: "person" | "bot" | "ghost";
+    points: number;
+    wins: number;
+    /** The points of their worst results, which do not count. */
+    dropped: number;
   }
 
   /** Something for a person to read. `key` is stable, so a client can translate it. */

@@ -165,6 +165,10 @@ class RevealDeal(NamedTuple):
     deal: str
 
 
+class BeginSeason(NamedTuple):
+    player: str
+
+
 Command = (
     Arrive
     | Depart
@@ -188,4 +192,5 @@ Command = (
     | OpenAttempt
     | EndAttempt
     | RevealDeal
+    | BeginSeason
 )

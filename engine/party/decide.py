@@ -53,6 +53,8 @@ def decide(
             return [ev.MatchClosed(at, *command)] if is_open else []
         case cmd.SetTitle():
             return decide_host.set_title(party, command, at)
+        case cmd.BeginSeason():
+            return decide_host.begin_season(party, command, at)
         case cmd.NameCohost():
             return decide_host.name_cohost(party, command, at)
         case cmd.HandOver():

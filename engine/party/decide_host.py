@@ -13,6 +13,12 @@ def set_title(party: Party, command: cmd.SetTitle, at: int) -> list[ev.Event]:
     return [] if title == party.title else [ev.Titled(at, title)]
 
 
+def begin_season(party: Party, command: cmd.BeginSeason, at: int) -> list[ev.Event]:
+    """A season that nobody has played in is new already, so a repeat changes nothing."""
+    require_host(party, command.player)
+    return [ev.SeasonBegun(at)] if party.season.tallies else []
+
+
 def name_cohost(party: Party, command: cmd.NameCohost, at: int) -> list[ev.Event]:
     player, other, cohost = command
     _require_owner(party, player)

@@ -257,6 +257,13 @@ class DealRevealed:
     deal: str
 
 
+@dataclass(frozen=True, slots=True)
+class SeasonBegun:
+    """The season so far is over, and whoever leads it is champion."""
+
+    at: int
+
+
 Event = (
     Founded
     | Titled
@@ -281,6 +288,7 @@ Event = (
     | DealTimeUp
     | DealClosed
     | DealRevealed
+    | SeasonBegun
 )
 
 # The store holds a type's position, so new types go at the end.
@@ -308,4 +316,5 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     DealTimeUp,
     DealClosed,
     DealRevealed,
+    SeasonBegun,
 )

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from typing import Any, assert_never
 
 from engine.party import events as ev
+from engine.party import news, season
 from engine.party.state import (
     CLOSED_DEALS_KEPT,
     LINES_KEPT,
     MATCHES_KEPT,
     MOST_OVERLAYS,
+    NIGHT,
     REACTION_WINDOW,
     SERIES_KEPT,
     SESSIONS_KEPT,
@@ -16,11 +18,9 @@ from engine.party.state import (
     Party,
     Person,
     PostedDeal,
+    Season,
 )
 from engine.race.settings import MINUTE_MS
-
-# A race that ends this long after the one before begins a new evening, with a new table.
-_NIGHT = 8 * 60 * MINUTE_MS
 
 
 def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None:
@@ -29,9 +29,9 @@ def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None
         if party is not None:
             party = evolve(party, event)
         elif isinstance(event, ev.Founded):
-            owner = Person(event.name, member=True, seen_at=event.at)
+            owner = Person(event.name, member=True, seen_at=event.at, left_at=event.at)
             people = {event.owner: owner} if event.owner else {}
-            party = Party(event, event.at, event.title, tuple(people), people)
+            party = Party(event, event.at, event.title, tuple(people), people, Season(1, event.at))
         else:
             raise ValueError("the log does not start with the founding of a party")
     return party
@@ -39,7 +39,10 @@ def fold(events: Iterable[ev.Event], party: Party | None = None) -> Party | None
 
 def evolve(party: Party, event: ev.Event) -> Party:
     """The state after one more event."""
-    party = party._replace(at=event.at)
+    return news.noted(party, _apply(party._replace(at=event.at), event), event)
+
+
+def _apply(party: Party, event: ev.Event) -> Party:
     match event:
         case ev.Titled():
             return party._replace(title=event.title)
@@ -96,6 +99,7 @@ def evolve(party: Party, event: ev.Event) -> Party:
         case ev.DealTimeUp():
             return _with_deal(party, event.deal, time_is_up=True)
         case ev.DealClosed():
+            party = party._replace(season=season.after_deal(party, event.scores))
             return _with_deal(party, event.deal, closed=event, early_members=frozenset())
         case ev.DealRevealed():
             party = _with_deal(party, event.deal, revealed=True)
@@ -104,6 +108,8 @@ def evolve(party: Party, event: ev.Event) -> Party:
             ]
             dropped = others[: 1 - CLOSED_DEALS_KEPT]
             return party._replace(deals=tuple(x for x in party.deals if x.code not in dropped))
+        case ev.SeasonBegun():
+            return season.begin_next(party, event.at)
         case ev.Founded():
             raise ValueError("a party is founded only once")
         case _:
@@ -141,10 +147,13 @@ def _open(party: Party, event: ev.MatchOpened) -> Party:
 def _close(party: Party, event: ev.MatchClosed) -> Party:
     if not event.scores:
         return party._replace(closed=True)
-    goes_on = party.series or (party.played and event.at < party.played[-1].at + _NIGHT)
+    goes_on = party.series or (party.played and event.at < party.played[-1].at + NIGHT)
     counted = min(party.counted + 1, MATCHES_KEPT) if goes_on else 1
     return party._replace(
-        closed=True, played=(*party.played, event)[-MATCHES_KEPT:], counted=counted
+        closed=True,
+        played=(*party.played, event)[-MATCHES_KEPT:],
+        counted=counted,
+        season=season.after_race(party, event.scores, event.at),
     )
 
 

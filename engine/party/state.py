@@ -1,6 +1,6 @@
 """The state of a party. However long its log grows, this stays within the bounds below."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.party.events import (
     DealClosed,
@@ -13,6 +13,7 @@ from engine.party.events import (
 )
 from engine.race.events import Kind
 from engine.race.scoring.attempts import Figures
+from engine.race.settings import MINUTE_MS
 from engine.race.view import Ties
 
 MOST_PEOPLE = 2000
@@ -25,8 +26,17 @@ SERIES_KEPT = 20
 MOST_OPEN_DEALS = 5
 CLOSED_DEALS_KEPT = 10
 MOST_ATTEMPTS = 200
+SEASONS_KEPT = 200
+HAPPENINGS_KEPT = 100
+# A race that ends this long after the one before begins a new evening, with a new table.
+NIGHT = 8 * 60 * MINUTE_MS
 # Milliseconds for which a reaction counts against the limits.
 REACTION_WINDOW = 10_000
+
+
+class Absence(NamedTuple):
+    since: int = 0
+    until: int = 0
 
 
 class Person(NamedTuple):
@@ -34,7 +44,8 @@ class Person(NamedTuple):
 
     Anyone once `seated` gets past the lock. `lines` counts their chat since the match in hand was
     opened, and `said_at` holds the times of their last minute's lines. `expelled` is the operator's
-    ban or an erasure, and `banned_by` a host's ban.
+    ban or an erasure, and `banned_by` a host's ban. A member's news is of their last `absence`, or
+    while they are away, of the time since `left_at`.
     """
 
     name: str = ""
@@ -48,6 +59,8 @@ class Person(NamedTuple):
     said_at: tuple[int, ...] = ()
     expelled: bool = False
     lines_deleted_at: int = -1
+    left_at: int = 0
+    absence: Absence = Absence()
 
     @property
     def is_out(self) -> bool:
@@ -88,6 +101,54 @@ class PostedDeal(NamedTuple):
         return player in self.attempts and self.attempts[player].figures is not None
 
 
+class Tally(NamedTuple):
+    """One member's season. `evenings` and `deals` say how many gave them each number of points.
+
+    They got `last_points` on the evening with the number `last_evening`.
+    """
+
+    name: str
+    kind: Kind
+    wins: int
+    evenings: dict[int, int]
+    deals: dict[int, int]
+    last_evening: int = 0
+    last_points: int = 0
+
+
+class Season(NamedTuple):
+    """`evenings` and `deals` count those that gave points. `raced_at` is the last such race."""
+
+    number: int
+    began_at: int
+    evenings: int = 0
+    deals: int = 0
+    raced_at: int | None = None
+    tallies: dict[str, Tally] = {}  # noqa: RUF012 (never changed in place)
+
+
+class Champion(NamedTuple):
+    player: str
+    name: str
+
+
+class PastSeason(NamedTuple):
+    number: int
+    began_at: int
+    ended_at: int
+    champions: tuple[Champion, ...]
+    points: int
+
+
+class Happening(NamedTuple):
+    """Something to tell those who were away. `player` did it or won it, if any one player did."""
+
+    at: int
+    kind: Literal["raced", "posted", "played", "closed", "season", "joined"]
+    player: str
+    match: str | None = None
+
+
 class Party(NamedTuple):
     """The state of a party: the fold of its events. `at` is the time of the last event."""
 
@@ -97,6 +158,7 @@ class Party(NamedTuple):
     # The owner, then the co-hosts. A quick race's party has none until its rematch.
     hosts: tuple[str, ...]
     people: dict[str, Person]
+    season: Season
     locked: bool = False
     chat: tuple[Said, ...] = ()
     # The latest match, how many have been opened, and whether the latest has its result.
@@ -114,6 +176,8 @@ class Party(NamedTuple):
     reactions: tuple[Reacted, ...] = ()
     # Oldest first: those that are not yet revealed, and the latest of the others.
     deals: tuple[PostedDeal, ...] = ()
+    past_seasons: tuple[PastSeason, ...] = ()
+    happenings: tuple[Happening, ...] = ()
 
     @property
     def code(self) -> str:

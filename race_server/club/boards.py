@@ -1,21 +1,29 @@
 """Queries for the leaderboard and the daily boards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from engine.game import CARDS_IN_GAME
 from engine.race.scoring.attempts import order_in_words
 from engine.race.view import daily_opens_at, daily_seal
+from engine.sentences import say
 from race_server.club.days import begins_at, date_of, day_of
 from race_server.club.indexes import Indexes
 from race_server.club.listing import Listing, banned_players
 from race_server.club.ranking import DAILY_SCALE, Entry, Ranking
+from race_server.club.sharing import picture, share_line
 from race_server.protocol import club_replies as replies
+from race_server.protocol.seasons import MembersDaily
 from race_server.protocol.state import Sentence
 from race_server.store import Row
 from race_server.support.pacing import gather_in_turns
+
+_ON_TRUST = say(
+    "daily_on_trust",
+    "This board runs on trust: anyone could try the deal first under another name. "
+    "A party's page ranks the people that you know.",
+)
 
 
 class Paging(NamedTuple):
@@ -57,6 +65,7 @@ async def daily_board(
     rows = await _daily_rows(indexes, [*page, own] if own else page, is_open)
     you = rows.pop() if own else None
     career = await indexes.career(viewer)
+    splits = own[1].figures.get("splits", ()) if own else ()
     return replies.Daily(
         day=date_of(day),
         today=date_of(day_of(now)),
@@ -71,8 +80,27 @@ async def daily_board(
         attempt=None,
         order=Sentence.of(order_in_words("time")),
         streak=career.streak(day_of(now)),
-        share=_share_line(day, you, total) if you else None,
+        trust=Sentence.of(_ON_TRUST),
+        share=share_line(day, you, total) if you else None,
+        picture=list(picture(you, splits)) if you else [],
         own_match=own[1].figures["match"] if own else None,
+    )
+
+
+async def daily_among(
+    indexes: Indexes, names: Mapping[str, str], viewer: str, now: int
+) -> MembersDaily:
+    """Today's results of some players, placed among themselves and under these `names`."""
+    day, places = day_of(now), dict[int, int]()
+    found = await indexes.store.get(indexes.daily(day), list(names)) if names else []
+    entries = sorted(map(DAILY_SCALE.stored, filter(None, found)), key=lambda x: x.score)
+    placed = [(places.setdefault(x.score, n), x) for n, x in enumerate(entries, 1)]
+    rows = await _daily_rows(indexes, placed, with_links=False)
+    return MembersDaily(
+        day=date_of(day),
+        rows=[msgspec.structs.replace(row, name=names[row.player] or row.name) for row in rows],
+        order=Sentence.of(order_in_words("time")),
+        played=(await indexes.career(viewer)).has_played(day),
     )
 
 
@@ -108,13 +136,3 @@ async def _daily_rows(
         for place, entry in placed
     )
     return [msgspec.convert(row, replies.DailyRow) for row in rows]
-
-
-def _share_line(day: int, you: replies.DailyRow, total: int) -> str:
-    """A result as a line to post. It names no card and no move."""
-    result = f"{you.home} of {CARDS_IN_GAME} cards home"
-    if you.time is not None:
-        result = "won in {}:{:02}".format(*divmod((you.time + you.penalty) // 1000, 60))
-    streak = f", {you.streak} days in a row" if you.streak > 1 else ""
-    moves = f"{you.moves} move{'s' * (you.moves != 1)}"
-    return f"Skippy daily {date_of(day)}: {result}, {moves}, place {you.place} of {total}{streak}"

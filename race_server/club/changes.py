@@ -193,7 +193,7 @@ class IndexChanges:
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
         order, _, figures = DAILY_SCALE.entry(placing, CARDS_IN_GAME, "time")
-        value = {**figures, "streak": streak, "match": match}
+        value = {**figures, "streak": streak, "match": match, "splits": placing.splits}
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
 

@@ -1,9 +1,10 @@
 """The indexes that follow from parties' logs: each player's recent ones, and all by last use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from engine.party import Party
+from engine.party import Event, Party, season
+from engine.party.events import LinesDeleted, Said
 from engine.refusal import Refusal
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.parties.party_type import PARTY_LEASES, has_work_ahead, is_at_rest
@@ -11,6 +12,7 @@ from race_server.runtime.codes import kind_of
 from race_server.runtime.leases import Leases
 from race_server.store import Head, Row, Store
 from race_server.store.archive import CopyMissing
+from race_server.store.archive.rewriting import edit_of_events, rewrite_log
 from race_server.store.archive.store import is_archived
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -110,7 +112,10 @@ async def rebuild_parties(store: Store) -> list[str]:
 
 
 class PartyRetention:
-    """Deletes the parties in which nothing has happened for `period` milliseconds."""
+    """Deletes the parties in which nothing has happened for `period` milliseconds.
+
+    One that has a season's totals stays, and loses only its chat.
+    """
 
     def __init__(self, store: Store, clock: Clock, period: int) -> None:
         self._store = store
@@ -131,6 +136,10 @@ class PartyRetention:
             if party and (party.at > since or has_work_ahead(party) or has_tournament):
                 await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
                 continue
+            if party and season.has_totals(party):
+                await self._delete_chat(party.code, since)
+                await store.put(_BY_LAST_USE, [Row(party.code, self._clock())])
+                continue
             for player in party.people if party else ():
                 await store.remove(_visited(player), [row.member])
             if party and party.overlay_code:
@@ -139,6 +148,20 @@ class PartyRetention:
             for index in (SNAPSHOTS, _BY_LAST_USE):
                 await store.remove(index, [row.member])
             logger.info("party deleted", party=row.member)
+
+    async def _delete_chat(self, code: str, until: int) -> None:
+        def without_lines(events: Sequence[Event]) -> Iterator[Event]:
+            for event in events:
+                if isinstance(event, Said) and event.at <= until:
+                    yield LinesDeleted(event.at, event.player)
+                else:
+                    yield event
+
+        edit = edit_of_events(without_lines, PARTY_LOG.decode, PARTY_LOG.encode)
+        await self._store.remove(SNAPSHOTS, [code])
+        with suppress(Refusal, CopyMissing):
+            if await rewrite_log(self._store, PARTY_LOG.name(code), edit):
+                logger.info("party's chat deleted", party=code)
 
 
 def _visited(player: str) -> str:

@@ -153,6 +153,7 @@ def _party_probes(rights: Rights) -> dict[str, Probe]:
         probes["overlay"] = tried(partial(rights.overlay, "?", renew=True))
     if rights.visited.race is None:
         probes["next_round"] = partial(rights.next_match, new_series=False)
+        probes["new_season"] = tried(rights.new_season)
         probes["post_deal"] = tried(
             rights.post_deal, "", "", Settings(), {}, rights.now + MINUTE_MS
         )

@@ -13,7 +13,7 @@ from race_server.support.pacing import take_turn
 # Only saves reading: a row may be old, or missing.
 SNAPSHOTS = "party-snapshots"
 # Raise it with any change to `Party` or `evolve`. Snapshots of another version are passed over.
-_SNAPSHOT_VERSION = 6
+_SNAPSHOT_VERSION = 7
 _decode_snapshot = msgspec.msgpack.Decoder(tuple[Head, Party, list[msgspec.Raw]]).decode
 _decode_match = msgspec.msgpack.Decoder(MatchClosed).decode
 

@@ -230,6 +230,10 @@ class Rights:
         self._party()
         return Plan((party_cmd.SetTitle(self.player, title),))
 
+    def new_season(self) -> Plan:
+        self._party()
+        return Plan((party_cmd.BeginSeason(self.player),))
+
     def overlay(self, code: str, *, renew: bool) -> Plan:
         self._party()
         return Plan((party_cmd.SetOverlayCode(self.player, code, renew),))

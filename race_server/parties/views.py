@@ -6,12 +6,15 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from engine.party import Party, Person
+from engine.party import Party, Person, deals, season
 from engine.party.events import MatchClosed
+from engine.party.news import news
 from engine.party.table import Total, add_up, with_names
 from race_server.club.points import PointsTable, points_table
 from race_server.parties import deal_views
 from race_server.protocol.party import Member, PartyState, RecentParty
+from race_server.protocol.seasons import Champion, CurrentSeason, PastSeason, SeasonRow
+from race_server.protocol.state import Sentence
 from race_server.support.shared_work import keeps_latest
 
 _ROWS_SHOWN = 200
@@ -22,8 +25,8 @@ def party_state(
     party: Party, may: list[str], may_for: dict[str, list[str]], at_deals: dict[str, list[str]]
 ) -> PartyState:
     shared = _party_state(party)
-    deals = deal_views.for_viewer(party, shared.deals, at_deals)
-    return replace(shared, may=may, may_for=may_for, deals=deals)
+    posted = deal_views.for_viewer(party, shared.deals, at_deals)
+    return replace(shared, may=may, may_for=may_for, deals=posted)
 
 
 def overlay_state(party: Party, code: str) -> PartyState:
@@ -35,6 +38,11 @@ def listed(party: Party) -> list[str]:
     """The ids of the people that the party's state shows."""
     state = _party_state(party)
     return [row.player for row in (*state.members, *state.guests, *state.removed)]
+
+
+def member_names(party: Party) -> dict[str, str]:
+    """By id, for the members that the party's state shows."""
+    return {row.player: row.name for row in _party_state(party).members}
 
 
 def table(party: Party) -> PointsTable:
@@ -88,12 +96,40 @@ def _party_state(party: Party) -> PartyState:
         teams=teams,
         outcome=outcome,
         deals=deal_views.posted_deals(party),
+        season=[SeasonRow(*row) for row in _standings(party)[:_ROWS_SHOWN]],
+        current_season=_current_season(party),
+        past_seasons=_past_seasons(party),
         may=[],
         may_for={},
     )
 
 
-def recent(party: Party, viewer: str) -> RecentParty:
+_season_totals = keeps_latest(season.totals)
+
+
+def _standings(party: Party) -> list[season.Standing]:
+    return season.placed(party, _season_totals(party.season))
+
+
+def _current_season(party: Party) -> CurrentSeason:
+    now = party.season
+    notes = [Sentence.of(note) for note in season.explain(now)]
+    return CurrentSeason(now.number, now.began_at, now.evenings, now.deals, notes)
+
+
+def _past_seasons(party: Party) -> list[PastSeason]:
+    def named(player: str, name: str) -> Champion:
+        return Champion(player, party.person(player).name or name)
+
+    return [
+        PastSeason(number, began_at, ended_at, [named(*each) for each in champions], points)
+        for number, began_at, ended_at, champions, points in party.past_seasons
+    ]
+
+
+def recent(party: Party, viewer: str, now: int) -> RecentParty:
+    awaiting = [deal for deal in party.deals if deals.awaits(party, deal, viewer)]
+    own = (row.place for row in _standings(party) if row.player == viewer and row.points)
     others = [x for id, x in _in_order(party) if id != viewer and party.ties(id).member]
     return RecentParty(
         party=party.code,
@@ -102,6 +138,10 @@ def recent(party: Party, viewer: str) -> RecentParty:
         members=len(others) + 1,
         connected=sum(bool(person.sessions) for person in others),
         at=party.at,
+        over=party.closed,
+        deal_due_at=min((deal.posted.closes_at for deal in awaiting), default=None),
+        season_place=next(own, None),
+        news=len(news(party, viewer, now)),
     )
 
 

@@ -57,7 +57,9 @@ class Daily(Reply):
     attempt: OpenAttempt
     order: Order
     streak: int
+    trust: Annotated[Sentence, about("Says that the board can't tell who has seen the deal.")]
     share: Annotated[str | None, about("The asker's result, as a line to post.")]
+    picture: Annotated[list[str], about("The lines to post under `share`.")]
     own_match: Annotated[str | None, about("The attempt that `you` tells of, to `review`.")]
 
 

@@ -9,6 +9,7 @@ from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.deals import PostedDeal
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
+from race_server.protocol.seasons import CurrentSeason, PastSeason, SeasonRow
 from race_server.protocol.state import May, MayFor, Outcome, Time
 from race_server.protocol.teams import TeamTable
 
@@ -44,6 +45,9 @@ class PartyState(Reply, kw_only=True):
     outcome: Annotated[Outcome, about("Of the table. Only a series that is over has winners.")]
     teams: TeamTable = UNSET
     deals: Annotated[list[PostedDeal], about("The open ones and the last ten, oldest first.")]
+    season: Annotated[list[SeasonRow], about("Best first.")]
+    current_season: CurrentSeason
+    past_seasons: Annotated[list[PastSeason], about("The last 200, oldest first.")]
     may: May
     may_for: MayFor
 
@@ -64,6 +68,10 @@ class RecentParty(Struct, frozen=True):
     members: int
     connected: Annotated[int, about("How many other members are there now.")]
     at: Annotated[Time, about("When something last happened in it.")]
+    over: Annotated[bool, about("False while it has a lobby or a race.")]
+    deal_due_at: Annotated[Time | None, about("The next deadline of a deal that awaits the asker.")]
+    season_place: Annotated[int | None, about("The asker's, once they have points.")]
+    news: Annotated[int, about("How many items `party_news` has for the asker.")]
 
 
 class RecentParties(Reply):

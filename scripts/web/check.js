@@ -14,7 +14,8 @@ import {
 } from "./catalogue.js";
 
 /** A folder imports only from itself and from those after it. */
-const LAYERS = `shell home match overlay tournament replay viewer race club lesson solo play board
+const LAYERS =
+  `shell home party match overlay tournament replay viewer race club lesson solo play board
   ui net rules text base`.split(/\s+/);
 
 /** What Safari 15.4 or Chromium 103 lacks, and esbuild can't lower, with what to use instead. */

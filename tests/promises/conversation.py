@@ -97,6 +97,8 @@ async def _party(ada, bo, cy):
     await ada.ok("cancel_deal", party=party, deal=posted)
     await bo.push("party_changed")
     await bo.ok("party", party=party, follow=False)
+    for request in ("party_news", "party_daily", "new_season"):
+        await bo.ok(request, party=party)
     await bo.ok("parties")
     await bo.ok("resolve", code=party)
     await bo.ok("results", code=party, csv=True)

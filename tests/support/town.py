@@ -338,6 +338,7 @@ class Town(contextlib.AsyncExitStack):
             else:
                 own["next_round"] = {"series": code}
                 own["post_deal"] = self._posting(code)
+                own["new_season"] = {"party": code}
         may, may_for = state.get("may", []), state.get("may_for", {})
         offered = [(kind, fields) for kind, fields in own.items() if kind in may]
         others = [(kind, fields) for kind, fields in own.items() if kind not in may]
@@ -424,6 +425,7 @@ class Town(contextlib.AsyncExitStack):
         for party in (x.state for x in node.parties if x.state):
             facts += [party.hosts, party.locked, party.title, party.chat, party.overlay_code]
             facts += party.deals
+            facts += [party.season, party.past_seasons]
             facts += [party.opened, *((x.muted, x.banned_by) for x in party.people.values())]
         return [*facts, *(x.state.length for x in node.tournaments if x.state)]
 

@@ -150,7 +150,7 @@ export function DailyPage({ query }: Visit) {
   const { value: daily, error } = useReply("daily", fields, LIVE);
   if (!daily) return <Unready error={error} />;
   const { day, today, streak, total } = daily;
-  const text = daily.share && `${daily.share} ${publicLink("daily")}`;
+  const text = daily.share && [daily.share, ...daily.picture, publicLink("daily")].join("\n");
   return (
     <Page title={t("club.daily")} look="daily">
       <section class="hero felt">
@@ -174,6 +174,7 @@ export function DailyPage({ query }: Visit) {
             <Board daily={daily} />
           </Paged>
           {total > 1 && <p class="muted">{sentence(daily.order)}</p>}
+          <p class="muted">{sentence(daily.trust)}</p>
         </Panel>
         <div class="stack">
           {daily.own_match && (

@@ -1,4 +1,4 @@
-// The front page. It leads with racing friends, and the other ways to play are one press away.
+// The front page. It leads with racing friends, or for a returning player with their own groups.
 
 import { signal, useSignal } from "@preact/signals";
 import { linkDevices } from "../club/linking";
@@ -14,7 +14,7 @@ import { Page } from "../ui/page";
 import { Banner, Fold } from "../ui/panels";
 import { go } from "../ui/router";
 import { PublicRaces } from "./public-races";
-import { OwnParties, OwnTournaments, UnfinishedRace } from "./returning";
+import { Returning, UnfinishedRace } from "./returning";
 import { raceFriends, Ways } from "./ways";
 import "./home.css";
 
@@ -86,10 +86,9 @@ export const HomePage = () => (
   <Page look="home">
     <Offline />
     <UnfinishedRace />
+    <Returning />
     <LessonOffer />
     <Hero />
-    <OwnTournaments />
-    <OwnParties />
     <CodeBox />
     <Fold title={t("home.more")} look="more" open={showsMore}>
       <Ways />

@@ -12,8 +12,8 @@ const READINGS = [
   ...(["archive", "challenge", "daily", "deal", "devices", "hint", "history"] as const),
   ...(["leaderboard", "look", "parties", "party", "profile", "races", "record"] as const),
   ...(["resolve", "result", "results", "review", "series", "splits"] as const),
-  ...(["tournament", "tournaments"] as const),
   ...(["absent_members", "recognitions"] as const),
+  ...(["party_daily", "party_news", "tournament", "tournaments"] as const),
 ] satisfies RequestType[];
 
 /** Goes up when this player has changed something in any tab, or their devices anywhere. */

@@ -21,6 +21,7 @@ import { Button, LinkButton } from "../ui/button";
 import { askFirst, showDialog } from "../ui/dialog";
 import { saveName } from "../ui/own-name";
 import { Banner, Fold, Panel } from "../ui/panels";
+import { pagePath } from "./invite";
 import { PostDeal } from "./post-deal";
 import { terms } from "./settings";
 import "./deals.css";
@@ -35,9 +36,6 @@ interface Props {
 }
 
 const NAMES_SHOWN = 6;
-
-/** A party's link leads into a race that is on. This address always shows its page. */
-export const pagePath = (party: string) => `party/${party}?page`;
 
 function Ranking({ deal }: { deal: Deal }) {
   const { rows, settings, closed, may } = deal;

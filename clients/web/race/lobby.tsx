@@ -15,7 +15,7 @@ import { BotLevel, botLevel } from "./bots";
 import { DealWaiting } from "./deals";
 import { Evening, FinalTable } from "./evening";
 import { HostButton, Lock } from "./host-tools";
-import { InviteLink, invitePath } from "./invite";
+import { InviteLink, invitePath, PartyPageLink } from "./invite";
 import { LinkAdvice } from "./outage";
 import { Reach } from "./reach";
 import { Readiness } from "./readiness";
@@ -72,7 +72,8 @@ function Players({ match }: { match: Match }) {
   return (
     <section class="panel players">
       <div class="row spread">
-        <h2>{t("race.players")}</h2>
+        <h2 class="grow">{t("race.players")}</h2>
+        <PartyPageLink match={match} />
         <HostButton match={match} />
       </div>
       <Roster match={match} />

@@ -16,7 +16,7 @@ import { ShareLink } from "../ui/share";
 import { DealWaiting } from "./deals";
 import { Evening } from "./evening";
 import { HostButton } from "./host-tools";
-import { InviteLink } from "./invite";
+import { InviteLink, PartyPageLink } from "./invite";
 import { NextRace, NextRaceNews } from "./next-race";
 import { LinkAdvice } from "./outage";
 import { hasCompany } from "./roles";
@@ -129,11 +129,12 @@ function BringFriend({ match }: { match: Match }) {
   return (
     <Panel title={t("race.invite.more")} tool={<HostButton match={match} />}>
       <InviteLink match={match} />
+      <PartyPageLink match={match} />
     </Panel>
   );
 }
 
-/** A party's link leads here when its last lobby closed unused, so the party can go on from it. */
+/** For a lobby that closed unused. The party can go on from it. */
 const Unraced = ({ match, outcome }: { match: Match; outcome: Protocol.Outcome }) => (
   <section class="panel unraced">
     {match.party?.title && (

@@ -6,9 +6,8 @@ next finishes what a crash has left.
 
 import asyncio
 import contextlib
-import random
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engine.refusal import Refusal
@@ -27,9 +26,9 @@ from race_server.reports.report_log import REPORT_LOG
 from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
 from race_server.store.archive import ArchiveError, CopyMissing
-from race_server.store.archive.archiver import move_to_archive
-from race_server.store.archive.store import ArchivedStore, is_archived
-from race_server.store.base import Change, StoreNotPurged
+from race_server.store.archive.rewriting import edit_of_events, rewrite_log
+from race_server.store.archive.store import ArchivedStore
+from race_server.store.base import StoreNotPurged
 from race_server.store.raw_logs import read_whole
 from race_server.tournaments.tournament_log import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
@@ -39,11 +38,7 @@ _GHOSTS = "scrub-ghosts"
 # Nothing reads these, but a store of format 2 can have them.
 _OLD_INDEXES_WITH_NAMES = ("ledger-keys", "ledger-queue")
 _MOST_PASSES = 5
-_MOST_REWRITES = 20
 _AT_ONCE = 200
-
-# Gives as many entries as it gets, and changes none of its own output.
-Edit = Callable[[Sequence[bytes]], Sequence[bytes]]
 
 
 async def let_nodes_settle() -> None:
@@ -149,11 +144,11 @@ class Scrub:
             (MATCH_LOG, edits.in_match),
             (REPORT_LOG, edits.in_reports),
         ):
-            on_bytes = _on_bytes(edit, kind.decode, kind.encode)
+            on_bytes = edit_of_events(edit, kind.decode, kind.encode)
             for log in sorted(x for x in stale if x.startswith(kind.prefix)):
                 changed |= await self._on_log(log, rewrite_log, on_bytes)
         # With new marks, every node would project the ledger anew, and refuse `hello` meanwhile.
-        on_bytes = _on_bytes(edits.in_ledger, entry_codec.decode, entry_codec.encode)
+        on_bytes = edit_of_events(edits.in_ledger, entry_codec.decode, entry_codec.encode)
         return await rewrite_log(store, LEDGER, on_bytes, keep_marks=True) or changed
 
     async def _follow_erasures(self) -> None:
@@ -212,44 +207,3 @@ class Scrub:
             held = await petitions.held(0, await store.count(petitions.index))
             await petitions.release([id for id, x in held.items() if {*x[:2]} & {*self._names}])
         await rebuild_club(store, lambda _: None, gently=self._gently)
-
-
-async def rewrite_log(store: Store, log: str, edit: Edit, *, keep_marks: bool = False) -> bool:
-    """Apply `edit` until the log, with all that was appended meanwhile, needs no more change.
-
-    Gives whether anything changed. The log may be in use, or in the archive.
-    """
-    changed = False
-    for _ in range(_MOST_REWRITES):
-        entries, head, _more = await read_whole(store, log)
-        edited = await asyncio.to_thread(edit, entries)
-        if list(edited) == list(entries):
-            return changed
-        archived = await is_archived(store, log)
-        pairs = enumerate(zip(entries, edited, strict=True), 1)
-        changes = [Change(at, was, now) for at, (was, now) in pairs if archived or was != now]
-        if not await store.rewrite(log, head, changes, keep_marks=keep_marks):
-            await asyncio.sleep(random.random() / 5)
-            continue
-        changed = True
-        # At once, since years of one player's matches may not fit into the store.
-        if archived and isinstance(store, ArchivedStore) and store.files:
-            await move_to_archive(store.live, store.files, log)
-    raise StoreError(f"the log {log} keeps changing while it is rewritten: try again")
-
-
-def _on_bytes(
-    edit: Callable[[Any], Iterable[Any]],
-    decode: Callable[[bytes], Any],
-    encode: Callable[[Any], bytes],
-) -> Edit:
-    """An entry that the edit leaves alone keeps its bytes, whichever version wrote them."""
-
-    def on_bytes(entries: Sequence[bytes]) -> list[bytes]:
-        events = list(map(decode, entries))
-        return [
-            entry if edited == event else encode(edited)
-            for entry, event, edited in zip(entries, events, edit(events), strict=True)
-        ]
-
-    return on_bytes

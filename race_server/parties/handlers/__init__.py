@@ -1,6 +1,7 @@
 """The requests about a party, or about a match and its people."""
 
 from race_server.parties.handlers import (
+    between_races,
     creating,
     deals,
     entering,
@@ -12,6 +13,7 @@ from race_server.parties.handlers import (
 )
 
 ROUTES = (
+    between_races.routes,
     creating.routes,
     deals.routes,
     entering.routes,

@@ -14,7 +14,7 @@ from race_server.parties.rights import Plan, Rights
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
 from race_server.protocol import party as protocol
-from race_server.protocol import reactions, requests
+from race_server.protocol import reactions, requests, seasons
 
 routes = Routes[PartyServices]()
 
@@ -84,6 +84,15 @@ async def cohost(services: PartyServices, caller: Caller, request: protocol.Coho
 @routes.handles(protocol.Readmit)
 async def readmit(services: PartyServices, caller: Caller, request: protocol.Readmit) -> None:
     await _in_party(services, caller, request.party, lambda may: may.readmit(request.player))
+
+
+@routes.handles(seasons.NewSeason)
+async def new_season(services: PartyServices, caller: Caller, request: seasons.NewSeason) -> None:
+    party = await visits.open_to(services, caller, request.party)
+    # A race that has just finished belongs to the old season, and a banned player can't win it.
+    await services.accounts.catch_up(party.code)
+    party = await services.follower.settle(party.code)
+    await _carry_out(services, caller, Visit(None, party, None), Rights.new_season)
 
 
 @routes.handles(protocol.Overlay)

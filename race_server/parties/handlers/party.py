@@ -92,7 +92,7 @@ async def recent_parties(
                 raise
             continue
         if party and party.opened and party.ties(player).member:
-            found.append(views.recent(party, player))
+            found.append(views.recent(party, player, services.clock()))
     kept = sorted(found, key=lambda each: each.members == 1)[:_RECENT]
     return protocol.RecentParties([each for each in found if each in kept])
 

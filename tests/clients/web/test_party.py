@@ -144,7 +144,8 @@ async def test_tabs_back_and_reload_cost_no_seat_and_no_party(visit, program):
     await bea.go()
     await bea.go(link)
     owner = (await observer.request("party", party=party))["owner"]
-    screens = {"lobby": ".roster", "racing": ".table [data-card]", "finished": ".results"}
+    # Between races the party's link shows its page, and a race's own its results.
+    screens = {"lobby": ".roster", "racing": ".table [data-card]", "finished": ".results, .party"}
 
     async def arrives(who, phase):
         await expect(who.page.locator(screens[phase]).first).to_be_visible()
@@ -189,6 +190,9 @@ async def test_tabs_back_and_reload_cost_no_seat_and_no_party(visit, program):
         elif phase == "racing":
             await use_tool(ada, "End the race", "End it")
         else:
+            for who in ada, bea:
+                await who.go(link)
+                await who.press("Last results")
             await bea.press("Rematch")
             await ada.press("Join the rematch")
 

@@ -58,6 +58,7 @@ def any_command(chance, party):
         (1, cmd.AdmitOverlay(player, pick([None, party.overlay_code, "STALE"]))),
         (1, cmd.SetOverlayCode(host, "OVERLAY", renew=False)),
         (2, cmd.DeleteLines(host, other, standing_in)),
+        (1, cmd.BeginSeason(host)),
         (1, cmd.SetTitle(host, pick(TEXTS))),
         (3, cmd.NameCohost(host, other, often)),
         (2, cmd.HandOver(host, other)),

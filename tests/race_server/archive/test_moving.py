@@ -2,11 +2,11 @@
 
 import pytest
 
-from race_server.admin.moderation.scrub import rewrite_log
 from race_server.store import EMPTY, Append, open_store
 from race_server.store.archive import ArchiveError, CopyMissing, NoArchive
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.bucket import Bucket
+from race_server.store.archive.rewriting import rewrite_log
 from race_server.store.archive.store import is_archived, with_archive
 from race_server.store.raw_logs import read_whole
 

@@ -109,6 +109,9 @@ async def test_the_board_ranks_people_by_result_and_then_time(club):
     assert ([row.name for row in board.rows], board.total) == (["Fast", "Slow"], 3)
     assert board.share.startswith(f"Skippy daily {board.today}: won in 5:")
     assert board.share.endswith(f"{board.you.moves} moves, place 2 of 3")
+    assert [row[:7] for row in board.picture] == ["🟧🟧🟧🟧🟧 5", *["🟩🟩🟩🟩🟩 0"] * 3]
+    assert (await quitter.club.daily()).picture == ["⬜" * 5] * 4
+    assert "runs on trust" in board.trust.text
     assert (await quitter.club.daily(limit=1)).you.place == 3
     unlisted = await cheat.club.daily()
     assert (unlisted.you, unlisted.played) == (None, True)

@@ -56,10 +56,11 @@ def daily(board: "replies.Daily") -> None:
             ),
         )
         typer.echo(f"\n{textwrap.fill(one_line(board.order.text), 79)}")
+        typer.echo(textwrap.fill(one_line(board.trust.text), 79))
     if board.attempt:
         typer.echo(one_line(f"Your first attempt is still running: skippy join {board.attempt}"))
     elif board.share:
-        typer.echo(f"\n{one_line(board.share)}")
+        typer.echo("\n".join(["", *map(one_line, [board.share, *board.picture])]))
     elif board.day == board.today and not board.played:
         typer.echo("\nYour first attempt counts: skippy race --daily")
 

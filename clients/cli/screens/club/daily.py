@@ -6,7 +6,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
-from clients.cli.screens.match.tables import own_daily_result
+from clients.cli.screens.match.tables import own_daily_result, text_to_share
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
@@ -37,7 +37,7 @@ class DailyBoard(Listing[DailyRow]):
         return spread(Text(f"Daily deal {shown(self._board.day)}", TITLE), Text(streak), width)
 
     def above(self, width: int) -> list[Text]:
-        order = Text(shown(self._board.order.text), QUIET)
+        order = Text(shown(f"{self._board.order.text} {self._board.trust.text}"), QUIET)
         lines = [*map(Text, self._advice()), *own_daily_result(self._board), order, Text()]
         return [part for line in lines for part in line.wrap(self.app.console, width)]
 
@@ -82,7 +82,7 @@ class DailyBoard(Listing[DailyRow]):
         self.leave("archive")
 
     def action_share(self) -> None:
-        self.copy(self._board.share or "")
+        self.copy(text_to_share(self._board))
 
 
 class Archive(Listing[ArchivedDay]):

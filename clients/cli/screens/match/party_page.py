@@ -1,4 +1,4 @@
-"""A party's own page: its link, the evening's table, its chat and the way to its replays."""
+"""A party's own page: its link, the evening's table, the season, its chat and its replays."""
 
 from typing import ClassVar
 
@@ -14,17 +14,27 @@ from clients.cli.screens.match.page import (
     Stage,
     stage_of,
 )
+from clients.cli.screens.match.tables import season_table
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.party.people import people_of
 from clients.cli.screens.ui import outcomes
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.theme import STRONG, TITLE
+from clients.cli.screens.ui.standings import with_distinct_names
+from clients.cli.screens.ui.theme import QUIET, STRONG, TITLE
 from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import count, fact, shown
 from clients.sdk import Seat, Spectator
+from race_server.protocol.party import PartyState
+from race_server.protocol.seasons import PastSeason
 
 _CHAT_ROOM = 5
+_LINES_OF_CHAMPIONS = 3
+
+
+def _champions(season: PastSeason) -> str:
+    names = ", ".join(shown(champion.name) for champion in season.champions)
+    return f"{names} (season {season.number})"
 
 
 class PartyPage(MatchPage):
@@ -32,6 +42,8 @@ class PartyPage(MatchPage):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         DEALS_KEY,
+        key("s", "season", "season"),
+        key("s", "tonight", "tonight"),
         key("p", "replays", "replays"),
         key("l", "earlier_series", "last series"),
         key("i", "copy_invite", "copy"),
@@ -47,6 +59,7 @@ class PartyPage(MatchPage):
         self.match = match
         self.STAGE: Stage = stage_of(match)
         self._next_match = match.next_match
+        self._shows_season = False
 
     def match_changed(self) -> None:
         super().match_changed()
@@ -63,6 +76,8 @@ class PartyPage(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         people, state = people_of(self.match, self.membership), self.membership.state
+        if state and self._shows_season:
+            return self._season_sheet(state, width, height)
         lines = [
             fact("Invite", str(self.invite)),
             fact("Hosts", shown(", ".join(x.label() for x in people if x.role), width - 11)),
@@ -76,6 +91,20 @@ class PartyPage(MatchPage):
         lines.append(self.scroll_hint(len(self.overall_teams) + len(self.overall), room))
         return [*lines, *self.chat_lines(width, height - len(lines))]
 
+    def _season_sheet(self, state: PartyState, width: int, height: int) -> list[Text]:
+        current, own = state.current_season, self.match.client.player
+        notes = Text(shown(" ".join(note.text for note in current.notes)), QUIET)
+        lines = [*notes.wrap(self.app.console, width)]
+        if state.past_seasons:
+            champions = Text("; ".join(map(_champions, reversed(state.past_seasons))))
+            wrapped = (fact("Champions", "") + champions).wrap(self.app.console, width)
+            lines += list(wrapped)[:_LINES_OF_CHAMPIONS]
+        room = height - len(lines) - _CHAT_ROOM - 3
+        rows = self.scrolled(with_distinct_names(state.season), room)
+        lines += [Text(), *season_table(rows, own, f"Season {current.number}")]
+        lines.append(self.scroll_hint(len(state.season), room))
+        return [*lines, *self.chat_lines(width, height - len(lines))]
+
     def _about_table(self) -> Text:
         source = self.series or self.membership.state
         if source is None:
@@ -85,11 +114,20 @@ class PartyPage(MatchPage):
         return Text.assemble((headline, STRONG), "  ", outcomes.reasons(source.outcome))
 
     def offers(self, action: str) -> bool:
+        if action in ("season", "tonight"):
+            return bool(self.membership.state) and self._shows_season == (action == "tonight")
         if action == "replays":
             return bool(self.membership.state and self.membership.state.matches)
         if action == "earlier_series":
-            return bool(self.membership.state and self.membership.state.past_series)
+            state = self.membership.state
+            return bool(state and state.past_series) and not self._shows_season
         return super().offers(action)
+
+    def action_season(self) -> None:
+        self._shows_season, self.first_row = not self._shows_season, 0
+        self.changed()
+
+    action_tonight = action_season
 
     def action_earlier_series(self) -> None:
         self.request(self._show_earlier_series())

@@ -9,7 +9,12 @@ from textual.binding import BindingType
 
 from clients.cli.screens.match.page import CHAT_KEY, DEALS_KEY, PARTY_KEY, SCROLL_KEYS, MatchPage
 from clients.cli.screens.match.splits import split_lines
-from clients.cli.screens.match.tables import early_review, own_daily_result, race_table
+from clients.cli.screens.match.tables import (
+    early_review,
+    own_daily_result,
+    race_table,
+    text_to_share,
+)
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.ui import outcomes, teams
 from clients.cli.screens.ui.bindings import key
@@ -243,4 +248,4 @@ class Results(MatchPage):
 
     def action_copy(self) -> None:
         link = self.invite if self.series else self.match.link._replace(kind="challenge")
-        self.copy((self._daily and self._daily.share) or str(link))
+        self.copy((self._daily and text_to_share(self._daily)) or str(link))

@@ -5,12 +5,14 @@ from typing import Any
 
 from rich.text import Text
 
+from clients.cli.names import kind_note
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.standings import cards_home, labelled, result
 from clients.cli.screens.ui.theme import GOOD, PLAIN, QUIET, STRONG, TITLE
-from clients.cli.screens.ui.words import against_par, clock, fact, ordinal, rating, shown
+from clients.cli.screens.ui.words import against_par, clock, column, fact, ordinal, rating, shown
 from clients.sdk import Player
 from clients.sdk.club_replies import Daily, RatingChange, SeriesRow, TeamTotal
+from race_server.protocol.seasons import SeasonRow
 
 _POINTS_WIDTH = 8
 
@@ -87,14 +89,27 @@ def _total(row: SeriesRow | TeamTotal, label: str, rounds: range, own: bool) -> 
     return Text(line, TITLE if own else PLAIN)
 
 
+def season_table(rows: Sequence[SeasonRow], own: str, title: str) -> list[Text]:
+    lines = [Text(f"{title:<32}{'Points':>8}{'Wins':>7}{'Left out':>10}", QUIET)]
+    for row in rows:
+        line = f"{row.place:>4}  {column(row.name, 26, kind_note(row))}{row.points:>8}{row.wins:>7}"
+        lines.append(Text(f"{line}{row.dropped or '':>10}", TITLE if row.player == own else PLAIN))
+    return lines
+
+
+def text_to_share(board: Daily) -> str:
+    return "\n".join([board.share, *board.picture]) if board.share else ""
+
+
 def own_daily_result(board: Daily) -> list[Text]:
-    """The attempt that counts, and the line to share about it."""
+    """The attempt that counts, and the text to share about it."""
     if board.attempt:
         return [Text("Your first attempt is still running, and it counts.", GOOD)]
     if not board.you:
         return []
     place = f"{ordinal(board.you.place)} of {board.total}"
-    share = map(shown, (board.share or "").splitlines())
+    # The picture's rows stand side by side, to leave room for the board.
+    share = map(shown, (board.share or "", "  ".join(board.picture)))
     return [
         Text(f"Your first attempt is {place} on the day's board.", GOOD),
         *(Text(line, STRONG) for line in share),

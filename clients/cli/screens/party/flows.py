@@ -148,4 +148,5 @@ async def recent_parties(app: SkippyApp) -> list[tuple[str, Link]]:
 def _label(party: RecentParty) -> str:
     name = party.title or ", ".join(party.names) or "Just you"
     there = f"{party.connected} there now" if party.connected else count(party.members, "member")
+    there = "a deal to play" if party.deal_due_at else there
     return f"{shown(name, 26)}: {there}, {party.party}"

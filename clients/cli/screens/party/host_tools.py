@@ -66,6 +66,8 @@ class HostTools:
                 "readmit": self._picking("Let someone back in", partial(self._readmissions, party)),
             }
         offered = [tool for request, tool in tools.items() if request in {*match.may, *aimed}]
+        if party and "new_season" in party.state.may:
+            offered.append(("Start a new season", partial(self._new_season, party)))
         if offered and not match.tournament and match.origin["kind"] != "daily":
             offered.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
         return offered
@@ -127,6 +129,10 @@ class HostTools:
     def _readmissions(self, party: Party) -> list[HostAction]:
         removed = (row for row in party.state.removed if self._open_to("readmit", row.player))
         return [(row.name, partial(party.readmit, row.player)) for row in removed]
+
+    async def _new_season(self, party: Party) -> None:
+        question = Confirm("Make the leader champion, and start a new season?")
+        await self._ask(question, lambda _: self._request(party.new_season()))
 
     async def _retitle(self, party: Party) -> None:
         question = Ask("A title, such as Friday club", party.state.title or "", may_be_empty=True)

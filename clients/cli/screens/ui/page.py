@@ -133,7 +133,9 @@ class Page(Screen[None], Generic[Outcome]):
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)
-        self.tell(Text.assemble(("Copied, if this terminal can: ", QUIET), shown(text)))
+        self.tell(
+            Text.assemble(("Copied, if this terminal can: ", QUIET), shown(text.split("\n")[0]))
+        )
 
     def leave(self, outcome: Outcome | None = None) -> None:
         if not self.outcome.done():

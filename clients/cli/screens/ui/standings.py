@@ -18,6 +18,7 @@ from clients.sdk import ChatLine, Player, TeamRow
 from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
 from engine.race.state import share_of
 from race_server.protocol.deals import DealRow
+from race_server.protocol.seasons import SeasonRow
 
 _ENDINGS = {
     "resigned": "resigned",
@@ -27,9 +28,8 @@ _ENDINGS = {
 }
 _FORMS = {"surging": ("▲", GOOD), "trouble": ("!", BAD), "closing": ("»", TITLE)}
 
-Row = TypeVar(
-    "Row", bound=Player | DealRow | SeriesRow | DailyRow | ChallengeRow | LeaderboardRow | Rival
-)
+_Attempt = DealRow | DailyRow | ChallengeRow
+Row = TypeVar("Row", bound=Player | _Attempt | SeriesRow | SeasonRow | LeaderboardRow | Rival)
 
 
 def with_distinct_names(rows: Sequence[Row]) -> list[Row]:

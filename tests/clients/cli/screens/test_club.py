@@ -46,7 +46,8 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     await t.do("q", sees="Another attempt won't count")
     await t.sees("1  Bo", "3:2", "2  Ada (you)", "0:00.0", "Equal results")
     await t.do("i", sees="Copied")
-    assert t.app.clipboard == (await (await as_player(club, "Ada")).club.daily()).share
+    board = await (await as_player(club, "Ada")).club.daily()
+    assert t.app.clipboard.splitlines() == [board.share, *board.picture]
 
     later = await skippy("Ada", "race", "--daily")
     await later.sees("Another attempt won't count")

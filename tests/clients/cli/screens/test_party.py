@@ -29,6 +29,28 @@ async def tool(t, *labels):
     await pick(t, *labels)
 
 
+async def test_the_season_is_shown_and_a_host_starts_the_next(skippy, club):
+    ada = await skippy("Ada", "race", "--countdown", 0)
+    await ada.sees("you, owner", "/party/")
+    bo, cy = await club.players("Bo", "Cy")
+    party = await bo.parties.follow(ada.find(r"http://\S+/party/\w+"))
+    seats = [await client.join(party.state.match) for client in (bo, cy)]
+    await ada.sees("Cy")
+    await ada.do("s")
+    await seats[0].until(lambda: seats[0].dealt)
+    await club.lead(seats[0])
+    await tool(ada, "End the race")
+    await ada.do("y", sees="Bo wins")
+    await ada.do("e", sees="s season")
+    await ada.do("s", sees="Season 1")
+    assert re.search(r"1  Bo +3 +1", ada.text)
+    await tool(ada, "Start a new season")
+    await ada.do("y", sees="Season 2")
+    await ada.sees("Champions  Bo (season 1)")
+    await ada.do("s", sees="Invite")
+    await ada.quit()
+
+
 async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
     monkeypatch.setattr(parties, "KNOCK_SECONDS", 0.05)
     ada = await skippy("Ada", "race", "--countdown", 0)

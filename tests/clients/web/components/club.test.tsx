@@ -38,6 +38,7 @@ const RANKING = {
   you: rows[2],
   attempt: null,
   order: said("The quicker is ahead."),
+  trust: said("It runs on trust."),
 };
 const DAILY = { ...RANKING, day: "2027-01-08", today: "2027-01-08", ends_at: 0, played: true };
 Object.assign(answers, {
@@ -50,6 +51,7 @@ test("the daily board shows shared places, and the time that breaks a tie", asyn
   open(DailyPage);
   await screen.findByText("You share 2nd of 3, with 9 cards home in 20 moves.");
   screen.getByText("The quicker is ahead.");
+  screen.getByText("It runs on trust.");
   assert.deepEqual(cells().slice(1, 3), ["1Sid9 homein 1:01.200201", "2Bea9 homein 1:01.900201"]);
 });
 

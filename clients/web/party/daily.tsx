@@ -1,0 +1,26 @@
+// Today's daily deal, ranked among a party's members.
+
+import { attemptColumn } from "../club/attempts";
+import { LIVE } from "../club/paging";
+import { movesColumn, placeAndPlayer, ScoreTable } from "../club/scores";
+import { useReply } from "../net/replies";
+import { t } from "../text/messages";
+import { LinkButton } from "../ui/button";
+import { Panel } from "../ui/panels";
+
+export function MembersDaily({ party }: { party: string }) {
+  const { value: daily } = useReply("party_daily", { party }, LIVE);
+  if (!daily) return null;
+  const { rows, played } = daily;
+  const columns = [...placeAndPlayer(), attemptColumn(rows), movesColumn()];
+  return (
+    <Panel title={t("party.daily")} look="members-daily">
+      {rows.length > 0 ? (
+        <ScoreTable<Protocol.DailyRow> label={t("party.daily")} rows={rows} columns={columns} />
+      ) : (
+        <p class="muted">{t("party.daily.nobody")}</p>
+      )}
+      <LinkButton href="daily">{t(played ? "party.daily.board" : "club.daily.play")}</LinkButton>
+    </Panel>
+  );
+}

@@ -2,6 +2,7 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { useWork } from "../base/lifetime";
+import { PlayedBefore } from "../club/recognition";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { isolate, t } from "../text/messages";
@@ -29,6 +30,7 @@ function Room({ match }: { match: Match }) {
     <Dialog title={t("race.named", { code: isolate(match.code) })}>
       <Chat match={match} />
       <Roster match={match} />
+      <PlayedBefore party={match.state.party} />
       <p class="muted">{t("race.spectators", { count: match.state.spectators })}</p>
     </Dialog>
   );

@@ -73,7 +73,7 @@ function Question({ asked, all }: { asked: Protocol.WaitingRecognition; all: str
         {rivals > 0 && <p class="warning">{t("shell.recognition.rivals", { name, rivals })}</p>}
         <p>{about(asked)}</p>
       </div>
-      <div class="row tight">
+      <div class="row">
         {!obstacle && (
           <Button look="primary" disabled={isNew.value} onPress={confirm}>
             {t("shell.recognition.confirm", { name })}

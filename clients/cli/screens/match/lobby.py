@@ -19,6 +19,7 @@ from clients.cli.screens.match.sharing import QrCode, reach_notice
 from clients.cli.screens.match.team_choice import choose_team
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.party.people import people_of, role_of
+from clients.cli.screens.party.recognition import PLAYED_BEFORE
 from clients.cli.screens.session import Session
 from clients.cli.screens.ui import teams
 from clients.cli.screens.ui.bindings import key
@@ -134,6 +135,8 @@ class Lobby(MatchPage):
             Text("Friends open it in a browser, or run: skippy join LINK", QUIET),
             *reach_notice(link.server, self._session),
         ]
+        if self.offers("recognise"):
+            lines.append(Text(PLAYED_BEFORE))
         if (last := self._session.last_party) and last != link.code:
             earlier = self.match.client.link(last, "party")
             lines.append(Text.assemble(("Last party  ", STRONG), shown(str(earlier))))

@@ -110,6 +110,12 @@ class MatchPage(ChatPage[MatchOutcome]):
             )
         self.changed()
 
+    def tick(self) -> None:
+        super().tick()
+        if not self.membership.knows_of_recognition and self.offers("recognise"):
+            self.membership.knows_of_recognition = True
+            self.tell(PLAYED_BEFORE)
+
     def _announce_host(self) -> None:
         for person in people_of(self.match, self.membership):
             if person.player == self.match.host:
@@ -212,9 +218,6 @@ class MatchPage(ChatPage[MatchOutcome]):
             return Text(ASK_FOR_LINK, BAD)
         if rivals_are_idle(self.match):
             return Text("Nobody has moved for a while. @ ends the race.", GOOD)
-        has_moved = isinstance(self.match, Seat) and self.STAGE == "racing" and self.match.you.moves
-        if self.offers("recognise") and not has_moved:
-            return Text(PLAYED_BEFORE, QUIET)
         return news
 
     def offers(self, action: str) -> bool:

@@ -21,6 +21,7 @@ class Membership:
     """
 
     racer: bool = False
+    knows_of_recognition: bool = False
     draft: str = ""
     typing: Ask | None = None
     hidden: list[str] = field(default_factory=lambda: recall_list("hidden"))

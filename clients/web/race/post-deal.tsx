@@ -42,7 +42,7 @@ export function PostDeal({ party }: { party: string }) {
   return (
     <Dialog title={t("race.posted.post")}>
       <p class="muted">{t("race.posted.about")}</p>
-      <Form onSubmit={post}>
+      <Form look="stack post-deal" onSubmit={post}>
         <Field label={t("race.posted.deadline")}>
           <Input text={deadline} type="datetime-local" required />
         </Field>

@@ -72,6 +72,10 @@ class Group:
         deals = (await wire.ok("party", party=self.party))["deals"]
         return next(each for each in deals if each["deal"] == self.deal)
 
+    async def season(self, wire):
+        rows = (await wire.ok("party", party=self.party))["season"]
+        return [(row["name"], row["points"]) for row in rows]
+
     async def closings(self):
         entries = (await read_whole(self.server.node.store, PARTY_LOG.name(self.party))).entries
         return [x for x in map(PARTY_LOG.decode, entries) if isinstance(x, DealClosed)]
@@ -130,8 +134,7 @@ async def test_members_play_once_against_those_before_them(club, clock, wires):
     assert await group.attempt(cy) == last
     assert (await ada.ok("party", party=group.party))["table"] == []
     clock.skip(WEEK)
-    await group.seen_by(ada)
-    assert len(await group.closings()) == 1
+    assert await group.season(ada) == [("Bo", 3), ("Ada", 2), ("Cy", 1)]
 
 
 async def test_the_deal_is_closed_by_every_road_to_those_who_have_yet_to_play(group):
@@ -226,7 +229,7 @@ async def test_it_counts_once_although_the_server_was_off_at_the_deadline(
         (closed,) = await eventually(group.closings)
         assert [(x.name, x.points) for x in closed.scores] == [("Bo", 2), ("Ada", 1)]
         await eventually(group.revealed)
-        assert len(await group.closings()) == 1
+        assert await group.season(await group.connect("Di")) == [("Bo", 2), ("Ada", 1)]
 
 
 async def test_a_lobby_that_closes_unused_is_no_attempt_and_an_open_deal_is_kept(
@@ -283,3 +286,4 @@ async def test_an_operators_orders_reach_attempts_ghosts_and_scores(group):
     deal = await group.seen_by(ada)
     assert ranking(deal) == [(1, "Ada", 2), (2, "Di", 1)]
     assert deal["outcome"]["winners"] == [ada.player]
+    assert await group.season(ada) == [("Ada", 2), ("Di", 1)]

@@ -214,6 +214,7 @@ class Match(Observable):
                 self.seed, self.par, self.teams = push.seed, push.par, push.teams or []
                 self.starts_at = self.starts_at if push.started else None
                 self.standings, self.outcome = push.standings, push.outcome
+                self.lopsided = push.lopsided
                 self._take_rows(self.standings)
             case pushes.Par():
                 self.par, self.proven = push.par, push.proven

@@ -772,7 +772,7 @@ declare namespace Protocol {
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** In a rematch's lobby: offer `even_out` prominently. */
+      /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
@@ -896,7 +896,7 @@ declare namespace Protocol {
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** In a rematch's lobby: offer `even_out` prominently. */
+      /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
@@ -1384,7 +1384,7 @@ declare namespace Protocol {
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** In a rematch's lobby: offer `even_out` prominently. */
+      /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
@@ -1468,6 +1468,8 @@ declare namespace Protocol {
       /** False if it ended in the lobby or the countdown. */
       started: boolean;
       outcome: Outcome;
+      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      lopsided: boolean;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
     };
@@ -1496,7 +1498,7 @@ declare namespace Protocol {
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
       allowance: Allowance | null;
-      /** In a rematch's lobby: offer `even_out` prominently. */
+      /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
       awaited: Awaited[];
       /** The teams that have players, best first, if there are teams. */

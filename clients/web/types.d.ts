@@ -89,7 +89,9 @@ type Who = Pick<Protocol.Player, "player" | "name"> &
   Partial<Pick<Protocol.Player, "kind" | "team">>;
 type Outcome = Pick<Protocol.Player, "status" | "ended" | "home" | "moves" | "place" | "time">;
 
-interface Standing extends Who, Outcome, Pick<Protocol.Player, "goal" | "penalty"> {}
+type Marks = Pick<Protocol.Player, "form" | "form_until" | "hints" | "helped">;
+
+interface Standing extends Who, Outcome, Marks, Pick<Protocol.Player, "goal" | "penalty"> {}
 
 /** A game played alone, as it is saved. */
 interface SavedGame {

@@ -15,6 +15,7 @@ from engine.race import settings as race_settings
 from engine.race.decide.play import undo_refusal
 from engine.race.events import Said
 from engine.race.form import form_of
+from engine.race.handicaps import was_lopsided
 from engine.race.scoring.standings import ended, team_standings, uncounted
 from engine.race.state import Table
 from race_server.protocol import pushes
@@ -99,7 +100,7 @@ def match_state(
         idle_at=waiting.idle_at(race),
         won_at=table.won_at,
         allowance=_allowance(table),
-        lopsided=table.lopsided and table.phase == "lobby",
+        lopsided=_was_lopsided(race) if table.finish else table.lopsided and table.phase == "lobby",
         awaited=_awaited(table),
         may=[],
         may_for={},
@@ -167,8 +168,14 @@ def finished(race: Race, now: int) -> pushes.Finished:
         reason=table.finish.reason,
         started=table.started,
         outcome=Outcome.of(_outcome(race)),
+        lopsided=_was_lopsided(race),
         teams=teams(race),
     )
+
+
+@keeps_latest
+def _was_lopsided(race: Race) -> bool:
+    return was_lopsided(race)
 
 
 @keeps_latest

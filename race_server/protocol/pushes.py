@@ -102,6 +102,7 @@ class Finished(MatchPush, frozen=True):
     reason: Reason
     started: Annotated[bool, about("False if it ended in the lobby or the countdown.")]
     outcome: state.Outcome
+    lopsided: state.Lopsided
     teams: state.Teams = UNSET
 
 

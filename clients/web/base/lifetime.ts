@@ -65,3 +65,17 @@ export function usePolled<T>(milliseconds: number, read: () => T, inputs: unknow
   useWork((closed) => every(milliseconds, closed, () => setValue(read())), inputs);
   return value;
 }
+
+/** True for a while each time that `cause` takes a new value, unless that value is falsy. */
+export function useBriefly(cause: unknown, milliseconds: number) {
+  const isOn = useOwned(
+    (closed) => {
+      const isOn = signal(!!cause);
+      const timer = setTimeout(() => (isOn.value = false), milliseconds);
+      closed.addEventListener("abort", () => clearTimeout(timer));
+      return isOn;
+    },
+    [cause],
+  );
+  return isOn.value;
+}

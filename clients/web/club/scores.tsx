@@ -99,23 +99,23 @@ export const PenaltyNote = ({ time, penalty = 0 }: { time: number; penalty?: num
   <Note>{penalty > 0 && t("club.penalty", { time: clock(time), penalty: clock(penalty) })}</Note>
 );
 
-type Result = Pick<Protocol.Player, "time" | "home" | "result"> & { penalty?: number };
+type Result = Pick<Protocol.Player, "time" | "home" | "result"> &
+  Partial<Pick<Protocol.Player, "penalty" | "helped">>;
 
 /** A finisher's time; for the others, the cards home and what the server says became of them. */
 export const resultColumn = (): Column<Result> => ({
   title: t("club.column.result"),
-  cell: ({ time, home, result, penalty = 0 }) =>
-    time === null ? (
-      <>
-        {t("club.home", { home })}
+  cell: ({ time, home, result, helped, penalty = 0 }) => (
+    <>
+      {time === null ? t("club.home", { home }) : clock(time + penalty)}
+      {time === null ? (
         <Note>{result && sentence(result)}</Note>
-      </>
-    ) : (
-      <>
-        {clock(time + penalty)}
+      ) : (
         <PenaltyNote time={time} penalty={penalty} />
-      </>
-    ),
+      )}
+      <Note>{helped && t("club.helped")}</Note>
+    </>
+  ),
 });
 
 export const ratingText = (rating: number, provisional = false) =>

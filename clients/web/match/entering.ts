@@ -9,6 +9,7 @@ import { tellNews } from "../race/news";
 import { enterHeat } from "../tournament/heat";
 import { hasChosenName } from "../ui/own-name";
 import type { Visit } from "../ui/router";
+import { toastError } from "../ui/toast";
 
 /** An attempt at a deal that others can still play has no replay yet. */
 export const isClosedDaily = ({ phase, origin, seed }: MatchState) =>
@@ -42,8 +43,9 @@ export async function enter({ param, query }: Visit, closed: AbortSignal) {
   else if (state.phase !== "racing" && match.may("join") && hasChosenName())
     // The door says what is left to do if the seat has gone meanwhile.
     await match.join().catch((error) => (isPassing(error) ? Promise.reject(error) : match.look()));
+  tellNews(match, closed);
+  if (history.state?.even && match.may("even_out")) await match.ask("even_out").catch(toastError);
   if (history.state?.ready && match.may("ready") && !match.you?.ready)
     match.ask("ready").catch(() => {});
-  tellNews(match, closed);
   return match;
 }

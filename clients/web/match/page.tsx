@@ -126,7 +126,7 @@ function useAddress({ state, seated, code }: Match, screen: ScreenName) {
   useWork(() => {
     if (screen === "lost" || screen === "daily" || screen === "posted") return;
     if (isOver && recall("race", "") === code) remember("race", "");
-    setAddress(path, { ...history.state, ready: false, watching: isWatching });
+    setAddress(path, { ...history.state, ready: false, even: false, watching: isWatching });
   }, [path, isWatching]);
 }
 

@@ -3,6 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { Listeners } from "../base/listeners";
 import { keysUnder, recall, remember } from "../base/storage";
+import { pause } from "../base/timers";
 import { fromJson } from "../rules/board";
 import { DRAW, FACE_DOWN } from "../rules/cards";
 import { afterGesture, afterUndo } from "../rules/position";
@@ -29,6 +30,7 @@ interface Waiting {
 
 // For how long the last reply's delay still counts as lag, so that a warning does not flicker.
 const LAG_REMEMBERED = 4000;
+const CHECK_EVERY = 30;
 const WAITING_KEPT = 7 * 86_400_000;
 
 export class Seat implements Game {
@@ -49,6 +51,7 @@ export class Seat implements Game {
   // Goes up whenever the replies still on their way must be ignored.
   #round = 0;
   #linked = true;
+  #isRewinding = signal(false);
   /** The card that a draw turns, by the size of the stock before it. */
   #faces = new Map<number, Card>();
   #lastReply = { at: 0, trip: 0 };
@@ -108,9 +111,14 @@ export class Seat implements Game {
 
   undoRefusal() {
     const last = this.position.gestures.at(-1);
+    if (this.#isRewinding.value) return t("net.goingBack");
     if (this.#undoRule === "off") return t("net.undo.off");
     if (!last) return t("net.undo.nothing");
     return this.#undoRule === "safe" && last.includes(DRAW) ? t("net.draw.final") : null;
+  }
+
+  playRefusal() {
+    return this.#isRewinding.value ? t("net.goingBack") : null;
   }
 
   play(moves: Move[], auto: boolean) {
@@ -119,6 +127,38 @@ export class Seat implements Game {
 
   undo() {
     this.#act({});
+  }
+
+  /** Wait until the server has answered every action. False if the game or the page ends first. */
+  async settled(closed: AbortSignal) {
+    const goesOn = () => this.active && !closed.aborted;
+    while (goesOn() && (this.#unanswered.length || !this.#linked)) await pause(CHECK_EVERY);
+    return goesOn();
+  }
+
+  /**
+   * Go back to the last position that can be won, and say whether that was done. Only the server
+   * knows that position, so no move is taken meanwhile.
+   */
+  async rewind(closed: AbortSignal) {
+    if (this.#isRewinding.value) return false;
+    this.#isRewinding.value = true;
+    try {
+      await this.settled(closed);
+      const n = this.#n + 1;
+      // After an outage, either the seat that was resumed has gone back, or we ask again.
+      while ((await this.settled(closed)) && this.#n < n) {
+        const reply = await server
+          .send("rewind", { match: this.id, n })
+          .catch((refusal: Refusal) =>
+            refusal.frame.code === "offline" ? pause(CHECK_EVERY) : Promise.reject(refusal),
+          );
+        if (reply) this.#take(reply, []);
+      }
+      return this.#n >= n;
+    } finally {
+      this.#isRewinding.value = false;
+    }
   }
 
   /** Keep new actions back until `resume`. */

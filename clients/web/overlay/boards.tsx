@@ -77,7 +77,7 @@ export function DirectedBoards({ live }: { live: LiveBoards }) {
       <h2 class="shot">
         {shot && <Caption shot={shot} rows={exhibits.map(({ row }) => row)} total={total} />}
       </h2>
-      <Gallery exhibits={exhibits} goal={settings.goal} animate />
+      <Gallery exhibits={exhibits} goal={settings.goal} delay={settings.spectator_delay} animate />
     </div>
   );
 }

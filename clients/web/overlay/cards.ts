@@ -2,11 +2,12 @@
 
 import { LEADERS, WHOLE_FIELD } from "../net/live-boards";
 import type { Tournament } from "../net/tournaments";
+import { hasHandicaps, shareOfGoal } from "../race/goals";
 import { scoreText, teamsOf } from "../race/teams";
 import { clock, facts } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
-import { penaltyText, placeFigure, shareOfGoal } from "../viewer/figures";
+import { penaltyText, placeFigure } from "../viewer/figures";
 import type { Programme } from "./programme";
 
 export interface Entry {
@@ -16,6 +17,8 @@ export interface Entry {
   penalty?: Phrase | null;
   /** Of the way to the player's goal. */
   share?: number;
+  /** In a race: the row, and the seconds by which it is late. */
+  marks?: { row: Standing; delay: number };
 }
 
 export interface Card {
@@ -69,6 +72,7 @@ function raceCard(state: MatchState, label: Phrase | undefined, elapsed: number)
       figure,
       penalty: penaltyText(row),
       share: shareOfGoal(row),
+      marks: { row, delay: settings.spectator_delay },
     };
   });
   const sides = teamsOf(state).map(({ team, place, score }) => {
@@ -82,10 +86,10 @@ function raceCard(state: MatchState, label: Phrase | undefined, elapsed: number)
   return { ...card, heading: label ?? aim(state), time: clock(elapsed) };
 }
 
-function aim({ settings: { goal, rank_by }, players }: MatchState) {
+function aim(state: MatchState) {
+  const { goal, rank_by } = state.settings;
   if (rank_by === "moves") return t("overlay.aim.moves");
-  const isHandicapped = players.some((row) => row.goal !== goal);
-  return isHandicapped ? t("overlay.aim.own") : t("overlay.aim.time", { goal });
+  return hasHandicaps(state) ? t("overlay.aim.own") : t("overlay.aim.time", { goal });
 }
 
 const points = (count: number) => t("overlay.points", { count });

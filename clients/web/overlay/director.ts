@@ -1,6 +1,6 @@
 // Decides which boards the big screen shows. It is pure: the same race and time give the same shot.
 
-import { shareOfGoal } from "../viewer/figures";
+import { shareOfGoal } from "../race/goals";
 
 // Milliseconds. No shot is cut sooner than the first, however often the lead changes hands.
 const [SHORTEST_SHOT, PAGE_LASTS, PAIR_LASTS] = [5000, 8000, 12_000];

@@ -2,6 +2,8 @@
 
 import { useOwned, usePolled } from "../base/lifetime";
 import { server } from "../net/connection";
+import { RacerMarks } from "../race/form";
+import { ReactionFeed } from "../race/reactions";
 import { number } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { hue, Name, teamName } from "../ui/names";
@@ -11,6 +13,7 @@ import { pageOf } from "./director";
 
 const LEADERS_KEPT = 3;
 const FEWEST_LINES = 4;
+const MOST_REACTIONS = 5;
 const PAGE_LASTS = 6000;
 
 /** Counts up from 0, once for each `lasts` milliseconds since `subject` changed. */
@@ -20,12 +23,13 @@ export function useTurn(lasts: number, subject: unknown) {
 }
 
 function Line({ entry, isAfterGap }: { entry: Entry; isAfterGap: boolean }) {
-  const { who, place, figure, penalty, share } = entry;
+  const { who, place, figure, penalty, share, marks } = entry;
   return (
     <li class={`${hue(who.player)} ${isAfterGap ? "after-gap" : ""}`}>
       {!!place && <b class="rank">{number(place)}</b>}
       <Name who={who} />
       <b class="amount">
+        {marks && <RacerMarks {...marks} />}
         {figure}
         {penalty && <small>{penalty}</small>}
       </b>
@@ -80,6 +84,9 @@ export function CardPanel({ card, title, lines }: PanelProps) {
         </ol>
       )}
       <Places card={card} room={Math.max(FEWEST_LINES, lines - teams.length)} />
+      {card.time && (
+        <ReactionFeed except={card.entries.map(({ who }) => who)} most={MOST_REACTIONS} nameless />
+      )}
     </section>
   );
 }

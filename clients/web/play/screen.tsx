@@ -35,15 +35,14 @@ interface Playing {
 
 // The parts that change with each move are components of their own, so that a move redraws no more.
 
-function Counts({ game }: { game: Game | null }) {
+function Home({ game }: { game: Game | null }) {
   const home = game && (`${number(game.position.board.home)}/${number(game.goal)}` as Phrase);
-  return (
-    <>
-      <Figure value={home} caption={t("play.figure.home")} />
-      <Figure value={game && number(game.moves)} caption={t("play.figure.moves")} />
-    </>
-  );
+  return <Figure value={home} caption={t("play.figure.home")} />;
 }
+
+const Moves = ({ game }: { game: Game | null }) => (
+  <Figure value={game && number(game.moves)} caption={t("play.figure.moves")} />
+);
 
 function Undo({ table }: { table: Table }) {
   // It is only dimmed, so that a press can say why not.
@@ -68,7 +67,7 @@ function Resign({ table, onResign }: Playing) {
   );
 }
 
-function Stuck({ table, onResign }: Playing) {
+function Stuck({ table, onResign, rescue }: Playing & Pick<ScreenProps, "rescue">) {
   const { game } = table;
   const board = game?.active ? game.position.board : null;
   const deadEnd = useSignal<Board | null>(null);
@@ -83,14 +82,15 @@ function Stuck({ table, onResign }: Playing) {
   return (
     <div role="status">
       {board && deadEnd.value === board && (
-        <div class="notice stuck">
+        <div class="notice asking stuck">
           <p>{rich("play.stuck")}</p>
-          {!game?.undoRefusal() && (
+          {rescue}
+          {!rescue && !game?.undoRefusal() && (
             <Button look="primary" onPress={() => table.undo()}>
               {t("play.undo")}
             </Button>
           )}
-          <Button onPress={onResign}>{t("play.resign")}</Button>
+          {!rescue && <Button onPress={onResign}>{t("play.resign")}</Button>}
         </div>
       )}
     </div>
@@ -102,27 +102,35 @@ interface ScreenProps extends Playing {
   /** The `Figure` of the clock, and one more after the counts, such as the player's place. */
   time: ComponentChildren;
   place?: ComponentChildren;
-  /** An element with the class `rivals`. */
+  /** Takes the place of the plain count of moves. */
+  moves?: ComponentChildren;
+  /** A button that gets a stuck player out, in the place of Undo and Resign. */
+  rescue?: ComponentChildren;
+  /** Elements with the classes `rivals` and `reactions`. */
   rivals?: ComponentChildren;
   /** Buttons between "All home" and "Resign". */
   tools?: ComponentChildren;
   /** Elements with the class `notice`, such as a split. The last lies on top, and a toast on that. */
   notices?: ComponentChildren;
+  /** Likewise, but these lie under the notice that the player is stuck. */
+  news?: ComponentChildren;
   /** Lies over the board, so it is only for before the deal and after the game. */
   cover?: ComponentChildren;
   onHint?: () => void;
+  look?: string;
 }
 
 export function PlayingScreen(props: ScreenProps) {
   const { title, table, onResign, onHint = () => toast(t("play.hint.none")) } = props;
   useTitle(title);
   return (
-    <main class="table felt">
+    <main class={`table felt ${props.look ?? ""}`}>
       <h1 class="unseen">{title}</h1>
       <div class="figures">
         <Brand />
         {props.time}
-        <Counts game={table.game} />
+        <Home game={table.game} />
+        {props.moves ?? <Moves game={table.game} />}
         {props.place}
       </div>
       {props.rivals}
@@ -130,7 +138,8 @@ export function PlayingScreen(props: ScreenProps) {
         {props.cover}
       </Stage>
       <div class="message-line">
-        <Stuck table={table} onResign={onResign} />
+        {props.news}
+        <Stuck table={table} onResign={onResign} rescue={props.rescue} />
         {props.notices}
         <Toasts />
       </div>

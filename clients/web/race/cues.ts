@@ -5,6 +5,7 @@ import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { t } from "../text/messages";
 import { chime, sound } from "../ui/sound";
+import { shareOfGoal } from "./goals";
 import { hiddenPlayers } from "./hidden-chat";
 
 const TICKS = 3;
@@ -16,7 +17,7 @@ const finishersOf = ({ players }: MatchState) =>
 
 /** Nobody, while the first two are level. */
 function leaderOf({ players: [first, second] }: MatchState) {
-  return second && first.home !== second.home ? first.player : undefined;
+  return second && shareOfGoal(first) !== shareOfGoal(second) ? first.player : undefined;
 }
 
 export function playCues(match: Match, closed: AbortSignal) {

@@ -14,8 +14,10 @@ import { QrCode } from "../ui/share";
 import { BotLevel, botLevel } from "./bots";
 import { DealWaiting } from "./deals";
 import { Evening, FinalTable } from "./evening";
+import { HandicapTools } from "./goals";
 import { HostButton, Lock } from "./host-tools";
 import { InviteLink, invitePath, PartyPageLink } from "./invite";
+import { aboutMoves } from "./moves";
 import { LinkAdvice } from "./outage";
 import { Reach } from "./reach";
 import { Readiness } from "./readiness";
@@ -33,7 +35,7 @@ import {
 import { teamsOf } from "./teams";
 import "./lobby.css";
 
-const COMMON_SETTINGS: SettingName[] = ["goal", "teams", "ranked"];
+const COMMON_SETTINGS: SettingName[] = ["goal", "teams", "rank_by", "ranked"];
 
 /** A host who has opened the rarer settings finds them open in the next lobby. */
 const showsAllSettings = signal(false);
@@ -43,12 +45,14 @@ function Heading({ match, isHosts }: { match: Match; isHosts: boolean }) {
   const title = party?.title && isolate(party.title);
   const round =
     !!party?.rounds && t("race.roundOf", { round: party.counted + 1, rounds: party.rounds });
+  const { goal } = match.you ?? state.settings;
+  const ownGoal = goal !== state.settings.goal && t("race.goal.own", { goal });
   const path = invitePath(state);
   if (!isHosts)
     return (
       <section class="lobby-heading felt">
         <h1>{title || t("race.lobby")}</h1>
-        <p>{facts(round, terms(state.settings))}</p>
+        <p>{facts(round, terms(state.settings), ownGoal)}</p>
       </section>
     );
   return (
@@ -91,13 +95,15 @@ function Players({ match }: { match: Match }) {
           <Button onPress={() => match.ask("balance_teams")}>{t("race.teams.balance")}</Button>
         )}
       </div>
+      <HandicapTools match={match} />
       <Readiness match={match} />
     </section>
   );
 }
 
-const Explanations = ({ state }: { state: MatchState }) => (
+const Explanations = ({ match, match: { state } }: { match: Match }) => (
   <>
+    {aboutMoves(match) && <p class="muted">{aboutMoves(match)}</p>}
     {state.settings.ranked && <p class="muted">{t("race.ranked.about")}</p>}
     {!!state.settings.teams && <p class="muted">{t("race.teams.rule")}</p>}
     <p class="muted">{aboutDeal(state)}</p>
@@ -112,7 +118,7 @@ function HostsSettings({ match }: { match: Match }) {
   return (
     <Panel title={t("race.settings")}>
       <SettingFields only={common} settings={settings} onChange={onChange} />
-      <Explanations state={match.state} />
+      <Explanations match={match} />
       <Fold title={t("race.settings.more")} look="rare-settings" open={showsAllSettings}>
         <SettingFields only={rare} settings={settings} onChange={onChange} />
         <Lock match={match} />
@@ -155,7 +161,7 @@ export function Lobby({ match }: { match: Match }) {
           ) : (
             <Fold title={t("race.about")}>
               <SettingList settings={state.settings} />
-              <Explanations state={state} />
+              <Explanations match={match} />
               <NewToSkippy />
             </Fold>
           )}

@@ -8,6 +8,7 @@ import { Button, LinkButton } from "../ui/button";
 import { Banner } from "../ui/panels";
 import { go, visit } from "../ui/router";
 import { useSecondsUntil } from "./readiness";
+import { hasCompany } from "./roles";
 
 /** The party's later match, unless that is over too. */
 const openRace = ({ next_race: next }: MatchState) => (next?.phase === "finished" ? null : next);
@@ -21,27 +22,44 @@ function label({ party, state, seated }: Match) {
   return t(seated && state.starts_at !== null ? "race.next.rematch" : "race.next.again");
 }
 
+/** `even` has the goals evened out on arrival, before the player is ready. */
+async function enterNext(match: Match, fields: Omit<Fields<"rematch">, "match">, even = false) {
+  const { state, party, seated } = match;
+  const { closed } = visit.peek();
+  const { match: next } = await match.ask("rematch", fields);
+  // A party's lobby waits for the others, so the press can also mean "ready".
+  const ready = seated && (!!party || state.total <= 2);
+  if (!closed.aborted) go(`m/${next}`, { replace: true, state: { ready, even } });
+}
+
+/** A rematch starts once all have pressed for it, often before its lobby could offer this. */
+export function EvenRematch({ match }: { match: Match }) {
+  const { lopsided, next_race: next } = match.state;
+  const isHost = match.may("lock") && match.may("rematch") && hasCompany(match.state);
+  if (!lopsided || !isHost || (next && next.phase !== "lobby")) return null;
+  return (
+    <Banner look="even-rematch" text={t("race.next.lopsided")}>
+      <Button icon="scales" onPress={() => enterNext(match, {}, true)}>
+        {t("race.evenOut")}
+      </Button>
+    </Banner>
+  );
+}
+
 /** Opens the next race, or joins the one that another player has opened. */
 export function NextRace({ match, look = "primary" }: { match: Match; look?: string }) {
-  const { state, party, seated } = match;
+  const { state, seated } = match;
   const open = openRace(state);
-  async function enter(fields: Omit<Fields<"rematch">, "match">) {
-    const { closed } = visit.peek();
-    const { match: next } = await match.ask("rematch", fields);
-    // A party's lobby waits for the others, so the press can also mean "ready".
-    const ready = seated && (!!party || state.total <= 2);
-    if (!closed.aborted) go(`m/${next}`, { replace: true, state: { ready } });
-  }
   const mayAsk = match.may("rematch");
   return (
     <>
       {mayAsk && (
-        <Button look={`large ${look}`} onPress={() => enter({})}>
+        <Button look={`large ${look}`} onPress={() => enterNext(match, {})}>
           {label(match)}
         </Button>
       )}
       {mayAsk && !open && state.settings.public && match.may("lock") && (
-        <Button look="large" onPress={() => enter({ public: false })}>
+        <Button look="large" onPress={() => enterNext(match, { public: false })}>
           {t("race.next.private")}
         </Button>
       )}

@@ -32,7 +32,7 @@ function everyone({ state, party }: Match) {
 }
 
 interface Tool {
-  request: "mute" | "delete_lines" | "kick" | "readmit" | "cohost" | "hand_over";
+  request: "allow_hints" | "mute" | "delete_lines" | "kick" | "readmit" | "cohost" | "hand_over";
   text: Phrase;
   /** It names the person, for a screen reader. */
   label: Phrase;
@@ -49,7 +49,7 @@ function toolsFor(match: Match, person: Person): Tool[] {
   const isCohost = cohosts.includes(player);
   const isMember = kind === "person" || !!match.party?.members.some((x) => x.player === player);
   type Worded = "mute" | "unmute" | "delete" | "remove" | "readmit" | "cohost" | "dismiss";
-  const worded = (act: Worded | "handOver") => ({
+  const worded = (act: Worded | "handOver" | "allowHints" | "stopHints") => ({
     text: t(`race.person.${act}`),
     label: t(`race.person.${act}.of`, { name }),
   });
@@ -57,7 +57,13 @@ function toolsFor(match: Match, person: Person): Tool[] {
     title: t(`race.person.${act}.title`),
     text: t(`race.person.${act}.text`, { name }),
   });
+  const hasHints = !!match.state.players.find((row) => row.player === player)?.hints;
   return [
+    {
+      request: "allow_hints",
+      ...worded(hasHints ? "stopHints" : "allowHints"),
+      act: () => match.ask("allow_hints", { player, allowed: !hasHints }),
+    },
     {
       request: "mute",
       ...worded(muted ? "unmute" : "mute"),

@@ -15,6 +15,9 @@ import { celebrate } from "../ui/confetti";
 import { toastError } from "../ui/toast";
 import { useWakeLock } from "../ui/wake-lock";
 import { EndOffer } from "./ending";
+import { hasHandicaps } from "./goals";
+import { FinishNotice, GoBack, HelpNotice, HelpTools, useHelp } from "./help";
+import { aboutMoves, MovesFigure, MovesNotice } from "./moves";
 import { ConnectionNotice } from "./outage";
 import { useSecondsUntil } from "./readiness";
 import { isLevel, Rivals } from "./rivals";
@@ -40,18 +43,23 @@ function Place({ match }: { match: Match }) {
   return <Figure value={isLevel(match) ? null : ordinal(you.place)} caption={caption} />;
 }
 
-const Countdown = ({ state, goal }: { state: MatchState; goal: number }) => (
-  <>
-    <p class="countdown" role="timer">
-      {number(useSecondsUntil(state.starts_at ?? 0))}
-    </p>
-    <p class="reminder">
-      <b>{t(`race.countdown.${state.settings.rank_by}`, { goal })}</b>
-      <br />
-      {t("race.countdown.rules")}
-    </p>
-  </>
-);
+function Countdown({ match }: { match: Match }) {
+  const { state, you } = match;
+  const { rank_by: rule } = state.settings;
+  const aim = rule === "time" && hasHandicaps(state) ? "own" : rule;
+  return (
+    <>
+      <p class="countdown" role="timer">
+        {number(useSecondsUntil(state.starts_at ?? 0))}
+      </p>
+      <div class="reminder">
+        <b>{t(`race.countdown.${aim}`, { goal: (you ?? state.settings).goal })}</b>
+        <p>{t("race.countdown.rules")}</p>
+        {state.allowance && <small>{aboutMoves(match)}</small>}
+      </div>
+    </>
+  );
+}
 
 function Heading({ state, you }: { state: MatchState; you: Protocol.Player }) {
   const { status, ended, place, result } = you;
@@ -98,33 +106,42 @@ function Done({ match, you }: { match: Match; you: Protocol.Player }) {
 }
 
 export function Racing({ match }: { match: Match }) {
-  const { seat, you, state } = match;
+  const { seat, you } = match;
   const table = useTable(seat);
+  const help = useHelp(match, table);
   const status = you?.status ?? "racing";
   useWakeLock();
   useWork(() => remember("race", match.code), []);
   useWork(() => status === "finished" && celebrate(), [status]);
   useWork((closed) => seat?.setbacks.listen(closed, toastError), [seat]);
-  const waiting = !seat && <Countdown state={state} goal={(you ?? state.settings).goal} />;
+  const waiting = !seat && <Countdown match={match} />;
   return (
     <PlayingScreen
       title={t("race.named", { code: isolate(match.code) })}
       table={table}
+      look="race"
       time={<Time match={match} />}
+      moves={<MovesFigure match={match} />}
       place={<Place match={match} />}
       rivals={<Rivals match={match} />}
       tools={
         <>
+          <HelpTools match={match} help={help} />
           <RoomButton match={match} />
           <HostButton match={match} />
         </>
       }
-      notices={
+      news={
         <>
           <SplitNotice match={match} />
-          <ConnectionNotice match={match} />
+          <FinishNotice match={match} />
+          <HelpNotice match={match} help={help} />
+          <MovesNotice match={match} />
         </>
       }
+      notices={<ConnectionNotice match={match} />}
+      rescue={match.may("rewind") && <GoBack help={help} />}
+      onHint={match.may("hint") ? help.hint : undefined}
       cover={you && status !== "racing" ? <Done match={match} you={you} /> : waiting}
       onResign={() => match.ask("resign")}
     />

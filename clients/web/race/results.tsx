@@ -17,8 +17,9 @@ import { DealWaiting } from "./deals";
 import { Evening } from "./evening";
 import { HostButton } from "./host-tools";
 import { InviteLink, PartyPageLink } from "./invite";
-import { NextRace, NextRaceNews } from "./next-race";
+import { EvenRematch, NextRace, NextRaceNews } from "./next-race";
 import { LinkAdvice } from "./outage";
+import { Reactions } from "./reactions";
 import { hasCompany } from "./roles";
 import { ChatPanel } from "./room";
 import { SplitsPanel } from "./splits";
@@ -49,6 +50,7 @@ function Actions({ match }: { match: Match }) {
         )}
         <NextRace match={match} look={challenge ? "" : "primary"} />
       </div>
+      <EvenRematch match={match} />
       {match.may("record") && (
         <div class="row further-actions">
           <LinkButton href={`m/${code}`}>{t("race.replay")}</LinkButton>
@@ -63,6 +65,7 @@ function Actions({ match }: { match: Match }) {
           )}
         </div>
       )}
+      {match.may("react") && <Reactions match={match} most={2} />}
     </>
   );
 }

@@ -11,6 +11,7 @@ import { Dialog, showDialog } from "../ui/dialog";
 import { Panel } from "../ui/panels";
 import { Chat } from "./chat";
 import { hiddenPlayers } from "./hidden-chat";
+import { Reactions } from "./reactions";
 import { hasCompany } from "./roles";
 import { Roster } from "./roster";
 
@@ -29,6 +30,7 @@ function Room({ match }: { match: Match }) {
   return (
     <Dialog title={t("race.named", { code: isolate(match.code) })}>
       <Chat match={match} />
+      <Reactions match={match} most={2} />
       <Roster match={match} />
       <PlayedBefore party={match.state.party} />
       <p class="muted">{t("race.spectators", { count: match.state.spectators })}</p>

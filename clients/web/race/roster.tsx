@@ -8,6 +8,7 @@ import { Button, IconButton } from "../ui/button";
 import { type Choice, Select } from "../ui/fields";
 import { Name, TeamTag, teamHue, teamName } from "../ui/names";
 import { ReportButton } from "../ui/report";
+import { SeatTerms } from "./goals";
 import { nameOf, Role } from "./roles";
 import { teamsOf } from "./teams";
 import "./lobby.css";
@@ -90,6 +91,7 @@ const List = ({ match, entries, unnamed = 0 }: ListProps) => (
           <Role state={match.state} player={who.player} />
         </div>
         {match.may("report") && <ReportButton who={who} match={match.code} />}
+        {row && <SeatTerms state={match.state} row={row} />}
         {row && match.state.phase === "lobby" && <SeatTools match={match} row={row} />}
         <span class={status === "ready" ? "chip good status" : "chip status"}>
           {t(`race.status.${status}`)}

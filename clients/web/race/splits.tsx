@@ -11,6 +11,7 @@ import { useReply } from "../net/replies";
 import { clock, facts, number } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Panel } from "../ui/panels";
+import { hasHandicaps } from "./goals";
 
 const MARKS = [26, 52, 78];
 const SHOWN_FOR = 7000;
@@ -100,6 +101,7 @@ export function SplitsPanel({ match }: { match: Match }) {
         rows={rows}
         columns={[...placeAndPlayer(), ...columns]}
       />
+      {hasHandicaps(match.state) && <p class="muted">{t("race.splits.own")}</p>}
       {splits.best.length > 0 && (
         <p class="muted">{t("race.splits.best", { times: facts(...splits.best.map(clock)) })}</p>
       )}

@@ -13,6 +13,7 @@ import { useReply } from "../net/replies";
 import { number } from "../text/format";
 import { t } from "../text/messages";
 import { sentence } from "../text/sentences";
+import { hasHandicaps } from "./goals";
 
 function againstPar(moves: number, par: number) {
   const count = Math.abs(moves - par);
@@ -22,7 +23,7 @@ function againstPar(moves: number, par: number) {
 }
 
 export function Standings({ match }: { match: Match }) {
-  const { standings = [], par } = match.state;
+  const { standings = [], par, settings } = match.state;
   const { value: result } = useReply("result", { match: match.code });
   const verdicts = new Map(result?.players.map((verdict) => [verdict.player, verdict]));
   const isRated = !!result?.players.some(({ rating }) => rating !== null);
@@ -32,15 +33,19 @@ export function Standings({ match }: { match: Match }) {
     resultColumn(),
     {
       title: t("race.column.moves"),
-      cell: ({ moves, time }) => (
+      cell: ({ moves, time, goal }) => (
         <>
-          {number(moves)}
-          {!!par && time !== null && <Note>{againstPar(moves, par)}</Note>}
+          {settings.rank_by === "moves" ? <b>{number(moves)}</b> : number(moves)}
+          {!!par && time !== null && goal === settings.goal && (
+            <Note>{againstPar(moves, par)}</Note>
+          )}
         </>
       ),
       look: isRated ? "crowded" : "",
     },
   ];
+  if (hasHandicaps(match.state))
+    columns.splice(2, 0, { title: t("race.setting.goal"), cell: ({ goal }) => number(goal) });
   if (isRated)
     columns.push({
       title: t("race.column.rating"),

@@ -1,7 +1,7 @@
 // Ranks players at any moment of a replay. Finishers keep the order that the server gave them. The
 // others follow by the share of their goal that is home, and then by who got there first.
 
-import { shareOfGoal } from "../viewer/figures";
+import { shareOfGoal } from "../race/goals";
 import type { MatchRecord, Run } from "./record";
 
 interface Score {

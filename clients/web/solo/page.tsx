@@ -4,6 +4,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { effectUntil, useOpened, useOwned, usePolled, useWork } from "../base/lifetime";
 import { randomKey } from "../base/storage";
 import { server } from "../net/connection";
+import { hinter } from "../play/hints";
 import { Figure, PlayingScreen } from "../play/screen";
 import { useTable } from "../play/stage";
 import { CARDS_IN_GAME } from "../rules/cards";
@@ -19,7 +20,6 @@ import { go, setAddress, type Visit } from "../ui/router";
 import { toast, toastError } from "../ui/toast";
 import { addressOf, newGame, openGame, SoloGame } from "./game";
 import { showGameList } from "./game-list";
-import { hinter } from "./hints";
 import { Outcome } from "./outcome";
 import { savedGames, tidyGames } from "./saved-games";
 
@@ -127,7 +127,7 @@ function Solo({ game }: { game: SoloGame }) {
         tools={
           <>
             <Button icon="hint" onPress={() => void hint().catch(toastError)}>
-              {t("solo.hint")}
+              {t("play.hint")}
             </Button>
             <Button icon="plus" onPress={() => showDialog(<NewGameDialog game={game} />)}>
               {t("solo.new")}

@@ -25,6 +25,11 @@ export const PATHS = {
   day: "M4 6h16v15H4zm0 5h16M8 3v5m8-5v5",
   podium: "M9 21V4h6v17M3 21V10h6m6 4h6v7H3",
   person: "M12 3a4.5 4.5 0 1 0 .01 0M4 21q0-6 8-6t8 6",
+  rewind: "M11 6 4 12l7 6zm9 0-7 6 7 6z",
+  scales: "M12 4v16m-4 0h8M5 7h14M2 15l3-8 3 8q-3 3-6 0m14 0 3-8 3 8q-3 3-6 0",
+  surging: "M14 2 4 14h7l-1 8 10-12h-7z",
+  trouble: "M12 3 2 21h20zm0 7v4m0 3.5v.1",
+  closing: "M2 2h21v14H4v7H2zm2 7v5h6V9zm6-5v5h5V4zm5 5v5h6V9z",
   pointer: "m5 3 15 8-7 2-3 7zm8 10 6 7",
 };
 

@@ -1,12 +1,7 @@
 // A player's figures in words, for a board's caption and for lists of places.
 
-import { CARDS_IN_GAME } from "../rules/cards";
 import { clock, number } from "../text/format";
 import { t } from "../text/messages";
-
-/** What players are ranked by. The dealt card is the same small share of any goal. */
-export const shareOfGoal = ({ home, goal }: Pick<Standing, "home" | "goal">) =>
-  Math.min(home / (home > 1 ? goal : CARDS_IN_GAME), 1);
 
 /** `12 home`, or `12 of 26 home` for a player whose goal is not the race's. */
 export const homeText = ({ home, goal }: Standing, raceGoal: number) =>

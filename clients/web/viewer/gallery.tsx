@@ -6,11 +6,13 @@ import { useRef } from "preact/hooks";
 import { useOwned, useWork } from "../base/lifetime";
 import { pitchFor } from "../board/layout";
 import { BoardView } from "../board/view";
+import { RacerMarks } from "../race/form";
+import { shareOfGoal } from "../race/goals";
 import { facts } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { hue, Name } from "../ui/names";
 import { Bar } from "../ui/panels";
-import { homeText, penaltyText, resultText, shareOfGoal } from "./figures";
+import { homeText, penaltyText, resultText } from "./figures";
 import "./gallery.css";
 
 // In pixels. A tile up to one of these widths gets a tighter caption.
@@ -42,13 +44,15 @@ interface TileOptions {
   /** The race's own. A row may have another. */
   goal: number;
   animate: boolean;
+  /** The seconds by which the boards are late. */
+  delay?: number;
   /** Called when a board is pressed. */
   onPress?: (player: string) => void;
   /** A control for each board's caption. */
   tool?: (player: string) => ComponentChildren;
 }
 
-function Tile({ row, board, goal, animate, onPress, tool }: Exhibit & TileOptions) {
+function Tile({ row, board, goal, animate, delay, onPress, tool }: Exhibit & TileOptions) {
   const { player, status, moves } = row;
   const state = status === "racing" ? t("viewer.moves", { count: moves }) : resultText(row);
   return (
@@ -56,7 +60,7 @@ function Tile({ row, board, goal, animate, onPress, tool }: Exhibit & TileOption
       <div class="caption">
         <Name who={row} />
         <span class="tile-figures">{facts(homeText(row, goal), state, penaltyText(row))}</span>
-        {tool?.(player)}
+        {tool ? tool(player) : <RacerMarks row={row} delay={delay} />}
         <Bar share={shareOfGoal(row)} />
       </div>
       <div class="stage">

@@ -1,5 +1,6 @@
 // The order of a race, beside its boards. Pressing a name enlarges that player's board.
 
+import { RacerMarks } from "../race/form";
 import { number } from "../text/format";
 import { t } from "../text/messages";
 import { Name } from "../ui/names";
@@ -14,12 +15,14 @@ interface RankingProps {
   rows: Standing[];
   total: number;
   rules: RaceRules;
+  /** The seconds by which the rows are late. */
+  delay?: number;
   /** The players whose boards are shown. */
   onScreen: string[];
   onChoose: (player: string) => void;
 }
 
-export function Ranking({ rows, total, rules, onScreen, onChoose }: RankingProps) {
+export function Ranking({ rows, total, rules, delay, onScreen, onChoose }: RankingProps) {
   const shown = rows.filter((row, index) => index < MOST_ROWS || onScreen.includes(row.player));
   const long = total > ROOMY_ROWS ? "long" : "";
   const split = shown.length > ROWS_IN_ONE_COLUMN ? "two-columns" : "";
@@ -39,6 +42,7 @@ export function Ranking({ rows, total, rules, onScreen, onChoose }: RankingProps
             <button type="button" onClick={() => onChoose(row.player)}>
               <b>{number(row.place)}</b>
               <Name who={row} />
+              <RacerMarks row={row} delay={delay} />
               <span>{placeFigure(row, rules)}</span>
               {!!row.penalty && <small class="problem">{penaltyText(row)}</small>}
             </button>

@@ -6,6 +6,7 @@ import { server } from "../net/connection";
 import { LEADERS, LiveBoards, WHOLE_FIELD } from "../net/live-boards";
 import type { Match } from "../net/match";
 import { EndOffer } from "../race/ending";
+import { Reactions } from "../race/reactions";
 import { HostButton, RoomButton } from "../race/room";
 import { TeamTable, teamsOf } from "../race/teams";
 import { clock, duration } from "../text/format";
@@ -144,11 +145,13 @@ export function Watching({ match }: { match: Match }) {
         <Gallery
           exhibits={exhibits}
           goal={settings.goal}
+          delay={settings.spectator_delay}
           animate={exhibits.length <= MOST_ANIMATED}
           onPress={(player) => choice.enlarge(choice.showsPage ? player : null)}
         />
       }
     >
+      <Reactions match={match} except={listed} most={2} />
       <Ways match={match} />
       {teams.length > 0 && <TeamTable teams={teams} own={match.you?.team} />}
       <h2>{t("viewer.chart")}</h2>
@@ -157,6 +160,7 @@ export function Watching({ match }: { match: Match }) {
         rows={listed}
         total={total}
         rules={settings}
+        delay={settings.spectator_delay}
         onScreen={onScreen}
         onChoose={(player) => choice.enlarge(player)}
       />

@@ -55,6 +55,7 @@ async def test_a_lopsided_race_is_evened_out_in_one_press_and_stays_so(club):
     await club.win(seats[0], 50)
     await club.win(seats[1], 100)
     await finish(seats)
+    assert seats[0].lopsided
     learned = await (await Indexes.current(club.store)).career(career_id("", 1))
     assert learned.pace.weight > 0 and learned.pace != first_pace(1)
 

@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useOpened } from "../base/lifetime";
 import { pause } from "../base/timers";
+import { PlayedBefore } from "../club/recognition";
 import { asksToWatch } from "../match/entering";
 import { server } from "../net/connection";
 import { Refusal } from "../net/refusal";
@@ -49,5 +50,9 @@ export function PartyPage({ param, query }: Visit) {
   if (code) return <OwnPage code={code} />;
   if (error || !bar.value) return <Unready error={error} />;
   const text = t("party.barred.text", { reason: explain(bar.value) });
-  return <MessagePage title={t("party.barred")} text={text} />;
+  return (
+    <MessagePage title={t("party.barred")} text={text}>
+      <PlayedBefore party={param} />
+    </MessagePage>
+  );
 }

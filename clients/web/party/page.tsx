@@ -1,6 +1,7 @@
 // A party's own page: what can be played now, the news, its people, and its tables.
 
 import { useOpened } from "../base/lifetime";
+import { PlayedBefore } from "../club/recognition";
 import { server } from "../net/connection";
 import { Match } from "../net/match";
 import { seriesIsOver, useParty } from "../net/party";
@@ -152,6 +153,7 @@ function Shown({ party }: { party: Party }) {
         <div class="stack">
           <h1>{title}</h1>
           <WaysToRace party={party} last={last} />
+          <PlayedBefore party={code} />
         </div>
       </section>
       <div class="columns">

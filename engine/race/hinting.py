@@ -8,7 +8,7 @@ from collections import Counter
 from engine.game import Board, Card
 from engine.game.cards import RANK_BELOW
 from engine.game.moves import PILES, TABLEAU
-from engine.race.state import Race
+from engine.race.state import Race, Seat
 
 # This many cards that still lie on the card that they were dealt on are no accident.
 CONCLUSIVE = 5
@@ -50,12 +50,27 @@ def is_racing_with(race: Race, player: str, board: Board) -> bool:
     return is_racing and _likeness_to(race, board) is not None
 
 
+def is_a_rivals(race: Race, player: str, board: Board) -> bool:
+    """Whether `board` is nearer to another racer's than to the player's own, and was never theirs.
+
+    A hint for it could be passed on, and the results would not show that the rival had help.
+    """
+    own, supports = race.own_seat(player).run, _supports(board)
+    if own.board == board:
+        return False
+    from_own = _moves_between(supports, _supports(own.board))
+    others = (seat.run.board for seat in _people_racing(race))
+    near = (other for other in others if abs(other.home - board.home) < from_own)
+    is_nearer = any(_moves_between(supports, _supports(other)) < from_own for other in near)
+    return is_nearer and board not in own.boards()
+
+
 def forbids_hint(race: Race, board: Board) -> bool:
     """Whether a hint for `board`, to one who is not racing in this match, would help one who is."""
     table, count = race.table, _likeness_to(race, board)
     if count is None:
         return False
-    racers = [x for x in race.seats.values() if x.status == "racing" and x.who.script is None]
+    racers = _people_racing(race)
     if table.seed_chosen:
         # Others may be playing a known deal alone, and a deserted race must not hold it up.
         racers = [seat for seat in racers if seat.who.player in table.sessions]
@@ -64,6 +79,10 @@ def forbids_hint(race: Race, board: Board) -> bool:
     supports = _supports(board)
     boards = (x.run.board for x in racers if abs(x.run.board.home - board.home) <= _FEW_MOVES)
     return any(_moves_between(supports, _supports(other)) <= _FEW_MOVES for other in boards)
+
+
+def _people_racing(race: Race) -> list[Seat]:
+    return [x for x in race.seats.values() if x.status == "racing" and x.who.script is None]
 
 
 def _likeness_to(race: Race, board: Board) -> int | None:

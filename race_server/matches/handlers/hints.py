@@ -4,7 +4,7 @@ from engine.game import Board, NotationError
 from engine.race import Race, decide
 from engine.race import commands as cmd
 from engine.race.decide.help import is_open_to_all, no_hints
-from engine.race.hinting import forbids_hint, is_racing_with
+from engine.race.hinting import forbids_hint, is_a_rivals, is_racing_with
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
@@ -44,6 +44,8 @@ async def hint(services: MatchServices, caller: Caller, request: requests.Hint) 
     # Others may race the same known deal. That does not keep help from a player's own true board.
     others = [] if played else [race for race in races if not any(race is x for x in own)]
     if any(forbids_hint(race, board) for race in others):
+        raise no_hints()
+    if not played and any(is_a_rivals(race, player, board) for race in own):
         raise no_hints()
     await _note_help(services, caller, own)
     if played and is_open_to_all(played.table, caller.clock()):

@@ -93,6 +93,23 @@ async def test_allowed_hints_last_into_the_rematch_and_set_no_best_time(club):
     assert (await bo.join(await host.rematch())).you.hints
 
 
+async def test_one_who_is_allowed_hints_gets_none_for_a_rivals_board(club):
+    ada, bo = await club.players("Ada", "Bo")
+    host = await ada.join(await ada.create(countdown=0, goal=26))
+    await bo.join(host.code)
+    await host.allow_hints(bo.player)
+    _, helped = await club.start(host.code, ada, bo)
+    opening = helped.board
+    helped.play(opening.legal_moves()[0])
+    await helped.settled()
+    # A move can overtake the request for a hint.
+    assert await has_hint(bo, opening)
+    await club.win(host, seconds=10, home=8)
+    assert not await has_hint(bo, host.board)
+    assert not await has_hint(bo, host.board.play(host.board.legal_moves()[0]))
+    assert await has_hint(bo, helped.board)
+
+
 async def test_a_helped_attempt_at_a_challenge_is_not_listed_and_was_the_first(club):
     ada, bo = await club.players("Ada", "Bo")
     code = await club.play(await ada.create(countdown=0, goal=26), ada, await club.player("Cy"))

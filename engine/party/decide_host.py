@@ -59,10 +59,6 @@ def new_hosts(party: Party, hosts: tuple[str, ...], at: int) -> list[ev.Event]:
 
 def set_overlay_code(party: Party, command: cmd.SetOverlayCode, at: int) -> list[ev.Event]:
     require_host(party, command.player)
-    if not party.opened:
-        raise Refusal(
-            "forbidden", "no_overlay_code", "a tournament's overlay uses the tournament's code"
-        )
     return [] if party.overlay_code and not command.renew else [ev.OverlayCodeSet(at, command.code)]
 
 

@@ -22,10 +22,14 @@ def new_code() -> str:
     return code_from(secrets.token_bytes(), _CODE_LENGTH)
 
 
+def is_code(text: str) -> bool:
+    return len(text.strip()) == _CODE_LENGTH
+
+
 async def read(services: PartyServices, caller: Caller, text: str) -> Party:
     """The party of an invite, or of an overlay code."""
     player, code = caller.player, text.strip().upper()
-    if len(code) != _CODE_LENGTH:
+    if not is_code(code):
         party = await visits.named_party(services, caller, text, "party")
         if not party.ties(player).invited:
             visits.require_not_barred(party, player)
@@ -34,12 +38,14 @@ async def read(services: PartyServices, caller: Caller, text: str) -> Party:
     found = await indexes.party_of_overlay(services.store, code)
     shown = await services.parties.find(found) if found else None
     if shown is None or shown.overlay_code != code:
-        raise Refusal(
-            "not_found",
-            "no_overlay",
-            "this overlay link no longer works: ask the host for the new one",
-        )
+        raise unknown_code()
     return await _admit(services, shown, AdmitOverlay(player, code))
+
+
+def unknown_code() -> Refusal:
+    return Refusal(
+        "not_found", "no_overlay", "this overlay link no longer works: ask the host for the new one"
+    )
 
 
 async def enter(services: PartyServices, caller: Caller, rights: Rights) -> None:

@@ -13,6 +13,7 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code, checked_title, key_or_new
 from race_server.gateway.routes import Routes
 from race_server.matches.initial_events import bot_name, scripted_id
+from race_server.parties import overlays
 from race_server.parties.visits import invited_to, remember
 from race_server.protocol import tournament as protocol
 from race_server.tournaments import founding, indexes, views
@@ -64,21 +65,27 @@ def _changes(request: protocol.CreateTournament | protocol.EditTournament) -> di
 async def read_tournament(
     services: TournamentServices, caller: Caller, request: protocol.Tournament
 ) -> protocol.TournamentState:
-    code = _tournament(services, caller, request.tournament).code
+    code, overlay_code = request.tournament, None
+    if overlays.is_code(code):
+        party = await overlays.read(services.parties, caller, code)
+        code, overlay_code = party.code, party.overlay_code
+        if await services.tournaments.find_readable(code) is None:
+            raise overlays.unknown_code()
+    code = _tournament(services, caller, code).code
     state = await services.follower.settled(code)
     is_to_race = await must_race(services.matches, state, caller.player)
-    if request.follow is not False:
+    if request.follow is not False and not overlay_code:
         # A heat tells whose it is only to someone who has the tournament's code.
         remember(caller, code, invited=True)
     if request.follow:
-        state = await _follow(services, caller, code)
+        state = await _follow(services, caller, code, overlay_code)
     elif request.follow is False:
         for topic in caller.topics_of(TournamentTopic):
             if topic.code == code:
                 topic.unsubscribe(caller)
     shared = services.tournaments.open(code).observer
     shown = shared.views_of(state) if isinstance(shared, TournamentTopic) else views.Views(state)
-    return shown.whole(views.Viewer.of(caller), must_race=is_to_race)
+    return shown.whole(views.Viewer.of(caller, overlay_code), must_race=is_to_race)
 
 
 @routes.handles(protocol.Tournaments, only_reads=True)
@@ -185,7 +192,9 @@ async def _tell(
     return await services.follower.settled(state.code)
 
 
-async def _follow(services: TournamentServices, caller: Caller, code: str) -> Tournament:
+async def _follow(
+    services: TournamentServices, caller: Caller, code: str, overlay_code: str | None = None
+) -> Tournament:
     aggregate = services.tournaments.open(code)
     state = await aggregate.ask()
     others = [topic for topic in caller.topics_of(TournamentTopic) if topic.code != code]
@@ -196,7 +205,7 @@ async def _follow(services: TournamentServices, caller: Caller, code: str) -> To
             "one connection can follow {most} tournaments at most",
             most=limit,
         )
-    TournamentTopic.subscribe(caller, aggregate, services.topics).follow(caller)
+    TournamentTopic.subscribe(caller, aggregate, services.topics).follow(caller, overlay_code)
     return state
 
 

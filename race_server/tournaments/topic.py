@@ -23,16 +23,18 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def __init__(self, aggregate: TournamentAggregate, services: TopicServices) -> None:
         super().__init__(aggregate, services)
         self._told: dict[Subscriber, TournamentChanged] = {}
+        self._overlay_codes: dict[Subscriber, str | None] = {}
         self._views = Views(self.state)
         self._backlog = Backlog(services.tasks)
         self._next_push_at = self._next_bracket_at = 0
 
-    def follow(self, subscriber: Subscriber) -> None:
+    def follow(self, subscriber: Subscriber, overlay_code: str | None = None) -> None:
         """Push a subscriber what changes from the state as it is now."""
+        self._overlay_codes[subscriber] = overlay_code
         self._told.setdefault(subscriber, self._news_for(subscriber))
 
     def left(self, subscriber: Subscriber) -> None:
-        del self._told[subscriber]
+        del self._told[subscriber], self._overlay_codes[subscriber]
 
     def happened(self, _: Sequence[Event]) -> None:
         self.services.push_soon(self._push, self._next_push_at)
@@ -69,4 +71,5 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def _news_for(self, subscriber: Subscriber) -> TournamentChanged:
         now, limits = self.services.clock(), self.services.limits
         views = self.views_of(self.aggregate.state or self._views.state)
-        return views.news(Viewer(subscriber.player, subscriber.may_send, now, limits))
+        overlay_code = self._overlay_codes[subscriber]
+        return views.news(Viewer(subscriber.player, subscriber.may_send, now, limits, overlay_code))

@@ -22,20 +22,23 @@ _RESULTS = {fate: Sentence.of(sentence) for fate, sentence in results.RESULTS.it
 
 
 class Viewer(NamedTuple):
+    """One who came by an `overlay_code` is never told the tournament's own, which invites."""
+
     player: str
     may_send: Callable[[str], bool]
     now: int
     limits: Limits
+    overlay_code: str | None = None
 
     @classmethod
-    def of(cls, caller: Caller) -> Self:
-        return cls(caller.player, caller.may_send, caller.clock(), caller.limits)
+    def of(cls, caller: Caller, overlay_code: str | None = None) -> Self:
+        return cls(caller.player, caller.may_send, caller.clock(), caller.limits, overlay_code)
 
     def rights(self, state: Tournament) -> Rights:
         return Rights(state, self.player, self.now, self.limits.race)
 
     def allowed(self, requests: Iterable[str]) -> list[str]:
-        return list(filter(self.may_send, requests))
+        return [] if self.overlay_code else list(filter(self.may_send, requests))
 
 
 def _version_of(state: Tournament) -> int:
@@ -64,7 +67,7 @@ class Views:
         state, own = self.state, self._own_heats.get(viewer.player)
         fate = self._fates.get(viewer.player)
         return protocol.TournamentChanged(
-            tournament=state.code,
+            tournament=viewer.overlay_code or state.code,
             version=self._version,
             phase=state.phase,
             round=len(self._rounds),
@@ -89,6 +92,7 @@ class Views:
 
         return replace(
             self.common,
+            tournament=news.tournament,
             now=viewer.now,
             rounds=[
                 list(map(personal, heats, shown))

@@ -19,8 +19,14 @@ const Links = ({ path }: { path: string }) => (
   </div>
 );
 
-/** A party's links have a code of their own, which is no invite. */
-function PartyLinks({ party }: { party: string }) {
+interface OverlayLinksProps {
+  kind: "party" | "t";
+  /** The party's or the tournament's own. */
+  code: string;
+}
+
+/** The links have a code of their own, which is no invite. */
+function LinksWithCode({ kind, code: party }: OverlayLinksProps) {
   const { value: first, error } = useOpened(() => server.ask("overlay", { party }), [party]);
   const renewed = useSignal<string | null>(null);
   async function renew() {
@@ -30,14 +36,14 @@ function PartyLinks({ party }: { party: string }) {
   if (!first) return <p class="problem">{!!error && explain(error)}</p>;
   return (
     <>
-      <Links path={`party/${renewed.value ?? first.code}`} />
+      <Links path={`${kind}/${renewed.value ?? first.code}`} />
       <Button onPress={renew}>{t("ui.overlay.renew")}</Button>
     </>
   );
 }
 
-export const OverlayLinks = ({ kind, code }: { kind: "party" | "t" | "m"; code: string }) => (
+export const OverlayLinks = (props: OverlayLinksProps) => (
   <Fold title={t("ui.overlay")}>
-    {kind === "party" ? <PartyLinks party={code} /> : <Links path={`${kind}/${code}`} />}
+    <LinksWithCode {...props} />
   </Fold>
 );

@@ -1,6 +1,7 @@
 """An overlay reads a party and watches its races without being one of its people."""
 
 from tests.support.server import running
+from tests.support.tournaments import begin, give_up, seen, sign_up
 from tests.support.wire import Wires, lobby, race
 
 
@@ -55,6 +56,36 @@ async def test_an_overlay_code_invites_nobody_and_a_new_one_shuts_overlays_out(n
     await obs.refused("forbidden", "watch", match=code, unseen=True)
     await obs.refused("not_found", "party", party=address, unseen=True)
     assert party not in str(obs.frames) and "between us" not in str(obs.frames)
+
+
+async def test_a_tournaments_overlay_code_shows_its_heats_and_invites_nobody(node, wires):
+    ann, bob, obs, fan = [await wires(node, name) for name in ("Ann", "Bob", "OBS", "Fan")]
+    cup = await sign_up(ann, ann, bob, spectator_delay=0)
+    await bob.refused("forbidden", "overlay", party=cup)
+    address = (await ann.ok("overlay", party=cup))["code"]
+    state = await obs.ok("tournament", tournament=address, follow=True)
+    assert (state["tournament"], len(state["entrants"]), state["may"]) == (address, 2, [])
+    await obs.refused("not_found", "enter", tournament=address)
+
+    await ann.ok("start_tournament", tournament=cup)
+    heat = (await obs.push("tournament_changed", lambda push: push["watch"]))["watch"]
+    await begin({heat: [ann, bob]})
+    await obs.ok("watch", match=heat, unseen=True)
+    await ann.ok("chat", match=heat, text="between us")
+    await fan.refused("forbidden", "watch", match=heat)
+    await fan.ok("tournament", tournament=cup)
+    assert (await fan.ok("watch", match=heat))["tournament"] == cup
+    await give_up(heat, ann, bob)
+    await seen(obs, address, lambda state: state["outcome"])
+    for request in ("look", "record"):
+        await obs.ok(request, match=heat)
+
+    await ann.ok("overlay", party=cup, renew=True)
+    await obs.refused("not_found", "tournament", tournament=address)
+    party = (await ann.ok("create"))["party"]
+    of_party = (await ann.ok("overlay", party=party))["code"]
+    await obs.refused("not_found", "tournament", tournament=of_party)
+    assert not any(secret in str(obs.frames) for secret in (cup, party, "between us"))
 
 
 async def test_only_an_open_race_between_rivals_has_appeal(tmp_path):

@@ -11,6 +11,8 @@ from race_server.store import Store
 from race_server.store.raw_logs import try_append
 
 MOST_FILINGS = 200
+# The reasons that the clients offer. They are nobody's own words, so they outlast an erasure.
+STOCK_REASONS = ("", "chat", "name", "cheating")
 # Seconds until the next try when another node has appended first.
 _RETRY_WAIT = 0.005
 

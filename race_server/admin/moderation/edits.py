@@ -99,7 +99,8 @@ class Edits(NamedTuple):
         """The reported player's name is evidence, so only their erasure takes it, and no rename."""
         reporter_name = self.names.get(filed.reporter, filed.reporter_name)
         filed = dataclasses.replace(filed, reporter_name=reporter_name)
-        if filed.reason and (filed.player in self.erased or filed.reporter in self.erased):
+        is_erased = filed.player in self.erased or filed.reporter in self.erased
+        if is_erased and filed.reason not in reports.STOCK_REASONS:
             filed = dataclasses.replace(filed, reason=_ERASED_TEXT)
         if filed.player in self.erased:
             name = self.names[filed.player]

@@ -53,6 +53,12 @@ async def all_reports(store: Store, losses: Losses) -> dict[str, Reports]:
     return found
 
 
+async def erasures(store: Store, losses: Losses) -> dict[str, Moderated]:
+    """The first order that erased each player, by id."""
+    orders = reversed(await orders_given(store, losses))
+    return {order.subject: order for order, _ in orders if order.action == "erase"}
+
+
 async def orders_given(store: Store, losses: Losses) -> list[tuple[Moderated, bool]]:
     """Oldest first, each with whether it is done."""
     entries = [x for x in await _ledger(store, losses) if isinstance(x, Moderated | Scrubbed)]

@@ -44,6 +44,10 @@ class KnownPlayer:
         )
 
     @property
+    def erasure(self) -> Moderated | None:
+        return next((order for order in self.orders if order.action == "erase"), None)
+
+    @property
     def last_seen(self) -> int | None:
         return max(self.names.values(), default=None)
 

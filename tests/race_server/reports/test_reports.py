@@ -13,7 +13,7 @@ from tests.race_server.webhooks.test_delivery import SECRET, verified
 from tests.support.command import complaint, skippy
 from tests.support.tournaments import sign_up
 from tests.support.webhook_receiver import Receiver
-from tests.support.wire import lobby, race
+from tests.support.wire import eventually, lobby, race
 
 SPAM = "[red]=buy@spam.example"
 
@@ -197,6 +197,26 @@ async def test_erasing_either_player_reaches_the_report(launch, wires, clock, tm
     if who == "reported":
         await server.node.identities.refresh()
         await bo.refused("not_found", "report", match=code, player=zed.player)
+
+
+async def test_erasing_oneself_hides_neither_the_complaint_nor_the_devices(node, wires, operator):
+    zed, bo = await wires(node, "Zebedee"), await wires(node, "Bo")
+    code = await lobby(zed, bo)
+    await say(zed, code, "an insult")
+    await bo.ok("report", match=code, player=zed.player, reason="chat")
+    await zed.ok("erase", player=zed.player)
+
+    async def scrubbed():
+        (report,) = await operator.reports()
+        return "an insult" not in json.dumps(report) and report
+
+    report = await eventually(scrubbed)
+    assert (report["erased"]["by"], report["match"], len(report["lines"])) == ("player", code, 1)
+    assert [(x["reporter"], x["reason"]) for x in report["filings"]] == [(bo.player, "chat")]
+    assert "erased themselves" in await operator.admin("reports")
+    await operator.admin("ban", zed.player)
+    await node.node.identities.refresh()
+    await zed.refused("forbidden", "create")
 
 
 async def test_one_look_at_a_player_and_one_command_for_a_cheat(node, wires, operator):

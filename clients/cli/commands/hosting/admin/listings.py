@@ -104,7 +104,7 @@ def player(where: StoreOptions, player: Player, as_json: AsJson = False) -> None
     else:
         _print_details(details)
         for report in known.reports:
-            print_report(id, report)
+            print_report(id, report, known.erasure)
     fail_if_lost(losses)
 
 
@@ -157,7 +157,7 @@ def _details(player: str, known: "KnownPlayer") -> dict[str, Any]:
             if row.player == player
         ],
         "orders": [{"at": x.at, "action": x.action, "by": x.by} for x in known.orders],
-        "reports": [report_as_json(player, report) for report in known.reports],
+        "reports": [report_as_json(player, report, known.erasure) for report in known.reports],
         "has_reported": sorted(known.reported),
     }
 

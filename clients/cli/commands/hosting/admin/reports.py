@@ -12,7 +12,10 @@ from clients.cli.commands.common.tables import utc
 from clients.cli.commands.hosting.admin.common import Player, give_order, look_up
 
 if TYPE_CHECKING:
-    from race_server.reports.report_log import Report
+    from race_server.admin.salvage import Losses
+    from race_server.club.entries import Moderated
+    from race_server.reports.report_log import Report, Reports
+    from race_server.store import Store
 
 
 @takes_store_options
@@ -22,21 +25,27 @@ def reports(
     as_json: AsJson = False,
 ) -> None:
     """List the open reports, oldest first, with their evidence."""
-    from race_server.admin.moderation.overview import all_reports
+    from race_server.admin.moderation.overview import all_reports, erasures
 
-    found, losses = look_up(where, lambda store, _, lost: all_reports(store, lost))
+    async def read(
+        store: "Store", _: int, lost: "Losses"
+    ) -> "tuple[dict[str, Reports], dict[str, Moderated]]":
+        found = await all_reports(store, lost)
+        return found, await erasures(store, lost) if found else {}
+
+    (found, erased), losses = look_up(where, read)
     listed = [
-        (player, report)
+        (player, report, erased.get(player))
         for player, each in found.items()
         for report in each
         if everything or report.closed_at is None
     ]
-    listed.sort(key=lambda pair: pair[1].filings[0].at)
+    listed.sort(key=lambda row: row[1].filings[0].at)
     if as_json:
-        typer.echo(json.dumps([report_as_json(*pair) for pair in listed]))
+        typer.echo(json.dumps([report_as_json(*row) for row in listed]))
     elif listed:
-        for pair in listed:
-            print_report(*pair)
+        for row in listed:
+            print_report(*row)
         typer.echo("\n`skippy admin player ID` shows more, and `skippy admin close ID` closes one.")
     else:
         typer.echo("Nobody has been reported." if everything else "No report is open.")
@@ -53,7 +62,7 @@ def close(where: StoreOptions, player: Player) -> None:
         typer.echo(one_line(f"No report about {player} is open."))
 
 
-def report_as_json(player: str, report: "Report") -> dict[str, Any]:
+def report_as_json(player: str, report: "Report", erasure: "Moderated | None") -> dict[str, Any]:
     filings = report.filings
     return {
         "player": player,
@@ -63,6 +72,7 @@ def report_as_json(player: str, report: "Report") -> dict[str, Any]:
         "opened_at": filings[0].at,
         "closed_at": report.closed_at,
         "reporters": report.reporters,
+        "erased": erasure and {"at": erasure.at, "by": erasure.by},
         "filings": [
             {
                 name: getattr(filed, name)
@@ -73,7 +83,7 @@ def report_as_json(player: str, report: "Report") -> dict[str, Any]:
     }
 
 
-def print_report(player: str, report: "Report") -> None:
+def print_report(player: str, report: "Report", erasure: "Moderated | None" = None) -> None:
     state = "open" if report.closed_at is None else f"closed {utc(report.closed_at)} UTC"
     by = "1 player" if report.reporters == 1 else f"{report.reporters} players"
     name = report.filings[-1].name
@@ -86,6 +96,9 @@ def print_report(player: str, report: "Report") -> None:
         typer.echo(f"  {utc(filed.at)}  {place}{called}, by {reporter}{reason}")
     for line in report.lines:
         typer.echo(f"  {utc(line.at)}  said {quoted(line.text)}")
+    if erasure:
+        who = "erased themselves" if erasure.by == "player" else "was erased"
+        typer.echo(f"  {utc(erasure.at)}  {who}. A ban still reaches their devices.")
 
 
 def quoted(text: str) -> str:

@@ -59,11 +59,15 @@ def open_attempt(party: Party, command: cmd.OpenAttempt, at: int) -> list[ev.Eve
 
 
 def end_attempt(party: Party, command: cmd.EndAttempt, at: int) -> list[ev.Event]:
-    """A report that comes twice, or after the deal has closed, changes nothing."""
+    """A report that comes twice, or after the deal has closed, changes nothing.
+
+    As in a race, the game of someone who is removed before its end counts for nothing.
+    """
     deal = party.deal(command.deal)
     attempt = deal.attempts.get(command.player) if deal and not deal.closed else None
     is_awaited = attempt and attempt.is_under_way and attempt.match == command.match
-    return [ev.AttemptEnded(at, *command)] if is_awaited else []
+    is_removed = party.person(command.player).banned_by is not None
+    return [ev.AttemptEnded(at, *command, void=is_removed)] if is_awaited else []
 
 
 def reveal(party: Party, command: cmd.RevealDeal, at: int) -> list[ev.Event]:

@@ -144,3 +144,13 @@ def test_a_party_keeps_few_deals_and_never_drops_an_open_one():
     for code in range(1, MOST_OPEN_DEALS):
         week.when(week.posting(f"open {code}"))
     assert week.refused(week.posting("more")) == "limit"
+
+
+def test_a_game_counts_unless_its_player_was_removed_before_its_end():
+    week = Week("ada", "bo", "cy", "di")
+    week.play("bo")
+    week.begin("cy")
+    for player in ("bo", "cy"):
+        week.when(cmd.Ban("ada", player, True))
+    week.play("cy", seconds=100)
+    assert [row.player for row in deals.ranking(week.party, week.deal)] == ["bo"]

@@ -7,12 +7,10 @@ from engine.race import Event, Race, view
 from engine.race.commands import Rename
 from engine.race.delay import moment_shown
 from engine.race.state import Table
-from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.matches.lookup import ask_match
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MatchAggregate
-from race_server.matches.pushes.scene import Scene
 from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties.offering import Changed, Offering
 from race_server.parties.offers import Offer
@@ -50,21 +48,15 @@ class Room(MatchTopic):
         if self._offering:
             self._offering.update_soon()
 
-    def delayed_scene(self, viewer: Subscriber) -> Scene | None:
-        """What this connection is being shown, if it watches behind a delay."""
-        crowd, race = self.crowd, self.aggregate.state
-        if crowd and race and viewer in crowd.viewers:
-            return None if moment_shown(race, self.services.clock()) is None else crowd.scene
-        return None
-
     def is_behind(self, viewer: Subscriber) -> bool:
         """Whether the race is over, but this connection has yet to be shown that.
 
         A heat is left out: its record opens with its round, whose results the bracket has by then.
         """
-        race = self.aggregate.state
-        is_over = race and race.table.finish and not race.table.policy.is_heat
-        return bool(is_over and self.delayed_scene(viewer))
+        crowd, race = self.crowd, self.aggregate.state
+        if not (crowd and race and race.table.finish) or race.table.policy.is_heat:
+            return False
+        return viewer in crowd.viewers and moment_shown(race, self.services.clock()) is not None
 
     def happened(self, events: Sequence[Event]) -> None:
         race, before = self.state, self._table
@@ -127,6 +119,4 @@ async def open_match(
     ties = ties_to_attempt(race, party, "" if to_all else caller.player)
     if closed := view.sight(race, caller.player, caller.clock(), ties).deal:
         raise closed
-    if (room := room_of(caller, race.table.match)) and room.is_behind(caller):
-        raise Refusal("wrong_phase", "still_delayed", "you are still being shown this race")
     return race

@@ -47,7 +47,7 @@ async def look(services: PartyServices, caller: Caller, request: requests.Look) 
     room = room_of(caller, race.table.match)
     behind = bool(room and room.is_behind(caller))
     offer = Offers(visited, rights.now, rights.limits).to(caller, behind=behind)
-    state = _match_state(services, rights, offer, room.delayed_scene(caller) if room else None)
+    state = _match_state(services, rights, offer, None)
     # A seat that plays a recorded game can't be taken.
     seat = race.seat_of(caller.player)
     return replies.Looked(**asdict(state), seated=seat is not None and seat.who.script is None)

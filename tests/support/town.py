@@ -22,7 +22,8 @@ STEPS |= {"host": 20, "organise": 5, "attend_to_deals": 14}
 LIKINGS = {"join": 12, "enter": 30, "ready": 6, "start": 5, "rematch": 4, "start_tournament": 6}
 LIKINGS |= {"resign": 2, "cancel_tournament": 0.1, "kick": 0.4, "remove_entrant": 0.4}
 LIKINGS |= {"watch": 0.4, "withdraw": 0.3, "cancel_deal": 0.2, "play_deal": 8}
-LIMITS = Limits(connection_matches=100, chat_rate=10**4, player_changes=10**6)
+LIKINGS |= {"hint": 6, "rewind": 6, "review": 0.3, "report": 0.3}
+LIMITS = Limits(connection_matches=100, chat_rate=10**4, player_changes=10**6, player_reports=10**4)
 # Milliseconds for which no deadline may fall due while a step looks at an offer and acts on it.
 CALM = 20_000
 
@@ -83,6 +84,12 @@ class Town(contextlib.AsyncExitStack):
         likings = [LIKINGS.get(kind, 1) for kind, _ in offered]
         ((kind, fields),) = self._chance.choices(offered, likings)
         self.story[-1] = f"{tab.name} {kind} {fields}"
+        if kind == "rewind":
+            # Only the solver's search tells whether there is any need to go back.
+            reply = await tab.ask(kind, **fields)
+            assert reply.get("code") in (None, "illegal_move"), reply
+            self.granted[kind] += 1
+            return
         if kind == "chat" and not self._is_public(fields["match"]):
             self.private_lines.add(fields["text"])
         if kind == "react":
@@ -160,7 +167,7 @@ class Town(contextlib.AsyncExitStack):
             raise NotNow
         tab, code, run = self._chance.choice(seats)
         home, moves = run.board.home, []
-        for move in winning_line(self._race(code).table.deal.seed)[run.n :]:
+        for move in winning_line(self._race(code).table.deal.seed)[len(run.gestures) :]:
             moves.append(str(move))
             if (run := run.play([move])).board.home > home:
                 break
@@ -345,6 +352,10 @@ class Town(contextlib.AsyncExitStack):
         for deal, kind in product(state.get("deals", ()), ("play_deal", "cancel_deal")):
             request = kind, {"party": code, "deal": deal["deal"]}
             (offered if kind in deal["may"] else others).append(request)
+        if code in self.matches:
+            others = [x for x in others if not self._is_only_not_offered(x[0], state)]
+            if "report" in may:
+                offered += self._reports(tab, code, state)
         shown = [row["player"] for key in _LISTS for row in state.get(key) or ()]
         for player in dict.fromkeys([*shown, *may_for]):
             for kind, fields in aimed.items() if player != tab.player else ():
@@ -353,6 +364,15 @@ class Town(contextlib.AsyncExitStack):
         if code == self.cup and "remove_entrant" in may_for.get(tab.player, ()):
             offered.append(("remove_entrant", {"tournament": code, "player": tab.player}))
         return offered, others
+
+    def _is_only_not_offered(self, kind, state):
+        """The record is never late, but would spoil the race for one who is still watching it."""
+        return kind in ("record", "review") and state.get("delayed_until")
+
+    def _reports(self, tab, code, state):
+        people = [x["player"] for x in state["players"] if x["kind"] == "person"]
+        about = {"match": code, "reason": "chat"}
+        return [("report", about | {"player": x}) for x in people if x != tab.player][:1]
 
     def _about_tournament(self, state):
         cup = {"tournament": self.cup}
@@ -379,12 +399,17 @@ class Town(contextlib.AsyncExitStack):
     def _about_race(self, tab, code):
         match, table = {"match": code}, self._race(code).table
         own = dict.fromkeys(("join", "watch", "record", "start", "end", "resign"), match)
-        own["balance_teams"] = match
+        own |= dict.fromkeys(("balance_teams", "even_out", "review"), match)
+        seat = self._race(code).seat_of(tab.player)
+        own["rewind"] = match | {"n": seat.run.n + 1 if seat else 1}
+        # A request for a hint names no match, and is refused only for a game that is being played.
+        if seat and seat.status == "racing" and table.phase == "racing":
+            own["hint"] = {"board": seat.run.board.to_json()}
         own["react"] = match | {"reaction": "cheer"}
         own["settings"] = match | {"public": not table.settings.public}
         own["add_bot"] = match | {"level": 5}
         own |= {kind: fields(tab.player) for kind, fields in self._seats(code).items()}
-        own["handicap"]["player"] = tab.player
+        own["handicap"]["player"] = own["allow_hints"]["player"] = tab.player
         if not table.policy.starts_by_itself:
             own["ready"] = match | {"ready": tab.player not in table.ready}
         return own
@@ -394,6 +419,7 @@ class Town(contextlib.AsyncExitStack):
         return {
             "team": lambda player: match | {"team": 2 if table.teams.get(player) == 1 else 1},
             "handicap": lambda player: match | {"goal": None if player in table.goals else 30},
+            "allow_hints": lambda player: match | {"allowed": player not in table.hints_for},
         }
 
     async def _send(self, tab, kind, fields):
@@ -421,6 +447,7 @@ class Town(contextlib.AsyncExitStack):
         node, facts = self.node, []
         for table in (x.state.table for x in node.matches if x.state):
             facts += [table.phase, table.settings, table.ready, table.host, table.teams]
+            facts += [table.goals, table.hints_for, table.helped]
             facts += [(x.who.player, x.status) for x in self._race(table.match).seats.values()]
         for party in (x.state for x in node.parties if x.state):
             facts += [party.hosts, party.locked, party.title, party.chat, party.overlay_code]
@@ -464,6 +491,7 @@ class Town(contextlib.AsyncExitStack):
 
 
 _NEVER_REPEATS = ("join", "watch", "record", "rematch", "next_round", "chat", "react")
+_NEVER_REPEATS += ("review", "hint", "rewind")
 _LISTS = ("players", "members", "guests", "removed", "entrants")
 
 

@@ -94,10 +94,11 @@ class Career(Struct, array_like=True):
     def note_pace(self, placing: Placing, rank_by: RankBy) -> None:
         """Time spent in a race for the fewest moves tells nothing of speed."""
         memory = BOTS_MEMORY if placing.level else MEMORY
-        self.move_pace = self.move_pace.after(placing.home, placing.moves, memory)
+        whole = (placing.played_for or placing.reached) + placing.penalty
+        home, moves, spent = placing.unaided or (placing.home, placing.moves, whole)
+        self.move_pace = self.move_pace.after(home, moves, memory)
         if rank_by == "time":
-            spent = (placing.played_for or placing.reached) + placing.penalty
-            self.pace = self.pace_for("time", placing.level).after(placing.home, spent, memory)
+            self.pace = self.pace_for("time", placing.level).after(home, spent, memory)
 
     def pace_for(self, rank_by: RankBy, level: int | None = None) -> Pace:
         """In what decides such a race. A server's bot has a `level`."""

@@ -25,7 +25,8 @@ class Placing(_Stored, frozen=True):
 
     From revision 3, `took_part` says that the player did enough to be rated, and `played_for` is
     the milliseconds that they spent playing. `goal` is None unless it is a handicap, and `level`
-    is that of a server's bot.
+    is that of a server's bot. For a player who was helped after the winner, `unaided` has the cards
+    home, the moves and the milliseconds until then.
     """
 
     player: str
@@ -47,6 +48,7 @@ class Placing(_Stored, frozen=True):
     penalty: int = 0
     level: int | None = None
     helped: bool = False
+    unaided: tuple[int, int, int] | None = None
 
     @property
     def on_boards(self) -> bool:

@@ -77,7 +77,20 @@ def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
         penalty=seat.penalty,
         level=who.level if is_recent and who.kind == "bot" else None,
         helped=seat.number in race.table.helped,
+        unaided=_unaided(race, seat),
     )
+
+
+def _unaided(race: Race, seat: Seat) -> tuple[int, int, int] | None:
+    """Hints that a host allows last into the next race, so they are part of a player's pace."""
+    table = race.table
+    if seat.number not in table.helped or seat.who.player in table.hints_for:
+        return None
+    elapsed = table.helped[seat.number] - (table.starts_at or 0)
+    run = seat.run.as_of(elapsed)
+    # No card home would say nothing of pace, though this player is the slowest of all.
+    home = max(run.board.home, run.deal.board.home + 1)
+    return home, run.moves, elapsed - table.joined_late.get(seat.number, 0)
 
 
 def _is_too_fast(race: Race, seat: Seat) -> bool:

@@ -82,6 +82,7 @@ function Players({ match }: { match: Match }) {
       </div>
       <Roster match={match} />
       {isOneSided && <p role="status">{t("race.teams.oneSided")}</p>}
+      <HandicapTools match={match} />
       <div class="row field-tools">
         {match.may("add_bot") && hasCompany(state) && (
           <div class="row joined grow">
@@ -95,7 +96,6 @@ function Players({ match }: { match: Match }) {
           <Button onPress={() => match.ask("balance_teams")}>{t("race.teams.balance")}</Button>
         )}
       </div>
-      <HandicapTools match={match} />
       <Readiness match={match} />
     </section>
   );

@@ -29,7 +29,7 @@ export const PATHS = {
   scales: "M12 4v16m-4 0h8M5 7h14M2 15l3-8 3 8q-3 3-6 0m14 0 3-8 3 8q-3 3-6 0",
   surging: "M14 2 4 14h7l-1 8 10-12h-7z",
   trouble: "M12 3 2 21h20zm0 7v4m0 3.5v.1",
-  closing: "M2 2h21v14H4v7H2zm2 7v5h6V9zm6-5v5h5V4zm5 5v5h6V9z",
+  closing: "M2 2h7v5h5V2h5v5h4v5h-4v5h-5v-5H9v5H4v6H2zm2 5v5h5V7zm10 0v5h5V7z",
   pointer: "m5 3 15 8-7 2-3 7zm8 10 6 7",
 };
 

@@ -77,6 +77,20 @@ async def test_a_stuck_player_goes_back_once_the_race_is_won_and_is_on_no_board(
     assert [row.name for row in (await bo.club.challenge(code)).rows] == ["Ada"]
 
 
+async def test_a_game_that_hints_finished_does_not_pass_for_the_players_own_pace(club):
+    ada, bo = await club.players("Ada", "Bo")
+    winner, slow = await club.start(await ada.create(countdown=0, goal=26), ada, bo)
+    await club.win(winner, seconds=60)
+    await slow.until(lambda: "hint" in slow.may)
+    await follow_hints(slow)
+    await finish([winner, slow])
+    rematch = await ada.join(await winner.rematch())
+    evened = await bo.join(rematch.code)
+    await rematch.even_out()
+    await evened.until(lambda: evened.you.goal < 26)
+    assert evened.you.goal < 6
+
+
 async def test_allowed_hints_last_into_the_rematch_and_set_no_best_time(club):
     ada, bo = await club.players("Ada", "Bo")
     host = await ada.join(await ada.create(countdown=0, goal=26))

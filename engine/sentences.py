@@ -7,7 +7,7 @@ must be written out there. A key keeps its meaning for good, while its wording m
 from collections.abc import Mapping
 from typing import NamedTuple
 
-# A value named `detail` is itself English, so a translation may leave it out.
+# Values named `detail`, `noun`, `setting` and `status` are English, so translations leave them out.
 Value = str | int | float | list[str]
 
 

@@ -14,7 +14,7 @@ import { App } from "./shell/app";
 import { followIdentity } from "./shell/identity";
 import { keepForOffline, reloadWhenOutdated } from "./shell/offline";
 import { adoptOldSaves } from "./solo/game";
-import { isRightToLeft, language, speak } from "./text/language";
+import { isRightToLeft, language, speak, speakAnyKept } from "./text/language";
 import { guardTyping } from "./ui/keys";
 import { applyOptions, options } from "./ui/options";
 import { startRouter } from "./ui/router";
@@ -23,14 +23,25 @@ import { unlockSoundOnInput } from "./ui/sound";
 
 const root = document.documentElement;
 
-/** Resolves once the first language is there, so that no page shows in another first. */
-function followLanguage() {
+const path = location.pathname.slice(new URL(BASE).pathname.length);
+const [, overlayKind, overlayCode] = /^(m|party|t)\/([^/]+)\/overlay\/?$/.exec(path) ?? [];
+
+/** Resolves once the first language is there, or with false if none could be had. */
+async function followLanguage() {
+  // OBS has no Options, so an overlay's link can name its language.
+  const linked = overlayKind && new URLSearchParams(location.search).get("lang");
+  const chosen = computed(() => linked || options.value.language);
+  const speakChosen = () => speak(chosen.value);
+  const first = new Promise((spoken) => effect(() => void speakChosen().then(spoken)));
+  if (!(await first) && !(await speakAnyKept())) return false;
   effect(() => {
     root.lang = language.value.locale;
-    root.dir = isRightToLeft(language.value.locale) ? "rtl" : "ltr";
+    root.dir = isRightToLeft.value ? "rtl" : "ltr";
   });
-  const chosen = computed(() => options.value.language);
-  return new Promise((spoken) => effect(() => void speak(chosen.value).then(spoken)));
+  addEventListener("languagechange", speakChosen);
+  // A language that was chosen during an outage comes when that ends.
+  server.statusChanges.listen(null, (status) => status === "online" && speakChosen());
+  return true;
 }
 
 function startAsPlayer(container: HTMLElement) {
@@ -48,16 +59,14 @@ function startAsPlayer(container: HTMLElement) {
 }
 
 async function start() {
-  await followLanguage();
+  if (!(await followLanguage())) dispatchEvent(new Event("languagefailed"));
   // shell/boot.js has put a notice in the page instead.
   if (root.hasAttribute("data-failed")) return;
   document.getElementById("boot")?.remove();
   reloadWhenOutdated();
   const container = document.getElementById("app") as HTMLElement;
   // An overlay has nothing of a player's: no identity, options, notices or dialogs.
-  const path = location.pathname.slice(new URL(BASE).pathname.length);
-  const [, kind, code] = /^(m|party|t)\/([^/]+)\/overlay\/?$/.exec(path) ?? [];
-  if (kind) showOverlay(container, kind, code);
+  if (overlayKind) showOverlay(container, overlayKind, overlayCode);
   else startAsPlayer(container);
 }
 

@@ -72,6 +72,8 @@ declare namespace Protocol {
       day?: string | null;
       rounds?: number | null;
       title?: string | null;
+      /** The language of its links' previews: en, es, fr, de, zh-Hans or ar. */
+      language?: string;
       countdown?: number;
       time_limit?: number;
       grace?: number | null;
@@ -94,6 +96,8 @@ declare namespace Protocol {
       pause?: number;
       /** Let the server's chat channel hear of it. */
       announce?: boolean;
+      /** The language of its links' previews: en, es, fr, de, zh-Hans or ar. */
+      language?: string;
       key?: string | null;
       countdown?: number;
       time_limit?: number;

@@ -28,7 +28,7 @@ class Score(NamedTuple):
 class Founded:
     """The first event. `key` tells this party from another that has its code by chance.
 
-    A quick race's party has the `owner` "", and so no host.
+    A quick race's party has the `owner` "", and so no host. Its links' previews are in `language`.
     """
 
     at: int
@@ -38,6 +38,7 @@ class Founded:
     name: str
     title: str | None
     rounds: int | None
+    language: str = "en"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from race_server.protocol.names import shows_something
 from race_server.runtime.topics import Subscriber
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
-from race_server.transport.quotas import AddressQuota, TokenBucket
+from race_server.transport.quotas import AddressQuota
 from race_server.transport.writer import Outbox
 
 # Where a connection to a shared server comes from: through its tunnel, or from its own computer.
@@ -69,12 +69,22 @@ class Caller(Subscriber):
         return name
 
     def require_few_wrong_codes(self) -> None:
-        self._require(self.quota.wrong_codes, "wrong codes", "address_wrong_codes")
+        if wait := self.quota.wrong_codes.wait(self.clock()):
+            raise TooFast(
+                wait,
+                "too_many_wrong_codes",
+                "too many wrong codes from your address (limit address_wrong_codes)",
+            )
 
     def spend_on_new_match(self) -> None:
         """Counts towards `address_matches`. So does each request that adds to the ledger."""
         if not self.quota.local:
-            self._require(self.quota.matches, "new matches", "address_matches")
+            if wait := self.quota.matches.wait(self.clock()):
+                raise TooFast(
+                    wait,
+                    "too_many_new_matches",
+                    "too many new matches from your address (limit address_matches)",
+                )
             self.quota.matches.spend()
 
     def spend_on_change(self, code: str | None) -> None:
@@ -98,13 +108,3 @@ class Caller(Subscriber):
                 )
         for allowance in allowances.values():
             allowance.spend()
-
-    def _require(self, allowance: TokenBucket, what: str, limit: str) -> None:
-        if wait := allowance.wait(self.clock()):
-            raise TooFast(
-                wait,
-                "too_many",
-                "too many {what} from your address (limit {limit})",
-                what=what,
-                limit=limit,
-            )

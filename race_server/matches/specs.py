@@ -23,6 +23,8 @@ GHOST_POLICY = MatchPolicy(always_private=True)
 
 
 def checked_seed(seed: str) -> str:
+    if not seed.strip():
+        raise Refusal("bad_request", "empty_seed", "the seed is empty")
     try:
         return normalise_seed(seed)
     except NotationError as error:

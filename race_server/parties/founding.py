@@ -34,6 +34,7 @@ async def found(
     *,
     title: str | None = None,
     rounds: int | None = None,
+    language: str = "en",
     adopts: Race | None = None,
 ) -> Party:
     """The party for `key`. It starts with the people, bans and lock of a match that it `adopts`."""
@@ -43,7 +44,7 @@ async def found(
         code = code_from(services.secret.derive("party", key, attempt))
         if await kind_of(services.store, code) is None:
             people = adopting.match_events(adopts, now) if adopts else ()
-            founded = Founded(now, code, mark, owner, name, title, rounds)
+            founded = Founded(now, code, mark, owner, name, title, rounds, language)
             party = await _begin(services, code, [founded, *people])
         else:
             party = await services.parties.find_unless_lost(code)

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Protocol
 
 from engine.race import Race
-from engine.refusal import Refusal
 
 
 class Bracket(Protocol):
@@ -37,8 +36,5 @@ class Heats(Protocol):
     async def remove_entrant(self, tournament: str, asker: str, player: str) -> None: ...
 
 
-def require_no_heat(race: Race | None, reason: str) -> None:
-    if race and race.table.policy.is_heat:
-        raise Refusal(
-            "forbidden", "is_a_heat", "this is a tournament's heat: {detail}", detail=reason
-        )
+def is_heat(race: Race | None) -> bool:
+    return bool(race and race.table.policy.is_heat)

@@ -21,7 +21,7 @@ from engine.race.decide.host import require_fit_to_host, require_may_intervene
 from engine.race.events import Handicap, Kind
 from engine.refusal import Refusal
 from race_server.parties import visits
-from race_server.parties.heats import require_no_heat
+from race_server.parties.heats import is_heat
 from race_server.parties.visits import Visit
 from race_server.runtime.topics import Subscriber
 
@@ -146,7 +146,10 @@ class Rights:
     def next_match(self, public: bool | None = None, *, new_series: bool = True) -> Plan:
         """Asking for the party's unfinished match, which is a new one if the last is over."""
         race, latest, player = self.visited.race, self.visited.latest, self.player
-        require_no_heat(race, "it has no rematch")
+        if is_heat(race):
+            raise Refusal(
+                "forbidden", "heat_has_no_rematch", "this is a tournament's heat: it has no rematch"
+            )
         if race and not race.table.finish:
             raise Refusal("wrong_phase", "rematch_after_finish", "a rematch comes after the finish")
         if self.visited.party is None:
@@ -179,7 +182,12 @@ class Rights:
         return Plan(arrival)
 
     def lock(self, locked: bool) -> Plan:
-        require_no_heat(self.visited.race, "only its own players can join it")
+        if is_heat(self.visited.race):
+            raise Refusal(
+                "forbidden",
+                "heat_has_no_lock",
+                "this is a tournament's heat: only its own players can join it",
+            )
         self._party()
         return Plan((party_cmd.Lock(self.player, locked, self._stands_in),))
 
@@ -213,7 +221,10 @@ class Rights:
 
     def hand_over(self, other: str) -> Plan:
         """The owner gives the party away. A stand-in only passes standing in on."""
-        require_no_heat(self.visited.race, "it has no host")
+        if is_heat(self.visited.race):
+            raise Refusal(
+                "forbidden", "heat_has_no_host", "this is a tournament's heat: it has no host"
+            )
         party, latest, player = self._party(), self.visited.latest, self.player
         if latest and player not in party.hosts and other != party.owner:
             if self._stands_in and (not other or party.person(other).is_out):

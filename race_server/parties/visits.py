@@ -14,6 +14,7 @@ from race_server.matches.lookup import named_match
 from race_server.parties import adopting, founding, indexes
 from race_server.parties.heats import Bracket
 from race_server.parties.services import PartyServices
+from race_server.runtime.codes import not_found
 from race_server.runtime.topics import Subscriber
 
 # Milliseconds after which a visit moves a party up in the player's list again.
@@ -173,9 +174,7 @@ async def named_party(services: PartyServices, caller: Caller, text: str, noun: 
     code = checked_code(text)
     if party := await founding.by_code(services, code):
         return party
-    raise Refusal(
-        "not_found", "not_found", "there is no {noun} {code} on this server", noun=noun, code=code
-    )
+    raise not_found(noun, code)
 
 
 def require_not_barred(party: Party, player: str) -> None:

@@ -26,6 +26,15 @@ class InMatch(Request[ReplyT_co], kw_only=True):
     match: str
 
 
+LanguageTag = Annotated[
+    str,
+    Meta(
+        pattern="^[A-Za-z0-9-]{2,35}$",
+        description="The language of its links' previews: en, es, fr, de, zh-Hans or ar.",
+    ),
+]
+
+
 class Hello(Request[replies.Welcome]):
     """Say who this is, before anything else. Without a `token`, the server makes one."""
 
@@ -73,6 +82,7 @@ class Create(WithSettings[replies.Created]):
     day: str | None = None
     rounds: Annotated[int, Meta(ge=2, le=MOST_ROUNDS)] | None = None
     title: str | None = None
+    language: LanguageTag = "en"
 
 
 class Look(InMatch[replies.Looked]):

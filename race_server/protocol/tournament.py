@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, one_of
 from race_server.protocol.replies import Ok
-from race_server.protocol.requests import Key, Level, PlayerId, WithSettings
+from race_server.protocol.requests import Key, LanguageTag, Level, PlayerId, WithSettings
 from race_server.protocol.state import Outcome, Sentence, Settings, Time
 
 TournamentPhase = Annotated[str, one_of(Literal["signup", "running", "finished"])]
@@ -154,6 +154,7 @@ class CreateTournament(WithSettings[TournamentCreated]):
     starts_at: Time | None = None
     pause: Annotated[float, about("Seconds for which a round waits for its players.")] = 60
     announce: Annotated[bool, about("Let the server's chat channel hear of it.")] = False
+    language: LanguageTag = "en"
     key: Key | None = None
 
 

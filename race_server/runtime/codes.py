@@ -1,5 +1,6 @@
 """Which kind of thing has a code. All kinds share one space of codes, so one box takes them all."""
 
+from engine.refusal import Refusal
 from race_server.store import EMPTY, Store
 
 # By the noun of its log. An alias holds the code of the party that plays a series.
@@ -25,3 +26,30 @@ async def kind_of(store: Store, code: str) -> str | None:
         if head != EMPTY:
             return kind
     return None
+
+
+def not_found(noun: str, code: str) -> Refusal:
+    """What a player is told of a code that has no log of that kind."""
+    match noun:
+        case "match":
+            return Refusal(
+                "not_found", "no_match", "there is no match {code} on this server", code=code
+            )
+        case "party":
+            return Refusal(
+                "not_found", "no_party", "there is no party {code} on this server", code=code
+            )
+        case "series":
+            return Refusal(
+                "not_found", "no_series", "there is no series {code} on this server", code=code
+            )
+        case "tournament":
+            return Refusal(
+                "not_found",
+                "no_tournament",
+                "there is no tournament {code} on this server",
+                code=code,
+            )
+    return Refusal(
+        "not_found", "not_found", "there is no {noun} {code} on this server", noun=noun, code=code
+    )

@@ -1,6 +1,6 @@
 """What a chat app shows for each kind of link. It tells only what the page shows a stranger."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -9,24 +9,31 @@ from engine.party import Party
 from engine.race import Race, Seat, outcome, ranked, view
 from engine.race.scoring.standings import is_handicapped
 from engine.refusal import Refusal
+from engine.sentences import Sentence, say
 from engine.tournament import results
 from race_server.matches.views import is_locked
 from race_server.parties.founding import by_code, party_of
 from race_server.parties.handlers.series import series_state
+from race_server.site.preview_words import ENGLISH, Words, words_in
 from race_server.tournaments.services import TournamentServices
 
+PRODUCT = "Skippy Race"
+
 _NAMES_SHOWN = 3
-_PITCH = "Everyone gets the same cards, and the first to bring {} home wins. No signup."
 
 
 class Preview(NamedTuple):
-    """Plain text, which may hold players' names."""
+    """Plain text, which may hold players' names, and the language that it is in."""
 
+    words: Words
     title: str
     description: str
 
 
-SITE = Preview("Skippy Race", "Race friends at Skippy Solitaire: one deal, one link, no signup.")
+def of_site(words: Words) -> Preview:
+    pitch = say("preview_site", "Race friends at Skippy Solitaire: one deal, one link, no signup.")
+    return Preview(words, PRODUCT, words(pitch))
+
 
 # Gives the preview for a code, or raises `Refusal`.
 Describe = Callable[[TournamentServices, str], Awaitable[Preview]]
@@ -35,64 +42,113 @@ Describe = Callable[[TournamentServices, str], Awaitable[Preview]]
 async def of_match(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if race.table.finish:
-        return _result(race)
+        return _result(await _words_of(services, race.table.party), race)
     party = await party_of(services.parties, race)
     if closed := view.sight(
         race, None, services.clock(), party.ties(None) if party else view.Ties()
     ).match_closed:
         raise closed
-    if race.table.started or is_locked(race.table):
-        title = "A race is under way" if race.table.started else "A race is about to start"
-        return Preview(title, f"Watch {_players(race)} live.")
-    return _invitation(race, "race")
+    words = await _words_of(services, race.table.party)
+    if race.table.started:
+        title = say("preview_under_way", "A race is under way")
+    elif is_locked(race.table):
+        title = say("preview_about_to_start", "A race is about to start")
+    else:
+        return _invitation(words, race)
+    watch = say("preview_watch_it", "Watch it live.")
+    if race.seats:
+        watch = say("preview_watch", "Watch {names} live.", names=_players(words, race))
+    return Preview(words, words(title), words(watch))
 
 
 async def of_challenge(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if not (race.table.finish and race.table.started and race.seats) or race.table.policy.sealed:
         return await of_match(services, code)
+    words = await _words_of(services, race.table.party)
     best = min(ranked(race), key=lambda seat: is_handicapped(race, seat))
-    task = "You get the same cards, and race the recorded games."
-    mark = _figure(race, best) or f"{best.run.board.home} home"
-    return Preview(f"Can you beat {best.who.name}'s {mark}?", task)
+    home = say("preview_home", "{home} home", home=best.run.board.home)
+    mark = _figure(words, race, best) or words(home)
+    dare = say("preview_dare", "Can you beat {name}'s {mark}?", name=best.who.name, mark=mark)
+    task = say("preview_challenge", "You get the same cards, and race the recorded games.")
+    return Preview(words, words(dare, _bots(race)), words(task))
 
 
 async def of_series(services: TournamentServices, code: str) -> Preview:
     party = await _party(services, code)
+    words = words_in(party.founded.language)
     if party.founded.rounds is None:
-        return SITE
+        return of_site(words)
     now = await series_state(services.parties, party, code)
-    rows, rounds = now.table, now.rounds
-    scores = ", ".join(f"{row.name} {row.points}" for row in rows[:_NAMES_SHOWN])
+    if not (now.finished or now.table):
+        race = await services.matches.find_readable(now.match) if now.match else None
+        return _invitation(words, race, now.rounds) if race else of_site(words)
+    bots = {row.name for row in now.table if _is_servers_bot(row.player)}
+    scores = words.separators[0].join(
+        f"{words.bot(row.name) if row.name in bots else row.name} {row.points}"
+        for row in now.table[:_NAMES_SHOWN]
+    )
+    points = words(say("preview_points", "Points: {scores}.", scores=scores))
     if now.finished:
-        return Preview(now.outcome.headline.text, f"Points: {scores}.")
-    if rows:
-        return Preview(f"Join round {now.played + 1} of {rounds}", f"Points: {scores}.")
-    race = await services.matches.find_readable(now.match) if now.match else None
-    return _invitation(race, f"a series of {rounds}") if race else SITE
+        told = now.outcome.headline
+        return Preview(words, words(Sentence(told.key, told.values, told.text), bots), points)
+    join = say(
+        "preview_join_round",
+        "Join round {round} of {rounds}",
+        round=now.played + 1,
+        rounds=now.rounds,
+    )
+    return Preview(words, words(join), points)
 
 
 async def of_party(services: TournamentServices, code: str) -> Preview:
     party = await _party(services, code)
-    owner = party.person(party.owner).name
-    invitation = f"{owner} invites you to race" if owner else "You're invited to race"
+    words = words_in(party.founded.language)
+    invitation = _invites(party.person(party.owner).name, None)
     race = await services.matches.find_readable(party.match) if party.match else None
-    return Preview(party.title or invitation, _pitch(race))
+    return Preview(words, party.title or words(invitation), words(_pitch(race)))
 
 
 async def of_tournament(services: TournamentServices, code: str) -> Preview:
     state = await services.follower.settled(code)
+    words = await _words_of(services, code)
     title, starts_at, count = state.terms.title, state.terms.starts_at, len(state.entrants)
     if ended := results.outcome(state):
-        more = ended.reasons[0].text if state.cancelled else "See the places and the replays."
-        return Preview(title, f"{ended.headline.text}. {more}")
-    if state.phase == "running":
-        return Preview(title, f"Under way, with {len(state.field)} of {count} left. Watch it live.")
-    when = ""
-    if starts_at is not None:
+        more = say("preview_see_places", "See the places and the replays.")
+        told = say(
+            "preview_ended",
+            "{headline}. {more}",
+            headline=words(ended.headline),
+            more=words(ended.reasons[0] if state.cancelled else more),
+        )
+    elif state.phase == "running":
+        told = say(
+            "preview_tournament_running",
+            "Under way, with {left} of {count} left. Watch it live.",
+            left=len(state.field),
+            count=count,
+        )
+    elif starts_at is None:
+        told = say(
+            "preview_tournament",
+            "A solitaire tournament. {count} entered so far: join them.",
+            count=count,
+        )
+    else:
         start = datetime.fromtimestamp(starts_at // 1000, UTC)
-        when = f" on {start.day} {start:%B %Y at %H:%M} UTC"
-    return Preview(title, f"A solitaire tournament{when}. {count} entered so far: join them.")
+        told = say(
+            "preview_tournament_on",
+            "A solitaire tournament on {date} at {time} UTC. {count} entered so far: join them.",
+            date=words.date(start),
+            time=f"{start:%H:%M}",
+            count=count,
+        )
+    return Preview(words, title, words(told))
+
+
+async def _words_of(services: TournamentServices, code: str | None) -> Words:
+    party = await services.parties.parties.find_unless_lost(code) if code else None
+    return words_in(party.founded.language) if party else ENGLISH
 
 
 async def _party(services: TournamentServices, code: str) -> Party:
@@ -114,50 +170,87 @@ DESCRIBERS: dict[str, Describe] = {
 }
 
 
-def _invitation(race: Race, to_what: str) -> Preview:
+def _invitation(words: Words, race: Race, rounds: int | None = None) -> Preview:
     host = race.seat_of(race.table.host)
-    who = f"{host.who.name} invites you" if host else "You're invited"
-    return Preview(f"{who} to {to_what}", _pitch(race))
+    title = _invites(host.who.name if host else "", rounds)
+    return Preview(words, words(title), words(_pitch(race)))
 
 
-def _pitch(race: Race | None) -> str:
-    goal = race.table.settings.goal if race else CARDS_IN_GAME
-    return _PITCH.format("them" if goal == CARDS_IN_GAME else goal)
+def _invites(name: str, rounds: int | None) -> Sentence:
+    if name and rounds:
+        return say(
+            "preview_invites_to_series",
+            "{name} invites you to a series of {rounds}",
+            name=name,
+            rounds=rounds,
+        )
+    if rounds:
+        return say(
+            "preview_invited_to_series", "You're invited to a series of {rounds}", rounds=rounds
+        )
+    if name:
+        return say("preview_invites", "{name} invites you to race", name=name)
+    return say("preview_invited", "You're invited to race")
 
 
-def _result(race: Race) -> Preview:
+def _pitch(race: Race | None) -> Sentence:
+    if race is None or race.table.settings.goal == CARDS_IN_GAME:
+        return say(
+            "preview_pitch",
+            "Everyone gets the same cards, and the first to bring them home wins. No signup.",
+        )
+    return say(
+        "preview_pitch_sprint",
+        "Everyone gets the same cards, and the first to bring {goal} home wins. No signup.",
+        goal=race.table.settings.goal,
+    )
+
+
+def _result(words: Words, race: Race) -> Preview:
     told = outcome(race)
-    title = told.headline.text
+    title = words(told.headline, _bots(race))
     if not (race.table.started and race.seats):
-        return Preview(title, SITE.description)
+        return of_site(words)._replace(title=title)
     if race.table.origin.kind == "daily":
-        return Preview(f"The daily deal of {race.table.origin.ref}", SITE.description)
-    if race.table.origin.kind == "posted":
-        return Preview("An attempt at a party's deal", SITE.description)
-    if told.winners and not race.table.teams and (figure := _figure(race, ranked(race)[0])):
-        title += f" in {figure}"
+        daily = say("preview_daily", "The daily deal of {day}", day=race.table.origin.ref or "")
+        return of_site(words)._replace(title=words(daily))
+    if told.winners and not race.table.teams and (figure := _figure(words, race, ranked(race)[0])):
+        title = words(say("preview_won_in", "{headline} in {mark}", headline=title, mark=figure))
+    replay = say("preview_replay", "Watch the replay with {names}.", names=_players(words, race))
     if race.table.policy.sealed:
-        return Preview(title, "The replay opens once the round is over.")
-    return Preview(title, f"Watch the replay with {_players(race)}.")
+        replay = say("preview_sealed", "The replay opens once the round is over.")
+    return Preview(words, title, words(replay))
 
 
-def _figure(race: Race, seat: Seat) -> str | None:
+def _figure(words: Words, race: Race, seat: Seat) -> str | None:
     """What a finisher is ranked by."""
     if seat.time is None:
         return None
-    by_moves = race.table.settings.rank_by == "moves"
-    return f"{seat.run.moves} moves" if by_moves else _clock(seat.time + seat.penalty)
+    if race.table.settings.rank_by == "moves":
+        return words(say("preview_moves", "{moves} moves", moves=seat.run.moves))
+    return _clock(seat.time + seat.penalty)
 
 
-def _players(race: Race) -> str:
-    return _listed([seat.who.name for seat in ranked(race)]) or "it"
+def _is_servers_bot(player: str) -> bool:
+    return player.startswith("bot-")
 
 
-def _listed(names: Sequence[str]) -> str:
-    """`Ada`, `Ada and Bo`, or `Ada, Bo and 5 others`."""
-    if len(names) > _NAMES_SHOWN:
-        names = [*names[: _NAMES_SHOWN - 1], f"{len(names) - _NAMES_SHOWN + 1} others"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+def _bots(race: Race) -> set[str]:
+    """The names that only the server's bots bear in this race."""
+    players = [seat.who for seat in race.seats.values()]
+    own = {who.name for who in players if not _is_servers_bot(who.player)}
+    return {who.name for who in players} - own
+
+
+def _players(words: Words, race: Race) -> list[str]:
+    """For a list like `Ada, Bo and 5 others`."""
+    bots = _bots(race)
+    names = [seat.who.name for seat in ranked(race)]
+    names = [words.bot(name) if name in bots else name for name in names]
+    if len(names) <= _NAMES_SHOWN:
+        return names
+    others = say("preview_others", "{count} others", count=len(names) - _NAMES_SHOWN + 1)
+    return [*names[: _NAMES_SHOWN - 1], words(others)]
 
 
 def _clock(milliseconds: int) -> str:

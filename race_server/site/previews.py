@@ -9,9 +9,11 @@ from urllib.parse import quote
 from starlette.requests import Request
 
 from engine.refusal import Refusal
+from engine.sentences import say
 from race_server.gateway.gateway import Gateway
 from race_server.gateway.inputs import checked_code
-from race_server.site.preview_texts import DESCRIBERS, SITE
+from race_server.site.preview_texts import DESCRIBERS, PRODUCT, of_site
+from race_server.site.preview_words import ENGLISH
 from race_server.store import StoreError
 from race_server.tournaments.services import TournamentServices
 from race_server.transport.addresses import Proxies
@@ -33,17 +35,18 @@ class Previews:
     async def tags(self, request: Request) -> str:
         """The tags for a page, as HTML."""
         describe = DESCRIBERS.get(request.scope["path"].split("/")[1])
-        preview = (await self.look_up(request, describe) if describe else None) or SITE
+        preview = (await self.look_up(request, describe) if describe else None) or of_site(ENGLISH)
+        picture = say("preview_picture", "A fan of playing cards on green felt")
         properties = {
             "type": "website",
-            "site_name": SITE.title,
+            "site_name": PRODUCT,
             "url": self.site(request) + quote(request.scope["path"].removeprefix("/")),
             "title": preview.title,
             "description": preview.description,
             "image": f"{self.site(request)}static/pictures/invitation.png",
             "image:width": "1200",
             "image:height": "630",
-            "image:alt": "A fan of playing cards on green felt",
+            "image:alt": preview.words(picture),
         }
         return "\n".join(
             f'<meta property="og:{name}" content="{html.escape(text)}">'

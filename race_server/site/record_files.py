@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from engine.refusal import Refusal
@@ -32,7 +32,7 @@ _STATUS = {
 
 
 class RecordFiles:
-    """The routes under `/record`. A refusal is one line of text that names the cause."""
+    """The routes under `/record`."""
 
     def __init__(self, worker: WorkerProcess, limits: Limits, proxies: Proxies) -> None:
         self._worker = worker
@@ -72,19 +72,37 @@ class RecordFiles:
         # One IPv6 household has a whole /64 to choose from.
         address = self._proxies.visitor_of(request).address.packed[:8]
         if self._in_hand.total() >= _UPLOADS or self._in_hand[address] >= _UPLOADS_AN_ADDRESS:
-            return plain("the server is reading other files: try again", _STATUS["rate_limited"])
+            return _refused(
+                request,
+                Refusal(
+                    "rate_limited", "records_busy", "the server is reading other files: try again"
+                ),
+            )
         self._in_hand[address] += 1
         try:
             async with asyncio.timeout(self._limits.hello_seconds * _SHARE_OF_HELLO_SECONDS):
                 upload = await _received(request, self._limits.record_bytes)
                 return Response(await job(upload), media_type=media_type)
         except Refusal as refusal:
-            return plain(str(refusal), _STATUS.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE))
+            return _refused(request, refusal)
         except (TimeoutError, ClientDisconnect):
-            reason = "this file took too long (limit hello_seconds): use skippy replay FILE"
-            return plain(reason, HTTPStatus.SERVICE_UNAVAILABLE)
+            late = Refusal(
+                "unavailable",
+                "record_too_slow",
+                "this file took too long (limit hello_seconds): use skippy replay FILE",
+            )
+            return _refused(request, late)
         finally:
             self._in_hand -= Counter([address])
+
+
+def _refused(request: Request, refusal: Refusal) -> Response:
+    """One line of text, or for a client that accepts JSON, a sentence that it can translate."""
+    status = _STATUS.get(refusal.code, HTTPStatus.SERVICE_UNAVAILABLE)
+    if "application/json" not in request.headers.get("Accept", ""):
+        return plain(refusal.message, status)
+    sentence = {"key": refusal.key, "values": refusal.values, "text": refusal.message}
+    return JSONResponse(sentence, status)
 
 
 async def _received(request: Request, most_bytes: int) -> Upload:

@@ -23,12 +23,11 @@ class Upload(NamedTuple):
 
 
 def too_large(most_bytes: int) -> Refusal:
-    size = f"{most_bytes / 2**20:g} MB (limit record_bytes)"
     return Refusal(
         "limit",
         "record_too_large",
-        "this server opens records of up to {size}: use skippy replay FILE",
-        size=size,
+        "this server opens records of up to {size} MB (limit record_bytes): use skippy replay FILE",
+        size=f"{most_bytes / 2**20:g}",
     )
 
 
@@ -53,7 +52,27 @@ def _verified(upload: Upload) -> tuple[Race, list[Event]]:
     try:
         return verify_record(decode_text(_unpacked(upload)))
     except RecordError as error:
-        raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
+        raise _refusal_for(error) from None
+
+
+def _refusal_for(error: RecordError) -> Refusal:
+    line, detail = error.line, error.reason
+    match error.fault:
+        case "foreign":
+            return Refusal(
+                "bad_request", "record_foreign", "line {line}: {detail}", line=line, detail=detail
+            )
+        case "cut_off":
+            return Refusal(
+                "bad_request", "record_cut_off", "line {line}: {detail}", line=line, detail=detail
+            )
+        case "too_new":
+            return Refusal(
+                "bad_request", "record_too_new", "line {line}: {detail}", line=line, detail=detail
+            )
+    return Refusal(
+        "bad_request", "record_changed", "line {line}: {detail}", line=line, detail=detail
+    )
 
 
 def _unpacked(upload: Upload) -> bytes:

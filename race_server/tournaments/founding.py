@@ -13,10 +13,13 @@ _HEAD_START = 10_000
 
 
 async def create(
-    services: TournamentServices, key: str, owner: str, name: str, terms: Terms
+    services: TournamentServices, key: str, owner: str, name: str, terms: Terms, language: str
 ) -> Tournament:
     """The tournament for `key`. It has the code of its party, which holds its chat."""
-    code = (await found(services.parties, f"tournament/{key}", owner, name, title=terms.title)).code
+    party = await found(
+        services.parties, f"tournament/{key}", owner, name, title=terms.title, language=language
+    )
+    code = party.code
     await hold_lease(services, code)
     first = TOURNAMENT_LOG.encode(Created(services.clock(), code, key, owner, name, terms))
     state = await services.tournaments.create(code, [first])

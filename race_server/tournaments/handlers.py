@@ -37,7 +37,9 @@ async def create_tournament(
     state = next((each for each in own if each.created.key == mark), None)
     if state is None:
         _spend_on_another(caller, own)
-        state = await founding.create(services, mark, caller.player, caller.name, terms)
+        state = await founding.create(
+            services, mark, caller.player, caller.name, terms, request.language
+        )
     # It exists now, so a connection that can follow no more must still learn its code.
     with contextlib.suppress(Refusal):
         await _follow(services, caller, state.code)

@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import * as esbuild from "esbuild";
 import { CLIENT, english, writeTypes } from "./catalogue.js";
 import { hashOf, languages, OPTIONS } from "./options.js";
+import { previewWords } from "./previews.js";
 
 const DIST = join(CLIENT, "dist");
 const watching = process.argv.includes("--watch");
@@ -16,20 +17,24 @@ const source = (path) => readFileSync(join(CLIENT, path));
 function compile(path, constants, options) {
   const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
   const settings = { minify: true, charset: "utf8", define: Object.fromEntries(define) };
-  return esbuild.transformSync(source(path), { ...settings, format: "iife", ...options }).code;
+  const files = { entryPoints: [join(CLIENT, path)], bundle: true, write: false, tsconfigRaw: {} };
+  return esbuild.buildSync({ ...settings, ...files, ...options }).outputFiles[0].text;
 }
 
 /** The page. It holds the script that reports a failed load, with its words in every language. */
 function page(script, style, translated) {
-  const words = [{ tag: "en", messages: english() }, ...translated].map(({ tag, messages }) => [
-    tag,
-    Object.fromEntries(Object.entries(messages).filter(([key]) => key.startsWith("shell.boot."))),
-  ]);
+  const original = english();
+  const keys = Object.keys(original).filter((key) => key.startsWith("shell.boot."));
+  const known = translated.map(({ tag, name, messages }) => {
+    const words = Object.fromEntries(keys.map((key) => [key, messages[key] ?? original[key]]));
+    return [tag, { file: name, words }];
+  });
+  const constants = { LANGUAGES: Object.fromEntries(known) };
   const parts = {
     script,
     style,
     icon: `data:image/svg+xml,${encodeURIComponent(source("icon.svg"))}`,
-    boot: compile("shell/boot.js", { WORDS: Object.fromEntries(words) }, { target: "es5" }).trim(),
+    boot: compile("shell/boot.js", constants, { target: "es5" }).trim(),
   };
   return `${source("index.html")}`.replace(/\{\{(\w+)\}\}/g, (all, name) => parts[name] ?? all);
 }
@@ -39,6 +44,7 @@ function filesOf(bundled) {
   const files = new Map(bundled.map(({ path, contents }) => [basename(path), contents]));
   const translated = languages();
   for (const { name, text } of translated) files.set(name, text);
+  files.set("previews.json", JSON.stringify(previewWords(translated)));
   const pictures = readdirSync(join(CLIENT, "pictures")).map((name) => `pictures/${name}`);
   for (const path of ["icon.svg", "app.webmanifest", ...pictures]) files.set(path, source(path));
 

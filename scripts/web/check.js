@@ -12,6 +12,7 @@ import {
   valuesOf,
   writeTypes,
 } from "./catalogue.js";
+import { translationFaults } from "./translations.js";
 
 /** A folder imports only from itself and from those after it. */
 const LAYERS =
@@ -66,12 +67,7 @@ function* checkTranslations() {
   const original = english();
   for (const [key, message] of Object.entries(original)) valuesOf(key, message);
   for (const [tag, messages] of Object.entries(translations())) {
-    for (const [key, message] of Object.entries(messages)) {
-      if (!(key in original)) yield `${tag}.json: English has no message ${key}`;
-      const names = (text) => `${Object.keys(valuesOf(`${key} of ${tag}.json`, text)).sort()}`;
-      if (key in original && names(message) !== names(original[key]))
-        yield `${tag}.json: ${key} must use the values [${names(original[key])}]`;
-    }
+    yield* translationFaults(tag, messages, original);
     const missing = Object.keys(original).filter((key) => !(key in messages));
     if (missing.length) console.log(`${tag}.json leaves these in English: ${missing.join(", ")}`);
   }

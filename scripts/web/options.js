@@ -9,11 +9,19 @@ import { PSEUDO, pseudoLanguage } from "./pseudo.js";
 export const hashOf = (text) =>
   createHash("sha256").update(text).digest("hex").slice(0, 8).toUpperCase();
 
-/** Every language but English, as `{tag, messages, name, text}`; the last two are of its file. */
+// The page itself holds the first kind, and only the server needs the second.
+const NOT_FETCHED = /^(en:)?(shell\.boot\.|server\.preview_)/;
+
+/** Every language, as `{tag, messages, name, text}`; the last two are of the browser's file. */
 export function languages() {
-  const all = { ...translations(), [PSEUDO]: pseudoLanguage(english()) };
+  const original = english();
+  const all = { en: original, ...translations(), [PSEUDO]: pseudoLanguage(original) };
   return Object.entries(all).map(([tag, messages]) => {
-    const text = JSON.stringify(messages);
+    const entries = Object.entries(original).map(([key, message]) =>
+      key in messages ? [key, messages[key]] : [`en:${key}`, message],
+    );
+    const fetched = entries.filter(([key]) => !NOT_FETCHED.test(key));
+    const text = JSON.stringify(Object.fromEntries(fetched));
     return { tag, messages, name: `${tag}-${hashOf(text)}.json`, text };
   });
 }
@@ -24,7 +32,9 @@ const data = {
     build.onResolve({ filter: /\/catalogue$/ }, () => ({ path: "catalogue", namespace: "text" }));
     build.onLoad({ filter: /./, namespace: "text" }, () => {
       const languageFiles = Object.fromEntries(languages().map(({ tag, name }) => [tag, name]));
-      const contents = JSON.stringify({ english: english(), languageFiles });
+      // A test of one module has no page to fetch English for it.
+      const builtIn = build.initialOptions.outdir ? {} : english();
+      const contents = JSON.stringify({ builtIn, languageFiles });
       return { contents, loader: "json", watchFiles: catalogueFiles() };
     });
     // The table is large and few pages need it, so it stays a file of its own.

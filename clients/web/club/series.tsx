@@ -4,9 +4,9 @@ import { useWork } from "../base/lifetime";
 import { server } from "../net/connection";
 import { isPassing } from "../net/refusal";
 import { useReply } from "../net/replies";
+import { headlineOf } from "../text/bots";
 import { number, ordinal } from "../text/format";
 import { isolate, type Phrase, t } from "../text/messages";
-import { sentence } from "../text/sentences";
 import { LinkButton } from "../ui/button";
 import { TeamTag } from "../ui/names";
 import { Page, Unready } from "../ui/page";
@@ -88,7 +88,7 @@ export function SeriesPage({ param }: Visit) {
     <Page title={t("club.series.title", { code: isolate(series.series) })} look="medium">
       <section class="panel">
         <div class="row spread">
-          <h1>{sentence(series.outcome.headline)}</h1>
+          <h1>{headlineOf(series.outcome)}</h1>
           <DownloadCsv code={series.series} series look="chip" />
         </div>
         <SeriesTable label={t("club.series")} table={series.table} teams={series.teams} />

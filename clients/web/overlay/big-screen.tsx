@@ -1,6 +1,7 @@
 // The main part of the big screen: a race's boards, then its result, then the table or the bracket.
 
 import type { ComponentChildren } from "preact";
+import { headlineOf } from "../text/bots";
 import { facts } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
@@ -31,7 +32,7 @@ const Headline = ({ label, text, detail, children }: HeadlineProps) => (
 );
 
 const Verdict = ({ outcome, ...rest }: { outcome: Protocol.Outcome } & Partial<HeadlineProps>) => (
-  <Headline text={sentence(outcome.headline)} {...rest}>
+  <Headline text={headlineOf(outcome)} {...rest}>
     {outcome.reasons.map((reason) => (
       <p key={reason.key}>{sentence(reason)}</p>
     ))}

@@ -4,6 +4,7 @@ import { LEADERS, WHOLE_FIELD } from "../net/live-boards";
 import type { Tournament } from "../net/tournaments";
 import { hasHandicaps, shareOfGoal } from "../race/goals";
 import { scoreText, teamsOf } from "../race/teams";
+import { headlineOf } from "../text/bots";
 import { clock, facts } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
@@ -95,7 +96,7 @@ function aim(state: MatchState) {
 const points = (count: number) => t("overlay.points", { count });
 
 const partyCard = ({ table, teams, outcome }: Protocol.PartyState): Card => ({
-  heading: sentence(outcome.headline),
+  heading: headlineOf(outcome),
   entries: table.map((who) => ({ who, place: who.place, figure: points(who.points) })),
   teams: teams?.map((row) => ({ team: row.team, place: row.place, figure: points(row.points) })),
 });

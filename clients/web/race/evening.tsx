@@ -3,8 +3,8 @@
 import { DownloadCsv, Reasons } from "../club/scores";
 import { SeriesTable } from "../club/series";
 import type { Match } from "../net/match";
+import { headlineOf } from "../text/bots";
 import { t } from "../text/messages";
-import { sentence } from "../text/sentences";
 import { LinkButton } from "../ui/button";
 import { Menu } from "../ui/menu";
 import { Banner, Fold, Panel } from "../ui/panels";
@@ -32,7 +32,7 @@ function Table({ party }: { party: Party }) {
   const first = matches.length - counted;
   return (
     <>
-      {!!rounds && <p>{sentence(outcome.headline)}</p>}
+      {!!rounds && <p>{headlineOf(outcome)}</p>}
       <SeriesTable label={titleOf(party)} table={table} teams={teams} />
       <Reasons outcome={outcome} />
       {counted > 0 && (

@@ -1,5 +1,6 @@
 // Handicaps: each player's own goal, evening the goals out, and hints from the start.
 
+import { shownName } from "../text/bots";
 import { useOwned } from "../base/lifetime";
 import type { Match } from "../net/match";
 import { CARDS_IN_GAME } from "../rules/cards";
@@ -39,7 +40,7 @@ const goalChoices = () =>
   });
 
 function Handicap({ match, row }: { match: Match; row: Protocol.Player }) {
-  const [{ player }, name] = [row, isolate(row.name)];
+  const [{ player }, name] = [row, isolate(shownName(row))];
   return (
     <li>
       <Name who={row} />

@@ -1,5 +1,6 @@
 // Help for a racer: hints and the way back, and the news of a finish that brings them.
 
+import { shownName } from "../text/bots";
 import { computed, signal, useComputed } from "@preact/signals";
 import { useBriefly, useOwned, usePolled } from "../base/lifetime";
 import { server } from "../net/connection";
@@ -83,7 +84,7 @@ export function HelpNotice({ match, help }: HelpProps) {
   const isNew = useBriefly(offer, NOTICE_LASTS) && !help.wasUsed.value;
   const isStruggling = useBriefly(offer && match.you?.form === "trouble", NOTICE_LASTS);
   const text = finisher
-    ? t("race.help.afterWinner", { name: isolate(finisher.name) })
+    ? t("race.help.afterWinner", { name: isolate(shownName(finisher)) })
     : t("race.help.allowed");
   return (
     <div role="status">
@@ -114,8 +115,8 @@ export function FinishNotice({ match }: { match: Match }) {
       {row && isShown && (
         <p class="notice">
           {isByMoves
-            ? t("race.beatable.moves", { name: isolate(row.name), count: row.moves })
-            : t("race.beatable.time", { name: isolate(row.name), penalty: clock(row.penalty) })}
+            ? t("race.beatable.moves", { name: isolate(shownName(row)), count: row.moves })
+            : t("race.beatable.time", { name: isolate(shownName(row)), penalty: clock(row.penalty) })}
         </p>
       )}
     </div>

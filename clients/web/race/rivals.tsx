@@ -1,5 +1,6 @@
 // The strip of progress bars: everyone in a small race, else the leaders and the neighbours.
 
+import { shownName } from "../text/bots";
 import type { ComponentChildren } from "preact";
 import type { Match } from "../net/match";
 import { clock, number } from "../text/format";
@@ -87,7 +88,7 @@ function Rival({ match, row }: { match: Match; row: Protocol.Player }) {
   return (
     <Tile
       look={`${hue(row.player)} is-${status} ${isOwn ? "you" : ""}`}
-      title={t("race.rival", { name: isolate(row.name), status: t(`race.status.${status}`) })}
+      title={t("race.rival", { name: isolate(shownName(row)), status: t(`race.status.${status}`) })}
       place={row.place}
       figure={figureOf(match, row, home)}
       share={shareOfGoal({ home, goal: row.goal })}

@@ -3,6 +3,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Match } from "../net/match";
+import { shownName } from "../text/bots";
 import { isolate, t } from "../text/messages";
 import { Button, IconButton } from "../ui/button";
 import { type Choice, Select } from "../ui/fields";
@@ -54,7 +55,7 @@ const teamNumbers = ({ settings, phase }: MatchState) =>
 /** What a host can set for one player before the start. It takes a line of its own if need be. */
 function SeatTools({ match, row }: { match: Match; row: Protocol.Player }) {
   const { player, team, level, kind } = row;
-  const name = isolate(row.name);
+  const name = isolate(shownName(row));
   const isScripted = level !== null || kind === "ghost";
   return (
     <div class="row seat-tools">

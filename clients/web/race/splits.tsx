@@ -8,6 +8,7 @@ import { type Column, Note, placeAndPlayer, ScoreTable } from "../club/scores";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { useReply } from "../net/replies";
+import { shownName } from "../text/bots";
 import { clock, facts, number } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Panel } from "../ui/panels";
@@ -45,7 +46,7 @@ function Split({ players, best }: Reply<"splits">) {
   return (
     <p class="notice split">
       <b>{t("race.split", { home: marks[mark], time: clock(times[mark]) })}</b>
-      {rival && <Gap gap={times[mark] - rival.times[mark]} name={rival.name} />}
+      {rival && <Gap gap={times[mark] - rival.times[mark]} name={shownName(rival)} />}
       {!rival && rivals.length > 0 && <span class="ahead">{t("race.split.first")}</span>}
       {mark < best.length && <Gap gap={times[mark] - best[mark]} />}
     </p>

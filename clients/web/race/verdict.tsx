@@ -7,6 +7,7 @@ import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { seriesIsOver } from "../net/party";
 import { useReply } from "../net/replies";
+import { headlineOf } from "../text/bots";
 import { clock, number, ordinal } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
@@ -45,7 +46,7 @@ function headline({ headline, winners }: Protocol.Outcome, rows: Row[], of: "you
   const win = OWN_WINS[ownRow(rows)?.result?.key as keyof typeof OWN_WINS];
   if (win) return t(`race.${of}.${win}`);
   const winner = rows.find(({ player }) => player === winners[0]);
-  if (!winner || winners.length > 1 || !hasOwnId(winner)) return sentence(headline);
+  if (!winner || winners.length > 1 || !hasOwnId(winner)) return headlineOf({ headline, winners });
   const isAlike = (row: Row) =>
     row !== winner && row.kind === winner.kind && skeleton(row.name) === skeleton(winner.name);
   const name = `${winner.name} ${idMark(winner.player)}`;

@@ -1,24 +1,39 @@
 // Stands in the page itself, in syntax that any browser reads, so that it runs when nothing else
 // does. It tells of a browser that is too old, and of files that are slow or did not arrive.
+// The bundler defines LANGUAGES, which has each language's file and the words for these notices.
+
+import { chooseLanguage } from "../text/choice";
 
 var SLOW = 3000;
 var root = document.documentElement;
+var languages = LANGUAGES;
 
 function chosenLanguage() {
+  var linked = /\/overlay\/?$/.test(location.pathname) && /[?&]lang=([\w-]+)/.exec(location.search);
   try {
-    return JSON.parse(localStorage.getItem("skippy.preferences")).language;
+    return linked ? linked[1] : JSON.parse(localStorage.getItem("skippy.preferences")).language;
   } catch (_blocked) {
     return "";
   }
 }
 
+var tag = chooseLanguage(Object.keys(languages), chosenLanguage(), navigator.languages || []).tag;
+
 function say(key) {
-  var tags = [chosenLanguage()].concat(navigator.languages || [], "en");
-  var spoken = tags.map(function (tag) {
-    return (WORDS[tag] || WORDS[String(tag).split("-")[0]] || {})[key];
-  });
   var notice = document.getElementById("boot");
-  if (notice) notice.textContent = spoken.filter(Boolean)[0];
+  if (!notice) return;
+  notice.lang = tag;
+  notice.textContent = languages[tag].words[key];
+}
+
+/** Have the language on its way while the script loads. */
+function preloadLanguage() {
+  var link = document.createElement("link");
+  link.rel = "preload";
+  link.as = "fetch";
+  link.crossOrigin = "anonymous";
+  link.href = "static/".concat(languages[tag].file);
+  document.head.appendChild(link);
 }
 
 /** The client does not start once this is called. */
@@ -43,17 +58,23 @@ function reloadWhenServed() {
   setTimeout(ask, 1000 + 2000 * Math.random());
 }
 
+function failAndRetry() {
+  if (root.hasAttribute("data-failed")) return;
+  giveUp("shell.boot.failed");
+  reloadWhenServed();
+}
+
 // Of all that the client needs, these came last: with Safari 15.4, Chromium 98 and Firefox 98.
 if (!(window.HTMLDialogElement && window.structuredClone && Object.hasOwn)) {
   giveUp("shell.boot.tooOld");
 } else {
+  preloadLanguage();
+  addEventListener("languagefailed", failAndRetry);
   addEventListener(
     "error",
     function (event) {
       var file = event.target.src || event.target.href || "";
-      if (root.hasAttribute("data-failed") || !/\/main-\w+\.(js|css)$/.test(file)) return;
-      giveUp("shell.boot.failed");
-      reloadWhenServed();
+      if (/\/main-\w+\.(js|css)$/.test(file)) failAndRetry();
     },
     true
   );

@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals";
 import { BASE } from "../base/address";
 import { server } from "../net/connection";
-import { language } from "../text/language";
+import { fileOf, language } from "../text/language";
 
 const root = document.documentElement;
 const VERSION = root.dataset.version;
@@ -16,8 +16,8 @@ export async function keepForOffline() {
     await navigator.serviceWorker.register(`${BASE}sw.js`);
     const cache = await caches.open(CACHE);
     effect(() => {
-      const { file } = language.value;
-      if (file) cache.add(file).catch(() => {});
+      const { tag, messages } = language.value;
+      cache.put(fileOf(tag), new Response(JSON.stringify(messages))).catch(() => {});
     });
   } catch {
     // The client works as before, but only online.

@@ -1,11 +1,9 @@
 // Numbers, times, dates and lists, as the player's language writes them.
 
-import { language } from "./language";
+import { formatLocale as locale } from "./language";
 import { isolate, type Phrase, t } from "./messages";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
-
-const locale = () => language.value.locale;
 
 export const number = (value: number, options?: Intl.NumberFormatOptions) =>
   value.toLocaleString(locale(), options) as Phrase;

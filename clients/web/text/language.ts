@@ -1,52 +1,66 @@
-// The language in use. English is in the bundle, and any other is one file that is fetched.
+// The language in use. Each is one file, English too, and only the chosen one is fetched.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { BASE } from "../base/address";
-import { languageFiles } from "./catalogue";
+import { builtIn, languageFiles } from "./catalogue";
+import { chooseLanguage, PSEUDO, scriptOf } from "./choice";
+
+type Catalogue = Record<string, string>;
 
 interface Language {
-  /** For numbers, dates and plurals. It may name a region, as `en-GB` does. */
+  /** The name of its file, such as `de`. */
+  tag: string;
+  /** It may name a region, as `de-AT` does. */
   locale: string;
-  /** The address of its file. English has none. */
-  file?: string;
-  messages: Record<string, string>;
+  /** What a translation lacks is here in English, under `en:KEY`. */
+  messages: Catalogue;
 }
 
 const RIGHT_TO_LEFT = ["Arab", "Hebr", "Thaa"];
-// The made-up language of the tests, which Options leaves out.
-const PSEUDO = "ar-XB";
+const TAGS = Object.keys(languageFiles);
 
-export const LANGUAGES = ["en", ...Object.keys(languageFiles).filter((tag) => tag !== PSEUDO)];
-export const language = signal<Language>({ locale: "en", messages: {} });
+export const LANGUAGES = TAGS.filter((tag) => tag !== PSEUDO);
+export const language = signal<Language>({ tag: "en", locale: "en", messages: builtIn });
 
-export const isRightToLeft = (locale: string) =>
-  RIGHT_TO_LEFT.includes(new Intl.Locale(locale).maximize().script ?? "");
+export const isRightToLeft = computed(() =>
+  RIGHT_TO_LEFT.includes(scriptOf(language.value.locale)),
+);
 
-/** The tag of our catalogue for a locale, such as `de` for `de-AT`. */
-const catalogueFor = (locale: string) =>
-  [locale, locale.split("-")[0]].find((tag) => tag === "en" || Object.hasOwn(languageFiles, tag));
+/** For `Intl`. Digits are 0 to 9 in every language, as on the cards and the clocks. */
+export const formatLocale = () => `${language.value.locale}-u-nu-latn`;
 
-/** The browser's list is not always well formed: on Linux it may hold `en-US@posix`. */
-const wellFormed = (locale: string) =>
-  /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}\b|-\d{3})?/.exec(locale)?.[0] ?? "";
+export const fileOf = (tag: string) => `${BASE}static/${languageFiles[tag]}`;
+
+const read = (reply?: Promise<Response | undefined>): Promise<Catalogue | undefined> =>
+  Promise.resolve(reply)
+    .then((arrived) => (arrived?.ok ? arrived.json() : undefined))
+    .catch(() => undefined);
 
 let latest = 0;
 
 /**
  * Speak the chosen language, or with none the first of the browser's that we have. If its file
- * does not arrive, the language stays as it is.
+ * does not arrive, the language stays as it is and this gives false.
  */
 export async function speak(chosen: string) {
-  const wanted = [chosen, ...navigator.languages].map(wellFormed);
-  const locale = wanted.find(catalogueFor) ?? "en";
-  const name = languageFiles[catalogueFor(locale) ?? "en"];
-  const file = name && `${BASE}static/${name}`;
+  const { tag, locale } = chooseLanguage(TAGS, chosen, navigator.languages);
+  const now = language.peek();
   const turn = ++latest;
-  const messages = file ? await fetchJson(file) : {};
-  if (messages && turn === latest) language.value = { locale, file, messages };
+  const isLoaded = tag === now.tag && Object.keys(now.messages).length > 0;
+  if (isLoaded && locale === now.locale) return true;
+  const messages = isLoaded ? now.messages : await read(fetch(fileOf(tag)));
+  const isNewest = turn === latest || !Object.keys(language.peek().messages).length;
+  if (messages && isNewest) language.value = { tag, locale, messages };
+  return !!messages;
 }
 
-const fetchJson = (file: string): Promise<Record<string, string> | null> =>
-  fetch(file)
-    .then((reply) => reply.json())
-    .catch(() => null);
+/** Offline, the chosen language may never have been fetched. Any that was kept is better than none. */
+export async function speakAnyKept() {
+  for (const tag of LANGUAGES) {
+    const messages = await read(globalThis.caches?.match(fileOf(tag)));
+    if (!messages) continue;
+    language.value = { tag, locale: tag, messages };
+    return true;
+  }
+  return false;
+}

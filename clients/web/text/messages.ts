@@ -3,8 +3,8 @@
 import { computed } from "@preact/signals";
 import { IntlMessageFormat } from "intl-messageformat";
 import { type ComponentChildren, Fragment, h, type VNode } from "preact";
-import { english, type Messages } from "./catalogue";
-import { language } from "./language";
+import type { Messages } from "./catalogue";
+import { formatLocale, isRightToLeft, language } from "./language";
 
 declare const isPhrase: unique symbol;
 
@@ -20,13 +20,14 @@ type Key = keyof Plain;
 
 /** People's own text, such as a name. It runs its own way, and turns no word around it. */
 export function isolate(text: string) {
-  // In English, plain ASCII needs no marks, and they would keep a label from being found by its text.
-  const isPlain = !language.value.file && /^[ -~]*$/.test(text);
+  // From left to right, ASCII needs no marks, and they would keep a label from being found by its text.
+  const isPlain = !isRightToLeft.value && /^[ -~]*$/.test(text);
   return (isPlain ? text : `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069`) as Phrase;
 }
 
 const formats = computed(() => ({
-  ...language.value,
+  messages: language.value.messages,
+  locale: formatLocale(),
   compiled: new Map<string, IntlMessageFormat>(),
 }));
 
@@ -35,8 +36,10 @@ function format(key: string, values: object = {}) {
   let message = compiled.get(key);
   if (!message) {
     // An English message takes English plurals, whatever the language.
-    const isTranslated = key in messages || locale.startsWith("en");
-    message = new IntlMessageFormat(messages[key] ?? english[key], isTranslated ? locale : "en");
+    message =
+      key in messages
+        ? new IntlMessageFormat(messages[key], locale)
+        : new IntlMessageFormat(messages[`en:${key}`], "en");
     compiled.set(key, message);
   }
   return message.format<VNode>(values as Record<string, VNode>);
@@ -53,8 +56,9 @@ export function rich<K extends Key>(key: K, ...[values]: Arguments<Omit<Rich[K],
 
 /** A message whose key is known only at run time. Null if no catalogue has it with these values. */
 export function lookUp(key: string, values?: Record<string, string | number>): Phrase | null {
+  const { messages } = language.value;
   try {
-    return Object.hasOwn(english, key) ? (format(key, values) as Phrase) : null;
+    return key in messages || `en:${key}` in messages ? (format(key, values) as Phrase) : null;
   } catch {
     return null;
   }

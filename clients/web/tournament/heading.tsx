@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { usePolled } from "../base/lifetime";
 import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
+import { headlineOf } from "../text/bots";
 import { clock, date, dateAndTime, duration, ordinal, zonedTime } from "../text/format";
 import { rich, t } from "../text/messages";
 import { sentence } from "../text/sentences";
@@ -63,9 +64,9 @@ function Stage({ state }: { state: Tournament }) {
     return (
       <Plaque
         above={t(champion ? "tournament.champion" : "tournament.over")}
-        main={champion ? <Name who={champion} inText /> : sentence(outcome.headline)}
+        main={champion ? <Name who={champion} inText /> : headlineOf(outcome)}
       >
-        {champion && <p>{sentence(outcome.headline)}</p>}
+        {champion && <p>{headlineOf(outcome)}</p>}
         <small>{outcome.reasons.map(sentence).join(" ")}</small>
       </Plaque>
     );

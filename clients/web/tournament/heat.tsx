@@ -11,6 +11,7 @@ import { directions, type Tournament, useTournament } from "../net/tournaments";
 import { Chat } from "../race/chat";
 import { NewToSkippy } from "../race/lobby";
 import { Standings } from "../race/standings";
+import { headlineOf } from "../text/bots";
 import { isolate, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, LinkButton } from "../ui/button";
@@ -200,7 +201,7 @@ export function HeatResults({ match }: { match: Match }) {
               <Name key={who.player} who={who} />
             ))}
             {heat?.outcome && heat.status === "walkover" && (
-              <small>{sentence(heat.outcome.headline)}</small>
+              <small>{headlineOf(heat.outcome)}</small>
             )}
           </div>
         )}

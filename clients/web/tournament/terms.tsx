@@ -5,6 +5,7 @@ import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
 import { SettingFields } from "../race/settings";
 import { asTyped, duration } from "../text/format";
+import { language } from "../text/language";
 import { type Phrase, t } from "../text/messages";
 import { Button, Form } from "../ui/button";
 import { Dialog, showDialog, useCloseDialog } from "../ui/dialog";
@@ -139,7 +140,11 @@ function TermsForm({ before, submit, onSubmit }: TermsProps) {
 
 async function create(changes: Partial<Terms>, isPlaying: boolean) {
   await saveName();
-  const { tournament } = await server.ask("create_tournament", { title: "", ...changes });
+  const { tournament } = await server.ask("create_tournament", {
+    title: "",
+    language: language.value.tag,
+    ...changes,
+  });
   if (isPlaying) await server.ask("enter", { tournament }).catch(toastError);
   go(`t/${tournament}`);
 }

@@ -1,6 +1,6 @@
 // The "How to play" help: the rules in four pictures, and the controls.
 
-import { t } from "../text/messages";
+import { isolate, t } from "../text/messages";
 import { CardRow } from "./card-row";
 import { Dialog, showDialog } from "./dialog";
 import "./help.css";
@@ -48,7 +48,7 @@ const Help = () => (
           <span>
             <bdi dir="ltr">
               {keys.split(" ").map((key) => (
-                <kbd key={key}>{key}</kbd>
+                <kbd key={key}>{t("text.keyCap", { key, label: isolate(key) })}</kbd>
               ))}
             </bdi>
           </span>

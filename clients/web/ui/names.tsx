@@ -4,6 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { useOwned, useWork } from "../base/lifetime";
 import { prepareFor, showsSomething, skeleton } from "../base/look-alikes";
 import { server } from "../net/connection";
+import { shownName } from "../text/bots";
 import { t } from "../text/messages";
 
 const hues = new Map<string, number>();
@@ -107,12 +108,12 @@ export const TeamTag = ({ team, own }: { team: number; own?: boolean }) => (
 
 /** A name with its colour and tags, or `inText` the name alone, for a value of `rich`. */
 export function Name({ who, inText }: { who: Who; inText?: boolean }) {
-  const { player, name, kind, team } = who;
+  const { player, kind, team } = who;
   const needsMark = useNeedsMark(who);
   const look = inText ? "in-text" : team ? "plain" : "";
   return (
     <span class={`name-tag ${hue(player)} ${look}`}>
-      <bdi>{name}</bdi>
+      <bdi>{shownName(who)}</bdi>
       {needsMark && (
         <span class="mark" dir="ltr" translate={false}>
           {idMark(player)}

@@ -9,24 +9,22 @@ import { options, setOptions } from "./options";
 const SWITCHES = ["sound", "autoplay", "markHome", "fourColours", "calm"] as const;
 const THEMES = ["system", "light", "dark"] as const;
 
-const inItsOwnWords = (tag: string): Choice<string> => [
-  tag,
-  isolate(new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? tag),
-];
+function inItsOwnWords(tag: string): Choice<string> {
+  const name = new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? tag;
+  return [tag, isolate(name.charAt(0).toLocaleUpperCase(tag) + name.slice(1))];
+}
 
 function OptionsDialog() {
   const chosen = options.value;
   return (
     <Dialog title={t("ui.options")}>
-      {LANGUAGES.length > 1 && (
-        <Field label={t("ui.options.language")}>
-          <Select
-            choices={[["", t("ui.theme.system")], ...LANGUAGES.map(inItsOwnWords)]}
-            value={chosen.language}
-            onChoose={(language) => setOptions({ language })}
-          />
-        </Field>
-      )}
+      <Field label={t("ui.options.language")}>
+        <Select
+          choices={[["", t("ui.theme.system")], ...LANGUAGES.map(inItsOwnWords)]}
+          value={chosen.language}
+          onChoose={(language) => setOptions({ language })}
+        />
+      </Field>
       <Field label={t("ui.options.theme")}>
         <Select<string>
           choices={THEMES.map((theme) => [theme, t(`ui.theme.${theme}`)])}

@@ -3,21 +3,29 @@
 import { useSignal } from "@preact/signals";
 import { useOpened } from "../base/lifetime";
 import { server } from "../net/connection";
+import { language } from "../text/language";
 import { t } from "../text/messages";
 import { explain } from "../text/sentences";
 import { Button } from "./button";
+import { options } from "./options";
 import { Fold } from "./panels";
 import { ShareLink } from "./share";
 import { toast } from "./toast";
 
-const Links = ({ path }: { path: string }) => (
-  <div class="stack">
-    <p class="muted">{t("ui.overlay.clear")}</p>
-    <ShareLink label={t("ui.overlay.clear.link")} path={`${path}/overlay`} />
-    <p class="muted">{t("ui.overlay.big")}</p>
-    <ShareLink label={t("ui.overlay.big.link")} path={`${path}/overlay?full`} />
-  </div>
-);
+function Links({ path }: { path: string }) {
+  // OBS is another browser, which knows nothing of this one's language.
+  const { tag } = language.value;
+  const lang = tag === "en" && !options.value.language ? [] : [`lang=${tag}`];
+  const link = (...query: string[]) => `${path}/overlay?${query.join("&")}`.replace(/\?$/, "");
+  return (
+    <div class="stack">
+      <p class="muted">{t("ui.overlay.clear")}</p>
+      <ShareLink label={t("ui.overlay.clear.link")} path={link(...lang)} />
+      <p class="muted">{t("ui.overlay.big")}</p>
+      <ShareLink label={t("ui.overlay.big.link")} path={link("full", ...lang)} />
+    </div>
+  );
+}
 
 interface OverlayLinksProps {
   kind: "party" | "t";

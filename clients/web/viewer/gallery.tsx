@@ -1,5 +1,6 @@
 // Several boards at once, as large as they fit.
 
+import { shownName } from "../text/bots";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
@@ -69,7 +70,7 @@ function Tile({ row, board, goal, animate, delay, onPress, tool }: Exhibit & Til
           <button
             type="button"
             class="enlarge"
-            aria-label={t("viewer.enlarge", { name: isolate(row.name) })}
+            aria-label={t("viewer.enlarge", { name: isolate(shownName(row)) })}
             onClick={() => onPress(player)}
           />
         )}

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from engine.game import commitment
 from engine.game.dealing import RULES_VERSION
@@ -24,12 +24,15 @@ _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 # 5.0 and 5 are one JSON value, and tools write either.
 _DECODER = json.JSONDecoder(parse_float=lambda digits: to_plain(float(digits)))
 
+Fault = Literal["foreign", "cut_off", "changed", "too_new"]
+
 
 class RecordError(ValueError):
     """A record that is foreign, cut off or changed. `line` counts from 1."""
 
-    def __init__(self, line: int, reason: str) -> None:
-        super().__init__(line, reason)
+    def __init__(self, line: int, reason: str, fault: Fault = "changed") -> None:
+        super().__init__(line, reason, fault)
+        self.fault = fault
         self.line = line
         self.reason = reason
 
@@ -79,7 +82,9 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
             race = audited(race, event)
         except ValueError as error:
             newer = isinstance(error, UnknownData) and _checksum_matches(check, fields)
-            raise RecordError(number, _NEWER if newer else str(error)) from None
+            raise RecordError(
+                number, _NEWER if newer else str(error), "too_new" if newer else "changed"
+            ) from None
         if isinstance(event, Created):
             if commitment(event.seed) != header.get("commitment"):
                 raise RecordError(number, "the seed does not match its commitment")
@@ -92,7 +97,7 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
         check = fields["check"]
         events.append(event)
     if race is None or race.table.finish is None:
-        raise RecordError(number, "the record is cut off: it ends before the match does")
+        raise RecordError(number, "the record is cut off: it ends before the match does", "cut_off")
     return race, events
 
 
@@ -131,18 +136,20 @@ def _checksum_matches(previous: str, line: dict[str, Any]) -> bool:
 def _read_header(first: tuple[int, str]) -> tuple[int, dict[str, Any]]:
     number, line = first
     if not line:
-        raise RecordError(number, "the file is empty")
+        raise RecordError(number, "the file is empty", "foreign")
     header = _read_line(number, line) if RECORD_FORMAT in line else {}
     if header.get("format") != RECORD_FORMAT:
         raise RecordError(
-            number, "this is not a Skippy Race record, whose first line is its JSON header"
+            number,
+            "this is not a Skippy Race record, whose first line is its JSON header",
+            "foreign",
         )
     for name, known in (("version", REVISION), ("rules", RULES_VERSION)):
         version = header.get(name)
         if type(version) is not int or version < 1:
             raise RecordError(number, f"the header's {name} must be a whole number from 1")
         if version > known:
-            raise RecordError(number, _NEWER)
+            raise RecordError(number, _NEWER, "too_new")
     if any(isinstance(value, list | dict) for value in header.values()):
         raise RecordError(number, "the header holds only text and numbers")
     return number, header
@@ -154,7 +161,9 @@ def _read_line(number: int, line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
-        raise RecordError(number, "this line is cut off or damaged: it is no whole JSON object")
+        raise RecordError(
+            number, "this line is cut off or damaged: it is no whole JSON object", "cut_off"
+        )
     return fields
 
 

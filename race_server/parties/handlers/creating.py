@@ -58,7 +58,13 @@ async def create(
     async def spec_with_party() -> MatchSpec:
         first, owner = await spec(), caller.player
         party = await founding.found(
-            services, f"{owner}/{key}", owner, caller.name, title=title, rounds=request.rounds
+            services,
+            f"{owner}/{key}",
+            owner,
+            caller.name,
+            title=title,
+            rounds=request.rounds,
+            language=request.language,
         )
         return founding.for_party(first, party, party.series, awaited=[owner])
 

@@ -1,9 +1,9 @@
 // Handicaps: each player's own goal, evening the goals out, and hints from the start.
 
-import { shownName } from "../text/bots";
 import { useOwned } from "../base/lifetime";
 import type { Match } from "../net/match";
 import { CARDS_IN_GAME } from "../rules/cards";
+import { shownName } from "../text/bots";
 import { number } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Button } from "../ui/button";

@@ -1,12 +1,12 @@
 // Help for a racer: hints and the way back, and the news of a finish that brings them.
 
-import { shownName } from "../text/bots";
 import { computed, signal, useComputed } from "@preact/signals";
 import { useBriefly, useOwned, usePolled } from "../base/lifetime";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { hinter } from "../play/hints";
 import type { Table } from "../play/table";
+import { shownName } from "../text/bots";
 import { clock } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Button } from "../ui/button";
@@ -116,7 +116,10 @@ export function FinishNotice({ match }: { match: Match }) {
         <p class="notice">
           {isByMoves
             ? t("race.beatable.moves", { name: isolate(shownName(row)), count: row.moves })
-            : t("race.beatable.time", { name: isolate(shownName(row)), penalty: clock(row.penalty) })}
+            : t("race.beatable.time", {
+                name: isolate(shownName(row)),
+                penalty: clock(row.penalty),
+              })}
         </p>
       )}
     </div>

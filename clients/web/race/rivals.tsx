@@ -1,8 +1,8 @@
 // The strip of progress bars: everyone in a small race, else the leaders and the neighbours.
 
-import { shownName } from "../text/bots";
 import type { ComponentChildren } from "preact";
 import type { Match } from "../net/match";
+import { shownName } from "../text/bots";
 import { clock, number } from "../text/format";
 import { isolate, rich, t } from "../text/messages";
 import { hue, Name, TeamTag, teamHue } from "../ui/names";

@@ -1,6 +1,5 @@
 // Several boards at once, as large as they fit.
 
-import { shownName } from "../text/bots";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
@@ -9,6 +8,7 @@ import { pitchFor } from "../board/layout";
 import { BoardView } from "../board/view";
 import { RacerMarks } from "../race/form";
 import { shareOfGoal } from "../race/goals";
+import { shownName } from "../text/bots";
 import { facts } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { hue, Name } from "../ui/names";

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { catalogueFiles, english, ROOT, translations } from "./catalogue.js";
+import { catalogueFiles, compiled, english, ROOT, translations } from "./catalogue.js";
 import { PSEUDO, pseudoLanguage } from "./pseudo.js";
 
 /** Eight characters that change with the text. A file with them in its name is cached for good. */
@@ -11,6 +11,9 @@ export const hashOf = (text) =>
 
 // The page itself holds the first kind, and only the server needs the second.
 const NOT_FETCHED = /^(en:)?(shell\.boot\.|server\.preview_)/;
+
+const compileAll = (entries) =>
+  Object.fromEntries(entries.map(([key, message]) => [key, compiled(key, message)]));
 
 /** Every language, as `{tag, messages, name, text}`; the last two are of the browser's file. */
 export function languages() {
@@ -21,7 +24,7 @@ export function languages() {
       key in messages ? [key, messages[key]] : [`en:${key}`, message],
     );
     const fetched = entries.filter(([key]) => !NOT_FETCHED.test(key));
-    const text = JSON.stringify(Object.fromEntries(fetched));
+    const text = JSON.stringify(compileAll(fetched));
     return { tag, messages, name: `${tag}-${hashOf(text)}.json`, text };
   });
 }
@@ -33,7 +36,7 @@ const data = {
     build.onLoad({ filter: /./, namespace: "text" }, () => {
       const languageFiles = Object.fromEntries(languages().map(({ tag, name }) => [tag, name]));
       // A test of one module has no page to fetch English for it.
-      const builtIn = build.initialOptions.outdir ? {} : english();
+      const builtIn = build.initialOptions.outdir ? {} : compileAll(Object.entries(english()));
       const contents = JSON.stringify({ builtIn, languageFiles });
       return { contents, loader: "json", watchFiles: catalogueFiles() };
     });

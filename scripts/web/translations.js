@@ -1,7 +1,7 @@
 // Finds what is broken in a translation: its values, its selects and its plurals.
 
 import { TYPE } from "@formatjs/icu-messageformat-parser";
-import { parseMessage, partsOf, valuesOf } from "./catalogue.js";
+import { compiled, parseMessage, partsOf, valuesOf } from "./catalogue.js";
 
 /** The server fills these values with English, so a translation words its sentence without them. */
 const ENGLISH_VALUES = ["detail", "noun", "setting", "status"];
@@ -25,6 +25,7 @@ const choicesFor = (name, parts) =>
     .flatMap(({ options }) => Object.keys(options));
 
 function* faultsOf(tag, key, message, original) {
+  compiled(key, message);
   const isServers = key.startsWith("server.");
   const [given, used] = [valuesOf(key, original), valuesOf(key, message)];
   if (isServers) for (const name of ENGLISH_VALUES) delete given[name];

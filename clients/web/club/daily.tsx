@@ -144,13 +144,26 @@ function Archive() {
   );
 }
 
+function shareLine({ day, total }: Protocol.Replies["daily"], you: Protocol.DailyRow) {
+  const { home, moves, place, streak, time, penalty = 0 } = you;
+  const facts = { day: isolate(day), moves, place, total };
+  const line =
+    time === null
+      ? t("club.daily.line.cards", { ...facts, home })
+      : t("club.daily.line.won", { ...facts, time: clock(time + penalty) });
+  return streak > 1 ? t("club.daily.line.streak", { line, streak }) : line;
+}
+
 export function DailyPage({ query }: Visit) {
   const paging = usePaging(PLAYERS_A_PAGE);
   const fields = { day: query.get("day"), ...paging.fields };
   const { value: daily, error } = useReply("daily", fields, LIVE);
   if (!daily) return <Unready error={error} />;
   const { day, today, streak, total } = daily;
-  const text = daily.share && [daily.share, ...daily.picture, publicLink("daily")].join("\n");
+  const text =
+    daily.share &&
+    daily.you &&
+    [shareLine(daily, daily.you), ...daily.picture, publicLink("daily")].join("\n");
   return (
     <Page title={t("club.daily")} look="daily">
       <section class="hero felt">

@@ -5,7 +5,16 @@ import { BASE } from "../base/address";
 import { builtIn, languageFiles } from "./catalogue";
 import { chooseLanguage, PSEUDO, scriptOf } from "./choice";
 
-type Catalogue = Record<string, string>;
+/** A message as the bundler has parsed it, so that no browser has to load a parser. */
+export type Message = string | Part[];
+type Part =
+  | string
+  | [name: string, kind?: undefined, inner?: undefined]
+  | [name: string, kind: "number", inner?: undefined]
+  | [name: string, kind: "tag", inner: Message]
+  | [name: string, kind: "select" | "cardinal" | "ordinal", inner: Record<string, Message>];
+
+type Catalogue = Record<string, Message>;
 
 interface Language {
   /** The name of its file, such as `de`. */

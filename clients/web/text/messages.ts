@@ -1,10 +1,9 @@
 // Turns a message's key and values into text, in the player's language or else in English.
 
 import { computed } from "@preact/signals";
-import { IntlMessageFormat } from "intl-messageformat";
 import { type ComponentChildren, Fragment, h, type VNode } from "preact";
 import type { Messages } from "./catalogue";
-import { formatLocale, isRightToLeft, language } from "./language";
+import { formatLocale, isRightToLeft, language, type Message } from "./language";
 
 declare const isPhrase: unique symbol;
 
@@ -25,24 +24,43 @@ export function isolate(text: string) {
   return (isPlain ? text : `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069`) as Phrase;
 }
 
-const formats = computed(() => ({
-  messages: language.value.messages,
-  locale: formatLocale(),
-  compiled: new Map<string, IntlMessageFormat>(),
-}));
+type Values = Record<string, unknown>;
+
+const formatsFor = (locale: string) => ({
+  number: new Intl.NumberFormat(locale),
+  cardinal: new Intl.PluralRules(locale),
+  ordinal: new Intl.PluralRules(locale, { type: "ordinal" }),
+});
+const [ownFormats, ENGLISH_FORMATS] = [
+  computed(() => formatsFor(formatLocale())),
+  formatsFor("en"),
+];
+
+function fill(message: Message, values: Values, formats: typeof ENGLISH_FORMATS): unknown[] {
+  return (typeof message === "string" ? [message] : message).flatMap((part) => {
+    if (typeof part === "string") return part;
+    const [name, kind, inner] = part;
+    if (!(name in values)) throw new Error(`a message lacks its value ${name}`);
+    const value = values[name];
+    if (!kind) return typeof value === "number" ? `${value}` : value;
+    if (kind === "number") return formats.number.format(value as number);
+    if (kind === "tag") return (value as (content: unknown) => VNode)(fill(inner, values, formats));
+    const form =
+      kind === "select"
+        ? Object.hasOwn(inner, `${value}`) && inner[`${value}`]
+        : (inner[`=${value}`] ?? inner[formats[kind].select(value as number)]);
+    return fill(form || inner.other, values, formats);
+  });
+}
 
 function format(key: string, values: object = {}) {
-  const { locale, messages, compiled } = formats.value;
-  let message = compiled.get(key);
-  if (!message) {
-    // An English message takes English plurals, whatever the language.
-    message =
-      key in messages
-        ? new IntlMessageFormat(messages[key], locale)
-        : new IntlMessageFormat(messages[`en:${key}`], "en");
-    compiled.set(key, message);
-  }
-  return message.format<VNode>(values as Record<string, VNode>);
+  const { messages } = language.value;
+  // An English message takes English plurals, whatever the language.
+  const parts =
+    key in messages
+      ? fill(messages[key], values as Values, ownFormats.value)
+      : fill(messages[`en:${key}`], values as Values, ENGLISH_FORMATS);
+  return parts.every((part) => typeof part === "string") ? parts.join("") : (parts as VNode[]);
 }
 
 export const t = <K extends Key>(key: K, ...[values]: Arguments<Plain[K]>) =>

@@ -120,3 +120,20 @@ async def test_the_manifest_leads_to_the_home_page_and_to_icons_of_their_stated_
     for icon in manifest["icons"]:
         assert await picture_size(node, urljoin(address, icon["src"])) == icon["sizes"]
     assert await picture_size(node, urljoin(node.url, found["apple-touch-icon"])) == "192x192"
+
+
+async def test_a_preview_is_in_the_language_of_whoever_made_the_party(node, wires):
+    ada = await wires(node, "Ada")
+    assert await title(node, f"/m/{await lobby(ada, language='xx')}") == "Ada invites you to race"
+    code = await lobby(ada, goal=2, bots=[5], language="es")
+    assert await title(node, f"/m/{code}") == "Ada te invita a una carrera"
+    await ada.ok("start", match=code)
+    await ada.ok("resign", match=code)
+    await ada.push("finished", lambda push: push["match"] == code)
+    found = await head(node, f"/m/{code}")
+    assert found["og:title"].startswith("Gana Guepardo en 0:")
+    assert found["og:description"] == "Mira la repetición con Guepardo y Ada."
+
+    series = await lobby(ada, rounds=3, language="ar")
+    party = (await ada.ok("look", match=series))["party"]
+    assert await title(node, f"/s/{party}") == "دعوة من \u2068Ada\u2069 إلى سلسلة من 3 جولات"

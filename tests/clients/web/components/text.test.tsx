@@ -5,7 +5,7 @@ import { act, render } from "@testing-library/preact";
 import { headlineOf, shownName } from "../../../../clients/web/text/bots";
 import { chooseLanguage } from "../../../../clients/web/text/choice";
 import { duration, nameList, ordinal } from "../../../../clients/web/text/format";
-import { language, speak } from "../../../../clients/web/text/language";
+import { language, type Message, speak } from "../../../../clients/web/text/language";
 import { isolate, rich, t } from "../../../../clients/web/text/messages";
 import { sentence } from "../../../../clients/web/text/sentences";
 
@@ -14,7 +14,7 @@ afterEach(() => {
   language.value = english;
 });
 
-function translate(messages: Record<string, string>) {
+function translate(messages: Record<string, Message>) {
   const lacking = Object.entries(english.messages).map(([key, text]) => [`en:${key}`, text]);
   language.value = {
     tag: "de",
@@ -41,7 +41,7 @@ test("the server's sentences go by their keys, and an unknown one by its English
   assert.equal(sentence(chatFull), "A party's chat takes 9 people at most");
   assert.equal(sentence({ ...chatFull, key: "from_a_newer_server" }), "As sent");
   assert.equal(sentence({ ...chatFull, values: {} }), "As sent");
-  translate({ "server.chat_full": "nur {most}" });
+  translate({ "server.chat_full": ["nur ", ["most"]] });
   const names = sentence({ ...chatFull, values: { most: ["Ann", "Bö"] } });
   assert.equal(names, "Nur Ann und \u2068Bö\u2069");
 });
@@ -79,7 +79,7 @@ test("the first of the browser's languages that we have is chosen, unless Option
 });
 
 test("a bot's name is translated, and a person's is not", () => {
-  translate({ "text.bot": "{animal, select, Fox {Fuchs} other {Gepard}}" });
+  translate({ "text.bot": [["animal", "select", { Fox: "Fuchs", other: "Gepard" }]] });
   assert.equal(shownName({ player: "bot-1", name: "Fox 2" }), "Fuchs 2");
   const headline = { key: "outcome_shared", values: { names: ["Fox", "Fox"] }, text: "" };
   assert.equal(headlineOf({ headline, winners: ["abc", "bot-1"] }), "Fox und Fuchs share the win");

@@ -134,6 +134,6 @@ async def test_a_preview_is_in_the_language_of_whoever_made_the_party(node, wire
     assert found["og:title"].startswith("Gana Guepardo en 0:")
     assert found["og:description"] == "Mira la repetición con Guepardo y Ada."
 
-    series = await lobby(ada, rounds=3, language="ar")
-    party = (await ada.ok("look", match=series))["party"]
+    party = (await ada.ok("create", rounds=3, language="ar"))["party"]
+    await ada.ok("join", match=(await ada.ok("party", party=party))["match"])
     assert await title(node, f"/s/{party}") == "دعوة من \u2068Ada\u2069 إلى سلسلة من 3 جولات"

@@ -47,6 +47,19 @@ _TIME_MOVES = """() => {
         });
     });
 }"""
+# Today's SDK can't read a release's replies, so the page itself creates the race.
+_CREATE = """settings => new Promise((created, refused) => {
+    const socket = new WebSocket(`ws://${location.host}/ws`);
+    const [name, token] = ['name', 'token'].map(key => JSON.parse(localStorage[`skippy.${key}`]));
+    const send = request => socket.send(JSON.stringify(request));
+    socket.onopen = () => send({type: 'hello', id: 1, protocol: 1, name, token});
+    socket.onmessage = ({data}) => {
+        const reply = JSON.parse(data);
+        if (reply.type === 'error') refused(new Error(reply.message));
+        else if (reply.id === 1) send({type: 'create', id: 2, ...settings});
+        else if (reply.id === 2) socket.close(), created(reply.match);
+    };
+})"""
 
 
 async def play(browser: Browser, url: str, kind: str, moves: int) -> list[dict[str, float]]:
@@ -59,8 +72,7 @@ async def play(browser: Browser, url: str, kind: str, moves: int) -> list[dict[s
         await visitor.go()
         await visitor.sees("Race friends")
         await page.wait_for_function("() => localStorage['skippy.token']")
-        async with visitor.same_player() as client:
-            code = (await client.request("create", seed=SEED, countdown=0, bots=[3, 3]))["match"]
+        code = await page.evaluate(_CREATE, {"seed": SEED, "countdown": 0, "bots": [3, 3]})
         await visitor.go(f"m/{code}")
         await visitor.press("Start now")
     await visitor.dealt()

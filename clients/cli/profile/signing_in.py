@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 from clients.cli.profile.identity import choose_token, load_identity, token_for
-from clients.sdk import Client, Refused
+from clients.sdk import Client, Refused, SkippyError
 from clients.sdk.dialling import is_loopback
 from clients.sdk.links import server_address
 from race_server.protocol.identity import Device, DeviceList, player_id
@@ -47,8 +47,16 @@ async def _settle_token(
             known = await stranger.club.profile(player_id(load_identity(profile).token))
         except Refused:
             known = None
-    if confirm is None or (known and is_loopback(server)):
-        return choose_token(server, profile, old=known is not None)
+    if known and is_loopback(server):
+        return choose_token(server, profile, old=True)
+    if confirm is None and known:
+        # Any server can say so, and the old token would let it be this player on all the others.
+        raise SkippyError(
+            f"{server} says that it knows you. Run this once in a terminal, to say whether it may "
+            "have your old token"
+        )
+    if confirm is None:
+        return choose_token(server, profile, old=False)
     said = f"says that it knows you as {known.name}" if known else "has no results of yours"
     question = (
         f"{server} {said}. Have you played there before? If so it gets your old token, with which "

@@ -8,6 +8,7 @@ import pytest
 
 from clients.cli.profile.identity import load_identity
 from clients.cli.profile.signing_in import signed_in
+from clients.sdk import SkippyError
 from tests.support.club import Club
 from tests.support.command import skippy
 
@@ -55,6 +56,22 @@ async def test_a_server_gets_its_own_token_and_an_old_one_only_where_it_belongs(
     assert "old" != await token_at(new, "no", answer) == await token_at(new, "no", answer)
     assert await token_at(new, "yes", answer) == "old"
     assert len(asked) == 2 and new in asked[0]
+
+
+async def test_a_script_gives_no_old_token_on_a_remote_servers_word(clubs, tmp_path, monkeypatch):
+    monkeypatch.setattr("clients.cli.profile.signing_in.is_loopback", lambda _: False)
+    (tmp_path / "profiles").mkdir()
+    (tmp_path / "profiles" / "old.json").write_text(json.dumps({"name": "Ada", "token": "old"}))
+    club = clubs[0]
+    await club.race(await club.player("Ada", token="old"), await club.player("Bo"))
+
+    async def yes(_):
+        return True
+
+    with pytest.raises(SkippyError, match="once in a terminal"):
+        await token_at(club.servers[0].url, "old")
+    assert await token_at(club.servers[0].url, "old", yes) == "old"
+    assert await token_at(club.servers[0].url, "old") == "old"
 
 
 async def test_commands_recover_a_profile_and_find_the_way_back(clubs):

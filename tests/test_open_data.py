@@ -224,7 +224,7 @@ async def test_a_series_a_party_and_a_tournament_have_tables_and_matches(
     assert json.loads(printed.out) == [
         x | {"result": x["result"]["text"]} for x in state["standings"]
     ]
-    assert read_record((await run("export", f"{node.url}t/{cup}")).out).table.match == final
+    assert read_record((await run("export", f"{node.url}t/{cup}")).out).info.match == final
 
 
 async def test_a_consumer_needs_only_the_documented_bytes(launch, store_options, wires):

@@ -33,7 +33,7 @@ class Club:
         return await ask(self._client, requests.Series(code_of(code)))
 
     async def next_round(self, code: str) -> str:
-        """The code of the series' round in hand, which is a new one if the last has finished."""
+        """The code of the series' current round, which is a new one if the last has finished."""
         return (await ask(self._client, requests.NextRound(code_of(code)))).match
 
     async def result(self, code: str) -> replies.Result:

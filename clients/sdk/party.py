@@ -25,7 +25,7 @@ class Party(Following[protocol.PartyState]):
         super().__init__(client, session, lambda follow: protocol.Party(follow, party=state.party))
 
     async def next_match(self, *, public: bool | None = None) -> str:
-        """The code of the match in hand, which is a new one if the last has finished."""
+        """The code of the current match, which is a new one if the last has finished."""
         return (await ask(self._client, NextRound(self.code, public))).match
 
     async def set_title(self, title: str) -> None:

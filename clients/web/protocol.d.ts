@@ -40,7 +40,7 @@ declare namespace Protocol {
       party: string;
       deal: string;
     };
-    /** Call the tournament off, with any heats in hand, as the owner. */
+    /** Call the tournament off, with any current heats, as the owner. */
     cancel_tournament: {
       tournament: string;
     };
@@ -264,7 +264,7 @@ declare namespace Protocol {
     new_season: {
       party: string;
     };
-    /** Ask for a series' round in hand, which is a new one if the last has finished. */
+    /** Ask for a series' current round, which is a new one if the last has finished. */
     next_round: {
       series: string;
       /** For a host. Null keeps the last match's setting. */
@@ -293,7 +293,7 @@ declare namespace Protocol {
     party_news: {
       party: string;
     };
-    /** Hold the next round back or let it go, as the owner. Heats in hand go on. */
+    /** Hold the next round back or let it go, as the owner. Open heats go on. */
     pause_tournament: {
       paused?: boolean;
       tournament: string;
@@ -750,7 +750,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The later match in hand, if the viewer may have it. */
+      /** The later current match, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -874,7 +874,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The later match in hand, if the viewer may have it. */
+      /** The later current match, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -971,9 +971,9 @@ declare namespace Protocol {
       guests: Member[];
       /** Those whom a host has kicked. */
       removed: Member[];
-      /** The match in hand: a lobby, a race or the last results. */
+      /** The current match: a lobby, a race or the last results. */
       match: string | null;
-      /** Whether the match in hand has finished. */
+      /** Whether the current match has finished. */
       over: boolean;
       /** The last 100 that were raced, oldest first. */
       matches: string[];
@@ -982,7 +982,7 @@ declare namespace Protocol {
       table: SeriesRow[];
       /** The length of its series, if it plays those. */
       rounds: number | null;
-      /** The code of the series in hand. */
+      /** The code of the current series. */
       series: string | null;
       /** The codes of the last 20 before it, oldest first. */
       past_series: string[];
@@ -1275,7 +1275,7 @@ declare namespace Protocol {
       announce: boolean;
       /** Whether the owner holds the next round back. */
       paused: boolean;
-      /** Whether that pause has begun: no heat is in hand. */
+      /** Whether that pause has begun: no heat is open. */
       on_hold: boolean;
       /** Finished without places: called off, or too few came. */
       cancelled: boolean;
@@ -1295,7 +1295,7 @@ declare namespace Protocol {
       outcome: Outcome | null;
       /** Empty until it has finished. */
       standings: TournamentPlace[];
-      /** The viewer's heat in hand, until it has ended. */
+      /** The viewer's current heat, until it has ended. */
       match: string | null;
       /** When that heat stops waiting for its players. */
       starts_by: number | null;
@@ -1362,7 +1362,7 @@ declare namespace Protocol {
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
-      /** The later match in hand, if the viewer may have it. */
+      /** The later current match, if the viewer may have it. */
       rematch: string | null;
       spectators: number;
       standings?: Player[];
@@ -1625,7 +1625,7 @@ declare namespace Protocol {
       phase: "signup" | "running" | "finished";
       /** The latest round, from 1; 0 before the first. */
       round: number;
-      /** The viewer's heat in hand, until it has ended. */
+      /** The viewer's current heat, until it has ended. */
       match: string | null;
       /** When that heat stops waiting for its players. */
       starts_by: number | null;
@@ -1985,7 +1985,7 @@ declare namespace Protocol {
     phase: "signup" | "running" | "finished";
     starts_at: number | null;
     entrants: number;
-    /** The viewer's heat in hand, until it has ended. */
+    /** The viewer's current heat, until it has ended. */
     match: string | null;
     /** When that heat stops waiting for its players. */
     starts_by: number | null;
@@ -2006,9 +2006,9 @@ declare namespace Protocol {
     guests: Member[];
     /** Those whom a host has kicked. */
     removed: Member[];
-    /** The match in hand: a lobby, a race or the last results. */
+    /** The current match: a lobby, a race or the last results. */
     match: string | null;
-    /** Whether the match in hand has finished. */
+    /** Whether the current match has finished. */
     over: boolean;
     /** The last 100 that were raced, oldest first. */
     matches: string[];
@@ -2017,7 +2017,7 @@ declare namespace Protocol {
     table: SeriesRow[];
     /** The length of its series, if it plays those. */
     rounds: number | null;
-    /** The code of the series in hand. */
+    /** The code of the current series. */
     series: string | null;
     /** The codes of the last 20 before it, oldest first. */
     past_series: string[];

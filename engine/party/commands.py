@@ -1,6 +1,6 @@
 """The commands of a party. `player` is the one who asks.
 
-`standing_in` says that this player is host of the match in hand, which the party can't know.
+`standing_in` says that this player is host of the current match, which the party can't know.
 """
 
 from typing import NamedTuple

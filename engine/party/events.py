@@ -128,7 +128,7 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class MatchOpened:
-    """A new match is in hand, as a round of `series` if that is given.
+    """A new match is the current one, as a round of `series` if that is given.
 
     Its settings and bots serve for the next one, should its own log be deleted or damaged.
     """
@@ -142,7 +142,7 @@ class MatchOpened:
 
 @dataclass(frozen=True, slots=True)
 class MatchClosed:
-    """The match in hand is over. `scores` is empty if it was never raced."""
+    """The current match is over. `scores` is empty if it was never raced."""
 
     at: int
     match: str

@@ -136,7 +136,7 @@ def _open(party: Party, event: ev.MatchOpened) -> Party:
     ended = (party.series,) if party.series and event.series != party.series else ()
     return party._replace(
         past_series=(*party.past_series, *ended)[-SERIES_KEPT:],
-        in_hand=event,
+        current=event,
         opened=party.opened + 1,
         closed=False,
         counted=party.counted if event.series == party.series else 0,

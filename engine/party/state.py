@@ -42,7 +42,7 @@ class Absence(NamedTuple):
 class Person(NamedTuple):
     """Someone whom a party knows: a member, or a guest of one of its public matches.
 
-    Anyone once `seated` gets past the lock. `lines` counts their chat since the match in hand was
+    Anyone once `seated` gets past the lock. `lines` counts their chat since the current match was
     opened, and `said_at` holds the times of their last minute's lines. `expelled` is the operator's
     ban or an erasure, and `banned_by` a host's ban. A member's news is of their last `absence`, or
     while they are away, of the time since `left_at`.
@@ -162,7 +162,7 @@ class Party(NamedTuple):
     locked: bool = False
     chat: tuple[Said, ...] = ()
     # The latest match, how many have been opened, and whether the latest has its result.
-    in_hand: MatchOpened | None = None
+    current: MatchOpened | None = None
     opened: int = 0
     closed: bool = True
     # The matches that were raced. The table adds up the last `counted`: an evening or a series.
@@ -193,13 +193,13 @@ class Party(NamedTuple):
 
     @property
     def match(self) -> str | None:
-        return self.in_hand.match if self.in_hand else None
+        return self.current.match if self.current else None
 
     @property
     def series(self) -> str | None:
         """The code of the current series. A party's first series has the party's code."""
-        if self.in_hand:
-            return self.in_hand.series
+        if self.current:
+            return self.current.series
         return self.code if self.founded.rounds else None
 
     @property

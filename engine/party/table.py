@@ -43,7 +43,7 @@ def row_id(player: str, name: str, kind: Kind, scripted: bool) -> str:
 
 def scores(race: Race) -> tuple[Score, ...]:
     """What a finished match adds to the table, which is nothing if it never started."""
-    if not race.table.started:
+    if not race.info.started:
         return ()
     results, rows = worth(race), []
     for place, seat in placed(race):

@@ -39,7 +39,7 @@ class Deadline(NamedTuple):
 
 def with_deadlines(race: Race) -> Race:
     """Recompute `due`, `next_steps` and `live_racers` from the race's table and seats."""
-    seats = race.seats.values() if race.table.phase == "racing" else ()
+    seats = race.seats.values() if race.info.phase == "racing" else ()
     racing = [seat for seat in seats if seat.status == "racing"]
     steps = sorted((_next_step(x)[0], x.number) for x in racing if x.who.script is not None)
     race = race._replace(next_steps=tuple(steps), live_racers=len(racing) - len(steps))
@@ -76,17 +76,17 @@ def next_host(race: Race) -> str | None:
 
     Only connected players count.
     """
-    table = race.table
-    if not table.sessions:
+    info = race.info
+    if not info.sessions:
         return None
-    for host in table.hosts:
-        if host != table.host and host in table.sessions:
+    for host in info.hosts:
+        if host != info.host and host in info.sessions:
             return host
     present = [
         seat.who
         for seat in race.seats.values()
-        if seat.who.player != table.host
-        and seat.who.player in table.sessions
+        if seat.who.player != info.host
+        and seat.who.player in info.sessions
         and seat.who.script is None
     ]
     return min(present, key=lambda who: who.kind != "person").player if present else None
@@ -97,35 +97,35 @@ def _earliest(race: Race) -> Deadline | None:
 
 
 def _deadlines(race: Race) -> Iterator[Deadline]:
-    table = race.table
-    if table.phase == "finished":
+    info = race.info
+    if info.phase == "finished":
         return
-    if table.phase == "lobby" and table.policy.is_heat:
+    if info.phase == "lobby" and info.policy.is_heat:
         yield _heat_deadline(race)
-    elif table.phase == "lobby":
+    elif info.phase == "lobby":
         yield from _lobby_deadlines(race)
-    elif table.phase == "countdown":
-        assert table.starts_at is not None
-        if (until := table.policy.sealed_until) is not None:
+    elif info.phase == "countdown":
+        assert info.starts_at is not None
+        if (until := info.policy.sealed_until) is not None:
             yield Deadline(until, lambda at: finish(race, at, "expired"))
-        yield Deadline(table.starts_at, Started)
+        yield Deadline(info.starts_at, Started)
     else:
         yield from _racing_deadlines(race)
     # Bots that play out at once move the match's time ahead, which must not count as absence.
-    if not table.host or table.host_away_since is None or _only_scripts_remain(race):
+    if not info.host or info.host_away_since is None or _only_scripts_remain(race):
         return
     if host := next_host(race):
-        yield Deadline(table.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
+        yield Deadline(info.host_away_since + HOST_ABSENCE, lambda at: HostChanged(at, host))
 
 
 def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
-    table, policy = race.table, race.table.policy
+    info, policy = race.info, race.info.policy
     full = policy.starts_with is not None and len(race.seats) >= policy.starts_with
     if full or (len(race.seats) >= 2 and _all_are_ready(race) and has_its_player(race)):
         yield Deadline(_AT_ONCE, lambda at: count_down(race, at))
     elif (start_at := waiting.auto_start_at(race)) is not None:
         yield Deadline(start_at, lambda at: _stop_waiting(race, at))
-    deserted = table.deserted_since
+    deserted = info.deserted_since
     expires_at = race.at + SILENT_LOBBY_LIFE if deserted is None else deserted + LOBBY_LIFE
     if policy.lobby_closes_at is not None:
         expires_at = min(expires_at, policy.lobby_closes_at)
@@ -137,13 +137,13 @@ def _heat_deadline(race: Race) -> Deadline:
 
     In that, bots race alone only if nobody has come by closing time.
     """
-    policy = race.table.policy
+    policy = race.info.policy
     closes_at = policy.lobby_closes_at or _AT_ONCE
     if policy.with_round or not race.seats:
         return Deadline(closes_at, lambda at: finish(race, at, "expired"))
     if len(race.seats) == len(policy.entrants):
         start_at = _AT_ONCE
-    elif len(race.seats) > len(race.table.scripted):
+    elif len(race.seats) > len(race.info.scripted):
         start_at = policy.starts_by or _AT_ONCE
     else:
         start_at = closes_at
@@ -152,14 +152,14 @@ def _heat_deadline(race: Race) -> Deadline:
 
 def has_its_player(race: Race) -> bool:
     """False for an attempt in which only the ghosts are seated."""
-    return not race.table.policy.solo or len(race.seats) > len(race.table.scripted)
+    return not race.info.policy.solo or len(race.seats) > len(race.info.scripted)
 
 
 def _all_are_ready(race: Race) -> bool:
-    ready, host = race.table.ready, waiting.awaited_host(race)
+    ready, host = race.info.ready, waiting.awaited_host(race)
     return (
         (host is None or host in ready)
-        and ready.issuperset(race.table.awaited)
+        and ready.issuperset(race.info.awaited)
         and all(
             seat.who.script is not None or seat.who.player in ready for seat in race.seats.values()
         )
@@ -176,20 +176,20 @@ def _stop_waiting(race: Race, at: int) -> Event:
 
 
 def count_down(race: Race, at: int) -> CountingDown:
-    return CountingDown(at, at + milliseconds(race.table.settings.countdown))
+    return CountingDown(at, at + milliseconds(race.info.settings.countdown))
 
 
 def _racing_deadlines(race: Race) -> Iterator[Deadline]:
-    table = race.table
-    assert table.starts_at is not None and table.ends_at is not None
+    info = race.info
+    assert info.starts_at is not None and info.ends_at is not None
     if not (race.live_racers or race.next_steps):
         yield Deadline(_AT_ONCE, lambda at: finish(race, at, "done"))
-    cut_short = table.ends_at < time_runs_out_at(table)
+    cut_short = info.ends_at < time_runs_out_at(info)
     yield Deadline(
-        table.ends_at, lambda at: finish(race, at, "grace" if cut_short else "time_limit")
+        info.ends_at, lambda at: finish(race, at, "grace" if cut_short else "time_limit")
     )
     if race.next_steps:
-        yield _scripted_deadline(race.seats[race.next_steps[0][1]], table.starts_at)
+        yield _scripted_deadline(race.seats[race.next_steps[0][1]], info.starts_at)
 
 
 def _scripted_deadline(seat: Seat, starts_at: int) -> Deadline:
@@ -217,7 +217,7 @@ def _next_step(seat: Seat) -> Step:
 def _only_scripts_remain(race: Race) -> bool:
     """Whether every live player is done. Scripts then play out at once, so that nobody waits."""
     return (
-        race.table.phase == "racing"
-        and (len(race.seats) > len(race.table.scripted) or race.table.policy.is_heat)
+        race.info.phase == "racing"
+        and (len(race.seats) > len(race.info.scripted) or race.info.policy.is_heat)
         and not race.live_racers
     )

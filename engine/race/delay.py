@@ -11,9 +11,9 @@ from engine.race.winner import ends_at, won_as_of
 
 def moment_shown(race: Race, now: int) -> int | None:
     """The time in the race that spectators have reached, or None if they are not behind."""
-    table = race.table
-    delay = milliseconds(table.settings.spectator_delay)
-    if not (delay and table.started) or (table.finish and now - delay >= over_at(race)):
+    info = race.info
+    delay = milliseconds(info.settings.spectator_delay)
+    if not (delay and info.started) or (info.finish and now - delay >= over_at(race)):
         return None
     return now - delay
 
@@ -24,19 +24,19 @@ def as_of(race: Race, moment: int, earlier: Race | None = None) -> Race:
     Who has a seat, who is connected and who hosts stay as they are now. `earlier` is an earlier
     result for the same log. It saves work, and its seats are reused where they have not changed.
     """
-    table = race.table
-    assert table.starts_at is not None
+    info = race.info
+    assert info.starts_at is not None
     known = earlier.seats if earlier else {}
     seats = {n: _seat_as_of(race, seat, moment, known.get(n)) for n, seat in race.seats.items()}
     # The true `won_at` and `ends_at` would tell that somebody has finished.
-    won_at = won_as_of(table, seats.values(), moment)
-    helped = {number: at for number, at in table.helped.items() if at <= moment}
-    table = table._replace(phase="racing", finish=None, won_at=won_at, helped=helped)
-    return race._replace(table=table._replace(ends_at=ends_at(table, seats.values())), seats=seats)
+    won_at = won_as_of(info, seats.values(), moment)
+    helped = {number: at for number, at in info.helped.items() if at <= moment}
+    info = info._replace(phase="racing", finish=None, won_at=won_at, helped=helped)
+    return race._replace(info=info._replace(ends_at=ends_at(info, seats.values())), seats=seats)
 
 
 def _seat_as_of(race: Race, seat: Seat, moment: int, known: Seat | None) -> Seat:
-    elapsed = moment - (race.table.starts_at or 0)
+    elapsed = moment - (race.info.starts_at or 0)
     run = known.run if known else None
     if run is None or (run.n < seat.run.n and seat.run.actions[run.n].at <= elapsed):
         run = seat.run.as_of(elapsed)
@@ -56,18 +56,18 @@ def over_at(race: Race) -> int:
 
     The `Finished` event can be dated later, since bots and ghosts play out at once.
     """
-    table = race.table
-    assert table.finish is not None and table.starts_at is not None
+    info = race.info
+    assert info.finish is not None and info.starts_at is not None
     done = []
     for seat in race.seats.values():
         if seat.who.script is None:
-            finished_at = None if seat.time is None else table.starts_at + seat.time
-            done.append(finished_at or seat.resigned_at or seat.removed_at or table.finish.at)
-    return max(done) if done and table.scripted else table.finish.at
+            finished_at = None if seat.time is None else info.starts_at + seat.time
+            done.append(finished_at or seat.resigned_at or seat.removed_at or info.finish.at)
+    return max(done) if done and info.scripted else info.finish.at
 
 
 def shown_over_at(race: Race, now: int) -> int | None:
     """When spectators will be shown the finish of a race that is over, or None once they are."""
-    if not race.table.finish or moment_shown(race, now) is None:
+    if not race.info.finish or moment_shown(race, now) is None:
         return None
-    return over_at(race) + milliseconds(race.table.settings.spectator_delay)
+    return over_at(race) + milliseconds(race.info.settings.spectator_delay)

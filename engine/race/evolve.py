@@ -10,7 +10,7 @@ from engine.race import events as ev
 from engine.race.deadlines import after_scripted_step, with_deadlines
 from engine.race.handicaps import carried_over, with_goals
 from engine.race.run import Run
-from engine.race.state import Entrant, Firsts, Race, Seat, Table
+from engine.race.state import Entrant, Firsts, MatchInfo, Race, Seat
 from engine.race.teams import regrouped, with_teams_for
 from engine.race.winner import least_moves, time_runs_out_at, with_winner
 
@@ -22,7 +22,7 @@ _terms_agreed_to = attrgetter("goal", "time_limit", "grace", "undo", "teams", "r
 
 def begin(created: ev.Created) -> Race:
     """The state after a match's first event."""
-    table = Table(
+    info = MatchInfo(
         match=created.match,
         deal=deal(created.seed),
         settings=created.settings,
@@ -45,7 +45,7 @@ def begin(created: ev.Created) -> Race:
         lobby_changed_at=created.at,
         ever_public=created.settings.public,
     )
-    return with_deadlines(Race(table, {}, created.at, 1, None))
+    return with_deadlines(Race(info, {}, created.at, 1, None))
 
 
 def fold(events: Iterable[ev.Event], race: Race | None = None) -> Race | None:
@@ -64,14 +64,14 @@ def evolve(race: Race, event: ev.Event) -> Race:
     """The state after one more event."""
     if isinstance(event, (ev.Moved, ev.Undone)):  # By far the commonest, and quicker than a case.
         return _act(race, event)
-    table = race.table
+    info = race.info
     match event:
         case ev.Solved():
             race = _with_table(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
-            goals = carried_over(table.goals, table.settings, event.settings, evened=table.evened)
+            goals = carried_over(info.goals, info.settings, event.settings, evened=info.evened)
             race = with_goals(_change_settings(race, event), goals)
-            if event.settings.teams != table.settings.teams:
+            if event.settings.teams != info.settings.teams:
                 race = regrouped(race)
         case ev.Locked():
             race = _with_table(race, locked=event.locked)
@@ -85,36 +85,36 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Left():
             race = _remove(race, event)
         case ev.Connected():
-            sessions = {**table.sessions, event.player: event.session}
-            awaited = tuple(player for player in table.awaited if player != event.player)
+            sessions = {**info.sessions, event.player: event.session}
+            awaited = tuple(player for player in info.awaited if player != event.player)
             race = _with_table(race, sessions=sessions, awaited=awaited)
         case ev.Disconnected():
-            sessions = _without(table.sessions, event.player)
-            unready_left_at = table.unready_left_at if event.player in table.ready else event.at
+            sessions = _without(info.sessions, event.player)
+            unready_left_at = info.unready_left_at if event.player in info.ready else event.at
             race = _with_table(race, sessions=sessions, unready_left_at=unready_left_at)
         case ev.Readied():
-            others = table.ready - {event.player}
+            others = info.ready - {event.player}
             ready = others | {event.player} if event.ready else others
             # Only a host gains time by not being ready, or anyone could hold the lobby for ever.
-            restarts_wait = table.is_host(event.player) or event.player not in table.ever_ready
+            restarts_wait = info.is_host(event.player) or event.player not in info.ever_ready
             race = _with_table(
                 race,
                 ready=ready,
-                ever_ready=table.ever_ready | {event.player},
-                lobby_changed_at=event.at if restarts_wait else table.lobby_changed_at,
+                ever_ready=info.ever_ready | {event.player},
+                lobby_changed_at=event.at if restarts_wait else info.lobby_changed_at,
             )
         case ev.CountingDown():
             race = _with_table(race, phase="countdown", starts_at=event.starts_at)
         case ev.Started():
             race = _with_table(race, phase="racing", started=True, starts_at=event.at)
-            race = _with_table(race, ends_at=time_runs_out_at(race.table))
+            race = _with_table(race, ends_at=time_runs_out_at(race.info))
         case ev.Resigned():
             seat = race.seats[event.seat]._replace(status="resigned", resigned_at=event.at)
             race = _with_seat(race, seat)
         case ev.Said():
-            race = _with_table(race, chat=table.chat.add(event))
-            if table.settings.public:
-                race = _with_table(race, public_chat=table.public_chat.add(event))
+            race = _with_table(race, chat=info.chat.add(event))
+            if info.settings.public:
+                race = _with_table(race, public_chat=info.public_chat.add(event))
         case ev.Finished():
             seats = {
                 number: seat._replace(status="timed_out") if seat.status == "racing" else seat
@@ -124,25 +124,25 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Rematched():
             race = _with_table(race, rematch=event.next)
         case ev.Imported():
-            race = _with_table(race, imported=True, policy=table.policy._replace(sealed=False))
+            race = _with_table(race, imported=True, policy=info.policy._replace(sealed=False))
         case ev.Postponed():
-            race = _with_table(race, policy=table.policy._replace(starts_by=event.starts_by))
+            race = _with_table(race, policy=info.policy._replace(starts_by=event.starts_by))
         case ev.Unsealed():
-            race = _with_table(race, policy=table.policy._replace(sealed=False, sealed_until=None))
+            race = _with_table(race, policy=info.policy._replace(sealed=False, sealed_until=None))
         case ev.Adopted():
             race = _with_table(race, party=event.party)
         case ev.HostsNamed():
             race = _with_table(race, hosts=event.hosts)
         case ev.Awaited():
-            unready_left_at = event.at if table.awaited else table.unready_left_at
+            unready_left_at = event.at if info.awaited else info.unready_left_at
             race = _with_table(race, awaited=event.players, unready_left_at=unready_left_at)
         case ev.TeamsChosen():
-            chosen = {**table.chosen_teams, **dict(event.members)}
-            race = _with_table(race, teams={**table.teams, **chosen}, chosen_teams=chosen)
+            chosen = {**info.chosen_teams, **dict(event.members)}
+            race = _with_table(race, teams={**info.teams, **chosen}, chosen_teams=chosen)
         case ev.Handicapped():
             race = _handicap(race, event)
         case ev.HintsAllowed():
-            others = table.hints_for - {event.player}
+            others = info.hints_for - {event.player}
             race = _with_table(race, hints_for=others | {event.player} if event.allowed else others)
         case ev.Helped():
             race = _with_help(race, event)
@@ -153,15 +153,15 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case _:
             assert_never(event)
     race = race._replace(at=event.at, length=race.length + 1)
-    if table.moves_to_beat is not None and isinstance(event, (ev.Resigned, ev.Left)):
+    if info.moves_to_beat is not None and isinstance(event, (ev.Resigned, ev.Left)):
         race = with_winner(race)
     return with_deadlines(_with_absence_times(race))
 
 
 def _act(race: Race, event: ev.Moved | ev.Undone | ev.Rewound) -> Race:
-    table, seat = race.table, race.seats[event.seat]
+    info, seat = race.info, race.seats[event.seat]
     who, before, firsts = seat.who, seat.run, seat.firsts
-    elapsed = event.at - (table.starts_at or 0)
+    elapsed = event.at - (info.starts_at or 0)
     if isinstance(event, ev.Moved):
         run = before.play(event.moves, event.auto, at=elapsed)
     elif isinstance(event, ev.Rewound):
@@ -171,14 +171,12 @@ def _act(race: Race, event: ev.Moved | ev.Undone | ev.Rewound) -> Race:
     home = run.board.home
     if home > before.board.home:
         firsts = firsts.reaching(home, elapsed, race.length, run.moves)
-    done, to_beat = home >= seat.goal, table.moves_to_beat
+    done, to_beat = home >= seat.goal, info.moves_to_beat
     could_win = to_beat is not None and least_moves(seat) < to_beat
     status: ev.Status = "finished" if done else "racing"
     seat = Seat(event.seat, who, run, status, firsts, seat.goal, seat.free_moves)
     seats = {**race.seats, event.seat: seat}
-    race = Race(
-        table, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers
-    )
+    race = Race(info, seats, event.at, race.length + 1, race.due, race.next_steps, race.live_racers)
     if done or (could_win and least_moves(seat) >= (to_beat or 0)):
         return with_deadlines(with_winner(race))
     # An ordinary move changes no deadline, and is by far the commonest event.
@@ -186,7 +184,7 @@ def _act(race: Race, event: ev.Moved | ev.Undone | ev.Rewound) -> Race:
 
 
 def _with_help(race: Race, event: ev.Helped | ev.Rewound) -> Race:
-    helped = race.table.helped
+    helped = race.info.helped
     return (
         race if event.seat in helped else _with_table(race, helped={**helped, event.seat: event.at})
     )
@@ -194,27 +192,27 @@ def _with_help(race: Race, event: ev.Helped | ev.Rewound) -> Race:
 
 def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
     """From revision 2, nobody stays ready for a race on other terms."""
-    table, settings = race.table, event.settings
-    agreed = table.revision == 1 or _terms_agreed_to(settings) == _terms_agreed_to(table.settings)
+    info, settings = race.info, event.settings
+    agreed = info.revision == 1 or _terms_agreed_to(settings) == _terms_agreed_to(info.settings)
     return _with_table(
         race,
         settings=settings,
-        par=table.par if settings.goal == table.settings.goal else None,
-        ready=table.ready if agreed else frozenset(),
-        ever_ready=table.ever_ready if agreed else frozenset(),
+        par=info.par if settings.goal == info.settings.goal else None,
+        ready=info.ready if agreed else frozenset(),
+        ever_ready=info.ever_ready if agreed else frozenset(),
         lobby_changed_at=event.at,
-        ever_public=table.ever_public or settings.public,
-        hints_for=frozenset() if settings.ranked else table.hints_for,
-        lopsided=table.lopsided and not settings.ranked,
+        ever_public=info.ever_public or settings.public,
+        hints_for=frozenset() if settings.ranked else info.hints_for,
+        lopsided=info.lopsided and not settings.ranked,
     )
 
 
 def _handicap(race: Race, event: ev.Handicapped) -> Race:
-    table = race.table
-    goals = {**table.goals, **dict(event.goals)}
+    info = race.info
+    goals = {**info.goals, **dict(event.goals)}
     race = _with_table(
         race,
-        evened=table.evened or event.evened,
+        evened=info.evened or event.evened,
         lopsided=event.lopsided,
         lobby_changed_at=event.at,
     )
@@ -222,61 +220,61 @@ def _handicap(race: Race, event: ev.Handicapped) -> Race:
 
 
 def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
-    table = race.table
+    info = race.info
     who = Entrant(event.player, event.name, event.kind, event.level, event.script)
-    run = Run.start(table.deal)
+    run = Run.start(info.deal)
     firsts = Firsts().reaching(run.board.home, 0, race.length, 0)
-    terms = table.goal_of(event.player), table.free_moves_of(event.player)
+    terms = info.goal_of(event.player), info.free_moves_of(event.player)
     seat = Seat(event.seat, who, run, "racing", firsts, *terms)
-    if table.started and event.script is None:
-        waited = event.at - (table.starts_at or 0)
-        race = _with_table(race, joined_late={**table.joined_late, event.seat: waited})
+    if info.started and event.script is None:
+        waited = event.at - (info.starts_at or 0)
+        race = _with_table(race, joined_late={**info.joined_late, event.seat: waited})
     return _with_table(
         _with_seat(race, seat),
-        seat_numbers={**table.seat_numbers, event.player: event.seat},
+        seat_numbers={**info.seat_numbers, event.player: event.seat},
         seats_given=event.seat + 1,
         lobby_changed_at=event.at,
-        scripted=table.scripted if event.script is None else (*table.scripted, event.seat),
+        scripted=info.scripted if event.script is None else (*info.scripted, event.seat),
     )
 
 
 def _remove(race: Race, event: ev.Left) -> Race:
-    table, seat = race.table, race.seats[event.seat]
+    info, seat = race.info, race.seats[event.seat]
     player = seat.who.player
     # From revision 3 only the party bans people, so that it can let them back in to this lobby.
-    is_final = table.revision < 3 or table.started or seat.who.script is not None
-    banned = table.banned | {player} if event.kicked and is_final else table.banned
-    race = _with_table(race, banned=banned, sessions=_without(table.sessions, player))
-    if table.started:
+    is_final = info.revision < 3 or info.started or seat.who.script is not None
+    banned = info.banned | {player} if event.kicked and is_final else info.banned
+    race = _with_table(race, banned=banned, sessions=_without(info.sessions, player))
+    if info.started:
         if seat.run.n:
             race = _with_table(
-                race, hosts_who_kicked=table.hosts_who_kicked | {event.by or table.host}
+                race, hosts_who_kicked=info.hosts_who_kicked | {event.by or info.host}
             )
         return _with_seat(race, seat._replace(status="resigned", removed=True, removed_at=event.at))
     return _with_table(
         race._replace(seats=_without(race.seats, event.seat)),
-        seat_numbers=_without(table.seat_numbers, player),
-        scripted=tuple(number for number in table.scripted if number != event.seat),
-        ready=table.ready - {player},
+        seat_numbers=_without(info.seat_numbers, player),
+        scripted=tuple(number for number in info.scripted if number != event.seat),
+        ready=info.ready - {player},
     )
 
 
 def _with_absence_times(race: Race) -> Race:
     """Note since when the host, and since when everyone, has been away."""
-    table = race.table
+    info = race.info
 
     def since(present: bool, earlier: int | None) -> int | None:
         return None if present else race.at if earlier is None else earlier
 
     return _with_table(
         race,
-        host_away_since=since(table.host in table.sessions, table.host_away_since),
-        deserted_since=since(bool(table.sessions), table.deserted_since),
+        host_away_since=since(info.host in info.sessions, info.host_away_since),
+        deserted_since=since(bool(info.sessions), info.deserted_since),
     )
 
 
 def _with_table(race: Race, **changes: Any) -> Race:
-    return race._replace(table=race.table._replace(**changes))
+    return race._replace(info=race.info._replace(**changes))
 
 
 def _with_seat(race: Race, seat: Seat) -> Race:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.game.moves import CELLS, PILES
-from engine.race.state import Seat, Table
+from engine.race.state import MatchInfo, Seat
 
 Form = Literal["surging", "trouble", "closing"]
 
@@ -16,7 +16,7 @@ _SURGE_LASTS = 5000
 _CELLS = slice(PILES.index(CELLS[0]), PILES.index(CELLS[-1]) + 1)
 
 
-def form_of(table: Table, seat: Seat) -> tuple[Form | None, int | None]:
+def form_of(info: MatchInfo, seat: Seat) -> tuple[Form | None, int | None]:
     """A racer's form as of their last action, and the time at which a surge is over."""
     run = seat.run
     if seat.status != "racing" or not run.n:
@@ -30,8 +30,8 @@ def form_of(table: Table, seat: Seat) -> tuple[Form | None, int | None]:
         return "closing", None
     if is_cramped and not board.stock:
         return "trouble", None
-    ends = _end_of_surge(seat, table.joined_late.get(seat.number, 0))
-    return (None, None) if ends is None else ("surging", (table.starts_at or 0) + ends)
+    ends = _end_of_surge(seat, info.joined_late.get(seat.number, 0))
+    return (None, None) if ends is None else ("surging", (info.starts_at or 0) + ends)
 
 
 def _end_of_surge(seat: Seat, began: int) -> int | None:

@@ -16,14 +16,14 @@ _LOPSIDED = 0.6
 
 def with_goals(race: Race, goals: Mapping[str, int]) -> Race:
     """The lobby with these handicaps in place of its own, and each seat's terms to match."""
-    table = race.table._replace(goals=goals, evened=race.table.evened and bool(goals))
+    info = race.info._replace(goals=goals, evened=race.info.evened and bool(goals))
     seats = {
         number: seat._replace(
-            goal=table.goal_of(seat.who.player), free_moves=table.free_moves_of(seat.who.player)
+            goal=info.goal_of(seat.who.player), free_moves=info.free_moves_of(seat.who.player)
         )
         for number, seat in race.seats.items()
     }
-    return race._replace(table=table, seats=seats)
+    return race._replace(info=info, seats=seats)
 
 
 def carried_over(
@@ -48,19 +48,19 @@ def carried_over(
 
 def was_lopsided(race: Race) -> bool:
     """Whether a finished friendly race left far behind someone who played it from the start."""
-    table = race.table
-    if table.settings.ranked or not is_decided(race):
+    info = race.info
+    if info.settings.ranked or not is_decided(race):
         return False
     played = [
         seat
         for seat in ranked(race)
         if seat.run.n
-        and not (seat.removed or seat.who.kind == "ghost" or seat.number in table.joined_late)
+        and not (seat.removed or seat.who.kind == "ghost" or seat.number in info.joined_late)
     ]
     if len(played) < 2:
         return False
     # In `Firsts`, the moves or the time. A race for the fewest moves has no penalties.
-    best, column = played[0], 2 if table.settings.rank_by == "moves" else 0
+    best, column = played[0], 2 if info.settings.rank_by == "moves" else 0
     spent = best.firsts[best.run.board.home][column] + best.penalty
 
     def share_by_then(seat: Seat) -> float:

@@ -67,13 +67,13 @@ def is_a_rivals(race: Race, player: str, board: Board) -> bool:
 
 def forbids_hint(race: Race, board: Board) -> bool:
     """Whether a hint for `board`, to one who is not racing in this match, would help one who is."""
-    table, count = race.table, _likeness_to(race, board)
+    info, count = race.info, _likeness_to(race, board)
     if count is None:
         return False
     racers = _people_racing(race)
-    if table.seed_chosen:
+    if info.seed_chosen:
         # Others may be playing a known deal alone, and a deserted race must not hold it up.
-        racers = [seat for seat in racers if seat.who.player in table.sessions]
+        racers = [seat for seat in racers if seat.who.player in info.sessions]
     elif count >= CONCLUSIVE:
         return True
     supports = _supports(board)
@@ -86,8 +86,8 @@ def _people_racing(race: Race) -> list[Seat]:
 
 
 def _likeness_to(race: Race, board: Board) -> int | None:
-    opening = race.table.deal.board
-    if race.table.phase != "racing" or board.base != opening.base:
+    opening = race.info.deal.board
+    if race.info.phase != "racing" or board.base != opening.base:
         return None
     return likeness(unplayed_parts(board), layout(opening))
 

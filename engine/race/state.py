@@ -96,7 +96,7 @@ class Seat(_Value, frozen=True):
         return share_of(self.run.board.home, self.goal)
 
 
-class Table(_Value, frozen=True):
+class MatchInfo(_Value, frozen=True):
     """A match apart from its seats. An ordinary move reuses it, which keeps moves cheap."""
 
     match: str
@@ -187,7 +187,7 @@ class Race(_Value, frozen=True):
     next happens by itself: 0 for at once, None for never.
     """
 
-    table: Table
+    info: MatchInfo
     seats: Mapping[int, Seat]
     at: int
     length: int
@@ -199,12 +199,12 @@ class Race(_Value, frozen=True):
     live_racers: int = 0
 
     def seat_of(self, player: str) -> Seat | None:
-        number = self.table.seat_numbers.get(player)
+        number = self.info.seat_numbers.get(player)
         return None if number is None else self.seats[number]
 
     def own_seat(self, player: str) -> Seat:
         """The seat of the player who asks; refuses one who has none, or whom a script plays."""
-        number = self.table.seat_numbers.get(player)
+        number = self.info.seat_numbers.get(player)
         if number is None:
             raise Refusal("forbidden", "no_seat", "you have no seat in this race: join it first")
         seat = self.seats[number]

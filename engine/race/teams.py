@@ -17,25 +17,25 @@ def with_teams_for(race: Race, players: Iterable[str]) -> Race:
 
     Players whom the lobby awaits count, so that a newcomer doesn't take their place.
     """
-    table = race.table
-    if table.settings.teams is None:
+    info = race.info
+    if info.settings.teams is None:
         return race
-    teams = dict(table.teams)
-    expected = {*table.seat_numbers, *table.awaited} - table.banned
+    teams = dict(info.teams)
+    expected = {*info.seat_numbers, *info.awaited} - info.banned
     sizes = Counter(teams[player] for player in expected if player in teams)
     for player in players:
         if player not in teams:
-            teams[player] = min(range(1, table.settings.teams + 1), key=sizes.__getitem__)
+            teams[player] = min(range(1, info.settings.teams + 1), key=sizes.__getitem__)
             sizes[teams[player]] += 1
-    return race._replace(table=table._replace(teams=teams))
+    return race._replace(info=info._replace(teams=teams))
 
 
 def regrouped(race: Race) -> Race:
     """Reassign teams after their number has changed. A choice that still fits is kept."""
-    table, count = race.table, race.table.settings.teams or 0
-    kept = {player: team for player, team in table.chosen_teams.items() if team <= count}
-    race = race._replace(table=table._replace(teams=kept, chosen_teams=kept))
-    return with_teams_for(race, table.seat_numbers)
+    info, count = race.info, race.info.settings.teams or 0
+    kept = {player: team for player, team in info.chosen_teams.items() if team <= count}
+    race = race._replace(info=info._replace(teams=kept, chosen_teams=kept))
+    return with_teams_for(race, info.seat_numbers)
 
 
 def balanced(ratings: Mapping[str, float], count: int) -> tuple[Membership, ...]:

@@ -89,29 +89,27 @@ def sight(race: Race, viewer: str | None, now: int, ties: Ties = Ties()) -> Sigh
     A match's code invites to its party until the finish, if the match has never been public. One
     that has been made private is closed to all who got its code while it was public.
     """
-    table, seat = race.table, race.seat_of(viewer) if viewer else None
-    was_in = seat is not None or viewer in (table.creator, table.host)
-    was_private = ties.match_codes_invite and not table.ever_public
-    by_code = was_private and not ties.barred and (was_in or not table.finish)
+    info, seat = race.info, race.seat_of(viewer) if viewer else None
+    was_in = seat is not None or viewer in (info.creator, info.host)
+    was_private = ties.match_codes_invite and not info.ever_public
+    by_code = was_private and not ties.barred and (was_in or not info.finish)
     inside = ties.member or ties.invited or by_code
     shut = None
-    if not (
-        inside or was_in or was_private or ties.overlay or table.finish or table.settings.public
-    ):
+    if not (inside or was_in or was_private or ties.overlay or info.finish or info.settings.public):
         shut = Refusal(
             "forbidden", "race_private", "this race is private: ask its host for the link"
         )
-    who = table.match, viewer, inside, seat is not None, was_in or ties.known, ties.overlay, shut
-    if not ties.unsealed and (sealed := _seal(table.policy.sealed_until, now)):
+    who = info.match, viewer, inside, seat is not None, was_in or ties.known, ties.overlay, shut
+    if not ties.unsealed and (sealed := _seal(info.policy.sealed_until, now)):
         return Sight(*who, sealed, sealed)
-    if table.finish and table.policy.is_sealed_for_round:
+    if info.finish and info.policy.is_sealed_for_round:
         closed = Refusal(
             "forbidden",
             "sealed_for_round",
             "this deal stays closed until the round's last heat has ended",
         )
         return Sight(*who, None, closed)
-    if table.finish:
+    if info.finish:
         return Sight(*who)
     unfinished = Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     if seat and seat.status == "racing":
@@ -124,9 +122,9 @@ def sight(race: Race, viewer: str | None, now: int, ties: Ties = Ties()) -> Sigh
 
 def has_sealed_review(race: Race, viewer: str) -> bool:
     """Whether the viewer's own attempt is over, at a deal that is closed until a time."""
-    table = race.table
-    is_over = table.started and table.finish is not None
-    return is_over and table.policy.sealed_until is not None and viewer in table.seat_numbers
+    info = race.info
+    is_over = info.started and info.finish is not None
+    return is_over and info.policy.sealed_until is not None and viewer in info.seat_numbers
 
 
 def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterator[Event]:
@@ -134,7 +132,7 @@ def events_in_sight(race: Race, events: Iterable[Event], seen: Sight) -> Iterato
 
     Files get passed around, so even a member's copy gives no more access than the match's code.
     """
-    public = () if seen.inside else set(race.table.public_chat)
+    public = () if seen.inside else set(race.info.public_chat)
     for event in events:
         if isinstance(event, Created):
             yield without_series(event)
@@ -157,11 +155,11 @@ def cards_ahead(race: Race, stock: int) -> list[Card] | None:
     Under free undo they are no secret from the start on: a player could draw them and undo. In
     a race for the fewest moves that look has its price, so they stay secret there.
     """
-    table = race.table
-    if table.settings.undo != "free" or table.settings.rank_by == "moves" or not table.started:
+    info = race.info
+    if info.settings.undo != "free" or info.settings.rank_by == "moves" or not info.started:
         return None
-    drawn = len(table.deal.stock) - stock
-    return list(table.deal.stock[drawn : drawn + _CARDS_AHEAD])
+    drawn = len(info.deal.stock) - stock
+    return list(info.deal.stock[drawn : drawn + _CARDS_AHEAD])
 
 
 def daily_seal(moment: int, now: int) -> Refusal | None:

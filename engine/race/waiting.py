@@ -14,56 +14,56 @@ IDLE_THINKERS = 300_000
 
 def waiting_for(race: Race) -> list[str]:
     """The players whom the lobby waits for: connected or expected, and not yet ready."""
-    table = race.table
-    if table.phase != "lobby":
+    info = race.info
+    if info.phase != "lobby":
         return []
-    if table.policy.is_heat:
-        return list(table.awaited)
-    present = (x for x in table.sessions if x in table.seat_numbers or x == awaited_host(race))
-    return [player for player in (*present, *table.awaited) if player not in table.ready]
+    if info.policy.is_heat:
+        return list(info.awaited)
+    present = (x for x in info.sessions if x in info.seat_numbers or x == awaited_host(race))
+    return [player for player in (*present, *info.awaited) if player not in info.ready]
 
 
 def awaited_host(race: Race) -> str | None:
     """The host, unless they only watch. Until revision 3 the lobby waited for them even then."""
-    table = race.table
-    watches = table.host in table.sessions and table.host not in table.seat_numbers
-    return None if watches and table.revision >= 3 else table.host
+    info = race.info
+    watches = info.host in info.sessions and info.host not in info.seat_numbers
+    return None if watches and info.revision >= 3 else info.host
 
 
 def absent(race: Race) -> list[int]:
     """The seats of those who have gone without getting ready."""
-    table = race.table
+    info = race.info
     return [
         seat.number
         for seat in race.seats.values()
         if seat.who.script is None
-        and seat.who.player not in table.sessions
-        and seat.who.player not in table.ready
+        and seat.who.player not in info.sessions
+        and seat.who.player not in info.ready
     ]
 
 
 def auto_start_at(race: Race) -> int | None:
     """When a party's lobby starts by itself. None until two are ready, one of them connected."""
-    table = race.table
-    if table.policy.is_heat and table.phase == "lobby":
-        return table.policy.starts_by
-    if not table.hosts or table.phase != "lobby" or table.ready.isdisjoint(table.sessions):
+    info = race.info
+    if info.policy.is_heat and info.phase == "lobby":
+        return info.policy.starts_by
+    if not info.hosts or info.phase != "lobby" or info.ready.isdisjoint(info.sessions):
         return None
-    if len(table.scripted) + len(table.ready & table.seat_numbers.keys()) < 2:
+    if len(info.scripted) + len(info.ready & info.seat_numbers.keys()) < 2:
         return None
     if waiting_for(race):
-        return table.lobby_changed_at + (PUBLIC_IDLE_WAIT if table.settings.public else IDLE_WAIT)
-    return table.unready_left_at + ABSENT_WAIT
+        return info.lobby_changed_at + (PUBLIC_IDLE_WAIT if info.settings.public else IDLE_WAIT)
+    return info.unready_left_at + ABSENT_WAIT
 
 
 def idle_at(race: Race) -> int | None:
     """When the remaining racers count as idle, so that a player who is done may end the race."""
-    table = race.table
-    if table.phase != "racing" or race.live_racers == len(race.seats) - len(table.scripted):
+    info = race.info
+    if info.phase != "racing" or race.live_racers == len(race.seats) - len(info.scripted):
         return None
     racing = [x for x in race.seats.values() if x.who.script is None and x.status == "racing"]
     if not racing:
         return None
     latest = max((seat.run.actions.last.at for seat in racing if seat.run.n), default=0)
-    wait = IDLE_THINKERS if table.settings.rank_by == "moves" else IDLE_RACERS
-    return max((table.starts_at or 0) + latest, table.lobby_changed_at) + wait
+    wait = IDLE_THINKERS if info.settings.rank_by == "moves" else IDLE_RACERS
+    return max((info.starts_at or 0) + latest, info.lobby_changed_at) + wait

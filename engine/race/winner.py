@@ -6,24 +6,24 @@ The grace period counts from then, so that finishing carelessly cuts nobody off.
 from collections.abc import Iterable
 
 from engine.race.settings import milliseconds
-from engine.race.state import Race, Seat, Table
+from engine.race.state import MatchInfo, Race, Seat
 
 
 def with_winner(race: Race) -> Race:
     """Update `won_at`, `moves_to_beat` and `ends_at`, once a player is done or can't win."""
-    table, seats = race.table, race.seats.values()
+    info, seats = race.info, race.seats.values()
     finishers = [seat for seat in seats if seat.status == "finished"]
-    if table.phase != "racing" or not finishers:
+    if info.phase != "racing" or not finishers:
         return race
-    if table.settings.rank_by == "time":
-        table = table._replace(won_at=min(_finish_counts_at(table, x) for x in finishers))
-    elif table.won_at is None:
+    if info.settings.rank_by == "time":
+        info = info._replace(won_at=min(_finish_counts_at(info, x) for x in finishers))
+    elif info.won_at is None:
         best = min(seat.run.moves for seat in finishers)
         if any(seat.status == "racing" and least_moves(seat) < best for seat in seats):
-            table = table._replace(moves_to_beat=best)
+            info = info._replace(moves_to_beat=best)
         else:
-            table = table._replace(won_at=race.at, moves_to_beat=None)
-    return race._replace(table=table._replace(ends_at=ends_at(table, finishers)))
+            info = info._replace(won_at=race.at, moves_to_beat=None)
+    return race._replace(info=info._replace(ends_at=ends_at(info, finishers)))
 
 
 def least_moves(seat: Seat) -> int:
@@ -31,29 +31,29 @@ def least_moves(seat: Seat) -> int:
     return seat.run.moves + seat.goal - (len(seat.firsts) - 1)
 
 
-def time_runs_out_at(table: Table) -> int:
+def time_runs_out_at(info: MatchInfo) -> int:
     """The time limit, or the moment at which the deal stops being a secret."""
-    assert table.starts_at is not None
-    limit = table.starts_at + milliseconds(table.settings.time_limit)
-    return min(limit, table.policy.sealed_until or limit)
+    assert info.starts_at is not None
+    limit = info.starts_at + milliseconds(info.settings.time_limit)
+    return min(limit, info.policy.sealed_until or limit)
 
 
-def ends_at(table: Table, seats: Iterable[Seat]) -> int:
+def ends_at(info: MatchInfo, seats: Iterable[Seat]) -> int:
     """The time limit, or the end of the grace that a person's finish begins."""
-    limit = time_runs_out_at(table)
-    if table.settings.grace is None or table.won_at is None:
+    limit = time_runs_out_at(info)
+    if info.settings.grace is None or info.won_at is None:
         return limit
     people = (seat for seat in seats if seat.who.kind == "person" and seat.status == "finished")
-    first = min((_finish_counts_at(table, seat) for seat in people), default=limit)
-    return min(limit, max(first, table.won_at) + milliseconds(table.settings.grace))
+    first = min((_finish_counts_at(info, seat) for seat in people), default=limit)
+    return min(limit, max(first, info.won_at) + milliseconds(info.settings.grace))
 
 
-def won_as_of(table: Table, seats: Iterable[Seat], moment: int) -> int | None:
+def won_as_of(info: MatchInfo, seats: Iterable[Seat], moment: int) -> int | None:
     """`won_at` as it was known at an earlier moment, given the seats as they were then."""
-    if table.settings.rank_by == "moves":
-        return table.won_at if table.won_at is not None and table.won_at <= moment else None
-    return min((_finish_counts_at(table, x) for x in seats if x.status == "finished"), default=None)
+    if info.settings.rank_by == "moves":
+        return info.won_at if info.won_at is not None and info.won_at <= moment else None
+    return min((_finish_counts_at(info, x) for x in seats if x.status == "finished"), default=None)
 
 
-def _finish_counts_at(table: Table, seat: Seat) -> int:
-    return (table.starts_at or 0) + (seat.time or 0) + seat.penalty
+def _finish_counts_at(info: MatchInfo, seat: Seat) -> int:
+    return (info.starts_at or 0) + (seat.time or 0) + seat.penalty

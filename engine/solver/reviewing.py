@@ -118,15 +118,15 @@ class Game(NamedTuple):
 
 def review(race: Race, *, player: str | None = None) -> Review:
     """Rescue and coach `player`, or else the first few who finished, gave up or stalled."""
-    table, games = race.table, games_of(race)
+    info, games = race.info, games_of(race)
     advised = to_advise(games, player)
     players = [game.figures() for game in games]
     for game in advised:
         rescue, coaching = game.advice()
         players[game.place - 1] = players[game.place - 1]._replace(rescue=rescue, coaching=coaching)
-    par, goal = table.par, table.settings.goal
+    par, goal = info.par, info.settings.goal
     if par is None and goal == CARDS_IN_GAME:
-        par = len(solve(table.deal).moves) or None
+        par = len(solve(info.deal).moves) or None
     return Review(par, lead_changes(players), tuple(players))
 
 
@@ -134,20 +134,20 @@ def sealed_review(race: Race, player: str) -> Review:
     """A player's own game, with nothing that tells of its deal, which others can still play."""
     (game,) = to_advise(games_of(race), player)
     own = game.figures()._replace(coaching=coach_without_cards(game.seat.run, game.began))
-    return Review(None, (), (own,), race.table.policy.sealed_until)
+    return Review(None, (), (own,), race.info.policy.sealed_until)
 
 
 def games_of(race: Race) -> list[Game]:
     """Each player's game, in order of place. Refuses a race that has not finished."""
-    table = race.table
-    if table.phase != "finished":
+    info = race.info
+    if info.phase != "finished":
         # A rescue line would tell of undrawn cards.
         raise Refusal(
             "wrong_phase", "review_after_finish", "a race can be reviewed once it has finished"
         )
-    goal, timed = table.settings.goal, table.settings.rank_by == "time"
+    goal, timed = info.settings.goal, info.settings.rank_by == "time"
     return [
-        Game(seat, place, goal, table.joined_late.get(seat.number, 0), timed)
+        Game(seat, place, goal, info.joined_late.get(seat.number, 0), timed)
         for place, seat in enumerate(ranked(race), 1)
     ]
 

@@ -37,7 +37,7 @@ def due_at(state: Tournament) -> int | None:
         return None
     if state.phase == "signup" and state.terms.starts_at is not None:
         return state.terms.starts_at
-    between_rounds = state.seeded and not state.heats_in_hand
+    between_rounds = state.seeded and not state.open_heats
     if _needing_no_race(state) or (between_rounds and not _is_held(state)):
         return _AT_ONCE
     return state.at + ABANDONED
@@ -77,7 +77,7 @@ def _needing_no_race(state: Tournament) -> Heat | None:
 
     One who has never raced must still come, so that nobody wins by staying away.
     """
-    for heat in state.heats_in_hand if state.gone or len(state.latest_round) == 1 else ():
+    for heat in state.open_heats if state.gone or len(state.latest_round) == 1 else ():
         left = state.remaining(heat)
         if heat.is_waiting and len(left) <= 1 and all(map(state.has_raced, left)):
             return heat

@@ -108,14 +108,14 @@ def _is_repeat(state: Tournament, command: cmd.OwnersCommand) -> bool:
 
 
 def _heats_hit(state: Tournament, command: cmd.OwnersCommand) -> list[Heat]:
-    """The heats in hand that a command would end, or take a player out of."""
+    """The current heats that a command would end, or take a player out of."""
     match command:
         case cmd.Remove():
             return [heat] if (heat := state.heat_of(command.other)) else []
         case cmd.Rerace() if any(x.match == command.match for x in state.latest_round):
-            return [x for x in state.heats_in_hand if x.match == command.match]
+            return [x for x in state.open_heats if x.match == command.match]
         case cmd.Rerace() | cmd.Cancel():
-            return state.heats_in_hand
+            return state.open_heats
         case _:
             return []
 

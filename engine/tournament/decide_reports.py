@@ -49,7 +49,7 @@ def _about_heats(state: Tournament, report: cmd.AboutHeats, at: int) -> ev.Event
             order = sorted(levels, key=lambda x: (levels[x] > 0, -(levels[x] or ratings.get(x, 0))))
             return ev.Seeded(at, tuple(order))
         case cmd.Deal(heats, seed):
-            undealt = tuple(heat.number for heat in state.heats_in_hand if not heat.deal)
+            undealt = tuple(heat.number for heat in state.open_heats if not heat.deal)
             return ev.Dealt(at, seed) if undealt and undealt == heats else None
         case cmd.OpenHeats(openings):
             opened = {heat.match for heats in state.rounds for heat in heats}
@@ -66,8 +66,8 @@ def _about_heats(state: Tournament, report: cmd.AboutHeats, at: int) -> ev.Event
         case cmd.EndHeat():
             return _end_heat(state, report, at)
         case cmd.RedoHeat(code):
-            is_in_hand = any(heat.match == code for heat in state.heats_in_hand)
-            return ev.Voided(at, code) if is_in_hand else None
+            is_open = any(heat.match == code for heat in state.open_heats)
+            return ev.Voided(at, code) if is_open else None
         case cmd.Reveal(matches):
             return None if state.to_reveal.isdisjoint(matches) else ev.Revealed(at, matches)
         case _:
@@ -75,7 +75,7 @@ def _about_heats(state: Tournament, report: cmd.AboutHeats, at: int) -> ev.Event
 
 
 def _start_heats(state: Tournament, report: cmd.StartHeats, at: int) -> ev.HeatsStarted | None:
-    waiting = [heat.match or "" for heat in state.heats_in_hand if heat.is_waiting]
+    waiting = [heat.match or "" for heat in state.open_heats if heat.is_waiting]
     if not waiting or report.starts_by != state.starts_by or set(waiting) != set(report.present):
         return None
     countdown = milliseconds(state.terms.settings.countdown)
@@ -84,7 +84,7 @@ def _start_heats(state: Tournament, report: cmd.StartHeats, at: int) -> ev.Heats
 
 
 def _end_heat(state: Tournament, report: cmd.EndHeat, at: int) -> ev.HeatEnded | None:
-    heat = next((heat for heat in state.heats_in_hand if heat.match == report.match), None)
+    heat = next((heat for heat in state.open_heats if heat.match == report.match), None)
     if heat is None:
         return None
     # The players are in order of seed, so a tie goes to the better one.

@@ -77,7 +77,7 @@ class RoundDrawn:
 
 @dataclass(frozen=True, slots=True)
 class Dealt:
-    """The seed of the deal for each heat in hand that has none yet."""
+    """The seed of the deal for each current heat that has none yet."""
 
     at: int
     seed: str

@@ -106,7 +106,7 @@ def _open(state: Tournament, event: ev.HeatsOpened) -> Tournament:
     state = _each_heat(state, opened)._replace(sealed=sealed, waiting_since=event.at)
     if state.starts_by is not None:
         state = _waiting_until(state, state.starts_by)
-    return state if state.heats_in_hand else _unsealed(state)
+    return state if state.open_heats else _unsealed(state)
 
 
 def _waiting_until(state: Tournament, starts_by: int) -> Tournament:

@@ -37,7 +37,7 @@ def stage_of(state: Tournament) -> Sentence:
         return say("stage_sign_up_timed", "The sign-up is open until the start.")
     if state.is_on_hold:
         return say("stage_on_hold", "The next round waits for the organiser.")
-    if all(heat.is_waiting for heat in state.heats_in_hand):
+    if all(heat.is_waiting for heat in state.open_heats):
         return say("stage_waiting", "The round starts when all are in, or when the break ends.")
     if state.paused:
         return say("stage_racing_then_pause", "The round is being raced. A pause follows it.")

@@ -126,7 +126,7 @@ def outcome(state: Tournament) -> Outcome | None:
 
 
 def heat_outcome(state: Tournament, heat: Heat) -> Outcome | None:
-    """Its winners are those who go through. None while the heat is in hand."""
+    """Its winners are those who go through. None while the heat is open."""
     if not (heat.is_over or state.finish):
         return None
     results = {x: RESULTS[fate_in(state, heat, x)] for x in heat.players}

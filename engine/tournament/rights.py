@@ -33,7 +33,7 @@ class Rights:
         return ["remove_entrant"] if self._has_effect(cmd.Remove(self._viewer, player)) else []
 
     def may_in(self, heat: Heat, *, must_race: bool) -> Iterator[str]:
-        """One who `must_race` has a heat in hand, and is not done in it."""
+        """One who `must_race` has a current heat, and is not done in it."""
         state, viewer = self._state, self._viewer
         if heat.match is None:
             return

@@ -23,10 +23,10 @@ def heats_planned(state: Tournament) -> list[int]:
     if drawn[-1:] == [1] or (finish and (finish.cancelled or finish.reason != "no_champion")):
         return drawn
     coming = len(state.field)
-    for heat in state.heats_in_hand:
+    for heat in state.open_heats:
         coming -= max(0, len(state.remaining(heat)) - heat.advance)
     ahead = heat_counts(coming, state.terms.heat_size, state.terms.advance)
-    # However few are left, the round in hand does not become the final.
+    # However few are left, the current round does not become the final.
     return [*drawn, *(ahead or [1] * bool(drawn))]
 
 
@@ -70,7 +70,7 @@ def featured_heat(state: Tournament) -> Heat | None:
     """The heat to watch: the one that started with the most people, or one that expects some."""
     lasting = (
         heat
-        for heat in state.heats_in_hand
+        for heat in state.open_heats
         # Heats of bots alone are over in a moment.
         if heat.match
         and heat.present != 0

@@ -118,7 +118,7 @@ class Tournament(NamedTuple):
         return self.rounds[-1] if self.rounds else ()
 
     @property
-    def heats_in_hand(self) -> list[Heat]:
+    def open_heats(self) -> list[Heat]:
         """The heats of the latest round that have not ended."""
         return [] if self.finish else [heat for heat in self.latest_round if not heat.is_over]
 
@@ -126,13 +126,13 @@ class Tournament(NamedTuple):
     def starts_by(self) -> int | None:
         """When the break ends, if some heats are open and waiting."""
         return max(
-            (x.starts_by for x in self.heats_in_hand if x.is_waiting and x.starts_by), default=None
+            (x.starts_by for x in self.open_heats if x.is_waiting and x.starts_by), default=None
         )
 
     @property
     def is_on_hold(self) -> bool:
-        """Whether the organiser's pause has begun. It lets the heats in hand end first."""
-        return self.paused and self.phase == "running" and not self.heats_in_hand
+        """Whether the organiser's pause has begun. It lets the current heats end first."""
+        return self.paused and self.phase == "running" and not self.open_heats
 
     @property
     def set_aside(self) -> frozenset[str]:
@@ -165,5 +165,5 @@ class Tournament(NamedTuple):
 
     def heat_of(self, player: str) -> Heat | None:
         """The unfinished heat that a player is to race in."""
-        own = (heat for heat in self.heats_in_hand if player in heat.players)
+        own = (heat for heat in self.open_heats if player in heat.players)
         return None if player in self.gone else next(own, None)

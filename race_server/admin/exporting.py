@@ -30,7 +30,7 @@ async def finished_matches(
         with left_out.losses.reading(name):
             events = await MATCH_LOG.events(store, name.removeprefix(MATCH_LOG.prefix))
             race = MATCH_LOG.folded(events)
-        if race and race.table.finish:
+        if race and race.info.finish:
             seen = view.sight(race, None, clock(), view.Ties(member=True))
             if seen.deal:
                 left_out.sealed += 1

@@ -14,7 +14,7 @@ from race_server.store.raw_logs import try_append
 
 async def import_match(store: Store, race: Race, events: Sequence[Event], now: int) -> bool:
     """Stores a match. False if it was there already; a `Refusal` if another has its code."""
-    code = race.table.match
+    code = race.info.match
     try:
         if normalise_code(code) != code:
             raise ValueError(f"{code!r} is not a code as a server writes it")

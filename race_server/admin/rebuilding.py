@@ -43,7 +43,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
         except (Refusal, CopyMissing):
             damaged.append(code)
             continue
-        if race and race.table.finish:
+        if race and race.info.finish:
             finished.append(FinishedMatch.of(race))
         elif race:
             await leases.unsettled(store).hold({code: None}, 0)

@@ -158,6 +158,6 @@ async def _archive_if_old(store: Store, log: Log) -> None:
     if isinstance(store, ArchivedStore) and store.files and name.startswith(MATCH_LOG.prefix):
         with suppress(Refusal):
             race = MATCH_LOG.folded(map(MATCH_LOG.decode, entries))
-            since = FinishedMatch.of(race).retained_from if race and race.table.finish else None
+            since = FinishedMatch.of(race).retained_from if race and race.info.finish else None
             if since is not None and since <= wall_clock() - ARCHIVE_AFTER_SECONDS * 1000:
                 await move_to_archive(store.live, store.files, name)

@@ -28,13 +28,13 @@ def public_line(race: Race, event: Event, position: int, now: int) -> Line:
     """An event as `skippy tail` prints it. `race` is the match at that event or later."""
     whole = event_fields(view.without_series(event))
     fields = {name: value for name, value in whole.items() if name not in _SECRETS}
-    line = {"match": race.table.match, "position": position, **fields}
+    line = {"match": race.info.match, "position": position, **fields}
     if isinstance(event, Created):
         line["commitment"] = commitment(event.seed)
     elif isinstance(event, Moved) and view.sight(race, None, now).boards:
         del line["moves"]
     elif isinstance(event, Finished | Unsealed) and not view.sight(race, None, now).deal:
-        line["seed"] = race.table.deal.seed
+        line["seed"] = race.info.deal.seed
     return line
 
 
@@ -148,7 +148,7 @@ class Tail:
         race = MATCH_LOG.folded(events, race)
         assert race is not None
         self._heads[code], self._running[code] = page.head, race
-        if race.table.finish and not page.more:
+        if race.info.finish and not page.more:
             del self._running[code]
         now, numbered = self._clock(), enumerate(events, given.length + 1)
         return [public_line(race, event, position, now) for position, event in numbered]

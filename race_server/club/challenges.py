@@ -45,7 +45,7 @@ def _entry(placing: Placing, goal: int, rank_by: RankBy, **more: bool) -> Entry:
 @keeps_latest
 def _originals(race: Race) -> dict[str, Entry]:
     played = (x for x in placings_of(race) if x.moves and not x.kicked and x.goal is None)
-    terms = race.table.settings.goal, race.table.settings.rank_by
+    terms = race.info.settings.goal, race.info.settings.rank_by
     return {x.player: _entry(x, *terms, original=True) for x in played}
 
 
@@ -57,11 +57,11 @@ async def challenge_board(
     `attempt` is the viewer's earliest that is unfinished. The result of one that they began later
     is left out, since this one will replace it.
     """
-    store, code, goal = indexes.store, race.table.match, race.table.settings.goal
-    rank_by = race.table.settings.rank_by
+    store, code, goal = indexes.store, race.info.match, race.info.settings.goal
+    rank_by = race.info.settings.rank_by
     index = challenge_index(indexes, code, goal, rank_by)
     banned = await banned_players(indexes)
-    helped = {race.seats[number].who.player for number in race.table.helped}
+    helped = {race.seats[number].who.player for number in race.info.helped}
     originals = {
         x: entry for x, entry in _originals(race).items() if x not in banned and x not in helped
     }
@@ -72,7 +72,7 @@ async def challenge_board(
     (ranked_attempt,) = await store.get(index, [viewer])
     began = _END_OF_TIME - position_of(ranked_attempt) if ranked_attempt else _END_OF_TIME
     if attempt and (
-        viewer in originals or viewer in helped or began <= (attempt.table.starts_at or 0)
+        viewer in originals or viewer in helped or began <= (attempt.info.starts_at or 0)
     ):
         attempt = None
     left_out = {*originals, viewer} if attempt else set(originals)
@@ -95,6 +95,6 @@ async def challenge_board(
         total=await ranking.count(),
         rows=[ranked(*each) for each in page],
         you=ranked(*own) if own else None,
-        attempt=attempt.table.match if attempt else None,
+        attempt=attempt.info.match if attempt else None,
         order=Sentence.of(order_in_words(rank_by)),
     )

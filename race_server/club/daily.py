@@ -30,7 +30,7 @@ async def attempt(services: ClubServices, player: str, countdown: float, key: st
         return race
     race = await _open_attempt(services, player, countdown)
     await keys.release(await keys.lapsed(now))
-    await keys.hold({member: race.table.match}, day_ends_at(now))
+    await keys.hold({member: race.info.match}, day_ends_at(now))
     return race
 
 
@@ -50,7 +50,7 @@ async def _open_attempt(services: ClubServices, player: str, countdown: float) -
     # Only a place to start looking: the projector may be behind.
     first = (await (await services.queries.indexes()).career(player)).attempts_on(day)
     async for _, race in _deal(day).attempts(services.creator, player, first, terms):
-        if not race.table.finish:
+        if not race.info.finish:
             return race
         await services.recorder.record([race])
         if day_of(services.clock()) != day:
@@ -61,7 +61,7 @@ async def _open_attempt(services: ClubServices, player: str, countdown: float) -
 async def counting_attempt(services: ClubServices, player: str, day: int) -> str | None:
     """The code of the player's first attempt at a day's deal, if it has begun and not ended."""
     race = await _deal(day).first_attempt(services.creator, player)
-    return race.table.match if race and race.table.phase in ("countdown", "racing") else None
+    return race.info.match if race and race.info.phase in ("countdown", "racing") else None
 
 
 def _deal(day: int) -> SealedDeal:
@@ -88,7 +88,7 @@ async def past_day(
     codes = (value_of(row)["match"] for row in best)
     races = [race for code in codes if (race := await services.matches.find_readable(code))]
     ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
-    origin = Origin("ghost", races[0].table.match if races else None)
+    origin = Origin("ghost", races[0].info.match if races else None)
     room_left = max(0, services.limits.scripted_players - len(bots))
     return MatchSpec(
         host, seed, settings, origin, True, True, bots, ghosts[:room_left], policy=GHOST_POLICY

@@ -26,16 +26,16 @@ class FinishedMatch(NamedTuple):
 
     @staticmethod
     def of(race: Race) -> "FinishedMatch":
-        table = race.table
-        assert table.finish is not None
-        moment = table.finish.at
-        if table.imported or table.origin.kind == "posted":
+        info = race.info
+        assert info.finish is not None
+        moment = info.finish.at
+        if info.imported or info.origin.kind == "posted":
             moment = race.at
-        if table.policy.sealed_until is not None and not table.imported:
-            moment = max(moment, table.policy.sealed_until)
+        if info.policy.sealed_until is not None and not info.imported:
+            moment = max(moment, info.policy.sealed_until)
         # A party forgets the lobbies that went unused, and so never unseals them.
-        is_kept = table.policy.is_sealed_for_round or (table.policy.sealed and table.started)
-        return FinishedMatch(table.match, None if is_kept else moment, result_of(race))
+        is_kept = info.policy.is_sealed_for_round or (info.policy.sealed and info.started)
+        return FinishedMatch(info.match, None if is_kept else moment, result_of(race))
 
 
 async def record_finished(store: Store, ledger: Ledger, matches: Sequence[FinishedMatch]) -> None:

@@ -39,9 +39,9 @@ class ResultRecorder:
 
     async def void(self, race: Race) -> None:
         """Orders a heat's result off the boards and ratings. A node's `Scrubber` does the rest."""
-        if race.table.finish and result_of(race):
+        if race.info.finish and result_of(race):
             await self.record([race])
-            order = Moderated(race.table.finish.at, "void", race.table.match, by="organiser")
+            order = Moderated(race.info.finish.at, "void", race.info.match, by="organiser")
             await self._ledger.append([order])
 
     async def wait_until_recorded(self) -> None:
@@ -50,17 +50,17 @@ class ResultRecorder:
             await follower.catch_up(seconds=None)
 
     async def _record_finished(self, races: Mapping[MatchAggregate, Race]) -> None:
-        finished = [race for race in races.values() if race.table.finish]
+        finished = [race for race in races.values() if race.info.finish]
         await self.record(finished)
         for race in finished:
             await take_turn()
-            reason, players = race.table.finish and race.table.finish.reason, len(race.seats)
-            logger.info("match finished", match=race.table.match, reason=reason, players=players)
+            reason, players = race.info.finish and race.info.finish.reason, len(race.seats)
+            logger.info("match finished", match=race.info.match, reason=reason, players=players)
 
     async def _record_par(self, races: Mapping[MatchAggregate, Race]) -> None:
         await self._ledger.append([par for race in races.values() if (par := par_of(race))])
 
 
 def _got_par_late(change: Change[Race]) -> bool:
-    before, table = change.before and change.before.table, change.state.table
-    return bool(before and table.finish and before.par is None and table.par is not None)
+    before, info = change.before and change.before.info, change.state.info
+    return bool(before and info.finish and before.par is None and info.par is not None)

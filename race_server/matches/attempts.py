@@ -60,9 +60,9 @@ class SealedDeal(NamedTuple):
         return f"{self.key}/{player}/{number}"
 
     def _is_attempt(self, player: str, race: Race) -> bool:
-        return (race.table.creator, race.table.origin) == (player, self.origin)
+        return (race.info.creator, race.info.origin) == (player, self.origin)
 
 
 def went_unused(race: Race) -> bool:
     """A lobby that closed before the start showed no card, and so was no attempt."""
-    return race.table.finish is not None and not race.table.started
+    return race.info.finish is not None and not race.info.started

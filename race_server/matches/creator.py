@@ -89,6 +89,6 @@ class MatchCreator:
         await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
         race = await self._matches.create(code, entries)
         # Another node may have been first.
-        if race.table.created_at == MATCH_LOG.decode(entries[0]).at:
+        if race.info.created_at == MATCH_LOG.decode(entries[0]).at:
             logger.info("match created", match=code, origin=spec.origin.kind)
         return race

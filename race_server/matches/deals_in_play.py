@@ -61,7 +61,7 @@ class DealsInPlay:
 
     async def _note_deals(self, races: Mapping[MatchAggregate, Race]) -> None:
         rows, over = defaultdict[str, list[Row]](list), defaultdict[str, list[str]](list)
-        for table in (race.table for race in races.values()):
+        for table in (race.info for race in races.values()):
             index = _index(table.deal.board)
             if table.finish:
                 over[index].append(table.match)
@@ -84,7 +84,7 @@ def _index(board: Board) -> str:
 
 def _is_new_or_over(change: Change[Race]) -> bool:
     """From its creation, so that the row is there before anybody has seen a card."""
-    before, table = change.before and change.before.table, change.state.table
-    if before and before.policy.sealed_until != table.policy.sealed_until:
+    before, info = change.before and change.before.info, change.state.info
+    if before and before.policy.sealed_until != info.policy.sealed_until:
         return True
-    return has_just_finished(change) or (before is None and not table.finish)
+    return has_just_finished(change) or (before is None and not info.finish)

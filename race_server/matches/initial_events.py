@@ -142,16 +142,16 @@ def ghosts_of(race: Race, most: int) -> list[Entrant]:
 
 
 def ghost_of(race: Race, seat: Seat) -> Entrant:
-    player, who = ghost_id(race.table.match, seat.number), seat.who
+    player, who = ghost_id(race.info.match, seat.number), seat.who
     return Entrant(player, who.name, "ghost", who.level, tuple(seat.run.steps()))
 
 
 def goals_of_ghosts(race: Race, settings: Settings) -> dict[str, int]:
     """A ghost keeps its handicap, since its game ends there. `settings` are the new race's."""
-    table = race.table
-    seats = (seat for seat in race.seats.values() if seat.who.player in table.goals)
-    goals = {ghost_id(table.match, seat.number): seat.goal for seat in seats if seat.run.n}
-    return carried_over(goals, table.settings, settings, evened=False)
+    info = race.info
+    seats = (seat for seat in race.seats.values() if seat.who.player in info.goals)
+    goals = {ghost_id(info.match, seat.number): seat.goal for seat in seats if seat.run.n}
+    return carried_over(goals, info.settings, settings, evened=False)
 
 
 def ghost_id(match: str, seat: int) -> str:

@@ -35,7 +35,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
 
     def advance(race: Race, command: Command, now: int) -> tuple[Race, list[Event]]:
         events = decide(race, command, now, race_limits)
-        is_full = race.length >= lobby_events and race.table.phase == "lobby"
+        is_full = race.length >= lobby_events and race.info.phase == "lobby"
         if is_full and any(isinstance(event, _REPEATABLE) for event in events):
             raise Refusal(
                 "limit",
@@ -53,7 +53,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         due=attrgetter("due"),
         leases=UNSETTLED,
         is_settled=is_finished,
-        is_notable=lambda before, after: before.table is not after.table,
+        is_notable=lambda before, after: before.info is not after.info,
         count_moves=_count_moves,
     )
 
@@ -67,7 +67,7 @@ def _next_due(race: Race, now: int) -> tuple[Race, list[Event]]:
 
 
 def is_finished(race: Race) -> bool:
-    return race.table.finish is not None
+    return race.info.finish is not None
 
 
 def has_just_finished(change: Change[Race]) -> bool:
@@ -84,4 +84,4 @@ def _count_moves(events: Sequence[Event]) -> int:
 def is_under_way(match: MatchAggregate) -> bool:
     """From the start of the countdown to the finish."""
     race = match.state
-    return race is not None and race.table.starts_at is not None and not is_finished(race)
+    return race is not None and race.info.starts_at is not None and not is_finished(race)

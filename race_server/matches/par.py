@@ -26,13 +26,13 @@ class ParRecorder:
 
     async def _start_searches(self, races: Mapping[MatchAggregate, Race]) -> None:
         for match, race in races.items():
-            table = race.table
-            if table.proven is None and match not in self._proving:
+            info = race.info
+            if info.proven is None and match not in self._proving:
                 self._proving.add(match)
-                self._tasks.start(self._prove(match.code, table.deal.seed))
+                self._tasks.start(self._prove(match.code, info.deal.seed))
             if _lacks_par(race) and match not in self._scoring:
                 self._scoring.add(match)
-                self._tasks.start(self._score(match.code, table.deal.seed, table.settings.goal))
+                self._tasks.start(self._score(match.code, info.deal.seed, info.settings.goal))
 
     async def _prove(self, code: str, seed: str) -> None:
         with contextlib.suppress(Refusal):
@@ -43,13 +43,13 @@ class ParRecorder:
         with contextlib.suppress(Refusal):
             par = await self._worker.run(searches.par, seed, goal)
             race = await self._matches.open(code).ask()
-            await self._matches.open(code).ask(RecordPar(race.table.proven, par))
+            await self._matches.open(code).ask(RecordPar(race.info.proven, par))
 
 
 def _lacks_search(race: Race) -> bool:
-    return not race.table.finish and (race.table.proven is None or _lacks_par(race))
+    return not race.info.finish and (race.info.proven is None or _lacks_par(race))
 
 
 def _lacks_par(race: Race) -> bool:
     """Par waits for the start, since the host can change the goal until then."""
-    return race.table.par is None and race.table.starts_at is not None
+    return race.info.par is None and race.info.starts_at is not None

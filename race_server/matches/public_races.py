@@ -82,7 +82,7 @@ class PublicRaces:
     async def _note_changes(self, races: Mapping[MatchAggregate, Race]) -> None:
         self._fresh_until = 0
         for match, race in races.items():
-            if race.table.settings.public and not race.table.finish:
+            if race.info.settings.public and not race.info.finish:
                 self._public.add(match)
             else:
                 self._public.discard(match)
@@ -91,7 +91,7 @@ class PublicRaces:
 
 
 def _is_or_was_public(change: Change[Race]) -> bool:
-    return any(race and race.table.settings.public for race in (change.state, change.before))
+    return any(race and race.info.settings.public for race in (change.state, change.before))
 
 
 def _order(race: PublicRace) -> tuple[bool, int]:
@@ -100,37 +100,37 @@ def _order(race: PublicRace) -> tuple[bool, int]:
 
 def _is_listed(race: Race, now: int) -> bool:
     """A public race that everyone has left is not worth joining."""
-    table = race.table
+    info = race.info
     # A host may be on the way back, but a quick lobby holds nobody's seat.
-    is_awaited = now < race.at + IDLE and not (table.policy.unseats_absent and not race.seats)
-    lively = bool(table.sessions) or is_awaited
-    return table.settings.public and not table.finish and lively
+    is_awaited = now < race.at + IDLE and not (info.policy.unseats_absent and not race.seats)
+    lively = bool(info.sessions) or is_awaited
+    return info.settings.public and not info.finish and lively
 
 
 def _entry(race: Race) -> ListedRace:
-    table = race.table
-    host = race.seat_of(table.host) or next(iter(race.seats.values()), None)
+    info = race.info
+    host = race.seat_of(info.host) or next(iter(race.seats.values()), None)
     return ListedRace(
-        match=table.match,
-        phase=table.phase,
+        match=info.match,
+        phase=info.phase,
         host_name=host.who.name if host else "",
         total=len(race.seats),
-        goal=table.settings.goal,
-        locked=is_locked(table),
-        created_at=table.created_at,
+        goal=info.settings.goal,
+        locked=is_locked(info),
+        created_at=info.created_at,
         appeal=_appeal(race),
-        ranked=table.settings.ranked,
-        rank_by=table.settings.rank_by,
+        ranked=info.settings.ranked,
+        rank_by=info.settings.rank_by,
         people=tuple(
-            filter(None, (table.creator, *table.hosts[:1], host.who.player if host else ""))
+            filter(None, (info.creator, *info.hosts[:1], host.who.player if host else ""))
         ),
     )
 
 
 def _appeal(race: Race) -> int:
     """The front page features the race that has the most of this."""
-    table = race.table
-    sealed = table.policy.sealed or table.policy.sealed_until is not None
-    if sealed or table.phase != "racing" or len(race.seats) < 2:
+    info = race.info
+    sealed = info.policy.sealed or info.policy.sealed_until is not None
+    if sealed or info.phase != "racing" or len(race.seats) < 2:
         return 0
     return sum(x.who.kind == "person" and x.status == "racing" for x in race.seats.values())

@@ -12,14 +12,14 @@ def follow_sessions(matches: Matches, presence: Presence) -> None:
     def corrections(match: MatchAggregate) -> Iterator[Command]:
         race = match.state
         # While a match is busy, its own requests may be about to put it right.
-        if race is None or race.table.finish or not match.idle:
+        if race is None or race.info.finish or not match.idle:
             return
-        table = race.table
-        for player, session in table.sessions.items():
+        info = race.info
+        for player, session in info.sessions.items():
             if not presence.is_alive(match, session):
                 yield Disconnect(player, session)
         for session, player in match.present.items():
-            if player not in table.sessions and (table.is_host(player) or race.seat_of(player)):
+            if player not in info.sessions and (info.is_host(player) or race.seat_of(player)):
                 yield Connect(player, session)
 
     async def correct(races: Mapping[MatchAggregate, Race]) -> None:

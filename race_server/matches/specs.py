@@ -42,7 +42,7 @@ async def new_race(
 def ghost_race(
     raced: Race, host: str, changes: Mapping[str, Any], bots: Sequence[int], limits: RaceLimits
 ) -> MatchSpec:
-    table = raced.table
+    info = raced.info
     ghosts = ghosts_of(raced, limits.scripted_players - len(bots))
     if not ghosts:
         raise Refusal(
@@ -50,17 +50,17 @@ def ghost_race(
         )
     # Long enough for the slowest ghost, and for someone a little slower.
     time_limit = min(DAY, max(Settings().time_limit, longest_script(ghosts) // 800))
-    same = Settings(goal=table.settings.goal, rank_by=table.settings.rank_by)
+    same = Settings(goal=info.settings.goal, rank_by=info.settings.rank_by)
     settings = same._replace(**{"time_limit": time_limit, **changes}).checked()
     goals, seated = goals_of_ghosts(raced, settings), {who.player for who in ghosts}
-    origin = Origin("ghost", table.match)
+    origin = Origin("ghost", info.match)
     return MatchSpec(
         host,
-        table.deal.seed,
+        info.deal.seed,
         settings,
         origin,
         True,
-        table.proven,
+        info.proven,
         bots,
         ghosts,
         policy=GHOST_POLICY,
@@ -97,21 +97,21 @@ def bot_levels(race: Race) -> tuple[int, ...]:
 
 async def rematch(solver: Solver, last: Race, host: str) -> MatchSpec:
     """The same settings and bots on a new deal; against ghosts, another try at the same deal."""
-    table = last.table
+    info = last.info
     bots = bot_levels(last)
-    if table.origin.kind == "ghost":
+    if info.origin.kind == "ghost":
         ghosts = [x.who for x in last.seats.values() if x.who.kind == "ghost" and not x.removed]
-        seed = table.deal.seed
+        seed = info.deal.seed
         return MatchSpec(
             host,
             seed,
-            table.settings,
-            table.origin,
+            info.settings,
+            info.origin,
             True,
-            table.proven,
+            info.proven,
             bots,
             ghosts,
             policy=GHOST_POLICY,
         )
-    settings = Settings() if table.origin.kind == "practice" else table.settings
+    settings = Settings() if info.origin.kind == "practice" else info.settings
     return await new_race(solver, host, settings, None, bots)

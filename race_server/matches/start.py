@@ -21,12 +21,12 @@ def start_matches(base: Foundation, *, with_par: bool) -> MatchServices:
     follow_sessions(matches, runtime.presence)
     runtime.presence.spectators_changed = partial(audience_changed, matches)
     if with_par:
-        ParRecorder(matches, solver.judging, runtime.tasks)
+        ParRecorder(matches, solver.par, runtime.tasks)
     public_races = PublicRaces(store, clock, matches)
     runtime.every_second(public_races.publish, public_races.remove_lapsed)
     if base.retention is not None:
         runtime.every_second(Retention(store, clock, base.retention).delete_expired)
-    creator = MatchCreator(store, clock, base.secret, matches, solver.rivals, base.limits.race)
+    creator = MatchCreator(store, clock, base.secret, matches, solver.bots, base.limits.race)
     deals_in_play = DealsInPlay(store, clock, matches)
     services = MatchServices(matches, creator, public_races, solver, deals_in_play)
     base.router.add(services, *handlers.ROUTES)

@@ -17,7 +17,7 @@ from engine.race.events import Said
 from engine.race.form import form_of
 from engine.race.handicaps import was_lopsided
 from engine.race.scoring.standings import ended, team_standings, uncounted
-from engine.race.state import Table
+from engine.race.state import MatchInfo
 from race_server.protocol import pushes
 from race_server.protocol.replies import MatchState
 from race_server.protocol.state import (
@@ -66,42 +66,42 @@ def match_state(
 
     `order` is `placed(race)`, for a caller who has it already.
     """
-    table, order, viewer = race.table, order or _placed(race), seen.viewer
+    info, order, viewer = race.info, order or _placed(race), seen.viewer
     shown = order[:ROWS_SHOWN]
     shown[-1:] = [each for each in order[ROWS_SHOWN:] if each[1].who.player == viewer] or shown[-1:]
-    own_chat = table.chat if seen.inside else table.public_chat
+    own_chat = info.chat if seen.inside else info.public_chat
     chat = [*map(chat_line, own_chat.since(max(0, len(own_chat) - CHAT_LINES_SHOWN)))]
     chat += map(chat_line, party_chat)
-    result = finished(race, now) if table.finish else None
+    result = finished(race, now) if info.finish else None
     return MatchState(
-        match=table.match,
-        phase=table.phase,
+        match=info.match,
+        phase=info.phase,
         now=now,
         total=len(race.seats),
-        host=table.host,
-        locked=is_locked(table),
-        settings=settings_of(table.settings),
-        proven=table.proven,
-        players=_with_results(race, rows(table, shown)) if result else rows(table, shown),
-        commitment=commitment(table.deal.seed),
-        seed_chosen=table.seed_chosen,
-        origin=Origin(*seen.origin(table.origin)),
-        starts_at=None if table.finish and not table.started else table.starts_at,
-        ends_at=table.ends_at,
+        host=info.host,
+        locked=is_locked(info),
+        settings=settings_of(info.settings),
+        proven=info.proven,
+        players=_with_results(race, rows(info, shown)) if result else rows(info, shown),
+        commitment=commitment(info.deal.seed),
+        seed_chosen=info.seed_chosen,
+        origin=Origin(*seen.origin(info.origin)),
+        starts_at=None if info.finish and not info.started else info.starts_at,
+        ends_at=info.ends_at,
         chat=chat[-CHAT_LINES_SHOWN:],
         rematch=None,
         party=None,
         tournament=None,
         posted_in=None,
-        owner=table.owner,
-        cohosts=table.hosts[1:],
+        owner=info.owner,
+        cohosts=info.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
         idle_at=waiting.idle_at(race),
-        won_at=table.won_at,
-        allowance=_allowance(table),
-        lopsided=_was_lopsided(race) if table.finish else table.lopsided and table.phase == "lobby",
-        awaited=_awaited(table),
+        won_at=info.won_at,
+        allowance=_allowance(info),
+        lopsided=_was_lopsided(race) if info.finish else info.lopsided and info.phase == "lobby",
+        awaited=_awaited(info),
         may=[],
         may_for={},
         stand_in=None,
@@ -109,7 +109,7 @@ def match_state(
         delayed_until=None,
         spectators=spectators,
         standings=result.standings if result else UNSET,
-        seed=(None if seen.deal else table.deal.seed) if result else UNSET,
+        seed=(None if seen.deal else info.deal.seed) if result else UNSET,
         par=result.par if result else UNSET,
         reason=result.reason if result else UNSET,
         outcome=result.outcome if result else UNSET,
@@ -119,54 +119,54 @@ def match_state(
 
 def lobby(race: Race) -> pushes.Lobby:
     """Without rows, which depend on the receiver."""
-    table = race.table
+    info = race.info
     return pushes.Lobby(
-        match=table.match,
+        match=info.match,
         players=[],
         total=len(race.seats),
-        host=table.host,
-        locked=is_locked(table),
-        settings=settings_of(table.settings),
-        proven=table.proven,
-        owner=table.owner,
-        cohosts=table.hosts[1:],
+        host=info.host,
+        locked=is_locked(info),
+        settings=settings_of(info.settings),
+        proven=info.proven,
+        owner=info.owner,
+        cohosts=info.hosts[1:],
         waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
         auto_start_at=waiting.auto_start_at(race),
-        allowance=_allowance(table),
-        lopsided=table.lopsided and table.phase == "lobby",
-        awaited=_awaited(table),
+        allowance=_allowance(info),
+        lopsided=info.lopsided and info.phase == "lobby",
+        awaited=_awaited(info),
         teams=teams(race),
     )
 
 
-def _allowance(table: Table) -> Allowance | None:
-    return Allowance(*table.allowance) if table.allowance else None
+def _allowance(info: MatchInfo) -> Allowance | None:
+    return Allowance(*info.allowance) if info.allowance else None
 
 
-def _awaited(table: Table) -> list[Awaited]:
-    players = table.awaited[:ROWS_SHOWN] if table.phase == "lobby" else ()
-    return [Awaited(player, table.teams.get(player)) for player in players]
+def _awaited(info: MatchInfo) -> list[Awaited]:
+    players = info.awaited[:ROWS_SHOWN] if info.phase == "lobby" else ()
+    return [Awaited(player, info.teams.get(player)) for player in players]
 
 
 def progress(race: Race) -> pushes.Progress:
     """Without rows, which depend on the receiver."""
-    table = race.table
-    idle_at, won_at = waiting.idle_at(race) or UNSET, table.won_at or UNSET
+    info = race.info
+    idle_at, won_at = waiting.idle_at(race) or UNSET, info.won_at or UNSET
     return pushes.Progress(
-        table.match, [], True, len(race.seats), table.ends_at, idle_at, teams(race), won_at
+        info.match, [], True, len(race.seats), info.ends_at, idle_at, teams(race), won_at
     )
 
 
 def finished(race: Race, now: int) -> pushes.Finished:
-    table = race.table
-    assert table.finish is not None
+    info = race.info
+    assert info.finish is not None
     return pushes.Finished(
-        match=table.match,
+        match=info.match,
         standings=_standings(race),
-        seed=None if view.sight(race, None, now).deal else table.deal.seed,
-        par=table.par,
-        reason=table.finish.reason,
-        started=table.started,
+        seed=None if view.sight(race, None, now).deal else info.deal.seed,
+        par=info.par,
+        reason=info.finish.reason,
+        started=info.started,
         outcome=Outcome.of(_outcome(race)),
         lopsided=_was_lopsided(race),
         teams=teams(race),
@@ -180,7 +180,7 @@ def _was_lopsided(race: Race) -> bool:
 
 @keeps_latest
 def _standings(race: Race) -> list[Player]:
-    return _with_results(race, rows(race.table, _placed(race)))
+    return _with_results(race, rows(race.info, _placed(race)))
 
 
 def _with_results(race: Race, players: list[Player]) -> list[Player]:
@@ -198,27 +198,25 @@ def _with_results(race: Race, players: list[Player]) -> list[Player]:
 
 
 def teams(race: Race) -> Teams:
-    table = race.table
-    if table.settings.teams is None:
+    info = race.info
+    if info.settings.teams is None:
         return UNSET
-    winners = _outcome(race).winning_teams if table.finish else ()
-    standings = table.finish.teams if table.finish else team_standings(race)
+    winners = _outcome(race).winning_teams if info.finish else ()
+    standings = info.finish.teams if info.finish else team_standings(race)
     return [TeamRow(*row, row.team in winners, _mean_goal(race, row.team)) for row in standings]
 
 
 def _mean_goal(race: Race, team: int) -> float:
-    table = race.table
-    if not table.goals:
-        return table.settings.goal
-    counted = table.seat_numbers.keys() - uncounted(race)
-    return round(fmean([table.goal_of(x) for x in counted if table.teams[x] == team]), 1)
+    info = race.info
+    if not info.goals:
+        return info.settings.goal
+    counted = info.seat_numbers.keys() - uncounted(race)
+    return round(fmean([info.goal_of(x) for x in counted if info.teams[x] == team]), 1)
 
 
-def is_locked(table: Table) -> bool:
+def is_locked(info: MatchInfo) -> bool:
     """Whether a newcomer would get no seat. A heat has seats only for those drawn in it."""
-    return (
-        table.locked or table.policy.is_heat or (table.settings.ranked and table.phase == "racing")
-    )
+    return info.locked or info.policy.is_heat or (info.settings.ranked and info.phase == "racing")
 
 
 def settings_of(chosen: race_settings.Settings) -> Settings:
@@ -230,9 +228,9 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
-    reason = table.finish.reason if table.finish else None
-    ready, sessions, teams = table.ready, table.sessions, table.teams
+def rows(info: MatchInfo, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
+    reason = info.finish.reason if info.finish else None
+    ready, sessions, teams = info.ready, info.sessions, info.teams
     made = []
     for place, seat in seats:
         player, name, kind, level, script = seat.who
@@ -257,9 +255,9 @@ def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
                 teams.get(player),
                 False,
                 None,
-                player in table.hints_for,
-                seat.number in table.helped,
-                *form_of(table, seat),
+                player in info.hints_for,
+                seat.number in info.helped,
+                *form_of(info, seat),
             )
         )
     return made
@@ -267,7 +265,7 @@ def rows(table: Table, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
 
 def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:
     places = {seat.number: place for place, seat in _placed(race)}
-    return rows(race.table, ((places[seat.number], seat) for seat in seats))
+    return rows(race.info, ((places[seat.number], seat) for seat in seats))
 
 
 def chat_line(line: Said | PartySaid) -> ChatLine:
@@ -275,13 +273,13 @@ def chat_line(line: Said | PartySaid) -> ChatLine:
 
 
 def opening(race: Race) -> Board | None:
-    return Board.of(race.table.deal.board) if race.table.started else None
+    return Board.of(race.info.deal.board) if race.info.started else None
 
 
 def own_position(race: Race, seat: Seat) -> Position:
     return Position(
         n=seat.run.n,
-        board=Board.of(seat.run.board) if race.table.started else None,
+        board=Board.of(seat.run.board) if race.info.started else None,
         gestures=[list(map(_move_text, gesture)) for gesture in seat.run.gestures],
         can_undo=seat.status == "racing" and undo_refusal(race, seat) is None,
     )
@@ -296,7 +294,7 @@ def cards_ahead(race: Race, stock: int) -> Ahead:
 def action(race: Race, seat: Seat, n: int) -> pushes.Action:
     """A seat's action number `n`, as spectators get it."""
     taken = seat.run.actions[n - 1]
-    player, at = seat.who.player, (race.table.starts_at or 0) + taken.at
+    player, at = seat.who.player, (race.info.starts_at or 0) + taken.at
     if taken.undone_to:
         return pushes.Action(player, n, at, board=Board.of(taken.undone_to))
     return pushes.Action(player, n, at, moves=list(map(_move_text, taken.moves)), drawn=taken.drawn)

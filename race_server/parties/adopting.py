@@ -15,7 +15,7 @@ from race_server.parties.services import PartyServices
 
 def party_to_be(race: Race) -> Party | None:
     """The party that adoption would give a match, without a code. None if it can never have one."""
-    if race.table.policy.solo or race.table.policy.is_heat:
+    if race.info.policy.solo or race.info.policy.is_heat:
         return None
     founded = ev.Founded(race.at, "", "", *owner_of(race), None, None)
     return fold([founded, *match_events(race, race.at)])
@@ -23,33 +23,33 @@ def party_to_be(race: Race) -> Party | None:
 
 def owner_of(race: Race) -> tuple[str, str]:
     """The id and the name. An imported match's host may never have been on this server."""
-    owner = "" if race.table.imported else race.table.host
+    owner = "" if race.info.imported else race.info.host
     seat = race.seat_of(owner)
     return owner, seat.who.name if seat else ""
 
 
 def match_events(race: Race, at: int) -> Iterator[ev.Event]:
     """What follows the founding. A match that is over already goes on no table."""
-    table = race.table
-    yield from _people_of(race, table.host, at)
-    yield ev.MatchOpened(at, table.match, None, table.settings, specs.bot_levels(race))
-    if table.finish:
-        yield ev.MatchClosed(at, table.match, ())
+    info = race.info
+    yield from _people_of(race, info.host, at)
+    yield ev.MatchOpened(at, info.match, None, info.settings, specs.bot_levels(race))
+    if info.finish:
+        yield ev.MatchClosed(at, info.match, ())
 
 
 def _people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
     """The events that carry a match's players, bans and lock into a new party."""
-    table = race.table
+    info = race.info
     for seat in race.seats.values():
         if seat.who.script is None:
             player = seat.who.player
-            member = not table.ever_public or player in (owner, table.creator)
+            member = not info.ever_public or player in (owner, info.creator)
             yield ev.Arrived(at, player, seat.who.name, member, seated=True, session=None)
     # The ids of bots and ghosts have a hyphen, and are used in one match only.
-    for player in sorted(table.banned - {owner}):
+    for player in sorted(info.banned - {owner}):
         if "-" not in player:
             yield ev.Banned(at, player, owner)
-    yield ev.Locked(at, table.locked)
+    yield ev.Locked(at, info.locked)
 
 
 async def series_events(services: PartyServices, series: Series) -> list[ev.Event]:
@@ -61,11 +61,11 @@ async def series_events(services: PartyServices, series: Series) -> list[ev.Even
     members = {terms.host}
     for match in series.matches:
         race = await services.matches.find_readable(match)
-        if race is None or race.table.origin.ref != code:
+        if race is None or race.info.origin.ref != code:
             events.append(ev.MatchOpened(at, match, code, terms.settings, terms.bots))
             events.append(ev.MatchClosed(at, match, results.get(match, ())))
             continue
-        careers = await indexes.careers(list(race.table.seat_numbers))
+        careers = await indexes.careers(list(race.info.seat_numbers))
         for event in _people_of(race, terms.host, at):
             if isinstance(event, ev.Arrived):
                 members |= {event.player} if event.member else set()
@@ -73,7 +73,7 @@ async def series_events(services: PartyServices, series: Series) -> list[ev.Even
                 events.append(replace(event, name=name, member=event.player in members))
             elif match == series.matches[-1]:
                 events.append(event)
-        events.append(ev.MatchOpened(at, match, code, race.table.settings, specs.bot_levels(race)))
-        if race.table.finish:
+        events.append(ev.MatchOpened(at, match, code, race.info.settings, specs.bot_levels(race)))
+        if race.info.finish:
             events.append(ev.MatchClosed(at, match, scores(race)))
     return events

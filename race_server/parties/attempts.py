@@ -13,17 +13,17 @@ _PARTIES_LOOKED_THROUGH = 10
 async def open_attempt(services: PartyServices, player: str, challenge: Race) -> Race | None:
     """The player's unfinished race against the challenge's ghosts that began first, if any.
 
-    Each such race is the match in hand of a party that the player has lately been to.
+    Each such race is the current match of a party that the player has lately been to.
     """
-    origin, terms = Origin("ghost", challenge.table.match), challenge.table.settings
+    origin, terms = Origin("ghost", challenge.info.match), challenge.info.settings
     attempts = []
     for code in await indexes.last_visited(services.store, player, _PARTIES_LOOKED_THROUGH):
         race = await _match_under_way(services, code)
-        if race and race.table.origin == origin and race.table.settings.rank_by == terms.rank_by:
+        if race and race.info.origin == origin and race.info.settings.rank_by == terms.rank_by:
             seat = race.seat_of(player)
             if seat and seat.who.kind == "person" and not seat.removed and seat.goal == terms.goal:
                 attempts.append(race)
-    return min(attempts, key=lambda race: race.table.starts_at or 0, default=None)
+    return min(attempts, key=lambda race: race.info.starts_at or 0, default=None)
 
 
 async def _match_under_way(services: PartyServices, code: str) -> Race | None:
@@ -37,4 +37,4 @@ async def _match_under_way(services: PartyServices, code: str) -> Race | None:
     if party is None or party.closed or party.match is None:
         return None
     race = await services.matches.find_readable(party.match)
-    return race if race and race.table.phase in ("countdown", "racing") else None
+    return race if race and race.info.phase in ("countdown", "racing") else None

@@ -42,19 +42,19 @@ class DealFollower:
 
     def _is_known_to_be_over(self, code: str) -> bool:
         match = self._matches.held(code)
-        return bool(match and match.state and match.state.table.finish)
+        return bool(match and match.state and match.state.info.finish)
 
     async def _report_on(self, if_lost: EndAttempt) -> EndAttempt | None:
         race = await self._matches.find_unless_lost(if_lost.match)
         if race is None:
             return if_lost
-        return _report(race) if race.table.finish else None
+        return _report(race) if race.info.finish else None
 
     async def _follow_attempts(self, races: Mapping[MatchAggregate, Race]) -> list[MatchAggregate]:
         """Gives those to try again."""
-        ended = {x: race for x, race in races.items() if race.table.finish}
+        ended = {x: race for x, race in races.items() if race.info.finish}
         answers = await ask_all(
-            (self._parties.open(race.table.party or "", in_use=False), [_report(race)])
+            (self._parties.open(race.info.party or "", in_use=False), [_report(race)])
             for race in ended.values()
         )
         return [x for x, answer in zip(ended, answers, strict=True) if is_unavailable(answer)]
@@ -77,17 +77,17 @@ class DealFollower:
 
 
 def _report(race: Race) -> EndAttempt:
-    table = race.table
-    seat = race.seat_of(table.creator) if table.started else None
-    attempt = table.creator, table.origin.ref or "", table.match
+    info = race.info
+    seat = race.seat_of(info.creator) if info.started else None
+    attempt = info.creator, info.origin.ref or "", info.match
     if seat is None:
         return EndAttempt(*attempt, None)
     return EndAttempt(*attempt, Figures.of(seat), seat.who.kind)
 
 
 def _attempt_has_ended(change: Change[Race]) -> bool:
-    table = change.state.table
-    return table.policy.solo and table.party is not None and has_just_finished(change)
+    info = change.state.info
+    return info.policy.solo and info.party is not None and has_just_finished(change)
 
 
 def _has_deal_to_finish(change: Change[Party]) -> bool:

@@ -1,4 +1,4 @@
-"""Keeps each party and its match in hand in step, through crashes and across nodes."""
+"""Keeps each party and its current match in step, through crashes and across nodes."""
 
 from collections.abc import Mapping
 from weakref import WeakKeyDictionary
@@ -44,7 +44,7 @@ class PartyFollower:
         parties.follow(self._correct_sessions, every_second=lambda x, _: self._corrections(x))
 
     async def settle(self, code: str) -> Party:
-        """Brings the party into line with its match in hand and its deals, and gives it."""
+        """Brings the party into line with its current match and its deals, and gives it."""
         party = await self._deals.settle(await self._parties.open(code).ask())
         if party.closed or party.match is None:
             return party
@@ -74,7 +74,7 @@ class PartyFollower:
         """Puts finished matches on their parties' tables. Gives those to try again."""
         finished: dict[MatchAggregate, tuple[str, Race]] = {}
         for match, race in races.items():
-            if (party := race.table.party) and race.table.finish:
+            if (party := race.info.party) and race.info.finish:
                 finished[match] = party, race
             elif party:
                 self.of_parties.wake(self._parties.open(party, in_use=False))
@@ -85,9 +85,9 @@ class PartyFollower:
         return [x for x, answer in zip(finished, answers, strict=True) if is_unavailable(answer)]
 
     async def _bring_into_line(self, party: Party, code: str, race: Race | None) -> Party:
-        if race and race.table.finish:
+        if race and race.info.finish:
             race = await self._matches.find_confirmed(code)
-        if race and not race.table.finish:
+        if race and not race.info.finish:
             if commands := consequences(party, race):
                 try:
                     await self._matches.open(code).ask(*commands)
@@ -123,8 +123,8 @@ class PartyFollower:
 
 
 def _concerns_party(change: Change[Race]) -> bool:
-    """A heat or an attempt can have a party too, but is never its match in hand."""
-    table = change.state.table
-    if not table.party or table.policy.is_heat or table.policy.solo:
+    """A heat or an attempt can have a party too, but is never its current match."""
+    info = change.state.info
+    if not info.party or info.policy.is_heat or info.policy.solo:
         return False
-    return not table.finish or has_just_finished(change)
+    return not info.finish or has_just_finished(change)

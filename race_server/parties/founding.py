@@ -70,17 +70,17 @@ async def by_code(services: PartyServices, code: str) -> Party | None:
 
 async def adopt(services: PartyServices, race: Race) -> Party:
     """Give a party to a match that was made without one."""
-    table = race.table
-    key = f"adopt/{table.match}/{table.created_at}"
+    info = race.info
+    key = f"adopt/{info.match}/{info.created_at}"
     party = await found(services, key, *adopting.owner_of(race), adopts=race)
-    await services.matches.open(table.match).ask(Adopt(party.code))
+    await services.matches.open(info.match).ask(Adopt(party.code))
     return await services.follower.settle(party.code)
 
 
 async def end_of_chain(services: PartyServices, race: Race) -> Race:
     """An older match without a party names its rematch, which may name another."""
-    while race.table.rematch and not race.table.party:
-        if (rematch := await services.matches.find_readable(race.table.rematch)) is None:
+    while race.info.rematch and not race.info.party:
+        if (rematch := await services.matches.find_readable(race.info.rematch)) is None:
             break
         race = rematch
     return race
@@ -89,21 +89,21 @@ async def end_of_chain(services: PartyServices, race: Race) -> Race:
 async def party_of(services: PartyServices, race: Race) -> Party | None:
     """The party whose people a match is for. An attempt has none, whoever posted its deal.
 
-    A party's first match is taken in hand here, if its creation did not get that far.
+    A party's first match becomes its current one here, if its creation did not get that far.
     """
-    table = race.table
-    if table.policy.solo:
+    info = race.info
+    if info.policy.solo:
         return None
-    is_round = table.origin.kind == "series" and not table.imported
-    if not (code := table.party or (table.origin.ref if is_round else None)):
+    is_round = info.origin.kind == "series" and not info.imported
+    if not (code := info.party or (info.origin.ref if is_round else None)):
         return None
-    may_be_first = bool(table.party) and not table.policy.is_heat
+    may_be_first = bool(info.party) and not info.policy.is_heat
     # A party that has just been founded here need not be asked for its state first.
     held = services.parties.held(code) if may_be_first else None
     party = held.state if held and held.state and not held.state.opened else None
     party = party or await by_code(services, code)
     if party and not party.opened and may_be_first:
-        return await _take_in_hand(services, party, race)
+        return await _make_current(services, party, race)
     return party
 
 
@@ -116,7 +116,7 @@ def for_party(
     )
 
 
-async def match_in_hand(
+async def current_match(
     services: PartyServices,
     code: str,
     asker: str,
@@ -130,7 +130,7 @@ async def match_in_hand(
     while True:
         party = await services.follower.settle(code)
         last = await services.matches.find_readable(party.match) if party.match else None
-        if last and not last.table.finish:
+        if last and not last.info.finish:
             return last
         if party.closed:
             may_open(party, last)
@@ -154,13 +154,13 @@ async def _open_next(
     async def spec() -> MatchSpec:
         if last:
             terms = await specs.rematch(services.solver, last, host)
-            teams, goals = (_lasting(party, last, x) for x in (last.table.teams, last.table.goals))
-            handicaps = Handicaps(goals, last.table.evened, was_lopsided(last))
-            is_same_kind = last.table.origin.kind != "practice"
+            teams, goals = (_lasting(party, last, x) for x in (last.info.teams, last.info.goals))
+            handicaps = Handicaps(goals, last.info.evened, was_lopsided(last))
+            is_same_kind = last.info.origin.kind != "practice"
             terms = terms._replace(teams=teams, handicaps=handicaps) if is_same_kind else terms
-            terms = terms._replace(hints_for=last.table.hints_for)
+            terms = terms._replace(hints_for=last.info.hints_for)
         else:
-            opened = party.in_hand
+            opened = party.current
             settings, bots = (opened.settings, opened.bots) if opened else (Settings(), ())
             terms = await specs.new_race(services.solver, host, settings, None, bots)
         if public is not None:
@@ -170,7 +170,7 @@ async def _open_next(
         # Guests can't follow into a private match, so it does not wait for them.
         expected = (
             player
-            for player in (host, *(last.table.seat_numbers if last else ()))
+            for player in (host, *(last.info.seat_numbers if last else ()))
             if player in present
             and (terms.settings.public or party.person(player).member or player == host)
         )
@@ -178,8 +178,8 @@ async def _open_next(
         return terms._replace(hosts=(asker,)) if party.never_had_hosts else terms
 
     key = f"party/{party.code}/{party.founded.at}/{party.opened}"
-    race = await services.creator.create(key, spec, lambda race: race.table.party == party.code)
-    await _take_in_hand(services, party, race)
+    race = await services.creator.create(key, spec, lambda race: race.info.party == party.code)
+    await _make_current(services, party, race)
 
 
 def _lasting(party: Party, last: Race, chosen: Mapping[str, int]) -> dict[str, int]:
@@ -192,15 +192,15 @@ def _lasting(party: Party, last: Race, chosen: Mapping[str, int]) -> dict[str, i
     return {row: chosen[player] for player, row in rows.items() if player in chosen}
 
 
-async def _take_in_hand(services: PartyServices, party: Party, race: Race) -> Party:
-    table = race.table
-    series = table.origin.ref if table.origin.kind == "series" else None
+async def _make_current(services: PartyServices, party: Party, race: Race) -> Party:
+    info = race.info
+    series = info.origin.ref if info.origin.kind == "series" else None
     # The lease of an unfinished match stands in for its party's until a node has claimed that.
-    if table.finish:
+    if info.finish:
         lapses_at = services.clock() + _HEAD_START
         await indexes.party_leases(services.store).hold({party.code: None}, lapses_at)
     bots = specs.bot_levels(race)
-    opening = OpenMatch(party.opened, table.match, series, table.settings, bots, table.hosts)
+    opening = OpenMatch(party.opened, info.match, series, info.settings, bots, info.hosts)
     return await services.parties.open(party.code).ask(opening)
 
 

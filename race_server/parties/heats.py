@@ -37,4 +37,4 @@ class Heats(Protocol):
 
 
 def is_heat(race: Race | None) -> bool:
-    return bool(race and race.table.policy.is_heat)
+    return bool(race and race.info.policy.is_heat)

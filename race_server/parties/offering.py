@@ -72,7 +72,7 @@ class Offering:
         visited = self.visited = visits.refreshed(services, self.visited)
         race = visited.race
         found = [*inputs(visited, now), bool(race and moment_shown(race, now) is None)]
-        if race and (until := race.table.policy.sealed_until):
+        if race and (until := race.info.policy.sealed_until):
             found.append(now < until)
         if self._latest is None or differ(self._latest[0], found):
             self._latest = found, Offers(visited, now, services.limits.race)

@@ -47,7 +47,7 @@ class Offers:
         self._races = [x for x in (visited.race, visited.latest) if x]
         self._hosts = {
             *(visited.party.hosts if visited.party else ()),
-            *(race.table.host for race in self._races),
+            *(race.info.host for race in self._races),
         }
 
     def to(self, viewer: Subscriber, *, behind: bool = False) -> Offer:
@@ -70,7 +70,7 @@ class Offers:
                 x for x in ("play_deal", "cancel_deal") if any(x in y for y in at_deals.values())
             )
             return Offer(may, may_for, deals=at_deals)
-        is_earlier = latest is not None and latest.table.match != race.table.match
+        is_earlier = latest is not None and latest.info.match != race.info.match
         return Offer(
             may,
             may_for,
@@ -92,7 +92,7 @@ class Offers:
     def _shown_to(self, rights: Rights) -> Iterator[str]:
         party = self._visited.party
         for race in self._races:
-            yield from race.table.seat_numbers
+            yield from race.info.seat_numbers
         if party and rights.inside:
             yield from views.listed(party)
             yield from self._speakers
@@ -125,16 +125,16 @@ def _standing_at(deal: PostedDeal, player: str) -> Hashable:
 
 
 def _standing_in(race: Race, player: str) -> Hashable:
-    table, seat = race.table, race.seat_of(player)
+    info, seat = race.info, race.seat_of(player)
     return (
         seat and (seat.status, seat.removed, seat.who.script is None),
-        player == table.creator,
-        player in table.ready,
-        player in table.awaited,
-        player in table.banned,
-        player in table.hints_for,
-        player in table.hosts,
-        player in table.policy.entrants,
+        player == info.creator,
+        player in info.ready,
+        player in info.awaited,
+        player in info.banned,
+        player in info.hints_for,
+        player in info.hosts,
+        player in info.policy.entrants,
     )
 
 
@@ -174,21 +174,21 @@ def _may_at_deals(rights: Rights) -> dict[str, list[str]]:
 
 
 def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
-    table, player = race.table, rights.player
+    info, player = race.info, rights.player
     commands: dict[str, cmd.Command] = {
-        "ready": cmd.Ready(player, player not in table.ready),
+        "ready": cmd.Ready(player, player not in info.ready),
         "start": cmd.Start(player),
-        "settings": cmd.ChangeSettings(player, {"countdown": int(not table.settings.countdown)}),
+        "settings": cmd.ChangeSettings(player, {"countdown": int(not info.settings.countdown)}),
         "add_bot": cmd.AddScripted(player, "", "", "bot", 1, ()),
         "team": _another_team(race, player, player),
         "balance_teams": cmd.AssignTeams(player, (Membership("", 1),)),
         "handicap": _another_goal(race, player, player),
         "even_out": _another_goal(race, player, ""),
-        "allow_hints": cmd.AllowHints(player, player, player not in table.hints_for),
+        "allow_hints": cmd.AllowHints(player, player, player not in info.hints_for),
         "end": cmd.End(player),
         "resign": cmd.Resign(player),
     }
-    if table.policy.starts_by_itself:
+    if info.policy.starts_by_itself:
         del commands["ready"]
     if not may_have_goal(race, player):
         del commands["handicap"]
@@ -219,7 +219,7 @@ def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
         probes["readmit"] = tried(rights.readmit, other)
     if race:
         moving = _another_team(race, rights.player, other)
-        hints = cmd.AllowHints(rights.player, other, other not in race.table.hints_for)
+        hints = cmd.AllowHints(rights.player, other, other not in race.info.hints_for)
         probes["allow_hints"] = partial(decide, race, hints, rights.now, rights.limits)
         probes["team"] = partial(decide, race, moving, rights.now, rights.limits)
     if race and may_have_goal(race, other):
@@ -247,16 +247,16 @@ def _is_granted(probe: Probe) -> bool:
 
 
 def _another_team(race: Race, player: str, other: str) -> cmd.ChooseTeam:
-    return cmd.ChooseTeam(player, other, 2 if race.table.teams.get(other) == 1 else 1)
+    return cmd.ChooseTeam(player, other, 2 if race.info.teams.get(other) == 1 else 1)
 
 
 def _another_goal(race: Race, player: str, other: str) -> cmd.SetGoals:
-    return cmd.SetGoals(player, (Handicap(other, 3 if race.table.goal_of(other) == 2 else 2),))
+    return cmd.SetGoals(player, (Handicap(other, 3 if race.info.goal_of(other) == 2 else 2),))
 
 
 def _upcoming(race: Race) -> Upcoming:
-    table = race.table
-    return Upcoming(table.match, table.phase, waiting.auto_start_at(race), table.starts_at)
+    info = race.info
+    return Upcoming(info.match, info.phase, waiting.auto_start_at(race), info.starts_at)
 
 
 def inputs(visited: Visit, now: int) -> list[object]:
@@ -270,10 +270,10 @@ def inputs(visited: Visit, now: int) -> list[object]:
     found.append(posted_in)
     for each in filter(None, (race, latest)):
         found += [
-            each.table,
+            each.info,
             each.live_racers,
             len(each.next_steps),
-            is_open_to_all(each.table, now),
+            is_open_to_all(each.info, now),
         ]
     return found
 

@@ -53,7 +53,7 @@ async def enter(services: PartyServices, caller: Caller, rights: Rights) -> None
     if not (race and party and party.code):
         return
     # A host could not remove a spectator who is known to the party, yet not connected to it.
-    if caller.player in party.people and not race.table.settings.public:
+    if caller.player in party.people and not race.info.settings.public:
         raise Refusal(
             "forbidden",
             "overlay_known",
@@ -61,7 +61,7 @@ async def enter(services: PartyServices, caller: Caller, rights: Rights) -> None
         )
     if rights.inside:
         await _admit(services, party, AdmitOverlay(caller.player, None))
-    elif not race.table.finish:
+    elif not race.info.finish:
         visits.remember(caller, party.code, invited=False)
 
 

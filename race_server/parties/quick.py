@@ -46,23 +46,23 @@ async def next_race(services: PartyServices, player: str, may_open: Callable[[],
         return MatchSpec("", seed, _SETTINGS, _ORIGIN, policy=_POLICY, party=party.code)
 
     while race is None or not _has_room(services, race, player):
-        key = f"quick/{race.table.match if race else before}"
+        key = f"quick/{race.info.match if race else before}"
         race = await services.creator.create(
-            key, partial(spec, key), lambda x: x.table.origin == _ORIGIN
+            key, partial(spec, key), lambda x: x.info.origin == _ORIGIN
         )
-    if (code := race.table.match) not in (row.member for row in latest):
+    if (code := race.info.match) not in (row.member for row in latest):
         await founding.party_of(services, race)
-        await services.store.put(_LATEST, [Row(code, race.table.created_at)])
+        await services.store.put(_LATEST, [Row(code, race.info.created_at)])
         await services.store.remove(_LATEST, [row.member for row in latest])
     return race
 
 
 def _has_room(services: PartyServices, race: Race, player: str) -> bool:
-    table = race.table
+    info = race.info
     # A lobby that an older version left open is not ranked.
-    if table.finish or not table.settings.ranked or player in table.banned:
+    if info.finish or not info.settings.ranked or player in info.banned:
         return False
-    if table.starts_at is not None and table.starts_at < services.clock() + _TIME_TO_JOIN:
+    if info.starts_at is not None and info.starts_at < services.clock() + _TIME_TO_JOIN:
         return False
     field = min(_FIELD, services.limits.players)
     return len(race.seats) < field or race.seat_of(player) is not None

@@ -36,12 +36,12 @@ class Plan(NamedTuple):
 
 def stand_in(visited: Visit) -> str | None:
     """Who runs the party's latest match while its owner and co-hosts are away."""
-    party, table = visited.party, visited.latest and visited.latest.table
-    if party is None or not table or not table.host or table.host in party.hosts:
+    party, info = visited.party, visited.latest and visited.latest.info
+    if party is None or not info or not info.host or info.host in party.hosts:
         return None
     # A finished match keeps its last host, who stands in only until a rightful one is back.
-    relieved = table.finish and any(party.person(host).sessions for host in party.hosts)
-    return None if relieved or party.person(table.host).is_out else table.host
+    relieved = info.finish and any(party.person(host).sessions for host in party.hosts)
+    return None if relieved or party.person(info.host).is_out else info.host
 
 
 class Rights:
@@ -62,7 +62,7 @@ class Rights:
     def has_party_code(self) -> bool:
         """A quick race shows its party's code to nobody."""
         race = self.visited.race
-        is_quick = race is not None and race.table.origin.kind == "quick"
+        is_quick = race is not None and race.info.origin.kind == "quick"
         return bool(self.visited.party_code) and self.inside and not is_quick
 
     @property
@@ -71,7 +71,7 @@ class Rights:
         latest = self.visited.latest
         if self.inside or latest is None:
             return self.inside
-        return bool(latest.seat_of(self.player)) or self.sight.leads_to(latest.table.settings)
+        return bool(latest.seat_of(self.player)) or self.sight.leads_to(latest.info.settings)
 
     def has_effect(self, plan: Plan) -> bool:
         """Whether the plan would change anything. Raises the `Refusal` that it would meet."""
@@ -90,21 +90,21 @@ class Rights:
         if party:
             require_not_banned(party, player)
             returning = party.person(player).seated or player in party.hosts
-            if party.locked and not (returning or seat or race.table.finish):
+            if party.locked and not (returning or seat or race.info.finish):
                 raise Refusal("forbidden", "locked", "the host has locked this race")
         if self.visited.bracket:
             self.visited.bracket.require_may_enter(player, seated=True)
         if seat:
             race.own_seat(player)
         # Only a match that names its party's hosts lets the party decide on its lock.
-        joining = cmd.Join(player, self.viewer.name, kind, returning and bool(race.table.hosts))
+        joining = cmd.Join(player, self.viewer.name, kind, returning and bool(race.info.hosts))
         decide(race, joining, self.now, self.limits)
         return Plan(match=(joining,))
 
     def watch(self, *, unseen: bool = False) -> None:
         race, party = self._race(unseen=unseen), self.visited.party
         # Someone who was removed can still watch what anyone can.
-        if party and not race.table.settings.public:
+        if party and not race.info.settings.public:
             require_not_banned(party, self.player)
         if self.visited.bracket:
             self.visited.bracket.require_may_enter(self.player, seated=False)
@@ -123,8 +123,8 @@ class Rights:
                 require_may_be_heard(latest, player)
         # A member who is still on a public race's results answers to what is said in private.
         named = race or latest
-        public = all(x.table.settings.public for x in (named, latest) if x) and named is not None
-        line = party_cmd.Say(player, name, text, key, named.table.match if named else "", public)
+        public = all(x.info.settings.public for x in (named, latest) if x) and named is not None
+        line = party_cmd.Say(player, name, text, key, named.info.match if named else "", public)
         return self._after_arriving(line)
 
     def react(self, reaction: Reaction, key: str) -> Plan:
@@ -135,7 +135,7 @@ class Rights:
             self.watch()
         if not self.inside:
             self._require_guest_is_heard(race)
-        command = party_cmd.React(self.player, race.table.match, reaction, key, seated)
+        command = party_cmd.React(self.player, race.info.match, reaction, key, seated)
         return self._after_arriving(command)
 
     def _after_arriving(self, command: party_cmd.Command) -> Plan:
@@ -150,7 +150,7 @@ class Rights:
             raise Refusal(
                 "forbidden", "heat_has_no_rematch", "this is a tournament's heat: it has no rematch"
             )
-        if race and not race.table.finish:
+        if race and not race.info.finish:
             raise Refusal("wrong_phase", "rematch_after_finish", "a rematch comes after the finish")
         if self.visited.party is None:
             raise Refusal(
@@ -167,8 +167,8 @@ class Rights:
         if not self.leads_on:
             raise _next_race_private()
         arrival = (party_cmd.Arrive(player, self.viewer.name, self.inside),)
-        changes = public is not None and not (latest and latest.table.settings.public == public)
-        if latest and not latest.table.finish:
+        changes = public is not None and not (latest and latest.info.settings.public == public)
+        if latest and not latest.info.finish:
             return Plan(arrival, (cmd.ChangeSettings(player, {"public": public}),) * changes)
         if party.series_is_over and not new_series:
             raise Refusal("wrong_phase", "series_over", "the series is over")
@@ -199,7 +199,7 @@ class Rights:
                 raise Refusal("not_found", "not_in_party", "that player is not in this party")
             return Plan(match=() if entrant else (cmd.Kick(self.player, other),), entrant=entrant)
         ban = Plan((party_cmd.Ban(self.player, other, True, self._stands_in),), entrant=entrant)
-        if latest and not latest.table.finish and latest.seat_of(other) and self.has_effect(ban):
+        if latest and not latest.info.finish and latest.seat_of(other) and self.has_effect(ban):
             require_may_intervene(latest)
         return ban
 
@@ -232,7 +232,7 @@ class Rights:
             return Plan(match=(cmd.HandOver(player, other),))
         if latest and player == party.owner and latest.seat_of(other):
             require_fit_to_host(latest, other)
-        takes_over = player == party.owner != other and bool(latest and not latest.table.finish)
+        takes_over = player == party.owner != other and bool(latest and not latest.info.finish)
         return Plan(
             (party_cmd.HandOver(player, other),), (cmd.HandOver(other, other),) * takes_over
         )
@@ -293,10 +293,10 @@ class Rights:
 
     def _require_guest_is_heard(self, race: Race) -> None:
         """After the finish a guest has a voice only if they were in, and can still follow."""
-        was_in = self.sight.seated or (self.sight.known and race.table.settings.public)
-        if race.table.finish and not was_in:
+        was_in = self.sight.seated or (self.sight.known and race.info.settings.public)
+        if race.info.finish and not was_in:
             raise Refusal("forbidden", "chat_not_in", "only those who were in this race can chat")
-        if self.visited.latest and race.table.finish and not self.leads_on:
+        if self.visited.latest and race.info.finish and not self.leads_on:
             raise _next_race_private()
 
 

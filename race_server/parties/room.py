@@ -6,7 +6,7 @@ from typing import Protocol
 from engine.race import Event, Race, view
 from engine.race.commands import Rename
 from engine.race.delay import moment_shown
-from engine.race.state import Table
+from engine.race.state import MatchInfo
 from race_server.gateway.caller import Caller
 from race_server.matches.lookup import ask_match
 from race_server.matches.match_log import MATCH_LOG
@@ -33,7 +33,7 @@ class Room(MatchTopic):
         self.party: PartyOfRoom | None = None
         self._offering: Offering | None = None
         # What the offers were last updated for. An ordinary move changes none of it.
-        self._table: Table | None = None
+        self._table: MatchInfo | None = None
         self._racing = 0
 
     def offer(self, services: PartyServices, viewer: Subscriber, visited: Visit) -> Offer:
@@ -54,26 +54,26 @@ class Room(MatchTopic):
         A heat is left out: its record opens with its round, whose results the bracket has by then.
         """
         crowd, race = self.crowd, self.aggregate.state
-        if not (crowd and race and race.table.finish) or race.table.policy.is_heat:
+        if not (crowd and race and race.info.finish) or race.info.policy.is_heat:
             return False
         return viewer in crowd.viewers and moment_shown(race, self.services.clock()) is not None
 
     def happened(self, events: Sequence[Event]) -> None:
         race, before = self.state, self._table
         racing = race.live_racers + len(race.next_steps)
-        if race.table is not before or racing != self._racing:
-            self._table, self._racing = race.table, racing
+        if race.info is not before or racing != self._racing:
+            self._table, self._racing = race.info, racing
             # A client that hears of a new phase has the rights that go with it by then.
-            if self._offering and not (before and before.phase == race.table.phase):
+            if self._offering and not (before and before.phase == race.info.phase):
                 self._offering.update()
             self.rights_changed()
             # One heat has no bearing on the rights in another.
-            if self.party and not race.table.policy.is_heat:
+            if self.party and not race.info.policy.is_heat:
                 self.party.rights_changed()
         super().happened(events)
 
     def renamed(self, subscriber: Subscriber) -> None:
-        if self.aggregate.state and self.state.table.phase == "lobby":
+        if self.aggregate.state and self.state.info.phase == "lobby":
             self.aggregate.submit([Rename(subscriber.player, subscriber.name)])
 
     def dismiss(self, subscriber: Subscriber, *, is_another_player: bool) -> None:

@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 
 
 async def standing(services: PartyServices, party: Party, code: str) -> Standing:
-    """The series with this code, which is the party's series in hand or an earlier one."""
+    """The series with this code, which is the party's current series or an earlier one."""
     played = await rounds_projected(await services.club.queries.indexes(), code)
     latest = played[-1].match if played else None
     if party.series == code:

@@ -46,7 +46,7 @@ def member_names(party: Party) -> dict[str, str]:
 
 
 def table(party: Party) -> PointsTable:
-    """The whole table of the evening, or of the series in hand."""
+    """The whole table of the evening, or of the current series."""
     totals = _totals(party.played, party.counted)
     names = _interned(tuple(row.name for row in with_names(party, totals)))
     return _table(party.played, party.counted, party.founded.rounds, names)

@@ -45,34 +45,34 @@ class Visit(NamedTuple):
 async def visit(services: PartyServices, caller: Caller, code: str) -> Visit:
     """The match with this code. If it is in memory, one round trip checks it and its party."""
     match = named_match(services.matches, caller, code)
-    if match.state is None or not match.state.table.party:
+    if match.state is None or not match.state.info.party:
         race = await match.ask()
         last = await founding.end_of_chain(services, race)
         party = await founding.party_of(services, last)
     else:
         race, party = await asyncio.gather(match.ask(), founding.party_of(services, match.state))
         last = race
-    if race.table.policy.is_heat:
+    if race.info.policy.is_heat:
         race = await services.heats.revealed_if_due(race)
         await services.heats.load(race, caller.player)
         return Visit(race, party, None, services.heats.bracket(race))
     if party is None:
         poster = await posted_in(services, race, caller.player)
         return Visit(race, adopting.party_to_be(last), last, None, poster)
-    in_hand = race if party.match == race.table.match else await _in_hand(services, party)
-    return Visit(race, party, in_hand)
+    current = race if party.match == race.info.match else await _current_match(services, party)
+    return Visit(race, party, current)
 
 
 async def posted_in(services: PartyServices, race: Race, asker: str) -> Party | None:
     """The party whose posted deal this match is an attempt at, with the asker's own result."""
-    table = race.table
-    is_posted = table.origin.kind == "posted" and not table.imported
-    party = await services.parties.find_readable(table.party) if is_posted and table.party else None
+    info = race.info
+    is_posted = info.origin.kind == "posted" and not info.imported
+    party = await services.parties.find_readable(info.party) if is_posted and info.party else None
     return await services.deals.settle(party, asker) if party else None
 
 
 async def visit_party(services: PartyServices, party: Party) -> Visit:
-    return Visit(None, party, await _in_hand(services, party))
+    return Visit(None, party, await _current_match(services, party))
 
 
 async def visit_either(services: PartyServices, caller: Caller, code: str) -> Visit:
@@ -85,7 +85,7 @@ async def visit_either(services: PartyServices, caller: Caller, code: str) -> Vi
     return await visit_party(services, await open_to(services, caller, code))
 
 
-async def _in_hand(services: PartyServices, party: Party) -> Race | None:
+async def _current_match(services: PartyServices, party: Party) -> Race | None:
     try:
         return await services.matches.find_readable(party.match) if party.match else None
     except Refusal:
@@ -100,18 +100,18 @@ def refreshed(services: PartyServices, visited: Visit) -> Visit:
 
     def held(code: str, known: Race | None) -> Race | None:
         match = services.matches.held(code) and services.matches.open(code)
-        return (match and match.state) or (known if known and known.table.match == code else None)
+        return (match and match.state) or (known if known and known.info.match == code else None)
 
     race, party, latest, _, poster = visited
     if poster and services.parties.held(poster.code):
         poster = services.parties.open(poster.code).state or poster
-    race = race and held(race.table.match, race)
-    code = latest.table.match if latest else None
+    race = race and held(race.info.match, race)
+    code = latest.info.match if latest else None
     if party and party.code:
         if services.parties.held(party.code):
             party = services.parties.open(party.code).state or party
         code = party.match
-    latest = race if race and race.table.match == code else held(code, latest) if code else None
+    latest = race if race and race.info.match == code else held(code, latest) if code else None
     return Visit(race, party, latest, services.heats.bracket(race) if race else None, poster)
 
 
@@ -137,7 +137,7 @@ def ties_in(visited: Visit, viewer: Subscriber) -> view.Ties:
 
 
 def ties_to_attempt(race: Race, party: Party | None, player: str) -> view.Ties:
-    deal = party.deal(race.table.origin.ref) if party else None
+    deal = party.deal(race.info.origin.ref) if party else None
     return view.Ties(unsealed=bool(party and deal and deals.is_unsealed_for(party, deal, player)))
 
 

@@ -34,7 +34,7 @@ class Series(Request[replies.Series]):
 
 
 class NextRound(Request[MatchCode]):
-    """Ask for a series' round in hand, which is a new one if the last has finished."""
+    """Ask for a series' current round, which is a new one if the last has finished."""
 
     series: str
     public: NextIsPublic = None

@@ -146,7 +146,7 @@ class MatchState(Reply, kw_only=True):
     starts_at: Time | None
     ends_at: Time | None
     chat: Annotated[list[ChatLine], about("The last 50 lines.")]
-    rematch: Annotated[str | None, about("The later match in hand, if the viewer may have it.")]
+    rematch: Annotated[str | None, about("The later current match, if the viewer may have it.")]
     spectators: int
     standings: list[Player] | UnsetType = UNSET
     seed: str | UnsetType | None = UNSET

@@ -10,7 +10,7 @@ from race_server.protocol.requests import Key, LanguageTag, Level, PlayerId, Wit
 from race_server.protocol.state import Outcome, Sentence, Settings, Time
 
 TournamentPhase = Annotated[str, one_of(Literal["signup", "running", "finished"])]
-OwnHeat = Annotated[str | None, about("The viewer's heat in hand, until it has ended.")]
+OwnHeat = Annotated[str | None, about("The viewer's current heat, until it has ended.")]
 StartsBy = Annotated[Time | None, about("When that heat stops waiting for its players.")]
 ToWatch = Annotated[
     str | None, about("For a viewer who has none to race: the unfinished heat with most people.")
@@ -86,7 +86,7 @@ class TournamentState(Reply, kw_only=True):
     settings: Settings
     announce: bool
     paused: Annotated[bool, about("Whether the owner holds the next round back.")]
-    on_hold: Annotated[bool, about("Whether that pause has begun: no heat is in hand.")]
+    on_hold: Annotated[bool, about("Whether that pause has begun: no heat is open.")]
     cancelled: Annotated[bool, about("Finished without places: called off, or too few came.")]
     entrants: Annotated[list[TournamentEntrant], about("In order of entry, and later of seed.")]
     rounds: list[list[Heat]]
@@ -209,7 +209,7 @@ class StartTournament(InTournament[Ok]):
 
 
 class PauseTournament(InTournament[Ok]):
-    """Hold the next round back or let it go, as the owner. Heats in hand go on."""
+    """Hold the next round back or let it go, as the owner. Open heats go on."""
 
     paused: bool = True
 
@@ -234,4 +234,4 @@ class Rerace(InTournament[Ok]):
 
 
 class CancelTournament(InTournament[Ok]):
-    """Call the tournament off, with any heats in hand, as the owner."""
+    """Call the tournament off, with any current heats, as the owner."""

@@ -131,7 +131,7 @@ def _waiting(case: Case, rivals: int, operator: str) -> WaitingRecognition:
         obstacle = Sentence(refusal.key, dict(refusal.values), refusal.message)
     if party and (player := petition.member):
         person, seat = party.person(player), race and race.seat_of(player)
-        is_racing = bool(race and race.table.started and seat and seat.status == "racing")
+        is_racing = bool(race and race.info.started and seat and seat.status == "racing")
         is_host = player in party.hosts
         member = ClaimedMember(player, person.name, person.seen_at, is_host, is_racing)
     return WaitingRecognition(

@@ -53,7 +53,7 @@ async def from_match(
         raise Refusal("not_found", "not_met", "that player has not been here")
     shown = race or visited.latest
     lines = tuple(Line(x.at, x.name, x.text) for x in heard)
-    return Evidence(name, shown.table.match if shown else None, lines)
+    return Evidence(name, shown.info.match if shown else None, lines)
 
 
 def _sight(visited: Visit, caller: Caller) -> view.Sight:
@@ -73,7 +73,7 @@ def _name_shown(visited: Visit, player: str, *, inside: bool) -> str:
         return seat.who.name
     if party is None:
         return ""
-    person, is_host = party.person(player), bool(race and player in race.table.hosts)
+    person, is_host = party.person(player), bool(race and player in race.info.hosts)
     return person.name if inside or is_host or not person.member else ""
 
 

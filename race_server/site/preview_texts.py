@@ -41,17 +41,17 @@ Describe = Callable[[TournamentServices, str], Awaitable[Preview]]
 
 async def of_match(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
-    if race.table.finish:
-        return _result(await _words_of(services, race.table.party), race)
+    if race.info.finish:
+        return _result(await _words_of(services, race.info.party), race)
     party = await party_of(services.parties, race)
     if closed := view.sight(
         race, None, services.clock(), party.ties(None) if party else view.Ties()
     ).match_closed:
         raise closed
-    words = await _words_of(services, race.table.party)
-    if race.table.started:
+    words = await _words_of(services, race.info.party)
+    if race.info.started:
         title = say("preview_under_way", "A race is under way")
-    elif is_locked(race.table):
+    elif is_locked(race.info):
         title = say("preview_about_to_start", "A race is about to start")
     else:
         return _invitation(words, race)
@@ -63,9 +63,9 @@ async def of_match(services: TournamentServices, code: str) -> Preview:
 
 async def of_challenge(services: TournamentServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
-    if not (race.table.finish and race.table.started and race.seats) or race.table.policy.sealed:
+    if not (race.info.finish and race.info.started and race.seats) or race.info.policy.sealed:
         return await of_match(services, code)
-    words = await _words_of(services, race.table.party)
+    words = await _words_of(services, race.info.party)
     best = min(ranked(race), key=lambda seat: is_handicapped(race, seat))
     home = say("preview_home", "{home} home", home=best.run.board.home)
     mark = _figure(words, race, best) or words(home)
@@ -171,7 +171,7 @@ DESCRIBERS: dict[str, Describe] = {
 
 
 def _invitation(words: Words, race: Race, rounds: int | None = None) -> Preview:
-    host = race.seat_of(race.table.host)
+    host = race.seat_of(race.info.host)
     title = _invites(host.who.name if host else "", rounds)
     return Preview(words, words(title), words(_pitch(race)))
 
@@ -194,7 +194,7 @@ def _invites(name: str, rounds: int | None) -> Sentence:
 
 
 def _pitch(race: Race | None) -> Sentence:
-    if race is None or race.table.settings.goal == CARDS_IN_GAME:
+    if race is None or race.info.settings.goal == CARDS_IN_GAME:
         return say(
             "preview_pitch",
             "Everyone gets the same cards, and the first to bring them home wins. No signup.",
@@ -202,22 +202,22 @@ def _pitch(race: Race | None) -> Sentence:
     return say(
         "preview_pitch_sprint",
         "Everyone gets the same cards, and the first to bring {goal} home wins. No signup.",
-        goal=race.table.settings.goal,
+        goal=race.info.settings.goal,
     )
 
 
 def _result(words: Words, race: Race) -> Preview:
     told = outcome(race)
     title = words(told.headline, _bots(race))
-    if not (race.table.started and race.seats):
+    if not (race.info.started and race.seats):
         return of_site(words)._replace(title=title)
-    if race.table.origin.kind == "daily":
-        daily = say("preview_daily", "The daily deal of {day}", day=race.table.origin.ref or "")
+    if race.info.origin.kind == "daily":
+        daily = say("preview_daily", "The daily deal of {day}", day=race.info.origin.ref or "")
         return of_site(words)._replace(title=words(daily))
-    if told.winners and not race.table.teams and (figure := _figure(words, race, ranked(race)[0])):
+    if told.winners and not race.info.teams and (figure := _figure(words, race, ranked(race)[0])):
         title = words(say("preview_won_in", "{headline} in {mark}", headline=title, mark=figure))
     replay = say("preview_replay", "Watch the replay with {names}.", names=_players(words, race))
-    if race.table.policy.sealed:
+    if race.info.policy.sealed:
         replay = say("preview_sealed", "The replay opens once the round is over.")
     return Preview(words, title, words(replay))
 
@@ -226,7 +226,7 @@ def _figure(words: Words, race: Race, seat: Seat) -> str | None:
     """What a finisher is ranked by."""
     if seat.time is None:
         return None
-    if race.table.settings.rank_by == "moves":
+    if race.info.settings.rank_by == "moves":
         return words(say("preview_moves", "{moves} moves", moves=seat.run.moves))
     return _clock(seat.time + seat.penalty)
 

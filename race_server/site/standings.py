@@ -67,16 +67,16 @@ async def results(services: TournamentServices, caller: Caller, request: Results
 
 async def _match(services: TournamentServices, caller: Caller, code: str) -> _Table:
     race = await ask_match(services.matches, caller, code)
-    if not race.table.finish:
+    if not race.info.finish:
         raise Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     columns = (*_WHO, "kind", "status", "ended", "time", "home", "moves")
     finish = match_views.finished(race, caller.clock())
-    standings = finish.standings if race.table.started else []
+    standings = finish.standings if race.info.started else []
     table = _Table(columns, _cells(columns, standings), [code], finish.outcome)
     table, added = _with_results(table, standings, finish.teams), ("goal", "penalty")
-    settings = race.table.settings
+    settings = race.info.settings
     terms: dict[str, Cell] = {
-        "match_kind": race.table.origin.kind,
+        "match_kind": race.info.origin.kind,
         "match_goal": settings.goal,
         "ranked": settings.ranked,
     }

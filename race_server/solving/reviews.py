@@ -69,10 +69,10 @@ class Reviews:
     async def _review(
         self, race: Race, player: str | None, asker: str | None
     ) -> reviews.RaceReview:
-        table = race.table
+        info = race.info
         # A code can be given out again once retention has deleted its match.
         # An operator can change the names.
-        key = table.match, table.created_at, hash(tuple(x.who.name for x in race.seats.values()))
+        key = info.match, info.created_at, hash(tuple(x.who.name for x in race.seats.values()))
         kept = self._small if len(race.seats) <= _SMALL_FIELD else self._large
         found = await kept.get(key, partial(self._make_figures, race))
         players = list(found.players)
@@ -81,11 +81,11 @@ class Reviews:
             rescue, coaching = await self._advice.get((key, game.place), search)
             index = game.place - 1
             players[index] = replace(players[index], rescue=rescue, coaching=coaching)
-        return replace(found, par=table.par or found.par, players=players)
+        return replace(found, par=info.par or found.par, players=players)
 
     async def _make_figures(self, race: Race) -> reviews.RaceReview:
-        table, games = race.table, games_of(race)
-        par, goal = table.par, table.settings.goal
+        info, games = race.info, games_of(race)
+        par, goal = info.par, info.settings.goal
         points = max(CARDS_IN_GAME, _POINTS_A_REVIEW // max(1, len(games)))
         players: list[PlayerReview] = []
         try:
@@ -93,7 +93,7 @@ class Reviews:
                 for batch in _batches(games):
                     players += await self.worker.run(_figures, batch, points)
                 if par is None and goal == CARDS_IN_GAME:
-                    par = await self.worker.run(searches.par, table.deal.seed)
+                    par = await self.worker.run(searches.par, info.deal.seed)
                 leads = await self.worker.run(lead_changes, players)
         except TimeoutError:
             raise Refusal(

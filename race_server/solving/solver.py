@@ -27,16 +27,16 @@ async def _first_winnable(worker: WorkerProcess, seeds: Iterator[str]) -> str:
 
 
 class Solver:
-    """`rivals` makes bots and ghosts, `advice` gives hints, and `judging` finds par.
+    """A worker for each kind of search. `bots` also makes ghosts, and `hints` also practice deals.
 
     `files` verifies and reviews the records that are posted.
     """
 
     def __init__(self, tasks: Tasks, queue: int, ready_deals: int) -> None:
-        self.rivals = WorkerProcess(queue, niceness=5)
-        self.advice = WorkerProcess(queue, niceness=10)
+        self.bots = WorkerProcess(queue, niceness=5)
+        self.hints = WorkerProcess(queue, niceness=10)
         self._dealing = WorkerProcess(_WAITING_CREATORS, niceness=5)
-        self.judging = WorkerProcess(_PAR_QUEUE, niceness=15)
+        self.par = WorkerProcess(_PAR_QUEUE, niceness=15)
         self.files = WorkerProcess(queue, niceness=15)
         self.reviews = Reviews(WorkerProcess(queue, niceness=15))
         self._ready: asyncio.Queue[str] = asyncio.Queue(ready_deals)
@@ -53,7 +53,7 @@ class Solver:
         return await _first_winnable(self._dealing, seeds)
 
     async def close(self) -> None:
-        for worker in (self.rivals, self.advice, self._dealing, self.judging, self.files):
+        for worker in (self.bots, self.hints, self._dealing, self.par, self.files):
             await worker.close()
         await self.reviews.worker.close()
 

@@ -84,8 +84,8 @@ class TournamentFollower:
 
     async def _follow_heats(self, races: Mapping[MatchAggregate, Race]) -> None:
         for race in races.values():
-            assert race.table.party is not None
-            self.of_tournaments.wake(self._tournaments.open(race.table.party, in_use=False))
+            assert race.info.party is not None
+            self.of_tournaments.wake(self._tournaments.open(race.info.party, in_use=False))
 
     async def _follow_tournament(self, aggregate: TournamentAggregate, state: Tournament) -> None:
         if _is_under_way(state):
@@ -123,7 +123,7 @@ class TournamentFollower:
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
             return [cmd.Seed({player: strength(x.pace) for player, x in careers.items()})]
-        in_hand = state.heats_in_hand
+        in_hand = state.open_heats
         if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
         if unopened := [heat for heat in in_hand if not heat.match]:
@@ -141,7 +141,7 @@ class TournamentFollower:
     async def _void(self, state: Tournament, code: str) -> None:
         """End a heat that is set aside, and void it. An organiser can't undo their own loss."""
         race = await self._matches.find_confirmed(code)
-        if race and not race.table.finish:
+        if race and not race.info.finish:
             race = await self._matches.open(code).ask(race_cmd.End(None))
         if race and not heats.was_beaten(state.owner, race):
             await self._recorder.void(race)
@@ -149,7 +149,7 @@ class TournamentFollower:
     async def _reveal(self, code: str) -> Race | None:
         """One that is still going is of a tournament that was cancelled."""
         race = await self._matches.find_confirmed(code)
-        if race and (race.table.policy.sealed or not race.table.finish):
+        if race and (race.info.policy.sealed or not race.info.finish):
             return await self._matches.open(code).ask(race_cmd.End(None), race_cmd.Unseal())
         return race
 
@@ -160,6 +160,6 @@ def _is_under_way(state: Tournament) -> bool:
 
 def _concerns_bracket(change: Change[Race]) -> bool:
     """Whether a heat has ended, or someone may have come to its lobby."""
-    table = change.state.table
-    is_heat = bool(table.party) and table.policy.is_heat
-    return is_heat and (table.phase == "lobby" or has_just_finished(change))
+    info = change.state.info
+    is_heat = bool(info.party) and info.policy.is_heat
+    return is_heat and (info.phase == "lobby" or has_just_finished(change))

@@ -17,7 +17,7 @@ from race_server.tournaments.tournament_type import Tournaments
 
 
 async def must_race(matches: Matches, state: Tournament, player: str) -> bool:
-    """Whether a player has a heat in hand, and is not done in it."""
+    """Whether a player has a current heat, and is not done in it."""
     if (heat := state.heat_of(player)) is None:
         return False
     own = await matches.find_readable(heat.match) if heat.match else None
@@ -26,11 +26,11 @@ async def must_race(matches: Matches, state: Tournament, player: str) -> bool:
 
 def _is_to_race(own: Race | None, player: str) -> bool:
     seat = own.seat_of(player) if own else None
-    return not (own and own.table.finish) and (seat is None or seat.status == "racing")
+    return not (own and own.info.finish) and (seat is None or seat.status == "racing")
 
 
 class _Round(NamedTuple):
-    """`to_race` has the match of each player who has a heat in hand, if it has been made."""
+    """`to_race` has the match of each player who has a current heat, if it has been made."""
 
     to_race: dict[str, str | None]
     drawn: set[str]
@@ -40,7 +40,7 @@ class _Round(NamedTuple):
 
 @keeps_latest
 def _round_of(state: Tournament) -> _Round:
-    in_hand = state.heats_in_hand
+    in_hand = state.open_heats
     return _Round(
         {player: heat.match for heat in in_hand for player in state.remaining(heat)},
         {player for heat in state.latest_round if not heat.is_bye for player in heat.players},
@@ -69,8 +69,8 @@ class _Bracket(NamedTuple):
 
     def require_may_enter(self, player: str, *, seated: bool) -> None:
         """Those who have left can't take a seat, and those who have a heat to race can't watch."""
-        table = self.race.table
-        if table.finish and (seated or not table.policy.sealed):
+        info = self.race.info
+        if info.finish and (seated or not info.policy.sealed):
             return
         if seated and player in self.state.gone and not self.race.seat_of(player):
             raise Refusal("forbidden", "left_tournament", "you have left this tournament")
@@ -84,7 +84,7 @@ class _Bracket(NamedTuple):
     def require_may_chat(self, player: str) -> None:
         """All heats share one chat, so racers must not hear from any heat's spectators."""
         now = _round_of(self.state)
-        is_racing = now.has_started or self.race.table.phase == "racing"
+        is_racing = now.has_started or self.race.info.phase == "racing"
         if is_racing and player != self.state.owner and player not in now.drawn:
             raise Refusal(
                 "forbidden", "chat_after_round", "spectators can chat again once the round is over"
@@ -115,14 +115,12 @@ class HeatRules:
         self._clock, self._limits = clock, limits
 
     async def load(self, race: Race, player: str) -> None:
-        state = (
-            await self._tournaments.find_readable(race.table.party) if race.table.party else None
-        )
-        if state and (own := _round_of(state).to_race.get(player)) and own != race.table.match:
+        state = await self._tournaments.find_readable(race.info.party) if race.info.party else None
+        if state and (own := _round_of(state).to_race.get(player)) and own != race.info.match:
             await self._matches.find_readable(own)
 
     def bracket(self, race: Race) -> Bracket | None:
-        code = race.table.party if race.table.policy.is_heat else None
+        code = race.info.party if race.info.policy.is_heat else None
         state = (
             self._tournaments.open(code).state if code and self._tournaments.held(code) else None
         )
@@ -130,11 +128,11 @@ class HeatRules:
 
     async def revealed_if_due(self, race: Race) -> Race:
         """A heat's deal is revealed when its round ends. If that has happened, wait for it."""
-        table = race.table
-        if not (table.finish and table.policy.is_sealed_for_round and table.party):
+        info = race.info
+        if not (info.finish and info.policy.is_sealed_for_round and info.party):
             return race
-        await self._follower.settled(table.party)
-        return await self._matches.open(table.match).ask()
+        await self._follower.settled(info.party)
+        return await self._matches.open(info.match).ask()
 
     async def remove_entrant(self, tournament: str, asker: str, player: str) -> None:
         await self._tournaments.open(tournament).ask(Remove(asker, player))

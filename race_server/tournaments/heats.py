@@ -33,10 +33,10 @@ class HeatMaker:
         race = await self._creator.create(
             key,
             lambda: self._spec(state, heat, key, starts_by),
-            lambda race: race.table.party == state.code,
+            lambda race: race.info.party == state.code,
         )
-        policy = race.table.policy
-        return Opening(heat.number, race.table.match, policy.starts_by or 0, policy.with_round)
+        policy = race.info.policy
+        return Opening(heat.number, race.info.match, policy.starts_by or 0, policy.with_round)
 
     async def _spec(self, state: Tournament, heat: Heat, key: str, starts_by: int) -> MatchSpec:
         assert heat.deal is not None
@@ -70,20 +70,20 @@ def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
     """Everyone forfeits a heat that never started. One whose log is lost is raced again."""
     if race is None:
         return RedoHeat(code)
-    seats = placed(race) if race.table.started else []
+    seats = placed(race) if race.info.started else []
     return EndHeat(code, {x.who.player: place for place, x in seats if _took_part(race, x)})
 
 
 def _took_part(race: Race, seat: Seat) -> bool:
     """One who took a seat, and went away without a move or a word, is as absent as any other."""
-    is_there = seat.who.script is not None or seat.who.player in race.table.sessions
+    is_there = seat.who.script is not None or seat.who.player in race.info.sessions
     return not seat.removed and (is_there or seat.run.n > 0 or seat.status == "resigned")
 
 
 def people_in(state: Tournament, race: Race) -> int:
     """How many entrants are in a heat's lobby. Bots don't count."""
-    table = race.table
-    return sum(x in table.seat_numbers and x not in state.gone for x in table.sessions)
+    info = race.info
+    return sum(x in info.seat_numbers and x not in state.gone for x in info.sessions)
 
 
 def patience(race: Race) -> int | None:
@@ -92,8 +92,8 @@ def patience(race: Race) -> int | None:
     None means until its time limit: some racer is connected and has moved, and may be thinking.
     """
     racers = _people_racing(race)
-    connected = [seat for seat in racers if seat.who.player in race.table.sessions]
-    if not (race.table.policy.with_round and race.table.phase == "racing" and racers):
+    connected = [seat for seat in racers if seat.who.player in race.info.sessions]
+    if not (race.info.policy.with_round and race.info.phase == "racing" and racers):
         return None
     if any(seat.run.n for seat in connected):
         return None
@@ -102,7 +102,7 @@ def patience(race: Race) -> int | None:
 
 def signs_of_life(race: Race) -> list[tuple[int, int, str | None]]:
     """What changes when a racer moves, comes or goes."""
-    sessions = race.table.sessions
+    sessions = race.info.sessions
     return [(x.number, x.run.n, sessions.get(x.who.player)) for x in _people_racing(race)]
 
 
@@ -116,33 +116,33 @@ def was_beaten(player: str, race: Race) -> bool:
 
 def orders(state: Tournament, heat: Heat, race: Race) -> list[cmd.Command]:
     """The commands that bring an unfinished heat's match into line with the bracket, if any."""
-    table = race.table
+    info = race.info
     if heat.is_unraced:
         return [cmd.End(None)]
     commands = _forfeits(state, race)
-    if table.phase == "lobby" and heat.starts_at is not None:
+    if info.phase == "lobby" and heat.starts_at is not None:
         commands.append(cmd.StartHeat(heat.starts_at))
-    elif heat.is_waiting and heat.starts_by and heat.starts_by > (table.policy.starts_by or 0):
+    elif heat.is_waiting and heat.starts_by and heat.starts_by > (info.policy.starts_by or 0):
         commands.append(cmd.Postpone(heat.starts_by))
     return commands
 
 
 def _forfeits(state: Tournament, race: Race) -> list[cmd.Command]:
-    table = race.table
-    gone = state.gone.intersection(table.policy.entrants)
+    info = race.info
+    gone = state.gone.intersection(info.policy.entrants)
     commands: list[cmd.Command] = []
     for player in gone:
         seat = race.seat_of(player)
         if seat and seat.status == "racing":
             # Nobody is kicked from a ranked race once its countdown has begun.
-            can_kick = table.phase == "lobby" or not table.settings.ranked
+            can_kick = info.phase == "lobby" or not info.settings.ranked
             kicks = player in state.removed and can_kick
             if kicks or seat.who.script is None:
                 commands.append(cmd.Kick(NO_HOST, player) if kicks else cmd.Leave(player))
-    if table.phase == "lobby" and not gone.isdisjoint(table.awaited):
+    if info.phase == "lobby" and not gone.isdisjoint(info.awaited):
         commands.append(cmd.Excuse(tuple(gone)))
-    rest = set(table.policy.entrants) - gone
-    starts_itself = table.phase == "lobby" and not table.policy.with_round
-    if starts_itself and gone and rest and rest <= table.seat_numbers.keys():
+    rest = set(info.policy.entrants) - gone
+    starts_itself = info.phase == "lobby" and not info.policy.with_round
+    if starts_itself and gone and rest and rest <= info.seat_numbers.keys():
         commands.append(cmd.Start(NO_HOST))
     return commands

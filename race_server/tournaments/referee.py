@@ -52,8 +52,8 @@ class Referee:
         return await self._results(state, races) or await self._start(state)
 
     def held_races(self, state: Tournament) -> Iterator[Race]:
-        """The matches of the heats in hand that are in this node's memory."""
-        return filter(None, (self._held(heat) for heat in state.heats_in_hand))
+        """The matches of the current heats that are in this node's memory."""
+        return filter(None, (self._held(heat) for heat in state.open_heats))
 
     async def _give_orders(self, state: Tournament, sweeps: bool) -> dict[str, Race | None]:
         """Gives the matches that it looked at, with None for one that is lost."""
@@ -67,7 +67,7 @@ class Referee:
             if race is None and not sweeps and state.gone.isdisjoint(heat.players):
                 continue
             race = races[heat.match] = race or await self._matches.find_unless_lost(heat.match)
-            if race and not race.table.finish:
+            if race and not race.info.finish:
                 commands = heats.orders(state, heat, race)
                 if commands := commands or [race_cmd.CloseHeat()] * self._is_deserted(race):
                     orders[heat.match] = commands
@@ -84,7 +84,7 @@ class Referee:
         return races
 
     def _is_deserted(self, race: Race) -> bool:
-        code, patience, now = race.table.match, heats.patience(race), self._clock()
+        code, patience, now = race.info.match, heats.patience(race), self._clock()
         if patience is None:
             self._quiet.pop(code, None)
             return False
@@ -97,11 +97,11 @@ class Referee:
         self, state: Tournament, races: Mapping[str, Race | None]
     ) -> list[cmd.Report]:
         results: list[cmd.Report] = []
-        for code in (x.match for x in state.heats_in_hand if x.match and x.match in races):
+        for code in (x.match for x in state.open_heats if x.match and x.match in races):
             race = races[code]
-            if race and race.table.finish:
+            if race and race.info.finish:
                 race = await self._matches.find_confirmed(code)
-            if race is None or race.table.finish:
+            if race is None or race.info.finish:
                 results.append(heats.result(code, race))
         return results
 
@@ -112,7 +112,7 @@ class Referee:
         now, present = self._clock(), dict[str, int]()
         is_full = is_attended = True
         # Those in memory go first: one that is not full spares loading the rest.
-        waiting = (heat for heat in state.heats_in_hand if heat.is_waiting)
+        waiting = (heat for heat in state.open_heats if heat.is_waiting)
         for heat in sorted(waiting, key=lambda heat: self._held(heat) is None):
             assert heat.match is not None
             race = self._held(heat) or await self._matches.find_unless_lost(heat.match)

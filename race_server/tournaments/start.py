@@ -26,7 +26,7 @@ def start_tournaments(
     """It starts parties too: they need the rules for heats, and each tournament has a party."""
     store, clock, solver, matches = base.store, base.clock, base.solver, club.matches
     tournaments = base.runtime.register(tournament_type(base.limits.race))
-    maker = HeatMaker(club.creator, solver.rivals, clock)
+    maker = HeatMaker(club.creator, solver.bots, clock)
     follower = TournamentFollower(
         store,
         clock,

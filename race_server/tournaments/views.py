@@ -57,7 +57,7 @@ class Views:
         self._field = frozenset(state.field)
         self._fates = results.fates(state)
         self._rounds = rounds.rounds_shown(state)
-        opened = (heat for heat in state.heats_in_hand if heat.match)
+        opened = (heat for heat in state.open_heats if heat.match)
         self._own_heats = {x: heat for heat in opened for x in state.remaining(heat)}
         featured = rounds.featured_heat(state)
         self._featured = featured.match if featured else None

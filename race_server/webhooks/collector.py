@@ -38,10 +38,10 @@ class EventCollector:
         await self._add([events.of_filing(filed, report_number)])
 
     def _has_opened(self, match: MatchAggregate, race: Race) -> bool:
-        table = race.table
-        if not table.settings.public or table.finish or match in self._told_public:
+        info = race.info
+        if not info.settings.public or info.finish or match in self._told_public:
             return False
-        return bool(race.seat_of(table.host)) or self._clock() >= table.created_at + _HOST_ARRIVES
+        return bool(race.seat_of(info.host)) or self._clock() >= info.created_at + _HOST_ARRIVES
 
     async def _collect_matches(self, races: Mapping[MatchAggregate, Race]) -> None:
         found: list[events.WebhookEvent] = []
@@ -49,7 +49,7 @@ class EventCollector:
             await take_turn()
             found += events.of_match(race)
         await self._add(found)
-        self._told_public.update(x for x, race in races.items() if race.table.settings.public)
+        self._told_public.update(x for x, race in races.items() if race.info.settings.public)
 
     async def _add(self, found: Sequence[events.WebhookEvent]) -> None:
         for receiver, outbox in self._outboxes.items():

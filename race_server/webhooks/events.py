@@ -43,28 +43,26 @@ class WebhookEvent(msgspec.Struct, frozen=True):
 
 def of_match(race: Race) -> Iterator[WebhookEvent]:
     """Its events so far. A heat is no public race: its tournament speaks for it."""
-    table = race.table
-    if table.imported:
+    info = race.info
+    if info.imported:
         return
-    code, path, is_heat = table.match, f"m/{table.match}", table.policy.is_heat
-    public = table.settings.public and not is_heat
-    settings = msgspec.to_builtins(views.settings_of(table.settings))
+    code, path, is_heat = info.match, f"m/{info.match}", info.policy.is_heat
+    public = info.settings.public and not is_heat
+    settings = msgspec.to_builtins(views.settings_of(info.settings))
     if public:
-        at = race.at if table.phase == "lobby" else table.created_at
-        host = race.seat_of(table.host)
+        at = race.at if info.phase == "lobby" else info.created_at
+        host = race.seat_of(info.host)
         data = {"match": code, "host_name": host and host.who.name, "settings": settings}
-        event_id = _id("opened", code, table.created_at)
-        yield WebhookEvent(event_id, "match.opened", at, at, path, not table.finish, data)
-    if table.finish and (table.started or (table.ever_public and not is_heat)):
-        at = over_at(race) if table.started else table.finish.at
-        due = at + milliseconds(table.settings.spectator_delay)
+        event_id = _id("opened", code, info.created_at)
+        yield WebhookEvent(event_id, "match.opened", at, at, path, not info.finish, data)
+    if info.finish and (info.started or (info.ever_public and not is_heat)):
+        at = over_at(race) if info.started else info.finish.at
+        due = at + milliseconds(info.settings.spectator_delay)
         result = msgspec.to_builtins(views.finished(race, at))
         data = {name: x for name, x in result.items() if name not in ("type", "seed", "par")}
-        data |= {"settings": settings, "tournament": table.party if is_heat else None}
-        event_id = _id("finished", code, table.created_at)
-        yield WebhookEvent(
-            event_id, "match.finished", at, due, path, public and table.started, data
-        )
+        data |= {"settings": settings, "tournament": info.party if is_heat else None}
+        event_id = _id("finished", code, info.created_at)
+        yield WebhookEvent(event_id, "match.finished", at, due, path, public and info.started, data)
 
 
 def of_tournament(state: Tournament) -> Iterator[WebhookEvent]:

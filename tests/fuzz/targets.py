@@ -58,9 +58,9 @@ def _forged_record(text):
                 event = from_plain(kind, fields)
                 race = audited(race, event)
                 events.append(event)
-        if race and race.table.finish:
+        if race and race.info.finish:
             assert verify_record(write_record(events)[0]) == (race, events)
-            assert len(timelines(race)) == len(race.table.finish.standings)
+            assert len(timelines(race)) == len(race.info.finish.standings)
             return
 
 

@@ -189,7 +189,7 @@ async def _club(server, clock, ada, bo, cy):
             await wire.ok("join", match=code)
         await wires[0].ok("start", match=code)
         # A race in which no card comes home rates nobody.
-        dealt = (await server.node.matches.find(code)).table.deal
+        dealt = (await server.node.matches.find(code)).info.deal
         await wires[0].play(code, [*map(str, solve(dealt, goal=2).moves)])
         for wire in wires:
             await wire.ok("resign", match=code)

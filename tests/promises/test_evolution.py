@@ -46,7 +46,7 @@ folder = Path(sys.argv[1])
 logs = [entries for name, entries in read_logs(folder / "backup.gz") if name.startswith("match:")]
 assert logs
 for entries in logs:
-    assert fold(map(decode, entries)).table.settings.teams_of == 0
+    assert fold(map(decode, entries)).info.settings.teams_of == 0
     assert all(unpackb(encode(decode(entry))) == unpackb(entry) for entry in entries)
 record = (folder / "record.jsonl").read_text(encoding="utf-8")
 log = verify_record(record)[1]

@@ -94,7 +94,7 @@ async def test_an_upgrade_leaves_queries_nothing_to_write(tmp_path, clock):
 
 
 def test_a_record_verifies_to_the_same_standings(folder, expected):
-    finish = read_record((folder / "record.jsonl").read_text(encoding="utf-8")).table.finish
+    finish = read_record((folder / "record.jsonl").read_text(encoding="utf-8")).info.finish
     assert [[x.name, x.status, x.home, x.moves, x.time] for x in finish.standings] == [
         [name, *figures] for name, _, *figures in expected["opens_to"]["standings"]
     ]

@@ -118,7 +118,7 @@ async def settle(store, players, names):
 
 async def secret_line(server, code, home=None):
     """A match's deal, and the moves to its goal or to `home`, by looking at the server's secret."""
-    table = (await server.node.matches.find(code)).table
+    table = (await server.node.matches.find(code)).info
     board, line = table.deal.board, []
     for move in first_win(table.deal).moves:
         if board.home < (home or table.settings.goal):

@@ -64,7 +64,7 @@ class Evening(contextlib.AsyncExitStack):
             self.story.pop()
 
     async def race(self):
-        """The party's match in hand, as the server holds it."""
+        """The party's current match, as the server holds it."""
         party = await self.server.node.party_follower.settle(self.party)
         race = await self.server.node.matches.find(party.match)
         self.matches[party.match] = self.party
@@ -131,8 +131,8 @@ class Evening(contextlib.AsyncExitStack):
 
     async def ready(self):
         race = await self.race()
-        tabs = [tab for tab in self._seated(race) if tab.player not in race.table.ready]
-        if race.table.phase != "lobby" or not (tab := self._pick(tabs)):
+        tabs = [tab for tab in self._seated(race) if tab.player not in race.info.ready]
+        if race.info.phase != "lobby" or not (tab := self._pick(tabs)):
             raise NotNow
         await tab.ok("ready", match=tab.match)
 
@@ -142,7 +142,7 @@ class Evening(contextlib.AsyncExitStack):
             raise NotNow
         run = race.seat_of(tab.player).run
         home, moves = run.board.home, []
-        for move in winning_line(race.table.deal.seed)[run.n :]:
+        for move in winning_line(race.info.deal.seed)[run.n :]:
             moves.append(str(move))
             if (run := run.play([move])).board.home > home:
                 break
@@ -158,7 +158,7 @@ class Evening(contextlib.AsyncExitStack):
         if not (tab := self._pick([tab for tab in self._friends() if tab.match])):
             raise NotNow
         text = f"<line {len(self.story)}>"
-        if not (await self.server.node.matches.find(tab.match)).table.settings.public:
+        if not (await self.server.node.matches.find(tab.match)).info.settings.public:
             self.private_lines.add(text)
         await tab.ask("chat", match=tab.match, text=text)
 
@@ -167,7 +167,7 @@ class Evening(contextlib.AsyncExitStack):
         last = await self.race()
         tabs = [tab for tab in self._friends() if self.matches.get(tab.match) == self.party]
         tabs = [tab for tab in tabs if (tab.match, tab.player) in self.seats]
-        if not last.table.finish or not (tab := self._pick(tabs)):
+        if not last.info.finish or not (tab := self._pick(tabs)):
             raise NotNow
         reply = await tab.ask("rematch", match=tab.match)
         if tab.player in self.banned:
@@ -175,33 +175,33 @@ class Evening(contextlib.AsyncExitStack):
             return
         assert reply["type"] == "ok", reply
         race = await self.race()
-        assert reply["match"] == race.table.match != last.table.match
+        assert reply["match"] == race.info.match != last.info.match
         await self._sit(tab, reply["match"])
 
     async def toggle_public(self):
         race = await self.race()
-        if race.table.phase != "lobby" or not (tab := self._host(race)):
+        if race.info.phase != "lobby" or not (tab := self._host(race)):
             raise NotNow
-        await tab.ok("settings", match=race.table.match, public=not race.table.settings.public)
-        self.ever_public.add(race.table.match)
+        await tab.ok("settings", match=race.info.match, public=not race.info.settings.public)
+        self.ever_public.add(race.info.match)
 
     async def lock(self):
         race = await self.race()
         if not (tab := self._host(race)):
             raise NotNow
-        reply = await tab.ask("lock", match=race.table.match, locked=not self.locked)
+        reply = await tab.ask("lock", match=race.info.match, locked=not self.locked)
         assert reply["type"] == "ok" or tab.player != self.owner, reply
         self.locked ^= reply["type"] == "ok"
 
     async def kick(self):
         race = await self.race()
-        tab, code = self._host(race), race.table.match
+        tab, code = self._host(race), race.info.match
         if not tab or not (player := self._pick(sorted({*self.players.values()} - {tab.player}))):
             raise NotNow
         if (await tab.ask("kick", match=code, player=player))["type"] == "ok":
             assert player != self.owner
             self.banned.add(player)
-            if race.table.phase == "racing" and (seat := race.seat_of(player)):
+            if race.info.phase == "racing" and (seat := race.seat_of(player)):
                 self.removed |= {(code, player)} if seat.status != "finished" else set()
 
     async def readmit(self):
@@ -213,10 +213,10 @@ class Evening(contextlib.AsyncExitStack):
 
     async def end(self):
         race = await self.race()
-        if race.table.finish or not (tab := self._host(race)):
+        if race.info.finish or not (tab := self._host(race)):
             raise NotNow
-        await tab.ok("end", match=race.table.match)
-        self.stopped.add(race.table.match)
+        await tab.ok("end", match=race.info.match)
+        self.stopped.add(race.info.match)
 
     async def let_time_pass(self):
         self.clock.skip(self._chance.choice((1, 6, 35, 65, 130, 700)))
@@ -278,7 +278,7 @@ class Evening(contextlib.AsyncExitStack):
         return [tab for tab in self.tabs if tab.name != STRANGER]
 
     def _seated(self, race):
-        code = race.table.match
+        code = race.info.match
         return [
             tab
             for tab in self.tabs
@@ -287,8 +287,8 @@ class Evening(contextlib.AsyncExitStack):
         ]
 
     def _racing(self, race):
-        seated = self._seated(race) if race.table.phase == "racing" else []
+        seated = self._seated(race) if race.info.phase == "racing" else []
         return [tab for tab in seated if race.seat_of(tab.player).status == "racing"]
 
     def _host(self, race):
-        return self._pick([tab for tab in self.tabs if tab.player == race.table.host])
+        return self._pick([tab for tab in self.tabs if tab.player == race.info.host])

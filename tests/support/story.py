@@ -44,7 +44,7 @@ class Story:
 
     @property
     def table(self):
-        return self.race.table
+        return self.race.info
 
     def when(self, command):
         self.wait(0)
@@ -70,7 +70,7 @@ class Story:
         return self.when(scripted(newcomer, script, kind))
 
     def start(self):
-        self.when(Start(self.table.host))
+        self.when(Start(self.info.host))
         return self
 
     def play(self, player, *moves, auto=False):
@@ -86,7 +86,7 @@ class Story:
         return self.race.seat_of(player)
 
     def results(self):
-        return [(row.player, row.status, row.home) for row in self.table.finish.standings]
+        return [(row.player, row.status, row.home) for row in self.info.finish.standings]
 
 
 def racing(*players, **settings):
@@ -103,7 +103,7 @@ def outcome(story):
     """Each player's place, ending, win and points, which the record must give too."""
     race = read_record(write_record(story.log)[0])
     assert worth(race) == worth(story.race)
-    assert [x.place for x in race.table.finish.standings] == [n for n, _ in placed(race)]
+    assert [x.place for x in race.info.finish.standings] == [n for n, _ in placed(race)]
     return [(player, *result[:4]) for player, result in worth(race).items()]
 
 

@@ -36,22 +36,22 @@ class TournamentStory:
         return self
 
     def open_heats(self):
-        undealt = tuple(heat.number for heat in self.state.heats_in_hand if not heat.deal)
+        undealt = tuple(heat.number for heat in self.state.open_heats if not heat.deal)
         self.do(cmd.Deal(undealt, f"deal {len(self.log)}"))
-        heats = self.state.heats_in_hand
+        heats = self.state.open_heats
         openings = (Opening(x.number, f"M{x.number}", self.now + 9, True) for x in heats)
         self.do(cmd.OpenHeats(tuple(openings)))
         return self
 
     def start_heats(self, absent=()):
-        waiting = (heat for heat in self.state.heats_in_hand if heat.is_waiting)
+        waiting = (heat for heat in self.state.open_heats if heat.is_waiting)
         present = {x.match: len(set(self.state.remaining(x)) - set(absent)) for x in waiting}
         self.do(cmd.StartHeats(self.state.starts_by, present))
         return self
 
     def race_round(self, absent=()):
         """In each heat, those who come finish in order of seed."""
-        for heat in self.open_heats().start_heats(absent).state.heats_in_hand:
+        for heat in self.open_heats().start_heats(absent).state.open_heats:
             came = (player for player in heat.players if player not in absent)
             self.do(cmd.EndHeat(heat.match, {player: n for n, player in enumerate(came, 1)}))
         return self

@@ -98,7 +98,7 @@ class Town(contextlib.AsyncExitStack):
         self.granted[kind] += 1
 
     async def host(self):
-        tables = [self._race(code).table for code in self.matches]
+        tables = [self._race(code).info for code in self.matches]
         hosted = [
             (self.tabs[name], table.match)
             for table in tables
@@ -138,7 +138,7 @@ class Town(contextlib.AsyncExitStack):
 
     async def pry(self):
         """The stranger is handed a finished race's link, and tries each code they ever got."""
-        tab, over = self.tabs[STRANGER], [x for x in self.matches if self._race(x).table.finish]
+        tab, over = self.tabs[STRANGER], [x for x in self.matches if self._race(x).info.finish]
         self._stranger_saw += self._chance.choice(over) if over else ""
         await tab.ok("races")
         for friend in FRIENDS:
@@ -160,14 +160,14 @@ class Town(contextlib.AsyncExitStack):
             (tab, code, seat.run)
             for code in (*self.matches, *self.attempts)
             for tab in self.tabs.values()
-            if self._race(code).table.phase == "racing" and tab.player not in self.banned
+            if self._race(code).info.phase == "racing" and tab.player not in self.banned
             if (seat := self._race(code).seat_of(tab.player)) and seat.status == "racing"
         ]
         if not seats:
             raise NotNow
         tab, code, run = self._chance.choice(seats)
         home, moves = run.board.home, []
-        for move in winning_line(self._race(code).table.deal.seed)[len(run.gestures) :]:
+        for move in winning_line(self._race(code).info.deal.seed)[len(run.gestures) :]:
             moves.append(str(move))
             if (run := run.play([move])).board.home > home:
                 break
@@ -235,7 +235,7 @@ class Town(contextlib.AsyncExitStack):
             before = self._facts()
             cup = await node.tournament_follower.settled(self.cup)
             self.matches |= {x.match: None for heats in cup.rounds for x in heats if x.match}
-            quick = [(await node.matches.find(code)).table.party for code in self.matches]
+            quick = [(await node.matches.find(code)).info.party for code in self.matches]
             for code in dict.fromkeys([*self.parties, self.cup, *quick]):
                 await node.parties.find(code)
                 await node.site.tournaments.parties.accounts.catch_up(code)
@@ -270,7 +270,7 @@ class Town(contextlib.AsyncExitStack):
                 await eventually(lambda tab=tab, code=code: is_told(tab, code))
 
     async def check_that_all_are_told_the_same_winners(self):
-        over = [x for x in self.matches if self._race(x).table.finish and x not in self._outcomes]
+        over = [x for x in self.matches if self._race(x).info.finish and x not in self._outcomes]
         for code in over:
             self._seen_by_stranger()
             states = [await self.tabs[name].ok("look", match=code) for name in FRIENDS]
@@ -294,10 +294,10 @@ class Town(contextlib.AsyncExitStack):
                 assert self._closings.setdefault(deal.code, deal.closed) in (None, deal.closed)
                 self._closings[deal.code] = deal.closed
                 races = [self._race(x) for x in self.attempts]
-                races = [x for x in races if x.table.origin.ref == deal.code and x.table.started]
-                players = [race.table.creator for race in races]
+                races = [x for x in races if x.info.origin.ref == deal.code and x.info.started]
+                players = [race.info.creator for race in races]
                 assert len(set(players)) == len(players)
-                done = {race.table.creator for race in races if race.table.finish}
+                done = {race.info.creator for race in races if race.info.finish}
                 if deal.closed:
                     assert {score.player for score in deal.closed.scores} <= done
                     continue
@@ -305,28 +305,28 @@ class Town(contextlib.AsyncExitStack):
                 if tab.player not in done:
                     for race in races:
                         for request in ("look", "record", "review", "watch"):
-                            reply = await tab.ask(request, match=race.table.match)
+                            reply = await tab.ask(request, match=race.info.match)
                             assert request == "look" or reply["type"] == "error"
                     assert not any(deal.posted.seed in json.dumps(x) for x in tab.frames[-50:])
 
     def check_that_the_banned_hold_nothing_up(self):
-        for table in (self._race(code).table for code in self.matches):
+        for table in (self._race(code).info for code in self.matches):
             if not table.finish:
                 assert self.banned.isdisjoint({table.host, *table.hosts, *table.awaited})
                 assert table.started or self.banned.isdisjoint(table.seat_numbers)
 
     def check_that_the_stranger_has_nothing_private(self):
-        tables = (self._race(code).table for code in self.matches)
+        tables = (self._race(code).info for code in self.matches)
         invites = {table.match for table in tables if not (table.finish or table.ever_public)}
         secrets = {*self.parties, self.cup, *invites, *self.private_lines}
         assert [secret for secret in secrets if secret in self._seen_by_stranger()] == []
 
     async def _somewhere(self, tab):
         """A party, the tournament, or more often a match that is on."""
-        running = [code for code in self.matches if not self._race(code).table.finish]
+        running = [code for code in self.matches if not self._race(code).info.finish]
         choices = [*self.parties, self.cup, self.cup, *running * 3, *list(self.matches)[-3:]]
         code = self._chance.choice(choices)
-        party = self._race(code).table.party if code in self.matches else None
+        party = self._race(code).info.party if code in self.matches else None
         if party in self.parties and self._coin():
             await tab.ask("party", party=party)
         return code
@@ -397,7 +397,7 @@ class Town(contextlib.AsyncExitStack):
         return own, aimed
 
     def _about_race(self, tab, code):
-        match, table = {"match": code}, self._race(code).table
+        match, table = {"match": code}, self._race(code).info
         own = dict.fromkeys(("join", "watch", "record", "start", "end", "resign"), match)
         own |= dict.fromkeys(("balance_teams", "even_out", "review"), match)
         seat = self._race(code).seat_of(tab.player)
@@ -415,7 +415,7 @@ class Town(contextlib.AsyncExitStack):
         return own
 
     def _seats(self, code):
-        match, table = {"match": code}, self._race(code).table
+        match, table = {"match": code}, self._race(code).info
         return {
             "team": lambda player: match | {"team": 2 if table.teams.get(player) == 1 else 1},
             "handicap": lambda player: match | {"goal": None if player in table.goals else 30},
@@ -445,7 +445,7 @@ class Town(contextlib.AsyncExitStack):
     def _facts(self):
         """All that the requests can change, but for who is connected."""
         node, facts = self.node, []
-        for table in (x.state.table for x in node.matches if x.state):
+        for table in (x.state.info for x in node.matches if x.state):
             facts += [table.phase, table.settings, table.ready, table.host, table.teams]
             facts += [table.goals, table.hints_for, table.helped]
             facts += [(x.who.player, x.status) for x in self._race(table.match).seats.values()]
@@ -466,13 +466,13 @@ class Town(contextlib.AsyncExitStack):
     def _is_public(self, code):
         """Whether the stranger may hear a line that is said here: their own always."""
         race = self._race(self._party(code).match if code in self.parties else code)
-        return race.table.settings.public or self.story[-1].startswith(STRANGER)
+        return race.info.settings.public or self.story[-1].startswith(STRANGER)
 
     def _race(self, code):
         return self.node.matches.open(code).state
 
     def _party(self, code):
-        code = code if code in self.parties else self._race(code).table.party
+        code = code if code in self.parties else self._race(code).info.party
         return self.node.parties.open(code).state
 
     def _coin(self):

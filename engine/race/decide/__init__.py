@@ -40,7 +40,7 @@ def decide(
         case cmd.Rename():
             return players.rename(race, command, at, limits)
         case cmd.Adopt():
-            return [] if race.table.party else [Adopted(at, command.party)]
+            return [] if race.info.party else [Adopted(at, command.party)]
         case cmd.Start():
             return host.start(race, command, at, limits)
         case cmd.ChangeSettings():
@@ -78,7 +78,7 @@ def decide(
         case cmd.Postpone() | cmd.StartHeat() | cmd.CloseHeat():
             return heats.for_round(race, command, at)
         case cmd.Unseal():
-            return [Unsealed(at)] if race.table.finish and race.table.policy.sealed else []
+            return [Unsealed(at)] if race.info.finish and race.info.policy.sealed else []
         case _:
             assert_never(command)
 
@@ -104,8 +104,8 @@ def advance(
 
 
 def _record_par(race: Race, command: cmd.RecordPar, at: int, _: RaceLimits) -> list[Event]:
-    table = race.table
-    proven = table.proven if table.proven or command.proven is None else command.proven
-    if table.par is not None or (proven, command.par) == (table.proven, None):
+    info = race.info
+    proven = info.proven if info.proven or command.proven is None else command.proven
+    if info.par is not None or (proven, command.par) == (info.proven, None):
         return []
     return [Solved(at, proven, command.par)]

@@ -14,7 +14,7 @@ from engine.text import clean_text
 def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Event]:
     text = clean_text(command.text)
     require_not_removed(race, command.player)
-    own = [line for line in race.table.chat if line.player == command.player]
+    own = [line for line in race.info.chat if line.player == command.player]
     if command.key is not None and any(line.key == command.key for line in own):
         return []
     require_may_be_heard(race, command.player)
@@ -24,7 +24,7 @@ def say(race: Race, command: cmd.Say, at: int, limits: RaceLimits) -> list[ev.Ev
 
 def require_may_be_heard(race: Race, player: str) -> None:
     """Spectators see the boards, so racers must not hear from them."""
-    if race.table.phase == "racing" and not is_participant(race, player):
+    if race.info.phase == "racing" and not is_participant(race, player):
         raise Refusal(
             "forbidden", "chat_after_race", "spectators can chat again once the race is over"
         )

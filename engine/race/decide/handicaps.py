@@ -10,13 +10,13 @@ from engine.refusal import Refusal
 
 
 def set_goals(race: Race, command: cmd.SetGoals, at: int, _: RaceLimits) -> list[ev.Event]:
-    table = race.table
+    info = race.info
     require_may_handicap(race, command.player)
     require_possible_goals(command.goals)
     # The race's own goal is no handicap, and so follows when that changes.
-    goals = {x: None if goal == table.settings.goal else goal for x, goal in command.goals}
-    changes = tuple(ev.Handicap(x, goal) for x, goal in goals.items() if goal != table.goals.get(x))
-    if not changes and command.lopsided == table.lopsided:
+    goals = {x: None if goal == info.settings.goal else goal for x, goal in command.goals}
+    changes = tuple(ev.Handicap(x, goal) for x, goal in goals.items() if goal != info.goals.get(x))
+    if not changes and command.lopsided == info.lopsided:
         return []
     return [ev.Handicapped(at, changes, command.evened, command.lopsided)]
 
@@ -35,11 +35,11 @@ def require_possible_goals(goals: tuple[ev.Handicap, ...]) -> None:
 
 def require_may_handicap(race: Race, player: str) -> None:
     require_host_in_lobby(race, player)
-    if race.table.settings.ranked:
+    if race.info.settings.ranked:
         raise Refusal("bad_request", "ranked_handicap", "a ranked race has one goal for everyone")
     require_revision_3(race)
 
 
 def may_have_goal(race: Race, player: str) -> bool:
     """Whether the host can name this player: one who is seated, or whom the lobby expects."""
-    return player in race.table.seat_numbers or player in race.table.awaited
+    return player in race.info.seat_numbers or player in race.info.awaited

@@ -10,14 +10,14 @@ from engine.race.state import Race
 def for_round(
     race: Race, command: cmd.Postpone | cmd.StartHeat | cmd.CloseHeat, at: int
 ) -> list[ev.Event]:
-    table = race.table
+    info = race.info
     if isinstance(command, cmd.CloseHeat):
-        is_open = table.policy.with_round and table.phase == "racing"
+        is_open = info.policy.with_round and info.phase == "racing"
         return [finish(race, at, "idle")] if is_open else []
-    if not table.policy.with_round or table.phase != "lobby":
+    if not info.policy.with_round or info.phase != "lobby":
         return []
     if isinstance(command, cmd.Postpone):
-        is_later = command.starts_by > (table.policy.starts_by or 0)
+        is_later = command.starts_by > (info.policy.starts_by or 0)
         return [ev.Postponed(at, command.starts_by)] if is_later else []
     if not race.seats:
         return [finish(race, at, "expired")]

@@ -6,43 +6,43 @@ from engine.race.decide.handicaps import may_have_goal
 from engine.race.decide.host import require_host, require_revision_3
 from engine.race.decide.play import require_next_action, require_racing
 from engine.race.settings import RaceLimits
-from engine.race.state import Race, Seat, Table
+from engine.race.state import MatchInfo, Race, Seat
 from engine.refusal import Refusal
 
 
-def is_open_to_all(table: Table, now: int) -> bool:
+def is_open_to_all(info: MatchInfo, now: int) -> bool:
     """Whether everyone still racing gets help, because it can no longer change who wins."""
-    return table.won_at is not None and now >= table.won_at and _can_have_help(table)
+    return info.won_at is not None and now >= info.won_at and _can_have_help(info)
 
 
 def allow_hints(race: Race, command: cmd.AllowHints, at: int, _: RaceLimits) -> list[ev.Event]:
-    table, (player, other, allowed) = race.table, command
+    info, (player, other, allowed) = race.info, command
     require_host(race, player)
     require_revision_3(race)
-    _require_can_have_help(table)
-    if table.finish:
+    _require_can_have_help(info)
+    if info.finish:
         raise Refusal("wrong_phase", "race_over", "the race is over")
     seat = race.seat_of(other)
     if not may_have_goal(race, other) or (seat and seat.who.script is not None):
         raise Refusal("not_found", "not_in_race", "that player is not in this race")
-    if allowed == (other in table.hints_for):
+    if allowed == (other in info.hints_for):
         return []
-    if seat and table.started:
+    if seat and info.started:
         require_racing(race, seat)
-    if allowed and player == other and table.phase != "lobby":
+    if allowed and player == other and info.phase != "lobby":
         raise Refusal(
             "wrong_phase", "own_hints_in_lobby", "you can allow yourself hints only in the lobby"
         )
-    return [ev.HintsAllowed(at, other, allowed, None if player == table.owner else player)]
+    return [ev.HintsAllowed(at, other, allowed, None if player == info.owner else player)]
 
 
 def take_hint(race: Race, command: cmd.TakeHint, at: int, _: RaceLimits) -> list[ev.Event]:
     """Only a player's first hint is logged."""
-    table, seat = race.table, race.own_seat(command.player)
+    info, seat = race.info, race.own_seat(command.player)
     require_racing(race, seat)
-    if not (command.player in table.hints_for or is_open_to_all(table, at)):
+    if not (command.player in info.hints_for or is_open_to_all(info, at)):
         raise no_hints()
-    return [] if seat.number in table.helped else [ev.Helped(at, seat.number)]
+    return [] if seat.number in info.helped else [ev.Helped(at, seat.number)]
 
 
 def rewind(race: Race, command: cmd.Rewind, at: int, limits: RaceLimits) -> list[ev.Event]:
@@ -58,9 +58,9 @@ def rewind(race: Race, command: cmd.Rewind, at: int, limits: RaceLimits) -> list
 
 def require_may_rewind(race: Race, player: str, now: int) -> Seat:
     seat = race.own_seat(player)
-    _require_can_have_help(race.table)
+    _require_can_have_help(race.info)
     require_racing(race, seat)
-    if not is_open_to_all(race.table, now):
+    if not is_open_to_all(race.info, now):
         raise Refusal(
             "wrong_phase", "help_after_winner", "you can go back once the race has its winner"
         )
@@ -71,14 +71,14 @@ def no_hints() -> Refusal:
     return Refusal("forbidden", "no_hints", "there are no hints in a race")
 
 
-def _can_have_help(table: Table) -> bool:
-    policy = table.policy
+def _can_have_help(info: MatchInfo) -> bool:
+    policy = info.policy
     is_shared = policy.solo or policy.sealed or policy.sealed_until is not None
-    return table.revision >= 3 and not (table.settings.ranked or is_shared)
+    return info.revision >= 3 and not (info.settings.ranked or is_shared)
 
 
-def _require_can_have_help(table: Table) -> None:
-    if not _can_have_help(table):
+def _require_can_have_help(info: MatchInfo) -> None:
+    if not _can_have_help(info):
         raise Refusal(
             "forbidden",
             "no_help",

@@ -20,7 +20,7 @@ SERVER = ""
 
 def start(race: Race, command: cmd.Start, at: int, _: RaceLimits) -> list[ev.Event]:
     require_host(race, command.player)
-    if race.table.starts_at is not None:
+    if race.info.starts_at is not None:
         return []
     require_open(race)
     if not (race.seats and has_its_player(race)):
@@ -33,40 +33,40 @@ def change_settings(
 ) -> list[ev.Event]:
     require_host_in_lobby(race, command.player)
     try:
-        given = from_plain(Settings, {**race.table.settings._asdict(), **command.changes})
+        given = from_plain(Settings, {**race.info.settings._asdict(), **command.changes})
     except ValueError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
     changes = {name: getattr(given, name) for name in command.changes}
-    settings = race.table.settings.changed(changes).checked()
-    if race.table.seed_chosen:
+    settings = race.info.settings.changed(changes).checked()
+    if race.info.seed_chosen:
         require_friendly(settings)
     if settings.ranked or settings.rank_by != "time":
         require_revision_3(race)
-    if race.table.policy.always_private:
+    if race.info.policy.always_private:
         require_private_ghosts(settings)
-    return [] if settings == race.table.settings else [ev.SettingsChanged(at, settings)]
+    return [] if settings == race.info.settings else [ev.SettingsChanged(at, settings)]
 
 
 def add_scripted(
     race: Race, command: cmd.AddScripted, at: int, limits: RaceLimits
 ) -> list[ev.Event]:
-    table = race.table
-    if command.newcomer in table.seat_numbers or command.newcomer in table.banned:
+    info = race.info
+    if command.newcomer in info.seat_numbers or command.newcomer in info.banned:
         if command.player != SERVER:
             require_host(race, command.player)
         return []
     require_host_in_lobby(race, command.player)
     require_free_seat(race, limits)
-    if len(table.scripted) >= limits.scripted_players:
+    if len(info.scripted) >= limits.scripted_players:
         raise Refusal(
             "limit",
             "too_many_bots",
             "a race takes {most} bots and ghosts at most",
             most=limits.scripted_players,
         )
-    script = _checked_script(table.deal, command.script, limits)
+    script = _checked_script(info.deal, command.script, limits)
     who = command.newcomer, clean_text(command.name), command.kind, command.level, script
-    return [ev.Joined(at, table.seats_given, *who)]
+    return [ev.Joined(at, info.seats_given, *who)]
 
 
 def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) -> tuple[Step, ...]:
@@ -97,7 +97,7 @@ def _checked_script(deal: Deal, script: tuple[Step, ...], limits: RaceLimits) ->
 
 def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event]:
     require_host(race, command.player)
-    if command.locked == race.table.locked:
+    if command.locked == race.info.locked:
         return []
     require_open(race)
     _require_not_solo(race)
@@ -106,7 +106,7 @@ def lock(race: Race, command: cmd.Lock, at: int, _: RaceLimits) -> list[ev.Event
 
 def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event]:
     require_host(race, command.player)
-    if command.other in race.table.banned:
+    if command.other in race.info.banned:
         return []
     require_open(race)
     if command.other == command.player:
@@ -119,47 +119,47 @@ def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event
         raise Refusal(
             "wrong_phase", "player_finished", "that player has finished, and the result stands"
         )
-    by = None if command.player == race.table.host else command.player
+    by = None if command.player == race.info.host else command.player
     return [ev.Left(at, seat.number, kicked=True, by=by)]
 
 
 def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list[ev.Event]:
-    if command.other == race.table.host:
+    if command.other == race.info.host:
         return []
     require_host(race, command.player)
     require_open(race)
-    if command.other and command.other not in race.table.hosts:
+    if command.other and command.other not in race.info.hosts:
         require_fit_to_host(race, command.other)
     return [ev.HostChanged(at, command.other)]
 
 
 def require_fit_to_host(race: Race, player: str) -> None:
-    if _seat(race, player).who.script is not None or player in race.table.banned:
+    if _seat(race, player).who.script is not None or player in race.info.banned:
         raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
 def name_hosts(race: Race, command: cmd.NameHosts, at: int, _: RaceLimits) -> list[ev.Event]:
-    same = race.table.finish or command.hosts == race.table.hosts
+    same = race.info.finish or command.hosts == race.info.hosts
     return [] if same else [ev.HostsNamed(at, command.hosts)]
 
 
 def restore_host(race: Race, _: cmd.RestoreHost, at: int, __: RaceLimits) -> list[ev.Event]:
-    table = race.table
-    host = next((host for host in table.hosts if host in table.sessions), table.host)
-    return [] if table.finish or host == table.host else [ev.HostChanged(at, host)]
+    info = race.info
+    host = next((host for host in info.hosts if host in info.sessions), info.host)
+    return [] if info.finish or host == info.host else [ev.HostChanged(at, host)]
 
 
 def end(race: Race, command: cmd.End, at: int, _: RaceLimits) -> list[ev.Event]:
     """A host can end a friendly race at any time, and anyone who is done once the rest are idle."""
-    table, player = race.table, command.player or None
+    info, player = race.info, command.player or None
     reason: ev.Reason = "host"
-    if player and not (table.is_host(player) and hosts_may_intervene(race)):
+    if player and not (info.is_host(player) and hosts_may_intervene(race)):
         _require_rivals_idle(race, player, at)
         reason = "idle"
-    if table.finish:
+    if info.finish:
         return []
     # Earlier revisions logged every early end alike.
-    return [finish(race, at, reason, player) if table.revision >= 3 else finish(race, at, "host")]
+    return [finish(race, at, reason, player) if info.revision >= 3 else finish(race, at, "host")]
 
 
 def _require_rivals_idle(race: Race, player: str, at: int) -> None:
@@ -167,7 +167,7 @@ def _require_rivals_idle(race: Race, player: str, at: int) -> None:
     if not seat or seat.status == "racing" or seat.removed:
         require_host(race, player)
         require_may_intervene(race)
-    if not race.table.finish and ((idle := idle_at(race)) is None or at < idle):
+    if not race.info.finish and ((idle := idle_at(race)) is None or at < idle):
         require_may_intervene(race)
         raise Refusal(
             "forbidden",
@@ -178,7 +178,7 @@ def _require_rivals_idle(race: Race, player: str, at: int) -> None:
 
 def hosts_may_intervene(race: Race) -> bool:
     """False in a ranked race from its countdown to its finish."""
-    return not (race.table.settings.ranked and race.table.phase in ("countdown", "racing"))
+    return not (race.info.settings.ranked and race.info.phase in ("countdown", "racing"))
 
 
 def require_may_intervene(race: Race) -> None:
@@ -191,30 +191,30 @@ def require_may_intervene(race: Race) -> None:
 
 
 def require_host(race: Race, player: str) -> None:
-    if not race.table.is_host(player):
+    if not race.info.is_host(player):
         raise Refusal("forbidden", "host_only", "only the host can do that")
 
 
 def require_host_in_lobby(race: Race, player: str) -> None:
     """Only the server arranges an attempt, with its ghosts and handicaps."""
-    is_server = race.table.policy.solo and player == SERVER
+    is_server = race.info.policy.solo and player == SERVER
     if not is_server:
         require_host(race, player)
-    if race.table.phase != "lobby":
+    if race.info.phase != "lobby":
         raise Refusal("wrong_phase", "lobby_only", "that can only be done in the lobby")
     if not is_server:
         _require_not_solo(race)
 
 
 def _require_not_solo(race: Race) -> None:
-    if race.table.policy.solo:
+    if race.info.policy.solo:
         raise Refusal(
             "forbidden", "played_alone", "this deal is played alone, on the same terms by everyone"
         )
 
 
 def require_revision_3(race: Race) -> None:
-    if race.table.revision < 3:
+    if race.info.revision < 3:
         raise Refusal(
             "bad_request", "old_lobby", "this lobby is older than that way to race: make another"
         )
@@ -230,7 +230,7 @@ def require_private_ghosts(settings: Settings) -> None:
 
 
 def require_open(race: Race) -> None:
-    if race.table.finish:
+    if race.info.finish:
         raise Refusal("wrong_phase", "race_over", "the race is over")
 
 

@@ -68,7 +68,7 @@ def resign(race: Race, command: Resign, at: int, _: RaceLimits) -> list[Event]:
 
 
 def undo_refusal(race: Race, seat: Seat) -> Refusal | None:
-    policy, gestures = race.table.settings.undo, seat.run.gestures
+    policy, gestures = race.info.settings.undo, seat.run.gestures
     if policy == "off":
         return Refusal("forbidden", "undo_off", "undo is off in this race")
     if not gestures:
@@ -86,7 +86,7 @@ def _is_repeat(seat: Seat, n: int, moves: Gesture, auto: bool) -> bool:
 
 
 def require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> None:
-    if n != seat.run.n + 1 and race.table.started:
+    if n != seat.run.n + 1 and race.info.started:
         raise Refusal(
             "out_of_order", "out_of_order", "the next action is number {next}", next=seat.run.n + 1
         )
@@ -101,7 +101,7 @@ def require_next_action(race: Race, seat: Seat, n: int, limits: RaceLimits) -> N
 
 
 def require_racing(race: Race, seat: Seat) -> None:
-    phase = race.table.phase
+    phase = race.info.phase
     if phase == "finished":
         raise Refusal("wrong_phase", "race_over", "the race is over")
     if phase != "racing":

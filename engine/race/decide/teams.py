@@ -25,20 +25,18 @@ def assign(race: Race, command: cmd.AssignTeams, at: int, _: RaceLimits) -> list
 
 def team_count(race: Race) -> int:
     """How many teams the race has. Refuses a race that has none."""
-    if race.table.settings.teams is None:
+    if race.info.settings.teams is None:
         raise Refusal("bad_request", "no_teams", "this race has no teams: its host can set them")
-    return race.table.settings.teams
+    return race.info.settings.teams
 
 
 def _chosen(race: Race, members: tuple[ev.Membership, ...], at: int) -> list[ev.Event]:
-    table, count = race.table, team_count(race)
+    info, count = race.info, team_count(race)
     if not all(1 <= team <= count for _, team in members):
         raise Refusal("bad_request", "no_such_team", "team must be from 1 to {most}", most=count)
-    if table.phase == "lobby":
-        changes = tuple(
-            each for each in members if table.chosen_teams.get(each.player) != each.team
-        )
+    if info.phase == "lobby":
+        changes = tuple(each for each in members if info.chosen_teams.get(each.player) != each.team)
         return [ev.TeamsChosen(at, changes)] if changes else []
-    if any(table.teams.get(player) != team for player, team in members):
+    if any(info.teams.get(player) != team for player, team in members):
         raise Refusal("wrong_phase", "teams_in_lobby", "teams can only be changed in the lobby")
     return []

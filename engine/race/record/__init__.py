@@ -73,7 +73,7 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
     race: Race | None = None
     events: list[Event] = []
     for number, line in lines:
-        if race and race.table.finish:
+        if race and race.info.finish:
             advice = _TWO_RECORDS if RECORD_FORMAT in line else ""
             raise RecordError(number, f"there is more after the end of the match{advice}")
         fields = _read_line(number, line)
@@ -96,7 +96,7 @@ def verify_record(text: str) -> tuple[Race, list[Event]]:
             raise RecordError(number, _CHANGED)
         check = fields["check"]
         events.append(event)
-    if race is None or race.table.finish is None:
+    if race is None or race.info.finish is None:
         raise RecordError(number, "the record is cut off: it ends before the match does", "cut_off")
     return race, events
 

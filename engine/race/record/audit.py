@@ -54,8 +54,8 @@ def _expected(race: Race, event: ev.Event) -> ev.Event | None:
 
 def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
     """The command that would cause this event, or None if only a deadline or a server can."""
-    host = race.table.owner
-    arranger = SERVER if race.table.policy.solo else host
+    host = race.info.owner
+    arranger = SERVER if race.info.policy.solo else host
     match event:
         case ev.Solved():
             return cmd.RecordPar(event.proven, event.par)
@@ -67,7 +67,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.HandOver(host, event.host)
         case ev.Joined(script=script):
             if script is None:
-                return cmd.Join(event.player, event.name, event.kind, bool(race.table.hosts))
+                return cmd.Join(event.player, event.name, event.kind, bool(race.info.hosts))
             who = event.player, event.name, event.kind, event.level
             return cmd.AddScripted(arranger, *who, script)
         case ev.Connected():
@@ -78,7 +78,7 @@ def _cause(race: Race, event: ev.Event) -> cmd.Command | None:
             return cmd.Ready(event.player, event.ready)
         case ev.Postponed():
             return cmd.Postpone(event.starts_by)
-        case ev.CountingDown() if race.table.policy.with_round:
+        case ev.CountingDown() if race.info.policy.with_round:
             return cmd.StartHeat(event.starts_at)
         case ev.Finished(reason="expired"):
             return cmd.StartHeat(event.at)
@@ -121,7 +121,7 @@ def _cause_at_seat(
     seat = race.seats[event.seat]
     player = seat.who.player
     if isinstance(event, ev.Left) and event.kicked:
-        return cmd.Kick(event.by or race.table.host, player)
+        return cmd.Kick(event.by or race.info.host, player)
     if seat.who.script is not None:
         return None
     match event:

@@ -32,7 +32,7 @@ class MoveRow(NamedTuple):
 
 def move_rows(race: Race) -> Iterator[MoveRow]:
     """Each player's moves in order, a player at a time, in a finished match. They show the deal."""
-    finish = race.table.finish
+    finish = race.info.finish
     assert finish is not None
     places = {standing.player: standing.place for standing in finish.standings}
     for seat in race.seats.values():
@@ -41,19 +41,19 @@ def move_rows(race: Race) -> Iterator[MoveRow]:
 
 
 def _rows_of(race: Race, seat: Seat, place: int) -> Iterator[MoveRow]:
-    table, who = race.table, seat.who
+    info, who = race.info, seat.who
     result = place, seat.goal, seat.penalty
-    terms = table.origin.kind, table.settings.goal, table.settings.ranked
-    board, idle_since = table.deal.board, table.joined_late.get(seat.number, 0)
+    terms = info.origin.kind, info.settings.goal, info.settings.ranked
+    board, idle_since = info.deal.board, info.joined_late.get(seat.number, 0)
     for n, action in enumerate(seat.run.actions, 1):
-        at = (table.starts_at or 0) + action.at
+        at = (info.starts_at or 0) + action.at
         think = 0 if action.auto else max(0, action.at - idle_since)
         moves: tuple[Move | None, ...] = action.moves or (None,)
         for move in moves:
-            board = action.undone_to or table.deal.play_all(board, (move,) if move else ())
+            board = action.undone_to or info.deal.play_all(board, (move,) if move else ())
             back = REWIND if action.rewound else UNDO
             text, card = (str(move), board.top(move.target)) if move else (back, None)
             played = n, at, text, card, think, board.home
-            yield MoveRow(table.match, who.player, who.name, *played, who.kind, *result, *terms)
+            yield MoveRow(info.match, who.player, who.name, *played, who.kind, *result, *terms)
             think = 0
         idle_since = action.at

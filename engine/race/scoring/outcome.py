@@ -18,11 +18,11 @@ EQUAL_RESULTS = say("reason_equal_results", "Equal results share a place.")
 
 def outcome(race: Race) -> Outcome:
     """The race must have finished. It is told by the rules of the race's own revision."""
-    table, finish = race.table, race.table.finish
+    info, finish = race.info, race.info.finish
     assert finish is not None
-    if not (table.started and race.seats):
+    if not (info.started and race.seats):
         headline = say("outcome_never_started", "The race never started")
-        unraced = dict.fromkeys(table.seat_numbers, say("result_never_started", "Did not race"))
+        unraced = dict.fromkeys(info.seat_numbers, say("result_never_started", "Did not race"))
         return Outcome([], [], headline, list(_ending(race, finish)), unraced)
     worths = worth(race)
     winners = [player for player, earned in worths.items() if earned.won]
@@ -50,7 +50,7 @@ def outcome(race: Race) -> Outcome:
 
 
 def _about_help(race: Race) -> Iterator[Sentence]:
-    names = [seat.who.name for _, seat in placed(race) if seat.number in race.table.helped]
+    names = [seat.who.name for _, seat in placed(race) if seat.number in race.info.helped]
     if len(names) > NAMES_LISTED:
         yield say("reason_many_helped", "{count} players had help.", count=len(names))
     elif names:
@@ -59,7 +59,7 @@ def _about_help(race: Race) -> Iterator[Sentence]:
 
 def _headline(race: Race, winners: list[Entrant]) -> Sentence:
     names = [who.name for who in winners]
-    is_round = race.table.origin.kind == "series"
+    is_round = race.info.origin.kind == "series"
     if len(race.seats) == 1:
         if names:
             return say("outcome_goal_reached", "{name} reached the goal", name=names[0])
@@ -85,7 +85,7 @@ def _team_headline(race: Race, teams: list[int]) -> Sentence:
         return say("outcome_no_team_won", "No team wins")
     if len(letters) > 1:
         return say("outcome_teams_shared", "Teams {teams} share the win", teams=letters)
-    if race.table.origin.kind == "series":
+    if race.info.origin.kind == "series":
         return say("outcome_round_team_won", "Team {team} wins the round", team=letters[0])
     return say("outcome_team_won", "Team {team} wins", team=letters[0])
 
@@ -106,7 +106,7 @@ def _stopped(race: Race, finish: Finished) -> Sentence:
 
 def _ending(race: Race, finish: Finished) -> Iterator[Sentence]:
     """Why the race ended, unless everyone was simply done."""
-    table, name = race.table, _name_of_stopper(race, finish) or ""
+    info, name = race.info, _name_of_stopper(race, finish) or ""
     match finish.reason:
         case "done" if not race.seats:
             yield say("reason_all_left", "Everyone left before the start.")
@@ -122,15 +122,15 @@ def _ending(race: Race, finish: Finished) -> Iterator[Sentence]:
             yield say("reason_idle", "The last racers were idle, so {name} ended it.", name=name)
         case "host" if name:
             yield say("reason_ended_by", "{name} ended the race.", name=name)
-        case "host" if finish.by and finish.by != table.owner and finish.by in table.hosts:
+        case "host" if finish.by and finish.by != info.owner and finish.by in info.hosts:
             yield say("reason_ended_by_cohost", "A co-host ended the race.")
         case "host" if finish.by:
             yield say("reason_ended_by_host", "The host ended the race.")
-        case "host" if table.revision < 3:
+        case "host" if info.revision < 3:
             yield say("reason_ended_early", "The race was ended early.")
-        case "host" if table.policy.is_heat:
+        case "host" if info.policy.is_heat:
             yield say("reason_heat_called_off", "The heat was called off.")
-        case "host" if table.origin.kind == "posted":
+        case "host" if info.origin.kind == "posted":
             yield say("reason_attempt_called_off", "The attempt was called off.")
         case "host":
             yield say("reason_ended_by_operator", "The server's operator ended the race.")
@@ -142,7 +142,7 @@ def _why_undecided(race: Race) -> Sentence:
         return say("reason_all_removed", "Every player was removed, so it gives no win or points.")
     if not any(seat.run.n for seat in race.seats.values()):
         return say("reason_nobody_moved", "Nobody made a move, so it gives no win or points.")
-    if all(seat.run.board.home <= race.table.deal.board.home for seat in seats):
+    if all(seat.run.board.home <= race.info.deal.board.home for seat in seats):
         return say(
             "reason_no_card_home",
             "Nobody in the race brought a card home, so it gives no win or points.",
@@ -158,7 +158,7 @@ def _about_the_win(race: Race, worths: Mapping[str, Worth]) -> Iterator[Sentence
         else:
             yield say("reason_most_cards", "Nobody reached the goal, so the most cards home wins.")
     if any(each.ended == "removed" for each in earned):
-        if race.table.revision == 1:
+        if race.info.revision == 1:
             yield say("reason_removed_kept_place", "A removed player then kept their place.")
         else:
             yield say("reason_removed_last", "Removed players come last, with no points.")
@@ -183,7 +183,7 @@ def _about_the_terms(race: Race) -> Iterator[Sentence]:
     """Why the first to finish, or the most cards home, need not be ahead."""
     seats = [seat for _, seat in placed(race) if not seat.removed]
     finishers = [seat for seat in seats if seat.time is not None]
-    allowance, penalised = race.table.allowance, [seat for seat in seats if seat.penalty]
+    allowance, penalised = race.info.allowance, [seat for seat in seats if seat.penalty]
     if allowance and penalised:
         first = min(finishers, key=lambda seat: seat.time or 0, default=None)
         if first and first is not finishers[0] and first.penalty:
@@ -215,10 +215,10 @@ def _about_the_terms(race: Race) -> Iterator[Sentence]:
             yield say(
                 "reason_penalty",
                 "Each move after the first {free} added {seconds} seconds.",
-                free=allowance.free_moves(race.table.settings.goal),
+                free=allowance.free_moves(race.info.settings.goal),
                 seconds=seconds,
             )
-    if race.table.settings.rank_by == "moves" and len(finishers) > 1:
+    if race.info.settings.rank_by == "moves" and len(finishers) > 1:
         yield say("reason_fewest_moves", "The fewest moves win, undone ones included.")
     if _goals_differ(race):
         yield say("reason_own_goals", "Each player raced to a goal of their own.")

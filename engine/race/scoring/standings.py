@@ -24,19 +24,19 @@ def ranked(race: Race) -> list[Seat]:
     least time. Those whom the host removed come last.
     """
     order = sorted(race.seats.values(), key=ranking(race))
-    if race.table.banned and race.table.revision > 1:
+    if race.info.banned and race.info.revision > 1:
         order.sort(key=lambda seat: seat.removed)
     return order
 
 
 def placed(race: Race) -> list[tuple[int, Seat]]:
     """The ranked seats with their places. Once the race is over, equal results share one."""
-    return _final_places(race) if race.table.finish else list(enumerate(ranked(race), 1))
+    return _final_places(race) if race.info.finish else list(enumerate(ranked(race), 1))
 
 
 def team_standings(race: Race) -> tuple[TeamStanding, ...]:
     """How the teams stand, while the race runs and at its end. Empty in a race without teams."""
-    teams = race.table.teams
+    teams = race.info.teams
     if not teams:
         return ()
     left_out = uncounted(race)
@@ -55,7 +55,7 @@ def uncounted(race: Race) -> set[str]:
     Those are the removed, and those who joined after the start, unless their team has nobody
     else. So walking in late sinks no team.
     """
-    teams, late, seats = race.table.teams, race.table.joined_late, race.seats.values()
+    teams, late, seats = race.info.teams, race.info.joined_late, race.seats.values()
     if not teams:
         return set()
     started = {teams[x.who.player] for x in seats if not (x.removed or x.number in late)}
@@ -88,8 +88,8 @@ def finish(race: Race, at: int, reason: Reason, by: str | None = None) -> Finish
             seat.run.board.home,
             seat.run.moves,
             seat.time,
-            ended(seat, reason) if race.table.revision > 1 else None,
-            race.table.teams.get(seat.who.player),
+            ended(seat, reason) if race.info.revision > 1 else None,
+            race.info.teams.get(seat.who.player),
             seat.goal if is_handicapped(race, seat) else None,
             seat.penalty,
         )
@@ -99,12 +99,12 @@ def finish(race: Race, at: int, reason: Reason, by: str | None = None) -> Finish
 
 
 def is_handicapped(race: Race, seat: Seat) -> bool:
-    return seat.goal != race.table.settings.goal
+    return seat.goal != race.info.settings.goal
 
 
 def ranking(race: Race) -> Callable[[Seat], Rank]:
     """The key by which this race's seats are sorted."""
-    by_moves = race.table.settings.rank_by == "moves"
+    by_moves = race.info.settings.rank_by == "moves"
 
     def rank(seat: Seat) -> Rank:
         # The moves that it took to get this far, so that trying on in vain costs no place.
@@ -118,7 +118,7 @@ def ranking(race: Race) -> Callable[[Seat], Rank]:
 
 def _final_places(race: Race) -> list[tuple[int, Seat]]:
     order = list(enumerate(ranked(race), 1))
-    if race.table.revision == 1:
+    if race.info.revision == 1:
         return order
     # Results are equal if only their positions in the log tell them apart.
     places: dict[object, int] = {}

@@ -41,11 +41,11 @@ def worth(race: Race) -> dict[str, Worth]:
 
     A removed player counts as beaten by nobody.
     """
-    table = race.table
-    assert table.finish is not None
-    reason, counts = table.finish.reason, is_decided(race)
+    info = race.info
+    assert info.finish is not None
+    reason, counts = info.finish.reason, is_decided(race)
     rows = [(n, seat.who.player, ended(seat, reason) or "timed_out") for n, seat in placed(race)]
-    if table.revision == 1:
+    if info.revision == 1:
         return {
             player: Worth(place, how, counts and place == 1, counts * (len(rows) - place + 1))
             for place, player, how in rows
@@ -58,12 +58,12 @@ def worth(race: Race) -> dict[str, Worth]:
         beaten = len(rivals) - bisect_right(rivals, place)
         scores = counts and how != "removed"
         interfered = _interfered(race, player, how)
-        if table.revision == 2:
+        if info.revision == 2:
             ahead = beaten > 0 or (how == "finished" and len(beatable) == len(rows))
         else:
             ahead = how == "finished" or len(rows) > 1
         won = scores and place == 1 and ahead and not interfered
-        team = teams.get(table.teams.get(player, 0))
+        team = teams.get(info.teams.get(player, 0))
         points = scores * (1 + beaten)
         results[player] = Worth(place, how, won, points, interfered, team, player in left_out)
     return results
@@ -74,22 +74,22 @@ def team_worth(race: Race) -> dict[int, TeamWorth]:
 
     To win, a team must beat another, and in revision 2 have no host who interfered.
     """
-    table = race.table
-    if table.finish is None or not table.finish.teams:
+    info = race.info
+    if info.finish is None or not info.finish.teams:
         return {}
     counts, results = is_decided(race), {}
-    barred = {x.team for x in table.finish.standings if _interfered(race, x.player, x.ended)}
-    for row in table.finish.teams:
-        beaten = sum(other.place > row.place for other in table.finish.teams)
+    barred = {x.team for x in info.finish.standings if _interfered(race, x.player, x.ended)}
+    for row in info.finish.teams:
+        beaten = sum(other.place > row.place for other in info.finish.teams)
         won = counts and row.place == 1 and beaten > 0 and row.team not in barred
         results[row.team] = TeamWorth(row.team, row.place, won, counts * (1 + beaten))
     return results
 
 
 def _interfered(race: Race, player: str, how: Ended | None) -> bool:
-    table = race.table
-    stopped_as_host = how == "stopped" and player == table.host
-    return table.revision == 2 and (player in table.hosts_who_kicked or stopped_as_host)
+    info = race.info
+    stopped_as_host = how == "stopped" and player == info.host
+    return info.revision == 2 and (player in info.hosts_who_kicked or stopped_as_host)
 
 
 def _is_called_off(race: Race) -> bool:
@@ -97,7 +97,7 @@ def _is_called_off(race: Race) -> bool:
 
     That is a stop by the server, and in revision 2 any stop.
     """
-    finish = race.table.finish
+    finish = race.info.finish
     return finish is not None and finish.reason == "host" and finish.by is None
 
 
@@ -107,12 +107,12 @@ def is_decided(race: Race) -> bool:
     It doesn't if it never started, if nobody brought a card home, or if it was called off before
     anyone finished. In revision 1 every race that started did.
     """
-    table = race.table
-    if table.finish is None or not table.started:
+    info = race.info
+    if info.finish is None or not info.started:
         return False
-    if table.revision == 1:
+    if info.revision == 1:
         return True
     seats = [seat for seat in race.seats.values() if not seat.removed]
     if _is_called_off(race):
         return any(seat.status == "finished" for seat in seats)
-    return any(seat.run.board.home > table.deal.board.home for seat in seats)
+    return any(seat.run.board.home > info.deal.board.home for seat in seats)

@@ -85,7 +85,7 @@ class Moderator:
         if await kind_of(store, code) == "tournament":
             return await self._end_tournament(code)
         race, head = await MATCH_LOG.load(store, code)
-        while race and not race.table.finish:
+        while race and not race.info.finish:
             now = self._clock()
             ended, events = catch_up(race, now)
             ended, ending = advance(ended, End(None), now)
@@ -134,8 +134,8 @@ class Moderator:
         for race in await unsettled_matches(store, Losses()):
             if race.seat_of(player) and result_of(race):
                 await self._settle(race)
-            elif race.seat_of(player) and race.table.started and not race.table.finish:
-                running.append(race.table.match)
+            elif race.seat_of(player) and race.info.started and not race.info.finish:
+                running.append(race.info.match)
         # A void reaches only the latest result with its code.
         results = {x.match: x async for x in read_ledger(store) if isinstance(x, Result)}
         codes = [
@@ -156,27 +156,27 @@ class Moderator:
 
     async def _settle(self, race: Race) -> None:
         """Do now what a node would do after the finish, so that none adds the result later."""
-        store, table = self._store, race.table
-        if not table.finish:
+        store, info = self._store, race.info
+        if not info.finish:
             raise Refusal(
                 "wrong_phase",
                 "end_first",
                 "the match {code} is not over: end it first",
-                code=table.match,
+                code=info.match,
             )
         if result_of(race) is None:
             raise Refusal(
                 "bad_request",
                 "counts_nowhere",
                 "the match {code} counts nowhere as it is",
-                code=table.match,
+                code=info.match,
             )
         await record_finished(store, Ledger(store), [FinishedMatch.of(race)])
-        while table.party:
-            party, head = await PARTY_LOG.load(store, table.party)
-            if party is None or party.closed or party.match != table.match:
+        while info.party:
+            party, head = await PARTY_LOG.load(store, info.party)
+            if party is None or party.closed or party.match != info.match:
                 return
-            _, events = advance_party(party, CloseMatch(table.match, ()), self._clock())
+            _, events = advance_party(party, CloseMatch(info.match, ()), self._clock())
             await try_append(
                 store, PARTY_LOG.name(party.code), head, [*map(PARTY_LOG.encode, events)]
             )

@@ -26,12 +26,12 @@ async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
         with losses.reading(log):
             race, _ = await MATCH_LOG.load(store, log.removeprefix(MATCH_LOG.prefix))
             races += [race] if race else []
-    return sorted(races, key=lambda race: race.table.created_at)
+    return sorted(races, key=lambda race: race.info.created_at)
 
 
 async def unfinished_matches(store: Store, now: int, losses: Losses) -> list[Race]:
     races = (catch_up(race, now)[0] for race in await unsettled_matches(store, losses))
-    return [race for race in races if not race.table.finish]
+    return [race for race in races if not race.info.finish]
 
 
 async def stored_entries(store: Store, losses: Losses) -> list[Entry]:

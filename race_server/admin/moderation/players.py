@@ -53,7 +53,7 @@ class KnownPlayer:
 
     @property
     def last_match(self) -> str | None:
-        codes = [*(x.match for x in self.results), *(x.table.match for x in self.playing)]
+        codes = [*(x.match for x in self.results), *(x.info.match for x in self.playing)]
         return codes[-1] if codes else None
 
 
@@ -76,7 +76,7 @@ async def known_players(store: Store, now: int, losses: Losses) -> dict[str, Kno
         _note_entry(known, entry)
     for race in await unfinished_matches(store, now, losses):
         people = {x.who.player: x.who.name for x in race.seats.values() if x.who.script is None}
-        for player in dict.fromkeys(filter(None, [*people, race.table.host])):
+        for player in dict.fromkeys(filter(None, [*people, race.info.host])):
             known[player].note(people.get(player, ""), min(now, race.at))
             known[player].playing.append(race)
     for player, reports in (await all_reports(store, losses)).items():

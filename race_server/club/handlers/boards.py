@@ -46,7 +46,7 @@ async def result(
     services: ClubServices, caller: Caller, request: requests.Result
 ) -> replies.Result:
     race = await ask_match(services.matches, caller, request.match)
-    if not race.table.finish:
+    if not race.info.finish:
         raise Refusal("wrong_phase", "not_finished", "the race has not finished yet")
     counted = result_of(race)
     if counted is None:

@@ -32,15 +32,15 @@ async def even_out(services: ClubServices, caller: Caller, request: requests.Eve
     """It takes in those whom a rematch still expects. A ghost's game is over, so it is left be."""
     race = await ask_match(services.matches, caller, request.match)
     require_may_handicap(race, caller.player)
-    table = race.table
-    levels: dict[str, int | None] = dict.fromkeys(table.awaited)
+    info = race.info
+    levels: dict[str, int | None] = dict.fromkeys(info.awaited)
     levels |= {x.who.player: x.who.level for x in race.seats.values() if x.who.kind != "ghost"}
     ids = {player: career_id(player, level) for player, level in levels.items()}
     careers = await (await services.queries.indexes()).careers(list(set(ids.values())))
-    paces = {x: careers[ids[x]].pace_for(table.settings.rank_by, levels[x]) for x in levels}
-    goals = even_goals(paces, table.settings.goal)
+    paces = {x: careers[ids[x]].pace_for(info.settings.rank_by, levels[x]) for x in levels}
+    goals = even_goals(paces, info.settings.goal)
     command = cmd.SetGoals(caller.player, tuple(Handicap(*x) for x in goals.items()), evened=True)
     await ask_match(services.matches, caller, request.match, command)
-    if all(goal == table.goal_of(player) for player, goal in goals.items()):
+    if all(goal == info.goal_of(player) for player, goal in goals.items()):
         told = say("already_even", "By everyone's recent pace, this race is even already.")
-        caller.push(pushes.Notice(table.match, Sentence.of(told)))
+        caller.push(pushes.Notice(info.match, Sentence.of(told)))

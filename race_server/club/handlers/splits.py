@@ -19,8 +19,8 @@ _RIVALS = 2
 @routes.handles(Splits, searches=True)
 async def split_times(services: ClubServices, caller: Caller, request: Splits) -> SplitTimes:
     race = await ask_match(services.matches, caller, request.match)
-    goal = race.table.settings.goal
-    finished = race.table.finish is not None and not race.table.policy.is_sealed_for_round
+    goal = race.info.settings.goal
+    finished = race.info.finish is not None and not race.info.policy.is_sealed_for_round
     own = race.seat_of(caller.player) if finished else race.own_seat(caller.player)
     order = ranked(race)
     others = [seat.number for seat in order if seat is not own]

@@ -31,7 +31,7 @@ async def balance_teams(
     count = team_count(race)
     # Those whom the lobby expects count too. An asker without a seat is only running the race.
     levels: dict[str, int | None] = {
-        player: None for player in race.table.awaited if player != caller.player
+        player: None for player in race.info.awaited if player != caller.player
     }
     levels |= {seat.who.player: seat.who.level for seat in race.seats.values()}
     careers = await (await services.queries.indexes()).careers(list(levels))

@@ -64,7 +64,7 @@ def _command(player: str, request: Action) -> cmd.Play | cmd.Undo:
 
 
 def _may_send_long_seat(caller: Caller, race: Race) -> bool:
-    now, key = caller.clock(), ("seat", caller.player, race.table.match)
+    now, key = caller.clock(), ("seat", caller.player, race.info.match)
     allowance = caller.quota.allowance(key, 1, now, _LONG_SEAT_PERIOD)
     if allowance.wait(now):
         return False

@@ -23,7 +23,7 @@ routes = Routes[MatchServices]()
 
 @routes.handles(requests.Deal, searches=True)
 async def deal(services: MatchServices, caller: Caller, request: requests.Deal) -> replies.Dealt:
-    worker = services.solver.advice
+    worker = services.solver.hints
     if request.seed is None:
         return replies.Dealt(await winnable_seed(worker), par=None)
     seed = checked_seed(request.seed)
@@ -36,7 +36,7 @@ async def hint(services: MatchServices, caller: Caller, request: requests.Hint) 
         board = Board.from_json(request.board)
     except NotationError as error:
         raise Refusal("bad_request", "malformed", "{detail}", detail=str(error)) from None
-    worker, player = services.solver.advice, caller.player
+    worker, player = services.solver.hints, caller.player
     entered = [topic.code for topic in caller.topics_of(MatchTopic)]
     races = await services.deals_in_play.races_of(board, entered)
     own = [race for race in races if is_racing_with(race, player, board)]
@@ -48,8 +48,8 @@ async def hint(services: MatchServices, caller: Caller, request: requests.Hint) 
     if not played and any(is_a_rivals(race, player, board) for race in own):
         raise no_hints()
     await _note_help(services, caller, own)
-    if played and is_open_to_all(played.table, caller.clock()):
-        seed, goal = played.table.deal.seed, played.own_seat(player).goal
+    if played and is_open_to_all(played.info, caller.clock()):
+        seed, goal = played.info.deal.seed, played.own_seat(player).goal
         return replies.Plan(*await worker.run(searches.safe_hint, seed, board, goal))
     return replies.Plan(await worker.run(searches.hint, board))
 
@@ -58,7 +58,7 @@ async def _note_help(services: MatchServices, caller: Caller, races: list[Race])
     """A hint is given only once it is stored that the player had help. Any race can refuse."""
     command, now = cmd.TakeHint(caller.player), caller.clock()
     for race in [race for race in races if decide(race, command, now, caller.limits.race)]:
-        await services.matches.open(race.table.match).ask(command)
+        await services.matches.open(race.info.match).ask(command)
 
 
 @routes.handles(requests.AllowHints)
@@ -86,8 +86,8 @@ async def rewind(
 
 async def _gestures_back(services: MatchServices, race: Race, player: str) -> int:
     seat = race.own_seat(player)
-    game = race.table.deal.seed, list(seat.run.gestures), seat.goal
-    back = await services.solver.advice.run(searches.way_back, *game)
+    game = race.info.deal.seed, list(seat.run.gestures), seat.goal
+    back = await services.solver.hints.run(searches.way_back, *game)
     if back is None:
         raise Refusal("illegal_move", "no_way_back", "the solver finds no way to win this deal")
     if not back:

@@ -38,15 +38,15 @@ async def settings(services: MatchServices, caller: Caller, request: requests.Se
 @routes.handles(requests.AddBot)
 async def add_bot(services: MatchServices, caller: Caller, request: requests.AddBot) -> None:
     race = await ask_match(services.matches, caller, request.match)
-    table = race.table
+    info = race.info
     require_host(race, caller.player)
-    key = f"{table.match}/{caller.player}/{key_or_new(request.key)}"
+    key = f"{info.match}/{caller.player}/{key_or_new(request.key)}"
     if race.seat_of(initial_events.scripted_id("bot", key)):
         return
     require_host_in_lobby(race, caller.player)
-    names = [race.seats[number].who.name for number in table.scripted]
-    worker = services.solver.rivals
-    bot = await worker.run(initial_events.bot, table.deal.seed, request.level, key, names)
+    names = [race.seats[number].who.name for number in info.scripted]
+    worker = services.solver.bots
+    bot = await worker.run(initial_events.bot, info.deal.seed, request.level, key, names)
     await ask_match(
         services.matches, caller, request.match, initial_events.seating(caller.player, bot)
     )

@@ -60,7 +60,7 @@ def rows_for_racers(
     """Groups of `racers`, each with the rows that it is shown."""
     if not racers:
         return
-    rows = views.rows(race.table, enumerate(ranked(race), 1))
+    rows = views.rows(race.info, enumerate(ranked(race), 1))
     if len(rows) <= whole_up_to:
         yield racers.values(), rows
         return

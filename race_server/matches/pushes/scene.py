@@ -47,7 +47,7 @@ class Scene:
     def seats(self, choice: Choice) -> list[Seat]:
         if choice.follow is None:
             return self._by_joining[choice.offset : choice.offset + BOARDS_FOLLOWED]
-        seats, numbers = self.race.seats, self.race.table.seat_numbers
+        seats, numbers = self.race.seats, self.race.info.seat_numbers
         return [seats[numbers[player]] for player in choice.follow if player in numbers]
 
     def rows(self, followed: list[Seat], whole_up_to: int) -> list[Player]:
@@ -59,7 +59,7 @@ class Scene:
         return [self._row(rank) for rank in (*range(_LEADERS), *behind)]
 
     def row_of(self, player: str) -> Player:
-        return self._row(self._ranks[self.race.table.seat_numbers[player]])
+        return self._row(self._ranks[self.race.info.seat_numbers[player]])
 
     def with_own_result(self, rows: list[Player], own: Player) -> list[Player]:
         """`rows` with a racer's true row at its true place, and the others making room for it."""
@@ -73,7 +73,7 @@ class Scene:
     def first_sight(self, choice: Choice) -> FirstSight:
         seats = self.seats(choice)
         boards, history = {}, {}
-        for seat in seats if self.race.table.started else ():
+        for seat in seats if self.race.info.started else ():
             if seat.number not in self._boards:
                 self._boards[seat.number] = Board.of(seat.run.board), _history(seat)
             boards[seat.who.player], history[seat.who.player] = self._boards[seat.number]
@@ -94,11 +94,11 @@ class Scene:
 
     @cached_property
     def _field(self) -> list[Player]:
-        return views.rows(self.race.table, self.order)
+        return views.rows(self.race.info, self.order)
 
     def _row(self, rank: int) -> Player:
         if rank not in self._rows:
-            (self._rows[rank],) = views.rows(self.race.table, [self.order[rank]])
+            (self._rows[rank],) = views.rows(self.race.info, [self.order[rank]])
         return self._rows[rank]
 
 
@@ -119,7 +119,7 @@ class NewActions:
         movers = [self._timed(seat) for seat in followed if seat.number in self._new]
         merged = heapq.merge(*movers)
         while some := [self._action(number, n) for _, number, n in islice(merged, _ACTIONS_A_PUSH)]:
-            yield pushes.Moved(self._race.table.match, some)
+            yield pushes.Moved(self._race.info.match, some)
 
     def _timed(self, seat: Seat) -> Iterator[tuple[int, int, int]]:
         return ((seat.run.actions[n - 1].at, seat.number, n) for n in self._new[seat.number])

@@ -83,14 +83,14 @@ class Spectators:
             self._held_chat[push] = is_addressed
             self.advance_soon()
         # The finish brings the par along.
-        elif self.scene.race.table.finish or not isinstance(push, pushes.Par):
+        elif self.scene.race.info.finish or not isinstance(push, pushes.Par):
             self._backlog.add(_tell(list(self.viewers.values()), push, is_addressed))
 
     def withholds(self, line: pushes.Chat | ChatLine | Reaction) -> bool:
         """Whether it must wait: how racers talk and react could tell how the race stands."""
         if self._moment is None or self._are_racers or self._live.seat_of(line.player) is None:
             return False
-        return line.at > max(self._moment, self._live.table.starts_at or 0)
+        return line.at > max(self._moment, self._live.info.starts_at or 0)
 
     def push_lobby_soon(self) -> None:
         self._lobby_changed = True
@@ -104,19 +104,19 @@ class Spectators:
         assert self._match.state is not None
         race, before, was_live = self._match.state, self.scene.race, self._live
         moment = self._moment_shown(race)
-        if moment is not None and not before.table.finish:
+        if moment is not None and not before.info.finish:
             self._moment = max(moment, self._moment or moment)
             after = as_of(race, self._moment, before)
         else:
             self._moment, after = None, race
         self._live = race
         lobby_changed, self._lobby_changed = self._lobby_changed, False
-        finishing = bool(after.table.finish and not before.table.finish)
+        finishing = bool(after.info.finish and not before.info.finish)
         own_results = self._are_racers and self._moment is not None
-        progressed = after.table.started and (
+        progressed = after.info.started and (
             finishing or _differ(before, after) or (own_results and _differ(was_live, race))
         )
-        if progressed or lobby_changed or after.table != before.table or _differ(before, after):
+        if progressed or lobby_changed or after.info != before.info or _differ(before, after):
             self.scene = Scene(after)
         if lobby_changed or progressed:
             update = _Update(list(self.viewers.values()), self.scene, race if own_results else None)
@@ -132,7 +132,7 @@ class Spectators:
         if finishing:
             self.tell(views.finished(after, self._services.clock()), lambda _: True)
         if self._moment is not None and (
-            self._moment < race.at or race.table.finish or self._held_chat
+            self._moment < race.at or race.info.finish or self._held_chat
         ):
             self._advance_in(_DELAY_STEP)
 
@@ -141,10 +141,10 @@ class Spectators:
 
         Otherwise a racer who resigns at once would get a bot's whole game, or a rival's last moves.
         """
-        table = race.table
-        if not (table.finish and table.policy.is_sealed_for_round and table.started):
+        info = race.info
+        if not (info.finish and info.policy.is_sealed_for_round and info.started):
             return race
-        return as_of(race, self._services.clock() - milliseconds(table.settings.spectator_delay))
+        return as_of(race, self._services.clock() - milliseconds(info.settings.spectator_delay))
 
     def _advance_when_free(self) -> None:
         """While the last pushes are still being made, more changes gather for the next ones."""
@@ -158,7 +158,7 @@ class Spectators:
         self._services.tick.pushes.set(at, self._advance_when_free)
 
     def _moment_shown(self, race: Race) -> int | None:
-        if self._are_racers and race.table.finish:
+        if self._are_racers and race.info.finish:
             return None
         return moment_shown(race, self._services.clock())
 
@@ -227,5 +227,5 @@ def _tell(viewers: list[Viewer], push: Push, is_addressed: Addressed) -> Iterato
 
 def _differ(one: Race, other: Race) -> bool:
     same = len(one.seats) == len(other.seats)
-    same = same and one.table.helped == other.table.helped
+    same = same and one.info.helped == other.info.helped
     return not (same and all(map(is_, one.seats.values(), other.seats.values())))

@@ -43,8 +43,8 @@ class MatchTopic(Topic[Race, Command, Event]):
         self._spectators: dict[bool, Spectators] = {}
         self._watching_as: dict[str, set[Subscriber]] = {}
         self._lobby_changed = self._progress_changed = False
-        self._ready = match.state.table.ready if match.state else frozenset[str]()
-        self._goals = match.state.table.goals if match.state else {}
+        self._ready = match.state.info.ready if match.state else frozenset[str]()
+        self._goals = match.state.info.goals if match.state else {}
         self._audience = services.presence.spectators(match.code)
         self._next_progress_at = self._next_lobby_at = self._next_audience_at = 0
 
@@ -69,15 +69,15 @@ class MatchTopic(Topic[Race, Command, Event]):
         player, race = subscriber.player, self.state
         if player in self._racers and not self._has_seat(subscriber):
             self._unseat(player, pushes.Replaced)
-        self._racers[player], self._ready = Receiver(subscriber), race.table.ready
-        self._goals = race.table.goals
+        self._racers[player], self._ready = Receiver(subscriber), race.info.ready
+        self._goals = race.info.goals
         if group := self._group_of(subscriber):
             group.viewers[subscriber].shown = None
         # The newcomer was not here yet for the push about its own arrival, and in a large race only
         # a push names its neighbours.
-        if race.table.phase == "lobby":
+        if race.info.phase == "lobby":
             self._push_lobby_soon()
-        elif race.table.phase == "racing" and len(race.seats) > views.ROWS_SHOWN:
+        elif race.info.phase == "racing" and len(race.seats) > views.ROWS_SHOWN:
             self._push_progress_soon()
 
     def watch(
@@ -97,7 +97,7 @@ class MatchTopic(Topic[Race, Command, Event]):
                 most=limit,
             )
         self._drop_viewer(subscriber)
-        is_open = race.table.finish and not race.table.policy.is_sealed_for_round
+        is_open = race.info.finish and not race.info.policy.is_sealed_for_round
         skips = skip_delay and is_open and moment_shown(race, now) is not None
         is_racer = bool(skips) or race.seat_of(player) is not None
         if not (group := self._spectators.get(is_racer)):
@@ -129,7 +129,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         self.unwatch(subscriber)
         match, race = self.aggregate, self.aggregate.state
         player = match.present.pop(subscriber.session, None)
-        if player and race and not race.table.finish:
+        if player and race and not race.info.finish:
             # If this write fails, `correct_sessions` makes up for it.
             match.submit([Disconnect(player, subscriber.session)])
 
@@ -141,7 +141,7 @@ class MatchTopic(Topic[Race, Command, Event]):
             else:
                 self._announce(event)
                 changes_phase |= isinstance(event, (ev.CountingDown, ev.Started, ev.Finished))
-                self._ready = self.state.table.ready if event is events[-1] else self._ready
+                self._ready = self.state.info.ready if event is events[-1] else self._ready
         for group in self._spectators.values():
             # The spectators' scene follows each phase at once, after all that was announced.
             if changes_phase:
@@ -162,7 +162,7 @@ class MatchTopic(Topic[Race, Command, Event]):
 
     def tell_reaction(self, shown: Reaction, in_play: Reaction | None, stands: Addressed) -> None:
         """Those who are still racing get `in_play` in its place."""
-        race, racing = self.state, self.state.table.phase == "racing"
+        race, racing = self.state, self.state.info.phase == "racing"
         playing = {x.who.player for x in race.seats.values() if racing and x.status == "racing"}
         _push((x for player, x in self._racers.items() if player not in playing), shown)
         if in_play:
@@ -174,7 +174,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         self.services.push_soon(self._push_audience, self._next_audience_at)
 
     def _announce(self, event: Event) -> None:
-        code, table = self.code, self.state.table
+        code, info = self.code, self.state.info
         match event:
             case ev.CountingDown():
                 self._push_lobby()
@@ -186,7 +186,7 @@ class MatchTopic(Topic[Race, Command, Event]):
                     if self._progress_changed:
                         self._show_rows(racers)
                     _push(racers.values(), views.finished(self.state, self.services.clock()))
-            case ev.Adopted() if table.finish:
+            case ev.Adopted() if info.finish:
                 # Each enters the match's new party by asking again.
                 self._tell(pushes.Resync(code))
             case ev.SettingsChanged():
@@ -196,29 +196,29 @@ class MatchTopic(Topic[Race, Command, Event]):
             case ev.Handicapped():
                 self._push_lobby_soon()
                 self._tell_new_goals()
-            case ev.Solved() if table.finish:
+            case ev.Solved() if info.finish:
                 self._tell(pushes.Par(code, event.par, event.proven))
-            case ev.Solved() if table.started:
+            case ev.Solved() if info.started:
                 pass
             case _:
                 self._push_lobby_soon()
                 self._follow_membership(event)
 
     def _follow_membership(self, event: Event) -> None:
-        table = self.state.table
+        info = self.state.info
         if isinstance(event, ev.Connected) and (racer := self._racers.get(event.player)):
             # Only the last word counts, where one commit holds several for a player.
-            if racer.subscriber.session not in (event.session, table.sessions.get(event.player)):
+            if racer.subscriber.session not in (event.session, info.sessions.get(event.player)):
                 self._unseat(event.player, pushes.Replaced)
         elif isinstance(event, ev.Left):
-            unseated = self._racers.keys() - table.seat_numbers.keys() if event.kicked else set()
-            for player in unseated | (table.banned & self._racers.keys()):
+            unseated = self._racers.keys() - info.seat_numbers.keys() if event.kicked else set()
+            for player in unseated | (info.banned & self._racers.keys()):
                 self._unseat(player, pushes.Removed)
         elif isinstance(event, ev.Joined):
             for subscriber in list(self._watching_as.get(event.player, ())):
                 self.unwatch(subscriber)
                 subscriber.push(pushes.Resync(self.code))
-        if table.started and isinstance(event, (ev.Left, ev.Joined)):
+        if info.started and isinstance(event, (ev.Left, ev.Joined)):
             self._push_progress_soon()
 
     def _push_progress_soon(self) -> None:
@@ -229,7 +229,7 @@ class MatchTopic(Topic[Race, Command, Event]):
     def _push_progress(self) -> None:
         self._progress_changed = False
         # Rows after the finish would take the place of the standings.
-        if self._racers and not self.state.table.finish:
+        if self._racers and not self.state.info.finish:
             self._show_rows(self._racers_not_watching())
             self._next_progress_at = self.services.after_pause(len(self._racers))
 
@@ -263,9 +263,9 @@ class MatchTopic(Topic[Race, Command, Event]):
             self._tell(pushes.Audience(self.code, count))
 
     def _push_start(self, at: int) -> None:
-        race, table = self.state, self.state.table
-        started = pushes.Started(self.code, Board.of(table.deal.board), at, table.ends_at)
-        ahead = views.cards_ahead(race, table.deal.board.stock)
+        race, info = self.state, self.state.info
+        started = pushes.Started(self.code, Board.of(info.deal.board), at, info.ends_at)
+        ahead = views.cards_ahead(race, info.deal.board.stock)
         _push(self._racers.values(), replace(started, ahead=ahead))
         self._tell_spectators(started)
 
@@ -279,18 +279,18 @@ class MatchTopic(Topic[Race, Command, Event]):
             group.tell(push, lambda subscriber: not self._has_seat(subscriber))
 
     def _tell_unreadied(self) -> None:
-        table = self.state.table
+        info = self.state.info
         told = say("terms_changed", "The host changed the race's terms. Get ready again.")
-        unreadied = (self._racers.get(player) for player in self._ready - table.ready)
+        unreadied = (self._racers.get(player) for player in self._ready - info.ready)
         _push(filter(None, unreadied), pushes.Notice(self.code, Sentence.of(told)))
 
     def _tell_new_goals(self) -> None:
-        table = self.state.table
-        before, self._goals = self._goals, table.goals
-        for player in (before.keys() | table.goals.keys()) & self._racers.keys():
-            if before.get(player) != table.goals.get(player):
+        info = self.state.info
+        before, self._goals = self._goals, info.goals
+        for player in (before.keys() | info.goals.keys()) & self._racers.keys():
+            if before.get(player) != info.goals.get(player):
                 told = say(
-                    "goal_changed", "Your goal is now {goal} cards.", goal=table.goal_of(player)
+                    "goal_changed", "Your goal is now {goal} cards.", goal=info.goal_of(player)
                 )
                 _push([self._racers[player]], pushes.Notice(self.code, Sentence.of(told)))
 
@@ -307,7 +307,7 @@ class MatchTopic(Topic[Race, Command, Event]):
             self._racers[subscriber.player].shown = None
             self._push_progress_soon()
             # The finish may be among the pushes that are dropped, and the seat still needs it.
-            if self.state.table.finish and group.busy:
+            if self.state.info.finish and group.busy:
                 subscriber.push(views.finished(self.state, self.services.clock()))
         group.discard(subscriber)
         self._watching_as[subscriber.player].discard(subscriber)

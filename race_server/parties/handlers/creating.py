@@ -78,9 +78,9 @@ async def create(
     else:
         race = await _create(services, caller, "create", key, spec_with_party)
         await founding.party_of(services, race)
-    table = race.table
-    series = table.origin.ref if request.rounds else None
-    return replies.Created(table.match, commitment(table.deal.seed), table.party, series or UNSET)
+    info = race.info
+    series = info.origin.ref if request.rounds else None
+    return replies.Created(info.match, commitment(info.deal.seed), info.party, series or UNSET)
 
 
 def _require_one_deal(request: requests.Create) -> None:
@@ -109,7 +109,7 @@ async def keep(
 
     race = await _create(services, caller, "keep", request.key, spec)
     await services.club.recorder.record([race])
-    return replies.MatchCode(race.table.match)
+    return replies.MatchCode(race.info.match)
 
 
 async def _create(
@@ -126,7 +126,7 @@ async def _create(
     return await services.creator.create(
         f"{purpose}/{caller.player}/{key_or_new(key)}",
         counted_spec,
-        is_ours=lambda race: race.table.creator == caller.player,
+        is_ours=lambda race: race.info.creator == caller.player,
     )
 
 
@@ -144,7 +144,7 @@ async def quick_race(
     career = await (await services.club.queries.indexes()).career(caller.player)
     race = await quick.next_race(services, caller.player, caller.spend_on_new_match)
     return club_replies.Pairing(
-        match=race.table.match,
+        match=race.info.match,
         offer_bot_after=quick.OFFER_BOT_AFTER,
         bot_level=nearest_bot_level(career.pace),
     )

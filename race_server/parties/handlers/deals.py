@@ -72,10 +72,10 @@ async def _goals(
     goals, evens_out = dict[str, int](), request.even_out
     latest = (await visits.visit_party(services, party)).latest
     if latest and request.goals is None:
-        table = latest.table
-        own = {player: goal for player, goal in table.goals.items() if player in party.people}
-        goals = carried_over(own, table.settings, settings, evened=table.evened)
-        evens_out |= table.evened and table.settings.rank_by != settings.rank_by
+        info = latest.info
+        own = {player: goal for player, goal in info.goals.items() if player in party.people}
+        goals = carried_over(own, info.settings, settings, evened=info.evened)
+        evens_out |= info.evened and info.settings.rank_by != settings.rank_by
     if evens_out:
         members = islice((x for x in party.people if party.ties(x).member), MOST_ATTEMPTS)
         careers = await (await services.club.queries.indexes()).careers(list(members))
@@ -101,7 +101,7 @@ async def play_deal(
     deal = named_deal(party, request.deal.strip().upper())
     if not deal.has_played(player):
         number, race = await _unplayed_attempt(services, caller, party, deal)
-        plan = _rights(services, caller, party).play_deal(deal.code, race.table.match, number)
+        plan = _rights(services, caller, party).play_deal(deal.code, race.info.match, number)
         party = await visits.tell(services, party, list(plan.party))
         deal = named_deal(party, deal.code)
     return MatchCode(deal.attempts[player].match)
@@ -134,7 +134,7 @@ async def _unplayed_attempt(
     first = latest.number + (not latest.is_under_way) if latest else 0
     attempts = sealed.attempts(services.creator, player, first, terms)
     number, race = await anext(x async for x in attempts if not went_unused(x[1]))
-    if race.table.phase == "lobby" and not made:
+    if race.info.phase == "lobby" and not made:
         await _seat_later_ghosts(services, race, await _ghosts(services, party, deal))
     return number, race
 
@@ -159,7 +159,7 @@ async def _seat_later_ghosts(
             handicap = SetGoals(SERVER, (Handicap(who.player, goal),))
             # The lobby may be full, or have started meanwhile.
             with contextlib.suppress(Refusal):
-                await services.matches.open(lobby.table.match).ask(seating(SERVER, who), handicap)
+                await services.matches.open(lobby.info.match).ask(seating(SERVER, who), handicap)
 
 
 async def _party(services: PartyServices, caller: Caller, code: str) -> Party:

@@ -44,7 +44,7 @@ async def look(services: PartyServices, caller: Caller, request: requests.Look) 
     assert race is not None
     if closed := rights.sight.match_closed:
         raise closed
-    room = room_of(caller, race.table.match)
+    room = room_of(caller, race.info.match)
     behind = bool(room and room.is_behind(caller))
     offer = Offers(visited, rights.now, rights.limits).to(caller, behind=behind)
     state = _match_state(services, rights, offer, None)
@@ -102,10 +102,10 @@ async def watch(
             visited = await _enter_party(services, caller, room, rights, seated=False)
         room.require_subscribed(caller)
         race = match.state or await match.ask()
-        if race.table.is_host(player) and not (race.seat_of(player) or caller.banned):
+        if race.info.is_host(player) and not (race.seat_of(player) or caller.banned):
             match.present[caller.session] = player
             await match.ask(cmd.Connect(player, caller.session), cmd.RestoreHost())
-        elif player in race.table.awaited:
+        elif player in race.info.awaited:
             await match.ask(cmd.Excuse((player,)))
         if match.state is None:
             await match.ask()
@@ -116,7 +116,7 @@ async def watch(
         for party in caller.topics_of(PartyTopic):
             party.hold_chat(caller, room)
     state = _state_on_entering(services, caller, room, visited, scene)
-    if room.state.seat_of(player) and not scene.race.table.finish:
+    if room.state.seat_of(player) and not scene.race.info.finish:
         state.players = scene.with_own_result(state.players, Scene(room.state).row_of(player))
     return replies.Watched(**asdict(state), **scene.first_sight(choice)._asdict())
 
@@ -148,7 +148,7 @@ def _subscribing(services: PartyServices, caller: Caller, match: MatchAggregate)
     is_new = match.log not in caller.topics
     entered, limit = caller.topics_of(Room), caller.limits.connection_matches
     if is_new and len(entered) >= limit:
-        over = (x for x in entered if x.aggregate.state is None or x.state.table.finish)
+        over = (x for x in entered if x.aggregate.state is None or x.state.info.finish)
         if not (oldest := next(over, None)):
             raise Refusal(
                 "limit",
@@ -172,7 +172,7 @@ async def _enter_party(
     """Be in the match's party until leaving the match. A finished match lets nobody new in."""
     visited, race = rights.visited, rights.visited.race
     assert race is not None
-    over = race.table.finish is not None
+    over = race.info.finish is not None
     visited = visited if over else await visits.adopted(services, visited)
     party, player = visited.party, caller.player
     if party is None or not party.code or caller.banned or party.person(player).banned_by:
@@ -208,28 +208,28 @@ def _match_state(
     """The match as the asker may see it now. A spectator gets the figures of their `scene`."""
     (race, party, latest, _, poster), seen = rights.visited, rights.sight
     assert race is not None
-    table, shown, order = race.table, race, None
+    info, shown, order = race.info, race, None
     if scene:
-        live = {name: getattr(table, name) for name in ("chat", "public_chat", "par")}
-        shown, order = scene.race._replace(table=scene.race.table._replace(**live)), scene.order
+        live = {name: getattr(info, name) for name in ("chat", "public_chat", "par")}
+        shown, order = scene.race._replace(info=scene.race.info._replace(**live)), scene.order
     lines = [line for line in party.visible_chat if seen.hears(line)] if party else []
-    spectators = services.presence.spectators(table.match)
+    spectators = services.presence.spectators(info.match)
     state = views.match_state(shown, seen, rights.now, spectators, lines, order)
     state.may, state.may_for, state.stand_in = offer.may, offer.may_for, offer.stand_in
     state.next_race = offer.next_race
-    room = room_of(rights.viewer, table.match)
+    room = room_of(rights.viewer, info.match)
     if room and (crowd := room.crowd) and crowd.scene is scene:
         state.chat = [line for line in state.chat if not crowd.withholds(line)]
-    if shown.table.finish and not seen.seated:
+    if shown.info.finish and not seen.seated:
         state.delayed_until = shown_over_at(race, rights.now)
-    following = party.match if party and party.code else latest and latest.table.match
-    if following and following != table.match and table.finish and rights.leads_on:
+    following = party.match if party and party.code else latest and latest.info.match
+    if following and following != info.match and info.finish and rights.leads_on:
         state.rematch = following
     if poster and poster.ties(rights.player).member:
         state.posted_in = poster.code
-    if party and rights.has_party_code and table.policy.is_heat:
+    if party and rights.has_party_code and info.policy.is_heat:
         state.tournament = party.code
     elif party and rights.has_party_code:
         state.party, state.owner, state.cohosts = party.code, party.owner, party.hosts[1:]
-        state.locked = party.locked or (state.locked and not table.finish)
+        state.locked = party.locked or (state.locked and not info.finish)
     return state

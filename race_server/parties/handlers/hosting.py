@@ -36,7 +36,7 @@ async def react(services: PartyServices, caller: Caller, request: reactions.Reac
         if refusal.key != "reacting_too_fast" or not (race and party):
             raise
         seated = race.seat_of(caller.player) is not None
-        command = React(caller.player, race.table.match, request.reaction, key, seated)
+        command = React(caller.player, race.info.match, request.reaction, key, seated)
         wait = max(1, wait_to_react(party, command, services.clock()))
         raise TooFast(wait, "reacting_too_fast", "wait a moment before you react again") from None
 
@@ -136,5 +136,5 @@ async def _carry_out(
         if not isinstance(plan.party[-1], Say | React):
             party = await services.follower.settle(party.code)
     if plan.match and race:
-        await services.matches.open(race.table.match).ask(*plan.match)
+        await services.matches.open(race.info.match).ask(*plan.match)
     return party

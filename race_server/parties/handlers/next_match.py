@@ -1,4 +1,4 @@
-"""From one race to the next. Every way of asking leads to the party's one match in hand."""
+"""From one race to the next. Every way of asking leads to the party's one current match."""
 
 from engine.party import Party
 from engine.race import Race
@@ -51,8 +51,8 @@ async def _next_match(
     assert visited.party is not None
     party = await visits.tell(services, visited.party, list(arrival))
     await services.accounts.catch_up(party.code)
-    race = await founding.match_in_hand(services, party.code, caller.player, may_open, public)
+    race = await founding.current_match(services, party.code, caller.player, may_open, public)
     # Someone else may have opened it first, and on other terms.
     if changes := plan(services.parties.open(party.code).state or party, race).match:
-        await services.matches.open(race.table.match).ask(*changes)
-    return MatchCode(race.table.match)
+        await services.matches.open(race.info.match).ask(*changes)
+    return MatchCode(race.info.match)

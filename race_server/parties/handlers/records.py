@@ -31,7 +31,7 @@ async def record(
     if request.cursor:
         length, mark, check = request.cursor.split(".")
         head = Head(int(length), int(mark))
-    page = await MATCH_LOG.read_page(services.store, race.table.match, head)
+    page = await MATCH_LOG.read_page(services.store, race.info.match, head)
     if page is None or not page.entries:
         raise Refusal(
             "bad_request", "bad_cursor", "that cursor is not of this match: start without one"

@@ -128,4 +128,4 @@ def test_a_ghost_has_one_id_in_the_race_and_in_the_table():
     match = Story("ada", goal=2)
     match.add("ghost-a25b", paced(LINE[: moves_to(2)], every=1000), kind="ghost")
     reach(match.start(), ada=2)
-    assert {row.player for row in add_up([scores(match.race)])} == {*match.table.seat_numbers}
+    assert {row.player for row in add_up([scores(match.race)])} == {*match.info.seat_numbers}

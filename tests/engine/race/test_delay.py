@@ -14,7 +14,7 @@ def figures(race):
         for place, seat in placed(race)
     ]
     runs = [(seat.run.moves, list(seat.run.actions)) for seat in race.seats.values()]
-    return race.table.phase, race.table.ends_at, seats, runs
+    return race.info.phase, race.info.ends_at, seats, runs
 
 
 def test_each_moment_of_a_finished_race_is_shown_as_it_was():
@@ -33,7 +33,7 @@ def test_each_moment_of_a_finished_race_is_shown_as_it_was():
             story.play(player, LINE[len(seat.run.gestures)])
         states.append((story.now, story.race))
     story.wait(600_000)
-    assert story.table.finish.reason == "grace"
+    assert story.info.finish.reason == "grace"
     shown = None
     for moment, then in states:
         shown = as_of(story.race, moment, shown)
@@ -45,6 +45,6 @@ def test_the_finish_is_as_late_as_the_rest_though_a_bot_plays_out_at_once():
     story.add("robo", draws(30, every=10_000))
     story.start().wait(1000)
     story.when(Resign("ada"))
-    assert story.table.finish.at > story.now + 60_000
+    assert story.info.finish.at > story.now + 60_000
     assert moment_shown(story.race, story.now + 9_999) == story.now - 1
     assert moment_shown(story.race, story.now + 10_000) is None

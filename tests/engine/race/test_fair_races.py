@@ -59,7 +59,7 @@ def test_the_first_to_their_own_goal_wins():
     advance_to(story, "bo", 5)
     story.wait(1000)
     advance_to(story, "ada", 20)
-    assert [(x.player, x.goal) for x in story.table.finish.standings] == [("bo", 5), ("ada", None)]
+    assert [(x.player, x.goal) for x in story.info.finish.standings] == [("bo", 5), ("ada", None)]
     assert told(story)[:2] == ("Bo wins", ["reason_own_goals"])
     assert leaders(story) == ["ada", "bo"]
 
@@ -144,11 +144,11 @@ def test_moves_are_free_up_to_the_allowance_and_undone_and_automatic_ones_count(
 @pytest.mark.parametrize(("wait", "places"), [(49_999, [2, 1]), (50_000, [1, 1]), (50_001, [1, 2])])
 def test_finishers_are_placed_by_time_with_penalty(wait, places):
     story = careless_finish(grace=1)
-    assert (story.table.won_at, story.table.ends_at) == (T0 + 51_000, T0 + 52_000)
+    assert (story.info.won_at, story.info.ends_at) == (T0 + 51_000, T0 + 52_000)
     story.wait(wait)
     advance_to(story, "bo", 5)
     assert [place for _, place, *_ in sorted(outcome(story))] == places
-    ada = next(row for row in story.table.finish.standings if row.player == "ada")
+    ada = next(row for row in story.info.finish.standings if row.player == "ada")
     assert (ada.time, ada.penalty) == (1000, 50_000)
     assert "reason_penalty_for_one" in told(story).reasons
     assert ("reason_first_but_wasteful" in told(story).reasons) == (places[0] == 2)
@@ -169,14 +169,14 @@ def test_a_better_finish_brings_the_end_of_the_grace_forward_but_not_for_delayed
     story.arrive("cy")
     story.wait(2000)
     advance_to(story, "bo", 5)
-    assert (story.table.won_at, story.table.ends_at) == (T0 + 3000, T0 + 8000)
-    seen = [as_of(story.race, T0 + moment).table for moment in (500, 2000)]
+    assert (story.info.won_at, story.info.ends_at) == (T0 + 3000, T0 + 8000)
+    seen = [as_of(story.race, T0 + moment).info for moment in (500, 2000)]
     assert [(x.won_at, x.ends_at - T0) for x in seen] == [(None, 1_200_000), (T0 + 51_000, 56_000)]
 
 
 def test_a_stored_match_has_no_penalty_and_takes_no_new_terms():
     story = careless_finish(revision=2, grace=1)
-    assert (story.seat("ada").penalty, story.table.ends_at) == (0, T0 + 2000)
+    assert (story.seat("ada").penalty, story.info.ends_at) == (0, T0 + 2000)
     lobby = Story("ada", revision=2)
     assert lobby.refused(goals(ada=5)) == "bad_request"
     assert lobby.refused(ChangeSettings("ada", {"rank_by": "moves"})) == "bad_request"
@@ -212,14 +212,14 @@ def test_the_grace_waits_until_nobody_can_use_fewer_moves(gives_up):
     waste(story, "ada", 3)
     advance_to(story, "ada", 5)
     story.wait(IDLE_RACERS)
-    assert story.refused(End("bo")) and story.table.won_at is None
+    assert story.refused(End("bo")) and story.info.won_at is None
     if gives_up:
         story.when(Resign("bo"))
     else:
         waste(story, "bo", story.seat("ada").run.moves - 5)
-        assert story.table.won_at is None
+        assert story.info.won_at is None
         waste(story, "bo", 1)
-    assert (story.table.won_at, story.table.ends_at) == (story.now, story.now + 1000)
+    assert (story.info.won_at, story.info.ends_at) == (story.now, story.now + 1000)
     story.wait(1000)
     assert told(story).headline == "Ada wins"
 
@@ -228,7 +228,7 @@ def test_the_way_to_win_is_a_term_that_players_agree_to_and_ranked_races_fix():
     story = Story("ada", "bo", "cy", secret=True)
     story.when(Ready("bo"))
     story.when(ChangeSettings("ada", {"rank_by": "moves"}))
-    assert not story.table.ready
+    assert not story.info.ready
     assert story.refused(ChangeSettings("ada", {"ranked": True}), "clock") == "bad_request"
 
 
@@ -240,7 +240,7 @@ def test_whoever_leads_once_the_race_is_won_is_its_winner(seed):
     story.when(goals(**{player: chance.choice([None, 3, 6, 12]) for player in players}))
     story.when(Start("ada"))
     declared = None
-    while not story.table.finish:
+    while not story.info.finish:
         player = chance.choice([x for x in players if story.seat(x).status == "racing"])
         # Without any grace, the race can end between two of these moves.
         with suppress(Refusal):
@@ -249,7 +249,7 @@ def test_whoever_leads_once_the_race_is_won_is_its_winner(seed):
             else:
                 advance_to(story, player, story.seat(player).run.board.home + 1)
         story.wait(chance.choice([1, 300, 9000]))
-        if declared is None and story.table.won_at and story.now >= story.table.won_at:
+        if declared is None and story.info.won_at and story.now >= story.info.won_at:
             declared = order(story)[0]
     assert declared in (None, order(story)[0])
     finishers = [seat for _, seat in placed(story.race) if seat.time is not None]

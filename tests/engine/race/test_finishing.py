@@ -43,7 +43,7 @@ def test_the_rest_go_by_cards_home_and_then_by_who_got_there_first():
     story.when(Resign("di"))
     story.when(End("ada"))
     assert [row[0] for row in story.results()] == ["di", "cy", "bo", "ada"]
-    assert [row.place for row in story.table.finish.standings] == [1, 2, 3, 4]
+    assert [row.place for row in story.info.finish.standings] == [1, 2, 3, 4]
 
 
 def test_a_card_taken_back_no_longer_counts():
@@ -61,7 +61,7 @@ def test_the_time_limit_stops_everyone():
     story.play("bo", DRAW)
     story.now += 1
     assert story.refused(Play("bo", 2, (DRAW,)), "race is over") == "wrong_phase"
-    assert (story.table.finish.at, story.table.finish.reason) == (T0 + 60_000, "time_limit")
+    assert (story.info.finish.at, story.info.finish.reason) == (T0 + 60_000, "time_limit")
     assert {seat.status for seat in story.race.seats.values()} == {"timed_out"}
 
 

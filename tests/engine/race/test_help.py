@@ -70,13 +70,13 @@ def test_going_back_passes_the_undo_setting_counts_once_and_is_in_the_record():
     run = story.seat("bo").run
     assert (run.board, run.n, run.moves) == (DEALT.play(DEALT.board, LINE[0]), 4, 3)
     before = as_of(story.race, story.now - 1)
-    assert not before.table.helped and before.seat_of("bo").run.board != run.board
+    assert not before.info.helped and before.seat_of("bo").run.board != run.board
     assert as_of(story.race, story.now).seat_of("bo").run.board == run.board
     story.when(cmd.TakeHint("cy"))
     story.when(cmd.End("ada"))
     assert "reason_helped" in told(story).reasons
     recorded = read_record(write_record(story.log)[0])
-    assert recorded.table.helped.keys() == {1, 2}
+    assert recorded.info.helped.keys() == {1, 2}
     assert [row.move for row in move_rows(recorded) if row.player == "bo"][-1] == "rewind"
 
     haunted = Story("ada")
@@ -111,7 +111,7 @@ def test_making_a_race_ranked_takes_hints_away():
 
 def test_form_tells_a_surge_trouble_and_a_finish_by_ones_own_goal():
     def form(player):
-        return form_of(story.table, story.seat(player))
+        return form_of(story.info, story.seat(player))
 
     story = Story("ada", "bo", "cy")
     story.when(cmd.SetGoals("ada", (Handicap("cy", 10),)))

@@ -72,7 +72,7 @@ def test_par_belongs_to_the_goal():
     story.when(ChangeSettings("ada", {"undo": "off"}))
     assert story.when(RecordPar(True, 170)) == []
     story.when(ChangeSettings("ada", {"goal": 26}))
-    assert story.table.par is None
+    assert story.info.par is None
     assert story.when(RecordPar(True, 60)) == [ev.Solved(T0, True, 60)]
 
 
@@ -81,7 +81,7 @@ def test_a_search_that_ran_out_leaves_a_proof_standing(proven):
     story = Story()
     story.when(RecordPar(proven, None))
     assert story.when(RecordPar(None, None)) == []
-    assert story.table.proven is proven
+    assert story.info.proven is proven
 
 
 def test_a_lock_keeps_out_newcomers_but_not_the_host():
@@ -147,7 +147,7 @@ def test_the_host_can_end_a_match_in_any_phase(phase):
     story = Story("ada", "bo", countdown=5 * (phase == "countdown"))
     if phase != "lobby":
         story.start()
-    assert story.table.phase == phase
+    assert story.info.phase == phase
     (finished,) = story.when(End("ada"))
     assert finished.reason == "host"
     assert story.results() == [("ada", "timed_out", 1), ("bo", "timed_out", 1)]

@@ -94,7 +94,7 @@ def test_leaving_gives_up_the_seat_and_its_number():
     assert story.when(Leave("bo")) == []
     story.arrive("bo")
     assert story.seat("bo").number == 2
-    assert "bo" not in story.table.ready
+    assert "bo" not in story.info.ready
 
 
 def test_the_countdown_starts_when_the_last_unready_player_leaves():
@@ -108,7 +108,7 @@ def test_the_race_starts_when_the_countdown_ends():
     story = racing(countdown=2.5, time_limit=60)
     assert story.wait(2499) == []
     assert story.wait(1) == [ev.Started(T0 + 2500)]
-    assert (story.table.phase, story.table.ends_at) == ("racing", T0 + 62_500)
+    assert (story.info.phase, story.info.ends_at) == ("racing", T0 + 62_500)
 
 
 @pytest.mark.parametrize("command", [Play("bo", 1, (LINE[0],)), Undo("bo", 1), Resign("bo")])

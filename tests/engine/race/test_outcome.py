@@ -20,7 +20,7 @@ def test_a_plain_win_needs_no_reason():
 def test_the_winner_of_a_round_is_not_called_the_winner():
     story = racing(goal=2, grace=0)
     reach(story, bo=2)
-    race = story.race._replace(table=story.table._replace(origin=Origin("series", "SERIES")))
+    race = story.race._replace(info=story.info._replace(origin=Origin("series", "SERIES")))
     assert outcome(race).headline.text == "Bo wins the round"
 
 
@@ -119,7 +119,7 @@ def test_a_team_wins_whoever_ends_the_race_while_its_host_races(ender, logged, r
     reach(story.start(), cy=4, ada=3)
     story.wait(IDLE_RACERS)
     story.when(End(ender))
-    assert (story.table.finish.reason, story.table.finish.by) == (logged, ender)
+    assert (story.info.finish.reason, story.info.finish.by) == (logged, ender)
     won = "Won with Team A"
     assert told(story)[::2] == ("Team A wins", {"cy": won, "ada": won, "bo": result})
     said = outcome(story.race)

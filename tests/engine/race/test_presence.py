@@ -9,7 +9,7 @@ def test_an_old_socket_that_closes_leaves_the_new_one_connected():
     story = racing()
     assert story.when(Connect("bo", "second")) == [ev.Connected(T0, "bo", "second")]
     assert story.when(Connect("bo", "second")) + story.when(Disconnect("bo", "first")) == []
-    assert story.table.sessions["bo"] == "second"
+    assert story.info.sessions["bo"] == "second"
     assert story.when(Disconnect("bo", "second")) == [ev.Disconnected(T0, "bo", "second")]
 
 
@@ -42,7 +42,7 @@ def test_whoever_comes_to_a_lobby_that_its_host_left_becomes_host():
     story.when(Leave("ada"))
     story.wait(2 * MINUTE)
     assert kinds(story.arrive("bo")) == [ev.Joined, ev.Connected, ev.HostChanged]
-    assert story.table.host == "bo"
+    assert story.info.host == "bo"
 
 
 def test_a_lobby_that_nobody_comes_to_expires():

@@ -25,7 +25,7 @@ def any_command(chance, story):
     """Mostly sensible, so that races get somewhere; sometimes from anyone about anything."""
     pick = chance.choice
     player, other = pick(PLAYERS), pick([*PLAYERS, "robo"])
-    host = story.table.host if chance.random() < 0.8 else player
+    host = story.info.host if chance.random() < 0.8 else player
     seat = story.seat(player)
     n = (seat.run.n if seat else 0) + pick([1] * 9 + [0, 2])
     legal = seat.run.board.legal_moves() if seat else []
@@ -33,7 +33,7 @@ def any_command(chance, story):
     move = pick(homeward or legal or [DRAW]) if chance.random() < 0.9 else Move("c1", "t1")
     script = paced(LINE[: chance.randrange(40)], pick([1, 700])) + pick([[], [(10**5, " s-w")]])
     weighted = [
-        (120 if story.table.started else 2, cmd.Play(player, n, (move,), chance.random() < 0.2)),
+        (120 if story.info.started else 2, cmd.Play(player, n, (move,), chance.random() < 0.2)),
         (12, cmd.Undo(player, n)),
         (1, cmd.Resign(player)),
         (14, cmd.Join(player, pick(TEXTS), pick(["person", "person", "bot"]))),
@@ -98,7 +98,7 @@ def random_story(seed, revision=ev.REVISION):
     if revision >= 3:
         story.when(cmd.ChangeSettings("ada", any_settings(chance)))
     meddle(story, chance, chance.choice([15, 150, 300]))
-    guests = [x for x in PLAYERS if story.seat(x) and not story.table.is_host(x)]
+    guests = [x for x in PLAYERS if story.seat(x) and not story.info.is_host(x)]
     if guests and chance.random() < 0.5:
         with suppress(Refusal):
             story.when(cmd.Resign(guests[0]))
@@ -119,7 +119,7 @@ def random_heat(seed):
     meddle(story, chance, 150)
     story.wait(2 * 86_400_000)
     story.when(cmd.Unseal())
-    assert not story.table.policy.sealed
+    assert not story.info.policy.sealed
     assert {x.who.player for x in story.race.seats.values() if x.who.script is None} <= {*entrants}
     return story
 
@@ -142,7 +142,7 @@ def stories():
 def test_the_random_matches_reach_every_event_and_every_ending(stories):
     seen = Counter(type(event) for story in stories for event in story.log)
     assert set(seen) == set(ev.EVENT_TYPES.values()) - {ev.Imported, ev.Rematched}
-    assert {story.table.finish.reason for story in stories} == set(get_args(ev.Reason))
+    assert {story.info.finish.reason for story in stories} == set(get_args(ev.Reason))
 
 
 def test_every_match_ends_once_and_time_never_runs_backward(stories):
@@ -162,7 +162,7 @@ def test_every_record_verifies_and_gives_the_same_match(stories):
     for story in stories:
         race, events = verify_record(write_record(story.log)[0])
         assert events == story.log[: len(events)]
-        assert (race.seats, race.table.finish) == (story.race.seats, story.table.finish)
+        assert (race.seats, race.info.finish) == (story.race.seats, story.info.finish)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -170,5 +170,5 @@ def test_no_command_changes_a_finished_result(seed):
     story = random_story(seed)
     before, length = story.race, len(story.log)
     meddle(story, Random(seed), 600)
-    assert (story.race.seats, story.table.finish) == (before.seats, before.table.finish)
+    assert (story.race.seats, story.info.finish) == (before.seats, before.info.finish)
     assert {type(event) for event in story.log[length:]} <= {ev.Said, ev.Solved, ev.Adopted}

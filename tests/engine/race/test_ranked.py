@@ -27,15 +27,15 @@ def ranked_lobby(*players, **settings):
 
 def test_asking_for_ranked_gives_its_rules_and_going_back_takes_them_away():
     story = ranked_lobby()
-    assert story.table.settings == Settings(0, undo="safe", spectator_delay=60, ranked=True)
+    assert story.info.settings == Settings(0, undo="safe", spectator_delay=60, ranked=True)
     story.when(change(ranked=False))
-    assert story.table.settings == Settings(0)
+    assert story.info.settings == Settings(0)
 
 
 def test_a_longer_delay_stays_both_ways():
     story = ranked_lobby(spectator_delay=300, goal=26)
     story.when(change(ranked=False))
-    assert story.table.settings == Settings(0, goal=26, spectator_delay=300)
+    assert story.info.settings == Settings(0, goal=26, spectator_delay=300)
 
 
 @pytest.mark.parametrize("setting", [*FORBIDDEN, {"undo": "free"}, {"spectator_delay": 0}], ids=str)
@@ -58,7 +58,7 @@ def test_nobody_stays_ready_when_a_race_becomes_ranked():
     story = Story("ada", "bo", secret=True, undo="safe")
     story.when(Ready("bo"))
     story.when(change(ranked=True))
-    assert not story.table.ready
+    assert not story.info.ready
 
 
 def test_no_host_ends_it_or_removes_anyone_from_the_countdown_on():

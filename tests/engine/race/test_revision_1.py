@@ -37,7 +37,7 @@ def test_a_race_that_never_started_is_worth_nothing():
 def test_stored_standings_do_not_say_how_each_game_ended():
     story = racing(revision=1)
     story.when(End("ada"))
-    assert [row.ended for row in story.table.finish.standings] == [None, None]
+    assert [row.ended for row in story.info.finish.standings] == [None, None]
 
 
 def test_players_stay_ready_when_the_goal_changes():
@@ -45,4 +45,4 @@ def test_players_stay_ready_when_the_goal_changes():
         story = Story("ada", "bo", revision=revision)
         story.when(Ready("bo"))
         story.when(ChangeSettings("ada", {"goal": 52}))
-        assert story.table.ready == ready
+        assert story.info.ready == ready

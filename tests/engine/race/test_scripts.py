@@ -44,7 +44,7 @@ def test_a_script_stops_at_the_goal_and_starts_no_grace():
     story = against(paced(LINE, 1000), goal=26, grace=0)
     story.wait(600_000)
     assert (story.seat("robo").status, story.seat("robo").run.board.home) == ("finished", 26)
-    assert story.table.phase == "racing"
+    assert story.info.phase == "racing"
 
 
 @pytest.mark.parametrize("kind", ["bot", "ghost"])
@@ -60,14 +60,14 @@ def test_resigning_early_gains_nothing():
     waited, resigned = (against(paced(LINE, 1000), time_limit=100) for _ in range(2))
     waited.wait(100_000)
     resigned.when(Resign("ada"))
-    assert resigned.table.finish.standings[0] == waited.table.finish.standings[0]
+    assert resigned.info.finish.standings[0] == waited.info.finish.standings[0]
     assert resigned.results()[0][:2] == ("robo", "timed_out")
 
 
 def test_a_script_that_plays_out_gets_only_the_grace():
     story = against(paced(LINE, 1000), grace=30)
     story.play_until("ada", 104)
-    assert (story.table.finish.reason, story.seat("robo").run.n) == ("grace", 29)
+    assert (story.info.finish.reason, story.seat("robo").run.n) == ("grace", 29)
 
 
 def test_playing_out_does_not_count_as_the_host_being_away():
@@ -75,7 +75,7 @@ def test_playing_out_does_not_count_as_the_host_being_away():
     story.when(Resign("ada"))
     story.when(Disconnect("ada", "first"))
     story.when(Resign("bo"))
-    assert (story.table.phase, story.table.host) == ("finished", "ada")
+    assert (story.info.phase, story.info.host) == ("finished", "ada")
 
 
 def test_scripts_alone_race_in_real_time_for_those_who_watch():

@@ -60,7 +60,7 @@ def test_teams_are_dealt_chosen_and_regrouped():
     story.when(Ready("bo"))
     story.when(ChangeSettings("ada", {"teams": 2}))
     story.add("robo", draws(2, every=3000))
-    assert story.table.teams == {"ada": 1, "bo": 2, "cy": 1, "robo": 2} and not story.table.ready
+    assert story.info.teams == {"ada": 1, "bo": 2, "cy": 1, "robo": 2} and not story.info.ready
     assert story.when(ChooseTeam("cy", "cy", 2)) and not story.when(ChooseTeam("cy", "cy", 2))
     for command, code in [
         (ChooseTeam("bo", "cy", 1), "forbidden"),
@@ -71,14 +71,14 @@ def test_teams_are_dealt_chosen_and_regrouped():
     ]:
         assert story.refused(command) == code
     story.when(ChangeSettings("ada", {"teams": 4}))
-    assert story.table.teams == {"ada": 1, "bo": 3, "cy": 2, "robo": 4}
+    assert story.info.teams == {"ada": 1, "bo": 3, "cy": 2, "robo": 4}
     story.when(ChooseTeam("ada", "robo", 4))
     story.when(ChangeSettings("ada", {"teams": 3}))
     story.when(Leave("cy"))
     story.arrive("cy")
-    assert story.table.teams == {"ada": 1, "bo": 3, "cy": 2, "robo": 1}
+    assert story.info.teams == {"ada": 1, "bo": 3, "cy": 2, "robo": 1}
     story.when(ChangeSettings("ada", {"teams": None}))
-    assert not story.table.teams and story.table.settings == Settings(countdown=0)
+    assert not story.info.teams and story.info.settings == Settings(countdown=0)
 
 
 def test_latecomers_and_removed_players_sink_no_team_and_the_record_verifies():
@@ -98,7 +98,7 @@ def test_latecomers_and_removed_players_sink_no_team_and_the_record_verifies():
     story.play_until("eve", 2)
     story.when(Resign("ada"))
     story.when(End("ada"))
-    finish = story.table.finish
+    finish = story.info.finish
     assert [(x.team, x.score, x.size) for x in finish.teams] == [
         (2, 4, 1),
         (1, -0.71, 2),
@@ -110,8 +110,8 @@ def test_latecomers_and_removed_players_sink_no_team_and_the_record_verifies():
         (False, 1),
     ]
     assert uncounted(story.race) == {"cy", "gil"}
-    assert worth(story.race)["gil"].team.team == story.table.teams["gil"]
-    assert read_record(write_record(story.log)[0]).table.finish == finish
+    assert worth(story.race)["gil"].team.team == story.info.teams["gil"]
+    assert read_record(write_record(story.log)[0]).info.finish == finish
     before = None
     for event in story.log[:-1]:
         before = audited(before, event)

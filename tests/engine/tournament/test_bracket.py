@@ -97,7 +97,7 @@ def test_without_finalists_nobody_is_first(drawn):
         story.race_round().race_round(absent="ab")
     else:
         story.open_heats().start_heats()
-        first, second = story.state.heats_in_hand
+        first, second = story.state.open_heats
         story.do(cmd.EndHeat(first.match, {"a": 1, "d": 2}))
         story.do(cmd.Withdraw("a"))
         story.do(cmd.EndHeat(second.match, {}))
@@ -147,7 +147,7 @@ def test_the_organiser_edits_until_the_start():
 def test_the_organiser_cannot_stop_a_ranked_heat():
     story = Story("abcd", 2, 1)
     story.do(cmd.Edit("owner", {"ranked": True}))
-    first, second = story.begin().open_heats().start_heats().state.heats_in_hand
+    first, second = story.begin().open_heats().start_heats().state.open_heats
     for command in cmd.Remove("owner", "a"), cmd.Rerace("owner", first.match), cmd.Cancel("owner"):
         with pytest.raises(Refusal, match="ranked heat"):
             story.do(command)
@@ -191,7 +191,7 @@ def test_a_finished_tournament_of_format_2_keeps_its_places():
 def test_a_round_of_format_2_starts_by_itself_and_the_next_together():
     story = Story("", 2, 1)
     story.state = format_2("abcd", ["ad", "bc"], ev.Left(1, "d", False))
-    assert story.state.starts_by is None and len(story.state.heats_in_hand) == 2
+    assert story.state.starts_by is None and len(story.state.open_heats) == 2
     story.do(cmd.EndHeat("M0", {"a": 1}))
     story.do(cmd.EndHeat("M1", {"c": 1, "b": 2}))
     assert story.open_heats().state.starts_by is not None

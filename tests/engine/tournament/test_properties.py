@@ -30,16 +30,16 @@ class Evening:
     def step(self):
         story, rng = self.story, self.rng
         story.now += 10
-        self.deals |= {x.match: x.deal for x in story.open_heats().state.heats_in_hand}
+        self.deals |= {x.match: x.deal for x in story.open_heats().state.open_heats}
         state = story.state
         self.revealed |= state.to_reveal
         story.do(cmd.Reveal(tuple(state.to_reveal)))
-        in_play = {heat.deal for heat in state.heats_in_hand}
+        in_play = {heat.deal for heat in state.open_heats}
         assert in_play.isdisjoint(self.deals.get(match) for match in self.revealed)
-        if rng.random() < 0.3 or not state.heats_in_hand:
+        if rng.random() < 0.3 or not state.open_heats:
             with contextlib.suppress(Refusal):
                 story.do(self.meddling())
-        elif waiting := {x.number for x in state.heats_in_hand if x.is_waiting}:
+        elif waiting := {x.number for x in state.open_heats if x.is_waiting}:
             started = (x for x in story.start_heats().state.latest_round if x.number in waiting)
             (starts_at,) = {heat.starts_at for heat in started}
             assert starts_at > story.now
@@ -64,7 +64,7 @@ class Evening:
 
     def end_a_heat(self):
         story, rng = self.story, self.rng
-        state, heat = story.state, rng.choice(story.state.heats_in_hand)
+        state, heat = story.state, rng.choice(story.state.open_heats)
         results = {x: rng.randint(1, 3) for x in heat.players if rng.random() >= self.absence}
         self.came |= results.keys()
         story.do(cmd.EndHeat(heat.match, results))
@@ -85,7 +85,7 @@ class Evening:
             assert (name == "round_final") == (len(heats) == 1)
         assert len(state.names_of("owner")) == 1
         assert not (state.owner_barred and state.paused)
-        assert all(map(state.remaining, (x for x in state.heats_in_hand if x.is_waiting)))
+        assert all(map(state.remaining, (x for x in state.open_heats if x.is_waiting)))
         for viewer in "owner", "stranger", self.rng.choice(self.players):
             self.check_rights(viewer)
 

@@ -152,7 +152,7 @@ async def test_erasing_leaves_no_byte_and_changes_no_result(site, wires):
     assert await site.store.count("webhook-waiting") == 1
     assert OTHER_NAME in str(await wire.ok("review", match=ghosts))
     before = await ratings(bo)
-    standings = verify_record(await record(wire, first))[0].table.finish.standings
+    standings = verify_record(await record(wire, first))[0].info.finish.standings
     assert {secret for _, secret in await site.leaks()} == set(SECRETS)
 
     assert "--yes" in complaint(await site.run("admin", "erase", erased), 2)
@@ -173,7 +173,7 @@ async def test_erasing_leaves_no_byte_and_changes_no_result(site, wires):
         assert "Zeb" not in str(pages) and LINE not in str(pages) and "still here" in str(pages)
         await wire.refused("not_found", "profile", player=erased)
     for code in ghosts, ghosts_of_ghosts, first:
-        finished = verify_record(await record(wire, code))[0].table.finish
+        finished = verify_record(await record(wire, code))[0].info.finish
     assert [x._replace(name="") for x in finished.standings] == [
         x._replace(name="") for x in standings
     ]

@@ -134,7 +134,7 @@ async def test_the_deal_stays_closed_until_the_last_attempt_could_have_ended(clu
     club.clock.skip(6 * 60)
     board = await bo.club.daily(day)
     assert (commitment(board.seed), board.rows[0].match) == (seat.commitment, seat.code)
-    assert read_record(await bo.record(seat.code)).table.deal.seed == board.seed
+    assert read_record(await bo.record(seat.code)).info.deal.seed == board.seed
 
 
 async def test_a_lobby_left_open_does_not_outlive_its_day(club):

@@ -27,7 +27,7 @@ async def ask_everything(client, match, series):
 
 async def first_round(club, *players):
     seats = await club.start(await players[0].create(countdown=0, rounds=2, ranked=True), *players)
-    return seats, (await club.servers[0].node.matches.find(seats[0].code)).table.origin.ref
+    return seats, (await club.servers[0].node.matches.find(seats[0].code)).info.origin.ref
 
 
 @pytest.mark.parametrize("trouble", ["refused", "slow"])

@@ -12,7 +12,7 @@ async def stored_finish(server, code):
 
     async def finish():
         race, _ = await MATCH_LOG.load(server.node.store, code)
-        return race.table.finish
+        return race.info.finish
 
     return await eventually(finish)
 

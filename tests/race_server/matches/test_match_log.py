@@ -41,7 +41,7 @@ def test_a_record_keeps_its_policy():
     created, *rest = full_story().log
     policy = MatchPolicy(sealed_until=T0)
     text, _ = write_record([replace(created, origin=Origin("quick"), policy=policy), *rest])
-    assert read_record(text).table.policy == policy
+    assert read_record(text).info.policy == policy
 
 
 def test_a_move_takes_under_twenty_bytes():

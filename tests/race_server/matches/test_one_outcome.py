@@ -42,13 +42,13 @@ def test_all_are_told_the_same_winner_of_any_race(revision):
             assert (state.outcome, state.players) == (sent, pushed.standings)
         plain = msgspec.to_builtins(sent)
         assert json.loads(judged(Upload(text.encode(), False, len(text))))["outcome"] == plain
-        if race.table.started and race.seats:
+        if race.info.started and race.seats:
             assert [*of_match(race)][-1].data["outcome"] == plain
             assert [x.won for x in scores(race)] == [x.won for x in pushed.standings]
             stored = entry_codec.decode(entry_codec.encode(result_of(race)))
             history = results({each.player: earned for each, earned in stored.worths()})
             # A history names nobody, and no race of revision 1 had teams.
-            for player, result in history.items() if revision > 1 or not race.table.teams else ():
+            for player, result in history.items() if revision > 1 or not race.info.teams else ():
                 assert told.results[player].key.startswith(result.key)
     assert len(headlines) >= 5
 

@@ -201,7 +201,7 @@ async def test_handicaps_and_fewest_moves_apply(group):
     goals = {x["name"]: x["goal"] for x in (await ada.ok("look", match=code))["players"]}
     assert goals == {"Ada": 6, "Bo": 3}
     assert ranking(await group.seen_by(ada)) == [(1, "Bo", 2), (2, "Ada", 1)]
-    assert read_record(await record(ada, code)).table.goals
+    assert read_record(await record(ada, code)).info.goals
 
     terms = {"party": group.party, "closes_at": group.clock() + 10**6}
     for wrong in ({"ranked": True}, {"goals": {bo.player: 1}}, {"closes_at": 5}, {"goal": 0}):

@@ -67,7 +67,7 @@ async def test_chat_lock_bans_and_mutes_last_from_race_to_race(people):
     kinds = [(await di.ok("resolve", code=code))["kind"] for code in (first, party)]
     assert kinds == ["match", "party"]
     text = await record(ada, first)
-    assert party not in text and read_record(text).table.banned == {cy.player}
+    assert party not in text and read_record(text).info.banned == {cy.player}
 
 
 async def test_a_stand_in_runs_races_and_the_owner_stays_the_owner(people):
@@ -93,7 +93,7 @@ async def test_a_stand_in_runs_races_and_the_owner_stays_the_owner(people):
     await cy.ok("end", match=code)
     state = (await di.push("party_changed", lambda push: push["state"]["over"]))["state"]
     assert (state["owner"], state["title"], state["matches"]) == (cy.player, "Club night", [code])
-    assert read_record(await record(di, code)).table.host == cy.player
+    assert read_record(await record(di, code)).info.host == cy.player
 
 
 async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, clock):
@@ -123,7 +123,7 @@ async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, c
     await bo.refused("forbidden", "end", match=second)
     clock.skip(121)
     await bo.ok("end", match=second)
-    assert read_record(await record(bo, second)).table.finish.reason == "idle"
+    assert read_record(await record(bo, second)).info.finish.reason == "idle"
 
     await ada.ok("leave", match=second)
     third = (await bo.ok("rematch", match=second))["match"]
@@ -168,7 +168,7 @@ async def test_nothing_leads_a_guest_from_a_public_match_to_a_private_one(people
     text = await record(bo, second)
     assert party not in text
     assert not await import_match(club.store, *verify_record(text), 0)
-    assert read_record(await record(bo, first)).table.origin.ref is None
+    assert read_record(await record(bo, first)).info.origin.ref is None
 
     for wire in (guest, stranger):
         state = await wire.ok("look", match=second)

@@ -62,7 +62,7 @@ async def test_a_finished_matchs_code_shows_that_match_and_nothing_else(people):
         await zed.ok(request, match=first)
     await zed.refused("forbidden", "rematch", match=first)
     await zed.refused("forbidden", "chat", match=first, text="hello?")
-    assert read_record(await record(zed, first)).table.match == first
+    assert read_record(await record(zed, first)).info.match == first
     for request in ("profile", "history"):
         await zed.ok(request, player=ada.player)
     await zed.ok("result", match=first)

@@ -34,7 +34,7 @@ async def test_a_ban_that_a_crash_cut_short_reaches_the_match(store_options, clo
 
     async with running(store_options, clock=clock) as server:
         await eventually(
-            lambda: (x := server.node.matches.held(code)) and x.state and x.state.table.banned
+            lambda: (x := server.node.matches.held(code)) and x.state and x.state.info.banned
         )
         clock.skip(600)
         assert [x.name for x in await eventually(scores)] == ["Ada", "Bo"]

@@ -29,7 +29,7 @@ async def test_two_who_press_at_once_on_different_nodes_meet_again_and_again(clu
         codes.add(seats[0].code)
     assert len(codes) == 3
     assert (await ada.club.result(seats[0].code)).rated
-    assert read_record(await ada.record(seats[0].code)).table.origin.kind == "quick"
+    assert read_record(await ada.record(seats[0].code)).info.origin.kind == "quick"
 
 
 async def test_one_who_waits_is_no_host_and_is_offered_a_bot(club):

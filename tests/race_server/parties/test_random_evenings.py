@@ -23,7 +23,7 @@ async def test_a_random_evening(seed, tmp_path, clock, wires):
             for _ in range(STEPS):
                 await evening.step()
                 race = await evening.race()
-                evening.ever_public |= {race.table.match} if race.table.settings.public else set()
+                evening.ever_public |= {race.info.match} if race.info.settings.public else set()
                 nobody_is_held_up(race, clock())
                 the_stranger_has_nothing_private(evening)
                 await labels_are_true(evening, race)
@@ -54,13 +54,10 @@ async def test_a_random_evening_of_several_parties_and_a_tournament(seed, tmp_pa
 
 def nobody_is_held_up(race, now):
     """What the match does by itself from here, if nobody acts again."""
-    table = race.table
-    if (
-        table.phase == "lobby"
-        and len(table.ready & table.sessions.keys() & {*table.seat_numbers}) > 1
-    ):
-        assert catch_up(race, now + IDLE_WAIT)[0].table.started
-    if table.phase == "racing" and any(seat.status == "finished" for seat in race.seats.values()):
+    info = race.info
+    if info.phase == "lobby" and len(info.ready & info.sessions.keys() & {*info.seat_numbers}) > 1:
+        assert catch_up(race, now + IDLE_WAIT)[0].info.started
+    if info.phase == "racing" and any(seat.status == "finished" for seat in race.seats.values()):
         assert idle_at(race) <= now + IDLE_RACERS
 
 
@@ -72,7 +69,7 @@ def the_stranger_has_nothing_private(evening):
 
 async def labels_are_true(evening, race):
     """As the owner is told, if they are there. Only a player's own live seat can have resigned."""
-    code = race.table.match
+    code = race.info.match
     for seat in race.seats.values():
         if seat.status == "resigned" and not seat.removed:
             assert (code, seat.who.player) in evening.resigned
@@ -82,10 +79,10 @@ async def labels_are_true(evening, race):
     assert (party["owner"], party["locked"]) == (evening.owner, evening.locked)
     assert {each["player"] for each in party["removed"]} == evening.banned
     assert (party["match"], party["over"]) == (code, state["phase"] == "finished")
-    assert (code in party["matches"]) == (party["over"] and race.table.started)
+    assert (code in party["matches"]) == (party["over"] and race.info.started)
     if not party["over"]:
         assert state["locked"] == evening.locked
-    for row in state.get("standings", ()) if race.table.started else ():
+    for row in state.get("standings", ()) if race.info.started else ():
         seat = code, row["player"]
         assert row["ended"] == (
             "removed"

@@ -36,7 +36,7 @@ async def test_teams_last_through_a_series_and_its_tables(club, wires):
     assert teams_in(finished["standings"]) == teams
     best = next((x["team"], x["place"], x["won"]) for x in finished["teams"])
     assert best == (teams["Snail"], 1, True)
-    assert read_record(await record(ada, first)).table.finish.teams[0].team == best[0]
+    assert read_record(await record(ada, first)).info.finish.teams[0].team == best[0]
     for state in (await bo.ok("series", series=series), await bo.ok("party", party=series)):
         assert teams_in(state["table"]) == teams
         assert next((x["team"], x["points"], x["wins"]) for x in state["teams"]) == (best[0], 2, 1)

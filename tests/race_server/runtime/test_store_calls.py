@@ -71,7 +71,7 @@ async def test_a_create_a_result_and_its_projection(counted, wires):
     await ada.ok("end", match=code)
     assert len(calls := await calls_until_quiet()) <= 6, calls
     node = server.node
-    assert node.parties.held(node.matches.held(code).state.table.party).state.closed
+    assert node.parties.held(node.matches.held(code).state.info.party).state.closed
     assert (await node.store.heads([LEDGER]))[0].length == 1
     await calls_until_quiet()
 

@@ -24,12 +24,12 @@ async def test_a_finish_counts_in_neither_the_ledger_nor_the_party(launch, wires
     server = await launch()
     node, ada, bo = server.node, await wires(server), await wires(server, "Bo")
     match = node.matches.held(await race(ada, bo))
-    party = node.parties.open(match.state.table.party)
+    party = node.parties.open(match.state.info.party)
     with without_replicas(node, match) as asked_in_vain:
         await ada.ask("end", match=match.code)
         await asked_in_vain(lambda: party.state.closed)
         await node.recorder.wait_until_recorded()
-        assert match.state.table.finish and not (await party.ask()).closed
+        assert match.state.info.finish and not (await party.ask()).closed
         assert await node.store.heads([LEDGER]) == [EMPTY]
     await eventually(lambda: party.state.closed and not node.matches.leased)
     assert await node.store.heads([LEDGER]) != [EMPTY]
@@ -44,7 +44,7 @@ async def test_a_heats_finish_does_not_reach_the_bracket(launch, wires):
         await bo.ask("resign", match=heat.code)
         await asked_in_vain(lambda: cup.state.finish)
         await node.tournament_follower.of_tournaments.catch_up()
-        assert heat.state.table.finish and not (await cup.ask()).finish
+        assert heat.state.info.finish and not (await cup.ask()).finish
     await eventually(lambda: cup.state.finish)
 
 
@@ -54,17 +54,17 @@ async def test_a_cancellation_ends_no_heat(launch, wires):
     cup, heat = await final_of(node, ada, bo)
     with without_replicas(node, cup) as asked_in_vain:
         await ada.ask("cancel_tournament", tournament=cup.code)
-        await asked_in_vain(lambda: heat.state.table.finish)
+        await asked_in_vain(lambda: heat.state.info.finish)
         await node.tournament_follower.of_tournaments.catch_up()
-        assert cup.state.cancelled and not (await heat.ask()).table.finish
-    await eventually(lambda: heat.state.table.finish)
+        assert cup.state.cancelled and not (await heat.ask()).info.finish
+    await eventually(lambda: heat.state.info.finish)
 
 
 async def test_a_ban_removes_nobody_from_the_race(launch, wires):
     server = await launch()
     node, ada, bo = server.node, await wires(server), await wires(server, "Bo")
     match = node.matches.held(await race(ada, bo))
-    party = node.parties.open(match.state.table.party)
+    party = node.parties.open(match.state.info.party)
 
     def is_removed():
         return match.state.seat_of(bo.player).removed

@@ -48,7 +48,7 @@ async def test_a_deal_a_hint_and_a_review_for_someone_alone(node, wires):
     steps = [[1000 * n, move] for n, move in enumerate(WIN, 1)]
     runs = [{"name": "Ada", "steps": steps}, {"name": "Bo", "steps": [*steps[:9], [9500, "undo"]]}]
     code = (await ada.ok("keep", seed=SEED, runs=runs, goal=26))["match"]
-    first, second = read_record(await record(ada, code)).table.finish.standings
+    first, second = read_record(await record(ada, code)).info.finish.standings
     assert (first.player, first.home, first.time) == (ada.player, 26, first.moves * 1000)
     assert (second.name, second.status) == ("Bo", "resigned")
     review = (await ada.ok("review", match=code, player=ada.player))["review"]
@@ -83,7 +83,7 @@ async def test_bots_move_once_through_a_restart_and_two_nodes(store_options, wir
         ("Cheetah", "bot", 5),
         ("Cheetah 2", "bot", 5),
     ]
-    for number in stored.table.scripted:
+    for number in stored.info.scripted:
         seat = stored.seats[number]
         assert seat.run.steps() == list(seat.who.script)
 
@@ -110,10 +110,10 @@ async def test_ghosts_race_at_their_recorded_pace(node, wires, clock):
 @pytest.mark.own_solver
 async def test_a_full_solver_queue_delays_no_move_and_no_new_race(launch, wires):
     server = await launch(limits=Limits(solver_queue=2))
-    endless = asyncio.create_task(server.node.solver.advice.run(time.sleep, 600))
+    endless = asyncio.create_task(server.node.solver.hints.run(time.sleep, 600))
     ada, board = await wires(server), deal(SEED).board.to_json()
     waiting = await ada.send("hint", board=board)
-    await eventually(lambda: server.node.solver.advice.queued == 2)
+    await eventually(lambda: server.node.solver.hints.queued == 2)
     assert "solver_queue" in (await ada.refused("rate_limited", "hint", board=board))["message"]
     code = await race(ada, seed=None)
     await ada.ok("move", match=code, n=1, moves=["s-w"])

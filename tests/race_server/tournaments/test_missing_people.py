@@ -132,7 +132,7 @@ async def test_a_player_who_joins_and_goes_away_neither_holds_the_round_up_nor_w
         "Cy": "champion_by_walkover",
         "Di": "absent",
     }
-    assert read_record(await record(bo, first)).table.finish.reason == "idle"
+    assert read_record(await record(bo, first)).info.finish.reason == "idle"
 
 
 async def test_a_restart_across_the_end_of_a_break_starts_the_wait_again(
@@ -150,7 +150,7 @@ async def test_a_restart_across_the_end_of_a_break_starts_the_wait_again(
     lobby = await ada.ok("join", match=final)
     assert (lobby["phase"], lobby["auto_start_at"]) == ("lobby", state["starts_by"])
     await tie({final: [ada, bo]})
-    assert read_record(await record(bo, final)).table.finish
+    assert read_record(await record(bo, final)).info.finish
 
 
 async def test_a_paused_tournament_goes_on_without_the_banned_and_the_operator_ends_it(

@@ -48,7 +48,7 @@ async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
     made = {name async for name in club.store.log_names(MATCH_LOG.prefix)}
     assert made == {MATCH_LOG.prefix + heat.match for heats in state.rounds for heat in heats}
     deals = [
-        {read_record(await owner.record(heat.match)).table.deal.seed for heat in heats}
+        {read_record(await owner.record(heat.match)).info.deal.seed for heat in heats}
         for heats in state.rounds
     ]
     assert [len(each) for each in deals] == [1] * len(set.union(*deals))
@@ -90,7 +90,7 @@ async def test_a_rounds_deal_stays_closed_until_its_last_heat_ends(launch, wires
     await bo.ok("watch", match=first)
     await cy.ok("resign", match=second)
     text = await record(fan, first)
-    assert code not in text and read_record(text).table.match == first
+    assert code not in text and read_record(text).info.match == first
     state = await seen(ada, code)
     assert [x["advanced"] for x in state["rounds"][0]] == [[ada.player], [bo.player]]
     assert (await tie({state["match"]: [ada, bo]}))["seed"]
@@ -207,7 +207,7 @@ async def test_it_runs_days_later_from_a_backup_with_nobody_there(launch, wires,
     assert state["starts_at"] == starts_at and state["standings"][-1]["name"] == "Ada"
     for heats in state["rounds"]:
         for heat in heats:
-            assert read_record(await record(again, heat["match"])).table.finish
+            assert read_record(await record(again, heat["match"])).info.finish
     await again.close()
     await eventually(lambda: not server.node.tournaments.leased)
     clock.skip(2 * DAY)

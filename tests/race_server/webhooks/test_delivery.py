@@ -242,6 +242,6 @@ async def test_a_race_is_not_told_as_public_until_that_is_confirmed(launch, wire
         await ada.ask("settings", match=match.code, public=True)
         for _ in range(3):
             await asked_in_vain(lambda: receiver.posts)
-        assert match.state.table.settings.public and (await ada.ok("races"))["races"] == []
+        assert match.state.info.settings.public and (await ada.ok("races"))["races"] == []
         assert not await node.store.count("webhook-waiting") and not receiver.posts
     assert verified(await receiver.got(1))["data"]["host_name"] == "Ada"

@@ -42,13 +42,13 @@ async def _take_seat(client: Client, link: Link) -> Seat:
         seat = await client.join(await client.create(ghosts=link.code, countdown=0))
         await seat.start()
         return seat
-    seat = await client.join(await _match_in_hand(client, link.code))
+    seat = await client.join(await _current_match(client, link.code))
     if seat.phase == "lobby":
         await seat.ready()
     return seat
 
 
-async def _match_in_hand(client: Client, code: str) -> str:
+async def _current_match(client: Client, code: str) -> str:
     match await client.parties.resolve(code):
         case "party":
             return (await client.parties.get(code)).match or await client.club.next_round(code)

@@ -58,7 +58,7 @@ async def _import_one(store: "Store", file: str) -> bool:
         complain(f"{file_label(file)}: {error}")
         return False
     outcome = "imported" if is_new else "was there already"
-    typer.echo(one_line(f"{file_label(file)}: match {race.table.match} {outcome}"))
+    typer.echo(one_line(f"{file_label(file)}: match {race.info.match} {outcome}"))
     return True
 
 

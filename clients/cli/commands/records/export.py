@@ -48,7 +48,7 @@ class _Output:
         from engine.race import write_record
 
         is_csv = self._format is Format.CSV
-        self._write(race.table.match, _rows(race) if is_csv else write_record(events)[0])
+        self._write(race.info.match, _rows(race) if is_csv else write_record(events)[0])
 
     def _write(self, code: str, text: str) -> None:
         if self._folder is None:

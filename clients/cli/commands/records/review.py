@@ -45,7 +45,7 @@ def review(
     names = labelled_names([seat.who for seat in race.seats.values()])
     found = found._replace(players=tuple(x._replace(name=names[x.player]) for x in found.players))
     par = f"Par is {found.par} moves." if found.par else ""
-    typer.echo(one_line(f"Match {race.table.match}, seed {race.table.deal.seed}. {par}".strip()))
+    typer.echo(one_line(f"Match {race.info.match}, seed {race.info.deal.seed}. {par}".strip()))
     _print_players(race, found)
     _print_splits(found)
     _print_pace(found)
@@ -75,7 +75,7 @@ def _print_players(race: "Race", found: "Review") -> None:
         **{"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
         **{"Undos": "right", "Wasted": "right", "Score": "right", "Longest pause": "left"},
     }
-    standings = race.table.finish.standings if race.table.finish else ()
+    standings = race.info.finish.standings if race.info.finish else ()
     print_table(
         columns,
         (

@@ -20,8 +20,8 @@ def verify(
     from engine.race import outcome
 
     race = race_in_file(file)
-    table, told = race.table, outcome(race)
-    typer.echo(one_line(f"Match {table.match} is sound: its seed, moves and standings all agree."))
+    info, told = race.info, outcome(race)
+    typer.echo(one_line(f"Match {info.match} is sound: its seed, moves and standings all agree."))
     names = labelled_names([seat.who for seat in race.seats.values()])
 
     def result(row: "Standing") -> str:
@@ -35,7 +35,7 @@ def verify(
         {"#": "right", "Player": "left", "Result": "left", "Home": "right", "Moves": "right"},
         (
             (row.place, names[row.player], result(row), home(row), row.moves)
-            for row in (table.finish.standings if table.finish else ())
+            for row in (info.finish.standings if info.finish else ())
         ),
     )
     print_outcome(told)

@@ -61,7 +61,7 @@ async def race_recorded(app: SkippyApp, race: Race, *, own: bool = False) -> Non
         if seat.run.moves
     ]
     async with app.session.connect() as client:
-        seed, terms = race.table.deal.seed, race.table.settings
+        seed, terms = race.info.deal.seed, race.info.settings
         kept = await client.keep(seed, runs, terms.goal, own=own, rank_by=terms.rank_by)
         await follow_match(app, await client.join(await client.create(ghosts=kept)))
 

@@ -31,7 +31,7 @@ async def show_replay(
 ) -> ReplayOutcome | None:
     """Replay from `player`'s board, or the winner's. Returns what the player chose to do next."""
     race = recording.race
-    if not race.table.started or not race.seats:
+    if not race.info.started or not race.seats:
         raise SkippyError("that race never started, so there is nothing to replay")
     playback, findings = await asyncio.to_thread(Playback, race), Findings()
     playback.choose(playback.index_of(player))

@@ -88,7 +88,7 @@ class Replay(Page[ReplayOutcome]):
         whose = "Solver's line" if playback.branch else shown(playback.name, 16)
         facts = board_facts(playback.frame.board, playback.goal, moves)
         left = Text.assemble((whose, TITLE), "  ", facts)
-        return spread(left, Text(f"Replay {shown(playback.race.table.match, 8)}", QUIET), width)
+        return spread(left, Text(f"Replay {shown(playback.race.info.match, 8)}", QUIET), width)
 
     def body(self) -> ComposeResult:
         playback = self.playback
@@ -100,7 +100,7 @@ class Replay(Page[ReplayOutcome]):
 
     def _standings(self) -> tuple[list[Player], str, str]:
         playback = self.playback
-        return playback.rows(), playback.timeline.who.player, playback.race.table.settings.rank_by
+        return playback.rows(), playback.timeline.who.player, playback.race.info.settings.rank_by
 
     def news(self, width: int) -> Text:
         if news := super().news(width):

@@ -101,7 +101,7 @@ class Playback:
     @property
     def goal(self) -> int:
         """That of the player who is shown."""
-        return self.race.table.goal_of(self.timeline.who.player)
+        return self.race.info.goal_of(self.timeline.who.player)
 
     def rows(self) -> list[Player]:
         """The standings at this moment. At the end they are the race's own."""
@@ -111,13 +111,13 @@ class Playback:
             (line, line.frames[self.n] if line is self.timeline else line.frame_at(int(self.at)))
             for line in self.timelines
         ]
-        table = self.race.table
-        now.sort(key=lambda x: -share_of(x[1].board.home, table.goal_of(x[0].who.player)))
+        info = self.race.info
+        now.sort(key=lambda x: -share_of(x[1].board.home, info.goal_of(x[0].who.player)))
         return [_row(*pair, place, self.race) for place, pair in enumerate(now, start=1)]
 
     def _final_rows(self) -> list[Player]:
-        table, lines = self.race.table, {line.who.player: line for line in self.timelines}
-        reason, rows = table.finish.reason if table.finish else None, []
+        info, lines = self.race.info, {line.who.player: line for line in self.timelines}
+        reason, rows = info.finish.reason if info.finish else None, []
         for place, seat in placed(self.race):
             line = lines[seat.who.player]
             row = _row(line, line.frames[-1], place, self.race)
@@ -127,7 +127,7 @@ class Playback:
 
 def _row(line: Timeline, frame: Frame, place: int, race: Race) -> Player:
     who, done = line.who, frame.n == line.run.n
-    seat = race.seats[race.table.seat_numbers[who.player]]
+    seat = race.seats[race.info.seat_numbers[who.player]]
     return Player(
         *(who.player, who.name, who.kind, who.level),
         ready=True,
@@ -139,5 +139,5 @@ def _row(line: Timeline, frame: Frame, place: int, race: Race) -> Player:
         time=line.time if done else None,
         goal=seat.goal,
         penalty=seat.penalty if done else 0,
-        team=race.table.teams.get(who.player),
+        team=race.info.teams.get(who.player),
     )

@@ -60,7 +60,7 @@ async def test_a_saved_record_is_replayed_and_raced(skippy, finished, tmp_path, 
     assert file.read_text() == "mine"
     file.unlink()
     await t.do("s", sees="Saved as")
-    assert read_record(file.read_text()).table.match == finished.code
+    assert read_record(file.read_text()).info.match == finished.code
 
     async with terminal("replay", file) as offline:
         await offline.sees("playing", "Ada  base")

@@ -28,15 +28,15 @@ def matches(where: StoreOptions, as_json: AsJson = False) -> None:
     races, losses = look_up(where, unfinished_matches)
     listed, rows = [], []
     for race in races:
-        table, people = race.table, [seat.who for seat in race.seats.values()]
-        summary = {"match": table.match, "phase": table.phase, "total": len(people)}
+        info, people = race.info, [seat.who for seat in race.seats.values()]
+        summary = {"match": info.match, "phase": info.phase, "total": len(people)}
         players = [{"player": x.player, "name": x.name, "kind": x.kind} for x in people]
-        more = {"public": table.settings.public, "created_at": table.created_at, "host": table.host}
-        listed.append({**summary, **more, "party": table.party, "players": players})
+        more = {"public": info.settings.public, "created_at": info.created_at, "host": info.host}
+        listed.append({**summary, **more, "party": info.party, "players": players})
         names = ", ".join(x.name for x in people[:_NAMES_SHOWN])
         names += ", …" * (len(people) > _NAMES_SHOWN)
-        access = "public" if table.settings.public else "private"
-        rows.append((table.match, table.phase, access, utc(table.created_at), len(people), names))
+        access = "public" if info.settings.public else "private"
+        rows.append((info.match, info.phase, access, utc(info.created_at), len(people), names))
     if as_json:
         typer.echo(json.dumps(listed))
     else:
@@ -149,7 +149,7 @@ def _details(player: str, known: "KnownPlayer") -> dict[str, Any]:
             for device, (label, at) in known.account.devices.items()
         ],
         "also": known.also,
-        "playing": [{"match": x.table.match, "phase": x.table.phase} for x in known.playing],
+        "playing": [{"match": x.info.match, "phase": x.info.phase} for x in known.playing],
         "results": [
             row._asdict() | {"void": result.void}
             for result in known.results

@@ -30,10 +30,10 @@ class Wire(asyncio.Protocol):
         self._unread = b""
         self._opened: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
 
-    async def connect(self, port: int, path: str, subprotocol: str = "") -> Self:
+    async def connect(self, port: int, path: str, subprotocol: str = "", headers: str = "") -> Self:
         await asyncio.get_running_loop().create_connection(lambda: self, HOST, port)
         offer = f"Sec-WebSocket-Protocol: {subprotocol}\r\n" if subprotocol else ""
-        self._transport.write(_HANDSHAKE.format(path, HOST, port, offer).encode())
+        self._transport.write(_HANDSHAKE.format(path, HOST, port, offer + headers).encode())
         if not (response := await self._opened).startswith(b"HTTP/1.1 101"):
             raise ConnectionError(f"the server refused a websocket: {response[:200]!r}")
         return self

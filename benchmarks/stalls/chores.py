@@ -6,6 +6,7 @@ import signal
 import tempfile
 from collections.abc import Awaitable, Callable, Collection
 
+from benchmarks.load.wire import for_each
 from benchmarks.stalls import stages as on
 from benchmarks.stalls.rig import Rig
 from benchmarks.stalls.stages import Person, Theatre
@@ -19,6 +20,9 @@ from race_server.runtime import leases
 from race_server.store import EMPTY, Row, Store
 from race_server.store.archive.store import is_archived
 from race_server.support.clock import wall_clock
+
+# It opens no tunnel. A shared node takes a local connection with X-Forwarded-For for a visitor.
+_SHARE_COMMAND = "sh -c 'echo https://shared.example; exec sleep 3600' {port}"
 
 
 async def _until(condition: Callable[[], Awaitable[object]]) -> None:
@@ -48,6 +52,45 @@ async def _deadlines(rig: Rig) -> float:
         await _recorded(theatre.store, [own.fields["match"] for own in lobbies])
 
     return await rig.worst_stall(rig.warm, race_to_the_end())
+
+
+async def _recognition(rig: Rig) -> float:
+    """As many visitors as may wait ask to be members of a full party, whose people have gone."""
+    node = await rig.node("--share-command", _SHARE_COMMAND)
+    theatre = Theatre(node.ports[0], rig.theatre.many)
+    rig.stack.callback(theatre.close)
+    stage = await theatre.match(on.LIMITS.players)
+    operator, party = stage.host, stage.fields["party"]
+    visitors = [Person() for _ in range(theatre.many(50, 2))]
+    theatre.everyone += visitors
+    for number, visitor in enumerate(visitors, 1):
+        await visitor.enter(theatre.port, headers=f"X-Forwarded-For: 198.51.100.{number}\r\n")
+    for member in stage.people[1:]:
+        member.close()
+
+    async def all_have_gone() -> bool:
+        members = (await operator.ask("party", party=party))["members"]
+        return sum(member["connected"] for member in members) == 1
+
+    async def ask(visitor: Person) -> None:
+        await visitor.request("recognitions")
+        absent = (await visitor.ask("absent_members", party=party))["members"]
+        await visitor.request("ask_recognition", party=party, name=absent[0]["name"])
+
+    async def withdraw_if_declined(visitor: Person) -> None:
+        if (await visitor.ask("recognitions"))["own"]["state"] == "declined":
+            await visitor.request("withdraw_recognition")
+
+    async def ask_and_answer() -> None:
+        await operator.ask("recognitions")
+        await for_each(visitors, ask)
+        first, *rest = (x["request"] for x in (await operator.ask("recognitions"))["waiting"])
+        await operator.ask("decline_recognition", requests=rest)
+        await for_each(visitors, withdraw_if_declined)
+        await operator.ask("recognise", request=first)
+
+    await _until(all_have_gone)
+    return await rig.worst_stall(node, ask_and_answer())
 
 
 async def _retention(rig: Rig) -> float:
@@ -149,6 +192,7 @@ async def _archiving(rig: Rig) -> float:
 # They come after the requests, since they spoil what those use.
 CHORES: dict[str, Callable[[Rig], Awaitable[float]]] = {
     "1,000 public races run out of time, with webhooks": _deadlines,
+    "50 ask to be recognised in a party of 1,000": _recognition,
     "taking over 1,000 races of a dead node": _take_over,
     "retention deletes 200 matches": _retention,
     "projecting the whole ledger": _projecting,
@@ -158,4 +202,7 @@ CHORES: dict[str, Callable[[Rig], Awaitable[float]]] = {
     "archiving the longest logs": _archiving,
 }
 # Requests that a chore makes.
-REQUESTS = {"erase"}
+REQUESTS = {
+    *("erase", "recognitions", "absent_members", "ask_recognition"),
+    *("recognise", "decline_recognition", "withdraw_recognition"),
+}

@@ -35,8 +35,8 @@ LONGEST_GESTURE = SHUFFLE * (LIMITS.gesture_moves // 2)
 class Person(Racer):
     token = ""
 
-    async def enter(self, port: int, token: str | None = None) -> None:
-        await self.connect(port, "/ws", MSGPACK.subprotocol)
+    async def enter(self, port: int, token: str | None = None, headers: str = "") -> None:
+        await self.connect(port, "/ws", MSGPACK.subprotocol, headers)
         welcome = await self.ask("hello", name="N" * LIMITS.name_length, token=token)
         self.player, self.token = welcome["player"], welcome["token"]
 

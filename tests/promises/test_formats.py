@@ -12,6 +12,7 @@ from clients.cli.profile.identity import load_identity
 from engine import read_record
 from race_server.store import EMPTY
 from race_server.store.base import PENDING_JOBS
+from race_server.tournaments.views import _VERSIONS_PER_EVENT
 from tests.promises import redis_dump
 from tests.promises.evening import TOKENS, read_back
 from tests.promises.formats import FOLDER, read, versions
@@ -68,6 +69,9 @@ async def test_a_store_opens_to_the_same_pages(source, folder, tmp_path, clock, 
     if board["rows"] and all(row["provisional"] for row in board["rows"]):
         board.update(total=0, rows=[], you=None)
         expected["opens_to"]["profile"]["place"] = None
+    # A tournament's `version` promises only to differ after a change. It used to count events.
+    for page in expected["opens_to"].keys() & {"tournament", "sign-up"}:
+        expected["opens_to"][page]["version"] *= _VERSIONS_PER_EVENT
     # Version 1 went on showing Bob as Bo.
     for page in ("series", "history"):
         shown = json.dumps(expected["opens_to"][page])

@@ -1,12 +1,15 @@
 import asyncio
 import gzip
 import secrets
+from dataclasses import replace
 
 import msgpack
 import pytest
 
 from clients.sdk import Refused
 from engine.race import write_record
+from engine.race.events import Said
+from race_server.matches.match_log import MATCH_LOG
 from race_server.store import EMPTY, Append, open_store
 from tests.support.club import Club
 from tests.support.command import complaint, skippy
@@ -105,7 +108,13 @@ async def test_an_imported_match_replays_and_counts_nowhere(club, record, tmp_pa
     assert result.status == 1 and "missing" in result.err and "K7QM3X imported" in result.out
     assert "was there already" in await succeeds("import", record, *flags(club.options))
     ada = await club.player("Ada")
-    assert await ada.record("K7QM3X") == record.read_text(encoding="utf-8")
+    # The store has all of it. A reader who was not in the match gets all but its private chat.
+    log = full_story().log
+    stored = (await club.store.read(MATCH_LOG.name("K7QM3X"))).entries
+    assert [MATCH_LOG.decode(entry) for entry in stored[: len(log)]] == log
+    hidden = {"name": "", "text": "(private)", "key": None}
+    shown = [replace(each, **hidden) if isinstance(each, Said) else each for each in log]
+    assert await ada.record("K7QM3X") == write_record(shown)[0]
     await succeeds("rebuild", *flags(club.options))
     assert (await ada.club.result("K7QM3X")).players == []
     assert (await club.store.read("ledger")).entries == []

@@ -231,6 +231,9 @@ async def test_players_erase_themselves_in_a_race_that_goes_on(site, wires, monk
 async def test_a_node_that_was_cut_off_leaves_no_erased_name(site, wires, monkeypatch, hears):
     node, zeb = site.servers[0].node, await wires(site.servers[0], NAME)
     follow = node.identities._follow_ledger
+    # Nodes would rest for half a minute between two scrubs.
+    monkeypatch.setattr(scrubber, "_LEAST_REST", 0)
+    monkeypatch.setattr(scrubber, "_REST_FACTOR", 0)
 
     async def cut_off():
         raise StoreError("the store is away")

@@ -39,7 +39,7 @@ def test_a_policy_is_stored_only_where_the_origin_does_not_imply_it(kind, implie
 
 def test_a_record_keeps_its_policy():
     created, *rest = full_story().log
-    policy = MatchPolicy(sealed_until=T0)
+    policy = MatchPolicy(sealed_until=MIDNIGHT)
     text, _ = write_record([replace(created, origin=Origin("quick"), policy=policy), *rest])
     assert read_record(text).info.policy == policy
 

@@ -9,7 +9,7 @@ EVENTS = (
     *("banned", "muted", "said", "match_opened", "match_closed"),
     *("lines_deleted", "expelled", "overlay_code_set", "overlay_admitted", "reacted"),
     *("deal_posted", "attempt_opened", "attempt_ended", "deal_time_up", "deal_closed"),
-    "deal_revealed",
+    *("deal_revealed", "season_begun"),
 )
 
 

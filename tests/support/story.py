@@ -43,7 +43,7 @@ class Story:
             self.arrive(player)
 
     @property
-    def table(self):
+    def info(self):
         return self.race.info
 
     def when(self, command):

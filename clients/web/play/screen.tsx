@@ -41,7 +41,10 @@ function Home({ game }: { game: Game | null }) {
 }
 
 const Moves = ({ game }: { game: Game | null }) => (
-  <Figure value={game && number(game.moves)} caption={t("play.figure.moves")} />
+  <Figure
+    value={game && number(game.moves)}
+    caption={t("play.figure.moves", { count: game?.moves ?? 0 })}
+  />
 );
 
 function Undo({ table }: { table: Table }) {

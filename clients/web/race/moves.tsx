@@ -47,7 +47,8 @@ export function MovesFigure({ match }: { match: Match }) {
       <Figure value={value} caption={t("race.figure.free", { left })} look="decisive warned" />
     );
   const look = state.settings.rank_by === "moves" ? "decisive" : "";
-  return <Figure value={value} caption={t("play.figure.moves")} look={look} />;
+  const caption = t("play.figure.moves", { count: seat?.moves ?? 0 });
+  return <Figure value={value} caption={caption} look={look} />;
 }
 
 /** Says the rule when it begins to matter. A toast would go with the next move. */

@@ -51,9 +51,9 @@ async def test_a_refused_hello_shows_the_reason_and_can_be_put_right(visit, prog
     await expect(ada.button("Start as a new player")).to_have_count(0)
     await ada.page.get_by_label("Connect as").fill("Ada")
     await ada.press("Connect")
-    await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
+    await expect(ada.page.locator(".roster bdi")).to_have_text(["Ada", "Sid"])
     await expect(reason).to_have_count(0)
     assert len(sockets) == 3, "it connects only when asked to"
 
     await ada.page.reload()
-    await expect(ada.page.locator(".roster bdi")).to_have_text("Ada")
+    await expect(ada.page.locator(".roster bdi")).to_have_text(["Ada", "Sid"])

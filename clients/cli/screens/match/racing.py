@@ -83,6 +83,7 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
         super().__init__(Table(SeatedGame(seat), preferences))
         self.match = seat
         self._help_told: set[str] = set()
+        self._last_finish = "The race is won."
         self._refusal: Refused | None = seat.refusal
         self._marks_passed, self._warned = _marks_passed(seat), False
         self._finishers = {row.player for row in seat.players if row.time is not None}
@@ -119,7 +120,7 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
     def _tell_of_help(self) -> None:
         offered, hint = {"hint", "rewind"}.intersection(self.match.may), self.keys.shown("t")
         if "rewind" in offered - self._help_told:
-            self.tell(f"The race is won, but play on: {hint} is a hint, and < goes back if stuck.")
+            self.tell(f"{self._last_finish} Play on: {hint} is a hint, < goes back if stuck.")
         elif offered - self._help_told:
             self.tell(f"The host allows you hints: press {hint}.")
         self._help_told = offered
@@ -179,9 +180,10 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
         for row in self.rows:
             if row.time is not None and row.player not in self._finishers:
                 self._finishers.add(row.player)
-                # The offer of help can come just before the row, and matters more.
+                self._last_finish = terms.rivals_finish(seat, row)
+                self.tell(self._last_finish)
+                # Any offer of help is made again, so that one line has both pieces of news.
                 self._help_told.discard("rewind")
-                self.tell(terms.rivals_finish(seat, row))
         if not self._warned and terms.penalty_note(seat):
             self._warned = True
             self.tell(terms.penalty_rule(seat), bad=True)

@@ -68,7 +68,15 @@ async def posted_in(services: PartyServices, race: Race, asker: str) -> Party | 
     info = race.info
     is_posted = info.origin.kind == "posted" and not info.imported
     party = await services.parties.find_readable(info.party) if is_posted and info.party else None
-    return await services.deals.settle(party, asker) if party else None
+    if party is None:
+        return None
+    try:
+        return await services.deals.settle(party, asker)
+    except Refusal as refusal:
+        # While the store takes no results, whoever may already see the attempt still can.
+        if refusal.code != "unavailable" or not ties_to_attempt(race, party, asker).unsealed:
+            raise
+        return party
 
 
 async def visit_party(services: PartyServices, party: Party) -> Visit:

@@ -124,6 +124,8 @@ class Aggregate(Generic[State, Command, Event]):
         self._retry_at = 0
         # How many of the first pending requests only read, and are tried again without the writes.
         self._reads_to_retry = 0
+        # Whether its last draft had events. A deadline's events come without any request.
+        self._drafted_events = False
 
     @property
     def idle(self) -> bool:
@@ -231,10 +233,13 @@ class Aggregate(Generic[State, Command, Event]):
         self._notified = False
         if self.state is None:
             draft = Draft[State, Event](None, [], [(None, self._missing()) for _ in self._pending])
+        elif self._reads_to_retry:
+            # Deadlines are writes too, so they wait for a later draft.
+            draft = Draft(self.state, [], [(self.state, None)] * self._reads_to_retry)
         else:
-            requests = map(_COMMANDS, self._pending[: self._reads_to_retry or BATCH])
+            requests = map(_COMMANDS, self._pending[:BATCH])
             draft = make_draft(self.kind, self.state, requests, now, until)
-        self.overdue = not draft.caught_up
+        self.overdue, self._drafted_events = not draft.caught_up, bool(draft.events)
         return draft, Append(self.log, self.head, list(map(self.kind.log.encode, draft.events)))
 
     def publish(self, draft: Draft[State, Event], head: Head) -> None:
@@ -274,11 +279,12 @@ class Aggregate(Generic[State, Command, Event]):
 
     def _refuse_all(self, refusal: Refusal, retry_reads: bool = False) -> None:
         """A full store refuses only writes, so the reads of that batch can be tried again."""
-        pending = self._pending
-        writes = [each for each in pending if each[0]] if retry_reads else []
-        self._pending = [each for each in pending if not each[0]] if writes else []
+        refused, self._pending = self._pending, []
+        if retry_reads and (self._drafted_events or any(map(_COMMANDS, refused))):
+            self._pending = [each for each in refused if not each[0]]
+            refused = [each for each in refused if each[0]]
         self._reads_to_retry = min(len(self._pending), BATCH)
-        for _, answer in writes or pending:
+        for _, answer in refused:
             answer(None, refusal)
 
     def _failed(self, error: StoreError, retry_reads: bool = False) -> None:

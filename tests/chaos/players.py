@@ -51,10 +51,13 @@ class Table:
     async def read_last_match(self):
         if self.last_match:
             code, token = self.last_match
-            async with contextlib.AsyncExitStack() as stack, asyncio.timeout(30):
-                reader = await self.connect(stack, "Watcher", token)
-                await reader.look(code)
-                await reader.record(code)
+            try:
+                async with contextlib.AsyncExitStack() as stack, asyncio.timeout(30):
+                    reader = await self.connect(stack, "Watcher", token)
+                    await reader.look(code)
+                    await reader.record(code)
+            except TimeoutError:
+                raise RuntimeError(f"the finished match {code} could not be read") from None
 
     async def connect(self, stack, name, token=None):
         urls = self.random.sample(self._urls, len(self._urls))

@@ -13,10 +13,13 @@ from race_server.admin.moderation.orders import Moderator
 from race_server.admin.tailing import public_line
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.retention import FINISHED
+from race_server.parties.deal_follower import DealFollower
 from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG, _read_snapshot, save_snapshot
 from race_server.store.raw_logs import read_whole
 from tests.support.club import secret_line
+from tests.support.redis_faults import full
+from tests.support.redis_server import RedisServer
 from tests.support.server import fetch, running
 from tests.support.wire import eventually, record
 
@@ -287,3 +290,58 @@ async def test_an_operators_orders_reach_attempts_ghosts_and_scores(group):
     assert ranking(deal) == [(1, "Ada", 2), (2, "Di", 1)]
     assert deal["outcome"]["winners"] == [ada.player]
     assert await group.season(ada) == [("Ada", 2), ("Di", 1)]
+
+
+@pytest.fixture
+def own_redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        yield server
+
+
+async def test_a_deadline_on_a_full_redis_keeps_no_finished_match_from_being_read(
+    own_redis, launch, clock, wires
+):
+    group = Group(await launch({"redis": own_redis.url}), clock, wires)
+    ada, bo = await group.gather("Bo")
+    await ada.ok("join", match=group.lobby)
+    await bo.ok("join", match=group.lobby)
+    await ada.ok("end", match=group.lobby)
+    await group.post(HOUR)
+    finished = await group.play(ada)
+    text = await record(ada, finished)
+    running_attempt = await group.begin(bo)
+    line = (await secret_line(group.server, running_attempt, 1))[1]
+    await bo.play(running_attempt, line)
+    with full(own_redis):
+        clock.skip(HOUR)
+        for code in (group.lobby, finished):
+            for request in ("look", "watch"):
+                assert (await ada.ok(request, match=code))["phase"] == "finished"
+        assert await record(ada, finished) == text
+        # What could not be stored is not shown.
+        assert (await bo.ok("look", match=running_attempt))["phase"] == "racing"
+    await eventually(group.revealed)
+    assert len(await group.closings()) == 1
+    assert [row["name"] for row in (await group.seen_by(ada))["rows"]] == ["Ada", "Bo"]
+
+
+async def test_a_result_that_a_full_redis_holds_up_hides_no_other_attempt(
+    own_redis, launch, clock, wires, monkeypatch
+):
+    async def put_off(self, races):
+        return list(races)
+
+    # Redis is to fill up between the end of an attempt and its report to the party.
+    monkeypatch.setattr(DealFollower, "_follow_attempts", put_off)
+    group = Group(await launch({"redis": own_redis.url}), clock, wires)
+    ada, bo, _ = await group.gather("Bo", "Cy")
+    await group.post()
+    reported = await group.play(ada)
+    text = await record(ada, reported)
+    unreported = await group.play(bo)
+    with full(own_redis):
+        assert (await ada.ok("look", match=reported))["phase"] == "finished"
+        assert await record(ada, reported) == text
+        # Bo's result would unseal the deal for him, so he is told to ask again.
+        await bo.refused("unavailable", "record", match=unreported)
+    assert await record(bo, reported) == text

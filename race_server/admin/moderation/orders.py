@@ -183,13 +183,17 @@ class Moderator:
 
     async def _scrub(self, action: Action, subjects: Sequence[str], name: str = "") -> Leftovers:
         async with scrubbing(self._store, self._clock):
-            await self._log(action, *subjects, name=name)
+            given = await self._log(action, *subjects, name=name)
             orders = await (await self._identities()).backlog()
+            # A node's rebuild may just have switched to indexes that lack the latest orders.
+            orders += [order for order in given if order not in orders]
             return await Scrub(self._store, orders, self._progress).run() if orders else Leftovers()
 
-    async def _log(self, action: Action, *subjects: str, name: str = "") -> None:
+    async def _log(self, action: Action, *subjects: str, name: str = "") -> list[Moderated]:
         now = self._clock()
-        await Ledger(self._store).append([Moderated(now, action, x, name) for x in subjects])
+        orders = [Moderated(now, action, subject, name) for subject in subjects]
+        await Ledger(self._store).append(orders)
+        return orders
 
     async def _identities(self) -> IdentityRows:
         """As of the whole ledger, even if no node is running."""

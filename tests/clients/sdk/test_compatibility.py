@@ -38,7 +38,7 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
         {"type": "confetti", "match": code, "players": "all"},
         {"type": "news", "match": [1]},
         {"type": "finished", "match": code, "seed": "s", "par": None, "reason": "rain"}
-        | {"standings": [{**row, "status": "asleep"}], "started": True}
+        | {"standings": [{**row, "status": "asleep"}], "started": True, "lopsided": False}
         | {"outcome": {"winners": [], "winning_teams": [], "headline": rain, "reasons": []}},
     ]
 

@@ -39,7 +39,7 @@ async def test_tls_on_another_port_under_a_sub_path(spawn, connect, tmp_path, mo
         assert Link.parse(link).server == site.url
         page = fetch(link).decode()
         base = urljoin(link, re.search('<base href="(.*?)">', page)[1])
-        files = re.findall('"(static/.*?)"', page)
+        files = re.findall('"(static/[^"]+)"', page)
         assert base == site.url and files and all(fetch(base + file) for file in files)
         with pytest.raises(HTTPError, match="404"):
             fetch(f"{site.url}metrics")

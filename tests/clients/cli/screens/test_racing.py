@@ -55,7 +55,7 @@ async def test_two_race_to_a_win_a_third_watches_and_all_go_on_to_a_rematch(skip
 
     ada.press(*keys_for(*until_the_finish(SEED, WIN)))
     await ada.sees("You finished 1st", "Bo  base", home)
-    await bo.sees("Ada has finished 1st")
+    await bo.sees("Ada has finished 1st. Play on: t is a hint")
     await bo.do("r", sees="Resign?")
     await bo.do("y", sees="You came 2nd of 2")
     await ada.sees("You win!", "resigned", f"Seed       {SEED}")

@@ -38,7 +38,7 @@ class Deadline(NamedTuple):
 
 
 def with_deadlines(race: Race) -> Race:
-    """Recompute `due`, `next_steps` and `live_racers` from the race's table and seats."""
+    """Recompute `due`, `next_steps` and `live_racers` from the race's info and seats."""
     seats = race.seats.values() if race.info.phase == "racing" else ()
     racing = [seat for seat in seats if seat.status == "racing"]
     steps = sorted((_next_step(x)[0], x.number) for x in racing if x.who.script is not None)

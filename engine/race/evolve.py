@@ -67,16 +67,16 @@ def evolve(race: Race, event: ev.Event) -> Race:
     info = race.info
     match event:
         case ev.Solved():
-            race = _with_table(race, proven=event.proven, par=event.par)
+            race = _with_info(race, proven=event.proven, par=event.par)
         case ev.SettingsChanged():
             goals = carried_over(info.goals, info.settings, event.settings, evened=info.evened)
             race = with_goals(_change_settings(race, event), goals)
             if event.settings.teams != info.settings.teams:
                 race = regrouped(race)
         case ev.Locked():
-            race = _with_table(race, locked=event.locked)
+            race = _with_info(race, locked=event.locked)
         case ev.HostChanged():
-            race = _with_table(race, host=event.host, host_away_since=None)
+            race = _with_info(race, host=event.host, host_away_since=None)
         case ev.Joined():
             race = with_teams_for(_seat_newcomer(race, event), [event.player])
         case ev.Renamed():
@@ -87,63 +87,63 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Connected():
             sessions = {**info.sessions, event.player: event.session}
             awaited = tuple(player for player in info.awaited if player != event.player)
-            race = _with_table(race, sessions=sessions, awaited=awaited)
+            race = _with_info(race, sessions=sessions, awaited=awaited)
         case ev.Disconnected():
             sessions = _without(info.sessions, event.player)
             unready_left_at = info.unready_left_at if event.player in info.ready else event.at
-            race = _with_table(race, sessions=sessions, unready_left_at=unready_left_at)
+            race = _with_info(race, sessions=sessions, unready_left_at=unready_left_at)
         case ev.Readied():
             others = info.ready - {event.player}
             ready = others | {event.player} if event.ready else others
             # Only a host gains time by not being ready, or anyone could hold the lobby for ever.
             restarts_wait = info.is_host(event.player) or event.player not in info.ever_ready
-            race = _with_table(
+            race = _with_info(
                 race,
                 ready=ready,
                 ever_ready=info.ever_ready | {event.player},
                 lobby_changed_at=event.at if restarts_wait else info.lobby_changed_at,
             )
         case ev.CountingDown():
-            race = _with_table(race, phase="countdown", starts_at=event.starts_at)
+            race = _with_info(race, phase="countdown", starts_at=event.starts_at)
         case ev.Started():
-            race = _with_table(race, phase="racing", started=True, starts_at=event.at)
-            race = _with_table(race, ends_at=time_runs_out_at(race.info))
+            race = _with_info(race, phase="racing", started=True, starts_at=event.at)
+            race = _with_info(race, ends_at=time_runs_out_at(race.info))
         case ev.Resigned():
             seat = race.seats[event.seat]._replace(status="resigned", resigned_at=event.at)
             race = _with_seat(race, seat)
         case ev.Said():
-            race = _with_table(race, chat=info.chat.add(event))
+            race = _with_info(race, chat=info.chat.add(event))
             if info.settings.public:
-                race = _with_table(race, public_chat=info.public_chat.add(event))
+                race = _with_info(race, public_chat=info.public_chat.add(event))
         case ev.Finished():
             seats = {
                 number: seat._replace(status="timed_out") if seat.status == "racing" else seat
                 for number, seat in race.seats.items()
             }
-            race = _with_table(race._replace(seats=seats), phase="finished", finish=event)
+            race = _with_info(race._replace(seats=seats), phase="finished", finish=event)
         case ev.Rematched():
-            race = _with_table(race, rematch=event.next)
+            race = _with_info(race, rematch=event.next)
         case ev.Imported():
-            race = _with_table(race, imported=True, policy=info.policy._replace(sealed=False))
+            race = _with_info(race, imported=True, policy=info.policy._replace(sealed=False))
         case ev.Postponed():
-            race = _with_table(race, policy=info.policy._replace(starts_by=event.starts_by))
+            race = _with_info(race, policy=info.policy._replace(starts_by=event.starts_by))
         case ev.Unsealed():
-            race = _with_table(race, policy=info.policy._replace(sealed=False, sealed_until=None))
+            race = _with_info(race, policy=info.policy._replace(sealed=False, sealed_until=None))
         case ev.Adopted():
-            race = _with_table(race, party=event.party)
+            race = _with_info(race, party=event.party)
         case ev.HostsNamed():
-            race = _with_table(race, hosts=event.hosts)
+            race = _with_info(race, hosts=event.hosts)
         case ev.Awaited():
             unready_left_at = event.at if info.awaited else info.unready_left_at
-            race = _with_table(race, awaited=event.players, unready_left_at=unready_left_at)
+            race = _with_info(race, awaited=event.players, unready_left_at=unready_left_at)
         case ev.TeamsChosen():
             chosen = {**info.chosen_teams, **dict(event.members)}
-            race = _with_table(race, teams={**info.teams, **chosen}, chosen_teams=chosen)
+            race = _with_info(race, teams={**info.teams, **chosen}, chosen_teams=chosen)
         case ev.Handicapped():
             race = _handicap(race, event)
         case ev.HintsAllowed():
             others = info.hints_for - {event.player}
-            race = _with_table(race, hints_for=others | {event.player} if event.allowed else others)
+            race = _with_info(race, hints_for=others | {event.player} if event.allowed else others)
         case ev.Helped():
             race = _with_help(race, event)
         case ev.Rewound():
@@ -186,7 +186,7 @@ def _act(race: Race, event: ev.Moved | ev.Undone | ev.Rewound) -> Race:
 def _with_help(race: Race, event: ev.Helped | ev.Rewound) -> Race:
     helped = race.info.helped
     return (
-        race if event.seat in helped else _with_table(race, helped={**helped, event.seat: event.at})
+        race if event.seat in helped else _with_info(race, helped={**helped, event.seat: event.at})
     )
 
 
@@ -194,7 +194,7 @@ def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
     """From revision 2, nobody stays ready for a race on other terms."""
     info, settings = race.info, event.settings
     agreed = info.revision == 1 or _terms_agreed_to(settings) == _terms_agreed_to(info.settings)
-    return _with_table(
+    return _with_info(
         race,
         settings=settings,
         par=info.par if settings.goal == info.settings.goal else None,
@@ -210,7 +210,7 @@ def _change_settings(race: Race, event: ev.SettingsChanged) -> Race:
 def _handicap(race: Race, event: ev.Handicapped) -> Race:
     info = race.info
     goals = {**info.goals, **dict(event.goals)}
-    race = _with_table(
+    race = _with_info(
         race,
         evened=info.evened or event.evened,
         lopsided=event.lopsided,
@@ -228,8 +228,8 @@ def _seat_newcomer(race: Race, event: ev.Joined) -> Race:
     seat = Seat(event.seat, who, run, "racing", firsts, *terms)
     if info.started and event.script is None:
         waited = event.at - (info.starts_at or 0)
-        race = _with_table(race, joined_late={**info.joined_late, event.seat: waited})
-    return _with_table(
+        race = _with_info(race, joined_late={**info.joined_late, event.seat: waited})
+    return _with_info(
         _with_seat(race, seat),
         seat_numbers={**info.seat_numbers, event.player: event.seat},
         seats_given=event.seat + 1,
@@ -244,14 +244,14 @@ def _remove(race: Race, event: ev.Left) -> Race:
     # From revision 3 only the party bans people, so that it can let them back in to this lobby.
     is_final = info.revision < 3 or info.started or seat.who.script is not None
     banned = info.banned | {player} if event.kicked and is_final else info.banned
-    race = _with_table(race, banned=banned, sessions=_without(info.sessions, player))
+    race = _with_info(race, banned=banned, sessions=_without(info.sessions, player))
     if info.started:
         if seat.run.n:
-            race = _with_table(
+            race = _with_info(
                 race, hosts_who_kicked=info.hosts_who_kicked | {event.by or info.host}
             )
         return _with_seat(race, seat._replace(status="resigned", removed=True, removed_at=event.at))
-    return _with_table(
+    return _with_info(
         race._replace(seats=_without(race.seats, event.seat)),
         seat_numbers=_without(info.seat_numbers, player),
         scripted=tuple(number for number in info.scripted if number != event.seat),
@@ -266,14 +266,14 @@ def _with_absence_times(race: Race) -> Race:
     def since(present: bool, earlier: int | None) -> int | None:
         return None if present else race.at if earlier is None else earlier
 
-    return _with_table(
+    return _with_info(
         race,
         host_away_since=since(info.host in info.sessions, info.host_away_since),
         deserted_since=since(bool(info.sessions), info.deserted_since),
     )
 
 
-def _with_table(race: Race, **changes: Any) -> Race:
+def _with_info(race: Race, **changes: Any) -> Race:
     return race._replace(info=race.info._replace(**changes))
 
 

@@ -144,7 +144,8 @@ async def test_a_quick_race_pairs_two_people_and_rates_them(club, server, clock,
     clock.skip(60)
     dealt, line = await secret_line(server, seat.code, home=26)
     await play_line(seat, line)
-    await ada.play(dealt, dealt.board, (await secret_line(server, seat.code, home=7))[1])
+    # On any deal that takes ten moves, without which a player does not count as having played.
+    await ada.play(dealt, dealt.board, (await secret_line(server, seat.code, home=12))[1])
     await ada.resign()
     await seat.resign()
     won = (await namesake.club.result(seat.code)).players[0]

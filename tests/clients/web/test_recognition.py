@@ -35,7 +35,7 @@ async def test_a_friend_is_back_in_the_race_at_the_new_address(visit, tmp_path):
         await ada.go(invite)
         bo = await visit("Bo", (await eventually(addresses))[0], ignore_https_errors=True)
         await bo.go(invite)
-        await ada.sees("Bo")
+        await expect(bo.page.locator(".roster")).to_contain_text("Bo")
         await ada.page.get_by_role("button", name=re.compile("^Start")).click()
         await bo.dealt()
         dealt = deal(SEED)

@@ -184,8 +184,9 @@ def test_each_check_of_a_posted_deal_can_fail(outcome_of, tamper, finding):
 
 def drop_a_winner(told, log):
     position = last("heat_ended", log, tournament_checker.EVENTS)
-    *start, order = msgpack.unpackb(log[position])
-    log[position] = msgpack.packb([*start, order[1:]])
+    # A tied heat has one more field.
+    kind, at, match, order, *rest = msgpack.unpackb(log[position])
+    log[position] = msgpack.packb([kind, at, match, order[1:], *rest])
 
 
 @pytest.mark.parametrize(

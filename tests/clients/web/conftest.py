@@ -42,6 +42,9 @@ async def visit(browser, site, spare_windows):
         spare = None if fresh or options else spare_windows[str(device)]
         visitor = spare.pop() if spare else await Visitor.open(browser, device, **options)
         visitors.append((visitor, spare))
+        # An earlier test may have resized this window.
+        if visitor.page.viewport_size != device["viewport"]:
+            await visitor.page.set_viewport_size(device["viewport"])
         await visitor.become(url, name, **chosen)
         return visitor
 

@@ -87,7 +87,7 @@ def typescript(schema: Schema) -> str:
 
 
 def _comment(schema: Schema) -> str:
-    text = " ".join(schema.get("description", "").split())
+    text = " ".join(schema.get("description", "").partition("\n\n")[0].split())
     return f"/** {text} */\n" if text else ""
 
 

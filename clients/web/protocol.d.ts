@@ -2,52 +2,57 @@
 
 declare namespace Protocol {
   interface Requests {
-    /** List the members whom a visitor through the tunnel may ask to be recognised as. */
+    /** List the members whom a visitor may ask to be recognised as. */
     absent_members: {
       party: string;
     };
-    /** Seat a bot, as the host in the lobby. */
+    /** Seat a bot. */
     add_bot: {
       level: number;
       key?: string | null;
       match: string;
     };
-    /** As the host of a friendly race, let a player have hints before it has its winner. */
+    /** Let a player have hints before the race has its winner. */
     allow_hints: {
       player: string;
       allowed?: boolean;
       match: string;
     };
-    /** List the days that have been played. */
+    /** List the past days that have been played. */
     archive: {
+      /** How many rows to skip. */
       offset?: number;
+      /** How many rows to give. */
       limit?: number;
     };
-    /** Ask to be recognised as `player`, or as the member called `name`, in place of any other. */
+    /** Ask to be recognised as a member. */
     ask_recognition: {
       player?: string | null;
+      /** In place of `player`: the member whose name is closest. Whether it fits anyone is not told. */
       name?: string;
       /** Names this device to the operator and the player. */
       label?: string;
       party: string;
     };
-    /** Share all seated players out evenly by recent pace, as the host in the lobby. */
+    /** Share the players out evenly by recent pace. */
     balance_teams: {
       match: string;
     };
-    /** Call an open deal off, as the owner or a co-host. It then counts for nothing. */
+    /** End an open deal and its running attempts. It then counts for nothing. */
     cancel_deal: {
       party: string;
       deal: string;
     };
-    /** Call the tournament off, with any current heats, as the owner. */
+    /** Call the tournament off, with any current heats. */
     cancel_tournament: {
       tournament: string;
     };
     /** Rank a finished match's players with everyone who has raced its ghosts. */
     challenge: {
       match: string;
+      /** How many rows to skip. */
       offset?: number;
+      /** How many rows to give. */
       limit?: number;
     };
     /** Say something to everyone in the match, and in its party. */
@@ -56,21 +61,29 @@ declare namespace Protocol {
       key?: string | null;
       match: string;
     };
-    /** Name a co-host or dismiss one, as the owner. */
+    /** Name a co-host. */
     cohost: {
       player: string;
+      /** False dismisses them. */
       cohost?: boolean;
       party: string;
     };
-    /** Make a match and be its host. `seed`, `ghosts`, `daily`, `day` or `rounds` picks the deal. */
+    /** Make a match and be its host. */
     create: {
       key?: string | null;
+      /** The host's own deal. Without it, the deal is secret and random. */
       seed?: string | null;
+      /** A level for each bot to seat. */
       bots?: number[] | null;
+      /** A finished match's code: race its recorded players on its deal, with its goal and `rank_by`. Such a race is never public. */
       ghosts?: string | null;
+      /** Get the asker's unfinished attempt at today's deal, or else a new one, to `join` and `start`. Of the settings, only `countdown` can be given. */
       daily?: boolean;
+      /** An open day, such as `2026-12-25`: race the ghosts of its best four. */
       day?: string | null;
+      /** Make a series of this many rounds, and its first round. */
       rounds?: number | null;
+      /** The party's title, of up to 80 characters. */
       title?: string | null;
       /** The language of its links' previews: en, es, fr, de, zh-Hans or ar. */
       language?: string;
@@ -85,14 +98,17 @@ declare namespace Protocol {
       ranked?: boolean;
       rank_by?: "moves" | "time";
     };
-    /** Open a tournament's sign-up, be its owner, and follow it. The owner is not entered. */
+    /** Open a tournament's sign-up, be its owner, and follow it. */
     create_tournament: {
+      /** Up to 80 characters. */
       title: string;
+      /** From 2 to 100. 2 is a knockout. */
       heat_size?: number;
-      /** From each heat. By default half, rounded down. */
+      /** How many of each heat go through: fewer than `heat_size`. By default half, rounded down. */
       advance?: number | null;
+      /** Up to a year ahead. With fewer than two entrants then, it is cancelled. Without it, the owner starts the tournament. */
       starts_at?: number | null;
-      /** Seconds for which a round waits for its players. */
+      /** Seconds for which a round waits for its players, up to a day. Opening hundreds of heats takes some of them, so give a large field 30 or more. */
       pause?: number;
       /** Let the server's chat channel hear of it. */
       announce?: boolean;
@@ -110,28 +126,32 @@ declare namespace Protocol {
       ranked?: boolean;
       rank_by?: "moves" | "time";
     };
-    /** Read the board of a UTC date such as `2026-12-25`, or today's. */
+    /** Read a page of a day's board. */
     daily: {
+      /** A UTC date, such as `2026-12-25`. Without it, today. */
       day?: string | null;
+      /** How many rows to skip. */
       offset?: number;
+      /** How many rows to give. */
       limit?: number;
     };
-    /** Get a seed's par, or without a seed a random deal that is proven winnable. */
+    /** Get a deal to play alone. */
     deal: {
+      /** Get this seed's par. Without it, the deal is random and proven winnable, and has no par. */
       seed?: string | null;
     };
-    /** Decline requests, as the operator. */
+    /** Decline requests. */
     decline_recognition: {
       requests: string[];
     };
-    /** Delete all that someone has said in the party, as the host. They are told. */
+    /** Delete all that someone has said in the party. They are told. */
     delete_lines: {
       player: string;
       match: string;
     };
-    /** List one's own devices. */
+    /** List the asker's own devices. */
     devices: {};
-    /** Change the time and the settings before the start, as the owner. What is left out stays. */
+    /** Change any of the terms that `create_tournament` takes. What is left out stays. */
     edit_tournament: {
       countdown?: number;
       time_limit?: number;
@@ -154,7 +174,7 @@ declare namespace Protocol {
       /** Not needed: a repeat changes nothing. */
       key?: string | null;
     };
-    /** Finish the race now: as the host, or from `idle_at` as a player who is done. */
+    /** Finish the race now. */
     end: {
       match: string;
     };
@@ -162,83 +182,94 @@ declare namespace Protocol {
     enter: {
       tournament: string;
     };
-    /** Enter a bot during sign-up, as the owner. */
+    /** Enter a bot. */
     enter_bot: {
       level: number;
       key?: string | null;
       tournament: string;
     };
-    /** Erase the name, chat and profile of `player`, who must be the asker, for good. The reply says who the asker now is. Stored matches are scrubbed in the background. */
+    /** Erase a player's name, chat and profile, for good. */
     erase: {
       player: string;
     };
-    /** Set everyone's goal from their recent pace, as the host in the lobby. */
+    /** Set everyone's goal from their recent pace. */
     even_out: {
       match: string;
     };
-    /** Make another person the host. From the party's owner, that gives the party away. */
+    /** Make another person the host. */
     hand_over: {
       player: string;
       match: string;
     };
-    /** Give a player a goal of their own, as the host in the lobby. Null lifts it. */
+    /** Give a player a goal of their own. */
     handicap: {
       player: string;
+      /** Cards home to finish. Null lifts the handicap. */
       goal: number | null;
       match: string;
     };
-    /** Say who this is, before anything else. Without a `token`, the server makes one. */
+    /** Say who this is, before any other request. */
     hello: {
       name: string;
+      /** The token of an earlier `hello`, or a random one of your own. Without it, the server makes one. */
       token?: string | null;
+      /** A program sets this. */
       bot?: boolean;
     };
-    /** Ask what to play on a board that nobody is racing on, or as a racer who may have hints. */
+    /** Ask what to play on a board. */
     hint: {
+      /** A `Board`, as the server sends them. */
       board: object;
     };
-    /** List a player's matches, or one's own. */
+    /** List a player's matches. */
     history: {
+      /** Without it, the asker. */
       player?: string | null;
+      /** How many rows to skip. */
       offset?: number;
+      /** How many rows to give. */
       limit?: number;
     };
     /** Take a seat, or take it back. */
     join: {
       match: string;
     };
-    /** Store games as a finished match. The runs are ghosts, but for the first if it is `own`. */
+    /** Store games played elsewhere as a finished `practice` match, to replay, review and race. */
     keep: {
       seed: string;
       runs: KeptRun[];
       goal?: number | null;
       key?: string | null;
+      /** The first run is the asker's, and the rest are ghosts. With false, all are ghosts and no profile changes. */
       own?: boolean;
       rank_by?: "moves" | "time";
     };
-    /** Remove a player, a spectator, a bot or a ghost from the match and its party, as the host. */
+    /** Remove a player, a spectator, a bot or a ghost from the match and its party. */
     kick: {
       player: string;
       match: string;
     };
-    /** Read the ratings. */
+    /** Read a page of the settled ratings. */
     leaderboard: {
+      /** How many rows to skip. */
       offset?: number;
+      /** How many rows to give. */
       limit?: number;
     };
-    /** Give the seat up before the start, or resign after it, and stop the pushes. */
+    /** Leave a match, and stop its pushes. */
     leave: {
       match: string;
     };
-    /** Become the player who made `code`, a link code or a recovery key, and leave all matches. */
+    /** Become the player who made a link code or a recovery key, and leave all matches. */
     link: {
+      /** The link code or the recovery key. Case, spaces and punctuation are ignored. */
       code: string;
       /** What to call this device in the player's list. */
       label?: string;
     };
     /** Make a code with which another device becomes this player. */
     link_code: {};
-    /** Keep new players out, as the host. */
+    /** Keep new players out of the party. */
     lock: {
       locked?: boolean;
       match: string;
@@ -247,39 +278,45 @@ declare namespace Protocol {
     look: {
       match: string;
     };
-    /** Play a gesture, whole or not at all, as action `n`. `auto` adds it to the one before. */
+    /** Play a gesture: a list of moves that is applied whole or not at all. */
     move: {
+      /** The action's number: one more than the seat's last. */
       n: number;
+      /** In the rules' notation, such as `t3-t7`. A draw can only come last, so that no refusal tells of an undrawn card. */
       moves: string[];
+      /** Add the moves to the previous gesture, if there is one. */
       auto?: boolean;
       match: string;
     };
-    /** Stop someone's new lines in the whole party, as the host. */
+    /** Stop someone's new lines in the whole party. */
     mute: {
       player: string;
+      /** False lifts it. */
       muted?: boolean;
       match: string;
     };
-    /** End the season and start the next, as the owner or a co-host. */
+    /** End the season and start the next. */
     new_season: {
       party: string;
     };
-    /** Ask for a series' current round, which is a new one if the last has finished. */
+    /** Get the current round of a series, which is a new lobby if the last has finished. */
     next_round: {
+      /** The code of a series, or of a party. */
       series: string;
-      /** For a host. Null keeps the last match's setting. */
+      /** For a host: whether a new match is public. Null keeps the last one's setting. */
       public?: boolean | null;
     };
-    /** Get the overlay code, as the owner or a co-host. */
+    /** Get the overlay code of a party or a tournament. */
     overlay: {
       /** Make a new one, which shuts every overlay out. */
       renew?: boolean;
       party: string;
     };
-    /** List this player's recent parties. */
+    /** List the asker's ten recent parties. */
     parties: {};
-    /** Read a party. `follow` true comes in as a member and starts its pushes; false stops them. */
+    /** Read a party, by its own code or that of its series. */
     party: {
+      /** True comes in as a member, starts the pushes and counts as being there. False stops that. */
       follow?: boolean | null;
       /** For an overlay: only read, and be on no list. */
       unseen?: boolean;
@@ -289,26 +326,27 @@ declare namespace Protocol {
     party_daily: {
       party: string;
     };
-    /** Ask what has happened in a party since this player last came. */
+    /** Ask what the asker has missed in a party. */
     party_news: {
       party: string;
     };
-    /** Hold the next round back or let it go, as the owner. Open heats go on. */
+    /** Hold the next round back. Open heats go on. */
     pause_tournament: {
+      /** False lets the round go. */
       paused?: boolean;
       tournament: string;
     };
-    /** Ask for the server's time. The reply overtakes those of slower requests. */
+    /** Ask for the server's time. */
     ping: {};
     /** Get the asker's one attempt at a posted deal, to `join` and `start`. */
     play_deal: {
       party: string;
       deal: string;
     };
-    /** Post a new secret deal, as the owner or a co-host. It has the party's handicaps. */
+    /** Post a new secret deal, which each member plays once before its deadline. */
     post_deal: {
       party: string;
-      /** Milliseconds since the epoch, by the server's clock. */
+      /** The deadline, within 90 days. */
       closes_at: number;
       /** Handicaps by player id, in place of the party's. */
       goals?: Record<string, number> | null;
@@ -326,11 +364,12 @@ declare namespace Protocol {
       ranked?: boolean;
       rank_by?: "moves" | "time";
     };
-    /** Read a player's profile, or one's own. */
+    /** Read a player's career. */
     profile: {
+      /** Without it, the asker. The id of a linked device that never raced gives the player that it is. */
       player?: string | null;
     };
-    /** Find a public race to join. */
+    /** Find a ranked public race to join. */
     quick: {};
     /** List the public races. */
     races: {};
@@ -340,17 +379,18 @@ declare namespace Protocol {
       key?: string | null;
       match: string;
     };
-    /** Let a kicked player back in, as the owner or a co-host. */
+    /** Let a kicked player back in. */
     readmit: {
       player: string;
       party: string;
     };
-    /** Get ready. The countdown starts once two or more are in and all are ready. */
+    /** Get ready for the start. */
     ready: {
+      /** False takes it back. From a host, false also gains another full wait. */
       ready?: boolean;
       match: string;
     };
-    /** Confirm a request, as the operator. Its device is linked to the member. */
+    /** Confirm a request that has no `obstacle`. */
     recognise: {
       request: string;
     };
@@ -358,27 +398,28 @@ declare namespace Protocol {
     recognitions: {};
     /** Read a finished match's record, a page at a time. */
     record: {
+      /** From the page before. */
       cursor?: string | null;
       match: string;
     };
-    /** Make a key with which any device can become this player. The one before stops working. */
+    /** Make a key with which any device can become this player. */
     recovery_key: {};
-    /** Ask for the next match after the finish. It is the same for everyone. */
+    /** Get the party's current match, which is a new one if the last has finished. */
     rematch: {
-      /** For a host. Null keeps the last match's setting. */
+      /** For a host: whether a new match is public. Null keeps the last one's setting. */
       public?: boolean | null;
       match: string;
     };
-    /** Take a player or a bot out for good, as the owner. */
+    /** Take another player or a bot out, also from a running heat. They can't enter again. */
     remove_entrant: {
       player: string;
       tournament: string;
     };
-    /** Take a new name, on this connection and on the boards. */
+    /** Take a new name: on the boards, in parties and lobbies, and on each of one's connections. */
     rename: {
       name: string;
     };
-    /** Report a person to the operator, with their name and recent lines. They are not told. */
+    /** Report a person to the server's operator, with their name and recent lines. */
     report: {
       player: string;
       /** Where they were met: a match, or a party. Null for their profile. */
@@ -386,8 +427,9 @@ declare namespace Protocol {
       /** Any text. Clients offer `chat`, `name` and `cheating`. */
       reason?: string;
     };
-    /** Have the heat with the code `match` raced again on a new deal, as the owner. */
+    /** Have a heat raced again, on a new deal. */
     rerace: {
+      /** The heat's code. */
       match: string;
       tournament: string;
     };
@@ -395,7 +437,7 @@ declare namespace Protocol {
     resign: {
       match: string;
     };
-    /** Ask whether a code is a match's, a party's, a series' or a tournament's. */
+    /** Ask whether a code is that of a match, a party, a series or a tournament. */
     resolve: {
       code: string;
     };
@@ -411,15 +453,17 @@ declare namespace Protocol {
       /** Add the table as CSV. */
       csv?: boolean;
     };
-    /** Review a finished match. Naming a `player` makes sure of that one's rescue. */
+    /** Get the solver's review of a finished match. */
     review: {
+      /** Make sure of this player's `rescue` and `coaching`. */
       player?: string | null;
-      /** While the deal is closed, take what can be said of one's own attempt. */
+      /** While the deal is closed, review one's own finished attempt. That gives the score, figures, pauses and detours, but no card, move or par. */
       early?: boolean;
       match: string;
     };
-    /** Once the race has its winner, go back to the last position that can be won, as action `n`. */
+    /** Go back to the last position that the solver wins, whatever the undo setting. */
     rewind: {
+      /** The action's number: one more than the seat's last. */
       n: number;
       match: string;
     };
@@ -427,7 +471,7 @@ declare namespace Protocol {
     series: {
       series: string;
     };
-    /** Change the given settings, as the host in the lobby. */
+    /** Change the given settings. */
     settings: {
       match: string;
       countdown?: number;
@@ -441,42 +485,47 @@ declare namespace Protocol {
       ranked?: boolean;
       rank_by?: "moves" | "time";
     };
-    /** Read the split times of a race: one's own at any time, and any once it has finished. */
+    /** Read the split times of a race. */
     splits: {
       match: string;
     };
-    /** Start the countdown, as the host. */
+    /** Start the countdown, alone if need be. */
     start: {
       match: string;
     };
-    /** Close the sign-up and draw the first round now, as the owner. */
+    /** Close the sign-up and draw the first round now. It needs two entrants. */
     start_tournament: {
       tournament: string;
     };
-    /** Go to a team, counted from 1, in the lobby. The host can send another `player`. */
+    /** Go to a team. */
     team: {
+      /** Counted from 1. */
       team: number;
+      /** The host can send another player. */
       player?: string | null;
       match: string;
     };
-    /** Name the party, as its owner or a co-host. Empty text takes the title away. */
+    /** Name the party. */
     title: {
+      /** Up to 80 characters. Empty text takes the title away. */
       title: string;
       party: string;
     };
-    /** Read a tournament. `follow` true starts its pushes, and false stops them. */
+    /** Read a tournament. */
     tournament: {
+      /** True starts its pushes, and false stops them. */
       follow?: boolean | null;
       tournament: string;
     };
-    /** List the tournaments that this player owns or has entered. */
+    /** List the tournaments that the asker owns or has entered. */
     tournaments: {};
-    /** Take the last gesture back, as action `n`. */
+    /** Take the last gesture back. */
     undo: {
+      /** The action's number: one more than the seat's last. */
       n: number;
       match: string;
     };
-    /** Take a device from `player`, who must be the asker. The reply says who the asker now is. */
+    /** Take a device from a player. */
     unlink: {
       device: string;
       player: string;
@@ -485,17 +534,19 @@ declare namespace Protocol {
     unwatch: {
       match: string;
     };
-    /** Follow the boards of the players in `follow`, or else a page that starts at `offset`. */
+    /** Follow up to 32 players' boards as a spectator. */
     watch: {
+      /** The players to follow. Without it, a page in order of joining. */
       follow?: string[] | null;
+      /** Where that page starts. */
       offset?: number;
-      /** If the race is over, show that whatever its delay. */
+      /** If the race is over, show its finish at once. */
       skip_delay?: boolean;
       /** For an overlay: watch without being at the party. */
       unseen?: boolean;
       match: string;
     };
-    /** Take the entry back, or after the start give up. */
+    /** Take the entry back, or after the start forfeit. */
     withdraw: {
       tournament: string;
     };
@@ -576,14 +627,16 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** A new match, and the code of its series if it is a first round. */
+    /** The new match. */
     create: {
       id: number;
       type: "ok";
       match: string;
+      /** The SHA-256 of the seed. */
       commitment: string;
       /** Null for a daily deal. */
       party: string | null;
+      /** The series' code, if this is its first round. */
       series?: string;
     };
     /** The new tournament's code. */
@@ -592,7 +645,7 @@ declare namespace Protocol {
       type: "ok";
       tournament: string;
     };
-    /** A day's board. `seed` is null until the day is `open`. */
+    /** A day's board. */
     daily: {
       id: number;
       type: "ok";
@@ -602,10 +655,13 @@ declare namespace Protocol {
       ends_at: number;
       /** Milliseconds since the epoch, by the server's clock. */
       opens_at: number;
+      /** Whether nobody can play it as the daily deal any more. */
       open: boolean;
+      /** Null until the day is open. */
       seed: string | null;
       total: number;
       rows: DailyRow[];
+      /** The asker's own row. */
       you: DailyRow | null;
       /** Whether the asker's counting attempt is used. */
       played: boolean;
@@ -613,6 +669,7 @@ declare namespace Protocol {
       attempt: string | null;
       /** The rule by which the rows are ranked. */
       order: Sentence;
+      /** The asker's own, as of today. */
       streak: number;
       /** Says that the board can't tell who has seen the deal. */
       trust: Sentence;
@@ -693,25 +750,28 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** Who the connection is. `token` is the whole identity, and `player` the public id. */
+    /** Who the connection is. */
     hello: {
       id: number;
       type: "ok";
+      /** The public id, which is a hash of the token. */
       player: string;
+      /** The whole identity. Keep it secret, and send it next time. */
       token: string;
       /** As the server cleaned it. */
       name: string;
       /** Milliseconds since the epoch, by the server's clock. */
       now: number;
-      /** The address for invite links, if a better one is known. */
+      /** The address for invite links, ending in `/`. Null if the one that the client used is the best known. */
       url: string | null;
       /** On a shared server: it came through the tunnel, or is at the server's computer. */
       place: "operator" | "tunnel" | null;
     };
-    /** Moves that end with a draw or with more cards home. Empty if the solver sees none. */
+    /** What to play. */
     hint: {
       id: number;
       type: "ok";
+      /** They end with a draw or with more cards home. Empty if the solver sees none. */
       moves: string[];
       /** The solver finds no win from here, and `rewind` is open. */
       lost?: boolean;
@@ -723,7 +783,7 @@ declare namespace Protocol {
       total: number;
       matches: PastMatch[];
     };
-    /** A match and the player's own seat, which has no `board` before the start. */
+    /** A match, and the player's own seat. */
     join: {
       id: number;
       type: "ok";
@@ -733,40 +793,44 @@ declare namespace Protocol {
       now: number;
       /** How many players there are. */
       total: number;
-      /** A player's id, or empty in a race without a host. */
+      /** Who runs the match now: the owner if connected to it, else a co-host who is, else the `stand_in`. Empty in a race without a host. */
       host: string;
       locked: boolean;
       settings: Settings;
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
-      /** In order of place: all up to 128, else a part. */
+      /** In order of place, which before the start is the order of joining. Past 128 players it has only a part. */
       players: Player[];
       /** The SHA-256 of the seed. */
       commitment: string;
       /** Whether someone could know the deal. */
       seed_chosen: boolean;
       origin: Origin;
+      /** Null until it is known, and in a match that never started. */
       starts_at: number | null;
+      /** Null until it is known. `grace` brings it forward. */
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
       /** The later current match, if the viewer may have it. */
       rematch: string | null;
+      /** How many are watching. */
       spectators: number;
       standings?: Player[];
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
+      /** `idle` if a player ended it because the rest were, `host` for any other early end. */
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race played alone. */
+      /** The party's code. Null for a guest, and in a race played alone. */
       party: string | null;
-      /** In a heat, except for a guest. */
+      /** In a heat, the tournament's code. Null for a guest. */
       tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner: string;
       cohosts: string[];
-      /** Up to 16 who are there and not ready. */
+      /** Up to 16 who are there and not ready: seated, or still on the last results. */
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
@@ -778,6 +842,7 @@ declare namespace Protocol {
       allowance: Allowance | null;
       /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
+      /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -793,14 +858,16 @@ declare namespace Protocol {
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+      /** The player's own row. */
       you: Player;
       /** The number of the seat's last accepted action. */
       n: number;
+      /** Null before the start. */
       board: Board | null;
       /** The moves of each gesture not undone, oldest first. */
       gestures: string[][];
       can_undo: boolean;
-      /** The stock's next three cards, for a racer under free undo. */
+      /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
       ahead?: string[];
     };
     /** The match to go to. */
@@ -834,7 +901,7 @@ declare namespace Protocol {
       player: string;
       name: string;
     };
-    /** A code that links one device, until `expires_at`. */
+    /** A code of eight characters. It links one device, within ten minutes. */
     link_code: {
       id: number;
       type: "ok";
@@ -847,7 +914,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** A match seen from outside, and whether the viewer has a seat in it. */
+    /** A match seen from outside. */
     look: {
       id: number;
       type: "ok";
@@ -857,40 +924,44 @@ declare namespace Protocol {
       now: number;
       /** How many players there are. */
       total: number;
-      /** A player's id, or empty in a race without a host. */
+      /** Who runs the match now: the owner if connected to it, else a co-host who is, else the `stand_in`. Empty in a race without a host. */
       host: string;
       locked: boolean;
       settings: Settings;
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
-      /** In order of place: all up to 128, else a part. */
+      /** In order of place, which before the start is the order of joining. Past 128 players it has only a part. */
       players: Player[];
       /** The SHA-256 of the seed. */
       commitment: string;
       /** Whether someone could know the deal. */
       seed_chosen: boolean;
       origin: Origin;
+      /** Null until it is known, and in a match that never started. */
       starts_at: number | null;
+      /** Null until it is known. `grace` brings it forward. */
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
       /** The later current match, if the viewer may have it. */
       rematch: string | null;
+      /** How many are watching. */
       spectators: number;
       standings?: Player[];
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
+      /** `idle` if a player ended it because the rest were, `host` for any other early end. */
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race played alone. */
+      /** The party's code. Null for a guest, and in a race played alone. */
       party: string | null;
-      /** In a heat, except for a guest. */
+      /** In a heat, the tournament's code. Null for a guest. */
       tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner: string;
       cohosts: string[];
-      /** Up to 16 who are there and not ready. */
+      /** Up to 16 who are there and not ready: seated, or still on the last results. */
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
@@ -902,6 +973,7 @@ declare namespace Protocol {
       allowance: Allowance | null;
       /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
+      /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -917,15 +989,17 @@ declare namespace Protocol {
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+      /** Whether the viewer has a seat in it. */
       seated: boolean;
     };
-    /** Action `n` is stored. `drawn` is the card that a draw turned. */
+    /** Action `n` is stored. */
     move: {
       id: number;
       type: "ok";
       n: number;
+      /** The card that a draw turned. */
       drawn: string | null;
-      /** The stock's next three cards, for a racer under free undo. */
+      /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
       ahead?: string[];
     };
     /** Done, with nothing to tell. */
@@ -979,12 +1053,13 @@ declare namespace Protocol {
       matches: string[];
       /** How many of the last `matches` the table adds up. */
       counted: number;
+      /** It adds up the current series, or else the evening, which ends after eight hours without a race. */
       table: SeriesRow[];
       /** The length of its series, if it plays those. */
       rounds: number | null;
       /** The code of the current series. */
       series: string | null;
-      /** The codes of the last 20 before it, oldest first. */
+      /** The codes of the last 20 before it, oldest first. `series` gives their tables. */
       past_series: string[];
       /** Of the table. Only a series that is over has winners. */
       outcome: Outcome;
@@ -992,7 +1067,7 @@ declare namespace Protocol {
       teams?: TeamTotal[];
       /** The open ones and the last ten, oldest first. */
       deals: PostedDeal[];
-      /** Best first. */
+      /** The season's rows, best first. It keeps 2,000 players, and drops the lowest past that. */
       season: SeasonRow[];
       current_season: CurrentSeason;
       /** The last 200, oldest first. */
@@ -1024,12 +1099,13 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** The server's time, and whether this node is `cut_off` from its store. */
+    /** The server's time. */
     ping: {
       id: number;
       type: "ok";
       /** Milliseconds since the epoch, by the server's clock. */
       now: number;
+      /** This node can't reach its store. Another node may. */
       cut_off: boolean;
     };
     /** The match to go to. */
@@ -1044,31 +1120,36 @@ declare namespace Protocol {
       type: "ok";
       deal: string;
     };
-    /** A player's career. In another's profile, `rivals` holds only the asker. */
+    /** A player's career. */
     profile: {
       id: number;
       type: "ok";
       player: string;
       name: string;
+      /** All that had a rival, rated or not. */
       races: number;
       wins: number;
       rating: number | null;
       provisional: boolean;
       place: number | null;
       streak: number;
+      /** The best time for each of the goals 26, 52 and 104. */
       best: BestTime[];
-      /** Time and rating after each recent race. */
+      /** The time and the rating after each of the last 100 rated races, oldest first. */
       chart: [number, number][];
+      /** The 50 met most often. In another's profile, only the asker. */
       rivals: Rival[];
-      /** Those among the last 100 matches, oldest first. */
+      /** The finishes among the last 100 matches, oldest first. */
       trend: Finish[];
     };
-    /** A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead. */
+    /** A match to join. */
     quick: {
       id: number;
       type: "ok";
       match: string;
+      /** Seconds. If the lobby still waits then, offer to leave it and race a bot. */
       offer_bot_after: number;
+      /** The level of that bot. */
       bot_level: number;
     };
     /** The public races that have not finished. */
@@ -1105,14 +1186,15 @@ declare namespace Protocol {
       /** The oldest first. */
       waiting: WaitingRecognition[];
     };
-    /** The next lines of a record, and the `cursor` to ask for more with: null after the last. */
+    /** The next lines of the record. */
     record: {
       id: number;
       type: "ok";
       text: string;
+      /** Ask again with it for more. Null after the last page. */
       cursor: string | null;
     };
-    /** A key for `link`. The server can't show it again. */
+    /** A key for `link`, of 24 characters in six groups. The server can't show it again. */
     recovery_key: {
       id: number;
       type: "ok";
@@ -1195,7 +1277,7 @@ declare namespace Protocol {
       board: Board;
       /** The moves of each gesture not undone, oldest first. */
       gestures: string[][];
-      /** The stock's next three cards, for a racer under free undo. */
+      /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
       ahead?: string[];
     };
     /** How a series stands. `match` and `phase` are the latest round's. */
@@ -1221,12 +1303,13 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** `players` has the asker and the two best-placed others, or after the finish the standings. */
+    /** The times at each mark. */
     splits: {
       id: number;
       type: "ok";
       /** 26, 52 and 78 cards home, as far as the goal. */
       marks: number[];
+      /** The asker and the two best-placed others, or after the finish the first 128 others. */
       players: PlayerSplits[];
       /** The asker's least time to each mark, in races to this goal. */
       best: number[];
@@ -1281,6 +1364,7 @@ declare namespace Protocol {
       cancelled: boolean;
       /** In order of entry, and later of seed. */
       entrants: TournamentEntrant[];
+      /** The heats of each round drawn so far. */
       rounds: Heat[][];
       /** How many rounds there will be if nobody forfeits. */
       rounds_planned: number;
@@ -1288,6 +1372,7 @@ declare namespace Protocol {
       round_names: Sentence[];
       /** The matches of heats that were raced again. */
       set_aside: string[];
+      /** How it is played. */
       format: Sentence;
       /** What is going on now. */
       stage: Sentence;
@@ -1320,7 +1405,7 @@ declare namespace Protocol {
       type: "ok";
       n: number;
       board: Board;
-      /** The stock's next three cards, for a racer under free undo. */
+      /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
       ahead?: string[];
     };
     /** The player whom this token stands for from now on. */
@@ -1335,7 +1420,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
     };
-    /** A match and the followed boards. A player who is not in `boards` starts from `opening`. */
+    /** A match, and the followed boards. */
     watch: {
       id: number;
       type: "ok";
@@ -1345,40 +1430,44 @@ declare namespace Protocol {
       now: number;
       /** How many players there are. */
       total: number;
-      /** A player's id, or empty in a race without a host. */
+      /** Who runs the match now: the owner if connected to it, else a co-host who is, else the `stand_in`. Empty in a race without a host. */
       host: string;
       locked: boolean;
       settings: Settings;
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
-      /** In order of place: all up to 128, else a part. */
+      /** In order of place, which before the start is the order of joining. Past 128 players it has only a part. */
       players: Player[];
       /** The SHA-256 of the seed. */
       commitment: string;
       /** Whether someone could know the deal. */
       seed_chosen: boolean;
       origin: Origin;
+      /** Null until it is known, and in a match that never started. */
       starts_at: number | null;
+      /** Null until it is known. `grace` brings it forward. */
       ends_at: number | null;
       /** The last 50 lines. */
       chat: ChatLine[];
       /** The later current match, if the viewer may have it. */
       rematch: string | null;
+      /** How many are watching. */
       spectators: number;
       standings?: Player[];
       seed?: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par?: number | null;
+      /** `idle` if a player ended it because the rest were, `host` for any other early end. */
       reason?: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       outcome?: Outcome;
-      /** Null for a guest, and in a race played alone. */
+      /** The party's code. Null for a guest, and in a race played alone. */
       party: string | null;
-      /** In a heat, except for a guest. */
+      /** In a heat, the tournament's code. Null for a guest. */
       tournament: string | null;
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner: string;
       cohosts: string[];
-      /** Up to 16 who are there and not ready. */
+      /** Up to 16 who are there and not ready: seated, or still on the last results. */
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
@@ -1390,6 +1479,7 @@ declare namespace Protocol {
       allowance: Allowance | null;
       /** After such a race and in its rematch's lobby: offer `even_out`. */
       lopsided: boolean;
+      /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
       /** The requests that this viewer may send now, with effect. */
       may: string[];
@@ -1405,11 +1495,13 @@ declare namespace Protocol {
       delayed_until: number | null;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
+      /** Null before the start. A followed player who is not in `boards` starts from it. */
       opening: Board | null;
       /** By player id. */
       boards: Record<string, Board>;
+      /** The rows of the followed players. */
       followed: Player[];
-      /** By player id. */
+      /** By player id, the milliseconds since the start and the cards home at each change. Past 1,000 actions it has the new highs and the latest count. */
       history: Record<string, [number, number][]>;
     };
     /** Done, with nothing to tell. */
@@ -1447,14 +1539,14 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       at: number;
     };
-    /** The race is about to start. */
+    /** The start is fixed. */
     countdown: {
       type: "countdown";
       match: string;
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
     };
-    /** What `devices` gives may have changed, on any connection: ask again. */
+    /** What `devices` gives may have changed: ask again. */
     devices_changed: {
       type: "devices_changed";
     };
@@ -1462,12 +1554,13 @@ declare namespace Protocol {
     finished: {
       type: "finished";
       match: string;
-      /** Every player, in order of place. */
+      /** Every player, in order of place. Equal results share a place. */
       standings: Player[];
-      /** Null while a daily deal is closed. */
+      /** Null while others can still play the deal. */
       seed: string | null;
       /** The number of moves in the solver's win, if it found one. */
       par: number | null;
+      /** `idle` if a player ended it because the rest were, `host` for any other early end. */
       reason: "done" | "time_limit" | "grace" | "host" | "expired" | "idle";
       /** False if it ended in the lobby or the countdown. */
       started: boolean;
@@ -1477,17 +1570,19 @@ declare namespace Protocol {
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
     };
-    /** This connection has a new name, or is another player and has left its matches. */
+    /** This connection has a new name, or is another player. */
     identity: {
       type: "identity";
       player: string;
       name: string;
     };
-    /** The players or the settings changed. Past 128 players it has the leaders and neighbours. */
+    /** The players, who is connected, the host, the lock, the settings or `proven` changed. */
     lobby: {
       type: "lobby";
       match: string;
+      /** These replace all rows. Past 128 players, they are the leaders and the receiver's neighbours. */
       players: Player[];
+      /** How many players there are. */
       total: number;
       host: string;
       locked: boolean;
@@ -1497,7 +1592,7 @@ declare namespace Protocol {
       /** The party's owner. Any `host` but the owner stands in for them. */
       owner: string;
       cohosts: string[];
-      /** Up to 16 who are there and not ready. */
+      /** Up to 16 who are there and not ready: seated, or still on the last results. */
       waiting_for: string[];
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
@@ -1519,19 +1614,20 @@ declare namespace Protocol {
       /** Who runs the match while the party's hosts are away. */
       stand_in: string | null;
     };
-    /** For spectators: what the followed players did, in order. */
+    /** What the followed players did, in order. */
     moved: {
       type: "moved";
       match: string;
       actions: Action[];
     };
-    /** The match after this one has changed. It is null once the receiver may not have it. */
+    /** The party's current match changed its phase or its time of start. */
     next_race: {
       type: "next_race";
       match: string;
+      /** Null once the receiver may not have that match. */
       next_race: Upcoming | null;
     };
-    /** Something was done to the receiver that they should be told of. */
+    /** The receiver was muted or unmuted, their lines were deleted, or new terms made them unready. */
     notice: {
       type: "notice";
       match: string;
@@ -1546,20 +1642,22 @@ declare namespace Protocol {
       /** Whether the deal can be won; null if that is not known. */
       proven: boolean | null;
     };
-    /** For those who follow a party: its new `state`, which is null once they are removed. */
+    /** The party changed, by anything but a chat line. */
     party_changed: {
       type: "party_changed";
       party: string;
+      /** Null for someone who was kicked, banned or unlinked. */
       state: PartyState | null;
     };
-    /** What has changed in the race. Past 16 players a racer is shown the leaders and neighbours. */
+    /** What has changed in the race. */
     progress: {
       type: "progress";
       match: string;
-      /** The rows that have changed, in order of place. */
+      /** The rows that have changed, each in full, in order of place. */
       players: Player[];
       /** Whether these are all the rows shown: drop any others. */
       whole: boolean;
+      /** How many players there are. */
       total: number;
       ends_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
@@ -1569,7 +1667,7 @@ declare namespace Protocol {
       /** From when nobody can beat the best finisher. A penalty puts it in the future. */
       won_at?: number;
     };
-    /** Somebody reacted. A racer in play gets a spectator's reaction as `cheer`. */
+    /** Somebody reacted. */
     reaction: {
       type: "reaction";
       match: string;
@@ -1585,10 +1683,11 @@ declare namespace Protocol {
       own: OwnRecognition | null;
       waiting: WaitingRecognition[];
     };
-    /** There is a `next` match: join or watch it to come along. */
+    /** There is a next match: join or watch it to come along. */
     rematch: {
       type: "rematch";
       match: string;
+      /** Its code. */
       next: string;
     };
     /** The host removed this player. */
@@ -1601,7 +1700,7 @@ declare namespace Protocol {
       type: "replaced";
       match: string;
     };
-    /** What was sent may be out of date: join or watch again. */
+    /** What was sent may be out of date: `join` or `watch` again. */
     resync: {
       type: "resync";
       match: string;
@@ -1614,10 +1713,10 @@ declare namespace Protocol {
       /** Milliseconds since the epoch, by the server's clock. */
       starts_at: number;
       ends_at: number | null;
-      /** The stock's next three cards, for a racer under free undo. */
+      /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
       ahead?: string[];
     };
-    /** For those who follow a tournament: where to be now. `tournament` gives the bracket. */
+    /** Where the receiver should be now. */
     tournament_changed: {
       type: "tournament_changed";
       tournament: string;
@@ -1646,6 +1745,7 @@ declare namespace Protocol {
     type: "error";
     /** The request's, or null if it could not be read. */
     id: number | null;
+    /** The kind of failure. */
     code: "bad_request" | "not_found" | "forbidden" | "wrong_phase" | "illegal_move" | "out_of_order" | "limit" | "rate_limited" | "unavailable" | "damaged";
     /** Written for the player. */
     message: string;
@@ -1655,12 +1755,13 @@ declare namespace Protocol {
     values: Record<string, string | number | number | string[]>;
     /** Milliseconds to wait, if rate limited. */
     retry_after?: number;
+    /** The number of the seat's last accepted action. */
     n?: number;
     board?: Board | null;
     /** The moves of each gesture not undone, oldest first. */
     gestures?: string[][];
     can_undo?: boolean;
-    /** The stock's next three cards, for a racer under free undo. */
+    /** The stock's next three cards, first to be drawn first. Only a racer under free undo gets them, who could draw and undo anyway, and never in a race for the fewest moves. Show none before it is drawn. */
     ahead?: string[];
   }
 
@@ -1710,7 +1811,7 @@ declare namespace Protocol {
     moves: number;
   }
 
-  /** A position. Piles list their cards from the bottom, and `stock` is a count. */
+  /** A position. Piles list their cards from the bottom. */
   interface Board {
     /** The rank that each foundation starts with. */
     base: string;
@@ -1718,6 +1819,7 @@ declare namespace Protocol {
     cells: (string | null)[];
     foundations: string[][];
     waste: string[];
+    /** How many cards are left to draw. */
     stock: number;
   }
 
@@ -1868,11 +1970,13 @@ declare namespace Protocol {
     players: string[];
     /** How many go through. In the final, 1: the winner. */
     advance: number;
+    /** Those who went through. */
     advanced: string[];
     /** Once `over`, best first. The other players forfeited. */
     order: string[];
     over: boolean;
     bye: boolean;
+    /** When it stops waiting for its players. */
     starts_by: number | null;
     /** Once its round has been started. */
     starts_at: number | null;
@@ -1890,11 +1994,11 @@ declare namespace Protocol {
     results: Record<string, Sentence>;
     /** The same for the viewer, once it has ended. */
     verdict: Sentence | null;
-    /** Of `join`, `watch`, `record` and `rerace`, for its match. */
+    /** Which of `join`, `watch`, `record` and `rerace` the viewer may send for its match. Read it again when the viewer is done in their own heat. */
     may: string[];
   }
 
-  /** A game played elsewhere. A step is milliseconds since the start, and what was done. */
+  /** A game played elsewhere. */
   interface KeptRun {
     name: string;
     steps: [number, string][];
@@ -1928,7 +2032,7 @@ declare namespace Protocol {
     muted: boolean;
   }
 
-  /** The gesture that lost the game, `played` after action `n`, and a `better` move. Of `orders` shuffles of the undrawn cards, the solver won `wins_played` after the gesture and `wins_better` after the better move. `lost` is proven, and `worse` is only what those say. */
+  /** The gesture that lost the game, `played` after action `n`, and a `better` move. */
   interface Mistake {
     n: number;
     /** Milliseconds since the start of the race. */
@@ -1952,19 +2056,22 @@ declare namespace Protocol {
     match: string | null;
   }
 
-  /** Why a match exists. `ref` names the raced match, the day, the series or the posted deal. */
+  /** Why a match exists. */
   interface Origin {
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick" | "posted";
+    /** The raced match, the day, the series or the posted deal. A guest is not told the series. */
     ref: string | null;
   }
 
   /** Who won a match, a series or a tournament, and why. Every viewer is told the same. */
   interface Outcome {
-    /** Player ids. Empty if nobody won. */
+    /** Player ids. There may be several, or none. With teams, they are the best players. */
     winners: string[];
+    /** Team numbers. */
     winning_teams: number[];
+    /** Such as "Ada wins the round". Its `name` or `names` are in the order of `winners`. */
     headline: Sentence;
-    /** How it ended, and what explains the places. */
+    /** How it ended and who ended it, why nobody won, and why a tie is in its order. */
     reasons: Sentence[];
   }
 
@@ -2014,12 +2121,13 @@ declare namespace Protocol {
     matches: string[];
     /** How many of the last `matches` the table adds up. */
     counted: number;
+    /** It adds up the current series, or else the evening, which ends after eight hours without a race. */
     table: SeriesRow[];
     /** The length of its series, if it plays those. */
     rounds: number | null;
     /** The code of the current series. */
     series: string | null;
-    /** The codes of the last 20 before it, oldest first. */
+    /** The codes of the last 20 before it, oldest first. `series` gives their tables. */
     past_series: string[];
     /** Of the table. Only a series that is over has winners. */
     outcome: Outcome;
@@ -2027,7 +2135,7 @@ declare namespace Protocol {
     teams?: TeamTotal[];
     /** The open ones and the last ten, oldest first. */
     deals: PostedDeal[];
-    /** Best first. */
+    /** The season's rows, best first. It keeps 2,000 players, and drops the lowest past that. */
     season: SeasonRow[];
     current_season: CurrentSeason;
     /** The last 200, oldest first. */
@@ -2038,14 +2146,16 @@ declare namespace Protocol {
     may_for: Record<string, string[]>;
   }
 
-  /** A match in a history. `match` and `against` are given if it was public or the asker's. */
+  /** A match in a history. */
   interface PastMatch {
+    /** Null unless it was public or the asker played in it, and once retention has deleted it. */
     match: string | null;
-    /** Milliseconds since the epoch, by the server's clock. */
+    /** Its start. */
     at: number;
     kind: "race" | "ghost" | "practice" | "daily" | "series" | "quick" | "posted";
     /** The player's own. */
     goal: number;
+    /** How many players it had. */
     total: number;
     place: number;
     status: "racing" | "finished" | "resigned" | "timed_out";
@@ -2055,11 +2165,12 @@ declare namespace Protocol {
     too_fast: boolean;
     rating: number | null;
     change: number | null;
+    /** Up to three names, if it was public or the asker played in it. */
     against: string[];
     ended: "finished" | "resigned" | "timed_out" | "stopped" | "removed" | null;
     /** A daily attempt after the one that counted. */
     practice: boolean;
-    /** Absent only during an upgrade. */
+    /** As in the standings, but it never names who stopped a race. Null only during an upgrade. */
     result?: Sentence | null;
     /** The player took a hint, or was taken back. */
     helped?: boolean;
@@ -2095,13 +2206,14 @@ declare namespace Protocol {
     level: number | null;
     ready: boolean;
     connected: boolean;
+    /** A `stopped` player is `timed_out` here, and a `removed` one `resigned`. */
     status: "racing" | "finished" | "resigned" | "timed_out";
     /** Cards on the foundations. */
     home: number;
     /** Card moves and draws, undone ones included. */
     moves: number;
     place: number;
-    /** Milliseconds from the start to the goal, by the clock. */
+    /** Milliseconds from the start to the goal, without `penalty`. */
     time: number | null;
     /** The race's, or the player's own under a handicap. */
     goal: number;
@@ -2139,6 +2251,7 @@ declare namespace Protocol {
     pace: [number, number][];
     /** The longest ones. */
     pauses: Pause[];
+    /** Null for a player who finished. */
     rescue: Rescue | null;
     /** Milliseconds to 26, 52 and 78 cards home. */
     splits: number[];
@@ -2159,7 +2272,7 @@ declare namespace Protocol {
     marks: number[];
   }
 
-  /** A deal and its ranking. `may` can have `play_deal`, `record` and `cancel_deal`. */
+  /** A deal and its ranking. */
   interface PostedDeal {
     deal: string;
     /** Milliseconds since the epoch, by the server's clock. */
@@ -2171,16 +2284,19 @@ declare namespace Protocol {
     settings: Settings;
     /** The handicaps, by player id. */
     goals: Record<string, number>;
+    /** The SHA-256 of the seed. */
     commitment: string;
     /** Null unless `may` has `record`. */
     seed: string | null;
+    /** The attempts that have ended, best first by `order`. */
     rows: DealRow[];
+    /** The members who have yet to finish. */
     waiting_for: YetToPlay[];
     /** The rule by which the rows are ranked. */
     order: Sentence;
     /** Null until it has closed. */
     outcome: Outcome | null;
-    /** The requests that this viewer may send now, with effect. */
+    /** `play_deal` until the viewer has finished, `cancel_deal`, and `record` if they may have the seed and the attempts' replays. */
     may: string[];
   }
 
@@ -2189,12 +2305,13 @@ declare namespace Protocol {
     match: string;
     phase: "lobby" | "countdown" | "racing" | "finished";
     host_name: string;
+    /** How many players there are. */
     total: number;
     goal: number;
     locked: boolean;
     /** Milliseconds since the epoch, by the server's clock. */
     created_at: number;
-    /** People still racing; 0 if sealed, or without a rival. */
+    /** The people still racing, or 0 if its deal is sealed or it has one player. The front page features the highest. */
     appeal?: number;
     ranked?: boolean;
     rank_by?: "time" | "moves";
@@ -2225,6 +2342,7 @@ declare namespace Protocol {
     title: string | null;
     /** Of up to five other members. */
     names: string[];
+    /** How many it has. */
     members: number;
     /** How many other members are there now. */
     connected: number;
@@ -2240,13 +2358,15 @@ declare namespace Protocol {
     news: number;
   }
 
-  /** The last position from which the solver still wins, after action `n`, and its `line`. `after` says what the next position is. `winnable` means that the final one could be won. */
+  /** The last position from which the solver still wins, after action `n`. */
   interface Rescue {
     n: number;
     /** Milliseconds since the start of the race. */
     at: number;
     board: Board;
+    /** The moves that win from there. */
     line: string[];
+    /** What the next position is: `lost` where that is proven, else `unknown`. `winnable` means that the final position could still be won. */
     after: "lost" | "unknown" | "winnable";
     /** It in words, to be shown one after the other. */
     says: Sentence[];
@@ -2272,8 +2392,9 @@ declare namespace Protocol {
     dropped: number;
   }
 
-  /** Something for a person to read. `key` is stable, so a client can translate it. */
+  /** Something for a person to read. */
   interface Sentence {
+    /** It never changes its meaning, so a client can translate by it. */
     key: string;
     /** What fills the gaps in the sentence. */
     values: Record<string, string | number | number | string[]>;

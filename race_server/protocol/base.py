@@ -1,7 +1,8 @@
 """The four kinds of frame: a request, its reply, a push, and (in `replies`) an error.
 
-A struct's docstring and its fields' descriptions go into the JSON Schema. A field that is
-`UNSET` is left out of the frame.
+A struct's docstring and its fields' descriptions go into the JSON Schema and `docs/reference`. The
+docstring of a request has a paragraph that begins "Sent by", and that of a push one that begins
+"Sent to". A field that is `UNSET` is left out of the frame.
 """
 
 import re

@@ -41,6 +41,9 @@ class ChallengeBoard(Reply):
 
 
 class Challenge(Paged[ChallengeBoard]):
-    """Rank a finished match's players with everyone who has raced its ghosts."""
+    """Rank a finished match's players with everyone who has raced its ghosts.
+
+    Sent by anyone with its code, once its deal is open.
+    """
 
     match: str

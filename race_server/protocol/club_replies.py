@@ -42,21 +42,21 @@ class DailyRow(Struct, frozen=True):
 
 
 class Daily(Reply):
-    """A day's board. `seed` is null until the day is `open`."""
+    """A day's board."""
 
     day: str
     today: str
     ends_at: Time
     opens_at: Time
-    open: bool
-    seed: str | None
+    open: Annotated[bool, about("Whether nobody can play it as the daily deal any more.")]
+    seed: Annotated[str | None, about("Null until the day is open.")]
     total: int
     rows: list[DailyRow]
-    you: DailyRow | None
+    you: Annotated[DailyRow | None, about("The asker's own row.")]
     played: Annotated[bool, about("Whether the asker's counting attempt is used.")]
     attempt: OpenAttempt
     order: Order
-    streak: int
+    streak: Annotated[int, about("The asker's own, as of today.")]
     trust: Annotated[Sentence, about("Says that the board can't tell who has seen the deal.")]
     share: Annotated[str | None, about("The asker's result, as a line to post.")]
     picture: Annotated[list[str], about("The lines to post under `share`.")]
@@ -147,11 +147,13 @@ class Leaderboard(Reply):
 
 
 class Pairing(Reply):
-    """A match to join. If it still waits after `offer_bot_after` seconds, offer a bot instead."""
+    """A match to join."""
 
     match: str
-    offer_bot_after: float
-    bot_level: int
+    offer_bot_after: Annotated[
+        float, about("Seconds. If the lobby still waits then, offer to leave it and race a bot.")
+    ]
+    bot_level: Annotated[int, about("The level of that bot.")]
 
 
 class BestTime(Struct, frozen=True):
@@ -182,30 +184,41 @@ class Rival(Struct, frozen=True):
 
 
 class Profile(Reply):
-    """A player's career. In another's profile, `rivals` holds only the asker."""
+    """A player's career."""
 
     player: str
     name: str
-    races: int
+    races: Annotated[int, about("All that had a rival, rated or not.")]
     wins: int
     rating: int | None
     provisional: bool
     place: int | None
     streak: int
-    best: list[BestTime]
-    chart: Annotated[list[tuple[int, int]], about("Time and rating after each recent race.")]
-    rivals: list[Rival]
-    trend: Annotated[list[Finish], about("Those among the last 100 matches, oldest first.")]
+    best: Annotated[list[BestTime], about("The best time for each of the goals 26, 52 and 104.")]
+    chart: Annotated[
+        list[tuple[int, int]],
+        about("The time and the rating after each of the last 100 rated races, oldest first."),
+    ]
+    rivals: Annotated[
+        list[Rival], about("The 50 met most often. In another's profile, only the asker.")
+    ]
+    trend: Annotated[list[Finish], about("The finishes among the last 100 matches, oldest first.")]
 
 
 class PastMatch(Struct, frozen=True):
-    """A match in a history. `match` and `against` are given if it was public or the asker's."""
+    """A match in a history."""
 
-    match: str | None
-    at: Time
+    match: Annotated[
+        str | None,
+        about(
+            "Null unless it was public or the asker played in it, and once retention has deleted "
+            "it."
+        ),
+    ]
+    at: Annotated[Time, about("Its start.")]
     kind: OriginKind
     goal: Annotated[int, about("The player's own.")]
-    total: int
+    total: Annotated[int, about("How many players it had.")]
     place: int
     status: Status
     home: int
@@ -214,10 +227,18 @@ class PastMatch(Struct, frozen=True):
     too_fast: bool
     rating: int | None
     change: int | None
-    against: list[str]
+    against: Annotated[
+        list[str], about("Up to three names, if it was public or the asker played in it.")
+    ]
     ended: Ended | None
     practice: Annotated[bool, about("A daily attempt after the one that counted.")]
-    result: Annotated[Sentence | None, about("Absent only during an upgrade.")] = None
+    result: Annotated[
+        Sentence | None,
+        about(
+            "As in the standings, but it never names who stopped a race. Null only during an "
+            "upgrade."
+        ),
+    ] = None
     helped: Annotated[bool, about("The player took a hint, or was taken back.")] = False
     penalty: Penalty = 0
 
@@ -230,7 +251,7 @@ class History(Reply):
 
 
 class LinkCode(Reply):
-    """A code that links one device, until `expires_at`."""
+    """A code of eight characters. It links one device, within ten minutes."""
 
     code: str
     expires_at: Time

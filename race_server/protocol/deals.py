@@ -40,7 +40,7 @@ class YetToPlay(Struct, frozen=True):
 
 
 class PostedDeal(Struct, frozen=True):
-    """A deal and its ranking. `may` can have `play_deal`, `record` and `cancel_deal`."""
+    """A deal and its ranking."""
 
     deal: str
     posted_at: Time
@@ -48,13 +48,19 @@ class PostedDeal(Struct, frozen=True):
     closed: Annotated[bool, about("True once it has counted, or has been called off.")]
     settings: Settings
     goals: Annotated[dict[str, int], about("The handicaps, by player id.")]
-    commitment: str
+    commitment: Annotated[str, about("The SHA-256 of the seed.")]
     seed: Annotated[str | None, about("Null unless `may` has `record`.")]
-    rows: list[DealRow]
-    waiting_for: list[YetToPlay]
+    rows: Annotated[list[DealRow], about("The attempts that have ended, best first by `order`.")]
+    waiting_for: Annotated[list[YetToPlay], about("The members who have yet to finish.")]
     order: Order
     outcome: Annotated[Outcome | None, about("Null until it has closed.")]
-    may: May
+    may: Annotated[
+        May,
+        about(
+            "`play_deal` until the viewer has finished, `cancel_deal`, and `record` if they may "
+            "have the seed and the attempts' replays."
+        ),
+    ]
 
 
 class DealPosted(Reply):
@@ -64,10 +70,17 @@ class DealPosted(Reply):
 
 
 class PostDeal(WithSettings[DealPosted]):
-    """Post a new secret deal, as the owner or a co-host. It has the party's handicaps."""
+    """Post a new secret deal, which each member plays once before its deadline.
+
+    Sent by the owner or a co-host.
+
+    A party can have five deals open, and each takes 200 players. `ranked`, `public` and `teams` are
+    refused, and `grace` and `spectator_delay` have no effect. The deal takes the handicaps of the
+    party's latest match, adjusted to its goal, and they are fixed from then on.
+    """
 
     party: str
-    closes_at: Time
+    closes_at: Annotated[Time, about("The deadline, within 90 days.")]
     goals: Annotated[
         Annotated[dict[PlayerId, int], Meta(max_length=200)] | None,
         about("Handicaps by player id, in place of the party's."),
@@ -77,14 +90,28 @@ class PostDeal(WithSettings[DealPosted]):
 
 
 class PlayDeal(Request[MatchCode]):
-    """Get the asker's one attempt at a posted deal, to `join` and `start`."""
+    """Get the asker's one attempt at a posted deal, to `join` and `start`.
+
+    Sent by anyone with the party's code, who comes in as a member.
+
+    Asking again gives the same match, also once that is over, unless its lobby closed unused. An
+    attempt has the origin `posted`, the best 16 earlier attempts as ghosts, and no chat, bots,
+    hints or rematch. It counts for nothing if its player is kicked before it ends.
+
+    Until the deal's `may` has `record`, an attempt's `seed` is null, and `watch`, `record`,
+    `review` and `challenge` are `forbidden`. Its own player can have an `early` review. `create`
+    with `ghosts` waits for the closing, since that race would show the seed to anyone.
+    """
 
     party: str
     deal: DealId
 
 
 class CancelDeal(Request[Ok]):
-    """Call an open deal off, as the owner or a co-host. It then counts for nothing."""
+    """End an open deal and its running attempts. It then counts for nothing.
+
+    Sent by the owner or a co-host.
+    """
 
     party: str
     deal: DealId

@@ -47,28 +47,45 @@ class DeviceList(Reply):
 
 
 class NewRecoveryKey(Reply):
-    """A key for `link`. The server can't show it again."""
+    """A key for `link`, of 24 characters in six groups. The server can't show it again."""
 
     key: str
 
 
 class Devices(Request[DeviceList]):
-    """List one's own devices."""
+    """List the asker's own devices.
+
+    Sent by anyone.
+    """
 
 
 class Unlink(Request[Linked]):
-    """Take a device from `player`, who must be the asker. The reply says who the asker now is."""
+    """Take a device from a player.
+
+    Sent by that player.
+
+    The device goes back to the last player that it was and who has not unlinked it, or else becomes
+    a new player. Its unused link codes stop working, but the recovery key does not. Unlinking the
+    only device is `forbidden` until there is a key. The reply says who the asker now is.
+    """
 
     device: PlayerId
     player: PlayerId
 
 
 class RecoveryKey(Request[NewRecoveryKey]):
-    """Make a key with which any device can become this player. The one before stops working."""
+    """Make a key with which any device can become this player.
+
+    Sent by anyone.
+
+    It works any number of times, until the next key is made.
+    """
 
 
 class Erase(Request[Linked]):
-    """Erase the name, chat and profile of `player`, who must be the asker, for good.
+    """Erase a player's name, chat and profile, for good.
+
+    Sent by that player.
 
     The reply says who the asker now is. Stored matches are scrubbed in the background.
     """
@@ -77,11 +94,20 @@ class Erase(Request[Linked]):
 
 
 class Identity(Push, frozen=True):
-    """This connection has a new name, or is another player and has left its matches."""
+    """This connection has a new name, or is another player.
+
+    Sent to each connection that it concerns.
+
+    As another player it has left its matches, with a `replaced` for each. The push comes before the
+    reply on the node that made the change, and in about a second on others.
+    """
 
     player: str
     name: str
 
 
 class DevicesChanged(Push, frozen=True):
-    """What `devices` gives may have changed, on any connection: ask again."""
+    """What `devices` gives may have changed: ask again.
+
+    Sent to each of the player's connections.
+    """

@@ -16,10 +16,21 @@ class MatchPush(Push, frozen=True):
 
 
 class Lobby(MatchPush, frozen=True):
-    """The players or the settings changed. Past 128 players it has the leaders and neighbours."""
+    """The players, who is connected, the host, the lock, the settings or `proven` changed.
 
-    players: list[Player]
-    total: int
+    Sent to everyone in the match.
+
+    Its fields replace those of the match's state.
+    """
+
+    players: Annotated[
+        list[Player],
+        about(
+            "These replace all rows. Past 128 players, they are the leaders and the receiver's "
+            "neighbours."
+        ),
+    ]
+    total: Annotated[int, about("How many players there are.")]
     host: str
     locked: bool
     settings: Settings
@@ -35,13 +46,19 @@ class Lobby(MatchPush, frozen=True):
 
 
 class Countdown(MatchPush, frozen=True):
-    """The race is about to start."""
+    """The start is fixed.
+
+    Sent to everyone in the match.
+    """
 
     starts_at: Time
 
 
 class Started(MatchPush, frozen=True):
-    """The race has started, from this board."""
+    """The race has started, from this board.
+
+    Sent to everyone in the match.
+    """
 
     board: Board
     starts_at: Time
@@ -50,11 +67,26 @@ class Started(MatchPush, frozen=True):
 
 
 class Progress(MatchPush, frozen=True):
-    """What has changed in the race. Past 16 players a racer is shown the leaders and neighbours."""
+    """What has changed in the race.
 
-    players: Annotated[list[Player], about("The rows that have changed, in order of place.")]
+    Sent to everyone in the match.
+
+    Put each row in place of the one that you have for its `player`, and sort by `place`. The other
+    fields come every time.
+
+    A racer is shown every row up to 16 players. Past that they get the first five, and at most six
+    more with their own among them. A spectator is shown every row up to 48 players, and past that
+    the first 24 and the followed.
+
+    A node with up to 50 players in play pushes each move as soon as it is stored. A busier one
+    merges moves, and pushes each within 120 ms.
+    """
+
+    players: Annotated[
+        list[Player], about("The rows that have changed, each in full, in order of place.")
+    ]
     whole: Annotated[bool, about("Whether these are all the rows shown: drop any others.")]
-    total: int
+    total: Annotated[int, about("How many players there are.")]
     ends_at: Time | None
     idle_at: Annotated[Time, state.IDLE_AT] | UnsetType = UNSET
     teams: state.Teams = UNSET
@@ -73,19 +105,28 @@ class Action(Struct, frozen=True):
 
 
 class Moved(MatchPush, frozen=True):
-    """For spectators: what the followed players did, in order."""
+    """What the followed players did, in order.
+
+    Sent to spectators.
+    """
 
     actions: list[Action]
 
 
 class Audience(MatchPush, frozen=True):
-    """The number of spectators changed."""
+    """The number of spectators changed.
+
+    Sent to everyone in the match.
+    """
 
     spectators: int
 
 
 class Chat(MatchPush, frozen=True):
-    """Somebody said something."""
+    """Somebody said something.
+
+    Sent to everyone who may hear the line.
+    """
 
     player: str
     name: str
@@ -94,10 +135,15 @@ class Chat(MatchPush, frozen=True):
 
 
 class Finished(MatchPush, frozen=True):
-    """The race is over."""
+    """The race is over.
 
-    standings: Annotated[list[Player], about("Every player, in order of place.")]
-    seed: Annotated[str | None, about("Null while a daily deal is closed.")]
+    Sent to everyone in the match.
+    """
+
+    standings: Annotated[
+        list[Player], about("Every player, in order of place. Equal results share a place.")
+    ]
+    seed: Annotated[str | None, about("Null while others can still play the deal.")]
     par: state.Par
     reason: Reason
     started: Annotated[bool, about("False if it ended in the lobby or the countdown.")]
@@ -107,26 +153,42 @@ class Finished(MatchPush, frozen=True):
 
 
 class Par(MatchPush, frozen=True):
-    """The solver ended after the race did."""
+    """The solver ended after the race did.
+
+    Sent to everyone in the match.
+    """
 
     par: state.Par
     proven: Proven
 
 
 class Rematch(MatchPush, frozen=True):
-    """There is a `next` match: join or watch it to come along."""
+    """There is a next match: join or watch it to come along.
 
-    next: str
+    Sent to everyone in the match who may have the next one.
+    """
+
+    next: Annotated[str, about("Its code.")]
 
 
 class NextRace(MatchPush, frozen=True):
-    """The match after this one has changed. It is null once the receiver may not have it."""
+    """The party's current match changed its phase or its time of start.
 
-    next_race: state.Upcoming | None
+    Sent to those who are still on an earlier match.
+    """
+
+    next_race: Annotated[
+        state.Upcoming | None, about("Null once the receiver may not have that match.")
+    ]
 
 
 class May(MatchPush, frozen=True):
-    """What the receiver may do has changed."""
+    """What the receiver may do has changed.
+
+    Sent to one player.
+
+    A change that comes from the clock, a tournament or another node is pushed within a second.
+    """
 
     may: state.May
     may_for: state.MayFor
@@ -134,18 +196,30 @@ class May(MatchPush, frozen=True):
 
 
 class Notice(MatchPush, frozen=True):
-    """Something was done to the receiver that they should be told of."""
+    """The receiver was muted or unmuted, their lines were deleted, or new terms made them unready.
+
+    Sent to one player.
+    """
 
     notice: state.Sentence
 
 
 class Removed(MatchPush, frozen=True):
-    """The host removed this player."""
+    """The host removed this player.
+
+    Sent to one player.
+    """
 
 
 class Replaced(MatchPush, frozen=True):
-    """A newer connection has the seat. Join again to take it back."""
+    """A newer connection has the seat. Join again to take it back.
+
+    Sent to one connection.
+    """
 
 
 class Resync(MatchPush, frozen=True):
-    """What was sent may be out of date: join or watch again."""
+    """What was sent may be out of date: `join` or `watch` again.
+
+    Sent to anyone in the match.
+    """

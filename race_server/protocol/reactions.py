@@ -11,14 +11,27 @@ from race_server.protocol.state import Time
 
 
 class React(InMatch[Ok]):
-    """Show a reaction to everyone in the match."""
+    """Show a reaction to everyone in the match.
+
+    Sent by players and spectators in any phase, unless they are muted or banned.
+
+    In ten seconds one person can send 5, and a match's players and its spectators 30 each. Drop a
+    reaction that is `rate_limited`, since later it would be about something else.
+    """
 
     reaction: events.Reaction
     key: Key | None = None
 
 
 class Reaction(MatchPush, frozen=True):
-    """Somebody reacted. A racer in play gets a spectator's reaction as `cheer`."""
+    """Somebody reacted.
+
+    Sent to everyone in the match.
+
+    A reaction is in no state or record. Leave out those of anyone whom your user has hidden.
+    Spectators see the boards, so a racer in play gets a spectator's reaction as `cheer`, and only
+    one in ten seconds from each.
+    """
 
     player: str
     name: str

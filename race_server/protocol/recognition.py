@@ -70,39 +70,75 @@ class RecognitionList(Reply):
 
 
 class RecognitionsChanged(Push, frozen=True):
-    """What `recognitions` would now give."""
+    """What `recognitions` would now give.
+
+    Sent to connections that have sent `recognitions`.
+
+    A change on another worker, or to who is there, takes up to a second.
+    """
 
     own: OwnRecognition | None
     waiting: list[WaitingRecognition]
 
 
 class Recognitions(Request[RecognitionList]):
-    """Read the requests to be recognised that concern this connection, and start their pushes."""
+    """Read the requests to be recognised that concern this connection, and start their pushes.
+
+    Sent by a connection whose `place` is `tunnel` or `operator`.
+
+    On a shared server, a visitor at a new address asks to be a member again, and the operator's
+    answer links their device. Send this again after a reconnect.
+    """
 
 
 class AbsentMembers(InParty[AbsentList]):
-    """List the members whom a visitor through the tunnel may ask to be recognised as."""
+    """List the members whom a visitor may ask to be recognised as.
+
+    Sent by a visitor through the tunnel, whose device is not linked yet.
+    """
 
 
 class AskRecognition(InParty[Ok]):
-    """Ask to be recognised as `player`, or as the member called `name`, in place of any other."""
+    """Ask to be recognised as a member.
+
+    Sent by a visitor through the tunnel.
+
+    It replaces the device's earlier request, unless that is the same.
+    """
 
     player: PlayerId | None = None
-    name: str = ""
+    name: Annotated[
+        str,
+        about(
+            "In place of `player`: the member whose name is closest. Whether it fits anyone is "
+            "not told."
+        ),
+    ] = ""
     label: Annotated[str, about("Names this device to the operator and the player.")] = ""
 
 
 class WithdrawRecognition(Request[Ok]):
-    """Take back this device's request, or put away its answer."""
+    """Take back this device's request, or put away its answer.
+
+    Sent by a visitor through the tunnel.
+    """
 
 
 class Recognise(Request[Ok]):
-    """Confirm a request, as the operator. Its device is linked to the member."""
+    """Confirm a request that has no `obstacle`.
+
+    Sent by the operator.
+
+    Its device is linked to the member. It gets `identity`, and then opens the party again.
+    """
 
     request: _Id
 
 
 class DeclineRecognition(Request[Ok]):
-    """Decline requests, as the operator."""
+    """Decline requests.
+
+    Sent by the operator.
+    """
 
     requests: Annotated[list[_Id], Meta(max_length=100)]

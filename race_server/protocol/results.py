@@ -23,7 +23,20 @@ class ResultTable(Reply):
 
 
 class Results(Request[ResultTable]):
-    """Read the standings of a match, a series, a party or a tournament, without entering it."""
+    """Read the standings of a match, a series, a party or a tournament, without entering it.
+
+    Sent by anyone with the code. A locked party answers only its members.
+
+    The columns are `place`, `player` and `name`, and then:
+
+    - for a finished match, `kind`, `status`, `ended`, `time`, `home`, `moves`, `result`, `goal`,
+      `penalty`, `match_kind`, `match_goal` and `ranked`;
+    - for a series or a party, `kind`, `points`, `wins`, the place in each race as `race_1`,
+      `race_2` and so on, and `result`;
+    - for a finished tournament, `round`, the last one reached, and `result`.
+
+    Where there are teams, `team` and `team_place` follow `result`.
+    """
 
     code: str
     series: Annotated[bool, about("The first series, whose code is also its party's.")] = False

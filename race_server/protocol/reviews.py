@@ -12,7 +12,10 @@ Says = Annotated[list[Sentence], about("It in words, to be shown one after the o
 
 
 class Pause(Struct, frozen=True):
-    """`length` milliseconds with no action, after action `n`."""
+    """`length` milliseconds with no action, after action `n`.
+
+    The first look at the deal is no pause.
+    """
 
     at: Elapsed
     length: int
@@ -27,16 +30,20 @@ class LeadChange(Struct, frozen=True):
 
 
 class Rescue(Struct, frozen=True):
-    """The last position from which the solver still wins, after action `n`, and its `line`.
-
-    `after` says what the next position is. `winnable` means that the final one could be won.
-    """
+    """The last position from which the solver still wins, after action `n`."""
 
     n: int
     at: Elapsed
     board: Board
-    line: list[str]
-    after: Annotated[str, one_of(get_type_hints(rescue.Rescue)["after"])]
+    line: Annotated[list[str], about("The moves that win from there.")]
+    after: Annotated[
+        str,
+        one_of(get_type_hints(rescue.Rescue)["after"]),
+        about(
+            "What the next position is: `lost` where that is proven, else `unknown`. `winnable` "
+            "means that the final position could still be won."
+        ),
+    ]
     says: Says
 
 
@@ -91,7 +98,7 @@ class PlayerReview(Struct, frozen=True):
     wasted: Annotated[int, about("Moves that were undone or led back to an earlier position.")]
     pace: Pace
     pauses: Annotated[list[Pause], about("The longest ones.")]
-    rescue: Rescue | None
+    rescue: Annotated[Rescue | None, about("Null for a player who finished.")]
     splits: Annotated[list[int], about("Milliseconds to 26, 52 and 78 cards home.")]
     coaching: Annotated[Coaching | None, about("Null where it was not searched for.")]
     score: Annotated[int | None, about("How well it was played, to 100. Null if it is too short.")]

@@ -73,18 +73,33 @@ class MembersDaily(Reply):
 
 
 class NewSeason(Request[Ok]):
-    """End the season and start the next, as the owner or a co-host."""
+    """End the season and start the next.
+
+    Sent by the owner or a co-host.
+
+    It changes nothing if nobody has played in the season yet.
+    """
 
     party: str
 
 
 class PartyNews(Request[News]):
-    """Ask what has happened in a party since this player last came."""
+    """Ask what the asker has missed in a party.
+
+    Sent by anyone who may read the party.
+
+    It gives up to 12 items from the party's last 100 happenings. They tell of the time since the
+    asker left, or of their last absence if they are there now. An absence of under ten minutes in
+    which nothing happened does not count, so a reload keeps the news.
+    """
 
     party: str
 
 
 class PartyDaily(Request[MembersDaily]):
-    """Read today's daily board of a party's members."""
+    """Read today's daily board of a party's members.
+
+    Sent by anyone who may read the party.
+    """
 
     party: str

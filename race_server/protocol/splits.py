@@ -19,12 +19,22 @@ class PlayerSplits(Struct, frozen=True):
 
 
 class SplitTimes(Reply):
-    """`players` has the asker and the two best-placed others, or after the finish the standings."""
+    """The times at each mark."""
 
     marks: Annotated[list[int], about("26, 52 and 78 cards home, as far as the goal.")]
-    players: list[PlayerSplits]
+    players: Annotated[
+        list[PlayerSplits],
+        about(
+            "The asker and the two best-placed others, or after the finish the first 128 others."
+        ),
+    ]
     best: Annotated[list[int], about("The asker's least time to each mark, in races to this goal.")]
 
 
 class Splits(InMatch[SplitTimes]):
-    """Read the split times of a race: one's own at any time, and any once it has finished."""
+    """Read the split times of a race.
+
+    Sent by a player at any time, and by anyone with the code after the finish.
+
+    No push carries splits, so ask on passing a mark.
+    """

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Self, get_type_hints
 
-from msgspec import Struct, UnsetType, structs
+from msgspec import Meta, Struct, UnsetType, structs
 
 from engine import game, outcome, sentences
 from engine.race import events, form, settings, state
 from race_server.protocol.base import about, one_of
 
-Time = Annotated[int, about("Milliseconds since the epoch, by the server's clock.")]
+Time = Annotated[
+    int, Meta(title="time", description="Milliseconds since the epoch, by the server's clock.")
+]
 Values = Annotated[dict[str, sentences.Value], about("What fills the gaps in the sentence.")]
 Elapsed = Annotated[int, about("Milliseconds since the start of the race.")]
 Phase = Annotated[str, one_of(state.Phase)]
@@ -16,20 +18,34 @@ Kind = Annotated[str, one_of(events.Kind)]
 Status = Annotated[str, one_of(events.Status)]
 Ended = Annotated[str, one_of(events.Ended)]
 Form = Annotated[str, one_of(form.Form)]
-Reason = Annotated[str, one_of(events.Reason)]
+Reason = Annotated[
+    str,
+    one_of(events.Reason),
+    about("`idle` if a player ended it because the rest were, `host` for any other early end."),
+]
 OriginKind = Annotated[str, one_of(get_type_hints(events.Origin)["kind"])]
 Proven = Annotated[bool | None, about("Whether the deal can be won; null if that is not known.")]
 Par = Annotated[int | None, about("The number of moves in the solver's win, if it found one.")]
 Gestures = Annotated[list[list[str]], about("The moves of each gesture not undone, oldest first.")]
 Ahead = (
-    Annotated[list[str], about("The stock's next three cards, for a racer under free undo.")]
+    Annotated[
+        list[str],
+        about(
+            "The stock's next three cards, first to be drawn first. Only a racer under free "
+            "undo gets them, who could draw and undo anyway, and never in a race for the "
+            "fewest moves. Show none before it is drawn."
+        ),
+    ]
     | UnsetType
 )
 Pace = Annotated[
     list[tuple[int, int]], about("Milliseconds since the start, and cards home, at each change.")
 ]
 Owner = Annotated[str, about("The party's owner. Any `host` but the owner stands in for them.")]
-WaitingFor = Annotated[tuple[str, ...], about("Up to 16 who are there and not ready.")]
+WaitingFor = Annotated[
+    tuple[str, ...],
+    about("Up to 16 who are there and not ready: seated, or still on the last results."),
+]
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
 Penalty = Annotated[int, about("Milliseconds added to the time for wasted moves.")]
 RankBy = Annotated[str, one_of(settings.RankBy)]
@@ -45,9 +61,9 @@ IDLE_AT = about("From when a player who is done may `end` the race, unless a rac
 
 
 class Sentence(Struct, frozen=True):
-    """Something for a person to read. `key` is stable, so a client can translate it."""
+    """Something for a person to read."""
 
-    key: str
+    key: Annotated[str, about("It never changes its meaning, so a client can translate by it.")]
     values: Values
     text: Annotated[str, about("In English, with the values filled in.")]
 
@@ -59,10 +75,19 @@ class Sentence(Struct, frozen=True):
 class Outcome(Struct, frozen=True):
     """Who won a match, a series or a tournament, and why. Every viewer is told the same."""
 
-    winners: Annotated[list[str], about("Player ids. Empty if nobody won.")]
-    winning_teams: list[int]
-    headline: Sentence
-    reasons: Annotated[list[Sentence], about("How it ended, and what explains the places.")]
+    winners: Annotated[
+        list[str],
+        about("Player ids. There may be several, or none. With teams, they are the best players."),
+    ]
+    winning_teams: Annotated[list[int], about("Team numbers.")]
+    headline: Annotated[
+        Sentence,
+        about('Such as "Ada wins the round". Its `name` or `names` are in the order of `winners`.'),
+    ]
+    reasons: Annotated[
+        list[Sentence],
+        about("How it ended and who ended it, why nobody won, and why a tie is in its order."),
+    ]
 
     @classmethod
     def of(cls, decided: outcome.Outcome) -> Self:
@@ -71,14 +96,14 @@ class Outcome(Struct, frozen=True):
 
 
 class Board(Struct, frozen=True):
-    """A position. Piles list their cards from the bottom, and `stock` is a count."""
+    """A position. Piles list their cards from the bottom."""
 
     base: Annotated[str, about("The rank that each foundation starts with.")]
     tableau: list[list[str]]
     cells: list[str | None]
     foundations: list[list[str]]
     waste: list[str]
-    stock: int
+    stock: Annotated[int, about("How many cards are left to draw.")]
 
     @classmethod
     def of(cls, board: game.Board) -> Self:
@@ -90,7 +115,33 @@ class Board(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
-    """A row of the lobby or the standings."""
+    """A row of the lobby or the standings.
+
+    The key of `result` says what the race means for the player:
+
+    | Key | The player |
+    |---|---|
+    | `result_won`, `result_shared` | won, alone or with others |
+    | `result_team_won`, `result_team_shared` | counted for a winning team |
+    | `result_first_without_team` | came first, for a team that did not win |
+    | `result_uncounted` | joined late, and did not count for their team |
+    | `result_finished`, `result_tied` | reached the goal without beating everyone, or alone |
+    | `result_resigned`, `result_timed_out`, `result_removed` | did not reach the goal |
+    | `result_stopped_by` | was stopped by the player named |
+    | `result_stopped_by_host` | was stopped by a host with no seat |
+    | `result_stopped_idle`, `result_stopped` | was stopped for being idle, or otherwise |
+    | `result_never_started` | was in a race that never started |
+    | `result_leads`, `result_shares_lead` | leads a table, without having won it |
+    | `result_placed`, `result_no_points` | stands lower in a table |
+
+    A racer's `form` is as of their last action, and tells of no card:
+
+    - `surging`: they have just brought 1/26 of their goal home, and at least three cards, at three
+      times their pace so far.
+    - `trouble`: they have gained no card in 20 actions, or have full cells and either no gain in 6
+      actions or no stock.
+    - `closing`: they have 85% of their goal.
+    """
 
     player: str
     name: str
@@ -98,11 +149,15 @@ class Player(Struct, frozen=True, omit_defaults=True):
     level: Annotated[int | None, about("A bot's strength, from 1 to 5.")]
     ready: bool
     connected: bool
-    status: Status
+    status: Annotated[
+        Status, about("A `stopped` player is `timed_out` here, and a `removed` one `resigned`.")
+    ]
     home: Annotated[int, about("Cards on the foundations.")]
     moves: Annotated[int, about("Card moves and draws, undone ones included.")]
     place: int
-    time: Annotated[int | None, about("Milliseconds from the start to the goal, by the clock.")]
+    time: Annotated[
+        int | None, about("Milliseconds from the start to the goal, without `penalty`.")
+    ]
     goal: Annotated[int, about("The race's, or the player's own under a handicap.")]
     penalty: Penalty
     ended: Annotated[Ended | None, about("How the player's race ended; absent until then.")] = None
@@ -162,10 +217,16 @@ class Allowance(Struct, frozen=True):
 
 
 class Origin(Struct, frozen=True):
-    """Why a match exists. `ref` names the raced match, the day, the series or the posted deal."""
+    """Why a match exists."""
 
     kind: OriginKind
-    ref: str | None
+    ref: Annotated[
+        str | None,
+        about(
+            "The raced match, the day, the series or the posted deal. A guest is not told the "
+            "series."
+        ),
+    ]
 
 
 class ChatLine(Struct, frozen=True):

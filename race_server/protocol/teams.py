@@ -10,14 +10,20 @@ from race_server.protocol.requests import InMatch, PlayerId
 
 
 class Team(InMatch[Ok]):
-    """Go to a team, counted from 1, in the lobby. The host can send another `player`."""
+    """Go to a team.
 
-    team: int
-    player: PlayerId | None = None
+    Sent by a player or the host, in the lobby.
+    """
+
+    team: Annotated[int, about("Counted from 1.")]
+    player: Annotated[PlayerId | None, about("The host can send another player.")] = None
 
 
 class BalanceTeams(InMatch[Ok]):
-    """Share all seated players out evenly by recent pace, as the host in the lobby."""
+    """Share the players out evenly by recent pace.
+
+    Sent by the host, in the lobby.
+    """
 
 
 class TeamTotal(Struct, frozen=True):

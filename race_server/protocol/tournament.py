@@ -1,4 +1,66 @@
-"""The requests, replies and pushes of a tournament: heats in rounds, down to a final."""
+"""The requests, replies and pushes of a tournament: heats in rounds, down to a final.
+
+A tournament, `/t/CODE`, has a sign-up, then rounds of heats, then a final. It runs by itself, with
+nobody connected. Each heat is a match without a host, and has no `rematch`, `lock` or `hand_over`.
+All heats share one party, which has the tournament's code.
+
+A chat line reaches every heat. While one is racing, only the round's players and the owner can
+chat. The owner's `mute` and `kick` take any heat's code, and a kicked entrant is removed. In a
+ranked tournament, the owner can't stop a heat or one of its racers between its countdown and its
+end.
+
+## The draw
+
+Entrants are seeded by their pace at the start, and equal ones by order of entry. Bots come last.
+Each round is drawn afresh from those who are left:
+
+- If they fit in one heat, it is the final.
+- In a knockout, the best seeds get byes, so that a power of two is left. The best of the rest meets
+  the worst.
+- Otherwise there are as few heats as hold them. Players are dealt out by seed, to and fro, so that
+  the sizes differ by one at most.
+
+A heat always puts someone out: one with `advance` players or fewer sends all but one through. A tie
+goes to the better seed, at the cut and in the final. Final places go by the round reached, and then
+by the place in that heat.
+
+## A round
+
+A round's heats open as soon as the last round has ended, and only its own players can `join` one.
+All start at the same moment: once everyone is connected to their heat, or within a second of
+`starts_by` with those who are. An empty heat is waited for five seconds at least. If the server or
+its store was down at `starts_by`, or in the ten seconds before, the whole wait starts again.
+
+A player can still join while the heat runs. One who joins and resigns is ranked by cards home. A
+player can be in several tournaments, and no round waits for another's. Names follow `rename` until
+the finish.
+
+## When people are missing
+
+- A player who never joins, or is gone at the end without a move or a resignation, is out.
+- A heat ends after 20 seconds if all who are left racing lost their connection without a move. It
+  ends after two minutes without a move if all have lost their connection or have never moved.
+- If those who go through had nobody to beat, it is a walkover.
+- If all of a player's rivals leave before the heat starts, a player who has raced in an earlier
+  round has the walkover at once, and the heat's match finishes without starting. Anyone else must
+  come to the heat. This also decides the final, if only one player is left for it.
+- If nobody is left, there is no champion, and the places begin at 2. If nobody came to any heat,
+  the tournament is cancelled.
+- An entrant who is banned or erased is out, as if they had withdrawn.
+- If the owner is banned or erased, a pause ends, and a sign-up without a start time gets one 15
+  minutes ahead.
+
+## What stays closed
+
+A round's heats play one deal. Until the last has ended, nobody gets the seed, record, review,
+ghosts, challenge or splits. `finished` then has a null `seed`, so `look` again later. Until then,
+too, no spectator sees moves later than the delay, or those that a bot plays out at once. A round's
+players can't `watch` any of its heats until they are done. A stranger who finds a public heat is
+never told the tournament's code.
+
+Anyone else can watch, `spectator_delay` late. Identities are free, so a player can watch under a
+second name. To rule that out too, set `spectator_delay` to the time limit.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -40,11 +102,11 @@ class Heat(Struct, frozen=True):
     match: str | None
     players: Annotated[list[str], about("The best seed first.")]
     advance: Annotated[int, about("How many go through. In the final, 1: the winner.")]
-    advanced: list[str]
+    advanced: Annotated[list[str], about("Those who went through.")]
     order: Annotated[list[str], about("Once `over`, best first. The other players forfeited.")]
     over: bool
     bye: bool
-    starts_by: Time | None
+    starts_by: Annotated[Time | None, about("When it stops waiting for its players.")]
     starts_at: Annotated[Time | None, about("Once its round has been started.")]
     ended_at: Time | None
     name: Sentence
@@ -55,7 +117,13 @@ class Heat(Struct, frozen=True):
     outcome: Annotated[Outcome | None, about("Once it has ended. `winners` go through.")]
     results: Annotated[dict[str, Sentence], about("What it means for each player, by id.")]
     verdict: Annotated[Sentence | None, about("The same for the viewer, once it has ended.")]
-    may: Annotated[list[str], about("Of `join`, `watch`, `record` and `rerace`, for its match.")]
+    may: Annotated[
+        list[str],
+        about(
+            "Which of `join`, `watch`, `record` and `rerace` the viewer may send for its match. "
+            "Read it again when the viewer is done in their own heat."
+        ),
+    ]
 
 
 class TournamentPlace(Struct, frozen=True):
@@ -89,11 +157,11 @@ class TournamentState(Reply, kw_only=True):
     on_hold: Annotated[bool, about("Whether that pause has begun: no heat is open.")]
     cancelled: Annotated[bool, about("Finished without places: called off, or too few came.")]
     entrants: Annotated[list[TournamentEntrant], about("In order of entry, and later of seed.")]
-    rounds: list[list[Heat]]
+    rounds: Annotated[list[list[Heat]], about("The heats of each round drawn so far.")]
     rounds_planned: Annotated[int, about("How many rounds there will be if nobody forfeits.")]
     round_names: Annotated[list[Sentence], about("One for each of those rounds.")]
     set_aside: Annotated[list[str], about("The matches of heats that were raced again.")]
-    format: Sentence
+    format: Annotated[Sentence, about("How it is played.")]
     stage: Annotated[Sentence, about("What is going on now.")]
     outcome: Annotated[Outcome | None, about("Once it has finished. The winner is the champion.")]
     standings: Annotated[list[TournamentPlace], about("Empty until it has finished.")]
@@ -106,7 +174,14 @@ class TournamentState(Reply, kw_only=True):
 
 
 class TournamentChanged(Push, frozen=True):
-    """For those who follow a tournament: where to be now. `tournament` gives the bracket."""
+    """Where the receiver should be now.
+
+    Sent to those who follow the tournament.
+
+    It comes at once when the receiver's `match`, its `starts_by` or the `phase` changes, and
+    otherwise once a second at most. It has no bracket: when `version` is new, read that with
+    `tournament`.
+    """
 
     tournament: str
     version: int
@@ -146,20 +221,48 @@ class OwnTournaments(Reply):
 
 
 class CreateTournament(WithSettings[TournamentCreated]):
-    """Open a tournament's sign-up, be its owner, and follow it. The owner is not entered."""
+    """Open a tournament's sign-up, be its owner, and follow it.
 
-    title: str
-    heat_size: int = 4
-    advance: Annotated[int | None, about("From each heat. By default half, rounded down.")] = None
-    starts_at: Time | None = None
-    pause: Annotated[float, about("Seconds for which a round waits for its players.")] = 60
+    Sent by anyone.
+
+    The owner still has to `enter` to play. Here `spectator_delay` is 60 by default, `public` lists
+    the heats for spectators, and `teams` is refused. A tournament that waits 90 days for its owner
+    is cancelled.
+    """
+
+    title: Annotated[str, about("Up to 80 characters.")]
+    heat_size: Annotated[int, about("From 2 to 100. 2 is a knockout.")] = 4
+    advance: Annotated[
+        int | None,
+        about(
+            "How many of each heat go through: fewer than `heat_size`. By default half, rounded "
+            "down."
+        ),
+    ] = None
+    starts_at: Annotated[
+        Time | None,
+        about(
+            "Up to a year ahead. With fewer than two entrants then, it is cancelled. Without it, "
+            "the owner starts the tournament."
+        ),
+    ] = None
+    pause: Annotated[
+        float,
+        about(
+            "Seconds for which a round waits for its players, up to a day. Opening hundreds of "
+            "heats takes some of them, so give a large field 30 or more."
+        ),
+    ] = 60
     announce: Annotated[bool, about("Let the server's chat channel hear of it.")] = False
     language: LanguageTag = "en"
     key: Key | None = None
 
 
 class EditTournament(WithSettings[Ok], kw_only=True):
-    """Change the time and the settings before the start, as the owner. What is left out stays."""
+    """Change any of the terms that `create_tournament` takes. What is left out stays.
+
+    Sent by the owner, before the start.
+    """
 
     tournament: str
     title: str | UnsetType = UNSET
@@ -187,51 +290,90 @@ class InTournament(Request[ReplyT_co], kw_only=True):
 
 
 class Tournament(InTournament[TournamentState]):
-    """Read a tournament. `follow` true starts its pushes, and false stops them."""
+    """Read a tournament.
 
-    follow: bool | None = None
+    Sent by anyone with its code, or with its overlay code.
+
+    Once a connection has read it, its heats name their `tournament` to that connection. Reading
+    makes nobody a member of its party. Read by the overlay code, it has no invite and offers
+    nothing.
+    """
+
+    follow: Annotated[bool | None, about("True starts its pushes, and false stops them.")] = None
 
 
 class Tournaments(Request[OwnTournaments]):
-    """List the tournaments that this player owns or has entered."""
+    """List the tournaments that the asker owns or has entered.
+
+    Sent by anyone.
+    """
 
 
 class Enter(InTournament[Ok]):
-    """Sign up, and follow the tournament."""
+    """Sign up, and follow the tournament.
+
+    Sent by anyone with its code.
+    """
 
 
 class Withdraw(InTournament[Ok]):
-    """Take the entry back, or after the start give up."""
+    """Take the entry back, or after the start forfeit.
+
+    Sent by an entrant.
+    """
 
 
 class StartTournament(InTournament[Ok]):
-    """Close the sign-up and draw the first round now, as the owner."""
+    """Close the sign-up and draw the first round now. It needs two entrants.
+
+    Sent by the owner.
+    """
 
 
 class PauseTournament(InTournament[Ok]):
-    """Hold the next round back or let it go, as the owner. Open heats go on."""
+    """Hold the next round back. Open heats go on.
 
-    paused: bool = True
+    Sent by the owner.
+    """
+
+    paused: Annotated[bool, about("False lets the round go.")] = True
 
 
 class RemoveEntrant(InTournament[Ok]):
-    """Take a player or a bot out for good, as the owner."""
+    """Take another player or a bot out, also from a running heat. They can't enter again.
+
+    Sent by the owner.
+    """
 
     player: PlayerId
 
 
 class EnterBot(InTournament[Ok]):
-    """Enter a bot during sign-up, as the owner."""
+    """Enter a bot.
+
+    Sent by the owner, during sign-up.
+    """
 
     level: Level
     key: Key | None = None
 
 
 class Rerace(InTournament[Ok]):
-    """Have the heat with the code `match` raced again on a new deal, as the owner."""
+    """Have a heat raced again, on a new deal.
 
-    match: str
+    Sent by the owner.
+
+    It takes a heat of the latest round, or of the round before while none of the latest has been
+    raced. That later round is then drawn again. It works for an hour after the final too, and no
+    push says when that hour has passed. The matches that it sets aside leave `rounds` and are
+    voided, except one in which the owner was beaten.
+    """
+
+    match: Annotated[str, about("The heat's code.")]
 
 
 class CancelTournament(InTournament[Ok]):
-    """Call the tournament off, with any current heats, as the owner."""
+    """Call the tournament off, with any current heats.
+
+    Sent by the owner.
+    """

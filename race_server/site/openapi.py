@@ -100,7 +100,7 @@ def _operation(endpoint: Endpoint, reply: Schema, error: Schema) -> Schema:
     refusals = ", ".join(f"{status.value} for `{code}`" for code, status in STATUS.items())
     return {
         "operationId": request.type_name() + ("_file" if endpoint.file else ""),
-        "summary": own["description"].partition(". ")[0].rstrip("."),
+        "summary": own["description"].partition("\n")[0].rstrip("."),
         "parameters": parameters,
         "responses": {
             "200": {"description": "The answer.", "content": answer},

@@ -15,8 +15,9 @@ from race_server.club.identity_rows import IdentityRows, identities_cursor
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER
 from race_server.matches.match_log import MATCH_LOG
+from race_server.matches.match_type import MATCH_LEASES
 from race_server.matches.retention import FINISHED
-from race_server.runtime import leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import EMPTY, Row, Store
 from race_server.store.archive.store import is_archived
 from race_server.support.clock import wall_clock
@@ -117,7 +118,7 @@ async def _take_over(rig: Rig) -> float:
     codes = [own.fields["match"] for own in lobbies]
 
     async def lapse() -> None:
-        await leases.unsettled(store).hold(dict.fromkeys(codes), 0)
+        await ExpiringIndex(store, MATCH_LEASES).put(dict.fromkeys(codes), 0)
         await _recorded(store, codes)
 
     return await rig.worst_stall(rig.warm, lapse())

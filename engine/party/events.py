@@ -1,6 +1,6 @@
 """The events of a party. They are stored, and evolve by the same rules as a match's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engine.race import Settings
@@ -146,7 +146,7 @@ class MatchClosed:
 
     at: int
     match: str
-    scores: tuple[Score, ...]
+    scores: tuple[Score, ...] = field(hash=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,6 +126,10 @@ class Season(NamedTuple):
     raced_at: int | None = None
     tallies: dict[str, Tally] = {}  # noqa: RUF012 (never changed in place)
 
+    def __hash__(self) -> int:
+        """Cheap, so that `lru_cache` can share a view of this state among its viewers."""
+        return hash((self.began_at, self.raced_at, self.deals))
+
 
 class Champion(NamedTuple):
     player: str
@@ -178,6 +182,10 @@ class Party(NamedTuple):
     deals: tuple[PostedDeal, ...] = ()
     past_seasons: tuple[PastSeason, ...] = ()
     happenings: tuple[Happening, ...] = ()
+
+    def __hash__(self) -> int:
+        """Cheap, so that `lru_cache` can share a view of this state among its viewers."""
+        return hash((self.code, self.at))
 
     @property
     def code(self) -> str:

@@ -198,6 +198,10 @@ class Race(_Value, frozen=True):
     # How many racers are not bots or ghosts played by the match.
     live_racers: int = 0
 
+    def __hash__(self) -> int:
+        """Cheap, so that `lru_cache` can share a view of this state among its viewers."""
+        return hash((self.info.match, self.length))
+
     def seat_of(self, player: str) -> Seat | None:
         number = self.info.seat_numbers.get(player)
         return None if number is None else self.seats[number]

@@ -97,6 +97,10 @@ class Tournament(NamedTuple):
     voided: frozenset[str] = frozenset()
     finish: Finished | None = None
 
+    def __hash__(self) -> int:
+        """Cheap, so that `lru_cache` can share a view of this state among its viewers."""
+        return hash((self.code, self.length))
+
     @property
     def code(self) -> str:
         return self.created.tournament

@@ -19,7 +19,7 @@ from race_server.reports.report_log import REPORT_LOG
 from race_server.runtime.event_log import EventLog
 from race_server.runtime.server_log import SERVER_LOG, read_secret
 from race_server.store import StoreError
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 
 _KINDS: dict[str, EventLog[Any, Any]] = {
     kind.noun: kind for kind in (MATCH_LOG, PARTY_LOG, TOURNAMENT_LOG, REPORT_LOG)

@@ -6,8 +6,9 @@ from engine.race import Event, Race
 from engine.race.events import Created, Finished, Imported, Moved, Resigned, Rewound, Undone
 from engine.refusal import Refusal
 from race_server.matches.match_log import MATCH_LOG
+from race_server.matches.match_type import MATCH_LEASES
 from race_server.protocol import normalise_code
-from race_server.runtime import leases
+from race_server.runtime.registry import set_lease
 from race_server.store import EMPTY, Store
 from race_server.store.raw_logs import try_append
 
@@ -24,7 +25,7 @@ async def import_match(store: Store, race: Race, events: Sequence[Event], now: i
     stored = await MATCH_LOG.events(store, code)
     if not stored:
         # A server takes it up from here, and records it as finished.
-        await leases.unsettled(store).hold({code: None}, now + 5_000)
+        await set_lease(store, MATCH_LEASES, code, now + 5_000)
         # In one append, so that no log is ever there without its mark.
         if await try_append(store, MATCH_LOG.name(code), EMPTY, entries):
             return True

@@ -10,8 +10,9 @@ from race_server.club.indexes import PREFIX, Indexes, generation_of
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import project_all
 from race_server.matches.match_log import MATCH_LOG
+from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.indexes import rebuild_parties
-from race_server.runtime import leases
+from race_server.runtime.registry import set_lease
 from race_server.store import Store, StoreError
 from race_server.store.archive import CopyMissing
 from race_server.tournaments.indexes import rebuild_tournaments
@@ -46,7 +47,7 @@ async def rebuild(store: Store, progress: Progress) -> Rebuilt:
         if race and race.info.finish:
             finished.append(FinishedMatch.of(race))
         elif race:
-            await leases.unsettled(store).hold({code: None}, 0)
+            await set_lease(store, MATCH_LEASES, code)
         progress(done, total)
     # The ledger has nearly all of these already, and takes only those that it lacks.
     await record_finished(store, Ledger(store), finished)

@@ -18,7 +18,7 @@ from race_server.club.entry_codec import UnreadableEntry, decode, is_damaged
 from race_server.club.ledger import LEDGER
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 
 _Stage = Literal["running", "sealed", "over"]
 

@@ -31,7 +31,7 @@ from race_server.parties.party_log import PARTY_LOG
 from race_server.runtime.server_log import SERVER_LOG
 from race_server.store import EMPTY, Head, Page, Store
 from race_server.store.raw_logs import read_whole
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 
 # The logs that name matches. A tournament has the code of its party, and is made after it.
 _OWNERS = (PARTY_LOG, TOURNAMENT_LOG)

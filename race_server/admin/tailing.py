@@ -11,7 +11,8 @@ from engine.race.events import Created, Finished, Moved, Unsealed
 from engine.race.record import event_fields
 from engine.refusal import Refusal
 from race_server.matches.match_log import MATCH_LOG
-from race_server.runtime import leases
+from race_server.matches.match_type import MATCH_LEASES
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import EMPTY, Head, Store, StoreError
 from race_server.store.archive import CopyMissing, NoArchive
 from race_server.support.clock import Clock
@@ -107,7 +108,7 @@ class Tail:
             if everything:
                 heads = self._all_heads()
             else:
-                leased = await leases.unsettled(self._store).held(0, _MOST_RUNNING)
+                leased = await ExpiringIndex(self._store, MATCH_LEASES).values(0, _MOST_RUNNING)
                 heads = self._heads_of(list({*leased, *self._running}))
             async for code, head in heads:
                 if head != self._heads.get(code, EMPTY):

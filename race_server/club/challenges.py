@@ -3,6 +3,7 @@
 A row names a player and a result, and never the match or the party in which it was played.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from engine.race import Race
@@ -17,7 +18,6 @@ from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
 from race_server.protocol.state import Sentence
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
-from race_server.support.shared_work import keeps_latest
 
 _END_OF_TIME = 2 ** (8 * VERSION_BYTES) - 1
 # The score of an attempt that had help. It is not listed, but it was the player's first.
@@ -42,7 +42,7 @@ def _entry(placing: Placing, goal: int, rank_by: RankBy, **more: bool) -> Entry:
     )
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _originals(race: Race) -> dict[str, Entry]:
     played = (x for x in placings_of(race) if x.moves and not x.kicked and x.goal is None)
     terms = race.info.settings.goal, race.info.settings.rank_by

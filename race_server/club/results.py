@@ -1,9 +1,10 @@
 """What a finished match gives the ledger: its result, and its par."""
 
+from functools import lru_cache
+
 from engine.race import Race, Seat, Worth, ranked, worth
 from engine.race.scoring.standings import is_handicapped, splits
 from race_server.club.entries import ParFound, Placing, Result
-from race_server.support.shared_work import keeps_latest
 
 # Twice as fast as the best game of the fastest bot, which makes a move a second.
 _FASTEST_MS_A_CARD = 750
@@ -16,7 +17,7 @@ MOVES_TO_TAKE_PART = 10
 _LONGEST_THOUGHT = 60_000
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def result_of(race: Race) -> Result | None:
     """A match's ledger entry, or None if it is unfinished, never started, or imported."""
     info = race.info

@@ -5,6 +5,7 @@ No token, code or key is stored: only ids and digests, from which none can be wo
 
 import re
 import secrets
+from collections.abc import Collection
 
 from engine.refusal import Refusal
 from race_server.club.entries import Linked, RecoveryKeyMade, Unlinked
@@ -14,10 +15,12 @@ from race_server.gateway.inputs import checked_text
 from race_server.identity.identities import Identities
 from race_server.protocol.codes import code_from
 from race_server.protocol.identity import player_id
-from race_server.runtime.leases import link_codes
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.server_log import Secret
 from race_server.store import Store
 
+# By the digest of each code on offer: its player, their name, and the device that made it.
+_LINK_CODES = "link-codes"
 _CODE_LENGTH = 8
 _CODE_LIFE = 600_000
 # 117 bits, since a key never expires.
@@ -42,13 +45,13 @@ class Devices:
         self._secret = secret
         self._ledger = ledger
         self._identities = identities
-        self._offers = link_codes(store)
+        self._offers = ExpiringIndex(store, _LINK_CODES)
 
     async def offer(self, device: str, player: str, name: str, now: int) -> tuple[str, int]:
         """Makes a code that links one device to this player. Gives it, and when it expires."""
         code = code_from(secrets.token_bytes(16), _CODE_LENGTH)
-        await self._offers.release(await self._offers.lapsed(now))
-        await self._offers.hold({self._digest(code): (player, name, device)}, now + _CODE_LIFE)
+        await self._offers.remove_lapsed(now)
+        await self._offers.put({self._digest(code): (player, name, device)}, now + _CODE_LIFE)
         return code, now + _CODE_LIFE
 
     async def make_recovery_key(self, device: str, player: str, name: str, now: int) -> str:
@@ -126,6 +129,12 @@ class Devices:
     def _digest(self, code: str) -> str:
         """Names a code or a key in the store, where a reader must not learn it."""
         return self._secret.derive("link", _plain(code)).hex()[:24]
+
+
+async def forget_link_codes(store: Store, players: Collection[str]) -> None:
+    index = ExpiringIndex(store, _LINK_CODES)
+    offers = await index.values(0, await store.count(_LINK_CODES))
+    await index.remove([code for code, offer in offers.items() if offer[0] in players])
 
 
 async def _key_owner(rows: IdentityRows, recovery: str) -> list[str]:

@@ -6,15 +6,26 @@ from typing import NamedTuple
 from engine.race.commands import Leave
 from engine.refusal import Refusal
 from race_server.club.entries import Moderated, Renamed
+from race_server.club.ledger import Ledger
+from race_server.club.queries import ClubQueries
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes, always
-from race_server.identity.devices import checked_label, is_recovery_key
-from race_server.identity.identities import Identity
-from race_server.identity.services import IdentityServices
+from race_server.identity.devices import Devices, checked_label, is_recovery_key
+from race_server.identity.identities import Identities, Identity
 from race_server.matches.pushes.topic import MatchTopic
 from race_server.protocol import club_replies, club_requests, replies, requests
 from race_server.protocol import identity as messages
 from race_server.protocol.identity import player_id
+from race_server.support.clock import Clock
+
+
+class IdentityServices(NamedTuple):
+    clock: Clock
+    ledger: Ledger
+    queries: ClubQueries
+    identities: Identities
+    devices: Devices
+
 
 routes = Routes[IdentityServices]()
 
@@ -40,7 +51,7 @@ class _Connection(NamedTuple):
             for match in matches:
                 match.aggregate.submit([Leave(before.player)])
         if after.player != before.player or (after.banned and not before.banned):
-            caller.parties_met.clear()
+            caller.notes.clear()
             for topic in list(caller.topics.values()):
                 if caller in topic.subscribers:
                     topic.dismiss(caller, is_another_player=after.player != before.player)

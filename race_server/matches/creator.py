@@ -7,12 +7,11 @@ from weakref import WeakValueDictionary
 
 from engine.race import Race, RaceLimits
 from engine.refusal import Refusal
+from race_server.matches.codes import kind_of
 from race_server.matches.initial_events import MatchSpec, initial_entries
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import Matches
 from race_server.protocol.codes import code_from
-from race_server.runtime import leases
-from race_server.runtime.codes import kind_of
 from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.server_log import Secret
 from race_server.solving.worker_process import WorkerProcess
@@ -20,8 +19,6 @@ from race_server.store import Store
 from race_server.support import logger
 from race_server.support.clock import Clock
 
-# Milliseconds for which other nodes leave a match alone that is about to get its first event.
-_HEAD_START = 10_000
 # So many codes in a row seem taken only in a damaged store.
 _MOST_CODES = 50
 
@@ -86,7 +83,7 @@ class MatchCreator:
             entries = await self._worker.run(initial_entries, *arguments)
         else:
             entries = initial_entries(*arguments)
-        await leases.unsettled(self._store).hold({code: None}, self._clock() + _HEAD_START)
+        await self._matches.reserve_lease(code)
         race = await self._matches.create(code, entries)
         # Another node may have been first.
         if race.info.created_at == MATCH_LOG.decode(entries[0]).at:

@@ -12,7 +12,7 @@ from engine.race.decide.help import no_hints
 from engine.race.hinting import CONCLUSIVE, layout, likeness, unplayed_parts
 from engine.race.settings import DAY, milliseconds
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
-from race_server.runtime.leases import Leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.registry import Change
 from race_server.store import Row, Store
 from race_server.support.clock import Clock
@@ -45,10 +45,10 @@ class DealsInPlay:
         Those that the asker has `entered` come in even if many others fit as well.
         """
         await self._follower.catch_up()
-        index, now = Leases(self._store, _index(board)), self._clock()
-        await index.release(await index.lapsed(now))
+        index, now = ExpiringIndex(self._store, _index(board)), self._clock()
+        await index.remove_lapsed(now)
         parts, fitting = unplayed_parts(board), dict[str, int]()
-        for member, dealt in (await index.held(now, _ROWS_READ)).items():
+        for member, dealt in (await index.values(now, _ROWS_READ)).items():
             await take_turn()
             count = likeness(parts, dealt)
             if count is not None and not member.startswith(_SEALED):

@@ -16,15 +16,17 @@ from engine.race.events import (
     Undone,
 )
 from engine.refusal import Refusal
+from race_server.matches.codes import no_match
 from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
-from race_server.runtime.leases import UNSETTLED
 from race_server.runtime.registry import Change, Registry
 from race_server.support.limits import Limits
 
 MatchAggregate = Aggregate[Race, Command, Event]
 Matches = Registry[Race, Command, Event]
+
+MATCH_LEASES = "unsettled"
 
 # What a lobby stops taking at `lobby_events`. Its players can still come back, start and leave.
 _REPEATABLE = (Joined, Renamed, Readied, SettingsChanged, HintsAllowed)
@@ -51,7 +53,8 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         advance=advance,
         catch_up=_next_due,
         due=attrgetter("due"),
-        leases=UNSETTLED,
+        missing=no_match,
+        leases=MATCH_LEASES,
         is_settled=is_finished,
         is_notable=lambda before, after: before.info is not after.info,
         count_moves=_count_moves,

@@ -9,7 +9,7 @@ from engine.race import Race
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.matches.views import is_locked
 from race_server.protocol.replies import PublicRace
-from race_server.runtime import leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.lease_keeper import IDLE
 from race_server.runtime.registry import Change
 from race_server.store import Store
@@ -38,7 +38,7 @@ class PublicRaces:
     def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
         self._clock = clock
         self._matches = matches
-        self._index = leases.listed(store)
+        self._index = ExpiringIndex(store, "listed")
         self._public: set[MatchAggregate] = set()
         # This node's entries as of the last change, and the codes to take out of the index.
         self._own: dict[str, ListedRace] = {}
@@ -61,12 +61,12 @@ class PublicRaces:
         """Renew this node's entries, and remove those that no longer belong."""
         self._refresh()
         gone = list(self._gone)
-        await self._index.hold(msgspec.to_builtins(self._own), self._clock() + _LEASE)
-        await self._index.release(gone)
+        await self._index.put(msgspec.to_builtins(self._own), self._clock() + _LEASE)
+        await self._index.remove(gone)
         self._gone.difference_update(gone)
 
     async def remove_lapsed(self) -> None:
-        await self._index.release(await self._index.lapsed(self._clock()))
+        await self._index.remove_lapsed(self._clock())
 
     def _refresh(self) -> None:
         now = self._clock()

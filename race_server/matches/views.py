@@ -1,6 +1,7 @@
 """Turns a match's state into the protocol's structs. `engine.race.view` says who may see what."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -34,15 +35,14 @@ from race_server.protocol.state import (
     TeamRow,
     Teams,
 )
-from race_server.support.shared_work import keeps_latest
 
 ROWS_SHOWN = 128
 CHAT_LINES_SHOWN = 50
 _AWAITED_SHOWN = 16
 
 _move_text = {move: str(move) for move in ALL_MOVES}.__getitem__
-_placed = keeps_latest(placed)
-_outcome = keeps_latest(outcome)
+_placed = lru_cache(maxsize=1)(placed)
+_outcome = lru_cache(maxsize=1)(outcome)
 
 
 class Position(NamedTuple):
@@ -173,12 +173,12 @@ def finished(race: Race, now: int) -> pushes.Finished:
     )
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _was_lopsided(race: Race) -> bool:
     return was_lopsided(race)
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _standings(race: Race) -> list[Player]:
     return _with_results(race, rows(race.info, _placed(race)))
 

@@ -7,10 +7,11 @@ from engine.party import Party, fold
 from engine.party import events as ev
 from engine.party.table import scores
 from engine.race import Race
+from race_server.club.indexes import Indexes
 from race_server.club.points import scores_of
 from race_server.club.series import Series, rounds_projected
 from race_server.matches import specs
-from race_server.parties.services import PartyServices
+from race_server.matches.match_type import Matches
 
 
 def party_to_be(race: Race) -> Party | None:
@@ -52,15 +53,16 @@ def _people_of(race: Race, owner: str, at: int) -> Iterator[ev.Event]:
     yield ev.Locked(at, info.locked)
 
 
-async def series_events(services: PartyServices, series: Series) -> list[ev.Event]:
+async def series_events(
+    series: Series, matches: Matches, indexes: Indexes, at: int
+) -> list[ev.Event]:
     """The log of the party that takes over a series of format 1."""
-    terms, code, at = series.terms, series.code, services.clock()
-    indexes = await services.club.queries.indexes()
+    terms, code = series.terms, series.code
     results = {x.match: scores_of(x) for x in await rounds_projected(indexes, code)}
     events: list[ev.Event] = [ev.Founded(at, code, code, terms.host, "", None, terms.rounds)]
     members = {terms.host}
     for match in series.matches:
-        race = await services.matches.find_readable(match)
+        race = await matches.find_readable(match)
         if race is None or race.info.origin.ref != code:
             events.append(ev.MatchOpened(at, match, code, terms.settings, terms.bots))
             events.append(ev.MatchClosed(at, match, results.get(match, ())))

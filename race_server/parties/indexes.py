@@ -6,10 +6,10 @@ from contextlib import suppress
 from engine.party import Event, Party, season
 from engine.party.events import LinesDeleted, Said
 from engine.refusal import Refusal
+from race_server.matches.codes import kind_of
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.parties.party_type import PARTY_LEASES, has_work_ahead, is_at_rest
-from race_server.runtime.codes import kind_of
-from race_server.runtime.leases import Leases
+from race_server.runtime.registry import set_lease
 from race_server.store import Head, Row, Store
 from race_server.store.archive import CopyMissing
 from race_server.store.archive.rewriting import edit_of_events, rewrite_log
@@ -23,11 +23,6 @@ _BY_OVERLAY_CODE = "overlay-codes"
 SNAPSHOT_EVERY = 500
 # Founding a party indexes it up to here: its first match, and its first events.
 FIRST_MILESTONE = (1, 0)
-
-
-def party_leases(store: Store) -> Leases:
-    """Parties that have a match to carry to their table, an open deal, or people connected."""
-    return Leases(store, PARTY_LEASES)
 
 
 def milestone(party: Party, head: Head) -> tuple[int, int]:
@@ -107,7 +102,7 @@ async def rebuild_parties(store: Store) -> list[str]:
                 if person.member:
                     await note_visit(store, player, code, person.seen_at)
             if has_work_ahead(party):
-                await party_leases(store).hold({code: None}, 0)
+                await set_lease(store, PARTY_LEASES, code)
     return damaged
 
 

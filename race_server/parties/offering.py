@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from engine.race.delay import moment_shown
 from engine.refusal import Refusal
-from race_server.parties import visits
 from race_server.parties.offers import Offer, Offers, differ, inputs
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
@@ -69,7 +68,7 @@ class Offering:
 
     def offers(self) -> Offers:
         services, now = self._services, self._services.clock()
-        visited = self.visited = visits.refreshed(services, self.visited)
+        visited = self.visited = services.visits.refreshed(self.visited)
         race = visited.race
         found = [*inputs(visited, now), bool(race and moment_shown(race, now) is None)]
         if race and (until := race.info.policy.sealed_until):

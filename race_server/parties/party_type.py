@@ -3,6 +3,7 @@
 from engine.party import Event, Party, advance, catch_up, deals
 from engine.party.commands import Command
 from engine.race import RaceLimits
+from race_server.matches.codes import no_party
 from race_server.parties.party_log import PARTY_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
@@ -20,6 +21,7 @@ def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
         advance=lambda party, command, now: advance(party, command, now, limits),
         catch_up=catch_up,
         due=deals.due_at,
+        missing=no_party,
         leases=PARTY_LEASES,
         is_settled=is_at_rest,
     )

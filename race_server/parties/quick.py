@@ -6,7 +6,6 @@ from functools import partial
 from engine.race import MatchPolicy, Origin, Race, Settings
 from race_server.matches.initial_events import MatchSpec
 from race_server.matches.match_log import MATCH_LOG
-from race_server.parties import founding
 from race_server.parties.services import PartyServices
 from race_server.store import Row
 from race_server.store.archive.store import is_archived
@@ -41,7 +40,7 @@ async def next_race(services: PartyServices, player: str, may_open: Callable[[],
         may_open()
         seed, party = (
             await services.solver.fresh_seed(),
-            await founding.found(services, key, "", ""),
+            await services.founder.found(key, "", ""),
         )
         return MatchSpec("", seed, _SETTINGS, _ORIGIN, policy=_POLICY, party=party.code)
 
@@ -51,7 +50,7 @@ async def next_race(services: PartyServices, player: str, may_open: Callable[[],
             key, partial(spec, key), lambda x: x.info.origin == _ORIGIN
         )
     if (code := race.info.match) not in (row.member for row in latest):
-        await founding.party_of(services, race)
+        await services.founder.party_of(race)
         await services.store.put(_LATEST, [Row(code, race.info.created_at)])
         await services.store.remove(_LATEST, [row.member for row in latest])
     return race

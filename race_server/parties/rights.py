@@ -6,7 +6,7 @@ tries it on the state in memory, so what is offered and what is granted can't di
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from engine import party as party_rules
 from engine.party import Party
@@ -20,6 +20,7 @@ from engine.race.decide.chat import require_may_be_heard
 from engine.race.decide.host import require_fit_to_host, require_may_intervene
 from engine.race.events import Handicap, Kind
 from engine.refusal import Refusal
+from race_server.gateway.caller import Caller
 from race_server.parties import visits
 from race_server.parties.heats import is_heat
 from race_server.parties.visits import Visit
@@ -48,6 +49,10 @@ class Rights:
     def __init__(self, visited: Visit, viewer: Subscriber, now: int, limits: RaceLimits) -> None:
         self.visited, self.viewer, self.now, self.limits = visited, viewer, now, limits
         self.player = viewer.player
+
+    @classmethod
+    def of(cls, caller: Caller, visited: Visit) -> Self:
+        return cls(visited, caller, caller.clock(), caller.limits.race)
 
     @cached_property
     def sight(self) -> view.Sight:

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from engine.race import Event, Race, view
+from engine.race import Event
 from engine.race.commands import Rename
 from engine.race.delay import moment_shown
 from engine.race.state import MatchInfo
-from race_server.gateway.caller import Caller
-from race_server.matches.lookup import ask_match
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MatchAggregate
 from race_server.matches.pushes.topic import MatchTopic
 from race_server.parties.offering import Changed, Offering
 from race_server.parties.offers import Offer
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import Visit, posted_in, ties_to_attempt
+from race_server.parties.visits import Visit
 from race_server.protocol import pushes
 from race_server.runtime.topics import Subscriber, TopicServices
 from race_server.transport.writer import broadcast
@@ -108,15 +106,3 @@ def room_of(viewer: Subscriber, code: str) -> Room | None:
     """The match's room, if this connection is in it."""
     topic = viewer.topics.get(MATCH_LOG.name(code))
     return topic if isinstance(topic, Room) else None
-
-
-async def open_match(
-    services: PartyServices, caller: Caller, code: str, *, to_all: bool = False
-) -> Race:
-    """A match whose deal and moves are no secret from the caller any more, or from anyone."""
-    race = await services.heats.revealed_if_due(await ask_match(services.matches, caller, code))
-    party = await posted_in(services, race, caller.player)
-    ties = ties_to_attempt(race, party, "" if to_all else caller.player)
-    if closed := view.sight(race, caller.player, caller.clock(), ties).deal:
-        raise closed
-    return race

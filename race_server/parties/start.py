@@ -1,5 +1,6 @@
 """Starts parties on a node: their aggregates, followers, chores and routes."""
 
+from race_server.club.result_recorder import ResultRecorder
 from race_server.club.services import ClubServices
 from race_server.gateway.foundation import Foundation
 from race_server.identity.identities import Identities
@@ -8,17 +9,21 @@ from race_server.parties import handlers
 from race_server.parties.accounts import AccountFollower
 from race_server.parties.deal_follower import DealFollower
 from race_server.parties.follower import PartyFollower
+from race_server.parties.founding import Founder
 from race_server.parties.heats import Heats
 from race_server.parties.indexes import PartyRetention
+from race_server.parties.overlays import Overlays
 from race_server.parties.party_type import party_type
+from race_server.parties.series import SeriesTables
 from race_server.parties.services import PartyServices
-from race_server.support.shared_work import SharedWork
+from race_server.parties.visits import Visits
 
 
 def start_parties(
     base: Foundation,
     matches: MatchServices,
     club: ClubServices,
+    recorder: ResultRecorder,
     identities: Identities,
     heats: Heats,
 ) -> PartyServices:
@@ -26,7 +31,12 @@ def start_parties(
     parties = runtime.register(party_type(base.limits.race))
     if base.retention is not None:
         runtime.every_second(PartyRetention(store, base.clock, base.retention).delete_unused)
-    deals = DealFollower(parties, matches.matches, club.recorder)
+    deals = DealFollower(parties, matches.matches, recorder)
+    follower = PartyFollower(store, parties, matches.matches, runtime.presence, deals)
+    founder = Founder(
+        store, base.secret, base.clock, matches.matches, club.queries, parties, follower
+    )
+    visits = Visits(store, base.clock, matches.matches, parties, founder, deals, heats)
     services = PartyServices(
         store=store,
         secret=base.secret,
@@ -38,12 +48,17 @@ def start_parties(
         creator=matches.creator,
         public_races=matches.public_races,
         topics=base.topics,
-        club=club,
+        recorder=recorder,
+        queries=club.queries,
+        daily=club.daily,
         parties=parties,
-        follower=PartyFollower(store, parties, matches.matches, runtime.presence, deals),
+        follower=follower,
         deals=deals,
         accounts=AccountFollower(parties, identities),
-        series_tables=SharedWork(),
+        founder=founder,
+        visits=visits,
+        overlays=Overlays(store, parties, visits),
+        series=SeriesTables(matches.matches, club.queries, follower),
         heats=heats,
     )
     base.router.add(services, *handlers.ROUTES)

@@ -15,7 +15,6 @@ from race_server.parties import deal_views
 from race_server.protocol.party import Member, PartyState, RecentParty
 from race_server.protocol.seasons import Champion, CurrentSeason, PastSeason, SeasonRow
 from race_server.protocol.state import Sentence
-from race_server.support.shared_work import keeps_latest
 
 _ROWS_SHOWN = 200
 _NAMES_SHOWN = 5
@@ -48,22 +47,16 @@ def member_names(party: Party) -> dict[str, str]:
 def table(party: Party) -> PointsTable:
     """The whole table of the evening, or of the current series."""
     totals = _totals(party.played, party.counted)
-    names = _interned(tuple(row.name for row in with_names(party, totals)))
+    names = tuple(row.name for row in with_names(party, totals))
     return _table(party.played, party.counted, party.founded.rounds, names)
 
 
 @lru_cache(maxsize=1)
-def _interned(names: tuple[str, ...]) -> tuple[str, ...]:
-    """Gives equal names as one object, so that `_table` is made anew only after a rename."""
-    return names
-
-
-@keeps_latest
 def _totals(played: tuple[MatchClosed, ...], counted: int) -> list[Total]:
     return add_up([match.scores for match in played[len(played) - counted :]])
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _table(
     played: tuple[MatchClosed, ...], counted: int, rounds: int | None, names: tuple[str, ...]
 ) -> PointsTable:
@@ -72,7 +65,7 @@ def _table(
     return points_table([row._replace(name=name) for row, name in totals], scores, rounds)
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _party_state(party: Party) -> PartyState:
     rows, teams, outcome = table(party)
     welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
@@ -104,7 +97,7 @@ def _party_state(party: Party) -> PartyState:
     )
 
 
-_season_totals = keeps_latest(season.totals)
+_season_totals = lru_cache(maxsize=1)(season.totals)
 
 
 def _standings(party: Party) -> list[season.Standing]:

@@ -9,23 +9,28 @@ from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import Scrubber
 from race_server.admin.pending_jobs import do_pending_jobs
 from race_server.admin.restoring import require_fully_restored
+from race_server.club.ledger import Ledger
+from race_server.club.result_recorder import ResultRecorder
 from race_server.club.start import start_club
 from race_server.gateway import ping
 from race_server.gateway.foundation import Foundation
 from race_server.gateway.ping import StoreWatch
 from race_server.gateway.routes import Router
+from race_server.identity import handlers as identity
+from race_server.identity.devices import Devices
 from race_server.identity.identities import Identities
-from race_server.identity.services import IdentityServices
-from race_server.identity.start import start_identity
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import is_under_way
 from race_server.matches.retention import finished_by
 from race_server.matches.start import start_matches
 from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG
+from race_server.parties.services import PartyServices
 from race_server.parties.start import start_parties
 from race_server.process.config import Config
-from race_server.recognition.start import start_recognition
+from race_server.recognition import handlers as recognition
+from race_server.recognition.desk import Desk
+from race_server.recognition.petitions import Petitions
 from race_server.reports import handlers as reports
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
@@ -42,6 +47,7 @@ from race_server.support.clock import SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
 from race_server.tournaments.follower import announce_to_nobody
+from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.start import start_tournaments
 
 if TYPE_CHECKING:
@@ -54,18 +60,22 @@ class Node:
     def __init__(
         self,
         base: Foundation,
-        identity: IdentityServices,
+        identities: Identities,
+        parties: PartyServices,
+        tournaments: TournamentServices,
         site: SiteServices,
         webhooks: "Webhooks | None",
     ) -> None:
-        self.base, self.site, self.webhooks = base, site, webhooks
+        self.base, self.identities, self.site, self.webhooks = base, identities, site, webhooks
         self.store, self.secret, self.clock = base.store, base.secret, base.clock
         self.solver, self.runtime = base.solver, base.runtime
         self.metrics, self.presence = base.runtime.metrics, base.runtime.presence
-        tournaments, parties = site.tournaments, site.tournaments.parties
         self.matches, self.public_races = parties.matches, parties.public_races
-        self.recorder, self.queries = parties.club.recorder, identity.queries
-        self.identities, self.party_services = identity.identities, parties
+        self.recorder, self.queries, self.party_services = (
+            parties.recorder,
+            parties.queries,
+            parties,
+        )
         self.parties, self.party_follower = parties.parties, parties.follower
         self.tournaments, self.tournament_follower = tournaments.tournaments, tournaments.follower
 
@@ -82,18 +92,31 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         from race_server.process.webhooks import Webhooks
 
         webhooks = Webhooks(config, runtime, matches.matches)
-    identities = Identities(runtime)
-    club = start_club(base, matches, identities.current_player)
-    identity = start_identity(base, identities, club)
-    announce = webhooks.collector.collect_tournament if webhooks else announce_to_nobody
-    tournaments = start_tournaments(
-        base, club, identities, partial(start_parties, base, matches, club, identities), announce
+    identities, ledger = Identities(runtime), Ledger(store)
+    recorder = ResultRecorder(store, ledger, matches.matches)
+    club = start_club(base, matches, recorder, identities.current_player)
+
+    devices = Devices(store, base.secret, ledger, identities)
+    base.router.preparations.append(identities.refresh_if_late)
+    base.router.add(
+        identity.IdentityServices(clock, ledger, club.queries, identities, devices), identity.routes
     )
-    start_recognition(base, identity, tournaments.parties)
-    base.router.add(tournaments, standings.routes)
-    tell_operator = webhooks.collector.collect_filing if webhooks else None
+
+    announce = webhooks.collector.collect_tournament if webhooks else announce_to_nobody
+    with_heats = partial(start_parties, base, matches, club, recorder, identities)
+    tournaments, parties = start_tournaments(
+        base, matches, club.queries, recorder, identities, with_heats, announce
+    )
+    _start_recognition(base, parties, identities, devices)
     reporting = reports.ReportServices(
-        tournaments, identities, runtime.metrics, tell_operator, asyncio.Lock()
+        store,
+        club.queries,
+        parties.visits,
+        tournaments.tournaments,
+        identities,
+        runtime.metrics,
+        webhooks.collector.collect_filing if webhooks else None,
+        asyncio.Lock(),
     )
     base.router.add(reporting, reports.routes)
 
@@ -115,7 +138,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)
         runtime.every_second(archiver.sweep_when_due)
 
-    runtime.every_second(partial(do_pending_jobs, tournaments.parties))
+    runtime.every_second(partial(do_pending_jobs, store, clock, parties.founder))
     site = SiteServices(
         store,
         store_watch,
@@ -123,9 +146,37 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
         base.secret,
         runtime.metrics,
         base.solver,
-        tournaments,
+        clock,
+        matches.matches,
+        parties.parties,
+        parties.follower,
+        parties.founder,
+        parties.series,
+        tournaments.follower,
     )
-    return Node(base, identity, site, webhooks)
+    base.router.add(site, standings.routes)
+    return Node(base, identities, parties, tournaments, site, webhooks)
+
+
+def _start_recognition(
+    base: Foundation, parties: PartyServices, identities: Identities, devices: Devices
+) -> None:
+    petitions = Petitions(base.store)
+    desk = Desk(base.runtime, petitions, parties.parties, parties.matches, identities)
+    services = recognition.RecognitionServices(
+        base.clock,
+        base.secret,
+        parties.parties,
+        parties.follower,
+        parties.accounts,
+        parties.visits,
+        identities,
+        devices,
+        petitions,
+        desk,
+        asyncio.Lock(),
+    )
+    base.router.add(services, recognition.routes)
 
 
 async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foundation, Timekeeper]:

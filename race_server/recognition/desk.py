@@ -10,7 +10,8 @@ from engine.refusal import Refusal
 from race_server.club.identity_rows import Account
 from race_server.gateway.caller import Caller
 from race_server.identity.identities import Identities
-from race_server.parties.services import PartyServices
+from race_server.matches.match_type import Matches
+from race_server.parties.party_type import Parties
 from race_server.protocol.identity import player_id
 from race_server.protocol.recognition import (
     ClaimedMember,
@@ -43,11 +44,17 @@ class Desk:
     """
 
     def __init__(
-        self, runtime: Runtime, petitions: Petitions, parties: PartyServices, identities: Identities
+        self,
+        runtime: Runtime,
+        petitions: Petitions,
+        parties: Parties,
+        matches: Matches,
+        identities: Identities,
     ) -> None:
         self._clock = runtime.clock
         self._petitions = petitions
         self._parties = parties
+        self._matches = matches
         self._identities = identities
         self._shown: dict[Caller, RecognitionsChanged] = {}
         self._follower = runtime.poll(_POLLED, self._push_changes)
@@ -80,10 +87,10 @@ class Desk:
         ]
 
     async def _party(self, code: str) -> tuple[Party | None, Race | None]:
-        party = await self._parties.parties.find_readable(code)
+        party = await self._parties.find_readable(code)
         if party is None or party.closed or party.match is None:
             return party, None
-        return party, await self._parties.matches.find_readable(party.match)
+        return party, await self._matches.find_readable(party.match)
 
     async def _push_changes(self) -> None:
         self._shown = {caller: x for caller, x in self._shown.items() if not caller.gone}

@@ -1,7 +1,9 @@
 """A visitor through the tunnel says which member they are, and the operator answers."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.party import Party
 from engine.party.commands import Expel
@@ -9,15 +11,37 @@ from engine.party.decide import require_not_banned
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
-from race_server.identity.devices import checked_label
+from race_server.identity.devices import Devices, checked_label
+from race_server.identity.identities import Identities
 from race_server.parties import visits
+from race_server.parties.accounts import AccountFollower
+from race_server.parties.follower import PartyFollower
+from race_server.parties.party_type import Parties
+from race_server.parties.visits import Visits
 from race_server.protocol import recognition as protocol
 from race_server.protocol.identity import player_id
 from race_server.recognition import rules
-from race_server.recognition.desk import own_petition
-from race_server.recognition.petitions import Petition
-from race_server.recognition.services import RecognitionServices
+from race_server.recognition.desk import Desk, own_petition
+from race_server.recognition.petitions import Petition, Petitions
+from race_server.runtime.server_log import Secret
 from race_server.support import logger
+from race_server.support.clock import Clock
+
+
+class RecognitionServices(NamedTuple):
+    clock: Clock
+    secret: Secret
+    parties: Parties
+    party_follower: PartyFollower
+    accounts: AccountFollower
+    visits: Visits
+    identities: Identities
+    devices: Devices
+    petitions: Petitions
+    desk: Desk
+    # Held while a petition is counted and stored, so that a burst can't pass the limits.
+    asking: asyncio.Lock
+
 
 routes = Routes[RecognitionServices]()
 
@@ -132,7 +156,7 @@ async def decline_recognition(
 async def _party_to_ask_in(services: RecognitionServices, caller: Caller, code: str) -> Party:
     """The lock does not keep a member from asking, since it would let that member in."""
     rules.require_visitor(caller)
-    party = await visits.named_party(services.parties, caller, code, "party")
+    party = await services.visits.named_party(caller, code)
     require_not_banned(party, caller.player)
     device = player_id(caller.token)
     if len(await (await services.identities.rows([device])).players_of(device)) > 1:
@@ -141,8 +165,8 @@ async def _party_to_ask_in(services: RecognitionServices, caller: Caller, code: 
             "already_linked",
             "this device is linked to a player already: unlink it on your profile first",
         )
-    await services.parties.accounts.catch_up(party.code)
-    return await services.parties.parties.find(party.code) or party
+    await services.accounts.catch_up(party.code)
+    return await services.parties.find(party.code) or party
 
 
 def _claimed(party: Party, caller: Caller, request: protocol.AskRecognition) -> tuple[str, str]:
@@ -202,10 +226,10 @@ async def _retire_asker(services: RecognitionServices, petition: Petition) -> No
     for device in (await rows.account(asker)).devices:
         if (await rows.players_of(device))[-1] == asker:
             return
-    party = await services.parties.parties.find_readable(petition.party)
+    party = await services.parties.find_readable(petition.party)
     if party and asker in party.people and asker not in party.hosts:
-        await visits.tell(services.parties, party, [Expel(asker)])
-        await services.parties.follower.settle(party.code)
+        await services.visits.tell(party, [Expel(asker)])
+        await services.party_follower.settle(party.code)
 
 
 def _not_waiting() -> Refusal:

@@ -1,12 +1,12 @@
 """The stored requests to be recognised, which every worker reads. None is kept for long."""
 
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Literal, NamedTuple
 
 from engine.refusal import Refusal
-from race_server.runtime import leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import Row, Store, StoreError
 
 # Milliseconds for which a petition can be answered. It is kept as long again, so that its asker
@@ -14,6 +14,7 @@ from race_server.store import Row, Store, StoreError
 PATIENCE = 600_000
 MOST_KEPT = 500
 
+_PETITIONS = "petitions"
 _ANSWERING = "recognising"
 _LONGEST_ANSWER = 10_000
 
@@ -47,19 +48,19 @@ class Petition(NamedTuple):
 class Petitions:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._leases = leases.petitions(store)
+        self._index = ExpiringIndex(store, _PETITIONS)
 
     async def kept(self, now: int) -> list[Petition]:
         """The oldest first."""
-        held = await self._leases.held(now, MOST_KEPT)
+        held = await self._index.values(now, MOST_KEPT)
         return [Petition(*fields) for fields in reversed(held.values())]
 
     async def save(self, petitions: Sequence[Petition]) -> None:
         for each in petitions:
-            await self._leases.hold({each.id: each}, each.at + 2 * PATIENCE)
+            await self._index.put({each.id: each}, each.at + 2 * PATIENCE)
 
     async def forget_old(self, now: int) -> None:
-        await self._leases.release(await self._leases.lapsed(now))
+        await self._index.remove_lapsed(now)
 
     @asynccontextmanager
     async def answering_for(self, member: str, now: int) -> AsyncIterator[None]:
@@ -77,3 +78,10 @@ class Petitions:
             # If this fails, the claim lapses by itself.
             with suppress(StoreError):
                 await self._store.remove(_ANSWERING, [member])
+
+
+async def forget_petitions(store: Store, players: Collection[str]) -> None:
+    """Removes those that these players have made, or that claim to be one of them."""
+    index = ExpiringIndex(store, _PETITIONS)
+    stored = await index.values(0, await store.count(_PETITIONS))
+    await index.remove([id for id, x in stored.items() if x[0] in players or x[1] in players])

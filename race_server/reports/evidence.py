@@ -7,13 +7,14 @@ from engine.party import Event, Party
 from engine.party.events import Banned, Said
 from engine.race import view
 from engine.refusal import Refusal
+from race_server.club.queries import ClubQueries
 from race_server.gateway.caller import Caller
 from race_server.parties import visits
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.visits import Visit
 from race_server.reports.report_log import Line
 from race_server.store import EMPTY, Head, Store
-from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.tournament_type import Tournaments
 
 _LINES_KEPT = 20
 # How far back a party's log is read for lines that a host has deleted.
@@ -26,28 +27,27 @@ class Evidence(NamedTuple):
     lines: tuple[Line, ...] = ()
 
 
-async def from_profile(services: TournamentServices, player: str) -> Evidence:
-    indexes = await services.parties.club.queries.indexes()
+async def from_profile(queries: ClubQueries, player: str) -> Evidence:
+    indexes = await queries.indexes()
     if name := (await indexes.career(player)).name:
         return Evidence(name)
     raise Refusal("not_found", "unknown_player", "no such player has finished a race here")
 
 
 async def from_match(
-    services: TournamentServices, caller: Caller, code: str, player: str
+    store: Store, tournaments: Tournaments, caller: Caller, visited: Visit, player: str
 ) -> Evidence:
-    """`code` can also be a party's, and so a tournament's."""
-    visited = await visits.visit_either(services.parties, caller, code)
+    """The visit can also be to a party, and so to its tournament."""
     race, party = visited.race, visited.party
     seen = _sight(visited, caller) if race else None
     if seen and seen.match_closed and not seen.known:
         raise seen.match_closed
-    said = await _lines_by(services.store, party, player, caller.player) if party else []
+    said = await _lines_by(store, party, player, caller.player) if party else []
     heard = [x for x in said if seen is None or seen.hears(x)][-_LINES_KEPT:]
     inside = seen is None or seen.inside
     name = _name_shown(visited, player, inside=inside) or (heard[-1].name if heard else "")
     if not name and inside and party:
-        tournament = await services.tournaments.find_readable(party.code)
+        tournament = await tournaments.find_readable(party.code)
         name = entrant.name if tournament and (entrant := tournament.entrants.get(player)) else ""
     if not name:
         raise Refusal("not_found", "not_met", "that player has not been here")

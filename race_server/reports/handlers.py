@@ -6,22 +6,28 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from engine.refusal import Refusal
+from race_server.club.queries import ClubQueries
 from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.inputs import checked_text
 from race_server.gateway.routes import Routes, never
 from race_server.identity.identities import Identities
+from race_server.parties.visits import Visits
 from race_server.protocol.reports import Report
 from race_server.reports import evidence
 from race_server.reports.report_log import Filed, add_events, merge
+from race_server.store import Store
 from race_server.support import logger
 from race_server.support.metrics import Metrics
-from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.tournament_type import Tournaments
 
 _HOUR = 3_600_000
 
 
 class ReportServices(NamedTuple):
-    tournaments: TournamentServices
+    store: Store
+    queries: ClubQueries
+    visits: Visits
+    tournaments: Tournaments
     identities: Identities
     metrics: Metrics
     # Queues a webhook, if there are any, for a filing and the number of its player's report.
@@ -36,7 +42,7 @@ routes = Routes[ReportServices]()
 @routes.handles(Report, is_change=never)
 async def report(services: ReportServices, caller: Caller, request: Report) -> None:
     """The reply is the same for a repeat, so it tells nothing of anyone else's reports."""
-    player, reporter = request.player, caller.player
+    store, player, reporter = services.store, request.player, caller.player
     reason = checked_text(request.reason, caller.limits.chat_length, "reason")
     if player == reporter:
         raise Refusal("bad_request", "report_yourself", "you can't report yourself")
@@ -44,14 +50,14 @@ async def report(services: ReportServices, caller: Caller, request: Report) -> N
         raise Refusal("bad_request", "report_no_person", "only a person can be reported")
     _spend_on_report(caller)
     if request.match is None:
-        found = await evidence.from_profile(services.tournaments, player)
+        found = await evidence.from_profile(services.queries, player)
     else:
-        found = await evidence.from_match(services.tournaments, caller, request.match, player)
+        visited = await services.visits.visit_either(caller, request.match)
+        found = await evidence.from_match(store, services.tournaments, caller, visited, player)
     if (await services.identities.accounts([player]))[player].erased:
         raise Refusal("not_found", "player_erased", "that player has been erased")
     filed = Filed(caller.clock(), player, reporter, caller.name, reason, *found)
     async with services.appending:
-        store = services.tournaments.store
         reports, added = await add_events(store, player, lambda report: merge(report, filed))
     first, *later = (each for each in reports[-1].filings if each.reporter == reporter)
     if added and not later:

@@ -16,7 +16,6 @@ from race_server.runtime.aggregate_type import (
     State,
     make_draft,
 )
-from race_server.runtime.codes import not_found
 from race_server.runtime.event_log import NeedsUpgrade
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Store, StoreError
 from race_server.store.archive import ArchiveError, NoArchive
@@ -361,7 +360,7 @@ class Aggregate(Generic[State, Command, Event]):
         return None if due is None or self._closed else max(due, self._retry_at)
 
     def _missing(self) -> Refusal:
-        return not_found(self.kind.log.noun, self.code)
+        return self.kind.missing(self.code)
 
 
 AnyAggregate = Aggregate[Any, Any, Any]

@@ -30,6 +30,8 @@ class AggregateType(Generic[State, Command, Event]):
     catch_up: Callable[[State, int], tuple[State, list[Event]]]
     # When something next happens by itself, or None for never.
     due: Callable[[State], int | None]
+    # The refusal for a code that has no log.
+    missing: Callable[[str], Refusal]
     # The index of this kind's leases, and whether a state has no work ahead that needs one.
     leases: str
     is_settled: Callable[[State], bool]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import msgpack
 
 from race_server.runtime.aggregate import AnyAggregate
-from race_server.runtime.leases import Leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import Store
 from race_server.support.clock import Clock
 
@@ -44,7 +44,7 @@ class Presence:
         # For each node that seemed dead, the beats since.
         self._missed: dict[str, int] = {}
         # The running nodes, each with its count of spectators by match.
-        self._nodes = Leases(store, "nodes")
+        self._nodes = ExpiringIndex(store, "nodes")
         self._sessions = itertools.count(1)
 
     def new_session(self) -> str:
@@ -57,7 +57,7 @@ class Presence:
         """Tell the other nodes that this one is alive, and learn which of them are."""
         now = self._clock()
         self.spectators_here = +self.spectators_here
-        await self._nodes.hold({self.node: self.spectators_here}, now + _LIFE)
+        await self._nodes.put({self.node: self.spectators_here}, now + _LIFE)
         rows = await self._nodes.rows(now, limit=10_000)
         self._note_holders({row.member for row in rows if row.score - _LIFE + LEASE > now}, now)
         others = {row.member: msgpack.unpackb(row.value) for row in rows}
@@ -72,7 +72,7 @@ class Presence:
         self._spectators_elsewhere = sum(map(Counter, others.values()), Counter())
         for code, _ in before.items() ^ self._spectators_elsewhere.items():
             self.spectators_changed(code)
-        await self._nodes.release(await self._nodes.lapsed(now))
+        await self._nodes.remove_lapsed(now)
 
     def is_alive(self, aggregate: AnyAggregate, session: str) -> bool:
         node = session.partition(".")[0]

@@ -10,8 +10,9 @@ from engine.refusal import Refusal
 from race_server.runtime.aggregate import Aggregate, AggregateServices, unavailable
 from race_server.runtime.aggregate_type import AggregateType, Command, Event, State
 from race_server.runtime.event_log import NeedsUpgrade
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.follower import Follower
-from race_server.store import EMPTY, Append, Head, Page
+from race_server.store import EMPTY, Append, Head, Page, Store
 from race_server.store.base import ChosenLogs
 from race_server.support.pacing import gather_in_turns, take_turn
 
@@ -19,6 +20,8 @@ from race_server.support.pacing import gather_in_turns, take_turn
 LOADED_AT_ONCE = 8
 # Seconds after which a slow load stops holding up the next ones.
 LOAD_PATIENCE = 1.0
+# Milliseconds for which other nodes leave a reserved lease alone.
+_RESERVED_FOR = 10_000
 
 
 class Change(Struct, Generic[State]):
@@ -71,6 +74,11 @@ class Registry(Generic[State, Command, Event]):
         if in_use:
             aggregate.used_at = self._services.clock()
         return aggregate
+
+    async def reserve_lease(self, code: str) -> None:
+        """Call it before the event that gives an aggregate work ahead, in case this node dies."""
+        services = self._services
+        await set_lease(services.store, self.kind.leases, code, services.clock() + _RESERVED_FOR)
 
     async def create(self, code: str, entries: Sequence[bytes]) -> State:
         """Starts a log, and gives its state without reading it back.
@@ -224,6 +232,11 @@ class Registry(Generic[State, Command, Event]):
                 for follower, is_concerned in self._sweeps.items():
                     if is_concerned(aggregate, aggregate.state):
                         follower.wake(aggregate)
+
+
+async def set_lease(store: Store, index: str, code: str, lapses_at: int = 0) -> None:
+    """Makes some node's `LeaseKeeper` load an aggregate at that time, and do its work."""
+    await ExpiringIndex(store, index).put({code: None}, lapses_at)
 
 
 async def ask_all(

@@ -47,8 +47,8 @@ class Subscriber:
         self.session = session
         self.player = self.name = ""
         self.gone = self.banned = False
-        # The parties that this connection has come across, and whether it showed their invite.
-        self.parties_met: dict[str, bool] = {}
+        # What each feature remembers of this connection, until its player changes or is banned.
+        self.notes: dict[str, Any] = {}
         self.topics: dict[str, Topic[Any, Any, Any]] = {}
 
     def may_send(self, request_type: str) -> bool:

@@ -14,7 +14,7 @@ from engine.race.settings import milliseconds
 from engine.tournament import Tournament
 from engine.tournament.draw import heat_counts
 from race_server.site.previews import Previews
-from race_server.tournaments.services import TournamentServices
+from race_server.site.services import SiteServices
 
 _LINE_BYTES = 75
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
@@ -63,8 +63,8 @@ def calendar(state: Tournament, starts_at: int, link: str) -> str:
     return "".join(f"{_folded(line)}\r\n" for line in lines)
 
 
-async def _tournament(services: TournamentServices, code: str) -> Tournament:
-    return await services.follower.settled(code)
+async def _tournament(services: SiteServices, code: str) -> Tournament:
+    return await services.tournament_follower.settled(code)
 
 
 def _utc(moment: int) -> str:

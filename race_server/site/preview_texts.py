@@ -12,10 +12,8 @@ from engine.refusal import Refusal
 from engine.sentences import Sentence, say
 from engine.tournament import results
 from race_server.matches.views import is_locked
-from race_server.parties.founding import by_code, party_of
-from race_server.parties.handlers.series import series_state
 from race_server.site.preview_words import ENGLISH, Words, words_in
-from race_server.tournaments.services import TournamentServices
+from race_server.site.services import SiteServices
 
 PRODUCT = "Skippy Race"
 
@@ -36,14 +34,14 @@ def of_site(words: Words) -> Preview:
 
 
 # Gives the preview for a code, or raises `Refusal`.
-Describe = Callable[[TournamentServices, str], Awaitable[Preview]]
+Describe = Callable[[SiteServices, str], Awaitable[Preview]]
 
 
-async def of_match(services: TournamentServices, code: str) -> Preview:
+async def of_match(services: SiteServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if race.info.finish:
         return _result(await _words_of(services, race.info.party), race)
-    party = await party_of(services.parties, race)
+    party = await services.founder.party_of(race)
     if closed := view.sight(
         race, None, services.clock(), party.ties(None) if party else view.Ties()
     ).match_closed:
@@ -61,7 +59,7 @@ async def of_match(services: TournamentServices, code: str) -> Preview:
     return Preview(words, words(title), words(watch))
 
 
-async def of_challenge(services: TournamentServices, code: str) -> Preview:
+async def of_challenge(services: SiteServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if not (race.info.finish and race.info.started and race.seats) or race.info.policy.sealed:
         return await of_match(services, code)
@@ -74,12 +72,12 @@ async def of_challenge(services: TournamentServices, code: str) -> Preview:
     return Preview(words, words(dare, _bots(race)), words(task))
 
 
-async def of_series(services: TournamentServices, code: str) -> Preview:
+async def of_series(services: SiteServices, code: str) -> Preview:
     party = await _party(services, code)
     words = words_in(party.founded.language)
     if party.founded.rounds is None:
         return of_site(words)
-    now = await series_state(services.parties, party, code)
+    now = await services.series.table(party, code)
     if not (now.finished or now.table):
         race = await services.matches.find_readable(now.match) if now.match else None
         return _invitation(words, race, now.rounds) if race else of_site(words)
@@ -101,7 +99,7 @@ async def of_series(services: TournamentServices, code: str) -> Preview:
     return Preview(words, words(join), points)
 
 
-async def of_party(services: TournamentServices, code: str) -> Preview:
+async def of_party(services: SiteServices, code: str) -> Preview:
     party = await _party(services, code)
     words = words_in(party.founded.language)
     invitation = _invites(party.person(party.owner).name, None)
@@ -109,8 +107,8 @@ async def of_party(services: TournamentServices, code: str) -> Preview:
     return Preview(words, party.title or words(invitation), words(_pitch(race)))
 
 
-async def of_tournament(services: TournamentServices, code: str) -> Preview:
-    state = await services.follower.settled(code)
+async def of_tournament(services: SiteServices, code: str) -> Preview:
+    state = await services.tournament_follower.settled(code)
     words = await _words_of(services, code)
     title, starts_at, count = state.terms.title, state.terms.starts_at, len(state.entrants)
     if ended := results.outcome(state):
@@ -146,13 +144,13 @@ async def of_tournament(services: TournamentServices, code: str) -> Preview:
     return Preview(words, title, words(told))
 
 
-async def _words_of(services: TournamentServices, code: str | None) -> Words:
-    party = await services.parties.parties.find_unless_lost(code) if code else None
+async def _words_of(services: SiteServices, code: str | None) -> Words:
+    party = await services.parties.find_unless_lost(code) if code else None
     return words_in(party.founded.language) if party else ENGLISH
 
 
-async def _party(services: TournamentServices, code: str) -> Party:
-    party = await by_code(services.parties, code)
+async def _party(services: SiteServices, code: str) -> Party:
+    party = await services.founder.by_code(code)
     if party is None:
         raise Refusal("not_found", "no_such_party", "there is no such party")
     if party.ties(None).barred:

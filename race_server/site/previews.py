@@ -14,8 +14,8 @@ from race_server.gateway.gateway import Gateway
 from race_server.gateway.inputs import checked_code
 from race_server.site.preview_texts import DESCRIBERS, PRODUCT, of_site
 from race_server.site.preview_words import ENGLISH
+from race_server.site.services import SiteServices
 from race_server.store import StoreError
-from race_server.tournaments.services import TournamentServices
 from race_server.transport.addresses import Proxies
 
 Found = TypeVar("Found")
@@ -27,7 +27,7 @@ _PATIENCE_SECONDS = 1
 class Previews:
     """A preview only reads. A link that can't be described gets the site's own words."""
 
-    def __init__(self, services: TournamentServices, gateway: Gateway, proxies: Proxies) -> None:
+    def __init__(self, services: SiteServices, gateway: Gateway, proxies: Proxies) -> None:
         self._services = services
         self._gateway = gateway
         self._proxies = proxies
@@ -59,7 +59,7 @@ class Previews:
         return self._gateway.public_url or f"{scheme}://{request.headers.get('Host', '')}/"
 
     async def look_up(
-        self, request: Request, find: Callable[[TournamentServices, str], Awaitable[Found]]
+        self, request: Request, find: Callable[[SiteServices, str], Awaitable[Found]]
     ) -> Found | None:
         """What `find` makes of the path's code, if anything.
 

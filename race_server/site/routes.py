@@ -30,7 +30,7 @@ OVERLAYS = tuple(
 
 
 def http_routes(services: SiteServices, proxies: Proxies, gateway: Gateway) -> list[BaseRoute]:
-    previews = Previews(services.tournaments, gateway, proxies)
+    previews = Previews(services, gateway, proxies)
     client = pages.WebClient(previews)
     return [
         Mount("/static", client.files),

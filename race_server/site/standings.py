@@ -11,21 +11,19 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
 from race_server.matches import views as match_views
+from race_server.matches.codes import kind_of, no_party, unknown_code
 from race_server.matches.lookup import ask_match
-from race_server.parties import founding as parties
 from race_server.parties import views as party_views
-from race_server.parties.handlers.series import series_state
 from race_server.protocol.club_replies import SeriesRow
 from race_server.protocol.results import Cell, Results, ResultTable
 from race_server.protocol.state import Outcome, Player, Teams
 from race_server.protocol.teams import TeamTable
-from race_server.runtime.codes import kind_of
+from race_server.site.services import SiteServices
 from race_server.support.pacing import take_turn
 from race_server.support.spreadsheet import csv_header, csv_rows
 from race_server.tournaments import views as tournament_views
-from race_server.tournaments.services import TournamentServices
 
-routes = Routes[TournamentServices]()
+routes = Routes[SiteServices]()
 
 _WHO = ("place", "player", "name")
 _ROWS_AT_ONCE = 100
@@ -39,17 +37,12 @@ class _Table(NamedTuple):
 
 
 @routes.handles(Results, only_reads=True)
-async def results(services: TournamentServices, caller: Caller, request: Results) -> ResultTable:
+async def results(services: SiteServices, caller: Caller, request: Results) -> ResultTable:
     caller.require_few_wrong_codes()
     code = checked_code(request.code)
     kind = await kind_of(services.store, code)
     if kind is None:
-        raise Refusal(
-            "not_found",
-            "unknown_code",
-            "no race or party has the code {code} on this server",
-            code=code,
-        )
+        raise unknown_code(code)
     if request.series and kind == "party":
         kind = "series"
     columns, rows, matches, outcome = await _TABLES[kind](services, caller, code)
@@ -65,7 +58,7 @@ async def results(services: TournamentServices, caller: Caller, request: Results
     return reply
 
 
-async def _match(services: TournamentServices, caller: Caller, code: str) -> _Table:
+async def _match(services: SiteServices, caller: Caller, code: str) -> _Table:
     race = await ask_match(services.matches, caller, code)
     if not race.info.finish:
         raise Refusal("wrong_phase", "not_finished", "the race has not finished yet")
@@ -85,19 +78,19 @@ async def _match(services: TournamentServices, caller: Caller, code: str) -> _Ta
     return table._replace(columns=(*table.columns, *added, *terms), rows=rows)
 
 
-async def _party(services: TournamentServices, caller: Caller, code: str) -> _Table:
-    party = await services.parties.follower.settle((await _open_party(services, caller, code)).code)
+async def _party(services: SiteServices, caller: Caller, code: str) -> _Table:
+    party = await services.party_follower.settle((await _open_party(services, caller, code)).code)
     return _points(*party_views.table(party), [played.match for played in party.played])
 
 
-async def _series(services: TournamentServices, caller: Caller, code: str) -> _Table:
-    series = await series_state(services.parties, await _open_party(services, caller, code), code)
+async def _series(services: SiteServices, caller: Caller, code: str) -> _Table:
+    series = await services.series.table(await _open_party(services, caller, code), code)
     return _points(series.table, series.teams, series.outcome, series.matches)
 
 
-async def _tournament(services: TournamentServices, caller: Caller, code: str) -> _Table:
+async def _tournament(services: SiteServices, caller: Caller, code: str) -> _Table:
     columns = (*_WHO, "round")
-    state = tournament_views.Views(await services.follower.settled(code)).common
+    state = tournament_views.Views(await services.tournament_follower.settled(code)).common
     matches = [heat.match for heats in state.rounds for heat in heats if heat.match and heat.over]
     cells = zip(_cells(columns, state.standings), state.standings, strict=True)
     rows = [[*row, place.result.text] for row, place in cells]
@@ -107,11 +100,11 @@ async def _tournament(services: TournamentServices, caller: Caller, code: str) -
 _TABLES = {"match": _match, "party": _party, "series": _series, "tournament": _tournament}
 
 
-async def _open_party(services: TournamentServices, caller: Caller, code: str) -> Party:
+async def _open_party(services: SiteServices, caller: Caller, code: str) -> Party:
     """The party, if it would let the asker in. They do not become a member."""
-    party = await parties.by_code(services.parties, code)
+    party = await services.founder.by_code(code)
     if party is None:
-        raise Refusal("not_found", "no_party", "there is no party {code} on this server", code=code)
+        raise no_party(code)
     if party.ties(caller.player).barred:
         raise Refusal("forbidden", "members_only", "only this party's members can read its results")
     return party

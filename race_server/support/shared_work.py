@@ -2,17 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
-from functools import wraps
-from operator import is_
-from typing import Generic, TypeVar, TypeVarTuple
+from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from async_lru import alru_cache
 
 Result = TypeVar("Result")
-
-Arguments = TypeVarTuple("Arguments")
-View = TypeVar("View")
 
 
 class SharedWork(Generic[Result]):
@@ -39,20 +34,3 @@ class SharedWork(Generic[Result]):
 
 async def _run(key: Hashable, work: Callable[[], Awaitable[Result]]) -> Result:
     return await work()
-
-
-def keeps_latest(make: Callable[[*Arguments], View]) -> Callable[[*Arguments], View]:
-    """For a view of a state, which is made without waiting and so can't use `SharedWork`.
-
-    It is `lru_cache(1)` by identity: states never change, and are too large to hash.
-    """
-    latest: tuple[tuple[object, ...], View] | None = None
-
-    @wraps(make)
-    def shared(*arguments: *Arguments) -> View:
-        nonlocal latest
-        if latest is None or not all(map(is_, arguments, latest[0])):
-            latest = arguments, make(*arguments)
-        return latest[1]
-
-    return shared

@@ -8,19 +8,21 @@ from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
 from engine.tournament.decide import decide
-from engine.tournament.terms import DEFAULT_TERMS
+from engine.tournament.events import Created
+from engine.tournament.terms import DEFAULT_TERMS, Terms
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code, checked_title, key_or_new
 from race_server.gateway.routes import Routes
+from race_server.matches.codes import no_tournament
 from race_server.matches.initial_events import bot_name, scripted_id
 from race_server.parties import overlays
-from race_server.parties.visits import invited_to, remember
+from race_server.parties.visits import remember
 from race_server.protocol import tournament as protocol
-from race_server.tournaments import founding, indexes, views
+from race_server.tournaments import indexes, views
 from race_server.tournaments.heat_rules import must_race
 from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.topic import TournamentTopic
-from race_server.tournaments.tournament_type import TournamentAggregate
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG, TournamentAggregate
 
 routes = Routes[TournamentServices]()
 
@@ -32,14 +34,12 @@ async def create_tournament(
     terms = DEFAULT_TERMS.changed(_changes(request)).checked(
         services.clock(), services.limits.players
     )
-    own = await founding.own_tournaments(services, caller.player)
+    own = await _own_tournaments(services, caller.player)
     mark = services.secret.derive("tournament", f"{caller.player}/{key_or_new(request.key)}").hex()
     state = next((each for each in own if each.created.key == mark), None)
     if state is None:
         _spend_on_another(caller, own)
-        state = await founding.create(
-            services, mark, caller.player, caller.name, terms, request.language
-        )
+        state = await _create(services, mark, caller.player, caller.name, terms, request.language)
     # It exists now, so a connection that can follow no more must still learn its code.
     with contextlib.suppress(Refusal):
         await _follow(services, caller, state.code)
@@ -55,7 +55,7 @@ async def edit_tournament(
     if "starts_at" in changes:
         await indexes.note_entries(services.store, state)
     if "title" in changes:
-        await services.parties.parties.open(state.code).ask(SetTitle(state.owner, changes["title"]))
+        await services.parties.open(state.code).ask(SetTitle(state.owner, changes["title"]))
 
 
 def _changes(request: protocol.CreateTournament | protocol.EditTournament) -> dict[str, Any]:
@@ -69,7 +69,7 @@ async def read_tournament(
 ) -> protocol.TournamentState:
     code, overlay_code = request.tournament, None
     if overlays.is_code(code):
-        party = await overlays.read(services.parties, caller, code)
+        party = await services.overlays.read(caller, code)
         code, overlay_code = party.code, party.overlay_code
         if await services.tournaments.find_readable(code) is None:
             raise overlays.unknown_code()
@@ -95,7 +95,7 @@ async def list_tournaments(
     services: TournamentServices, caller: Caller, _: protocol.Tournaments
 ) -> protocol.OwnTournaments:
     player = caller.player
-    own = (await founding.own_tournaments(services, player))[: services.limits.player_tournaments]
+    own = (await _own_tournaments(services, player))[: services.limits.player_tournaments]
     return protocol.OwnTournaments([views.own_tournament(state, player) for state in own])
 
 
@@ -110,9 +110,9 @@ async def enter(services: TournamentServices, caller: Caller, request: protocol.
         decide(state, entering, services.clock(), services.limits.race)
         and player not in state.entrants
     ):
-        own = await founding.own_tournaments(services, player)
+        own = await _own_tournaments(services, player)
         _spend_on_another(caller, [each for each in own if each.code != state.code])
-    await invited_to(services.parties, caller, state.code, "tournament")
+    await services.visits.invited_to(caller, state.code, no_tournament)
     await _follow(services, caller, state.code)
     # The row goes first: one without an entry is passed over, but an entry without one is lost.
     await indexes.note_entry(services.store, player, state)
@@ -167,7 +167,7 @@ async def rerace(services: TournamentServices, caller: Caller, request: protocol
     if decide(state, again, services.clock(), services.limits.race):
         caller.spend_on_new_match()
         # A tournament that has finished has given its lease up.
-        await founding.hold_lease(services, state.code)
+        await services.tournaments.reserve_lease(state.code)
     await _tell(services, caller, state.code, again)
 
 
@@ -221,3 +221,32 @@ def _spend_on_another(caller: Caller, own: list[Tournament]) -> None:
             most=limit,
         )
     caller.spend_on_new_match()
+
+
+async def _create(
+    services: TournamentServices, key: str, owner: str, name: str, terms: Terms, language: str
+) -> Tournament:
+    """The tournament for `key`. It has the code of its party, which holds its chat."""
+    party = await services.founder.found(
+        f"tournament/{key}", owner, name, title=terms.title, language=language
+    )
+    code = party.code
+    await services.tournaments.reserve_lease(code)
+    first = TOURNAMENT_LOG.encode(Created(services.clock(), code, key, owner, name, terms))
+    state = await services.tournaments.create(code, [first])
+    await indexes.note_entry(services.store, owner, state)
+    return state
+
+
+async def _own_tournaments(services: TournamentServices, player: str) -> list[Tournament]:
+    """The latest that a player owns or has entered: running, then to come, then finished."""
+    found = []
+    for code in await indexes.entered(
+        services.store, player, 2 * services.limits.player_tournaments
+    ):
+        state = await services.tournaments.find_readable(code)
+        if state and (player == state.owner or player in state.entrants):
+            found.append(state)
+    coming = [state for state in reversed(found) if not state.finish]
+    coming.sort(key=lambda state: state.phase != "running")
+    return coming + [state for state in found if state.finish]

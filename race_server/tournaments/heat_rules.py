@@ -1,6 +1,7 @@
 """What a tournament adds to the rules for its heats: who may come in, and who may be heard."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.race import Race, RaceLimits
@@ -11,7 +12,6 @@ from engine.tournament.decide import decide
 from race_server.matches.match_type import Matches
 from race_server.parties.heats import Bracket
 from race_server.support.clock import Clock
-from race_server.support.shared_work import keeps_latest
 from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.tournament_type import Tournaments
 
@@ -38,7 +38,7 @@ class _Round(NamedTuple):
     has_started: bool
 
 
-@keeps_latest
+@lru_cache(maxsize=1)
 def _round_of(state: Tournament) -> _Round:
     in_hand = state.open_heats
     return _Round(

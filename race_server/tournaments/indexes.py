@@ -2,19 +2,13 @@
 
 from engine.refusal import Refusal
 from engine.tournament import Tournament
-from race_server.runtime.leases import Leases
+from race_server.runtime.registry import set_lease
 from race_server.store import Row, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
-from race_server.tournaments.tournament_type import TOURNAMENT_LEASES
+from race_server.tournaments.tournament_type import TOURNAMENT_LEASES, TOURNAMENT_LOG
 
 _FINISHED = "finished-tournaments"
-
-
-def tournament_leases(store: Store) -> Leases:
-    """Tournaments from before their first event until they are at rest."""
-    return Leases(store, TOURNAMENT_LEASES)
 
 
 async def note_entry(store: Store, player: str, state: Tournament) -> None:
@@ -53,7 +47,7 @@ async def rebuild_tournaments(store: Store) -> list[str]:
         if state:
             await note_entries(store, state)
             # Whichever node takes the lease carries on, or notes the finish.
-            await tournament_leases(store).hold({code: None}, 0)
+            await set_lease(store, TOURNAMENT_LEASES, code)
     return damaged
 
 

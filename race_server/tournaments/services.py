@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from race_server.matches.match_type import Matches
-from race_server.parties.services import PartyServices
+from race_server.parties.founding import Founder
+from race_server.parties.overlays import Overlays
+from race_server.parties.party_type import Parties
+from race_server.parties.visits import Visits
 from race_server.runtime.server_log import Secret
 from race_server.runtime.topics import TopicServices
 from race_server.store import Store
@@ -19,7 +22,10 @@ class TournamentServices(NamedTuple):
     clock: Clock
     limits: Limits
     matches: Matches
-    parties: PartyServices
+    parties: Parties
+    founder: Founder
+    visits: Visits
+    overlays: Overlays
     tournaments: Tournaments
     follower: TournamentFollower
     topics: TopicServices

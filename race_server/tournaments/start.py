@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from race_server.club.services import ClubServices
+from race_server.club.queries import ClubQueries
+from race_server.club.result_recorder import ResultRecorder
 from race_server.gateway.foundation import Foundation
 from race_server.identity.identities import Identities
+from race_server.matches.services import MatchServices
 from race_server.parties.heats import Heats
 from race_server.parties.services import PartyServices
 from race_server.tournaments import handlers
@@ -18,15 +20,17 @@ from race_server.tournaments.tournament_type import tournament_type
 
 def start_tournaments(
     base: Foundation,
-    club: ClubServices,
+    match_services: MatchServices,
+    queries: ClubQueries,
+    recorder: ResultRecorder,
     identities: Identities,
     start_parties: Callable[[Heats], PartyServices],
     announce: Announce,
-) -> TournamentServices:
+) -> tuple[TournamentServices, PartyServices]:
     """It starts parties too: they need the rules for heats, and each tournament has a party."""
-    store, clock, solver, matches = base.store, base.clock, base.solver, club.matches
+    store, clock, solver, matches = base.store, base.clock, base.solver, match_services.matches
     tournaments = base.runtime.register(tournament_type(base.limits.race))
-    maker = HeatMaker(club.creator, solver.bots, clock)
+    maker = HeatMaker(match_services.creator, solver.bots, clock)
     follower = TournamentFollower(
         store,
         clock,
@@ -34,23 +38,27 @@ def start_tournaments(
         matches,
         maker,
         solver,
-        club.queries,
-        club.recorder,
+        queries,
+        recorder,
         identities,
         announce,
     )
     if base.retention is not None:
         base.runtime.every_second(TournamentRetention(store, clock, base.retention).delete_finished)
+    parties = start_parties(HeatRules(matches, tournaments, follower, clock, base.limits.race))
     services = TournamentServices(
         store=store,
         secret=base.secret,
         clock=clock,
         limits=base.limits,
         matches=matches,
-        parties=start_parties(HeatRules(matches, tournaments, follower, clock, base.limits.race)),
+        parties=parties.parties,
+        founder=parties.founder,
+        visits=parties.visits,
+        overlays=parties.overlays,
         tournaments=tournaments,
         follower=follower,
         topics=base.topics,
     )
     base.router.add(services, handlers.routes)
-    return services
+    return services, parties

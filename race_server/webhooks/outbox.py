@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from engine.race.settings import DAY, milliseconds
-from race_server.runtime.leases import Leases
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import Row, Store
 from race_server.store.base import VERSION_BYTES
 from race_server.support import logger
@@ -39,7 +39,7 @@ class Outbox:
         self._clock = clock
         self._waiting = name + _WAITING
         # The ids of the events that are done, and of a receiver that has asked for a pause.
-        self._marks = Leases(store, f"{name}-marks")
+        self._marks = ExpiringIndex(store, f"{name}-marks")
         self._started_at = clock()
         self._since: float | None = None
 
@@ -58,7 +58,7 @@ class Outbox:
         events = [x for x in events if x.at >= since and not self.has_expired(x)]
         if events:
             ids = [event.id for event in events]
-            known = await self._store.get_each({self._waiting: ids, self._marks.index: ids})
+            known = await self._store.get_each({self._waiting: ids, self._marks.name: ids})
             events = [event for event, *rows in zip(events, *known, strict=True) if not any(rows)]
         if not events:
             return
@@ -91,17 +91,17 @@ class Outbox:
             await self._store.put(self._waiting, [_row(again, moment)], versioned=True)
 
     async def mark_done(self, event: WebhookEvent) -> None:
-        await self._marks.hold({event.id: True}, event.at + _LIFETIME)
+        await self._marks.put({event.id: True}, event.at + _LIFETIME)
         await self._store.remove(self._waiting, [event.id])
 
     async def pause(self, receiver: str, until: int) -> None:
-        await self._marks.hold({receiver: True}, until)
+        await self._marks.put({receiver: True}, until)
 
     async def is_paused(self, receiver: str) -> bool:
         return bool(await self._marks.find(receiver, self._clock()))
 
     async def forget_lapsed(self) -> None:
-        await self._marks.release(await self._marks.lapsed(self._clock()))
+        await self._marks.remove_lapsed(self._clock())
 
 
 async def edit_waiting(store: Store, edit: Callable[[WebhookEvent], WebhookEvent]) -> None:

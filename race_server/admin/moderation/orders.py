@@ -30,18 +30,18 @@ from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.club.results import result_of
+from race_server.matches.codes import kind_of
 from race_server.matches.match_log import MATCH_LOG
+from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
 from race_server.reports.report_log import Closed, Report, add_events
-from race_server.runtime import leases
-from race_server.runtime.codes import kind_of
+from race_server.runtime.registry import set_lease
 from race_server.store import Store, StoreError
 from race_server.store.raw_logs import each_page, try_append
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
-from race_server.tournaments.indexes import tournament_leases
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LEASES, TOURNAMENT_LOG
 
 
 class Voided(NamedTuple):
@@ -93,7 +93,7 @@ class Moderator:
             if await try_append(store, MATCH_LOG.name(code), head, entries):
                 await self._log("end", code)
                 # A node takes it up at once, and tells its party or tournament.
-                await leases.unsettled(store).hold({code: None}, 0)
+                await set_lease(store, MATCH_LEASES, code)
                 return True
             if page := await MATCH_LOG.read_page(store, code, head):
                 race = MATCH_LOG.folded(map(MATCH_LOG.decode, page.entries), race)
@@ -115,7 +115,7 @@ class Moderator:
             if await try_append(store, TOURNAMENT_LOG.name(code), head, entries):
                 await self._log("end", code)
                 # A node takes it up at once, and ends its heats.
-                await tournament_leases(store).hold({code: None}, 0)
+                await set_lease(store, TOURNAMENT_LEASES, code)
                 return True
 
     async def void(self, code: str) -> Leftovers:

@@ -6,8 +6,8 @@ from race_server.club.entries import Entry, Moderated, Result, Scrubbed
 from race_server.club.entry_codec import UnreadableEntry, decode
 from race_server.club.results import result_of
 from race_server.matches.match_log import MATCH_LOG
+from race_server.matches.match_type import MATCH_LEASES
 from race_server.reports.report_log import REPORT_LOG, Reports
-from race_server.runtime import leases
 from race_server.store import Store, StoreDamaged, StoreError
 
 
@@ -16,9 +16,9 @@ async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
 
     Each has a lease, so no other log is read unless that index is damaged.
     """
-    index, races = leases.unsettled(store).index, []
+    races = []
     try:
-        rows = await store.rows(index, limit=2 * await store.count(index) + 1)
+        rows = await store.rows(MATCH_LEASES, limit=2 * await store.count(MATCH_LEASES) + 1)
         logs = [MATCH_LOG.name(row.member) for row in rows]
     except StoreDamaged:
         logs = [name async for name in store.log_names(MATCH_LOG.prefix)]

@@ -20,17 +20,18 @@ from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
+from race_server.identity.devices import forget_link_codes
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
+from race_server.recognition.petitions import forget_petitions
 from race_server.reports.report_log import REPORT_LOG
-from race_server.runtime import leases
 from race_server.store import Head, Row, Store, StoreError
 from race_server.store.archive import ArchiveError, CopyMissing
 from race_server.store.archive.rewriting import edit_of_events, rewrite_log
 from race_server.store.archive.store import ArchivedStore
 from race_server.store.base import StoreNotPurged
 from race_server.store.raw_logs import read_whole
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
 
 # The ghosts found so far, with their players: once a name is gone, it can't lead to them again.
@@ -200,10 +201,6 @@ class Scrub:
         if self._names:
             for index in _OLD_INDEXES_WITH_NAMES:
                 await store.delete_index(index)
-            offers = leases.link_codes(store)
-            held = await offers.held(0, await store.count(offers.index))
-            await offers.release([code for code, offer in held.items() if offer[0] in self._names])
-            petitions = leases.petitions(store)
-            held = await petitions.held(0, await store.count(petitions.index))
-            await petitions.release([id for id, x in held.items() if {*x[:2]} & {*self._names}])
+            await forget_link_codes(store, self._names)
+            await forget_petitions(store, self._names)
         await rebuild_club(store, lambda _: None, gently=self._gently)

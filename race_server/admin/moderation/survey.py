@@ -15,7 +15,7 @@ from race_server.club.entries import Renamed as ChoseName
 from race_server.matches.initial_events import ghost_id
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 
 
 class _Ghost(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from race_server.club import boards, daily, profiles
+from race_server.club import boards, profiles
 from race_server.club.days import day_of, read_day
 from race_server.club.results import result_of
 from race_server.club.services import ClubServices
@@ -27,10 +27,10 @@ async def daily_board(
     day = day_of(now) if request.day is None else read_day(request.day)
     if not 0 <= day <= day_of(now):
         raise Refusal("bad_request", "future_day", "there is no daily deal for that day yet")
-    indexes, seed = await services.queries.indexes(), await daily.stored_seed(services, day)
+    indexes, seed = await services.queries.indexes(), await services.daily.stored_seed(day)
     board = await boards.daily_board(indexes, day, seed, caller.player, _paging(request), now)
     if not (board.played or board.open):
-        board.attempt = await daily.counting_attempt(services, caller.player, day)
+        board.attempt = await services.daily.counting_attempt(caller.player, day)
     return board
 
 

@@ -9,7 +9,6 @@ from race_server.parties.handlers import (
     next_match,
     party,
     records,
-    series,
 )
 
 ROUTES = (
@@ -21,5 +20,4 @@ ROUTES = (
     next_match.routes,
     party.routes,
     records.routes,
-    series.routes,
 )

@@ -10,7 +10,6 @@ from engine.race import Race, Settings
 from engine.race.decide.host import require_private_ghosts
 from engine.race.settings import require_friendly
 from engine.refusal import Refusal
-from race_server.club import daily
 from race_server.club.days import read_day
 from race_server.club.pace import nearest_bot_level
 from race_server.gateway.caller import Caller
@@ -19,7 +18,6 @@ from race_server.gateway.routes import Routes
 from race_server.matches import specs
 from race_server.matches.initial_events import MatchSpec
 from race_server.parties import founding, quick
-from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
 from race_server.protocol import club_replies, club_requests, replies, requests
 
@@ -44,12 +42,12 @@ async def create(
 
     async def spec() -> MatchSpec:
         if request.day is not None:
-            return await daily.past_day(
-                services.club, read_day(request.day), caller.player, settings, bots
+            return await services.daily.past_day(
+                read_day(request.day), caller.player, settings, bots
             )
         if request.ghosts is not None:
             # The new race would show its seed to anyone.
-            raced = await open_match(services, caller, request.ghosts, to_all=True)
+            raced = await services.visits.open_match(caller, request.ghosts, to_all=True)
             # Writing long games out as scripts is slow, and a thread shares the time with the loop.
             terms = raced, caller.player, changes, bots, services.limits.race
             return await asyncio.to_thread(specs.ghost_race, *terms)
@@ -57,8 +55,7 @@ async def create(
 
     async def spec_with_party() -> MatchSpec:
         first, owner = await spec(), caller.player
-        party = await founding.found(
-            services,
+        party = await services.founder.found(
             f"{owner}/{key}",
             owner,
             caller.name,
@@ -74,10 +71,10 @@ async def create(
                 "bad_request", "daily_without_bots", "the daily deal is played alone: give no bots"
             )
         caller.spend_on_new_match()
-        race = await daily.attempt(services.club, caller.player, settings.countdown, key)
+        race = await services.daily.attempt(caller.player, settings.countdown, key)
     else:
         race = await _create(services, caller, "create", key, spec_with_party)
-        await founding.party_of(services, race)
+        await services.founder.party_of(race)
     info = race.info
     series = info.origin.ref if request.rounds else None
     return replies.Created(info.match, commitment(info.deal.seed), info.party, series or UNSET)
@@ -108,7 +105,7 @@ async def keep(
         )
 
     race = await _create(services, caller, "keep", request.key, spec)
-    await services.club.recorder.record([race])
+    await services.recorder.record([race])
     return replies.MatchCode(race.info.match)
 
 
@@ -141,7 +138,7 @@ def _require_few_rivals(caller: Caller, count: int) -> None:
 async def quick_race(
     services: PartyServices, caller: Caller, _: club_requests.Quick
 ) -> club_replies.Pairing:
-    career = await (await services.club.queries.indexes()).career(caller.player)
+    career = await (await services.queries.indexes()).career(caller.player)
     race = await quick.next_race(services, caller.player, caller.spend_on_new_match)
     return club_replies.Pairing(
         match=race.info.match,

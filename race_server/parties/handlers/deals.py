@@ -20,7 +20,6 @@ from race_server.gateway.inputs import key_or_new
 from race_server.gateway.routes import Routes
 from race_server.matches.attempts import SealedDeal, went_unused
 from race_server.matches.initial_events import Handicaps, MatchSpec, ghost_of, seating
-from race_server.parties import indexes, visits
 from race_server.parties.rights import Rights
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
@@ -30,9 +29,6 @@ from race_server.protocol.replies import MatchCode
 
 routes = Routes[PartyServices]()
 
-# Milliseconds for which other nodes leave a party alone that is about to get a deal.
-_HEAD_START = 10_000
-
 
 @routes.handles(protocol.PostDeal)
 async def post_deal(
@@ -40,16 +36,15 @@ async def post_deal(
 ) -> protocol.DealPosted:
     settings, party = _settings(request), await _party(services, caller, request.party)
     key = f"{party.code}/{caller.player}/{key_or_new(request.key)}"
-    code, rights = code_from(services.secret.derive("deal", key)), _rights(services, caller, party)
+    code, rights = code_from(services.secret.derive("deal", key)), _rights(caller, party)
     if rights.has_effect(rights.post_deal(code, "", settings, {}, request.closes_at)):
         caller.spend_on_new_match()
         goals = await _goals(services, party, settings, request)
         seed = await services.solver.fresh_seed()
         # With this lease the deal closes on time, even if this node dies as soon as it is posted.
-        lapses_at = services.clock() + _HEAD_START
-        await indexes.party_leases(services.store).hold({party.code: None}, lapses_at)
+        await services.parties.reserve_lease(party.code)
         plan = rights.post_deal(code, seed, settings, goals, request.closes_at)
-        await visits.tell(services, party, list(plan.party))
+        await services.visits.tell(party, list(plan.party))
     return protocol.DealPosted(code)
 
 
@@ -70,7 +65,7 @@ async def _goals(
 ) -> dict[str, int]:
     """The handicaps of the party's latest match carry over, unless the host gives others."""
     goals, evens_out = dict[str, int](), request.even_out
-    latest = (await visits.visit_party(services, party)).latest
+    latest = (await services.visits.visit_party(party)).latest
     if latest and request.goals is None:
         info = latest.info
         own = {player: goal for player, goal in info.goals.items() if player in party.people}
@@ -78,7 +73,7 @@ async def _goals(
         evens_out |= info.evened and info.settings.rank_by != settings.rank_by
     if evens_out:
         members = islice((x for x in party.people if party.ties(x).member), MOST_ATTEMPTS)
-        careers = await (await services.club.queries.indexes()).careers(list(members))
+        careers = await (await services.queries.indexes()).careers(list(members))
         paces = {player: career.pace_for(settings.rank_by) for player, career in careers.items()}
         goals = even_goals(paces, settings.goal)
     return {x: goal for x, goal in (goals | (request.goals or {})).items() if goal != settings.goal}
@@ -89,8 +84,8 @@ async def cancel_deal(
     services: PartyServices, caller: Caller, request: protocol.CancelDeal
 ) -> None:
     party = await _party(services, caller, request.party)
-    plan = _rights(services, caller, party).cancel_deal(request.deal.strip().upper())
-    await visits.tell(services, party, list(plan.party))
+    plan = _rights(caller, party).cancel_deal(request.deal.strip().upper())
+    await services.visits.tell(party, list(plan.party))
 
 
 @routes.handles(protocol.PlayDeal)
@@ -101,8 +96,8 @@ async def play_deal(
     deal = named_deal(party, request.deal.strip().upper())
     if not deal.has_played(player):
         number, race = await _unplayed_attempt(services, caller, party, deal)
-        plan = _rights(services, caller, party).play_deal(deal.code, race.info.match, number)
-        party = await visits.tell(services, party, list(plan.party))
+        plan = _rights(caller, party).play_deal(deal.code, race.info.match, number)
+        party = await services.visits.tell(party, list(plan.party))
         deal = named_deal(party, deal.code)
     return MatchCode(deal.attempts[player].match)
 
@@ -114,7 +109,7 @@ async def _unplayed_attempt(
     posted, player, made = deal.posted, caller.player, False
 
     def require_may_play() -> None:
-        rights = _rights(services, caller, party)
+        rights = _rights(caller, party)
         rights.has_effect(rights.play_deal(deal.code))
 
     async def terms() -> MatchSpec:
@@ -163,10 +158,10 @@ async def _seat_later_ghosts(
 
 
 async def _party(services: PartyServices, caller: Caller, code: str) -> Party:
-    party = await visits.open_to(services, caller, code)
+    party = await services.visits.open_to(caller, code)
     await services.accounts.catch_up(party.code)
     return await services.deals.settle(await services.parties.open(party.code).ask(), caller.player)
 
 
-def _rights(services: PartyServices, caller: Caller, party: Party) -> Rights:
-    return Rights(Visit(None, party, None), caller, services.clock(), services.limits.race)
+def _rights(caller: Caller, party: Party) -> Rights:
+    return Rights.of(caller, Visit(None, party, None))

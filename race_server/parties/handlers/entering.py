@@ -16,7 +16,7 @@ from race_server.matches.lookup import is_in_match, named_match
 from race_server.matches.match_type import MatchAggregate
 from race_server.matches.public_races import ListedRace
 from race_server.matches.pushes.scene import BOARDS_FOLLOWED, Choice, Scene
-from race_server.parties import overlays, visits
+from race_server.parties import visits
 from race_server.parties.offers import Offer, Offers
 from race_server.parties.rights import Rights
 from race_server.parties.room import Room, room_of
@@ -39,8 +39,8 @@ async def races(services: PartyServices, caller: Caller, _: requests.Races) -> r
 
 @routes.handles(requests.Look, only_reads=True)
 async def look(services: PartyServices, caller: Caller, request: requests.Look) -> replies.Looked:
-    visited = visits.refreshed(services, await visits.visit(services, caller, request.match))
-    race, rights = visited.race, _rights(services, caller, visited)
+    visited = services.visits.refreshed(await services.visits.visit(caller, request.match))
+    race, rights = visited.race, Rights.of(caller, visited)
     assert race is not None
     if closed := rights.sight.match_closed:
         raise closed
@@ -57,7 +57,7 @@ async def look(services: PartyServices, caller: Caller, request: requests.Look) 
 async def join(services: PartyServices, caller: Caller, request: requests.Join) -> replies.Joined:
     match, player = named_match(services.matches, caller, request.match), caller.player
     with _subscribing(services, caller, match) as room:
-        rights = _rights(services, caller, await visits.visit(services, caller, match.code))
+        rights = Rights.of(caller, await services.visits.visit(caller, match.code))
         plan = rights.join("bot" if caller.is_bot else "person")
         visited = await _enter_party(services, caller, room, rights, seated=True)
         room.require_subscribed(caller)
@@ -93,11 +93,11 @@ async def watch(
         )
     match, player = named_match(services.matches, caller, request.match), caller.player
     with _subscribing(services, caller, match) as room:
-        visited = await visits.visit(services, caller, match.code)
-        rights = _rights(services, caller, visited)
+        visited = await services.visits.visit(caller, match.code)
+        rights = Rights.of(caller, visited)
         rights.watch(unseen=request.unseen)
         if request.unseen:
-            await overlays.enter(services, caller, rights)
+            await services.overlays.enter(caller, rights)
         else:
             visited = await _enter_party(services, caller, room, rights, seated=False)
         room.require_subscribed(caller)
@@ -138,10 +138,6 @@ async def leave(services: PartyServices, caller: Caller, request: requests.Leave
         room.unsubscribe(caller)
 
 
-def _rights(services: PartyServices, caller: Caller, visited: Visit) -> Rights:
-    return Rights(visited, caller, services.clock(), services.limits.race)
-
-
 @contextlib.contextmanager
 def _subscribing(services: PartyServices, caller: Caller, match: MatchAggregate) -> Iterator[Room]:
     """Subscribe to a match, and take that back if the first try to get in is refused."""
@@ -173,7 +169,7 @@ async def _enter_party(
     visited, race = rights.visited, rights.visited.race
     assert race is not None
     over = race.info.finish is not None
-    visited = visited if over else await visits.adopted(services, visited)
+    visited = visited if over else await services.visits.adopted(visited)
     party, player = visited.party, caller.player
     if party is None or not party.code or caller.banned or party.person(player).banned_by:
         return visited
@@ -186,7 +182,7 @@ async def _enter_party(
     if comes_in or player in party.people:
         arrival = Arrive(player, caller.name, comes_in and rights.inside, caller.session, seated)
         try:
-            await visits.tell(services, party, [arrival])
+            await services.visits.tell(party, [arrival])
         except Refusal as refusal:
             # A finished match stays readable while the store takes no writes.
             if refusal.code != "unavailable" or not over:
@@ -197,9 +193,9 @@ async def _enter_party(
 def _state_on_entering(
     services: PartyServices, caller: Caller, room: Room, visited: Visit, scene: Scene | None
 ) -> replies.MatchState:
-    visited = visits.refreshed(services, visited)
+    visited = services.visits.refreshed(visited)
     offer = room.offer(services, caller, visited)
-    return _match_state(services, _rights(services, caller, visited), offer, scene)
+    return _match_state(services, Rights.of(caller, visited), offer, scene)
 
 
 def _match_state(

@@ -9,7 +9,7 @@ from engine.refusal import Refusal
 from race_server.gateway.caller import Caller, TooFast
 from race_server.gateway.inputs import checked_text, checked_title, key_or_new
 from race_server.gateway.routes import Routes, never
-from race_server.parties import indexes, overlays, visits
+from race_server.parties import indexes, overlays
 from race_server.parties.rights import Plan, Rights
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
@@ -28,11 +28,11 @@ async def chat(services: PartyServices, caller: Caller, request: requests.Chat) 
 
 @routes.handles(reactions.React, is_change=never)
 async def react(services: PartyServices, caller: Caller, request: reactions.React) -> None:
-    visited, key = await visits.visit(services, caller, request.match), key_or_new(request.key)
+    visited, key = await services.visits.visit(caller, request.match), key_or_new(request.key)
     try:
         await _carry_out(services, caller, visited, lambda may: may.react(request.reaction, key))
     except Refusal as refusal:
-        race, party, *_ = visits.refreshed(services, visited)
+        race, party, *_ = services.visits.refreshed(visited)
         if refusal.key != "reacting_too_fast" or not (race and party):
             raise
         seated = race.seat_of(caller.player) is not None
@@ -88,7 +88,7 @@ async def readmit(services: PartyServices, caller: Caller, request: protocol.Rea
 
 @routes.handles(seasons.NewSeason)
 async def new_season(services: PartyServices, caller: Caller, request: seasons.NewSeason) -> None:
-    party = await visits.open_to(services, caller, request.party)
+    party = await services.visits.open_to(caller, request.party)
     # A race that has just finished belongs to the old season, and a banned player can't win it.
     await services.accounts.catch_up(party.code)
     party = await services.follower.settle(party.code)
@@ -109,13 +109,13 @@ async def overlay(
 async def _in_match(
     services: PartyServices, caller: Caller, code: str, plan: Callable[[Rights], Plan]
 ) -> None:
-    await _carry_out(services, caller, await visits.visit_either(services, caller, code), plan)
+    await _carry_out(services, caller, await services.visits.visit_either(caller, code), plan)
 
 
 async def _in_party(
     services: PartyServices, caller: Caller, code: str, plan: Callable[[Rights], Plan]
 ) -> Party:
-    party = await visits.open_to(services, caller, code)
+    party = await services.visits.open_to(caller, code)
     return await _carry_out(services, caller, Visit(None, party, None), plan)
 
 
@@ -123,16 +123,16 @@ async def _carry_out(
     services: PartyServices, caller: Caller, visited: Visit, make_plan: Callable[[Rights], Plan]
 ) -> Party:
     """The request has reached the party's latest match by the time that it is answered."""
-    rights = Rights(visited, caller, services.clock(), services.limits.race)
+    rights = Rights.of(caller, visited)
     plan = make_plan(rights)
     if not visited.party_code and rights.has_effect(plan):
-        visited = await visits.adopted(services, visited)
+        visited = await services.visits.adopted(visited)
     party, race = visited.party, visited.latest or visited.race
     assert party is not None
     if plan.entrant:
         await services.heats.remove_entrant(party.code, caller.player, plan.entrant)
     if plan.party and party.code:
-        party = await visits.tell(services, party, list(plan.party))
+        party = await services.visits.tell(party, list(plan.party))
         if not isinstance(plan.party[-1], Say | React):
             party = await services.follower.settle(party.code)
     if plan.match and race:

@@ -1,18 +1,19 @@
-"""Reading and following a party, and finding it again."""
+"""Reading and following a party or its series, and finding it again."""
 
 from engine.party.commands import Arrive
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
-from race_server.parties import indexes, overlays, views, visits
+from race_server.matches.codes import kind_of, no_series, unknown_code
+from race_server.parties import indexes, views, visits
 from race_server.parties.offers import Offers
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.services import PartyServices
 from race_server.parties.topic import PartyTopic
 from race_server.parties.visits import Visit
+from race_server.protocol import club_replies, club_requests
 from race_server.protocol import party as protocol
-from race_server.runtime.codes import kind_of
 from race_server.store.archive.store import is_archived
 
 routes = Routes[PartyServices]()
@@ -27,12 +28,12 @@ async def read_party(
 ) -> protocol.PartyState:
     if request.unseen:
         party = await services.follower.settle(
-            (await overlays.read(services, caller, request.party)).code
+            (await services.overlays.read(caller, request.party)).code
         )
         if party.overlay_code and party.overlay_code == request.party.strip().upper():
             return views.overlay_state(party, party.overlay_code)
         return views.party_state(party, [], {}, {})
-    party = await visits.named_party(services, caller, request.party, "party")
+    party = await services.visits.named_party(caller, request.party)
     followed = {x.code: x for x in caller.topics_of(PartyTopic) if x.is_followed_by(caller)}
     if request.follow is False and party.code in followed:
         followed[party.code].unfollow(caller)
@@ -40,7 +41,7 @@ async def read_party(
     if request.follow is not False:
         visits.remember(caller, party.code, invited=True)
     await services.accounts.catch_up(party.code)
-    visited = await visits.visit_party(services, await services.follower.settle(party.code))
+    visited = await services.visits.visit_party(await services.follower.settle(party.code))
     if request.follow and not caller.banned:
         if len(followed.keys() - {party.code}) >= (limit := caller.limits.connection_matches):
             raise Refusal(
@@ -50,7 +51,7 @@ async def read_party(
                 most=limit,
             )
         return await _follow(services, caller, visited)
-    visited = visits.refreshed(services, visited)
+    visited = services.visits.refreshed(visited)
     offer = Offers(visited, services.clock(), services.limits.race).to(caller)
     return views.party_state(visited.party or party, offer.may, offer.may_for, offer.deals)
 
@@ -61,8 +62,8 @@ async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> pr
     topic = PartyTopic.subscribe(caller, aggregate, services.topics)
     topic.follow(caller)
     try:
-        party = await visits.tell(
-            services, party, [Arrive(caller.player, caller.name, True, caller.session)]
+        party = await services.visits.tell(
+            party, [Arrive(caller.player, caller.name, True, caller.session)]
         )
         # The lock may have come first.
         visits.require_not_barred(party, caller.player)
@@ -71,6 +72,14 @@ async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> pr
         topic.unfollow(caller)
         raise
     return topic.state_for(services, caller, visited)
+
+
+@routes.handles(club_requests.Series, only_reads=True)
+async def series_table(
+    services: PartyServices, caller: Caller, request: club_requests.Series
+) -> club_replies.Series:
+    party = await services.visits.open_to(caller, request.series, no_series)
+    return await services.series.table(party, checked_code(request.series))
 
 
 @routes.handles(protocol.Parties, only_reads=True)
@@ -105,9 +114,4 @@ async def resolve(
     code = checked_code(request.code)
     if kind := await kind_of(services.store, code):
         return protocol.Resolved(code, kind)
-    raise Refusal(
-        "not_found",
-        "unknown_code",
-        "no race or party has the code {code} on this server",
-        code=code,
-    )
+    raise unknown_code(code)

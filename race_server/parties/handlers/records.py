@@ -10,9 +10,8 @@ from race_server.gateway.routes import Routes
 from race_server.matches.lookup import ask_match
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.attempts import open_attempt
-from race_server.parties.room import open_match
 from race_server.parties.services import PartyServices
-from race_server.parties.visits import sight, visit
+from race_server.parties.visits import sight
 from race_server.protocol import replies, requests
 from race_server.protocol.challenges import Challenge, ChallengeBoard
 from race_server.store import EMPTY, Head
@@ -26,7 +25,7 @@ async def record(
     services: PartyServices, caller: Caller, request: requests.Record
 ) -> replies.RecordPage:
     """The cursor holds all that the next page needs, so any node can serve it."""
-    race = await open_match(services, caller, request.match)
+    race = await services.visits.open_match(caller, request.match)
     head, check = EMPTY, ""
     if request.cursor:
         length, mark, check = request.cursor.split(".")
@@ -37,7 +36,7 @@ async def record(
             "bad_request", "bad_cursor", "that cursor is not of this match: start without one"
         )
     events = [event async for event in MATCH_LOG.decode_page(page)]
-    seen = sight(await visit(services, caller, request.match), caller, caller.clock())
+    seen = sight(await services.visits.visit(caller, request.match), caller, caller.clock())
     text = ""
     for event in events_in_sight(race, events, seen):
         await take_turn()
@@ -54,7 +53,7 @@ async def review(
 ) -> replies.Reviewed:
     reviews, own = services.solver.reviews, caller.player
     try:
-        race = await open_match(services, caller, request.match)
+        race = await services.visits.open_match(caller, request.match)
     except Refusal as refusal:
         if refusal.key != "sealed" or not request.early:
             raise
@@ -69,9 +68,9 @@ async def review(
 
 @routes.handles(Challenge, only_reads=True)
 async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
-    race = await open_match(services, caller, request.match)
+    race = await services.visits.open_match(caller, request.match)
     attempt = await open_attempt(services, caller.player, race)
-    indexes = await services.club.queries.indexes()
+    indexes = await services.queries.indexes()
     return await challenge_board(
         indexes, race, caller.player, request.offset, request.limit, attempt
     )

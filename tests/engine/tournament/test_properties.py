@@ -12,7 +12,7 @@ from engine.tournament.places import places
 from engine.tournament.results import fates, heat_outcome, outcome
 from engine.tournament.rights import Rights
 from engine.tournament.rounds import heats_planned, round_name, rounds_shown
-from race_server.tournaments.tournament_log import TOURNAMENT_LOG
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 from tests.support.tournament_story import LIMITS, TournamentStory
 
 

@@ -1,7 +1,7 @@
 """What a server does by itself, with or without anyone connected."""
 
 from race_server.matches.match_log import MATCH_LOG
-from race_server.runtime import leases
+from race_server.matches.match_type import MATCH_LEASES
 from tests.conformance import SEED, WIN
 from tests.support.server import running
 from tests.support.wire import eventually, lobby, race, row
@@ -18,7 +18,7 @@ async def stored_finish(server, code):
 
 
 async def is_settled(server, code):
-    return await server.node.store.get(leases.unsettled(None).index, [code]) == [None]
+    return await server.node.store.get(MATCH_LEASES, [code]) == [None]
 
 
 async def test_the_countdown_the_grace_and_the_time_limit(node, wires, clock):

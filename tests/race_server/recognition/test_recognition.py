@@ -14,7 +14,6 @@ from race_server.parties.last_party import last_party
 from race_server.process.announcing import announce
 from race_server.process.config import Config
 from race_server.recognition import rules
-from race_server.runtime.leases import petitions
 from race_server.transport.addresses import Proxies
 from tests.conformance import WIN
 from tests.support.server import running
@@ -222,7 +221,7 @@ async def test_bans_and_erasures_hold(group, clock):
     await order("erase", group.bo)
 
     async def is_scrubbed():
-        return not await petitions(group.server.node.store).count()
+        return not await group.server.node.store.count("petitions")
 
     await eventually(is_scrubbed)
 

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from race_server.matches.codes import no_match
 from race_server.runtime.aggregate_type import AggregateType
 from race_server.runtime.event_log import EventLog
+from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.lease_keeper import IDLE
-from race_server.runtime.leases import Leases
 from race_server.runtime.presence import LEASE, Presence
 from race_server.runtime.runtime import Runtime
 from race_server.store import EMPTY, Append, Row, StoreError, open_store
@@ -41,6 +42,7 @@ JOB = AggregateType(
     advance=lambda state, command, now: (command, [command]),
     catch_up=catch_up,
     due=due,
+    missing=no_match,
     leases="leases",
     is_settled=lambda state: state == "done",
 )
@@ -122,7 +124,7 @@ async def test_holding_many_costs_no_more_and_a_silent_node_loses_all(world):
 async def test_a_lapsed_lease_goes_to_one_of_the_nodes_that_want_it(world):
     nodes, codes = [Node(world) for _ in range(4)], [*map(str, range(20))]
     await Node(world).create(*codes)
-    await Leases(world.store, "leases").hold(dict.fromkeys(codes), 0)
+    await ExpiringIndex(world.store, "leases").put(dict.fromkeys(codes), 0)
     await asyncio.gather(*(node.presence.beat() for node in nodes))
     await asyncio.gather(*(node.chores() for node in nodes))
     await eventually(lambda: sum(len(node.leased) for node in nodes) >= len(codes))
@@ -167,17 +169,17 @@ async def test_only_the_holder_puts_a_lease_to_sleep_and_a_load_wakes_it(world):
 
 
 async def test_a_living_node_keeps_no_lease_that_it_does_not_look_after(world):
-    node, lapsed = Node(world), Leases(world.store, "leases")
+    node, lapsed = Node(world), ExpiringIndex(world.store, "leases")
     await node.create("forgotten")
     await seconds(world, 1, node)
     node.jobs.leased.clear()
     await node._chores[1]()
     assert await lapse_times(world) == {"forgotten": -world.now}
-    await lapsed.release(["forgotten"])
+    await lapsed.remove(["forgotten"])
 
     await world.store.append([Append(JOBS.name("damaged"), EMPTY, [b"damaged"])])
     for code in ("damaged", "missing", "unreadable"):
-        await lapsed.hold({code: None}, 0)
+        await lapsed.put({code: None}, 0)
         node.failing = "read" if code == "unreadable" else None
         await seconds(world, 1, node)
         await eventually(lambda code=code: code in node.leased)

@@ -3,7 +3,7 @@
 import asyncio
 from unittest import mock
 
-from race_server.parties import visits
+from race_server.parties.visits import Visits
 from tests.support.wire import eventually, lobby
 
 
@@ -25,7 +25,7 @@ async def test_closing_leaves_every_match_party_and_tournament(node, wires):
 
 
 async def test_a_refused_or_overtaken_join_leaves_nothing_behind(node, wires):
-    ada, go_on, visit = await wires(node), asyncio.Event(), visits.visit
+    ada, go_on, visit = await wires(node), asyncio.Event(), Visits.visit
     await ada.refused("not_found", "join", match="ZZZZZZ")
     assert not followed(node)
 
@@ -35,7 +35,7 @@ async def test_a_refused_or_overtaken_join_leaves_nothing_behind(node, wires):
 
     code = (await ada.ok("create", seed="any"))["match"]
     (dispatcher,) = node.gateway.dispatchers.values()
-    with mock.patch.object(visits, "visit", slow_visit):
+    with mock.patch.object(Visits, "visit", slow_visit):
         await ada.send("join", match=code)
         await eventually(lambda: followed(node))
         await ada.close()

@@ -8,7 +8,7 @@ import shutil
 import apsw
 import pytest
 
-from race_server.runtime.codes import kind_of
+from race_server.matches.codes import kind_of
 from race_server.store import EMPTY, Append, Head, Row, StoreDamaged, open_store
 from race_server.store.base import PENDING_JOBS
 from tests.conformance import WIN

@@ -1,120 +1,134 @@
-"""Rounds as Markdown tables. A comparison is the median of the ratios within each round."""
+"""The tables of docs/performance.md. A comparison is the median of the ratios within each round."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.suites import SUITES
-from benchmarks.suites.suite import Round, Suite, Target
+from benchmarks.suites.suite import GENERATOR_GAVE_OUT, OURS, Round, Row, Suite
 
 Results = Mapping[str, Sequence[Round]]
 
-_FIGURES = {
-    "moves_a_cpu_second": "Moves a CPU-second",
-    "moves_a_second": "Moves a second",
-    "busy": "Server CPU, %",
-    "cpu_us": "Server µs a move",
-    "redis_cpu_us": "Redis µs a move",
-    "all_cpu_us": "Server and Redis µs a move",
-    "p50": "Answer p50, ms",
-    "p99": "Answer p99, ms",
-    "slowest": "Slowest answer, ms",
-    "delivery_p50": "Delivery p50, ms",
-    "delivery_p99": "Delivery p99, ms",
-    "bytes_a_second": "Bytes a second to a player",
-    "conflicts": "Conflicts per 100 moves",
-    "delivered_a_cpu_second": "Moves delivered a CPU-second",
-    "kib_at_the_start": "KiB a player at the start",
-    "kib_at_200": "KiB a player at move 200",
-    "players": "Players",
-    "bytes_a_move": "Bytes a move in Redis",
-    "heavy_imports": "Imports of Textual or the server",
-    "start_up": "Start-up, ms",
-    "resume": "Resume, ms",
-    "replay": "Replay, ms",
-    "cpu_ms": "Server CPU, ms",
-    "kib": "Memory, KiB",
-    "verify": "Verifying its record, ms",
-    "commands_a_second": "Redis commands a second",
-    "results_a_second": "Results a second",
-    "stall": "Worst stall, ms",
-}
+_SIZES = "sizes"
+_HEADING = ("Figure", "Ours", "Against", "Theirs", "Ratio", "Target")
 
 
-def values(rounds: Sequence[Round], target: Target) -> list[float]:
-    """One for each round that has the figures."""
-    figure, contender, against, _ = target
-    return [
-        each[contender][figure] / (each[against][figure] if against else 1)
+class Finding(NamedTuple):
+    """What the rounds say of a row. Each list has a value for each round that gave one."""
+
+    row: Row
+    ours: list[float]
+    theirs: list[float]
+    ratios: list[float]
+    generator_gave_out_for: set[str]
+
+    @property
+    def judged(self) -> list[float]:
+        return self.ratios if self.row.target and self.row.target.of_ratio else self.ours
+
+    @property
+    def verdict(self) -> str:
+        if not (target := self.row.target):
+            return ""
+        if not self.judged:
+            return "not run"
+        found = median(self.judged)
+        met = found >= target.bound if target.is_minimum else found <= target.bound
+        return "met" if met else "missed"
+
+
+def finding(row: Row, rounds: Sequence[Round]) -> Finding:
+    pairs = [
+        (each.get(OURS, {}).get(row.figure), each.get(row.against or "", {}).get(row.figure))
         for each in rounds
-        if figure in each.get(contender, {}) and (not against or each.get(against, {}).get(figure))
     ]
-
-
-def verdict(rounds: Sequence[Round], target: Target) -> str:
-    if not (found := values(rounds, target)):
-        return "not run"
-    if target.bound is None:
-        return ""
-    side, bound = target.bound
-    met = median(found) >= bound if side == "at least" else median(found) <= bound
-    return "met" if met else "**missed**"
-
-
-def all_met(results: Results, *, partial: bool = False) -> bool:
-    """Whether the run passes. Unless it is `partial`, a target that was not run fails it."""
-    return all(
-        target.bound is None or verdict(rounds, target) == "met"
-        for name, rounds in results.items()
-        for target in _targets(SUITES[name], rounds, partial)
+    return Finding(
+        row,
+        [ours for ours, _ in pairs if ours is not None],
+        [theirs for _, theirs in pairs if theirs is not None],
+        [ours / theirs for ours, theirs in pairs if ours is not None and theirs],
+        {name for each in rounds for name in each if each[name].get(GENERATOR_GAVE_OUT)},
     )
 
 
-def markdown(results: Results, *, partial: bool = False) -> str:
-    """The tables of each suite. A `partial` run leaves out the targets that were not run."""
-    return "\n".join(_section(SUITES[name], rounds, partial) for name, rounds in results.items())
+def passes(results: Results, *, partial: bool = False) -> bool:
+    """Whether every turn gave a sample and every target is met. A `partial` run may skip some."""
+    turns = (sample for rounds in results.values() for each in rounds for sample in each.values())
+    failing = {"missed"} if partial else {"missed", "not run"}
+    return all(turns) and not any(each.verdict in failing for each in _findings(results))
 
 
-def _targets(suite: Suite, rounds: Sequence[Round], partial: bool) -> list[Target]:
-    return [target for target in suite.targets if not partial or values(rounds, target)]
-
-
-def _section(suite: Suite, rounds: Sequence[Round], partial: bool) -> str:
-    parts = [f"### {suite.title}\n"]
-    if suite.columns:
-        rows = (
-            [name, *(_median(values(rounds, Target(each, name))) for each in suite.columns)]
-            for name in rounds[0]
-        )
-        parts.append(_table(["", *(_FIGURES[each] for each in suite.columns)], rows))
-    heading = ["Figure", "Of", "Against", "Median (range)", "Target", ""]
-    if targets := _targets(suite, rounds, partial):
-        parts.append(_table(heading, (_target_row(rounds, target) for target in targets)))
-    return "\n".join(parts)
-
-
-def _target_row(rounds: Sequence[Round], target: Target) -> list[str]:
-    found, unit = values(rounds, target), "×" if target.against else ""
-    spread = f" ({_number(min(found))}–{_number(max(found))})" if len(found) > 1 else ""
-    return [
-        _FIGURES[target.figure].removesuffix(", ms" if target.against else ""),
-        target.contender,
-        target.against or "",
-        _median(found) + unit + spread if found else "",
-        "{} {:g}{}".format(*target.bound, unit) if target.bound else "",
-        verdict(rounds, target),
+def markdown(results: Results) -> str:
+    """The table of comparisons and the table of sizes, each if the results have rows for it."""
+    compared, label = [], None
+    for each in _findings({name: results[name] for name in results if name != _SIZES}):
+        # Further rows of one figure differ only in whom it is compared with.
+        ours = ("", "") if each.row.label == label else (each.row.label, _ours(each))
+        compared.append((*ours, *_comparison(each), _target(each)))
+        label = each.row.label
+    sizes = [
+        (x.row.label, _ours(x)) for x in _findings({_SIZES: results.get(_SIZES, [])}) if x.ours
     ]
+    tables = ((_HEADING, compared), (("Size", "Bytes"), sizes))
+    return "\n".join(_table(heading, rows) for heading, rows in tables if rows)
+
+
+def number(value: float) -> str:
+    """Three digits at most, since the noise swamps the rest."""
+    decimals = 0 if value >= 10 or not value else 1 if value >= 2 else 2
+    return f"{float(f'{value:.3g}') if value >= 1000 else value:,.{decimals}f}"
+
+
+def _findings(results: Results) -> Iterator[Finding]:
+    for name, suite in SUITES.items():
+        if name in results:
+            rounds = [_worst_case(suite, each) if suite.cases else each for each in results[name]]
+            yield from (finding(row, rounds) for row in suite.rows)
+
+
+def _worst_case(suite: Suite, cases: Round) -> Round:
+    """A case that failed might have been the worst, so it leaves the round without a figure."""
+    if not all(cases.values()):
+        return {}
+    figures = (row.figure for row in suite.rows)
+    return {OURS: {figure: max(case[figure] for case in cases.values()) for figure in figures}}
+
+
+def _ours(found: Finding) -> str:
+    # The range goes with the figure that is judged.
+    is_judged = found.row.target and not found.row.target.of_ratio
+    return _figure(found, OURS, found.ours) + (_range(found.ours) if is_judged else "")
+
+
+def _comparison(found: Finding) -> tuple[str, str, str]:
+    against = found.row.against or ""
+    ratio = f"{_ratio(median(found.ratios))}×" if found.ratios else ""
+    spread = f" ({_ratio(min(found.ratios))}–{_ratio(max(found.ratios))})" if ratio else ""
+    return against, _figure(found, against, found.theirs), ratio + spread * (len(found.ratios) > 1)
+
+
+def _figure(found: Finding, contender: str, values: Sequence[float]) -> str:
+    if not values:
+        return ""
+    is_lower_bound = contender in found.generator_gave_out_for
+    return number(median(values)) + (" or more (the generator gave out)" if is_lower_bound else "")
+
+
+def _range(values: Sequence[float]) -> str:
+    return f" ({number(min(values))}–{number(max(values))})" if len(values) > 1 else ""
+
+
+def _ratio(value: float) -> str:
+    return f"{value:.2f}" if value < 10 else number(value)
+
+
+def _target(found: Finding) -> str:
+    if not (target := found.row.target):
+        return ""
+    bound = f"{'≥' if target.is_minimum else '≤'}{target.bound:g}{'×' * target.of_ratio}"
+    return f"{bound}, {'**missed**' if found.verdict == 'missed' else found.verdict}"
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def _median(found: Sequence[float]) -> str:
-    return _number(median(found)) if found else ""
-
-
-def _number(value: float) -> str:
-    """Three digits at most: the noise swamps the rest."""
-    decimals = 0 if value >= 10 or not value else 1 if value >= 2 else 2
-    return f"{float(f'{value:.3g}') if value >= 1000 else value:,.{decimals}f}"
+    lines = [f"|{''.join(f' {x} |' if x else '|' for x in row)}\n" for row in (heading, *rows)]
+    return "".join([lines[0], "|---" * len(heading) + "|\n", *lines[1:]])

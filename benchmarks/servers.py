@@ -9,50 +9,95 @@ import socket
 import sys
 import tempfile
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from pathlib import Path
-from time import clock_gettime, perf_counter
-from typing import Literal, NamedTuple
+from time import clock_gettime
+from typing import NamedTuple
 
 from redis import RedisError
 from redis.asyncio import Redis
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "benchmarks" / "peers"
-StoreKind = Literal["redis", "cluster", "sqlite"]
+# For the suites that measure moves: players move faster than people, and no search takes the core.
+MOVES_ONLY = ("--rate-limit", "0", "--no-par", "--ready-deals", "0")
 
 _HOST = "127.0.0.1"
-_SLOTS = 16384
-_SHARDS = 3
 # Left alone, a scheduler may put a server and its clients on one core and leave another idle.
-_CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-SERVER_CORES = _CORES[len(_CORES) // 2 :]
-DRIVER_CORES = _CORES[: len(_CORES) // 2] or _CORES
+ALL_CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+SERVER_CORES = ALL_CORES[len(ALL_CORES) // 2 :]
+GENERATOR_CORES = ALL_CORES[: len(ALL_CORES) // 2] or ALL_CORES
 
 
-class Shard(NamedTuple):
+class RedisProcess(NamedTuple):
     pid: int
     url: str
     client: Redis
 
 
 class Server(NamedTuple):
-    """One process a port. `start_up` is the seconds that the last of them took to listen."""
+    """A running contender. Its CPU times are in seconds, and its memory is in bytes."""
 
-    pids: Sequence[int]
-    ports: Sequence[int]
-    start_up: float
-    redis: Sequence[Shard] = ()
+    pid: int
+    port: int
+    redis: RedisProcess | None = None
+
+    @property
+    def store(self) -> Redis:
+        assert self.redis, "this server has no Redis"
+        return self.redis.client
 
     def cpu(self) -> float:
-        return sum(map(_cpu, self.pids))
+        return _cpu(self.pid)
 
     def redis_cpu(self) -> float:
-        return sum(_cpu(shard.pid) for shard in self.redis)
+        return _cpu(self.redis.pid) if self.redis else 0
+
+    def solver_cpu(self) -> float:
+        """The time of all the processes that the server has started, also those that have ended."""
+        ticks = sum(each.own_ticks + each.ended_children_ticks for each in _descendants(self.pid))
+        ticks += _Status.of(self.pid).ended_children_ticks
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def memory(self) -> int:
-        pages = (Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in self.pids)
-        return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE")
+        pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE")
+
+    async def finish_work(self) -> None:
+        """Wait until neither the server nor its solver has wanted the CPU in three looks."""
+        idle_looks = 0
+        while idle_looks < 3:
+            await asyncio.sleep(0.03)
+            family = _Status.of(self.pid), *_descendants(self.pid)
+            idle_looks = 0 if any(each.is_runnable for each in family) else idle_looks + 1
+
+
+class _Status(NamedTuple):
+    """Some fields of /proc/PID/stat, which proc(5) describes."""
+
+    pid: int
+    parent: int
+    is_runnable: bool
+    own_ticks: int
+    ended_children_ticks: int
+
+    @staticmethod
+    def of(pid: int) -> "_Status":
+        state, *fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+        user, system, children_user, children_system = map(int, fields[10:14])
+        parent = int(fields[0])
+        return _Status(pid, parent, state == b"R", user + system, children_user + children_system)
+
+
+def _descendants(pid: int) -> Iterator[_Status]:
+    everyone = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):  # it has just ended
+            everyone.append(_Status.of(int(folder.name)))
+    parents = {pid}
+    while children := [each for each in everyone if each.parent in parents]:
+        yield from children
+        parents = {child.pid for child in children}
 
 
 def _cpu(pid: int) -> float:
@@ -62,7 +107,7 @@ def _cpu(pid: int) -> float:
 
 @contextlib.asynccontextmanager
 async def process(
-    *command: str, output: int = PIPE, cores: Sequence[int] = DRIVER_CORES, source: Path = ROOT
+    *command: str, output: int = PIPE, cores: Sequence[int] = GENERATOR_CORES, source: Path = ROOT
 ) -> AsyncIterator[Process]:
     """Runs in the source tree `source`, from which Python then imports the project."""
     plain = {name: value for name, value in os.environ.items() if not name.startswith("SKIPPY_")}
@@ -90,98 +135,53 @@ async def process(
 
 
 @contextlib.asynccontextmanager
-async def listening(*command: str, source: Path = ROOT) -> AsyncIterator[Server]:
+async def _listening(*command: str, source: Path = ROOT) -> AsyncIterator[Server]:
     """A server that prints its URL first."""
-    began = perf_counter()
     async with process(*command, cores=SERVER_CORES, source=source) as child:
         assert child.stdout
         if not (found := re.search(rb"http://127\.0\.0\.1:(\d+)", await child.stdout.readline())):
             raise RuntimeError("a server did not start")
-        yield Server([child.pid], [int(found[1])], perf_counter() - began)
+        yield Server(child.pid, int(found[1]))
 
 
-def baseline(kind: str) -> contextlib.AbstractAsyncContextManager[Server]:
-    return listening(sys.executable, "-m", "benchmarks.baselines", kind)
+def echo() -> contextlib.AbstractAsyncContextManager[Server]:
+    return _listening(sys.executable, "-m", "benchmarks.echo")
 
 
-@contextlib.asynccontextmanager
-async def skippy(
-    store: StoreKind = "redis", nodes: int = 1, data: Path | None = None, source: Path = ROOT
-) -> AsyncIterator[Server]:
-    """The server in the tree `source`, on an empty store or a copy of the Redis folder `data`."""
-    async with contextlib.AsyncExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        if data:
-            shutil.copytree(data, folder, dirs_exist_ok=True)
-        shards: list[Shard] = []
-        if store == "redis":
-            shards = [await stack.enter_async_context(redis(folder))]
-        elif store == "cluster":
-            shards = await stack.enter_async_context(_cluster(folder))
-        flags = ("--redis", shards[0].url) if shards else ("--data", str(folder))
-        started = [
-            await stack.enter_async_context(node(*flags, source=source)) for _ in range(nodes)
-        ]
-        pids, ports = [each.pids[0] for each in started], [each.ports[0] for each in started]
-        yield Server(pids, ports, started[-1].start_up, shards)
+def colyseus(mode: str) -> contextlib.AbstractAsyncContextManager[Server]:
+    """`mode` is `message` or `patch`."""
+    return _listening("node", str(PEERS / "colyseus-server.mjs"), mode)
 
 
 def node(*flags: str, source: Path = ROOT) -> contextlib.AbstractAsyncContextManager[Server]:
-    """The solver is off: it has processes of its own, which would only take the driver's core."""
-    options = ("--port", "0", "--rate-limit", "0", "--no-par", "--ready-deals", "0")
-    return listening(sys.executable, "-m", "race_server", *options, *flags, source=source)
+    return _listening(sys.executable, "-m", "race_server", "--port", "0", *flags, source=source)
 
 
 @contextlib.asynccontextmanager
-async def redis(folder: Path, *flags: str) -> AsyncIterator[Shard]:
-    port = _free_port()
+async def skippy(source: Path = ROOT, flags: Sequence[str] = MOVES_ONLY) -> AsyncIterator[Server]:
+    """The server in the tree `source`, on an empty Redis."""
+    async with redis() as store, node("--redis", store.url, *flags, source=source) as server:
+        yield server._replace(redis=store)
+
+
+@contextlib.asynccontextmanager
+async def redis(*flags: str) -> AsyncIterator[RedisProcess]:
+    with socket.create_server((_HOST, 0)) as probe:
+        port = probe.getsockname()[1]
     url = f"redis://{_HOST}:{port}"
     program = shutil.which("redis-server") or "valkey-server"
     settings = f"--bind {_HOST} --port {port} --appendonly yes --appendfsync always".split()
-    command = (program, *settings, "--save", "", "--dir", str(folder), *flags)
-    async with process(*command, output=DEVNULL) as child, Redis.from_url(url) as client:
-        await _wait_for(client, "INFO", "persistence", says="'loading': 0")
-        yield Shard(child.pid, url, client)
+    with tempfile.TemporaryDirectory() as folder:
+        command = (program, *settings, "--save", "", "--dir", folder, *flags)
+        async with process(*command, output=DEVNULL) as child, Redis.from_url(url) as client:
+            await _wait_until_up(client)
+            yield RedisProcess(child.pid, url, client)
 
 
-async def compact(shard: Shard) -> None:
-    """Rewrite the append-only file as a snapshot, which is much quicker to load."""
-    await _wait_for(shard.client, "BGREWRITEAOF", says="")
-    await _wait_for(shard.client, "INFO", "persistence", says="'aof_rewrite_in_progress': 0")
-
-
-@contextlib.asynccontextmanager
-async def _cluster(folder: Path) -> AsyncIterator[list[Shard]]:
-    async with contextlib.AsyncExitStack() as stack:
-        shards: list[Shard] = []
-        for number in range(_SHARDS):
-            (home := folder / str(number)).mkdir()
-            bus = _free_port()
-            flags = ("--cluster-enabled", "yes", "--cluster-port", str(bus))
-            shard = await stack.enter_async_context(redis(home, *flags))
-            first, last = _SLOTS * number // _SHARDS, _SLOTS * (number + 1) // _SHARDS - 1
-            await _ask(shard.client, "CLUSTER", "ADDSLOTSRANGE", first, last)
-            for other in shards:
-                await _ask(other.client, "CLUSTER", "MEET", _HOST, shard.url.split(":")[2], bus)
-            shards.append(shard)
-        for shard in shards:
-            await _wait_for(shard.client, "CLUSTER", "INFO", says="cluster_state:ok")
-        yield shards
-
-
-async def _ask(client: Redis, *command: object) -> object:
-    return await client.execute_command(*command)  # type: ignore[no-untyped-call]
-
-
-async def _wait_for(client: Redis, *command: str, says: str) -> None:
+async def _wait_until_up(client: Redis) -> None:
     async with asyncio.timeout(60):
         while True:
             with contextlib.suppress(RedisError):
-                if says in str(await _ask(client, *command)):
+                if not (await client.info("persistence"))["loading"]:
                     return
             await asyncio.sleep(0.02)
-
-
-def _free_port() -> int:
-    with socket.create_server((_HOST, 0)) as probe:
-        return int(probe.getsockname()[1])

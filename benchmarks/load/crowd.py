@@ -40,7 +40,8 @@ class TimedSpectator(Spectator):
         super().pushed(kind, message)
         for action in MSGPACK.decode(message)["actions"] if kind == "moved" else ():
             racer = self._racers[action["player"]]
-            racer.tally.deliveries.append(perf_counter() - racer.sent_at[action["n"] - 1])
+            seconds = perf_counter() - racer.sent_at[action["n"] - 1]
+            racer.tally.spectator_deliveries.append(seconds)
 
 
 @contextlib.asynccontextmanager
@@ -49,24 +50,29 @@ async def watching(
 ) -> AsyncIterator[Callable[[int], Awaitable[None]]]:
     """Gives a function that waits until every spectator has seen a number of moves."""
     match = racers[0].plan[0][0]
-    timed = [TimedSpectator(racers) for _ in range(max(1, size // _SAMPLING))]
+    timed = [TimedSpectator(racers) for _ in range(max(2, size // _SAMPLING))]
     command = (sys.executable, "-m", __name__, str(port), match, str(size - len(timed)))
 
-    async def all_have_seen(moves: int) -> None:
+    async def crowd_has_seen(moves: int) -> None:
         assert crowd.stdin and crowd.stdout
         crowd.stdin.write(b"%d\n" % moves)
         if not await crowd.stdout.readline():
             raise RuntimeError(f"not every spectator saw exactly {moves} moves")
+
+    async def all_have_seen(moves: int) -> None:
+        await crowd_has_seen(moves)
         await until(lambda: all(spectator.seen == moves for spectator in timed))
 
-    async with servers.process(*command) as crowd:
-        await for_each(timed, lambda spectator: spectator.watch(port, match))
-        try:
-            await all_have_seen(0)
+    try:
+        # A server may push in order of arrival, so half of the timed come first and half last.
+        await for_each(timed[::2], lambda spectator: spectator.watch(port, match))
+        async with servers.process(*command) as crowd:
+            await crowd_has_seen(0)
+            await for_each(timed[1::2], lambda spectator: spectator.watch(port, match))
             yield all_have_seen
-        finally:
-            for spectator in timed:
-                spectator.close()
+    finally:
+        for spectator in timed:
+            spectator.close()
 
 
 async def _watch(port: int, match: str, size: int) -> None:

@@ -3,16 +3,15 @@
 import asyncio
 import contextlib
 import json
-import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from http.client import HTTPConnection
+from time import perf_counter
 from typing import Any
 
 import msgpack
-from websockets.frames import Opcode
 
-from benchmarks.load.player import Player
-from benchmarks.load.wire import HOST
+from benchmarks.load.player import Player, make_rivals
+from benchmarks.load.wire import HOST, for_each
 from race_server.protocol import MSGPACK
 
 _PILES = 10
@@ -20,23 +19,15 @@ _SEATS = 4
 
 
 class Rival(Player):
-    def __init__(self, room: str, seat: int) -> None:
-        super().__init__()
-        self.room, self.seat = room, seat
-        self.joined = asyncio.Event()
-
-    async def join(self, port: int) -> None:
+    @classmethod
+    async def fill_room(cls, port: int) -> Sequence["Rival"]:
         raise NotImplementedError
 
 
-def _shift(number: int) -> list[int]:
-    """A move of `peers/game.mjs`. These follow one another for ever."""
-    return [number, number % _PILES, (number + 1) % _PILES]
-
-
 class EchoPlayer(Rival):
-    async def join(self, port: int) -> None:
-        await self.connect(port, "/")
+    @classmethod
+    async def fill_room(cls, port: int) -> Sequence[Rival]:
+        return [await cls().connect(port, "/") for _ in range(_SEATS)]
 
     def send_move(self, number: int) -> bool:
         message = {"type": "move", "id": 0, "match": "K7QM3X", "n": number, "moves": ["t3-t7"]}
@@ -48,69 +39,63 @@ class EchoPlayer(Rival):
 
 
 class ColyseusPlayer(Rival):
+    """Plays the endless game of `peers/game.mjs`. Only the message mode's deliveries are timed."""
+
     _JOIN_ROOM, _ROOM_DATA = b"\x0a", b"\x0d"
     _MOVE, _ANSWER = _ROOM_DATA + msgpack.packb("m"), _ROOM_DATA + msgpack.packb("a")
+    _PROGRESS = _ROOM_DATA + msgpack.packb("p")
 
-    async def join(self, port: int) -> None:
-        seat = await asyncio.to_thread(_post, port, "/matchmake/joinOrCreate/race")
+    def __init__(self, seat: int) -> None:
+        super().__init__()
+        # A push of progress is the array [seat, number], and this is how the rival's begins.
+        self._rivals_push = self._PROGRESS + b"\x92" + msgpack.packb((seat - 1) % _SEATS)
+        self._joined = asyncio.Event()
+
+    @classmethod
+    async def fill_room(cls, port: int) -> Sequence[Rival]:
+        players = [cls(seat) for seat in range(_SEATS)]
+        make_rivals(players)
+        for player, seat in zip(players, await asyncio.to_thread(_reserve, port), strict=True):
+            await player.join(port, seat)
+        return players
+
+    async def join(self, port: int, seat: dict[str, str]) -> None:
         await self.connect(port, "/{processId}/{roomId}?sessionId={sessionId}".format(**seat))
-        await self.joined.wait()
+        await self._joined.wait()
 
     def send_move(self, number: int) -> bool:
-        self.send(self._MOVE + msgpack.packb(_shift(number)))
+        self.send(self._MOVE + msgpack.packb([number, number % _PILES, (number + 1) % _PILES]))
         return True
 
     def received(self, message: bytes) -> None:
         if message.startswith(self._ANSWER):
             self.acknowledged()
+        elif message.startswith(self._rivals_push):
+            number = msgpack.unpackb(message.removeprefix(self._rivals_push))
+            self.tally.deliveries.append(perf_counter() - self.rival.sent_at[number])
         elif message.startswith(self._JOIN_ROOM):
             self.send(self._JOIN_ROOM)
-            self.joined.set()
+            self._joined.set()
 
 
-class BoardgamePlayer(Rival):
-    """Socket.IO: 0 opens, 2 and 3 are ping and pong, 40 enters a namespace, 42 is an event."""
-
-    async def join(self, port: int) -> None:
-        await self.connect(port, "/socket.io/?EIO=4&transport=websocket")
-        await self.joined.wait()
-
-    def send_move(self, number: int) -> bool:
-        move = {"type": "move", "args": _shift(number), "playerID": str(self.seat)}
-        self._emit("update", {"type": "MAKE_MOVE", "payload": move}, 0, self.room, str(self.seat))
-        return True
-
-    def received(self, message: bytes) -> None:
-        if message.startswith(b'42/race,["update"'):
-            # The update ends with the log of the move, which names the player who made it.
-            if message.rpartition(b'"playerID":"')[2].startswith(b"%d" % self.seat):
-                self.acknowledged()
-        elif message.startswith(b'42/race,["sync"'):
-            self.joined.set()
-        elif message.startswith(b"40"):
-            self._emit("sync", self.room, str(self.seat), None, _SEATS)
-        elif message.startswith(b"0"):
-            self.send(b"40/race,", Opcode.TEXT)
-        elif message == b"2":
-            self.send(b"3", Opcode.TEXT)
-
-    def _emit(self, *event: object) -> None:
-        self.send(b"42/race," + json.dumps(event).encode(), Opcode.TEXT)
-
-
-def _post(port: int, path: str) -> Any:
+def _reserve(port: int) -> list[Any]:
+    """Create a room of Colyseus's, and give the reservations of its seats."""
     with contextlib.closing(HTTPConnection(HOST, port)) as http:
-        http.request("POST", path, "{}", {"Content-Type": "application/json"})
-        return json.load(http.getresponse())
+
+        def post(path: str) -> Any:
+            http.request("POST", f"/matchmake/{path}", b"{}", {"Content-Type": "application/json"})
+            return json.load(http.getresponse())
+
+        first = post("create/race")
+        return [first, *(post(f"joinById/{first['roomId']}") for _ in range(_SEATS - 1))]
 
 
 @contextlib.asynccontextmanager
 async def joined(kind: type[Rival], port: int, rooms: int) -> AsyncIterator[list[Rival]]:
-    """One by one, so that every room fills before the next is made."""
-    names = [secrets.token_hex(4) for _ in range(rooms)]
-    players = [kind(room, seat) for room in names for seat in range(_SEATS)]
-    with contextlib.ExitStack() as leaving:
-        for player in players:
-            await player.join(port)
-            leaving.callback(player.close)
+    filled = await for_each(range(rooms), lambda _: kind.fill_room(port))
+    players = [player for room in filled for player in room]
+    try:
         yield players
+    finally:
+        for player in players:
+            player.close()

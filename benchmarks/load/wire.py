@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 class Wire(asyncio.Protocol):
     """`failure` says what went wrong first, for whoever measures to raise."""
 
-    _transport: asyncio.Transport
+    _transport: asyncio.Transport | None = None
 
     def __init__(self) -> None:
         self.bytes_received = 0
@@ -32,6 +32,7 @@ class Wire(asyncio.Protocol):
 
     async def connect(self, port: int, path: str, subprotocol: str = "", headers: str = "") -> Self:
         await asyncio.get_running_loop().create_connection(lambda: self, HOST, port)
+        assert self._transport
         offer = f"Sec-WebSocket-Protocol: {subprotocol}\r\n" if subprotocol else ""
         self._transport.write(_HANDSHAKE.format(path, HOST, port, offer + headers).encode())
         if not (response := await self._opened).startswith(b"HTTP/1.1 101"):
@@ -42,11 +43,12 @@ class Wire(asyncio.Protocol):
         raise NotImplementedError
 
     def send(self, message: bytes, opcode: Opcode = Opcode.BINARY) -> None:
-        if not self._transport.is_closing():
+        if self._transport and not self._transport.is_closing():
             self._transport.write(Frame(opcode, message).serialize(mask=True))
 
     def close(self) -> None:
-        self._transport.abort()
+        if self._transport:
+            self._transport.abort()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)

@@ -15,6 +15,7 @@ class Case(NamedTuple):
     Required fields that `fields` lacks come from the stage, as does a field that is `...`. The
     stage is kept for later cases, unless this one `spoils` it.
     A refusal is an error unless it is meant to be `refused`. `then` is measured too.
+    `at_most` shortens the crowd.
     A `cold` request goes to a node that has yet to load the log.
     """
 
@@ -23,6 +24,7 @@ class Case(NamedTuple):
     fields: Mapping[str, Any] = {}
     note: str = ""
     crowd: bool = False
+    at_most: int | None = None
     times: int = 1
     spoils: bool = False
     refused: bool = False
@@ -32,6 +34,11 @@ class Case(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.request}, {self.note}" if self.note else self.request
+
+    @property
+    def only_reads(self) -> bool:
+        """A log that a node has just loaded may set off background work there."""
+        return self.request in _READS and not self.cold
 
 
 async def _look(_: Theatre, stage: Stage) -> None:
@@ -63,6 +70,13 @@ _NESTED: dict[str, Any] = {"padding": [[[]]] * (_ROOM // 2)}
 # A board of the deal that the bystander races would be refused a hint.
 _BOARD = {"board": deal("played alone").board.to_json()}
 _PAGE = {"limit": 100}
+# For the longest replies. A node works on 24 requests at a time, so more only lengthen the wait.
+_SOME = 200
+_READS = {
+    *("archive", "challenge", "daily", "deal", "devices", "hint", "history", "leaderboard", "look"),
+    *("parties", "party_daily", "party_news", "profile", "races", "record", "resolve", "result"),
+    *("results", "series", "splits", "tournaments"),
+}
 
 # In an order that lets one stage serve many cases.
 CASES = (
@@ -107,11 +121,11 @@ CASES = (
     Case("ping", on.race, note="then 1,000 reconnect", then=_reconnect),
     Case("end", on.race),
     Case("result", on.results, crowd=True),
-    Case("results", on.results, {"csv": True}, crowd=True),
+    Case("results", on.results, {"csv": True}, crowd=True, at_most=_SOME),
     Case("look", on.results, note="at the results", crowd=True),
     Case("look", on.results, note="loading 1,000 players", cold=True),
     Case("challenge", on.results, _PAGE, crowd=True),
-    Case("record", on.results, crowd=True),
+    Case("record", on.results, crowd=True, at_most=_SOME),
     Case("leaderboard", on.results, _PAGE, crowd=True),
     Case("daily", on.results, _PAGE, crowd=True),
     Case("archive", on.results, _PAGE, crowd=True),
@@ -122,9 +136,9 @@ CASES = (
     Case("readmit", on.results),
     Case("hand_over", on.results),
     Case("leave", on.results, crowd=True, spoils=True),
-    Case("series", on.series, crowd=True),
+    Case("series", on.series, crowd=True, at_most=_SOME),
     Case("next_round", on.series, crowd=True, spoils=True),
-    Case("series", on.long_series, note="49 rounds of 1,000", crowd=True),
+    Case("series", on.long_series, note="49 rounds of 1,000", crowd=True, at_most=_SOME),
     Case("post_deal", on.posted_deal, {"even_out": True}),
     Case("play_deal", on.posted_deal, crowd=True),
     Case("cancel_deal", on.posted_deal, note="200 attempts", spoils=True),

@@ -58,7 +58,7 @@ async def _deadlines(rig: Rig) -> float:
 async def _recognition(rig: Rig) -> float:
     """As many visitors as may wait ask to be members of a full party, whose people have gone."""
     node = await rig.node("--share-command", _SHARE_COMMAND)
-    theatre = Theatre(node.ports[0], rig.theatre.many)
+    theatre = Theatre(node.port, rig.theatre.many)
     rig.stack.callback(theatre.close)
     stage = await theatre.match(on.LIMITS.players)
     operator, party = stage.host, stage.fields["party"]
@@ -109,12 +109,12 @@ async def _retention(rig: Rig) -> float:
 
 async def _take_over(rig: Rig) -> float:
     """The cold node dies with these races, which run out of time as they are taken over."""
-    theatre, store = Theatre(rig.cold.ports[0], rig.theatre.many), rig.theatre.store
+    theatre, store = Theatre(rig.cold.port, rig.theatre.many), rig.theatre.store
     rig.stack.callback(theatre.close)
     seconds = theatre.many(2000, 200) / 1000
     lobbies = await on.own_lobbies(await on.strangers(theatre), time_limit=seconds)
     await asyncio.gather(*(own.tell(own.people, "start") for own in lobbies))
-    os.kill(rig.cold.pids[0], signal.SIGKILL)
+    os.kill(rig.cold.pid, signal.SIGKILL)
     codes = [own.fields["match"] for own in lobbies]
 
     async def lapse() -> None:
@@ -183,7 +183,7 @@ async def _archiving(rig: Rig) -> float:
     async def move_and_read() -> None:
         await _until(have_moved)
         theatre.everyone.append(reader)
-        await reader.enter(node.ports[0])
+        await reader.enter(node.port)
         for code in codes:
             await reader.ask("look", match=code)
 

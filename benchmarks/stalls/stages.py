@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from benchmarks.load.racer import SEEDS, Racer, winning_line
+from benchmarks.load.racer import SEEDS, Racer, shuffle, winning_line
 from benchmarks.load.wire import for_each
-from engine.game import deal
 from engine.party.events import MatchClosed, Score
 from engine.party.state import MATCHES_KEPT, MOST_ATTEMPTS, MOST_PEOPLE
 from race_server.club.indexes import Indexes
@@ -26,9 +25,7 @@ from race_server.support.limits import Limits
 
 LIMITS = Limits()
 SEED = SEEDS[0]
-_PILE = next(place for place in ("f1", "f3", "f5", "f7") if deal(SEED).board.pile(place))
-# Two moves that leave the board as it was.
-SHUFFLE = (f"{_PILE}-c1", f"c1-{_PILE}")
+SHUFFLE = shuffle(SEED)
 LONGEST_GESTURE = SHUFFLE * (LIMITS.gesture_moves // 2)
 
 

@@ -1,12 +1,12 @@
-"""The suites, by the names that the command line takes."""
+"""The suites, by the names that the command line takes, in the order of the report."""
 
 from benchmarks.suites import (
-    big_race,
+    board,
     capacity,
-    footprint,
-    growth,
-    nodes,
+    phone,
     quiet,
+    races,
+    results,
     rooms,
     sizes,
     spectators,
@@ -14,15 +14,15 @@ from benchmarks.suites import (
 )
 
 SUITES = {
-    "saturated": rooms.SATURATED,
     "paced": rooms.PACED,
-    "quiet": quiet.SUITE,
+    "saturated": rooms.SATURATED,
     "capacity": capacity.SUITE,
-    "big-race": big_race.SUITE,
+    "quiet": quiet.SUITE,
+    "races": races.SUITE,
+    "results": results.SUITE,
     "spectators": spectators.SUITE,
-    "footprint": footprint.SUITE,
-    "growth": growth.SUITE,
-    "sizes": sizes.SUITE,
-    "nodes": nodes.SUITE,
+    "phone": phone.SUITE,
+    "board": board.SUITE,
     "stalls": stalls.SUITE,
+    "sizes": sizes.SUITE,
 }

@@ -1,117 +1,73 @@
-"""What one match or party costs a node from start to finish, at a usual size and ten times that."""
+"""What a player, a race and a move take in a node's memory, in Redis and on the network."""
 
-import tempfile
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack
 from functools import partial
-from time import process_time
 
 from benchmarks import servers
-from benchmarks.load.player import Sample
+from benchmarks.load.player import Sample, measure
+from benchmarks.load.racer import Racer, connected, start_races
 from benchmarks.load.wire import for_each
-from benchmarks.stalls.stages import SEED, SHUFFLE, Stage, Theatre
-from benchmarks.suites.suite import Contenders, Effort, Suite, Target
-from engine.race import read_record
+from benchmarks.suites.suite import OURS, Contenders, Effort, Row, Suite
 
-# Ten times, with the margin that the other targets of growth have.
-_LINEAR = 13
-# Held at once, so that the smaller takes enough memory to be measured.
-_COPIES = 5
-_MOVES = 40
-
-Scenario = Callable[[Theatre, int], Awaitable[Stage]]
+_ROOMS, _SEATS = 200, 4
+_MOVES = 130
 
 
-async def _players(theatre: Theatre, count: int) -> Stage:
-    return await _finish(await theatre.race(count, _MOVES))
+async def _stored(server: servers.Server) -> int:
+    await server.finish_work()
+    keys = [key async for key in server.store.scan_iter(count=1000)]
+    return sum([await server.store.memory_usage(key, samples=0) or 0 for key in keys])
 
 
-async def _spectators(theatre: Theatre, count: int) -> Stage:
-    stage = await theatre.match(4)
-    await stage.tell(await theatre.people(count), "watch")
-    await stage.tell([stage.host], "start")
-    await stage.play([SHUFFLE] * _MOVES)
-    return await _finish(stage)
+async def _sizes(effort: Effort) -> Sample:
+    rooms = effort.many(_ROOMS)
+    async with servers.skippy() as server:
+        # What only the first race costs, such as imports, is no part of a size.
+        async with connected(server.port, _SEATS, Racer) as racers:
+            await start_races(racers)
+            await for_each(racers, lambda racer: racer.skip(len(racer.plan)))
+        stored_before, empty = await _stored(server), server.memory()
 
+        async with connected(server.port, rooms * _SEATS, Racer) as racers:
+            with_players = server.memory()
+            await start_races(racers)
+            stored_at_start, with_races = await _stored(server), server.memory()
 
-async def _moves(theatre: Theatre, count: int) -> Stage:
-    return await _finish(await theatre.race(4, count))
+            await for_each(racers, lambda racer: racer.rush(_MOVES))
+            stored_with_moves, with_moves = await _stored(server), server.memory()
 
+            paced = await measure(racers, server, effort.seconds(3), moves_a_second=1)
+            await for_each(racers, lambda racer: racer.rush(len(racer.plan)))
+            # A query waits until the results are on the boards.
+            await racers[-1].ask("history")
+            stored_at_end = await _stored(server)
 
-async def _members(theatre: Theatre, count: int) -> Stage:
-    stage = await theatre.match(2)
-    members, code = await theatre.people(count), stage.fields["party"]
-    await for_each(members, lambda person: person.request("party", party=code, follow=True))
-    for _ in range(10):
-        await stage.tell([stage.host], "chat", text="Ready?")
-    return await _finish(stage)
-
-
-async def _ghosts(theatre: Theatre, count: int) -> Stage:
-    (keeper,) = await theatre.people(1)
-    steps = [(60_000 + n, move) for n, move in enumerate(SHUFFLE * theatre.many(100, 1))]
-    runs = [{"name": "Ghost", "steps": steps}] * theatre.many(count, 1)
-    stage = await theatre.match(1, ghosts=(await keeper.ask("keep", seed=SEED, runs=runs))["match"])
-    for request in ("start", "resign", "look"):
-        await stage.tell([stage.host], request)
-    return stage
-
-
-async def _finish(stage: Stage) -> Stage:
-    await stage.tell([stage.host], "end")
-    return stage
-
-
-async def verifying_ms(stage: Stage) -> float:
-    pages = [await stage.host.ask("record", match=stage.fields["match"])]
-    while cursor := pages[-1]["cursor"]:
-        pages.append(await stage.host.ask("record", match=stage.fields["match"], cursor=cursor))
-    text, began = "".join(page["text"] for page in pages), process_time()
-    read_record(text)
-    return (process_time() - began) * 1000
-
-
-async def _measure(effort: Effort, scenario: Scenario, size: int) -> Sample:
-    with tempfile.TemporaryDirectory() as folder:
-        async with servers.node("--data", folder, "--limit", "scripted_players=40") as server:
-            with closing(Theatre(server.ports[0], effort.many)) as theatre:
-                # What only the first use costs would flatter the larger size.
-                await scenario(theatre, 2)
-                cpu, memory, copies = server.cpu(), server.memory(), effort.many(_COPIES)
-                stages = [await scenario(theatre, size) for _ in range(copies)]
-                return {
-                    "cpu_ms": (server.cpu() - cpu) * 1000 / copies,
-                    "kib": max(1, (server.memory() - memory) / 1024 / copies),
-                    "verify": await verifying_ms(stages[0]),
-                }
-
-
-USUAL: dict[str, tuple[Scenario, int]] = {
-    "players": (_players, 20),
-    "spectators": (_spectators, 50),
-    "moves a player": (_moves, 200),
-    "party members": (_members, 20),
-    "ghosts": (_ghosts, 4),
-}
-
-
-async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
+    moves = len(racers) * _MOVES
     return {
-        f"{size} {what}": partial(_measure, effort, scenario, size)
-        for what, (scenario, usual) in USUAL.items()
-        for size in (usual, 10 * usual)
+        "idle_node": empty,
+        "player_in_node": (with_players - empty) / len(racers),
+        "race_in_node": (with_races - with_players) / rooms,
+        "move_in_node": (with_moves - with_races) / moves,
+        "move_in_redis": (stored_with_moves - stored_at_start) / moves,
+        "race_in_redis": (stored_at_end - stored_before) / rooms,
+        "sent_a_move": paced["bytes_a_second"] * len(racers) / paced["moves_a_second"],
     }
 
 
-_FIGURES = ("cpu_ms", "kib", "verify")
+async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
+    return {OURS: partial(_sizes, effort)}
+
+
 SUITE = Suite(
-    "One match or party, ten times as large",
     _prepare,
-    _FIGURES,
-    [
-        Target(figure, f"{10 * usual} {what}", f"{usual} {what}", ("at most", _LINEAR))
-        for what, (_, usual) in USUAL.items()
-        for figure in _FIGURES
-    ],
-    noisy=False,
+    (
+        Row("An idle node's memory", "idle_node"),
+        Row("A connected player, in the node", "player_in_node"),
+        Row("A race at its start, in the node", "race_in_node"),
+        Row("A move, in the node", "move_in_node"),
+        Row("A move, in Redis", "move_in_redis"),
+        Row("A finished race, in Redis", "race_in_redis"),
+        Row("Sent to the four players for a move", "sent_a_move"),
+    ),
+    rounds=1,
 )

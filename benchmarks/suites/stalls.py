@@ -2,12 +2,9 @@
 
 import asyncio
 import sys
-import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import partial
-from pathlib import Path
-from time import perf_counter
 
 import msgspec
 
@@ -16,11 +13,8 @@ from benchmarks.stalls import chores
 from benchmarks.stalls.cases import CASES, Case
 from benchmarks.stalls.rig import Rig
 from benchmarks.stalls.stages import Person, Stage
-from benchmarks.suites.suite import Contenders, Effort, Suite, Target
+from benchmarks.suites.suite import Contenders, Effort, Row, Suite, at_most
 from race_server.protocol.catalogue import request_types
-
-STALL_MS = 100
-_CASE_SECONDS = 120
 
 
 async def _send(case: Case, stage: Stage, people: list[Person]) -> None:
@@ -36,33 +30,24 @@ async def _send(case: Case, stage: Stage, people: list[Person]) -> None:
 async def _play(case: Case, rig: Rig) -> float:
     theatre, node = rig.theatre, rig.cold if case.cold else rig.warm
     stage = await theatre.stage(case.stage, keep=not case.spoils)
-    people = stage.people if case.crowd else [stage.host]
+    people = stage.people[: case.at_most] if case.crowd else [stage.host]
     if case.cold:
         theatre.everyone += (people := [Person()])
-        await people[0].enter(node.ports[0], stage.host.token)
+        await people[0].enter(node.port, stage.host.token)
 
     async def work() -> None:
         await _send(case, stage, people)
         if case.then:
             await case.then(theatre, stage)
 
-    return await rig.worst_stall(node, work())
+    return await rig.worst_stall(node, work(), only_reads=case.only_reads)
 
 
 _STALLS = {case.name: partial(_play, case) for case in CASES} | chores.CHORES
 
 
-async def _measure(name: str, stall_of: Callable[[Rig], Awaitable[float]], rig: Rig) -> Sample:
-    """A case that fails has no figure, which fails the suite once the others have run."""
-    began = perf_counter()
-    try:
-        async with asyncio.timeout(_CASE_SECONDS):
-            stall = await stall_of(rig)
-    except Exception as error:
-        print(f"{name}: failed with {error!r}", file=sys.stderr, flush=True)
-        return {}
-    print(f"{name}: {stall:.0f} ms, in {perf_counter() - began:.0f} s", file=sys.stderr, flush=True)
-    return {"stall": stall}
+async def _measure(stall_of: Callable[[Rig], Awaitable[float]], rig: Rig) -> Sample:
+    return {"stall_ms": await stall_of(rig)}
 
 
 async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
@@ -71,14 +56,10 @@ async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
     ):
         sys.exit(f"benchmarks/stalls/cases.py has no case for {', '.join(missing)}")
     rig = Rig(stack)
-    await rig.start(effort.many, Path(stack.enter_context(tempfile.TemporaryDirectory())))
-    return {name: partial(_measure, name, stall_of, rig) for name, stall_of in _STALLS.items()}
+    await rig.start(effort.many)
+    return {name: partial(_measure, stall_of, rig) for name, stall_of in _STALLS.items()}
 
 
 SUITE = Suite(
-    "Stalls",
-    _prepare,
-    (),
-    [Target("stall", name, bound=("at most", STALL_MS)) for name in _STALLS],
-    noisy=False,
+    _prepare, [Row("Longest stall, ms", "stall_ms", target=at_most(100))], rounds=1, cases=True
 )

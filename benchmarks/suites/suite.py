@@ -1,17 +1,23 @@
-"""What a suite is: contenders that take turns, and targets for their figures."""
+"""What a suite is: contenders that take turns, and the rows that their figures give the report."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from re import Pattern
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from benchmarks.load.player import Sample
+from benchmarks.servers import ROOT
 
-Contenders = Mapping[str, Callable[[], Awaitable[Sample]]]
+Contenders = dict[str, Callable[[], Awaitable[Sample]]]
 Round = dict[str, Sample]
 
-DELIVERY_MS = 150
+OURS, RELEASE, ECHO = "Skippy Race", "the release", "an echo"
+MESSAGES, PATCHES = "Colyseus, messages", "Colyseus, patches"
+
+# A sample has this key if the server could have done more than the load generator asked of it.
+GENERATOR_GAVE_OUT = "generator_gave_out"
 
 
 class Effort(NamedTuple):
@@ -21,8 +27,7 @@ class Effort(NamedTuple):
     the unpacked source of the commit to compare with. `only` picks contenders by name.
     """
 
-    scale: float
-    peers: bool
+    scale: float = 1
     release: Path | None = None
     only: Pattern[str] | None = None
 
@@ -33,30 +38,64 @@ class Effort(NamedTuple):
         return max(least, round(count * self.scale))
 
     def seconds(self, seconds: float) -> float:
-        return max(0.25, seconds * self.scale)
+        return max(0.1, seconds * self.scale)
+
+    def sources(self) -> dict[str, Path]:
+        """The trees that this run compares, by their contenders' names."""
+        trees = {OURS: ROOT, RELEASE: self.release}
+        return {name: tree for name, tree in trees.items() if tree and self.includes(name)}
+
+    def each_source(self, turn: Callable[["Effort", Path], Awaitable[Sample]]) -> Contenders:
+        return {name: partial(turn, self, source) for name, source in self.sources().items()}
 
 
 class Target(NamedTuple):
-    """A contender's figure, divided by that of `against` in the same round if there is one.
+    """A bound on a row's ratio, or on our own figure if it is not `of_ratio`."""
 
-    With no `bound` the figure is only reported.
-    """
+    bound: float
+    is_minimum: bool = False
+    of_ratio: bool = True
 
+
+def at_most_times(ratio: float) -> Target:
+    return Target(ratio)
+
+
+def at_least_times(ratio: float) -> Target:
+    return Target(ratio, is_minimum=True)
+
+
+def at_most(figure: float) -> Target:
+    return Target(figure, of_ratio=False)
+
+
+class Row(NamedTuple):
+    """One of our figures, beside that of the contender `against` in the same round."""
+
+    label: str
     figure: str
-    contender: str
     against: str | None = None
-    bound: tuple[Literal["at least", "at most"], float] | None = None
+    target: Target | None = None
 
 
 class Suite(NamedTuple):
-    """`prepare` starts what the rounds share. A suite that is not `noisy` needs only one round."""
+    """`prepare` starts what the rounds share.
 
-    title: str
+    In a suite of `cases`, every contender is a case of our own server, and the worst one counts.
+    """
+
     prepare: Callable[[Effort, AsyncExitStack], Awaitable[Contenders]]
-    columns: Sequence[str]
-    targets: Sequence[Target]
-    noisy: bool = True
+    rows: Sequence[Row]
+    rounds: int
+    cases: bool = False
 
 
-def delivered_in_time(*contenders: str) -> list[Target]:
-    return [Target("delivery_p99", name, bound=("at most", DELIVERY_MS)) for name in contenders]
+def against_the_release(
+    turn: Callable[[Effort, Path], Awaitable[Sample]], rows: Sequence[Row], rounds: int
+) -> Suite:
+    """A suite whose turns share nothing: each starts the server of the tree that it is given."""
+
+    async def prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
+        return effort.each_source(turn)
+
+    return Suite(prepare, rows, rounds)

@@ -1,30 +1,24 @@
-import contextlib
+"""Each suite runs at a tiny scale. What its figures come to is never asserted."""
+
 import json
 import os
-import re
-import shutil
 import subprocess
 import sys
-from xml.etree import ElementTree
 
 import pytest
 
-from benchmarks import release, report, servers
-from benchmarks.stalls.stages import Theatre
-from benchmarks.suites import SUITES, sizes
-from benchmarks.suites.rooms import PEERS, REDIS, RELEASE
-from benchmarks.suites.suite import Target
+from benchmarks import release, servers
+from benchmarks.suites import SUITES
+from benchmarks.suites.suite import ECHO, OURS, RELEASE
 from tests.support.needs import need
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
-TINY = ("--rounds=1", "--scale=0.002")
-# Each contender starts servers, so of those that share their code, only one runs.
-SOME = {
-    "capacity": "race$",
-    "big-race": "two nodes",
-    "spectators": "^5,000.*40 moves a second$|broadcast",
-    "growth": "^50 rooms, 50 |ten games",
-    "nodes": "beside ten|^200|8 nodes",
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
+
+# Every run starts Python anew, so suites share one. `results` runs beside a release, below.
+GROUPS = {
+    "moves": ("paced", "saturated", "capacity", "quiet", "spectators", "sizes"),
+    "races": ("races",),
+    "browser": ("phone", "board"),
 }
 
 
@@ -34,77 +28,71 @@ def run(*arguments, **variables):
     return subprocess.run(command, cwd=servers.ROOT, env=env, capture_output=True, text=True)
 
 
-@on_linux
-@pytest.mark.parametrize("name", [name for name in SUITES if name not in ("paced", "sizes")])
-def test_a_tiny_run_gives_a_figure_for_every_target(name, tmp_path):
+def tiny_run(folder, *arguments, **variables):
     need("redis-server", "valkey-server")
-    no_history = {"GIT_DIR": str(tmp_path / "absent")}
-    only = [f"--only={SOME[name]}"] if name in SOME else []
-    done = run("benchmarks", name, *TINY, *only, "--no-peers", f"--out={tmp_path}", **no_history)
+    tiny = "--rounds=1", "--scale=0.001", f"--out={folder}"
+    return run("benchmarks", *arguments, *tiny, **variables)
+
+
+def samples(folder, suite):
+    (only_round,) = json.loads((folder / f"{suite}.json").read_text())
+    return only_round
+
+
+def test_every_suite_is_tried_here():
+    tried = [name for group in GROUPS.values() for name in group]
+    assert {*tried, "results", "stalls"} == set(SUITES)
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_a_tiny_run_gives_our_figure_for_every_row(group, tmp_path):
+    if group == "browser":
+        need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    done = tiny_run(tmp_path, *GROUPS[group], f"--only={OURS}|{ECHO}")
+    assert done.stdout == (tmp_path / "report.md").read_text(encoding="utf-8"), done.stderr
+    for name in GROUPS[group]:
+        found = samples(tmp_path, name)
+        for row in SUITES[name].rows:
+            assert row.figure in found[OURS], done.stderr
+            assert row.against != ECHO or row.figure in found[ECHO], done.stderr
+            assert f"| {row.label} |" in done.stdout
+    if group == "races":
+        assert samples(tmp_path, "races")[OURS]["solver_ms"] > 0
+
+
+def test_every_case_of_stalls_runs_also_in_a_clone_without_the_release(tmp_path):
+    done = tiny_run(tmp_path, "stalls", GIT_DIR=str(tmp_path / "absent"))
     assert f"{release.LAST_RELEASE} can't be unpacked" in done.stderr
-    assert f"### {SUITES[name].title}" in done.stdout, done.stderr
-    rounds = json.loads((tmp_path / f"{name}.json").read_text())
-    for target in SUITES[name].targets:
-        for contender in filter(None, (target.contender, target.against)):
-            is_absent = contender in PEERS or "release" in contender
-            if not is_absent and re.search(SOME.get(name, ""), contender, re.IGNORECASE):
-                assert target.figure in rounds[0][contender], (contender, done.stderr)
-    if name == "saturated":
-        assert done.returncode == 1, "a target that was not run is not met"
-        chart = ElementTree.parse(tmp_path / "performance.svg")
-        assert set(rounds[0]) < set(chart.getroot().itertext())
+    failed = [case for case, sample in samples(tmp_path, "stalls").items() if not sample]
+    assert not failed, done.stderr
 
 
-@on_linux
 def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
-    need("redis-server", "valkey-server")
     need("git")
-    # A history of its own, so that a shallow clone passes too. Its server leaves a trace.
-    old, trace = tmp_path / "old", tmp_path / "trace"
-    for package in ("engine", "race_server", "clients"):
-        shutil.copytree(
-            servers.ROOT / package, old / package, ignore=shutil.ignore_patterns("__pycache__")
-        )
-    with (old / "race_server" / "__init__.py").open("a") as file:
-        file.write(f"\nwith open({str(trace)!r}, 'a') as trace: trace.write('ran')\n")
+    # A history of its own, so that a shallow clone passes too. Its server leaves a trace, and
+    # then takes its modules from this tree.
+    old, trace, ours = tmp_path / "old", tmp_path / "trace", servers.ROOT / "race_server"
+    (old / "race_server").mkdir(parents=True)
+    (old / "race_server" / "__main__.py").touch()
+    (old / "race_server" / "__init__.py").write_text(
+        f"{(ours / '__init__.py').read_text()}\n__path__ = [{str(ours)!r}]\n"
+        f"with open({str(trace)!r}, 'a') as trace: trace.write('ran')\n"
+    )
     for step in ("init", "add .", "-c user.name=Test -c user.email=test@localhost commit -m Old"):
         subprocess.run(["git", *step.split()], cwd=old, check=True, capture_output=True)
 
-    command = ("benchmarks", "paced", *TINY, "--only=redis$", f"--out={tmp_path}")
-    done = run(*command, "--release=HEAD", GIT_DIR=str(old / ".git"))
-    assert f"| Server and Redis µs a move | {REDIS} | {RELEASE} | " in done.stdout, done.stderr
-    assert "not run" not in done.stdout
-    assert [set(each) for each in json.loads((tmp_path / "paced.json").read_text())] == [
-        {REDIS, RELEASE}
-    ]
+    done = tiny_run(tmp_path, "results", "--release=HEAD", GIT_DIR=str(old / ".git"))
+    found = samples(tmp_path, "results")
+    assert [name for name in found if "results_a_second" in found[name]] == [OURS, RELEASE], (
+        done.stderr
+    )
     assert trace.read_text() == "ran"
 
-    refused = run(*command, "--release=unknown", GIT_DIR=str(old / ".git"))
-    assert (refused.returncode, refused.stdout) == (1, "")
-    assert "unknown can't be unpacked" in refused.stderr
-
-
-async def test_each_scenario_of_sizes_ends_in_a_record_that_verifies(node):
-    """The suite itself starts ten servers."""
-    with contextlib.closing(Theatre(node.port, lambda _, least: least)) as theatre:
-        for scenario, usual in sizes.USUAL.values():
-            stage = await scenario(theatre, usual)
-            state = await stage.host.ask("look", match=stage.fields["match"])
-            assert state["phase"] == "finished"
-            await sizes.verifying_ms(stage)  # raises if the record does not verify
+    with pytest.raises(release.MissingCommitError):
+        release.unpack("no-such-commit", tmp_path)
 
 
 def test_the_solver_benchmark_runs():
     done = run("benchmarks.solver", "--deals=1", "--commands=0", "--hints=1", "--bots=0")
     assert "solve, effort 1: won 1 of 1" in done.stdout, done.stderr
     assert "hints: won 1 of 1, 0 looped" in done.stdout
-
-
-def test_a_comparison_is_the_median_of_the_ratios_within_rounds():
-    pairs = [(10, 20), (30, 10), (20, 25)]
-    rounds = [{"us": {"rate": ours}, "them": {"rate": theirs}} for ours, theirs in pairs]
-    target = Target("rate", "us", "them", ("at least", 1))
-    assert report.values(rounds, target) == [0.5, 3, 0.8]
-    assert report.verdict(rounds, target) == "**missed**", "though the two medians are equal"
-    assert report.verdict(rounds, target._replace(bound=("at most", 1))) == "met"
-    assert report.verdict(rounds, target._replace(against="absent")) == "not run"

@@ -45,7 +45,7 @@ check: web-dev ## check style, types, imports and generated files
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python scripts/generate_protocol.py --check
+	$(BIN)/python -m scripts.generate --check
 	npm run check
 
 format: web-dev ## fix the style
@@ -53,8 +53,8 @@ format: web-dev ## fix the style
 	$(BIN)/ruff format
 	npm run format
 
-protocol: .venv/.run ## generate the protocol's JSON Schema and the web client's types
-	$(BIN)/python scripts/generate_protocol.py
+protocol: .venv/.run ## generate docs/reference, the protocol's schema and the web client's types
+	$(BIN)/python -m scripts.generate
 
 chaos: .venv/.dev ## race while servers and Redis are killed, then audit the logs
 	@scripts/install-tools redis

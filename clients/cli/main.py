@@ -13,8 +13,20 @@ from clients.cli.commands.common.output import complain
 from clients.cli.commands.hosting import admin, serve, tail, transfer
 from clients.cli.commands.records import export, results, review, verify
 
+_CONVENTIONS = """\
+A LINK is that of a race, a party, a series, a tournament or a challenge, as
+far as the command suits it. A bare code is looked up on --server.
+
+A FILE is UTF-8, or UTF-16 as PowerShell writes it, of up to 256 MB or
+SKIPPY_FILE_MEGABYTES. A dash is standard input. Where both are allowed, an
+existing file wins over a code of the same name.
+
+An error is one line on standard error. The exit status is then 1, or 2 for a
+wrong call."""
+
 app = typer.Typer(
     help="Race friends at Skippy Solitaire on one deal. With no command, opens the menu.",
+    epilog=_CONVENTIONS,
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )

@@ -43,6 +43,8 @@ class Founded:
 
 @dataclass(frozen=True, slots=True)
 class Titled:
+    """The party has a new title, or none."""
+
     at: int
     title: str | None
 
@@ -57,6 +59,8 @@ class HostsNamed:
 
 @dataclass(frozen=True, slots=True)
 class Locked:
+    """The party has been locked or unlocked."""
+
     at: int
     locked: bool
 
@@ -75,6 +79,8 @@ class Arrived:
 
 @dataclass(frozen=True, slots=True)
 class Departed:
+    """That session's connection has gone."""
+
     at: int
     player: str
     session: str
@@ -103,6 +109,8 @@ class Banned:
 
 @dataclass(frozen=True, slots=True)
 class Muted:
+    """A host has stopped a player's new lines, or allows them again."""
+
     at: int
     player: str
     muted: bool
@@ -151,6 +159,8 @@ class MatchClosed:
 
 @dataclass(frozen=True, slots=True)
 class LinesDeleted:
+    """A host has deleted all that this player has said."""
+
     at: int
     player: str
 
@@ -236,6 +246,8 @@ class AttemptEnded:
 
 @dataclass(frozen=True, slots=True)
 class DealTimeUp:
+    """A posted deal's deadline has passed."""
+
     at: int
     deal: str
 

@@ -22,21 +22,15 @@ Reason = Literal["done", "time_limit", "grace", "host", "expired", "idle"]
 
 
 class Origin(NamedTuple):
-    """Why a match exists, for pages and boards to show. How it behaves is its `MatchPolicy`.
-
-    `ref` names the raced match, the day, the series or the posted deal.
-    """
+    """Why a match exists, for pages and boards to show. How it behaves is its `MatchPolicy`."""
 
     kind: Literal["race", "ghost", "practice", "daily", "series", "quick", "posted"] = "race"
+    # The raced match, the day, the series or the posted deal.
     ref: str | None = None
 
 
 class Standing(NamedTuple):
-    """One player's result. `time` is the milliseconds from the start to the goal, if reached.
-
-    `ended` is None in a match of revision 1. `goal` is None unless it is a handicap. `penalty` is
-    the milliseconds that wasted moves add to `time`.
-    """
+    """One player's result."""
 
     player: str
     name: str
@@ -44,10 +38,14 @@ class Standing(NamedTuple):
     place: int
     home: int
     moves: int
+    # Milliseconds from the start to the goal, if it was reached.
     time: int | None
+    # None in a match of revision 1.
     ended: Ended | None = None
     team: int | None = None
+    # None unless it is a handicap.
     goal: int | None = None
+    # The milliseconds that wasted moves add to `time`.
     penalty: int = 0
 
 
@@ -107,24 +105,36 @@ class Solved:
 
 @dataclass(frozen=True, slots=True)
 class SettingsChanged:
+    """The host has changed the settings."""
+
     at: int
     settings: Settings
 
 
 @dataclass(frozen=True, slots=True)
 class Locked:
+    """The match has been locked or unlocked."""
+
     at: int
     locked: bool
 
 
 @dataclass(frozen=True, slots=True)
 class HostChanged:
+    """Another player runs the match."""
+
     at: int
     host: str
 
 
 @dataclass(frozen=True, slots=True)
 class Joined:
+    """A player has taken a seat. `kind` is `person`, `bot` or `ghost`.
+
+    `script` is a bot's or ghost's steps, each the milliseconds since the start and a text, or else
+    None.
+    """
+
     at: int
     seat: int
     player: str
@@ -136,6 +146,8 @@ class Joined:
 
 @dataclass(frozen=True, slots=True)
 class Renamed:
+    """A seated player has a new name."""
+
     at: int
     seat: int
     name: str
@@ -143,7 +155,11 @@ class Renamed:
 
 @dataclass(frozen=True, slots=True)
 class Left:
-    """`by` is who removed the player, where that was not the acting host."""
+    """The seat is gone. `by` is who removed the player, where that was not the acting host.
+
+    A player who is kicked after the start stays in the standings as removed. From revision 3, one
+    who is kicked before the start can join again.
+    """
 
     at: int
     seat: int
@@ -153,6 +169,8 @@ class Left:
 
 @dataclass(frozen=True, slots=True)
 class Connected:
+    """A player has connected. `session` tells one socket from the next."""
+
     at: int
     player: str
     session: str
@@ -160,6 +178,8 @@ class Connected:
 
 @dataclass(frozen=True, slots=True)
 class Disconnected:
+    """That socket has closed."""
+
     at: int
     player: str
     session: str
@@ -167,6 +187,8 @@ class Disconnected:
 
 @dataclass(frozen=True, slots=True)
 class Readied:
+    """A player is ready, or no longer is."""
+
     at: int
     player: str
     ready: bool
@@ -174,17 +196,23 @@ class Readied:
 
 @dataclass(frozen=True, slots=True)
 class CountingDown:
+    """The start is fixed."""
+
     at: int
     starts_at: int
 
 
 @dataclass(frozen=True, slots=True)
 class Started:
+    """The race's clock starts at this event's `at`."""
+
     at: int
 
 
 @dataclass(frozen=True, slots=True)
 class Moved:
+    """One gesture. The cards that it draws follow from the seed."""
+
     at: int
     seat: int
     moves: tuple[Move, ...]
@@ -193,18 +221,24 @@ class Moved:
 
 @dataclass(frozen=True, slots=True)
 class Undone:
+    """The seat's last gesture is taken back."""
+
     at: int
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Resigned:
+    """A player has given up."""
+
     at: int
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """A chat line, in an older match without a party."""
+
     at: int
     player: str
     name: str
@@ -214,8 +248,10 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """From revision 3, `by` is the player who ended the race early: as a `host`, or because the
-    rest were `idle`. The reason `host` without it means the server's operator, or a tournament.
+    """The match is over. `reason` is `done`, `time_limit`, `grace`, `host`, `expired` or `idle`.
+
+    From revision 3, `by` is the player who ended the race early: as a `host`, or because the rest
+    were `idle`. The reason `host` without it means the server's operator, or a tournament.
     """
 
     at: int
@@ -265,7 +301,10 @@ class Unsealed:
 
 @dataclass(frozen=True, slots=True)
 class TeamsChosen:
-    """These players' teams. One who has no seat yet gets that team on joining."""
+    """These players' teams. One who has no seat yet gets that team on joining.
+
+    Anyone else goes to the smallest team on joining, or when the number of teams changes.
+    """
 
     at: int
     members: tuple[Membership, ...]

@@ -24,15 +24,28 @@ _RANKED_DEFAULTS = {"undo": "safe", "spectator_delay": RANKED_DELAY}
 class Settings(NamedTuple):
     """The terms of one race, which its host can change in the lobby. Durations are in seconds."""
 
+    # From the decision to start until the start. 0 starts at once.
     countdown: float = 5
+    # How long the race can last.
     time_limit: float = 1200
+    # The time left to the others once a person, not a bot or a ghost, has finished. It counts from
+    # `won_at` at the earliest.
     grace: float | None = None
+    # Cards home to finish, the dealt one included. 26 or 52 makes a sprint.
     goal: int = CARDS_IN_GAME
+    # `safe` never goes back past a draw.
     undo: UndoPolicy = "free"
+    # How late spectators see the race, and so do racers who are done.
     spectator_delay: float = 0
+    # Whether anyone can find the race in the public list.
     public: bool = False
+    # How many teams there are, if any.
     teams: int | None = None
+    # Ratings move, and the rules are fixed: a new secret deal against the clock, a goal of 26, 52
+    # or 104, `safe` undo, a delay of 60 or more, and a time limit of an hour at most. Undo and the
+    # delay then have these defaults, and any other setting is refused.
     ranked: bool = False
+    # With `moves`, the fewest moves win and time breaks ties.
     rank_by: RankBy = "time"
     # A new setting goes last.
 
@@ -50,7 +63,7 @@ class Settings(NamedTuple):
 
     def checked(self) -> "Settings":
         """These settings, or a `Refusal` that names the one that is not allowed."""
-        for name, (lowest, highest) in _RANGES.items():
+        for name, (lowest, highest) in RANGES.items():
             value = getattr(self, name)
             if value is not None and not lowest <= value <= highest:
                 raise Refusal(
@@ -96,7 +109,7 @@ def require_friendly(settings: Settings) -> None:
         )
 
 
-_RANGES = {
+RANGES = {
     "countdown": (0, 60),
     "time_limit": (0.1, DAY),
     "grace": (0, DAY),
@@ -124,27 +137,31 @@ ALLOWANCE = Allowance()
 
 
 class MatchPolicy(NamedTuple):
-    """How a match behaves. Each mode of play chooses a policy, so the rules need no modes.
+    """How a match behaves. Where an older log has none, it follows from the origin's `kind`.
 
-    It is fixed when the match is created. Times are milliseconds since the epoch.
-    The default is a race among friends. A match has no host if it is created with the host `""`.
+    Each mode of play chooses a policy, so the rules need no modes. It is fixed when the match is
+    created. Times are milliseconds since the epoch. The default is a race among friends. A match
+    has no host if it is created with the host `""`.
     """
 
-    # One player's attempt on fixed terms: locked, with no bots, change of settings or rematch.
+    # One player's attempt on fixed terms: locked, with no bots, change of settings or rematch. The
+    # origin `daily` implies it.
     solo: bool = False
-    # It can't be made public, because it links to a match that may be private.
+    # It can't be made public, because it links to a match that may be private. The origin `ghost`
+    # implies it.
     always_private: bool = False
-    # The countdown begins once this many are seated, ready or not.
+    # The countdown begins once this many are seated, ready or not. The origin `quick` implies 2.
     starts_with: int | None = None
-    # A player who disconnects in the lobby loses the seat.
+    # A player who disconnects in the lobby loses the seat. The origin `quick` implies it.
     unseats_absent: bool = False
-    # The lobby expires by then, even with players in it.
+    # The lobby expires by then, even with players in it. `daily` implies the next UTC midnight.
     lobby_closes_at: int | None = None
     # Until then nobody sees the seed or another's board, even after the finish. The race ends by
-    # then too, whatever its time limit.
+    # then too, whatever its time limit. `daily` implies 21 minutes after that midnight.
     sealed_until: int | None = None
-    # A heat is for these players only. It starts once all are seated, or by then with any who are.
+    # A heat is for these players only.
     entrants: tuple[str, ...] = ()
+    # A heat starts once all its players are seated, or by then with any who are.
     starts_by: int | None = None
     # Other matches play this deal, so it is kept until `Unsealed`, which also ends `sealed_until`.
     # A heat's deal stays closed until then.

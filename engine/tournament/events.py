@@ -26,7 +26,7 @@ class Opening(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Created:
-    """`key` marks the request that made it, so that a repeat finds it."""
+    """The first event. `key` marks the request that made it, so that a repeat finds it."""
 
     at: int
     tournament: str
@@ -38,7 +38,7 @@ class Created:
 
 @dataclass(frozen=True, slots=True)
 class Entered:
-    """A bot has a `level`."""
+    """A player has signed up. A bot has a `level`."""
 
     at: int
     player: str
@@ -65,12 +65,16 @@ class Began:
 
 @dataclass(frozen=True, slots=True)
 class Seeded:
+    """The entrants have been ranked for the draw, best first."""
+
     at: int
     order: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class RoundDrawn:
+    """The next round's heats and byes."""
+
     at: int
     groups: tuple[Group, ...]
 
@@ -85,13 +89,15 @@ class Dealt:
 
 @dataclass(frozen=True, slots=True)
 class HeatsOpened:
+    """These heats have got their matches."""
+
     at: int
     openings: tuple[Opening, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class HeatEnded:
-    """`order` is best first, and leaves out those who forfeited."""
+    """A heat has its result. `order` is best first, and leaves out those who forfeited."""
 
     at: int
     match: str
@@ -117,6 +123,8 @@ class Revealed:
 
 @dataclass(frozen=True, slots=True)
 class Paused:
+    """The owner holds the next round back, or lets it go."""
+
     at: int
     paused: bool
 
@@ -131,7 +139,7 @@ class Voided:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """One that is `cancelled` has no places. Format 2 stored no `reason`."""
+    """The tournament is over. One that is `cancelled` has no places. Format 2 has no `reason`."""
 
     at: int
     cancelled: bool
@@ -140,6 +148,8 @@ class Finished:
 
 @dataclass(frozen=True, slots=True)
 class Edited:
+    """The owner has changed the terms before the start."""
+
     at: int
     terms: Terms
 

@@ -8,30 +8,54 @@ from race_server.club.entries import Result
 
 
 class ResultRow(NamedTuple):
-    """One player in one match. `docs/data.md` describes the columns."""
+    """A row of `skippy results --all`: one player in one match."""
 
+    # The match's code.
     match: str
+    # Its start, in milliseconds since the epoch.
     at: int
+    # Its kind, as in the table of moves.
     match_kind: str
+    # Its goal, before any handicap.
     match_goal: int
+    # `true` or `false`.
     ranked: bool
+    # `time` or `moves`.
     rank_by: str
+    # Whether the server picked a new deal for it: not a chosen seed, a ghost race or the daily
+    # deal.
     secret_deal: bool
+    # How many raced.
     players: int
+    # The player's place, from 1.
     place: int
+    # The player's id.
     player: str
+    # The player's name.
     name: str
+    # `person`, `bot` or `ghost`.
     kind: str
+    # `finished`, `resigned` or `timed_out`.
     status: str
+    # Like `status`, but it also tells `stopped` and `removed` apart.
     ended: str
+    # Milliseconds to the goal, without the penalty. Empty if the goal was not reached.
     time: int | None
+    # Cards home at the end.
     home: int
+    # Card moves and draws, undone ones included.
     moves: int
+    # The player's own goal.
     goal: int
+    # The milliseconds added for wasted moves.
     penalty: int
+    # Whether the time is too fast for a person.
     too_fast: bool
+    # What the race means for the player, in English.
     result: str
+    # The player's team, if there were teams.
     team: int | None
+    # That team's place.
     team_place: int | None
 
 

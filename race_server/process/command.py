@@ -7,7 +7,12 @@ from race_server.process.flags import settings_of, with_flags
 
 
 def serve(config: ProcessConfig) -> None:
-    """Run the race server, with the web client on the same port."""
+    """Run the race server, with the web client on the same port.
+
+    Each flag has a variable, and the flag wins. Write a list with commas, or
+    repeat the flag. A server that can't start prints one line and exits with 1,
+    or with 2 for a wrong flag.
+    """
     # Imported here so that `--help` and a mistyped flag don't wait for the server to load.
     from race_server.process.log_output import log_to_stderr
     from race_server.process.running import run_loop, serve_until_stopped

@@ -75,23 +75,39 @@ def _worker_count(value: int) -> int:
 class Config:
     """What `serve` takes. Each field but `clock` is also a flag of `skippy serve`."""
 
-    host: Annotated[str, Flag(_NETWORK, "0.0.0.0 lets your network in.")] = "127.0.0.1"
-    port: Annotated[int, Flag(_NETWORK, "0 takes a free one.", min=0, max=65535)] = DEFAULT_PORT
+    host: Annotated[
+        str,
+        Flag(_NETWORK, "The address to listen on. 0.0.0.0 lets your network in, and :: IPv6 too."),
+    ] = "127.0.0.1"
+    port: Annotated[
+        int, Flag(_NETWORK, "The port to listen on. 0 picks a free one.", min=0, max=65535)
+    ] = DEFAULT_PORT
     share: Annotated[
         bool, Flag(_NETWORK, "Let anyone with a link in, through a cloudflared tunnel.")
     ] = False
     share_command: Annotated[
-        str | None, Flag(_NETWORK, "Share through this tunnel to {port}.", metavar="CMD")
+        str | None,
+        Flag(
+            _NETWORK,
+            "Share through another tunnel. {port} in the command is where it leads.",
+            metavar="CMD",
+        ),
     ] = None
     public_url: Annotated[
         str | None,
-        Flag(_NETWORK, "The address that players use, behind a proxy.", parse=web_address),
+        Flag(
+            _NETWORK,
+            "The address that players use behind a proxy, with any sub-path.",
+            metavar="URL",
+            parse=web_address,
+        ),
     ] = None
     trusted_proxies: Annotated[
         Sequence[IPv4Network | IPv6Network],
         Flag(
             _NETWORK,
-            "Addresses or networks whose X-Forwarded-For is true.",
+            "Addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed.",
+            metavar="ADDRESS",
             name="--trusted-proxy",
             parse=_networks,
             many=True,
@@ -101,19 +117,30 @@ class Config:
         Sequence[str],
         Flag(
             _NETWORK,
-            "Other sites whose pages may connect; * for any.",
+            "Other sites whose pages may use the socket and the HTTP API; * for any.",
+            metavar="URL",
             name="--allow-origin",
             parse=_origins,
             many=True,
         ),
     ] = ()
 
-    data: Annotated[Path | None, Flag(_STORE, "The SQLite file's folder.", metavar="DIR")] = None
+    data: Annotated[
+        Path | None,
+        Flag(_STORE, "The SQLite file's folder; else the user's data folder.", metavar="DIR"),
+    ] = None
     redis: Annotated[
         str | None, Flag(_STORE, "Use Redis instead of SQLite.", metavar="URL", excludes="--data")
     ] = field(default=None, repr=False)
     redis_prefix: Annotated[str, Flag(_STORE, "What every Redis key starts with.")] = "skippy"
-    replicas: Annotated[int, Flag(_STORE, "Wait for at least this many Redis replicas.", min=0)] = 0
+    replicas: Annotated[
+        int,
+        Flag(
+            _STORE,
+            "The fewest Redis replicas that must have a move before it is acknowledged.",
+            min=0,
+        ),
+    ] = 0
     allow_data_loss: Annotated[
         bool, Flag(_STORE, "Write to a Redis that may lose acknowledged moves.")
     ] = False
@@ -121,31 +148,48 @@ class Config:
         str | None,
         Flag(
             _STORE,
-            "The archive that finished matches move to: a folder or s3://…",
+            "The archive that finished matches move to: a folder or s3://BUCKET/PREFIX.",
             metavar="URL",
             parse=_archive_location,
         ),
     ] = None
     archive_after: Annotated[
-        float, Flag(_STORE, "How long they stay in the store.", metavar="SECONDS", parse=_seconds)
+        float,
+        Flag(
+            _STORE,
+            "How long a finished match stays in the store before it is archived.",
+            metavar="SECONDS",
+            parse=_seconds,
+        ),
     ] = ARCHIVE_AFTER_SECONDS
     retention_days: Annotated[
         float | None,
-        Flag(_STORE, "Delete finished matches after this long; else never.", parse=_days),
+        Flag(_STORE, "Delete finished matches after this many days; else never.", parse=_days),
     ] = None
 
-    webhook: Annotated[str | None, Flag(_WEBHOOKS, "Post signed events here.", metavar="URL")] = (
-        field(default=None, repr=False)
-    )
+    webhook: Annotated[
+        str | None, Flag(_WEBHOOKS, "Post signed events to this address.", metavar="URL")
+    ] = field(default=None, repr=False)
     webhook_secret: Annotated[
-        str | None, Flag(_WEBHOOKS, "What signs them.", metavar="whsec_…")
+        str | None,
+        Flag(
+            _WEBHOOKS,
+            "The key that signs them: whsec_ and at least 24 bytes in base64.",
+            metavar="whsec_…",
+        ),
     ] = field(default=None, repr=False)
     discord_webhook: Annotated[
-        str | None, Flag(_WEBHOOKS, "Tell a channel of public races.", metavar="URL")
+        str | None, Flag(_WEBHOOKS, "Tell this Discord channel of public races.", metavar="URL")
     ] = field(default=None, repr=False)
 
     rate_limit: Annotated[
-        int, Flag(_TUNING, "Messages a second a connection; 0 for none.", min=0)
+        int,
+        Flag(
+            _TUNING,
+            "Messages a second for each connection, in bursts of twice that; 0 for no limit. "
+            "A long message counts once for each KB.",
+            min=0,
+        ),
     ] = 200
     limits: Annotated[
         Limits,
@@ -158,7 +202,15 @@ class Config:
             many=True,
         ),
     ] = field(default_factory=Limits)
-    ready_deals: Annotated[int, Flag(_TUNING, "Proven deals kept ready.", min=0, max=10_000)] = 4
+    ready_deals: Annotated[
+        int,
+        Flag(
+            _TUNING,
+            "Proven deals kept ready, so that a new race need not wait for the solver.",
+            min=0,
+            max=10_000,
+        ),
+    ] = 4
     par: Annotated[bool, Flag(_TUNING, "Solve each race for par, and prove chosen seeds.")] = True
 
     clock: Clock = wall_clock
@@ -197,7 +249,10 @@ class ProcessConfig(Config):
     """All that `skippy serve` takes. An embedded server leaves these two to its program."""
 
     workers: Annotated[
-        int, Flag(_TUNING, "Processes behind the one port.", min=1, max=256, parse=_worker_count)
+        int,
+        Flag(
+            _TUNING, "How many processes serve the one port.", min=1, max=256, parse=_worker_count
+        ),
     ] = 1
     log_format: Annotated[LogFormat, Flag(_TUNING, "How the log on standard error is written.")] = (
         "text"

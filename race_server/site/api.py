@@ -1,4 +1,13 @@
-"""The read-only HTTP API. Each path is one of the socket's requests, asked as a stranger."""
+"""The read-only HTTP API. Each path is one of the socket's requests, asked as a stranger.
+
+`GET /api/v1/…` gives what the socket would give a stranger. Each path runs that request's own
+handler, and the body is its reply as JSON. It needs no token, and the visitor leaves no trace: no
+seat, no spectator and no member of a party.
+
+An address counts as one socket. Its requests are answered in turn, at up to `--rate-limit` a
+second. A page on another site can read the answers if `--allow-origin` lists it. A whole record is
+streamed, and if its log is rewritten meanwhile, the connection closes before the body ends.
+"""
 
 import math
 from collections.abc import AsyncIterator

@@ -32,7 +32,21 @@ _STATUS = {
 
 
 class RecordFiles:
-    """The routes under `/record`."""
+    """Post the bytes of a record file, plain or with `Content-Encoding: gzip`. Nothing is stored.
+
+    - `/record/verify` answers with the record as `skippy export` prints it.
+    - `/record/outcome` answers with its `outcome`, and each player's `results` by id.
+    - `/record/review` answers with its review, and takes `?player=ID`.
+
+    A refusal is one line of text, or with `Accept: application/json` a sentence with its key.
+
+    | Status | Meaning |
+    |---|---|
+    | 422 | The file does not verify. The text has the line and the cause. |
+    | 413 | It is larger than `record_bytes`, packed or unpacked. |
+    | 429 | The node has 8 files in hand, or 2 from this address. |
+    | 503 | Sending and reading it took nine tenths of `hello_seconds`. |
+    """
 
     def __init__(self, worker: WorkerProcess, limits: Limits, proxies: Proxies) -> None:
         self._worker = worker

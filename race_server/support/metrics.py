@@ -11,20 +11,35 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
 
 class Metrics:
+    """What `/metrics` reports to Prometheus. With `--workers`, each figure is their sum.
+
+    Scrape each node directly, since a forwarded request gets 404.
+    """
+
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
-        self.connections = self._gauge("connections", "Open websockets")
-        self.matches = self._gauge("matches", "Matches held in memory")
-        self.moves = self._counter("moves", "Gestures and undos stored")
-        self.conflicts = self._counter("conflicts", "Appends that lost to another node")
-        self.store_errors = self._counter("store_errors", "Calls to the store that failed")
-        self.archive_errors = self._counter("archive_errors", "Calls to the archive that failed")
-        self.webhook_errors = self._counter("webhook_errors", "Webhooks that failed")
-        self.reports = self._counter("reports", "Reports of players, without repeats")
-        self.acknowledgement = self._histogram(
-            "acknowledgement", "From the first request of a commit to its replies"
+        self.connections = self._gauge("connections", "Open websockets.")
+        self.matches = self._gauge(
+            "matches", "Matches in memory. One that nobody is in leaves after 30 seconds."
         )
-        self.loop_lag = self._histogram("loop_lag", "How late the event loop runs a timer")
+        self.moves = self._counter("moves", "Gestures and undos stored.")
+        self.conflicts = self._counter(
+            "conflicts", "Appends that lost to another node and were decided again. It is no fault."
+        )
+        self.store_errors = self._counter(
+            "store_errors", "Calls to the store that failed. Alert on any rise."
+        )
+        self.archive_errors = self._counter("archive_errors", "Calls to the archive that failed.")
+        self.webhook_errors = self._counter(
+            "webhook_errors", "Webhooks that failed or were given up."
+        )
+        self.reports = self._counter("reports", "Reports of players, once for each reporter.")
+        self.acknowledgement = self._histogram(
+            "acknowledgement", "From the first request of a commit to its replies."
+        )
+        self.loop_lag = self._histogram(
+            "loop_lag", "How late timers run. If it grows, add workers."
+        )
 
     def render(self) -> bytes:
         return generate_latest(self._registry)

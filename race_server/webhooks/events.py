@@ -28,10 +28,25 @@ class WebhookEvent(msgspec.Struct, frozen=True):
 
     id: str
     type: Literal[
+        # A race is public for the first time. It is never sent for a heat. `data` has `match`,
+        # `settings` and `host_name`, which may be null.
         "match.opened",
+        # A match has ended, even a private one. A lobby that never started counts only if it was
+        # public. `data` has `match`, `standings`, `outcome`, `reason`, `started` and any `teams`,
+        # as in the `finished` push. It also has `settings`, and a heat's `tournament` or null.
         "match.finished",
+        # A round has ended, the final too. If a heat is raced again, its round ends again as a new
+        # event. `data` has `tournament`, `title`, `round`, `round_name` and `heats`. Each heat has
+        # `match`, which is null for a bye, and `players`, best first, with `player`, `name`,
+        # `advanced` and `result`.
         "tournament.round_finished",
+        # A tournament has ended, or was called off. If a heat is raced again, it ends again as a
+        # new event. `data` has `tournament`, `title`, `cancelled`, `outcome`, and `standings` with
+        # `player`, `name`, `place`, `round` and `result`.
         "tournament.finished",
+        # Someone has reported a player. Their repeats are not sent. `data` has the reported
+        # `player`, their `name`, and their `lines`, each with `at`, `name` and `text`. It also has
+        # `match` or null, `at`, `reporter`, `reporter_name` and `reason`.
         "player.reported",
     ]
     at: int

@@ -31,7 +31,10 @@ def check(
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Play a file of moves on a seed's deal, and print where they lead."""
+    """Play a file of moves on a seed's deal, and print where they lead.
+
+    With --json it prints won, home, board and the legal moves.
+    """
     try:
         board = game.play_text(_dealt(seed), read_text(file))
     except (IllegalMove, NotationError) as error:
@@ -52,7 +55,11 @@ def solve(
         int, typer.Option(min=1, max=1000, help="Look this many times as long for a shorter line.")
     ] = 1,
 ) -> None:
-    """Print a winning line for a seed, a move a line."""
+    """Print a winning line for a seed, a move a line.
+
+    If it finds no win, it says whether the deal is proven lost, and exits with
+    1.
+    """
     from rich.console import Console
     from rich.progress import Progress
 

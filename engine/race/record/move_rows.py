@@ -10,23 +10,41 @@ from engine.race.state import Race, Seat
 
 
 class MoveRow(NamedTuple):
-    """A card move, a draw or an undo. `docs/data.md` describes the columns."""
+    """A row of `skippy export --format csv`: one card move, draw or undo."""
 
+    # The match's code.
     match: str
+    # The player's id.
     player: str
+    # The player's name in that match.
     name: str
+    # The player's action, from 1. The moves of one gesture share it.
     n: int
+    # When the server took it, in milliseconds since the epoch.
     at: int
+    # The move in notation, `undo`, or `rewind`. Undone moves keep their rows.
     move: str
+    # The card that moved or was drawn, such as `TH`. Empty for an undo or a rewind.
     card: str | None
+    # Milliseconds since the player's last action or their start, network delay included. It is 0
+    # for autoplay, and for a gesture's later moves.
     think_ms: int
+    # The player's cards home after it.
     home: int
+    # `person`, `bot` or `ghost`.
     kind: Kind
+    # The player's final place.
     place: int
+    # The player's own goal.
     goal: int
+    # The milliseconds added to their time for wasted moves.
     penalty: int
+    # `race` (heats included), `quick`, `series`, `daily`, `posted`, `ghost`, or `practice` for a
+    # game that was played alone and kept.
     match_kind: str
+    # The match's goal, before any handicap.
     match_goal: int
+    # `true` or `false`.
     ranked: bool
 
 

@@ -14,7 +14,7 @@ Server = Annotated[
     typer.Option(
         metavar="URL",
         envvar="SKIPPY_SERVER",
-        help="The server, where no link names it; else this computer.",
+        help="The server, where no link names it; else the one on this computer.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -34,7 +34,12 @@ Profile = Annotated[
 ]
 Ascii = Annotated[
     bool,
-    typer.Option("--ascii", envvar="SKIPPY_ASCII", help="Draw in ASCII.", rich_help_panel=_YOU),
+    typer.Option(
+        "--ascii",
+        envvar="SKIPPY_ASCII",
+        help="Draw in ASCII, as is automatic where the terminal is not UTF-8.",
+        rich_help_panel=_YOU,
+    ),
 ]
 Autoplay = Annotated[
     bool,

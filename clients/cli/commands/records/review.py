@@ -34,7 +34,12 @@ def review(
     as_json: AsJson = False,
     server: Server = None,
 ) -> None:
-    """Show each player's score and pace, the move that lost a game, and what cost most."""
+    """Show each player's score and pace, the move that lost a game, and what cost most.
+
+    It runs the solver on this computer. For up to three players who gave up or
+    ran out of stock, it shows the last position from which the solver still
+    wins, and that line. With --json it prints the protocol's review.
+    """
     from engine import solver
 
     race = load_race(source, server)

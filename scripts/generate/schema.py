@@ -1,25 +1,15 @@
-"""Write the protocol's JSON Schema, the web client's types, and the list of the server's sentences.
+"""The protocol as a JSON Schema, and as TypeScript types for the web client."""
 
-With `--check` nothing is written, and the exit status says whether the files are current.
-"""
-
-import argparse
 import json
 import sys
 import textwrap
-from pathlib import Path
 from typing import Any
 
 import msgspec
-from server_sentences import sentences
 
 from race_server.protocol.catalogue import push_types, request_types
 from race_server.protocol.replies import Error
 
-ROOT = Path(__file__).parents[1]
-SCHEMA_FILE = "docs/protocol.schema.json"
-TYPES_FILE = "clients/web/protocol.d.ts"
-SENTENCES_FILE = "docs/sentences.json"
 NOTICE = "Generated from race_server/protocol by `make protocol`. Do not edit."
 
 Schema = dict[str, Any]
@@ -119,22 +109,3 @@ def _type(schema: Schema) -> str:
         case {"type": name}:
             return "number" if name == "integer" else str(name)
     return "unknown"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if a file is out of date")
-    check = parser.parse_args().check
-    schema = json_schema()
-    texts = {SCHEMA_FILE: json.dumps(schema, indent=2) + "\n", TYPES_FILE: typescript(schema)}
-    texts[SENTENCES_FILE] = json.dumps(sentences(ROOT), indent=2, ensure_ascii=False) + "\n"
-    for name, text in texts.items():
-        file = ROOT / name
-        if not check:
-            file.write_text(text, encoding="utf-8", newline="\n")
-        elif not file.exists() or file.read_text(encoding="utf-8") != text:
-            sys.exit(f"{name} is out of date: run `make protocol`")
-
-
-if __name__ == "__main__":
-    main()

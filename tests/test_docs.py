@@ -1,16 +1,11 @@
-import dataclasses
 import re
-from pathlib import Path
 
 import pytest
 import typer
 
 from clients.cli.main import app
-from engine.race.events import EVENT_TYPES
 from race_server.process import command as serve
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.support.docs import PAGES, name_of
 
 
 def anchors(page):
@@ -18,7 +13,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
@@ -49,18 +44,3 @@ def test_every_command_and_flag_that_is_shown_exists():
     for command, flag in shown:
         flags = {name for each in known[command].params for name in each.opts + each.secondary_opts}
         assert flag in {"", *flags}, f"skippy {command} {flag}"
-
-
-def test_the_table_of_events_has_their_stored_order():
-    """A reader of the store takes each type's number and each field's position from it."""
-    page = (ROOT / "docs" / "log-format.md").read_text("utf-8")
-    table = page.partition("\n## Events")[2].partition("\n#")[0]
-    listed = [
-        (name, ["at", *re.findall(r"`(\w+)`", fields)])
-        for names, fields in re.findall(r"^\| (`.*?)\|(.*?)\|", table, re.MULTILINE)
-        for name in re.findall(r"\w+", names)
-    ]
-    assert listed == [
-        (name, [field.name for field in dataclasses.fields(event)])
-        for name, event in EVENT_TYPES.items()
-    ]

@@ -10,6 +10,7 @@ from websockets.asyncio.client import connect
 
 import engine
 from clients.sdk import Client
+from tests.support.docs import page_with
 from tests.support.needs import need
 from tests.support.server import ROOT, eventually
 
@@ -50,7 +51,7 @@ def shows(sample, value):
 
 
 async def test_the_sample_exchange_is_what_a_server_says(node):
-    page = (ROOT / "docs" / "protocol-example.md").read_text("utf-8")
+    page = page_with('> {"type": "hello"')
     code, unread, frame = "K7QM3X", [], {}
     async with connect(f"ws{node.url.removeprefix('http')}ws", proxy=None) as socket:
         for direction, text in re.findall(r"^([<>]) (.*)", page, re.MULTILINE):

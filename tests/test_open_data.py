@@ -15,7 +15,6 @@ import pytest
 
 from engine.game import Move, deal
 from engine.race import read_record
-from engine.race.events import EVENT_TYPES
 from engine.race.record.move_rows import MoveRow
 from race_server.matches.match_log import MATCH_LOG
 from race_server.support.spreadsheet import as_text
@@ -240,10 +239,7 @@ async def test_a_consumer_needs_only_the_documented_bytes(launch, store_options,
     assert own == ["t1-c1", "s-w", "undo", "t1-c1", place["place"]]
 
 
-def test_the_documented_numbers_and_bytes_are_the_stores():
-    page = (ROOT / "docs" / "stream.md").read_text("utf-8")
-    numbered = sorted((int(n), name) for n, name in re.findall(r"\| (\d+) `(\w+)`", page))
-    assert numbered == list(enumerate(EVENT_TYPES))[:20]
+def test_the_documented_bytes_are_the_stores():
     (sample,) = blocks("stream.md", "text")
     entry = bytes.fromhex("".join(line[:27] for line in sample.splitlines()))
     assert list(map(str, MATCH_LOG.decode(entry).moves)) == ["t3-t7", "s-w"]

@@ -424,7 +424,7 @@ declare namespace Protocol {
       player: string;
       /** Where they were met: a match, or a party. Null for their profile. */
       match?: string | null;
-      /** Any text. Clients offer `chat`, `name` and `cheating`. */
+      /** Any text. Clients offer "chat", "name" and "cheating". */
       reason?: string;
     };
     /** Have a heat raced again, on a new deal. */
@@ -1285,11 +1285,14 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       series: string;
+      /** How many it has in all. */
       rounds: number;
+      /** How many of them have been played. */
       played: number;
       match: string | null;
       phase: "lobby" | "countdown" | "racing" | "finished";
       finished: boolean;
+      /** The codes of those rounds. */
       matches: string[];
       table: SeriesRow[];
       /** Player ids, once the series has finished. */
@@ -1794,6 +1797,7 @@ declare namespace Protocol {
   interface ArchivedDay {
     day: string;
     open: boolean;
+    /** How many played it. */
     total: number;
     best: DailyRow | null;
   }
@@ -1816,6 +1820,7 @@ declare namespace Protocol {
     /** The rank that each foundation starts with. */
     base: string;
     tableau: string[][];
+    /** A card or null for each. */
     cells: (string | null)[];
     foundations: string[][];
     waste: string[];
@@ -1877,14 +1882,16 @@ declare namespace Protocol {
     says: Sentence[];
   }
 
-  /** The `moves`, and the `time` in milliseconds, that went from action `n` to action `until`. */
+  /** A stretch of the game that cost a player, from action `n` to action `until`. */
   interface CostlyPlace {
     kind: "detour" | "long_way" | "pause";
     n: number;
     /** Milliseconds since the start of the race. */
     at: number;
     until: number;
+    /** The moves that it cost. */
     moves: number;
+    /** The milliseconds that it cost. */
     time: number;
     /** A shorter line for a long way, or the hint for a pause. */
     better: string[];
@@ -2416,7 +2423,7 @@ declare namespace Protocol {
     result: Sentence;
   }
 
-  /** What the host chose for a race. Durations are in seconds. */
+  /** A match's race settings. Durations are in seconds. */
   interface Settings {
     countdown: number;
     time_limit: number;

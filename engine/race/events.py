@@ -40,10 +40,10 @@ class Standing(NamedTuple):
     moves: int
     # Milliseconds from the start to the goal, if it was reached.
     time: int | None
-    # None in a match of revision 1.
+    # Absent in a match of revision 1.
     ended: Ended | None = None
     team: int | None = None
-    # None unless it is a handicap.
+    # The player's own, under a handicap.
     goal: int | None = None
     # The milliseconds that wasted moves add to `time`.
     penalty: int = 0

@@ -24,7 +24,7 @@ _RANKED_DEFAULTS = {"undo": "safe", "spectator_delay": RANKED_DELAY}
 class Settings(NamedTuple):
     """The terms of one race, which its host can change in the lobby. Durations are in seconds."""
 
-    # From the decision to start until the start. 0 starts at once.
+    # How long the countdown lasts. 0 starts at once.
     countdown: float = 5
     # How long the race can last.
     time_limit: float = 1200
@@ -42,8 +42,8 @@ class Settings(NamedTuple):
     # How many teams there are, if any.
     teams: int | None = None
     # Ratings move, and the rules are fixed: a new secret deal against the clock, a goal of 26, 52
-    # or 104, `safe` undo, a delay of 60 or more, and a time limit of an hour at most. Undo and the
-    # delay then have these defaults, and any other setting is refused.
+    # or 104, `safe` undo, a delay of 60 or more, and a time limit of an hour at most. The defaults
+    # become `safe` and 60. A setting that breaks these rules is refused.
     ranked: bool = False
     # With `moves`, the fewest moves win and time breaks ties.
     rank_by: RankBy = "time"

@@ -16,7 +16,7 @@ _LATE = 60_000
 
 
 class Terms(NamedTuple):
-    """`pause` is the seconds for which a round waits for its players.
+    """What a tournament's owner chooses.
 
     It is stored, so a new field goes last, and a default here never changes.
     """
@@ -24,6 +24,7 @@ class Terms(NamedTuple):
     title: str
     heat_size: int
     advance: int
+    # Seconds for which a round waits for its players.
     pause: float = 60
     starts_at: int | None = None
     settings: Settings = Settings()

@@ -68,7 +68,7 @@ class ArchivedDay(Struct, frozen=True):
 
     day: str
     open: bool
-    total: int
+    total: Annotated[int, about("How many played it.")]
     best: DailyRow | None
 
 
@@ -97,12 +97,12 @@ class Series(Reply):
     """How a series stands. `match` and `phase` are the latest round's."""
 
     series: str
-    rounds: int
-    played: int
+    rounds: Annotated[int, about("How many it has in all.")]
+    played: Annotated[int, about("How many of them have been played.")]
     match: str | None
     phase: Phase
     finished: bool
-    matches: list[str]
+    matches: Annotated[list[str], about("The codes of those rounds.")]
     table: list[SeriesRow]
     winners: Annotated[list[str], about("Player ids, once the series has finished.")]
     outcome: Outcome

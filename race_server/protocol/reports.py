@@ -22,4 +22,4 @@ class Report(Request[Ok]):
     match: Annotated[
         str | None, about("Where they were met: a match, or a party. Null for their profile.")
     ] = None
-    reason: Annotated[str, about("Any text. Clients offer `chat`, `name` and `cheating`.")] = ""
+    reason: Annotated[str, about('Any text. Clients offer "chat", "name" and "cheating".')] = ""

@@ -67,14 +67,14 @@ class Mistake(Struct, frozen=True):
 
 
 class CostlyPlace(Struct, frozen=True):
-    """The `moves`, and the `time` in milliseconds, that went from action `n` to action `until`."""
+    """A stretch of the game that cost a player, from action `n` to action `until`."""
 
     kind: Annotated[str, one_of(get_type_hints(costly.CostlyPlace)["kind"])]
     n: int
     at: Elapsed
     until: int
-    moves: int
-    time: int
+    moves: Annotated[int, about("The moves that it cost.")]
+    time: Annotated[int, about("The milliseconds that it cost.")]
     better: Annotated[list[str], about("A shorter line for a long way, or the hint for a pause.")]
     says: Says
 

@@ -100,7 +100,7 @@ class Board(Struct, frozen=True):
 
     base: Annotated[str, about("The rank that each foundation starts with.")]
     tableau: list[list[str]]
-    cells: list[str | None]
+    cells: Annotated[list[str | None], about("A card or null for each.")]
     foundations: list[list[str]]
     waste: list[str]
     stock: Annotated[int, about("How many cards are left to draw.")]
@@ -194,7 +194,7 @@ Teams = (
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
-    """What the host chose for a race. Durations are in seconds."""
+    """A match's race settings. Durations are in seconds."""
 
     countdown: float
     time_limit: float

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from itertools import groupby
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, get_args
 
 import typer
 from typer.core import TyperArgument, TyperOption
@@ -111,8 +111,8 @@ def _value_name(option: TyperOption) -> str:
     kind = option.type_descriptor.annotation
     if option.metavar:
         return option.metavar
-    if get_origin(kind) is Literal:
-        return "|".join(get_args(kind))
+    if choices := [each for each in get_args(kind) if isinstance(each, str)]:
+        return "|".join(choices)
     if isinstance(kind, type) and issubclass(kind, Enum):
         return "|".join(each.value for each in kind)
     return "N" if kind in (int, float) else "TEXT"

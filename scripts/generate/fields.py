@@ -51,6 +51,9 @@ def in_words(kind: types.Type, link_to: Callable[[type], str]) -> str:
     def words(inner: types.Type) -> str:
         return in_words(inner, link_to)
 
+    def grouped(inner: types.Type) -> str:
+        return f"({words(inner)})" if isinstance(inner, types.UnionType) else words(inner)
+
     match kind:
         case types.Metadata(extra_json_schema={"title": title}):
             return str(title)
@@ -66,13 +69,13 @@ def in_words(kind: types.Type, link_to: Callable[[type], str]) -> str:
             return link_to(kind.cls)
         case types.CollectionType():
             size = bounds(kind.min_length, kind.max_length)
-            return f"list of {words(kind.item_type)}" + (f" ({size} items)" if size else "")
+            return f"list of {grouped(kind.item_type)}" + (f" ({size} items)" if size else "")
         case types.TupleType():
-            return f"({', '.join(map(words, kind.item_types))})"
+            return f"[{', '.join(map(words, kind.item_types))}]"
         case types.DictType(value_type=types.AnyType()):
             return "map"
         case types.DictType():
-            return f"map to {words(kind.value_type)}"
+            return f"map to {grouped(kind.value_type)}"
         case types.StrType():
             return f"text of up to {kind.max_length} characters" if kind.max_length else "text"
         case types.IntType():

@@ -57,23 +57,30 @@ FEATURES = (
     ),
 )
 
-# What a field means wherever it has no description of its own.
+# What a field of this name and type means, wherever it has no description of its own.
 _USUAL_MEANINGS = {
-    "player": "The player's id.",
-    "match": "The match's code.",
-    "party": "The party's code.",
-    "series": "The series' code.",
-    "tournament": "The tournament's code.",
-    "deal": "The posted deal's id.",
-    "owner": "The owner's player id.",
-    "cohosts": "Their player ids.",
-    "place": "Counted from 1.",
-    "home": "Cards on the foundations.",
-    "goal": "Cards home to finish.",
-    "time": "Milliseconds.",
-    "now": "The server's time.",
-    "total": "The length of the whole list.",
-    "n": "The number of an action.",
+    ("player", "text"): "The player's id.",
+    ("name", "text"): "The player's name.",
+    ("match", "text"): "The match's code.",
+    ("party", "text"): "The party's code.",
+    ("series", "text"): "The series' code.",
+    ("tournament", "text"): "The tournament's code.",
+    ("deal", "text"): "The posted deal's id.",
+    ("owner", "text"): "The owner's player id.",
+    ("day", "text"): "A UTC date.",
+    ("cohosts", "list"): "Their player ids.",
+    ("place", "integer"): "Counted from 1.",
+    ("team", "integer"): "Counted from 1.",
+    ("home", "integer"): "Cards on the foundations.",
+    ("moves", "integer"): "Card moves and draws, undone ones included.",
+    ("goal", "integer"): "Cards home to finish.",
+    ("time", "integer"): "Milliseconds from the start to the goal.",
+    ("level", "integer"): "The bot's strength.",
+    ("total", "integer"): "The length of the whole list.",
+    ("n", "integer"): "The number of an action.",
+    ("now", "time"): "The server's time.",
+    ("too_fast", "boolean"): "The time is too fast for a person.",
+    ("provisional", "boolean"): "The rating has not settled yet.",
 }
 
 _INTRODUCTION = """\
@@ -86,6 +93,7 @@ in any case. Ignore the frames, fields and choices that you don't know, since a 
 some. For programs, the [JSON Schema](../protocol.schema.json) has the same frames as
 `request.TYPE`, `reply.TYPE`, `push.TYPE` and `error`."""
 
+_CODES = ("`match`", "`party`", "`tournament`")
 _TIME = annotations(types.type_info(Time))["description"]
 
 
@@ -167,18 +175,23 @@ class _Writer:
             for field in fields_of(request)
             if field.name not in settings
         ]
-        rows.sort(key=lambda row: row[2] != "required")
+        rows.sort(key=lambda row: (row[2] != "required", row[0] not in _CODES))
+        fields = table(["Field", "Type", "Default", "Meaning"], rows)
+        if len(rows) == 1 and rows[0][0] in _CODES:
+            fields = f"It takes the code as {rows[0][0]}."
+        summary, *rest = paragraphs(request)
         race_settings = link("race settings", SHARED_PAGE)
         return [
             f"### {_heading(request)}",
-            *paragraphs(request),
-            table(["Field", "Type", "Default", "Meaning"], rows),
+            f"{summary} " + "\n\n".join(rest),
+            fields,
             f"It takes any of the {race_settings} too." if settings else "",
             *self._reply(request.reply_type()),
         ]
 
     def push(self, push: type[Push]) -> list[str]:
-        return [f"### {_heading(push)}", *paragraphs(push), self.fields(push)]
+        summary, *rest = paragraphs(push)
+        return [f"### {_heading(push)}", f"{summary} " + "\n\n".join(rest), self.fields(push)]
 
     def objects(self) -> list[str]:
         own = [each for each, file in self._homes.items() if file == self._file]
@@ -219,7 +232,9 @@ class _Writer:
 
 def _meaning(field: types.Field) -> str:
     text = annotations(field.type).get("description", _TIME)
-    return _USUAL_MEANINGS.get(field.name, "") if text == _TIME else str(text)
+    if text != _TIME:
+        return str(text)
+    return _USUAL_MEANINGS.get((field.name, in_words(field.type, str).split()[0]), "")
 
 
 def _default(field: types.Field) -> str:

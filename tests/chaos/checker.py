@@ -1,6 +1,6 @@
 """Compares what clients were told with the stored logs.
 
-It decodes and folds the entries itself, from docs/log-format.md, and shares only the rules of the
+It decodes and folds the entries itself, as the docs describe them, and shares only the rules of the
 card game with the server. The server's own reader is used just to verify each record.
 """
 

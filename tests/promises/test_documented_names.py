@@ -8,11 +8,11 @@ import re
 import pytest
 
 from clients.sdk import Client
+from race_server.admin.result_rows import ResultRow
 from race_server.support.limits import Limits
-from tests.support.server import ROOT
+from tests.support.docs import DOCS, name_of, page_with
 
-DOCS = ROOT / "docs"
-SDK_PAGE = (DOCS / "bots.md").read_text("utf-8")
+SDK_PAGE = page_with("| On a seat |")
 _CALL = re.compile(r"(?:await )?([\w.]+)(?:\((.*)\))?")
 
 
@@ -76,15 +76,17 @@ def test_the_sdks_classes_can_be_imported_and_take_their_keywords():
 def words_of(schema):
     """The names of a JSON Schema's fields, and the values that it lists."""
     if isinstance(schema, dict):
-        yield from (*schema.get("properties", ()), *schema.get("enum", ()), schema.get("const"))
+        yield from (*schema.get("properties", ()), *schema.get("enum", ()))
+        yield from (str(schema.get(key)) for key in ("const", "default"))
         schema = list(schema.values())
     for part in schema if isinstance(schema, list) else ():
         yield from words_of(part)
 
 
-@pytest.mark.parametrize("page", sorted(DOCS.glob("protocol*.md")), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted(DOCS.rglob("protocol*.md")), ids=name_of)
 def test_every_field_and_value_on_a_protocol_page_is_in_the_schema(page):
     schema = json.loads((DOCS / "protocol.schema.json").read_text("utf-8"))
     keys = json.loads((DOCS / "sentences.json").read_text("utf-8"))
     shown = set(re.findall(r"`([a-z_]+)`", page.read_text("utf-8")))
-    assert not shown - {*words_of(schema), *keys, *Limits._fields}
+    known = {*words_of(schema), *keys, *Limits._fields, *ResultRow._fields, "null", "true", "false"}
+    assert sorted(shown - known) == []

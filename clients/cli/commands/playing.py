@@ -110,9 +110,12 @@ def race(
     grace: Annotated[float | None, race_setting("Seconds left to the others after a win.")] = None,
     countdown: Annotated[float | None, race_setting("Seconds before the start.")] = None,
     undo: Annotated[
-        Literal["free", "safe", "off"] | None, race_setting("safe stops at a draw.")
+        Literal["free", "safe", "off"] | None,
+        race_setting("With safe, undo never goes back past a draw."),
     ] = None,
-    spectator_delay: Annotated[float | None, race_setting("Seconds that spectators lag.")] = None,
+    spectator_delay: Annotated[
+        float | None, race_setting("Seconds by which spectators see the race late.")
+    ] = None,
     public: Annotated[bool, race_switch("--public", "List it for anyone to join.")] = False,
     server: Server = None,
     name: Name = None,

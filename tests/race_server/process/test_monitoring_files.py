@@ -26,11 +26,9 @@ def test_every_metric_that_is_named_exists():
         assert set() < set(re.findall(r"skippy_\w+", read(name))) <= served, name
 
 
-def test_every_alert_is_tested_and_documented():
+def test_every_alert_is_tested():
     alerts = set(re.findall(r"alert: (\w+)", read("alerts.yml")))
-    page = (ROOT / "docs" / "monitoring.md").read_text("utf-8")
     assert alerts == set(re.findall(r"- alertname: (\w+)", read("alerts.test.yml")))
-    assert alerts == set(re.findall(r"`(Skippy\w+)`", page))
 
 
 def test_promtool_passes_the_rules_and_the_dashboards_queries(tmp_path):

@@ -1,7 +1,6 @@
 """The published schema against a real server, and the protocol's pages against the schema."""
 
 import json
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -53,15 +52,3 @@ async def test_every_frame_of_an_evening_fits_the_schema(tmp_path, monkeypatch):
         Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": SCHEMA["$defs"]}).validate(frame)
     # These two need a slow solver and a store that loses its tail.
     assert FRAMES - {name for name, _ in frames} <= {"push.address", "push.par", "push.resync"}
-
-
-def test_the_protocols_pages_have_a_row_for_just_the_requests_pushes_and_errors_that_exist():
-    text = "".join(page.read_text("utf-8") for page in DOCS.glob("protocol*.md"))
-    listed = {
-        f"{heading.lower()}.{name}"
-        for heading, rows in re.findall(r"^\| (Request|Push|Error) .*\n((?:\|.*\n)+)", text, re.M)
-        for name in re.findall(r"^\| `(\w+)` \|", rows, re.M)
-    }
-    codes = SCHEMA["$defs"]["error"]["properties"]["code"]["enum"]
-    frames = {name for name in FRAMES if name.startswith(("request.", "push."))}
-    assert listed == frames | {f"error.{code}" for code in codes}

@@ -1,12 +1,12 @@
 """The types that `client.club` returns, in one place for programs to import."""
 
-from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
+from race_server.protocol.attempts import AttemptBoard, AttemptRow
+from race_server.protocol.challenges import ChallengeBoard
 from race_server.protocol.club_replies import (
     Archive,
     ArchivedDay,
     BestTime,
     Daily,
-    DailyRow,
     Finish,
     History,
     Leaderboard,
@@ -24,9 +24,13 @@ from race_server.protocol.club_replies import (
 from race_server.protocol.splits import PlayerSplits, SplitTimes
 from race_server.protocol.teams import TeamTotal
 
+DailyRow = ChallengeRow = AttemptRow
+
 __all__ = [
     "Archive",
     "ArchivedDay",
+    "AttemptBoard",
+    "AttemptRow",
     "BestTime",
     "ChallengeBoard",
     "ChallengeRow",

@@ -603,19 +603,19 @@ declare namespace Protocol {
     challenge: {
       id: number;
       type: "ok";
+      total: number;
+      rows: AttemptRow[];
+      /** Null while there is an `attempt`. */
+      you: AttemptRow | null;
+      /** The asker's attempt that counts, while it is unfinished: `join` it. */
+      attempt: string | null;
+      /** The rule by which the rows are ranked. */
+      order: Sentence;
       match: string;
       goal: number;
       rank_by: "time" | "moves";
       /** False if nobody made a move: there is nothing to race. */
       has_ghosts: boolean;
-      total: number;
-      rows: ChallengeRow[];
-      /** Null while there is an `attempt`. */
-      you: ChallengeRow | null;
-      /** The asker's attempt that counts, while it is unfinished: `join` it. */
-      attempt: string | null;
-      /** The rule by which the rows are ranked. */
-      order: Sentence;
     };
     /** Done, with nothing to tell. */
     chat: {
@@ -649,6 +649,14 @@ declare namespace Protocol {
     daily: {
       id: number;
       type: "ok";
+      total: number;
+      rows: AttemptRow[];
+      /** Null while there is an `attempt`. */
+      you: AttemptRow | null;
+      /** The asker's attempt that counts, while it is unfinished: `join` it. */
+      attempt: string | null;
+      /** The rule by which the rows are ranked. */
+      order: Sentence;
       day: string;
       today: string;
       /** Milliseconds since the epoch, by the server's clock. */
@@ -659,16 +667,8 @@ declare namespace Protocol {
       open: boolean;
       /** Null until the day is open. */
       seed: string | null;
-      total: number;
-      rows: DailyRow[];
-      /** The asker's own row. */
-      you: DailyRow | null;
       /** Whether the asker's counting attempt is used. */
       played: boolean;
-      /** The asker's attempt that counts, while it is unfinished: `join` it. */
-      attempt: string | null;
-      /** The rule by which the rows are ranked. */
-      order: Sentence;
       /** The asker's own, as of today. */
       streak: number;
       /** Says that the board can't tell who has seen the deal. */
@@ -1082,7 +1082,7 @@ declare namespace Protocol {
       id: number;
       type: "ok";
       day: string;
-      rows: DailyRow[];
+      rows: AttemptRow[];
       /** The rule by which the rows are ranked. */
       order: Sentence;
       /** Whether the asker's counting attempt is used. */
@@ -1799,7 +1799,34 @@ declare namespace Protocol {
     open: boolean;
     /** How many played it. */
     total: number;
-    best: DailyRow | null;
+    best: AttemptRow | null;
+  }
+
+  /** The attempt that counts for one player. Equal results share a place. */
+  interface AttemptRow {
+    place: number;
+    player: string;
+    name: string;
+    status: "racing" | "finished" | "resigned" | "timed_out";
+    home: number;
+    /** The player's own. Only a posted deal ranks handicapped games. */
+    goal: number;
+    moves: number;
+    /** Milliseconds to the goal, or null if it was not reached. */
+    time: number | null;
+    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
+    reached: number;
+    /** Milliseconds added to the time for wasted moves. */
+    penalty?: number;
+    kind?: "person" | "bot" | "ghost";
+    /** The attempt. Null in a challenge, and on a day that is not yet open. */
+    match?: string | null;
+    /** Days in a row, on the daily deal. Otherwise null. */
+    streak?: number | null;
+    /** Played in the match that set a challenge. */
+    original?: boolean;
+    /** What a posted deal gave, once it has closed. */
+    points?: number | null;
   }
 
   /** Someone whom a lobby expects, and who has not come in yet. */
@@ -1826,24 +1853,6 @@ declare namespace Protocol {
     waste: string[];
     /** How many cards are left to draw. */
     stock: number;
-  }
-
-  /** A game of the match itself, or someone's first attempt at its challenge. */
-  interface ChallengeRow {
-    place: number;
-    player: string;
-    name: string;
-    kind: "person" | "bot" | "ghost";
-    status: "racing" | "finished" | "resigned" | "timed_out";
-    home: number;
-    moves: number;
-    time: number | null;
-    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
-    reached: number;
-    /** Played in the match itself, and so one of its ghosts. */
-    original: boolean;
-    /** Milliseconds added to the time for wasted moves. */
-    penalty?: number;
   }
 
   /** A winner of a season. */
@@ -1907,42 +1916,6 @@ declare namespace Protocol {
     evenings: number;
     deals: number;
     notes: Sentence[];
-  }
-
-  /** A player's counting attempt at a daily deal. `match` is null until the day is open. */
-  interface DailyRow {
-    place: number;
-    player: string;
-    name: string;
-    status: "racing" | "finished" | "resigned" | "timed_out";
-    home: number;
-    moves: number;
-    time: number | null;
-    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
-    reached: number;
-    streak: number;
-    match: string | null;
-    /** Milliseconds added to the time for wasted moves. */
-    penalty?: number;
-  }
-
-  /** An attempt that has ended. `points` is null until the deal has closed. */
-  interface DealRow {
-    place: number;
-    player: string;
-    name: string;
-    kind: "person" | "bot" | "ghost";
-    match: string;
-    points: number | null;
-    status: "racing" | "finished" | "resigned" | "timed_out";
-    home: number;
-    goal: number;
-    moves: number;
-    time: number | null;
-    /** Milliseconds to `home` cards. With `penalty`, it orders rows. */
-    reached: number;
-    /** Milliseconds added to the time for wasted moves. */
-    penalty: number;
   }
 
   /** A browser or terminal that can play as the player. */
@@ -2296,7 +2269,7 @@ declare namespace Protocol {
     /** Null unless `may` has `record`. */
     seed: string | null;
     /** The attempts that have ended, best first by `order`. */
-    rows: DealRow[];
+    rows: AttemptRow[];
     /** The members who have yet to finish. */
     waiting_for: YetToPlay[];
     /** The rule by which the rows are ranked. */

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.outcome import NAMES_LISTED, Outcome
 from engine.party import events as ev
 from engine.party.state import Attempt, Party, PostedDeal
-from engine.race.scoring.attempts import Figures
+from engine.race.scoring.attempts import Figures, with_places
 from engine.sentences import Sentence, say
 
 # A host who plays before anyone has opened the link must not close the deal on them.
@@ -49,9 +49,7 @@ def ranking(party: Party, deal: PostedDeal) -> list[Placed]:
             for player, (attempt, figures) in ended.items()
             if not (attempt.void or party.person(player).expelled)
         }
-        shared: dict[object, int] = {}
-        in_order = enumerate(sorted(orders, key=orders.__getitem__), 1)
-        places = [(shared.setdefault(orders[player], n), player) for n, player in in_order]
+        places = with_places(sorted(orders, key=orders.__getitem__), orders.__getitem__)
     return [
         Placed(place, player, party.person(player).name or ended[player][0].name, *ended[player])
         for place, player in places

@@ -105,10 +105,15 @@ class StartHeats(NamedTuple):
 
 
 class EndHeat(NamedTuple):
-    """`places` has those who took part. Equal results have the same place."""
+    """`places` has those who took part. Equal results have the same place.
+
+    `starters` counts them and those who were removed in mid-race. `finishers` reached the goal.
+    """
 
     match: str
     places: Mapping[str, int]
+    starters: int = 0
+    finishers: frozenset[str] = frozenset()
 
 
 class RedoHeat(NamedTuple):

@@ -90,4 +90,6 @@ def _end_heat(state: Tournament, report: cmd.EndHeat, at: int) -> ev.HeatEnded |
     # The players are in order of seed, so a tie goes to the better one.
     places = {x: report.places[x] for x in state.remaining(heat) if x in report.places}
     is_tied = any(count > 1 for count in Counter(places.values()).values())
-    return ev.HeatEnded(at, report.match, tuple(sorted(places, key=places.__getitem__)), is_tied)
+    order = tuple(sorted(places, key=places.__getitem__))
+    is_earned = 0 < len(order) <= heat.advance < report.starters and order[0] in report.finishers
+    return ev.HeatEnded(at, report.match, order, is_tied, is_earned)

@@ -97,12 +97,16 @@ class HeatsOpened:
 
 @dataclass(frozen=True, slots=True)
 class HeatEnded:
-    """A heat has its result. `order` is best first, and leaves out those who forfeited."""
+    """A heat has its result. `order` is best first, and leaves out those who forfeited.
+
+    It `is_earned`, and no walkover, if the first reached the goal in a race that rivals then left.
+    """
 
     at: int
     match: str
     order: tuple[str, ...]
     is_tied: bool = False
+    is_earned: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,7 +127,8 @@ def _start(state: Tournament, event: ev.HeatsStarted) -> Tournament:
 
 def _ended(heat: Heat, event: ev.HeatEnded | ev.WalkedOver) -> Heat:
     if isinstance(event, ev.HeatEnded) and heat.match == event.match:
-        return heat._replace(order=event.order, ended_at=event.at, is_tied=event.is_tied)
+        heat = heat._replace(is_tied=event.is_tied, is_earned=event.is_earned)
+        return heat._replace(order=event.order, ended_at=event.at)
     if isinstance(event, ev.WalkedOver) and heat.number == event.heat:
         return heat._replace(order=event.order, ended_at=event.at, is_unraced=True)
     return heat

@@ -40,6 +40,8 @@ class Heat(NamedTuple):
     is_tied: bool = False
     # It was decided without a race, since one player at most was left in it.
     is_unraced: bool = False
+    # Rivals began the race and left, and its winner reached the goal.
+    is_earned: bool = False
 
     @property
     def is_bye(self) -> bool:
@@ -53,7 +55,7 @@ class Heat(NamedTuple):
     @property
     def is_walkover(self) -> bool:
         """Whether those who went through had nobody to beat."""
-        return not self.is_bye and 0 < len(self.order or ()) <= self.advance
+        return not (self.is_bye or self.is_earned) and 0 < len(self.order or ()) <= self.advance
 
     @property
     def is_over(self) -> bool:

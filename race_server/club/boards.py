@@ -1,17 +1,16 @@
 """Queries for the leaderboard and the daily boards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import asdict, replace
 
-from engine.race.scoring.attempts import order_in_words
 from engine.race.view import daily_opens_at, daily_seal
 from engine.sentences import say
 from race_server.club.days import begins_at, date_of, day_of
-from race_server.club.indexes import Indexes
+from race_server.club.indexes import Indexes, value_of
 from race_server.club.listing import Listing, banned_players
-from race_server.club.ranking import DAILY_SCALE, Entry, Ranking
+from race_server.club.ranking import DAILY_TERMS, Ranking
 from race_server.club.sharing import picture, share_line
 from race_server.protocol import club_replies as replies
 from race_server.protocol.seasons import MembersDaily
@@ -48,42 +47,28 @@ async def leaderboard(indexes: Indexes, viewer: str, paging: Paging) -> replies.
     return replies.Leaderboard(total=total, rows=rows, you=ranked(*own[0]) if own else None)
 
 
-def _is_open(day: int, now: int) -> bool:
-    return daily_seal(begins_at(day), now) is None
-
-
 async def daily_board(
     indexes: Indexes, day: int, seed: str | None, viewer: str, paging: Paging, now: int
 ) -> replies.Daily:
     """A day's board. Its `seed` and its replays are left out until the day is open."""
-    ranking, is_open = await daily_ranking(indexes, day), _is_open(day, now)
-    total, page, own = (
-        await ranking.count(),
-        await ranking.page(*paging),
-        await ranking.find(viewer),
-    )
-    rows = await _daily_rows(indexes, [*page, own] if own else page, is_open)
-    you = rows.pop() if own else None
-    career = await indexes.career(viewer)
-    splits = own[1].figures.get("splits", ()) if own else ()
+    ranking = await _daily_ranking(indexes, day, now)
+    board, career = await ranking.board(viewer, *paging), await indexes.career(viewer)
+    you, (stored,) = board.you, await indexes.store.get(indexes.daily(day), [viewer])
+    own = value_of(stored) if you and stored else {}
     return replies.Daily(
+        **asdict(board),
         day=date_of(day),
         today=date_of(day_of(now)),
         ends_at=begins_at(day + 1),
         opens_at=daily_opens_at(begins_at(day)),
-        open=is_open,
-        seed=seed if is_open else None,
-        total=total,
-        rows=rows,
-        you=you,
+        open=not ranking.sealed,
+        seed=None if ranking.sealed else seed,
         played=you is not None or career.has_played(day),
-        attempt=None,
-        order=Sentence.of(order_in_words("time")),
         streak=career.streak(day_of(now)),
         trust=Sentence.of(_ON_TRUST),
-        share=share_line(day, you, total) if you else None,
-        picture=list(picture(you, splits)) if you else [],
-        own_match=own[1].figures["match"] if own else None,
+        share=share_line(day, you, board.total) if you else None,
+        picture=list(picture(you, own.get("splits", ()))) if you else [],
+        own_match=own.get("match"),
     )
 
 
@@ -91,31 +76,31 @@ async def daily_among(
     indexes: Indexes, names: Mapping[str, str], viewer: str, now: int
 ) -> MembersDaily:
     """Today's results of some players, placed among themselves and under these `names`."""
-    day, places = day_of(now), dict[int, int]()
-    found = await indexes.store.get(indexes.daily(day), list(names)) if names else []
-    entries = sorted(map(DAILY_SCALE.stored, filter(None, found)), key=lambda x: x.score)
-    placed = [(places.setdefault(x.score, n), x) for n, x in enumerate(entries, 1)]
-    rows = await _daily_rows(indexes, placed, with_links=False)
+    day = day_of(now)
+    board = await (await _daily_ranking(indexes, day, now, set())).among(list(names))
     return MembersDaily(
         day=date_of(day),
-        rows=[msgspec.structs.replace(row, name=names[row.player] or row.name) for row in rows],
-        order=Sentence.of(order_in_words("time")),
+        rows=[replace(row, name=names[row.player] or row.name) for row in board.rows],
+        order=board.order,
         played=(await indexes.career(viewer)).has_played(day),
     )
 
 
-async def daily_ranking(indexes: Indexes, day: int, banned: set[str] | None = None) -> Ranking:
-    return Ranking(await Listing.of(indexes, indexes.daily(day), banned), DAILY_SCALE)
+async def _daily_ranking(
+    indexes: Indexes, day: int, now: int, banned: set[str] | None = None
+) -> Ranking:
+    listing = await Listing.of(indexes, indexes.daily(day), banned)
+    return Ranking(indexes, listing, DAILY_TERMS, sealed=bool(daily_seal(begins_at(day), now)))
 
 
 async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive:
     store, banned = indexes.store, await banned_players(indexes)
 
     async def archived(day: int) -> replies.ArchivedDay:
-        ranking = await daily_ranking(indexes, day, banned)
-        best = await _daily_rows(indexes, await ranking.page(0, 1), _is_open(day, now))
-        total = await ranking.count()
-        return replies.ArchivedDay(date_of(day), _is_open(day, now), total, next(iter(best), None))
+        ranking = await _daily_ranking(indexes, day, now, banned)
+        board = await ranking.board(None, 0, 1)
+        best = next(iter(board.rows), None)
+        return replies.ArchivedDay(date_of(day), not ranking.sealed, board.total, best)
 
     # Today is the newest row once somebody has played it, and is no part of the archive yet.
     today = sum(map(bool, await store.get(indexes.days, [str(day_of(now))])))
@@ -123,16 +108,3 @@ async def archive(indexes: Indexes, paging: Paging, now: int) -> replies.Archive
     page = await store.rows(indexes.days, offset=offset, limit=limit, descending=True)
     days = await gather_in_turns(archived, [int(found.score) for found in page])
     return replies.Archive(total=await store.count(indexes.days) - today, days=days)
-
-
-async def _daily_rows(
-    indexes: Indexes, placed: Sequence[tuple[int, Entry]], with_links: bool
-) -> list[replies.DailyRow]:
-    careers = await indexes.careers([entry.player for _, entry in placed])
-    rows = (
-        entry.figures
-        | {"place": place, "player": entry.player, "name": careers[entry.player].name}
-        | ({} if with_links else {"match": None})
-        for place, entry in placed
-    )
-    return [msgspec.convert(row, replies.DailyRow) for row in rows]

@@ -4,18 +4,17 @@ A row names a player and a result, and never the match or the party in which it 
 """
 
 from functools import lru_cache
-from typing import Any
+
+from msgspec.structs import asdict
 
 from engine.race import Race
-from engine.race.scoring.attempts import order_in_words
 from engine.race.settings import RankBy
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes, is_void, position_of, row
 from race_server.club.listing import Listing, banned_players
-from race_server.club.ranking import CHALLENGE_SCALE, Entry, Ranking
+from race_server.club.ranking import Entry, Ranking, challenge_terms
 from race_server.club.results import placings_of, result_of
-from race_server.protocol.challenges import ChallengeBoard, ChallengeRow
-from race_server.protocol.state import Sentence
+from race_server.protocol.challenges import ChallengeBoard
 from race_server.store import Row
 from race_server.store.base import VERSION_BYTES
 
@@ -31,22 +30,16 @@ def challenge_index(indexes: Indexes, code: str, goal: int, rank_by: RankBy) -> 
 
 def attempt_row(result: Result, placing: Placing) -> Row:
     """Its version falls as its start gets later, so the store keeps the attempt begun first."""
-    score, player, figures = _entry(placing, placing.goal or result.goal, result.rank_by)
+    terms = challenge_terms(placing.goal or result.goal, result.rank_by)
+    score, player, figures = terms.entry(placing, name=placing.name, kind=placing.kind)
     return row(player, _HELPED if placing.helped else score, _END_OF_TIME - result.at, figures)
-
-
-def _entry(placing: Placing, goal: int, rank_by: RankBy, **more: bool) -> Entry:
-    entry = CHALLENGE_SCALE.entry(placing, goal, rank_by)
-    return entry._replace(
-        figures={"name": placing.name, "kind": placing.kind, **entry.figures, **more}
-    )
 
 
 @lru_cache(maxsize=1)
 def _originals(race: Race) -> dict[str, Entry]:
     played = (x for x in placings_of(race) if x.moves and not x.kicked and x.goal is None)
-    terms = race.info.settings.goal, race.info.settings.rank_by
-    return {x.player: _entry(x, *terms, original=True) for x in played}
+    terms = challenge_terms(race.info.settings.goal, race.info.settings.rank_by)
+    return {x.player: terms.entry(x, name=x.name, kind=x.kind, original=True) for x in played}
 
 
 async def challenge_board(
@@ -77,24 +70,11 @@ async def challenge_board(
         attempt = None
     left_out = {*originals, viewer} if attempt else set(originals)
     listing = await Listing.of(indexes, index, hidden | left_out)
-    ranking = Ranking(listing, CHALLENGE_SCALE, list(originals.values()))
-    page, own = await ranking.page(offset, limit), await ranking.find(viewer)
-    careers = await indexes.careers([viewer, *(entry.player for _, entry in page)])
-
-    def ranked(place: int, entry: Entry) -> ChallengeRow:
-        career = careers[entry.player]
-        figures: dict[str, Any] = {"original": False} | entry.figures
-        figures |= {"name": career.name} if career.renamed else {}
-        return ChallengeRow(place, entry.player, **figures)
-
+    others = sorted(originals.values(), key=lambda entry: entry.score)
+    ranking = Ranking(indexes, listing, challenge_terms(goal, rank_by), others)
+    board = await ranking.board(viewer, offset, limit)
+    board.attempt = attempt.info.match if attempt else None
+    has_ghosts = any(seat.run.n for seat in race.seats.values())
     return ChallengeBoard(
-        match=code,
-        goal=goal,
-        rank_by=rank_by,
-        has_ghosts=any(seat.run.n for seat in race.seats.values()),
-        total=await ranking.count(),
-        rows=[ranked(*each) for each in page],
-        you=ranked(*own) if own else None,
-        attempt=attempt.info.match if attempt else None,
-        order=Sentence.of(order_in_words(rank_by)),
+        **asdict(board), match=code, goal=goal, rank_by=rank_by, has_ghosts=has_ghosts
     )

@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import combinations
 from typing import Any, assert_never
 
-from engine.game import CARDS_IN_GAME
 from engine.race import Worth
 from engine.race.scoring.results import results
 from race_server.club.careers import Career, career_id
@@ -25,7 +24,7 @@ from race_server.club.entries import (
     par_key,
 )
 from race_server.club.indexes import BANNED, Indexes, position_of, row
-from race_server.club.ranking import DAILY_SCALE
+from race_server.club.ranking import DAILY_TERMS
 from race_server.club.ratings import is_rated, rate_as_before_ranked, rate_ranked
 from race_server.store import Row
 
@@ -192,8 +191,9 @@ class IndexChanges:
             career.note_time(result.goal, placing)
 
     def _put_on_daily_board(self, day: int, match: str, placing: Placing, streak: int) -> None:
-        order, _, figures = DAILY_SCALE.entry(placing, CARDS_IN_GAME, "time")
-        value = {**figures, "streak": streak, "match": match, "splits": placing.splits}
+        order, _, value = DAILY_TERMS.entry(
+            placing, streak=streak, match=match, splits=placing.splits
+        )
         self._put(self._indexes.daily(day), placing.player, order, value)
         self._put(self._indexes.days, str(day), day)
 

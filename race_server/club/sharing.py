@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.game import CARDS_IN_GAME
 from race_server.club.days import date_of
-from race_server.protocol.club_replies import DailyRow
+from race_server.protocol.attempts import AttemptRow
 
 _QUARTERS, _SQUARES = 4, 5
 _QUARTER = CARDS_IN_GAME // _QUARTERS
@@ -13,16 +13,16 @@ _PACES = ((90_000, "🟩"), (180_000, "🟨"))
 _SLOW, _UNFINISHED, _EMPTY = "🟧", "🟦", "⬜"
 
 
-def share_line(day: int, you: DailyRow, total: int) -> str:
+def share_line(day: int, you: AttemptRow, total: int) -> str:
     result = f"{you.home} of {CARDS_IN_GAME} cards home"
     if you.time is not None:
         result = f"won in {_minutes(you.time + you.penalty)}"
-    streak = f", {you.streak} days in a row" if you.streak > 1 else ""
+    streak = f", {you.streak} days in a row" if (you.streak or 0) > 1 else ""
     moves = f"{you.moves} move{'s' * (you.moves != 1)}"
     return f"Skippy daily {date_of(day)}: {result}, {moves}, place {you.place} of {total}{streak}"
 
 
-def picture(you: DailyRow, splits: Sequence[int]) -> Iterator[str]:
+def picture(you: AttemptRow, splits: Sequence[int]) -> Iterator[str]:
     """A row for each quarter of the cards: how far the player came, and how long it took.
 
     `splits` are the times at which the first quarters were home.

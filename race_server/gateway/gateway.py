@@ -147,7 +147,8 @@ class Gateway:
         if visitor.tunnelled:
             return "tunnel"
         hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
-        return "operator" if visitor.local and is_own_address(hosts, origins, socket.port) else None
+        is_here = visitor.local and is_own_address(hosts, origins, socket.port)
+        return "operator" if is_here and not socket.is_another_users else None
 
     def _invite_url(self, quota: AddressQuota) -> str | None:
         return self._public_url or (self._settings.lan_url if quota.local else None)

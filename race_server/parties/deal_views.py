@@ -11,6 +11,7 @@ from engine.party.state import MOST_ATTEMPTS, PostedDeal
 from engine.race.scoring.attempts import order_in_words
 from race_server.matches.views import settings_of
 from race_server.protocol import deals as protocol
+from race_server.protocol.attempts import AttemptRow
 from race_server.protocol.state import Outcome, Sentence
 
 
@@ -34,7 +35,7 @@ def _posted_deal(party: Party, deal: PostedDeal) -> protocol.PostedDeal:
     posted = deal.posted
     points = {score.player: score.points for score in deal.closed.scores} if deal.closed else {}
     rows = [
-        protocol.DealRow(place, player, name, x.kind, x.match, points.get(player), *figures)
+        AttemptRow(place, player, name, *figures, x.kind, x.match, points=points.get(player))
         for place, player, name, x, figures in deals.ranking(party, deal)
     ]
     awaited = (player for player in party.people if deals.awaits(party, deal, player))

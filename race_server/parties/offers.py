@@ -12,7 +12,7 @@ from engine.race.decide.handicaps import may_have_goal
 from engine.race.decide.help import is_open_to_all, require_may_rewind
 from engine.race.events import Handicap, Membership
 from engine.race.settings import MINUTE_MS
-from engine.race.view import has_sealed_review
+from engine.race.view import has_sealed_review, sight
 from engine.refusal import Refusal
 from race_server.parties import views, visits
 from race_server.parties.rights import Plan, Rights, stand_in
@@ -196,12 +196,20 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "join": rights.join,
         "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
         "record": lambda: not (rights.sight.deal or behind),
+        "challenge": lambda: not behind and _can_be_challenged(race, rights.now),
         "review": lambda: not (rights.sight.deal or behind) or has_sealed_review(race, player),
         "hint": lambda: decide(race, cmd.TakeHint(player), rights.now, rights.limits) or True,
         "rewind": partial(require_may_rewind, race, player, rights.now),
         "react": _tried(rights, rights.react, "cheer", ""),
         **{x: partial(decide, race, y, rights.now, rights.limits) for x, y in commands.items()},
     }
+
+
+def _can_be_challenged(race: Race, now: int) -> bool:
+    """Whoever takes a challenge is shown the deal, so it must be open to everyone."""
+    if not race.info.finish or sight(race, None, now).deal:
+        return False
+    return any(seat.run.n for seat in race.seats.values())
 
 
 def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:

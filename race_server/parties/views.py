@@ -111,13 +111,13 @@ def _current_season(party: Party) -> CurrentSeason:
 
 
 def _past_seasons(party: Party) -> list[PastSeason]:
-    def named(player: str, name: str) -> Champion:
-        return Champion(player, party.person(player).name or name)
-
-    return [
-        PastSeason(number, began_at, ended_at, [named(*each) for each in champions], points)
-        for number, began_at, ended_at, champions, points in party.past_seasons
-    ]
+    """Without champions whom the operator has banned or erased. Nobody inherits their season."""
+    found = []
+    for number, began_at, ended_at, champions, points in party.past_seasons:
+        people = ((player, name, party.person(player)) for player, name in champions)
+        shown = [Champion(id, x.name or name) for id, name, x in people if not x.expelled]
+        found += [PastSeason(number, began_at, ended_at, shown, points)] * bool(shown)
+    return found
 
 
 def recent(party: Party, viewer: str, now: int) -> RecentParty:

@@ -1,7 +1,11 @@
 """What a server prints for whoever started it: where it is, and who can reach it."""
 
+import asyncio
 import contextlib
 import sys
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
 
 from race_server.parties.last_party import last_party
 from race_server.process.config import Config
@@ -12,19 +16,46 @@ from race_server.support.qr import qr_lines
 
 _BLACK_ON_WHITE = "\x1b[30;107m{}\x1b[0m"
 
+StoreWork = Callable[[Store], Coroutine[Any, Any, None]]
+# Called in the tunnel's thread.
+WithStore = Callable[[StoreWork], object]
+
 
 async def announce(
-    config: Config, store: Store, url: str, lan_url: str | None, tunnel: Tunnel | None
+    config: Config,
+    store: Store,
+    url: str,
+    lan_url: str | None,
+    tunnel: Tunnel | None,
+    later: WithStore | None = None,
 ) -> None:
-    """Print the addresses now, and the tunnel's again whenever it changes."""
+    """Print the addresses now, and the tunnel's again whenever it changes.
+
+    A caller whose loop or store will have closed by then gives a way to read the store `later`.
+    """
+    loop = asyncio.get_running_loop()
+    with_store = later or (lambda work: asyncio.run_coroutine_threadsafe(work(store), loop))
+
+    def announce_change(friends: str | None) -> None:
+        # Output that has been closed must not keep the tunnel from being restarted.
+        with contextlib.suppress(OSError):
+            if friends:
+                print(
+                    "The tunnel is back. If its address is new, send your friends the link again."
+                )
+                _invite(friends)
+                with_store(partial(_invite_back, config, url, friends))
+            else:
+                print("The tunnel is down, so friends are cut off. Opening it again.", flush=True)
+
     print(f"Skippy Race is at {url}")
     if tunnel:
-        tunnel.on_change = _announce_change
+        tunnel.on_change = announce_change
         if friends := tunnel.end.url or config.public_url:
             _invite(friends)
-            await _invite_back(config, store, url, friends)
+            await _invite_back(config, url, friends, store)
         else:
-            _announce_change(None)
+            announce_change(None)
     elif friends := config.public_url or lan_url:
         print(f"Friends can join at {friends}")
     elif _is_loopback(url):
@@ -43,26 +74,17 @@ async def announce(
         logger.warning("the store's settings could not be checked", reason=str(error))
 
 
-async def _invite_back(config: Config, store: Store, url: str, friends: str) -> None:
+async def _invite_back(config: Config, url: str, friends: str, store: Store) -> None:
     """The link that a group had last time died with that tunnel's address."""
     if party := await last_party(store):
         print(f"The last party is now at {friends.rstrip('/')}/party/{party.code}")
         if config.shares_by_own_port and _is_loopback(url):
             print(f"Keep {url}party/{party.code} open, to confirm who your friends are.")
+        sys.stdout.flush()
 
 
 def _is_loopback(url: str) -> bool:
     return url.startswith(("http://127.", "http://[::1]"))
-
-
-def _announce_change(url: str | None) -> None:
-    # Output that has been closed must not keep the tunnel from being restarted.
-    with contextlib.suppress(OSError):
-        if url:
-            print("The tunnel is back. If its address is new, send your friends the link again.")
-            _invite(url)
-        else:
-            print("The tunnel is down, so friends are cut off. Opening it again.", flush=True)
 
 
 def _invite(url: str) -> None:

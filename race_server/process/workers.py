@@ -8,13 +8,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 from race_server.admin.restoring import require_fully_restored
 from race_server.process import listening, log_output
-from race_server.process.announcing import announce
+from race_server.process.announcing import StoreWork, announce
 from race_server.process.config import Config, ProcessConfig, StartError
 from race_server.process.running import STOP_SIGNALS, run_loop, serve_until_stopped
 from race_server.process.tunnel import Tunnel, TunnelEnd
@@ -89,11 +90,25 @@ async def _check_store(config: Config, listener: socket.socket, tunnel: Tunnel |
             await require_fully_restored(store)
             await load_secret(store)
             urls = listening.local_url(listener), listening.lan_url(listener)
-            await announce(config, store, *urls, tunnel)
+            await announce(config, store, *urls, tunnel, partial(_with_own_store, config))
         finally:
             await store.close()
     except StoreError as error:
         raise StartError(str(error)) from None
+
+
+def _with_own_store(config: Config, work: StoreWork) -> None:
+    """The supervisor keeps no store open. An outage only means that the work is left undone."""
+
+    async def run() -> None:
+        store = await config.open_store()
+        try:
+            await work(store)
+        finally:
+            await store.close()
+
+    with contextlib.suppress(StoreError, StartError):
+        run_loop(run())
 
 
 def _work(

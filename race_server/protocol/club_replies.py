@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Struct
 
+from race_server.protocol.attempts import AttemptBoard, AttemptRow
 from race_server.protocol.base import Reply, about
 from race_server.protocol.state import (
     Ended,
@@ -18,30 +19,8 @@ from race_server.protocol.state import (
 )
 from race_server.protocol.teams import TeamTable
 
-Reached = Annotated[int, about("Milliseconds to `home` cards. With `penalty`, it orders rows.")]
-Order = Annotated[Sentence, about("The rule by which the rows are ranked.")]
-OpenAttempt = Annotated[
-    str | None, about("The asker's attempt that counts, while it is unfinished: `join` it.")
-]
 
-
-class DailyRow(Struct, frozen=True):
-    """A player's counting attempt at a daily deal. `match` is null until the day is open."""
-
-    place: int
-    player: str
-    name: str
-    status: Status
-    home: int
-    moves: int
-    time: int | None
-    reached: Reached
-    streak: int
-    match: str | None
-    penalty: Penalty = 0
-
-
-class Daily(Reply):
+class Daily(AttemptBoard):
     """A day's board."""
 
     day: str
@@ -50,12 +29,7 @@ class Daily(Reply):
     opens_at: Time
     open: Annotated[bool, about("Whether nobody can play it as the daily deal any more.")]
     seed: Annotated[str | None, about("Null until the day is open.")]
-    total: int
-    rows: list[DailyRow]
-    you: Annotated[DailyRow | None, about("The asker's own row.")]
     played: Annotated[bool, about("Whether the asker's counting attempt is used.")]
-    attempt: OpenAttempt
-    order: Order
     streak: Annotated[int, about("The asker's own, as of today.")]
     trust: Annotated[Sentence, about("Says that the board can't tell who has seen the deal.")]
     share: Annotated[str | None, about("The asker's result, as a line to post.")]
@@ -69,7 +43,7 @@ class ArchivedDay(Struct, frozen=True):
     day: str
     open: bool
     total: Annotated[int, about("How many played it.")]
-    best: DailyRow | None
+    best: AttemptRow | None
 
 
 class Archive(Reply):

@@ -4,31 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from race_server.protocol.attempts import AttemptRow, Order
 from race_server.protocol.base import Reply, Request, about
-from race_server.protocol.club_replies import Order, Reached
 from race_server.protocol.replies import MatchCode, Ok
 from race_server.protocol.requests import Key, PlayerId, WithSettings
-from race_server.protocol.state import Kind, May, Outcome, Penalty, Settings, Status, Time
+from race_server.protocol.state import May, Outcome, Settings, Time
 
 DealId = Annotated[str, Meta(max_length=64)]
-
-
-class DealRow(Struct, frozen=True):
-    """An attempt that has ended. `points` is null until the deal has closed."""
-
-    place: int
-    player: str
-    name: str
-    kind: Kind
-    match: str
-    points: int | None
-    status: Status
-    home: int
-    goal: int
-    moves: int
-    time: int | None
-    reached: Reached
-    penalty: Penalty
 
 
 class YetToPlay(Struct, frozen=True):
@@ -50,7 +32,7 @@ class PostedDeal(Struct, frozen=True):
     goals: Annotated[dict[str, int], about("The handicaps, by player id.")]
     commitment: Annotated[str, about("The SHA-256 of the seed.")]
     seed: Annotated[str | None, about("Null unless `may` has `record`.")]
-    rows: Annotated[list[DealRow], about("The attempts that have ended, best first by `order`.")]
+    rows: Annotated[list[AttemptRow], about("The attempts that have ended, best first by `order`.")]
     waiting_for: Annotated[list[YetToPlay], about("The members who have yet to finish.")]
     order: Order
     outcome: Annotated[Outcome | None, about("Null until it has closed.")]

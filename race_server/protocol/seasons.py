@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from race_server.protocol.attempts import AttemptRow, Order
 from race_server.protocol.base import Reply, Request, about
-from race_server.protocol.club_replies import DailyRow, Order
 from race_server.protocol.replies import Ok
 from race_server.protocol.state import Kind, Sentence, Time
 
@@ -67,7 +67,7 @@ class MembersDaily(Reply):
     """Today's daily results, placed among a party's members. No row has a `match`."""
 
     day: str
-    rows: list[DailyRow]
+    rows: list[AttemptRow]
     order: Order
     played: Annotated[bool, about("Whether the asker's counting attempt is used.")]
 

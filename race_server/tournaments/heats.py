@@ -71,7 +71,10 @@ def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
     if race is None:
         return RedoHeat(code)
     seats = placed(race) if race.info.started else []
-    return EndHeat(code, {x.who.player: place for place, x in seats if _took_part(race, x)})
+    places = {x.who.player: place for place, x in seats if _took_part(race, x)}
+    starters = len(places) + sum(x.removed for _, x in seats)
+    finishers = frozenset(x.who.player for _, x in seats if x.status == "finished")
+    return EndHeat(code, places, starters, finishers)
 
 
 def _took_part(race: Race, seat: Seat) -> bool:

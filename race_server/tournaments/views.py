@@ -163,7 +163,7 @@ class Views:
         groups = (state.owner,), state.entrants, self._field, state.removed
         role = tuple(player in group for group in groups)
         if role not in self._may_by_role:
-            self._may_by_role[role] = viewer.rights(state).may()
+            self._may_by_role[role] = [*viewer.rights(state).may(), "report"]
         return self._may_by_role[role]
 
     def _status(self, player: str) -> str:

@@ -17,6 +17,7 @@ from race_server.protocol import JSON, MSGPACK
 from race_server.support import logger, pacing
 from race_server.support.limits import Limits
 from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_message
+from race_server.transport.peer_account import is_another_users
 from race_server.transport.responses import DEFAULT_HEADERS
 from race_server.transport.writer import Writer
 
@@ -98,6 +99,11 @@ class Socket(asyncio.Protocol):
         """The server's port that the peer connected to."""
         address = self._transport.get_extra_info("sockname")
         return int(address[1]) if address else 0
+
+    @property
+    def is_another_users(self) -> bool:
+        """Whether another account of this computer has made the connection."""
+        return is_another_users(*map(self._transport.get_extra_info, ("peername", "sockname")))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)

@@ -2,10 +2,19 @@
 
 import { clock, number, ordinal } from "../text/format";
 import { type Phrase, t } from "../text/messages";
+import { sentence } from "../text/sentences";
 import { LinkButton } from "../ui/button";
-import { type Column, Note, PenaltyNote } from "./scores";
+import {
+  type Column,
+  movesColumn,
+  Note,
+  PenaltyNote,
+  ProfileLink,
+  placeColumn,
+  ScoreTable,
+} from "./scores";
 
-type Attempt = Protocol.DailyRow | Protocol.ChallengeRow | Protocol.DealRow;
+type Attempt = Protocol.AttemptRow;
 
 const counted = ({ reached, penalty = 0 }: Attempt) => reached + penalty;
 const seconds = (row: Attempt) => Math.floor(counted(row) / 1000);
@@ -19,7 +28,18 @@ function rankedTime(row: Attempt, rows: Attempt[]) {
   return `${clock(counted(row))}${fraction.slice(1)}` as Phrase;
 }
 
-export const attemptColumn = (rows: Attempt[]): Column<Attempt> => ({
+const playerColumn = (goal?: number): Column<Attempt> => ({
+  title: t("club.column.player"),
+  cell: (row) => (
+    <>
+      <ProfileLink who={row} />
+      <Note>{row.original && t("club.challenge.original")}</Note>
+      <Note>{goal && row.goal !== goal && t("race.posted.goal", { goal: row.goal })}</Note>
+    </>
+  ),
+});
+
+const resultColumn = (rows: Attempt[]): Column<Attempt> => ({
   title: t("club.column.result"),
   cell: (row) => (
     <>
@@ -29,6 +49,47 @@ export const attemptColumn = (rows: Attempt[]): Column<Attempt> => ({
     </>
   ),
 });
+
+interface TableProps {
+  label: Phrase;
+  rows: Attempt[];
+  order: Protocol.Sentence;
+  /** Whether the viewer may open the attempts' replays. */
+  replays?: boolean;
+  /** Of a deal with handicaps. A row with another goal says so. */
+  settings?: Protocol.Settings;
+}
+
+/** It has the columns that its rows fill. */
+export function AttemptTable({ label, rows, order, replays, settings }: TableProps) {
+  const hasPoints = rows.some(({ points }) => points != null);
+  const moves = movesColumn(hasPoints && settings?.rank_by === "time" ? "optional" : undefined);
+  const columns: Column<Attempt>[] = [
+    placeColumn(),
+    playerColumn(settings?.goal),
+    resultColumn(rows),
+    moves,
+  ];
+  if (rows.some(({ streak }) => streak))
+    columns.push({
+      title: t("club.column.streak"),
+      cell: ({ streak }) => number(streak ?? 0),
+      look: "optional",
+    });
+  if (hasPoints)
+    columns.push({ title: t("club.column.points"), cell: ({ points }) => number(points ?? 0) });
+  if (replays)
+    columns.push({
+      title: t("club.column.game"),
+      cell: ({ match }) => match && <a href={`m/${match}`}>{t("club.daily.replay")}</a>,
+    });
+  return (
+    <>
+      <ScoreTable label={label} rows={rows} columns={columns} />
+      {rows.length > 1 && <p class="muted">{sentence(order)}</p>}
+    </>
+  );
+}
 
 /** The values of a message that tells a player their place, and whether they share it. */
 export const ownPlace = (you: Attempt, rows: Attempt[], total: number) => ({

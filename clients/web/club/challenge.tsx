@@ -3,16 +3,14 @@
 import { useReply } from "../net/replies";
 import { raceAtOnce } from "../play/new-race";
 import { t } from "../text/messages";
-import { sentence } from "../text/sentences";
 import { Button, Form, LinkButton } from "../ui/button";
 import { NameField, saveName } from "../ui/own-name";
 import { MessagePage, Page, Unready } from "../ui/page";
 import { Panel } from "../ui/panels";
 import type { Visit } from "../ui/router";
 import { ShareLink } from "../ui/share";
-import { attemptColumn, BackToAttempt, ownPlace } from "./attempts";
+import { AttemptTable, BackToAttempt, ownPlace } from "./attempts";
 import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
-import { type Column, movesColumn, Note, ProfileLink, placeColumn, ScoreTable } from "./scores";
 
 const ROWS_A_PAGE = 10;
 
@@ -23,16 +21,6 @@ function whatCounts({ attempt, you, rows, total }: Reply<"challenge">) {
     ? t("club.challenge.own")
     : t("club.challenge.placed", ownPlace(you, rows, total));
 }
-
-const playerColumn = (): Column<Protocol.ChallengeRow> => ({
-  title: t("club.column.player"),
-  cell: (row) => (
-    <>
-      <ProfileLink who={row} />
-      <Note>{row.original && t("club.challenge.original")}</Note>
-    </>
-  ),
-});
 
 function Challenge({ match }: { match: string }) {
   const paging = usePaging(ROWS_A_PAGE);
@@ -51,14 +39,8 @@ function Challenge({ match }: { match: string }) {
         <h1>{t("club.challenge.headline")}</h1>
         <p class="muted">{t(`club.challenge.task.${ranking.rank_by}`, { goal: ranking.goal })}</p>
         <Paged paging={paging} total={ranking.total}>
-          <ScoreTable
-            label={t("club.challenge.ranking")}
-            rows={rows}
-            rowKey={({ player, original }) => `${player} ${original}`}
-            columns={[placeColumn(), playerColumn(), attemptColumn(rows), movesColumn()]}
-          />
+          <AttemptTable label={t("club.challenge.ranking")} rows={rows} order={ranking.order} />
         </Paged>
-        {ranking.total > 1 && <p class="muted">{sentence(ranking.order)}</p>}
         <p>{whatCounts(ranking)}</p>
         {ranking.attempt ? (
           <BackToAttempt match={ranking.attempt} />

@@ -4,7 +4,7 @@ import { usePolled } from "../base/lifetime";
 import { server } from "../net/connection";
 import { useReply } from "../net/replies";
 import { raceAtOnce } from "../play/new-race";
-import { clock, dayName, duration, facts, number } from "../text/format";
+import { clock, dayName, duration, facts } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, Form, LinkButton } from "../ui/button";
@@ -14,13 +14,12 @@ import { Page, Unready } from "../ui/page";
 import { Panel } from "../ui/panels";
 import type { Visit } from "../ui/router";
 import { CopyBox, publicLink } from "../ui/share";
-import { attemptColumn, BackToAttempt, ownPlace } from "./attempts";
+import { AttemptTable, BackToAttempt, ownPlace } from "./attempts";
 import { OwnReview } from "./own-review";
 import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
-import { type Column, movesColumn, placeAndPlayer, ScoreTable } from "./scores";
 
 type Daily = Reply<"daily">;
-type Score = Pick<Protocol.DailyRow, "time" | "home" | "moves" | "penalty">;
+type Score = Pick<Protocol.AttemptRow, "time" | "home" | "moves" | "penalty">;
 
 const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
 const MINUTE = 60_000;
@@ -98,19 +97,8 @@ function Board({ daily }: { daily: Daily }) {
   const { total, day, today, open } = daily;
   if (!total)
     return <p class="empty">{t(day === today ? "club.daily.beFirst" : "club.daily.nobody")}</p>;
-  const rows = withOwnRow(daily);
-  const columns: Column<Protocol.DailyRow>[] = [
-    ...placeAndPlayer(),
-    attemptColumn(rows),
-    movesColumn(),
-    { title: t("club.column.streak"), cell: ({ streak }) => number(streak), look: "optional" },
-  ];
-  if (open)
-    columns.push({
-      title: t("club.column.game"),
-      cell: ({ match }) => match && <a href={`m/${match}`}>{t("club.daily.replay")}</a>,
-    });
-  return <ScoreTable label={t("club.daily.board.label")} rows={rows} columns={columns} />;
+  const [label, rows] = [t("club.daily.board.label"), withOwnRow(daily)];
+  return <AttemptTable label={label} rows={rows} order={daily.order} replays={open} />;
 }
 
 function Archive() {
@@ -144,14 +132,14 @@ function Archive() {
   );
 }
 
-function shareLine({ day, total }: Protocol.Replies["daily"], you: Protocol.DailyRow) {
+function shareLine({ day, total }: Protocol.Replies["daily"], you: Protocol.AttemptRow) {
   const { home, moves, place, streak, time, penalty = 0 } = you;
   const facts = { day: isolate(day), moves, place, total };
   const line =
     time === null
       ? t("club.daily.line.cards", { ...facts, home })
       : t("club.daily.line.won", { ...facts, time: clock(time + penalty) });
-  return streak > 1 ? t("club.daily.line.streak", { line, streak }) : line;
+  return streak && streak > 1 ? t("club.daily.line.streak", { line, streak }) : line;
 }
 
 export function DailyPage({ query }: Visit) {
@@ -186,7 +174,6 @@ export function DailyPage({ query }: Visit) {
           <Paged paging={paging} total={total}>
             <Board daily={daily} />
           </Paged>
-          {total > 1 && <p class="muted">{sentence(daily.order)}</p>}
           <p class="muted">{sentence(daily.trust)}</p>
         </Panel>
         <div class="stack">

@@ -1,8 +1,7 @@
 // Today's daily deal, ranked among a party's members.
 
-import { attemptColumn } from "../club/attempts";
+import { AttemptTable } from "../club/attempts";
 import { LIVE } from "../club/paging";
-import { movesColumn, placeAndPlayer, ScoreTable } from "../club/scores";
 import { useReply } from "../net/replies";
 import { t } from "../text/messages";
 import { LinkButton } from "../ui/button";
@@ -12,11 +11,10 @@ export function MembersDaily({ party }: { party: string }) {
   const { value: daily } = useReply("party_daily", { party }, LIVE);
   if (!daily) return null;
   const { rows, played } = daily;
-  const columns = [...placeAndPlayer(), attemptColumn(rows), movesColumn()];
   return (
     <Panel title={t("party.daily")} look="members-daily">
       {rows.length > 0 ? (
-        <ScoreTable<Protocol.DailyRow> label={t("party.daily")} rows={rows} columns={columns} />
+        <AttemptTable label={t("party.daily")} rows={rows} order={daily.order} />
       ) : (
         <p class="muted">{t("party.daily.nobody")}</p>
       )}

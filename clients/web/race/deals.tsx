@@ -1,20 +1,12 @@
 // A party's posted deals: playing one, its ranking, and the way there from a lobby or results.
 
-import { attemptColumn } from "../club/attempts";
+import { AttemptTable } from "../club/attempts";
 import { OwnReview } from "../club/own-review";
-import {
-  type Column,
-  movesColumn,
-  Note,
-  ProfileLink,
-  placeColumn,
-  Reasons,
-  ScoreTable,
-} from "../club/scores";
+import { Reasons } from "../club/scores";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { startAtOnce } from "../play/new-race";
-import { duration, facts, list, number, weekdayAndTime } from "../text/format";
+import { duration, facts, list, weekdayAndTime } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, LinkButton } from "../ui/button";
@@ -28,7 +20,6 @@ import "./deals.css";
 
 type Party = Protocol.PartyState;
 type Deal = Protocol.PostedDeal;
-type Row = Protocol.DealRow;
 
 interface Props {
   party: Party;
@@ -37,44 +28,13 @@ interface Props {
 
 const NAMES_SHOWN = 6;
 
-function Ranking({ deal }: { deal: Deal }) {
-  const { rows, settings, closed, may } = deal;
+function Ranking({ deal: { rows, order, settings, may } }: { deal: Deal }) {
   if (!rows.length) return null;
-  const player: Column<Row> = {
-    title: t("club.column.player"),
-    cell: (row) => (
-      <>
-        <ProfileLink who={row} />
-        <Note>{row.goal !== settings.goal && t("race.posted.goal", { goal: row.goal })}</Note>
-      </>
-    ),
-  };
-  const result = attemptColumn(rows);
-  const replay: Column<Row> = {
-    ...result,
-    cell: (row) => (
-      <a href={`m/${row.match}`} title={t("race.replay")}>
-        {result.cell(row)}
-      </a>
-    ),
-  };
-  const points: Column<Row> = {
-    title: t("race.posted.points"),
-    cell: (row) => number(row.points ?? 0),
-  };
-  const moves = movesColumn(closed && settings.rank_by === "time" ? "optional" : undefined);
-  const columns = [placeColumn(), player, may.includes("record") ? replay : result, moves];
+  const replays = may.includes("record");
   return (
     <>
-      <ScoreTable
-        label={t("race.posted.ranking")}
-        rows={rows}
-        columns={closed ? [...columns, points] : columns}
-      />
-      <p class="muted">
-        {rows.length > 1 && sentence(deal.order)}{" "}
-        {t(may.includes("record") ? "race.posted.replays" : "race.posted.sealed")}
-      </p>
+      <AttemptTable label={t("race.posted.ranking")} {...{ rows, order, settings, replays }} />
+      {!replays && <p class="muted">{t("race.posted.sealed")}</p>}
     </>
   );
 }
@@ -128,7 +88,7 @@ function OpenDeal({ party, deal }: Props) {
       {may.includes("play_deal") && <Play party={party} deal={deal} />}
       <Ranking deal={deal} />
       <Awaited deal={deal} />
-      {own && !may.includes("record") && (
+      {own?.match && !may.includes("record") && (
         <Fold title={t("race.review")} look="muted">
           <OwnReview match={own.match} />
         </Fold>

@@ -18,11 +18,16 @@ interface MatchReplayProps {
   children?: ComponentChildren;
 }
 
-export function MatchReplay({ state: { match }, visit, children }: MatchReplayProps) {
+export function MatchReplay({ state: { match, may }, visit, children }: MatchReplayProps) {
   const { value: record, error } = useOpened((closed) => fetchRecord(match, closed), [match]);
   if (!record) return <Unready error={error} />;
   return (
-    <ReplayScreen record={record} isStored query={visit.query}>
+    <ReplayScreen
+      record={record}
+      isStored
+      mayChallenge={may.includes("challenge")}
+      query={visit.query}
+    >
       {children}
     </ReplayScreen>
   );
@@ -90,7 +95,7 @@ export function RecordPage({ query }: Visit) {
     }
   }
   if (!opened.value) return <FileChooser onOpen={open} />;
-  return <ReplayScreen record={opened.value} isStored={false} query={query} />;
+  return <ReplayScreen record={opened.value} isStored={false} mayChallenge query={query} />;
 }
 
 function recordInHistory() {

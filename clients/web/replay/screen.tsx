@@ -105,7 +105,7 @@ function showLink(replay: Replay) {
   );
 }
 
-function Ways({ replay }: Shown) {
+function Ways({ replay, mayChallenge }: Shown & { mayChallenge: boolean }) {
   const { record, isStored, reviewIsOpen } = replay;
   const { match, text, runs } = record;
   const download = () => saveFile(`skippy-${match}.jsonl`, text, "application/jsonl");
@@ -124,7 +124,7 @@ function Ways({ replay }: Shown) {
       ) : (
         <LinkButton href="replay">{t("replay.openFile")}</LinkButton>
       )}
-      {runs.some(({ standing }) => standing.moves > 0) && (
+      {mayChallenge && runs.some(({ standing }) => standing.moves > 0) && (
         <Button onPress={async () => go(`c/${isStored ? match : await keep(record)}`)}>
           {t("race.challenge")}
         </Button>
@@ -138,12 +138,14 @@ interface ReplayScreenProps {
   record: MatchRecord;
   /** False for a record that came from a file. */
   isStored: boolean;
+  mayChallenge: boolean;
   query: URLSearchParams;
   /** For the top of the panel. */
   children?: ComponentChildren;
 }
 
-export function ReplayScreen({ record, isStored, query, children }: ReplayScreenProps) {
+export function ReplayScreen(props: ReplayScreenProps) {
+  const { record, isStored, mayChallenge, query, children } = props;
   const replay = useOwned((closed) => new Replay(record, isStored, query, closed), [record]);
   const { playback, choice } = replay;
   useKeys(playback.press);
@@ -157,7 +159,7 @@ export function ReplayScreen({ record, isStored, query, children }: ReplayScreen
       footer={<Timeline playback={playback} label={label} />}
     >
       {children}
-      <Ways replay={replay} />
+      <Ways replay={replay} mayChallenge={mayChallenge} />
       {replay.reviewIsOpen.value && <Review replay={replay} />}
       {record.teams && (
         <>

@@ -8,6 +8,7 @@ import { t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Name } from "../ui/names";
 import { Panel } from "../ui/panels";
+import { ReportButton } from "../ui/report";
 import { asWho, isNamed } from "./heats";
 import { RemoveEntrant } from "./organiser";
 import { useSome } from "./some";
@@ -27,6 +28,9 @@ function useFound<Row extends Who>(all: Row[], sought: string) {
   return [shown, found.length ? more : none] as const;
 }
 
+const Report = ({ state, who }: { state: Tournament; who: Who }) =>
+  state.may.includes("report") ? <ReportButton who={who} match={state.tournament} /> : null;
+
 export function Entrants({ state, sought }: FieldProps) {
   const [shown, footer] = useFound(state.entrants, sought);
   return (
@@ -41,6 +45,7 @@ export function Entrants({ state, sought }: FieldProps) {
             )}
             <Name who={asWho(entrant)} />
             {entrant.status !== "in" && <small class="fate">{sentence(entrant.result)}</small>}
+            <Report state={state} who={asWho(entrant)} />
             {state.may_for[entrant.player]?.includes("remove_entrant") && (
               <RemoveEntrant tournament={state.tournament} entrant={entrant} />
             )}

@@ -68,7 +68,7 @@ async def review(
 
 @routes.handles(Challenge, only_reads=True)
 async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
-    race = await services.visits.open_match(caller, request.match)
+    race = await services.visits.open_match(caller, request.match, to_all=True)
     attempt = await open_attempt(services, caller.player, race)
     indexes = await services.queries.indexes()
     return await challenge_board(

@@ -39,6 +39,8 @@ async def test_a_deal_is_posted_played_and_ranked(visit, program):
     await expect(bea.page.locator(".posted-deal td a")).to_have_count(0)
     await check_screen(bea.page)
     await ada.page.locator(".posted-deal td a").first.click()
+    await ada.sees("Back to the party")
+    await expect(ada.page.get_by_role("button", name="Challenge")).to_have_count(0)
     await ada.press("Back to the party")
     await ada.press("Call the deal off")
     await ada.press("Call it off")

@@ -49,6 +49,7 @@ async def test_a_friend_is_back_in_the_race_at_the_new_address(visit, tmp_path):
 
         os.kill(cloudflared.pid_in(tmp_path), signal.SIGKILL)
         await bo.become((await eventually(lambda: addresses()[1:]))[0])
+        await eventually(lambda: f"is now at {addresses()[1]}{invite}\n" in server.output)
         await bo.go(invite)
         await bo.press("Played with this group before?")
         await bo.press("Bo")

@@ -105,6 +105,19 @@ def test_without_finalists_nobody_is_first(drawn):
     assert min(row.place for row in places(story.state)) == 2
 
 
+@pytest.mark.parametrize(
+    ("starters", "finishers", "fate"),
+    [(2, "a", "champion"), (2, "", "champion_by_walkover"), (1, "a", "champion_by_walkover")],
+)
+def test_a_finisher_whose_rival_leaves_in_mid_race_has_no_walkover(starters, finishers, fate):
+    story = Story("ab", 2, 1).begin().open_heats().start_heats()
+    (final,) = story.state.open_heats
+    story.do(cmd.Withdraw("b"))
+    places = dict(zip("ab"[:starters], (1, 2), strict=False))
+    story.do(cmd.EndHeat(final.match, places, starters, frozenset(finishers)))
+    assert results(story.state) == {"a": fate, "b": "withdrew"}
+
+
 def test_the_heat_to_watch_is_the_one_with_most_people_in_it():
     story = Story("abcdefgh", 2, 1).begin().open_heats().start_heats(absent="ahb")
     assert featured_heat(story.state).players == ("c", "f")

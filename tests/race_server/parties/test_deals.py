@@ -146,8 +146,10 @@ async def test_the_deal_is_closed_by_every_road_to_those_who_have_yet_to_play(gr
     code, running_one = await group.play(ada), await group.begin(cy)
     seed = (await group.seen_by(ada))["seed"]
     assert (await ada.ok("look", match=code))["seed"] == seed
-    for request in ("record", "review", "challenge"):
+    for request in ("record", "review"):
         await ada.ok(request, match=code)
+    await ada.refused("forbidden", "challenge", match=code)
+    assert {"record", "challenge"} & {*(await ada.ok("look", match=code))["may"]} == {"record"}
     await ada.ok("watch", match=running_one)
     # A race against its ghosts would show the seed to anyone.
     await ada.refused("forbidden", "create", ghosts=code)

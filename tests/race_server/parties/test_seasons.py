@@ -107,13 +107,14 @@ async def test_totals_outlast_the_archive_and_retention_but_not_an_erasure(
         assert b"555-0100" not in b"".join((await read_whole(store, log)).entries)
         reader = await club.player("Reader")
         assert points(await reader.parties.get(code)) == [("Bo", 2), ("Zebedee", 1)]
+        assert (await reader.parties.get(code)).past_seasons[0].champions[0].player == zed.player
 
         await Moderator(store, clock).rename(bo.player, "Bob")
         await Moderator(store, clock).erase(zed.player)
         await server.node.identities.refresh()
         state = await reader.parties.get(code)
         assert "Zebedee" not in repr(state) and points(state) == [("Bob", 2)]
-        assert state.past_seasons[0].champions[0].player == zed.player
+        assert state.past_seasons == []
 
 
 async def test_a_party_of_format_2_has_its_races_as_a_first_season(launch, wires, clock, tmp_path):

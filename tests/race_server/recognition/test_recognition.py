@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import json
+import os
 import socket
+import sys
 
 import pytest
 from websockets.asyncio.client import connect
@@ -154,6 +156,22 @@ async def test_only_the_servers_own_computer_and_page_can_answer(launch, wires):
     assert not Proxies((), tunnel).visitor("192.168.1.9", server.port, [("Host", own)]).local
     assert [each["request"] for each in await group.waiting()] == [asked["request"]]
     await group.ada.refused("forbidden", "absent_members", party=group.party)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs root on Linux")
+async def test_another_account_of_the_operators_computer_cannot_answer(group, monkeypatch):
+    async def connected_as(uid):
+        link = socket.socket()
+        os.fchown(link.fileno(), uid, -1)
+        link.connect(("127.0.0.1", group.server.port))
+        return await group.wires(group.server, token=group.ada.token, sock=link)
+
+    monkeypatch.setenv("SUDO_UID", "1000")
+    asked = await group.asks(await group.visitor())
+    other = await connected_as(1001)
+    await other.refused("forbidden", "recognitions")
+    await other.refused("forbidden", "recognise", request=asked["request"])
+    await (await connected_as(1000)).ok("recognise", request=asked["request"])
 
 
 @pytest.mark.parametrize("command", [None, share_command().removesuffix(" {port}")])

@@ -78,7 +78,7 @@ async def test_everyone_is_told_of_a_walkover_for_a_removed_finalist(node, wires
     state = await seen(ada, code, lambda state: state["outcome"])
     assert state["standing"]["key"] == state["rounds"][0][0]["verdict"]["key"] == "you_were_removed"
     assert [name["text"] for name in state["round_names"]] == ["Semi-finals", "Final"]
-    assert state["outcome"]["winners"] == [bo.player] and state["may"] == []
+    assert state["outcome"]["winners"] == [bo.player] and state["may"] == ["report"]
     headline = "Bo is the champion by walkover"
     assert json.loads(await get(node, f"api/v1/tournaments/{code}"))["outcome"] == state["outcome"]
     assert state["outcome"]["headline"]["text"] == headline and headline in await get(
@@ -209,7 +209,7 @@ async def test_entrants_and_the_calendar_follow_an_edit(node, wires, clock):
     assert late["message"] == "that start time is in the past: choose a later one"
     await ada.ok("edit_tournament", tournament=code, starts_at=starts_at, title="Plate", undo="off")
     news = await bo.push("tournament_changed", lambda push: push["starts_at"] == starts_at)
-    assert (news["title"], news["may"]) == ("Plate", ["withdraw"])
+    assert (news["title"], news["may"]) == ("Plate", ["withdraw", "report"])
     after = await get(node, f"t/{code}/calendar.ics")
     assert "SEQUENCE:0" in before and "SEQUENCE:1" in after and "SUMMARY:Plate" in after
     clock.skip(3600)

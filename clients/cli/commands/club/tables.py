@@ -15,7 +15,7 @@ from engine.game import CARDS_IN_GAME
 if TYPE_CHECKING:
     from clients.sdk import club_replies as replies
 
-BoardRow = TypeVar("BoardRow", "replies.DailyRow", "replies.LeaderboardRow")
+BoardRow = TypeVar("BoardRow", "replies.AttemptRow", "replies.LeaderboardRow")
 
 _DAILY_COLUMNS: Columns = {
     "#": "right",

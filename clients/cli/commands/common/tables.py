@@ -10,7 +10,7 @@ import typer
 from clients.cli.commands.common.output import one_line
 
 if TYPE_CHECKING:
-    from clients.sdk.club_replies import DailyRow
+    from clients.sdk.club_replies import AttemptRow
     from engine.outcome import Outcome
     from engine.race import Standing
     from race_server.protocol.state import Outcome as SentOutcome
@@ -23,7 +23,7 @@ def minutes(milliseconds: int) -> str:
     return "{}:{:02}".format(*divmod(milliseconds // 1000, 60))
 
 
-def result(standing: "Standing | DailyRow") -> str:
+def result(standing: "Standing | AttemptRow") -> str:
     ended = getattr(standing, "ended", None) or standing.status
     return (
         ended.replace("_", " ") if standing.time is None else timed(standing.time, standing.penalty)

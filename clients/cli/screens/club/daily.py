@@ -7,17 +7,17 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from clients.cli.screens.match.tables import own_daily_result, text_to_share
+from clients.cli.screens.ui.attempts import AttemptListing
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.listing import Listing, Rows
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import attempt_times, result, with_distinct_names
+from clients.cli.screens.ui.standings import result
 from clients.cli.screens.ui.theme import QUIET, TITLE
 from clients.cli.screens.ui.words import clock, column, count, shown
-from clients.sdk.club_replies import ArchivedDay, Daily, DailyRow
+from clients.sdk.club_replies import ArchivedDay, AttemptRow, Daily
 
 
-class DailyBoard(Listing[DailyRow]):
-    COLUMNS = f"{'':<36}{'Time':>10}{'Home':>7}{'Moves':>8}{'Streak':>8}"
+class DailyBoard(AttemptListing):
     WHEN_EMPTY = "Nobody is on this board yet."
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "race", "play"),
@@ -27,8 +27,8 @@ class DailyBoard(Listing[DailyRow]):
         key("a", "archive", "archive"),
     ]
 
-    def __init__(self, board: Daily, rows: Rows[DailyRow], now: Callable[[], int]) -> None:
-        super().__init__(rows)
+    def __init__(self, board: Daily, rows: Rows[AttemptRow], now: Callable[[], int]) -> None:
+        super().__init__(board, rows)
         self._board, self._now = board, now
         self._is_today = board.day == board.today
 
@@ -53,15 +53,6 @@ class DailyBoard(Listing[DailyRow]):
             rule = "Space goes back to your attempt."
         wait = clock(board.ends_at - self._now())
         return [f"One deal for everyone; the next comes in {wait}.", rule]
-
-    def lines(self) -> list[str]:
-        own = self._board.you and self._board.you.player
-        rows = with_distinct_names(self.rows.loaded)
-        return [
-            f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
-            f"{time:>10}{row.home:>7}{row.moves:>8}{row.streak:>8}"
-            for row, time in zip(rows, attempt_times(rows), strict=True)
-        ]
 
     def offers(self, action: str) -> bool:
         board = self._board

@@ -32,7 +32,7 @@ async def daily(app: SkippyApp, day: str | None = None) -> None:
     await app.display_page(Waiting("Fetching the board…"))
     async with app.session.connect() as client:
 
-        async def fetch(offset: int, limit: int) -> tuple[Sequence[replies.DailyRow], int]:
+        async def fetch(offset: int, limit: int) -> tuple[Sequence[replies.AttemptRow], int]:
             more = await client.club.daily(board.day, offset, limit)
             return more.rows, more.total
 
@@ -46,7 +46,7 @@ async def daily(app: SkippyApp, day: str | None = None) -> None:
 
 
 def _from_daily_board(
-    outcome: str, board: replies.Daily, rows: Rows[replies.DailyRow], server: str
+    outcome: str, board: replies.Daily, rows: Rows[replies.AttemptRow], server: str
 ) -> Flow:
     if outcome == "race":
         return partial(race, settings={"day": board.day}) if board.open else _attempt

@@ -5,23 +5,22 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
+from clients.cli.screens.ui.attempts import AttemptListing
 from clients.cli.screens.ui.bindings import key
-from clients.cli.screens.ui.listing import Listing, Rows
-from clients.cli.screens.ui.standings import attempt_times, with_distinct_names
+from clients.cli.screens.ui.listing import Rows
 from clients.cli.screens.ui.theme import QUIET, TITLE
-from clients.cli.screens.ui.words import column, ordinal, shown
-from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
+from clients.cli.screens.ui.words import ordinal, shown
+from clients.sdk.club_replies import AttemptRow, ChallengeBoard
 
 
-class Ranking(Listing[ChallengeRow]):
+class Ranking(AttemptListing):
     """Its outcome is `race` for taking up the challenge."""
 
-    COLUMNS = f"{'':<36}{'Time':>10}{'Home':>7}{'Moves':>8}"
     WHEN_EMPTY = "Nobody made a move in that game, so there is nothing to race."
     BINDINGS: ClassVar[list[BindingType]] = [key("space,enter", "race", "race the ghosts")]
 
-    def __init__(self, board: ChallengeBoard, rows: Rows[ChallengeRow]) -> None:
-        super().__init__(rows)
+    def __init__(self, board: ChallengeBoard, rows: Rows[AttemptRow]) -> None:
+        super().__init__(board, rows)
         self._board = board
         if board.has_ghosts:
             self.WHEN_EMPTY = "Nobody has played it without a handicap yet."
@@ -40,15 +39,6 @@ class Ranking(Listing[ChallengeRow]):
             rule = "Your first attempt is still running, and it counts. Space goes back to it."
         text = Text.assemble(rule, "\n", (shown(self._board.order.text), QUIET))
         return [*text.wrap(self.app.console, width), Text()] if total else []
-
-    def lines(self) -> list[str]:
-        own = self._board.you and self._board.you.player
-        rows = with_distinct_names(self.rows.loaded)
-        return [
-            f"{row.place:>4}  {column(row.name, 30, ' (you)' * (row.player == own))}"
-            f"{time:>10}{row.home:>7}{row.moves:>8}{'  set it' * row.original}"
-            for row, time in zip(rows, attempt_times(rows), strict=True)
-        ]
 
     def offers(self, action: str) -> bool:
         if action == "race":

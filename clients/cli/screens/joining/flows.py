@@ -26,7 +26,7 @@ from clients.cli.screens.tournament.flows import went_to_tournament
 from clients.cli.screens.ui.listing import BATCH, Rows
 from clients.cli.screens.ui.notices import Waiting
 from clients.sdk import Client, Link, Refused, SkippyError
-from clients.sdk.club_replies import ChallengeBoard, ChallengeRow
+from clients.sdk.club_replies import AttemptRow, ChallengeBoard
 from engine.race import Race, RaceLimits, ranked
 
 _START = Moment()
@@ -96,7 +96,7 @@ async def join(app: SkippyApp, link: Link) -> None:
 async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) -> bool:
     """Show a challenge's ranking."""
 
-    async def fetch(offset: int, limit: int) -> tuple[Sequence[ChallengeRow], int]:
+    async def fetch(offset: int, limit: int) -> tuple[Sequence[AttemptRow], int]:
         more = await client.club.challenge(board.match, offset, limit)
         return more.rows, more.total
 

@@ -12,13 +12,14 @@ from textual.binding import BindingType
 from clients.cli.screens.match.page import SCROLL_KEYS, MatchPage, Stage, stage_of
 from clients.cli.screens.match.settings import SETTINGS
 from clients.cli.screens.ui import outcomes
+from clients.cli.screens.ui.attempts import attempt_table
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Choose, Confirm
 from clients.cli.screens.ui.page import spread
-from clients.cli.screens.ui.standings import attempt_times, with_distinct_names
-from clients.cli.screens.ui.theme import PLAIN, QUIET, STRONG, TITLE
+from clients.cli.screens.ui.standings import with_distinct_names
+from clients.cli.screens.ui.theme import QUIET, STRONG, TITLE
 from clients.cli.screens.ui.widgets import Sheet
-from clients.cli.screens.ui.words import clock, column, fact, shown
+from clients.cli.screens.ui.words import clock, fact, shown
 from clients.sdk import Seat, Spectator
 from race_server.protocol.deals import PostedDeal
 
@@ -101,18 +102,8 @@ class DealsPage(MatchPage):
     def _ranking(self, deal: PostedDeal, room: int) -> list[Text]:
         if not deal.rows:
             return []
-        rows, own = with_distinct_names(deal.rows), self.match.client.player
-        times = dict(zip((row.player for row in rows), attempt_times(rows), strict=True))
-        lines = [
-            Text(f"{'':<36}{'Time':>10}{'Home':>9}{'Moves':>8}" + "  Points" * deal.closed, QUIET)
-        ]
-        for row in rows[self.first_row : self.first_row + room]:
-            name = column(row.name, 30, " (you)" * (row.player == own))
-            home = f"{row.home}/{row.goal}" if deal.goals else str(row.home)
-            line = f"{row.place:>4}  {name}{times[row.player]:>10}{home:>9}{row.moves:>8}"
-            line += "" if row.points is None else f"{row.points:>8}"
-            lines.append(Text(line, TITLE if row.player == own else PLAIN))
-        return lines
+        heading, *lines = attempt_table(deal.rows, self.match.client.player)
+        return [heading, *lines[self.first_row : self.first_row + room]]
 
     def news(self, width: int) -> Text:
         deal, advice = self._deal, ""
@@ -161,7 +152,7 @@ class DealsPage(MatchPage):
 
         if deal := self._deal:
             self.chosen = deal.deal
-            options = [(row.name, row.match) for row in with_distinct_names(deal.rows)]
+            options = [(row.name, row.match or "") for row in with_distinct_names(deal.rows)]
             await self.ask(Choose("Replay whose attempt?", options), replay)
 
     async def action_call_off(self) -> None:

@@ -185,7 +185,9 @@ class _MatchFlow:
         page = DealsPage(self._match)
         while (outcome := await self._show(page)) in ("posted deal", "replay"):
             if outcome == "replay":
-                await self._until_the_start(self._replay_attempt(page.replayed))
+                if ghosts := await self._until_the_start(self._replay_attempt(page.replayed)):
+                    await self._continue("ghosts", ghosts)
+                    return
             elif page.chosen:
                 await self._play_deal(page.chosen)
             if self._match.closed or (
@@ -196,8 +198,11 @@ class _MatchFlow:
         if outcome == "recognise":
             await self._act(outcome)
 
-    async def _replay_attempt(self, code: str) -> None:
-        await show_replay(self._app, await fetch_recording(self._client, code), self._client.player)
+    async def _replay_attempt(self, code: str) -> str | None:
+        """Gives the code back if the player wants to race its ghosts."""
+        recording = await fetch_recording(self._client, code)
+        outcome = await show_replay(self._app, recording, self._client.player)
+        return code if outcome == "ghosts" else None
 
     async def _play_deal(self, deal: str) -> None:
         """The player leaves the party's lobby meanwhile, so that it does not start with them."""

@@ -16,9 +16,11 @@ from engine.race import RecordError, read_record
 async def fetch_recording(client: Client, code: str) -> Recording:
     text = await client.record(code)
     try:
-        return Recording(await asyncio.to_thread(read_record, text), client.link(code), text)
+        race = await asyncio.to_thread(read_record, text)
     except RecordError as error:
         raise SkippyError(f"the record of {code}: {error}") from None
+    is_open = race.info.policy.sealed_until is None or "challenge" in (await client.look(code)).may
+    return Recording(race, client.link(code), text, can_be_raced=is_open)
 
 
 async def show_replay(

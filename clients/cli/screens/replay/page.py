@@ -139,7 +139,8 @@ class Replay(Page[ReplayOutcome]):
         if action == "present":
             return self._recording.leads_on
         if action == "race":
-            return any(seat.run.moves for seat in self.playback.race.seats.values())
+            seats = self.playback.race.seats.values()
+            return self._recording.can_be_raced and any(seat.run.moves for seat in seats)
         return {"play": not playing, "pause": playing, "pass_on": stored}.get(action, True)
 
     async def action_host(self) -> None:

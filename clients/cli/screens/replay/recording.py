@@ -14,13 +14,15 @@ from race_server.protocol.codes import PUNCTUATION
 class Recording(NamedTuple):
     """Only a match that came from a server has a `link` and its record's `text`.
 
-    It `leads_on` if the player can go from it to what its people are doing now.
+    It `leads_on` if the player can go from it to what its people are doing now. Its ghosts can't
+    be raced while its deal is open to some only.
     """
 
     race: Race
     link: Link | None = None
     text: str = ""
     leads_on: bool = False
+    can_be_raced: bool = True
 
 
 class Moment(NamedTuple):

@@ -7,7 +7,7 @@ from clients.cli.screens.ui.words import shown
 from clients.sdk import Outcome, Player, Sentence
 from clients.sdk.club_replies import SeriesRow
 from engine.sentences import listed
-from race_server.protocol.deals import DealRow
+from race_server.protocol.attempts import AttemptRow
 from race_server.protocol.tournament import TournamentEntrant
 
 _NAME_WIDTH = 24
@@ -31,7 +31,7 @@ def cheer(rows: Sequence[Player | SeriesRow], player: str, prize: str = "") -> s
 
 
 def headline(
-    outcome: Outcome, rows: Sequence[Player | SeriesRow | TournamentEntrant | DealRow]
+    outcome: Outcome, rows: Sequence[Player | SeriesRow | TournamentEntrant | AttemptRow]
 ) -> str:
     """The winners are named as in `rows`, so that a look-alike has the same mark in both."""
     text, values = outcome.headline.text, outcome.headline.values

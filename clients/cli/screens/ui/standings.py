@@ -1,6 +1,5 @@
 """Who is ahead, as two lines under a narrow board or a list beside a wide one."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -15,9 +14,8 @@ from clients.cli.screens.ui.theme import BAD, FAINT, GOOD, PLAIN, QUIET, TITLE
 from clients.cli.screens.ui.widgets import clickable
 from clients.cli.screens.ui.words import clock, column, shown
 from clients.sdk import ChatLine, Player, TeamRow
-from clients.sdk.club_replies import ChallengeRow, DailyRow, LeaderboardRow, Rival, SeriesRow
+from clients.sdk.club_replies import AttemptRow, LeaderboardRow, Rival, SeriesRow
 from engine.race.state import share_of
-from race_server.protocol.deals import DealRow
 from race_server.protocol.seasons import SeasonRow
 
 _ENDINGS = {
@@ -28,8 +26,7 @@ _ENDINGS = {
 }
 _FORMS = {"surging": ("▲", GOOD), "trouble": ("!", BAD), "closing": ("»", TITLE)}
 
-_Attempt = DealRow | DailyRow | ChallengeRow
-Row = TypeVar("Row", bound=Player | _Attempt | SeriesRow | SeasonRow | LeaderboardRow | Rival)
+Row = TypeVar("Row", bound=Player | AttemptRow | SeriesRow | SeasonRow | LeaderboardRow | Rival)
 
 
 def with_distinct_names(rows: Sequence[Row]) -> list[Row]:
@@ -46,22 +43,12 @@ def labelled(row: Player | SeriesRow, width: int) -> str:
     return column(teams.badge(row.team) + row.name, width, kind_note(row))
 
 
-def result(row: Player | DailyRow | ChallengeRow) -> str:
+def result(row: Player | AttemptRow) -> str:
     ended = getattr(row, "ended", None) or row.status
     return _ENDINGS.get(ended) or clock((row.time or 0) + row.penalty, tenths=True)
 
 
-def attempt_times(rows: Sequence[DailyRow | ChallengeRow | DealRow]) -> list[str]:
-    """The time that ranks each row, to the millisecond where tenths would hide a difference."""
-    results = [(row.home, row.reached + row.penalty) for row in rows]
-    alike = Counter((home, time // 100) for home, time in set(results))
-    return [
-        clock(time, tenths=True) + f"{time % 100:02}" * (alike[home, time // 100] > 1)
-        for home, time in results
-    ]
-
-
-def cards_home(rows: Sequence[Player]) -> dict[str, str]:
+def cards_home(rows: Sequence[Player | AttemptRow]) -> dict[str, str]:
     """Each player's count, out of their own goal if goals differ. All are equally wide."""
     if len({row.goal for row in rows}) > 1:
         return {row.player: f"{f'{row.home}/{row.goal}':>8}" for row in rows}

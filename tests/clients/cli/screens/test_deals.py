@@ -36,5 +36,6 @@ async def test_a_deal_is_posted_played_and_replayed(skippy, club):
     await ada.sees("Ada wins the deal", "Everyone has played.", "Points")
     await ada.do("p", sees="Replay whose attempt?")
     await ada.do("1", sees="Replay")
+    assert ada.app.screen.offers("race")
     await ada.do("q", sees="Ada wins the deal")
     await ada.do("q", sees="you, owner")

@@ -75,12 +75,16 @@ class TournamentFollower:
     async def settled(self, code: str) -> Tournament:
         """The tournament, after a short wait for the steps that this node knows to be next."""
         await self._tournaments.open(code).ask()
+        await self.catch_up(code)
+        return await self._tournaments.open(code).ask()
+
+    async def catch_up(self, code: str) -> None:
+        """Waits a short time for the tournament to hear of the heats that have ended here."""
         await self._of_heats.catch_up()
         if self._accounts.are_stale(aggregate := self._tournaments.open(code)):
             self.of_tournaments.wake(aggregate)
         if self.of_tournaments.is_behind(aggregate):
             await self.of_tournaments.catch_up()
-        return await self._tournaments.open(code).ask()
 
     async def _follow_heats(self, races: Mapping[MatchAggregate, Race]) -> None:
         for race in races.values():

@@ -163,7 +163,7 @@ async def enter_bot(
 @routes.handles(protocol.Rerace)
 async def rerace(services: TournamentServices, caller: Caller, request: protocol.Rerace) -> None:
     again = cmd.Rerace(caller.player, checked_code(request.match))
-    state = await _tournament(services, caller, request.tournament).ask()
+    state = await services.follower.settled(_tournament(services, caller, request.tournament).code)
     if decide(state, again, services.clock(), services.limits.race):
         caller.spend_on_new_match()
         # A tournament that has finished has given its lease up.
@@ -190,8 +190,11 @@ def _tournament(services: TournamentServices, caller: Caller, text: str) -> Tour
 async def _tell(
     services: TournamentServices, caller: Caller, text: str, command: cmd.Command
 ) -> Tournament:
-    state = await _tournament(services, caller, text).ask(command)
-    return await services.follower.settled(state.code)
+    code = _tournament(services, caller, text).code
+    # The caller may have just seen a heat end, so the bracket takes that result first.
+    await services.follower.catch_up(code)
+    await services.tournaments.open(code).ask(command)
+    return await services.follower.settled(code)
 
 
 async def _follow(

@@ -1,7 +1,10 @@
 import contextlib
 import gc
 import itertools
+import os
 import secrets
+import time
+from unittest import mock
 
 import pytest
 
@@ -10,7 +13,9 @@ from tests.support import quick
 from tests.support.club import two_nodes
 from tests.support.redis_server import RedisServer
 from tests.support.searches import SharedWorkers, at_full_priority
+from tests.support.seeding import SeededSecrets
 from tests.support.server import SkippingClock, running
+from tests.support.steady_server import wait_patiently
 from tests.support.wire import Wires
 
 
@@ -21,6 +26,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     quick.enabled = config.getoption("quick")
     config.addinivalue_line("markers", "own_solver: its servers start their own solver processes")
+    # Workers inherit this, so they order their sets the same way in every run.
+    os.environ.setdefault("PYTHONHASHSEED", "0")
     # As in a server. With Python's defaults, collecting garbage takes a fifth of the time.
     gc.set_threshold(50_000, 20, 100)
 
@@ -70,9 +77,12 @@ def _solver(request, _shared_workers):
 
 
 @pytest.fixture(autouse=True)
-def _patient_club_pages(monkeypatch):
-    """Tests read a page straight after a race, and a busy machine must not make it an old one."""
-    monkeypatch.setattr("race_server.club.queries.WAIT_SECONDS", 20)
+def _steady_servers():
+    """Every test gets the same deals, codes and players, however busy the machine is."""
+    with pytest.MonkeyPatch.context() as patch:
+        SeededSecrets().install(patch.setattr)
+        wait_patiently(patch.setattr)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -93,7 +103,14 @@ def store_options(request, tmp_path):
 
 @pytest.fixture
 def clock():
-    return SkippingClock()
+    """Commands that run in the test's own process, such as `skippy admin`, go by it too."""
+    clock = SkippingClock()
+    with (
+        mock.patch("time.time_ns", lambda: clock() * 1_000_000),
+        # The library that checks a webhook's signature goes by the real date.
+        mock.patch("race_server.webhooks.signed.wall_clock", lambda: int(time.time() * 1000)),
+    ):
+        yield clock
 
 
 @pytest.fixture

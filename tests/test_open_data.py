@@ -58,6 +58,7 @@ async def test_the_page_leads_from_a_server_to_the_card_that_people_hesitate_on(
     node, wires, clock, tmp_path, monkeypatch
 ):
     ada = await wires(node, FORMULA)
+    clock.stop()
     code, dealt = await race(ada, time_limit=86_400), deal(SEED)
     board, cards = dealt.board, []
     for move in map(Move.parse, WIN[:30]):
@@ -88,6 +89,7 @@ async def test_the_page_leads_from_a_server_to_the_card_that_people_hesitate_on(
 
 async def test_the_page_answers_who_has_improved_most(node, wires, clock, tmp_path, monkeypatch):
     ada, bo, cy = [await wires(node, name) for name in (FORMULA, "Bo", "Cy")]
+    clock.stop()
 
     async def sprint(seconds, **settings):
         """Each player reaches the goal after that many seconds."""
@@ -113,7 +115,7 @@ async def test_the_page_answers_who_has_improved_most(node, wires, clock, tmp_pa
     Path(file).write_text((await run(*arguments)).out, "utf-8", newline="")
     answer = duckdb.connect().sql(blocks("data.md", "sql")[1]).fetchall()
     assert [(name, races) for name, _, races, *_ in answer] == [(f"'{FORMULA}", 6), ("Bo", 6)]
-    assert [row[-1] for row in answer] == pytest.approx([43, 16], abs=2)
+    assert [row[-1] for row in answer] == [43, 16]
 
 
 async def test_exports_say_what_kind_of_race_it_was(node, wires, clock, tmp_path):

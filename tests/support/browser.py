@@ -15,6 +15,7 @@ from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU
 from race_server.site.pages import WEB_CLIENT
 from tests.support.needs import need
 from tests.support.screen_checks import PSEUDO
+from tests.support.seeding import by_test
 
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -93,7 +94,7 @@ class Visitor:
     async def become(self, url, name=None, autoplay=False, sound=False, language=""):
         """A new person at that server. One with a `name` is not asked for it."""
         self.url = url.rstrip("/") + "/"
-        named = {"name": name, "named": True} if name else {}
+        named = {"name": name, "named": True, "token": by_test.token_hex(16)} if name else {}
         await self.go("static/icon.svg")
         await self.page.evaluate("localStorage.clear()")
         await self.page.context.clear_cookies()

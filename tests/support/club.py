@@ -1,10 +1,12 @@
 """Two nodes on one store, with shortcuts for playing whole matches on secret deals."""
 
 import contextlib
+from functools import cache
 
 import pytest
 
 from clients.sdk import Client, Refused
+from engine.game import deal
 from engine.race import Worth
 from engine.race.settings import DAY, day_ends_at
 from engine.solver import first_win
@@ -116,11 +118,16 @@ async def settle(store, players, names):
     await Ledger(store).append(results)
 
 
+@cache
+def winning_line(seed):
+    return first_win(deal(seed)).moves
+
+
 async def secret_line(server, code, home=None):
     """A match's deal, and the moves to its goal or to `home`, by looking at the server's secret."""
     table = (await server.node.matches.find(code)).info
     board, line = table.deal.board, []
-    for move in first_win(table.deal).moves:
+    for move in winning_line(table.deal.seed):
         if board.home < (home or table.settings.goal):
             board = table.deal.play(board, move)
             line.append(str(move))
@@ -129,6 +136,7 @@ async def secret_line(server, code, home=None):
 
 async def finish(seats):
     for seat in seats:
+        await seat.until(lambda seat=seat: seat.dealt or seat.phase == "finished")
         if seat.racing:
             await seat.resign()
     for seat in seats:
@@ -143,8 +151,6 @@ def skip_to_noon(clock):
 
 @contextlib.asynccontextmanager
 async def two_nodes(options, clock):
-    """The clock starts at noon, so that no test meets midnight unless it means to."""
-    skip_to_noon(clock)
     async with Club(options, clock) as club:
         await club.add_node()
         await club.add_node()

@@ -4,11 +4,9 @@ import asyncio
 import contextlib
 import json
 from collections import Counter
-from functools import cache
 from random import Random
 
-from engine.game import deal
-from engine.solver import first_win
+from tests.support.club import winning_line
 from tests.support.server import running
 
 GOAL = 3
@@ -22,11 +20,6 @@ STEPS = {
     **dict.fromkeys(("let_time_pass", "pry", "rematch", "bring_a_card_home"), 7),
     **dict.fromkeys(("join", "ready"), 16),
 }
-
-
-@cache
-def winning_line(seed):
-    return first_win(deal(seed)).moves
 
 
 class NotNow(Exception):

@@ -22,6 +22,7 @@ async def start_race(host, *guests, **settings):
 
 async def play_line(seat, moves):
     """Play without waiting, except to see a drawn card; then wait for every reply."""
+    await seat.until(lambda: seat.dealt)
     for move in moves:
         if move.startswith(DRAW.target) and FACE_DOWN in seat.board.pile(DRAW.target):
             await seat.settled()

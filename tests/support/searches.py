@@ -1,7 +1,6 @@
 """Solver processes that outlive the servers of single tests.
 
 Starting a worker costs several times as much as proving a deal, which is all that most tests ask.
-Run as a program, this is `skippy serve` with searches at full priority.
 """
 
 import asyncio
@@ -10,7 +9,6 @@ import pickle
 import sys
 from subprocess import PIPE, Popen
 
-from race_server.process.command import main
 from race_server.solving import worker
 from race_server.solving.worker_process import WorkerProcess
 
@@ -61,8 +59,3 @@ def _ask(process, request):
     process.stdin.flush()
     (size,) = worker.SIZE.unpack(process.stdout.read(worker.SIZE.size))
     return pickle.loads(process.stdout.read(size))
-
-
-if __name__ == "__main__":
-    at_full_priority(setattr)
-    sys.exit(main())

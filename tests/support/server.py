@@ -6,29 +6,39 @@ import signal
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from race_server.app import Config, serve
-from race_server.support.clock import wall_clock
+from race_server.support.clock import uptime
 from tests.support import quick
 from tests.support.redis_server import HOST, free_port, wait_until
+from tests.support.seeding import by_test
 from tests.support.wire import eventually
 
 ROOT = Path(__file__).parents[2]
+_START = int(datetime(2026, 6, 17, 12, tzinfo=UTC).timestamp()) * 1000
 
 
 class SkippingClock:
-    """Runs with the real clock, and jumps ahead when told to."""
+    """Starts at noon on a fixed day, runs at the real rate, and jumps ahead when told to.
+
+    So no test meets midnight unless it means to, and the daily deal is the same in every run.
+    """
 
     def __init__(self):
-        self._ahead = 0
+        self._offset, self._stopped_at = _START - uptime(), None
 
     def __call__(self):
-        return wall_clock() + self._ahead
+        return (self._stopped_at or uptime()) + self._offset
 
     def skip(self, seconds):
-        self._ahead += round(seconds * 1000)
+        self._offset += round(seconds * 1000)
+
+    def stop(self):
+        """From now on only `skip` moves it, so that the times that a test asserts on are exact."""
+        self._stopped_at = self._stopped_at or uptime()
 
 
 def running(store, **settings):
@@ -51,14 +61,17 @@ class ServerProcess:
     pass `--par` for par. `start()` after `kill()` or `stop()` comes back on the same port.
     """
 
-    def __init__(self, *flags, port=None, module="race_server", env=None):
+    def __init__(self, *flags, port=None, module="tests.support.steady_server", env=None):
         quick.skip_deployment()
         self.port = port or free_port()
         self.url = f"http://{HOST}:{self.port}/"
         quiet = ("--port", self.port, "--ready-deals", 0, "--no-par", "--rate-limit", 0)
         self._command = [sys.executable, "-m", module, *map(str, (*quiet, *flags))]
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("SKIPPY_")}
-        self._env = inherited | (env or {})
+        self._seed = tempfile.NamedTemporaryFile()  # noqa: SIM115 - it outlives each process
+        # Nodes order their sets differently, as real ones do, but the same way in every run.
+        own = {"SEED_FILE": self._seed.name, "PYTHONHASHSEED": str(by_test.randbelow(2**32))}
+        self._env = inherited | own | (env or {})
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives each process
         self._process = None
 
@@ -121,7 +134,12 @@ class ServerProcess:
     def resume(self):
         self._process.send_signal(signal.SIGCONT)
 
+    def reseed(self, seed):
+        """Fix the deals and the tokens that it gives from now on."""
+        Path(self._seed.name).write_text(seed)
+
     def _launch(self):
+        self.reseed(by_test.token_hex())
         self._process = subprocess.Popen(
             self._command, cwd=ROOT, env=self._env, stdout=self._log, stderr=self._log
         )

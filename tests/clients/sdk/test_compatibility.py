@@ -23,6 +23,7 @@ async def test_what_a_newer_server_adds_is_skipped_or_passed_on(connect, caplog)
             "url": None,
             "place": None,
         },
+        "ping": {"now": 0},
         "join": {**joined, "you": row, "origin": {"kind": "heat", "ref": None}},
         "races": {"races": [{"match": code, "title": "Friday"}]},
         "start": {

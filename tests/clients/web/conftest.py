@@ -5,16 +5,21 @@ import pytest
 import pytest_asyncio
 
 from clients.sdk import Client
-from tests.support import searches
 from tests.support.browser import DESKTOP, Visitor, chromium
 from tests.support.server import ServerProcess
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    with ServerProcess("--data", folder, module=searches.__name__) as server:
+def _shared_site(tmp_path_factory):
+    with ServerProcess("--data", tmp_path_factory.mktemp("site")) as server:
         yield server
+
+
+@pytest.fixture
+def site(_shared_site, request):
+    """One server for all the tests. Its deals don't depend on which tests have used it before."""
+    _shared_site.reseed(request.node.nodeid)
+    return _shared_site
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")

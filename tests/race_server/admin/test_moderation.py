@@ -30,7 +30,7 @@ from race_server.support.clock import uptime
 from race_server.webhooks.events import of_match
 from race_server.webhooks.outbox import Outbox
 from tests.conformance import SEED, WIN
-from tests.support.club import Club, finish, skip_to_noon
+from tests.support.club import Club, finish
 from tests.support.command import complaint, skippy
 from tests.support.racing import play_line
 from tests.support.wire import eventually, lobby, race, record, row
@@ -105,12 +105,9 @@ async def site(store_options, clock, tmp_path, monkeypatch):
         await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(settle(), loop))
 
     monkeypatch.setattr(scrub, "let_nodes_settle", let_nodes_settle)
-    skip_to_noon(clock)
     async with Site(store_options, clock, tmp_path) as site:
         await site.add_node()
         await site.add_node()
-        # The commands must agree with the nodes on when a lease lapses.
-        monkeypatch.setattr("race_server.support.clock.wall_clock", clock)
         yield site
 
 

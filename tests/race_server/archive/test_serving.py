@@ -121,12 +121,12 @@ async def test_a_quick_race_needs_no_archive_and_a_sealed_deal_stays(
 
 async def test_backup_restore_rebuild_import_and_retention(wires, clock, tmp_path):
     data, archive, backup = tmp_path / "data", tmp_path / "archive", tmp_path / "backup"
-    clock.skip(-2 * DAY)
     async with running({"data": data}, clock=clock, archive=str(archive), archive_after=0) as one:
         ada = await wires(one)
         code = await finished(ada)
         (tmp_path / "record").write_text(text := await record(ada, code), "utf-8")
         await archived(one, clock, MATCH_LOG.name(code))
+    clock.skip(2 * DAY)
 
     def run(*arguments):
         return asyncio.to_thread(skippy, *arguments)
@@ -145,7 +145,7 @@ async def test_backup_restore_rebuild_import_and_retention(wires, clock, tmp_pat
     small = {"data": tmp_path / "small", "archive": str(tmp_path / "new")}
     restored = await run("restore", backup, "--data", small["data"], "--archive", small["archive"])
     assert restored.status == 0 and list((tmp_path / "new").glob(f"match/{code}/*"))
-    async with running(small, clock=clock, retention_days=1) as server:
+    async with running(small, clock=clock, retention_days=3) as server:
         ada = await wires(server, token=ada.token)
         assert await record(ada, code) == text
         clock.skip(2 * DAY)

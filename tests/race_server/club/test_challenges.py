@@ -12,6 +12,7 @@ from tests.support.club import finish
 
 async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(club):
     ada, bo, cy, di, eve = await club.players("Ada", "Bo", "Cy", "Di", "Eve")
+    club.clock.stop()
     (seat,) = await club.start(await ada.create(seed=SEED, goal=6, countdown=0), ada)
     code = seat.code
     with pytest.raises(Refused, match="not finished"):
@@ -54,7 +55,7 @@ async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(cl
     ranking = [(row.place, row.name, row.status, row.original) for row in board.rows]
     assert ranking[:2] == [(1, "Bob", "finished", False), (2, "Ada", "finished", True)]
     assert sorted(ranking[2:]) == [(3, "Cy", "resigned", False), (3, "Di", "resigned", False)]
-    assert 20_000 <= board.rows[0].time == board.rows[0].reached < 30_000
+    assert board.rows[0].time == board.rows[0].reached == 20_000
     assert board.attempt is None
     assert not any(each in msgspec.json.encode(board).decode() for each in attempts)
     page = await cy.club.challenge(code, offset=1, limit=1)

@@ -85,6 +85,7 @@ async def test_the_board_leads_back_to_the_attempt_that_counts(club):
 
 async def test_equal_results_share_a_place_on_any_page_and_the_rest_show_their_time(club):
     players = await club.players(*"ABCDEF")
+    club.clock.stop()
     for player in players[:2]:
         (seat,) = await club.start(await player.create(daily=True, countdown=0), player)
         await club.win(seat, 5 + 5 * players.index(player), home=2)
@@ -93,7 +94,7 @@ async def test_equal_results_share_a_place_on_any_page_and_the_rest_show_their_t
         await club.daily(player)
     rows = (await players[0].club.daily()).rows
     assert [row.place for row in rows] == [1, 2, 3, 3, 3, 3]
-    assert 5000 <= rows[0].reached < rows[1].reached and rows[2].reached == 0
+    assert [row.reached for row in rows[:3]] == [5000, 10_000, 0]
     for offset, player in enumerate(players):
         page = await player.club.daily(offset=offset, limit=2)
         assert page.rows == rows[offset : offset + 2] and page.you in rows

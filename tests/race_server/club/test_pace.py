@@ -43,6 +43,7 @@ def test_time_spent_stuck_counts_and_time_spent_away_does_not():
 
 async def test_teams_seeds_and_the_offered_bot_go_by_pace_where_nobody_is_rated(club, wires):
     players = await club.players("Ada", "Bo", "Cy", "Di")
+    club.clock.stop()
     code = await players[0].create(countdown=0, goal=26)
     seats = await club.start(code, *players)
     for seat, seconds, home in (seats[3], 55, 26), (seats[1], 35, 26), (seats[0], 100, 26):

@@ -1,6 +1,7 @@
 """Several servers on one store, which are killed and restarted."""
 
 import asyncio
+import time
 
 from tests.conformance import SEED, WIN
 from tests.support.full_race import race_through
@@ -63,6 +64,7 @@ async def test_the_only_node_is_killed_in_the_countdown_and_comes_back(spawn, co
 
 async def test_the_players_of_a_killed_node_show_as_away(spawn, launch, wires, clock, tmp_path):
     (doomed,) = await spawn("--data", tmp_path)
+    clock.skip(time.time() - clock() / 1000)  # the other node goes by the real date
     ada, bo = await wires(await launch({"data": tmp_path})), await wires(doomed, "Bo")
     code = await lobby(ada, bo)
     doomed.kill()

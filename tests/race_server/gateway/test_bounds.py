@@ -145,6 +145,7 @@ async def test_a_long_seat_comes_with_few_refusals_and_its_gestures_are_bounded(
     await ada.play(code, ["t1-c1"])
     for n in range(2, 18):
         await ada.ok("move", match=code, n=n, moves=SHUFFLE * 64, auto=n > 2)
+    clock.stop()
     first = await ada.refused("limit", "move", match=code, n=18, moves=SHUFFLE, auto=True)
     assert (first["n"], len(first["gestures"][-1])) == (17, 2048)
     assert "board" not in await ada.refused("out_of_order", "undo", match=code, n=99)

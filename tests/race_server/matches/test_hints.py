@@ -16,6 +16,15 @@ async def has_hint(client, board):
         return False
 
 
+async def is_forgotten(club, client, board):
+    """Each node removes its own rows in its own time, and a request for a hint those that lapse."""
+
+    async def has_no_row():
+        return await has_hint(client, board) and not await club.store.count(f"deals:{board.base}")
+
+    await eventually(has_no_row)
+
+
 @pytest.mark.parametrize("seed", [None, "friday"])
 async def test_a_racer_gets_no_hint_on_any_node_or_identity_until_the_race_is_over(club, seed):
     ada = await club.player("Ada")
@@ -28,11 +37,7 @@ async def test_a_racer_gets_no_hint_on_any_node_or_identity_until_the_race_is_ov
         assert await has_hint(client, deal("played alone").board)
     await finish([seat])
     assert await has_hint(askers[1], seat.board)
-
-    async def is_forgotten():
-        return not await club.store.count(f"deals:{seat.board.base}")
-
-    await eventually(is_forgotten)
+    await is_forgotten(club, askers[1], seat.board)
 
 
 async def test_the_daily_deal_has_no_hints_until_it_is_open(club):
@@ -43,7 +48,7 @@ async def test_the_daily_deal_has_no_hints_until_it_is_open(club):
     assert not await has_hint(other, seat.board)
     club.clock.skip(86_400)
     assert await has_hint(other, seat.board)
-    assert not await club.store.count(f"deals:{seat.board.base}")
+    await is_forgotten(club, other, seat.board)
 
 
 async def follow_hints(seat):

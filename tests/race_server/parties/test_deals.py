@@ -284,6 +284,7 @@ async def test_an_operators_orders_reach_attempts_ghosts_and_scores(group):
     await group.play(cy, seconds=5)
     cheated, honest = await group.play(bo, seconds=10), await group.play(ada, seconds=20)
     await moderator.erase(cy.player)
+    await group.server.node.identities.refresh()
     await group.play(di, seconds=30)
     assert ranking(await group.seen_by(ada)) == [(1, "Bo", 3), (2, "Ada", 2), (3, "Di", 1)]
     assert "Cyprian" not in await record(ada, honest)

@@ -98,12 +98,13 @@ async def test_a_stand_in_runs_races_and_the_owner_stays_the_owner(people):
 
 async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, clock):
     ada, bo, cy, di = people
+    clock.stop()
     second = await rematch(ada, await race(ada, bo, cy), ada, bo)
     for wire in (ada, bo):
         await wire.ok("ready", match=second)
     state = await di.ok("watch", match=second)
     assert (state["phase"], state["waiting_for"]) == ("lobby", [cy.player])
-    assert 50_000 < state["auto_start_at"] - state["now"] <= 60_000
+    assert state["auto_start_at"] - state["now"] == 60_000
     await cy.ok("join", match=second)
     await ada.ok("settings", match=second, goal=26)
     assert not any(x["ready"] for x in (await bo.ok("look", match=second))["players"])

@@ -222,6 +222,7 @@ async def test_new_terms_tell_those_whom_they_make_unready(people):
 
 async def test_a_delayed_spectator_is_not_shown_the_finish_early(people, clock):
     ada, bo, cy, zed = people
+    clock.stop()
     code = await race(ada, bo, spectator_delay=60)
     await cy.ok("watch", match=code)
     await ada.play(code, WIN[:3])
@@ -232,7 +233,7 @@ async def test_a_delayed_spectator_is_not_shown_the_finish_early(people, clock):
     assert state["phase"] == "finished" and state["delayed_until"]
     await cy.ok("record", match=code)
     state = await zed.ok("look", match=code)
-    assert 55_000 < state["delayed_until"] - state["now"] <= 60_000
+    assert state["delayed_until"] - state["now"] == 60_000
     clock.skip(60)
     await cy.push("may", lambda push: "record" in push["may"])
     assert (await zed.ok("look", match=code))["delayed_until"] is None

@@ -36,7 +36,8 @@ async def test_reactions_cross_nodes_keep_to_the_delay_and_give_a_racer_only_a_c
         await done.react("cheer")
 
 
-async def test_an_unknown_reaction_and_a_flood_are_refused(node, wires):
+async def test_an_unknown_reaction_and_a_flood_are_refused(node, wires, clock):
+    clock.stop()
     ada = await wires(node)
     code = (await ada.ok("create"))["match"]
     await ada.ok("join", match=code)

@@ -47,9 +47,11 @@ async def test_after_a_quiet_minute_a_move_reaches_every_node(launch, store_opti
 
 
 async def test_time_never_runs_backward_on_a_node_whose_clock_is_behind(tmp_path, wires, clock):
-    clock.skip(5)
     store = {"data": tmp_path}
-    async with running(store, clock=clock) as ahead, running(store) as behind:
+    async with (
+        running(store, clock=clock) as ahead,
+        running(store, clock=lambda: clock() - 5000) as behind,
+    ):
         ada, bo = await wires(ahead), await wires(behind, "Bo")
         code = await race(ada, bo)
         for n in range(5):

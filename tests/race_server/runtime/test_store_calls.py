@@ -44,7 +44,7 @@ async def counted(launch, monkeypatch):
     async def calls_until_quiet():
         seen = []
         await eventually(
-            lambda: seen.append(None if running else len(calls)) or seen[-5:] == [len(calls)] * 5
+            lambda: seen.append(None if running else len(calls)) or seen[-10:] == [len(calls)] * 10
         )
         made, calls[:] = calls[:], []
         return made

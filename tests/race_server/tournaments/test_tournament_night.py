@@ -158,7 +158,8 @@ async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost
         await cup.until(lambda: cup.latest.match not in (None, *codes))
         codes.append(cup.latest.match)
         seats = [await player.join(codes[-1]) for player in (winner, loser)]
-        await seats[0].until(lambda seats=seats: seats[0].dealt)
+        for seat in seats:
+            await seat.until(lambda seat=seat: seat.dealt)
         await club.play_ranked(seats)
         assert (await ada.club.result(codes[-1])).rated
         await cup.rerace(codes[-1])

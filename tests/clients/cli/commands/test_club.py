@@ -6,13 +6,12 @@ import pytest
 
 from clients.cli.profile.identity import load_identity, token_for
 from engine.race.settings import DAY
-from tests.support.club import Club, skip_to_noon
+from tests.support.club import Club
 from tests.support.command import complaint, skippy
 
 
 @pytest.fixture
 async def club(tmp_path, clock, monkeypatch):
-    skip_to_noon(clock)
     async with Club({"data": tmp_path / "data"}, clock) as club:
         monkeypatch.setenv("SKIPPY_SERVER", (await club.add_node()).url)
         monkeypatch.setenv("SKIPPY_HOME", str(tmp_path / "home"))

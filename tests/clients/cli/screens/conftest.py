@@ -5,7 +5,7 @@ import secrets
 import pytest
 
 from clients.cli.screens.ui import input_filter, page
-from tests.support.club import Club, skip_to_noon
+from tests.support.club import Club
 from tests.support.redis_server import free_port
 from tests.support.terminal import terminal
 
@@ -36,7 +36,6 @@ async def club(request, tmp_path, clock):
     store = {"data": tmp_path / "club"}
     if getattr(request, "param", None) == "redis":
         store = {"redis": request.getfixturevalue("redis_url"), "prefix": secrets.token_hex(4)}
-    skip_to_noon(clock)
     async with Club(store, clock) as club:
         await club.add_node(par=False)
         yield club

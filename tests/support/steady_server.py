@@ -1,0 +1,31 @@
+"""`skippy serve`, set up so that neither chance nor a busy machine changes what a test sees."""
+
+import os
+import sys
+from pathlib import Path
+
+from race_server.club import queries
+from race_server.process import command
+from race_server.runtime.follower import Follower
+from race_server.site import previews
+from tests.support.searches import at_full_priority
+from tests.support.seeding import SeededSecrets
+
+_PATIENCE = 20
+
+
+def wait_patiently(patch):
+    """Tests read a page straight after a change, and a busy machine must not make it an old one.
+
+    A server waits a second or two for its followers, and then answers with what it has.
+    """
+    patch(queries, "WAIT_SECONDS", _PATIENCE)
+    patch(previews, "_PATIENCE_SECONDS", _PATIENCE)
+    patch(Follower.catch_up, "__defaults__", (_PATIENCE,))
+
+
+if __name__ == "__main__":
+    at_full_priority(setattr)
+    wait_patiently(setattr)
+    SeededSecrets(Path(os.environ["SEED_FILE"]).read_text).install(setattr)
+    sys.exit(command.main())

@@ -10,25 +10,25 @@ from websockets.asyncio.client import connect
 
 import engine
 from clients.sdk import Client
-from tests.support.docs import page_with
+from tests.support.docs import examples_with, page_with
 from tests.support.needs import need
 from tests.support.server import ROOT, eventually
 
 
 def test_the_engines_page_runs_and_has_every_public_name(monkeypatch):
     monkeypatch.chdir(ROOT)
-    page = ROOT / "docs" / "engine.md"
-    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    page = page_with(">>> from engine import")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "the engine's page", None, 0)
+    failed, tried = doctest.DocTestRunner(verbose=False).run(examples)
     assert tried and not failed
-    assert set(engine.__all__) <= set(re.findall(r"\w+", page.read_text("utf-8")))
+    assert set(engine.__all__) <= set(re.findall(r"\w+", page))
 
 
 async def test_the_sdks_tournament_example_plays_to_the_end(node, capsys):
-    page = (ROOT / "docs" / "bots.md").read_text("utf-8")
-    sample = re.search(r"## Tournaments\n+```python\n(.*?)```", page, re.DOTALL)[1]
+    (sample,) = examples_with("cup.heats()", "python")
     play = "await seat.until(lambda: seat.dealt); await seat.resign()"
     program = compile(
-        sample.replace("...", play), "bots.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        sample.replace("...", play), "the example", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     )
     async with Client(node.url) as owner, Client(node.url, name="Bo") as client:
         cup = await owner.tournaments.create("Cup", countdown=0, goal=2)

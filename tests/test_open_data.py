@@ -22,16 +22,12 @@ from tests.conformance import SEED, WIN
 from tests.race_server.archive.test_serving import archived
 from tests.support.club import secret_line
 from tests.support.command import complaint, skippy
+from tests.support.docs import examples_with
 from tests.support.server import ROOT, fetch
 from tests.support.tournaments import seen, sign_up, tie
 from tests.support.wire import lobby, race, record
 
 FORMULA = '=Zoë,"李"'
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text("utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 async def run(*arguments):
@@ -72,11 +68,11 @@ async def test_the_page_leads_from_a_server_to_the_card_that_people_hesitate_on(
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SKIPPY_DATA", str(tmp_path / "node"))
-    for line in "".join(blocks("data.md", "sh")).splitlines():
+    for line in "".join(examples_with("--format csv >", "sh")).splitlines():
         line = line.replace("http://127.0.0.1:8420/", node.url).replace("K7QM3X", code)
         _, *arguments, _, file = shlex.split(line)
         Path(file).write_text((await run(*arguments)).out, "utf-8", newline="")
-    first, second, *_ = duckdb.connect().sql(blocks("data.md", "sql")[0]).fetchall()
+    first, second, *_ = duckdb.connect().sql(examples_with("'moves.csv'", "sql")[0]).fetchall()
     assert first[0] == slow and first[2] >= 9 > second[2]
     assert Path("moves.csv").read_bytes() == Path("one.csv").read_bytes()
     rows = duckdb.connect().sql("SELECT n, move, card, name FROM 'one.csv'").fetchall()
@@ -110,10 +106,10 @@ async def test_the_page_answers_who_has_improved_most(node, wires, clock, tmp_pa
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SKIPPY_DATA", str(tmp_path / "node"))
-    (command,) = (x for x in blocks("data.md", "sh") if "results --all" in x)
+    (command,) = examples_with("results --all", "sh")
     _, *arguments, _, file = shlex.split(command)
     Path(file).write_text((await run(*arguments)).out, "utf-8", newline="")
-    answer = duckdb.connect().sql(blocks("data.md", "sql")[1]).fetchall()
+    answer = duckdb.connect().sql(examples_with("'results.csv'", "sql")[0]).fetchall()
     assert [(name, races) for name, _, races, *_ in answer] == [(f"'{FORMULA}", 6), ("Bo", 6)]
     assert [row[-1] for row in answer] == [43, 16]
 
@@ -242,7 +238,7 @@ async def test_a_consumer_needs_only_the_documented_bytes(launch, store_options,
 
 
 def test_the_documented_bytes_are_the_stores():
-    (sample,) = blocks("stream.md", "text")
+    (sample,) = examples_with("an array of 5", "text")
     entry = bytes.fromhex("".join(line[:27] for line in sample.splitlines()))
     assert list(map(str, MATCH_LOG.decode(entry).moves)) == ["t3-t7", "s-w"]
     assert MATCH_LOG.encode(MATCH_LOG.decode(entry)) == entry and len(msgpack.unpackb(entry)) == 5

@@ -204,7 +204,7 @@ declare namespace Protocol {
     /** Give a player a goal of their own. */
     handicap: {
       player: string;
-      /** Cards home to finish. Null lifts the handicap. */
+      /** Cards home to finish. Null, or the race's goal, lifts the handicap. */
       goal: number | null;
       match: string;
     };
@@ -836,11 +836,11 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
-      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      /** From when nobody can beat the best finisher. A penalty puts it in the future, and a better finish brings it forward. */
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      /** True after a lopsided race, and in its rematch's lobby until the host changes a goal. Offer `even_out` then. */
       lopsided: boolean;
       /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
@@ -967,11 +967,11 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
-      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      /** From when nobody can beat the best finisher. A penalty puts it in the future, and a better finish brings it forward. */
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      /** True after a lopsided race, and in its rematch's lobby until the host changes a goal. Offer `even_out` then. */
       lopsided: boolean;
       /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
@@ -1476,11 +1476,11 @@ declare namespace Protocol {
       auto_start_at: number | null;
       /** From when a player who is done may `end` the race, unless a racer acts first. */
       idle_at: number | null;
-      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      /** From when nobody can beat the best finisher. A penalty puts it in the future, and a better finish brings it forward. */
       won_at: number | null;
       /** Null where wasted moves cost no time. */
       allowance: Allowance | null;
-      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      /** True after a lopsided race, and in its rematch's lobby until the host changes a goal. Offer `even_out` then. */
       lopsided: boolean;
       /** Those still on the last results. `balance_teams` counts them too. */
       awaited: Awaited[];
@@ -1568,7 +1568,7 @@ declare namespace Protocol {
       /** False if it ended in the lobby or the countdown. */
       started: boolean;
       outcome: Outcome;
-      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      /** True after a lopsided race, and in its rematch's lobby until the host changes a goal. Offer `even_out` then. */
       lopsided: boolean;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
@@ -1600,7 +1600,7 @@ declare namespace Protocol {
       /** When the lobby stops waiting, once two are ready. */
       auto_start_at: number | null;
       allowance: Allowance | null;
-      /** After such a race and in its rematch's lobby: offer `even_out`. */
+      /** True after a lopsided race, and in its rematch's lobby until the host changes a goal. Offer `even_out` then. */
       lopsided: boolean;
       awaited: Awaited[];
       /** The teams that have players, best first, if there are teams. */
@@ -1630,7 +1630,7 @@ declare namespace Protocol {
       /** Null once the receiver may not have that match. */
       next_race: Upcoming | null;
     };
-    /** The receiver was muted or unmuted, their lines were deleted, or new terms made them unready. */
+    /** Something that the receiver should be told. */
     notice: {
       type: "notice";
       match: string;
@@ -1667,7 +1667,7 @@ declare namespace Protocol {
       idle_at?: number;
       /** The teams that have players, best first, if there are teams. */
       teams?: TeamRow[];
-      /** From when nobody can beat the best finisher. A penalty puts it in the future. */
+      /** From when nobody can beat the best finisher. A penalty puts it in the future, and a better finish brings it forward. */
       won_at?: number;
     };
     /** Somebody reacted. */
@@ -2414,7 +2414,7 @@ declare namespace Protocol {
     teams?: number | null;
   }
 
-  /** How a team stands. It takes in the whole field, whichever player rows are sent. */
+  /** How a team stands. It covers the whole field, whichever players' rows are sent. */
   interface TeamRow {
     team: number;
     place: number;

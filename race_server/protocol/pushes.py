@@ -196,9 +196,12 @@ class May(MatchPush, frozen=True):
 
 
 class Notice(MatchPush, frozen=True):
-    """The receiver was muted or unmuted, their lines were deleted, or new terms made them unready.
+    """Something that the receiver should be told.
 
     Sent to one player.
+
+    It comes when they are muted or unmuted, their lines are deleted, their goal changes, or new
+    terms make them unready.
     """
 
     notice: state.Sentence

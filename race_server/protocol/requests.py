@@ -284,16 +284,23 @@ class Handicap(InMatch[Ok]):
     """Give a player a goal of their own.
 
     Sent by the host, in a friendly lobby.
+
+    The player gets the `notice` `goal_changed`. In a ranked race it is `bad_request`.
     """
 
     player: PlayerId
-    goal: Annotated[int | None, about("Cards home to finish. Null lifts the handicap.")]
+    goal: Annotated[
+        int | None, about("Cards home to finish. Null, or the race's goal, lifts the handicap.")
+    ]
 
 
 class EvenOut(InMatch[Ok]):
     """Set everyone's goal from their recent pace.
 
     Sent by the host, in a friendly lobby.
+
+    It includes those who are still on the last results, and leaves ghosts as they are. If it
+    changes nothing, the host gets the `notice` `already_even`.
     """
 
 

@@ -49,8 +49,17 @@ WaitingFor = Annotated[
 AutoStartAt = Annotated[Time | None, about("When the lobby stops waiting, once two are ready.")]
 Penalty = Annotated[int, about("Milliseconds added to the time for wasted moves.")]
 RankBy = Annotated[str, one_of(settings.RankBy)]
-Lopsided = Annotated[bool, about("After such a race and in its rematch's lobby: offer `even_out`.")]
-WON_AT = about("From when nobody can beat the best finisher. A penalty puts it in the future.")
+Lopsided = Annotated[
+    bool,
+    about(
+        "True after a lopsided race, and in its rematch's lobby until the host changes a goal. "
+        "Offer `even_out` then."
+    ),
+]
+WON_AT = about(
+    "From when nobody can beat the best finisher. A penalty puts it in the future, and a better "
+    "finish brings it forward."
+)
 TeamNumber = Annotated[int | None, about("From 1. Absent in a race without teams.")]
 May = Annotated[list[str], about("The requests that this viewer may send now, with effect.")]
 MayFor = Annotated[
@@ -176,7 +185,10 @@ class Player(Struct, frozen=True, omit_defaults=True):
 
 
 class TeamRow(Struct, frozen=True):
-    """How a team stands. It takes in the whole field, whichever player rows are sent."""
+    """How a team stands. It covers the whole field, whichever players' rows are sent.
+
+    It keeps to the spectator delay.
+    """
 
     team: int
     place: int

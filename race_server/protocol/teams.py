@@ -13,6 +13,8 @@ class Team(InMatch[Ok]):
     """Go to a team.
 
     Sent by a player or the host, in the lobby.
+
+    A client that does not know teams plays on the one that it is dealt.
     """
 
     team: Annotated[int, about("Counted from 1.")]

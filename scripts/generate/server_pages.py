@@ -21,7 +21,7 @@ def limits() -> Page:
     rows = []
     for name, default in Limits()._asdict().items():
         counts, _, past_it = meanings[name].partition(" Past it: ")
-        rows.append([f"`{name}`", value(default), counts, past_it])
+        rows.append([f"`{name}`", value(default), counts, past_it[:1].upper() + past_it[1:]])
     blocks = [*paragraphs(Limits), table(["Name", "Default", "Counts", "Past it"], rows)]
     lists = "what a server allows, and what happens past each limit"
     return Page("limits.md", "Limits", lists, "race_server/support/limits.py", blocks)

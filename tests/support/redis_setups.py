@@ -4,13 +4,12 @@ import contextlib
 import re
 import subprocess
 import tempfile
-from pathlib import Path
 
+from tests.support.docs import page_with
 from tests.support.needs import need
 from tests.support.redis_server import HOST, RedisServer, free_port
 
 PASSWORD = "hunter2"
-DOCS = Path(__file__).parents[2] / "docs" / "stores.md"
 
 
 @contextlib.contextmanager
@@ -21,7 +20,7 @@ def with_password(folder):
 
 def documented_user():
     """The config line for the user that the docs tell operators to create."""
-    (rule,) = re.findall(r"^user skippy .*", DOCS.read_text("utf-8"), re.MULTILINE)
+    (rule,) = re.findall(r"^user skippy .*", page_with("\nuser skippy "), re.MULTILINE)
     return rule.replace("PASSWORD", PASSWORD)
 
 

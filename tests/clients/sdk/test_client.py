@@ -1,14 +1,13 @@
 import asyncio
-import re
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from clients.sdk import Client, Refused, Unreachable
 from engine.race import read_record
 from tests.conformance import SEED, WIN
+from tests.support.docs import examples_with
 from tests.support.racing import board_after, play_line, start_race
 from tests.support.redis_server import free_port
 
@@ -123,8 +122,7 @@ async def test_a_failing_callback_is_reported_and_harms_nothing(connect):
 
 
 async def test_the_player_in_the_docs_wins_a_race(connect, tmp_path):
-    docs = (Path(__file__).parents[3] / "docs" / "bots.md").read_text(encoding="utf-8")
-    (tmp_path / "player.py").write_text(re.search(r"```python\n(.*?)```", docs, re.DOTALL)[1])
+    (tmp_path / "player.py").write_text(examples_with("async def race(", "python")[0])
     client = await connect()
     seat = await client.join(await client.create(seed=SEED, countdown=0, goal=26))
     await seat.ready()

@@ -11,6 +11,7 @@ import pytest
 
 from race_server.admin.backup_file import read_logs, writing
 from tests.support.command import complaint, skippy
+from tests.support.docs import examples_with
 from tests.support.server import ROOT
 from tests.support.wire import race
 
@@ -71,8 +72,7 @@ def test_the_backups_of_earlier_releases_are_sound(file):
 
 @pytest.mark.parametrize("number", [0, 1], ids=["plain", "compose"])
 async def test_the_nightly_script_leaves_a_sound_backup_and_says_nothing(played, tmp_path, number):
-    page = (ROOT / "docs" / "hosting.md").read_text("utf-8")
-    script = re.findall(r"```sh\n(#!/bin/sh\n.*?)```", page, re.DOTALL)[number]
+    script = examples_with("#!/bin/sh", "sh")[number]
     script = re.sub("/var/backups/skippy|/srv/skippy-race", str(tmp_path), script)
     script = script.replace("/var/lib/skippy", str(tmp_path / "node"))
     (docker := tmp_path / "docker").write_text(DOCKER)

@@ -2,7 +2,6 @@ import asyncio
 import contextlib
 import fcntl
 import json
-import re
 
 import pytest
 
@@ -11,11 +10,12 @@ from clients.cli.commands.arena.report import print_report
 from clients.cli.commands.arena.scores import holm, score_contest, sign_test
 from clients.sdk import Client
 from tests.support.command import complaint, skippy
+from tests.support.docs import examples_with
 from tests.support.server import ROOT
 from tests.support.wire import eventually
 
 EXAMPLES = ROOT / "examples"
-SAMPLE = re.search(r"```python\n(.*?)```", (ROOT / "docs/arena.md").read_text("utf-8"), re.S)[1]
+SAMPLE = examples_with("def choose(board)", "python")[0]
 SHUTTLE = "return 'c1-c2' if board.top('c1') else 'c2-c1' if board.top('c2') else 't1-c1'"
 FAULTS = {
     "raise KeyError('x')": "crashed at line 3: KeyError: 'x'",

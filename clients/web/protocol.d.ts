@@ -4,6 +4,8 @@ declare namespace Protocol {
   interface Requests {
     /** List the members whom a visitor may ask to be recognised as. */
     absent_members: {
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
       party: string;
     };
     /** Seat a bot. */
@@ -24,6 +26,8 @@ declare namespace Protocol {
       offset?: number;
       /** How many rows to give. */
       limit?: number;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Ask to be recognised as a member. */
     ask_recognition: {
@@ -54,6 +58,8 @@ declare namespace Protocol {
       offset?: number;
       /** How many rows to give. */
       limit?: number;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Say something to everyone in the match, and in its party. */
     chat: {
@@ -134,6 +140,8 @@ declare namespace Protocol {
       offset?: number;
       /** How many rows to give. */
       limit?: number;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Get a deal to play alone. */
     deal: {
@@ -229,6 +237,8 @@ declare namespace Protocol {
       offset?: number;
       /** How many rows to give. */
       limit?: number;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Take a seat, or take it back. */
     join: {
@@ -255,6 +265,8 @@ declare namespace Protocol {
       offset?: number;
       /** How many rows to give. */
       limit?: number;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Leave a match, and stop its pushes. */
     leave: {
@@ -276,6 +288,8 @@ declare namespace Protocol {
     };
     /** See a match without entering it. */
     look: {
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
       match: string;
     };
     /** Play a gesture: a list of moves that is applied whole or not at all. */
@@ -313,22 +327,31 @@ declare namespace Protocol {
       party: string;
     };
     /** List the asker's ten recent parties. */
-    parties: {};
+    parties: {
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
+    };
     /** Read a party, by its own code or that of its series. */
     party: {
       /** True comes in as a member, starts the pushes and counts as being there. False stops that. */
       follow?: boolean | null;
       /** For an overlay: only read, and be on no list. */
       unseen?: boolean;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
       party: string;
     };
     /** Read today's daily board of a party's members. */
     party_daily: {
       party: string;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Ask what the asker has missed in a party. */
     party_news: {
       party: string;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Hold the next round back. Open heats go on. */
     pause_tournament: {
@@ -368,11 +391,16 @@ declare namespace Protocol {
     profile: {
       /** Without it, the asker. The id of a linked device that never raced gives the player that it is. */
       player?: string | null;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Find a ranked public race to join. */
     quick: {};
     /** List the public races. */
-    races: {};
+    races: {
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
+    };
     /** Show a reaction to everyone in the match. */
     react: {
       reaction: "cheer" | "heart" | "laugh" | "oops" | "wow";
@@ -470,6 +498,8 @@ declare namespace Protocol {
     /** Read a series' table. */
     series: {
       series: string;
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
     };
     /** Change the given settings. */
     settings: {
@@ -518,7 +548,10 @@ declare namespace Protocol {
       tournament: string;
     };
     /** List the tournaments that the asker owns or has entered. */
-    tournaments: {};
+    tournaments: {
+      /** A number of your choice. `outdated` brings it back once the answer would differ. */
+      subscription?: number | null;
+    };
     /** Take the last gesture back. */
     undo: {
       /** The action's number: one more than the seat's last. */
@@ -529,6 +562,10 @@ declare namespace Protocol {
     unlink: {
       device: string;
       player: string;
+    };
+    /** End a subscription, if it has not ended yet. */
+    unsubscribe: {
+      subscription: number;
     };
     /** Stop a spectator's pushes. */
     unwatch: {
@@ -1419,6 +1456,11 @@ declare namespace Protocol {
       name: string;
     };
     /** Done, with nothing to tell. */
+    unsubscribe: {
+      id: number;
+      type: "ok";
+    };
+    /** Done, with nothing to tell. */
     unwatch: {
       id: number;
       type: "ok";
@@ -1635,6 +1677,11 @@ declare namespace Protocol {
       type: "notice";
       match: string;
       notice: Sentence;
+    };
+    /** The request that had this `subscription` would now get another answer. Send it again. */
+    outdated: {
+      type: "outdated";
+      subscription: number;
     };
     /** The solver ended after the race did. */
     par: {

@@ -12,6 +12,7 @@ from race_server.club.result_recorder import ResultRecorder
 from race_server.protocol import club_replies as replies
 from race_server.protocol.state import Sentence
 from race_server.runtime.follower import Follower
+from race_server.runtime.sources import depend_on
 from race_server.store import Row, Store
 
 # How long a query waits for the background work before it serves what there is.
@@ -36,6 +37,7 @@ class ClubQueries:
 
     async def indexes(self) -> Indexes:
         """Unless the wait runs out, they hold the whole ledger and every match finished here."""
+        depend_on(LEDGER)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(WAIT_SECONDS):
                 await self._recorder.wait_until_recorded()

@@ -1,6 +1,6 @@
 """What a handler knows of whoever sent a request: who they are, and what they may still use."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import suppress
 from typing import Literal
 
@@ -56,6 +56,17 @@ class Caller(Subscriber):
         # The one name of a player with linked devices, which `hello` does not change.
         self.shared_name = ""
         self.is_bot = False
+        # What ends each subscription to a reply, by the number that the client gave it.
+        self.subscriptions: dict[int, Callable[[], None]] = {}
+
+    def end_subscription(self, number: int) -> None:
+        if end := self.subscriptions.pop(number, None):
+            end()
+
+    def unsubscribe_all(self) -> None:
+        super().unsubscribe_all()
+        for number in list(self.subscriptions):
+            self.end_subscription(number)
 
     def may_send(self, request_type: str) -> bool:
         return not self.banned or request_type in self._open_to_banned

@@ -9,13 +9,15 @@ from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from engine.refusal import Refusal
 from race_server.gateway.caller import Caller
+from race_server.gateway.subscriptions import Subscriptions
 from race_server.protocol.base import Reply, Request
 from race_server.protocol.replies import Ok
+from race_server.protocol.subscriptions import Unsubscribe
 from race_server.runtime.aggregate import refusal_for
+from race_server.runtime.runtime import Runtime
 from race_server.store import StoreError
 from race_server.support import logger
 from race_server.support.pacing import paced
-from race_server.support.tasks import Tasks
 
 Services = TypeVar("Services")
 Answer = TypeVar("Answer", bound=Reply)
@@ -127,12 +129,13 @@ class Routes(Generic[Services]):
 class Router:
     """One node's routes, by the type of their requests. It runs async handlers as long work."""
 
-    def __init__(self, tasks: Tasks, store_failed: Callable[[StoreError], None]) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self.routes: dict[str, Route] = {}
         # Each is awaited before every async handler.
         self.preparations: list[Callable[[], Awaitable[None]]] = []
-        self._tasks = tasks
-        self._store_failed = store_failed
+        self._tasks = runtime.tasks
+        self._store_failed = runtime.store_failed
+        self._subscriptions = Subscriptions(runtime)
         # These have no task yet, since making 1,000 at once would hold up a move.
         self._waiting: deque[tuple[Route, Any, Caller, Request[Reply], Respond]] = deque()
         self._running: set[object] = set()
@@ -166,23 +169,41 @@ class Router:
         respond: Respond,
     ) -> None:
         slow = asyncio.get_running_loop().call_later(_SLOW_HANDLER, self._make_room, place)
-        outcome: Outcome
+        run = partial(self._outcome, route, services, caller, request)
+        try:
+            if (number := getattr(request, "subscription", None)) is None:
+                outcome = await run()
+            else:
+                outcome = await self._subscriptions.answer(caller, number, run)
+        finally:
+            slow.cancel()
+            self._make_room(place)
+        respond(outcome)
+
+    async def _outcome(
+        self, route: Route, services: object, caller: Caller, request: Request[Reply]
+    ) -> Outcome:
         try:
             for prepare in self.preparations:
                 await prepare()
             if route.is_change(caller, request):
                 caller.spend_on_change(request.named_code())
-            outcome = await paced(partial(route.start, services, caller, request)) or Ok()
+            return await paced(partial(route.start, services, caller, request)) or Ok()
         except Refusal as refusal:
             # Its traceback would be a cycle through this frame, which holds the connection.
-            outcome = refusal.with_traceback(None)
+            return refusal.with_traceback(None)
         except StoreError as error:
             self._store_failed(error)
-            outcome = refusal_for(error)
+            return refusal_for(error)
         except Exception as error:
             logger.bug("a request failed", error, type=request.type_name())
-            outcome = Refusal("unavailable", "server_fault", "the server failed on this request")
-        finally:
-            slow.cancel()
-            self._make_room(place)
-        respond(outcome)
+            return Refusal("unavailable", "server_fault", "the server failed on this request")
+
+
+subscription_routes = Routes[None]()
+
+
+@subscription_routes.handles_by_callback(Unsubscribe, open_to_banned=True)
+def unsubscribe(_: None, caller: Caller, request: Unsubscribe, respond: Respond) -> None:
+    caller.end_subscription(request.subscription)
+    respond(Ok())

@@ -16,6 +16,7 @@ from race_server.club.ledger import LEDGER
 from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.identity.missed_erasures import MissedErasures
 from race_server.runtime.runtime import Runtime
+from race_server.runtime.sources import depend_on
 from race_server.support.shared_work import SharedWork
 
 _PAGE_ROWS = 20
@@ -65,7 +66,6 @@ class Identities:
         self._missed = MissedErasures(runtime.store, runtime.clock)
         self._ledger_follower = runtime.poll(LEDGER, lambda: self._missed.hear(self._follow_ledger))
 
-    @property
     def version(self) -> object:
         """Differs once this node has heard of a change to anyone's identity."""
         return self._seen
@@ -96,6 +96,7 @@ class Identities:
 
     async def accounts(self, players: Collection[str]) -> dict[str, Account]:
         """As of `version` or later. Each is read once, and again after it changes."""
+        depend_on(self.version)
         known = self._accounts
         found = {player: known[player] for player in players if player in known}
         unknown = [player for player in players if player not in found]

@@ -12,6 +12,7 @@ from race_server.protocol.replies import PublicRace
 from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.lease_keeper import IDLE
 from race_server.runtime.registry import Change
+from race_server.runtime.sources import Stamp, depend_on, new_stamps
 from race_server.store import Store
 from race_server.support.clock import Clock
 
@@ -43,11 +44,13 @@ class PublicRaces:
         # This node's entries as of the last change, and the codes to take out of the index.
         self._own: dict[str, ListedRace] = {}
         self._gone: set[str] = set()
+        self._published: dict[str, ListedRace] = {}
         self._fresh_until = 0
         self._follower = matches.follow(self._note_changes, when=_is_or_was_public)
 
     async def current(self) -> list[ListedRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
+        depend_on(Stamp.of(self._index.name))
         await self._follower.catch_up()
         if self._clock() >= self._fresh_until:
             self._refresh()
@@ -60,13 +63,20 @@ class PublicRaces:
     async def publish(self) -> None:
         """Renew this node's entries, and remove those that no longer belong."""
         self._refresh()
-        gone = list(self._gone)
-        await self._index.put(msgspec.to_builtins(self._own), self._clock() + _LEASE)
+        own, gone = self._own, list(self._gone)
+        await self._index.put(msgspec.to_builtins(own), self._clock() + _LEASE)
         await self._index.remove(gone)
+        if gone or own != self._published:
+            await self._stamp()
         self._gone.difference_update(gone)
+        self._published = own
 
     async def remove_lapsed(self) -> None:
-        await self._index.remove_lapsed(self._clock())
+        if await self._index.remove_lapsed(self._clock()):
+            await self._stamp()
+
+    async def _stamp(self) -> None:
+        await self._index.store.put_each(new_stamps(self._index.name))
 
     def _refresh(self) -> None:
         now = self._clock()

@@ -29,10 +29,10 @@ class AccountFollower:
         return {id for id, x in (await self._identities.accounts(players)).items() if x.banned}
 
     def _is_stale(self, party: PartyAggregate) -> bool:
-        return self._checked.get(party) != self._identities.version
+        return self._checked.get(party) != self._identities.version()
 
     async def _update(self, parties: Mapping[PartyAggregate, Party]) -> list[PartyAggregate]:
-        version = self._identities.version
+        version = self._identities.version()
         people = {player for party in parties.values() for player in party.people}
         accounts = await self._identities.accounts(people)
         due = {x: news for x, party in parties.items() if (news := [*_news(party, accounts)])}

@@ -10,6 +10,7 @@ from race_server.matches.codes import kind_of
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.parties.party_type import PARTY_LEASES, has_work_ahead, is_at_rest
 from race_server.runtime.registry import set_lease
+from race_server.runtime.sources import Stamp, depend_on, new_stamps
 from race_server.store import Head, Row, Store
 from race_server.store.archive import CopyMissing
 from race_server.store.archive.rewriting import edit_of_events, rewrite_log
@@ -31,8 +32,8 @@ def milestone(party: Party, head: Head) -> tuple[int, int]:
 
 
 async def note_founding(store: Store, party: Party, at: int) -> None:
-    row = Row(party.code, at)
-    await store.put_each({index: [row] for index in (*map(_visited, party.hosts), _BY_LAST_USE)})
+    rows, visited = [Row(party.code, at)], list(map(_visited, party.hosts))
+    await store.put_each(dict.fromkeys([*visited, _BY_LAST_USE], rows) | new_stamps(*visited))
 
 
 async def note_overlay(store: Store, party: Party) -> None:
@@ -47,10 +48,11 @@ async def party_of_overlay(store: Store, code: str) -> str | None:
 
 
 async def note_visit(store: Store, player: str, code: str, at: int) -> None:
-    await store.put(_visited(player), [Row(code, at)])
+    await store.put_each({_visited(player): [Row(code, at)]} | new_stamps(_visited(player)))
 
 
 async def last_visited(store: Store, player: str, limit: int) -> list[str]:
+    depend_on(Stamp.of(_visited(player)))
     return [row.member for row in await store.rows(_visited(player), limit=limit, descending=True)]
 
 

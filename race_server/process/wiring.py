@@ -15,7 +15,7 @@ from race_server.club.start import start_club
 from race_server.gateway import ping
 from race_server.gateway.foundation import Foundation
 from race_server.gateway.ping import StoreWatch
-from race_server.gateway.routes import Router
+from race_server.gateway.routes import Router, subscription_routes
 from race_server.identity import handlers as identity
 from race_server.identity.devices import Devices
 from race_server.identity.identities import Identities
@@ -123,6 +123,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     store_watch = StoreWatch(store)
     runtime.tasks.start(store_watch.run())
     base.router.add(store_watch, ping.routes)
+    base.router.add(None, subscription_routes)
 
     async def check_secret() -> None:
         await keep_secret_shared(store, base.secret)
@@ -198,7 +199,7 @@ async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foun
     stack.push_async_callback(tasks.close)
     runtime = Runtime(store, clock, Metrics(), tasks, presence)
     topics = TopicServices(clock, limits, presence, tasks, runtime.tick)
-    router = Router(tasks, runtime.store_failed)
+    router = Router(runtime)
     retention = milliseconds(config.retention_days * DAY) if config.retention_days else None
     base = Foundation(store, secret, clock, limits, runtime, topics, solver, router, retention)
     return base, timekeeper

@@ -14,6 +14,7 @@ from race_server.protocol import club_replies as replies
 from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import MatchCode
 from race_server.protocol.requests import Count, InMatch, Key, NextIsPublic, PlayerId
+from race_server.protocol.subscriptions import Subscription
 
 
 class Paged(Request[ReplyT_co], kw_only=True):
@@ -21,6 +22,7 @@ class Paged(Request[ReplyT_co], kw_only=True):
 
     offset: Annotated[Count, about("How many rows to skip.")] = 0
     limit: Annotated[int, Meta(ge=1, le=100), about("How many rows to give.")] = 20
+    subscription: Subscription = None
 
 
 class Daily(Paged[replies.Daily]):
@@ -53,6 +55,7 @@ class Series(Request[replies.Series]):
     """
 
     series: str
+    subscription: Subscription = None
 
 
 class NextRound(Request[MatchCode]):
@@ -104,6 +107,7 @@ class Profile(Request[replies.Profile]):
             "that it is."
         ),
     ] = None
+    subscription: Subscription = None
 
 
 class History(Paged[replies.History]):

@@ -68,6 +68,7 @@ from race_server.protocol.replies import Ok
 from race_server.protocol.requests import InMatch, PlayerId
 from race_server.protocol.seasons import CurrentSeason, PastSeason, SeasonRow
 from race_server.protocol.state import May, MayFor, Outcome, Time
+from race_server.protocol.subscriptions import Subscription
 from race_server.protocol.teams import TeamTable
 
 
@@ -189,6 +190,11 @@ class Party(InParty[PartyState]):
         ),
     ] = None
     unseen: Annotated[bool, about("For an overlay: only read, and be on no list.")] = False
+    subscription: Subscription = None
+
+    def __post_init__(self) -> None:
+        if self.subscription is not None and self.follow is not None:
+            raise ValueError("give `follow` or `subscription`, but not both")
 
 
 class Parties(Request[RecentParties]):
@@ -198,6 +204,8 @@ class Parties(Request[RecentParties]):
 
     Of the last 50, those with other members are picked first. Tournaments are left out.
     """
+
+    subscription: Subscription = None
 
 
 class Resolve(Request[Resolved]):

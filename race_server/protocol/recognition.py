@@ -9,6 +9,7 @@ from race_server.protocol.party import InParty
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import PlayerId
 from race_server.protocol.state import Sentence, Time
+from race_server.protocol.subscriptions import Subscription
 
 _Id = Annotated[str, Meta(max_length=32)]
 _Number = Annotated[str, about("Four digits, which only the asker and the operator are shown.")]
@@ -96,6 +97,8 @@ class AbsentMembers(InParty[AbsentList]):
 
     Sent by a visitor through the tunnel, whose device is not linked yet.
     """
+
+    subscription: Subscription = None
 
 
 class AskRecognition(InParty[Ok]):

@@ -12,6 +12,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from race_server.protocol import replies
 from race_server.protocol.base import ReplyT_co, Request, about
 from race_server.protocol.replies import Ok
+from race_server.protocol.subscriptions import Subscription
 
 TOKEN_LENGTH = 200
 MOST_ROUNDS = 50
@@ -80,6 +81,8 @@ class Races(Request[replies.PublicRaces]):
     Sent by anyone.
     """
 
+    subscription: Subscription = None
+
 
 class WithSettings(Request[ReplyT_co], kw_only=True):
     """A request that can give a race's settings. Durations are in seconds."""
@@ -146,6 +149,8 @@ class Look(InMatch[replies.Looked]):
 
     It is never late, whatever the spectator delay.
     """
+
+    subscription: Subscription = None
 
 
 class Join(InMatch[replies.Joined]):

@@ -8,6 +8,7 @@ from race_server.protocol.attempts import AttemptRow, Order
 from race_server.protocol.base import Reply, Request, about
 from race_server.protocol.replies import Ok
 from race_server.protocol.state import Kind, Sentence, Time
+from race_server.protocol.subscriptions import Subscription
 
 
 class SeasonRow(Struct, frozen=True):
@@ -94,6 +95,7 @@ class PartyNews(Request[News]):
     """
 
     party: str
+    subscription: Subscription = None
 
 
 class PartyDaily(Request[MembersDaily]):
@@ -103,3 +105,4 @@ class PartyDaily(Request[MembersDaily]):
     """
 
     party: str
+    subscription: Subscription = None

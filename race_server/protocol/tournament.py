@@ -70,6 +70,7 @@ from race_server.protocol.base import Push, Reply, ReplyT_co, Request, about, on
 from race_server.protocol.replies import Ok
 from race_server.protocol.requests import Key, LanguageTag, Level, PlayerId, WithSettings
 from race_server.protocol.state import Outcome, Sentence, Settings, Time
+from race_server.protocol.subscriptions import Subscription
 
 TournamentPhase = Annotated[str, one_of(Literal["signup", "running", "finished"])]
 OwnHeat = Annotated[str | None, about("The viewer's current heat, until it has ended.")]
@@ -307,6 +308,8 @@ class Tournaments(Request[OwnTournaments]):
 
     Sent by anyone.
     """
+
+    subscription: Subscription = None
 
 
 class Enter(InTournament[Ok]):

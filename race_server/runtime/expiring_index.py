@@ -25,10 +25,11 @@ class ExpiringIndex(NamedTuple):
         if members:
             await self.store.remove(self.name, members)
 
-    async def remove_lapsed(self, now: int) -> None:
-        """Removes one page of them at most."""
+    async def remove_lapsed(self, now: int) -> bool:
+        """Removes one page of them at most, and says whether there were any."""
         lapsed = await self.store.rows(self.name, limit=_PAGE, up_to=now)
         await self.remove([row.member for row in lapsed])
+        return bool(lapsed)
 
     async def find(self, member: str, now: int) -> Any:
         """The member's value, or None if it is missing or has lapsed."""

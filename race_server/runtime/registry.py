@@ -12,6 +12,7 @@ from race_server.runtime.aggregate_type import AggregateType, Command, Event, St
 from race_server.runtime.event_log import NeedsUpgrade
 from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.follower import Follower
+from race_server.runtime.sources import depend_on
 from race_server.store import EMPTY, Append, Head, Page, Store
 from race_server.store.base import ChosenLogs
 from race_server.support.pacing import gather_in_turns, take_turn
@@ -73,6 +74,7 @@ class Registry(Generic[State, Command, Event]):
             self._listened_to.add(aggregate.log)
         if in_use:
             aggregate.used_at = self._services.clock()
+        depend_on(aggregate.log)
         return aggregate
 
     async def reserve_lease(self, code: str) -> None:

@@ -31,7 +31,7 @@ class Accounts:
         state, reading = aggregate.state, self._readings.get(aggregate)
         if state is None or state.finish:
             return False
-        return reading is None or reading.version != self._identities.version
+        return reading is None or reading.version != self._identities.version()
 
     async def reports(
         self, aggregate: TournamentAggregate, state: Tournament, *, fresh: bool = False
@@ -41,7 +41,7 @@ class Accounts:
             return []
         if fresh:
             await self._identities.refresh()
-        version, reading = self._identities.version, self._readings.get(aggregate)
+        version, reading = self._identities.version(), self._readings.get(aggregate)
         known = reading.accounts if reading and reading.version == version else {}
         people = (x for x, who in state.entrants.items() if not who.level)
         if unknown := {state.owner, *people} - known.keys():

@@ -3,6 +3,7 @@
 from engine.refusal import Refusal
 from engine.tournament import Tournament
 from race_server.runtime.registry import set_lease
+from race_server.runtime.sources import Stamp, depend_on, new_stamps
 from race_server.store import Row, Store
 from race_server.support import logger
 from race_server.support.clock import Clock
@@ -12,13 +13,17 @@ _FINISHED = "finished-tournaments"
 
 
 async def note_entry(store: Store, player: str, state: Tournament) -> None:
-    await store.put(_own(player), [Row(state.code, state.terms.starts_at or state.at)])
+    await _note(store, [_own(player)], state)
 
 
 async def note_entries(store: Store, state: Tournament) -> None:
     """The same for the owner and all entrants."""
+    await _note(store, list(map(_own, (state.owner, *state.entrants))), state)
+
+
+async def _note(store: Store, indexes: list[str], state: Tournament) -> None:
     rows = [Row(state.code, state.terms.starts_at or state.at)]
-    await store.put_each({_own(player): rows for player in (state.owner, *state.entrants)})
+    await store.put_each(dict.fromkeys(indexes, rows) | new_stamps(*indexes))
 
 
 async def forget_entry(store: Store, player: str, code: str) -> None:
@@ -27,6 +32,7 @@ async def forget_entry(store: Store, player: str, code: str) -> None:
 
 async def entered(store: Store, player: str, limit: int) -> list[str]:
     """The codes of those that a player has owned or entered, the latest to start first."""
+    depend_on(Stamp.of(_own(player)))
     return [row.member for row in await store.rows(_own(player), limit=limit, descending=True)]
 
 

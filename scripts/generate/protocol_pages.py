@@ -53,7 +53,9 @@ FEATURES = (
     Feature("protocol-parties.md", "parties", ["party", "deals", "seasons", "reports"]),
     Feature("protocol-tournaments.md", "tournaments", ["tournament"]),
     Feature(
-        "protocol-club.md", "the club", ["club_requests", "challenges", "identity", "recognition"]
+        "protocol-club.md",
+        "the club",
+        ["club_requests", "challenges", "identity", "recognition", "subscriptions"],
     ),
 )
 

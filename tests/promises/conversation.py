@@ -31,11 +31,14 @@ async def _lobby(ada, bo, cy):
     code = (await ada.ok("create", seed=SEED, public=True, countdown=0.01))["match"]
     for wire in (ada, bo, cy):
         await wire.ok("join", match=code)
-    await ada.ok("races")
+    await ada.ok("races", subscription=1)
+    await ada.ok("unsubscribe", subscription=1)
+    await cy.ok("look", match=code, subscription=1)
     await ada.ok("settings", match=code, goal=26)
     await ada.ok("add_bot", match=code, level=1)
     await ada.ok("kick", match=code, player=cy.player)
     await cy.push("removed")
+    await cy.push("outdated")
     await ada.ok("lock", match=code)
     await bo.ok("ready", match=code)
     await bo.ok("chat", match=code, text="hello")

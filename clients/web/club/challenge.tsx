@@ -10,7 +10,7 @@ import { Panel } from "../ui/panels";
 import type { Visit } from "../ui/router";
 import { ShareLink } from "../ui/share";
 import { AttemptTable, BackToAttempt, ownPlace } from "./attempts";
-import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
+import { Paged, usePaging, withOwnRow } from "./paging";
 
 const ROWS_A_PAGE = 10;
 
@@ -24,7 +24,7 @@ function whatCounts({ attempt, you, rows, total }: Reply<"challenge">) {
 
 function Challenge({ match }: { match: string }) {
   const paging = usePaging(ROWS_A_PAGE);
-  const { value: ranking, error } = useReply("challenge", { match, ...paging.fields }, LIVE);
+  const { value: ranking, error } = useReply("challenge", { match, ...paging.fields });
   if (!ranking) return <Unready error={error} />;
   if (!ranking.has_ghosts)
     return <MessagePage title={t("club.challenge.empty")} text={t("club.challenge.empty.text")} />;
@@ -59,7 +59,7 @@ function Challenge({ match }: { match: string }) {
 }
 
 export function ChallengePage({ param }: Visit) {
-  const { value: state, error } = useReply("look", { match: param }, LIVE);
+  const { value: state, error } = useReply("look", { match: param });
   if (!state) return <Unready error={error} />;
   if (state.phase === "finished") return <Challenge match={state.match} />;
   return (

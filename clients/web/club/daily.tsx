@@ -16,7 +16,7 @@ import type { Visit } from "../ui/router";
 import { CopyBox, publicLink } from "../ui/share";
 import { AttemptTable, BackToAttempt, ownPlace } from "./attempts";
 import { OwnReview } from "./own-review";
-import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
+import { Paged, usePaging, withOwnRow } from "./paging";
 
 type Daily = Reply<"daily">;
 type Score = Pick<Protocol.AttemptRow, "time" | "home" | "moves" | "penalty">;
@@ -103,7 +103,7 @@ function Board({ daily }: { daily: Daily }) {
 
 function Archive() {
   const paging = usePaging(DAYS_A_PAGE);
-  const { value: archive } = useReply("archive", paging.fields, LIVE);
+  const { value: archive } = useReply("archive", paging.fields);
   if (!archive) return null;
   return (
     <Panel title={t("club.daily.archive")}>
@@ -145,7 +145,7 @@ function shareLine({ day, total }: Protocol.Replies["daily"], you: Protocol.Atte
 export function DailyPage({ query }: Visit) {
   const paging = usePaging(PLAYERS_A_PAGE);
   const fields = { day: query.get("day"), ...paging.fields };
-  const { value: daily, error } = useReply("daily", fields, LIVE);
+  const { value: daily, error } = useReply("daily", fields);
   if (!daily) return <Unready error={error} />;
   const { day, today, streak, total } = daily;
   const text =

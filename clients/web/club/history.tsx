@@ -4,7 +4,7 @@ import { useReply } from "../net/replies";
 import { date, facts, list, ordinal } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Panel } from "../ui/panels";
-import { LIVE, Paged, usePaging } from "./paging";
+import { Paged, usePaging } from "./paging";
 import { type Column, movesColumn, Note, RatingCell, resultColumn, ScoreTable } from "./scores";
 
 type PastMatch = Protocol.PastMatch;
@@ -53,7 +53,7 @@ const columns = (): Column<PastMatch>[] => [
 
 export function History({ player }: { player: string }) {
   const paging = usePaging(MATCHES_A_PAGE);
-  const { value: history } = useReply("history", { player, ...paging.fields }, LIVE);
+  const { value: history } = useReply("history", { player, ...paging.fields });
   return (
     <Panel title={t("club.history")} look="history">
       {history?.total === 0 && <p class="empty">{t("club.history.empty")}</p>}

@@ -5,7 +5,7 @@ import { number } from "../text/format";
 import { t } from "../text/messages";
 import { LinkButton } from "../ui/button";
 import { Page, Unready } from "../ui/page";
-import { LIVE, Paged, usePaging, withOwnRow } from "./paging";
+import { Paged, usePaging, withOwnRow } from "./paging";
 import { type Column, placeAndPlayer, ratingText, ScoreTable } from "./scores";
 
 const ROWS_A_PAGE = 20;
@@ -18,14 +18,14 @@ const columns = (): Column<Protocol.LeaderboardRow>[] => [
 
 /** Tells a player who has a rating why they are not listed. */
 function Unsettled() {
-  const { value: own } = useReply("profile", {}, LIVE);
+  const { value: own } = useReply("profile", {});
   if (!own?.provisional || own.rating === null) return null;
   return <p>{t("club.leaderboard.unsettled", { rating: ratingText(own.rating) })}</p>;
 }
 
 export function LeaderboardPage() {
   const paging = usePaging(ROWS_A_PAGE);
-  const { value: board, error } = useReply("leaderboard", paging.fields, LIVE);
+  const { value: board, error } = useReply("leaderboard", paging.fields);
   if (!board) return <Unready error={error} />;
   return (
     <Page title={t("ui.section.leaderboard")} look="medium">

@@ -7,9 +7,6 @@ import { t } from "../text/messages";
 import { IconButton } from "../ui/button";
 import "./club.css";
 
-/** The server pushes nothing of the club's lists, so a page in view asks for them again. */
-export const LIVE = { every: 10_000 };
-
 export function usePaging(limit: number) {
   const offset = useSignal(0);
   function turnTo(next: number) {

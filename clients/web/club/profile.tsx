@@ -14,7 +14,6 @@ import type { Visit } from "../ui/router";
 import { Devices, Erasing } from "./devices";
 import { ALL_CARDS, History } from "./history";
 import { linkDevices } from "./linking";
-import { LIVE } from "./paging";
 import { ProfileLink, ratingText } from "./scores";
 import { RatingChart, Trend } from "./trends";
 
@@ -96,7 +95,7 @@ const HeadToHead = ({ rivals }: Pick<Profile, "rivals">) => (
 );
 
 export function ProfilePage({ param }: Visit) {
-  const { value: profile, error } = useReply("profile", { player: param || null }, LIVE);
+  const { value: profile, error } = useReply("profile", { player: param || null });
   if (!profile) return <Unready error={error} />;
   const isOwn = profile.player === server.player;
   return (

@@ -11,12 +11,8 @@ import { Field, Input } from "../ui/fields";
 import { idMark } from "../ui/names";
 import { deviceLabel } from "./linking";
 
-// Whoever has not come in gets no pushes of who is there.
-const LOOK_AGAIN = { every: 5000 };
-
 const useAbsent = (party: string | null) =>
-  useReply("absent_members", party && server.place === "tunnel" ? { party } : null, LOOK_AGAIN)
-    .value?.members;
+  useReply("absent_members", party && server.place === "tunnel" ? { party } : null).value?.members;
 
 type Claim = { player: string } | { name: string };
 

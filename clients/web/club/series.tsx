@@ -12,7 +12,6 @@ import { TeamTag } from "../ui/names";
 import { Page, Unready } from "../ui/page";
 import { Panel } from "../ui/panels";
 import { go, type Visit } from "../ui/router";
-import { LIVE } from "./paging";
 import {
   type Column,
   DownloadCsv,
@@ -75,7 +74,7 @@ export function SeriesTable({ label, table, teams }: SeriesProps) {
 
 /** Leads to the series' party, or shows the final table once the party has moved on. */
 export function SeriesPage({ param }: Visit) {
-  const { value: series, error } = useReply("series", { series: param }, LIVE);
+  const { value: series, error } = useReply("series", { series: param });
   const party = useReply("party", series?.finished ? { party: param } : null);
   // The party's page also says why a series can't be opened.
   const isAtParty = series

@@ -10,11 +10,10 @@ import { saveName } from "../ui/own-name";
 import { Bar, Panel } from "../ui/panels";
 import { go } from "../ui/router";
 
-const LIVE = { every: 5000 };
 const LEADERS_SHOWN = 3;
 
 function Leaders({ race: { match, goal } }: { race: Protocol.PublicRace }) {
-  const { value: state } = useReply("look", { match }, LIVE);
+  const { value: state } = useReply("look", { match });
   // `look` is never late, so under a spectator delay its order would tell too much.
   if (state?.phase !== "racing" || state.settings.spectator_delay) return null;
   return (
@@ -58,7 +57,7 @@ function RaceLine({ race, featured }: { race: Protocol.PublicRace; featured: boo
 }
 
 export function PublicRaces() {
-  const { value, error } = useReply("races", {}, LIVE);
+  const { value, error } = useReply("races", {});
   const races = value?.races ?? [];
   const appeal = (race: Protocol.PublicRace) => race.appeal ?? 0;
   const [best] = races.filter(appeal).sort((a, b) => appeal(b) - appeal(a));

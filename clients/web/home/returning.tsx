@@ -18,12 +18,11 @@ import { Banner } from "../ui/panels";
 
 const MOST_SHOWN = 3;
 const MINUTE = 60_000;
-const LIVE = { every: 10_000 };
 
 /** For a player who left the page in mid-race. */
 export function UnfinishedRace() {
   const match = recall("race", "");
-  const { value: state, error } = useReply("look", match ? { match } : null, LIVE);
+  const { value: state, error } = useReply("look", match ? { match } : null);
   const you = state?.players.find(({ player }) => player === server.player);
   const isKnown = state?.match === match;
   const isOn =
@@ -143,8 +142,8 @@ function useKeptRoom(isLoading: boolean) {
 
 /** A player's tournaments, parties and daily deal. A newcomer has none, and nothing is drawn. */
 export function Returning() {
-  const entered = useReply("tournaments", {}, LIVE);
-  const recent = useReply("parties", {}, LIVE);
+  const entered = useReply("tournaments", {});
+  const recent = useReply("parties", {});
   useEscort("atOnce");
   // All that are still to be decided, and the latest of the rest if there is room.
   const tournaments = (entered.value?.tournaments ?? []).filter(
@@ -155,7 +154,7 @@ export function Returning() {
   // A newcomer who types a name here is still one.
   const wasNamed = useOwned(hasChosenName, []);
   const asksDaily = hasGroups || wasNamed;
-  const daily = useReply("daily", asksDaily ? { limit: 1 } : null, LIVE);
+  const daily = useReply("daily", asksDaily ? { limit: 1 } : null);
   const hasRaced = recall("race", null) !== null;
   const showsDaily = hasGroups || (!!daily.value && (hasRaced || daily.value.streak > 0));
   const replies = [entered, recent, ...(asksDaily ? [daily] : [])];

@@ -1,12 +1,11 @@
 // The invite screen, where someone without a seat gives a name and joins or watches.
 
-import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { useWork } from "../base/lifetime";
-import { every } from "../base/timers";
 import { PlayedBefore } from "../club/recognition";
 import type { Match } from "../net/match";
 import { isPassing } from "../net/refusal";
+import { useReply } from "../net/replies";
 import { CARDS_IN_GAME } from "../rules/cards";
 import { isolate, t } from "../text/messages";
 import { Button, Form, LinkButton } from "../ui/button";
@@ -18,23 +17,17 @@ import { go } from "../ui/router";
 import "./door.css";
 
 const NAMES_SHOWN = 6;
-// Whoever has not come in gets no pushes.
-const LOOK_EVERY = 2000;
 
 /** Keeps the match current, and gives the refusal if it can no longer be seen. */
 function useLooking(match: Match) {
-  const refusal = useSignal<unknown>(null);
-  async function look() {
-    const error = await match.look().catch((error) => error);
-    if (!isPassing(error)) refusal.value = error;
-  }
-  useWork((closed) => every(LOOK_EVERY, closed, () => document.hidden || look()), [match]);
+  const { value, error } = useReply("look", { match: match.code });
+  useWork(() => value && match.seenFromOutside(value), [value]);
   const { party, phase } = match.state;
   useWork(() => {
     if (phase === "finished")
       go(party ? `party/${party}` : `m/${match.code}?results`, { replace: true });
   }, [phase]);
-  return refusal.value;
+  return isPassing(error) ? null : error;
 }
 
 function situationOf(match: Match) {

@@ -42,7 +42,10 @@ export async function enter({ param, query }: Visit, closed: AbortSignal) {
   else if (state.tournament) await enterHeat(match);
   else if (state.phase !== "racing" && match.may("join") && hasChosenName())
     // The door says what is left to do if the seat has gone meanwhile.
-    await match.join().catch((error) => (isPassing(error) ? Promise.reject(error) : match.look()));
+    await match.join().catch(async (error) => {
+      if (isPassing(error)) throw error;
+      match.seenFromOutside(await match.ask("look"));
+    });
   tellNews(match, closed);
   if (history.state?.even && match.may("even_out")) await match.ask("even_out").catch(toastError);
   if (history.state?.ready && match.may("ready") && !match.you?.ready)

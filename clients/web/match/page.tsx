@@ -29,7 +29,6 @@ import { enter, isClosedDaily } from "./entering";
 
 // Time for the last cards to fly home before the results take their place.
 const LAST_CARDS_FLY = 900;
-const KNOCK_EVERY = 3000;
 
 function ToDailyBoard({ state, attempt }: { state: MatchState; attempt?: Protocol.Player }) {
   useWork(async (closed) => {
@@ -60,7 +59,7 @@ const Replaced = ({ match }: { match: Match }) => (
 /** It offers a way back in only once there is one. */
 function Lost({ match: { lost, code, state } }: { match: Match }) {
   const isGone = lost instanceof Refusal && lost.frame.code !== "forbidden";
-  const { value: now } = useReply("look", isGone ? null : { match: code }, { every: KNOCK_EVERY });
+  const { value: now } = useReply("look", isGone ? null : { match: code });
   const path = now?.party || now?.may.includes("join") ? invitePath({ ...state, ...now }) : null;
   return (
     <MessagePage title={t("match.lost")} text={t("ui.sentence", { text: explain(lost) })}>

@@ -155,10 +155,9 @@ export class Match {
     return server.ask(type, { match: this.code, ...fields } as Fields<T>);
   }
 
-  /** Read the state again. Whoever has not come in gets no pushes. */
-  async look() {
-    const reply = await this.ask("look");
-    if (!this.entered) this.#update({ state: reply });
+  /** Take the reply to `look`. Whoever has not come in gets none of the match's own pushes. */
+  seenFromOutside(state: MatchState) {
+    if (!this.entered) this.#update({ state });
   }
 
   /** Take a seat. If that is refused, a spectator goes on watching. */

@@ -1,7 +1,6 @@
 // Lets a page show the reply to a request, and keeps that reply current.
 
 import { signal, untracked, useSignal } from "@preact/signals";
-import { BASE } from "../base/address";
 import { effectUntil, inView, type Loading, useWork } from "../base/lifetime";
 import { t } from "../text/messages";
 import { server } from "./connection";
@@ -16,32 +15,30 @@ const READINGS = [
   ...(["party_daily", "party_news", "tournament", "tournaments"] as const),
 ] satisfies RequestType[];
 
-/** Goes up when this player has changed something in any tab, or their devices anywhere. */
+/** Goes up when this tab has changed something, or the player's devices have changed anywhere. */
 const changes = signal(0);
-const otherTabs = new BroadcastChannel(`${BASE}changes`);
-otherTabs.onmessage = () => changes.value++;
 server.pushes.listen(null, (push) => push.type === "devices_changed" && changes.value++);
-server.answered.listen(null, (type) => {
-  if ((READINGS as RequestType[]).includes(type)) return;
-  changes.value++;
-  otherTabs.postMessage(type);
-});
+server.answered.listen(null, (type) => (READINGS as string[]).includes(type) || changes.value++);
+
+let subscriptions = 0;
 
 /**
- * The reply to a request; with null for `fields`, nothing. It is asked again after a reconnect, a
- * new name, a change made in any tab, and a return to this tab, and also `every` so many
- * milliseconds. The last value stays through an outage, and while new `fields` are being asked.
+ * The reply to a request; with null for `fields`, nothing. It is asked again when the server says
+ * that it is outdated, and after a reconnect, a new name or a change made in this tab. A hidden tab
+ * waits until it is in view. The last value stays through an outage, and while new `fields` are
+ * being asked.
  */
 export function useReply<T extends (typeof READINGS)[number]>(
   type: T,
   fields: Fields<T> | null,
-  { every }: { every?: number } = {},
 ): Loading<Reply<T>> {
   const loading = useSignal<Loading<Reply<T>>>({});
   useWork(
     (closed) => {
       if (!fields) return;
-      let [latest, timer] = [0, 0];
+      const [subscription, outdated] = [++subscriptions, signal(0)];
+      const unsubscribe = () => server.send("unsubscribe", { subscription }).catch(() => {});
+      let latest = 0;
 
       function fail(error: unknown) {
         const { value } = loading.peek();
@@ -51,29 +48,35 @@ export function useReply<T extends (typeof READINGS)[number]>(
       async function read(fields: Fields<T>) {
         const turn = ++latest;
         const isCurrent = () => turn === latest && !closed.aborted;
+        // After a reconnect, this lets a page show its invite again before it reads by that right.
+        await Promise.resolve();
+        if (!isCurrent()) return;
         try {
-          const value = await server.ask(type, fields);
+          const value = await server.ask(type, { ...fields, subscription });
           if (isCurrent()) loading.value = { value };
         } catch (error) {
           if (isCurrent()) fail(error);
         }
-        if (every && isCurrent() && inView.peek()) timer = setTimeout(() => read(fields), every);
+        // `ask` may have sent it again since the page has gone.
+        if (closed.aborted) unsubscribe();
       }
 
+      server.pushes.listen(closed, (push) => {
+        if (push.type === "outdated" && push.subscription === subscription) outdated.value++;
+      });
       effectUntil(closed, () => {
         const [status, seen] = [server.status, inView.value];
         // Reading these is what makes a change to any of them ask again.
-        [server.player, server.name, changes.value];
-        clearTimeout(timer);
+        [server.player, server.name, changes.value, outdated.value];
         untracked(() => {
           if (status === "offline") fail(offline());
           else if (status === "refused") fail(offline(t("net.notLetIn")));
           else if (status === "online" && (seen || !loading.value.value)) read(fields);
         });
       });
-      closed.addEventListener("abort", () => clearTimeout(timer));
+      closed.addEventListener("abort", unsubscribe);
     },
-    [type, JSON.stringify(fields), every],
+    [type, JSON.stringify(fields)],
   );
   return fields ? loading.value : {};
 }

@@ -1,14 +1,13 @@
 // Today's daily deal, ranked among a party's members.
 
 import { AttemptTable } from "../club/attempts";
-import { LIVE } from "../club/paging";
 import { useReply } from "../net/replies";
 import { t } from "../text/messages";
 import { LinkButton } from "../ui/button";
 import { Panel } from "../ui/panels";
 
 export function MembersDaily({ party }: { party: string }) {
-  const { value: daily } = useReply("party_daily", { party }, LIVE);
+  const { value: daily } = useReply("party_daily", { party });
   if (!daily) return null;
   const { rows, played } = daily;
   return (

@@ -1,32 +1,16 @@
 // /party/CODE: leads into a lobby or a race that is on, and otherwise shows the party's own page.
 
-import { useSignal } from "@preact/signals";
-import { useOpened } from "../base/lifetime";
-import { pause } from "../base/timers";
+import { useOpened, useWork } from "../base/lifetime";
 import { PlayedBefore } from "../club/recognition";
 import { asksToWatch } from "../match/entering";
 import { server } from "../net/connection";
 import { Refusal } from "../net/refusal";
+import { useReply } from "../net/replies";
 import { t } from "../text/messages";
 import { explain } from "../text/sentences";
 import { MessagePage, Unready } from "../ui/page";
-import { go, type Visit } from "../ui/router";
+import { go, revisit, type Visit } from "../ui/router";
 import { lookIfKept, OwnPage } from "./page";
-
-const KNOCK_EVERY = 2000;
-
-/** The party, as soon as it lets this player in. `barred` is told each refusal until then. */
-async function admitted(party: string, closed: AbortSignal, barred: (why: Refusal) => void) {
-  while (!closed.aborted) {
-    try {
-      return await server.ask("party", { party });
-    } catch (error) {
-      if (!(error instanceof Refusal && error.frame.code === "forbidden")) throw error;
-      barred(error);
-      await pause(KNOCK_EVERY);
-    }
-  }
-}
 
 /** The match to go straight to. A spectator always gets one, since its finish may be yet to come. */
 async function matchToOpen({ match, over }: Protocol.PartyState, query: URLSearchParams) {
@@ -36,23 +20,29 @@ async function matchToOpen({ match, over }: Protocol.PartyState, query: URLSearc
   return watches && (await lookIfKept(match)) ? `m/${match}?watch&results` : null;
 }
 
+const isBar = (error: unknown) => error instanceof Refusal && error.frame.code === "forbidden";
+
+/** Says why the party does not let this player in, and opens it as soon as it does. */
+function Barred({ party, why }: { party: string; why: unknown }) {
+  const { value, error = why } = useReply("party", { party });
+  useWork(() => value && revisit(), [value]);
+  if (!isBar(error)) return <Unready error={error} />;
+  const text = t("party.barred.text", { reason: explain(error) });
+  return (
+    <MessagePage title={t("party.barred")} text={text}>
+      <PlayedBefore party={party} />
+    </MessagePage>
+  );
+}
+
 export function PartyPage({ param, query }: Visit) {
-  const bar = useSignal<Refusal | null>(null);
   async function open(closed: AbortSignal) {
-    const party = await admitted(param, closed, (why) => {
-      bar.value = why;
-    });
-    const path = party && (await matchToOpen(party, query));
-    if (!path || closed.aborted) return party?.party;
+    const party = await server.ask("party", { party: param });
+    const path = await matchToOpen(party, query);
+    if (!path || closed.aborted) return party.party;
     go(path, { replace: true });
   }
   const { value: code, error } = useOpened(open, []);
   if (code) return <OwnPage code={code} />;
-  if (error || !bar.value) return <Unready error={error} />;
-  const text = t("party.barred.text", { reason: explain(bar.value) });
-  return (
-    <MessagePage title={t("party.barred")} text={text}>
-      <PlayedBefore party={param} />
-    </MessagePage>
-  );
+  return isBar(error) ? <Barred party={param} why={error} /> : <Unready error={error} />;
 }

@@ -67,7 +67,7 @@ function Wait({ until }: { until: number }) {
 }
 
 function Call({ heat, match }: { heat: Directions; match: string }) {
-  const { value: state, error } = useReply("look", { match }, { every: 5000 });
+  const { value: state, error } = useReply("look", { match });
   const found = presence(state);
   const isDue = !!(state || error) && found !== "done";
   const isNew = isDue && found === "absent" && !visitedHeats().includes(match);
@@ -124,7 +124,7 @@ function Call({ heat, match }: { heat: Directions; match: string }) {
 
 /** Follows the player's tournaments, whichever tab or device entered them. */
 function useOwnTournaments() {
-  const { value } = useReply("tournaments", {}, { every: 30_000 });
+  const { value } = useReply("tournaments", {});
   useWork(() => {
     for (const { tournament, phase } of value?.tournaments ?? [])
       if (phase !== "finished" && !directions.value[tournament])

@@ -16,10 +16,9 @@ SEED = 26
 # Seconds for which two pages may differ, while news is on its way.
 SETTLING = 15
 
-# Counts the requests that wait for a reply, and lets the test bring forward the timers with which
-# a page asks again for what the server does not push.
+# Counts the requests that wait for a reply.
 INSTRUMENTS = """
-const waiting = new Set(), polls = new Map(), {send} = WebSocket.prototype;
+const waiting = new Set(), {send} = WebSocket.prototype;
 let answered = 0;
 WebSocket.prototype.send = function (text) {
     const {id} = JSON.parse(text);
@@ -29,19 +28,12 @@ WebSocket.prototype.send = function (text) {
     });
     send.call(this, text);
 };
-const [start, stop] = [setTimeout, clearTimeout];
-window.setTimeout = (action, wait) => {
-    const timer = start(() => (polls.delete(timer), action()), wait);
-    if (answered && [2000, 10000].includes(wait)) polls.set(timer, action);
-    return timer;
-};
-window.clearTimeout = timer => (polls.delete(timer), stop(timer));
-window.pollNow = () => [...polls].forEach(([timer, action]) => (clearTimeout(timer), action()));
 window.isQuiet = async () => {
     const before = answered;
-    await new Promise(done => start(done, 30));
+    await new Promise(done => setTimeout(done, 30));
     return before > 1 && before === answered && !waiting.size;
 };"""
+GO = "url => (history.pushState(null, '', url), dispatchEvent(new PopStateEvent('popstate')))"
 
 
 async def shown(page):
@@ -52,13 +44,17 @@ async def shown(page):
     return [await page.title(), *re.sub(r"\b\d+:\d\d\b", "0:00", tree).splitlines()]
 
 
-async def check(url, kept, fresh, story):
-    await kept.evaluate("pollNow()")
-    await fresh.goto(url)
-    deadline = time.monotonic() + SETTLING
-    while (old := await shown(kept)) != (new := await shown(fresh)):
-        difference = "\n".join(difflib.unified_diff(old, new, "open", "fresh", lineterm=""))
-        assert time.monotonic() < deadline, f"{url} after {story}:\n{difference}"
+async def check(kept, fresh, story):
+    """`fresh` is loaded anew, and then goes from one address to the next as it would by a link."""
+    for turn, (url, page) in enumerate(kept.items()):
+        await (fresh.evaluate(GO, url) if turn else fresh.goto(url))
+        deadline = time.monotonic() + SETTLING
+        while True:
+            old, new = await asyncio.gather(shown(page), shown(fresh))
+            if old == new:
+                break
+            difference = "\n".join(difflib.unified_diff(old, new, "open", "fresh", lineterm=""))
+            assert time.monotonic() < deadline, f"{url} after {story}:\n{difference}"
 
 
 async def test_open_pages_show_what_fresh_ones_show(visit, program):
@@ -73,7 +69,7 @@ async def test_open_pages_show_what_fresh_ones_show(visit, program):
     )
 
     async with ada.same_player() as laptop:
-        seat = await bea.join(await bea.create(countdown=0))
+        seat = await bea.join(await bea.create(countdown=0, public=True))
         terms = {"title": "Cup", "heat_size": 2, "countdown": 0, "pause": 600}
         cup = (await laptop.request("create_tournament", **terms))["tournament"]
 
@@ -105,6 +101,7 @@ async def test_open_pages_show_what_fresh_ones_show(visit, program):
         async def start():
             await at_cup(bea, "enter")
             await at_race(bea, "start")
+            await at_race(bea, "move", n=1, moves=["s-w"])
             await at_cup(laptop, "start_tournament")
 
         async def remove_di():
@@ -143,19 +140,19 @@ async def test_open_pages_show_what_fresh_ones_show(visit, program):
             {"Cy is erased": erase_cy},
         ]
 
-        pages = []
+        kept = {}
         for visitor in ada, other_browser:
             await visitor.page.context.add_init_script(INSTRUMENTS)
-        for path in f"party/{seat.party}?watch", "", "profile", f"t/{cup}":
-            kept, fresh = [await x.page.context.new_page() for x in (ada, other_browser)]
-            kept.on("pageerror", lambda error: ada.errors.append(error.stack))
-            await kept.goto(ada.url + path)
-            await shown(kept)
-            pages.append((ada.url + path, kept, fresh))
+        paths = f"party/{seat.party}?watch", f"t/{cup}", "profile", "daily", f"c/{seat.code}", ""
+        for url in (ada.url + path for path in paths):
+            kept[url] = await ada.page.context.new_page()
+            kept[url].on("pageerror", lambda error: ada.errors.append(error.stack))
+            await kept[url].goto(url)
+            await shown(kept[url])
 
         dice, story = random.Random(SEED), []
         for stage in stages:
             for name in dice.sample(sorted(stage), len(stage)):
                 await stage[name]()
                 story.append(name)
-                await asyncio.gather(*(check(*page, story) for page in pages))
+                await check(kept, other_browser.page, story)

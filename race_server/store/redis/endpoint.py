@@ -1,14 +1,18 @@
-"""Talks to one Redis server through redis-py's client, and words its errors for an operator."""
+"""Talks to one Redis server through redis-py's connections, and words its errors for an operator.
+
+redis-py's client and pool are left out: a list of idle connections does their job for less CPU.
+"""
 
 import asyncio
 import contextlib
 import os
 import ssl
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from redis.asyncio import ConnectionPool, Redis, SSLConnection, UnixDomainSocketConnection
+from hiredis import pack_command
+from redis.asyncio import Connection, SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -59,7 +63,8 @@ class Endpoint:
         self.demoted_at = -_REDIAL
         self._login = login
         self._first_questions: tuple[Sequence[Command], Callable[[list[Any]], None]] | None = None
-        self._client = _new_client(address, login, self._greet)
+        # Connections that are not in use. A new list gives up all those that were made before it.
+        self._idle: list[AbstractConnection] = []
         self._vacancies = asyncio.Semaphore(_CONNECTIONS)
         self._closed = False
 
@@ -70,22 +75,27 @@ class Endpoint:
         """
         if self._closed:
             raise StoreError(f"the connection to Redis at {self.address} is closed")
-        client = self._client
+        pool = self._idle
         try:
             async with asyncio.timeout(TIMEOUT), self._vacancies:
-                client = self._client  # it may have been replaced while we waited
-                replies = await _execute(client, commands)
-            if any(isinstance(reply, ReadOnlyError) for reply in replies):
-                self._leave_replica(client)
+                pool = self._idle  # it may have been replaced while we waited
+                connection = pool.pop() if pool else self.new_connection()
+                try:
+                    await _reset_if_closed(connection)
+                    replies = await _exchange(connection, commands)
+                finally:
+                    pool.append(connection)
+            if ReadOnlyError in map(type, replies):
+                self._leave_replica(pool)
             return replies
         except (RedisError, OSError) as error:
             # Whatever broke this connection may have broken the pool's others without a sign.
-            if client is self._client:
-                self._client = _new_client(self.address, self._login, self._greet)
+            if pool is self._idle:
+                self._idle = []
             raise self.explain(error) from None
         finally:
-            if self._closed or client is not self._client:
-                await _close_idle(client)
+            if self._closed or pool is not self._idle:
+                await _close_all(pool)
 
     async def ask(self, *command: str | int) -> Any:
         """Run one command, and give its reply or raise `StoreError`."""
@@ -106,8 +116,21 @@ class Endpoint:
 
     def new_connection(self) -> AbstractConnection:
         """A connection outside the pool, which the caller must close."""
-        connection: AbstractConnection = self._client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
-        return connection
+        address, login = self.address, self._login
+        options: dict[str, Any] = {
+            "username": login.username,
+            "password": login.password,
+            "db": login.db,
+            "protocol": 2,
+            "redis_connect_func": self._greet,
+            "driver_info": None,
+            "socket_timeout": None,
+            "retry": Retry(NoBackoff(), 0),
+        }
+        if address.port is None:
+            return UnixDomainSocketConnection(path=address.host, **options)
+        options |= {"host": address.host, "port": address.port}
+        return Connection(**options) if login.tls is None else SSLConnection(**options, **login.tls)
 
     def explain(self, error: Exception) -> StoreError:
         """Turn an error of redis-py's into one line that holds no password."""
@@ -130,20 +153,18 @@ class Endpoint:
 
     async def close(self) -> None:
         self._closed = True
-        await _close_idle(self._client)
+        await _close_all(self._idle)
 
     async def _greet(self, connection: Any) -> None:
         await connection.on_connect()
         if self._first_questions:
             questions, on_replies = self._first_questions
-            await connection.send_packed_command(connection.pack_commands(questions))
-            on_replies([await _reply_on(connection) for _ in questions])
+            on_replies(await _exchange(connection, questions))
 
-    def _leave_replica(self, client: Redis) -> None:
+    def _leave_replica(self, pool: list[AbstractConnection]) -> None:
         """A demoted primary keeps its clients, while its address may now lead to the new one."""
-        if client is self._client and time.monotonic() - self.demoted_at >= _REDIAL:
-            self.demoted_at = time.monotonic()
-            self._client = _new_client(self.address, self._login, self._greet)
+        if pool is self._idle and time.monotonic() - self.demoted_at >= _REDIAL:
+            self.demoted_at, self._idle = time.monotonic(), []
 
 
 def as_dict(reply: list[Any]) -> dict[str, str]:
@@ -152,51 +173,33 @@ def as_dict(reply: list[Any]) -> dict[str, str]:
     return {name.decode(): value.decode() for name, value in pairs if isinstance(value, bytes)}
 
 
-async def _reply_on(connection: AbstractConnection) -> Any:
-    try:
-        return await connection.read_response()
-    except ResponseError as refusal:
-        return refusal
+async def _reset_if_closed(connection: AbstractConnection) -> None:
+    """Redis may have closed an idle connection. One that is reset connects when it is next used."""
+    with contextlib.suppress(RedisError):  # `can_read` raises at the end of the stream
+        if not (connection.is_connected and await connection.can_read()):
+            return
+    await connection.disconnect(nowait=True)
 
 
-def _new_client(address: Address, login: Login, greet: Callable[[Any], Awaitable[None]]) -> Redis:
-    options: dict[str, Any] = {"host": address.host, "port": address.port}
-    if address.port is None:
-        options = {"connection_class": UnixDomainSocketConnection, "path": address.host}
-    elif login.tls is not None:
-        options |= {"connection_class": SSLConnection, **login.tls}
-    pool = ConnectionPool(
-        **options,
-        username=login.username,
-        password=login.password,
-        db=login.db,
-        protocol=2,
-        redis_connect_func=greet,
-        driver_info=None,
-        socket_timeout=None,
-        retry=Retry(NoBackoff(), 0),  # a write whose reply was lost may have been run
-    )
-    client = Redis(connection_pool=pool)
-    client.response_callbacks.clear()  # replies stay as Redis sent them
-    return client
-
-
-async def _execute(client: Any, commands: Sequence[Command]) -> list[Any]:
-    if len(commands) == 1:  # nearly every append, and cheaper without a pipeline
+async def _exchange(connection: AbstractConnection, commands: Sequence[Command]) -> list[Any]:
+    """If this is cancelled, redis-py closes the connection, so no reply reaches a later call."""
+    packed = [pack_command(tuple(command)) for command in commands]  # type: ignore[arg-type]
+    await connection.send_packed_command(packed, check_health=False)
+    replies = []
+    for _ in commands:
         try:
-            return [await client.execute_command(*commands[0])]
+            replies.append(await connection.read_response())
         except ResponseError as refusal:
-            return [refusal]
-    pipeline = client.pipeline(transaction=False)
-    for command in commands:
-        pipeline.execute_command(*command)
-    return list(await pipeline.execute(raise_on_error=False))
+            replies.append(refusal.with_traceback(None))
+    return replies
 
 
-async def _close_idle(client: Redis) -> None:
-    with contextlib.suppress(RedisError, OSError):
+async def _close_all(pool: list[AbstractConnection]) -> None:
+    closing = [connection.disconnect() for connection in pool]
+    pool.clear()
+    with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(_GOODBYE):
-            await client.connection_pool.disconnect(inuse_connections=False)
+            await asyncio.gather(*closing, return_exceptions=True)
 
 
 def _reason(error: OSError) -> str:

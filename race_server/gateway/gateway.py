@@ -52,7 +52,7 @@ class Gateway:
     """Joins a node's websockets to its handlers. It is the `SocketOwner` of them all."""
 
     def __init__(self, base: Foundation, settings: GatewaySettings) -> None:
-        self.writer = base.runtime.tick.writer
+        self.reader, self.writer = base.runtime.tick.reader, base.runtime.tick.writer
         self.backlog = Backlog(base.runtime.tasks)
         self._deadlines = base.runtime.tick.deadlines
         self.clock = base.clock

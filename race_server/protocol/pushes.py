@@ -79,7 +79,7 @@ class Progress(MatchPush, frozen=True):
     the first 24 and the followed.
 
     A node with up to 50 players in play pushes each move as soon as it is stored. A busier one
-    merges moves, and pushes each within 120 ms.
+    merges moves, and pushes each within 140 ms.
     """
 
     players: Annotated[

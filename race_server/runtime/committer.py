@@ -52,8 +52,8 @@ class Committer:
         else:
             self._with_deadlines.append(aggregate)
 
-    async def commit(self) -> list[AnyAggregate]:
-        """Commit the next batch, and give the aggregates that stored moves in it."""
+    async def commit(self) -> dict[AnyAggregate, int]:
+        """Commit the next batch. Gives how many moves each aggregate stored, if it stored any."""
         batch = self._decide([self._with_requests, self._with_deadlines])
         self.is_behind = bool(self.waiting) or any(each.overdue for each in batch)
         return await self._store_and_publish(batch)
@@ -83,10 +83,10 @@ class Committer:
                     break
         return batch
 
-    async def _store_and_publish(self, batch: _Batch) -> list[AnyAggregate]:
+    async def _store_and_publish(self, batch: _Batch) -> dict[AnyAggregate, int]:
         """Nothing is answered or shown until the store has it."""
         if not batch:
-            return []
+            return {}
         asked_at = [each.waiting_since for each, (draft, _) in batch.items() if draft.outcomes]
 
         # One call for all, each on condition that its log still ends where it did.
@@ -97,7 +97,8 @@ class Committer:
         for (aggregate, (draft, _)), outcome in zip(batch.items(), outcomes, strict=True):
             try:
                 if isinstance(outcome, Head):
-                    moves[aggregate] = aggregate.kind.count_moves(draft.events)
+                    if count := aggregate.kind.count_moves(draft.events):
+                        moves[aggregate] = count
                     aggregate.publish(draft, outcome)
                 else:
                     self._metrics.conflicts.inc(
@@ -109,7 +110,7 @@ class Committer:
         self._metrics.moves.inc(sum(moves.values()))
         if asked_at:
             self._metrics.acknowledgement.observe(time.perf_counter() - min(asked_at))
-        return [aggregate for aggregate, count in moves.items() if count]
+        return moves
 
 
 def _abandon(aggregate: AnyAggregate, error: Exception) -> None:

@@ -1,12 +1,12 @@
 """One round of a node's work: read, decide, append once, push, and write once to each socket.
 
-On a quiet node a tick starts as soon as there is work. A busy node leaves time between its ticks,
-so that more moves share each call to the store and each write to a socket.
+On a quiet node a tick starts as soon as there is work. A busy node sleeps between its ticks, so
+that more moves share each wake-up, each call to the store and each write to a socket.
 """
 
 import asyncio
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from time import perf_counter
 
 from race_server.runtime.aggregate import AnyAggregate
@@ -15,16 +15,21 @@ from race_server.support.clock import Clock
 from race_server.support.deadlines import Deadlines
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
+from race_server.transport.reader import Reader
 from race_server.transport.writer import Writer
 
 # The period between ticks is 0 with up to `QUIET_PLAYERS` in play, and grows to its longest at
 # `BUSY_PLAYERS`. That is the most that keeps answers under 50 ms, and delivery under 150.
 QUIET_PLAYERS, BUSY_PLAYERS = 50, 150
-LONGEST_PERIOD = 0.03
-# A move is pushed four periods after it came, at the latest. The half allows for jitter.
-_PERIODS_UNTIL_A_PUSH = 3.5
-# With this many aggregates waiting, a call to the store costs each too little to wait for more.
-_FULL_BATCH = 40
+LONGEST_PERIOD = 0.033
+# A move waits for the next tick and then for that tick's work: together this many periods at most.
+_PERIODS_UNTIL_AN_ANSWER = 1.25
+# It is pushed four periods after it came, at the latest. The fraction allows for jitter.
+_PERIODS_UNTIL_A_PUSH = 3.3
+# With this many moves in a tick, its fixed costs are too small a share to wait for more.
+_FULL_BATCH = 100
+# With fewer moves than this in a tick, sleeping through them would save no wake-ups.
+_WORTH_A_SLEEP = 3
 
 # The rest are in seconds. An idle node ticks this often, to notice a clock that has jumped ahead.
 _IDLE_PERIOD = 0.1
@@ -33,6 +38,7 @@ _SLOW_APPEND = 0.05
 # What a tick may spend on its deadlines, and again on its pushes.
 _TIME_FOR_A_HEAP = 0.008
 _COUNTING_PERIOD = 1
+_LAG_SAMPLE_PERIOD = 0.05
 
 
 class Tick:
@@ -41,6 +47,7 @@ class Tick:
     def __init__(self, committer: Committer, clock: Clock, metrics: Metrics, tasks: Tasks) -> None:
         self.deadlines = Deadlines(clock, self._schedule)
         self.pushes = Deadlines(clock, self._schedule)
+        self.reader = Reader()
         self.writer = Writer(tasks)
         self._committer = committer
         self._clock = clock
@@ -48,7 +55,7 @@ class Tick:
         self._tasks = tasks
         self._loop = asyncio.get_running_loop()
         self._players = _PlayersInPlay()
-        self._period = 0.0
+        self._period = self._gap = 0.0
         self._hurried = self._running = False
         self._began_at = self._last_began_at = self._next_lag_sample_at = 0.0
         self._timer: asyncio.Handle | None = None
@@ -65,41 +72,59 @@ class Tick:
     def add(self, aggregate: AnyAggregate) -> None:
         """Have the next tick commit an aggregate's waiting commands and due events."""
         self._committer.add(aggregate)
-        self._hurried |= self._committer.waiting >= _FULL_BATCH
-        self._schedule()
+        if not self._running:
+            self._schedule()
 
     def hurry(self) -> None:
         """Start the next tick as soon as it has work, even on a busy node."""
         self._hurried = True
         self._schedule()
 
-    async def _run(self, began_at: float) -> None:
-        # Read: since the last tick, the event loop has taken requests to their aggregates.
-        try:
-            self._hurried |= not self.deadlines.run_due(_TIME_FOR_A_HEAP)
-            # Decide, append once, and publish, which queues the replies.
-            played = await self._committer.commit()
-            self._period = _period_for(self._players.count(played, began_at))
-            # Push what has changed, and write once to each socket.
-            self._hurried |= not self.pushes.run_due(_TIME_FOR_A_HEAP)
-            self.writer.flush()
-        finally:
-            if began_at == self._began_at:  # else it was slow, and a later tick has begun
-                self._running = False
-            self._hurried |= self._committer.is_behind
-            self._schedule()
-
     def _begin(self) -> None:
         now = perf_counter()
         if now >= self._next_lag_sample_at:
-            self._next_lag_sample_at = now + _IDLE_PERIOD / 2
+            self._next_lag_sample_at = now + _LAG_SAMPLE_PERIOD
             self._metrics.loop_lag.observe(max(0, now - self._timer_at))
         self._last_began_at, self._began_at = self._began_at, now
         self._running, self._hurried = True, False
         self._timer, self._timer_at = None, math.inf
-        if not self._tasks.closed:
-            self._tasks.start(self._run(now))
+        if self._tasks.closed:
+            return
+        # Read, which takes requests to their aggregates. A quiet node has done so as they came.
+        if self.reader.is_resting:
+            self.reader.read()
+        self._hurried |= not self.deadlines.run_due(_TIME_FOR_A_HEAP)
+        if self._committer.waiting:
+            self._tasks.start(self._commit(now))
             self._schedule()
+        else:
+            self._end(now, {})
+
+    async def _commit(self, began_at: float) -> None:
+        moves: Mapping[AnyAggregate, int] = {}
+        try:
+            # Decide, append once, and publish, which queues the replies.
+            moves = await self._committer.commit()
+            self._hurried |= self._committer.is_behind
+        finally:
+            self._end(began_at, moves)
+
+    def _end(self, began_at: float, moves: Mapping[AnyAggregate, int]) -> None:
+        self._period = _period_for(self._players.count(moves, began_at))
+        # Push what has changed, and write once to each socket.
+        self._hurried |= not self.pushes.run_due(_TIME_FOR_A_HEAP)
+        self.writer.flush()
+        if began_at == self._began_at:  # else it was slow, and a later tick has begun
+            self._running = False
+            self._plan_sleep(sum(moves.values()))
+        self._schedule()
+
+    def _plan_sleep(self, moves: int) -> None:
+        """The gap between two ticks' starts is the period, unless the node has much to do."""
+        took, since_last = perf_counter() - self._began_at, self._began_at - self._last_began_at
+        batch_is_full = since_last * _FULL_BATCH / moves if moves else math.inf
+        self._gap = min(self._period, self._period * _PERIODS_UNTIL_AN_ANSWER - took, batch_is_full)
+        self.reader.rest(self._period > 0 and moves >= _WORTH_A_SLEEP)
 
     def _schedule(self) -> None:
         """Set the timer for the next tick, unless it is already set early enough."""
@@ -117,7 +142,10 @@ class Tick:
         if not self._committer.waiting:
             earliest = min(self.deadlines.earliest, self.pushes.earliest)
             has_work_at += min(_IDLE_PERIOD, (earliest - self._clock()) / 1000)
-        return has_work_at if self._hurried else max(has_work_at, self._began_at + self._period)
+        gap_ends_at = self._began_at + self._gap
+        if self.reader.is_resting:  # nobody knows what the sockets hold
+            has_work_at = min(has_work_at, gap_ends_at)
+        return has_work_at if self._hurried else max(has_work_at, gap_ends_at)
 
 
 def _period_for(players: int) -> float:

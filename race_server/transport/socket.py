@@ -18,6 +18,7 @@ from race_server.support import logger, pacing
 from race_server.support.limits import Limits
 from race_server.transport.frames import SHORT, WHOLE_BINARY, least_size, short_message
 from race_server.transport.peer_account import is_another_users
+from race_server.transport.reader import Pausable, Reader
 from race_server.transport.responses import DEFAULT_HEADERS
 from race_server.transport.writer import Writer
 
@@ -46,6 +47,7 @@ class Receiver(Protocol):
 class SocketOwner(Protocol):
     """Decides which sockets are let in, and is told when they come and go."""
 
+    reader: Reader
     writer: Writer
     # For handshakes, long reads and hang-ups, of which a crowd brings thousands at once.
     backlog: pacing.Backlog
@@ -73,6 +75,7 @@ class Socket(asyncio.Protocol):
     """
 
     _transport: asyncio.Transport
+    _reading: Pausable
 
     def __init__(self, owner: SocketOwner) -> None:
         self.receiver: Receiver | None = None
@@ -107,6 +110,7 @@ class Socket(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._reading = self._owner.reader.take_over(self._transport, self)
         self._owner.opened(self)
 
     def eof_received(self) -> bool:
@@ -114,6 +118,9 @@ class Socket(asyncio.Protocol):
         return True
 
     def connection_lost(self, error: Exception | None) -> None:
+        self._reading.pause_reading()
+        # What read for this socket holds it, which would be a cycle.
+        self._reading = self._transport
         self._owner.backlog.add(self._clear_up)
 
     def data_received(self, data: bytes) -> None:
@@ -123,7 +130,7 @@ class Socket(asyncio.Protocol):
         if has_time and not (receiver and receiver.busy):
             self._parse(data)
         else:
-            self._transport.pause_reading()
+            self._reading.pause_reading()
             self._read_later(data, 0)
 
     def accept(self, request: Request) -> bool:
@@ -187,7 +194,7 @@ class Socket(asyncio.Protocol):
         if start + _SLICE < len(data):
             self._read_later(data, start + _SLICE)
         elif not self._transport.is_closing():
-            self._transport.resume_reading()
+            self._reading.resume_reading()
 
     def _parse(self, data: bytes) -> None:
         between_messages = not self._unparsed and self._fragments is None

@@ -1,6 +1,9 @@
 """When a tick runs, and what it costs. Periods are set to an hour, so that no test is timed."""
 
+import sys
 from unittest import mock
+
+import pytest
 
 from race_server.runtime import tick
 from race_server.runtime.aggregate import Aggregate
@@ -44,6 +47,24 @@ async def test_on_a_busy_node_a_request_hurries_the_tick_and_a_push_waits_for_mo
     clock.skip(4 * 3600)
     await bo.ok("look", match=code)
     await bo.push("progress", lambda push: row(push, ada)["moves"] == 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has epoll")
+async def test_a_busy_node_sleeps_after_several_moves_and_wakes_for_the_next_tick(
+    node, wires, monkeypatch
+):
+    for name, value in ("QUIET_PLAYERS", 1), ("BUSY_PLAYERS", 2), ("_WORTH_A_SLEEP", 1):
+        monkeypatch.setattr(tick, name, value)
+    monkeypatch.setattr(tick, "_COUNTING_PERIOD", 3600)
+    ada, bo = await wires(node), await wires(node, "Bo")
+    code = await race(ada, bo)
+    reader = node.node.runtime.tick.reader
+    with mock.patch.object(reader, "rest", wraps=reader.rest) as rest:
+        for n in range(5):
+            await ada.play(code, ["s-w"], n=n)
+    assert rest.call_args_list.count(mock.call(True)) == 5
+    await bo.push("progress", lambda push: row(push, ada)["moves"] == 5)
+    await eventually(lambda: not reader.is_resting)
 
 
 async def test_a_match_is_woken_only_by_its_own_deadline(node, wires, clock):

@@ -56,7 +56,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         missing=no_match,
         leases=MATCH_LEASES,
         is_settled=is_finished,
-        is_notable=lambda before, after: before.info is not after.info,
+        is_notable=lambda before, after, _: before.info is not after.info,
         count_moves=_count_moves,
     )
 

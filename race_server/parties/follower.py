@@ -39,7 +39,12 @@ class PartyFollower:
         self._presence = presence
         self._deals = deals
         self._indexed: WeakKeyDictionary[PartyAggregate, tuple[int, int]] = WeakKeyDictionary()
-        self.of_parties = parties.follow_each(self._follow_party, when=self._needs_following)
+        self.of_parties = parties.follow_each(
+            self._follow_party,
+            when=self._needs_following,
+            # Chat wakes no follower, but enough of it makes a snapshot due.
+            every_second=lambda party, _: self._has_outrun_indexes(party),
+        )
         matches.follow(self._follow_matches, when=_concerns_party)
         parties.follow(self._correct_sessions, every_second=lambda x, _: self._corrections(x))
 

@@ -2,6 +2,7 @@
 
 from engine.party import Event, Party, advance, catch_up, deals
 from engine.party.commands import Command
+from engine.party.events import Reacted, Said
 from engine.race import RaceLimits
 from race_server.matches.codes import no_party
 from race_server.parties.party_log import PARTY_LOG
@@ -24,6 +25,8 @@ def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
         missing=no_party,
         leases=PARTY_LEASES,
         is_settled=is_at_rest,
+        # Chat and reactions leave the followers nothing to do.
+        is_notable=lambda _, __, events: not all(isinstance(x, Said | Reacted) for x in events),
     )
 
 

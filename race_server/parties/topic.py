@@ -52,6 +52,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         self._matches: WeakSet[Room] = WeakSet()
         # The connections of those who are not members, by player.
         self._guests: dict[str, set[Subscriber]] = {}
+        self._speakers: set[tuple[str, str | None]] = set()
         self._next_state_at = 0
         self._offering: Offering | None = None
 
@@ -123,7 +124,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         self.aggregate.submit([Rename(subscriber.player, subscriber.name)])
 
     def happened(self, events: Sequence[Event]) -> None:
-        self._update_rights([event for event in events if not isinstance(event, ev.Reacted)])
+        self._update_rights(self._bearing_on_rights(events))
         lines: list[ev.Said] = []
         for event in events:
             if lines and not (isinstance(event, ev.Said) and event.public_in == lines[0].public_in):
@@ -139,6 +140,7 @@ class PartyTopic(Topic[Party, Command, Event]):
             self._say(lines)
 
     def rewritten(self) -> None:
+        self._speakers = set()
         self.services.push_soon(self._push_state, self._next_state_at)
         self._resync(self.subscribers)
 
@@ -149,6 +151,22 @@ class PartyTopic(Topic[Party, Command, Event]):
             if not self.state.person(subscriber.player).member:
                 self._guests.setdefault(subscriber.player, set()).add(subscriber)
         return self._attendees[subscriber]
+
+    def _bearing_on_rights(self, events: Sequence[Event]) -> list[Event]:
+        """Leaves out reactions, and the chat lines that change nobody's rights.
+
+        A line matters if it is the last that its speaker may say, or if it changes who has lines in
+        the chat, since a host can delete those.
+        """
+        party, most_lines = self.state, self.services.limits.chat_lines
+        before, self._speakers = self._speakers, {(x.player, x.public_in) for x in party.chat}
+
+        def matters(event: Event) -> bool:
+            if isinstance(event, ev.Said):
+                return before != self._speakers or party.person(event.player).lines >= most_lines
+            return not isinstance(event, ev.Reacted)
+
+        return list(filter(matters, events))
 
     def _update_rights(self, events: Sequence[Event]) -> None:
         """A tournament can have 500 heats, so arrivals and chat reach only the few concerned."""

@@ -342,7 +342,7 @@ class Aggregate(Generic[State, Command, Event]):
         if events and self.state is not None:
             if self.observer:
                 self.observer.happened(events)
-            if before is None or self.kind.is_notable(before, self.state):
+            if before is None or self.kind.is_notable(before, self.state, events):
                 self._services.changed(self, before)
 
     def _become_free(self) -> None:

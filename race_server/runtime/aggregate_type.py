@@ -35,8 +35,8 @@ class AggregateType(Generic[State, Command, Event]):
     # The index of this kind's leases, and whether a state has no work ahead that needs one.
     leases: str
     is_settled: Callable[[State], bool]
-    # Whether the change from one state to the next can concern the registry's followers.
-    is_notable: Callable[[State, State], bool] = lambda before, after: True
+    # Whether a change can concern the registry's followers, given the states around its events.
+    is_notable: Callable[[State, State, Sequence[Event]], bool] = lambda *_: True
     # How many of these events count for the metric `moves`.
     count_moves: Callable[[Sequence[Event]], int] = lambda events: 0
 

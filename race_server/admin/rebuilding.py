@@ -1,10 +1,9 @@
 """Making every index anew from the logs. Servers can keep running meanwhile."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
-from engine.refusal import Refusal
-from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.indexes import PREFIX, Indexes, generation_of
 from race_server.club.ledger import LEDGER, Ledger
@@ -13,8 +12,7 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.indexes import rebuild_parties
 from race_server.runtime.registry import set_lease
-from race_server.store import Store, StoreError
-from race_server.store.archive import CopyMissing
+from race_server.store import Store
 from race_server.tournaments.indexes import rebuild_tournaments
 
 # Told how much is done, and the total.
@@ -30,28 +28,22 @@ class Rebuilt(NamedTuple):
 
 
 async def rebuild(store: Store, progress: Progress) -> Rebuilt:
-    names = store.log_names(MATCH_LOG.prefix)
-    codes = [name.removeprefix(MATCH_LOG.prefix) async for name in names]
+    codes = await MATCH_LOG.codes(store)
     (head,) = await store.heads([LEDGER])
     entries = head.length if head else 0
     total = entries + len(codes)
     await rebuild_club(store, lambda done: progress(min(done, entries), total))
     finished: list[FinishedMatch] = []
-    damaged = []
-    for done, code in enumerate(codes, entries + 1):
-        try:
-            race, _ = await MATCH_LOG.load(store, code)
-        except (Refusal, CopyMissing):
-            damaged.append(code)
-            continue
-        if race and race.info.finish:
+    damaged, done = list[str](), count(entries + 1)
+    async for race, _ in MATCH_LOG.load_each(store, codes, damaged):
+        if race.info.finish:
             finished.append(FinishedMatch.of(race))
-        elif race:
-            await set_lease(store, MATCH_LEASES, code)
-        progress(done, total)
+        else:
+            await set_lease(store, MATCH_LEASES, race.info.match)
+        progress(next(done) + len(damaged), total)
     # The ledger has nearly all of these already, and takes only those that it lacks.
     await record_finished(store, Ledger(store), finished)
-    await _project(await Indexes.current(store), lambda _: None)
+    await project_all(await Indexes.current(store), _AT_ONCE, lambda _: None)
     others = await rebuild_parties(store) + await rebuild_tournaments(store)
     return Rebuilt(len(codes) - len(damaged), damaged + others)
 
@@ -66,18 +58,9 @@ async def rebuild_club(
     """
     begun = [generation_of(name) async for name in store.index_names(PREFIX)]
     new = Indexes(store, max([(await Indexes.current(store)).generation, *begun]) + 1)
-    await _project(new, reached, _GENTLY if gently else _AT_ONCE)
+    await project_all(new, _GENTLY if gently else _AT_ONCE, reached)
     await new.make_current()
     current = await Indexes.current(store)
     for name in [name async for name in store.index_names(PREFIX)]:
         if generation_of(name) < current.generation:
             await store.delete_index(name)
-
-
-async def _project(
-    indexes: Indexes, reached: Callable[[int], None], page_size: int = _AT_ONCE
-) -> None:
-    try:
-        await project_all(indexes, page_size, reached)
-    except UnreadableEntry as error:
-        raise StoreError(str(error)) from None

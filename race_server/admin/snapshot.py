@@ -30,12 +30,11 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG
 from race_server.runtime.server_log import SERVER_LOG
 from race_server.store import EMPTY, Head, Page, Store
-from race_server.store.raw_logs import read_whole
+from race_server.store.raw_logs import each_head, read_whole
 from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 
 # The logs that name matches. A tournament has the code of its party, and is made after it.
 _OWNERS = (PARTY_LOG, TOURNAMENT_LOG)
-_HEADS_AT_ONCE = 500
 # A party that never stands still is taken with its matches a moment ahead of it, as after a crash.
 _MOST_TRIES = 20
 
@@ -118,9 +117,7 @@ class Snapshot:
         owner.entries, owner.head, owner.named = [], EMPTY, set()
 
     async def _note_heads(self, names: Sequence[str]) -> None:
-        for start in range(0, len(names), _HEADS_AT_ONCE):
-            some = names[start : start + _HEADS_AT_ONCE]
-            self._heads.update(zip(some, await self._store.heads(some), strict=True))
+        self._heads |= {name: head async for name, head in each_head(self._store, names)}
 
     async def _read(self, name: str) -> Sequence[bytes]:
         """Up to the noted length, which a scrub keeps. A match with a gap would be another race."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Any
 
 from engine.game import commitment
@@ -15,13 +15,13 @@ from race_server.matches.match_type import MATCH_LEASES
 from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.store import EMPTY, Head, Store, StoreError
 from race_server.store.archive import CopyMissing, NoArchive
+from race_server.store.raw_logs import each_head
 from race_server.support.clock import Clock
 
 Line = dict[str, Any]
 
 _SECRETS = frozenset({"seed", "script", "session", "key", "party"})
 _POLL_SECONDS = 1
-_HEADS_AT_ONCE = 500
 _MOST_RUNNING = 100_000
 
 
@@ -62,7 +62,8 @@ class Tail:
         """Every event that is appended after this returns will be given."""
         self._store.listen(self._notified)
         if not from_start:
-            self._heads = {code: head async for code, head in self._all_heads() if head}
+            heads = self._heads_of(await MATCH_LOG.codes(self._store))
+            self._heads = {code: head async for code, head in heads if head}
 
     async def lines(self) -> AsyncIterator[list[Line]]:
         """Batches of lines, for ever."""
@@ -106,29 +107,20 @@ class Tail:
         everything, self._scan_due = self._scan_due, False
         try:
             if everything:
-                heads = self._all_heads()
+                codes = await MATCH_LOG.codes(self._store)
             else:
                 leased = await ExpiringIndex(self._store, MATCH_LEASES).values(0, _MOST_RUNNING)
-                heads = self._heads_of(list({*leased, *self._running}))
-            async for code, head in heads:
+                codes = list({*leased, *self._running})
+            async for code, head in self._heads_of(codes):
                 if head != self._heads.get(code, EMPTY):
                     self._changed[code] = None
         except StoreError:
             self._scan_due |= everything
             raise
 
-    async def _all_heads(self) -> AsyncIterator[tuple[str, Head | None]]:
-        names = self._store.log_names(MATCH_LOG.prefix)
-        codes = [name.removeprefix(MATCH_LOG.prefix) async for name in names]
-        async for each in self._heads_of(codes):
-            yield each
-
-    async def _heads_of(self, codes: list[str]) -> AsyncIterator[tuple[str, Head | None]]:
-        for start in range(0, len(codes), _HEADS_AT_ONCE):
-            some = codes[start : start + _HEADS_AT_ONCE]
-            heads = await self._store.heads([*map(MATCH_LOG.name, some)])
-            for each in zip(some, heads, strict=True):
-                yield each
+    async def _heads_of(self, codes: Iterable[str]) -> AsyncIterator[tuple[str, Head | None]]:
+        async for log, head in each_head(self._store, list(map(MATCH_LOG.name, codes))):
+            yield log.removeprefix(MATCH_LOG.prefix), head
 
     async def _next_lines(self, code: str) -> list[Line]:
         """A page of the match's events that have not been given, if there are any."""

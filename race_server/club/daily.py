@@ -17,7 +17,7 @@ from race_server.matches.attempts import SealedDeal
 from race_server.matches.creator import MatchCreator
 from race_server.matches.initial_events import MatchSpec, ghosts_of
 from race_server.matches.match_type import Matches
-from race_server.matches.specs import GHOST_POLICY
+from race_server.matches.specs import against_ghosts
 from race_server.runtime.expiring_index import ExpiringIndex
 from race_server.runtime.server_log import Secret
 from race_server.solving.solver import Solver
@@ -81,10 +81,10 @@ class DailyDeals:
         codes = (value_of(row)["match"] for row in best)
         races = [race for code in codes if (race := await self._matches.find_readable(code))]
         ghosts = [ghost for race in races for ghost in ghosts_of(race, 1)]
-        origin = Origin("ghost", races[0].info.match if races else None)
         room_left = max(0, self._limits.scripted_players - len(bots))
-        return MatchSpec(
-            host, seed, settings, origin, True, True, bots, ghosts[:room_left], policy=GHOST_POLICY
+        source = races[0].info.match if races else None
+        return against_ghosts(
+            MatchSpec(host, seed, settings, bots=bots), source, ghosts[:room_left]
         )
 
     async def stored_seed(self, day: int) -> str | None:

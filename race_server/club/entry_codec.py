@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from race_server.club.entries import Entry, Result
+from race_server.store import StoreError
 
 # Format 2 stored a result of revision 2 under this tag, with the same fields as any result.
 _REVISED_RESULT = 8
@@ -20,7 +21,7 @@ _NEWER = "the ledger has an entry from a newer version: upgrade this node"
 _DAMAGED = "the ledger has a damaged entry: restore it from a backup"
 
 
-class UnreadableEntry(Exception):
+class UnreadableEntry(StoreError):
     """This version can't read an entry. The message tells the operator what to do."""
 
 

@@ -38,7 +38,7 @@ class ResultRecorder:
         await record_finished(self._store, self._ledger, finished)
 
     async def void(self, race: Race) -> None:
-        """Orders a heat's result off the boards and ratings. A node's `Scrubber` does the rest."""
+        """Orders a heat's result off the boards and ratings. A node's next scrub does the rest."""
         if race.info.finish and result_of(race):
             await self.record([race])
             order = Moderated(race.info.finish.at, "void", race.info.match, by="organiser")

@@ -11,6 +11,7 @@ from engine.refusal import Refusal
 from race_server.club.entries import Linked, RecoveryKeyMade, Unlinked
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.ledger import Ledger
+from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_text
 from race_server.identity.identities import Identities
 from race_server.protocol.codes import code_from
@@ -47,59 +48,51 @@ class Devices:
         self._identities = identities
         self._offers = ExpiringIndex(store, _LINK_CODES)
 
-    async def offer(self, device: str, player: str, name: str, now: int) -> tuple[str, int]:
-        """Makes a code that links one device to this player. Gives it, and when it expires."""
-        code = code_from(secrets.token_bytes(16), _CODE_LENGTH)
+    async def make_link_code(self, caller: Caller) -> tuple[str, int]:
+        """Makes a code that links one device to the caller. Gives it, and when it expires."""
+        code, now = code_from(secrets.token_bytes(16), _CODE_LENGTH), caller.clock()
+        offer = caller.player, caller.name, player_id(caller.token)
         await self._offers.remove_lapsed(now)
-        await self._offers.put({self._digest(code): (player, name, device)}, now + _CODE_LIFE)
+        await self._offers.put({self._digest(code): offer}, now + _CODE_LIFE)
         return code, now + _CODE_LIFE
 
-    async def make_recovery_key(self, device: str, player: str, name: str, now: int) -> str:
-        """Makes a key that links any number of devices to this player, in place of the last."""
-        if device not in (await (await self._identities.rows()).account(player)).devices:
-            raise Refusal("forbidden", "device_unlinked", "this device has been unlinked")
+    async def make_recovery_key(self, caller: Caller) -> str:
+        """Makes a key that links any number of devices to the caller, in place of the last."""
         key = code_from(secrets.token_bytes(32), _KEY_LENGTH)
-        rows = await self._append(RecoveryKeyMade(now, player, self._digest(key), name))
-        if not await rows.owner_of(self._digest(key)):
+        made = RecoveryKeyMade(caller.clock(), caller.player, self._digest(key), caller.name)
+        account = await (await self._identities.rows()).account(made.player)
+        if player_id(caller.token) not in account.devices:
+            raise Refusal("forbidden", "device_unlinked", "this device has been unlinked")
+        if not await (await self._append(made)).owner_of(self._digest(key)):
             raise _unconfirmed()
         return "-".join(re.findall("....", key))
 
-    async def link(self, device: str, code: str, label: str, former_name: str, now: int) -> None:
-        """Uses a code or a recovery key. Safe to repeat, until the device becomes someone else."""
+    async def use_code(self, caller: Caller, code: str, label: str) -> None:
+        """Takes a link code or a recovery key. Safe to repeat, until the device is relinked."""
+        now, device, former_name = caller.clock(), player_id(caller.token), caller.name
         rows, offer = await self._identities.rows(), self._digest(code)
         if is_recovery_key(code):
             player, name = await _key_owner(rows, offer)
             offer = secrets.token_hex(12)
         else:
             player, name = await self._code_maker(rows, offer, now)
-        await self.link_to(
-            device, player, offer=offer, name=name, former_name=former_name, label=label, now=now
-        )
+        await self.link(Linked(now, device, player, offer, name, former_name, label))
 
     async def has_used(self, device: str, offer: str) -> bool:
         return await (await self._identities.rows()).user_of(offer) == [device]
 
-    async def link_to(
-        self,
-        device: str,
-        player: str,
-        *,
-        offer: str,
-        name: str,
-        former_name: str,
-        label: str,
-        now: int,
-    ) -> None:
-        """For a device that has shown its right to be `player`. Each `offer` links only one."""
-        rows = await self._append(Linked(now, device, player, offer, name, former_name, label))
+    async def link(self, entry: Linked) -> None:
+        """For a device that has shown its right to be the player. An offer links only one."""
+        rows = await self._append(entry)
         # Of devices that give one code, the first in the ledger is linked.
-        if not (user := await rows.user_of(offer)):
+        if not (user := await rows.user_of(entry.offer)):
             raise _unconfirmed()
-        if user != [device] or (await rows.players_of(device))[-1] != player:
+        if user != [entry.device] or (await rows.players_of(entry.device))[-1] != entry.player:
             raise _wrong_code()
 
-    async def unlink(self, by: str, player: str, device: str, now: int) -> None:
-        """Takes a device from a player, if it is theirs. `by` is the device that asks."""
+    async def unlink(self, caller: Caller, device: str) -> None:
+        """Takes a device from the caller's player, if it is theirs."""
+        now, player, by = caller.clock(), caller.player, player_id(caller.token)
         account = await (await self._identities.rows()).account(player)
         if device not in account.devices:
             return

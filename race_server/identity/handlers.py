@@ -16,11 +16,9 @@ from race_server.matches.pushes.topic import MatchTopic
 from race_server.protocol import club_replies, club_requests, replies, requests
 from race_server.protocol import identity as messages
 from race_server.protocol.identity import player_id
-from race_server.support.clock import Clock
 
 
 class IdentityServices(NamedTuple):
-    clock: Clock
     ledger: Ledger
     queries: ClubQueries
     identities: Identities
@@ -100,7 +98,7 @@ async def rename(
     name = caller.checked_name(request.name)
     if not await services.queries.has_chosen_name(caller.player, name):
         caller.spend_on_new_match()
-        await services.ledger.append([Renamed(services.clock(), caller.player, name)])
+        await services.ledger.append([Renamed(caller.clock(), caller.player, name)])
     caller.name = name
     caller.announce_name()
     await services.identities.refresh()
@@ -112,10 +110,7 @@ async def link_code(
     services: IdentityServices, caller: Caller, _: club_requests.LinkCode
 ) -> club_replies.LinkCode:
     caller.spend_on_new_match()
-    device = player_id(caller.token)
-    code, expires_at = await services.devices.offer(
-        device, caller.player, caller.name, services.clock()
-    )
+    code, expires_at = await services.devices.make_link_code(caller)
     return club_replies.LinkCode(code=code, expires_at=expires_at)
 
 
@@ -124,11 +119,7 @@ async def recovery_key(
     services: IdentityServices, caller: Caller, _: messages.RecoveryKey
 ) -> messages.NewRecoveryKey:
     caller.spend_on_new_match()
-    device = player_id(caller.token)
-    key = await services.devices.make_recovery_key(
-        device, caller.player, caller.name, services.clock()
-    )
-    return messages.NewRecoveryKey(key=key)
+    return messages.NewRecoveryKey(key=await services.devices.make_recovery_key(caller))
 
 
 @routes.handles(club_requests.Link)
@@ -140,8 +131,7 @@ async def link(
     if is_recovery_key(request.code):
         # A key can be used again and again, and each use adds to the ledger.
         caller.spend_on_new_match()
-    device = player_id(caller.token)
-    await services.devices.link(device, request.code, label, caller.name, services.clock())
+    await services.devices.use_code(caller, request.code, label)
     return club_replies.Linked(player=caller.player, name=caller.name)
 
 
@@ -167,12 +157,11 @@ async def devices(
 async def unlink(
     services: IdentityServices, caller: Caller, request: messages.Unlink
 ) -> club_replies.Linked:
-    own = player_id(caller.token)
     # Naming the player makes it safe to repeat: a device that has unlinked itself is someone else.
     if request.player == caller.player:
         caller.spend_on_new_match()
-        await services.devices.unlink(own, caller.player, request.device, services.clock())
-    elif request.device != own:
+        await services.devices.unlink(caller, request.device)
+    elif request.device != player_id(caller.token):
         raise Refusal("forbidden", "not_your_device", "you can unlink only your own devices")
     return club_replies.Linked(player=caller.player, name=caller.name)
 
@@ -181,14 +170,14 @@ async def unlink(
 async def erase(
     services: IdentityServices, caller: Caller, request: messages.Erase
 ) -> club_replies.Linked:
-    """It only adds an entry to the ledger. A `Scrubber` does the long part, at its own pace."""
+    """It only adds an order to the ledger. Some node scrubs the logs later, at its own pace."""
     device = player_id(caller.token)
     identity = await services.identities.look_up(device)
     # Naming the player makes it safe to repeat: once erased, the device is someone else.
     if request.player == identity.player:
         caller.spend_on_new_match()
         await services.ledger.append(
-            [Moderated(services.clock(), "erase", identity.player, by="player")]
+            [Moderated(caller.clock(), "erase", identity.player, by="player")]
         )
         await services.identities.refresh()
         identity = await services.identities.look_up(device)

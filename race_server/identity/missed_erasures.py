@@ -46,12 +46,8 @@ class MissedErasures:
         while page:
             for entry in (each for each in page.entries if b"erase" in each):
                 with suppress(UnreadableEntry):
-                    order = decode(entry)
-                    if (
-                        isinstance(order, Moderated)
-                        and order.action == "erase"
-                        and order.by != "server"
-                    ):
-                        players.add(order.subject)
+                    match decode(entry):
+                        case Moderated(action="erase") as order if order.by != "server":
+                            players.add(order.subject)
             page = await store.read(LEDGER, page.head) if page.more else None
         return players

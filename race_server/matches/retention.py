@@ -16,17 +16,9 @@ async def finished_by(store: Store, codes: Sequence[str], moment: int) -> list[s
     return [row.member for row in await store.get(FINISHED, codes) if row and row.score <= moment]
 
 
-class Retention:
-    """`period` is in milliseconds."""
-
-    def __init__(self, store: Store, clock: Clock, period: int) -> None:
-        self._store = store
-        self._clock = clock
-        self._period = period
-
-    async def delete_expired(self) -> None:
-        """A page of them at each call."""
-        for row in await self._store.rows(FINISHED, up_to=self._clock() - self._period):
-            await self._store.delete_log(MATCH_LOG.name(row.member))
-            await self._store.remove(FINISHED, [row.member])
-            logger.info("match deleted", match=row.member)
+async def delete_old_matches(store: Store, clock: Clock, period: int) -> None:
+    """Deletes a page of those that finished more than `period` milliseconds ago."""
+    for row in await store.rows(FINISHED, up_to=clock() - period):
+        await store.delete_log(MATCH_LOG.name(row.member))
+        await store.remove(FINISHED, [row.member])
+        logger.info("match deleted", match=row.member)

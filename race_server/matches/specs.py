@@ -18,9 +18,6 @@ from race_server.matches.initial_events import (
 )
 from race_server.solving.solver import Solver
 
-# A race against ghosts links to their match, which may be private.
-GHOST_POLICY = MatchPolicy(always_private=True)
-
 
 def checked_seed(seed: str) -> str:
     if not seed.strip():
@@ -39,6 +36,12 @@ async def new_race(
     return MatchSpec(host, checked_seed(seed), settings, seed_chosen=True, proven=None, bots=bots)
 
 
+def against_ghosts(spec: MatchSpec, source: str | None, ghosts: Sequence[Entrant]) -> MatchSpec:
+    """The race links to `source`, the match of its ghosts. That may be private, so this one is."""
+    origin, policy = Origin("ghost", source), MatchPolicy(always_private=True)
+    return spec._replace(origin=origin, policy=policy, seed_chosen=True, scripted=ghosts)
+
+
 def ghost_race(
     raced: Race, host: str, changes: Mapping[str, Any], bots: Sequence[int], limits: RaceLimits
 ) -> MatchSpec:
@@ -53,19 +56,9 @@ def ghost_race(
     same = Settings(goal=info.settings.goal, rank_by=info.settings.rank_by)
     settings = same._replace(**{"time_limit": time_limit, **changes}).checked()
     goals, seated = goals_of_ghosts(raced, settings), {who.player for who in ghosts}
-    origin = Origin("ghost", info.match)
-    return MatchSpec(
-        host,
-        info.deal.seed,
-        settings,
-        origin,
-        True,
-        info.proven,
-        bots,
-        ghosts,
-        policy=GHOST_POLICY,
-        handicaps=Handicaps({ghost: goal for ghost, goal in goals.items() if ghost in seated}),
-    )
+    handicaps = Handicaps({ghost: goal for ghost, goal in goals.items() if ghost in seated})
+    spec = MatchSpec(host, info.deal.seed, settings, proven=info.proven, bots=bots)
+    return against_ghosts(spec._replace(handicaps=handicaps), info.match, ghosts)
 
 
 class KeptGame(NamedTuple):
@@ -101,17 +94,7 @@ async def rematch(solver: Solver, last: Race, host: str) -> MatchSpec:
     bots = bot_levels(last)
     if info.origin.kind == "ghost":
         ghosts = [x.who for x in last.seats.values() if x.who.kind == "ghost" and not x.removed]
-        seed = info.deal.seed
-        return MatchSpec(
-            host,
-            seed,
-            info.settings,
-            info.origin,
-            True,
-            info.proven,
-            bots,
-            ghosts,
-            policy=GHOST_POLICY,
-        )
+        spec = MatchSpec(host, info.deal.seed, info.settings, proven=info.proven, bots=bots)
+        return against_ghosts(spec, info.origin.ref, ghosts)
     settings = Settings() if info.origin.kind == "practice" else info.settings
     return await new_race(solver, host, settings, None, bots)

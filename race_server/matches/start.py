@@ -10,22 +10,22 @@ from race_server.matches.match_type import match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
 from race_server.matches.pushes.topic import audience_changed
-from race_server.matches.retention import Retention
+from race_server.matches.retention import delete_old_matches
 from race_server.matches.services import MatchServices
-from race_server.matches.sessions import follow_sessions
+from race_server.matches.sessions import session_corrections
 
 
 def start_matches(base: Foundation, *, with_par: bool) -> MatchServices:
     store, clock, runtime, solver = base.store, base.clock, base.runtime, base.solver
     matches = runtime.register(match_type(base.limits))
-    follow_sessions(matches, runtime.presence)
+    matches.correct_each_second(partial(session_corrections, runtime.presence))
     runtime.presence.spectators_changed = partial(audience_changed, matches)
     if with_par:
         ParRecorder(matches, solver.par, runtime.tasks)
     public_races = PublicRaces(store, clock, matches)
     runtime.every_second(public_races.publish, public_races.remove_lapsed)
     if base.retention is not None:
-        runtime.every_second(Retention(store, clock, base.retention).delete_expired)
+        runtime.every_second(partial(delete_old_matches, store, clock, base.retention))
     creator = MatchCreator(store, clock, base.secret, matches, solver.bots, base.limits.race)
     deals_in_play = DealsInPlay(store, clock, matches)
     services = MatchServices(matches, creator, public_races, solver, deals_in_play)

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from engine.game import commitment
 from engine.game.moves import ALL_MOVES
@@ -42,6 +42,7 @@ _AWAITED_SHOWN = 16
 
 _move_text = {move: str(move) for move in ALL_MOVES}.__getitem__
 _placed = lru_cache(maxsize=1)(placed)
+_was_lopsided = lru_cache(maxsize=1)(was_lopsided)
 _outcome = lru_cache(maxsize=1)(outcome)
 
 
@@ -73,16 +74,14 @@ def match_state(
     chat = [*map(chat_line, own_chat.since(max(0, len(own_chat) - CHAT_LINES_SHOWN)))]
     chat += map(chat_line, party_chat)
     result = finished(race, now) if info.finish else None
+    as_in_lobby = replace(lobby(race), players=rows(info, shown))
+    if result:
+        players = _with_results(race, as_in_lobby.players)
+        as_in_lobby = replace(as_in_lobby, players=players, lopsided=result.lopsided)
     return MatchState(
-        match=info.match,
+        **asdict(as_in_lobby),
         phase=info.phase,
         now=now,
-        total=len(race.seats),
-        host=info.host,
-        locked=is_locked(info),
-        settings=settings_of(info.settings),
-        proven=info.proven,
-        players=_with_results(race, rows(info, shown)) if result else rows(info, shown),
         commitment=commitment(info.deal.seed),
         seed_chosen=info.seed_chosen,
         origin=Origin(*seen.origin(info.origin)),
@@ -93,15 +92,8 @@ def match_state(
         party=None,
         tournament=None,
         posted_in=None,
-        owner=info.owner,
-        cohosts=info.hosts[1:],
-        waiting_for=tuple(waiting.waiting_for(race)[:_AWAITED_SHOWN]),
-        auto_start_at=waiting.auto_start_at(race),
         idle_at=waiting.idle_at(race),
         won_at=info.won_at,
-        allowance=_allowance(info),
-        lopsided=_was_lopsided(race) if info.finish else info.lopsided and info.phase == "lobby",
-        awaited=_awaited(info),
         may=[],
         may_for={},
         stand_in=None,
@@ -113,7 +105,6 @@ def match_state(
         par=result.par if result else UNSET,
         reason=result.reason if result else UNSET,
         outcome=result.outcome if result else UNSET,
-        teams=teams(race),
     )
 
 
@@ -171,11 +162,6 @@ def finished(race: Race, now: int) -> pushes.Finished:
         lopsided=_was_lopsided(race),
         teams=teams(race),
     )
-
-
-@lru_cache(maxsize=1)
-def _was_lopsided(race: Race) -> bool:
-    return was_lopsided(race)
 
 
 @lru_cache(maxsize=1)

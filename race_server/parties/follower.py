@@ -1,6 +1,6 @@
 """Keeps each party and its current match in step, through crashes and across nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from weakref import WeakKeyDictionary
 
 from engine.party import Party
@@ -26,17 +26,11 @@ class PartyFollower:
     """
 
     def __init__(
-        self,
-        store: Store,
-        parties: Parties,
-        matches: Matches,
-        presence: Presence,
-        deals: DealFollower,
+        self, store: Store, parties: Parties, matches: Matches, deals: DealFollower
     ) -> None:
         self._store = store
         self._parties = parties
         self._matches = matches
-        self._presence = presence
         self._deals = deals
         self._indexed: WeakKeyDictionary[PartyAggregate, tuple[int, int]] = WeakKeyDictionary()
         self.of_parties = parties.follow_each(
@@ -46,7 +40,6 @@ class PartyFollower:
             every_second=lambda party, _: self._has_outrun_indexes(party),
         )
         matches.follow(self._follow_matches, when=_concerns_party)
-        parties.follow(self._correct_sessions, every_second=lambda x, _: self._corrections(x))
 
     async def settle(self, code: str) -> Party:
         """Brings the party into line with its current match and its deals, and gives it."""
@@ -104,27 +97,18 @@ class PartyFollower:
         closing = CloseMatch(code, scores(race) if race else ())
         return await self._parties.open(party.code).ask(closing)
 
-    async def _correct_sessions(self, parties: Mapping[PartyAggregate, Party]) -> None:
-        for party in parties:
-            if commands := self._corrections(party):
-                party.submit(commands)
 
-    def _corrections(self, party: PartyAggregate) -> list[Command]:
-        """What puts right who is connected, after a failed write or a node's death."""
-        if party.state is None or not party.idle:
-            return []
-        people = party.state.people
-        commands: list[Command] = [
-            Depart(player, session)
-            for player, person in people.items()
-            for session in person.sessions
-            if not self._presence.is_alive(party, session)
-        ]
-        return commands + [
-            Arrive(player, known.name, invited=False, session=session)
-            for session, player in party.present.items()
-            if (known := people.get(player)) and not (known.sessions or known.is_out)
-        ]
+def session_corrections(
+    presence: Presence, aggregate: PartyAggregate, party: Party
+) -> Iterator[Command]:
+    """The commands that put right who is connected, after a failed write or a node's death."""
+    for player, person in party.people.items():
+        for session in person.sessions:
+            if not presence.is_alive(aggregate, session):
+                yield Depart(player, session)
+    for session, player in aggregate.present.items():
+        if (known := party.people.get(player)) and not (known.sessions or known.is_out):
+            yield Arrive(player, known.name, invited=False, session=session)
 
 
 def _concerns_party(change: Change[Race]) -> bool:

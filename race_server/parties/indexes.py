@@ -74,13 +74,9 @@ async def note_use(store: Store, party: Party, head: Head) -> None:
 
 async def ready_to_archive(store: Store, codes: Sequence[str], moment: int) -> list[str]:
     """The parties that have been at rest since `moment`. Their snapshots are deleted."""
-    resting = []
-    for row in await store.get(_BY_LAST_USE, codes):
-        if row and row.score <= moment:
-            with suppress(Refusal, CopyMissing):
-                party, _ = await PARTY_LOG.load(store, row.member)
-                if party and party.at <= moment and is_at_rest(party):
-                    resting.append(row.member)
+    unused = [x.member for x in await store.get(_BY_LAST_USE, codes) if x and x.score <= moment]
+    loaded = PARTY_LOG.load_each(store, unused)
+    resting = [party.code async for party, _ in loaded if party.at <= moment and is_at_rest(party)]
     if resting:
         await store.remove(SNAPSHOTS, resting)
     return resting
@@ -89,76 +85,62 @@ async def ready_to_archive(store: Store, codes: Sequence[str], moment: int) -> l
 async def rebuild_parties(store: Store) -> list[str]:
     """Make these indexes anew from the logs. Gives the codes of the parties that are damaged."""
     await store.delete_index(SNAPSHOTS)
-    damaged = []
-    for name in [name async for name in store.log_names(PARTY_LOG.prefix)]:
-        code = name.removeprefix(PARTY_LOG.prefix)
-        try:
-            party, head = await PARTY_LOG.load(store, code)
-        except (Refusal, CopyMissing):
-            damaged.append(code)
-            continue
-        if party:
-            await note_use(store, party, head)
-            await note_overlay(store, party)
-            for player, person in party.people.items():
-                if person.member:
-                    await note_visit(store, player, code, person.seen_at)
-            if has_work_ahead(party):
-                await set_lease(store, PARTY_LEASES, code)
+    damaged: list[str] = []
+    async for party, head in PARTY_LOG.load_each(store, await PARTY_LOG.codes(store), damaged):
+        await note_use(store, party, head)
+        await note_overlay(store, party)
+        for player, person in party.people.items():
+            if person.member:
+                await note_visit(store, player, party.code, person.seen_at)
+        if has_work_ahead(party):
+            await set_lease(store, PARTY_LEASES, party.code)
     return damaged
 
 
-class PartyRetention:
-    """Deletes the parties in which nothing has happened for `period` milliseconds.
+async def delete_unused_parties(store: Store, clock: Clock, period: int) -> None:
+    """Deletes a page of the parties in which nothing has happened for `period` milliseconds.
 
-    One that has a season's totals stays, and loses only its chat.
+    One with a season's totals loses only its chat. A row can be out of date, so the log decides.
     """
+    since = clock() - period
+    for row in await store.rows(_BY_LAST_USE, up_to=since):
+        try:
+            party, _ = await PARTY_LOG.load(store, row.member)
+        except (Refusal, CopyMissing):
+            # A newer node may be using it, and will list it again.
+            await store.remove(_BY_LAST_USE, [row.member])
+            continue
+        has_tournament = await kind_of(store, row.member) == "tournament"
+        if party and (party.at > since or has_work_ahead(party) or has_tournament):
+            await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
+            continue
+        if party and season.has_totals(party):
+            await _delete_chat(store, party.code, since)
+            await store.put(_BY_LAST_USE, [Row(party.code, clock())])
+            continue
+        for player in party.people if party else ():
+            await store.remove(_visited(player), [row.member])
+        if party and party.overlay_code:
+            await store.remove(_BY_OVERLAY_CODE, [party.overlay_code])
+        await store.delete_log(PARTY_LOG.name(row.member))
+        for index in (SNAPSHOTS, _BY_LAST_USE):
+            await store.remove(index, [row.member])
+        logger.info("party deleted", party=row.member)
 
-    def __init__(self, store: Store, clock: Clock, period: int) -> None:
-        self._store = store
-        self._clock = clock
-        self._period = period
 
-    async def delete_unused(self) -> None:
-        """A page of them at each call. A row can be older than its party, so the log decides."""
-        store, since = self._store, self._clock() - self._period
-        for row in await store.rows(_BY_LAST_USE, up_to=since):
-            try:
-                party, _ = await PARTY_LOG.load(store, row.member)
-            except (Refusal, CopyMissing):
-                # A newer node may be using it, and will list it again.
-                await store.remove(_BY_LAST_USE, [row.member])
-                continue
-            has_tournament = await kind_of(store, row.member) == "tournament"
-            if party and (party.at > since or has_work_ahead(party) or has_tournament):
-                await store.put(_BY_LAST_USE, [Row(party.code, max(party.at, since + 60_000))])
-                continue
-            if party and season.has_totals(party):
-                await self._delete_chat(party.code, since)
-                await store.put(_BY_LAST_USE, [Row(party.code, self._clock())])
-                continue
-            for player in party.people if party else ():
-                await store.remove(_visited(player), [row.member])
-            if party and party.overlay_code:
-                await store.remove(_BY_OVERLAY_CODE, [party.overlay_code])
-            await store.delete_log(PARTY_LOG.name(row.member))
-            for index in (SNAPSHOTS, _BY_LAST_USE):
-                await store.remove(index, [row.member])
-            logger.info("party deleted", party=row.member)
+async def _delete_chat(store: Store, code: str, until: int) -> None:
+    def without_lines(events: Sequence[Event]) -> Iterator[Event]:
+        for event in events:
+            if isinstance(event, Said) and event.at <= until:
+                yield LinesDeleted(event.at, event.player)
+            else:
+                yield event
 
-    async def _delete_chat(self, code: str, until: int) -> None:
-        def without_lines(events: Sequence[Event]) -> Iterator[Event]:
-            for event in events:
-                if isinstance(event, Said) and event.at <= until:
-                    yield LinesDeleted(event.at, event.player)
-                else:
-                    yield event
-
-        edit = edit_of_events(without_lines, PARTY_LOG.decode, PARTY_LOG.encode)
-        await self._store.remove(SNAPSHOTS, [code])
-        with suppress(Refusal, CopyMissing):
-            if await rewrite_log(self._store, PARTY_LOG.name(code), edit):
-                logger.info("party's chat deleted", party=code)
+    edit = edit_of_events(without_lines, PARTY_LOG.decode, PARTY_LOG.encode)
+    await store.remove(SNAPSHOTS, [code])
+    with suppress(Refusal, CopyMissing):
+        if await rewrite_log(store, PARTY_LOG.name(code), edit):
+            logger.info("party's chat deleted", party=code)
 
 
 def _visited(player: str) -> str:

@@ -209,7 +209,6 @@ class Rights:
         return ban
 
     def readmit(self, other: str) -> Plan:
-        self._party()
         return Plan((party_cmd.Ban(self.player, other, banned=False),))
 
     def mute(self, other: str, muted: bool) -> Plan:
@@ -221,7 +220,6 @@ class Rights:
         return Plan((party_cmd.DeleteLines(self.player, other, self._stands_in),))
 
     def cohost(self, other: str, cohost: bool) -> Plan:
-        self._party()
         return Plan((party_cmd.NameCohost(self.player, other, cohost),))
 
     def hand_over(self, other: str) -> Plan:
@@ -243,26 +241,21 @@ class Rights:
         )
 
     def title(self, title: str) -> Plan:
-        self._party()
         return Plan((party_cmd.SetTitle(self.player, title),))
 
     def new_season(self) -> Plan:
-        self._party()
         return Plan((party_cmd.BeginSeason(self.player),))
 
     def overlay(self, code: str, *, renew: bool) -> Plan:
-        self._party()
         return Plan((party_cmd.SetOverlayCode(self.player, code, renew),))
 
     def post_deal(
         self, deal: str, seed: str, settings: Settings, goals: Mapping[str, int], closes_at: int
     ) -> Plan:
-        self._party()
         handicaps = tuple(Handicap(*each) for each in goals.items())
         return Plan((party_cmd.PostDeal(self.player, deal, seed, settings, handicaps, closes_at),))
 
     def cancel_deal(self, deal: str) -> Plan:
-        self._party()
         return Plan((party_cmd.CancelDeal(self.player, deal),))
 
     def play_deal(self, deal: str, match: str = "", number: int | None = None) -> Plan:

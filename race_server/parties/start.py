@@ -1,5 +1,7 @@
 """Starts parties on a node: their aggregates, followers, chores and routes."""
 
+from functools import partial
+
 from race_server.club.result_recorder import ResultRecorder
 from race_server.club.services import ClubServices
 from race_server.gateway.foundation import Foundation
@@ -8,10 +10,10 @@ from race_server.matches.services import MatchServices
 from race_server.parties import handlers
 from race_server.parties.accounts import AccountFollower
 from race_server.parties.deal_follower import DealFollower
-from race_server.parties.follower import PartyFollower
+from race_server.parties.follower import PartyFollower, session_corrections
 from race_server.parties.founding import Founder
 from race_server.parties.heats import Heats
-from race_server.parties.indexes import PartyRetention
+from race_server.parties.indexes import delete_unused_parties
 from race_server.parties.overlays import Overlays
 from race_server.parties.party_type import party_type
 from race_server.parties.series import SeriesTables
@@ -30,9 +32,10 @@ def start_parties(
     store, runtime = base.store, base.runtime
     parties = runtime.register(party_type(base.limits.race))
     if base.retention is not None:
-        runtime.every_second(PartyRetention(store, base.clock, base.retention).delete_unused)
+        runtime.every_second(partial(delete_unused_parties, store, base.clock, base.retention))
     deals = DealFollower(parties, matches.matches, recorder)
-    follower = PartyFollower(store, parties, matches.matches, runtime.presence, deals)
+    follower = PartyFollower(store, parties, matches.matches, deals)
+    parties.correct_each_second(partial(session_corrections, runtime.presence))
     founder = Founder(
         store, base.secret, base.clock, matches.matches, club.queries, parties, follower
     )

@@ -1,7 +1,7 @@
 """Finds all that a request about a match or a party depends on, and notes who has come in."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,9 +19,11 @@ from race_server.parties import adopting, indexes
 from race_server.parties.deal_follower import DealFollower
 from race_server.parties.founding import Founder
 from race_server.parties.heats import Bracket, Heats
+from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.party_type import Parties
 from race_server.runtime.topics import Subscriber
 from race_server.store import Store
+from race_server.store.archive.store import is_archived
 from race_server.support.clock import Clock
 
 # Milliseconds after which a visit moves a party up in the player's list again.
@@ -129,6 +131,16 @@ class Visits:
         if closed := view.sight(race, caller.player, caller.clock(), ties).deal:
             raise closed
         return race
+
+    async def recent_parties(self, player: str, limit: int) -> AsyncIterator[Party]:
+        """A player's parties, latest first. Any in an unreachable archive is left out."""
+        for code in await indexes.last_visited(self._store, player, limit):
+            try:
+                if party := await self._parties.find_readable(code):
+                    yield party
+            except Refusal:
+                if not await is_archived(self._store, PARTY_LOG.name(code)):
+                    raise
 
     async def open_to(
         self, caller: Caller, text: str, missing: Callable[[str], Refusal] = no_party

@@ -71,7 +71,7 @@ async def serve(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel
         )
         if node.webhooks:
-            node.webhooks.start_sending(lambda: public_url() or lan_url or server.url, node.metrics)
+            node.webhooks.start_sending(lambda: public_url() or lan_url or server.url)
         # These run from the last to the first.
         stack.push_async_callback(http.cancel_requests)
         stack.push_async_callback(gateway.drain)

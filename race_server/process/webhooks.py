@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 from race_server.matches.match_type import Matches
 from race_server.process.config import Config, StartError
-from race_server.runtime.claims import Claim
 from race_server.runtime.runtime import Runtime
-from race_server.support.metrics import Metrics
 from race_server.webhooks.collector import EventCollector
 from race_server.webhooks.discord import DiscordReceiver
 from race_server.webhooks.outbox import Outbox
 from race_server.webhooks.receiver import Receiver
-from race_server.webhooks.sender import CLAIM_LASTS, WebhookSender
+from race_server.webhooks.sender import WebhookSender
 from race_server.webhooks.signed import SignedReceiver
 
 
@@ -39,10 +37,7 @@ class Webhooks:
         self._outboxes = {x: Outbox(runtime.store, runtime.clock, x.name) for x in receivers}
         self.collector = EventCollector(self._outboxes, matches, runtime.clock)
 
-    def start_sending(self, site: Callable[[], str], metrics: Metrics) -> None:
+    def start_sending(self, site: Callable[[], str]) -> None:
         """`site` gives the server's address, which is known only once it listens."""
-        runtime = self._runtime
         for receiver, outbox in self._outboxes.items():
-            claim = Claim(runtime.store, runtime.clock, receiver.name, CLAIM_LASTS)
-            sender = WebhookSender(receiver, outbox, claim, runtime.clock, metrics)
-            runtime.tasks.start(sender.run(runtime, site))
+            self._runtime.tasks.start(WebhookSender(receiver, outbox, self._runtime).run(site))

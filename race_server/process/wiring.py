@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.race.settings import DAY, milliseconds
-from race_server.admin.moderation.scrubber import Scrubber
+from race_server.admin.moderation.scrubber import scrub_when_due
 from race_server.admin.pending_jobs import do_pending_jobs
 from race_server.admin.restoring import require_fully_restored
 from race_server.club.ledger import Ledger
@@ -99,7 +99,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     devices = Devices(store, base.secret, ledger, identities)
     base.router.preparations.append(identities.refresh_if_late)
     base.router.add(
-        identity.IdentityServices(clock, ledger, club.queries, identities, devices), identity.routes
+        identity.IdentityServices(ledger, club.queries, identities, devices), identity.routes
     )
 
     announce = webhooks.collector.collect_tournament if webhooks else announce_to_nobody
@@ -125,15 +125,13 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     base.router.add(store_watch, ping.routes)
     base.router.add(None, subscription_routes)
 
-    async def check_secret() -> None:
-        await keep_secret_shared(store, base.secret)
-
     async def keep_time() -> None:
         runtime.metrics.matches.set(len(matches.matches))
         await timekeeper.keep_time(is_racing=any(map(is_under_way, matches.matches.leased)))
 
+    check_secret = partial(keep_secret_shared, store, base.secret)
     runtime.every_second(check_secret, keep_time, runtime.presence.beat, runtime.check_heads)
-    runtime.every_second(Scrubber(store, clock).scrub_when_due)
+    runtime.every_second(partial(scrub_when_due, store, clock))
     if isinstance(store, ArchivedStore) and store.files:
         kinds = {MATCH_LOG.prefix: finished_by, PARTY_LOG.prefix: ready_to_archive}
         archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)

@@ -9,6 +9,7 @@ from engine.party import Party
 from engine.party.commands import Expel
 from engine.party.decide import require_not_banned
 from engine.refusal import Refusal
+from race_server.club.entries import Linked
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.identity.devices import Devices, checked_label
@@ -206,14 +207,9 @@ async def _link(services: RecognitionServices, petition: Petition, operator: Cal
     _, party, _, accounts = cases[0]
     rules.require_confirmable(petition, party, accounts, operator.player)
     assert party is not None
-    await devices.link_to(
-        petition.device,
-        petition.member,
-        offer=petition.id,
-        name=party.person(petition.member).name,
-        former_name=petition.asker_name,
-        label=petition.label,
-        now=services.clock(),
+    now, member, name = services.clock(), petition.member, party.person(petition.member).name
+    await devices.link(
+        Linked(now, petition.device, member, petition.id, name, petition.asker_name, petition.label)
     )
 
 

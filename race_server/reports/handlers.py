@@ -14,7 +14,7 @@ from race_server.identity.identities import Identities
 from race_server.parties.visits import Visits
 from race_server.protocol.reports import Report
 from race_server.reports import evidence
-from race_server.reports.report_log import Filed, add_events, merge
+from race_server.reports.report_log import REPORT_LOG, Filed, merge, open_report
 from race_server.store import Store
 from race_server.support import logger
 from race_server.support.metrics import Metrics
@@ -58,7 +58,10 @@ async def report(services: ReportServices, caller: Caller, request: Report) -> N
         raise Refusal("not_found", "player_erased", "that player has been erased")
     filed = Filed(caller.clock(), player, reporter, caller.name, reason, *found)
     async with services.appending:
-        reports, added = await add_events(store, player, lambda report: merge(report, filed))
+        reports, added = await REPORT_LOG.append(
+            store, player, lambda stored: merge(open_report(stored), filed)
+        )
+    assert reports is not None
     first, *later = (each for each in reports[-1].filings if each.reporter == reporter)
     if added and not later:
         services.metrics.reports.inc()

@@ -1,20 +1,15 @@
 """The log of one reported player. All that is filed until the operator closes it is one report."""
 
-import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.refusal import Refusal
 from race_server.runtime.event_log import EventCodec, EventLog
-from race_server.store import Store
-from race_server.store.raw_logs import try_append
 
 MOST_FILINGS = 200
 # The reasons that the clients offer. They are nobody's own words, so they outlast an erasure.
 STOCK_REASONS = ("", "chat", "name", "cheating")
-# Seconds until the next try when another node has appended first.
-_RETRY_WAIT = 0.005
 
 
 class Line(NamedTuple):
@@ -84,8 +79,8 @@ _CODEC = EventCodec[Event]("report", (Filed, Closed))
 REPORT_LOG = EventLog[Reports, Event]("report", _CODEC.encode, _CODEC.decode, _fold)
 
 
-def open_report(reports: Reports) -> Report:
-    """It has no filings if there is none."""
+def open_report(reports: Reports | None) -> Report:
+    """The report that is open, or an empty one."""
     return reports[-1] if reports and reports[-1].closed_at is None else Report()
 
 
@@ -102,18 +97,3 @@ def merge(report: Report, filed: Filed) -> list[Filed]:
 
 def _complaint(filed: Filed) -> tuple[str | None, ...]:
     return filed.reporter, filed.reason, filed.name, filed.match
-
-
-async def add_events(
-    store: Store, player: str, decide: Callable[[Report], Sequence[Event]]
-) -> tuple[Reports, Sequence[Event]]:
-    """Appends what `decide` makes of the open report. Gives the reports after it, and the events.
-
-    Even with no events, the store has confirmed those reports.
-    """
-    while True:
-        reports, head = await REPORT_LOG.load(store, player)
-        events = decide(open_report(reports or ()))
-        if await try_append(store, REPORT_LOG.name(player), head, [*map(_CODEC.encode, events)]):
-            return _fold(events, reports), events
-        await asyncio.sleep(_RETRY_WAIT)

@@ -1,6 +1,7 @@
 """Any aggregate's log: its events as bytes, as in `docs/log-format.md`, and their fold."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -10,7 +11,8 @@ import msgspec
 from engine.refusal import Refusal
 from engine.schema import Custom, Schema, UnknownData, Upcast
 from race_server.store import EMPTY, Head, Page, Store, StoreDamaged
-from race_server.store.raw_logs import each_page, from_the_start
+from race_server.store.archive import CopyMissing
+from race_server.store.raw_logs import each_page, from_the_start, try_append
 from race_server.support.pacing import take_turn
 
 State = TypeVar("State")
@@ -19,6 +21,8 @@ Event = TypeVar("Event")
 PAGE_ENTRIES = 200
 # Folded in one go. An entry can be as long as a ghost's whole game.
 _BYTES_AT_ONCE = 1024
+# Seconds until the next try when another writer has appended first.
+_CONFLICT_WAIT = 0.005
 
 
 class NeedsUpgrade(Refusal):
@@ -139,6 +143,42 @@ class EventLog(Generic[State, Event]):
             return state, head
 
         return await from_the_start(fold)
+
+    async def codes(self, store: Store) -> list[str]:
+        return [name.removeprefix(self.prefix) async for name in store.log_names(self.prefix)]
+
+    async def load_each(
+        self, store: Store, codes: Iterable[str], damaged: list[str] | None = None
+    ) -> AsyncIterator[tuple[State, Head]]:
+        """Loads those logs that exist. The codes of unreadable ones are added to `damaged`."""
+        for code in codes:
+            try:
+                state, head = await self.load(store, code)
+            except (Refusal, CopyMissing):
+                if damaged is not None:
+                    damaged.append(code)
+            else:
+                if state is not None:
+                    yield state, head
+
+    async def append(
+        self, store: Store, code: str, decide: Callable[[State | None], Sequence[Event]]
+    ) -> tuple[State | None, Sequence[Event]]:
+        """Stores the events that `decide` makes of the state, for a writer without a `Registry`.
+
+        After a conflict it decides again. It gives the events and the state after them, which the
+        store has confirmed even if there are no events.
+        """
+        state, head = await self.load(store, code)
+        while True:
+            events = decide(state)
+            if await try_append(store, self.name(code), head, list(map(self.encode, events))):
+                return self.folded(events, state) if events else state, events
+            await asyncio.sleep(_CONFLICT_WAIT)
+            if page := await self.read_page(store, code, head):
+                state, head = await self.fold_page(page, state), page.head
+            else:
+                state, head = await self.load(store, code)
 
     async def fold_page(self, page: Page, state: State | None) -> State | None:
         """The state after a page's entries, with other work done in between."""

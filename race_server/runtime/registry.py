@@ -59,6 +59,7 @@ class Registry(Generic[State, Command, Event]):
             Follower[Aggregate[State, Command, Event]],
             Callable[[Aggregate[State, Command, Event], State], object],
         ] = {}
+        self._corrections: Callable[..., Iterable[Command]] = lambda aggregate, state: ()
 
     def __iter__(self) -> Iterator[Aggregate[State, Command, Event]]:
         return iter(list(self._held.values()))
@@ -210,6 +211,15 @@ class Registry(Generic[State, Command, Event]):
         follower = self.follow(apply_to_each, when=when, every_second=every_second)
         return follower
 
+    def correct_each_second(
+        self, corrections: Callable[[Aggregate[State, Command, Event], State], Iterable[Command]]
+    ) -> None:
+        """Submits the commands that `corrections` finds for each aggregate in memory.
+
+        A busy aggregate is passed over, since its own requests may be about to put it right.
+        """
+        self._corrections = corrections
+
     def is_followed(self, aggregate: Aggregate[State, Command, Event]) -> bool:
         """Whether some follower has yet to finish with it."""
         return any(follower.is_behind(aggregate) for follower in self._followers)
@@ -234,6 +244,10 @@ class Registry(Generic[State, Command, Event]):
                 for follower, is_concerned in self._sweeps.items():
                     if is_concerned(aggregate, aggregate.state):
                         follower.wake(aggregate)
+                if aggregate.idle and (
+                    commands := [*self._corrections(aggregate, aggregate.state)]
+                ):
+                    aggregate.submit(commands)
 
 
 async def set_lease(store: Store, index: str, code: str, lapses_at: int = 0) -> None:

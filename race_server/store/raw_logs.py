@@ -11,6 +11,7 @@ Answer = TypeVar("Answer")
 
 # Rewrites of one log are over a second apart, so only a log that takes longer needs a third try.
 _MOST_TRIES = 20
+_HEADS_AT_ONCE = 200
 
 
 class LogChanged(StoreError):
@@ -43,6 +44,14 @@ async def read_whole(store: Store, name: str) -> Page:
 
     pages = await from_the_start(read)
     return Page([entry for page in pages for entry in page.entries], pages[-1].head, more=False)
+
+
+async def each_head(store: Store, logs: Sequence[str]) -> AsyncIterator[tuple[str, Head | None]]:
+    """Each log with its head, as `Store.heads` gives it, for any number of logs."""
+    for start in range(0, len(logs), _HEADS_AT_ONCE):
+        some = logs[start : start + _HEADS_AT_ONCE]
+        for each in zip(some, await store.heads(some), strict=True):
+            yield each
 
 
 async def try_append(store: Store, name: str, expected: Head, entries: Sequence[bytes]) -> bool:

@@ -1,7 +1,6 @@
 """Keeps a tournament in step with its people's identities: their names, bans and erasures."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from engine.race import Race
@@ -12,26 +11,17 @@ from race_server.identity.identities import Identities
 from race_server.tournaments.tournament_type import TournamentAggregate
 
 
-class _Reading(NamedTuple):
-    version: object
-    accounts: dict[str, Account]
-
-
 class Accounts:
-    """Reads the accounts of a tournament's people once, and again after any identity changes.
-
-    A finished tournament is left as it is, like a finished match.
-    """
+    """Compares a tournament with its people's accounts. A finished one is left as it is."""
 
     def __init__(self, identities: Identities) -> None:
         self._identities = identities
-        self._readings: WeakKeyDictionary[TournamentAggregate, _Reading] = WeakKeyDictionary()
+        self._checked: WeakKeyDictionary[TournamentAggregate, object] = WeakKeyDictionary()
 
     def are_stale(self, aggregate: TournamentAggregate) -> bool:
-        state, reading = aggregate.state, self._readings.get(aggregate)
-        if state is None or state.finish:
-            return False
-        return reading is None or reading.version != self._identities.version()
+        """Whether any identity has changed since the last `reports`."""
+        is_open = aggregate.state is not None and not aggregate.state.finish
+        return is_open and self._checked.get(aggregate) != self._identities.version()
 
     async def reports(
         self, aggregate: TournamentAggregate, state: Tournament, *, fresh: bool = False
@@ -41,21 +31,16 @@ class Accounts:
             return []
         if fresh:
             await self._identities.refresh()
-        version, reading = self._identities.version(), self._readings.get(aggregate)
-        known = reading.accounts if reading and reading.version == version else {}
-        people = (x for x, who in state.entrants.items() if not who.level)
-        if unknown := {state.owner, *people} - known.keys():
-            rows = await self._identities.rows(unknown)
-            known |= {player: await rows.account(player) for player in unknown}
-        self._readings[aggregate] = _Reading(version, known)
-        return list(_differences(state, known))
+        version = self._identities.version()
+        accounts = await self._accounts_in(state)
+        self._checked[aggregate] = version
+        return list(_differences(state, accounts))
 
-    def seat_names(
-        self, aggregate: TournamentAggregate, state: Tournament, races: Iterable[Race]
-    ) -> list[cmd.Report]:
+    async def seat_names(self, state: Tournament, races: Iterable[Race]) -> list[cmd.Report]:
         """A player who has never used `rename` has only the name that they came to a heat with."""
-        reading = self._readings.get(aggregate)
-        accounts = reading.accounts.items() if reading else ()
+        if state.finish:
+            return []
+        accounts = (await self._accounts_in(state)).items()
         unnamed = {player for player, each in accounts if not (each.name or each.erased)}
         return [
             cmd.Rename(who.player, who.name)
@@ -63,6 +48,10 @@ class Accounts:
             for who in (seat.who for seat in race.seats.values())
             if who.player in unnamed and state.names_of(who.player) - {who.name}
         ]
+
+    async def _accounts_in(self, state: Tournament) -> dict[str, Account]:
+        people = (player for player, who in state.entrants.items() if not who.level)
+        return await self._identities.accounts({state.owner, *people})
 
 
 def _differences(state: Tournament, accounts: Mapping[str, Account]) -> Iterator[cmd.Report]:

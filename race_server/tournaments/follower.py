@@ -1,6 +1,7 @@
 """Does what each tournament's state calls for outside its log, through crashes and across nodes."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from engine.race import Race
@@ -12,7 +13,6 @@ from engine.tournament import commands as cmd
 from race_server.club.pace import strength
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
-from race_server.identity.identities import Identities
 from race_server.matches.match_type import MatchAggregate, Matches, has_just_finished
 from race_server.runtime.registry import Change, is_unavailable
 from race_server.solving.solver import Solver
@@ -31,6 +31,7 @@ async def announce_to_nobody(state: Tournament) -> None:
     """For a server without webhooks."""
 
 
+@dataclass
 class TournamentFollower:
     """Seeds, deals, makes and starts heats, takes their results, and reveals their deals.
 
@@ -39,38 +40,27 @@ class TournamentFollower:
     round, while its heats are still `to_reveal`, and after the finish.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        tournaments: Tournaments,
-        matches: Matches,
-        maker: heats.HeatMaker,
-        solver: Solver,
-        queries: ClubQueries,
-        recorder: ResultRecorder,
-        identities: Identities,
-        announce: Announce,
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._tournaments = tournaments
-        self._matches = matches
-        self._maker = maker
-        self._solver = solver
-        self._queries = queries
-        self._recorder = recorder
-        self._announce = announce
-        self._accounts = Accounts(identities)
-        self._running_since = clock()
+    _store: Store
+    _clock: Clock
+    _tournaments: Tournaments
+    _matches: Matches
+    _maker: heats.HeatMaker
+    _solver: Solver
+    _queries: ClubQueries
+    _recorder: ResultRecorder
+    _accounts: Accounts
+    _announce: Announce
+
+    def __post_init__(self) -> None:
+        self._running_since = self._clock()
         self._referees: WeakKeyDictionary[TournamentAggregate, Referee] = WeakKeyDictionary()
         self._set_aside: WeakKeyDictionary[TournamentAggregate, set[str]] = WeakKeyDictionary()
-        self.of_tournaments = tournaments.follow_each(
+        self.of_tournaments = self._tournaments.follow_each(
             self._follow_tournament,
             when=lambda change: change.is_leased,
             every_second=lambda each, state: _is_under_way(state) or self._accounts.are_stale(each),
         )
-        self._of_heats = matches.follow(self._follow_heats, when=_concerns_bracket)
+        self._of_heats = self._matches.follow(self._follow_heats, when=_concerns_bracket)
 
     async def settled(self, code: str) -> Tournament:
         """The tournament, after a short wait for the steps that this node knows to be next."""
@@ -127,10 +117,10 @@ class TournamentFollower:
         if state.phase == "running" and not state.seeded:
             careers = await (await self._queries.indexes()).careers(list(state.entrants))
             return [cmd.Seed({player: strength(x.pace) for player, x in careers.items()})]
-        in_hand = state.open_heats
-        if undealt := tuple(heat.number for heat in in_hand if not heat.deal):
+        open_heats = state.open_heats
+        if undealt := tuple(heat.number for heat in open_heats if not heat.deal):
             return [cmd.Deal(undealt, await self._solver.fresh_seed())]
-        if unopened := [heat for heat in in_hand if not heat.match]:
+        if unopened := [heat for heat in open_heats if not heat.match]:
             starts_by = self._clock() + milliseconds(state.terms.pause)
             opened = await gather_in_turns(
                 lambda x: self._maker.open(state, x, starts_by), unopened
@@ -140,7 +130,7 @@ class TournamentFollower:
         if reports := await referee.look_at_heats(state):
             # A ban makes a player resign, so it must reach the bracket before that result does.
             return await self._accounts.reports(aggregate, state, fresh=True) or reports
-        return self._accounts.seat_names(aggregate, state, referee.held_races(state))
+        return await self._accounts.seat_names(state, referee.held_races(state))
 
     async def _void(self, state: Tournament, code: str) -> None:
         """End a heat that is set aside, and void it. An organiser can't undo their own loss."""

@@ -102,14 +102,9 @@ async def list_tournaments(
 @routes.handles(protocol.Enter)
 async def enter(services: TournamentServices, caller: Caller, request: protocol.Enter) -> None:
     player = caller.player
-    state, entering = (
-        await _tournament(services, caller, request.tournament).ask(),
-        cmd.Enter(player, caller.name),
-    )
-    if (
-        decide(state, entering, services.clock(), services.limits.race)
-        and player not in state.entrants
-    ):
+    state = await _tournament(services, caller, request.tournament).ask()
+    entering, is_new = cmd.Enter(player, caller.name), player not in state.entrants
+    if decide(state, entering, services.clock(), services.limits.race) and is_new:
         own = await _own_tournaments(services, player)
         _spend_on_another(caller, [each for each in own if each.code != state.code])
     await services.visits.invited_to(caller, state.code, no_tournament)

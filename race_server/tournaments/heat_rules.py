@@ -1,6 +1,7 @@
 """What a tournament adds to the rules for its heats: who may come in, and who may be heard."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,12 +41,12 @@ class _Round(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _round_of(state: Tournament) -> _Round:
-    in_hand = state.open_heats
+    open_heats = state.open_heats
     return _Round(
-        {player: heat.match for heat in in_hand for player in state.remaining(heat)},
+        {player: heat.match for heat in open_heats for player in state.remaining(heat)},
         {player for heat in state.latest_round if not heat.is_bye for player in heat.players},
         set(state.field),
-        any(not heat.is_waiting for heat in in_hand),
+        any(not heat.is_waiting for heat in open_heats),
     )
 
 
@@ -102,17 +103,13 @@ class _Bracket(NamedTuple):
         return player in to_race and _is_to_race(own.state if own else None, player)
 
 
+@dataclass
 class HeatRules:
-    def __init__(
-        self,
-        matches: Matches,
-        tournaments: Tournaments,
-        follower: TournamentFollower,
-        clock: Clock,
-        limits: RaceLimits,
-    ) -> None:
-        self._matches, self._tournaments, self._follower = matches, tournaments, follower
-        self._clock, self._limits = clock, limits
+    _matches: Matches
+    _tournaments: Tournaments
+    _follower: TournamentFollower
+    _clock: Clock
+    _limits: RaceLimits
 
     async def load(self, race: Race, player: str) -> None:
         state = await self._tournaments.find_readable(race.info.party) if race.info.party else None

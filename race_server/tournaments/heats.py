@@ -1,5 +1,7 @@
 """The matches of a tournament's heats: making them, and what the bracket means for them."""
 
+from dataclasses import dataclass
+
 from engine.race import Entrant, MatchPolicy, Race, placed
 from engine.race import commands as cmd
 from engine.race.state import Seat
@@ -20,13 +22,13 @@ NO_HOST = ""
 _RECONNECTING = 20_000
 
 
+@dataclass
 class HeatMaker:
     """A heat's code follows from its number, so it is made once, whichever nodes try."""
 
-    def __init__(self, creator: MatchCreator, worker: WorkerProcess, clock: Clock) -> None:
-        self._creator = creator
-        self._worker = worker
-        self._clock = clock
+    _creator: MatchCreator
+    _worker: WorkerProcess
+    _clock: Clock
 
     async def open(self, state: Tournament, heat: Heat, starts_by: int) -> Opening:
         key = f"heat/{state.code}/{state.created.at}/{heat.number}"

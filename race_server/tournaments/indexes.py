@@ -1,6 +1,5 @@
 """The indexes that follow from tournaments' logs: each player's own, and the finished ones."""
 
-from engine.refusal import Refusal
 from engine.tournament import Tournament
 from race_server.runtime.registry import set_lease
 from race_server.runtime.sources import Stamp, depend_on, new_stamps
@@ -42,43 +41,26 @@ async def note_finish(store: Store, state: Tournament) -> None:
 
 async def rebuild_tournaments(store: Store) -> list[str]:
     """Make these indexes anew from the logs. Gives the codes of those that are damaged."""
-    damaged = []
-    for name in [name async for name in store.log_names(TOURNAMENT_LOG.prefix)]:
-        code = name.removeprefix(TOURNAMENT_LOG.prefix)
-        try:
-            state, _ = await TOURNAMENT_LOG.load(store, code)
-        except Refusal:
-            damaged.append(code)
-            continue
-        if state:
-            await note_entries(store, state)
-            # Whichever node takes the lease carries on, or notes the finish.
-            await set_lease(store, TOURNAMENT_LEASES, code)
+    codes, damaged = await TOURNAMENT_LOG.codes(store), list[str]()
+    async for state, _ in TOURNAMENT_LOG.load_each(store, codes, damaged):
+        await note_entries(store, state)
+        # Whichever node takes the lease carries on, or notes the finish.
+        await set_lease(store, TOURNAMENT_LEASES, state.code)
     return damaged
 
 
-class TournamentRetention:
-    """Deletes the tournaments that finished more than `period` milliseconds ago."""
-
-    def __init__(self, store: Store, clock: Clock, period: int) -> None:
-        self._store = store
-        self._clock = clock
-        self._period = period
-
-    async def delete_finished(self) -> None:
-        """A page of them at each call. A final can be raced again, so the log decides."""
-        store, since = self._store, self._clock() - self._period
-        for row in await store.rows(_FINISHED, up_to=since):
-            try:
-                state, _ = await TOURNAMENT_LOG.load(store, row.member)
-            except Refusal:
-                state = None
-            if state and state.finish and state.at <= since:
+async def delete_old_tournaments(store: Store, clock: Clock, period: int) -> None:
+    """Deletes a page of those that finished more than `period` milliseconds ago."""
+    since = clock() - period
+    for row in await store.rows(_FINISHED, up_to=since):
+        async for state, _ in TOURNAMENT_LOG.load_each(store, [row.member]):
+            # A final can be raced again, so the log decides.
+            if state.finish and state.at <= since:
                 for player in (state.owner, *state.entrants):
                     await forget_entry(store, player, state.code)
                 await store.delete_log(TOURNAMENT_LOG.name(state.code))
                 logger.info("tournament deleted", tournament=state.code)
-            await store.remove(_FINISHED, [row.member])
+        await store.remove(_FINISHED, [row.member])
 
 
 def _own(player: str) -> str:

@@ -1,6 +1,7 @@
 """Starts tournaments on a node: their aggregates, followers, chores and routes."""
 
 from collections.abc import Callable
+from functools import partial
 
 from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
@@ -10,10 +11,11 @@ from race_server.matches.services import MatchServices
 from race_server.parties.heats import Heats
 from race_server.parties.services import PartyServices
 from race_server.tournaments import handlers
+from race_server.tournaments.accounts import Accounts
 from race_server.tournaments.follower import Announce, TournamentFollower
 from race_server.tournaments.heat_rules import HeatRules
 from race_server.tournaments.heats import HeatMaker
-from race_server.tournaments.indexes import TournamentRetention
+from race_server.tournaments.indexes import delete_old_tournaments
 from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.tournament_type import tournament_type
 
@@ -40,11 +42,11 @@ def start_tournaments(
         solver,
         queries,
         recorder,
-        identities,
+        Accounts(identities),
         announce,
     )
     if base.retention is not None:
-        base.runtime.every_second(TournamentRetention(store, clock, base.retention).delete_finished)
+        base.runtime.every_second(partial(delete_old_tournaments, store, clock, base.retention))
     parties = start_parties(HeatRules(matches, tournaments, follower, clock, base.limits.race))
     services = TournamentServices(
         store=store,

@@ -14,7 +14,7 @@ from race_server.tournaments.views import Viewer, Views
 # Milliseconds between pushes that only say that the bracket has changed.
 _BRACKET_PAUSE = 1_000
 # A change in any of these is pushed at once.
-_way = attrgetter("match", "starts_by", "phase")
+_where_to_be = attrgetter("match", "starts_by", "phase")
 
 
 class TournamentTopic(Topic[Tournament, Command, Event]):
@@ -56,7 +56,7 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
         for subscriber in list(self._told):
             if told := self._told.get(subscriber):
                 news = self._news_for(subscriber)
-                must_move = _way(news) != _way(told)
+                must_move = _where_to_be(news) != _where_to_be(told)
                 if must_move or (with_bracket and news != told):
                     self._told[subscriber] = news
                     subscriber.push(news)

@@ -12,13 +12,11 @@ from engine.race.settings import milliseconds
 from race_server.runtime.claims import Claim
 from race_server.runtime.runtime import Runtime
 from race_server.support import logger
-from race_server.support.clock import Clock
-from race_server.support.metrics import Metrics
 from race_server.webhooks.outbox import Delivery, Outbox
 from race_server.webhooks.receiver import NoAnswer, Receiver, send
 
 # Milliseconds after which another node takes over from a sender that has died.
-CLAIM_LASTS = 5_000
+_CLAIM_LASTS = 5_000
 # Seconds to wait after each failure. The one after the last ends the delivery.
 RETRY_WAITS = (1, 4, 15, 60, 300, 1_800, 7_200, 21_600, 57_600)
 _LONGEST_PAUSE_SECONDS = 3_600
@@ -38,20 +36,18 @@ class _Outcome(NamedTuple):
 class WebhookSender:
     """An event leaves the outbox only after its answer, so a crash between sends it again."""
 
-    def __init__(
-        self, receiver: Receiver, outbox: Outbox, claim: Claim, clock: Clock, metrics: Metrics
-    ) -> None:
+    def __init__(self, receiver: Receiver, outbox: Outbox, runtime: Runtime) -> None:
         self._receiver = receiver
         self._outbox = outbox
-        self._claim = claim
-        self._clock = clock
-        self._metrics = metrics
+        self._runtime = runtime
+        self._clock = runtime.clock
+        self._claim = Claim(runtime.store, runtime.clock, receiver.name, _CLAIM_LASTS)
         # A pause belongs to the address, so that a corrected one is used at once.
         self._address = hashlib.sha256(str(receiver.url).encode()).hexdigest()
         self._transport = httpx.AsyncHTTPTransport()
         self._unsaved: _Outcome | None = None
 
-    async def run(self, runtime: Runtime, site: Callable[[], str]) -> None:
+    async def run(self, site: Callable[[], str]) -> None:
         """Sends until it is cancelled. `site` gives the server's address, for links."""
 
         async def send_due() -> None:
@@ -65,8 +61,8 @@ class WebhookSender:
         try:
             async with self._transport, asyncio.TaskGroup() as group:
                 # Apart, so that a slow receiver does not cost this node its claim.
-                group.create_task(runtime.run_chores([self._claim.take]))
-                group.create_task(runtime.run_chores([self._outbox.since, send_due]))
+                group.create_task(self._runtime.run_chores([self._claim.take]))
+                group.create_task(self._runtime.run_chores([self._outbox.since, send_due]))
         finally:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(1):
@@ -113,7 +109,7 @@ class WebhookSender:
         return _Outcome(delivery)
 
     def _report(self, message: str, delivery: Delivery, reason: str) -> None:
-        self._metrics.webhook_errors.inc()
+        self._runtime.metrics.webhook_errors.inc()
         logger.warning(message, receiver=self._receiver.name, id=delivery.event.id, reason=reason)
 
     async def _save_outcome(self) -> None:

@@ -4,16 +4,20 @@ Each raises a `Refusal` whose message is for the operator.
 """
 
 import re
-from collections.abc import AsyncIterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.party import Event as PartyEvent
+from engine.party import Party
 from engine.party import advance as advance_party
 from engine.party.commands import CloseMatch
-from engine.race import Race, advance, catch_up
+from engine.race import Event, Race, advance, catch_up
 from engine.race.commands import End
 from engine.refusal import Refusal
 from engine.text import clean_text
+from engine.tournament import Event as TournamentEvent
+from engine.tournament import Tournament
 from engine.tournament.commands import End as EndTournament
 from engine.tournament.decide import decide as decide_tournament
 from race_server.admin.moderation import scrub
@@ -22,8 +26,8 @@ from race_server.admin.moderation.scrub import Leftovers, Scrub
 from race_server.admin.moderation.scrubber import scrubbing
 from race_server.admin.rebuilding import Progress
 from race_server.admin.salvage import Losses
-from race_server.club.entries import Action, Entry, Moderated, Result
-from race_server.club.entry_codec import UnreadableEntry, decode
+from race_server.club.entries import Action, Moderated, Result
+from race_server.club.entry_codec import decode
 from race_server.club.finished import FinishedMatch, record_finished
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
@@ -35,10 +39,10 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.names import shows_something
-from race_server.reports.report_log import Closed, Report, add_events
+from race_server.reports.report_log import REPORT_LOG, Closed, Report, open_report
 from race_server.runtime.registry import set_lease
 from race_server.store import Store, StoreError
-from race_server.store.raw_logs import each_page, try_append
+from race_server.store.raw_logs import read_whole
 from race_server.support.clock import Clock
 from race_server.support.limits import Limits
 from race_server.tournaments.tournament_type import TOURNAMENT_LEASES, TOURNAMENT_LOG
@@ -52,13 +56,13 @@ class Voided(NamedTuple):
     leftovers: Leftovers
 
 
+@dataclass
 class Moderator:
-    """Those orders that scrub give the logs that could not be read, and so stay as they were."""
+    """The orders that rewrite logs return `Leftovers`: what they could not reach."""
 
-    def __init__(self, store: Store, clock: Clock, progress: Progress = lambda *_: None) -> None:
-        self._store = store
-        self._clock = clock
-        self._progress = progress
+    _store: Store
+    _clock: Clock
+    _progress: Progress = lambda *_: None
 
     async def ban(self, player: str, *, banned: bool = True) -> None:
         await self._log("ban" if banned else "unban", checked_player(player))
@@ -82,47 +86,38 @@ class Moderator:
     async def end(self, code: str) -> bool:
         """Call a match or a tournament off. False if it was over already."""
         store = self._store
-        if await kind_of(store, code) == "tournament":
-            return await self._end_tournament(code)
-        race, head = await MATCH_LOG.load(store, code)
-        while race and not race.info.finish:
-            now = self._clock()
-            ended, events = catch_up(race, now)
-            ended, ending = advance(ended, End(None), now)
-            entries = [MATCH_LOG.encode(event) for event in (*events, *ending)]
-            if await try_append(store, MATCH_LOG.name(code), head, entries):
-                await self._log("end", code)
-                # A node takes it up at once, and tells its party or tournament.
-                await set_lease(store, MATCH_LEASES, code)
-                return True
-            if page := await MATCH_LOG.read_page(store, code, head):
-                race = MATCH_LOG.folded(map(MATCH_LOG.decode, page.entries), race)
-                head = page.head
-            else:
-                race, head = await MATCH_LOG.load(store, code)
-        if race is None:
-            raise _no_match(code)
-        return False
 
-    async def _end_tournament(self, code: str) -> bool:
-        store = self._store
-        while True:
-            state, head = await TOURNAMENT_LOG.load(store, code)
+        def end_match(race: Race | None) -> list[Event]:
+            if race is None:
+                raise _no_match(code)
+            if race.info.finish:
+                return []
+            race, due = catch_up(race, now := self._clock())
+            return due + advance(race, End(None), now)[1]
+
+        def end_tournament(state: Tournament | None) -> list[TournamentEvent]:
             if state is None or state.finish:
-                return False
-            ending = decide_tournament(state, EndTournament(), self._clock(), Limits().race)
-            entries = list(map(TOURNAMENT_LOG.encode, ending))
-            if await try_append(store, TOURNAMENT_LOG.name(code), head, entries):
-                await self._log("end", code)
-                # A node takes it up at once, and ends its heats.
-                await set_lease(store, TOURNAMENT_LEASES, code)
-                return True
+                return []
+            return decide_tournament(state, EndTournament(), self._clock(), Limits().race)
+
+        ending: Sequence[object]
+        if await kind_of(store, code) == "tournament":
+            leases = TOURNAMENT_LEASES
+            _, ending = await TOURNAMENT_LOG.append(store, code, end_tournament)
+        else:
+            leases = MATCH_LEASES
+            _, ending = await MATCH_LOG.append(store, code, end_match)
+        if ending:
+            await self._log("end", code)
+            # A node takes it up at once, and tells its party, its tournament or its heats.
+            await set_lease(store, leases, code)
+        return bool(ending)
 
     async def void(self, code: str) -> Leftovers:
         race, _ = await MATCH_LOG.load(self._store, code)
         if race:
             await self._settle(race)
-        elif not [x async for x in read_ledger(self._store) if _is_result(x, code)]:
+        elif code not in await self._results():
             raise _no_match(code)
         return await self._scrub("void", [code])
 
@@ -136,23 +131,21 @@ class Moderator:
                 await self._settle(race)
             elif race.seat_of(player) and race.info.started and not race.info.finish:
                 running.append(race.info.match)
-        # A void reaches only the latest result with its code.
-        results = {x.match: x async for x in read_ledger(store) if isinstance(x, Result)}
         codes = [
             code
-            for code, result in results.items()
+            for code, result in (await self._results()).items()
             if not result.void and any(each.player == player for each in result.placings)
         ]
         return Voided(codes, running, await self._scrub("void", codes))
 
     async def close_report(self, player: str) -> Report | None:
         """Gives the report as it was closed, or None if none was open."""
-        reports, closed = await add_events(
+        reports, closed = await REPORT_LOG.append(
             self._store,
             checked_player(player),
-            lambda report: [Closed(self._clock())] if report.filings else [],
+            lambda stored: [Closed(self._clock())] if open_report(stored).filings else [],
         )
-        return reports[-1] if closed else None
+        return reports[-1] if reports and closed else None
 
     async def _settle(self, race: Race) -> None:
         """Do now what a node would do after the finish, so that none adds the result later."""
@@ -172,14 +165,14 @@ class Moderator:
                 code=info.match,
             )
         await record_finished(store, Ledger(store), [FinishedMatch.of(race)])
-        while info.party:
-            party, head = await PARTY_LOG.load(store, info.party)
+
+        def close(party: Party | None) -> list[PartyEvent]:
             if party is None or party.closed or party.match != info.match:
-                return
-            _, events = advance_party(party, CloseMatch(info.match, ()), self._clock())
-            await try_append(
-                store, PARTY_LOG.name(party.code), head, [*map(PARTY_LOG.encode, events)]
-            )
+                return []
+            return advance_party(party, CloseMatch(info.match, ()), self._clock())[1]
+
+        if info.party:
+            await PARTY_LOG.append(store, info.party, close)
 
     async def _scrub(self, action: Action, subjects: Sequence[str], name: str = "") -> Leftovers:
         async with scrubbing(self._store, self._clock):
@@ -195,6 +188,11 @@ class Moderator:
         await Ledger(self._store).append(orders)
         return orders
 
+    async def _results(self) -> dict[str, Result]:
+        """The latest result with each code, which is the only one that a void reaches."""
+        entries = map(decode, (await read_whole(self._store, LEDGER)).entries)
+        return {entry.match: entry for entry in entries if isinstance(entry, Result)}
+
     async def _identities(self) -> IdentityRows:
         """As of the whole ledger, even if no node is running."""
         projector = ClubProjector(self._store, IDENTITIES)
@@ -202,20 +200,6 @@ class Moderator:
         if projector.blocked:
             raise StoreError("the ledger has an entry that this version can't read: upgrade")
         return IdentityRows(await Indexes.current(self._store))
-
-
-async def read_ledger(store: Store) -> AsyncIterator[Entry]:
-    async for page in each_page(LEDGER, partial(store.read, LEDGER)):
-        try:
-            entries = list(map(decode, page.entries))
-        except UnreadableEntry as error:
-            raise StoreError(str(error)) from None
-        for entry in entries:
-            yield entry
-
-
-def _is_result(entry: Entry, code: str) -> bool:
-    return isinstance(entry, Result) and entry.match == code
 
 
 def _no_match(code: str) -> Refusal:

@@ -3,12 +3,12 @@
 from engine.race import Race, catch_up
 from race_server.admin.salvage import Losses, sound_ledger
 from race_server.club.entries import Entry, Moderated, Result, Scrubbed
-from race_server.club.entry_codec import UnreadableEntry, decode
+from race_server.club.entry_codec import decode
 from race_server.club.results import result_of
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MATCH_LEASES
 from race_server.reports.report_log import REPORT_LOG, Reports
-from race_server.store import Store, StoreDamaged, StoreError
+from race_server.store import Store, StoreDamaged
 
 
 async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
@@ -19,12 +19,12 @@ async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
     races = []
     try:
         rows = await store.rows(MATCH_LEASES, limit=2 * await store.count(MATCH_LEASES) + 1)
-        logs = [MATCH_LOG.name(row.member) for row in rows]
+        codes = [row.member for row in rows]
     except StoreDamaged:
-        logs = [name async for name in store.log_names(MATCH_LOG.prefix)]
-    for log in logs:
-        with losses.reading(log):
-            race, _ = await MATCH_LOG.load(store, log.removeprefix(MATCH_LOG.prefix))
+        codes = await MATCH_LOG.codes(store)
+    for code in codes:
+        with losses.reading(MATCH_LOG.name(code)):
+            race, _ = await MATCH_LOG.load(store, code)
             races += [race] if race else []
     return sorted(races, key=lambda race: race.info.created_at)
 
@@ -46,9 +46,8 @@ async def stored_entries(store: Store, losses: Losses) -> list[Entry]:
 async def all_reports(store: Store, losses: Losses) -> dict[str, Reports]:
     """By the reported player's id."""
     found = {}
-    for log in [name async for name in store.log_names(REPORT_LOG.prefix)]:
-        player = log.removeprefix(REPORT_LOG.prefix)
-        with losses.reading(log):
+    for player in await REPORT_LOG.codes(store):
+        with losses.reading(REPORT_LOG.name(player)):
             found[player] = (await REPORT_LOG.load(store, player))[0] or ()
     return found
 
@@ -67,7 +66,4 @@ async def orders_given(store: Store, losses: Losses) -> list[tuple[Moderated, bo
 
 
 async def _ledger(store: Store, losses: Losses) -> list[Entry]:
-    try:
-        return list(map(decode, await sound_ledger(store, losses)))
-    except UnreadableEntry as error:
-        raise StoreError(str(error)) from None
+    return list(map(decode, await sound_ledger(store, losses)))

@@ -16,7 +16,6 @@ from race_server.admin.moderation.survey import Survey
 from race_server.admin.rebuilding import Progress, rebuild_club
 from race_server.club import entry_codec
 from race_server.club.entries import Moderated, Scrubbed, erased_name
-from race_server.club.entry_codec import UnreadableEntry
 from race_server.club.identity_rows import IdentityRows
 from race_server.club.indexes import Indexes
 from race_server.club.ledger import LEDGER, Ledger
@@ -25,12 +24,12 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS
 from race_server.recognition.petitions import forget_petitions
 from race_server.reports.report_log import REPORT_LOG
-from race_server.store import Head, Row, Store, StoreError
+from race_server.store import Head, Row, Store
 from race_server.store.archive import ArchiveError, CopyMissing
 from race_server.store.archive.rewriting import edit_of_events, rewrite_log
 from race_server.store.archive.store import ArchivedStore
 from race_server.store.base import StoreNotPurged
-from race_server.store.raw_logs import read_whole
+from race_server.store.raw_logs import each_head, read_whole
 from race_server.tournaments.tournament_type import TOURNAMENT_LOG
 from race_server.webhooks.outbox import edit_waiting
 
@@ -39,7 +38,6 @@ _GHOSTS = "scrub-ghosts"
 # Nothing reads these, but a store of format 2 can have them.
 _OLD_INDEXES_WITH_NAMES = ("ledger-keys", "ledger-queue")
 _MOST_PASSES = 5
-_AT_ONCE = 200
 
 
 async def let_nodes_settle() -> None:
@@ -82,15 +80,12 @@ class Scrub:
         for row in await store.rows(_GHOSTS, limit=await store.count(_GHOSTS)):
             if row.value.decode() in self._names:
                 self._survey.owners[row.member] = row.value.decode()
-        try:
-            for number in range(_MOST_PASSES if self._names else 1):
-                if self._names:
-                    await let_nodes_settle()
-                # Always a second pass: `MissedErasures` counts on two waits.
-                if not await self._pass() and number:
-                    break
-        except UnreadableEntry as error:
-            raise StoreError(str(error)) from None
+        for number in range(_MOST_PASSES if self._names else 1):
+            if self._names:
+                await let_nodes_settle()
+            # Always a second pass: `MissedErasures` counts on two waits.
+            if not await self._pass() and number:
+                break
         await self._renew_indexes()
         if self._outage:
             with contextlib.suppress(StoreNotPurged):  # the run that finishes reports it
@@ -166,14 +161,12 @@ class Scrub:
         )
         logs = [name for kind in kinds async for name in self._store.log_names(kind.prefix)]
         changed = []
-        for start in range(0, len(logs), _AT_ONCE):
-            some = logs[start : start + _AT_ONCE]
-            for log, head in zip(some, await self._store.heads(some), strict=True):
-                if head is None:
-                    self._unreadable.add(log)
-                elif self._read_up_to.get(log) != head:
-                    self._read_up_to[log] = head
-                    changed.append(log)
+        async for log, head in each_head(self._store, logs):
+            if head is None:
+                self._unreadable.add(log)
+            elif self._read_up_to.get(log) != head:
+                self._read_up_to[log] = head
+                changed.append(log)
         return changed
 
     async def _read(self, store: Store, log: str) -> bool:

@@ -34,30 +34,24 @@ async def scrubbing(store: Store, clock: Clock) -> AsyncIterator[None]:
     await claim.release()
 
 
-class Scrubber:
+async def scrub_when_due(store: Store, clock: Clock) -> None:
     """A node's chore. It does players' own erasures, and finishes commands that were cut off."""
-
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
-
-    async def scrub_when_due(self) -> None:
-        store, claim = self._store, _new_claim(self._store, self._clock)
-        orders = await IdentityRows(await Indexes.current(store)).backlog()
-        if not orders or not await claim.take():
-            return
-        began = time.monotonic()
-        try:
-            async with claim.renewed():
-                left = await Scrub(store, orders, lambda *_: None, gently=True).run()
-        finally:
-            rest = max(_LEAST_REST, round((time.monotonic() - began) * 1000 * _REST_FACTOR))
-            await claim.release(rest=rest)
-        for order in orders:
-            logger.info("logs scrubbed", action=order.action, subject=order.subject)
-        if left.not_purged:
-            logger.warning("an erased name is still on the store's disk", reason=left.not_purged)
-        for log in left.unreadable_logs:
-            logger.warning("a log can't be read, and was not scrubbed", log=log)
-        for file in left.foreign_files:
-            logger.warning("another store's file may hold an erased name", file=file)
+    claim = _new_claim(store, clock)
+    orders = await IdentityRows(await Indexes.current(store)).backlog()
+    if not orders or not await claim.take():
+        return
+    began = time.monotonic()
+    try:
+        async with claim.renewed():
+            left = await Scrub(store, orders, lambda *_: None, gently=True).run()
+    finally:
+        rest = max(_LEAST_REST, round((time.monotonic() - began) * 1000 * _REST_FACTOR))
+        await claim.release(rest=rest)
+    for order in orders:
+        logger.info("logs scrubbed", action=order.action, subject=order.subject)
+    if left.not_purged:
+        logger.warning("an erased name is still on the store's disk", reason=left.not_purged)
+    for log in left.unreadable_logs:
+        logger.warning("a log can't be read, and was not scrubbed", log=log)
+    for file in left.foreign_files:
+        logger.warning("another store's file may hold an erased name", file=file)

@@ -6,15 +6,13 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
 from race_server.matches.codes import kind_of, no_series, unknown_code
-from race_server.parties import indexes, views, visits
+from race_server.parties import views, visits
 from race_server.parties.offers import Offers
-from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.services import PartyServices
 from race_server.parties.topic import PartyTopic
 from race_server.parties.visits import Visit
 from race_server.protocol import club_replies, club_requests
 from race_server.protocol import party as protocol
-from race_server.store.archive.store import is_archived
 
 routes = Routes[PartyServices]()
 
@@ -88,20 +86,11 @@ async def recent_parties(
 ) -> protocol.RecentParties:
     """Each race against bots makes a party too, and those must not push a group off the list."""
     player, found = caller.player, list[protocol.RecentParty]()
-    for code in await indexes.last_visited(services.store, player, _LOOKED_THROUGH):
+    async for party in services.visits.recent_parties(player, _LOOKED_THROUGH):
+        if party.opened and party.ties(player).member:
+            found.append(views.recent(party, player, services.clock()))
         if sum(each.members > 1 for each in found) == _RECENT:
             break
-        if await kind_of(services.store, code) == "tournament":
-            continue
-        try:
-            party = await services.parties.find_readable(code)
-        except Refusal:
-            # The home page does not wait for an archive that is down.
-            if not await is_archived(services.store, PARTY_LOG.name(code)):
-                raise
-            continue
-        if party and party.opened and party.ties(player).member:
-            found.append(views.recent(party, player, services.clock()))
     kept = sorted(found, key=lambda each: each.members == 1)[:_RECENT]
     return protocol.RecentParties([each for each in found if each in kept])
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from unittest import mock
 
 from engine.party import commands as cmd
 from engine.party.events import Banned
@@ -84,6 +85,22 @@ async def test_each_sender_has_a_rate_and_a_count_of_their_own(launch, wires, cl
     await ada.ok("chat", match=code, text="mine")
     await ada.ok("end", match=code)
     await bo.ok("chat", match=(await bo.ok("rematch", match=code))["match"], text="again")
+
+
+async def test_only_a_speakers_first_and_last_lines_change_what_is_offered(launch, wires):
+    server = await launch(limits=Limits(chat_lines=3))
+    ada, bo = await wires(server), await wires(server, "Bo")
+    code = await lobby(ada, bo)
+    await bo.ok("chat", match=code, text="first")
+    await ada.push("may", lambda x: "delete_lines" in x["may_for"].get(bo.player, ()))
+
+    topic = server.node.parties.held((await ada.ok("look", match=code))["party"]).observer
+    with mock.patch.object(topic, "rights_changed", wraps=topic.rights_changed) as changed:
+        await bo.ok("chat", match=code, text="second")
+        assert not changed.called
+        await bo.ok("chat", match=code, text="last")
+        assert changed.called
+    await bo.push("may", lambda x: "chat" not in x["may"])
 
 
 async def test_the_first_releases_series_and_races_go_on_in_parties(launch, wires, clock, tmp_path):

@@ -6,7 +6,7 @@ from clients.sdk import Client
 from engine.race.settings import DAY
 from race_server.admin.moderation import scrub
 from race_server.admin.moderation.orders import Moderator
-from race_server.parties.indexes import PartyRetention
+from race_server.parties.indexes import delete_unused_parties
 from race_server.parties.party_log import PARTY_LOG
 from race_server.parties.party_type import is_at_rest
 from race_server.store.archive.archiver import move_to_archive
@@ -103,7 +103,7 @@ async def test_totals_outlast_the_archive_and_retention_but_not_an_erasure(
         await eventually(lambda: is_at_rest(server.node.parties.open(code).state))
         await eventually(lambda: move_to_archive(store.live, store.files, log))
         clock.skip(2 * DAY)
-        await PartyRetention(store, clock, DAY * 1000).delete_unused()
+        await delete_unused_parties(store, clock, DAY * 1000)
         assert b"555-0100" not in b"".join((await read_whole(store, log)).entries)
         reader = await club.player("Reader")
         assert points(await reader.parties.get(code)) == [("Bo", 2), ("Zebedee", 1)]

@@ -15,7 +15,7 @@ from race_server.support.private_files import writing_whole
 
 
 class BackedUp(NamedTuple):
-    """`earlier` is where the backup of the same name has gone, if it holds a log that is lost."""
+    """`earlier` is a copy of the replaced backup, kept if it has a log that is now lost."""
 
     logs: int
     losses: Losses

@@ -1,4 +1,4 @@
-"""Storing a match from a verified record. It is marked, and never takes another's place."""
+"""Stores a match from a verified record. It is marked as imported, and never replaces another."""
 
 from collections.abc import Sequence
 

@@ -95,7 +95,7 @@ async def restore(store: Store, path: Path, progress: Progress) -> Restored:
 
 
 async def require_fully_restored(store: Store) -> None:
-    """A node on half a backup would take the other half for lost, and write over its place."""
+    """Refuses a half-restored store, where a node would overwrite the logs still to come."""
     if await _unfinished(store):
         raise StoreError(
             f"a restore into the {store.description} has not finished: run skippy restore again"

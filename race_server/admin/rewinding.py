@@ -52,7 +52,7 @@ class Rewinder:
         return log
 
     def _party(self, entries: Sequence[bytes]) -> list[bytes]:
-        """Drops the last openings and closings. Members, bans and chat stay."""
+        """Drops the last openings and closings that are ahead of the matches. The rest stay."""
         turns: list[int] = []
         dropped, is_closed, has_scores = 0, False, False
         for position in reversed(range(len(entries))):
@@ -79,7 +79,7 @@ class Rewinder:
         return [entry for position, entry in enumerate(entries) if position not in gone]
 
     def _tournament(self, entries: Sequence[bytes]) -> Sequence[bytes]:
-        """Cuts the log where it first gets ahead. A node has a heat without a log raced again."""
+        """Cuts the log where it gets ahead of its heats. A heat without a log is raced again."""
         for position, event in enumerate(map(TOURNAMENT_LOG.decode, entries)):
             if isinstance(event, HeatEnded) and self._stages.get(event.match) == "running":
                 return entries[:position]

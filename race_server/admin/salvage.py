@@ -68,7 +68,7 @@ async def all_log_names(store: Store, prefix: str = "") -> set[str]:
 
 
 async def sound_ledger(store: Store, losses: Losses) -> list[bytes]:
-    """Each of its entries stands for itself, so all that are sound are worth having."""
+    """The ledger's undamaged entries. Each stands alone, so those after a gap are still of use."""
     try:
         entries = (await read_whole(store, LEDGER)).entries
     except StoreDamaged:

@@ -120,7 +120,7 @@ class Snapshot:
         self._heads |= {name: head async for name, head in each_head(self._store, names)}
 
     async def _read(self, name: str) -> Sequence[bytes]:
-        """Up to the noted length, which a scrub keeps. A match with a gap would be another race."""
+        """A log up to its noted length, which a scrub keeps. A damaged log is left out whole."""
         head = self._heads.get(name)
         with self.losses.reading(name):
             entries = () if head == EMPTY else (await read_whole(self._store, name)).entries
@@ -130,7 +130,7 @@ class Snapshot:
         return ()
 
     def _explains_a_change(self, stored: bytes) -> bool:
-        """An order comes without its `Scrubbed`, so a restore finishes what was copied too soon."""
+        """Whether to keep a late entry. An order's `Scrubbed` is not, so a restore redoes it."""
         with suppress(UnreadableEntry):
             match entry := decode(stored):
                 case Moderated():

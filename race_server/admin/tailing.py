@@ -103,7 +103,7 @@ class Tail:
         self._woken.set()
 
     async def _compare_heads(self) -> None:
-        """Notifications can be lost. After a known gap any log may have changed."""
+        """Finds changes whose notification was lost. After a known gap it checks every match."""
         everything, self._scan_due = self._scan_due, False
         try:
             if everything:

@@ -62,7 +62,7 @@ class _Connection(NamedTuple):
             caller.push(messages.Identity(caller.player, caller.name))
 
 
-# It stores nothing, but the player or the name that it brings is new to every party.
+# `hello` stores nothing, but counts as a change: parties will store the player or name it brings.
 @routes.handles(requests.Hello, needs_hello=False, open_to_banned=True, is_change=always)
 async def hello(
     services: IdentityServices, caller: Caller, request: requests.Hello

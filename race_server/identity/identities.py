@@ -1,4 +1,4 @@
-"""Tells a connection who it is, and keeps that true while it is open, whichever node changes it."""
+"""Tells each connection which player it is, and of any change to that, made on any node."""
 
 import asyncio
 from collections.abc import Collection
@@ -95,7 +95,7 @@ class Identities:
         return IdentityRows(indexes)
 
     async def accounts(self, players: Collection[str]) -> dict[str, Account]:
-        """As of `version` or later. Each is read once, and again after it changes."""
+        """The players' accounts as of `version` or later. They are cached until they change."""
         depend_on(self.version)
         known = self._accounts
         found = {player: known[player] for player in players if player in known}
@@ -111,12 +111,12 @@ class Identities:
         return found
 
     async def refresh(self) -> None:
-        """Waits a short time for this node's connections to hear of all that is in the ledger."""
+        """Waits briefly for this node's connections to be told of the ledger's latest changes."""
         self._ledger_follower.wake(LEDGER)
         await self._ledger_follower.catch_up()
 
     async def refresh_if_late(self) -> None:
-        """Before a request: on a node that was cut off, its sender may have been erased since."""
+        """Runs before a request: its sender may have been erased while the node was cut off."""
         if self._missed.is_late:
             self._ledger_follower.wake(LEDGER)
             await self._ledger_follower.catch_up(seconds=0.5)
@@ -134,11 +134,11 @@ class Identities:
         return (await self.look_up(device)).player
 
     def follow(self, connection: Connection, identity: Identity) -> None:
-        """Tells it of each change from `identity` on, until it is gone."""
+        """Tells a connection of each later change to its identity, until it closes."""
         self._connections[connection] = identity
 
     async def _rows_asked_for(self) -> IdentityRows:
-        """One read for all the devices that have been looked up since the last began."""
+        """Reads in one call all the devices that have been looked up since the last read began."""
         devices, self._asking = self._asking, set()
         return await self.rows(devices)
 

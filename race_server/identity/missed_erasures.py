@@ -25,7 +25,7 @@ class MissedErasures:
 
     @property
     def is_late(self) -> bool:
-        """Whether a scrub may have begun its last pass for an order that is news to this node."""
+        """Whether this node has been out of touch for long enough to have missed a whole scrub."""
         return uptime() - self._heard_at > 2000 * follower.POLL_SECONDS
 
     async def hear(self, follow_ledger: Callable[[], Awaitable[None]]) -> None:
@@ -40,7 +40,7 @@ class MissedErasures:
         self._heard, self._heard_at = head, began
 
     async def _erased_since(self, head: Head) -> set[str]:
-        """All who were ever erased, if a failover has taken `head` away."""
+        """The players erased since `head`, or all who ever were if a failover has lost it."""
         players, store = set[str](), self._store
         page = await store.read(LEDGER, head) or await store.read(LEDGER, EMPTY)
         while page:

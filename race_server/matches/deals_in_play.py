@@ -1,4 +1,4 @@
-"""The index by which any node finds the races that a board could belong to."""
+"""Finds the running races that a board could belong to, so that no hint helps in one unnoticed."""
 
 import heapq
 from collections import defaultdict
@@ -42,7 +42,7 @@ class DealsInPlay:
     async def races_of(self, board: Board, entered: Iterable[str]) -> list[Race]:
         """The matches that a board may come from. Refuses one that comes from a sealed deal.
 
-        Those that the asker has `entered` come in even if many others fit as well.
+        The matches that the asker has `entered` are included even if many others fit too.
         """
         await self._follower.catch_up()
         index, now = ExpiringIndex(self._store, _index(board)), self._clock()
@@ -83,7 +83,7 @@ def _index(board: Board) -> str:
 
 
 def _is_new_or_over(change: Change[Race]) -> bool:
-    """From its creation, so that the row is there before anybody has seen a card."""
+    """A match is indexed as it is created, so that its row is there before anybody sees a card."""
     before, info = change.before and change.before.info, change.state.info
     if before and before.policy.sealed_until != info.policy.sealed_until:
         return True

@@ -50,7 +50,7 @@ class Handicaps(NamedTuple):
 
 
 class MatchSpec(NamedTuple):
-    """A match to be. `played` means that its scripts are past games, to be stored as finished.
+    """All that a new match is made from. With `played`, its scripts are stored as a finished race.
 
     `at` fixes the time of creation, as when an attempt at the daily deal must fall on its day.
     `teams` has the teams that players keep from the match before, by their `row_id`.
@@ -136,7 +136,7 @@ def bot_name(level: int, names_taken: Sequence[str]) -> str:
 
 
 def ghosts_of(race: Race, most: int) -> list[Entrant]:
-    """The best of those who made a move."""
+    """Ghosts of a race's best players, leaving out any who made no move."""
     seats = [seat for seat in ranked(race) if seat.run.n][: max(0, most)]
     return [ghost_of(race, seat) for seat in seats]
 
@@ -155,7 +155,7 @@ def goals_of_ghosts(race: Race, settings: Settings) -> dict[str, int]:
 
 
 def ghost_id(match: str, seat: int) -> str:
-    """The same in every race against that match, by which an erased player's ghosts are found."""
+    """A ghost's id follows from its match and seat, so an erasure can find a player's ghosts."""
     return scripted_id("ghost", f"{match}/{seat}")
 
 

@@ -16,7 +16,7 @@ def is_in_match(caller: Caller, code: str) -> bool:
 
 
 def named_match(matches: Matches, caller: Caller, text: str) -> MatchAggregate:
-    """An address that has tried too many wrong codes waits, except for its own seats."""
+    """Opens a match. An address that has tried too many wrong codes gets only its own matches."""
     if topic := caller.topics.get(_PREFIX + text):
         return topic.aggregate
     code = checked_code(text)

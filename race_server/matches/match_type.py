@@ -62,7 +62,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
 
 
 def _next_due(race: Race, now: int) -> tuple[Race, list[Event]]:
-    """One event at a time: 16 ghosts that play out can have 80,000."""
+    """Applies only the next due event, since 16 ghosts that play a race out can make 80,000."""
     if race.due is None or (race.due > now and race.due > race.at):
         return race, []
     event = due_event(race)
@@ -74,7 +74,7 @@ def is_finished(race: Race) -> bool:
 
 
 def has_just_finished(change: Change[Race]) -> bool:
-    """Whether a finish has work to follow it. A match that is only looked at later has no lease."""
+    """Whether followers must act on a finish. An old match that is merely loaded has no lease."""
     was_finished = change.before is not None and is_finished(change.before)
     return change.is_leased and is_finished(change.state) and not was_finished
 
@@ -85,6 +85,6 @@ def _count_moves(events: Sequence[Event]) -> int:
 
 
 def is_under_way(match: MatchAggregate) -> bool:
-    """From the start of the countdown to the finish."""
+    """Whether a match has begun its countdown and has not finished."""
     race = match.state
     return race is not None and race.info.starts_at is not None and not is_finished(race)

@@ -22,7 +22,7 @@ _SHOWN = 200
 
 
 class ListedRace(PublicRace, frozen=True):
-    """`people` are those whose race it is: its maker, its owner, and whoever it is listed under."""
+    """`people` are its creator, its owner and the host shown. A ban on any of them hides it."""
 
     people: tuple[str, ...] = ()
 
@@ -138,7 +138,7 @@ def _entry(race: Race) -> ListedRace:
 
 
 def _appeal(race: Race) -> int:
-    """The front page features the race that has the most of this."""
+    """How worth watching a race is. The front page features the race with the highest value."""
     info = race.info
     sealed = info.policy.sealed or info.policy.sealed_until is not None
     if sealed or info.phase != "racing" or len(race.seats) < 2:

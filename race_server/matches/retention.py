@@ -12,7 +12,7 @@ FINISHED = "finished"
 
 
 async def finished_by(store: Store, codes: Sequence[str], moment: int) -> list[str]:
-    """Those whose results are recorded, and that had finished and were unsealed by then."""
+    """The matches whose results are recorded, and that were finished and unsealed by `moment`."""
     return [row.member for row in await store.get(FINISHED, codes) if row and row.score <= moment]
 
 

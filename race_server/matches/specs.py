@@ -1,4 +1,4 @@
-"""From what a host asks for to the spec of a match."""
+"""Turns what a host asks for into the `MatchSpec` of a new race, a ghost race or a rematch."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -70,7 +70,7 @@ class KeptGame(NamedTuple):
 def kept_games(
     host: str, seed: str, goal: int | None, rank_by: RankBy, runs: Sequence[KeptGame], own: bool
 ) -> MatchSpec:
-    """The runs are ghosts, and on no profile, but for the first if it is the host's `own`."""
+    """Stores games that were played offline. Only the host's `own`, the first, is on a profile."""
     entrants = [
         Entrant(scripted_id("ghost", secrets.token_hex()), name, "ghost", None, tuple(steps))
         for name, steps, _ in runs

@@ -63,7 +63,7 @@ def match_state(
     party_chat: Iterable[PartySaid] = (),
     order: list[tuple[int, Seat]] | None = None,
 ) -> MatchState:
-    """It leads nowhere and offers nothing: that is for the caller to add, who knows the party.
+    """A match's state without the fields that depend on its party, which the caller fills in.
 
     `order` is `placed(race)`, for a caller who has it already.
     """

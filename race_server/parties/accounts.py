@@ -20,7 +20,7 @@ class AccountFollower:
         self._follower = parties.follow(self._update, every_second=lambda x, _: self._is_stale(x))
 
     async def catch_up(self, code: str) -> None:
-        """For a request that shows a party's people, or picks a host among them."""
+        """Updates a party before a request shows its people or picks a host among them."""
         if (party := self._parties.held(code)) and self._is_stale(party):
             self._follower.wake(party)
             await self._follower.catch_up()

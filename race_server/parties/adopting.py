@@ -23,14 +23,14 @@ def party_to_be(race: Race) -> Party | None:
 
 
 def owner_of(race: Race) -> tuple[str, str]:
-    """The id and the name. An imported match's host may never have been on this server."""
+    """The owner's id and name. An imported match has no owner, as its host may be unknown."""
     owner = "" if race.info.imported else race.info.host
     seat = race.seat_of(owner)
     return owner, seat.who.name if seat else ""
 
 
 def match_events(race: Race, at: int) -> Iterator[ev.Event]:
-    """What follows the founding. A match that is over already goes on no table."""
+    """The events that bring a match into a new party. A finished match scores no points there."""
     info = race.info
     yield from _people_of(race, info.host, at)
     yield ev.MatchOpened(at, info.match, None, info.settings, specs.bot_levels(race))

@@ -1,4 +1,4 @@
-"""What a party's state means for its current match. Pure, and safe to apply again."""
+"""Works out how a match must change to agree with its party: its hosts, lock, bans and wait."""
 
 from engine.party import Party
 from engine.race import Race
@@ -14,7 +14,7 @@ def consequences(party: Party, race: Race) -> list[cmd.Command]:
     commands: list[cmd.Command] = []
     if info.hosts != party.hosts:
         commands.append(cmd.NameHosts(party.hosts))
-    # A quick race is made without a host. Any other match has none only until somebody can be.
+    # A quick race never has a host. Any other match that lacks one gets the next who is fit.
     if party.person(info.host).is_out or (info.creator and not info.host):
         heir = next_host(race)
         heir = heir if heir and not party.person(heir).is_out else party.owner

@@ -87,7 +87,7 @@ class Founder:
         return await self._follower.settle(party.code)
 
     async def end_of_chain(self, race: Race) -> Race:
-        """An older match without a party names its rematch, which may name another."""
+        """Follows the rematches of a match from before parties, and gives the last."""
         while race.info.rematch and not race.info.party:
             if (rematch := await self._matches.find_readable(race.info.rematch)) is None:
                 break
@@ -95,7 +95,7 @@ class Founder:
         return race
 
     async def party_of(self, race: Race) -> Party | None:
-        """The party whose people a match is for. An attempt has none, whoever posted its deal.
+        """The party that plays a match. A match that is played alone has none.
 
         A party's first match becomes its current one here, if its creation did not get that far.
         """

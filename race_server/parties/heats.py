@@ -14,14 +14,14 @@ class Bracket(Protocol):
         """The same objects for as long as the rules give the same answers."""
 
     def standing(self, player: str) -> Hashable:
-        """Equal for players whom the rules treat alike."""
+        """A key that is equal for players whom the rules treat alike."""
 
     def require_may_enter(self, player: str, *, seated: bool) -> None: ...
 
     def require_may_chat(self, player: str) -> None: ...
 
     def removes(self, asker: str, player: str) -> bool:
-        """Whether a kick takes this player out of the tournament. Refuses one who may not ask."""
+        """Whether a kick takes the player out of the tournament. Raises if it is refused."""
 
 
 class Heats(Protocol):
@@ -29,7 +29,7 @@ class Heats(Protocol):
         """Bring into memory what `bracket` reads to answer for this player."""
 
     def bracket(self, race: Race) -> Bracket | None:
-        """None for a match that is no heat."""
+        """The rules for this heat, or None if the match is not a heat."""
 
     async def revealed_if_due(self, race: Race) -> Race: ...
 

@@ -27,7 +27,7 @@ FIRST_MILESTONE = (1, 0)
 
 
 def milestone(party: Party, head: Head) -> tuple[int, int]:
-    """Changes whenever `note_use` is due: with each further match, and for each snapshot."""
+    """A value that changes whenever `note_use` is due: for each new match, and each snapshot."""
     return max(1, party.opened), head.length // SNAPSHOT_EVERY
 
 
@@ -42,7 +42,7 @@ async def note_overlay(store: Store, party: Party) -> None:
 
 
 async def party_of_overlay(store: Store, code: str) -> str | None:
-    """The party that has had this overlay code. Its own state says whether it still has."""
+    """The party that this overlay code was made for. The party may have replaced the code since."""
     (row,) = await store.get(_BY_OVERLAY_CODE, [code])
     return row.value.decode() if row else None
 

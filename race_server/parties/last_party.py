@@ -10,7 +10,7 @@ _LOOKED_THROUGH = 50
 
 
 async def last_party(store: Store) -> Party | None:
-    """A group comes before the parties of one that races against bots leave behind."""
+    """Prefers a party of several people to those that a player's races against bots leave."""
     alone = None
     try:
         async for party, _ in PARTY_LOG.load_each(store, await last_used(store, _LOOKED_THROUGH)):

@@ -10,7 +10,7 @@ from race_server.runtime.event_log import EventCodec, EventLog
 from race_server.store import Head, Row, Store
 from race_server.support.pacing import take_turn
 
-# Only saves reading: a row may be old, or missing.
+# A snapshot only saves reading the log, so one may be old or missing.
 SNAPSHOTS = "party-snapshots"
 # Raise it with any change to `Party` or `evolve`. Snapshots of another version are passed over.
 _SNAPSHOT_VERSION = 7
@@ -33,7 +33,7 @@ PARTY_LOG = _PartyLog("party", _CODEC.encode, _CODEC.decode, fold)
 
 
 async def save_snapshot(store: Store, party: Party, head: Head) -> None:
-    """The matches played stand apart, to be read one at a time: each can have 1,000 scores."""
+    """Stores the played matches apart, to be decoded one at a time: each can have 1,000 scores."""
     value = msgspec.msgpack.encode((head, party._replace(played=()), party.played))
     await store.put(SNAPSHOTS, [Row(party.code, _SNAPSHOT_VERSION, value)])
 

@@ -31,7 +31,7 @@ def party_type(limits: RaceLimits) -> AggregateType[Party, Command, Event]:
 
 
 def is_at_rest(party: Party) -> bool:
-    """Whether no node need look after it: its match and its deals are over, and nobody is here."""
+    """Whether the party needs no node: its match and deals are over, and nobody is connected."""
     return not (has_work_ahead(party) or any(x.sessions for x in party.people.values()))
 
 

@@ -1,4 +1,4 @@
-"""Quick race: all who ask share one ranked lobby without a host, until it starts."""
+"""Quick races: everyone who asks is sent to one ranked lobby without a host, until it starts."""
 
 from collections.abc import Callable
 from functools import partial

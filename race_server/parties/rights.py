@@ -28,7 +28,7 @@ from race_server.runtime.topics import Subscriber
 
 
 class Plan(NamedTuple):
-    """Commands for the party, and then for its latest match. `entrant` leaves the tournament."""
+    """Commands for the party and then for its latest match, and an `entrant` to be removed."""
 
     party: tuple[party_cmd.Command, ...] = ()
     match: tuple[cmd.Command, ...] = ()
@@ -65,7 +65,7 @@ class Rights:
 
     @property
     def has_party_code(self) -> bool:
-        """A quick race shows its party's code to nobody."""
+        """Whether the viewer may be told the party's code. In a quick race nobody may."""
         race = self.visited.race
         is_quick = race is not None and race.info.origin.kind == "quick"
         return bool(self.visited.party_code) and self.inside and not is_quick
@@ -101,7 +101,7 @@ class Rights:
             self.visited.bracket.require_may_enter(player, seated=True)
         if seat:
             race.own_seat(player)
-        # Only a match that names its party's hosts lets the party decide on its lock.
+        # A match from before parties names no hosts, and its lock lets nobody return.
         joining = cmd.Join(player, self.viewer.name, kind, returning and bool(race.info.hosts))
         decide(race, joining, self.now, self.limits)
         return Plan(match=(joining,))
@@ -126,7 +126,7 @@ class Rights:
                 bracket.require_may_chat(player)
             elif latest:
                 require_may_be_heard(latest, player)
-        # A member who is still on a public race's results answers to what is said in private.
+        # A member still on a public race's results may be replying to the next race's private chat.
         named = race or latest
         public = all(x.info.settings.public for x in (named, latest) if x) and named is not None
         line = party_cmd.Say(player, name, text, key, named.info.match if named else "", public)
@@ -149,7 +149,7 @@ class Rights:
         return Plan((party_cmd.Arrive(self.player, self.viewer.name, self.inside), command))
 
     def next_match(self, public: bool | None = None, *, new_series: bool = True) -> Plan:
-        """Asking for the party's unfinished match, which is a new one if the last is over."""
+        """Checks a request for the party's next match, which may be open already."""
         race, latest, player = self.visited.race, self.visited.latest, self.player
         if is_heat(race):
             raise Refusal(
@@ -223,7 +223,7 @@ class Rights:
         return Plan((party_cmd.NameCohost(self.player, other, cohost),))
 
     def hand_over(self, other: str) -> Plan:
-        """The owner gives the party away. A stand-in only passes standing in on."""
+        """The owner gives the whole party away. A stand-in only names another stand-in."""
         if is_heat(self.visited.race):
             raise Refusal(
                 "forbidden", "heat_has_no_host", "this is a tournament's heat: it has no host"
@@ -259,7 +259,7 @@ class Rights:
         return Plan((party_cmd.CancelDeal(self.player, deal),))
 
     def play_deal(self, deal: str, match: str = "", number: int | None = None) -> Plan:
-        """Without a `number`, it has effect for as long as the player has yet to finish."""
+        """Without a `number`, the plan has effect for as long as the player has yet to finish."""
         latest = named_deal(self._party(), deal).attempts.get(self.player)
         if number is None:
             number = latest.number + 1 if latest else 0
@@ -270,7 +270,7 @@ class Rights:
         return stand_in(self.visited) == self.player
 
     def _race(self, *, unseen: bool = False) -> Race:
-        """The match, if the viewer may enter it. An overlay's admission lets no person in."""
+        """The match, if the viewer may enter it. An overlay may enter only `unseen`."""
         race, seen = self.visited.race, self.sight
         assert race is not None
         if seen.overlay and not (unseen or seen.inside):
@@ -290,7 +290,7 @@ class Rights:
         return self.visited.party
 
     def _require_guest_is_heard(self, race: Race) -> None:
-        """After the finish a guest has a voice only if they were in, and can still follow."""
+        """After the finish, a guest may chat only if they were in the race and may see the next."""
         was_in = self.sight.seated or (self.sight.known and race.info.settings.public)
         if race.info.finish and not was_in:
             raise Refusal("forbidden", "chat_not_in", "only those who were in this race can chat")

@@ -47,7 +47,7 @@ class Room(MatchTopic):
             self._offering.update_soon()
 
     def is_behind(self, viewer: Subscriber) -> bool:
-        """Whether the race is over, but this connection has yet to be shown that.
+        """Whether the race is over, but the spectators' delay still hides that from this viewer.
 
         A heat is left out: its record opens with its round, whose results the bracket has by then.
         """

@@ -97,7 +97,7 @@ class PartyTopic(Topic[Party, Command, Event]):
                 self.unsubscribe(subscriber)
 
     def hold_chat(self, subscriber: Subscriber, watched: Room) -> None:
-        """See that the lines which a match's delay still keeps back will reach a new spectator."""
+        """Queues for a new spectator the lines that the match's delay is still holding back."""
         if watched in self._attendees[subscriber].matches and (crowd := watched.crowd):
             for line in self.state.visible_chat:
                 if crowd.withholds(chat := _chat(watched.code, line)):
@@ -169,7 +169,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         return list(filter(matters, events))
 
     def _update_rights(self, events: Sequence[Event]) -> None:
-        """A tournament can have 500 heats, so arrivals and chat reach only the few concerned."""
+        """A tournament can have 500 heats, so its arrivals and chat update only those concerned."""
         players = [x.player for x in events if isinstance(x, ev.Arrived | ev.Departed | ev.Said)]
         if events and (self.state.opened or len(players) < len(events)):
             self.rights_changed()
@@ -247,7 +247,7 @@ class PartyTopic(Topic[Party, Command, Event]):
             _push(subscribers, *heard)
 
     def _react(self, event: ev.Reacted) -> None:
-        """A reaction stays in its own match."""
+        """Pushes a reaction to those in its own match, and not to the rest of the party."""
 
         def still_stands(_: Subscriber) -> bool:
             sender = self.aggregate.state and self.state.person(event.player)
@@ -311,7 +311,7 @@ class PartyTopic(Topic[Party, Command, Event]):
             _push(in_match, pushes.Resync(code))
 
     def _pushing_to(self, subscriber: Subscriber) -> list[Room]:
-        """The matches whose pushes it gets, latest first. A replaced seat gets none."""
+        """The matches whose pushes a connection gets, latest first. A replaced seat gets none."""
         return [x for x in reversed(self._attendees[subscriber].matches) if x.pushes_to(subscriber)]
 
     def _sights(self, subscriber: Subscriber) -> Iterator[tuple[str, view.Sight]]:

@@ -29,7 +29,7 @@ def party_state(
 
 
 def overlay_state(party: Party, code: str) -> PartyState:
-    """For the holder of the overlay code, without the codes that invite."""
+    """The state as an overlay gets it, without any code that would let a viewer into the party."""
     return replace(_party_state(party), party=code, series=None, past_series=[])
 
 
@@ -40,7 +40,7 @@ def listed(party: Party) -> list[str]:
 
 
 def member_names(party: Party) -> dict[str, str]:
-    """By id, for the members that the party's state shows."""
+    """The names, by id, of the members that the party's state shows."""
     return {row.player: row.name for row in _party_state(party).members}
 
 
@@ -139,7 +139,7 @@ def recent(party: Party, viewer: str, now: int) -> RecentParty:
 
 
 def _in_order(party: Party) -> list[tuple[str, Person]]:
-    """Those who are connected keep the order in which they first came."""
+    """The hosts, then those connected in order of arrival, then the rest by their last visit."""
 
     def rank(entry: tuple[str, Person]) -> tuple[bool, bool, bool, int]:
         player, person = entry

@@ -64,7 +64,7 @@ class Visits:
     _heats: Heats
 
     async def visit(self, caller: Caller, code: str) -> Visit:
-        """The match with this code. If it is in memory, one round trip checks it and its party."""
+        """Finds a match and its party. If both are in memory, one round trip confirms them."""
         match = named_match(self._matches, caller, code)
         if match.state is None or not match.state.info.party:
             race = await match.ask()
@@ -87,7 +87,7 @@ class Visits:
         return Visit(None, party, await self._current_match(party))
 
     async def visit_either(self, caller: Caller, code: str) -> Visit:
-        """For a request that takes a party's code in place of a match's."""
+        """As `visit`, but the code can also be a party's."""
         try:
             return await self.visit(caller, code)
         except Refusal as refusal:
@@ -163,7 +163,7 @@ class Visits:
     async def invited_to(
         self, caller: Caller, text: str, missing: Callable[[str], Refusal] = no_party
     ) -> Party:
-        """For a request that comes in by a party's or a series' code, which makes a member."""
+        """As `open_to`, and makes the caller a member, since they have shown an invite."""
         party = await self.open_to(caller, text, missing)
         return await self.tell(party, [Arrive(caller.player, caller.name, invited=True)])
 

@@ -78,7 +78,7 @@ def _name_shown(visited: Visit, player: str, *, inside: bool) -> str:
 
 
 async def _lines_by(store: Store, party: Party, player: str, reporter: str) -> list[Said]:
-    """Oldest first, and none from after the reporter was removed."""
+    """The player's chat lines, oldest first, up to the moment when the reporter was removed."""
     recent = await _recent_events(store, party.code)
     said = {x for x in (*party.chat, *recent) if isinstance(x, Said) and x.player == player}
     if (person := party.person(reporter)).banned_by is not None:
@@ -90,7 +90,7 @@ async def _lines_by(store: Store, party: Party, player: str, reporter: str) -> l
 
 
 async def _recent_events(store: Store, code: str) -> Sequence[Event]:
-    """Empty for a party that has no code yet, and for a long log that is in the archive."""
+    """A party's latest events: none if it has no code yet, or has a long log in the archive."""
     log = PARTY_LOG.name(code)
     (head,) = await store.heads([log])
     start, skipped = EMPTY, (head or EMPTY).length - _RECENT_EVENTS

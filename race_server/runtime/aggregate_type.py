@@ -20,7 +20,7 @@ _AT_LEAST = 8
 
 @dataclass(frozen=True)
 class AggregateType(Generic[State, Command, Event]):
-    """Its log and its rules. Every function is pure."""
+    """An aggregate's log and its rules. Every function is pure."""
 
     log: EventLog[State, Event]
     # Decides a command at a time, and gives the next state and the events. Raises a `Refusal`.

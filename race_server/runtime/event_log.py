@@ -1,4 +1,4 @@
-"""Any aggregate's log: its events as bytes, as in `docs/log-format.md`, and their fold."""
+"""Any aggregate's log: how its events become bytes, and how they are folded into a state."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ State = TypeVar("State")
 Event = TypeVar("Event")
 
 PAGE_ENTRIES = 200
-# Folded in one go. An entry can be as long as a ghost's whole game.
+# This many bytes of entries are folded before other work gets a turn. One entry can be very long.
 _BYTES_AT_ONCE = 1024
 # Seconds until the next try when another writer has appended first.
 _CONFLICT_WAIT = 0.005
@@ -105,7 +105,7 @@ class EventLog(Generic[State, Event]):
         return self.prefix + code
 
     def folded(self, events: Iterable[Event], state: State | None = None) -> State | None:
-        """`fold`, for stored events: one that does not fit the state is damage."""
+        """Folds stored events. Raises a `damaged` refusal if one does not fit the state."""
         try:
             return self.fold(events, state)
         except (ValueError, LookupError, AssertionError):

@@ -54,7 +54,7 @@ class Follower(Generic[Log]):
         return log in self._waiting or log in self._in_pass
 
     async def catch_up(self, seconds: float | None = WAIT_SECONDS) -> None:
-        """Waits until the policy has had a try at every change so far, or for that long."""
+        """Waits until the policy has run for every change so far, but for `seconds` at most."""
         if self._waiting or self._in_pass:
             if self._waiting:
                 self._woken.set()

@@ -1,4 +1,4 @@
-"""Makes sure that some node looks after each aggregate that has work ahead, connected or not."""
+"""Makes sure that some node runs each aggregate with work ahead, even if nobody is connected."""
 
 import asyncio
 import math
@@ -24,14 +24,14 @@ _HELD = 10**15
 
 # Milliseconds for which an aggregate that nobody uses stays in memory.
 IDLE = 30_000
-# One that was taken over stays until the sessions of its dead node are known to have ended.
+# An aggregate that was taken over stays until its dead node's sessions are known to have ended.
 _KEPT_AFTER_TAKEOVER = 8_000
-# One that has left memory with work ahead is asleep: its lease is a time at which some node loads
+# An aggregate that leaves memory with work ahead is asleep: its lease lapses when a node is to load
 # it again. That is in a minute, or later if over 200 would be loaded in a minute.
 _SHORTEST_SLEEP, _SLEEP_FOR_EACH, _LONGEST_SLEEP = 60_000, 300, 3_600_000
 # A newer node may be running, and should soon get its chance at a log that this one can't read.
 _UPGRADE_SLEEP = 5_000
-# Between searches for leases of nodes that this one has never heard of.
+# Milliseconds between searches for the leases of nodes that this one has never heard of.
 _SEARCH_EVERY = 60_000
 
 _CHECKED_A_SECOND = 25
@@ -70,7 +70,7 @@ class LeaseKeeper:
         self._rows_checked = self._times_silent = self._search_at = 0
 
     async def claim_changed(self) -> None:
-        """Claims the leases of what has changed here, unless another node holds them.
+        """Claims the leases of the aggregates that have changed here, unless another node has them.
 
         A few others are checked in turn, since a failover can lose a write or bring one back.
         """
@@ -92,7 +92,7 @@ class LeaseKeeper:
         await self._write({row.member: 0 for row in rows if not self._looks_after(row.member)})
 
     async def take_over_lapsed(self) -> None:
-        """Claims a page of lapsed leases. Loading their logs lets their deadlines pass."""
+        """Claims a page of lapsed leases, and loads their aggregates so that deadlines run."""
         await self._free_leases_of_dead_nodes()
         now = self._clock()
         if lapsed := await self._store.rows(self._index, limit=_PAGE, up_to=now):
@@ -105,9 +105,9 @@ class LeaseKeeper:
                 self._tasks.start(self._load_taken())
 
     async def release_and_drop(self) -> None:
-        """Releases the leases of what is settled, and drops from memory what nobody uses.
+        """Releases the leases of settled aggregates, and drops unused ones from memory.
 
-        What is dropped with work ahead keeps a lease that lapses by its next deadline.
+        An aggregate that is dropped with work ahead keeps a lease that lapses by its next deadline.
         """
         registry, now = self._registry, self._clock()
         settled: dict[AnyAggregate, object] = {}
@@ -139,7 +139,7 @@ class LeaseKeeper:
         return aggregate.is_confirmed and not self._registry.is_followed(aggregate)
 
     def _wake_time(self, aggregate: AnyAggregate, now: int) -> int | None:
-        """When its lease is to lapse, or None if this node should go on holding it."""
+        """When the aggregate's lease is to lapse, or None if this node should keep it."""
         if aggregate.damage:
             is_newer = isinstance(aggregate.damage, NeedsUpgrade)
             return now + (_UPGRADE_SLEEP if is_newer else _LONGEST_SLEEP)
@@ -177,7 +177,7 @@ class LeaseKeeper:
         return code in self._taking_over or self._registry.held(code) in self._registry.leased
 
     async def _load_taken(self) -> None:
-        """Loads a few at a time. It waits only briefly for each: ghosts take long to play out."""
+        """Loads the claimed aggregates a few at a time. A slow one does not hold up the rest."""
         registry = self._registry
         while self._to_load:
             codes = self._to_load[:LOADED_AT_ONCE]
@@ -210,7 +210,7 @@ class LeaseKeeper:
             self._holders.discard(node)
 
     async def _search_for_holders(self) -> None:
-        """Finds each node that holds any lease, at one call for each."""
+        """Finds each node that holds any lease, with one call to the store for each node."""
         below = math.inf
         while rows := await self._store.rows(self._index, limit=1, descending=True, up_to=below):
             if rows[0].score < _HELD:

@@ -1,4 +1,4 @@
-"""Tells which sessions are still connected, and how many people watch, across all nodes."""
+"""Tells which sessions are still connected, and how many watch each aggregate, on all nodes."""
 
 import itertools
 import secrets
@@ -41,9 +41,9 @@ class Presence:
         self.times_silent = 0
         self._beat_at = clock()
         self._was_silent = False
-        # For each node that seemed dead, the beats since.
+        # For each node that seems dead, how many of this node's beats it has missed.
         self._missed: dict[str, int] = {}
-        # The running nodes, each with its count of spectators by match.
+        # The running nodes, each with its count of spectators by code.
         self._nodes = ExpiringIndex(store, "nodes")
         self._sessions = itertools.count(1)
 

@@ -46,7 +46,7 @@ class Registry(Generic[State, Command, Event]):
         listened_to: ChosenLogs,
     ) -> None:
         self.kind = kind
-        # `leased` have work ahead. `LeaseKeeper` has yet to write the leases of those `to_claim`.
+        # The aggregates with work ahead, and those whose lease `LeaseKeeper` has yet to write.
         self.leased: set[Aggregate[State, Command, Event]] = set()
         self.to_claim: set[Aggregate[State, Command, Event]] = set()
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
@@ -221,11 +221,11 @@ class Registry(Generic[State, Command, Event]):
         self._corrections = corrections
 
     def is_followed(self, aggregate: Aggregate[State, Command, Event]) -> bool:
-        """Whether some follower has yet to finish with it."""
+        """Whether some follower has yet to finish with the aggregate's latest change."""
         return any(follower.is_behind(aggregate) for follower in self._followers)
 
     def changed(self, aggregate: Aggregate[State, Command, Event], before: State | None) -> None:
-        """An aggregate has been loaded, or has changed notably."""
+        """Wakes the followers of an aggregate that has been loaded, or has changed notably."""
         if (state := aggregate.state) is None:
             return
         if not self.kind.is_settled(state):
@@ -276,5 +276,5 @@ async def ask_all(
 
 
 def is_unavailable(answer: object) -> bool:
-    """Whether it is the one kind of refusal that asking again can cure."""
+    """Whether an answer is the one kind of refusal that asking again can cure."""
     return isinstance(answer, Refusal) and answer.code == "unavailable"

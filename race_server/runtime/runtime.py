@@ -29,7 +29,7 @@ _HEADS_A_SECOND = 100
 
 
 class Runtime:
-    """One for each node. All kinds of aggregate share its tick."""
+    """Each node has one runtime, and all kinds of aggregate share its tick."""
 
     def __init__(
         self, store: Store, clock: Clock, metrics: Metrics, tasks: Tasks, presence: Presence
@@ -78,7 +78,7 @@ class Runtime:
         self.tasks.start(self.run_chores(chores))
 
     async def run_chores(self, chores: Sequence[Chore]) -> None:
-        """Does these in order once a second. A failure is only logged, since each comes again."""
+        """Runs the chores in order once a second. A failure is only logged, since they repeat."""
         loop = asyncio.get_running_loop()
         while True:
             next_round = loop.time() + CHORE_SECONDS

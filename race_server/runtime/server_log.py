@@ -28,7 +28,7 @@ class Secret:
 
 
 def read_secret(entry: bytes) -> Secret:
-    """From the log's last entry; raises `StoreError` if the data is in a newer format."""
+    """Reads the log's last entry. Raises `StoreError` if the data is in a newer format."""
     try:
         data_format, *rest = msgpack.unpackb(entry)
         if data_format > DATA_FORMAT:
@@ -47,7 +47,7 @@ async def find_secret(store: Store) -> Secret | None:
 
 
 async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
-    """An empty store gets `proposed`, or a new one. Of several nodes, the first to append wins.
+    """Gives the store's secret. An empty store gets the first that any node proposes or makes.
 
     Older data is marked as being in today's format, so that older servers refuse to start on it.
     """
@@ -70,7 +70,7 @@ async def load_secret(store: Store, proposed: Secret | None = None) -> Secret:
 
 
 async def keep_secret_shared(store: Store, ours: Secret) -> None:
-    """After the store has lost its data: put `ours` back, or change it to the one there now."""
+    """If the store has lost its data, puts `ours` back, or adopts the secret that is there now."""
     lost = await find_secret(store) != ours
     # Also marks the format, where a full store kept the node from doing so at its start.
     ours.value = (await load_secret(store, ours)).value

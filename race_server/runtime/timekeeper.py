@@ -1,4 +1,4 @@
-"""Keeps all nodes on one time that never steps under a race, whatever their system clocks do."""
+"""Keeps all nodes on one time that never jumps during a race, whatever their system clocks do."""
 
 import msgpack
 
@@ -22,7 +22,7 @@ _SLEW = 1
 class Timekeeper:
     """Sets a node's `clock` from the others', and brings it back to the system's when it can.
 
-    The running nodes' time wins over a newcomer's. The age of their last word is measured by the
+    The running nodes' time wins over a newcomer's. The age of their last write is measured by the
     machine's uptime, or between machines by the store's clock, which may be wrong too.
     """
 
@@ -34,7 +34,7 @@ class Timekeeper:
         self._seen_at_start: Row | None = None
 
     async def join(self) -> None:
-        """Before the clock is used: take the time of the running nodes, or of a race they left."""
+        """Sets the clock, before its first use, by the running nodes or a race that they left."""
         if not self._clock.follows_system:
             return
         running, racing, machine = await self._store.get(_INDEX, [_RUNNING, _RACING, _MACHINE])

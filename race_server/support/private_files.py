@@ -50,7 +50,7 @@ def write_whole(path: Path, content: bytes, *, replace: bool = True) -> None:
 
 
 def protect(folder: Path, ours: str) -> None:
-    """Close to others the paths in a folder that match the regular expression `ours`.
+    """Takes other users' access away from the paths in a folder that match the pattern `ours`.
 
     The folder itself is closed too, unless it is plainly in other use, as a home folder is.
     """

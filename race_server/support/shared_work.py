@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 class SharedWork(Generic[Result]):
     """Keeps the results for the last `keep` keys. Work is cancelled once nobody waits for it.
 
-    With none to keep, no result is ever out of date: whoever asks during a run shares the next.
+    With `keep=0` no result is out of date, since all who ask during a run share the next run.
     A failure reaches all who share the run, and is not kept.
     """
 

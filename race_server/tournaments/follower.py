@@ -1,4 +1,4 @@
-"""Does what each tournament's state calls for outside its log, through crashes and across nodes."""
+"""Runs each tournament: the work outside its log, such as making heats and taking their results."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -102,7 +102,7 @@ class TournamentFollower:
     async def _next_step(
         self, aggregate: TournamentAggregate, state: Tournament
     ) -> Sequence[cmd.Report]:
-        """Take one step, and give what the tournament is to be told of it."""
+        """Does the next piece of work, and gives the commands that report it to the tournament."""
         done = self._set_aside.setdefault(aggregate, set())
         for code in state.set_aside - done:
             await self._void(state, code)
@@ -141,7 +141,7 @@ class TournamentFollower:
             await self._recorder.void(race)
 
     async def _reveal(self, code: str) -> Race | None:
-        """One that is still going is of a tournament that was cancelled."""
+        """Unseals a heat. If its tournament was cancelled, the heat may have to be ended first."""
         race = await self._matches.find_confirmed(code)
         if race and (race.info.policy.sealed or not race.info.finish):
             return await self._matches.open(code).ask(race_cmd.End(None), race_cmd.Unseal())

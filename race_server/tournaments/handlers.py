@@ -174,7 +174,7 @@ async def cancel_tournament(
 
 
 def _tournament(services: TournamentServices, caller: Caller, text: str) -> TournamentAggregate:
-    """An address that has tried too many wrong codes waits, except for its own tournaments."""
+    """Opens a tournament. An address that has tried too many wrong codes gets only its own."""
     code = checked_code(text)
     held = services.tournaments.held(code)
     if not (held and held.state and caller.player in (held.state.owner, *held.state.entrants)):
@@ -237,7 +237,7 @@ async def _create(
 
 
 async def _own_tournaments(services: TournamentServices, player: str) -> list[Tournament]:
-    """The latest that a player owns or has entered: running, then to come, then finished."""
+    """A player's latest tournaments, owned or entered: running, then to come, then finished."""
     found = []
     for code in await indexes.entered(
         services.store, player, 2 * services.limits.player_tournaments

@@ -124,7 +124,7 @@ class HeatRules:
         return state and _Bracket(state, race, self._matches, self._clock(), self._limits)
 
     async def revealed_if_due(self, race: Race) -> Race:
-        """A heat's deal is revealed when its round ends. If that has happened, wait for it."""
+        """The heat, after waiting for its deal to be unsealed if its round has just ended."""
         info = race.info
         if not (info.finish and info.policy.is_sealed_for_round and info.party):
             return race

@@ -69,7 +69,7 @@ class HeatMaker:
 
 
 def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
-    """Everyone forfeits a heat that never started. One whose log is lost is raced again."""
+    """Reports a heat's end. All forfeit if it never started. A lost log means racing it again."""
     if race is None:
         return RedoHeat(code)
     seats = placed(race) if race.info.started else []
@@ -80,7 +80,7 @@ def result(code: str, race: Race | None) -> EndHeat | RedoHeat:
 
 
 def _took_part(race: Race, seat: Seat) -> bool:
-    """One who took a seat, and went away without a move or a word, is as absent as any other."""
+    """A player who took a seat, and left without a move or resigning, counts as absent."""
     is_there = seat.who.script is not None or seat.who.player in race.info.sessions
     return not seat.removed and (is_there or seat.run.n > 0 or seat.status == "resigned")
 
@@ -106,7 +106,7 @@ def patience(race: Race) -> int | None:
 
 
 def signs_of_life(race: Race) -> list[tuple[int, int, str | None]]:
-    """What changes when a racer moves, comes or goes."""
+    """A value that changes whenever a racer moves, connects or disconnects."""
     sessions = race.info.sessions
     return [(x.number, x.run.n, sessions.get(x.who.player)) for x in _people_racing(race)]
 

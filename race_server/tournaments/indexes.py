@@ -16,7 +16,7 @@ async def note_entry(store: Store, player: str, state: Tournament) -> None:
 
 
 async def note_entries(store: Store, state: Tournament) -> None:
-    """The same for the owner and all entrants."""
+    """As `note_entry`, for the owner and all entrants."""
     await _note(store, list(map(_own, (state.owner, *state.entrants))), state)
 
 
@@ -30,7 +30,7 @@ async def forget_entry(store: Store, player: str, code: str) -> None:
 
 
 async def entered(store: Store, player: str, limit: int) -> list[str]:
-    """The codes of those that a player has owned or entered, the latest to start first."""
+    """The tournaments that a player has owned or entered, by code, the latest to start first."""
     depend_on(Stamp.of(_own(player)))
     return [row.member for row in await store.rows(_own(player), limit=limit, descending=True)]
 

@@ -21,7 +21,7 @@ _COMING_BACK = 10_000
 
 
 class Referee:
-    """One tournament's, on one node. Several nodes can each have one, and all say the same.
+    """Referees one tournament on one node. Several nodes may do so, and reach the same verdicts.
 
     `running_since` is when the node started. Nobody can have reached it before that.
     """
@@ -41,7 +41,7 @@ class Referee:
         self._quiet.clear()
 
     async def look_at_heats(self, state: Tournament) -> Sequence[cmd.Report]:
-        """Give the heats their orders, and then what the tournament is to be told of them."""
+        """Brings the heats into line with the bracket, and gives the reports for the tournament."""
         # A new start or a new wait must reach every heat, so it makes a sweep due.
         now = self._clock()
         times = {(heat.starts_by, heat.starts_at, heat.is_unraced) for heat in state.latest_round}

@@ -31,5 +31,5 @@ def tournament_type(limits: RaceLimits) -> AggregateType[Tournament, Command, Ev
 
 
 def is_at_rest(state: Tournament) -> bool:
-    """Whether no node need look after it: it has finished, and all its heats are open to view."""
+    """Whether the tournament needs no node: it has finished, and all its heats are unsealed."""
     return state.finish is not None and not state.to_reveal

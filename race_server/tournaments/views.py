@@ -22,7 +22,7 @@ _RESULTS = {fate: Sentence.of(sentence) for fate, sentence in results.RESULTS.it
 
 
 class Viewer(NamedTuple):
-    """One who came by an `overlay_code` is never told the tournament's own, which invites."""
+    """A viewer who came by an `overlay_code` is never told the tournament's code, an invite."""
 
     player: str
     may_send: Callable[[str], bool]
@@ -204,7 +204,7 @@ class Views:
         )
 
     def _verdict(self, heat: Heat, player: str) -> Sentence | None:
-        """One who went through and has left since is not told that they are through."""
+        """What a heat meant for this player. One who has left since is not told they advance."""
         state = self.state
         if player not in heat.players or not (heat.is_over or state.finish):
             return None

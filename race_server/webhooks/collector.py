@@ -18,7 +18,7 @@ _HOST_ARRIVES = 1_000
 
 
 class EventCollector:
-    """Works from confirmed states, while a match or a tournament still has its lease.
+    """Derives events from confirmed states, while a match or a tournament still has its lease.
 
     So if this node dies first, the one that takes the lease over collects the same events.
     """

@@ -1,4 +1,4 @@
-"""What webhooks tell. Events follow from state, so any node finds the same. None has a seed."""
+"""The events that webhooks send. They follow from state, so all nodes agree. None has a seed."""
 
 import hashlib
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from race_server.reports.report_log import Filed, Line
 
 
 class WebhookEvent(msgspec.Struct, frozen=True):
-    """It is stored while it waits, so a new field needs a default.
+    """An event is stored while it waits to be sent, so a new field needs a default.
 
     `path` is its page on the server. It is held back until `due`, when spectators have seen it
     too. Only one that is `public` may go to a chat channel.
@@ -57,7 +57,7 @@ class WebhookEvent(msgspec.Struct, frozen=True):
 
 
 def of_match(race: Race) -> Iterator[WebhookEvent]:
-    """Its events so far. A heat is no public race: its tournament speaks for it."""
+    """A match's events so far. A heat never counts as public, since its tournament is announced."""
     info = race.info
     if info.imported:
         return
@@ -109,7 +109,7 @@ def of_tournament(state: Tournament) -> Iterator[WebhookEvent]:
 
 
 def of_filing(filed: Filed, report_number: int) -> WebhookEvent:
-    """One for each reporter in a report. It is for the operator alone, and so never public."""
+    """A report has one event for each reporter. It is for the operator alone, so never public."""
     event_id = _id("reported", filed.player, report_number, filed.reporter, filed.at)
     path = f"m/{filed.match}" if filed.match else f"p/{filed.player}"
     at = filed.at

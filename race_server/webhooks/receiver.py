@@ -38,7 +38,7 @@ class Receiver(Protocol):
         """What to send for an event whose page is at `link`. None if it is too late to."""
 
     def pause_after(self, answer: Answer) -> float:
-        """The seconds for which it is to be sent nothing."""
+        """For how many seconds after this answer the receiver is to be sent nothing."""
 
 
 def checked_url(text: str, flag: str) -> httpx.URL:

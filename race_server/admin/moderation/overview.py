@@ -12,7 +12,7 @@ from race_server.store import Store, StoreDamaged
 
 
 async def unsettled_matches(store: Store, losses: Losses) -> list[Race]:
-    """Those that are running, or whose results may have yet to be recorded, oldest first.
+    """The matches that are running, or whose results may not be recorded yet, oldest first.
 
     Each has a lease, so no other log is read unless that index is damaged.
     """
@@ -44,7 +44,7 @@ async def stored_entries(store: Store, losses: Losses) -> list[Entry]:
 
 
 async def all_reports(store: Store, losses: Losses) -> dict[str, Reports]:
-    """By the reported player's id."""
+    """All reports, by the id of the reported player."""
     found = {}
     for player in await REPORT_LOG.codes(store):
         with losses.reading(REPORT_LOG.name(player)):
@@ -59,7 +59,7 @@ async def erasures(store: Store, losses: Losses) -> dict[str, Moderated]:
 
 
 async def orders_given(store: Store, losses: Losses) -> list[tuple[Moderated, bool]]:
-    """Oldest first, each with whether it is done."""
+    """The operator's orders, oldest first, each with whether it is done."""
     entries = [x for x in await _ledger(store, losses) if isinstance(x, Moderated | Scrubbed)]
     done = {entry.order for entry in entries if isinstance(entry, Scrubbed)}
     return [(x, not x.scrubs or x.key in done) for x in entries if isinstance(x, Moderated)]

@@ -58,7 +58,7 @@ class KnownPlayer:
 
 
 class _IdentitiesInMemory(IdentityRows):
-    """Starts from nothing. The stored index can be behind when no node is running."""
+    """Projects identities in memory, since the stored index can be behind if no node is running."""
 
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}

@@ -41,7 +41,7 @@ _MOST_PASSES = 5
 
 
 async def let_nodes_settle() -> None:
-    """Time for each node to hear of an order, and to store what it began under the old name."""
+    """Waits for each node to hear of an order, and to store what it began under the old name."""
     await asyncio.sleep(1.2)
 
 
@@ -56,7 +56,7 @@ class Leftovers(NamedTuple):
 
 
 class Scrub:
-    """One run for some orders. With `gently`, it pauses after each log, for as long as it took."""
+    """Carries out some orders. With `gently`, it pauses after each log for as long as that took."""
 
     def __init__(
         self, store: Store, orders: Sequence[Moderated], progress: Progress, *, gently: bool = False
@@ -175,7 +175,7 @@ class Scrub:
         return False
 
     async def _on_log(self, log: str, work: Callable[..., Any], *arguments: object) -> bool:
-        """One log that is out of reach keeps no other from being scrubbed."""
+        """Does work on one log. A log that can't be reached is noted, and the scrub goes on."""
         began, changed = time.monotonic(), False
         try:
             changed = await work(self._store, log, *arguments)

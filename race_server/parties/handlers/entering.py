@@ -30,7 +30,7 @@ routes = Routes[PartyServices]()
 
 @routes.handles(requests.Races, only_reads=True)
 async def races(services: PartyServices, caller: Caller, _: requests.Races) -> replies.PublicRaces:
-    """As on the boards, a ban hides rows when they are read, so lifting it brings them back."""
+    """A banned player's races are hidden on reading, so lifting the ban restores them."""
     listed = await services.public_races.current()
     banned = await services.accounts.banned_among({x for race in listed for x in race.people})
     shown = (race for race in listed if banned.isdisjoint(race.people))
@@ -140,7 +140,7 @@ async def leave(services: PartyServices, caller: Caller, request: requests.Leave
 
 @contextlib.contextmanager
 def _subscribing(services: PartyServices, caller: Caller, match: MatchAggregate) -> Iterator[Room]:
-    """Subscribe to a match, and take that back if the first try to get in is refused."""
+    """Subscribes the caller to a match, and undoes a new subscription if the request is refused."""
     is_new = match.log not in caller.topics
     entered, limit = caller.topics_of(Room), caller.limits.connection_matches
     if is_new and len(entered) >= limit:
@@ -165,7 +165,7 @@ def _subscribing(services: PartyServices, caller: Caller, match: MatchAggregate)
 async def _enter_party(
     services: PartyServices, caller: Caller, room: Room, rights: Rights, *, seated: bool
 ) -> Visit:
-    """Be in the match's party until leaving the match. A finished match lets nobody new in."""
+    """Puts the caller in the party while in its match. A finished match lets nobody new in."""
     visited, race = rights.visited, rights.visited.race
     assert race is not None
     over = race.info.finish is not None

@@ -122,7 +122,7 @@ async def _in_party(
 async def _carry_out(
     services: PartyServices, caller: Caller, visited: Visit, make_plan: Callable[[Rights], Plan]
 ) -> Party:
-    """The request has reached the party's latest match by the time that it is answered."""
+    """Checks a request and runs its plan, in the party and then in the party's latest match."""
     rights = Rights.of(caller, visited)
     plan = make_plan(rights)
     if not visited.party_code and rights.has_effect(plan):

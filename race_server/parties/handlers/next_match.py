@@ -1,4 +1,4 @@
-"""From one race to the next. Every way of asking leads to the party's one current match."""
+"""The requests `rematch` and `next_round`. Both lead to the party's one current match."""
 
 from collections.abc import Callable, Mapping
 

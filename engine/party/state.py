@@ -66,6 +66,10 @@ class Person(NamedTuple):
     def is_out(self) -> bool:
         return self.expelled or self.banned_by is not None
 
+    @property
+    def is_absent_member(self) -> bool:
+        return self.member and not (self.is_out or self.sessions)
+
 
 class Attempt(NamedTuple):
     """A player's latest match at a posted deal. It has `figures` once it has been played."""

@@ -3,11 +3,12 @@
 A row names a player and a result, and never the match or the party in which it was played.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import asdict
 
-from engine.race import Race
+from engine.race import Origin, Race
 from engine.race.settings import RankBy
 from race_server.club.entries import Placing, Result
 from race_server.club.indexes import Indexes, is_void, position_of, row
@@ -42,13 +43,22 @@ def _originals(race: Race) -> dict[str, Entry]:
     return {x.player: terms.entry(x, name=x.name, kind=x.kind, original=True) for x in played}
 
 
+def _is_attempt(race: Race, challenge: Race, player: str) -> bool:
+    """Whether the player is racing the challenge's ghosts in it, on the challenge's own terms."""
+    info, terms, seat = race.info, challenge.info.settings, race.seat_of(player)
+    if info.phase not in ("countdown", "racing") or not seat or seat.removed:
+        return False
+    wanted = Origin("ghost", challenge.info.match), terms.goal, terms.rank_by
+    return seat.who.kind == "person" and (info.origin, seat.goal, info.settings.rank_by) == wanted
+
+
 async def challenge_board(
-    indexes: Indexes, race: Race, viewer: str, offset: int, limit: int, attempt: Race | None
+    indexes: Indexes, race: Race, viewer: str, offset: int, limit: int, current: Sequence[Race]
 ) -> ChallengeBoard:
     """For one who played in the match itself without a handicap, that is the first attempt.
 
-    `attempt` is the viewer's earliest that is unfinished. The result of one that they began later
-    is left out, since this one will replace it.
+    `current` are the races that the viewer may be in. While an attempt among them is unfinished,
+    the result of one that began later is left out, since the earlier will replace it.
     """
     store, code, goal = indexes.store, race.info.match, race.info.settings.goal
     rank_by = race.info.settings.rank_by
@@ -62,6 +72,8 @@ async def challenge_board(
     hidden |= {found.member for found in await store.rows(index, limit=_MOST_HELPED, up_to=_HELPED)}
     if (result := result_of(race)) and is_void(*await store.get(indexes.state, [result.key])):
         originals = {}
+    attempts = (x for x in current if _is_attempt(x, race, viewer))
+    attempt = min(attempts, key=lambda x: x.info.starts_at or 0, default=None)
     (ranked_attempt,) = await store.get(index, [viewer])
     began = _END_OF_TIME - position_of(ranked_attempt) if ranked_attempt else _END_OF_TIME
     if attempt and (

@@ -8,6 +8,7 @@ from engine.refusal import Refusal
 from engine.sentences import Value
 from race_server.gateway.inputs import checked_text
 from race_server.protocol import normalise_code
+from race_server.protocol.identity import player_id
 from race_server.protocol.names import shows_something
 from race_server.runtime.topics import Subscriber
 from race_server.support.clock import Clock
@@ -70,6 +71,10 @@ class Caller(Subscriber):
 
     def may_send(self, request_type: str) -> bool:
         return not self.banned or request_type in self._open_to_banned
+
+    @property
+    def may_be_a_stranger(self) -> bool:
+        return self.place == "tunnel" and self.player == player_id(self.token)
 
     def checked_name(self, text: str) -> str:
         name = checked_text(text, self.limits.name_length, "name")

@@ -53,15 +53,18 @@ class Offers:
     def to(self, viewer: Subscriber, *, behind: bool = False) -> Offer:
         """A spectator who is `behind` has yet to be shown the finish."""
         ties = visits.ties_in(self._visited, viewer)
-        key = self._standing(viewer.player), ties, viewer.banned, behind
+        is_missed = viewer.may_be_a_stranger and any(x != viewer.player for x in self._absent)
+        key = self._standing(viewer.player), ties, viewer.banned, behind, is_missed
         if key not in self._offers:
             rights = Rights(self._visited, viewer, self._now, self._limits)
-            self._offers[key] = self._offer(rights, behind)
+            self._offers[key] = self._offer(rights, behind, is_missed)
         return self._offers[key]
 
-    def _offer(self, rights: Rights, behind: bool) -> Offer:
+    def _offer(self, rights: Rights, behind: bool, is_missed: bool) -> Offer:
+        """A viewer `is_missed` if they could be one of the members who are absent."""
         race, latest, banned = self._visited.race, self._visited.latest, rights.viewer.banned
         probes = _party_probes(rights) | (_match_probes(rights, race, behind) if race else {})
+        probes["ask_recognition"] = lambda: is_missed and rights.has_party_code
         may = [x for x in _granted(probes) if rights.viewer.may_send(x)]
         may_for = self._may_for(rights) if rights.player in self._hosts and not banned else {}
         if race is None:
@@ -98,6 +101,11 @@ class Offers:
             yield from self._speakers
         elif party:
             yield from (line.player for line in party.visible_chat if rights.sight.hears(line))
+
+    @cached_property
+    def _absent(self) -> list[str]:
+        people = self._visited.party.people if self._visited.party else {}
+        return [player for player, person in people.items() if person.is_absent_member]
 
     @cached_property
     def _speakers(self) -> dict[str, None]:

@@ -37,7 +37,12 @@ class _Attendee:
     """Why a connection is in the party. `matches` are those that it entered, the latest last."""
 
     follows: bool = False
+    follows_bracket: bool = False
     matches: list[Room] = field(default_factory=list)
+
+    @property
+    def stays(self) -> bool:
+        return self.follows or self.follows_bracket or bool(self.matches)
 
 
 class PartyTopic(Topic[Party, Command, Event]):
@@ -67,7 +72,17 @@ class PartyTopic(Topic[Party, Command, Event]):
             attendee.follows = False
             if self._offering:
                 self._offering.forget(subscriber)
-            if not attendee.matches:
+            if not attendee.stays:
+                self.unsubscribe(subscriber)
+
+    def follow_bracket(self, subscriber: Subscriber) -> None:
+        """It follows the tournament whose party this is, and gets no push from here."""
+        self._attend(subscriber).follows_bracket = True
+
+    def leave_bracket(self, subscriber: Subscriber) -> None:
+        if attendee := self._attendees.get(subscriber):
+            attendee.follows_bracket = False
+            if not attendee.stays:
                 self.unsubscribe(subscriber)
 
     def state_for(
@@ -93,7 +108,7 @@ class PartyTopic(Topic[Party, Command, Event]):
     def leave_match(self, subscriber: Subscriber, room: Room) -> None:
         if attendee := self._attendees.get(subscriber):
             attendee.matches = [each for each in attendee.matches if each is not room]
-            if not (attendee.matches or attendee.follows):
+            if not attendee.stays:
                 self.unsubscribe(subscriber)
 
     def hold_chat(self, subscriber: Subscriber, watched: Room) -> None:

@@ -107,7 +107,7 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
     tournaments, parties = start_tournaments(
         base, matches, club.queries, recorder, identities, with_heats, announce
     )
-    _start_recognition(base, parties, identities, devices)
+    _start_recognition(base, parties, tournaments, identities, devices)
     reporting = reports.ReportServices(
         store,
         club.queries,
@@ -158,7 +158,11 @@ async def start_node(config: Config, stack: AsyncExitStack) -> Node:
 
 
 def _start_recognition(
-    base: Foundation, parties: PartyServices, identities: Identities, devices: Devices
+    base: Foundation,
+    parties: PartyServices,
+    tournaments: TournamentServices,
+    identities: Identities,
+    devices: Devices,
 ) -> None:
     petitions = Petitions(base.store)
     desk = Desk(base.runtime, petitions, parties.parties, parties.matches, identities)
@@ -169,6 +173,7 @@ def _start_recognition(
         parties.follower,
         parties.accounts,
         parties.visits,
+        tournaments.tournaments,
         identities,
         devices,
         petitions,

@@ -9,6 +9,7 @@ from engine.party import Party
 from engine.party.commands import Expel
 from engine.party.decide import require_not_banned
 from engine.refusal import Refusal
+from engine.tournament.commands import Withdraw
 from race_server.club.entries import Linked
 from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
@@ -27,6 +28,7 @@ from race_server.recognition.petitions import Petition, Petitions
 from race_server.runtime.server_log import Secret
 from race_server.support import logger
 from race_server.support.clock import Clock
+from race_server.tournaments.tournament_type import Tournaments
 
 
 class RecognitionServices(NamedTuple):
@@ -36,6 +38,7 @@ class RecognitionServices(NamedTuple):
     party_follower: PartyFollower
     accounts: AccountFollower
     visits: Visits
+    tournaments: Tournaments
     identities: Identities
     devices: Devices
     petitions: Petitions
@@ -214,14 +217,17 @@ async def _link(services: RecognitionServices, petition: Petition, operator: Cal
 
 
 async def _retire_asker(services: RecognitionServices, petition: Petition) -> None:
-    """The stranger whom the friend was until now leaves the party, so that nobody waits for them.
+    """The stranger whom the friend was until now leaves the party and its tournament.
 
-    If the device is unlinked, the party's link brings that player back.
+    Nobody then waits for them. If the device is unlinked, the party's link brings that player back.
     """
     rows, asker = await services.identities.rows(), petition.asker
     for device in (await rows.account(asker)).devices:
         if (await rows.players_of(device))[-1] == asker:
             return
+    tournament = await services.tournaments.find_readable(petition.party)
+    if tournament and not tournament.finish and asker in tournament.field:
+        await services.tournaments.open(tournament.code).ask(Withdraw(asker))
     party = await services.parties.find_readable(petition.party)
     if party and asker in party.people and asker not in party.hosts:
         await services.visits.tell(party, [Expel(asker)])

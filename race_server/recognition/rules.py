@@ -39,7 +39,7 @@ def absent_members(party: Party, asker: str) -> list[AbsentMember]:
     absent = [
         (player, person)
         for player, person in party.people.items()
-        if person.member and not (person.is_out or person.sessions or player == asker)
+        if person.is_absent_member and player != asker
     ]
     absent.sort(key=lambda each: -each[1].seen_at)
     return [AbsentMember(player, person.name) for player, person in absent[:_MEMBERS_SHOWN]]

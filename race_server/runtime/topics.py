@@ -55,6 +55,11 @@ class Subscriber:
         """False for a request that is closed to it because its player is `banned`."""
         raise NotImplementedError
 
+    @property
+    def may_be_a_stranger(self) -> bool:
+        """Whether it came through a tunnel, and has not been linked to a player there."""
+        return False
+
     def push(self, push: Push) -> None:
         broadcast([self.outbox], push)
 

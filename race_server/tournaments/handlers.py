@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any
 
-from engine.party.commands import SetTitle
+from engine.party.commands import Arrive, SetTitle
 from engine.refusal import Refusal
 from engine.tournament import Tournament
 from engine.tournament import commands as cmd
@@ -16,6 +16,7 @@ from race_server.gateway.routes import Routes
 from race_server.matches.codes import no_tournament
 from race_server.matches.initial_events import bot_name, scripted_id
 from race_server.parties import overlays
+from race_server.parties.topic import PartyTopic
 from race_server.parties.visits import remember
 from race_server.protocol import tournament as protocol
 from race_server.tournaments import indexes, views
@@ -87,7 +88,8 @@ async def read_tournament(
                 topic.unsubscribe(caller)
     shared = services.tournaments.open(code).observer
     shown = shared.views_of(state) if isinstance(shared, TournamentTopic) else views.Views(state)
-    return shown.whole(views.Viewer.of(caller, overlay_code), must_race=is_to_race)
+    viewer = views.Viewer.of(caller, caller.clock(), caller.limits, overlay_code)
+    return shown.whole(viewer, must_race=is_to_race)
 
 
 @routes.handles(protocol.Tournaments, only_reads=True)
@@ -206,7 +208,19 @@ async def _follow(
             most=limit,
         )
     TournamentTopic.subscribe(caller, aggregate, services.topics).follow(caller, overlay_code)
+    if caller.place and not (overlay_code or caller.banned):
+        await _count_as_present(services, caller, code)
     return state
+
+
+async def _count_as_present(services: TournamentServices, caller: Caller, code: str) -> None:
+    """On a shared server, so that nobody is recognised as a member who follows the bracket."""
+    party = await services.parties.find(code)
+    if party and party.ties(caller.player).member:
+        topic = PartyTopic.subscribe(caller, services.parties.open(code), services.topics)
+        topic.follow_bracket(caller)
+        arrival = Arrive(caller.player, caller.name, True, caller.session)
+        await services.visits.tell(party, [arrival])
 
 
 def _spend_on_another(caller: Caller, own: list[Tournament]) -> None:

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from engine.tournament import Event, Tournament
 from engine.tournament.commands import Command
+from race_server.parties.topic import PartyTopic
 from race_server.protocol.tournament import TournamentChanged
 from race_server.runtime.topics import Subscriber, Topic, TopicServices
 from race_server.support.pacing import Backlog
@@ -35,6 +36,9 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
 
     def left(self, subscriber: Subscriber) -> None:
         del self._told[subscriber], self._overlay_codes[subscriber]
+        for party in subscriber.topics_of(PartyTopic):
+            if party.code == self.code:
+                party.leave_bracket(subscriber)
 
     def happened(self, _: Sequence[Event]) -> None:
         self.services.push_soon(self._push, self._next_push_at)
@@ -72,4 +76,4 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
         now, limits = self.services.clock(), self.services.limits
         views = self.views_of(self.aggregate.state or self._views.state)
         overlay_code = self._overlay_codes[subscriber]
-        return views.news(Viewer(subscriber.player, subscriber.may_send, now, limits, overlay_code))
+        return views.news(Viewer.of(subscriber, now, limits, overlay_code))

@@ -11,10 +11,10 @@ from engine.tournament import Heat, Tournament, progress, results, rounds
 from engine.tournament.places import places
 from engine.tournament.rights import Rights
 from race_server.club.entries import erased_name
-from race_server.gateway.caller import Caller
 from race_server.matches.views import settings_of
 from race_server.protocol import tournament as protocol
 from race_server.protocol.state import Outcome, Sentence
+from race_server.runtime.topics import Subscriber
 from race_server.support.limits import Limits
 
 _VERSIONS_PER_EVENT = 10_000
@@ -26,13 +26,14 @@ class Viewer(NamedTuple):
 
     player: str
     may_send: Callable[[str], bool]
+    may_be_a_stranger: bool
     now: int
     limits: Limits
     overlay_code: str | None = None
 
     @classmethod
-    def of(cls, caller: Caller, overlay_code: str | None = None) -> Self:
-        return cls(caller.player, caller.may_send, caller.clock(), caller.limits, overlay_code)
+    def of(cls, who: Subscriber, now: int, limits: Limits, overlay_code: str | None) -> Self:
+        return cls(who.player, who.may_send, who.may_be_a_stranger, now, limits, overlay_code)
 
     def rights(self, state: Tournament) -> Rights:
         return Rights(state, self.player, self.now, self.limits.race)
@@ -164,7 +165,8 @@ class Views:
         role = tuple(player in group for group in groups)
         if role not in self._may_by_role:
             self._may_by_role[role] = [*viewer.rights(state).may(), "report"]
-        return self._may_by_role[role]
+        is_new = viewer.may_be_a_stranger and player != state.owner and player not in state.removed
+        return self._may_by_role[role] + ["ask_recognition"] * is_new
 
     def _status(self, player: str) -> str:
         if player in self.state.gone:

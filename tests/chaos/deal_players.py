@@ -1,4 +1,4 @@
-"""A party's week: one race, then a posted deal that all play, and one that meets its deadline."""
+"""A party's week: a race, a posted deal that all play, a new season, and a deal that runs out."""
 
 import asyncio
 import contextlib
@@ -31,19 +31,20 @@ class DealEvening(PartyEvening):
             watcher = table.entered[-1].client.player
             await racers[0].request("kick", match=code, player=watcher)
             self._told.banned[watcher], table.entered = code, []
-            for seconds in (FAR, NEAR):
-                await self._post_and_play(racers, twins, seconds)
+            await self._post_and_play(racers, twins, FAR)
+            await self._parties[0].new_season()
+            await self._post_and_play(racers, twins, NEAR)
 
     async def _post_and_play(self, racers, twins, seconds):
         party, posted = self._parties[0], None
         while posted is None:
             # An outage can outlast the deadline.
-            with _unless_too_late():
+            with unless_too_late():
                 closes_at = racers[0].now() + seconds * 1000
                 posted = await party.post_deal(closes_at, goal=26, countdown=0)
         attempts = self._told.deals[posted] = {}
         for racer, twin in list(zip(racers, twins, strict=True))[: 2 if seconds == NEAR else None]:
-            with _unless_too_late():
+            with unless_too_late():
                 ids = {"party": party.code, "deal": posted}
                 replies = await asyncio.gather(
                     *(x.request("play_deal", **ids) for x in (racer, twin))
@@ -63,7 +64,7 @@ class DealEvening(PartyEvening):
         seat = await racer.join(code)
         self._table.entered = [seat]
         self._table.logs_in_play = [f"match:{code}", f"party:{self._parties[0].code}"]
-        with _unless_too_late():
+        with unless_too_late():
             await seat.start()
             await seat.until(lambda: seat.dealt or seat.phase == "finished")
             if stays and seat.racing:
@@ -80,7 +81,7 @@ class DealEvening(PartyEvening):
 
 
 @contextlib.contextmanager
-def _unless_too_late():
+def unless_too_late():
     try:
         yield
     except Refused as refusal:

@@ -20,6 +20,8 @@ class PartyLog:
         self.turns, self.rounds, self.scores, self.chat = [], Counter(), {}, defaultdict(list)
         self.banned, self.locked, self.foundings = set(), False, 0
         self.posted, self.attempts, self.played, self.closings = [], {}, [], []
+        # For each season, the scores of each race and deal by its code.
+        self.seasons = [{}]
         for kind, _, *fields in map(msgpack.unpackb, entries):
             self._fold(EVENTS[kind], fields)
 
@@ -39,6 +41,7 @@ class PartyLog:
             case "match_closed", [code, scores, *_]:
                 self.turns.append(("closed", code))
                 self.scores[code] = {row[0]: row[3:6] for row in scores}
+                self.seasons[-1][code] = self.scores[code]
             case "deal_posted", [_, deal, *_]:
                 self.posted.append(deal)
             case "attempt_opened", [player, _, code, *_]:
@@ -47,6 +50,9 @@ class PartyLog:
                 self.played.append((deal, player, code, home, moves))
             case "deal_closed", [deal, scores, *_]:
                 self.closings.append((deal, {row[0]: row[3:6] for row in scores}))
+                self.seasons[-1][deal] = self.closings[-1][1]
+            case "season_begun", _ if _totals(self.seasons[-1].values()):
+                self.seasons.append({})
 
 
 def check_party(told, log, matches):
@@ -71,6 +77,7 @@ def check_party(told, log, matches):
     yield from _check_deals(told, log, matches)
     for state in told.states:
         yield from _check_table(state, log)
+        yield from _check_season(state, log)
 
 
 def _check_deals(told, log, matches):
@@ -119,3 +126,32 @@ def _check_table(state, log):
             totals[player] = totals[player][0] + points, totals[player][1] + won
     if {row.player: (row.points, row.wins) for row in state.table} != totals:
         yield "a client was given a table that is not the log's"
+
+
+def _check_season(state, log):
+    """Only people play here, and too few evenings or deals for any to be left out."""
+    if not 0 <= (over := state.current_season.number - 1) < len(log.seasons):
+        yield "a client was given a season that the log does not begin"
+        return
+    counted = {*state.matches, *(deal.deal for deal in state.deals if deal.closed)}
+    totals = _totals(scores for code, scores in log.seasons[over].items() if code in counted)
+    # Those who came by a public match are guests, whose points do not show.
+    totals = {row.player: totals[row.player] for row in state.members if row.player in totals}
+    if {row.player: (row.points, row.wins) for row in state.season if row.points} != totals:
+        yield "a client was given season totals that are not the log's"
+    champions = []
+    for past in (_totals(season.values()) for season in log.seasons[:over]):
+        best = max(past.values())
+        champions.append(({player for player in past if past[player] == best}, best[0]))
+    if [({x.player for x in y.champions}, y.points) for y in state.past_seasons] != champions:
+        yield "a client was given champions that are not the log's"
+
+
+def _totals(results):
+    """The points and wins of each player who has any."""
+    points, wins = Counter(), Counter()
+    for scores in results:
+        for player, (_, earned, won) in scores.items():
+            points[player] += earned
+            wins[player] += won
+    return {player: (total, wins[player]) for player, total in points.items() if total}

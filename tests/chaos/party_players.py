@@ -70,7 +70,7 @@ class PartyEvening:
         await asyncio.gather(*map(_start, seats))
         async with asyncio.TaskGroup() as group:
             for seat in seats:
-                group.create_task(self._table.race(seat, line))
+                group.create_task(self._race(seat, line))
         for match in self._table.entered:
             await match.until(lambda match=match: match.phase == "finished" and match.live)
         for seat in seats:
@@ -79,6 +79,9 @@ class PartyEvening:
             told.boards.append(("Watcher", player, spectator.boards[player].to_json()))
         told.record = await seats[0].client.record(code)
         self._table.last_match = code, spectator.client.token
+
+    async def _race(self, seat, line):
+        await self._table.race(seat, line)
 
     async def _go_on(self):
         """All ask for the next match at once, on whichever node they are."""

@@ -11,6 +11,7 @@ from tests.chaos.deal_players import DealEvening
 from tests.chaos.ledger import Witness
 from tests.chaos.party_players import PartyEvening
 from tests.chaos.racer import race
+from tests.chaos.rewinding_players import RewindEvening
 from tests.chaos.tournament_players import TournamentEvening
 
 EVENINGS = {
@@ -18,6 +19,7 @@ EVENINGS = {
     "tournament": TournamentEvening,
     "rematches": partial(PartyEvening, series=False),
     "deals": DealEvening,
+    "rewinds": RewindEvening,
 }
 
 

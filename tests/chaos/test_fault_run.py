@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import msgpack
 import pytest
 
+from race_server.protocol.seasons import PastSeason, SeasonRow
 from tests.chaos import party_checker, tournament_checker
 from tests.chaos.backups import BROKEN_BACKUPS
 from tests.chaos.broken_server import WRITE_PATHS
-from tests.chaos.checker import EVENTS, check
+from tests.chaos.checker import EVENTS, Log, check
 from tests.chaos.deployment import Deployment
 from tests.chaos.run import fault_run
 from tests.chaos.setups import FAILOVERS, NETWORK_FAULTS, SETUPS
@@ -62,6 +63,8 @@ def outcome_of(tmp_path_factory):
             runs[store] = start(store, faults=len(kinds), only=kinds, **play)
         play = {"moves": 100, "brief": True, "evenings": ["deals"]}
         runs["deals"] = start("sqlite", faults=2, only=["kill_node", "restore_elsewhere"], **play)
+        play = {"moves": 1, "brief": True, "evenings": ["rewinds"]}
+        runs["rewinds"] = start("sqlite", faults=1, only=["kill_node"], **play)
         runs |= {broken: start("sqlite", broken, faults=0, moves=60) for broken in FINDINGS}
         play = {"only": ["restore_elsewhere"], "brief": True, "evenings": ["tournament"]}
         runs[BROKEN_BACKUPS] = start("sqlite", BROKEN_BACKUPS, faults=1, moves=0, **play)
@@ -160,6 +163,21 @@ def test_posted_deals_count_once_through_faults(outcome_of):
     assert all(len(told.deals) == 2 for told in outcome.ledger.parties.values())
 
 
+def test_going_back_counts_once_through_a_fault(outcome_of):
+    outcome = outcome_of("rewinds")
+    assert outcome.problems == []
+    logs = [Log(outcome.logs[f"match:{code}"]) for code in outcome.ledger.matches]
+    assert {log.counts["rewound"] for log in logs} == {2}
+
+
+def invent_points(told, log):
+    told.states[0].season.append(SeasonRow(1, "nobody", "Nobody", "person", 1, 0, 0))
+
+
+def invent_a_champion(told, log):
+    told.states[0].past_seasons.append(PastSeason(1, 0, 0, [], 1))
+
+
 def swap_attempts(told, log):
     attempts = next(iter(told.deals.values()))
     attempts.update(zip(list(attempts), reversed(list(attempts.values())), strict=True))
@@ -173,6 +191,8 @@ def swap_attempts(told, log):
         (swap_attempts, "each attempt must count once"),
         (lambda told, log: next(iter(told.deals.values())).popitem(), "not those of its attempts"),
         (lambda told, log: told.states[0].deals[0].rows.pop(), "a deal's ranking"),
+        (invent_points, "season totals"),
+        (invent_a_champion, "champions"),
     ],
 )
 def test_each_check_of_a_posted_deal_can_fail(outcome_of, tamper, finding):

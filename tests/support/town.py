@@ -13,11 +13,12 @@ from race_server.admin.moderation.orders import Moderator
 from race_server.support.limits import Limits
 from tests.support.evening import FRIENDS, GOAL, STRANGER, NotNow, winning_line
 from tests.support.server import running
+from tests.support.sharing import share_command, tunnel_of
 from tests.support.wire import eventually
 
 STEPS = {"act": 45, "bring_a_card_home": 8, "let_time_pass": 4, "pry": 4, "reconnect": 3}
 STEPS |= {"follow": 3, "leave": 2, "ban_or_unban": 2, "unlink": 1, "restart": 1, "quick": 1}
-STEPS |= {"host": 20, "organise": 5, "attend_to_deals": 14}
+STEPS |= {"host": 20, "organise": 5, "attend_to_deals": 14, "come_back_as_a_stranger": 2}
 # How often an offered request is picked, if not 1. These keep the races going.
 LIKINGS = {"join": 12, "enter": 30, "ready": 6, "start": 5, "rematch": 4, "start_tournament": 6}
 LIKINGS |= {"resign": 2, "cancel_tournament": 0.1, "kick": 0.4, "remove_entrant": 0.4}
@@ -223,6 +224,40 @@ class Town(contextlib.AsyncExitStack):
         await phone.ask("party", party=party, follow=False)
         assert phone.player not in (await self.node.parties.find(party)).people
 
+    async def come_back_as_a_stranger(self):
+        """A friend opens a link through the tunnel with a new token, and the operator answers."""
+        name, operator = self._chance.sample(FRIENDS, 2)
+        friend, operator = self.tabs[name], self.tabs[operator]
+        code = self._chance.choice([*self.parties, self.cup])
+        person = self.node.parties.open(code).state.person(friend.player)
+        if self.banned & {friend.player, operator.player} or person.is_out or not person.member:
+            raise NotNow
+        await friend.close()
+        await eventually(
+            lambda: not self.node.parties.open(code).state.people[friend.player].sessions
+        )
+        address = {"X-Forwarded-For": f"198.51.100.{len(self.story) % 250}"}
+        new = await self._wires(tunnel_of(self.server), "New", additional_headers=address)
+        kind = "tournament" if code == self.cup else "party"
+        state = await new.ask(kind, **{kind: code})
+        assert state.get("key") == "party_locked" or "ask_recognition" in state["may"]
+        is_hidden = (await new.ok("absent_members", party=code))["members"] is None
+        claim = {"name": person.name} if is_hidden else {"player": friend.player}
+        await new.ok("ask_recognition", party=code, **claim)
+        (asked,) = (await operator.ok("recognitions"))["waiting"]
+        await new.refused("forbidden", "recognise", request=asked["request"])
+        if self._coin():
+            await operator.ok("decline_recognition", requests=[asked["request"]])
+            assert (await new.ok("hello", name="New"))["player"] == new.player
+        else:
+            await operator.ok("recognise", request=asked["request"])
+            assert (await new.push("identity"))["player"] == friend.player
+            assert "ask_recognition" not in (await new.ok(kind, **{kind: code}))["may"]
+            await new.ok("unlink", device=new.player, player=friend.player)
+        assert new.player not in self.node.parties.open(code).state.people
+        await new.close()
+        await self._connect(name)
+
     async def restart(self):
         self._seen_by_stranger()
         await self.aclose()
@@ -367,7 +402,7 @@ class Town(contextlib.AsyncExitStack):
 
     def _is_only_not_offered(self, kind, state):
         """The record is never late, but would spoil the race for one who is still watching it."""
-        return kind in ("record", "review") and state.get("delayed_until")
+        return kind in ("record", "review", "challenge") and state.get("delayed_until")
 
     def _reports(self, tab, code, state):
         people = [x["player"] for x in state["players"] if x["kind"] == "person"]
@@ -391,6 +426,7 @@ class Town(contextlib.AsyncExitStack):
         aimed["mute"] = lambda player: match | {"muted": not party.person(player).muted}
         if invite := state.get("party") or state.get("tournament"):
             own["title"] = {"party": invite, "title": f"Night {number}"}
+            own["ask_recognition"] = {"party": invite, "name": "Ada"}
             own["overlay"] = {"party": invite, "renew": True}
             aimed["readmit"] = lambda _: {"party": invite}
             aimed["cohost"] = lambda player: {"party": invite, "cohost": player not in party.hosts}
@@ -399,7 +435,7 @@ class Town(contextlib.AsyncExitStack):
     def _about_race(self, tab, code):
         match, table = {"match": code}, self._race(code).info
         own = dict.fromkeys(("join", "watch", "record", "start", "end", "resign"), match)
-        own |= dict.fromkeys(("balance_teams", "even_out", "review"), match)
+        own |= dict.fromkeys(("balance_teams", "even_out", "review", "challenge"), match)
         seat = self._race(code).seat_of(tab.player)
         own["rewind"] = match | {"n": seat.run.n + 1 if seat else 1}
         # A request for a hint names no match, and is refused only for a game that is being played.
@@ -479,7 +515,9 @@ class Town(contextlib.AsyncExitStack):
         return self._chance.random() < 0.5
 
     async def _start_server(self):
-        server = running(self._store, clock=self._clock, limits=LIMITS)
+        server = running(
+            self._store, clock=self._clock, limits=LIMITS, share_command=share_command()
+        )
         self.server = await self.enter_async_context(server)
         self.node = self.server.node
         for name in (*FRIENDS, STRANGER):

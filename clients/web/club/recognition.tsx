@@ -5,14 +5,12 @@ import { server } from "../net/connection";
 import { askRecognition, recognitions } from "../net/recognition";
 import { useReply } from "../net/replies";
 import { isolate, type Phrase, t } from "../text/messages";
+import { explain } from "../text/sentences";
 import { Button, Form } from "../ui/button";
 import { askFirst, Dialog, showDialog, useCloseDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/fields";
 import { idMark } from "../ui/names";
 import { deviceLabel } from "./linking";
-
-const useAbsent = (party: string | null) =>
-  useReply("absent_members", party && server.place === "tunnel" ? { party } : null).value?.members;
 
 type Claim = { player: string } | { name: string };
 
@@ -33,11 +31,12 @@ function label({ name, player }: Protocol.AbsentMember, all: Protocol.AbsentMemb
   return (hasNamesake ? `${isolate(name)} ${isolate(idMark(player))}` : isolate(name)) as Phrase;
 }
 
-function WhichMember({ party }: { party: string }) {
-  const absent = useAbsent(party);
+function WhichMember({ party, path }: { party: string; path: string }) {
+  const { value, error } = useReply("absent_members", { party });
+  const absent = value?.members;
   const close = useCloseDialog();
   async function ask(claim: Claim) {
-    const send = () => askRecognition({ party, label: deviceLabel(), ...claim }).then(close);
+    const send = () => askRecognition({ party, label: deviceLabel(), ...claim }, path).then(close);
     const { total } = await server.ask("history", { limit: 1 });
     if (!total) return send();
     const name = isolate(server.name);
@@ -51,6 +50,7 @@ function WhichMember({ party }: { party: string }) {
   return (
     <Dialog title={t("club.recognise.title")}>
       <p class="muted">{t("club.recognise.about")}</p>
+      {!!error && <p class="problem">{t("ui.sentence", { text: explain(error) })}</p>}
       {absent === null && <NameForm ask={ask} />}
       {absent?.length === 0 && <p>{t("club.recognise.nobody")}</p>}
       <div class="row">
@@ -64,14 +64,21 @@ function WhichMember({ party }: { party: string }) {
   );
 }
 
+interface Offered {
+  party?: string | null;
+  tournament?: string | null;
+  may: string[];
+}
+
 /** One quiet button, for those to whom the server offers it. A newcomer passes it by. */
-export function PlayedBefore({ party }: { party: string | null }) {
-  const absent = useAbsent(party);
-  const isOffered = absent === null || !!absent?.length;
-  if (!party || !isOffered || recognitions.value.own?.state === "waiting") return null;
+export function PlayedBefore({ party, tournament, may }: Offered) {
+  const code = tournament ?? party;
+  const isWaiting = recognitions.value.own?.state === "waiting";
+  if (!code || !may.includes("ask_recognition") || isWaiting) return null;
+  const path = `${tournament ? "t" : "party"}/${code}`;
   return (
     <div>
-      <Button look="quiet" onPress={() => showDialog(<WhichMember party={party} />)}>
+      <Button look="quiet" onPress={() => showDialog(<WhichMember party={code} path={path} />)}>
         {t("club.recognise")}
       </Button>
     </div>

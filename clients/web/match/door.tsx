@@ -89,7 +89,7 @@ export function Door({ match }: { match: Match }) {
             </div>
           </Form>
         )}
-        <PlayedBefore party={match.state.party} />
+        <PlayedBefore {...match.state} />
       </section>
     </Page>
   );

@@ -27,11 +27,11 @@ export function followRecognitions() {
 /** Stored, since the answer may come while this browser is closed. */
 interface Asked {
   asker: string;
-  party: string;
+  path: string;
 }
 
-export async function askRecognition(fields: Fields<"ask_recognition">) {
-  remember("recognition", { asker: server.player, party: fields.party });
+export async function askRecognition(fields: Fields<"ask_recognition">, path: string) {
+  remember("recognition", { asker: server.player, path });
   await server.ask("ask_recognition", fields);
 }
 
@@ -40,10 +40,10 @@ export async function withdrawRecognition() {
   if (!wasRecognised()) remember("recognition", null);
 }
 
-/** The party in which this browser asked to be recognised, if it did so as the player `former`. */
+/** The path of the party or tournament where this browser asked, if it did so as `former`. */
 export function askedIn(former: string) {
   const asked = recall<Asked | null>("recognition", null);
-  return asked?.asker === former ? asked.party : null;
+  return asked?.asker === former ? asked.path : null;
 }
 
 /** Whether this browser has asked, and is another player than it was then. */

@@ -28,9 +28,11 @@ function Barred({ party, why }: { party: string; why: unknown }) {
   useWork(() => value && revisit(), [value]);
   if (!isBar(error)) return <Unready error={error} />;
   const text = t("party.barred.text", { reason: explain(error) });
+  // A refusal has no `may`. The lock keeps out a stranger, but not the member that they may be.
+  const mayAsk = server.place === "tunnel" && (error as Refusal).frame.key === "party_locked";
   return (
     <MessagePage title={t("party.barred")} text={text}>
-      <PlayedBefore party={party} />
+      <PlayedBefore party={party} may={mayAsk ? ["ask_recognition"] : []} />
     </MessagePage>
   );
 }

@@ -153,7 +153,7 @@ function Shown({ party }: { party: Party }) {
         <div class="stack">
           <h1>{title}</h1>
           <WaysToRace party={party} last={last} />
-          <PlayedBefore party={code} />
+          <PlayedBefore party={code} may={party.may} />
         </div>
       </section>
       <div class="columns">

@@ -147,7 +147,7 @@ export function Lobby({ match }: { match: Match }) {
         <FinalTable match={match} />
         <DealWaiting match={match} />
         <Players match={match} />
-        <PlayedBefore party={state.party} />
+        <PlayedBefore {...state} />
       </div>
       <div class="lobby-column">
         <LessonOffer waiting />

@@ -186,7 +186,7 @@ export function Results({ match }: { match: Match }) {
             <Evening match={match} />
             <ChatPanel match={match} />
             <BringFriend match={match} />
-            <PlayedBefore party={state.party} />
+            <PlayedBefore {...state} />
           </div>
         )}
       </div>

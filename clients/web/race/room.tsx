@@ -32,7 +32,7 @@ function Room({ match }: { match: Match }) {
       <Chat match={match} />
       <Reactions match={match} most={2} />
       <Roster match={match} />
-      <PlayedBefore party={match.state.party} />
+      <PlayedBefore {...match.state} />
       <p class="muted">{t("race.spectators", { count: match.state.spectators })}</p>
     </Dialog>
   );

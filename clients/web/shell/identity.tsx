@@ -21,9 +21,8 @@ const willBeForgotten = signal(false);
 
 function startAfresh(former: string) {
   const { page } = visit.value;
-  const party = askedIn(former);
   // A match's page would take a seat for the new player, which only a recognised one has asked for.
-  if (page === "m" || page === "party") go(party ? `party/${party}` : "", { replace: true });
+  if (page === "m" || page === "party") go(askedIn(former) ?? "", { replace: true });
   else if (page === "p") go("profile", { replace: true });
   else revisit();
   toast(t("shell.playsAs", { name: isolate(server.name) }));

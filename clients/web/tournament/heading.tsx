@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { usePolled } from "../base/lifetime";
+import { PlayedBefore } from "../club/recognition";
 import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
 import { headlineOf } from "../text/bots";
@@ -141,6 +142,7 @@ export const Heading = ({ state }: { state: Tournament }) => (
       </h1>
       <p>{sentence(state.format)}</p>
       <OwnPart state={state} />
+      <PlayedBefore tournament={state.tournament} may={state.may} />
     </div>
     <Stage state={state} />
   </section>

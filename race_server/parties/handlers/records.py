@@ -9,7 +9,6 @@ from race_server.gateway.caller import Caller
 from race_server.gateway.routes import Routes
 from race_server.matches.lookup import ask_match
 from race_server.matches.match_log import MATCH_LOG
-from race_server.parties.attempts import open_attempt
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import sight
 from race_server.protocol import replies, requests
@@ -18,6 +17,8 @@ from race_server.store import EMPTY, Head
 from race_server.support.pacing import take_turn
 
 routes = Routes[PartyServices]()
+
+_PARTIES_LOOKED_THROUGH = 10
 
 
 @routes.handles(requests.Record, only_reads=True)
@@ -69,8 +70,11 @@ async def review(
 @routes.handles(Challenge, only_reads=True)
 async def challenge(services: PartyServices, caller: Caller, request: Challenge) -> ChallengeBoard:
     race = await services.visits.open_match(caller, request.match, to_all=True)
-    attempt = await open_attempt(services, caller.player, race)
+    # A race against its ghosts is the current match of a party that the player has been to.
+    parties = services.visits.recent_parties(caller.player, _PARTIES_LOOKED_THROUGH)
+    codes = [party.match async for party in parties if party.match and not party.closed]
+    current = [x for code in codes if (x := await services.matches.find_readable(code))]
     indexes = await services.queries.indexes()
     return await challenge_board(
-        indexes, race, caller.player, request.offset, request.limit, attempt
+        indexes, race, caller.player, request.offset, request.limit, current
     )

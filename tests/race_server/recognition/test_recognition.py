@@ -116,6 +116,38 @@ async def test_a_friend_gets_their_seat_back_in_mid_race_on_another_node(
     assert "Stranger" in [each["name"] for each in await group.members()]
 
 
+async def test_it_is_offered_by_a_push_to_a_visitor_while_a_member_is_absent(group):
+    async def is_offered(wire):
+        return "ask_recognition" in (await wire.ok("party", party=group.party))["may"]
+
+    new = await group.visitor()
+    assert await is_offered(new) and not await is_offered(group.ada)
+    back = await group.visitor("Bo", token=group.bo.token)
+    assert not await is_offered(back)
+    await back.ok("party", party=group.party, follow=True)
+    assert "ask_recognition" not in (await new.ok("join", match=group.match))["may"]
+    await group.leaves(back)
+    await new.push("may", lambda push: "ask_recognition" in push["may"])
+
+
+async def test_an_entrant_gets_their_entry_back_and_one_who_follows_is_not_absent(group):
+    cup = {"tournament": (await group.ada.ok("create_tournament", title="Cup"))["tournament"]}
+    group.party = cup["tournament"]
+    group.bo, cy, new = [await group.visitor(name) for name in ("Bo", "Cy", "Stranger")]
+    for wire in group.bo, cy, new:
+        await wire.ok("enter", **cup)
+    assert "ask_recognition" in (await new.ok("tournament", **cup))["may"]
+    assert (await new.ok("absent_members", party=group.party))["members"] == []
+    await group.leaves(group.bo)
+    absent = (await new.ok("absent_members", party=group.party))["members"]
+    assert [each["name"] for each in absent] == ["Bo"]
+    await group.ada.ok("recognise", request=(await group.asks(new))["request"])
+    assert (await new.push("identity"))["player"] == group.bo.player
+    state = await new.ok("tournament", **cup)
+    assert [each["name"] for each in state["entrants"]] == ["Bo", "Cy"]
+    assert state["may"] == ["withdraw", "report"]
+
+
 async def test_only_the_servers_own_computer_and_page_can_answer(launch, wires):
     server = await launch(share_command=share_command(), allowed_origins=["*"])
     group = await Group(server, wires).gather()

@@ -62,6 +62,17 @@ async def test_a_racer_who_is_done_gets_no_moves_early_while_other_heats_race(no
     assert not di.pushes("moved")
 
 
+async def test_a_finisher_whose_rival_then_withdraws_has_won_the_race(node, wires):
+    ada, bo = await people(wires, node, "Ada Bo")
+    code = await sign_up(ada, ada, bo, goal=2)
+    (final,) = await start(ada, code)
+    await begin({final: [ada, bo]})
+    await ada.play(final, (await secret_line(node, final))[1])
+    await bo.ok("withdraw", tournament=code)
+    state = await seen(ada, code, lambda state: state["outcome"])
+    assert keys(state) == {"Ada": "champion", "Bo": "withdrew"}
+
+
 async def test_everyone_is_told_of_a_walkover_for_a_removed_finalist(node, wires):
     boss, ada, bo, cy, di = await people(wires, node, "Boss Ada Bo Cy Di")
     code = await sign_up(boss, ada, bo, cy, di)

@@ -11,7 +11,7 @@ from clients.cli.screens.party.chat import ChatPage
 from clients.cli.screens.party.host_tools import HostTools, rivals_are_idle
 from clients.cli.screens.party.invite import ASK_FOR_LINK, LONG_OUTAGE_SECONDS, LinkWatch, invite_of
 from clients.cli.screens.party.people import people_of
-from clients.cli.screens.party.recognition import PLAYED_BEFORE, RECOGNISE_KEY, may_be_a_stranger
+from clients.cli.screens.party.recognition import PLAYED_BEFORE, RECOGNISE_KEY
 from clients.cli.screens.ui import standings, teams
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.theme import BAD, GOOD, QUIET, TITLE
@@ -230,9 +230,7 @@ class MatchPage(ChatPage[MatchOutcome]):
             state = self.membership.state
             return bool(state and (state.deals or "post_deal" in state.may))
         if action == "recognise":
-            state = None if match.tournament else self.membership.state
-            has_absent = state is not None and not all(each.connected for each in state.members)
-            return has_absent and may_be_a_stranger(match.client)
+            return "ask_recognition" in match.may and not match.tournament
         if action == "evening":
             return self.membership.party is not None
         return super().offers(action)

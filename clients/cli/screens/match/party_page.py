@@ -1,6 +1,6 @@
-"""A party's own page: its link, the evening's table, the season, its chat and its replays."""
+"""A party's own page: its link, the evening's table, the season, the news and its chat."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -18,6 +18,7 @@ from clients.cli.screens.match.tables import season_table
 from clients.cli.screens.party.host_tools import HOST_KEY
 from clients.cli.screens.party.people import people_of
 from clients.cli.screens.ui import outcomes
+from clients.cli.screens.ui.attempts import attempt_table
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.page import spread
 from clients.cli.screens.ui.standings import with_distinct_names
@@ -26,8 +27,9 @@ from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import count, fact, shown
 from clients.sdk import Seat, Spectator
 from race_server.protocol.party import PartyState
-from race_server.protocol.seasons import PastSeason
+from race_server.protocol.seasons import MembersDaily, NewsItem, PastSeason
 
+_SheetName = Literal["tonight", "season", "news"]
 _CHAT_ROOM = 5
 _LINES_OF_CHAMPIONS = 3
 
@@ -44,6 +46,7 @@ class PartyPage(MatchPage):
         DEALS_KEY,
         key("s", "season", "season"),
         key("s", "tonight", "tonight"),
+        key("n", "whats_new", "news, daily"),
         key("p", "replays", "replays"),
         key("l", "earlier_series", "last series"),
         key("i", "copy_invite", "copy"),
@@ -59,7 +62,9 @@ class PartyPage(MatchPage):
         self.match = match
         self.STAGE: Stage = stage_of(match)
         self._next_match = match.next_match
-        self._shows_season = False
+        self._sheet_shown: _SheetName = "tonight"
+        self._missed: list[NewsItem] = []
+        self._daily: MembersDaily | None = None
 
     def match_changed(self) -> None:
         super().match_changed()
@@ -76,8 +81,10 @@ class PartyPage(MatchPage):
 
     def _sheet(self, width: int, height: int) -> list[Text]:
         people, state = people_of(self.match, self.membership), self.membership.state
-        if state and self._shows_season:
+        if state and self._sheet_shown == "season":
             return self._season_sheet(state, width, height)
+        if self._daily and self._sheet_shown == "news":
+            return self._news_sheet(self._daily, width, height)
         lines = [
             fact("Invite", str(self.invite)),
             fact("Hosts", shown(", ".join(x.label() for x in people if x.role), width - 11)),
@@ -105,6 +112,20 @@ class PartyPage(MatchPage):
         lines.append(self.scroll_hint(len(state.season), room))
         return [*lines, *self.chat_lines(width, height - len(lines))]
 
+    def _news_sheet(self, daily: MembersDaily, width: int, height: int) -> list[Text]:
+        told = [shown(item.sentence.text) for item in self._missed] or ["Nothing has happened."]
+        lines = [Text("Since you last came", STRONG)]
+        lines += (part for each in told for part in Text(each).wrap(self.app.console, width))
+        lines += [Text(), Text(f"The daily deal of {shown(daily.day)} among members", STRONG)]
+        if daily.rows:
+            lines += attempt_table(daily.rows, self.match.client.player)
+        if not daily.played:
+            lines.append(Text("You have yet to play it: skippy race --daily", QUIET))
+        room = height - _CHAT_ROOM - 1
+        hint = self.scroll_hint(len(lines), room)
+        in_view = [*lines[self.first_row : self.first_row + room], hint]
+        return [*in_view, *self.chat_lines(width, height - len(in_view))]
+
     def _about_table(self) -> Text:
         source = self.series or self.membership.state
         if source is None:
@@ -114,20 +135,35 @@ class PartyPage(MatchPage):
         return Text.assemble((headline, STRONG), "  ", outcomes.reasons(source.outcome))
 
     def offers(self, action: str) -> bool:
+        is_tonight = self._sheet_shown == "tonight"
         if action in ("season", "tonight"):
-            return bool(self.membership.state) and self._shows_season == (action == "tonight")
+            return bool(self.membership.state) and is_tonight == (action == "season")
+        if action == "whats_new":
+            return self.membership.party is not None
         if action == "replays":
             return bool(self.membership.state and self.membership.state.matches)
         if action == "earlier_series":
             state = self.membership.state
-            return bool(state and state.past_series) and not self._shows_season
+            return bool(state and state.past_series) and is_tonight
         return super().offers(action)
 
     def action_season(self) -> None:
-        self._shows_season, self.first_row = not self._shows_season, 0
-        self.changed()
+        self._turn_to("season")
 
-    action_tonight = action_season
+    def action_tonight(self) -> None:
+        self._turn_to("tonight")
+
+    def action_whats_new(self) -> None:
+        self.request(self._read_news())
+
+    async def _read_news(self) -> None:
+        if party := self.membership.party:
+            self._missed, self._daily = await party.news(), await party.daily()
+            self._turn_to("news")
+
+    def _turn_to(self, sheet: _SheetName) -> None:
+        self._sheet_shown, self.first_row = sheet, 0
+        self.changed()
 
     def action_earlier_series(self) -> None:
         self.request(self._show_earlier_series())

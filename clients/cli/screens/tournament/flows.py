@@ -7,6 +7,7 @@ from collections.abc import Awaitable
 from clients.cli.screens.app import SkippyApp
 from clients.cli.screens.match.flows import follow_heat
 from clients.cli.screens.match.heat import HeatResults
+from clients.cli.screens.party.recognition import be_recognised
 from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.tournament.page import Bracket
 from clients.cli.screens.ui.notices import Notice
@@ -107,6 +108,12 @@ class _Night:
             await self._tournament.refresh()
         page = Bracket(self._client, self._tournament)
         outcome = await self._app.show(page)
+        if outcome == "recognise":
+            client, code = self._client, self._tournament.code
+            if await be_recognised(self._app, client, code):
+                # The server stops the pushes of a connection that becomes another player.
+                self._tournament = await client.tournaments.follow(code)
+            return ""
         if outcome == "open":
             heat = page.rows.chosen.heat
             return (heat and heat.match) or ""
@@ -120,7 +127,8 @@ class _Night:
         try:
             seen = await client.look(code)
             if seen.phase == "finished" and seen.seed and seen.starts_at:
-                await show_replay(app, await fetch_recording(client, code), client.player)
+                recording = await fetch_recording(client, code)
+                await show_replay(app, recording._replace(can_be_raced=False), client.player)
                 return ""
             await tournament.refresh()
             if tournament.latest.match == code:

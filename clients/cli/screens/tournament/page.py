@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from textual.worker import Worker
 
 from clients.cli.names import distinct_names
+from clients.cli.screens.party.recognition import PLAYED_BEFORE, RECOGNISE_KEY
 from clients.cli.screens.ui import outcomes
 from clients.cli.screens.ui.bindings import key
 from clients.cli.screens.ui.dialogs import Confirm
@@ -27,7 +28,12 @@ _STATUS_WORDS = {
     "racing": "live",
 }
 # The request that each key sends.
-_REQUESTS = {"enter": "enter", "start": "start_tournament", "withdraw": "withdraw"}
+_REQUESTS = {
+    "enter": "enter",
+    "start": "start_tournament",
+    "withdraw": "withdraw",
+    "recognise": "ask_recognition",
+}
 
 
 class Line(NamedTuple):
@@ -69,7 +75,7 @@ def _result(heat: Heat, player: str) -> str:
 
 
 class Bracket(Listing[Line]):
-    """Its outcome is `open` for the chosen heat, or `now` for the one to race or watch."""
+    """Its outcome is `open` for the chosen heat, `now` for the one that is on, or `recognise`."""
 
     WHEN_EMPTY = "Nobody has entered."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -79,6 +85,7 @@ class Bracket(Listing[Line]):
         key("enter", "open", "open the heat"),
         key("x", "withdraw", "withdraw"),
         key("i", "copy", "copy"),
+        RECOGNISE_KEY,
     ]
 
     def __init__(self, client: Client, tournament: Tournament) -> None:
@@ -133,10 +140,11 @@ class Bracket(Listing[Line]):
 
     def _own_news(self) -> str:
         state, own = self._state, self._client.player
+        played_before = PLAYED_BEFORE * self.offers("recognise")
         if self.offers("enter"):
-            return "Press e to enter."
+            return f"Press e to enter. {played_before}"
         came = [f"You came {ordinal(x.place)}." for x in state.standings if x.player == own]
-        return " ".join([state.standing.text, *came]) if state.standing else ""
+        return " ".join([state.standing.text, *came]) if state.standing else played_before
 
     def lines(self) -> list[str]:
         return [line.text for line in self.rows.loaded]
@@ -160,6 +168,9 @@ class Bracket(Listing[Line]):
     async def action_withdraw(self) -> None:
         question = Confirm("Withdraw from the tournament?")
         await self.ask(question, lambda _: self.request(self._tournament.withdraw()))
+
+    def action_recognise(self) -> None:
+        self.leave("recognise")
 
     def action_copy(self) -> None:
         self.copy(str(self._link))

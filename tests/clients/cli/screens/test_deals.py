@@ -39,3 +39,19 @@ async def test_a_deal_is_posted_played_and_replayed(skippy, club):
     assert ada.app.screen.offers("race")
     await ada.do("q", sees="Ada wins the deal")
     await ada.do("q", sees="you, owner")
+
+
+async def test_the_partys_page_has_its_news_and_its_members_daily(skippy, club):
+    ada = await skippy("Ada", "race")
+    await ada.sees("you, owner", "/party/")
+    link = ada.find(r"http://\S+/party/\w+")
+    bo, outsider = await club.players("Bo", "Outsider")
+    await bo.parties.follow(link)
+    for player in bo, outsider:
+        await club.daily(player)
+    await ada.sees("Not seated: Bo")
+    await ada.do("e", sees="n news")
+    await ada.do("n", sees="Nothing has happened.")
+    await ada.sees("1  Bo", "You have yet to play it")
+    assert "Outsider" not in ada.text
+    await ada.do("s", sees="Hosts")

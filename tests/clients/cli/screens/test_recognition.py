@@ -75,3 +75,22 @@ async def test_someone_of_another_name_asks_by_a_key_and_the_party_is_shared_aga
             await ada.do("ctrl+y")
             await bo.until(lambda: getattr(bo.app.screen, "STAGE", "") == "lobby")
             assert bo.app.screen.match.you.player == player
+
+
+async def test_an_entrant_gets_their_entry_back_on_the_tournaments_page(launch):
+    server = await launch(share_command=share_command())
+    async with Client(server.url, name="Ada") as ada:
+        cup, tunnel = await ada.tournaments.create("Cup"), tunnel_of(server)
+        async with Client(tunnel.url, name="Bo") as bo:
+            await bo.tournaments.enter(cup.code)
+        party = await ada.parties.follow(cup.code)
+        await party.until(lambda: [x.connected for x in party.state.members] == [True, False])
+        asked = await ada.recognition.follow()
+        async with terminal("join", f"{tunnel.url}t/{cup.code}", "--profile", "Laptop") as laptop:
+            await laptop.sees("Played with this group before?")
+            await laptop.do("ctrl+r", sees="Which one are you?")
+            await laptop.do("1", sees="Tell them your number")
+            await asked.until(lambda: asked.waiting)
+            await ada.recognition.confirm(asked.waiting[0].request)
+            await laptop.sees("Bo (you)", "x withdraw")
+            await party.until(lambda: all(x.connected for x in party.state.members))

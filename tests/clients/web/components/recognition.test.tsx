@@ -27,7 +27,7 @@ async function comeFrom(place: string | null) {
 }
 
 test("a server that is not shared is asked nothing, and nothing is offered", async () => {
-  const { container } = render(<PlayedBefore party={party} />);
+  const { container } = render(<PlayedBefore party={party} may={[]} />);
   await comeFrom(null);
   assert.deepEqual([...sentOf("absent_members"), ...sentOf("recognitions")], []);
   assert.equal(container.textContent, "");
@@ -36,7 +36,7 @@ test("a server that is not shared is asked nothing, and nothing is offered", asy
 test("at a locked party the friend types their name", async () => {
   answers.absent_members = () => ({ members: null });
   await comeFrom("tunnel");
-  render(<PlayedBefore party={party} />);
+  render(<PlayedBefore party={party} may={["ask_recognition"]} />);
   render(<Dialogs />);
   fireEvent.click(await screen.findByText("Played with this group before?"));
   const field = await screen.findByLabelText("Your name in this group");

@@ -6,7 +6,8 @@ from typing import NamedTuple
 class Costs(NamedTuple):
     """A card blocks when it lies above one that goes home earlier.
 
-    Its gap is how many ranks earlier the earliest of those goes.
+    Its gap is how many ranks earlier the earliest of those goes. It is in sequence when it lies on
+    the rank above its own.
     """
 
     tableau: int
@@ -18,9 +19,12 @@ class Costs(NamedTuple):
     waste_blocking: int
     waste_per_gap: int
     cell: int
-    cell_per_height: int
     stock: int
     move: int
+    blocking_in_sequence: int = 0
+    tableau_per_height: int = 0
+    waste_per_height: int = 0
+    cell_per_height: int = 0
 
 
 # Digs out blocked cards whatever it takes: the surest and quickest way to some win.
@@ -34,25 +38,28 @@ EAGER = Costs(
     waste_blocking=200,
     waste_per_gap=0,
     cell=200,
-    cell_per_height=0,
     stock=300,
     move=10,
 )
 
-# Fitted for the shortest lines from a beam search, which compares positions of equal depth.
+# Fitted for the shortest lines from the beam search. It compares positions after the same number
+# of moves, not counting those home, so only the differences between these costs have a meaning.
 SHORT = Costs(
-    tableau=100,
+    tableau=24,
     blocking=10,
-    per_gap=9,
-    blocking_own_suit=22,
-    covering_own_rank=28,
-    waste=164,
+    per_gap=10,
+    blocking_own_suit=27,
+    covering_own_rank=13,
+    waste=120,
     waste_blocking=0,
-    waste_per_gap=6,
-    cell=140,
-    cell_per_height=-2,
-    stock=261,
+    waste_per_gap=12,
+    cell=-41,
+    stock=226,
     move=0,
+    blocking_in_sequence=24,
+    tableau_per_height=-4,
+    waste_per_height=-8,
+    cell_per_height=7,
 )
 
 # Fitted for the shortest games without sight of the stock.
@@ -66,7 +73,6 @@ BLIND = Costs(
     waste_blocking=23,
     waste_per_gap=2,
     cell=125,
-    cell_per_height=0,
     stock=300,
     move=90,
 )

@@ -153,7 +153,10 @@ def games_of(race: Race) -> list[Game]:
 
 
 def to_advise(games: Sequence[Game], player: str | None, asker: str | None = None) -> list[Game]:
-    """The games that a review searches: that of `player`, or else the asker's and a few more."""
+    """The games that a review searches: that of `player`, or else a few and the asker's.
+
+    Those that every asker shares come first, so that nobody waits behind a whole crowd's own games.
+    """
     if player is not None:
         if own := [game for game in games if game.seat.who.player == player]:
             return own
@@ -163,7 +166,7 @@ def to_advise(games: Sequence[Game], player: str | None, asker: str | None = Non
     stopped = [game for game in people_first if _stopped(game.seat)]
     chosen = finished[:FINISHERS_COACHED_UNASKED] + stopped[:RESCUES_UNASKED]
     own = [game for game in games if game.seat.who.player == asker]
-    return own + [game for game in chosen if game.seat.who.player != asker]
+    return chosen + [game for game in own if all(game is not other for other in chosen)]
 
 
 def _stopped(seat: Seat) -> bool:

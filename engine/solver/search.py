@@ -1,8 +1,7 @@
-"""Two ways to walk the positions. Each yields them one by one, and the caller says when to stop."""
+"""The best-first search. It yields positions one by one, and the caller says when to stop."""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from operator import itemgetter
 from typing import NamedTuple
 
 from engine.game import Move
@@ -55,26 +54,3 @@ def best_first(start: Position, move_cost: int, take_backs: bool = False) -> Ite
             position = after(parent.position, source, target)
             seen.add(shape(position))
         node = Node(position, cost, parent.depth + 1, parent, source, target)
-
-
-def beam(start: Position, width: int) -> Iterator[Node]:
-    """The `width` cheapest new positions after one move, then after two, and so on."""
-    level = [Node(start, total_cost(start))]
-    seen = {shape(start)}
-    while level:
-        yield from level
-        candidates = [
-            (node.cost + change, source, target, node)
-            for node in level
-            for change, source, target in options(node.position)
-        ]
-        candidates.sort(key=itemgetter(0))
-        level = []
-        for cost, source, target, parent in candidates:
-            position = after(parent.position, source, target)
-            known = len(seen)
-            seen.add(shape(position))
-            if len(seen) > known:
-                level.append(Node(position, cost, parent.depth + 1, parent, source, target))
-                if len(level) == width:
-                    break

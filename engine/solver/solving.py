@@ -6,18 +6,22 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from engine.game import CARDS_IN_GAME, Board, Deal, Move
+from engine.solver.beam import beam
 from engine.solver.costs import BLIND, EAGER, SHORT, Costs
-from engine.solver.search import Node, beam, best_first
+from engine.solver.search import Node, best_first
 from engine.solver.space import Position, cards_home, position_of
 
 Outcome = Literal["won", "lost", "unknown"]
 Progress = Callable[[int, int], None]
 
 FIRST_WIN_NODES = 20_000
-BEAM_WIDTH = 40
+# The beam's width for a whole game. With fewer cards to go it is wider, for about the same work.
+_NARROWEST_BEAM, _WIDEST_BEAM = 6, 24
+# About one whole game in 300 defeats the beam. One that is this many times as wide then tries.
+_SECOND_TRY = 4
 # A beam that has gone this deep is lost in moves that gain nothing.
-_BEAM_DEPTH = 200
-_REPORT_EVERY = 500
+_BEAM_DEPTH = 110
+_REPORT_EVERY = 100
 
 
 class Solution(NamedTuple):
@@ -54,16 +58,21 @@ def solve(
     """
     if effort < 1:
         raise ValueError(f"effort must be 1 or more, not {effort}")
+    start = start or deal.board
+    width = min(_WIDEST_BEAM, _NARROWEST_BEAM * CARDS_IN_GAME // max(1, goal - start.home))
     # Each doubling of effort adds a wider beam to the same narrower ones.
-    widths = [BEAM_WIDTH << step for step in range(effort.bit_length())]
-    shortening = sum(widths) * _BEAM_DEPTH
-    limit = effort * FIRST_WIN_NODES
-    attempt = _Attempt(deal, start or deal.board, goal, limit + shortening, progress)
-    best = attempt.find_any(limit)
+    wider = [width << step for step in range(1, effort.bit_length())]
+    shortening, limit = sum(wider) * _BEAM_DEPTH, effort * FIRST_WIN_NODES
+    total = (1 + _SECOND_TRY) * width * _BEAM_DEPTH + limit + shortening
+    attempt = _Attempt(deal, start, goal, total, progress)
+    best = attempt.find_short(width)
+    if best.outcome != "won":
+        best = attempt.find_short(width * _SECOND_TRY)
+    if best.outcome != "won":
+        best = attempt.find_any(limit)
     if best.outcome != "lost":
         attempt.total = attempt.nodes + shortening
-        for width in widths:
-            found = attempt.find_short(width)
+        for found in map(attempt.find_short, wider):
             if found.outcome == "won" and (not best.moves or len(found.moves) < len(best.moves)):
                 best = found
     if progress:
@@ -95,7 +104,11 @@ class _Attempt:
         return self._follow(everything, end - self.nodes, complete=True)
 
     def find_short(self, width: int) -> Solution:
-        return self._follow(beam(self._position(SHORT), width), width * _BEAM_DEPTH)
+        for step in islice(beam(self._position(SHORT), width, self.goal), width * _BEAM_DEPTH):
+            self._count_node()
+            if step.home >= self.goal:
+                return self._replayed(step.line(self.goal))
+        return Solution("unknown", (), self.nodes)
 
     def _position(self, costs: Costs) -> Position:
         stock = self.deal.stock
@@ -103,13 +116,16 @@ class _Attempt:
 
     def _follow(self, search: Iterator[Node], limit: int, complete: bool = False) -> Solution:
         for node in islice(search, limit):
-            self.nodes += 1
-            if self.progress and self.nodes % _REPORT_EVERY == 0:
-                self.progress(self.nodes, self.total)
+            self._count_node()
             if (node.went_home or not node.depth) and cards_home(node.position) >= self.goal:
                 return self._replayed(node.line())
         proven = complete and next(search, None) is None
         return Solution("lost" if proven else "unknown", (), self.nodes)
+
+    def _count_node(self) -> None:
+        self.nodes += 1
+        if self.progress and self.nodes % _REPORT_EVERY == 0:
+            self.progress(self.nodes, self.total)
 
     def _replayed(self, moves: tuple[Move, ...]) -> Solution:
         if self.deal.play_all(self.start, moves).home < self.goal:

@@ -14,9 +14,9 @@ from engine.solver.costs import Costs
 _NO_CARD = -4
 _TABLEAU = range(16)
 _CELLS = range(16, 20)
-_FOUNDATIONS = range(20, 28)
+FOUNDATIONS = range(20, 28)
 _WASTE, _STOCK = PLACES.index(WASTE), PLACES.index(STOCK)
-_IN_PLAY = (*_TABLEAU, *_CELLS, _WASTE)
+IN_PLAY = (*_TABLEAU, *_CELLS, _WASTE)
 
 
 class Stack:
@@ -44,16 +44,22 @@ class Stack:
         return stack
 
     def _price(self, card: int) -> int:
-        costs, gap = self.costs, card // 4 - self.lowest
+        costs, rank = self.costs, card // 4
+        gap = rank - self.lowest
         if self.kind == "t":
-            if gap <= 0:
-                return costs.tableau + (gap == 0) * costs.covering_own_rank
+            price = costs.tableau + rank * costs.tableau_per_height
+            if gap < 0:
+                return price
+            price += (rank == self.takes) * costs.blocking_in_sequence
+            if gap == 0:
+                return price + costs.covering_own_rank
             own_suit = self._holds_earlier_of_suit(card) * costs.blocking_own_suit
-            return costs.tableau + costs.blocking + gap * costs.per_gap + own_suit
+            return price + costs.blocking + gap * costs.per_gap + own_suit
         if self.kind == "w":
-            return costs.waste + (gap > 0) * (costs.waste_blocking + gap * costs.waste_per_gap)
+            price = costs.waste + rank * costs.waste_per_height
+            return price + (gap > 0) * (costs.waste_blocking + gap * costs.waste_per_gap)
         if self.kind == "c":
-            return costs.cell + card // 4 * costs.cell_per_height
+            return costs.cell + rank * costs.cell_per_height
         return costs.stock if self.kind == "s" else 0
 
     def _holds_earlier_of_suit(self, card: int) -> bool:
@@ -84,14 +90,14 @@ def position_of(board: Board, costs: Costs, undrawn: Sequence[Card] = ()) -> Pos
 
 def options(position: Position, take_backs: bool = False) -> list[Option]:
     """Every legal move, except those that lead to the same `shape` or repeat another's."""
-    homes = {position[place].takes: place for place in reversed(_FOUNDATIONS)}
+    homes = {position[place].takes: place for place in reversed(FOUNDATIONS)}
     landings: list[list[int]] = [[] for _ in range(13)]
     for place in _TABLEAU:
         stack = position[place]
         landings[stack.takes].append(place)
     cell = next((place for place in _CELLS if not position[place].size), None)
     found = []
-    for source in (*_IN_PLAY, *_FOUNDATIONS) if take_backs else _IN_PLAY:
+    for source in (*IN_PLAY, *FOUNDATIONS) if take_backs else IN_PLAY:
         stack = position[source]
         card, gain = stack.card, stack.cost
         if card < 0:
@@ -132,7 +138,7 @@ def total_cost(position: Position) -> int:
 
 
 def cards_home(position: Position) -> int:
-    return sum(position[place].size for place in _FOUNDATIONS)
+    return sum(position[place].size for place in FOUNDATIONS)
 
 
 def as_move(source: int, target: int) -> Move:

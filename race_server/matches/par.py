@@ -8,17 +8,16 @@ from engine.race import Race
 from engine.race.commands import RecordPar
 from engine.refusal import Refusal
 from race_server.matches.match_type import MatchAggregate, Matches
-from race_server.solving import searches
-from race_server.solving.worker_process import WorkerProcess
+from race_server.solving.solver import Solver
 from race_server.support.tasks import Tasks
 
 
 class ParRecorder:
     """Starts each search once for a match in memory. A match does not wait for its searches."""
 
-    def __init__(self, matches: Matches, worker: WorkerProcess, tasks: Tasks) -> None:
+    def __init__(self, matches: Matches, solver: Solver, tasks: Tasks) -> None:
         self._matches = matches
-        self._worker = worker
+        self._solver = solver
         self._tasks = tasks
         self._proving: WeakSet[MatchAggregate] = WeakSet()
         self._scoring: WeakSet[MatchAggregate] = WeakSet()
@@ -36,14 +35,13 @@ class ParRecorder:
 
     async def _prove(self, code: str, seed: str) -> None:
         with contextlib.suppress(Refusal):
-            proven = await self._worker.run(searches.is_winnable, seed)
+            proven = await self._solver.is_winnable(seed)
             await self._matches.open(code).ask(RecordPar(proven, None))
 
     async def _score(self, code: str, seed: str, goal: int) -> None:
         with contextlib.suppress(Refusal):
-            par = await self._worker.run(searches.par, seed, goal)
-            race = await self._matches.open(code).ask()
-            await self._matches.open(code).ask(RecordPar(race.info.proven, par))
+            par = await self._solver.par(seed, goal)
+            await self._matches.open(code).ask(RecordPar(None, par))
 
 
 def _lacks_search(race: Race) -> bool:

@@ -21,7 +21,7 @@ def start_matches(base: Foundation, *, with_par: bool) -> MatchServices:
     matches.correct_each_second(partial(session_corrections, runtime.presence))
     runtime.presence.spectators_changed = partial(audience_changed, matches)
     if with_par:
-        ParRecorder(matches, solver.par, runtime.tasks)
+        ParRecorder(matches, solver, runtime.tasks)
     public_races = PublicRaces(store, clock, matches)
     runtime.every_second(public_races.publish, public_races.remove_lapsed)
     if base.retention is not None:

@@ -1,12 +1,15 @@
 """Makes the reviews of finished matches on one node: each part once, in a worker of their own.
 
-The worker is sent a few games at a time. So neither process copies a whole match, and a small
-race's review takes turns with a large one's.
+The worker is sent a few games at a time, so neither process copies a whole match. A match has one
+job at most in the worker's queue, so a crowd can't fill that, and a small race's review takes turns
+with a large one's.
 """
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
@@ -28,6 +31,8 @@ from race_server.solving.worker_process import WorkerProcess
 from race_server.support.shared_work import SharedWork
 
 Advice = tuple[reviews.Rescue | None, reviews.Coaching]
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 _MOVES_A_JOB = 4000
 _WORKING_SECONDS = 60
@@ -48,6 +53,7 @@ class Reviews:
         self._small = SharedWork[reviews.RaceReview](_SMALL_KEPT)
         self._large = SharedWork[reviews.RaceReview](_LARGE_KEPT)
         self._advice = SharedWork[Advice](_ADVICE_KEPT)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def of(
         self, race: Race, player: str | None, gone: Callable[[], bool], asker: str | None = None
@@ -64,7 +70,13 @@ class Reviews:
 
     async def sealed(self, race: Race, player: str) -> reviews.RaceReview:
         """As `sealed_review`. It needs no search, but a game can have thousands of moves."""
-        return await self.worker.run(_sealed, race, player)
+        return await self._run(race, _sealed, race, player)
+
+    async def _run(
+        self, race: Race, job: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        async with self._turns.setdefault(race.info.match, asyncio.Lock()):
+            return await self.worker.run(job, *arguments)
 
     async def _review(
         self, race: Race, player: str | None, asker: str | None
@@ -77,7 +89,7 @@ class Reviews:
         found = await kept.get(key, partial(self._make_figures, race))
         players = list(found.players)
         for game in to_advise(games_of(race), player, asker):
-            search = partial(self.worker.run, _advice, game)
+            search = partial(self._run, race, _advice, game)
             rescue, coaching = await self._advice.get((key, game.place), search)
             index = game.place - 1
             players[index] = replace(players[index], rescue=rescue, coaching=coaching)
@@ -91,10 +103,10 @@ class Reviews:
         try:
             async with asyncio.timeout(_WORKING_SECONDS):
                 for batch in _batches(games):
-                    players += await self.worker.run(_figures, batch, points)
+                    players += await self._run(race, _figures, batch, points)
                 if par is None and goal == CARDS_IN_GAME:
-                    par = await self.worker.run(searches.par, info.deal.seed)
-                leads = await self.worker.run(lead_changes, players)
+                    par = await self._run(race, searches.par, info.deal.seed)
+                leads = await self._run(race, lead_changes, players)
         except TimeoutError:
             raise Refusal(
                 "unavailable",

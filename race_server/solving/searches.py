@@ -9,15 +9,25 @@ from engine.solver import bot_line, first_win, hint_line, solve
 from engine.solver.helping import gestures_back, safe_line
 
 
-@lru_cache(maxsize=256)
+def has_first_win(seed: str) -> bool:
+    """Picks the daily deal. Another search might pick another seed for the same day and secret."""
+    return first_win(deal(seed)).outcome == "won"
+
+
 def is_winnable(seed: str) -> bool | None:
     """None where the search ran out of nodes."""
-    return {"won": True, "lost": False}.get(first_win(deal(seed)).outcome)
+    return {"won": True, "lost": False}.get(_solved(seed, CARDS_IN_GAME)[0])
+
+
+def par(seed: str, goal: int = CARDS_IN_GAME) -> int | None:
+    return _solved(seed, goal)[1] or None
 
 
 @lru_cache(maxsize=256)
-def par(seed: str, goal: int = CARDS_IN_GAME) -> int | None:
-    return len(solve(deal(seed), goal=goal).moves) or None
+def _solved(seed: str, goal: int) -> tuple[str, int]:
+    """The outcome and the line's length, so that one search serves as both proof and par."""
+    found = solve(deal(seed), goal=goal)
+    return found.outcome, len(found.moves)
 
 
 def bot_script(seed: str, level: int, key: str) -> tuple[Step, ...]:

@@ -16,7 +16,7 @@ from race_server.matches.specs import checked_seed
 from race_server.protocol import replies, requests
 from race_server.protocol.state import Board as BoardShown
 from race_server.solving import searches
-from race_server.solving.solver import winnable_seed
+from race_server.solving.solver import winnable_deal
 
 routes = Routes[MatchServices]()
 
@@ -25,7 +25,8 @@ routes = Routes[MatchServices]()
 async def deal(services: MatchServices, caller: Caller, request: requests.Deal) -> replies.Dealt:
     worker = services.solver.hints
     if request.seed is None:
-        return replies.Dealt(await winnable_seed(worker), par=None)
+        seed, _ = await winnable_deal(worker)
+        return replies.Dealt(seed, par=None)
     seed = checked_seed(request.seed)
     return replies.Dealt(seed, await worker.run(searches.par, seed))
 

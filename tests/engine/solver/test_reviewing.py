@@ -97,9 +97,9 @@ def test_a_running_race_and_a_stranger_are_refused():
         ended(racing(), player="cy")
 
 
-def test_the_askers_own_game_is_advised_first_however_low_its_place():
+def test_the_askers_own_game_is_advised_however_low_its_place():
     story = racing(*"abcdefghij", goal=2)
     reach(story, **dict.fromkeys("abcdefghij", 2))
     games = games_of(story.race)
     assert "j" not in [game.seat.who.player for game in to_advise(games, None)]
-    assert to_advise(games, None, asker="j")[0].seat.who.player == "j"
+    assert to_advise(games, None, asker="j")[-1].seat.who.player == "j"

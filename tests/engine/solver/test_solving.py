@@ -37,6 +37,18 @@ def test_solve_shortens_the_first_win():
     assert len(found.moves) < len(first_win(DEALT).moves)
 
 
+@pytest.mark.parametrize("goal", [1, 2, 3, 13, 26])
+def test_a_line_ends_with_the_move_that_reaches_its_goal(goal):
+    line = solve(DEALT, goal=goal).moves
+    assert DEALT.play_all(DEALT.board, line).home == goal
+    assert not line or line[-1].target in FOUNDATIONS
+
+
+def test_solve_finds_a_win_that_the_beam_cannot():
+    found = solve(DEALT, start=laid_out(**BLOCKED, f7="7S 8S 9S TS"), goal=5)
+    assert found.outcome == "won" and Move("f7", "t2") in found.moves
+
+
 def test_more_effort_searches_more_and_gives_no_longer_line():
     quick, slow = (solve(DEALT, goal=26, effort=effort) for effort in (1, 2))
     assert DEALT.play_all(DEALT.board, slow.moves).home == 26

@@ -17,6 +17,7 @@ from race_server.club.indexes import Indexes
 from race_server.club.projector import project_all
 from race_server.club.trends import trend
 from race_server.solving.reviews import Reviews
+from race_server.support.limits import Limits
 from tests.conformance import SEED, WIN
 from tests.support.story import moves_to
 from tests.support.wire import eventually, race, record
@@ -34,6 +35,17 @@ async def test_a_review_is_dropped_when_its_asker_has_gone(node, wires):
     with pytest.raises(Refusal, match="closed"):
         await Reviews(SimpleNamespace(run=never)).of(finished, None, gone=lambda: bool(searches))
     await eventually(searches[0].cancelled)
+
+
+async def test_more_players_than_the_queue_holds_all_get_their_own_review(launch, wires):
+    server = await launch(limits=Limits(solver_queue=1))
+    crowd = [await wires(server, name) for name in ("Ada", "Bo", "Cy", "Di")]
+    code = await race(*crowd)
+    await crowd[0].ok("end", match=code)
+    reviews = await asyncio.gather(*(each.ok("review", match=code) for each in crowd))
+    for each, reply in zip(crowd, reviews, strict=True):
+        (own,) = (x for x in reply["review"]["players"] if x["player"] == each.player)
+        assert own["coaching"]["says"][0]["key"] == "review_no_moves"
 
 
 async def test_splits_a_trend_with_late_par_and_a_review_that_delays_no_hint(

@@ -7,13 +7,15 @@ import os
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from engine.game import Move, deal
 from engine.race import read_record
 from engine.refusal import Refusal
-from engine.solver import first_win, hint_line
+from engine.solver import hint_line, solve
+from race_server.solving import searches, solver
 from race_server.solving.worker_process import WorkerProcess
 from race_server.support.limits import Limits
 from tests.conformance import SEED, WIN
@@ -31,18 +33,35 @@ async def test_a_random_deal_is_proven_and_a_chosen_one_is_marked(launch, wires)
     await ada.ok("end", match=secret)
     state = await ada.ok("look", match=secret)
     assert (state["proven"], state["seed_chosen"]) == (True, False)
-    assert first_win(deal(state["seed"])).outcome == "won"
+    assert solve(deal(state["seed"])).outcome == "won"
     await ada.ok("start", match=chosen)
     await ada.ok("resign", match=chosen)
     finished = await ada.push("finished", lambda push: push["match"] == chosen)
     assert 25 <= (finished["par"] or (await ada.push("par"))["par"]) < 142
 
 
+async def test_one_search_proves_a_random_deal_and_gives_its_par(launch, wires, monkeypatch):
+    async def noted(worker, job, *arguments):
+        jobs.append(job)
+        return await run(worker, job, *arguments)
+
+    jobs, run = [], WorkerProcess.run
+    monkeypatch.setattr(WorkerProcess, "run", noted)
+    monkeypatch.setattr(solver, "secrets", SimpleNamespace(token_hex=lambda _: SEED))
+    ada = await wires(await launch(par=True))
+    for goal, searched in ((104, 1), (26, 3)):
+        code = await race(ada, seed=None, goal=goal)
+        await ada.ok("resign", match=code)
+        par = (await ada.push("finished"))["par"] or (await ada.push("par"))["par"]
+        assert par == len(solve(deal(SEED), goal=goal).moves)
+        assert jobs == [searches.par] * searched
+
+
 @pytest.mark.own_solver
 async def test_a_deal_a_hint_and_a_review_for_someone_alone(node, wires):
     ada = await wires(node)
     dealt = deal((await ada.ok("deal"))["seed"])
-    assert first_win(dealt).outcome == "won"
+    assert solve(dealt).outcome == "won"
     moves = (await ada.ok("hint", board=dealt.board.to_json()))["moves"]
     assert tuple(map(Move.parse, moves)) == hint_line(dealt.board)
     steps = [[1000 * n, move] for n, move in enumerate(WIN, 1)]
@@ -136,6 +155,7 @@ async def test_a_lane_outlives_its_worker():
 
 _SCRIPT_WITH_NO_MAIN_GUARD = """
 import asyncio, os
+from race_server.solving import searches, solver
 from race_server.solving.worker_process import WorkerProcess
 
 async def main():

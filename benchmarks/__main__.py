@@ -36,15 +36,17 @@ async def run_suite(name: str, rounds: int, effort: Effort, file: Path) -> None:
 
     Each round begins with the next contender, so that none always follows the same one.
     """
-    done: list[Round] = []
+    suite, done = SUITES[name], list[Round]()
     async with AsyncExitStack() as stack:
-        contenders = await SUITES[name].prepare(effort, stack)
+        contenders = await suite.prepare(effort, stack)
         if not (names := list(filter(effort.includes, contenders))):
             sys.exit(f"--only matches no contender of {name}")
         for number in range(rounds):
-            first = 0 if SUITES[name].cases else number % len(names)
+            first = 0 if suite.cases else number % len(names)
             samples: Round = {}
             for contender in names[first:] + names[:first]:
+                if number and contender in suite.first_round_only:
+                    continue
                 title = f"{name}, round {number + 1}, {contender}"
                 samples[contender] = await take_turn(title, contenders[contender])
             done.append(samples)

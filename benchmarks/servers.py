@@ -55,9 +55,9 @@ class Server(NamedTuple):
 
     def solver_cpu(self) -> float:
         """The time of all the processes that the server has started, also those that have ended."""
-        ticks = sum(each.own_ticks + each.ended_children_ticks for each in _descendants(self.pid))
-        ticks += _Status.of(self.pid).ended_children_ticks
-        return ticks / os.sysconf("SC_CLK_TCK")
+        running = list(_descendants(self.pid))
+        ended = sum(each.ended_children_cpu for each in (_Status.of(self.pid), *running))
+        return ended + sum(_cpu(each.pid) for each in running)
 
     def memory(self) -> int:
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
@@ -78,15 +78,14 @@ class _Status(NamedTuple):
     pid: int
     parent: int
     is_runnable: bool
-    own_ticks: int
-    ended_children_ticks: int
+    ended_children_cpu: float
 
     @staticmethod
     def of(pid: int) -> "_Status":
         state, *fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-        user, system, children_user, children_system = map(int, fields[10:14])
-        parent = int(fields[0])
-        return _Status(pid, parent, state == b"R", user + system, children_user + children_system)
+        parent, children_user, children_system = (int(fields[at]) for at in (0, 12, 13))
+        children_cpu = (children_user + children_system) / os.sysconf("SC_CLK_TCK")
+        return _Status(pid, parent, state == b"R", children_cpu)
 
 
 def _descendants(pid: int) -> Iterator[_Status]:

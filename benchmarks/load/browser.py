@@ -23,7 +23,7 @@ _FLAGS = (
     "--disable-gpu",
     "--no-proxy-server",
 )
-_SLOWDOWN = 4
+SLOWDOWN = 4
 _PATIENCE_MS = 60_000
 
 # Presses "Join the race" as soon as it is painted, and notes when that and the lobby were. It runs
@@ -72,9 +72,9 @@ async def phone(browser: Browser) -> AsyncIterator[Page]:
         yield await context.new_page()
 
 
-async def slow_down(page: Page) -> None:
+async def slow_down(page: Page, times: int) -> None:
     session = await page.context.new_cdp_session(page)
-    await session.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
+    await session.send("Emulation.setCPUThrottlingRate", {"rate": times})
 
 
 async def sites(

@@ -7,7 +7,7 @@ from statistics import median
 from playwright.async_api import Browser, Page
 
 from benchmarks import servers
-from benchmarks.load.browser import GO_TO_THE_LOBBY, chromium, phone, sites, slow_down
+from benchmarks.load.browser import GO_TO_THE_LOBBY, SLOWDOWN, chromium, phone, sites, slow_down
 from benchmarks.load.player import Sample, percentile
 from benchmarks.load.racer import SEEDS, Racer, connected, winning_line
 from benchmarks.load.wire import HOST
@@ -16,7 +16,7 @@ from engine.game import DRAW, Move, deal
 from engine.game.moves import CELLS, TABLEAU
 
 _SEED = SEEDS[0]
-_WARM_UP_MOVES, _MOVES = 4, 14
+_WARM_UP_MOVES, _MOVES = 3, 13
 # After a move, its card lands within this time.
 _REST_MS = 220
 _KEYS = dict(zip((*TABLEAU, *CELLS, "w"), "qwertyuiasdfghjk1234x", strict=True))
@@ -52,7 +52,7 @@ _HAS_PLAYED = """([moves, piles]) => times.length === moves && Object.entries(pi
 
 async def _play(effort: Effort, page: Page, kind: str) -> Sample:
     await page.locator(".table [data-card]").first.wait_for()
-    await slow_down(page)
+    await slow_down(page, effort.many(SLOWDOWN))
     await page.evaluate(_TIME_MOVES)
     timed = effort.many(_MOVES)
     line = [*map(Move.parse, winning_line(_SEED)[: effort.many(_WARM_UP_MOVES) + timed])]

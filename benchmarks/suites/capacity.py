@@ -26,7 +26,7 @@ from benchmarks.suites.suite import (
 
 _ANSWER_MS, _DELIVERY_MS = 50, 150
 _SEATS = 4
-_FIRST_GUESS_ROOMS, _FIRST_STRIDE = 1000, 1.4
+_OUR_FIRST_ROOMS, _COLYSEUS_FIRST_ROOMS, _FIRST_STRIDE = 1000, 2000, 1.3
 # The search ends when the least that failed is at most this many times the most that passed.
 _PRECISION = 1.1
 # Enough for the first players to take part in every step.
@@ -69,9 +69,9 @@ def _is_in_time(sample: Sample) -> bool:
 class _Search:
     """One contender's turns. A later round starts where the last ended, to save steps."""
 
-    def __init__(self, effort: Effort) -> None:
+    def __init__(self, effort: Effort, first_rooms: int) -> None:
         self._effort = effort
-        self._guess, self._stride = effort.many(_FIRST_GUESS_ROOMS), _FIRST_STRIDE
+        self._guess, self._stride = effort.many(first_rooms), _FIRST_STRIDE
 
     async def skippy(self, source: Path) -> Sample:
         flags = (*servers.MOVES_ONLY, "--limit", f"connections={_USABLE_PORTS}")
@@ -80,6 +80,7 @@ class _Search:
             async def seat(rooms: int) -> Sequence[Player]:
                 racers = await stack.enter_async_context(seated(server.port, rooms))
                 await spread_out(racers, _MOVES_TO_KEEP)
+                await server.finish_work()
                 return racers
 
             return await self._most_players(server, seat)
@@ -96,12 +97,15 @@ class _Search:
         samples: dict[int, Sample] = {}
 
         async def passes(rooms: int) -> bool:
+            # One slow step may be the machine's doing, unless the server had no time to spare.
+            return await step(rooms) or (samples[rooms]["server_busy"] < 90 and await step(rooms))
+
+        async def step(rooms: int) -> bool:
             count = rooms * _SEATS
             if count > len(players):
                 players.extend(await seat(rooms - len(players) // _SEATS))
-            await server.finish_work()
-            seconds = self._effort.seconds(2)
-            sample = samples[rooms] = await measure(players[:count], server, seconds, 1)
+            second = self._effort.seconds(1)
+            sample = samples[rooms] = await measure(players[:count], server, 2 * second, 1 / second)
             shown = "answer_p99", "delivery_p99", "generator_lag_p99", "server_busy"
             figures = ", ".join(f"{name} {sample.get(name, 0):.0f}" for name in shown)
             print(f"  {count:,} players: {figures}", file=sys.stderr, flush=True)
@@ -118,10 +122,17 @@ class _Search:
 
 async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
     contenders: Contenders = {
-        name: partial(_Search(effort).skippy, source) for name, source in effort.sources().items()
+        name: partial(_Search(effort, _OUR_FIRST_ROOMS).skippy, source)
+        for name, source in effort.sources().items()
     }
-    return contenders | {MESSAGES: _Search(effort).colyseus}
+    return contenders | {MESSAGES: _Search(effort, _COLYSEUS_FIRST_ROOMS).colyseus}
 
 
 _row = partial(Row, "Players on one core", "players")
-SUITE = Suite(_prepare, (_row(RELEASE, at_least_times(1.75)), _row(MESSAGES)), rounds=3)
+# Seating Colyseus's players takes longest, and no target rests on their number.
+SUITE = Suite(
+    _prepare,
+    (_row(RELEASE, at_least_times(1.75)), _row(MESSAGES)),
+    rounds=3,
+    first_round_only={MESSAGES},
+)

@@ -6,7 +6,15 @@ from functools import partial
 from playwright.async_api import Browser
 
 from benchmarks import servers
-from benchmarks.load.browser import GO_TO_THE_LOBBY, chromium, far_away, phone, sites, slow_down
+from benchmarks.load.browser import (
+    GO_TO_THE_LOBBY,
+    SLOWDOWN,
+    chromium,
+    far_away,
+    phone,
+    sites,
+    slow_down,
+)
 from benchmarks.load.player import Sample
 from benchmarks.load.racer import SEEDS, Racer, connected, join
 from benchmarks.load.wire import HOST
@@ -34,7 +42,7 @@ async def _open_invite(effort: Effort, browser: Browser, server: servers.Server)
         await join([host], match)
         party = (await host.ask("look", match=match))["party"]
         await page.add_init_script(GO_TO_THE_LOBBY)
-        await slow_down(page)
+        await slow_down(page, effort.many(SLOWDOWN))
         await page.goto(f"http://{HOST}:{port}/party/{party}", wait_until="commit")
         await page.wait_for_function("() => window.lobbyAt", polling=250)
         if len((await host.ask("look", match=match))["players"]) != 2:
@@ -46,8 +54,8 @@ async def _prepare(effort: Effort, stack: AsyncExitStack) -> Contenders:
     started = await sites(effort.sources(), stack)
     browser = await stack.enter_async_context(chromium())
     # A server's first visitor waits for its files to be read and compressed.
-    for server in started.values() if effort.scale == 1 else ():
-        await _open_invite(effort._replace(scale=0), browser, server)
+    for server in () if effort.is_trial else started.values():
+        await _open_invite(Effort(scale=0), browser, server)
     return {name: partial(_open_invite, effort, browser, x) for name, x in started.items()}
 
 

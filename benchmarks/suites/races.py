@@ -45,8 +45,7 @@ class _Contestant(Racer):
 
 async def _race(server: servers.Server, room: Sequence[_Contestant], effort: Effort) -> None:
     host, chance = room[0], Random(0)
-    # Only a trial run changes a setting, to save the wait.
-    settings = {} if effort.scale == 1 else {"countdown": 0}
+    settings = {"countdown": 0} if effort.is_trial else {}
     match = (await host.ask("create", **settings))["match"]
     await join(room, match)
     for racer in room:
@@ -97,7 +96,9 @@ async def _prepare(effort: Effort, _: AsyncExitStack) -> Contenders:
     pars: dict[Path, float] = {}
 
     async def turn(source: Path) -> Sample:
-        async with servers.skippy(source, flags=()) as server:
+        # A trial run saves time: its races have no countdown, and its players are faster still.
+        flags = ("--rate-limit", "0") if effort.is_trial else ()
+        async with servers.skippy(source, flags) as server:
             await _start_solvers(server)
             async with connected(server.port, races * _SEATS, _Contestant) as racers:
                 rooms = [racers[first : first + _SEATS] for first in range(0, len(racers), _SEATS)]

@@ -23,7 +23,7 @@ from benchmarks.suites.suite import (
 
 _ROOMS = 50
 _MOVES_A_SECOND = 5
-_SECONDS = 2
+_SECONDS = 1.5
 # Races for each player to get through when playing flat out.
 _RACES = 2
 _PACED_MOVES = 30

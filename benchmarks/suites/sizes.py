@@ -9,7 +9,7 @@ from benchmarks.load.racer import Racer, connected, start_races
 from benchmarks.load.wire import for_each
 from benchmarks.suites.suite import OURS, Contenders, Effort, Row, Suite
 
-_ROOMS, _SEATS = 200, 4
+_ROOMS, _SEATS = 150, 4
 _MOVES = 130
 
 
@@ -36,7 +36,7 @@ async def _sizes(effort: Effort) -> Sample:
             await for_each(racers, lambda racer: racer.rush(_MOVES))
             stored_with_moves, with_moves = await _stored(server), server.memory()
 
-            paced = await measure(racers, server, effort.seconds(3), moves_a_second=1)
+            paced = await measure(racers, server, effort.seconds(3), 1 / effort.seconds(1))
             await for_each(racers, lambda racer: racer.rush(len(racer.plan)))
             # A query waits until the results are on the boards.
             await racers[-1].ask("history")

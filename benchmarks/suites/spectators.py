@@ -16,7 +16,7 @@ async def _play(effort: Effort, source: Path) -> Sample:
         watching(server.port, racers, effort.many(5000, least=3)) as all_have_seen,
     ):
         await server.finish_work()
-        sample = await measure(racers, server, effort.seconds(5), moves_a_second=10)
+        sample = await measure(racers, server, effort.seconds(4), moves_a_second=10)
         await all_have_seen(sum(racer.answered for racer in racers))
         return sample | milliseconds("spectator", racers[0].tally.spectator_deliveries)
 

@@ -1,6 +1,6 @@
 """What a suite is: contenders that take turns, and the rows that their figures give the report."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
@@ -30,6 +30,10 @@ class Effort(NamedTuple):
     scale: float = 1
     release: Path | None = None
     only: Pattern[str] | None = None
+
+    @property
+    def is_trial(self) -> bool:
+        return self.scale < 1
 
     def includes(self, contender: str) -> bool:
         return not self.only or bool(self.only.search(contender))
@@ -88,6 +92,7 @@ class Suite(NamedTuple):
     rows: Sequence[Row]
     rounds: int
     cases: bool = False
+    first_round_only: Collection[str] = ()
 
 
 def against_the_release(

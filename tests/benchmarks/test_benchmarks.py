@@ -4,20 +4,23 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from benchmarks import release, servers
+from benchmarks.__main__ import run_suite
 from benchmarks.suites import SUITES
-from benchmarks.suites.suite import ECHO, OURS, RELEASE
+from benchmarks.suites.suite import ECHO, OURS, RELEASE, Effort
 from tests.support.needs import need
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
 
-# Every run starts Python anew, so suites share one. `results` runs beside a release, below.
+STEADY_SERVER = "tests.support.steady_server"
+SHORTEST_GAME = 142
+# Every run starts Python anew, so suites share one. The others have tests of their own.
 GROUPS = {
     "moves": ("paced", "saturated", "capacity", "quiet", "spectators", "sizes"),
-    "races": ("races",),
     "browser": ("phone", "board"),
 }
 
@@ -29,7 +32,6 @@ def run(*arguments, **variables):
 
 
 def tiny_run(folder, *arguments, **variables):
-    need("redis-server", "valkey-server")
     tiny = "--rounds=1", "--scale=0.001", f"--out={folder}"
     return run("benchmarks", *arguments, *tiny, **variables)
 
@@ -39,9 +41,18 @@ def samples(folder, suite):
     return only_round
 
 
+@pytest.fixture(scope="module", autouse=True)
+def stalls_run(tmp_path_factory):
+    """It mostly waits for the server's timers, so it runs beside the other tests."""
+    folder = tmp_path_factory.mktemp("stalls")
+    need("redis-server", "valkey-server")
+    with ThreadPoolExecutor() as pool:
+        yield folder, pool.submit(tiny_run, folder, "stalls", GIT_DIR=str(folder / "absent"))
+
+
 def test_every_suite_is_tried_here():
     tried = [name for group in GROUPS.values() for name in group]
-    assert {*tried, "results", "stalls"} == set(SUITES)
+    assert {*tried, "races", "results", "stalls"} == set(SUITES)
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -49,22 +60,29 @@ def test_a_tiny_run_gives_our_figure_for_every_row(group, tmp_path):
     if group == "browser":
         need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     done = tiny_run(tmp_path, *GROUPS[group], f"--only={OURS}|{ECHO}")
-    assert done.stdout == (tmp_path / "report.md").read_text(encoding="utf-8"), done.stderr
+    assert done.stdout, done.stderr
+    assert done.stdout == (tmp_path / "report.md").read_text(encoding="utf-8")
     for name in GROUPS[group]:
         found = samples(tmp_path, name)
         for row in SUITES[name].rows:
             assert row.figure in found[OURS], done.stderr
             assert row.against != ECHO or row.figure in found[ECHO], done.stderr
             assert f"| {row.label} |" in done.stdout
-    if group == "races":
-        assert samples(tmp_path, "races")[OURS]["solver_ms"] > 0
 
 
-def test_every_case_of_stalls_runs_also_in_a_clone_without_the_release(tmp_path):
-    done = tiny_run(tmp_path, "stalls", GIT_DIR=str(tmp_path / "absent"))
-    assert f"{release.LAST_RELEASE} can't be unpacked" in done.stderr
-    failed = [case for case, sample in samples(tmp_path, "stalls").items() if not sample]
-    assert not failed, done.stderr
+async def test_a_whole_race_counts_the_solvers_processes(tmp_path, monkeypatch):
+    # The plain server deals at random, and its searches would starve beside the other tests.
+    def steady_node(*flags, source):
+        return servers._listening(sys.executable, "-m", STEADY_SERVER, "--port=0", *flags)
+
+    (tmp_path / "seed").write_text("benchmarks")
+    monkeypatch.setenv("SEED_FILE", str(tmp_path / "seed"))
+    monkeypatch.setattr(servers, "node", steady_node)
+    await run_suite("races", 1, Effort(scale=0.001), tmp_path / "races.json")
+    found = samples(tmp_path, "races")[OURS]
+    assert {row.figure for row in SUITES["races"].rows} < set(found)
+    assert found["solver_ms"] > 0
+    assert found["moves_a_race"] >= 4 * SHORTEST_GAME
 
 
 def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
@@ -96,3 +114,11 @@ def test_the_solver_benchmark_runs():
     done = run("benchmarks.solver", "--deals=1", "--commands=0", "--hints=1", "--bots=0")
     assert "solve, effort 1: won 1 of 1" in done.stdout, done.stderr
     assert "hints: won 1 of 1, 0 looped" in done.stdout
+
+
+def test_every_case_of_stalls_runs_also_in_a_clone_without_the_release(stalls_run):
+    folder, running = stalls_run
+    done = running.result()
+    assert f"{release.LAST_RELEASE} can't be unpacked" in done.stderr
+    failed = [case for case, sample in samples(folder, "stalls").items() if not sample]
+    assert not failed, done.stderr

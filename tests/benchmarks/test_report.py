@@ -57,7 +57,7 @@ async def test_the_search_brackets_a_limit_within_a_tenth_in_few_steps(limit):
         tried.append(count)
         return count <= limit
 
-    passed, failed = await find_limit(passes, guess=1000, stride=1.4, most=5000)
+    passed, failed = await find_limit(passes, guess=1000, stride=1.3, most=5000)
     assert passed <= limit < failed <= passed * 1.1
     assert len(tried) <= 8
 

@@ -46,12 +46,12 @@ class PartyPage(MatchPage):
         DEALS_KEY,
         key("s", "season", "season"),
         key("s", "tonight", "tonight"),
-        key("n", "whats_new", "news, daily"),
         key("p", "replays", "replays"),
         key("l", "earlier_series", "last series"),
         key("i", "copy_invite", "copy"),
         CHAT_KEY,
         HOST_KEY,
+        key("n", "whats_new", "news"),
         *SCROLL_KEYS,
         key("q,e,escape", "back", "back"),
     ]

@@ -12,8 +12,10 @@ from websockets.http11 import Request
 
 from race_server.gateway.caller import Caller, Place
 from race_server.gateway.dispatcher import Dispatcher
-from race_server.gateway.foundation import Foundation
+from race_server.gateway.routes import Router
 from race_server.protocol.sharing import Address
+from race_server.runtime.runtime import Runtime
+from race_server.support.limits import Limits
 from race_server.support.pacing import Backlog
 from race_server.transport.addresses import (
     Proxies,
@@ -51,22 +53,24 @@ class GatewaySettings(NamedTuple):
 class Gateway:
     """Joins a node's websockets to its handlers. It is the `SocketOwner` of them all."""
 
-    def __init__(self, base: Foundation, settings: GatewaySettings) -> None:
-        self.reader, self.writer = base.runtime.tick.reader, base.runtime.tick.writer
-        self.backlog = Backlog(base.runtime.tasks)
-        self._deadlines = base.runtime.tick.deadlines
-        self.clock = base.clock
-        self.routes = base.router.routes
-        self.limits = base.limits
-        self.connections = Connections(base.limits, base.clock, self._deadlines)
+    def __init__(
+        self, runtime: Runtime, router: Router, limits: Limits, settings: GatewaySettings
+    ) -> None:
+        self.reader, self.writer = runtime.tick.reader, runtime.tick.writer
+        self.backlog = Backlog(runtime.tasks)
+        self._deadlines = runtime.tick.deadlines
+        self.clock = runtime.clock
+        self.routes = router.routes
+        self.limits = limits
+        self.connections = Connections(limits, runtime.clock, self._deadlines)
         self.dispatchers: dict[Socket, Dispatcher] = {}
         self.rate_limit = settings.rate_limit
-        self._runtime = base.runtime
+        self._runtime = runtime
         self._open_to_banned = {name for name, x in self.routes.items() if x.open_to_banned}
         self._settings = settings
         self._public_url = settings.public_url()
-        self._quotas = AddressQuotas(base.limits)
-        self._heartbeat = Heartbeat(base.clock, self._deadlines)
+        self._quotas = AddressQuotas(limits)
+        self._heartbeat = Heartbeat(runtime.clock, self._deadlines)
         self._ping_silent_sockets()
         self._poll_public_url()
 

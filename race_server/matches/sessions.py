@@ -8,7 +8,9 @@ from race_server.matches.match_type import MatchAggregate
 from race_server.runtime.presence import Presence
 
 
-def session_corrections(presence: Presence, match: MatchAggregate, race: Race) -> Iterator[Command]:
+def correct_match_sessions(
+    presence: Presence, match: MatchAggregate, race: Race
+) -> Iterator[Command]:
     info = race.info
     if info.finish:
         return

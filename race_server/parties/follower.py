@@ -98,7 +98,7 @@ class PartyFollower:
         return await self._parties.open(party.code).ask(closing)
 
 
-def session_corrections(
+def correct_party_sessions(
     presence: Presence, aggregate: PartyAggregate, party: Party
 ) -> Iterator[Command]:
     """The commands that put right who is connected, after a failed write or a node's death."""

@@ -17,7 +17,6 @@ from race_server.parties.overlays import Overlays
 from race_server.parties.party_type import Parties
 from race_server.parties.series import SeriesTables
 from race_server.parties.visits import Visits
-from race_server.runtime.presence import Presence
 from race_server.runtime.server_log import Secret
 from race_server.runtime.topics import TopicServices
 from race_server.solving.solver import Solver
@@ -31,7 +30,6 @@ class PartyServices(NamedTuple):
     secret: Secret
     clock: Clock
     limits: Limits
-    presence: Presence
     solver: Solver
     matches: Matches
     creator: MatchCreator

@@ -64,7 +64,7 @@ async def serve(
         settings = GatewaySettings(
             config.rate_limit, origins, proxies, public_url, lan_url, knows_operator
         )
-        gateway = Gateway(node.base, settings)
+        gateway = Gateway(node.runtime, node.router, config.limits, settings)
         app = http_app(http_routes(node.site, proxies, gateway))
         http = HttpServer(app, gateway.new_socket, gateway.connections, config.limits.hello_seconds)
         server = Server(

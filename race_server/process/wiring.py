@@ -1,4 +1,4 @@
-"""Builds a node from its settings: first what all features share, then each feature."""
+"""Builds a node from its settings. Only this file sees every feature, and gives each its parts."""
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
@@ -9,32 +9,51 @@ from engine.race.settings import DAY, milliseconds
 from race_server.admin.moderation.scrubber import scrub_when_due
 from race_server.admin.pending_jobs import do_pending_jobs
 from race_server.admin.restoring import require_fully_restored
-from race_server.club.ledger import Ledger
+from race_server.club import handlers as club_handlers
+from race_server.club.daily import DailyDeals
+from race_server.club.ledger import LEDGER, Ledger
+from race_server.club.projector import CAREERS, CLAIM_LASTS, ClubProjector
+from race_server.club.queries import ClubQueries
 from race_server.club.result_recorder import ResultRecorder
-from race_server.club.start import start_club
+from race_server.club.services import ClubServices
 from race_server.gateway import ping
-from race_server.gateway.foundation import Foundation
 from race_server.gateway.ping import StoreWatch
 from race_server.gateway.routes import Router, subscription_routes
 from race_server.identity import handlers as identity
 from race_server.identity.devices import Devices
 from race_server.identity.identities import Identities
+from race_server.matches import handlers as match_handlers
+from race_server.matches.creator import MatchCreator
+from race_server.matches.deals_in_play import DealsInPlay
 from race_server.matches.match_log import MATCH_LOG
-from race_server.matches.match_type import is_under_way
-from race_server.matches.retention import finished_by
-from race_server.matches.start import start_matches
-from race_server.parties.indexes import ready_to_archive
+from race_server.matches.match_type import is_under_way, match_type
+from race_server.matches.par import ParRecorder
+from race_server.matches.public_races import PublicRaces
+from race_server.matches.pushes.topic import audience_changed
+from race_server.matches.retention import delete_old_matches, finished_by
+from race_server.matches.services import MatchServices
+from race_server.matches.sessions import correct_match_sessions
+from race_server.parties import handlers as party_handlers
+from race_server.parties.accounts import AccountFollower
+from race_server.parties.deal_follower import DealFollower
+from race_server.parties.follower import PartyFollower, correct_party_sessions
+from race_server.parties.founding import Founder
+from race_server.parties.indexes import delete_unused_parties, ready_to_archive
+from race_server.parties.overlays import Overlays
 from race_server.parties.party_log import PARTY_LOG
+from race_server.parties.party_type import party_type
+from race_server.parties.series import SeriesTables
 from race_server.parties.services import PartyServices
-from race_server.parties.start import start_parties
+from race_server.parties.visits import Visits
 from race_server.process.config import Config
 from race_server.recognition import handlers as recognition
 from race_server.recognition.desk import Desk
 from race_server.recognition.petitions import Petitions
 from race_server.reports import handlers as reports
+from race_server.runtime.claims import Claim
 from race_server.runtime.presence import Presence
 from race_server.runtime.runtime import Runtime
-from race_server.runtime.server_log import keep_secret_shared, load_secret
+from race_server.runtime.server_log import Secret, keep_secret_shared, load_secret
 from race_server.runtime.timekeeper import Timekeeper
 from race_server.runtime.topics import TopicServices
 from race_server.site import standings
@@ -46,149 +65,25 @@ from race_server.store.base import StoreFull, StoreUnconfirmed
 from race_server.support.clock import SteadyClock
 from race_server.support.metrics import Metrics
 from race_server.support.tasks import Tasks
-from race_server.tournaments.follower import announce_to_nobody
-from race_server.tournaments.services import TournamentServices
-from race_server.tournaments.start import start_tournaments
+from race_server.tournaments import handlers as tournament_handlers
+from race_server.tournaments.accounts import Accounts
+from race_server.tournaments.follower import TournamentFollower, announce_to_nobody
+from race_server.tournaments.heat_rules import HeatRules
+from race_server.tournaments.heats import HeatMaker
+from race_server.tournaments.indexes import delete_old_tournaments
+from race_server.tournaments.tournament_type import tournament_type
 
 if TYPE_CHECKING:
     from race_server.process.webhooks import Webhooks
 
 
-class Node:
-    """The parts of one running node, for the code that serves it and for tests."""
-
-    def __init__(
-        self,
-        base: Foundation,
-        identities: Identities,
-        parties: PartyServices,
-        tournaments: TournamentServices,
-        site: SiteServices,
-        webhooks: "Webhooks | None",
-    ) -> None:
-        self.base, self.identities, self.site, self.webhooks = base, identities, site, webhooks
-        self.store, self.secret, self.clock = base.store, base.secret, base.clock
-        self.solver, self.runtime = base.solver, base.runtime
-        self.metrics, self.presence = base.runtime.metrics, base.runtime.presence
-        self.matches, self.public_races = parties.matches, parties.public_races
-        self.recorder, self.queries, self.party_services = (
-            parties.recorder,
-            parties.queries,
-            parties,
-        )
-        self.parties, self.party_follower = parties.parties, parties.follower
-        self.tournaments, self.tournament_follower = tournaments.tournaments, tournaments.follower
-
-
-async def start_node(config: Config, stack: AsyncExitStack) -> Node:
+async def start_node(config: Config, stack: AsyncExitStack) -> "Node":
     """The node runs until `stack` is closed. Raises `StoreError`."""
-    base, timekeeper = await _start_foundation(config, stack)
-    store, clock, runtime = base.store, base.clock, base.runtime
-
-    matches = start_matches(base, with_par=config.par)
-    webhooks = None
-    if config.has_webhooks:
-        # Only now, since its HTTP client is slow to load.
-        from race_server.process.webhooks import Webhooks
-
-        webhooks = Webhooks(config, runtime, matches.matches)
-    identities, ledger = Identities(runtime), Ledger(store)
-    recorder = ResultRecorder(store, ledger, matches.matches)
-    club = start_club(base, matches, recorder, identities.current_player)
-
-    devices = Devices(store, base.secret, ledger, identities)
-    base.router.preparations.append(identities.refresh_if_late)
-    base.router.add(
-        identity.IdentityServices(ledger, club.queries, identities, devices), identity.routes
-    )
-
-    announce = webhooks.collector.collect_tournament if webhooks else announce_to_nobody
-    with_heats = partial(start_parties, base, matches, club, recorder, identities)
-    tournaments, parties = start_tournaments(
-        base, matches, club.queries, recorder, identities, with_heats, announce
-    )
-    _start_recognition(base, parties, tournaments, identities, devices)
-    reporting = reports.ReportServices(
-        store,
-        club.queries,
-        parties.visits,
-        tournaments.tournaments,
-        identities,
-        runtime.metrics,
-        webhooks.collector.collect_filing if webhooks else None,
-        asyncio.Lock(),
-    )
-    base.router.add(reporting, reports.routes)
-
-    store_watch = StoreWatch(store)
-    runtime.tasks.start(store_watch.run())
-    base.router.add(store_watch, ping.routes)
-    base.router.add(None, subscription_routes)
-
-    async def keep_time() -> None:
-        runtime.metrics.matches.set(len(matches.matches))
-        await timekeeper.keep_time(is_racing=any(map(is_under_way, matches.matches.leased)))
-
-    check_secret = partial(keep_secret_shared, store, base.secret)
-    runtime.every_second(check_secret, keep_time, runtime.presence.beat, runtime.check_heads)
-    runtime.every_second(partial(scrub_when_due, store, clock))
-    if isinstance(store, ArchivedStore) and store.files:
-        kinds = {MATCH_LOG.prefix: finished_by, PARTY_LOG.prefix: ready_to_archive}
-        archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)
-        runtime.every_second(archiver.sweep_when_due)
-
-    runtime.every_second(partial(do_pending_jobs, store, clock, parties.founder))
-    site = SiteServices(
-        store,
-        store_watch,
-        runtime.store_failed,
-        base.secret,
-        runtime.metrics,
-        base.solver,
-        clock,
-        matches.matches,
-        parties.parties,
-        parties.follower,
-        parties.founder,
-        parties.series,
-        tournaments.follower,
-    )
-    base.router.add(site, standings.routes)
-    return Node(base, identities, parties, tournaments, site, webhooks)
-
-
-def _start_recognition(
-    base: Foundation,
-    parties: PartyServices,
-    tournaments: TournamentServices,
-    identities: Identities,
-    devices: Devices,
-) -> None:
-    petitions = Petitions(base.store)
-    desk = Desk(base.runtime, petitions, parties.parties, parties.matches, identities)
-    services = recognition.RecognitionServices(
-        base.clock,
-        base.secret,
-        parties.parties,
-        parties.follower,
-        parties.accounts,
-        parties.visits,
-        tournaments.tournaments,
-        identities,
-        devices,
-        petitions,
-        desk,
-        asyncio.Lock(),
-    )
-    base.router.add(services, recognition.routes)
-
-
-async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foundation, Timekeeper]:
     store = await config.open_store()
     stack.push_async_callback(store.close)
     await require_fully_restored(store)
     secret = await load_secret(store)
-    clock, limits, tasks = SteadyClock(config.clock), config.limits, Tasks()
+    clock, tasks = SteadyClock(config.clock), Tasks()
     timekeeper = Timekeeper(store, clock)
     await timekeeper.join()
     # Other nodes must know of this one before it seats anybody.
@@ -197,12 +92,228 @@ async def _start_foundation(config: Config, stack: AsyncExitStack) -> tuple[Foun
     # that is short of replicas after a failover gets them back by itself.
     with suppress(StoreFull, StoreUnconfirmed):
         await presence.beat()
-    solver = Solver(tasks, limits.solver_queue, config.ready_deals)
+    solver = Solver(tasks, config.limits.solver_queue, config.ready_deals)
     stack.push_async_callback(solver.close)
     stack.push_async_callback(tasks.close)
-    runtime = Runtime(store, clock, Metrics(), tasks, presence)
-    topics = TopicServices(clock, limits, presence, tasks, runtime.tick)
-    router = Router(runtime)
-    retention = milliseconds(config.retention_days * DAY) if config.retention_days else None
-    base = Foundation(store, secret, clock, limits, runtime, topics, solver, router, retention)
-    return base, timekeeper
+    return Node(
+        config, Runtime(store, clock, Metrics(), tasks, presence), secret, solver, timekeeper
+    )
+
+
+class Node:
+    """The parts of one running node. Each feature is built from the parts made before it."""
+
+    def __init__(
+        self,
+        config: Config,
+        runtime: Runtime,
+        secret: Secret,
+        solver: Solver,
+        timekeeper: Timekeeper,
+    ) -> None:
+        self.config, self.runtime, self.secret, self.solver = config, runtime, secret, solver
+        self.store, self.clock, self.limits = runtime.store, runtime.clock, config.limits
+        self.metrics, self.presence, self.router = (
+            runtime.metrics,
+            runtime.presence,
+            Router(runtime),
+        )
+        self.topics = TopicServices(
+            self.clock, self.limits, self.presence, runtime.tasks, runtime.tick
+        )
+        self._start_matches()
+        self._start_webhooks()
+        self._start_club_and_identity()
+        self._start_parties(self._start_tournaments())
+        self._add_tournament_routes()
+        self._start_recognition()
+        self._start_reports()
+        self._start_site()
+        self._start_chores(timekeeper)
+
+    def _start_matches(self) -> None:
+        store, clock, runtime, solver = self.store, self.clock, self.runtime, self.solver
+        self.matches = matches = runtime.register(match_type(self.limits))
+        matches.correct_each_second(partial(correct_match_sessions, self.presence))
+        self.presence.spectators_changed = partial(audience_changed, matches)
+        if self.config.par:
+            ParRecorder(matches, solver, runtime.tasks)
+        self.public_races = PublicRaces(store, clock, matches)
+        runtime.every_second(self.public_races.publish, self.public_races.remove_lapsed)
+        self.creator = MatchCreator(
+            store, clock, self.secret, matches, solver.bots, self.limits.race
+        )
+        services = MatchServices(matches, solver, DealsInPlay(store, clock, matches))
+        self.router.add(services, *match_handlers.ROUTES)
+
+    def _start_webhooks(self) -> None:
+        self.webhooks: Webhooks | None = None
+        if self.config.has_webhooks:
+            # Only now, since its HTTP client is slow to load.
+            from race_server.process import webhooks
+
+            self.webhooks = webhooks.Webhooks(self.config, self.runtime, self.matches)
+
+    def _start_club_and_identity(self) -> None:
+        store, secret, clock, matches = self.store, self.secret, self.clock, self.matches
+        self.identities, ledger = Identities(self.runtime), Ledger(store)
+        self.recorder = recorder = ResultRecorder(store, ledger, matches)
+        projector = ClubProjector(store, CAREERS, Claim(store, clock, "projector", CLAIM_LASTS))
+        projecting = self.runtime.poll(LEDGER, projector.catch_up)
+        self.queries = queries = ClubQueries(store, recorder, projector, projecting)
+        self.daily = DailyDeals(
+            store, secret, clock, self.limits, self.solver, matches, self.creator, recorder, queries
+        )
+        club = ClubServices(
+            store, clock, matches, queries, self.daily, self.identities.current_player
+        )
+        self.router.add(club, *club_handlers.ROUTES)
+
+        self.devices = Devices(store, secret, ledger, self.identities)
+        self.router.preparations.append(self.identities.refresh_if_late)
+        services = identity.IdentityServices(ledger, queries, self.identities, self.devices)
+        self.router.add(services, identity.routes)
+
+    def _start_tournaments(self) -> HeatRules:
+        """Gives the rules that parties need for heats. The routes, in turn, need parties."""
+        clock, matches, limits = self.clock, self.matches, self.limits.race
+        self.tournaments = self.runtime.register(tournament_type(limits))
+        self.tournament_follower = TournamentFollower(
+            self.store,
+            clock,
+            self.tournaments,
+            matches,
+            HeatMaker(self.creator, self.solver.bots, clock),
+            self.solver,
+            self.queries,
+            self.recorder,
+            Accounts(self.identities),
+            self.webhooks.collector.collect_tournament if self.webhooks else announce_to_nobody,
+        )
+        return HeatRules(matches, self.tournaments, self.tournament_follower, clock, limits)
+
+    def _start_parties(self, heats: HeatRules) -> None:
+        store, clock, matches, queries = self.store, self.clock, self.matches, self.queries
+        self.parties = parties = self.runtime.register(party_type(self.limits.race))
+        parties.correct_each_second(partial(correct_party_sessions, self.presence))
+        deals = DealFollower(parties, matches, self.recorder)
+        self.party_follower = follower = PartyFollower(store, parties, matches, deals)
+        self.party_accounts = AccountFollower(parties, self.identities)
+        self.founder = Founder(store, self.secret, clock, matches, queries, parties, follower)
+        self.visits = Visits(store, clock, matches, parties, self.founder, deals, heats)
+        self.overlays = Overlays(store, parties, self.visits)
+        self.series = SeriesTables(matches, queries, follower)
+        services = PartyServices(
+            store=store,
+            secret=self.secret,
+            clock=clock,
+            limits=self.limits,
+            solver=self.solver,
+            matches=matches,
+            creator=self.creator,
+            public_races=self.public_races,
+            topics=self.topics,
+            recorder=self.recorder,
+            queries=queries,
+            daily=self.daily,
+            parties=parties,
+            follower=follower,
+            deals=deals,
+            accounts=self.party_accounts,
+            founder=self.founder,
+            visits=self.visits,
+            overlays=self.overlays,
+            series=self.series,
+            heats=heats,
+        )
+        self.router.add(services, *party_handlers.ROUTES)
+
+    def _add_tournament_routes(self) -> None:
+        services = tournament_handlers.TournamentServices(
+            self.store,
+            self.secret,
+            self.clock,
+            self.limits,
+            self.matches,
+            self.parties,
+            self.founder,
+            self.visits,
+            self.overlays,
+            self.tournaments,
+            self.tournament_follower,
+            self.topics,
+        )
+        self.router.add(services, tournament_handlers.routes)
+
+    def _start_recognition(self) -> None:
+        petitions = Petitions(self.store)
+        services = recognition.RecognitionServices(
+            self.clock,
+            self.secret,
+            self.parties,
+            self.party_follower,
+            self.party_accounts,
+            self.visits,
+            self.tournaments,
+            self.identities,
+            self.devices,
+            petitions,
+            Desk(self.runtime, petitions, self.parties, self.matches, self.identities),
+            asyncio.Lock(),
+        )
+        self.router.add(services, recognition.routes)
+
+    def _start_reports(self) -> None:
+        services = reports.ReportServices(
+            self.store,
+            self.queries,
+            self.visits,
+            self.tournaments,
+            self.identities,
+            self.metrics,
+            self.webhooks.collector.collect_filing if self.webhooks else None,
+            asyncio.Lock(),
+        )
+        self.router.add(services, reports.routes)
+
+    def _start_site(self) -> None:
+        store_watch = StoreWatch(self.store)
+        self.runtime.tasks.start(store_watch.run())
+        self.router.add(store_watch, ping.routes)
+        self.router.add(None, subscription_routes)
+        self.site = SiteServices(
+            self.store,
+            store_watch,
+            self.runtime.store_failed,
+            self.secret,
+            self.metrics,
+            self.solver,
+            self.clock,
+            self.matches,
+            self.parties,
+            self.party_follower,
+            self.founder,
+            self.series,
+            self.tournament_follower,
+        )
+        self.router.add(self.site, standings.routes)
+
+    def _start_chores(self, timekeeper: Timekeeper) -> None:
+        store, clock, runtime, config = self.store, self.clock, self.runtime, self.config
+
+        async def keep_time() -> None:
+            self.metrics.matches.set(len(self.matches))
+            await timekeeper.keep_time(is_racing=any(map(is_under_way, self.matches.leased)))
+
+        check_secret = partial(keep_secret_shared, store, self.secret)
+        runtime.every_second(check_secret, keep_time, self.presence.beat, runtime.check_heads)
+        runtime.every_second(partial(scrub_when_due, store, clock))
+        runtime.every_second(partial(do_pending_jobs, store, clock, self.founder))
+        if config.retention_days:
+            period = milliseconds(config.retention_days * DAY)
+            for delete in (delete_old_matches, delete_old_tournaments, delete_unused_parties):
+                runtime.every_second(partial(delete, store, clock, period))
+        if isinstance(store, ArchivedStore) and store.files:
+            kinds = {MATCH_LOG.prefix: finished_by, PARTY_LOG.prefix: ready_to_archive}
+            archiver = Archiver(store, clock, milliseconds(config.archive_after), kinds)
+            runtime.every_second(archiver.sweep_when_due)

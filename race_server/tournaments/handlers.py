@@ -1,7 +1,7 @@
 """Creating a tournament, entering and following it, and its owner's tools."""
 
 import contextlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.party.commands import Arrive, SetTitle
 from engine.refusal import Refusal
@@ -15,15 +15,40 @@ from race_server.gateway.inputs import checked_code, checked_title, key_or_new
 from race_server.gateway.routes import Routes
 from race_server.matches.codes import no_tournament
 from race_server.matches.initial_events import bot_name, scripted_id
+from race_server.matches.match_type import Matches
 from race_server.parties import overlays
+from race_server.parties.founding import Founder
+from race_server.parties.overlays import Overlays
+from race_server.parties.party_type import Parties
 from race_server.parties.topic import PartyTopic
-from race_server.parties.visits import remember
+from race_server.parties.visits import Visits, remember
 from race_server.protocol import tournament as protocol
+from race_server.runtime.server_log import Secret
+from race_server.runtime.topics import TopicServices
+from race_server.store import Store
+from race_server.support.clock import Clock
+from race_server.support.limits import Limits
 from race_server.tournaments import indexes, views
+from race_server.tournaments.follower import TournamentFollower
 from race_server.tournaments.heat_rules import must_race
-from race_server.tournaments.services import TournamentServices
 from race_server.tournaments.topic import TournamentTopic
-from race_server.tournaments.tournament_type import TOURNAMENT_LOG, TournamentAggregate
+from race_server.tournaments.tournament_type import TOURNAMENT_LOG, TournamentAggregate, Tournaments
+
+
+class TournamentServices(NamedTuple):
+    store: Store
+    secret: Secret
+    clock: Clock
+    limits: Limits
+    matches: Matches
+    parties: Parties
+    founder: Founder
+    visits: Visits
+    overlays: Overlays
+    tournaments: Tournaments
+    follower: TournamentFollower
+    topics: TopicServices
+
 
 routes = Routes[TournamentServices]()
 

@@ -273,7 +273,7 @@ class Town(contextlib.AsyncExitStack):
             quick = [(await node.matches.find(code)).info.party for code in self.matches]
             for code in dict.fromkeys([*self.parties, self.cup, *quick]):
                 await node.parties.find(code)
-                await node.party_services.accounts.catch_up(code)
+                await node.party_accounts.catch_up(code)
                 party = await node.party_follower.settle(code)
                 self.matches |= {party.match: None} if party.match else {}
             dues = [(await node.matches.find(x)).due for x in (*self.matches, *self.attempts)]

@@ -130,7 +130,7 @@ class MatchTopic(Topic[Race, Command, Event]):
         match, race = self.aggregate, self.aggregate.state
         player = match.present.pop(subscriber.session, None)
         if player and race and not race.info.finish:
-            # If this write fails, `session_corrections` makes up for it.
+            # If this write fails, `correct_match_sessions` makes up for it.
             match.submit([Disconnect(player, subscriber.session)])
 
     def happened(self, events: Sequence[Event]) -> None:

@@ -209,7 +209,7 @@ def _match_state(
         live = {name: getattr(info, name) for name in ("chat", "public_chat", "par")}
         shown, order = scene.race._replace(info=scene.race.info._replace(**live)), scene.order
     lines = [line for line in party.visible_chat if seen.hears(line)] if party else []
-    spectators = services.presence.spectators(info.match)
+    spectators = services.topics.presence.spectators(info.match)
     state = views.match_state(shown, seen, rights.now, spectators, lines, order)
     state.may, state.may_for, state.stand_in = offer.may, offer.may_for, offer.stand_in
     state.next_race = offer.next_race

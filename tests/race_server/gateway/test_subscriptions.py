@@ -86,7 +86,7 @@ async def test_a_node_without_subscriptions_makes_no_rounds(launch, wires, endin
     server = await launch()
     ada, bo = await wires(server), await wires(server, "Bo")
     code = await lobby(ada)
-    kept = server.node.base.router._subscriptions
+    kept = server.node.router._subscriptions
     assert not kept._is_running
     await bo.ok("look", match=code, subscription=1)
     assert kept._is_running

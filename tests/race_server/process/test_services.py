@@ -13,7 +13,7 @@ from race_server.parties.services import PartyServices
 from race_server.recognition.handlers import RecognitionServices
 from race_server.reports.handlers import ReportServices
 from race_server.site.services import SiteServices
-from race_server.tournaments.services import TournamentServices
+from race_server.tournaments.handlers import TournamentServices
 
 FEATURES = {
     ClubServices,
@@ -27,10 +27,19 @@ FEATURES = {
 }
 
 
+def source_of(services):
+    files = Path(inspect.getfile(services)).parent.rglob("*.py")
+    return "".join(file.read_text("utf-8") for file in files)
+
+
 @pytest.mark.parametrize("services", sorted(FEATURES, key=str), ids=lambda x: x.__name__)
 def test_no_feature_reaches_the_services_of_another(services):
     assert FEATURES.isdisjoint(services.__annotations__.values())
     others = "|".join(each.__name__ for each in FEATURES - {services})
-    for file in Path(inspect.getfile(services)).parent.rglob("*.py"):
-        # A `start.py` is given the features below it, to pick from.
-        assert file.name == "start.py" or not re.search(others, file.read_text("utf-8")), file
+    assert not re.search(others, source_of(services))
+
+
+@pytest.mark.parametrize("services", sorted(FEATURES, key=str), ids=lambda x: x.__name__)
+def test_a_feature_uses_each_of_its_services(services):
+    source = source_of(services)
+    assert [name for name in services._fields if f"services.{name}" not in source] == []

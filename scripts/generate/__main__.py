@@ -23,6 +23,8 @@ def reference() -> list[Page]:
         command_pages.settings(),
         server_pages.limits(),
         server_pages.metrics(ROOT),
+        server_pages.server_log(),
+        server_pages.stores(),
         *protocol_pages.pages(),
         server_pages.http_api(),
         data_pages.events(),

@@ -1,4 +1,4 @@
-"""The pages of the server's limits, metrics and HTTP API."""
+"""The pages of the server's limits, metrics, log, stores and HTTP API."""
 
 import re
 from pathlib import Path
@@ -7,6 +7,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from race_server.site import api, record_files, routes
 from race_server.site.openapi import API_PATH, ENDPOINTS, STATUS
+from race_server.store.archive import bucket, files
+from race_server.store.redis import keys, url
+from race_server.support import logger
 from race_server.support.limits import Limits
 from race_server.support.metrics import Metrics
 
@@ -49,6 +52,21 @@ def metrics(root: Path) -> Page:
     ]
     lists = "what `/metrics` reports, and the alerts on it"
     return Page("metrics.md", "Metrics", lists, "race_server/support/metrics.py", blocks)
+
+
+def server_log() -> Page:
+    lists = "each message that a server logs"
+    source = "race_server/support/logger.py"
+    return Page("server-log.md", "The server's log", lists, source, paragraphs(logger)[1:])
+
+
+def stores() -> Page:
+    sections = {"Redis URLs": url, "Redis keys": keys, "S3": bucket, "The archive's files": files}
+    blocks = []
+    for heading, module in sections.items():
+        blocks += [f"## {heading}", *paragraphs(module)[1:]]
+    lists = "Redis URLs and keys, the variables for S3, and the archive's files"
+    return Page("stores.md", "Stores", lists, "race_server/store", blocks)
 
 
 def http_api() -> Page:

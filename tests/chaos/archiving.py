@@ -79,7 +79,7 @@ class ArchivingDeployment(Deployment):
         self.archive, self.crash_file = folder / "archive", folder / "crash"
 
     def logs(self):
-        """With each trimmed start taken from the log's longest file, as `docs/archive.md` says."""
+        """With each trimmed start taken from the log's longest file, as the reference says."""
         logs = super().logs()
         for name, entries in logs.items():
             if isinstance(entries[0], int):

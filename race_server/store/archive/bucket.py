@@ -1,4 +1,13 @@
-"""Files in a folder or under an S3 prefix, behind the same calls."""
+"""Files in a folder or under an S3 prefix, behind the same calls.
+
+The server needs to list, get, put and delete under the prefix. It reads these variables:
+
+| Variable | Meaning |
+|---|---|
+| `AWS_ACCESS_KEY_ID`, `AWS_SECRET_ACCESS_KEY` | The keys; else the machine's role is used. |
+| `AWS_REGION` | The bucket's region. |
+| `AWS_ENDPOINT_URL` | The address of a service other than Amazon's, with `https://` or `http://`. |
+"""
 
 import asyncio
 import contextlib

@@ -1,7 +1,16 @@
-"""Finds, writes and deletes the copies of logs. `docs/archive.md` has their format.
+"""Finds, writes and deletes the copies of logs.
+
+A log's file is `match/CODE/LENGTH-MARK.msgpack.gz`, or the same under `party/`. Inside the gzip is
+one MessagePack array: the format, which is 1; the log's name, such as `match:P3KJGK`; its entries
+as they were stored; and each entry's mark.
 
 A file is named after the head of its copy, so it never changes: a node that comes late can add a
-short copy beside a longer one, but can't replace it.
+short copy beside a longer one, but can't replace it. The longest holds all of the log. A name with
+`#` in it is a draft that a crash has left.
+
+In Redis, an archived log's key holds the string `trimmed LENGTH-MARK`. After a later append it is a
+stream again, whose first item has that id and the field `t`. In SQLite, the log keeps one row at
+its head, whose entry is the text `trimmed`.
 """
 
 import asyncio

@@ -1,4 +1,20 @@
-"""The names of keys. Braces make a hash tag, which keeps related keys in one slot of a cluster."""
+"""The names of keys. Braces make a hash tag, which keeps related keys in one slot of a cluster.
+
+Each key and channel starts with the prefix and a colon, as in `skippy:log:{match:P3KJGK}`.
+
+| Key | Type | Holds |
+|---|---|---|
+| `log:{NAME}` | stream | A log. An item's id is `POSITION-MARK`, and its field `e` is the entry. |
+| `turn:{NAME}` | list, expires | The servers that wait to append to that log. |
+| `draft:{NAME}` | stream, expires | The rewritten copy that is to take a log's place. |
+| `drafter:{NAME}` | string, expires | Who is making that copy. |
+| `index:{NAME}` | sorted set | The members of an index, in order. |
+| `values:{NAME}` | hash | Their values. |
+| `format` | string | The version of this layout, 1. |
+| `check:N` | string, expires | The health check's write, one on each primary. |
+| `hints:{NAME}` | sharded channel | The id of each server that appends to that log. |
+| `hints` | channel | For all logs: a server's id, and then the logs that it appended to. |
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Getting commands to the servers that hold their keys, and writes to their replicas.
 
 redis-py's cluster client is not used: it sends a redirected write after the WAIT that should cover
-it, and one dead primary fails its whole pipeline. "What redis-py does" in docs/stores.md has more.
+it, and one dead primary fails its whole pipeline. `test_library_limits.py` shows both.
 """
 
 import asyncio

@@ -1,7 +1,7 @@
 """Which server holds which key: fixed for a single Redis, followed for Sentinel and Cluster.
 
 redis-py's own discovery is not used: it stays with a deposed primary and with a sentinel that is
-out of date. "What redis-py does" in docs/stores.md has more.
+out of date. `test_library_limits.py` shows both.
 """
 
 import asyncio

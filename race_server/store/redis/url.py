@@ -1,4 +1,27 @@
-"""Reading a Redis URL. No error repeats any part of it, since any part may be a password."""
+"""Reading a Redis URL. No error repeats any part of it, since any part may be a password.
+
+| Set-up | URL |
+|---|---|
+| One server | `redis://host:6379/0` |
+| Password | `redis://:PASSWORD@host` |
+| ACL user | `redis://USER:PASSWORD@host` |
+| TLS | `rediss://host:6380?ssl_ca_certs=/etc/redis/ca.pem` |
+| Unix socket | `unix:///run/redis/redis.sock?db=0` |
+| Sentinel | `redis+sentinel://:PASSWORD@host1:26379,host2:26379/SERVICE/0` |
+| Sentinel with TLS | `rediss+sentinel://…` |
+| Cluster | `redis://host1:6379,host2:6379`. One node is enough, and the cluster is detected. |
+
+In a password, write `/ ? # @ %` as `%2F %3F %23 %40 %25`.
+
+| Option after `?` | Meaning |
+|---|---|
+| `db`, `username`, `password` | The same as in the URL itself. |
+| `sentinel_username`, `sentinel_password` | The sentinels' login. The one before `@` is Redis's. |
+| `ssl_ca_certs` | A file of authorities to trust, beside the system's and those of `certifi`. |
+| `ssl_certfile`, `ssl_keyfile` | A client certificate. |
+| `ssl_check_hostname=false` | Don't check the name in the certificate. |
+| `ssl_cert_reqs=none` | Don't check the certificate at all. |
+"""
 
 import os
 from dataclasses import dataclass, field

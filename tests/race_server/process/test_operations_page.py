@@ -5,25 +5,16 @@ import re
 import typer
 
 from race_server.process.command import app
-from tests.support.docs import page_with
+from tests.support.docs import DOCS
 from tests.support.server import ROOT
 
 FLAGS = typer.main.get_command(app).params
 
 
-def test_each_line_of_the_promise_names_tests_or_faults_that_exist():
-    promise = page_with("\n## The promise").partition("\n## The promise")[2].partition("\n#")[0]
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("*.py"))
-    cells = re.findall(r"\| ([^|\n]+) \|$", promise, re.MULTILINE)
-    named = [re.findall(r"`(\w+)`", cell) for cell in cells if cell != "Tested by"]
-    assert named and all(named)
-    assert [name for names in named for name in names if f"def {name}(" not in source] == []
-
-
 def test_every_line_of_the_log_is_listed():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "race_server").rglob("*.py"))
     logged = re.findall(r'logger\.(?:info|warning)\(\s*"([^"]+)"', source)
-    page = page_with("`a slow reader was dropped`")
+    page = (DOCS / "reference" / "server-log.md").read_text("utf-8")
     assert logged and [message for message in logged if f"`{message}`" not in page] == []
 
 

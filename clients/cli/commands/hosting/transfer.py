@@ -70,7 +70,18 @@ def backup(
         bool, typer.Option("--check", help="Only check that FILE is sound. It needs no store.")
     ] = False,
 ) -> None:
-    """Copy all of a store into one file, or check such a file. The server can keep running."""
+    """Copy all of a store into one file, or check such a file. The server can keep running.
+
+    A backup that is stopped, or that fills the disk, leaves an earlier FILE
+    as it was. Only SIGKILL or a power cut leaves a draft, FILE#…, which you
+    can delete. If the earlier FILE holds a log that can't be read any more,
+    it is kept as FILE.TIME.
+
+    A check compares the file's checksum, and replays every log by the rules.
+    It exits with 1 if the file is cut off, if a log is damaged or from a
+    newer version, or if a party or a tournament is ahead of its matches. It
+    can't tell that a finished match was left out: the backup itself says so.
+    """
     if check:
         _check_backup(file)
         return
@@ -123,7 +134,21 @@ def restore(
     where: StoreOptions,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to read.")],
 ) -> None:
-    """Fill a new store of either kind from a backup. Stop its servers first."""
+    """Fill a new store of either kind from a backup. Stop its servers first.
+
+    No server starts on the store until the restore has finished. With
+    --archive, matches older than a day go straight to the archive.
+
+    A backup of a damaged store restores too. A lost match has no replay, but
+    its result counts. If it was still running, its party goes on to the next
+    match, or its heat is raced again. A lost party or tournament leaves its
+    matches and their results. If a part of the log of results is lost, they
+    are counted again, but the renames, linked devices and bans in that part
+    are gone. If the server's secret is lost, players keep their identities.
+
+    A backup that version 2 took can have a party or a tournament that is
+    ahead of its matches. Its last round is then played again.
+    """
     from race_server.admin import restoring
     from race_server.admin.backup_file import BackupError
 

@@ -25,7 +25,14 @@ def end(where: StoreOptions, code: Code) -> None:
 
 @takes_store_options
 def void(where: StoreOptions, code: Code) -> None:
-    """Take a finished match off all boards, ratings and tables, for good."""
+    """Take a finished match off all boards, ratings and tables, for good.
+
+    Later opponents' ratings move too. The match keeps its replay and its own
+    standings. A voided daily attempt is still used up, since the player has
+    seen the deal. A series races the round again, unless its party has begun
+    another series. A tournament's bracket stands, and its owner can have the
+    heat raced again.
+    """
     code = _checked_code(code)
     _tell(give_order(where, lambda by: by.void(code)), f"The match {code} no longer counts.")
 
@@ -36,7 +43,11 @@ def rename(
     player: Player,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new name.")],
 ) -> None:
-    """Replace a player's name everywhere, in past matches too."""
+    """Replace a player's name everywhere, in past matches too.
+
+    Their ghosts are renamed too. Chat and titles stay, and so does the name
+    in a report about them. The player can choose another name afterwards.
+    """
     _tell(give_order(where, lambda by: by.rename(player, name)), f"{player} is now {name}.")
 
 
@@ -48,7 +59,17 @@ def ban(
         bool, typer.Option("--void", help="Also void every match that they raced, for good.")
     ] = False,
 ) -> None:
-    """Keep a player and their linked devices from racing and chatting, and unlist their lobbies."""
+    """Keep a player and their linked devices from racing and chatting, and unlist their lobbies.
+
+    They resign the races that they are connected to, and are out of any
+    unfinished tournament. They are hidden from the leaderboard, the daily
+    boards and challenges until the ban is lifted. They can still watch, read
+    and erase themselves. The ban outlasts their erasure, and holds on a
+    device that has since been linked to someone else.
+
+    With --void, the command names any race that is still running and exits
+    with 1. Run it again after the finish. Lifting a ban restores no result.
+    """
     give_order(where, lambda by: by.ban(player))
     typer.echo(f"Banned {player}. Identities are free, so they can come back as a new player.")
     if void:
@@ -73,7 +94,21 @@ def erase(
     player: Player,
     yes: Annotated[bool, typer.Option("--yes", help="Do it unasked.")] = False,
 ) -> None:
-    """Remove a player's name, chat and profile from the store and the archive, for good."""
+    """Remove a player's name, chat and profile from the store and the archive, for good.
+
+    Their name becomes "Erased" and four characters of their id, and each
+    chat line becomes "(erased)". Their profile, history, place on the
+    leaderboard, recovery key and devices' labels go. So do the titles of
+    their tournaments, and those that parties got while they were a host.
+    Each device becomes the player that it was before it was linked, or a new
+    one. Their id, moves, times and places stay, so records still verify.
+
+    A report about them stays open, without their name, their lines or any
+    typed reason. A report by them keeps its evidence.
+
+    If a server is frozen or cut off meanwhile, it repeats the erasure when
+    it is back. If it dies in that very second, erase the player again.
+    """
     require_consent(yes, f"Erase the name, chat and profile of {player}?")
     done = f"Erased {player}. Earlier backups and exported records still have the name."
     _tell(give_order(where, lambda by: by.erase(player)), done)

@@ -24,7 +24,19 @@ def reports(
     everything: Annotated[bool, typer.Option("--all", help="Closed ones too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the open reports, oldest first, with their evidence."""
+    """List the open reports, oldest first, with their evidence.
+
+    The evidence is the player's name, and their last 20 chat lines that the
+    reporter could read, even if a host has just deleted them. All that is
+    filed about one player is one report until you close it, up to 200
+    filings. Only an erasure changes a report.
+
+    In JSON, a report has `player`, `name`, `match`, `lines`, `opened_at`,
+    `closed_at`, a count of `reporters`, `erased` (null, or `at` and `by`)
+    and `filings`. A filing has `at`, `reporter`, `reporter_name`, `reason`,
+    `name` and `match`. Names, lines and reasons are players' own text, so
+    escape them wherever you pass them on.
+    """
     from race_server.admin.moderation.overview import all_reports, erasures
 
     async def read(

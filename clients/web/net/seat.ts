@@ -217,6 +217,12 @@ export class Seat implements Game {
     for (const action of this.#unanswered) this.#send(action);
   }
 
+  /** After "try later" they go one at a time: a whole backlog would only be refused once more. */
+  #sendOldest() {
+    if (this.#unanswered.length) this.#send(this.#unanswered[0]);
+    else this.#linked = true;
+  }
+
   #accepted(action: Action, { drawn, ahead }: { drawn?: Card | null; ahead?: Card[] }) {
     if (drawn) this.#learn(this.#confirmed.board.stock, [drawn]);
     this.#confirmed = this.#after(this.#confirmed, action);
@@ -225,6 +231,7 @@ export class Seat implements Game {
     this.#confirmedMoves += action.moves?.length ?? 0;
     this.#n = action.n;
     this.#unanswered.shift();
+    if (!this.#linked) this.#sendOldest();
     this.#save();
     if (!(drawn || ahead) || !this.position.board.piles.w.includes(FACE_DOWN)) return;
     // As one change, so that the board is drawn once, with any autoplay that the new face allows.
@@ -241,13 +248,12 @@ export class Seat implements Game {
       const round = this.#round;
       if (frame.code === "offline") return;
       setTimeout(() => {
-        if (round !== this.#round) return;
-        this.#linked = true;
-        this.#resend();
+        if (round === this.#round) this.#sendOldest();
       }, frame.retry_after ?? 500);
       return;
     }
     this.#round++;
+    this.#linked = true;
     if (frame.code !== "wrong_phase") this.setbacks.tell(refusal);
     else this.#lose("net.lost.atEnd", this.#unanswered.length);
     this.#take(frame, []);

@@ -1,3 +1,5 @@
+import re
+
 from tests.clients.cli.screens.test_club import resign
 from tests.clients.cli.screens.test_party import pick
 from tests.conformance import SEED, WIN
@@ -27,8 +29,11 @@ async def test_a_handicap_and_a_penalty_are_seen_coming_and_explained(skippy):
 
 
 async def test_a_race_for_the_fewest_moves_shows_each_rivals_moves(skippy):
-    ada = await skippy("Ada", "race", "--countdown", 0, "--bot", 1, "--goal", 26, "--fewest-moves")
+    terms = "--countdown", 0, "--bot", 1, "--goal", 26, "--fewest-moves", "--no-autoplay"
+    ada = await skippy("Ada", "race", *terms)
     await ada.sees("0 moves")
-    await ada.do("space", "u", "space", sees=" in 2")
+    await ada.do("space", "u", "space", sees="2 moves")
+    await ada.until(lambda: re.search(r"Ada .* 1 in 2 ", ada.text))
+    assert ada.find(r"Snail \(bot\) .* \d+ in \d")
     await resign(ada)
     await ada.sees("Snail wins.")

@@ -5,8 +5,8 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 # The tests start Python hundreds of times, and without bytecode each start compiles all it imports.
 unexport PYTHONDONTWRITEBYTECODE
-# One more than there are cores, because tests also wait for timers.
-WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# More than there are cores, because tests also wait for timers.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
 # A worker takes whole files, in the order that tests/conftest.py gives them.
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 

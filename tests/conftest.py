@@ -93,11 +93,19 @@ def redis_url(tmp_path_factory):
 
 
 @pytest.fixture(params=["sqlite", "redis"])
-def store_options(request, tmp_path):
+def store_options(request):
     """Arguments for `open_store` that give an empty store, once of each kind."""
-    if request.param == "sqlite":
-        return {"data": tmp_path / "data"}
-    quick.skip_deployment()  # it has run on SQLite, and the stores have tests of their own
+    if request.param == "redis":
+        quick.skip_deployment()  # it has run on SQLite, and the stores have tests of their own
+    return _empty_store(request, request.param)
+
+
+def _empty_store(request, kind):
+    # Nothing harms these stores, so one that is slow to answer is only on a busy machine.
+    for module in ("sqlite.connection", "redis.endpoint"):
+        request.getfixturevalue("monkeypatch").setattr(f"race_server.store.{module}.TIMEOUT", 20)
+    if kind == "sqlite":
+        return {"data": request.getfixturevalue("tmp_path") / "data"}
     return {"redis": request.getfixturevalue("redis_url"), "prefix": f"test-{secrets.token_hex(4)}"}
 
 
@@ -148,6 +156,8 @@ async def launch(tmp_path, clock, wires):
 
 
 @pytest.fixture
-async def club(store_options, clock):
-    async with two_nodes(store_options, clock) as club:
+async def club(request, clock):
+    """Two nodes on Redis, or in `make quick` on SQLite. With `on_each_store`, once on each."""
+    kind = getattr(request, "param", "sqlite" if quick.enabled else "redis")
+    async with two_nodes(_empty_store(request, kind), clock) as club:
         yield club

@@ -17,6 +17,9 @@ from race_server.store import Append
 from tests.support.racing import play_line
 from tests.support.server import running
 
+# For a test of the fixture `club` whose outcome could differ between the stores.
+on_each_store = pytest.mark.parametrize("club", ["sqlite", "redis"], indirect=True)
+
 
 class Club(contextlib.AsyncExitStack):
     def __init__(self, options, clock):

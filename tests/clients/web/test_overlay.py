@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.conformance import WIN
+from tests.support.redis_server import free_port
 from tests.support.server import SkippingClock, running
 from tests.support.wire import Wires, race
 
@@ -11,16 +12,16 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit, tmp_path):
-    clock, store = SkippingClock(), {"data": tmp_path}
+    clock, store, port = SkippingClock(), {"data": tmp_path}, free_port()
 
     async def shows_no_code(*codes):
         for each in clear, big:
             drawn = await each.title() + await each.inner_html("body")
             assert [code for code in codes if code in drawn] == []
 
-    async with running(store, clock=clock) as node, Wires() as wires:
+    async with running(store, clock=clock, port=port) as node, Wires() as wires:
         ann, bob = await wires(node, "Ann"), await wires(node, "Bob")
-        port, code = node.port, await race(ann, bob, spectator_delay=300, public=True)
+        code = await race(ann, bob, spectator_delay=300, public=True)
         party = (await ann.ok("look", match=code))["party"]
         await bob.play(code, WIN[:40])
         streamer = await visit("Sam", url=node.url, fresh=True)

@@ -7,9 +7,10 @@ from clients.sdk import Refused
 from engine.game import deal
 from race_server.admin.rebuilding import rebuild_club
 from tests.conformance import SEED
-from tests.support.club import finish
+from tests.support.club import finish, on_each_store
 
 
+@on_each_store
 async def test_first_attempts_are_ranked_with_the_match_and_survive_a_rebuild(club):
     ada, bo, cy, di, eve = await club.players("Ada", "Bo", "Cy", "Di", "Eve")
     club.clock.stop()

@@ -10,7 +10,7 @@ from engine.race.settings import DAY
 from race_server.club.days import date_of, day_of
 from race_server.matches.match_log import MATCH_LOG
 from race_server.store import Append
-from tests.support.club import Club, finish
+from tests.support.club import Club, finish, on_each_store
 from tests.support.wire import eventually
 
 TO_MIDNIGHT = DAY / 2
@@ -22,6 +22,7 @@ async def refusal(request):
     return caught.value.code
 
 
+@on_each_store
 async def test_everyone_gets_one_deal_a_day_and_another_server_gets_another(club, tmp_path):
     ada, bo = await club.players("Ada", "Bo")
     first, second = await asyncio.gather(*(x.request("create", daily=True) for x in (ada, bo)))
@@ -83,6 +84,7 @@ async def test_the_board_leads_back_to_the_attempt_that_counts(club):
     assert (await ada.club.daily()).attempt is None
 
 
+@on_each_store
 async def test_equal_results_share_a_place_on_any_page_and_the_rest_show_their_time(club):
     players = await club.players(*"ABCDEF")
     club.clock.stop()

@@ -4,7 +4,7 @@ import pytest
 
 from clients.sdk import Refused
 from tests.conformance import SEED, WIN
-from tests.support.club import finish
+from tests.support.club import finish, on_each_store
 
 
 async def test_a_profile_adds_up_wins_best_times_and_meetings(club):
@@ -22,6 +22,7 @@ async def test_a_profile_adds_up_wins_best_times_and_meetings(club):
     assert [x.name for x in (await cy.club.profile(ada.player)).rivals] == ["Cy"]
 
 
+@on_each_store
 async def test_history_is_paged_and_links_a_private_match_for_its_players_only(club):
     ada, bo, cy = await club.players("Ada", "Bo", "Cy")
     private, public = await club.race(ada, bo), await club.race(ada, bo, public=True)
@@ -76,6 +77,7 @@ async def test_a_code_makes_another_device_the_same_player_for_good(club):
         assert secret.encode() not in b"".join(stored)
 
 
+@on_each_store
 async def test_a_code_works_once_and_for_ten_minutes(club):
     ada, *others = await club.players("Ada", "Bo", "Cy")
     code = (await ada.club.link_code()).code

@@ -12,7 +12,7 @@ from race_server.admin.rebuilding import rebuild
 from race_server.club.careers import Career
 from race_server.club.ratings import is_rated, rate_as_before_ranked, rate_ranked
 from race_server.club.results import result_of
-from tests.support.club import finish
+from tests.support.club import finish, on_each_store
 from tests.support.story import racing
 
 
@@ -35,6 +35,7 @@ async def test_a_ranked_race_moves_ratings_and_a_friendly_one_does_not(club):
     assert (board.total, board.rows, board.you) == (0, [], None)
 
 
+@on_each_store
 async def test_boards_list_settled_players_until_they_are_banned_and_again_after(club):
     players = ada, bo, cy = await club.players("Ada", "Bo", "Cy")
     await club.settle(*players)

@@ -8,7 +8,7 @@ from race_server.admin.rebuilding import rebuild
 from race_server.admin.restoring import restore
 from race_server.club.indexes import Indexes
 from race_server.identity.identities import Identities, Identity
-from tests.support.club import Club
+from tests.support.club import Club, on_each_store
 
 
 async def link(device, to, label=""):
@@ -58,6 +58,7 @@ async def test_every_connection_follows_a_link_a_rename_and_the_way_back(club):
         await laptop.request("unlink", device=bo.player, player=bo.player)
 
 
+@on_each_store
 async def test_a_recovery_key_replaces_a_lost_device_for_good(club, tmp_path):
     lost, new, bo = await club.players("Ada", "New", "Bo")
     await club.race(lost, bo)

@@ -17,7 +17,7 @@ from race_server.parties.deal_follower import DealFollower
 from race_server.parties.indexes import ready_to_archive
 from race_server.parties.party_log import PARTY_LOG, _read_snapshot, save_snapshot
 from race_server.store.raw_logs import read_whole
-from tests.support.club import secret_line
+from tests.support.club import on_each_store, secret_line
 from tests.support.redis_faults import full
 from tests.support.redis_server import RedisServer
 from tests.support.server import fetch, running
@@ -96,6 +96,7 @@ def ranking(deal):
     return [(row["place"], row["name"], row["points"]) for row in deal["rows"]]
 
 
+@on_each_store
 async def test_members_play_once_against_those_before_them(club, clock, wires):
     group = Group(club.servers[0], clock, wires)
     ada, bo, cy = await group.gather("Bo", "Cy")

@@ -5,6 +5,7 @@ import pytest
 from clients.sdk import Link, Refused
 from engine.race import read_record, verify_record
 from race_server.admin.importing import import_match
+from tests.support.club import on_each_store
 from tests.support.wire import eventually, lobby, race, record
 
 
@@ -23,6 +24,7 @@ async def rematch(host, code, *comers):
     return following
 
 
+@on_each_store
 async def test_chat_lock_bans_and_mutes_last_from_race_to_race(people):
     ada, bo, cy, di = people
     first = await race(ada, bo, cy, title="Friday")

@@ -4,7 +4,7 @@ import pytest
 
 from clients.sdk import Refused
 from engine.race import read_record
-from tests.support.club import finish
+from tests.support.club import finish, on_each_store
 from tests.support.racing import play_line
 from tests.support.wire import eventually
 
@@ -13,6 +13,7 @@ async def press(client):
     return await client.join((await client.club.quick()).match)
 
 
+@on_each_store
 async def test_two_who_press_at_once_on_different_nodes_meet_again_and_again(club):
     ada, bo = await club.players("Ada", "Bo")
     codes = set()

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from clients.sdk import Refused
-from tests.support.club import Club, finish
+from tests.support.club import Club, finish, on_each_store
 
 
 async def begin(host, **settings):
@@ -38,6 +38,7 @@ async def test_points_add_up_while_people_miss_rounds_and_arrive_late(club):
         await bo.club.next_round(code)
 
 
+@on_each_store
 async def test_every_way_of_asking_leads_to_one_next_round(club):
     ada, bo, cy, di = await club.players("Ada", "Bo", "Cy", "Di")
     code, first = await begin(ada, rounds=2, key="once")

@@ -14,6 +14,7 @@ from race_server.admin.restoring import restore
 from race_server.matches.match_log import MATCH_LOG
 from race_server.store import open_store
 from race_server.support.limits import Limits
+from tests.support.club import on_each_store
 from tests.support.server import fetch, running
 from tests.support.tournaments import begin, give_up, seen, sign_up, tie
 from tests.support.wire import eventually, record
@@ -21,6 +22,7 @@ from tests.support.wire import eventually, record
 FIELD = int(os.environ.get("TOURNAMENT_PLAYERS", 11))
 
 
+@on_each_store
 async def test_sdk_players_on_two_nodes_are_taken_from_heat_to_heat(club):
     """`TOURNAMENT_PLAYERS=256` runs it at full size."""
     owner, *players = await club.players("Owner", *(f"P{n}" for n in range(FIELD)))

@@ -11,7 +11,7 @@ from engine.race import write_record
 from engine.race.events import Said
 from race_server.matches.match_log import MATCH_LOG
 from race_server.store import EMPTY, Append, open_store
-from tests.support.club import Club
+from tests.support.club import Club, on_each_store
 from tests.support.command import complaint, skippy
 from tests.support.story import Story, full_story
 
@@ -60,6 +60,7 @@ async def evening(club):
     return read_back
 
 
+@on_each_store
 async def test_a_backup_of_a_running_server_restores_to_the_other_store(club, tmp_path, redis_url):
     read_back, file = await evening(club), tmp_path / "backup"
     other = {"data": tmp_path / "restored"}
@@ -73,6 +74,7 @@ async def test_a_backup_of_a_running_server_restores_to_the_other_store(club, tm
         assert await read_back(restored) == await read_back(club)
 
 
+@on_each_store
 async def test_a_rebuild_beside_running_servers_gives_the_same_pages(club):
     read_back = await evening(club)
     before = await read_back(club)

@@ -29,6 +29,7 @@ async def lead(t, club, code):
 
 
 async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
+    clock.stop()
     await club.daily(await club.player("Bo"), seconds=200)
     first = await skippy("Ada", "race", "--daily", "--no-autoplay")
     await first.sees("Get ready")
@@ -44,7 +45,7 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     assert not re.search("Seed|replay|rematch", t.text)
     assert not any(map(t.app.screen.offers, ("rematch", "next_round", "present")))
     await t.do("q", sees="Another attempt won't count")
-    await t.sees("1  Bo", "3:2", "2  Ada (you)", "0:00.0", "Equal results")
+    await t.sees("1  Bo", "3:20.0", "2  Ada (you)", "0:00.0", "Equal results")
     await t.do("i", sees="Copied")
     board = await (await as_player(club, "Ada")).club.daily()
     assert t.app.clipboard.splitlines() == [board.share, *board.picture]
@@ -125,7 +126,8 @@ async def test_only_a_ranked_race_shows_changes_of_rating(skippy, club, ranked):
         assert ada.find(rf"Cy .* {lost.rating}\? +{lost.change}")
 
 
-async def test_two_who_want_a_quick_race_meet(skippy):
+async def test_two_who_want_a_quick_race_meet(skippy, clock):
+    clock.stop()
     ada = await skippy("Ada", "race", "--quick")
     await ada.sees("Quick race", "Looking for a rival")
     assert "bot" not in ada.text
@@ -136,7 +138,8 @@ async def test_two_who_want_a_quick_race_meet(skippy):
         await t.sees("Get ready", "Ada  ·  Bo")
 
 
-async def test_a_quick_race_offers_a_bot_after_a_wait(skippy, monkeypatch):
+async def test_a_quick_race_offers_a_bot_after_a_wait(skippy, clock, monkeypatch):
+    clock.stop()
     monkeypatch.setattr("race_server.parties.quick.OFFER_BOT_AFTER", 0)
     ada = await skippy("Ada", "race", "--quick")
     await ada.sees("press b to race a bot")

@@ -91,6 +91,7 @@ async def test_the_countdown_ends_the_lesson_and_rings_the_bell(skippy, club, mo
     await t.do("t", sees="Bring the cards home")
     await t.do("q", sees="Players (2)")
     await t.do("t", sees="Bring the cards home")
+    club.clock.stop()
     await seat.start()
     await t.sees("Get ready", "104 cards home")
     assert rung == [True]

@@ -1,7 +1,8 @@
 from tests.conformance import SEED
 
 
-async def test_an_entry_opens_by_arrows_or_by_a_click(skippy):
+async def test_an_entry_opens_by_arrows_or_by_a_click(skippy, clock):
+    clock.stop()
     t = await skippy("Ada", "menu")
     await t.sees("▶  r")
     await t.do("down", "down", "enter", sees="How long a series?")

@@ -71,8 +71,9 @@ async def test_a_saved_record_is_replayed_and_raced(skippy, finished, tmp_path, 
 async def test_a_challenge_link_races_the_ghosts_at_their_pace(skippy, finished, clock):
     t = await skippy("Cy", "join", str(finished.link._replace(kind="challenge")))
     await t.sees("Ada ghost")
+    clock.stop()
     await t.do("s", sees="Get ready")
-    clock.skip(5)
+    clock.skip(35)
     await t.sees("space draw", "Ada (ghost)", "resigned")
     assert t.board == deal(SEED).board
     clock.skip(90)

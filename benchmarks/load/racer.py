@@ -15,7 +15,7 @@ import msgspec
 from benchmarks.load.player import Player, make_rivals
 from benchmarks.load.wire import for_each
 from engine.game import DRAW, deal
-from engine.solver import first_win
+from engine.solver import first_win, solve
 from race_server.protocol import MSGPACK
 
 SEEDS = tuple(f"bench-{number}" for number in range(8))
@@ -64,7 +64,8 @@ Kind = TypeVar("Kind", bound="Racer")
 
 @cache
 def winning_line(seed: str) -> tuple[str, ...]:
-    return tuple(map(str, first_win(deal(seed)).moves))
+    """The first win found is nearer to a person's game than par is."""
+    return tuple(map(str, first_win(deal(seed)).moves or solve(deal(seed)).moves))
 
 
 @cache

@@ -33,9 +33,9 @@ async def _play(effort: Effort, source: Path) -> Sample:
 SUITE = against_the_release(
     _play,
     (
-        Row("48 players: median delivery, ms", "delivery_p50", RELEASE, at_most(10)),
-        Row("48 players: a draw's median answer, ms", "draw_p50", RELEASE, at_most(5)),
-        Row("48 players: µs a move", "all_cpu_us", RELEASE, at_most_times(1)),
+        Row("Quiet: median delivery, ms", "delivery_p50", RELEASE, at_most(10)),
+        Row("Quiet: a draw's median answer, ms", "draw_p50", RELEASE, at_most(5)),
+        Row("Quiet: µs a move", "all_cpu_us", RELEASE, at_most_times(1)),
     ),
     rounds=3,
 )

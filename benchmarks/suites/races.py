@@ -25,8 +25,8 @@ from race_server.protocol import MSGPACK
 
 _RACES, _SEATS = 40, 4
 _MOVES_A_SECOND = 12
-# The races' own deals are random, so par's length is compared on these.
-_PAR_SEEDS = [f"bench-{number}" for number in range(24)]
+# The races' own deals are random, so par is compared on these. Fewer could give either verdict.
+_PAR_SEEDS = [f"bench-{number}" for number in range(100)]
 # Where the entry `created` has the seed: its type's number comes first, then at, match and host.
 _SEED_FIELD = 4
 _PATIENCE_SECONDS = 180

@@ -69,7 +69,7 @@ PACED = Suite(
     rounds=5,
 )
 
-_flat_out = partial(Row, "Flat out: moves a server CPU-second", "moves_a_cpu_second")
+_flat_out = partial(Row, "Flat out: moves a CPU-second, without Redis", "moves_a_cpu_second")
 SATURATED = Suite(
     partial(_prepare, None),
     (

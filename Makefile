@@ -61,7 +61,7 @@ chaos: .venv/.dev ## race while servers and Redis are killed, then audit the log
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 bench: .venv/.dev benchmarks/peers/node_modules/.package-lock.json ## run the benchmarks
-	@scripts/install-tools redis
+	@scripts/install-tools redis chromium
 	$(BIN)/python -m benchmarks $(ARGS)
 
 wheel-check: .venv/.run ## install the wheel outside the checkout and race on it

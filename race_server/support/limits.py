@@ -54,8 +54,8 @@ class Limits(NamedTuple):
     connection_matches: int = 32
     # Spectators of a match. Past it: `limit`.
     spectators: int = 10_000
-    # Waiting `hint` and `deal` requests on a node. Reviews, bots and record files are each counted
-    # likewise. Past it: `rate_limited`.
+    # Waiting `hint` and `deal` requests on a node. Bots, record files and the matches that are
+    # being reviewed are each counted likewise. Past it: `rate_limited`.
     solver_queue: int = 32
     # Players in a match, or entrants in a tournament. Past it: `limit`.
     players: int = _RACE.players

@@ -20,7 +20,7 @@ LAST_NAME, LAST_KIND = list(EVENT_TYPES.items())[-1]
 ADDITIONS = {
     "events.py": {
         "\nREVISION = ": "1 + ",
-        "class Started:\n    at: int\n": "    laps: int = 1\n",
+        'starts at this event\'s `at`."""\n\n    at: int\n': "    laps: int = 1\n",
         "    auto: bool\n": "    dragged: bool = False\n",
         "    penalty: int = 0\n": "    medal: str | None = None\n",
         "    ref: str | None = None\n": "    heat: int = 0\n",

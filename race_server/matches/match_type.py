@@ -1,10 +1,10 @@
 """A match as the runtime runs it: the engine's rules on a stored log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from engine.race import Event, Race, decide, evolve
-from engine.race.commands import Command
+from engine.race.commands import Command, Connect, Disconnect
 from engine.race.deadlines import due_event
 from engine.race.events import (
     HintsAllowed,
@@ -20,6 +20,7 @@ from race_server.matches.codes import no_match
 from race_server.matches.match_log import MATCH_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
+from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Change, Registry
 from race_server.support.limits import Limits
 
@@ -88,3 +89,18 @@ def is_under_way(match: MatchAggregate) -> bool:
     """Whether a match has begun its countdown and has not finished."""
     race = match.state
     return race is not None and race.info.starts_at is not None and not is_finished(race)
+
+
+def correct_match_sessions(
+    presence: Presence, match: MatchAggregate, race: Race
+) -> Iterator[Command]:
+    """The commands that put right who is connected, after a failed write or a node's death."""
+    info = race.info
+    if info.finish:
+        return
+    for player, session in info.sessions.items():
+        if not presence.is_alive(match, session):
+            yield Disconnect(player, session)
+    for session, player in match.present.items():
+        if player not in info.sessions and (info.is_host(player) or race.seat_of(player)):
+            yield Connect(player, session)

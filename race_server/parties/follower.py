@@ -1,10 +1,10 @@
 """Keeps each party and its current match in step, through crashes and across nodes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from engine.party import Party
-from engine.party.commands import Arrive, CloseMatch, Command, Depart
+from engine.party.commands import CloseMatch
 from engine.party.table import scores
 from engine.race import Race
 from engine.refusal import Refusal
@@ -13,7 +13,6 @@ from race_server.parties import indexes
 from race_server.parties.consequences import consequences
 from race_server.parties.deal_follower import DealFollower
 from race_server.parties.party_type import Parties, PartyAggregate
-from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Change, ask_all, is_unavailable
 from race_server.store import Store
 
@@ -96,19 +95,6 @@ class PartyFollower:
             return party
         closing = CloseMatch(code, scores(race) if race else ())
         return await self._parties.open(party.code).ask(closing)
-
-
-def correct_party_sessions(
-    presence: Presence, aggregate: PartyAggregate, party: Party
-) -> Iterator[Command]:
-    """The commands that put right who is connected, after a failed write or a node's death."""
-    for player, person in party.people.items():
-        for session in person.sessions:
-            if not presence.is_alive(aggregate, session):
-                yield Depart(player, session)
-    for session, player in aggregate.present.items():
-        if (known := party.people.get(player)) and not (known.sessions or known.is_out):
-            yield Arrive(player, known.name, invited=False, session=session)
 
 
 def _concerns_party(change: Change[Race]) -> bool:

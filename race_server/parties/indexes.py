@@ -11,7 +11,7 @@ from race_server.parties.party_log import PARTY_LOG, SNAPSHOTS, save_snapshot
 from race_server.parties.party_type import PARTY_LEASES, has_work_ahead, is_at_rest
 from race_server.runtime.registry import set_lease
 from race_server.runtime.sources import Stamp, depend_on, new_stamps
-from race_server.store import Head, Row, Store
+from race_server.store import Head, Row, Store, StoreError
 from race_server.store.archive import CopyMissing
 from race_server.store.archive.rewriting import edit_of_events, rewrite_log
 from race_server.store.archive.store import is_archived
@@ -20,6 +20,7 @@ from race_server.support.clock import Clock
 
 _BY_LAST_USE = "parties"
 _BY_OVERLAY_CODE = "overlay-codes"
+_LOOKED_THROUGH = 50
 # A party loads from its snapshot and at most about this many events.
 SNAPSHOT_EVERY = 500
 # Founding a party indexes it up to here: its first match, and its first events.
@@ -56,8 +57,25 @@ async def last_visited(store: Store, player: str, limit: int) -> list[str]:
     return [row.member for row in await store.rows(_visited(player), limit=limit, descending=True)]
 
 
-async def last_used(store: Store, limit: int) -> list[str]:
-    return [row.member for row in await store.rows(_BY_LAST_USE, limit=limit, descending=True)]
+async def last_party(store: Store) -> Party | None:
+    """The party whose link the operator most likely wants to send again.
+
+    A party of several people is preferred to those that a player's races against bots leave.
+    """
+    alone = None
+    try:
+        rows = await store.rows(_BY_LAST_USE, limit=_LOOKED_THROUGH, descending=True)
+        async for party, _ in PARTY_LOG.load_each(store, (row.member for row in rows)):
+            # A tournament's party opens no match, and a quick race's has no host and no link.
+            if party.opened and party.hosts:
+                if sum(person.member for person in party.people.values()) > 1:
+                    return party
+                alone = alone or party
+    except StoreError as error:
+        # The server is serving by now, and sits out an outage.
+        logger.warning("the last party could not be looked up", reason=str(error))
+        return None
+    return alone
 
 
 async def note_use(store: Store, party: Party, head: Head) -> None:

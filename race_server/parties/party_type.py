@@ -1,13 +1,16 @@
 """A party as the runtime runs it: the engine's rules on a stored log."""
 
+from collections.abc import Iterator
+
 from engine.party import Event, Party, advance, catch_up, deals
-from engine.party.commands import Command
+from engine.party.commands import Arrive, Command, Depart
 from engine.party.events import Reacted, Said
 from engine.race import RaceLimits
 from race_server.matches.codes import no_party
 from race_server.parties.party_log import PARTY_LOG
 from race_server.runtime.aggregate import Aggregate
 from race_server.runtime.aggregate_type import AggregateType
+from race_server.runtime.presence import Presence
 from race_server.runtime.registry import Registry
 
 PartyAggregate = Aggregate[Party, Command, Event]
@@ -37,3 +40,16 @@ def is_at_rest(party: Party) -> bool:
 
 def has_work_ahead(party: Party) -> bool:
     return not party.closed or party.has_sealed_deal
+
+
+def correct_party_sessions(
+    presence: Presence, aggregate: PartyAggregate, party: Party
+) -> Iterator[Command]:
+    """The commands that put right who is connected, after a failed write or a node's death."""
+    for player, person in party.people.items():
+        for session in person.sessions:
+            if not presence.is_alive(aggregate, session):
+                yield Depart(player, session)
+    for session, player in aggregate.present.items():
+        if (known := party.people.get(player)) and not (known.sessions or known.is_out):
+            yield Arrive(player, known.name, invited=False, session=session)

@@ -132,7 +132,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         self.aggregate.present.pop(subscriber.session, None)
         if others := self._guests.pop(subscriber.player, set()) - {subscriber}:
             self._guests[subscriber.player] = others
-        # If this write fails, the follower makes up for it.
+        # If this write fails, `correct_party_sessions` makes up for it.
         self.aggregate.submit([Depart(subscriber.player, subscriber.session)])
 
     def renamed(self, subscriber: Subscriber) -> None:

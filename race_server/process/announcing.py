@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
-from race_server.parties.last_party import last_party
+from race_server.parties.indexes import last_party
 from race_server.process.config import Config
 from race_server.process.tunnel import Tunnel
 from race_server.store import Store, StoreError

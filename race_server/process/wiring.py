@@ -26,22 +26,21 @@ from race_server.matches import handlers as match_handlers
 from race_server.matches.creator import MatchCreator
 from race_server.matches.deals_in_play import DealsInPlay
 from race_server.matches.match_log import MATCH_LOG
-from race_server.matches.match_type import is_under_way, match_type
+from race_server.matches.match_type import correct_match_sessions, is_under_way, match_type
 from race_server.matches.par import ParRecorder
 from race_server.matches.public_races import PublicRaces
 from race_server.matches.pushes.topic import audience_changed
 from race_server.matches.retention import delete_old_matches, finished_by
 from race_server.matches.services import MatchServices
-from race_server.matches.sessions import correct_match_sessions
 from race_server.parties import handlers as party_handlers
 from race_server.parties.accounts import AccountFollower
 from race_server.parties.deal_follower import DealFollower
-from race_server.parties.follower import PartyFollower, correct_party_sessions
+from race_server.parties.follower import PartyFollower
 from race_server.parties.founding import Founder
 from race_server.parties.indexes import delete_unused_parties, ready_to_archive
 from race_server.parties.overlays import Overlays
 from race_server.parties.party_log import PARTY_LOG
-from race_server.parties.party_type import party_type
+from race_server.parties.party_type import correct_party_sessions, party_type
 from race_server.parties.series import SeriesTables
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visits

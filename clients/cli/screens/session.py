@@ -114,7 +114,7 @@ class Session:
 
     async def _host(self) -> None:
         from race_server.app import Config, StartError, serve
-        from race_server.parties.last_party import last_party
+        from race_server.parties.indexes import last_party
         from race_server.process.config import web_address
 
         data = Path(os.environ.get("SKIPPY_DATA") or data_folder())

@@ -1,7 +1,6 @@
 """The requests about a party, or about a match and its people."""
 
 from race_server.parties.handlers import (
-    between_races,
     creating,
     deals,
     entering,
@@ -12,7 +11,6 @@ from race_server.parties.handlers import (
 )
 
 ROUTES = (
-    between_races.routes,
     creating.routes,
     deals.routes,
     entering.routes,

@@ -1,7 +1,10 @@
-"""Reading and following a party or its series, and finding it again."""
+"""Reading a party, its series and its news, following it, and finding it again."""
 
+from engine.party import Party
 from engine.party.commands import Arrive
+from engine.party.news import news
 from engine.refusal import Refusal
+from race_server.club import boards
 from race_server.gateway.caller import Caller
 from race_server.gateway.inputs import checked_code
 from race_server.gateway.routes import Routes
@@ -11,8 +14,9 @@ from race_server.parties.offers import Offers
 from race_server.parties.services import PartyServices
 from race_server.parties.topic import PartyTopic
 from race_server.parties.visits import Visit
-from race_server.protocol import club_replies, club_requests
+from race_server.protocol import club_replies, club_requests, seasons
 from race_server.protocol import party as protocol
+from race_server.protocol.state import Sentence
 
 routes = Routes[PartyServices]()
 
@@ -104,3 +108,27 @@ async def resolve(
     if kind := await kind_of(services.store, code):
         return protocol.Resolved(code, kind)
     raise unknown_code(code)
+
+
+@routes.handles(seasons.PartyNews, only_reads=True)
+async def party_news(
+    services: PartyServices, caller: Caller, request: seasons.PartyNews
+) -> seasons.News:
+    party = await _up_to_date(services, caller, request.party)
+    items = news(party, caller.player, services.clock())
+    return seasons.News([seasons.NewsItem(x.at, Sentence.of(x.sentence), x.match) for x in items])
+
+
+@routes.handles(seasons.PartyDaily, only_reads=True)
+async def party_daily(
+    services: PartyServices, caller: Caller, request: seasons.PartyDaily
+) -> seasons.MembersDaily:
+    party = await _up_to_date(services, caller, request.party)
+    indexes, members = await services.queries.indexes(), views.member_names(party)
+    return await boards.daily_among(indexes, members, caller.player, services.clock())
+
+
+async def _up_to_date(services: PartyServices, caller: Caller, code: str) -> Party:
+    party = await services.visits.open_to(caller, code)
+    await services.accounts.catch_up(party.code)
+    return services.parties.open(party.code).state or party

@@ -12,7 +12,7 @@ from websockets.asyncio.client import connect
 
 from race_server.club.entries import Moderated
 from race_server.club.ledger import Ledger
-from race_server.parties.last_party import last_party
+from race_server.parties.indexes import last_party
 from race_server.process.announcing import announce
 from race_server.process.config import Config
 from race_server.recognition import rules

@@ -11,6 +11,7 @@ import { layOut, offsetOf } from "./layout";
 import "./board.css";
 
 const SHAKE = { transform: [0, -4, 4, -2, 0].map((angle) => `rotate(${angle}deg)`) };
+const TURN = { transform: ["scaleX(0.2)", "none"] };
 const GLIDE = { duration: 170, easing: "cubic-bezier(.2,.7,.3,1)" };
 
 function setLengths(element: HTMLElement, lengths: Record<string, number>) {
@@ -25,6 +26,8 @@ export class BoardView {
   places: Record<Place, HTMLElement> = {};
   cards: Record<Place, HTMLElement[]> = {};
   #size = { width: 0, height: 0 };
+  // Asking a card for its animations or its box would work out styles and layout before the frame.
+  #animations = new WeakMap<HTMLElement, Animation>();
 
   constructor(closed: AbortSignal) {
     for (const place of PLACES) {
@@ -55,11 +58,15 @@ export class BoardView {
     const moving = animate && this.#size.width > 0 && motionAllowed();
     const changed = PILES.filter((place) => board.piles[place] !== before.piles[place]);
 
+    const origins = new Map<HTMLElement, Point>();
     const taken = changed.flatMap((place) => {
       const differs = before.piles[place].findIndex((card, i) => card !== board.piles[place][i]);
-      return differs < 0 ? [] : this.cards[place].splice(differs);
+      if (differs < 0) return [];
+      for (const [index, card] of this.cards[place].entries())
+        if (moving && index >= differs)
+          origins.set(card, this.#isAtRest(card) ? this.#pointOf(place, index) : this.boxOf(card));
+      return this.cards[place].splice(differs);
     });
-    const origins = new Map(moving ? taken.map((card) => [card, this.boxOf(card)]) : []);
     const turned = taken.some((card) => !card.dataset.card);
     for (const card of taken) card.remove();
 
@@ -84,7 +91,7 @@ export class BoardView {
     );
     for (const [order, { card, place, index }] of arrivals.entries()) {
       const origin = origins.get(card);
-      if (!origin && turned) card.animate({ transform: ["scaleX(0.2)", "none"] }, 90);
+      if (!origin && turned) this.#animate(card, TURN, { duration: 90 });
       else this.#glide(place, index, origin ?? this.layout.spots.s, order * stagger);
     }
   }
@@ -106,7 +113,7 @@ export class BoardView {
 
   shake(place: Place) {
     const card = this.cards[place].at(-1) ?? this.places[place];
-    if (motionAllowed()) card.animate(SHAKE, 240);
+    if (motionAllowed()) this.#animate(card, SHAKE, { duration: 240 });
   }
 
   /** Give a class to these places' top cards (or empty slots), and take it from all others. */
@@ -114,23 +121,46 @@ export class BoardView {
     for (const place of PLACES) this.places[place].classList.toggle(mark, places.includes(place));
   }
 
+  /** Give a class to the cards that a selector finds, and take it from all others. */
+  markCards(mark: string, selector: string, except?: HTMLElement) {
+    const found = new Set(selector ? this.element.querySelectorAll(selector) : []);
+    for (const card of this.element.querySelectorAll(`.${mark}`))
+      if (card === except || !found.has(card)) card.classList.remove(mark);
+    for (const card of found) if (card !== except) card.classList.toggle(mark, true);
+  }
+
   #release(card: HTMLElement) {
     card.classList.remove("dragged");
     card.style.transform = "";
-    for (const animation of card.getAnimations()) animation.cancel();
+    this.#animations.get(card)?.cancel();
+  }
+
+  #animate(card: HTMLElement, ...effect: Parameters<HTMLElement["animate"]>) {
+    this.#animations.get(card)?.cancel();
+    this.#animations.set(card, card.animate(...effect));
+  }
+
+  #isAtRest(card: HTMLElement) {
+    return !card.style.transform && this.#animations.get(card)?.playState !== "running";
+  }
+
+  /** Where a card lies when it is at rest. */
+  #pointOf(place: Place, index: number): Point {
+    const spot = this.layout.spots[place];
+    const offset = offsetOf(this.layout, place, index, this.cards[place].length);
+    return { x: spot.x + offset.x, y: spot.y + offset.y };
   }
 
   #glide = (place: Place, index: number, from: Point, delay: number) => {
-    const spot = this.layout.spots[place];
-    const offset = offsetOf(this.layout, place, index, this.cards[place].length);
-    const start = `translate(${from.x - spot.x - offset.x}px,${from.y - spot.y - offset.y}px)`;
+    const to = this.#pointOf(place, index);
+    const start = `translate(${from.x - to.x}px,${from.y - to.y}px)`;
     // Cards that wait their turn keep the order in which they lay; those in flight pass over them.
     const frames = [
       { transform: start, zIndex: 60 - index },
       { zIndex: 70 + index, offset: 0.01 },
       { transform: "none", zIndex: 70 + index },
     ];
-    this.cards[place][index].animate(frames, { ...GLIDE, delay, fill: "backwards" });
+    this.#animate(this.cards[place][index], frames, { ...GLIDE, delay, fill: "backwards" });
   };
 
   /** An empty place shows the rank that it takes, and the stock its count. */

@@ -40,6 +40,9 @@ export class Table {
       const [board, { locale }] = [this.game?.position.board, language.value];
       if (board) untracked(() => this.#show(board, locale));
     });
+    effectUntil(closed, () => {
+      if (this.game && !this.game.active) untracked(() => this.lift(null));
+    });
   }
 
   /** Null until the cards are dealt. */
@@ -123,9 +126,7 @@ export class Table {
     const source = this.lifted ?? (place && card && card === cards[place].at(-1) ? place : null);
     this.view.mark("legal", source ? targets(board, source) : []);
     this.view.element.classList.toggle("inspected", card !== undefined);
-    const name = card?.dataset.card ?? "";
-    for (const other of Object.values(cards).flat())
-      other.classList.toggle("twin", other !== card && other.dataset.card === name);
+    this.view.markCards("twin", card ? `[data-card="${card.dataset.card}"]` : "", card);
   }
 
   #inWords(move: Move) {
@@ -188,15 +189,14 @@ export class Table {
 
   #show(board: Board, locale: string) {
     this.view.show(board);
-    const wanted = nextHome(board);
+    const wanted = [...nextHome(board).keys()].map((card) => `[data-card="${card}"]`);
+    this.view.markCards("wanted", wanted.map((card) => `:not([data-place^="f"]) > ${card}`).join());
     const before = this.#labelled;
     this.#labelled = { board, locale };
     for (const place of PLACES) {
       const isSame = place !== "s" && board.piles[place] === before.board.piles[place];
       if (!isSame || locale !== before.locale)
         this.view.places[place].setAttribute("aria-label", describe(board, place));
-      for (const card of this.view.cards[place])
-        card.classList.toggle("wanted", place[0] !== "f" && wanted.has(card.dataset.card ?? ""));
     }
   }
 }

@@ -1,12 +1,14 @@
 // Numbers, times, dates and lists, as the player's language writes them.
 
 import { formatLocale as locale } from "./language";
-import { isolate, type Phrase, t } from "./messages";
+import { isolate, ownFormats, type Phrase, t } from "./messages";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 export const number = (value: number, options?: Intl.NumberFormatOptions) =>
-  value.toLocaleString(locale(), options) as Phrase;
+  (options
+    ? value.toLocaleString(locale(), options)
+    : ownFormats.value.number.format(value)) as Phrase;
 
 /** `1st` */
 export const ordinal = (place: number) => t("text.ordinal", { place });

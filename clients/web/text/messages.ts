@@ -31,12 +31,10 @@ const formatsFor = (locale: string) => ({
   cardinal: new Intl.PluralRules(locale),
   ordinal: new Intl.PluralRules(locale, { type: "ordinal" }),
 });
-const [ownFormats, ENGLISH_FORMATS] = [
-  computed(() => formatsFor(formatLocale())),
-  formatsFor("en"),
-];
+export const ownFormats = computed(() => formatsFor(formatLocale()));
+const englishFormats = computed(() => formatsFor("en"));
 
-function fill(message: Message, values: Values, formats: typeof ENGLISH_FORMATS): unknown[] {
+function fill(message: Message, values: Values, formats: typeof ownFormats.value): unknown[] {
   return (typeof message === "string" ? [message] : message).flatMap((part) => {
     if (typeof part === "string") return part;
     const [name, kind, inner] = part;
@@ -59,7 +57,7 @@ function format(key: string, values: object = {}) {
   const parts =
     key in messages
       ? fill(messages[key], values as Values, ownFormats.value)
-      : fill(messages[`en:${key}`], values as Values, ENGLISH_FORMATS);
+      : fill(messages[`en:${key}`], values as Values, englishFormats.value);
   return parts.every((part) => typeof part === "string") ? parts.join("") : (parts as VNode[]);
 }
 

@@ -27,7 +27,7 @@ function page(script, style, translated) {
   const keys = Object.keys(original).filter((key) => key.startsWith("shell.boot."));
   const known = translated.map(({ tag, name, messages }) => {
     const words = Object.fromEntries(keys.map((key) => [key, messages[key] ?? original[key]]));
-    return [tag, { file: name, words }];
+    return [tag, { file: name, manifest: manifestName(tag), words }];
   });
   const constants = { LANGUAGES: Object.fromEntries(known) };
   const parts = {
@@ -39,14 +39,24 @@ function page(script, style, translated) {
   return `${source("index.html")}`.replace(/\{\{(\w+)\}\}/g, (all, name) => parts[name] ?? all);
 }
 
+const manifestName = (tag) => (tag === "en" ? "app.webmanifest" : `app.${tag}.webmanifest`);
+
+/** What a phone shows when the game is put on its home screen. */
+function manifest({ tag, messages }) {
+  const original = JSON.parse(source("app.webmanifest"));
+  const description = messages["server.preview_site"];
+  return JSON.stringify(description ? { ...original, lang: tag, description } : original);
+}
+
 /** All that is served, by name, with the page last. */
 function filesOf(bundled) {
   const files = new Map(bundled.map(({ path, contents }) => [basename(path), contents]));
   const translated = languages();
   for (const { name, text } of translated) files.set(name, text);
+  for (const language of translated) files.set(manifestName(language.tag), manifest(language));
   files.set("previews.json", JSON.stringify(previewWords(translated)));
   const pictures = readdirSync(join(CLIENT, "pictures")).map((name) => `pictures/${name}`);
-  for (const path of ["icon.svg", "app.webmanifest", ...pictures]) files.set(path, source(path));
+  for (const path of ["icon.svg", ...pictures]) files.set(path, source(path));
 
   const main = (type) => [...files.keys()].find((name) => name.match(`^main-.*\\.${type}$`));
   const [script, style] = [`static/${main("js")}`, `static/${main("css")}`];

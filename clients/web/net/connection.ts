@@ -8,6 +8,7 @@ import { showsSomething } from "../base/look-alikes";
 import { randomKey, recall, remember } from "../base/storage";
 import { abortAfter, pause } from "../base/timers";
 import { t } from "../text/messages";
+import { early, openSocket } from "./early";
 import { isPassing, offline, Refusal } from "./refusal";
 import { Watchdog } from "./watchdog";
 
@@ -49,6 +50,9 @@ class Connection {
   #waiting = new Map<number, (reply: Reply<RequestType> | RefusalFrame) => void>();
   #watchdog: Watchdog | null = null;
   #inMatch = false;
+  #helloSent = new Listeners<void>();
+  /** Resolves once the first `hello` is on its way, or the first try has failed. */
+  #firstHello = Promise.race([this.#helloSent.next(), this.statusChanges.next()]);
   #lastId = 0;
   #heard = 0;
   #failures = 0;
@@ -100,7 +104,7 @@ class Connection {
     addEventListener("online", check);
     document.addEventListener("visibilitychange", check);
     addEventListener("storage", () => this.#followOtherTabs());
-    this.#connect();
+    this.#connect(early.earlySocket);
   }
 
   /** The time by the server's clock. */
@@ -128,7 +132,10 @@ class Connection {
     for (;;) {
       if (this.#refusal.peek()) throw offline(t("net.notLetIn"));
       try {
-        if (this.#status.peek() !== "online") throw offline();
+        // The server keeps requests in order, so a page's first ones need not wait for the welcome.
+        if (this.#status.peek() === "connecting")
+          await Promise.race([this.#firstHello, pause(deadline - performance.now())]);
+        if (!["online", "connecting"].includes(this.#status.peek())) throw offline();
         const reply = await this.send<T>(type, request);
         this.answered.tell(type);
         return reply;
@@ -209,9 +216,8 @@ class Connection {
     this.#retryTimer = setTimeout(() => (first ? this.#connect() : this.#reconnect()), wait);
   }
 
-  #connect() {
+  #connect(socket = openSocket(BASE)) {
     clearTimeout(this.#retryTimer);
-    const socket = new WebSocket(`${BASE.replace(/^http/, "ws")}ws`, "skippy.v1.json");
     this.#socket = socket;
     const greeting = setTimeout(() => this.#drop(socket), 2 * SILENCE_LIMIT);
     socket.onclose = () => this.#drop(socket);
@@ -223,9 +229,11 @@ class Connection {
       this.#waiting.get(frame.id)?.(frame);
       this.#waiting.delete(frame.id);
     };
-    socket.onopen = async () => {
+    const opened = async () => {
       try {
-        await this.#greet();
+        const welcome = this.#greet();
+        this.#helloSent.tell();
+        await welcome;
       } catch (error) {
         if (error instanceof Refusal && !error.passing) this.#refusal.value = error;
         return this.#drop(socket);
@@ -235,6 +243,8 @@ class Connection {
       this.#watch(socket);
       this.#announce("online");
     };
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = opened;
+    else opened();
   }
 
   async #greet() {

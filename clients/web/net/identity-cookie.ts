@@ -3,21 +3,17 @@
 import { BASE } from "../base/address";
 import { recall, remember } from "../base/storage";
 import { pause } from "../base/timers";
+import { askCookie, early } from "./early";
 
 const RETRY_AFTER = 1000;
-const ROUTE = `${BASE}skippy-identity`;
-const headers = { "X-Skippy-Identity": new URL(BASE).pathname };
-
-const ask = (options?: RequestInit) => fetch(ROUTE, { headers, ...options }).catch(() => null);
 
 /** What the cookie holds. It waits out an outage: to go on as a new player would overwrite it. */
-export async function readCookie(): Promise<{
+export async function readCookie(asked?: Promise<Response | null>): Promise<{
   token: string;
   name: string;
   named: boolean;
 } | null> {
-  for (;;) {
-    const answer = await ask();
+  for (let answer = await (asked ?? askCookie(BASE)); ; answer = await askCookie(BASE)) {
     if (answer && answer.status < 500) return answer.json().catch(() => null);
     await pause(RETRY_AFTER);
   }
@@ -26,7 +22,7 @@ export async function readCookie(): Promise<{
 /** Fills empty storage from the cookie. */
 export async function restoreIdentity() {
   if (recall("token", "")) return;
-  const kept = await readCookie();
+  const kept = await readCookie(early.earlyCookie);
   // Another tab may have been quicker.
   if (!kept || recall("token", "")) return;
   remember("token", kept.token);
@@ -38,7 +34,7 @@ export async function restoreIdentity() {
 export async function saveCookie() {
   const [token, name, named] = [recall("token", ""), recall("name", ""), recall("named", false)];
   const body = JSON.stringify({ token, name, named });
-  const copy = `${new Date().toDateString()} ${ROUTE} ${body}`;
+  const copy = `${new Date().toDateString()} ${BASE} ${body}`;
   if (recall("cookie", "") === copy) return;
-  if ((await ask({ method: "POST", body, keepalive: true }))?.ok) remember("cookie", copy);
+  if ((await askCookie(BASE, body))?.ok) remember("cookie", copy);
 }

@@ -1,15 +1,17 @@
 // Stands in the page itself, in syntax that any browser reads, so that it runs when nothing else
 // does. It tells of a browser that is too old, and of files that are slow or did not arrive.
-// The bundler defines LANGUAGES, which has each language's file and the words for these notices.
+// The bundler defines LANGUAGES, which has each language's files and the words for these notices.
 
-import { chooseLanguage } from "../text/choice";
+import { askCookie, early, openSocket } from "../net/early";
+import { chooseLanguage, scriptOf } from "../text/choice";
 
 var SLOW = 3000;
 var root = document.documentElement;
 var languages = LANGUAGES;
+var isOverlay = /\/overlay\/?$/.test(location.pathname);
 
 function chosenLanguage() {
-  var linked = /\/overlay\/?$/.test(location.pathname) && /[?&]lang=([\w-]+)/.exec(location.search);
+  var linked = isOverlay && /[?&]lang=([\w-]+)/.exec(location.search);
   try {
     return linked ? linked[1] : JSON.parse(localStorage.getItem("skippy.preferences")).language;
   } catch (_blocked) {
@@ -34,6 +36,27 @@ function preloadLanguage() {
   link.crossOrigin = "anonymous";
   link.href = "static/".concat(languages[tag].file);
   document.head.appendChild(link);
+}
+
+function hasToken() {
+  try {
+    return !!localStorage.getItem("skippy.token");
+  } catch (_blocked) {
+    return false;
+  }
+}
+
+/** Likewise the socket, and the cookie that may know a browser whose storage is empty. */
+function connectEarly() {
+  early.earlySocket = openSocket(document.baseURI);
+  if (!isOverlay && !hasToken()) early.earlyCookie = askCookie(document.baseURI);
+}
+
+/** The first use of these loads the browser's locale data, which is best done while we wait. */
+function warmUpFormats() {
+  new Intl.PluralRules(tag).select(1);
+  new Intl.NumberFormat(tag).format(1);
+  scriptOf(tag);
 }
 
 /** The client does not start once this is called. */
@@ -69,6 +92,9 @@ if (!(window.HTMLDialogElement && window.structuredClone && Object.hasOwn)) {
   giveUp("shell.boot.tooOld");
 } else {
   preloadLanguage();
+  connectEarly();
+  setTimeout(warmUpFormats);
+  document.querySelector("link[rel=manifest]").href = "static/".concat(languages[tag].manifest);
   addEventListener("languagefailed", failAndRetry);
   addEventListener(
     "error",

@@ -20,6 +20,11 @@ function isSameLanguage(tag: string, locale: string) {
   return tag !== PSEUDO && tag.split("-")[0] === locale.split("-")[0];
 }
 
+/** Looking a script up is slow the first time, and needless unless one of the two names its own. */
+function isSameScript(tag: string, locale: string) {
+  return !/-[a-z]{4}\b/i.test([tag, locale].join()) || scriptOf(tag) === scriptOf(locale);
+}
+
 /**
  * The `tag` of the first wish that we can meet, and the `locale` for its dates and numbers.
  *
@@ -32,7 +37,7 @@ export function chooseLanguage(tags: string[], chosen: string, browsers: readonl
   function tagFor(locale: string) {
     if (tags.indexOf(locale) >= 0) return locale;
     return tags.filter(function (tag) {
-      return isSameLanguage(tag, locale) && scriptOf(tag) === scriptOf(locale);
+      return isSameLanguage(tag, locale) && isSameScript(tag, locale);
     })[0];
   }
   function inAnyScript(locale: string) {

@@ -38,6 +38,19 @@ async def test_an_invite_takes_few_requests_and_the_first_board_is_light(visit, 
     assert sum(await ada.page.evaluate(loads)) < 10_000
 
 
+async def test_the_page_itself_opens_the_socket_and_names_its_manifest(visit):
+    """So a first visit connects while its script loads. Here that script is empty."""
+    ada = await visit(fresh=True, locale="de-AT")
+    await ada.page.route(
+        "**/main-*.js", lambda route: route.fulfill(content_type="text/javascript")
+    )
+    async with ada.page.expect_websocket(), ada.page.expect_request("**/skippy-identity"):
+        await ada.go()
+    link = await ada.page.locator("link[rel=manifest]").get_attribute("href")
+    manifest = await (await ada.page.request.get(ada.url + link)).json()
+    assert manifest["lang"] == "de" and "um die Wette" in manifest["description"]
+
+
 @pytest.mark.parametrize("file", ["main-*.js", "main-*.css", "en-*.json"])
 async def test_a_failed_load_says_so_and_tries_again(visit, file):
     ada = await visit(fresh=True)

@@ -49,21 +49,26 @@ export const refusal = (key: string, message: string, values = {}) => ({
 });
 
 class Socket {
+  static CONNECTING = 0;
   static OPEN = 1;
   static latest: Socket;
-  readyState = Socket.OPEN;
+  readyState = Socket.CONNECTING;
   onopen?: () => void;
   onclose?: () => void;
   onmessage?: (event: { data: string }) => void;
 
   constructor() {
     Socket.latest = this;
-    setTimeout(() => this.onopen?.());
+    setTimeout(() => {
+      this.readyState = Socket.OPEN;
+      this.onopen?.();
+    });
   }
 
   send(text: string) {
     const request = JSON.parse(text);
-    sent.push(request);
+    // A page of an earlier test may send this late.
+    if (request.type !== "unsubscribe") sent.push(request);
     const answer = answers[request.type]?.(request) ?? {};
     setTimeout(() => push({ ...answer, id: request.id, type: answer.code ? "error" : "ok" }));
   }

@@ -22,6 +22,26 @@ server.answered.listen(null, (type) => (READINGS as string[]).includes(type) || 
 
 let subscriptions = 0;
 
+const isOutdating = (push: Push, subscription: number) =>
+  push.type === "outdated" && push.subscription === subscription;
+
+/** Gives a function that asks for a reply, but gives the last one again until that is outdated. */
+export function keptReply<T extends (typeof READINGS)[number]>(type: T) {
+  const subscription = ++subscriptions;
+  let kept: { fields: string; reply: Promise<Reply<T>> } | null = null;
+  const forget = () => (kept = null);
+  server.statusChanges.listen(null, forget);
+  server.pushes.listen(null, (push) => isOutdating(push, subscription) && forget());
+  return (fields: Fields<T>) => {
+    if (kept?.fields !== JSON.stringify(fields)) {
+      const reply = server.ask(type, { ...fields, subscription });
+      reply.catch((error) => isPassing(error) && forget());
+      kept = { fields: JSON.stringify(fields), reply };
+    }
+    return kept.reply;
+  };
+}
+
 /**
  * The reply to a request; with null for `fields`, nothing. It is asked again when the server says
  * that it is outdated, and after a reconnect, a new name or a change made in this tab. A hidden tab
@@ -61,9 +81,7 @@ export function useReply<T extends (typeof READINGS)[number]>(
         if (closed.aborted) unsubscribe();
       }
 
-      server.pushes.listen(closed, (push) => {
-        if (push.type === "outdated" && push.subscription === subscription) outdated.value++;
-      });
+      server.pushes.listen(closed, (push) => isOutdating(push, subscription) && outdated.value++);
       effectUntil(closed, () => {
         const [status, seen] = [server.status, inView.value];
         // Reading these is what makes a change to any of them ask again.

@@ -9,7 +9,8 @@ import { Match } from "../net/match";
 import { Refusal } from "../net/refusal";
 import type { Listing, Source } from "./sources";
 
-const ASK_EVERY = 1000;
+// A check asks the server only for what has changed, or has failed.
+const [CHECK_EVERY, ASK_AFTER_FAILURE] = [250, 1000];
 // A wrong code counts against the whole address, the streamer's own browser included.
 const ASK_AFTER_WRONG_CODE = 60_000;
 // Milliseconds for which a result keeps the screen: from another race, and otherwise.
@@ -64,10 +65,10 @@ export class Programme {
       if (server.refusal) await server.tryAgain(server.name);
       const hasMoved = !this.isRunning && (await this.#moveOn());
       this.trouble.value = null;
-      return hasMoved ? 0 : ASK_EVERY;
+      return hasMoved ? 0 : CHECK_EVERY;
     } catch (error) {
       this.trouble.value = troubleOf(error);
-      return this.trouble.value === "not_found" ? ASK_AFTER_WRONG_CODE : ASK_EVERY;
+      return this.trouble.value === "not_found" ? ASK_AFTER_WRONG_CODE : ASK_AFTER_FAILURE;
     }
   }
 

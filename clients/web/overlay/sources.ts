@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { server } from "../net/connection";
+import { keptReply } from "../net/replies";
 import type { Tournament } from "../net/tournaments";
 
 export interface Listing {
@@ -23,25 +24,27 @@ export interface Source {
   heatOf?(match: string): Protocol.Heat | undefined;
 }
 
-function partySource(code: string): Source {
-  async function read(aired: Aired) {
-    const party = await server.ask("party", { party: code, unseen: true });
-    const [title, last] = [party.title ?? undefined, party.matches.at(-1)];
-    // The table is never late, so it waits for the delayed finish of the last race in it.
-    if (last && !aired(last)) return { match: last, title };
-    return { match: party.match, title, party };
-  }
-  return { read };
+function listingOf(party: Protocol.PartyState, aired: Aired): Listing {
+  const [title, last] = [party.title ?? undefined, party.matches.at(-1)];
+  // The table is never late, so it waits for the delayed finish of the last race in it.
+  if (last && !aired(last)) return { match: last, title };
+  return { match: party.match, title, party };
+}
+
+function partySource(party: string): Source {
+  const readParty = keptReply("party");
+  return { read: async (aired) => listingOf(await readParty({ party, unseen: true }), aired) };
 }
 
 /** A match leads on to its party where its code is an invite, and else to public rematches. */
 function matchSource(code: string): Source {
+  const [look, readParty] = [keptReply("look"), keptReply("party")];
   let current = code;
   async function read(aired: Aired) {
-    const state = await server.ask("look", { match: current });
+    const state = await look({ match: current });
     current = state.match;
     if (state.phase === "finished" && !aired(current)) return { match: current };
-    if (state.party) return partySource(state.party).read(aired);
+    if (state.party) return listingOf(await readParty({ party: state.party, unseen: true }), aired);
     current = state.rematch ?? current;
     return { match: current };
   }

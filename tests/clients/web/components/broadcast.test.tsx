@@ -36,6 +36,19 @@ test("the director cuts to fights, a new leader and the finish, and never too so
   }
 });
 
+test("between races an overlay asks for its party again only when that is outdated", async () => {
+  let title = "Friday";
+  answers.party = () => ({ title, match: null, matches: [] });
+  const source = SOURCES.party("K7QM3X");
+  const shown = async () => (await source.read(() => true)).title;
+  await server.ask("ping", {});
+  assert.equal(await shown(), "Friday");
+  title = "Sunday";
+  assert.equal(await shown(), "Friday");
+  push({ type: "outdated", subscription: sent.at(-1)?.subscription });
+  assert.equal(await shown(), "Sunday");
+});
+
 test("the big screen follows the racing, holds and labels a result, and ends on the champion", async () => {
   const heat = (match: string, name: string, players: string[]) => ({
     ...{ match, name: said(name), players, order: [], advanced: [], results: {} },

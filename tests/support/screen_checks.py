@@ -56,7 +56,7 @@ _FIND_COVERED_CARDS = """() => {
     const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
     const places = boxes('.table .place');
-    return boxes('.notice:not(dialog *), .rivals, .figures, .tools')
+    return boxes('.notice:not(dialog *), .rivals, .figures, .tools, .refused')
         .flatMap(([cover, box]) => places
         .filter(([, place]) => meet(box, place))
         .map(([place]) => `.${cover.className} covers ${place.dataset.place}`));

@@ -44,7 +44,7 @@ const Hero = ({ profile, isOwn }: { profile: Profile; isOwn: boolean }) => (
       )}
       {!isOwn && (
         <div class="row">
-          <Button icon="warning" onPress={() => askToReport({ who: profile })}>
+          <Button icon="report" onPress={() => askToReport({ who: profile })}>
             {t("ui.report")}
           </Button>
         </div>

@@ -68,9 +68,9 @@ export const App = () => (
     {layer.value}
     <Summons>
       <RecognitionBanners />
+      <Refused />
+      <Forgetful />
     </Summons>
-    <Refused />
-    <Forgetful />
     <Unlinked />
     <Dialogs />
   </>

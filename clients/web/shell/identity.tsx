@@ -16,6 +16,7 @@ import { Field, Input } from "../ui/fields";
 import { hasChosenName } from "../ui/own-name";
 import { go, revisit, visit } from "../ui/router";
 import { toast } from "../ui/toast";
+import "./identity.css";
 
 const willBeForgotten = signal(false);
 
@@ -70,24 +71,24 @@ function RefusalPanel({ refusal }: { refusal: Refusal }) {
     });
   return (
     <aside ref={panel} class="panel refused" aria-label={t("shell.refused.label")}>
-      <h2>{t("net.notLetIn")}</h2>
-      <p role="alert">{t("ui.sentence", { text: explain(refusal) })}</p>
-      <Form look="row start" onSubmit={() => tryAgain()}>
+      <div class="grow">
+        <h2>{t("net.notLetIn")}</h2>
+        <p role="alert">{t("ui.sentence", { text: explain(refusal) })}</p>
+      </div>
+      <Form look="row" onSubmit={() => tryAgain()}>
         <Field label={t("shell.refused.name")}>
           <Input text={name} required />
         </Field>
-        <Button look="primary large">{t("shell.refused.connect")}</Button>
+        <Button look="primary">{t("shell.refused.connect")}</Button>
         {refusal.frame.message.includes("token") && (
-          <Button look="large" onPress={startOver}>
-            {t("shell.startOver")}
-          </Button>
+          <Button onPress={startOver}>{t("shell.startOver")}</Button>
         )}
       </Form>
     </aside>
   );
 }
 
-/** Shows over any page until the server accepts `hello`. A game alone goes on under it. */
+/** Shows below any page until the server accepts `hello`. A game alone goes on above it. */
 export function Refused() {
   // The panel stays, with what was typed in it, while the next try is on its way.
   const last = useRef<Refusal | null>(null);
@@ -102,8 +103,10 @@ export function Forgetful() {
   }
   return (
     <aside class="panel refused" aria-label={t("shell.forgetful.label")}>
-      <h2>{t("shell.forgetful.title")}</h2>
-      <p role="alert">{t("shell.forgetful.text")}</p>
+      <div class="grow">
+        <h2>{t("shell.forgetful.title")}</h2>
+        <p role="alert">{t("shell.forgetful.text")}</p>
+      </div>
       <Button look="primary" onPress={dismiss}>
         {t("shell.forgetful.dismiss")}
       </Button>

@@ -43,7 +43,7 @@ export const askToReport = (reported: Reported) => showDialog(<Reasons {...repor
 export function ReportButton({ who, match }: Reported) {
   if (who.player === server.player || who.player.includes("-")) return null;
   return (
-    <IconButton look="icon-only report" icon="warning" onPress={() => askToReport({ who, match })}>
+    <IconButton look="icon-only report" icon="report" onPress={() => askToReport({ who, match })}>
       {t("ui.report.of", { name: isolate(who.name) })}
     </IconButton>
   );

@@ -61,14 +61,16 @@ export function CopyBox({ label, text, action = t("ui.copy"), shared }: CopyBoxP
       ) : (
         <input {...common} dir="ltr" />
       )}
-      {shared && "share" in navigator && (
-        <Button icon="share" onPress={share}>
-          {t("ui.share")}
+      <div class="row">
+        {shared && "share" in navigator && (
+          <Button icon="share" onPress={share}>
+            {t("ui.share")}
+          </Button>
+        )}
+        <Button icon="link" onPress={copy}>
+          {action}
         </Button>
-      )}
-      <Button icon="link" onPress={copy}>
-        {action}
-      </Button>
+      </div>
     </div>
   );
 }

@@ -60,6 +60,17 @@ async def test_a_game_alone(visit):
     await check_dialog(ada, "solo.games.all")
 
 
+async def test_a_refused_connection_covers_no_card(visit):
+    ada = await visit(language=PSEUDO)
+    await ada.page.evaluate("localStorage['skippy.token'] = JSON.stringify('t'.repeat(201))")
+    await ada.go(f"play?seed={DEAD_END}")
+    await ada.dealt()
+    await expect(ada.page.locator(".refused")).to_be_visible()
+    # The reason is the server's own English.
+    faults = [fault for fault in await screen_faults(ada.page) if "token" not in fault]
+    assert faults == []
+
+
 async def test_the_club(visit, program):
     ada, sid = await visit("Ada", language=PSEUDO), await program()
     await ada.go("leaderboard")

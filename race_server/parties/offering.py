@@ -4,17 +4,19 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from engine.race.delay import moment_shown
+from engine.race import waiting
 from engine.refusal import Refusal
-from race_server.parties.offers import Offer, Offers, differ, inputs
+from race_server.parties.offers import Offer, Offers, differ, inputs, turning_points
 from race_server.parties.services import PartyServices
 from race_server.parties.visits import Visit
 from race_server.runtime.topics import Subscriber
 from race_server.support.pacing import Backlog
 
 _VIEWERS_A_STEP = 128
-# In milliseconds: the pause after a pass, for each viewer and at most, and between polls.
-_PAUSE_A_VIEWER, _LONGEST_PAUSE, _POLL = 1, 500, 1000
+# In milliseconds: the pause after a pass, for each viewer and at most.
+_PAUSE_A_VIEWER, _LONGEST_PAUSE = 1, 500
+# Between polls. A party's current match hears of every change, unless all its viewers are banned.
+_POLL, _POLL_IN_A_CURRENT_MATCH = 1000, 10_000
 _POLLS_FOR_A_HEATS_PARTY = 5
 
 
@@ -27,8 +29,8 @@ class Changed(NamedTuple):
 class Offering:
     """`push` is given each group of viewers whose offer has changed in the same way.
 
-    Its owner calls `update_soon` on its own events. A poll finds the changes that come from
-    elsewhere: the clock, a tournament, or another match of the party.
+    Its owner calls `update_soon` on its own events. A deadline finds the changes that come with
+    time, and a poll those from other logs: a tournament, a posted deal, or the party's next match.
     """
 
     def __init__(
@@ -44,13 +46,16 @@ class Offering:
         self._backlog = Backlog(services.topics.tasks)
         self._latest: tuple[list[object], Offers] | None = None
         self._passed: list[object] = []
+        self._turning_points: list[int] = []
+        self._looked_at = 0
         self._next_at, self._polls, self._loading = 0, 0, False
+        # Whether the racers count as idle, which their next move ends.
+        self.is_idle = False
 
     def offer(self, viewer: Subscriber) -> Offer:
         """The viewer's offer now, for a reply. Later pushes follow on from it."""
-        if not self._told:
-            self._poll_later()
         offer = self._told[viewer] = self.offers().to(viewer, behind=self._is_behind(viewer))
+        self._poll_later()
         return offer
 
     def forget(self, viewer: Subscriber) -> None:
@@ -69,10 +74,11 @@ class Offering:
     def offers(self) -> Offers:
         services, now = self._services, self._services.clock()
         visited = self.visited = services.visits.refreshed(self.visited)
-        race = visited.race
-        found = [*inputs(visited, now), bool(race and moment_shown(race, now) is None)]
-        if race and (until := race.info.policy.sealed_until):
-            found.append(now < until)
+        self._looked_at = now
+        idle_at = waiting.idle_at(visited.race) if visited.race else None
+        self.is_idle = idle_at is not None and now >= idle_at
+        self._turning_points = turning_points(visited, idle_at)
+        found = [*inputs(visited), *(now >= at for at in self._turning_points)]
         if self._latest is None or differ(self._latest[0], found):
             self._latest = found, Offers(visited, now, services.limits.race)
         return self._latest[1]
@@ -84,6 +90,7 @@ class Offering:
         if not self._told:
             return
         self.offers()
+        self._poll_later()
         party, latest = self.visited.party, self.visited.latest
         if party and party.match and latest is None and not self._loading:
             self._loading = True
@@ -124,11 +131,15 @@ class Offering:
             yield
 
     def _poll_later(self) -> None:
-        self._services.topics.tick.deadlines.set(self._services.clock() + _POLL, self._poll)
+        race, _, latest, _, posted_in = self.visited
+        is_current = race is not None and latest is race and posted_in is None
+        at = self._looked_at + (_POLL_IN_A_CURRENT_MATCH if is_current else _POLL)
+        at = min([at, *(each for each in self._turning_points if each > self._looked_at)])
+        self._services.topics.tick.deadlines.set(at, self._poll)
 
     def _poll(self) -> None:
-        self._poll_later()
         self.offers()
+        self._poll_later()
         assert self._latest is not None
         # A tournament's party changes all the time, and wakes the heats that it concerns itself.
         self._polls += 1

@@ -9,9 +9,10 @@ from engine.party.state import PostedDeal
 from engine.race import Race, RaceLimits, Settings, decide, waiting
 from engine.race import commands as cmd
 from engine.race.decide.handicaps import may_have_goal
-from engine.race.decide.help import is_open_to_all, require_may_rewind
+from engine.race.decide.help import require_may_rewind
+from engine.race.delay import over_at
 from engine.race.events import Handicap, Membership
-from engine.race.settings import MINUTE_MS
+from engine.race.settings import MINUTE_MS, milliseconds
 from engine.race.view import has_sealed_review, sight
 from engine.refusal import Refusal
 from race_server.parties import views, visits
@@ -275,23 +276,28 @@ def _upcoming(race: Race) -> Upcoming:
     return Upcoming(info.match, info.phase, waiting.auto_start_at(race), info.starts_at)
 
 
-def inputs(visited: Visit, now: int) -> list[object]:
-    """The same objects for as long as the offers are the same. The party comes first.
+def inputs(visited: Visit) -> list[object]:
+    """The same objects for as long as only time can change the offers. The party comes first.
 
     An ordinary move changes none of them.
     """
     race, party, latest, bracket, posted_in = visited
-    idle_at = waiting.idle_at(race) if race else None
-    found = [party, idle_at is not None and now >= idle_at, *(bracket.version if bracket else ())]
-    found.append(posted_in)
+    found = [party, *(bracket.version if bracket else ()), posted_in]
     for each in filter(None, (race, latest)):
-        found += [
-            each.info,
-            each.live_racers,
-            len(each.next_steps),
-            is_open_to_all(each.info, now),
-        ]
+        found += each.info, each.live_racers, len(each.next_steps)
     return found
+
+
+def turning_points(visited: Visit, idle_at: int | None) -> list[int]:
+    """The times at which the offers change without any event."""
+    race, latest = visited.race, visited.latest
+    times = [idle_at, latest.info.won_at if latest else None]
+    if race:
+        info = race.info
+        times += info.won_at, info.policy.sealed_until
+        if info.finish and info.started:  # when the spectators are shown the finish
+            times.append(over_at(race) + milliseconds(info.settings.spectator_delay))
+    return [at for at in times if at is not None]
 
 
 def differ(one: list[object], other: list[object]) -> bool:

@@ -68,6 +68,8 @@ class Room(MatchTopic):
             # One heat has no bearing on the rights in another.
             if self.party and not race.info.policy.is_heat:
                 self.party.rights_changed()
+        elif self._offering and self._offering.is_idle:
+            self.rights_changed()
         super().happened(events)
 
     def renamed(self, subscriber: Subscriber) -> None:

@@ -8,6 +8,9 @@ from pathlib import Path
 # Milliseconds since the epoch.
 Clock = Callable[[], int]
 
+if sys.platform != "win32":
+    _UPTIME = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+
 
 def wall_clock() -> int:
     return time.time_ns() // 1_000_000
@@ -17,8 +20,7 @@ def uptime() -> int:
     """Milliseconds by a clock that nobody can set, and that runs while the machine sleeps."""
     if sys.platform == "win32":
         return time.monotonic_ns() // 1_000_000
-    kind = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
-    return time.clock_gettime_ns(kind) // 1_000_000
+    return time.clock_gettime_ns(_UPTIME) // 1_000_000
 
 
 def boot_id() -> str | None:
@@ -50,7 +52,8 @@ class SteadyClock:
             if reading < self._reading:
                 self._offset += self._reading - reading + now - self._latest_at
             self._reading, self._latest_at = reading, now
-        self._latest = max(self._latest, reading + self._offset)
+        if reading + self._offset > self._latest:
+            self._latest = reading + self._offset
         return self._latest
 
     def adjust(self, milliseconds: int) -> None:

@@ -1,4 +1,4 @@
-"""Shortcuts for short frames, as moves and their replies are. `websockets` does all the others.
+"""Shortcuts for the short frames of moves, replies and pushes. `websockets` does all the others.
 
 Its general parser and serialiser would take a fifth of the time that a move costs.
 """
@@ -17,9 +17,11 @@ _MASKED = 0x80
 
 def framed(codec: Codec, message: Struct | Message) -> bytes:
     """A server's frames are not masked, so the same bytes serve any number of sockets."""
-    data = codec.encode(message)
-    if len(data) <= SHORT:
-        return b"%c%c%b" % (WHOLE_BINARY if codec.binary else WHOLE_TEXT, len(data), data)
+    data, first = codec.encode(message), WHOLE_BINARY if codec.binary else WHOLE_TEXT
+    if (size := len(data)) <= SHORT:
+        return b"%c%c%b" % (first, size, data)
+    if size < 2**16:
+        return b"%c%c%b%b" % (first, SHORT + 1, size.to_bytes(2), data)
     return Frame(Opcode.BINARY if codec.binary else Opcode.TEXT, data).serialize(mask=False)
 
 

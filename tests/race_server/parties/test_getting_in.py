@@ -250,6 +250,10 @@ async def test_ending_is_offered_once_the_others_are_idle_and_a_move_pushes_no_o
     assert len(bo.pushes("may")) == told
     clock.skip(121)
     await bo.push("may", lambda push: "end" in push["may"])
+    await ada.play(code, WIN[3:4], n=3)
+    await eventually(lambda: "end" not in bo.pushes("may")[-1]["may"])
+    clock.skip(121)
+    await bo.push("may", lambda push: "end" in push["may"])
     await bo.ok("end", match=code)
 
 

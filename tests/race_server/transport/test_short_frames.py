@@ -44,7 +44,7 @@ def received(*reads, **limits):
 
 @pytest.mark.parametrize("codec", [JSON, MSGPACK])
 def test_a_reply_of_any_length_is_framed_as_the_library_would(codec):
-    for length in range(140):
+    for length in (*range(140), *range(65_510, 65_540)):
         message = {"text": "x" * length}
         frame = Frame(Opcode.BINARY if codec.binary else Opcode.TEXT, codec.encode(message))
         assert framed(codec, message) == frame.serialize(mask=False)

@@ -215,38 +215,35 @@ def _whole(value: Any) -> Any:
 
 
 def rows(info: MatchInfo, seats: Iterable[tuple[int, Seat]]) -> list[Player]:
-    reason = info.finish.reason if info.finish else None
-    ready, sessions, teams = info.ready, info.sessions, info.teams
-    made = []
-    for place, seat in seats:
-        player, name, kind, level, script = seat.who
-        # By position, which takes half the time: a large race makes thousands of rows a second.
-        made.append(
-            Player(
-                player,
-                name,
-                kind,
-                level,
-                script is not None or player in ready,
-                script is not None or player in sessions,
-                seat.status,
-                seat.run.board.home,
-                seat.run.moves,
-                place,
-                seat.time,
-                seat.goal,
-                seat.penalty,
-                ended(seat, reason),
-                False,
-                teams.get(player),
-                False,
-                None,
-                player in info.hints_for,
-                seat.number in info.helped,
-                *form_of(info, seat),
-            )
-        )
-    return made
+    return [row(info, place, seat) for place, seat in seats]
+
+
+def row(info: MatchInfo, place: int, seat: Seat) -> Player:
+    player, name, kind, level, script = seat.who
+    # By position, which takes half the time: a large race makes thousands of rows a second.
+    return Player(
+        player,
+        name,
+        kind,
+        level,
+        script is not None or player in info.ready,
+        script is not None or player in info.sessions,
+        seat.status,
+        seat.run.board.home,
+        seat.run.moves,
+        place,
+        seat.time,
+        seat.goal,
+        seat.penalty,
+        ended(seat, info.finish.reason if info.finish else None),
+        False,
+        info.teams.get(player),
+        False,
+        None,
+        player in info.hints_for,
+        seat.number in info.helped,
+        *form_of(info, seat),
+    )
 
 
 def rows_of(race: Race, seats: Iterable[Seat]) -> list[Player]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from engine.race import Race, ranked
+from engine.race import Race, Seat, ranked
+from engine.race.state import MatchInfo
 from race_server.matches import views
 from race_server.protocol.pushes import Progress
 from race_server.protocol.state import Player
@@ -54,13 +55,30 @@ def _changes(before: Progress | None, after: Progress) -> Progress:
     return replace(after, players=changed, whole=False)
 
 
+class Field:
+    """A race's rows in order of place. A move makes only the mover's row anew."""
+
+    def __init__(self) -> None:
+        self._info: MatchInfo | None = None
+        self._made: dict[int, tuple[Seat, Player]] = {}
+
+    def rows(self, race: Race) -> list[Player]:
+        if race.info is not self._info:
+            self._info, self._made = race.info, {}
+        rows = []
+        for place, seat in enumerate(ranked(race), 1):
+            before, row = self._made.get(seat.number, (None, None))
+            if row is None or seat is not before or place != row.place:
+                row = views.row(race.info, place, seat)
+                self._made[seat.number] = seat, row
+            rows.append(row)
+        return rows
+
+
 def rows_for_racers(
-    race: Race, racers: Mapping[str, Receiver], whole_up_to: int
+    rows: list[Player], racers: Mapping[str, Receiver], whole_up_to: int
 ) -> Iterator[tuple[Iterable[Receiver], list[Player]]]:
-    """Groups of `racers`, each with the rows that it is shown."""
-    if not racers:
-        return
-    rows = views.rows(race.info, enumerate(ranked(race), 1))
+    """Groups of `racers`, each with those of the field's `rows` that it is shown."""
     if len(rows) <= whole_up_to:
         yield racers.values(), rows
         return

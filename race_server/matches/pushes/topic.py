@@ -14,6 +14,7 @@ from race_server.matches import views
 from race_server.matches.match_type import MatchAggregate, Matches
 from race_server.matches.pushes.progress import (
     WHOLE_FIELD,
+    Field,
     Receiver,
     rows_for_racers,
     show_progress,
@@ -39,6 +40,7 @@ class MatchTopic(Topic[Race, Command, Event]):
     def __init__(self, match: MatchAggregate, services: TopicServices) -> None:
         super().__init__(match, services)
         self._racers: dict[str, Receiver] = {}
+        self._field = Field()
         # By whether they get the finish without delay, as racers do. Neither group is ever empty.
         self._spectators: dict[bool, Spectators] = {}
         self._watching_as: dict[str, set[Subscriber]] = {}
@@ -234,8 +236,9 @@ class MatchTopic(Topic[Race, Command, Event]):
             self._next_progress_at = self.services.after_pause(len(self._racers))
 
     def _show_rows(self, racers: dict[str, Receiver]) -> None:
-        progress = views.progress(self.state)
-        for group, rows in rows_for_racers(self.state, racers, WHOLE_FIELD):
+        race = self.state
+        progress = views.progress(race)
+        for group, rows in rows_for_racers(self._field.rows(race), racers, WHOLE_FIELD):
             show_progress(group, replace(progress, players=rows))
 
     def _push_lobby_soon(self) -> None:
@@ -248,7 +251,7 @@ class MatchTopic(Topic[Race, Command, Event]):
             return
         race, racers = self.state, self._racers_not_watching()
         lobby = views.lobby(race)
-        for group, rows in rows_for_racers(race, racers, views.ROWS_SHOWN):
+        for group, rows in rows_for_racers(self._field.rows(race), racers, views.ROWS_SHOWN):
             _push(group, replace(lobby, players=rows))
         for racer in racers.values():
             racer.shown = None

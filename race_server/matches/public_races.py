@@ -15,6 +15,7 @@ from race_server.runtime.registry import Change
 from race_server.runtime.sources import Stamp, depend_on, new_stamps
 from race_server.store import Store
 from race_server.support.clock import Clock
+from race_server.support.shared_work import SharedWork
 
 # Milliseconds for which a race stays listed after the node that listed it has died.
 _LEASE = 10_000
@@ -46,11 +47,15 @@ class PublicRaces:
         self._gone: set[str] = set()
         self._published: dict[str, ListedRace] = {}
         self._fresh_until = 0
+        self._readings = SharedWork[list[ListedRace]]()
         self._follower = matches.follow(self._note_changes, when=_is_or_was_public)
 
     async def current(self) -> list[ListedRace]:
         """Lobbies first, then the newest. Changes made on this node are in it already."""
         depend_on(Stamp.of(self._index.name))
+        return await self._readings.get(None, self._read)
+
+    async def _read(self) -> list[ListedRace]:
         await self._follower.catch_up()
         if self._clock() >= self._fresh_until:
             self._refresh()

@@ -87,9 +87,11 @@ class Offers:
         shared: dict[Hashable, list[str]] = {}
         found = {}
         for other in dict.fromkeys(self._shown_to(rights)):
+            if other == rights.player:
+                continue
             if (key := (self._standing(other), other in self._speakers)) not in shared:
                 shared[key] = _granted(_probes_at(rights, other))
-            if shared[key] and other != rights.player:
+            if shared[key]:
                 found[other] = shared[key]
         return found
 
@@ -183,7 +185,28 @@ def _may_at_deals(rights: Rights) -> dict[str, list[str]]:
 
 
 def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
+    """Requests that the race's phase rules out are not tried, since most of the cost is theirs."""
     info, player = race.info, rights.player
+    probes: dict[str, Probe] = {
+        "join": rights.join,
+        "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
+        "record": lambda: not (rights.sight.deal or behind),
+        "challenge": lambda: not behind and _can_be_challenged(race, rights.now),
+        "review": lambda: not (rights.sight.deal or behind) or has_sealed_review(race, player),
+    }
+    if info.phase == "racing":
+        probes["hint"] = lambda: _decided(rights, race, cmd.TakeHint(player))() or True
+        probes["rewind"] = partial(require_may_rewind, race, player, rights.now)
+    probes["react"] = _tried(rights, rights.react, "cheer", "")
+    commands = _lobby_commands(race, player) if info.phase == "lobby" else {}
+    if not info.finish:
+        commands["allow_hints"] = cmd.AllowHints(player, player, player not in info.hints_for)
+        commands |= {"end": cmd.End(player), "resign": cmd.Resign(player)}
+    return probes | {request: _decided(rights, race, x) for request, x in commands.items()}
+
+
+def _lobby_commands(race: Race, player: str) -> dict[str, cmd.Command]:
+    info = race.info
     commands: dict[str, cmd.Command] = {
         "ready": cmd.Ready(player, player not in info.ready),
         "start": cmd.Start(player),
@@ -193,25 +216,12 @@ def _match_probes(rights: Rights, race: Race, behind: bool) -> dict[str, Probe]:
         "balance_teams": cmd.AssignTeams(player, (Membership("", 1),)),
         "handicap": _another_goal(race, player, player),
         "even_out": _another_goal(race, player, ""),
-        "allow_hints": cmd.AllowHints(player, player, player not in info.hints_for),
-        "end": cmd.End(player),
-        "resign": cmd.Resign(player),
     }
     if info.policy.starts_by_itself:
         del commands["ready"]
     if not may_have_goal(race, player):
         del commands["handicap"]
-    return {
-        "join": rights.join,
-        "watch": lambda: rights.watch() or True,  # type: ignore[func-returns-value]
-        "record": lambda: not (rights.sight.deal or behind),
-        "challenge": lambda: not behind and _can_be_challenged(race, rights.now),
-        "review": lambda: not (rights.sight.deal or behind) or has_sealed_review(race, player),
-        "hint": lambda: decide(race, cmd.TakeHint(player), rights.now, rights.limits) or True,
-        "rewind": partial(require_may_rewind, race, player, rights.now),
-        "react": _tried(rights, rights.react, "cheer", ""),
-        **{x: partial(decide, race, y, rights.now, rights.limits) for x, y in commands.items()},
-    }
+    return commands
 
 
 def _can_be_challenged(race: Race, now: int) -> bool:
@@ -234,15 +244,18 @@ def _probes_at(rights: Rights, other: str) -> dict[str, Probe]:
     if rights.has_party_code:
         probes["cohost"] = tried(rights.cohost, other, other not in party.hosts)
         probes["readmit"] = tried(rights.readmit, other)
-    if race:
-        moving = _another_team(race, rights.player, other)
+    if race and not race.info.finish:
         hints = cmd.AllowHints(rights.player, other, other not in race.info.hints_for)
-        probes["allow_hints"] = partial(decide, race, hints, rights.now, rights.limits)
-        probes["team"] = partial(decide, race, moving, rights.now, rights.limits)
-    if race and may_have_goal(race, other):
-        handicap = _another_goal(race, rights.player, other)
-        probes["handicap"] = partial(decide, race, handicap, rights.now, rights.limits)
+        probes["allow_hints"] = _decided(rights, race, hints)
+    if race and race.info.phase == "lobby":
+        probes["team"] = _decided(rights, race, _another_team(race, rights.player, other))
+        if may_have_goal(race, other):
+            probes["handicap"] = _decided(rights, race, _another_goal(race, rights.player, other))
     return probes
+
+
+def _decided(rights: Rights, race: Race, command: cmd.Command) -> Probe:
+    return partial(decide, race, command, rights.now, rights.limits)
 
 
 def _tried(rights: Rights, plan: Callable[..., Plan], *arguments: object) -> Probe:

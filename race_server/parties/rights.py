@@ -82,9 +82,12 @@ class Rights:
         """Whether the plan would change anything. Raises the `Refusal` that it would meet."""
         party, race = self.visited.party, self.visited.latest or self.visited.race
         changes = plan.entrant is not None
+        events: list[party_rules.Event] = []
         for command in plan.party:
+            # Only a further command needs the state after the last one's events.
+            party = party_rules.fold(events, party)
             assert party is not None
-            party, events = party_rules.advance(party, command, self.now, self.limits)
+            events = party_rules.decide(party, command, self.now, self.limits)
             changes |= bool(events)
         # After a change to the party, the match's commands only bring it into line.
         return changes or any(race and decide(race, x, self.now, self.limits) for x in plan.match)

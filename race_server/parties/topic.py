@@ -168,8 +168,9 @@ class PartyTopic(Topic[Party, Command, Event]):
         return self._attendees[subscriber]
 
     def _bearing_on_rights(self, events: Sequence[Event]) -> list[Event]:
-        """Leaves out reactions, and the chat lines that change nobody's rights.
+        """Leaves out reactions, results, and the chat lines that change nobody's rights.
 
+        A result changes only the rights on the party's own page, which come with its new state.
         A line matters if it is the last that its speaker may say, or if it changes who has lines in
         the chat, since a host can delete those.
         """
@@ -179,7 +180,7 @@ class PartyTopic(Topic[Party, Command, Event]):
         def matters(event: Event) -> bool:
             if isinstance(event, ev.Said):
                 return before != self._speakers or party.person(event.player).lines >= most_lines
-            return not isinstance(event, ev.Reacted)
+            return not isinstance(event, ev.Reacted | ev.MatchClosed)
 
         return list(filter(matters, events))
 

@@ -35,13 +35,12 @@ def overlay_state(party: Party, code: str) -> PartyState:
 
 def listed(party: Party) -> list[str]:
     """The ids of the people that the party's state shows."""
-    state = _party_state(party)
-    return [row.player for row in (*state.members, *state.guests, *state.removed)]
+    return [row.player for rows in _people_shown(party) for row in rows]
 
 
 def member_names(party: Party) -> dict[str, str]:
     """The names, by id, of the members that the party's state shows."""
-    return {row.player: row.name for row in _party_state(party).members}
+    return {row.player: row.name for row in _people_shown(party)[0]}
 
 
 def table(party: Party) -> PointsTable:
@@ -66,18 +65,29 @@ def _table(
 
 
 @lru_cache(maxsize=1)
+def _people_shown(party: Party) -> tuple[list[Member], list[Member], list[Member]]:
+    """The members, the guests, and those whom a host has removed."""
+    welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
+    return (
+        _rows((id, x) for id, x in welcome if x.member),
+        _rows((id, x) for id, x in welcome if not x.member and (x.sessions or x.muted)),
+        _rows((id, x) for id, x in party.people.items() if x.banned_by is not None),
+    )
+
+
+@lru_cache(maxsize=1)
 def _party_state(party: Party) -> PartyState:
     rows, teams, outcome = table(party)
-    welcome = [(id, x) for id, x in _in_order(party) if x.banned_by is None]
+    members, guests, removed = _people_shown(party)
     return PartyState(
         party=party.code,
         title=party.title,
         owner=party.owner,
         cohosts=list(party.hosts[1:]),
         locked=party.locked,
-        members=_rows((id, x) for id, x in welcome if x.member),
-        guests=_rows((id, x) for id, x in welcome if not x.member and (x.sessions or x.muted)),
-        removed=_rows((id, x) for id, x in party.people.items() if x.banned_by is not None),
+        members=members,
+        guests=guests,
+        removed=removed,
         match=party.match,
         over=party.closed,
         matches=[played.match for played in party.played],

@@ -12,7 +12,7 @@ GOALS_WITH_BEST_TIMES = (26, 52, 104)
 
 POINTS_A_MU = 40
 _FIRST_MU, _FIRST_RATING = 25.0, 1500
-# From here down, simulated ratings follow true strength in fields of any size: see docs/playing.md.
+# From here down, simulated ratings follow true strength in fields of any size.
 _SETTLED_SIGMA = 5.0
 
 

@@ -21,6 +21,7 @@ MOST_FROM_ONE_OPPONENT = 200
 PROVISIONAL_CEILING = 1800
 # The model compares a player with this many on either side in the standings.
 _NEIGHBOURS = 4
+# `MOST_FROM_ONE_OPPONENT` is tracked for this many opponents: those with the largest balances.
 _OPPONENTS_KEPT = 32
 _STARTS_KEPT = 8
 _RATED_KINDS_BEFORE_RANKED = ("race", "quick", "series")

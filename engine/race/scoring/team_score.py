@@ -2,7 +2,8 @@
 
 A team gains a point for each rival that one of its players beats, loses one for each who beats
 them, and divides the sum by the square root of its size. Dividing by the size itself would leave a
-small team's score more to luck, and among three or more teams it would win more often.
+small team's score more to luck, and among three or more teams it would win more often. The price
+is that among very uneven teams, many good places can outscore one first place.
 """
 
 from bisect import bisect_left, bisect_right

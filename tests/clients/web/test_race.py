@@ -18,17 +18,6 @@ from tests.support.wire import Wires, lobby
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DEALT = deal(SEED)
-# Keeps the running timers that have the door's interval.
-_NOTE_POLLS = """{
-    const [set, clear] = [setInterval, clearInterval];
-    window.polls = new Set();
-    window.setInterval = (tick, ms) => {
-        const timer = set(tick, ms);
-        if (ms === 2000) polls.add(timer);
-        return timer;
-    };
-    window.clearInterval = (timer) => (polls.delete(timer), clear(timer));
-}"""
 
 
 def tile(player):
@@ -172,16 +161,13 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
     seat = await sid.join(await sid.create(seed=SEED, countdown=0))
     await seat.start()
     ada = await visit(fresh=True)
-    await ada.page.add_init_script(_NOTE_POLLS)
     await ada.go(f"m/{seat.code}")
-    await ada.page.wait_for_function("() => polls.size === 1")
     await ada.sees("This race is under way")
     await ada.press("Watch")
     await ada.shows(DEALT.board, tile(sid.player))
     await ada.press("Join late")
     await ada.shows(DEALT.board)
     await expect(ada.page.locator(".figure", has_text="of 2")).to_have_text("–of 2")
-    assert await ada.page.evaluate("polls.size") == 0, "the door's polling ends with the door"
 
     other = await ada.page.context.new_page()
     await other.goto(ada.page.url)

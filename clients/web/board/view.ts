@@ -26,6 +26,7 @@ export class BoardView {
   places: Record<Place, HTMLElement> = {};
   cards: Record<Place, HTMLElement[]> = {};
   #size = { width: 0, height: 0 };
+  #marked: Record<string, Place[]> = {};
   // Asking a card for its animations or its box would work out styles and layout before the frame.
   #animations = new WeakMap<HTMLElement, Animation>();
 
@@ -118,7 +119,9 @@ export class BoardView {
 
   /** Give a class to these places' top cards (or empty slots), and take it from all others. */
   mark(mark: string, places: Place[]) {
-    for (const place of PLACES) this.places[place].classList.toggle(mark, places.includes(place));
+    for (const place of new Set([...(this.#marked[mark] ?? []), ...places]))
+      this.places[place]?.classList.toggle(mark, places.includes(place));
+    this.#marked[mark] = places;
   }
 
   /** Give a class to the cards that a selector finds, and take it from all others. */

@@ -17,6 +17,7 @@ from race_server.club.projector import IDENTITIES, ClubProjector
 from race_server.identity.missed_erasures import MissedErasures
 from race_server.runtime.runtime import Runtime
 from race_server.runtime.sources import depend_on
+from race_server.support.pacing import take_turn
 from race_server.support.shared_work import SharedWork
 
 _PAGE_ROWS = 20
@@ -143,9 +144,7 @@ class Identities:
         return await self.rows(devices)
 
     async def _follow_ledger(self) -> None:
-        self._connections = {
-            each: known for each, known in self._connections.items() if not each.gone
-        }
+        await self._forget_closed()
         await self._projector.catch_up()
         indexes, seen = await Indexes.current(self._store), self._seen
         # After a rebuild or a lost tail, anyone may have changed.
@@ -172,6 +171,15 @@ class Identities:
         except BaseException:
             self._seen = seen
             raise
+
+    async def _forget_closed(self) -> None:
+        connections = list(self._connections)
+        for start in range(0, len(connections), _CONNECTIONS_AT_ONCE):
+            if start:
+                await take_turn()
+            for connection in connections[start : start + _CONNECTIONS_AT_ONCE]:
+                if connection.gone:
+                    self._connections.pop(connection, None)
 
     async def _tell(self, rows: IdentityRows, stale: list[tuple[Connection, Identity]]) -> None:
         await rows.cursor_with([before.device for _, before in stale])

@@ -21,6 +21,8 @@ from race_server.support.pacing import gather_in_turns, take_turn
 LOADED_AT_ONCE = 8
 # Seconds after which a slow load stops holding up the next ones.
 LOAD_PATIENCE = 1.0
+# Checking a crowd's sessions holds up moves, so it is done less often the larger the crowd is.
+_SESSIONS_A_SECOND = 500
 # Milliseconds for which other nodes leave a reserved lease alone.
 _RESERVED_FOR = 10_000
 
@@ -51,6 +53,7 @@ class Registry(Generic[State, Command, Event]):
         self.to_claim: set[Aggregate[State, Command, Event]] = set()
         self._held: dict[str, Aggregate[State, Command, Event]] = {}
         self._services = services
+        self._sweeps_made = 0
         self._listened_to = listened_to
         self._followers: dict[
             Follower[Aggregate[State, Command, Event]], Callable[[Change[State]], object]
@@ -238,16 +241,20 @@ class Registry(Generic[State, Command, Event]):
 
     async def sweep(self) -> None:
         """Once a second: wakes the followers that wait for something other than a change."""
+        self._sweeps_made += 1
         for aggregate in self:
             await take_turn()
             if aggregate.state is not None and not aggregate.damage:
                 for follower, is_concerned in self._sweeps.items():
                     if is_concerned(aggregate, aggregate.state):
                         follower.wake(aggregate)
-                if aggregate.idle and (
-                    commands := [*self._corrections(aggregate, aggregate.state)]
-                ):
-                    aggregate.submit(commands)
+                seconds_apart = 1 + len(aggregate.present) // _SESSIONS_A_SECOND
+                if aggregate.idle and self._sweeps_made % seconds_apart == 0:
+                    self._correct(aggregate, aggregate.state)
+
+    def _correct(self, aggregate: Aggregate[State, Command, Event], state: State) -> None:
+        if commands := [*self._corrections(aggregate, state)]:
+            aggregate.submit(commands)
 
 
 async def set_lease(store: Store, index: str, code: str, lapses_at: int = 0) -> None:

@@ -55,7 +55,8 @@ class Writer:
     def flush(self) -> None:
         at_once, self._with_replies = self._with_replies, []
         with_pushes, self._with_pushes = self._with_pushes, []
-        if len(with_pushes) > CROWD:
+        # While a crowd is being written to, more than a few sockets are likely to be its own.
+        if len(with_pushes) > (_SOCKETS_A_STEP if self._crowds.busy else CROWD):
             self._crowds.add(_flush_in_steps(with_pushes))
         else:
             at_once += with_pushes

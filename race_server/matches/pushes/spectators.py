@@ -20,7 +20,7 @@ from race_server.support.pacing import Backlog
 from race_server.transport.writer import broadcast
 
 # Viewers in one step of long work: fewer for a push that has to be checked for each of them.
-_UPDATED_A_STEP, _TOLD_A_STEP = 400, 64
+_UPDATED_A_STEP, _TOLD_A_STEP = 256, 64
 # The largest field whose every row is shown to a spectator.
 _WHOLE_FIELD = 48
 # Milliseconds between looks at what a delay still holds back, and at a backlog that is not done.
@@ -52,6 +52,7 @@ class Spectators:
     def __init__(self, match: MatchAggregate, services: TopicServices, *, racers: bool) -> None:
         assert match.state is not None
         self.viewers: dict[Subscriber, Viewer] = {}
+        self._by_choice: dict[Choice, dict[Viewer, None]] = {}
         self._match = match
         self._services = services
         self._are_racers = racers
@@ -73,9 +74,14 @@ class Spectators:
 
     def add(self, viewer: Viewer) -> None:
         self.viewers[viewer.subscriber] = viewer
+        self._by_choice.setdefault(viewer.choice, {})[viewer] = None
 
     def discard(self, subscriber: Subscriber) -> None:
-        self.viewers.pop(subscriber).left = True
+        viewer = self.viewers.pop(subscriber)
+        viewer.left = True
+        del self._by_choice[viewer.choice][viewer]
+        if not self._by_choice[viewer.choice]:
+            del self._by_choice[viewer.choice]
 
     def tell(self, push: Push, is_addressed: Addressed) -> None:
         """Queue a push, or hold it until the scene has reached it."""
@@ -119,7 +125,8 @@ class Spectators:
         if progressed or lobby_changed or after.info != before.info or _differ(before, after):
             self.scene = Scene(after)
         if lobby_changed or progressed:
-            update = _Update(list(self.viewers.values()), self.scene, race if own_results else None)
+            groups = [(choice, list(viewers)) for choice, viewers in self._by_choice.items()]
+            update = _Update(groups, self.scene, race if own_results else None)
             if lobby_changed:
                 self._backlog.add(update.push_lobby())
             if progressed:
@@ -169,8 +176,10 @@ class _Update:
     With `live`, the match's true state, each viewer's own row is the true one.
     """
 
-    def __init__(self, viewers: list[Viewer], scene: Scene, live: Race | None) -> None:
-        self._viewers = viewers
+    def __init__(
+        self, groups: list[tuple[Choice, list[Viewer]]], scene: Scene, live: Race | None
+    ) -> None:
+        self._groups = groups
         self._scene = scene
         self._live = Scene(live) if live else None
         # A racer needs the true `idle_at`, and knows already whether somebody has finished. But
@@ -198,11 +207,9 @@ class _Update:
                 yield
 
     def _by_choice(self) -> Iterator[tuple[Choice, list[Viewer]]]:
-        for start in range(0, len(self._viewers), _UPDATED_A_STEP):
-            groups: dict[Choice, list[Viewer]] = {}
-            for viewer in self._viewers[start : start + _UPDATED_A_STEP]:
-                groups.setdefault(viewer.choice, []).append(viewer)
-            yield from groups.items()
+        for choice, viewers in self._groups:
+            for start in range(0, len(viewers), _UPDATED_A_STEP):
+                yield choice, viewers[start : start + _UPDATED_A_STEP]
 
     def _rows(
         self, choice: Choice, viewers: list[Viewer], whole_up_to: int

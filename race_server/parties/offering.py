@@ -103,6 +103,7 @@ class Offering:
         with contextlib.suppress(Refusal):
             await self._services.matches.find(code)
         self._loading = False
+        self.offers()
         self._start_pass()
 
     def _start_pass(self) -> None:
@@ -111,7 +112,9 @@ class Offering:
         if len(self._told) > _VIEWERS_A_STEP:
             self._backlog.add(self._pass())
         else:
-            list(self._pass())
+            assert self._latest is not None
+            self._passed, offers = self._latest
+            self._tell(offers, list(self._told))
 
     def _pass(self) -> Iterator[None]:
         """Each step uses the offers of its own moment, so none overwrites a newer reply."""
@@ -119,16 +122,20 @@ class Offering:
         assert self._latest is not None
         self._passed, viewers = self._latest[0], list(self._told)
         for start in range(0, len(viewers), _VIEWERS_A_STEP):
-            offers, groups = self.offers(), dict[tuple[int, int], Changed]()
-            for viewer in viewers[start : start + _VIEWERS_A_STEP]:
-                if before := self._told.get(viewer):
-                    after = self._told[viewer] = offers.to(viewer, behind=self._is_behind(viewer))
+            self._tell(self.offers(), viewers[start : start + _VIEWERS_A_STEP])
+            yield
+
+    def _tell(self, offers: Offers, viewers: list[Subscriber]) -> None:
+        groups = dict[tuple[int, int], Changed]()
+        for viewer in viewers:
+            if before := self._told.get(viewer):
+                after = self._told[viewer] = offers.to(viewer, behind=self._is_behind(viewer))
+                if after is not before:
                     key = id(before), id(after)
                     groups.setdefault(key, Changed(before, after, [])).viewers.append(viewer)
-            for group in groups.values():
-                if group.before != group.after:
-                    self._push(group)
-            yield
+        for group in groups.values():
+            if group.before != group.after:
+                self._push(group)
 
     def _poll_later(self) -> None:
         race, _, latest, _, posted_in = self.visited

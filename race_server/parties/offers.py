@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.party import Party, deals
@@ -20,6 +21,10 @@ from race_server.parties.rights import Plan, Rights, stand_in
 from race_server.parties.visits import Visit
 from race_server.protocol.state import Upcoming
 from race_server.runtime.topics import Subscriber
+
+# The parts of a party that can bear on the offers in a match: all but those that a result changes.
+_RESULTS = {"at", "closed", "played", "counted", "season", "happenings"}
+_without_results = attrgetter(*(name for name in Party._fields if name not in _RESULTS))
 
 # Gives whether a request would have effect, or raises its `Refusal`.
 Probe = Callable[[], object]
@@ -295,7 +300,11 @@ def inputs(visited: Visit) -> list[object]:
     An ordinary move changes none of them.
     """
     race, party, latest, bracket, posted_in = visited
-    found = [party, *(bracket.version if bracket else ()), posted_in]
+    found = [
+        _without_results(party) if party and race else party,
+        *(bracket.version if bracket else ()),
+        posted_in,
+    ]
     for each in filter(None, (race, latest)):
         found += each.info, each.live_racers, len(each.next_steps)
     return found
@@ -316,4 +325,6 @@ def turning_points(visited: Visit, idle_at: int | None) -> list[int]:
 def differ(one: list[object], other: list[object]) -> bool:
     """States are compared by identity, since they are large and never change."""
     pairs = zip(one, other, strict=False)
-    return len(one) != len(other) or any(x != y if type(x) is int else x is not y for x, y in pairs)
+    return len(one) != len(other) or any(
+        x != y if type(x) in (int, tuple) else x is not y for x, y in pairs
+    )

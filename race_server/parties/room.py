@@ -22,7 +22,7 @@ from race_server.transport.writer import broadcast
 class PartyOfRoom(Protocol):
     def leave_match(self, subscriber: Subscriber, room: "Room") -> None: ...
 
-    def rights_changed(self) -> None: ...
+    def rights_changed(self, but_for: "Room") -> None: ...
 
 
 class Room(MatchTopic):
@@ -64,10 +64,11 @@ class Room(MatchTopic):
             # A client that hears of a new phase has the rights that go with it by then.
             if self._offering and not (before and before.phase == race.info.phase):
                 self._offering.update()
-            self.rights_changed()
+            else:
+                self.rights_changed()
             # One heat has no bearing on the rights in another.
             if self.party and not race.info.policy.is_heat:
-                self.party.rights_changed()
+                self.party.rights_changed(but_for=self)
         elif self._offering and self._offering.is_idle:
             self.rights_changed()
         super().happened(events)

@@ -93,9 +93,10 @@ class PartyTopic(Topic[Party, Command, Event]):
         offer = self._offering.offer(follower)
         return views.party_state(self.state, offer.may, offer.may_for, offer.deals)
 
-    def rights_changed(self) -> None:
+    def rights_changed(self, but_for: Room | None = None) -> None:
         for room in self._matches:
-            room.rights_changed()
+            if room is not but_for:
+                room.rights_changed()
         if self._offering:
             self._offering.update_soon()
 

@@ -24,7 +24,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-          micromamba-binary-path: /usr/local/bin/micromamba
       - run: .ci/run
 
   install:
@@ -76,7 +75,7 @@ jobs:
           get() { curl --fail --silent --show-error --retry 10 --retry-all-errors "$URL/$1"; }
           get healthz
           raced=$(python -I scripts/race_installed.py --at "$URL")
-          record=api/matches/${raced##* }/record.jsonl
+          record=api/v1/matches/${raced##* }/record.jsonl
           get "$record" > before.jsonl
           docker compose --profile "*" down
           docker compose up --wait "$SERVICE"

@@ -1,6 +1,6 @@
 """Skippy Solitaire and its races: pure, with no I/O, clock or hidden randomness.
 
-`docs/engine.md` shows the names in `__all__`. Any other name may change with any release.
+`docs/building/strategies.md` shows the names in `__all__`. Any other may change with any release.
 
 >>> from engine import deal, solve
 >>> dealt = deal("friday")

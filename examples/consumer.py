@@ -1,4 +1,4 @@
-"""Prints every stored move and result, from the bytes that docs/stream.md describes.
+"""Prints every stored move and result, from the bytes that docs/building/log.md describes.
 
 python consumer.py path/to/skippy.db
 python consumer.py redis://127.0.0.1 [PREFIX]

@@ -36,6 +36,10 @@ class Client(Observable):
     `url` is a server's address, or several of one deployment to try in turn. `token` is the whole
     identity: keep `client.token` to come back as the same player. A request is sent again through
     reconnects and store outages for `timeout` seconds. `clock` gives seconds from any origin.
+    A program says `bot=True`, which keeps it off the boards. `ahead` changes nothing, since the
+    server sends cards ahead wherever a race allows it.
+
+    Leaving `async with` waits up to two seconds for moves that are not acknowledged yet.
     """
 
     def __init__(
@@ -109,13 +113,13 @@ class Client(Observable):
         return (await ask(self, build(requests.Create, settings))).match
 
     async def join(self, code: str) -> Seat:
-        """Take a seat, or take it back. Here and below, a link will do for a code."""
+        """Take a `Seat`, or take the same one back."""
         return await self._enter(Seat, self._seats, requests.Join(match=code_of(code)))
 
     async def watch(
         self, code: str, *, follow: Iterable[str] | None = None, offset: int = 0
     ) -> Spectator:
-        """Follow the boards of the players in `follow`, or else of a page that starts at `offset`.
+        """A `Spectator` of the players in `follow`, or else of a page that starts at `offset`.
 
         Watching the same match again changes what the same spectator follows.
         """
@@ -126,7 +130,7 @@ class Client(Observable):
         return await self._enter(Spectator, self._spectators, entry)
 
     async def look(self, code: str) -> Match:
-        """A match as it stands now, without entering it. It gets no updates."""
+        """A `Match` as it stands now, without entering it. It gets no updates."""
         looked = await ask(self, requests.Look(match=code_of(code)))
         return Match(self, looked.match, looked)
 

@@ -10,9 +10,10 @@ from race_server.protocol.reports import Report
 
 
 class Club:
-    """The requests about players and their results over time.
+    """`client.club` asks about players and their results over time.
 
-    A link will do for a code. A `player` is an id, and None means this client's own.
+    A `player` is an id, and None means this client's own. The replies are the protocol's structs,
+    which you can import from `clients.sdk.club_replies`.
     """
 
     def __init__(self, client: Requester) -> None:
@@ -52,7 +53,7 @@ class Club:
         return await ask(self._client, requests.Leaderboard(offset=offset, limit=limit))
 
     async def quick(self) -> replies.Pairing:
-        """The next public race, to join."""
+        """Pair up for a ranked race. Join the reply's `match`."""
         return await ask(self._client, requests.Quick())
 
     async def profile(self, player: str | None = None) -> replies.Profile:

@@ -38,14 +38,17 @@ class Link(NamedTuple):
 
     @property
     def series(self) -> bool:
+        """Whether it opens a series."""
         return self.kind == "series"
 
     @property
     def party(self) -> bool:
+        """Whether it opens a party."""
         return self.kind == "party"
 
     @property
     def tournament(self) -> bool:
+        """Whether it opens a tournament."""
         return self.kind == "tournament"
 
     def __str__(self) -> str:

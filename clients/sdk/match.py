@@ -42,7 +42,12 @@ class MatchClient(Requester, Protocol):
 
 
 class Match(Observable):
-    """A match's state, with the fields that the protocol describes. Times are the server's."""
+    """A match's state, with the fields that the protocol describes. Times are the server's.
+
+    `code` is the protocol's `match`, and `next_match` is its `rematch`. The rows are `Player`s, the
+    chat lines are `ChatLine`s, and `teams` has `TeamRow`s. `notice` is the latest notice,
+    `reactions` has the latest reactions, and `seated` says whether this player has a seat.
+    """
 
     phase: Phase
     host: str
@@ -96,6 +101,7 @@ class Match(Observable):
 
     @property
     def link(self) -> Link:
+        """The link to this match."""
         return self._client.link(self.code)
 
     @property
@@ -117,7 +123,7 @@ class Match(Observable):
         await ask(self._client, requests.Chat(text, match=self.code))
 
     async def react(self, reaction: events.Reaction) -> None:
-        """Raises `Refused` with the code `rate_limited` for one that comes too soon."""
+        """Send a reaction. One that comes too soon raises `Refused`, as `rate_limited`."""
         await ask(self._client, React(reaction, match=self.code))
 
     async def report(self, player: str, reason: str = "") -> None:
@@ -133,7 +139,7 @@ class Match(Observable):
         await ask(self._client, Team(team, player, match=self.code))
 
     async def start(self) -> None:
-        """Start the countdown. This and the requests below are the host's."""
+        """Start the countdown. This and the requests below are for hosts."""
         await ask(self._client, requests.Start(match=self.code))
 
     async def configure(self, **settings: Any) -> None:

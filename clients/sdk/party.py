@@ -76,7 +76,7 @@ class Party(Following[protocol.PartyState]):
 
 
 class Parties:
-    """The requests that find a party. A link will do for a code."""
+    """`client.parties` finds a party."""
 
     def __init__(self, client: Requester, session: Session) -> None:
         self._client = client
@@ -87,7 +87,7 @@ class Parties:
         return await ask(self._client, protocol.Party(party=code_of(code)))
 
     async def follow(self, code: str) -> Party:
-        """Become a member, and count as there until `close`."""
+        """Become a member, and give the `Party`. The player counts as there until its `close`."""
         state = await ask(self._client, protocol.Party(follow=True, party=code_of(code)))
         for known in self._session.listeners:
             if isinstance(known, Party) and known.code == state.party:

@@ -18,6 +18,7 @@ class Recognitions(Following[protocol.RecognitionList]):
         super().__init__(client, session, lambda _: protocol.Recognitions())
 
     async def close(self) -> None:
+        """Stop following."""
         if not self.closed:
             self._stop(Refused("left", "you have stopped following the requests to be recognised"))
 
@@ -31,7 +32,7 @@ class Recognitions(Following[protocol.RecognitionList]):
 
 
 class Recognition:
-    """A visitor through the tunnel asks, and the operator answers. A link will do for a code."""
+    """With `client.recognition`, a visitor through the tunnel asks, and the operator answers."""
 
     def __init__(self, client: Requester, session: Session) -> None:
         self._client = client

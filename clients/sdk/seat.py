@@ -20,7 +20,7 @@ MOST_IN_FLIGHT = 32
 class Seat(LiveMatch):
     """A match as one of its players sees and plays it.
 
-    `you` is this player's row. `refusal` is why the server took moves back, until the next.
+    `you` is this player's row. `refusal` is why the server took moves back, until the next move.
     `lost` counts the actions that showed on the board and are gone, because the race ended before
     they arrived or the server's log lost its tail.
     """
@@ -103,13 +103,15 @@ class Seat(LiveMatch):
 
     @property
     def can_undo(self) -> bool:
+        """Whether `undo` would be allowed now."""
         return self.racing and self._why_no_undo() is None
 
     def play(self, *moves: Move | str, auto: bool = False) -> None:
         """Make one gesture, and send it without waiting. With no moves, do nothing.
 
-        `auto` adds the moves to the previous gesture. Moves past the goal are left out. Raises
-        `IllegalMove`, or `Refused` unless `racing`, and then nothing has changed.
+        `auto` adds the moves to the previous gesture, for a program's own autoplay. Moves past the
+        goal are left out. Raises `IllegalMove`, `NotationError`, or `Refused` unless `racing`, and
+        then nothing has changed.
         """
         if not moves:
             return

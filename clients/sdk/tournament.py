@@ -14,8 +14,9 @@ from race_server.protocol import tournament as protocol
 class Tournament(Following[protocol.TournamentState]):
     """A tournament that this client follows, also through reconnects.
 
-    `latest` stays current, and says where this player is to be. `state` has the bracket, which can
-    be large, so only `refresh` and a reconnect renew it. `closed` says why updates have stopped.
+    `latest` stays current. It has the `phase`, the `round`, the `match` to join, a heat to `watch`,
+    and the requests that this player `may` send. `state` has the bracket, which can be large, so
+    only `refresh` and a reconnect renew it. `closed` says why updates have stopped.
     """
 
     def __init__(self, client: Requester, session: Session, state: protocol.TournamentState):
@@ -26,6 +27,7 @@ class Tournament(Following[protocol.TournamentState]):
         self._take(state)
 
     async def refresh(self) -> protocol.TournamentState:
+        """Read `state` again, and give it."""
         self._take(await ask(self._client, protocol.Tournament(tournament=self.code)))
         return self.state
 
@@ -86,7 +88,7 @@ class Tournament(Following[protocol.TournamentState]):
 
 
 class Tournaments:
-    """The requests that make or find a tournament. A link will do for a code."""
+    """`client.tournaments` makes or finds a tournament."""
 
     def __init__(self, client: Requester, session: Session) -> None:
         self._client = client
@@ -98,6 +100,7 @@ class Tournaments:
         return await self.follow((await ask(self._client, request)).tournament)
 
     async def enter(self, code: str) -> Tournament:
+        """Sign up, and give the `Tournament`, which is then followed."""
         await ask(self._client, protocol.Enter(tournament=code_of(code)))
         return await self.follow(code)
 
@@ -106,6 +109,7 @@ class Tournaments:
         return await ask(self._client, protocol.Tournament(tournament=code_of(code)))
 
     async def follow(self, code: str) -> Tournament:
+        """Give a `Tournament` that stays current, without signing up."""
         state = await ask(self._client, protocol.Tournament(follow=True, tournament=code_of(code)))
         for known in self._session.listeners:
             if isinstance(known, Tournament) and known.code == state.tournament:

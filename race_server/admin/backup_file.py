@@ -1,4 +1,8 @@
-"""A backup: a gzipped run of msgpack arrays. A header, `[name, entries]` for each log, a count."""
+"""Writes and reads the file of a backup.
+
+A backup is a gzipped run of MessagePack arrays: `["skippy-backup", 1]`, then `[name, entries]` for
+each log, and then `[number of logs]`.
+"""
 
 import contextlib
 import gzip

@@ -1,4 +1,10 @@
-"""Turns ledger entries into stored bytes and back, including those of other versions."""
+"""Turns ledger entries into stored bytes and back, including those of other versions.
+
+A node that meets a kind, field or value that it doesn't know stops projecting just before that
+entry, and logs `upgrade this node`. It still appends results and serves the pages as they stand,
+while any newer node projects the rest. Its `skippy rebuild` refuses to run, and a change of devices
+or of a recovery key is `unavailable` until it has been projected.
+"""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,31 @@
-"""The log `server`: the format of all that is stored, and the secret that every node shares."""
+"""The log `server`: the format of all that is stored, and the secret that every node shares.
+
+A store holds these logs, and each entry is MessagePack:
+
+- `match:CODE`, `party:CODE` and `tournament:CODE` hold events. A tournament's party has its code.
+- `server` holds `[format, secret]`, and once more for each upgrade of the format. The last counts.
+  Codes and daily deals are derived from the secret.
+- `ledger` holds arrays that start with a kind: `0` a result, `1` a rename, `2` a linked device, `3`
+  an unlinked one, `4` a recovery key's digest, `5` a late par, `6` a moderation order, `7` the end
+  of an order's scrub, and `8` a result as release 2.0.0 wrote it. The fields are in
+  `race_server/club/entries.py`.
+- `report:PLAYER` holds the reports about a player, as in `race_server/reports/report_log.py`.
+- `alias:CODE` holds the code of the party that plays this series, for each series after its first.
+- `daily:DATE` holds that day's seed, as text.
+- `series:CODE` is only in data of format 1. It holds `[key, host, rounds, settings, bots]`, then
+  the code of each round's match, and perhaps a nil. A party with the same code has taken over.
+
+The format is 3. A server that starts on older data appends that number and rewrites nothing. It
+then rebuilds the club's indexes and gives each `series:CODE` a party. A row in the index `upgrades`
+stays until that is done, so after a crash the work begins again within ten minutes.
+
+Every index can be made anew from the logs. `unsettled`, `unsettled-parties` and
+`unsettled-tournaments` hold leases. A score below 10^15 is the time at which the lease lapses, and
+any other is 10^15 plus the number of the node that holds it. The value names the last node to claim
+it, or is nil. `claims`, `scrubbing` and `upgrades` have a row for each job, with the time at which
+it is free. `restores` has the SHA-256 of each restored backup, with the score 2 once that restore
+has finished. Format 2's `ledger-keys` and `ledger-queue` are never read, and a scrub deletes them.
+"""
 
 import hmac
 import secrets

@@ -1,4 +1,22 @@
-"""Delivers an outbox's events to its receiver, one at a time, on the node that has claimed it."""
+"""Delivers an outbox's events to its receiver, one at a time, on the node that has claimed it.
+
+One node sends, one event at a time, and another takes over within seven seconds of its death.
+
+- After no answer, a redirect or any status but 2xx, the event is tried again after 1 s, 4 s, 15 s,
+  1 min, 5 min, 30 min, 2 h, 6 h and 16 h, and is then given up. A redirect is never followed.
+- After `Retry-After` in seconds, nothing is sent for that long, up to an hour. With the status 429,
+  that counts as no failure.
+- After 410, that event is given up and that address is sent nothing more, even after a restart.
+  Later events wait for a new address. Adding `#2` to the old address makes it new.
+- An event that is three days old is given up. While 10,000 are waiting, new ones are dropped.
+- What ended before webhooks were switched on is not sent. When the address changes, the events
+  that are waiting go to the new one.
+- Discord is left alone for as long as its 429 and its rate headers say. After 401, 403 or 404, as
+  for a deleted webhook, it is sent nothing for an hour.
+
+Posts go straight to the receiver, through no proxy. `SSL_CERT_FILE` names a private certificate
+authority. A user and password in the address are sent as basic authentication.
+"""
 
 import asyncio
 import contextlib

@@ -11,6 +11,7 @@ from pathlib import Path
 from . import command_pages, data_pages, protocol_pages, server_pages
 from .markdown import Page, table
 from .schema import json_schema, typescript
+from .sdk_page import sdk_page
 from .sentences import sentences
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +26,7 @@ def reference() -> list[Page]:
         server_pages.metrics(ROOT),
         server_pages.server_log(),
         server_pages.stores(),
+        sdk_page(),
         *protocol_pages.pages(),
         server_pages.http_api(),
         data_pages.events(),

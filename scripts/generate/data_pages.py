@@ -13,6 +13,7 @@ from engine.race.upcasts import ALWAYS_WRITTEN
 from engine.tournament import events as tournament
 from race_server.admin.result_rows import ResultRow
 from race_server.protocol.results import Results
+from race_server.webhooks import sender
 from race_server.webhooks.events import WebhookEvent
 
 from .fields import fields_of, in_words, objects_in
@@ -98,8 +99,9 @@ def webhooks() -> Page:
     blocks = [_WEBHOOKS]
     for kind, text in required(choice_comments(WebhookEvent, kinds)).items():
         blocks += [f"## `{kind}`", text.replace(" `data` has", "\n\n`data` has")]
-    lists = "what `--webhook` is sent"
-    return Page("webhooks.md", "Webhook events", lists, "race_server/webhooks/events.py", blocks)
+    blocks += ["## Delivery", *paragraphs(sender)[1:]]
+    lists = "what `--webhook` is sent, and how often it is tried"
+    return Page("webhooks.md", "Webhook events", lists, "race_server/webhooks", blocks)
 
 
 def csv_columns() -> Page:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from race_server.admin import backup_file
+from race_server.runtime import server_log as stored_logs
 from race_server.site import api, record_files, routes
 from race_server.site.openapi import API_PATH, ENDPOINTS, STATUS
 from race_server.store.archive import bucket, files
@@ -61,12 +63,19 @@ def server_log() -> Page:
 
 
 def stores() -> Page:
-    sections = {"Redis URLs": url, "Redis keys": keys, "S3": bucket, "The archive's files": files}
+    sections = {
+        "Redis URLs": url,
+        "Redis keys": keys,
+        "Logs and indexes": stored_logs,
+        "S3": bucket,
+        "The archive's files": files,
+        "Backup files": backup_file,
+    }
     blocks = []
     for heading, module in sections.items():
         blocks += [f"## {heading}", *paragraphs(module)[1:]]
-    lists = "Redis URLs and keys, the variables for S3, and the archive's files"
-    return Page("stores.md", "Stores", lists, "race_server/store", blocks)
+    lists = "Redis URLs and keys, the logs and indexes, S3, and the files of archives and backups"
+    return Page("stores.md", "Stores", lists, "race_server", blocks)
 
 
 def http_api() -> Page:

@@ -84,7 +84,7 @@ async def _list_once_and_copy(store, file, _):
 
 
 def _logs_in(file):
-    """Read without the server's code, as docs/log-format.md describes it."""
+    """Read without the server's code, as docs/reference/stores.md describes it."""
     with gzip.open(file) as opened:
         _, *logs, _ = msgpack.Unpacker(opened)
     return dict(logs)

@@ -1,4 +1,4 @@
-"""Compares the webhooks that came with the events that the logs imply, by docs/webhooks.md.
+"""Compares the webhooks that came with those that the logs imply, by docs/reference/webhooks.md.
 
 An event is named by its type, its code and any round. No tail is excused: each set-up keeps the
 promise's conditions, so what a failover drops was never confirmed, and must not have been told.

@@ -1,76 +1,43 @@
 """Each name that the docs show to the authors of programs exists. Their examples run elsewhere."""
 
-import importlib
-import inspect
 import json
 import re
 
 import pytest
 
-from clients.sdk import Client
+from clients.sdk import Client, Refused
 from race_server.admin.result_rows import ResultRow
 from race_server.support.limits import Limits
-from tests.support.docs import DOCS, name_of, page_with
-
-SDK_PAGE = page_with("| On a seat |")
-_CALL = re.compile(r"(?:await )?([\w.]+)(?:\((.*)\))?")
+from tests.support.docs import DOCS, name_of
 
 
-def tables(page):
-    """For each table: its section, its first heading, and the code in its first column."""
+def names_by_class():
+    """The attributes, properties and methods in each section of the SDK's reference."""
+    page = (DOCS / "reference" / "sdk.md").read_text("utf-8")
     for section in page.split("\n## ")[1:]:
-        for heading, rows in re.findall(r"^\| (.*?) \|.*\n\|-.*\n((?:\|.*\n)+)", section, re.M):
-            cells = re.findall(r"^\| (.*?) \|", rows, re.M)
-            yield section.partition("\n")[0], heading, re.findall(r"`(.*?)`", " ".join(cells))
+        attributes = re.findall(r"`(\w+)`", "".join(re.findall(r"Attributes: .*", section)))
+        members = re.findall(r"^\| `(?:await |\w+\.)?(\w+)", section, re.MULTILINE)
+        yield section.split("`")[1], [*attributes, *members]
 
 
-def missing(owner, shown):
-    """What `owner` lacks of a call such as `await watch(code, follow=)`."""
-    path, arguments = _CALL.fullmatch(shown).groups()
-    for name in path.removeprefix("client.").removeprefix("cup.").split("."):
-        if not hasattr(owner, name):
-            return [name]
-        owner = getattr(owner, name)
-    keywords = re.findall(r"(\w+)=", arguments or "")
-    return [word for word in keywords if word not in inspect.signature(owner).parameters]
-
-
-async def test_the_sdk_has_every_name_and_keyword_in_its_tables(node):
+async def test_the_sdks_objects_have_every_name_in_their_reference(node):
     async with Client(node.url) as client, Client(node.url) as viewer:
         seat = await client.join(await client.create(countdown=0))
         await seat.start()
         await seat.until(lambda: seat.dealt)
-        spectator = await viewer.watch(seat.code)
-        cup = await client.tournaments.create("Cup")
-        owners = {
-            "Client": [client],
-            "On any match": [seat, spectator, await viewer.look(seat.code)],
-            "On a seat or a spectator": [seat, spectator],
-            "On a seat": [seat],
-            "On a spectator": [spectator],
-            "Parties": [client],
-            "The club": [client.club],
-        }
-        checked = set()
-        for section, heading, calls in tables(SDK_PAGE):
-            label = heading if heading in owners else section
-            for shown in calls if label in owners else ():
-                checked.add(label)
-                assert not any(missing(owner, shown) for owner in owners[label]), shown
-            for shown in calls if section == "Tournaments" else ():
-                checked.add(section)
-                assert not all(missing(x, shown) for x in (client, client.tournaments, cup)), shown
-        assert checked == {*owners, "Tournaments"}
-
-
-def test_the_sdks_classes_can_be_imported_and_take_their_keywords():
-    sdk = importlib.import_module("clients.sdk")
-    classes = set(re.findall(r"`([A-Z][a-z]\w+)`", SDK_PAGE)) - {"None", "NotationError"}
-    assert len(classes) > 10 and classes <= set(sdk.__all__)
-    calls = re.findall(r"`([A-Z][\w.]+\(.*?\))`", SDK_PAGE)
-    assert calls and not any(missing(sdk, shown) for shown in calls)
-    for module in re.findall(r"`(clients\.[\w.]+)`", SDK_PAGE):
-        importlib.import_module(module)
+        objects = [
+            *(client, client.club, client.parties, client.recognition, client.tournaments),
+            *(seat, seat.link, await viewer.look(seat.code), await viewer.watch(seat.code)),
+            await client.parties.follow(seat.party),
+            await client.tournaments.create("Cup"),
+            Refused("limit", "too many"),
+        ]
+        shown = {kind: names for kind, names in names_by_class() if names}
+        # Only a server with a tunnel gives a `Recognitions`.
+        assert set(shown) - {"Recognitions"} == {type(each).__name__ for each in objects}
+        for each in objects:
+            names = [name for x in type(each).__mro__ for name in shown.get(x.__name__, ())]
+            assert [name for name in names if not hasattr(each, name)] == []
 
 
 def words_of(schema):

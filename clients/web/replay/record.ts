@@ -1,4 +1,4 @@
-// Lays out a record (docs/log-format.md) for a replay. The server has written or verified it.
+// Lays out a record (docs/building/log.md) for a replay. The server has written or verified it.
 
 import { recordText } from "../net/record";
 import { afterStep, deal, stepMoves, stepText } from "../rules/deal";

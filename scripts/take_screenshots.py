@@ -8,6 +8,7 @@ It leaves out `recognition.png`, which needs a tunnel.
 import asyncio
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -130,7 +131,7 @@ async def tournament(stage: Stage) -> None:
         heats.setdefault(code, []).append(await person.join(code))
     await asyncio.gather(*(stage.play(seats) for seats in heats.values()))
     async with Client(stage.url, name="Max") as onlooker:
-        await stage.shoot("tournament", onlooker, f"t/{cup.code}", "Waiting", window(1100, 760))
+        await stage.shoot("tournament", onlooker, f"t/{cup.code}", "Round 2", window(1100, 760))
 
 
 async def in_a_terminal(stage: Stage) -> None:
@@ -147,8 +148,10 @@ async def in_a_terminal(stage: Stage) -> None:
             await ada.do(key)
         await ada.sees("58 moves")
         drawing = ada.app.export_screenshot(title="skippy race")
-    page = await stage.browser.new_page(**window(1100, 490))
-    await page.set_content(f'<body style="margin: 0">{drawing}')
+    # The drawing would fetch its font from the internet.
+    drawing = re.sub(r"@font-face {.*?}", "", drawing, flags=re.DOTALL)
+    page = await stage.browser.new_page(**window(1100, 472))
+    await page.set_content(f'<body style="margin: 0; background: #292929">{drawing}')
     await save(page, "terminal")
 
 

@@ -579,7 +579,7 @@ declare namespace Protocol {
       offset?: number;
       /** If the race is over, show its finish at once. */
       skip_delay?: boolean;
-      /** For an overlay: watch without being at the party. */
+      /** For an overlay: watch without being at the party. Use a token for this alone. */
       unseen?: boolean;
       match: string;
     };

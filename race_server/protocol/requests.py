@@ -189,7 +189,10 @@ class Watch(InMatch[replies.Watched]):
     ] = None
     offset: Annotated[Count, about("Where that page starts.")] = 0
     skip_delay: Annotated[bool, about("If the race is over, show its finish at once.")] = False
-    unseen: Annotated[bool, about("For an overlay: watch without being at the party.")] = False
+    unseen: Annotated[
+        bool,
+        about("For an overlay: watch without being at the party. Use a token for this alone."),
+    ] = False
 
 
 class Unwatch(InMatch[Ok]):

@@ -22,12 +22,15 @@ from race_server.transport.writer import Writer
 # `BUSY_PLAYERS`. That is the most that keeps answers under 50 ms, and delivery under 150.
 QUIET_PLAYERS, BUSY_PLAYERS = 50, 150
 LONGEST_PERIOD = 0.033
-# A move waits for the next tick and then for that tick's work: together this many periods at most.
-_PERIODS_UNTIL_AN_ANSWER = 1.25
-# It is pushed four periods after it came, at the latest. The fraction allows for jitter.
+# A move waits for the next tick, and then for its work. What that takes beyond this share of a
+# period is an overrun, and comes off the wait for the next tick and for pushes.
+_SHARE_FOR_WORK = 0.25
+# A move is pushed four periods after it came, at the latest. The fraction allows for jitter.
 _PERIODS_UNTIL_A_PUSH = 3.3
 # With this many moves in a tick, its fixed costs are too small a share to wait for more.
 _FULL_BATCH = 100
+# In the rate of moves, each tick counts this much less than the next.
+_FADING = 0.8
 # With fewer moves than this in a tick, sleeping through them would save no wake-ups.
 _WORTH_A_SLEEP = 3
 
@@ -55,9 +58,10 @@ class Tick:
         self._tasks = tasks
         self._loop = asyncio.get_running_loop()
         self._players = _PlayersInPlay()
-        self._period = self._gap = 0.0
+        self._period = self._gap = self._overrun = 0.0
+        self._recent_moves = self._recent_time = 0.0
         self._hurried = self._running = False
-        self._began_at = self._last_began_at = self._next_lag_sample_at = 0.0
+        self._began_at = self._last_began_at = self._next_lag_sample_at = perf_counter()
         self._timer: asyncio.Handle | None = None
         self._timer_at = math.inf
         self._schedule()
@@ -66,7 +70,7 @@ class Tick:
     def push_delay(self) -> int:
         """Milliseconds for which a push waits, so that later changes can share it."""
         # What this tick has stored may have been waiting since the one before it began.
-        waited = perf_counter() - self._last_began_at
+        waited = perf_counter() - self._last_began_at + self._overrun
         return max(0, round((self._period * _PERIODS_UNTIL_A_PUSH - waited) * 1000))
 
     def add(self, aggregate: AnyAggregate) -> None:
@@ -121,9 +125,12 @@ class Tick:
 
     def _plan_sleep(self, moves: int) -> None:
         """The gap between two ticks' starts is the period, unless the node has much to do."""
-        took, since_last = perf_counter() - self._began_at, self._began_at - self._last_began_at
-        batch_is_full = since_last * _FULL_BATCH / moves if moves else math.inf
-        self._gap = min(self._period, self._period * _PERIODS_UNTIL_AN_ANSWER - took, batch_is_full)
+        took = perf_counter() - self._began_at
+        self._overrun = max(0, took - self._period * _SHARE_FOR_WORK)
+        self._recent_moves = self._recent_moves * _FADING + moves
+        self._recent_time = self._recent_time * _FADING + self._began_at - self._last_began_at
+        time_to_fill = _FULL_BATCH * self._recent_time / max(1, self._recent_moves)
+        self._gap = min(self._period - self._overrun, time_to_fill)
         self.reader.rest(self._period > 0 and moves >= _WORTH_A_SLEEP)
 
     def _schedule(self) -> None:

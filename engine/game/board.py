@@ -145,7 +145,9 @@ class Board(NamedTuple):
         taken = piles[origin]
         piles[origin] = taken[:-1]
         piles[_INDEX[target]] += taken[-1:]
-        return Board(base, tuple(piles), stock, home + (target[0] == "f") - (source[0] == "f"))
+        home += (target[0] == "f") - (source[0] == "f")
+        # Every move makes a board, and this way takes half the time of calling `Board`.
+        return tuple.__new__(Board, (base, tuple(piles), stock, home))
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -209,7 +209,8 @@ class Started:
     at: int
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, since a frozen one takes three times as long to make.
+@dataclass(unsafe_hash=True, slots=True)
 class Moved:
     """One gesture. The cards that it draws follow from the seed."""
 

@@ -58,8 +58,9 @@ class Run(Struct, frozen=True, gc=False):
 
     def play(self, moves: Sequence[Move], auto: bool = False, *, at: int = 0) -> "Run":
         """Make a gesture, whole or not at all. `auto` adds it to the previous one."""
-        gesture, gestures = interned(tuple(moves)), self.gestures
-        board = self.deal.play_all(self.board, gesture)
+        gesture, gestures, board = interned(tuple(moves)), self.gestures, self.board
+        for move in gesture:
+            board = self.deal.play(board, move)
         drawn = board.piles[-1][-1] if gesture[-1] == DRAW else None
         if auto and gestures:
             gestures = gestures.without_last().add(gestures.last + gesture)

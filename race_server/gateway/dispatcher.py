@@ -62,7 +62,8 @@ class Dispatcher:
     @property
     def busy(self) -> bool:
         """Whether the socket should stop reading for now."""
-        return self.unanswered >= _MOST_UNANSWERED or time.monotonic() < self._paused_until
+        is_paused = self._paused_until > 0 and time.monotonic() < self._paused_until
+        return is_paused or self.unanswered >= _MOST_UNANSWERED
 
     def closed(self) -> None:
         self.caller.gone = True

@@ -4,7 +4,7 @@ Its general parser and serialiser would take a fifth of the time that a move cos
 """
 
 from msgspec import Struct
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 
 from race_server.protocol import Codec, Message
 
@@ -29,8 +29,7 @@ def short_message(data: bytes, limit: int) -> bytes | None:
     """The payload, if `data` is exactly one client's frame with a whole message up to `limit`."""
     size = len(data) - 6
     if 0 < size <= limit and data[1] == _MASKED + size and WHOLE_TEXT <= data[0] <= WHOLE_BINARY:
-        mask = (data[2:6] * (size // 4 + 1))[:size]
-        return (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
+        return apply_mask(data[6:], data[2:6])
     return None
 
 

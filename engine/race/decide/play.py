@@ -23,13 +23,14 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
             "a gesture holds {most} moves at most",
             most=limits.gesture_moves,
         )
-    if DRAW in moves[:-1]:
+    leading = moves[:-1]
+    if DRAW in leading:
         raise Refusal(
             "bad_request", "draw_ends_gesture", "a draw can only be the last move of a gesture"
         )
     seat = race.own_seat(command.player)
     run = seat.run
-    if _is_repeat(seat, n, moves, auto):
+    if n <= run.n and _is_repeat(seat, n, moves, auto):
         return []
     require_next_action(race, seat, n, limits)
     if auto and run.gestures:
@@ -40,7 +41,7 @@ def play(race: Race, command: Play, at: int, limits: RaceLimits) -> list[Event]:
             )
     board = run.board
     try:
-        for move in moves[:-1]:
+        for move in leading:
             board = run.deal.play(board, move)
     except IllegalMove as error:
         raise Refusal("illegal_move", "illegal_move", "{detail}", detail=str(error)) from None

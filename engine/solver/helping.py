@@ -1,4 +1,8 @@
-"""Help for those who play on after a race has its winner. Unlike hints alone, it sees the stock."""
+"""Help for those who play on after a race has its winner. Unlike hints alone, it sees the stock.
+
+The way back is found by bisecting the player's gestures with `first_win`. A hint is the usual plan
+if a win follows it, and otherwise the solver's own line up to its first draw.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence

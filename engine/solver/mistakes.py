@@ -63,7 +63,10 @@ class Mistake(NamedTuple):
 
 
 def find_mistake(frames: Sequence[Frame], goal: int) -> Mistake | None:
-    """None if the game could still be won at its end, or if no one move is shown to be to blame."""
+    """Bisects the game for the last position that some shuffle wins, and judges the move there.
+
+    None if the game could still be won at its end, or if no one move is shown to be to blame.
+    """
     path = without_detours(frames, key=lambda frame: frame.board)
     hopeful, hopeless = -1, len(path)
     probe = hopeless - 1

@@ -146,6 +146,7 @@ class Gateway:
         return None
 
     def _place(self, socket: Socket, request: Request, visitor: Visitor) -> Place | None:
+        """Only where a connection comes from makes it the operator's, so no token can."""
         if not self._settings.knows_operator:
             return None
         if visitor.tunnelled:

@@ -39,7 +39,7 @@ class MatchCreator:
         self._matches = matches
         self._worker = worker
         self._limits = limits
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
         self, key: str, spec: Callable[[], Awaitable[MatchSpec]], is_ours: Callable[[Race], bool]
@@ -49,7 +49,7 @@ class MatchCreator:
         The code follows from the key. Another match can have that code by chance: `is_ours`
         tells the two apart, and the key then gives a further code.
         """
-        async with self._turns.setdefault(key, asyncio.Lock()):
+        async with self._locks.setdefault(key, asyncio.Lock()):
             for attempt in range(_MOST_CODES):
                 code = code_from(self._secret.derive("code", key, attempt))
                 try:
@@ -85,7 +85,7 @@ class MatchCreator:
             entries = initial_entries(*arguments)
         await self._matches.reserve_lease(code)
         race = await self._matches.create(code, entries)
-        # Another node may have been first.
+        # If another node created it first, that node writes this line.
         if race.info.created_at == MATCH_LOG.decode(entries[0]).at:
             logger.info("match created", match=code, origin=spec.origin.kind)
         return race

@@ -57,6 +57,7 @@ def match_type(limits: Limits) -> AggregateType[Race, Command, Event]:
         missing=no_match,
         leases=MATCH_LEASES,
         is_settled=is_finished,
+        # An ordinary move leaves `info` as it is, and so wakes no follower.
         is_notable=lambda before, after, _: before.info is not after.info,
         count_moves=_count_moves,
     )

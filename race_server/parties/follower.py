@@ -49,6 +49,7 @@ class PartyFollower:
         return await self._bring_into_line(party, party.match, race)
 
     def _needs_following(self, change: Change[Party]) -> bool:
+        """Whether its current match still awaits a result, or its indexes are out of date."""
         party = self._parties.held(change.state.code)
         return not change.state.closed or bool(party and self._has_outrun_indexes(party))
 
@@ -82,6 +83,10 @@ class PartyFollower:
         return [x for x, answer in zip(finished, answers, strict=True) if is_unavailable(answer)]
 
     async def _bring_into_line(self, party: Party, code: str, race: Race | None) -> Party:
+        """Updates an unfinished match from its party, or gives the party a finished one's result.
+
+        `race` is None if the match's log is lost. The party then closes it without scores.
+        """
         if race and race.info.finish:
             race = await self._matches.find_confirmed(code)
         if race and not race.info.finish:

@@ -48,17 +48,18 @@ class Founder:
         adopts: Race | None = None,
     ) -> Party:
         """The party for `key`. One that `adopts` a match takes over its people, bans and lock."""
-        mark, now = self._secret.derive("party key", key).hex()[:16], self._clock()
+        key_digest, now = self._secret.derive("party key", key).hex()[:16], self._clock()
         party: Party | None = None
         for attempt in count():
             code = code_from(self._secret.derive("party", key, attempt))
             if await kind_of(self._store, code) is None:
                 people = adopting.match_events(adopts, now) if adopts else ()
-                founded = Founded(now, code, mark, owner, name, title, rounds, language)
+                founded = Founded(now, code, key_digest, owner, name, title, rounds, language)
                 party = await self._begin(code, [founded, *people])
             else:
                 party = await self._parties.find_unless_lost(code)
-            if party and party.founded.key == mark:
+            # Something else can have this code by chance. The key then gives a further code.
+            if party and party.founded.key == key_digest:
                 break
         assert party is not None
         await indexes.note_founding(self._store, party, now)

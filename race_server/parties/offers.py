@@ -83,8 +83,8 @@ class Offers:
         return Offer(
             may,
             may_for,
-            self._stand_in if rights.leads_on or not is_earlier else None,
-            _upcoming(latest) if latest and is_earlier and rights.leads_on else None,
+            self._stand_in if rights.may_know_latest or not is_earlier else None,
+            _upcoming(latest) if latest and is_earlier and rights.may_know_latest else None,
             not rights.sight.match_closed,
         )
 

@@ -71,7 +71,7 @@ class Rights:
         return bool(self.visited.party_code) and self.inside and not is_quick
 
     @property
-    def leads_on(self) -> bool:
+    def may_know_latest(self) -> bool:
         """Whether the viewer may have the code of the party's latest match."""
         latest = self.visited.latest
         if self.inside or latest is None:
@@ -129,7 +129,8 @@ class Rights:
                 bracket.require_may_chat(player)
             elif latest:
                 require_may_be_heard(latest, player)
-        # A member still on a public race's results may be replying to the next race's private chat.
+        # A line is public only if the named match and the latest both are: a member who is still
+        # on a public race's results may be replying to the next race's private chat.
         named = race or latest
         public = all(x.info.settings.public for x in (named, latest) if x) and named is not None
         line = party_cmd.Say(player, name, text, key, named.info.match if named else "", public)
@@ -172,7 +173,7 @@ class Rights:
                 "forbidden", "tournament_draws_rounds", "a tournament draws its own rounds"
             )
         require_not_banned(party, player)
-        if not self.leads_on:
+        if not self.may_know_latest:
             raise _next_race_private()
         arrival = (party_cmd.Arrive(player, self.viewer.name, self.inside),)
         changes = public is not None and not (latest and latest.info.settings.public == public)
@@ -297,7 +298,7 @@ class Rights:
         was_in = self.sight.seated or (self.sight.known and race.info.settings.public)
         if race.info.finish and not was_in:
             raise Refusal("forbidden", "chat_not_in", "only those who were in this race can chat")
-        if self.visited.latest and race.info.finish and not self.leads_on:
+        if self.visited.latest and race.info.finish and not self.may_know_latest:
             raise _next_race_private()
 
 

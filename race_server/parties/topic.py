@@ -240,9 +240,9 @@ class PartyTopic(Topic[Party, Command, Event]):
             subscriber.push(pushes.Notice(code or self.code, state.Sentence.of(told)))
 
     def _say(self, lines: Sequence[ev.Said]) -> None:
-        """Each connection hears a line once, under the code of the match that it entered last.
+        """Pushes each line once to a connection, under the code of the match that it entered last.
 
-        The lines are alike in `public_in`, so all but their speakers hear either all or none.
+        The lines have the same `public_in`, so anyone but a speaker may hear all of them or none.
         """
         crowds, others = self._crowds_and_others()
         for line, (code, crowd) in product(lines, crowds.items()):

@@ -165,10 +165,10 @@ class Visits:
     ) -> Party:
         """As `open_to`, and makes the caller a member, since they have shown an invite."""
         party = await self.open_to(caller, text, missing)
-        return await self.tell(party, [Arrive(caller.player, caller.name, invited=True)])
+        return await self.ask_party(party, [Arrive(caller.player, caller.name, invited=True)])
 
-    async def tell(self, party: Party, commands: list[Command]) -> Party:
-        """Gives the party commands. It moves to the top of an arriving member's recent parties."""
+    async def ask_party(self, party: Party, commands: list[Command]) -> Party:
+        """Runs commands on the party. A member who arrives gets it first among their parties."""
         after, now = await self._parties.open(party.code).ask(*commands), self._clock()
         for player in (each.player for each in commands if isinstance(each, Arrive)):
             before = party.person(player)

@@ -1,4 +1,8 @@
-"""Writes the server's log messages to standard error, as text or JSON, a line each."""
+"""Writes the server's log messages to standard error, as text or JSON, a line each.
+
+`structlog` is not used: none of its renderers writes the documented text line, and its logfmt lets
+a user's escape codes through.
+"""
 
 import json
 import logging

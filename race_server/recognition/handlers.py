@@ -230,7 +230,7 @@ async def _retire_asker(services: RecognitionServices, petition: Petition) -> No
         await services.tournaments.open(tournament.code).ask(Withdraw(asker))
     party = await services.parties.find_readable(petition.party)
     if party and asker in party.people and asker not in party.hosts:
-        await services.visits.tell(party, [Expel(asker)])
+        await services.visits.ask_party(party, [Expel(asker)])
         await services.party_follower.settle(party.code)
 
 

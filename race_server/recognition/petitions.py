@@ -1,4 +1,7 @@
-"""The stored requests to be recognised, which every worker reads. None is kept for long."""
+"""The stored requests to be recognised, which every worker reads. None is kept for long.
+
+They are index rows that lapse, since only the outcome has to last, and that goes into the ledger.
+"""
 
 import secrets
 from collections.abc import AsyncIterator, Collection, Sequence

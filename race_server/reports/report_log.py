@@ -1,4 +1,7 @@
-"""The log of one reported player. All that is filed until the operator closes it is one report."""
+"""The log of one reported player. All that is filed until the operator closes it is one report.
+
+It is a plain log and not an aggregate, since it has no deadline and no subscriber.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

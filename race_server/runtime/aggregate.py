@@ -118,8 +118,10 @@ class Aggregate(Generic[State, Command, Event]):
             tuple[Sequence[Command], Callable[[State | None, Refusal | None], None]]
         ] = []
         self._busy = self._closed = False
-        # It must read the log before it decides; it should read the log when it is next free.
-        self._behind, self._notified = True, False
+        # Whether it must read the log before it decides again.
+        self._behind = True
+        # Whether another node may have appended, so that it should read the log when next free.
+        self._notified = False
         self._retry_at = 0
         # How many of the first pending requests only read, and are tried again without the writes.
         self._reads_to_retry = 0

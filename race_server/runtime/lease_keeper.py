@@ -135,8 +135,9 @@ class LeaseKeeper:
         if aggregate.damage or not aggregate.kind.is_settled(aggregate.state):
             return False
         if not aggregate.is_confirmed and aggregate.idle:
+            # An empty append confirms the state, so that a later pass can release the lease.
             aggregate.submit(())
-        return aggregate.is_confirmed and not self._registry.is_followed(aggregate)
+        return aggregate.is_confirmed and not self._registry.has_follower_behind(aggregate)
 
     def _wake_time(self, aggregate: AnyAggregate, now: int) -> int | None:
         """When the aggregate's lease is to lapse, or None if this node should keep it."""
@@ -171,7 +172,7 @@ class LeaseKeeper:
             return False
         is_readable = aggregate.state is not None and not aggregate.damage
         is_recent = is_readable and self._clock() < aggregate.used_at + IDLE
-        return not (is_recent or self._registry.is_followed(aggregate))
+        return not (is_recent or self._registry.has_follower_behind(aggregate))
 
     def _looks_after(self, code: str) -> bool:
         return code in self._taking_over or self._registry.held(code) in self._registry.leased

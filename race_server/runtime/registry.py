@@ -223,7 +223,7 @@ class Registry(Generic[State, Command, Event]):
         """
         self._corrections = corrections
 
-    def is_followed(self, aggregate: Aggregate[State, Command, Event]) -> bool:
+    def has_follower_behind(self, aggregate: Aggregate[State, Command, Event]) -> bool:
         """Whether some follower has yet to finish with the aggregate's latest change."""
         return any(follower.is_behind(aggregate) for follower in self._followers)
 

@@ -1,4 +1,12 @@
-"""Keeps all nodes on one time that never jumps during a race, whatever their system clocks do."""
+"""Keeps all nodes on one time that never jumps during a race, whatever their system clocks do.
+
+- A node that starts beside others, or while a race is under way, goes on from their time. After a
+  longer stop with no race left under way, it takes the system's.
+- If the system's clock is ahead, the time jumps to it once no race has run for eight seconds, but
+  never past Redis's own clock. Any other difference shrinks by a millisecond a second.
+- A node must believe the store's or the system's clock about how long all were stopped only after
+  a reboot, on another machine, or outside Linux after more than eight seconds.
+"""
 
 import msgpack
 

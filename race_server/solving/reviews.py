@@ -34,8 +34,11 @@ Advice = tuple[reviews.Rescue | None, reviews.Coaching]
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
+# A job takes whole games, until they have this many moves.
 _MOVES_A_JOB = 4000
+# After this long on a match's figures, the answer is `unavailable`. `skippy review` has no limit.
 _WORKING_SECONDS = 60
+# Beyond this, each player's pace is thinned evenly, and changes of lead follow the thinned pace.
 # A race of 1,000 players who each bring every card home has 104,000.
 _POINTS_A_REVIEW = 120_000
 # Reviews that are kept in memory: fewer of those with more players than a small field has.

@@ -245,7 +245,7 @@ async def _count_as_present(services: TournamentServices, caller: Caller, code: 
         topic = PartyTopic.subscribe(caller, services.parties.open(code), services.topics)
         topic.follow_bracket(caller)
         arrival = Arrive(caller.player, caller.name, True, caller.session)
-        await services.visits.tell(party, [arrival])
+        await services.visits.ask_party(party, [arrival])
 
 
 def _spend_on_another(caller: Caller, own: list[Tournament]) -> None:

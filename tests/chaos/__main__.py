@@ -27,10 +27,14 @@ def read_options():
     parser.add_argument("--only", nargs="+", metavar="KIND", help="such as crash_failover")
     parser.add_argument("--evenings", nargs="+", choices=EVENINGS, default=list(EVENINGS))
     parser.add_argument("--tables", type=int, default=1, help="parties that play at once")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1, help="fixes the choices, but not the timing")
     servers = parser.add_mutually_exclusive_group()
     broken = (*WRITE_PATHS, BROKEN_BACKUPS)
-    servers.add_argument("--broken", choices=broken, help="break the write path, or backups")
+    servers.add_argument(
+        "--broken",
+        choices=broken,
+        help="break the server on purpose, to show that the checker fails",
+    )
     servers.add_argument("--archive", action="store_true", help="archive, and break that too")
     return parser.parse_args()
 

@@ -2,6 +2,9 @@
 
 Further arguments go to libFuzzer, such as `-max_total_time=600`. An input that fails is saved in
 the current folder; pass that file as an argument to run it again.
+
+`frame` sends one message to a live server that has a match in each phase, and `stream` sends it raw
+bytes. `record` reads a record, also with forged checksums, and `notation` reads moves or a board.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""What `make quick` leaves out: the paths below, and any other test that starts a deployment."""
+"""What `make quick` leaves out: the paths below, and any other test that starts a deployment.
+
+A test is skipped as soon as it asks for a server process, a group of Redis servers or a program
+other than Redis, so it needs no mark. One that takes `store_options` runs on SQLite alone.
+"""
 
 from pathlib import Path
 

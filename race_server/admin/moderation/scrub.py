@@ -2,6 +2,14 @@
 
 An order stays in the backlog until all is done, and each step is safe to repeat. So whoever comes
 next finishes what a crash has left.
+
+- It reads every log, archived ones too, since no index says where a player has chatted or has a
+  ghost. A void reads only the parties and the ledger. The ledger is held in memory meanwhile.
+- A running match's log is swapped in one step, with the moves made meanwhile, and its clients
+  resync. On SQLite, moves wait for that step.
+- An archived log is rewritten and archived anew, and then its old files are deleted. If the archive
+  is down, all else is scrubbed and the order stays in the backlog.
+- The ledger keeps its marks, so that `hello` never waits. Its indexes are rebuilt beside the old.
 """
 
 import asyncio

@@ -23,7 +23,11 @@ _LONG_SEAT_PERIOD = 2000
 
 
 def _is_in_its_match(caller: Caller, request: Action) -> bool:
-    """The match's own queue then keeps the order. Else each wrong code counts before the next."""
+    """Whether the connection's next request can start before this action is answered.
+
+    It can if the caller is in the match, since the match's queue keeps actions in order. Any other
+    request waits, so that a wrong code counts against its limit before the next one is tried.
+    """
     return is_in_match(caller, request.match)
 
 
@@ -73,7 +77,7 @@ def _may_send_long_seat(caller: Caller, race: Race) -> bool:
 
 
 def _accepted(command: cmd.Play | cmd.Undo, race: Race) -> replies.Played | replies.Undone:
-    """A card or a board is read from the stored action, so that a retry gets the first answer."""
+    """The reply. It is read from the stored action, so a repeated request gets the same one."""
     if type(command) is cmd.Play and command.moves[-1] != DRAW:
         return replies.Played(command.n, None)
     run, n = race.own_seat(command.player).run, command.n

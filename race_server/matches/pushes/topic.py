@@ -41,7 +41,8 @@ class MatchTopic(Topic[Race, Command, Event]):
         super().__init__(match, services)
         self._racers: dict[str, Receiver] = {}
         self._field = Field()
-        # By whether they get the finish without delay, as racers do. Neither group is ever empty.
+        # The key is True for those who see the finish without delay, as racers do. An empty
+        # group is removed.
         self._spectators: dict[bool, Spectators] = {}
         self._watching_as: dict[str, set[Subscriber]] = {}
         self._lobby_changed = self._progress_changed = False

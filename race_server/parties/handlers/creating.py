@@ -74,6 +74,7 @@ async def create(
         race = await services.daily.attempt(caller.player, settings.countdown, key)
     else:
         race = await _create(services, caller, "create", key, spec_with_party)
+        # This makes the match its new party's current one.
         await services.founder.party_of(race)
     info = race.info
     series = info.origin.ref if request.rounds else None
@@ -96,6 +97,7 @@ def _require_one_deal(request: requests.Create) -> None:
 async def keep(
     services: PartyServices, caller: Caller, request: requests.Keep
 ) -> replies.MatchCode:
+    """Stores games that were played elsewhere as one finished match."""
     _require_few_rivals(caller, len(request.runs))
 
     async def spec() -> MatchSpec:

@@ -44,7 +44,7 @@ async def post_deal(
         # With this lease the deal closes on time, even if this node dies as soon as it is posted.
         await services.parties.reserve_lease(party.code)
         plan = rights.post_deal(code, seed, settings, goals, request.closes_at)
-        await services.visits.tell(party, list(plan.party))
+        await services.visits.ask_party(party, list(plan.party))
     return protocol.DealPosted(code)
 
 
@@ -85,7 +85,7 @@ async def cancel_deal(
 ) -> None:
     party = await _party(services, caller, request.party)
     plan = _rights(caller, party).cancel_deal(request.deal.strip().upper())
-    await services.visits.tell(party, list(plan.party))
+    await services.visits.ask_party(party, list(plan.party))
 
 
 @routes.handles(protocol.PlayDeal)
@@ -97,7 +97,7 @@ async def play_deal(
     if not deal.has_played(player):
         number, race = await _unplayed_attempt(services, caller, party, deal)
         plan = _rights(caller, party).play_deal(deal.code, race.info.match, number)
-        party = await services.visits.tell(party, list(plan.party))
+        party = await services.visits.ask_party(party, list(plan.party))
         deal = named_deal(party, deal.code)
     return MatchCode(deal.attempts[player].match)
 

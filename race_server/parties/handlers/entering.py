@@ -182,7 +182,7 @@ async def _enter_party(
     if comes_in or player in party.people:
         arrival = Arrive(player, caller.name, comes_in and rights.inside, caller.session, seated)
         try:
-            await services.visits.tell(party, [arrival])
+            await services.visits.ask_party(party, [arrival])
         except Refusal as refusal:
             # A finished match stays readable while the store takes no writes.
             if refusal.code != "unavailable" or not over:
@@ -219,7 +219,7 @@ def _match_state(
     if shown.info.finish and not seen.seated:
         state.delayed_until = shown_over_at(race, rights.now)
     following = party.match if party and party.code else latest and latest.info.match
-    if following and following != info.match and info.finish and rights.leads_on:
+    if following and following != info.match and info.finish and rights.may_know_latest:
         state.rematch = following
     if poster and poster.ties(rights.player).member:
         state.posted_in = poster.code

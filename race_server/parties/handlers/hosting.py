@@ -23,14 +23,16 @@ routes = Routes[PartyServices]()
 async def chat(services: PartyServices, caller: Caller, request: requests.Chat) -> None:
     text = checked_text(request.text, caller.limits.chat_length, "chat line")
     key = key_or_new(request.key)
-    await _in_match(services, caller, request.match, lambda may: may.chat(text, key))
+    await _in_match(services, caller, request.match, lambda rights: rights.chat(text, key))
 
 
 @routes.handles(reactions.React, is_change=never)
 async def react(services: PartyServices, caller: Caller, request: reactions.React) -> None:
     visited, key = await services.visits.visit(caller, request.match), key_or_new(request.key)
     try:
-        await _carry_out(services, caller, visited, lambda may: may.react(request.reaction, key))
+        await _carry_out(
+            services, caller, visited, lambda rights: rights.react(request.reaction, key)
+        )
     except Refusal as refusal:
         race, party, *_ = services.visits.refreshed(visited)
         if refusal.key != "reacting_too_fast" or not (race and party):
@@ -43,47 +45,51 @@ async def react(services: PartyServices, caller: Caller, request: reactions.Reac
 
 @routes.handles(requests.Lock)
 async def lock(services: PartyServices, caller: Caller, request: requests.Lock) -> None:
-    await _in_match(services, caller, request.match, lambda may: may.lock(request.locked))
+    await _in_match(services, caller, request.match, lambda rights: rights.lock(request.locked))
 
 
 @routes.handles(requests.Kick)
 async def kick(services: PartyServices, caller: Caller, request: requests.Kick) -> None:
-    await _in_match(services, caller, request.match, lambda may: may.kick(request.player))
+    await _in_match(services, caller, request.match, lambda rights: rights.kick(request.player))
 
 
 @routes.handles(protocol.Mute)
 async def mute(services: PartyServices, caller: Caller, request: protocol.Mute) -> None:
     player, muted = request.player, request.muted
-    await _in_match(services, caller, request.match, lambda may: may.mute(player, muted))
+    await _in_match(services, caller, request.match, lambda rights: rights.mute(player, muted))
 
 
 @routes.handles(protocol.DeleteLines)
 async def delete_lines(
     services: PartyServices, caller: Caller, request: protocol.DeleteLines
 ) -> None:
-    await _in_match(services, caller, request.match, lambda may: may.delete_lines(request.player))
+    await _in_match(
+        services, caller, request.match, lambda rights: rights.delete_lines(request.player)
+    )
 
 
 @routes.handles(requests.HandOver)
 async def hand_over(services: PartyServices, caller: Caller, request: requests.HandOver) -> None:
-    await _in_match(services, caller, request.match, lambda may: may.hand_over(request.player))
+    await _in_match(
+        services, caller, request.match, lambda rights: rights.hand_over(request.player)
+    )
 
 
 @routes.handles(protocol.Title)
 async def title(services: PartyServices, caller: Caller, request: protocol.Title) -> None:
     text = checked_title(request.title)
-    await _in_party(services, caller, request.party, lambda may: may.title(text))
+    await _in_party(services, caller, request.party, lambda rights: rights.title(text))
 
 
 @routes.handles(protocol.Cohost)
 async def cohost(services: PartyServices, caller: Caller, request: protocol.Cohost) -> None:
     player, named = request.player, request.cohost
-    await _in_party(services, caller, request.party, lambda may: may.cohost(player, named))
+    await _in_party(services, caller, request.party, lambda rights: rights.cohost(player, named))
 
 
 @routes.handles(protocol.Readmit)
 async def readmit(services: PartyServices, caller: Caller, request: protocol.Readmit) -> None:
-    await _in_party(services, caller, request.party, lambda may: may.readmit(request.player))
+    await _in_party(services, caller, request.party, lambda rights: rights.readmit(request.player))
 
 
 @routes.handles(seasons.NewSeason)
@@ -125,6 +131,7 @@ async def _carry_out(
     """Checks a request and runs its plan, in the party and then in the party's latest match."""
     rights = Rights.of(caller, visited)
     plan = make_plan(rights)
+    # A match from before parties gets one only when a request is about to change something.
     if not visited.party_code and rights.has_effect(plan):
         visited = await services.visits.adopted(visited)
     party, race = visited.party, visited.latest or visited.race
@@ -132,7 +139,8 @@ async def _carry_out(
     if plan.entrant:
         await services.heats.remove_entrant(party.code, caller.player, plan.entrant)
     if plan.party and party.code:
-        party = await services.visits.tell(party, list(plan.party))
+        party = await services.visits.ask_party(party, list(plan.party))
+        # A new host, lock or ban must reach the match before the reply. Chat never affects it.
         if not isinstance(plan.party[-1], Say | React):
             party = await services.follower.settle(party.code)
     if plan.match and race:

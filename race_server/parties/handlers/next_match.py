@@ -57,7 +57,7 @@ async def _next_match(
     arrival = plan(visited.party, visited.latest).party
     visited = await services.visits.adopted(visited)
     assert visited.party is not None
-    party = await services.visits.tell(visited.party, list(arrival))
+    party = await services.visits.ask_party(visited.party, list(arrival))
     await services.accounts.catch_up(party.code)
     race = await _current_match(services, party.code, caller.player, may_open, public)
     # Someone else may have opened it first, and on other terms.

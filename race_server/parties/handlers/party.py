@@ -64,7 +64,7 @@ async def _follow(services: PartyServices, caller: Caller, visited: Visit) -> pr
     topic = PartyTopic.subscribe(caller, aggregate, services.topics)
     topic.follow(caller)
     try:
-        party = await services.visits.tell(
+        party = await services.visits.ask_party(
             party, [Arrive(caller.player, caller.name, True, caller.session)]
         )
         # The lock may have come first.

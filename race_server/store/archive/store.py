@@ -99,6 +99,7 @@ async def history_of(live: Store, files: ArchiveFiles | None, log: str) -> int:
 
 
 def _retired(log: str) -> str:
+    """The index of a log's deleted or rewritten histories, each known by its first entry's mark."""
     return f"retired:{log}"
 
 

@@ -1,4 +1,9 @@
-"""Lets a write count only while Redis, and each replica that may take its place, would keep it."""
+"""Lets a write count only while Redis, and each replica that may take its place, would keep it.
+
+Where `CONFIG` is hidden, `INFO` must show an append-only file and `noeviction`, and `WAITAOF` must
+confirm within 50 ms that each write is synced. At the start and in each health check, three writes
+in a row must pass, which `appendfsync everysec` can't. A replica is tested when it is promoted.
+"""
 
 import asyncio
 import contextlib

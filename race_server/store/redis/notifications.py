@@ -1,6 +1,9 @@
 """Tells a server of other servers' appends, which `lua/notify.lua` publishes.
 
 Each log has a sharded channel, and one more channel carries all logs.
+
+Nothing is published on a channel that only the writer listens to. Appends in a cluster's slot that
+is left half moved are not reported, and the runtime finds them only by comparing heads.
 """
 
 import asyncio

@@ -1,6 +1,8 @@
 """Clears deleted data out of the file and gives its space back, in steps that moves can pass.
 
 VACUUM would do both, but it holds up every writer for as long as it takes to copy the whole file.
+
+If another program keeps a read open, the write-ahead log can't be emptied, and a scrub ends later.
 """
 
 import asyncio

@@ -1,4 +1,8 @@
-"""Running a strategy file in a process of its own, and holding it to the rules."""
+"""Running a strategy file in a process of its own, and holding it to the rules.
+
+Each deal gets a new process, so nothing that a strategy does reaches another game. `pebble` is not
+used, since a process that the strategy started would outlive the strategy's timeout.
+"""
 
 import asyncio
 import json

@@ -32,12 +32,15 @@ _ENTRIES_AT_ONCE = 5_000
 
 
 class Restored(NamedTuple):
-    """`unreadable` has the codes whose logs were stored as they are, and can't be played.
+    """How many of a backup's logs were `added` whole, `completed`, or `left_alone` in the store.
 
+    `unreadable` has the codes whose logs were stored as they are, and can't be played.
     `not_purged` is as in `Leftovers`.
     """
 
-    logs: int
+    added: int
+    completed: int
+    left_alone: int
     unreadable: list[str]
     not_purged: str | None
 
@@ -70,9 +73,12 @@ async def restore(store: Store, path: Path, progress: Progress) -> Restored:
         await store.put(_RESTORES, [Row(digest, _COPYING)])
         logs = (log for log in read_logs(path))
     batch: list[Log] = []
-    size = 0
+    size = added = completed = 0
     for done, (name, entries) in enumerate(map(rewinder.rewound, logs), 1):
-        if name in present or name == SERVER_LOG or len(entries) > _ENTRIES_AT_ONCE:
+        added += name not in present
+        if name in present:
+            completed += await _complete(store, (name, entries))
+        elif name == SERVER_LOG or len(entries) > _ENTRIES_AT_ONCE:
             await _complete(store, (name, entries))
         elif entries:
             batch.append((name, entries))
@@ -88,10 +94,10 @@ async def restore(store: Store, path: Path, progress: Progress) -> Restored:
     # A scrub that was under way ends here, so that no node ever serves an erased name.
     orders = await IdentityRows(await Indexes.current(store)).backlog()
     leftovers = await Scrub(store, orders, progress).run() if orders else Leftovers()
-    # This one may also have completed the restore of an earlier backup.
+    # This restore also completes any earlier one that was cut off.
     begun = {digest, *(row.member for row in await _unfinished(store))}
     await store.put(_RESTORES, [Row(each, _DONE) for each in begun])
-    return Restored(total, unreadable, leftovers.not_purged)
+    return Restored(added, completed, total - added - completed, unreadable, leftovers.not_purged)
 
 
 async def require_fully_restored(store: Store) -> None:
@@ -130,15 +136,17 @@ async def _add(store: Store, logs: Sequence[Log]) -> None:
         await _archive_if_old(store, log)
 
 
-async def _complete(store: Store, log: Log) -> None:
-    """Add what the store lacks of a log. What it has beyond the backup stays."""
+async def _complete(store: Store, log: Log) -> bool:
+    """Adds what the store lacks of a log, and gives whether it lacked any. The rest stays."""
     name, entries = log
     (head,) = await store.heads([name])
     head = head or EMPTY
-    for start in range(head.length, len(entries), _ENTRIES_AT_ONCE):
+    starts = range(head.length, len(entries), _ENTRIES_AT_ONCE)
+    for start in starts:
         some = entries[start : start + _ENTRIES_AT_ONCE]
         (head,) = await _append(store, [Append(name, head, some)])
     await _archive_if_old(store, log)
+    return bool(starts)
 
 
 async def _append(store: Store, appends: Sequence[Append]) -> list[Head]:

@@ -100,7 +100,7 @@ def backup(
         fail(error)
     except OSError as error:
         fail(f"can't write {file}: {error.strerror}")
-    typer.echo(one_line(f"Backed up {count:,} logs to {file}."))
+    typer.echo(one_line(f"Backed up {_logs(count)} to {file}."))
     if earlier:
         typer.echo(one_line(f"The earlier backup has what this one lacks, and is now {earlier}."))
     fail_if_lost(losses)
@@ -137,7 +137,9 @@ def restore(
     """Fill a new store of either kind from a backup. Stop its servers first.
 
     No server starts on the store until the restore has finished. With
-    --archive, matches older than a day go straight to the archive.
+    --archive, matches older than a day go straight to the archive. A restore
+    into the store that was backed up only adds what that lacks, and undoes
+    nothing.
 
     A backup of a damaged store restores too. A lost match has no replay, but
     its result counts. If it was still running, its party goes on to the next
@@ -158,16 +160,25 @@ def restore(
                 return await restoring.restore(store, file, progress)
 
     try:
-        count, unreadable, not_purged = run_stoppably(copy(), _RUN_AGAIN)
+        added, completed, left_alone, unreadable, not_purged = run_stoppably(copy(), _RUN_AGAIN)
     except BackupError as error:
         fail(error)
     except OSError as error:
         fail(f"can't read {file}: {error.strerror}")
-    typer.echo(one_line(f"Restored {count:,} logs from {file}."))
+    if completed or left_alone:
+        typer.echo(one_line(f"Added {_logs(added)} from {file}, and completed {completed:,}."))
+        typer.echo(f"Left {_logs(left_alone)} alone, which the store already had.")
+        typer.echo("A restore undoes nothing: to go back to the backup, restore into a new store.")
+    else:
+        typer.echo(one_line(f"Restored {_logs(added)} from {file}."))
     if unreadable:
         complain(f"these were damaged before the backup, and still are: {', '.join(unreadable)}")
     if not_purged:
         complain(f"an erased name is still on the disk: {not_purged}")
+
+
+def _logs(count: int) -> str:
+    return f"{count:,} log{'s' * (count != 1)}"
 
 
 @takes_store_options

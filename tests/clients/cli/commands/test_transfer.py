@@ -67,8 +67,8 @@ async def test_a_backup_of_a_running_server_restores_to_the_other_store(club, tm
     if "data" in club.options:
         other = {"redis": redis_url, "prefix": secrets.token_hex(4)}
     assert "Backed up 10 logs" in await succeeds("backup", file, *flags(club.options))
-    for _ in range(2):
-        assert "Restored 10 logs" in await succeeds("restore", file, *flags(other))
+    assert "Restored 10 logs" in await succeeds("restore", file, *flags(other))
+    assert "Left 10 logs alone" in await succeeds("restore", file, *flags(other))
     async with Club(other, club.clock) as restored:
         await restored.add_node()
         assert await read_back(restored) == await read_back(club)
@@ -163,6 +163,27 @@ async def test_neither_a_file_nor_a_store_is_overwritten(record, tmp_path):
     assert "no folder" in complaint(await run("backup", file, "--data", tmp_path / "typo"))
     await succeeds("backup", file, "--data", first)
     assert "another server's data" in complaint(await run("restore", file, "--data", second))
+
+
+async def test_a_restore_into_the_store_that_was_backed_up_says_that_it_undid_nothing(
+    record, tmp_path
+):
+    data, file = tmp_path / "data", tmp_path / "backup"
+    await succeeds("import", record, "--data", data)
+    store = await open_store(data=data)
+    await store.append([Append(name, EMPTY, [b"1", b"2"]) for name in ("lost", "cut", "grown")])
+    await succeeds("backup", file, "--data", data)
+    for name in ("lost", "cut"):
+        await store.delete_log(name)
+    (head,) = await store.heads(["grown"])
+    await store.append([Append("cut", EMPTY, [b"1"]), Append("grown", head, [b"3"])])
+    assert (await succeeds("restore", file, "--data", data)).splitlines() == [
+        f"Added 1 log from {file}, and completed 1.",
+        "Left 3 logs alone, which the store already had.",
+        "A restore undoes nothing: to go back to the backup, restore into a new store.",
+    ]
+    assert [head.length for head in await store.heads(["lost", "cut", "grown"])] == [2, 2, 3]
+    await store.close()
 
 
 async def test_a_flag_wins_over_the_other_stores_variable(record, tmp_path, redis_url, monkeypatch):

@@ -12,6 +12,7 @@ from clients.cli.commands.club import boards, devices
 from clients.cli.commands.common.output import complain
 from clients.cli.commands.hosting import admin, serve, tail, transfer
 from clients.cli.commands.records import export, results, review, verify
+from race_server.process.flags import hide_types_in_help
 
 _CONVENTIONS = """\
 A LINK is that of a race, a party, a series, a tournament or a challenge, as
@@ -89,6 +90,7 @@ def _open_menu(
 
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line and give its exit status."""
+    hide_types_in_help()
     try:
         return app(arguments, prog_name="skippy", standalone_mode=False) or 0
     except typer.TyperException as error:

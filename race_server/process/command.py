@@ -3,7 +3,7 @@
 import typer
 
 from race_server.process.config import ProcessConfig, StartError
-from race_server.process.flags import settings_of, with_flags
+from race_server.process.flags import hide_types_in_help, settings_of, with_flags
 
 
 def serve(config: ProcessConfig) -> None:
@@ -42,6 +42,7 @@ app.command()(with_flags(serve, ProcessConfig, [*settings_of(ProcessConfig).valu
 
 def main(arguments: list[str] | None = None, name: str = "python -m race_server") -> int:
     """Run a command line and give its exit status. Any error is one line."""
+    hide_types_in_help()
     try:
         return app(arguments, prog_name=name, standalone_mode=False) or 0
     except typer.TyperException as error:

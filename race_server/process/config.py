@@ -77,7 +77,11 @@ class Config:
 
     host: Annotated[
         str,
-        Flag(_NETWORK, "The address to listen on. 0.0.0.0 lets your network in, and :: IPv6 too."),
+        Flag(
+            _NETWORK,
+            "The address to listen on. 0.0.0.0 lets your network in, and :: IPv6 too.",
+            metavar="ADDRESS",
+        ),
     ] = "127.0.0.1"
     port: Annotated[
         int, Flag(_NETWORK, "The port to listen on. 0 picks a free one.", min=0, max=65535)

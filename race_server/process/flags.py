@@ -3,10 +3,12 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
+from enum import Enum
 from functools import cache, wraps
 from typing import Annotated, Any, NamedTuple, get_args
 
 import typer
+from typer.core import TyperArgument, TyperOption
 
 
 @dataclasses.dataclass(frozen=True)
@@ -93,6 +95,26 @@ def with_flags(
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def value_name(option: TyperOption) -> str:
+    """What stands for an option's value in help, as `N` does in `--port N`. A switch has none."""
+    kind = option.type_descriptor.annotation
+    if option.is_flag:
+        return ""
+    if option.metavar:
+        return option.metavar
+    if choices := [each for each in get_args(kind) if isinstance(each, str)]:
+        return "|".join(choices)
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return "|".join(each.value for each in kind)
+    return "N" if kind in (int, float) else "TEXT"
+
+
+def hide_types_in_help() -> None:
+    """Typer has no setting for this, and would show Python's types, such as `<bool>`."""
+    TyperOption.display_type_rich = lambda self, ctx: value_name(self)  # type: ignore[method-assign]
+    TyperArgument.display_type_rich = lambda self, ctx: None  # type: ignore[method-assign]
 
 
 def _checked(

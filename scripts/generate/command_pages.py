@@ -3,15 +3,15 @@
 import inspect
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum
 from itertools import groupby
-from typing import Any, get_args
+from typing import Any
 
 import typer
 from typer.core import TyperArgument, TyperOption
 
 from clients.cli.main import app
 from race_server.process import command as serve
+from race_server.process.flags import value_name
 
 from .markdown import Page, bounds, link, listed, one_line, table, value
 
@@ -93,7 +93,7 @@ def _name_of(argument: TyperArgument) -> str:
 
 def _option_row(option: TyperOption) -> list[str]:
     names = [*option.opts, *option.secondary_opts]
-    takes = "" if option.is_flag else f" {_value_name(option)}"
+    takes = "" if option.is_flag else f" {value_name(option)}"
     if option.is_flag:
         default = f"`{names[0] if option.default else names[-1]}`" if option.secondary_opts else ""
     else:
@@ -105,14 +105,3 @@ def _option_row(option: TyperOption) -> list[str]:
         default,
         (option.help or "").replace("*", "`*`") + (f" It takes {limits}." if limits else ""),
     ]
-
-
-def _value_name(option: TyperOption) -> str:
-    kind = option.type_descriptor.annotation
-    if option.metavar:
-        return option.metavar
-    if choices := [each for each in get_args(kind) if isinstance(each, str)]:
-        return "|".join(choices)
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return "|".join(each.value for each in kind)
-    return "N" if kind in (int, float) else "TEXT"

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -21,6 +22,15 @@ def test_plain_commands_load_nothing_heavy(arguments):
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert "engine.game" in loaded
     assert not loaded & {"textual", "websockets", "redis", "race_server.gateway"}
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [("serve", "--log-format text|json"), ("backup", "--check Only"), ("race", "--port N")],
+)
+def test_help_names_values_and_shows_no_python_types(command, shown):
+    text = " ".join(re.sub(r"\x1b\[[\d;]*m", "", skippy(command, "--help").out).split())
+    assert shown in text and not re.search(r"<(bool|str|int|float|path)", text)
 
 
 def test_version():

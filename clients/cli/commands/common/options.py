@@ -22,11 +22,17 @@ LinkArgument = Annotated[str, typer.Argument(help="A race's link, or its code.")
 Seed = Annotated[str | None, typer.Option(help="Any text; the same seed gives the same cards.")]
 Name = Annotated[
     str | None,
-    typer.Option(envvar="SKIPPY_NAME", help="Your name; it is remembered.", rich_help_panel=_YOU),
+    typer.Option(
+        metavar="NAME",
+        envvar="SKIPPY_NAME",
+        help="Your name; it is remembered.",
+        rich_help_panel=_YOU,
+    ),
 ]
 Profile = Annotated[
     str | None,
     typer.Option(
+        metavar="NAME",
         envvar="SKIPPY_PROFILE",
         help="Another identity, for a second player on this computer.",
         rich_help_panel=_YOU,

@@ -87,6 +87,15 @@ def test_going_back_passes_the_undo_setting_counts_once_and_is_in_the_record():
         Run.from_steps(DEALT, [(1, "rewind 1")])
 
 
+def test_help_lifts_no_penalty_so_it_gives_no_edge_over_those_who_play_on_without():
+    story = won()
+    story.when(cmd.TakeHint("bo"))
+    while story.seat("bo").run.moves <= story.seat("bo").free_moves:
+        story.play("bo", DRAW)
+        story.when(cmd.Rewind("bo", story.seat("bo").run.n + 1, 1))
+    assert story.seat("bo").penalty == 5000
+
+
 def test_a_host_allows_hints_from_the_start_but_no_way_back():
     story = Story("ada", "bo", "cy")
     assert story.refused(cmd.AllowHints("bo", "bo")) == "forbidden"

@@ -14,6 +14,7 @@ from race_server.admin.restoring import restore
 from race_server.matches.match_log import MATCH_LOG
 from race_server.store import open_store
 from race_server.support.limits import Limits
+from race_server.tournaments.follower import TournamentFollower
 from tests.support.club import on_each_store
 from tests.support.server import fetch, running
 from tests.support.tournaments import begin, give_up, seen, sign_up, tie
@@ -145,6 +146,39 @@ async def test_the_organisers_tools(launch, wires):
     assert heat["players"] == [cy.player, di.player]
     assert (await tell("cancel_tournament"))["cancelled"]
     assert (await cy.ok("look", match=heat["match"]))["phase"] == "finished"
+
+
+@pytest.mark.parametrize("order", ["rerace", "cancel_tournament"])
+async def test_the_bracket_hears_that_a_heat_has_ended_before_it_takes_an_order(
+    node, wires, monkeypatch, order
+):
+    ada, bo, cy = [await wires(node, name) for name in ("Ada", "Bo", "Cy")]
+    code = await sign_up(ada, ada, bo, cy, ranked=True, goal=26)
+    await ada.ok("start_tournament", tournament=code)
+    match = (await seen(bo, code, lambda state: state["match"]))["match"]
+    await begin({match: [bo, cy]})
+    fields = {"tournament": code} | ({"match": match} if order == "rerace" else {})
+    assert (await ada.refused("forbidden", order, **fields))["key"] == "ranked_heat_under_way"
+
+    # From here on, the bracket stands still until a request waits for it.
+    is_awaited = asyncio.Event()
+    next_step, catch_up = TournamentFollower._next_step, TournamentFollower.catch_up
+
+    async def held_step(*arguments):
+        await is_awaited.wait()
+        return await next_step(*arguments)
+
+    async def releasing_catch_up(*arguments):
+        is_awaited.set()
+        await catch_up(*arguments)
+
+    monkeypatch.setattr(TournamentFollower, "_next_step", held_step)
+    monkeypatch.setattr(TournamentFollower, "catch_up", releasing_catch_up)
+    await give_up(match, bo, cy)
+    assert not is_awaited.is_set()
+    await ada.ok(order, **fields)
+    state = await seen(ada, code)
+    assert match in state["set_aside"] if order == "rerace" else state["cancelled"]
 
 
 async def test_a_heat_that_is_raced_again_is_not_rated_unless_the_organiser_lost_it(club):

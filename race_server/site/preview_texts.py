@@ -192,6 +192,11 @@ def _invites(name: str, rounds: int | None) -> Sentence:
 
 
 def _pitch(race: Race | None) -> Sentence:
+    if race and race.info.settings.rank_by == "moves":
+        return say(
+            "preview_pitch_fewest",
+            "Everyone gets the same cards, and the fewest moves win. No signup.",
+        )
     if race is None or race.info.settings.goal == CARDS_IN_GAME:
         return say(
             "preview_pitch",

@@ -94,6 +94,8 @@ async def test_a_party_link_invites_until_the_party_is_locked(node, wires):
     assert await title(node, f"/party/{created['party']}") == "Bo invites you to race"
     await bo.ok("settings", match=created["match"], goal=26)
     assert "26 home" in (await head(node, f"/party/{created['party']}"))["og:description"]
+    await bo.ok("settings", match=created["match"], rank_by="moves")
+    assert "fewest moves win" in (await head(node, f"/party/{created['party']}"))["og:description"]
     await bo.ok("lock", match=created["match"], locked=True)
     assert await title(node, f"/party/{created['party']}") == "Skippy Race"
 

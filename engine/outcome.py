@@ -1,9 +1,11 @@
 """What a result means. Matches, series and tournaments all tell theirs in this form."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from engine.sentences import Sentence
+
+Item = TypeVar("Item")
 
 # A headline counts its winners when they are more than this.
 NAMES_LISTED = 3
@@ -20,3 +22,11 @@ class Outcome(NamedTuple):
     headline: Sentence
     reasons: list[Sentence]
     results: Mapping[str, Sentence]
+
+
+def with_places(
+    best_first: Iterable[Item], result: Callable[[Item], Hashable], first: int = 1
+) -> list[tuple[int, Item]]:
+    """Numbers the items from `first`. Those with an equal `result` share a place."""
+    places: dict[Hashable, int] = {}
+    return [(places.setdefault(result(x), n), x) for n, x in enumerate(best_first, first)]

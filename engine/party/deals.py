@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.outcome import NAMES_LISTED, Outcome
+from engine.outcome import NAMES_LISTED, Outcome, with_places
 from engine.party import events as ev
 from engine.party.state import Attempt, Party, PostedDeal
-from engine.race.scoring.attempts import Figures, with_places
+from engine.race.scoring.attempts import Figures
 from engine.sentences import Sentence, say
 
 # A host who plays before anyone has opened the link must not close the deal on them.
@@ -142,7 +142,7 @@ def due_event(party: Party, now: int) -> ev.Event | None:
 
 def _is_complete(party: Party, deal: PostedDeal) -> bool:
     if deal.time_is_up:
-        # Each of them ends at the deadline by itself, and is then reported.
+        # Attempts end at the deadline by themselves, and the server then reports each.
         return not any(attempt.is_under_way for attempt in deal.attempts.values())
     if any(awaits(party, deal, player) for player in party.people):
         return False

@@ -124,7 +124,7 @@ def _arrive(party: Party, command: cmd.Arrive, at: int) -> list[ev.Event]:
 
 
 def _expel(party: Party, player: str, at: int) -> list[ev.Event]:
-    """An owner's party goes to a co-host, or else to the member who is most at home in it."""
+    """An owner's party goes to a co-host, or else to a member: first one who is there."""
     # A tournament's party has no match of its own, and stays its organiser's.
     is_organiser = player == party.owner and not party.opened
     if player not in party.people or party.person(player).expelled or is_organiser:

@@ -1,7 +1,7 @@
 """The events of a party. They are stored, and evolve by the same rules as a match's."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from engine.race import Settings
 from engine.race.events import Handicap, Kind
@@ -277,6 +277,7 @@ class SeasonBegun:
     at: int
 
 
+# The store holds each type's position, so new types go at the end.
 Event = (
     Founded
     | Titled
@@ -304,30 +305,4 @@ Event = (
     | SeasonBegun
 )
 
-# The store holds a type's position, so new types go at the end.
-EVENT_TYPES: tuple[type[Event], ...] = (
-    Founded,
-    Titled,
-    HostsNamed,
-    Locked,
-    Arrived,
-    Departed,
-    Forgotten,
-    Banned,
-    Muted,
-    Said,
-    MatchOpened,
-    MatchClosed,
-    LinesDeleted,
-    Expelled,
-    OverlayCodeSet,
-    OverlayAdmitted,
-    Reacted,
-    DealPosted,
-    AttemptOpened,
-    AttemptEnded,
-    DealTimeUp,
-    DealClosed,
-    DealRevealed,
-    SeasonBegun,
-)
+EVENT_TYPES: tuple[type[Event], ...] = get_args(Event)

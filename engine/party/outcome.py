@@ -107,7 +107,7 @@ def _ties(*tables: Sequence[Total | TeamTotal]) -> Iterator[Sentence]:
 
 
 def _without_points(matches: _Matches) -> Iterator[Sentence]:
-    """Such a race still has a column of places."""
+    """Explains the races that gave no points, since the table still shows their places."""
     numbers = [str(n) for n, match in enumerate(matches, 1) if not any(x.points for x in match)]
     if len(numbers) == 1:
         yield say(

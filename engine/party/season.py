@@ -151,7 +151,7 @@ def _with_result(tally: Tally | None, score: Score) -> Tally:
 
 
 def _recounted(counts: dict[int, int], before: int, after: int) -> dict[int, int]:
-    """With one result changed from so many points to so many. Those of none are not listed."""
+    """Moves one result from `before` points to `after`. Results of no points are not counted."""
     changed = dict(counts)
     changed[before] = changed.get(before, 0) - 1
     changed[after] = changed.get(after, 0) + 1

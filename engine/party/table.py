@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from engine.outcome import with_places
 from engine.party.events import Score
 from engine.party.state import Party
 from engine.race import Race, placed, worth
@@ -72,10 +73,9 @@ def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
             own[player].append(score)
             places[player][number] = score.place
     merits = {player: (sum(map(_points, x)), sum(map(_won, x))) for player, x in own.items()}
-    shared: dict[tuple[int, int], int] = {}
-    rows = []
-    for number, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
-        place, score = shared.setdefault(merits[player], number), own[player][-1]
+    best_first, rows = sorted(merits, key=merits.__getitem__, reverse=True), []
+    for place, player in with_places(best_first, merits.__getitem__):
+        score = own[player][-1]
         who, team = (player, score.name, score.kind), score.team.team if score.team else None
         rows.append(Total(place, *who, *merits[player], places[player], team))
     return rows

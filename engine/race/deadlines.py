@@ -135,7 +135,7 @@ def _lobby_deadlines(race: Race) -> Iterator[Deadline]:
 def _heat_deadline(race: Race) -> Deadline:
     """When a heat expires, or one of format 2 starts by itself.
 
-    In that, bots race alone only if nobody has come by closing time.
+    In a heat of format 2, bots race alone only if nobody has come by closing time.
     """
     policy = race.info.policy
     closes_at = policy.lobby_closes_at or _AT_ONCE

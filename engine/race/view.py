@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple, Protocol
 
-from engine.game import Board, Card
+from engine.game import Card
 from engine.race.events import Created, Event, Origin, Said
 from engine.race.run import Run
 from engine.race.settings import Settings, day_ends_at, milliseconds
@@ -191,7 +190,3 @@ def stock_after(run: Run, n: int) -> int:
             return action.undone_to.stock - draws
         draws += action.drawn is not None
     return run.deal.board.stock - draws
-
-
-def board_after(run: Run, n: int) -> Board:
-    return run.board if n == run.n else next(islice(run.boards(), n, None))

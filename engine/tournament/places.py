@@ -3,6 +3,7 @@
 from math import inf
 from typing import NamedTuple
 
+from engine.outcome import with_places
 from engine.tournament.state import Tournament
 
 
@@ -34,8 +35,7 @@ def places(state: Tournament) -> list[Place]:
     ranks |= dict.fromkeys(state.field, (-last - 1, 0))
     # A finish of format 2 has no reason, and keeps the first places that it was announced with.
     best = 2 if state.finish.reason == "no_champion" else 1
-    shared: dict[tuple[int, float], int] = {}
     return [
-        Place(x, state.entrants[x].name, shared.setdefault(ranks[x], n), min(-ranks[x][0], last))
-        for n, x in enumerate(sorted(ranks, key=ranks.__getitem__), best)
+        Place(player, state.entrants[player].name, place, min(-ranks[player][0], last))
+        for place, player in with_places(sorted(ranks, key=ranks.__getitem__), ranks.get, best)
     ]

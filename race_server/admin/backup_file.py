@@ -6,7 +6,6 @@ each log, and then `[number of logs]`.
 
 import contextlib
 import gzip
-import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 import msgpack
 import msgspec
 
-from race_server.support.private_files import writing_whole
+from race_server.support.private_files import sync_folder, writing_whole
 
 BACKUP_FORMAT = "skippy-backup"
 BACKUP_VERSION = 1
@@ -46,13 +45,8 @@ def writing(path: Path) -> Iterator[Callable[[Log], None]]:
         zipped.write(msgpack.packb((BACKUP_FORMAT, BACKUP_VERSION)))
         yield add
         zipped.write(msgpack.packb((count,)))
-    # So that the new name outlasts a power cut. Windows and some file systems sync no folder.
-    with contextlib.suppress(OSError):
-        folder = os.open(path.resolve().parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    with contextlib.suppress(OSError):  # Windows and some file systems sync no folder
+        sync_folder(path.resolve().parent)
 
 
 def _may_be_replaced(path: Path) -> bool:

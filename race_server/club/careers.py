@@ -12,12 +12,12 @@ GOALS_WITH_BEST_TIMES = (26, 52, 104)
 
 POINTS_A_MU = 40
 _FIRST_MU, _FIRST_RATING = 25.0, 1500
-# From here down, simulated ratings follow true strength in fields of any size.
+# A rating is settled at this sigma or less. In simulations it then follows true strength.
 _SETTLED_SIGMA = 5.0
 
 
 def career_id(player: str, level: int | None) -> str:
-    """A server's bot is a new player in each race. No person's id has a hyphen."""
+    """The server's bots of one level share a career, since each race gives them new ids."""
     return f"bots-level-{level}" if level else player
 
 
@@ -101,7 +101,7 @@ class Career(Struct, array_like=True):
             self.pace = self.pace_for("time", placing.level).after(home, spent, memory)
 
     def pace_for(self, rank_by: RankBy, level: int | None = None) -> Pace:
-        """In what decides such a race. A server's bot has a `level`."""
+        """The pace in moves or time, whichever decides the race. A server's bot has a `level`."""
         if rank_by == "moves":
             return self.move_pace
         return first_pace(level) if level and not self.pace.weight else self.pace

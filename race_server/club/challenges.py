@@ -30,7 +30,11 @@ def challenge_index(indexes: Indexes, code: str, goal: int, rank_by: RankBy) -> 
 
 
 def attempt_row(result: Result, placing: Placing) -> Row:
-    """Its version falls as its start gets later, so the store keeps the attempt begun first."""
+    """An attempt's row on the challenge's board.
+
+    The store keeps the row with the highest version. An earlier start gives a higher one, so a
+    player's first attempt counts even if a later one ends before it.
+    """
     terms = challenge_terms(placing.goal or result.goal, result.rank_by)
     score, player, figures = terms.entry(placing, name=placing.name, kind=placing.kind)
     return row(player, _HELPED if placing.helped else score, _END_OF_TIME - result.at, figures)
@@ -55,7 +59,7 @@ def _is_attempt(race: Race, challenge: Race, player: str) -> bool:
 async def challenge_board(
     indexes: Indexes, race: Race, viewer: str, offset: int, limit: int, current: Sequence[Race]
 ) -> ChallengeBoard:
-    """For one who played in the match itself without a handicap, that is the first attempt.
+    """Ranks each player's first attempt. A game without a handicap in the match itself is one.
 
     `current` are the races that the viewer may be in. While an attempt among them is unfinished,
     the result of one that began later is left out, since the earlier will replace it.

@@ -31,6 +31,10 @@ class UnreadableEntry(StoreError):
     """This version can't read an entry. The message tells the operator what to do."""
 
 
+class _DamagedEntry(UnreadableEntry):
+    """No version can read it."""
+
+
 def encode(entry: Entry) -> bytes:
     return msgspec.msgpack.encode(entry)
 
@@ -39,7 +43,7 @@ def decode(stored: bytes) -> Entry:
     try:
         fields = msgspec.msgpack.decode(stored, type=list)
     except msgspec.DecodeError:
-        raise UnreadableEntry(_DAMAGED) from None
+        raise _DamagedEntry(_DAMAGED) from None
     return from_fields(fields)
 
 
@@ -48,14 +52,14 @@ def is_damaged(stored: bytes) -> bool:
     try:
         decode(stored)
     except UnreadableEntry as error:
-        return error.args == (_DAMAGED,)
+        return isinstance(error, _DamagedEntry)
     return False
 
 
 def from_fields(fields: list[Any]) -> Entry:
     """Upcasts a stored array. An unknown kind, field or value means a newer version wrote it."""
     if not fields or not isinstance(fields[0], int):
-        raise UnreadableEntry(_DAMAGED)
+        raise _DamagedEntry(_DAMAGED)
     if upcast := UPCASTS.get(fields[0]):
         fields = upcast(fields)
     try:

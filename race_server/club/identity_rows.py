@@ -133,7 +133,7 @@ class IdentityRows:
             players[:] = [each for each in players if each != player]
             if not players:
                 players.append(successor_id(device, player))
-                # As shared, so that the erased name does not come back with the next hello.
+                # A shared account ignores the name in `hello`, so the erased one stays gone.
                 heir = await self.account(players[0])
                 heir.devices, heir.name, heir.shared = (
                     {device: ("", None)},

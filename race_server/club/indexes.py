@@ -36,7 +36,7 @@ def value_of(found: Row) -> Any:
 
 
 def is_void(outcome: Row | None) -> bool:
-    """For the row under a result's key, which has the ratings of any other result."""
+    """Whether the row under a result's key says void. Any other result's row has its ratings."""
     return outcome is not None and value_of(outcome) is None
 
 
@@ -49,7 +49,7 @@ def career_of(found: Row | None) -> Career:
 
 
 def generation_of(index: str) -> int:
-    """For the name of an index that starts with `PREFIX`."""
+    """The generation in an index's name, which must start with `PREFIX`."""
     return int(index.split(":")[1])
 
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.game import CARDS_IN_GAME
-from engine.race.scoring.attempts import Figures, order_in_words, with_places
+from engine.outcome import with_places
+from engine.race.scoring.attempts import Figures, order_in_words
 from engine.race.settings import RankBy
 from race_server.club.entries import Placing
 from race_server.club.indexes import Indexes, value_of

@@ -83,7 +83,10 @@ def _placing(race: Race, seat: Seat, earned: Worth | None) -> Placing:
 
 
 def _unaided(race: Race, seat: Seat) -> tuple[int, int, int] | None:
-    """Hints that a host allows last into the next race, so they are part of a player's pace."""
+    """The cards home, moves and milliseconds until a player's first help, to judge their pace by.
+
+    None if a host allowed the hints: those last into the next race, so they are part of the pace.
+    """
     info = race.info
     if seat.number not in info.helped or seat.who.player in info.hints_for:
         return None

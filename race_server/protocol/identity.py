@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from typing import Annotated
 
 from msgspec import Struct
@@ -15,6 +16,10 @@ from race_server.protocol.state import Time
 def player_id(token: str) -> str:
     """The id of the device with this token, and of the player that it is until it is linked."""
     return _id_from(token.encode())
+
+
+def is_player_id(text: str) -> bool:
+    return re.fullmatch(r"[a-z2-7]{20}", text) is not None
 
 
 def successor_id(device: str, erased: str) -> str:

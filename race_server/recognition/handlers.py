@@ -174,7 +174,7 @@ async def _party_to_ask_in(services: RecognitionServices, caller: Caller, code: 
 
 
 def _claimed(party: Party, caller: Caller, request: protocol.AskRecognition) -> tuple[str, str]:
-    """The member, and the name to show their claimant. Behind a lock nothing tells of either."""
+    """The member whom the asker claims to be, and a name for them. A typed name stays as typed."""
     absent = rules.absent_members(party, caller.player)
     if request.player is None:
         name = caller.checked_name(request.name)

@@ -1,7 +1,6 @@
 """The request `report`."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from race_server.gateway.inputs import checked_text
 from race_server.gateway.routes import Routes, never
 from race_server.identity.identities import Identities
 from race_server.parties.visits import Visits
+from race_server.protocol.identity import is_player_id
 from race_server.protocol.reports import Report
 from race_server.reports import evidence
 from race_server.reports.report_log import REPORT_LOG, Filed, merge, open_report
@@ -46,7 +46,7 @@ async def report(services: ReportServices, caller: Caller, request: Report) -> N
     reason = checked_text(request.reason, caller.limits.chat_length, "reason")
     if player == reporter:
         raise Refusal("bad_request", "report_yourself", "you can't report yourself")
-    if not re.fullmatch(r"[a-z2-7]{20}", player):
+    if not is_player_id(player):
         raise Refusal("bad_request", "report_no_person", "only a person can be reported")
     _spend_on_report(caller)
     if request.match is None:

@@ -49,6 +49,15 @@ def write_whole(path: Path, content: bytes, *, replace: bool = True) -> None:
         file.write(content)
 
 
+def sync_folder(folder: Path) -> None:
+    """Makes the names in a folder outlast a power cut. Raises `OSError` on Windows."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def protect(folder: Path, ours: str) -> None:
     """Takes other users' access away from the paths in a folder that match the pattern `ours`.
 

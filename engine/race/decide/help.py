@@ -3,7 +3,7 @@
 from engine.race import commands as cmd
 from engine.race import events as ev
 from engine.race.decide.handicaps import may_have_goal
-from engine.race.decide.host import require_host, require_revision_3
+from engine.race.decide.host import require_host, require_open, require_revision_3
 from engine.race.decide.play import require_next_action, require_racing
 from engine.race.settings import RaceLimits
 from engine.race.state import MatchInfo, Race, Seat
@@ -20,8 +20,7 @@ def allow_hints(race: Race, command: cmd.AllowHints, at: int, _: RaceLimits) -> 
     require_host(race, player)
     require_revision_3(race)
     _require_can_have_help(info)
-    if info.finish:
-        raise Refusal("wrong_phase", "race_over", "the race is over")
+    require_open(race)
     seat = race.seat_of(other)
     if not may_have_goal(race, other) or (seat and seat.who.script is not None):
         raise Refusal("not_found", "not_in_race", "that player is not in this race")

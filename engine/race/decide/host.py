@@ -111,7 +111,7 @@ def kick(race: Race, command: cmd.Kick, at: int, _: RaceLimits) -> list[ev.Event
     require_open(race)
     if command.other == command.player:
         raise Refusal("bad_request", "leave_instead", "to go yourself, leave the race")
-    seat = _seat(race, command.other)
+    seat = named_seat(race, command.other)
     # A heat has no host, and its tournament takes out those who have gone in the name of nobody.
     if command.player:
         require_may_intervene(race)
@@ -134,7 +134,7 @@ def hand_over(race: Race, command: cmd.HandOver, at: int, _: RaceLimits) -> list
 
 
 def require_fit_to_host(race: Race, player: str) -> None:
-    if _seat(race, player).who.script is not None or player in race.info.banned:
+    if named_seat(race, player).who.script is not None or player in race.info.banned:
         raise Refusal("bad_request", "unfit_to_host", "that player can't be host")
 
 
@@ -241,7 +241,8 @@ def require_free_seat(race: Race, limits: RaceLimits) -> None:
         )
 
 
-def _seat(race: Race, player: str) -> Seat:
+def named_seat(race: Race, player: str) -> Seat:
+    """The seat of the player whom a host's command is about."""
     seat = race.seat_of(player)
     if seat is None:
         raise Refusal("not_found", "not_in_race", "that player is not in this race")

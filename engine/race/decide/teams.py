@@ -2,7 +2,7 @@
 
 from engine.race import commands as cmd
 from engine.race import events as ev
-from engine.race.decide.host import require_host
+from engine.race.decide.host import named_seat, require_host
 from engine.race.settings import RaceLimits
 from engine.race.state import Race
 from engine.refusal import Refusal
@@ -13,8 +13,7 @@ def choose(race: Race, command: cmd.ChooseTeam, at: int, _: RaceLimits) -> list[
         race.own_seat(command.player)
     else:
         require_host(race, command.player)
-        if race.seat_of(command.other) is None:
-            raise Refusal("not_found", "not_in_race", "that player is not in this race")
+        named_seat(race, command.other)
     return _chosen(race, (ev.Membership(command.other, command.team),), at)
 
 

@@ -3,15 +3,12 @@
 The daily deal, a challenge and a party's posted deal all go by this order.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from engine.race.events import Status
 from engine.race.settings import RankBy
 from engine.race.state import Seat, share_of
 from engine.sentences import Sentence, say
-
-Item = TypeVar("Item")
 
 
 class Figures(NamedTuple):
@@ -39,14 +36,6 @@ class Figures(NamedTuple):
         left = 0 if self.home >= self.goal else 1 - share_of(self.home, self.goal)
         time = self.reached + self.penalty
         return (left, self.moves, time) if rank_by == "moves" else (left, time, self.moves)
-
-
-def with_places(
-    best_first: Iterable[Item], result: Callable[[Item], Hashable], first: int = 1
-) -> list[tuple[int, Item]]:
-    """Numbers the items from `first`. Those with an equal `result` share a place."""
-    places: dict[Hashable, int] = {}
-    return [(places.setdefault(result(x), n), x) for n, x in enumerate(best_first, first)]
 
 
 def order_in_words(rank_by: RankBy, *, handicaps: bool = False) -> Sentence:

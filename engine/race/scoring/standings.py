@@ -6,6 +6,7 @@ Revision 1 gave each player a place of their own, and ranked a removed player li
 from collections.abc import Callable
 from math import ceil
 
+from engine.outcome import with_places
 from engine.race.events import Ended, Finished, Reason, Standing, TeamStanding
 from engine.race.scoring.team_score import Contribution, scored
 from engine.race.settings import LEAST_GOAL
@@ -117,13 +118,11 @@ def ranking(race: Race) -> Callable[[Seat], Rank]:
 
 
 def _final_places(race: Race) -> list[tuple[int, Seat]]:
-    order = list(enumerate(ranked(race), 1))
     if race.info.revision == 1:
-        return order
+        return list(enumerate(ranked(race), 1))
     # Results are equal if only their positions in the log tell them apart.
-    places: dict[object, int] = {}
     rank = ranking(race)
-    return [(places.setdefault((seat.removed, rank(seat)[:-1]), n), seat) for n, seat in order]
+    return with_places(ranked(race), lambda seat: (seat.removed, rank(seat)[:-1]))
 
 
 def split_marks(goal: int) -> tuple[int, ...]:

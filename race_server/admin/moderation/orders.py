@@ -3,7 +3,6 @@
 Each raises a `Refusal` whose message is for the operator.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,6 +37,7 @@ from race_server.matches.codes import kind_of
 from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.party_log import PARTY_LOG
+from race_server.protocol.identity import is_player_id
 from race_server.protocol.names import shows_something
 from race_server.reports.report_log import REPORT_LOG, Closed, Report, open_report
 from race_server.runtime.registry import set_lease
@@ -207,8 +207,8 @@ def _no_match(code: str) -> Refusal:
 
 
 def checked_player(text: str) -> str:
-    """Someone who has only said hello has left no trace, so any id of the right form is taken."""
-    if not re.fullmatch(r"[a-z2-7]{20}", player := text.strip().lower()):
+    """Accepts any well-formed id, since a player who has only said hello is stored nowhere."""
+    if not is_player_id(player := text.strip().lower()):
         raise Refusal(
             "bad_request",
             "bad_player_argument",

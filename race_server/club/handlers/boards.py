@@ -1,7 +1,5 @@
 """Requests about the daily board, ratings and profiles."""
 
-import re
-
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
@@ -15,6 +13,7 @@ from race_server.matches.lookup import ask_match
 from race_server.protocol import club_replies as replies
 from race_server.protocol import club_requests as requests
 from race_server.protocol.base import Reply
+from race_server.protocol.identity import is_player_id
 
 routes = Routes[ClubServices]()
 
@@ -97,6 +96,6 @@ def _paging(request: requests.Paged[Reply]) -> boards.Paging:
 
 def _player(caller: Caller, text: str | None) -> str:
     """The player asked about. An id goes into the name of an index, so it is checked."""
-    if text is not None and not re.fullmatch(r"[a-z2-7]{20}", text.lower()):
+    if text is not None and not is_player_id(text.lower()):
         raise Refusal("not_found", "bad_player_id", "that is not a player's id")
     return caller.player if text is None else text.lower()

@@ -29,7 +29,7 @@ async def handicap(services: ClubServices, caller: Caller, request: requests.Han
 
 @routes.handles(requests.EvenOut)
 async def even_out(services: ClubServices, caller: Caller, request: requests.EvenOut) -> None:
-    """It takes in those whom a rematch still expects. A ghost's game is over, so it is left be."""
+    """Players whom a rematch still expects get goals too. Ghosts keep those they played to."""
     race = await ask_match(services.matches, caller, request.match)
     require_may_handicap(race, caller.player)
     info = race.info

@@ -15,7 +15,7 @@ routes = Routes[ClubServices]()
 _RIVALS = 2
 
 
-# As a search, so that the player's next moves do not wait for it.
+# It is marked as a search, so that the player's next moves do not wait for its reply.
 @routes.handles(Splits, searches=True)
 async def split_times(services: ClubServices, caller: Caller, request: Splits) -> SplitTimes:
     race = await ask_match(services.matches, caller, request.match)

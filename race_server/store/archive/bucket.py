@@ -52,7 +52,7 @@ class Folder:
         if os.name == "posix":
             self._hand_to_owner([*folders[1:], self._root / path])
             for folder in folders:
-                _sync(folder)
+                private_files.sync_folder(folder)
 
     def paths(self, folder: str) -> list[str]:
         try:
@@ -72,14 +72,6 @@ class Folder:
         if os.geteuid() == 0 != owner.st_uid:
             for path in paths:
                 os.lchown(path, owner.st_uid, owner.st_gid)
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 class Bucket:

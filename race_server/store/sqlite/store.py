@@ -86,7 +86,7 @@ class SqliteStore:
         await asyncio.to_thread(_confirm_room, self._path.parent)
 
     async def ping(self) -> None:
-        """A file is as near to one process as to another, so none can lose it alone."""
+        """Does nothing: no network lies between a process and the file."""
 
     async def time(self) -> None:
         return None
@@ -158,7 +158,7 @@ class SqliteStore:
         self._pollers.append(asyncio.create_task(poller.run(notify)))
 
     def listen_to_chosen(self, notify: OnNotification) -> ChosenLogs:
-        """One query a poll brings all names, and a file has few processes."""
+        """Listens to all logs, since one query a poll brings all their names anyway."""
         self.listen(notify)
         return set()
 

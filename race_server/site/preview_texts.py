@@ -61,7 +61,8 @@ async def of_match(services: SiteServices, code: str) -> Preview:
 
 async def of_challenge(services: SiteServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
-    if not (race.info.finish and race.info.started and race.seats) or race.info.policy.sealed:
+    is_closed = view.sight(race, None, services.clock(), view.Ties()).deal is not None
+    if is_closed or not (race.info.started and race.seats):
         return await of_match(services, code)
     words = await _words_of(services, race.info.party)
     best = min(ranked(race), key=lambda seat: is_handicapped(race, seat))
@@ -221,7 +222,7 @@ def _result(words: Words, race: Race) -> Preview:
         title = words(say("preview_won_in", "{headline} in {mark}", headline=title, mark=figure))
     replay = say("preview_replay", "Watch the replay with {names}.", names=_players(words, race))
     if race.info.policy.sealed:
-        replay = say("preview_sealed", "The replay opens once the round is over.")
+        replay = say("preview_sealed", "The replay opens once everyone has had their turn.")
     return Preview(words, title, words(replay))
 
 

@@ -73,6 +73,13 @@ async def test_a_link_tells_who_invites_and_then_who_won(node, wires):
     assert (await title(node, f"/m/{against_a_bot}")).startswith("Cheetah wins in 0:")
 
 
+async def test_a_daily_attempt_is_no_challenge_until_its_deal_is_open(club, clock):
+    code = (await club.daily(await club.player("Ada"), seconds=200)).code
+    assert (await title(club.servers[0], f"/c/{code}")).startswith("The daily deal of ")
+    clock.skip(24 * 3600)
+    assert (await title(club.servers[0], f"/c/{code}")).startswith("Can you beat Ada's ")
+
+
 async def test_a_series_link_invites_and_gives_the_points_under_the_latest_names(node, wires):
     bo = await wires(node, "Bo")
     created = await bo.ok("create", rounds=3, countdown=0)

@@ -27,14 +27,15 @@ export const englishFiles = () =>
     .filter(existsSync);
 
 const translationFiles = () =>
-  (existsSync(LANGUAGES) ? readdirSync(LANGUAGES).sort() : [])
+  readdirSync(LANGUAGES)
+    .sort()
     .filter((name) => name.endsWith(".json"))
     .map((name) => join(LANGUAGES, name));
 
 export const catalogueFiles = () => [...englishFiles(), SENTENCES, LESSON, ...translationFiles()];
 
 /** The messages that the code names by their keys. */
-export const ownMessages = () => Object.assign({}, ...englishFiles().map(readJson));
+const ownMessages = () => Object.assign({}, ...englishFiles().map(readJson));
 
 /** Every English message. The server's sentences and the lesson's steps are written elsewhere. */
 export function english() {

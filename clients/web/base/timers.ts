@@ -1,5 +1,7 @@
 // Repeating and waiting.
 
+export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+
 /** Call `tick` now, and then again and again until `closed` aborts. */
 export function every(milliseconds: number, closed: AbortSignal, tick: () => void) {
   if (closed.aborted) return;

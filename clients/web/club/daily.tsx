@@ -1,6 +1,7 @@
 // /daily: today's deal and its board. `?day=` is an earlier one.
 
 import { usePolled } from "../base/lifetime";
+import { MINUTE } from "../base/timers";
 import { server } from "../net/connection";
 import { useReply } from "../net/replies";
 import { raceAtOnce } from "../play/new-race";
@@ -22,7 +23,6 @@ type Daily = Reply<"daily">;
 type Score = Pick<Protocol.AttemptRow, "time" | "home" | "moves" | "penalty">;
 
 const [PLAYERS_A_PAGE, DAYS_A_PAGE] = [20, 7];
-const MINUTE = 60_000;
 
 const inWords = ({ time, home, moves, penalty = 0 }: Score) =>
   time === null

@@ -1,6 +1,7 @@
 // A player's matches, newest first.
 
 import { useReply } from "../net/replies";
+import { CARDS_IN_GAME } from "../rules/cards";
 import { date, facts, list, ordinal } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Panel } from "../ui/panels";
@@ -10,11 +11,10 @@ import { type Column, movesColumn, Note, RatingCell, resultColumn, ScoreTable } 
 type PastMatch = Protocol.PastMatch;
 
 const MATCHES_A_PAGE = 10;
-export const ALL_CARDS = 104;
 
 function title({ kind, practice, goal }: PastMatch) {
   const name = practice ? t("club.history.dailyPractice") : t(`club.history.kind.${kind}`);
-  if (goal === ALL_CARDS) return name;
+  if (goal === CARDS_IN_GAME) return name;
   return kind === "race" ? t("club.sprint", { goal }) : t("club.history.toGoal", { name, goal });
 }
 

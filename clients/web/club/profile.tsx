@@ -2,6 +2,7 @@
 
 import { server } from "../net/connection";
 import { useReply } from "../net/replies";
+import { CARDS_IN_GAME } from "../rules/cards";
 import { clock, ordinal } from "../text/format";
 import { isolate, rich, t } from "../text/messages";
 import { Button } from "../ui/button";
@@ -12,7 +13,7 @@ import { Panel } from "../ui/panels";
 import { askToReport } from "../ui/report";
 import type { Visit } from "../ui/router";
 import { Devices, Erasing } from "./devices";
-import { ALL_CARDS, History } from "./history";
+import { History } from "./history";
 import { linkDevices } from "./linking";
 import { ProfileLink, ratingText } from "./scores";
 import { RatingChart, Trend } from "./trends";
@@ -66,7 +67,7 @@ const BestTimes = ({ best }: Pick<Profile, "best">) => (
       {best.map(({ goal, time, moves }) => (
         <li key={goal}>
           <span class="grow">
-            {t(goal === ALL_CARDS ? "club.allCards" : "club.sprint", { goal })}
+            {t(goal === CARDS_IN_GAME ? "club.allCards" : "club.sprint", { goal })}
           </span>
           <span class="muted">{t("club.profile.moves", { moves })}</span>
           <b>{clock(time)}</b>

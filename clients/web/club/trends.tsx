@@ -1,9 +1,9 @@
 // The profile's charts: of the rating, and of the time and the moves of the latest finishes.
 
+import { CARDS_IN_GAME } from "../rules/cards";
 import { clock, number } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { Panel } from "../ui/panels";
-import { ALL_CARDS } from "./history";
 import { ratingText } from "./scores";
 
 const [WIDTH, HEIGHT] = [400, 150];
@@ -56,14 +56,14 @@ export function RatingChart({ chart }: { chart: Reply<"profile">["chart"] }) {
 
 /** Only races to the latest finish's goal, since others don't compare. */
 export function Trend({ trend }: { trend: Protocol.Finish[] }) {
-  const goal = trend.at(-1)?.goal ?? ALL_CARDS;
+  const goal = trend.at(-1)?.goal ?? CARDS_IN_GAME;
   const finishes = trend.filter((finish) => finish.goal === goal);
   if (finishes.length < 2) return null;
   const times = finishes.map(({ time }) => time);
   const overPar = finishes.flatMap(({ moves, par }) => (par === null ? [] : [moves - par]));
   const signed = (moves: number) => number(moves, { signDisplay: "exceptZero" });
   return (
-    <Panel title={goal === ALL_CARDS ? t("club.trend") : t("club.trend.sprints", { goal })}>
+    <Panel title={goal === CARDS_IN_GAME ? t("club.trend") : t("club.trend.sprints", { goal })}>
       <p class="muted">{t("club.trend.time")}</p>
       <LineChart values={times} label="club.chart.finishes" roundTo={30_000} text={clock} />
       {overPar.length > 1 && (

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useOwned, useWork } from "../base/lifetime";
 import { recall, remember } from "../base/storage";
+import { MINUTE } from "../base/timers";
 import { server } from "../net/connection";
 import { isPassing } from "../net/refusal";
 import { useReply } from "../net/replies";
@@ -17,7 +18,6 @@ import { hasChosenName } from "../ui/own-name";
 import { Banner } from "../ui/panels";
 
 const MOST_SHOWN = 3;
-const MINUTE = 60_000;
 
 /** For a player who left the page in mid-race. */
 export function UnfinishedRace() {

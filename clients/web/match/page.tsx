@@ -21,6 +21,7 @@ import { t } from "../text/messages";
 import { explain } from "../text/sentences";
 import { HeatLobby, HeatResults, useHeat, WayToBracket } from "../tournament/heat";
 import { Button, LinkButton } from "../ui/button";
+import { useDistinctHues } from "../ui/colours";
 import { MessagePage, Page, Unready } from "../ui/page";
 import { go, setAddress, type Visit } from "../ui/router";
 import { Watching } from "../viewer/watching";
@@ -138,6 +139,7 @@ function Entered({ match }: { match: Match }) {
   const screen = screenOf(match);
   const Screen = SCREENS[useLingering(screen, match.state.phase === "finished")];
   useAddress(match, screen);
+  useDistinctHues(match.state);
   return (
     <>
       <Screen match={match} />

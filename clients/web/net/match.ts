@@ -13,7 +13,7 @@ import { Seat } from "./seat";
 type MatchPush = Exclude<Extract<Push, { match: string }>, { type: "tournament_changed" }>;
 type Followed = Omit<Fields<"watch">, "match">;
 
-export type MatchEvent =
+type MatchEvent =
   | MatchPush
   | { type: "watched"; reply: Reply<"watch">; offset?: number }
   | { type: "changed" | Status };

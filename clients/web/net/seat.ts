@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { Listeners } from "../base/listeners";
 import { keysUnder, recall, remember } from "../base/storage";
-import { pause } from "../base/timers";
+import { DAY, pause } from "../base/timers";
 import { fromJson } from "../rules/board";
 import { DRAW, FACE_DOWN } from "../rules/cards";
 import { afterGesture, afterUndo } from "../rules/position";
@@ -31,7 +31,7 @@ interface Waiting {
 // For how long the last reply's delay still counts as lag, so that a warning does not flicker.
 const LAG_REMEMBERED = 4000;
 const CHECK_EVERY = 30;
-const WAITING_KEPT = 7 * 86_400_000;
+const WAITING_KEPT = 7 * DAY;
 
 export class Seat implements Game {
   readonly id: string;
@@ -48,9 +48,10 @@ export class Seat implements Game {
   #n = 0;
   #confirmed: Position;
   #confirmedMoves = 0;
-  // Goes up whenever the replies still on their way must be ignored.
-  #round = 0;
-  #linked = true;
+  /** Goes up whenever the replies still on their way must be ignored. */
+  #generation = 0;
+  /** False during an outage, and after "try later" until the backlog has drained. */
+  #sendsAtOnce = true;
   #isRewinding = signal(false);
   /** The card that a draw turns, by the size of the stock before it. */
   #faces = new Map<number, Card>();
@@ -132,7 +133,7 @@ export class Seat implements Game {
   /** Wait until the server has answered every action. False if the game or the page ends first. */
   async settled(closed: AbortSignal) {
     const goesOn = () => this.active && !closed.aborted;
-    while (goesOn() && (this.#unanswered.length || !this.#linked)) await pause(CHECK_EVERY);
+    while (goesOn() && (this.#unanswered.length || !this.#sendsAtOnce)) await pause(CHECK_EVERY);
     return goesOn();
   }
 
@@ -163,12 +164,12 @@ export class Seat implements Game {
 
   /** Keep new actions back until `resume`. */
   suspend() {
-    this.#linked = false;
-    this.#round++;
+    this.#sendsAtOnce = false;
+    this.#generation++;
   }
 
   resume(seat: Reply<"join">) {
-    this.#linked = true;
+    this.#sendsAtOnce = true;
     // An outage that is over says nothing of the new connection.
     for (const action of this.#unanswered) action.sentAt = performance.now();
     const stored = this.#unanswered.filter(({ n }) => n <= seat.n);
@@ -195,32 +196,32 @@ export class Seat implements Game {
     const action = { ...content, n, sentAt: performance.now() };
     const position = this.#after(this.position, action);
     this.#unanswered.push(action);
-    if (this.#linked) this.#send(action);
+    if (this.#sendsAtOnce) this.#send(action);
     this.#show(position);
     this.#save();
   }
 
   #send(action: Action) {
-    const round = this.#round;
+    const sentIn = this.#generation;
     const { n, moves, auto } = action;
     const answer = moves
       ? server.send("move", { match: this.id, n, moves, auto })
       : server.send("undo", { match: this.id, n });
     answer.then(
-      (reply) => round === this.#round && this.#accepted(action, reply),
-      (refusal) => round === this.#round && this.#refused(refusal),
+      (reply) => sentIn === this.#generation && this.#accepted(action, reply),
+      (refusal) => sentIn === this.#generation && this.#refused(refusal),
     );
   }
 
   #resend() {
-    this.#round++;
+    this.#generation++;
     for (const action of this.#unanswered) this.#send(action);
   }
 
-  /** After "try later" they go one at a time: a whole backlog would only be refused once more. */
+  /** After "try later", actions go one at a time: a backlog would use up what the first needs. */
   #sendOldest() {
     if (this.#unanswered.length) this.#send(this.#unanswered[0]);
-    else this.#linked = true;
+    else this.#sendsAtOnce = true;
   }
 
   #accepted(action: Action, { drawn, ahead }: { drawn?: Card | null; ahead?: Card[] }) {
@@ -231,7 +232,7 @@ export class Seat implements Game {
     this.#confirmedMoves += action.moves?.length ?? 0;
     this.#n = action.n;
     this.#unanswered.shift();
-    if (!this.#linked) this.#sendOldest();
+    if (!this.#sendsAtOnce) this.#sendOldest();
     this.#save();
     if (!(drawn || ahead) || !this.position.board.piles.w.includes(FACE_DOWN)) return;
     // As one change, so that the board is drawn once, with any autoplay that the new face allows.
@@ -245,15 +246,15 @@ export class Seat implements Game {
     const { frame } = refusal;
     if (refusal.passing) {
       this.suspend();
-      const round = this.#round;
+      const sentIn = this.#generation;
       if (frame.code === "offline") return;
       setTimeout(() => {
-        if (round === this.#round) this.#sendOldest();
+        if (sentIn === this.#generation) this.#sendOldest();
       }, frame.retry_after ?? 500);
       return;
     }
-    this.#round++;
-    this.#linked = true;
+    this.#generation++;
+    this.#sendsAtOnce = true;
     if (frame.code !== "wrong_phase") this.setbacks.tell(refusal);
     else this.#lose("net.lost.atEnd", this.#unanswered.length);
     this.#take(frame, []);

@@ -26,7 +26,7 @@ export async function followTournament(code: string) {
 }
 
 /** A followed tournament's whole state, read again after each change while the tab is in view. */
-export function keepCurrent(first: Tournament, closed: AbortSignal): ReadonlySignal<Tournament> {
+function keepCurrent(first: Tournament, closed: AbortSignal): ReadonlySignal<Tournament> {
   const { tournament } = first;
   const state = signal(first);
   const reading = signal(false);

@@ -5,6 +5,7 @@ import { useWork } from "../base/lifetime";
 import type { Tournament } from "../net/tournaments";
 import { number } from "../text/format";
 import { sentence } from "../text/sentences";
+import { asWho } from "../tournament/heats";
 import { Name } from "../ui/names";
 import { useTurn } from "./panel";
 
@@ -45,12 +46,7 @@ export function BroadcastBracket({ tournament }: { tournament: Tournament }) {
     const screens = 1 + Math.ceil((frame.scrollHeight - frame.clientHeight) / step);
     frame.scrollTo({ top: (turn % screens) * step, behavior: "smooth" });
   }, [turn]);
-  const entrants = new Map<string, Who>(
-    tournament.entrants.map(({ player, name, level }) => [
-      player,
-      { player, name, kind: level ? "bot" : "person" },
-    ]),
-  );
+  const entrants = new Map(tournament.entrants.map((entrant) => [entrant.player, asWho(entrant)]));
   return (
     <div class="captioned">
       <h2 class="stage-line">{sentence(stage)}</h2>

@@ -1,5 +1,6 @@
 // What the overlay's panel says at any moment: a heading, the clock, and its lines.
 
+import { DAY } from "../base/timers";
 import { LEADERS, WHOLE_FIELD } from "../net/live-boards";
 import type { Tournament } from "../net/tournaments";
 import { hasHandicaps, shareOfGoal } from "../race/goals";
@@ -116,8 +117,6 @@ function tournamentCard(tournament: Tournament, now: number): Card {
   if (start === null) return { heading: t("overlay.signUp"), entries };
   return { heading: t("overlay.startsIn"), time: untilStart(start - now), entries };
 }
-
-const DAY = 86_400_000;
 
 const untilStart = (wait: number) =>
   wait < DAY ? clock(999 + wait) : t("overlay.days", { count: Math.floor(wait / DAY) });

@@ -5,6 +5,7 @@ import { render } from "preact";
 import { randomKey, recall, remember } from "../base/storage";
 import { server } from "../net/connection";
 import { isolate, t } from "../text/messages";
+import { useDistinctHues } from "../ui/colours";
 import { useTitle } from "../ui/page";
 import { Scene } from "./big-screen";
 import { matchCard, tableCard } from "./cards";
@@ -25,6 +26,7 @@ interface OverlayProps {
 /** Between races it has the table. The big screen has a party's table as its scene instead. */
 function Standings({ programme, isBig, lines }: OverlayProps) {
   const { title, tournament } = programme.listing.value;
+  useDistinctHues((programme.justEnded ?? programme.onAir.value?.match)?.state);
   const isBetweenRaces = !programme.isRunning && !programme.justEnded;
   const table = isBetweenRaces && (tournament || !isBig) && tableCard(programme);
   const card = table || matchCard(programme);

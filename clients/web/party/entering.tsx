@@ -20,13 +20,14 @@ async function matchToOpen({ match, over }: Protocol.PartyState, query: URLSearc
   return watches && (await lookIfKept(match)) ? `m/${match}?watch&results` : null;
 }
 
-const isBar = (error: unknown) => error instanceof Refusal && error.frame.code === "forbidden";
+const isForbidden = (error: unknown) =>
+  error instanceof Refusal && error.frame.code === "forbidden";
 
 /** Says why the party does not let this player in, and opens it as soon as it does. */
 function Barred({ party, why }: { party: string; why: unknown }) {
   const { value, error = why } = useReply("party", { party });
   useWork(() => value && revisit(), [value]);
-  if (!isBar(error)) return <Unready error={error} />;
+  if (!isForbidden(error)) return <Unready error={error} />;
   const text = t("party.barred.text", { reason: explain(error) });
   // A refusal has no `may`. The lock keeps out a stranger, but not the member that they may be.
   const mayAsk = server.place === "tunnel" && (error as Refusal).frame.key === "party_locked";
@@ -46,5 +47,5 @@ export function PartyPage({ param, query }: Visit) {
   }
   const { value: code, error } = useOpened(open, []);
   if (code) return <OwnPage code={code} />;
-  return isBar(error) ? <Barred party={param} why={error} /> : <Unready error={error} />;
+  return isForbidden(error) ? <Barred party={param} why={error} /> : <Unready error={error} />;
 }

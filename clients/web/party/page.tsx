@@ -17,6 +17,7 @@ import { dateAndTime } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, Form, LinkButton } from "../ui/button";
+import { useDistinctHues } from "../ui/colours";
 import { Name } from "../ui/names";
 import { hasChosenName, NameField, saveName } from "../ui/own-name";
 import { Page, Unready } from "../ui/page";
@@ -146,6 +147,7 @@ function WhoIsHere({ party, last }: { party: Party; last?: Match | null }) {
 function Shown({ party }: { party: Party }) {
   const code = party.party;
   const { value: last } = useOpened((closed) => watchLast(party, closed), []);
+  useDistinctHues(last?.state);
   const title = party.title ? isolate(party.title) : t("party.named", { code: isolate(code) });
   return (
     <Page title={title} look="party">

@@ -17,11 +17,12 @@ import { useWakeLock } from "../ui/wake-lock";
 import { EndOffer } from "./ending";
 import { hasHandicaps } from "./goals";
 import { FinishNotice, GoBack, HelpNotice, HelpTools, useHelp } from "./help";
+import { HostButton } from "./host-tools";
 import { aboutMoves, MovesFigure, MovesNotice } from "./moves";
 import { ConnectionNotice } from "./outage";
 import { useSecondsUntil } from "./readiness";
 import { isLevel, Rivals } from "./rivals";
-import { HostButton, RoomButton } from "./room";
+import { RoomButton } from "./room";
 import { SplitNotice } from "./splits";
 import "./racing.css";
 

@@ -38,7 +38,7 @@ const Challenge = ({ code }: { code: string }) => (
 function Actions({ match }: { match: Match }) {
   const { state, code } = match;
   const challenge = state.origin.kind === "ghost" && state.origin.ref;
-  const canBeRaced = !!state.standings?.some(({ moves }) => moves > 0);
+  const canBeRaced = match.may("challenge");
   return (
     <>
       <NextRaceNews state={state} />

@@ -15,8 +15,6 @@ import { Reactions } from "./reactions";
 import { hasCompany } from "./roles";
 import { Roster } from "./roster";
 
-export { HostButton } from "./host-tools";
-
 /** The dialog stays open through the finish, and the results then need no second chat. */
 const isRoomOpen = signal(false);
 

@@ -27,7 +27,7 @@ export function Standings({ match }: { match: Match }) {
   const { value: result } = useReply("result", { match: match.code });
   const verdicts = new Map(result?.players.map((verdict) => [verdict.player, verdict]));
   const isRated = !!result?.players.some(({ rating }) => rating !== null);
-  const hasHaste = !!result?.players.some((verdict) => verdict.too_fast);
+  const anyTooFast = !!result?.players.some((verdict) => verdict.too_fast);
   const columns: Column<Protocol.Player>[] = [
     ...placeAndPlayer(),
     resultColumn(),
@@ -55,7 +55,7 @@ export function Standings({ match }: { match: Match }) {
     <>
       <ScoreTable label={t("race.standings")} rows={standings} columns={columns} />
       {result?.note && <p class="muted">{sentence(result.note)}</p>}
-      {hasHaste && !result?.note && <p class="muted">{t("race.tooFast")}</p>}
+      {anyTooFast && !result?.note && <p class="muted">{t("race.tooFast")}</p>}
       {!!par && <p class="muted">{t("race.par", { count: par })}</p>}
     </>
   );

@@ -11,7 +11,8 @@ import { headlineOf } from "../text/bots";
 import { clock, number, ordinal } from "../text/format";
 import { type Phrase, t } from "../text/messages";
 import { sentence } from "../text/sentences";
-import { hasOwnId, hue, idMark, Name } from "../ui/names";
+import { hue } from "../ui/colours";
+import { hasOwnId, idMark, Name } from "../ui/names";
 import { teamsOf } from "./teams";
 
 type Row = Who & { place: number; result?: Protocol.Sentence | null };

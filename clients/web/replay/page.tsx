@@ -94,8 +94,10 @@ export function RecordPage({ query }: Visit) {
       // Firefox takes 16 MB at most. A larger record plays, and is chosen again after Back.
     }
   }
-  if (!opened.value) return <FileChooser onOpen={open} />;
-  return <ReplayScreen record={opened.value} isStored={false} mayChallenge query={query} />;
+  const record = opened.value;
+  if (!record) return <FileChooser onOpen={open} />;
+  const hasMoves = record.runs.some(({ standing }) => standing.moves > 0);
+  return <ReplayScreen record={record} isStored={false} mayChallenge={hasMoves} query={query} />;
 }
 
 function recordInHistory() {

@@ -7,6 +7,7 @@ import { TeamTable } from "../race/teams";
 import { clock } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { Button, LinkButton } from "../ui/button";
+import { useDistinctHues } from "../ui/colours";
 import { Dialog, showDialog } from "../ui/dialog";
 import { useKeys } from "../ui/keys";
 import { go } from "../ui/router";
@@ -91,7 +92,7 @@ async function keep({ deal, rules, runs }: MatchRecord) {
     .filter(({ standing }) => standing.moves > 0)
     .slice(0, MOST_RUNS_KEPT)
     .map(({ standing: { name, goal }, steps }) => ({ name, steps, goal }));
-  const fields = { seed: deal.seed, goal: rules.goal, runs: kept, own: false };
+  const fields = { seed: deal.seed, ...rules, runs: kept, own: false };
   return (await server.ask("keep", fields)).match;
 }
 
@@ -107,7 +108,7 @@ function showLink(replay: Replay) {
 
 function Ways({ replay, mayChallenge }: Shown & { mayChallenge: boolean }) {
   const { record, isStored, reviewIsOpen } = replay;
-  const { match, text, runs } = record;
+  const { match, text } = record;
   const download = () => saveFile(`skippy-${match}.jsonl`, text, "application/jsonl");
   return (
     <div class="replay-ways">
@@ -124,7 +125,7 @@ function Ways({ replay, mayChallenge }: Shown & { mayChallenge: boolean }) {
       ) : (
         <LinkButton href="replay">{t("replay.openFile")}</LinkButton>
       )}
-      {mayChallenge && runs.some(({ standing }) => standing.moves > 0) && (
+      {mayChallenge && (
         <Button onPress={async () => go(`c/${isStored ? match : await keep(record)}`)}>
           {t("race.challenge")}
         </Button>
@@ -149,6 +150,7 @@ export function ReplayScreen(props: ReplayScreenProps) {
   const replay = useOwned((closed) => new Replay(record, isStored, query, closed), [record]);
   const { playback, choice } = replay;
   useKeys(playback.press);
+  useDistinctHues({ players: record.runs.map(({ standing }) => standing) });
   const label = (at: number) => t("replay.time", { at: clock(at), whole: clock(record.duration) });
   return (
     <ViewerFrame

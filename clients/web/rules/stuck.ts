@@ -1,7 +1,7 @@
 // Finds out whether a game is at a dead end, for the notice that says so.
 
 import { legalMoves, play } from "./board";
-import { CELLS, FACE_DOWN, FOUNDATIONS, TABLEAU } from "./cards";
+import { CARDS_IN_GAME, CELLS, FACE_DOWN, FOUNDATIONS, TABLEAU } from "./cards";
 
 const SEARCH_LIMIT = 1500;
 const MILLISECONDS_A_SLICE = 5;
@@ -17,7 +17,8 @@ const shape = ({ piles }: Board) =>
  * slices, so that it never holds up a move, and gives up once `closed` aborts.
  */
 export async function isStuck(board: Board, closed?: AbortSignal): Promise<boolean> {
-  if (board.stock || board.home === 104 || board.piles.w.includes(FACE_DOWN)) return false;
+  if (board.stock || board.home === CARDS_IN_GAME || board.piles.w.includes(FACE_DOWN))
+    return false;
   const seen = new Map([[shape(board), board]]);
   let sliceEnds = 0;
   for (const position of seen.values()) {

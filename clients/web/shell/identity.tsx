@@ -57,6 +57,8 @@ function RefusalPanel({ refusal }: { refusal: Refusal }) {
   const name = useSignal(server.name);
   const panel = useRef<HTMLElement>(null);
   useWork(() => panel.current?.querySelector("input")?.focus(), []);
+  // Any text is well formed as a name, so only the token can make `hello` malformed.
+  const hasBadToken = refusal.frame.key === "malformed";
   const tryAgain = (token?: string) =>
     server.tryAgain(name.value, token).catch((error) => {
       // A new refusal shows here by itself.
@@ -80,9 +82,7 @@ function RefusalPanel({ refusal }: { refusal: Refusal }) {
           <Input text={name} required />
         </Field>
         <Button look="primary">{t("shell.refused.connect")}</Button>
-        {refusal.frame.message.includes("token") && (
-          <Button onPress={startOver}>{t("shell.startOver")}</Button>
-        )}
+        {hasBadToken && <Button onPress={startOver}>{t("shell.startOver")}</Button>}
       </Form>
     </aside>
   );

@@ -1,9 +1,8 @@
 // Numbers, times, dates and lists, as the player's language writes them.
 
+import { DAY, HOUR, MINUTE } from "../base/timers";
 import { formatLocale as locale } from "./language";
 import { isolate, ownFormats, type Phrase, t } from "./messages";
-
-const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 export const number = (value: number, options?: Intl.NumberFormatOptions) =>
   (options
@@ -59,7 +58,7 @@ export const weekdayAndTime = (at: number) =>
 /** A moment as a `datetime-local` field writes it, in the viewer's zone. */
 export function asTyped(at: number | null) {
   if (at === null) return "";
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return new Date(at - new Date(at).getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 }
 
 /** The weekday and date of a UTC day like `2026-12-25`. */

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { usePolled } from "../base/lifetime";
+import { DAY, HOUR, MINUTE } from "../base/timers";
 import { PlayedBefore } from "../club/recognition";
 import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
@@ -14,8 +15,6 @@ import { askFirst } from "../ui/dialog";
 import { Name } from "../ui/names";
 import { NameField, saveName } from "../ui/own-name";
 import { entrantsAmong } from "./heats";
-
-const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 /** The time that is left until a moment: as on a stopwatch, or in words if that is an hour away. */
 export function TimeLeft({ until }: { until: number }) {

@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
 import { SettingFields } from "../race/settings";
+import { CARDS_IN_GAME } from "../rules/cards";
 import { asTyped, duration } from "../text/format";
 import { language } from "../text/language";
 import { type Phrase, t } from "../text/messages";
@@ -30,7 +31,7 @@ const USUAL: Terms = {
   advance: 2,
   pause: 60,
   announce: false,
-  goal: 104,
+  goal: CARDS_IN_GAME,
   time_limit: 1200,
   grace: null,
   undo: "free",

@@ -7,7 +7,7 @@ import { Icon, type IconName } from "./icon";
 import { toastError } from "./toast";
 
 /** Runs actions one at a time: a second press does nothing while the first is at work. */
-export function useAction() {
+function useAction() {
   const busy = useSignal(false);
   async function run(action: () => unknown) {
     if (busy.value) return;

@@ -1,6 +1,6 @@
 // The icons on buttons, as inline SVG.
 
-export const PATHS = {
+const PATHS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   home: "M5 3h14M12 21V8m-6 6 6-6 6 6",
   hint: "M10 21h4m-5-4v-2a6.5 6.5 0 1 1 6 0v2z",

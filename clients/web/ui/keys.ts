@@ -12,7 +12,7 @@ const TYPING_PAUSE = 2500;
 let typing: { field: HTMLInputElement; at: number } | null = null;
 
 /** Whether a key press belongs to a field, a dialog or the browser. */
-export function keyIsTaken(event: KeyboardEvent) {
+function keyIsTaken(event: KeyboardEvent) {
   const presses = [" ", "Enter"].includes(event.key) ? ", button, a, summary" : "";
   // Not the event's target: ui/slips may just have taken the focus from it.
   const control = document.activeElement?.closest(`input, textarea, select${presses}`);

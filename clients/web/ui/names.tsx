@@ -6,28 +6,7 @@ import { prepareFor, showsSomething, skeleton } from "../base/look-alikes";
 import { server } from "../net/connection";
 import { shownName } from "../text/bots";
 import { t } from "../text/messages";
-
-const hues = new Map<string, number>();
-
-/** The class that gives a player one colour on every screen. */
-export function hue(player: string) {
-  if (!hues.has(player)) hues.set(player, hues.size % 8);
-  return `hue-${hues.get(player)}`;
-}
-
-// Colours go by the order in which players are first shown, which a reload in mid-race would change.
-try {
-  for (const player of JSON.parse(sessionStorage.getItem("skippy.hues") ?? "[]")) hue(player);
-} catch {
-  // Storage is blocked.
-}
-addEventListener("pagehide", () => {
-  try {
-    sessionStorage.setItem("skippy.hues", JSON.stringify([...hues.keys()]));
-  } catch {
-    // Storage is blocked or full.
-  }
-});
+import { hue, teamHue } from "./colours";
 
 /** What tells two players of one name apart. */
 export const idMark = (player: string) => `#${player.slice(0, 4)}`;
@@ -83,12 +62,10 @@ function useNeedsMark({ player, name, kind }: Who) {
 
 const teamLetter = (team: number) => String.fromCharCode(64 + team);
 
-export const teamHue = (team: number) => `hue-${team - 1}`;
-
 export const teamName = (team: number) => t("ui.team", { team: `${team}` });
 
 /** A team is always told by its letter, and by a colour besides. */
-export const TeamBadge = ({ team }: { team: number }) => (
+const TeamBadge = ({ team }: { team: number }) => (
   <span
     class={`team-badge ${teamHue(team)}`}
     role="img"

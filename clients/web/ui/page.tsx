@@ -42,7 +42,7 @@ export const CommonTools = () => (
   </>
 );
 
-export const Header = () => (
+const Header = () => (
   <header class="page-header row tight joined">
     <Brand />
     <nav class="row tight joined">

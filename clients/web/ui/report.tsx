@@ -4,7 +4,7 @@ import { server } from "../net/connection";
 import { isolate, t } from "../text/messages";
 import { Button, IconButton } from "./button";
 import { Dialog, showDialog, useCloseDialog } from "./dialog";
-import { Name } from "./names";
+import { hasOwnId, Name } from "./names";
 import { toast } from "./toast";
 
 const REASONS = ["chat", "name", "cheating"] as const;
@@ -39,9 +39,9 @@ function Reasons({ who, match }: Reported) {
 
 export const askToReport = (reported: Reported) => showDialog(<Reasons {...reported} />);
 
-/** Nothing for oneself, or for the server's bots and ghosts, whose ids have a hyphen. */
+/** Nothing for oneself, or for the server's bots and ghosts. */
 export function ReportButton({ who, match }: Reported) {
-  if (who.player === server.player || who.player.includes("-")) return null;
+  if (who.player === server.player || !hasOwnId(who)) return null;
   return (
     <IconButton look="icon-only report" icon="report" onPress={() => askToReport({ who, match })}>
       {t("ui.report.of", { name: isolate(who.name) })}

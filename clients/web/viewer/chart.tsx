@@ -3,7 +3,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { clock, number } from "../text/format";
 import { t } from "../text/messages";
-import { hue } from "../ui/names";
+import { hue } from "../ui/colours";
 
 const [WIDTH, HEIGHT] = [300, 170];
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, WIDTH - 6, 8, HEIGHT - 20];

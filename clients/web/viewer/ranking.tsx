@@ -8,7 +8,8 @@ import { penaltyText, placeFigure } from "./figures";
 
 const MOST_ROWS = 64;
 // A longer list is set in tighter rows, and a still longer one in two columns where there is room.
-export const [ROOMY_ROWS, ROWS_IN_ONE_COLUMN] = [16, 26];
+export const ROOMY_ROWS = 16;
+const ROWS_IN_ONE_COLUMN = 26;
 
 interface RankingProps {
   /** In order of place. Places that are missing are marked as a gap. */

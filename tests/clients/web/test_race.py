@@ -67,6 +67,7 @@ async def test_two_browsers_and_a_program_race_while_a_fourth_watches(with_par, 
     await bea.page.reload()
     await bea.shows(bea_board)
     await expect(own).to_contain_class(hue)
+    await expect(wes.page.locator(tile(ids["Bea"]))).to_contain_class(hue)
     await bea.press("Undo")
     await wes.shows(board_after(14), tile(ids["Bea"]))
     await wes.press("Follow the leader")

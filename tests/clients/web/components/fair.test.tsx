@@ -148,3 +148,18 @@ test("a host evens a lopsided race out in one press, or sets a goal and allows h
   assert.equal(requests("even_out").length, 1);
   assert.ok(!screen.queryByLabelText("Hints for ada0"));
 });
+
+test("after a rate limit the backlog goes one move at a time, and then moves go at once", async () => {
+  const seat = (await join([row("sid")])).seat as Seat;
+  const limit = { ...refusal("busy", "wait"), code: "rate_limited", retry_after: 1 };
+  let refusals = 4;
+  answers.move = () => (refusals-- > 0 ? limit : {});
+  const draw = () => seat.play(["s-w"], false);
+  const numbers = () => requests("move").map(({ n }) => n);
+  for (let count = 0; count < 3; count++) draw();
+  assert.ok(await seat.settled(page.signal));
+  assert.deepEqual(numbers(), [1, 2, 3, 1, 1, 2, 3]);
+  draw();
+  draw();
+  assert.deepEqual(numbers().slice(7), [4, 5]);
+});

@@ -50,7 +50,7 @@ const outcome = (key: string, text: string) => ({
 const OVER = {
   ...{ phase: "finished", starts_at: 1, seed: "any", seated: true, standings, players: standings },
   ...{ outcome: outcome("outcome_won", "Sid wins") },
-  may: ["join", "watch", "chat", "rematch", "record"],
+  may: ["join", "watch", "chat", "rematch", "record", "challenge"],
 };
 const member = (name: string, muted = false) => ({ ...row(name, 0), muted });
 const PARTY = {

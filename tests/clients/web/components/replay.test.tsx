@@ -1,4 +1,4 @@
-import { answers } from "./page";
+import { answers, sent } from "./page";
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { cleanup, render, screen, waitFor } from "@testing-library/preact";
@@ -7,6 +7,7 @@ import { leadChanges, standingsAt } from "../../../../clients/web/replay/order";
 import { type MatchRecord, readRecord } from "../../../../clients/web/replay/record";
 import { Replay } from "../../../../clients/web/replay/replay";
 import { ReplayScreen } from "../../../../clients/web/replay/screen";
+import { hue } from "../../../../clients/web/ui/colours";
 import { DEALT, row, said, texts } from "./races";
 
 server.start();
@@ -98,4 +99,31 @@ test("places go by the share of one's goal, and finishers keep the server's orde
   assert.deepEqual([300, 600, 950].map(leaderAt), ["careful", "hasty", "careful"]);
   const changes = leadChanges(record).map(({ player, at }) => `${player} ${at}`);
   assert.deepEqual(changes, ["careful 100", "hasty 500", "careful 900"]);
+});
+
+const paused = new URLSearchParams("t=0");
+
+test("a file's challenge keeps the way that its race was won", async () => {
+  const record = { ...recordOf(drawn(0, 1)), rules: { goal: 26, rank_by: "moves" as const } };
+  answers.keep = () => ({ match: "KEPT22" });
+  render(<ReplayScreen record={record} isStored={false} mayChallenge query={paused} />);
+  screen.getByRole("button", { name: "Challenge a friend" }).click();
+  await waitFor(() => assert.ok(location.pathname.endsWith("/c/KEPT22")));
+  assert.equal(sent.find(({ type }) => type === "keep")?.rank_by, "moves");
+});
+
+test("a race's players have colours of their own, in whatever order they are shown", () => {
+  const usual = PLAYERS.map(hue);
+  assert.ok(new Set(usual).size < PLAYERS.length, "two of them must share their usual colour");
+  const record = recordOf();
+  function coloursWith(runs: MatchRecord["runs"]) {
+    render(<ReplayScreen record={{ ...record, runs }} isStored mayChallenge query={paused} />);
+    const colours = PLAYERS.map(hue);
+    cleanup();
+    return colours;
+  }
+  const colours = coloursWith(record.runs);
+  assert.equal(new Set(colours).size, PLAYERS.length);
+  assert.deepEqual(coloursWith([...record.runs].reverse()), colours);
+  assert.deepEqual(PLAYERS.map(hue), usual);
 });

@@ -21,6 +21,11 @@ def team_letter(team: int) -> str:
     return chr(ord("A") + team - 1)
 
 
+def tagged(name: str, player: str) -> str:
+    """`Ada#k3xq`. The kind and the hyphen that begin a bot's or a ghost's id are left out."""
+    return f"{name}#{player.rpartition('-')[2][:4]}"
+
+
 def distinct_names(rows: Iterable[Named]) -> dict[str, str]:
     """Each player's name by id, as `Ada#k3xq` where it looks like another's, or like nothing.
 
@@ -29,10 +34,9 @@ def distinct_names(rows: Iterable[Named]) -> dict[str, str]:
     named = {row.player: (_kind(row), row.name) for row in rows}
     uses = Counter((kind, skeleton(name)) for kind, name in named.values())
     return {
-        # A bot's or ghost's id starts with its kind and a hyphen.
         player: name
         if uses[kind, skeleton(name)] == 1 and shows_something(name)
-        else f"{name}#{player.rpartition('-')[2][:4]}"
+        else tagged(name, player)
         for player, (kind, name) in named.items()
     }
 

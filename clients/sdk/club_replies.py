@@ -24,6 +24,7 @@ from race_server.protocol.club_replies import (
 from race_server.protocol.splits import PlayerSplits, SplitTimes
 from race_server.protocol.teams import TeamTotal
 
+# The names that these rows had in version 2.
 DailyRow = ChallengeRow = AttemptRow
 
 __all__ = [

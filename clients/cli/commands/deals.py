@@ -1,6 +1,7 @@
 """Commands on one deal: `deal`, `check` and `solve`."""
 
 import json
+import sys
 from itertools import zip_longest
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from clients.cli.commands.common.files import file_label, read_text
 from clients.cli.commands.common.options import AsJson
-from clients.cli.commands.common.output import fail
+from clients.cli.commands.common.output import fail, progress_bar
 from engine import game
 from engine.game import CARDS_IN_GAME, Board, Deal, IllegalMove, NotationError
 from engine.game.moves import CELLS, FOUNDATIONS, TABLEAU, WASTE
@@ -60,26 +61,18 @@ def solve(
     If it finds no win, it says whether the deal is proven lost, and exits with
     1.
     """
-    from rich.console import Console
-    from rich.progress import Progress
-
     from engine import solver
 
-    dealt, errors = _dealt(seed), Console(stderr=True, highlight=False)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Searching", total=None)
-        solution = solver.solve(
-            dealt,
-            effort=effort,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    dealt = _dealt(seed)
+    with progress_bar("Searching") as progress:
+        solution = solver.solve(dealt, effort=effort, progress=progress)
     if solution.outcome == "lost":
         fail("this deal can't be won: every position was searched")
     if solution.outcome == "unknown":
         fail(f"no win found in {solution.nodes:,} positions: try a higher --effort")
     typer.echo("\n".join(map(str, solution.moves)))
-    if errors.is_terminal:
-        errors.print(f"Won in {len(solution.moves)} moves.")
+    if sys.stderr.isatty():
+        typer.echo(f"Won in {len(solution.moves)} moves.", err=True)
 
 
 def board_text(board: Board) -> str:

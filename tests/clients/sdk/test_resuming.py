@@ -11,6 +11,9 @@ from tests.support.racing import board_after, play_line, start_race
 from tests.support.redis_server import RedisServer
 from tests.support.server import ServerProcess
 
+TOO_FAST = {"type": "error", "id": 0, "code": "rate_limited", "retry_after": 1}
+TOO_FAST |= {"key": "too_fast", "message": "slow down", "values": {}}
+
 
 def test_every_address_is_tried_at_once_and_then_after_short_waits():
     delays = [reconnect_delay(failures, addresses=2) for failures in range(100)]
@@ -117,6 +120,26 @@ async def test_a_burst_past_the_rate_limit_all_lands(tmp_path, connect):
         await seat.resign()
         [stored] = read_record(await client.record(seat.code)).seats.values()
     assert (stored.run.n, seat.refusal) == (300, None)
+
+
+async def test_after_a_rate_limit_the_first_move_goes_again_alone(connect, monkeypatch):
+    client = await connect()
+    [seat] = await start_race(client)
+    send, moves = client._connection.send, []
+
+    def limited(request, on_reply):
+        """Refuses the first four moves that are sent, and passes all else on to the server."""
+        if request["type"] == "move":
+            moves.append(request["n"])
+            if len(moves) <= 4:
+                return asyncio.get_running_loop().call_soon(on_reply, TOO_FAST)
+        return send(request, on_reply)
+
+    monkeypatch.setattr(client._connection, "send", limited)
+    for move in WIN[:3]:
+        seat.play(move)
+    await seat.settled()
+    assert (moves, seat.refusal) == ([1, 2, 3, 1, 1, 2, 3], None)
 
 
 async def test_a_store_that_lost_its_tail_gives_its_own_board(tmp_path, connect):

@@ -4,13 +4,14 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from clients.cli.commands.common.options import AsJson, Server
-from clients.cli.commands.common.output import WRONG_CALL, fail, one_line
+from clients.cli.commands.common.output import WRONG_CALL, fail, one_line, progress_bar
 from engine.game import NotationError, normalise_seed
 
 if TYPE_CHECKING:
@@ -80,17 +81,13 @@ def _cores() -> int:
 def _compare(entrants: "Sequence[Entrant]", seeds: list[str], jobs: int, as_json: bool) -> None:
     import asyncio
 
-    from rich.console import Console
-    from rich.progress import Progress
-
     from clients.cli.commands.arena.contest import play_contest
     from clients.cli.commands.arena.report import print_report
     from clients.cli.commands.arena.scores import score_contest
 
-    errors = Console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Playing", total=len(seeds) * len(entrants))
-        rounds = asyncio.run(play_contest(entrants, seeds, jobs, lambda: bar.advance(task)))
+    done, games = count(1), len(seeds) * len(entrants)
+    with progress_bar("Playing") as show:
+        rounds = asyncio.run(play_contest(entrants, seeds, jobs, lambda: show(next(done), games)))
     scores = score_contest([each.name for each in entrants], rounds)
     if as_json:
         typer.echo(json.dumps([asdict(score) for score in scores]))

@@ -62,9 +62,7 @@ def _receive(requests: TextIO, boards: SimpleQueue[str]) -> None:
 def _load(file: Path) -> Choose | str:
     """The file's `choose`, or why the file is no strategy."""
     try:
-        data = file.read_bytes()
-        # `compile` reads every encoding but UTF-16, which is the one with zero bytes.
-        code = compile(decode_text(data) if 0 in data else data, file, "exec")
+        code = compile(decode_text(file.read_bytes()), file, "exec")
     except OSError as error:
         return f"can't be read: {error.strerror}"
     except (SyntaxError, ValueError) as error:

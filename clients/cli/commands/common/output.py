@@ -3,6 +3,8 @@
 import io
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 import typer
@@ -31,3 +33,19 @@ def fail(message: object, status: int = 1) -> NoReturn:
     """End the command with one line on standard error."""
     complain(message)
     raise typer.Exit(status)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to tell how many are done of how many. Only a terminal shows the bar."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    errors, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
+    hidden = not errors.is_terminal
+    # By default the bar would take standard output over, and with it an export's data.
+    with Progress(
+        *columns, console=errors, transient=True, disable=hidden, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

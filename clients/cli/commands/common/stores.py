@@ -1,7 +1,7 @@
 """What the commands that work on a store share. The store is loaded only when one of them runs."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 from clients.cli.commands.common.output import fail
@@ -55,19 +55,3 @@ def fail_if_lost(losses: "Losses") -> None:
     """Call it after the output, which then holds all that is sound."""
     if report := losses.report():
         fail(report)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to tell how many are done of how many. Only a terminal shows the bar."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    errors, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
-    hidden = not errors.is_terminal
-    # By default the bar would take standard output over, and with it an export's data.
-    with Progress(
-        *columns, console=errors, transient=True, disable=hidden, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -6,14 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clients.cli.commands.common.files import file_label, read_text
-from clients.cli.commands.common.output import complain, fail, one_line
+from clients.cli.commands.common.output import complain, fail, one_line, progress_bar
 from clients.cli.commands.common.stopping import run_stoppably
-from clients.cli.commands.common.stores import (
-    StoreOptions,
-    fail_if_lost,
-    progress_bar,
-    takes_store_options,
-)
+from clients.cli.commands.common.stores import StoreOptions, fail_if_lost, takes_store_options
 from clients.cli.commands.common.tables import utc
 
 if TYPE_CHECKING:

@@ -9,14 +9,9 @@ import typer
 
 from clients.cli.commands.common.matches import parsed_link, verified
 from clients.cli.commands.common.options import Profile, Server
-from clients.cli.commands.common.output import WRONG_CALL, complain, fail, write_data
+from clients.cli.commands.common.output import WRONG_CALL, complain, fail, progress_bar, write_data
 from clients.cli.commands.common.stopping import run_stoppably
-from clients.cli.commands.common.stores import (
-    StoreOptions,
-    fail_if_lost,
-    progress_bar,
-    takes_store_options,
-)
+from clients.cli.commands.common.stores import StoreOptions, fail_if_lost, takes_store_options
 from clients.cli.commands.records.results import fetch_results
 
 if TYPE_CHECKING:

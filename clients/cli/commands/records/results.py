@@ -1,6 +1,8 @@
 """`skippy results`: the standings of a match, a series, a party, a tournament or a whole store."""
 
+import json
 from enum import StrEnum
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,6 +21,7 @@ from clients.cli.commands.common.tables import (
     timed,
     utc,
 )
+from clients.cli.names import labelled_names, tagged, team_letter
 
 if TYPE_CHECKING:
     from clients.sdk import Client, Link
@@ -47,8 +50,6 @@ def results(
     profile: Profile = None,
 ) -> None:
     """Print the standings of a match, a series, a party or a tournament, or of all matches."""
-    import json
-
     if everything == (link is not None):
         fail("give either a LINK or --all (see skippy results --help)", WRONG_CALL)
     if link is None:
@@ -68,8 +69,6 @@ def results(
 
 
 def _print_all(where: StoreOptions, format: Format) -> None:
-    import json
-
     from race_server.admin.moderation.overview import stored_entries
     from race_server.admin.result_rows import ResultRow, result_rows
     from race_server.admin.salvage import Losses
@@ -95,7 +94,7 @@ def _print_all(where: StoreOptions, format: Format) -> None:
                 utc(x.at),
                 x.match_kind + ", ranked" * x.ranked,
                 x.place,
-                f"{x.name}#{x.player.rpartition('-')[2][:4]}",
+                tagged(x.name, x.player),
                 f"{x.home}/{x.goal}",
                 x.result if x.time is None else timed(x.time, x.penalty),
             )
@@ -131,10 +130,6 @@ def fetch_results(link: "Link", profile: str | None, *, csv: bool = False) -> "R
 
 
 def _print(table: "ResultTable") -> None:
-    from types import SimpleNamespace
-
-    from clients.cli.names import labelled_names, team_letter
-
     races = [name for name in table.columns if name.startswith("race_")]
     hidden = ("player", "kind", "status", "ended", *races[:-_RACES_SHOWN])
     hidden += ("match_kind", "match_goal", "ranked")

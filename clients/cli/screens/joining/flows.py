@@ -22,7 +22,7 @@ from clients.cli.screens.party.recognition import (
 )
 from clients.cli.screens.replay.flows import fetch_recording, show_replay
 from clients.cli.screens.replay.recording import Moment, Recording
-from clients.cli.screens.tournament.flows import went_to_tournament
+from clients.cli.screens.tournament.flows import open_if_tournament
 from clients.cli.screens.ui.listing import BATCH, Rows
 from clients.cli.screens.ui.notices import Waiting
 from clients.sdk import Client, Link, Refused, SkippyError
@@ -70,7 +70,7 @@ async def join(app: SkippyApp, link: Link) -> None:
     """Take a seat, take it back, take up a challenge, or see the results of a finished race."""
     await app.display_page(Waiting("Joining…"))
     async with app.session.connect(link.server) as client:
-        if not link.challenge and await went_to_tournament(app, client, link):
+        if not link.challenge and await open_if_tournament(app, client, link):
             return
         if link.challenge:
             board = await client.club.challenge(link.code, limit=BATCH)
@@ -106,7 +106,7 @@ async def _wants_to_race(app: SkippyApp, client: Client, board: ChallengeBoard) 
 async def watch(app: SkippyApp, link: Link) -> None:
     await app.display_page(Waiting("Connecting…"))
     async with app.session.connect(link.server) as client:
-        if await went_to_tournament(app, client, link):
+        if await open_if_tournament(app, client, link):
             return
         if not (seen := await enter_when_unlocked(app, partial(current_match, client, link))):
             return

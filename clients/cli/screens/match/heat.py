@@ -47,7 +47,7 @@ class HeatLobby(Lobby):
         return [fact("Heat", title + self._tournament.state.title), fact("Stake", stake)]
 
     def _player(self, row: Player) -> Text:
-        """A heat's lobby. A player who is connected counts as ready."""
+        """Nobody says `ready` in a heat: being connected is enough."""
         return super()._player(replace(row, ready=True))
 
     def _wait(self, starts_at: int, width: int) -> str:
@@ -131,7 +131,7 @@ class HeatResults(Results):
     def offers(self, action: str) -> bool:
         if action == "go_on":
             return self._other(self._tournament.latest.match or self._tournament.latest.watch)
-        # No push brings the seed when the round's last heat ends, so the bracket has to tell.
+        # A heat's replay opens when the round's last heat ends, which the bracket hears of.
         heat = _heat_of(self._tournament, self.match.code)
         if action == "choose" and heat and "record" in heat.may:
             return True

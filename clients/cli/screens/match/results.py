@@ -23,7 +23,7 @@ from clients.cli.screens.ui.standings import team_of
 from clients.cli.screens.ui.theme import BAD, QUIET, TITLE
 from clients.cli.screens.ui.widgets import Sheet
 from clients.cli.screens.ui.words import clock, count, fact, ordinal, shown
-from clients.sdk import Seat, Spectator, TeamRow
+from clients.sdk import Link, Seat, Spectator, TeamRow
 from clients.sdk.club_replies import Daily, RatingChange, Series, TeamTotal
 
 # The results that neither the table nor the reasons tell.
@@ -199,7 +199,7 @@ class Results(MatchPage):
             *([fact("Par", count(match.par, "move"))] if match.par else []),
             fact("Seed", match.seed),
             fact("Replay", str(match.link)),
-            *[fact("Challenge", str(match.link._replace(kind="challenge")))] * self._has_moves,
+            *([fact("Challenge", str(self._challenge))] if self._challenge else []),
         ]
 
     def news(self, width: int) -> Text:
@@ -221,14 +221,14 @@ class Results(MatchPage):
             "present": bool(match.next_match),
             "next_round": rounds_left and "next_round" in offered and not match.next_match,
             "rematch": "rematch" in match.may and not (rounds_left or match.next_match),
-            "choose": match.starts_at is not None and bool(match.seed),
-            "race": bool(match.seed) and self._has_moves,
+            "choose": match.starts_at is not None and "record" in match.may,
+            "race": "challenge" in match.may,
             "why": self._has_more,
         }.get(action, super().offers(action))
 
     @property
-    def _has_moves(self) -> bool:
-        return any(row.moves for row in self.rows)
+    def _challenge(self) -> Link | None:
+        return self.match.link._replace(kind="challenge") if "challenge" in self.match.may else None
 
     def action_why(self) -> None:
         self._explains_all = not self._explains_all
@@ -247,5 +247,5 @@ class Results(MatchPage):
         self.leave("rematch")
 
     def action_copy(self) -> None:
-        link = self.invite if self.series else self.match.link._replace(kind="challenge")
+        link = self.invite if self.series else self._challenge or self.invite
         self.copy((self._daily and text_to_share(self._daily)) or str(link))

@@ -45,41 +45,45 @@ class HostTools:
     def _tools(self) -> list[Tool]:
         match, party = self._match, self._membership.party
         locked = (party.state if party else match).locked
-        heir = "the owner" if self._own == match.owner and party else "the host"
-        aimed = {request for requests in match.may_for.values() for request in requests}
+        role = "the owner" if self._own == match.owner and party else "the host"
+        for_others = {request for requests in match.may_for.values() for request in requests}
         tools: dict[str, Tool] = {
             "lock": (
                 "Unlock: let new players in" if locked else "Lock: no new players",
                 lambda: self._request(match.lock(not locked)),
             ),
-            "kick": self._picking("Remove a player or a spectator", self._removals),
-            "hand_over": self._picking(f"Make someone else {heir}", self._successions),
+            "kick": self._picking("Remove a player or a spectator", self._kick_choices),
+            "hand_over": self._picking(f"Make someone else {role}", self._hand_over_choices),
             "end": ("End the race now", self.end),
-            "allow_hints": self._picking("Allow someone hints, or no longer", self._hintings),
-            "mute": self._picking("Mute or unmute someone", self._mutings),
-            "delete_lines": self._picking("Delete someone's chat lines", self._deletions),
+            "allow_hints": self._picking("Allow someone hints, or no longer", self._hint_choices),
+            "mute": self._picking("Mute or unmute someone", self._mute_choices),
+            "delete_lines": self._picking("Delete someone's chat lines", self._delete_choices),
         }
         if party:
             tools |= {
-                "cohost": self._picking("Name or dismiss a co-host", partial(self._namings, party)),
+                "cohost": self._picking(
+                    "Name or dismiss a co-host", partial(self._cohost_choices, party)
+                ),
                 "title": ("Set the title", partial(self._retitle, party)),
-                "readmit": self._picking("Let someone back in", partial(self._readmissions, party)),
+                "readmit": self._picking(
+                    "Let someone back in", partial(self._readmit_choices, party)
+                ),
             }
-        offered = [tool for request, tool in tools.items() if request in {*match.may, *aimed}]
+        offered = [tool for request, tool in tools.items() if request in {*match.may, *for_others}]
         if party and "new_season" in party.state.may:
             offered.append(("Start a new season", partial(self._new_season, party)))
         if offered and not match.tournament and match.origin["kind"] != "daily":
             offered.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
         return offered
 
-    def _picking(self, label: str, deeds: Callable[[], Sequence[HostAction]]) -> Tool:
+    def _picking(self, label: str, choices: Callable[[], Sequence[HostAction]]) -> Tool:
         async def pick() -> None:
             # The list is not updated while it is open, so each number keeps naming one person.
-            if not (options := deeds()):
+            if not (options := choices()):
                 self._tell("There is nobody to choose.", bad=True)
                 return
             question = LiveChoose(label, lambda: options if label in dict(self._tools()) else [])
-            await self._ask(question, lambda deed: self._request(deed()))
+            await self._ask(question, lambda action: self._request(action()))
 
         return label, pick
 
@@ -90,21 +94,21 @@ class HostTools:
         people = people_of(self._match, self._membership)
         return [x for x in people if self._open_to(request, x.player)]
 
-    def _removals(self) -> list[HostAction]:
+    def _kick_choices(self) -> list[HostAction]:
         match, people = self._match, {x.player: x.label() for x in self._people("kick")}
         bots = (x for x in match.players if x.kind != "person" and self._open_to("kick", x.player))
         labels = people | {row.player: standings.labelled(row, 40) for row in bots}
         return [(label, partial(match.kick, player)) for player, label in labels.items()]
 
-    def _successions(self) -> list[HostAction]:
+    def _hand_over_choices(self) -> list[HostAction]:
         hand_over = self._match.hand_over
         return [(x.label(), partial(hand_over, x.player)) for x in self._people("hand_over")]
 
-    def _mutings(self) -> list[HostAction]:
+    def _mute_choices(self) -> list[HostAction]:
         mute = self._match.mute
         return [(x.label(), partial(mute, x.player, not x.muted)) for x in self._people("mute")]
 
-    def _hintings(self) -> list[HostAction]:
+    def _hint_choices(self) -> list[HostAction]:
         match = self._match
         own = self._own if "allow_hints" in match.may else None
         return [
@@ -116,17 +120,17 @@ class HostTools:
             if row.player == own or self._open_to("allow_hints", row.player)
         ]
 
-    def _deletions(self) -> list[HostAction]:
+    def _delete_choices(self) -> list[HostAction]:
         delete = self._match.delete_lines
         return [(x.label(), partial(delete, x.player)) for x in self._people("delete_lines")]
 
-    def _namings(self, party: Party) -> list[HostAction]:
+    def _cohost_choices(self, party: Party) -> list[HostAction]:
         return [
             (x.label(), partial(party.name_cohost, x.player, x.role != "co-host"))
             for x in self._people("cohost")
         ]
 
-    def _readmissions(self, party: Party) -> list[HostAction]:
+    def _readmit_choices(self, party: Party) -> list[HostAction]:
         removed = (row for row in party.state.removed if self._open_to("readmit", row.player))
         return [(row.name, partial(party.readmit, row.player)) for row in removed]
 

@@ -18,10 +18,10 @@ from clients.sdk.tournament import Tournament
 
 # This many milliseconds before a heat starts, a player is taken to it from any page.
 _LAST_CALL = 4000
-_LOOK_SECONDS = 0.2
+_CHECK_SECONDS = 0.2
 
 
-async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool:
+async def open_if_tournament(app: SkippyApp, client: Client, link: Link) -> bool:
     """Open the tournament if the link is to one or to one of its heats. Otherwise return False."""
     code, heat = None, ""
     # A wrong code is reported by the caller, which tries it as a match next.
@@ -33,19 +33,19 @@ async def went_to_tournament(app: SkippyApp, client: Client, link: Link) -> bool
     if code is None:
         return False
     try:
-        await _Night(app, client, await client.tournaments.follow(code)).run(heat)
+        await _TournamentFlow(app, client, await client.tournaments.follow(code)).run(heat)
     finally:
         app.farewell = f"The tournament: {client.link(code, 'tournament')}"
     return True
 
 
-class _Night:
+class _TournamentFlow:
     """Each step gives the code of the heat to go to, "" for the bracket, or None to leave."""
 
     def __init__(self, app: SkippyApp, client: Client, tournament: Tournament) -> None:
         self._app, self._client, self._tournament = app, client, tournament
         self._visited: set[str] = set()
-        self._in_hand = ""
+        self._shown_heat = ""
         self._seat: Seat | None = None
         # The player's other tournaments, and those of their heats that the player was told of.
         self._others: list[Tournament] = []
@@ -60,15 +60,17 @@ class _Night:
         heats = (x for other in self._others for each in other.state.rounds for x in each)
         self._visited.update(x.match for x in heats if x.match and "watch" in x.may)
         while heat is not None:
-            self._in_hand, self._seat = heat, None
+            self._shown_heat, self._seat = heat, None
             self._visited.add(heat)
-            heat = await self._until_called(self._open(heat) if heat else self._show_bracket())
+            heat = await self._until_a_heat_is_due(
+                self._open(heat) if heat else self._show_bracket()
+            )
 
-    async def _until_called(self, step: Awaitable[str | None]) -> str | None:
+    async def _until_a_heat_is_due(self, step: Awaitable[str | None]) -> str | None:
         doing = asyncio.ensure_future(step)
         try:
-            while not (await asyncio.wait([doing], timeout=_LOOK_SECONDS))[0]:
-                if heat := self._call(self._tournament) or self._call_from_another():
+            while not (await asyncio.wait([doing], timeout=_CHECK_SECONDS))[0]:
+                if heat := self._heat_due(self._tournament) or self._heat_due_elsewhere():
                     self._app.bell()
                     return heat
             return doing.result()
@@ -76,12 +78,12 @@ class _Night:
             doing.cancel()
             await asyncio.wait([doing])
 
-    def _call_from_another(self) -> str | None:
+    def _heat_due_elsewhere(self) -> str | None:
         """Go over to another tournament's heat. A player who is in a race is only told of it."""
         seat = self._seat
         is_busy = seat and seat.phase != "finished" and seat.you.status == "racing"
         for other in self._others:
-            if (heat := self._call(other)) and not is_busy:
+            if (heat := self._heat_due(other)) and not is_busy:
                 self._others[self._others.index(other)] = self._tournament
                 self._tournament = other
                 return heat
@@ -91,10 +93,10 @@ class _Night:
                 self._app.screen.tell(f"Your heat in {shown(other.latest.title, 30)} is open too.")
         return None
 
-    def _call(self, tournament: Tournament) -> str | None:
+    def _heat_due(self, tournament: Tournament) -> str | None:
         """The heat to go to now. Results can be read until the last call, and a lobby left."""
         where = tournament.latest
-        if where.match is None or where.match == self._in_hand:
+        if where.match is None or where.match == self._shown_heat:
             return None
         left = (where.starts_by or 0) - self._client.now()
         if where.match in self._visited:

@@ -74,6 +74,7 @@ if __name__ == "__main__": raise SystemExit"""
         "plain.py": text.encode(),
         "my bot (1).PY": text.replace("\n", "\r\n").encode("utf-8-sig"),
         "random.py": text.encode("utf-16"),
+        "notepad.py": text.encode("cp1252"),
         "old.py.txt": f"# coding: latin-1\n{text}".encode("latin-1"),
     }
     for name, data in saved.items():

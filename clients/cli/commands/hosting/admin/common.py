@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from clients.cli.commands.common.output import fail
-from clients.cli.commands.common.stores import StoreOptions, progress_bar
+from clients.cli.commands.common.output import fail, progress_bar
+from clients.cli.commands.common.stores import StoreOptions
 
 if TYPE_CHECKING:
     from race_server.admin.moderation.orders import Moderator

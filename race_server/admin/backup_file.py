@@ -74,7 +74,8 @@ def read_logs(path: Path) -> Iterator[Log]:
 
 def _values(path: Path) -> Iterator[Any]:
     """The header first, once it is checked."""
-    foreign, recognised = BackupError(f"{path} is not a Skippy Race backup"), False
+    advice = "if a download has unpacked it, gzip it again"
+    foreign, recognised = BackupError(f"{path} is not a Skippy Race backup ({advice})"), False
     try:
         with gzip.open(path) as file:
             # Tells a foreign file now: the first read of a short backup meets its checksum too.

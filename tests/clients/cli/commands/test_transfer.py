@@ -141,6 +141,7 @@ async def test_an_import_never_replaces_a_match(record, tmp_path):
         (lambda data: data[:-8] + bytes(8), "cut off or damaged"),
         (lambda data: b"", "not a Skippy Race backup"),
         (lambda data: b"name,score\n", "not a Skippy Race backup"),
+        (gzip.decompress, "gzip it again"),
         (lambda data: gzip.compress(msgpack.packb(["skippy-backup", 2])), "newer version"),
     ],
 )

@@ -152,7 +152,7 @@ async def test_the_present_is_found_though_news_of_the_party_is_late(skippy, clu
     await first.start()
     await lead(ada, club, first.code)
     await first.end()
-    await ada.sees("Results")
+    await ada.sees("Results", "p replay")
     known = ada.app.screen.membership.party
     await ada.do("p", sees=f"Replay {first.code}")
 

@@ -6,6 +6,7 @@ from msgspec import to_builtins
 from clients.sdk import Refused
 from race_server.admin.moderation.orders import Moderator
 from race_server.store.archive.archiver import move_to_archive
+from tests.promises import week
 from tests.support.club import finish
 
 # These tokens were made up for the fixtures, and open nothing else.
@@ -32,6 +33,7 @@ async def play(club):
     codes |= await _team_party(club, ada, bo, cy) | await _tournaments(club, ada, bo, cy)
     codes |= await _orders(club, ada, cy, di, ed)
     await _archive(club, codes, ada)
+    codes |= await week.play(club)
     codes["recovery key"] = await ada.club.recovery_key()
     running, _ = await club.start(await ada.create(countdown=0), ada, bo)
     running.play("s-w")
@@ -73,6 +75,7 @@ async def _orders(club, ada, cy, di, ed):
     await moderator.end(await di.create())
     await moderator.void(voided)
     await moderator.rename(cy.player, "Cyril")
+    await di.tournaments.create("A banned player's cup")
     await moderator.ban(di.player)
     await moderator.erase(ed.player)
     return {"voided": voided, "erased": erased}
@@ -104,21 +107,18 @@ async def read_back(club, codes):
             "daily": await pages.daily(),
             "daily deal": (await client.request("create", daily=True))["commitment"],
             **(await _since_format_2(club, client, codes) if "party" in codes else {}),
+            **({"week": await week.read_back(club, codes)} if "week" in codes else {}),
         }
     )
 
 
 async def _since_format_2(club, client, codes):
-    async def asked(request, **fields):
-        reply = await client.request(request, **fields)
-        return {name: value for name, value in reply.items() if name not in ("id", "now")}
-
     found = {
-        "party": await asked("party", party=codes["party"]),
-        "teams": await asked("look", match=codes["teams"]),
+        "party": await client.request("party", party=codes["party"]),
+        "teams": await client.request("look", match=codes["teams"]),
         "archived record": await client.record(codes["teams"]),
-        "tournament": await asked("tournament", tournament=codes["tournament"]),
-        "sign-up": await asked("tournament", tournament=codes["sign-up"]),
+        "tournament": await client.request("tournament", tournament=codes["tournament"]),
+        "sign-up": await client.request("tournament", tournament=codes["sign-up"]),
         "own tournaments": await client.tournaments.own(),
         "voided": await client.club.result(codes["voided"]),
         "erased": [row.name for row in (await client.look(codes["erased"])).standings],

@@ -14,8 +14,11 @@ from tests.promises import evening, own_files, redis_dump
 from tests.support.club import Club, skip_to_noon
 from tests.support.redis_server import RedisServer
 from tests.support.server import SkippingClock, running
+from tests.support.sharing import share_command
 
 FOLDER = Path(__file__).parents[1] / "data" / "formats"
+# These fields of a reply follow from the request, the time or today's rules, and are not stored.
+_NOT_STORED = ("id", "now", "version", "may", "order", "notes")
 
 
 async def make():
@@ -59,22 +62,29 @@ async def _store_evening(store, folder, archive, keep):
     clock, options = SkippingClock(), store | {"archive": str(archive)}
     skip_to_noon(clock)
     async with Club(options, clock) as club:
-        await club.add_node()
+        await club.add_node(share_command=share_command())
         codes, record = await evening.play(club)
     async with Club(options, clock) as club:
         await club.add_node()
         await keep(club)
         shutil.copytree(archive, folder / "archive")
         expected = {"now": clock(), "codes": codes}
-        expected["opens_to"] = await evening.read_back(club, codes)
+        expected["opens_to"] = _stored_facts(await evening.read_back(club, codes))
     _write(folder / "expected.json", expected)
     return record
 
 
+def _stored_facts(value):
+    """Pages without what a later release may reword: a sentence keeps its key and its values."""
+    if isinstance(value, dict):
+        left_out = (*_NOT_STORED, "text") if "key" in value else _NOT_STORED
+        return {name: _stored_facts(x) for name, x in value.items() if name not in left_out}
+    return [*map(_stored_facts, value)] if isinstance(value, list | tuple) else value
+
+
 def versions(first):
-    """The formats to test. Today's gets its folder from `python -m tests.promises`, on release."""
-    unreleased = not (FOLDER / f"v{DATA_FORMAT}").exists()
-    return range(first, DATA_FORMAT + 1 - unreleased)
+    """The formats to test. Today's gets its folder from `python -m tests.promises`."""
+    return range(first, DATA_FORMAT + 1)
 
 
 def _write(file, value):

@@ -12,7 +12,6 @@ from clients.cli.profile.identity import load_identity
 from engine import read_record
 from race_server.store import EMPTY
 from race_server.store.base import PENDING_JOBS
-from race_server.tournaments.views import _VERSIONS_PER_EVENT
 from tests.promises import redis_dump
 from tests.promises.evening import TOKENS, read_back
 from tests.promises.formats import FOLDER, read, versions
@@ -69,9 +68,9 @@ async def test_a_store_opens_to_the_same_pages(source, folder, tmp_path, clock, 
     if board["rows"] and all(row["provisional"] for row in board["rows"]):
         board.update(total=0, rows=[], you=None)
         expected["opens_to"]["profile"]["place"] = None
-    # A tournament's `version` promises only to differ after a change. It used to count events.
+    # A tournament's `version` promises only to differ after a change.
     for page in expected["opens_to"].keys() & {"tournament", "sign-up"}:
-        expected["opens_to"][page]["version"] *= _VERSIONS_PER_EVENT
+        expected["opens_to"][page].pop("version", None)
     # Version 1 went on showing Bob as Bo.
     for page in ("series", "history"):
         shown = json.dumps(expected["opens_to"][page])
@@ -101,6 +100,16 @@ def test_a_record_verifies_to_the_same_standings(folder, expected):
     finish = read_record((folder / "record.jsonl").read_text(encoding="utf-8")).info.finish
     assert [[x.name, x.status, x.home, x.moves, x.time] for x in finish.standings] == [
         [name, *figures] for name, _, *figures in expected["opens_to"]["standings"]
+    ]
+
+
+@pytest.mark.parametrize("version", versions(3))
+def test_a_record_with_a_handicap_and_a_rewind_verifies_to_the_same_standings(version):
+    week = read(FOLDER / f"v{version}" / "expected.json")["opens_to"]["week"]
+    fields = "player", "status", "place", "home", "moves", "time", "penalty"
+    verified = read_record(week["record"]).info.finish.standings
+    assert [[getattr(row, name) for name in fields] for row in verified] == [
+        [row[name] for name in fields] for row in week["helped"]["standings"]
     ]
 
 

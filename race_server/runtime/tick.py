@@ -28,11 +28,13 @@ _SHARE_FOR_WORK = 0.25
 # A move is pushed four periods after it came, at the latest. The fraction allows for jitter.
 _PERIODS_UNTIL_A_PUSH = 3.3
 # With this many moves in a tick, its fixed costs are too small a share to wait for more.
-_FULL_BATCH = 100
+_FULL_BATCH = 75
 # In the rate of moves, each tick counts this much less than the next.
 _FADING = 0.8
 # With fewer moves than this in a tick, sleeping through them would save no wake-ups.
 _WORTH_A_SLEEP = 3
+# A tick has few movers if less than one player in this many has moved in it.
+_FEW_MOVERS = 20
 
 # The rest are in seconds. An idle node ticks this often, to notice a clock that has jumped ahead.
 _IDLE_PERIOD = 0.1
@@ -114,13 +116,17 @@ class Tick:
             self._end(began_at, moves)
 
     def _end(self, began_at: float, moves: Mapping[AnyAggregate, int]) -> None:
-        self._period = _period_for(self._players.count(moves, began_at))
+        players, stored = self._players.count(moves, began_at), sum(moves.values())
+        self._period = _period_for(players)
+        if self._period and stored * _FEW_MOVERS < players:
+            # Hardly any reply could share its write with a push, so none waits for the pushes.
+            self.writer.flush()
         # Push what has changed, and write once to each socket.
         self._hurried |= not self.pushes.run_due(_TIME_FOR_A_HEAP)
         self.writer.flush()
         if began_at == self._began_at:  # else it was slow, and a later tick has begun
             self._running = False
-            self._plan_sleep(sum(moves.values()))
+            self._plan_sleep(stored)
         self._schedule()
 
     def _plan_sleep(self, moves: int) -> None:

@@ -62,7 +62,10 @@ def _receive(requests: TextIO, boards: SimpleQueue[str]) -> None:
 def _load(file: Path) -> Choose | str:
     """The file's `choose`, or why the file is no strategy."""
     try:
-        code = compile(decode_text(file.read_bytes()), file, "exec")
+        data = file.read_bytes()
+        # Given bytes, `compile` follows a coding line, as Python does. It can't read UTF-16, which
+        # is the encoding with zero bytes.
+        code = compile(decode_text(data) if 0 in data else data, file, "exec")
     except OSError as error:
         return f"can't be read: {error.strerror}"
     except (SyntaxError, ValueError) as error:

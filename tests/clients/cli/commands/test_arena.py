@@ -75,7 +75,7 @@ if __name__ == "__main__": raise SystemExit"""
         "my bot (1).PY": text.replace("\n", "\r\n").encode("utf-8-sig"),
         "random.py": text.encode("utf-16"),
         "notepad.py": text.encode("cp1252"),
-        "old.py.txt": f"# coding: latin-1\n{text}".encode("latin-1"),
+        "old.py.txt": f"# coding: latin-1\n{text}\nassert ord('ë') == 235".encode("latin-1"),
     }
     for name, data in saved.items():
         (tmp_path / name).write_bytes(data)

@@ -1,10 +1,12 @@
 // A party as this page knows it, kept current through pushes and reconnects.
 
-import { useSignal } from "@preact/signals";
-import { type Loading, useWork } from "../base/lifetime";
+import { computed, untracked, useSignal } from "@preact/signals";
+import { effectUntil, type Loading, useWork } from "../base/lifetime";
+import { recall } from "../base/storage";
 import { t } from "../text/messages";
 import { server } from "./connection";
 import { isPassing } from "./refusal";
+import { isOutdating, newSubscription } from "./replies";
 
 type PartyState = Protocol.PartyState;
 
@@ -14,9 +16,14 @@ const STAY = 1000;
 /** How many pages follow each party, or did a moment ago. */
 const followers = new Map<string, number>();
 
+const isNamed = computed(() => recall("named", false));
+
 /**
  * Be at a party until `closed` aborts. `changed` gets each state, and null once the player is
  * removed. After a failed read, the next reconnect asks again.
+ *
+ * Following makes a member, whom posted deals then wait for. So a visitor who has only opened the
+ * link, and still has a name that we made up, reads the party until they choose a name or come in.
  */
 export function followParty(
   party: string,
@@ -29,22 +36,44 @@ export function followParty(
   let code = party;
   const count = (change: number) =>
     followers.set(party, (followers.get(party) ?? 0) + change).get(party);
-  const read = () =>
+  const subscription = newSubscription();
+  let isSubscribed = false;
+  function unsubscribe() {
+    if (isSubscribed) server.send("unsubscribe", { subscription }).catch(() => {});
+    isSubscribed = false;
+  }
+  function follow() {
+    unsubscribe();
     server.ask("party", { party, follow: true }).then((state) => {
       code = state.party;
       if (closed.aborted) stopUnlessFollowed();
       else changed(state);
     }, failed);
+  }
+  function read() {
+    if (isNamed.peek()) return follow();
+    server.ask("party", { party, subscription }).then((state) => {
+      isSubscribed = true;
+      if (closed.aborted || isNamed.peek()) unsubscribe();
+      else if (state.members.some(({ player }) => player === server.player)) follow();
+      else changed(state);
+    }, failed);
+  }
   function stopUnlessFollowed() {
     if (!followers.get(party) && !followers.get(code))
       server.send("party", { party, follow: false }).catch(() => {});
   }
   count(1);
-  read();
+  effectUntil(closed, () => {
+    isNamed.value;
+    untracked(read);
+  });
   server.statusChanges.listen(closed, (status) => status === "online" && read());
   server.pushes.listen(closed, (push) => {
     if (push.type === "party_changed" && push.party === code) changed(push.state);
+    if (isOutdating(push, subscription)) read();
   });
+  closed.addEventListener("abort", unsubscribe);
   closed.addEventListener("abort", () => setTimeout(() => count(-1) || stopUnlessFollowed(), STAY));
 }
 

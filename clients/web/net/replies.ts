@@ -22,12 +22,14 @@ server.answered.listen(null, (type) => (READINGS as string[]).includes(type) || 
 
 let subscriptions = 0;
 
-const isOutdating = (push: Push, subscription: number) =>
+export const newSubscription = () => ++subscriptions;
+
+export const isOutdating = (push: Push, subscription: number) =>
   push.type === "outdated" && push.subscription === subscription;
 
 /** Gives a function that asks for a reply, but gives the last one again until that is outdated. */
 export function keptReply<T extends (typeof READINGS)[number]>(type: T) {
-  const subscription = ++subscriptions;
+  const subscription = newSubscription();
   let kept: { fields: string; reply: Promise<Reply<T>> } | null = null;
   const forget = () => (kept = null);
   server.statusChanges.listen(null, forget);
@@ -56,7 +58,7 @@ export function useReply<T extends (typeof READINGS)[number]>(
   useWork(
     (closed) => {
       if (!fields) return;
-      const [subscription, outdated] = [++subscriptions, signal(0)];
+      const [subscription, outdated] = [newSubscription(), signal(0)];
       const unsubscribe = () => server.send("unsubscribe", { subscription }).catch(() => {});
       let latest = 0;
 

@@ -52,3 +52,22 @@ async def test_the_front_page_leads_to_the_partys_page_between_races(visit, prog
     await expect(page.locator(".roster li")).to_have_count(2)
     await ada.by_key("race.partyPage").click()
     await expect(page.locator(".season")).to_be_visible()
+
+
+async def test_a_visitor_is_no_member_until_they_give_a_name(visit, program):
+    async def members():
+        return sorted(row.name for row in (await sid.parties.get(party)).members)
+
+    visitor, sid, bo = await visit(), await program(), await program("Bo")
+    party = await race(await sid.create(seed=SEED, countdown=0, goal=26), sid, bo)
+    await visitor.go(f"party/{party}")
+    await sid.request("chat", match=party, text="again?")
+    await expect(visitor.page.get_by_role("log")).to_contain_text("again?")
+    await sid.request("new_season", party=party)
+    await visitor.sees("Season 2")
+    assert await members() == ["Bo", "Sid"]
+
+    await visitor.page.get_by_label("Your name").fill("Cy")
+    await visitor.page.get_by_label("Your name").blur()
+    await expect(visitor.page.locator(".members")).to_contain_text("Cy")
+    assert await members() == ["Bo", "Cy", "Sid"]

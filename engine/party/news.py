@@ -132,10 +132,10 @@ def _races(winner: str, count: int) -> Sentence:
 
 def _doings(party: Party, viewer: str, missed: Sequence[Happening]) -> Iterator[Item]:
     for kind, tell in (("posted", _posted), ("played", _played), ("joined", _joined)):
-        done = [x for x in missed if x.kind == kind and x.player != viewer]
-        doers = dict.fromkeys(each.player for each in done)
-        if names := [name for player in doers if (name := _name(party, player))]:
-            yield Item(done[-1].at, tell(names))
+        others = (x for x in missed if x.kind == kind and x.player != viewer)
+        if done := [each for each in others if _name(party, each.player)]:
+            doers = dict.fromkeys(each.player for each in done)
+            yield Item(done[-1].at, tell([_name(party, player) for player in doers]))
 
 
 def _posted(names: list[str]) -> Sentence:

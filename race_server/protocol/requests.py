@@ -308,7 +308,8 @@ class EvenOut(InMatch[Ok]):
     Sent by the host, in a friendly lobby.
 
     It includes those who are still on the last results, and leaves ghosts as they are. If it
-    changes nothing, the host gets the `notice` `already_even`.
+    changes nothing, the host gets the `notice` `already_even`, or `no_pace_yet` if nobody has
+    raced.
     """
 
 

@@ -10,9 +10,9 @@ import { Banner } from "../ui/panels";
 import { layer, showLayer } from "../ui/router";
 import { Lesson } from "./screen";
 
-/** Whoever has started the lesson, turned it down or played a game is not asked again. */
+/** Not someone who has had the offer, has played here, or says that they have played before. */
 const isNewcomer = () =>
-  !["lessonOffered", "race", "solo"].some((key) => recall(key, null) !== null) &&
+  !["lessonOffered", "race", "solo", "recognition"].some((key) => recall(key, null) !== null) &&
   !savedGames().some(({ steps }) => steps.length);
 
 const stopOffering = () => remember("lessonOffered", true);

@@ -36,7 +36,8 @@ function situationOf(match: Match) {
   return match.state.locked ? "locked" : "full";
 }
 
-function aim({ goal, rank_by }: Protocol.Settings) {
+function aim({ players, settings: { goal, rank_by } }: MatchState) {
+  if (players.some((row) => row.goal !== goal)) return t("match.door.ownGoals");
   if (rank_by === "moves") return t("race.countdown.moves", { goal });
   return goal < CARDS_IN_GAME ? t("match.door.sprint", { goal }) : t("match.door.allCards");
 }
@@ -59,7 +60,7 @@ export function Door({ match }: { match: Match }) {
         </div>
         <h1>{t(`match.door.${situation}`)}</h1>
         <p class="muted">
-          {t(`match.door.${situation}.text`)} {aim(settings)}
+          {t(`match.door.${situation}.text`)} {aim(match.state)}
           {settings.ranked && ` ${t("match.door.ranked")}`}
         </p>
         {total > 0 && (

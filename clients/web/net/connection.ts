@@ -163,6 +163,7 @@ class Connection {
   async link(code: string, label: string) {
     this.#identify(await this.ask("link", { code, label }));
     remember("named", true);
+    remember("lessonOffered", true);
   }
 
   /** Storage comes first: another tab may have changed it while this one was not connected. */

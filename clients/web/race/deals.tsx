@@ -122,7 +122,7 @@ export function PostedDeals({ party }: { party: Party }) {
   const open = party.deals.filter(({ closed }) => !closed);
   const [latest, ...earlier] = party.deals.filter(({ closed }) => closed).reverse();
   const post = mayPost && (
-    <Button look="chip" icon="plus" onPress={() => showDialog(<PostDeal party={party.party} />)}>
+    <Button look="chip" icon="plus" onPress={() => showDialog(<PostDeal party={party} />)}>
       {t("race.posted.post")}
     </Button>
   );

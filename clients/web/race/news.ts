@@ -35,6 +35,10 @@ export function tellNews(match: Match, closed: AbortSignal) {
   function tellLink(url: string | null, before: string | null) {
     if (url && before && match.may("lock")) toast(t("race.news.link"));
   }
+  function isAloneInHeat() {
+    const { tournament, phase, total } = match.state;
+    return !!tournament && phase === "racing" && total === 1 && match.seated;
+  }
   // A tunnel that restarts has no address for a while.
   let lastUrl = server.url;
   function latestUrl() {
@@ -44,6 +48,7 @@ export function tellNews(match: Match, closed: AbortSignal) {
   onChange(closed, () => roleOf(match.state, server.player), tellRole);
   onChange(closed, () => match.state.stand_in, tellStandIn);
   onChange(closed, latestUrl, tellLink);
+  onChange(closed, isAloneInHeat, (isAlone) => isAlone && toast(t("race.news.alone")));
   match.events.listen(closed, (event) => {
     if (event.type === "notice" && event.notice.key !== UNREADIED) toast(sentence(event.notice));
   });

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { server } from "../net/connection";
+import { useReply } from "../net/replies";
 import { CARDS_IN_GAME } from "../rules/cards";
 import { asTyped } from "../text/format";
 import { t } from "../text/messages";
@@ -21,19 +22,22 @@ function nextSunday() {
   return day.setHours(21, 0, 0, 0);
 }
 
-export function PostDeal({ party }: { party: string }) {
+export function PostDeal({ party: { party, match } }: { party: Protocol.PartyState }) {
   const deadline = useSignal(asTyped(nextSunday()));
-  const settings = useSignal<Partial<Protocol.Settings>>(USUAL);
+  // The latest race's handicaps were chosen for its goal, so that is the goal to begin with.
+  const latest = useReply("look", match ? { match } : null).value?.settings ?? USUAL;
+  const changes = useSignal<Partial<Protocol.Settings>>({});
+  const settings = { ...USUAL, goal: latest.goal, ...changes.value };
   const handicaps = useSignal<Handicaps>("kept");
   const close = useCloseDialog();
   async function post() {
-    const terms = { ...settings.value, ...HANDICAPS[handicaps.value] };
+    const terms = { ...settings, ...HANDICAPS[handicaps.value] };
     const closes_at = new Date(deadline.value).getTime();
     await server.ask("post_deal", { party, closes_at, ...terms });
     close();
   }
   function change(more: Partial<Protocol.Settings>) {
-    settings.value = { ...settings.value, ...more };
+    changes.value = { ...changes.value, ...more };
   }
   function choose(chosen: Handicaps) {
     handicaps.value = chosen;
@@ -48,7 +52,7 @@ export function PostDeal({ party }: { party: string }) {
         </Field>
         <SettingFields
           only={["goal", "rank_by", "time_limit", "undo"]}
-          settings={settings.value}
+          settings={settings}
           onChange={change}
         />
         <Field label={t("race.posted.handicaps")}>

@@ -115,7 +115,11 @@ export function HeatLobby({ match }: { match: Match }) {
           <Chat match={match} />
         </Panel>
       </div>
-      {match.seated && <NewToSkippy />}
+      {match.seated && (
+        <section class="panel folds">
+          <NewToSkippy />
+        </section>
+      )}
     </Page>
   );
 }

@@ -43,4 +43,6 @@ async def even_out(services: ClubServices, caller: Caller, request: requests.Eve
     await ask_match(services.matches, caller, request.match, command)
     if all(goal == info.goal_of(player) for player, goal in goals.items()):
         told = say("already_even", "By everyone's recent pace, this race is even already.")
+        if not any(pace.weight for pace in paces.values()):
+            told = say("no_pace_yet", "Nobody has a pace yet. Race once, or set goals by hand.")
         caller.push(pushes.Notice(info.match, Sentence.of(told)))

@@ -18,6 +18,7 @@ async def test_a_stuck_player_goes_back_takes_a_hint_and_evens_out_the_rematch(v
     sid, ada = await program(), await visit("Ada", device=PHONE, language=PSEUDO)
     await ada.go()
     await expect(ada.by_key("home.raceFriends")).to_be_visible()
+    assert (await ada.page.locator(".code-box input").bounding_box())["width"] >= 90
     async with ada.same_player() as host:
         stuck = await host.join(await host.create(seed=DEAD_END, countdown=0))
         winner = await sid.join(stuck.code)

@@ -138,3 +138,15 @@ def test_the_news_is_of_the_last_absence_and_outlasts_a_reload():
     story.now += WEEK
     story.arrive("cy", session="next week")
     assert told(story, "cy") == []
+
+
+def test_the_news_is_not_dated_by_someone_whom_it_leaves_out():
+    story = PartyStory("bo")
+    story.now += 1
+    story.when(cmd.Arrive("di", "Di", True))
+    came_at = story.now
+    story.now += 1000
+    story.when(cmd.Arrive("ed", "Ed", True))
+    story.when(cmd.Ban("ada", "ed"))
+    (item,) = news(story.party, "bo", story.now)
+    assert (item.sentence.text, item.at) == ("Di joined the party.", came_at)

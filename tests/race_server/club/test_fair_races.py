@@ -78,6 +78,15 @@ async def test_a_lopsided_race_is_evened_out_in_one_press_and_stays_so(club):
     assert not again.lopsided
 
 
+async def test_newcomers_are_not_called_even(club):
+    ada, bo = await club.players("Ada", "Bo")
+    host = await ada.join(await ada.create())
+    await bo.join(host.code)
+    await host.even_out()
+    await host.until(lambda: host.notice)
+    assert host.notice.key == "no_pace_yet"
+
+
 async def test_a_handicap_sets_no_best_time_and_stays_out_of_the_challenge(club):
     ada, bo, cy = await club.players("Ada", "Bo", "Cy")
     host = await ada.join(await ada.create(countdown=0, goal=52))

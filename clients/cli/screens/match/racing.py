@@ -86,6 +86,7 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
         self._last_finish = "The race is won."
         self._refusal: Refused | None = seat.refusal
         self._marks_passed, self._warned = _marks_passed(seat), False
+        self._knows_is_alone = False
         self._finishers = {row.player for row in seat.players if row.time is not None}
 
     @property
@@ -184,6 +185,9 @@ class Racing(MatchPage, Hinting[MatchOutcome]):
                 self.tell(self._last_finish)
                 # Any offer of help is made again, so that one line has both pieces of news.
                 self._help_told.discard("rewind")
+        if seat.tournament and seat.total == 1 and seat.racing and not self._knows_is_alone:
+            self._knows_is_alone = True
+            self.tell("Nobody else has come. If nobody does, you have a walkover at the end.")
         if not self._warned and terms.penalty_note(seat):
             self._warned = True
             self.tell(terms.penalty_rule(seat), bad=True)

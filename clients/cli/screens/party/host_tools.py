@@ -33,7 +33,8 @@ class HostTools:
 
     @property
     def available(self) -> bool:
-        return not rivals_are_idle(self._match) and bool(self._tools())
+        is_attempt = self._match.origin["kind"] in ("daily", "posted")
+        return not is_attempt and not rivals_are_idle(self._match) and bool(self._tools())
 
     async def open(self) -> None:
         await self._ask(LiveChoose("Host", self._tools), lambda tool: tool())
@@ -72,7 +73,7 @@ class HostTools:
         offered = [tool for request, tool in tools.items() if request in {*match.may, *for_others}]
         if party and "new_season" in party.state.may:
             offered.append(("Start a new season", partial(self._new_season, party)))
-        if offered and not match.tournament and match.origin["kind"] != "daily":
+        if offered and not match.tournament:
             offered.append(("Copy the invite link", lambda: self._copy(str(invite_of(match)))))
         return offered
 

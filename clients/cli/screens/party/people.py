@@ -43,13 +43,17 @@ def people_of(match: Match, membership: Membership) -> list[Person]:
     removed = {row.player for row in (state.removed if state else ())}
     speakers = {line.player: line for line in match.chat}
     names = distinct_names([*speakers.values(), *listed.values(), *seats.values()])
+    # The seats of a finished match no longer change, so only the party knows who is there.
+    seats_are_live = not (state and match.phase == "finished")
+    here = {player: row.connected and seats_are_live for player, row in seats.items()}
+    here |= {player: row.connected for player, row in listed.items()}
     return [
         Person(
             player,
             names[player],
             role_of(player, match, membership),
             player in seats,
-            row.connected if (row := listed.get(player) or seats.get(player)) else None,
+            here.get(player),
             player in listed and listed[player].muted,
         )
         for player in dict.fromkeys([*seats, *listed, *speakers])

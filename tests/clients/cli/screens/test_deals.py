@@ -32,6 +32,7 @@ async def test_a_deal_is_posted_played_and_replayed(skippy, club):
     await ada.until(lambda: getattr(ada.app.screen, "STAGE", "") == "countdown")
     club.clock.skip(5)
     await lead(ada, club, code)
+    assert not ada.app.screen.offers("host")
     await resign(ada)
     await ada.sees("Ada wins the deal", "Everyone has played.", "Points")
     await ada.do("p", sees="Replay whose attempt?")
@@ -55,3 +56,19 @@ async def test_the_partys_page_has_its_news_and_its_members_daily(skippy, club):
     await ada.sees("1  Bo", "You have yet to play it")
     assert "Outsider" not in ada.text
     await ada.do("s", sees="Hosts")
+
+
+async def test_a_seat_in_the_last_race_does_not_put_someone_here(skippy, club):
+    bo, cy = await club.players("Bo", "Cy")
+    host = await bo.join(await bo.create(countdown=0))
+    seats = [host, await cy.join(host.code)]
+    await host.start()
+    await host.until(lambda: host.dealt)
+    await finish(seats)
+    await bo.parties.follow(host.party)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/party/{host.party}")
+    await ada.sees("e evening")
+    await ada.do("e", sees="Hosts")
+    await cy.__aexit__()
+    await ada.until(lambda: "Cy" not in ada.find(r"Here .*"))
+    assert "Bo" in ada.find(r"Here .*")

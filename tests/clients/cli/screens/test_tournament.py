@@ -102,3 +102,16 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.sees("The tournament was called off.")
     await other.start()
     await ada.sees("Final of Bowl", "Waiting for Cy")
+
+
+async def test_a_player_who_is_alone_in_a_heat_is_told_why(skippy, club):
+    bo = await club.player("Bo")
+    cup = await bo.tournaments.create("Cup", heat_size=2, countdown=0, pause=600)
+    await bo.tournaments.enter(cup.code)
+    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
+    await ada.sees("Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    await cup.start()
+    await ada.sees("Waiting for Bo")
+    club.clock.skip(600)
+    await ada.sees("Nobody else has come.")

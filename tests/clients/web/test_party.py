@@ -87,7 +87,10 @@ async def test_an_evening_behind_one_link(visit, program):
     await bea.page.get_by_label("Message").press_sequentially("goo")
     await ada.press("Start now")
     await bea.dealt()
+    # A pause of a few seconds would end the line, so the page must not see how slow the test is.
+    await bea.page.evaluate("() => { performance.now = () => 0; }")
     await bea.page.keyboard.type("d ga")
+    await bea.page.evaluate("delete performance.now")
     await expect(bea.page.locator(".figure", has_text="moves")).to_have_text("0moves")
     await bea.press("Chat")
     await ada.resign()

@@ -14,6 +14,8 @@ _EVERY_STATE = _NO_COOKIE = 0xFFFFFFFF
 _HEADER = struct.Struct("=IHHII")
 _OFFSET_OF_UID = _HEADER.size + 64
 _ROOT = 0
+# A query that names no interface misses a socket that is bound to one. This finds both kinds.
+_LOOPBACK_INTERFACE = 1
 
 
 def is_another_users(peer: tuple[Any, ...] | None, own: tuple[Any, ...] | None) -> bool:
@@ -36,7 +38,8 @@ def _owner(peer: tuple[Any, ...], own: tuple[Any, ...]) -> int | None:
     family = socket.AF_INET6 if ":" in peer[0] else socket.AF_INET
     hosts = (socket.inet_pton(family, end[0]) for end in (peer, own))
     query = struct.pack("=BBxxI", family, socket.IPPROTO_TCP, _EVERY_STATE)
-    query += struct.pack("!HH16s16sIII", peer[1], own[1], *hosts, 0, _NO_COOKIE, _NO_COOKIE)
+    query += struct.pack("!HH16s16s", peer[1], own[1], *hosts)
+    query += struct.pack("=III", _LOOPBACK_INTERFACE, _NO_COOKIE, _NO_COOKIE)
     header = _HEADER.pack(_HEADER.size + len(query), _SOCK_DIAG_BY_FAMILY, _NLM_F_REQUEST, 0, 0)
     with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
         kernel.send(header + query)

@@ -192,17 +192,18 @@ async def test_only_the_servers_own_computer_and_page_can_answer(launch, wires):
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs root on Linux")
 async def test_another_account_of_the_operators_computer_cannot_answer(group, monkeypatch):
-    async def connected_as(uid):
+    async def connected_as(uid, interface=b""):
         link = socket.socket()
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, interface)
         os.fchown(link.fileno(), uid, -1)
         link.connect(("127.0.0.1", group.server.port))
         return await group.wires(group.server, token=group.ada.token, sock=link)
 
     monkeypatch.setenv("SUDO_UID", "1000")
     asked = await group.asks(await group.visitor())
-    other = await connected_as(1001)
-    await other.refused("forbidden", "recognitions")
-    await other.refused("forbidden", "recognise", request=asked["request"])
+    for other in await connected_as(1001), await connected_as(1001, b"lo"):
+        await other.refused("forbidden", "recognitions")
+        await other.refused("forbidden", "recognise", request=asked["request"])
     await (await connected_as(1000)).ok("recognise", request=asked["request"])
 
 

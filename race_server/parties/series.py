@@ -15,6 +15,7 @@ from race_server.matches.codes import no_series
 from race_server.matches.match_type import Matches
 from race_server.parties.follower import PartyFollower
 from race_server.protocol.club_replies import Series
+from race_server.runtime.sources import Source, depend_on, with_sources
 from race_server.support.pacing import take_turn
 from race_server.support.shared_work import SharedWork
 
@@ -24,14 +25,18 @@ class SeriesTables:
     _matches: Matches
     _queries: ClubQueries
     _follower: PartyFollower
-    _shared: SharedWork[Series] = field(default_factory=SharedWork)
+    _shared: SharedWork[tuple[Series, set[Source]]] = field(default_factory=SharedWork)
 
     async def table(self, party: Party, code: str) -> Series:
         """The series with this code, which is the party's current series or an earlier one."""
         if (rounds := party.founded.rounds) is None:
             raise no_series(code)
+        work = partial(with_sources, partial(self._add_up, party, code, rounds))
+        table, sources = await self._shared.get(code, work)
+        for source in sources:
+            depend_on(source)
         # A copy, since a reply gets its request's id.
-        return copy(await self._shared.get(code, partial(self._add_up, party, code, rounds)))
+        return copy(table)
 
     async def _add_up(self, party: Party, code: str, rounds: int) -> Series:
         played, latest_code = await self._rounds(party, code)

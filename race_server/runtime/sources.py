@@ -2,18 +2,22 @@
 
 import secrets
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from race_server.store import Row, Store
+
+Result = TypeVar("Result")
 
 _STAMPS = "stamps"
 # Indexes share this many stamps, so their number never grows. Sharing only costs a needless read.
 _STAMP_COUNT = 256
 # A view of a log can change with time alone, as at midnight. It then shows within this many ms.
 _CLOCK_STEP = 60_000
+# The store serves no move while it reads heads, so one call asks for this many at most.
+_HEADS_AT_ONCE = 500
 
 
 class Stamp(NamedTuple):
@@ -50,6 +54,12 @@ def noting_sources() -> Iterator[set[Source]]:
         _noted.reset(token)
 
 
+async def with_sources(work: Callable[[], Awaitable[Result]]) -> tuple[Result, set[Source]]:
+    """For work that several requests share: each of them must `depend_on` the sources given."""
+    with noting_sources() as sources:
+        return await work(), sources
+
+
 def new_stamps(*indexes: str) -> dict[str, list[Row]]:
     """What to pass to `put_each` along with a change to these indexes."""
     members, value = {Stamp.of(index).member for index in indexes}, secrets.token_bytes(8)
@@ -59,8 +69,10 @@ def new_stamps(*indexes: str) -> dict[str, list[Row]]:
 async def versions_of(store: Store, sources: Collection[Source], now: int) -> dict[Source, object]:
     """A value for each source that differs after any change to it, whichever node made that."""
     versions: dict[Source, object] = {each: each() for each in sources if callable(each)}
-    if logs := [each for each in sources if isinstance(each, str)]:
-        for log, head in zip(logs, await store.heads(logs), strict=True):
+    logs = [each for each in sources if isinstance(each, str)]
+    for start in range(0, len(logs), _HEADS_AT_ONCE):
+        page = logs[start : start + _HEADS_AT_ONCE]
+        for log, head in zip(page, await store.heads(page), strict=True):
             versions[log] = head, now // _CLOCK_STEP
     if stamps := [each for each in sources if isinstance(each, Stamp)]:
         rows = await store.get(_STAMPS, [each.member for each in stamps])

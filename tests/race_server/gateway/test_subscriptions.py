@@ -105,3 +105,19 @@ async def test_subscriptions_are_bounded_and_only_for_reading(launch, wires):
         await ada.ok("tournaments", subscription=number)
     assert (await ada.ask("tournaments", subscription=64))["key"] == "too_many_subscriptions"
     await ada.refused("bad_request", "party", party="K7QM3X", follow=True, subscription=0)
+
+
+async def test_all_who_share_the_work_on_a_series_hear_of_its_round(launch, wires, rounds):
+    server = await launch()
+    ada = await wires(server)
+    created = await ada.ok("create", rounds=2, countdown=0)
+    await ada.ok("join", match=created["match"])
+    viewers = [await wires(server, name) for name in ("Bo", "Cy", "Di")]
+    for viewer in viewers:
+        await viewer.ok("series", series=created["party"], subscription=1)
+    # They are answered again together. The start then changes only the match's log.
+    await ada.ok("chat", match=created["match"], text="ready?")
+    await two_whole_rounds(rounds)
+    await ada.ok("start", match=created["match"])
+    for viewer in viewers:
+        await outdated(viewer, 1)

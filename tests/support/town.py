@@ -25,22 +25,27 @@ LIKINGS |= {"resign": 2, "cancel_tournament": 0.1, "kick": 0.4, "remove_entrant"
 LIKINGS |= {"watch": 0.4, "withdraw": 0.3, "cancel_deal": 0.2, "play_deal": 8}
 LIKINGS |= {"hint": 6, "rewind": 6, "review": 0.3, "report": 0.3}
 LIMITS = Limits(connection_matches=100, chat_rate=10**4, player_changes=10**6, player_reports=10**4)
-# Milliseconds for which no deadline may fall due while a step looks at an offer and acts on it.
+# A deadline that is nearer than this many milliseconds is skipped past before the next step.
 CALM = 20_000
 
 
 class Town(contextlib.AsyncExitStack):
-    """Has a method for each of `STEPS`. `story` lists what was done, to explain a failure."""
+    """Has a method for each of `STEPS`. `story` lists what was done, to explain a failure.
+
+    The clock moves only when it is skipped, and `calm_down` then finishes the server's background
+    work. So nothing changes by itself during a step, however slow the machine is.
+    """
 
     def __init__(self, store, clock, wires, seed):
         super().__init__()
         self._store, self._clock, self._wires, self._chance = store, clock, wires, Random(seed)
         self.story, self.granted, self.refused = [], Counter(), Counter()
         self.tabs, self.parties, self.matches, self.cup = {}, [], {}, None
-        self.attempts, self._closings = {}, {}
+        self.attempts, self._closings, self._last_facts = {}, {}, {}
         self.banned, self.private_lines, self._stranger_saw, self._outcomes = set(), set(), "", {}
 
     async def begin(self):
+        self._clock.stop()
         await self._start_server()
         ada, bo, cy, _ = (self.tabs[name] for name in FRIENDS)
         terms = {"goal": GOAL, "countdown": 0, "time_limit": 600}
@@ -93,9 +98,9 @@ class Town(contextlib.AsyncExitStack):
             return
         if kind == "chat" and not self._is_public(fields["match"]):
             self.private_lines.add(fields["text"])
+        await self._send(tab, kind, fields)
         if kind == "react":
             self._clock.skip(10)  # past its rate limit
-        await self._send(tab, kind, fields)
         self.granted[kind] += 1
 
     async def host(self):
@@ -268,6 +273,7 @@ class Town(contextlib.AsyncExitStack):
         node = self.node
         while True:
             before = self._facts()
+            await self._finish_background_work()
             cup = await node.tournament_follower.settled(self.cup)
             self.matches |= {x.match: None for heats in cup.rounds for x in heats if x.match}
             quick = [(await node.matches.find(code)).info.party for code in self.matches]
@@ -284,8 +290,27 @@ class Town(contextlib.AsyncExitStack):
                 self._clock.skip(max(0, due - node.clock()) / 1000 + 1)
             elif any(x.closed and not x.revealed for party in parties for x in party.deals):
                 await asyncio.sleep(0.01)
-            elif self._facts() == before:
+            elif self._facts() == before and self._is_at_rest():
                 return
+
+    async def _finish_background_work(self):
+        """Do now what the server does once a second, such as closing a deserted heat."""
+        for registry in self._registries():
+            await registry.sweep()
+        while not self._is_at_rest():
+            await asyncio.sleep(0)
+            for follower in (x for registry in self._registries() for x in registry._followers):
+                await follower.catch_up()
+
+    def _is_at_rest(self):
+        return all(
+            aggregate.idle and not registry.has_follower_behind(aggregate)
+            for registry in self._registries()
+            for aggregate in registry
+        )
+
+    def _registries(self):
+        return self.node.matches, self.node.parties, self.node.tournaments
 
     async def check_that_offers_were_pushed(self):
         async def is_told(tab, code):
@@ -295,6 +320,7 @@ class Town(contextlib.AsyncExitStack):
                 return True
             # The changes that come from outside a match are found by a poll.
             self._clock.skip(0.5)
+            await self.calm_down()
             tab.patience -= 1
             assert tab.patience, f"{tab.name} has {tab.entered[code]} in {code}: {_offer(state)}"
             return False
@@ -479,18 +505,25 @@ class Town(contextlib.AsyncExitStack):
                 tab.entered.pop(frame["match"], None)
 
     def _facts(self):
-        """All that the requests can change, but for who is connected."""
-        node, facts = self.node, []
-        for table in (x.state.info for x in node.matches if x.state):
+        """All that the requests can change, but for who is connected.
+
+        A log keeps its last facts when it leaves the server's memory, which it may at any moment.
+        """
+        node, by_log = self.node, self._last_facts
+        for match in (x for x in node.matches if x.state):
+            table = match.state.info
+            facts = by_log[match.log] = []
             facts += [table.phase, table.settings, table.ready, table.host, table.teams]
             facts += [table.goals, table.hints_for, table.helped]
-            facts += [(x.who.player, x.status) for x in self._race(table.match).seats.values()]
-        for party in (x.state for x in node.parties if x.state):
+            facts += [(x.who.player, x.status) for x in match.state.seats.values()]
+        for log, party in ((x.log, x.state) for x in node.parties if x.state):
+            facts = by_log[log] = []
             facts += [party.hosts, party.locked, party.title, party.chat, party.overlay_code]
             facts += party.deals
             facts += [party.season, party.past_seasons]
             facts += [party.opened, *((x.muted, x.banned_by) for x in party.people.values())]
-        return [*facts, *(x.state.length for x in node.tournaments if x.state)]
+        by_log |= {x.log: x.state.length for x in node.tournaments if x.state}
+        return dict(by_log)
 
     def _seen_by_stranger(self):
         tab = self.tabs[STRANGER]

@@ -327,7 +327,7 @@ class Town(contextlib.AsyncExitStack):
 
         for tab in self.tabs.values():
             for code in list(tab.entered)[-3:]:
-                tab.patience = 20
+                tab.patience = 24  # half seconds: a viewer who came while banned waits for 10 s
                 await eventually(lambda tab=tab, code=code: is_told(tab, code))
 
     async def check_that_all_are_told_the_same_winners(self):

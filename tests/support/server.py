@@ -18,7 +18,8 @@ from tests.support.seeding import by_test
 from tests.support.wire import eventually
 
 ROOT = Path(__file__).parents[2]
-_START = int(datetime(2026, 6, 17, 12, tzinfo=UTC).timestamp()) * 1000
+FIXED_NOON = datetime(2026, 6, 17, 12, tzinfo=UTC)
+FIXED_NOON_MS = int(FIXED_NOON.timestamp()) * 1000
 
 
 class SkippingClock:
@@ -28,7 +29,7 @@ class SkippingClock:
     """
 
     def __init__(self):
-        self._offset, self._stopped_at = _START - uptime(), None
+        self._offset, self._stopped_at = FIXED_NOON_MS - uptime(), None
 
     def __call__(self):
         return (self._stopped_at or uptime()) + self._offset
@@ -91,8 +92,9 @@ class ServerProcess:
         descriptor = self._log.fileno()
         return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode()
 
-    def start(self):
-        self._launch()
+    def start(self, seed=None):
+        """`seed` fixes the secret of a new store. It otherwise depends on the running test."""
+        self._launch(seed)
         try:
             self.wait_until_healthy()
         except BaseException:
@@ -138,8 +140,8 @@ class ServerProcess:
         """Fix the deals and the tokens that it gives from now on."""
         Path(self._seed.name).write_text(seed)
 
-    def _launch(self):
-        self.reseed(by_test.token_hex())
+    def _launch(self, seed=None):
+        self.reseed(seed or by_test.token_hex())
         self._process = subprocess.Popen(
             self._command, cwd=ROOT, env=self._env, stdout=self._log, stderr=self._log
         )

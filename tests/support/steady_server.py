@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 from race_server.club import queries
-from race_server.process import command
+from race_server.process import command, wiring
 from race_server.runtime.follower import Follower
 from race_server.site import previews
+from race_server.support.clock import SteadyClock, uptime
 from tests.support.searches import at_full_priority
 from tests.support.seeding import SeededSecrets
 
@@ -24,8 +25,16 @@ def wait_patiently(patch):
     patch(Follower.catch_up, "__defaults__", (_PATIENCE,))
 
 
+def start_clock_at(moment, patch):
+    """The server's clock starts at these milliseconds since the epoch, whatever the real date."""
+    offset = moment - uptime()
+    patch(wiring, "SteadyClock", lambda _: SteadyClock(lambda: uptime() + offset))
+
+
 if __name__ == "__main__":
     at_full_priority(setattr)
     wait_patiently(setattr)
+    if moment := os.environ.get("CLOCK_STARTS_AT"):
+        start_clock_at(int(moment), setattr)
     SeededSecrets(Path(os.environ["SEED_FILE"]).read_text).install(setattr)
     sys.exit(command.main())

@@ -6,13 +6,16 @@ import pytest_asyncio
 
 from clients.sdk import Client
 from tests.support.browser import DESKTOP, Visitor, chromium
-from tests.support.server import ServerProcess
+from tests.support.server import FIXED_NOON_MS, ServerProcess
 
 
 @pytest.fixture(scope="session")
 def _shared_site(tmp_path_factory):
-    with ServerProcess("--data", tmp_path_factory.mktemp("site")) as server:
-        yield server
+    """Its day and its secret are fixed, so its daily deal is too, and no test meets midnight."""
+    clock = {"CLOCK_STARTS_AT": str(FIXED_NOON_MS)}
+    server = ServerProcess("--data", tmp_path_factory.mktemp("site"), env=clock)
+    yield server.start(seed="site")
+    server.kill()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-import time
+from datetime import timedelta
 
 import pytest
 from playwright.async_api import expect
@@ -14,7 +14,7 @@ from tests.support.nginx import nginx
 from tests.support.proxy import Proxy
 from tests.support.redis_server import HOST, free_port
 from tests.support.redis_setups import self_signed
-from tests.support.server import ServerProcess
+from tests.support.server import FIXED_NOON, ServerProcess
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -138,9 +138,9 @@ async def test_a_burst_of_input_outlasts_the_rate_limit_and_a_restart(visit, pro
         await server_has(spectator, board)
 
 
-async def test_a_clock_five_minutes_off_changes_no_timer(visit, program):
+async def test_a_clock_that_is_ahead_changes_no_timer(visit, program):
     ada = await visit("Ada", fresh=True)
-    await ada.page.clock.set_system_time(time.time() + 300)
+    await ada.page.clock.set_system_time(FIXED_NOON + timedelta(days=1))
     await race_alone(await program(), ada, countdown=60)
     await expect(ada.page.locator(".countdown")).to_have_text(re.compile(r"^[2-6]\d$"))
     await race_alone(await program(), ada)

@@ -1,7 +1,5 @@
 """Each screen in a stretched, right-to-left language: no English, and nothing out of its box."""
 
-import time
-
 import pytest
 from playwright.async_api import expect
 
@@ -10,6 +8,7 @@ from tests.support.boards import careless_line
 from tests.support.browser import DEAD_END
 from tests.support.racing import play_line
 from tests.support.screen_checks import PSEUDO, check_screen, screen_faults
+from tests.support.server import FIXED_NOON_MS
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -100,7 +99,7 @@ async def test_a_tournament_and_its_heat(visit, program):
     await ada.go()
     await expect(ada.page.locator(".hero")).to_be_visible()
     async with ada.same_player() as own:
-        terms = {"heat_size": 2, "countdown": 0, "starts_at": int(time.time() + 9e5) * 1000}
+        terms = {"heat_size": 2, "countdown": 0, "starts_at": FIXED_NOON_MS + 900_000_000}
         code = (await own.request("create_tournament", title="Cup", **terms))["tournament"]
         for client in own, sid:
             await client.request("enter", tournament=code)

@@ -1,12 +1,13 @@
 """A tournament in the browser, from its sign-up to its final places."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.server import FIXED_NOON
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -28,7 +29,7 @@ async def test_a_tournament_from_sign_up_to_places(visit, program):
     await ada.go()
     await ada.choose_way("Hold a tournament")
     await ada.page.get_by_label("Title").fill("Cup <b>night")
-    day = datetime.now(UTC) + timedelta(days=4)
+    day = FIXED_NOON + timedelta(days=4)
     await ada.page.get_by_label("Start", exact=True).fill(f"{day:%Y-%m-%d}T12:00")
     await ada.page.get_by_label("Heats of").select_option(label="2: a knockout")
     await expect(ada.page.get_by_label("Time limit")).to_be_visible()

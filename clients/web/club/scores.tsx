@@ -24,9 +24,12 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   /** By default, the row's player. */
   rowKey?: (row: Row) => string | number;
+  /** Which row to mark as the viewer's. By default, that of their player. */
+  isOwn?: (row: Row) => boolean;
 }
 
 const playerOf = (row: object) => (row as Partial<Who>).player ?? "";
+const isViewers = (row: object) => playerOf(row) === server.player;
 
 export const ScoreTable = <Row extends object>(props: TableProps<Row>) => (
   // biome-ignore lint/a11y/useSemanticElements lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
@@ -45,7 +48,7 @@ export const ScoreTable = <Row extends object>(props: TableProps<Row>) => (
         {props.rows.map((row) => (
           <tr
             key={(props.rowKey ?? playerOf)(row)}
-            class={playerOf(row) === server.player ? "you" : undefined}
+            class={(props.isOwn ?? isViewers)(row) ? "you" : undefined}
           >
             {props.columns.map(({ title, cell, look }, index) =>
               index === 1 ? (

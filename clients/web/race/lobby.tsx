@@ -70,14 +70,14 @@ function Heading({ match, isHosts }: { match: Match; isHosts: boolean }) {
   );
 }
 
-function Players({ match }: { match: Match }) {
+function Players({ match, isHosts }: { match: Match; isHosts: boolean }) {
   const { state } = match;
   const isOneSided = !!state.settings.teams && state.total > 1 && teamsOf(state).length < 2;
   return (
     <section class="panel players">
       <div class="row spread">
         <h2 class="grow">{t("race.players")}</h2>
-        <PartyPageLink match={match} />
+        {isHosts && <PartyPageLink match={match} />}
         <HostButton match={match} />
       </div>
       <Roster match={match} />
@@ -96,7 +96,7 @@ function Players({ match }: { match: Match }) {
           <Button onPress={() => match.ask("balance_teams")}>{t("race.teams.balance")}</Button>
         )}
       </div>
-      <Readiness match={match} />
+      <Readiness match={match}>{!isHosts && <PartyPageLink match={match} />}</Readiness>
     </section>
   );
 }
@@ -146,7 +146,7 @@ export function Lobby({ match }: { match: Match }) {
         <Heading match={match} isHosts={isHosts} />
         <FinalTable match={match} />
         <DealWaiting match={match} />
-        <Players match={match} />
+        <Players match={match} isHosts={isHosts} />
         <PlayedBefore {...state} />
       </div>
       <div class="lobby-column">

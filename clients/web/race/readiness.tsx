@@ -1,6 +1,7 @@
 // A lobby's main action, and what the lobby is waiting for.
 
 import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { usePolled, useWork } from "../base/lifetime";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
@@ -81,7 +82,8 @@ function mainAction(match: Match): { label: Phrase; look: string; act: () => unk
   return { label: t("race.join"), look: "primary", act: () => match.join() };
 }
 
-export function Readiness({ match }: { match: Match }) {
+/** `children` join the last row of small links. */
+export function Readiness({ match, children }: { match: Match; children?: ComponentChildren }) {
   const [main, unreadied, standIn] = [mainAction(match), useUnreadied(match), aboutStandIn(match)];
   const { auto_start_at: startsAt } = match.state;
   return (
@@ -103,18 +105,19 @@ export function Readiness({ match }: { match: Match }) {
       </p>
       {startsAt && <Deadline match={match} at={startsAt} />}
       {standIn && <p class="muted">{standIn}</p>}
-      {match.seated && (
-        <div class="row">
+      <div class="row small-links">
+        {match.seated && (
           <Button look="quiet" onPress={() => askName(() => match.join())}>
             {t("ui.name.change")}
           </Button>
-          {hasCompany(match.state) && (
-            <Button look="quiet" onPress={() => match.giveUpSeat()}>
-              {t("race.watchInstead")}
-            </Button>
-          )}
-        </div>
-      )}
+        )}
+        {match.seated && hasCompany(match.state) && (
+          <Button look="quiet" onPress={() => match.giveUpSeat()}>
+            {t("race.watchInstead")}
+          </Button>
+        )}
+        {children}
+      </div>
     </div>
   );
 }

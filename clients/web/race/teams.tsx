@@ -24,6 +24,12 @@ export function TeamTable({ teams, own }: { teams: Team[]; own?: number | null }
     { title: t("race.column.score"), cell: ({ score }) => <b>{scoreText(score)}</b> },
   ];
   return (
-    <ScoreTable label={t("race.teams")} rows={teams} columns={columns} rowKey={(x) => x.team} />
+    <ScoreTable
+      label={t("race.teams")}
+      rows={teams}
+      columns={columns}
+      rowKey={(x) => x.team}
+      isOwn={(x) => x.team === own}
+    />
   );
 }

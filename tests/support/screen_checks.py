@@ -23,8 +23,9 @@ _FIND_ENGLISH = r"""() => {
     return [...new Set(found.filter(isEnglish))];
 }"""
 # Text may be cut short with an ellipsis or scroll in a box of its own, and nothing else.
+# A resize takes three frames: the banners are measured, room is made, and the board follows.
 _FIND_OVERFLOW = r"""async () => {
-    for (const _ of 'ab') await new Promise(requestAnimationFrame);
+    for (const _ of 'abc') await new Promise(requestAnimationFrame);
     const root = document.documentElement, found = [];
     if (root.scrollWidth > root.clientWidth) found.push('the page scrolls sideways');
     const BOXES = '.button, .panel, .felt, .offer, .notice, .figure, .message-line, dialog';

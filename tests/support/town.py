@@ -211,6 +211,7 @@ class Town(contextlib.AsyncExitStack):
     async def ban_or_unban(self):
         player = next(iter(self.banned), None) or self.tabs[self._chance.choice(FRIENDS)].player
         self.banned ^= {player}
+        self._clock.skip(0.001)  # the ledger takes the same order at the same time for a repeat
         await Moderator(self.node.store, self._clock).ban(player, banned=player in self.banned)
         await self.node.identities.refresh()
 

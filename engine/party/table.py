@@ -60,8 +60,16 @@ def with_names(party: Party, rows: Iterable[Total]) -> list[Total]:
     return [row._replace(name=party.person(row.player).name or row.name) for row in rows]
 
 
-def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
-    """The table for these matches' scores: by points, then by wins. Equal rows share a place."""
+def expelled(party: Party) -> frozenset[str]:
+    """Those who are banned or erased, and the strangers whom friends were until recognised."""
+    return frozenset(player for player, person in party.people.items() if person.expelled)
+
+
+def add_up(matches: Sequence[Sequence[Score]], gone: frozenset[str] = frozenset()) -> list[Total]:
+    """The table for these matches' scores: by points, then by wins. Equal rows share a place.
+
+    A player who is `gone` has a row only if they won a match, which would otherwise lack a winner.
+    """
     own: defaultdict[str, list[Score]] = defaultdict(list)
     places: defaultdict[str, list[int | None]] = defaultdict(lambda: [None] * len(matches))
     for number, match in enumerate(matches):
@@ -73,6 +81,7 @@ def add_up(matches: Sequence[Sequence[Score]]) -> list[Total]:
             own[player].append(score)
             places[player][number] = score.place
     merits = {player: (sum(map(_points, x)), sum(map(_won, x))) for player, x in own.items()}
+    merits = {player: x for player, x in merits.items() if x[1] or player not in gone}
     best_first, rows = sorted(merits, key=merits.__getitem__, reverse=True), []
     for place, player in with_places(best_first, merits.__getitem__):
         score = own[player][-1]

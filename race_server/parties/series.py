@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from engine.party import Party
-from engine.party.table import add_up
+from engine.party.table import add_up, expelled
 from race_server.club.entries import Result
 from race_server.club.points import points_table, scores_of
 from race_server.club.queries import ClubQueries
@@ -45,7 +45,7 @@ class SeriesTables:
         for result in played:
             scores.append(scores_of(result))
             await take_turn()
-        rows = add_up(scores)
+        rows = add_up(scores, expelled(party))
         careers = await (await self._queries.indexes()).careers([row.player for row in rows])
         rows = [row._replace(name=careers[row.player].name or row.name) for row in rows]
         table = points_table(rows, scores, rounds)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.party import Party, Person, deals, season
 from engine.party.events import MatchClosed
 from engine.party.news import news
-from engine.party.table import Total, add_up, with_names
+from engine.party.table import Total, add_up, expelled, with_names
 from race_server.club.points import PointsTable, points_table
 from race_server.parties import deal_views
 from race_server.protocol.party import Member, PartyState, RecentParty
@@ -45,21 +45,26 @@ def member_names(party: Party) -> dict[str, str]:
 
 def table(party: Party) -> PointsTable:
     """The whole table of the evening, or of the current series."""
-    totals = _totals(party.played, party.counted)
+    gone = expelled(party)
+    totals = _totals(party.played, party.counted, gone)
     names = tuple(row.name for row in with_names(party, totals))
-    return _table(party.played, party.counted, party.founded.rounds, names)
+    return _table(party.played, party.counted, gone, party.founded.rounds, names)
 
 
 @lru_cache(maxsize=1)
-def _totals(played: tuple[MatchClosed, ...], counted: int) -> list[Total]:
-    return add_up([match.scores for match in played[len(played) - counted :]])
+def _totals(played: tuple[MatchClosed, ...], counted: int, gone: frozenset[str]) -> list[Total]:
+    return add_up([match.scores for match in played[len(played) - counted :]], gone)
 
 
 @lru_cache(maxsize=1)
 def _table(
-    played: tuple[MatchClosed, ...], counted: int, rounds: int | None, names: tuple[str, ...]
+    played: tuple[MatchClosed, ...],
+    counted: int,
+    gone: frozenset[str],
+    rounds: int | None,
+    names: tuple[str, ...],
 ) -> PointsTable:
-    totals = zip(_totals(played, counted), names, strict=True)
+    totals = zip(_totals(played, counted, gone), names, strict=True)
     scores = [match.scores for match in played[len(played) - counted :]]
     return points_table([row._replace(name=name) for row, name in totals], scores, rounds)
 

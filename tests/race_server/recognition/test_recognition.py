@@ -116,6 +116,25 @@ async def test_a_friend_gets_their_seat_back_in_mid_race_on_another_node(
     assert "Stranger" in [each["name"] for each in await group.members()]
 
 
+@pytest.mark.parametrize("in_mid_race", [True, False])
+async def test_a_friend_who_joined_late_as_a_stranger_has_one_row_in_the_table(
+    launch, wires, in_mid_race
+):
+    group = await Group(await launch(share_command=share_command()), wires).gather(racing=True)
+    ada, new = group.ada, await group.visitor()
+    await new.ok("party", party=group.party)
+    await new.ok("join", match=group.match)
+    asked = await group.asks(new)
+    steps = [("recognise", {"request": asked["request"]}), ("end", {"match": group.match})]
+    for kind, fields in steps if in_mid_race else reversed(steps):
+        await ada.ok(kind, **fields)
+
+    async def table():
+        return (await ada.ok("party", party=group.party))["table"]
+
+    assert sorted(row["name"] for row in await eventually(table)) == ["Ada", "Bo"]
+
+
 async def test_it_is_offered_by_a_push_to_a_visitor_while_a_member_is_absent(group):
     async def is_offered(wire):
         return "ask_recognition" in (await wire.ok("party", party=group.party))["may"]

@@ -14,7 +14,7 @@ from race_server.protocol.identity import Device, DeviceList, player_id
 # Puts a question to the player. Where there is nobody to ask, there is no such function.
 Confirm = Callable[[str], Awaitable[bool]]
 
-DEVICE_LABEL = f"Terminal on {platform.system()}"
+DEVICE_LABEL = f"Terminal, {platform.system()}"
 KEY_ADVICE = (
     "Keep it somewhere safe: it is shown only now, and whoever has it can play as you. "
     "To use it, run skippy link KEY, or enter it on a profile page. Any older key stops working."

@@ -22,13 +22,11 @@ const BROWSERS = {
 };
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
 
-/** The server stores it, so it has no marks that isolate its parts. */
+/** It is stored, and read by people of other languages, so it is made of product names alone. */
 export function deviceLabel() {
   const isClaimed = (name: string) => navigator.userAgent.includes(name);
-  const known = Object.entries(BROWSERS).find(([mark]) => isClaimed(mark))?.[1];
-  const browser = (known as Phrase) ?? t("club.device.browser");
-  const system = SYSTEMS.find(isClaimed) as Phrase | undefined;
-  return system ? t("club.device.label", { browser, system }) : browser;
+  const browser = Object.entries(BROWSERS).find(([mark]) => isClaimed(mark))?.[1];
+  return [browser, SYSTEMS.find(isClaimed)].filter(Boolean).join(", ");
 }
 
 /** What this browser's player has that a link would leave behind, a sentence for each kind. */

@@ -90,5 +90,5 @@ async def test_commands_recover_a_profile_and_find_the_way_back(clubs):
     await run("Ada", "profile", "--rename", "Countess")
     listed = (await run("Bo", "devices")).out
     assert load_identity("Bo").name == "Countess" and "would be Bo" in listed
-    device = re.search(r"(\w+) +Terminal on \w+, this one", listed)[1]
+    device = re.search(r"(\w+) +Terminal, \w+, this one", listed)[1]
     assert "This device is Bo" in (await run("Bo", "devices", "--unlink", device)).out

@@ -2,6 +2,7 @@ import { answers, cutConnection, push, sent } from "./page";
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { act, cleanup, fireEvent, render, screen, waitFor } from "@testing-library/preact";
+import { deviceLabel } from "../../../../clients/web/club/linking";
 import { PlayedBefore } from "../../../../clients/web/club/recognition";
 import { server } from "../../../../clients/web/net/connection";
 import { followRecognitions } from "../../../../clients/web/net/recognition";
@@ -25,6 +26,11 @@ async function comeFrom(place: string | null) {
   await waitFor(() => assert.ok(server.online));
   await server.ask("races", {});
 }
+
+test("a device's label has no word of any language", (context) => {
+  context.mock.getter(Object.getPrototypeOf(navigator), "userAgent", () => "Android Firefox/130");
+  assert.equal(deviceLabel(), "Firefox, Android");
+});
 
 test("a server that is not shared is asked nothing, and nothing is offered", async () => {
   const { container } = render(<PlayedBefore party={party} may={[]} />);

@@ -39,12 +39,18 @@ const playerColumn = (goal?: number): Column<Attempt> => ({
   ),
 });
 
+/** The deal itself puts a card home, and that takes no time worth telling. */
+const hasReachedTime = ({ time, reached, penalty = 0 }: Attempt) =>
+  time === null && reached + penalty > 0;
+
 const resultColumn = (rows: Attempt[]): Column<Attempt> => ({
   title: t("club.column.result"),
   cell: (row) => (
     <>
       {row.time === null ? t("club.home", { home: row.home }) : rankedTime(row, rows)}
-      <Note>{row.time === null && t("club.attempt.reached", { time: rankedTime(row, rows) })}</Note>
+      <Note>
+        {hasReachedTime(row) && t("club.attempt.reached", { time: rankedTime(row, rows) })}
+      </Note>
       <PenaltyNote time={row.reached} penalty={row.penalty} />
     </>
   ),

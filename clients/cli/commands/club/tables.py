@@ -47,7 +47,9 @@ def daily(board: "replies.Daily") -> None:
             (
                 (row.place, names[row.player], result(row), row.home)
                 + (
-                    f"{minutes(row.reached + row.penalty)}.{row.reached % 1000:03}",
+                    f"{minutes(row.reached + row.penalty)}.{row.reached % 1000:03}"
+                    if row.reached + row.penalty
+                    else "-",
                     row.moves,
                     row.streak,
                 )

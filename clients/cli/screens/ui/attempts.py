@@ -28,11 +28,16 @@ def attempt_table(rows: Sequence[AttemptRow], own: str | None) -> list[Text]:
 
 
 def _times(rows: Sequence[AttemptRow]) -> list[str]:
-    """The time that ranks each row, to the millisecond where tenths would hide a difference."""
+    """The time that ranks each row, to the millisecond where tenths would hide a difference.
+
+    A row with only the cards that the deal put home has no time.
+    """
     results = [(row.home, row.reached + row.penalty) for row in rows]
     alike = Counter((home, time // 100) for home, time in set(results))
     return [
         clock(time, tenths=True) + f"{time % 100:02}" * (alike[home, time // 100] > 1)
+        if time
+        else "-"
         for home, time in results
     ]
 

@@ -55,6 +55,14 @@ test("the daily board shows shared places, and the time that breaks a tie", asyn
   assert.deepEqual(cells().slice(1, 3), ["1Sid9 homein 1:01.200201", "2Bea9 homein 1:01.900201"]);
 });
 
+test("an attempt with no moves has no time", async () => {
+  const idle = { ...attempt("Ada", 1, 0), home: 1, moves: 0 };
+  answers.daily = () => ({ ...DAILY, total: 1, rows: [idle], you: idle });
+  open(DailyPage);
+  await screen.findByText("1 home");
+  assert.equal(screen.queryByText(/^in 0:00/), null);
+});
+
 for (const [name, Page] of Object.entries({ daily: DailyPage, challenge: ChallengePage }))
   test(`the ${name} page leads back to the attempt that counts, and offers no other`, async () => {
     answers[name] = () => ({

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -61,6 +62,19 @@ class Confirm(Dialog[bool]):
             )
 
 
+class _Field(Input):
+    """Takes keys in the order in which they came, however fast.
+
+    Textual inserts a letter at once, but runs a binding only when its key has bubbled up to the
+    application. In a burst, ctrl+u or backspace would so delete what was typed after it.
+    """
+
+    async def on_key(self, event: events.Key) -> None:
+        for binding in self._bindings.key_to_bindings.get(event.key, ()):
+            event.stop().prevent_default()
+            await self.run_action(binding.action)
+
+
 class Ask(Dialog[str]):
     """Asks for a line of text. Typing replaces the initial `text`, or adds to it if a `draft`."""
 
@@ -68,7 +82,7 @@ class Ask(Dialog[str]):
         self, question: str, text: str = "", *, draft: bool = False, may_be_empty: bool = False
     ) -> None:
         super().__init__(question)
-        self._input = Input(text, compact=True, select_on_focus=not draft)
+        self._input = _Field(text, compact=True, select_on_focus=not draft)
         self._if_empty = "" if may_be_empty else None
 
     @property

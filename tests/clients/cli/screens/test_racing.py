@@ -180,7 +180,7 @@ async def test_the_host_runs_the_lobby(skippy, club):
     await ada.do("/", sees="Say")
     await ada.answer("quick one?", sees="Ada: quick one?")
     await ada.do("n", sees="Your name")
-    await ada.answer("Ada L", sees="Ada L you")
+    await ada.do(*"Bo", "ctrl+u", *"Ada X", "backspace", "L", "enter", sees="Ada L you")
     await ada.do("@", sees="Lock")
     await ada.sees("Copy the invite link")
     await ada.do("1", sees="locked")

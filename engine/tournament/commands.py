@@ -92,9 +92,10 @@ class OpenHeats(NamedTuple):
 
 
 class WaitAgain(NamedTuple):
-    """The server was down at the time `missed`, when the break was to end."""
+    """Entrants were cut off, and can't be back by `missed`, when the break was to end."""
 
     missed: int
+    at_least_until: int = 0
 
 
 class StartHeats(NamedTuple):

@@ -56,11 +56,11 @@ def _about_heats(state: Tournament, report: cmd.AboutHeats, at: int) -> ev.Event
             known = opened | state.sealed | state.to_reveal | state.voided
             new = tuple(each for each in openings if each.match not in known)
             return ev.HeatsOpened(at, new) if new else None
-        case cmd.WaitAgain(missed):
+        case cmd.WaitAgain(missed, at_least_until):
             if state.starts_by != missed:
                 return None
             wait = max(milliseconds(state.terms.pause), LEAST_WAIT)
-            return ev.WaitRestarted(at, max(at + wait, missed + 1))
+            return ev.WaitRestarted(at, max(at + wait, missed + 1, at_least_until))
         case cmd.StartHeats():
             return _start_heats(state, report, at)
         case cmd.EndHeat():

@@ -177,7 +177,7 @@ class OwnerBarred:
 
 @dataclass(frozen=True, slots=True)
 class WaitRestarted:
-    """The server was down when the break ended, so the waiting heats wait until `starts_by`."""
+    """Entrants were cut off from the server, so the waiting heats wait until `starts_by`."""
 
     at: int
     starts_by: int

@@ -13,8 +13,10 @@ from race_server.process.tunnel import Tunnel
 from race_server.store import Store, StoreError
 from race_server.support import logger
 from race_server.support.qr import qr_lines
+from race_server.tournaments.indexes import unfinished
 
 _BLACK_ON_WHITE = "\x1b[30;107m{}\x1b[0m"
+_TOURNAMENTS_SHOWN = 5
 
 StoreWork = Callable[[Store], Coroutine[Any, Any, None]]
 # Called in the tunnel's thread.
@@ -76,11 +78,17 @@ async def announce(
 
 async def _invite_back(config: Config, url: str, friends: str, store: Store) -> None:
     """The link that a group had last time died with that tunnel's address."""
+    pages = {}
     if party := await last_party(store):
-        print(f"The last party is now at {friends.rstrip('/')}/party/{party.code}")
-        if config.shares_by_own_port and _is_loopback(url):
-            print(f"Keep {url}party/{party.code} open, to confirm who your friends are.")
-        sys.stdout.flush()
+        pages[f"party/{party.code}"] = "The last party"
+    for each in await unfinished(store, _TOURNAMENTS_SHOWN):
+        stage = "sign-up for the tournament" if each.phase == "signup" else "running tournament"
+        pages[f"t/{each.code}"] = f"The {stage} {each.code}"
+    for path, name in pages.items():
+        print(f"{name} is now at {friends.rstrip('/')}/{path}")
+    if pages and config.shares_by_own_port and _is_loopback(url):
+        print(f"Keep {url}{next(iter(pages))} open, to confirm who your friends are.")
+    sys.stdout.flush()
 
 
 def _is_loopback(url: str) -> bool:

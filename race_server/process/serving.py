@@ -57,6 +57,13 @@ async def serve(
         def public_url() -> str | None:
             return (tunnel_end.url if tunnel_end else None) or config.public_url
 
+        async def note_tunnel() -> None:
+            node.tournament_follower.interruption.note_tunnel(public_url())
+
+        if tunnel_end:
+            await note_tunnel()
+            node.runtime.poll("tunnel", note_tunnel)
+
         proxies = Proxies(config.trusted_proxies, tunnel_end.port if tunnel_end else None)
         lan_url = listening.lan_url(listener)
         origins = [origin_of(url) for url in (*config.allowed_origins, config.public_url) if url]

@@ -17,7 +17,8 @@ These warnings are about the store. Where there is a `reason`, it has the cause 
 
 - `the store failed`, `the archive failed`: each is logged at most every five seconds.
 - `the store slows the server down`: Redis forbids some of its channels.
-- `the store's settings could not be checked`, `the last party could not be looked up`: the store
+- `the store's settings could not be checked`, `the last party could not be looked up`,
+  `the tournaments could not be looked up`: the store
   failed just as the node started. The node carries on.
 - `the store has lost its data: restore it from a backup`: it came back empty.
 - `Redis has lost acknowledged moves`: it came back with older data. Races go on from what is left.

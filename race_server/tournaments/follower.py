@@ -21,6 +21,7 @@ from race_server.support.clock import Clock
 from race_server.support.pacing import gather_in_turns
 from race_server.tournaments import heats, indexes
 from race_server.tournaments.accounts import Accounts
+from race_server.tournaments.interruption import Interruption
 from race_server.tournaments.referee import Referee
 from race_server.tournaments.tournament_type import TournamentAggregate, Tournaments, is_at_rest
 
@@ -52,7 +53,7 @@ class TournamentFollower:
     _announce: Announce
 
     def __post_init__(self) -> None:
-        self._running_since = self._clock()
+        self.interruption = Interruption(self._clock)
         self._referees: WeakKeyDictionary[TournamentAggregate, Referee] = WeakKeyDictionary()
         self._set_aside: WeakKeyDictionary[TournamentAggregate, set[str]] = WeakKeyDictionary()
         self.of_tournaments = self._tournaments.follow_each(
@@ -86,7 +87,7 @@ class TournamentFollower:
             # It stays in memory, to look after the heats of nodes that die.
             aggregate.used_at = self._clock()
         if aggregate not in self._referees:
-            self._referees[aggregate] = Referee(self._clock, self._matches, self._running_since)
+            self._referees[aggregate] = Referee(self._clock, self._matches, self.interruption)
         try:
             while reports := await self._next_step(aggregate, state):
                 await aggregate.ask(*reports)

@@ -85,6 +85,13 @@ def _took_part(race: Race, seat: Seat) -> bool:
     return not seat.removed and (is_there or seat.run.n > 0 or seat.status == "resigned")
 
 
+def was_left_unplayed(state: Tournament, race: Race) -> bool:
+    """Whether people who are still in the tournament took seats, and none of them took part."""
+    people = [x for x in race.seats.values() if x.who.script is None]
+    still_in = [x for x in people if x.who.player not in state.gone]
+    return bool(still_in) and not any(_took_part(race, seat) for seat in people)
+
+
 def people_in(state: Tournament, race: Race) -> int:
     """How many entrants are in a heat's lobby. Bots don't count."""
     info = race.info

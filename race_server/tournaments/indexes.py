@@ -3,12 +3,13 @@
 from engine.tournament import Tournament
 from race_server.runtime.registry import set_lease
 from race_server.runtime.sources import Stamp, depend_on, new_stamps
-from race_server.store import Row, Store
+from race_server.store import Row, Store, StoreError
 from race_server.support import logger
 from race_server.support.clock import Clock
 from race_server.tournaments.tournament_type import TOURNAMENT_LEASES, TOURNAMENT_LOG
 
 _FINISHED = "finished-tournaments"
+_LOOKED_THROUGH = 50
 
 
 async def note_entry(store: Store, player: str, state: Tournament) -> None:
@@ -33,6 +34,19 @@ async def entered(store: Store, player: str, limit: int) -> list[str]:
     """The tournaments that a player has owned or entered, by code, the latest to start first."""
     depend_on(Stamp.of(_own(player)))
     return [row.member for row in await store.rows(_own(player), limit=limit, descending=True)]
+
+
+async def unfinished(store: Store, limit: int) -> list[Tournament]:
+    """Those that are being raced and then the sign-ups, each with the latest to change first."""
+    try:
+        rows = await store.rows(TOURNAMENT_LEASES, limit=_LOOKED_THROUGH)
+        loaded = TOURNAMENT_LOG.load_each(store, (row.member for row in rows))
+        states = [state async for state, _ in loaded if not state.finish]
+    except StoreError as error:
+        # The server is serving by now, and sits out an outage.
+        logger.warning("the tournaments could not be looked up", reason=str(error))
+        return []
+    return sorted(states, key=lambda state: (state.phase == "signup", -state.at))[:limit]
 
 
 async def note_finish(store: Store, state: Tournament) -> None:

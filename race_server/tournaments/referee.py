@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from engine.race import Race
 from engine.race import commands as race_cmd
+from engine.race.settings import milliseconds
 from engine.refusal import Refusal
 from engine.tournament import Heat, Tournament
 from engine.tournament import commands as cmd
@@ -13,23 +14,24 @@ from race_server.runtime.registry import ask_all, is_unavailable
 from race_server.support.clock import Clock
 from race_server.support.pacing import take_turn
 from race_server.tournaments import heats
+from race_server.tournaments.interruption import RECONNECTING, Interruption
 
 # Milliseconds between looks at the heats that this node doesn't hold, in case theirs has died.
 _SWEEP = 10_000
-# Milliseconds that players need to reconnect, once a server is back.
-_COMING_BACK = 10_000
 
 
 class Referee:
-    """Referees one tournament on one node. Several nodes may do so, and reach the same verdicts.
+    """Referees one tournament on one node. Several nodes may do so, and reach the same verdicts."""
 
-    `running_since` is when the node started. Nobody can have reached it before that.
-    """
-
-    def __init__(self, clock: Clock, matches: Matches, running_since: int) -> None:
+    def __init__(self, clock: Clock, matches: Matches, interruption: Interruption) -> None:
         self._clock = clock
         self._matches = matches
-        self._back_at = running_since
+        self._interruption = interruption
+        self._back_at = interruption.ended_at
+        # The latest round that was open, or opened, before all could be back from an interruption.
+        self._interrupted_round = 0
+        # The end of a break that has passed with nobody there, after an interruption.
+        self._unattended: int | None = None
         self._swept_at = 0
         self._swept_for: object = None
         # For each heat that nobody is playing in: its last signs of life, and since when.
@@ -42,6 +44,8 @@ class Referee:
 
     async def look_at_heats(self, state: Tournament) -> Sequence[cmd.Report]:
         """Brings the heats into line with the bracket, and gives the reports for the tournament."""
+        if state.waiting_since < self._all_back_by(state):
+            self._interrupted_round = len(state.rounds)
         # A new start or a new wait must reach every heat, so it makes a sweep due.
         now = self._clock()
         times = {(heat.starts_by, heat.starts_at, heat.is_unraced) for heat in state.latest_round}
@@ -69,7 +73,7 @@ class Referee:
             race = races[heat.match] = race or await self._matches.find_unless_lost(heat.match)
             if race and not race.info.finish:
                 commands = heats.orders(state, heat, race)
-                if commands := commands or [race_cmd.CloseHeat()] * self._is_deserted(race):
+                if commands := commands or [race_cmd.CloseHeat()] * self._is_deserted(state, race):
                     orders[heat.match] = commands
         # In one commit, so that all the round's heats hear of the start at once.
         answers = await ask_all((self._matches.open(code), x) for code, x in orders.items())
@@ -83,7 +87,7 @@ class Referee:
                 self._swept_at = 0
         return races
 
-    def _is_deserted(self, race: Race) -> bool:
+    def _is_deserted(self, state: Tournament, race: Race) -> bool:
         code, patience, now = race.info.match, heats.patience(race), self._clock()
         if patience is None:
             self._quiet.pop(code, None)
@@ -91,17 +95,33 @@ class Referee:
         signs = heats.signs_of_life(race)
         if self._quiet.get(code, (None, 0))[0] != signs:
             self._quiet[code] = signs, now
-        return now >= self._quiet[code][1] + patience
+        return now >= max(self._quiet[code][1] + patience, self._all_back_by(state))
+
+    def _all_back_by(self, state: Tournament) -> int:
+        """Until then, a missing entrant may be on their way back. 0 if none was cut off."""
+        was_cut_off = state.created.at < self._interruption.ended_at
+        return self._interruption.all_back_by if was_cut_off else 0
+
+    def _was_cut_short(self, state: Tournament, heat: Heat, race: Race) -> bool:
+        """Whether people came to a heat, and an interruption kept them all from playing it."""
+        if not (heat.present and heat.starts_at and race.info.started):
+            return False
+        called_at = heat.starts_at - milliseconds(race.info.settings.countdown)
+        return called_at < self._interruption.ended_at and heats.was_left_unplayed(state, race)
 
     async def _results(
         self, state: Tournament, races: Mapping[str, Race | None]
     ) -> list[cmd.Report]:
         results: list[cmd.Report] = []
-        for code in (x.match for x in state.open_heats if x.match and x.match in races):
+        for heat in state.open_heats:
+            if (code := heat.match) is None or code not in races:
+                continue
             race = races[code]
             if race and race.info.finish:
                 race = await self._matches.find_confirmed(code)
-            if race is None or race.info.finish:
+            if race and race.info.finish and self._was_cut_short(state, heat, race):
+                results.append(cmd.RedoHeat(code))
+            elif race is None or race.info.finish:
                 results.append(heats.result(code, race))
         return results
 
@@ -110,6 +130,7 @@ class Referee:
         if (starts_by := state.starts_by) is None:
             return []
         now, present = self._clock(), dict[str, int]()
+        back_by = self._all_back_by(state)
         is_full = is_attended = True
         # Those in memory go first: one that is not full spares loading the rest.
         waiting = (heat for heat in state.open_heats if heat.is_waiting)
@@ -120,10 +141,20 @@ class Referee:
             expected = sum(not state.entrants[x].level for x in state.remaining(heat))
             is_full &= here >= expected
             is_attended &= here > 0 or not expected
+            if not is_full and self._interruption.has_new_address and max(now, starts_by) < back_by:
+                return [cmd.WaitAgain(starts_by, back_by)]
             if not is_full and now < starts_by:
                 return []
-        if not is_full and self._back_at > max(state.waiting_since, starts_by - _COMING_BACK):
+        if not is_full and self._back_at > max(state.waiting_since, starts_by - RECONNECTING):
             return [cmd.WaitAgain(starts_by)]
+        if not is_full and self._interrupted_round == len(state.rounds):
+            # If nobody at all is back, they probably can't get here. The first to come restarts
+            # the wait, so that they don't win just by being first.
+            if not any(present.values()):
+                self._unattended = starts_by
+                return []
+            if self._unattended == starts_by:
+                return [cmd.WaitAgain(starts_by, now + self._interruption.time_to_return)]
         if not is_attended and now < state.waiting_since + LEAST_WAIT:
             return []
         return [cmd.StartHeats(starts_by, present)]

@@ -5,8 +5,12 @@ import json
 
 from engine.race import read_record
 from race_server.admin.moderation.orders import Moderator
+from race_server.process.announcing import announce
+from race_server.process.config import Config
+from race_server.tournaments.interruption import Interruption
 from tests.support.club import secret_line
 from tests.support.server import fetch, running
+from tests.support.sharing import share_command
 from tests.support.tournaments import begin, seen, sign_up, tie
 from tests.support.wire import eventually, record
 
@@ -239,3 +243,63 @@ async def test_a_player_can_race_in_two_tournaments_at_once(node, wires):
     await tie(dict.fromkeys(finals, (ada, bo)))
     for code in codes:
         assert (await seen(bo, code, lambda x: x["outcome"]))["outcome"]["winners"] == [ada.player]
+
+
+async def interrupted_final(launch, wires, clock, data, *, started=False, **options):
+    """Restarts a server an hour after its final opened. Gives the tournament and its players."""
+    async with running({"data": data}, clock=clock) as server:
+        ada, bo = await people(wires, server, "Ada Bo")
+        code = await sign_up(ada, ada, bo, pause=60, time_limit=600)
+        (final,) = await start(ada, code)
+        if started:
+            await begin({final: [ada, bo]})
+        for wire in ada, bo:
+            await wire.close()
+        await eventually(lambda: not server.node.matches.held(final).state.info.sessions)
+    clock.skip(3600)
+    server = await launch({"data": data}, **options)
+    back = [await wires(server, token=x.token, name=x.player[:5]) for x in (ada, bo)]
+    return server, code, final, *back
+
+
+async def test_at_a_new_address_a_final_waits_for_the_first_to_return_and_then_for_the_rest(
+    launch, wires, clock, tmp_path, capsys
+):
+    command = share_command("https://two.example")
+    server, code, final, ada, bo = await interrupted_final(
+        launch, wires, clock, tmp_path / "data", share_command=command
+    )
+    await announce(Config(), server.node.store, server.url, None, server.tunnel)
+    assert f"tournament {code} is now at https://two.example/t/{code}\n" in capsys.readouterr().out
+    follower = server.node.tournament_follower
+    back_by = follower.interruption.ended_at + 600_000
+    await seen(bo, code, lambda state: state["starts_by"] >= back_by)
+
+    clock.skip(3600)
+    follower.of_tournaments.wake(server.node.tournaments.open(code))
+    assert (await follower.settled(code)).open_heats[0].is_waiting
+    first_came_at = clock()
+    await ada.ok("join", match=final)
+    await seen(bo, code, lambda state: state["starts_by"] >= first_came_at + 600_000)
+    await tie({final: [ada, bo]})
+    assert (await seen(bo, code, lambda x: x["outcome"]))["outcome"]["winners"] == [ada.player]
+
+
+async def test_a_heat_whose_time_ran_out_unplayed_while_the_server_was_down_is_raced_again(
+    launch, wires, clock, tmp_path
+):
+    _, code, final, _, bo = await interrupted_final(
+        launch, wires, clock, tmp_path / "data", started=True
+    )
+    state = await seen(bo, code, lambda x: x["outcome"] or x["match"] not in (None, final))
+    assert state["outcome"] is None
+
+
+def test_the_time_to_return_begins_when_the_tunnel_has_its_new_address():
+    now = 0
+    interruption = Interruption(lambda: now)
+    ends = []
+    for now, address in (0, "one"), (5, "one"), (9, None), (70_000, None), (70_005, "two"):  # noqa: B007
+        interruption.note_tunnel(address)
+        ends.append(interruption.ended_at)
+    assert ends == [0, 0, 9, 70_000, 70_005]

@@ -147,7 +147,7 @@ class Referee:
                 return []
         if not is_full and self._back_at > max(state.waiting_since, starts_by - RECONNECTING):
             return [cmd.WaitAgain(starts_by)]
-        if not is_full and self._interrupted_round == len(state.rounds):
+        if not is_full and self._needs_somebody_back(state):
             # If nobody at all is back, they probably can't get here. The first to come restarts
             # the wait, so that they don't win just by being first.
             if not any(present.values()):
@@ -158,6 +158,12 @@ class Referee:
         if not is_attended and now < state.waiting_since + LEAST_WAIT:
             return []
         return [cmd.StartHeats(starts_by, present)]
+
+    def _needs_somebody_back(self, state: Tournament) -> bool:
+        """At an address that everyone knows, bots race on without those who stay away."""
+        has_bots = any(state.entrants[x].level for x in state.field)
+        is_interrupted = self._interrupted_round == len(state.rounds)
+        return is_interrupted and (self._interruption.has_new_address or not has_bots)
 
     def _held(self, heat: Heat) -> Race | None:
         match = self._matches.held(heat.match) if heat.match else None

@@ -24,7 +24,7 @@ function whatCounts({ attempt, you, rows, total }: Reply<"challenge">) {
 
 function Challenge({ match }: { match: string }) {
   const paging = usePaging(ROWS_A_PAGE);
-  const { value: ranking, error } = useReply("challenge", { match, ...paging.fields });
+  const { value: ranking, asked, error } = useReply("challenge", { match, ...paging.fields });
   if (!ranking) return <Unready error={error} />;
   if (!ranking.has_ghosts)
     return <MessagePage title={t("club.challenge.empty")} text={t("club.challenge.empty.text")} />;
@@ -38,7 +38,7 @@ function Challenge({ match }: { match: string }) {
       <section class="panel">
         <h1>{t("club.challenge.headline")}</h1>
         <p class="muted">{t(`club.challenge.task.${ranking.rank_by}`, { goal: ranking.goal })}</p>
-        <Paged paging={paging} total={ranking.total}>
+        <Paged paging={paging} asked={asked} total={ranking.total}>
           <AttemptTable label={t("club.challenge.ranking")} rows={rows} order={ranking.order} />
         </Paged>
         <p>{whatCounts(ranking)}</p>

@@ -103,13 +103,13 @@ function Board({ daily }: { daily: Daily }) {
 
 function Archive() {
   const paging = usePaging(DAYS_A_PAGE);
-  const { value: archive } = useReply("archive", paging.fields);
+  const { value: archive, asked } = useReply("archive", paging.fields);
   if (!archive) return null;
   return (
     <Panel title={t("club.daily.archive")}>
       {!archive.total && <p class="muted">{t("club.daily.archive.empty")}</p>}
       {archive.total > 0 && (
-        <Paged paging={paging} total={archive.total}>
+        <Paged paging={paging} asked={asked} total={archive.total}>
           <ul class="lines">
             {archive.days.map(({ day, total, best }) => (
               <li key={day}>
@@ -145,7 +145,7 @@ function shareLine({ day, total }: Protocol.Replies["daily"], you: Protocol.Atte
 export function DailyPage({ query }: Visit) {
   const paging = usePaging(PLAYERS_A_PAGE);
   const fields = { day: query.get("day"), ...paging.fields };
-  const { value: daily, error } = useReply("daily", fields);
+  const { value: daily, asked, error } = useReply("daily", fields);
   if (!daily) return <Unready error={error} />;
   const { day, today, streak, total } = daily;
   const text =
@@ -171,7 +171,7 @@ export function DailyPage({ query }: Visit) {
       </section>
       <div class="columns">
         <Panel title={t(day === today ? "club.daily.board.today" : "club.daily.board.past")}>
-          <Paged paging={paging} total={total}>
+          <Paged paging={paging} asked={asked} total={total}>
             <Board daily={daily} />
           </Paged>
           <p class="muted">{sentence(daily.trust)}</p>

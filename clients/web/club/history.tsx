@@ -53,12 +53,12 @@ const columns = (): Column<PastMatch>[] => [
 
 export function History({ player }: { player: string }) {
   const paging = usePaging(MATCHES_A_PAGE);
-  const { value: history } = useReply("history", { player, ...paging.fields });
+  const { value: history, asked } = useReply("history", { player, ...paging.fields });
   return (
     <Panel title={t("club.history")} look="history">
       {history?.total === 0 && <p class="empty">{t("club.history.empty")}</p>}
       {!!history?.total && (
-        <Paged paging={paging} total={history.total}>
+        <Paged paging={paging} asked={asked} total={history.total}>
           <ScoreTable
             label={t("club.history")}
             rows={history.matches}

@@ -25,7 +25,7 @@ function Unsettled() {
 
 export function LeaderboardPage() {
   const paging = usePaging(ROWS_A_PAGE);
-  const { value: board, error } = useReply("leaderboard", paging.fields);
+  const { value: board, asked, error } = useReply("leaderboard", paging.fields);
   if (!board) return <Unready error={error} />;
   return (
     <Page title={t("ui.section.leaderboard")} look="medium">
@@ -37,7 +37,7 @@ export function LeaderboardPage() {
           </LinkButton>
         </div>
         <p class="muted">{t("club.leaderboard.about")}</p>
-        <Paged paging={paging} total={board.total}>
+        <Paged paging={paging} asked={asked} total={board.total}>
           {board.total ? (
             <ScoreTable label={t("club.ratings")} rows={withOwnRow(board)} columns={columns()} />
           ) : (

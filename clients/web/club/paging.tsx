@@ -17,12 +17,14 @@ export function usePaging(limit: number) {
 
 interface PagedProps {
   paging: ReturnType<typeof usePaging>;
+  /** The request whose rows are shown, which is the last page's until the next has come. */
+  asked: { offset?: number } | undefined;
   total: number;
   children: ComponentChildren;
 }
 
-export function Paged({ paging: { fields, turnTo }, total, children }: PagedProps) {
-  const { offset, limit } = fields;
+export function Paged({ paging: { fields, turnTo }, asked, total, children }: PagedProps) {
+  const [offset, limit] = [asked?.offset ?? 0, fields.limit];
   const last = Math.min(offset + limit, total);
   // A ban or an erasure can shorten the list to less than the page that is open.
   useWork(() => offset && offset >= total && turnTo(offset - limit), [offset, total]);

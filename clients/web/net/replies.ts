@@ -44,6 +44,9 @@ export function keptReply<T extends (typeof READINGS)[number]>(type: T) {
   };
 }
 
+/** `asked` has the fields that `value` answers. */
+type Answer<T extends RequestType> = Loading<Reply<T>> & { asked?: Fields<T> };
+
 /**
  * The reply to a request; with null for `fields`, nothing. It is asked again when the server says
  * that it is outdated, and after a reconnect, a new name or a change made in this tab. A hidden tab
@@ -53,8 +56,8 @@ export function keptReply<T extends (typeof READINGS)[number]>(type: T) {
 export function useReply<T extends (typeof READINGS)[number]>(
   type: T,
   fields: Fields<T> | null,
-): Loading<Reply<T>> {
-  const loading = useSignal<Loading<Reply<T>>>({});
+): Answer<T> {
+  const loading = useSignal<Answer<T>>({});
   useWork(
     (closed) => {
       if (!fields) return;
@@ -63,8 +66,8 @@ export function useReply<T extends (typeof READINGS)[number]>(
       let latest = 0;
 
       function fail(error: unknown) {
-        const { value } = loading.peek();
-        loading.value = value && isPassing(error) ? { value } : { error };
+        const last = loading.peek();
+        loading.value = last.value && isPassing(error) ? last : { error };
       }
 
       async function read(fields: Fields<T>) {
@@ -75,7 +78,7 @@ export function useReply<T extends (typeof READINGS)[number]>(
         if (!isCurrent()) return;
         try {
           const value = await server.ask(type, { ...fields, subscription });
-          if (isCurrent()) loading.value = { value };
+          if (isCurrent()) loading.value = { value, asked: fields };
         } catch (error) {
           if (isCurrent()) fail(error);
         }

@@ -98,6 +98,15 @@ test("the leaderboard says whom it lists, and why the player is not on it", asyn
   screen.getByText(/has settled, which takes about twenty ranked races/);
 });
 
+test("a list's range is that of the rows shown, until the next page has come", async () => {
+  const row = { ...rows[0], rating: 1540, races: 30 };
+  answers.leaderboard = () => ({ total: 21, rows: [row], you: row });
+  open(LeaderboardPage);
+  fireEvent.click(await screen.findByRole("button", { name: "Next page" }));
+  screen.getByText("1–20 of 21");
+  await screen.findByText("21–21 of 21");
+});
+
 test("a stale page asks before it replaces a recovery key, and twin devices differ", async () => {
   const devices = ["abcd1", "wxyz1"].map((device) => ({ device, label: "Firefox", linked_at: 1 }));
   answers.devices = () => ({ devices, recovery_key_at: null, former_name: null });

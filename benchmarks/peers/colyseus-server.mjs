@@ -31,7 +31,8 @@ class Race extends Room {
   }
 }
 
-const transport = new WebSocketTransport();
+// By default it pings every player at the same moment, which stalls the one load generator.
+const transport = new WebSocketTransport({ pingInterval: 0 });
 const server = new Server({ transport, greet: false });
 server.define('race', Race);
 await server.listen(0, '127.0.0.1');

@@ -1,6 +1,6 @@
 // A racer's game. Moves show at once; the server's answers confirm or correct them.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { Listeners } from "../base/listeners";
 import { keysUnder, recall, remember } from "../base/storage";
 import { DAY, pause } from "../base/timers";
@@ -42,6 +42,7 @@ export class Seat implements Game {
   #undoRule;
   #storageKey;
   #shown;
+  #home = computed(() => this.position.board.home);
   #racing = signal(true);
   #loss = signal<Phrase | null>(null);
   #unanswered: Action[] = [];
@@ -90,8 +91,13 @@ export class Seat implements Game {
     return this.#shown.value.moves;
   }
 
+  /** Most moves leave this as it is, so what shows only this is not drawn again for them. */
+  get home() {
+    return this.#home.value;
+  }
+
   get active() {
-    return this.#racing.value && this.position.board.home < this.goal;
+    return this.#racing.value && this.home < this.goal;
   }
 
   /** The latest word of moves that were shown and turned out to be gone. */

@@ -37,7 +37,7 @@ function nearest<R extends { place: number }>(rows: R[], own: R | undefined, cou
 
 /** The player's own count moves with the board, ahead of the server's word. */
 const homeOf = ({ you, seat }: Match, row: Protocol.Player) =>
-  row.player === you?.player && seat ? seat.position.board.home : row.home;
+  row.player === you?.player && seat ? seat.home : row.home;
 
 /** Until somebody has played a card home, the order is only that of the seats. */
 export const isLevel = (match: Match) =>

@@ -22,6 +22,11 @@ def _keep_roles(primary, replica):
         file.write_text(re.sub(r"(?m)^replicaof .*\n", "", file.read_text()) + line)
 
 
+def _streams(primary):
+    """After a whole copy, a replica gets new writes only once it has reported an offset."""
+    return primary.client.info("replication").get("slave0", {}).get("offset", 0) > 0
+
+
 class OneRedis:
     """`faults` names methods of `StoreFaults`. With no `url`, each node has a proxy to `port`."""
 
@@ -58,6 +63,9 @@ class _WithReplicas(OneRedis):
     """Each primary has one replica, which the nodes find and wait for."""
 
     replicated, shards = True, 1
+    # The promise leaves out a failover to a former primary that has not caught up. Only Sentinel
+    # tells the nodes of that server, so that they wait for it.
+    survives_failing_straight_back = False
 
     @property
     def servers(self):
@@ -78,6 +86,8 @@ class _WithReplicas(OneRedis):
             return len(primaries) == self.shards and all(map(self.replica_of, primaries))
 
         wait_until(whole, "each primary to have its replica")
+        if not self.survives_failing_straight_back:
+            wait_until(lambda: all(map(_streams, self.primaries())), "the replicas to catch up")
 
 
 class Managed(_WithReplicas):
@@ -99,6 +109,7 @@ class Managed(_WithReplicas):
 
 class WithSentinel(_WithReplicas):
     faults = (*FAILOVERS, "pause_redis", "fill_redis")
+    survives_failing_straight_back = True
 
     def __init__(self, folder):
         self.group = SentinelSet(folder, *REPLICA_CONFIG, down_after=1000)

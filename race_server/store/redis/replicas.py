@@ -76,14 +76,16 @@ class Replicas:
         connected = connected_replicas(primary)
         online = sum(connected.values())
         history = primary.info.get("master_replid")
-        if history != self._history and primary.info.get("second_repl_offset", "-1") != "-1":
+        is_first_look = history != self._history
+        if is_first_look and primary.info.get("second_repl_offset", "-1") != "-1":
             self._most_online -= 1  # one of them has been promoted, and answers here now
         if len(listing.addresses) < self._listed:
             self._most_online = 0
         self._history, self._listed = history, len(listing.addresses)
         self._most_online = max(self._most_online, online)
-        # A new replica does not hold writes up during its first copy. One that counted still does.
-        copying = len(connected) - online
+        # A new replica does not hold writes up during its first copy. One that counted still does,
+        # and so does one that was there before our first look, since it may be the former primary.
+        copying = 0 if is_first_look else len(connected) - online
         awaited = min(listing.awaited, max(self.needed, listing.awaited - copying))
         self.needed = max(self._most_online, awaited)
         # Sentinel and the cluster know the addresses that clients can reach, but learn them late.

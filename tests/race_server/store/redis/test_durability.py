@@ -193,7 +193,15 @@ async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp
         await asyncio.to_thread(group.fail_over, kill=False)
         store = await opened(redis=group.url)
         assert isinstance(await add(store, "a", EMPTY, b"1"), StoreUnconfirmed)
+
+        # It needs a whole copy, which is held back. Sentinel could promote it meanwhile.
+        group.primary.client.config_set("repl-diskless-sync", "yes", "repl-diskless-sync-delay", 99)
+        old.client.set("diverged", 1)
         old.client.replicaof(HOST, group.primary.port)
+        wait_until(lambda: group.primary.client.info()["connected_slaves"], "the copy to be due")
+        newcomer = await opened(redis=group.url)
+        assert isinstance(await add(newcomer, "b", EMPTY, b"1"), StoreUnconfirmed)
+        group.primary.client.config_set("repl-diskless-sync-delay", 0)
         await until_writable(store)
 
 

@@ -45,7 +45,8 @@ async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
     assert not re.search("Seed|replay|rematch", t.text)
     assert not any(map(t.app.screen.offers, ("rematch", "next_round", "present")))
     await t.do("q", sees="Another attempt won't count")
-    await t.sees("1  Bo", "3:20.0", "2  Ada (you)", "0:00.0", "Equal results")
+    await t.sees("1  Bo", "3:20.0", "2  Ada (you)", "Equal results")
+    assert re.search(r"2  Ada \(you\) +- +1 ", t.text)
     await t.do("i", sees="Copied")
     board = await (await as_player(club, "Ada")).club.daily()
     assert t.app.clipboard.splitlines() == [board.share, *board.picture]

@@ -1,11 +1,11 @@
 // Sound effects, synthesised from sine waves and a little noise.
 
-import { randomKey, recall, remember } from "../base/storage";
-import { pause } from "../base/timers";
+import { update } from "idb-keyval";
 import { options } from "./options";
 
 const VOLUME = 0.16;
-const [ONE_OCCASION, CLAIMS_SETTLE] = [15_000, 100];
+// Milliseconds within which all tabs have heard of an occasion.
+const ONE_OCCASION = 15_000;
 // Semitones of a pentatonic scale, in which any notes sound well together.
 const SCALE = [0, 2, 4, 7, 9];
 
@@ -74,13 +74,19 @@ export function sound(name: keyof typeof TUNES) {
 /** Call the player back, from one tab only, however many tabs hear of this `occasion`. */
 export async function chime(occasion: string) {
   if (!options.peek().sound || context?.state !== "running") return;
-  const last = recall("chime", { occasion: "", at: 0 });
-  if (last.occasion === occasion && Date.now() - last.at < ONE_OCCASION) return;
-  // Tabs that hear at the same moment all get this far. The last to write is the one to play.
-  const claim = randomKey();
-  remember("chime", { occasion, at: Date.now(), claim });
-  await pause(CLAIMS_SETTLE);
-  if (recall("chime", { claim }).claim === claim) sound("call");
+  let isFirst = true;
+  function claim(chimed: [string, number][] = []): [string, number][] {
+    const recent = chimed.filter(([, at]) => Date.now() - at < ONE_OCCASION);
+    isFirst = !recent.some(([each]) => each === occasion);
+    return isFirst ? [...recent, [occasion, Date.now()]] : recent;
+  }
+  // Tabs take turns at IndexedDB, which they don't at localStorage. If it is blocked, all chime.
+  try {
+    await update("skippy.chimed", claim);
+  } catch {
+    isFirst = true;
+  }
+  if (isFirst) sound("call");
 }
 
 /** A card's soft slap, and then a rising note for each card that went home with it. */

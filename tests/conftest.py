@@ -15,7 +15,7 @@ from tests.support.redis_server import RedisServer
 from tests.support.searches import SharedWorkers, at_full_priority
 from tests.support.seeding import SeededSecrets
 from tests.support.server import SkippingClock, running
-from tests.support.steady_server import wait_patiently
+from tests.support.steady_server import wait_for_the_store, wait_patiently
 from tests.support.wire import Wires
 
 
@@ -82,6 +82,7 @@ def _steady_servers():
     with pytest.MonkeyPatch.context() as patch:
         SeededSecrets().install(patch.setattr)
         wait_patiently(patch.setattr)
+        wait_for_the_store(patch.setattr)
         yield
 
 
@@ -101,9 +102,6 @@ def store_options(request):
 
 
 def _empty_store(request, kind):
-    # Nothing harms these stores, so one that is slow to answer is only on a busy machine.
-    for module in ("sqlite.connection", "redis.endpoint"):
-        request.getfixturevalue("monkeypatch").setattr(f"race_server.store.{module}.TIMEOUT", 20)
     if kind == "sqlite":
         return {"data": request.getfixturevalue("tmp_path") / "data"}
     return {"redis": request.getfixturevalue("redis_url"), "prefix": f"test-{secrets.token_hex(4)}"}

@@ -13,9 +13,10 @@ from engine.solver import first_win
 from race_server.club.entries import Placing, Result
 from race_server.club.ledger import Ledger
 from race_server.matches.match_log import MATCH_LOG
-from race_server.store import Append
 from tests.support.racing import play_line
 from tests.support.server import running
+from tests.support.stores import add_at_end
+from tests.support.wire import PATIENCE
 
 # For a test of the fixture `club` whose outcome could differ between the stores.
 on_each_store = pytest.mark.parametrize("club", ["sqlite", "redis"], indirect=True)
@@ -40,7 +41,8 @@ class Club(contextlib.AsyncExitStack):
         """Each is on the other node from the one before."""
         self._clients += 1
         url = self.servers[self._clients % len(self.servers)].url
-        return await self.enter_async_context(Client(url, name=name, **options))
+        client = Client(url, name=name, **{"timeout": 2 * PATIENCE, **options})
+        return await self.enter_async_context(client)
 
     async def players(self, *names):
         return [await self.player(name) for name in names]
@@ -90,8 +92,7 @@ class Club(contextlib.AsyncExitStack):
 
     async def damage(self, code, client):
         """Spoil a match's log, and see that the client's node has noticed."""
-        (head,) = await self.store.heads([MATCH_LOG.name(code)])
-        await self.store.append([Append(MATCH_LOG.name(code), head, [b"\xc1"])])
+        await add_at_end(self.store, MATCH_LOG.name(code), b"\xc1")
         with pytest.raises(Refused, match="damaged"):
             await client.look(code)
 

@@ -28,7 +28,7 @@ class S3Server:
         self.objects = S3Store(
             BUCKET,
             config={name.lower(): value for name, value in self.env.items()},
-            client_options={"allow_http": True, "timeout": "2s"},
+            client_options={"allow_http": True, "timeout": "20s"},
             retry_config={"max_retries": 0},
         )
 

@@ -1,5 +1,6 @@
 """Real servers for tests: in the test's own event loop, or as a process to kill and restart."""
 
+import asyncio
 import contextlib
 import os
 import signal
@@ -15,7 +16,7 @@ from race_server.support.clock import uptime
 from tests.support import quick
 from tests.support.redis_server import HOST, free_port, wait_until
 from tests.support.seeding import by_test
-from tests.support.wire import eventually
+from tests.support.wire import PATIENCE, eventually
 
 ROOT = Path(__file__).parents[2]
 FIXED_NOON = datetime(2026, 6, 17, 12, tzinfo=UTC)
@@ -49,7 +50,28 @@ def running(store, **settings):
     return serve(Config(**{**quiet, **store, **settings}))
 
 
-def fetch(url, timeout=10):
+def registries_of(node):
+    return node.matches, node.parties, node.tournaments
+
+
+def is_at_rest(node):
+    return all(
+        aggregate.idle and not registry.has_follower_behind(aggregate)
+        for registry in registries_of(node)
+        for aggregate in registry
+    )
+
+
+async def come_to_rest(server):
+    """Wait until its followers have done all that follows from the changes that it has seen."""
+    async with asyncio.timeout(PATIENCE):
+        while not is_at_rest(server.node):
+            await asyncio.sleep(0.001)
+            for follower in (x for each in registries_of(server.node) for x in each._followers):
+                await follower.catch_up()
+
+
+def fetch(url, timeout=30):
     """The body of a GET; raises `HTTPError` for an error status."""
     with build_opener(ProxyHandler({})).open(url, timeout=timeout) as response:
         return response.read()
@@ -60,9 +82,12 @@ class ServerProcess:
 
     Flags override the defaults here, which are no rate limit and no solver in the background:
     pass `--par` for par. `start()` after `kill()` or `stop()` comes back on the same port.
+    A `patient` one waits long for its store, and for the last replies when it is stopped.
     """
 
-    def __init__(self, *flags, port=None, module="tests.support.steady_server", env=None):
+    def __init__(
+        self, *flags, port=None, module="tests.support.steady_server", env=None, patient=False
+    ):
         quick.skip_deployment()
         self.port = port or free_port()
         self.url = f"http://{HOST}:{self.port}/"
@@ -72,7 +97,7 @@ class ServerProcess:
         self._seed = tempfile.NamedTemporaryFile()  # noqa: SIM115 - it outlives each process
         # Nodes order their sets differently, as real ones do, but the same way in every run.
         own = {"SEED_FILE": self._seed.name, "PYTHONHASHSEED": str(by_test.randbelow(2**32))}
-        self._env = inherited | own | (env or {})
+        self._env = inherited | own | ({"PATIENT": "1"} if patient else {}) | (env or {})
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives each process
         self._process = None
 
@@ -90,7 +115,7 @@ class ServerProcess:
     def output(self):
         """All that it has printed and logged, over every start."""
         descriptor = self._log.fileno()
-        return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode()
+        return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode(errors="replace")
 
     def start(self, seed=None):
         """`seed` fixes the secret of a new store. It otherwise depends on the running test."""

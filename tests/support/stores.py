@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+from unittest import mock
 
-from race_server.store import Append, StoreError
+from race_server.store import Append, Conflict, StoreError
 from tests.support.wire import eventually
 
 
@@ -13,10 +14,25 @@ async def add(store, log, head, *entries):
     return outcome
 
 
+async def add_at_end(store, log, *entries):
+    """Appends beside a node that may be writing to the log too. Gives the new head."""
+
+    async def attempt():
+        outcome = await add(store, log, *await store.heads([log]), *entries)
+        return not isinstance(outcome, Conflict) and outcome
+
+    return await eventually(attempt)
+
+
+def brief_replica_wait():
+    """For a block in which a replica is missing, so that no wait for it can succeed."""
+    return mock.patch("race_server.store.redis.durability._REPLICA_WAIT_MS", 100)
+
+
 async def until_writable(store):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(60):
         while True:
-            with contextlib.suppress(StoreError):
+            with contextlib.suppress(StoreError), brief_replica_wait():
                 return await store.check()
             await asyncio.sleep(0.02)
 

@@ -19,7 +19,7 @@ from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import with_archive
 from race_server.store.raw_logs import read_whole
 from tests.chaos.backup_checker import check_backup
-from tests.support.server import running
+from tests.support.server import come_to_rest, running
 from tests.support.tournaments import seen, sign_up, tie
 from tests.support.wire import eventually, race
 
@@ -128,6 +128,8 @@ class Evening:
             self.rounds.append((await ada.ok("next_round", series=self.series))["match"])
             await play_round(self.rounds[-1], ada, bo)
         self.bracket = await seen(ada, self.cup, lambda state: state["phase"] == "finished")
+        await come_to_rest(server)
+        monkeypatch.setattr(store, "append", append)
         return self
 
     def logs(self, writes):
@@ -354,7 +356,7 @@ async def test_a_result_outlives_a_match_that_is_deleted_during_the_backup(node,
         for wire in (ada, bo):
             await wire.ok("resign", match=code)
         await ada.ok("result", match=code)
-        await eventually(lambda: store.get("finished", [code]))
+        await come_to_rest(node)
         await store.delete_log(f"match:{code}")
 
     meddle = once(lambda call, *_: call == "log_names", finish_and_delete)

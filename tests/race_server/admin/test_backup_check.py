@@ -12,7 +12,7 @@ import pytest
 from race_server.admin.backup_file import read_logs, writing
 from tests.support.command import complaint, skippy
 from tests.support.docs import examples_with
-from tests.support.server import ROOT
+from tests.support.server import ROOT, come_to_rest
 from tests.support.wire import race
 
 # Stands in for Docker: it runs the container's commands here, with a folder for its volume.
@@ -30,8 +30,7 @@ async def played(node, wires):
     ada = await wires(node)
     code = await race(ada)
     await ada.ok("resign", match=code)
-    await ada.ok("result", match=code)
-    await node.node.party_follower.settle((await ada.ok("look", match=code))["party"])
+    await come_to_rest(node)
     return code
 
 

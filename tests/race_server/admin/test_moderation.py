@@ -23,10 +23,10 @@ from race_server.identity import missed_erasures
 from race_server.matches.initial_events import ghost_id
 from race_server.matches.match_log import MATCH_LOG
 from race_server.parties.party_log import PARTY_LOG, save_snapshot
+from race_server.runtime.follower import Follower
 from race_server.store import StoreError
 from race_server.store.archive.archiver import move_to_archive
 from race_server.store.archive.store import is_archived
-from race_server.support.clock import uptime
 from race_server.webhooks.events import of_match
 from race_server.webhooks.outbox import Outbox
 from tests.conformance import SEED, WIN
@@ -105,6 +105,8 @@ async def site(store_options, clock, tmp_path, monkeypatch):
         await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(settle(), loop))
 
     monkeypatch.setattr(scrub, "let_nodes_settle", let_nodes_settle)
+    # Or a node would finish a command that has failed before the test has looked at it.
+    monkeypatch.setattr(scrubber, "_CLAIM_LASTS", 3_600_000)
     async with Site(store_options, clock, tmp_path) as site:
         await site.add_node()
         await site.add_node()
@@ -200,6 +202,8 @@ async def test_players_erase_themselves_in_a_race_that_goes_on(site, wires, monk
         if not crashes:
             crashes.append(log)
             raise StoreError("the store is away")
+        # Without a rest, a node that has yet to hear of this scrub's end would begin another.
+        monkeypatch.setattr(scrubber, "_LEAST_REST", 3_600_000)
         draws.extend(some := ["s-w"] * 3)
         changed, _ = await asyncio.gather(
             rewrite(store, log, *more, **options), play_line(seat, some)
@@ -235,10 +239,13 @@ async def test_a_node_that_was_cut_off_leaves_no_erased_name(site, wires, monkey
     async def cut_off():
         raise StoreError("the store is away")
 
+    # A request waits only half a second for a late node to catch up.
+    follower = node.identities._ledger_follower
+    monkeypatch.setattr(follower, "catch_up", lambda seconds=None: Follower.catch_up(follower))
     await node.identities.refresh()
     monkeypatch.setattr(node.identities, "_follow_ledger", cut_off)
     await site.admin("erase", zeb.player, "--yes")
-    monkeypatch.setattr(missed_erasures, "uptime", lambda: uptime() + 60_000)
+    monkeypatch.setattr(missed_erasures, "uptime", lambda: 60_000)
     if hears == "before the request":
         monkeypatch.setattr(node.identities, "_follow_ledger", follow)
     seat = row(await zeb.ok("join", match=await lobby(zeb)), zeb)

@@ -52,10 +52,11 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         await ada.ok("start", match=daily)
         await ada.play(daily, ["s-w"])
         await ada.ok("resign", match=daily)
-        await eventually(lambda: of(lines, daily, "finished") and of(lines, code, "moved"))
+        awaited = (daily, "finished"), (code, "moved"), (early, "moved"), (series["match"], None)
+        await eventually(lambda: all(of(lines, *each) for each in awaited))
         assert "moves" not in of(lines, daily, "moved")[0]
         assert of(lines, code, "joined") and of(lines, code, "connected")
-        assert of(lines, series["match"]) and series["series"] not in str(lines)
+        assert series["series"] not in str(lines)
         assert not {"seed", "script", "session", "key", "party"} & {x for y in lines for x in y}
 
         async def away(*_):

@@ -9,8 +9,8 @@ from engine.race import read_record
 from engine.race.settings import DAY
 from race_server.club.days import date_of, day_of
 from race_server.matches.match_log import MATCH_LOG
-from race_server.store import Append
 from tests.support.club import Club, finish, on_each_store
+from tests.support.stores import add_at_end
 from tests.support.wire import eventually
 
 TO_MIDNIGHT = DAY / 2
@@ -38,8 +38,7 @@ async def test_everyone_gets_one_deal_a_day_and_another_server_gets_another(club
 async def test_an_attempt_that_a_newer_version_wrote_to_gets_no_twin(club):
     ada, bo = await club.players("Ada", "Bo")
     log = MATCH_LOG.name(code := await ada.create(daily=True))
-    (head,) = await club.store.heads([log])
-    (head,) = await club.store.append([Append(log, head, [msgpack.packb([99, 0])])])
+    head = await add_at_end(club.store, log, msgpack.packb([99, 0]))
     for ask in (lambda: ada.look(code), lambda: ada.create(daily=True)):
         with pytest.raises(Refused, match="upgrade"):
             await ask()

@@ -13,8 +13,8 @@ async def spawn():
     """`one, other = await spawn(*flags, count=2)` runs `skippy serve` in processes of their own."""
     servers = []
 
-    async def spawn(*flags, count=1, **options):
-        new = [ServerProcess(*flags, **options) for _ in range(count)]
+    async def spawn(*flags, count=1, patient=True, **options):
+        new = [ServerProcess(*flags, patient=patient, **options) for _ in range(count)]
         servers.extend(new)
         return await asyncio.gather(*(asyncio.to_thread(server.start) for server in new))
 

@@ -12,9 +12,14 @@ from tests.support.wire import eventually
 
 
 async def test_behind_one_address(connect, tmp_path, monkeypatch):
+    # A client that looked for another node now would leave it unclear which one is its own.
+    ping = connection.Connection._ping
+    monkeypatch.setattr(connection.Connection, "_ping", lambda _: False)
+    monkeypatch.setattr(watchdog, "_QUIET", 1.0)
     async with balanced_pair(tmp_path) as site, Proxy(site.port) as link:
         (seat,) = seats = await start_race(await connect("Ada", link))
         here, there = sorted(site.nodes, key=websockets_on, reverse=True)
+        monkeypatch.setattr(connection.Connection, "_ping", ping)
         for fault in (frozen, cut_off):
             with fault(here):
                 await seat.until(lambda: not seat.live)
@@ -28,6 +33,8 @@ async def test_behind_one_address(connect, tmp_path, monkeypatch):
         site.redis.kill()
         tries = link.accepted
         await eventually(lambda: link.accepted >= tries + 3)
+        # The other node may be the first to have its store back, and it would be right to move.
+        monkeypatch.setattr(watchdog, "_GRACE", 60)
         await asyncio.to_thread(site.redis.start)
         seat.play(WIN[0])
         await seat.settled()

@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from engine.party.commands import SetTitle
-from race_server.matches.retention import FINISHED
 from race_server.process.announcing import announce
 from race_server.process.config import Config
 from race_server.runtime.server_log import find_secret
@@ -14,7 +13,7 @@ from tests.conformance import WIN
 from tests.support import command
 from tests.support.redis_faults import full, restart_empty
 from tests.support.redis_server import RedisServer
-from tests.support.server import running
+from tests.support.server import come_to_rest, running
 from tests.support.stores import until_writable
 from tests.support.wire import eventually, race, record
 
@@ -30,7 +29,10 @@ async def test_a_full_redis_is_read_and_a_node_starts_and_frees_it(redis, launch
         ada = await wires(server)
         code = await race(ada)
         await ada.play(code, WIN)
-        await eventually(lambda: server.node.store.count(FINISHED))
+        # A full Redis would keep the next node from finishing what this one has left undone.
+        await come_to_rest(server)
+        await ada.ok("profile")
+        await server.node.identities.refresh()
         text = await record(ada, code)
     with full(redis):
         server = await launch({"redis": redis.url}, retention_days=1)
@@ -48,6 +50,7 @@ async def test_on_a_full_redis_a_read_is_not_refused_with_a_write(redis, launch,
     ada = await wires(server)
     code = await race(ada)
     party = server.node.parties.open((await ada.ok("look", match=code))["party"])
+    await come_to_rest(server)
     with full(redis):
         write = party.ask(SetTitle(party.state.owner, "Friday"))
         refusal, read = await asyncio.gather(write, party.ask(), return_exceptions=True)

@@ -75,7 +75,7 @@ async def test_a_tunnel_is_used_restarted_and_ends_with_a_killed_server(
     await server.says(f"Friends can join at {second.url}")
     await eventually(lambda: is_closed(first.url))
     seats = await start_race(ada, await connect("Bo", second))
-    assert seats[1].link.server == second.url
+    await eventually(lambda: seats[1].link.server == second.url)  # each worker looks for itself
     if workers == 1:
         await finish(seats)
 

@@ -80,7 +80,7 @@ async def test_redis(outage, spawn, connect, wires, tmp_path):
 
 
 async def test_a_sqlite_file_that_another_program_has_locked(spawn, connect, wires, tmp_path):
-    (server,) = await spawn("--data", tmp_path)
+    (server,) = await spawn("--data", tmp_path, patient=False)
     await sit_out(locked(tmp_path), server, await connect("Ada", server), await wires(server))
 
 

@@ -154,6 +154,7 @@ async def test_a_long_seat_comes_with_few_refusals_and_its_gestures_are_bounded(
 
 
 async def test_every_loop_that_grows_a_log_meets_a_limit(launch, wires, clock):
+    clock.stop()
     server = await launch(limits=Limits(player_changes=6))
     loops = [
         [("join", {}), ("leave", {})],

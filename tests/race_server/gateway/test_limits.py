@@ -85,6 +85,7 @@ async def test_nodes_share_their_spectators_and_count_changes_for_themselves(lau
 
 
 async def test_a_flood_is_refused_until_the_time_it_names(launch, wires, clock):
+    clock.stop()
     server = await launch(rate_limit=1)
     ada, bo = await wires(server), await wires(server, "Bo")
     replies = [await ada.reply(n) for n in [await ada.send("ping") for _ in range(50)]]
@@ -178,9 +179,11 @@ async def test_a_crowd_that_never_says_hello_gives_way_to_players(launch, wires)
     await newest.ok("hello", name="Cy")
 
 
-async def test_a_peer_that_has_vanished_is_dropped(node, wires, clock):
+async def test_a_peer_that_has_vanished_is_dropped_and_a_quiet_one_is_not(
+    heartbeat, node, wires, clock
+):
     async with Proxy(node.port) as proxy:
-        ada, bo = await wires(node), await wires(proxy, "Bo")
+        ada, quiet, bo = await wires(node), await wires(node, "Cy"), await wires(proxy, "Bo")
         code = await lobby(ada, bo)
         proxy.go_silent()
 
@@ -189,7 +192,7 @@ async def test_a_peer_that_has_vanished_is_dropped(node, wires, clock):
             return not row(await ada.ok("look", match=code), bo)["connected"]
 
         await eventually(bo_is_gone)
-        assert node.connections == 1
+        assert node.connections == 2 and await quiet.ok("ping")
 
 
 async def stalled_spectator(server, code):

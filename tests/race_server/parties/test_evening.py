@@ -114,10 +114,10 @@ async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, c
         await wire.ok("ready", match=second)
     await cy.close()
 
-    async def waits_for_nobody():
-        return not (await bo.ok("look", match=second))["waiting_for"]
+    async def waits_for_nobody(code):
+        return not (await bo.ok("look", match=code))["waiting_for"]
 
-    await eventually(waits_for_nobody)
+    await eventually(lambda: waits_for_nobody(second))
     clock.skip(6)
     await bo.push("started", lambda push: push["match"] == second)
     assert (await bo.ok("look", match=second))["total"] == 2
@@ -133,6 +133,7 @@ async def test_a_lobby_waits_for_people_who_are_there_but_not_for_long(people, c
     for wire in (bo, di):
         await wire.ok("join", match=third)
         await wire.ok("ready", match=third)
+    await eventually(lambda: waits_for_nobody(third))
     clock.skip(6)
     await di.push("started", lambda push: push["match"] == third)
 

@@ -101,10 +101,8 @@ async def test_only_an_open_race_between_rivals_has_appeal(tmp_path):
         for wire in field:
             await wire.ok("enter", tournament=cup)
         await ann.ok("start_tournament", tournament=cup)
-        for wire in field:
-            await wire.ok("join", match=(await wire.ok("tournament", tournament=cup))["match"])
-        for wire in field:
-            await wire.push("started", lambda push: push["match"] not in (alone, three))
+        heats = {wire: (await wire.ok("tournament", tournament=cup))["match"] for wire in field}
+        await begin({x: [wire for wire in field if heats[wire] == x] for x in heats.values()})
         listed = {x["match"]: (x["phase"], x["appeal"]) for x in (await cy.ok("races"))["races"]}
         assert (listed.pop(waiting), listed.pop(three)) == (("lobby", 0), ("racing", 2))
         assert alone in listed

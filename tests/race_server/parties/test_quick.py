@@ -9,6 +9,11 @@ from tests.support.racing import play_line
 from tests.support.wire import eventually
 
 
+@pytest.fixture(autouse=True)
+def _only_the_test_ends_a_countdown(clock):
+    clock.stop()
+
+
 async def press(client):
     return await client.join((await client.club.quick()).match)
 

@@ -14,6 +14,7 @@ from race_server.store.raw_logs import read_whole
 from tests.promises.formats import FOLDER, read
 from tests.race_server.parties.test_deals import Group
 from tests.support.club import Club, skip_to_noon
+from tests.support.server import come_to_rest
 from tests.support.wire import eventually
 
 
@@ -45,6 +46,7 @@ async def test_a_posted_deal_waits_on_the_home_page_and_counts_for_the_season(no
     group = Group(node, clock, wires)
     ada, bo = await group.gather("Bo")
     await bo.ok("party", party=group.party, follow=False)
+    await come_to_rest(node)
     clock.skip(1)
     await group.post()
     await group.play(ada, seconds=30)
@@ -101,6 +103,7 @@ async def test_totals_outlast_the_archive_and_retention_but_not_an_erasure(
             await bo.request("chat", match=party.code, text="my number is 555-0100")
         code, log = party.code, PARTY_LOG.name(party.code)
         await eventually(lambda: is_at_rest(server.node.parties.open(code).state))
+        await come_to_rest(server)
         await eventually(lambda: move_to_archive(store.live, store.files, log))
         clock.skip(2 * DAY)
         await delete_unused_parties(store, clock, DAY * 1000)

@@ -15,7 +15,7 @@ from tests.conformance import SEED, WIN
 from tests.support.proxy import Proxy
 from tests.support.racing import board_after
 from tests.support.server import running
-from tests.support.stores import add
+from tests.support.stores import add, add_at_end
 from tests.support.wire import eventually, lobby, race, record, row
 
 
@@ -146,7 +146,7 @@ async def test_a_bad_entry_stops_its_own_match_and_is_left_alone(
     server = await launch(store_options)
     ada, store = await wires(server), server.node.store
     bad, good = await race(ada), await race(ada)
-    head = await add(store, MATCH_LOG.name(bad), (await MATCH_LOG.load(store, bad))[1], entry)
+    head = await add_at_end(store, MATCH_LOG.name(bad), entry)
     refusal = await ada.refused("damaged", "move", match=bad, n=1, moves=WIN[:1])
     assert cause in refusal["message"]
     await (await wires(await launch(store_options))).refused("damaged", "look", match=bad)

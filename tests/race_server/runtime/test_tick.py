@@ -9,7 +9,14 @@ from race_server.runtime import tick
 from race_server.runtime.aggregate import Aggregate
 from race_server.support.deadlines import Deadlines
 from race_server.transport.socket import Socket
+from tests.support.server import come_to_rest
 from tests.support.wire import eventually, race, row
+
+
+@pytest.fixture(autouse=True)
+def _no_tick_is_cut_short(monkeypatch):
+    for name in "_SLOW_APPEND", "_TIME_FOR_A_HEAP":
+        monkeypatch.setattr(tick, name, 3600)
 
 
 async def test_a_quiet_node_answers_and_pushes_a_move_in_one_write(node, wires, monkeypatch):
@@ -18,6 +25,7 @@ async def test_a_quiet_node_answers_and_pushes_a_move_in_one_write(node, wires, 
     code = await race(ada, bo)
     await ada.play(code, ["t1-c1"])
     await bo.push("progress")
+    await come_to_rest(node)
     with mock.patch.object(Socket, "_write", autospec=True, side_effect=Socket._write) as write:
         await ada.play(code, ["s-w"], n=1)
         await bo.push("progress", lambda push: row(push, ada)["moves"] == 2)
@@ -34,6 +42,7 @@ async def test_on_a_busy_node_a_request_hurries_the_tick_and_a_push_waits_for_mo
     ada, bo = await wires(node), await wires(node, "Bo")
     code = await race(ada, bo, time_limit=86_400)
     match = node.node.matches.held(code)
+    await come_to_rest(node)
     await ada.play(code, ["t1-c1"])
     await bo.push("progress")
     await bo.ok("look", match=code)
@@ -59,6 +68,7 @@ async def test_a_busy_node_sleeps_after_several_moves_and_wakes_for_the_next_tic
     ada, bo = await wires(node), await wires(node, "Bo")
     code = await race(ada, bo)
     reader = node.node.runtime.tick.reader
+    await come_to_rest(node)
     with mock.patch.object(reader, "rest", wraps=reader.rest) as rest:
         for n in range(5):
             await ada.play(code, ["s-w"], n=n)
@@ -68,9 +78,10 @@ async def test_a_busy_node_sleeps_after_several_moves_and_wakes_for_the_next_tic
 
 
 async def test_a_match_is_woken_only_by_its_own_deadline(node, wires, clock):
+    clock.stop()
     ada = await wires(node)
     soon, late = [node.node.matches.held(await race(ada, time_limit=x)) for x in (10, 1000)]
-    await eventually(lambda: soon.idle and late.idle)
+    await come_to_rest(node)
     with mock.patch.object(Aggregate, "_next_deadline", autospec=True) as asked:
         asked.side_effect = lambda aggregate: aggregate.due
         clock.skip(11)

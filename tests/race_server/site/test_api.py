@@ -127,7 +127,8 @@ async def test_a_record_comes_as_one_file_or_visibly_cut_off(launch, wires, monk
         await get(server, f"/matches/{code}/record.jsonl")
 
 
-async def test_wrong_codes_and_rates_are_limited_as_on_the_socket(launch, wires, tmp_path):
+async def test_wrong_codes_and_rates_are_limited_as_on_the_socket(launch, wires, clock, tmp_path):
+    clock.stop()
     server = await launch(limits=Limits(address_wrong_codes=3))
     code = await race(await wires(server))
     guesses = await asyncio.gather(*(get(server, f"/matches/ZZZZZ{x}") for x in "ABCDEF"))

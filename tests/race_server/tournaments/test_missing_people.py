@@ -184,7 +184,7 @@ async def test_a_paused_tournament_goes_on_without_the_banned_and_the_operator_e
     assert state["rounds"][0][0]["advanced"] == [di.player] and keys(state)["Ada"] == "banned"
 
     await operator.ban(boss.player)
-    final = (await di.push("tournament_changed", lambda push: push["round"] == 2))["match"]
+    final = (await di.push("tournament_changed", lambda x: x["round"] == 2 and x["match"]))["match"]
     assert (await seen(boss, code))["may"] == []
     assert [await operator.end(code) for _ in range(2)] == [True, False]
     state = await seen(di, code)

@@ -93,7 +93,10 @@ async def test_a_handler_that_raises_gives_500_and_is_logged(node, monkeypatch, 
     caplog.clear()
 
 
-async def test_a_restart_closes_idle_connections_and_finishes_the_request_in_hand(tmp_path):
+async def test_a_restart_closes_idle_connections_and_finishes_the_request_in_hand(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("race_server.gateway.gateway._DRAIN_SECONDS", PATIENCE)
     asked = asyncio.Event()
 
     async def check_until_the_restart():

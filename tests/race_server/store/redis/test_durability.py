@@ -13,7 +13,7 @@ from tests.support.needs import need
 from tests.support.proxy import Proxy
 from tests.support.redis_groups import Cluster, Replicated, SentinelSet
 from tests.support.redis_server import HOST, RedisServer, wait_until
-from tests.support.stores import add, until_writable
+from tests.support.stores import add, brief_replica_wait, until_writable
 
 NO_CONFIG = 'rename-command CONFIG ""'
 
@@ -28,9 +28,14 @@ async def refusal(url):
 async def until_unsafe(store, log="probe"):
     """The refusal that appends come to get, with no health check to prompt it."""
     async with asyncio.timeout(30):
-        while not isinstance(outcome := await add(store, log, EMPTY), StoreUnsafe):
+        while not isinstance(outcome := await add_in_vain(store, log), StoreUnsafe):
             await asyncio.sleep(0.02)
     return str(outcome)
+
+
+async def add_in_vain(store, log, *entries):
+    with brief_replica_wait():
+        return await add(store, log, EMPTY, *entries)
 
 
 def cut_off_replicas(primary):
@@ -131,9 +136,13 @@ async def test_a_replica_that_is_added_is_inspected_and_waited_for(own_redis, tm
         assert f"replica at {HOST}:{replica.port} has appendfsync" in await until_unsafe(store)
         assert f"-p {replica.port} CONFIG SET" in await refusal(own_redis.url)
         replica.client.config_set("replica-priority", 0)
+        wait_until(own_redis.is_replicating, "the first copy")
         await until_writable(store)
     # It is dead, and may yet come back and be promoted.
-    with pytest.raises(StoreUnconfirmed, match=r"only 0 of 1 replicas.*restart this server"):
+    with (
+        pytest.raises(StoreUnconfirmed, match=r"only 0 of 1 replicas.*restart this server"),
+        brief_replica_wait(),
+    ):
         await store.check()
 
 
@@ -164,7 +173,7 @@ async def test_a_replica_that_only_sentinel_knows_of_is_waited_for(tmp_path, ope
         cut_off_replicas(group.primary)
         group.primary.client.set("skippy:format", 1)
         store = await opened(redis=group.url)
-        assert "SENTINEL RESET" in str(await add(store, "a", EMPTY, b"1"))
+        assert "SENTINEL RESET" in str(await add_in_vain(store, "a", b"1"))
         group.ask("RESET")
         await until_writable(store)
 
@@ -182,7 +191,7 @@ async def test_after_a_failover_the_dead_primary_is_not_waited_for(tmp_path, ope
         wait_until(group.primary.is_replicating, "rejoining")
         await until_writable(store)
         old.kill()
-        assert isinstance(await add(store, "b", EMPTY, b"1"), StoreUnconfirmed)
+        assert isinstance(await add_in_vain(store, "b", b"1"), StoreUnconfirmed)
 
 
 async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp_path, opened):
@@ -192,7 +201,7 @@ async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp
         await (await opened(redis=group.url)).close()
         await asyncio.to_thread(group.fail_over, kill=False)
         store = await opened(redis=group.url)
-        assert isinstance(await add(store, "a", EMPTY, b"1"), StoreUnconfirmed)
+        assert isinstance(await add_in_vain(store, "a", b"1"), StoreUnconfirmed)
 
         # It needs a whole copy, which is held back. Sentinel could promote it meanwhile.
         group.primary.client.config_set("repl-diskless-sync", "yes", "repl-diskless-sync-delay", 99)
@@ -200,7 +209,7 @@ async def test_a_former_primary_that_sentinel_may_fail_back_to_is_waited_for(tmp
         old.client.replicaof(HOST, group.primary.port)
         wait_until(lambda: group.primary.client.info()["connected_slaves"], "the copy to be due")
         newcomer = await opened(redis=group.url)
-        assert isinstance(await add(newcomer, "b", EMPTY, b"1"), StoreUnconfirmed)
+        assert isinstance(await add_in_vain(newcomer, "b", b"1"), StoreUnconfirmed)
         group.primary.client.config_set("repl-diskless-sync-delay", 0)
         await until_writable(store)
 
@@ -220,7 +229,7 @@ async def test_every_primary_and_replica_of_a_cluster_counts(tmp_path, opened):
         replica.kill()
         store = await opened(redis=cluster.url)
         # The log a lives on the third primary, and b on the first.
-        assert "only 0 of 1 replicas" in str(await add(store, "a", EMPTY, b"1"))
+        assert "only 0 of 1 replicas" in str(await add_in_vain(store, "a", b"1"))
         assert isinstance(await add(store, "b", EMPTY, b"1"), Head)
         primary.client.execute_command("CLUSTER", "FORGET", myself)
         await until_writable(store)

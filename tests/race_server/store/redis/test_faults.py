@@ -5,8 +5,11 @@ import asyncio
 import pytest
 
 from race_server.store import EMPTY, Append, Conflict, Head, Page, Row, StoreDamaged, StoreError
+from race_server.store.redis import endpoint
+from race_server.store.redis.subscription import Subscription
 from tests.support.redis_server import HOST, wait_until
 from tests.support.stores import add, listening
+from tests.support.wire import eventually
 
 
 @pytest.fixture
@@ -28,11 +31,17 @@ async def test_a_killed_redis_comes_back_with_everything(own_redis, store, other
     assert await next_notification() == ["a"]
 
 
-async def test_a_write_that_timed_out_is_not_sent_again(own_redis, store):
+async def test_a_write_that_timed_out_is_not_sent_again(own_redis, opened, monkeypatch):
+    # An inspection could take the one open connection, and the write would then never be sent.
+    monkeypatch.setattr("race_server.store.redis.store.PERIOD", 3600)
+    monkeypatch.setattr("race_server.store.redis.durability._STALE", 3600)
+    store = await opened(redis=own_redis.url)
     head = await add(store, "a", EMPTY, b"1")
     own_redis.client.config_resetstat()
     own_redis.pause()
-    assert "did not answer within 2 s" in str(await add(store, "a", head, b"2"))
+    with monkeypatch.context() as patch:
+        patch.setattr(endpoint, "TIMEOUT", 2)
+        assert "did not answer within 2 s" in str(await add(store, "a", head, b"2"))
     own_redis.resume()
     wait_until(lambda: own_redis.client.xlen("skippy:log:{a}") == 2, "the late write")
     assert own_redis.client.info("commandstats")["cmdstat_evalsha"]["calls"] == 1
@@ -42,8 +51,13 @@ async def test_a_write_that_timed_out_is_not_sent_again(own_redis, store):
 async def test_a_listener_notices_a_server_that_went_silent(own_redis, store, monkeypatch):
     monkeypatch.setattr("race_server.store.redis.subscription._QUIET", 0.05)
     monkeypatch.setattr("race_server.store.redis.subscription.TIMEOUT", 0.1)
+    made, init = [], Subscription.__init__
+    monkeypatch.setattr(Subscription, "__init__", lambda x, *more: made.append(x) or init(x, *more))
     next_notification = await listening(store)
-    own_redis.client.client_pause(1000)
+    silenced = made[-1]
+    own_redis.pause()
+    await eventually(lambda: silenced.is_over)
+    own_redis.resume()
     assert await next_notification() is None
 
 

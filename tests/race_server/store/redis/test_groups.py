@@ -10,7 +10,7 @@ from race_server.store.base import StoreFull
 from tests.support.redis_groups import Replicated, SentinelSet
 from tests.support.redis_server import HOST
 from tests.support.redis_setups import PASSWORD, as_documented_user, documented_user
-from tests.support.stores import add, listening, until_writable
+from tests.support.stores import add, brief_replica_wait, listening, until_writable
 
 
 async def test_a_write_counts_only_once_the_replica_has_it(tmp_path, opened):
@@ -20,19 +20,20 @@ async def test_a_write_counts_only_once_the_replica_has_it(tmp_path, opened):
         head = await add(store, "a", EMPTY, b"1")
         assert replica.client.xlen("skippy:log:{a}") == 1
 
-        replica.pause()
+        replica.client.client_pause(300_000, all=False)  # it answers, but applies no write
         unwaiting = await opened(redis=group.url, allow_data_loss=True)
         unconfirmed = await add(unwaiting, "b", EMPTY, b"1")
-        failures = await asyncio.gather(
-            add(store, "b", unconfirmed),
-            add(store, "a", head, b"2"),
-            store.put("i", [Row("a", 1)]),
-            store.check(),
-            return_exceptions=True,
-        )
+        with brief_replica_wait():
+            failures = await asyncio.gather(
+                add(store, "b", unconfirmed),
+                add(store, "a", head, b"2"),
+                store.put("i", [Row("a", 1)]),
+                store.check(),
+                return_exceptions=True,
+            )
         assert ["only 0 of 1 replicas" in str(failure) for failure in failures] == [True] * 4
 
-        replica.resume()
+        replica.client.client_unpause()
         assert await add(store, "b", unconfirmed) == unconfirmed
         assert replica.client.xlen("skippy:log:{b}") == 1
 

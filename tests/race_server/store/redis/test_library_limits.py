@@ -16,7 +16,7 @@ from tests.support.redis_groups import Cluster, SentinelSet
 from tests.support.redis_groups import Sentinel as SentinelServer
 from tests.support.redis_server import HOST, wait_until
 from tests.support.redis_setups import as_documented_user, documented_user
-from tests.support.stores import add, listening
+from tests.support.stores import add, brief_replica_wait, listening
 
 NO_RETRIES = {"retry": Retry(NoBackoff(), 0), "protocol": 2}
 
@@ -59,7 +59,8 @@ async def test_the_cluster_client_skips_the_wait_and_fails_a_whole_batch(tmp_pat
                 pass
         first, second, third = cluster.servers
         store = await opened(redis=cluster.url)
-        waiting = await opened(redis=cluster.url, replicas=1)
+        with brief_replica_wait():
+            waiting = await opened(redis=cluster.url, replicas=1)
         async with RedisCluster.from_url(cluster.url, **NO_RETRIES) as library:
             # The keys b, c and a live on the first, second and third server, until b moves.
             slot, owner = library.keyslot("b"), library.get_node_from_key("b")
@@ -72,7 +73,8 @@ async def test_the_cluster_client_skips_the_wait_and_fails_a_whole_batch(tmp_pat
             await pipeline.execute_command("WAIT", 1, 1, target_nodes=owner).execute()
             assert second.client.exists("b")
             assert "cmdstat_wait" not in second.client.info("commandstats")
-            assert f"{second.port} confirmed" in str(await add(waiting, "b", EMPTY, b"1"))
+            with brief_replica_wait():
+                assert f"{second.port} confirmed" in str(await add(waiting, "b", EMPTY, b"1"))
 
             third.kill()
             with pytest.raises(ConnectionError):

@@ -1,5 +1,7 @@
 """What has been deleted leaves the files of every Redis server."""
 
+from functools import partial
+
 import pytest
 
 from race_server.store import EMPTY
@@ -16,6 +18,12 @@ def files_with_the_name(folder):
     return [path for path in folder.rglob("*") if path.is_file() and NAME in path.read_bytes()]
 
 
+def has_written_its_files(server):
+    info = server.client.info("persistence")
+    busy = "aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progress"
+    return info["aof_enabled"] and not any(map(info.get, busy))
+
+
 @pytest.mark.parametrize(
     ("kind", "options"), [(Replicated, {}), (SentinelSet, {}), (Cluster, {"replicated": True})]
 )
@@ -24,6 +32,8 @@ async def test_no_file_of_any_server_keeps_a_deleted_name(tmp_path, opened, kind
         servers = [each for each in group.servers if type(each) is RedisServer]
         for server in servers:
             wait_until(server.is_replicating, "replication")
+            # After its first copy a replica writes its files anew, and has more of them meanwhile.
+            wait_until(partial(has_written_its_files, server), "the first file")
         store = await opened(redis=as_documented_user(group.url))
         await until_writable(store)
         for log in "abc":  # one on each shard

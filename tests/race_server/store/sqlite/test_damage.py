@@ -13,6 +13,7 @@ from race_server.store import EMPTY, Append, Head, Row, StoreDamaged, open_store
 from race_server.store.base import PENDING_JOBS
 from tests.conformance import WIN
 from tests.support.server import running
+from tests.support.stores import add_at_end
 from tests.support.wire import eventually, race
 
 PAGE = 4096
@@ -116,8 +117,7 @@ async def test_the_match_is_refused_as_damaged_and_others_play_on(launch, wires,
     ada = await wires(server)
     codes = sorted([await race(ada) for _ in range(4)])
     store, log = server.node.store, f"match:{codes[1]}"
-    filler = Append(log, (await store.heads([log]))[0], [b"filler" * 20] * 200)
-    await store.append([filler])
+    await add_at_end(store, log, *[b"filler" * 20] * 200)
     copy = tmp_path / "copy"
     copy.mkdir()
     with contextlib.closing(apsw.Connection(str(folder / "skippy.db"))) as db:

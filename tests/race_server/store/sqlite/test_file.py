@@ -13,7 +13,9 @@ from tests.support.stores import add, listening
 WRITER = """
 import asyncio, sys
 from pathlib import Path
-from race_server.store import EMPTY, Append, Conflict, open_store
+from race_server.store import EMPTY, Append, Conflict, common, open_store
+
+common.TIMEOUT = 60
 
 async def write(folder, name, count):
     store, head = await open_store(data=Path(folder)), EMPTY

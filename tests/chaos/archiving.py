@@ -1,8 +1,8 @@
 """The fault run with an archive: matches move as soon as they finish, and the moving is broken."""
 
-import asyncio
 import gzip
 import itertools
+import os
 
 import msgpack
 
@@ -41,7 +41,8 @@ class ArchiveFaults(Faults):
         server = crashed()
         trigger.with_suffix(f".{server.pid}").unlink()
         server.kill()
-        await asyncio.to_thread(server.start)
+        await self._deployment.start(server)
+        await eventually(self._deployment.has_archived_a_match)
 
     async def archive_outage(self):
         """The folder is a file, until a node has failed on it."""
@@ -54,6 +55,8 @@ class ArchiveFaults(Faults):
         def at_once(*changes):
             for server in servers:
                 server.pause()
+                # A signal takes a moment to stop every thread.
+                os.waitid(os.P_PID, server.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
             for change in changes:
                 change()
             for server in servers:
@@ -85,6 +88,10 @@ class ArchivingDeployment(Deployment):
             if isinstance(entries[0], int):
                 entries[:1] = self._archived(name)[: entries[0]]
         return logs
+
+    def has_archived_a_match(self):
+        starts = (log[0] for name, log in super().logs().items() if name.startswith("match:"))
+        return any(isinstance(start, int) for start in starts)
 
     def _archived(self, name):
         while True:

@@ -46,12 +46,12 @@ class BackupFaults:
         async with contextlib.aclosing(_Slow(live, self._random, self._turn_over)) as slow:
             await copy(with_archive(slow, archive), file, lambda *_: None)
 
-    async def _turn_over(self):
-        """Wait until a round has ended and the next has begun."""
+    async def _turn_over(self, listed):
+        """Wait until a round has ended, and one has begun whose log is not among those `listed`."""
         table = self._tables[0]
-        known = len(table.ledger.matches)
+        known = {*table.ledger.matches, *(name.removeprefix("match:") for name in listed)}
         table.giving_up = True
-        await eventually(lambda: len(table.ledger.matches) > known or table.ledger.surprises)
+        await eventually(lambda: table.ledger.matches.keys() - known or table.ledger.surprises)
         table.giving_up = False
 
 
@@ -66,10 +66,12 @@ class _Slow:
         return getattr(self._store, name)
 
     async def log_names(self, prefix="", **options):
+        listed = []
         async for name in self._store.log_names(prefix, **options):
+            listed.append(name)
             yield name
         if not prefix or self._random.random() < 0.3:
-            await self._turn_over()
+            await self._turn_over(listed)
 
     async def heads(self, logs):
         await asyncio.sleep(self._random.uniform(0, 0.02))
@@ -96,7 +98,7 @@ async def _restore_and_play_on(file, folder, read_logs, tokens):
         await restore(store, file, lambda *_: None)
     finally:
         await store.close()
-    server, backed_up = ServerProcess("--data", folder), _logs_in(file)
+    server, backed_up = ServerProcess("--data", folder, patient=True), _logs_in(file)
     await asyncio.to_thread(server.start)
     try:
         async with Wires() as wires:

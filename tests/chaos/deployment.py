@@ -56,12 +56,26 @@ class Deployment:
                 await stack.enter_async_context(self.receiver)
             for number in range(NODES):
                 self.nodes.append(await self._add_node(stack, number))
-            await asyncio.gather(*(asyncio.to_thread(node.server.start) for node in self.nodes))
+            await asyncio.gather(*(self.start(node.server) for node in self.nodes))
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_):
         await self._stack.aclose()
+
+    async def start(self, server):
+        """A node refuses to start during a failover, or while Redis is slow to answer.
+
+        A supervisor then tries again.
+        """
+        try:
+            await asyncio.to_thread(server.start)
+        except RuntimeError:
+            last_words = server.output.strip().rpartition("\n")[2]
+            if not (self.redis and (self.redis.replicated or "did not answer" in last_words)):
+                raise
+            await asyncio.to_thread(self.redis.heal)
+            await asyncio.to_thread(server.start)
 
     @property
     def store_options(self):

@@ -52,14 +52,14 @@ class Faults(StoreFaults, BackupFaults):
         node = self._busy_node()
         async with self._timing_resumes("kill_node", node):
             node.server.kill()
-        await self._start(node.server)
+        await self._deployment.start(node.server)
 
     async def rolling_restart(self):
         for node in self._deployment.nodes:
             async with self._timing_resumes("rolling_restart", node):
                 stopping = asyncio.create_task(asyncio.to_thread(node.server.stop))
             await stopping
-            await self._start(node.server)
+            await self._deployment.start(node.server)
 
     async def pause_node(self):
         """A short pause is sat out. After a long one the node wakes to stale requests and logs."""
@@ -90,17 +90,7 @@ class Faults(StoreFaults, BackupFaults):
             server.kill()
         if setup := self._deployment.redis:
             await asyncio.to_thread(setup.restart)
-        await asyncio.gather(*map(self._start, servers))
-
-    async def _start(self, server):
-        """A node refuses to start in the middle of a failover. A supervisor then tries again."""
-        try:
-            await asyncio.to_thread(server.start)
-        except RuntimeError:
-            if not (self._deployment.redis and self._deployment.redis.replicated):
-                raise
-            await asyncio.to_thread(self._deployment.redis.heal)
-            await asyncio.to_thread(server.start)
+        await asyncio.gather(*map(self._deployment.start, servers))
 
     async def _drop_replies(self, proxy):
         proxy.drop_replies()

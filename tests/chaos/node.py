@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from race_server.process import command
+from tests.support.searches import at_full_priority
 
 _SECONDS = struct.Struct("q")
 
@@ -24,6 +25,7 @@ def main():
     true_time = time.time_ns
     time.time_ns = lambda: true_time() + _SECONDS.unpack(ahead)[0] * 10**9
     time.time = lambda: time.time_ns() / 1e9
+    at_full_priority(setattr)
     return command.main()
 
 

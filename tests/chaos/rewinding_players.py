@@ -34,8 +34,11 @@ class RewindEvening(PartyEvening):
         self._ledger.parties[party] = ToldOfParty(None, [code])
         table.logs_in_play = [f"match:{code}", f"party:{party}"]
         async with asyncio.timeout(LONGEST_MATCH):
-            await self._enter(code, racers, await table.connect(stack, "Watcher"))
+            watcher = await table.connect(stack, "Watcher")
+            followed = await watcher.parties.follow(party)
+            await self._enter(code, racers, watcher)
             await self._play(code, None)
+            await followed.until(lambda: code in followed.state.matches)
 
     async def _race(self, seat, line):
         winning, losing = await asyncio.to_thread(_lines)

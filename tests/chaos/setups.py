@@ -1,7 +1,7 @@
 """The stores that a fault run can use, each set up as the promise asks.
 
-Their methods block, so they are called in a thread. Roles are asked for each time, because a busy
-machine can cause a failover of its own.
+Their methods block, so they are called in a thread. Roles are asked for each time, because a pause
+may or may not lead to a failover.
 """
 
 import re
@@ -13,6 +13,8 @@ NETWORK_FAULTS = ("drop_replies_from_redis", "lose_requests", "lose_replies", "p
 FAILOVERS = ("planned_failover", "crash_failover")
 # After a failover, the old primary needs a whole copy. This keeps that from waiting for the disk.
 REPLICA_CONFIG = ("repl-diskless-load swapdb", "repl-ping-replica-period 1")
+# Milliseconds of silence that no busy machine causes.
+_PATIENCE = 60_000
 
 
 def _keep_roles(primary, replica):
@@ -46,6 +48,9 @@ class OneRedis:
 
     def primaries(self):
         return self.servers
+
+    def notice_failures(self, quickly):
+        """Only a fault asks for `quickly`, so that a busy machine causes no failover of its own."""
 
     def heal(self):
         """Wait until one more server may fail."""
@@ -112,11 +117,16 @@ class WithSentinel(_WithReplicas):
     survives_failing_straight_back = True
 
     def __init__(self, folder):
-        self.group = SentinelSet(folder, *REPLICA_CONFIG, down_after=1000)
+        self.group = SentinelSet(folder, *REPLICA_CONFIG, down_after=_PATIENCE)
 
     @property
     def url(self):
         return self.group.url
+
+    def notice_failures(self, quickly):
+        silence = 1000 if quickly else _PATIENCE
+        terms = "down-after-milliseconds", silence, "failover-timeout", 3 * silence
+        self.group.sentinel.client.execute_command("SENTINEL", "SET", self.group.service, *terms)
 
     def hand_over(self, primary, replica):
         """The old primary is not told, and goes on taking writes."""
@@ -150,12 +160,16 @@ class Sharded(_WithReplicas):
     shards = 3
 
     def __init__(self, folder):
-        config = ("cluster-node-timeout 1500", "cluster-replica-validity-factor 0")
+        config = (f"cluster-node-timeout {_PATIENCE}", "cluster-replica-validity-factor 0")
         self.group = Cluster(folder, *REPLICA_CONFIG, *config, replicated=True)
 
     @property
     def url(self):
         return "redis://" + ",".join(f"{HOST}:{each.port}" for each in self.servers)
+
+    def notice_failures(self, quickly):
+        for server in self.servers:
+            server.client.config_set("cluster-node-timeout", 1500 if quickly else _PATIENCE)
 
     def hand_over(self, primary, replica):
         replica.client.execute_command("CLUSTER", "FAILOVER")

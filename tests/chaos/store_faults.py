@@ -23,9 +23,10 @@ class StoreFaults:
     async def pause_redis(self):
         """A long pause leads to a failover where one is automatic, and the old primary wakes."""
         redis = await self._primary()
-        redis.pause()
-        await self._outage()
-        redis.resume()
+        async with self._noticing_failures():
+            redis.pause()
+            await self._outage()
+            redis.resume()
 
     async def fill_redis(self):
         """Finished matches must be readable meanwhile."""
@@ -61,10 +62,11 @@ class StoreFaults:
     async def crash_failover(self):
         setup, primary = self._deployment.redis, await self._primary()
         replica = await to_thread(wait_until, lambda: setup.replica_of(primary), "a replica")
-        primary.kill()
-        await to_thread(setup.replace, primary, replica)
-        await self._promoted(replica)
-        await to_thread(primary.start)
+        async with self._noticing_failures():
+            primary.kill()
+            await to_thread(setup.replace, primary, replica)
+            await self._promoted(replica)
+            await to_thread(primary.start)
 
     async def reshard(self):
         """Moves the slots of the logs in play, and of one more key, while the race goes on."""
@@ -77,6 +79,12 @@ class StoreFaults:
             await asyncio.sleep(self._random.uniform(0.1, 0.6))
             for move in moves:
                 await to_thread(step, move)
+
+    @contextlib.asynccontextmanager
+    async def _noticing_failures(self):
+        await to_thread(self._deployment.redis.notice_failures, quickly=True)
+        yield
+        await to_thread(self._deployment.redis.notice_failures, quickly=False)
 
     async def _primary(self):
         return self._random.choice(await to_thread(self._deployment.redis.primaries))

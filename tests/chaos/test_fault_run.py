@@ -4,7 +4,7 @@ import asyncio
 import copy
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import msgpack
 import pytest
@@ -18,6 +18,9 @@ from tests.chaos.deployment import Deployment
 from tests.chaos.run import fault_run
 from tests.chaos.setups import FAILOVERS, NETWORK_FAULTS, SETUPS
 from tests.chaos.webhook_checker import check_webhooks, implied_events
+
+# The first test waits for every run.
+pytestmark = pytest.mark.timeout(900)
 
 # Each kind of fault once, on the set-up where it has the most to break. A failover has a way of
 # its own on each.
@@ -66,9 +69,17 @@ def outcome_of(tmp_path_factory):
         play = {"moves": 1, "brief": True, "evenings": ["rewinds"]}
         runs["rewinds"] = start("sqlite", faults=1, only=["kill_node"], **play)
         runs |= {broken: start("sqlite", broken, faults=0, moves=60) for broken in FINDINGS}
-        play = {"only": ["restore_elsewhere"], "brief": True, "evenings": ["tournament"]}
+        # Not brief, so that the first round is still on when the backup begins.
+        play = {"only": ["restore_elsewhere"], "evenings": ["tournament"]}
         runs[BROKEN_BACKUPS] = start("sqlite", BROKEN_BACKUPS, faults=1, moves=0, **play)
-        yield lambda name: runs[name].result()
+
+        def outcome_of(name):
+            # No run may go on into the next test. There the seeded keys of requests start over,
+            # and a server would take a new request for one that it has already had.
+            wait(runs.values())
+            return runs[name].result()
+
+        yield outcome_of
 
 
 @pytest.mark.parametrize("store", SETUPS)

@@ -7,6 +7,8 @@ import contextlib
 from functools import partial
 from pathlib import Path
 
+from redis import ResponseError
+
 from tests.support import quick
 from tests.support.redis_server import HOST, RedisServer, free_port, wait_until
 
@@ -116,6 +118,9 @@ class SentinelSet(Replicated):
             kind=Sentinel,
             password=self._password,
         )
+        # A sentinel that has not run for two seconds would do nothing for the next thirty.
+        with contextlib.suppress(ResponseError):  # before Redis 7, that can't be changed
+            self.sentinel.client.execute_command("SENTINEL", "DEBUG", "TILT-TRIGGER", 60_000)
         wait_until(
             lambda: sum(b"ok" in row for row in self.ask("REPLICAS")) == len(self.replicas),
             "the sentinel to meet the replicas",

@@ -26,6 +26,8 @@ ConnectionState = Literal["connecting", "connected", "reconnecting", "closed"]
 # A socket that lasted this many seconds was a success, so the next is opened at once.
 STEADY = 1.0
 LONGEST_WAIT = 0.8
+# Seconds that each address gets to answer the first connection.
+FIRST_TRY = 5
 # Milliseconds by which a ping must show the clock to be wrong before it is set again.
 _CLOCK_TOLERANCE = 1000
 
@@ -74,12 +76,16 @@ class Connection:
     def now(self) -> int:
         return round(self._clock() * 1000 + self._offset)
 
+    def uptime(self) -> int:
+        """Milliseconds for timing. Unlike `now`, they don't jump when the server's clock does."""
+        return round(self._clock() * 1000)
+
     async def open(self) -> None:
         """Connect for the first time. Each address gets one try, so a wrong one is reported."""
         problems = []
         for address in self.addresses:
             try:
-                socket = await self._greet(address, timeout=5)
+                socket = await self._greet(address, timeout=FIRST_TRY)
             except Refused:
                 raise
             except FAILURES as error:

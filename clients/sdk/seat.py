@@ -38,7 +38,7 @@ class Seat(LiveMatch):
         self._window = MOST_IN_FLIGHT
         self._store_away = self._rewinding = False
         self._plan: dict[Board, Move] = {}
-        self._lag = LagMeter(self._subscription.session.connection.now)
+        self._lag = LagMeter(self._subscription.session.connection.uptime)
 
     @property
     def live(self) -> bool:

@@ -61,8 +61,8 @@ async def test_the_lobby_and_the_hosts_controls(connect):
     await host.lock()
     await host.say("hello")
     await host.hand_over(bo.player)
-    await guest.until(lambda: guest.is_host and guest.chat)
-    assert (guest.settings.goal, guest.locked, guest.chat[0].text) == (26, True, "hello")
+    await guest.until(lambda: guest.is_host and guest.chat and guest.locked and guest.total == 2)
+    assert (guest.settings.goal, guest.chat[0].text) == (26, "hello")
     assert [row.name for row in guest.players] == ["Ada", "Bo"]
     with pytest.raises(Refused, match="removed"):
         await unwanted.until(lambda: unwanted.dealt)

@@ -5,6 +5,7 @@ import time
 from engine.game import DRAW, FACE_DOWN, deal
 from tests.conformance import SEED
 from tests.support.racing import start_race
+from tests.support.wire import eventually
 
 STOCK = deal(SEED).stock
 
@@ -50,3 +51,15 @@ async def test_lag_grows_while_a_reply_is_missing_and_is_soon_forgotten(connect,
     assert seat.lag >= 100
     skipped += 5
     assert seat.lag == 0
+
+
+async def test_a_step_of_the_servers_clock_is_no_lag(connect, clock):
+    client = await connect()
+    [seat] = await start_race(client)
+    # Only the move is held back, so the pings that set the clock are answered.
+    send, before = client._connection.send, client.now()
+    client._connection.send = lambda sent, then: sent["type"] == "move" or send(sent, then)
+    seat.play(DRAW)
+    clock.skip(600)
+    await eventually(lambda: client.now() >= before + 500_000)
+    assert seat.pending == 1 and seat.lag < 300

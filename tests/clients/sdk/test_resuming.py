@@ -60,8 +60,10 @@ async def test_requests_whose_replies_were_lost_count_once(proxy, connect):
 async def test_a_spectator_catches_up_with_what_it_missed(proxy, connect):
     [seat] = await start_race(await connect())
     spectator = await (await connect("Watcher", proxy.url)).watch(seat.code)
+    proxy.refusing = True
     proxy.drop_replies()
     await play_line(seat, WIN)
+    proxy.refusing = False
     proxy.cut()
     await spectator.until(lambda: spectator.phase == "finished")
     assert spectator.boards[seat.client.player].won
@@ -91,7 +93,8 @@ async def test_a_request_gives_up_when_the_server_stays_away(proxy, connect):
     client = await connect(url=proxy.url, timeout=0.2)
     proxy.refusing = True
     proxy.cut()
-    with pytest.raises(Unreachable, match="is away"):
+    await client.until(lambda: client.state == "reconnecting")
+    with pytest.raises(Unreachable, match=f"{proxy.url} is away"):
         await client.races()
     assert proxy.accepted < 10
 

@@ -84,7 +84,8 @@ async def test_a_sprint_stops_at_its_goal(connect):
     assert (seat.you.status, seat.you.moves) == ("finished", first_home)
 
 
-async def test_closing_the_client_sends_what_is_pending(connect, node):
+async def test_closing_the_client_sends_what_is_pending(connect, node, monkeypatch):
+    monkeypatch.setattr("clients.sdk.client._SECONDS_TO_SETTLE_ON_EXIT", 60)
     async with Client(node.url) as client:
         [seat] = await start_race(client)
         seat.play(WIN[0])

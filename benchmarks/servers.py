@@ -165,12 +165,14 @@ async def skippy(source: Path = ROOT, flags: Sequence[str] = MOVES_ONLY) -> Asyn
 
 @contextlib.asynccontextmanager
 async def redis(*flags: str) -> AsyncIterator[RedisProcess]:
-    with socket.create_server((_HOST, 0)) as probe:
-        port = probe.getsockname()[1]
-    url = f"redis://{_HOST}:{port}"
     program = shutil.which("redis-server") or "valkey-server"
-    settings = f"--bind {_HOST} --port {port} --appendonly yes --appendfsync always".split()
-    with tempfile.TemporaryDirectory() as folder:
+    with socket.socket() as reservation, tempfile.TemporaryDirectory() as folder:
+        # Linux gives a bound port to no program that asks for a free one, but lets Redis name it.
+        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reservation.bind((_HOST, 0))
+        port = reservation.getsockname()[1]
+        url = f"redis://{_HOST}:{port}"
+        settings = f"--bind {_HOST} --port {port} --appendonly yes --appendfsync always".split()
         command = (program, *settings, "--save", "", "--dir", folder, *flags)
         async with process(*command, output=DEVNULL) as child, Redis.from_url(url) as client:
             await _wait_until_up(client)

@@ -80,7 +80,9 @@ async def _watch(port: int, match: str, size: int) -> None:
     crowd = [Spectator() for _ in range(size)]
     await for_each(crowd, lambda spectator: spectator.watch(port, match))
     # Real spectators have machines of their own, and take no core from a racer or from Redis.
-    os.nice(19)
+    # The few of a trial run take none anyway, and would starve on a busy machine.
+    if size >= _SAMPLING:
+        os.nice(19)
     while line := await asyncio.to_thread(sys.stdin.readline):
         await until(lambda: all(spectator.seen == int(line) for spectator in crowd))
         print(flush=True)

@@ -118,7 +118,12 @@ async def measure(
     else:
         end = perf_counter() + seconds
         await until(lambda: perf_counter() > end or any(player.ran_out for player in players))
-    await until(lambda: has_enough(tally) or all(x.failure or x.ran_out for x in players))
+
+    def has_figures() -> object:
+        # On a busy machine, the only answers so far may be those that the server gave earlier.
+        return has_enough(tally) and server.cpu() > before[1]
+
+    await until(lambda: has_figures() or all(x.failure or x.ran_out for x in players))
     wall, cpu, redis, generator, size = (
         now - then for now, then in zip(_readings(players, server), before, strict=True)
     )

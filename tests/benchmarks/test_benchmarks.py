@@ -12,11 +12,11 @@ from benchmarks import release, servers
 from benchmarks.__main__ import run_suite
 from benchmarks.suites import SUITES
 from benchmarks.suites.suite import ECHO, OURS, RELEASE, Effort
+from tests.benchmarks import steady
 from tests.support.needs import need
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks run on Linux")
 
-STEADY_SERVER = "tests.support.steady_server"
 SHORTEST_GAME = 142
 # Every run starts Python anew, so suites share one. The others have tests of their own.
 GROUPS = {
@@ -25,15 +25,14 @@ GROUPS = {
 }
 
 
-def run(*arguments, **variables):
+def run(*arguments, env=None):
     command = [sys.executable, "-m", *arguments]
-    env = {**os.environ, **variables}
     return subprocess.run(command, cwd=servers.ROOT, env=env, capture_output=True, text=True)
 
 
-def tiny_run(folder, *arguments, **variables):
+def tiny_run(folder, *arguments, env=None):
     tiny = "--rounds=1", "--scale=0.001", f"--out={folder}"
-    return run("benchmarks", *arguments, *tiny, **variables)
+    return run("tests.benchmarks.steady", *arguments, *tiny, env=env)
 
 
 def samples(folder, suite):
@@ -46,8 +45,9 @@ def stalls_run(tmp_path_factory):
     """It mostly waits for the server's timers, so it runs beside the other tests."""
     folder = tmp_path_factory.mktemp("stalls")
     need("redis-server", "valkey-server")
+    env = os.environ | {"GIT_DIR": str(folder / "absent")}
     with ThreadPoolExecutor() as pool:
-        yield folder, pool.submit(tiny_run, folder, "stalls", GIT_DIR=str(folder / "absent"))
+        yield folder, pool.submit(tiny_run, folder, "stalls", env=env)
 
 
 def test_every_suite_is_tried_here():
@@ -71,13 +71,7 @@ def test_a_tiny_run_gives_our_figure_for_every_row(group, tmp_path):
 
 
 async def test_a_whole_race_counts_the_solvers_processes(tmp_path, monkeypatch):
-    # The plain server deals at random, and its searches would starve beside the other tests.
-    def steady_node(*flags, source):
-        return servers._listening(sys.executable, "-m", STEADY_SERVER, "--port=0", *flags)
-
-    (tmp_path / "seed").write_text("benchmarks")
-    monkeypatch.setenv("SEED_FILE", str(tmp_path / "seed"))
-    monkeypatch.setattr(servers, "node", steady_node)
+    monkeypatch.setattr(servers, "node", steady.node)
     await run_suite("races", 1, Effort(scale=0.001), tmp_path / "races.json")
     found = samples(tmp_path, "races")[OURS]
     assert {row.figure for row in SUITES["races"].rows} < set(found)
@@ -87,19 +81,21 @@ async def test_a_whole_race_counts_the_solvers_processes(tmp_path, monkeypatch):
 
 def test_a_commit_from_history_is_a_contender_that_runs_its_own_code(tmp_path):
     need("git")
-    # A history of its own, so that a shallow clone passes too. Its server leaves a trace, and
-    # then takes its modules from this tree.
+    # A history of its own, so that a shallow clone passes too. Its server leaves a trace, takes
+    # its modules from this tree, and waits for a slow Redis.
     old, trace, ours = tmp_path / "old", tmp_path / "trace", servers.ROOT / "race_server"
     (old / "race_server").mkdir(parents=True)
     (old / "race_server" / "__main__.py").touch()
     (old / "race_server" / "__init__.py").write_text(
         f"{(ours / '__init__.py').read_text()}\n__path__ = [{str(ours)!r}]\n"
         f"with open({str(trace)!r}, 'a') as trace: trace.write('ran')\n"
+        "from race_server.store.redis import endpoint\nendpoint.TIMEOUT = 20\n"
     )
     for step in ("init", "add .", "-c user.name=Test -c user.email=test@localhost commit -m Old"):
         subprocess.run(["git", *step.split()], cwd=old, check=True, capture_output=True)
 
-    done = tiny_run(tmp_path, "results", "--release=HEAD", GIT_DIR=str(old / ".git"))
+    env = os.environ | {"GIT_DIR": str(old / ".git")}
+    done = tiny_run(tmp_path, "results", "--release=HEAD", env=env)
     found = samples(tmp_path, "results")
     assert [name for name in found if "results_a_second" in found[name]] == [OURS, RELEASE], (
         done.stderr

@@ -3,7 +3,9 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+from tests.support import properties
+
+seeded = settings(properties.seeded, max_examples=150)
 
 _SCALARS = [None, True, -1, 0, 1, 2**53, 2**64 - 1, 0.5, 1e308, float("nan")]
 _SCALARS += ["", "\ud800", "\x1b[2J", "s-w", "7C", "ada", "0001-01-01", "9999-12-31"]

@@ -7,9 +7,10 @@ from engine.game import Board, IllegalMove, Move, autoplay, best_move, deal, sen
 from engine.game.cards import DECK
 from engine.game.moves import FOUNDATIONS, PLACES
 from tests.conformance import GAMES
+from tests.support import properties
 from tests.support.boards import moves
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
+seeded = settings(properties.seeded, max_examples=40)
 EVERY_MOVE = [Move(source, target) for source in PLACES for target in PLACES]
 
 

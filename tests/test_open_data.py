@@ -95,7 +95,7 @@ async def test_the_page_answers_who_has_improved_most(node, wires, clock, tmp_pa
             clock.skip(finish - now)
             await wire.play(code, line)
             now = finish
-        return code
+        await ada.ok("result", match=code)  # it waits for the ledger, which the command reads
 
     for number in range(6):
         await sprint({ada: 200 - 25 * number, bo: 100 - 5 * number})
@@ -129,6 +129,8 @@ async def test_exports_say_what_kind_of_race_it_was(node, wires, clock, tmp_path
     for wire in (ada, bo):
         await wire.ok("move", match=rated, n=1, moves=["s-w"])
         await wire.ok("resign", match=rated)
+    for finished in (code, rated):
+        await ada.ok("result", match=finished)  # it waits for the ledger, which the commands read
 
     columns = "name", "place", "goal", "penalty", "match_kind", "match_goal", "ranked"
     penalty = (await bo.ok("look", match=code))["standings"][0]["penalty"]

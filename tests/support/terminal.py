@@ -13,6 +13,7 @@ from clients.cli.commands import playing as interactive
 from clients.cli.screens.app import SkippyApp
 from clients.cli.screens.board.keys import KEY_OF
 from clients.cli.screens.board.view import BoardView
+from clients.cli.screens.ui.notices import Waiting
 from clients.cli.screens.ui.page import Page
 from engine.game import DRAW, Move, deal, finishing_moves
 from tests.support.command import skippy
@@ -31,6 +32,10 @@ def _parse_once(sheet, *source, **options):
 
 
 Stylesheet._parse_rules = _parse_once
+
+
+def _name_of(key):
+    return _character_to_key(key) if len(key) == 1 else key
 
 
 class Terminal:
@@ -58,9 +63,8 @@ class Terminal:
         """All at once, with no wait for the screen between them."""
         for key in keys:
             character = key if len(key) == 1 else {"space": " "}.get(key)
-            name = _character_to_key(key) if len(key) == 1 else key
             with self.app._context():
-                self.app.post_message(events.Key(name, character))
+                self.app.post_message(events.Key(_name_of(key), character))
 
     async def until(self, condition):
         try:
@@ -74,7 +78,8 @@ class Terminal:
     def is_at_rest(self):
         """Whether all input so far has had its effect, and the page would take more."""
         app = self.app
-        if not app.screen_stack or app._switching.locked():
+        # The first screen is Textual's own blank one.
+        if len(app.screen_stack) < 2 or app._switching.locked():
             return False
         screen = app.screen
         if isinstance(screen, Page) and (screen._ignoring_input or screen.outcome.done()):
@@ -84,8 +89,22 @@ class Terminal:
     async def sees(self, *texts):
         await self.until(lambda: self.is_at_rest() and all(map(self.text.__contains__, texts)))
 
+    async def finds(self, pattern):
+        await self.until(lambda: self.is_at_rest() and re.search(pattern, self.text))
+
+    def holds_back(self, key):
+        """Whether the page would drop this key, as it does until the server's news allows it."""
+        screen = self.app.screen
+        if not isinstance(screen, Page):
+            return False
+        bindings = screen._bindings.key_to_bindings.get(_name_of(key))
+        if not bindings:
+            return isinstance(screen, Waiting)
+        return not any(screen.offers(each.action.partition("(")[0]) for each in bindings)
+
     async def do(self, *keys, sees=""):
-        await self.until(self.is_at_rest)
+        """Press the keys once the page takes the first. `press` is for one that it should drop."""
+        await self.until(lambda: self.is_at_rest() and not self.holds_back(keys[0]))
         self.press(*keys)
         if sees:
             await self.sees(sees)

@@ -20,7 +20,9 @@ from tests.race_server.store.sqlite.test_damage import pages_of, zero
 from tests.support.command import complaint, skippy
 from tests.support.redis_faults import full
 from tests.support.redis_groups import Replicated
-from tests.support.server import ROOT, running
+from tests.support.seeding import SeededSecrets
+from tests.support.server import ROOT, SkippingClock, running
+from tests.support.steady_server import wait_patiently
 from tests.support.wire import Wires, race
 
 MATCHES, RENAMES = 6, 120
@@ -28,12 +30,16 @@ MATCHES, RENAMES = 6, 120
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
-    """Finished races, of which two are in the archive, and a ledger of several pages."""
-    folder = tmp_path_factory.mktemp("sound")
+    """Finished races, of which two are in the archive, and a ledger of several pages.
+
+    The codes decide what shares a page, so they are the same in every run.
+    """
+    folder, clock = tmp_path_factory.mktemp("sound"), SkippingClock()
+    clock.stop()
 
     async def play():
         options = {"data": folder / "data", "archive": str(folder / "archive")}
-        async with running(options) as server, Wires() as wires:
+        async with running(options, clock=clock) as server, Wires() as wires:
             ada, store = await wires(server), server.node.store
             for number in range(MATCHES):
                 code = await race(ada, goal=2)
@@ -47,7 +53,10 @@ def sound(tmp_path_factory):
         await store.append([Append("ledger", *await store.heads(["ledger"]), names)])
         await store.close()
 
-    asyncio.run(play())
+    with pytest.MonkeyPatch.context() as patch:
+        SeededSecrets().install(patch.setattr)
+        wait_patiently(patch.setattr)
+        asyncio.run(play())
     return folder
 
 

@@ -4,7 +4,9 @@ import secrets
 
 import pytest
 
+from clients.cli.screens.party import reactions
 from clients.cli.screens.ui import input_filter, page
+from clients.sdk import connection, dialling
 from tests.support.club import Club
 from tests.support.redis_server import free_port
 from tests.support.terminal import terminal
@@ -20,6 +22,22 @@ def home(tmp_path, monkeypatch):
     for window in "KEY_REPEAT", "FIRST_REPEAT", "DOUBLE_CLICK":
         monkeypatch.setattr(input_filter, window, 0)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def _nothing_passes_unseen(monkeypatch):
+    """News, reactions and waits stay on the screen until a test on a busy machine has seen them."""
+    monkeypatch.setattr(page, "_NEWS_SECONDS", 600)
+    monkeypatch.setattr(reactions, "_SECONDS_SHOWN", 600)
+    monkeypatch.setattr(connection, "FIRST_TRY", 600)
+    monkeypatch.setattr(dialling, "HEARTBEAT", 600)
+
+
+@pytest.fixture(autouse=True)
+def _no_pause_between_pushes(monkeypatch):
+    """A server times these pauses by its clock, so they would never end once a test stops it."""
+    monkeypatch.setattr("race_server.parties.topic._PAUSE_A_PERSON", 0)
+    monkeypatch.setattr("race_server.matches.pushes.topic._CROWD_PAUSE", 0)
 
 
 @pytest.fixture(autouse=True)

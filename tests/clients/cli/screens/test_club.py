@@ -24,8 +24,9 @@ async def resign(t):
 async def lead(t, club, code):
     await t.sees("space draw")
     _, line = await secret_line(club.servers[0], code, home=2)
-    for move in line:
-        t.press(*keys_for(move))
+    seat = t.app.screen.match
+    t.press(*keys_for(*line))
+    await t.until(lambda: seat.you.home >= 2)
 
 
 async def test_the_daily_deal_is_played_resumed_and_shared(skippy, club, clock):
@@ -86,7 +87,7 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     await resign(ada)
     await finish([bo])
     await ada.sees("Results: Round 1 of 2", "Points", "r next round")
-    assert ada.find(r"1  Ada +2 +1st") and ada.find(r"2  Bo +1 +2nd")
+    await ada.finds(r"1  Ada +2 +1st.*\n.*2  Bo +1 +2nd")
 
     cy = await skippy("Cy", "join", link.rpartition("/")[2])
     await cy.sees("Results: Round 1 of 2", "Points", "r next round")
@@ -96,7 +97,7 @@ async def test_a_series_runs_from_one_link_and_takes_a_latecomer(skippy, club):
     await resign(cy)
     await resign(ada)
     await cy.sees("Ada wins the series.")
-    assert cy.find(r"Bo +1 +2nd +–")
+    await cy.finds(r"Bo +1 +2nd +–")
 
     after = await skippy("Di", "join", link)
     await after.sees("Ada wins the series.")

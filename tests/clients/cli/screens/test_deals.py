@@ -26,6 +26,7 @@ async def test_a_deal_is_posted_played_and_replayed(skippy, club):
     assert "p replay" not in ada.text
 
     await ada.do("space", sees="You have one attempt")
+    club.clock.stop()  # so that the countdown lasts until it is seen
     await ada.do("y")
     await party.until(lambda: party.state.deals[0].waiting_for[0].match)
     code = party.state.deals[0].waiting_for[0].match

@@ -1,12 +1,11 @@
-import re
-
 from tests.clients.cli.screens.test_club import resign
 from tests.clients.cli.screens.test_party import pick
 from tests.conformance import SEED, WIN
 from tests.support.terminal import keys_for, until_the_finish
 
 
-async def test_a_handicap_and_a_penalty_are_seen_coming_and_explained(skippy):
+async def test_a_handicap_and_a_penalty_are_seen_coming_and_explained(skippy, clock):
+    clock.stop()  # so that the bot never finishes first
     ada = await skippy(
         "Ada", "race", "--countdown", 0, "--goal", 26, "--seed", SEED, "--no-autoplay"
     )
@@ -33,7 +32,7 @@ async def test_a_race_for_the_fewest_moves_shows_each_rivals_moves(skippy):
     ada = await skippy("Ada", "race", *terms)
     await ada.sees("0 moves")
     await ada.do("space", "u", "space", sees="2 moves")
-    await ada.until(lambda: re.search(r"Ada .* 1 in 2 ", ada.text))
+    await ada.finds(r"Ada .* 1 in 2 ")
     assert ada.find(r"Snail \(bot\) .* \d+ in \d")
     await resign(ada)
     await ada.sees("Snail wins.")

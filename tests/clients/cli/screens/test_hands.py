@@ -115,6 +115,7 @@ async def test_keys_play_with_caps_lock_on(skippy):
         await t.until(lambda board=board: t.board == board)
 
     t = await skippy("Bo", "menu")
+    await t.sees("Learn by playing")
     await t.do("T", sees="Press d for the Queen of hearts.")
     await t.do("D")
     await t.until(lambda: t.app.screen.game.steps_done == 1)

@@ -1,9 +1,12 @@
+from clients.cli.screens.party import reactions
 from engine.game import deal
 from tests.support.boards import careless_line
 from tests.support.racing import play_line
 
 
-async def test_a_stuck_racer_is_offered_help_and_reactions_show_under_the_board(skippy, club):
+async def test_a_stuck_racer_is_offered_help_and_reactions_show_under_the_board(
+    skippy, club, monkeypatch
+):
     dealt, bo = deal("example-7"), await club.player("Bo")
     rival = await bo.join(await bo.create(seed=dealt.seed, countdown=0, undo="off"))
     t = await skippy("Ada", "join", rival.code, "--no-autoplay")
@@ -14,6 +17,8 @@ async def test_a_stuck_racer_is_offered_help_and_reactions_show_under_the_board(
     await rival.react("wow")
     await t.sees("Bo 😮")
     await t.do("+", sees="Ada 👏")
+    monkeypatch.setattr(reactions, "_SECONDS_SHOWN", 0)
+    await t.until(lambda: "👏" not in t.text)
     await play_line(t.app.screen.match, [str(move) for move in careless_line(dealt)])
     await t.sees("Stuck")
     await club.win(rival, seconds=200)

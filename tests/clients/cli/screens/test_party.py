@@ -18,7 +18,7 @@ async def pick(t, *labels):
     for label in labels:
         number = rf"\d(?=  {re.escape(label)})"
         await t.sees("number or enter")
-        await t.until(lambda number=number: re.search(number, t.text))
+        await t.finds(number)
         t.press(t.find(number))
     await t.until(lambda: "number or enter" not in t.text)
 
@@ -43,7 +43,7 @@ async def test_the_season_is_shown_and_a_host_starts_the_next(skippy, club):
     await ada.do("y", sees="Bo wins")
     await ada.do("e", sees="s season")
     await ada.do("s", sees="Season 1")
-    assert re.search(r"1  Bo +3 +1", ada.text)
+    await ada.finds(r"1  Bo +3 +1")
     await tool(ada, "Start a new season")
     await ada.do("y", sees="Season 2")
     await ada.sees("Champions  Bo (season 1)")
@@ -119,6 +119,7 @@ async def test_an_evening_runs_from_one_link(skippy, club, monkeypatch):
 
     await ada.do("e", sees="Points")
     await ada.sees("Ada (owner)", "Bo (co-host)", "3 races")
+    await party.until(lambda: len(party.state.matches) == 3)
     await ada.do("p")
     await pick(ada, party.state.matches[-1])
     await ada.sees(f"Replay {party.state.matches[-1]}")
@@ -165,6 +166,7 @@ async def test_the_present_is_found_though_news_of_the_party_is_late(skippy, clu
 
 
 async def test_nobody_holds_up_a_lobby_or_a_finish(skippy, club, clock):
+    clock.stop()  # so that the race does not start by itself
     owner, bo, slow = await club.players("Own", "Bo", "Slow")
     first = await owner.join(await owner.create(seed=SEED, countdown=0))
     ada = await skippy("Ada", "join", first.party)

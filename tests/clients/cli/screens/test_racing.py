@@ -184,9 +184,9 @@ async def test_the_host_runs_the_lobby(skippy, club):
     await ada.do("@", sees="Lock")
     await ada.sees("Copy the invite link")
     await ada.do("1", sees="locked")
-    await bo.until(lambda: bo.locked)
+    await bo.until(lambda: bo.locked and bo.chat and bo.players[0].name == "Ada L")
     assert (bo.settings.goal, bo.chat[0].text) == (26, "quick one?")
-    assert load_identity("Ada").name == bo.players[0].name == "Ada L"
+    assert load_identity("Ada").name == "Ada L"
 
     late = await skippy("Cy", "join", bo.code)
     await late.sees("The host has locked this race")

@@ -2,7 +2,8 @@ from tests.clients.cli.screens.test_club import resign
 from tests.clients.cli.screens.test_party import pick
 
 
-async def test_teams_are_chosen_and_shown_first(skippy, club):
+async def test_teams_are_chosen_and_shown_first(skippy, club, clock):
+    clock.stop()  # so that the bot makes no move while people race
     ada = await skippy("Ada", "race", "--countdown", 0, "--teams", 2, "--series", 2, "--goal", 26)
     await ada.sees("[A] Ada", "square root", "· sprint to 26")
     (bo,) = await club.players("Bo")
@@ -31,8 +32,7 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     # Cy comes after the start, and the bot wins it for their team.
     seat = await bo.join(await party.next_match())
     await seat.choose_team(1)
-    await ada.do("r", sees="Round 2 of 2")
-    await ada.sees("[A] Bo")
+    await ada.sees("Round 2 of 2", "[A] Bo")
     await ada.do("s", sees="0 moves")
     cy = await skippy("Cy", "join", str(seat.link))
     await cy.sees("0 moves")
@@ -41,6 +41,7 @@ async def test_teams_are_chosen_and_shown_first(skippy, club):
     await resign(ada)
     await cy.sees("Team B wins the series.", "Joined late", "[B] Cy", "w why")
     await cy.do("w", sees="played out")
+    await ada.sees("Team B wins the series.")
     await ada.do("r", sees="Round 1 of 2")
     await ada.do("e", sees="A series of 2 rounds")
     await ada.do("l", sees="Team B wins the series.")

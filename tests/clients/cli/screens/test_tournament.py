@@ -2,13 +2,26 @@ from tests.clients.cli.screens.test_club import resign
 from tests.clients.cli.screens.test_party import pick
 
 
+async def enter(skippy, organiser, cup):
+    """Ada's terminal, once she has entered by the tournament's link."""
+    ada = await skippy("Ada", "join", str(organiser.link(cup.code, "tournament")))
+    await ada.sees("Press e to enter")
+    await ada.do("e", sees="Ada (you)")
+    return ada
+
+
+async def cup_of(organiser, title, entrants):
+    cup = await organiser.tournaments.create(title, heat_size=2, countdown=0, pause=600)
+    for entrant in entrants:
+        await entrant.tournaments.enter(cup.code)
+    return cup
+
+
 async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     bo, cy = await club.players("Bo", "Cy")
-    cup = await bo.tournaments.create("Cup [red]night", heat_size=2, countdown=0, pause=600)
-    await bo.tournaments.enter(cup.code)
-    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
-    await ada.sees("Cup [red]night", "Press e to enter", "104 cards home, within 20:00")
-    await ada.do("e", sees="Ada (you)")
+    cup = await cup_of(bo, "Cup [red]night", [bo])
+    ada = await enter(skippy, bo, cup)
+    await ada.sees("Cup [red]night", "104 cards home, within 20:00")
     cys = await cy.tournaments.enter(cup.code)
     await ada.sees("3 entrants")
     assert await cy.parties.recent() == []
@@ -62,20 +75,17 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
     await ada.quit()
 
     # With four, the round has another heat. Neither key nor click opens it until she has raced.
-    cup = await bo.tournaments.create("Plate", heat_size=2, countdown=0, pause=600)
     di = await club.player("Di")
-    for rival in bo, cy, di:
-        await rival.tournaments.enter(cup.code)
-    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
-    await ada.sees("Press e to enter")
-    await ada.do("e", sees="Ada (you)")
+    cup = await cup_of(bo, "Plate", [bo, cy, di])
+    ada = await enter(skippy, bo, cup)
     await cup.start()
     await ada.sees("Waiting for Bo")
     await ada.do("q", sees="open the heat")
     ada.click_on("Di  ")
     await ada.sees("6 of 6")
     assert "open the heat" not in ada.text
-    await ada.do("enter", "up", sees="5 of 6")
+    ada.press("enter", "up")
+    await ada.sees("5 of 6")
     ada.click_on("Ada (you)")
     await ada.sees("Waiting for Bo")
     await cup.until(lambda: cup.latest.match)
@@ -91,11 +101,8 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
 
     # Having raced, she is called to a heat of another tournament that she has entered.
     await ada.quit()
-    other = await bo.tournaments.create("Bowl", heat_size=2, countdown=0, pause=600)
-    await cy.tournaments.enter(other.code)
-    ada = await skippy("Ada", "join", str(bo.link(other.code, "tournament")))
-    await ada.sees("Press e to enter")
-    await ada.do("e", sees="Ada (you)")
+    other = await cup_of(bo, "Bowl", [cy])
+    ada = await enter(skippy, bo, other)
     await ada.quit()
     await cup.cancel()
     ada = await skippy("Ada", "join", str(bo.link(cup.code, "tournament")))
@@ -106,11 +113,8 @@ async def test_a_tournament_is_entered_played_and_looked_back_on(skippy, club):
 
 async def test_a_player_who_is_alone_in_a_heat_is_told_why(skippy, club):
     bo = await club.player("Bo")
-    cup = await bo.tournaments.create("Cup", heat_size=2, countdown=0, pause=600)
-    await bo.tournaments.enter(cup.code)
-    ada = await skippy("Ada", "join", f"{club.servers[0].url.rstrip('/')}/t/{cup.code}")
-    await ada.sees("Press e to enter")
-    await ada.do("e", sees="Ada (you)")
+    cup = await cup_of(bo, "Cup", [bo])
+    ada = await enter(skippy, bo, cup)
     await cup.start()
     await ada.sees("Waiting for Bo")
     club.clock.skip(600)

@@ -61,7 +61,7 @@ async def with_sources(work: Callable[[], Awaitable[Result]]) -> tuple[Result, s
 
 
 def new_stamps(*indexes: str) -> dict[str, list[Row]]:
-    """What to pass to `put_each` along with a change to these indexes."""
+    """What to pass to `put_each` after a change to these indexes, as its last index."""
     members, value = {Stamp.of(index).member for index in indexes}, secrets.token_bytes(8)
     return {_STAMPS: [Row(member, 0, value) for member in members]}
 

@@ -223,7 +223,10 @@ class Store(Protocol):
         """
 
     async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
-        """`put` for several indexes in one round trip. If it raises, any may have been written."""
+        """`put` for several indexes at once. If it raises, any may have been written.
+
+        No reader sees the last index change before the others have.
+        """
 
     async def claim(
         self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None

@@ -169,7 +169,10 @@ class RedisStore:
         await self._on_index(index, script, rows, versioned, write=True)
 
     async def put_each(self, rows: Mapping[str, Sequence[Row]], *, versioned: bool = False) -> None:
-        await self._on_indexes(rows, scripts.PUT, versioned, write=True)
+        each = list(rows.items())
+        # One pipeline keeps its order, but a cluster's servers run theirs side by side.
+        for part in (each[:-1], each[-1:]) if self._topology.clustered else (each,):
+            await self._on_indexes(dict(part), scripts.PUT, versioned, write=True)
 
     async def claim(
         self, index: str, rows: Sequence[Row], *, up_to: float, holder: bytes | None = None

@@ -130,3 +130,21 @@ async def test_several_indexes_are_written_and_read_in_one_call(store):
     found = await store.get_each(dict.fromkeys(rows, ("a", "b")))
     assert found == [[row, None] for (row,) in rows.values()]
     assert await store.get_each({}) == []
+
+
+@pytest.mark.parametrize("options", ["cluster"], indirect=True)
+async def test_the_last_of_several_indexes_is_written_after_those_on_other_servers(store):
+    send, steps = store._router._send, []
+
+    async def noting(endpoint, commands, *rest):
+        names = [name for name in ("listed", "stamp") if name in repr(commands)]
+        steps.extend(f"{name} sent" for name in names)
+        replies = await send(endpoint, commands, *rest)
+        steps.extend(f"{name} written" for name in names)
+        return replies
+
+    store._router._send = noting
+    rows = [Row("a", 0)]
+    await store.put_each({f"listed{n}": rows for n in range(9)} | {"stamp": rows})
+    assert not any(step.startswith("listed") for step in steps[steps.index("stamp sent") :])
+    assert await store.get("stamp", ["a"]) == rows

@@ -32,10 +32,10 @@ All start at the same moment: once everyone is connected to their heat, or withi
 its store was down at `starts_by`, or in the ten seconds before, the whole wait starts again.
 
 After a restart, a round to which nobody has come stays open past `starts_by`, and the first to come
-starts the wait again. Only on a server without a tunnel do bots go on alone. A heat that the
-restart kept all its players from playing is raced again. For ten minutes after a tunnel opens or
-changes its address, a round waits for all its players, and no heat ends for lack of moves. A heat's
-time limit runs on.
+starts the wait again. Only on a server without a tunnel do bots go on alone. A heat's time limit
+runs on while the server is down. If it runs out then with all its people still racing, or the
+restart kept them all from playing, the heat is raced again. For ten minutes after a tunnel opens or
+changes its address, a round waits for all its players, and no heat ends for lack of moves.
 
 A player can still join while the heat runs. One who joins and resigns is ranked by cards home. A
 player can be in several tournaments, and no round waits for another's. Names follow `rename` until

@@ -85,11 +85,16 @@ def _took_part(race: Race, seat: Seat) -> bool:
     return not seat.removed and (is_there or seat.run.n > 0 or seat.status == "resigned")
 
 
-def was_left_unplayed(state: Tournament, race: Race) -> bool:
-    """Whether people who are still in the tournament took seats, and none of them took part."""
-    people = [x for x in race.seats.values() if x.who.script is None]
+def was_left_undecided(state: Tournament, race: Race, back_at: int) -> bool:
+    """Whether people who are still in the tournament took seats, and none of them took part.
+
+    So too if they were all still racing when the time ran out, before the server was `back_at`.
+    """
+    people, finish = [x for x in race.seats.values() if x.who.script is None], race.info.finish
     still_in = [x for x in people if x.who.player not in state.gone]
-    return bool(still_in) and not any(_took_part(race, seat) for seat in people)
+    ran_out = finish and finish.reason in ("time_limit", "grace") and finish.at < back_at
+    were_stopped = ran_out and all(seat.status == "timed_out" for seat in still_in)
+    return bool(still_in) and (were_stopped or not any(_took_part(race, x) for x in people))
 
 
 def people_in(state: Tournament, race: Race) -> int:

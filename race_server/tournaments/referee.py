@@ -103,11 +103,12 @@ class Referee:
         return self._interruption.all_back_by if was_cut_off else 0
 
     def _was_cut_short(self, state: Tournament, heat: Heat, race: Race) -> bool:
-        """Whether people came to a heat, and an interruption kept them all from playing it."""
+        """Whether people came to a heat, and an interruption kept them all from playing it out."""
         if not (heat.present and heat.starts_at and race.info.started):
             return False
         called_at = heat.starts_at - milliseconds(race.info.settings.countdown)
-        return called_at < self._interruption.ended_at and heats.was_left_unplayed(state, race)
+        back_at = self._interruption.ended_at
+        return called_at < back_at and heats.was_left_undecided(state, race, back_at)
 
     async def _results(
         self, state: Tournament, races: Mapping[str, Race | None]

@@ -3,6 +3,8 @@
 import asyncio
 import json
 
+import pytest
+
 from engine.race import read_record
 from race_server.admin.moderation.orders import Moderator
 from race_server.process.announcing import announce
@@ -245,14 +247,18 @@ async def test_a_player_can_race_in_two_tournaments_at_once(node, wires):
         assert (await seen(bo, code, lambda x: x["outcome"]))["outcome"]["winners"] == [ada.player]
 
 
-async def interrupted_final(launch, wires, clock, data, *, started=False, **options):
+async def interrupted_final(launch, wires, clock, data, *, stage="open", **options):
     """Restarts a server an hour after its final opened. Gives the tournament and its players."""
     async with running({"data": data}, clock=clock) as server:
         ada, bo = await people(wires, server, "Ada Bo")
         code = await sign_up(ada, ada, bo, pause=60, time_limit=600)
         (final,) = await start(ada, code)
-        if started:
+        if stage != "open":
             await begin({final: [ada, bo]})
+        if stage in ("played", "decided"):
+            await ada.play(final, ["s-w"])
+        if stage == "decided":
+            await bo.ok("resign", match=final)
         for wire in ada, bo:
             await wire.close()
         await eventually(lambda: not server.node.matches.held(final).state.info.sessions)
@@ -285,14 +291,15 @@ async def test_at_a_new_address_a_final_waits_for_the_first_to_return_and_then_f
     assert (await seen(bo, code, lambda x: x["outcome"]))["outcome"]["winners"] == [ada.player]
 
 
-async def test_a_heat_whose_time_ran_out_unplayed_while_the_server_was_down_is_raced_again(
-    launch, wires, clock, tmp_path
+@pytest.mark.parametrize("stage", ["started", "played", "decided"])
+async def test_an_undecided_heat_whose_time_ran_out_while_the_server_was_down_is_raced_again(
+    launch, wires, clock, tmp_path, stage
 ):
     _, code, final, _, bo = await interrupted_final(
-        launch, wires, clock, tmp_path / "data", started=True
+        launch, wires, clock, tmp_path / "data", stage=stage
     )
     state = await seen(bo, code, lambda x: x["outcome"] or x["match"] not in (None, final))
-    assert state["outcome"] is None
+    assert bool(state["outcome"]) == (stage == "decided")
 
 
 def test_the_time_to_return_begins_when_the_tunnel_has_its_new_address():

@@ -2,9 +2,10 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useWork } from "../base/lifetime";
+import { usePolled, useWork } from "../base/lifetime";
 import { every } from "../base/timers";
 import { DownloadCsv, Reasons } from "../club/scores";
+import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { isPassing } from "../net/refusal";
 import { directions, type Tournament, useTournament } from "../net/tournaments";
@@ -71,7 +72,8 @@ export function HeatLobby({ match }: { match: Match }) {
   const seated = state.players.map(({ player }) => player);
   const awaited = state.waiting_for.filter((player) => !seated.includes(player));
   const people = [...state.players, ...(whole ? entrantsAmong(whole, awaited) : [])];
-  const startsBy = heat?.starts_by ?? state.auto_start_at;
+  const startsBy = heat?.starts_by ?? state.auto_start_at ?? 0;
+  const isAhead = usePolled(250, () => startsBy > server.now(), [startsBy]);
   const title = heat ? sentence(heat.name) : t("tournament.heat");
   return (
     <Page title={title} look="tournament heat-lobby">
@@ -91,7 +93,7 @@ export function HeatLobby({ match }: { match: Match }) {
             <LinkButton href={`t/${state.tournament}`}>{t("tournament.bracket")}</LinkButton>
           </div>
         </div>
-        {!!startsBy && (
+        {isAhead && (
           <Plaque above={t("tournament.heat.within")} main={<TimeLeft until={startsBy} />}>
             <p>{t("tournament.heat.sooner")}</p>
           </Plaque>

@@ -60,9 +60,10 @@ function presence(state?: Reply<"look">) {
   return state?.seated && you?.connected !== false ? "elsewhere" : "absent";
 }
 
-function Wait({ until }: { until: number }) {
+/** After a restart, a round that nobody has come to waits past its break. */
+function Wait({ until, hasStart }: { until: number; hasStart: boolean }) {
   const isWaiting = usePolled(250, () => until > server.now(), [until]);
-  if (!isWaiting) return <span>{t("tournament.call.underWay")}</span>;
+  if (!isWaiting) return hasStart ? <span>{t("tournament.call.underWay")}</span> : null;
   return <span>{rich("tournament.call.waits", { time: <TimeLeft until={until} /> })}</span>;
 }
 
@@ -112,7 +113,7 @@ function Call({ heat, match }: { heat: Directions; match: string }) {
         <b role="alert">{t("tournament.call")}</b>
         <p>
           <bdi>{heat.title}</bdi>
-          <Wait until={startsBy} />
+          <Wait until={startsBy} hasStart={!!state?.starts_at} />
         </p>
       </div>
       <LinkButton href={`m/${match}`} look="primary">

@@ -54,8 +54,9 @@ class HeatLobby(Lobby):
         match = self.match
         here = {row.player for row in match.players}
         awaited = _names(self._tournament, [x for x in match.waiting_for if x not in here])
-        starts = f"Starts within {clock(starts_at - match.client.now() + 999)}."
-        return shown(f"{starts} Waiting for {awaited or 'the other heats'}.", width)
+        left = starts_at - match.client.now()
+        starts = f"Starts within {clock(left + 999)}. " if left > 0 else ""
+        return shown(f"{starts}Waiting for {awaited or 'the other heats'}.", width)
 
     def offers(self, action: str) -> bool:
         return action not in _NOT_IN_A_HEAT and super().offers(action)
@@ -120,8 +121,9 @@ class HeatResults(Results):
         where, now = self._tournament.latest, self.match.client.now()
         advice = ""
         if self._other(where.match):
-            left = clock((where.starts_by or now) - now + 999)
-            advice = f"Your next heat starts within {left}. r goes there."
+            left = (where.starts_by or now) - now
+            when = f"starts within {clock(left + 999)}" if left > 0 else "is open"
+            advice = f"Your next heat {when}. r goes there."
         elif self._live and self._other(where.watch):
             advice = f"On to a live heat in {clock(self._read_by - now + 999)}."
         elif self._tournament.state.on_hold:

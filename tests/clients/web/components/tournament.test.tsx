@@ -136,3 +136,12 @@ test("a player who reads their results is taken at the last call", async () => {
   await calledFrom("finished", "OTHER2");
   await waitFor(() => assert.equal(location.pathname, "/m/OTHER2"));
 });
+
+test("a heat that waits past its break is not said to be under way", async () => {
+  answers.tournaments = () => ({ tournaments: [] });
+  answers.look = () => ({ phase: "lobby", players: [], seated: true, starts_at: null });
+  render(<Summons />);
+  push({ type: "tournament_changed", tournament, title: "Cup", match: "OTHER3", starts_by: 1 });
+  const call = await screen.findByText("Cup");
+  assert.equal(call.closest("p")?.textContent, "Cup");
+});

@@ -48,7 +48,8 @@ class _Connection(NamedTuple):
             # They can't come back to these seats, so nobody should wait for them.
             for match in matches:
                 match.aggregate.submit([Leave(before.player)])
-        if after.player != before.player or (after.banned and not before.banned):
+        # A banned spectator is kept out of the match's party, so after an unban they enter anew.
+        if (after.player, after.banned) != (before.player, before.banned):
             caller.notes.clear()
             for topic in list(caller.topics.values()):
                 if caller in topic.subscribers:

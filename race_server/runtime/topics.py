@@ -145,7 +145,7 @@ class Topic(Generic[State, Command, Event]):
         raise NotImplementedError
 
     def dismiss(self, subscriber: Subscriber, *, is_another_player: bool) -> None:
-        """Its player has been banned, or else it is about to become another player's."""
+        """Its player has been banned or unbanned, or else it is about to become another's."""
         if is_another_player:
             self.unsubscribe(subscriber)
 

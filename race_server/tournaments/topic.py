@@ -46,6 +46,9 @@ class TournamentTopic(Topic[Tournament, Command, Event]):
     def rewritten(self) -> None:
         self.happened(())
 
+    def rights_changed(self) -> None:
+        self.happened(())
+
     def _push(self) -> None:
         now = self.services.clock()
         with_bracket = now >= self._next_bracket_at

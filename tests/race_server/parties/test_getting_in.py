@@ -5,6 +5,7 @@ import pytest
 from engine.race import read_record
 from race_server.admin.moderation.orders import Moderator
 from tests.conformance import SEED, WIN
+from tests.support.tournaments import seen
 from tests.support.wire import eventually, lobby, race, record
 
 
@@ -267,3 +268,20 @@ async def test_a_kept_game_gets_a_party_only_from_its_player(people):
     assert (await ada.ok("rematch", match=code))["match"] == following
     assert await party_of(ada, code) == await party_of(ada, following) is not None
     assert (await zed.ok("look", match=code))["rematch"] is None
+
+
+async def test_an_unbanned_viewer_hears_of_their_rights_and_of_the_party_again(node, people, clock):
+    ada, _, _, zed = people
+    code, moderator = await lobby(ada), Moderator(node.node.store, clock)
+    cup = (await ada.ok("create_tournament", title="Cup"))["tournament"]
+    await moderator.ban(zed.player)
+    await seen(zed, cup, lambda state: "enter" not in state["may"])
+    await zed.ok("tournament", tournament=cup, follow=True)
+    assert "join" not in (await zed.ok("watch", match=code))["may"]
+
+    await moderator.ban(zed.player, banned=False)
+    await zed.push("tournament_changed", lambda push: "enter" in push["may"])
+    await zed.push("resync")
+    assert "join" in (await zed.ok("watch", match=code))["may"]
+    await ada.ok("chat", match=code, text="welcome back")
+    await zed.push("chat")

@@ -12,6 +12,7 @@ COPY --from=build /opt/skippy /opt/skippy
 # Without SKIPPY_REDIS, matches go to /data/skippy-race/skippy.db.
 ENV PATH=/opt/skippy/bin:$PATH \
     PYTHONUNBUFFERED=1 \
+    RUNNING_IN_CONTAINER=1 \
     SKIPPY_HOST=0.0.0.0 \
     SKIPPY_PORT=8420 \
     XDG_DATA_HOME=/data

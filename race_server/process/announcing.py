@@ -9,6 +9,7 @@ from typing import Any
 
 from race_server.parties.indexes import last_party
 from race_server.process.config import Config
+from race_server.process.listening import is_in_container
 from race_server.process.tunnel import Tunnel
 from race_server.store import Store, StoreError
 from race_server.support import logger
@@ -60,6 +61,8 @@ async def announce(
             announce_change(None)
     elif friends := config.public_url or lan_url:
         print(f"Friends can join at {friends}")
+    elif is_in_container():
+        print("Set SKIPPY_PUBLIC_URL to the address that friends use, so that webhooks have links.")
     elif _is_loopback(url):
         print(
             "Only this computer can reach it: --host 0.0.0.0 lets your network in,",

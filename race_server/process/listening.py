@@ -40,10 +40,15 @@ def hears_loopback(listener: socket.socket) -> bool:
     return host.is_loopback or host.is_unspecified
 
 
+def is_in_container() -> bool:
+    """Whether this is the Docker image, which can't know the address or port that it is given."""
+    return "RUNNING_IN_CONTAINER" in os.environ
+
+
 def lan_url(listener: socket.socket) -> str | None:
     """The URL for friends on the network, if the server listens on every address."""
     host, port = listener.getsockname()[:2]
-    if not ip_address(host).is_unspecified:
+    if is_in_container() or not ip_address(host).is_unspecified:
         return None
     with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(_ELSEWHERE)

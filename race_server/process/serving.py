@@ -78,7 +78,8 @@ async def serve(
             listening.local_url(listener), lan_url, listener.getsockname()[1], node, gateway, tunnel
         )
         if node.webhooks:
-            node.webhooks.start_sending(lambda: public_url() or lan_url or server.url)
+            own_url = None if listening.is_in_container() else lan_url or server.url
+            node.webhooks.start_sending(lambda: public_url() or own_url)
         # These run from the last to the first.
         stack.push_async_callback(http.cancel_requests)
         stack.push_async_callback(gateway.drain)

@@ -37,7 +37,7 @@ class Webhooks:
         self._outboxes = {x: Outbox(runtime.store, runtime.clock, x.name) for x in receivers}
         self.collector = EventCollector(self._outboxes, matches, runtime.clock)
 
-    def start_sending(self, site: Callable[[], str]) -> None:
+    def start_sending(self, site: Callable[[], str | None]) -> None:
         """`site` gives the server's address, which is known only once it listens."""
         for receiver, outbox in self._outboxes.items():
             self._runtime.tasks.start(WebhookSender(receiver, outbox, self._runtime).run(site))

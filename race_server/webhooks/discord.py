@@ -38,7 +38,7 @@ class DiscordReceiver:
     def takes(self, event: WebhookEvent) -> bool:
         return event.public
 
-    def post(self, event: WebhookEvent, link: str, now: int) -> Post | None:
+    def post(self, event: WebhookEvent, link: str | None, now: int) -> Post | None:
         if event.type == "match.opened" and now > event.at + _INVITATION_LASTS:
             return None
         message = {
@@ -137,11 +137,11 @@ def _plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", text).replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
-def _fitted(heading: str, lines: Sequence[str], link: str) -> str:
+def _fitted(heading: str, lines: Sequence[str], link: str | None) -> str:
     """Lines are left out whole, so that no escape is cut in two."""
     for count in range(min(len(lines), _LINES_SHOWN), -1, -1):
         rest = [f"and {len(lines) - count} more"] if count < len(lines) else []
-        content = "\n".join((heading, *lines[:count], *rest, link))
+        content = "\n".join(filter(None, (heading, *lines[:count], *rest, link)))
         if len(content.encode("utf-16-le")) <= 2 * _CONTENT_LENGTH:
             break
     return content

@@ -34,7 +34,7 @@ class Receiver(Protocol):
 
     def takes(self, event: WebhookEvent) -> bool: ...
 
-    def post(self, event: WebhookEvent, link: str, now: int) -> Post | None:
+    def post(self, event: WebhookEvent, link: str | None, now: int) -> Post | None:
         """What to send for an event whose page is at `link`. None if it is too late to."""
 
     def pause_after(self, answer: Answer) -> float:

@@ -65,15 +65,15 @@ class WebhookSender:
         self._transport = httpx.AsyncHTTPTransport()
         self._unsaved: _Outcome | None = None
 
-    async def run(self, site: Callable[[], str]) -> None:
-        """Sends until it is cancelled. `site` gives the server's address, for links."""
+    async def run(self, site: Callable[[], str | None]) -> None:
+        """Sends until it is cancelled. `site` gives the server's address for links, if known."""
 
         async def send_due() -> None:
             await self._save_outcome()
             if self._claim.is_held:
                 await self._outbox.forget_lapsed()
             while delivery := await self._next():
-                self._unsaved = await self._attempt(delivery, site() + delivery.event.path)
+                self._unsaved = await self._attempt(delivery, site())
                 await self._save_outcome()
 
         try:
@@ -92,9 +92,9 @@ class WebhookSender:
         delivery = await self._outbox.next_due()
         return delivery if self._claim.is_held else None
 
-    async def _attempt(self, delivery: Delivery, link: str) -> _Outcome:
+    async def _attempt(self, delivery: Delivery, site: str | None) -> _Outcome:
         event, receiver = delivery.event, self._receiver
-        post = receiver.post(event, link, self._clock())
+        post = receiver.post(event, site and site + event.path, self._clock())
         if post is None or self._outbox.has_expired(event):
             return self._give_up(delivery, "too old")
         try:

@@ -28,7 +28,7 @@ class SignedReceiver:
     def takes(self, event: WebhookEvent) -> bool:
         return True
 
-    def post(self, event: WebhookEvent, link: str, now: int) -> Post:
+    def post(self, event: WebhookEvent, link: str | None, now: int) -> Post:
         time = datetime.fromtimestamp(event.at / 1000, UTC)
         data = {**event.data, "url": link}
         body = msgspec.json.encode({"type": event.type, "timestamp": time, "data": data})

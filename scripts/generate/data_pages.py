@@ -41,7 +41,8 @@ The exception in the store is `revision` in a match's `created`, which is always
 
 _WEBHOOKS = """\
 Each event is a POST of JSON with a `type`, the `timestamp` at which it happened, and `data`.
-`data.url` is its page. No event holds a seed, and a result waits for the race's spectator delay.
+`data.url` is its page, or null in a container without `SKIPPY_PUBLIC_URL`. No event holds a seed,
+and a result waits for the race's spectator delay.
 Ignore the types and fields that you don't know."""
 
 

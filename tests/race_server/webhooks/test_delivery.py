@@ -245,3 +245,13 @@ async def test_a_race_is_not_told_as_public_until_that_is_confirmed(launch, wire
         assert match.state.info.settings.public and (await ada.ok("races"))["races"] == []
         assert not await node.store.count("webhook-waiting") and not receiver.posts
     assert verified(await receiver.got(1))["data"]["host_name"] == "Ada"
+
+
+async def test_a_container_that_does_not_know_its_address_posts_no_link(
+    launch, wires, receiver, discord, monkeypatch
+):
+    monkeypatch.setenv("RUNNING_IN_CONTAINER", "1")
+    server = await launch(webhook=receiver.url, webhook_secret=SECRET, discord_webhook=discord.url)
+    await lobby(await wires(server), public=True)
+    assert (await receiver.got(1)).json["data"]["url"] is None
+    assert (await discord.got(1)).json["content"].endswith("The goal is 104 cards.")

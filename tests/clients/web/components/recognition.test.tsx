@@ -61,7 +61,7 @@ test("a request that takes another's place does not get its press", async () => 
   await comeFrom("operator");
   render(<RecognitionBanners />);
   show("first");
-  screen.getByText(/A host/);
+  screen.getByText(/A host.*In “/);
   const button = screen.getByRole("button", { name: "Yes, it is Bo" });
   await waitFor(() => assert.equal(button.getAttribute("aria-disabled"), "false"), {
     timeout: 30_000,

@@ -11,8 +11,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from engine.race.settings import milliseconds
+from engine.sentences import say
 from engine.tournament import Tournament
 from engine.tournament.draw import heat_counts
+from race_server.site.preview_texts import words_of
+from race_server.site.preview_words import Words, words_in
 from race_server.site.previews import Previews
 from race_server.site.services import SiteServices
 
@@ -21,22 +24,26 @@ _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
 
 
 async def calendar_file(previews: Previews, request: Request) -> Response:
-    state = await previews.look_up(request, _tournament)
-    if state is None:
+    found = await previews.look_up(request, _tournament)
+    if found is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "No tournament with that code can be found.")
+    state, words = found
+    if language := request.query_params.get("language"):
+        words = words_in(language)
     if state.terms.starts_at is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "This tournament has no start time.")
-    text = calendar(state, state.terms.starts_at, f"{previews.site(request)}t/{state.code}")
+    text = calendar(state, state.terms.starts_at, f"{previews.site(request)}t/{state.code}", words)
     saved_as = f'attachment; filename="tournament-{state.code}.ics"'
     return Response(text, media_type="text/calendar", headers={"Content-Disposition": saved_as})
 
 
-def calendar(state: Tournament, starts_at: int, link: str) -> str:
+def calendar(state: Tournament, starts_at: int, link: str, words: Words) -> str:
     """The event lasts as long as the present field could take, and has a reminder."""
     terms = state.terms
     rounds = max(1, len(heat_counts(len(state.entrants), terms.heat_size, terms.advance)))
     a_round = milliseconds(terms.pause + terms.settings.countdown + terms.settings.time_limit)
     title = terms.title.translate(_ESCAPES)
+    advice = words(say("tournament_calendar", "Open this page to be taken to your heat:"))
     lines = (
         "BEGIN:VCALENDAR",
         "VERSION:2.0",
@@ -49,7 +56,7 @@ def calendar(state: Tournament, starts_at: int, link: str) -> str:
         f"DTSTART:{_utc(starts_at)}",
         f"DTEND:{_utc(starts_at + max(60_000, rounds * a_round))}",
         f"SUMMARY:{title}",
-        f"DESCRIPTION:Open this page to be taken to your heat: {link.translate(_ESCAPES)}",
+        "DESCRIPTION:" + f"{advice} {link}".translate(_ESCAPES),
         f"URL:{link}",
         f"STATUS:{'CANCELLED' if state.cancelled else 'CONFIRMED'}",
         "BEGIN:VALARM",
@@ -63,8 +70,8 @@ def calendar(state: Tournament, starts_at: int, link: str) -> str:
     return "".join(f"{_folded(line)}\r\n" for line in lines)
 
 
-async def _tournament(services: SiteServices, code: str) -> Tournament:
-    return await services.tournament_follower.settled(code)
+async def _tournament(services: SiteServices, code: str) -> tuple[Tournament, Words]:
+    return await services.tournament_follower.settled(code), await words_of(services, code)
 
 
 def _utc(moment: int) -> str:

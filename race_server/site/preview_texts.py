@@ -40,13 +40,13 @@ Describe = Callable[[SiteServices, str], Awaitable[Preview]]
 async def of_match(services: SiteServices, code: str) -> Preview:
     race = await services.matches.open(code).ask()
     if race.info.finish:
-        return _result(await _words_of(services, race.info.party), race)
+        return _result(await words_of(services, race.info.party), race)
     party = await services.founder.party_of(race)
     if closed := view.sight(
         race, None, services.clock(), party.ties(None) if party else view.Ties()
     ).match_closed:
         raise closed
-    words = await _words_of(services, race.info.party)
+    words = await words_of(services, race.info.party)
     if race.info.started:
         title = say("preview_under_way", "A race is under way")
     elif is_locked(race.info):
@@ -64,7 +64,7 @@ async def of_challenge(services: SiteServices, code: str) -> Preview:
     is_closed = view.sight(race, None, services.clock(), view.Ties()).deal is not None
     if is_closed or not (race.info.started and race.seats):
         return await of_match(services, code)
-    words = await _words_of(services, race.info.party)
+    words = await words_of(services, race.info.party)
     best = min(ranked(race), key=lambda seat: is_handicapped(race, seat))
     home = say("preview_home", "{home} home", home=best.run.board.home)
     mark = _figure(words, race, best) or words(home)
@@ -110,7 +110,7 @@ async def of_party(services: SiteServices, code: str) -> Preview:
 
 async def of_tournament(services: SiteServices, code: str) -> Preview:
     state = await services.tournament_follower.settled(code)
-    words = await _words_of(services, code)
+    words = await words_of(services, code)
     title, starts_at, count = state.terms.title, state.terms.starts_at, len(state.entrants)
     if ended := results.outcome(state):
         more = say("preview_see_places", "See the places and the replays.")
@@ -145,7 +145,7 @@ async def of_tournament(services: SiteServices, code: str) -> Preview:
     return Preview(words, title, words(told))
 
 
-async def _words_of(services: SiteServices, code: str | None) -> Words:
+async def words_of(services: SiteServices, code: str | None) -> Words:
     party = await services.parties.find_unless_lost(code) if code else None
     return words_in(party.founded.language) if party else ENGLISH
 

@@ -39,7 +39,7 @@ def http_routes(services: SiteServices, proxies: Proxies, gateway: Gateway) -> l
     | `/ws` | The socket. |
     | `/`, `/m/CODE`, `/party/CODE` and so on | The web client's pages. |
     | `/static/…` | Its files. Those with a hash in their name are cached for good. |
-    | `/t/CODE/calendar.ics` | A tournament's start, if it has one. An edit raises `SEQUENCE`. |
+    | `/t/CODE/calendar.ics` | A tournament's start. Takes `language`. Edits raise `SEQUENCE`. |
     | `/qr.svg?text=…` | A QR code of up to 300 characters. |
     | `/healthz` | 200 while the store takes a write, and 503 otherwise. |
     | `/readyz` | At once: 503 only while this node gets no answer from the store. |

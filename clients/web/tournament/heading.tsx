@@ -8,6 +8,7 @@ import { server } from "../net/connection";
 import type { Tournament } from "../net/tournaments";
 import { headlineOf } from "../text/bots";
 import { clock, date, dateAndTime, duration, ordinal, zonedTime } from "../text/format";
+import { language } from "../text/language";
 import { rich, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, Form, LinkButton } from "../ui/button";
@@ -50,7 +51,11 @@ function Start({ state: { tournament, edited_at }, at }: { state: Tournament; at
         {zonedTime(at)}
       </time>
       {edited_at && <small>{t("tournament.edited", { at: dateAndTime(edited_at) })}</small>}
-      <a class="button" href={`t/${tournament}/calendar.ics`} download="tournament.ics">
+      <a
+        class="button"
+        href={`t/${tournament}/calendar.ics?language=${language.value.tag}`}
+        download="tournament.ics"
+      >
         {t("tournament.calendar")}
       </a>
     </Plaque>

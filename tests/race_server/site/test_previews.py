@@ -1,5 +1,6 @@
 """What a chat app, and a phone's home screen, find in a page."""
 
+import asyncio
 import json
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
@@ -7,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from race_server.support.limits import Limits
 from tests.conformance import WIN
 from tests.race_server.site.test_pages import get
+from tests.support.server import fetch
 from tests.support.wire import lobby
 
 SECRET_SEED = "unguessable"
@@ -146,3 +148,13 @@ async def test_a_preview_is_in_the_language_of_whoever_made_the_party(node, wire
     party = (await ada.ok("create", rounds=3, language="ar"))["party"]
     await ada.ok("join", match=(await ada.ok("party", party=party))["match"])
     assert await title(node, f"/s/{party}") == "دعوة من \u2068Ada\u2069 إلى سلسلة من 3 جولات"
+
+
+async def test_a_calendar_file_is_in_the_readers_language_or_else_the_organisers(
+    node, wires, clock
+):
+    terms = {"title": "Cup", "language": "es", "starts_at": clock() + 3_600_000}
+    code = (await (await wires(node)).ok("create_tournament", **terms))["tournament"]
+    for query, start in ("", "Abre esta"), ("?language=de", "Öffne"), ("?language=en", "Open"):
+        text = await asyncio.to_thread(fetch, f"{node.url}t/{code}/calendar.ics{query}")
+        assert f"DESCRIPTION:{start} " in text.decode()

@@ -118,7 +118,11 @@ class Node:
             Router(runtime),
         )
         self.topics = TopicServices(
-            self.clock, self.limits, self.presence, runtime.tasks, runtime.tick
+            clock=self.clock,
+            limits=self.limits,
+            presence=self.presence,
+            tasks=runtime.tasks,
+            tick=runtime.tick,
         )
         self._start_matches()
         self._start_webhooks()
@@ -142,7 +146,9 @@ class Node:
         self.creator = MatchCreator(
             store, clock, self.secret, matches, solver.bots, self.limits.race
         )
-        services = MatchServices(matches, solver, DealsInPlay(store, clock, matches))
+        services = MatchServices(
+            matches=matches, solver=solver, deals_in_play=DealsInPlay(store, clock, matches)
+        )
         self.router.add(services, *match_handlers.ROUTES)
 
     def _start_webhooks(self) -> None:
@@ -164,13 +170,20 @@ class Node:
             store, secret, clock, self.limits, self.solver, matches, self.creator, recorder, queries
         )
         club = ClubServices(
-            store, clock, matches, queries, self.daily, self.identities.current_player
+            store=store,
+            clock=clock,
+            matches=matches,
+            queries=queries,
+            daily=self.daily,
+            current_player=self.identities.current_player,
         )
         self.router.add(club, *club_handlers.ROUTES)
 
         self.devices = Devices(store, secret, ledger, self.identities)
         self.router.preparations.append(self.identities.refresh_if_late)
-        services = identity.IdentityServices(ledger, queries, self.identities, self.devices)
+        services = identity.IdentityServices(
+            ledger=ledger, queries=queries, identities=self.identities, devices=self.devices
+        )
         self.router.add(services, identity.routes)
 
     def _start_tournaments(self) -> HeatRules:
@@ -229,49 +242,49 @@ class Node:
 
     def _add_tournament_routes(self) -> None:
         services = tournament_handlers.TournamentServices(
-            self.store,
-            self.secret,
-            self.clock,
-            self.limits,
-            self.matches,
-            self.parties,
-            self.founder,
-            self.visits,
-            self.overlays,
-            self.tournaments,
-            self.tournament_follower,
-            self.topics,
+            store=self.store,
+            secret=self.secret,
+            clock=self.clock,
+            limits=self.limits,
+            matches=self.matches,
+            parties=self.parties,
+            founder=self.founder,
+            visits=self.visits,
+            overlays=self.overlays,
+            tournaments=self.tournaments,
+            follower=self.tournament_follower,
+            topics=self.topics,
         )
         self.router.add(services, tournament_handlers.routes)
 
     def _start_recognition(self) -> None:
         petitions = Petitions(self.store)
         services = recognition.RecognitionServices(
-            self.clock,
-            self.secret,
-            self.parties,
-            self.party_follower,
-            self.party_accounts,
-            self.visits,
-            self.tournaments,
-            self.identities,
-            self.devices,
-            petitions,
-            Desk(self.runtime, petitions, self.parties, self.matches, self.identities),
-            asyncio.Lock(),
+            clock=self.clock,
+            secret=self.secret,
+            parties=self.parties,
+            party_follower=self.party_follower,
+            accounts=self.party_accounts,
+            visits=self.visits,
+            tournaments=self.tournaments,
+            identities=self.identities,
+            devices=self.devices,
+            petitions=petitions,
+            desk=Desk(self.runtime, petitions, self.parties, self.matches, self.identities),
+            asking=asyncio.Lock(),
         )
         self.router.add(services, recognition.routes)
 
     def _start_reports(self) -> None:
         services = reports.ReportServices(
-            self.store,
-            self.queries,
-            self.visits,
-            self.tournaments,
-            self.identities,
-            self.metrics,
-            self.webhooks.collector.collect_filing if self.webhooks else None,
-            asyncio.Lock(),
+            store=self.store,
+            queries=self.queries,
+            visits=self.visits,
+            tournaments=self.tournaments,
+            identities=self.identities,
+            metrics=self.metrics,
+            announce=self.webhooks.collector.collect_filing if self.webhooks else None,
+            appending=asyncio.Lock(),
         )
         self.router.add(services, reports.routes)
 
@@ -281,19 +294,19 @@ class Node:
         self.router.add(store_watch, ping.routes)
         self.router.add(None, subscription_routes)
         self.site = SiteServices(
-            self.store,
-            store_watch,
-            self.runtime.store_failed,
-            self.secret,
-            self.metrics,
-            self.solver,
-            self.clock,
-            self.matches,
-            self.parties,
-            self.party_follower,
-            self.founder,
-            self.series,
-            self.tournament_follower,
+            store=self.store,
+            store_watch=store_watch,
+            store_failed=self.runtime.store_failed,
+            secret=self.secret,
+            metrics=self.metrics,
+            solver=self.solver,
+            clock=self.clock,
+            matches=self.matches,
+            parties=self.parties,
+            party_follower=self.party_follower,
+            founder=self.founder,
+            series=self.series,
+            tournament_follower=self.tournament_follower,
         )
         self.router.add(self.site, standings.routes)
 

@@ -48,7 +48,7 @@ test("a member is told of the time that the deadline leaves, and then starts at 
   await screen.findByText(/one attempt, of up to [45] min/);
   press("Start my attempt");
   await waitFor(() => assert.match(location.pathname, /ADAADA/));
-  const asked = sent.map(({ type }) => type).filter((type) => type !== "hello" && type !== "ping");
+  const asked = sent.map(({ type }) => type).filter((type) => type !== "hello");
   assert.deepEqual(asked, ["play_deal", "join", "start"]);
 });
 

@@ -1,7 +1,8 @@
 // A page for component tests, with a server that the test speaks for. Import it first.
 
-import { after, afterEach } from "node:test";
+import { afterEach } from "node:test";
 import { Window } from "happy-dom";
+import "./clock";
 
 const window = new Window({ url: "http://skippy.test/" });
 const SHARED = `document navigator location history localStorage sessionStorage Element Event
@@ -15,20 +16,6 @@ define("window", window);
 for (const name of SHARED) define(name, fields[name]);
 for (const name of BOUND) define(name, fields[name].bind(window));
 define("fetch", () => Promise.reject(new TypeError("component tests have no network")));
-define(
-  "BroadcastChannel",
-  class {
-    postMessage() {}
-  },
-);
-
-// The client's timers never end, so they must not keep Node running once the tests have.
-const running = setInterval(() => {}, 1000);
-after(() => clearInterval(running));
-for (const [name, start] of Object.entries({ setTimeout, setInterval }))
-  define(name, (tick: () => void, wait?: number) =>
-    (start as typeof setTimeout)(tick, wait).unref(),
-  );
 
 type Frame = Record<string, unknown>;
 
@@ -67,8 +54,8 @@ class Socket {
 
   send(text: string) {
     const request = JSON.parse(text);
-    // A page of an earlier test may send this late.
-    if (request.type !== "unsubscribe") sent.push(request);
+    // These come in their own time, also from a page of an earlier test.
+    if (!["unsubscribe", "ping"].includes(request.type)) sent.push(request);
     const answer = answers[request.type]?.(request) ?? {};
     setTimeout(() => push({ ...answer, id: request.id, type: answer.code ? "error" : "ok" }));
   }

@@ -4,6 +4,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useRef } from "preact/hooks";
 import { useWork } from "../base/lifetime";
+import { pause } from "../base/timers";
 import type { Phrase } from "../text/messages";
 import { toastError } from "./toast";
 
@@ -38,19 +39,26 @@ export function Input({ text, ...rest }: InputProps) {
 
 interface Choosing<T> {
   value: T;
-  /** The choice shows while this is at work. After that, only `value` does. */
+  /** The choice shows until `value` has followed it, or this has failed. */
   onChoose: (value: T) => unknown;
   disabled?: boolean;
   "aria-label"?: Phrase;
 }
 
+// Milliseconds after a reply within which the server pushes the new value.
+const PUSH_FOLLOWS = 1000;
+
 function useChoice<T>(value: T, onChoose: (value: T) => unknown) {
   const pending = useSignal<{ value: T } | null>(null);
+  useWork(() => {
+    if (pending.value?.value === value) pending.value = null;
+  }, [value]);
   async function choose(value: T) {
     const choice = { value };
     pending.value = choice;
     try {
       await onChoose(value);
+      await pause(PUSH_FOLLOWS);
     } catch (error) {
       toastError(error);
     }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { signal } from "@preact/signals";
 import { act, cleanup, fireEvent, render, screen, waitFor } from "@testing-library/preact";
+import { pause } from "../../../../clients/web/base/timers";
 import { server } from "../../../../clients/web/net/connection";
 import { isolate, t } from "../../../../clients/web/text/messages";
 import { Button } from "../../../../clients/web/ui/button";
@@ -52,6 +53,21 @@ test("a refused choice goes back to what is true", async () => {
   fireEvent.click(box);
   assert.equal(box.checked, true);
   await waitFor(() => assert.equal(box.checked, false));
+});
+
+test("an accepted choice stays until its push comes, but not for good", async () => {
+  answers.lock = () => ({});
+  const lock = () => server.ask("lock", { match: "K7QM3X" });
+  const { rerender } = render(<Toggle value={false} onChoose={lock} />);
+  const box = screen.getByRole<HTMLInputElement>("checkbox");
+  fireEvent.click(box);
+  await pause(500);
+  assert.equal(box.checked, true);
+  for (const value of [true, false]) rerender(<Toggle value={value} onChoose={lock} />);
+  assert.equal(box.checked, false);
+  fireEvent.click(box);
+  await pause(1500);
+  assert.equal(box.checked, false);
 });
 
 test("a dialog follows another tab, and goes with the page", async () => {

@@ -30,11 +30,19 @@ export async function restoreIdentity() {
   remember("named", kept.named);
 }
 
-/** Copies the stored identity to the cookie when it has changed, and renews it once a day. */
-export async function saveCookie() {
+async function writeCookie() {
   const [token, name, named] = [recall("token", ""), recall("name", ""), recall("named", false)];
   const body = JSON.stringify({ token, name, named });
   const copy = `${new Date().toDateString()} ${BASE} ${body}`;
   if (recall("cookie", "") === copy) return;
   if ((await askCookie(BASE, body))?.ok) remember("cookie", copy);
+}
+
+let saving = Promise.resolve();
+
+/** Copies the stored identity to the cookie when it has changed, and renews it once a day. */
+export function saveCookie() {
+  // One at a time: the answer that comes last sets the cookie, and that may be the older one.
+  saving = saving.then(writeCookie);
+  return saving;
 }

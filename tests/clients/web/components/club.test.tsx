@@ -1,9 +1,9 @@
-import { answers, push, sent } from "./page";
+import { answers, push, sent, storeElsewhere } from "./page";
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { act, cleanup, fireEvent, render, screen, waitFor } from "@testing-library/preact";
 import type { ComponentType } from "preact";
-import { remember } from "../../../../clients/web/base/storage";
+import { recall, remember } from "../../../../clients/web/base/storage";
 import { ChallengePage } from "../../../../clients/web/club/challenge";
 import { DailyPage } from "../../../../clients/web/club/daily";
 import { Devices } from "../../../../clients/web/club/devices";
@@ -138,6 +138,10 @@ test("a device is told that it was unlinked, unless it chose that itself", async
   render(<Unlinked />);
   await changePlayer(async () => become("chosen"));
   assert.ok(!screen.queryByRole("alert"));
+  // Another tab has heard of the new player, but not yet that this one chose it.
+  act(() => storeElsewhere("unlinkedFrom", "ada0"));
+  act(() => storeElsewhere("unlinked", "Ada"));
+  assert.ok(!screen.queryByRole("alert") && !recall("unlinked", ""));
   await assert.rejects(changePlayer(() => Promise.reject(new Error("wrong code"))));
   become("outcast");
   await screen.findByText(/no longer has the profile of Ada/);

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import time
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from race_server.site.pages import WEB_CLIENT
 from tests.support.needs import need
 from tests.support.screen_checks import PSEUDO
 from tests.support.seeding import by_test
+from tests.support.steady_page import HAS_GLIMPSED, STEADY_PAGE
 
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -89,6 +91,7 @@ class Visitor:
         usual = {"reduced_motion": "reduce", "service_workers": "block"}
         context = await browser.new_context(**usual | device | options)
         context.set_default_timeout(PATIENCE)
+        await context.add_init_script(STEADY_PAGE)
         return cls(await context.new_page(), device.get("has_touch", False))
 
     async def become(self, url, name=None, autoplay=False, sound=False, language=""):
@@ -158,6 +161,25 @@ class Visitor:
 
     async def sees(self, text):
         await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    async def glimpses(self, text="", within=".notice"):
+        """Wait until this page has shown a toast, or another thing that goes again by itself."""
+        pattern = text.pattern if isinstance(text, re.Pattern) else re.escape(text)
+        await self.page.wait_for_function(HAS_GLIMPSED, arg=[within, pattern])
+
+    async def remembers(self, key):
+        """Wait until the page has saved something under this key."""
+        await self.page.wait_for_function("key => localStorage[`skippy.${key}`]", arg=key)
+
+    async def stop_clock(self):
+        """From the next load on, only `page.clock` fires timers. The window must be `fresh`."""
+        await self.page.clock.pause_at(time.time() + 3600)
+
+    async def type_on(self, text):
+        """Go on with a line. A pause would end it, so the page is not shown the time."""
+        await self.page.evaluate("() => { performance.now = () => 0; }")
+        await self.page.keyboard.type(text)
+        await self.page.evaluate("delete performance.now")
 
     async def resign(self):
         await self.dealt()

@@ -42,6 +42,10 @@ class SkippingClock:
         """From now on only `skip` moves it, so that the times that a test asserts on are exact."""
         self._stopped_at = self._stopped_at or uptime()
 
+    def resume(self):
+        """Run on from where it stands. While it is stopped, a push that has to wait never comes."""
+        self._offset, self._stopped_at = self() - uptime(), None
+
 
 def running(store, **settings):
     """`async with running(store_options) as server`. No solver runs unless it is asked for."""

@@ -53,6 +53,7 @@ async def test_two_windows_another_seed_and_a_reload_lose_nothing(visit):
     await ada.press("Resume")
     await ada.shows(board_after(4))
     await ada.resign()
+    await ada.remembers("named")
     await ada.page.reload()
     await ada.sees("Game over")
     await ada.press("Challenge a friend")

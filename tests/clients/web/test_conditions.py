@@ -39,10 +39,10 @@ async def server_has(spectator, board):
 async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, program, site):
     async with Proxy(site.port) as proxy:
         ada = await visit("Ada", proxy.url, reduced_motion="no-preference")
+        # In time, the page would give up a silent socket.
+        await ada.stop_clock()
         spectator = await race_alone(await program(), ada)
         await ada.shows(DEALT.board)
-        # The page would leave a silent socket for a new one, if it could get any.
-        proxy.refusing = True
         proxy.drop_replies()
         for place in ("t11", "s", "s", "s"):
             await ada.click(place)
@@ -50,13 +50,14 @@ async def test_moves_show_before_any_reply_and_outlast_a_lost_connection(visit, 
         await ada.click("s")
         assert (await ada.board())["w"][-1] == "??"
         assert (await ada.board())["f5"] == ["AH"]
+        await ada.page.clock.run_for(1250)
         await ada.sees("Slow connection")
 
         await proxy.dropped.wait()
         proxy.cut()
         await ada.sees("Reconnecting")
         await ada.drag("t13", "c1")
-        proxy.refusing = False
+        await ada.page.clock.resume()
         board = DEALT.play_all(DEALT.board, [Move("t11", "f5"), *[DRAW] * 4, Move("t13", "c1")])
         await ada.shows(board)
         await expect(ada.page.get_by_text("Slow connection")).to_have_count(0)
@@ -119,7 +120,7 @@ async def test_a_move_that_the_server_refuses_is_taken_back(visit, program):
     spectator = await race_alone(await program(), ada)
     await ada.dealt()
     await ada.drag("t1", "c1")
-    await ada.sees("Only a 4 can go on a 5")
+    await ada.glimpses("Only a 4 can go on a 5")
     await ada.shows(DEALT.board)
     await server_has(spectator, await ada.play(DEALT, DEALT.board, WIN[:3]))
 
@@ -179,7 +180,7 @@ async def test_behind_tls_on_another_port_and_under_a_sub_path(visit, site, tmp_
         await ada.page.goto(link)
         await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
         await ada.press("Start now")
-        await expect(ada.page.locator(".countdown")).to_be_visible()
+        await ada.glimpses(within=".countdown")
 
 
 async def test_hostile_names_and_chat_stay_text_and_the_layout_holds(visit, program):

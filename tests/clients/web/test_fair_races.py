@@ -1,5 +1,7 @@
 """A player who is left behind: help, the way back, and a rematch that is evened out."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -33,9 +35,9 @@ async def test_a_stuck_player_goes_back_takes_a_hint_and_evens_out_the_rematch(v
 
     await ada.go(f"m/{stuck.code}")
     await ada.shows(stuck.board)
-    await expect(ada.page.locator(".notice.offered")).to_contain_text("Sid")
+    await ada.glimpses("Sid", within=".notice.offered")
     await winner.react("cheer")
-    await expect(ada.page.locator(".rival", has_text="Sid")).to_contain_text("👏")
+    await ada.glimpses(re.compile("Sid.*👏"), within=".rival")
     await check_screen(ada.page)
 
     await ada.by_key("play.hint").click()

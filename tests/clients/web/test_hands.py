@@ -13,9 +13,12 @@ from tests.support.wire import eventually
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FRIDAY = deal("friday")
-# Counts the notes that are started, and lets a test hide the tab.
+# Counts the notes that are started, tells when sound is possible, and lets a test hide the tab.
 _LISTEN = """
     window.notes = 0;
+    window.AudioContext = class extends AudioContext {
+        constructor() { super(); window.canSound = () => this.state === 'running'; }
+    };
     const start = OscillatorNode.prototype.start;
     OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
     Object.defineProperty(document, 'hidden', {get: () => window.away ?? false});
@@ -34,14 +37,15 @@ async def test_a_newcomer_learns_on_a_phone_and_is_not_asked_again(visit):
     await ada.passes_axe()
     opening = await ada.board()
     await ada.click("t1")
-    await ada.sees("Play the glowing card")
+    await ada.glimpses("Play the glowing card")
     assert await ada.board() == opening
     for done in range(1, 10):
         await ada.click(await ada.page.locator(".taught").get_attribute("data-place"))
         await expect(ada.page.locator(".dots .done")).to_have_count(done)
     await ada.press("All home")
     await ada.press("Let's play")
-    await ada.sees("Bring 26 cards home")
+    # A page that is slow to open the race misses its countdown.
+    await ada.sees(re.compile("Bring 26 cards home|^1/26$"))
     await ada.go()
     await ada.sees("Learn by playing")
     await expect(ada.button("Show me how")).to_have_count(0)
@@ -61,10 +65,11 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
     await ada.sees("Build up by suit")
     await seat.until(lambda: [row.ready for row in seat.players if row.name == "Ada"] == [True])
 
+    await ada.page.wait_for_function("() => canSound()")
     await ada.page.evaluate("away = true, notes = 0")
     await seat.start()
     await expect(ada.page).to_have_title(re.compile("Your race is on"))
-    assert await ada.page.evaluate("notes") >= 6
+    await ada.page.wait_for_function("() => notes >= 6")
     await expect(ada.page.locator(".lesson")).to_have_count(0)
     await ada.shows(deal(SEED).board)
     await ada.page.evaluate("away = false, document.dispatchEvent(new Event('visibilitychange'))")
@@ -77,6 +82,7 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
         await ada.press("Close")
         await ada.page.keyboard.press("Space")
         await expect(stock).to_have_text(left)
+        await expect(ada.page.locator("dialog")).to_have_count(0)
 
     await ada.page.evaluate("notes = 0")
     await seat.say("hello")
@@ -89,6 +95,8 @@ async def test_the_countdown_ends_the_lesson_and_calls_a_hidden_tab_back(visit, 
     assert await ada.page.evaluate("notes") == 0
 
     await seat.end()
+    # This short replay would soon have played to its end.
+    await ada.stop_clock()
     await ada.go(f"m/{seat.code}?t=0")
     await ada.page.get_by_label("Speed").dispatch_event("pointerdown")
     await ada.page.get_by_label("Speed").focus()
@@ -138,7 +146,7 @@ async def test_a_chat_line_that_the_start_cuts_short_plays_nothing(visit, progra
     await ada.page.get_by_label("Message").fill("good")
     await seat.start()
     await ada.dealt()
-    await ada.page.keyboard.type(" luck, friends")
+    await ada.type_on(" luck, friends")
     await ada.shows(deal(SEED).board)
     await ada.press("Chat")
     await expect(ada.page.get_by_label("Message")).to_have_value("good luck, friends")

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -26,6 +27,7 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     name = ada.page.locator("h1 bdi")
     await expect(name).to_have_text("Ada")
     mark = await ada.page.locator("h1 .mark").inner_text()
+    await ada.remembers("cookie")
     await ada.page.evaluate("localStorage.clear()")
     await ada.page.reload()
     await expect(ada.page.locator("h1")).to_have_text(f"Ada {mark}")
@@ -36,6 +38,7 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
 
     tab = await ada.page.context.new_page()
     await tab.goto(f"{ada.url}profile")
+    await expect(tab.locator("h1 bdi")).to_have_text("Ada")
     await ada.press("Link a device")
     await ada.page.get_by_label("or recovery key").fill((await sid.club.link_code()).code)
     await ada.press("Link")
@@ -67,18 +70,19 @@ async def test_a_profile_outlasts_erased_storage_a_wrong_link_and_its_device(vis
     await phone.sees("This can't be undone")
     await phone.press("Erase for good")
     await expect(phone.page.locator("h1 bdi")).not_to_have_text("Ada")
-    assert (await sid.club.history()).matches[0].against[0].startswith("Erased ")
+
+    async def is_erased_for_rival():
+        return (await sid.club.history()).matches[0].against[0].startswith("Erased ")
+
+    await eventually(is_erased_for_rival)
 
 
 @pytest.mark.parametrize("erased", [False, True])
 async def test_a_cookie_for_the_whole_site_gives_way_to_one_with_a_path(visit, erased):
-    def is_saving(response):
-        return response.request.method == "POST" and response.url.endswith("identity")
-
     ada = await visit("Ada", fresh=True)
     context = ada.page.context
-    async with ada.page.expect_response(is_saving):
-        await ada.go()
+    await ada.go()
+    await ada.remembers("cookie")
     (own,) = await context.cookies()
     await context.clear_cookies()
     await context.add_cookies([own | {"name": own["name"].replace("identity-", ""), "path": "/"}])
@@ -88,8 +92,8 @@ async def test_a_cookie_for_the_whole_site_gives_way_to_one_with_a_path(visit, e
             .forEach((key) => localStorage.removeItem(key))""",
         erased,
     )
-    async with ada.page.expect_response(is_saving):
-        await ada.page.reload()
+    await ada.page.reload()
+    await ada.remembers("cookie")
     (left,) = await context.cookies()
     assert [left[x] for x in ("name", "path", "value")] == [
         own[x] for x in ("name", "path", "value")

@@ -19,6 +19,8 @@ async def test_an_invite_takes_few_requests_and_the_first_board_is_light(visit, 
     await ada.page.wait_for_function("() => navigator.serviceWorker.controller")
     # The service worker takes the hashed files from the browser's cache. The websocket is one more.
     sent = [x.url for x in requests if not (x.service_worker and "/main-" in x.url)]
+    # The page asks for this only when the server has stalled.
+    sent = [url for url in sent if not url.endswith("/readyz")]
     assert len(sent) + 1 <= 10, sent
 
     assert [url.split("/")[-1][:3] for url in sent if re.search(r"-\w{8}\.json", url)] == ["ar-"]

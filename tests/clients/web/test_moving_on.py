@@ -18,6 +18,7 @@ async def test_behind_one_address(visit, tmp_path):
         ada.page.on("request", lambda ask: ask.url.endswith("/readyz") and probes.append(ask))
         await ada.go(f"m/{code}")
         await ada.sees("Not ready")
+        await eventually(lambda: sum(map(websockets_on, site.nodes)) == 1)
         here, there = sorted(site.nodes, key=websockets_on, reverse=True)
         for fault in (frozen, cut_off):
             with fault(here):

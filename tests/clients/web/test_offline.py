@@ -9,16 +9,22 @@ from engine.game import DRAW, Move, deal
 from tests.conformance import SEED
 from tests.support.browser import PHONE
 from tests.support.proxy import Proxy
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DEALT = deal(SEED)
+_KEEPS_LANGUAGE = """async () => {
+    const kept = await (await caches.open((await caches.keys())[0])).keys();
+    return kept.some(({url}) => url.includes('/en-'));
+}"""
 
 
 async def been_here(visit, proxy, path):
     ada = await visit("Ada", proxy.url, PHONE, service_workers="allow")
     await ada.go(path)
     await ada.page.wait_for_function("() => navigator.serviceWorker.controller")
+    await eventually(lambda: ada.page.evaluate(_KEEPS_LANGUAGE))
     return ada
 
 
@@ -34,7 +40,8 @@ async def test_a_phone_that_has_been_here_plays_alone_offline(visit, site):
         await (await ada.page.context.new_cdp_session(ada.page)).send("Network.clearBrowserCache")
         await ada.go()
         await ada.press("Play alone")
-        await ada.sees("not proven winnable")
+        await ada.glimpses("not proven winnable")
+        await ada.dealt()
         await ada.click("s")
         board = await ada.board()
         await ada.page.reload()

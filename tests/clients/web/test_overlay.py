@@ -1,18 +1,28 @@
 """An unattended evening of the broadcast, in the streamer's browser."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
 from tests.conformance import WIN
 from tests.support.redis_server import free_port
 from tests.support.server import SkippingClock, running
-from tests.support.wire import Wires, race
+from tests.support.wire import Wires, eventually, race
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit, tmp_path):
     clock, store, port = SkippingClock(), {"data": tmp_path}, free_port()
+
+    async def reach_the_finish():
+        """The clock was stopped at the true finish, so the result stays until the next skip."""
+        clock.skip(299)
+        # A page that heard of so long a skip only after the finish would take the result for old.
+        await expect(big.get_by_role("timer")).to_have_text(re.compile(r"^[0-2]:\d\d$"))
+        await expect(big.locator(".tile")).to_have_count(2)
+        clock.skip(2)
 
     async def shows_no_code(*codes):
         for each in clear, big:
@@ -32,6 +42,7 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
         own = await streamer.page.evaluate("localStorage['skippy.token']")
 
         # Opened after the true finish, with the next lobby waiting, it still runs late.
+        clock.stop()
         for wire in ann, bob:
             await wire.ok("resign", match=code)
         second = (await ann.ok("rematch", match=code))["match"]
@@ -45,8 +56,9 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
             await expect(clear.locator(element)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
         await shows_no_code(code, second, party)
         await ann.ok("lock", match=second, locked=True)
-        clock.skip(301)
+        await reach_the_finish()
         await expect(big.locator(".headline h2")).to_have_text("Bob wins")
+        clock.resume()
         clock.skip(13)
         await expect(clear.locator(".places li")).to_have_text(["1Bob2 pts", "2Ann1 pt"])
         state = await ann.ok("party", party=party)
@@ -77,11 +89,18 @@ async def test_an_overlay_runs_an_evening_by_itself_and_gives_nothing_away(visit
             await wire.ok("join", match=final)
         for wire in ann, cy:
             await wire.push("started", lambda push: push["match"] == final)
+        clock.stop()
+        for wire in ann, cy:
             await wire.ok("resign", match=final)
-        await expect(big.locator(".tile")).to_have_count(2)
-        clock.skip(301)
+
+        async def cup_is_over():
+            return (await ann.ok("tournament", tournament=cup))["phase"] == "finished"
+
+        await eventually(cup_is_over)
+        await reach_the_finish()
         await expect(big.locator(".headline h2")).to_contain_text("Ann")
         await expect(big.locator(".headline .subject")).to_have_text("Final")
+        clock.resume()
         clock.skip(13)
         await expect(big.locator(".places li")).to_have_text(["1Ann", "2Cy"])
         await big.close()

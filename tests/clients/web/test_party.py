@@ -6,7 +6,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from clients.sdk import Refused
 from tests.support.browser import PHONE, Visitor
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -36,6 +38,14 @@ async def use_tool(host, *presses):
     await host.page.keyboard.press("Escape")
 
 
+async def is_locked_out(client, party):
+    try:
+        await client.request("party", party=party)
+    except Refused:
+        return True
+    return False
+
+
 def line_of(visitor, name):
     return visitor.page.locator(".roster li", has_text=name)
 
@@ -43,7 +53,8 @@ def line_of(visitor, name):
 async def test_an_evening_behind_one_link(visit, program):
     ada, bea, wes = await visit("Ada"), await visit("Bea", device=NARROW), await visit("Wes")
     party = await open_party(ada)
-    first = (await (await program()).request("party", party=party))["match"]
+    observer = await program()
+    first = (await observer.request("party", party=party))["match"]
     await ada.press("Host tools")
     await ada.page.get_by_label("Title").fill("Friday <b>night")
     await ada.press("Save")
@@ -56,11 +67,13 @@ async def test_an_evening_behind_one_link(visit, program):
     assert await bea.page.evaluate("document.documentElement.scrollWidth") == 320
 
     # The lock, the invite page and the tools follow the state, and reach a spectator.
-    await ada.page.get_by_label("Lock: no new players").check()
-    await expect(ada.page.get_by_label("Lock: no new players")).to_be_checked()
+    lock = ada.page.get_by_label("Lock: no new players")
+    await lock.click()
+    await eventually(lambda: is_locked_out(observer, party))
     await wes.go(f"party/{party}?watch")
     await wes.sees("locked this party")
-    await ada.page.get_by_label("Lock: no new players").uncheck()
+    await expect(lock).to_be_checked()
+    await lock.click()
     await say(wes, "buy my cards")
     await bea.press("Hide what Wes says")
     await expect(bea.page.get_by_role("log", include_hidden=True)).to_have_text("")
@@ -87,16 +100,14 @@ async def test_an_evening_behind_one_link(visit, program):
     await bea.page.get_by_label("Message").press_sequentially("goo")
     await ada.press("Start now")
     await bea.dealt()
-    # A pause of a few seconds would end the line, so the page must not see how slow the test is.
-    await bea.page.evaluate("() => { performance.now = () => 0; }")
-    await bea.page.keyboard.type("d ga")
-    await bea.page.evaluate("delete performance.now")
+    await bea.type_on("d ga")
     await expect(bea.page.locator(".figure", has_text="moves")).to_have_text("0moves")
     await bea.press("Chat")
     await ada.resign()
     await ada.press("End the race")
     await ada.press("End it")
-    await bea.sees("No winner")
+    for racer in ada, bea:
+        await racer.sees("No winner")
     await expect(bea.page.get_by_label("Message")).to_have_value("good ga")
     await expect(bea.page.get_by_label("Message")).to_be_focused()
 
@@ -173,6 +184,8 @@ async def test_tabs_back_and_reload_cost_no_seat_and_no_party(visit, program):
         tab = Visitor(await who.page.context.new_page(), who.touch)
         await tab.page.goto(who.url + link)
         await arrives(tab, phase)
+        if phase != "finished":
+            await who.sees("Playing elsewhere")
         await who.press("Skippy Race home")
         await holds(phase)
         await tab.page.close()

@@ -18,6 +18,7 @@ async def check_dialog(ada, key):
     await expect(ada.page.locator("dialog")).to_be_visible()
     await check_screen(ada.page)
     await ada.page.keyboard.press("Escape")
+    await expect(ada.page.locator("dialog")).to_have_count(0)
 
 
 async def test_the_checks_find_english_and_overflow(visit):
@@ -88,8 +89,9 @@ async def test_the_club(visit, program):
         await ada.go(path)
         await expect(ada.page.locator(landmark)).to_be_visible()
         await check_screen(ada.page)
-        assert await ada.page.locator("textarea").evaluate_all(
-            "all => all.every(area => area.scrollHeight <= area.clientHeight + 1)"
+        await ada.page.wait_for_function(
+            """() => [...document.querySelectorAll('textarea')].every(
+                area => area.scrollHeight <= area.clientHeight + 1)"""
         )
     await check_dialog(ada, "club.link")
 
@@ -100,7 +102,8 @@ async def test_a_tournament_and_its_heat(visit, program):
     await expect(ada.page.locator(".hero")).to_be_visible()
     async with ada.same_player() as own:
         terms = {"heat_size": 2, "countdown": 0, "starts_at": FIXED_NOON_MS + 900_000_000}
-        code = (await own.request("create_tournament", title="Cup", **terms))["tournament"]
+        made = await own.request("create_tournament", title="Cup", pause=600, **terms)
+        code = made["tournament"]
         for client in own, sid:
             await client.request("enter", tournament=code)
         await ada.go(f"t/{code}")

@@ -116,7 +116,7 @@ async def test_a_host_sets_a_race_up_from_the_home_page(visit):
     await ada.press("Race friends")
     await ada.page.get_by_label("Goal").select_option(label="Sprint to 26")
     await ada.press("More settings")
-    await ada.page.get_by_label("List as a public race").check()
+    await ada.page.get_by_label("List as a public race").click()
     await ada.press("Add a bot")
     await expect(ada.page.locator(".roster li", has_text="bot")).to_have_count(1)
     await expect(ada.page.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
@@ -144,7 +144,7 @@ async def test_racing_a_bot_takes_one_click_and_has_no_hints(visit):
     await ada.dealt()
     await expect(ada.page.locator(".rival", has_text="bot")).to_be_visible()
     await ada.page.keyboard.press("n")
-    await ada.sees("no hints in a race")
+    await ada.glimpses("no hints in a race")
 
     await ada.press("Skippy Race home")
     await ada.press("Back to the race")
@@ -174,6 +174,7 @@ async def test_a_spectator_joins_late_and_a_second_tab_takes_the_seat(visit, pro
     await other.goto(ada.page.url)
     await ada.press("Play here")
     await expect(other.get_by_text("Playing elsewhere")).to_be_visible()
+    await ada.dealt()
     await ada.shows(await ada.play(DEALT, DEALT.board, WIN[:2]))
 
 

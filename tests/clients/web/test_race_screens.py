@@ -37,6 +37,7 @@ async def test_each_screen_in_the_pseudo_language(visit, program):
     await ada.by_key("race.about").click()
     await check(".guests .chat p")
 
+    await seat.until(lambda: seat.total == 8)
     await seat.hand_over(
         next(x.player for x in seat.players if x.kind == "person" and x.name != "Sid")
     )

@@ -44,9 +44,10 @@ async def test_a_replay_links_to_a_moment_and_goes_through_a_file(visit, program
     await ada.page.locator("[type=file]").set_input_files(bad)
     await ada.sees(f"Line {number + 1}: this event can't happen")
     await ada.page.locator("[type=file]").set_input_files(record)
-    await ada.page.get_by_label("Speed").select_option(label="32×")
     await ada.page.get_by_label("Timeline").fill(str(1000 * (len(WIN) - 10)))
+    await ada.page.get_by_label("Speed").select_option(label="32×")
     await ada.shows(board_after(len(WIN)), ".tile")
+    await expect(ada.button("Play")).to_be_visible()
 
     await ada.page.get_by_label("Timeline").fill("40000")
     await ada.press("Play on from here")

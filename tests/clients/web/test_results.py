@@ -62,6 +62,7 @@ async def test_a_racer_returns_to_the_results_and_a_countdown_is_no_race(visit, 
 
     seat = await start(countdown=60)
     await expect(ada.page.locator(".countdown")).to_be_visible()
+    await ada.sees("Bring 104 cards home")
     await seat.end()
     await ada.sees("This race never started")
     await seat.until(lambda: seat.phase == "finished")

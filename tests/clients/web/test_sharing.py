@@ -30,7 +30,7 @@ async def test_an_open_lobby_follows_the_tunnel(visit, program, tmp_path):
 
         await ada.press("Host tools")
         os.write(tunnel, b"https://192.168.1.5\n")
-        await ada.sees("The invite link has changed")
+        await ada.glimpses("The invite link has changed")
         to_send = ada.page.get_by_label("Link for friends")
         await expect(to_send).to_have_value(f"https://192.168.1.5/party/{party}")
         await ada.press("Close")

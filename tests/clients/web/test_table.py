@@ -46,7 +46,7 @@ async def test_pointing_dropping_and_refusals(visit):
     await expect(ada.place("t11").locator(".wanted")).to_have_attribute("data-card", "AH")
 
     await ada.drag("t1", "t3")
-    await ada.sees("Only a 4 can go on a 5")
+    await ada.glimpses("Only a 4 can go on a 5")
     await ada.shows(DEALT.board)
 
     # Mostly over the next pile, which refuses it; and on the wrong suit's foundation.
@@ -110,6 +110,8 @@ async def test_every_kind_of_legal_move_can_be_dragged(visit):
 async def test_hints_are_moves_that_a_click_makes_and_do_not_loop(visit):
     ada = await visit()
     await ada.resume_alone(SEED, [])
+    # The server has welcomed the page. A hint would not wait long for that.
+    await ada.remembers("player")
     hinted, boards = ada.page.locator(".hinted"), [DEALT.board]
     for _ in range(8):
         await ada.page.keyboard.press("n")

@@ -24,9 +24,11 @@ async def test_teams_are_chosen_balanced_and_shown_first(visit, program):
     await expect(team_a).to_contain_text("Snail")
     await expect(team_a).to_contain_text("Cheetah")
     await bea.press("Join Team B")
+    await expect(team_a).not_to_contain_text("Bea")
     await bea.press("Join Team A")
     await ada.page.get_by_label("The team of Sid").select_option(label="Team A")
-    await expect(team_a).to_contain_text("Sid")
+    for name in "Sid", "Bea":
+        await expect(team_a).to_contain_text(name)
     await ada.passes_axe()
 
     cy = await visit("Cy")

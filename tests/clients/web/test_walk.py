@@ -18,15 +18,21 @@ SETTLING = 15
 
 # Counts the requests that wait for a reply.
 INSTRUMENTS = """
-const waiting = new Set(), {send} = WebSocket.prototype;
+const waiting = new Set();
 let answered = 0;
-WebSocket.prototype.send = function (text) {
-    const {id} = JSON.parse(text);
-    waiting.add(id);
-    this.addEventListener('message', ({data}) => {
-        if (JSON.parse(data).id === id && waiting.delete(id)) answered++;
-    });
-    send.call(this, text);
+window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        // What was asked on an earlier socket will never be answered.
+        waiting.clear();
+        this.addEventListener('message', ({data}) => {
+            if (waiting.delete(JSON.parse(data).id)) answered++;
+        });
+    }
+    send(text) {
+        waiting.add(JSON.parse(text).id);
+        super.send(text);
+    }
 };
 window.isQuiet = async () => {
     const before = answered;

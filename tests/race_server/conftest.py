@@ -5,7 +5,7 @@ import pytest
 from clients.sdk import watchdog
 from clients.sdk.connection import Connection
 from race_server.identity import missed_erasures
-from race_server.store.archive import bucket
+from race_server.store.archive import archiver, bucket
 from race_server.store.redis import durability
 from race_server.transport.connections import Heartbeat
 from race_server.webhooks import sender
@@ -16,6 +16,8 @@ from tests.support.steady_server import PATIENCE
 def _patient_servers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(bucket, "_READ_TIMEOUT", PATIENCE)
+        # After a scan that has stalled, the archiver would rest twenty times as long.
+        patch.setattr(archiver, "_SCAN_SHARE", 1)
         # Less than the wait for Redis itself, so that a missing replica is named as the cause.
         patch.setattr(durability, "_REPLICA_WAIT_MS", PATIENCE * 750)
         # A node that has stalled for a second would order each new erasure to be scrubbed again.

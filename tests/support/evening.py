@@ -7,7 +7,7 @@ from collections import Counter
 from random import Random
 
 from tests.support.club import winning_line
-from tests.support.server import running
+from tests.support.server import come_to_rest, running
 
 GOAL = 3
 FRIENDS = ("Ada", "Bo", "Cy", "Di")
@@ -43,6 +43,8 @@ class Evening(contextlib.AsyncExitStack):
         self.stopped = set()
 
     async def begin(self):
+        # So no deadline passes between a look at the race and the request that relies on it.
+        self.clock.stop()
         await self._start_server()
         for name in (*FRIENDS, STRANGER):
             await self._connect(name)
@@ -58,6 +60,7 @@ class Evening(contextlib.AsyncExitStack):
 
     async def race(self):
         """The party's current match, as the server holds it."""
+        await come_to_rest(self.server)
         party = await self.server.node.party_follower.settle(self.party)
         race = await self.server.node.matches.find(party.match)
         self.matches[party.match] = self.party

@@ -12,7 +12,7 @@ from engine.party import deals
 from race_server.admin.moderation.orders import Moderator
 from race_server.support.limits import Limits
 from tests.support.evening import FRIENDS, GOAL, STRANGER, NotNow, winning_line
-from tests.support.server import running
+from tests.support.server import come_to_rest, is_at_rest, registries_of, running
 from tests.support.sharing import share_command, tunnel_of
 from tests.support.wire import eventually
 
@@ -291,27 +291,14 @@ class Town(contextlib.AsyncExitStack):
                 self._clock.skip(max(0, due - node.clock()) / 1000 + 1)
             elif any(x.closed and not x.revealed for party in parties for x in party.deals):
                 await asyncio.sleep(0.01)
-            elif self._facts() == before and self._is_at_rest():
+            elif self._facts() == before and is_at_rest(node):
                 return
 
     async def _finish_background_work(self):
         """Do now what the server does once a second, such as closing a deserted heat."""
-        for registry in self._registries():
+        for registry in registries_of(self.node):
             await registry.sweep()
-        while not self._is_at_rest():
-            await asyncio.sleep(0)
-            for follower in (x for registry in self._registries() for x in registry._followers):
-                await follower.catch_up()
-
-    def _is_at_rest(self):
-        return all(
-            aggregate.idle and not registry.has_follower_behind(aggregate)
-            for registry in self._registries()
-            for aggregate in registry
-        )
-
-    def _registries(self):
-        return self.node.matches, self.node.parties, self.node.tournaments
+        await come_to_rest(self.server)
 
     async def check_that_offers_were_pushed(self):
         async def is_told(tab, code):

@@ -4,15 +4,33 @@
 """
 
 import os
+from concurrent.futures import Executor, Future
 
 import pytest
 
 from engine.race import catch_up
 from engine.race.waiting import IDLE_RACERS, IDLE_WAIT, idle_at
+from race_server.store.sqlite import connection
 from tests.support.evening import GOAL, Evening
 from tests.support.town import Town
 
 STEPS = 150
+
+
+class AtOnce(Executor):
+    def submit(self, job, *arguments):
+        future = Future()
+        try:
+            future.set_result(job(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+@pytest.fixture(autouse=True)
+def _sqlite_without_threads(monkeypatch):
+    """Handing each call to a thread would take a quarter of these tests' time."""
+    monkeypatch.setattr(connection, "ThreadPoolExecutor", lambda *_, **__: AtOnce())
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVENINGS", "3"))))

@@ -24,6 +24,21 @@ type InputProps = Omit<
   type?: "number" | "datetime-local";
 };
 
+/** A browser cuts text at `maxLength` even inside a flag or a joined emoji. This drops it whole. */
+export function cutBetweenCharacters(event: InputEvent) {
+  const field = event.target as HTMLInputElement;
+  // An input method's edits can't be cancelled, and Firefox has a `Segmenter` only from 125.
+  if (field.maxLength < 0 || !event.cancelable || !Intl.Segmenter) return;
+  const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
+  const upToCaret = field.value.slice(0, start) + (event.data ?? "");
+  const room = field.maxLength - field.value.slice(end).length;
+  const cut = new Intl.Segmenter().segment(upToCaret).containing(room);
+  if (!event.data || !cut || cut.index === room) return;
+  event.preventDefault();
+  field.setRangeText(upToCaret.slice(0, cut.index), 0, end, "end");
+  field.dispatchEvent(new Event("input"));
+}
+
 /** What is typed is in `text`. A signal that outlives the component keeps a half-typed line. */
 export function Input({ text, ...rest }: InputProps) {
   const input = useRef<HTMLInputElement>(null);
@@ -34,7 +49,15 @@ export function Input({ text, ...rest }: InputProps) {
       text.value = field.value;
     };
   }, [text]);
-  return <input ref={input} dir="auto" value={text.value} {...(rest as object)} />;
+  return (
+    <input
+      ref={input}
+      dir="auto"
+      value={text.value}
+      onBeforeInput={cutBetweenCharacters}
+      {...(rest as object)}
+    />
+  );
 }
 
 interface Choosing<T> {

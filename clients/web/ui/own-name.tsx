@@ -7,7 +7,7 @@ import { server } from "../net/connection";
 import { t } from "../text/messages";
 import { Button, Form } from "./button";
 import { Dialog, showDialog, useCloseDialog } from "./dialog";
-import { Field } from "./fields";
+import { cutBetweenCharacters, Field } from "./fields";
 import { toastError } from "./toast";
 
 const LONGEST = 24;
@@ -39,6 +39,7 @@ export function NameField({ eager }: { eager?: boolean }) {
         value={typed.value ?? server.name}
         maxLength={LONGEST}
         autocomplete={"nickname" as "name"}
+        onBeforeInput={cutBetweenCharacters}
         onInput={({ currentTarget }) => type(currentTarget.value)}
         onChange={() => eager && saveName().catch(toastError)}
         // Typing replaces the name, which is most often one that we made up.

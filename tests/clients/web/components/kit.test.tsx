@@ -163,6 +163,21 @@ test("the rest of a chat line plays nothing and is kept, until Escape", () => {
   assert.deepEqual([line.value, played], ["good luck", ["q"]]);
 });
 
+test("a flag or a joined emoji that a field's limit would cut is left out whole", () => {
+  const text = signal("");
+  render(<Input text={text} maxLength={6} />);
+  const field = screen.getByRole<HTMLInputElement>("textbox");
+  /** Gives false if the browser is not left to insert it. */
+  const insert = (data: string) =>
+    fireEvent(field, Object.assign(new Event("beforeinput", { cancelable: true }), { data }));
+  assert.ok(insert("Ad🇫🇷") && insert("Adalbert"));
+  for (const emoji of ["🇫🇷", "👩\u200d🚀"]) {
+    fireEvent.input(field, { target: { value: "" } });
+    assert.ok(!insert(`Ada ${emoji}`));
+    assert.equal(text.value, "Ada ");
+  }
+});
+
 test("a wake lock that was refused is asked for again on a tap, and given back", async () => {
   let [tapped, held] = [false, 0];
   async function request() {

@@ -153,7 +153,9 @@ def _forfeits(state: Tournament, race: Race) -> list[cmd.Command]:
         if seat and seat.status == "racing":
             # Nobody is kicked from a ranked race once its countdown has begun.
             can_kick = info.phase == "lobby" or not info.settings.ranked
-            kicks = player in state.removed and can_kick
+            # Only a kick tells a connection that it has no seat, as after a withdrawal elsewhere.
+            loses_seat = not info.started and player not in state.banned
+            kicks = can_kick and (player in state.removed or loses_seat)
             if kicks or seat.who.script is None:
                 commands.append(cmd.Kick(NO_HOST, player) if kicks else cmd.Leave(player))
     if info.phase == "lobby" and not gone.isdisjoint(info.awaited):

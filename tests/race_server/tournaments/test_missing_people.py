@@ -79,6 +79,18 @@ async def test_a_finisher_whose_rival_then_withdraws_has_won_the_race(node, wire
     assert keys(state) == {"Ada": "champion", "Bo": "withdrew"}
 
 
+async def test_a_player_who_withdraws_in_another_tab_is_told_in_the_heats_lobby(node, wires):
+    ada, bo = await people(wires, node, "Ada Bo")
+    code = await sign_up(ada, ada, bo)
+    (final,) = await start(ada, code)
+    await bo.ok("join", match=final)
+    await (await wires(node, "Bo", token=bo.token)).ok("withdraw", tournament=code)
+    await bo.push("removed")
+    await begin({final: [ada]})
+    assert keys(await seen(bo, code))["Bo"] == "withdrew"
+    assert not bo.pushes("started")
+
+
 async def test_everyone_is_told_of_a_walkover_for_a_removed_finalist(node, wires):
     boss, ada, bo, cy, di = await people(wires, node, "Boss Ada Bo Cy Di")
     code = await sign_up(boss, ada, bo, cy, di)

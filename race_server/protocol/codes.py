@@ -4,7 +4,11 @@
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LENGTH = 6
 # What sticks to the end of a link in a sentence, in quotes or in Markdown, spaces included.
-PUNCTUATION = ".,;:!?'\"`*_)]>…»«”“’。，、！？）」 \t\r\n\u00a0\u200b\u202f\u3000"
+PUNCTUATION = (
+    ".,;:!?'\"`*_)]>…»«”“’。，、！？）」 \t\r\n\u00a0\u200b\u202f\u3000"
+    # Arabic's own punctuation, and the invisible marks that keep a link left to right in it.
+    "\u060c\u061b\u061f\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
+)
 
 
 def normalise_code(text: str) -> str:

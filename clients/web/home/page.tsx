@@ -46,7 +46,7 @@ function CodeBox() {
   async function join() {
     const link = text.value.match(/\/((?:[mcst]|party)\/\w+)/);
     if (link) return go(link[1]);
-    const typed = text.value.replace(/[\s\p{P}]/gu, "");
+    const typed = text.value.replace(/[\s\p{P}\p{Cf}]/gu, "");
     if (LINKING_LENGTHS.includes(typed.length)) return linkDevices(typed);
     const { code, kind } = await server.ask("resolve", { code: typed });
     go(`${PAGES[kind]}/${code}`);

@@ -134,7 +134,9 @@ def test_a_name_is_never_cut_inside_a_flag_or_a_joined_emoji(emoji):
         assert re.fullmatch("Al(🇯🇵)*… *", heading)
 
 
-@pytest.mark.parametrize("end", [" ", " .", ". ", "%20", "\u00a0", "\u200b", "/ ", "\r\n"])
+@pytest.mark.parametrize(
+    "end", [" ", " .", ". ", "%20", "\u00a0", "\u200b", "/ ", "\r\n", "\u2069\u060c"]
+)
 def test_a_link_or_a_code_may_end_in_a_space(end):
     link = Link.parse("http://127.0.0.1:1/m/K7QM3X")
     assert Link.parse(f"{link}{end}") == link

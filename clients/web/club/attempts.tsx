@@ -28,6 +28,9 @@ function rankedTime(row: Attempt, rows: Attempt[]) {
   return `${clock(counted(row))}${fraction.slice(1)}` as Phrase;
 }
 
+const losesOnMoves = (row: Attempt, rows: Attempt[]) =>
+  rows.some((x) => x.home === row.home && counted(x) === counted(row) && x.place < row.place);
+
 const playerColumn = (goal?: number): Column<Attempt> => ({
   title: t("club.column.player"),
   cell: (row) => (
@@ -69,7 +72,8 @@ interface TableProps {
 /** It has the columns that its rows fill. */
 export function AttemptTable({ label, rows, order, replays, settings }: TableProps) {
   const hasPoints = rows.some(({ points }) => points != null);
-  const moves = movesColumn(hasPoints && settings?.rank_by === "time" ? "optional" : undefined);
+  const movesMatter = settings?.rank_by !== "time" || rows.some((row) => losesOnMoves(row, rows));
+  const moves = movesColumn(hasPoints && !movesMatter ? "optional" : undefined);
   const columns: Column<Attempt>[] = [
     placeColumn(),
     playerColumn(settings?.goal),

@@ -59,6 +59,16 @@ test("only what the server offers is shown", () => {
   assert.deepEqual(screen.queryAllByRole("button"), []);
 });
 
+test("a phone shows the moves where only they set two results apart", () => {
+  const hidesMoves = (reached: number) => {
+    const rows = [sid, { ...sid, player: "bo0", place: 2, moves: 61, reached }];
+    const scored = rows.map((row) => ({ ...row, points: 3 - row.place }));
+    const order = { key: "new", values: {}, text: "By time" };
+    return !!show([{ ...DEAL, rows: scored, order }]).container.querySelector("th.optional");
+  };
+  assert.deepEqual([hidesMoves(62_000), hidesMoves(sid.reached)], [true, false]);
+});
+
 test("a host posts a deal for next Sunday", async () => {
   show([], ["post_deal"]);
   press("Post a deal");

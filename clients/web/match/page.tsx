@@ -18,12 +18,13 @@ import { Results } from "../race/results";
 import { Searching } from "../race/searching";
 import { MatchReplay } from "../replay/page";
 import { t } from "../text/messages";
-import { explain } from "../text/sentences";
+import { explain, sentence } from "../text/sentences";
 import { HeatLobby, HeatResults, useHeat, WayToBracket } from "../tournament/heat";
 import { Button, LinkButton } from "../ui/button";
 import { useDistinctHues } from "../ui/colours";
 import { MessagePage, Page, Unready } from "../ui/page";
 import { go, setAddress, type Visit } from "../ui/router";
+import { toast } from "../ui/toast";
 import { Watching } from "../viewer/watching";
 import { Door } from "./door";
 import { enter, isClosedDaily } from "./entering";
@@ -41,25 +42,38 @@ function ToDailyBoard({ state, attempt }: { state: MatchState; attempt?: Protoco
 }
 
 /** An attempt's ghosts are only some of those who have played. The party has the whole ranking. */
-function ToPostedDeal({ state }: { state: MatchState }) {
+function ToPostedDeal({ state, attempt }: { state: MatchState; attempt?: Protocol.Player }) {
   useWork(() => {
+    // The deadline or the host took the board away.
+    const why = attempt?.status === "timed_out" && state.outcome?.reasons[0];
+    if (why) toast(sentence(why));
     if (recall("race", "") === state.match) remember("race", "");
     go(pagePath(state.posted_in as string), { replace: true });
   }, []);
   return <Page />;
 }
 
-const Replaced = ({ match }: { match: Match }) => (
-  <MessagePage title={t("match.replaced")} text={t("match.replaced.text")}>
-    <Button look="primary" onPress={() => match.join()}>
-      {t("match.replaced.take")}
-    </Button>
-  </MessagePage>
-);
+/** A tab that has lost its seat gets none of the match's pushes, so it looks for the finish. */
+function Replaced({ match }: { match: Match }) {
+  const { value: now } = useReply("look", { match: match.code });
+  const isOver = now?.phase === "finished";
+  useWork(() => isOver && match.watchResults(), [isOver]);
+  if (now && isClosedDaily(now)) return <ToDailyBoard state={now} />;
+  return (
+    <MessagePage title={t("match.replaced")} text={t("match.replaced.text")}>
+      <Button look="primary" onPress={() => match.join()}>
+        {t("match.replaced.take")}
+      </Button>
+    </MessagePage>
+  );
+}
 
 /** It offers a way back in only once there is one. */
-function Lost({ match: { lost, code, state } }: { match: Match }) {
+function Lost({ match: { lost, code, state, seated } }: { match: Match }) {
   const isGone = lost instanceof Refusal && lost.frame.code !== "forbidden";
+  // The tournament's page says why an entrant is out, and how it goes on.
+  const isOutOfHeat = !!state.tournament && seated && !isGone;
+  useWork(() => isOutOfHeat && go(`t/${state.tournament}`, { replace: true }), []);
   const { value: now } = useReply("look", isGone ? null : { match: code });
   const path = now?.party || now?.may.includes("join") ? invitePath({ ...state, ...now }) : null;
   return (
@@ -83,7 +97,7 @@ const SCREENS = {
   results: Results,
   heatResults: HeatResults,
   daily: ({ match }) => <ToDailyBoard state={match.state} attempt={match.you} />,
-  posted: ({ match }) => <ToPostedDeal state={match.state} />,
+  posted: ({ match }) => <ToPostedDeal state={match.state} attempt={match.you} />,
   replaced: Replaced,
   lost: Lost,
 } satisfies Record<string, ComponentType<{ match: Match }>>;

@@ -189,6 +189,11 @@ export class Match {
     );
   }
 
+  /** Keeps a finished match current in a tab whose seat another connection has. */
+  watchResults() {
+    this.watch({ offset: 0, skip_delay: true }).catch(() => {});
+  }
+
   /** Watch instead. If that is refused, the player takes the seat again. */
   async giveUpSeat() {
     await this.ask("leave");
@@ -218,6 +223,7 @@ export class Match {
     else if (push.type === "removed") change.lost = t("net.removed");
     else if (push.type === "replaced") change.replaced = true;
     else if (push.type === "resync") this.#enterAgain();
+    if (change.replaced && state.phase === "finished") this.watchResults();
     this.#update(change, push);
   }
 
@@ -227,9 +233,6 @@ export class Match {
     // An unfinished match has pushes of its own, which come sooner.
     if (this.state.phase === "finished")
       return this.#update({ party, state: { ...this.state, owner, cohosts, locked } });
-    // The tab that lost its seat hears of the finish only from the party.
-    if (this.replaced && (party.over || party.match !== this.code))
-      this.watch({ offset: 0, skip_delay: true }).catch(() => {});
     this.#update({ party });
   }
 

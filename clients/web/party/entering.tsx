@@ -4,6 +4,7 @@ import { useOpened, useWork } from "../base/lifetime";
 import { PlayedBefore } from "../club/recognition";
 import { asksToWatch } from "../match/entering";
 import { server } from "../net/connection";
+import { useParty } from "../net/party";
 import { Refusal } from "../net/refusal";
 import { useReply } from "../net/replies";
 import { t } from "../text/messages";
@@ -38,6 +39,13 @@ function Barred({ party, why }: { party: string; why: unknown }) {
   );
 }
 
+function Inside({ code }: { code: string }) {
+  const { value: party, error } = useParty(code);
+  if (party) return <OwnPage party={party} />;
+  const wasRemoved = !!error && !(error instanceof Refusal);
+  return wasRemoved ? <Barred party={code} why={error} /> : <Unready error={error} />;
+}
+
 export function PartyPage({ param, query }: Visit) {
   async function open(closed: AbortSignal) {
     const party = await server.ask("party", { party: param });
@@ -46,6 +54,6 @@ export function PartyPage({ param, query }: Visit) {
     go(path, { replace: true });
   }
   const { value: code, error } = useOpened(open, []);
-  if (code) return <OwnPage code={code} />;
+  if (code) return <Inside code={code} />;
   return isForbidden(error) ? <Barred party={param} why={error} /> : <Unready error={error} />;
 }

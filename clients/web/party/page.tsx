@@ -4,7 +4,7 @@ import { useOpened } from "../base/lifetime";
 import { PlayedBefore } from "../club/recognition";
 import { server } from "../net/connection";
 import { Match } from "../net/match";
-import { seriesIsOver, useParty } from "../net/party";
+import { seriesIsOver } from "../net/party";
 import { isPassing } from "../net/refusal";
 import { useReply } from "../net/replies";
 import { PostedDeals } from "../race/deals";
@@ -20,7 +20,7 @@ import { Button, Form, LinkButton } from "../ui/button";
 import { useDistinctHues } from "../ui/colours";
 import { Name } from "../ui/names";
 import { hasChosenName, NameField, saveName } from "../ui/own-name";
-import { Page, Unready } from "../ui/page";
+import { Page } from "../ui/page";
 import { Fold, Panel } from "../ui/panels";
 import { ReportButton } from "../ui/report";
 import { go } from "../ui/router";
@@ -57,7 +57,9 @@ function nextLabel(party: Party, isInLobby: boolean) {
 
 function WaysToRace({ party, last }: { party: Party; last?: Match | null }) {
   const { over, match, may, matches } = party;
-  const isInLobby = !over && last?.state.next_race?.phase === "lobby";
+  // Before the first finish, there is no last match to tell how the open one stands.
+  const first = useReply("look", !over && match && !last ? { match } : null).value;
+  const isInLobby = !over && (last?.state.next_race ?? first)?.phase === "lobby";
   async function race() {
     await saveName();
     const next = over ? await server.ask("rematch", { match: party.party }) : party;
@@ -68,7 +70,9 @@ function WaysToRace({ party, last }: { party: Party; last?: Match | null }) {
       {!over && last?.state.next_race ? (
         <NextRaceNews state={last.state} />
       ) : (
-        <p role="status">{t(over ? "party.between" : "party.isOn")}</p>
+        <p role="status">
+          {t(over ? "party.between" : isInLobby ? "race.next.is.lobby" : "party.isOn")}
+        </p>
       )}
       <Form look="row start" onSubmit={race}>
         {!hasChosenName() && <NameField eager />}
@@ -144,7 +148,7 @@ function WhoIsHere({ party, last }: { party: Party; last?: Match | null }) {
   );
 }
 
-function Shown({ party }: { party: Party }) {
+export function OwnPage({ party }: { party: Party }) {
   const code = party.party;
   const { value: last } = useOpened((closed) => watchLast(party, closed), []);
   useDistinctHues(last?.state);
@@ -173,9 +177,4 @@ function Shown({ party }: { party: Party }) {
       </div>
     </Page>
   );
-}
-
-export function OwnPage({ code }: { code: string }) {
-  const { value: party, error } = useParty(code);
-  return party ? <Shown party={party} /> : <Unready error={error} />;
 }

@@ -150,7 +150,7 @@ export function Lobby({ match }: { match: Match }) {
         <PlayedBefore {...state} />
       </div>
       <div class="lobby-column">
-        <LessonOffer waiting />
+        {match.seated && <LessonOffer waiting />}
         {isHosts && <HostsSettings match={match} />}
         <ChatPanel match={match} />
         {isHosts && <Evening match={match} />}

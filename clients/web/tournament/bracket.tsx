@@ -42,7 +42,7 @@ function Line({ heat, entrant }: { heat: Heat; entrant?: Protocol.TournamentEntr
   const isDecided = heat.over || !!heat.outcome || status !== "in";
   return (
     <li class={heat.advanced.includes(player) ? "through" : isDecided ? "out" : undefined}>
-      {place > 0 && <span class="rank">{number(place)}</span>}
+      {heat.order.length > 0 && <span class="rank">{place > 0 && number(place)}</span>}
       <Name who={asWho(entrant)} />
       <small class="fate">
         {isDecided ? sentence(heat.results[player]) : t("tournament.seed", { seed: seed ?? 0 })}

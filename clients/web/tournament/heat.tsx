@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { usePolled, useWork } from "../base/lifetime";
 import { every } from "../base/timers";
-import { DownloadCsv, Reasons } from "../club/scores";
+import { DownloadCsv } from "../club/scores";
 import { server } from "../net/connection";
 import type { Match } from "../net/match";
 import { isPassing } from "../net/refusal";
@@ -13,6 +13,7 @@ import { Chat } from "../race/chat";
 import { NewToSkippy } from "../race/lobby";
 import { Standings } from "../race/standings";
 import { headlineOf } from "../text/bots";
+import { ordinal } from "../text/format";
 import { isolate, t } from "../text/messages";
 import { sentence } from "../text/sentences";
 import { Button, LinkButton } from "../ui/button";
@@ -160,6 +161,8 @@ function headline(whole: Tournament | undefined, code: string) {
 
 function whatNext(whole: Tournament, heat?: Protocol.Heat) {
   if (heat?.sealed) return t("tournament.heat.sealed");
+  const own = heat?.final && whole.standings.find(({ player }) => player === server.player);
+  if (own) return t("tournament.came", { place: ordinal(own.place) });
   return sentence((whole.match && whole.standing) || whole.stage);
 }
 
@@ -169,6 +172,7 @@ export function HeatResults({ match }: { match: Match }) {
   const { value: whole } = useTournament(tournament);
   const heat = findHeat(whole, code);
   const winners = whole && heat?.outcome ? entrantsAmong(whole, heat.outcome.winners) : [];
+  const reasons = heat?.outcome?.reasons.map(sentence).join(" ");
   const other = directions.value[tournament]?.watch;
   return (
     <Page title={t("tournament.heat.results", { code: isolate(code) })} look="tournament results">
@@ -182,6 +186,7 @@ export function HeatResults({ match }: { match: Match }) {
             {headline(whole, code)}
           </h1>
           <p role="status">{whole && whatNext(whole, heat)}</p>
+          {!!reasons && <p>{reasons}</p>}
           {match.seat?.loss && <p>{match.seat.loss}</p>}
           <div class="row">
             <LinkButton href={`t/${tournament}`} look={whole?.match ? "large" : "primary large"}>
@@ -219,7 +224,6 @@ export function HeatResults({ match }: { match: Match }) {
             tool={<DownloadCsv code={code} look="chip" />}
           >
             <Standings match={match} />
-            <Reasons outcome={heat?.outcome} />
           </Panel>
         )}
         <Panel title={t("tournament.heat.chat")}>

@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { afterEach, beforeEach, test } from "node:test";
 import { act, cleanup, fireEvent, render, screen, waitFor, within } from "@testing-library/preact";
 import { remember } from "../../../../clients/web/base/storage";
+import { HomePage } from "../../../../clients/web/home/page";
 import { MatchPage } from "../../../../clients/web/match/page";
 import { server } from "../../../../clients/web/net/connection";
 import { Match } from "../../../../clients/web/net/match";
+import { PartyPage } from "../../../../clients/web/party/entering";
 import { Rivals } from "../../../../clients/web/race/rivals";
 import { Dialogs } from "../../../../clients/web/ui/dialog";
 import { go, visit } from "../../../../clients/web/ui/router";
@@ -254,6 +256,75 @@ test("a tab that watches says so when the player takes a seat elsewhere", async 
   await screen.findByText("Play here");
   press("Play here");
   await screen.findByText("I'm ready");
+});
+
+const isAt = (address: string) =>
+  waitFor(() => assert.equal(location.pathname + location.search, address));
+
+test("a tab that has lost its seat goes on to the results, also without a party", async () => {
+  await open("I'm ready", { party: null });
+  answers.look = answers.watch = () => ({ ...LOBBY, ...OVER, party: null });
+  tell("replaced");
+  await isAt(`/m/${match}?results`);
+});
+
+test("results stay current when a second tab opens them", async () => {
+  await open("Rematch", OVER);
+  const next_race = { match: "NEXT22", phase: "lobby", starts_at: null };
+  answers.watch = () => ({ ...LOBBY, ...OVER, next_race });
+  tell("replaced");
+  await screen.findByText("Join the rematch");
+});
+
+test("a player whose attempt at a posted deal is cut short is told why", async () => {
+  await open("I'm ready", { party: null, posted_in: party });
+  const reasons = [said("reason_time_limit", "Time ran out.")];
+  const standings = [row("Ada", 1, { status: "timed_out" })];
+  tell("finished", { started: true, standings, outcome: { ...OVER.outcome, reasons } });
+  screen.getByText("Time ran out.");
+  await isAt(`/party/${party}?page`);
+});
+
+const IN_HEAT = { party: null, tournament: "CUP123" };
+
+test("an entrant who is taken out of a heat goes to the tournament, which says why", async () => {
+  answers.tournament = () => refusal("unknown", "");
+  await open("A heat", IN_HEAT);
+  tell("removed");
+  await isAt("/t/CUP123");
+});
+
+test("a finalist who loses a tie reads their place and the reason before the table", async () => {
+  const final = {
+    ...{ match, final: true, may: [], name: said("new", "Final"), verdict: said("new", "Out") },
+    outcome: { ...OVER.outcome, reasons: [said("new", "By seed.")] },
+  };
+  const whole = { tournament: "CUP123", rounds: [[final]], entrants: [], set_aside: [], standings };
+  answers.tournament = () => whole;
+  await open("You came 2nd.", { ...OVER, ...IN_HEAT });
+  assert.ok(screen.getByText("By seed.").closest(".hero"));
+});
+
+test("a party's page tells of its first lobby, and waits for a removed member's return", async () => {
+  const season = { season: [], current_season: { number: 1, notes: [] }, past_seasons: [] };
+  const state = { ...PARTY, ...season, deals: [] };
+  Object.assign(answers, { look: () => LOBBY, party: () => state });
+  answers.party_daily = answers.party_news = () => refusal("unknown", "");
+  go(`party/${party}?page`);
+  render(<PartyPage {...visit.value} />);
+  await screen.findByText("The next race is open.");
+  answers.party = () => refusal("unknown", "you were removed");
+  act(() => push({ type: "party_changed", party, state: null }));
+  await screen.findByText("You were removed. This page opens once you can.");
+});
+
+test("a code that was copied with its direction marks is looked up without them", async () => {
+  answers.resolve = () => refusal("unknown", "");
+  render(<HomePage />);
+  const field = screen.getByPlaceholderText<HTMLInputElement>("K7QM3X");
+  fireEvent.input(field, { target: { value: `\u2068${party}\u2069` } });
+  submit(field);
+  assert.equal((await asked("resolve")).code, party);
 });
 
 test("the strip has all of a small field, and the leaders and neighbours of a large one", async () => {

@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 
 from clients.sdk.dialling import why_unreachable
 from clients.sdk.errors import Refused, Unreachable
-from clients.sdk.frames import Frame, read_push
+from clients.sdk.frames import Frame, encoded, read_push
 from clients.sdk.greeting import FAILURES, Greeted, greet
 from clients.sdk.watchdog import Watchdog
 from race_server.protocol import MSGPACK, Push
@@ -106,7 +106,7 @@ class Connection:
         """Send while connected. `on_reply` gets the reply, or None if the socket fails first."""
         number = next(self._ids)
         self._in_match |= request["type"] in ("join", "watch")
-        self._outbox.put_nowait(MSGPACK.encode({**request, "id": number}))
+        self._outbox.put_nowait(encoded({**request, "id": number}))
         self._awaited[number] = on_reply
 
     def identity(self) -> Welcome:

@@ -15,8 +15,8 @@ class Refused(SkippyError):
     """A request was refused. `code` is a protocol error code.
 
     If the server refused it, `key` names the exact cause, and `values` fill in its sentence. The
-    SDK itself raises it for a word that is no setting, for a move while not `racing`, and for a
-    wait on a match that is `closed`.
+    SDK itself raises it for a word that is no setting, for a value that can't be sent, for a move
+    while not `racing`, and for a wait on a match that is `closed`.
     """
 
     def __init__(

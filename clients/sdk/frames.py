@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from msgspec import ValidationError, convert, to_builtins
 
 from clients.sdk.errors import Refused, SkippyError
-from race_server.protocol import Push, Reply, Request
+from race_server.protocol import MSGPACK, Push, Reply, Request
 from race_server.protocol.catalogue import push_types
 from race_server.protocol.replies import Error
 
@@ -33,6 +33,16 @@ def build(shape: type[_RequestT], words: dict[str, Any], **known: Any) -> _Reque
 def fields_of(request: Request[Reply]) -> Frame:
     fields: Frame = to_builtins(request)
     return fields
+
+
+def encoded(request: Frame) -> bytes:
+    """Raises `Refused` for a number that is too large, or for text that is not valid Unicode."""
+    try:
+        return MSGPACK.encode(request)
+    except OverflowError:
+        raise Refused("bad_request", "that number is too large") from None
+    except UnicodeEncodeError as error:
+        raise Refused("bad_request", f"{error.object[:80]!r} is not valid Unicode text") from None
 
 
 def read_reply(frame: Frame, request: Request[ReplyT]) -> ReplyT:

@@ -9,7 +9,7 @@ from websockets.exceptions import WebSocketException
 
 from clients.sdk.dialling import dial
 from clients.sdk.errors import Refused
-from clients.sdk.frames import ReplyT, fields_of, read_error, read_reply, refusal
+from clients.sdk.frames import ReplyT, encoded, fields_of, read_error, read_reply, refusal
 from race_server.protocol import MSGPACK, Request
 from race_server.protocol.replies import Welcome
 from race_server.protocol.requests import Hello, Ping
@@ -45,7 +45,7 @@ async def greet(
 
 
 async def _exchange(socket: ClientConnection, request: Request[ReplyT]) -> ReplyT:
-    await socket.send(MSGPACK.encode({**fields_of(request), "type": request.type_name(), "id": 0}))
+    await socket.send(encoded({**fields_of(request), "type": request.type_name(), "id": 0}))
     while (reply := MSGPACK.decode(await socket.recv())).get("id") != 0:
         pass
     if error := read_error(reply):

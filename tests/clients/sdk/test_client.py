@@ -43,6 +43,17 @@ async def test_a_refusal_has_its_code(connect):
         assert refused.value.code == "not_found"
 
 
+async def test_a_value_that_no_frame_can_hold_is_refused(connect):
+    client = await connect()
+    with pytest.raises(Refused, match="too large"):
+        await client.create(goal=2**64)
+    with pytest.raises(Refused, match="not valid Unicode"):
+        await client.club.rename("caf\udce9")
+    with pytest.raises(Refused, match="not valid Unicode"):
+        await connect("caf\udce9")
+    assert await client.club.rename("café") == "café"
+
+
 @pytest.mark.parametrize("off", [-300, 300])
 async def test_a_clock_five_minutes_off_gives_the_right_countdown(connect, off):
     client = await connect(clock=lambda: time.time() + off)

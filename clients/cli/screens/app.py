@@ -4,13 +4,16 @@ import asyncio
 import codecs
 import os
 import sys
+import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
+from textual.worker import WorkerFailed
 
 from clients.cli.screens.session import Session
 from clients.cli.screens.ui.dialogs import Ask, Confirm
@@ -93,6 +96,12 @@ class SkippyApp(App[None]):
             screen.notice_caps_lock()
         self._caps_lock = True
         return events.Key(letter.lower(), letter.lower())
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's traceback shows local variables, and one of them can be the player's token."""
+        super()._handle_exception(error)
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self._exit_renderables[-1:] = [Text("".join(traceback.format_exception(cause)))]
 
     def on_mount(self) -> None:
         self.run_worker(self._main())

@@ -13,7 +13,10 @@ from clients.cli.profile.signing_in import Confirm, signed_in
 from clients.cli.screens.reach import reach_of
 from clients.sdk import Client, SkippyError, Unreachable
 from clients.sdk.recognition import Recognitions
+from engine.text import clean_text
 from race_server.protocol import DEFAULT_PORT
+from race_server.protocol.names import shows_something
+from race_server.support.limits import Limits
 
 if TYPE_CHECKING:
     from race_server.app import Server
@@ -69,7 +72,10 @@ class Session:
         return max(0, self.hosted.connections - bool(self.desk)) if self.hosted else 0
 
     def identity(self) -> Identity:
-        return load_identity(self.profile, self.name)
+        """A `name` that servers refuse is not remembered, since every sign-in would then fail."""
+        name = clean_text(self.name or "")
+        is_usable = shows_something(name) and len(name) <= Limits().name_length
+        return load_identity(self.profile, name if is_usable else None)
 
     def remember_name(self, name: str) -> None:
         self.name = None

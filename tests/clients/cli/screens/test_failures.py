@@ -3,6 +3,9 @@ import socket
 
 import pytest
 
+from clients.cli.profile.identity import load_identity
+from clients.cli.screens.app import SkippyApp
+from clients.cli.screens.session import Session
 from tests.support.command import complaint
 from tests.support.command import skippy as plain_skippy
 from tests.support.terminal import terminal
@@ -29,6 +32,27 @@ async def test_an_unknown_code_is_named(skippy, command):
     t = await skippy("Ada", command, "K7QM3X")
     await t.closes()
     assert "K7QM3X" in t.app.failure and "series" not in t.app.failure
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("x" * 41, "40 characters"), ("\u3164", "no character that shows"), ("\udce9", "Unicode")],
+    ids=["long", "blank", "undecodable"],
+)
+async def test_a_refused_name_is_not_remembered(skippy, name, cause):
+    t = await skippy("Ada", "race", "--name", name)
+    await t.closes()
+    assert cause in t.app.failure and load_identity("Ada").name == "Ada"
+
+
+async def test_a_crash_does_not_print_the_players_token(capsys):
+    async def flow(app):
+        token = app.session.identity().token
+        raise RuntimeError(f"a bug after {len(token)} characters")
+
+    await SkippyApp(flow, Session()).run_async(headless=True)
+    printed = capsys.readouterr().err
+    assert "RuntimeError: a bug" in printed and load_identity().token not in printed
 
 
 async def test_a_named_server_that_is_down_is_not_replaced_by_a_hosted_one():

@@ -21,9 +21,8 @@ Advance = Annotated[
     int | None, typer.Option(min=1, help="How many of a heat go through; else half.")
 ]
 Start = Annotated[
-    datetime | None,
+    str | None,
     typer.Option(
-        formats=["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M"],
         metavar="TIME",
         help="Like '2027-01-08 20:00', in your time zone. Without one, you start it.",
     ),
@@ -114,6 +113,14 @@ def edit(
     typer.echo(one_line(f"Changed {changed}. Its page and its calendar file show the new terms."))
 
 
-def _given(start: datetime | None = None, **terms: object) -> dict[str, Any]:
-    terms["starts_at"] = round(start.timestamp() * 1000) if start else None
+def _given(start: str | None = None, **terms: object) -> dict[str, Any]:
+    terms["starts_at"] = None if start is None else _milliseconds(start)
     return {name: value for name, value in terms.items() if value is not None}
+
+
+def _milliseconds(start: str) -> int:
+    try:
+        local = datetime.strptime(start.replace("T", " "), "%Y-%m-%d %H:%M").astimezone()
+    except (ValueError, OverflowError, OSError):
+        fail(f"--start takes a time like '2027-01-08 20:00', not {start!r}", WRONG_CALL)
+    return round(local.timestamp() * 1000)

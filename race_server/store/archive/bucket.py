@@ -42,6 +42,9 @@ class Folder:
         private_files.protect(self._root, _OURS)
 
     def get(self, path: str) -> bytes:
+        # A mistyped or unmounted folder must not make each of its logs look lost for good.
+        if not self._root.exists():
+            raise OSError("there is no such folder")
         return (self._root / path).read_bytes()
 
     def put(self, path: str, content: bytes) -> None:

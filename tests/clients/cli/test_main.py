@@ -44,6 +44,8 @@ def test_version():
         (["deal"], "see skippy deal --help"),
         (["deal", "x", "--jsno"], "--jsno"),
         (["solve", "x", "--effort", "0"], "--effort"),
+        (["tournament", "create", "Cup", "--start", "20:30"], "like '2027-01-08 20:00'"),
+        (["tournament", "create", "Cup", "--start", "0001-01-01 00:00"], "--start"),
     ],
 )
 def test_a_wrong_call_gets_one_line_and_status_2(arguments, cause):

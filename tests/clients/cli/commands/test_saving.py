@@ -119,6 +119,18 @@ def test_a_bad_archive_loses_only_its_own_logs_and_no_earlier_backup(site, tmp_p
     assert result.status == 1 and len(exported(result)) == MATCHES - len(lost)
 
 
+def test_a_mistyped_archive_is_named_and_leaves_an_erasure_to_be_finished(site, tmp_path):
+    mistyped = *site[:-1], tmp_path / "achrive"
+    assert "no such folder" in skippy("backup", tmp_path / "backup", *mistyped).err
+    player = json.loads(skippy("results", "--all", "--format", "json", *site).out)[0]["player"]
+    assert "no such folder" in skippy("admin", "erase", player, "--yes", *mistyped).err
+    assert "under way" in skippy("admin", "log", *site).out
+
+
+def test_a_code_that_is_no_matchs_is_explained(site):
+    assert "a party's code" in skippy("admin", "end", "ZZZZZZ", *site).err
+
+
 def command(*arguments, before="", **options):
     program = f"{before}\nimport sys\nfrom clients.cli.main import run\nsys.exit(run(sys.argv[1:]))"
     line = [sys.executable, "-B", "-c", program, *map(str, arguments)]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="An id, as `players` shows it.")]
 
+_WHICH_CODE = ": an invite has a party's code, and skippy admin matches lists the matches' own"
+
 
 def look_up(
     where: StoreOptions, work: "Callable[[Store, int, Losses], Awaitable[Answer]]"
@@ -54,4 +56,4 @@ def _run(
     try:
         return asyncio.run(run())
     except Refusal as refusal:
-        fail(refusal.message)
+        fail(refusal.message + _WHICH_CODE * (refusal.key == "not_in_store"))

@@ -8,6 +8,7 @@ from clients.cli.commands.common.asking import require_consent
 from clients.cli.commands.common.output import WRONG_CALL, fail, one_line
 from clients.cli.commands.common.stores import StoreOptions, takes_store_options
 from clients.cli.commands.hosting.admin.common import Player, give_order
+from engine.text import clean_text
 
 if TYPE_CHECKING:
     from race_server.admin.moderation.scrub import Leftovers
@@ -48,7 +49,8 @@ def rename(
     Their ghosts are renamed too. Chat and titles stay, and so does the name
     in a report about them. The player can choose another name afterwards.
     """
-    _tell(give_order(where, lambda by: by.rename(player, name)), f"{player} is now {name}.")
+    leftovers = give_order(where, lambda by: by.rename(player, name))
+    _tell(leftovers, f"{player} is now {clean_text(name)}.")
 
 
 @takes_store_options

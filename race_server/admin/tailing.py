@@ -92,8 +92,10 @@ class Tail:
             if failure and not self._outage:
                 self._warn(f"{failure}; trying again")
             self._outage = failure is not None
+            # Python 3.11's `wait_for` would lose a Ctrl+C that comes with a notification.
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), _POLL_SECONDS)
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await self._woken.wait()
 
     def _notified(self, logs: Sequence[str] | None) -> None:
         self._scan_due |= logs is None

@@ -88,6 +88,24 @@ async def test_new_events_come_once_and_secrets_only_when_open(
         assert of(lines, daily, "reset") and warnings == ["the store is away; trying again"]
 
 
+async def test_a_tail_that_is_cancelled_as_it_is_woken_stops(tmp_path, clock):
+    store = await open_store(data=tmp_path)
+    tail, waiting = Tail(store, clock, print), asyncio.Event()
+
+    async def wait_to_be_woken():
+        waiting.set()
+        await asyncio.Event.wait(tail._woken)
+
+    tail._woken.wait = wait_to_be_woken
+    task = asyncio.ensure_future(anext(tail.lines()))
+    await waiting.wait()
+    tail._notified([])
+    task.cancel()
+    await asyncio.wait([task], timeout=30)
+    await store.close()
+    assert task.cancelled()
+
+
 async def test_the_command_prints_from_the_start_until_its_reader_leaves(node, wires, tmp_path):
     ada = await wires(node, "Zoë")
     code = await race(ada)

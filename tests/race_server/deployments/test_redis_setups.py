@@ -9,6 +9,7 @@ from tests.support.racing import board_after, start_race
 from tests.support.redis_groups import Cluster, Replicated, SentinelSet
 from tests.support.redis_server import HOST, RedisServer
 from tests.support.redis_setups import PASSWORD, SETUPS
+from tests.support.server import running
 
 
 @pytest.fixture
@@ -22,15 +23,27 @@ def race_on(spawn, connect):
     return race_on
 
 
+@pytest.fixture
+def race_to_the_end(spawn, connect):
+    """With the second node in this process, which costs less."""
+
+    async def race_to_the_end(url, prefix="skippy"):
+        (one,) = await spawn("--redis-prefix", prefix, env={"SKIPPY_REDIS": url})
+        async with running({"redis": url, "prefix": prefix}) as other:
+            await finish(await start_race(await connect("Ada", one), await connect("Bo", other)))
+
+    return race_to_the_end
+
+
 @pytest.mark.parametrize("setup", SETUPS)
-async def test_a_password_an_acl_tls_and_a_unix_socket(setup, race_on, tmp_path):
+async def test_a_password_an_acl_tls_and_a_unix_socket(setup, race_to_the_end, tmp_path):
     with setup(tmp_path) as url:
-        await finish(await race_on(url))
+        await race_to_the_end(url)
 
 
-async def test_a_prefix_holds_every_key(race_on, tmp_path):
+async def test_a_prefix_holds_every_key(race_to_the_end, tmp_path):
     with RedisServer(tmp_path) as redis:
-        await finish(await race_on(redis.url, "--redis-prefix", "club"))
+        await race_to_the_end(redis.url, "club")
         assert {key.partition(b":")[0] for key in redis.client.scan_iter()} == {b"club"}
 
 

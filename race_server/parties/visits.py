@@ -86,13 +86,16 @@ class Visits:
     async def visit_party(self, party: Party) -> Visit:
         return Visit(None, party, await self._current_match(party))
 
-    async def visit_either(self, caller: Caller, code: str) -> Visit:
-        """As `visit`, but the code can also be a party's."""
+    async def visit_either(self, caller: Caller, code: str, *, if_removed: bool = False) -> Visit:
+        """As `visit`, but the code can also be a party's. `if_removed` lets in a former member."""
         try:
             return await self.visit(caller, code)
         except Refusal as refusal:
-            if refusal.code != "not_found" or not await self._parties.find(checked_code(code)):
+            party = refusal.code == "not_found" and await self._parties.find(checked_code(code))
+            if not party:
                 raise
+        if if_removed and party.person(caller.player).member:
+            return await self.visit_party(party)
         return await self.visit_party(await self.open_to(caller, code))
 
     def refreshed(self, visited: Visit) -> Visit:

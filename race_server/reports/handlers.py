@@ -52,7 +52,7 @@ async def report(services: ReportServices, caller: Caller, request: Report) -> N
     if request.match is None:
         found = await evidence.from_profile(services.queries, player)
     else:
-        visited = await services.visits.visit_either(caller, request.match)
+        visited = await services.visits.visit_either(caller, request.match, if_removed=True)
         found = await evidence.from_match(store, services.tournaments, caller, visited, player)
     if (await services.identities.accounts([player]))[player].erased:
         raise Refusal("not_found", "player_erased", "that player has been erased")

@@ -121,7 +121,7 @@ async def test_evidence_is_only_what_the_reporter_could_see(node, wires, operato
     await say(zed, code, "in private")
     await zed.ok("kick", match=code, player=bo.player)
     await say(zed, code, "after the kick")
-    assert await seen_by(bo) == ["in private"]
+    assert await seen_by(bo) == await seen_by(bo, match=party) == ["in private"]
     await zed.ok("settings", match=code, public=True)
     await say(zed, code, "in public")
     assert await seen_by(guest) == ["in public"]

@@ -123,6 +123,7 @@ async def test_two_hidden_tabs_chime_once(visit, program):
         await expect(tab.get_by_text("Cup")).to_be_visible()
         # A tap on anything unlocks the sound.
         await tab.locator("h1").click()
+        await tab.wait_for_function("() => window.canSound?.()")
         await tab.evaluate("away = true, document.dispatchEvent(new Event('visibilitychange'))")
     await sid.request("start_tournament", tournament=cup["tournament"])
     for tab in tabs:

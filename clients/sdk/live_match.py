@@ -31,7 +31,10 @@ class LiveMatch(Match):
     def _apply(self, push: Push) -> None:
         super()._apply(push)
         if isinstance(push, pushes.Removed):
-            self._subscription.close(Refused("removed", "the host has removed you from this race"))
+            why = "the host has removed you from this race"
+            if self.tournament:  # they may have withdrawn on another device
+                why = "you are no longer in this tournament"
+            self._subscription.close(Refused("removed", why))
 
     def _stop(self) -> None:
         """Called when the updates stop for good, or the seat is taken over."""

@@ -159,7 +159,7 @@ declare namespace Protocol {
     };
     /** List the asker's own devices. */
     devices: {};
-    /** Change any of the terms that `create_tournament` takes. What is left out stays. */
+    /** Change any of the terms that `create_tournament` takes, other than `language`. */
     edit_tournament: {
       countdown?: number;
       time_limit?: number;
@@ -1740,7 +1740,7 @@ declare namespace Protocol {
       /** Its code. */
       next: string;
     };
-    /** The host removed this player. */
+    /** The host removed this player, or they are out of the tournament whose heat this is. */
     removed: {
       type: "removed";
       match: string;

@@ -208,7 +208,7 @@ class Notice(MatchPush, frozen=True):
 
 
 class Removed(MatchPush, frozen=True):
-    """The host removed this player.
+    """The host removed this player, or they are out of the tournament whose heat this is.
 
     Sent to one player.
     """

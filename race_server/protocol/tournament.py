@@ -266,9 +266,9 @@ class CreateTournament(WithSettings[TournamentCreated]):
 
 
 class EditTournament(WithSettings[Ok], kw_only=True):
-    """Change any of the terms that `create_tournament` takes. What is left out stays.
+    """Change any of the terms that `create_tournament` takes, other than `language`.
 
-    Sent by the owner, before the start.
+    Sent by the owner, before the start. What is left out stays.
     """
 
     tournament: str

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import sys
 import time
 
@@ -61,6 +62,18 @@ async def test_a_clock_five_minutes_off_gives_the_right_countdown(connect, off):
     await seat.start()
     await seat.until(lambda: seat.phase == "countdown")
     assert (seat.starts_at - client.now()) / 1000 == pytest.approx(60, abs=20)
+
+
+async def test_a_seat_in_a_heat_blames_no_host_for_its_players_withdrawal(connect):
+    ada, bo = await connect(), await connect("Bo")
+    cup = await ada.tournaments.create("Cup", heat_size=2, pause=3600)
+    entered = [await client.tournaments.enter(cup.code) for client in (ada, bo)]
+    await cup.start()
+    async with contextlib.aclosing(entered[1].heats()) as heats:
+        seat = await bo.join(await anext(heats))
+    await entered[1].withdraw()
+    with pytest.raises(Refused, match="no longer in this tournament"):
+        await seat.until(lambda: seat.dealt)
 
 
 async def test_the_lobby_and_the_hosts_controls(connect):

@@ -4,6 +4,7 @@ The `icalendar` library is not used, since it turns a backslash and an N into a 
 """
 
 from datetime import UTC, datetime
+from functools import partial
 from http import HTTPStatus
 
 from starlette.exceptions import HTTPException
@@ -24,12 +25,11 @@ _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
 
 
 async def calendar_file(previews: Previews, request: Request) -> Response:
-    found = await previews.look_up(request, _tournament)
+    language = request.query_params.get("language")
+    found = await previews.look_up(request, partial(_tournament, language))
     if found is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "No tournament with that code can be found.")
     state, words = found
-    if language := request.query_params.get("language"):
-        words = words_in(language)
     if state.terms.starts_at is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "This tournament has no start time.")
     text = calendar(state, state.terms.starts_at, f"{previews.site(request)}t/{state.code}", words)
@@ -70,8 +70,11 @@ def calendar(state: Tournament, starts_at: int, link: str, words: Words) -> str:
     return "".join(f"{_folded(line)}\r\n" for line in lines)
 
 
-async def _tournament(services: SiteServices, code: str) -> tuple[Tournament, Words]:
-    return await services.tournament_follower.settled(code), await words_of(services, code)
+async def _tournament(
+    language: str | None, services: SiteServices, code: str
+) -> tuple[Tournament, Words]:
+    state = await services.tournament_follower.settled(code)
+    return state, words_in(language) if language else await words_of(services, code)
 
 
 def _utc(moment: int) -> str:

@@ -15,8 +15,7 @@ from clients.sdk import Client, SkippyError, Unreachable
 from clients.sdk.recognition import Recognitions
 from engine.text import clean_text
 from race_server.protocol import DEFAULT_PORT
-from race_server.protocol.names import shows_something
-from race_server.support.limits import Limits
+from race_server.protocol.names import is_fit_name
 
 if TYPE_CHECKING:
     from race_server.app import Server
@@ -74,8 +73,7 @@ class Session:
     def identity(self) -> Identity:
         """A `name` that servers refuse is not remembered, since every sign-in would then fail."""
         name = clean_text(self.name or "")
-        is_usable = shows_something(name) and len(name) <= Limits().name_length
-        return load_identity(self.profile, name if is_usable else None)
+        return load_identity(self.profile, name if is_fit_name(name) else None)
 
     def remember_name(self, name: str) -> None:
         self.name = None

@@ -38,7 +38,7 @@ from race_server.matches.match_log import MATCH_LOG
 from race_server.matches.match_type import MATCH_LEASES
 from race_server.parties.party_log import PARTY_LOG
 from race_server.protocol.identity import is_player_id
-from race_server.protocol.names import shows_something
+from race_server.protocol.names import is_fit_name
 from race_server.reports.report_log import REPORT_LOG, Closed, Report, open_report
 from race_server.runtime.registry import set_lease
 from race_server.store import Store, StoreError
@@ -69,7 +69,7 @@ class Moderator:
 
     async def rename(self, player: str, name: str) -> Leftovers:
         player, name, limit = checked_player(player), clean_text(name), Limits().name_length
-        if not shows_something(name) or len(name) > limit:
+        if not is_fit_name(name):
             raise Refusal(
                 "bad_request",
                 "bad_name",
